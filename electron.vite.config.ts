@@ -1,0 +1,26 @@
+import react from '@vitejs/plugin-react'
+import { defineConfig } from 'electron-vite'
+
+// CommonJS: a sandboxed preload must be, and the commands start faster with it.
+const commonJs = { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' } as const
+
+export default defineConfig({
+  main: {
+    build: { rolldownOptions: { input: { main: 'electron/main.ts', cli: 'electron/cli.ts' }, output: commonJs } },
+  },
+  preload: {
+    build: { rolldownOptions: { input: { preload: 'electron/preload.ts' }, output: commonJs } },
+  },
+  renderer: {
+    root: 'renderer',
+    plugins: [react()],
+    worker: { format: 'es' },
+    build: {
+      minify: true,
+      // The content policy allows no data: fonts.
+      assetsInlineLimit: 0,
+      chunkSizeWarningLimit: 5000,
+      rolldownOptions: { input: 'renderer/index.html' },
+    },
+  },
+})

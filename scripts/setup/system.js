@@ -1,0 +1,44 @@
+import { spawnSync } from 'node:child_process'
+import { giveUp, isInstalled, must, say } from './project.js'
+
+/** Debian's packages for what Electron links against. */
+const LIBRARIES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libnotify4']
+
+/** The programs that make a desktop for the tests, each with its Debian package. */
+const DESKTOP = {
+  'xvfb-run': 'xvfb',
+  xauth: 'xauth',
+  'dbus-run-session': 'dbus-x11',
+  openbox: 'openbox',
+  trayer: 'trayer',
+  dunst: 'dunst',
+  xdotool: 'xdotool',
+  import: 'imagemagick',
+  'gnome-keyring-daemon': 'gnome-keyring',
+}
+
+/** @param {string[]} packages */
+function install(packages) {
+  if (process.getuid?.() !== 0 || !isInstalled('apt-get')) {
+    giveUp(`Some system packages are missing. On Debian or Ubuntu:\n\n  sudo apt-get install ${packages.join(' ')}\n`)
+  }
+  say(`Installing ${packages.join(' ')}…`)
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }
+  must('apt-get', ['update', '-qq'], { env })
+  must('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...packages], {
+    env,
+    stdio: ['ignore', 'ignore', 2],
+  })
+}
+
+/** @param {string} executable */
+export function ensureLibraries(executable) {
+  if (process.platform !== 'linux') return
+  if (spawnSync('ldd', [executable], { encoding: 'utf8' }).stdout?.includes('not found')) install(LIBRARIES)
+}
+
+export function ensureTestDesktop() {
+  const missing = Object.entries(DESKTOP).flatMap(([program, name]) => (isInstalled(program) ? [] : [name]))
+  // Electron opens libnotify only when it needs it, so ldd does not tell when that one is missing.
+  if (missing.length > 0) install([...missing, ...LIBRARIES])
+}

@@ -1,0 +1,129 @@
+import { type CelInput, isCelError, parse, plan } from '@bufbuild/cel'
+import { messageOf, Refusal } from '../errors.ts'
+import { LIMITS } from '../limits.ts'
+import { isObject, type Json, type JsonObject, type KeyPath, own, type Value } from '../value.ts'
+import { counted, described, excerpt, suggestion } from '../wording.ts'
+import { fromCel, type LazyRecord, lazyToCel, toCel } from './cel-values.ts'
+import { environment } from './environment.ts'
+import { plainRead, type Survey, spell, survey } from './reads.ts'
+
+/** What an expression can read. A name that does not apply is left out. */
+export interface Scope {
+  input: string
+  inputs: JsonObject
+  run: JsonObject
+  steps: LazyRecord
+  incoming?: Value
+  output?: Value
+  item?: Json
+  index?: number
+  round?: number
+}
+
+export interface Expression extends Survey {
+  source: string
+  /** Set when the expression is one plain path and nothing more. */
+  path: KeyPath | undefined
+  program: ReturnType<typeof plan>
+}
+
+const CACHE_SIZE = 20_000
+const compiled = new Map<string, Expression>()
+
+/** Throws a Refusal that says where the text stops making sense. */
+export function compile(source: string): Expression {
+  let expression = compiled.get(source)
+  if (!expression) {
+    expression = compileAfresh(source)
+    if (compiled.size >= CACHE_SIZE) compiled.clear()
+    compiled.set(source, expression)
+  }
+  return expression
+}
+
+function compileAfresh(source: string): Expression {
+  if (source.length > LIMITS.expressionLength) {
+    throw new Refusal(`An expression can have ${counted(LIMITS.expressionLength, 'character')} at most.`)
+  }
+  if (source.trim() === '') throw new Refusal('The expression is empty.')
+  try {
+    // The line break lets an expression end in a comment.
+    const parsed = parse(`${source}\n`)
+    const read = plainRead(parsed.expr)
+    const path = read?.tested ? undefined : read?.path
+    return { source, path, program: plan(environment, parsed), ...survey(parsed.expr) }
+  } catch (error) {
+    throw new Refusal(`\`${excerpt(source)}\` is not a valid expression: ${syntaxFault(source, error)}.`)
+  }
+}
+
+function syntaxFault(source: string, error: unknown): string {
+  if (error instanceof RangeError) return 'it is nested too deeply'
+  const code = source.replace(/"[^"]*"|'[^']*'/g, '""')
+  if (code.includes('{{')) return 'this setting takes a bare expression, with no {{ }} around it'
+  if (/[“”‘’]/.test(code)) return 'it has curly quotes, where it needs straight ones'
+  if (/[^=!<>]=[^=]/.test(code)) return 'compare with ==, since = alone means nothing'
+  if (/\b(and|or|not)\b/.test(code)) return 'write && for "and", || for "or" and ! for "not"'
+  const offset = (error as { location?: { start: { offset: number } } }).location?.start.offset
+  if (offset === undefined) return messageOf(error)
+  const rest = excerpt(source.slice(offset), 24)
+  return rest ? `it stops making sense at \`${rest}\`` : 'it ends too soon'
+}
+
+function bindings({ reads }: Expression, scope: Scope): Record<string, CelInput> {
+  const bound: Record<string, CelInput> = Object.create(null)
+  for (const { path } of reads) {
+    const name = path[0] as keyof Scope
+    if (name in bound || !Object.hasOwn(scope, name) || scope[name] === undefined) continue
+    if (name === 'steps') bound[name] = lazyToCel(scope.steps)
+    else if (name === 'index' || name === 'round') bound[name] = BigInt(scope[name] ?? 0)
+    else bound[name] = toCel(scope[name] ?? null)
+  }
+  return bound
+}
+
+/** Runs for as long as it takes: the engine puts a clock on expressions that loop. */
+export function evaluate(expression: Expression, scope: Scope): Json {
+  try {
+    const result = expression.program(bindings(expression, scope))
+    if (isCelError(result)) throw new Error(missingPart(expression, scope, result.message) ?? result.message)
+    return fromCel(result)
+  } catch (error) {
+    throw new Refusal(
+      `\`${excerpt(expression.source)}\` could not be worked out: ${messageOf(error).replace(/(?<![.?])$/, '.')}`,
+    )
+  }
+}
+
+/** Follows a path as far as it goes, and gives the last value on the way with the number of keys that led there. */
+export function follow(path: KeyPath, scope: Scope): { value: Json | undefined; depth: number } {
+  let depth = path[0] === 'steps' ? 2 : 1
+  let value =
+    path[0] === 'steps' ? scope.steps.get(String(path[1])) : (scope[path[0] as keyof Scope] as Json | undefined)
+  for (const key of path.slice(depth)) {
+    const next =
+      Array.isArray(value) && typeof key === 'number' ? value[key] : isObject(value) ? own(value, `${key}`) : undefined
+    if (next === undefined) break
+    value = next
+    depth += 1
+  }
+  return { value, depth }
+}
+
+/** CEL names only the key that it missed. This says where it looked, and what is there. */
+function missingPart({ reads }: Expression, scope: Scope, fault: string): string | undefined {
+  for (const { path, tested } of reads) {
+    if (tested || path.length < 2) continue
+    const { value, depth } = follow(path, scope)
+    const key = String(path[value === undefined ? 1 : depth])
+    if (!fault.includes(key)) continue
+    if (value === undefined)
+      return `the step "${key}" has no result, since it was skipped, failed or has not run. Test for it with \`"${key}" in steps\`.`
+    if (depth === path.length) continue
+    const place = spell(path.slice(0, depth))
+    if (Array.isArray(value)) return `${place} is a list of ${counted(value.length, 'item')}, so it has no [${key}].`
+    if (isObject(value)) return `${place} has no "${key}".${suggestion(key, Object.keys(value))}`
+    return `${place} is ${described(value)}, so it has no "${key}".`
+  }
+  return undefined
+}

@@ -1,0 +1,90 @@
+import { Refusal } from '../errors.ts'
+import { isObject, type Json, type KeyPath, mapValues, toText } from '../value.ts'
+import { excerpt } from '../wording.ts'
+import { compile, type Expression } from './expression.ts'
+
+export type TemplatePart = string | Expression
+
+/** A CEL string in any of its spellings, or a brace. */
+const TOKEN = /\b[rR](?:"""[\s\S]*?"""|'''[\s\S]*?'''|"[^"\n]*"|'[^'\n]*')|("""|'''|"|')(?:\\[\s\S]|[^\\])*?\1|[{}]/g
+
+/** A template ends where its expression does, so braces and strings inside it are passed over. */
+function closingBraces(text: string, from: number): number {
+  let depth = 0
+  TOKEN.lastIndex = from
+  for (let token = TOKEN.exec(text); token; token = TOKEN.exec(text)) {
+    if (token[0] === '{') depth += 1
+    else if (token[0] !== '}') continue
+    else if (depth > 0) depth -= 1
+    else if (text[token.index + 1] === '}') return token.index
+  }
+  throw new Refusal(
+    `\`${excerpt(text.slice(from - 2), 40)}\` has no closing }}. For the two braces themselves, write {{ "{{" }}.`,
+  )
+}
+
+export function parseTemplate(text: string): TemplatePart[] {
+  const parts: TemplatePart[] = []
+  let position = 0
+  for (let start = text.indexOf('{{'); start >= 0; start = text.indexOf('{{', position)) {
+    const end = closingBraces(text, start + 2)
+    if (start > position) parts.push(text.slice(position, start))
+    parts.push(compile(text.slice(start + 2, end).trim()))
+    position = end + 2
+  }
+  if (position < text.length) parts.push(text.slice(position))
+  return parts
+}
+
+export function hasTemplate(text: string): boolean {
+  return text.includes('{{')
+}
+
+/** The expression of a text that is one template and nothing more. A YAML block's closing line break does not count. */
+export function loneExpression(parts: readonly TemplatePart[]): Expression | undefined {
+  const [first, ...rest] = parts
+  return typeof first === 'object' && rest.every((part) => part === '\n') ? first : undefined
+}
+
+/** Every text in a value, with the way to it. */
+export function* textsIn(value: Json, path: KeyPath = []): Generator<[KeyPath, string]> {
+  if (typeof value === 'string') yield [path, value]
+  else if (Array.isArray(value)) for (const [index, item] of value.entries()) yield* textsIn(item, [...path, index])
+  else if (isObject(value)) for (const [key, item] of Object.entries(value)) yield* textsIn(item, [...path, key])
+}
+
+/** A value whose templates are parsed, ready to be filled many times. */
+export interface Template {
+  expressions: Expression[]
+  /** Takes the expressions' results, in their order. What they put in is never read again. */
+  fill(results: readonly Json[]): Json
+}
+
+/** With `keepTypes`, a text that is one template alone becomes its result, of whatever type. */
+export function template(value: Json, keepTypes: boolean): Template {
+  const expressions: Expression[] = []
+
+  function slot(expression: Expression): Template['fill'] {
+    const index = expressions.push(expression) - 1
+    return (results) => results[index] ?? null
+  }
+
+  function prepare(item: Json): Template['fill'] {
+    if (Array.isArray(item)) {
+      const fills = item.map(prepare)
+      return (results) => fills.map((fill) => fill(results))
+    }
+    if (isObject(item)) {
+      const fills = mapValues(item, prepare)
+      return (results) => mapValues(fills, (fill) => fill(results))
+    }
+    if (typeof item !== 'string' || !hasTemplate(item)) return () => item
+    const parts = parseTemplate(item)
+    const lone = keepTypes ? loneExpression(parts) : undefined
+    if (lone) return slot(lone)
+    const fills = parts.map((part) => (typeof part === 'string' ? () => part : slot(part)))
+    return (results) => fills.map((fill) => toText(fill(results))).join('')
+  }
+
+  return { expressions, fill: prepare(value) }
+}

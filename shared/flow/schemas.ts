@@ -1,0 +1,73 @@
+import { z } from 'zod'
+import { DURATION_HELP, parseDuration } from '../duration.ts'
+import { parseRule, RULE_HELP } from '../permissions/effects.ts'
+import { MODES } from '../permissions/modes.ts'
+import { isObject, type Json, type JsonObject } from '../value.ts'
+import { oneOf, suggestion } from '../wording.ts'
+
+// The kinds of value that users type into YAML. Each message goes on from its key's name: `"timeout" needs …`.
+
+export const text = z.preprocess(
+  (value) => (typeof value === 'number' || typeof value === 'boolean' ? String(value) : value),
+  z.string('needs text.'),
+)
+
+export const flag = z.boolean('needs true or false.')
+
+export const anyValue = z.custom<Json>((value) => value !== undefined, 'needs a value.')
+
+export const keysAndValues = z.custom<JsonObject>(isObject, 'needs keys with values.')
+
+export function whole(least: number, most: number): z.ZodType<number> {
+  const message = `needs a whole number from ${least} to ${most.toLocaleString('en')}.`
+  return z.int(message).min(least, message).max(most, message)
+}
+
+export const dollars = z.number('needs a number of dollars, such as 0.5.').min(0, 'cannot be less than 0.')
+
+/** Reads as milliseconds. */
+export const duration = z.string(DURATION_HELP).transform((value, context) => {
+  const ms = parseDuration(value)
+  if (ms === undefined) context.addIssue(DURATION_HELP)
+  return ms ?? z.NEVER
+})
+
+/** One of some words, in any letter case. */
+export function choice<const T extends string>(words: readonly T[], synonyms: Record<string, T> = {}): z.ZodType<T> {
+  return z.preprocess(
+    (value) => {
+      const word = String(value).trim().toLowerCase()
+      return (
+        words.find((known) => known.toLowerCase() === word) ?? (Object.hasOwn(synonyms, word) ? synonyms[word] : value)
+      )
+    },
+    z.enum(words, `needs to be ${oneOf(words)}.`),
+  )
+}
+
+export const mode = choice(MODES, { default: 'ask' })
+
+export const rule = z.string(RULE_HELP).refine(parseRule, RULE_HELP)
+
+export function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
+  return z.array(item, 'needs a list.')
+}
+
+/** These keys and no others. A key that is left empty counts as left out. */
+export function group<S extends z.ZodRawShape>(shape: S): z.ZodType<z.output<z.ZodObject<S>>> {
+  const keys = Object.keys(shape)
+  return z.preprocess(
+    (value) =>
+      isObject(value) ? Object.fromEntries(Object.entries(value).filter(([, item]) => item !== null)) : value,
+    z.strictObject(shape, {
+      error: (issue) =>
+        issue.code === 'unrecognized_keys'
+          ? issue.keys.map((key) => `has no key "${key}".${suggestion(key, keys)}`).join(' It ')
+          : `needs keys with values: ${oneOf(keys)}.`,
+    }),
+  )
+}
+
+const coordinate = z.number('needs a number.')
+export const point = group({ x: coordinate, y: coordinate })
+export type Point = z.output<typeof point>

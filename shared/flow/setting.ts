@@ -1,0 +1,139 @@
+import type { z } from 'zod'
+import { type Json, type JsonObject, type KeyPath, own } from '../value.ts'
+import { suggestion } from '../wording.ts'
+import * as schemas from './schemas.ts'
+
+/** Which control the inspector draws. */
+export type Control =
+  | 'line'
+  | 'prose'
+  | 'code'
+  | 'file'
+  | 'value'
+  | 'toggle'
+  | 'number'
+  | 'choice'
+  | 'group'
+  | 'fields'
+  | 'rules'
+  | 'model'
+  | 'workflow'
+  | 'arguments'
+  | 'form'
+  | 'none'
+
+/** How a setting is worked out in a run: `{{ }}` into text, `{{ }}` keeping types, or bare CEL. */
+export type Evaluation = 'text' | 'typed' | 'expression'
+
+export interface Wording {
+  label: string
+  help?: string
+  placeholder?: string
+}
+
+/** One key of the file: how it is read, checked, drawn and worked out. */
+export interface Setting<T = unknown> extends Wording {
+  control: Control
+  schema: z.ZodType<T>
+  required?: true
+  evaluation?: Evaluation
+  /** It holds text, so `007` keeps its digits. */
+  isText?: true
+  choices?: readonly { value: string; label: string; help?: string }[]
+  parts?: Settings
+}
+
+export type Settings = Readonly<Record<string, Setting>>
+
+type RequiredKeys<S extends Settings> = { [K in keyof S]: S[K] extends { required: true } ? K : never }[keyof S]
+export type ValuesOf<S extends Settings> = { [K in RequiredKeys<S>]: z.output<S[K]['schema']> } & {
+  [K in Exclude<keyof S, RequiredKeys<S>>]?: z.output<S[K]['schema']>
+}
+
+export function required<T>(setting: Setting<T>): Setting<T> & { required: true } {
+  return { ...setting, required: true }
+}
+
+export function plainText(wording: Wording, control: Control = 'line'): Setting<string> {
+  return { ...wording, control, schema: schemas.text, isText: true }
+}
+
+export function templatedText(wording: Wording, control: Control = 'line'): Setting<string> {
+  return { ...plainText(wording, control), evaluation: 'text' }
+}
+
+export function expression(wording: Wording): Setting<string> {
+  return { ...plainText(wording, 'code'), evaluation: 'expression' }
+}
+
+export function templatedValue(wording: Wording): Setting<Json> {
+  return { ...wording, control: 'value', schema: schemas.anyValue, evaluation: 'typed' }
+}
+
+export function toggle(wording: Wording): Setting<boolean> {
+  return { ...wording, control: 'toggle', schema: schemas.flag }
+}
+
+export function number(wording: Wording, schema: z.ZodType<number>): Setting<number> {
+  return { ...wording, control: 'number', schema }
+}
+
+export function duration(wording: Wording): Setting<number> {
+  return { ...wording, control: 'line', schema: schemas.duration }
+}
+
+export function choice<const T extends string>(
+  wording: Wording,
+  choices: readonly { value: T; label: string; help?: string }[],
+): Setting<T> {
+  return { ...wording, control: 'choice', choices, schema: schemas.choice(choices.map(({ value }) => value)) }
+}
+
+export function group<S extends Settings>(wording: Wording, parts: S): Setting<ValuesOf<S>> {
+  const shape = Object.entries(parts).map(([key, { schema, required }]) => [key, required ? schema : schema.optional()])
+  return {
+    ...wording,
+    control: 'group',
+    parts,
+    schema: schemas.group(Object.fromEntries(shape)) as z.ZodType<ValuesOf<S>>,
+  }
+}
+
+/** A key that the canvas writes and the inspector does not show. */
+export function unlisted<T>(label: string, schema: z.ZodType<T>): Setting<T> {
+  return { label, control: 'none', schema }
+}
+
+export type Complain = (path: KeyPath, message: string) => void
+
+/** Reads each key by itself, so that one wrong key hides no other. Keys that are wrong are left out. */
+export function readSettings<S extends Settings>(
+  settings: S,
+  given: JsonObject,
+  complain: Complain,
+): Partial<ValuesOf<S>> {
+  const values: Record<string, unknown> = {}
+  for (const [key, value] of Object.entries(given)) {
+    const setting = own(settings, key)
+    if (!setting) complain([key], `There is no setting "${key}" here.${suggestion(key, Object.keys(settings))}`)
+    else if (isGiven(setting, value)) {
+      const { data, error } = setting.schema.safeParse(value)
+      if (!error) values[key] = data
+      for (const { path, message } of error?.issues ?? []) {
+        const way = [key, ...(path as KeyPath)]
+        complain(way, `"${way.findLast((part) => typeof part === 'string')}" ${message}`)
+      }
+    }
+  }
+  for (const [key, setting] of Object.entries(settings)) {
+    if (setting.required && !isGiven(setting, own(given, key))) complain([key], `Fill in "${key}".`)
+  }
+  return values as Partial<ValuesOf<S>>
+}
+
+/** A key that is left empty counts as left out, except that null and `""` are values like any other. */
+function isGiven(setting: Setting, value: Json | undefined): boolean {
+  if (value === undefined) return false
+  if (setting.control === 'value') return value !== null || setting.required === true
+  return value !== null && (typeof value !== 'string' || value.trim() !== '')
+}

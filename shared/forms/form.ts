@@ -1,0 +1,57 @@
+import type { JsonObject } from '../value.ts'
+
+// Nothing here imports the A2UI library, which is slow to load and which most runs never need.
+
+/** A2UI v0.9 components, and the values that they open with. */
+export type Form = { components: JsonObject[]; data?: JsonObject }
+
+export type Answer = {
+  /** The name of the pressed button's event. */
+  action: string
+  /** Values to set, over those that the form opened with. */
+  data: JsonObject
+  /** Which button it was, where several have the same action: its id, and its row's path in a list. */
+  source?: { component: string; path: string }
+}
+
+/** Why an answer is refused. `component` is the id of the field at fault, if one is. */
+export type AnswerFault = { component: string | null; message: string }
+
+export const CATALOG_ID = 'https://a2ui.org/specification/v0_9/catalogs/basic/catalog.json'
+
+/** The standard messages that draw a form in any A2UI client. */
+export function formMessages(surfaceId: string, { components, data = {} }: Form): JsonObject[] {
+  return [
+    { version: 'v0.9', createSurface: { surfaceId, catalogId: CATALOG_ID, sendDataModel: true } },
+    { version: 'v0.9', updateComponents: { surfaceId, components } },
+    { version: 'v0.9', updateDataModel: { surfaceId, path: '/', value: data } },
+  ]
+}
+
+/** A form of buttons under some fields. `buttons` has each action's label, and the first is the main one. */
+export function simpleForm(buttons: Record<string, string>, fields: JsonObject[] = [], data: JsonObject = {}): Form {
+  const actions = Object.entries(buttons)
+  const components: JsonObject[] = [
+    { id: 'root', component: 'Column', children: [...fields.map(({ id }) => String(id)), 'buttons'] },
+    ...fields,
+    { id: 'buttons', component: 'Row', children: actions.map(([name]) => name) },
+    ...actions.flatMap(([name, text], index): JsonObject[] => [
+      {
+        id: name,
+        component: 'Button',
+        child: `${name}-label`,
+        ...(index === 0 && { variant: 'primary' }),
+        action: { event: { name } },
+      },
+      { id: `${name}-label`, component: 'Text', text },
+    ]),
+  ]
+  return { components, data }
+}
+
+/** What a step asks when it has no form of its own. */
+export const DEFAULT_FORM = simpleForm(
+  { approve: 'Approve', reject: 'Reject' },
+  [{ id: 'note', component: 'TextField', label: 'Note', variant: 'longText', value: { path: '/note' } }],
+  { note: '' },
+)

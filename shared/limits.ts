@@ -1,0 +1,17 @@
+const MEGABYTE = 1024 * 1024
+
+/** Past each of these comes a quick refusal that names it. */
+export const LIMITS = {
+  fileBytes: 5 * MEGABYTE,
+  nesting: 100,
+  steps: 5000,
+  items: 100_000,
+  callDepth: 16,
+  expressionLength: 10_000,
+  expressionMs: 5000,
+  outputBytes: 50 * MEGABYTE,
+} as const
+
+export function megabytes(bytes: number): string {
+  return `${bytes / MEGABYTE} MB`
+}

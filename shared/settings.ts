@@ -1,0 +1,73 @@
+import { z } from 'zod'
+import { choice, dollars, flag, group, listOf, mode, rule, text, whole } from './flow/schemas.ts'
+
+/** The providers that need nothing but a key. */
+export const HOSTED_PROVIDERS = {
+  anthropic: { label: 'Anthropic', variables: ['ANTHROPIC_API_KEY'], example: 'claude-sonnet-4-5' },
+  openai: { label: 'OpenAI', variables: ['OPENAI_API_KEY'], example: 'gpt-5-mini' },
+  google: {
+    label: 'Google',
+    variables: ['GOOGLE_GENERATIVE_AI_API_KEY', 'GEMINI_API_KEY'],
+    example: 'gemini-2.5-flash',
+  },
+} as const
+export type HostedProvider = keyof typeof HOSTED_PROVIDERS
+
+export function isHosted(name: string): name is HostedProvider {
+  return Object.hasOwn(HOSTED_PROVIDERS, name)
+}
+
+export const MODEL_HELP = 'needs a provider and a model, as in anthropic/claude-sonnet-4-5.'
+
+/** A model's own name may have slashes too. */
+export function splitModel(reference: string): { provider: string; name: string } | undefined {
+  const [, provider, name] = /^([^/\s]+)\/(\S.*)$/.exec(reference.trim()) ?? []
+  return provider && name ? { provider, name } : undefined
+}
+
+const model = text.refine(splitModel, MODEL_HELP)
+const rules = listOf(rule).default([])
+const named = <T>(item: z.ZodType<T>): z.ZodType<Record<string, T>> =>
+  z.record(z.string(), item, 'needs names with values.')
+
+export const ruleSets = group({ allow: rules, ask: rules, deny: rules })
+
+const provider = group({
+  type: choice(['openai-compatible', 'anthropic', 'openai', 'google']).optional(),
+  base_url: z.url({ protocol: /^https?$/, error: 'needs an address such as http://127.0.0.1:11434/v1.' }).optional(),
+  /** Dollars for a million tokens. */
+  prices: named(group({ input: dollars, output: dollars, cached: dollars.optional() })).optional(),
+})
+
+const mailAccount = group({
+  host: text,
+  port: whole(1, 65_535).optional(),
+  user: text.optional(),
+  password: text.optional(),
+  from: text.optional(),
+})
+
+/** The user's `settings.yaml`. */
+export const userSettings = group({
+  agent: text.optional(),
+  model: model.optional(),
+  helper_model: model.optional(),
+  providers: named(provider).default({}),
+  email: named(mailAccount).default({}),
+  mode: mode.default('auto'),
+  workspaces: named(group({ mode: mode.optional(), agent: text.optional() })).default({}),
+  web: group({
+    enabled: flag.default(true),
+    allow_private: flag.default(false),
+    allow_domains: listOf(text).default([]),
+    deny_domains: listOf(text).default([]),
+  }).prefault({}),
+  permissions: ruleSets.prefault({}),
+  appearance: group({
+    theme: choice(['system', 'light', 'dark']).default('system'),
+    workflow_tasks: choice(['notify', 'show', 'off']).default('notify'),
+  }).prefault({}),
+})
+
+export type UserSettings = z.output<typeof userSettings>
+export type ProviderSettings = z.output<typeof provider>

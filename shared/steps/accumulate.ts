@@ -1,0 +1,11 @@
+import { defineStep } from './definition.ts'
+
+export const accumulate = defineStep({
+  label: 'Gather',
+  description: 'Joins its inputs, each under the title of the step that it came from.',
+  group: 'Logic',
+  icon: 'gather',
+  stem: 'gather',
+  settings: {},
+  summary: () => 'Joins its inputs',
+})

@@ -1,0 +1,54 @@
+import { hasTemplate, textsIn } from '../expr/template.ts'
+import { isRequired, readInputs, shapeOfField, unknownInput } from '../flow/fields.ts'
+import { keysAndValues } from '../flow/schemas.ts'
+import { plainText, required, type Setting } from '../flow/setting.ts'
+import { couldFit, describeShape, NUMBER, STRING } from '../flow/shape.ts'
+import { type JsonObject, own } from '../value.ts'
+import { suggestion } from '../wording.ts'
+import { defineStep } from './definition.ts'
+
+const inputs: Setting<JsonObject> = {
+  label: 'Its inputs',
+  control: 'arguments',
+  schema: keysAndValues,
+  evaluation: 'typed',
+}
+
+export const callWorkflow = defineStep({
+  label: 'Call a workflow',
+  description: 'Runs another workflow on its input, and gives that workflow’s output.',
+  group: 'Logic',
+  icon: 'call',
+  stem: 'call',
+  settings: { workflow: required(plainText({ label: 'Workflow' }, 'workflow')), inputs },
+  summary: ({ workflow }) => workflow && `/${workflow}`,
+  calls: ({ workflow }) => workflow,
+  check({ workflow, inputs: given = {} }, { facts, complain, shapeOf }) {
+    if (workflow === undefined) return
+    const fields = own(facts.workflows, workflow)?.inputs
+    if (!fields) {
+      return complain(
+        ['workflow'],
+        `There is no workflow "${workflow}".${suggestion(workflow, Object.keys(facts.workflows))}`,
+      )
+    }
+    for (const field of fields.filter(isRequired)) {
+      if (!Object.hasOwn(given, field.name)) complain(['inputs'], `/${workflow} needs the input "${field.name}".`)
+    }
+    for (const [name, value] of Object.entries(given)) {
+      const field = fields.find((known) => known.name === name)
+      if (!field) complain(['inputs', name], unknownInput(name, fields))
+      else if (textsIn(value).some(([, text]) => hasTemplate(text))) {
+        const [is, wanted] = [shapeOf(value), shapeOfField(field)]
+        // A number is read as text where text is wanted.
+        if (couldFit(is, wanted) || (couldFit(is, NUMBER) && couldFit(STRING, wanted))) continue
+        complain(
+          ['inputs', name],
+          `The input "${name}" needs ${describeShape(wanted)}, but this gives ${describeShape(is)}.`,
+        )
+      } else {
+        for (const fault of readInputs([field], { [name]: value }).faults.values()) complain(['inputs', name], fault)
+      }
+    }
+  },
+})

@@ -1,0 +1,61 @@
+import type { Field } from '../flow/fields.ts'
+import type { Complain, Settings, ValuesOf } from '../flow/setting.ts'
+import type { Shape } from '../flow/shape.ts'
+import type { Effect } from '../permissions/effects.ts'
+import type { Json } from '../value.ts'
+
+export const STEP_GROUPS = ['Agents', 'Logic', 'People and time', 'Files and data', 'Connections'] as const
+export type StepGroup = (typeof STEP_GROUPS)[number]
+
+export type StepIcon =
+  | 'agent'
+  | 'gather'
+  | 'value'
+  | 'read'
+  | 'save'
+  | 'one-way'
+  | 'many-ways'
+  | 'all-ways'
+  | 'call'
+  | 'stop'
+  | 'person'
+  | 'clock'
+
+/** What the checker knows of the workspace around a workflow. */
+export interface WorkspaceFacts {
+  workflows: Record<string, { inputs: Field[]; calls: string[] }>
+}
+
+export interface CheckContext {
+  facts: WorkspaceFacts
+  /** Takes a path from the step, such as `['inputs', 'total']`. */
+  complain: Complain
+  /** What a value with templates will be, as far as can be told before a run. */
+  shapeOf(value: Json): Shape
+}
+
+/** All that is known of a step type but how to run it. A setting that is wrong in the file is left out of `settings`. */
+export interface StepDefinition<S extends Settings = Settings> {
+  label: string
+  description: string
+  group: StepGroup
+  icon: StepIcon
+  /** What a new step's id is made from. */
+  stem: string
+  settings: S
+  /** The muted line on its card. */
+  summary(settings: Partial<ValuesOf<S>>): string | undefined
+  /** A gateway takes the first link that holds, all that hold, or all. */
+  gateway?: 'first' | 'holding' | 'all'
+  /** Its `timeout` is how long a person has to answer. */
+  hasDeadline?: true
+  /** Targets may still hold templates. */
+  effects?(settings: Partial<ValuesOf<S>>): Effect[]
+  /** The workflow that it runs. */
+  calls?(settings: Partial<ValuesOf<S>>): string | undefined
+  check?(settings: Partial<ValuesOf<S>>, context: CheckContext): void | Promise<void>
+}
+
+export function defineStep<S extends Settings>(definition: StepDefinition<S>): StepDefinition<S> {
+  return definition
+}

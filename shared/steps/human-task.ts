@@ -1,0 +1,41 @@
+import { group, keysAndValues, listOf } from '../flow/schemas.ts'
+import { type Setting, templatedText } from '../flow/setting.ts'
+import { DEFAULT_FORM, type Form } from '../forms/form.ts'
+import type { JsonObject } from '../value.ts'
+import { defineStep } from './definition.ts'
+
+const form: Setting<Form> = {
+  label: 'Form',
+  control: 'form',
+  schema: group({ components: listOf(keysAndValues), data: keysAndValues.optional() }),
+  evaluation: 'typed',
+}
+const data: Setting<JsonObject> = { label: 'Form values', control: 'none', schema: keysAndValues, evaluation: 'typed' }
+
+/** The values that a form opens with may stand inside it or beside it. */
+export function formOf({ form = DEFAULT_FORM, data }: { form?: Form; data?: JsonObject }): Form {
+  return { components: form.components, data: { ...form.data, ...data } }
+}
+
+export const humanTask = defineStep({
+  label: 'Ask a person',
+  description: 'Waits until someone fills in its form, and gives their answer.',
+  group: 'People and time',
+  icon: 'person',
+  stem: 'ask',
+  settings: {
+    instructions: templatedText(
+      { label: 'Question', help: 'Shown above the step’s input and the form.', placeholder: 'Is this ready to send?' },
+      'prose',
+    ),
+    form,
+    data,
+  },
+  summary: ({ instructions, form }) => instructions ?? (form ? 'A form' : 'Approve or reject'),
+  hasDeadline: true,
+  async check(settings, { complain }) {
+    if (!settings.form) return
+    const { checkForm } = await import('../forms/check-form.ts')
+    for (const { path, message } of checkForm(formOf(settings))) complain(['form', ...path], message)
+  },
+})

@@ -1,0 +1,32 @@
+import { plainText, required, templatedText } from '../flow/setting.ts'
+import { tidyPath } from '../permissions/effects.ts'
+import { defineStep } from './definition.ts'
+
+function isEncoding(name: string): boolean {
+  try {
+    return Boolean(new TextDecoder(name))
+  } catch {
+    return false
+  }
+}
+
+export const readFile = defineStep({
+  label: 'Read a file',
+  description: 'Gives the text of a file in the workspace, and the data of a .json file.',
+  group: 'Files and data',
+  icon: 'read',
+  stem: 'read',
+  settings: {
+    path: required(
+      templatedText({ label: 'File', help: 'A path inside the workspace.', placeholder: 'notes/topic.md' }, 'file'),
+    ),
+    encoding: plainText({ label: 'Encoding', placeholder: 'utf-8' }),
+  },
+  summary: ({ path }) => path,
+  effects: ({ path }) => (path ? [{ kind: 'read', target: tidyPath(path) }] : []),
+  check({ encoding }, { complain }) {
+    if (encoding && !isEncoding(encoding)) {
+      complain(['encoding'], `There is no encoding "${encoding}". Use one such as utf-8, utf-16le or windows-1252.`)
+    }
+  },
+})

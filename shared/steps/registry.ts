@@ -1,0 +1,38 @@
+import type { ValuesOf } from '../flow/setting.ts'
+import { accumulate } from './accumulate.ts'
+import { agent } from './agent.ts'
+import { callWorkflow } from './call-workflow.ts'
+import type { StepDefinition } from './definition.ts'
+import { exclusive, inclusive, parallel } from './gateways.ts'
+import { humanTask } from './human-task.ts'
+import { readFile } from './read-file.ts'
+import { saveFile } from './save-file.ts'
+import { set } from './set.ts'
+import { stop } from './stop.ts'
+import { timer } from './timer.ts'
+
+// In the palette's order.
+const definitions = {
+  agent,
+  exclusive,
+  inclusive,
+  parallel,
+  accumulate,
+  workflow: callWorkflow,
+  stop,
+  human_task: humanTask,
+  timer,
+  read_file: readFile,
+  save_file: saveFile,
+  set,
+}
+
+export type StepType = keyof typeof definitions
+export type SettingsOf<T extends StepType> = ValuesOf<(typeof definitions)[T]['settings']>
+
+export const stepDefinitions: Record<StepType, StepDefinition> = definitions
+export const STEP_TYPES = Object.keys(definitions) as StepType[]
+
+export function isStepType(type: string): type is StepType {
+  return Object.hasOwn(definitions, type)
+}

@@ -1,0 +1,13 @@
+import { required, templatedValue } from '../flow/setting.ts'
+import { toText } from '../value.ts'
+import { defineStep } from './definition.ts'
+
+export const set = defineStep({
+  label: 'Set a value',
+  description: 'Gives the text or data that you write, with its templates filled in.',
+  group: 'Files and data',
+  icon: 'value',
+  stem: 'value',
+  settings: { value: required(templatedValue({ label: 'Value', placeholder: 'Hello, {{ input }}' })) },
+  summary: ({ value }) => (value === undefined ? undefined : toText(value)),
+})

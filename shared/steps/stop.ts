@@ -1,0 +1,22 @@
+import { choice, templatedText } from '../flow/setting.ts'
+import { defineStep } from './definition.ts'
+
+export const stop = defineStep({
+  label: 'Stop',
+  description: 'Ends the run here, as done, failed or rejected.',
+  group: 'Logic',
+  icon: 'stop',
+  stem: 'stop',
+  settings: {
+    status: choice({ label: 'End the run as' }, [
+      { value: 'done', label: 'Done' },
+      { value: 'failed', label: 'Failed' },
+      { value: 'rejected', label: 'Rejected' },
+    ]),
+    message: templatedText(
+      { label: 'Message', help: 'The run’s output, or its error.', placeholder: 'The step’s input' },
+      'prose',
+    ),
+  },
+  summary: ({ status = 'done', message }) => message ?? `Ends the run as ${status}`,
+})

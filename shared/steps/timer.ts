@@ -1,0 +1,24 @@
+import { DURATION_HELP, parseDuration } from '../duration.ts'
+import { hasTemplate } from '../expr/template.ts'
+import { templatedText } from '../flow/setting.ts'
+import { MOMENT_HELP, parseMoment } from '../moment.ts'
+import { defineStep } from './definition.ts'
+
+export const timer = defineStep({
+  label: 'Wait',
+  description: 'Pauses the run for a time or until one, and then passes its input on.',
+  group: 'People and time',
+  icon: 'clock',
+  stem: 'wait',
+  settings: {
+    wait: templatedText({ label: 'Wait for', placeholder: '2h' }),
+    until: templatedText({ label: 'Or until', help: 'A time with no zone is local.', placeholder: '2027-01-31T09:00' }),
+  },
+  summary: ({ wait, until }) => (wait ? `For ${wait}` : until && `Until ${until}`),
+  check({ wait, until }, { complain }) {
+    if (!wait && !until) complain(['wait'], 'Fill in "wait" or "until".')
+    if (wait && until) complain(['until'], 'Fill in "wait" or "until", but not both.')
+    if (wait && !hasTemplate(wait) && parseDuration(wait) === undefined) complain(['wait'], `"wait" ${DURATION_HELP}`)
+    if (until && !hasTemplate(until) && parseMoment(until) === undefined) complain(['until'], `"until" ${MOMENT_HELP}`)
+  },
+})

@@ -1,0 +1,51 @@
+import { closest, distance } from 'fastest-levenshtein'
+import type { Json } from './value.ts'
+
+/** `1 step`, `5,000 steps`. */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
+}
+
+export function oneOf(words: readonly string[]): string {
+  return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(words)
+}
+
+export function clipped(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text
+}
+
+/** The start of a text, on one line. */
+export function excerpt(text: string, length = 60): string {
+  return clipped(
+    text
+      .slice(0, length * 4)
+      .replace(/\s+/g, ' ')
+      .trim(),
+    length,
+  )
+}
+
+/** A sentence to follow "There is no …": the likely word, or else the choices. It starts with a space. */
+export function suggestion(word: string, known: readonly string[]): string {
+  if (known.length === 0) return ''
+  const nearest = closest(word.slice(0, 100), known)
+  if (distance(word.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, word.length / 2)) {
+    return ` Did you mean "${nearest}"?`
+  }
+  return known.length <= 24 ? ` Use ${oneOf(known)}.` : ` The nearest is "${nearest}".`
+}
+
+/** What a value is, for a message about one that does not fit. */
+export function described(value: Json): string {
+  if (typeof value === 'string') return `the text "${excerpt(value, 40)}"`
+  if (typeof value === 'number') return `the number ${value}`
+  if (value === null || typeof value === 'boolean') return String(value)
+  return Array.isArray(value) ? 'a list' : 'a record'
+}
+
+export function formatCost(dollars: number | null): string {
+  if (dollars === null) return 'unknown'
+  if (dollars === 0) return '$0'
+  if (dollars < 0.0001) return '<$0.0001'
+  return `$${dollars.toLocaleString('en', { minimumFractionDigits: 2, maximumFractionDigits: dollars < 1 ? 4 : 2 })}`
+}
