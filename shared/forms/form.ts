@@ -1,4 +1,5 @@
 import type { JsonObject } from '../value.ts'
+import { standardComponent } from './standard.ts'
 
 // Nothing here imports the A2UI library, which is slow to load and which most runs never need.
 
@@ -14,8 +15,8 @@ export type Answer = {
   source?: { component: string; path: string }
 }
 
-/** Why an answer is refused. `component` is the id of the field at fault, if one is. */
-export type AnswerFault = { component: string | null; message: string }
+/** Why an answer is refused. `component` is the id of the field at fault, if one is, and `path` its row's in a list. */
+export type AnswerFault = { component: string | null; path?: string; message: string }
 
 export const CATALOG_ID = 'https://a2ui.org/specification/v0_9/catalogs/basic/catalog.json'
 
@@ -23,7 +24,7 @@ export const CATALOG_ID = 'https://a2ui.org/specification/v0_9/catalogs/basic/ca
 export function formMessages(surfaceId: string, { components, data = {} }: Form): JsonObject[] {
   return [
     { version: 'v0.9', createSurface: { surfaceId, catalogId: CATALOG_ID, sendDataModel: true } },
-    { version: 'v0.9', updateComponents: { surfaceId, components } },
+    { version: 'v0.9', updateComponents: { surfaceId, components: components.map(standardComponent) } },
     { version: 'v0.9', updateDataModel: { surfaceId, path: '/', value: data } },
   ]
 }

@@ -1,0 +1,35 @@
+import { isObject, type Json, type JsonObject, mapValues, toText } from '../value.ts'
+
+const TEXT_KEYS = ['text', 'label', 'title', 'description']
+
+/** A template that stands alone gives a value of any type, though A2UI wants text. */
+function asText(value: Json): Json {
+  const isDynamic = isObject(value) && ('path' in value || 'call' in value)
+  return isDynamic ? value : toText(value ?? '')
+}
+
+function standardCheck(check: Json): Json {
+  if (!isObject(check) || 'condition' in check || !('call' in check)) return check
+  const { message, ...condition } = check
+  return message === undefined ? { condition } : { condition, message }
+}
+
+function standardOption(option: Json): Json {
+  if (typeof option === 'number') return { label: String(option), value: String(option) }
+  if (typeof option === 'string') return option.includes('{{') ? option : { label: option, value: option }
+  if (!isObject(option)) return option
+  // A record from a run may have other keys, and one called "path" would make a binding of it.
+  const kept = Object.entries(option).filter(([key]) => key === 'label' || key === 'value')
+  return mapValues(Object.fromEntries(kept), asText)
+}
+
+/** A component as A2UI spells it, from the looser spellings that files and templates give. */
+export function standardComponent(component: JsonObject): JsonObject {
+  return mapValues(component, (value, key) => {
+    if (TEXT_KEYS.includes(key)) return asText(value)
+    if (!Array.isArray(value)) return value
+    if (key === 'checks') return value.map(standardCheck)
+    if (key === 'options') return value.map(standardOption)
+    return key === 'tabs' ? value.map((tab) => (isObject(tab) ? standardComponent(tab) : tab)) : value
+  })
+}
