@@ -6,6 +6,8 @@ import {
   DynamicValueSchema,
   EmailApi,
   EmailImplementation,
+  FormatDateApi,
+  FormatDateImplementation,
   LengthApi,
   NumericApi,
   OpenUrlApi,
@@ -45,6 +47,12 @@ const ownFunctions = [
   createFunctionImplementation({ ...LengthApi, schema: LengthApi.schema.extend(anyValue) }, ({ value, ...range }) =>
     isWithin((Array.isArray(value) ? value : [...String(value ?? '')]).length, range),
   ),
+  // The library would read the "a" of a quoted 'at' as AM or PM.
+  createFunctionImplementation(FormatDateApi, ({ value, format }, context) => {
+    const formatted = (piece: string): unknown => FormatDateImplementation.execute({ value, format: piece }, context)
+    const pieces = value ? String(format).split("'") : []
+    return pieces.map((piece, index) => (index % 2 === 1 || piece === '' ? piece : formatted(piece))).join('')
+  }),
   // Reading a form opens nothing. The window draws a button with this action as a link.
   createFunctionImplementation(OpenUrlApi, () => undefined),
 ]

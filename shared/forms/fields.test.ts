@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { promptsOf, withValue } from './fields.ts'
 import { DEFAULT_FORM } from './form.ts'
-import { ORDER } from './testing/forms.ts'
+import { formWith, ORDER } from './testing/forms.ts'
 
 test('a terminal gets the fields and the buttons', () => {
   expect(promptsOf(DEFAULT_FORM)).toEqual({
@@ -23,6 +23,11 @@ test('the rows of a list are told apart', () => {
     label: 'Pick (row 2): b',
     source: { component: 'pick', path: '/lines/1' },
   })
+})
+
+test('quoted words in a date format stay as they are', () => {
+  const text = { call: 'formatDate', args: { value: '2027-01-31T19:00:00Z', format: "MMM d 'at' h a" } }
+  expect(promptsOf(formWith([{ id: 'x', component: 'Text', text }])).texts).toEqual(['Jan 31 at 7 PM'])
 })
 
 test('withValue copies, makes what is missing, and leaves prototypes alone', () => {
