@@ -42,11 +42,12 @@ export function replaceHead(text: string, { lead }: Item, head: string): Splice 
   return { from: lead, to: skipBack(text, skip(text, lead, /[^#\r\n]*/y)), text: head }
 }
 
-export function spliceBlock(text: string, items: readonly Item[], { from, to, texts }: Hunk): Splice[] {
+/** `tight` leaves out the blank line between items, which a `|+` scalar before it would swallow. */
+export function spliceBlock(text: string, items: readonly Item[], { from, to, texts }: Hunk, tight: boolean): Splice[] {
   const first = present(items[0])
   const margin = marginAt(text, first.start)
   const previous = items[from - 1]
-  const gap = isSpacedList(text, items) ? '\n' : ''
+  const gap = !tight && isSpacedList(text, items) ? '\n' : ''
   const written = hang(texts.join(`\n${gap}`), margin)
   if (from === to) {
     if (!previous) return [insertion(first.start, `${written}\n${gap}${margin}`)]

@@ -173,6 +173,11 @@ describe('add', () => {
     )
   })
 
+  test('puts no blank line after a scalar that would swallow it', () => {
+    const text = BLOCK.replace('|', '|+')
+    expect(edited(text, add('nodes', { id: 'c' }))).toBe(`${text}- id: c\n`)
+  })
+
   test('keeps JSON as JSON', () => {
     const text = edited(JSON_FILE, add('nodes', STEP), add('edges', { from: 'a', to: 'c' }), remove('nodes', 0))
     expect(JSON.parse(text)).toEqual({ nodes: [STEP], edges: [{ from: 'a', to: 'c' }] })

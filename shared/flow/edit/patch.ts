@@ -98,7 +98,8 @@ function patchMap(patching: Patching, map: Collection, before: JsonObject, after
   const wanted = Object.keys(after)
   // A merged key can be overridden, but only goes with the merge itself.
   const merges = items.filter(({ key }) => key === undefined)
-  const keepsMerge = merges.every(({ node }) => mergedKeys(patching, node).every((key) => Object.hasOwn(after, key)))
+  const removed = Object.keys(before).filter((key) => !Object.hasOwn(after, key))
+  const keepsMerge = !removed.some((key) => merges.some(({ node }) => mergedKeys(patching, node).includes(key)))
   const missing = wanted.filter(
     (key) => !written.includes(key) && !(keepsMerge && isSame(own(before, key), after[key])),
   )
@@ -139,6 +140,6 @@ function addAndRemove<Key>(
     if (!neighbour) return [insertion(rangeOf(collection)[0] + 1, hunk.texts.join(', '))]
     if (collection.flow) return spliceFlow(text, items, hunk)
     const flattened = anew ? items.slice(from, to).map((item) => flattenAfter(text, item)) : []
-    return [...spliceBlock(text, items, hunk), ...flattened]
+    return [...spliceBlock(text, items, hunk, anew), ...flattened]
   })
 }
