@@ -71,3 +71,6 @@ export const userSettings = group({
 
 export type UserSettings = z.output<typeof userSettings>
 export type ProviderSettings = z.output<typeof provider>
+
+export const NO_MODEL =
+  'No model is set. Choose one in Settings: paste a key for Anthropic, OpenAI or Google, or give the address of a local server such as Ollama.'

@@ -25,3 +25,5 @@ export function unusedName(base: string, taken: ReadonlySet<string>, separator =
   for (let number = 2; taken.has(name); number += 1) name = `${base}${separator}${number}`
   return name
 }
+/** The starter workflow that needs no key, model or network. */
+export const WELCOME_WORKFLOW = 'welcome'

@@ -13,8 +13,3 @@ const ENTRY_TEXT = textKeys(STEP_KEYS, LINK_KEYS, ...Object.values(stepDefinitio
 export function parseWorkflowFile(text: string): ParsedYaml {
   return parseYaml(text, (key, depth) => (depth === 1 ? TOP_TEXT.has(key) : depth === 2 && ENTRY_TEXT.has(key)))
 }
-
-/** Parses one step or link, cut from its file. */
-export function parseEntry(text: string): ParsedYaml {
-  return parseYaml(text, (key, depth) => depth === 1 && ENTRY_TEXT.has(key))
-}

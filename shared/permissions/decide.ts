@@ -29,12 +29,16 @@ export function decide(effect: Effect, { mode, rules, remembered }: Policy): Dec
     return { verdict: 'refuse', reason: `${reason} The mode dont-ask refuses what would need asking.${remedy}` }
   }
 
-  const denying = findRule(rules.deny, effect, true)
+  const targets = [effect.target, effect.via ?? effect.target]
+  const holdingBack = (list: string[]): string | undefined =>
+    targets.map((target) => findRule(list, { ...effect, target }, true)).find(Boolean)
+
+  const denying = holdingBack(rules.deny)
   if (denying) return { verdict: 'refuse', reason: `The rule ${denying} denies it.` }
 
-  const asking = findRule(rules.ask, effect, true)
+  const asking = holdingBack(rules.ask)
   if (asking) return ask(`The rule ${asking} asks about it every time.`, false)
-  if (effect.kind === 'write' && GUARDED_PATH.test(effect.target)) {
+  if (effect.kind === 'write' && targets.some((target) => GUARDED_PATH.test(target))) {
     return ask('A write under .git or .agents, or to .mcp.json, needs a yes every time.', false)
   }
 

@@ -5,7 +5,12 @@ export const EFFECT_KINDS = ['read', 'write', 'web', 'mcp', 'script', 'email'] a
 export type EffectKind = (typeof EFFECT_KINDS)[number]
 
 /** Something that a step does to the world. A file's target is its path inside the workspace, with `/`. */
-export type Effect = { kind: EffectKind; target: string }
+export type Effect = {
+  kind: EffectKind
+  target: string
+  /** The path as it was given, where a symbolic link leads from it to `target`. */
+  via?: string
+}
 
 export const RULE_HELP = `needs a rule such as write(briefs/**), whose kind is ${oneOf(EFFECT_KINDS)}.`
 

@@ -21,9 +21,17 @@ export type StepIcon =
   | 'person'
   | 'clock'
 
+/** A workflow as its callers see it. Its effects are its own, without those of the workflows that it calls. */
+export interface Outline {
+  inputs: Field[]
+  calls: string[]
+  effects: Effect[]
+  hasErrors?: boolean
+}
+
 /** What the checker knows of the workspace around a workflow. */
 export interface WorkspaceFacts {
-  workflows: Record<string, { inputs: Field[]; calls: string[] }>
+  workflows: Record<string, Outline>
 }
 
 export interface CheckContext {

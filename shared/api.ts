@@ -1,0 +1,211 @@
+import { z } from 'zod'
+import type { Problem } from './flow/check.ts'
+import { keysAndValues } from './flow/schemas.ts'
+import type { AnswerFault } from './forms/form.ts'
+import { MODES, type Mode } from './permissions/modes.ts'
+import type { Origin, RunEvent, RunStatus } from './run/events.ts'
+import type { OpenTask } from './run/receipt.ts'
+import type { Usage } from './run/usage.ts'
+import type { UserSettings } from './settings.ts'
+import type { WorkspaceFacts } from './steps/definition.ts'
+import type { Json, JsonObject } from './value.ts'
+
+// Every call and every piece of news between the window and the main process.
+
+export interface Workspaces {
+  current: string
+  /** Latest first. The current one is among them. */
+  recent: string[]
+}
+
+export interface WorkflowListing {
+  workflow: string
+  title: string | null
+  description: string | null
+  category: string | null
+  steps: number
+  problems: Problem[]
+  effects: string[]
+}
+
+export interface WorkflowFile {
+  /** Null once the file is gone. */
+  text: string | null
+  /** Unsaved text, with what the file held when the editing began. */
+  draft: { text: string; base: string } | null
+}
+
+/** A run in a list. Its texts are clipped. */
+export interface RunSummary {
+  run: string
+  workspace: string
+  workflow: string
+  status: RunStatus
+  origin: Origin
+  input: string
+  error: string | null
+  started: number
+  ended: number | null
+  usage: Usage
+  stepsOver: number
+  steps: number
+}
+
+export interface RunNews {
+  /** Large values are cut down to previews. */
+  events: RunEvent[]
+  /** More events are waiting to be fetched. */
+  hasMore: boolean
+  /** The text being written now, by the path of its step. */
+  streams: Record<string, string>
+}
+
+/** A value cut to what a pane can show. `length` is that of the whole text. */
+export interface ShownValue {
+  text: string
+  length: number
+  data: Json
+}
+
+export interface StepDetail {
+  input: ShownValue | null
+  settings: JsonObject | null
+  output: ShownValue | null
+}
+
+export type TaskSummary = Omit<OpenTask, 'form' | 'details'>
+
+export type AnswerResult =
+  | { outcome: 'accepted'; run: string }
+  | { outcome: 'refused'; faults: AnswerFault[] }
+  | { outcome: 'changed'; message: string }
+
+export type KeySource = 'keychain' | 'memory' | 'environment'
+
+export type SettingsState = {
+  file: string
+  /** The effects approved with "always" in the workspace. */
+  approvals: string[]
+} & (
+  | { settings: Omit<UserSettings, 'email'>; here: WorkspaceSettings; problem: null }
+  | { settings: null; here: null; problem: string }
+)
+
+/** The workspace's key under `workspaces`, and the loosest mode that holds in it. */
+export interface WorkspaceSettings {
+  key: string
+  mode: Mode
+}
+
+/** A place in the window that the main process can ask it to show. */
+export type Destination =
+  | { view: 'run'; workspace: string; workflow: string; run: string }
+  | { view: 'tasks' }
+  | { view: 'workspace'; workspace: string }
+
+export interface MenuEntry {
+  id: string
+  menu: 'File' | 'Edit' | 'View' | 'Run'
+  label: string
+  keys?: string
+}
+
+interface Call<Input extends z.ZodType, Output> {
+  input: Input
+  /** Never set: it only carries the type. */
+  output?: [Output]
+}
+
+function gives<Output>(): <S extends z.ZodRawShape>(shape: S) => Call<z.ZodObject<S, z.core.$strict>, Output> {
+  return (shape) => ({ input: z.strictObject(shape) })
+}
+
+const text = z.string()
+const workspace = text
+const workflow = { workspace, name: text }
+const run = text
+const menuEntry = z.object({
+  id: text,
+  menu: z.enum(['File', 'Edit', 'View', 'Run']),
+  label: text,
+  keys: text.optional(),
+})
+const answer = z.object({
+  action: text,
+  data: keysAndValues,
+  source: z.object({ component: text, path: text }).optional(),
+})
+
+export const SERVICE_CALLS = {
+  'workspaces.list': gives<Workspaces>()({}),
+  'workspaces.files': gives<string[]>()({ workspace }),
+  'workflows.list': gives<WorkflowListing[]>()({ workspace }),
+  'workflows.facts': gives<WorkspaceFacts>()({ workspace }),
+  'workflows.read': gives<WorkflowFile>()(workflow),
+  /** Writes only if the file still holds `base`. Otherwise gives what it holds. */
+  'workflows.save': gives<{ conflict: string } | null>()({ ...workflow, text, base: text }),
+  'workflows.keepDraft': gives<void>()({ ...workflow, text, base: text }),
+  'workflows.create': gives<void>()({ ...workflow, description: text, mode: z.enum(MODES) }),
+  'workflows.rename': gives<void>()({ ...workflow, to: text }),
+  'workflows.duplicate': gives<string>()(workflow),
+  'workflows.delete': gives<void>()(workflow),
+  /** Brings back a workflow that was deleted since the app started. */
+  'workflows.restore': gives<void>()(workflow),
+  'runs.start': gives<string>()({ ...workflow, input: text, inputs: keysAndValues }),
+  'runs.stop': gives<void>()({ run }),
+  'runs.list': gives<RunSummary[]>()({ workspace, name: text.optional(), limit: z.int().positive() }),
+  /** Those being driven now, in any workspace. */
+  'runs.running': gives<RunSummary[]>()({}),
+  /** The latest run of a workflow that has not ended. */
+  'runs.underWay': gives<string | null>()(workflow),
+  'runs.follow': gives<RunNews>()({ run, after: z.int().nonnegative() }),
+  'runs.step': gives<StepDetail>()({ run, path: text }),
+  'tasks.count': gives<number>()({}),
+  'tasks.list': gives<TaskSummary[]>()({}),
+  'tasks.get': gives<OpenTask | null>()({ id: text }),
+  'tasks.answer': gives<AnswerResult>()({ id: text, answer, asStarted: z.boolean() }),
+  'settings.read': gives<SettingsState>()({ workspace }),
+  /** With no value, the key is removed. */
+  'settings.set': gives<void>()({ path: z.array(text).min(1), value: z.json().optional() }),
+  'settings.forgetApproval': gives<void>()({ workspace, effect: text }),
+  'keys.source': gives<KeySource | null>()({ provider: text }),
+  /** False if there is no keychain to put it in. */
+  'keys.store': gives<boolean>()({ provider: text, key: text }),
+  'keys.hold': gives<void>()({ provider: text, key: text }),
+  'keys.remove': gives<void>()({ provider: text }),
+}
+
+export const DESKTOP_CALLS = {
+  /** With no workspace, the system's dialog asks for a folder. */
+  'desktop.openWorkspace': gives<Workspaces>()({ workspace: workspace.optional() }),
+  'desktop.showWorkspace': gives<void>()({ workspace }),
+  'desktop.showSettingsFile': gives<void>()({}),
+  'desktop.copyReceipt': gives<void>()({ run, format: z.enum(['markdown', 'json']) }),
+  'desktop.copyValue': gives<void>()({ run, path: text, side: z.enum(['input', 'output']) }),
+  'desktop.setMenu': gives<void>()({ entries: z.array(menuEntry) }),
+  'desktop.takeDestination': gives<Destination | null>()({}),
+  'desktop.startsAtLogin': gives<boolean>()({ set: z.boolean().optional() }),
+  'desktop.closeWindow': gives<void>()({}),
+}
+
+export const CALLS = { ...SERVICE_CALLS, ...DESKTOP_CALLS }
+
+export type Channel = keyof typeof CALLS
+export type InputOf<C extends Channel> = z.output<(typeof CALLS)[C]['input']>
+export type OutputOf<C extends Channel> = Required<(typeof CALLS)[C]>['output'][0]
+export type Handlers<C extends Channel> = { [K in C]: (input: InputOf<K>) => OutputOf<K> | Promise<OutputOf<K>> }
+
+/** News says that something has changed. The window then asks for what it shows. */
+export type News =
+  | { topic: 'runs' | 'tasks' | 'workflows' | 'settings' | 'destination' }
+  | { topic: 'run-failed'; run: RunSummary }
+  | { topic: 'task-opened'; task: TaskSummary }
+  | { topic: 'command'; id: string }
+
+export type Reply = { value: unknown } | { error: string }
+
+/** What the preload script puts on `window.stepwell`. */
+export interface Bridge {
+  call(channel: Channel, input: unknown): Promise<Reply>
+  listen(hear: (news: News) => void): void
+}

@@ -1,0 +1,127 @@
+import { messageOf } from '../errors.ts'
+import { environment } from '../expr/environment.ts'
+import { compile, type Expression } from '../expr/expression.ts'
+import { type Read, spell } from '../expr/reads.ts'
+import { hasTemplate, loneExpression, parseTemplate, textsIn } from '../expr/template.ts'
+import { isObject, type Json, type KeyPath, own } from '../value.ts'
+import { suggestion } from '../wording.ts'
+import { shapeOfFields } from './fields.ts'
+import type { Graph, GraphStep } from './graph.ts'
+import type { Complain, Evaluation } from './setting.ts'
+import { NUMBER, orNull, recordOf, type Shape, STRING, shapeAt, UNKNOWN } from './shape.ts'
+
+/** Where an expression stands, which decides what it may read. */
+export interface Site {
+  graph: Graph
+  /** Left out for `result`, which may read any step. */
+  node?: GraphStep
+  inLink?: boolean
+  inItem?: boolean
+  /** Parts of the file that have a problem of their own, and so should cause no second one. */
+  unread: { steps: ReadonlySet<string>; inputs: boolean }
+}
+
+const VALUE = recordOf({ text: STRING, data: UNKNOWN })
+const RUN = recordOf({ id: STRING, started: STRING, date: STRING, last_success: orNull(STRING) })
+const FUNCTIONS = [...new Set(Array.from(environment.funcs, ({ name }) => name))].filter((name) => /^[a-z]/.test(name))
+
+const ONLY_WHERE: Record<string, string> = {
+  item: 'in the settings of a step with for_each',
+  index: 'in the settings of a step with for_each',
+  output: 'in a link’s condition. A step reads its own input as "incoming"',
+  incoming: 'in a step or its links',
+  round: 'inside a loop',
+}
+
+function namesAt({ graph, node, inLink, inItem, unread }: Site): Record<string, Shape> {
+  return {
+    input: STRING,
+    inputs: unread.inputs ? UNKNOWN : shapeOfFields(graph.workflow.inputs ?? []),
+    steps: UNKNOWN,
+    run: RUN,
+    ...(node && { incoming: VALUE }),
+    ...(inLink && { output: VALUE }),
+    ...(inItem && { item: UNKNOWN, index: NUMBER }),
+    ...((node?.loop || graph.faults.length > 0) && { round: NUMBER }),
+  }
+}
+
+function stepFault(id: string, { graph, node, inLink, unread }: Site): string | undefined {
+  const other = graph.byId.get(id)
+  if (!other) {
+    const ids = [...graph.byId.keys()]
+    const hyphenated = ids.find((known) => known.startsWith(`${id}-`))
+    if (unread.steps.has(id)) return undefined
+    return hyphenated
+      ? `Write steps["${hyphenated}"], since a hyphen means minus.`
+      : `There is no step "${id}".${suggestion(id, ids)}`
+  }
+  if (!node || unread.steps.size > 0 || graph.mayRead(node, other) || (inLink && other === node)) return undefined
+  if (other === node) return 'A step cannot read its own result. Its input is "incoming".'
+  return `"${id}" does not lead to "${node.step.id}", so it may not have run. Link them, or read another step.`
+}
+
+/** The shape of what a path reads, or why it cannot be read. */
+function resolve({ path, tested }: Read, site: Site): Shape | string {
+  const name = String(path[0])
+  const names = namesAt(site)
+  const root = own(names, name)
+  if (!root) {
+    if (own(ONLY_WHERE, name)) return `"${name}" can be read only ${ONLY_WHERE[name]}.`
+    if (site.graph.byId.has(name)) return `Write ${spell(['steps', name])} to read that step.`
+    return `There is nothing called "${name}". Text needs quotes around it.${suggestion(name, Object.keys(names))}`
+  }
+  const isStep = name === 'steps' && path.length > 1
+  const fault = isStep && stepFault(String(path[1]), site)
+  if (fault) return fault
+  const start = isStep ? 2 : 1
+  const shape = shapeAt(isStep ? VALUE : root, path.slice(start, tested ? -1 : undefined))
+  if (shape.kind !== 'absent') return shape
+  return `${spell(path.slice(0, start + shape.depth))} has no "${path[start + shape.depth]}".${shape.hint}`
+}
+
+function faultOf({ reads, functions }: Expression, site: Site): string | undefined {
+  const unknown = [...functions].find((name) => /^[a-z]/i.test(name) && !FUNCTIONS.includes(name))
+  if (unknown) return `There is no function "${unknown}".${suggestion(unknown, FUNCTIONS)}`
+  return reads.map((read) => resolve(read, site)).find((found) => typeof found === 'string')
+}
+
+/** Checks each expression in a setting's value, and gives those that parse. */
+export function checkExpressions(value: Json, evaluation: Evaluation, site: Site, complain: Complain): Expression[] {
+  function parse(path: KeyPath, text: string): Expression[] {
+    try {
+      if (evaluation === 'expression') return [compile(text)]
+      const parts = parseTemplate(text)
+      if (parts.some((part) => typeof part === 'string' && /\{secrets:[\w.-]+\}/.test(part))) {
+        complain(path, 'A secret is not filled in here, since it would be stored and shown with the run.')
+      }
+      return parts.filter((part) => typeof part !== 'string')
+    } catch (error) {
+      complain(path, messageOf(error))
+      return []
+    }
+  }
+
+  return [...textsIn(value)].flatMap(([path, text]) => {
+    const expressions = parse(path, text)
+    for (const fault of new Set(expressions.map((expression) => faultOf(expression, site))))
+      if (fault) complain(path, fault)
+    return expressions
+  })
+}
+
+/** What a value with templates will be, as far as its outermost kind or its one plain path tells. */
+export function shapeOfTemplate(value: Json, site: Site): Shape {
+  if (Array.isArray(value)) return { kind: 'list', item: UNKNOWN }
+  if (isObject(value)) return { kind: 'record', fields: {}, others: UNKNOWN }
+  if (typeof value !== 'string' || !hasTemplate(value)) return { kind: 'literal', value }
+  try {
+    const lone = loneExpression(parseTemplate(value))
+    if (!lone) return STRING
+    const shape = lone.path ? resolve({ path: lone.path, tested: false }, site) : UNKNOWN
+    return typeof shape === 'string' ? UNKNOWN : shape
+  } catch {
+    // checkExpressions has reported it.
+    return UNKNOWN
+  }
+}

@@ -1,0 +1,98 @@
+import { hasTemplate } from '../expr/template.ts'
+import { LIMITS } from '../limits.ts'
+import { type Effect, findRule, parseRule } from '../permissions/effects.ts'
+import type { WorkspaceFacts } from '../steps/definition.ts'
+import { stepDefinitions } from '../steps/registry.ts'
+import { type Json, own } from '../value.ts'
+import { checkExpressions, type Site, shapeOfTemplate } from './check-expressions.ts'
+import type { GraphStep } from './graph.ts'
+import { STEP_KEYS } from './keys.ts'
+import { calledBy, effectsOf, listEffect } from './outline.ts'
+import type { Complain, Settings } from './setting.ts'
+
+export interface Checking extends Site {
+  node: GraphStep
+  /** The name of the workflow that is being checked. */
+  name: string
+  facts: WorkspaceFacts
+  complain: Complain
+  warn: Complain
+}
+
+export async function checkStep(checking: Checking): Promise<void> {
+  const { graph, node, facts, complain } = checking
+  const { step } = node
+  if (graph.byId.get(step.id) !== node)
+    complain(['id'], `An earlier step has the id "${step.id}" too. Give each its own.`)
+  for (const key of ['time', 'cost'] as const) {
+    if ((step.limits?.[key] ?? 0) > (graph.workflow.limits?.[key] ?? Number.POSITIVE_INFINITY)) {
+      complain(['limits', key], `A step’s ${key} limit cannot be higher than the workflow’s.`)
+    }
+  }
+  checkRepetition(checking)
+  const badCall = callFault(checking)
+  if (badCall) complain(['workflow'], badCall)
+  checkEffects(checking)
+  const shapeOf = (value: Json): ReturnType<typeof shapeOfTemplate> =>
+    shapeOfTemplate(value, { ...checking, inItem: step.for_each !== undefined })
+  await stepDefinitions[step.type].check?.(step.settings, { facts, complain, shapeOf })
+}
+
+function checkRepetition(checking: Checking): void {
+  const { node, complain, warn } = checking
+  const { step } = node
+  const definition = stepDefinitions[step.type]
+  const repeats = step.for_each !== undefined
+  const keys: Settings = { ...STEP_KEYS, ...definition.settings }
+
+  const expressions = Object.entries({ ...step, ...step.settings }).flatMap(([key, value]) => {
+    const evaluation = own(keys, key)?.evaluation
+    const site = { ...checking, inItem: repeats && evaluation !== 'expression' }
+    return evaluation
+      ? checkExpressions(value, evaluation, site, (path, message) => complain([key, ...path], message))
+      : []
+  })
+
+  if (repeats && definition.gateway) complain(['for_each'], 'A gateway cannot have "for_each".')
+  else if (
+    repeats &&
+    !expressions.some(({ reads }) => reads.some(({ path }) => path[0] === 'item' || path[0] === 'index'))
+  ) {
+    warn(['for_each'], 'Every item will do the same, since nothing here reads item or index. Try input: "{{ item }}".')
+  }
+  for (const key of ['concurrency', 'keep_going'] as const) {
+    if (!repeats && step[key]) warn([key], `"${key}" does nothing without "for_each".`)
+  }
+}
+
+function callFault({ node, name, facts }: Checking): string | undefined {
+  const called = calledBy(node.step)
+  if (called === undefined) return undefined
+  // Each round follows every chain of calls one call further, keeping one chain for each workflow reached.
+  let chains = new Map([[called, [name, called]]])
+  for (let depth = 1; chains.size > 0; depth += 1) {
+    const circle = chains.values().find((chain) => new Set(chain).size < chain.length)
+    if (circle) return `Workflows cannot call each other in a loop: ${circle.join(' → ')}.`
+    if (depth > LIMITS.callDepth)
+      return `Calls can go ${LIMITS.callDepth} workflows deep at most, and this one goes deeper.`
+    chains = new Map(
+      [...chains].flatMap(([last, chain]) =>
+        (own(facts.workflows, last)?.calls ?? []).map((next) => [next, [...chain, next]]),
+      ),
+    )
+  }
+  return own(facts.workflows, called)?.hasErrors ? `/${called} has problems of its own. Mend those first.` : undefined
+}
+
+function checkEffects({ graph, node, facts, complain }: Checking): void {
+  const declared = graph.workflow.effects
+  if (!declared) return
+  // Of a target with a template only the kind can be told now. The run checks the rest.
+  const isDeclared = (effect: Effect): boolean =>
+    hasTemplate(effect.target)
+      ? declared.some((rule) => parseRule(rule)?.kind === effect.kind)
+      : findRule(declared, effect) !== undefined
+  const stray = effectsOf(node.step, facts).find((effect) => !isDeclared(effect))
+  if (stray)
+    complain([], `${listEffect(stray)} is not among the workflow’s "effects". Add it there, or change this step.`)
+}

@@ -1,0 +1,104 @@
+import { LIMITS, megabytes } from '../limits.ts'
+import type { WorkspaceFacts } from '../steps/definition.ts'
+import { isObject, type Json, type KeyPath } from '../value.ts'
+import { counted } from '../wording.ts'
+import { checkExpressions, type Site } from './check-expressions.ts'
+import { checkLink } from './check-links.ts'
+import { checkStep } from './check-steps.ts'
+import { graphOf } from './graph.ts'
+import { effectsOf, listEffect } from './outline.ts'
+import type { Complain } from './setting.ts'
+import { type Link, readWorkflow, type Step, type Workflow } from './workflow.ts'
+import type { ParsedYaml, Place } from './yaml.ts'
+
+export interface Problem extends Place {
+  severity: 'error' | 'warning'
+  /** For a link, the step that it comes from. */
+  step: string | null
+  field: string | null
+  message: string
+  /** From the top of the file, such as `['nodes', 2, 'retry', 'delay']`. */
+  path: KeyPath
+}
+
+export interface Checked {
+  /** Undefined if the file could not be read at all. It can run only if no problem is an error. */
+  workflow: Workflow | undefined
+  problems: Problem[]
+  effects: string[]
+}
+
+export const FILE_TOO_LARGE = `A workflow file can be ${megabytes(LIMITS.fileBytes)} at most.`
+
+export function isError({ severity }: Problem): boolean {
+  return severity === 'error'
+}
+
+/** The verdict on a file that cannot be read as a workflow at all. */
+export function unreadable(message: string, place: Place = { line: 1, column: 1 }): Checked {
+  const problem: Problem = {
+    severity: 'error',
+    step: null,
+    field: null,
+    line: place.line,
+    column: place.column,
+    message,
+    path: [],
+  }
+  return { workflow: undefined, problems: [problem], effects: [] }
+}
+
+export async function checkWorkflow(name: string, parsed: ParsedYaml, facts: WorkspaceFacts): Promise<Checked> {
+  const [fault] = parsed.faults
+  if (fault) return unreadable(fault.message, fault)
+  const file = parsed.data ?? {}
+  if (!isObject(file)) return unreadable('A workflow needs keys with values, such as "nodes" and "edges".')
+  const stepCount = Array.isArray(file.nodes) ? file.nodes.length : 0
+  if (stepCount > LIMITS.steps) {
+    return unreadable(
+      `A workflow can have ${counted(LIMITS.steps, 'step')} at most. Move some into one that it calls.`,
+      parsed.placeOf(['nodes']),
+    )
+  }
+
+  const problems: Problem[] = []
+  const reporter =
+    (severity: Problem['severity'], base: KeyPath = []): Complain =>
+    (rest, message) => {
+      const path = [...base, ...rest]
+      problems.push({ severity, ...subjectOf(file, path), ...parsed.placeOf(path), message, path })
+    }
+
+  const { workflow, places, unread } = readWorkflow(file, reporter('error'))
+  const graph = graphOf(workflow)
+  const site: Site = { graph, unread: { steps: unread, inputs: problems.some(({ path }) => path[0] === 'inputs') } }
+  const at = (list: string, entry: Step | Link): KeyPath => [list, places.get(entry) ?? 0]
+
+  if (stepCount === 0 && problems.length === 0) reporter('error')(['nodes'], 'This workflow has no steps yet. Add one.')
+  for (const node of graph.steps) {
+    const path = at('nodes', node.step)
+    await checkStep({ ...site, node, name, facts, complain: reporter('error', path), warn: reporter('warning', path) })
+  }
+  for (const link of workflow.edges)
+    checkLink(link, site, reporter('error', at('edges', link)), reporter('warning', at('edges', link)))
+  for (const { link, message } of graph.faults) reporter('error')(at('edges', link), message)
+  if (workflow.result !== undefined) checkExpressions(workflow.result, 'typed', site, reporter('error', ['result']))
+
+  return {
+    workflow,
+    problems: problems.sort((a, b) => a.line - b.line),
+    effects: [...new Set(workflow.nodes.flatMap((step) => effectsOf(step, facts)).map(listEffect))],
+  }
+}
+
+function subjectOf(file: Record<string, Json>, [key, index, field]: KeyPath): Pick<Problem, 'step' | 'field'> {
+  const list = key === 'nodes' || key === 'edges' ? file[key] : undefined
+  if (!Array.isArray(list) || typeof index !== 'number')
+    return { step: null, field: key === undefined ? null : String(key) }
+  const entry = list[index]
+  const id = isObject(entry) ? entry[key === 'nodes' ? 'id' : 'from'] : undefined
+  return {
+    step: id === undefined || id === null ? null : String(id),
+    field: field === undefined ? null : String(field),
+  }
+}

@@ -1,0 +1,54 @@
+import type { Effect } from '../permissions/effects.ts'
+import type { UserSettings } from '../settings.ts'
+import type { Json, JsonObject, Value } from '../value.ts'
+import type { Detail, EndStatus, Task } from './events.ts'
+import type { Source } from './state.ts'
+import type { Usage } from './usage.ts'
+
+/** Thrown to leave an executor, which will be called again when there is news. No `catch` may keep it. */
+export class Paused {}
+
+/** A failure that says how long to leave before another try. */
+export class TryLater extends Error {
+  readonly afterMs: number
+
+  constructor(message: string, afterMs: number) {
+    super(message)
+    this.afterMs = afterMs
+  }
+}
+
+export type ModelCall<T> = { value: T; model: string; usage: Usage }
+
+/**
+ * All that an executor does to the world goes through here. An executor may be called again from its start, after a
+ * pause or a crash, and each method then gives what it gave before. Names tell the calls apart, never their order.
+ */
+export interface StepContext {
+  /** The step's title, or else its id. */
+  readonly title: string
+  readonly input: Value
+  /** What each taken link brought. Empty when the step has no links, or an `input` of its own. */
+  readonly sources: readonly Source[]
+  readonly workspace: string
+  readonly signal: AbortSignal
+  /** The step's `timeout`, in milliseconds. */
+  readonly timeout: number | undefined
+  readonly hasCostLimit: boolean
+  settings(): UserSettings
+  record<T extends Json>(name: string, work: () => Promise<T>): Promise<T>
+  /** As `record`, and puts the call on the receipt. */
+  recordModelCall<T extends Json>(name: string, work: () => Promise<ModelCall<T>>): Promise<T>
+  /** Returns if the effect is allowed. `describe` is called only if a person has to be asked. */
+  permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void>
+  /** Gives the answer, or null once the deadline has passed. `request` is called only the first time. */
+  ask(name: string, request: () => Promise<Omit<Task, 'id'>>): Promise<JsonObject | null>
+  waitUntil(name: string, moment: number): void
+  /** Runs a workflow on this step's input, and fails unless it ends as done. */
+  call(name: string, workflow: string, inputs: JsonObject): Value
+  /** Shows text as it is written. It is not kept. */
+  stream(text: string): void
+}
+
+/** With `ends`, the step ends its workflow so. */
+export type StepResult = Value & { ends?: EndStatus }

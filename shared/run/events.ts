@@ -1,0 +1,89 @@
+import type { Workflow } from '../flow/workflow.ts'
+import type { Form } from '../forms/form.ts'
+import type { Rules } from '../permissions/decide.ts'
+import type { Mode } from '../permissions/modes.ts'
+import type { Json, JsonObject, Value } from '../value.ts'
+import type { Usage } from './usage.ts'
+
+// These shapes are stored in users' databases: add to them, but never change what is here.
+
+export type EndStatus = 'done' | 'failed' | 'stopped' | 'rejected'
+export type RunStatus = 'running' | 'waiting' | EndStatus
+export type Origin = 'canvas' | 'command'
+
+/** How a workflow ended, whether it was the run's own or a called one. */
+export type Outcome = { status: EndStatus; output: Value; error: string | null }
+
+/** What a person sees beside a task's form, to know what they are deciding. */
+export type Detail = { label: string; text: string; format?: 'diff' }
+
+export type Task = {
+  id: string
+  kind: 'form' | 'approval' | 'changed'
+  title: string
+  /** Why the person is being asked. */
+  note?: string
+  details: Detail[]
+  form: Form
+  deadline?: number
+  /** What an answer of "always" approves from then on. */
+  effect?: string
+}
+
+export type RunStart = {
+  run: string
+  at: number
+  workspace: string
+  workflow: string
+  /** Set for a file that is not among the workspace's own workflows. */
+  file?: string
+  /** The workflow and all that it calls, as they were. */
+  workflows: Record<string, Workflow>
+  origin: Origin
+  input: string
+  inputs: JsonObject
+  mode: Mode
+  modeReason: string
+  /** Rules given for this run alone. */
+  rules: Rules
+  /** What expressions read as `run`. */
+  facts: JsonObject
+}
+
+/**
+ * `path` addresses a unit of work: `draft`, `draft@2` in a loop's later rounds, `each[3]` for an item, and
+ * `call/draft` inside a called workflow. `name` is the name of one of that unit's records.
+ */
+export type EventBody =
+  | ({ type: 'run.started' } & RunStart)
+  | { type: 'run.waiting' }
+  | { type: 'run.resumed' }
+  /** Its workflow has changed, and it stays as it is until someone chooses. */
+  | { type: 'run.held'; task: Task }
+  | { type: 'run.released'; asStarted: boolean }
+  | ({ type: 'run.ended' } & Outcome)
+  | { type: 'workflow.approved'; path: string }
+  | { type: 'step.started'; path: string; settings: JsonObject; input?: Value }
+  | { type: 'step.listed'; path: string; count: number; items: Json[] }
+  | { type: 'step.passed'; path: string }
+  /** With `ends`, the step ends its workflow so. */
+  | { type: 'step.done'; path: string; output: Value; ends?: EndStatus }
+  | { type: 'step.failed'; path: string; error: string }
+  | { type: 'try.failed'; path: string; error: string; retryAt: number }
+  | { type: 'try.started'; path: string }
+  | { type: 'link.decided'; path: string; link: number; taken: boolean; why: string }
+  | { type: 'recorded'; path: string; name: string; value: Json; model?: string; usage?: Usage }
+  | { type: 'task.opened'; path: string; name: string; task: Task }
+  | { type: 'task.answered'; path: string; values: JsonObject }
+  | { type: 'timer.set'; path: string; name: string; wakeAt: number }
+  /** A timer is due, or a task's deadline has passed. */
+  | { type: 'timer.fired'; path: string }
+  | { type: 'call.started'; path: string; name: string; workflow: string; input: string; inputs: JsonObject }
+  | ({ type: 'call.ended'; path: string } & Outcome)
+
+export type RunEvent = EventBody & { at: number }
+export type EventOf<T extends RunEvent['type']> = Extract<RunEvent, { type: T }>
+
+export function hasEnded(status: RunStatus): status is EndStatus {
+  return status !== 'running' && status !== 'waiting'
+}

@@ -1,0 +1,94 @@
+import { formatDuration } from '../duration.ts'
+import { timestamp } from '../moment.ts'
+import { counted, excerpt, formatCost } from '../wording.ts'
+import { advance, startRun } from './advance.ts'
+import type { RunEvent } from './events.ts'
+import type { Run } from './state.ts'
+
+export interface LogEntry {
+  at: number
+  /** The path of the step or item. */
+  step: string | null
+  type: RunEvent['type']
+  message: string
+}
+
+/** A journal as far as it has been read: the run that it makes, and its events in words. */
+export interface Reading {
+  run: Run
+  log: LogEntry[]
+  length: number
+}
+
+/** Folds further events into a reading, in place. */
+export function readOn(reading: Reading | undefined, events: readonly RunEvent[]): Reading | undefined {
+  let current = reading
+  for (const event of events) {
+    if (event.type === 'run.started') current = { run: startRun(event), log: [], length: 0 }
+    else if (current) advance(current.run, event)
+    if (!current) continue
+    current.length += 1
+    const entry = logEntry(current.run, event)
+    if (entry) current.log.push(entry)
+  }
+  return current
+}
+
+export function logEntry(run: Run, event: RunEvent): LogEntry | undefined {
+  const message = describe(run, event)
+  return message
+    ? { at: event.at, step: ('path' in event && event.path) || null, type: event.type, message }
+    : undefined
+}
+
+function describe(run: Run, event: RunEvent): string | undefined {
+  switch (event.type) {
+    case 'run.started':
+      return `Started /${event.workflow}`
+    case 'run.waiting':
+      return 'Waiting'
+    case 'run.resumed':
+      return 'Taken up again'
+    case 'run.held':
+      return 'The workflow has changed since this run started'
+    case 'run.released':
+      return event.asStarted ? 'Going on with the workflow as it was' : 'The workflow is as it was again'
+    case 'run.ended':
+    case 'call.ended':
+      return event.error ? `Ended as ${event.status}. ${event.error}` : `Ended as ${event.status}`
+    case 'workflow.approved':
+      return 'Approved'
+    case 'step.started':
+      return 'Started'
+    case 'step.listed':
+      return `Started on ${counted(event.count, 'item')}`
+    case 'step.passed':
+      return 'Skipped, since its skip_if holds'
+    case 'step.done':
+      return `Done in ${formatDuration(event.at - (run.parts.get(event.path)?.started ?? event.at))}`
+    case 'step.failed':
+      return `Failed: ${event.error}`
+    case 'try.failed':
+      return `Trying again in ${formatDuration(Math.max(0, event.retryAt - event.at))}: ${event.error}`
+    case 'try.started':
+      return 'Started again'
+    case 'link.decided': {
+      const part = run.parts.get(event.path)
+      const to = part?.kind === 'work' && part.frame.graph.workflow.edges[event.link]?.to
+      return `The link to ${to} is ${event.taken ? 'taken' : 'not taken'}: ${event.why}`
+    }
+    case 'recorded':
+      if (!event.usage) return undefined
+      return `${event.model}: ${counted(event.usage.input, 'token')} in, ${event.usage.output.toLocaleString('en')} out, cost ${formatCost(event.usage.cost_usd)}`
+    case 'task.opened':
+      return `Asked: ${excerpt(event.task.title, 200)}`
+    case 'task.answered':
+      return `Answered: ${event.values.action}`
+    case 'timer.set':
+      return `Waiting until ${timestamp(event.wakeAt)}`
+    case 'timer.fired':
+      return 'The time has come'
+    case 'call.started':
+      return `Called /${event.workflow}`
+  }
+}

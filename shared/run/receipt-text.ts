@@ -1,0 +1,77 @@
+import { formatDuration } from '../duration.ts'
+import { formatCost } from '../wording.ts'
+import type { Receipt, ReceiptHead, StepReceipt } from './receipt.ts'
+
+// A receipt for people to read.
+
+export function tookText({ started, ended }: { started: string | null; ended: string | null }): string {
+  return started && ended ? formatDuration(Date.parse(ended) - Date.parse(started)) : ''
+}
+
+function usageCells({ usage }: StepReceipt | ReceiptHead, isShown: boolean): string[] {
+  return isShown
+    ? [usage.input.toLocaleString('en'), usage.output.toLocaleString('en'), formatCost(usage.cost_usd)]
+    : ['', '', '']
+}
+
+function stepRows(step: StepReceipt, prefix: string): string[][] {
+  const rounds = step.rounds ? [...step.rounds, step] : [step]
+  return rounds.flatMap((round, index) => {
+    const items = round.items
+      ? ` (${round.items.filter(({ status }) => status === 'done').length} of ${round.items.length} items done)`
+      : ''
+    const name = `${prefix}${round.title}${step.rounds ? ` (round ${index + 1})` : ''}`
+    const row = [`${name}${items}`, round.status, tookText(round), `${round.attempts || ''}`, round.models.join(', ')]
+    const called = (round.calls ?? []).flatMap((call) => call.steps.flatMap((inner) => stepRows(inner, `${name} › `)))
+    return [[...row, ...usageCells(round, round.models.length > 0)], ...called]
+  })
+}
+
+/** A heading row, a row for each step, and the totals. */
+export function receiptTable(receipt: Receipt): string[][] {
+  return [
+    ['Step', 'Status', 'Took', 'Tries', 'Model', 'Tokens in', 'Tokens out', 'Cost'],
+    ...receipt.steps.flatMap((step) => stepRows(step, '')),
+    ['Total', receipt.status, tookText(receipt), '', '', ...usageCells(receipt, true)],
+  ]
+}
+
+export function receiptFacts(receipt: Receipt): [string, string][] {
+  return [
+    ['Run', receipt.run],
+    ['Started', `${receipt.started}, from the ${receipt.origin}`],
+    ['Mode', `${receipt.mode}. ${receipt.mode_reason}`],
+  ]
+}
+
+export function receiptTexts({ input, inputs, output, error }: Receipt): [string, string][] {
+  const texts = {
+    Input: input,
+    Inputs: Object.keys(inputs).length > 0 && JSON.stringify(inputs),
+    Output: output,
+    Error: error,
+  }
+  return Object.entries(texts).flatMap(([label, text]) => (text ? [[label, text]] : []))
+}
+
+function plain(text: string): string {
+  return text.replace(/[\\`*_[\]<>|&]/g, '\\$&').replace(/\s+/g, ' ')
+}
+
+function fenced(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, ticks) => Math.max(most, ticks.length), 2)
+  const fence = '`'.repeat(longest + 1)
+  return `${fence}\n${text}\n${fence}`
+}
+
+export function receiptMarkdown(receipt: Receipt): string {
+  const [heading = [], ...rows] = receiptTable(receipt).map((cells) => cells.map(plain))
+  return `${[
+    `# /${receipt.workflow}: ${receipt.status}`,
+    receiptFacts(receipt)
+      .map(([label, text]) => `- ${label}: ${plain(text)}`)
+      .join('\n'),
+    [heading, heading.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n'),
+    ...receiptTexts(receipt).map(([label, text]) => `## ${label}\n\n${fenced(text)}`),
+  ].join('\n\n')}\n`
+}

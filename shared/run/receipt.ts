@@ -1,0 +1,210 @@
+import { titleOf } from '../flow/workflow.ts'
+import { formMessages } from '../forms/form.ts'
+import { timestamp } from '../moment.ts'
+import type { Mode } from '../permissions/modes.ts'
+import type { Json, JsonObject } from '../value.ts'
+import type { Detail, Origin, RunStatus, Task } from './events.ts'
+import type { LogEntry } from './log.ts'
+import {
+  type Frame,
+  failureOf,
+  inputOf,
+  openTasks,
+  type Part,
+  type Run,
+  type StepStatus,
+  statusOf,
+  type Work,
+} from './state.ts'
+import type { Usage } from './usage.ts'
+
+// What `--json` prints: add keys, but never change those that are here.
+
+export interface ReceiptHead {
+  run: string
+  workflow: string
+  workspace: string
+  status: RunStatus
+  origin: Origin
+  input: string
+  inputs: JsonObject
+  output: string
+  data: Json
+  error: string | null
+  mode: Mode
+  mode_reason: string
+  started: string
+  ended: string | null
+  usage: Usage
+}
+
+export interface StepReceipt {
+  id: string
+  title: string
+  type: string
+  status: StepStatus
+  started: string | null
+  ended: string | null
+  attempts: number
+  input: string | null
+  /** Its settings with their templates filled in. */
+  settings: JsonObject | null
+  output: string
+  data: Json
+  error: string | null
+  models: string[]
+  usage: Usage
+  reused: boolean
+  items?: StepReceipt[]
+  /** The rounds before this one, oldest first. */
+  rounds?: StepReceipt[]
+  calls?: ({ workflow: string; status: RunStatus } & Branches)[]
+}
+
+interface Branches {
+  steps: StepReceipt[]
+  /** `taken` is null for a link that was never decided. */
+  links: { from: string; to: string; taken: boolean | null; why: string | null }[]
+}
+
+/** A task with where it belongs. `step` is null for one about the workflow as a whole. */
+export type OpenTask = Task & { run: string; workspace: string; workflow: string; step: string | null; opened: number }
+
+export interface TaskListing {
+  id: string
+  run: string
+  workflow: string
+  step: string | null
+  kind: Task['kind']
+  title: string
+  note: string | null
+  details: Detail[]
+  deadline: string | null
+  messages: JsonObject[]
+}
+
+export interface Receipt extends ReceiptHead, Branches {
+  tasks: TaskListing[]
+  events: { time: string; step: string | null; type: string; message: string }[]
+}
+
+const timeOrNull = (moment: number | undefined): string | null => (moment === undefined ? null : timestamp(moment))
+
+export function placeTask({ start, now }: Run, part: Part, task: Task): OpenTask {
+  const { run, workspace, workflow } = start
+  return { ...task, run, workspace, workflow, step: part.kind === 'work' ? part.node.step.id : null, opened: now }
+}
+
+export function listTask({
+  id,
+  run,
+  workflow,
+  step,
+  kind,
+  title,
+  note,
+  details,
+  deadline,
+  form,
+}: OpenTask): TaskListing {
+  return {
+    id,
+    run,
+    workflow,
+    step,
+    kind,
+    title,
+    note: note ?? null,
+    details,
+    deadline: timeOrNull(deadline),
+    messages: formMessages(id, form),
+  }
+}
+
+export function receiptHead({ start, status, root }: Run): ReceiptHead {
+  const { run, workflow, workspace, origin, input, inputs, mode } = start
+  const outcome = root.phase === 'ended' ? root.outcome : undefined
+  return {
+    run,
+    workflow,
+    workspace,
+    status,
+    origin,
+    input,
+    inputs,
+    output: outcome?.output.text ?? '',
+    data: outcome?.output.data ?? null,
+    error: outcome?.error ?? null,
+    mode,
+    mode_reason: start.modeReason,
+    started: timestamp(start.at),
+    ended: timeOrNull(root.ended),
+    usage: root.usage,
+  }
+}
+
+export function receiptOf(run: Run, log: readonly LogEntry[]): Receipt {
+  return {
+    ...receiptHead(run),
+    tasks: openTasks(run).map(({ part, task }) => listTask(placeTask(run, part, task))),
+    events: log.map(({ at, step, type, message }) => ({ time: timestamp(at), step, type, message })),
+    ...branchesOf(run.root),
+  }
+}
+
+function branchesOf({ steps, graph, verdicts }: Frame): Branches {
+  return {
+    steps: steps.map((work) => ({
+      ...stepReceipt(work),
+      ...(work.previous && { rounds: earlierRounds(work).map(stepReceipt) }),
+    })),
+    links: graph.links.map(({ index, link: { from, to } }) => ({
+      from,
+      to,
+      taken: null,
+      why: null,
+      ...verdicts[index],
+    })),
+  }
+}
+
+export function earlierRounds(work: Work): Work[] {
+  const rounds: Work[] = []
+  for (let round = work.previous; round; round = round.previous) rounds.push(round)
+  return rounds.reverse()
+}
+
+function stepReceipt(work: Work): StepReceipt {
+  const { step } = work.node
+  return {
+    id: step.id,
+    title: titleOf(step),
+    type: step.type,
+    status: statusOf(work),
+    started: timeOrNull(work.started),
+    ended: timeOrNull(work.ended),
+    attempts: work.attempts,
+    input: work.started === undefined ? null : inputTextOf(work),
+    settings: work.settings ?? null,
+    output: work.output?.text ?? '',
+    data: work.output?.data ?? null,
+    error: work.phase === 'failed' ? failureOf(work) : null,
+    models: work.models ?? [],
+    usage: work.usage,
+    reused: false,
+    ...(work.list && { items: work.list.items.map(stepReceipt) }),
+    ...(work.calls && {
+      calls: work.calls.map((frame) => ({ workflow: frame.name, status: frameStatus(frame), ...branchesOf(frame) })),
+    }),
+  }
+}
+
+/** An item that gets its step's whole input does not repeat it, or a receipt would grow with the square of the list. */
+function inputTextOf(work: Work): string | null {
+  return work.index !== undefined && !work.input ? null : inputOf(work).text
+}
+
+export function frameStatus(frame: Frame): RunStatus {
+  if (frame.phase === 'ended' && frame.outcome) return frame.outcome.status
+  return frame.slot === 'none' ? 'waiting' : 'running'
+}

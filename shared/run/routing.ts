@@ -1,0 +1,83 @@
+import { type GraphLink, goesBack } from '../flow/graph.ts'
+import { isConditional, isPlain } from '../flow/workflow.ts'
+import { stepDefinitions } from '../steps/registry.ts'
+import { counted } from '../wording.ts'
+import type { Verdict, Work } from './state.ts'
+
+// Which of a step's links are taken, and why.
+
+const verdict = (taken: boolean, why: string): Verdict => Object.freeze({ taken, why })
+const VERDICTS = {
+  plain: verdict(true, 'It has no condition.'),
+  fallback: verdict(true, 'No condition held.'),
+  notFallback: verdict(false, 'Another link’s condition held.'),
+  caught: verdict(true, 'The step failed.'),
+  failed: verdict(false, 'The step failed.'),
+  noFailure: verdict(false, 'The step did not fail.'),
+  skipped: verdict(false, 'The step was skipped.'),
+  oneWay: verdict(false, 'The gateway took another link.'),
+  wentBack: verdict(false, 'The step took a loop link.'),
+}
+
+function takesOne({ node }: Work): boolean {
+  return stepDefinitions[node.step.type].gateway === 'first'
+}
+
+/** The link that has held and shuts out all the others, if one has. */
+function soleWay(work: Work): GraphLink | undefined {
+  const last = work.node.tests[work.tested - 1]
+  return last && work.frame.verdicts[last.index]?.taken && (goesBack(last) || takesOne(work)) ? last : undefined
+}
+
+export function noteVerdict(work: Work, link: number, decided: Verdict): void {
+  work.frame.verdicts[link] = decided
+  work.tested += 1
+}
+
+/** Goes through the step's conditions until one has to be evaluated. False when none is left to be. */
+export function needsVerdict(work: Work): boolean {
+  for (let test = work.node.tests[work.tested]; test && !soleWay(work); test = work.node.tests[work.tested]) {
+    const { loop = Number.POSITIVE_INFINITY } = test.link
+    const timesBack = work.frame.timesBack[test.index] ?? 0
+    if (timesBack >= loop)
+      noteVerdict(work, test.index, verdict(false, `It has gone back ${counted(loop, 'time')}, which is its limit.`))
+    else if (isConditional(test.link)) return true
+    else noteVerdict(work, test.index, VERDICTS.plain)
+  }
+  return false
+}
+
+/** Gives every outgoing link of a step that is over its verdict. */
+export function decideLinks(work: Work): void {
+  const { verdicts } = work.frame
+  const decide =
+    work.phase === 'failed'
+      ? afterFailure
+      : work.phase === 'skipped' && !work.passed
+        ? () => VERDICTS.skipped
+        : afterSuccess(work)
+  for (const link of work.node.outgoing) verdicts[link.index] = decide(link)
+}
+
+function afterFailure({ link }: GraphLink): Verdict {
+  return link.error ? VERDICTS.caught : VERDICTS.failed
+}
+
+function afterSuccess(work: Work): (link: GraphLink) => Verdict {
+  const { node, frame } = work
+  const isExclusive = takesOne(work)
+  const fallback = (): GraphLink | undefined =>
+    node.outgoing.find(({ link }) => link.default) ?? node.outgoing.find(({ link }) => isPlain(link))
+  const only = soleWay(work) ?? (isExclusive ? fallback() : undefined)
+  const anyHeld = node.tests.some(({ index }) => frame.verdicts[index]?.taken)
+
+  return (graphLink) => {
+    const { link, index } = graphLink
+    const tried = frame.verdicts[index]
+    if (tried) return tried
+    if (link.error) return VERDICTS.noFailure
+    if (only && only !== graphLink) return goesBack(only) ? VERDICTS.wentBack : VERDICTS.oneWay
+    if (link.default) return anyHeld ? VERDICTS.notFallback : VERDICTS.fallback
+    return VERDICTS.plain
+  }
+}

@@ -1,0 +1,90 @@
+import { present } from '../errors.ts'
+import { type GraphLink, goesBack, type Loop } from '../flow/graph.ts'
+import { titleOf } from '../flow/workflow.ts'
+import { decideLinks } from './routing.ts'
+import { enter } from './slots.ts'
+import { type Frame, failureOf, newWork, type Run, type Source, type Work } from './state.ts'
+
+// How the end of one step reaches the others: joins, skips and the rounds of loops.
+
+export function openFrame(run: Run, frame: Frame): void {
+  frame.phase = 'open'
+  for (const work of frame.steps) if (work.undecided === 0) reach(run, work, [])
+}
+
+function reach(run: Run, work: Work, sources: Source[]): void {
+  work.sources = sources
+  work.frame.open += 1
+  run.parts.set(work.path, work)
+  enter(run, work, 'ready')
+}
+
+function sourceOf(frame: Frame, { from }: GraphLink): Source {
+  const work = present(frame.steps[from.index])
+  const error = work.phase === 'failed' ? failureOf(work) : undefined
+  return { heading: titleOf(from.step), value: error ? { text: error, data: { error } } : present(work.output) }
+}
+
+/** Takes a step that is over, and follows its links as far as they decide anything. */
+export function spread(run: Run, first: Work): void {
+  const { frame } = first
+  const isTaken = (link: GraphLink): boolean => frame.verdicts[link.index]?.taken === true
+  // A list in place of recursion, since a skip may run down thousands of steps.
+  const over = [first]
+
+  // A dead link counts as decided, or a join would wait for ever.
+  function deliver({ to }: GraphLink): void {
+    const work = present(frame.steps[to.index])
+    work.undecided -= 1
+    if (work.undecided > 0) return
+    const sources = to.incoming.filter(isTaken).map((link) => sourceOf(frame, link))
+    if (sources.length > 0) reach(run, work, sources)
+    else {
+      work.phase = 'skipped'
+      frame.results[to.index] = undefined
+      over.push(work)
+    }
+  }
+
+  for (const work of over) {
+    decideLinks(work)
+    for (const link of work.node.outgoing) if (!goesBack(link) && !link.leaves) deliver(link)
+    for (let loop = work.node.loop; loop; loop = loop.outer) {
+      const progress = present(frame.loops[loop.index])
+      progress.unsettled -= 1
+      if (progress.unsettled > 0) break
+      const back = loop.links.find(isTaken)
+      if (back) {
+        goRound(run, frame, loop, back)
+        break
+      }
+      for (const exit of loop.exits) deliver(exit)
+    }
+  }
+}
+
+function goRound(run: Run, frame: Frame, loop: Loop, back: GraphLink): void {
+  const carried = sourceOf(frame, back)
+  frame.timesBack[back.index] = (frame.timesBack[back.index] ?? 0) + 1
+
+  for (const node of loop.steps) {
+    const begins = node.loop?.target === node ? node.loop : undefined
+    if (!begins) continue
+    const round = begins === loop ? present(frame.loops[loop.index]).round + 1 : 0
+    frame.loops[begins.index] = { round, unsettled: begins.parts }
+    if (begins !== loop) for (const { index } of begins.links) frame.timesBack[index] = 0
+  }
+
+  for (const node of loop.steps) {
+    const previous = present(frame.steps[node.index])
+    const work = newWork(frame, node, frame, `${frame.path}${node.step.id}@${previous.visit + 1}`)
+    work.visit = previous.visit + 1
+    work.previous = previous
+    work.round = present(frame.loops[present(node.loop).index]).round
+    // Links from outside the loop keep their verdicts.
+    work.undecided = node.incoming.filter(({ from }) => loop.steps.has(from)).length
+    frame.steps[node.index] = work
+    for (const { index } of node.outgoing) frame.verdicts[index] = undefined
+  }
+  reach(run, present(frame.steps[loop.target.index]), [carried])
+}
