@@ -1,0 +1,32 @@
+import { doesTheSame } from '#shared/flow/outline.ts'
+import { simpleForm } from '#shared/forms/form.ts'
+import type { Task } from '#shared/run/events.ts'
+import type { Run } from '#shared/run/state.ts'
+import { loadWorkflow, workflowFile } from '../workspace/workflow-files.ts'
+import { newId } from './ids.ts'
+
+/**
+ * A workflow of this run that no longer does what it did at the start, unless someone has chosen to go on all the same.
+ * `nameNow` is what the run's own workflow is called today.
+ */
+export function changedWorkflow({ start, asStarted }: Run, nameNow: string): string | undefined {
+  if (asStarted) return undefined
+  for (const [nameThen, then] of Object.entries(start.workflows)) {
+    const isOwn = nameThen === start.workflow
+    const name = isOwn ? nameNow : nameThen
+    const now = loadWorkflow((isOwn && start.file) || workflowFile(start.workspace, name))
+    if ('fault' in now || !now.isWhole || !doesTheSame(then, now.workflow)) return name
+  }
+  return undefined
+}
+
+export function changeTask(workflow: string): Task {
+  return {
+    id: newId(),
+    kind: 'changed',
+    title: `/${workflow} has changed since this run started`,
+    note: 'The run can go on with the workflow as it was then, or stop here. What it has done is kept either way.',
+    details: [],
+    form: simpleForm({ 'as-started': 'Go on as it started', stop: 'Stop the run' }),
+  }
+}

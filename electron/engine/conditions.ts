@@ -1,0 +1,46 @@
+import { present } from '#shared/errors.ts'
+import { compile, follow, type Scope } from '#shared/expr/expression.ts'
+import { spell } from '#shared/expr/reads.ts'
+import type { GraphLink } from '#shared/flow/graph.ts'
+import type { Verdict, Work } from '#shared/run/state.ts'
+import { stepDefinitions } from '#shared/steps/registry.ts'
+import { clipped, excerpt } from '#shared/wording.ts'
+import { judge } from '../agents/judge.ts'
+import { JournalledContext } from './context.ts'
+import { holds, workScope } from './filling.ts'
+import type { Job } from './job.ts'
+
+export async function tryCondition(job: Job, work: Work, { link, index }: GraphLink): Promise<Verdict> {
+  const output = present(work.output)
+  if (link.when !== undefined) {
+    const scope = { ...workScope(job.host.run, work), output }
+    const taken = await holds('when', link.when, scope, job)
+    return { taken, why: `\`${excerpt(link.when, 120)}\` is ${taken}${valuesRead(link.when, scope)}.` }
+  }
+  const question = { name: `link:${index}`, condition: present(link.if), text: output.text, model: authorOf(work) }
+  const { holds: taken, reply } = await judge(new JournalledContext(job, work), question)
+  return { taken, why: `The model said: ${reply}` }
+}
+
+/** The plain values that a condition read, which is most often why it came out as it did. */
+function valuesRead(source: string, scope: Scope): string {
+  const values = compile(source).reads.flatMap(({ path, tested }) => {
+    const { value, depth } = follow(path, scope)
+    if (tested || value === undefined || depth < path.length || (typeof value === 'object' && value !== null)) return []
+    return `${spell(path)} is ${JSON.stringify(typeof value === 'string' ? clipped(value, 40) : value)}`
+  })
+  return values.length > 0 ? `, as ${[...new Set(values)].slice(0, 3).join(' and ')}` : ''
+}
+
+/** The model named by the step that wrote this output. A gateway only passes on what came to it. */
+function authorOf(work: Work): string | undefined {
+  const { frame } = work
+  let node = work.node
+  while (stepDefinitions[node.step.type].gateway) {
+    const [only, another] = node.incoming.filter(({ index }) => frame.verdicts[index]?.taken)
+    if (!only || another) return undefined
+    node = only.from
+  }
+  const { model } = node.step.settings
+  return typeof model === 'string' ? model : undefined
+}

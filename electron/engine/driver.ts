@@ -1,0 +1,199 @@
+import { advance, outstanding } from '#shared/run/advance.ts'
+import { failedAs } from '#shared/run/endings.ts'
+import { type EventBody, hasEnded, type RunEvent } from '#shared/run/events.ts'
+import { placeTask } from '#shared/run/receipt.ts'
+import { nextWake, type Part, type Run } from '#shared/run/state.ts'
+import type { Signal } from '../store/journals.ts'
+import type { Store } from '../store/store.ts'
+import { changeTask } from './changes.ts'
+import { timeUp } from './failures.ts'
+import type { JobHost } from './job.ts'
+import { JobQueue } from './job-queue.ts'
+import { Journal } from './journal.ts'
+import { Streams } from './streams.ts'
+
+export interface DriverListener {
+  /** Something of the run can now be shown. */
+  progressed(): void
+  /** The run has ended or is waiting, and this process no longer owns it. */
+  finished(): void
+  /** The journal cannot be written. What is in memory is ahead of it, and of no further use. */
+  broke(error: unknown): void
+}
+
+/** Drives one run that this process owns, until it ends or has to wait. */
+export class Driver implements JobHost {
+  readonly run: Run
+  readonly store: Store
+  readonly streams: Streams
+  readonly #key: number
+  readonly #listener: DriverListener
+  readonly #journal: Journal
+  readonly #jobs: JobQueue
+  #lastSignal = 0
+  #wakeAt: number | undefined
+  #isOver = false
+
+  constructor(store: Store, key: number, run: Run, length: number, listener: DriverListener) {
+    this.run = run
+    this.store = store
+    this.streams = new Streams((streams) =>
+      store.database.withoutWaiting(() => store.journals.writeStreams(key, streams)),
+    )
+    this.#key = key
+    this.#listener = listener
+    this.#wakeAt = nextWake(run)
+    this.#journal = new Journal(store, key, run, length, {
+      committed: () => {
+        listener.progressed()
+        if (hasEnded(run.status)) this.#finish(listener.finished)
+      },
+      failed: (error) => this.#finish(() => listener.broke(error)),
+    })
+    this.#jobs = new JobQueue(this, {
+      answered: (part, event) => {
+        this.streams.end(part.path)
+        if (event) this.#guarded(() => this.emit(event))
+      },
+      drained: () => this.#guarded(() => this.#restIfIdle()),
+    })
+  }
+
+  start(): void {
+    for (const order of outstanding(this.run)) this.#jobs.add(order)
+    this.#jobs.wake()
+  }
+
+  /** Goes on with a run that waited or was cut off. If a workflow of it has changed, it is held instead. */
+  resume(changedWorkflow: string | undefined): void {
+    this.emit({ type: 'run.resumed' })
+    this.readSignals()
+    if (this.#isOver || hasEnded(this.run.status)) return
+    const mustHold = changedWorkflow !== undefined && !this.run.asStarted
+    if (mustHold && !this.run.held) this.emit({ type: 'run.held', task: changeTask(changedWorkflow) })
+    if (!mustHold && this.run.held) this.emit({ type: 'run.released', asStarted: false })
+    if (mustHold) this.#jobs.cancelAll()
+    else this.start()
+  }
+
+  emit(body: EventBody): void {
+    const { run } = this
+    if (this.#isOver || hasEnded(run.status)) return
+    // Times never go back, though the system's clock may.
+    const event = Object.assign(body, { at: Math.max(Date.now(), run.now) }) as RunEvent
+    const commands = advance(run, event)
+    this.#journal.append(event)
+    this.#noteWaits(event)
+    for (const command of commands) {
+      if (command.type === 'withdraw') this.#journal.batch.closed.push(command.task.id)
+      else if (command.type === 'cancel') this.#cancel(command.part)
+      else this.#jobs.add(command)
+    }
+    this.#jobs.wake()
+  }
+
+  committed(): Promise<void> | undefined {
+    return this.#journal.committed()
+  }
+
+  stream(path: string, text: string): void {
+    this.streams.add(path, text)
+    this.#listener.progressed()
+  }
+
+  readSignals(): void {
+    if (this.#isOver) return
+    for (const { key, signal } of this.store.journals.signals(this.#key, this.#lastSignal)) {
+      this.#lastSignal = key
+      this.#journal.batch.signalsRead.push(key)
+      this.#obey(signal)
+    }
+  }
+
+  /** Called often. Time limits and timers go by the clock, so that none is cut short or stands still in sleep. */
+  tick(): void {
+    this.#guarded(() => {
+      for (const part of this.run.held ? [] : this.run.timed) {
+        const event = timeUp(this.run, part, Date.now())
+        if (event) this.emit(event)
+      }
+      this.#fireTimers()
+      this.streams.share()
+    })
+  }
+
+  /** Leaves the run as it stands, for the next process to take up. */
+  letGo(): void {
+    this.#jobs.cancelAll()
+    this.#journal.flush()
+    this.#finish(() => {
+      this.store.journals.abandon(this.#key)
+      this.#listener.finished()
+    })
+  }
+
+  #cancel(part: Part): void {
+    this.#jobs.cancel(part)
+    this.streams.end(part.path)
+  }
+
+  #noteWaits(event: RunEvent): void {
+    const part = 'path' in event ? this.run.parts.get(event.path) : this.run.root
+    if (part && 'task' in event) this.#journal.batch.opened.push(placeTask(this.run, part, event.task))
+    const wakeAt = event.type === 'run.released' ? nextWake(this.run) : part?.wait?.wakeAt
+    if (wakeAt !== undefined) this.#wakeAt = Math.min(wakeAt, this.#wakeAt ?? wakeAt)
+  }
+
+  #obey(signal: Signal): void {
+    const isChoice = signal.type === 'answer' && signal.task === this.run.held?.id
+    if (signal.type === 'stop' || (isChoice && signal.values.action === 'stop')) {
+      this.emit({ type: 'run.ended', ...failedAs('stopped', null) })
+      return
+    }
+    if (isChoice || signal.asStarted) this.emit({ type: 'run.released', asStarted: true })
+    const part = this.run.waiting.values().find(({ wait }) => wait?.task?.id === signal.task)
+    if (part) this.emit({ type: 'task.answered', path: part.path, values: signal.values })
+  }
+
+  #fireTimers(): void {
+    const now = Date.now()
+    if (this.run.held || (this.#wakeAt ?? Number.POSITIVE_INFINITY) > now) return
+    // An answer that was accepted before its deadline wins.
+    this.readSignals()
+    for (const { path, wait } of this.run.waiting)
+      if ((wait?.wakeAt ?? Number.POSITIVE_INFINITY) <= now) this.emit({ type: 'timer.fired', path })
+    this.#wakeAt = nextWake(this.run)
+  }
+
+  #restIfIdle(): void {
+    const isIdle = (): boolean =>
+      !this.#isOver && this.run.status === 'running' && (this.run.held !== undefined || this.run.root.slot === 'none')
+    if (isIdle()) this.#fireTimers()
+    if (!isIdle()) return
+    // In one transaction, so that no signal can come between the last look and the letting go.
+    this.store.database.write(() => {
+      const wasHeld = this.run.held !== undefined
+      this.readSignals()
+      if (isIdle()) this.emit({ type: 'run.waiting' })
+      else if (wasHeld && !hasEnded(this.run.status)) this.start()
+      if (this.run.status === 'waiting') this.#journal.commit()
+    })
+    if (this.run.status === 'waiting') this.#finish(this.#listener.finished)
+  }
+
+  #guarded(work: () => void): void {
+    try {
+      work()
+    } catch (error) {
+      this.#finish(() => this.#listener.broke(error))
+    }
+  }
+
+  #finish(tell: () => void): void {
+    if (this.#isOver) return
+    this.#isOver = true
+    this.#jobs.cancelAll()
+    this.#journal.discard()
+    tell()
+  }
+}

@@ -1,0 +1,119 @@
+import { EventEmitter } from 'node:events'
+import { advance, replay, startRun } from '#shared/run/advance.ts'
+import { failedAs } from '#shared/run/endings.ts'
+import type { EventOf, RunStart } from '#shared/run/events.ts'
+import type { Run } from '#shared/run/state.ts'
+import { databaseFault } from '../store/database.ts'
+import type { RunRow } from '../store/runs.ts'
+import type { Store } from '../store/store.ts'
+import { changedWorkflow } from './changes.ts'
+import { Driver } from './driver.ts'
+import { emptyBatch } from './journal.ts'
+
+const TICK_MS = 20
+const STORE_FAILURE_EVERY_MS = 1000
+
+/** The runs that this process owns. It emits `progress` whenever one of them has something new to show. */
+export class Engine extends EventEmitter<{ progress: [] }> {
+  readonly #store: Store
+  readonly #drivers = new Map<number, Driver>()
+  /** Failures that could not be stored yet, since the database itself is what failed. */
+  readonly #unstored = new Map<number, EventOf<'run.ended'>>()
+  #ticker: NodeJS.Timeout | undefined
+  #foreignVersion = 0
+  #isClosed = false
+
+  constructor(store: Store) {
+    super()
+    this.#store = store
+    this.setMaxListeners(0)
+  }
+
+  get busy(): number {
+    return this.#drivers.size
+  }
+
+  start(start: RunStart): void {
+    const run = startRun({ type: 'run.started', ...start })
+    this.#drive(this.#store.journals.create(run), run, 1).start()
+  }
+
+  /** Makes sure that a run's signals and timers are seen to: here if it is free, or else by its owner. */
+  takeUp({ key, owner, workflow }: RunRow): void {
+    const { journals } = this.#store
+    const driver = this.#drivers.get(key)
+    if (driver) driver.readSignals()
+    if (driver || this.#isClosed || !journals.isFree(owner) || !journals.claim(key)) return
+    const events = journals.read(key)
+    const run = replay(events)
+    this.#drive(key, run, events.length).resume(changedWorkflow(run, workflow))
+  }
+
+  streamsOf(key: number): Record<string, string> {
+    return this.#drivers.get(key)?.streams.current() ?? this.#store.journals.readStreams(key)
+  }
+
+  unstoredFailure(key: number): EventOf<'run.ended'> | undefined {
+    return this.#unstored.get(key)
+  }
+
+  /** Lets every run go as it stands. The app takes them up when it next starts. */
+  close(): void {
+    this.#isClosed = true
+    for (const driver of this.#drivers.values()) driver.letGo()
+    clearInterval(this.#ticker)
+  }
+
+  #drive(key: number, run: Run, length: number): Driver {
+    const finished = (): void => {
+      this.#drivers.delete(key)
+      this.emit('progress')
+    }
+    const driver = new Driver(this.#store, key, run, length, {
+      progressed: () => this.emit('progress'),
+      finished,
+      broke: (error) => {
+        this.#unstored.set(key, { type: 'run.ended', at: Date.now(), ...failedAs('failed', databaseFault(error)) })
+        this.#storeFailure(key)
+        finished()
+      },
+    })
+    this.#drivers.set(key, driver)
+    this.#ticker ??= setInterval(() => this.#tick(), TICK_MS)
+    this.emit('progress')
+    return driver
+  }
+
+  #tick(): void {
+    const version = this.#store.database.foreignVersion()
+    for (const driver of this.#drivers.values()) {
+      if (version !== this.#foreignVersion) driver.readSignals()
+      driver.tick()
+    }
+    this.#foreignVersion = version
+    if (this.#drivers.size > 0) return
+    clearInterval(this.#ticker)
+    this.#ticker = undefined
+  }
+
+  /** Ends the run from its last commit, as soon as the database takes a write again. */
+  #storeFailure(key: number): void {
+    const ending = this.#unstored.get(key)
+    if (!ending || this.#isClosed) return
+    const { database, journals } = this.#store
+    try {
+      database.withoutWaiting(() =>
+        database.write(() => {
+          const events = journals.read(key)
+          const run = replay(events)
+          const closed = advance(run, ending).flatMap((command) => (command.type === 'withdraw' ? command.task.id : []))
+          journals.append(key, run, { ...emptyBatch(events.length), events: [ending], closed })
+        }),
+      )
+      this.#unstored.delete(key)
+      this.emit('progress')
+    } catch {
+      setTimeout(() => this.#storeFailure(key), STORE_FAILURE_EVERY_MS).unref()
+    }
+  }
+}

@@ -1,0 +1,61 @@
+import { once } from 'node:events'
+import vm from 'node:vm'
+import { Worker } from 'node:worker_threads'
+import { formatDuration } from '#shared/duration.ts'
+import { codeOf, messageOf, Refusal } from '#shared/errors.ts'
+import { type Expression, evaluate, type Scope } from '#shared/expr/expression.ts'
+import { LIMITS } from '#shared/limits.ts'
+import type { Json } from '#shared/value.ts'
+import { excerpt } from '#shared/wording.ts'
+import type { Assignment, Finding } from './expression-worker.ts'
+import workerFile from './expression-worker.ts?modulePath'
+
+const IN_PLACE_MS = 30
+const WORKER_MEMORY_MB = 1024
+
+let clocked: { script: vm.Script; context: vm.Context } | undefined
+
+/** Works an expression out without holding the engine up: one that takes long moves to a thread that can be ended. */
+export function workOut(expression: Expression, scope: Scope, job: { signal: AbortSignal }): Json | Promise<Json> {
+  if (!expression.loops) return evaluate(expression, scope)
+  clocked ??= { script: new vm.Script('work()'), context: vm.createContext() }
+  clocked.context.work = (): Json => evaluate(expression, scope)
+  try {
+    return clocked.script.runInContext(clocked.context, { timeout: IN_PLACE_MS })
+  } catch (error) {
+    if (error instanceof Refusal) throw error
+    return inWorker(expression, scope, job.signal)
+  } finally {
+    clocked.context.work = undefined
+  }
+}
+
+async function inWorker({ source, reads }: Expression, { steps, ...scope }: Scope, signal: AbortSignal): Promise<Json> {
+  const names = new Set(reads.map(({ path }) => path[0]))
+  const ids = reads.flatMap(({ path: [name, id] }) =>
+    name !== 'steps' ? [] : id === undefined ? steps.names() : `${id}`,
+  )
+  const workerData: Assignment = {
+    source,
+    scope: Object.fromEntries(Object.entries(scope).filter(([name]) => names.has(name))) as Assignment['scope'],
+    steps: new Map(ids.flatMap((id) => (steps.get(id) ? [[id, steps.get(id) ?? null]] : []))),
+  }
+  const worker = new Worker(workerFile, { workerData, resourceLimits: { maxOldGenerationSizeMb: WORKER_MEMORY_MB } })
+  const timeout = AbortSignal.timeout(LIMITS.expressionMs)
+  let finding: Finding
+  try {
+    ;[finding] = await once(worker, 'message', { signal: AbortSignal.any([signal, timeout]) })
+  } catch (error) {
+    const isTooLarge = codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY'
+    const limit = timeout.aborted
+      ? formatDuration(LIMITS.expressionMs)
+      : isTooLarge && `${WORKER_MEMORY_MB} MB of memory`
+    finding = {
+      error: limit ? `\`${excerpt(source)}\` passed the limit of ${limit} for one expression.` : messageOf(error),
+    }
+  }
+  // An error that comes while it is being ended is of no interest, but would be thrown if nobody listened.
+  void worker.on('error', () => undefined).terminate()
+  if ('error' in finding) throw new Refusal(finding.error)
+  return finding.value
+}

@@ -1,0 +1,47 @@
+import { formatDuration } from '#shared/duration.ts'
+import { messageOf, Refusal } from '#shared/errors.ts'
+import { TryLater } from '#shared/run/context.ts'
+import { failedAs } from '#shared/run/endings.ts'
+import type { EventBody, Outcome } from '#shared/run/events.ts'
+import { workedBy } from '#shared/run/slots.ts'
+import { type Frame, limitsOf, type Part, type Run, type Work } from '#shared/run/state.ts'
+import { stepDefinitions } from '#shared/steps/registry.ts'
+import { clipped } from '#shared/wording.ts'
+
+const FIRST_DELAY_MS = 1000
+const LONGEST_DOUBLED_MS = 60_000
+const LONGEST_ERROR = 4000
+
+export function stepFailed({ path }: Work, cause: unknown): EventBody {
+  return { type: 'step.failed', path, error: clipped(messageOf(cause), LONGEST_ERROR) }
+}
+
+/** Another try if the step has one left and it could help. Otherwise the step's failure. */
+export function tryFailed(work: Work, cause: unknown): EventBody {
+  const { attempts = 1, delay = FIRST_DELAY_MS } = work.node.step.retry ?? {}
+  if (cause instanceof Refusal || work.attempts >= attempts) return stepFailed(work, cause)
+  const doubled = Math.max(delay, Math.min(delay * 2 ** (work.attempts - 1), LONGEST_DOUBLED_MS))
+  const retryAt = Date.now() + Math.max(doubled, cause instanceof TryLater ? cause.afterMs : 0)
+  return { type: 'try.failed', path: work.path, error: clipped(messageOf(cause), LONGEST_ERROR), retryAt }
+}
+
+export function frameEnded({ parent, path }: Frame, outcome: Outcome): EventBody {
+  return parent ? { type: 'call.ended', path, ...outcome } : { type: 'run.ended', ...outcome }
+}
+
+/** What follows if a part at work has run out of time. */
+export function timeUp(run: Run, part: Part, now: number): EventBody | undefined {
+  const worked = workedBy(run, part, now)
+  const limit = limitsOf(part)?.time
+  if (limit !== undefined && worked > limit) {
+    const excess = `passed its time limit of ${formatDuration(limit)}`
+    if (part.kind === 'work') return stepFailed(part, `It ${excess}.`)
+    const busy = part.steps.find(({ slot }) => slot === 'held')
+    const error = `The workflow ${excess}${busy ? `, at step "${busy.node.step.id}"` : ''}.`
+    return frameEnded(part, part.outcome ?? failedAs('failed', error))
+  }
+  if (part.kind === 'frame' || (part.phase !== 'running' && part.phase !== 'calling')) return undefined
+  const { timeout, type } = part.node.step
+  if (timeout === undefined || stepDefinitions[type].hasDeadline || worked - part.tryFrom <= timeout) return undefined
+  return tryFailed(part, `It timed out: its time-out is ${formatDuration(timeout)}.`)
+}

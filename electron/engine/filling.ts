@@ -1,0 +1,79 @@
+import { Refusal } from '#shared/errors.ts'
+import { compile, type Scope } from '#shared/expr/expression.ts'
+import { type Template, template } from '#shared/expr/template.ts'
+import type { Step } from '#shared/flow/workflow.ts'
+import { LIMITS, megabytes } from '#shared/limits.ts'
+import { type Frame, incomingOf, type Run, stepOf, type Work } from '#shared/run/state.ts'
+import { stepDefinitions } from '#shared/steps/registry.ts'
+import { type Json, type JsonObject, toValue, type Value } from '#shared/value.ts'
+import { described, excerpt } from '#shared/wording.ts'
+import { workOut } from './expressions.ts'
+import type { Job } from './job.ts'
+
+// Expressions and templates, worked out against the state of a run.
+
+/** With no `reader`, every step can be read. */
+export function frameScope({ start }: Run, frame: Frame, reader?: Work): Scope {
+  const { graph, results } = frame
+  const get = (id: string): Value | undefined => {
+    const node = graph.byId.get(id)
+    return node && (!reader || node === reader.node || graph.mayRead(reader.node, node))
+      ? results[node.index]
+      : undefined
+  }
+  const names = (): string[] => [...graph.byId.keys()].filter(get)
+  return { input: frame.input, inputs: frame.inputs, run: start.facts, steps: { get, names } }
+}
+
+export function workScope(run: Run, work: Work): Scope {
+  const scope = frameScope(run, work.frame, work)
+  scope.incoming = incomingOf(work)
+  scope.round = work.round
+  if (work.index !== undefined) {
+    scope.index = work.index
+    scope.item = stepOf(work).list?.values[work.index]
+  }
+  return scope
+}
+
+export function refuseOversized(text: string): void {
+  // A character is three bytes at most, so most texts need no counting.
+  if (text.length * 3 > LIMITS.outputBytes && Buffer.byteLength(text) > LIMITS.outputBytes) {
+    throw new Refusal(`The result is larger than the ${megabytes(LIMITS.outputBytes)} that one step can give.`)
+  }
+}
+
+export async function fill({ expressions, fill }: Template, scope: Scope, job: Job): Promise<Json> {
+  const results: Json[] = []
+  for (const expression of expressions) {
+    const result = workOut(expression, scope, job)
+    results.push(result instanceof Promise ? await result : result)
+  }
+  const filled = fill(results)
+  if (typeof filled === 'string') refuseOversized(filled)
+  return filled
+}
+
+export async function holds(key: string, source: string, scope: Scope, job: Job): Promise<boolean> {
+  const result = await workOut(compile(source), scope, job)
+  if (typeof result === 'boolean') return result
+  throw new Refusal(`"${key}" needs true or false, but \`${excerpt(source)}\` gave ${described(result)}.`)
+}
+
+const templates = new WeakMap<Step, { settings: [string, Template][]; input: Template | undefined }>()
+
+/** A step's settings and its own `input`, with their templates filled in. */
+export async function fillStep(step: Step, scope: Scope, job: Job): Promise<{ settings: JsonObject; input?: Value }> {
+  const prepared = templates.get(step) ?? {
+    input: step.input === undefined ? undefined : template(step.input, true),
+    settings: Object.entries(step.settings).flatMap(([key, value]): [string, Template][] => {
+      const evaluation = stepDefinitions[step.type].settings[key]?.evaluation
+      return evaluation ? [[key, template(value, evaluation === 'typed')]] : []
+    }),
+  }
+  templates.set(step, prepared)
+
+  const settings = { ...step.settings }
+  for (const [key, setting] of prepared.settings) settings[key] = await fill(setting, scope, job)
+  return prepared.input ? { settings, input: toValue(await fill(prepared.input, scope, job)) } : { settings }
+}

@@ -1,0 +1,82 @@
+import type { EventBody } from '#shared/run/events.ts'
+import type { Order, Part } from '#shared/run/state.ts'
+import { Job, type JobHost } from './job.ts'
+import { carryOut } from './orders.ts'
+
+/** How long steps that wait for nothing may run on before the event loop, and with it the commit, gets a turn. */
+const SLICE_MS = 5
+
+interface Listener {
+  answered(part: Part, event: EventBody | undefined): void
+  drained(): void
+}
+
+/** One run's jobs. A part has one at a time: a new order for it cancels the one before. */
+export class JobQueue {
+  readonly #host: JobHost
+  readonly #listener: Listener
+  readonly #current = new Map<Part, Job>()
+  #queued: Job[] = []
+  #next = 0
+  #isAwake = false
+  #sliceEnds: number | undefined
+
+  constructor(host: JobHost, listener: Listener) {
+    this.#host = host
+    this.#listener = listener
+  }
+
+  add(order: Order): void {
+    this.cancel(order.part)
+    const job = new Job(order, this.#host)
+    this.#current.set(order.part, job)
+    this.#queued.push(job)
+  }
+
+  cancel(part: Part): void {
+    this.#current.get(part)?.cancel()
+    this.#current.delete(part)
+  }
+
+  cancelAll(): void {
+    for (const part of this.#current.keys()) this.cancel(part)
+  }
+
+  /** Starts the queued jobs, once the present event has been dealt with. */
+  wake(): void {
+    if (this.#isAwake) return
+    this.#isAwake = true
+    void Promise.resolve().then(() => this.#work())
+  }
+
+  #work(): void {
+    for (let job = this.#queued[this.#next]; job; job = this.#queued[this.#next]) {
+      if (this.#hasUsedItsSlice()) {
+        setImmediate(() => this.#work())
+        return
+      }
+      this.#next += 1
+      if (!job.isCancelled) void this.#start(job)
+    }
+    this.#queued = []
+    this.#next = 0
+    this.#isAwake = false
+    this.#listener.drained()
+  }
+
+  #hasUsedItsSlice(): boolean {
+    if (this.#sliceEnds !== undefined) return performance.now() > this.#sliceEnds
+    this.#sliceEnds = performance.now() + SLICE_MS
+    setImmediate(() => {
+      this.#sliceEnds = undefined
+    })
+    return false
+  }
+
+  async #start(job: Job): Promise<void> {
+    const event = await carryOut(job)
+    if (job.isCancelled) return
+    this.#current.delete(job.order.part)
+    this.#listener.answered(job.order.part, event)
+  }
+}

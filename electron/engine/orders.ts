@@ -1,0 +1,142 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { messageOf, present, Refusal } from '#shared/errors.ts'
+import { compile } from '#shared/expr/expression.ts'
+import { template } from '#shared/expr/template.ts'
+import { simpleForm } from '#shared/forms/form.ts'
+import { LIMITS } from '#shared/limits.ts'
+import { Paused } from '#shared/run/context.ts'
+import { collected, failedAs, lastOutputs } from '#shared/run/endings.ts'
+import type { EventBody, Outcome, Task } from '#shared/run/events.ts'
+import type { Frame, Work } from '#shared/run/state.ts'
+import { isObject, toValue, type Value } from '#shared/value.ts'
+import { counted, described } from '#shared/wording.ts'
+import { execute } from '../steps/registry.ts'
+import { tryCondition } from './conditions.ts'
+import { JournalledContext } from './context.ts'
+import { workOut } from './expressions.ts'
+import { frameEnded, stepFailed, tryFailed } from './failures.ts'
+import { fill, fillStep, frameScope, holds, refuseOversized, workScope } from './filling.ts'
+import { newId } from './ids.ts'
+import type { Job } from './job.ts'
+
+const CLOCK_CHECK_MS = 1000
+
+/** Carries an order out and gives the event that answers it, or nothing if it paused or was cancelled. */
+export async function carryOut(job: Job): Promise<EventBody | undefined> {
+  const { type, part } = job.order
+  try {
+    return await answer(job)
+  } catch (error) {
+    if (error instanceof Paused || job.isCancelled) return undefined
+    if (part.kind === 'frame') return frameEnded(part, failedAs('failed', messageOf(error)))
+    return type === 'execute' ? tryFailed(part, error) : stepFailed(part, error)
+  }
+}
+
+async function answer(job: Job): Promise<EventBody> {
+  const { order } = job
+  const { path } = order.part
+  switch (order.type) {
+    case 'begin':
+      return begin(job, order.part)
+    case 'execute': {
+      const work = order.part
+      const { ends, text, data } = await execute(
+        work.node.step.type,
+        new JournalledContext(job, work),
+        present(work.settings),
+      )
+      return { type: 'step.done', path, output: withinLimit({ text, data }), ends }
+    }
+    case 'retry':
+      // In short naps, since a timer stands still while a laptop sleeps.
+      while (Date.now() < order.part.retryAt) {
+        await sleep(Math.min(order.part.retryAt - Date.now(), CLOCK_CHECK_MS), undefined, { signal: job.signal })
+      }
+      return { type: 'try.started', path }
+    case 'collect':
+      return { type: 'step.done', path, output: withinLimit(collected(order.part)) }
+    case 'decide':
+      return {
+        type: 'link.decided',
+        path,
+        link: order.link.index,
+        ...(await tryCondition(job, order.part, order.link)),
+      }
+    case 'approve':
+      return approve(order.part)
+    case 'conclude': {
+      const outcome = await conclude(job, order.part)
+      // A run's time includes the storing of its steps.
+      if (!order.part.parent) await job.committed()
+      return frameEnded(order.part, outcome)
+    }
+  }
+}
+
+function withinLimit(output: Value): Value {
+  refuseOversized(output.text)
+  return output
+}
+
+async function begin(job: Job, work: Work): Promise<EventBody> {
+  const {
+    path,
+    node: { step },
+  } = work
+  const scope = workScope(job.host.run, work)
+  if (work.index === undefined) {
+    if (step.skip_if !== undefined && (await holds('skip_if', step.skip_if, scope, job)))
+      return { type: 'step.passed', path }
+    if (step.for_each !== undefined) {
+      const items = await workOut(compile(step.for_each), scope, job)
+      if (!Array.isArray(items)) throw new Refusal(`"for_each" needs a list, but it gave ${described(items)}.`)
+      if (items.length > LIMITS.items) {
+        throw new Refusal(
+          `"for_each" gave ${counted(items.length, 'item')}, and the limit is ${LIMITS.items.toLocaleString('en')}.`,
+        )
+      }
+      return { type: 'step.listed', path, count: items.length, items }
+    }
+  }
+  return { type: 'step.started', path, ...(await fillStep(step, scope, job)) }
+}
+
+function approve(frame: Frame): EventBody {
+  const { path, name, input, inputs } = frame
+  const given = frame.records?.get('approval')
+  if (isObject(given)) {
+    if (given.action === 'approve') return { type: 'workflow.approved', path }
+    return frameEnded(frame, failedAs('rejected', `/${name} needs approval, and was rejected.`))
+  }
+  const texts = { Input: input, Inputs: Object.keys(inputs).length > 0 ? JSON.stringify(inputs, null, 2) : '' }
+  const task: Task = {
+    id: newId(),
+    kind: 'approval',
+    title: `Run /${name}?`,
+    note: frame.graph.workflow.description ?? 'It asks for approval before its first step.',
+    details: Object.entries(texts).flatMap(([label, text]) => (text ? { label, text } : [])),
+    form: simpleForm({ approve: 'Approve', reject: 'Reject' }),
+  }
+  return { type: 'task.opened', path, name: 'approval', task }
+}
+
+async function conclude(job: Job, frame: Frame): Promise<Outcome> {
+  if (frame.outcome) return frame.outcome
+  const { result } = frame.graph.workflow
+  const ending = frame.failure
+    ? ({ status: 'failed', error: frame.failure } as const)
+    : ({ status: 'done', error: null } as const)
+  try {
+    const output =
+      result === undefined
+        ? lastOutputs(frame)
+        : toValue(await fill(template(result, true), frameScope(job.host.run, frame), job))
+    return { ...ending, output }
+  } catch (error) {
+    // After a failure the result may well read a step that never ran.
+    return frame.failure
+      ? { ...ending, output: lastOutputs(frame) }
+      : failedAs('failed', `The workflow’s "result" failed: ${messageOf(error)}`)
+  }
+}

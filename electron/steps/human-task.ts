@@ -1,0 +1,27 @@
+import { formatDuration } from '#shared/duration.ts'
+import { Refusal } from '#shared/errors.ts'
+import { formOf } from '#shared/steps/human-task.ts'
+import { toText } from '#shared/value.ts'
+import type { Executor } from './executor.ts'
+
+export const humanTask: Executor<'human_task'> = async (context, settings) => {
+  const { input, timeout } = context
+  const values = await context.ask('form', async () => {
+    const form = formOf(settings)
+    // Only now is it known what the templates put in.
+    const [fault] = (await import('#shared/forms/check-form.ts')).checkForm(form)
+    if (fault) throw new Refusal(`The form is not valid once its templates are filled in: ${fault.message}`)
+    return {
+      kind: 'form',
+      title: settings.instructions ?? context.title,
+      details: input.text === '' ? [] : [{ label: 'Input', text: input.text }],
+      form,
+      ...(timeout !== undefined && { deadline: Date.now() + timeout }),
+    }
+  })
+  if (!values) throw new Error(`Nobody answered before the time-out of ${formatDuration(timeout ?? 0)}.`)
+  const lines = Object.keys(values)
+    .sort()
+    .map((key) => `${key}: ${toText(values[key] ?? null)}`)
+  return { text: lines.join('\n'), data: values }
+}

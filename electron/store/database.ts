@@ -1,0 +1,118 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import Sqlite from 'better-sqlite3'
+import { codeOf, messageOf, Refusal } from '#shared/errors.ts'
+import { MIGRATIONS } from './migrations.ts'
+
+const LOCK_WAIT_MS = 4000
+
+/** Why the database could not be used, as a sentence. */
+export function databaseFault(error: unknown): string {
+  const code = codeOf(error) ?? ''
+  if (code === 'SQLITE_FULL') return 'The run database cannot be written, since the disk is full.'
+  if (code.startsWith('SQLITE_BUSY')) return 'The run database is locked by another program.'
+  if (code.startsWith('SQLITE_IOERR')) return 'The run database cannot be written: the disk is full or failing.'
+  return code.startsWith('SQLITE_') ? `The run database cannot be used: ${messageOf(error)}.` : messageOf(error)
+}
+
+/** The one SQLite file that the app and the commands share. */
+export class Database {
+  readonly #sqlite: Sqlite.Database
+  readonly #statements = new Map<string, Sqlite.Statement>()
+  readonly #transaction: Sqlite.Transaction<(work: () => unknown) => unknown>
+
+  constructor(file: string) {
+    fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 })
+    this.#sqlite = new Sqlite(file, { timeout: LOCK_WAIT_MS })
+    this.#transaction = this.#sqlite.transaction((work) => work())
+    try {
+      const version = this.checkVersion()
+      this.#useWriteAheadLog()
+      this.#sqlite.pragma('synchronous = NORMAL')
+      if (version < MIGRATIONS.length) this.#migrate()
+    } catch (error) {
+      this.#sqlite.close()
+      throw new Refusal(`${databaseFault(error)} It is ${file}.`)
+    }
+  }
+
+  /** SQLite does not wait for the lock that this needs, and two first starts may meet here. */
+  #useWriteAheadLog(): void {
+    for (const giveUpAt = Date.now() + LOCK_WAIT_MS; ; ) {
+      try {
+        this.#sqlite.pragma('journal_mode = WAL')
+        return
+      } catch (error) {
+        if (codeOf(error) !== 'SQLITE_BUSY' || Date.now() > giveUpAt) throw error
+      }
+    }
+  }
+
+  #migrate(): void {
+    for (const [index, migration] of MIGRATIONS.entries()) {
+      this.write(() => {
+        if (this.checkVersion() === index) this.#sqlite.exec(`${migration}; PRAGMA user_version = ${index + 1}`)
+      })
+    }
+  }
+
+  /** A newer Stepwell may migrate the file while this one has it open. */
+  checkVersion(): number {
+    const version = Number(this.#sqlite.pragma('user_version', { simple: true }))
+    if (version > MIGRATIONS.length)
+      throw new Refusal('The run database is from a newer Stepwell. Update this one to use it.')
+    return version
+  }
+
+  #prepare(sql: string): Sqlite.Statement {
+    const statement = this.#statements.get(sql) ?? this.#sqlite.prepare(sql)
+    this.#statements.set(sql, statement)
+    return statement
+  }
+
+  /** Gives the number of rows changed. */
+  run(sql: string, ...values: unknown[]): number {
+    return this.#prepare(sql).run(...values).changes
+  }
+
+  get<Row>(sql: string, ...values: unknown[]): Row | undefined {
+    return this.#prepare(sql).get(...values) as Row | undefined
+  }
+
+  all<Row>(sql: string, ...values: unknown[]): Row[] {
+    return this.#prepare(sql).all(...values) as Row[]
+  }
+
+  /** One transaction, which survives a kill once this returns. */
+  write<T>(work: () => T): T {
+    return this.#transaction.immediate(work) as T
+  }
+
+  /** One transaction, which survives a power cut too. */
+  writeDurably<T>(work: () => T): T {
+    return this.#withSetting('synchronous', 'FULL', 'NORMAL', () => this.write(work))
+  }
+
+  /** Fails at once if the database is locked, in place of holding this process up. */
+  withoutWaiting<T>(work: () => T): T {
+    return this.#withSetting('busy_timeout', 0, LOCK_WAIT_MS, work)
+  }
+
+  #withSetting<T>(name: string, during: string | number, after: string | number, work: () => T): T {
+    this.#sqlite.pragma(`${name} = ${during}`)
+    try {
+      return work()
+    } finally {
+      this.#sqlite.pragma(`${name} = ${after}`)
+    }
+  }
+
+  /** Changes when another process commits. */
+  foreignVersion(): number {
+    return this.get<{ data_version: number }>('PRAGMA data_version')?.data_version ?? 0
+  }
+
+  close(): void {
+    this.#sqlite.close()
+  }
+}

@@ -1,0 +1,174 @@
+import { present, Refusal } from '#shared/errors.ts'
+import { hasEnded, type RunEvent } from '#shared/run/events.ts'
+import { type OpenTask, receiptHead } from '#shared/run/receipt.ts'
+import { isOver, nextWake, type Run } from '#shared/run/state.ts'
+import type { JsonObject } from '#shared/value.ts'
+import { clipped } from '#shared/wording.ts'
+import type { Database } from './database.ts'
+import { pack, unpacker } from './packing.ts'
+import type { Presence } from './presence.ts'
+import type { Progress } from './runs.ts'
+
+/** What others leave for a run's owner. */
+export type Signal = { type: 'stop' } | { type: 'answer'; task: string; values: JsonObject; asStarted: boolean }
+
+/** What a run has done since its last commit. */
+export interface Batch {
+  /** The number of the first event. */
+  from: number
+  events: RunEvent[]
+  opened: OpenTask[]
+  closed: string[]
+  signalsRead: number[]
+}
+
+const LONGEST_TITLE = 2000
+
+function progressOf({ root }: Run): string {
+  const progress: Progress = {
+    usage: root.usage,
+    steps: root.steps.length,
+    stepsOver: root.steps.filter(isOver).length,
+  }
+  return JSON.stringify(progress)
+}
+
+/** Runs' journals, and who may append to each. A run is named by its row's key. */
+export class Journals {
+  readonly #database: Database
+  readonly #presence: Presence
+
+  constructor(database: Database, presence: Presence) {
+    this.#database = database
+    this.#presence = presence
+  }
+
+  /** Stores a new run, owned by this process. */
+  create(run: Run): number {
+    const database = this.#database
+    const { start } = run
+    return database.write(() => {
+      database.checkVersion()
+      const { key } = present(
+        database.get<{ key: number }>(
+          `INSERT INTO runs (id, workspace, workflow, status, owner, started, progress, head)
+         VALUES (?, ?, ?, 'running', ?, ?, ?, ?) RETURNING key`,
+          start.run,
+          start.workspace,
+          start.workflow,
+          this.#presence.name,
+          start.at,
+          progressOf(run),
+          pack(database, receiptHead(run)),
+        ),
+      )
+      database.run('INSERT INTO events VALUES (?, 0, ?)', key, pack(database, start))
+      return key
+    })
+  }
+
+  isFree(owner: string | null): boolean {
+    return owner === null || !this.#presence.isAlive(owner)
+  }
+
+  /** Makes this process the owner of a run that has not ended, unless one that is alive has it. */
+  claim(run: number): boolean {
+    const database = this.#database
+    return database.write(() => {
+      database.checkVersion()
+      const row = database.get<{ owner: string | null }>('SELECT owner FROM runs WHERE key = ? AND ended IS NULL', run)
+      if (!row || !this.isFree(row.owner)) return false
+      database.run(
+        `UPDATE runs SET owner = ?, status = 'running', wake_at = NULL WHERE key = ?`,
+        this.#presence.name,
+        run,
+      )
+      return true
+    })
+  }
+
+  /** A run that waits or has ended is let go in the same transaction. */
+  append(key: number, run: Run, batch: Batch): void {
+    const database = this.#database
+    database.write(() => {
+      const owner = this.#presence.name
+      const isMine = database.run(
+        'UPDATE runs SET status = ?, owner = ?, wake_at = ?, progress = ? WHERE key = ? AND owner = ?',
+        run.status,
+        run.status === 'running' ? owner : null,
+        run.status === 'waiting' ? (nextWake(run) ?? null) : null,
+        progressOf(run),
+        key,
+        owner,
+      )
+      if (!isMine) throw new Refusal('Another process has taken this run over.')
+
+      for (const [index, event] of batch.events.entries()) {
+        database.run('INSERT INTO events VALUES (?, ?, ?)', key, batch.from + index, pack(database, event))
+      }
+      for (const { form, details, ...task } of batch.opened) {
+        const summary = JSON.stringify({ ...task, title: clipped(task.title, LONGEST_TITLE) })
+        const content = pack(database, { form, details, title: task.title })
+        database.run(
+          'INSERT INTO tasks (id, run, summary, content) VALUES (?, ?, ?, ?)',
+          task.id,
+          key,
+          summary,
+          content,
+        )
+      }
+      for (const id of batch.closed) database.run('DELETE FROM tasks WHERE id = ?', id)
+      for (const signal of batch.signalsRead) database.run('DELETE FROM signals WHERE key = ?', signal)
+
+      if (run.status !== 'running') database.run('DELETE FROM streams WHERE run = ?', key)
+      if (hasEnded(run.status)) {
+        database.run(
+          'UPDATE runs SET ended = ?, head = ? WHERE key = ?',
+          run.now,
+          pack(database, receiptHead(run)),
+          key,
+        )
+        database.run('DELETE FROM signals WHERE run = ?', key)
+      }
+    })
+  }
+
+  /** Leaves a run that is under way for the next process to take up. */
+  abandon(run: number): void {
+    this.#database.run('UPDATE runs SET owner = NULL WHERE key = ? AND owner = ?', run, this.#presence.name)
+  }
+
+  read(run: number, { from = 0, limit = -1, previews = false } = {}): RunEvent[] {
+    const unpack = unpacker(this.#database, { previews })
+    const sql = 'SELECT body FROM events WHERE run = ? AND number >= ? ORDER BY number LIMIT ?'
+    return this.#database.all<{ body: string }>(sql, run, from, limit).map(({ body }) => unpack<RunEvent>(body))
+  }
+
+  length(run: number): number {
+    return (
+      this.#database.get<{ length: number }>('SELECT max(number) + 1 AS length FROM events WHERE run = ?', run)
+        ?.length ?? 0
+    )
+  }
+
+  signal(run: number, signal: Signal): void {
+    const sql = 'INSERT INTO signals (run, body) SELECT key, ? FROM runs WHERE key = ? AND ended IS NULL'
+    this.#database.run(sql, JSON.stringify(signal), run)
+  }
+
+  signals(run: number, after = 0): { key: number; signal: Signal }[] {
+    const sql = 'SELECT key, body FROM signals WHERE run = ? AND key > ? ORDER BY key'
+    return this.#database
+      .all<{ key: number; body: string }>(sql, run, after)
+      .map(({ key, body }) => ({ key, signal: JSON.parse(body) }))
+  }
+
+  /** Text that is being written is no part of the journal. This one row shows it to other processes. */
+  writeStreams(run: number, streams: Record<string, string>): void {
+    this.#database.run('REPLACE INTO streams VALUES (?, ?)', run, JSON.stringify(streams))
+  }
+
+  readStreams(run: number): Record<string, string> {
+    return JSON.parse(this.#database.get<{ body: string }>('SELECT body FROM streams WHERE run = ?', run)?.body ?? '{}')
+  }
+}

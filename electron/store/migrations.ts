@@ -1,0 +1,49 @@
+/** Version n of the database is what the first n of these make. Once released, a migration never changes. */
+export const MIGRATIONS = [
+  `
+  CREATE TABLE runs (
+    key INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    workspace TEXT NOT NULL,
+    workflow TEXT NOT NULL,
+    status TEXT NOT NULL,
+    owner TEXT,
+    started INTEGER NOT NULL,
+    ended INTEGER,
+    wake_at INTEGER,
+    progress TEXT NOT NULL,
+    head TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX runs_by_workspace ON runs (workspace, key);
+  CREATE INDEX runs_by_workflow ON runs (workspace, workflow, key);
+  CREATE INDEX runs_by_status ON runs (status, ended);
+  CREATE INDEX runs_by_wake ON runs (wake_at) WHERE wake_at IS NOT NULL;
+
+  CREATE TABLE events (
+    run INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (run, number)
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE large_values (hash TEXT PRIMARY KEY, start TEXT NOT NULL, body TEXT NOT NULL) STRICT;
+
+  CREATE TABLE signals (key INTEGER PRIMARY KEY AUTOINCREMENT, run INTEGER NOT NULL, body TEXT NOT NULL) STRICT;
+
+  CREATE TABLE tasks (
+    key INTEGER PRIMARY KEY AUTOINCREMENT,
+    id TEXT NOT NULL UNIQUE,
+    run INTEGER NOT NULL,
+    summary TEXT NOT NULL,
+    content TEXT NOT NULL
+  ) STRICT;
+
+  CREATE TABLE streams (run INTEGER PRIMARY KEY, body TEXT NOT NULL) STRICT;
+
+  CREATE TABLE approvals (workspace TEXT NOT NULL, effect TEXT NOT NULL, PRIMARY KEY (workspace, effect)) STRICT;
+
+  CREATE TABLE drafts (file TEXT PRIMARY KEY, text TEXT NOT NULL, base TEXT NOT NULL) STRICT;
+
+  CREATE TABLE memory (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+  `,
+]

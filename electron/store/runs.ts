@@ -1,0 +1,112 @@
+import type { RunSummary } from '#shared/api.ts'
+import type { RunStatus } from '#shared/run/events.ts'
+import type { ReceiptHead } from '#shared/run/receipt.ts'
+import { excerpt } from '#shared/wording.ts'
+import type { Database } from './database.ts'
+import { unpacker } from './packing.ts'
+
+export type Progress = Pick<RunSummary, 'usage' | 'steps' | 'stepsOver'>
+
+export interface RunRow {
+  key: number
+  id: string
+  workspace: string
+  /** Follows the file when it is renamed in the app. */
+  workflow: string
+  status: RunStatus
+  owner: string | null
+  started: number
+  ended: number | null
+  wake_at: number | null
+  progress: string
+  head: string
+}
+
+/** The table of runs, which lists read in place of the journals. */
+export class Runs {
+  readonly #database: Database
+
+  constructor(database: Database) {
+    this.#database = database
+  }
+
+  find(id: string): RunRow | undefined {
+    return this.#database.get('SELECT * FROM runs WHERE id = ?', id)
+  }
+
+  /** Newest first. */
+  list(workspace: string, workflow: string | undefined, limit = -1): RunRow[] {
+    const where = workflow === undefined ? 'workspace = ?' : 'workspace = ? AND workflow = ?'
+    const values = workflow === undefined ? [workspace] : [workspace, workflow]
+    return this.#database.all(`SELECT * FROM runs WHERE ${where} ORDER BY key DESC LIMIT ?`, ...values, limit)
+  }
+
+  running(): RunRow[] {
+    return this.#database.all(`SELECT * FROM runs WHERE status = 'running' ORDER BY key DESC`)
+  }
+
+  countWaiting(): number {
+    return (
+      this.#database.get<{ count: number }>(`SELECT count(*) AS count FROM runs WHERE status = 'waiting'`)?.count ?? 0
+    )
+  }
+
+  underWay(workspace: string, workflow: string): RunRow | undefined {
+    const sql = `SELECT * FROM runs INDEXED BY runs_by_status
+      WHERE status IN ('running', 'waiting') AND workspace = ? AND workflow = ? ORDER BY status, key DESC LIMIT 1`
+    return this.#database.get(sql, workspace, workflow)
+  }
+
+  /** When the latest run that ended as done was started, so that nothing which came during it is missed. */
+  lastSuccess(workspace: string, workflow: string): number | undefined {
+    const sql = `SELECT started FROM runs INDEXED BY runs_by_workflow
+      WHERE workspace = ? AND workflow = ? AND status = 'done' ORDER BY key DESC LIMIT 1`
+    return this.#database.get<{ started: number }>(sql, workspace, workflow)?.started
+  }
+
+  failedSince(moment: number): RunRow[] {
+    return this.#database.all(`SELECT * FROM runs WHERE status = 'failed' AND ended >= ? ORDER BY ended`, moment)
+  }
+
+  /** Waiting runs that have a timer due, or a signal that its sender did not live to deliver. */
+  due(now: number, limit: number): RunRow[] {
+    const sql = `SELECT * FROM runs WHERE wake_at <= ?
+      UNION SELECT runs.* FROM signals CROSS JOIN runs ON runs.key = signals.run WHERE status = 'waiting' LIMIT ?`
+    return this.#database.all(sql, now, limit)
+  }
+
+  nextWake(): number | undefined {
+    return this.#database.get<{ wake_at: number }>(
+      'SELECT wake_at FROM runs WHERE wake_at IS NOT NULL ORDER BY wake_at LIMIT 1',
+    )?.wake_at
+  }
+
+  rename(workspace: string, from: string, to: string): void {
+    this.#database.run('UPDATE runs SET workflow = ? WHERE workspace = ? AND workflow = ?', to, workspace, from)
+  }
+
+  head({ head, status, progress, workflow }: RunRow): ReceiptHead {
+    return {
+      ...unpacker(this.#database)<ReceiptHead>(head),
+      workflow,
+      status,
+      usage: (JSON.parse(progress) as Progress).usage,
+    }
+  }
+
+  summary({ id, workspace, workflow, status, started, ended, head, progress }: RunRow): RunSummary {
+    const { origin, input, error } = unpacker(this.#database, { previews: true })<ReceiptHead>(head)
+    const texts = { input: excerpt(input ?? '', 200), error: error && excerpt(error, 400) }
+    return {
+      run: id,
+      workspace,
+      workflow,
+      status,
+      origin,
+      started,
+      ended,
+      ...texts,
+      ...(JSON.parse(progress) as Progress),
+    }
+  }
+}

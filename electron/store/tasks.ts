@@ -1,0 +1,54 @@
+import type { TaskSummary } from '#shared/api.ts'
+import type { OpenTask } from '#shared/run/receipt.ts'
+import type { Database } from './database.ts'
+import { unpacker } from './packing.ts'
+
+type SummaryRow = { key: number; summary: string; workflow: string }
+type WholeRow = SummaryRow & { content: string }
+
+const WITH_RUNS = 'FROM tasks CROSS JOIN runs ON runs.key = tasks.run'
+
+function summaryOf({ summary, workflow }: SummaryRow): TaskSummary {
+  return { ...JSON.parse(summary), workflow }
+}
+
+/** The tasks that are open, oldest first. The journal adds them. */
+export class Tasks {
+  readonly #database: Database
+
+  constructor(database: Database) {
+    this.#database = database
+  }
+
+  /** `latest` grows with every task that is opened. */
+  tally(): { count: number; latest: number } {
+    const sql = `SELECT (SELECT count(*) FROM tasks) AS count, coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'tasks'), 0) AS latest`
+    return this.#database.get(sql) ?? { count: 0, latest: 0 }
+  }
+
+  summaries({ after = 0, limit = -1 } = {}): TaskSummary[] {
+    const sql = `SELECT summary, workflow ${WITH_RUNS} WHERE tasks.key > ? ORDER BY tasks.key LIMIT ?`
+    return this.#database.all<SummaryRow>(sql, after, limit).map(summaryOf)
+  }
+
+  get(id: string): OpenTask | undefined {
+    return this.#whole('tasks.id = ?', id)[0]
+  }
+
+  inWorkspace(workspace: string): OpenTask[] {
+    return this.#whole('workspace = ?', workspace)
+  }
+
+  #whole(where: string, value: string): OpenTask[] {
+    const unpack = unpacker(this.#database)
+    const sql = `SELECT summary, workflow, content ${WITH_RUNS} WHERE ${where} ORDER BY tasks.key`
+    return this.#database
+      .all<WholeRow>(sql, value)
+      .map((row) => ({ ...summaryOf(row), ...unpack<Pick<OpenTask, 'form' | 'details'>>(row.content) }))
+  }
+
+  /** True for the one caller who finds it still open. */
+  close(id: string): boolean {
+    return this.#database.run('DELETE FROM tasks WHERE id = ?', id) === 1
+  }
+}

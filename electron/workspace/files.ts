@@ -1,0 +1,45 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import writeFileAtomic from 'write-file-atomic'
+import { codeOf, messageOf } from '#shared/errors.ts'
+import { own } from '#shared/value.ts'
+
+/** Undefined if the bytes are not text in that encoding. */
+export function decode(bytes: Uint8Array, encoding = 'utf-8', { keepMark = false } = {}): string | undefined {
+  try {
+    return new TextDecoder(encoding, { fatal: true, ignoreBOM: keepMark }).decode(bytes)
+  } catch {
+    return undefined
+  }
+}
+
+/** A reader, or a crash, finds either the whole old file or the whole new one. */
+export async function writeWhole(file: string, content: string | Buffer): Promise<void> {
+  await fs.promises.mkdir(path.dirname(file), { recursive: true })
+  await writeFileAtomic(file, content)
+}
+
+/** Changes whenever the file does. Undefined if there is none. */
+export function stampOf(file: string): string | undefined {
+  const stats = fs.statSync(file, { throwIfNoEntry: false })
+  return stats && `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`
+}
+
+const FAULTS = {
+  ENOENT: 'there is no such file',
+  EISDIR: 'it is a folder',
+  ENOTDIR: 'a part of its path is a file, not a folder',
+  EEXIST: 'a part of its path is a file, not a folder',
+  EACCES: 'the system does not permit it',
+  EPERM: 'the system does not permit it',
+  EROFS: 'the disk is read-only',
+  ENOSPC: 'the disk is full',
+  ENAMETOOLONG: 'its name is too long',
+  ELOOP: 'its symbolic links go round in a circle',
+  ERR_INVALID_ARG_VALUE: 'its name has a character that no file can have',
+}
+
+/** Why the system refused, to follow a colon. */
+export function fileFault(error: unknown): string {
+  return own(FAULTS, codeOf(error) ?? '') ?? messageOf(error)
+}

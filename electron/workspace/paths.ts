@@ -1,0 +1,82 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { codeOf, Refusal } from '#shared/errors.ts'
+import { tidyPath } from '#shared/permissions/effects.ts'
+import { excerpt } from '#shared/wording.ts'
+import { fileFault } from './files.ts'
+import { homeFolder, starterFolder } from './home.ts'
+
+/** Where a path leads through any symbolic links, whether or not its last parts exist yet. */
+export function realPath(file: string): string {
+  try {
+    return fs.realpathSync.native(file)
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT' || path.dirname(file) === file) throw error
+    const inRealFolder = path.join(realPath(path.dirname(file)), path.basename(file))
+    const isDanglingLink = fs.lstatSync(inRealFolder, { throwIfNoEntry: false })?.isSymbolicLink()
+    return isDanglingLink
+      ? realPath(path.resolve(path.dirname(inRealFolder), fs.readlinkSync(inRealFolder)))
+      : inRealFolder
+  }
+}
+
+export function isFolder(folder: string): boolean {
+  return fs.existsSync(folder) && fs.statSync(folder).isDirectory()
+}
+
+/** A workspace is known by its real path, so that every way of naming it finds the same runs. */
+export function workspaceAt(folder: string): string {
+  if (!isFolder(folder)) throw new Refusal(`There is no folder ${path.resolve(folder)}.`)
+  return realPath(path.resolve(folder))
+}
+
+function isWithin(folder: string, file: string): boolean {
+  const way = path.relative(folder, file)
+  return way !== '..' && !way.startsWith(`..${path.sep}`) && !path.isAbsolute(way)
+}
+
+export interface WorkspaceFile {
+  file: string
+  /** As permission rules name it. */
+  target: string
+  via?: string
+}
+
+/** Refuses a path that leaves the workspace, or that enters Stepwell's own folder. */
+export function fileInWorkspace(workspace: string, typed: string): WorkspaceFile {
+  const shown = `"${excerpt(typed, 200)}"`
+  if (/^$|[/\\]$/.test(typed.trim())) throw new Refusal(`The path ${shown} has no file name.`)
+  const given = path.resolve(workspace, typed.trim().replaceAll('\\', '/'))
+  let file: string
+  try {
+    file = realPath(given)
+  } catch (error) {
+    throw new Refusal(`The path ${shown} cannot be used: ${fileFault(error)}.`)
+  }
+  // On other systems a drive letter would pass for the name of a folder.
+  const isForeign = path.sep === '/' && /^[a-z]:[/\\]/i.test(typed.trim())
+  if (isForeign || !isWithin(workspace, file)) throw new Refusal(`The path ${shown} leads outside the workspace.`)
+  if (isWithin(realPath(homeFolder()), file) && !isWithin(realPath(starterFolder()), file)) {
+    throw new Refusal(`The path ${shown} leads into Stepwell’s own folder.`)
+  }
+  const [target, via] = [tidyPath(path.relative(workspace, file)), tidyPath(path.relative(workspace, given))]
+  return { file, target, ...(via !== target && { via }) }
+}
+
+const MOST_SUGGESTED = 2000
+
+/** Files to suggest for a path, those nearest the top first. */
+export async function suggestFiles(workspace: string): Promise<string[]> {
+  const files: string[] = []
+  const folders = ['']
+  for (const folder of folders) {
+    const entries = await fs.promises.readdir(path.join(workspace, folder), { withFileTypes: true }).catch(() => [])
+    for (const entry of entries) {
+      if (entry.name.startsWith('.') || entry.name === 'node_modules') continue
+      if (entry.isDirectory()) folders.push(`${folder}${entry.name}/`)
+      else files.push(`${folder}${entry.name}`)
+    }
+    if (files.length + folders.length > MOST_SUGGESTED) break
+  }
+  return files.slice(0, MOST_SUGGESTED).sort()
+}

@@ -1,0 +1,71 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { codeOf, messageOf, Refusal } from '#shared/errors.ts'
+import { FILE_TOO_LARGE } from '#shared/flow/check.ts'
+import { WORKFLOW_FOLDER, WORKFLOW_SUFFIX } from '#shared/flow/name.ts'
+import { parseWorkflowFile } from '#shared/flow/parse.ts'
+import { readWorkflow, type Workflow } from '#shared/flow/workflow.ts'
+import type { ParsedYaml } from '#shared/flow/yaml.ts'
+import { LIMITS } from '#shared/limits.ts'
+import { isObject } from '#shared/value.ts'
+import { decode, fileFault, stampOf } from './files.ts'
+import { isFolder } from './paths.ts'
+
+export function workflowFile(workspace: string, name: string): string {
+  if (name === '' || /[/\\\0]/.test(name)) throw new Refusal(`There is no workflow "${name}".`)
+  return path.join(workspace, WORKFLOW_FOLDER, `${name}${WORKFLOW_SUFFIX}`)
+}
+
+/** Files whose names break the rule are listed too, so that they can be seen and renamed. */
+export function workflowNames(workspace: string): string[] {
+  const folder = path.join(workspace, WORKFLOW_FOLDER)
+  if (!isFolder(folder)) return []
+  const files = fs.readdirSync(folder).filter((file) => file.endsWith(WORKFLOW_SUFFIX) && !/^\.|\\/.test(file))
+  return files.map((file) => file.slice(0, -WORKFLOW_SUFFIX.length)).sort()
+}
+
+/** The text with its byte-order mark, so that saving it changes no byte. Null if there is no such file. */
+export function readWorkflowText(file: string): string | null {
+  let bytes: Buffer | undefined
+  try {
+    bytes = fs.statSync(file).size > LIMITS.fileBytes ? undefined : fs.readFileSync(file)
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return null
+    throw new Refusal(`This file cannot be read: ${fileFault(error)}.`)
+  }
+  if (!bytes) throw new Refusal(FILE_TOO_LARGE)
+  const text = decode(bytes, 'utf-8', { keepMark: true })
+  if (text === undefined)
+    throw new Refusal('This file is not UTF-8 text. Open it in a text editor and save it as UTF-8.')
+  return text
+}
+
+/** `workflow` is what could be read of it, and `isWhole` says that nothing was left out. */
+export type LoadedWorkflow = { parsed: ParsedYaml; workflow: Workflow; isWhole: boolean } | { fault: string }
+
+const loaded = new Map<string, { stamp: string | undefined; content: LoadedWorkflow }>()
+
+/** Parses a file only when it has changed. */
+export function loadWorkflow(file: string): LoadedWorkflow {
+  try {
+    const stamp = stampOf(file)
+    const known = loaded.get(file)
+    if (known && known.stamp === stamp) return known.content
+    const content = load(file)
+    loaded.set(file, { stamp, content })
+    return content
+  } catch (error) {
+    return { fault: messageOf(error) }
+  }
+}
+
+function load(file: string): LoadedWorkflow {
+  const text = readWorkflowText(file)
+  if (text === null) return { fault: 'There is no such file.' }
+  const parsed = parseWorkflowFile(text)
+  let isWhole = isObject(parsed.data)
+  const { workflow } = readWorkflow(isObject(parsed.data) ? parsed.data : {}, () => {
+    isWhole = false
+  })
+  return { parsed, workflow, isWhole }
+}
