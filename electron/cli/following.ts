@@ -1,0 +1,81 @@
+import { constants } from 'node:os'
+import { timestamp } from '#shared/moment.ts'
+import { hasEnded } from '#shared/run/events.ts'
+import type { LogEntry } from '#shared/run/log.ts'
+import { nextWake, openTasks } from '#shared/run/state.ts'
+import { excerpt } from '#shared/wording.ts'
+import type { Service } from '../service/service.ts'
+import { askAtTerminal } from './asking.ts'
+import { exitCodeOf, print, printJson, say, tasksTable } from './output.ts'
+
+const STAYS_FOR_MS = 60_000
+const PROGRESS_EVERY_MS = 200
+
+export interface FollowOptions {
+  json?: boolean
+  wait?: boolean
+}
+
+/** An item's every start and end would drown the rest. */
+function isWorthSaying({ step, type }: LogEntry): boolean {
+  if (step === null) return false
+  return step.includes('[') ? type === 'step.failed' || type === 'try.failed' : type !== 'step.started'
+}
+
+/** Drives or watches a run until it has ended or is left waiting. `from` is how many entries of its log are old. */
+export async function follow(service: Service, id: string, { wait }: FollowOptions, from = 0): Promise<void> {
+  const { runs, tasks } = service
+  process.on('SIGINT', () => runs.stop(id))
+  for (const signal of ['SIGTERM', 'SIGHUP'] as const) {
+    process.on(signal, () => {
+      service.close()
+      process.exit(128 + constants.signals[signal])
+    })
+  }
+
+  let [told, toldAt] = [from, Date.now()]
+  let mayAsk = process.stdin.isTTY && process.stderr.isTTY
+  for (;;) {
+    const status = runs.goOn(id)
+    if (status !== 'running' || Date.now() - toldAt > PROGRESS_EVERY_MS) {
+      const { run, log } = runs.read(id)
+      const lines = log
+        .slice(told)
+        .filter(isWorthSaying)
+        .map(({ step, message }) => `${step}: ${excerpt(message, 300)}`)
+      if (lines.length > 0) say(lines.join('\n'))
+      ;[told, toldAt] = [log.length, Date.now()]
+      if (hasEnded(run.status)) return
+
+      const task = mayAsk
+        ? openTasks(run)
+            .map(({ task }) => tasks.get(task.id))
+            .find(Boolean)
+        : undefined
+      const nextTimer = nextWake(run, ({ task }) => !task) ?? Number.POSITIVE_INFINITY
+      if (task) mayAsk = await askAtTerminal(service, task)
+      else if (status === 'waiting' && run.status === 'waiting' && !wait && nextTimer > Date.now() + STAYS_FOR_MS)
+        return
+    }
+    await runs.nextLook()
+  }
+}
+
+/** Prints where a run has got to, and gives the exit code. */
+export function report({ runs }: Service, id: string, { json }: FollowOptions): number {
+  const { run } = runs.read(id)
+  const { outcome } = run.root
+  if (json) printJson(runs.receipt(id))
+  else if (hasEnded(run.status)) {
+    print(outcome?.output.text ?? '')
+    if (run.status !== 'done') say(`Run ${id} ended as ${run.status}. ${outcome?.error ?? ''}`.trim())
+  } else {
+    const { tasks } = runs.receipt(id)
+    const wakeAt = nextWake(run)
+    say(`Run ${id} is waiting.`)
+    if (tasks.length > 0) say(`${tasksTable(tasks)}\nAnswer in the app, or with: stepwell answer <task> <action>`)
+    if (wakeAt !== undefined)
+      say(`It is due at ${timestamp(wakeAt)}. The app takes it up then, as does: stepwell resume ${id}`)
+  }
+  return exitCodeOf(run.status)
+}

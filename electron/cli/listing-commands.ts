@@ -1,0 +1,124 @@
+import path from 'node:path'
+import type { Command } from 'commander'
+import { isError, type Problem } from '#shared/flow/check.ts'
+import { listTask } from '#shared/run/receipt.ts'
+import { tookText } from '#shared/run/receipt-text.ts'
+import { counted, formatCost } from '#shared/wording.ts'
+import { type CheckedTarget, WorkspaceCheck } from '../service/checking.ts'
+import { problemText } from '../service/starting.ts'
+import { listWorkflows } from '../service/workflows.ts'
+import { workflowFile } from '../workspace/workflow-files.ts'
+import { EXIT, print, printJson, receiptText, say, table, tasksTable } from './output.ts'
+import type { Session } from './session.ts'
+
+function printedProblem({ severity, step, field, line, column, message }: Problem): Omit<Problem, 'path'> {
+  return { severity, step, field, line, column, message }
+}
+
+export function addListingCommands(program: Command, session: Session): void {
+  function show<T>(items: T[], none: string, asText: () => string): void {
+    if (session.wantsJson) printJson(items)
+    else if (items.length > 0) print(asText())
+    else say(none)
+  }
+  const noWorkflows = (): string => `There are no workflows in ${session.workspace}.`
+
+  function verdictText({
+    name,
+    file = workflowFile(session.workspace, name),
+    problems,
+    effects,
+  }: CheckedTarget): string {
+    return [
+      `${name}: ${problems.length > 0 ? counted(problems.length, 'problem') : 'no problems'}`,
+      ...problems.map((problem) => `  ${problem.severity} ${path.relative('', file)}:${problemText(problem)}`),
+      ...(effects.length > 0 ? [`  effects: ${effects.join(', ')}`] : []),
+    ].join('\n')
+  }
+
+  program
+    .command('check')
+    .description('print workflows’ problems, and what they can do')
+    .argument('[workflow...]', 'names or files; all of the workspace’s if left out')
+    .action(async (named: string[]) => {
+      const check = new WorkspaceCheck(session.workspace)
+      const results = named.length > 0 ? [] : await check.all()
+      for (const nameOrFile of named) results.push(await check.named(nameOrFile))
+      const listed = results.map(({ name, problems, effects }) => ({
+        workflow: name,
+        problems: problems.map(printedProblem),
+        effects,
+      }))
+      show(listed, noWorkflows(), () => results.map(verdictText).join('\n'))
+
+      const failing = results.filter(({ problems }) => problems.some(isError))
+      if (failing.length === 0) return
+      say(`${counted(failing.length, 'workflow')} cannot run.`)
+      process.exitCode = EXIT.refused
+    })
+
+  program
+    .command('list')
+    .description('list the workspace’s workflows')
+    .action(async () => {
+      const listed = (await listWorkflows(session.workspace)).map(
+        ({ workflow, title, description, category, problems }) => ({
+          workflow,
+          title,
+          description,
+          category,
+          problems: problems.map(printedProblem),
+        }),
+      )
+      show(listed, noWorkflows(), () =>
+        table([
+          ['Workflow', 'Title', 'Description', 'Problems'],
+          ...listed.map(({ workflow, title, description, problems }) => [
+            workflow,
+            title ?? '',
+            description ?? '',
+            `${problems.length || ''}`,
+          ]),
+        ]),
+      )
+    })
+
+  program
+    .command('runs')
+    .description('list runs, newest first')
+    .argument('[workflow]', 'only this workflow’s')
+    .action((workflow: string | undefined) => {
+      const heads = session.service.runs.heads(session.workspace, workflow?.replace(/^\//, ''))
+      show(heads, 'There are no runs yet.', () =>
+        table([
+          ['Run', 'Workflow', 'Status', 'Started', 'Took', 'Cost'],
+          ...heads.map((head) => [
+            head.run,
+            head.workflow,
+            head.status,
+            head.started,
+            tookText(head),
+            formatCost(head.usage.cost_usd),
+          ]),
+        ]),
+      )
+    })
+
+  program
+    .command('show')
+    .description('print a run’s receipt')
+    .argument('<run>')
+    .action((id: string) => {
+      const receipt = session.service.runs.receipt(id)
+      if (session.wantsJson) printJson(receipt)
+      else print(receiptText(receipt))
+    })
+
+  program
+    .command('tasks')
+    .description('list the tasks that wait for an answer, oldest first')
+    .action(() => {
+      const tasks = session.service.tasks.inWorkspace(session.workspace).map(listTask)
+      show(tasks, 'No task is waiting.', () => tasksTable(tasks))
+    })
+}

@@ -1,0 +1,41 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { Refusal } from '#shared/errors.ts'
+import { WELCOME_WORKFLOW } from '#shared/flow/name.ts'
+import { APP_ROOT } from '../workspace/home.ts'
+import { ensureStarter } from '../workspace/starter.ts'
+import { follow } from './following.ts'
+import { exitCodeOf, print, printJson, receiptText, say } from './output.ts'
+import type { Session } from './session.ts'
+
+const NO_DISPLAY = 'There is no display, so the window cannot open.'
+
+/** Gives the exit code. */
+export async function openApp(session: Session, workspace: string | undefined): Promise<number> {
+  const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env
+  if (process.platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY) {
+    if (workspace) throw new Refusal(`${NO_DISPLAY} The commands work without one: see stepwell --help.`)
+    return runStarter(session)
+  }
+  // Chromium's sandbox does not start for root.
+  const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : []
+  const appFolder = APP_ROOT.endsWith('.asar') ? [] : [APP_ROOT]
+  const app = spawn(process.execPath, [...appFolder, ...flags, ...(workspace ? [workspace] : [])], {
+    env,
+    stdio: 'inherit',
+  })
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => app.kill('SIGTERM'))
+  const [code] = await once(app, 'exit')
+  return code ?? 1
+}
+
+async function runStarter({ service, wantsJson }: Session): Promise<number> {
+  const workspace = ensureStarter()
+  say(`${NO_DISPLAY} Running the starter workflow here instead, in ${workspace}. See --help for the commands.\n`)
+  const id = await service.runs.start({ workspace, name: WELCOME_WORKFLOW, origin: 'command', input: '', inputs: {} })
+  await follow(service, id, {})
+  const receipt = service.runs.receipt(id)
+  if (wantsJson) printJson(receipt)
+  else print(`\n${receiptText(receipt)}`)
+  return exitCodeOf(receipt.status)
+}

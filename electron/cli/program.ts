@@ -1,0 +1,64 @@
+import { Command, CommanderError } from 'commander'
+import { codeOf, Refusal } from '#shared/errors.ts'
+import { suggestion } from '#shared/wording.ts'
+import manifest from '../../package.json' with { type: 'json' }
+import { faultText } from '../service/service.ts'
+import { isFolder, workspaceAt } from '../workspace/paths.ts'
+import { addListingCommands } from './listing-commands.ts'
+import { openApp } from './open-app.ts'
+import { EXIT, printJson, say } from './output.ts'
+import { addRunCommands } from './run-commands.ts'
+import { Session } from './session.ts'
+
+const EXIT_HELP = `
+Exit codes: 0 done; 1 failed, stopped or rejected; 2 nothing was done; 3 waiting.`
+
+export async function main(args: string[]): Promise<void> {
+  const program = new Command('stepwell')
+  const session = new Session(program)
+  program
+    .description(`${manifest.description}\nWith no command, it opens the app.`)
+    .version(manifest.version)
+    .option('-C <folder>', 'the workspace (default: the current folder)')
+    .option('--json', 'print one JSON value')
+    .argument('[folder]', 'a workspace to open in the app')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => undefined })
+    .addHelpText('after', EXIT_HELP)
+    .helpCommand(true)
+    .exitOverride()
+    .allowExcessArguments()
+    .action(async (folder: string | undefined = program.opts().C) => {
+      if (folder !== undefined && (!isFolder(folder) || program.args.length > 1)) {
+        throw new Refusal(
+          `There is no command or folder "${folder}".${suggestion(
+            folder,
+            program.commands.map((command) => command.name()),
+          )}`,
+        )
+      }
+      process.exitCode = await openApp(session, folder && workspaceAt(folder))
+    })
+  addRunCommands(program, session)
+  addListingCommands(program, session)
+  for (const command of program.commands) command.allowExcessArguments(false)
+
+  // A reader such as `head` may leave early, which is no reason to break a run off.
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error) => {
+      if (codeOf(error) !== 'EPIPE') throw error
+    })
+  }
+
+  try {
+    await program.parseAsync(args, { from: 'user' })
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return
+    const message = faultText(error).replace(/^error: (.)/, (_, first: string) => first.toUpperCase())
+    if (args.includes('--json')) printJson({ error: message })
+    say(message)
+    process.exitCode = EXIT.refused
+  } finally {
+    session.close()
+  }
+}

@@ -1,0 +1,108 @@
+import { type Command, InvalidArgumentError } from 'commander'
+import { messageOf, Refusal } from '#shared/errors.ts'
+import { parseRule, RULE_HELP } from '#shared/permissions/effects.ts'
+import { isObject, type JsonObject, parseJson } from '#shared/value.ts'
+import { findTarget } from '../service/checking.ts'
+import { readPolicy } from '../workspace/settings.ts'
+import { type FollowOptions, follow, report } from './following.ts'
+import { EXIT, printJson, say } from './output.ts'
+import type { Session } from './session.ts'
+
+const STOP_WAIT_MS = 10_000
+const WAIT_HELP = 'stay until the run has ended, however long it waits'
+
+function jsonObject(text: string): JsonObject {
+  try {
+    const value = parseJson(text)
+    if (isObject(value)) return value
+    throw new Error('it is no object')
+  } catch (error) {
+    throw new InvalidArgumentError(`It needs a JSON object, such as {"total": 5}: ${messageOf(error)}.`)
+  }
+}
+
+function moreRules(rule: string, earlier: string[] = []): string[] {
+  if (!parseRule(rule)) throw new InvalidArgumentError(`It ${RULE_HELP}`)
+  return [...earlier, rule]
+}
+
+interface RunOptions extends FollowOptions {
+  inputs?: JsonObject
+  approve?: string[]
+  reject?: string[]
+  policy?: string
+}
+
+export function addRunCommands(program: Command, session: Session): void {
+  async function goOn(id: string, options: FollowOptions, from?: number): Promise<void> {
+    await follow(session.service, id, options, from)
+    process.exitCode = report(session.service, id, { json: session.wantsJson })
+  }
+
+  program
+    .command('run')
+    .description('run a workflow and print its output')
+    .argument('<workflow>', 'its name, or a file')
+    .argument('[input]', 'the text that its first steps get', '')
+    .option('--inputs <json>', 'its typed inputs, as a JSON object', jsonObject)
+    .option('--approve <rule>', 'allow this for the run, such as "write(briefs/**)"', moreRules)
+    .option('--reject <rule>', 'deny this for the run', moreRules)
+    .option('--policy <file>', 'a YAML file of allow, ask and deny rules for the run')
+    .option('--wait', WAIT_HELP)
+    .action(async (workflow: string, input: string, options: RunOptions) => {
+      const { workspace } = session
+      const { inputs = {}, approve = [], reject = [], policy } = options
+      const { allow = [], ask = [], deny = [] } = policy ? readPolicy(policy) : {}
+      const rules = { allow: [...allow, ...approve], ask, deny: [...deny, ...reject] }
+      const target = findTarget(workspace, workflow)
+      await goOn(
+        await session.service.runs.start({ ...target, workspace, origin: 'command', input, inputs, rules }),
+        options,
+      )
+    })
+
+  program
+    .command('answer')
+    .description('answer a task, and go on with its run')
+    .argument('<task>')
+    .argument('<action>', 'one of its buttons, such as approve or reject')
+    .option('--data <json>', 'form values, over those that it opened with', jsonObject)
+    .option('--as-started', 'if the workflow has changed, go on with it as it was')
+    .option('--wait', WAIT_HELP)
+    .action(async (id: string, action: string, options: FollowOptions & { data?: JsonObject; asStarted?: boolean }) => {
+      const { tasks, runs } = session.service
+      const task = tasks.get(id)
+      const told = task && runs.read(task.run).log.length
+      const result = await tasks.answer(id, { action, data: options.data ?? {} }, options.asStarted ?? false)
+      if (result.outcome === 'refused') throw new Refusal(result.faults.map(({ message }) => message).join('\n'))
+      if (result.outcome === 'changed')
+        throw new Refusal(`${result.message} To go on with it as it was, add --as-started.`)
+      await goOn(result.run, options, told)
+    })
+
+  program
+    .command('resume')
+    .description('go on with a run that was cut off, or whose timer is due')
+    .argument('<run>')
+    .option('--wait', WAIT_HELP)
+    .action((id: string, options: FollowOptions) => goOn(id, options, session.service.runs.read(id).log.length))
+
+  program
+    .command('stop')
+    .description('stop a run, wherever it runs')
+    .argument('<run>')
+    .action(async (id: string) => {
+      const { runs } = session.service
+      runs.stop(id)
+      for (const giveUpAt = Date.now() + STOP_WAIT_MS; runs.goOn(id) === 'running' && Date.now() < giveUpAt; )
+        await runs.nextLook()
+      const { status } = runs.row(id)
+      if (session.wantsJson) printJson(runs.receipt(id))
+      say(
+        status === 'running'
+          ? `The process that has run ${id} does not answer. The run stops when it does.`
+          : `Run ${id} has ended as ${status}.`,
+      )
+      process.exitCode = status === 'running' ? EXIT.failed : EXIT.done
+    })
+}

@@ -1,0 +1,30 @@
+import type { Command } from 'commander'
+import { openService, type Service } from '../service/service.ts'
+import { workspaceAt } from '../workspace/paths.ts'
+
+/** What every command shares. The database is opened only for those that use it. */
+export class Session {
+  readonly #program: Command
+  #service: Service | undefined
+
+  constructor(program: Command) {
+    this.#program = program
+  }
+
+  get workspace(): string {
+    return workspaceAt(this.#program.opts().C ?? '.')
+  }
+
+  get wantsJson(): boolean {
+    return this.#program.opts().json === true
+  }
+
+  get service(): Service {
+    this.#service ??= openService()
+    return this.#service
+  }
+
+  close(): void {
+    this.#service?.close()
+  }
+}

@@ -1,0 +1,59 @@
+import fs from 'node:fs'
+import { type BrowserWindow, clipboard, dialog, shell } from 'electron'
+import type { DESKTOP_CALLS, Handlers, Workspaces } from '#shared/api.ts'
+import { Refusal } from '#shared/errors.ts'
+import { receiptMarkdown } from '#shared/run/receipt-text.ts'
+import type { Service } from '../service/service.ts'
+import { writeWhole } from '../workspace/files.ts'
+import { settingsFile } from '../workspace/settings.ts'
+import { setStartsAtLogin, startsAtLogin } from './login.ts'
+import { setAppMenu } from './menu.ts'
+import type { Windows } from './windows.ts'
+
+interface Desktop {
+  service: Service
+  windows: Windows
+  openWorkspace(folder: string): Workspaces
+}
+
+async function openWithSystem(file: string): Promise<void> {
+  const fault = await shell.openPath(file)
+  if (fault) throw new Refusal(`${file} could not be opened: ${fault}`)
+}
+
+export function desktopCalls(
+  { service, windows, openWorkspace }: Desktop,
+  caller: BrowserWindow | null,
+): Handlers<keyof typeof DESKTOP_CALLS> {
+  const { runs, workspaces } = service
+  return {
+    async 'desktop.openWorkspace'({ workspace }) {
+      if (workspace) return openWorkspace(workspace)
+      const options: Electron.OpenDialogOptions = {
+        title: 'Open a folder as a workspace',
+        properties: ['openDirectory', 'createDirectory'],
+      }
+      const [folder] = (await (caller ? dialog.showOpenDialog(caller, options) : dialog.showOpenDialog(options)))
+        .filePaths
+      return folder ? openWorkspace(folder) : workspaces.list()
+    },
+    'desktop.showWorkspace': ({ workspace }) => openWithSystem(workspace),
+    async 'desktop.showSettingsFile'() {
+      if (!fs.existsSync(settingsFile())) await writeWhole(settingsFile(), '')
+      await openWithSystem(settingsFile())
+    },
+    'desktop.copyReceipt'({ run, format }) {
+      const receipt = runs.receipt(run)
+      return clipboard.writeText(format === 'json' ? JSON.stringify(receipt, null, 2) : receiptMarkdown(receipt))
+    },
+    'desktop.copyValue': ({ run, path, side }) => clipboard.writeText(runs.value(run, path, side)?.text ?? ''),
+    'desktop.setMenu': ({ entries }) =>
+      setAppMenu(entries, (id) => (windows.main ? windows.tellMain({ topic: 'command', id }) : windows.show())),
+    'desktop.takeDestination': () => windows.takeDestination(),
+    async 'desktop.startsAtLogin'({ set }) {
+      if (set !== undefined) await setStartsAtLogin(set)
+      return startsAtLogin()
+    },
+    'desktop.closeWindow': () => caller?.close(),
+  }
+}

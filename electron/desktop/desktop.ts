@@ -1,0 +1,76 @@
+import path from 'node:path'
+import { app, nativeTheme } from 'electron'
+import type { Workspaces } from '#shared/api.ts'
+import { WORKFLOW_FOLDER } from '#shared/flow/name.ts'
+import { type UserSettings, userSettings } from '#shared/settings.ts'
+import { isObject } from '#shared/value.ts'
+import { serviceCalls } from '../service/calls.ts'
+import { openService } from '../service/service.ts'
+import { homeFolder } from '../workspace/home.ts'
+import { readSettings, settingsFile } from '../workspace/settings.ts'
+import { watchBelow } from '../workspace/watching.ts'
+import { desktopCalls } from './calls.ts'
+import { answerCalls } from './ipc.ts'
+import { wasStartedAtLogin } from './login.ts'
+import { setAppMenu } from './menu.ts'
+import { notifyOfNews } from './notifications.ts'
+import { servePages } from './pages.ts'
+import { showTray } from './tray.ts'
+import { Windows } from './windows.ts'
+
+/** Settings that do not parse are shown as a problem in the window, which needs a look in the meantime. */
+function appearance(): UserSettings['appearance'] {
+  try {
+    return readSettings().appearance
+  } catch {
+    return userSettings.parse({}).appearance
+  }
+}
+
+export function startDesktop(folder: string | undefined): void {
+  const service = openService()
+  const { keeper, workspaces } = service
+  const windows = new Windows(service)
+
+  let stopWatchingWorkflows = (): void => undefined
+  function openWorkspace(chosen: string): Workspaces {
+    const opened = workspaces.open(chosen)
+    stopWatchingWorkflows()
+    stopWatchingWorkflows = watchBelow(opened.current, WORKFLOW_FOLDER, () => windows.tell({ topic: 'workflows' }))
+    return opened
+  }
+  openWorkspace(folder ?? workspaces.list().current)
+
+  nativeTheme.themeSource = appearance().theme
+  const stopWatchingSettings = watchBelow(homeFolder(), path.basename(settingsFile()), () => {
+    nativeTheme.themeSource = appearance().theme
+    windows.tell({ topic: 'settings' })
+  })
+
+  servePages()
+  setAppMenu([], () => undefined)
+  const calls = serviceCalls(service)
+  answerCalls(service, (caller) => ({ ...calls, ...desktopCalls({ service, windows, openWorkspace }, caller) }))
+  if (!wasStartedAtLogin()) windows.show()
+
+  const removeTray = showTray(service, windows)
+  notifyOfNews(service, windows, appearance)
+  for (const topic of ['runs', 'tasks'] as const) keeper.on(topic, () => windows.tell({ topic }))
+  keeper.on('fault', console.error)
+  keeper.start()
+
+  // With no listener Electron would quit here, and the engine has to stay.
+  app.on('window-all-closed', () => undefined)
+  app.on('activate', () => windows.show())
+  app.on('second-instance', (_event, _arguments, _folder, given) => {
+    const workspace =
+      isObject(given) && typeof given.folder === 'string' ? openWorkspace(given.folder).current : undefined
+    windows.show(workspace ? { view: 'workspace', workspace } : undefined)
+  })
+  app.on('will-quit', () => {
+    stopWatchingWorkflows()
+    stopWatchingSettings()
+    removeTray()
+    service.close()
+  })
+}

@@ -1,0 +1,26 @@
+import { BrowserWindow, ipcMain } from 'electron'
+import { CALLS, type Channel, type Handlers, type Reply } from '#shared/api.ts'
+import { Refusal } from '#shared/errors.ts'
+import { faultText, type Service } from '../service/service.ts'
+import { PAGE } from './pages.ts'
+
+/** Answers the window's calls. The window is not trusted: what it sends is checked first. */
+export function answerCalls(
+  { workspaces }: Service,
+  handlersFor: (caller: BrowserWindow | null) => Handlers<Channel>,
+): void {
+  ipcMain.handle('call', async (event, channel: Channel, given: unknown): Promise<Reply> => {
+    try {
+      if (!event.senderFrame?.url.startsWith(PAGE) || !Object.hasOwn(CALLS, channel))
+        throw new Refusal('There is no such call.')
+      const input = CALLS[channel].input.parse(given)
+      if ('workspace' in input && input.workspace !== undefined && !workspaces.isKnown(input.workspace)) {
+        throw new Refusal(`${input.workspace} has not been opened as a workspace.`)
+      }
+      // The compiler cannot see that this input was parsed for this very channel.
+      return { value: await handlersFor(BrowserWindow.fromWebContents(event.sender))[channel](input as never) }
+    } catch (error) {
+      return { error: faultText(error) }
+    }
+  })
+}

@@ -1,0 +1,79 @@
+import { Notification } from 'electron'
+import type { RunSummary, TaskSummary } from '#shared/api.ts'
+import type { UserSettings } from '#shared/settings.ts'
+import { counted, excerpt } from '#shared/wording.ts'
+import type { Service } from '../service/service.ts'
+import { assetFile, type Windows } from './windows.ts'
+
+/** A list may open a task for each of a thousand items, and they are told of together. */
+const GATHER_MS = 250
+const MOST_TOLD_SINGLY = 3
+
+/** Linux's notification servers read the body as markup. */
+function asText(text: string): string {
+  const short = excerpt(text, 200)
+  return process.platform === 'linux'
+    ? short.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
+    : short
+}
+
+/** Tells the person of new tasks and failed runs, wherever they are. */
+export function notifyOfNews(
+  { keeper, tasks }: Service,
+  windows: Windows,
+  appearance: () => UserSettings['appearance'],
+): void {
+  // A notification that nothing refers to is collected, and its click is then lost.
+  const showing = new Map<string, { notification: Notification; task?: string }>()
+  let gathered: TaskSummary[] = []
+
+  function notify(key: string, title: string, body: string, open: () => void, task?: string): void {
+    showing.get(key)?.notification.close()
+    const notification = new Notification({ title, body: asText(body), icon: assetFile('icon.png') })
+    notification.on('click', open)
+    showing.set(key, { notification, task })
+    notification.show()
+  }
+
+  function tellOfTasks(): void {
+    const opened = gathered.filter(({ id }) => tasks.get(id))
+    gathered = []
+    const how = appearance().workflow_tasks
+    if (how === 'off') return
+    if (opened.length > MOST_TOLD_SINGLY) {
+      const open = (): void => windows.show({ view: 'tasks' })
+      if (how === 'show') open()
+      else if (!windows.isInFront)
+        notify('tasks', 'Stepwell needs you', `${counted(tasks.count(), 'workflow task')} waiting`, open)
+      return
+    }
+    for (const task of opened) {
+      const { id, workflow, title } = task
+      if (how === 'show') windows.showTask(id)
+      else if (windows.isInFront) windows.tellMain({ topic: 'task-opened', task })
+      else notify(id, `/${workflow} needs you`, title, () => windows.showTask(id), id)
+    }
+  }
+
+  function tellOfFailure(summary: RunSummary): void {
+    const { run, workspace, workflow, error } = summary
+    if (windows.isInFront) windows.tellMain({ topic: 'run-failed', run: summary })
+    else
+      notify(`${workspace}/${workflow}`, `/${workflow} failed`, error ?? '', () =>
+        windows.show({ view: 'run', workspace, workflow, run }),
+      )
+  }
+
+  keeper.on('run-failed', tellOfFailure)
+  keeper.on('tasks-opened', (opened) => {
+    if (gathered.length === 0) setTimeout(() => keeper.isOn && tellOfTasks(), GATHER_MS)
+    gathered = gathered.concat(opened)
+  })
+  keeper.on('tasks', () => {
+    for (const [key, { notification, task }] of showing) {
+      if (!task || tasks.get(task)) continue
+      notification.close()
+      showing.delete(key)
+    }
+  })
+}

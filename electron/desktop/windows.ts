@@ -1,0 +1,119 @@
+import path from 'node:path'
+import { BrowserWindow, type BrowserWindowConstructorOptions, nativeTheme, screen } from 'electron'
+import type { Destination, News } from '#shared/api.ts'
+import type { Service } from '../service/service.ts'
+import { APP_ROOT } from '../workspace/home.ts'
+import { PAGE } from './pages.ts'
+
+export function assetFile(name: string): string {
+  return path.join(APP_ROOT, 'assets', name)
+}
+
+function openWindow(address: string, options: BrowserWindowConstructorOptions): BrowserWindow {
+  const window = new BrowserWindow({
+    title: 'Stepwell',
+    icon: assetFile('icon.png'),
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#18181c' : '#fbfbfc',
+    useContentSize: true,
+    autoHideMenuBar: true,
+    webPreferences: {
+      preload: path.join(APP_ROOT, 'out/preload/preload.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      spellcheck: false,
+    },
+    ...options,
+  })
+  // Runs and unsaved text are kept outside the page, so a page that crashed can simply be loaded again.
+  window.webContents.on('render-process-gone', (_event, { reason }) => {
+    if (reason !== 'clean-exit' && reason !== 'launch-failed' && !window.isDestroyed()) window.reload()
+  })
+  void window.loadURL(address).catch(() => undefined)
+  return window
+}
+
+function bringForward(window: BrowserWindow): void {
+  if (window.isMinimized()) window.restore()
+  window.show()
+  window.focus()
+}
+
+/** The main window, and the small ones that each show a task. A closed window is destroyed, and holds no memory. */
+export class Windows {
+  readonly #memory: Service['memory']
+  readonly #forTasks = new Map<string, BrowserWindow>()
+  #main: BrowserWindow | undefined
+  #destination: Destination | undefined
+
+  constructor({ memory }: Service) {
+    this.#memory = memory
+  }
+
+  get main(): BrowserWindow | undefined {
+    return this.#main
+  }
+
+  get isInFront(): boolean {
+    return this.#main?.isFocused() ?? false
+  }
+
+  show(destination?: Destination): void {
+    this.#destination = destination ?? this.#destination
+    if (!this.#main) this.#main = this.#openMain()
+    else {
+      bringForward(this.#main)
+      this.tellMain({ topic: 'destination' })
+    }
+  }
+
+  /** The page asks for this, since it may not have loaded when the destination was set. */
+  takeDestination(): Destination | null {
+    const destination = this.#destination ?? null
+    this.#destination = undefined
+    return destination
+  }
+
+  showTask(id: string): void {
+    const open = this.#forTasks.get(id)
+    if (open) bringForward(open)
+    else {
+      const window = openWindow(`${PAGE}?task=${encodeURIComponent(id)}`, {
+        width: 480,
+        height: 560,
+        minWidth: 360,
+        minHeight: 280,
+      })
+      window.removeMenu()
+      window.on('closed', () => this.#forTasks.delete(id))
+      this.#forTasks.set(id, window)
+    }
+  }
+
+  tell(news: News): void {
+    for (const window of BrowserWindow.getAllWindows()) window.webContents.send('news', news)
+  }
+
+  tellMain(news: News): void {
+    this.#main?.webContents.send('news', news)
+  }
+
+  #openMain(): BrowserWindow {
+    const { isMaximized = false, ...bounds } = this.#memory.get('windowPlace') ?? {}
+    const window = openWindow(PAGE, { width: 1280, height: 800, minWidth: 880, minHeight: 560 })
+    if ('x' in bounds && isOnAScreen(bounds)) window.setBounds(bounds)
+    if (isMaximized) window.maximize()
+    window.on('close', () =>
+      this.#memory.set('windowPlace', { ...window.getNormalBounds(), isMaximized: window.isMaximized() }),
+    )
+    window.on('closed', () => {
+      this.#main = undefined
+    })
+    return window
+  }
+}
+
+/** The screen that it was on may have been unplugged. */
+function isOnAScreen(bounds: Electron.Rectangle): boolean {
+  const { x, y, width, height } = screen.getDisplayMatching(bounds).workArea
+  return bounds.x < x + width && bounds.x + bounds.width > x && bounds.y < y + height && bounds.y + bounds.height > y
+}

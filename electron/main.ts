@@ -1,0 +1,25 @@
+import path from 'node:path'
+import { app, dialog } from 'electron'
+import { messageOf } from '#shared/errors.ts'
+import { startDesktop } from './desktop/desktop.ts'
+import { registerAppScheme } from './desktop/pages.ts'
+import { homeFolder } from './workspace/home.ts'
+import { isFolder, workspaceAt } from './workspace/paths.ts'
+
+// In a checkout the first folder among the arguments is the app itself.
+const folders = process.argv.slice(1).filter((word) => !word.startsWith('-') && isFolder(word))
+const folder = folders.slice(app.isPackaged ? 0 : 1).map(workspaceAt)[0]
+
+// The lock on a single instance goes by this folder, so there is one app for each run database.
+app.setPath('userData', path.join(homeFolder(), 'window'))
+registerAppScheme()
+
+if (app.requestSingleInstanceLock({ folder })) {
+  app
+    .whenReady()
+    .then(() => startDesktop(folder))
+    .catch((error) => {
+      dialog.showErrorBox('Stepwell cannot start', messageOf(error))
+      app.exit(1)
+    })
+} else app.quit()

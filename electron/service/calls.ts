@@ -1,0 +1,63 @@
+import type { Handlers, SERVICE_CALLS, SettingsState } from '#shared/api.ts'
+import { messageOf } from '#shared/errors.ts'
+import { providerType } from '../agents/models.ts'
+import { findKey, holdKey, removeKey, storeKey } from '../workspace/keys.ts'
+import { suggestFiles } from '../workspace/paths.ts'
+import { readSettings, settingsFile, workspaceKey, workspaceMode, writeSetting } from '../workspace/settings.ts'
+import type { Service } from './service.ts'
+import { shownTask } from './shown.ts'
+import { listWorkflows, workspaceFacts } from './workflows.ts'
+
+function settingsState({ approvals }: Service, workspace: string): SettingsState {
+  const common = { file: settingsFile(), approvals: approvals.list(workspace) }
+  try {
+    const { email: _, ...settings } = readSettings()
+    const here = { key: workspaceKey(readSettings(), workspace), mode: workspaceMode(readSettings(), workspace) }
+    return { ...common, settings, here, problem: null }
+  } catch (error) {
+    return { ...common, settings: null, here: null, problem: messageOf(error) }
+  }
+}
+
+export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CALLS> {
+  const { workspaces, workflows, runs, tasks, approvals } = service
+  return {
+    'workspaces.list': () => workspaces.list(),
+    'workspaces.files': ({ workspace }) => suggestFiles(workspace),
+
+    'workflows.list': ({ workspace }) => listWorkflows(workspace),
+    'workflows.facts': ({ workspace }) => workspaceFacts(workspace),
+    'workflows.read': ({ workspace, name }) => workflows.read(workspace, name),
+    'workflows.save': ({ workspace, name, ...draft }) => workflows.save(workspace, name, draft),
+    'workflows.keepDraft': ({ workspace, name, ...draft }) => workflows.keepDraft(workspace, name, draft),
+    'workflows.create': ({ workspace, name, description, mode }) =>
+      workflows.create(workspace, name, description, mode),
+    'workflows.rename': ({ workspace, name, to }) => workflows.rename(workspace, name, to),
+    'workflows.duplicate': ({ workspace, name }) => workflows.duplicate(workspace, name),
+    'workflows.delete': ({ workspace, name }) => workflows.delete(workspace, name),
+    'workflows.restore': ({ workspace, name }) => workflows.restore(workspace, name),
+
+    'runs.start': (request) => runs.start({ ...request, origin: 'canvas' }),
+    'runs.stop': ({ run }) => runs.stop(run),
+    'runs.list': ({ workspace, name, limit }) => runs.summaries(workspace, name, limit),
+    'runs.running': () => runs.running(),
+    'runs.underWay': ({ workspace, name }) => runs.underWay(workspace, name),
+    'runs.follow': ({ run, after }) => runs.follow(run, after),
+    'runs.step': ({ run, path }) => runs.step(run, path),
+
+    'tasks.count': () => tasks.count(),
+    'tasks.list': () => tasks.summaries(),
+    'tasks.get': ({ id }) => shownTask(tasks.get(id)),
+    'tasks.answer': ({ id, answer, asStarted }) => tasks.answer(id, answer, asStarted),
+
+    'settings.read': ({ workspace }) => settingsState(service, workspace),
+    'settings.set': ({ path, value }) => writeSetting(path, value),
+    'settings.forgetApproval': ({ workspace, effect }) => approvals.remove(workspace, effect),
+
+    'keys.source': async ({ provider }) =>
+      (await findKey(provider, providerType(provider, readSettings())))?.source ?? null,
+    'keys.store': ({ provider, key }) => storeKey(provider, key),
+    'keys.hold': ({ provider, key }) => holdKey(provider, key),
+    'keys.remove': ({ provider }) => removeKey(provider),
+  }
+}

@@ -1,0 +1,107 @@
+import { EventEmitter } from 'node:events'
+import type { RunSummary, TaskSummary } from '#shared/api.ts'
+import type { Engine } from '../engine/engine.ts'
+import type { Store } from '../store/store.ts'
+
+const BUSY_POLL_MS = 100
+const IDLE_POLL_MS = 500
+const NEWS_EVERY_MS = 30
+/** Thousands of timers may fall due in one sleep, and the window must go on answering meanwhile. */
+const TAKEN_UP_AT_ONCE = 50
+
+interface KeeperEvents {
+  runs: []
+  tasks: []
+  'tasks-opened': [tasks: TaskSummary[]]
+  'run-failed': [run: RunSummary]
+  fault: [error: unknown]
+}
+
+/** Keeps watch for as long as the app is up: takes up runs that were cut off or are due, and tells what has changed. */
+export class Keeper extends EventEmitter<KeeperEvents> {
+  readonly #store: Store
+  readonly #engine: Engine
+  #poll: NodeJS.Timeout | undefined
+  #news: NodeJS.Timeout | undefined
+  #foreignVersion = 0
+  #tasks = { count: 0, latest: 0 }
+  #failures = { since: 0, told: new Set<string>() }
+  isOn = false
+
+  constructor(store: Store, engine: Engine) {
+    super()
+    this.#store = store
+    this.#engine = engine
+  }
+
+  start(): void {
+    this.isOn = true
+    this.#tasks = this.#store.tasks.tally()
+    this.#failures.since = Date.now()
+    this.#store.presence.sweep()
+    this.#engine.on('progress', () => this.#tellSoon())
+    this.#look()
+  }
+
+  stop(): void {
+    this.isOn = false
+    clearTimeout(this.#poll)
+    clearTimeout(this.#news)
+  }
+
+  // It goes by the clock and never by one long timer, which would overflow after 25 days and stand still in sleep.
+  #look(): void {
+    const { database, runs } = this.#store
+    let delay = IDLE_POLL_MS
+    this.#guarded(() => {
+      const version = database.foreignVersion()
+      if (version !== this.#foreignVersion) this.#tellSoon()
+      this.#foreignVersion = version
+
+      const [running, due] = [runs.running(), runs.due(Date.now(), TAKEN_UP_AT_ONCE)]
+      // One run that cannot be taken up holds up no other.
+      for (const row of [...running, ...due]) this.#guarded(() => this.#engine.takeUp(row))
+      const untilDue = Math.max((runs.nextWake() ?? Number.POSITIVE_INFINITY) - Date.now(), 1)
+      delay = Math.min(running.length + due.length > 0 ? BUSY_POLL_MS : IDLE_POLL_MS, untilDue)
+    })
+    this.#poll = setTimeout(() => this.#look(), delay)
+  }
+
+  #tellSoon(): void {
+    if (this.isOn) this.#news ??= setTimeout(() => this.#guarded(() => this.#tell()), NEWS_EVERY_MS)
+  }
+
+  #tell(): void {
+    const { runs, tasks } = this.#store
+    this.#news = undefined
+    this.emit('runs')
+
+    const before = this.#tasks
+    this.#tasks = tasks.tally()
+    if (this.#tasks.count !== before.count || this.#tasks.latest !== before.latest) this.emit('tasks')
+    const opened = this.#tasks.latest > before.latest ? tasks.summaries({ after: before.latest }) : []
+    if (opened.length > 0) this.emit('tasks-opened', opened)
+
+    const failed = runs.failedSince(this.#failures.since)
+    for (const row of failed) if (!this.#failures.told.has(row.id)) this.emit('run-failed', runs.summary(row))
+    // Processes commit in another order than they read the clock, so the next look overlaps this one.
+    this.#failures = {
+      since: Math.max(this.#failures.since, Date.now() - 10_000),
+      told: new Set(failed.map(({ id }) => id)),
+    }
+
+    // A run may just have set a timer that is due before the next look.
+    if ((runs.nextWake() ?? Number.POSITIVE_INFINITY) < Date.now() + IDLE_POLL_MS) {
+      clearTimeout(this.#poll)
+      this.#look()
+    }
+  }
+
+  #guarded(work: () => void): void {
+    try {
+      work()
+    } catch (error) {
+      this.emit('fault', error)
+    }
+  }
+}

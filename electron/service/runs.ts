@@ -1,0 +1,139 @@
+import { once } from 'node:events'
+import type { RunNews, RunSummary, StepDetail } from '#shared/api.ts'
+import { present, Refusal } from '#shared/errors.ts'
+import { hasEnded, type RunEvent, type RunStatus } from '#shared/run/events.ts'
+import { type Reading, readOn } from '#shared/run/log.ts'
+import { listTask, type Receipt, type ReceiptHead, receiptOf, type TaskListing } from '#shared/run/receipt.ts'
+import { inputOf, type Work } from '#shared/run/state.ts'
+import { type JsonObject, mapValues, type Value } from '#shared/value.ts'
+import type { Engine } from '../engine/engine.ts'
+import type { RunRow } from '../store/runs.ts'
+import type { Store } from '../store/store.ts'
+import { shownData, shownValue } from './shown.ts'
+import { prepareRun, type RunRequest } from './starting.ts'
+
+const EVENTS_IN_A_BATCH = 5000
+const LOOK_AGAIN_MS = 50
+
+export class Runs {
+  readonly #store: Store
+  readonly #engine: Engine
+  /** The run last read in full, since people look at one step after another. */
+  #latest: { key: number; reading: Reading } | undefined
+
+  constructor(store: Store, engine: Engine) {
+    this.#store = store
+    this.#engine = engine
+  }
+
+  async start(request: RunRequest): Promise<string> {
+    const start = await prepareRun(request, this.#store.runs)
+    this.#engine.start(start)
+    return start.run
+  }
+
+  stop(id: string): void {
+    const row = this.row(id)
+    if (hasEnded(row.status)) return
+    this.#store.journals.signal(row.key, { type: 'stop' })
+    this.#engine.takeUp(row)
+  }
+
+  row(id: string): RunRow {
+    const row = this.#store.runs.find(id)
+    if (!row) throw new Refusal(`There is no run "${id}".`)
+    return this.#engine.unstoredFailure(row.key) ? { ...row, status: 'failed' } : row
+  }
+
+  /** Takes the run up if it is free and has something to do, and gives its status. */
+  goOn(id: string): RunStatus {
+    const row = this.row(id)
+    const isDue = (): boolean =>
+      (row.wake_at ?? Number.POSITIVE_INFINITY) <= Date.now() || this.#store.journals.signals(row.key).length > 0
+    if (row.status !== 'running' && !(row.status === 'waiting' && isDue())) return row.status
+    this.#engine.takeUp(row)
+    return 'running'
+  }
+
+  /** Resolves when this process has news, or when it is time to look for another's. */
+  async nextLook(): Promise<void> {
+    const looked = new AbortController()
+    const timer = setTimeout(() => looked.abort(), LOOK_AGAIN_MS)
+    await once(this.#engine, 'progress', { signal: looked.signal }).catch(() => undefined)
+    clearTimeout(timer)
+  }
+
+  summaries(workspace: string, workflow: string | undefined, limit: number): RunSummary[] {
+    return this.#store.runs.list(workspace, workflow, limit).map((row) => this.#store.runs.summary(row))
+  }
+
+  running(): RunSummary[] {
+    return this.#store.runs.running().map((row) => this.#store.runs.summary(row))
+  }
+
+  countWaiting(): number {
+    return this.#store.runs.countWaiting()
+  }
+
+  underWay(workspace: string, workflow: string): string | null {
+    return this.#store.runs.underWay(workspace, workflow)?.id ?? null
+  }
+
+  /** Receipts without their steps, newest first. */
+  heads(workspace: string, workflow?: string): (ReceiptHead & { tasks: TaskListing[] })[] {
+    const { runs, tasks } = this.#store
+    const open = Map.groupBy(tasks.inWorkspace(workspace), ({ run }) => run)
+    return runs
+      .list(workspace, workflow)
+      .map((row) => ({ ...runs.head(row), tasks: (open.get(row.id) ?? []).map(listTask) }))
+  }
+
+  #events(key: number, options: { from: number; limit?: number; previews?: boolean }): RunEvent[] {
+    const events = this.#store.journals.read(key, options)
+    const failure = this.#engine.unstoredFailure(key)
+    return failure && events.length !== options.limit && this.#store.journals.length(key) >= options.from
+      ? [...events, failure]
+      : events
+  }
+
+  /** The journal from an event on, for a window to fold. */
+  follow(id: string, after: number): RunNews {
+    const { key } = this.row(id)
+    const events = this.#events(key, { from: after, limit: EVENTS_IN_A_BATCH, previews: true })
+    return { events, hasMore: events.length === EVENTS_IN_A_BATCH, streams: this.#engine.streamsOf(key) }
+  }
+
+  /** The run as far as it is committed. */
+  read(id: string): Reading {
+    const { key } = this.row(id)
+    const known = this.#latest?.key === key ? this.#latest.reading : undefined
+    const reading = present(readOn(known, this.#events(key, { from: known?.length ?? 0 })))
+    this.#latest = { key, reading }
+    return reading
+  }
+
+  receipt(id: string): Receipt {
+    const { run, log } = this.read(id)
+    return receiptOf(run, log)
+  }
+
+  #work(id: string, path: string): Work | undefined {
+    const part = this.read(id).run.parts.get(path)
+    return part?.kind === 'work' && part.started !== undefined ? part : undefined
+  }
+
+  value(id: string, path: string, side: 'input' | 'output'): Value | undefined {
+    const work = this.#work(id, path)
+    return work && (side === 'input' ? inputOf(work) : work.output)
+  }
+
+  step(id: string, path: string): StepDetail {
+    const work = this.#work(id, path)
+    const settings: JsonObject | undefined = work?.settings && mapValues(work.settings, shownData)
+    return {
+      input: work ? shownValue(inputOf(work)) : null,
+      settings: settings ?? null,
+      output: work?.output ? shownValue(work.output) : null,
+    }
+  }
+}

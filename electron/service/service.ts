@@ -1,0 +1,45 @@
+import { Engine } from '../engine/engine.ts'
+import type { Approvals, Memory } from '../store/keepsakes.ts'
+import { openStore } from '../store/store.ts'
+import { homeFolder } from '../workspace/home.ts'
+import { Keeper } from './keeper.ts'
+import { Runs } from './runs.ts'
+import { Tasks } from './tasks.ts'
+import { Workflows } from './workflows.ts'
+import { Workspaces } from './workspaces.ts'
+
+/** All that Stepwell does. The window and the commands only translate to and from it. */
+export interface Service {
+  workspaces: Workspaces
+  workflows: Workflows
+  runs: Runs
+  tasks: Tasks
+  keeper: Keeper
+  approvals: Approvals
+  memory: Memory
+  /** Lets go of the runs under way, which the app takes up when it next starts. */
+  close(): void
+}
+
+export function openService(): Service {
+  const store = openStore(homeFolder())
+  const engine = new Engine(store)
+  const runs = new Runs(store, engine)
+  const keeper = new Keeper(store, engine)
+  return {
+    workspaces: new Workspaces(store),
+    workflows: new Workflows(store),
+    runs,
+    tasks: new Tasks(store, engine, runs),
+    keeper,
+    approvals: store.approvals,
+    memory: store.memory,
+    close() {
+      keeper.stop()
+      engine.close()
+      store.close()
+    },
+  }
+}
+
+export { databaseFault as faultText } from '../store/database.ts'

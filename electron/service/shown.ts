@@ -1,0 +1,41 @@
+import type { ShownValue } from '#shared/api.ts'
+import type { OpenTask } from '#shared/run/receipt.ts'
+import { isObject, type Json, mapValues, type Value } from '#shared/value.ts'
+import { clipped, counted } from '#shared/wording.ts'
+
+// Values cut to what a pane can show. Copying gives the whole.
+
+const LONGEST_TEXT = 100_000
+const LONGEST_INNER_TEXT = 2000
+const MOST_ENTRIES = 1000
+const MOST_VALUES = 20_000
+
+export function shownData(data: Json): Json {
+  let room = MOST_VALUES
+  function cut(value: Json): Json {
+    room -= 1
+    if (typeof value === 'string') return clipped(value, LONGEST_INNER_TEXT)
+    if (typeof value !== 'object' || value === null) return value
+    if (room < 0) return '…'
+    const size = Array.isArray(value) ? value.length : Object.keys(value).length
+    const rest = size > MOST_ENTRIES ? `… and ${counted(size - MOST_ENTRIES, 'other')}` : undefined
+    if (!isObject(value)) return [...value.slice(0, MOST_ENTRIES).map(cut), ...(rest ? [rest] : [])]
+    return {
+      ...mapValues(Object.fromEntries(Object.entries(value).slice(0, MOST_ENTRIES)), cut),
+      ...(rest && { '…': rest }),
+    }
+  }
+  return cut(data)
+}
+
+export function shownValue({ text, data }: Value): ShownValue {
+  return { text: clipped(text, LONGEST_TEXT), length: text.length, data: shownData(data) }
+}
+
+export function shownTask(task: OpenTask | undefined): OpenTask | null {
+  const cut = (text: string): string =>
+    text.length > LONGEST_TEXT
+      ? `${clipped(text, LONGEST_TEXT)}\n… and ${counted(text.length - LONGEST_TEXT, 'more character')}`
+      : text
+  return task ? { ...task, details: task.details.map((detail) => ({ ...detail, text: cut(detail.text) })) } : null
+}

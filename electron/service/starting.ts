@@ -1,0 +1,59 @@
+import { present, Refusal } from '#shared/errors.ts'
+import { isError, type Problem } from '#shared/flow/check.ts'
+import { readInputs } from '#shared/flow/fields.ts'
+import { outlineOf, withCalled } from '#shared/flow/outline.ts'
+import type { Workflow } from '#shared/flow/workflow.ts'
+import { localDate, timestamp } from '#shared/moment.ts'
+import type { Rules } from '#shared/permissions/decide.ts'
+import { limitMode } from '#shared/permissions/modes.ts'
+import type { Origin, RunStart } from '#shared/run/events.ts'
+import type { JsonObject } from '#shared/value.ts'
+import { counted } from '#shared/wording.ts'
+import { newId } from '../engine/ids.ts'
+import type { Runs } from '../store/runs.ts'
+import { readSettings, workspaceMode } from '../workspace/settings.ts'
+import { type Target, WorkspaceCheck } from './checking.ts'
+
+export interface RunRequest extends Target {
+  workspace: string
+  origin: Origin
+  input: string
+  inputs: JsonObject
+  rules?: Rules
+}
+
+const MOST_PROBLEMS_TOLD = 10
+
+export function problemText({ line, column, step, message }: Problem): string {
+  return `${line}:${column} ${step === null ? '' : `(${step}) `}${message}`
+}
+
+/** All that a run needs to begin, or a Refusal that says why it cannot. */
+export async function prepareRun(request: RunRequest, runs: Runs): Promise<RunStart> {
+  const { workspace, name, file, origin, input, rules = { allow: [], ask: [], deny: [] } } = request
+  const check = new WorkspaceCheck(workspace)
+  const { workflow, problems } = await check.one({ name, file })
+  const errors = problems.filter(isError)
+  if (!workflow || errors.length > 0) {
+    const told = errors.slice(0, MOST_PROBLEMS_TOLD).map((problem) => `\n  ${problemText(problem)}`)
+    throw new Refusal(`/${name} cannot run, since it has ${counted(errors.length, 'problem')}:${told.join('')}`)
+  }
+  const { values: inputs, faults } = readInputs(workflow.inputs ?? [], request.inputs)
+  if (faults.size > 0) throw new Refusal([...faults.values()].join(' '))
+
+  const workflows: Record<string, Workflow> = { [name]: workflow }
+  for (const called of withCalled(outlineOf(workflow).calls, check.facts)) {
+    workflows[called] = present((await check.one({ name: called })).workflow)
+  }
+
+  const { mode, reason: modeReason } = limitMode(workflow.mode ?? 'auto', workspaceMode(readSettings(), workspace))
+  const [run, at] = [newId(), Date.now()]
+  const lastSuccess = runs.lastSuccess(workspace, name)
+  const facts = {
+    id: run,
+    started: timestamp(at),
+    date: localDate(at),
+    last_success: lastSuccess === undefined ? null : timestamp(lastSuccess),
+  }
+  return { run, at, workspace, workflow: name, file, workflows, origin, input, inputs, mode, modeReason, rules, facts }
+}

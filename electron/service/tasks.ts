@@ -1,0 +1,66 @@
+import type { AnswerResult, TaskSummary } from '#shared/api.ts'
+import { Refusal } from '#shared/errors.ts'
+import type { Answer } from '#shared/forms/form.ts'
+import type { OpenTask } from '#shared/run/receipt.ts'
+import { changedWorkflow } from '../engine/changes.ts'
+import type { Engine } from '../engine/engine.ts'
+import type { Store } from '../store/store.ts'
+import type { Runs } from './runs.ts'
+
+function isLate({ deadline }: TaskSummary): boolean {
+  return deadline !== undefined && deadline <= Date.now()
+}
+
+export class Tasks {
+  readonly #store: Store
+  readonly #engine: Engine
+  readonly #runs: Runs
+
+  constructor(store: Store, engine: Engine, runs: Runs) {
+    this.#store = store
+    this.#engine = engine
+    this.#runs = runs
+  }
+
+  count(): number {
+    return this.#store.tasks.tally().count
+  }
+
+  /** From every workspace, oldest first. */
+  summaries(limit?: number): TaskSummary[] {
+    return this.#store.tasks.summaries({ limit })
+  }
+
+  /** A task whose deadline has passed is left out, though no process may have been there to withdraw it. */
+  inWorkspace(workspace: string): OpenTask[] {
+    return this.#store.tasks.inWorkspace(workspace).filter((task) => !isLate(task))
+  }
+
+  get(id: string): OpenTask | undefined {
+    return this.#store.tasks.get(id)
+  }
+
+  /** The first valid answer wins. Any other changes nothing. */
+  async answer(id: string, answer: Answer, asStarted: boolean): Promise<AnswerResult> {
+    const { database, tasks, journals, approvals } = this.#store
+    const { checkAnswer } = await import('#shared/forms/answer.ts')
+    const gone = new Refusal(`There is no open task "${id}". It may have been answered already, or its run has ended.`)
+    const task = tasks.get(id)
+    if (!task) throw gone
+
+    const checked = checkAnswer(task.form, answer)
+    if ('faults' in checked) return { outcome: 'refused', faults: checked.faults }
+    const row = this.#runs.row(task.run)
+    const changed = task.kind !== 'changed' && changedWorkflow(this.#runs.read(task.run).run, row.workflow)
+    if (changed && !asStarted) return { outcome: 'changed', message: `/${changed} has changed since this run started.` }
+
+    database.writeDurably(() => {
+      if (isLate(task)) throw new Refusal('The deadline for this answer has passed.')
+      if (!tasks.close(id)) throw gone
+      if (task.effect && answer.action === 'always') approvals.add(task.workspace, task.effect)
+      journals.signal(row.key, { type: 'answer', task: id, values: checked.values, asStarted: Boolean(changed) })
+    })
+    this.#engine.takeUp(this.#runs.row(task.run))
+    return { outcome: 'accepted', run: task.run }
+  }
+}

@@ -1,0 +1,121 @@
+import fs from 'node:fs'
+import type { WorkflowFile, WorkflowListing } from '#shared/api.ts'
+import { Refusal } from '#shared/errors.ts'
+import { FILE_TOO_LARGE } from '#shared/flow/check.ts'
+import { setInYaml } from '#shared/flow/edit/splice.ts'
+import { isWorkflowName, NAME_HELP, toName, unusedName } from '#shared/flow/name.ts'
+import { LIMITS } from '#shared/limits.ts'
+import type { Mode } from '#shared/permissions/modes.ts'
+import type { WorkspaceFacts } from '#shared/steps/definition.ts'
+import type { Draft } from '../store/keepsakes.ts'
+import type { Store } from '../store/store.ts'
+import { fileFault, writeWhole } from '../workspace/files.ts'
+import { readWorkflowText, workflowFile, workflowNames } from '../workspace/workflow-files.ts'
+import { WorkspaceCheck } from './checking.ts'
+
+export async function listWorkflows(workspace: string): Promise<WorkflowListing[]> {
+  return (await new WorkspaceCheck(workspace).all()).map(({ name, workflow, problems, effects }) => ({
+    workflow: name,
+    title: workflow?.title ?? null,
+    description: workflow?.description ?? null,
+    category: workflow?.category ?? null,
+    steps: workflow?.nodes.length ?? 0,
+    problems,
+    effects,
+  }))
+}
+
+export async function workspaceFacts(workspace: string): Promise<WorkspaceFacts> {
+  const check = new WorkspaceCheck(workspace)
+  await check.all()
+  return check.facts
+}
+
+async function write(file: string, content: string | Buffer): Promise<void> {
+  if (Buffer.byteLength(content) > LIMITS.fileBytes) throw new Refusal(FILE_TOO_LARGE)
+  await writeWhole(file, content).catch((error) => {
+    throw new Refusal(`${file} cannot be written: ${fileFault(error)}.`)
+  })
+}
+
+function freeFile(workspace: string, name: string): string {
+  if (!isWorkflowName(name)) throw new Refusal(NAME_HELP)
+  if (workflowNames(workspace).includes(name)) throw new Refusal(`There is already a workflow called ${name}.`)
+  return workflowFile(workspace, name)
+}
+
+/** A workspace's workflow files, with the unsaved text of each. */
+export class Workflows {
+  readonly #store: Store
+  readonly #deleted = new Map<string, { bytes: Buffer; draft: Draft | undefined }>()
+
+  constructor(store: Store) {
+    this.#store = store
+  }
+
+  read(workspace: string, name: string): WorkflowFile {
+    const file = workflowFile(workspace, name)
+    return { text: readWorkflowText(file), draft: this.#store.drafts.get(file) ?? null }
+  }
+
+  keepDraft(workspace: string, name: string, draft: Draft): void {
+    this.#store.drafts.set(workflowFile(workspace, name), draft)
+  }
+
+  async save(workspace: string, name: string, { text, base }: Draft): Promise<{ conflict: string } | null> {
+    const file = workflowFile(workspace, name)
+    const onDisk = readWorkflowText(file)
+    if (onDisk !== null && onDisk !== base && onDisk !== text) return { conflict: onDisk }
+    if (onDisk !== text) await write(file, text)
+    // What was typed during the write is still unsaved.
+    const draft = this.#store.drafts.get(file)
+    this.#store.drafts.set(file, draft && { text: draft.text, base: text })
+    return null
+  }
+
+  async create(workspace: string, name: string, description: string, mode: Mode): Promise<void> {
+    const file = freeFile(workspace, name)
+    if (fs.existsSync(file)) throw new Refusal(`There is already a workflow called ${name}, in other letter case.`)
+    const described = setInYaml('', ['description'], description.trim() || undefined)
+    this.#store.drafts.set(file, undefined)
+    await write(file, `${setInYaml(described, ['mode'], mode === 'auto' ? undefined : mode)}nodes: []\nedges: []\n`)
+  }
+
+  /** Its runs and its unsaved text go with it. */
+  rename(workspace: string, name: string, to: string): void {
+    if (to === name) return
+    const [from, file] = [workflowFile(workspace, name), freeFile(workspace, to)]
+    const { database, drafts, runs } = this.#store
+    database.write(() => {
+      drafts.set(file, drafts.get(from))
+      drafts.set(from, undefined)
+      runs.rename(workspace, name, to)
+      fs.renameSync(from, file)
+    })
+  }
+
+  async duplicate(workspace: string, name: string): Promise<string> {
+    const from = workflowFile(workspace, name)
+    const copy = unusedName(toName(`${name.slice(0, 54)}-copy`), new Set(workflowNames(workspace)))
+    const file = freeFile(workspace, copy)
+    await write(file, fs.readFileSync(from))
+    this.#store.drafts.set(file, this.#store.drafts.get(from))
+    return copy
+  }
+
+  delete(workspace: string, name: string): void {
+    const file = workflowFile(workspace, name)
+    this.#deleted.set(file, { bytes: fs.readFileSync(file), draft: this.#store.drafts.get(file) })
+    fs.rmSync(file)
+    this.#store.drafts.set(file, undefined)
+  }
+
+  async restore(workspace: string, name: string): Promise<void> {
+    const file = workflowFile(workspace, name)
+    const deleted = this.#deleted.get(file)
+    if (!deleted || fs.existsSync(file)) throw new Refusal(`${name} cannot be brought back, since its name is in use.`)
+    await writeWhole(file, deleted.bytes)
+    this.#store.drafts.set(file, deleted.draft)
+    this.#deleted.delete(file)
+  }
+}
