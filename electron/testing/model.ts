@@ -1,0 +1,74 @@
+import { once } from 'node:events'
+import http from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { json } from 'node:stream/consumers'
+
+export interface ModelRequest {
+  model: string
+  system: string
+  /** The user's message. */
+  prompt: string
+  /** The first line of the prompt, which for an agent step is its instructions. */
+  line: string
+  /** Resolves when the reply is over, or the caller has hung up. */
+  closed: Promise<unknown>
+}
+
+export type ModelReply =
+  string | { text: string; input?: number; output?: number } | { status: number; headers?: Record<string, string> }
+
+export type Script = (request: ModelRequest) => ModelReply | Promise<ModelReply>
+
+export interface ScriptedModel {
+  url: string
+  requests: ModelRequest[]
+  /** May be replaced at any time. */
+  script: Script
+  close(): void
+}
+
+/** A reply that never comes. */
+export const NEVER: Promise<never> = new Promise(() => undefined)
+
+type Body = { model: string; messages: { role: string; content: string }[] }
+
+function send(response: http.ServerResponse, given: ModelReply): void {
+  const reply = typeof given === 'string' ? { text: given } : given
+  if ('status' in reply) {
+    response.writeHead(reply.status, { 'content-type': 'application/json', ...reply.headers })
+    response.end(JSON.stringify({ error: { message: 'A scripted failure' } }))
+    return
+  }
+  const chunks = [
+    { choices: [{ index: 0, delta: { role: 'assistant', content: reply.text } }] },
+    {
+      choices: [{ index: 0, delta: {}, finish_reason: 'stop' }],
+      usage: { prompt_tokens: reply.input ?? 10, completion_tokens: reply.output ?? 5 },
+    },
+  ]
+  response.writeHead(200, { 'content-type': 'text/event-stream' })
+  response.end(`${chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join('')}data: [DONE]\n\n`)
+}
+
+/** A model server on the loopback address that speaks OpenAI's format and says what the script tells it to. */
+export async function startModel(script: Script): Promise<ScriptedModel> {
+  const server = http.createServer(async (incoming, response) => {
+    // A caller may be killed half-way through its request.
+    const body = (await json(incoming).catch(() => undefined)) as Body | undefined
+    if (!body) return
+    const said = (role: string): string => body.messages.findLast((message) => message.role === role)?.content ?? ''
+    const prompt = said('user')
+    const closed = new Promise((resolve) => response.on('close', resolve))
+    const request = { model: body.model, system: said('system'), prompt, line: prompt.split('\n')[0] ?? '', closed }
+    model.requests.push(request)
+    send(response, await model.script(request))
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  const model: ScriptedModel = {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    requests: [],
+    script,
+    close: () => server.close().closeAllConnections(),
+  }
+  return model
+}
