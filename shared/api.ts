@@ -192,7 +192,7 @@ export const CALLS = { ...SERVICE_CALLS, ...DESKTOP_CALLS }
 
 export type Channel = keyof typeof CALLS
 export type InputOf<C extends Channel> = z.output<(typeof CALLS)[C]['input']>
-export type OutputOf<C extends Channel> = Required<(typeof CALLS)[C]>['output'][0]
+export type OutputOf<C extends Channel> = (typeof CALLS)[C] extends Call<z.ZodType, infer Output> ? Output : never
 export type Handlers<C extends Channel> = { [K in C]: (input: InputOf<K>) => OutputOf<K> | Promise<OutputOf<K>> }
 
 /** News says that something has changed. The window then asks for what it shows. */

@@ -4,6 +4,7 @@ import type { DESKTOP_CALLS, Handlers, Workspaces } from '#shared/api.ts'
 import { Refusal } from '#shared/errors.ts'
 import { receiptMarkdown } from '#shared/run/receipt-text.ts'
 import type { Service } from '../service/service.ts'
+import { valuesAt } from '../service/values.ts'
 import { writeWhole } from '../workspace/files.ts'
 import { settingsFile } from '../workspace/settings.ts'
 import { setStartsAtLogin, startsAtLogin } from './login.ts'
@@ -46,7 +47,8 @@ export function desktopCalls(
       const receipt = runs.receipt(run)
       return clipboard.writeText(format === 'json' ? JSON.stringify(receipt, null, 2) : receiptMarkdown(receipt))
     },
-    'desktop.copyValue': ({ run, path, side }) => clipboard.writeText(runs.value(run, path, side)?.text ?? ''),
+    'desktop.copyValue': ({ run, path, side }) =>
+      clipboard.writeText(valuesAt(runs.read(run).run, path)[side]?.text ?? ''),
     'desktop.setMenu': ({ entries }) =>
       setAppMenu(entries, (id) => (windows.main ? windows.tellMain({ topic: 'command', id }) : windows.show())),
     'desktop.takeDestination': () => windows.takeDestination(),

@@ -6,6 +6,7 @@ import { suggestFiles } from '../workspace/paths.ts'
 import { readSettings, settingsFile, workspaceKey, workspaceMode, writeSetting } from '../workspace/settings.ts'
 import type { Service } from './service.ts'
 import { shownTask } from './shown.ts'
+import { detailAt } from './values.ts'
 import { listWorkflows, workspaceFacts } from './workflows.ts'
 
 function settingsState({ approvals }: Service, workspace: string): SettingsState {
@@ -43,7 +44,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     'runs.running': () => runs.running(),
     'runs.underWay': ({ workspace, name }) => runs.underWay(workspace, name),
     'runs.follow': ({ run, after }) => runs.follow(run, after),
-    'runs.step': ({ run, path }) => runs.step(run, path),
+    'runs.step': ({ run, path }) => detailAt(runs.read(run).run, path),
 
     'tasks.count': () => tasks.count(),
     'tasks.list': () => tasks.summaries(),

@@ -11,7 +11,7 @@ export interface Choice<T extends string> {
 interface ChoiceProps<T extends string> {
   value: T
   choices: readonly Choice<T>[]
-  onChange(value: T): void
+  onChange(value: NoInfer<T>): void
 }
 
 export function Select<T extends string>({

@@ -1,0 +1,69 @@
+import { useEffect, useState } from 'react'
+import type { Bridge, Channel, InputOf, News, OutputOf } from '#shared/api.ts'
+import { messageOf } from '#shared/errors.ts'
+
+const bridge = (window as unknown as { stepwell: Bridge }).stepwell
+
+export async function call<C extends Channel>(channel: C, input: InputOf<C>): Promise<OutputOf<C>> {
+  const reply = await bridge.call(channel, input)
+  if ('error' in reply) throw new Error(reply.error)
+  return reply.value as OutputOf<C>
+}
+
+const listeners = new Set<(news: News) => void>()
+
+/** Also for what the window has changed itself, and need not wait to hear of. */
+export function announce(news: News): void {
+  for (const listener of [...listeners]) listener(news)
+}
+bridge.listen(announce)
+
+export function onNews(listener: (news: News) => void): () => void {
+  listeners.add(listener)
+  return () => listeners.delete(listener)
+}
+
+/** Makes a refresh that never overlaps itself: however often it is asked for meanwhile, it runs once more. */
+export function inTurn(refresh: () => Promise<void>): () => void {
+  let state: 'idle' | 'busy' | 'stale' = 'idle'
+  return async function ask() {
+    const wasIdle = state === 'idle'
+    state = wasIdle ? 'busy' : 'stale'
+    if (!wasIdle) return
+    try {
+      await refresh()
+    } finally {
+      const isStale = (state as string) === 'stale'
+      state = 'idle'
+      if (isStale) void ask()
+    }
+  }
+}
+
+/** A call's answer, asked for again whenever there is news on its topics. */
+export function useCall<C extends Channel>(
+  channel: C,
+  input: InputOf<C>,
+  ...topics: News['topic'][]
+): { data?: OutputOf<C>; error?: string } {
+  const [answer, setAnswer] = useState<{ question: string; data?: OutputOf<C>; error?: string }>()
+  const question = JSON.stringify([channel, input, topics])
+  useEffect(() => {
+    const [asked, given, wanted]: [C, InputOf<C>, string[]] = JSON.parse(question)
+    let isWanted = true
+    const refresh = inTurn(async () => {
+      const found = await call(asked, given).then(
+        (data) => ({ data }),
+        (error) => ({ error: messageOf(error) }),
+      )
+      if (isWanted) setAnswer({ question, ...found })
+    })
+    refresh()
+    const stop = onNews(({ topic }) => wanted.includes(topic) && refresh())
+    return () => {
+      isWanted = false
+      stop()
+    }
+  }, [question])
+  return answer?.question === question ? answer : {}
+}

@@ -1,0 +1,143 @@
+import {
+  Background,
+  type EdgeChangeset,
+  type FinalConnectionState,
+  MiniMap,
+  type NodeChangeset,
+  Panel,
+  ReactFlow,
+  useReactFlow,
+  useViewportStore,
+} from '@xyflow/react'
+import { Maximize, MousePointerClick, PanelLeft, ZoomIn, ZoomOut } from 'lucide-react'
+import { memo, type ReactNode, useEffect, useMemo, useRef, useState } from 'react'
+import { useShallow } from 'zustand/shallow'
+import type { Point } from '#shared/flow/schemas.ts'
+import { isEditable, type Selection, useEditor } from '../editor/store.ts'
+import { commandProps } from '../shell/commands.ts'
+import { IconButton } from '../ui/Button.tsx'
+import { Empty } from '../ui/Notice.tsx'
+import { edgesOf, type LinkEdge, nodesOf, type StepNode } from './elements.ts'
+import { LinkLine } from './LinkLine.tsx'
+import { GRID } from './model.ts'
+import { linkSteps, modelIn, moveSteps } from './operations.ts'
+import { StepCard } from './StepCard.tsx'
+import { attachViewport, FIT, zoomBy } from './viewport.ts'
+import '@xyflow/react/base.css'
+import './canvas.css'
+import './card.css'
+
+const NODE_TYPES = { step: StepCard }
+const EDGE_TYPES = { link: LinkLine }
+const SNAP: [number, number] = [GRID, GRID]
+const NOT_DRAGGED: ReadonlyMap<string, Point> = new Map()
+const MINIMAP_FROM = 8
+const ADDS_TO_SELECTION = ['Control', 'Meta', 'Shift']
+
+function changeSelection(kind: keyof Selection, changes: { id: string; selected: boolean }[]): void {
+  if (changes.length === 0) return
+  const { selection } = useEditor.getState()
+  const keys = new Set(selection[kind])
+  for (const { id, selected } of changes) keys[selected ? 'add' : 'delete'](id)
+  useEditor.setState({ selection: { ...selection, [kind]: [...keys] } })
+}
+
+function onEdgesChange(changes: EdgeChangeset<LinkEdge>): void {
+  changeSelection('links', changes.getByType('select'))
+}
+
+/** A link may be dropped anywhere on a card, and not only on its small handle. */
+function onConnectEnd(
+  event: MouseEvent | TouchEvent,
+  { fromNode, fromHandle, toNode, isValid }: FinalConnectionState,
+): void {
+  const { clientX = 0, clientY = 0 } = ('changedTouches' in event ? event.changedTouches[0] : event) ?? {}
+  const under = document.elementFromPoint(clientX, clientY)?.closest<HTMLElement>('.react-flow__node')?.dataset.id
+  const other = isValid ? toNode?.id : under === fromNode?.id ? undefined : under
+  if (!fromNode || other === undefined) return
+  if (fromHandle?.type === 'source') linkSteps(fromNode.id, other)
+  else linkSteps(other, fromNode.id)
+}
+
+const Controls = memo(function Controls(): ReactNode {
+  return (
+    <Panel position="bottom-left" className="canvas-controls">
+      <IconButton icon={PanelLeft} {...commandProps('editor.palette')} />
+      <IconButton icon={ZoomOut} label="Zoom out" onClick={() => zoomBy('zoomOut')} />
+      <IconButton icon={ZoomIn} label="Zoom in" onClick={() => zoomBy('zoomIn')} />
+      <IconButton icon={Maximize} {...commandProps('canvas.fit')} />
+    </Panel>
+  )
+})
+
+export function Canvas(): ReactNode {
+  const model = useEditor(modelIn)
+  const sources = useEditor(useShallow(({ layout, selection, problems }) => ({ layout, selection, problems })))
+  const canEdit = useEditor(isEditable)
+  const isFar = useViewportStore(({ transform }) => transform[2] < 0.5)
+  const [dragged, setDragged] = useState(NOT_DRAGGED)
+  const [opensFitted] = useState(model.steps.length > 0)
+  const drawn = useRef<{ nodes: StepNode[]; edges: LinkEdge[] }>({ nodes: [], edges: [] })
+  const element = useRef<HTMLElement>(null)
+  const flow = useReactFlow()
+
+  const nodes = useMemo(() => nodesOf(model, sources, dragged, drawn.current.nodes), [model, sources, dragged])
+  const edges = useMemo(() => edgesOf(model, sources, drawn.current.edges), [model, sources])
+  drawn.current = { nodes, edges }
+
+  useEffect(() => {
+    if (element.current) attachViewport({ flow, element: element.current })
+    return () => attachViewport(undefined)
+  }, [flow])
+
+  function onNodesChange(changes: NodeChangeset<StepNode>): void {
+    changeSelection('steps', changes.getByType('select'))
+    const moves = changes.getByType('position')
+    if (moves.length === 0) return
+    const places = new Map(moves.flatMap(({ id, position }) => (position ? [[id, position]] : [])))
+    // The file changes once, when the steps are put down. Arrow keys put them down at every press.
+    const isDragging = moves.some(({ dragging }) => dragging)
+    if (!isDragging) moveSteps(places, dragged === NOT_DRAGGED ? 'nudge' : undefined)
+    setDragged(isDragging ? places : NOT_DRAGGED)
+  }
+
+  return (
+    <section ref={element} className={isFar ? 'canvas far' : 'canvas'} aria-label="Canvas">
+      <ReactFlow
+        nodes={nodes}
+        edges={edges}
+        nodeTypes={NODE_TYPES}
+        edgeTypes={EDGE_TYPES}
+        onNodesChange={onNodesChange}
+        onEdgesChange={onEdgesChange}
+        onConnectEnd={onConnectEnd}
+        nodesDraggable={canEdit}
+        nodesConnectable={canEdit}
+        connectOnClick={false}
+        connectionRadius={28}
+        deleteKeyCode={null}
+        multiSelectionKeyCode={ADDS_TO_SELECTION}
+        snapToGrid
+        snapGrid={SNAP}
+        fitView={opensFitted}
+        fitViewOptions={FIT}
+        minZoom={0.1}
+        maxZoom={1.75}
+        panOnScroll
+        zoomOnDoubleClick={false}
+        attributionPosition="top-right"
+      >
+        <Background gap={20} size={1.25} />
+        <Controls />
+        {nodes.length >= MINIMAP_FROM && (
+          <MiniMap pannable zoomable nodeBorderRadius={12} style={{ width: 140, height: 90 }} />
+        )}
+      </ReactFlow>
+      {nodes.length === 0 && canEdit && (
+        <Empty icon={MousePointerClick} title="Add the first step">
+          Drag one here from the list on the left, or click it. Then link a step’s right edge to another’s left.
+        </Empty>
+      )}
+    </section>
+  )
+}

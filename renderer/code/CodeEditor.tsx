@@ -1,0 +1,110 @@
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
+import type { Problem } from '#shared/flow/check.ts'
+import type { Place } from '#shared/flow/yaml.ts'
+import { applyChanges, difference, evened } from './changes.ts'
+import { editor, MarkerSeverity } from './monaco.ts'
+import './code.css'
+
+interface CodeEditorProps {
+  label: string
+  text: string
+  problems?: readonly Pick<Problem, 'severity' | 'message' | 'line' | 'column'>[]
+  reveal?: Place
+  onChange(text: string): void
+}
+
+const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
+  // JSON is YAML too.
+  language: 'yaml',
+  automaticLayout: true,
+  fontFamily: '"JetBrains Mono Variable", monospace',
+  fontSize: 12,
+  lineHeight: 20,
+  tabSize: 2,
+  insertSpaces: true,
+  wordWrap: 'on',
+  wrappingIndent: 'deepIndent',
+  minimap: { enabled: false },
+  padding: { top: 12, bottom: 12 },
+  scrollBeyondLastLine: false,
+  scrollbar: { verticalScrollbarSize: 8, useShadows: false },
+  overviewRulerBorder: false,
+  lineNumbersMinChars: 4,
+  fixedOverflowWidgets: true,
+  unusualLineTerminators: 'off',
+  bracketPairColorization: { enabled: false },
+  guides: { indentation: false },
+}
+
+export default function CodeEditor({ label, text, problems, reveal, onChange }: CodeEditorProps): ReactNode {
+  const host = useRef<HTMLDivElement>(null)
+  const [view, setView] = useState<editor.IStandaloneCodeEditor>()
+  // The text that Monaco stands for. Null while it is being brought up to date.
+  const held = useRef<string | null>(text)
+  const report = useEffectEvent(onChange)
+
+  useEffect(() => {
+    if (!host.current) return
+    const made = editor.create(host.current, { ...OPTIONS, value: evened(held.current ?? ''), ariaLabel: label })
+    made.getModel()?.setEOL(editor.EndOfLineSequence.LF)
+    made.onDidChangeModelContent(({ changes }) => {
+      if (held.current === null) return
+      held.current = applyChanges(held.current, changes)
+      report(held.current)
+    })
+    made.focus()
+    setView(made)
+    return () => made.dispose()
+  }, [label])
+
+  useEffect(() => {
+    const model = view?.getModel()
+    if (!view || !model || held.current === text) return
+    held.current = null
+    const { start, end, text: replacement } = difference(model.getValue(), evened(text))
+    const [from, to] = [model.getPositionAt(start), model.getPositionAt(end)]
+    model.applyEdits([
+      {
+        range: {
+          startLineNumber: from.lineNumber,
+          startColumn: from.column,
+          endLineNumber: to.lineNumber,
+          endColumn: to.column,
+        },
+        text: replacement,
+      },
+    ])
+    held.current = text
+    const after = model.getPositionAt(start + replacement.length)
+    view.setPosition(after)
+    view.revealPositionInCenterIfOutsideViewport(after)
+  }, [view, text])
+
+  useEffect(() => {
+    const model = view?.getModel()
+    if (!model) return
+    const markers = (problems ?? []).map(({ severity, message, line, column }) => {
+      const { lineNumber, column: startColumn } = model.validatePosition({ lineNumber: line, column })
+      const endColumn =
+        model.getWordAtPosition({ lineNumber, column: startColumn })?.endColumn ?? model.getLineMaxColumn(lineNumber)
+      return {
+        message,
+        severity: severity === 'error' ? MarkerSeverity.Error : MarkerSeverity.Warning,
+        startLineNumber: lineNumber,
+        endLineNumber: lineNumber,
+        startColumn,
+        endColumn,
+      }
+    })
+    editor.setModelMarkers(model, 'check', markers)
+  }, [view, problems])
+
+  useEffect(() => {
+    if (!view || !reveal) return
+    view.setPosition({ lineNumber: reveal.line, column: reveal.column })
+    view.revealLineInCenterIfOutsideViewport(reveal.line)
+    view.focus()
+  }, [view, reveal])
+
+  return <div ref={host} className="code-editor" />
+}

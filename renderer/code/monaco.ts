@@ -1,0 +1,68 @@
+import { editor } from 'monaco-editor/editor'
+import EditorWorker from 'monaco-editor/editor/editor.worker.js?worker'
+import 'monaco-editor/features/bracketMatching/register.js'
+import 'monaco-editor/features/clipboard/register.js'
+import 'monaco-editor/features/codicon/register.js'
+import 'monaco-editor/features/comment/register.js'
+import 'monaco-editor/features/find/register.js'
+import 'monaco-editor/features/folding/register.js'
+import 'monaco-editor/features/hover/register.js'
+import 'monaco-editor/features/linesOperations/register.js'
+import 'monaco-editor/features/multicursor/register.js'
+import 'monaco-editor/features/toggleTabFocusMode/register.js'
+import 'monaco-editor/features/wordOperations/register.js'
+import 'monaco-editor/languages/definitions/yaml/register.js'
+
+// Monaco with only the features that are used, in the window's colours.
+
+Object.assign(globalThis, { MonacoEnvironment: { getWorker: () => new EditorWorker() } })
+
+/** Monaco takes colours only as hex, so the tokens are read off an element. */
+function colourOf(token: string): string {
+  const probe = document.body.appendChild(document.createElement('span'))
+  probe.style.color = `var(--${token})`
+  const channels = getComputedStyle(probe).color.match(/\d+/g) ?? []
+  probe.remove()
+  return `#${channels
+    .slice(0, 3)
+    .map((channel) => Number(channel).toString(16).padStart(2, '0'))
+    .join('')}`
+}
+
+const prefersDark = matchMedia('(prefers-color-scheme: dark)')
+
+function applyTheme(): void {
+  const tints = {
+    '': 'text',
+    type: 'accent',
+    'string.yaml': 'text',
+    string: 'text',
+    'number.yaml': 'teal',
+    number: 'teal',
+    'keyword.yaml': 'amber',
+    comment: 'muted',
+    delimiter: 'muted',
+    operators: 'muted',
+  }
+  editor.defineTheme('stepwell', {
+    base: prefersDark.matches ? 'vs-dark' : 'vs',
+    inherit: false,
+    rules: Object.entries(tints).map(([token, tint]) => ({ token, foreground: colourOf(tint) })),
+    colors: {
+      'editor.background': colourOf('raised'),
+      'editor.foreground': colourOf('text'),
+      'editorLineNumber.foreground': colourOf('muted'),
+      'editorLineNumber.activeForeground': colourOf('text'),
+      'editor.lineHighlightBackground': `${colourOf('muted')}14`,
+      'editor.lineHighlightBorder': '#00000000',
+      'editor.selectionBackground': `${colourOf('accent')}38`,
+    },
+  })
+  editor.setTheme('stepwell')
+}
+
+applyTheme()
+prefersDark.addEventListener('change', applyTheme)
+void document.fonts.load('12px "JetBrains Mono Variable"').then(() => editor.remeasureFonts())
+
+export { editor, MarkerSeverity } from 'monaco-editor/editor'

@@ -1,0 +1,112 @@
+import { ReactFlowProvider } from '@xyflow/react'
+import { lazy, type ReactNode, Suspense, useEffect, useRef } from 'react'
+import { Group, Panel, Separator } from 'react-resizable-panels'
+import { useShallow } from 'zustand/shallow'
+import { useCall } from '../api.ts'
+import { Canvas } from '../canvas/Canvas.tsx'
+import { selectStepOfRun } from '../canvas/operations.ts'
+import { Palette } from '../canvas/Palette.tsx'
+import { Inspector } from '../inspector/Inspector.tsx'
+import { RunPanel } from '../runs/RunPanel.tsx'
+import { canStop, showRun, useShownRun } from '../runs/shown-run.ts'
+import { usePreferences } from '../shell/place.ts'
+import { FileNotices } from './FileNotices.tsx'
+import { type OpenFile, useEditor } from './store.ts'
+import { Toolbar } from './Toolbar.tsx'
+import './editor.css'
+
+const YamlView = lazy(() => import('./YamlView.tsx'))
+
+/** Shows a run of this workflow that is under way, wherever it was started, but only once: the panel may be closed. */
+function ShowsRunUnderWay({ file }: { file: OpenFile }): ReactNode {
+  const { data: underWay } = useCall('runs.underWay', file, 'runs')
+  const seen = useRef(new Set<string>())
+  useEffect(() => {
+    if (!underWay || seen.current.has(underWay)) return
+    // A run that was asked for by name, as from a notification, comes before one that was merely there.
+    const isChosen =
+      seen.current.size === 0 && useShownRun.getState().id !== undefined && !useShownRun.getState().reading
+    seen.current.add(underWay)
+    if (!isChosen && !canStop()) showRun(underWay)
+  }, [underWay])
+  return null
+}
+
+function Workbench(): ReactNode {
+  const pane = useEditor((editor) => editor.pane)
+  const isPaletteOpen = usePreferences((preferences) => preferences.isPaletteOpen)
+  return (
+    <div className="workbench">
+      <FileNotices />
+      <div className="workbench-panes">
+        {pane === 'canvas' && isPaletteOpen && <Palette />}
+        {pane === 'canvas' ? (
+          <ReactFlowProvider>
+            <Canvas />
+          </ReactFlowProvider>
+        ) : (
+          <Suspense>
+            <YamlView />
+          </Suspense>
+        )}
+      </div>
+    </div>
+  )
+}
+
+export function Editor({ file }: { file: OpenFile }): ReactNode {
+  const hasRun = useShownRun(({ id }) => id !== undefined)
+  const [isInspectorOpen, isFolded] = usePreferences(
+    useShallow((preferences) => [preferences.isInspectorOpen, preferences.isRunPanelFolded]),
+  )
+  const { inspectorWidth, runPanelHeight } = usePreferences.getState()
+  const runPanel = <RunPanel isFolded={isFolded} onPick={selectStepOfRun} onClose={() => showRun(undefined)} />
+  const remember =
+    (size: 'inspectorWidth' | 'runPanelHeight') =>
+    ({ inPixels }: { inPixels: number }) =>
+      inPixels > 0 && usePreferences.setState({ [size]: Math.round(inPixels) })
+
+  return (
+    <Group>
+      <Panel id="work" className="editor" minSize={480}>
+        <ShowsRunUnderWay file={file} />
+        <Toolbar file={file} />
+        <Group orientation="vertical" className="editor-rows">
+          <Panel id="workbench" minSize={120}>
+            <Workbench />
+          </Panel>
+          {hasRun && !isFolded && (
+            <>
+              <Separator className="separator" aria-label="Height of the run panel" />
+              <Panel
+                id="run"
+                defaultSize={runPanelHeight}
+                minSize={140}
+                groupResizeBehavior="preserve-pixel-size"
+                onResize={remember('runPanelHeight')}
+              >
+                {runPanel}
+              </Panel>
+            </>
+          )}
+        </Group>
+        {hasRun && isFolded && runPanel}
+      </Panel>
+      {isInspectorOpen && (
+        <>
+          <Separator className="separator" aria-label="Width of the inspector" />
+          <Panel
+            id="inspector"
+            defaultSize={inspectorWidth}
+            minSize={260}
+            maxSize={720}
+            groupResizeBehavior="preserve-pixel-size"
+            onResize={remember('inspectorWidth')}
+          >
+            <Inspector />
+          </Panel>
+        </>
+      )}
+    </Group>
+  )
+}

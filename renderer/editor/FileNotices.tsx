@@ -1,0 +1,64 @@
+import { structuredPatch } from 'diff'
+import type { ReactNode } from 'react'
+import { Button } from '../ui/Button.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { Diff } from '../ui/Diff.tsx'
+import { openDialog } from '../ui/dialogs.tsx'
+import { Notice } from '../ui/Notice.tsx'
+import { save, saveOver, takeFromDisk } from './file.ts'
+import { showInYaml } from './problems.ts'
+import { useEditor } from './store.ts'
+
+function Versions({ onDisk, onClose }: { onDisk: string; onClose(): void }): ReactNode {
+  const { hunks } = structuredPatch('', '', onDisk, useEditor.getState().text)
+  const lines = hunks.flatMap(({ newStart, lines }) => [
+    `@@ line ${newStart}`,
+    ...lines.filter((line) => !line.startsWith('\\')),
+  ])
+  const choose = (keep: (onDisk: string) => unknown) => (): void => {
+    keep(onDisk)
+    onClose()
+  }
+  return (
+    <Dialog title="Two versions of this workflow" size="wide" onClose={onClose}>
+      <p className="muted">Lines with − are only in the file on disk. Lines with + are only in your unsaved version.</p>
+      <Diff text={lines.join('\n')} />
+      <div className="dialog-buttons">
+        <Button onClick={choose(takeFromDisk)}>Use the one on disk</Button>
+        <Button look="primary" onClick={choose(saveOver)}>
+          Save mine over it
+        </Button>
+      </div>
+    </Dialog>
+  )
+}
+
+export function FileNotices(): ReactNode {
+  const onDisk = useEditor((editor) => editor.onDisk)
+  const fault = useEditor(({ parses, problems }) => (parses ? undefined : problems[0]))
+  const pane = useEditor((editor) => editor.pane)
+  return (
+    <>
+      {onDisk === null && (
+        <Notice tone="warning" action={<Button onClick={save}>Save it again</Button>}>
+          This workflow’s file has been deleted or moved.
+        </Notice>
+      )}
+      {typeof onDisk === 'string' && (
+        <Notice
+          tone="warning"
+          action={
+            <Button onClick={() => openDialog((close) => <Versions onDisk={onDisk} onClose={close} />)}>Compare</Button>
+          }
+        >
+          The file has changed on disk, and you have unsaved edits. Both are kept until you choose.
+        </Notice>
+      )}
+      {fault && pane === 'canvas' && (
+        <Notice tone="error" action={<Button onClick={() => showInYaml(fault)}>Go to line {fault.line}</Button>}>
+          The canvas is read-only until the file parses. {fault.message}
+        </Notice>
+      )}
+    </>
+  )
+}

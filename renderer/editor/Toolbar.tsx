@@ -1,0 +1,87 @@
+import { ChevronLeft, ChevronsLeft, CircleAlert, Ellipsis, Play, Redo2, TriangleAlert, Undo2 } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useShallow } from 'zustand/shallow'
+import { isError } from '#shared/flow/check.ts'
+import { counted } from '#shared/wording.ts'
+import { PastRuns } from '../runs/PastRuns.tsx'
+import { commandProps } from '../shell/commands.ts'
+import { usePreferences } from '../shell/place.ts'
+import { WorkflowMenu } from '../studio/WorkflowMenu.tsx'
+import { Button, IconButton } from '../ui/Button.tsx'
+import { Segments } from '../ui/choices.tsx'
+import { Menu, MenuItem } from '../ui/Menu.tsx'
+import { Tip } from '../ui/Tip.tsx'
+import { showProblem } from './problems.ts'
+import { type OpenFile, useEditor } from './store.ts'
+
+const PANES = [
+  { value: 'canvas', label: 'Canvas' },
+  { value: 'yaml', label: 'YAML' },
+] as const
+const MOST_PROBLEMS_LISTED = 100
+
+function ProblemsMenu(): ReactNode {
+  const problems = useEditor((editor) => editor.problems)
+  if (problems.length === 0) return null
+  const hasError = problems.some(isError)
+  const trigger = (
+    <Button look="quiet" className={hasError ? 'is-error' : 'is-warning'} icon={hasError ? CircleAlert : TriangleAlert}>
+      {counted(problems.length, 'problem')}
+    </Button>
+  )
+  return (
+    <Menu trigger={trigger}>
+      {[...problems.slice(0, MOST_PROBLEMS_LISTED).entries()].map(([place, problem]) => (
+        <MenuItem
+          key={place}
+          icon={isError(problem) ? CircleAlert : TriangleAlert}
+          onSelect={() => showProblem(problem)}
+        >
+          <span className="grow">{problem.message}</span>
+          <span className="muted figures">{[problem.step, `line ${problem.line}`].filter(Boolean).join(' · ')}</span>
+        </MenuItem>
+      ))}
+    </Menu>
+  )
+}
+
+function CommandButton({ id, ...rest }: { id: string } & Parameters<typeof Button>[0]): ReactNode {
+  const { label, keys, onClick } = commandProps(id)
+  return (
+    <Tip text={label} keys={keys}>
+      <Button onClick={onClick} {...rest}>
+        {label}
+      </Button>
+    </Tip>
+  )
+}
+
+export function Toolbar({ file }: { file: OpenFile }): ReactNode {
+  const [pane, isUnsaved, canUndo, canRedo] = useEditor(
+    useShallow(
+      ({ pane, text, saved, onDisk, past, future }) =>
+        [pane, text !== saved || onDisk === null, past.length > 0, future.length > 0] as const,
+    ),
+  )
+  const isInspectorOpen = usePreferences((preferences) => preferences.isInspectorOpen)
+  return (
+    <header className="bar toolbar">
+      <IconButton icon={ChevronLeft} {...commandProps('view.workflows')} />
+      <h1 className="one-line">{file.name}</h1>
+      {isUnsaved && <span className="unsaved" role="img" aria-label="Unsaved changes" />}
+      <WorkflowMenu
+        name={file.name}
+        trigger={<Button look="quiet" className="icon" icon={Ellipsis} aria-label="More for this workflow" />}
+      />
+      <Segments label="View" value={pane} choices={PANES} onChange={(chosen) => useEditor.setState({ pane: chosen })} />
+      <span className="grow" />
+      <ProblemsMenu />
+      <IconButton icon={Undo2} disabled={!canUndo} {...commandProps('edit.undo')} />
+      <IconButton icon={Redo2} disabled={!canRedo} {...commandProps('edit.redo')} />
+      <PastRuns file={file} />
+      <CommandButton id="workflow.save" disabled={!isUnsaved} />
+      <CommandButton id="run.start" look="primary" icon={Play} />
+      {!isInspectorOpen && <IconButton icon={ChevronsLeft} {...commandProps('editor.inspector')} />}
+    </header>
+  )
+}

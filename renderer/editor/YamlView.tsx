@@ -1,0 +1,32 @@
+import type { ReactNode } from 'react'
+import { isError } from '#shared/flow/check.ts'
+import CodeEditor from '../code/CodeEditor.tsx'
+import { showInYaml } from './problems.ts'
+import { setText, useEditor } from './store.ts'
+
+const MOST_LISTED = 50
+
+export default function YamlView(): ReactNode {
+  const { text, problems, reveal } = useEditor()
+  return (
+    <div className="yaml-view">
+      <CodeEditor
+        label="The workflow’s YAML"
+        text={text}
+        problems={problems}
+        reveal={reveal}
+        onChange={(typed) => setText(typed, 'yaml')}
+      />
+      {problems.length > 0 && (
+        <section className="yaml-problems" aria-label="Problems">
+          {[...problems.slice(0, MOST_LISTED).entries()].map(([place, problem]) => (
+            <button key={place} type="button" className="pick" onClick={() => showInYaml(problem)}>
+              <span className={`figures ${isError(problem) ? 'is-error' : 'is-warning'}`}>Line {problem.line}</span>
+              {problem.message}
+            </button>
+          ))}
+        </section>
+      )}
+    </div>
+  )
+}

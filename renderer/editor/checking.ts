@@ -1,0 +1,61 @@
+import type { FlowDocument } from '#shared/flow/edit/document.ts'
+import { isObject, isSame, type Json } from '#shared/value.ts'
+import { inTurn } from '../api.ts'
+import type { Analysis, Question } from './analysis.ts'
+import { useEditor } from './store.ts'
+
+const PAUSE_MS = 200
+
+let worker: Worker | undefined
+
+/** The whole parse and the check, off the window's thread. */
+export function askWorker(question: Question): Promise<Analysis> {
+  worker ??= new Worker(new URL('./analysis.worker.ts', import.meta.url), { type: 'module' })
+  const { port1, port2 } = new MessageChannel()
+  worker.postMessage(question, [port2])
+  return new Promise((resolve) => {
+    port1.onmessage = ({ data }) => {
+      port1.close()
+      resolve(data)
+    }
+  })
+}
+
+/** Steps and links that have not changed stay the same objects, so their cards are not drawn again. */
+function keepingIdentity(next: FlowDocument, before: FlowDocument | undefined): FlowDocument {
+  const keyOf = (entry: Json): string => (isObject(entry) ? `${entry.id} ${entry.from} ${entry.to}` : '')
+  for (const key of ['nodes', 'edges']) {
+    const [now, then] = [next.data[key], before?.data[key]]
+    if (!Array.isArray(now) || !Array.isArray(then)) continue
+    const known = new Map(then.map((entry) => [keyOf(entry), entry]))
+    next.data[key] = now.map((entry) =>
+      isSame(known.get(keyOf(entry)), entry) ? (known.get(keyOf(entry)) ?? entry) : entry,
+    )
+  }
+  return next
+}
+
+export async function checkNow(): Promise<void> {
+  const { file, text, facts } = useEditor.getState()
+  if (!file) return
+  const { document, layout, problems, effects } = await askWorker({ name: file.name, text, facts })
+  const editor = useEditor.getState()
+  if (editor.file !== file || editor.text !== text) return
+  const isNew = document && editor.document?.text !== text
+  useEditor.setState({
+    problems: isSame(problems as never, editor.problems as never) ? editor.problems : problems,
+    effects,
+    parses: document !== undefined,
+    // Steps that were laid out earlier stay where they are.
+    ...(isNew && { document: keepingIdentity(document, editor.document), layout: { ...layout, ...editor.layout } }),
+  })
+}
+
+const check = inTurn(checkNow)
+let timer: ReturnType<typeof setTimeout> | undefined
+
+useEditor.subscribe((now, before) => {
+  if (now.file !== before.file || (now.text === before.text && now.facts === before.facts)) return
+  clearTimeout(timer)
+  timer = setTimeout(check, PAUSE_MS)
+})

@@ -1,0 +1,99 @@
+import { isSame } from '#shared/value.ts'
+import { call, inTurn } from '../api.ts'
+import { askWorker } from './checking.ts'
+import { CLOSED, endBurst, type History, type OpenFile, setText, useEditor } from './store.ts'
+
+// The open workflow and its file: opening, drafts, saving, and changes made elsewhere.
+
+/** Undo still works after a visit to another workflow. */
+const histories = new Map<string, History & { text: string }>()
+const keyOf = ({ workspace, name }: OpenFile): string => `${workspace}/${name}`
+
+export function closeFile(): void {
+  const { file, text, past, future } = useEditor.getState()
+  if (file) histories.set(keyOf(file), { text, past, future })
+  endBurst()
+  useEditor.setState(CLOSED)
+}
+
+export async function openFile(file: OpenFile): Promise<void> {
+  const [{ text: onDisk, draft }, facts] = await Promise.all([
+    call('workflows.read', file),
+    call('workflows.facts', { workspace: file.workspace }),
+  ])
+  const text = draft?.text ?? onDisk
+  if (text === null) throw new Error(`There is no workflow ${file.name} any more.`)
+  const saved = draft && onDisk !== text ? draft.base : text
+  const analysis = await askWorker({ name: file.name, text, facts })
+  const parses = analysis.document !== undefined
+
+  closeFile()
+  const history = histories.get(keyOf(file))
+  useEditor.setState({
+    ...(history?.text === text && history),
+    ...analysis,
+    file,
+    text,
+    saved,
+    facts,
+    parses,
+    onDisk: onDisk === saved ? undefined : onDisk,
+    pane: parses ? 'canvas' : 'yaml',
+    reveal: parses ? undefined : analysis.problems[0],
+  })
+}
+
+// Every change is sent at once, so that a kill a moment later loses nothing.
+useEditor.subscribe(({ file, text, saved }, before) => {
+  if (file && file === before.file && (text !== before.text || saved !== before.saved))
+    void call('workflows.keepDraft', { ...file, text, base: saved })
+})
+
+let lastDiskWork: Promise<unknown> = Promise.resolve()
+
+/** Saves and reads take turns, or the app's own save could pass for someone else's. */
+function onDiskInTurn<T>(work: (file: OpenFile) => Promise<T>): Promise<T | undefined> {
+  const { file } = useEditor.getState()
+  const result = lastDiskWork.then(() => (file && useEditor.getState().file === file ? work(file) : undefined))
+  lastDiskWork = result.catch(() => undefined)
+  return result
+}
+
+/** False if the file has changed elsewhere, in which case neither version is touched. */
+export async function save(): Promise<boolean> {
+  endBurst()
+  const isSaved = await onDiskInTurn(async (file) => {
+    const { text, saved } = useEditor.getState()
+    const refusal = await call('workflows.save', { ...file, text, base: saved })
+    if (useEditor.getState().file === file)
+      useEditor.setState(refusal ? { onDisk: refusal.conflict } : { saved: text, onDisk: undefined })
+    return !refusal
+  })
+  return isSaved ?? false
+}
+
+export const followDisk = inTurn(async () => {
+  await onDiskInTurn(async (file) => {
+    const [{ text: onDisk }, facts] = await Promise.all([
+      call('workflows.read', file),
+      call('workflows.facts', { workspace: file.workspace }),
+    ])
+    const editor = useEditor.getState()
+    if (editor.file !== file) return
+    if (!isSame(facts as never, editor.facts as never)) useEditor.setState({ facts })
+    if (onDisk === editor.saved) useEditor.setState({ onDisk: undefined })
+    else if (onDisk !== null && (editor.text === editor.saved || editor.text === onDisk)) takeFromDisk(onDisk)
+    else useEditor.setState({ onDisk })
+  })
+})
+
+/** Undo brings back the text that this replaces. */
+export function takeFromDisk(onDisk: string): void {
+  setText(onDisk)
+  useEditor.setState({ saved: onDisk, onDisk: undefined })
+}
+
+export function saveOver(onDisk: string): Promise<boolean> {
+  useEditor.setState({ saved: onDisk, onDisk: undefined })
+  return save()
+}

@@ -1,0 +1,138 @@
+import { create } from 'zustand'
+import type { Problem } from '#shared/flow/check.ts'
+import type { FlowDocument } from '#shared/flow/edit/document.ts'
+import { applyEdits, type Edit } from '#shared/flow/edit/edits.ts'
+import type { Point } from '#shared/flow/schemas.ts'
+import type { WorkspaceFacts } from '#shared/steps/definition.ts'
+import { toastFault } from '../ui/toasts.tsx'
+
+export interface OpenFile {
+  workspace: string
+  name: string
+}
+
+interface Version {
+  text: string
+  /** From the last text that parsed, which is not always `text`. */
+  document: FlowDocument | undefined
+}
+
+export interface History {
+  past: Version[]
+  future: Version[]
+}
+
+/** By the keys of canvas/model.ts. */
+export interface Selection {
+  steps: readonly string[]
+  links: readonly string[]
+}
+
+export interface EditorState extends Version, History {
+  file: OpenFile | undefined
+  /** What the file held when it was last read or saved. */
+  saved: string
+  /** What it holds instead, if it changed under unsaved edits. Null if it is gone. */
+  onDisk: string | null | undefined
+  parses: boolean
+  problems: Problem[]
+  effects: string[]
+  facts: WorkspaceFacts
+  layout: Record<string, Point>
+  selection: Selection
+  pane: 'canvas' | 'yaml'
+  /** A place for the YAML view to show. */
+  reveal: { line: number; column: number } | undefined
+}
+
+export const NOTHING: Selection = { steps: [], links: [] }
+
+export const CLOSED: EditorState = {
+  file: undefined,
+  text: '',
+  document: undefined,
+  saved: '',
+  onDisk: undefined,
+  parses: true,
+  problems: [],
+  effects: [],
+  facts: { workflows: {} },
+  layout: {},
+  selection: NOTHING,
+  pane: 'canvas',
+  reveal: undefined,
+  past: [],
+  future: [],
+}
+
+/** The open workflow. Its text is the document: the canvas and the YAML view both change that, in one history. */
+export const useEditor = create<EditorState>(() => CLOSED)
+
+const LONGEST_HISTORY = 300
+const BURST_MS = 1500
+let burst: { name: string; until: number } | undefined
+
+/** Changes with the same `burstName` that follow closely, such as the keys of one word, are undone as one. */
+function moveOn(next: Partial<Version>, burstName?: string): void {
+  const { text, document, past } = useEditor.getState()
+  if (next.text === text) return
+  const goesOn = burstName !== undefined && burst?.name === burstName && burst.until > Date.now()
+  burst = burstName === undefined ? undefined : { name: burstName, until: Date.now() + BURST_MS }
+  useEditor.setState({
+    ...next,
+    future: [],
+    past: goesOn ? past : [...past.slice(-LONGEST_HISTORY), { text, document }],
+  })
+}
+
+export function endBurst(): void {
+  burst = undefined
+}
+
+export function setText(text: string, burstName?: string): void {
+  moveOn({ text }, burstName)
+}
+
+export function isEditable({ document, text }: Version): boolean {
+  return document?.text === text
+}
+
+/** False if nothing could be changed. */
+export function edit(edits: readonly Edit[], burstName?: string): boolean {
+  const editor = useEditor.getState()
+  if (!editor.document || !isEditable(editor)) return false
+  try {
+    const document = applyEdits(editor.document, edits)
+    moveOn({ document, text: document.text }, burstName)
+    return true
+  } catch (error) {
+    toastFault(error)
+    return false
+  }
+}
+
+function travel(from: keyof History, to: keyof History): void {
+  const editor = useEditor.getState()
+  const version = editor[from].at(-1)
+  endBurst()
+  if (!version) return
+  const left: Version = { text: editor.text, document: editor.document }
+  useEditor.setState({
+    ...version,
+    ...(isEditable(version) && { parses: true }),
+    [from]: editor[from].slice(0, -1),
+    [to]: [...editor[to], left],
+  })
+}
+
+export function undo(): void {
+  travel('past', 'future')
+}
+
+export function redo(): void {
+  travel('future', 'past')
+}
+
+export function select(selection: Partial<Selection>): void {
+  useEditor.setState({ selection: { ...NOTHING, ...selection } })
+}

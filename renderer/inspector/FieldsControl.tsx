@@ -1,0 +1,96 @@
+import { Plus, Trash2 } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { unusedName } from '#shared/flow/name.ts'
+import { isObject, type KeyPath } from '#shared/value.ts'
+import { textOf } from '../canvas/model.ts'
+import { Button } from '../ui/Button.tsx'
+import { Problems } from '../ui/Field.tsx'
+import type { Spelling } from '../ui/typing.tsx'
+import { useBinding } from './binding.ts'
+import { type ControlProps, ToggleControl, TypedAt } from './controls.tsx'
+import { AS_ANY, AS_TEXT } from './spellings.ts'
+
+const TYPES = ['string', 'number', 'boolean', 'date', 'list', 'unknown']
+
+function commaSeparated(item: Spelling): Spelling {
+  return {
+    format: (value) => (Array.isArray(value) ? value.map(textOf).join(', ') : textOf(value)),
+    parse(text) {
+      const items = text.split(',').flatMap((word) => item.parse(word.trim()) ?? [])
+      return items.length > 0 ? items : undefined
+    },
+  }
+}
+
+function FieldEditor({ path, isNew, onRemove }: { path: KeyPath; isNew: boolean; onRemove(): void }): ReactNode {
+  const { value, problems } = useBinding(path)
+  const { name, type } = isObject(value) ? value : {}
+  const kind = textOf(type).toLowerCase() || 'string'
+  const item = ['string', 'date', 'list'].includes(kind) ? AS_TEXT : AS_ANY
+  const [isOpen, setOpen] = useState(isNew)
+  return (
+    <details className="entry" open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>
+        <span className={`mono one-line ${problems.length > 0 ? 'is-error' : ''}`}>{textOf(name) || 'No name'}</span>
+        <span className="muted one-line">{textOf(type) || 'string'}</span>
+      </summary>
+      <div className="pairs">
+        <TypedAt path={[...path, 'name']} wording={{ label: 'Name' }} look="mono" />
+        <TypedAt
+          path={[...path, 'type']}
+          wording={{ label: 'Type', placeholder: 'string' }}
+          look="mono"
+          suggestions={TYPES}
+        />
+        <TypedAt path={[...path, 'label']} wording={{ label: 'Label' }} />
+        <TypedAt path={[...path, 'unit']} wording={{ label: 'Unit' }} />
+        <TypedAt
+          path={[...path, 'default']}
+          wording={{ label: 'Default' }}
+          spelling={kind === 'list' ? commaSeparated(AS_TEXT) : item}
+        />
+        <TypedAt
+          path={[...path, 'options']}
+          wording={{ label: 'Options', placeholder: 'a, b, c' }}
+          spelling={commaSeparated(item)}
+        />
+      </div>
+      <TypedAt path={[...path, 'description']} wording={{ label: 'What it is' }} lines />
+      <ToggleControl setting={{ label: 'Optional' }} binding={useBinding([...path, 'optional'])} />
+      <Problems problems={problems.filter((problem) => problem.path.length === path.length)} />
+      <Button icon={Trash2} onClick={onRemove}>
+        Remove
+      </Button>
+    </details>
+  )
+}
+
+export function FieldsControl({ setting, path, binding }: ControlProps): ReactNode {
+  const fields = Array.isArray(binding.value) ? binding.value : []
+  const [added, setAdded] = useState<number>()
+  function add(): void {
+    const names = new Set(fields.map((field) => (isObject(field) ? textOf(field.name) : '')))
+    setAdded(fields.length)
+    binding.set([...fields, { name: unusedName('value', names, '_') }])
+  }
+  return (
+    <fieldset className="field" aria-label={setting.label}>
+      <div className="row">
+        <span className="field-label grow">{setting.label}</span>
+        <Button look="quiet" icon={Plus} aria-label={`Add to ${setting.label}`} onClick={add}>
+          Add
+        </Button>
+      </div>
+      {[...fields.keys()].map((index) => (
+        <FieldEditor
+          key={index}
+          path={[...path, index]}
+          isNew={index === added}
+          onRemove={() => binding.set(fields.length > 1 ? fields.toSpliced(index, 1) : undefined)}
+        />
+      ))}
+      <Problems problems={binding.problems.filter((problem) => problem.path.length === path.length)} />
+      <p className="field-help">{setting.help}</p>
+    </fieldset>
+  )
+}

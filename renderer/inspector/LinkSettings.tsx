@@ -1,0 +1,73 @@
+import { type ReactNode, useState } from 'react'
+import { LINK_KEYS } from '#shared/flow/keys.ts'
+import type { CanvasLink } from '../canvas/model.ts'
+import { edit } from '../editor/store.ts'
+import { useShownRun } from '../runs/shown-run.ts'
+import { Select } from '../ui/choices.tsx'
+import { Field } from '../ui/Field.tsx'
+import { Notice } from '../ui/Notice.tsx'
+import { useBinding } from './binding.ts'
+import { Controls, Folded, OtherProblems } from './SettingControl.tsx'
+
+const KINDS = [
+  { value: 'always', label: 'Always', help: 'Whenever the step before is done.' },
+  { value: 'when', label: 'When an expression holds' },
+  { value: 'if', label: 'When a model says yes' },
+  { value: 'default', label: 'Otherwise', help: 'When no other link’s condition held.' },
+  {
+    value: 'error',
+    label: 'On error',
+    help: 'When the step fails. The next step gets the error, and the run goes on.',
+  },
+] as const
+type Kind = (typeof KINDS)[number]['value']
+const CONDITIONS = ['when', 'if', 'default', 'error'] as const
+
+export function LinkSettings({ link: { key, index, entry } }: { link: CanvasLink }): ReactNode {
+  const path = ['edges', index]
+  const verdict = useShownRun(({ marks }) => marks.links.get(key))
+  // A condition is in the file only once something is typed.
+  const [awaited, setAwaited] = useState<Kind>('always')
+  const kind = CONDITIONS.find((condition) => entry[condition]) ?? awaited
+  const problems = useBinding(path)
+    .problems.filter(({ field }) => field !== kind || kind === 'default' || kind === 'error')
+    .filter(({ field }) => CONDITIONS.some((condition) => condition === field))
+
+  function choose(next: Kind): void {
+    const isTyped = next === 'when' || next === 'if'
+    edit(
+      CONDITIONS.map((condition) => ({
+        type: 'set',
+        path: [...path, condition],
+        value: (condition === next && !isTyped) || undefined,
+      })),
+    )
+    setAwaited(isTyped ? next : 'always')
+  }
+
+  const choice = KINDS.find(({ value }) => value === kind)
+  return (
+    <>
+      <section className="stack section">
+        <OtherProblems settings={LINK_KEYS} path={path} />
+        {verdict && (
+          <Notice>
+            {verdict.taken ? 'Taken' : 'Not taken'} in this run. {verdict.why}
+          </Notice>
+        )}
+        <Field label="Take this link" help={choice && 'help' in choice && choice.help} problems={problems}>
+          {(labelling) => <Select<Kind> {...labelling} value={kind} choices={KINDS} onChange={choose} />}
+        </Field>
+        {(kind === 'when' || kind === 'if') && (
+          <div onInput={() => setAwaited(kind)}>
+            <Controls settings={LINK_KEYS} path={path} only={[kind]} />
+          </div>
+        )}
+        <Controls settings={LINK_KEYS} path={path} only={['label']} />
+      </section>
+      <Folded title="Loop" path={path} only={['loop']}>
+        <Controls settings={LINK_KEYS} path={path} only={['loop']} />
+      </Folded>
+    </>
+  )
+}

@@ -1,0 +1,124 @@
+import { type ReactNode, useState } from 'react'
+import { useShallow } from 'zustand/shallow'
+import type { Control, Setting, Settings } from '#shared/flow/setting.ts'
+import type { KeyPath } from '#shared/value.ts'
+import { problemsUnder, showInYaml } from '../editor/problems.ts'
+import { edit, useEditor } from '../editor/store.ts'
+import { Button } from '../ui/Button.tsx'
+import { Problems } from '../ui/Field.tsx'
+import { Notice } from '../ui/Notice.tsx'
+import { useBinding, valueAt } from './binding.ts'
+import { ChoiceControl, type ControlProps, RulesControl, ToggleControl, Typed, ValueControl } from './controls.tsx'
+import { FieldsControl } from './FieldsControl.tsx'
+import { FormControl } from './FormControl.tsx'
+import { ArgumentsControl, FileControl, ModelControl, WorkflowControl } from './pickers.tsx'
+import { AS_NUMBER } from './spellings.ts'
+
+function GroupControl({ setting: { label, help, parts = {} }, path, binding }: ControlProps): ReactNode {
+  return (
+    <fieldset className="field" aria-label={label}>
+      <div className="pairs">
+        {Object.entries(parts).map(([key, part]) => (
+          <SettingControl key={key} setting={part} path={[...path, key]} inGroup />
+        ))}
+      </div>
+      <Problems problems={binding.problems.filter((problem) => problem.path.length === path.length)} />
+      <p className="field-help">{help}</p>
+    </fieldset>
+  )
+}
+
+const CONTROLS: Record<Control, (props: ControlProps) => ReactNode> = {
+  line: ({ setting, binding }) => <Typed wording={setting} binding={binding} />,
+  prose: ({ setting, binding }) => <Typed wording={setting} binding={binding} look="tall" lines />,
+  code: ({ setting, binding }) => <Typed wording={setting} binding={binding} look="mono" lines />,
+  number: ({ setting, binding }) => <Typed wording={setting} binding={binding} spelling={AS_NUMBER} />,
+  value: ValueControl,
+  toggle: ToggleControl,
+  choice: ChoiceControl,
+  rules: RulesControl,
+  group: GroupControl,
+  fields: FieldsControl,
+  file: FileControl,
+  model: ModelControl,
+  workflow: WorkflowControl,
+  arguments: ArgumentsControl,
+  form: FormControl,
+  none: () => null,
+}
+
+export function SettingControl({
+  setting,
+  path,
+  inGroup,
+}: {
+  setting: Setting
+  path: KeyPath
+  inGroup?: boolean
+}): ReactNode {
+  const Draw = CONTROLS[setting.control]
+  return <Draw setting={setting} path={path} binding={useBinding(path, inGroup)} />
+}
+
+interface ControlsProps {
+  settings: Settings
+  /** The place in the file that holds them. */
+  path: KeyPath
+  only?: readonly string[]
+}
+
+export function Controls({ settings, path, only = Object.keys(settings) }: ControlsProps): ReactNode {
+  return only.map((key) => settings[key] && <SettingControl key={key} setting={settings[key]} path={[...path, key]} />)
+}
+
+/** Rare settings. It starts open if any of them is in use, and a problem in one opens it. */
+export function Folded({
+  title,
+  path,
+  only,
+  children,
+}: Required<Omit<ControlsProps, 'settings'>> & { title: string; children: ReactNode }): ReactNode {
+  const isUsed = (key: string): boolean =>
+    key !== 'id' && valueAt(useEditor.getState().document?.data, [...path, key]) !== undefined
+  const [isOpen, setOpen] = useState(() => only.some(isUsed))
+  const hasProblem = useEditor(({ problems }) => only.some((key) => problemsUnder(problems, [...path, key]).length > 0))
+  return (
+    <details
+      className="folded"
+      open={isOpen || hasProblem}
+      onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
+    >
+      <summary>{title}</summary>
+      <div className="stack">{children}</div>
+    </details>
+  )
+}
+
+/** The problems at a place that none of its controls shows, such as a key that does not belong. */
+export function OtherProblems({ settings, path }: Omit<ControlsProps, 'only'>): ReactNode {
+  const settingOf = (key: unknown): Setting | undefined =>
+    Object.hasOwn(settings, `${key}`) ? settings[`${key}`] : undefined
+  const problems = useEditor(
+    useShallow((editor) =>
+      problemsUnder(editor.problems, path).filter(({ path: found }) => {
+        const isInEntry =
+          path.length === 0 && typeof found[1] === 'number' && (found[0] === 'nodes' || found[0] === 'edges')
+        return !isInEntry && (settingOf(found[path.length])?.control ?? 'none') === 'none'
+      }),
+    ),
+  )
+  return problems.map((problem) => {
+    const key = problem.path[path.length]
+    const action =
+      key !== undefined && !settingOf(key) ? (
+        <Button onClick={() => edit([{ type: 'set', path: [...path, key], value: undefined }])}>Remove it</Button>
+      ) : (
+        key !== 'nodes' && <Button onClick={() => showInYaml(problem)}>Show in YAML</Button>
+      )
+    return (
+      <Notice key={problem.message} tone={problem.severity} action={action}>
+        {problem.message}
+      </Notice>
+    )
+  })
+}

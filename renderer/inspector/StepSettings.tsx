@@ -1,0 +1,115 @@
+import { type ReactNode, useState } from 'react'
+import { STEP_KEYS } from '#shared/flow/keys.ts'
+import { renameStep } from '#shared/flow/rename.ts'
+import type { KeyPath } from '#shared/value.ts'
+import type { CanvasStep } from '../canvas/model.ts'
+import { currentModel, linkSteps, modelIn } from '../canvas/operations.ts'
+import { edit, select, useEditor } from '../editor/store.ts'
+import { Select, Switch } from '../ui/choices.tsx'
+import { Field } from '../ui/Field.tsx'
+import { CommitInput } from '../ui/typing.tsx'
+import { useBinding } from './binding.ts'
+import { Controls, Folded, OtherProblems, SettingControl } from './SettingControl.tsx'
+
+const EACH_KEYS = ['for_each', 'concurrency', 'keep_going']
+const ITEM = '{{ item }}'
+
+function ForEach({ step: { entry }, path }: { step: CanvasStep; path: KeyPath }): ReactNode {
+  const isUsed = EACH_KEYS.some((key) => entry[key] !== undefined)
+  // It stays on while its list is being typed afresh.
+  const [isTyping, setTyping] = useState(false)
+  function turn(isOn: boolean): void {
+    const values = isOn
+      ? { for_each: 'incoming.data', input: entry.input ?? ITEM }
+      : { input: entry.input === ITEM ? undefined : entry.input }
+    const changes = { ...Object.fromEntries(EACH_KEYS.map((key) => [key, undefined])), ...values }
+    edit(Object.entries(changes).map(([key, value]) => ({ type: 'set', path: [...path, key], value })))
+    setTyping(false)
+  }
+  return (
+    <section className="stack section">
+      <Switch label="For each item of a list" checked={isUsed || isTyping} onChange={turn} />
+      {(isUsed || isTyping) && (
+        <div className="stack" onInput={() => setTyping(true)}>
+          <Controls settings={STEP_KEYS} path={path} only={EACH_KEYS} />
+        </div>
+      )}
+    </section>
+  )
+}
+
+function IdField({ step, path }: { step: CanvasStep; path: KeyPath }): ReactNode {
+  const { problems } = useBinding([...path, 'id'])
+  const [fault, setFault] = useState<string>()
+  function rename(id: string): boolean {
+    const { document, layout } = useEditor.getState()
+    const wrong = STEP_KEYS.id.schema.safeParse(id).error?.issues[0]?.message
+    const found = wrong ? `An id ${wrong}` : currentModel().byKey.has(id) ? 'Another step has this id.' : undefined
+    setFault(found)
+    if (found || !document || !edit(renameStep(document.data, step.index, id))) return false
+    const place = layout[step.key]
+    if (place) useEditor.setState({ layout: { ...layout, [id]: place } })
+    if (useEditor.getState().selection.steps.includes(step.key)) select({ steps: [id] })
+    return true
+  }
+  return (
+    <Field label={STEP_KEYS.id.label} help={STEP_KEYS.id.help} problems={fault ? [{ message: fault }] : problems}>
+      {(labelling) => <CommitInput {...labelling} className="mono" value={step.id} onCommit={rename} />}
+    </Field>
+  )
+}
+
+/** Linking without a mouse. */
+function LinkTo({ from }: { from: string }): ReactNode {
+  const [isWanted, setWanted] = useState(false)
+  // A workflow may have thousands of steps, so they are listed only once the field has the focus.
+  const steps = useEditor((editor) => (isWanted ? modelIn(editor).steps : undefined)) ?? []
+  const choices = [
+    { value: '', label: 'Choose a step…' },
+    ...steps.map(({ key, title }) => ({ value: key, label: title })),
+  ]
+  return (
+    <Field label="Add a link to">
+      {(labelling) => (
+        <Select
+          {...labelling}
+          value=""
+          choices={choices}
+          onPointerEnter={() => setWanted(true)}
+          onFocus={() => setWanted(true)}
+          onChange={(to) => linkSteps(from, to)}
+        />
+      )}
+    </Field>
+  )
+}
+
+export function StepSettings({ step }: { step: CanvasStep }): ReactNode {
+  const { definition } = step
+  const path = ['nodes', step.index]
+  const own = definition?.settings ?? {}
+  const deadline = { ...STEP_KEYS.timeout, label: 'Deadline', help: 'With no answer by then, the step fails.' }
+  const failureKeys = ['retry', ...(definition?.hasDeadline ? [] : ['timeout']), 'limits', 'repeatable']
+  return (
+    <>
+      <section className="stack section">
+        <OtherProblems settings={{ ...STEP_KEYS, ...own }} path={path} />
+        <SettingControl setting={{ ...STEP_KEYS.title, placeholder: step.id }} path={[...path, 'title']} />
+        <Controls settings={own} path={path} />
+        {definition?.hasDeadline && <SettingControl setting={deadline} path={[...path, 'timeout']} />}
+        {Object.keys(own).length === 0 && <p className="field-help">{definition?.description}</p>}
+      </section>
+      {(!definition?.gateway || step.entry.for_each !== undefined) && <ForEach step={step} path={path} />}
+      <Folded title="Input and skipping" path={path} only={['input', 'skip_if']}>
+        <Controls settings={STEP_KEYS} path={path} only={['input', 'skip_if']} />
+      </Folded>
+      <Folded title="Failures and limits" path={path} only={failureKeys}>
+        <Controls settings={STEP_KEYS} path={path} only={failureKeys} />
+      </Folded>
+      <Folded title="Id and links" path={path} only={['id']}>
+        <IdField step={step} path={path} />
+        <LinkTo from={step.key} />
+      </Folded>
+    </>
+  )
+}

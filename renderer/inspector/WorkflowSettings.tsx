@@ -1,0 +1,60 @@
+import type { ReactNode } from 'react'
+import { WORKFLOW_KEYS } from '#shared/flow/keys.ts'
+import { limitMode } from '#shared/permissions/modes.ts'
+import { useCall } from '../api.ts'
+import { useEditor } from '../editor/store.ts'
+import { showView } from '../shell/navigation.ts'
+import { useWorkspace } from '../shell/place.ts'
+import { Button } from '../ui/Button.tsx'
+import { Notice } from '../ui/Notice.tsx'
+import { Chips } from '../ui/WordList.tsx'
+import { useBinding } from './binding.ts'
+import { Controls, Folded, OtherProblems } from './SettingControl.tsx'
+
+const FOLDED = {
+  'Result and limits': ['result', 'limits', 'concurrency', 'on_error'],
+  'Approval and bounds': ['requires_approval', 'effects'],
+}
+
+function ModeLimit(): ReactNode {
+  const limit = useCall('settings.read', { workspace: useWorkspace() }, 'settings').data?.here?.mode
+  const wanted = WORKFLOW_KEYS.mode.schema.safeParse(useBinding(['mode']).value).data ?? 'auto'
+  const { mode, reason } = limitMode(wanted, limit ?? wanted)
+  return (
+    mode !== wanted && (
+      <Notice action={<Button onClick={() => showView('settings')}>Open Settings</Button>}>{reason}</Notice>
+    )
+  )
+}
+
+export function WorkflowSettings(): ReactNode {
+  const effects = useEditor((editor) => editor.effects)
+  return (
+    <>
+      <section className="stack section">
+        <OtherProblems settings={WORKFLOW_KEYS} path={[]} />
+        <Controls settings={WORKFLOW_KEYS} path={[]} only={['title', 'description', 'category']} />
+      </section>
+      <section className="stack section">
+        <Controls settings={WORKFLOW_KEYS} path={[]} only={['inputs']} />
+      </section>
+      <section className="stack section">
+        <Controls settings={WORKFLOW_KEYS} path={[]} only={['mode']} />
+        <ModeLimit />
+        <section className="field" aria-label="What it can do">
+          <h3 className="field-label">What it can do</h3>
+          <Chips words={effects} />
+          {effects.length === 0 && <p className="field-help">It touches no file.</p>}
+          {effects.some((effect) => !effect.includes('(')) && (
+            <p className="field-help">A bare kind has a target that only a run can tell.</p>
+          )}
+        </section>
+      </section>
+      {Object.entries(FOLDED).map(([title, keys]) => (
+        <Folded key={title} title={title} path={[]} only={keys}>
+          <Controls settings={WORKFLOW_KEYS} path={[]} only={keys} />
+        </Folded>
+      ))}
+    </>
+  )
+}

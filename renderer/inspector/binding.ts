@@ -1,0 +1,30 @@
+import { useShallow } from 'zustand/shallow'
+import type { Problem } from '#shared/flow/check.ts'
+import { isObject, type Json, type KeyPath, own } from '#shared/value.ts'
+import { problemsUnder } from '../editor/problems.ts'
+import { edit, useEditor } from '../editor/store.ts'
+
+export interface Binding {
+  value: Json | undefined
+  problems: Problem[]
+  set(value: Json | undefined): void
+}
+
+export function valueAt(data: Json | undefined, path: KeyPath): Json | undefined {
+  return path.reduce<Json | undefined>(
+    (value, key) => (Array.isArray(value) ? value[Number(key)] : isObject(value) ? own(value, `${key}`) : undefined),
+    data,
+  )
+}
+
+/** Ties a control to one place in the file. `inGroup` takes the key above out too, once it holds nothing else. */
+export function useBinding(path: KeyPath, inGroup = false): Binding {
+  const value = useEditor(({ document }) => valueAt(document?.data, path))
+  const problems = useEditor(useShallow((editor) => problemsUnder(editor.problems, path)))
+  function set(next: Json | undefined): void {
+    const group = inGroup ? valueAt(useEditor.getState().document?.data, path.slice(0, -1)) : undefined
+    const empties = next === undefined && isObject(group) && Object.keys(group).every((key) => key === path.at(-1))
+    edit([{ type: 'set', path: empties ? path.slice(0, -1) : path, value: next }], path.join('.'))
+  }
+  return { value, problems, set }
+}

@@ -1,0 +1,168 @@
+import { type ReactNode, useId, useState } from 'react'
+import type { Setting, Wording } from '#shared/flow/setting.ts'
+import { parseRule, RULE_HELP } from '#shared/permissions/effects.ts'
+import { type KeyPath, toText } from '#shared/value.ts'
+import { textOf } from '../canvas/model.ts'
+import { Segments, Select, Switch } from '../ui/choices.tsx'
+import { Field, Problems } from '../ui/Field.tsx'
+import { type Spelling, useTyping } from '../ui/typing.tsx'
+import { WordList } from '../ui/WordList.tsx'
+import { type Binding, useBinding } from './binding.ts'
+import { AS_ANY, AS_JSON, AS_TEXT } from './spellings.ts'
+
+export interface ControlProps {
+  setting: Setting
+  path: KeyPath
+  binding: Binding
+}
+
+interface TypedProps {
+  wording: Wording
+  binding: Binding
+  spelling?: Spelling
+  /** `tall` and `mono`. With `lines`, the field takes line breaks. */
+  look?: string
+  lines?: boolean
+  suggestions?: readonly string[]
+  aside?: ReactNode
+}
+
+export function Typed({
+  wording,
+  binding,
+  spelling = AS_TEXT,
+  look = '',
+  lines,
+  suggestions,
+  aside,
+}: TypedProps): ReactNode {
+  const { text, fault, type } = useTyping(binding.value, spelling, binding.set)
+  const list = useId()
+  // A one-line field would drop the line breaks of what the file holds.
+  const Input = lines || text.includes('\n') ? 'textarea' : 'input'
+  return (
+    <Field
+      label={wording.label}
+      help={wording.help}
+      aside={aside}
+      problems={fault ? [{ message: fault }] : binding.problems}
+    >
+      {(labelling) => (
+        <>
+          <Input
+            {...labelling}
+            className={`input ${look}`}
+            value={text}
+            placeholder={wording.placeholder}
+            list={suggestions && list}
+            onChange={(event) => type(event.target.value)}
+          />
+          {suggestions && (
+            <datalist id={list}>
+              {suggestions.map((value) => (
+                <option key={value} value={value} />
+              ))}
+            </datalist>
+          )}
+        </>
+      )}
+    </Field>
+  )
+}
+
+/** One key that is typed as text, or with `AS_ANY` as whatever it reads as. */
+export function TypedAt({
+  path,
+  inGroup,
+  ...rest
+}: Omit<TypedProps, 'binding'> & { path: KeyPath; inGroup?: boolean }): ReactNode {
+  return <Typed binding={useBinding(path, inGroup)} {...rest} />
+}
+
+const VALUE_KINDS = [
+  { value: 'text', label: 'Text' },
+  { value: 'json', label: 'JSON' },
+] as const
+
+export function ValueControl({ setting, binding }: ControlProps): ReactNode {
+  const { value, set } = binding
+  const [chosen, choose] = useState<'text' | 'json'>('text')
+  const kind = value !== undefined && typeof value !== 'string' ? 'json' : chosen
+  function switchTo(next: typeof kind): void {
+    choose(next)
+    if (value !== undefined) set(next === 'text' ? toText(value) : AS_ANY.parse(toText(value)))
+  }
+  function setKeepingKind(next: Binding['value']): void {
+    choose(kind)
+    set(next)
+  }
+  return (
+    <Typed
+      key={kind}
+      wording={kind === 'json' ? { ...setting, placeholder: '{"name": "{{ input }}"}' } : setting}
+      binding={{ ...binding, set: setKeepingKind }}
+      spelling={kind === 'json' ? AS_JSON : AS_TEXT}
+      look={setting.required ? 'mono tall' : 'mono'}
+      lines
+      aside={<Segments label={`${setting.label} is`} value={kind} choices={VALUE_KINDS} onChange={switchTo} />}
+    />
+  )
+}
+
+export function ToggleControl({
+  setting,
+  binding,
+}: Omit<ControlProps, 'path' | 'setting'> & { setting: Wording }): ReactNode {
+  return (
+    <div className="field">
+      <Switch
+        label={setting.label}
+        checked={binding.value === true}
+        onChange={(isOn) => binding.set(isOn || undefined)}
+      />
+      <Problems problems={binding.problems} />
+    </div>
+  )
+}
+
+/** The first choice is what holds when the key is left out. */
+export function ChoiceControl({ setting: { label, help, choices = [], schema }, binding }: ControlProps): ReactNode {
+  const usual = choices[0]?.value ?? ''
+  const value = String(schema.safeParse(binding.value).data ?? (textOf(binding.value) || usual))
+  return (
+    <Field
+      label={label}
+      help={choices.find((choice) => choice.value === value)?.help ?? help}
+      problems={binding.problems}
+    >
+      {(labelling) => (
+        <Select
+          {...labelling}
+          value={value}
+          choices={choices}
+          onChange={(next) => binding.set(next === usual ? undefined : next)}
+        />
+      )}
+    </Field>
+  )
+}
+
+export function ruleFault(rule: string): string | undefined {
+  return parseRule(rule) ? undefined : `This ${RULE_HELP}`
+}
+
+export function RulesControl({ setting: { label, help, placeholder }, binding }: ControlProps): ReactNode {
+  const words = Array.isArray(binding.value) ? binding.value.map(toText) : []
+  const set = (rules: string[]): void => binding.set(rules.length > 0 ? rules : undefined)
+  return (
+    <WordList
+      label={label}
+      help={help}
+      placeholder={placeholder}
+      words={words}
+      problems={binding.problems}
+      faultOf={ruleFault}
+      onChange={set}
+    />
+  )
+}

@@ -1,0 +1,40 @@
+import { messageOf } from '#shared/errors.ts'
+import { parseJson } from '#shared/value.ts'
+import { textOf } from '../canvas/model.ts'
+import type { Spelling } from '../ui/typing.tsx'
+
+// How values are typed into fields. An empty field takes its key out of the file.
+
+export const AS_TEXT: Spelling = { format: textOf, parse: (text) => text || undefined }
+
+/** What is no number is written as it is, and the check then says what is wrong with it. */
+export const AS_NUMBER: Spelling = {
+  format: textOf,
+  parse: (text) =>
+    /^\s*-?\d+([.,]\d{1,2}|\.\d+)?\s*$|^\s*0,\d+\s*$/.test(text)
+      ? Number(text.replace(',', '.'))
+      : text.trim() || undefined,
+}
+
+export const AS_JSON: Spelling = {
+  format: (value) => (value === undefined ? '' : JSON.stringify(value, null, 2)),
+  parse(text) {
+    try {
+      return text.trim() === '' ? undefined : parseJson(text)
+    } catch (error) {
+      throw new Error(`Not in the file yet, since it is not JSON: ${messageOf(error)}`)
+    }
+  },
+}
+
+/** A template or a word stays text. Anything that reads as other JSON is that. */
+export const AS_ANY: Spelling = {
+  format: textOf,
+  parse(text) {
+    try {
+      return parseJson(text)
+    } catch {
+      return text || undefined
+    }
+  },
+}

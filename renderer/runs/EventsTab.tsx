@@ -1,0 +1,24 @@
+import type { ReactNode } from 'react'
+import type { LogEntry } from '#shared/run/log.ts'
+import { clockTime } from '../ui/time.ts'
+import { VirtualList } from '../ui/VirtualList.tsx'
+
+/** The log grows in place, so `count` comes with it. */
+export function EventsTab({ log, count }: { log: readonly LogEntry[]; count: number }): ReactNode {
+  return (
+    <VirtualList label="Events of the run" count={count} rowHeight={24} followsEnd>
+      {(index) => {
+        const { at = 0, step, type = '', message } = log[index] ?? {}
+        return (
+          <div className="event-row">
+            <span className="muted figures">{clockTime(at)}</span>
+            <span className="mono one-line">{step}</span>
+            <span className={type.endsWith('failed') ? 'one-line is-error' : 'one-line'} title={message}>
+              {message}
+            </span>
+          </div>
+        )
+      }}
+    </VirtualList>
+  )
+}

@@ -1,0 +1,83 @@
+import type { ReactNode } from 'react'
+import type { Field as InputField } from '#shared/flow/fields.ts'
+import { type Json, toText } from '#shared/value.ts'
+import { Select, Switch } from '../ui/choices.tsx'
+import { Field, type Labelling } from '../ui/Field.tsx'
+import { choicesOf, kindOf } from './input-entries.ts'
+
+interface InputControlProps {
+  field: InputField
+  entry: Json
+  fault: string | undefined
+  onChange(entry: Json): void
+}
+
+export function InputControl({ field, entry, fault, onChange }: InputControlProps): ReactNode {
+  const kind = kindOf(field)
+  const label = field.label ?? field.name
+  const text = toText(entry)
+
+  function control(labelling: Labelling): ReactNode {
+    const typing = {
+      ...labelling,
+      value: text,
+      onChange: (event: { target: { value: string } }) => onChange(event.target.value),
+    }
+    if (kind === 'choice') {
+      const choices = [
+        { value: '', label: 'Choose…' },
+        ...choicesOf(field)
+          .map(toText)
+          .map((value) => ({ value, label: value })),
+      ]
+      return <Select {...labelling} value={text} choices={choices} onChange={onChange} />
+    }
+    if (kind === 'choices') {
+      const chosen = Array.isArray(entry) ? entry : []
+      const flip = (flipped: Json): void =>
+        onChange(choicesOf(field).filter((choice) => chosen.includes(choice) !== (choice === flipped)))
+      return (
+        <fieldset {...labelling} className="options" aria-label={label}>
+          {choicesOf(field).map((choice) => (
+            <label key={toText(choice)}>
+              <input type="checkbox" checked={chosen.includes(choice)} onChange={() => flip(choice)} />
+              {toText(choice)}
+            </label>
+          ))}
+        </fieldset>
+      )
+    }
+    if (kind === 'lines') return <textarea {...typing} className="input tall" placeholder="One on each line" />
+    if (kind === 'json') return <textarea {...typing} className="input tall mono" placeholder={field.type} />
+    return (
+      <div className="row">
+        <input
+          {...typing}
+          className="input"
+          type={kind === 'date' ? 'date' : 'text'}
+          inputMode={kind === 'number' ? 'decimal' : undefined}
+        />
+        {field.unit && <span className="muted figures">{field.unit}</span>}
+      </div>
+    )
+  }
+
+  if (kind === 'switch') {
+    return (
+      <div className="field">
+        <Switch label={label} checked={entry === true} onChange={onChange} />
+        {field.description && <p className="field-help">{field.description}</p>}
+      </div>
+    )
+  }
+  return (
+    <Field
+      label={label}
+      help={field.description}
+      aside={field.optional && <span className="field-help">Optional</span>}
+      problems={fault ? [{ message: fault }] : []}
+    >
+      {control}
+    </Field>
+  )
+}

@@ -1,0 +1,65 @@
+import { type ReactNode, useRef, useState } from 'react'
+import type { RunSummary } from '#shared/api.ts'
+import { formatDuration } from '#shared/duration.ts'
+import { formatCost } from '#shared/wording.ts'
+import { useCall } from '../api.ts'
+import { StatusGlyph } from '../ui/StatusGlyph.tsx'
+import { dayAndTime } from '../ui/time.ts'
+import { VirtualList } from '../ui/VirtualList.tsx'
+import { useShownRun } from './shown-run.ts'
+
+const PAGE = 100
+export const RUN_ROW_HEIGHT = 48
+
+export interface RunPages {
+  runs: RunSummary[] | undefined
+  /** Set while there may be older ones. */
+  loadMore?(): void
+}
+
+export function useRunPages(workspace: string, name?: string): RunPages {
+  const [limit, setLimit] = useState(PAGE)
+  const { data } = useCall('runs.list', { workspace, name, limit }, 'runs', 'workflows')
+  // The list stays, and keeps its place, while the next page comes.
+  const latest = useRef(data)
+  latest.current = data ?? latest.current
+  return { runs: latest.current, ...(data?.length === limit && { loadMore: () => setLimit(limit * 2) }) }
+}
+
+interface RunListProps extends RunPages {
+  namesWorkflows?: boolean
+  onPick(run: string): void
+}
+
+export function RunList({ runs = [], loadMore, namesWorkflows, onPick }: RunListProps): ReactNode {
+  const shown = useShownRun(({ id }) => id)
+  return (
+    <VirtualList label="Runs" count={runs.length + (loadMore ? 1 : 0)} rowHeight={RUN_ROW_HEIGHT}>
+      {(index) => {
+        const summary = runs[index]
+        if (!summary) {
+          return (
+            <button type="button" className="pick link-button" onClick={loadMore}>
+              Show older runs
+            </button>
+          )
+        }
+        const { run, workflow, status, started, ended, usage, input, error, origin } = summary
+        const when = dayAndTime(started)
+        return (
+          <button type="button" className="pick" aria-current={run === shown} onClick={() => onPick(run)}>
+            <StatusGlyph status={status} />
+            <span className="grow">
+              <strong className="one-line">{namesWorkflows ? workflow : when}</strong>
+              <small className="one-line">{namesWorkflows ? when : error || input || `From the ${origin}`}</small>
+            </span>
+            <span className="figures run-figures">
+              <small>{ended === null ? status : formatDuration(ended - started)}</small>
+              <small>{formatCost(usage.cost_usd)}</small>
+            </span>
+          </button>
+        )
+      }}
+    </VirtualList>
+  )
+}

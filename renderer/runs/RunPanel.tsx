@@ -1,0 +1,145 @@
+import { ChevronDown, ChevronUp, Copy, Square, X } from 'lucide-react'
+import { Tabs } from 'radix-ui'
+import { type ReactNode, useState } from 'react'
+import { formatDuration } from '#shared/duration.ts'
+import { hasEnded } from '#shared/run/events.ts'
+import { isOver, nextWake, openTasks, type Run } from '#shared/run/state.ts'
+import { counted, formatCost } from '#shared/wording.ts'
+import { call } from '../api.ts'
+import { commandProps } from '../shell/commands.ts'
+import { showView } from '../shell/navigation.ts'
+import { answerInDialog } from '../tasks/TaskDialog.tsx'
+import { Button, IconButton } from '../ui/Button.tsx'
+import { Menu, MenuItem } from '../ui/Menu.tsx'
+import { StatusGlyph, statusName } from '../ui/StatusGlyph.tsx'
+import { dayAndTime, useNow } from '../ui/time.ts'
+import { toast } from '../ui/toasts.tsx'
+import { EventsTab } from './EventsTab.tsx'
+import { Failure } from './Failure.tsx'
+import { RunOutput } from './StepDetail.tsx'
+import { StepsTab } from './StepsTab.tsx'
+import { StreamTab } from './StreamTab.tsx'
+import { stopShownRun, useReading } from './shown-run.ts'
+import './runs.css'
+
+const TABS = ['Steps', 'Events', 'Stream', 'Output']
+const MOST_TASKS_SHOWN = 2
+
+function Headline({ run }: { run: Run }): ReactNode {
+  const { status, root, start } = run
+  const now = useNow(status === 'running')
+  const wakeAt = status === 'waiting' ? nextWake(run, ({ task }) => !task) : undefined
+  const figures = [
+    status === 'waiting'
+      ? wakeAt && `until ${dayAndTime(wakeAt)}`
+      : formatDuration(Math.max(0, (root.ended ?? now) - start.at)),
+    root.usage.cost_usd === null ? 'cost unknown' : formatCost(root.usage.cost_usd),
+  ]
+  return (
+    <div className="row figures run-headline">
+      <StatusGlyph status={status} />
+      <strong role="status">
+        {statusName(status)}
+        {status !== 'done' && ` ${root.steps.filter(isOver).length}/${root.steps.length}`}
+      </strong>
+      <span className="muted one-line">{figures.filter(Boolean).join(' · ')}</span>
+    </div>
+  )
+}
+
+function CopyMenu({ run }: { run: string }): ReactNode {
+  const copy = (format: 'markdown' | 'json') => async (): Promise<void> => {
+    await call('desktop.copyReceipt', { run, format })
+    toast({ message: 'The receipt is copied.' })
+  }
+  return (
+    <Menu
+      trigger={
+        <Button look="quiet" icon={Copy}>
+          Copy the receipt
+        </Button>
+      }
+    >
+      <MenuItem onSelect={copy('markdown')}>As Markdown</MenuItem>
+      <MenuItem onSelect={copy('json')}>As JSON</MenuItem>
+    </Menu>
+  )
+}
+
+function WaitingTasks({ run }: { run: Run }): ReactNode {
+  const tasks = openTasks(run)
+  const rest = tasks.length - MOST_TASKS_SHOWN
+  return tasks.slice(0, MOST_TASKS_SHOWN).map(({ task }, place) => (
+    <div key={task.id} className="notice warning">
+      <StatusGlyph status="waiting" />
+      <div className="grow one-line">{task.title}</div>
+      {rest > 0 && place === MOST_TASKS_SHOWN - 1 && (
+        <button type="button" className="link-button" onClick={() => showView('tasks')}>
+          and {counted(rest, 'other task')}
+        </button>
+      )}
+      <Button onClick={() => answerInDialog(task.id)}>Answer</Button>
+    </div>
+  ))
+}
+
+interface RunPanelProps {
+  /** Left out where the panel has a view to itself, and neither folds nor closes. */
+  isFolded?: boolean
+  onClose?(): void
+  onPick(path: string): void
+}
+
+export function RunPanel({ isFolded, onClose, onPick }: RunPanelProps): ReactNode {
+  const reading = useReading()
+  const [tab, setTab] = useState('Steps')
+  if (!reading) return null
+  const { run, log } = reading
+  const error = run.root.phase === 'ended' && run.root.outcome?.error
+
+  return (
+    <Tabs.Root
+      className={isFolded ? 'run-panel folded' : 'run-panel'}
+      role="region"
+      aria-label="Run"
+      value={tab}
+      onValueChange={setTab}
+    >
+      <div className="bar">
+        <Headline run={run} />
+        {!isFolded && (
+          <Tabs.List className="tabs">
+            {TABS.map((name) => (
+              <Tabs.Trigger key={name} value={name}>
+                {name}
+              </Tabs.Trigger>
+            ))}
+          </Tabs.List>
+        )}
+        <div className="row run-buttons">
+          {hasEnded(run.status) ? (
+            <CopyMenu run={run.start.run} />
+          ) : (
+            <Button icon={Square} onClick={stopShownRun}>
+              Stop
+            </Button>
+          )}
+          {onClose && <IconButton icon={isFolded ? ChevronUp : ChevronDown} {...commandProps('editor.runPanel')} />}
+          {onClose && <IconButton icon={X} label="Close the run panel" onClick={onClose} />}
+        </div>
+      </div>
+      {!isFolded && (
+        <>
+          <WaitingTasks run={run} />
+          {error && <Failure error={error} />}
+          <Tabs.Content key={run.start.run} className="run-tab" value={tab} tabIndex={-1}>
+            {tab === 'Steps' && <StepsTab run={run} onPick={onPick} />}
+            {tab === 'Events' && <EventsTab log={log} count={log.length} />}
+            {tab === 'Stream' && <StreamTab run={run} />}
+            {tab === 'Output' && <RunOutput key={run.status} run={run} />}
+          </Tabs.Content>
+        </>
+      )}
+    </Tabs.Root>
+  )
+}

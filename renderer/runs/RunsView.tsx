@@ -1,0 +1,80 @@
+import { ReceiptText, Workflow, X } from 'lucide-react'
+import { type ReactNode, useEffect } from 'react'
+import { goTo, showWorkflowList } from '../shell/navigation.ts'
+import { useWorkspace } from '../shell/place.ts'
+import { Button, IconButton } from '../ui/Button.tsx'
+import { Empty } from '../ui/Notice.tsx'
+import { dayAndTime } from '../ui/time.ts'
+import { RunList, useRunPages } from './RunList.tsx'
+import { RunPanel } from './RunPanel.tsx'
+import { StepDetail } from './StepDetail.tsx'
+import { showRun, useReading, useShownRun } from './shown-run.ts'
+
+function pick(picked: string | undefined): void {
+  useShownRun.setState({ picked })
+}
+
+function Receipt({ nameNow }: { nameNow: string | undefined }): ReactNode {
+  const run = useReading()?.run
+  const picked = useShownRun((shown) => shown.picked)
+  if (!run) return null
+  const { workspace, run: id, at, origin, workflow: nameThen } = run.start
+  const workflow = nameNow ?? nameThen
+  const work = run.parts.get(picked ?? '') ?? run.root.steps.find(({ path }) => path === picked)
+  return (
+    <>
+      <div className="bar">
+        <h2 className="one-line">/{workflow}</h2>
+        <span className="muted one-line grow">
+          {dayAndTime(at)}, from the {origin} · <span className="mono">{id}</span>
+        </span>
+        <Button icon={Workflow} onClick={() => goTo({ view: 'run', workspace, workflow, run: id })}>
+          Show on the canvas
+        </Button>
+      </div>
+      <div className="receipt">
+        <RunPanel onPick={pick} />
+        {work?.kind === 'work' && (
+          <aside aria-label="The picked step">
+            <IconButton icon={X} label="Close the step" onClick={() => pick(undefined)} />
+            <StepDetail run={run} work={work} />
+          </aside>
+        )}
+      </div>
+    </>
+  )
+}
+
+export function RunsView(): ReactNode {
+  const pages = useRunPages(useWorkspace())
+  const shown = useShownRun(({ id }) => id)
+  const latest = pages.runs?.[0]?.run
+  useEffect(() => {
+    if (!shown && latest) showRun(latest)
+  }, [shown, latest])
+
+  if (pages.runs?.length === 0) {
+    return (
+      <Empty
+        icon={ReceiptText}
+        title="No runs in this workspace yet"
+        action={<Button onClick={showWorkflowList}>Choose a workflow to run</Button>}
+      >
+        Every run leaves a receipt here: what each step did, how long it took and what it cost.
+      </Empty>
+    )
+  }
+  return (
+    <div className="split">
+      <div>
+        <header className="bar">
+          <h1>Runs</h1>
+        </header>
+        <RunList {...pages} namesWorkflows onPick={showRun} />
+      </div>
+      <div className="grow">
+        <Receipt nameNow={pages.runs?.find(({ run }) => run === shown)?.workflow} />
+      </div>
+    </div>
+  )
+}

@@ -1,0 +1,117 @@
+import { ReceiptText } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { ShownValue } from '#shared/api.ts'
+import { titleOf } from '#shared/flow/workflow.ts'
+import { hasEnded } from '#shared/run/events.ts'
+import { type Run, statusOf, type Work } from '#shared/run/state.ts'
+import { stepDefinitions } from '#shared/steps/registry.ts'
+import { clipped } from '#shared/wording.ts'
+import { call, useCall } from '../api.ts'
+import { textOf } from '../canvas/model.ts'
+import { Empty } from '../ui/Notice.tsx'
+import { StatusGlyph, statusName } from '../ui/StatusGlyph.tsx'
+import { toast } from '../ui/toasts.tsx'
+import { Failure } from './Failure.tsx'
+import { labelOf } from './step-rows.ts'
+import { ValueView } from './ValueView.tsx'
+
+interface SideProps {
+  run: string
+  path: string
+  side: 'input' | 'output'
+  value: ShownValue | null | undefined
+}
+
+function Side({ value, ...place }: SideProps): ReactNode {
+  async function copy(): Promise<void> {
+    await call('desktop.copyValue', place)
+    toast({ message: `The ${place.side} is copied.` })
+  }
+  return value && <ValueView label={place.side === 'input' ? 'Input' : 'Output'} value={value} onCopy={copy} />
+}
+
+function Values({ run, work }: { run: string; work: Work }): ReactNode {
+  const { path } = work
+  const { data } = useCall('runs.step', { run, path })
+  const { settings } = stepDefinitions[work.node.step.type]
+  return (
+    <>
+      <Side run={run} path={path} side="output" value={data?.output} />
+      <Side run={run} path={path} side="input" value={data?.input} />
+      {Object.entries(data?.settings ?? {}).map(([key, value]) => (
+        <section key={key} className="field" aria-label={`${settings[key]?.label} as filled in`}>
+          <h3 className="field-label">
+            {settings[key]?.label} <span className="muted">as filled in</span>
+          </h3>
+          <div className="verbatim">{clipped(textOf(value), 2000)}</div>
+        </section>
+      ))}
+    </>
+  )
+}
+
+function LinkVerdicts({ work }: { work: Work }): ReactNode {
+  const { frame, node } = work
+  const decided =
+    frame.steps[node.index] === work
+      ? node.outgoing.flatMap(({ index, to }) =>
+          frame.verdicts[index] ? [{ index, to, ...frame.verdicts[index] }] : [],
+        )
+      : []
+  if (decided.length === 0) return null
+  return (
+    <section className="field" aria-label="Links">
+      <h3 className="field-label">Links</h3>
+      {decided.map(({ index, to, taken, why }) => (
+        <p key={index} className="verdict">
+          {taken ? 'Taken' : 'Not taken'} to {titleOf(to.step)}. <span className="muted">{why}</span>
+        </p>
+      ))}
+    </section>
+  )
+}
+
+const WHY_NOT_RUN = { pending: 'The run has not reached this step.', skipped: 'No link to this step was taken.' }
+
+/** What one step, item or round got and gave. */
+export function StepDetail({ run, work }: { run: Run; work: Work }): ReactNode {
+  const status = statusOf(work)
+  const place = [
+    titleOf(work.node.step),
+    ...(work.index !== undefined || work.visit > 0 ? [labelOf({ work, isRound: true })] : []),
+  ]
+  return (
+    <div className="stack step-detail">
+      <div className="row">
+        <StatusGlyph status={status} />
+        <strong>{statusName(status)}</strong>
+        <span className="muted one-line">{place.join(' › ')}</span>
+      </div>
+      {work.error && <Failure error={work.error} />}
+      {work.started === undefined ? (
+        <p className="muted">{WHY_NOT_RUN[status === 'skipped' ? status : 'pending']}</p>
+      ) : (
+        // Asked for again when it moves on, since the events carry only previews.
+        <Values key={`${work.path} ${work.phase}`} run={run.start.run} work={work} />
+      )}
+      <LinkVerdicts work={work} />
+    </div>
+  )
+}
+
+export function RunOutput({ run }: { run: Run }): ReactNode {
+  const place = { run: run.start.run, path: '' }
+  const { data } = useCall('runs.step', place)
+  if (!hasEnded(run.status)) {
+    return (
+      <Empty icon={ReceiptText} title="No output yet">
+        It shows here when the run has ended.
+      </Empty>
+    )
+  }
+  return (
+    <div className="run-output">
+      <Side {...place} side="output" value={data?.output} />
+    </div>
+  )
+}

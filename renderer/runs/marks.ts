@@ -1,0 +1,72 @@
+import { formatDuration } from '#shared/duration.ts'
+import { type Part, type Run, type StepStatus, statusOf, type Verdict, type Work } from '#shared/run/state.ts'
+import { counted, formatCost } from '#shared/wording.ts'
+import { linkKeys } from '../canvas/model.ts'
+import { dayAndTime } from '../ui/time.ts'
+
+// What a run puts on the canvas.
+
+export interface StepMark {
+  status: StepStatus
+  line: string
+}
+
+export interface Marks {
+  steps: ReadonlyMap<string, StepMark>
+  links: ReadonlyMap<string, Verdict>
+}
+
+export const NO_MARKS: Marks = { steps: new Map(), links: new Map() }
+
+function waitingLine(run: Run, work: Work): string {
+  const isInside = (part: Part | undefined): boolean => part !== undefined && (part === work || isInside(part.parent))
+  const wait = work.phase === 'blocked' ? work.wait : run.waiting.values().find(isInside)?.wait
+  return wait?.task ? 'Needs you' : wait?.wakeAt ? `Until ${dayAndTime(wait.wakeAt)}` : 'Waiting'
+}
+
+/** `3/8`, and the round of a loop. */
+export function progressOf({ list, visit, phase }: Work): string[] {
+  return [
+    list && (phase === 'done' ? counted(list.count, 'item') : `${list.settled}/${list.count}`),
+    visit > 0 && `round ${visit + 1}`,
+  ].flatMap((part) => part || [])
+}
+
+function lineOf(run: Run, work: Work, status: StepStatus): string {
+  const { started = 0, ended = started } = work
+  const cost = work.models ? [work.usage.cost_usd === null ? 'cost unknown' : formatCost(work.usage.cost_usd)] : []
+  if (status === 'failed') return work.error ?? ''
+  if (status === 'done') return [formatDuration(ended - started), ...cost, ...progressOf(work)].join(' · ')
+  if (status === 'waiting') return [waitingLine(run, work), ...progressOf(work)].join(' · ')
+  if (status === 'running')
+    return [
+      work.attempts > 1 || work.phase === 'retrying'
+        ? `Try ${work.attempts + Number(work.phase === 'retrying')}`
+        : 'Running',
+      ...progressOf(work),
+    ].join(' · ')
+  return { pending: '', skipped: 'Skipped', stopped: 'Stopped' }[status]
+}
+
+/** A mark that has not changed stays the same object, so that one step's news draws one card. */
+export function marksOf(run: Run, before: Marks): Marks {
+  const { steps, graph, verdicts, timesBack } = run.root
+  const stepMarks = steps.map((work): [string, StepMark] => {
+    const { id } = work.node.step
+    const status = statusOf(work)
+    const [line, old] = [lineOf(run, work, status), before.steps.get(id)]
+    return [id, old?.status === status && old.line === line ? old : { status, line }]
+  })
+
+  const keyOf = linkKeys()
+  const linkMarks = graph.links.flatMap(({ index, link }): [string, Verdict][] => {
+    const { key } = keyOf(link.from, link.to)
+    const times = timesBack[index]
+    if (!times) return verdicts[index] ? [[key, verdicts[index]]] : []
+    // A loop link is never taken in the last round, but it was in the run.
+    const why = `It went back ${counted(times, 'time')}. ${verdicts[index]?.why ?? ''}`.trim()
+    const old = before.links.get(key)
+    return [[key, old?.why === why ? old : { taken: true, why }]]
+  })
+  return { steps: new Map(stepMarks), links: new Map(linkMarks) }
+}

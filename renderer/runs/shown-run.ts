@@ -1,0 +1,71 @@
+import { create } from 'zustand'
+import { hasEnded } from '#shared/run/events.ts'
+import { type Reading, readOn } from '#shared/run/log.ts'
+import { call, inTurn, onNews } from '../api.ts'
+import { type Marks, marksOf, NO_MARKS } from './marks.ts'
+
+interface ShownRun {
+  id: string | undefined
+  /** Folded in place. `length` is what changes when it does. */
+  reading: Reading | undefined
+  length: number
+  streams: Record<string, string>
+  marks: Marks
+  /** The path of the row that was picked in the panel. */
+  picked: string | undefined
+  /** Which side of a step the inspector shows. */
+  inspects: 'settings' | 'run'
+}
+
+const NONE: ShownRun = {
+  id: undefined,
+  reading: undefined,
+  length: 0,
+  streams: {},
+  marks: NO_MARKS,
+  picked: undefined,
+  inspects: 'settings',
+}
+
+/** The run in the panel and on the canvas. It is folded from the same events as the receipt. */
+export const useShownRun = create<ShownRun>(() => NONE)
+
+const catchUp = inTurn(async () => {
+  const { id, reading: known } = useShownRun.getState()
+  if (!id || (known && hasEnded(known.run.status))) return
+  const { events, hasMore, streams } = await call('runs.follow', { run: id, after: known?.length ?? 0 })
+  const now = useShownRun.getState()
+  const reading = now.id === id && now.reading === known && readOn(known, events)
+  if (!reading) return
+  useShownRun.setState({
+    reading,
+    length: reading.length,
+    streams,
+    marks: events.length > 0 ? marksOf(reading.run, now.marks) : now.marks,
+  })
+  if (hasMore) catchUp()
+})
+
+onNews(({ topic }) => topic === 'runs' && catchUp())
+
+export function showRun(id: string | undefined): void {
+  if (id === useShownRun.getState().id) return
+  useShownRun.setState({ ...NONE, id, inspects: id ? 'run' : 'settings' })
+  catchUp()
+}
+
+/** Draws again whenever the run moves on. */
+export function useReading(): Reading | undefined {
+  useShownRun(({ length }) => length)
+  return useShownRun(({ reading }) => reading)
+}
+
+export function canStop(): boolean {
+  const { reading } = useShownRun.getState()
+  return reading !== undefined && !hasEnded(reading.run.status)
+}
+
+export async function stopShownRun(): Promise<void> {
+  const { id } = useShownRun.getState()
+  if (id) await call('runs.stop', { run: id })
+}

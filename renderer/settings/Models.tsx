@@ -1,0 +1,151 @@
+import { Plus, Trash2 } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { toName } from '#shared/flow/name.ts'
+import { HOSTED_PROVIDERS, isHosted, MODEL_HELP, splitModel } from '#shared/settings.ts'
+import { call } from '../api.ts'
+import { Button, IconButton } from '../ui/Button.tsx'
+import { openDialog } from '../ui/dialogs.tsx'
+import { Field } from '../ui/Field.tsx'
+import { FormDialog } from '../ui/FormDialog.tsx'
+import { CommitInput } from '../ui/typing.tsx'
+import { changeSetting, type ReadSettings } from './change.ts'
+import { ProviderKey } from './ProviderKey.tsx'
+
+type Settings = ReadSettings['settings']
+
+const SERVER_FIELDS = {
+  address: {
+    label: 'Address',
+    placeholder: 'http://127.0.0.1:11434/v1',
+    help: 'Ollama, LM Studio, llama.cpp, or any service that speaks OpenAI’s format.',
+  },
+  model: { label: 'Model', placeholder: 'qwen3', help: 'As the server names it.' },
+  name: { label: 'Name', placeholder: 'local', help: 'What workflows call this provider.' },
+}
+
+function ServerDialog({ settings, onClose }: { settings: Settings; onClose(): void }): ReactNode {
+  const [typed, setTyped] = useState({ address: '', model: '', name: '' })
+  async function add(): Promise<void> {
+    const name = toName(typed.name) || SERVER_FIELDS.name.placeholder
+    const [address, model] = [typed.address.trim(), typed.model.trim()]
+    if (!/^https?:\/\//i.test(address) || !URL.canParse(address))
+      throw new Error('The address needs to begin with http:// or https://.')
+    if (isHosted(name) || Object.hasOwn(settings.providers, name))
+      throw new Error(`There is already a provider called ${name}. Give this one another name.`)
+    await changeSetting(['providers', name], { type: 'openai-compatible', base_url: address })
+    if (model) await changeSetting(['model'], `${name}/${model}`)
+  }
+  return (
+    <FormDialog title="Add a model server" action="Add" onSubmit={add} onClose={onClose}>
+      {(['address', 'model', 'name'] as const).map((key) => (
+        <Field key={key} {...SERVER_FIELDS[key]}>
+          {(labelling) => (
+            <input
+              {...labelling}
+              className="input"
+              placeholder={SERVER_FIELDS[key].placeholder}
+              value={typed[key]}
+              onChange={(event) => setTyped({ ...typed, [key]: event.target.value })}
+            />
+          )}
+        </Field>
+      ))}
+    </FormDialog>
+  )
+}
+
+function ModelField({
+  setting,
+  value = '',
+  ...wording
+}: {
+  setting: string
+  value?: string
+  label: string
+  help: string
+  placeholder: string
+}): ReactNode {
+  const [isWrong, setWrong] = useState(false)
+  function commit(model: string): unknown {
+    const isModel = model === '' || splitModel(model) !== undefined
+    setWrong(!isModel)
+    return isModel && changeSetting([setting], model || undefined)
+  }
+  return (
+    <Field {...wording} problems={isWrong ? [{ message: `This ${MODEL_HELP}` }] : []}>
+      {(labelling) => (
+        <CommitInput
+          {...labelling}
+          className="mono"
+          value={value}
+          placeholder={wording.placeholder}
+          onCommit={commit}
+        />
+      )}
+    </Field>
+  )
+}
+
+async function removeServer(provider: string, settings: Settings): Promise<void> {
+  await call('keys.remove', { provider })
+  for (const key of ['model', 'helper_model'] as const)
+    if (settings[key]?.startsWith(`${provider}/`)) await changeSetting([key])
+  await changeSetting(['providers', provider])
+}
+
+export function Models({ settings }: ReadSettings): ReactNode {
+  const servers = Object.entries(settings.providers).filter(([name]) => !isHosted(name))
+  return (
+    <>
+      <div className="pairs">
+        <ModelField
+          setting="model"
+          value={settings.model}
+          label="Model"
+          placeholder="provider/model"
+          help="For agent steps that name none."
+        />
+        <ModelField
+          setting="helper_model"
+          value={settings.helper_model}
+          label="Helper model"
+          placeholder="The same"
+          help="Answers the questions on links."
+        />
+      </div>
+      {Object.entries(HOSTED_PROVIDERS).map(([provider, { label, variables, example }]) => (
+        <div key={provider} className="setting">
+          <h3>{label}</h3>
+          <ProviderKey
+            provider={provider}
+            label={label}
+            placeholder={`Paste a key, or set ${variables[0]}`}
+            onKept={() => settings.model ?? changeSetting(['model'], `${provider}/${example}`)}
+          />
+        </div>
+      ))}
+      {servers.map(([provider, { base_url = '' }]) => (
+        <div key={provider} className="setting">
+          <h3 className="one-line">{provider}</h3>
+          <div className="stack">
+            <div className="row">
+              <CommitInput
+                className="mono"
+                aria-label={`Address of ${provider}`}
+                value={base_url}
+                onCommit={(address) => changeSetting(['providers', provider, 'base_url'], address)}
+              />
+              <IconButton icon={Trash2} label={`Remove ${provider}`} onClick={() => removeServer(provider, settings)} />
+            </div>
+            <ProviderKey provider={provider} label={provider} placeholder="A key, if it needs one" />
+          </div>
+        </div>
+      ))}
+      <div>
+        <Button icon={Plus} onClick={() => openDialog((close) => <ServerDialog settings={settings} onClose={close} />)}>
+          Add a model server
+        </Button>
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,82 @@
+import { type ReactNode, type SyntheticEvent, useState } from 'react'
+import type { KeySource } from '#shared/api.ts'
+import { announce, call, useCall } from '../api.ts'
+import { Button } from '../ui/Button.tsx'
+import { Notice } from '../ui/Notice.tsx'
+import { StatusGlyph } from '../ui/StatusGlyph.tsx'
+
+const WHERE: Record<KeySource, string> = {
+  keychain: 'The key is in the system keychain',
+  memory: 'The key is held until you quit',
+  environment: 'The key comes from the environment',
+}
+
+interface ProviderKeyProps {
+  provider: string
+  label: string
+  placeholder: string
+  onKept?(): unknown
+}
+
+export function ProviderKey({ provider, label, placeholder, onKept }: ProviderKeyProps): ReactNode {
+  const { data: source } = useCall('keys.source', { provider }, 'settings')
+  const [key, setKey] = useState('')
+  const [hasNoKeychain, setNoKeychain] = useState(false)
+
+  async function kept(): Promise<void> {
+    setKey('')
+    setNoKeychain(false)
+    await onKept?.()
+    announce({ topic: 'settings' })
+  }
+
+  async function store(event: SyntheticEvent): Promise<void> {
+    event.preventDefault()
+    if (await call('keys.store', { provider, key: key.trim() })) await kept()
+    else setNoKeychain(true)
+  }
+
+  if (source === 'keychain' || source === 'memory') {
+    return (
+      <div className="row">
+        <StatusGlyph status="done" />
+        <span className="grow">{WHERE[source]}</span>
+        <Button
+          aria-label={`Remove the key for ${label}`}
+          onClick={() => call('keys.remove', { provider }).then(() => announce({ topic: 'settings' }))}
+        >
+          Remove
+        </Button>
+      </div>
+    )
+  }
+  return (
+    <form className="stack" onSubmit={store}>
+      <div className="row">
+        <input
+          className="input"
+          type="password"
+          aria-label={`Key for ${label}`}
+          placeholder={source ? WHERE[source] : placeholder}
+          value={key}
+          onChange={(event) => setKey(event.target.value)}
+        />
+        <Button type="submit" aria-label={`Save the key for ${label}`} disabled={key.trim() === ''}>
+          Save
+        </Button>
+      </div>
+      {hasNoKeychain && (
+        <Notice
+          tone="warning"
+          action={
+            <Button onClick={() => call('keys.hold', { provider, key: key.trim() }).then(kept)}>
+              Hold it until I quit
+            </Button>
+          }
+        >
+          No system keychain took the key, and it is never written to a file.
+        </Notice>
+      )}
+    </form>
+  )
+}

@@ -1,0 +1,38 @@
+import { ExternalLink } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { call, useCall } from '../api.ts'
+import { useWorkspace } from '../shell/place.ts'
+import { Button } from '../ui/Button.tsx'
+import { Notice } from '../ui/Notice.tsx'
+import { Appearance } from './Appearance.tsx'
+import { Models } from './Models.tsx'
+import { Permissions } from './Permissions.tsx'
+import './settings.css'
+
+const SECTIONS = { Models, Permissions, Appearance }
+
+export function SettingsView(): ReactNode {
+  const { data } = useCall('settings.read', { workspace: useWorkspace() }, 'settings', 'tasks')
+  return (
+    <>
+      <header className="bar">
+        <h1 className="grow">Settings</h1>
+        <Button icon={ExternalLink} title={data?.file} onClick={() => call('desktop.showSettingsFile', {})}>
+          Open settings.yaml
+        </Button>
+      </header>
+      <div className="page stack settings">
+        {data?.problem && <Notice tone="error">{data.problem} Nothing runs until this is mended.</Notice>}
+        {data?.settings &&
+          Object.entries(SECTIONS).map(([title, Section]) => (
+            <section key={title} aria-label={title}>
+              <h2>{title}</h2>
+              <div className="sheet stack">
+                <Section {...data} />
+              </div>
+            </section>
+          ))}
+      </div>
+    </>
+  )
+}

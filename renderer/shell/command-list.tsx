@@ -1,0 +1,84 @@
+import { deleteSelection, selectAll } from '../canvas/operations.ts'
+import { fitView } from '../canvas/viewport.ts'
+import { save } from '../editor/file.ts'
+import { redo, undo, useEditor } from '../editor/store.ts'
+import { askToRun } from '../runs/RunDialog.tsx'
+import { canStop, stopShownRun } from '../runs/shown-run.ts'
+import { NewDialog } from '../studio/NewDialog.tsx'
+import { openDialog } from '../ui/dialogs.tsx'
+import type { Command } from './commands.ts'
+import { openWorkspace, showView, showWorkflowList } from './navigation.ts'
+import { usePlace, usePreferences } from './place.ts'
+
+const inEditor = (): boolean => usePlace.getState().view === 'studio' && useEditor.getState().file !== undefined
+const onCanvas = (): boolean => inEditor() && useEditor.getState().pane === 'canvas'
+
+function flip(preference: 'isPaletteOpen' | 'isInspectorOpen' | 'isRunPanelFolded'): () => void {
+  return () => usePreferences.setState((preferences) => ({ [preference]: !preferences[preference] }))
+}
+
+export const COMMANDS: Record<string, Command> = {
+  'workflow.new': {
+    menu: 'File',
+    label: 'New workflow',
+    keys: 'Mod+N',
+    run: () => openDialog((close) => <NewDialog onClose={close} />),
+  },
+  'workspace.open': { menu: 'File', label: 'Open a folder', keys: 'Mod+O', run: () => openWorkspace() },
+  'workflow.save': { menu: 'File', label: 'Save', keys: 'Mod+S', when: inEditor, run: save },
+  'view.settings': { menu: 'File', label: 'Settings', keys: 'Mod+,', run: () => showView('settings') },
+
+  'edit.undo': { menu: 'Edit', label: 'Undo', keys: 'Mod+Z', when: inEditor, run: undo },
+  'edit.redo': { menu: 'Edit', label: 'Redo', keys: 'Mod+Shift+Z', when: inEditor, run: redo },
+  'canvas.delete': {
+    menu: 'Edit',
+    label: 'Delete the selection',
+    keys: 'Delete',
+    when: onCanvas,
+    run: deleteSelection,
+  },
+  'canvas.selectAll': {
+    menu: 'Edit',
+    label: 'Select all steps',
+    keys: 'Mod+A',
+    inFields: false,
+    when: onCanvas,
+    run: selectAll,
+  },
+
+  'view.workflows': { menu: 'View', label: 'All workflows', keys: 'Mod+1', run: showWorkflowList },
+  'view.tasks': { menu: 'View', label: 'Tasks', keys: 'Mod+2', run: () => showView('tasks') },
+  'view.runs': { menu: 'View', label: 'Runs', keys: 'Mod+3', run: () => showView('runs') },
+  'editor.pane': {
+    menu: 'View',
+    label: 'Canvas or YAML',
+    keys: 'Mod+E',
+    when: inEditor,
+    run: () => useEditor.setState(({ pane }) => ({ pane: pane === 'canvas' ? 'yaml' : 'canvas' })),
+  },
+  'editor.palette': {
+    menu: 'View',
+    label: 'Show or hide the steps',
+    keys: 'Mod+B',
+    when: onCanvas,
+    run: flip('isPaletteOpen'),
+  },
+  'editor.inspector': {
+    menu: 'View',
+    label: 'Fold or open the inspector',
+    keys: 'Mod+I',
+    when: inEditor,
+    run: flip('isInspectorOpen'),
+  },
+  'editor.runPanel': {
+    menu: 'View',
+    label: 'Fold or open the run panel',
+    keys: 'Mod+J',
+    when: inEditor,
+    run: flip('isRunPanelFolded'),
+  },
+  'canvas.fit': { menu: 'View', label: 'Fit the workflow in view', keys: 'Shift+F', when: onCanvas, run: fitView },
+
+  'run.start': { menu: 'Run', label: 'Run', keys: 'Mod+Enter', when: inEditor, run: askToRun },
+  'run.stop': { menu: 'Run', label: 'Stop', keys: 'Mod+.', when: canStop, run: stopShownRun },
+}

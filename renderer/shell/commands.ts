@@ -1,0 +1,63 @@
+import type { MenuEntry } from '#shared/api.ts'
+import { toastFault } from '../ui/toasts.tsx'
+
+export interface Command extends Omit<MenuEntry, 'id'> {
+  /** Its keys work while a field has the focus too. Keys with Mod do unless this is false. */
+  inFields?: boolean
+  when?(): boolean
+  run(): unknown
+}
+
+/** The one list behind the menus, the keys and the tooltips. */
+const commands = new Map<string, Command>()
+
+export function defineCommands(defined: Record<string, Command>): void {
+  for (const [id, command] of Object.entries(defined)) commands.set(id, command)
+}
+
+export function menuEntries(): MenuEntry[] {
+  return Array.from(commands, ([id, { menu, label, keys }]) => ({ id, menu, label, keys }))
+}
+
+export async function runCommand(id: string): Promise<void> {
+  const command = commands.get(id)
+  try {
+    if (command?.when?.() ?? true) await command?.run()
+  } catch (error) {
+    toastFault(error)
+  }
+}
+
+const IS_MAC = navigator.userAgent.includes('Mac')
+
+/** What a button needs to stand for a command. */
+export function commandProps(id: string): { label: string; keys: string | undefined; onClick(): void } {
+  const { label = id, keys } = commands.get(id) ?? {}
+  return {
+    label,
+    keys: IS_MAC ? keys?.replace('Mod+', '⌘').replace('Shift+', '⇧') : keys?.replace('Mod', 'Ctrl'),
+    onClick: () => runCommand(id),
+  }
+}
+
+function keysOf({ key, code, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): string {
+  // On a keyboard with other letters, the key's place stands for its Latin one.
+  const name = /^Key/.test(code) && !/^[\x20-\x7e]$/.test(key) ? code.slice(3) : key === 'Backspace' ? 'Delete' : key
+  const isLetterOrNamed = name.length > 1 || /[a-z]/i.test(name)
+  const held = [(IS_MAC ? metaKey : ctrlKey) && 'Mod', altKey && 'Alt', shiftKey && isLetterOrNamed && 'Shift']
+  return [...held.filter(Boolean), name.length === 1 ? name.toUpperCase() : name].join('+')
+}
+
+export function handleKey(event: KeyboardEvent): void {
+  const target = event.target as HTMLElement
+  if (event.isComposing || document.querySelector('[role=dialog], [role=menu]')) return
+  const isInField = target.closest('input, textarea, select, .monaco-editor') !== null
+  const pressed = keysOf(event).replace(/^Mod\+Y$/, 'Mod+Shift+Z')
+  for (const [id, { keys, when, inFields = pressed.startsWith('Mod') }] of commands) {
+    if (keys !== pressed || (isInField && !inFields) || when?.() === false) continue
+    event.preventDefault()
+    event.stopPropagation()
+    void runCommand(id)
+    return
+  }
+}

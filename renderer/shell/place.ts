@@ -1,0 +1,45 @@
+import { create } from 'zustand'
+import { persist } from 'zustand/middleware'
+import type { Workspaces } from '#shared/api.ts'
+
+export type View = 'studio' | 'tasks' | 'runs' | 'settings'
+
+/** Where in the app the person is. */
+export const usePlace = create<{ workspaces?: Workspaces; view: View }>(() => ({ view: 'studio' }))
+
+export function currentWorkspace(): string {
+  return usePlace.getState().workspaces?.current ?? ''
+}
+
+export function useWorkspace(): string {
+  return usePlace(({ workspaces }) => workspaces?.current ?? '')
+}
+
+export function folderName(folder: string): string {
+  return folder.split(/[/\\]/).findLast(Boolean) ?? folder
+}
+
+interface Preferences {
+  /** By workspace. Null where the list was left open, and absent on a first visit. */
+  openWorkflows: Record<string, string | null>
+  isPaletteOpen: boolean
+  isInspectorOpen: boolean
+  isRunPanelFolded: boolean
+  inspectorWidth: number
+  runPanelHeight: number
+}
+
+/** How the window was left. */
+export const usePreferences = create<Preferences>()(
+  persist(
+    (): Preferences => ({
+      openWorkflows: {},
+      isPaletteOpen: true,
+      isInspectorOpen: true,
+      isRunPanelFolded: false,
+      inspectorWidth: 304,
+      runPanelHeight: 264,
+    }),
+    { name: 'preferences' },
+  ),
+)

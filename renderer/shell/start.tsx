@@ -1,0 +1,46 @@
+import type { News } from '#shared/api.ts'
+import { call, onNews } from '../api.ts'
+import { followDisk } from '../editor/file.ts'
+import { useShownRun } from '../runs/shown-run.ts'
+import { answerInDialog } from '../tasks/TaskDialog.tsx'
+import { StatusGlyph } from '../ui/StatusGlyph.tsx'
+import { toast, toastFault } from '../ui/toasts.tsx'
+import { COMMANDS } from './command-list.tsx'
+import { defineCommands, handleKey, menuEntries, runCommand } from './commands.ts'
+import { enterWorkspace, goTo } from './navigation.ts'
+import { usePlace } from './place.ts'
+
+async function goWhereAsked(): Promise<void> {
+  const destination = await call('desktop.takeDestination', {})
+  if (destination) await goTo(destination)
+}
+
+/** What the run panel is showing needs no toast as well. */
+function isOnScreen(run: string): boolean {
+  return useShownRun.getState().id === run && ['studio', 'runs'].includes(usePlace.getState().view)
+}
+
+function hear(news: News): void {
+  if (news.topic === 'command') void runCommand(news.id)
+  else if (news.topic === 'destination') void goWhereAsked()
+  else if (news.topic === 'workflows') followDisk()
+  else if (news.topic === 'run-failed' && !isOnScreen(news.run.run)) {
+    const { run, workspace, workflow, error } = news.run
+    const action = { label: 'Open', run: () => goTo({ view: 'run', workspace, workflow, run }) }
+    toast({ title: `/${workflow} failed`, message: error ?? '', icon: <StatusGlyph status="failed" />, action })
+  } else if (news.topic === 'task-opened' && !isOnScreen(news.task.run) && usePlace.getState().view !== 'tasks') {
+    const { id, workflow, title } = news.task
+    const action = { label: 'Answer', run: () => answerInDialog(id) }
+    toast({ title: `/${workflow} needs you`, message: title, icon: <StatusGlyph status="waiting" />, action })
+  }
+}
+
+export async function start(): Promise<void> {
+  defineCommands(COMMANDS)
+  // Before Monaco sees the key, so that Undo is the editor's one history.
+  addEventListener('keydown', handleKey, { capture: true })
+  addEventListener('unhandledrejection', ({ reason }) => reason?.name !== 'Canceled' && toastFault(reason))
+  await enterWorkspace(await call('workspaces.list', {}))
+  onNews(hear)
+  await Promise.all([goWhereAsked(), call('desktop.setMenu', { entries: menuEntries() })])
+}

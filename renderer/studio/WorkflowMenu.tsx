@@ -1,0 +1,91 @@
+import { Copy, Pencil, Trash2 } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { toName } from '#shared/flow/name.ts'
+import { announce, call, useCall } from '../api.ts'
+import { type OpenFile, useEditor } from '../editor/store.ts'
+import { openWorkflow, showWorkflowList } from '../shell/navigation.ts'
+import { useWorkspace } from '../shell/place.ts'
+import { openDialog } from '../ui/dialogs.tsx'
+import { FormDialog } from '../ui/FormDialog.tsx'
+import { Menu, MenuItem } from '../ui/Menu.tsx'
+import { Notice } from '../ui/Notice.tsx'
+import { toast } from '../ui/toasts.tsx'
+import { NameField } from './NameField.tsx'
+
+interface FileDialogProps {
+  file: OpenFile
+  onClose(): void
+}
+
+const isOpen = ({ name }: OpenFile): boolean => useEditor.getState().file?.name === name
+
+function Callers({ file: { workspace, name } }: { file: OpenFile }): ReactNode {
+  const { workflows = {} } = useCall('workflows.facts', { workspace }).data ?? {}
+  const callers = Object.entries(workflows).flatMap(([caller, { calls }]) => (calls.includes(name) ? `/${caller}` : []))
+  return (
+    callers.length > 0 && (
+      <Notice tone="warning">
+        It is called by {callers.join(', ')}, which will not run until that step is changed.
+      </Notice>
+    )
+  )
+}
+
+function RenameDialog({ file, onClose }: FileDialogProps): ReactNode {
+  const [words, setWords] = useState(file.name)
+  async function rename(): Promise<void> {
+    await call('workflows.rename', { ...file, to: toName(words) })
+    if (isOpen(file)) await openWorkflow(toName(words))
+    announce({ topic: 'workflows' })
+  }
+  return (
+    <FormDialog title={`Rename ${file.name}`} action="Rename" onSubmit={rename} onClose={onClose}>
+      <NameField words={words} onChange={setWords} />
+      <Callers file={file} />
+    </FormDialog>
+  )
+}
+
+function DeleteDialog({ file, onClose }: FileDialogProps): ReactNode {
+  async function remove(): Promise<void> {
+    await call('workflows.delete', file)
+    if (isOpen(file)) showWorkflowList()
+    announce({ topic: 'workflows' })
+    toast({
+      message: `${file.name} is deleted.`,
+      action: { label: 'Undo', run: () => call('workflows.restore', file) },
+    })
+  }
+  return (
+    <FormDialog title={`Delete ${file.name}?`} action="Delete" look="danger" onSubmit={remove} onClose={onClose}>
+      <p>Its file is removed from the workspace. The receipts of its runs are kept.</p>
+      <Callers file={file} />
+    </FormDialog>
+  )
+}
+
+export function WorkflowMenu({ name, trigger }: { name: string; trigger: ReactNode }): ReactNode {
+  const file = { workspace: useWorkspace(), name }
+  async function duplicate(): Promise<void> {
+    const copy = await call('workflows.duplicate', file)
+    if (isOpen(file)) await openWorkflow(copy)
+    announce({ topic: 'workflows' })
+  }
+  return (
+    <Menu trigger={trigger}>
+      <MenuItem icon={Pencil} onSelect={() => openDialog((close) => <RenameDialog file={file} onClose={close} />)}>
+        Rename
+      </MenuItem>
+      <MenuItem icon={Copy} onSelect={duplicate}>
+        Duplicate
+      </MenuItem>
+      <MenuItem
+        icon={Trash2}
+        danger
+        onSelect={() => openDialog((close) => <DeleteDialog file={file} onClose={close} />)}
+      >
+        Delete
+      </MenuItem>
+    </Menu>
+  )
+}

@@ -1,0 +1,95 @@
+import { type ComponentProps, lazy, type ReactNode, Suspense, useEffect, useEffectEvent, useState } from 'react'
+import { messageOf } from '#shared/errors.ts'
+import type { Answer, AnswerFault } from '#shared/forms/form.ts'
+import type { OpenTask } from '#shared/run/receipt.ts'
+import type { JsonObject } from '#shared/value.ts'
+import { call, useCall } from '../api.ts'
+import { folderName } from '../shell/place.ts'
+import { Button } from '../ui/Button.tsx'
+import { Diff } from '../ui/Diff.tsx'
+import { Notice } from '../ui/Notice.tsx'
+import { Scrolling } from '../ui/Scrolling.tsx'
+import { dayAndTime } from '../ui/time.ts'
+import './tasks.css'
+
+const FormView = lazy(() => import('../forms/FormView.tsx'))
+
+export function LazyForm(props: ComponentProps<typeof FormView>): ReactNode {
+  return (
+    <Suspense>
+      <FormView {...props} />
+    </Suspense>
+  )
+}
+
+/** What has been typed into each task, so that looking at another loses nothing. It may be secret, so it is not stored. */
+const drafts = new Map<string, JsonObject>()
+
+export function taskPlace({ workflow, step, workspace }: Pick<OpenTask, 'workflow' | 'step' | 'workspace'>): string {
+  return `${folderName(workspace)} · /${workflow}${step ? ` › ${step}` : ''}`
+}
+
+function OpenTaskCard({ task }: { task: OpenTask }): ReactNode {
+  const { id, title, note, details, form, deadline } = task
+  const [faults, setFaults] = useState<AnswerFault[]>()
+  const [changed, setChanged] = useState<{ message: string; answer: Answer }>()
+  const [isSending, setSending] = useState(false)
+
+  async function send(answer: Answer, asStarted = false): Promise<void> {
+    setSending(true)
+    try {
+      const result = await call('tasks.answer', { id, answer, asStarted })
+      setFaults(result.outcome === 'refused' ? result.faults : undefined)
+      setChanged(result.outcome === 'changed' ? { message: result.message, answer } : undefined)
+      // An accepted answer leaves the form disabled until the task has gone.
+      if (result.outcome === 'accepted') drafts.delete(id)
+      else setSending(false)
+    } catch (error) {
+      setFaults([{ component: null, message: messageOf(error) }])
+      setSending(false)
+    }
+  }
+
+  return (
+    <article className="stack task" aria-label="Task">
+      <header>
+        <p className="field-help">
+          {taskPlace(task)}
+          {deadline !== undefined && <span className="is-warning"> · answer by {dayAndTime(deadline)}</span>}
+        </p>
+        <h2>{title}</h2>
+        {note && <p className="muted">{note}</p>}
+      </header>
+      {details.map(({ label, text, format }) => (
+        <section key={label} className="field" aria-label={label}>
+          <h3 className="field-label">{label}</h3>
+          {format === 'diff' ? <Diff text={text} /> : <Scrolling className="verbatim">{text}</Scrolling>}
+        </section>
+      ))}
+      <LazyForm
+        form={form}
+        faults={faults}
+        disabled={isSending}
+        draft={drafts.get(id)}
+        onDraft={(data) => drafts.set(id, data)}
+        onAnswer={send}
+      />
+      {changed && (
+        <Notice tone="warning" action={<Button onClick={() => send(changed.answer, true)}>Go on as it started</Button>}>
+          {changed.message} Your answer has not been sent.
+        </Notice>
+      )}
+    </article>
+  )
+}
+
+/** `onGone` is called once the task has been answered or withdrawn, here or anywhere else. */
+export function TaskCard({ id, onGone }: { id: string; onGone?(): void }): ReactNode {
+  const { data: task, error } = useCall('tasks.get', { id }, 'tasks')
+  const leave = useEffectEvent(() => onGone?.())
+  useEffect(() => {
+    if (task === null) leave()
+  }, [task])
+  if (error) return <Notice tone="error">{error}</Notice>
+  return task && <OpenTaskCard key={id} task={task} />
+}

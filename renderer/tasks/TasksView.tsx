@@ -1,0 +1,68 @@
+import { Inbox, Workflow } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { useCall } from '../api.ts'
+import { goTo } from '../shell/navigation.ts'
+import { Button } from '../ui/Button.tsx'
+import { Empty } from '../ui/Notice.tsx'
+import { dayAndTime } from '../ui/time.ts'
+import { VirtualList } from '../ui/VirtualList.tsx'
+import { TaskCard, taskPlace } from './TaskCard.tsx'
+
+export function TasksView(): ReactNode {
+  const { data: tasks } = useCall('tasks.list', {}, 'tasks')
+  const [picked, setPicked] = useState({ id: '', index: 0 })
+  if (!tasks) return null
+  // When the picked task goes, the next one takes its place.
+  const shown = tasks.find(({ id }) => id === picked.id) ?? tasks[picked.index] ?? tasks.at(-1)
+  if (!shown) {
+    return (
+      <Empty icon={Inbox} title="Nothing needs you">
+        When a run in any workspace has a question or wants an approval, it waits here.
+      </Empty>
+    )
+  }
+  const { run, workspace, workflow } = shown
+  return (
+    <div className="split">
+      <div>
+        <header className="bar">
+          <h1>Tasks</h1>
+          <span className="muted figures">{tasks.length.toLocaleString('en')}</span>
+        </header>
+        <VirtualList label="Waiting tasks" count={tasks.length} rowHeight={52}>
+          {(index) => {
+            const task = tasks[index]
+            return (
+              task && (
+                <button
+                  type="button"
+                  className="pick"
+                  aria-current={task === shown}
+                  onClick={() => setPicked({ id: task.id, index })}
+                >
+                  <span className="grow">
+                    <strong className="one-line">{task.title}</strong>
+                    <small className="one-line">{taskPlace(task)}</small>
+                  </span>
+                </button>
+              )
+            )
+          }}
+        </VirtualList>
+      </div>
+      <div className="grow">
+        <div className="bar">
+          <span className="muted grow">Waiting since {dayAndTime(shown.opened)}</span>
+          <Button icon={Workflow} onClick={() => goTo({ view: 'run', workspace, workflow, run })}>
+            Show its run
+          </Button>
+        </div>
+        <div className="page task-page">
+          <div className="sheet">
+            <TaskCard id={shown.id} />
+          </div>
+        </div>
+      </div>
+    </div>
+  )
+}

@@ -1,0 +1,47 @@
+import {
+  Braces,
+  CircleHelp,
+  Clock,
+  FileInput,
+  FileOutput,
+  GitFork,
+  Layers,
+  type LucideIcon,
+  Octagon,
+  Plus,
+  Sparkles,
+  Split,
+  UserRound,
+  Workflow,
+} from 'lucide-react'
+import type { ReactNode } from 'react'
+import { STEP_GROUPS, type StepDefinition, type StepIcon } from '#shared/steps/definition.ts'
+
+const ICONS: Record<StepIcon, LucideIcon> = {
+  agent: Sparkles,
+  gather: Layers,
+  value: Braces,
+  read: FileInput,
+  save: FileOutput,
+  'one-way': Split,
+  'many-ways': GitFork,
+  'all-ways': Plus,
+  call: Workflow,
+  stop: Octagon,
+  person: UserRound,
+  clock: Clock,
+}
+
+/** A step type's icon, tinted by its group. With no definition, the type is not known. */
+export function StepTile({ definition }: { definition: StepDefinition | undefined }): ReactNode {
+  const Icon = definition ? ICONS[definition.icon] : CircleHelp
+  return (
+    <span
+      className="tile"
+      data-group={definition && STEP_GROUPS.indexOf(definition.group)}
+      data-gateway={definition?.gateway}
+    >
+      <Icon />
+    </span>
+  )
+}

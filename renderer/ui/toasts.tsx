@@ -1,0 +1,59 @@
+import { X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { create } from 'zustand'
+import { messageOf } from '#shared/errors.ts'
+import { Button } from './Button.tsx'
+
+interface Toast {
+  title?: string
+  message: string
+  icon?: ReactNode
+  action?: { label: string; run(): unknown }
+}
+
+const MOST_SHOWN = 3
+const useToasts = create<{ toasts: (Toast & { id: number })[] }>(() => ({ toasts: [] }))
+let lastId = 0
+
+function dismiss(id: number): void {
+  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => shown.id !== id) }))
+}
+
+export function toast(content: Toast): void {
+  const id = ++lastId
+  useToasts.setState(({ toasts }) => ({
+    toasts: [...toasts.filter(({ message }) => message !== content.message), { ...content, id }].slice(-MOST_SHOWN),
+  }))
+  setTimeout(() => dismiss(id), content.action || content.title ? 12_000 : 3000)
+}
+
+export function toastFault(error: unknown): void {
+  toast({ title: 'That did not work', message: messageOf(error) })
+}
+
+export function Toasts(): ReactNode {
+  return (
+    <div className="toasts" role="log" aria-label="Messages">
+      {useToasts(({ toasts }) => toasts).map(({ id, title, message, icon, action }) => (
+        <div key={id} className="toast">
+          {icon}
+          <div className="grow">
+            {title && <h3>{title}</h3>}
+            <p className={title && 'muted'}>{message}</p>
+          </div>
+          {action && (
+            <Button
+              onClick={() => {
+                dismiss(id)
+                action.run()
+              }}
+            >
+              {action.label}
+            </Button>
+          )}
+          <Button look="quiet" className="icon" icon={X} aria-label="Dismiss" onClick={() => dismiss(id)} />
+        </div>
+      ))}
+    </div>
+  )
+}
