@@ -1,0 +1,111 @@
+import * as fc from 'fast-check'
+import { graphOf } from '../../flow/graph.ts'
+import type { Link, Step, Workflow } from '../../flow/workflow.ts'
+
+/** Random workflows, of which `main` may call `child`, and `child` may call `leaf`. */
+export interface Case {
+  workflows: Record<string, Workflow>
+  /** Decides what steps and conditions do. */
+  luck: number
+  /** Decides the order in which things finish. */
+  order: number
+  /** The share of tries that fail. */
+  failing: number
+}
+
+export function hashOf(text: string): number {
+  let hash = 2166136261
+  for (let index = 0; index < text.length; index++) {
+    hash = Math.imul(hash ^ text.charCodeAt(index), 2654435761)
+    hash ^= hash >>> 15
+  }
+  return hash >>> 0
+}
+
+/** What happens to each unit of work, whenever it comes to it. The model and the simulation both ask here. */
+export function fatesOf({ luck, failing }: Case) {
+  const roll = (...key: unknown[]): number => hashOf(`${luck} ${key.join(' ')}.`) / 2 ** 32
+  return {
+    skips: (path: string): boolean => roll(path, 'skip') < 0.5,
+    items: (path: string): number => Math.floor(roll(path, 'items') * 6),
+    waits: (path: string): boolean => roll(path, 'wait') < 0.15,
+    fails: (path: string, attempt: number): boolean => roll(path, 'fail', attempt) < failing,
+    /** Undefined for a condition that cannot be evaluated. */
+    holds: (path: string, link: number): boolean | undefined =>
+      roll(path, 'broken', link) < failing / 4 ? undefined : roll(path, 'holds', link) < 0.6,
+  }
+}
+
+/** Which item of a list is the first to fail is a race, so its number is left out of comparisons. */
+export function steady(value: unknown): string {
+  return JSON.stringify(value).replace(/Item \d+: /g, '')
+}
+
+/** An output that tells who made it and from what. */
+export function outputFor(path: string, input: unknown): { text: string; data: { from: number } | null } {
+  const from = hashOf(steady(input))
+  return { text: `${path}<${from}`, data: from % 2 ? { from } : null }
+}
+
+const sometimes = <T>(value: fc.Arbitrary<T>, oneIn: number): fc.Arbitrary<T | undefined> =>
+  fc.oneof({ arbitrary: fc.constant(undefined), weight: oneIn - 1 }, { arbitrary: value, weight: 1 })
+const weighted = <T extends string>(weights: Record<T, number>): fc.Arbitrary<T> =>
+  fc.oneof(...Object.entries<number>(weights).map(([key, weight]) => ({ arbitrary: fc.constant(key as T), weight })))
+const upTo = (max: number): fc.Arbitrary<number> => fc.integer({ min: 1, max })
+
+const LINKS = { plain: {}, when: { when: 'x' }, default: { default: true }, error: { error: true } }
+
+function workflows(size: number, calls?: string): fc.Arbitrary<Workflow> {
+  const step = fc.record({
+    type: weighted({ set: 20, exclusive: 5, inclusive: 3, parallel: 2, workflow: calls ? 5 : 0, stop: 1 }),
+    skip_if: sometimes(fc.constant('x'), 8),
+    retry: sometimes(fc.record({ attempts: upTo(3) }), 5),
+    each: sometimes(fc.record({ concurrency: sometimes(upTo(3), 2), keep_going: fc.boolean() }), 4),
+    place: fc.nat(99),
+    links: fc.array(
+      fc.record({ span: upTo(4), kind: weighted({ plain: 8, when: 5, default: 1, error: 2 }), place: fc.nat(99) }),
+      { minLength: 1, maxLength: 3 },
+    ),
+    back: sometimes(fc.record({ span: fc.nat(4), loop: upTo(2), when: sometimes(fc.constant('x'), 2) }), 3),
+  })
+  const top = { concurrency: sometimes(upTo(3), 2), on_error: sometimes(fc.constant('continue' as const), 2) }
+  return fc.record({ steps: fc.array(step, { minLength: 1, maxLength: size, size: 'max' }), ...top }).map((drawn) => {
+    const { steps, ...rest } = drawn
+    const nodes = steps
+      .map(({ type, skip_if, retry, each, place }, index) => {
+        const repeats = each && (type === 'set' || type === 'workflow') && { for_each: 'x', ...each }
+        const settings = type === 'workflow' ? { workflow: calls } : {}
+        return { place, step: { id: `s${index}`, type, skip_if, retry, ...repeats, settings } as Step }
+      })
+      .sort((a, b) => a.place - b.place)
+      .map(({ step }) => step)
+
+    const placed = steps.flatMap(({ type, links }, index) =>
+      links
+        .filter(({ span }, at) => index + span < steps.length && links.findIndex((link) => link.span === span) === at)
+        .map(({ span, kind, place }) => ({
+          place,
+          link: { from: `s${index}`, to: `s${index + span}`, ...(type !== 'parallel' && LINKS[kind]) } as Link,
+        })),
+    )
+    let edges = placed.sort((a, b) => a.place - b.place).map(({ link }) => link)
+    edges = edges.filter((link) => !link.default || link === edges.find((one) => one.default && one.from === link.from))
+
+    // Only the loops that the check allows are kept.
+    for (const [index, { back, type, place }] of steps.entries()) {
+      if (!back || back.span > index) continue
+      const when = type === 'parallel' ? undefined : back.when
+      const link = { from: `s${index}`, to: `s${index - back.span}`, loop: back.loop, when }
+      const tried = edges.toSpliced(place % (edges.length + 1), 0, link)
+      if (graphOf({ nodes, edges: tried }).faults.length === 0) edges = tried
+    }
+    return { ...rest, nodes, edges }
+  })
+}
+
+export const cases: fc.Arbitrary<Case> = fc.record({
+  workflows: fc.record({ main: workflows(10, 'child'), child: workflows(4, 'leaf'), leaf: workflows(2) }),
+  luck: fc.nat(),
+  order: fc.nat(),
+  failing: fc.constantFrom(0, 0.03, 0.15),
+})
