@@ -32,15 +32,14 @@ function valuesRead(source: string, scope: Scope): string {
   return values.length > 0 ? `, as ${[...new Set(values)].slice(0, 3).join(' and ')}` : ''
 }
 
-/** The model named by the step that wrote this output. A gateway only passes on what came to it. */
-function authorOf(work: Work): string | undefined {
-  const { frame } = work
-  let node = work.node
-  while (stepDefinitions[node.step.type].gateway) {
-    const [only, another] = node.incoming.filter(({ index }) => frame.verdicts[index]?.taken)
-    if (!only || another) return undefined
-    node = only.from
+/** The model named by the step that wrote this output. A gateway or a skipped step only passes on what came to it. */
+function authorOf(last: Work): string | undefined {
+  let work = last
+  while (work.passed || stepDefinitions[work.node.step.type].gateway) {
+    const [only, another] = work.sources ?? []
+    if (!only?.from || another) return undefined
+    work = only.from
   }
-  const { model } = node.step.settings
+  const { model } = work.settings ?? work.node.step.settings
   return typeof model === 'string' ? model : undefined
 }

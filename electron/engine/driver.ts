@@ -111,8 +111,9 @@ export class Driver implements JobHost {
   }
 
   /** Called often. Time limits and timers go by the clock, so that none is cut short or stands still in sleep. */
-  tick(): void {
+  tick(mayHaveSignals: boolean): void {
     this.#guarded(() => {
+      if (mayHaveSignals) this.readSignals()
       for (const part of this.run.held ? [] : this.run.timed) {
         const event = timeUp(this.run, part, Date.now())
         if (event) this.emit(event)
@@ -126,10 +127,10 @@ export class Driver implements JobHost {
   letGo(): void {
     this.#jobs.cancelAll()
     this.#journal.flush()
-    this.#finish(() => {
-      this.store.journals.abandon(this.#key)
-      this.#listener.finished()
+    this.#guarded(() => {
+      if (!this.#isOver) this.store.journals.abandon(this.#key)
     })
+    this.#finish(this.#listener.finished)
   }
 
   #cancel(part: Part): void {
@@ -150,7 +151,11 @@ export class Driver implements JobHost {
       this.emit({ type: 'run.ended', ...failedAs('stopped', null) })
       return
     }
-    if (isChoice || signal.asStarted) this.emit({ type: 'run.released', asStarted: true })
+    if (isChoice || signal.asStarted) {
+      const wasHeld = this.run.held !== undefined
+      this.emit({ type: 'run.released', asStarted: true })
+      if (wasHeld) this.start()
+    }
     const part = this.run.waiting.values().find(({ wait }) => wait?.task?.id === signal.task)
     if (part) this.emit({ type: 'task.answered', path: part.path, values: signal.values })
   }
@@ -158,8 +163,8 @@ export class Driver implements JobHost {
   #fireTimers(): void {
     const now = Date.now()
     if (this.run.held || (this.#wakeAt ?? Number.POSITIVE_INFINITY) > now) return
-    // An answer that was accepted before its deadline wins.
-    this.readSignals()
+    // An answer that was accepted before its deadline wins. The lock waits for one that is being written just now.
+    this.store.database.write(() => this.readSignals())
     for (const { path, wait } of this.run.waiting)
       if ((wait?.wakeAt ?? Number.POSITIVE_INFINITY) <= now) this.emit({ type: 'timer.fired', path })
     this.#wakeAt = nextWake(this.run)
@@ -172,10 +177,8 @@ export class Driver implements JobHost {
     if (!isIdle()) return
     // In one transaction, so that no signal can come between the last look and the letting go.
     this.store.database.write(() => {
-      const wasHeld = this.run.held !== undefined
       this.readSignals()
       if (isIdle()) this.emit({ type: 'run.waiting' })
-      else if (wasHeld && !hasEnded(this.run.status)) this.start()
       if (this.run.status === 'waiting') this.#journal.commit()
     })
     if (this.run.status === 'waiting') this.#finish(this.#listener.finished)

@@ -1,4 +1,6 @@
 import { EventEmitter } from 'node:events'
+import { codeOf, messageOf } from '#shared/errors.ts'
+import { timestamp } from '#shared/moment.ts'
 import { advance, replay, startRun } from '#shared/run/advance.ts'
 import { failedAs } from '#shared/run/endings.ts'
 import type { EventOf, RunStart } from '#shared/run/events.ts'
@@ -39,14 +41,27 @@ export class Engine extends EventEmitter<{ progress: [] }> {
   }
 
   /** Makes sure that a run's signals and timers are seen to: here if it is free, or else by its owner. */
-  takeUp({ key, owner, workflow }: RunRow): void {
+  takeUp(row: RunRow): void {
+    const { key, owner, workflow } = row
     const { journals } = this.#store
     const driver = this.#drivers.get(key)
     if (driver) driver.readSignals()
     if (driver || this.#isClosed || !journals.isFree(owner) || !journals.claim(key)) return
-    const events = journals.read(key)
-    const run = replay(events)
-    this.#drive(key, run, events.length).resume(changedWorkflow(run, workflow))
+    let run: Run
+    try {
+      run = replay(journals.read(key))
+    } catch (cause) {
+      // A fault of the disk may pass, and says nothing about the journal.
+      if (codeOf(cause)?.startsWith('SQLITE_')) {
+        journals.abandon(key)
+        throw cause
+      }
+      const [at, error] = [Date.now(), `The run’s journal cannot be read: ${messageOf(cause)}`]
+      journals.writeOff(key, { ...this.#store.runs.head(row), error, ended: timestamp(at) }, at)
+      this.emit('progress')
+      return
+    }
+    this.#drive(key, run, journals.length(key)).resume(changedWorkflow(run, workflow))
   }
 
   streamsOf(key: number): Record<string, string> {
@@ -86,10 +101,7 @@ export class Engine extends EventEmitter<{ progress: [] }> {
 
   #tick(): void {
     const version = this.#store.database.foreignVersion()
-    for (const driver of this.#drivers.values()) {
-      if (version !== this.#foreignVersion) driver.readSignals()
-      driver.tick()
-    }
+    for (const driver of this.#drivers.values()) driver.tick(version !== this.#foreignVersion)
     this.#foreignVersion = version
     if (this.#drivers.size > 0) return
     clearInterval(this.#ticker)
@@ -98,12 +110,16 @@ export class Engine extends EventEmitter<{ progress: [] }> {
 
   /** Ends the run from its last commit, as soon as the database takes a write again. */
   #storeFailure(key: number): void {
-    const ending = this.#unstored.get(key)
-    if (!ending || this.#isClosed) return
+    const failure = this.#unstored.get(key)
+    if (!failure || this.#isClosed) return
+    // Failures are told of by the time at which they ended, so an old one would never be.
+    const ending = { ...failure, at: Date.now() }
     const { database, journals } = this.#store
     try {
       database.withoutWaiting(() =>
         database.write(() => {
+          // Another process has taken it over, and what that makes of it stands.
+          if (!journals.isMine(key)) return
           const events = journals.read(key)
           const run = replay(events)
           const closed = advance(run, ending).flatMap((command) => (command.type === 'withdraw' ? command.task.id : []))

@@ -40,8 +40,11 @@ export function timeUp(run: Run, part: Part, now: number): EventBody | undefined
     const error = `The workflow ${excess}${busy ? `, at step "${busy.node.step.id}"` : ''}.`
     return frameEnded(part, part.outcome ?? failedAs('failed', error))
   }
-  if (part.kind === 'frame' || (part.phase !== 'running' && part.phase !== 'calling')) return undefined
-  const { timeout, type } = part.node.step
+  if (part.kind === 'frame') return undefined
+  const { timeout, type, for_each } = part.node.step
+  // Its templates are being filled in, which another try would not do again.
+  const isFilling = part.phase === 'ready' && (part.index !== undefined || for_each === undefined)
+  if (!isFilling && part.phase !== 'running' && part.phase !== 'calling') return undefined
   if (timeout === undefined || stepDefinitions[type].hasDeadline || worked - part.tryFrom <= timeout) return undefined
-  return tryFailed(part, `It timed out: its time-out is ${formatDuration(timeout)}.`)
+  return (isFilling ? stepFailed : tryFailed)(part, `It timed out: its time-out is ${formatDuration(timeout)}.`)
 }

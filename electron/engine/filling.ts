@@ -2,13 +2,13 @@ import { Refusal } from '#shared/errors.ts'
 import { compile, type Scope } from '#shared/expr/expression.ts'
 import { type Template, template } from '#shared/expr/template.ts'
 import type { Step } from '#shared/flow/workflow.ts'
-import { LIMITS, megabytes } from '#shared/limits.ts'
 import { type Frame, incomingOf, type Run, stepOf, type Work } from '#shared/run/state.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
 import { type Json, type JsonObject, toValue, type Value } from '#shared/value.ts'
 import { described, excerpt } from '#shared/wording.ts'
 import { workOut } from './expressions.ts'
 import type { Job } from './job.ts'
+import { refuseOversized, withinLimit } from './sizes.ts'
 
 // Expressions and templates, worked out against the state of a run.
 
@@ -36,22 +36,14 @@ export function workScope(run: Run, work: Work): Scope {
   return scope
 }
 
-export function refuseOversized(text: string): void {
-  // A character is three bytes at most, so most texts need no counting.
-  if (text.length * 3 > LIMITS.outputBytes && Buffer.byteLength(text) > LIMITS.outputBytes) {
-    throw new Refusal(`The result is larger than the ${megabytes(LIMITS.outputBytes)} that one step can give.`)
-  }
-}
-
 export async function fill({ expressions, fill }: Template, scope: Scope, job: Job): Promise<Json> {
   const results: Json[] = []
   for (const expression of expressions) {
     const result = workOut(expression, scope, job)
     results.push(result instanceof Promise ? await result : result)
   }
-  const filled = fill(results)
-  if (typeof filled === 'string') refuseOversized(filled)
-  return filled
+  refuseOversized(results)
+  return fill(results)
 }
 
 export async function holds(key: string, source: string, scope: Scope, job: Job): Promise<boolean> {
@@ -75,5 +67,7 @@ export async function fillStep(step: Step, scope: Scope, job: Job): Promise<{ se
 
   const settings = { ...step.settings }
   for (const [key, setting] of prepared.settings) settings[key] = await fill(setting, scope, job)
-  return prepared.input ? { settings, input: toValue(await fill(prepared.input, scope, job)) } : { settings }
+  return prepared.input
+    ? { settings, input: withinLimit(toValue(await fill(prepared.input, scope, job))) }
+    : { settings }
 }

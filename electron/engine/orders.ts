@@ -7,17 +7,18 @@ import { LIMITS } from '#shared/limits.ts'
 import { Paused } from '#shared/run/context.ts'
 import { collected, failedAs, lastOutputs } from '#shared/run/endings.ts'
 import type { EventBody, Outcome, Task } from '#shared/run/events.ts'
-import type { Frame, Work } from '#shared/run/state.ts'
-import { isObject, toValue, type Value } from '#shared/value.ts'
+import { type Frame, stepOf, type Work } from '#shared/run/state.ts'
+import { isObject, toValue } from '#shared/value.ts'
 import { counted, described } from '#shared/wording.ts'
 import { execute } from '../steps/registry.ts'
 import { tryCondition } from './conditions.ts'
 import { JournalledContext } from './context.ts'
 import { workOut } from './expressions.ts'
 import { frameEnded, stepFailed, tryFailed } from './failures.ts'
-import { fill, fillStep, frameScope, holds, refuseOversized, workScope } from './filling.ts'
+import { fill, fillStep, frameScope, holds, workScope } from './filling.ts'
 import { newId } from './ids.ts'
 import type { Job } from './job.ts'
+import { refuseOversized, TOO_LARGE, withinLimit } from './sizes.ts'
 
 const CLOCK_CHECK_MS = 1000
 
@@ -74,16 +75,13 @@ async function answer(job: Job): Promise<EventBody> {
   }
 }
 
-function withinLimit(output: Value): Value {
-  refuseOversized(output.text)
-  return output
-}
-
 async function begin(job: Job, work: Work): Promise<EventBody> {
   const {
     path,
     node: { step },
   } = work
+  // Further items would be paid for in vain.
+  if ((stepOf(work).list?.characters ?? 0) > LIMITS.outputBytes) return stepFailed(stepOf(work), TOO_LARGE)
   const scope = workScope(job.host.run, work)
   if (work.index === undefined) {
     if (step.skip_if !== undefined && (await holds('skip_if', step.skip_if, scope, job)))
@@ -96,6 +94,7 @@ async function begin(job: Job, work: Work): Promise<EventBody> {
           `"for_each" gave ${counted(items.length, 'item')}, and the limit is ${LIMITS.items.toLocaleString('en')}.`,
         )
       }
+      refuseOversized(items)
       return { type: 'step.listed', path, count: items.length, items }
     }
   }
@@ -131,7 +130,7 @@ async function conclude(job: Job, frame: Frame): Promise<Outcome> {
     const output =
       result === undefined
         ? lastOutputs(frame)
-        : toValue(await fill(template(result, true), frameScope(job.host.run, frame), job))
+        : withinLimit(toValue(await fill(template(result, true), frameScope(job.host.run, frame), job)))
     return { ...ending, output }
   } catch (error) {
     // After a failure the result may well read a step that never ran.

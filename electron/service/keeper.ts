@@ -1,6 +1,8 @@
 import { EventEmitter } from 'node:events'
 import type { RunSummary, TaskSummary } from '#shared/api.ts'
 import type { Engine } from '../engine/engine.ts'
+import { isLocked } from '../store/database.ts'
+import type { RunRow } from '../store/runs.ts'
 import type { Store } from '../store/store.ts'
 
 const BUSY_POLL_MS = 100
@@ -59,12 +61,23 @@ export class Keeper extends EventEmitter<KeeperEvents> {
       this.#foreignVersion = version
 
       const [running, due] = [runs.running(), runs.due(Date.now(), TAKEN_UP_AT_ONCE)]
-      // One run that cannot be taken up holds up no other.
-      for (const row of [...running, ...due]) this.#guarded(() => this.#engine.takeUp(row))
-      const untilDue = Math.max((runs.nextWake() ?? Number.POSITIVE_INFINITY) - Date.now(), 1)
+      const refused = [...running, ...due].filter((row) => !this.#takeUp(row))
+      const nextWake = (refused.length === 0 && runs.nextWake()) || Number.POSITIVE_INFINITY
+      const untilDue = Math.max(nextWake - Date.now(), 1)
       delay = Math.min(running.length + due.length > 0 ? BUSY_POLL_MS : IDLE_POLL_MS, untilDue)
     })
     this.#poll = setTimeout(() => this.#look(), delay)
+  }
+
+  /** One run that cannot be taken up holds up no other, and a locked database does not hold up the window. */
+  #takeUp(row: RunRow): boolean {
+    try {
+      if (this.#store.journals.isFree(row.owner)) this.#store.database.withoutWaiting(() => this.#engine.takeUp(row))
+      return true
+    } catch (error) {
+      if (!isLocked(error)) this.emit('fault', error)
+      return false
+    }
   }
 
   #tellSoon(): void {

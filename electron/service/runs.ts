@@ -6,6 +6,7 @@ import { type Reading, readOn } from '#shared/run/log.ts'
 import { listTask, type Receipt, type ReceiptHead, receiptOf, type TaskListing } from '#shared/run/receipt.ts'
 import { inputOf, type Work } from '#shared/run/state.ts'
 import { type JsonObject, mapValues, type Value } from '#shared/value.ts'
+import { changedWorkflow } from '../engine/changes.ts'
 import type { Engine } from '../engine/engine.ts'
 import type { RunRow } from '../store/runs.ts'
 import type { Store } from '../store/store.ts'
@@ -50,9 +51,21 @@ export class Runs {
     const row = this.row(id)
     const isDue = (): boolean =>
       (row.wake_at ?? Number.POSITIVE_INFINITY) <= Date.now() || this.#store.journals.signals(row.key).length > 0
-    if (row.status !== 'running' && !(row.status === 'waiting' && isDue())) return row.status
+    if (row.status !== 'running' && !(row.status === 'waiting' && (isDue() || this.#isPutBack(row)))) return row.status
     this.#engine.takeUp(row)
     return 'running'
+  }
+
+  /** Whether the run is held for a change that has since been undone. */
+  #isPutBack({ id, workflow }: RunRow): boolean {
+    const { run } = this.read(id)
+    return run.held !== undefined && changedWorkflow(run, workflow) === undefined
+  }
+
+  #summary(row: RunRow): RunSummary {
+    const summary = this.#store.runs.summary(row)
+    const failure = this.#engine.unstoredFailure(row.key)
+    return failure ? { ...summary, status: 'failed', error: failure.error, ended: failure.at } : summary
   }
 
   /** Resolves when this process has news, or when it is time to look for another's. */
@@ -64,11 +77,14 @@ export class Runs {
   }
 
   summaries(workspace: string, workflow: string | undefined, limit: number): RunSummary[] {
-    return this.#store.runs.list(workspace, workflow, limit).map((row) => this.#store.runs.summary(row))
+    return this.#store.runs.list(workspace, workflow, limit).map((row) => this.#summary(row))
   }
 
   running(): RunSummary[] {
-    return this.#store.runs.running().map((row) => this.#store.runs.summary(row))
+    return this.#store.runs
+      .running()
+      .map((row) => this.#summary(row))
+      .filter(({ status }) => status === 'running')
   }
 
   countWaiting(): number {
@@ -108,7 +124,8 @@ export class Runs {
     const { key } = this.row(id)
     const known = this.#latest?.key === key ? this.#latest.reading : undefined
     const reading = present(readOn(known, this.#events(key, { from: known?.length ?? 0 })))
-    this.#latest = { key, reading }
+    // A failure that is not stored is no part of the journal, which may yet go on another way.
+    this.#latest = this.#engine.unstoredFailure(key) ? undefined : { key, reading }
     return reading
   }
 

@@ -56,7 +56,8 @@ export class Tasks {
 
     database.writeDurably(() => {
       if (isLate(task)) throw new Refusal('The deadline for this answer has passed.')
-      if (!tasks.close(id)) throw gone
+      const isStopping = journals.signals(row.key).some(({ signal }) => signal.type === 'stop')
+      if (isStopping || !tasks.close(id)) throw gone
       if (task.effect && answer.action === 'always') approvals.add(task.workspace, task.effect)
       journals.signal(row.key, { type: 'answer', task: id, values: checked.values, asStarted: Boolean(changed) })
     })

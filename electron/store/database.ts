@@ -6,11 +6,15 @@ import { MIGRATIONS } from './migrations.ts'
 
 const LOCK_WAIT_MS = 4000
 
+export function isLocked(error: unknown): boolean {
+  return codeOf(error)?.startsWith('SQLITE_BUSY') ?? false
+}
+
 /** Why the database could not be used, as a sentence. */
 export function databaseFault(error: unknown): string {
   const code = codeOf(error) ?? ''
   if (code === 'SQLITE_FULL') return 'The run database cannot be written, since the disk is full.'
-  if (code.startsWith('SQLITE_BUSY')) return 'The run database is locked by another program.'
+  if (isLocked(error)) return 'The run database is locked by another program.'
   if (code.startsWith('SQLITE_IOERR')) return 'The run database cannot be written: the disk is full or failing.'
   return code.startsWith('SQLITE_') ? `The run database cannot be used: ${messageOf(error)}.` : messageOf(error)
 }

@@ -1,6 +1,6 @@
 import { present, Refusal } from '#shared/errors.ts'
 import { hasEnded, type RunEvent } from '#shared/run/events.ts'
-import { type OpenTask, receiptHead } from '#shared/run/receipt.ts'
+import { type OpenTask, type ReceiptHead, receiptHead } from '#shared/run/receipt.ts'
 import { isOver, nextWake, type Run } from '#shared/run/state.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
@@ -133,6 +133,20 @@ export class Journals {
     })
   }
 
+  isMine(run: number): boolean {
+    return Boolean(this.#database.get('SELECT 1 FROM runs WHERE key = ? AND owner = ?', run, this.#presence.name))
+  }
+
+  /** Ends a run whose journal cannot be folded, and so cannot be added to. The journal is kept as it is. */
+  writeOff(run: number, head: ReceiptHead, at: number): void {
+    const database = this.#database
+    database.write(() => {
+      const sql = `UPDATE runs SET status = 'failed', owner = NULL, ended = ?, head = ? WHERE key = ?`
+      database.run(sql, at, pack(database, head), run)
+      for (const table of ['tasks', 'signals', 'streams']) database.run(`DELETE FROM ${table} WHERE run = ?`, run)
+    })
+  }
+
   /** Leaves a run that is under way for the next process to take up. */
   abandon(run: number): void {
     this.#database.run('UPDATE runs SET owner = NULL WHERE key = ? AND owner = ?', run, this.#presence.name)
@@ -153,7 +167,10 @@ export class Journals {
 
   signal(run: number, signal: Signal): void {
     const sql = 'INSERT INTO signals (run, body) SELECT key, ? FROM runs WHERE key = ? AND ended IS NULL'
-    this.#database.run(sql, JSON.stringify(signal), run)
+    this.#database.write(() => {
+      this.#database.checkVersion()
+      this.#database.run(sql, JSON.stringify(signal), run)
+    })
   }
 
   signals(run: number, after = 0): { key: number; signal: Signal }[] {

@@ -12,8 +12,8 @@ const PREVIEW = 2000
 /** A value that was taken out of a record: under which key, and which key of that, and whether it is bare text. */
 type Reference = { key: string; inner?: string; hash: string; isText: boolean }
 
-/** Keys whose value is a text with its data, or settings. Their parts recur from one event to the next. */
-const SPLIT_KEYS = new Set(['input', 'output', 'settings', 'value'])
+/** Keys whose value is a text with its data, settings, a task or an answer. Their parts recur from one event to the next. */
+const SPLIT_KEYS = new Set(['input', 'output', 'settings', 'value', 'values', 'task'])
 
 /** A run cannot be folded without these, so they are never cut down. */
 const ESSENTIAL_KEYS = new Set(['workflows', 'rules', 'task', 'inputs'])
@@ -46,12 +46,13 @@ export function pack(database: Database, record: object): string {
   return JSON.stringify({ ...rest, $large: large })
 }
 
-/** Makes a reader of rows. With `previews`, a large text is cut short and large data is null. */
+/** Makes a reader of rows. With `previews`, a large text is cut short, large data is null and large details are left out. */
 export function unpacker(database: Database, { previews = false } = {}): <T>(row: string) => T {
   // Equal values are one value in memory too.
   const values = new Map<string, Json>()
 
-  function fetch({ key, hash, isText }: Reference): Json {
+  function fetch({ key, inner, hash, isText }: Reference): Json {
+    if (previews && key === 'task' && inner === 'details') return []
     const isCut = previews && !ESSENTIAL_KEYS.has(key)
     if (isCut && !isText) return null
     const name = `${hash}:${isText}:${isCut}`

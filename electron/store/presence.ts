@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
 import Sqlite from 'better-sqlite3'
-import { codeOf } from '#shared/errors.ts'
 
 const SWEEP_AFTER_MS = 60_000
 
@@ -40,11 +39,13 @@ export class Presence {
 
   isAlive(name: string): boolean {
     if (name === this.#own?.name) return true
+    const file = path.join(this.#folder, name)
     try {
-      lock(path.join(this.#folder, name), true).close()
+      lock(file, true).close()
       return false
-    } catch (error) {
-      return codeOf(error) === 'SQLITE_BUSY'
+    } catch {
+      // A file that cannot be opened, as when no handle is left, is no proof of a death.
+      return fs.existsSync(file)
     }
   }
 

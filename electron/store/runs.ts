@@ -68,10 +68,10 @@ export class Runs {
     return this.#database.all(`SELECT * FROM runs WHERE status = 'failed' AND ended >= ? ORDER BY ended`, moment)
   }
 
-  /** Waiting runs that have a timer due, or a signal that its sender did not live to deliver. */
+  /** Waiting runs that have a timer due, or a signal that its sender did not live to deliver. One may come twice. */
   due(now: number, limit: number): RunRow[] {
     const sql = `SELECT * FROM runs WHERE wake_at <= ?
-      UNION SELECT runs.* FROM signals CROSS JOIN runs ON runs.key = signals.run WHERE status = 'waiting' LIMIT ?`
+      UNION ALL SELECT runs.* FROM signals CROSS JOIN runs ON runs.key = signals.run WHERE status = 'waiting' LIMIT ?`
     return this.#database.all(sql, now, limit)
   }
 

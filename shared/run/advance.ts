@@ -137,7 +137,7 @@ function applyToWork(run: Run, work: Work, event: RunEvent): Frame | undefined {
       break
     case 'step.listed':
       work.attempts = 1
-      work.list = { values: event.items, count: event.count, items: [], settled: 0, failed: undefined }
+      work.list = { values: event.items, count: event.count, items: [], settled: 0, characters: 0, failed: undefined }
       work.slots = work.node.step.concurrency ?? ITEMS_AT_ONCE
       if (event.count === 0) enter(run, work, 'collecting')
       else work.phase = 'listing'

@@ -119,6 +119,7 @@ function settleItem(run: Run, item: Work, phase: 'done' | 'failed'): void {
   const list = present(step.list)
   close(run, item, phase)
   list.settled += 1
+  list.characters += item.output?.text.length ?? 0
   if (phase === 'failed' && !step.node.step.keep_going && item.order < (list.failed?.order ?? list.count))
     list.failed = item
   if (list.settled === list.count && !list.failed) enter(run, step, 'collecting')

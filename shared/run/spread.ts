@@ -22,7 +22,8 @@ function reach(run: Run, work: Work, sources: Source[]): void {
 function sourceOf(frame: Frame, { from }: GraphLink): Source {
   const work = present(frame.steps[from.index])
   const error = work.phase === 'failed' ? failureOf(work) : undefined
-  return { heading: titleOf(from.step), value: error ? { text: error, data: { error } } : present(work.output) }
+  const value = error ? { text: error, data: { error } } : present(work.output)
+  return { heading: titleOf(from.step), value, from: work }
 }
 
 /** Takes a step that is over, and follows its links as far as they decide anything. */

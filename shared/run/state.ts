@@ -75,12 +75,16 @@ export interface ItemList {
   /** Those that have begun. They are made as slots come free. */
   items: Work[]
   settled: number
+  /** The length of their texts so far. */
+  characters: number
   failed: Work | undefined
 }
 
 export interface Source {
   heading: string
   value: Value
+  /** The round of the step that gave it. */
+  from?: Work
 }
 
 /** One round of a step, or one item of it. */
