@@ -4,6 +4,7 @@ const MEGABYTE = 1024 * 1024
 export const LIMITS = {
   fileBytes: 5 * MEGABYTE,
   nesting: 100,
+  jsonNesting: 500,
   steps: 5000,
   items: 100_000,
   callDepth: 16,

@@ -47,6 +47,14 @@ const mailAccount = group({
   from: text.optional(),
 })
 
+// Any other path would mean one folder to the app and another to a command, and its limit would silently not hold.
+const workspaces = named(group({ mode: mode.optional(), agent: text.optional() })).superRefine((folders, context) => {
+  for (const folder of Object.keys(folders)) {
+    if (/^(~|[a-z]:)?[/\\]/i.test(folder)) continue
+    context.addIssue({ code: 'custom', path: [folder], message: 'needs to be a folder’s whole path, such as ~/shop.' })
+  }
+})
+
 /** The user's `settings.yaml`. */
 export const userSettings = group({
   agent: text.optional(),
@@ -55,7 +63,7 @@ export const userSettings = group({
   providers: named(provider).default({}),
   email: named(mailAccount).default({}),
   mode: mode.default('auto'),
-  workspaces: named(group({ mode: mode.optional(), agent: text.optional() })).default({}),
+  workspaces: workspaces.default({}),
   web: group({
     enabled: flag.default(true),
     allow_private: flag.default(false),

@@ -1,3 +1,5 @@
+import { LIMITS } from './limits.ts'
+
 export type Json = null | boolean | number | string | Json[] | JsonObject
 export type JsonObject = { [key: string]: Json }
 
@@ -44,10 +46,19 @@ export function isInexact(value: number, source: string): boolean {
   return !Number.isFinite(value) || (!Number.isSafeInteger(value) && /^[-+]?\d+$/.test(source))
 }
 
+/** All that stores, shows or reads a value goes into it by recursion. */
+function refuseDeep(value: Json, room: number): void {
+  if (typeof value !== 'object' || value === null) return
+  if (room === 0) throw new Error(`it passes the limit of ${LIMITS.jsonNesting} levels of nesting`)
+  for (const item of Array.isArray(value) ? value : Object.values(value)) refuseDeep(item, room - 1)
+}
+
 /** `JSON.parse`, except that a number too large to hold keeps its digits, as a string. */
 export function parseJson(text: string): Json {
+  const plain: Json = JSON.parse(text)
+  refuseDeep(plain, LIMITS.jsonNesting)
   // A reviver makes parsing several times slower, and few texts need one.
-  if (!/\d{16}|[eE]\+?\d{3}/.test(text)) return JSON.parse(text)
+  if (!/\d{16}|[eE]\+?\d{3}/.test(text)) return plain
   return JSON.parse(text, (_key, value: Json, context?: { source?: string }) =>
     typeof value === 'number' && context?.source && isInexact(value, context.source) ? context.source : value,
   )

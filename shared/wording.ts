@@ -29,7 +29,7 @@ export function excerpt(text: string, length = 60): string {
 export function suggestion(word: string, known: readonly string[]): string {
   if (known.length === 0) return ''
   const nearest = closest(word.slice(0, 100), known)
-  if (distance(word.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, word.length / 2)) {
+  if (word.length <= 100 && distance(word.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, word.length / 2)) {
     return ` Did you mean "${nearest}"?`
   }
   return known.length <= 24 ? ` Use ${oneOf(known)}.` : ` The nearest is "${nearest}".`

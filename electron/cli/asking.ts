@@ -1,10 +1,11 @@
 import { createInterface, type Interface } from 'node:readline/promises'
+import { Writable } from 'node:stream'
 import type { Answer } from '#shared/forms/form.ts'
 import type { OpenTask } from '#shared/run/receipt.ts'
 import { type Json, type JsonObject, toText } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
 import type { Service } from '../service/service.ts'
-import { say } from './output.ts'
+import { harmless, say } from './output.ts'
 
 type Prompts = ReturnType<typeof import('#shared/forms/fields.ts').promptsOf>
 type Question = (prompt: string, isSecret?: boolean) => Promise<string>
@@ -54,28 +55,41 @@ async function fillIn(task: OpenTask, opening: JsonObject, question: Question): 
   for (;;) {
     const chosen = pick(await question(`${numbered(actions)}? `), actions, ({ name }) => name)
     if (chosen) return { action: chosen.name, source: chosen.source, data }
+    say('Type the number or the name of one of these.')
   }
 }
 
-function questionsOn(terminal: Interface, signal: AbortSignal): Question {
-  return async (prompt, isSecret) => {
-    // Drawing the line again after each key keeps a secret off the screen.
-    const hide = (): boolean => process.stderr.write(`\r\x1b[2K${prompt}`)
-    if (isSecret) process.stdin.on('data', hide)
-    return terminal.question(prompt, { signal }).finally(() => process.stdin.off('data', hide))
+function openTerminal(signal: AbortSignal): { terminal: Interface; question: Question } {
+  let isMuted = false
+  const output = new Writable({
+    write(chunk, _, done) {
+      if (!isMuted) process.stderr.write(chunk)
+      done()
+    },
+  })
+  Object.defineProperty(output, 'columns', { get: () => process.stderr.columns })
+  // With a history, the Up key would bring a secret back.
+  const terminal = createInterface({ input: process.stdin, output, terminal: true, historySize: 0 })
+  const question: Question = (prompt, isSecret = false) => {
+    const answer = terminal.question(harmless(process.stderr, prompt), { signal })
+    isMuted = isSecret
+    return answer.finally(() => {
+      isMuted = false
+      if (isSecret) say('')
+    })
   }
+  return { terminal, question }
 }
 
 /** Asks a task at the terminal until it is answered, here or elsewhere. False if the person left it with Ctrl-D. */
 export async function askAtTerminal({ tasks, runs }: Service, task: OpenTask): Promise<boolean> {
-  const terminal = createInterface({ input: process.stdin, output: process.stderr })
   const over = new AbortController()
+  const { terminal, question } = openTerminal(over.signal)
   terminal.on('SIGINT', () => runs.stop(task.run)).on('close', () => over.abort())
   const watch = setInterval(() => {
     runs.goOn(task.run)
     if (!tasks.get(task.id)) over.abort()
   }, 100)
-  const question = questionsOn(terminal, over.signal)
 
   say(
     ['', task.title, task.note, ...task.details.map(({ label, text }) => `${label}:\n${clipped(text, 4000)}`)]

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
+import { textsIn } from '#shared/expr/template.ts'
 import type { RunStatus } from '#shared/run/events.ts'
 import type { Receipt, TaskListing } from '#shared/run/receipt.ts'
 import { receiptFacts, receiptTable, receiptTexts } from '#shared/run/receipt-text.ts'
@@ -12,7 +13,7 @@ export function exitCodeOf(status: RunStatus): number {
 }
 
 /** Text from files and models must not be able to steer the terminal that it is shown on. */
-function harmless(stream: NodeJS.WriteStream, text: string): string {
+export function harmless(stream: NodeJS.WriteStream, text: string): string {
   return stream.isTTY ? stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, '') : text
 }
 
@@ -44,10 +45,15 @@ export function table([heading = [], ...body]: string[][]): string {
     .join('\n')
 }
 
+function actionsOf({ messages }: TaskListing): string {
+  const names = textsIn(messages).filter(([path]) => path.slice(-3).join('.') === 'action.event.name')
+  return [...new Set(names.map(([, name]) => name))].join(', ')
+}
+
 export function tasksTable(tasks: TaskListing[]): string {
   return table([
-    ['Task', 'Workflow', 'Step', 'Kind', 'Title'],
-    ...tasks.map(({ id, workflow, step, kind, title }) => [id, workflow, step ?? '', kind, title]),
+    ['Task', 'Workflow', 'Step', 'Kind', 'Title', 'Actions'],
+    ...tasks.map((task) => [task.id, task.workflow, task.step ?? '', task.kind, task.title, actionsOf(task)]),
   ])
 }
 

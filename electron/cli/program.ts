@@ -54,7 +54,11 @@ export async function main(args: string[]): Promise<void> {
     await program.parseAsync(args, { from: 'user' })
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return
-    const message = faultText(error).replace(/^error: (.)/, (_, first: string) => first.toUpperCase())
+    const isUnknownTopic = error instanceof CommanderError && error.code === 'commander.help'
+    const message = (isUnknownTopic ? 'There is no such command.' : faultText(error)).replace(
+      /^error: (.)/,
+      (_, first: string) => first.toUpperCase(),
+    )
     if (args.includes('--json')) printJson({ error: message })
     say(message)
     process.exitCode = EXIT.refused

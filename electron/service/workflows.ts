@@ -38,9 +38,16 @@ async function write(file: string, content: string | Buffer): Promise<void> {
   })
 }
 
-function freeFile(workspace: string, name: string): string {
+/** On most disks two names that differ only in letter case are one file. `leaving` is a name that is being given up. */
+function freeFile(workspace: string, name: string, leaving?: string): string {
   if (!isWorkflowName(name)) throw new Refusal(NAME_HELP)
-  if (workflowNames(workspace).includes(name)) throw new Refusal(`There is already a workflow called ${name}.`)
+  const taken = workflowNames(workspace).find((other) => other !== leaving && other.toLowerCase() === name)
+  if (taken) throw new Refusal(`There is already a workflow called ${taken}.`)
+  return workflowFile(workspace, name)
+}
+
+function existingFile(workspace: string, name: string): string {
+  if (!workflowNames(workspace).includes(name)) throw new Refusal(`There is no workflow "${name}".`)
   return workflowFile(workspace, name)
 }
 
@@ -75,7 +82,6 @@ export class Workflows {
 
   async create(workspace: string, name: string, description: string, mode: Mode): Promise<void> {
     const file = freeFile(workspace, name)
-    if (fs.existsSync(file)) throw new Refusal(`There is already a workflow called ${name}, in other letter case.`)
     const described = setInYaml('', ['description'], description.trim() || undefined)
     this.#store.drafts.set(file, undefined)
     await write(file, `${setInYaml(described, ['mode'], mode === 'auto' ? undefined : mode)}nodes: []\nedges: []\n`)
@@ -84,7 +90,7 @@ export class Workflows {
   /** Its runs and its unsaved text go with it. */
   rename(workspace: string, name: string, to: string): void {
     if (to === name) return
-    const [from, file] = [workflowFile(workspace, name), freeFile(workspace, to)]
+    const [from, file] = [existingFile(workspace, name), freeFile(workspace, to, name)]
     const { database, drafts, runs } = this.#store
     database.write(() => {
       drafts.set(file, drafts.get(from))
@@ -95,7 +101,7 @@ export class Workflows {
   }
 
   async duplicate(workspace: string, name: string): Promise<string> {
-    const from = workflowFile(workspace, name)
+    const from = existingFile(workspace, name)
     const copy = unusedName(toName(`${name.slice(0, 54)}-copy`), new Set(workflowNames(workspace)))
     const file = freeFile(workspace, copy)
     await write(file, fs.readFileSync(from))
@@ -104,7 +110,7 @@ export class Workflows {
   }
 
   delete(workspace: string, name: string): void {
-    const file = workflowFile(workspace, name)
+    const file = existingFile(workspace, name)
     this.#deleted.set(file, { bytes: fs.readFileSync(file), draft: this.#store.drafts.get(file) })
     fs.rmSync(file)
     this.#store.drafts.set(file, undefined)
@@ -113,7 +119,8 @@ export class Workflows {
   async restore(workspace: string, name: string): Promise<void> {
     const file = workflowFile(workspace, name)
     const deleted = this.#deleted.get(file)
-    if (!deleted || fs.existsSync(file)) throw new Refusal(`${name} cannot be brought back, since its name is in use.`)
+    if (!deleted) throw new Refusal(`${name} cannot be brought back, since it was not deleted while the app was open.`)
+    if (fs.existsSync(file)) throw new Refusal(`${name} cannot be brought back, since its name is in use.`)
     await writeWhole(file, deleted.bytes)
     this.#store.drafts.set(file, deleted.draft)
     this.#deleted.delete(file)

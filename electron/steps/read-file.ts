@@ -2,6 +2,7 @@ import fs from 'node:fs/promises'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
 import { type Json, parseJson } from '#shared/value.ts'
+import { excerpt } from '#shared/wording.ts'
 import { decode, fileFault } from '../workspace/files.ts'
 import { fileInWorkspace } from '../workspace/paths.ts'
 import type { Executor } from './executor.ts'
@@ -36,6 +37,8 @@ function dataOf(text: string, path: string): Json {
   try {
     return parseJson(text)
   } catch (error) {
-    throw new Error(`${path} is not valid JSON: ${text.trim() === '' ? 'it is empty' : messageOf(error)}.`)
+    throw new Error(
+      `${path} cannot be read as JSON: ${text.trim() === '' ? 'it is empty' : excerpt(messageOf(error), 200)}.`,
+    )
   }
 }

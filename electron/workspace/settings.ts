@@ -1,8 +1,10 @@
 import fs from 'node:fs'
+import { homedir } from 'node:os'
 import path from 'node:path'
-import type { z } from 'zod'
-import { Refusal } from '#shared/errors.ts'
+import { z } from 'zod'
+import { present, Refusal } from '#shared/errors.ts'
 import { setInYaml } from '#shared/flow/edit/splice.ts'
+import { explainIssue } from '#shared/flow/schemas.ts'
 import { parseYaml } from '#shared/flow/yaml.ts'
 import type { Rules } from '#shared/permissions/decide.ts'
 import type { Mode } from '#shared/permissions/modes.ts'
@@ -29,20 +31,22 @@ function readText(file: string): string {
 }
 
 /** A file that is wrong is refused at its line. It never counts as empty, which would drop its deny rules. */
-function parseAs<T>(schema: z.ZodType<T>, file: string, text: string, pick = (data: Json): Json => data): T {
+function parseAs<T>(schemaFor: (data: Json) => z.ZodType<T>, file: string, text: string): T {
   const { data, faults, placeOf } = parseYaml(text)
   if (faults[0]) throw new Refusal(`${file}, line ${faults[0].line}: ${faults[0].message}`)
-  const result = schema.safeParse(pick(data ?? {}))
+  const result = schemaFor(data ?? {}).safeParse(data ?? {})
   if (result.success) return result.data
-  const [issue] = result.error.issues
-  const way = (issue?.path ?? []) as KeyPath
-  const key = way.findLast((part) => typeof part === 'string')
-  const { line } = placeOf(issue?.code === 'unrecognized_keys' ? [...way, ...issue.keys] : way)
-  throw new Refusal(`${file}, line ${line}: ${key ? `"${key}"` : 'It'} ${issue?.message}`)
+  const { path: way, message } = explainIssue(present(result.error.issues[0]))
+  throw new Refusal(`${file}, line ${placeOf(way).line}: ${message}`)
+}
+
+function parseSettings(text: string): UserSettings {
+  return parseAs(() => userSettings, settingsFile(), text)
 }
 
 function settingsText(): string {
-  return fs.existsSync(settingsFile()) ? readText(settingsFile()) : ''
+  // A link to a file that is away is not the same as no file.
+  return fs.lstatSync(settingsFile(), { throwIfNoEntry: false }) ? readText(settingsFile()) : ''
 }
 
 let latest: { stamp: string; settings: UserSettings } | undefined
@@ -50,7 +54,7 @@ let latest: { stamp: string; settings: UserSettings } | undefined
 /** The settings as they are now. It is cheap to ask often. */
 export function readSettings(): UserSettings {
   const stamp = `${settingsFile()}:${stampOf(settingsFile())}`
-  if (latest?.stamp !== stamp) latest = { stamp, settings: parseAs(userSettings, settingsFile(), settingsText()) }
+  if (latest?.stamp !== stamp) latest = { stamp, settings: parseSettings(settingsText()) }
   return latest.settings
 }
 
@@ -61,7 +65,7 @@ export function writeSetting(key: KeyPath, value: Json | undefined): Promise<voi
   const write = lastWrite.then(() => {
     readSettings()
     const text = setInYaml(settingsText(), key, value)
-    parseAs(userSettings, settingsFile(), text)
+    parseSettings(text)
     return writeWhole(settingsFile(), text)
   })
   lastWrite = write.catch(() => undefined)
@@ -70,7 +74,11 @@ export function writeSetting(key: KeyPath, value: Json | undefined): Promise<voi
 
 /** The key under `workspaces` that stands for this workspace, however it is spelled there. */
 export function workspaceKey({ workspaces }: UserSettings, workspace: string): string {
-  return Object.keys(workspaces).find((folder) => isFolder(folder) && workspaceAt(folder) === workspace) ?? workspace
+  const isThisOne = (key: string): boolean => {
+    const folder = key.replace(/^~/, homedir)
+    return isFolder(folder) && workspaceAt(folder) === workspace
+  }
+  return Object.keys(workspaces).find(isThisOne) ?? workspace
 }
 
 /** The loosest mode that workflows may have in a workspace. */
@@ -80,5 +88,9 @@ export function workspaceMode(settings: UserSettings, workspace: string): Mode {
 
 /** A file of `allow`, `ask` and `deny` rules, alone or under `permissions` as in the settings. */
 export function readPolicy(file: string): Rules {
-  return parseAs(ruleSets, file, readText(file), (data) => (isObject(data) && data.permissions) || data)
+  const nested = z.object({ permissions: ruleSets }).transform(({ permissions }) => permissions)
+  // With rules in both places, "permissions" is refused as a stray key, so that neither set is dropped.
+  const isNested = (data: Json): boolean =>
+    isObject(data) && 'permissions' in data && !['allow', 'ask', 'deny'].some((key) => key in data)
+  return parseAs((data) => (isNested(data) ? nested : ruleSets), file, readText(file))
 }

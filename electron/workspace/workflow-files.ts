@@ -28,7 +28,10 @@ export function workflowNames(workspace: string): string[] {
 export function readWorkflowText(file: string): string | null {
   let bytes: Buffer | undefined
   try {
-    bytes = fs.statSync(file).size > LIMITS.fileBytes ? undefined : fs.readFileSync(file)
+    const stats = fs.statSync(file)
+    // A pipe or a device might never end.
+    if (!stats.isFile()) throw new Error('it is no ordinary file')
+    bytes = stats.size > LIMITS.fileBytes ? undefined : fs.readFileSync(file)
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return null
     throw new Refusal(`This file cannot be read: ${fileFault(error)}.`)

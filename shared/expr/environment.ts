@@ -8,7 +8,7 @@ import {
   celListConcat,
   listType,
 } from '@bufbuild/cel'
-import { strings } from '@bufbuild/cel/ext'
+import { stringFunctions } from './strings.ts'
 
 const { INT, DOUBLE, DYN } = CelScalar
 const LIST = listType(DYN)
@@ -53,7 +53,7 @@ function join(head: CelList, tail: CelList): CelList {
 
 export const environment = celEnv({
   funcs: [
-    ...strings,
+    ...stringFunctions,
     ...mixedArithmetic,
     celFunc('_%_', [DOUBLE, DOUBLE], DOUBLE, remainder),
     celFunc('_+_', [LIST, LIST], LIST, join),

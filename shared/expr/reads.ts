@@ -13,10 +13,11 @@ export interface Read {
 export interface Survey {
   reads: Read[]
   functions: Set<string>
-  /** It has a macro such as `map`, so its time grows with its data. */
+  /** It has a macro such as `map`, or a function such as `replace`, so it may take any length of time. */
   loops: boolean
 }
 
+const SLOW_FUNCTIONS = ['replace', 'split', 'join', 'matches']
 const TYPE_NAMES = ['int', 'uint', 'double', 'bool', 'string', 'bytes', 'list', 'map', 'null_type', 'type']
 
 function literalKey(syntax: Syntax | undefined): string | number | undefined {
@@ -59,6 +60,7 @@ export function survey(root: Syntax): Survey {
       const { function: name, target, args } = kind.value
       const namespaced = plainRead(target)?.path.join('.') === 'strings'
       found.functions.add(namespaced ? `strings.${name}` : name)
+      found.loops ||= SLOW_FUNCTIONS.includes(name)
       visitAll(namespaced ? args : [target, ...args])
     } else if (kind?.case === 'structExpr') {
       for (const { keyKind, value } of kind.value.entries) {

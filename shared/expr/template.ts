@@ -5,8 +5,9 @@ import { compile, type Expression } from './expression.ts'
 
 export type TemplatePart = string | Expression
 
-/** A CEL string in any of its spellings, or a brace. */
-const TOKEN = /\b[rR](?:"""[\s\S]*?"""|'''[\s\S]*?'''|"[^"\n]*"|'[^'\n]*')|("""|'''|"|')(?:\\[\s\S]|[^\\])*?\1|[{}]/g
+/** A CEL string in any of its spellings, or a brace. A string that is never closed takes the rest of the text. */
+const TOKEN =
+  /\b[rR](?:"""[\s\S]*?"""|'''[\s\S]*?'''|"[^"\n]*"|'[^'\n]*')|("""|'''|"|')(?:\\[\s\S]?|[^\\])*?(?:\1|$)|[{}]/g
 
 /** A template ends where its expression does, so braces and strings inside it are passed over. */
 function closingBraces(text: string, from: number): number {
@@ -19,7 +20,7 @@ function closingBraces(text: string, from: number): number {
     else if (text[token.index + 1] === '}') return token.index
   }
   throw new Refusal(
-    `\`${excerpt(text.slice(from - 2), 40)}\` has no closing }}. For the two braces themselves, write {{ "{{" }}.`,
+    `\`${excerpt(text.slice(from - 2), 40)}\` has no closing }}, or a quote in it is left open. For the two braces themselves, write {{ "{{" }}.`,
   )
 }
 

@@ -83,7 +83,10 @@ function resolve({ path, tested }: Read, site: Site): Shape | string {
 function faultOf({ reads, functions }: Expression, site: Site): string | undefined {
   const unknown = [...functions].find((name) => /^[a-z]/i.test(name) && !FUNCTIONS.includes(name))
   if (unknown) return `There is no function "${unknown}".${suggestion(unknown, FUNCTIONS)}`
-  return reads.map((read) => resolve(read, site)).find((found) => typeof found === 'string')
+  return reads
+    .values()
+    .map((read) => resolve(read, site))
+    .find((found) => typeof found === 'string')
 }
 
 /** Checks each expression in a setting's value, and gives those that parse. */
@@ -104,8 +107,13 @@ export function checkExpressions(value: Json, evaluation: Evaluation, site: Site
 
   return [...textsIn(value)].flatMap(([path, text]) => {
     const expressions = parse(path, text)
-    for (const fault of new Set(expressions.map((expression) => faultOf(expression, site))))
-      if (fault) complain(path, fault)
+    const told = new Set<string>()
+    for (const expression of new Set(expressions)) {
+      const fault = faultOf(expression, site)
+      if (fault === undefined || told.has(fault)) continue
+      told.add(fault)
+      complain(path, fault)
+    }
     return expressions
   })
 }

@@ -1,6 +1,6 @@
 import { LIMITS, megabytes } from '../limits.ts'
 import type { WorkspaceFacts } from '../steps/definition.ts'
-import { isObject, type Json, type KeyPath } from '../value.ts'
+import { isObject, type Json, type JsonObject, type KeyPath, toText } from '../value.ts'
 import { counted } from '../wording.ts'
 import { checkExpressions, type Site } from './check-expressions.ts'
 import { checkLink } from './check-links.ts'
@@ -29,6 +29,10 @@ export interface Checked {
 }
 
 export const FILE_TOO_LARGE = `A workflow file can be ${megabytes(LIMITS.fileBytes)} at most.`
+
+// Each error looks through the file for its place and for the word that was meant.
+const MOST_ERRORS = 200
+class TooManyErrors extends Error {}
 
 export function isError({ severity }: Problem): boolean {
   return severity === 'error'
@@ -61,20 +65,42 @@ export async function checkWorkflow(name: string, parsed: ParsedYaml, facts: Wor
     )
   }
 
-  const problems: Problem[] = []
+  const checked: Checked = { workflow: undefined, problems: [], effects: [] }
+  const stopped = await findProblems(name, file, parsed, facts, checked).catch((error) => {
+    if (!(error instanceof TooManyErrors)) throw error
+    return unreadable(`The check stopped after ${MOST_ERRORS} errors. Mend those first.`)
+  })
+  checked.problems.sort((a, b) => a.line - b.line || a.column - b.column).push(...(stopped?.problems ?? []))
+  return checked
+}
+
+/** Fills `checked` in as it goes, so that what it has found is there if it stops early. */
+async function findProblems(
+  name: string,
+  file: JsonObject,
+  parsed: ParsedYaml,
+  facts: WorkspaceFacts,
+  checked: Checked,
+): Promise<void> {
+  const { problems } = checked
+  let errors = 0
   const reporter =
     (severity: Problem['severity'], base: KeyPath = []): Complain =>
     (rest, message) => {
+      if (severity === 'error' && ++errors > MOST_ERRORS) throw new TooManyErrors()
       const path = [...base, ...rest]
       problems.push({ severity, ...subjectOf(file, path), ...parsed.placeOf(path), message, path })
     }
 
   const { workflow, places, unread } = readWorkflow(file, reporter('error'))
+  checked.workflow = workflow
+  checked.effects = [...new Set(workflow.nodes.flatMap((step) => effectsOf(step, facts)).map(listEffect))]
   const graph = graphOf(workflow)
   const site: Site = { graph, unread: { steps: unread, inputs: problems.some(({ path }) => path[0] === 'inputs') } }
   const at = (list: string, entry: Step | Link): KeyPath => [list, places.get(entry) ?? 0]
 
-  if (stepCount === 0 && problems.length === 0) reporter('error')(['nodes'], 'This workflow has no steps yet. Add one.')
+  if (workflow.nodes.length === 0 && problems.length === 0)
+    reporter('error')(['nodes'], 'This workflow has no steps yet. Add one.')
   for (const node of graph.steps) {
     const path = at('nodes', node.step)
     await checkStep({ ...site, node, name, facts, complain: reporter('error', path), warn: reporter('warning', path) })
@@ -83,12 +109,6 @@ export async function checkWorkflow(name: string, parsed: ParsedYaml, facts: Wor
     checkLink(link, site, reporter('error', at('edges', link)), reporter('warning', at('edges', link)))
   for (const { link, message } of graph.faults) reporter('error')(at('edges', link), message)
   if (workflow.result !== undefined) checkExpressions(workflow.result, 'typed', site, reporter('error', ['result']))
-
-  return {
-    workflow,
-    problems: problems.sort((a, b) => a.line - b.line),
-    effects: [...new Set(workflow.nodes.flatMap((step) => effectsOf(step, facts)).map(listEffect))],
-  }
 }
 
 function subjectOf(file: Record<string, Json>, [key, index, field]: KeyPath): Pick<Problem, 'step' | 'field'> {
@@ -98,7 +118,7 @@ function subjectOf(file: Record<string, Json>, [key, index, field]: KeyPath): Pi
   const entry = list[index]
   const id = isObject(entry) ? entry[key === 'nodes' ? 'id' : 'from'] : undefined
   return {
-    step: id === undefined || id === null ? null : String(id),
+    step: id === undefined || id === null ? null : toText(id),
     field: field === undefined ? null : String(field),
   }
 }

@@ -21,11 +21,12 @@ const plainField = group({
 export type Field = z.output<typeof plainField>
 
 export const fieldList = listOf(plainField).superRefine((fields, context) => {
+  const names = new Set<string>()
   for (const [index, field] of fields.entries()) {
     const complain = (key: string, message: string): void =>
       context.addIssue({ code: 'custom', path: [index, key], message })
-    if (fields.findIndex(({ name }) => name === field.name) < index)
-      complain('name', `repeats "${field.name}". Give each its own name.`)
+    if (names.has(field.name)) complain('name', `repeats "${field.name}". Give each its own name.`)
+    names.add(field.name)
     try {
       const shape = declaredShape(field)
       const item = shape.kind === 'list' ? shape.item : shape
@@ -67,8 +68,14 @@ export function shapeOfField(field: Field): Shape {
   return field.optional ? orNull(shape) : shape
 }
 
+const shapes = new WeakMap<readonly Field[], Shape>()
+
+/** The check asks once for each path that an expression reads. */
 export function shapeOfFields(fields: readonly Field[]): Shape {
-  return recordOf(Object.fromEntries(fields.map((field) => [field.name, shapeOfField(field)])))
+  const shape =
+    shapes.get(fields) ?? recordOf(Object.fromEntries(fields.map((field) => [field.name, shapeOfField(field)])))
+  shapes.set(fields, shape)
+  return shape
 }
 
 export function isRequired(field: Field): boolean {

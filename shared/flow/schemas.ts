@@ -2,15 +2,20 @@ import { z } from 'zod'
 import { DURATION_HELP, parseDuration } from '../duration.ts'
 import { parseRule, RULE_HELP } from '../permissions/effects.ts'
 import { MODES } from '../permissions/modes.ts'
-import { isObject, type Json, type JsonObject } from '../value.ts'
+import { isObject, type Json, type JsonObject, type KeyPath } from '../value.ts'
 import { oneOf, suggestion } from '../wording.ts'
 
 // The kinds of value that users type into YAML. Each message goes on from its key's name: `"timeout" needs …`.
 
-export const text = z.preprocess(
-  (value) => (typeof value === 'number' || typeof value === 'boolean' ? String(value) : value),
-  z.string('needs text.'),
-)
+/** A number, true or false is read as its text. */
+export function textOr(message: string): z.ZodType<string> {
+  return z.preprocess(
+    (value) => (typeof value === 'number' || typeof value === 'boolean' ? String(value) : value),
+    z.string(message),
+  )
+}
+
+export const text = textOr('needs text.')
 
 export const flag = z.boolean('needs true or false.')
 
@@ -36,7 +41,7 @@ export const duration = z.string(DURATION_HELP).transform((value, context) => {
 export function choice<const T extends string>(words: readonly T[], synonyms: Record<string, T> = {}): z.ZodType<T> {
   return z.preprocess(
     (value) => {
-      const word = String(value).trim().toLowerCase()
+      const word = typeof value === 'string' ? value.trim().toLowerCase() : ''
       return (
         words.find((known) => known.toLowerCase() === word) ?? (Object.hasOwn(synonyms, word) ? synonyms[word] : value)
       )
@@ -62,10 +67,22 @@ export function group<S extends z.ZodRawShape>(shape: S): z.ZodType<z.output<z.Z
     z.strictObject(shape, {
       error: (issue) =>
         issue.code === 'unrecognized_keys'
-          ? issue.keys.map((key) => `has no key "${key}".${suggestion(key, keys)}`).join(' It ')
+          ? issue.keys
+              .slice(0, 5)
+              .map((key) => `has no key "${key}".${suggestion(key, keys)}`)
+              .join(' It ')
           : `needs keys with values: ${oneOf(keys)}.`,
     }),
   )
+}
+
+/** Where a schema's complaint belongs, and its whole sentence. `base` is the way to the value that was read. */
+export function explainIssue(issue: z.core.$ZodIssue, base: KeyPath = []): { path: KeyPath; message: string } {
+  const path = [...base, ...(issue.path as KeyPath)]
+  const key = path.findLast((part) => typeof part === 'string')
+  const subject = key === undefined ? 'It' : key === path.at(-1) ? `"${key}"` : `This entry of "${key}"`
+  const unknownKey = issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : []
+  return { path: [...path, ...unknownKey], message: `${subject} ${issue.message}` }
 }
 
 const coordinate = z.number('needs a number.')

@@ -63,7 +63,8 @@ export function templatedText(wording: Wording, control: Control = 'line'): Sett
 }
 
 export function expression(wording: Wording): Setting<string> {
-  return { ...plainText(wording, 'code'), evaluation: 'expression' }
+  const schema = schemas.textOr('needs an expression. Put quotes around one that begins with [ or {.')
+  return { ...plainText(wording, 'code'), schema, evaluation: 'expression' }
 }
 
 export function templatedValue(wording: Wording): Setting<Json> {
@@ -119,9 +120,9 @@ export function readSettings<S extends Settings>(
     else if (isGiven(setting, value)) {
       const { data, error } = setting.schema.safeParse(value)
       if (!error) values[key] = data
-      for (const { path, message } of error?.issues ?? []) {
-        const way = [key, ...(path as KeyPath)]
-        complain(way, `"${way.findLast((part) => typeof part === 'string')}" ${message}`)
+      for (const issue of error?.issues ?? []) {
+        const { path, message } = schemas.explainIssue(issue, [key])
+        complain(path, message)
       }
     }
   }

@@ -1,7 +1,8 @@
 import { parseExpression } from '@babel/parser'
 import { Refusal } from '../errors.ts'
+import { LIMITS } from '../limits.ts'
 import { own } from '../value.ts'
-import { excerpt, suggestion } from '../wording.ts'
+import { counted, excerpt, suggestion } from '../wording.ts'
 import { NULL, NUMBER, orNull, type Shape, STRING, UNKNOWN } from './shape.ts'
 
 type TypeSyntax = Extract<ReturnType<typeof parseExpression>, { type: 'TSAsExpression' }>['typeAnnotation']
@@ -19,10 +20,18 @@ const NAMED: Record<string, Shape> = {
   undefined: NULL,
 }
 
+// The parser tries what stands in round brackets in more ways than one, so its time doubles with each pair.
+const MOST_BRACKETS = 10
+
 /** Reads a field's type: one of the plain names, or TypeScript such as `{title: string; items: string[]}`. */
 export function parseTypeText(text: string): Shape {
   const named = own(NAMED, text.trim().toLowerCase())
   if (named) return named
+  if (text.length > LIMITS.expressionLength || text.split('(').length - 1 > MOST_BRACKETS) {
+    throw new Refusal(
+      `A type can have ${counted(LIMITS.expressionLength, 'character')} and ${MOST_BRACKETS} pairs of round brackets at most.`,
+    )
+  }
   const source = `_ as ${text}\n`
   try {
     const syntax = parseExpression(source, { plugins: ['typescript'] })

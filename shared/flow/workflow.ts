@@ -1,6 +1,6 @@
 import { isStepType, STEP_TYPES, type StepType, stepDefinitions } from '../steps/registry.ts'
-import { isObject, type Json, type JsonObject, own } from '../value.ts'
-import { suggestion } from '../wording.ts'
+import { isObject, type Json, type JsonObject, own, toText } from '../value.ts'
+import { excerpt, suggestion } from '../wording.ts'
 import { LINK_KEYS, STEP_KEYS, WORKFLOW_KEYS } from './keys.ts'
 import { type Complain, readSettings, type ValuesOf } from './setting.ts'
 
@@ -52,7 +52,7 @@ export function readWorkflow(file: JsonObject, complain: Complain): Reading {
       if (!isObject(entry)) complainHere([], `Each entry of "${key}" needs keys with values.`)
       const found = isObject(entry) ? read(entry, complainHere) : undefined
       if (found) places.set(found, index)
-      else if (key === 'nodes' && isObject(entry)) unread.add(String(entry.id))
+      else if (key === 'nodes' && isObject(entry)) unread.add(toText(entry.id ?? ''))
       return found ?? []
     })
   }
@@ -64,7 +64,7 @@ export function readWorkflow(file: JsonObject, complain: Complain): Reading {
 function readStep(entry: JsonObject, complain: Complain): Step | undefined {
   const type = stepTypeOf(entry)
   if (!type) {
-    const given = String(entry.type ?? '')
+    const given = excerpt(toText(entry.type ?? ''))
     complain(
       ['type'],
       `${given ? `There is no step type "${given}".` : 'Fill in "type".'}${suggestion(given, STEP_TYPES)}`,

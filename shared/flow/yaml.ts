@@ -1,18 +1,22 @@
 import {
+  Composer,
+  type CST,
   type Document,
   isMap,
   isNode,
   isScalar,
   isSeq,
+  Lexer,
   LineCounter,
-  type Node,
-  parseDocument,
-  visit,
+  Parser,
   type YAMLError,
 } from 'yaml'
-import { messageOf } from '../errors.ts'
-import { LIMITS, megabytes } from '../limits.ts'
-import { isInexact, type Json, type KeyPath } from '../value.ts'
+import { present } from '../errors.ts'
+import { LIMITS } from '../limits.ts'
+import type { Json, KeyPath } from '../value.ts'
+import { dataIn, type IsTextKey, QUOTE_HELP, TOO_DEEP, YamlFault } from './yaml-data.ts'
+
+export { QUOTE_HELP }
 
 export interface Place {
   line: number
@@ -28,99 +32,90 @@ export interface ParsedYaml {
   placeOf(path: KeyPath): Place
 }
 
-const OPTIONS = { merge: true, prettyErrors: false, logLevel: 'error', resolveKnownTags: false } as const
-export const QUOTE_HELP =
-  'Put quotes around a value that has {{ }} or {secrets:…} in it: without them YAML reads the braces as a map.'
+// Repeated keys are found by dataIn.
+const OPTIONS = { merge: true, logLevel: 'error', resolveKnownTags: false, uniqueKeys: false } as const
 
-/** `isTextKey` says where text is meant, so that `007` and `1.10` there keep their digits. */
-export function parseYaml(text: string, isTextKey: (key: string, depth: number) => boolean = () => false): ParsedYaml {
+/** As the library's `parseDocument`, but it gives up early on a text that is nested without end or is all faults. */
+function compose(text: string, lineCounter: LineCounter): { document: Document.Parsed; fault?: YamlFault } {
+  const parser = new Parser(lineCounter.addNewLine)
+  let fault: YamlFault | undefined
+  function* tokens(): Generator<CST.Token> {
+    lineCounter.addNewLine(0)
+    for (const lexeme of new Lexer().lex(text)) {
+      for (const token of parser.next(lexeme)) {
+        yield token
+        if (token.type === 'error') return
+      }
+      if (parser.stack.length > 2 * LIMITS.nesting) {
+        fault = new YamlFault(parser.offset, TOO_DEEP)
+        return
+      }
+    }
+    yield* parser.end()
+  }
+
+  const composer = new Composer(OPTIONS)
+  // What follows the first fault is mostly its echo, and the library would make an Error of each.
+  const report: (...details: unknown[]) => void = Reflect.get(composer, 'onError')
+  let hasFailed = false
+  Reflect.set(composer, 'onError', (source: unknown, code: string, message: string, isWarning?: boolean) => {
+    if (hasFailed || isWarning) return
+    hasFailed = true
+    report(source, code, message)
+  })
+
+  const [first, second] = composer.compose(tokens(), true, text.length)
+  const document = present(first)
+  const [error] = document.errors
+  // The library does not end a line there, so one comment at the top would swallow the whole file.
+  const loneReturn = text.search(/\r(?![\r\n]|$)/)
+  if (loneReturn >= 0)
+    fault = new YamlFault(loneReturn, 'This line ends in CR alone. Save the file with LF or CRLF line ends.')
+  if (error) fault ??= new YamlFault(error.pos[0], explain(error, text))
+  if (second) {
+    fault ??= new YamlFault(
+      second.range[0],
+      'A line of --- starts a second document here, and the file can hold only one.',
+    )
+  }
+  return { document, fault }
+}
+
+export function parseYaml(text: string, isTextKey: IsTextKey = () => false): ParsedYaml {
   const lineCounter = new LineCounter()
-  const document = parseDocument(text, { ...OPTIONS, lineCounter })
+  const { document, fault } = compose(text, lineCounter)
   const placeAt = (offset: number): Place => {
     const { line, col } = lineCounter.linePos(offset)
     return { line: Math.max(line, 1), column: col - (line === 1 && offset > 0 && text.startsWith('\uFEFF') ? 1 : 0) }
   }
   const placeOf = (path: KeyPath): Place => placeAt(offsetOf(document.contents, path))
-  const failed = (offset: number, message: string): ParsedYaml => ({
+  const failed = ({ offset, message }: YamlFault): ParsedYaml => ({
     document,
     placeOf,
     data: undefined,
     faults: [{ ...placeAt(offset), message }],
   })
 
-  // What follows the first fault is mostly its echo.
-  const [error] = document.errors
-  if (error) return failed(error.pos[0], explain(error, text))
+  if (fault) return failed(fault)
   try {
-    const fault = tidy(document, text, isTextKey)
-    if (fault) return failed(fault.offset, fault.message)
-    const data: Json = document.toJS({ maxAliasCount: 2 * LIMITS.steps })
-    const excess = excessOf(data)
-    return excess ? failed(0, excess) : { document, placeOf, data, faults: [] }
-  } catch (cause) {
-    return failed(0, cause instanceof RangeError ? TOO_DEEP : `This YAML cannot be read: ${messageOf(cause)}.`)
+    return { document, placeOf, data: dataIn(document.contents, text, isTextKey), faults: [] }
+  } catch (error) {
+    if (error instanceof YamlFault) return failed(error)
+    throw error
   }
 }
 
-const TOO_DEEP = `Values can be nested ${LIMITS.nesting} deep at most.`
-
 function explain({ code, message, pos: [offset] }: YAMLError, text: string): string {
-  const line = text.slice(text.lastIndexOf('\n', offset - 1) + 1).split('\n', 1)[0] ?? ''
-  if (code === 'RESOURCE_EXHAUSTION') return TOO_DEEP
+  const line =
+    text.slice(Math.max(text.lastIndexOf('\n', offset - 1) + 1, offset - 1000), offset + 1000).split('\n', 1)[0] ?? ''
   if (code === 'TAB_AS_INDENT') return 'This line is indented with a tab. YAML needs spaces.'
-  if (code === 'DUPLICATE_KEY') return 'This key is given twice. Keep one.'
-  if (code === 'MULTIPLE_DOCS') return 'A line of --- starts a second document here, and the file can hold only one.'
+  if (line.startsWith('```')) return 'Remove the lines of ``` around the YAML.'
+  if (/^[ -]*\u00A0|:\u00A0/.test(line)) return 'This line has a no-break space, where YAML needs an ordinary one.'
   if (/\{\{|\{secrets:/.test(line.replace(/"(\\.|[^"\\])*"|'[^']*'/g, ''))) return QUOTE_HELP
+  if (code === 'MULTILINE_IMPLICIT_KEY') return 'This is not valid YAML. A key needs a colon and a space after it.'
   if (code === 'BLOCK_AS_IMPLICIT_KEY')
     return 'This is not valid YAML. Check the indentation, and put quotes around text that has ": " in it.'
   return `This is not valid YAML: ${message}.`
-}
-
-/** Keeps the digits of numbers that are meant as text, and finds what parses but cannot be what was meant. */
-function tidy(
-  document: Document,
-  text: string,
-  isTextKey: (key: string, depth: number) => boolean,
-): { offset: number; message: string } | undefined {
-  const anchors = new Set<string>()
-  let fault: { offset: number; message: string } | undefined
-  const stop = (node: Node, message: string): symbol => {
-    fault = { offset: node.range?.[0] ?? 0, message }
-    return visit.BREAK
-  }
-  visit(document, {
-    Alias: (_, alias) =>
-      anchors.has(alias.source)
-        ? undefined
-        : stop(alias, `No &${alias.source} comes before *${alias.source}. If this is text, put quotes around it.`),
-    Value(_, node, above) {
-      if (node.anchor) anchors.add(node.anchor)
-      const start = node.range?.[0] ?? 0
-      if (isMap(node) && /^\{(\{|secrets:\S)/.test(text.slice(start, start + 10))) return stop(node, QUOTE_HELP)
-      if (!isScalar(node) || typeof node.value !== 'number' || node.source === undefined) return undefined
-      const pair = above.at(-1)
-      const key = pair && 'key' in pair && isScalar(pair.key) ? String(pair.key.value) : ''
-      const isText = String(node.value) !== node.source && isTextKey(key, above.filter(isMap).length)
-      if (isText || isInexact(node.value, node.source)) node.value = node.source
-      return undefined
-    },
-  })
-  return fault
-}
-
-/** Aliases let a small file stand for a vast value, or an endless one. */
-function excessOf(data: Json): string | undefined {
-  let size = 0
-  const waiting: [Json, number][] = [[data, 0]]
-  for (let next = waiting.pop(); next; next = waiting.pop()) {
-    const [value, depth] = next
-    size += typeof value === 'string' ? value.length + 1 : 1
-    if (depth > LIMITS.nesting) return TOO_DEEP
-    if (size > LIMITS.fileBytes)
-      return `With its aliases written out, this file passes the limit of ${megabytes(LIMITS.fileBytes)}.`
-    if (typeof value === 'object' && value) for (const item of Object.values(value)) waiting.push([item, depth + 1])
-  }
-  return undefined
 }
 
 function offsetOf(root: unknown, path: KeyPath): number {

@@ -1,5 +1,5 @@
-import picomatch from 'picomatch/posix.js'
 import { oneOf } from '../wording.ts'
+import { matchesGlob } from './glob.ts'
 
 export const EFFECT_KINDS = ['read', 'write', 'web', 'mcp', 'script', 'email'] as const
 export type EffectKind = (typeof EFFECT_KINDS)[number]
@@ -12,7 +12,12 @@ export type Effect = {
   via?: string
 }
 
-export const RULE_HELP = `needs a rule such as write(briefs/**), whose kind is ${oneOf(EFFECT_KINDS)}.`
+export const RULE_HELP = `needs a rule such as write(briefs/**), whose kind is ${oneOf(EFFECT_KINDS)}. A path in it starts from the workspace.`
+const LONGEST_RULE = 1000
+
+function isAboutFiles(kind: EffectKind): boolean {
+  return kind === 'read' || kind === 'write'
+}
 
 export function formatEffect({ kind, target }: Effect): string {
   return `${kind}(${target})`
@@ -22,8 +27,11 @@ export function formatEffect({ kind, target }: Effect): string {
 export function parseRule(rule: string): { kind: EffectKind; pattern: string | undefined } | undefined {
   const [, name, inBrackets, afterColon] = /^(\w+) *(?:\((.+)\)|:(.+))?$/.exec(rule.trim()) ?? []
   const kind = EFFECT_KINDS.find((known) => known === name?.toLowerCase())
-  const pattern = (inBrackets ?? afterColon)?.trim()
-  return kind && pattern !== '' ? { kind, pattern } : undefined
+  const pattern = (inBrackets ?? afterColon)?.trim().replace(/^(["'])(.*)\1$/, '$2')
+  if (!kind || pattern === '' || rule.length > LONGEST_RULE) return undefined
+  // Such a rule could never match, and whoever wrote it to deny something would not find out.
+  const isOutside = isAboutFiles(kind) && /^(\/|~\/|[a-z]:\/|\.\.(\/|$))/i.test(tidyPath(pattern ?? ''))
+  return isOutside ? undefined : { kind, pattern }
 }
 
 /** A path as typed, with `/` between its parts and no needless `.` or `..`. */
@@ -36,18 +44,15 @@ export function tidyPath(path: string): string {
   return `${/^[/\\]/.test(path) ? '/' : ''}${parts.join('/')}`
 }
 
-/**
- * The first rule that covers an effect. Rules that hold something back should ignore letter case, as most disks do.
- * Only `*`, `**`, `?` and `{a,b}` are special, so `write(Q1 (final).md)` means that file.
- */
+/** The first rule that covers an effect. Rules that hold something back should ignore letter case, as most disks do. */
 export function findRule(rules: readonly string[], effect: Effect, ignoreCase = false): string | undefined {
   return rules.find((text) => {
     const rule = parseRule(text)
     if (rule?.kind !== effect.kind) return false
     if (rule.pattern === undefined) return true
-    const isFile = rule.kind === 'read' || rule.kind === 'write'
-    const glob = isFile ? tidyPath(rule.pattern.replace(/[/\\]$/, '/**')) || '**' : rule.pattern
-    const options = { dot: true, nocase: ignoreCase || rule.kind === 'web' || rule.kind === 'email' }
-    return picomatch.isMatch(effect.target.normalize(), glob.normalize().replace(/[()[\]!+@|]/g, '\\$&'), options)
+    const glob = isAboutFiles(rule.kind) ? tidyPath(rule.pattern.replace(/[/\\]$/, '/**')) || '**' : rule.pattern
+    const isCaseless = ignoreCase || rule.kind === 'web' || rule.kind === 'email'
+    const plain = (words: string): string => (isCaseless ? words.toLowerCase() : words).normalize()
+    return matchesGlob(plain(glob), plain(effect.target))
   })
 }
