@@ -86,13 +86,20 @@ function bindings({ reads }: Expression, scope: Scope): Record<string, CelInput>
 export function evaluate(expression: Expression, scope: Scope): Json {
   try {
     const result = expression.program(bindings(expression, scope))
-    if (isCelError(result)) throw new Error(missingPart(expression, scope, result.message) ?? result.message)
+    if (isCelError(result)) throw new Error(missingPart(expression, scope, result.message) ?? reworded(result.message))
     return fromCel(result)
   } catch (error) {
     throw new Refusal(
       `\`${excerpt(expression.source)}\` could not be worked out: ${messageOf(error).replace(/(?<![.?])$/, '.')}`,
     )
   }
+}
+
+/** CEL speaks of overloads, and spells an operator as `_+_`. */
+function reworded(fault: string): string {
+  const [, name, types] = /no matching overload for '(.+?)' applied to '(.+)'/.exec(fault) ?? []
+  if (!name) return fault
+  return `${name.replace(/^[_@]|_(?=\W|$)/g, '')} does not work on ${types}. Convert a value with string(), double() or int().`
 }
 
 /** Follows a path as far as it goes, and gives the last value on the way with the number of keys that led there. */

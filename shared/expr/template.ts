@@ -1,4 +1,5 @@
 import { Refusal } from '../errors.ts'
+import { LIMITS, megabytes } from '../limits.ts'
 import { isObject, type Json, type KeyPath, mapValues, toText } from '../value.ts'
 import { excerpt } from '../wording.ts'
 import { compile, type Expression } from './expression.ts'
@@ -61,6 +62,12 @@ export interface Template {
   fill(results: readonly Json[]): Json
 }
 
+/** The engine counts a result's bytes, but a text can grow past what memory holds before it gets there. */
+function withinLimit(text: string): string {
+  if (text.length <= LIMITS.outputBytes) return text
+  throw new Refusal(`The result is larger than the ${megabytes(LIMITS.outputBytes)} that one step can give.`)
+}
+
 /** With `keepTypes`, a text that is one template alone becomes its result, of whatever type. */
 export function template(value: Json, keepTypes: boolean): Template {
   const expressions: Expression[] = []
@@ -84,7 +91,7 @@ export function template(value: Json, keepTypes: boolean): Template {
     const lone = keepTypes ? loneExpression(parts) : undefined
     if (lone) return slot(lone)
     const fills = parts.map((part) => (typeof part === 'string' ? () => part : slot(part)))
-    return (results) => fills.map((fill) => toText(fill(results))).join('')
+    return (results) => fills.reduce((text, fill) => withinLimit(text + toText(fill(results))), '')
   }
 
   return { expressions, fill: prepare(value) }

@@ -1,3 +1,4 @@
+import { LIMITS } from '../limits.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import { type Ancestry, ancestry } from './ancestry.ts'
 import { isConditional, type Link, type Step, type Workflow } from './workflow.ts'
@@ -117,14 +118,21 @@ function findLoops(graph: Graph, { leadsTo }: Ancestry): void {
     fault(link, `A loop link goes back to an earlier step, but "${link.link.to}" does not lead to "${link.link.from}".`)
     return false
   })
-  const found = Array.from(
-    Map.groupBy(backwards, ({ to }) => to),
-    ([target, links]) => {
-      const steps = new Set(links.map(({ from }) => from))
-      for (const node of steps) for (const { from } of node.incoming) if (follows(from, target)) steps.add(from)
-      return { target, links, steps }
-    },
-  )
+  const found: Pick<Loop, 'target' | 'links' | 'steps'>[] = []
+  const loopsOver = new Map<GraphStep, number>()
+  for (const [target, links] of Map.groupBy(backwards, ({ to }) => to)) {
+    const steps = new Set(links.map(({ from }) => from))
+    for (const node of steps) {
+      for (const { from } of node.incoming) if (follows(from, target)) steps.add(from)
+      const depth = (loopsOver.get(node) ?? 0) + 1
+      if (depth > LIMITS.loopDepth && links[0]) {
+        fault(links[0], `Loops can be nested ${LIMITS.loopDepth} deep at most.`)
+        return
+      }
+      loopsOver.set(node, depth)
+    }
+    found.push({ target, links, steps })
+  }
 
   // Largest first, so all the steps of a loop that nests properly are by then in one and the same outer loop.
   for (const { target, links, steps } of found.sort((a, b) => b.steps.size - a.steps.size)) {

@@ -20,16 +20,16 @@ const NAMED: Record<string, Shape> = {
   undefined: NULL,
 }
 
-// The parser tries what stands in round brackets in more ways than one, so its time doubles with each pair.
-const MOST_BRACKETS = 10
+// The parser tries what stands in ( ) or < > in more ways than one, so its time doubles with each pair.
+const MOST_BRACKETS = 12
 
 /** Reads a field's type: one of the plain names, or TypeScript such as `{title: string; items: string[]}`. */
 export function parseTypeText(text: string): Shape {
   const named = own(NAMED, text.trim().toLowerCase())
   if (named) return named
-  if (text.length > LIMITS.expressionLength || text.split('(').length - 1 > MOST_BRACKETS) {
+  if (text.length > LIMITS.expressionLength || text.split(/[(<]/).length - 1 > MOST_BRACKETS) {
     throw new Refusal(
-      `A type can have ${counted(LIMITS.expressionLength, 'character')} and ${MOST_BRACKETS} pairs of round brackets at most.`,
+      `A type can have ${counted(LIMITS.expressionLength, 'character')} and ${MOST_BRACKETS} pairs of ( ) or < > at most.`,
     )
   }
   const source = `_ as ${text}\n`

@@ -1,0 +1,76 @@
+import { spawnSync } from 'node:child_process'
+import fs from 'node:fs'
+import os from 'node:os'
+import path from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { root } from './setup/project.js'
+
+const WAYS_IN = ['desktop', 'cli', 'server']
+const CHAIN = ['service', 'engine', 'steps', 'agents', 'connectors']
+const FOLDERS = [...WAYS_IN, ...CHAIN, 'store', 'workspace']
+
+function mayImport(from, to) {
+  if (from === 'store' || from === 'workspace') return false
+  if (to === 'store') return from === 'service' || from === 'engine'
+  return to === 'workspace' || CHAIN.indexOf(to) > CHAIN.indexOf(from)
+}
+
+/** Lints files with the project's configuration, and gives those whose imports are refused. */
+function refusedAmong(files) {
+  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'stepwell-lint-')))
+  onTestFinished(() => fs.rmSync(folder, { recursive: true }))
+  const configuration = fs.readFileSync(path.join(root, 'biome.json'))
+  for (const [file, content] of Object.entries({ ...files, 'biome.json': configuration })) {
+    fs.mkdirSync(path.dirname(path.join(folder, file)), { recursive: true })
+    fs.writeFileSync(path.join(folder, file), content)
+  }
+  const args = [
+    path.join(root, 'node_modules/@biomejs/biome/bin/biome'),
+    'lint',
+    '--vcs-enabled=false',
+    '--reporter=github',
+    '--max-diagnostics=none',
+  ]
+  const { stdout } = spawnSync(process.execPath, args, { cwd: folder, encoding: 'utf8' })
+  const errors = stdout.matchAll(
+    /^::error title=\S+\/(?:noRestrictedImports|noNodejsModules|noImportCycles),file=([^,]+)/gm,
+  )
+  return new Set(Array.from(errors, ([, file]) => path.relative(folder, path.resolve(folder, file))))
+}
+
+test('imports follow the arrows', () => {
+  // The importing folder, what it imports, and whether it may.
+  const cases = [
+    ['shared/flow', '../../electron/store/x.ts', false],
+    ['shared/flow', '../../renderer/x.ts', false],
+    ...['node:fs', 'electron', 'electron/main', 'react', 'react/jsx-runtime'].map((name) => ['shared', name, false]),
+    ...['node:fs', 'electron', 'electron/renderer', '../../electron/service/x.ts'].map((name) => [
+      'renderer/ui',
+      name,
+      false,
+    ]),
+    ['renderer/ui', '#shared/steps/x.ts', true],
+    ['electron', './store/x.ts', false],
+    ...FOLDERS.flatMap((from) => [
+      [`electron/${from}`, 'electron', from === 'desktop'],
+      [`electron/${from}`, '../../renderer/x.ts', false],
+      [`electron/${from}`, '#shared/steps/x.ts', true],
+      [`electron/${from}`, '../../shared/steps/x.ts', true],
+      ...FOLDERS.filter((to) => to !== from).flatMap((to) => [
+        [`electron/${from}`, `../${to}/x.ts`, mayImport(from, to)],
+        [`electron/${from}/inner`, `../../${to}/x.ts`, mayImport(from, to)],
+      ]),
+    ]),
+  ]
+  const fileOf = (index) => `${cases[index][0]}/case-${index}.ts`
+  const refused = refusedAmong(
+    Object.fromEntries(cases.map(([, name], index) => [fileOf(index), `export { x } from '${name}'\n`])),
+  )
+  expect(cases.filter(([, , isAllowed], index) => refused.has(fileOf(index)) === isAllowed)).toEqual([])
+})
+
+test('imports form no cycle', () => {
+  const importing = (own, other) => `import { ${other} } from './${other}.ts'\nexport const ${own} = () => ${other}\n`
+  const files = { 'shared/a.ts': importing('a', 'b'), 'shared/b.ts': importing('b', 'a') }
+  expect(refusedAmong(files)).toEqual(new Set(Object.keys(files)))
+})

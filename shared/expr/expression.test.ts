@@ -1,0 +1,120 @@
+import * as fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { Refusal } from '../errors.ts'
+import { compile, evaluate } from './expression.ts'
+import { template } from './template.ts'
+
+const results = new Map([['look-up', { text: '', data: { total: 150, note: null, tags: ['a', 'b'] } }]])
+const scope = {
+  input: '{{ 1 }}',
+  inputs: { qty: 3, one: 1, long: Array.from({ length: 20_000 }, (_, n) => n), lines: 'a\n'.repeat(500_000) },
+  run: {},
+  steps: { get: (id) => results.get(id), names: () => [...results.keys()] },
+  incoming: results.get('look-up'),
+  index: 3,
+}
+const workOut = (source) => evaluate(compile(source), scope)
+
+function fill(value, keepTypes = true) {
+  const { expressions, fill } = template(value, keepTypes)
+  return fill(expressions.map((expression) => evaluate(expression, scope)))
+}
+
+test.each([
+  ['[inputs.qty * 2, inputs.qty / 2, 3 / 2, index / 2, inputs.qty % 2]', [6, 1.5, 1, 1, 1]],
+  ['inputs.qty == 3 && inputs.qty > 2 && inputs.qty in [3]', true],
+  ['incoming.data.tags[inputs.one]', 'b'],
+  ['"abcd".substring(inputs.one, inputs.qty) + "abcd".charAt(inputs.one)', 'bcb'],
+  ['["look-up" in steps, "other" in steps]', [true, false]],
+  ['[has(incoming.data.note), has(incoming.data.other)]', [true, false]],
+  ['steps["look-up"].data.tags.map(t, t.upperAscii()).join("-")', 'A-B'],
+  ['size(inputs.long.map(n, n + 1).filter(n, n > 1))', 19_999],
+  [
+    '[[1] + [2]].map(l, [l + [3], l + [4], l])[0]',
+    [
+      [1, 2, 3],
+      [1, 2, 4],
+      [1, 2],
+    ],
+  ],
+  ['"Hello".matches("(?i)^hello$")', true],
+  ['["a,b,c".split(","), "a,b,c".split(",", 2), "a,b".split(",", 0)]', [['a', 'b', 'c'], ['a', 'b,c'], []]],
+  ['["aaa".replace("a", "$&"), "aaa".replace("a", "b", 2), "ab".replace("", "-")]', ['$&$&$&', 'bba', '-a-b-']],
+  ['size(inputs.lines.replace("\\n", ""))', 500_000],
+  ['"%.2f".format([inputs.qty])', '3.00'],
+  ['timestamp("2027-01-31T09:00:00Z") + duration("1h")', '2027-01-31T10:00:00Z'],
+  ['9007199254740993', '9007199254740993'],
+  ['1 // a comment', 1],
+])('%s', (source, result) => {
+  expect(workOut(source)).toEqual(result)
+})
+
+test.each([
+  ['inputs.qty / 0', 'not a finite number'],
+  ['incoming.data.totl', 'incoming.data has no "totl". Did you mean "total"?'],
+  ['incoming.data.tags[2]', 'a list of 2 items'],
+  ['incoming.data.note.x', 'incoming.data.note is null'],
+  ['steps.other.text', 'Test for it with `"other" in steps`'],
+  ['"abc".charAt(1.5)', '1.5 is not a whole number'],
+  ['inputs.lines.replace("a", inputs.lines)', 'limit of 50 MB'],
+  ['inputs.qty + "x"', ': + does not work on (double, string)'],
+  ['b"x"', 'wrap it in string()'],
+  ['input = "a"', 'compare with =='],
+  ['true and false', 'write &&'],
+  ['input == “a”', 'curly quotes'],
+  ['{{ input }}', 'bare expression'],
+  [' ', 'is empty'],
+])('%s is refused', (source, words) => {
+  expect(() => workOut(source)).toThrow(words)
+})
+
+test('an expression has a limit to its length and its depth', () => {
+  expect(workOut(`"${'a'.repeat(9998)}"`)).toHaveLength(9998)
+  expect(() => compile(`"${'a'.repeat(9999)}"`)).toThrow('10,000 characters')
+  expect(() => compile(`${'('.repeat(4900)}1${')'.repeat(4900)}`)).toThrow('nested too deeply')
+})
+
+test('what may take long is marked, so that the engine puts a clock on it', () => {
+  const sources = ['1 + size(input)', '[1].all(n, true)', 'input.split("")', 'input.matches("a")']
+  expect(sources.map((source) => compile(source).loops)).toEqual([false, true, true, true])
+})
+
+test.each([
+  ['{{ incoming.data.total }}', 150],
+  ['{{ incoming.data.total }}\n', 150],
+  ['{{ incoming.data.total }} {{ incoming.data.tags }} {{ null }}', '150 ["a","b"] null'],
+  ['{{ {"a": {"b": "}}"}} }}', { a: { b: '}}' } }],
+  [`{{ "{{" }}{{ r'\\' }}{{ '\\'' }}`, "{{\\'"],
+  ['once: {{ input }}', 'once: {{ 1 }}'],
+  [{ list: ['{{ index }}', true] }, { list: [3, true] }],
+])('the template %j', (value, filled) => {
+  expect(fill(value)).toEqual(filled)
+})
+
+test('where text is meant, a lone template gives text', () => {
+  expect(fill('{{ incoming.data.total }}', false)).toBe('150')
+})
+
+test('a template stops growing at the limit of a step’s output', () => {
+  expect(() => fill('{{ inputs.lines }}'.repeat(2000))).toThrow('50 MB')
+})
+
+test('a template that is left open is refused, however long', () => {
+  for (const text of ['{{ input }', "{{ it's }}", `{{ ${'\\"'.repeat(500_000)}`, '{{'.repeat(500_000)]) {
+    expect(() => fill(text)).toThrow('has no closing }}')
+  }
+})
+
+test('any template gives JSON or a refusal', async () => {
+  const unit = fc.constantFrom(...'{}[]()"\'\\.,:+/10 ', '{{', '}}', 'input', 'steps', 'index', 'size')
+  const settles = (text) => {
+    let filled
+    try {
+      filled = fill(`{{ ${text} }}`)
+    } catch (error) {
+      return void expect(error).toBeInstanceOf(Refusal)
+    }
+    expect(JSON.parse(JSON.stringify(filled))).toEqual(filled)
+  }
+  await fc.assert(fc.property(fc.string({ unit, maxLength: 6 }), settles), { seed: 1, numRuns: 1000 })
+})
