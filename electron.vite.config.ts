@@ -20,7 +20,7 @@ export default defineConfig({
       // The content policy allows no data: fonts.
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 5000,
-      rolldownOptions: { input: 'renderer/index.html' },
+      rolldownOptions: { input: 'renderer/index.html', checks: { moduleLevelDirective: false } },
     },
   },
 })

@@ -68,6 +68,7 @@ export class App {
       page.on('console', (message) => message.type() === 'error' && this.pageErrors.push(message.text()))
     }
     this.page = await this.electron.firstWindow()
+    this.electron.context().setDefaultTimeout(20_000)
     watch(this.page)
     this.electron.on('window', watch)
     await this.page.getByRole('navigation').waitFor()

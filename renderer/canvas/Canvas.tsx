@@ -85,10 +85,7 @@ export function Canvas(): ReactNode {
   const edges = useMemo(() => edgesOf(model, sources, drawn.current.edges), [model, sources])
   drawn.current = { nodes, edges }
 
-  useEffect(() => {
-    if (element.current) attachViewport({ flow, element: element.current })
-    return () => attachViewport(undefined)
-  }, [flow])
+  useEffect(() => (element.current ? attachViewport(flow, element.current) : undefined), [flow])
 
   function onNodesChange(changes: NodeChangeset<StepNode>): void {
     changeSelection('steps', changes.getByType('select'))
@@ -125,9 +122,9 @@ export function Canvas(): ReactNode {
         maxZoom={1.75}
         panOnScroll
         zoomOnDoubleClick={false}
-        attributionPosition="top-right"
+        elevateEdgesOnSelect={false}
       >
-        <Background gap={20} size={1.25} />
+        <Background gap={20} size={2} />
         <Controls />
         {nodes.length >= MINIMAP_FROM && (
           <MiniMap pannable zoomable nodeBorderRadius={12} style={{ width: 140, height: 90 }} />

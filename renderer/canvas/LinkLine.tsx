@@ -64,7 +64,7 @@ export const LinkLine = memo(function LinkLine(props: EdgeProps<LinkEdge>): Reac
       {verdict && <title>{verdict.why}</title>}
       <path className="link-target" d={path} />
       <path className="link-line" d={path} />
-      <path className="link-arrow" d={`M${targetX - 11},${targetY - 4} l7,4 l-7,4 z`} />
+      <path className="link-arrow" d={`M${targetX - 7},${targetY - 4} l7,4 l-7,4 z`} />
       {text && (
         <EdgeLabelRenderer>
           <button

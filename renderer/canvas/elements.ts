@@ -16,6 +16,8 @@ export type LinkEdge = Edge<{ link: CanvasLink; severity: Severity; below: numbe
 type Sources = Pick<EditorState, 'layout' | 'selection' | 'problems'>
 
 const CLEARANCE = 28
+/** How far a handle's dot stands out from its card. */
+const HANDLE_REACH = 4
 
 function severities(problems: readonly Problem[], list: string): Map<unknown, Severity> {
   const worstLast = problems.filter(({ path }) => path[0] === list).sort((a, b) => b.severity.localeCompare(a.severity))
@@ -47,8 +49,8 @@ export function nodesOf(
       height,
       measured: { width, height },
       handles: [
-        { type: 'target', position: Position.Left, x: 0, y: height / 2, width: 0, height: 0 },
-        { type: 'source', position: Position.Right, x: width, y: height / 2, width: 0, height: 0 },
+        { type: 'target', position: Position.Left, x: -HANDLE_REACH, y: height / 2, width: 0, height: 0 },
+        { type: 'source', position: Position.Right, x: width + HANDLE_REACH, y: height / 2, width: 0, height: 0 },
       ],
     }
   })

@@ -3,12 +3,36 @@ import type { Point } from '#shared/flow/schemas.ts'
 
 // The canvas's view, for code outside it.
 
+const MARGIN = 32
 export const FIT = { padding: '32px', maxZoom: 1 } as const
 
 let mounted: { flow: ReactFlowInstance; element: HTMLElement } | undefined
 
-export function attachViewport(canvas: typeof mounted): void {
-  mounted = canvas
+/** As the run panel comes and goes, the middle stays in the middle, and a workflow that was wholly in view stays so. */
+function keepInView(flow: ReactFlowInstance, before: number, height: number): void {
+  const { x, y, zoom } = flow.getViewport()
+  const bounds = flow.getNodesBounds(flow.getNodes())
+  const [top, bottom] = [y + bounds.y * zoom, y + (bounds.y + bounds.height) * zoom]
+  const shift = (height - before) / 2
+  if (top < 0 || bottom > before) void flow.setViewport({ x, y: y + shift, zoom })
+  else if (bottom - top > height - MARGIN) requestAnimationFrame(() => flow.fitView({ ...FIT, maxZoom: zoom }))
+  else
+    void flow.setViewport({ x, y: y + Math.max(MARGIN / 2 - top, Math.min(shift, height - MARGIN / 2 - bottom)), zoom })
+}
+
+/** Returns how to detach it. */
+export function attachViewport(flow: ReactFlowInstance, element: HTMLElement): () => void {
+  mounted = { flow, element }
+  let height = element.clientHeight
+  const observer = new ResizeObserver(() => {
+    if (height > 0 && element.clientHeight !== height) keepInView(flow, height, element.clientHeight)
+    height = element.clientHeight
+  })
+  observer.observe(element)
+  return () => {
+    observer.disconnect()
+    mounted = undefined
+  }
 }
 
 function motion(): { duration: number } {
@@ -34,8 +58,6 @@ export function centreOfView(): Point {
   const { x = 0, y = 0, width = 0, height = 0 } = mounted?.element.getBoundingClientRect() ?? {}
   return mounted?.flow.screenToFlowPosition({ x: x + width / 2, y: y + height / 2 }) ?? { x: 0, y: 0 }
 }
-
-const MARGIN = 32
 
 /** Pans no further than it must to show a step. */
 export function bringIntoView(key: string): void {

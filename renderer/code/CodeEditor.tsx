@@ -32,7 +32,6 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   lineNumbersMinChars: 4,
   fixedOverflowWidgets: true,
   unusualLineTerminators: 'off',
-  bracketPairColorization: { enabled: false },
   guides: { indentation: false },
 }
 

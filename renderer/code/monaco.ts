@@ -49,6 +49,7 @@ function applyTheme(): void {
     inherit: false,
     rules: Object.entries(tints).map(([token, tint]) => ({ token, foreground: colourOf(tint) })),
     colors: {
+      ...Object.fromEntries([1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, colourOf('muted')])),
       'editor.background': colourOf('raised'),
       'editor.foreground': colourOf('text'),
       'editorLineNumber.foreground': colourOf('muted'),

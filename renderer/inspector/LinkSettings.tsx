@@ -50,11 +50,7 @@ export function LinkSettings({ link: { key, index, entry } }: { link: CanvasLink
     <>
       <section className="stack section">
         <OtherProblems settings={LINK_KEYS} path={path} />
-        {verdict && (
-          <Notice>
-            {verdict.taken ? 'Taken' : 'Not taken'} in this run. {verdict.why}
-          </Notice>
-        )}
+        {verdict && <Notice>{`${verdict.taken ? 'Taken' : 'Not taken'} in this run. ${verdict.why}`}</Notice>}
         <Field label="Take this link" help={choice && 'help' in choice && choice.help} problems={problems}>
           {(labelling) => <Select<Kind> {...labelling} value={kind} choices={KINDS} onChange={choose} />}
         </Field>

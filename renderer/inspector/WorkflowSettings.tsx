@@ -43,10 +43,10 @@ export function WorkflowSettings(): ReactNode {
         <ModeLimit />
         <section className="field" aria-label="What it can do">
           <h3 className="field-label">What it can do</h3>
-          <Chips words={effects} />
+          <Chips words={effects.map((effect) => (effect.includes('(') ? effect : `${effect}(…)`))} />
           {effects.length === 0 && <p className="field-help">It touches no file.</p>}
           {effects.some((effect) => !effect.includes('(')) && (
-            <p className="field-help">A bare kind has a target that only a run can tell.</p>
+            <p className="field-help">… stands for what a template gives in the run.</p>
           )}
         </section>
       </section>

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { LogEntry } from '#shared/run/log.ts'
+import { Message } from '../ui/Message.tsx'
 import { clockTime } from '../ui/time.ts'
 import { VirtualList } from '../ui/VirtualList.tsx'
 
@@ -14,7 +15,7 @@ export function EventsTab({ log, count }: { log: readonly LogEntry[]; count: num
             <span className="muted figures">{clockTime(at)}</span>
             <span className="mono one-line">{step}</span>
             <span className={type.endsWith('failed') ? 'one-line is-error' : 'one-line'} title={message}>
-              {message}
+              <Message>{message}</Message>
             </span>
           </div>
         )

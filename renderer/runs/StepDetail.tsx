@@ -8,6 +8,7 @@ import { stepDefinitions } from '#shared/steps/registry.ts'
 import { clipped } from '#shared/wording.ts'
 import { call, useCall } from '../api.ts'
 import { textOf } from '../canvas/model.ts'
+import { Message } from '../ui/Message.tsx'
 import { Empty } from '../ui/Notice.tsx'
 import { StatusGlyph, statusName } from '../ui/StatusGlyph.tsx'
 import { toast } from '../ui/toasts.tsx'
@@ -64,7 +65,10 @@ function LinkVerdicts({ work }: { work: Work }): ReactNode {
       <h3 className="field-label">Links</h3>
       {decided.map(({ index, to, taken, why }) => (
         <p key={index} className="verdict">
-          {taken ? 'Taken' : 'Not taken'} to {titleOf(to.step)}. <span className="muted">{why}</span>
+          {taken ? 'Taken' : 'Not taken'} to {titleOf(to.step)}.{' '}
+          <span className="muted">
+            <Message>{why}</Message>
+          </span>
         </p>
       ))}
     </section>

@@ -1,4 +1,5 @@
 import { type ReactNode, useId } from 'react'
+import { Message } from './Message.tsx'
 
 export interface FieldProblem {
   message: string
@@ -45,7 +46,7 @@ export function Field({ label, help, problems = [], aside, children }: FieldProp
 export function Problems({ problems }: { problems: readonly FieldProblem[] }): ReactNode {
   return Array.from(new Map(problems.map(({ message, severity }) => [message, severity])), ([message, severity]) => (
     <p key={message} className={`field-problem ${severity ?? ''}`}>
-      {message}
+      <Message>{message}</Message>
     </p>
   ))
 }

@@ -1,5 +1,6 @@
 import { CircleAlert, Info, type LucideIcon, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { Message } from './Message.tsx'
 
 const ICONS = { info: Info, warning: TriangleAlert, error: CircleAlert }
 
@@ -15,7 +16,9 @@ export function Notice({ tone = 'info', action, children }: NoticeProps): ReactN
   return (
     <div className={`notice ${tone}`} role={tone === 'error' ? 'alert' : 'status'}>
       <Icon />
-      <div className="grow">{children}</div>
+      <div className="grow">
+        <Message>{children}</Message>
+      </div>
       {action}
     </div>
   )

@@ -1,0 +1,183 @@
+import { expect, test } from './support/app.ts'
+import { card, centreOf, clickLink, drag, link, paletteStep } from './support/canvas.ts'
+
+const WINDOWS_FILE = `\uFEFF${`# Kept by hand
+nodes:
+  - {id: a,   type: set, value: 'one', position: {x: 0, y: 0}}  # the first
+
+  - id: b
+    type: set
+    value: "{{ steps.a.text }} after steps.a"
+    position: {x: 280, y: 0}
+edges:
+  - {from: a, to: b}
+`.replaceAll('\n', '\r\n')}`
+
+const yamlView = (page) => page.locator('.view-lines')
+const showPane = (page, name) => page.getByRole('radio', { name }).click()
+
+test('opening and saving changes no byte, a move changes one line, and undo takes it back', async ({ app }) => {
+  app.writeFlow('f', WINDOWS_FILE)
+  const page = await app.open('f')
+  await showPane(page, 'YAML')
+  await expect(yamlView(page)).toContainText('# the first')
+  await showPane(page, 'Canvas')
+  await app.run()
+  await expect(app.runStatus).toHaveText('Done')
+  expect(app.readFlow('f')).toBe(WINDOWS_FILE)
+
+  const from = await centreOf(card(page, 'b'))
+  await drag(page, from, { x: from.x, y: from.y + 100 })
+  await app.save()
+  const moved = app.readFlow('f')
+  expect(moved).not.toBe(WINDOWS_FILE)
+  expect(moved.replace(/\{x: 280, y: \d+\}/, '{x: 280, y: 0}')).toBe(WINDOWS_FILE)
+
+  await page.keyboard.press('ControlOrMeta+z')
+  await app.save()
+  expect(app.readFlow('f')).toBe(WINDOWS_FILE)
+  await page.keyboard.press('ControlOrMeta+Shift+z')
+  await app.save()
+  expect(app.readFlow('f')).toBe(moved)
+})
+
+test('the canvas and the YAML view change one text, with one history', async ({ app }) => {
+  app.writeFlow('f', WINDOWS_FILE)
+  const page = await app.open('f')
+  await card(page, 'a').click()
+  await app.field('Title').pressSequentially('First')
+  await showPane(page, 'YAML')
+  await expect(yamlView(page)).toContainText('title: First')
+  await page.keyboard.press('ControlOrMeta+End')
+  await page.keyboard.insertText('description: Typed\n')
+  await app.save()
+  expect(app.readFlow('f')).toBe(`${WINDOWS_FILE.replace("'one',", "'one', title: First,")}description: Typed\r\n`)
+
+  await page.keyboard.press('ControlOrMeta+z')
+  await expect(yamlView(page)).not.toContainText('Typed')
+  await page.keyboard.press('ControlOrMeta+z')
+  await expect(yamlView(page)).not.toContainText('First')
+  await app.save()
+  expect(app.readFlow('f')).toBe(WINDOWS_FILE)
+})
+
+test('steps and links are added by a click and deleted by a key, but not from inside a field', async ({ app }) => {
+  app.writeFlow('f', WINDOWS_FILE)
+  const page = await app.open('f')
+  await paletteStep(page, 'Stop').click()
+  await expect(card(page, 'stop')).toBeInViewport()
+  await app.field('Message').pressSequentially('No!')
+  await page.keyboard.press('Backspace')
+  await expect(card(page, 'stop')).toContainText('No')
+
+  await clickLink(page, 'a', 'b')
+  await page.keyboard.press('Delete')
+  await expect(link(page, 'a', 'b')).toHaveCount(0)
+  await expect(app.button('1 problem')).toBeVisible()
+  await page.keyboard.press('ControlOrMeta+z')
+  await card(page, 'b').click()
+  await page.keyboard.press('Delete')
+  await app.save()
+  expect(app.readFlow('f')).not.toMatch(/id: b|to: b/)
+  expect(app.readFlow('f')).toContain('message: No')
+})
+
+test('a new id follows into links and expressions, and leaves prose alone', async ({ app }) => {
+  app.writeFlow('f', WINDOWS_FILE)
+  const page = await app.open('f')
+  await card(page, 'a').click()
+  await app.inspector.getByText('Id and links').click()
+  await app.field('Id').fill('start')
+  await page.keyboard.press('Enter')
+  await expect(card(page, 'start')).toBeVisible()
+  await app.save()
+  expect(app.readFlow('f')).toBe(
+    WINDOWS_FILE.replace('id: a', 'id: start')
+      .replace('{{ steps.a', '{{ steps.start')
+      .replace('from: a', 'from: start'),
+  )
+})
+
+test('a file with problems opens at their lines, can be saved, cannot be run, and hides no other', async ({ app }) => {
+  app.writeFlow('torn', 'nodes:\n  - {id: a, type: set, value: 1}\n\t- oops\n')
+  app.writeFlow('typo', 'nodes:\n  - {id: a, type: set, value: 1}\n  - {id: b, type: read_file, paht: x}\n')
+  const page = await app.open('torn')
+  await expect(page.getByRole('region', { name: 'Problems' })).toContainText('Line 3')
+  await expect(page.locator('.squiggly-error')).toHaveCount(1)
+  await page.keyboard.insertText('?')
+  await app.save()
+  expect(app.readFlow('torn')).toContain('?')
+  await app.button('Run').click()
+  await expect(page.getByRole('log')).toContainText('Mend 1 problem to run this')
+  await expect(page.getByRole('dialog')).toHaveCount(0)
+
+  await app.button('All workflows').click()
+  await app.pick('typo')
+  await expect(card(page, 'b').getByRole('img', { name: 'Has a problem' })).toBeVisible()
+  await app.button('2 problems').click()
+  await page.getByRole('menuitem', { name: /Did you mean "path".*line 3/ }).click()
+  await expect(app.field('File')).toHaveAccessibleDescription('Fill in "path".')
+  await app.button('Remove it').click()
+  await app.field('File').fill('x.md')
+  await expect(page.getByRole('button', { name: /problem/ })).toHaveCount(0)
+})
+
+test('workflows are duplicated, renamed with their runs, deleted and brought back', async ({ app }) => {
+  app.writeFlow('f', WINDOWS_FILE)
+  await app.command('run', 'f')
+  const page = await app.launch()
+  const choose = async (name, item) => {
+    await app.button(`More for ${name}`).click()
+    await page.getByRole('menuitem', { name: item }).click()
+  }
+  await choose('f', 'Duplicate')
+  await expect.poll(() => app.readFlow('f-copy')).toBe(WINDOWS_FILE)
+
+  await choose('f', 'Rename')
+  await page.getByLabel('Name', { exact: true }).fill('f copy')
+  await app.button('Rename').click()
+  await expect(page.getByRole('alert')).toContainText('There is already a workflow called f-copy.')
+  await page.getByLabel('Name', { exact: true }).fill('Café')
+  await app.button('Rename').click()
+  await expect(app.button('More for cafe')).toBeVisible()
+  expect([app.readFlow('f'), app.readFlow('cafe')]).toEqual([undefined, WINDOWS_FILE])
+  expect(await app.json('runs', 'cafe')).toHaveLength(1)
+
+  await choose('cafe', 'Delete')
+  await app.button('Delete').click()
+  await expect.poll(() => app.readFlow('cafe')).toBeUndefined()
+  await app.button('Undo').click()
+  await expect(app.button('More for cafe')).toBeVisible()
+  expect(app.readFlow('cafe')).toBe(WINDOWS_FILE)
+})
+
+test('text typed in a field comes back after a kill', async ({ app }) => {
+  app.writeFlow('f', WINDOWS_FILE)
+  const page = await app.open('f')
+  await app.field('Description').pressSequentially('Never saved')
+  // Calls are answered in order, so once this one is the draft has arrived.
+  await page.evaluate(() => window.stepwell.call('tasks.count', {}))
+  await app.kill()
+
+  await app.launch()
+  if (await app.button('More for f').isVisible()) await app.pick('f')
+  await expect(app.field('Description')).toHaveValue('Never saved')
+  expect(app.readFlow('f')).toBe(WINDOWS_FILE)
+})
+
+test('a file changed on disk reloads, but never over unsaved edits', async ({ app }) => {
+  app.writeFlow('f', WINDOWS_FILE)
+  const page = await app.open('f')
+  app.writeFlow('f', WINDOWS_FILE.replace('one', 'two'))
+  await expect(card(page, 'a')).toContainText('two')
+
+  await app.field('Title').fill('Mine')
+  app.writeFlow('f', WINDOWS_FILE.replace('one', 'three'))
+  await expect(app.button('Compare')).toBeVisible()
+  await page.keyboard.press('ControlOrMeta+s')
+  await app.button('Compare').click()
+  await expect(page.getByRole('dialog')).toContainText(/\+ title: Mine.*− .*three/s)
+  expect(app.readFlow('f')).toBe(WINDOWS_FILE.replace('one', 'three'))
+  await app.button('Save mine over it').click()
+  await expect.poll(() => app.readFlow('f')).toMatch(/title: Mine.*two/s)
+})

@@ -1,0 +1,184 @@
+import { card, paletteStep } from './support/canvas.ts'
+import { expect, test } from './support/model.ts'
+
+const refund = (wording = 'paid', before = []) => {
+  const nodes = [
+    ...before,
+    { id: 'ask', type: 'human_task', instructions: 'Refund order 7?' },
+    { id: 'pay', type: 'set', value: `${wording}: {{ steps.ask.data.note }}` },
+  ]
+  return { nodes, edges: nodes.slice(1).map(({ id }, index) => ({ from: nodes[index].id, to: id })) }
+}
+const closeWindows = (app) =>
+  app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().map((window) => window.close()))
+const windowCount = (app) => app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().length)
+const latestRun = async (app) => (await app.json('runs'))[0]
+
+/** The tray's menu is drawn by the system, so it is read as the app hands it over. */
+async function watchTrayMenu(app) {
+  await app.electron.evaluate(({ Tray }) => {
+    const { setContextMenu } = Tray.prototype
+    Tray.prototype.setContextMenu = function (menu) {
+      globalThis.trayLabels = menu.items.map(({ label }) => label)
+      setContextMenu.call(this, menu)
+    }
+  })
+  return () => app.electron.evaluate(() => globalThis.trayLabels ?? [])
+}
+
+test('with the window closed, a task reaches the tray and is answered from its notification', async ({
+  app,
+  model,
+  desktop: { tray, notifications },
+}) => {
+  app.writeSettings(model.settings)
+  app.writeFlow('refund', refund('paid', [{ id: 'sum-up', type: 'agent', instructions: 'Sum up.' }]))
+  await app.open('refund')
+  const trayMenu = await watchTrayMenu(app)
+  await expect.poll(tray.hasIcon).toBe(true)
+
+  await app.run()
+  await expect.poll(trayMenu).toContain('/refund 0/3')
+  await closeWindows(app)
+  await expect.poll(() => windowCount(app)).toBe(0)
+  expect(tray.hasDot()).toBe(false)
+  model.finishReplies()
+
+  await expect
+    .poll(trayMenu)
+    .toEqual(
+      expect.arrayContaining([
+        '1 workflow task waiting',
+        '/refund: Refund order 7?',
+        expect.stringMatching(/^Quit \(1 waiting/),
+      ]),
+    )
+  await expect.poll(notifications.count).toBe(1)
+  await expect.poll(tray.hasDot).toBe(true)
+  const opening = app.electron.waitForEvent('window')
+  notifications.clickLatest()
+  const small = await opening
+  await expect(small.getByRole('heading', { name: 'Refund order 7?' })).toBeVisible()
+  await expect(small.getByRole('region', { name: 'Input' })).toContainText('Tea sales are up, and tins are low.')
+  await expect(small.getByRole('navigation')).toHaveCount(0)
+  await small.getByLabel('Note').fill('fair enough')
+  await small.getByRole('button', { name: 'Approve' }).click()
+
+  await expect.poll(() => windowCount(app)).toBe(0)
+  await expect.poll(tray.hasDot).toBe(false)
+  await expect.poll(() => latestRun(app)).toMatchObject({ status: 'done', output: 'paid: fair enough' })
+
+  // Starting the app again brings the window back.
+  const reopening = app.electron.waitForEvent('window')
+  await app.command()
+  await expect((await reopening).getByRole('navigation')).toBeVisible()
+})
+
+test('a run that waits survives a quit, and is answered after a restart', async ({ app }) => {
+  app.writeFlow('refund', refund())
+  await app.open('refund')
+  await app.run()
+  await expect(card(app.page, 'ask')).toContainText('Needs you')
+  await app.quit()
+
+  const page = await app.launch()
+  await app.button('Waiting 1 task waiting').click()
+  await page.getByLabel('Note').fill('after a restart')
+  await app.button('Approve').click()
+  await expect(page.getByText('Nothing needs you')).toBeVisible()
+  await expect.poll(() => latestRun(app)).toMatchObject({ status: 'done', output: 'paid: after a restart' })
+})
+
+test('a ready form is edited beside its preview, and a refused answer keeps what was typed', async ({ app }) => {
+  app.writeFlow('f', 'nodes: []\n')
+  const page = await app.open('f')
+  await paletteStep(page, 'Ask a person').click()
+  await app.button('Start from').click()
+  await page.getByRole('menuitem', { name: 'amount' }).click()
+  await app.button('Edit').click()
+  const dialog = page.getByRole('dialog')
+  await dialog
+    .locator('.view-line', { hasText: '"label"' })
+    .getByText('Amount')
+    .dblclick({ position: { x: 24, y: 8 } })
+  await page.keyboard.insertText('Price')
+  await expect(dialog.getByRole('region', { name: 'Preview of the form' }).getByLabel('Price')).toBeVisible()
+  await app.button('Done').click()
+
+  await app.run()
+  await app.runPanel.getByRole('button', { name: 'Answer' }).click()
+  await dialog.getByLabel('Price').fill('-5')
+  await dialog.locator('.primary').click()
+  await expect(dialog.getByLabel('Price')).toHaveAccessibleDescription('Enter 0 or more.')
+  await expect(dialog.getByLabel('Price')).toHaveValue('-5')
+  await dialog.getByLabel('Price').fill('12.5')
+  await dialog.locator('.primary').click()
+  await expect(app.runStatus).toHaveText('Done')
+  expect((await latestRun(app)).data.amount).toBe(12.5)
+})
+
+test('a write shows its diff, and an "always" can be taken back in Settings', async ({ app }) => {
+  app.write('out.md', 'same\nold\n')
+  app.writeFlow('f', { nodes: [{ id: 'save', type: 'save_file', path: 'out.md' }] })
+  const page = await app.open('f')
+  await expect(app.inspector.getByRole('region', { name: 'What it can do' })).toContainText('write(out.md)')
+  await app.run('same\nnew\n')
+  await app.runPanel.getByRole('button', { name: 'Answer' }).click()
+  await expect(page.locator('.diff .removed')).toHaveText('− old')
+  await expect(page.locator('.diff .added')).toHaveText('+ new')
+  expect(app.read('out.md')).toBe('same\nold\n')
+  await app.button('Always allow').click()
+  await expect(app.runStatus).toHaveText('Done')
+  expect((await app.command('run', 'f', 'unasked')).code).toBe(0)
+
+  await app.button('Settings').click()
+  await app.button('Remove write(out.md)').click()
+  await expect(app.button('Remove write(out.md)')).toBeHidden()
+  expect((await app.command('run', 'f', 'asked')).code).toBe(3)
+  expect(app.read('out.md')).toBe('unasked')
+})
+
+test('an answer to a workflow that has changed needs a choice', async ({ app }) => {
+  app.writeFlow('refund', refund())
+  await app.command('run', 'refund')
+  app.writeFlow('refund', refund('new wording'))
+  const page = await app.launch()
+  await app.button('Tasks').click()
+  await page.getByLabel('Note').fill('ok')
+  await app.button('Approve').click()
+  await expect(page.getByText('/refund has changed since this run started.')).toBeVisible()
+  await app.button('Go on as it started').click()
+  await expect.poll(() => latestRun(app)).toMatchObject({ status: 'done', output: 'paid: ok' })
+})
+
+test('a failed run is a toast in front, and a notification that opens the run when the window is closed', async ({
+  app,
+  desktop: { notifications },
+}) => {
+  app.writeFlow('f', { nodes: [{ id: 'load', type: 'read_file', path: '{{ input }}' }] })
+  const page = await app.launch()
+  await app.command('run', 'f', 'first.md')
+  await expect(page.getByRole('log')).toContainText('/f failed')
+  await app.button('Open').click()
+  await expect(app.runPanel.getByRole('alert')).toContainText('first.md')
+  expect(notifications.count()).toBe(0)
+
+  await closeWindows(app)
+  await expect.poll(() => windowCount(app)).toBe(0)
+  await app.command('run', 'f', 'second.md')
+  await expect.poll(notifications.count).toBe(1)
+  const opening = app.electron.waitForEvent('window')
+  notifications.clickLatest()
+  await expect((await opening).getByRole('alert').first()).toContainText('second.md')
+})
+
+test('a task is shown at once if the settings say so', async ({ app }) => {
+  app.writeFlow('refund', refund())
+  const page = await app.launch()
+  await app.button('Settings').click()
+  await page.getByRole('radio', { name: 'Show the task at once' }).click()
+  await expect.poll(() => app.readSettings()).toContain('workflow_tasks: show')
+  const opening = app.electron.waitForEvent('window')
+  await app.command('run', 'refund')
+  await expect((await opening).getByRole('heading', { name: 'Refund order 7?' })).toBeVisible()
+})
