@@ -12,6 +12,8 @@ import { JobQueue } from './job-queue.ts'
 import { Journal } from './journal.ts'
 import { Streams } from './streams.ts'
 
+const LARGE_TEXT = 100_000
+
 export interface DriverListener {
   /** Something of the run can now be shown. */
   progressed(): void
@@ -67,7 +69,7 @@ export class Driver implements JobHost {
   /** Goes on with a run that waited or was cut off. If a workflow of it has changed, it is held instead. */
   resume(changedWorkflow: string | undefined): void {
     this.emit({ type: 'run.resumed' })
-    this.readSignals()
+    this.#guarded(() => this.readSignals())
     if (this.#isOver || hasEnded(this.run.status)) return
     const mustHold = changedWorkflow !== undefined && !this.run.asStarted
     if (mustHold && !this.run.held) this.emit({ type: 'run.held', task: changeTask(changedWorkflow) })
@@ -83,6 +85,8 @@ export class Driver implements JobHost {
     const event = Object.assign(body, { at: Math.max(Date.now(), run.now) }) as RunEvent
     const commands = advance(run, event)
     this.#journal.append(event)
+    // Large texts take no time to make and long to store, and Stop is not heard during a commit.
+    if (event.type === 'step.done' && event.output.text.length > LARGE_TEXT) this.#jobs.endSlice()
     this.#noteWaits(event)
     for (const command of commands) {
       if (command.type === 'withdraw') this.#journal.batch.closed.push(command.task.id)

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { statuses, TestWorkspace } from '../testing/workspace.ts'
 
 const LIST = 'steps.file.data'
-const ENDLESS = `${LIST}.all(a, ${LIST}.all(b, ${LIST}.all(c, a + b + c >= 0)))`
+const ENDLESS = `${LIST}.all(a, ${LIST}.all(b, ${LIST}.all(c, ${LIST}.all(d, a + b + c + d >= 0))))`
 
 function spaceWith(expression: string, keys = '') {
   const space = new TestWorkspace({
@@ -11,18 +11,18 @@ function spaceWith(expression: string, keys = '') {
   - {id: work, type: set, value: "{{ ${expression} }}", ${keys}}
 edges: [{from: file, to: work}]`,
   })
-  space.write('list.json', JSON.stringify(Array.from({ length: 600 }, (_, index) => index)))
+  space.write('list.json', JSON.stringify(Array.from({ length: 300 }, (_, index) => index)))
   return space
 }
 
 test('a long expression gives its value, with all that it reads', async () => {
   const space = spaceWith(`[${LIST}.filter(a, ${LIST}.exists(b, b == a + 1)).size(), input, 'file' in steps]`)
-  expect((await space.run('flow', { input: 'given' })).data).toEqual([599, 'given', true])
+  expect((await space.run('flow', { input: 'given' })).data).toEqual([299, 'given', true])
 })
 
 test('a fault late in a long expression names what was missing', async () => {
-  const space = spaceWith(`${LIST}.filter(a, ${LIST}.exists(b, b == a + 1)).size() + ${LIST}[600]`)
-  expect((await space.run('flow')).error).toMatch(/list of 600 items, so it has no \[600\]/)
+  const space = spaceWith(`${LIST}.filter(a, ${LIST}.exists(b, b == a + 1)).size() + ${LIST}[300]`)
+  expect((await space.run('flow')).error).toMatch(/list of 300 items, so it has no \[300\]/)
 })
 
 test('an expression ends at its limit of 5 s, and is not tried again', async () => {

@@ -49,6 +49,11 @@ export class JobQueue {
     void Promise.resolve().then(() => this.#work())
   }
 
+  /** Lets the event loop have its turn before any further job starts. */
+  endSlice(): void {
+    if (this.#sliceEnds !== undefined) this.#sliceEnds = 0
+  }
+
   #work(): void {
     for (let job = this.#queued[this.#next]; job; job = this.#queued[this.#next]) {
       if (this.#hasUsedItsSlice()) {

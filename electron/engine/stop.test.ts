@@ -87,6 +87,18 @@ test('Stop is heard among steps that wait for nothing', async () => {
   expect(steps[0].items.length).toBeLessThan(100_000)
 })
 
+test('Stop is heard between steps whose large outputs take long to store', async () => {
+  const space = new TestWorkspace({
+    flow: `nodes: [{id: grow, type: set, value: "{{ incoming.text + '.' }}"}]\nedges: [{from: grow, to: grow, loop: 100}]`,
+  })
+  const { runs } = space.service
+  const run = await space.start('flow', { input: 'x'.repeat(2_000_000) })
+  const done = () => runs.follow(run, 0).events.filter(({ type }) => type === 'step.done')
+  while (done().length < 3) await runs.nextLook()
+  runs.stop(run)
+  expect([(await space.rest(run)).status, done().length]).toEqual(['stopped', 3])
+})
+
 test('a stopped run takes no answer, and stopping it again changes nothing', async () => {
   const space = new TestWorkspace({ flow: 'nodes: [{id: person, type: human_task}]' })
   const { run, tasks } = await space.run('flow')

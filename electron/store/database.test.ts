@@ -92,6 +92,7 @@ test('a process that has lost its run shows what the new owner made of it', asyn
   const run = await space.start('flow')
   await expect.poll(() => model.requests).toHaveLength(2)
   await model.requests[0].closed
+  // Its late reply has been dealt with by the time that a later one has.
   await space.run('flow')
   expect(await space.rest(run)).toMatchObject({ status: 'done', output: 'theirs' })
 })

@@ -5,7 +5,7 @@ import { isOver, nextWake, type Run } from '#shared/run/state.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
 import type { Database } from './database.ts'
-import { pack, unpacker } from './packing.ts'
+import { type Hashes, pack, unpacker } from './packing.ts'
 import type { Presence } from './presence.ts'
 import type { Progress } from './runs.ts'
 
@@ -37,6 +37,7 @@ function progressOf({ root }: Run): string {
 export class Journals {
   readonly #database: Database
   readonly #presence: Presence
+  readonly #hashes: Hashes = new Map()
 
   constructor(database: Database, presence: Presence) {
     this.#database = database
@@ -104,7 +105,12 @@ export class Journals {
       if (!isMine) throw new Refusal('Another process has taken this run over.')
 
       for (const [index, event] of batch.events.entries()) {
-        database.run('INSERT INTO events VALUES (?, ?, ?)', key, batch.from + index, pack(database, event))
+        database.run(
+          'INSERT INTO events VALUES (?, ?, ?)',
+          key,
+          batch.from + index,
+          pack(database, event, this.#hashes),
+        )
       }
       for (const { form, details, ...task } of batch.opened) {
         const summary = JSON.stringify({ ...task, title: clipped(task.title, LONGEST_TITLE) })
@@ -120,7 +126,10 @@ export class Journals {
       for (const id of batch.closed) database.run('DELETE FROM tasks WHERE id = ?', id)
       for (const signal of batch.signalsRead) database.run('DELETE FROM signals WHERE key = ?', signal)
 
-      if (run.status !== 'running') database.run('DELETE FROM streams WHERE run = ?', key)
+      if (run.status !== 'running') {
+        database.run('DELETE FROM streams WHERE run = ?', key)
+        this.#hashes.clear()
+      }
       if (hasEnded(run.status)) {
         database.run(
           'UPDATE runs SET ended = ?, head = ? WHERE key = ?',

@@ -9,12 +9,13 @@ import { openStore } from './store.ts'
 test('whatever is packed comes back the same', () => {
   const store = openStore(new TestWorkspace().home)
   onTestFinished(() => store.close())
+  const hashes = new Map()
   const long = fc.constantFrom('a', '\0', '"', '😀', '\ud83d', '1').map((text) => text.repeat(5000))
   const value = fc.oneof(fc.jsonValue({ maxDepth: 2 }), long, fc.array(long, { maxLength: 2 }))
   const parts = fc.dictionary(fc.constantFrom('text', 'data', '__proto__', '$large', 'details'), value)
   const record = fc.dictionary(fc.constantFrom('output', 'values', 'task', 'items', 'error'), fc.oneof(value, parts))
   const property = fc.property(record, (given) => {
-    expect(JSON.stringify(unpacker(store.database)(pack(store.database, given)))).toBe(JSON.stringify(given))
+    expect(JSON.stringify(unpacker(store.database)(pack(store.database, given, hashes)))).toBe(JSON.stringify(given))
   })
   fc.assert(property, { seed: 1, numRuns: 300 })
 })

@@ -8,6 +8,7 @@ import type { Database } from './database.ts'
 
 const LARGE = 4096
 const PREVIEW = 2000
+const HASHES_KEPT = 4
 
 /** A value that was taken out of a record: under which key, and which key of that, and whether it is bare text. */
 type Reference = { key: string; inner?: string; hash: string; isText: boolean }
@@ -18,22 +19,44 @@ const SPLIT_KEYS = new Set(['input', 'output', 'settings', 'value', 'values', 't
 /** A run cannot be folded without these, so they are never cut down. */
 const ESSENTIAL_KEYS = new Set(['workflows', 'rules', 'task', 'inputs'])
 
-export function pack(database: Database, record: object): string {
-  const whole = JSON.stringify(record)
-  if (whole.length < LARGE) return whole
+/** The hashes of the latest large values, so that one which is passed from step to step is read only once. */
+export type Hashes = Map<Json, Pick<Reference, 'hash' | 'isText'>>
+
+/** Spares turning a record into text only to learn that it is large. */
+function hasLargeText(record: object, depth = 2): boolean {
+  return Object.values(record).some((value) =>
+    typeof value === 'string' ? value.length >= LARGE : depth > 1 && isObject(value) && hasLargeText(value, depth - 1),
+  )
+}
+
+/** Undefined for a value that is small enough to stay in its record. */
+function keep(database: Database, value: Json, hashes: Hashes): ReturnType<Hashes['get']> {
+  // A transaction may have been rolled back, so only the database knows what it has.
+  const isStored = (hash: string): boolean => Boolean(database.get('SELECT 1 FROM large_values WHERE hash = ?', hash))
+  const known = hashes.get(value)
+  if (known && isStored(known.hash)) return known
+
+  // SQLite would spoil half a surrogate pair, which JSON escapes.
+  const isText = typeof value === 'string' && value.isWellFormed()
+  const body = isText ? value : JSON.stringify(value)
+  if (body.length < LARGE) return undefined
+  const kept = { hash: hash('sha256', body, 'base64url'), isText }
+  if (!isStored(kept.hash))
+    database.run('INSERT INTO large_values VALUES (?, ?, ?)', kept.hash, clipped(body, PREVIEW), body)
+  if (hashes.size >= HASHES_KEPT) hashes.clear()
+  hashes.set(value, kept)
+  return kept
+}
+
+export function pack(database: Database, record: object, hashes?: Hashes): string {
+  const whole = hasLargeText(record) ? undefined : JSON.stringify(record)
+  if (whole && whole.length < LARGE) return whole
 
   const large: Reference[] = []
   function setAside(value: Json | undefined, key: string, inner?: string): Json | undefined {
-    // SQLite would spoil half a surrogate pair, which JSON escapes.
-    const isText = typeof value === 'string' && value.isWellFormed()
-    const body = isText ? value : JSON.stringify(value ?? null)
-    if (body.length < LARGE) return value
-    const reference = { key, inner, hash: hash('sha256', body, 'base64url'), isText }
-    if (!database.get('SELECT 1 FROM large_values WHERE hash = ?', reference.hash)) {
-      database.run('INSERT INTO large_values VALUES (?, ?, ?)', reference.hash, clipped(body, PREVIEW), body)
-    }
-    large.push(reference)
-    return null
+    const kept = keep(database, value ?? null, hashes ?? new Map())
+    if (kept) large.push({ key, inner, ...kept })
+    return kept ? null : value
   }
   const slim = (parts: JsonObject, change: (value: Json, key: string) => unknown): object =>
     Object.fromEntries(Object.entries(parts).map(([key, value]) => [key, change(value, key)]))

@@ -60,8 +60,18 @@ export class Simulation {
     for (const command of advance(this.run, event)) {
       if (command.type === 'cancel') this.orders.delete(command.part)
       else if (command.type !== 'withdraw') this.orders.set(command.part, command)
+      if (command.type === 'begin' && this.#followsFailedItem(command.part))
+        this.faults.push(`${command.part.path} is begun after an item has failed`)
     }
     this.#checkConcurrency()
+  }
+
+  #followsFailedItem({ parent, node }: Work): boolean {
+    return (
+      parent.kind === 'work' &&
+      !node.step.keep_going &&
+      Boolean(parent.list?.items.some(({ phase }) => phase === 'failed'))
+    )
   }
 
   /** A part is at work if it has an order, or something in it has. */
