@@ -1,0 +1,33 @@
+// `npm run bench [-- section…]`: measures, and writes each section's table into the docs.
+import fs from 'node:fs'
+import os from 'node:os'
+import path from 'node:path'
+import { giveUp, root, say } from '../../scripts/setup/project.js'
+import { scale, speed, startup, stop } from './engine.js'
+import { ELECTRON, succeed } from './measuring.js'
+import { waiting } from './waiting.js'
+
+const DOCS = path.join(root, 'docs/performance.md')
+const SECTIONS = { speed, scale, stop, startup, waiting }
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS)
+if (!ELECTRON) giveUp('Start this with: npm run bench')
+if (!names.every((name) => Object.hasOwn(SECTIONS, name)))
+  giveUp(`The sections are: ${Object.keys(SECTIONS).join(', ')}.`)
+
+const versions = JSON.parse((await succeed(['-p', 'JSON.stringify(process.versions)'])).stdout)
+const machine = `${os.availableParallelism()} cores of ${os.cpus()[0]?.model.trim()}, ${Math.round(os.totalmem() / 2 ** 30)} GB, ${os.type()} ${os.arch()}, Electron ${versions.electron} (Node ${versions.node})`
+
+for (const name of names) {
+  say(`Measuring ${name}…`)
+  const load = os.loadavg()[0].toFixed(1)
+  const figures = await SECTIONS[name]()
+  const source = `\`npm run bench -- ${name}\` on ${new Date().toISOString().slice(0, 10)}: ${machine}. Load average at its start: ${load}.`
+  console.log(`${figures}\n`)
+  const marked = new RegExp(`(<!-- bench:${name} -->).*?(<!-- /bench -->)`, 's')
+  const docs = fs.readFileSync(DOCS, 'utf8')
+  fs.writeFileSync(
+    DOCS,
+    docs.replace(marked, (_, start, end) => `${start}\n${figures}\n\n${source}\n${end}`),
+  )
+}
