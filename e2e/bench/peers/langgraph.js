@@ -15,14 +15,15 @@ const graph = new StateGraph(
   }),
 )
 
-/** @param {(state: { n: number, large: string }) => object} step */
+/** @param {(state: { n: number }) => object} step */
 function chain(step) {
   for (const index of numbers) graph.addNode(`s${index}`, step).addEdge(index ? `s${index - 1}` : START, `s${index}`)
 }
 
 const shapes = {
   chain: () => chain(({ n }) => ({ n: n + 1 })),
-  large: () => chain(({ n, large }) => ({ n: n + 1, large })),
+  // The large value only stays in the state.
+  large: () => shapes.chain(),
   fan() {
     for (const index of numbers) graph.addNode(`s${index}`, ({ n }) => ({ total: n + 1 })).addEdge(START, `s${index}`)
     const branches = numbers.map((index) => `s${index}`)
