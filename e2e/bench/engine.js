@@ -20,22 +20,27 @@ export async function speed() {
     ['fan', 200, 5],
     ['each', 10_000, 10],
   ]) {
-    const each = ({ ms }) => figure(ms / size)
-    // Its long runs take many seconds, which evens out the noise that the others need repeats for.
-    const langgraph = await typical(shape === 'fan' ? 3 : 1, () => peer('langgraph', shape, size))
-    const loop = shape === 'each' ? await peer('langgraph', 'loop', size) : undefined
-    const nodeRed = await typical(3, () => peer('node-red', shape, size))
-    const floor = await typical(3, () => peer('floor', shape, size))
-    const us = await typical(3, () => ours(shape, size))
-    const target = { ms: (loop ?? langgraph).ms / share }
+    const each = (ms) => figure(ms / size)
+    const time = async (name, form = shape) => (await peer(name, form, size)).ms
+    // LangGraph's long runs take many seconds, which evens out the noise that the others need repeats for.
+    const long = shape === 'fan' ? undefined : await time('langgraph')
+    const loop = shape === 'each' ? await time('langgraph', 'loop') : undefined
+    // By turns, so that a busy moment of the machine falls on all alike.
+    const { langgraph, nodeRed, floor, ...us } = await typical(long ? 3 : 9, async () => ({
+      langgraph: long ?? (await time('langgraph')),
+      ...(await ours(shape, size)),
+      nodeRed: await time('node-red'),
+      floor: await time('floor'),
+    }))
+    const target = (loop ?? langgraph) / share
     rows.push([
       named(shape, size),
       `${each(langgraph)}${loop ? ` (${each(loop)} as a loop)` : ''}`,
       each(nodeRed),
       each(floor),
-      each(us),
+      each(us.ms),
       `${each(target)}, 1/${share} of ${loop ? 'the loop' : 'LangGraph'}`,
-      verdict(us.ms <= target.ms),
+      verdict(us.ms <= target),
       `${figure(us.wholeMs / 1000)} s`,
     ])
   }

@@ -35,6 +35,10 @@ export class Engine extends EventEmitter<{ progress: [] }> {
     return this.#drivers.size
   }
 
+  isDriving(id: string): boolean {
+    return this.#drivers.values().some(({ run }) => run.start.run === id)
+  }
+
   start(start: RunStart): void {
     const run = startRun({ type: 'run.started', ...start })
     this.#drive(this.#store.journals.create(run), run, 1).start()

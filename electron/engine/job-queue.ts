@@ -6,6 +6,11 @@ import { carryOut } from './orders.ts'
 /** How long steps that wait for nothing may run on before the event loop, and with it the commit, gets a turn. */
 const SLICE_MS = 5
 
+/** `performance.now()` would load a module of Node's, which takes as long as fifty steps. */
+function elapsedMs(): number {
+  return process.uptime() * 1000
+}
+
 interface Listener {
   answered(part: Part, event: EventBody | undefined): void
   drained(): void
@@ -70,8 +75,8 @@ export class JobQueue {
   }
 
   #hasUsedItsSlice(): boolean {
-    if (this.#sliceEnds !== undefined) return performance.now() > this.#sliceEnds
-    this.#sliceEnds = performance.now() + SLICE_MS
+    if (this.#sliceEnds !== undefined) return elapsedMs() > this.#sliceEnds
+    this.#sliceEnds = elapsedMs() + SLICE_MS
     setImmediate(() => {
       this.#sliceEnds = undefined
     })

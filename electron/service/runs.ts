@@ -1,4 +1,3 @@
-import { once } from 'node:events'
 import type { RunNews, RunSummary, StepDetail } from '#shared/api.ts'
 import { present, Refusal } from '#shared/errors.ts'
 import { hasEnded, type RunEvent, type RunStatus } from '#shared/run/events.ts'
@@ -48,6 +47,7 @@ export class Runs {
 
   /** Takes the run up if it is free and has something to do, and gives its status. */
   goOn(id: string): RunStatus {
+    if (this.#engine.isDriving(id)) return 'running'
     const row = this.row(id)
     const isDue = (): boolean =>
       (row.wake_at ?? Number.POSITIVE_INFINITY) <= Date.now() || this.#store.journals.signals(row.key).length > 0
@@ -69,11 +69,16 @@ export class Runs {
   }
 
   /** Resolves when this process has news, or when it is time to look for another's. */
-  async nextLook(): Promise<void> {
-    const looked = new AbortController()
-    const timer = setTimeout(() => looked.abort(), LOOK_AGAIN_MS)
-    await once(this.#engine, 'progress', { signal: looked.signal }).catch(() => undefined)
-    clearTimeout(timer)
+  nextLook(): Promise<void> {
+    return new Promise((resolve) => {
+      const look = (): void => {
+        clearTimeout(timer)
+        this.#engine.off('progress', look)
+        resolve()
+      }
+      const timer = setTimeout(look, LOOK_AGAIN_MS)
+      this.#engine.on('progress', look)
+    })
   }
 
   summaries(workspace: string, workflow: string | undefined, limit: number): RunSummary[] {

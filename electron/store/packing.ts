@@ -23,10 +23,13 @@ const ESSENTIAL_KEYS = new Set(['workflows', 'rules', 'task', 'inputs'])
 export type Hashes = Map<Json, Pick<Reference, 'hash' | 'isText'>>
 
 /** Spares turning a record into text only to learn that it is large. */
-function hasLargeText(record: object, depth = 2): boolean {
-  return Object.values(record).some((value) =>
-    typeof value === 'string' ? value.length >= LARGE : depth > 1 && isObject(value) && hasLargeText(value, depth - 1),
-  )
+function hasLargeText(record: JsonObject, depth = 2): boolean {
+  for (const key in record) {
+    const value = record[key]
+    if (typeof value === 'string' ? value.length >= LARGE : depth > 1 && isObject(value) && hasLargeText(value, 1))
+      return true
+  }
+  return false
 }
 
 /** Undefined for a value that is small enough to stay in its record. */
@@ -49,7 +52,7 @@ function keep(database: Database, value: Json, hashes: Hashes): ReturnType<Hashe
 }
 
 export function pack(database: Database, record: object, hashes?: Hashes): string {
-  const whole = hasLargeText(record) ? undefined : JSON.stringify(record)
+  const whole = hasLargeText(record as JsonObject) ? undefined : JSON.stringify(record)
   if (whole && whole.length < LARGE) return whole
 
   const large: Reference[] = []
