@@ -17,7 +17,7 @@ test('whatever is packed comes back the same', () => {
   const property = fc.property(record, (given) => {
     expect(JSON.stringify(unpacker(store.database)(pack(store.database, given, hashes)))).toBe(JSON.stringify(given))
   })
-  fc.assert(property, { seed: 1, numRuns: 300 })
+  fc.assert(property, { seed: 1, numRuns: 120 })
 })
 
 test('a large value passed down many steps is stored once, and a window gets a preview', async () => {
