@@ -1,0 +1,104 @@
+import type { Dispatcher } from 'undici'
+import { Refusal } from '#shared/errors.ts'
+import { mapValues } from '#shared/value.ts'
+import { connectionsFor } from './connections.ts'
+import { explained } from './faults.ts'
+import { admit, askingOnce, type Guard, parseAddress } from './guard.ts'
+import { type HeaderMap, type Pair, withQuery } from './headers.ts'
+import { untilAborted } from './waiting.ts'
+
+/** What is sent to one origin and to no other. */
+export interface Credentials {
+  origin: string
+  headers: HeaderMap
+  query?: Pair
+  /** Called when the origin answers 401. */
+  onRefused?(): void
+}
+
+export interface HttpRequest {
+  url: URL
+  method: string
+  /** These follow redirects, so they hold nothing private. */
+  headers: HeaderMap
+  body?: string | Uint8Array
+  credentials?: Credentials
+  /** Refuses a redirect to another origin. */
+  staysAtOrigin?: boolean
+}
+
+/** It is not masked yet, and its body must be read or discarded. */
+export interface HttpReply {
+  url: URL
+  status: number
+  headers: HeaderMap
+  stream: Dispatcher.ResponseData['body']
+}
+
+const MOST_REDIRECTS = 10
+const REDIRECTS = new Set([301, 302, 303, 307, 308])
+const USUAL_HEADERS = { 'user-agent': 'Stepwell', accept: '*/*', 'accept-encoding': 'gzip, br' }
+
+/** The one way out to the web. Redirects are followed here, since undici would skip the guard and forward API keys. */
+export async function send(first: HttpRequest, guard: Guard, signal: AbortSignal): Promise<HttpReply> {
+  const onceGuard = askingOnce(guard)
+  let request = first
+  for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+    await admit(request.url, onceGuard)
+    const reply = await exchange(request, guard, signal)
+    const { location } = reply.headers
+    if (!REDIRECTS.has(reply.status) || location === undefined) return reply
+    discard(reply)
+    request = redirected(request, reply.status, location)
+  }
+  throw new Refusal(`${first.url.host} redirected more than ${MOST_REDIRECTS} times.`)
+}
+
+/** A short body is read to its end, which saves the connection for the next request. */
+export function discard({ stream }: HttpReply): void {
+  if (!stream.readableEnded) setImmediate(() => stream.destroy())
+  stream.on('error', () => undefined).resume()
+}
+
+async function exchange(request: HttpRequest, { web }: Guard, signal: AbortSignal): Promise<HttpReply> {
+  signal.throwIfAborted()
+  const { url, method, body } = request
+  const credentials = request.credentials?.origin === url.origin ? request.credentials : undefined
+  const key = credentials?.query
+  const { pathname, search } = key && !url.searchParams.has(key.name, key.value) ? withQuery(url, [key]) : url
+  const headers = { ...USUAL_HEADERS, ...request.headers, ...credentials?.headers }
+  try {
+    // undici does not notice a signal while it is still connecting.
+    const reply = await untilAborted(
+      connectionsFor(web).request({ origin: url.origin, path: pathname + search, method, headers, body, signal }),
+      signal,
+    )
+    if (reply.statusCode === 401) credentials?.onRefused?.()
+    const joined = mapValues(reply.headers, (value = '') => (Array.isArray(value) ? value.join(', ') : value))
+    return { url, status: reply.statusCode, headers: joined, stream: reply.body }
+  } catch (error) {
+    signal.throwIfAborted()
+    throw explained(`${url.host} did not answer`, error)
+  }
+}
+
+function redirected(request: HttpRequest, status: number, location: string): HttpRequest {
+  // Headers are read as Latin-1, but servers write addresses in UTF-8.
+  const url = parseAddress(Buffer.from(location, 'latin1').toString(), request.url)
+  const next = { ...request, url }
+  if (url.origin !== request.url.origin) {
+    if (request.staysAtOrigin) {
+      throw new Refusal(
+        `${request.url.origin} redirects to ${url.origin}. If that is right, give that address instead.`,
+      )
+    }
+    // Many redirects repeat the query that they were given.
+    const key = request.credentials?.query
+    if (key && url.searchParams.has(key.name, key.value)) url.searchParams.delete(key.name, key.value)
+    next.credentials = undefined
+  }
+  const becomesGet = status === 303 ? request.method !== 'HEAD' : status < 303 && request.method === 'POST'
+  if (!becomesGet) return next
+  const { 'content-type': _, ...headers } = request.headers
+  return { ...next, method: 'GET', headers, body: undefined }
+}

@@ -1,0 +1,36 @@
+import dns from 'node:dns'
+import { isIP, type LookupFunction } from 'node:net'
+import { Agent, buildConnector, type Dispatcher } from 'undici'
+import { isPublicAddress } from './addresses.ts'
+import { privateRefusal, type WebSettings } from './guard.ts'
+
+const CONNECT_MS = 30_000
+
+/** The addresses that are checked are the ones connected to, so a name cannot change its answer in between. */
+const lookUpPublic: LookupFunction = (host, options, answer) => {
+  dns.lookup(host, options, (error, found, family) => {
+    if (error) return answer(error, found, family)
+    const addresses = typeof found === 'string' ? [found] : found.map(({ address }) => address)
+    const barred = addresses.find((address) => !isPublicAddress(address))
+    answer(barred === undefined ? null : privateRefusal(host, barred), found, family)
+  })
+}
+
+const connectByName = buildConnector({ timeout: CONNECT_MS, lookup: lookUpPublic })
+
+const connectPublic: buildConnector.connector = (options, answer) => {
+  // An IP literal is never looked up.
+  if (isIP(options.hostname) && !isPublicAddress(options.hostname)) answer(privateRefusal(options.hostname), null)
+  else connectByName(options, answer)
+}
+
+// How long a reply may take is for the step's own time-out to say.
+const PATIENT = { headersTimeout: 0, bodyTimeout: 0 }
+
+// Two pools, so that a socket opened under allow_private is not reused once that is off.
+const publicOnly = new Agent({ ...PATIENT, connect: connectPublic })
+const anywhere = new Agent({ ...PATIENT, connect: { timeout: CONNECT_MS } })
+
+export function connectionsFor({ allow_private }: WebSettings): Dispatcher {
+  return allow_private ? anywhere : publicOnly
+}

@@ -1,0 +1,31 @@
+import { codeOf, messageOf, Refusal } from '#shared/errors.ts'
+import { own } from '#shared/value.ts'
+
+const FAULTS = {
+  ENOTFOUND: 'there is no host of that name',
+  EAI_AGAIN: 'its name could not be looked up; check the network',
+  ECONNREFUSED: 'nothing is listening there',
+  ECONNRESET: 'it closed the connection',
+  EPIPE: 'it closed the connection',
+  UND_ERR_SOCKET: 'it closed the connection',
+  UND_ERR_RES_CONTENT_LENGTH_MISMATCH: 'it closed the connection',
+  ETIMEDOUT: 'the connection timed out',
+  UND_ERR_CONNECT_TIMEOUT: 'the connection timed out',
+  EHOSTUNREACH: 'there is no route to it',
+  ENETUNREACH: 'there is no route to it',
+  ERR_SSL_WRONG_VERSION_NUMBER: 'it does not speak TLS on that port',
+  Z_DATA_ERROR: 'its compression is damaged',
+}
+
+/** Why a connection failed, to follow a colon. */
+export function networkFault(error: unknown): string {
+  const code = codeOf(error) ?? ''
+  const said = (messageOf(error) || code).trim().replace(/\.$/, '')
+  if (/CERT|UNABLE_TO_VERIFY/.test(code)) return `its certificate is not trusted (${said})`
+  return own(FAULTS, code) ?? said
+}
+
+/** Puts what was being done before the cause. Refusals say enough already, and `Paused` is no failure. */
+export function explained(doing: string, error: unknown): unknown {
+  return error instanceof Refusal || !(error instanceof Error) ? error : new Error(`${doing}: ${networkFault(error)}.`)
+}

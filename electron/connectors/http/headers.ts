@@ -1,0 +1,47 @@
+import { Refusal } from '#shared/errors.ts'
+import { own } from '#shared/value.ts'
+
+export type Pair = { name: string; value: string }
+
+/** Names are in lower case. */
+export type HeaderMap = Record<string, string>
+
+/** The client works these out. They turn up in requests copied from a browser, and are passed over. */
+const FRAMING = new Set([
+  'host',
+  'content-length',
+  'transfer-encoding',
+  'connection',
+  'keep-alive',
+  'upgrade',
+  'expect',
+])
+
+/** A message never shows a value, which may be a secret too short to mask. */
+export function toHeaders(pairs: readonly Pair[]): HeaderMap {
+  const headers: HeaderMap = {}
+  for (const pair of pairs) {
+    const [name, value] = [pair.name.trim().toLowerCase(), pair.value.trim()]
+    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name)) {
+      throw new Refusal(`${JSON.stringify(pair.name)} cannot be the name of a header. Use letters, digits and hyphens.`)
+    }
+    if (/[^\t\x20-\x7e\xa0-\xff]/.test(value)) {
+      const culprit = /[\r\n]/.test(value) ? 'a line break' : 'a character outside Latin-1 text'
+      throw new Refusal(`The header "${pair.name}" has ${culprit} in it, which a header cannot carry.`)
+    }
+    if (FRAMING.has(name)) continue
+    const earlier = own(headers, name)
+    headers[name] = earlier === undefined ? value : `${earlier}${name === 'cookie' ? ';' : ','} ${value}`
+  }
+  return headers
+}
+
+/** Leaves the query that is there as it was written. */
+export function withQuery(url: URL, pairs: readonly Pair[]): URL {
+  if (pairs.length === 0) return url
+  const encode = (text: string): string => encodeURIComponent(text.toWellFormed())
+  const added = pairs.map(({ name, value }) => `${encode(name)}=${encode(value)}`)
+  const longer = new URL(url)
+  longer.search = [url.search.slice(1), ...added].filter(Boolean).join('&')
+  return longer
+}

@@ -1,0 +1,169 @@
+import { Readable } from 'node:stream'
+import {
+  Client,
+  ProtocolError,
+  type RequestOptions,
+  SdkError,
+  SdkErrorCode,
+  SdkHttpError,
+  type StreamableHTTPClientTransport,
+} from '@modelcontextprotocol/client'
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
+import { codeOf, messageOf, Refusal } from '#shared/errors.ts'
+import { LIMITS, megabytes } from '#shared/limits.ts'
+import { excerpt } from '#shared/wording.ts'
+import { fileFault } from '../../workspace/files.ts'
+import { alreadyPermitted, type WebCall } from '../http/guard.ts'
+import { SharedWork, untilAborted } from '../http/waiting.ts'
+import { Mask } from '../masking.ts'
+import { MCP_FILE, type McpServer } from './config.ts'
+import { httpTransport, STREAM_LOST, stdioTransport } from './transports.ts'
+
+/** A server of a workspace, with its secrets filled in. */
+export type McpTarget = { workspace: string; name: string; server: McpServer }
+
+export type McpWork<T> = (client: Client, options: RequestOptions) => Promise<T>
+
+/** The server has forgotten the session, and so did nothing. */
+export class SessionLost extends Error {}
+
+/** The longest that a timer can be. Time-outs are the step's business, not the SDK's. */
+const NO_TIMEOUT = 2 ** 31 - 1
+/** Long enough for npx to download a server. */
+const START_MS = 300_000
+const GOODBYE_MS = 300
+const STDERR_KEPT = 32_000
+const STDERR_SHOWN = 1000
+
+/** One running server. */
+export class Connection {
+  /** All that the server was ever given, since it may repeat in one call what it heard in another. */
+  readonly mask = new Mask()
+  readonly #target: McpTarget
+  readonly #client = new Client({ name: 'stepwell', version: '1' })
+  readonly #transport: StdioClientTransport | StreamableHTTPClientTransport
+  readonly #started: SharedWork<void>
+  readonly #ended = new AbortController()
+  readonly #onClosed: () => void
+  #stderr = ''
+  #refusal: Refusal | undefined
+  #calls = 0
+  #isRetired = false
+  #closing: Promise<void> | undefined
+
+  constructor(target: McpTarget, { guard, mask }: WebCall, onClosed: () => void) {
+    const { server, workspace } = target
+    this.#target = target
+    this.#onClosed = onClosed
+    this.mask.include(mask)
+    this.#transport =
+      'url' in server
+        ? httpTransport(server, { guard: alreadyPermitted(guard), mask: this.mask, signal: this.#ended.signal })
+        : stdioTransport(server, workspace)
+    if (this.#transport instanceof StdioClientTransport && this.#transport.stderr instanceof Readable) {
+      this.#transport.stderr.setEncoding('utf8').on('data', (text: string) => {
+        this.#stderr = (this.#stderr + text).slice(-STDERR_KEPT)
+      })
+    }
+    this.#client.onclose = () => this.retire()
+    this.#client.onerror = (error) => this.#noteOverflow(error)
+    this.#started = new SharedWork((signal) => this.#client.connect(this.#transport, { signal, timeout: START_MS }))
+  }
+
+  get isUsable(): boolean {
+    return !this.#isRetired && !this.#started.hasFailed
+  }
+
+  /** Its errors are masked only where they are shortened: the caller masks the rest. */
+  async use<T>(work: McpWork<T>, signal: AbortSignal): Promise<T> {
+    const either = AbortSignal.any([signal, this.#ended.signal])
+    let hasStarted = false
+    this.#calls++
+    try {
+      await this.#started.wait(either)
+      hasStarted = true
+      return await untilAborted(work(this.#client, { signal, timeout: NO_TIMEOUT }), either)
+    } catch (error) {
+      const isAnswer = error instanceof ProtocolError && error.code !== STREAM_LOST
+      const isHttp = 'url' in this.#target.server
+      if (this.#started.hasFailed || (isHttp && !isAnswer && !signal.aborted)) this.#isRetired = true
+      throw this.#refusal ?? this.#explain(error, hasStarted)
+    } finally {
+      this.#calls--
+      if (this.#isRetired) this.retire()
+    }
+  }
+
+  /** Takes no new calls, and closes when those under way have finished. */
+  retire(): void {
+    this.#isRetired = true
+    if (this.#calls === 0) void this.close()
+  }
+
+  close(): Promise<void> {
+    this.#isRetired = true
+    // Put off, since closing the transport comes back here through `onclose`.
+    this.#closing ??= Promise.resolve()
+      .then(() => this.#shutDown())
+      .finally(this.#onClosed)
+    return this.#closing
+  }
+
+  async #shutDown(): Promise<void> {
+    const transport = this.#transport
+    const pid = transport instanceof StdioClientTransport ? transport.pid : null
+    if (!(transport instanceof StdioClientTransport)) {
+      await untilAborted(transport.terminateSession(), AbortSignal.timeout(GOODBYE_MS)).catch(() => undefined)
+    }
+    this.#ended.abort(new SdkError(SdkErrorCode.ConnectionClosed, 'Closed'))
+    // The SDK gives a busy server two seconds before it sends this signal.
+    const hurry = pid === null ? undefined : setTimeout(() => terminate(pid), GOODBYE_MS)
+    await transport.close().catch(() => undefined)
+    clearTimeout(hurry)
+  }
+
+  /** A reply past the limit reaches us only here, and over HTTP the SDK would ask for it again. */
+  #noteOverflow(error: Error): void {
+    if (error.cause instanceof Refusal) this.#refusal = error.cause
+    else if (error.message.startsWith('ReadBuffer exceeded')) {
+      this.#refusal = new Refusal(
+        `The reply from the MCP server "${this.#target.name}" is larger than the ${megabytes(LIMITS.outputBytes)} that one step can give.`,
+      )
+    } else return
+    void this.close()
+  }
+
+  #explain(error: unknown, hasStarted: boolean): unknown {
+    if (error instanceof Refusal || !(error instanceof Error)) return error
+    const { name, server } = this.#target
+    const subject = `The MCP server "${name}"`
+    if ('command' in server && 'syscall' in error && String(error.syscall).startsWith('spawn')) {
+      const fault = codeOf(error) === 'ENOENT' ? 'was not found' : `cannot be run: ${fileFault(error)}`
+      return new Refusal(`${subject} cannot start: the command "${server.command}" ${fault}. Check it in ${MCP_FILE}.`)
+    }
+    const said =
+      error instanceof SyntaxError ? 'Its reply is not JSON.' : excerpt(this.mask.text(messageOf(error)), 500)
+    if (error instanceof SdkHttpError) {
+      const message = `${subject} answered with status ${error.status}: ${said.replace(/^Error POSTing to endpoint: ?/, '')}`
+      const isSessionLost = hasStarted && (error.status === 404 || (error.status === 400 && /session/i.test(said)))
+      return isSessionLost ? new SessionLost(message) : new Error(message)
+    }
+    const hasStopped =
+      (error instanceof SdkError && [SdkErrorCode.ConnectionClosed, SdkErrorCode.NotConnected].includes(error.code)) ||
+      (error instanceof ProtocolError && error.code === STREAM_LOST)
+    if (hasStarted && !hasStopped) return new Error(`${subject} failed: ${said}`)
+    const stderr = this.mask.text(this.#stderr).trim().slice(-STDERR_SHOWN).toWellFormed()
+    const what = hasStopped
+      ? `stopped ${hasStarted ? 'before it answered' : 'as it started'}.`
+      : `did not start: ${said}`
+    return new Error(`${subject} ${what}${stderr && ` The end of its error output:\n${stderr}`}`)
+  }
+}
+
+function terminate(pid: number): void {
+  try {
+    process.kill(pid)
+  } catch {
+    // It has ended by itself.
+  }
+}

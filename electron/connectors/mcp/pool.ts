@@ -1,0 +1,78 @@
+import { type Json, type JsonObject, jsonOf, type Value } from '#shared/value.ts'
+import { clipped } from '#shared/wording.ts'
+import { admit, parseAddress, type WebCall } from '../http/guard.ts'
+import { withMaskedErrors } from '../masking.ts'
+import { Connection, type McpTarget, type McpWork, SessionLost } from './connection.ts'
+
+export type McpTool = { name: string; title: string; description: string; inputSchema: Json; outputSchema: Json }
+
+const current = new Map<string, { config: string; connection: Connection }>()
+
+/** Also those that have been replaced, and are finishing their calls. */
+const open = new Set<Connection>()
+
+function connectionTo(target: McpTarget, call: WebCall): Connection {
+  const key = JSON.stringify([target.workspace, target.name])
+  const config = JSON.stringify([target.server, 'url' in target.server && call.guard.web])
+  const known = current.get(key)
+  if (known?.config === config && known.connection.isUsable) return known.connection
+  known?.connection.retire()
+  const connection: Connection = new Connection(target, call, () => {
+    open.delete(connection)
+    if (current.get(key)?.connection === connection) current.delete(key)
+  })
+  current.set(key, { config, connection })
+  open.add(connection)
+  return connection
+}
+
+/** Afterwards the call's mask knows all that the server was given. */
+async function onServer<T>(target: McpTarget, call: WebCall, work: McpWork<T>): Promise<T> {
+  if ('url' in target.server) await admit(parseAddress(target.server.url), call.guard)
+  const attempt = async (): Promise<T> => {
+    call.signal.throwIfAborted()
+    const connection = connectionTo(target, call)
+    connection.mask.include(call.mask)
+    try {
+      return await connection.use(work, call.signal)
+    } finally {
+      call.mask.include(connection.mask)
+    }
+  }
+  return attempt().catch((error: unknown) => (error instanceof SessionLost ? attempt() : Promise.reject(error)))
+}
+
+export function listMcpTools(target: McpTarget, call: WebCall): Promise<McpTool[]> {
+  return withMaskedErrors(call, async () => {
+    const { mask } = call
+    const { tools } = await onServer(target, call, (client, options) =>
+      client.listTools(undefined, { ...options, cacheMode: 'refresh' }),
+    )
+    return tools.map((tool) => ({
+      name: mask.text(tool.name),
+      title: mask.text(tool.title ?? tool.annotations?.title ?? tool.name),
+      description: mask.text(tool.description ?? ''),
+      inputSchema: mask.json(tool.inputSchema as Json),
+      outputSchema: mask.json((tool.outputSchema ?? null) as Json),
+    }))
+  })
+}
+
+export function callMcpTool(target: McpTarget, tool: string, args: JsonObject, call: WebCall): Promise<Value> {
+  return withMaskedErrors(call, async () => {
+    const { content, structuredContent, isError } = await onServer(target, call, (client, options) =>
+      client.callTool({ name: tool, arguments: args }, options),
+    )
+    const unmasked = content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n')
+    const text = call.mask.text(unmasked)
+    if (isError) {
+      throw new Error(`The tool "${tool}" of "${target.name}" failed${text ? `: ${clipped(text, 2000)}` : '.'}`)
+    }
+    return { text, data: call.mask.json((structuredContent as Json | undefined) ?? jsonOf(unmasked)) }
+  })
+}
+
+/** Ends every server, so that the process can exit. A later call starts its server again. */
+export async function closeMcpServers(): Promise<void> {
+  await Promise.all([...open].map((connection) => connection.close()))
+}

@@ -1,0 +1,21 @@
+// An MCP server that does what a real one will not do on request.
+import { createInterface } from 'node:readline'
+
+const heard: string[] = []
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const { id, method, params } = JSON.parse(line)
+  heard.push(method)
+  const answer = (result: object): void => console.log(JSON.stringify({ jsonrpc: '2.0', id, result }))
+  const say = (text: string): void => answer({ content: [{ type: 'text', text }] })
+  if (method === 'initialize') {
+    const serverInfo = { name: 'unruly', version: '1' }
+    answer({ protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo })
+  }
+  const tool = method === 'tools/call' && params.name
+  if (tool === 'pid') say(String(process.pid))
+  if (tool === 'heard') say(heard.join(' '))
+  if (tool === 'hang') setInterval(() => undefined, 1000)
+  if (tool === 'flood') say('a'.repeat(51 * 1024 * 1024))
+  if (tool === 'die') process.stderr.write(`${'noise\n'.repeat(9000)}Bad key ${process.env.KEY}`, () => process.exit(1))
+}
