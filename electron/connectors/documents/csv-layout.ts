@@ -1,0 +1,100 @@
+import Papa from 'papaparse'
+import { looseName } from './names.ts'
+
+const SAMPLE_ROWS = 200
+const SAMPLE_LENGTH = 256 * 1024
+// A tie goes to the earlier one, since commas are the likeliest to stand inside a cell.
+const DELIMITERS = ['\t', ';', ',', '|']
+/** For a file with one column. */
+export const NO_DELIMITER = '\u001f'
+const SEP_LINE = /^"?sep=(.)"?[,;\t]*(?=\n|$)/i
+const CODE_FENCE = /^```\w*(\n.*\n)```\s*$/s
+
+export type Layout = {
+  delimiter: string
+  /** The header's place among the rows, from 0. Past the last row if there is none. */
+  headerRow: number
+  /** The text with plain line ends, and a blank in place of any `sep=` line or code fence. */
+  body: string
+}
+
+export function splitRows(body: string, delimiter: string, preview = 0): Papa.ParseResult<string[]> {
+  // Blank rows are kept here, so that a message can give a row the number that a spreadsheet gives it.
+  return Papa.parse<string[]>(body, { delimiter, newline: '\n', preview })
+}
+
+export function isBlank(row: readonly string[]): boolean {
+  return row.every((cell) => cell.trim() === '')
+}
+
+/** Finds the delimiter and the header. Columns that are expected, by `names`, settle any doubt. */
+export function layoutOf(text: string, names: readonly string[], usual: string): Layout {
+  const plain = text.replace(/\r*\n|\r/g, '\n')
+  const declared = SEP_LINE.exec(plain)?.[1]
+  const body = plain.replace(SEP_LINE, '').replace(CODE_FENCE, '$1')
+  const sample = body.slice(0, SAMPLE_LENGTH)
+  const wanted = new Set(names.map(looseName))
+  const delimiters = declared ? [declared] : [NO_DELIMITER, ...DELIMITERS]
+  const best = delimiters
+    .map((delimiter) => ({ delimiter, ...tryDelimiter(sample, delimiter, wanted) }))
+    .reduce((a, b) => (b.named > a.named || (b.named === a.named && b.fit > a.fit) ? b : a))
+  // One column in a .tsv file is still a .tsv file, with its quotes.
+  const delimiter = best.delimiter === NO_DELIMITER && usual === '\t' ? usual : best.delimiter
+  return { delimiter, headerRow: best.headerRow, body }
+}
+
+function tryDelimiter(
+  sample: string,
+  delimiter: string,
+  wanted: Set<string>,
+): { headerRow: number; named: number; fit: number } {
+  const { data: rows, errors } = splitRows(sample, delimiter, SAMPLE_ROWS)
+  const byShape = headerByShape(rows)
+  const counts = rows.map((row) => new Set(row.map(looseName).filter((name) => wanted.has(name))).size)
+  const named = Math.max(0, ...counts)
+  const headerRow = named > (counts[byShape] ?? 0) ? counts.indexOf(named) : byShape
+  const header = rows[headerRow] ?? []
+  if (delimiter === NO_DELIMITER) return { headerRow, named, fit: 0 }
+
+  const above = rows.slice(0, headerRow)
+  const titlesTouching = above.length - above.findLastIndex(isBlank) - 1
+  // One column of numbers with decimal commas looks like two columns under a title.
+  if (header.length < 2 || (titlesTouching > 0 && header.every(isNumeric))) return { headerRow, named, fit: -1 }
+  const fits = rows
+    .slice(headerRow + 1)
+    .filter((row) => !isBlank(row))
+    .map((row): number => (row.length === 1 ? -1 : row.length === header.length ? 1 : 0.5))
+  const misquoted = errors.filter(({ code }) => code === 'InvalidQuotes').length
+  const fit = fits.reduce((a, b) => a + b, 1) - titlesTouching / 2 - misquoted
+  // A first line that splits is a header, however ragged the rest. Only a few commas in one column look the same.
+  return { headerRow, named, fit: above.every(isBlank) ? Math.max(fit, 0.25) : fit }
+}
+
+const isNumeric = (cell: string): boolean => /^[-+]?\d[\d.,/: -]*$/.test(cell.trim())
+const filledIn = (row: readonly string[]): number => row.filter((cell) => cell.trim() !== '').length
+const reachOf = (row: readonly string[]): number => row.findLastIndex((cell) => cell.trim() !== '') + 1
+
+/** The header is the first row that is as wide as the table. */
+function headerByShape(rows: string[][]): number {
+  const width = commonest(rows.map(reachOf).filter((reach) => reach > 1))
+  if (width === undefined) return headerOfOneColumn(rows)
+  const first = rows.findIndex((row) => reachOf(row) >= width && filledIn(row) >= Math.min(2, width - 1))
+  if (first < 0) return rows.findIndex((row) => !isBlank(row))
+  // A header with too few cells must not pass for a title, or the first row of data would take its place.
+  const above = rows[first - 1] ?? []
+  const readsAsHeader = filledIn(above) > width / 2 && !/[\d:]/.test(above.join())
+  return filledIn(above) > 1 && (readsAsHeader || rows[first]?.some(isNumeric)) ? first - 1 : first
+}
+
+/** Here a title can be told from a header only by the gap under it and by its reading like a phrase. */
+function headerOfOneColumn(rows: string[][]): number {
+  const filled = rows.flatMap((row, index) => (isBlank(row) ? [] : [index]))
+  const [first = rows.length, second = 0, third = 0] = filled
+  const isTitle = second > first + 1 && third === second + 1 && /\S\s+\S+\s+\S/.test(rows[first]?.[0] ?? '')
+  return isTitle ? second : first
+}
+
+function commonest(numbers: number[]): number | undefined {
+  const groups = [...Map.groupBy(numbers, (number) => number)]
+  return groups.sort(([a, allA], [b, allB]) => allB.length - allA.length || b - a)[0]?.[0]
+}

@@ -1,0 +1,51 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { type FileSystemAdapter, glob } from 'tinyglobby'
+import { Refusal } from '#shared/errors.ts'
+import { excerpt } from '#shared/wording.ts'
+import { fileInWorkspace } from '../../workspace/paths.ts'
+
+type Listed = (error: Error | null, entries: fs.Dirent[]) => void
+
+/** The workspace's files that match a glob, sorted. Names that begin with a dot match only where the glob has one. */
+export async function listFiles(workspace: string, pattern: string, signal: AbortSignal): Promise<string[]> {
+  const tidy = pattern
+    .trim()
+    .replace(/\\(?![()[\]{}])/g, '/')
+    .replace(/\/$/, '/*')
+  if (tidy === '') throw new Refusal('The path is empty. Give a glob such as orders/*.csv.')
+  // Says so where the fixed part of the glob leaves the workspace. The walk below would only find nothing.
+  const fixed = tidy.replace(/[^/]*[*?[{(].*/s, '*')
+  if (/(^|[/{,])\.\.([/},]|$)/.test(tidy.slice(fixed.length - 1)) && fixed !== tidy) {
+    throw new Refusal(`The glob "${excerpt(pattern, 200)}" cannot have ".." after a wildcard.`)
+  }
+  fileInWorkspace(workspace, fixed)
+
+  const isInside = (file: string): boolean => {
+    try {
+      return Boolean(fileInWorkspace(workspace, path.resolve(file)))
+    } catch {
+      return false
+    }
+  }
+  // The walk never sees what lies outside, so a link to a vast folder costs nothing.
+  const readdir = (folder: string, _options: unknown, done: Listed): void => {
+    if (!isInside(folder)) done(null, [])
+    else {
+      fs.readdir(folder, { withFileTypes: true }, (error, entries = []) => {
+        done(
+          error,
+          entries.filter((entry) => !entry.isSymbolicLink() || isInside(path.join(folder, entry.name))),
+        )
+      })
+    }
+  }
+  const files = await glob(tidy, {
+    cwd: workspace,
+    expandDirectories: false,
+    signal,
+    fs: { readdir } as FileSystemAdapter,
+  })
+  signal.throwIfAborted()
+  return files.sort()
+}

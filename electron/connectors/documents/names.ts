@@ -1,0 +1,42 @@
+import type { Json, JsonObject } from '#shared/value.ts'
+
+/** Makes repeated names differ, as in `id` and `id_2`, so that no column is lost from a record. */
+export function distinctNames(names: readonly string[]): string[] {
+  const taken = new Set(names)
+  const seen = new Set<string>()
+  return names.map((name) => {
+    let distinct = name
+    if (seen.has(name)) for (let count = 2; taken.has(distinct); count++) distinct = `${name}_${count}`
+    seen.add(name)
+    taken.add(distinct)
+    return distinct
+  })
+}
+
+/** `Unit Price`, `unit_price` and `UNITPRICE` all come to the same. */
+export function looseName(name: string): string {
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/^'|[\s_\u200b\ufeff-]/g, '')
+}
+
+/** The places in a header that a name could mean. Its exact spelling comes first. */
+export function columnsNamed(header: readonly string[], name: string): number[] {
+  const where = (holds: (title: string) => boolean): number[] =>
+    header.flatMap((title, index) => (holds(title) ? [index] : []))
+  const exact = where((title) => title === name)
+  return exact.length > 0 ? exact : where((title) => title !== '' && looseName(title) === looseName(name))
+}
+
+/** Makes records that all have the same keys. Filling in a copy is much quicker than `Object.fromEntries`. */
+export function recordMaker(keys: readonly string[]): (valueAt: (place: number) => Json | undefined) => JsonObject {
+  const blank: JsonObject = Object.fromEntries(keys.map((key) => [key, null]))
+  return (valueAt) => {
+    const record = { ...blank }
+    keys.forEach((key, place) => {
+      record[key] = valueAt(place) ?? null
+    })
+    return record
+  }
+}

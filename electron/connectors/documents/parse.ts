@@ -1,0 +1,50 @@
+import path from 'node:path'
+import { messageOf, Refusal } from '#shared/errors.ts'
+import type { Field } from '#shared/flow/fields.ts'
+import { parseYaml } from '#shared/flow/yaml.ts'
+import { type Json, parseJson } from '#shared/value.ts'
+import { excerpt } from '#shared/wording.ts'
+import { readCsv } from './csv-read.ts'
+
+type Parser = (text: string, name: string, fields: readonly Field[]) => Json
+
+const PARSERS = new Map<string, Parser>([
+  ['.json', readJson],
+  ['.jsonl', readJsonLines],
+  ['.ndjson', readJsonLines],
+  ['.yaml', readYaml],
+  ['.yml', readYaml],
+  ['.csv', readCsv],
+  ['.tsv', readCsv],
+])
+
+export function parserFor(name: string): Parser | undefined {
+  return PARSERS.get(path.extname(name).toLowerCase())
+}
+
+export function parseDocument({ text, name, fields }: { text: string; name: string; fields: readonly Field[] }): Json {
+  return parserFor(name)?.(text, name, fields) ?? null
+}
+
+function readJson(text: string, name: string): Json {
+  try {
+    return parseJson(text)
+  } catch (error) {
+    throw new Error(
+      `${name} is not valid JSON: ${text.trim() === '' ? 'it is empty' : excerpt(messageOf(error), 200)}.`,
+    )
+  }
+}
+
+function readJsonLines(text: string, name: string): Json {
+  return text
+    .split(/\r\n?|\n/)
+    .flatMap((line, index) => (line.trim() === '' ? [] : [readJson(line.trim(), `Line ${index + 1} of ${name}`)]))
+}
+
+function readYaml(text: string, name: string): Json {
+  const { data = null, faults } = parseYaml(text.replace(/\r\n?/g, '\n'))
+  const [fault] = faults
+  if (fault) throw new Refusal(`${name}, line ${fault.line}: ${fault.message}`)
+  return data
+}

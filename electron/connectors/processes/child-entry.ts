@@ -1,0 +1,29 @@
+import { Worker } from 'node:worker_threads'
+import { messageOf, Refusal } from '#shared/errors.ts'
+import { JOBS, type Order, type Outcome } from './jobs.ts'
+import { gatherParcels, type Parcel, sendInParcels } from './parcels.ts'
+
+// Standard input closes however the parent dies. It takes a thread to notice, as this one may be deep inside SQLite.
+const WATCHDOG = `
+  const input = new (process.getBuiltinModule('node:net').Socket)({ fd: 0, writable: false })
+  input.on('error', () => {}).on('close', () => process.kill(process.pid, 'SIGKILL')).resume()
+`
+new Worker(WATCHDOG, { eval: true }).unref()
+
+async function carryOut({ job, input }: Order): Promise<Outcome> {
+  try {
+    const work = await JOBS[job]()
+    return { output: await work(input as never) }
+  } catch (error) {
+    return { error: messageOf(error), isRefusal: error instanceof Refusal }
+  }
+}
+
+function send(parcel: Parcel): Promise<void> {
+  return new Promise((resolve) => process.send?.(parcel, () => resolve()))
+}
+
+process.on(
+  'message',
+  gatherParcels(async (order: Order) => sendInParcels(await carryOut(order), send)),
+)

@@ -1,0 +1,76 @@
+import { type ChildProcess, spawn } from 'node:child_process'
+import type { Socket } from 'node:net'
+import { homeFolder } from '../../workspace/home.ts'
+import entryFile from './child-entry.ts?modulePath'
+import { smallEnvironment } from './environment.ts'
+import type { Order, Outcome } from './jobs.ts'
+import { gatherParcels, type Parcel, sendInParcels } from './parcels.ts'
+
+const STDERR_KEPT = 8000
+
+/** One child process, which does one job at a time. */
+export class Child {
+  isAlive = true
+  readonly #process: ChildProcess
+  #waiting: PromiseWithResolvers<Outcome> | undefined
+  #stderr = ''
+
+  constructor() {
+    this.#process = spawn(process.execPath, ['--no-warnings', entryFile], {
+      env: { ...smallEnvironment(), ELECTRON_RUN_AS_NODE: '1', STEPWELL_HOME: homeFolder() },
+      stdio: ['pipe', 'ignore', 'pipe', 'ipc'],
+      serialization: 'advanced',
+      // Ctrl-C is for the parent, or a stopped run would look like a failed one.
+      detached: process.platform !== 'win32',
+      windowsHide: true,
+    })
+    this.#process
+      .on(
+        'message',
+        gatherParcels((outcome: Outcome) => this.#waiting?.resolve(outcome)),
+      )
+      .on('error', ({ message }) => this.end(new Error(`Stepwell could not start a process for this: ${message}.`)))
+      .on('close', (code, signal) => this.end(this.#crash(signal ?? `exit code ${code}`)))
+    this.#process.stderr?.on('data', (chunk: Buffer) => {
+      this.#stderr = `${this.#stderr}${chunk}`.slice(-STDERR_KEPT)
+    })
+  }
+
+  async ask(order: Order): Promise<Outcome> {
+    this.#waiting = Promise.withResolvers()
+    this.#keepParentAlive(true)
+    sendInParcels(order, (parcel) => this.#send(parcel)).catch((error) => this.end(error))
+    try {
+      return await this.#waiting.promise
+    } finally {
+      this.#waiting = undefined
+      this.#keepParentAlive(false)
+    }
+  }
+
+  /** The job under way, if there is one, fails with `reason`. */
+  end(reason?: unknown): void {
+    this.isAlive = false
+    if (this.#process.pid !== undefined) this.#process.kill('SIGKILL')
+    this.#waiting?.reject(reason)
+  }
+
+  /** A parcel fails to go only when the process has ended, and `close` then says why. */
+  #send(parcel: Parcel): Promise<void> {
+    return new Promise((resolve) => (this.isAlive ? this.#process.send(parcel, () => resolve()) : resolve()))
+  }
+
+  #keepParentAlive(keep: boolean): void {
+    const { channel, stdin, stderr } = this.#process
+    for (const handle of [this.#process, channel, stdin as Socket | null, stderr as Socket | null]) {
+      handle?.[keep ? 'ref' : 'unref']()
+    }
+  }
+
+  #crash(how: string): Error {
+    const cause = /out of memory/i.test(this.#stderr)
+      ? 'it ran out of memory'
+      : /^\w*Error\b.*/m.exec(this.#stderr)?.[0]
+    return new Error(`The process that did this work ended suddenly (${how})${cause ? `: ${cause}` : ''}.`)
+  }
+}

@@ -1,0 +1,78 @@
+import { execa } from 'execa'
+import { Refusal } from '#shared/errors.ts'
+import { LIMITS, megabytes } from '#shared/limits.ts'
+import { jsonOf, type Value } from '#shared/value.ts'
+import { decode } from '../../workspace/files.ts'
+import { smallEnvironment } from '../processes/environment.ts'
+import type { Script } from './skills.ts'
+
+// On Windows a whole command line has 32,767 characters at most.
+const LONGEST_ARGUMENT = process.platform === 'win32' ? 16 * 1024 : 100 * 1024
+const STDERR_SHOWN = 2000
+const GRACE_MS = 300
+
+export type ScriptCall = { workspace: string; script: Script; args: readonly string[]; input: string }
+
+export async function runScript({ workspace, script, args, input }: ScriptCall, signal: AbortSignal): Promise<Value> {
+  signal.throwIfAborted()
+  const subject = `The script ${script.target}`
+  if (args.some((arg) => arg.includes('\0'))) throw new Refusal(`${subject} cannot take an argument with a NUL in it.`)
+  const isNode = script.interpreter === 'node'
+  const fitsArgument = Buffer.byteLength(input) <= LONGEST_ARGUMENT && !input.includes('\0')
+  const flood = new AbortController()
+  const cancelSignal = AbortSignal.any([signal, flood.signal])
+  const running = execa(
+    isNode ? process.execPath : script.interpreter,
+    [script.file, ...args, ...(fitsArgument ? [input] : [])],
+    {
+      cwd: workspace,
+      env: { ...smallEnvironment(), ...(isNode ? { ELECTRON_RUN_AS_NODE: '1' } : { PYTHONUTF8: '1' }) },
+      extendEnv: false,
+      input,
+      buffer: false,
+      reject: false,
+      cancelSignal,
+      killDescendants: true,
+      forceKillAfterDelay: GRACE_MS,
+    },
+  )
+
+  const stdout: Buffer[] = []
+  let stderr = Buffer.alloc(0)
+  let printed = 0
+  const count = (chunk: Buffer): void => {
+    printed += chunk.length
+    if (printed > LIMITS.outputBytes) flood.abort()
+  }
+  running.stdout.on('data', count).on('data', (chunk: Buffer) => cancelSignal.aborted || stdout.push(chunk))
+  running.stderr.on('data', count).on('data', (chunk: Buffer) => {
+    stderr = Buffer.concat([stderr, chunk]).subarray(-STDERR_SHOWN)
+  })
+  // A process that has left the tree may hold the pipes open for ever.
+  const letGo = (): unknown => setTimeout(() => [running.stdout.destroy(), running.stderr.destroy()], GRACE_MS).unref()
+  cancelSignal.addEventListener('abort', letGo)
+  const result = await running
+  cancelSignal.removeEventListener('abort', letGo)
+
+  // The script may have gone in good time and left a child that ignores the request.
+  if (cancelSignal.aborted) running.kill('SIGKILL')
+  signal.throwIfAborted()
+  if (flood.signal.aborted) {
+    throw new Refusal(`${subject} printed more than the ${megabytes(LIMITS.outputBytes)} that one step can give.`)
+  }
+  if (result.code === 'ENOENT') {
+    throw new Refusal(`${subject} needs ${script.interpreter}, which is not installed or is not on the PATH.`)
+  }
+  if (result.code === 'E2BIG') throw new Refusal(`${subject} cannot start: its arguments are too long for the system.`)
+  if (result.exitCode === undefined && !result.signal) {
+    throw new Error(`${subject} cannot start: ${result.originalMessage}.`)
+  }
+  if (result.exitCode !== 0) {
+    const ending = result.signal ? `was ended by ${result.signal}` : `failed with exit code ${result.exitCode}`
+    const said = `${stderr.length === STDERR_SHOWN ? '…' : ''}${stderr}`.trim()
+    throw new Error(`${subject} ${ending}${said ? `: ${said}` : '.'}`)
+  }
+  const text = decode(Buffer.concat(stdout))
+  if (text === undefined) throw new Refusal(`${subject} printed something that is not UTF-8 text.`)
+  return { text, data: jsonOf(text) }
+}

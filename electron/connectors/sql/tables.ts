@@ -1,0 +1,92 @@
+import type { Database, Statement } from 'better-sqlite3'
+import { messageOf, Refusal } from '#shared/errors.ts'
+import { isObject, type Json, type JsonObject, own } from '#shared/value.ts'
+import { described } from '#shared/wording.ts'
+import { type Cell, columnType, toCell } from './cells.ts'
+
+/** Every table must have a column. This one is left out of results. */
+export const FILLER = '(no columns)'
+
+const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`
+
+/** Makes a temporary table of each list, so that a file is left as it is. Gives the names of the empty ones. */
+export function loadTables(database: Database, tables: JsonObject): string[] {
+  const lists = Object.entries(tables).map(([name, list]) => ({ name, records: recordsOf(name, list) }))
+  database.transaction(() => {
+    for (const { name, records } of lists) load(database, name, records)
+  })()
+  return lists.filter(({ records }) => records.length === 0).map(({ name }) => name)
+}
+
+function recordsOf(name: string, list: Json): JsonObject[] {
+  const needs = `The table "${name}" needs a list of records, but`
+  if (!Array.isArray(list)) throw new Refusal(`${needs} is ${described(list)}.`)
+  if (list.every(isObject)) return list
+  const index = list.findIndex((item) => !isObject(item))
+  throw new Refusal(`${needs} its item ${index + 1} is ${described(list[index] ?? null)}.`)
+}
+
+function load(database: Database, table: string, records: JsonObject[]): void {
+  const keys = new Set<string>()
+  for (const record of records) for (const key of Object.keys(record)) keys.add(key)
+  const columns = keys.size > 0 ? [...keys] : [FILLER]
+  const declared = columns.map(
+    (key) => `${quoted(key)} ${columnType(records.map((record) => own(record, key) ?? null))}`,
+  )
+  try {
+    database.prepare(`CREATE TEMP TABLE ${quoted(table)} (${declared.join()})`).run()
+  } catch (error) {
+    const hint = /duplicate|already exists/.test(messageOf(error))
+      ? ' Names in SQL must differ by more than letter case.'
+      : ''
+    throw new Refusal(`The table "${table}" cannot be made: ${messageOf(error)}.${hint}`)
+  }
+  const insert = database.prepare(`INSERT INTO temp.${quoted(table)} VALUES (${columns.map(() => '?').join()})`)
+  for (const record of records) insert.run(columns.map((key) => toCell(own(record, key) ?? null)))
+}
+
+/** An empty list does not say what its columns are, so it is given whichever ones the SQL asks for. */
+export function prepareOver(database: Database, sql: string, emptyTables: string[]): Statement<unknown[], Cell[]> {
+  const faultOf = (work: () => unknown): string | undefined => {
+    try {
+      return void work()
+    } catch (error) {
+      return messageOf(error)
+    }
+  }
+  const mend = (table: string, column: string, fault: string): boolean => {
+    const alter = `ALTER TABLE temp.${quoted(table)}`
+    if (faultOf(() => database.prepare(`${alter} ADD COLUMN ${quoted(column)}`).run())) return false
+    if (faultOf(() => database.prepare(sql)) !== fault) return true
+    // A join with USING needs the column on both sides.
+    if (!fault.startsWith('cannot join')) database.prepare(`${alter} DROP COLUMN ${quoted(column)}`).run()
+    return false
+  }
+  for (;;) {
+    try {
+      return database.prepare(sql)
+    } catch (error) {
+      const fault = messageOf(error)
+      const [, inQuotes, plain] =
+        /^no such column: "(.*)" - |^(?:no such column: (?:\w+\.)*|cannot join using column )(.*?)(?: - column not.*)?$/.exec(
+          fault,
+        ) ?? []
+      const column = inQuotes ?? plain
+      if (!column || !emptyTables.some((table) => mend(table, column, fault))) throw error
+    }
+  }
+}
+
+/** The names that a mistyped one may have meant. */
+export function knownNames(database: Database, kind: 'table' | 'column'): string[] {
+  const tables = "pragma_table_list AS t WHERE t.name NOT LIKE 'sqlite%'"
+  const sql =
+    kind === 'table'
+      ? `SELECT t.name FROM ${tables}`
+      : `SELECT DISTINCT c.name FROM (SELECT t.name FROM ${tables} AND t.type = 'table') AS t, pragma_table_info(t.name) AS c`
+  return database
+    .prepare<[], string>(sql)
+    .pluck()
+    .all()
+    .filter((name) => name !== FILLER)
+}
