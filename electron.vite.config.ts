@@ -6,7 +6,14 @@ const commonJs = { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: 
 
 export default defineConfig({
   main: {
-    build: { rolldownOptions: { input: { main: 'electron/main.ts', cli: 'electron/cli.ts' }, output: commonJs } },
+    build: {
+      rolldownOptions: {
+        input: { main: 'electron/main.ts', cli: 'electron/cli.ts' },
+        output: commonJs,
+        // The PDF reader looks for optional files with import.meta, and does without.
+        checks: { emptyImportMeta: false },
+      },
+    },
   },
   preload: {
     build: { rolldownOptions: { input: { preload: 'electron/preload.ts' }, output: commonJs } },

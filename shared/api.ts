@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { Problem } from './flow/check.ts'
+import type { WorkspaceFacts } from './flow/facts.ts'
 import { keysAndValues } from './flow/schemas.ts'
 import type { AnswerFault } from './forms/form.ts'
 import { MODES, type Mode } from './permissions/modes.ts'
@@ -7,7 +8,6 @@ import type { Origin, RunEvent, RunStatus } from './run/events.ts'
 import type { OpenTask } from './run/receipt.ts'
 import type { Usage } from './run/usage.ts'
 import type { UserSettings } from './settings.ts'
-import type { WorkspaceFacts } from './steps/definition.ts'
 import type { Json, JsonObject } from './value.ts'
 
 // Every call and every piece of news between the window and the main process.
@@ -80,6 +80,28 @@ export type AnswerResult =
   | { outcome: 'refused'; faults: AnswerFault[] }
   | { outcome: 'changed'; message: string }
 
+/** Never its value. */
+export interface SecretListing {
+  name: string
+  scope: 'environment' | 'workspace' | 'user'
+  /** In memory until the app quits, for want of a keychain. */
+  isHeld: boolean
+}
+
+export type McpServer =
+  { command: string; args: string[]; env: Record<string, string> } | { url: string; headers: Record<string, string> }
+
+export interface McpServers {
+  /** `command` is what starting or reaching it does, in one line. */
+  servers: { name: string; server: McpServer; command: string }[]
+  problems: string[]
+}
+
+export type McpTool = { name: string; title: string; description: string; inputSchema: Json; outputSchema: Json }
+
+/** A mail account of the settings. Its password stays in the main process. */
+export type MailAccountListing = Omit<UserSettings['email'][string], 'password'> & { name: string }
+
 export type KeySource = 'keychain' | 'memory' | 'environment'
 
 export type SettingsState = {
@@ -87,7 +109,7 @@ export type SettingsState = {
   /** The effects approved with "always" in the workspace. */
   approvals: string[]
 } & (
-  | { settings: Omit<UserSettings, 'email'>; here: WorkspaceSettings; problem: null }
+  | { settings: Omit<UserSettings, 'email'>; mail: MailAccountListing[]; here: WorkspaceSettings; problem: null }
   | { settings: null; here: null; problem: string }
 )
 
@@ -136,11 +158,17 @@ const answer = z.object({
   source: z.object({ component: text, path: text }).optional(),
 })
 
+const texts = z.record(text, text)
+const mcpServer = z.union([
+  z.strictObject({ command: text, args: z.array(text), env: texts }),
+  z.strictObject({ url: text, headers: texts }),
+])
+
 export const SERVICE_CALLS = {
   'workspaces.list': gives<Workspaces>()({}),
   'workspaces.files': gives<string[]>()({ workspace }),
   'workflows.list': gives<WorkflowListing[]>()({ workspace }),
-  'workflows.facts': gives<WorkspaceFacts>()({ workspace }),
+  'workflows.facts': gives<WorkspaceFacts>()({ workspace, modules: z.array(text).optional() }),
   'workflows.read': gives<WorkflowFile>()(workflow),
   /** Writes only if the file still holds `base`. Otherwise gives what it holds. */
   'workflows.save': gives<{ conflict: string } | null>()({ ...workflow, text, base: text }),
@@ -169,10 +197,16 @@ export const SERVICE_CALLS = {
   'settings.set': gives<void>()({ path: z.array(text).min(1), value: z.json().optional() }),
   'settings.forgetApproval': gives<void>()({ workspace, effect: text }),
   'keys.source': gives<KeySource | null>()({ provider: text }),
-  /** False if there is no keychain to put it in. */
-  'keys.store': gives<boolean>()({ provider: text, key: text }),
-  'keys.hold': gives<void>()({ provider: text, key: text }),
-  'keys.remove': gives<void>()({ provider: text }),
+  'secrets.list': gives<SecretListing[]>()({ workspace }),
+  /** With no workspace it is the user's own. False if there is no keychain, and it was not to be held in memory. */
+  'secrets.set': gives<boolean>()({ workspace: workspace.optional(), key: text, value: text, inMemory: z.boolean() }),
+  'secrets.remove': gives<boolean>()({ workspace: workspace.optional(), key: text }),
+  'servers.list': gives<McpServers>()({ workspace }),
+  /** With no server, it is removed. */
+  'servers.set': gives<void>()({ workspace, name: text, server: mcpServer.optional() }),
+  /** Starts the server, so it takes the command that the person was shown and agreed to. */
+  'servers.tools': gives<McpTool[]>()({ workspace, name: text, command: text }),
+  'mail.test': gives<void>()({ account: text }),
 }
 
 export const DESKTOP_CALLS = {

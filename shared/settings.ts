@@ -82,3 +82,8 @@ export type ProviderSettings = z.output<typeof provider>
 
 export const NO_MODEL =
   'No model is set. Choose one in Settings: paste a key for Anthropic, OpenAI or Google, or give the address of a local server such as Ollama.'
+
+/** The name of the user's secret that holds a provider's key. */
+export function providerSecret(provider: string): string {
+  return `${provider.replace(/[-.]/g, '_').toLowerCase()}_api_key`
+}

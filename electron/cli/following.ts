@@ -25,11 +25,12 @@ function isWorthSaying({ step, type }: LogEntry): boolean {
 /** Drives or watches a run until it has ended or is left waiting. `from` is how many entries of its log are old. */
 export async function follow(service: Service, id: string, { wait }: FollowOptions, from = 0): Promise<void> {
   const { runs, tasks } = service
-  process.on('SIGINT', () => runs.stop(id))
+  let isLeaving = false
+  process.on('SIGINT', () => isLeaving || runs.stop(id))
   for (const signal of ['SIGTERM', 'SIGHUP'] as const) {
-    process.on(signal, () => {
-      service.close()
-      process.exit(128 + constants.signals[signal])
+    process.once(signal, () => {
+      isLeaving = true
+      void service.close().then(() => process.exit(128 + constants.signals[signal]))
     })
   }
 
@@ -58,6 +59,8 @@ export async function follow(service: Service, id: string, { wait }: FollowOptio
         return
     }
     await runs.nextLook()
+    // The database is closed by now, and the process ends as soon as its servers have.
+    if (isLeaving) await new Promise(() => undefined)
   }
 }
 

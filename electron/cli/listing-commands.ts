@@ -1,10 +1,13 @@
 import path from 'node:path'
 import type { Command } from 'commander'
+import { Refusal } from '#shared/errors.ts'
 import { isError, type Problem } from '#shared/flow/check.ts'
+import { formatSignature } from '#shared/functions/signature.ts'
 import { listTask } from '#shared/run/receipt.ts'
 import { tookText } from '#shared/run/receipt-text.ts'
 import { counted, formatCost } from '#shared/wording.ts'
 import { type CheckedTarget, WorkspaceCheck } from '../service/checking.ts'
+import { moduleFacts } from '../service/facts.ts'
 import { problemText } from '../service/starting.ts'
 import { listWorkflows } from '../service/workflows.ts'
 import { workflowFile } from '../workspace/workflow-files.ts'
@@ -112,6 +115,30 @@ export function addListingCommands(program: Command, session: Session): void {
       const receipt = session.service.runs.receipt(id)
       if (session.wantsJson) printJson(receipt)
       else print(receiptText(receipt))
+    })
+
+  program
+    .command('tools')
+    .description('list a module’s functions, with their types')
+    .argument('<module>', 'std::math, or a .ts or .js file in the workspace')
+    .action(async (module: string) => {
+      const signatures = await moduleFacts(session.workspace, module)
+      if (typeof signatures === 'string') throw new Refusal(signatures)
+      const listed = signatures.map(({ name, description, parameters, returnsText }) => ({
+        name,
+        description,
+        parameters: parameters.map((parameter) => ({
+          name: parameter.name,
+          type: parameter.typeText,
+          optional: parameter.optional,
+        })),
+        returns: returnsText,
+      }))
+      show(listed, `${module} exports no function.`, () =>
+        signatures
+          .map((signature) => [formatSignature(signature), signature.description].filter(Boolean).join('\n  '))
+          .join('\n'),
+      )
     })
 
   program

@@ -8,6 +8,7 @@ import { addListingCommands } from './listing-commands.ts'
 import { openApp } from './open-app.ts'
 import { EXIT, printJson, say } from './output.ts'
 import { addRunCommands } from './run-commands.ts'
+import { addSecretCommands } from './secret-commands.ts'
 import { Session } from './session.ts'
 
 const EXIT_HELP = `
@@ -41,6 +42,7 @@ export async function main(args: string[]): Promise<void> {
     })
   addRunCommands(program, session)
   addListingCommands(program, session)
+  addSecretCommands(program, session)
   for (const command of program.commands) command.allowExcessArguments(false)
 
   // A reader such as `head` may leave early, which is no reason to break a run off.
@@ -63,6 +65,6 @@ export async function main(args: string[]): Promise<void> {
     say(message)
     process.exitCode = EXIT.refused
   } finally {
-    session.close()
+    await session.close()
   }
 }

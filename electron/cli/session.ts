@@ -24,7 +24,7 @@ export class Session {
     return this.#service
   }
 
-  close(): void {
-    this.#service?.close()
+  async close(): Promise<void> {
+    await this.#service?.close()
   }
 }

@@ -2,12 +2,13 @@ import path from 'node:path'
 import { app, nativeTheme } from 'electron'
 import type { Workspaces } from '#shared/api.ts'
 import { WORKFLOW_FOLDER } from '#shared/flow/name.ts'
-import { type UserSettings, userSettings } from '#shared/settings.ts'
+import type { UserSettings } from '#shared/settings.ts'
 import { isObject } from '#shared/value.ts'
 import { serviceCalls } from '../service/calls.ts'
+import { settingsOrDefaults } from '../service/facts.ts'
 import { openService } from '../service/service.ts'
 import { homeFolder } from '../workspace/home.ts'
-import { readSettings, settingsFile } from '../workspace/settings.ts'
+import { settingsFile } from '../workspace/settings.ts'
 import { watchBelow } from '../workspace/watching.ts'
 import { desktopCalls } from './calls.ts'
 import { answerCalls } from './ipc.ts'
@@ -18,13 +19,8 @@ import { servePages } from './pages.ts'
 import { showTray } from './tray.ts'
 import { Windows } from './windows.ts'
 
-/** Settings that do not parse are shown as a problem in the window, which needs a look in the meantime. */
 function appearance(): UserSettings['appearance'] {
-  try {
-    return readSettings().appearance
-  } catch {
-    return userSettings.parse({}).appearance
-  }
+  return settingsOrDefaults().appearance
 }
 
 export function startDesktop(folder: string | undefined): void {
@@ -71,6 +67,6 @@ export function startDesktop(folder: string | undefined): void {
     stopWatchingWorkflows()
     stopWatchingSettings()
     removeTray()
-    service.close()
+    void service.close()
   })
 }

@@ -4,22 +4,29 @@ import { titleOf } from '#shared/flow/workflow.ts'
 import type { Effect } from '#shared/permissions/effects.ts'
 import { type ModelCall, Paused, type StepContext } from '#shared/run/context.ts'
 import type { Detail, EventBody, Outcome, Task } from '#shared/run/events.ts'
-import { inputOf, limitsOf, lineOf, type Source, stepOf, type Work } from '#shared/run/state.ts'
+import { inputOf, limitsOf, lineOf, type Part, type Source, stepOf, type Work } from '#shared/run/state.ts'
+import type { SecretMention } from '#shared/secrets.ts'
 import type { UserSettings } from '#shared/settings.ts'
 import type { Json, JsonObject, Value } from '#shared/value.ts'
 import { readSettings } from '../workspace/settings.ts'
 import { newId } from './ids.ts'
+import { interruptedTask, Skipped } from './interruptions.ts'
 import type { Job } from './job.ts'
-import { permit } from './permits.ts'
+import { permit, permitSecret } from './permits.ts'
 
 /** An executor's way to the world, which answers from the journal whatever was done before. */
 export class JournalledContext implements StepContext {
   readonly #job: Job
   readonly #work: Work
+  readonly #holder: Part
+  readonly secrets: readonly SecretMention[]
 
-  constructor(job: Job, work: Work) {
+  /** A lookout's step has not begun, so its records and questions are held by its workflow. */
+  constructor(job: Job, work: Work, lookout?: { secrets?: SecretMention[] }) {
     this.#job = job
     this.#work = work
+    this.#holder = lookout ? work.frame : work
+    this.secrets = (lookout ?? work).secrets ?? []
   }
 
   get title(): string {
@@ -50,12 +57,32 @@ export class JournalledContext implements StepContext {
     return lineOf(this.#work).some((part) => limitsOf(part)?.cost !== undefined)
   }
 
+  get willResume(): boolean {
+    return this.#job.host.isLettingGo
+  }
+
   settings(): UserSettings {
     return readSettings()
   }
 
   record<T extends Json>(name: string, work: () => Promise<T>): Promise<T> {
     return this.#record(name, async () => ({ value: await work() }))
+  }
+
+  async recordOnce<T extends Json>(name: string, action: string, work: () => Promise<T>): Promise<T> {
+    if (this.#work.node.step.repeatable || this.#known(this.#inThisTry(name)) !== undefined)
+      return this.record(name, work)
+    const begun = (time: number): string => this.#inThisTry(`${name}:begun:${time}`)
+    let time = 1
+    for (; this.#known(begun(time)) !== undefined; time += 1) {
+      const answer = await this.ask(`${name}:interrupted:${time}`, async () => interruptedTask(this.title, action))
+      if (answer?.action === 'skip') throw new Skipped()
+      if (answer?.action !== 'retry') throw new Refusal('It was interrupted, and the answer was to fail it.')
+    }
+    // Both the intent and the result must survive a power cut.
+    this.#job.emit({ type: 'recorded', path: this.#holder.path, name: begun(time), value: true })
+    this.#job.host.commitDurably()
+    return this.record(name, () => work().finally(() => this.#job.host.commitDurably()))
   }
 
   recordModelCall<T extends Json>(name: string, work: () => Promise<ModelCall<T>>): Promise<T> {
@@ -66,13 +93,17 @@ export class JournalledContext implements StepContext {
     return permit(this.#job.host, this.#work, effect, (name, request) => this.#ask(name, request), describe)
   }
 
+  permitSecret(key: string, recipient: string): Promise<void> {
+    return permitSecret(this.#job.host, this.#work, key, recipient, (name, request) => this.#ask(name, request))
+  }
+
   ask(name: string, request: () => Promise<Omit<Task, 'id'>>): Promise<JsonObject | null> {
     return this.#ask(this.#inThisTry(name), request)
   }
 
   waitUntil(ownName: string, wakeAt: number): void {
     const name = this.#inThisTry(ownName)
-    if (this.#known(name) === undefined) this.#pause({ type: 'timer.set', path: this.#work.path, name, wakeAt })
+    if (this.#known(name) === undefined) this.#pause({ type: 'timer.set', path: this.#holder.path, name, wakeAt })
   }
 
   call(ownName: string, workflow: string, given: JsonObject): Value {
@@ -88,7 +119,14 @@ export class JournalledContext implements StepContext {
       given,
     )
     if (faults.size > 0) throw new Refusal(`/${workflow} cannot start. ${[...faults.values()].join(' ')}`)
-    return this.#pause({ type: 'call.started', path: this.#work.path, name, workflow, input: this.input.text, inputs })
+    return this.#pause({
+      type: 'call.started',
+      path: this.#holder.path,
+      name,
+      workflow,
+      input: this.input.text,
+      inputs,
+    })
   }
 
   stream(text: string): void {
@@ -97,11 +135,11 @@ export class JournalledContext implements StepContext {
 
   /** Each try starts with no records of its own. */
   #inThisTry(name: string): string {
-    return `${this.#work.attempts}:${name}`
+    return `${this.#holder === this.#work ? this.#work.attempts : this.#work.node.step.id}:${name}`
   }
 
   #known(name: string): Json | undefined {
-    return this.#work.records?.get(name)
+    return this.#holder.records?.get(name)
   }
 
   #pause(event: EventBody): never {
@@ -115,7 +153,7 @@ export class JournalledContext implements StepContext {
     if (known !== undefined) return known as T
     await this.#job.committed()
     const result = await work()
-    this.#job.emit({ type: 'recorded', path: this.#work.path, name, ...result })
+    this.#job.emit({ type: 'recorded', path: this.#holder.path, name, ...result })
     await this.#job.committed()
     return result.value
   }
@@ -125,7 +163,7 @@ export class JournalledContext implements StepContext {
     if (known !== undefined) return known as JsonObject | null
     return this.#pause({
       type: 'task.opened',
-      path: this.#work.path,
+      path: this.#holder.path,
       name,
       task: { id: newId(), ...(await request()) },
     })

@@ -35,6 +35,7 @@ export class Driver implements JobHost {
   #lastSignal = 0
   #wakeAt: number | undefined
   #isOver = false
+  isLettingGo = false
 
   constructor(store: Store, key: number, run: Run, length: number, listener: DriverListener) {
     this.run = run
@@ -100,6 +101,10 @@ export class Driver implements JobHost {
     return this.#journal.committed()
   }
 
+  commitDurably(): void {
+    if (!this.#isOver && !hasEnded(this.run.status)) this.#journal.batch.isDurable = true
+  }
+
   stream(path: string, text: string): void {
     this.streams.add(path, text)
     this.#listener.progressed()
@@ -129,6 +134,7 @@ export class Driver implements JobHost {
 
   /** Leaves the run as it stands, for the next process to take up. */
   letGo(): void {
+    this.isLettingGo = true
     this.#jobs.cancelAll()
     this.#journal.flush()
     this.#guarded(() => {

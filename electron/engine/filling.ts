@@ -3,6 +3,7 @@ import { compile, type Scope } from '#shared/expr/expression.ts'
 import { type Template, template } from '#shared/expr/template.ts'
 import type { Step } from '#shared/flow/workflow.ts'
 import { type Frame, incomingOf, type Run, stepOf, type Work } from '#shared/run/state.ts'
+import type { SecretMention } from '#shared/secrets.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
 import { type Json, type JsonObject, toValue, type Value } from '#shared/value.ts'
 import { described, excerpt } from '#shared/wording.ts'
@@ -36,14 +37,19 @@ export function workScope(run: Run, work: Work): Scope {
   return scope
 }
 
-export async function fill({ expressions, fill }: Template, scope: Scope, job: Job): Promise<Json> {
+export async function fill(
+  { expressions, fill }: Template,
+  scope: Scope,
+  job: Job,
+  mentions?: SecretMention[],
+): Promise<Json> {
   const results: Json[] = []
   for (const expression of expressions) {
     const result = workOut(expression, scope, job)
     results.push(result instanceof Promise ? await result : result)
   }
   refuseOversized(results)
-  return fill(results)
+  return fill(results, mentions)
 }
 
 export async function holds(key: string, source: string, scope: Scope, job: Job): Promise<boolean> {
@@ -55,19 +61,24 @@ export async function holds(key: string, source: string, scope: Scope, job: Job)
 const templates = new WeakMap<Step, { settings: [string, Template][]; input: Template | undefined }>()
 
 /** A step's settings and its own `input`, with their templates filled in. */
-export async function fillStep(step: Step, scope: Scope, job: Job): Promise<{ settings: JsonObject; input?: Value }> {
+export async function fillStep(
+  step: Step,
+  scope: Scope,
+  job: Job,
+): Promise<{ settings: JsonObject; input?: Value; secrets?: SecretMention[] }> {
   const prepared = templates.get(step) ?? {
-    input: step.input === undefined ? undefined : template(step.input, true),
+    input: step.input === undefined ? undefined : template(step.input, 'typed'),
     settings: Object.entries(step.settings).flatMap(([key, value]): [string, Template][] => {
       const evaluation = stepDefinitions[step.type].settings[key]?.evaluation
-      return evaluation ? [[key, template(value, evaluation === 'typed')]] : []
+      return evaluation && evaluation !== 'expression' ? [[key, template(value, evaluation, [key])]] : []
     }),
   }
   templates.set(step, prepared)
 
   const settings = { ...step.settings }
-  for (const [key, setting] of prepared.settings) settings[key] = await fill(setting, scope, job)
-  return prepared.input
-    ? { settings, input: withinLimit(toValue(await fill(prepared.input, scope, job))) }
-    : { settings }
+  // The check allows a secret only in the settings that take one.
+  const secrets: SecretMention[] = []
+  for (const [key, setting] of prepared.settings) settings[key] = await fill(setting, scope, job, secrets)
+  const input = prepared.input && withinLimit(toValue(await fill(prepared.input, scope, job)))
+  return { settings, ...(input && { input }), ...(secrets.length > 0 && { secrets }) }
 }

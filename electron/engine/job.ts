@@ -7,8 +7,11 @@ import type { Store } from '../store/store.ts'
 export interface JobHost {
   readonly run: Run
   readonly store: Store
+  readonly isLettingGo: boolean
   emit(event: EventBody): void
   committed(): Promise<void> | undefined
+  /** Makes the next commit one that survives a power cut. */
+  commitDurably(): void
   stream(path: string, text: string): void
 }
 

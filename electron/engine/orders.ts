@@ -2,21 +2,21 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf, present, Refusal } from '#shared/errors.ts'
 import { compile } from '#shared/expr/expression.ts'
 import { template } from '#shared/expr/template.ts'
-import { simpleForm } from '#shared/forms/form.ts'
 import { LIMITS } from '#shared/limits.ts'
 import { Paused } from '#shared/run/context.ts'
 import { collected, failedAs, lastOutputs } from '#shared/run/endings.ts'
-import type { EventBody, Outcome, Task } from '#shared/run/events.ts'
-import { type Frame, stepOf, type Work } from '#shared/run/state.ts'
-import { isObject, toValue } from '#shared/value.ts'
+import type { EventBody, Outcome } from '#shared/run/events.ts'
+import { type Frame, inputOf, stepOf, type Work } from '#shared/run/state.ts'
+import { toValue } from '#shared/value.ts'
 import { counted, described } from '#shared/wording.ts'
 import { execute } from '../steps/registry.ts'
+import { clearToStart } from './clearance.ts'
 import { tryCondition } from './conditions.ts'
 import { JournalledContext } from './context.ts'
 import { workOut } from './expressions.ts'
 import { frameEnded, stepFailed, tryFailed } from './failures.ts'
 import { fill, fillStep, frameScope, holds, workScope } from './filling.ts'
-import { newId } from './ids.ts'
+import { Skipped } from './interruptions.ts'
 import type { Job } from './job.ts'
 import { refuseOversized, TOO_LARGE, withinLimit } from './sizes.ts'
 
@@ -30,6 +30,7 @@ export async function carryOut(job: Job): Promise<EventBody | undefined> {
   } catch (error) {
     if (error instanceof Paused || job.isCancelled) return undefined
     if (part.kind === 'frame') return frameEnded(part, failedAs('failed', messageOf(error)))
+    if (error instanceof Skipped) return { type: 'step.done', path: part.path, output: inputOf(part) }
     return type === 'execute' ? tryFailed(part, error) : stepFailed(part, error)
   }
 }
@@ -65,7 +66,7 @@ async function answer(job: Job): Promise<EventBody> {
         ...(await tryCondition(job, order.part, order.link)),
       }
     case 'approve':
-      return approve(order.part)
+      return clearToStart(job, order.part)
     case 'conclude': {
       const outcome = await conclude(job, order.part)
       // A run's time includes the storing of its steps.
@@ -101,25 +102,6 @@ async function begin(job: Job, work: Work): Promise<EventBody> {
   return { type: 'step.started', path, ...(await fillStep(step, scope, job)) }
 }
 
-function approve(frame: Frame): EventBody {
-  const { path, name, input, inputs } = frame
-  const given = frame.records?.get('approval')
-  if (isObject(given)) {
-    if (given.action === 'approve') return { type: 'workflow.approved', path }
-    return frameEnded(frame, failedAs('rejected', `/${name} needs approval, and was rejected.`))
-  }
-  const texts = { Input: input, Inputs: Object.keys(inputs).length > 0 ? JSON.stringify(inputs, null, 2) : '' }
-  const task: Task = {
-    id: newId(),
-    kind: 'approval',
-    title: `Run /${name}?`,
-    note: frame.graph.workflow.description ?? 'It asks for approval before its first step.',
-    details: Object.entries(texts).flatMap(([label, text]) => (text ? { label, text } : [])),
-    form: simpleForm({ approve: 'Approve', reject: 'Reject' }),
-  }
-  return { type: 'task.opened', path, name: 'approval', task }
-}
-
 async function conclude(job: Job, frame: Frame): Promise<Outcome> {
   if (frame.outcome) return frame.outcome
   const { result } = frame.graph.workflow
@@ -130,7 +112,7 @@ async function conclude(job: Job, frame: Frame): Promise<Outcome> {
     const output =
       result === undefined
         ? lastOutputs(frame)
-        : withinLimit(toValue(await fill(template(result, true), frameScope(job.host.run, frame), job)))
+        : withinLimit(toValue(await fill(template(result, 'typed'), frameScope(job.host.run, frame), job)))
     return { ...ending, output }
   } catch (error) {
     // After a failure the result may well read a step that never ran.

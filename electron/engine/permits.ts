@@ -2,16 +2,29 @@ import { Refusal } from '#shared/errors.ts'
 import { simpleForm } from '#shared/forms/form.ts'
 import { decide } from '#shared/permissions/decide.ts'
 import { type Effect, findRule, formatEffect } from '#shared/permissions/effects.ts'
-import { strictest } from '#shared/permissions/modes.ts'
+import { type Mode, strictest } from '#shared/permissions/modes.ts'
 import type { Detail, Task } from '#shared/run/events.ts'
-import { lineOf, type Work } from '#shared/run/state.ts'
-import type { JsonObject } from '#shared/value.ts'
+import { lineOf, type Run, type Work } from '#shared/run/state.ts'
+import { secretVariable } from '#shared/secrets.ts'
+import { isObject, type JsonObject } from '#shared/value.ts'
+import { findDomain } from '../connectors/http/guard.ts'
 import { readSettings, workspaceMode } from '../workspace/settings.ts'
 import type { JobHost } from './job.ts'
 
 const VERBS = { read: 'Read', write: 'Write', web: 'Connect to', mcp: 'Call', script: 'Run', email: 'Send mail to' }
+const VERSION_DIGITS = 32
 
 type Ask = (name: string, request: () => Promise<Omit<Task, 'id'>>) => Promise<JsonObject | null>
+
+function modeOf({ start }: Run, work: Work): Mode {
+  return strictest(work.frame.mode, workspaceMode(readSettings(), start.workspace))
+}
+
+/** Not named by the try, so an answer holds for the later tries too. So does one given before the first step. */
+function earlierAnswer(work: Work, name: string): JsonObject | undefined {
+  const answer = work.records?.get(name) ?? work.frame.records?.get(name)
+  return isObject(answer) ? answer : undefined
+}
 
 /** Returns if the effect may happen. The settings are read afresh, so a rule added while a run waits holds for it. */
 export async function permit(
@@ -29,28 +42,63 @@ export async function permit(
   }
 
   const { workspace, rules: own } = run.start
-  const settings = readSettings()
-  const { allow, ask: asking, deny } = settings.permissions
-  const mode = strictest(work.frame.mode, workspaceMode(settings, workspace))
+  const {
+    permissions: { allow, ask: asking, deny },
+    web,
+  } = readSettings()
+  const mode = modeOf(run, work)
   const rules = { allow: [...allow, ...own.allow], ask: [...asking, ...own.ask], deny: [...deny, ...own.deny] }
+  const approval = effect.version ? `${named} #${effect.version.slice(0, VERSION_DIGITS)}` : named
+  const isAllowedHost = effect.kind === 'web' && findDomain(web.allow_domains, effect.target) !== undefined
   const decision = decide(effect, {
     mode,
     rules,
-    remembered: effect.kind !== 'read' && store.approvals.has(workspace, named),
+    remembered: isAllowedHost || (effect.kind !== 'read' && store.approvals.has(workspace, approval)),
   })
   if (decision.verdict === 'refuse') throw new Refusal(`${named} is refused. ${decision.reason}`)
 
-  // Not named by the try: an answer holds for the later tries too, and a no stands even if a rule has since said yes.
-  const name = `permit:${named}`
-  if (decision.verdict === 'allow' && !work.records?.has(name)) return
-  const { reason = '', canRemember = false } = decision.verdict === 'ask' ? decision : {}
-  const answer = await ask(name, async () => ({
-    kind: 'approval',
-    title: `${VERBS[effect.kind]} ${effect.target}?`,
-    note: `${reason} The mode is ${mode}.`,
-    details: (await describe?.()) ?? [],
-    form: simpleForm({ approve: 'Approve', ...(canRemember && { always: 'Always allow' }), reject: 'Reject' }),
-    ...(canRemember && { effect: named }),
-  }))
+  // A no stands even if a rule has since said yes.
+  const name = `permit:${approval}`
+  let answer = earlierAnswer(work, name) ?? null
+  if (!answer && decision.verdict === 'ask') {
+    const { reason, canRemember } = decision
+    answer = await ask(name, async () => ({
+      kind: 'approval',
+      title: `${VERBS[effect.kind]} ${effect.target}?`,
+      note: `${reason} The mode is ${mode}.`,
+      details: (await describe?.()) ?? [],
+      form: simpleForm({ approve: 'Approve', ...(canRemember && { always: 'Always allow' }), reject: 'Reject' }),
+      ...(canRemember && { remembers: { action: 'always', approval } }),
+    }))
+  }
   if (answer?.action === 'reject') throw new Refusal(`${named} was rejected.`)
+}
+
+/** A workspace may be anyone's, so it needs a yes, once, to send one of the user's own secrets somewhere. */
+export async function permitSecret(
+  { run, store }: JobHost,
+  work: Work,
+  key: string,
+  recipient: string,
+  ask: Ask,
+): Promise<void> {
+  const approval = `secret(${key.toLowerCase()}) to ${recipient}`
+  const name = `permit:${approval}`
+  let answer = earlierAnswer(work, name) ?? null
+  if (!answer && !store.approvals.has(run.start.workspace, approval)) {
+    if (modeOf(run, work) === 'dont-ask') {
+      throw new Refusal(
+        `Sending your secret "${key}" to ${recipient} needs a yes the first time, and the mode dont-ask refuses what would need asking. Run it once in another mode, or set the secret for this workspace or as ${secretVariable(key)}.`,
+      )
+    }
+    answer = await ask(name, async () => ({
+      kind: 'approval',
+      title: `Send your secret "${key}" to ${recipient}?`,
+      note: 'It is one of your own secrets, and this workspace has not sent it there before. A yes is remembered.',
+      details: [],
+      form: simpleForm({ approve: 'Approve', reject: 'Reject' }),
+      remembers: { action: 'approve', approval },
+    }))
+  }
+  if (answer?.action === 'reject') throw new Refusal(`Sending the secret "${key}" to ${recipient} was rejected.`)
 }

@@ -1,9 +1,12 @@
 import type { Handlers, SERVICE_CALLS, SettingsState } from '#shared/api.ts'
 import { messageOf } from '#shared/errors.ts'
 import { providerType } from '../agents/models.ts'
-import { findKey, holdKey, removeKey, storeKey } from '../workspace/keys.ts'
+import { writeMcpServer } from '../connectors/mcp/config.ts'
+import { findKey } from '../workspace/keys.ts'
 import { suggestFiles } from '../workspace/paths.ts'
+import { listSecrets, removeSecret, setSecret } from '../workspace/secrets.ts'
 import { readSettings, settingsFile, workspaceKey, workspaceMode, writeSetting } from '../workspace/settings.ts'
+import { listServers, listTools, testMail } from './connections.ts'
 import type { Service } from './service.ts'
 import { shownTask } from './shown.ts'
 import { detailAt } from './values.ts'
@@ -12,9 +15,10 @@ import { listWorkflows, workspaceFacts } from './workflows.ts'
 function settingsState({ approvals }: Service, workspace: string): SettingsState {
   const common = { file: settingsFile(), approvals: approvals.list(workspace) }
   try {
-    const { email: _, ...settings } = readSettings()
+    const { email, ...settings } = readSettings()
+    const mail = Object.entries(email).map(([name, { password: _, ...account }]) => ({ name, ...account }))
     const here = { key: workspaceKey(readSettings(), workspace), mode: workspaceMode(readSettings(), workspace) }
-    return { ...common, settings, here, problem: null }
+    return { ...common, settings, mail, here, problem: null }
   } catch (error) {
     return { ...common, settings: null, here: null, problem: messageOf(error) }
   }
@@ -27,7 +31,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     'workspaces.files': ({ workspace }) => suggestFiles(workspace),
 
     'workflows.list': ({ workspace }) => listWorkflows(workspace),
-    'workflows.facts': ({ workspace }) => workspaceFacts(workspace),
+    'workflows.facts': ({ workspace, modules }) => workspaceFacts(workspace, modules),
     'workflows.read': ({ workspace, name }) => workflows.read(workspace, name),
     'workflows.save': ({ workspace, name, ...draft }) => workflows.save(workspace, name, draft),
     'workflows.keepDraft': ({ workspace, name, ...draft }) => workflows.keepDraft(workspace, name, draft),
@@ -57,8 +61,13 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
 
     'keys.source': async ({ provider }) =>
       (await findKey(provider, providerType(provider, readSettings())))?.source ?? null,
-    'keys.store': ({ provider, key }) => storeKey(provider, key),
-    'keys.hold': ({ provider, key }) => holdKey(provider, key),
-    'keys.remove': ({ provider }) => removeKey(provider),
+    'secrets.list': ({ workspace }) => listSecrets(workspace),
+    'secrets.set': ({ value, inMemory, ...name }) => setSecret(name, value, inMemory),
+    'secrets.remove': (name) => removeSecret(name),
+
+    'servers.list': ({ workspace }) => listServers(workspace),
+    'servers.set': ({ workspace, name, server }) => writeMcpServer(workspace, name, server),
+    'servers.tools': ({ workspace, name, command }) => listTools(workspace, name, command),
+    'mail.test': ({ account }) => testMail(account),
   }
 }

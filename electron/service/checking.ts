@@ -2,12 +2,13 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { type Checked, checkWorkflow, isError, unreadable } from '#shared/flow/check.ts'
+import type { Outline, WorkspaceFacts } from '#shared/flow/facts.ts'
 import { isWorkflowName, NAME_HELP, WORKFLOW_SUFFIX } from '#shared/flow/name.ts'
 import { outlineOf } from '#shared/flow/outline.ts'
-import type { Outline, WorkspaceFacts } from '#shared/steps/definition.ts'
 import { suggestion } from '#shared/wording.ts'
 import { realPath } from '../workspace/paths.ts'
 import { loadWorkflow, workflowFile, workflowNames } from '../workspace/workflow-files.ts'
+import { moduleFacts, surroundings } from './facts.ts'
 
 /** A workflow of the workspace, or with `file` one that lies elsewhere. */
 export interface Target {
@@ -17,7 +18,7 @@ export interface Target {
 
 export interface CheckedTarget extends Checked, Target {}
 
-const NOT_LOADED: Outline = { inputs: [], calls: [], effects: [] }
+const NOT_LOADED: Outline = { inputs: [], calls: [], modules: [], effects: [] }
 
 /** What someone means by a name, or by a path from the current folder. */
 export function findTarget(workspace: string, nameOrFile: string): Target {
@@ -45,7 +46,15 @@ export class WorkspaceCheck {
 
   constructor(workspace: string) {
     this.#workspace = workspace
-    this.facts = { workflows: Object.fromEntries(workflowNames(workspace).map((name) => [name, NOT_LOADED])) }
+    const workflows = Object.fromEntries(workflowNames(workspace).map((name) => [name, NOT_LOADED]))
+    this.facts = { ...surroundings(workspace), workflows, modules: {} }
+  }
+
+  async readModules(modules: readonly string[]): Promise<void> {
+    for (const module of modules) {
+      if (!Object.hasOwn(this.facts.modules, module))
+        this.facts.modules = { ...this.facts.modules, [module]: await moduleFacts(this.#workspace, module) }
+    }
   }
 
   async all(): Promise<CheckedTarget[]> {
@@ -73,6 +82,7 @@ export class WorkspaceCheck {
       this.facts.workflows[name] = outline
       this.#checked.set(name, 'under way')
     }
+    await this.readModules(outline.modules)
     for (const called of outline.calls) {
       if (Object.hasOwn(this.facts.workflows, called) && !this.#checked.has(called)) await this.one({ name: called })
     }

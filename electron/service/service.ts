@@ -1,3 +1,4 @@
+import { closeConnectors } from '../connectors/closing.ts'
 import { Engine } from '../engine/engine.ts'
 import type { Approvals, Memory } from '../store/keepsakes.ts'
 import { openStore } from '../store/store.ts'
@@ -17,8 +18,8 @@ export interface Service {
   keeper: Keeper
   approvals: Approvals
   memory: Memory
-  /** Lets go of the runs under way, which the app takes up when it next starts. */
-  close(): void
+  /** Lets go of the runs under way, which the app takes up when it next starts. Resolves once servers have ended. */
+  close(): Promise<void>
 }
 
 export function openService(): Service {
@@ -38,6 +39,7 @@ export function openService(): Service {
       keeper.stop()
       engine.close()
       store.close()
+      return closeConnectors()
     },
   }
 }

@@ -58,7 +58,7 @@ export class Tasks {
       if (isLate(task)) throw new Refusal('The deadline for this answer has passed.')
       const isStopping = journals.signals(row.key).some(({ signal }) => signal.type === 'stop')
       if (isStopping || !tasks.close(id)) throw gone
-      if (task.effect && answer.action === 'always') approvals.add(task.workspace, task.effect)
+      if (answer.action === task.remembers?.action) approvals.add(task.workspace, task.remembers.approval)
       journals.signal(row.key, { type: 'answer', task: id, values: checked.values, asStarted: Boolean(changed) })
     })
     this.#engine.takeUp(this.#runs.row(task.run))

@@ -3,10 +3,10 @@ import type { WorkflowFile, WorkflowListing } from '#shared/api.ts'
 import { Refusal } from '#shared/errors.ts'
 import { FILE_TOO_LARGE } from '#shared/flow/check.ts'
 import { setInYaml } from '#shared/flow/edit/splice.ts'
+import type { WorkspaceFacts } from '#shared/flow/facts.ts'
 import { isWorkflowName, NAME_HELP, toName, unusedName } from '#shared/flow/name.ts'
 import { LIMITS } from '#shared/limits.ts'
 import type { Mode } from '#shared/permissions/modes.ts'
-import type { WorkspaceFacts } from '#shared/steps/definition.ts'
 import type { Draft } from '../store/keepsakes.ts'
 import type { Store } from '../store/store.ts'
 import { fileFault, writeWhole } from '../workspace/files.ts'
@@ -25,9 +25,11 @@ export async function listWorkflows(workspace: string): Promise<WorkflowListing[
   }))
 }
 
-export async function workspaceFacts(workspace: string): Promise<WorkspaceFacts> {
+/** `modules` are those that unsaved text names. */
+export async function workspaceFacts(workspace: string, modules: readonly string[] = []): Promise<WorkspaceFacts> {
   const check = new WorkspaceCheck(workspace)
   await check.all()
+  await check.readModules(modules)
   return check.facts
 }
 

@@ -1,14 +1,22 @@
 import type { StepContext, StepResult } from '#shared/run/context.ts'
 import type { StepType } from '#shared/steps/registry.ts'
 import type { JsonObject } from '#shared/value.ts'
+import { a2aCall, checkAgent } from './a2a-call.ts'
 import { accumulate } from './accumulate.ts'
 import { agent } from './agent.ts'
+import { apiCall } from './api-call.ts'
 import { callWorkflow } from './call-workflow.ts'
-import type { Executor } from './executor.ts'
+import { data } from './data.ts'
+import { email } from './email.ts'
+import type { Executor, Lookout } from './executor.ts'
+import { callFunction } from './function.ts'
 import { gateway } from './gateway.ts'
 import { humanTask } from './human-task.ts'
+import { listFiles } from './list-files.ts'
+import { mcpCall } from './mcp-call.ts'
 import { readFile } from './read-file.ts'
 import { saveFile } from './save-file.ts'
+import { script } from './script.ts'
 import { set } from './set.ts'
 import { stop } from './stop.ts'
 import { timer } from './timer.ts'
@@ -25,10 +33,24 @@ const executors: { [T in StepType]: Executor<T> } = {
   timer,
   read_file: readFile,
   save_file: saveFile,
+  list_files: listFiles,
   set,
+  data,
+  function: callFunction,
+  api_call: apiCall,
+  mcp_call: mcpCall,
+  a2a_call: a2aCall,
+  script,
+  email,
 }
 
 export function execute(type: StepType, context: StepContext, settings: JsonObject): StepResult | Promise<StepResult> {
   // The check has shown that the settings are this type's own.
   return executors[type](context, settings as never)
+}
+
+const lookouts: { [T in StepType]?: Lookout<T> } = { a2a_call: checkAgent }
+
+export async function checkAhead(type: StepType, context: StepContext, settings: JsonObject): Promise<void> {
+  await lookouts[type]?.(context, settings as never)
 }

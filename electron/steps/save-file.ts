@@ -1,23 +1,24 @@
 import fs from 'node:fs/promises'
 import { structuredPatch } from 'diff'
 import type { Detail } from '#shared/run/events.ts'
-import { decode, fileFault, writeWhole } from '../workspace/files.ts'
+import { decode } from '../workspace/files.ts'
 import { fileInWorkspace } from '../workspace/paths.ts'
 import type { Executor } from './executor.ts'
 
 const LARGEST_COMPARED = 1024 * 1024
 const DIFF_TIME_MS = 200
 
-export const saveFile: Executor<'save_file'> = async (context, { path }) => {
-  const { input } = context
+export const saveFile: Executor<'save_file'> = async (context, { path, append }) => {
+  const { input, signal } = context
   const { file, ...place } = fileInWorkspace(context.workspace, path)
-  await context.permit({ kind: 'write', ...place }, async () => [await describeWrite(file, input.text)])
-  await context.record('write', async () => {
-    await writeWhole(file, input.text).catch((error) => {
-      throw new Error(`${path} cannot be written: ${fileFault(error)}.`)
-    })
-    return null
+  const { saveDocument, textToSave } = await import('../connectors/documents/save-document.ts')
+  const save = { file, name: path.trim(), value: input, append }
+  await context.permit({ kind: 'write', ...place }, async () => {
+    const text = await textToSave(save, signal)
+    return [append ? { label: 'What is added to its end', text } : await describeWrite(file, text)]
   })
+  const write = (): Promise<null> => saveDocument(save, signal).then(() => null)
+  await (append ? context.recordOnce('write', `Adding to the end of ${path}`, write) : context.record('write', write))
   return input
 }
 

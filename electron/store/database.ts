@@ -94,6 +94,8 @@ export class Database {
 
   /** One transaction, which survives a power cut too. */
   writeDurably<T>(work: () => T): T {
+    // The setting cannot change inside a transaction.
+    if (this.#sqlite.inTransaction) return this.write(work)
     return this.#withSetting('synchronous', 'FULL', 'NORMAL', () => this.write(work))
   }
 

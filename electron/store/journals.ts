@@ -20,6 +20,7 @@ export interface Batch {
   opened: OpenTask[]
   closed: string[]
   signalsRead: number[]
+  isDurable?: boolean
 }
 
 const LONGEST_TITLE = 2000
@@ -91,7 +92,7 @@ export class Journals {
   /** A run that waits or has ended is let go in the same transaction. */
   append(key: number, run: Run, batch: Batch): void {
     const database = this.#database
-    database.write(() => {
+    database[batch.isDurable ? 'writeDurably' : 'write'](() => {
       const owner = this.#presence.name
       const isMine = database.run(
         'UPDATE runs SET status = ?, owner = ?, wake_at = ?, progress = ? WHERE key = ? AND owner = ?',

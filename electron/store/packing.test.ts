@@ -6,7 +6,7 @@ import { TestWorkspace } from '../testing/workspace.ts'
 import { pack, unpacker } from './packing.ts'
 import { openStore } from './store.ts'
 
-test('whatever is packed comes back the same', () => {
+test('whatever is packed comes back the same', async () => {
   const store = openStore(new TestWorkspace().home)
   onTestFinished(() => store.close())
   const hashes = new Map()
@@ -17,7 +17,7 @@ test('whatever is packed comes back the same', () => {
   const property = fc.property(record, (given) => {
     expect(JSON.stringify(unpacker(store.database)(pack(store.database, given, hashes)))).toBe(JSON.stringify(given))
   })
-  fc.assert(property, { seed: 1, numRuns: 120 })
+  await fc.assert(property, { seed: 1, numRuns: 120 })
 })
 
 test('a large value passed down many steps is stored once, and a window gets a preview', async () => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { applyChanges, difference, evened } from './changes.ts'
 
@@ -16,9 +16,9 @@ test('joining two lines takes the whole line end', () => {
   expect(applyChanges('a\r\nb', [at(1, 2, 2, 1, '')])).toBe('ab')
 })
 
-test('the difference of two texts turns one into the other, and splits no character', () => {
+test('the difference of two texts turns one into the other, and splits no character', async () => {
   const text = fc.string({ unit: fc.constantFrom('a', '\n', '😀', '😁', '🨀'), maxLength: 6 })
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (before, after) => {
       const { start, end, text: replacement } = difference(before, after)
       expect(before.slice(0, start) + replacement + before.slice(end)).toBe(after)

@@ -1,8 +1,8 @@
 import { type Checked, checkWorkflow } from '#shared/flow/check.ts'
 import { documentOf, type FlowDocument } from '#shared/flow/edit/document.ts'
+import type { WorkspaceFacts } from '#shared/flow/facts.ts'
 import { parseWorkflowFile } from '#shared/flow/parse.ts'
 import type { Point } from '#shared/flow/schemas.ts'
-import type { WorkspaceFacts } from '#shared/steps/definition.ts'
 import { modelOf } from '../canvas/model.ts'
 
 export interface Question {

@@ -2,8 +2,8 @@ import { create } from 'zustand'
 import type { Problem } from '#shared/flow/check.ts'
 import type { FlowDocument } from '#shared/flow/edit/document.ts'
 import { applyEdits, type Edit } from '#shared/flow/edit/edits.ts'
+import { NO_FACTS, type WorkspaceFacts } from '#shared/flow/facts.ts'
 import type { Point } from '#shared/flow/schemas.ts'
-import type { WorkspaceFacts } from '#shared/steps/definition.ts'
 import { toastFault } from '../ui/toasts.tsx'
 
 export interface OpenFile {
@@ -56,7 +56,7 @@ export const CLOSED: EditorState = {
   parses: true,
   problems: [],
   effects: [],
-  facts: { workflows: {} },
+  facts: NO_FACTS,
   layout: {},
   selection: NOTHING,
   pane: 'canvas',

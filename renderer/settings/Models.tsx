@@ -1,7 +1,7 @@
 import { Plus, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { toName } from '#shared/flow/name.ts'
-import { HOSTED_PROVIDERS, isHosted, MODEL_HELP, splitModel } from '#shared/settings.ts'
+import { HOSTED_PROVIDERS, isHosted, MODEL_HELP, providerSecret, splitModel } from '#shared/settings.ts'
 import { call } from '../api.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
@@ -87,7 +87,7 @@ function ModelField({
 }
 
 async function removeServer(provider: string, settings: Settings): Promise<void> {
-  await call('keys.remove', { provider })
+  await call('secrets.remove', { key: providerSecret(provider) })
   for (const key of ['model', 'helper_model'] as const)
     if (settings[key]?.startsWith(`${provider}/`)) await changeSetting([key])
   await changeSetting(['providers', provider])

@@ -1,5 +1,6 @@
 import { type ReactNode, type SyntheticEvent, useState } from 'react'
 import type { KeySource } from '#shared/api.ts'
+import { providerSecret } from '#shared/settings.ts'
 import { announce, call, useCall } from '../api.ts'
 import { Button } from '../ui/Button.tsx'
 import { Notice } from '../ui/Notice.tsx'
@@ -32,7 +33,7 @@ export function ProviderKey({ provider, label, placeholder, onKept }: ProviderKe
 
   async function store(event: SyntheticEvent): Promise<void> {
     event.preventDefault()
-    if (await call('keys.store', { provider, key: key.trim() })) await kept()
+    if (await call('secrets.set', { key: providerSecret(provider), value: key.trim(), inMemory: false })) await kept()
     else setNoKeychain(true)
   }
 
@@ -43,7 +44,9 @@ export function ProviderKey({ provider, label, placeholder, onKept }: ProviderKe
         <span className="grow">{WHERE[source]}</span>
         <Button
           aria-label={`Remove the key for ${label}`}
-          onClick={() => call('keys.remove', { provider }).then(() => announce({ topic: 'settings' }))}
+          onClick={() =>
+            call('secrets.remove', { key: providerSecret(provider) }).then(() => announce({ topic: 'settings' }))
+          }
         >
           Remove
         </Button>
@@ -69,7 +72,11 @@ export function ProviderKey({ provider, label, placeholder, onKept }: ProviderKe
         <Notice
           tone="warning"
           action={
-            <Button onClick={() => call('keys.hold', { provider, key: key.trim() }).then(kept)}>
+            <Button
+              onClick={() =>
+                call('secrets.set', { key: providerSecret(provider), value: key.trim(), inMemory: true }).then(kept)
+              }
+            >
               Hold it until I quit
             </Button>
           }

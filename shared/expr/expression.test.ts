@@ -16,7 +16,7 @@ const scope = {
 const workOut = (source) => evaluate(compile(source), scope)
 
 function fill(value, keepTypes = true) {
-  const { expressions, fill } = template(value, keepTypes)
+  const { expressions, fill } = template(value, keepTypes ? 'typed' : 'text')
   return fill(expressions.map((expression) => evaluate(expression, scope)))
 }
 

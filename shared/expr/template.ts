@@ -1,5 +1,6 @@
 import { Refusal } from '../errors.ts'
 import { LIMITS, megabytes } from '../limits.ts'
+import { mentionsIn, type SecretMention } from '../secrets.ts'
 import { isObject, type Json, type KeyPath, mapValues, toText } from '../value.ts'
 import { excerpt } from '../wording.ts'
 import { compile, type Expression } from './expression.ts'
@@ -58,8 +59,11 @@ export function* textsIn(value: Json, path: KeyPath = []): Generator<[KeyPath, s
 /** A value whose templates are parsed, ready to be filled many times. */
 export interface Template {
   expressions: Expression[]
-  /** Takes the expressions' results, in their order. What they put in is never read again. */
-  fill(results: readonly Json[]): Json
+  /**
+   * Takes the expressions' results, in their order. What they put in is never read again, so the places of the
+   * secrets that the text itself names are added to `mentions` as it is filled.
+   */
+  fill(results: readonly Json[], mentions?: SecretMention[]): Json
 }
 
 /** The engine counts a result's bytes, but a text can grow past what memory holds before it gets there. */
@@ -68,31 +72,59 @@ function withinLimit(text: string): string {
   throw new Refusal(`The result is larger than the ${megabytes(LIMITS.outputBytes)} that one step can give.`)
 }
 
-/** With `keepTypes`, a text that is one template alone becomes its result, of whatever type. */
-export function template(value: Json, keepTypes: boolean): Template {
+function dotSegments(address: string): number {
+  const [path = ''] = address.split(/[?#]/, 1)
+  return path.split('/').filter((segment) => /^(\.|%2e){1,2}$/i.test(segment)).length
+}
+
+/**
+ * `typed` lets a text that is one template alone become its result, of whatever type. `address` percent-encodes what
+ * a template puts in, unless the template begins the text.
+ */
+export function template(value: Json, kind: 'text' | 'typed' | 'address', base: KeyPath = []): Template {
   const expressions: Expression[] = []
 
-  function slot(expression: Expression): Template['fill'] {
-    const index = expressions.push(expression) - 1
-    return (results) => results[index] ?? null
+  function prepareText(text: string, path: KeyPath): Template['fill'] {
+    const parts = parseTemplate(text)
+    const lone = kind === 'typed' ? loneExpression(parts) : undefined
+    const slots = (lone ? [lone] : parts).map((part) => (typeof part === 'string' ? part : expressions.push(part) - 1))
+    if (lone) return (results) => results[Number(slots[0])] ?? null
+
+    return (results, mentions) => {
+      let [filled, harmless] = ['', '']
+      for (const [place, slot] of slots.entries()) {
+        const isEncoded = kind === 'address' && place > 0 && typeof slot === 'number'
+        const piece = typeof slot === 'string' ? slot : toText(results[slot] ?? null)
+        if (mentions && typeof slot === 'string') {
+          mentions.push(
+            ...mentionsIn(slot, path, filled.length).map((found) =>
+              kind === 'address' ? { ...found, inAddress: true as const } : found,
+            ),
+          )
+        }
+        filled = withinLimit(filled + (isEncoded ? encodeURIComponent(piece.toWellFormed()) : piece))
+        if (kind === 'address') harmless += isEncoded ? 'x' : piece
+      }
+      if (kind === 'address' && dotSegments(filled) > dotSegments(harmless)) {
+        throw new Refusal(
+          `A template put "." or ".." into the path of ${excerpt(filled, 200)}, which would lead to another address.`,
+        )
+      }
+      return filled
+    }
   }
 
-  function prepare(item: Json): Template['fill'] {
+  function prepare(item: Json, path: KeyPath): Template['fill'] {
     if (Array.isArray(item)) {
-      const fills = item.map(prepare)
-      return (results) => fills.map((fill) => fill(results))
+      const fills = item.map((inner, index) => prepare(inner, [...path, index]))
+      return (results, mentions) => fills.map((fill) => fill(results, mentions))
     }
     if (isObject(item)) {
-      const fills = mapValues(item, prepare)
-      return (results) => mapValues(fills, (fill) => fill(results))
+      const fills = mapValues(item, (inner, key) => prepare(inner, [...path, key]))
+      return (results, mentions) => mapValues(fills, (fill) => fill(results, mentions))
     }
-    if (typeof item !== 'string' || !hasTemplate(item)) return () => item
-    const parts = parseTemplate(item)
-    const lone = keepTypes ? loneExpression(parts) : undefined
-    if (lone) return slot(lone)
-    const fills = parts.map((part) => (typeof part === 'string' ? () => part : slot(part)))
-    return (results) => fills.reduce((text, fill) => withinLimit(text + toText(fill(results))), '')
+    return typeof item === 'string' && item.includes('{') ? prepareText(item, path) : () => item
   }
 
-  return { expressions, fill: prepare(value) }
+  return { expressions, fill: prepare(value, base) }
 }

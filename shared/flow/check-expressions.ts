@@ -3,8 +3,11 @@ import { environment } from '../expr/environment.ts'
 import { compile, type Expression } from '../expr/expression.ts'
 import { type Read, spell } from '../expr/reads.ts'
 import { hasTemplate, loneExpression, parseTemplate, textsIn } from '../expr/template.ts'
+import { mentionsIn, missingSecret, reservedSecret, secretVariable } from '../secrets.ts'
+import { stepDefinitions } from '../steps/registry.ts'
 import { isObject, type Json, type KeyPath, own } from '../value.ts'
 import { suggestion } from '../wording.ts'
+import type { WorkspaceFacts } from './facts.ts'
 import { shapeOfFields } from './fields.ts'
 import type { Graph, GraphStep } from './graph.ts'
 import type { Complain, Evaluation } from './setting.ts'
@@ -13,10 +16,13 @@ import { NUMBER, orNull, recordOf, type Shape, STRING, shapeAt, UNKNOWN } from '
 /** Where an expression stands, which decides what it may read. */
 export interface Site {
   graph: Graph
+  facts: WorkspaceFacts
   /** Left out for `result`, which may read any step. */
   node?: GraphStep
   inLink?: boolean
   inItem?: boolean
+  /** Set where secrets are filled in, for the warning about one that is not set. */
+  warnOfSecret?: Complain
   /** Parts of the file that have a problem of their own, and so should cause no second one. */
   unread: { steps: ReadonlySet<string>; inputs: boolean }
 }
@@ -33,14 +39,22 @@ const ONLY_WHERE: Record<string, string> = {
   round: 'inside a loop',
 }
 
-function namesAt({ graph, node, inLink, inItem, unread }: Site): Record<string, Shape> {
+function resultShape(node: GraphStep | undefined, { facts }: Site): Shape {
+  const step = node?.step
+  const data = step && step.for_each === undefined && stepDefinitions[step.type].gives?.(step.settings, facts)
+  return data ? recordOf({ text: STRING, data }) : VALUE
+}
+
+function namesAt(site: Site): Record<string, Shape> {
+  const { graph, node, inLink, inItem, unread } = site
   return {
     input: STRING,
     inputs: unread.inputs ? UNKNOWN : shapeOfFields(graph.workflow.inputs ?? []),
     steps: UNKNOWN,
     run: RUN,
     ...(node && { incoming: VALUE }),
-    ...(inLink && { output: VALUE }),
+    // A step that is skipped so passes on whatever came to it.
+    ...(inLink && { output: node?.step.skip_if === undefined ? resultShape(node, site) : VALUE }),
     ...(inItem && { item: UNKNOWN, index: NUMBER }),
     ...((node?.loop || graph.faults.length > 0) && { round: NUMBER }),
   }
@@ -75,7 +89,10 @@ function resolve({ path, tested }: Read, site: Site): Shape | string {
   const fault = isStep && stepFault(String(path[1]), site)
   if (fault) return fault
   const start = isStep ? 2 : 1
-  const shape = shapeAt(isStep ? VALUE : root, path.slice(start, tested ? -1 : undefined))
+  const shape = shapeAt(
+    isStep ? resultShape(site.graph.byId.get(String(path[1])), site) : root,
+    path.slice(start, tested ? -1 : undefined),
+  )
   if (shape.kind !== 'absent') return shape
   return `${spell(path.slice(0, start + shape.depth))} has no "${path[start + shape.depth]}".${shape.hint}`
 }
@@ -89,15 +106,27 @@ function faultOf({ reads, functions }: Expression, site: Site): string | undefin
     .find((found) => typeof found === 'string')
 }
 
+function checkSecrets(
+  text: string,
+  path: KeyPath,
+  { facts: { secrets }, warnOfSecret }: Site,
+  complain: Complain,
+): void {
+  for (const key of new Set(mentionsIn(text, path).map((mention) => mention.key))) {
+    if (!warnOfSecret)
+      complain(path, 'A secret is not filled in here, since it would be stored and shown with the run.')
+    else if (secrets.reserved.includes(secretVariable(key))) complain(path, reservedSecret(key))
+    else if (!secrets.set.includes(secretVariable(key))) warnOfSecret(path, missingSecret(key))
+  }
+}
+
 /** Checks each expression in a setting's value, and gives those that parse. */
 export function checkExpressions(value: Json, evaluation: Evaluation, site: Site, complain: Complain): Expression[] {
   function parse(path: KeyPath, text: string): Expression[] {
     try {
       if (evaluation === 'expression') return [compile(text)]
       const parts = parseTemplate(text)
-      if (parts.some((part) => typeof part === 'string' && /\{secrets:[\w.-]+\}/.test(part))) {
-        complain(path, 'A secret is not filled in here, since it would be stored and shown with the run.')
-      }
+      for (const part of parts) if (typeof part === 'string') checkSecrets(part, path, site, complain)
       return parts.filter((part) => typeof part !== 'string')
     } catch (error) {
       complain(path, messageOf(error))

@@ -1,7 +1,6 @@
 import { hasTemplate } from '../expr/template.ts'
 import { LIMITS } from '../limits.ts'
 import { type Effect, findRule, parseRule } from '../permissions/effects.ts'
-import type { WorkspaceFacts } from '../steps/definition.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import { type Json, own } from '../value.ts'
 import { checkExpressions, type Site, shapeOfTemplate } from './check-expressions.ts'
@@ -14,13 +13,12 @@ export interface Checking extends Site {
   node: GraphStep
   /** The name of the workflow that is being checked. */
   name: string
-  facts: WorkspaceFacts
   complain: Complain
   warn: Complain
 }
 
 export async function checkStep(checking: Checking): Promise<void> {
-  const { graph, node, facts, complain } = checking
+  const { graph, node, facts, complain, warn } = checking
   const { step } = node
   if (graph.byId.get(step.id) !== node)
     complain(['id'], `An earlier step has the id "${step.id}" too. Give each its own.`)
@@ -35,7 +33,7 @@ export async function checkStep(checking: Checking): Promise<void> {
   checkEffects(checking)
   const shapeOf = (value: Json): ReturnType<typeof shapeOfTemplate> =>
     shapeOfTemplate(value, { ...checking, inItem: step.for_each !== undefined })
-  await stepDefinitions[step.type].check?.(step.settings, { facts, complain, shapeOf })
+  await stepDefinitions[step.type].check?.(step.settings, { facts, complain, warn, shapeOf })
 }
 
 function checkRepetition(checking: Checking): void {
@@ -46,8 +44,9 @@ function checkRepetition(checking: Checking): void {
   const keys: Settings = { ...STEP_KEYS, ...definition.settings }
 
   const expressions = Object.entries({ ...step, ...step.settings }).flatMap(([key, value]) => {
-    const evaluation = own(keys, key)?.evaluation
-    const site = { ...checking, inItem: repeats && evaluation !== 'expression' }
+    const { evaluation, takesSecrets } = own(keys, key) ?? {}
+    const warnOfSecret: Complain | undefined = takesSecrets && ((path, message) => warn([key, ...path], message))
+    const site = { ...checking, inItem: repeats && evaluation !== 'expression', warnOfSecret }
     return evaluation
       ? checkExpressions(value, evaluation, site, (path, message) => complain([key, ...path], message))
       : []

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { checkWorkflow } from './check.ts'
+import { NO_FACTS } from './facts.ts'
 import { parseWorkflowFile } from './parse.ts'
 
 const WORKFLOWS = {
@@ -8,7 +9,8 @@ const WORKFLOWS = {
   broken: { inputs: [], calls: [], effects: [], hasErrors: true },
 }
 
-const check = (text, workflows = WORKFLOWS) => checkWorkflow('main', parseWorkflowFile(text), { workflows })
+const check = (text, workflows = WORKFLOWS) =>
+  checkWorkflow('main', parseWorkflowFile(text), { ...NO_FACTS, workflows })
 const set = (id) => `  - {id: ${id}, type: set, value: 1}\n`
 const step = (keys) => `nodes:\n${set('first')}  - {id: a, ${keys}}\nedges:\n  - {from: first, to: a}\n`
 const value = (template) => step(`type: set, ^value: '${template}'`)

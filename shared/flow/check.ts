@@ -1,10 +1,10 @@
 import { LIMITS, megabytes } from '../limits.ts'
-import type { WorkspaceFacts } from '../steps/definition.ts'
 import { isObject, type Json, type JsonObject, type KeyPath, toText } from '../value.ts'
 import { counted } from '../wording.ts'
 import { checkExpressions, type Site } from './check-expressions.ts'
 import { checkLink } from './check-links.ts'
 import { checkStep } from './check-steps.ts'
+import type { WorkspaceFacts } from './facts.ts'
 import { graphOf } from './graph.ts'
 import { effectsOf, listEffect } from './outline.ts'
 import type { Complain } from './setting.ts'
@@ -96,14 +96,18 @@ async function findProblems(
   checked.workflow = workflow
   checked.effects = [...new Set(workflow.nodes.flatMap((step) => effectsOf(step, facts)).map(listEffect))]
   const graph = graphOf(workflow)
-  const site: Site = { graph, unread: { steps: unread, inputs: problems.some(({ path }) => path[0] === 'inputs') } }
+  const site: Site = {
+    graph,
+    facts,
+    unread: { steps: unread, inputs: problems.some(({ path }) => path[0] === 'inputs') },
+  }
   const at = (list: string, entry: Step | Link): KeyPath => [list, places.get(entry) ?? 0]
 
   if (workflow.nodes.length === 0 && problems.length === 0)
     reporter('error')(['nodes'], 'This workflow has no steps yet. Add one.')
   for (const node of graph.steps) {
     const path = at('nodes', node.step)
-    await checkStep({ ...site, node, name, facts, complain: reporter('error', path), warn: reporter('warning', path) })
+    await checkStep({ ...site, node, name, complain: reporter('error', path), warn: reporter('warning', path) })
   }
   for (const link of workflow.edges)
     checkLink(link, site, reporter('error', at('edges', link)), reporter('warning', at('edges', link)))

@@ -43,6 +43,8 @@ export interface Graph {
   links: GraphLink[]
   loops: Loop[]
   byId: Map<string, GraphStep>
+  /** The steps whose lookouts run before the first step. */
+  checkedAhead: GraphStep[]
   /** Why it cannot run. */
   faults: { link: Link; message: string }[]
   /** Whether `reader` may use the result of `other`. */
@@ -75,7 +77,8 @@ function build(workflow: Workflow): Graph {
     node.tests = inTurn ? tests : tests.sort((a, b) => Number(goesBack(b)) - Number(goesBack(a)))
   }
 
-  const graph: Graph = { workflow, steps, links, byId, loops: [], faults: [], mayRead: () => true }
+  const checkedAhead = steps.filter(({ step }) => stepDefinitions[step.type].checksAhead?.(step.settings))
+  const graph: Graph = { workflow, steps, links, byId, checkedAhead, loops: [], faults: [], mayRead: () => true }
   const forward = ancestry(steps.map(({ incoming }) => incoming.map(({ from }) => from.index)))
   if (forward.cycle) return withCycle(graph, forward.cycle)
   findLoops(graph, forward)

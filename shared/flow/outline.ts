@@ -1,8 +1,8 @@
 import { hasTemplate } from '../expr/template.ts'
 import { type Effect, formatEffect } from '../permissions/effects.ts'
-import type { Outline, WorkspaceFacts } from '../steps/definition.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import { isSame, type Json, own } from '../value.ts'
+import type { Outline, WorkspaceFacts } from './facts.ts'
 import type { Step, Workflow } from './workflow.ts'
 
 export function calledBy({ type, settings }: Step): string | undefined {
@@ -18,6 +18,7 @@ export function outlineOf({ inputs = [], nodes }: Workflow): Outline {
   return {
     inputs,
     calls: [...new Set(nodes.flatMap((step) => calledBy(step) ?? []))],
+    modules: [...new Set(nodes.flatMap(({ type, settings }) => stepDefinitions[type].module?.(settings) ?? []))],
     effects: nodes.flatMap(ownEffects),
   }
 }

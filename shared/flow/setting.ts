@@ -1,6 +1,8 @@
-import type { z } from 'zod'
+import { z } from 'zod'
 import { type Json, type JsonObject, type KeyPath, own } from '../value.ts'
 import { suggestion } from '../wording.ts'
+import type { WorkspaceFacts } from './facts.ts'
+import type { Parameter } from './parameters.ts'
 import * as schemas from './schemas.ts'
 
 /** Which control the inspector draws. */
@@ -18,12 +20,21 @@ export type Control =
   | 'rules'
   | 'model'
   | 'workflow'
+  | 'pick'
+  | 'module'
+  | 'tool'
+  | 'tool-arguments'
+  | 'json'
+  | 'lines'
+  | 'pairs'
+  | 'entries'
+  | 'variant'
   | 'arguments'
   | 'form'
   | 'none'
 
-/** How a setting is worked out in a run: `{{ }}` into text, `{{ }}` keeping types, or bare CEL. */
-export type Evaluation = 'text' | 'typed' | 'expression'
+/** How a setting is worked out in a run: `{{ }}` into text, percent-encoded or keeping types, or else bare CEL. */
+export type Evaluation = 'text' | 'address' | 'typed' | 'expression'
 
 export interface Wording {
   label: string
@@ -41,6 +52,15 @@ export interface Setting<T = unknown> extends Wording {
   isText?: true
   choices?: readonly { value: string; label: string; help?: string }[]
   parts?: Settings
+  variants?: Readonly<Record<string, { label: string; parts: Settings }>>
+  /** `{secrets:key}` is filled in here, as the call is made. */
+  takesSecrets?: true
+  // For the inspector. Each takes the step as it stands in the file.
+  /** A setting that is in the file is shown whatever this says. */
+  shownIf?(step: JsonObject): boolean
+  options?(step: JsonObject, facts: WorkspaceFacts): string[]
+  parameters?(step: JsonObject, facts: WorkspaceFacts): Parameter[]
+  explain?(step: JsonObject, facts: WorkspaceFacts): string | undefined
 }
 
 export type Settings = Readonly<Record<string, Setting>>
@@ -137,4 +157,40 @@ function isGiven(setting: Setting, value: Json | undefined): boolean {
   if (value === undefined) return false
   if (setting.control === 'value') return value !== null || setting.required === true
   return value !== null && (typeof value !== 'string' || value.trim() !== '')
+}
+
+/** A name among those that the workspace has. */
+export function pick(wording: Wording, options: NonNullable<Setting['options']>): Setting<string> {
+  return { ...plainText(wording, 'pick'), options }
+}
+
+/** A list of texts. One alone is read as a list of one. */
+export function textList(wording: Wording): Setting<string[]> {
+  const schema = z.preprocess((value) => (Array.isArray(value) ? value : [value]), schemas.listOf(schemas.text))
+  return { ...wording, control: 'lines', schema, isText: true }
+}
+
+export function namedValues(wording: Wording): Setting<JsonObject> {
+  return { ...wording, control: 'entries', schema: schemas.keysAndValues, evaluation: 'typed' }
+}
+
+type Variants = NonNullable<Setting['variants']>
+type VariantOf<V extends Variants> = { [T in keyof V]: { type: T } & ValuesOf<V[T]['parts']> }[keyof V]
+
+/** A group whose `type` decides which other keys it has. */
+export function variants<V extends Variants>(wording: Wording, kinds: V): Setting<VariantOf<V>> {
+  const type = required(
+    choice(
+      { label: 'Type' },
+      Object.entries(kinds).map(([value, { label }]) => ({ value, label })),
+    ),
+  )
+  const schema = schemas.keysAndValues.transform((given, context) => {
+    const kind = type.schema.safeParse(given.type).data
+    const keys: Settings = { type, ...(kind && kinds[kind]?.parts) }
+    const { data, error } = group(wording, keys).schema.safeParse(kind ? given : { type: given.type ?? '' })
+    for (const issue of error?.issues ?? []) context.addIssue({ ...issue })
+    return data as unknown
+  })
+  return { ...wording, control: 'variant', variants: kinds, schema: schema as z.ZodType<VariantOf<V>> }
 }

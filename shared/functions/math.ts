@@ -1,7 +1,8 @@
 import { Refusal } from '../errors.ts'
+import type { Parameter } from '../flow/parameters.ts'
 import { NUMBER, type Shape } from '../flow/shape.ts'
 import { type JsonObject, own } from '../value.ts'
-import { checkedArguments, type Parameter, type Signature, unknownFunction } from './signature.ts'
+import { checkedArguments, type Signature, unknownFunction } from './signature.ts'
 
 export const MATH_MODULE = 'std::math'
 

@@ -1,9 +1,8 @@
 import { Refusal } from '../errors.ts'
+import type { Parameter } from '../flow/parameters.ts'
 import { misfit, type Shape } from '../flow/shape.ts'
 import { type JsonObject, own } from '../value.ts'
 import { excerpt, suggestion } from '../wording.ts'
-
-export type Parameter = { name: string; shape: Shape; optional: boolean; typeText: string }
 
 export type Signature = {
   name: string

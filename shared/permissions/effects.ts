@@ -10,6 +10,8 @@ export type Effect = {
   target: string
   /** The path as it was given, where a symbolic link leads from it to `target`. */
   via?: string
+  /** A hash of the script or the server's command. An approval holds only while it is the same. */
+  version?: string
 }
 
 export const RULE_HELP = `needs a rule such as write(briefs/**), whose kind is ${oneOf(EFFECT_KINDS)}. A path in it starts from the workspace.`

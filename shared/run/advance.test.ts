@@ -54,7 +54,7 @@ function breaches(given: Case, { journal, run, inputs, faults }: Simulation, wai
   return found
 }
 
-test('random runs keep to the rules, in whatever order things finish', () => {
+test('random runs keep to the rules, in whatever order things finish', async () => {
   const reached = new Set<string>()
   const property = fc.property(cases, (given) => {
     const simulation = new Simulation(given).finish()
@@ -64,18 +64,18 @@ test('random runs keep to the rules, in whatever order things finish', () => {
     if (root.graph.loops.some(({ outer, links }) => outer && root.timesBack[links[0].index])) reached.add('inner loop')
     if ([...parts.keys()].some((path) => /\]\/.*@.*\//.test(path))) reached.add('call in a loop in a list')
   })
-  fc.assert(property, { seed: 1, numRuns: 3000 })
+  await fc.assert(property, { seed: 1, numRuns: 3000 })
   expect(reached).toEqual(new Set(['done', 'failed', 'inner loop', 'call in a loop in a list']))
 })
 
-test('while some steps wait, everything else goes as far as it can', () => {
+test('while some steps wait, everything else goes as far as it can', async () => {
   const property = fc.property(cases, (given) => {
     expect(breaches(given, new Simulation(given).finish(false), false)).toEqual([])
   })
-  fc.assert(property, { seed: 2, numRuns: 1500 })
+  await fc.assert(property, { seed: 2, numRuns: 1500 })
 })
 
-test('a journal cut after any event goes on to the same result, and repeats nothing', () => {
+test('a journal cut after any event goes on to the same result, and repeats nothing', async () => {
   const ordersOf = ({ orders }: Simulation) =>
     [...orders.values()].map(({ type, part }) => `${type} ${part.path}`).sort()
   const property = fc.property(cases, (given) => {
@@ -88,10 +88,10 @@ test('a journal cut after any event goes on to the same result, and repeats noth
       expect(breaches(given, resumed.finish())).toEqual([])
     } while (whole.next())
   })
-  fc.assert(property, { seed: 3, numRuns: 150 })
+  await fc.assert(property, { seed: 3, numRuns: 150 })
 })
 
-test('a stop after any event leaves nothing at work or waiting, and a receipt that says so', () => {
+test('a stop after any event leaves nothing at work or waiting, and a receipt that says so', async () => {
   const property = fc.property(cases, fc.nat(60), (given, length) => {
     const simulation = new Simulation(given)
     while (simulation.journal.length < length && simulation.next());
@@ -102,7 +102,7 @@ test('a stop after any event leaves nothing at work or waiting, and a receipt th
     const { run, log } = readOn(undefined, simulation.journal)
     expect(JSON.stringify(receiptOf(run, log))).not.toMatch(/"status":"(running|waiting)"/)
   })
-  fc.assert(property, { seed: 4, numRuns: 500 })
+  await fc.assert(property, { seed: 4, numRuns: 500 })
 })
 
 const gateways = (ids: string[]): Step[] => ids.map((id) => ({ id, type: 'inclusive', settings: {} }))

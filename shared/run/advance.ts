@@ -70,7 +70,7 @@ export function outstanding(run: Run): Order[] {
 
 function beginFrame(run: Run, frame: Frame): void {
   run.parts.set(frame.path, frame)
-  if (frame.graph.workflow.requires_approval) enter(run, frame, 'approving')
+  if (frame.graph.workflow.requires_approval || frame.graph.checkedAhead.length > 0) enter(run, frame, 'approving')
   else openFrame(run, frame)
 }
 
@@ -124,6 +124,7 @@ function applyToWork(run: Run, work: Work, event: RunEvent): Frame | undefined {
     case 'step.started':
       work.settings = event.settings
       work.input = event.input
+      work.secrets = event.secrets
       beginTry(run, work)
       break
     case 'try.started':

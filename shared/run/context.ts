@@ -1,4 +1,5 @@
 import type { Effect } from '../permissions/effects.ts'
+import type { SecretMention } from '../secrets.ts'
 import type { UserSettings } from '../settings.ts'
 import type { Json, JsonObject, Value } from '../value.ts'
 import type { Detail, EndStatus, Task } from './events.ts'
@@ -35,12 +36,20 @@ export interface StepContext {
   /** The step's `timeout`, in milliseconds. */
   readonly timeout: number | undefined
   readonly hasCostLimit: boolean
+  /** Where its settings name secrets. */
+  readonly secrets: readonly SecretMention[]
+  /** Once the signal has fired: whether the run is only being let go, and will be taken up again. */
+  readonly willResume: boolean
   settings(): UserSettings
   record<T extends Json>(name: string, work: () => Promise<T>): Promise<T>
+  /** For what must not be done twice. If a crash cut it off, a person is shown `action` and decides. */
+  recordOnce<T extends Json>(name: string, action: string, work: () => Promise<T>): Promise<T>
   /** As `record`, and puts the call on the receipt. */
   recordModelCall<T extends Json>(name: string, work: () => Promise<ModelCall<T>>): Promise<T>
   /** Returns if the effect is allowed. `describe` is called only if a person has to be asked. */
   permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void>
+  /** Returns if one of the user's own secrets may be sent to a host or a program. */
+  permitSecret(key: string, recipient: string): Promise<void>
   /** Gives the answer, or null once the deadline has passed. `request` is called only the first time. */
   ask(name: string, request: () => Promise<Omit<Task, 'id'>>): Promise<JsonObject | null>
   waitUntil(name: string, moment: number): void

@@ -2,6 +2,7 @@ import type { Workflow } from '../flow/workflow.ts'
 import type { Form } from '../forms/form.ts'
 import type { Rules } from '../permissions/decide.ts'
 import type { Mode } from '../permissions/modes.ts'
+import type { SecretMention } from '../secrets.ts'
 import type { Json, JsonObject, Value } from '../value.ts'
 import type { Usage } from './usage.ts'
 
@@ -19,15 +20,15 @@ export type Detail = { label: string; text: string; format?: 'diff' }
 
 export type Task = {
   id: string
-  kind: 'form' | 'approval' | 'changed'
+  kind: 'form' | 'approval' | 'interrupted' | 'changed'
   title: string
   /** Why the person is being asked. */
   note?: string
   details: Detail[]
   form: Form
   deadline?: number
-  /** What an answer of "always" approves from then on. */
-  effect?: string
+  /** What is approved in the workspace from then on, if the answer is this action. */
+  remembers?: { action: string; approval: string }
 }
 
 export type RunStart = {
@@ -62,8 +63,9 @@ export type EventBody =
   | { type: 'run.held'; task: Task }
   | { type: 'run.released'; asStarted: boolean }
   | ({ type: 'run.ended' } & Outcome)
+  /** Whatever had to come before its first step is done. */
   | { type: 'workflow.approved'; path: string }
-  | { type: 'step.started'; path: string; settings: JsonObject; input?: Value }
+  | { type: 'step.started'; path: string; settings: JsonObject; input?: Value; secrets?: SecretMention[] }
   | { type: 'step.listed'; path: string; count: number; items: Json[] }
   | { type: 'step.passed'; path: string }
   /** With `ends`, the step ends its workflow so. */

@@ -57,7 +57,7 @@ function describe(run: Run, event: RunEvent): string | undefined {
     case 'call.ended':
       return event.error ? `Ended as ${event.status}. ${event.error}` : `Ended as ${event.status}`
     case 'workflow.approved':
-      return 'Approved'
+      return 'Cleared to start'
     case 'step.started':
       return 'Started'
     case 'step.listed':

@@ -1,6 +1,7 @@
 import { present } from '../errors.ts'
 import { type Graph, type GraphLink, type GraphStep, graphOf } from '../flow/graph.ts'
 import { type Mode, strictest } from '../permissions/modes.ts'
+import type { SecretMention } from '../secrets.ts'
 import { type Json, type JsonObject, own, underHeadings, type Value } from '../value.ts'
 import type { EventOf, Outcome, RunStatus, Task } from './events.ts'
 import { NO_USAGE, type Usage } from './usage.ts'
@@ -116,6 +117,7 @@ export interface Work extends Branch {
   /** From the step's `input`, in place of `incoming`. */
   input: Value | undefined
   settings: JsonObject | undefined
+  secrets: SecretMention[] | undefined
   attempts: number
   /** What `worked` was when this try began. */
   tryFrom: number
@@ -191,6 +193,7 @@ export function newWork(frame: Frame, node: GraphStep, parent: Part, path: strin
     incoming: undefined,
     input: undefined,
     settings: undefined,
+    secrets: undefined,
     attempts: 0,
     tryFrom: 0,
     retryAt: 0,

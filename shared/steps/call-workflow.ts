@@ -1,17 +1,21 @@
-import { hasTemplate, textsIn } from '../expr/template.ts'
 import { isRequired, readInputs, shapeOfField, unknownInput } from '../flow/fields.ts'
-import { keysAndValues } from '../flow/schemas.ts'
-import { plainText, required, type Setting } from '../flow/setting.ts'
+import { holdsTemplate } from '../flow/parameters.ts'
+import { namedValues, plainText, required, type Setting } from '../flow/setting.ts'
 import { couldFit, describeShape, NUMBER, STRING } from '../flow/shape.ts'
 import { type JsonObject, own } from '../value.ts'
 import { suggestion } from '../wording.ts'
 import { defineStep } from './definition.ts'
 
 const inputs: Setting<JsonObject> = {
-  label: 'Its inputs',
+  ...namedValues({ label: 'Its inputs' }),
   control: 'arguments',
-  schema: keysAndValues,
-  evaluation: 'typed',
+  parameters: ({ workflow }, { workflows }) =>
+    (own(workflows, String(workflow))?.inputs ?? []).map((field) => ({
+      ...field,
+      shape: shapeOfField(field),
+      optional: !isRequired(field),
+      typeText: field.type ?? 'string',
+    })),
 }
 
 export const callWorkflow = defineStep({
@@ -38,7 +42,7 @@ export const callWorkflow = defineStep({
     for (const [name, value] of Object.entries(given)) {
       const field = fields.find((known) => known.name === name)
       if (!field) complain(['inputs', name], unknownInput(name, fields))
-      else if (textsIn(value).some(([, text]) => hasTemplate(text))) {
+      else if (holdsTemplate(value)) {
         const [is, wanted] = [shapeOf(value), shapeOfField(field)]
         // A number is read as text where text is wanted.
         if (couldFit(is, wanted) || (couldFit(is, NUMBER) && couldFit(STRING, wanted))) continue

@@ -1,4 +1,4 @@
-import type { Field } from '../flow/fields.ts'
+import type { WorkspaceFacts } from '../flow/facts.ts'
 import type { Complain, Settings, ValuesOf } from '../flow/setting.ts'
 import type { Shape } from '../flow/shape.ts'
 import type { Effect } from '../permissions/effects.ts'
@@ -20,24 +20,20 @@ export type StepIcon =
   | 'stop'
   | 'person'
   | 'clock'
-
-/** A workflow as its callers see it. Its effects are its own, without those of the workflows that it calls. */
-export interface Outline {
-  inputs: Field[]
-  calls: string[]
-  effects: Effect[]
-  hasErrors?: boolean
-}
-
-/** What the checker knows of the workspace around a workflow. */
-export interface WorkspaceFacts {
-  workflows: Record<string, Outline>
-}
+  | 'web'
+  | 'plug'
+  | 'remote'
+  | 'terminal'
+  | 'mail'
+  | 'function'
+  | 'table'
+  | 'list'
 
 export interface CheckContext {
   facts: WorkspaceFacts
   /** Takes a path from the step, such as `['inputs', 'total']`. */
   complain: Complain
+  warn: Complain
   /** What a value with templates will be, as far as can be told before a run. */
   shapeOf(value: Json): Shape
 }
@@ -61,6 +57,12 @@ export interface StepDefinition<S extends Settings = Settings> {
   effects?(settings: Partial<ValuesOf<S>>): Effect[]
   /** The workflow that it runs. */
   calls?(settings: Partial<ValuesOf<S>>): string | undefined
+  /** The module whose functions the checker has to know. */
+  module?(settings: Partial<ValuesOf<S>>): string | undefined
+  /** The shape of its data, where that is known before a run. */
+  gives?(settings: Partial<ValuesOf<S>>, facts: WorkspaceFacts): Shape | undefined
+  /** Whether its lookout runs before the workflow's first step. */
+  checksAhead?(settings: Partial<ValuesOf<S>>): boolean
   check?(settings: Partial<ValuesOf<S>>, context: CheckContext): void | Promise<void>
 }
 

@@ -1,3 +1,4 @@
+import { fieldList } from '../flow/fields.ts'
 import { plainText, required, templatedText } from '../flow/setting.ts'
 import { tidyPath } from '../permissions/effects.ts'
 import { defineStep } from './definition.ts'
@@ -12,7 +13,7 @@ function isEncoding(name: string): boolean {
 
 export const readFile = defineStep({
   label: 'Read a file',
-  description: 'Gives the text of a file in the workspace, and the data of a .json file.',
+  description: 'Gives the text of a file in the workspace, a PDF too, and the data of JSON, YAML or CSV.',
   group: 'Files and data',
   icon: 'read',
   stem: 'read',
@@ -21,6 +22,13 @@ export const readFile = defineStep({
       templatedText({ label: 'File', help: 'A path inside the workspace.', placeholder: 'notes/topic.md' }, 'file'),
     ),
     encoding: plainText({ label: 'Encoding', placeholder: 'utf-8' }),
+    fields: {
+      label: 'Columns',
+      help: 'Give a CSV file’s columns their types. The others stay text.',
+      control: 'fields',
+      schema: fieldList,
+      shownIf: ({ path }) => /\.[ct]sv$|\}\}$/i.test(String(path)),
+    },
   },
   summary: ({ path }) => path,
   effects: ({ path }) => (path ? [{ kind: 'read', target: tidyPath(path) }] : []),

@@ -1,12 +1,20 @@
 import type { ValuesOf } from '../flow/setting.ts'
+import { a2aCall } from './a2a-call.ts'
 import { accumulate } from './accumulate.ts'
 import { agent } from './agent.ts'
+import { apiCall } from './api-call.ts'
 import { callWorkflow } from './call-workflow.ts'
+import { data } from './data.ts'
 import type { StepDefinition } from './definition.ts'
+import { email } from './email.ts'
+import { callFunction } from './function.ts'
 import { exclusive, inclusive, parallel } from './gateways.ts'
 import { humanTask } from './human-task.ts'
+import { listFiles } from './list-files.ts'
+import { mcpCall } from './mcp-call.ts'
 import { readFile } from './read-file.ts'
 import { saveFile } from './save-file.ts'
+import { script } from './script.ts'
 import { set } from './set.ts'
 import { stop } from './stop.ts'
 import { timer } from './timer.ts'
@@ -24,7 +32,15 @@ const definitions = {
   timer,
   read_file: readFile,
   save_file: saveFile,
+  list_files: listFiles,
   set,
+  data,
+  function: callFunction,
+  api_call: apiCall,
+  mcp_call: mcpCall,
+  a2a_call: a2aCall,
+  script,
+  email,
 }
 
 export type StepType = keyof typeof definitions

@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import { z } from 'zod'
+import type { McpServer } from '#shared/api.ts'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { listOf, text } from '#shared/flow/schemas.ts'
 import { parseYaml } from '#shared/flow/yaml.ts'
@@ -12,9 +13,9 @@ import { jsonFault } from './json-fault.ts'
 
 export const MCP_FILE = '.mcp.json'
 
-export type StdioServer = { command: string; args: string[]; env: Record<string, string> }
-export type HttpServer = { url: string; headers: Record<string, string> }
-export type McpServer = StdioServer | HttpServer
+export type { McpServer }
+export type StdioServer = Extract<McpServer, { command: string }>
+export type HttpServer = Extract<McpServer, { url: string }>
 
 /** Without `server`, it is the whole file that is wrong. */
 export type McpProblem = { line: number; server?: string; message: string }
@@ -102,8 +103,8 @@ export function readMcpConfig(workspace: string): McpConfig {
   return { servers: Object.fromEntries(servers), problems }
 }
 
-function refusalOf({ line, message }: McpProblem): Refusal {
-  return new Refusal(`${MCP_FILE}, line ${line}: ${message}`)
+export function problemText({ line, message }: McpProblem): string {
+  return `${MCP_FILE}, line ${line}: ${message}`
 }
 
 export function findMcpServer(workspace: string, name: string): McpServer {
@@ -111,7 +112,7 @@ export function findMcpServer(workspace: string, name: string): McpServer {
   const found = own(servers, name)
   if (found) return found
   const problem = problems.find(({ server = name }) => server === name)
-  if (problem) throw refusalOf(problem)
+  if (problem) throw new Refusal(problemText(problem))
   throw new Refusal(`There is no server "${name}" in ${MCP_FILE}.${suggestion(name, Object.keys(servers))}`)
 }
 
@@ -121,7 +122,7 @@ let lastWrite: Promise<unknown> = Promise.resolve()
 export function writeMcpServer(workspace: string, name: string, server: McpServer | undefined): Promise<void> {
   const write = lastWrite.then(() => {
     const file = readFile(workspace)
-    if ('line' in file) throw refusalOf(file)
+    if ('line' in file) throw new Refusal(problemText(file))
     const entries = new Map(Object.entries(file.entries))
     if (server) entries.set(name, entryFor(name, server, entries.get(name)))
     else if (!entries.delete(name)) return undefined

@@ -1,10 +1,10 @@
+import type { McpTool } from '#shared/api.ts'
 import { type Json, type JsonObject, jsonOf, type Value } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
+import { onClosing } from '../closing.ts'
 import { admit, parseAddress, type WebCall } from '../http/guard.ts'
 import { withMaskedErrors } from '../masking.ts'
 import { Connection, type McpTarget, type McpWork, SessionLost } from './connection.ts'
-
-export type McpTool = { name: string; title: string; description: string; inputSchema: Json; outputSchema: Json }
 
 const current = new Map<string, { config: string; connection: Connection }>()
 
@@ -76,3 +76,5 @@ export function callMcpTool(target: McpTarget, tool: string, args: JsonObject, c
 export async function closeMcpServers(): Promise<void> {
   await Promise.all([...open].map((connection) => connection.close()))
 }
+
+onClosing(closeMcpServers)

@@ -161,7 +161,7 @@ function expectOthersUntouched(before: FlowDocument, after: FlowDocument, edit: 
   }
 }
 
-test.each(Object.entries(FILES))('any edits to a file in this style say what was meant: %s', (style, file) => {
+test.each(Object.entries(FILES))('any edits to a file in this style say what was meant: %s', async (style, file) => {
   const property = fc.property(fc.array(edit, { minLength: 1, maxLength: 8, size: 'max' }), (edits) => {
     const first = present(documentOf(file))
     const made: Edit[] = []
@@ -184,5 +184,5 @@ test.each(Object.entries(FILES))('any edits to a file in this style say what was
     if (file.includes('\r\n')) expect(document.text).not.toMatch(/(?<!\r)\n/)
     if (style.includes('JSON')) expect(JSON.parse(document.text)).toEqual(document.data)
   })
-  fc.assert(property, { seed: 1, numRuns: 40 })
+  await fc.assert(property, { seed: 1, numRuns: 40 })
 })

@@ -1,0 +1,45 @@
+import { Refusal } from '#shared/errors.ts'
+import { textsIn } from '#shared/expr/template.ts'
+import {
+  mentionsIn,
+  missingSecret,
+  reservedSecret,
+  type SecretMention,
+  secretVariable,
+  withSecrets,
+} from '#shared/secrets.ts'
+import type { UserSettings } from '#shared/settings.ts'
+import type { Json } from '#shared/value.ts'
+import { findSecret, reservedSecrets } from '../workspace/secrets.ts'
+import { Mask } from './masking.ts'
+
+/** A value with its secrets filled in, which must never be recorded, and the mask that hides them in a reply. */
+export interface Revealed<T> {
+  value: T
+  mask: Mask
+  /** The secrets that came from the user's own keychain, and not from the workspace's or the environment. */
+  usersOwn: string[]
+}
+
+/** For a value that no template has touched, such as an entry of a configuration file. */
+export function spelledOutIn(value: Json): SecretMention[] {
+  return [...textsIn(value)].flatMap(([path, text]) => mentionsIn(text, path))
+}
+
+/** With no `asker`, it is the user's own settings that name the secrets. */
+export async function reveal<T extends Json>(
+  value: T,
+  mentions: readonly SecretMention[],
+  asker?: { workspace: string; settings: UserSettings },
+): Promise<Revealed<T>> {
+  const secrets = new Map<string, string>()
+  const usersOwn: string[] = []
+  for (const key of new Set(mentions.map((mention) => mention.key))) {
+    if (asker && reservedSecrets(asker.settings).includes(secretVariable(key))) throw new Refusal(reservedSecret(key))
+    const found = await findSecret({ key, workspace: asker?.workspace })
+    if (!found) throw new Refusal(missingSecret(key))
+    secrets.set(key, found.value)
+    if (found.scope === 'user') usersOwn.push(key)
+  }
+  return { value: withSecrets(value, mentions, secrets), mask: new Mask(secrets.values()), usersOwn }
+}

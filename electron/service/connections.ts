@@ -1,0 +1,56 @@
+import type { McpServers, McpTool } from '#shared/api.ts'
+import { formatDuration } from '#shared/duration.ts'
+import { Refusal } from '#shared/errors.ts'
+import { findRule } from '#shared/permissions/effects.ts'
+import { mailAccount } from '../connectors/mail/account.ts'
+import { describeServer, findMcpServer, problemText, readMcpConfig } from '../connectors/mcp/config.ts'
+import { reveal, spelledOutIn } from '../connectors/revealing.ts'
+import { readSettings } from '../workspace/settings.ts'
+
+// Trying a server or an account at a person's own request, outside any run.
+
+/** A server's first start may have to download it. */
+const PATIENCE_MS = 120_000
+
+async function patiently<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const signal = AbortSignal.timeout(PATIENCE_MS)
+  return work(signal).catch((error) => {
+    throw signal.aborted ? new Error(`It did not answer within ${formatDuration(PATIENCE_MS)}.`) : error
+  })
+}
+
+/** The secrets are named too, since agreeing to the command is agreeing to hand them over. */
+function commandOf(server: Parameters<typeof describeServer>[0]): string {
+  const secrets = 'url' in server ? spelledOutIn(server.headers).map(({ key }) => ` with {secrets:${key}}`) : []
+  return describeServer(server) + secrets.join('')
+}
+
+export function listServers(workspace: string): McpServers {
+  const { servers, problems } = readMcpConfig(workspace)
+  return {
+    servers: Object.entries(servers).map(([name, server]) => ({ name, server, command: commandOf(server) })),
+    problems: problems.map(problemText),
+  }
+}
+
+export async function listTools(workspace: string, name: string, agreed: string): Promise<McpTool[]> {
+  const settings = readSettings()
+  const written = findMcpServer(workspace, name)
+  if (commandOf(written) !== agreed)
+    throw new Refusal(`The server "${name}" has changed in .mcp.json. Look at its command again.`)
+  const refuseIfDenied = (kind: 'mcp' | 'web', target: string): void => {
+    const rule = findRule(settings.permissions.deny, { kind, target }, true)
+    if (rule) throw new Refusal(`The rule ${rule} in Settings denies it.`)
+  }
+  refuseIfDenied('mcp', `${name}:`)
+  const { value: server, mask } = await reveal(written, spelledOutIn(written), { workspace, settings })
+  const guard = { web: settings.web, permit: async (host: string) => refuseIfDenied('web', host) }
+  const { listMcpTools } = await import('../connectors/mcp/pool.ts')
+  return patiently((signal) => listMcpTools({ workspace, name, server }, { guard, mask, signal }))
+}
+
+export async function testMail(name: string): Promise<void> {
+  const { value: account, mask } = await mailAccount(readSettings(), name)
+  const { testMailAccount } = await import('../connectors/mail/smtp.ts')
+  await patiently((signal) => testMailAccount(account, { mask, signal }))
+}

@@ -1,0 +1,57 @@
+import { present, Refusal } from '#shared/errors.ts'
+import { simpleForm } from '#shared/forms/form.ts'
+import { toText } from '#shared/value.ts'
+import type { AgentMessage } from '../connectors/a2a/agent-call.ts'
+import type { Executor, Lookout } from './executor.ts'
+import { admitSite, prepareCall } from './reaching.ts'
+
+const QUESTION_FORM = simpleForm(
+  { send: 'Send', cancel: 'Cancel its task' },
+  [{ id: 'reply', component: 'TextField', label: 'Your reply', variant: 'longText', value: { path: '/reply' } }],
+  { reply: '' },
+)
+
+export const a2aCall: Executor<'a2a_call'> = async (context, settings) => {
+  const { revealed, call } = await prepareCall(context, settings)
+  const { instructions = context.input.text, data, skill, ...agent } = revealed
+  await admitSite(agent, call)
+  const { sendToAgent, waitForAgent, cancelAgentTask } = await import('../connectors/a2a/agent-call.ts')
+
+  let message: AgentMessage = { text: instructions, data, skill }
+  for (let turn = 1; ; turn += 1) {
+    const taken = await context.recordOnce(`send:${turn}`, `A message to ${settings.url}`, () =>
+      sendToAgent(agent, message, call),
+    )
+    const reply =
+      taken.state === 'working'
+        ? await context.record(`wait:${turn}`, () => waitForAgent(agent, taken.task, call))
+        : taken
+    if (reply.state === 'done') return { text: reply.text, data: reply.data }
+
+    const answer = await context.ask(`question:${turn}`, async () => ({
+      kind: 'form',
+      title: reply.question || 'The remote agent needs more input',
+      note: `The agent at ${settings.url} asks this, and gets your reply.`,
+      details: reply.data === null ? [] : [{ label: 'Its data', text: JSON.stringify(reply.data, null, 2) }],
+      form: QUESTION_FORM,
+    }))
+    if (answer?.action !== 'send') {
+      // The step fails as it was asked to, whether or not the agent listens.
+      await context.record(`cancel:${turn}`, () =>
+        cancelAgentTask(agent, reply.task, call).then(
+          () => true,
+          () => false,
+        ),
+      )
+      throw new Refusal('The remote agent’s task was cancelled.')
+    }
+    message = { text: toText(answer.reply ?? ''), task: reply.task }
+  }
+}
+
+export const checkAgent: Lookout<'a2a_call'> = async (context, settings) => {
+  const { revealed, call } = await prepareCall(context, settings)
+  await admitSite(revealed, call)
+  const { checkAgentSkill } = await import('../connectors/a2a/card.ts')
+  await context.record('card', () => checkAgentSkill(revealed, present(settings.skill), call).then(() => null))
+}

@@ -1,0 +1,27 @@
+import { Refusal } from '#shared/errors.ts'
+import { isObject, type Value } from '#shared/value.ts'
+import { described } from '#shared/wording.ts'
+import { fileInWorkspace } from '../workspace/paths.ts'
+import type { Executor } from './executor.ts'
+
+export const data: Executor<'data'> = async (
+  context,
+  { sql, params = [], tables: named, database, allow_writes: allowWrites },
+) => {
+  const { workspace, input } = context
+  if (!Array.isArray(params) && !isObject(params))
+    throw new Refusal(`"params" needs a list, or keys with values, but it gave ${described(params)}.`)
+  const tables = named ?? (Array.isArray(input.data) && database === undefined ? { input: input.data } : {})
+  const { runSql } = await import('../connectors/sql/run-sql.ts')
+  const query = (): Promise<Value> => runSql({ workspace, sql, params, tables, database, allowWrites }, context.signal)
+  if (database === undefined) return query()
+
+  const { file: _, ...place } = fileInWorkspace(workspace, database)
+  await context.permit({ kind: 'read', ...place })
+  if (!allowWrites) return context.record('query', query)
+  await context.permit({ kind: 'write', ...place }, async () => [
+    { label: 'The SQL', text: sql },
+    { label: 'Its parameters', text: JSON.stringify(params) },
+  ])
+  return context.recordOnce('query', `A write to ${database}`, query)
+}

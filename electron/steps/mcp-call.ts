@@ -1,0 +1,27 @@
+import { hash } from 'node:crypto'
+import { describeServer, findMcpServer } from '../connectors/mcp/config.ts'
+import { spelledOutIn } from '../connectors/revealing.ts'
+import type { Executor } from './executor.ts'
+import { admitSite, prepareCall } from './reaching.ts'
+
+export const mcpCall: Executor<'mcp_call'> = async (context, { server: name, tool, arguments: given = {} }) => {
+  const { workspace } = context
+  const server = findMcpServer(workspace, name)
+  await context.permit(
+    { kind: 'mcp', target: `${name}:${tool}`, version: hash('sha256', JSON.stringify(server)) },
+    async () => [
+      { label: 'url' in server ? 'The server' : 'The command that starts the server', text: describeServer(server) },
+      { label: 'Arguments', text: JSON.stringify(given, null, 2) },
+    ],
+  )
+
+  const mentions = [...context.secrets, ...spelledOutIn({ server })]
+  const { revealed, call, permitSecrets } = await prepareCall(context, { server, arguments: given }, mentions)
+  if ('url' in revealed.server) await admitSite({ url: revealed.server.url }, call)
+  else await permitSecrets(`the server ${describeServer(server)}`)
+
+  const { callMcpTool } = await import('../connectors/mcp/pool.ts')
+  return context.recordOnce('call', `The tool ${tool} of ${name}`, () =>
+    callMcpTool({ workspace, name, server: revealed.server }, tool, revealed.arguments, call),
+  )
+}

@@ -1,0 +1,102 @@
+import { hash } from 'node:crypto'
+import fs from 'node:fs'
+import path from 'node:path'
+import type { SecretListing } from '#shared/api.ts'
+import { Refusal } from '#shared/errors.ts'
+import { isSecretName, mentionsIn, SECRET_NAME_HELP, secretVariable } from '#shared/secrets.ts'
+import { HOSTED_PROVIDERS, providerSecret, type UserSettings } from '#shared/settings.ts'
+import { writeWhole } from './files.ts'
+import { homeFolder } from './home.ts'
+import { forget, fromKeychain, fromMemory, heldAccounts, keep } from './keychain.ts'
+
+/** A secret of one workspace, or with no workspace the user's own. */
+export interface SecretName {
+  key: string
+  workspace?: string
+}
+
+const VARIABLE_PREFIX = secretVariable('')
+const IN_WORKSPACE = ' in '
+
+/** Names that differ only in letter case or punctuation are one secret, as they are one variable. */
+function accountOf({ key, workspace }: SecretName): string {
+  const name = secretVariable(key).slice(VARIABLE_PREFIX.length).toLowerCase()
+  return workspace === undefined ? name : `${name}${IN_WORKSPACE}${workspace}`
+}
+
+// A keychain cannot be listed without reading every value, so the names alone are noted here, one file for each.
+function namesFolder(): string {
+  return path.join(homeFolder(), 'secret-names')
+}
+
+function noteOf(account: string): string {
+  return path.join(namesFolder(), hash('sha256', account))
+}
+
+function notedAccounts(): string[] {
+  const notes = fs.existsSync(namesFolder()) ? fs.readdirSync(namesFolder()) : []
+  return notes.map((note) => fs.readFileSync(path.join(namesFolder(), note), 'utf8'))
+}
+
+/** Names only, in the order in which they are looked up. */
+export function listSecrets(workspace: string): SecretListing[] {
+  const fromEnvironment = Object.keys(process.env).filter(
+    (name) => name.startsWith(VARIABLE_PREFIX) && process.env[name],
+  )
+  const held = heldAccounts()
+  const kept = [...new Set([...held, ...notedAccounts()])].sort().flatMap((account): SecretListing[] => {
+    const [name = ''] = account.split(IN_WORKSPACE)
+    const scope = account === name ? 'user' : account === accountOf({ key: name, workspace }) && 'workspace'
+    return scope ? [{ name, scope, isHeld: held.includes(account) }] : []
+  })
+  return [
+    ...fromEnvironment.sort().map(
+      (name): SecretListing => ({
+        name: name.slice(VARIABLE_PREFIX.length).toLowerCase(),
+        scope: 'environment',
+        isHeld: false,
+      }),
+    ),
+    ...kept.sort((a, b) => b.scope.localeCompare(a.scope)),
+  ]
+}
+
+/** False if there is no keychain to put it in. */
+export async function setSecret(name: SecretName, value: string, inMemory = false): Promise<boolean> {
+  if (!isSecretName(name.key)) throw new Refusal(SECRET_NAME_HELP)
+  if (value === '') throw new Refusal('A secret cannot be empty.')
+  const account = accountOf(name)
+  if (!(await keep(account, value, inMemory))) return false
+  if (!inMemory) await writeWhole(noteOf(account), account)
+  return true
+}
+
+/** False if there was none. */
+export async function removeSecret(name: SecretName): Promise<boolean> {
+  const account = accountOf(name)
+  const wasHeld = fromMemory(account) !== undefined
+  const wasThere = (await forget(account)) || fs.existsSync(noteOf(account))
+  if (!wasHeld) fs.rmSync(noteOf(account), { force: true })
+  return wasThere
+}
+
+/** The environment comes first, then the workspace's own, then the user's. */
+export async function findSecret({
+  key,
+  workspace,
+}: SecretName): Promise<{ value: string; scope: SecretListing['scope'] } | undefined> {
+  const variable = process.env[secretVariable(key)]
+  if (variable) return { value: variable, scope: 'environment' }
+  for (const name of workspace === undefined ? [{ key }] : [{ key, workspace }, { key }]) {
+    const value = fromMemory(accountOf(name)) ?? (await fromKeychain(accountOf(name)))
+    if (value) return { value, scope: 'workspace' in name ? 'workspace' : 'user' }
+  }
+  return undefined
+}
+
+/** The variables of provider keys and mail passwords, which no workspace may name. */
+export function reservedSecrets({ providers, email }: UserSettings): string[] {
+  const keys = [...Object.keys(HOSTED_PROVIDERS), ...Object.keys(providers)].map(providerSecret)
+  const passwords = Object.values(email).flatMap(({ password = '' }) => mentionsIn(password, []).map(({ key }) => key))
+  return [...keys, ...passwords].map(secretVariable)
+}

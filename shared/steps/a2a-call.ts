@@ -1,0 +1,38 @@
+import { hasTemplate } from '../expr/template.ts'
+import { plainText, templatedText, templatedValue } from '../flow/setting.ts'
+import { defineStep } from './definition.ts'
+import { address, addressFault, auth, pairs, webEffects } from './web.ts'
+
+export const a2aCall = defineStep({
+  label: 'Ask a remote agent',
+  description: 'Sends a message to an agent over A2A, and gives its reply.',
+  group: 'Connections',
+  icon: 'remote',
+  stem: 'remote',
+  settings: {
+    url: address({
+      label: 'Address',
+      help: 'The agent’s own, or its card’s.',
+      placeholder: 'https://agent.example.com',
+    }),
+    instructions: {
+      ...templatedText({ label: 'Message', placeholder: 'The step’s input' }, 'prose'),
+      takesSecrets: true,
+    },
+    data: {
+      ...templatedValue({ label: 'Data', help: 'Sent beside the message.' }),
+      control: 'json',
+      takesSecrets: true,
+    },
+    skill: plainText({ label: 'Skill', help: 'If you name one, the run first checks that the agent has it.' }),
+    headers: pairs({ label: 'Headers' }),
+    auth,
+  },
+  summary: ({ url, skill }) => skill ?? url?.replace(/^https?:\/\//, ''),
+  effects: ({ url, auth: signIn }) => webEffects(url, signIn),
+  checksAhead: ({ url = '', skill }) => skill !== undefined && !hasTemplate(url),
+  check({ url }, { complain }) {
+    const fault = addressFault(url)
+    if (fault) complain(['url'], fault)
+  },
+})

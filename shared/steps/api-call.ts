@@ -1,0 +1,49 @@
+import { choice, templatedText, templatedValue } from '../flow/setting.ts'
+import { NUMBER, recordOf, UNKNOWN } from '../flow/shape.ts'
+import { defineStep } from './definition.ts'
+import { address, addressFault, auth, pairs, webEffects } from './web.ts'
+
+const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'] as const
+
+export const apiCall = defineStep({
+  label: 'Call an API',
+  description: 'Sends an HTTP request, and gives the reply’s status, headers and body.',
+  group: 'Connections',
+  icon: 'web',
+  stem: 'api',
+  settings: {
+    method: choice(
+      { label: 'Method' },
+      METHODS.map((value) => ({ value, label: value })),
+    ),
+    url: address({ label: 'Address', placeholder: 'https://example.com/orders/{{ input }}' }),
+    query: pairs({ label: 'Query' }),
+    headers: pairs({ label: 'Headers' }),
+    body: {
+      ...templatedText({ label: 'Text body', placeholder: 'The step’s input' }, 'code'),
+      takesSecrets: true,
+      shownIf: ({ method, json }) => sendsBody(method) && json === undefined,
+    },
+    json: {
+      ...templatedValue({ label: 'JSON body' }),
+      control: 'json',
+      takesSecrets: true,
+      shownIf: ({ method, body }) => sendsBody(method) && body === undefined,
+    },
+    auth,
+  },
+  summary: ({ method = 'GET', url }) => url && `${method} ${url.replace(/^https?:\/\//, '')}`,
+  effects: ({ url, auth: signIn }) => webEffects(url, signIn),
+  gives: () => recordOf({ status: NUMBER, headers: UNKNOWN, body: UNKNOWN }),
+  check({ url, method = 'GET', body, json }, { complain }) {
+    const fault = addressFault(url)
+    if (fault) complain(['url'], fault)
+    if (body !== undefined && json !== undefined) complain(['json'], 'Give "body" or "json", but not both.')
+    else if ((body ?? json) !== undefined && !sendsBody(method))
+      complain(['method'], `A ${method} request has no body. Choose another method, such as POST.`)
+  },
+})
+
+function sendsBody(method: unknown = 'GET'): boolean {
+  return !/^(GET|HEAD)$/i.test(String(method))
+}

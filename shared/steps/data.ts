@@ -1,0 +1,55 @@
+import { z } from 'zod'
+import { hasTemplate } from '../expr/template.ts'
+import { namedValues, plainText, required, type Setting, templatedText, toggle } from '../flow/setting.ts'
+import { tidyPath } from '../permissions/effects.ts'
+import { isObject, type Json } from '../value.ts'
+import { defineStep } from './definition.ts'
+
+const params: Setting<Json> = {
+  label: 'Parameters',
+  help: 'A list for each ?, or names for each :name.',
+  placeholder: '["{{ input }}"]',
+  control: 'json',
+  evaluation: 'typed',
+  schema: z.custom<Json>(
+    (value) => Array.isArray(value) || isObject(value) || (typeof value === 'string' && hasTemplate(value)),
+    'needs a list, or keys with values.',
+  ),
+}
+
+export const data = defineStep({
+  label: 'Query with SQL',
+  description: 'Runs SQL over lists from earlier steps or a SQLite file, and gives the rows.',
+  group: 'Files and data',
+  icon: 'table',
+  stem: 'query',
+  settings: {
+    sql: required(
+      plainText(
+        {
+          label: 'SQL',
+          help: 'With no tables of your own, the input’s list is the table "input".',
+          placeholder: 'select * from input where total > ?',
+        },
+        'code',
+      ),
+    ),
+    params,
+    tables: namedValues({ label: 'Tables', placeholder: '{{ steps.read.data }}' }),
+    database: templatedText({ label: 'SQLite file', placeholder: 'None' }, 'file'),
+    allow_writes: {
+      ...toggle({ label: 'Allow writes to that file' }),
+      shownIf: ({ database }) => database !== undefined,
+    },
+  },
+  summary: ({ sql }) => sql,
+  effects: ({ database, allow_writes }) =>
+    database ? [{ kind: allow_writes ? 'write' : 'read', target: tidyPath(database) }] : [],
+  check({ sql = '' }, { complain }) {
+    if (/\{\{[^}]*\}\}/.test(sql))
+      complain(
+        ['sql'],
+        'Templates are not filled in "sql", where text could become code. Write ? and put the template in "params".',
+      )
+  },
+})

@@ -1,0 +1,97 @@
+import type { WorkspaceFacts } from '../flow/facts.ts'
+import { holdsTemplate } from '../flow/parameters.ts'
+import { namedValues, pick, plainText, required } from '../flow/setting.ts'
+import { couldFit, describeShape, misfit, NULL, type Shape } from '../flow/shape.ts'
+import { formatSignature, type Signature, unknownArgument, unknownFunction } from '../functions/signature.ts'
+import { own } from '../value.ts'
+import { defineStep } from './definition.ts'
+
+type Named = { module?: unknown; function?: unknown }
+
+function signaturesOf({ module }: Named, { modules }: WorkspaceFacts): Signature[] {
+  const found = own(modules, String(module))
+  return Array.isArray(found) ? found : []
+}
+
+function signatureOf(named: Named, facts: WorkspaceFacts): Signature | undefined {
+  return signaturesOf(named, facts).find(({ name }) => name === named.function)
+}
+
+/** A returned string is the step's text, and leaves its data null. */
+function asData(shape: Shape): Shape {
+  if (shape.kind === 'union') return { kind: 'union', options: shape.options.map(asData) }
+  return shape.kind === 'string' ||
+    shape.kind === 'date' ||
+    (shape.kind === 'literal' && typeof shape.value === 'string')
+    ? NULL
+    : shape
+}
+
+export const callFunction = defineStep({
+  label: 'Call a function',
+  description: 'Calls a function of std::math, or of your own TypeScript, in a sandbox.',
+  group: 'Files and data',
+  icon: 'function',
+  stem: 'function',
+  settings: {
+    module: required(
+      plainText(
+        { label: 'Module', help: 'std::math, or a .ts or .js file in the workspace.', placeholder: 'std::math' },
+        'module',
+      ),
+    ),
+    function: required({
+      ...pick({ label: 'Function' }, (step, facts) => signaturesOf(step, facts).map(({ name }) => name)),
+      explain(step, facts) {
+        const signature = signatureOf(step, facts)
+        return signature && `\`${formatSignature(signature)}\` ${signature.description}`
+      },
+    }),
+    arguments: {
+      ...namedValues({ label: 'Arguments' }),
+      control: 'arguments',
+      parameters: (step, facts) => signatureOf(step, facts)?.parameters ?? [],
+    },
+  },
+  summary: ({ module, function: name }) => (name ? `${name}()` : module),
+  module: ({ module }) => module,
+  gives(settings, facts) {
+    const signature = signatureOf(settings, facts)
+    return signature && asData(signature.returns)
+  },
+  check(settings, { facts, complain, shapeOf }) {
+    const { module = '', function: name, arguments: given = {} } = settings
+    const found = own(facts.modules, module)
+    if (typeof found === 'string') complain(['module'], found)
+    if (!Array.isArray(found) || name === undefined) return
+    const signature = signatureOf(settings, facts)
+    if (!signature)
+      return complain(
+        ['function'],
+        unknownFunction(
+          module,
+          name,
+          found.map((known) => known.name),
+        ),
+      )
+
+    for (const parameter of signature.parameters) {
+      if (!parameter.optional && !Object.hasOwn(given, parameter.name))
+        complain(['arguments', parameter.name], `${name} needs the argument "${parameter.name}".`)
+    }
+    for (const [key, value] of Object.entries(given)) {
+      const parameter = signature.parameters.find((known) => known.name === key)
+      const [subject, is] = [`The argument "${key}"`, shapeOf(value)]
+      if (!parameter) complain(['arguments', key], unknownArgument(signature, key))
+      else if (!holdsTemplate(value)) {
+        const fault = value === null && parameter.optional ? undefined : misfit(parameter.shape, value, subject)
+        if (fault) complain(['arguments', key], fault)
+      } else if (!couldFit(is, parameter.shape)) {
+        complain(
+          ['arguments', key],
+          `${subject} needs ${describeShape(parameter.shape)}, but this gives ${describeShape(is)}.`,
+        )
+      }
+    }
+  },
+})

@@ -1,0 +1,23 @@
+import { required, templatedText } from '../flow/setting.ts'
+import { STRING } from '../flow/shape.ts'
+import { tidyPath } from '../permissions/effects.ts'
+import { defineStep } from './definition.ts'
+
+export const listFiles = defineStep({
+  label: 'List files',
+  description: 'Gives the paths of the workspace’s files that match a glob, as a list for For each.',
+  group: 'Files and data',
+  icon: 'list',
+  stem: 'files',
+  settings: {
+    path: required(
+      templatedText(
+        { label: 'Glob', help: '* stays within a folder, and ** goes through them.', placeholder: 'inbox/*.pdf' },
+        'code',
+      ),
+    ),
+  },
+  summary: ({ path }) => path,
+  effects: ({ path }) => (path ? [{ kind: 'read', target: tidyPath(path) }] : []),
+  gives: () => ({ kind: 'list', item: STRING }),
+})

@@ -1,0 +1,32 @@
+import { namedValues, pick, plainText, required } from '../flow/setting.ts'
+import { own } from '../value.ts'
+import { suggestion } from '../wording.ts'
+import { defineStep } from './definition.ts'
+
+export const mcpCall = defineStep({
+  label: 'Call an MCP tool',
+  description: 'Calls a tool of one of the workspace’s MCP servers.',
+  group: 'Connections',
+  icon: 'plug',
+  stem: 'tool',
+  settings: {
+    server: required(
+      pick({ label: 'Server', help: 'Add one in Studio, under MCP servers.' }, (_, { servers }) =>
+        Object.keys(servers),
+      ),
+    ),
+    tool: required(plainText({ label: 'Tool' }, 'tool')),
+    arguments: { ...namedValues({ label: 'Arguments' }), control: 'tool-arguments', takesSecrets: true },
+  },
+  summary: ({ server, tool }) => server && [server, tool].filter(Boolean).join(': '),
+  effects: ({ server, tool }) => (server && tool ? [{ kind: 'mcp', target: `${server}:${tool}` }] : []),
+  check({ server }, { facts: { servers, serversFault }, complain }) {
+    if (server === undefined || own(servers, server) === null) return
+    complain(
+      ['server'],
+      own(servers, server) ??
+        serversFault ??
+        `There is no server "${server}" in .mcp.json.${suggestion(server, Object.keys(servers))}`,
+    )
+  },
+})

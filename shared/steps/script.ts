@@ -1,0 +1,40 @@
+import { pick, required, textList } from '../flow/setting.ts'
+import { own } from '../value.ts'
+import { suggestion } from '../wording.ts'
+import { defineStep } from './definition.ts'
+
+/** A script may be named with its extension. */
+function bare(name: string): string {
+  return name.replace(/\.(sh|py|js|mjs|ts)$/, '')
+}
+
+export const script = defineStep({
+  label: 'Run a script',
+  description: 'Runs one of a skill’s scripts on its input, and gives what it prints.',
+  group: 'Connections',
+  icon: 'terminal',
+  stem: 'script',
+  settings: {
+    skill: required(
+      pick(
+        { label: 'Skill', help: 'A folder in .agents/skills, with a SKILL.md and a scripts folder.' },
+        (_, { skills }) => Object.keys(skills),
+      ),
+    ),
+    script: required(pick({ label: 'Script' }, ({ skill }, { skills }) => own(skills, String(skill)) ?? [])),
+    args: {
+      ...textList({ label: 'Arguments', help: 'One on each line. The step’s input comes after them.' }),
+      evaluation: 'text',
+    },
+  },
+  summary: ({ skill, script: name }) => skill && [skill, name].filter(Boolean).join('/'),
+  effects: ({ skill, script: name }) => (skill && name ? [{ kind: 'script', target: `${skill}/${bare(name)}` }] : []),
+  check({ skill, script: name }, { facts: { skills }, complain }) {
+    if (skill === undefined) return
+    const scripts = own(skills, skill)
+    if (!scripts) complain(['skill'], `There is no skill "${skill}".${suggestion(skill, Object.keys(skills))}`)
+    else if (name && !scripts.includes(name) && !scripts.includes(bare(name))) {
+      complain(['script'], `The skill "${skill}" has no script "${name}".${suggestion(name, scripts)}`)
+    }
+  },
+})
