@@ -1,6 +1,6 @@
 import { useShallow } from 'zustand/shallow'
 import type { Problem } from '#shared/flow/check.ts'
-import { isObject, type Json, type KeyPath, own } from '#shared/value.ts'
+import { isObject, type Json, type JsonObject, type KeyPath, own } from '#shared/value.ts'
 import { problemsUnder } from '../editor/problems.ts'
 import { edit, useEditor } from '../editor/store.ts'
 
@@ -27,4 +27,14 @@ export function useBinding(path: KeyPath, inGroup = false): Binding {
     edit([{ type: 'set', path: empties ? path.slice(0, -1) : path, value: next }], path.join('.'))
   }
   return { value, problems, set }
+}
+
+const NO_ENTRY = {}
+
+/** The step, link or group that a setting belongs to. */
+export function useEntry(settingPath: KeyPath): JsonObject {
+  return useEditor(({ document }) => {
+    const entry = valueAt(document?.data, settingPath.slice(0, -1))
+    return isObject(entry) ? entry : NO_ENTRY
+  })
 }

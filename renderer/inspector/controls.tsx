@@ -36,7 +36,7 @@ export function Typed({
   suggestions,
   aside,
 }: TypedProps): ReactNode {
-  const { text, fault, type } = useTyping(binding.value, spelling, binding.set)
+  const { text, type } = useTyping(binding.value, spelling, binding.set)
   const list = useId()
   // A one-line field would drop the line breaks of what the file holds.
   const Input = lines || text.includes('\n') ? 'textarea' : 'input'

@@ -1,4 +1,4 @@
-import { messageOf } from '#shared/errors.ts'
+import { unfinished, unfinishedText } from '#shared/flow/unfinished.ts'
 import { parseJson } from '#shared/value.ts'
 import { textOf } from '../canvas/model.ts'
 import type { Spelling } from '../ui/typing.tsx'
@@ -17,13 +17,23 @@ export const AS_NUMBER: Spelling = {
 }
 
 export const AS_JSON: Spelling = {
-  format: (value) => (value === undefined ? '' : JSON.stringify(value, null, 2)),
+  format: (value) => (value === undefined ? '' : (unfinishedText(value) ?? JSON.stringify(value, null, 2))),
   parse(text) {
     try {
       return text.trim() === '' ? undefined : parseJson(text)
-    } catch (error) {
-      throw new Error(`Not in the file yet, since it is not JSON: ${messageOf(error)}`)
+    } catch {
+      return unfinished(text)
     }
+  },
+}
+
+export const AS_LINES: Spelling = {
+  format: (value) => [value ?? []].flat().map(textOf).join('
+'),
+  parse(text) {
+    const lines = text.split('
+').filter((line) => line.trim() !== '')
+    return lines.length > 1 ? lines : lines[0]
   },
 }
 

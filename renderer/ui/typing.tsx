@@ -1,10 +1,9 @@
 import { type ComponentProps, type ReactNode, useState } from 'react'
-import { messageOf } from '#shared/errors.ts'
 import { isSame, type Json } from '#shared/value.ts'
 
 export interface Spelling {
   format(value: Json | undefined): string
-  /** Undefined removes the value. It throws for text that is no value yet. */
+  /** Undefined removes the value. */
   parse(text: string): Json | undefined
 }
 
@@ -13,20 +12,14 @@ export function useTyping(
   value: Json | undefined,
   spelling: Spelling,
   onChange: (value: Json | undefined) => void,
-): { text: string; fault?: string; type(text: string): void } {
-  const [typed, setTyped] = useState<{ text: string; value: Json | undefined; fault?: string }>()
-  const current = typed && isSame(typed.value, value) ? typed : undefined
+): { text: string; type(text: string): void } {
+  const [typed, setTyped] = useState<{ text: string; value: Json | undefined }>()
   return {
-    text: current?.text ?? spelling.format(value),
-    fault: current?.fault,
+    text: typed && isSame(typed.value, value) ? typed.text : spelling.format(value),
     type(text) {
-      try {
-        const parsed = spelling.parse(text)
-        setTyped({ text, value: parsed })
-        onChange(parsed)
-      } catch (error) {
-        setTyped({ text, value, fault: messageOf(error) })
-      }
+      const parsed = spelling.parse(text)
+      setTyped({ text, value: parsed })
+      onChange(parsed)
     },
   }
 }
@@ -47,6 +40,7 @@ export function CommitInput({ value, onCommit, className = '', ...rest }: Commit
   return (
     <input
       className={`input ${className}`}
+      data-own-undo
       value={typed ?? value}
       onChange={(event) => setTyped(event.target.value)}
       onBlur={commit}

@@ -4,6 +4,7 @@ import { suggestion } from '../wording.ts'
 import type { WorkspaceFacts } from './facts.ts'
 import type { Parameter } from './parameters.ts'
 import * as schemas from './schemas.ts'
+import { unfinishedText } from './unfinished.ts'
 
 /** Which control the inspector draws. */
 export type Control =
@@ -137,6 +138,8 @@ export function readSettings<S extends Settings>(
   for (const [key, value] of Object.entries(given)) {
     const setting = own(settings, key)
     if (!setting) complain([key], `There is no setting "${key}" here.${suggestion(key, Object.keys(settings))}`)
+    else if (unfinishedText(value) !== undefined)
+      complain([key], `"${key}" is not valid JSON yet. Check its commas, quotes and brackets.`)
     else if (isGiven(setting, value)) {
       const { data, error } = setting.schema.safeParse(value)
       if (!error) values[key] = data

@@ -37,7 +37,8 @@ export const callWorkflow = defineStep({
       )
     }
     for (const field of fields.filter(isRequired)) {
-      if (!Object.hasOwn(given, field.name)) complain(['inputs'], `/${workflow} needs the input "${field.name}".`)
+      if (!Object.hasOwn(given, field.name))
+        complain(['inputs', field.name], `/${workflow} needs the input "${field.name}".`)
     }
     for (const [name, value] of Object.entries(given)) {
       const field = fields.find((known) => known.name === name)

@@ -1,0 +1,48 @@
+import { KeyRound, type LucideIcon, Plug, Workflow } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { Editor } from '../editor/Editor.tsx'
+import { useEditor } from '../editor/store.ts'
+import { type StudioKind, useStudioKind } from './kind.ts'
+import { SecretList } from './SecretList.tsx'
+import { ServerList } from './ServerList.tsx'
+import { WorkflowList } from './WorkflowList.tsx'
+
+const KINDS: Record<StudioKind, { label: string; icon: LucideIcon; Content(): ReactNode }> = {
+  workflows: { label: 'Workflows', icon: Workflow, Content: WorkflowList },
+  servers: { label: 'MCP servers', icon: Plug, Content: ServerList },
+  secrets: { label: 'Secrets', icon: KeyRound, Content: SecretList },
+}
+
+// Leaving a workflow leads back to the list of workflows, whichever kind was shown before it.
+useEditor.subscribe(({ file }, before) => file !== before.file && useStudioKind.setState({ kind: 'workflows' }))
+
+export function Studio(): ReactNode {
+  const file = useEditor((editor) => editor.file)
+  const current = useStudioKind(({ kind }) => kind)
+  if (file) return <Editor key={file.name} file={file} />
+  const { Content } = KINDS[current]
+  return (
+    <div className="split">
+      <section className="studio-kinds" aria-label="What the workspace has">
+        {(Object.keys(KINDS) as StudioKind[]).map((kind) => {
+          const { label, icon: Icon } = KINDS[kind]
+          return (
+            <button
+              key={kind}
+              type="button"
+              className="pick"
+              aria-current={kind === current}
+              onClick={() => useStudioKind.setState({ kind })}
+            >
+              <Icon />
+              {label}
+            </button>
+          )
+        })}
+      </section>
+      <div className="grow">
+        <Content />
+      </div>
+    </div>
+  )
+}
