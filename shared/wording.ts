@@ -7,7 +7,8 @@ export function counted(count: number, noun: string): string {
 }
 
 export function oneOf(words: readonly string[]): string {
-  return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(words)
+  // By hand, since the first use of Intl would add 20 ms to every command.
+  return words.length > 1 ? `${words.slice(0, -1).join(', ')} or ${words.at(-1)}` : (words[0] ?? '')
 }
 
 export function clipped(text: string, length: number): string {

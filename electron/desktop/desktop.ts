@@ -4,6 +4,7 @@ import type { Workspaces } from '#shared/api.ts'
 import { WORKFLOW_FOLDER } from '#shared/flow/name.ts'
 import type { UserSettings } from '#shared/settings.ts'
 import { isObject } from '#shared/value.ts'
+import { MCP_FILE } from '../connectors/mcp/config.ts'
 import { serviceCalls } from '../service/calls.ts'
 import { settingsOrDefaults } from '../service/facts.ts'
 import { openService } from '../service/service.ts'
@@ -28,11 +29,13 @@ export function startDesktop(folder: string | undefined): void {
   const { keeper, workspaces } = service
   const windows = new Windows(service)
 
-  let stopWatchingWorkflows = (): void => undefined
+  let stopWatchingWorkflows = (): unknown => undefined
   function openWorkspace(chosen: string): Workspaces {
     const opened = workspaces.open(chosen)
     stopWatchingWorkflows()
-    stopWatchingWorkflows = watchBelow(opened.current, WORKFLOW_FOLDER, () => windows.tell({ topic: 'workflows' }))
+    const tell = (): void => windows.tell({ topic: 'workflows' })
+    const stops = [WORKFLOW_FOLDER, MCP_FILE].map((watched) => watchBelow(opened.current, watched, tell))
+    stopWatchingWorkflows = () => stops.map((stop) => stop())
     return opened
   }
   openWorkspace(folder ?? workspaces.list().current)

@@ -4,6 +4,8 @@ import { Refusal } from '#shared/errors.ts'
 import { faultText, type Service } from '../service/service.ts'
 import { PAGE } from './pages.ts'
 
+const TASK_WINDOW_CALLS: Channel[] = ['tasks.get', 'tasks.answer', 'desktop.closeWindow']
+
 /** Answers the window's calls. The window is not trusted: what it sends is checked first. */
 export function answerCalls(
   { workspaces }: Service,
@@ -13,6 +15,8 @@ export function answerCalls(
     try {
       if (!event.senderFrame?.url.startsWith(PAGE) || !Object.hasOwn(CALLS, channel))
         throw new Refusal('There is no such call.')
+      if (event.senderFrame.url.includes('?task=') && !TASK_WINDOW_CALLS.includes(channel))
+        throw new Refusal('A task’s window cannot make this call.')
       const input = CALLS[channel].input.parse(given)
       if ('workspace' in input && input.workspace !== undefined && !workspaces.isKnown(input.workspace)) {
         throw new Refusal(`${input.workspace} has not been opened as a workspace.`)

@@ -5,6 +5,8 @@ import type { Service } from '../service/service.ts'
 import { APP_ROOT } from '../workspace/home.ts'
 import { PAGE } from './pages.ts'
 
+const CRASH_MEMORY_MS = 60_000
+
 export function assetFile(name: string): string {
   return path.join(APP_ROOT, 'assets', name)
 }
@@ -25,10 +27,16 @@ function openWindow(address: string, options: BrowserWindowConstructorOptions): 
     ...options,
   })
   // Runs and unsaved text are kept outside the page, so a page that crashed can simply be loaded again.
+  const load = (page: string): unknown => window.loadURL(page).catch(() => undefined)
+  let crashes: number[] = []
   window.webContents.on('render-process-gone', (_event, { reason }) => {
-    if (reason !== 'clean-exit' && reason !== 'launch-failed' && !window.isDestroyed()) window.reload()
+    if (reason === 'clean-exit' || window.isDestroyed()) return
+    crashes = [...crashes.filter((at) => at > Date.now() - CRASH_MEMORY_MS), Date.now()]
+    // A second crash may be the open workflow's doing, so that is left closed. After a third there is nothing to try.
+    if (crashes.length > 2) window.close()
+    else load(crashes.length > 1 && address === PAGE ? `${PAGE}?fresh` : address)
   })
-  void window.loadURL(address).catch(() => undefined)
+  load(address)
   return window
 }
 

@@ -5,11 +5,12 @@ import { writeMcpServer } from '../connectors/mcp/config.ts'
 import { findKey } from '../workspace/keys.ts'
 import { suggestFiles } from '../workspace/paths.ts'
 import { listSecrets, removeSecret, setSecret } from '../workspace/secrets.ts'
-import { readSettings, settingsFile, workspaceKey, workspaceMode, writeSetting } from '../workspace/settings.ts'
+import { readSettings, settingsFile, workspaceKey, workspaceMode } from '../workspace/settings.ts'
 import { listServers, listTools, testMail } from './connections.ts'
 import type { Service } from './service.ts'
 import { shownTask } from './shown.ts'
 import { detailAt } from './values.ts'
+import { writeFromWindow } from './window-settings.ts'
 import { listWorkflows, workspaceFacts } from './workflows.ts'
 
 function settingsState({ approvals }: Service, workspace: string): SettingsState {
@@ -56,7 +57,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     'tasks.answer': ({ id, answer, asStarted }) => tasks.answer(id, answer, asStarted),
 
     'settings.read': ({ workspace }) => settingsState(service, workspace),
-    'settings.set': ({ path, value }) => writeSetting(path, value),
+    'settings.set': ({ path, value }) => writeFromWindow(path, value),
     'settings.forgetApproval': ({ workspace, effect }) => approvals.remove(workspace, effect),
 
     'keys.source': async ({ provider }) =>

@@ -40,6 +40,8 @@ export default function CodeEditor({ label, text, problems, reveal, onChange }: 
   const [view, setView] = useState<editor.IStandaloneCodeEditor>()
   // The text that Monaco stands for. Null while it is being brought up to date.
   const held = useRef<string | null>(text)
+  // What has been typed but has not come back as `text` yet. It may come back late, and must not undo later keys.
+  const echoes = useRef<string[]>([])
   const report = useEffectEvent(onChange)
 
   useEffect(() => {
@@ -49,6 +51,7 @@ export default function CodeEditor({ label, text, problems, reveal, onChange }: 
     made.onDidChangeModelContent(({ changes }) => {
       if (held.current === null) return
       held.current = applyChanges(held.current, changes)
+      echoes.current.push(held.current)
       report(held.current)
     })
     made.focus()
@@ -58,7 +61,9 @@ export default function CodeEditor({ label, text, problems, reveal, onChange }: 
 
   useEffect(() => {
     const model = view?.getModel()
-    if (!view || !model || held.current === text) return
+    const echo = echoes.current.lastIndexOf(text)
+    echoes.current = echo < 0 ? [] : echoes.current.slice(echo + 1)
+    if (!view || !model || echo >= 0 || held.current === text) return
     held.current = null
     const { start, end, text: replacement } = difference(model.getValue(), evened(text))
     const [from, to] = [model.getPositionAt(start), model.getPositionAt(end)]

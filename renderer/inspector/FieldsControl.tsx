@@ -1,13 +1,15 @@
 import { Plus, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import type { Edit } from '#shared/flow/edit/edits.ts'
 import { unusedName } from '#shared/flow/name.ts'
-import { isObject, type KeyPath } from '#shared/value.ts'
+import { isObject, type Json, type KeyPath } from '#shared/value.ts'
 import { textOf } from '../canvas/model.ts'
+import { edit } from '../editor/store.ts'
 import { Button } from '../ui/Button.tsx'
 import { Problems } from '../ui/Field.tsx'
 import type { Spelling } from '../ui/typing.tsx'
 import { useBinding } from './binding.ts'
-import { type ControlProps, ToggleControl, TypedAt } from './controls.tsx'
+import { type ControlProps, ToggleControl, Typed, TypedAt } from './controls.tsx'
 import { AS_ANY, AS_TEXT } from './spellings.ts'
 
 const TYPES = ['string', 'number', 'boolean', 'date', 'list', 'unknown']
@@ -22,11 +24,28 @@ function commaSeparated(item: Spelling): Spelling {
   }
 }
 
-function FieldEditor({ path, isNew, onRemove }: { path: KeyPath; isNew: boolean; onRemove(): void }): ReactNode {
-  const { value, problems } = useBinding(path)
-  const { name, type } = isObject(value) ? value : {}
+function spellingsFor(type: Json | undefined): Record<'default' | 'options', Spelling> {
   const kind = textOf(type).toLowerCase() || 'string'
   const item = ['string', 'date', 'list'].includes(kind) ? AS_TEXT : AS_ANY
+  return { default: kind === 'list' ? commaSeparated(AS_TEXT) : item, options: commaSeparated(item) }
+}
+
+function FieldEditor({ path, isNew, onRemove }: { path: KeyPath; isNew: boolean; onRemove(): void }): ReactNode {
+  const { value, problems } = useBinding(path)
+  const field = isObject(value) ? value : {}
+  const { name, type } = field
+  const spellings = spellingsFor(type)
+  // The default and the options were read by the old type, and are read again by the new.
+  function retype(next: Json | undefined): void {
+    const reread = (['default', 'options'] as const).map(
+      (key): Edit => ({
+        type: 'set',
+        path: [...path, key],
+        value: spellingsFor(next)[key].parse(spellings[key].format(field[key])),
+      }),
+    )
+    edit([{ type: 'set', path: [...path, 'type'], value: next }, ...reread], `${path.join('.')}.type`)
+  }
   const [isOpen, setOpen] = useState(isNew)
   return (
     <details className="entry" open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
@@ -36,23 +55,19 @@ function FieldEditor({ path, isNew, onRemove }: { path: KeyPath; isNew: boolean;
       </summary>
       <div className="pairs">
         <TypedAt path={[...path, 'name']} wording={{ label: 'Name' }} look="mono" />
-        <TypedAt
-          path={[...path, 'type']}
+        <Typed
+          binding={{ ...useBinding([...path, 'type']), set: retype }}
           wording={{ label: 'Type', placeholder: 'string' }}
           look="mono"
           suggestions={TYPES}
         />
         <TypedAt path={[...path, 'label']} wording={{ label: 'Label' }} />
         <TypedAt path={[...path, 'unit']} wording={{ label: 'Unit' }} />
-        <TypedAt
-          path={[...path, 'default']}
-          wording={{ label: 'Default' }}
-          spelling={kind === 'list' ? commaSeparated(AS_TEXT) : item}
-        />
+        <TypedAt path={[...path, 'default']} wording={{ label: 'Default' }} spelling={spellings.default} />
         <TypedAt
           path={[...path, 'options']}
           wording={{ label: 'Options', placeholder: 'a, b, c' }}
-          spelling={commaSeparated(item)}
+          spelling={spellings.options}
         />
       </div>
       <TypedAt path={[...path, 'description']} wording={{ label: 'What it is' }} lines />

@@ -1,5 +1,5 @@
 import { ChevronDown, Pencil } from 'lucide-react'
-import { lazy, type ReactNode, Suspense } from 'react'
+import { lazy, type ReactNode, Suspense, useRef } from 'react'
 import type { Setting } from '#shared/flow/setting.ts'
 import { DEFAULT_FORM, type Form } from '#shared/forms/form.ts'
 import { READY_FORMS } from '#shared/forms/ready-forms.ts'
@@ -11,17 +11,22 @@ import { Dialog } from '../ui/Dialog.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { Problems } from '../ui/Field.tsx'
 import { Menu, MenuItem } from '../ui/Menu.tsx'
-import { useTyping } from '../ui/typing.tsx'
+import { type Spelling, useTyping } from '../ui/typing.tsx'
 import { useBinding } from './binding.ts'
 import type { ControlProps } from './controls.tsx'
 import { AS_JSON } from './spellings.ts'
 
 const CodeEditor = lazy(() => import('../code/CodeEditor.tsx'))
 
+const FORM_AS_JSON: Spelling = { ...AS_JSON, format: (value) => AS_JSON.format(value ?? DEFAULT_FORM) }
+
 function Preview({ setting, path }: { setting: Setting; path: KeyPath }): ReactNode {
   const { value } = useBinding(path)
   const beside = useBinding([...path.slice(0, -1), 'data']).value
-  const form = setting.schema.safeParse(value ?? DEFAULT_FORM).data as Form | undefined
+  // While the JSON is half typed, the last whole form stays.
+  const latest = useRef<Form>(undefined)
+  latest.current = (setting.schema.safeParse(value ?? DEFAULT_FORM).data as Form | undefined) ?? latest.current
+  const form = latest.current
   return (
     <section className="form-preview" aria-label="Preview of the form">
       {form ? (
@@ -54,7 +59,7 @@ function ReadyForms({ path }: { path: KeyPath }): ReactNode {
 
 function FormEditor({ setting, path, onClose }: { setting: Setting; path: KeyPath; onClose(): void }): ReactNode {
   const { value, problems, set } = useBinding(path)
-  const { text, fault, type } = useTyping(value ?? DEFAULT_FORM, AS_JSON, set)
+  const { text, type } = useTyping(value, FORM_AS_JSON, set)
   return (
     <Dialog title="The form" size="wide" onClose={onClose}>
       <div className="form-editor">
@@ -63,13 +68,13 @@ function FormEditor({ setting, path, onClose }: { setting: Setting; path: KeyPat
         </Suspense>
         <div className="stack">
           <Preview setting={setting} path={path} />
-          <Problems problems={fault ? [{ message: fault }] : problems} />
+          <Problems problems={problems} />
         </div>
       </div>
       <div className="row">
         <ReadyForms path={path} />
         <span className="grow muted">A2UI v0.9. A template in "data" opens the form with a value from the run.</span>
-        <Button look="primary" disabled={fault !== undefined} onClick={onClose}>
+        <Button look="primary" onClick={onClose}>
           Done
         </Button>
       </div>

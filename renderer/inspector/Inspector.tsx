@@ -48,7 +48,7 @@ export function Inspector(): ReactNode {
     : (ends ?? (count > 1 ? 'Selection' : side === 'run' ? id : 'Workflow'))
 
   function settings(): ReactNode {
-    if (step) return <StepSettings key={step.key} step={step} />
+    if (step) return <StepSettings key={step.index} step={step} />
     if (link) return <LinkSettings key={link.key} link={link} />
     if (count === 0) return <WorkflowSettings />
     return (

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { LINK_KEYS } from '#shared/flow/keys.ts'
+import type { Json } from '#shared/value.ts'
 import type { CanvasLink } from '../canvas/model.ts'
 import { edit } from '../editor/store.ts'
 import { useShownRun } from '../runs/shown-run.ts'
@@ -33,13 +34,18 @@ export function LinkSettings({ link: { key, index, entry } }: { link: CanvasLink
     .problems.filter(({ field }) => field !== kind || kind === 'default' || kind === 'error')
     .filter(({ field }) => CONDITIONS.some((condition) => condition === field))
 
+  // What was typed for one kind is kept while another is looked at, as with the arrow keys.
+  const [left] = useState(new Map<Kind, Json | undefined>())
+
   function choose(next: Kind): void {
     const isTyped = next === 'when' || next === 'if'
+    left.set(kind, entry[kind])
+    const value = isTyped ? left.get(next) : true
     edit(
       CONDITIONS.map((condition) => ({
         type: 'set',
         path: [...path, condition],
-        value: (condition === next && !isTyped) || undefined,
+        value: condition === next ? value : undefined,
       })),
     )
     setAwaited(isTyped ? next : 'always')
@@ -58,6 +64,9 @@ export function LinkSettings({ link: { key, index, entry } }: { link: CanvasLink
           <div onInput={() => setAwaited(kind)}>
             <Controls settings={LINK_KEYS} path={path} only={[kind]} />
           </div>
+        )}
+        {kind !== 'always' && !entry[kind] && (
+          <Notice tone="warning">Until this is filled in, the link is always taken.</Notice>
         )}
         <Controls settings={LINK_KEYS} path={path} only={['label']} />
       </section>

@@ -1,18 +1,25 @@
 import { type ReactNode, useState } from 'react'
 import { useShallow } from 'zustand/shallow'
 import type { Control, Setting, Settings } from '#shared/flow/setting.ts'
-import type { KeyPath } from '#shared/value.ts'
+import { isObject, type KeyPath, own } from '#shared/value.ts'
+import { textOf } from '../canvas/model.ts'
 import { problemsUnder, showInYaml } from '../editor/problems.ts'
 import { edit, useEditor } from '../editor/store.ts'
+import { missingSecretIn } from '../studio/keeping.ts'
+import { askForSecret } from '../studio/SecretList.tsx'
 import { Button } from '../ui/Button.tsx'
-import { Problems } from '../ui/Field.tsx'
+import { Select } from '../ui/choices.tsx'
+import { Field, Problems } from '../ui/Field.tsx'
 import { Notice } from '../ui/Notice.tsx'
-import { useBinding, valueAt } from './binding.ts'
+import { ArgumentsControl } from './arguments.tsx'
+import { useBinding, useEntry, valueAt } from './binding.ts'
 import { ChoiceControl, type ControlProps, RulesControl, ToggleControl, Typed, ValueControl } from './controls.tsx'
 import { FieldsControl } from './FieldsControl.tsx'
 import { FormControl } from './FormControl.tsx'
-import { ArgumentsControl, FileControl, ModelControl, WorkflowControl } from './pickers.tsx'
-import { AS_NUMBER } from './spellings.ts'
+import { EntriesControl, PairsControl } from './lists.tsx'
+import { FileControl, ModelControl, ModuleControl, PickControl, WorkflowControl } from './pickers.tsx'
+import { AS_JSON, AS_LINES, AS_NUMBER } from './spellings.ts'
+import { ToolArgumentsControl, ToolControl } from './tools.tsx'
 
 function GroupControl({ setting: { label, help, parts = {} }, path, binding }: ControlProps): ReactNode {
   return (
@@ -28,12 +35,45 @@ function GroupControl({ setting: { label, help, parts = {} }, path, binding }: C
   )
 }
 
+/** What was typed for one kind is kept while another is looked at, as with the arrow keys. */
+function VariantControl({ setting: { label, variants = {} }, path, binding }: ControlProps): ReactNode {
+  const { value, problems, set } = binding
+  const kind = isObject(value) ? textOf(value.type).toLowerCase() : ''
+  const [left] = useState(new Map<string, typeof value>())
+  const parts = own(variants, kind)?.parts ?? {}
+  const choices = [
+    { value: '', label: 'Nothing' },
+    ...Object.entries(variants).map(([type, variant]) => ({ value: type, label: variant.label })),
+  ]
+  function choose(next: string): void {
+    left.set(kind, value)
+    set(next ? (left.get(next) ?? { type: next }) : undefined)
+  }
+  return (
+    <>
+      <Field label={label} problems={problems.filter((problem) => !own(parts, `${problem.path[path.length]}`))}>
+        {(labelling) => <Select {...labelling} value={kind} choices={choices} onChange={choose} />}
+      </Field>
+      <Controls settings={parts} path={path} />
+    </>
+  )
+}
+
 const CONTROLS: Record<Control, (props: ControlProps) => ReactNode> = {
   line: ({ setting, binding }) => <Typed wording={setting} binding={binding} />,
   prose: ({ setting, binding }) => <Typed wording={setting} binding={binding} look="tall" lines />,
   code: ({ setting, binding }) => <Typed wording={setting} binding={binding} look="mono" lines />,
   number: ({ setting, binding }) => <Typed wording={setting} binding={binding} spelling={AS_NUMBER} />,
+  json: ({ setting, binding }) => <Typed wording={setting} binding={binding} spelling={AS_JSON} look="mono" lines />,
+  lines: ({ setting, binding }) => <Typed wording={setting} binding={binding} spelling={AS_LINES} lines />,
   value: ValueControl,
+  variant: VariantControl,
+  pairs: PairsControl,
+  entries: EntriesControl,
+  pick: PickControl,
+  module: ModuleControl,
+  tool: ToolControl,
+  'tool-arguments': ToolArgumentsControl,
   toggle: ToggleControl,
   choice: ChoiceControl,
   rules: RulesControl,
@@ -57,7 +97,22 @@ export function SettingControl({
   inGroup?: boolean
 }): ReactNode {
   const Draw = CONTROLS[setting.control]
-  return <Draw setting={setting} path={path} binding={useBinding(path, inGroup)} />
+  const binding = useBinding(path, inGroup)
+  const entry = useEntry(path)
+  if (binding.value === undefined && setting.shownIf?.(entry) === false) return null
+  const missing = new Set(
+    setting.takesSecrets && binding.problems.flatMap(({ message }) => missingSecretIn(message) ?? []),
+  )
+  return (
+    <>
+      <Draw setting={setting} path={path} binding={binding} />
+      {Array.from(missing, (name) => (
+        <Button key={name} onClick={() => askForSecret(name)}>
+          Set the secret {name}
+        </Button>
+      ))}
+    </>
+  )
 }
 
 interface ControlsProps {

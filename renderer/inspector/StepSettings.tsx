@@ -5,6 +5,7 @@ import type { KeyPath } from '#shared/value.ts'
 import type { CanvasStep } from '../canvas/model.ts'
 import { currentModel, linkSteps, modelIn } from '../canvas/operations.ts'
 import { edit, select, useEditor } from '../editor/store.ts'
+import { Button } from '../ui/Button.tsx'
 import { Select, Switch } from '../ui/choices.tsx'
 import { Field } from '../ui/Field.tsx'
 import { CommitInput } from '../ui/typing.tsx'
@@ -61,24 +62,30 @@ function IdField({ step, path }: { step: CanvasStep; path: KeyPath }): ReactNode
 
 /** Linking without a mouse. */
 function LinkTo({ from }: { from: string }): ReactNode {
-  const [isWanted, setWanted] = useState(false)
-  // A workflow may have thousands of steps, so they are listed only once the field has the focus.
-  const steps = useEditor((editor) => (isWanted ? modelIn(editor).steps : undefined)) ?? []
+  const [to, setTo] = useState<string>()
+  // A workflow may have thousands of steps, so they are listed only once the field is reached.
+  const steps = useEditor((editor) => (to === undefined ? undefined : modelIn(editor).steps)) ?? []
   const choices = [
     { value: '', label: 'Choose a step…' },
     ...steps.map(({ key, title }) => ({ value: key, label: title })),
   ]
+  const reach = (): void => setTo(to ?? '')
   return (
     <Field label="Add a link to">
       {(labelling) => (
-        <Select
-          {...labelling}
-          value=""
-          choices={choices}
-          onPointerEnter={() => setWanted(true)}
-          onFocus={() => setWanted(true)}
-          onChange={(to) => linkSteps(from, to)}
-        />
+        <div className="row picker">
+          <Select
+            {...labelling}
+            value={to ?? ''}
+            choices={choices}
+            onPointerEnter={reach}
+            onFocus={reach}
+            onChange={setTo}
+          />
+          <Button disabled={!to} onClick={() => to && linkSteps(from, to)}>
+            Link
+          </Button>
+        </div>
       )}
     </Field>
   )

@@ -44,7 +44,7 @@ export function WorkflowSettings(): ReactNode {
         <section className="field" aria-label="What it can do">
           <h3 className="field-label">What it can do</h3>
           <Chips words={effects.map((effect) => (effect.includes('(') ? effect : `${effect}(…)`))} />
-          {effects.length === 0 && <p className="field-help">It touches no file.</p>}
+          {effects.length === 0 && <p className="field-help">It touches no file and reaches nothing.</p>}
           {effects.some((effect) => !effect.includes('(')) && (
             <p className="field-help">… stands for what a template gives in the run.</p>
           )}

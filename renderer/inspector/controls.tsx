@@ -1,5 +1,6 @@
-import { type ReactNode, useId, useState } from 'react'
+import { type ReactNode, useId, useRef, useState } from 'react'
 import type { Setting, Wording } from '#shared/flow/setting.ts'
+import { unfinishedText } from '#shared/flow/unfinished.ts'
 import { parseRule, RULE_HELP } from '#shared/permissions/effects.ts'
 import { type KeyPath, toText } from '#shared/value.ts'
 import { textOf } from '../canvas/model.ts'
@@ -38,15 +39,17 @@ export function Typed({
 }: TypedProps): ReactNode {
   const { text, type } = useTyping(binding.value, spelling, binding.set)
   const list = useId()
-  // A one-line field would drop the line breaks of what the file holds.
-  const Input = lines || text.includes('\n') ? 'textarea' : 'input'
+  // A one-line field would drop the line breaks of what the file holds, and changing to one would drop the focus.
+  const hasHadLines = useRef(false)
+  hasHadLines.current ||= text.includes('\n')
+  const Input = lines || hasHadLines.current ? 'textarea' : 'input'
+  // Beside its field, a problem need not name the file's key.
+  const problems = binding.problems.map((problem) => ({
+    ...problem,
+    message: problem.message.replace(/^"\w+" (?=needs|is )/, 'This '),
+  }))
   return (
-    <Field
-      label={wording.label}
-      help={wording.help}
-      aside={aside}
-      problems={fault ? [{ message: fault }] : binding.problems}
-    >
+    <Field label={wording.label} help={wording.help} aside={aside} problems={problems}>
       {(labelling) => (
         <>
           <Input
@@ -90,7 +93,8 @@ export function ValueControl({ setting, binding }: ControlProps): ReactNode {
   const kind = value !== undefined && typeof value !== 'string' ? 'json' : chosen
   function switchTo(next: typeof kind): void {
     choose(next)
-    if (value !== undefined) set(next === 'text' ? toText(value) : AS_ANY.parse(toText(value)))
+    if (value !== undefined)
+      set(next === 'text' ? (unfinishedText(value) ?? toText(value)) : AS_ANY.parse(toText(value)))
   }
   function setKeepingKind(next: Binding['value']): void {
     choose(kind)

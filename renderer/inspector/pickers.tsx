@@ -1,20 +1,20 @@
 import { ArrowUpRight } from 'lucide-react'
-import type { ReactNode } from 'react'
-import { declaredShape } from '#shared/flow/fields.ts'
+import { type ReactNode, useEffect } from 'react'
+import { MATH_MODULE } from '#shared/functions/math.ts'
 import { HOSTED_PROVIDERS } from '#shared/settings.ts'
-import { isObject, own } from '#shared/value.ts'
-import { useCall } from '../api.ts'
+import { own } from '#shared/value.ts'
+import { announce, useCall } from '../api.ts'
 import { textOf } from '../canvas/model.ts'
 import { useEditor } from '../editor/store.ts'
 import { openWorkflow, showView } from '../shell/navigation.ts'
 import { useWorkspace } from '../shell/place.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Select } from '../ui/choices.tsx'
-import { Field, Problems } from '../ui/Field.tsx'
+import { Field } from '../ui/Field.tsx'
+import { Message } from '../ui/Message.tsx'
 import { Notice } from '../ui/Notice.tsx'
-import { useBinding } from './binding.ts'
-import { type ControlProps, Typed, TypedAt } from './controls.tsx'
-import { AS_ANY, AS_TEXT } from './spellings.ts'
+import { useEntry } from './binding.ts'
+import { type ControlProps, Typed } from './controls.tsx'
 
 // The controls that list what the workspace has.
 
@@ -76,30 +76,47 @@ export function WorkflowControl({ setting, binding }: ControlProps): ReactNode {
   )
 }
 
-/** A field for each input of the workflow that the step calls. */
-export function ArgumentsControl({ path, binding }: ControlProps): ReactNode {
-  const called = textOf(useBinding([...path.slice(0, -1), 'workflow']).value)
-  const fields = useEditor(({ facts }) => own(facts.workflows, called)?.inputs) ?? []
-  const strays = Object.keys(isObject(binding.value) ? binding.value : {}).filter(
-    (name) => !fields.some((field) => field.name === name),
-  )
+export function PickControl({ setting, path, binding }: ControlProps): ReactNode {
+  const facts = useEditor((editor) => editor.facts)
+  const step = useEntry(path)
+  const names = setting.options?.(step, facts) ?? []
+  const choices = [
+    { value: '', label: setting.placeholder ?? 'Choose…' },
+    ...names.map((value) => ({ value, label: value })),
+  ]
+  const explanation = setting.explain?.(step, facts)
   return (
-    <>
-      {[...fields, ...strays.map((name) => ({ name }))].map((field: (typeof fields)[number]) => (
-        <TypedAt
-          key={field.name}
-          path={[...path, field.name]}
-          inGroup
-          look="mono"
-          wording={{
-            label: field.label ?? field.name,
-            help: field.description,
-            placeholder: textOf(field.default) || field.type,
-          }}
-          spelling={declaredShape(field).kind === 'string' ? AS_TEXT : AS_ANY}
+    <Field
+      label={setting.label}
+      help={explanation ? <Message>{explanation}</Message> : setting.help}
+      problems={binding.problems}
+    >
+      {(labelling) => (
+        <Select
+          {...labelling}
+          value={textOf(binding.value)}
+          choices={choices}
+          onChange={(name) => binding.set(name || undefined)}
         />
-      ))}
-      <Problems problems={binding.problems.filter((problem) => problem.path.length === path.length)} />
-    </>
+      )}
+    </Field>
+  )
+}
+
+export function ModuleControl({ setting, binding }: ControlProps): ReactNode {
+  const { data: files = [] } = useCall('workspaces.files', { workspace: useWorkspace() })
+  const module = textOf(binding.value)
+  const isKnown = useEditor(({ facts }) => module === '' || Object.hasOwn(facts.modules, module))
+  // The window was told only of the modules that saved workflows name.
+  useEffect(() => {
+    if (!isKnown && module) announce({ topic: 'workflows' })
+  }, [isKnown, module])
+  return (
+    <Typed
+      wording={setting}
+      binding={binding}
+      look="mono"
+      suggestions={[MATH_MODULE, ...files.filter((file) => /\.m?[jt]s$/.test(file))]}
+    />
   )
 }

@@ -28,11 +28,9 @@ export const AS_JSON: Spelling = {
 }
 
 export const AS_LINES: Spelling = {
-  format: (value) => [value ?? []].flat().map(textOf).join('
-'),
+  format: (value) => [value ?? []].flat().map(textOf).join('\n'),
   parse(text) {
-    const lines = text.split('
-').filter((line) => line.trim() !== '')
+    const lines = text.split('\n').filter((line) => line.trim() !== '')
     return lines.length > 1 ? lines : lines[0]
   },
 }

@@ -7,6 +7,7 @@ import { Button, IconButton } from '../ui/Button.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { Field } from '../ui/Field.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
+import { TextFields } from '../ui/TextFields.tsx'
 import { CommitInput } from '../ui/typing.tsx'
 import { changeSetting, type ReadSettings } from './change.ts'
 import { ProviderKey } from './ProviderKey.tsx'
@@ -37,19 +38,7 @@ function ServerDialog({ settings, onClose }: { settings: Settings; onClose(): vo
   }
   return (
     <FormDialog title="Add a model server" action="Add" onSubmit={add} onClose={onClose}>
-      {(['address', 'model', 'name'] as const).map((key) => (
-        <Field key={key} {...SERVER_FIELDS[key]}>
-          {(labelling) => (
-            <input
-              {...labelling}
-              className="input"
-              placeholder={SERVER_FIELDS[key].placeholder}
-              value={typed[key]}
-              onChange={(event) => setTyped({ ...typed, [key]: event.target.value })}
-            />
-          )}
-        </Field>
-      ))}
+      <TextFields fields={SERVER_FIELDS} typed={typed} onChange={setTyped} />
     </FormDialog>
   )
 }

@@ -5,11 +5,13 @@ import { useWorkspace } from '../shell/place.ts'
 import { Button } from '../ui/Button.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { Appearance } from './Appearance.tsx'
+import { Mail } from './Mail.tsx'
 import { Models } from './Models.tsx'
 import { Permissions } from './Permissions.tsx'
+import { Web } from './Web.tsx'
 import './settings.css'
 
-const SECTIONS = { Models, Permissions, Appearance }
+const SECTIONS = { Models, Permissions, Web, Mail, Appearance }
 
 export function SettingsView(): ReactNode {
   const { data } = useCall('settings.read', { workspace: useWorkspace() }, 'settings', 'tasks')

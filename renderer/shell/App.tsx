@@ -1,11 +1,9 @@
 import { Inbox, type LucideIcon, ReceiptText, Settings, Workflow } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useCall } from '../api.ts'
-import { Editor } from '../editor/Editor.tsx'
-import { useEditor } from '../editor/store.ts'
 import { RunsView } from '../runs/RunsView.tsx'
 import { SettingsView } from '../settings/SettingsView.tsx'
-import { WorkflowList } from '../studio/WorkflowList.tsx'
+import { Studio } from '../studio/Studio.tsx'
 import { TasksView } from '../tasks/TasksView.tsx'
 import { OpenDialog } from '../ui/dialogs.tsx'
 import { Toasts } from '../ui/toasts.tsx'
@@ -13,11 +11,6 @@ import { showView, showWorkflowList } from './navigation.ts'
 import { usePlace, type View } from './place.ts'
 import { StatusBar } from './StatusBar.tsx'
 import './shell.css'
-
-function Studio(): ReactNode {
-  const file = useEditor((editor) => editor.file)
-  return file ? <Editor key={file.name} file={file} /> : <WorkflowList />
-}
 
 const VIEWS: Record<View, { label: string; icon: LucideIcon; Content(): ReactNode }> = {
   studio: { label: 'Studio', icon: Workflow, Content: Studio },

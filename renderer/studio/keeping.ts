@@ -2,7 +2,7 @@ import { useState } from 'react'
 import type { InputOf } from '#shared/api.ts'
 import { announce, call } from '../api.ts'
 
-export const NO_KEYCHAIN =
+const NO_KEYCHAIN =
   'No system keychain took it, and it is never written to a file. It can be held in memory until you quit.'
 
 /** For a dialog that stores a secret. Once the keychain has refused, the next try holds it in memory. */
@@ -19,4 +19,9 @@ export function useSecretKeeping(usualAction: string): {
       throw new Error(NO_KEYCHAIN)
     },
   }
+}
+
+/** The secret that a problem or an error says is not set. */
+export function missingSecretIn(message: string): string | undefined {
+  return /The secret "([\w.-]+)" is not set/.exec(message)?.[1]
 }
