@@ -3,11 +3,11 @@ import { type ReactNode, useEffect } from 'react'
 import { MATH_MODULE } from '#shared/functions/math.ts'
 import { HOSTED_PROVIDERS } from '#shared/settings.ts'
 import { own } from '#shared/value.ts'
-import { announce, useCall } from '../api.ts'
+import { call, useCall } from '../api.ts'
 import { textOf } from '../canvas/model.ts'
 import { useEditor } from '../editor/store.ts'
 import { openWorkflow, showView } from '../shell/navigation.ts'
-import { useWorkspace } from '../shell/place.ts'
+import { currentWorkspace, useWorkspace } from '../shell/place.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Select } from '../ui/choices.tsx'
 import { Field } from '../ui/Field.tsx'
@@ -109,7 +109,10 @@ export function ModuleControl({ setting, binding }: ControlProps): ReactNode {
   const isKnown = useEditor(({ facts }) => module === '' || Object.hasOwn(facts.modules, module))
   // The window was told only of the modules that saved workflows name.
   useEffect(() => {
-    if (!isKnown && module) announce({ topic: 'workflows' })
+    if (!isKnown)
+      void call('workflows.facts', { workspace: currentWorkspace(), modules: [module] }).then((facts) =>
+        useEditor.setState({ facts }),
+      )
   }, [isKnown, module])
   return (
     <Typed
