@@ -3,7 +3,7 @@ import { Writable } from 'node:stream'
 import { text } from 'node:stream/consumers'
 import type { Command } from 'commander'
 import { Refusal } from '#shared/errors.ts'
-import { secretVariable } from '#shared/secrets.ts'
+import { isSecretName, SECRET_NAME_HELP, secretVariable } from '#shared/secrets.ts'
 import { listSecrets, removeSecret, type SecretName, setSecret } from '../workspace/secrets.ts'
 import { print, printJson, say, table } from './output.ts'
 import type { Session } from './session.ts'
@@ -38,8 +38,12 @@ export function addSecretCommands(program: Command, session: Session): void {
     .description('set a secret to what is typed, or comes on standard input')
     .argument('<name>')
     .option('--user', USER_HELP)
-    .allowExcessArguments(false)
-    .action(async (key: string, options) => {
+    // Commander's own refusal would print the value.
+    .allowExcessArguments()
+    .action(async (key: string, options, { args }: Command) => {
+      if (args.length > 1)
+        throw new Refusal('Give only the name. Type the value when asked, or pipe it in, so that no history keeps it.')
+      if (!isSecretName(key)) throw new Refusal(SECRET_NAME_HELP)
       const name = named(key, options)
       if (!(await setSecret(name, await readValue(key)))) {
         throw new Refusal(

@@ -16,6 +16,9 @@ export const a2aCall: Executor<'a2a_call'> = async (context, settings) => {
   const { instructions = context.input.text, data, skill, ...agent } = revealed
   await admitSite(agent, call)
   const { sendToAgent, waitForAgent, cancelAgentTask } = await import('../connectors/a2a/agent-call.ts')
+  const { admitAgent } = await import('../connectors/a2a/card.ts')
+  // A question in the middle of sending would leave the message looking cut off.
+  await context.record('admitted', () => admitAgent(agent, call).then(() => true))
 
   let message: AgentMessage = { text: instructions, data, skill }
   for (let turn = 1; ; turn += 1) {

@@ -1,15 +1,23 @@
+import type { ApiRequest } from '../connectors/http/api-call.ts'
 import type { Executor } from './executor.ts'
 import { admitSite, prepareCall } from './reaching.ts'
 
 const ONLY_READS = ['GET', 'HEAD', 'OPTIONS']
 
 export const apiCall: Executor<'api_call'> = async (context, settings) => {
-  const { method = 'GET', url } = settings
   const { revealed, call } = await prepareCall(context, settings)
-  await admitSite(revealed, call)
-  const { callApi } = await import('../connectors/http/api-call.ts')
-  const send = (): ReturnType<typeof callApi> => callApi({ ...revealed, input: context.input.text }, call)
-  return ONLY_READS.includes(method)
-    ? context.record('request', send)
-    : context.recordOnce('request', `${method} ${url}`, send)
+  const { callApi, callOneHost } = await import('../connectors/http/api-call.ts')
+  let request: ApiRequest = { ...revealed, input: context.input.text }
+  let shownAddress = settings.url
+
+  for (;;) {
+    const { method = 'GET', redirects, body, json, input } = request
+    const name = redirects ? `request:${redirects}` : 'request'
+    await admitSite(request, call)
+    if (ONLY_READS.includes(method)) return context.record(name, () => callApi(request, call))
+    const reply = await context.recordOnce(name, `${method} ${shownAddress}`, () => callOneHost(request, call))
+    if ('text' in reply) return reply
+    request = reply.method === method ? { ...reply, body, json, input } : reply
+    shownAddress = reply.url
+  }
 }

@@ -44,7 +44,12 @@ export const data = defineStep({
   },
   summary: ({ sql }) => sql,
   effects: ({ database, allow_writes }) =>
-    database ? [{ kind: allow_writes ? 'write' : 'read', target: tidyPath(database) }] : [],
+    database
+      ? (allow_writes ? (['read', 'write'] as const) : (['read'] as const)).map((kind) => ({
+          kind,
+          target: tidyPath(database),
+        }))
+      : [],
   check({ sql = '' }, { complain }) {
     if (/\{\{[^}]*\}\}/.test(sql))
       complain(

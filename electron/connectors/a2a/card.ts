@@ -11,7 +11,7 @@ import { isObject, jsonOf } from '#shared/value.ts'
 import { suggestion } from '#shared/wording.ts'
 import type { Site } from '../http/auth.ts'
 import { guardedFetch } from '../http/fetch.ts'
-import { parseAddress, type WebCall } from '../http/guard.ts'
+import { admit, parseAddress, type WebCall } from '../http/guard.ts'
 import { withMaskedErrors } from '../masking.ts'
 
 const legacyCompat = { enabled: true }
@@ -53,6 +53,15 @@ export async function findAgent(agent: Site, call: WebCall): Promise<(signal: Ab
       throw new Refusal(`The card of the agent "${card.name}" offers neither JSON-RPC nor HTTP+JSON.`)
     })
   }
+}
+
+/** Asks about the host that the card names for messages, which need not be the card's own. */
+export function admitAgent(agent: Site, call: WebCall): Promise<void> {
+  return withMaskedErrors(call, async () => {
+    const { supportedInterfaces = [] } = await readCard(agent, guardedFetch(agent, call))
+    const used = supportedInterfaces.find(({ protocolBinding }) => /^(JSONRPC|HTTP\+JSON)$/i.test(protocolBinding))
+    if (used) await admit(parseAddress(used.url), call.guard)
+  })
 }
 
 /** Returns if the card answers and lists the skill, by its id or its name. */

@@ -4,11 +4,17 @@ import { type FileSystemAdapter, glob } from 'tinyglobby'
 import { Refusal } from '#shared/errors.ts'
 import { excerpt } from '#shared/wording.ts'
 import { fileInWorkspace } from '../../workspace/paths.ts'
+import { ruleAgainst } from '../read-rules.ts'
 
 type Listed = (error: Error | null, entries: fs.Dirent[]) => void
 
 /** The workspace's files that match a glob, sorted. Names that begin with a dot match only where the glob has one. */
-export async function listFiles(workspace: string, pattern: string, signal: AbortSignal): Promise<string[]> {
+export async function listFiles(
+  workspace: string,
+  pattern: string,
+  signal: AbortSignal,
+  deny: readonly string[] = [],
+): Promise<string[]> {
   const tidy = pattern
     .trim()
     .replace(/\\(?![()[\]{}])/g, '/')
@@ -47,5 +53,6 @@ export async function listFiles(workspace: string, pattern: string, signal: Abor
     fs: { readdir } as FileSystemAdapter,
   })
   signal.throwIfAborted()
-  return files.sort()
+  const isDenied = (file: string): boolean => ruleAgainst(deny, fileInWorkspace(workspace, file)) !== undefined
+  return (deny.length > 0 ? files.filter((file) => !isDenied(file)) : files).sort()
 }

@@ -7,6 +7,7 @@ import { fileInWorkspace } from '../../workspace/paths.ts'
 import { inChild } from '../processes/pool.ts'
 import type { Place } from './parameters.ts'
 import { readExports } from './signatures.ts'
+import { unbarred } from './source.ts'
 
 const TIME_LIMIT_MS = 10_000
 // The sandbox keeps its own time and can name the line, but not from inside a long built-in such as a sort.
@@ -18,11 +19,14 @@ export type FunctionCall = {
   name: string
   arguments: JsonObject
   timeLimitMs?: number
+  /** Rules whose files it may not load. */
+  barred?: string[]
 }
 
 export async function callFunction(call: FunctionCall, signal: AbortSignal): Promise<Json> {
-  const { workspace, module, name, timeLimitMs = TIME_LIMIT_MS } = call
+  const { workspace, module, name, timeLimitMs = TIME_LIMIT_MS, barred = [] } = call
   if (module === MATH_MODULE) return callMath(name, call.arguments)
+  const target = unbarred(fileInWorkspace(workspace, module), barred)
   const exported = readExports(workspace, module)
   const found = exported.find(({ signature }) => signature.name === name)
   const names = exported.map(({ signature }) => signature.name)
@@ -30,9 +34,8 @@ export async function callFunction(call: FunctionCall, signal: AbortSignal): Pro
 
   const given = checkedArguments(found.signature, call.arguments)
   const values = found.places.flatMap((place) => valuesFor(place, given))
-  const { target } = fileInWorkspace(workspace, module)
   const tooLong = `${name} passed the limit of ${formatDuration(timeLimitMs)} for one function.`
-  return inChild('function', { workspace, module: target, name, values, timeLimitMs, tooLong }, signal, {
+  return inChild('function', { workspace, module: target, name, values, timeLimitMs, tooLong, barred }, signal, {
     ms: Math.min(timeLimitMs + OVERTIME_MS, 2 ** 31 - 1),
     message: `${target}: ${tooLong}`,
   })

@@ -3,12 +3,12 @@ import { stripTypeScriptTypes } from 'node:module'
 import path from 'node:path'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { fileInWorkspace } from '../../workspace/paths.ts'
-import { fromSource, isCode, isTypeScript } from './source.ts'
+import { fromSource, isCode, isTypeScript, unbarred } from './source.ts'
 
 const isJson = (file: string): boolean => /\.json$/i.test(file)
 
 /** The workspace path of what a module imports. */
-export function resolveImport(workspace: string, importer: string, request: string): string {
+export function resolveImport(workspace: string, importer: string, request: string, barred: readonly string[]): string {
   const refusal = (why: string): Refusal => new Refusal(`${importer} cannot import "${request}". ${why}`)
   if (!/^\.\.?\//.test(request)) {
     throw refusal('A function can import only files in the workspace, by a path that begins with ./ or ../.')
@@ -17,8 +17,8 @@ export function resolveImport(workspace: string, importer: string, request: stri
   const guesses = [base, base.replace(/js$/, 'ts'), `${base}.ts`, `${base}.js`, `${base}/index.ts`, `${base}/index.js`]
   for (const guess of guesses.filter((file) => isCode(file) || isJson(file))) {
     try {
-      const { file, target } = fileInWorkspace(workspace, guess)
-      if (fs.existsSync(file) && (isCode(file) || isJson(file))) return target
+      const found = fileInWorkspace(workspace, guess)
+      if (fs.existsSync(found.file) && (isCode(found.file) || isJson(found.file))) return unbarred(found, barred)
     } catch (error) {
       throw refusal(messageOf(error))
     }

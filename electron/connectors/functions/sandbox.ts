@@ -43,6 +43,7 @@ export type SandboxCall = {
   values: (Json | undefined)[]
   timeLimitMs: number
   tooLong: string
+  barred: string[]
 }
 
 /** What the function threw. */
@@ -73,7 +74,7 @@ export async function callInSandbox(call: SandboxCall): Promise<Json> {
   runtime.setModuleLoader(
     (module) => noting(() => loadModule(call.workspace, module)),
     (importer, request) =>
-      importer === CALLER ? request : noting(() => resolveImport(call.workspace, importer, request)),
+      importer === CALLER ? request : noting(() => resolveImport(call.workspace, importer, request, call.barred)),
   )
 
   const scope = new Scope()

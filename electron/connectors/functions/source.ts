@@ -3,6 +3,7 @@ import { Refusal } from '#shared/errors.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
 import { decode, fileFault, stampOf } from '../../workspace/files.ts'
 import type { WorkspaceFile } from '../../workspace/paths.ts'
+import { ruleAgainst } from '../read-rules.ts'
 
 const MOST_KEPT = 200
 
@@ -12,6 +13,13 @@ export function isTypeScript(file: string): boolean {
 
 export function isCode(file: string): boolean {
   return /\.m?[jt]s$/i.test(file)
+}
+
+/** A module's workspace path, unless one of these rules covers it. */
+export function unbarred(module: WorkspaceFile, barred: readonly string[]): string {
+  const rule = ruleAgainst(barred, module)
+  if (rule) throw new Refusal(`The rule ${rule} keeps a function from reading ${module.target}.`)
+  return module.target
 }
 
 /** Gives what `make` makes of a module's source, and keeps it while the file is the same. */

@@ -3,7 +3,7 @@ import { type Json, jsonOf } from '#shared/value.ts'
 import { withMaskedErrors } from '../masking.ts'
 import { credentialsFor, type Site } from './auth.ts'
 import { failureOf, readText } from './body.ts'
-import { send } from './client.ts'
+import { type HttpRequest, send } from './client.ts'
 import { askingOnce, parseAddress, type WebCall } from './guard.ts'
 import { type HeaderMap, type Pair, withQuery } from './headers.ts'
 
@@ -14,13 +14,42 @@ export type ApiRequest = Site & {
   json?: Json
   /** The step's input, which POST, PUT and PATCH send when they have no body. */
   input?: string
+  redirects?: number
 }
+
+/** What is left of a call that a redirect sends to another host. */
+export type Onward = { url: string; method: string; redirects: number }
 
 export type ApiResult = { text: string; data: { status: number; headers: Json; body: Json } }
 
 const SENDS_INPUT = new Set(['POST', 'PUT', 'PATCH'])
 
-export function callApi(request: ApiRequest, call: WebCall): Promise<ApiResult> {
+/** Thrown to leave a call at a redirect. It is no Error, so masking lets it by. */
+class Leaving {
+  readonly onward: Onward
+
+  constructor(onward: Onward) {
+    this.onward = onward
+  }
+}
+
+/** As `callApi`, but it stops short of another host, so that a question about that never has to repeat this request. */
+export function callOneHost(request: ApiRequest, call: WebCall): Promise<ApiResult | Onward> {
+  function leaveAtOtherHost({ url, method, redirects = 0 }: HttpRequest): void {
+    // An address with a secret in it cannot be recorded, and is followed at once.
+    if (url.hostname !== parseAddress(request.url).hostname && call.mask.text(url.href) === url.href)
+      throw new Leaving({ url: url.href, method, redirects })
+  }
+  return callApi(request, call, leaveAtOtherHost).catch((error: unknown) =>
+    error instanceof Leaving ? error.onward : Promise.reject(error),
+  )
+}
+
+export function callApi(
+  request: ApiRequest,
+  call: WebCall,
+  beforeRedirect?: (next: HttpRequest) => void,
+): Promise<ApiResult> {
   return withMaskedErrors(call, async () => {
     const { mask, signal } = call
     const guard = askingOnce(call.guard)
@@ -30,7 +59,8 @@ export function callApi(request: ApiRequest, call: WebCall): Promise<ApiResult> 
     }
     const url = withQuery(parseAddress(request.url), request.query ?? [])
     const credentials = await credentialsFor(request, { guard, mask, signal })
-    const reply = await send({ url, method, credentials, ...contentOf(request, method) }, guard, signal)
+    const first = { url, method, credentials, redirects: request.redirects, ...contentOf(request, method) }
+    const reply = await send(first, guard, signal, beforeRedirect)
     if (reply.status >= 400) throw await failureOf(reply, mask)
 
     const unmasked = await readText(reply)

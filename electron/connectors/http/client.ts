@@ -25,6 +25,8 @@ export interface HttpRequest {
   credentials?: Credentials
   /** Refuses a redirect to another origin. */
   staysAtOrigin?: boolean
+  /** How many led here. */
+  redirects?: number
 }
 
 /** It is not masked yet, and its body must be read or discarded. */
@@ -40,16 +42,22 @@ const REDIRECTS = new Set([301, 302, 303, 307, 308])
 const USUAL_HEADERS = { 'user-agent': 'Stepwell', accept: '*/*', 'accept-encoding': 'gzip, br' }
 
 /** The one way out to the web. Redirects are followed here, since undici would skip the guard and forward API keys. */
-export async function send(first: HttpRequest, guard: Guard, signal: AbortSignal): Promise<HttpReply> {
+export async function send(
+  first: HttpRequest,
+  guard: Guard,
+  signal: AbortSignal,
+  beforeRedirect?: (next: HttpRequest) => void,
+): Promise<HttpReply> {
   const onceGuard = askingOnce(guard)
   let request = first
-  for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+  for (let redirects = first.redirects ?? 0; redirects <= MOST_REDIRECTS; redirects++) {
     await admit(request.url, onceGuard)
     const reply = await exchange(request, guard, signal)
     const { location } = reply.headers
     if (!REDIRECTS.has(reply.status) || location === undefined) return reply
     discard(reply)
-    request = redirected(request, reply.status, location)
+    request = { ...redirected(request, reply.status, location), redirects: redirects + 1 }
+    beforeRedirect?.(request)
   }
   throw new Refusal(`${first.url.host} redirected more than ${MOST_REDIRECTS} times.`)
 }

@@ -1,14 +1,10 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
+import { workspaceWith } from '../processes/testing/workspace.ts'
 import { describeServer, findMcpServer, MCP_FILE, readMcpConfig, writeMcpServer } from './config.ts'
-import { tempWorkspace } from './testing/servers.ts'
 
-function workspaceWith(source: string): string {
-  const workspace = tempWorkspace()
-  fs.writeFileSync(path.join(workspace, MCP_FILE), source)
-  return workspace
-}
+const configured = (source: string): string => workspaceWith({ [MCP_FILE]: source })
 
 const SOURCE = `{
 \t"mcpServers": {
@@ -23,7 +19,7 @@ const SOURCE = `{
 const FROM_WINDOWS = `\uFEFF${SOURCE.replaceAll('\n', '\r\n')}`
 
 test.each([SOURCE, FROM_WINDOWS])('reads the servers that are right, and places the others (%#)', (source) => {
-  const workspace = workspaceWith(source)
+  const workspace = configured(source)
   expect(readMcpConfig(workspace)).toEqual({
     servers: { kit: { command: 'npx', args: ['-y', '8'], env: {} }, web: { url: 'https://kit.test/mcp', headers: {} } },
     problems: [
@@ -43,11 +39,11 @@ test.each([
   ['{\n"mcpServers": []}', 2],
   ['{\n"servers": {}}', 2],
 ])('places the fault in %j', (source, line) => {
-  expect(readMcpConfig(workspaceWith(source)).problems).toMatchObject([{ line }])
+  expect(readMcpConfig(configured(source)).problems).toMatchObject([{ line }])
 })
 
 test('adds and removes servers, and keeps the rest', async () => {
-  const workspace = workspaceWith(FROM_WINDOWS)
+  const workspace = configured(FROM_WINDOWS)
   await Promise.all([
     writeMcpServer(workspace, 'kit', { command: 'node', args: [], env: {} }),
     writeMcpServer(workspace, 'web', undefined),
@@ -61,11 +57,11 @@ test('adds and removes servers, and keeps the rest', async () => {
 })
 
 test('makes the file, but never writes over one that does not parse', async () => {
-  const [fresh, server] = [tempWorkspace(), { url: 'https://kit.test', headers: {} }]
+  const [fresh, server] = [workspaceWith(), { url: 'https://kit.test', headers: {} }]
   expect(readMcpConfig(fresh)).toEqual({ servers: {}, problems: [] })
   await writeMcpServer(fresh, 'web', server)
   expect(findMcpServer(fresh, 'web')).toEqual(server)
-  await expect(writeMcpServer(workspaceWith('{'), 'web', server)).rejects.toThrow('line 1')
+  await expect(writeMcpServer(configured('{'), 'web', server)).rejects.toThrow('line 1')
 })
 
 test('describes a server on one line', () => {

@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream'
 import {
   Client,
   ProtocolError,
@@ -8,7 +7,6 @@ import {
   SdkHttpError,
   type StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client'
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { codeOf, messageOf, Refusal } from '#shared/errors.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
 import { excerpt } from '#shared/wording.ts'
@@ -17,7 +15,8 @@ import { alreadyPermitted, type WebCall } from '../http/guard.ts'
 import { SharedWork, untilAborted } from '../http/waiting.ts'
 import { Mask } from '../masking.ts'
 import { MCP_FILE, type McpServer } from './config.ts'
-import { httpTransport, STREAM_LOST, stdioTransport } from './transports.ts'
+import { httpTransport, STREAM_LOST } from './http.ts'
+import { StdioTransport } from './stdio.ts'
 
 /** A server of a workspace, with its secrets filled in. */
 export type McpTarget = { workspace: string; name: string; server: McpServer }
@@ -32,7 +31,6 @@ const NO_TIMEOUT = 2 ** 31 - 1
 /** Long enough for npx to download a server. */
 const START_MS = 300_000
 const GOODBYE_MS = 300
-const STDERR_KEPT = 32_000
 const STDERR_SHOWN = 1000
 
 /** One running server. */
@@ -41,11 +39,10 @@ export class Connection {
   readonly mask = new Mask()
   readonly #target: McpTarget
   readonly #client = new Client({ name: 'stepwell', version: '1' })
-  readonly #transport: StdioClientTransport | StreamableHTTPClientTransport
+  readonly #transport: StdioTransport | StreamableHTTPClientTransport
   readonly #started: SharedWork<void>
   readonly #ended = new AbortController()
   readonly #onClosed: () => void
-  #stderr = ''
   #refusal: Refusal | undefined
   #calls = 0
   #isRetired = false
@@ -59,12 +56,7 @@ export class Connection {
     this.#transport =
       'url' in server
         ? httpTransport(server, { guard: alreadyPermitted(guard), mask: this.mask, signal: this.#ended.signal })
-        : stdioTransport(server, workspace)
-    if (this.#transport instanceof StdioClientTransport && this.#transport.stderr instanceof Readable) {
-      this.#transport.stderr.setEncoding('utf8').on('data', (text: string) => {
-        this.#stderr = (this.#stderr + text).slice(-STDERR_KEPT)
-      })
-    }
+        : new StdioTransport(server, workspace)
     this.#client.onclose = () => this.retire()
     this.#client.onerror = (error) => this.#noteOverflow(error)
     this.#started = new SharedWork((signal) => this.#client.connect(this.#transport, { signal, timeout: START_MS }))
@@ -111,15 +103,11 @@ export class Connection {
 
   async #shutDown(): Promise<void> {
     const transport = this.#transport
-    const pid = transport instanceof StdioClientTransport ? transport.pid : null
-    if (!(transport instanceof StdioClientTransport)) {
+    if (!(transport instanceof StdioTransport)) {
       await untilAborted(transport.terminateSession(), AbortSignal.timeout(GOODBYE_MS)).catch(() => undefined)
     }
     this.#ended.abort(new SdkError(SdkErrorCode.ConnectionClosed, 'Closed'))
-    // The SDK gives a busy server two seconds before it sends this signal.
-    const hurry = pid === null ? undefined : setTimeout(() => terminate(pid), GOODBYE_MS)
     await transport.close().catch(() => undefined)
-    clearTimeout(hurry)
   }
 
   /** A reply past the limit reaches us only here, and over HTTP the SDK would ask for it again. */
@@ -152,18 +140,11 @@ export class Connection {
       (error instanceof SdkError && [SdkErrorCode.ConnectionClosed, SdkErrorCode.NotConnected].includes(error.code)) ||
       (error instanceof ProtocolError && error.code === STREAM_LOST)
     if (hasStarted && !hasStopped) return new Error(`${subject} failed: ${said}`)
-    const stderr = this.mask.text(this.#stderr).trim().slice(-STDERR_SHOWN).toWellFormed()
+    const errorOutput = this.#transport instanceof StdioTransport ? this.#transport.errorOutput : ''
+    const stderr = this.mask.text(errorOutput).trim().slice(-STDERR_SHOWN).toWellFormed()
     const what = hasStopped
       ? `stopped ${hasStarted ? 'before it answered' : 'as it started'}.`
       : `did not start: ${said}`
     return new Error(`${subject} ${what}${stderr && ` The end of its error output:\n${stderr}`}`)
-  }
-}
-
-function terminate(pid: number): void {
-  try {
-    process.kill(pid)
-  } catch {
-    // It has ended by itself.
   }
 }

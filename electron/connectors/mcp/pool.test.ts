@@ -2,24 +2,17 @@ import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
 import { Refusal } from '#shared/errors.ts'
 import { Paused } from '#shared/run/context.ts'
 import { failureOf, flood, resolveToLoopback, startServer, testCall } from '../http/testing/servers.ts'
+import { isRunning, workspaceWith } from '../processes/testing/workspace.ts'
 import type { McpServer } from './config.ts'
 import type { McpTarget } from './connection.ts'
 import { callMcpTool, closeMcpServers, listMcpTools } from './pool.ts'
-import { everythingOverHttp, everythingOverStdio, tempWorkspace, unrulyServer } from './testing/servers.ts'
+import { everythingOverHttp, everythingOverStdio, unrulyServer } from './testing/servers.ts'
 
 afterEach(closeMcpServers)
 
-const targetOf = (server: McpServer): McpTarget => ({ workspace: tempWorkspace(), name: 'kit', server })
+const targetOf = (server: McpServer): McpTarget => ({ workspace: workspaceWith(), name: 'kit', server })
 const textOf = async (target: McpTarget, tool: string, args = {}): Promise<string> =>
   (await callMcpTool(target, tool, args, testCall())).text
-
-function isAlive(pid: string): boolean {
-  try {
-    return process.kill(Number(pid), 0)
-  } catch {
-    return false
-  }
-}
 
 test.each(['stdio', 'http'])('lists and calls tools over %s', async (kind) => {
   const target = targetOf(kind === 'stdio' ? everythingOverStdio() : (await everythingOverHttp()).server)
@@ -50,11 +43,11 @@ test('a server is shared, replaced when its config changes, and ended even when 
   expect(same).toBe(first)
   const changed = { ...target, server: unrulyServer({ A: '1' }) }
   const second = await textOf(changed, 'pid')
-  await expect.poll(() => isAlive(first)).toBe(false)
+  await expect.poll(() => isRunning(Number(first))).toBe(false)
   const hanging = failureOf(textOf(changed, 'hang'))
   await textOf(changed, 'heard')
   await closeMcpServers()
-  expect([isAlive(second), (await hanging).message]).toEqual([false, expect.stringContaining('stopped')])
+  expect([isRunning(Number(second)), (await hanging).message]).toEqual([false, expect.stringContaining('stopped')])
 })
 
 test('Stop cancels the call and keeps the server', async () => {

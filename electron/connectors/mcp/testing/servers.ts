@@ -1,8 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import fs from 'node:fs'
 import { createRequire } from 'node:module'
-import os from 'node:os'
 import path from 'node:path'
 import { onTestFinished } from 'vitest'
 import type { HttpServer, StdioServer } from '../config.ts'
@@ -10,17 +8,11 @@ import type { HttpServer, StdioServer } from '../config.ts'
 const EVERYTHING = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-everything/dist/index.js')
 const AS_NODE = { ELECTRON_RUN_AS_NODE: '1' }
 
-export function tempWorkspace(): string {
-  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'stepwell-mcp-')))
-  onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true }))
-  return folder
-}
-
 export function everythingOverStdio(env: Record<string, string> = {}): StdioServer {
   return { command: process.execPath, args: [EVERYTHING, 'stdio'], env: { ...AS_NODE, ...env } }
 }
 
-/** Its tools are `pid`, `hang`, `die`, `flood` and `heard`, which gives the methods that it has been sent. */
+/** Its tools: `pid`, `hang`, `die`, `flood`, `heard` (the methods it was sent) and `once` (no answer the first time). */
 export function unrulyServer(env: Record<string, string> = {}): StdioServer {
   return { command: process.execPath, args: [path.join(import.meta.dirname, 'unruly.ts')], env: { ...AS_NODE, ...env } }
 }

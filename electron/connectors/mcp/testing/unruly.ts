@@ -1,4 +1,5 @@
 // An MCP server that does what a real one will not do on request.
+import fs from 'node:fs'
 import { createInterface } from 'node:readline'
 
 const heard: string[] = []
@@ -15,7 +16,14 @@ for await (const line of createInterface({ input: process.stdin })) {
   const tool = method === 'tools/call' && params.name
   if (tool === 'pid') say(String(process.pid))
   if (tool === 'heard') say(heard.join(' '))
-  if (tool === 'hang') setInterval(() => undefined, 1000)
+  if (tool === 'hang') {
+    fs.writeFileSync('hanging', `${process.pid}\n`)
+    setInterval(() => undefined, 1000)
+  }
+  if (tool === 'once') {
+    fs.appendFileSync('log', 'x')
+    if (fs.statSync('log').size > 1) say('again')
+  }
   if (tool === 'flood') say('a'.repeat(51 * 1024 * 1024))
   if (tool === 'die') process.stderr.write(`${'noise\n'.repeat(9000)}Bad key ${process.env.KEY}`, () => process.exit(1))
 }

@@ -1,21 +1,13 @@
 import fs from 'node:fs'
-import os from 'node:os'
-import path from 'node:path'
-import { onTestFinished } from 'vitest'
+import { TestWorkspace } from '../../../testing/workspace.ts'
 
 export const NEVER = new AbortController().signal
 
 /** A workspace that lasts for one test. Its parent folder is the test's too, so `../x` makes a file outside it. */
 export function workspaceWith(files: Record<string, string | Uint8Array> = {}): string {
-  const parent = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'stepwell-')))
-  onTestFinished(() => fs.rmSync(parent, { recursive: true, force: true }))
-  const workspace = path.join(parent, 'workspace')
-  fs.mkdirSync(workspace)
-  for (const [name, content] of Object.entries(files)) {
-    fs.mkdirSync(path.dirname(path.join(workspace, name)), { recursive: true })
-    fs.writeFileSync(path.join(workspace, name), content)
-  }
-  return workspace
+  const space = new TestWorkspace()
+  for (const [name, content] of Object.entries(files)) space.write(name, content)
+  return space.folder
 }
 
 export function isRunning(pid: number): boolean {

@@ -1,32 +1,7 @@
-import os from 'node:os'
-import path from 'node:path'
 import { isJSONRPCRequest, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
-import { LIMITS } from '#shared/limits.ts'
 import { guardedFetch } from '../http/fetch.ts'
 import { parseAddress, type WebCall } from '../http/guard.ts'
-import type { HttpServer, StdioServer } from './config.ts'
-
-/** Besides the few that the SDK passes on, such as HOME and USER. */
-const INHERITED = ['LANG', 'LC_ALL', 'TZ', 'TMPDIR']
-
-/** An app started from the desktop lacks the folders that a shell's profile adds. */
-function searchPath(): string {
-  const usual = ['/opt/homebrew/bin', '/usr/local/bin', path.join(os.homedir(), '.local/bin')]
-  return [process.env.PATH, ...(process.platform === 'win32' ? [] : usual)].filter(Boolean).join(path.delimiter)
-}
-
-export function stdioTransport({ command, args, env }: StdioServer, workspace: string): StdioClientTransport {
-  const inherited = INHERITED.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : []))
-  return new StdioClientTransport({
-    command,
-    args,
-    env: { ...Object.fromEntries(inherited), PATH: searchPath(), ...env },
-    cwd: workspace,
-    stderr: 'pipe',
-    maxBufferSize: LIMITS.outputBytes,
-  })
-}
+import type { HttpServer } from './config.ts'
 
 /** The code of the error that stands in for an answer which can no longer come. */
 export const STREAM_LOST = -32_099
