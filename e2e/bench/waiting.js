@@ -1,9 +1,8 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { _electron } from '@playwright/test'
-import { root } from '../../scripts/setup/project.js'
-import { ELECTRON, MEGABYTE, median, newPlace, typical } from './measuring.js'
+import { withApp } from './app.js'
+import { MEGABYTE, median, newPlace, typical } from './measuring.js'
 import { figure, table, verdict } from './tables.js'
 
 const RUNS = 10_000
@@ -16,29 +15,10 @@ const WORKFLOW = {
   edges: [{ from: 'person', to: 'next' }],
 }
 
-/** @typedef {{ app: import('@playwright/test').ElectronApplication, page: import('@playwright/test').Page, startMs: number }} Opened */
+/** @typedef {import('./app.js').Opened} Opened */
 
 /** @param {Opened['page']} page */
 const tasksButton = (page) => page.getByRole('navigation').getByRole('button', { name: /^Tasks/ })
-
-/**
- * @template T
- * @param {import('./measuring.js').Place} place
- * @param {(opened: Opened) => Promise<T>} use
- */
-async function withApp({ home, folder }, use) {
-  const env = { ...process.env, STEPWELL_HOME: home, XDG_CONFIG_HOME: path.join(home, 'config') }
-  const began = performance.now()
-  const app = await _electron.launch({ executablePath: ELECTRON, args: [root, folder], env })
-  try {
-    const page = await app.firstWindow()
-    // Playwright's own waiting looks again at ever longer intervals, which would show in the figure.
-    await page.waitForFunction(() => document.querySelector('nav button'))
-    return await use({ app, page, startMs: performance.now() - began })
-  } finally {
-    await app.close()
-  }
-}
 
 /** @param {Opened} opened */
 async function usage({ app }) {
