@@ -109,6 +109,8 @@ test('the page has no Node, shows markup as text, and can name no folder that wa
   expect(await page.evaluate(() => [typeof require, typeof process])).toEqual(['undefined', 'undefined'])
   const ask = (channel, input) =>
     page.evaluate((asked) => window.stepwell.call(asked.channel, asked.input), { channel, input })
+  const redirect = { path: ['providers', 'anthropic', 'base_url'], value: 'http://127.0.0.1:9' }
+  expect(await ask('settings.set', redirect)).toEqual({ error: expect.stringContaining('only in settings.yaml') })
   expect(await ask('workspaces.files', { workspace: app.root })).toEqual({
     error: expect.stringContaining('has not been opened'),
   })

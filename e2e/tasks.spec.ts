@@ -61,6 +61,7 @@ test('with the window closed, a task reaches the tray and is answered from its n
   await expect(small.getByRole('heading', { name: 'Refund order 7?' })).toBeVisible()
   await expect(small.getByRole('region', { name: 'Input' })).toContainText('Tea sales are up, and tins are low.')
   await expect(small.getByRole('navigation')).toHaveCount(0)
+  expect(await small.evaluate(() => window.stepwell.call('workspaces.list', {}))).toHaveProperty('error')
   await small.getByLabel('Note').fill('fair enough')
   await small.getByRole('button', { name: 'Approve' }).click()
 
@@ -101,7 +102,7 @@ test('a ready form is edited beside its preview, and a refused answer keeps what
     .locator('.view-line', { hasText: '"label"' })
     .getByText('Amount')
     .dblclick({ position: { x: 24, y: 8 } })
-  await page.keyboard.insertText('Price')
+  await page.keyboard.type('Price')
   await expect(dialog.getByRole('region', { name: 'Preview of the form' }).getByLabel('Price')).toBeVisible()
   await app.button('Done').click()
 

@@ -13,6 +13,8 @@ const folder = folders.slice(app.isPackaged ? 0 : 1).map(workspaceAt)[0]
 // The lock on a single instance goes by this folder, so there is one app for each run database.
 app.setPath('userData', path.join(homeFolder(), 'window'))
 registerAppScheme()
+// Electron's own answer is a message box, which would hold every run up until someone closed it.
+process.on('uncaughtException', (error) => console.error('Uncaught:', error))
 // Windows shows no notification from a program that has no such id.
 if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? 'app.stepwell.desktop' : process.execPath)
 

@@ -12,7 +12,7 @@ export class App {
   readonly root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'stepwell-')))
   readonly home = path.join(this.root, 'home')
   readonly workspace = path.join(this.root, 'shop')
-  readonly pageErrors: string[] = []
+  readonly faults: string[] = []
   readonly env = {
     ...Object.fromEntries(
       Object.entries(process.env).filter(([name]) => !/_API_KEY$|^STEPWELL_SECRET_|^ELECTRON_RUN_AS_NODE$/.test(name)),
@@ -63,9 +63,12 @@ export class App {
       env: this.env,
       colorScheme: null,
     })
+    this.electron
+      .process()
+      .stderr.on('data', (said) => String(said).includes('Uncaught:') && this.faults.push(String(said)))
     const watch = (page) => {
-      page.on('pageerror', (error) => this.pageErrors.push(error.stack ?? error.message))
-      page.on('console', (message) => message.type() === 'error' && this.pageErrors.push(message.text()))
+      page.on('pageerror', (error) => this.faults.push(error.stack ?? error.message))
+      page.on('console', (message) => message.type() === 'error' && this.faults.push(message.text()))
     }
     this.page = await this.electron.firstWindow()
     this.electron.context().setDefaultTimeout(20_000)
@@ -166,7 +169,7 @@ export const test = base.extend<{ app: App }>({
       await app.page?.screenshot({ path: path.join(outputDir, 'failure.png'), timeout: 5000 }).catch(() => undefined)
     await app.quit()
     fs.rmSync(app.root, { recursive: true, force: true, maxRetries: 5 })
-    expect(app.pageErrors, 'errors in the window').toEqual([])
+    expect(app.faults, 'errors in the window or the main process').toEqual([])
   },
 })
 

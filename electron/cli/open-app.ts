@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import path from 'node:path'
 import { Refusal } from '#shared/errors.ts'
 import { WELCOME_WORKFLOW } from '#shared/flow/name.ts'
 import { APP_ROOT } from '../workspace/home.ts'
@@ -25,7 +26,13 @@ export async function openApp(session: Session, workspace: string | undefined): 
     stdio: 'inherit',
   })
   for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => app.kill('SIGTERM'))
-  const [code] = await once(app, 'exit')
+  const [code, signal] = await once(app, 'exit')
+  if (signal === 'SIGTRAP' && process.platform === 'linux' && flags.length === 0) {
+    const helper = path.join(path.dirname(process.execPath), 'chrome-sandbox')
+    say(
+      `If that was about the sandbox, this system allows it only through a helper that root owns:\n  sudo chown root "${helper}" && sudo chmod 4755 "${helper}"`,
+    )
+  }
   return code ?? 1
 }
 

@@ -8,12 +8,13 @@ import { valuesAt } from '../service/values.ts'
 import { writeWhole } from '../workspace/files.ts'
 import { settingsFile } from '../workspace/settings.ts'
 import { setStartsAtLogin, startsAtLogin } from './login.ts'
-import { setAppMenu } from './menu.ts'
+import type { AppMenu } from './menu.ts'
 import type { Windows } from './windows.ts'
 
 interface Desktop {
   service: Service
   windows: Windows
+  menu: AppMenu
   openWorkspace(folder: string): Workspaces
 }
 
@@ -23,7 +24,7 @@ async function openWithSystem(file: string): Promise<void> {
 }
 
 export function desktopCalls(
-  { service, windows, openWorkspace }: Desktop,
+  { service, windows, menu, openWorkspace }: Desktop,
   caller: BrowserWindow | null,
 ): Handlers<keyof typeof DESKTOP_CALLS> {
   const { runs, workspaces } = service
@@ -49,8 +50,7 @@ export function desktopCalls(
     },
     'desktop.copyValue': ({ run, path, side }) =>
       clipboard.writeText(valuesAt(runs.read(run).run, path)[side]?.text ?? ''),
-    'desktop.setMenu': ({ entries }) =>
-      setAppMenu(entries, (id) => (windows.main ? windows.tellMain({ topic: 'command', id }) : windows.show())),
+    'desktop.setMenu': ({ entries }) => menu.setEntries(entries),
     'desktop.takeDestination': () => windows.takeDestination(),
     async 'desktop.startsAtLogin'({ set }) {
       if (set !== undefined) await setStartsAtLogin(set)

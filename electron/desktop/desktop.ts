@@ -14,7 +14,7 @@ import { watchBelow } from '../workspace/watching.ts'
 import { desktopCalls } from './calls.ts'
 import { answerCalls } from './ipc.ts'
 import { wasStartedAtLogin } from './login.ts'
-import { setAppMenu } from './menu.ts'
+import { AppMenu } from './menu.ts'
 import { notifyOfNews } from './notifications.ts'
 import { servePages } from './pages.ts'
 import { showTray } from './tray.ts'
@@ -47,12 +47,13 @@ export function startDesktop(folder: string | undefined): void {
   })
 
   servePages()
-  setAppMenu([], () => undefined)
+  const menu = new AppMenu(service, windows)
+  menu.refresh()
   const calls = serviceCalls(service)
-  answerCalls(service, (caller) => ({ ...calls, ...desktopCalls({ service, windows, openWorkspace }, caller) }))
+  answerCalls(service, (caller) => ({ ...calls, ...desktopCalls({ service, windows, menu, openWorkspace }, caller) }))
   if (!wasStartedAtLogin()) windows.show()
 
-  const removeTray = showTray(service, windows)
+  const removeTray = showTray(service, windows, () => menu.refresh())
   notifyOfNews(service, windows, appearance)
   for (const topic of ['runs', 'tasks'] as const) keeper.on(topic, () => windows.tell({ topic }))
   keeper.on('fault', console.error)

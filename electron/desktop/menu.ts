@@ -1,52 +1,80 @@
 import { Menu, type MenuItemConstructorOptions } from 'electron'
 import type { MenuEntry } from '#shared/api.ts'
+import { counted } from '#shared/wording.ts'
+import type { Service } from '../service/service.ts'
+import type { Windows } from './windows.ts'
 
 const SEPARATOR: MenuItemConstructorOptions = { type: 'separator' }
 
+export function quitLabel({ runs }: Service): string {
+  const [running, waiting] = [runs.running().length, runs.countWaiting()]
+  const underWay = [running > 0 && `${counted(running, 'run')} under way`, waiting > 0 && `${waiting} waiting`].filter(
+    Boolean,
+  )
+  return underWay.length > 0 ? `Quit (${underWay.join(', ')}: kept for the next start)` : 'Quit'
+}
+
 /** The window's own list of commands, with what the system expects around it. */
-export function setAppMenu(entries: MenuEntry[], run: (id: string) => void): void {
-  const commands = (name: MenuEntry['menu']): MenuItemConstructorOptions[] =>
-    entries
+export class AppMenu {
+  readonly #service: Service
+  readonly #windows: Windows
+  #entries: MenuEntry[] = []
+  #quit: string | undefined
+
+  constructor(service: Service, windows: Windows) {
+    this.#service = service
+    this.#windows = windows
+  }
+
+  setEntries(entries: MenuEntry[]): void {
+    this.#entries = entries
+    this.#quit = undefined
+    this.refresh()
+  }
+
+  /** Setting the menu closes it under the pointer, so it is set only when it differs. */
+  refresh(): void {
+    const quit = quitLabel(this.#service)
+    if (quit === this.#quit) return
+    this.#quit = quit
+    const isMac = process.platform === 'darwin'
+    const roles = (...names: MenuItemConstructorOptions['role'][]): MenuItemConstructorOptions[] => [
+      SEPARATOR,
+      ...names.map((role) => ({ role })),
+    ]
+    Menu.setApplicationMenu(
+      Menu.buildFromTemplate([
+        ...(isMac ? [{ role: 'appMenu' } as const] : []),
+        {
+          label: 'File',
+          submenu: [
+            ...this.#commands('File'),
+            ...roles('close'),
+            ...(isMac ? [] : [{ role: 'quit', label: quit } as const]),
+          ],
+        },
+        { label: 'Edit', submenu: [...this.#commands('Edit'), ...roles('cut', 'copy', 'paste')] },
+        {
+          label: 'View',
+          submenu: [...this.#commands('View'), ...roles('resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen')],
+        },
+        { label: 'Run', submenu: this.#commands('Run') },
+      ]),
+    )
+  }
+
+  #commands(name: MenuEntry['menu']): MenuItemConstructorOptions[] {
+    const windows = this.#windows
+    return this.#entries
       .filter(({ menu }) => menu === name)
-      // The page handles the keys itself, since only it knows whether a field has the focus.
       .map(({ id, label, keys }) => ({
         label,
-        accelerator: keys?.replace('Mod', 'CmdOrCtrl'),
+        // The page handles the keys itself, since only it knows whether a field has the focus. macOS ignores
+        // `registerAccelerator`, so a key that could be typed is not shown there.
+        accelerator:
+          process.platform === 'darwin' && !keys?.startsWith('Mod') ? undefined : keys?.replace('Mod', 'CmdOrCtrl'),
         registerAccelerator: false,
-        click: () => run(id),
+        click: () => (windows.main ? windows.tellMain({ topic: 'command', id }) : windows.show()),
       }))
-  const isMac = process.platform === 'darwin'
-
-  Menu.setApplicationMenu(
-    Menu.buildFromTemplate([
-      ...(isMac ? [{ role: 'appMenu' } as const] : []),
-      {
-        label: 'File',
-        submenu: [...commands('File'), SEPARATOR, { role: 'close' }, ...(isMac ? [] : [{ role: 'quit' } as const])],
-      },
-      {
-        label: 'Edit',
-        submenu: [
-          ...commands('Edit'),
-          SEPARATOR,
-          { role: 'cut' },
-          { role: 'copy' },
-          { role: 'paste' },
-          { role: 'selectAll' },
-        ],
-      },
-      {
-        label: 'View',
-        submenu: [
-          ...commands('View'),
-          SEPARATOR,
-          { role: 'resetZoom' },
-          { role: 'zoomIn' },
-          { role: 'zoomOut' },
-          { role: 'togglefullscreen' },
-        ],
-      },
-      { label: 'Run', submenu: commands('Run') },
-    ]),
-  )
+  }
 }

@@ -1,6 +1,7 @@
 import { app, Menu, type MenuItemConstructorOptions, Tray } from 'electron'
 import { counted, excerpt } from '#shared/wording.ts'
 import type { Service } from '../service/service.ts'
+import { quitLabel } from './menu.ts'
 import { assetFile, type Windows } from './windows.ts'
 
 const MOST_LISTED = 8
@@ -11,13 +12,9 @@ function label(text: string): string {
   return excerpt(text, 60).replaceAll('&', '&&')
 }
 
-function menuOf({ tasks, runs }: Service, windows: Windows): MenuItemConstructorOptions[] {
+function menuOf(service: Service, windows: Windows): MenuItemConstructorOptions[] {
+  const { tasks, runs } = service
   const [waiting, running] = [tasks.count(), runs.running()]
-  const paused = runs.countWaiting()
-  const underWay = [
-    running.length > 0 && `${counted(running.length, 'run')} under way`,
-    paused > 0 && `${paused} waiting`,
-  ].filter(Boolean)
   return [
     { label: 'Open Stepwell', click: () => windows.show() },
     { type: 'separator' },
@@ -33,15 +30,12 @@ function menuOf({ tasks, runs }: Service, windows: Windows): MenuItemConstructor
       label: label(`/${workflow} ${stepsOver}/${steps}`),
       click: () => windows.show({ view: 'run', workspace, workflow, run }),
     })),
-    {
-      label: underWay.length > 0 ? `Quit (${underWay.join(', ')}: kept for the next start)` : 'Quit',
-      click: () => app.quit(),
-    },
+    { label: quitLabel(service), click: () => app.quit() },
   ]
 }
 
 /** Returns how to take it away. */
-export function showTray(service: Service, windows: Windows): () => void {
+export function showTray(service: Service, windows: Windows, onRedraw: () => void): () => void {
   const tray = new Tray(assetFile('tray.png'))
   let shown = ''
   let timer: NodeJS.Timeout | undefined
@@ -61,6 +55,7 @@ export function showTray(service: Service, windows: Windows): () => void {
     tray.setImage(assetFile(waiting > 0 ? 'tray-waiting.png' : 'tray.png'))
     tray.setToolTip(waiting > 0 ? `Stepwell: ${counted(waiting, 'workflow task')} waiting` : 'Stepwell')
     tray.setContextMenu(Menu.buildFromTemplate(menu))
+    onRedraw()
   }
 
   redraw()

@@ -30,7 +30,7 @@ function openWindow(address: string, options: BrowserWindowConstructorOptions): 
   const load = (page: string): unknown => window.loadURL(page).catch(() => undefined)
   let crashes: number[] = []
   window.webContents.on('render-process-gone', (_event, { reason }) => {
-    if (reason === 'clean-exit' || window.isDestroyed()) return
+    if (reason === 'clean-exit' || !hasPage(window)) return
     crashes = [...crashes.filter((at) => at > Date.now() - CRASH_MEMORY_MS), Date.now()]
     // A second crash may be the open workflow's doing, so that is left closed. After a third there is nothing to try.
     if (crashes.length > 2) window.close()
@@ -38,6 +38,15 @@ function openWindow(address: string, options: BrowserWindowConstructorOptions): 
   })
   load(address)
   return window
+}
+
+/** A closing window's page goes a moment before the window does. */
+function hasPage(window: BrowserWindow): boolean {
+  return !window.isDestroyed() && !window.webContents.isDestroyed()
+}
+
+function send(window: BrowserWindow, news: News): void {
+  if (hasPage(window)) window.webContents.send('news', news)
 }
 
 function bringForward(window: BrowserWindow): void {
@@ -98,11 +107,11 @@ export class Windows {
   }
 
   tell(news: News): void {
-    for (const window of BrowserWindow.getAllWindows()) window.webContents.send('news', news)
+    for (const window of BrowserWindow.getAllWindows()) send(window, news)
   }
 
   tellMain(news: News): void {
-    this.#main?.webContents.send('news', news)
+    if (this.#main) send(this.#main, news)
   }
 
   #openMain(): BrowserWindow {
