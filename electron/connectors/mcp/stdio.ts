@@ -9,6 +9,7 @@ import {
   serializeMessage,
   type Transport,
 } from '@modelcontextprotocol/client'
+import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio'
 import { execa, type ResultPromise } from 'execa'
 import { LIMITS } from '#shared/limits.ts'
 import { smallEnvironment } from '../processes/environment.ts'
@@ -46,7 +47,10 @@ export class StdioTransport implements Transport {
 
   async start(): Promise<void> {
     const { command, args, env } = this.#server
-    const place = { cwd: this.#workspace, env: { ...smallEnvironment(), PATH: searchPath(), ...env } }
+    const place = {
+      cwd: this.#workspace,
+      env: { ...getDefaultEnvironment(), ...smallEnvironment(), PATH: searchPath(), ...env },
+    }
     const running = execa(command, args, { ...OPTIONS, ...place })
     if (running.pid === undefined) throw (await running).cause
     this.#running = running
