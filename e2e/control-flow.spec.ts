@@ -145,3 +145,35 @@ test('a run cut off by a kill goes on when the app starts', async ({ app, model 
   const { events } = await app.json('show', (await app.json('runs'))[0].run)
   expect(events.filter(({ step, type }) => step === 'first' && type === 'step.done')).toHaveLength(1)
 })
+
+test('failed items are counted, a short timer stays in the status bar, and an older run does not take the panel', async ({
+  app,
+}) => {
+  app.write('here.md', 'Tea')
+  app.writeFlow('f', {
+    nodes: [
+      { id: 'load', type: 'read_file', path: '{{ item }}', for_each: "['gone.md', 'here.md']", keep_going: true },
+      { id: 'pause', type: 'timer', wait: '5m' },
+    ],
+    edges: [{ from: 'load', to: 'pause' }],
+  })
+  await app.command('run', 'f')
+  const page = await app.open('f')
+  const underWay = page.getByRole('contentinfo').getByRole('button', { name: '/f 1/2' })
+  await expect(card(page, 'load')).toContainText('1 of 2 failed')
+  await expect(app.runPanel.getByRole('button', { name: /Done load/ })).toContainText('1 of 2 failed')
+  await card(page, 'load').click()
+  await expect(app.inspector).toContainText('1 of 2 items failed')
+
+  await app.run()
+  await expect(underWay).toHaveCount(2)
+  await app.runPanel.getByRole('button', { name: 'Stop' }).click()
+  await expect(underWay).toHaveCount(1)
+  await app.runPanel.getByRole('tab', { name: 'Events' }).click()
+  await expect(app.runPanel.getByRole('tabpanel')).toContainText('load item 2')
+  await expect(app.runStatus).toHaveText('Stopped')
+
+  await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(880, 560))
+  await page.waitForFunction(() => innerWidth === 880)
+  await expect(app.button('Close the run panel')).toBeInViewport({ ratio: 1 })
+})

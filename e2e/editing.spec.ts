@@ -15,6 +15,11 @@ edges:
 
 const yamlView = (page) => page.locator('.view-lines')
 const showPane = (page, name) => page.getByRole('radio', { name }).click()
+const chooseFromMenu = (app, ...labels) =>
+  app.electron.evaluate(({ Menu }, [menu, item]) => {
+    const labelled = ({ items }, wanted) => items.find(({ label }) => label === wanted)
+    labelled(labelled(Menu.getApplicationMenu(), menu).submenu, item).click()
+  }, labels)
 
 test('opening and saving changes no byte, a move changes one line, and undo takes it back', async ({ app }) => {
   app.writeFlow('f', WINDOWS_FILE)
@@ -69,6 +74,18 @@ test('steps and links are added by a click and deleted by a key, but not from in
   await app.field('Message').pressSequentially('No!')
   await page.keyboard.press('Backspace')
   await expect(card(page, 'stop')).toContainText('No')
+  await app.button('Fold or open the inspector').focus()
+  await page.keyboard.press('Backspace')
+  await app.button('Fold or open the inspector').blur()
+  await page.keyboard.press('Delete')
+  await expect(card(page, 'stop')).toBeVisible()
+
+  await page.keyboard.press('ControlOrMeta+a')
+  await page.keyboard.press('ArrowDown')
+  await app.save()
+  expect(app.readFlow('f')).toMatch(/x: 0, y: 4.*x: 280, y: 4/s)
+  await page.keyboard.press('Escape')
+  await expect(page.locator('.react-flow__node.selected')).toHaveCount(0)
 
   await clickLink(page, 'a', 'b')
   await page.keyboard.press('Delete')
@@ -88,9 +105,12 @@ test('a new id follows into links and expressions, and leaves prose alone', asyn
   await card(page, 'a').click()
   await app.inspector.getByText('Id and links').click()
   await app.field('Id').fill('start')
-  await page.keyboard.press('Enter')
-  await expect(card(page, 'start')).toBeVisible()
+  await page.keyboard.type('led')
+  await chooseFromMenu(app, 'Edit', 'Undo')
+  await expect(app.field('Id')).not.toHaveValue('startled')
+  await app.field('Id').fill('start')
   await app.save()
+  await expect(card(page, 'start')).toBeVisible()
   expect(app.readFlow('f')).toBe(
     WINDOWS_FILE.replace('id: a', 'id: start')
       .replace('{{ steps.a', '{{ steps.start')
@@ -160,6 +180,7 @@ test('text typed in a field comes back after a kill', async ({ app }) => {
   await app.kill()
 
   await app.launch()
+  await expect(app.button('More for f').or(app.inspector)).toBeVisible()
   if (await app.button('More for f').isVisible()) await app.pick('f')
   await expect(app.field('Description')).toHaveValue('Never saved')
   expect(app.readFlow('f')).toBe(WINDOWS_FILE)
@@ -180,4 +201,22 @@ test('a file changed on disk reloads, but never over unsaved edits', async ({ ap
   expect(app.readFlow('f')).toBe(WINDOWS_FILE.replace('one', 'three'))
   await app.button('Save mine over it').click()
   await expect.poll(() => app.readFlow('f')).toMatch(/title: Mine.*two/s)
+})
+
+test('the palette opens a long chain readably, and says what to do with a file that is not text', async ({ app }) => {
+  const nodes = Array.from({ length: 100 }, (_, index) => ({ id: `s${index}`, type: 'set', value: 1 }))
+  app.writeFlow('long', { nodes, edges: nodes.slice(1).map(({ id }, index) => ({ from: `s${index}`, to: id })) })
+  app.writeFlow('latin', Buffer.from('# café', 'latin1'))
+  const page = await app.open('long')
+  await expect(card(page, 's0')).toBeInViewport({ ratio: 1 })
+  await expect(card(page, 's0').locator('.card-line')).toBeVisible()
+
+  await page.keyboard.press('ControlOrMeta+k')
+  await page.getByRole('combobox', { name: 'Find a command' }).fill('lat')
+  await expect(page.getByRole('listbox').getByRole('option')).toHaveText(['Open /latin'])
+  await page.keyboard.press('Enter')
+  await expect(page.getByRole('main')).toContainText('save it as UTF-8')
+  app.writeFlow('latin', WINDOWS_FILE)
+  await app.button('Try again').click()
+  await expect(card(page, 'a')).toBeVisible()
 })

@@ -97,6 +97,9 @@ test('with no model the step says how to get one', async ({ app }) => {
   const page = await app.open('ask')
   await app.run()
   await expect(app.runPanel.getByRole('alert')).toContainText('Step "draft" failed: No model is set.')
+  await expect(app.runStatus).toHaveText('Failed')
+  await app.button('Show the step').click()
+  await expect(app.inspector.getByRole('alert')).toContainText('No model is set.')
   await app.runPanel.getByRole('button', { name: 'Open Settings' }).click()
   await expect(page.getByRole('heading', { name: 'Models' })).toBeVisible()
 })
@@ -116,4 +119,17 @@ test('another folder is opened, and both are remembered', async ({ app }) => {
   await app.button('Workspace: shop').click()
   await app.page.getByRole('menuitem', { name: 'Starter' }).click()
   await expect(app.page.getByRole('heading', { level: 1 })).toHaveText('welcome')
+
+  await app.button('Run').click()
+  await expect(app.page.getByRole('dialog')).toBeVisible()
+  await app.command(app.workspace)
+  await expect(app.button('Workspace: shop')).toBeVisible()
+  await expect(app.page.getByRole('dialog')).toHaveCount(0)
+
+  await app.pick('stock')
+  await app.electron.evaluate(
+    ({ BrowserWindow }, url) => BrowserWindow.getAllWindows()[0].loadURL(url),
+    `${app.page.url()}?fresh`,
+  )
+  await expect(app.button('More for stock')).toBeVisible()
 })

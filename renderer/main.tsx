@@ -5,12 +5,12 @@ import { present } from '#shared/errors.ts'
 import { App } from './shell/App.tsx'
 import { start } from './shell/start.tsx'
 import { TaskWindow } from './tasks/TaskWindow.tsx'
+import { ErrorBoundary } from './ui/ErrorBoundary.tsx'
 
 const root = createRoot(present(document.getElementById('root')))
-const task = new URLSearchParams(location.search).get('task')
+const query = new URLSearchParams(location.search)
+const task = query.get('task')
 
-if (task) root.render(<TaskWindow id={task} />)
-else {
-  root.render(<App />)
-  void start()
-}
+root.render(<ErrorBoundary>{task ? <TaskWindow id={task} /> : <App />}</ErrorBoundary>)
+// `fresh` follows repeated crashes, which the remembered workflow may have caused.
+if (!task) void start({ reopens: !query.has('fresh') })

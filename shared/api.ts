@@ -26,6 +26,8 @@ export interface WorkflowListing {
   steps: number
   problems: Problem[]
   effects: string[]
+  /** Set if it has unsaved edits: `only` where they are all that is left, since its file has gone. */
+  unsaved?: 'edits' | 'only'
 }
 
 export interface WorkflowFile {
@@ -46,6 +48,8 @@ export interface RunSummary {
   error: string | null
   started: number
   ended: number | null
+  /** When a waiting run's next timer or deadline is due. */
+  wakeAt: number | null
   usage: Usage
   stepsOver: number
   steps: number

@@ -1,10 +1,11 @@
 import fs from 'node:fs'
+import path from 'node:path'
 import type { WorkflowFile, WorkflowListing } from '#shared/api.ts'
 import { Refusal } from '#shared/errors.ts'
 import { FILE_TOO_LARGE } from '#shared/flow/check.ts'
 import { setInYaml } from '#shared/flow/edit/splice.ts'
 import type { WorkspaceFacts } from '#shared/flow/facts.ts'
-import { isWorkflowName, NAME_HELP, toName, unusedName } from '#shared/flow/name.ts'
+import { isWorkflowName, NAME_HELP, toName, unusedName, WORKFLOW_FOLDER, WORKFLOW_SUFFIX } from '#shared/flow/name.ts'
 import { LIMITS } from '#shared/limits.ts'
 import type { Mode } from '#shared/permissions/modes.ts'
 import type { Draft } from '../store/keepsakes.ts'
@@ -56,10 +57,46 @@ function existingFile(workspace: string, name: string): string {
 /** A workspace's workflow files, with the unsaved text of each. */
 export class Workflows {
   readonly #store: Store
-  readonly #deleted = new Map<string, { bytes: Buffer; draft: Draft | undefined }>()
+  readonly #deleted = new Map<string, { bytes: Buffer | undefined; draft: Draft | undefined }>()
 
   constructor(store: Store) {
     this.#store = store
+  }
+
+  #draftNames(workspace: string): string[] {
+    const folder = path.join(workspace, WORKFLOW_FOLDER)
+    const files = this.#store.drafts.files().filter((file) => path.dirname(file) === folder)
+    return files.map((file) => path.basename(file, WORKFLOW_SUFFIX))
+  }
+
+  /** Unsaved text whose file has gone, as after a checkout, is a workflow still. */
+  #isOnlyDraft(workspace: string, name: string): boolean {
+    return this.#draftNames(workspace).includes(name) && !workflowNames(workspace).includes(name)
+  }
+
+  #freeFile(workspace: string, name: string, leaving?: string): string {
+    const file = freeFile(workspace, name, leaving)
+    if (this.#store.drafts.get(file))
+      throw new Refusal(`There are unsaved edits to a workflow called ${name}. Save or delete it in the list first.`)
+    return file
+  }
+
+  /** Undefined where only its unsaved text is left. */
+  #bytes(workspace: string, name: string): Buffer | undefined {
+    return this.#isOnlyDraft(workspace, name) ? undefined : fs.readFileSync(existingFile(workspace, name))
+  }
+
+  async list(workspace: string): Promise<WorkflowListing[]> {
+    const listed = await listWorkflows(workspace)
+    const drafted = new Set(this.#draftNames(workspace))
+    const gone = drafted.difference(new Set(listed.map(({ workflow }) => workflow)))
+    const blank = { title: null, description: null, category: null, steps: 0, problems: [], effects: [] }
+    return [
+      ...Array.from(gone, (workflow): WorkflowListing => ({ ...blank, workflow, unsaved: 'only' })),
+      ...listed.map(
+        (listing): WorkflowListing => (drafted.has(listing.workflow) ? { ...listing, unsaved: 'edits' } : listing),
+      ),
+    ]
   }
 
   read(workspace: string, name: string): WorkflowFile {
@@ -83,38 +120,40 @@ export class Workflows {
   }
 
   async create(workspace: string, name: string, description: string, mode: Mode): Promise<void> {
-    const file = freeFile(workspace, name)
+    const file = this.#freeFile(workspace, name)
     const described = setInYaml('', ['description'], description.trim() || undefined)
-    this.#store.drafts.set(file, undefined)
     await write(file, `${setInYaml(described, ['mode'], mode === 'auto' ? undefined : mode)}nodes: []\nedges: []\n`)
   }
 
   /** Its runs and its unsaved text go with it. */
   rename(workspace: string, name: string, to: string): void {
     if (to === name) return
-    const [from, file] = [existingFile(workspace, name), freeFile(workspace, to, name)]
+    const hasFile = !this.#isOnlyDraft(workspace, name)
+    const from = hasFile ? existingFile(workspace, name) : workflowFile(workspace, name)
+    const file = this.#freeFile(workspace, to, name)
     const { database, drafts, runs } = this.#store
     database.write(() => {
       drafts.set(file, drafts.get(from))
       drafts.set(from, undefined)
       runs.rename(workspace, name, to)
-      fs.renameSync(from, file)
+      if (hasFile) fs.renameSync(from, file)
     })
   }
 
   async duplicate(workspace: string, name: string): Promise<string> {
-    const from = existingFile(workspace, name)
-    const copy = unusedName(toName(`${name.slice(0, 54)}-copy`), new Set(workflowNames(workspace)))
+    const bytes = this.#bytes(workspace, name)
+    const taken = new Set([...workflowNames(workspace), ...this.#draftNames(workspace)])
+    const copy = unusedName(toName(`${name.slice(0, 54)}-copy`), taken)
     const file = freeFile(workspace, copy)
-    await write(file, fs.readFileSync(from))
-    this.#store.drafts.set(file, this.#store.drafts.get(from))
+    if (bytes) await write(file, bytes)
+    this.#store.drafts.set(file, this.#store.drafts.get(workflowFile(workspace, name)))
     return copy
   }
 
   delete(workspace: string, name: string): void {
-    const file = existingFile(workspace, name)
-    this.#deleted.set(file, { bytes: fs.readFileSync(file), draft: this.#store.drafts.get(file) })
-    fs.rmSync(file)
+    const [file, bytes] = [workflowFile(workspace, name), this.#bytes(workspace, name)]
+    this.#deleted.set(file, { bytes, draft: this.#store.drafts.get(file) })
+    if (bytes) fs.rmSync(file)
     this.#store.drafts.set(file, undefined)
   }
 
@@ -123,7 +162,7 @@ export class Workflows {
     const deleted = this.#deleted.get(file)
     if (!deleted) throw new Refusal(`${name} cannot be brought back, since it was not deleted while the app was open.`)
     if (fs.existsSync(file)) throw new Refusal(`${name} cannot be brought back, since its name is in use.`)
-    await writeWhole(file, deleted.bytes)
+    if (deleted.bytes) await writeWhole(file, deleted.bytes)
     this.#store.drafts.set(file, deleted.draft)
     this.#deleted.delete(file)
   }

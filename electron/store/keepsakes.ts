@@ -44,6 +44,10 @@ export class Drafts {
     return this.#database.get('SELECT text, base FROM drafts WHERE file = ?', file)
   }
 
+  files(): string[] {
+    return this.#database.all<{ file: string }>('SELECT file FROM drafts ORDER BY file').map(({ file }) => file)
+  }
+
   set(file: string, draft: Draft | undefined): void {
     if (draft && draft.text !== draft.base)
       this.#database.run('REPLACE INTO drafts VALUES (?, ?, ?)', file, draft.text, draft.base)

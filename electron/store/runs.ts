@@ -22,6 +22,10 @@ export interface RunRow {
   head: string
 }
 
+/** The file that a run was started from, or null for a workflow of its workspace. The two may have the same name. */
+const FILE = `(SELECT body ->> '$.file' FROM events WHERE events.run = runs.key ORDER BY number LIMIT 1)`
+const OF_WORKFLOW = `workspace = ? AND workflow = ? AND ${FILE} IS NULL`
+
 /** The table of runs, which lists read in place of the journals. */
 export class Runs {
   readonly #database: Database
@@ -36,7 +40,7 @@ export class Runs {
 
   /** Newest first. */
   list(workspace: string, workflow: string | undefined, limit = -1): RunRow[] {
-    const where = workflow === undefined ? 'workspace = ?' : 'workspace = ? AND workflow = ?'
+    const where = workflow === undefined ? 'workspace = ?' : OF_WORKFLOW
     const values = workflow === undefined ? [workspace] : [workspace, workflow]
     return this.#database.all(`SELECT * FROM runs WHERE ${where} ORDER BY key DESC LIMIT ?`, ...values, limit)
   }
@@ -53,15 +57,15 @@ export class Runs {
 
   underWay(workspace: string, workflow: string): RunRow | undefined {
     const sql = `SELECT * FROM runs INDEXED BY runs_by_status
-      WHERE status IN ('running', 'waiting') AND workspace = ? AND workflow = ? ORDER BY status, key DESC LIMIT 1`
+      WHERE status IN ('running', 'waiting') AND ${OF_WORKFLOW} ORDER BY status, key DESC LIMIT 1`
     return this.#database.get(sql, workspace, workflow)
   }
 
   /** When the latest run that ended as done was started, so that nothing which came during it is missed. */
-  lastSuccess(workspace: string, workflow: string): number | undefined {
+  lastSuccess(workspace: string, workflow: string, file?: string): number | undefined {
     const sql = `SELECT started FROM runs INDEXED BY runs_by_workflow
-      WHERE workspace = ? AND workflow = ? AND status = 'done' ORDER BY key DESC LIMIT 1`
-    return this.#database.get<{ started: number }>(sql, workspace, workflow)?.started
+      WHERE workspace = ? AND workflow = ? AND status = 'done' AND ${FILE} IS ? ORDER BY key DESC LIMIT 1`
+    return this.#database.get<{ started: number }>(sql, workspace, workflow, file ?? null)?.started
   }
 
   failedSince(moment: number): RunRow[] {
@@ -82,7 +86,7 @@ export class Runs {
   }
 
   rename(workspace: string, from: string, to: string): void {
-    this.#database.run('UPDATE runs SET workflow = ? WHERE workspace = ? AND workflow = ?', to, workspace, from)
+    this.#database.run(`UPDATE runs SET workflow = ? WHERE ${OF_WORKFLOW}`, to, workspace, from)
   }
 
   head({ head, status, progress, workflow }: RunRow): ReceiptHead {
@@ -94,7 +98,7 @@ export class Runs {
     }
   }
 
-  summary({ id, workspace, workflow, status, started, ended, head, progress }: RunRow): RunSummary {
+  summary({ id, workspace, workflow, status, started, ended, wake_at, head, progress }: RunRow): RunSummary {
     const { origin, input, error } = unpacker(this.#database, { previews: true })<ReceiptHead>(head)
     const texts = { input: excerpt(input ?? '', 200), error: error && excerpt(error, 400) }
     return {
@@ -105,6 +109,7 @@ export class Runs {
       origin,
       started,
       ended,
+      wakeAt: status === 'waiting' ? wake_at : null,
       ...texts,
       ...(JSON.parse(progress) as Progress),
     }

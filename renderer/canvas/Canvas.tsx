@@ -10,19 +10,20 @@ import {
   useViewportStore,
 } from '@xyflow/react'
 import { Maximize, MousePointerClick, PanelLeft, ZoomIn, ZoomOut } from 'lucide-react'
-import { memo, type ReactNode, useEffect, useMemo, useRef, useState } from 'react'
+import { type KeyboardEvent, memo, type ReactNode, useEffect, useMemo, useRef, useState } from 'react'
 import { useShallow } from 'zustand/shallow'
 import type { Point } from '#shared/flow/schemas.ts'
-import { isEditable, type Selection, useEditor } from '../editor/store.ts'
+import { isEditable, type Selection, select, useEditor } from '../editor/store.ts'
 import { commandProps } from '../shell/commands.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { Empty } from '../ui/Notice.tsx'
 import { edgesOf, type LinkEdge, nodesOf, type StepNode } from './elements.ts'
 import { LinkLine } from './LinkLine.tsx'
 import { GRID } from './model.ts'
-import { linkSteps, modelIn, moveSteps } from './operations.ts'
+import { boxOf, linkSteps, modelIn, moveSteps, nudgeSelection } from './operations.ts'
+import { coursesOf } from './routing.ts'
 import { StepCard } from './StepCard.tsx'
-import { attachViewport, FIT, zoomBy } from './viewport.ts'
+import { attachViewport, FAR_ZOOM, focusCanvas, openingFit, zoomBy } from './viewport.ts'
 import '@xyflow/react/base.css'
 import './canvas.css'
 import './card.css'
@@ -33,6 +34,23 @@ const SNAP: [number, number] = [GRID, GRID]
 const NOT_DRAGGED: ReadonlyMap<string, Point> = new Map()
 const MINIMAP_FROM = 8
 const ADDS_TO_SELECTION = ['Control', 'Meta', 'Shift']
+const ARROWS: Record<string, Point> = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+}
+
+/** React Flow hears these keys only on a card that has the focus. */
+function onKeyDown(event: KeyboardEvent): void {
+  const arrow = ARROWS[event.key]
+  const stride = event.shiftKey ? 4 * GRID : GRID
+  if (arrow) nudgeSelection({ x: arrow.x * stride, y: arrow.y * stride })
+  else if (event.key === 'Escape') select({})
+  else return
+  event.preventDefault()
+  event.stopPropagation()
+}
 
 function changeSelection(kind: keyof Selection, changes: { id: string; selected: boolean }[]): void {
   if (changes.length === 0) return
@@ -74,32 +92,48 @@ export function Canvas(): ReactNode {
   const model = useEditor(modelIn)
   const sources = useEditor(useShallow(({ layout, selection, problems }) => ({ layout, selection, problems })))
   const canEdit = useEditor(isEditable)
-  const isFar = useViewportStore(({ transform }) => transform[2] < 0.5)
+  const isFar = useViewportStore(({ transform }) => transform[2] < FAR_ZOOM)
   const [dragged, setDragged] = useState(NOT_DRAGGED)
   const [opensFitted] = useState(model.steps.length > 0)
+  const [fit] = useState(() => openingFit(model.steps.map((step) => ({ id: step.key, ...boxOf(step) }))))
   const drawn = useRef<{ nodes: StepNode[]; edges: LinkEdge[] }>({ nodes: [], edges: [] })
   const element = useRef<HTMLElement>(null)
   const flow = useReactFlow()
 
   const nodes = useMemo(() => nodesOf(model, sources, dragged, drawn.current.nodes), [model, sources, dragged])
-  const edges = useMemo(() => edgesOf(model, sources, drawn.current.edges), [model, sources])
+  const courses = useMemo(() => coursesOf(model, sources.layout), [model, sources.layout])
+  const edges = useMemo(() => edgesOf(model, sources, courses, drawn.current.edges), [model, sources, courses])
   drawn.current = { nodes, edges }
 
   useEffect(() => (element.current ? attachViewport(flow, element.current) : undefined), [flow])
+  useEffect(() => {
+    // Not from someone who is typing, or who is choosing the pane with the arrows.
+    if (!document.activeElement?.closest('[role=dialog], textarea, :focus-visible:is(input, [role=radio])'))
+      focusCanvas()
+  }, [])
 
   function onNodesChange(changes: NodeChangeset<StepNode>): void {
     changeSelection('steps', changes.getByType('select'))
     const moves = changes.getByType('position')
     if (moves.length === 0) return
     const places = new Map(moves.flatMap(({ id, position }) => (position ? [[id, position]] : [])))
-    // The file changes once, when the steps are put down. Arrow keys put them down at every press.
+    // The file changes once, when the steps are put down.
     const isDragging = moves.some(({ dragging }) => dragging)
-    if (!isDragging) moveSteps(places, dragged === NOT_DRAGGED ? 'nudge' : undefined)
+    if (!isDragging) moveSteps(places)
     setDragged(isDragging ? places : NOT_DRAGGED)
   }
 
   return (
-    <section ref={element} className={isFar ? 'canvas far' : 'canvas'} aria-label="Canvas">
+    <section
+      ref={element}
+      className={isFar ? 'canvas far' : 'canvas'}
+      aria-label="Canvas"
+      tabIndex={-1}
+      onPointerDownCapture={focusCanvas}
+      onKeyDownCapture={onKeyDown}
+      // With Shift, the browser would stretch its own selection of text to here.
+      onMouseDownCapture={(event) => event.shiftKey && event.preventDefault()}
+    >
       <ReactFlow
         nodes={nodes}
         edges={edges}
@@ -113,11 +147,13 @@ export function Canvas(): ReactNode {
         connectOnClick={false}
         connectionRadius={28}
         deleteKeyCode={null}
+        // It would take the spaces typed into any code editor.
+        panActivationKeyCode={null}
         multiSelectionKeyCode={ADDS_TO_SELECTION}
         snapToGrid
         snapGrid={SNAP}
         fitView={opensFitted}
-        fitViewOptions={FIT}
+        fitViewOptions={fit}
         minZoom={0.1}
         maxZoom={1.75}
         panOnScroll

@@ -1,55 +1,82 @@
 import { EdgeLabelRenderer, type EdgeProps, getBezierPath } from '@xyflow/react'
 import { Repeat, Sparkles } from 'lucide-react'
-import { memo, type ReactNode } from 'react'
-import type { JsonObject } from '#shared/value.ts'
-import { select } from '../editor/store.ts'
+import { type CSSProperties, memo, type ReactNode } from 'react'
+import { select, useEditor } from '../editor/store.ts'
 import { useShownRun } from '../runs/shown-run.ts'
 import type { LinkEdge } from './elements.ts'
-import { CARD, textOf } from './model.ts'
+import { CARD } from './model.ts'
+import { modelIn } from './operations.ts'
+import { DIRECT, pillText, TWIN_GAP } from './routing.ts'
 
 const STUB = 20
 const CORNER = 10
-const TWIN_GAP = 36
+/** How far in from its card's side a link meets the bottom edge. */
+const INSET = 56
 
-type Route = [path: string, labelX: number, labelY: number, ...rest: number[]]
+type Spot = [x: number, y: number]
 
-/** Out to the right, round below the cards, and in from the left. */
-function roundTheCards(x1: number, y1: number, x2: number, y2: number, y: number): Route {
-  const [right, left, r] = [x1 + STUB, x2 - STUB, CORNER]
-  const [down, up] = [Math.sign(y - y1) * r, Math.sign(y2 - y) * r]
-  const path = `M${x1},${y1} H${right - r} q${r},0 ${r},${down} V${y - down} q0,${down} ${-r},${down} H${left + r} q${-r},0 ${-r},${up} V${y2 - up} q0,${up} ${r},${up} H${x2}`
-  return [path, (x1 + x2) / 2, y]
+interface Route {
+  path: string
+  middle: Spot
+  arrow: string
 }
 
-function routeOf(props: EdgeProps<LinkEdge>): Route {
+function rounded(corners: Spot[]): string {
+  const towards = ([x, y]: Spot, [toX, toY]: Spot): string => {
+    const part = Math.min(0.5, CORNER / (Math.hypot(toX - x, toY - y) || 1))
+    return `${x + (toX - x) * part},${y + (toY - y) * part}`
+  }
+  const pieces = corners.map((corner, index) => {
+    const [before, after] = [corners[index - 1], corners[index + 1]]
+    if (!before) return `M${corner}`
+    return after ? `L${towards(corner, before)} Q${corner} ${towards(corner, after)}` : `L${corner}`
+  })
+  return pieces.join(' ')
+}
+
+function routeOf(props: EdgeProps<LinkEdge>, targetHeight: number): Route {
   const { sourceX: x1, sourceY: y1, targetX: x2, targetY: y2, data } = props
+  const { way, lane } = data?.course ?? DIRECT
   const twin = data?.link.twin ?? 0
+  const centre = (x1 + x2) / 2
+  const arrow = `M${x2 - 7},${y2 - 4} l7,4 l-7,4 z`
+  const along = (y: number, out: number, back: number): Spot[] => [
+    [out, y1],
+    [out, y],
+    [back, y],
+  ]
+  const round = (y: number): Route => ({
+    path: rounded([[x1, y1], ...along(y, x1 + STUB, x2 - STUB), [x2 - STUB, y2], [x2, y2]]),
+    middle: [centre, y],
+    arrow,
+  })
+
   if (x2 < x1) {
     const passesBetween = !data?.link.entry.loop && Math.abs(y2 - y1) > CARD.height + STUB
-    const y = passesBetween ? (y1 + y2) / 2 : Math.max(data?.below ?? 0, Math.max(y1, y2) + CARD.height / 2 + STUB)
-    return roundTheCards(x1, y1, x2, y2, y)
+    const below = Math.max(y1, y2) + CARD.height / 2 + STUB
+    return round(passesBetween ? (y1 + y2) / 2 : way === 'round' ? Math.max(lane, below) : below)
   }
-  if (twin === 0) return getBezierPath(props)
+  if (way === 'round') return round(lane)
+  if (way === 'under') {
+    const [x, y] = [x2 + INSET, y2 + targetHeight / 2]
+    const path = rounded([...along(lane, x1 - INSET, x), [x, y]])
+    return { path, middle: [centre, lane], arrow: `M${x - 4},${y + 7} l4,-7 l4,7 z` }
+  }
+  const y = (y1 + y2) / 2 + twin * TWIN_GAP
   // A second link between the same steps bows away from the first.
-  const [x, y] = [(x1 + x2) / 2, (y1 + y2) / 2 + twin * TWIN_GAP]
   const reach = (x2 - x1) / 4
-  return [`M${x1},${y1} C${x1 + reach},${y1} ${x - reach},${y} ${x},${y} S${x2 - reach},${y2} ${x2},${y2}`, x, y]
-}
-
-function pillText({ label, when, if: question, default: otherwise, error, loop }: JsonObject): string {
-  const condition =
-    textOf(label) ||
-    textOf(when).replace(/\boutput\.(data\.)?/g, '') ||
-    textOf(question) ||
-    (otherwise ? 'Otherwise' : error ? 'On error' : '')
-  return loop ? [`${textOf(loop)}×`, condition].filter(Boolean).join(' · ') : condition
+  const bow = `M${x1},${y1} C${x1 + reach},${y1} ${centre - reach},${y} ${centre},${y} S${x2 - reach},${y2} ${x2},${y2}`
+  return { path: twin === 0 ? getBezierPath(props)[0] : bow, middle: [centre, y], arrow }
 }
 
 export const LinkLine = memo(function LinkLine(props: EdgeProps<LinkEdge>): ReactNode {
-  const { id, data, selected, targetX, targetY } = props
+  const { id, data, selected, target } = props
   const verdict = useShownRun(({ marks }) => marks.links.get(id))
   const entry = data?.link.entry ?? {}
-  const [path, x, y] = routeOf(props)
+  const targetHeight = useEditor((editor) => modelIn(editor).byKey.get(target)?.height ?? 0)
+  const { path, middle, arrow } = routeOf(props, targetHeight)
+  const { lift, room } = data?.course ?? DIRECT
+  const [x, y] = middle
   const text = pillText(entry)
   const classes = [
     verdict && (verdict.taken ? 'taken' : 'dead'),
@@ -64,14 +91,20 @@ export const LinkLine = memo(function LinkLine(props: EdgeProps<LinkEdge>): Reac
       {verdict && <title>{verdict.why}</title>}
       <path className="link-target" d={path} />
       <path className="link-line" d={path} />
-      <path className="link-arrow" d={`M${targetX - 7},${targetY - 4} l7,4 l-7,4 z`} />
+      <path className="link-arrow" d={arrow} />
+      {lift !== 0 && <path className="link-leader" d={`M${middle} v${lift}`} />}
       {text && (
         <EdgeLabelRenderer>
           <button
             type="button"
             tabIndex={-1}
             className={`pill nopan ${classes}`}
-            style={{ transform: `translate(-50%, -50%) translate(${x}px, ${y}px)` }}
+            style={
+              {
+                transform: `translate(-50%, -50%) translate(${x}px, ${y + lift}px)`,
+                '--room': `${room}px`,
+              } as CSSProperties
+            }
             title={verdict?.why ?? text}
             onClick={() => select({ links: [id] })}
           >

@@ -18,7 +18,11 @@ const Face = memo(function Face({ step, severity }: StepNode['data']): ReactNode
   const badges = BADGES.filter(({ key }) => step.entry[key])
   const Problem = severity === 'error' ? CircleAlert : TriangleAlert
   return (
-    <div className={isGateway ? 'card gateway' : 'card'} data-status={mark?.status}>
+    <div
+      className={isGateway ? 'card gateway' : 'card'}
+      data-status={mark?.status}
+      data-failed-items={mark?.hasFailedItems || undefined}
+    >
       <Handle type="target" position={Position.Left} />
       <StepTile definition={step.definition} />
       <div className="card-lines">

@@ -1,21 +1,21 @@
 import { type Edge, type Node, Position } from '@xyflow/react'
 import type { Problem } from '#shared/flow/check.ts'
 import type { Point } from '#shared/flow/schemas.ts'
+import { isSame } from '#shared/value.ts'
 import type { EditorState } from '../editor/store.ts'
 import type { CanvasLink, CanvasStep, Model } from './model.ts'
 import { boxOf } from './operations.ts'
+import { type Course, DIRECT } from './routing.ts'
 
 // React Flow's nodes and edges. One that has not changed stays the same object, so that it is not drawn again.
 
 type Severity = Problem['severity'] | undefined
 
 export type StepNode = Node<{ step: CanvasStep; severity: Severity }, 'step'>
-/** `below` is the height at which a link that runs backwards clears the cards. */
-export type LinkEdge = Edge<{ link: CanvasLink; severity: Severity; below: number }, 'link'>
+export type LinkEdge = Edge<{ link: CanvasLink; severity: Severity; course: Course }, 'link'>
 
 type Sources = Pick<EditorState, 'layout' | 'selection' | 'problems'>
 
-const CLEARANCE = 28
 /** How far a handle's dot stands out from its card. */
 const HANDLE_REACH = 4
 
@@ -58,36 +58,24 @@ export function nodesOf(
 
 export function edgesOf(
   model: Model,
-  { layout, selection, problems }: Sources,
+  { selection, problems }: Sources,
+  courses: ReadonlyMap<string, Course>,
   before: readonly LinkEdge[],
 ): LinkEdge[] {
   const [selected, faulty] = [new Set(selection.links), severities(problems, 'edges')]
-  const boxes = new Map(model.steps.map((step) => [step.key, boxOf(step, layout)]))
-  let loops = 0
-
-  function belowFor({ from, to, entry }: CanvasLink): number {
-    const [source, target] = [boxes.get(from), boxes.get(to)]
-    if (!entry.loop || !source || !target) return Number.NEGATIVE_INFINITY
-    let bottom = Math.max(source.y + source.height, target.y + target.height)
-    const between = [...boxes.values()].filter(({ x, width }) => x + width > target.x && x < source.x + source.width)
-    for (const { y, height } of between.sort((a, b) => a.y - b.y))
-      if (y < bottom + 2 * CLEARANCE) bottom = Math.max(bottom, y + height)
-    return bottom + CLEARANCE * (1 + (loops++ % 3))
-  }
-
   return model.links.map((link, place) => {
-    const [severity, isSelected, below, old] = [
+    const [severity, isSelected, course, old] = [
       faulty.get(link.index),
       selected.has(link.key),
-      belowFor(link),
+      courses.get(link.key) ?? DIRECT,
       before[place],
     ]
-    const isSame =
+    const isSameData =
       old?.id === link.key &&
       old.data?.link.entry === link.entry &&
       old.data.severity === severity &&
-      old.data.below === below
-    if (isSame && old.selected === isSelected) return old
+      isSame(old.data.course, course)
+    if (isSameData && old.selected === isSelected) return old
     const ariaLabel = `Link from ${link.from} to ${link.to}`
     return {
       id: link.key,
@@ -96,7 +84,7 @@ export function edgesOf(
       target: link.to,
       selected: isSelected,
       ariaLabel,
-      data: { link, severity, below },
+      data: { link, severity, course },
     }
   })
 }

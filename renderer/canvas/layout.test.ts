@@ -21,3 +21,18 @@ test('a chain of 5,000 gets a place for each step', () => {
   const places = placeTheRest(chain(Array.from({ length: 5000 }, (_, index) => `s${index}`)))
   expect(new Set(Object.values(places).map(({ x, y }) => `${x} ${y}`)).size).toBe(5000)
 })
+
+test('a step that was laid out earlier stays, and is not covered', () => {
+  expect(placeTheRest(chain(['a', 'b']), { a: { x: 280, y: 10 } })).toEqual({ b: { x: 280, y: 114 } })
+})
+
+test('a long chain with one handler for all its errors stands in plain columns', () => {
+  const ids = Array.from({ length: 200 }, (_, index) => `s${index}`)
+  const edges = ids.flatMap((from, index) => [
+    { from, to: ids[index + 1] ?? 'end' },
+    { from, to: 'mend', error: true },
+  ])
+  const places = placeTheRest(modelOf({ nodes: [...ids, 'end', 'mend'].map((id) => ({ id, type: 'set' })), edges }))
+  expect(ids.map((id) => places[id])).toEqual(ids.map((_, index) => ({ x: index * 280, y: 0 })))
+  expect(places.mend).toEqual({ x: 200 * 280, y: 140 })
+})

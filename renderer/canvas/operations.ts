@@ -4,11 +4,11 @@ import type { Point } from '#shared/flow/schemas.ts'
 import { type StepType, stepDefinitions } from '#shared/steps/registry.ts'
 import { own } from '#shared/value.ts'
 import { type EditorState, edit, select, useEditor } from '../editor/store.ts'
-import { useShownRun } from '../runs/shown-run.ts'
+import { stepIdOf, useShownRun } from '../runs/shown-run.ts'
 import { usePreferences } from '../shell/place.ts'
 import { toast } from '../ui/toasts.tsx'
 import { type Box, CARD, type CanvasStep, COLUMN, clearOf, GATEWAY, type Model, modelOf, snapped } from './model.ts'
-import { bringIntoView, centreOfView } from './viewport.ts'
+import { bringIntoView, centreOfView, focusCanvas } from './viewport.ts'
 
 // What the canvas does to the file.
 
@@ -48,6 +48,7 @@ export function addStep(type: StepType, centre?: Point): void {
   if (!edit([{ type: 'add', list: 'nodes', entry: { id, type, position } }])) return
   select({ steps: [id] })
   useShownRun.setState({ inspects: 'settings' })
+  focusCanvas()
   if (!centre) bringIntoView(id)
 }
 
@@ -58,6 +59,12 @@ export function moveSteps(places: ReadonlyMap<string, Point>, burstName?: string
     return step ? [{ type: 'set', path: ['nodes', step.index, 'position'], value: snapped(place) }] : []
   })
   edit(moves, burstName)
+}
+
+export function nudgeSelection(by: Point): void {
+  const { byKey } = currentModel()
+  const steps = useEditor.getState().selection.steps.flatMap((key) => byKey.get(key) ?? [])
+  moveSteps(new Map(steps.map((step) => [step.key, { x: boxOf(step).x + by.x, y: boxOf(step).y + by.y }])), 'nudge')
 }
 
 function leadsTo({ links }: Model, start: string, goal: string): boolean {
@@ -82,6 +89,7 @@ export function linkSteps(from: string, to: string): void {
   const link =
     twin ?? (goesBack || model.byKey.get(from)?.definition?.gateway ? currentModel().links.at(-1) : undefined)
   if (link) select({ links: [link.key] })
+  focusCanvas()
 }
 
 export function deleteSelection(): void {
@@ -98,15 +106,17 @@ export function deleteSelection(): void {
     },
   ])
   if (isDeleted) select({})
+  focusCanvas()
 }
 
 export function selectAll(): void {
   select({ steps: currentModel().steps.map(({ key }) => key) })
+  focusCanvas()
 }
 
 /** From a row of the run panel, which may be an item, a round, or a step of a called workflow. */
 export function selectStepOfRun(path: string): void {
-  const [id = ''] = path.split(/[@[#/]/)
+  const id = stepIdOf(path)
   select({ steps: [id] })
   useShownRun.setState({ picked: path, inspects: 'run' })
   usePreferences.setState({ isInspectorOpen: true })

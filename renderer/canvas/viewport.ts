@@ -1,10 +1,31 @@
-import type { ReactFlowInstance } from '@xyflow/react'
+import type { FitViewOptions, ReactFlowInstance } from '@xyflow/react'
 import type { Point } from '#shared/flow/schemas.ts'
+import type { Box } from './model.ts'
 
 // The canvas's view, for code outside it.
 
 const MARGIN = 32
 export const FIT = { padding: '32px', maxZoom: 1 } as const
+
+/** Below this zoom a card shows only its icon, title and status. */
+export const FAR_ZOOM = 0.5
+const LEAST_OPENING_ZOOM = 0.4
+const READABLE_ZOOM = 0.8
+/** About what the rail, the panes and the bars take of the window. */
+const SURROUND = { width: 540, height: 80 }
+
+/** The whole workflow if it can be read so, and otherwise its first steps. */
+export function openingFit(boxes: readonly (Box & { id: string })[]): FitViewOptions {
+  const [first] = boxes.toSorted((a, b) => a.x - b.x || a.y - b.y)
+  if (!first) return FIT
+  const [width, height] = [innerWidth - SURROUND.width, innerHeight - SURROUND.height]
+  const top = boxes.reduce((least, { y }) => Math.min(least, y), first.y)
+  const fits = (box: Box, zoom: number, from: number): boolean =>
+    (box.x + box.width - first.x) * zoom <= width && (Math.abs(box.y - from) + box.height) * zoom <= height
+  if (boxes.every((box) => fits(box, LEAST_OPENING_ZOOM, top))) return FIT
+  const nodes = boxes.filter((box) => box === first || fits(box, READABLE_ZOOM, first.y))
+  return { ...FIT, nodes, maxZoom: READABLE_ZOOM }
+}
 
 let mounted: { flow: ReactFlowInstance; element: HTMLElement } | undefined
 
@@ -35,6 +56,14 @@ export function attachViewport(flow: ReactFlowInstance, element: HTMLElement): (
   }
 }
 
+export function focusCanvas(): void {
+  mounted?.element.focus({ preventScroll: true })
+}
+
+export function canvasHasFocus(): boolean {
+  return mounted?.element.contains(document.activeElement) ?? false
+}
+
 function motion(): { duration: number } {
   return { duration: matchMedia('(prefers-reduced-motion: reduce)').matches ? 0 : 160 }
 }
@@ -59,13 +88,17 @@ export function centreOfView(): Point {
   return mounted?.flow.screenToFlowPosition({ x: x + width / 2, y: y + height / 2 }) ?? { x: 0, y: 0 }
 }
 
-/** Pans no further than it must to show a step. */
+/** Pans no further than it must to show a step, and zooms in if it could not be read. */
 export function bringIntoView(key: string): void {
   // A step that was just added is on the canvas by the next frame.
   requestAnimationFrame(() => {
     const node = mounted?.flow.getNode(key)
     if (!mounted || !node) return
     const { x, y, zoom } = mounted.flow.getViewport()
+    if (zoom < FAR_ZOOM) {
+      void mounted.flow.fitView({ nodes: [node], maxZoom: READABLE_ZOOM, ...motion() })
+      return
+    }
     const shift = (start: number, length: number, room: number): number =>
       Math.max(MARGIN - start, Math.min(0, room - MARGIN - start - length))
     const dx = shift(x + node.position.x * zoom, (node.width ?? 0) * zoom, mounted.element.clientWidth)

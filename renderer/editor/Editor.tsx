@@ -1,7 +1,8 @@
 import { ReactFlowProvider } from '@xyflow/react'
-import { lazy, type ReactNode, Suspense, useEffect, useRef } from 'react'
+import { lazy, type ReactNode, Suspense, useEffect, useRef, useState } from 'react'
 import { Group, Panel, Separator } from 'react-resizable-panels'
 import { useShallow } from 'zustand/shallow'
+import { hasEnded } from '#shared/run/events.ts'
 import { useCall } from '../api.ts'
 import { Canvas } from '../canvas/Canvas.tsx'
 import { selectStepOfRun } from '../canvas/operations.ts'
@@ -17,18 +18,22 @@ import './editor.css'
 
 const YamlView = lazy(() => import('./YamlView.tsx'))
 
-/** Shows a run of this workflow that is under way, wherever it was started, but only once: the panel may be closed. */
+/** Shows a run that was under way on opening if none was chosen, and after that only runs that start later. */
 function ShowsRunUnderWay({ file }: { file: OpenFile }): ReactNode {
-  const { data: underWay } = useCall('runs.underWay', file, 'runs')
-  const seen = useRef(new Set<string>())
+  const { data: underWay } = useCall('runs.underWay', file)
+  const latest = useCall('runs.list', { ...file, limit: 1 }, 'runs').data?.[0]
+  const [openedAt] = useState(Date.now)
+  const seen = useRef<string>(undefined)
   useEffect(() => {
-    if (!underWay || seen.current.has(underWay)) return
-    // A run that was asked for by name, as from a notification, comes before one that was merely there.
-    const isChosen =
-      seen.current.size === 0 && useShownRun.getState().id !== undefined && !useShownRun.getState().reading
-    seen.current.add(underWay)
-    if (!isChosen && !canStop()) showRun(underWay)
+    if (underWay && !useShownRun.getState().id) showRun(underWay)
   }, [underWay])
+  useEffect(() => {
+    // Once for each run, since the panel may be closed.
+    if (!latest || latest.started < openedAt || latest.run === seen.current) return
+    seen.current = latest.run
+    const { id, reading } = useShownRun.getState()
+    if (!hasEnded(latest.status) && (!id || (reading && !canStop()))) showRun(latest.run)
+  }, [latest, openedAt])
   return null
 }
 

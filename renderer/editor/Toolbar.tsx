@@ -25,8 +25,13 @@ function ProblemsMenu(): ReactNode {
   if (problems.length === 0) return null
   const hasError = problems.some(isError)
   const trigger = (
-    <Button look="quiet" className={hasError ? 'is-error' : 'is-warning'} icon={hasError ? CircleAlert : TriangleAlert}>
-      {counted(problems.length, 'problem')}
+    <Button
+      look="quiet"
+      className={hasError ? 'is-error' : 'is-warning'}
+      icon={hasError ? CircleAlert : TriangleAlert}
+      aria-label={counted(problems.length, 'problem')}
+    >
+      <span className="when-wide">{counted(problems.length, 'problem')}</span>
     </Button>
   )
   return (
@@ -67,7 +72,9 @@ export function Toolbar({ file }: { file: OpenFile }): ReactNode {
   return (
     <header className="bar toolbar">
       <IconButton icon={ChevronLeft} {...commandProps('view.workflows')} />
-      <h1 className="one-line">{file.name}</h1>
+      <h1 className="one-line" title={file.name}>
+        {file.name}
+      </h1>
       {isUnsaved && <span className="unsaved" role="img" aria-label="Unsaved changes" />}
       <WorkflowMenu
         name={file.name}
@@ -76,8 +83,10 @@ export function Toolbar({ file }: { file: OpenFile }): ReactNode {
       <Segments label="View" value={pane} choices={PANES} onChange={(chosen) => useEditor.setState({ pane: chosen })} />
       <span className="grow" />
       <ProblemsMenu />
-      <IconButton icon={Undo2} disabled={!canUndo} {...commandProps('edit.undo')} />
-      <IconButton icon={Redo2} disabled={!canRedo} {...commandProps('edit.redo')} />
+      <span className="row when-wide">
+        <IconButton icon={Undo2} disabled={!canUndo} {...commandProps('edit.undo')} />
+        <IconButton icon={Redo2} disabled={!canRedo} {...commandProps('edit.redo')} />
+      </span>
       <PastRuns file={file} />
       <CommandButton id="workflow.save" disabled={!isUnsaved} />
       <CommandButton id="run.start" look="primary" icon={Play} />

@@ -9,22 +9,24 @@ export interface Question {
   name: string
   text: string
   facts: WorkspaceFacts
+  /** Steps that were laid out earlier stay where they are. */
+  placed: Record<string, Point>
 }
 
 export interface Analysis extends Pick<Checked, 'problems' | 'effects'> {
   /** Undefined if the text does not parse. */
   document: FlowDocument | undefined
-  /** For the steps that have no position in the file. */
+  /** For the steps that have no place yet. */
   layout: Record<string, Point>
 }
 
-export async function analyse({ name, text, facts }: Question): Promise<Analysis> {
+export async function analyse({ name, text, facts, placed }: Question): Promise<Analysis> {
   const parsed = parseWorkflowFile(text)
   const { workflow, problems, effects } = await checkWorkflow(name, parsed, facts)
   const document = workflow && documentOf(text, parsed)
   const model = document && modelOf(document.data)
-  const layout = model?.steps.some(({ position }) => !position)
-    ? (await import('../canvas/layout.ts')).placeTheRest(model)
+  const layout = model?.steps.some(({ key, position }) => !position && !Object.hasOwn(placed, key))
+    ? (await import('../canvas/layout.ts')).placeTheRest(model, placed)
     : {}
   return { document, problems, effects, layout }
 }

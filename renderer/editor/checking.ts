@@ -7,15 +7,30 @@ import { useEditor } from './store.ts'
 const PAUSE_MS = 200
 
 let worker: Worker | undefined
+const awaiting = new Set<(error: Error) => void>()
+
+function startWorker(): Worker {
+  const started = new Worker(new URL('./analysis.worker.ts', import.meta.url), { type: 'module' })
+  started.onerror = (event) => {
+    // The next question starts another.
+    started.terminate()
+    worker = undefined
+    for (const reject of awaiting) reject(new Error(`The workflow could not be checked. ${event.message ?? ''}`.trim()))
+    awaiting.clear()
+  }
+  return started
+}
 
 /** The whole parse and the check, off the window's thread. */
 export function askWorker(question: Question): Promise<Analysis> {
-  worker ??= new Worker(new URL('./analysis.worker.ts', import.meta.url), { type: 'module' })
+  worker ??= startWorker()
   const { port1, port2 } = new MessageChannel()
   worker.postMessage(question, [port2])
-  return new Promise((resolve) => {
+  return new Promise((resolve, reject) => {
+    awaiting.add(reject)
     port1.onmessage = ({ data }) => {
       port1.close()
+      awaiting.delete(reject)
       resolve(data)
     }
   })
@@ -36,9 +51,9 @@ function keepingIdentity(next: FlowDocument, before: FlowDocument | undefined): 
 }
 
 export async function checkNow(): Promise<void> {
-  const { file, text, facts } = useEditor.getState()
+  const { file, text, facts, layout: placed } = useEditor.getState()
   if (!file) return
-  const { document, layout, problems, effects } = await askWorker({ name: file.name, text, facts })
+  const { document, layout, problems, effects } = await askWorker({ name: file.name, text, facts, placed })
   const editor = useEditor.getState()
   if (editor.file !== file || editor.text !== text) return
   const isNew = document && editor.document?.text !== text
@@ -46,8 +61,8 @@ export async function checkNow(): Promise<void> {
     problems: isSame(problems as never, editor.problems as never) ? editor.problems : problems,
     effects,
     parses: document !== undefined,
-    // Steps that were laid out earlier stay where they are.
-    ...(isNew && { document: keepingIdentity(document, editor.document), layout: { ...layout, ...editor.layout } }),
+    ...(isNew && { document: keepingIdentity(document, editor.document) }),
+    ...(Object.keys(layout).length > 0 && { layout: { ...layout, ...editor.layout } }),
   })
 }
 

@@ -1,7 +1,8 @@
+import { messageOf } from '#shared/errors.ts'
 import { isSame } from '#shared/value.ts'
 import { call, inTurn } from '../api.ts'
 import { askWorker } from './checking.ts'
-import { CLOSED, endBurst, type History, type OpenFile, setText, useEditor } from './store.ts'
+import { CLOSED, type EditorState, endBurst, type History, type OpenFile, setText, useEditor } from './store.ts'
 
 // The open workflow and its file: opening, drafts, saving, and changes made elsewhere.
 
@@ -9,27 +10,29 @@ import { CLOSED, endBurst, type History, type OpenFile, setText, useEditor } fro
 const histories = new Map<string, History & { text: string }>()
 const keyOf = ({ workspace, name }: OpenFile): string => `${workspace}/${name}`
 
+/** Counts the closings, each of which overtakes an opening that is under way. */
+let closings = 0
+
 export function closeFile(): void {
+  closings += 1
   const { file, text, past, future } = useEditor.getState()
   if (file) histories.set(keyOf(file), { text, past, future })
   endBurst()
   useEditor.setState(CLOSED)
 }
 
-export async function openFile(file: OpenFile): Promise<void> {
+async function readFile(file: OpenFile): Promise<Partial<EditorState> | undefined> {
   const [{ text: onDisk, draft }, facts] = await Promise.all([
     call('workflows.read', file),
     call('workflows.facts', { workspace: file.workspace }),
   ])
   const text = draft?.text ?? onDisk
-  if (text === null) throw new Error(`There is no workflow ${file.name} any more.`)
+  if (text === null) return undefined
   const saved = draft && onDisk !== text ? draft.base : text
-  const analysis = await askWorker({ name: file.name, text, facts })
+  const analysis = await askWorker({ name: file.name, text, facts, placed: {} })
   const parses = analysis.document !== undefined
-
-  closeFile()
   const history = histories.get(keyOf(file))
-  useEditor.setState({
+  return {
     ...(history?.text === text && history),
     ...analysis,
     file,
@@ -40,7 +43,19 @@ export async function openFile(file: OpenFile): Promise<void> {
     onDisk: onDisk === saved ? undefined : onDisk,
     pane: parses ? 'canvas' : 'yaml',
     reveal: parses ? undefined : analysis.problems[0],
-  })
+  }
+}
+
+export type Opening = { outcome: 'opened' | 'missing' | 'overtaken' } | { outcome: 'unreadable'; fault: string }
+
+export async function openFile(file: OpenFile): Promise<Opening> {
+  closeFile()
+  const turn = closings
+  const read = await readFile(file).catch(messageOf)
+  if (turn !== closings) return { outcome: 'overtaken' }
+  if (typeof read === 'string') return { outcome: 'unreadable', fault: read }
+  if (read) useEditor.setState(read)
+  return { outcome: read ? 'opened' : 'missing' }
 }
 
 // Every change is sent at once, so that a kill a moment later loses nothing.

@@ -4,6 +4,13 @@ import { Message } from '../ui/Message.tsx'
 import { clockTime } from '../ui/time.ts'
 import { VirtualList } from '../ui/VirtualList.tsx'
 
+/** Paths count items and rounds from 0, and people from 1. */
+function placeOf(path: string): string {
+  return path
+    .replace(/\[(\d+)\]/g, (_, index: string) => ` item ${Number(index) + 1}`)
+    .replace(/@(\d+)/g, (_, visit: string) => ` round ${Number(visit) + 1}`)
+}
+
 /** The log grows in place, so `count` comes with it. */
 export function EventsTab({ log, count }: { log: readonly LogEntry[]; count: number }): ReactNode {
   return (
@@ -13,7 +20,7 @@ export function EventsTab({ log, count }: { log: readonly LogEntry[]; count: num
         return (
           <div className="event-row">
             <span className="muted figures">{clockTime(at)}</span>
-            <span className="mono one-line">{step}</span>
+            <span className="mono one-line">{step && placeOf(step)}</span>
             <span className={type.endsWith('failed') ? 'one-line is-error' : 'one-line'} title={message}>
               <Message>{message}</Message>
             </span>

@@ -48,7 +48,9 @@ function RunDialog({ file, fields, onClose }: { file: OpenFile; fields: InputFie
     setFaults(found)
     if (found.size > 0) return false
     if (!(await save())) throw new Error('The file has changed on disk. Compare the two versions first.')
-    showRun(await call('runs.start', { ...file, input: typed.input, inputs }))
+    const started = await call('runs.start', { ...file, input: typed.input, inputs })
+    if (useEditor.getState().file !== file) return true
+    showRun(started)
     usePreferences.setState({ isRunPanelFolded: false })
     return true
   }
@@ -79,8 +81,10 @@ function RunDialog({ file, fields, onClose }: { file: OpenFile; fields: InputFie
 }
 
 export async function askToRun(): Promise<void> {
+  const asked = useEditor.getState().file
   await checkNow()
   const { file, problems, document } = useEditor.getState()
+  if (file !== asked) return
   const errors = problems.filter(isError)
   if (errors[0]) {
     showProblem(errors[0])

@@ -16,6 +16,7 @@ import { dayAndTime, useNow } from '../ui/time.ts'
 import { toast } from '../ui/toasts.tsx'
 import { EventsTab } from './EventsTab.tsx'
 import { Failure } from './Failure.tsx'
+import { failedItems } from './marks.ts'
 import { RunOutput } from './StepDetail.tsx'
 import { StepsTab } from './StepsTab.tsx'
 import { StreamTab } from './StreamTab.tsx'
@@ -29,9 +30,12 @@ function Headline({ run }: { run: Run }): ReactNode {
   const { status, root, start } = run
   const now = useNow(status === 'running')
   const wakeAt = status === 'waiting' ? nextWake(run, ({ task }) => !task) : undefined
+  const failed = root.steps.reduce((sum, work) => sum + failedItems(work), 0)
   const figures = [
     status === 'waiting'
-      ? wakeAt && `until ${dayAndTime(wakeAt)}`
+      ? openTasks(run).length > 0
+        ? 'for you'
+        : wakeAt && `until ${dayAndTime(wakeAt)}`
       : formatDuration(Math.max(0, (root.ended ?? now) - start.at)),
     root.usage.cost_usd === null ? 'cost unknown' : formatCost(root.usage.cost_usd),
   ]
@@ -40,9 +44,12 @@ function Headline({ run }: { run: Run }): ReactNode {
       <StatusGlyph status={status} />
       <strong role="status">
         {statusName(status)}
-        {status !== 'done' && ` ${root.steps.filter(isOver).length}/${root.steps.length}`}
+        {!hasEnded(status) && ` ${root.steps.filter(isOver).length}/${root.steps.length}`}
       </strong>
-      <span className="muted one-line">{figures.filter(Boolean).join(' · ')}</span>
+      {failed > 0 && <span className="is-error one-line">{counted(failed, 'item')} failed</span>}
+      <span className={failed > 0 ? 'muted one-line when-wide' : 'muted one-line'}>
+        {figures.filter(Boolean).join(' · ')}
+      </span>
     </div>
   )
 }
@@ -55,8 +62,8 @@ function CopyMenu({ run }: { run: string }): ReactNode {
   return (
     <Menu
       trigger={
-        <Button look="quiet" icon={Copy}>
-          Copy the receipt
+        <Button look="quiet" icon={Copy} aria-label="Copy the receipt">
+          <span className="when-wide">Copy the receipt</span>
         </Button>
       }
     >
@@ -96,6 +103,7 @@ export function RunPanel({ isFolded, onClose, onPick }: RunPanelProps): ReactNod
   if (!reading) return null
   const { run, log } = reading
   const error = run.root.phase === 'ended' && run.root.outcome?.error
+  const culprit = error ? run.root.steps.find(({ node }) => error.startsWith(`Step "${node.step.id}"`)) : undefined
 
   return (
     <Tabs.Root
@@ -131,7 +139,7 @@ export function RunPanel({ isFolded, onClose, onPick }: RunPanelProps): ReactNod
       {!isFolded && (
         <>
           <WaitingTasks run={run} />
-          {error && <Failure error={error} />}
+          {error && <Failure error={error} onShowStep={culprit && (() => onPick(culprit.path))} />}
           <Tabs.Content key={run.start.run} className="run-tab" value={tab} tabIndex={-1}>
             {tab === 'Steps' && <StepsTab run={run} onPick={onPick} />}
             {tab === 'Events' && <EventsTab log={log} count={log.length} />}

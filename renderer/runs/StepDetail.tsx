@@ -5,14 +5,15 @@ import { titleOf } from '#shared/flow/workflow.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import { type Run, statusOf, type Work } from '#shared/run/state.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
-import { clipped } from '#shared/wording.ts'
+import { clipped, counted } from '#shared/wording.ts'
 import { call, useCall } from '../api.ts'
 import { textOf } from '../canvas/model.ts'
 import { Message } from '../ui/Message.tsx'
-import { Empty } from '../ui/Notice.tsx'
+import { Empty, Notice } from '../ui/Notice.tsx'
 import { StatusGlyph, statusName } from '../ui/StatusGlyph.tsx'
 import { toast } from '../ui/toasts.tsx'
 import { Failure } from './Failure.tsx'
+import { failedItems } from './marks.ts'
 import { labelOf } from './step-rows.ts'
 import { ValueView } from './ValueView.tsx'
 
@@ -80,6 +81,7 @@ const WHY_NOT_RUN = { pending: 'The run has not reached this step.', skipped: 'N
 /** What one step, item or round got and gave. */
 export function StepDetail({ run, work }: { run: Run; work: Work }): ReactNode {
   const status = statusOf(work)
+  const failed = failedItems(work)
   const place = [
     titleOf(work.node.step),
     ...(work.index !== undefined || work.visit > 0 ? [labelOf({ work, isRound: true })] : []),
@@ -92,6 +94,11 @@ export function StepDetail({ run, work }: { run: Run; work: Work }): ReactNode {
         <span className="muted one-line">{place.join(' › ')}</span>
       </div>
       {work.error && <Failure error={work.error} />}
+      {failed > 0 && (
+        <Notice tone="warning">
+          {`${failed} of ${counted(work.list?.count ?? 0, 'item')} failed. Open this step in the run panel to see which.`}
+        </Notice>
+      )}
       {work.started === undefined ? (
         <p className="muted">{WHY_NOT_RUN[status === 'skipped' ? status : 'pending']}</p>
       ) : (

@@ -6,7 +6,7 @@ import { formatCost } from '#shared/wording.ts'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { clockTime, useNow } from '../ui/time.ts'
 import { VirtualList } from '../ui/VirtualList.tsx'
-import { progressOf } from './marks.ts'
+import { failedItems, progressOf } from './marks.ts'
 import { useShownRun } from './shown-run.ts'
 import { labelOf, stepRows } from './step-rows.ts'
 
@@ -59,7 +59,7 @@ export function StepsTab({ run, onPick }: { run: Run; onPick(path: string): void
           <span className="row" style={{ paddingLeft: depth * 20 }}>
             <StatusGlyph status={status} />
             <span className="one-line step-name">{label}</span>
-            <span className="one-line muted">{note}</span>
+            <span className={failedItems(work) > 0 ? 'one-line is-error' : 'one-line muted'}>{note}</span>
           </span>
           <Figures part={work} isLive={status === 'running'} />
         </button>

@@ -2,13 +2,15 @@ import { formatDuration } from '#shared/duration.ts'
 import { type Part, type Run, type StepStatus, statusOf, type Verdict, type Work } from '#shared/run/state.ts'
 import { counted, formatCost } from '#shared/wording.ts'
 import { linkKeys } from '../canvas/model.ts'
-import { dayAndTime } from '../ui/time.ts'
+import { shortMoment } from '../ui/time.ts'
 
 // What a run puts on the canvas.
 
 export interface StepMark {
   status: StepStatus
   line: string
+  /** It is done, but only because it keeps going when an item fails. */
+  hasFailedItems: boolean
 }
 
 export interface Marks {
@@ -21,13 +23,27 @@ export const NO_MARKS: Marks = { steps: new Map(), links: new Map() }
 function waitingLine(run: Run, work: Work): string {
   const isInside = (part: Part | undefined): boolean => part !== undefined && (part === work || isInside(part.parent))
   const wait = work.phase === 'blocked' ? work.wait : run.waiting.values().find(isInside)?.wait
-  return wait?.task ? 'Needs you' : wait?.wakeAt ? `Until ${dayAndTime(wait.wakeAt)}` : 'Waiting'
+  return wait?.task ? 'Needs you' : wait?.wakeAt ? `Until ${shortMoment(wait.wakeAt)}` : 'Waiting'
 }
 
-/** `3/8`, and the round of a loop. */
-export function progressOf({ list, visit, phase }: Work): string[] {
+export function failedItems({ list, node }: Work): number {
+  return list && node.step.keep_going ? list.items.filter(({ phase }) => phase === 'failed').length : 0
+}
+
+/** A card has room for few words, and the reason matters more than the path before it. */
+function reasonOf(error: string): string {
+  const reason = /^[^:\n]* cannot be \w+: (.+)/s.exec(error)?.[1]
+  return reason ? `${reason.charAt(0).toUpperCase()}${reason.slice(1)}` : error
+}
+
+/** `3/8`, the items that failed, and the round of a loop. */
+export function progressOf(work: Work): string[] {
+  const { list, visit, phase } = work
+  const failed = failedItems(work)
+  const whole = list && (failed > 0 ? `${failed} of ${list.count} failed` : counted(list.count, 'item'))
   return [
-    list && (phase === 'done' ? counted(list.count, 'item') : `${list.settled}/${list.count}`),
+    list && (phase === 'done' ? whole : `${list.settled}/${list.count}`),
+    phase !== 'done' && failed > 0 && `${failed} failed`,
     visit > 0 && `round ${visit + 1}`,
   ].flatMap((part) => part || [])
 }
@@ -35,7 +51,9 @@ export function progressOf({ list, visit, phase }: Work): string[] {
 function lineOf(run: Run, work: Work, status: StepStatus): string {
   const { started = 0, ended = started } = work
   const cost = work.models ? [work.usage.cost_usd === null ? 'cost unknown' : formatCost(work.usage.cost_usd)] : []
-  if (status === 'failed') return work.error ?? ''
+  if (status === 'failed') return reasonOf(work.error ?? '')
+  if (status === 'done' && failedItems(work) > 0)
+    return [...progressOf(work), formatDuration(ended - started), ...cost].join(' · ')
   if (status === 'done') return [formatDuration(ended - started), ...cost, ...progressOf(work)].join(' · ')
   if (status === 'waiting') return [waitingLine(run, work), ...progressOf(work)].join(' · ')
   if (status === 'running')
@@ -55,7 +73,12 @@ export function marksOf(run: Run, before: Marks): Marks {
     const { id } = work.node.step
     const status = statusOf(work)
     const [line, old] = [lineOf(run, work, status), before.steps.get(id)]
-    return [id, old?.status === status && old.line === line ? old : { status, line }]
+    return [
+      id,
+      old?.status === status && old.line === line
+        ? old
+        : { status, line, hasFailedItems: status === 'done' && failedItems(work) > 0 },
+    ]
   })
 
   const keyOf = linkKeys()

@@ -69,3 +69,8 @@ export async function stopShownRun(): Promise<void> {
   const { id } = useShownRun.getState()
   if (id) await call('runs.stop', { run: id })
 }
+
+/** The step of the workflow itself that a path lies in: it may name an item, a round, or a step of a called workflow. */
+export function stepIdOf(path: string): string {
+  return path.split(/[@[#/]/, 1)[0] ?? ''
+}

@@ -1,15 +1,18 @@
 import { Inbox, type LucideIcon, ReceiptText, Settings, Workflow } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useCall } from '../api.ts'
+import { useEditor } from '../editor/store.ts'
 import { RunsView } from '../runs/RunsView.tsx'
 import { SettingsView } from '../settings/SettingsView.tsx'
 import { Studio } from '../studio/Studio.tsx'
 import { TasksView } from '../tasks/TasksView.tsx'
 import { OpenDialog } from '../ui/dialogs.tsx'
+import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
 import { Toasts } from '../ui/toasts.tsx'
 import { showView, showWorkflowList } from './navigation.ts'
 import { usePlace, type View } from './place.ts'
 import { StatusBar } from './StatusBar.tsx'
+import { Unopened } from './Unopened.tsx'
 import './shell.css'
 
 const VIEWS: Record<View, { label: string; icon: LucideIcon; Content(): ReactNode }> = {
@@ -38,7 +41,8 @@ function Rail({ current, tasks }: { current: View; tasks: number }): ReactNode {
 }
 
 export function App(): ReactNode {
-  const { workspaces, view } = usePlace()
+  const { workspaces, view, unopened } = usePlace()
+  const openName = useEditor(({ file }) => file?.name)
   const { data: tasks = 0 } = useCall('tasks.count', {}, 'tasks')
   const { Content } = VIEWS[view]
   return (
@@ -47,7 +51,9 @@ export function App(): ReactNode {
         <>
           <Rail current={view} tasks={tasks} />
           <main key={workspaces.current}>
-            <Content />
+            <ErrorBoundary key={view === 'studio' ? `/${openName ?? ''}` : view}>
+              {view === 'studio' && unopened ? <Unopened {...unopened} /> : <Content />}
+            </ErrorBoundary>
           </main>
           <StatusBar workspaces={workspaces} tasks={tasks} />
         </>

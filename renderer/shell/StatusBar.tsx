@@ -9,6 +9,8 @@ import { goTo, openWorkspace, showView } from './navigation.ts'
 import { folderName } from './place.ts'
 
 const MOST_RUNS_SHOWN = 3
+const LATEST_RUNS = 20
+const SHORT_WAIT_MS = 10 * 60 * 1000
 
 function WorkspaceMenu({ current, recent }: Workspaces): ReactNode {
   const trigger = (
@@ -37,18 +39,25 @@ function WorkspaceMenu({ current, recent }: Workspaces): ReactNode {
   )
 }
 
-function RunsUnderWay(): ReactNode {
-  const { data: running = [] } = useCall('runs.running', {}, 'runs')
+function RunsUnderWay({ current }: { current: string }): ReactNode {
+  const { data: driven = [] } = useCall('runs.running', {}, 'runs')
+  const { data: latest = [] } = useCall('runs.list', { workspace: current, limit: LATEST_RUNS }, 'runs')
+  // A run that goes on by itself in a moment is under way to whoever watches it.
+  const pausing = latest.filter(
+    ({ run, wakeAt }) =>
+      wakeAt !== null && wakeAt < Date.now() + SHORT_WAIT_MS && !driven.some((other) => other.run === run),
+  )
+  const running = [...driven, ...pausing]
   return (
     <>
-      {running.slice(0, MOST_RUNS_SHOWN).map(({ run, workspace, workflow, stepsOver, steps }) => (
+      {running.slice(0, MOST_RUNS_SHOWN).map(({ run, workspace, workflow, status, stepsOver, steps }) => (
         <button
           key={run}
           type="button"
           className="figures"
           onClick={() => goTo({ view: 'run', workspace, workflow, run })}
         >
-          <StatusGlyph status="running" />/{workflow} {stepsOver}/{steps}
+          <StatusGlyph status={status} />/{workflow} {stepsOver}/{steps}
         </button>
       ))}
       {running.length > MOST_RUNS_SHOWN && <span>and {running.length - MOST_RUNS_SHOWN} more</span>}
@@ -61,7 +70,7 @@ export function StatusBar({ workspaces, tasks }: { workspaces: Workspaces; tasks
   return (
     <footer className="status-bar">
       <WorkspaceMenu {...workspaces} />
-      <RunsUnderWay />
+      <RunsUnderWay current={workspaces.current} />
       {tasks > 0 && (
         <button type="button" className="needs-you" onClick={() => showView('tasks')}>
           <StatusGlyph status="waiting" />

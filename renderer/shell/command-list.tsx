@@ -1,12 +1,14 @@
 import { deleteSelection, selectAll } from '../canvas/operations.ts'
-import { fitView } from '../canvas/viewport.ts'
+import { canvasHasFocus, fitView } from '../canvas/viewport.ts'
 import { save } from '../editor/file.ts'
 import { redo, undo, useEditor } from '../editor/store.ts'
 import { askToRun } from '../runs/RunDialog.tsx'
 import { canStop, stopShownRun } from '../runs/shown-run.ts'
 import { NewDialog } from '../studio/NewDialog.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
+import { CommandPalette } from './CommandPalette.tsx'
 import type { Command } from './commands.ts'
+import { commitField } from './fields.ts'
 import { openWorkspace, showView, showWorkflowList } from './navigation.ts'
 import { usePlace, usePreferences } from './place.ts'
 
@@ -17,6 +19,13 @@ function flip(preference: 'isPaletteOpen' | 'isInspectorOpen' | 'isRunPanelFolde
   return () => usePreferences.setState((preferences) => ({ [preference]: !preferences[preference] }))
 }
 
+function afterCommitting(run: () => unknown): () => unknown {
+  return () => {
+    commitField()
+    return run()
+  }
+}
+
 export const COMMANDS: Record<string, Command> = {
   'workflow.new': {
     menu: 'File',
@@ -25,15 +34,16 @@ export const COMMANDS: Record<string, Command> = {
     run: () => openDialog((close) => <NewDialog onClose={close} />),
   },
   'workspace.open': { menu: 'File', label: 'Open a folder', keys: 'Mod+O', run: () => openWorkspace() },
-  'workflow.save': { menu: 'File', label: 'Save', keys: 'Mod+S', when: inEditor, run: save },
+  'workflow.save': { menu: 'File', label: 'Save', keys: 'Mod+S', when: inEditor, run: afterCommitting(save) },
   'view.settings': { menu: 'File', label: 'Settings', keys: 'Mod+,', run: () => showView('settings') },
 
-  'edit.undo': { menu: 'Edit', label: 'Undo', keys: 'Mod+Z', when: inEditor, run: undo },
-  'edit.redo': { menu: 'Edit', label: 'Redo', keys: 'Mod+Shift+Z', when: inEditor, run: redo },
+  'edit.undo': { menu: 'Edit', label: 'Undo', keys: 'Mod+Z', fieldAction: 'undo', when: inEditor, run: undo },
+  'edit.redo': { menu: 'Edit', label: 'Redo', keys: 'Mod+Shift+Z', fieldAction: 'redo', when: inEditor, run: redo },
   'canvas.delete': {
     menu: 'Edit',
     label: 'Delete the selection',
     keys: 'Delete',
+    keysWhen: canvasHasFocus,
     when: onCanvas,
     run: deleteSelection,
   },
@@ -42,10 +52,17 @@ export const COMMANDS: Record<string, Command> = {
     label: 'Select all steps',
     keys: 'Mod+A',
     inFields: false,
+    fieldAction: 'selectAll',
     when: onCanvas,
     run: selectAll,
   },
 
+  'view.commands': {
+    menu: 'View',
+    label: 'Find a command or a workflow',
+    keys: 'Mod+K',
+    run: () => openDialog((close) => <CommandPalette onClose={close} />),
+  },
   'view.workflows': { menu: 'View', label: 'All workflows', keys: 'Mod+1', run: showWorkflowList },
   'view.tasks': { menu: 'View', label: 'Tasks', keys: 'Mod+2', run: () => showView('tasks') },
   'view.runs': { menu: 'View', label: 'Runs', keys: 'Mod+3', run: () => showView('runs') },
@@ -79,6 +96,6 @@ export const COMMANDS: Record<string, Command> = {
   },
   'canvas.fit': { menu: 'View', label: 'Fit the workflow in view', keys: 'Shift+F', when: onCanvas, run: fitView },
 
-  'run.start': { menu: 'Run', label: 'Run', keys: 'Mod+Enter', when: inEditor, run: askToRun },
+  'run.start': { menu: 'Run', label: 'Run', keys: 'Mod+Enter', when: inEditor, run: afterCommitting(askToRun) },
   'run.stop': { menu: 'Run', label: 'Stop', keys: 'Mod+.', when: canStop, run: stopShownRun },
 }

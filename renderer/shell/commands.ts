@@ -1,14 +1,19 @@
 import type { MenuEntry } from '#shared/api.ts'
 import { toastFault } from '../ui/toasts.tsx'
+import { actOnField, type FieldAction, hasOwnUndo, isInField } from './fields.ts'
 
 export interface Command extends Omit<MenuEntry, 'id'> {
   /** Its keys work while a field has the focus too. Keys with Mod do unless this is false. */
   inFields?: boolean
+  /** What it does to a field instead. */
+  fieldAction?: FieldAction
+  /** A further condition for its keys, which a button that stands for it need not meet. */
+  keysWhen?(): boolean
   when?(): boolean
   run(): unknown
 }
 
-/** The one list behind the menus, the keys and the tooltips. */
+/** The one list behind the menus, the keys, the tooltips and the palette. */
 const commands = new Map<string, Command>()
 
 export function defineCommands(defined: Record<string, Command>): void {
@@ -26,6 +31,20 @@ export async function runCommand(id: string): Promise<void> {
   } catch (error) {
     toastFault(error)
   }
+}
+
+/** Those that can be run now. */
+export function availableCommands(): string[] {
+  return [...commands].filter(([, { when }]) => when?.() ?? true).map(([id]) => id)
+}
+
+const isCovered = (): boolean => document.querySelector('[role=dialog], [role=menu]') !== null
+
+/** macOS sends the keys that the page leaves alone through the menu, so the same care is due as with keys. */
+export async function runFromMenu(id: string): Promise<void> {
+  const { fieldAction, keysWhen } = commands.get(id) ?? {}
+  if (fieldAction && isInField() && (await actOnField(fieldAction))) return
+  if (!isCovered() && (keysWhen?.() ?? true)) await runCommand(id)
 }
 
 const IS_MAC = navigator.userAgent.includes('Mac')
@@ -49,12 +68,11 @@ function keysOf({ key, code, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent
 }
 
 export function handleKey(event: KeyboardEvent): void {
-  const target = event.target as HTMLElement
-  if (event.isComposing || document.querySelector('[role=dialog], [role=menu]')) return
-  const isInField = target.closest('input, textarea, select, .monaco-editor') !== null
+  if (event.isComposing || isCovered()) return
   const pressed = keysOf(event).replace(/^Mod\+Y$/, 'Mod+Shift+Z')
-  for (const [id, { keys, when, inFields = pressed.startsWith('Mod') }] of commands) {
-    if (keys !== pressed || (isInField && !inFields) || when?.() === false) continue
+  for (const [id, { keys, when, keysWhen, fieldAction, inFields = pressed.startsWith('Mod') }] of commands) {
+    if (keys !== pressed || (isInField() && !inFields) || when?.() === false || keysWhen?.() === false) continue
+    if (fieldAction && hasOwnUndo()) return
     event.preventDefault()
     event.stopPropagation()
     void runCommand(id)

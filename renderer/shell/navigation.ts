@@ -1,9 +1,10 @@
 import type { Destination, Workspaces } from '#shared/api.ts'
 import { WELCOME_WORKFLOW } from '#shared/flow/name.ts'
 import { call } from '../api.ts'
-import { closeFile, openFile } from '../editor/file.ts'
+import { closeFile, type Opening, openFile } from '../editor/file.ts'
 import { useEditor } from '../editor/store.ts'
 import { showRun } from '../runs/shown-run.ts'
+import { closeDialog } from '../ui/dialogs.tsx'
 import { currentWorkspace, usePlace, usePreferences, type View } from './place.ts'
 
 export function showView(view: View): void {
@@ -16,46 +17,67 @@ function rememberOpen(name: string | null): void {
   usePreferences.setState(({ openWorkflows }) => ({ openWorkflows: { ...openWorkflows, [currentWorkspace()]: name } }))
 }
 
-export async function openWorkflow(name: string): Promise<void> {
+/** A dialog goes with the workflow that it was opened on, or it would act on the next. */
+function leaveWorkflow(): void {
+  closeDialog()
+  closeFile()
+  showRun(undefined)
+  usePlace.setState({ unopened: undefined })
+}
+
+/** The view changes before the file is read, so that a slow file never undoes a later move. */
+async function tryToOpen(name: string): Promise<Opening['outcome']> {
   const { file } = useEditor.getState()
-  if (file?.name !== name || file.workspace !== currentWorkspace()) {
-    await openFile({ workspace: currentWorkspace(), name })
-    showRun(undefined)
-  }
-  rememberOpen(name)
   showView('studio')
+  if (file?.name === name && file.workspace === currentWorkspace()) return 'opened'
+  leaveWorkflow()
+  usePlace.setState({ unopened: { name } })
+  const opening = await openFile({ workspace: currentWorkspace(), name })
+  if (opening.outcome === 'overtaken') return opening.outcome
+  usePlace.setState({ unopened: opening.outcome === 'unreadable' ? { name, fault: opening.fault } : undefined })
+  if (opening.outcome === 'opened') rememberOpen(name)
+  return opening.outcome
+}
+
+export async function openWorkflow(name: string): Promise<void> {
+  if ((await tryToOpen(name)) === 'missing') throw new Error(`There is no workflow ${name} any more.`)
 }
 
 export function showWorkflowList(): void {
-  closeFile()
-  showRun(undefined)
+  leaveWorkflow()
   rememberOpen(null)
   showView('studio')
 }
 
-/** Shows the current workspace as it was left. */
-export async function enterWorkspace(workspaces: Workspaces): Promise<void> {
+/** Shows the current workspace at once, and then the workflow that was left open in it. */
+export function enterWorkspace(workspaces: Workspaces, { reopens = true } = {}): void {
   const name = usePreferences.getState().openWorkflows[workspaces.current]
-  closeFile()
-  showRun(undefined)
-  // Opened before the workspace is shown, so that the list does not flash up first.
-  if (name !== null)
-    await openFile({ workspace: workspaces.current, name: name ?? WELCOME_WORKFLOW }).catch(() => undefined)
+  leaveWorkflow()
   usePlace.setState({ workspaces, view: 'studio' })
+  if (!reopens) rememberOpen(null)
+  else if (name !== null) void tryToOpen(name ?? WELCOME_WORKFLOW)
 }
 
 /** With no folder, the system asks for one. */
 export async function openWorkspace(workspace?: string): Promise<void> {
   const workspaces = await call('desktop.openWorkspace', { workspace })
-  if (workspaces.current !== currentWorkspace()) await enterWorkspace(workspaces)
+  if (workspaces.current !== currentWorkspace()) enterWorkspace(workspaces)
+}
+
+async function goToRun(workspace: string, workflow: string, run: string): Promise<void> {
+  const [start] = (await call('runs.follow', { run, after: 0 })).events
+  if (workspace !== currentWorkspace()) return
+  // A run of a file from elsewhere has only its name in common with the workspace's workflow.
+  const outcome = start?.type === 'run.started' && start.file ? 'missing' : await tryToOpen(workflow)
+  if (outcome === 'overtaken') return
+  // A run outlives its workflow's file.
+  if (outcome !== 'opened') showView('runs')
+  showRun(run)
+  usePreferences.setState({ isRunPanelFolded: false })
 }
 
 export async function goTo(destination: Destination): Promise<void> {
   if (destination.view === 'tasks') showView('tasks')
   else await openWorkspace(destination.workspace)
-  if (destination.view !== 'run') return
-  // A run outlives its workflow's file.
-  await openWorkflow(destination.workflow).catch(() => showView('runs'))
-  showRun(destination.run)
-  usePreferences.setState({ isRunPanelFolded: false })
+  if (destination.view === 'run') await goToRun(currentWorkspace(), destination.workflow, destination.run)
 }

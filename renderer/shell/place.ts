@@ -4,8 +4,15 @@ import type { Workspaces } from '#shared/api.ts'
 
 export type View = 'studio' | 'tasks' | 'runs' | 'settings'
 
+interface Place {
+  workspaces?: Workspaces
+  view: View
+  /** A workflow that is being opened or, with `fault`, could not be. */
+  unopened?: { name: string; fault?: string }
+}
+
 /** Where in the app the person is. */
-export const usePlace = create<{ workspaces?: Workspaces; view: View }>(() => ({ view: 'studio' }))
+export const usePlace = create<Place>(() => ({ view: 'studio' }))
 
 export function currentWorkspace(): string {
   return usePlace.getState().workspaces?.current ?? ''

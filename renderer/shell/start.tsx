@@ -6,7 +6,7 @@ import { answerInDialog } from '../tasks/TaskDialog.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { toast, toastFault } from '../ui/toasts.tsx'
 import { COMMANDS } from './command-list.tsx'
-import { defineCommands, handleKey, menuEntries, runCommand } from './commands.ts'
+import { defineCommands, handleKey, menuEntries, runFromMenu } from './commands.ts'
 import { enterWorkspace, goTo } from './navigation.ts'
 import { usePlace } from './place.ts'
 
@@ -21,7 +21,7 @@ function isOnScreen(run: string): boolean {
 }
 
 function hear(news: News): void {
-  if (news.topic === 'command') void runCommand(news.id)
+  if (news.topic === 'command') void runFromMenu(news.id)
   else if (news.topic === 'destination') void goWhereAsked()
   else if (news.topic === 'workflows') followDisk()
   else if (news.topic === 'run-failed' && !isOnScreen(news.run.run)) {
@@ -35,12 +35,12 @@ function hear(news: News): void {
   }
 }
 
-export async function start(): Promise<void> {
+export async function start({ reopens }: { reopens: boolean }): Promise<void> {
   defineCommands(COMMANDS)
   // Before Monaco sees the key, so that Undo is the editor's one history.
   addEventListener('keydown', handleKey, { capture: true })
   addEventListener('unhandledrejection', ({ reason }) => reason?.name !== 'Canceled' && toastFault(reason))
-  await enterWorkspace(await call('workspaces.list', {}))
+  enterWorkspace(await call('workspaces.list', {}), { reopens })
   onNews(hear)
   await Promise.all([goWhereAsked(), call('desktop.setMenu', { entries: menuEntries() })])
 }

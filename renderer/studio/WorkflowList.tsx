@@ -12,7 +12,7 @@ import { Empty, Notice } from '../ui/Notice.tsx'
 import { WorkflowMenu } from './WorkflowMenu.tsx'
 import './studio.css'
 
-function Row({ workflow, title, description, steps, problems }: WorkflowListing): ReactNode {
+function Row({ workflow, title, description, steps, problems, unsaved }: WorkflowListing): ReactNode {
   const errors = problems.filter(isError)
   return (
     <li className="row">
@@ -24,12 +24,15 @@ function Row({ workflow, title, description, steps, problems }: WorkflowListing)
           <strong className="one-line">
             {title ?? workflow} {title && <span className="muted mono">/{workflow}</span>}
           </strong>
-          <small className="one-line">{description ?? errors[0]?.message}</small>
+          <small className="one-line">
+            {unsaved === 'only' ? 'Its file is gone. Open it to save it again.' : (description ?? errors[0]?.message)}
+          </small>
         </span>
+        {unsaved && <span className="is-warning figures">Unsaved edits</span>}
         {errors.length > 0 ? (
           <span className="is-error figures">{counted(errors.length, 'problem')}</span>
         ) : (
-          <small className="figures">{counted(steps, 'step')}</small>
+          unsaved !== 'only' && <small className="figures">{counted(steps, 'step')}</small>
         )}
       </button>
       <WorkflowMenu

@@ -29,11 +29,19 @@ export function taskPlace({ workflow, step, workspace }: Pick<OpenTask, 'workflo
   return `${folderName(workspace)} · /${workflow}${step ? ` › ${step}` : ''}`
 }
 
-function OpenTaskCard({ task }: { task: OpenTask }): ReactNode {
+/** Longer than the slowest double click. */
+const HOLD_MS = 1000
+
+function OpenTaskCard({ task, isUnasked }: { task: OpenTask; isUnasked: boolean }): ReactNode {
   const { id, title, note, details, form, deadline } = task
   const [faults, setFaults] = useState<AnswerFault[]>()
   const [changed, setChanged] = useState<{ message: string; answer: Answer }>()
   const [isSending, setSending] = useState(false)
+  const [isHeld, setHeld] = useState(isUnasked)
+  useEffect(() => {
+    const timer = setTimeout(() => setHeld(false), HOLD_MS)
+    return () => clearTimeout(timer)
+  }, [])
 
   async function send(answer: Answer, asStarted = false): Promise<void> {
     setSending(true)
@@ -69,13 +77,23 @@ function OpenTaskCard({ task }: { task: OpenTask }): ReactNode {
       <LazyForm
         form={form}
         faults={faults}
-        disabled={isSending}
+        disabled={isSending || isHeld}
         draft={drafts.get(id)}
         onDraft={(data) => drafts.set(id, data)}
         onAnswer={send}
       />
       {changed && (
-        <Notice tone="warning" action={<Button onClick={() => send(changed.answer, true)}>Go on as it started</Button>}>
+        <Notice
+          tone="warning"
+          action={
+            <Button
+              disabled={isSending}
+              onClick={() => send({ ...changed.answer, data: drafts.get(id) ?? changed.answer.data }, true)}
+            >
+              Go on as it started
+            </Button>
+          }
+        >
           {changed.message} Your answer has not been sent.
         </Notice>
       )}
@@ -83,13 +101,20 @@ function OpenTaskCard({ task }: { task: OpenTask }): ReactNode {
   )
 }
 
-/** `onGone` is called once the task has been answered or withdrawn, here or anywhere else. */
-export function TaskCard({ id, onGone }: { id: string; onGone?(): void }): ReactNode {
+interface TaskCardProps {
+  id: string
+  /** It took another's place, so for a moment it takes no click: that would be meant for the other. */
+  isUnasked?: boolean
+  /** Called once the task has been answered or withdrawn, here or anywhere else. */
+  onGone?(): void
+}
+
+export function TaskCard({ id, isUnasked = false, onGone }: TaskCardProps): ReactNode {
   const { data: task, error } = useCall('tasks.get', { id }, 'tasks')
   const leave = useEffectEvent(() => onGone?.())
   useEffect(() => {
     if (task === null) leave()
   }, [task])
   if (error) return <Notice tone="error">{error}</Notice>
-  return task && <OpenTaskCard key={id} task={task} />
+  return task && <OpenTaskCard key={id} task={task} isUnasked={isUnasked} />
 }

@@ -1,16 +1,26 @@
 import { Inbox, Workflow } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import type { TaskSummary } from '#shared/api.ts'
+import { excerpt } from '#shared/wording.ts'
 import { useCall } from '../api.ts'
 import { goTo } from '../shell/navigation.ts'
 import { Button } from '../ui/Button.tsx'
 import { Empty } from '../ui/Notice.tsx'
-import { dayAndTime } from '../ui/time.ts'
+import { dayAndTime, shortMoment } from '../ui/time.ts'
 import { VirtualList } from '../ui/VirtualList.tsx'
 import { TaskCard, taskPlace } from './TaskCard.tsx'
 
+const lookOf = (task: TaskSummary): string => `${task.title} ${taskPlace(task)}`
+
+/** What tells a task from others with its title, such as the item that it is about. */
+function Subject({ task }: { task: TaskSummary }): ReactNode {
+  const { data } = useCall('tasks.get', { id: task.id })
+  return data && (excerpt(data.details[0]?.text ?? '', 80) || taskPlace(task))
+}
+
 export function TasksView(): ReactNode {
   const { data: tasks } = useCall('tasks.list', {}, 'tasks')
-  const [picked, setPicked] = useState({ id: '', index: 0 })
+  const [picked, setPicked] = useState({ id: '', index: 0, isUnasked: false })
   if (!tasks) return null
   // When the picked task goes, the next one takes its place.
   const shown = tasks.find(({ id }) => id === picked.id) ?? tasks[picked.index] ?? tasks.at(-1)
@@ -21,7 +31,9 @@ export function TasksView(): ReactNode {
       </Empty>
     )
   }
+  if (shown.id !== picked.id) setPicked({ id: shown.id, index: tasks.indexOf(shown), isUnasked: picked.id !== '' })
   const { run, workspace, workflow } = shown
+  const alike = Map.groupBy(tasks, lookOf)
   return (
     <div className="split">
       <div>
@@ -38,12 +50,15 @@ export function TasksView(): ReactNode {
                   type="button"
                   className="pick"
                   aria-current={task === shown}
-                  onClick={() => setPicked({ id: task.id, index })}
+                  onClick={() => setPicked({ id: task.id, index, isUnasked: false })}
                 >
                   <span className="grow">
                     <strong className="one-line">{task.title}</strong>
-                    <small className="one-line">{taskPlace(task)}</small>
+                    <small className="one-line">
+                      {alike.get(lookOf(task))?.length === 1 ? taskPlace(task) : <Subject task={task} />}
+                    </small>
                   </span>
+                  <small className="figures">{shortMoment(task.opened)}</small>
                 </button>
               )
             )
@@ -59,7 +74,7 @@ export function TasksView(): ReactNode {
         </div>
         <div className="page task-page">
           <div className="sheet">
-            <TaskCard id={shown.id} />
+            <TaskCard id={shown.id} isUnasked={picked.isUnasked} />
           </div>
         </div>
       </div>

@@ -5,13 +5,12 @@ import type { ReactNode } from 'react'
 interface MenuProps {
   trigger: ReactNode
   align?: 'start' | 'end'
-  onOpenChange?(isOpen: boolean): void
   children: ReactNode
 }
 
-export function Menu({ trigger, align = 'end', onOpenChange, children }: MenuProps): ReactNode {
+export function Menu({ trigger, align = 'end', children }: MenuProps): ReactNode {
   return (
-    <DropdownMenu.Root modal={false} onOpenChange={onOpenChange}>
+    <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content className="menu" align={align} sideOffset={4} collisionPadding={8}>

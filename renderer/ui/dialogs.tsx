@@ -1,21 +1,36 @@
 import type { ReactNode } from 'react'
 import { create } from 'zustand'
+import { ErrorBoundary } from './ErrorBoundary.tsx'
+import { toastFault } from './toasts.tsx'
 
 type Draw = (close: () => void) => ReactNode
 
-const useDialog = create<{ draw?: Draw; opener?: Element | null }>(() => ({}))
+const useDialog = create<{ draw?: Draw; opener?: Element | null; number: number }>(() => ({ number: 0 }))
 
 /** Shows one dialog, from a command or a menu. */
 export function openDialog(draw: Draw): void {
-  useDialog.setState({ draw, opener: document.activeElement })
+  useDialog.setState(({ number }) => ({ draw, opener: document.activeElement, number: number + 1 }))
+}
+
+export function closeDialog(): void {
+  useDialog.setState({ draw: undefined, opener: undefined })
 }
 
 export function OpenDialog(): ReactNode {
-  const { draw, opener } = useDialog()
-  return draw?.(() => {
+  const { draw, opener, number } = useDialog()
+  function close(): void {
     // It may have opened another in its place.
     if (useDialog.getState().draw !== draw) return
-    useDialog.setState({ draw: undefined, opener: undefined })
+    closeDialog()
     setTimeout(() => document.activeElement === document.body && opener instanceof HTMLElement && opener.focus())
-  })
+  }
+  function fail(error: unknown): void {
+    close()
+    toastFault(error)
+  }
+  return (
+    <ErrorBoundary key={number} onError={fail}>
+      {draw?.(close)}
+    </ErrorBoundary>
+  )
 }

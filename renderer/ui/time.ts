@@ -6,8 +6,14 @@ const CLOCK = new Intl.DateTimeFormat(undefined, {
   second: '2-digit',
   hourCycle: 'h23',
 })
-const HOUR = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' })
-const DAY_AND_HOUR = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+const TIME = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const
+const HOUR = new Intl.DateTimeFormat(undefined, TIME)
+const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' })
+const NEAR_DAY_AND_HOUR = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', ...TIME })
+const DAY_AND_HOUR = new Intl.DateTimeFormat(undefined, { year: 'numeric', month: 'short', day: 'numeric', ...TIME })
+const HALF_A_YEAR_MS = 182 * 24 * 60 * 60 * 1000
+
+const isToday = (moment: number): boolean => new Date(moment).toDateString() === new Date().toDateString()
 
 export function clockTime(moment: number): string {
   return CLOCK.format(moment)
@@ -15,7 +21,13 @@ export function clockTime(moment: number): string {
 
 /** The day is left out when it is today. */
 export function dayAndTime(moment: number): string {
-  return (new Date(moment).toDateString() === new Date().toDateString() ? HOUR : DAY_AND_HOUR).format(moment)
+  return (isToday(moment) ? HOUR : DAY_AND_HOUR).format(moment)
+}
+
+/** Short enough for a card: a near moment has no year, and a far one no time. */
+export function shortMoment(moment: number): string {
+  if (isToday(moment)) return HOUR.format(moment)
+  return (Math.abs(moment - Date.now()) < HALF_A_YEAR_MS ? NEAR_DAY_AND_HOUR : DAY).format(moment)
 }
 
 /** Draws again ten times a second while `isLive`. */

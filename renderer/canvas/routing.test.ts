@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest'
+import { modelOf } from './model.ts'
+import { coursesOf, DIRECT } from './routing.ts'
+
+function courses(places, edges) {
+  const nodes = Object.entries(places).map(([id, [x, y]]) => ({ id, type: 'set', position: { x, y } }))
+  return Object.fromEntries(coursesOf(modelOf({ nodes, edges }), {}))
+}
+const ROW = { a: [0, 0], b: [280, 0], c: [560, 0] }
+
+test('a link goes round a card that is in its way, and a twin under its neighbours', () => {
+  const found = courses(ROW, [
+    { from: 'a', to: 'b' },
+    { from: 'a', to: 'c' },
+    { from: 'a', to: 'b', error: true },
+  ])
+  expect(found['a→b']).toEqual(DIRECT)
+  expect(found['a→c']).toMatchObject({ way: 'round', lane: 100 })
+  expect(found['a→b 2']).toMatchObject({ way: 'under', lane: 100 })
+})
+
+test('a pill with no room between its cards stands clear of them, and of other pills', () => {
+  const level = { from: 'a', to: 'b', when: 'size(output.data) > 2' }
+  expect(courses(ROW, [level])['a→b'].lift).toBe(-60)
+  expect(courses({ ...ROW, b: [480, 0], c: [800, 0] }, [level])['a→b'].lift).toBe(0)
+  const fan = courses({ ...ROW, c: [280, -120] }, [level, { ...level, to: 'c' }])
+  expect([fan['a→c'].lift, fan['a→b'].lift]).toEqual([0, 52])
+})

@@ -1,0 +1,134 @@
+import type { Point } from '#shared/flow/schemas.ts'
+import { type JsonObject, own } from '#shared/value.ts'
+import { type Box, type CanvasLink, COLUMN, type Model, textOf } from './model.ts'
+
+// Where links and their pills go, so that no card hides them.
+
+export type Course = {
+  /**
+   * `round` passes the cards along the height `lane`. So does `under`, but from bottom edge to bottom edge, for a
+   * second link between neighbours.
+   */
+  way: 'direct' | 'round' | 'under'
+  lane: number
+  /** How far the pill stands above or below the link's middle, and how wide it may be. */
+  lift: number
+  room: number
+}
+
+export const TWIN_GAP = 36
+const CLEARANCE = 28
+const PILL = { width: 168, height: 22 }
+export const DIRECT: Course = { way: 'direct', lane: 0, lift: 0, room: PILL.width }
+
+export function pillText({ label, when, if: question, default: otherwise, error, loop }: JsonObject): string {
+  const condition =
+    textOf(label) ||
+    textOf(when).replace(/\boutput\.(data\.)?/g, '') ||
+    textOf(question) ||
+    (otherwise ? 'Otherwise' : error ? 'On error' : '')
+  return loop ? [`${textOf(loop)}×`, condition].filter(Boolean).join(' · ') : condition
+}
+
+const rightOf = ({ x, width }: Box): number => x + width
+const bottomOf = ({ y, height }: Box): number => y + height
+const middleOf = ({ y, height }: Box): number => y + height / 2
+const dropOf = (a: Box, b: Box): number => Math.abs(middleOf(a) - middleOf(b))
+
+/** Boxes by the column that they start in, so that a short link looks only at its neighbours. */
+class Obstacles {
+  readonly #columns = new Map<number, Box[]>()
+
+  add(box: Box): void {
+    const column = Math.floor(box.x / COLUMN)
+    if (!this.#columns.get(column)?.push(box)) this.#columns.set(column, [box])
+  }
+
+  between(left: number, right: number): Box[] {
+    const [first, last] = [Math.floor(left / COLUMN) - 1, Math.floor(right / COLUMN)]
+    const columns =
+      last - first < this.#columns.size
+        ? Array.from({ length: last - first + 1 }, (_, offset) => this.#columns.get(first + offset) ?? [])
+        : [...this.#columns.values()]
+    return columns.flat().filter((box) => rightOf(box) > left && box.x < right)
+  }
+
+  cover(box: Box): boolean {
+    return this.between(box.x, rightOf(box)).some((other) => other.y < bottomOf(box) && box.y < bottomOf(other))
+  }
+}
+
+/** The first height from `start` down with room for a link. */
+function floorUnder(start: number, boxes: readonly Box[]): number {
+  let floor = start
+  for (const box of boxes.toSorted((a, b) => a.y - b.y))
+    if (box.y < floor + 1.5 * CLEARANCE) floor = Math.max(floor, bottomOf(box))
+  return floor
+}
+
+function isInTheWay(box: Box, source: Box, target: Box): boolean {
+  // Close to the curve that is drawn.
+  const heightAt = (x: number): number => {
+    const part = Math.min(1, Math.max(0, (x - rightOf(source)) / (target.x - rightOf(source))))
+    return middleOf(source) + (middleOf(target) - middleOf(source)) * part * part * (3 - 2 * part)
+  }
+  const heights = [heightAt(box.x), heightAt(rightOf(box))]
+  return Math.min(...heights) < bottomOf(box) && Math.max(...heights) > box.y
+}
+
+export function coursesOf({ steps, links }: Model, layout: Record<string, Point>): Map<string, Course> {
+  const boxes = new Map(
+    steps.map(({ key, position, width, height }) => [
+      key,
+      { x: 0, y: 0, ...(position ?? own(layout, key)), width, height },
+    ]),
+  )
+  const [cards, pills] = [new Obstacles(), new Obstacles()]
+  for (const box of boxes.values()) cards.add(box)
+  const lanes = new Map<string, number>()
+
+  /** Links that end alike share a lane, and others take turns. */
+  function detour(way: Course['way'], floor: number, { to, twin, entry }: CanvasLink): Course {
+    const name = `${way} ${to} ${twin} ${pillText(entry)}`
+    const turn = lanes.get(name) ?? (way === 'under' ? twin - 1 : lanes.size % 3)
+    if (way === 'round') lanes.set(name, turn)
+    return { ...DIRECT, way, lane: floor + CLEARANCE * (1 + turn) }
+  }
+
+  function placePill({ entry, twin }: CanvasLink, source: Box, target: Box): Course {
+    const text = pillText(entry)
+    if (!text) return DIRECT
+    const width = Math.min(PILL.width, 18 + 6.5 * text.length + (entry.if ? 16 : 0))
+    const x = (rightOf(source) + target.x - width) / 2
+    const y = (middleOf(source) + middleOf(target)) / 2 + twin * TWIN_GAP
+    const boxAt = (lift: number): Box => ({ x, y: y + lift - PILL.height / 2, width, height: PILL.height })
+    // Above, it also clears the badges.
+    const lifts = [0, Math.min(source.y, target.y) - 24 - y, Math.max(bottomOf(source), bottomOf(target)) + 16 - y]
+    const lift = lifts.find((tried) => !cards.cover(boxAt(tried)) && !pills.cover(boxAt(tried)))
+    if (lift === undefined)
+      return { ...DIRECT, room: Math.min(PILL.width, Math.max(48, target.x - rightOf(source) - 8)) }
+    pills.add(boxAt(lift))
+    return { ...DIRECT, lift }
+  }
+
+  function courseOf(link: CanvasLink, source: Box, target: Box): Course {
+    const bottom = Math.max(bottomOf(source), bottomOf(target))
+    if (target.x < rightOf(source))
+      return link.entry.loop
+        ? detour('round', floorUnder(bottom, cards.between(target.x, rightOf(source))), link)
+        : DIRECT
+    const between = cards.between(rightOf(source), target.x)
+    const blocking = between.find((box) => isInTheWay(box, source, target))
+    if (blocking) return detour('round', floorUnder(bottomOf(blocking), between), link)
+    const isCramped = link.twin > 0 && target.x - rightOf(source) < COLUMN / 2 && dropOf(source, target) < TWIN_GAP
+    return isCramped ? detour('under', bottom, link) : placePill(link, source, target)
+  }
+
+  const ends = links.flatMap((link) => {
+    const [source, target] = [boxes.get(link.from), boxes.get(link.to)]
+    return source && target ? [{ link, source, target }] : []
+  })
+  // Steep links first: their pills fit where they are, and those of level links must go elsewhere.
+  ends.sort((a, b) => dropOf(b.source, b.target) - dropOf(a.source, a.target))
+  return new Map(ends.map(({ link, source, target }) => [link.key, courseOf(link, source, target)]))
+}

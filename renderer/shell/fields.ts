@@ -1,0 +1,30 @@
+// The field that has the focus, for commands that must respect it.
+
+export type FieldAction = 'undo' | 'redo' | 'selectAll'
+
+function focusIsIn(selector: string): boolean {
+  return Boolean(document.activeElement?.closest(selector))
+}
+
+export const isInField = (): boolean => focusIsIn('input, textarea, select, .monaco-editor')
+
+/** Such a field counts only on Enter or on leaving, so the workflow's history knows nothing of its text. */
+export const hasOwnUndo = (): boolean => focusIsIn('[data-own-undo]')
+
+export function commitField(): void {
+  const field = document.activeElement
+  if (!hasOwnUndo() || !(field instanceof HTMLElement)) return
+  field.blur()
+  field.focus()
+}
+
+/** False if the action is the workflow's after all: the YAML view shares its history. */
+export async function actOnField(action: FieldAction): Promise<boolean> {
+  if (action !== 'selectAll' && focusIsIn('.yaml-view')) return false
+  if (focusIsIn('.monaco-editor') && !focusIsIn('input')) {
+    const { editor } = await import('../code/monaco.ts')
+    const focused = editor.getEditors().find((candidate) => candidate.hasTextFocus())
+    focused?.trigger('menu', action === 'selectAll' ? 'editor.action.selectAll' : action, null)
+  } else document.execCommand(action)
+  return true
+}
