@@ -2,7 +2,7 @@ import type { StepContext } from '#shared/run/context.ts'
 import type { SecretMention } from '#shared/secrets.ts'
 import type { Json } from '#shared/value.ts'
 import type { Site } from '../connectors/http/auth.ts'
-import { admit, parseAddress, type WebCall } from '../connectors/http/guard.ts'
+import { admit, askingOnce, parseAddress, type WebCall } from '../connectors/http/guard.ts'
 import { withMaskedErrors } from '../connectors/masking.ts'
 import { reveal } from '../connectors/revealing.ts'
 
@@ -31,7 +31,7 @@ export async function prepareCall<T extends Json>(
     await permitSecrets(host)
   }
   const call = {
-    guard: { web: settings.web, permit },
+    guard: askingOnce({ web: settings.web, permit }),
     mask,
     signal: context.signal,
     willResume: () => context.willResume,

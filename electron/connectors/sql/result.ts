@@ -30,7 +30,9 @@ export function resultOf(columns: { name: string; type: string | null }[], sourc
 }
 
 function markdownRow(values: Json[]): string {
-  const cells = values.map((value) => toText(value ?? '').replace(/[\\|<]|\r\n?|\n/g, escaped))
+  const cells = values.map((value) =>
+    typeof value === 'number' ? value : toText(value ?? '').replace(/[\\|<]|\r\n?|\n/g, escaped),
+  )
   return `| ${cells.join(' | ')} |`
 }
 
