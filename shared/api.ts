@@ -71,6 +71,8 @@ export interface StepDetail {
   input: ShownValue | null
   settings: JsonObject | null
   output: ShownValue | null
+  /** Its model calls in order, judges and failed tries included, each with the exact prompt that was sent. */
+  calls: { model: string; label: string; prompt: string; reply: string; usage: Usage }[]
 }
 
 export type TaskSummary = Omit<OpenTask, 'form' | 'details'>

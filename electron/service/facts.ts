@@ -5,6 +5,7 @@ import { type UserSettings, userSettings } from '#shared/settings.ts'
 import { mapValues } from '#shared/value.ts'
 import { problemText, readMcpConfig } from '../connectors/mcp/config.ts'
 import { listSkills } from '../connectors/scripts/skills.ts'
+import { listAgentFiles } from '../workspace/agent-files.ts'
 import { listSecrets, reservedSecrets } from '../workspace/secrets.ts'
 import { readSettings } from '../workspace/settings.ts'
 
@@ -23,6 +24,8 @@ export function surroundings(workspace: string): Omit<WorkspaceFacts, 'workflows
   const { servers, problems } = readMcpConfig(workspace)
   const wholeFile = problems.find(({ server }) => server === undefined)
   return {
+    agents: [...new Set(listAgentFiles(workspace, 'agents').map(({ name }) => name))],
+    rules: listAgentFiles(workspace, 'rules').map(({ name }) => name),
     skills: Object.fromEntries(listSkills(workspace).map(({ name, scripts }) => [name, scripts])),
     servers: {
       ...mapValues(servers, () => null),

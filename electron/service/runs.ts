@@ -1,15 +1,14 @@
-import type { RunNews, RunSummary, StepDetail } from '#shared/api.ts'
+import type { RunNews, RunSummary } from '#shared/api.ts'
 import { present, Refusal } from '#shared/errors.ts'
 import { hasEnded, type RunEvent, type RunStatus } from '#shared/run/events.ts'
 import { type Reading, readOn } from '#shared/run/log.ts'
 import { listTask, type Receipt, type ReceiptHead, receiptOf, type TaskListing } from '#shared/run/receipt.ts'
 import { inputOf, type Work } from '#shared/run/state.ts'
-import { type JsonObject, mapValues, type Value } from '#shared/value.ts'
+import type { Value } from '#shared/value.ts'
 import { changedWorkflow } from '../engine/changes.ts'
 import type { Engine } from '../engine/engine.ts'
 import type { RunRow } from '../store/runs.ts'
 import type { Store } from '../store/store.ts'
-import { shownData, shownValue } from './shown.ts'
 import { prepareRun, type RunRequest } from './starting.ts'
 
 const EVENTS_IN_A_BATCH = 5000
@@ -147,15 +146,5 @@ export class Runs {
   value(id: string, path: string, side: 'input' | 'output'): Value | undefined {
     const work = this.#work(id, path)
     return work && (side === 'input' ? inputOf(work) : work.output)
-  }
-
-  step(id: string, path: string): StepDetail {
-    const work = this.#work(id, path)
-    const settings: JsonObject | undefined = work?.settings && mapValues(work.settings, shownData)
-    return {
-      input: work ? shownValue(inputOf(work)) : null,
-      settings: settings ?? null,
-      output: work?.output ? shownValue(work.output) : null,
-    }
   }
 }

@@ -17,5 +17,6 @@ export function detailAt(run: Run, path: string): StepDetail {
     input: input ? shownValue(input) : null,
     output: output ? shownValue(output) : null,
     settings: settings ? mapValues(settings, shownData) : null,
+    calls: [],
   }
 }

@@ -23,6 +23,10 @@ import { timer } from './timer.ts'
 
 const executors: { [T in StepType]: Executor<T> } = {
   agent,
+  refine: agent,
+  summarize: (context, settings) => agent(context, { instructions: 'Summarize the input.', ...settings }),
+  extract: (context, { fields }) => agent(context, { instructions: `Give JSON of ${JSON.stringify(fields)}` }),
+  browser: agent,
   exclusive: gateway,
   inclusive: gateway,
   parallel: gateway,

@@ -14,6 +14,8 @@ export interface Outline {
 /** What the checker knows of the workspace around a workflow. */
 export interface WorkspaceFacts {
   workflows: Record<string, Outline>
+  agents: string[]
+  rules: string[]
   /** Each skill's scripts. */
   skills: Record<string, string[]>
   /** Each MCP server's problem, or null. */
@@ -29,6 +31,8 @@ export interface WorkspaceFacts {
 
 export const NO_FACTS: WorkspaceFacts = {
   workflows: {},
+  agents: [],
+  rules: [],
   skills: {},
   servers: {},
   modules: {},

@@ -21,6 +21,8 @@ export type Control =
   | 'model'
   | 'workflow'
   | 'pick'
+  | 'checks'
+  | 'gate'
   | 'module'
   | 'tool'
   | 'tool-arguments'

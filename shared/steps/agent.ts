@@ -1,6 +1,6 @@
-import { plainText, required, templatedText } from '../flow/setting.ts'
-import { MODEL_HELP, splitModel } from '../settings.ts'
+import { required, templatedText } from '../flow/setting.ts'
 import { defineStep } from './definition.ts'
+import { AGENT_SETTINGS, agentGives, checkAgentSettings } from './model-settings.ts'
 
 export const agent = defineStep({
   label: 'Agent',
@@ -12,10 +12,9 @@ export const agent = defineStep({
     instructions: required(
       templatedText({ label: 'Instructions', placeholder: 'Write a one-page brief, the key points first.' }, 'prose'),
     ),
-    model: plainText({ label: 'Model', placeholder: 'The one in Settings' }, 'model'),
+    ...AGENT_SETTINGS,
   },
   summary: ({ instructions }) => instructions,
-  check({ model }, { complain }) {
-    if (model && !splitModel(model)) complain(['model'], `"model" ${MODEL_HELP}`)
-  },
+  gives: agentGives,
+  check: checkAgentSettings,
 })

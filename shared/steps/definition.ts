@@ -9,6 +9,10 @@ export type StepGroup = (typeof STEP_GROUPS)[number]
 
 export type StepIcon =
   | 'agent'
+  | 'refine'
+  | 'summarize'
+  | 'extract'
+  | 'browse'
   | 'gather'
   | 'value'
   | 'read'

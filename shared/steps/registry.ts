@@ -3,25 +3,33 @@ import { a2aCall } from './a2a-call.ts'
 import { accumulate } from './accumulate.ts'
 import { agent } from './agent.ts'
 import { apiCall } from './api-call.ts'
+import { browser } from './browser.ts'
 import { callWorkflow } from './call-workflow.ts'
 import { data } from './data.ts'
 import type { StepDefinition } from './definition.ts'
 import { email } from './email.ts'
+import { extract } from './extract.ts'
 import { callFunction } from './function.ts'
 import { exclusive, inclusive, parallel } from './gateways.ts'
 import { humanTask } from './human-task.ts'
 import { listFiles } from './list-files.ts'
 import { mcpCall } from './mcp-call.ts'
 import { readFile } from './read-file.ts'
+import { refine } from './refine.ts'
 import { saveFile } from './save-file.ts'
 import { script } from './script.ts'
 import { set } from './set.ts'
 import { stop } from './stop.ts'
+import { summarize } from './summarize.ts'
 import { timer } from './timer.ts'
 
 // In the palette's order.
 const definitions = {
   agent,
+  refine,
+  summarize,
+  extract,
+  browser,
   exclusive,
   inclusive,
   parallel,

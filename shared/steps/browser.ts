@@ -1,0 +1,20 @@
+import { required, templatedText } from '../flow/setting.ts'
+import { defineStep } from './definition.ts'
+import { AGENT_SETTINGS, agentGives, checkAgentSettings } from './model-settings.ts'
+
+export const browser = defineStep({
+  label: 'Browse',
+  description: 'An agent opens, reads and uses pages in a real browser.',
+  group: 'Agents',
+  icon: 'browse',
+  stem: 'browse',
+  settings: {
+    instructions: required(
+      templatedText({ label: 'Instructions', placeholder: 'Find this week’s prices on example.com.' }, 'prose'),
+    ),
+    ...AGENT_SETTINGS,
+  },
+  summary: ({ instructions }) => instructions,
+  gives: agentGives,
+  check: checkAgentSettings,
+})

@@ -1,0 +1,33 @@
+import { type Field, fieldList, shapeOfFields } from '../flow/fields.ts'
+import { required, templatedText } from '../flow/setting.ts'
+import type { Shape } from '../flow/shape.ts'
+import { defineStep } from './definition.ts'
+import { checkAgentSettings, confidenceGate, dataShape, isGated, model } from './model-settings.ts'
+
+/** Any field may be missing from a text, and is then null. */
+export function extractedShape(fields: readonly Field[]): Shape {
+  return shapeOfFields(fields.map((field) => ({ ...field, optional: true })))
+}
+
+export const extract = defineStep({
+  label: 'Extract',
+  description: 'A model picks named, typed values out of its input.',
+  group: 'Agents',
+  icon: 'extract',
+  stem: 'extract',
+  settings: {
+    fields: required({ label: 'Fields', control: 'fields', schema: fieldList }),
+    instructions: templatedText({ label: 'Instructions', placeholder: 'Amounts are without tax.' }, 'prose'),
+    model,
+    confidence_gate: confidenceGate,
+  },
+  summary: ({ fields }) => fields?.map(({ name }) => name).join(', '),
+  gives: ({ fields, confidence_gate }) => dataShape(fields && extractedShape(fields), confidence_gate),
+  check(settings, context) {
+    const { fields, confidence_gate } = settings
+    checkAgentSettings(settings, context)
+    if (fields?.length === 0) context.complain(['fields'], 'Add a field to extract.')
+    if (isGated(confidence_gate) && fields?.some(({ name }) => name === 'confidence'))
+      context.complain(['fields'], 'The gate adds "confidence" to the data. Give this field another name.')
+  },
+})

@@ -1,0 +1,80 @@
+import { z } from 'zod'
+import { checks, serverOf, toolChecks } from '../agents/tools.ts'
+import { messageOf } from '../errors.ts'
+import { textOr } from '../flow/schemas.ts'
+import { pick, plainText, type Setting, type ValuesOf } from '../flow/setting.ts'
+import { NUMBER, recordOf, type Shape } from '../flow/shape.ts'
+import { parseTypeText } from '../flow/type-text.ts'
+import { MODEL_HELP, splitModel } from '../settings.ts'
+import { suggestion } from '../wording.ts'
+import type { CheckContext } from './definition.ts'
+
+// What the steps that ask a model have in common.
+
+const GATE_HELP = 'needs a number from 0 to 1, or true.'
+
+export const model = plainText({ label: 'Model', placeholder: 'The one in Settings' }, 'model')
+
+export const confidenceGate: Setting<number | boolean> = {
+  label: 'Confidence gate',
+  help: 'The model says how sure it is, from 0 to 1. Below the threshold, a person is asked.',
+  control: 'gate',
+  schema: z.union([z.boolean(), z.number().min(0, GATE_HELP).max(1, GATE_HELP)], GATE_HELP),
+}
+
+const output: Setting<string> = {
+  ...plainText(
+    { label: 'Output type', help: 'The answer must be JSON of this type.', placeholder: '{title: string}' },
+    'code',
+  ),
+  schema: textOr('needs a type as text. Put quotes around one that begins with { or [.').superRefine(
+    (typeText, context) => {
+      try {
+        parseTypeText(typeText)
+      } catch (error) {
+        context.addIssue(`is wrong: ${messageOf(error)}`)
+      }
+    },
+  ),
+}
+
+export const AGENT_SETTINGS = {
+  agent: pick({ label: 'Agent', placeholder: 'The active one' }, (_, { agents }) => agents),
+  model: { ...model, placeholder: 'The agent’s, or the one in Settings' },
+  skills: checks({ label: 'Skills', placeholder: 'None' }, (_, { skills }) => Object.keys(skills)),
+  rules: checks({ label: 'Rules', placeholder: 'None' }, (_, { rules }) => rules),
+  tools: toolChecks({ label: 'Tools', help: 'Of the agent’s tools, those that this step may use.' }),
+  output,
+  confidence_gate: confidenceGate,
+}
+
+export type AgentSettings = ValuesOf<typeof AGENT_SETTINGS>
+
+export function checkAgentSettings(settings: AgentSettings, { facts, complain }: CheckContext): void {
+  const need = (path: (string | number)[], noun: string, name: string | undefined, known: string[]): void => {
+    if (name !== undefined && !known.includes(name))
+      complain(path, `There is no ${noun} "${name}".${suggestion(name, known)}`)
+  }
+  if (settings.model && !splitModel(settings.model)) complain(['model'], `"model" ${MODEL_HELP}`)
+  need(['agent'], 'agent', settings.agent, facts.agents)
+  for (const [at, name] of (settings.skills ?? []).entries())
+    need(['skills', at], 'skill', name, Object.keys(facts.skills))
+  for (const [at, name] of (settings.rules ?? []).entries()) need(['rules', at], 'rule', name, facts.rules)
+  for (const [at, name] of (settings.tools ?? []).entries())
+    need(['tools', at], 'MCP server', serverOf(name), Object.keys(facts.servers))
+}
+
+export function isGated(gate: number | boolean | undefined): boolean {
+  return gate !== undefined && gate !== false
+}
+
+/** A step's data, given the shape of the result that it asks for. */
+export function dataShape(result: Shape | undefined, gate: number | boolean | undefined): Shape | undefined {
+  if (!result || !isGated(gate)) return result
+  if (result.kind === 'record') return { ...result, fields: { ...result.fields, confidence: NUMBER } }
+  return result.kind === 'unknown' || result.kind === 'union' ? undefined : recordOf({ result, confidence: NUMBER })
+}
+
+export function agentGives({ output: typeText, confidence_gate }: AgentSettings): Shape | undefined {
+  return dataShape(typeText === undefined ? undefined : parseTypeText(typeText), confidence_gate)
+}
