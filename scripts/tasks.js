@@ -4,7 +4,7 @@ import path from 'node:path'
 import { ensureLlamaServer } from './setup/llama.js'
 import { ensurePackages, prepare } from './setup/prepare.js'
 import { giveUp, must, say } from './setup/project.js'
-import { ensureTestDesktop } from './setup/system.js'
+import { ensureBrowser, ensureTestDesktop } from './setup/system.js'
 
 const electron = prepare()
 const env = { ...process.env, STEPWELL_ELECTRON: electron.executable }
@@ -42,6 +42,7 @@ const tasks = {
   unit: (...args) => electronAsNode('node_modules/vitest/vitest.mjs', 'run', ...args),
   e2e: (...args) => nodeOnDesktop(...PLAYWRIGHT, '--project=window', ...args),
   slow(...args) {
+    ensureBrowser()
     Object.assign(env, { STEPWELL_LLAMA_SERVER: ensureLlamaServer() })
     nodeOnDesktop(...PLAYWRIGHT, '--project=slow', ...args)
   },

@@ -42,3 +42,9 @@ export function ensureTestDesktop() {
   // Electron opens libnotify only when it needs it, so ldd does not tell when that one is missing.
   if (missing.length > 0) install([...missing, ...LIBRARIES])
 }
+
+/** The browser that the slow tests give to the Browse step. Elsewhere than on Linux they use the one installed. */
+export function ensureBrowser() {
+  const programs = ['chromium', 'chromium-browser', 'google-chrome', 'microsoft-edge']
+  if (process.platform === 'linux' && !programs.some(isInstalled)) install(['chromium'])
+}

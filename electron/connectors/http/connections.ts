@@ -7,7 +7,7 @@ import { privateRefusal, type WebSettings } from './guard.ts'
 const CONNECT_MS = 30_000
 
 /** The addresses that are checked are the ones connected to, so a name cannot change its answer in between. */
-const lookUpPublic: LookupFunction = (host, options, answer) => {
+export const lookUpPublic: LookupFunction = (host, options, answer) => {
   dns.lookup(host, options, (error, found, family) => {
     if (error) return answer(error, found, family)
     const addresses = typeof found === 'string' ? [found] : found.map(({ address }) => address)
