@@ -3,8 +3,8 @@ import http from 'node:http'
 import net, { type AddressInfo } from 'node:net'
 import { type Duplex, pipeline } from 'node:stream'
 import { Refusal } from '#shared/errors.ts'
-import { lookUpPublic } from '../../connectors/http/connections.ts'
 import { hostOf, parseAddress, type WebSettings, webRefusal } from '../../connectors/http/guard.ts'
+import { lookUpPublic } from '../../connectors/http/lookup.ts'
 
 export interface NetworkRules {
   web: WebSettings

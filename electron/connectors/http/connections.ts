@@ -1,20 +1,10 @@
-import dns from 'node:dns'
-import { isIP, type LookupFunction } from 'node:net'
+import { isIP } from 'node:net'
 import { Agent, buildConnector, type Dispatcher } from 'undici'
 import { isPublicAddress } from './addresses.ts'
 import { privateRefusal, type WebSettings } from './guard.ts'
+import { lookUpPublic } from './lookup.ts'
 
 const CONNECT_MS = 30_000
-
-/** The addresses that are checked are the ones connected to, so a name cannot change its answer in between. */
-export const lookUpPublic: LookupFunction = (host, options, answer) => {
-  dns.lookup(host, options, (error, found, family) => {
-    if (error) return answer(error, found, family)
-    const addresses = typeof found === 'string' ? [found] : found.map(({ address }) => address)
-    const barred = addresses.find((address) => !isPublicAddress(address))
-    answer(barred === undefined ? null : privateRefusal(host, barred), found, family)
-  })
-}
 
 const connectByName = buildConnector({ timeout: CONNECT_MS, lookup: lookUpPublic })
 
