@@ -6,7 +6,7 @@ directories:
 files:
   - out/{main,preload,renderer}/**
   - assets/*.png
-  - workflows/starter*/**
+  - workflows/{starter,starter-files,templates}/**
   - "!node_modules/better-sqlite3/{deps,src}/**"
 # Both native parts are Node-API builds, which suit any Electron.
 npmRebuild: false

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { AGENT_FILE_KINDS } from './agents/files.ts'
 import type { Problem } from './flow/check.ts'
 import type { WorkspaceFacts } from './flow/facts.ts'
 import { keysAndValues } from './flow/schemas.ts'
@@ -8,6 +9,7 @@ import type { Origin, RunEvent, RunStatus } from './run/events.ts'
 import type { OpenTask } from './run/receipt.ts'
 import type { Usage } from './run/usage.ts'
 import type { UserSettings } from './settings.ts'
+import { type AgentFileListing, type FoundServer, type Spend, TEMPLATES } from './studio.ts'
 import type { Json, JsonObject } from './value.ts'
 
 // Every call and every piece of news between the window and the main process.
@@ -147,6 +149,8 @@ function gives<Output>(): <S extends z.ZodRawShape>(shape: S) => Call<z.ZodObjec
 const text = z.string()
 const workspace = text
 const workflow = { workspace, name: text }
+const agentFile = { workspace, path: text }
+const kind = z.enum(AGENT_FILE_KINDS)
 const run = text
 const menuEntry = z.object({
   id: text,
@@ -175,12 +179,26 @@ export const SERVICE_CALLS = {
   /** Writes only if the file still holds `base`. Otherwise gives what it holds. */
   'workflows.save': gives<{ conflict: string } | null>()({ ...workflow, text, base: text }),
   'workflows.keepDraft': gives<void>()({ ...workflow, text, base: text }),
-  'workflows.create': gives<void>()({ ...workflow, description: text, mode: z.enum(MODES) }),
+  'workflows.create': gives<void>()({
+    ...workflow,
+    description: text,
+    mode: z.enum(MODES),
+    template: z.enum(TEMPLATES.map(({ value }) => value)).optional(),
+  }),
   'workflows.rename': gives<void>()({ ...workflow, to: text }),
   'workflows.duplicate': gives<string>()(workflow),
   'workflows.delete': gives<void>()(workflow),
   /** Brings back a workflow that was deleted since the app started. */
   'workflows.restore': gives<void>()(workflow),
+  'agentFiles.list': gives<AgentFileListing[]>()({ workspace, kind }),
+  'agentFiles.read': gives<WorkflowFile>()(agentFile),
+  /** As `workflows.save`. */
+  'agentFiles.save': gives<{ conflict: string } | null>()({ ...agentFile, text, base: text }),
+  'agentFiles.keepDraft': gives<void>()({ ...agentFile, text, base: text }),
+  /** Gives the new file's path. */
+  'agentFiles.create': gives<string>()({ workspace, kind, name: text, body: text }),
+  'agentFiles.delete': gives<void>()(agentFile),
+  'runs.spend': gives<Spend[]>()({ workspace, since: z.number() }),
   'runs.start': gives<string>()({ ...workflow, input: text, inputs: keysAndValues }),
   'runs.stop': gives<void>()({ run }),
   'runs.list': gives<RunSummary[]>()({ workspace, name: text.optional(), limit: z.int().positive() }),
@@ -198,6 +216,11 @@ export const SERVICE_CALLS = {
   /** With no value, the key is removed. */
   'settings.set': gives<void>()({ path: z.array(text).min(1), value: z.json().optional() }),
   'settings.forgetApproval': gives<void>()({ workspace, effect: text }),
+  /** The model servers that answer on this machine's usual ports. */
+  'models.find': gives<FoundServer[]>()({}),
+  'models.list': gives<string[]>()({ provider: text }),
+  /** Makes one small call, and gives its milliseconds. */
+  'models.test': gives<number>()({ model: text }),
   'keys.source': gives<KeySource | null>()({ provider: text }),
   'secrets.list': gives<SecretListing[]>()({ workspace }),
   /** With no workspace it is the user's own. False if there is no keychain, and it was not to be held in memory. */

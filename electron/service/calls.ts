@@ -1,5 +1,6 @@
 import type { Handlers, SERVICE_CALLS, SettingsState } from '#shared/api.ts'
 import { messageOf } from '#shared/errors.ts'
+import { findLocalServers, listModels, testModel } from '../agents/discovery.ts'
 import { providerType } from '../agents/models.ts'
 import { writeMcpServer } from '../connectors/mcp/config.ts'
 import { findKey } from '../workspace/keys.ts'
@@ -26,7 +27,7 @@ function settingsState({ approvals }: Service, workspace: string): SettingsState
 }
 
 export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CALLS> {
-  const { workspaces, workflows, runs, tasks, approvals } = service
+  const { workspaces, workflows, agentFiles, runs, tasks, approvals } = service
   return {
     'workspaces.list': () => workspaces.list(),
     'workspaces.files': ({ workspace }) => suggestFiles(workspace),
@@ -36,13 +37,21 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     'workflows.read': ({ workspace, name }) => workflows.read(workspace, name),
     'workflows.save': ({ workspace, name, ...draft }) => workflows.save(workspace, name, draft),
     'workflows.keepDraft': ({ workspace, name, ...draft }) => workflows.keepDraft(workspace, name, draft),
-    'workflows.create': ({ workspace, name, description, mode }) =>
-      workflows.create(workspace, name, description, mode),
+    'workflows.create': ({ workspace, name, description, mode, template }) =>
+      workflows.create(workspace, name, description, mode, template),
     'workflows.rename': ({ workspace, name, to }) => workflows.rename(workspace, name, to),
     'workflows.duplicate': ({ workspace, name }) => workflows.duplicate(workspace, name),
     'workflows.delete': ({ workspace, name }) => workflows.delete(workspace, name),
     'workflows.restore': ({ workspace, name }) => workflows.restore(workspace, name),
 
+    'agentFiles.list': ({ workspace, kind }) => agentFiles.list(workspace, kind),
+    'agentFiles.read': ({ workspace, path }) => agentFiles.read(workspace, path),
+    'agentFiles.save': ({ workspace, path, ...draft }) => agentFiles.save(workspace, path, draft),
+    'agentFiles.keepDraft': ({ workspace, path, ...draft }) => agentFiles.keepDraft(workspace, path, draft),
+    'agentFiles.create': ({ workspace, kind, name, body }) => agentFiles.create(workspace, kind, name, body),
+    'agentFiles.delete': ({ workspace, path }) => agentFiles.delete(workspace, path),
+
+    'runs.spend': ({ workspace, since }) => service.spend(workspace, since),
     'runs.start': (request) => runs.start({ ...request, origin: 'canvas' }),
     'runs.stop': ({ run }) => runs.stop(run),
     'runs.list': ({ workspace, name, limit }) => runs.summaries(workspace, name, limit),
@@ -59,6 +68,10 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     'settings.read': ({ workspace }) => settingsState(service, workspace),
     'settings.set': ({ path, value }) => writeFromWindow(path, value),
     'settings.forgetApproval': ({ workspace, effect }) => approvals.remove(workspace, effect),
+
+    'models.find': () => findLocalServers(),
+    'models.list': ({ provider }) => listModels(provider, readSettings()),
+    'models.test': ({ model }) => testModel(model, readSettings()),
 
     'keys.source': async ({ provider }) =>
       (await findKey(provider, providerType(provider, readSettings())))?.source ?? null,

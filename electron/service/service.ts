@@ -1,8 +1,11 @@
+import type { Spend } from '#shared/studio.ts'
 import { closeConnectors } from '../connectors/closing.ts'
 import { Engine } from '../engine/engine.ts'
 import type { Approvals, Memory } from '../store/keepsakes.ts'
+import { spendSince } from '../store/spend.ts'
 import { openStore } from '../store/store.ts'
 import { homeFolder } from '../workspace/home.ts'
+import { AgentFiles } from './agent-files.ts'
 import { Keeper } from './keeper.ts'
 import { Runs } from './runs.ts'
 import { Tasks } from './tasks.ts'
@@ -13,11 +16,13 @@ import { Workspaces } from './workspaces.ts'
 export interface Service {
   workspaces: Workspaces
   workflows: Workflows
+  agentFiles: AgentFiles
   runs: Runs
   tasks: Tasks
   keeper: Keeper
   approvals: Approvals
   memory: Memory
+  spend(workspace: string, since: number): Spend[]
   /** Lets go of the runs under way, which the app takes up when it next starts. Resolves once servers have ended. */
   close(): Promise<void>
 }
@@ -30,11 +35,13 @@ export function openService(): Service {
   return {
     workspaces: new Workspaces(store),
     workflows: new Workflows(store),
+    agentFiles: new AgentFiles(store.drafts),
     runs,
     tasks: new Tasks(store, engine, runs),
     keeper,
     approvals: store.approvals,
     memory: store.memory,
+    spend: (workspace, since) => spendSince(store.database, workspace, since),
     close() {
       keeper.stop()
       engine.close()

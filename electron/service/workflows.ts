@@ -7,11 +7,13 @@ import type { WorkspaceFacts } from '#shared/flow/facts.ts'
 import { isWorkflowName, NAME_HELP, toName, unusedName } from '#shared/flow/name.ts'
 import { LIMITS } from '#shared/limits.ts'
 import type { Mode } from '#shared/permissions/modes.ts'
+import type { Template } from '#shared/studio.ts'
 import type { Draft } from '../store/keepsakes.ts'
 import type { Store } from '../store/store.ts'
 import { fileFault, writeWhole } from '../workspace/files.ts'
 import { readWorkflowText, workflowFile, workflowNames } from '../workspace/workflow-files.ts'
 import { WorkspaceCheck } from './checking.ts'
+import { furnish, templateText } from './templates.ts'
 
 export async function listWorkflows(workspace: string): Promise<WorkflowListing[]> {
   return (await new WorkspaceCheck(workspace).all()).map(({ name, workflow, problems, effects }) => ({
@@ -82,11 +84,14 @@ export class Workflows {
     return null
   }
 
-  async create(workspace: string, name: string, description: string, mode: Mode): Promise<void> {
+  async create(workspace: string, name: string, description: string, mode: Mode, template?: Template): Promise<void> {
     const file = freeFile(workspace, name)
-    const described = setInYaml('', ['description'], description.trim() || undefined)
+    let text = template ? templateText(template) : ''
+    if (description.trim()) text = setInYaml(text, ['description'], description.trim())
+    if (mode !== 'auto') text = setInYaml(text, ['mode'], mode)
+    if (template) await furnish(workspace, template)
     this.#store.drafts.set(file, undefined)
-    await write(file, `${setInYaml(described, ['mode'], mode === 'auto' ? undefined : mode)}nodes: []\nedges: []\n`)
+    await write(file, template ? text : `${text}nodes: []\nedges: []\n`)
   }
 
   /** Its runs and its unsaved text go with it. */

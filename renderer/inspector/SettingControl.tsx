@@ -11,6 +11,7 @@ import { Button } from '../ui/Button.tsx'
 import { Select } from '../ui/choices.tsx'
 import { Field, Problems } from '../ui/Field.tsx'
 import { Notice } from '../ui/Notice.tsx'
+import { ChecksControl, GateControl } from './agent-controls.tsx'
 import { ArgumentsControl } from './arguments.tsx'
 import { useBinding, useEntry, valueAt } from './binding.ts'
 import { ChoiceControl, type ControlProps, RulesControl, ToggleControl, Typed, ValueControl } from './controls.tsx'
@@ -71,6 +72,8 @@ const CONTROLS: Record<Control, (props: ControlProps) => ReactNode> = {
   pairs: PairsControl,
   entries: EntriesControl,
   pick: PickControl,
+  checks: ChecksControl,
+  gate: GateControl,
   module: ModuleControl,
   tool: ToolControl,
   'tool-arguments': ToolArgumentsControl,

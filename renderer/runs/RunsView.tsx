@@ -7,6 +7,7 @@ import { Empty } from '../ui/Notice.tsx'
 import { dayAndTime } from '../ui/time.ts'
 import { RunList, useRunPages } from './RunList.tsx'
 import { RunPanel } from './RunPanel.tsx'
+import { SpendChart } from './SpendChart.tsx'
 import { StepDetail } from './StepDetail.tsx'
 import { showRun, useReading, useShownRun } from './shown-run.ts'
 
@@ -71,6 +72,7 @@ export function RunsView(): ReactNode {
           <h1>Runs</h1>
         </header>
         <RunList {...pages} namesWorkflows onPick={showRun} />
+        <SpendChart version={pages.runs?.map(({ usage }) => usage.cost_usd).join() ?? ''} />
       </div>
       <div className="grow">
         <Receipt nameNow={pages.runs?.find(({ run }) => run === shown)?.workflow} />

@@ -13,6 +13,7 @@ import { Empty } from '../ui/Notice.tsx'
 import { StatusGlyph, statusName } from '../ui/StatusGlyph.tsx'
 import { toast } from '../ui/toasts.tsx'
 import { Failure } from './Failure.tsx'
+import { ModelCalls } from './ModelCalls.tsx'
 import { labelOf } from './step-rows.ts'
 import { ValueView } from './ValueView.tsx'
 
@@ -39,6 +40,7 @@ function Values({ run, work }: { run: string; work: Work }): ReactNode {
     <>
       <Side run={run} path={path} side="output" value={data?.output} />
       <Side run={run} path={path} side="input" value={data?.input} />
+      <ModelCalls calls={data?.calls} />
       {Object.entries(data?.settings ?? {}).map(([key, value]) => (
         <section key={key} className="field" aria-label={`${settings[key]?.label} as filled in`}>
           <h3 className="field-label">

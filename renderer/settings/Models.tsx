@@ -1,15 +1,17 @@
-import { Plus, Trash2 } from 'lucide-react'
+import { Plus, Radar, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { toName } from '#shared/flow/name.ts'
-import { HOSTED_PROVIDERS, isHosted, MODEL_HELP, providerSecret, splitModel } from '#shared/settings.ts'
+import { HOSTED_PROVIDERS, isHosted, providerSecret } from '#shared/settings.ts'
 import { call } from '../api.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
-import { Field } from '../ui/Field.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
 import { TextFields } from '../ui/TextFields.tsx'
 import { CommitInput } from '../ui/typing.tsx'
+import { ActiveAgent } from './ActiveAgent.tsx'
 import { changeSetting, type ReadSettings } from './change.ts'
+import { LocalServers } from './LocalServers.tsx'
+import { ModelChoice } from './ModelChoice.tsx'
 import { ProviderKey } from './ProviderKey.tsx'
 
 type Settings = ReadSettings['settings']
@@ -43,38 +45,6 @@ function ServerDialog({ settings, onClose }: { settings: Settings; onClose(): vo
   )
 }
 
-function ModelField({
-  setting,
-  value = '',
-  ...wording
-}: {
-  setting: string
-  value?: string
-  label: string
-  help: string
-  placeholder: string
-}): ReactNode {
-  const [isWrong, setWrong] = useState(false)
-  function commit(model: string): unknown {
-    const isModel = model === '' || splitModel(model) !== undefined
-    setWrong(!isModel)
-    return isModel && changeSetting([setting], model || undefined)
-  }
-  return (
-    <Field {...wording} problems={isWrong ? [{ message: `This ${MODEL_HELP}` }] : []}>
-      {(labelling) => (
-        <CommitInput
-          {...labelling}
-          className="mono"
-          value={value}
-          placeholder={wording.placeholder}
-          onCommit={commit}
-        />
-      )}
-    </Field>
-  )
-}
-
 async function removeServer(provider: string, settings: Settings): Promise<void> {
   await call('secrets.remove', { key: providerSecret(provider) })
   for (const key of ['model', 'helper_model'] as const)
@@ -82,26 +52,30 @@ async function removeServer(provider: string, settings: Settings): Promise<void>
   await changeSetting(['providers', provider])
 }
 
-export function Models({ settings }: ReadSettings): ReactNode {
+export function Models(read: ReadSettings): ReactNode {
+  const { settings } = read
+  const [searches, setSearches] = useState(0)
   const servers = Object.entries(settings.providers).filter(([name]) => !isHosted(name))
+  const names = servers.map(([name]) => name)
   return (
     <>
-      <div className="pairs">
-        <ModelField
-          setting="model"
-          value={settings.model}
-          label="Model"
-          placeholder="provider/model"
-          help="For agent steps that name none."
-        />
-        <ModelField
-          setting="helper_model"
-          value={settings.helper_model}
-          label="Helper model"
-          placeholder="The same"
-          help="Answers the questions on links."
-        />
-      </div>
+      <ModelChoice
+        setting="model"
+        value={settings.model}
+        servers={names}
+        label="Model"
+        placeholder="provider/model"
+        help="For steps and agents that name none."
+      />
+      <ModelChoice
+        setting="helper_model"
+        value={settings.helper_model}
+        servers={names}
+        label="Helper model"
+        placeholder="The same"
+        help="Extracts, and judges links, rules, guardrails and approvals."
+      />
+      <ActiveAgent {...read} />
       {Object.entries(HOSTED_PROVIDERS).map(([provider, { label, variables, example }]) => (
         <div key={provider} className="setting">
           <h3>{label}</h3>
@@ -130,7 +104,11 @@ export function Models({ settings }: ReadSettings): ReactNode {
           </div>
         </div>
       ))}
-      <div>
+      {searches > 0 && <LocalServers key={searches} settings={settings} onUsed={() => setSearches(0)} />}
+      <div className="row">
+        <Button icon={Radar} onClick={() => setSearches(searches + 1)}>
+          Find servers on this machine
+        </Button>
         <Button icon={Plus} onClick={() => openDialog((close) => <ServerDialog settings={settings} onClose={close} />)}>
           Add a model server
         </Button>

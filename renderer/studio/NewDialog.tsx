@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { toName } from '#shared/flow/name.ts'
 import { MODE_CHOICES, type Mode } from '#shared/permissions/modes.ts'
+import { TEMPLATES, type Template } from '#shared/studio.ts'
 import { call } from '../api.ts'
 import { openWorkflow } from '../shell/navigation.ts'
 import { currentWorkspace } from '../shell/place.ts'
@@ -9,14 +10,28 @@ import { Field } from '../ui/Field.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
 import { NameField } from './NameField.tsx'
 
+const STARTS = [{ value: '', label: 'Blank', help: 'An empty canvas.' }, ...TEMPLATES] as const
+
 export function NewDialog({ onClose }: { onClose(): void }): ReactNode {
   const [words, setWords] = useState('')
   const [description, setDescription] = useState('')
   const [mode, setMode] = useState<Mode>('auto')
+  const [template, setTemplate] = useState<Template | ''>('')
+
+  function startFrom(next: typeof template): void {
+    if (words === template) setWords(next)
+    setTemplate(next)
+  }
 
   async function create(): Promise<void> {
     const name = toName(words)
-    await call('workflows.create', { workspace: currentWorkspace(), name, description, mode })
+    await call('workflows.create', {
+      workspace: currentWorkspace(),
+      name,
+      description,
+      mode,
+      template: template || undefined,
+    })
     await openWorkflow(name)
   }
 
@@ -34,6 +49,9 @@ export function NewDialog({ onClose }: { onClose(): void }): ReactNode {
           />
         )}
       </Field>
+      <div className="starts">
+        <Options label="Start from" value={template} choices={STARTS} onChange={startFrom} />
+      </div>
       <Options label="Permission mode" value={mode} choices={MODE_CHOICES} onChange={setMode} />
     </FormDialog>
   )

@@ -2,6 +2,8 @@ import { KeyRound, type LucideIcon, Plug, Workflow } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Editor } from '../editor/Editor.tsx'
 import { useEditor } from '../editor/store.ts'
+import { FileList } from './agents/FileList.tsx'
+import { FILE_KINDS } from './agents/kinds.ts'
 import { type StudioKind, useStudioKind } from './kind.ts'
 import { SecretList } from './SecretList.tsx'
 import { ServerList } from './ServerList.tsx'
@@ -9,6 +11,10 @@ import { WorkflowList } from './WorkflowList.tsx'
 
 const KINDS: Record<StudioKind, { label: string; icon: LucideIcon; Content(): ReactNode }> = {
   workflows: { label: 'Workflows', icon: Workflow, Content: WorkflowList },
+  agents: { ...FILE_KINDS.agents, Content: () => <FileList kind="agents" /> },
+  skills: { ...FILE_KINDS.skills, Content: () => <FileList kind="skills" /> },
+  rules: { ...FILE_KINDS.rules, Content: () => <FileList kind="rules" /> },
+  guardrails: { ...FILE_KINDS.guardrails, Content: () => <FileList kind="guardrails" /> },
   servers: { label: 'MCP servers', icon: Plug, Content: ServerList },
   secrets: { label: 'Secrets', icon: KeyRound, Content: SecretList },
 }

@@ -1,0 +1,47 @@
+import { once } from 'node:events'
+import http from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { userSettings } from '#shared/settings.ts'
+import { TestWorkspace } from '../testing/workspace.ts'
+import { readSettings } from '../workspace/settings.ts'
+import { findLocalServers, listModels, testModel } from './discovery.ts'
+
+async function serve(body: unknown, needs: Record<string, string> = {}): Promise<number> {
+  const server = http.createServer(({ headers, url }, response) => {
+    const isLetIn = Object.entries(needs).every(([name, value]) => headers[name] === value)
+    response.writeHead(url?.startsWith('/v1/models') ? (isLetIn ? 200 : 401) : 404).end(JSON.stringify(body))
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  onTestFinished(() => server.close().closeAllConnections())
+  return (server.address() as AddressInfo).port
+}
+
+test('model servers are found, one with no models too, and another program on such a port is not', async () => {
+  const ports = [await serve({ data: null }), await serve({ data: [{ id: 'b' }, { id: 'a' }] }), await serve('Hello')]
+  expect(await findLocalServers(ports.join(','))).toEqual([
+    { name: 'ollama', label: 'Ollama', address: `http://127.0.0.1:${ports[0]}/v1`, models: [] },
+    { name: 'lm-studio', label: 'LM Studio', address: `http://127.0.0.1:${ports[1]}/v1`, models: ['a', 'b'] },
+  ])
+})
+
+test.each([
+  ['openai', { authorization: 'Bearer right' }, { data: [{ id: 'm' }] }],
+  ['anthropic', { 'x-api-key': 'right' }, { data: [{ id: 'm' }] }],
+  ['google', { 'x-goog-api-key': 'right' }, { models: [{ name: 'models/m' }] }],
+])('a provider of type %s lists its models for the right key only', async (type, needs, body) => {
+  const base_url = `http://127.0.0.1:${await serve(body, needs)}/v1`
+  const settings = userSettings.parse({ providers: { ours: { type, base_url } } })
+  vi.stubEnv('STEPWELL_SECRET_OURS_API_KEY', 'right')
+  expect(await listModels('ours', settings)).toEqual(['m'])
+  vi.stubEnv('STEPWELL_SECRET_OURS_API_KEY', 'wrong')
+  await expect(listModels('ours', settings)).rejects.toThrow('refused the key')
+})
+
+test('a test makes one call, and says why it failed', async () => {
+  const model = await new TestWorkspace().model()
+  await testModel('local/test', readSettings())
+  expect(model.requests).toHaveLength(1)
+  model.script = () => ({ status: 401 })
+  await expect(testModel('local/test', readSettings())).rejects.toThrow('refused the key')
+})

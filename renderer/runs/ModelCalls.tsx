@@ -1,0 +1,48 @@
+import { type ReactNode, useState } from 'react'
+import type { StepDetail } from '#shared/api.ts'
+import { formatCost } from '#shared/wording.ts'
+import { Scrolling } from '../ui/Scrolling.tsx'
+import './model-calls.css'
+
+type Call = StepDetail['calls'][number]
+
+function ModelCall({ label, model, prompt, reply, usage: { input, output, cached, cost_usd } }: Call): ReactNode {
+  // A long turn's prompts come to megabytes, so each is drawn only once it is opened.
+  const [isOpen, setOpen] = useState(false)
+  const count = (tokens: number): string => tokens.toLocaleString('en')
+  return (
+    <details className="model-call" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>
+        <span className="grow one-line">{label}</span>
+        <span className="muted figures">{formatCost(cost_usd)}</span>
+      </summary>
+      {isOpen && (
+        <div className="field">
+          <p className="field-help">
+            {model} · {count(input)} in{cached > 0 && ` (${count(cached)} cached)`} · {count(output)} out
+          </p>
+          <h4 className="eyebrow">Prompt</h4>
+          <Scrolling className="verbatim" aria-label="Prompt">
+            {prompt}
+          </Scrolling>
+          <h4 className="eyebrow">Reply</h4>
+          <Scrolling className="verbatim" aria-label="Reply">
+            {reply}
+          </Scrolling>
+        </div>
+      )}
+    </details>
+  )
+}
+
+export function ModelCalls({ calls = [] }: { calls?: Call[] }): ReactNode {
+  if (calls.length === 0) return null
+  return (
+    <section className="field" aria-label="Model calls">
+      <h3 className="field-label">Model calls</h3>
+      {calls.map((made, index) => (
+        <ModelCall key={index} {...made} />
+      ))}
+    </section>
+  )
+}

@@ -1,0 +1,35 @@
+// What the window is told of agents' files, templates, model servers and spend.
+
+export interface AgentFileListing {
+  name: string
+  /** From the top of the workspace. */
+  path: string
+  /** Its description, or else the start of its body. */
+  summary: string
+  problems: number
+  isUnsaved: boolean
+}
+
+export const TEMPLATES = [
+  { value: 'research-brief', label: 'Research brief', help: 'From your notes and the web, with sources.' },
+  { value: 'draft-and-refine', label: 'Draft and refine', help: 'One agent drafts, and another tightens.' },
+  { value: 'script-report', label: 'A script’s report', help: 'A script counts, and a model writes it up.' },
+] as const
+export type Template = (typeof TEMPLATES)[number]['value']
+
+export interface FoundServer {
+  /** The name that it gets as a provider. */
+  name: string
+  label: string
+  address: string
+  models: string[]
+}
+
+/** What one workflow's runs of one day cost. Those with a call of unknown price are only counted, in `unpriced`. */
+export interface Spend {
+  /** The local date on which they started, as in 2026-03-01. */
+  day: string
+  workflow: string
+  dollars: number
+  unpriced: number
+}
