@@ -11,9 +11,9 @@ export interface AgentFileListing {
 }
 
 export const TEMPLATES = [
-  { value: 'research-brief', label: 'Research brief', help: 'From your notes and the web, with sources.' },
+  { value: 'research-brief', label: 'Research brief', help: 'From your notes and the web.' },
   { value: 'draft-and-refine', label: 'Draft and refine', help: 'One agent drafts, and another tightens.' },
-  { value: 'script-report', label: 'A script’s report', help: 'A script counts, and a model writes it up.' },
+  { value: 'script-report', label: 'A script’s report', help: 'A script counts, and a model writes.' },
 ] as const
 export type Template = (typeof TEMPLATES)[number]['value']
 

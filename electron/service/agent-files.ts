@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { withFrontValue } from '#shared/agents/editing.ts'
+import { withBody, withFrontValue } from '#shared/agents/editing.ts'
 import { AGENT_FOLDERS, type AgentFileKind, agentFilePath } from '#shared/agents/files.ts'
 import type { WorkflowFile } from '#shared/api.ts'
 import { Refusal } from '#shared/errors.ts'
@@ -27,6 +27,15 @@ async function write(workspace: string, place: string, text: string): Promise<vo
   await writeWhole(fileAt(workspace, place), text).catch((error) => {
     throw new Refusal(`${place} cannot be written: ${fileFault(error)}.`)
   })
+}
+
+/** No file starts with a problem: a guardrail's would fail every model step. */
+function newText(kind: AgentFileKind, name: string, body: string): string {
+  if (kind === 'rules' && body === '') throw new Refusal('Say what must hold.')
+  if (kind === 'guardrails' && body === '') return withFrontValue('', ['builtin'], 'secrets')
+  const text = withBody('', body)
+  // Other programs that read skills need the name in the file.
+  return kind === 'skills' ? withFrontValue(text, ['name'], name) : text
 }
 
 /** A workspace's agents, skills, rules and guardrails, with the unsaved text of each. */
@@ -72,7 +81,7 @@ export class AgentFiles {
     return null
   }
 
-  /** Gives the new file's path. */
+  /** Gives the new file's path. A guardrail with no body is the built-in one. */
   async create(workspace: string, kind: AgentFileKind, name: string, body: string): Promise<string> {
     if (!isWorkflowName(name)) throw new Refusal(NAME_HELP)
     const place = agentFilePath(kind, name)
@@ -80,12 +89,9 @@ export class AgentFiles {
       (file) => file.name.toLowerCase() === name || file.path.toLowerCase() === place.toLowerCase(),
     )
     if (taken) throw new Refusal(`That name is taken by ${taken.path}.`)
-    // Such a file would be a problem from the start, and a guardrail's would fail every model step.
-    if (body.trim() === '' && (kind === 'rules' || kind === 'guardrails')) throw new Refusal('Say what must hold.')
-    const text = `---\n---\n${body.trim() && `${body.trim()}\n`}`
+    const text = newText(kind, name, body.trim())
     this.keepDraft(workspace, place, undefined)
-    // Other programs that read skills need the name in the file.
-    await write(workspace, place, kind === 'skills' ? withFrontValue(text, ['name'], name) : text)
+    await write(workspace, place, text)
     return place
   }
 

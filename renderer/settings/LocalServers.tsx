@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { unusedName } from '#shared/flow/name.ts'
 import type { FoundServer } from '#shared/studio.ts'
+import { counted } from '#shared/wording.ts'
 import { useCall } from '../api.ts'
 import { Button } from '../ui/Button.tsx'
 import { Select } from '../ui/choices.tsx'
@@ -29,6 +30,7 @@ function Found({ server, settings: { providers }, onUsed }: LocalProps & { serve
         <Notice>It is running, but has no model yet. Get one in {label}, and look again.</Notice>
       ) : (
         <div className="row picker">
+          <span className="muted figures">Found, with {counted(models.length, 'model')}</span>
           <Select
             aria-label={`Models of ${label}`}
             value={model}

@@ -76,6 +76,7 @@ export function Models(read: ReadSettings): ReactNode {
         help="Extracts, and judges links, rules, guardrails and approvals."
       />
       <ActiveAgent {...read} />
+      <hr />
       {Object.entries(HOSTED_PROVIDERS).map(([provider, { label, variables, example }]) => (
         <div key={provider} className="setting">
           <h3>{label}</h3>

@@ -29,7 +29,11 @@ function NewFileDialog({ kind, onMade, onClose }: NewFileProps): ReactNode {
   const name = toName(typed.name)
   const fields = {
     name: { label: 'Name', placeholder: example, help: agentFilePath(kind, name || example) },
-    body: { ...body, look: 'lines' as const },
+    body: {
+      ...body,
+      ...(kind === 'guardrails' && { help: 'Leave it empty for the built-in check, which finds secrets.' }),
+      look: 'lines' as const,
+    },
   }
   async function create(): Promise<void> {
     const path = await call('agentFiles.create', { workspace: currentWorkspace(), kind, name, body: typed.body })
