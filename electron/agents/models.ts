@@ -57,9 +57,13 @@ export async function connect({
     const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible')
     return {
       key,
-      client: createOpenAICompatible({ name: provider, apiKey: key, baseURL: settings.base_url, includeUsage: true })(
-        name,
-      ),
+      client: createOpenAICompatible({
+        name: provider,
+        apiKey: key,
+        baseURL: settings.base_url,
+        includeUsage: true,
+        supportsStructuredOutputs: true,
+      })(name),
     }
   }
   if (!key) {

@@ -1,4 +1,5 @@
-import { addDollars, type Usage } from '#shared/run/usage.ts'
+import { Refusal } from '#shared/errors.ts'
+import { addDollars, NO_USAGE, type Usage } from '#shared/run/usage.ts'
 import { own } from '#shared/value.ts'
 import { isOnThisMachine, type Model } from './models.ts'
 
@@ -18,4 +19,17 @@ export async function priceOf(model: Model, { input, output, cached }: Tokens): 
     model.type === 'openai-compatible' ? { providerApiUrl: model.settings.base_url } : { providerId: model.type }
   const tokens = { input_tokens: input, output_tokens: output, cache_read_tokens: cached }
   return calcPrice(tokens, model.name, provider)?.total_price ?? null
+}
+
+/** For a call whose tokens the provider did not count. Its cost is not known, unless the model is free. */
+export async function usageOfUncounted(model: Model, tokens: Tokens = NO_USAGE): Promise<Usage> {
+  const isFree = (await priceOf(model, { input: 1e6, output: 1e6, cached: 0 })) === 0
+  return { ...tokens, cost_usd: isFree ? 0 : null }
+}
+
+export async function refuseUnpriced(model: Model): Promise<void> {
+  if (isOnThisMachine(model) || (await priceOf(model, { input: 1, output: 1, cached: 0 })) !== null) return
+  throw new Refusal(
+    `The price of ${model.reference} is not known, so the cost limit could not be kept. Add its prices to settings.yaml.`,
+  )
 }

@@ -5,7 +5,7 @@ import type { GraphLink } from '#shared/flow/graph.ts'
 import type { Verdict, Work } from '#shared/run/state.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
 import { clipped, excerpt } from '#shared/wording.ts'
-import { judge } from '../agents/judge.ts'
+import { helperModel, judge } from '../agents/judge.ts'
 import { JournalledContext } from './context.ts'
 import { holds, workScope } from './filling.ts'
 import type { Job } from './job.ts'
@@ -17,8 +17,15 @@ export async function tryCondition(job: Job, work: Work, { link, index }: GraphL
     const taken = await holds('when', link.when, scope, job)
     return { taken, why: `\`${excerpt(link.when, 120)}\` is ${taken}${valuesRead(link.when, scope)}.` }
   }
-  const question = { name: `link:${index}`, condition: present(link.if), text: output.text, model: authorOf(work) }
-  const { holds: taken, reply } = await judge(new JournalledContext(job, work), question)
+  const context = new JournalledContext(job, work)
+  const { holds: taken, reply } = await judge(context, {
+    name: `link:${index}`,
+    label: `Link to ${link.to}`,
+    role: 'You decide whether a condition holds for a text.',
+    question: `Condition: ${link.if}`,
+    text: output.text,
+    model: authorOf(work) ?? helperModel(context),
+  })
   return { taken, why: `The model said: ${reply}` }
 }
 

@@ -3,30 +3,44 @@ import { readInputs } from '#shared/flow/fields.ts'
 import { titleOf } from '#shared/flow/workflow.ts'
 import type { Effect } from '#shared/permissions/effects.ts'
 import { type ModelCall, Paused, type StepContext } from '#shared/run/context.ts'
-import type { Detail, EventBody, Outcome, Task } from '#shared/run/events.ts'
+import type { Detail, EventBody, Note, Outcome, Task } from '#shared/run/events.ts'
 import { inputOf, limitsOf, lineOf, type Part, type Source, stepOf, type Work } from '#shared/run/state.ts'
 import type { SecretMention } from '#shared/secrets.ts'
 import type { UserSettings } from '#shared/settings.ts'
 import type { Json, JsonObject, Value } from '#shared/value.ts'
+import { clipped } from '#shared/wording.ts'
 import { readSettings } from '../workspace/settings.ts'
 import { newId } from './ids.ts'
 import { interruptedTask, Skipped } from './interruptions.ts'
 import type { Job } from './job.ts'
-import { permit, permitSecret } from './permits.ts'
+import { type Asker, permit, permitSecret } from './permits.ts'
+
+const LONGEST_NOTE = 2000
+
+/** What sets the context of one tool call apart from its step's. */
+interface ToolScope {
+  name: string
+  action: string
+  /** Shared by the contexts of that call. */
+  outcome: { isVetoed: boolean }
+  input?: Value
+}
 
 /** An executor's way to the world, which answers from the journal whatever was done before. */
 export class JournalledContext implements StepContext {
   readonly #job: Job
   readonly #work: Work
   readonly #holder: Part
+  readonly #tool: ToolScope | undefined
   readonly secrets: readonly SecretMention[]
 
   /** A lookout's step has not begun, so its records and questions are held by its workflow. */
-  constructor(job: Job, work: Work, lookout?: { secrets?: SecretMention[] }) {
+  constructor(job: Job, work: Work, lookout?: { secrets?: SecretMention[] }, tool?: ToolScope) {
     this.#job = job
     this.#work = work
     this.#holder = lookout ? work.frame : work
-    this.secrets = (lookout ?? work).secrets ?? []
+    this.#tool = tool
+    this.secrets = tool ? [] : ((lookout ?? work).secrets ?? [])
   }
 
   get title(): string {
@@ -34,7 +48,7 @@ export class JournalledContext implements StepContext {
   }
 
   get input(): Value {
-    return inputOf(this.#work)
+    return this.#tool?.input ?? inputOf(this.#work)
   }
 
   get sources(): readonly Source[] {
@@ -57,6 +71,15 @@ export class JournalledContext implements StepContext {
     return lineOf(this.#work).some((part) => limitsOf(part)?.cost !== undefined)
   }
 
+  get hasRetry(): boolean {
+    // A link's judge and a lookout are not tried again with their step.
+    return this.#job.order.type === 'execute' && this.#work.node.step.retry !== undefined
+  }
+
+  get isVetoed(): boolean {
+    return this.#tool?.outcome.isVetoed ?? false
+  }
+
   get willResume(): boolean {
     return this.#job.host.isLettingGo
   }
@@ -77,7 +100,7 @@ export class JournalledContext implements StepContext {
     for (; this.#known(begun(time)) !== undefined; time += 1) {
       const answer = await this.ask(`${name}:interrupted:${time}`, async () => interruptedTask(this.title, action))
       if (answer?.action === 'skip') throw new Skipped()
-      if (answer?.action !== 'retry') throw new Refusal('It was interrupted, and the answer was to fail it.')
+      if (answer?.action !== 'retry') throw this.#veto('It was interrupted, and the answer was to fail it.')
     }
     // Both the intent and the result must survive a power cut.
     this.#job.emit({ type: 'recorded', path: this.#holder.path, name: begun(time), value: true })
@@ -90,11 +113,11 @@ export class JournalledContext implements StepContext {
   }
 
   permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void> {
-    return permit(this.#job.host, this.#work, effect, (name, request) => this.#ask(name, request), describe)
+    return permit(this.#asker(), effect, describe)
   }
 
   permitSecret(key: string, recipient: string): Promise<void> {
-    return permitSecret(this.#job.host, this.#work, key, recipient, (name, request) => this.#ask(name, request))
+    return permitSecret(this.#asker(), key, recipient)
   }
 
   ask(name: string, request: () => Promise<Omit<Task, 'id'>>): Promise<JsonObject | null> {
@@ -133,9 +156,47 @@ export class JournalledContext implements StepContext {
     if (!this.#job.isCancelled) this.#job.host.stream(this.#work.path, text)
   }
 
+  withdrawStream(): void {
+    if (!this.#job.isCancelled) this.#job.host.withdrawStream(this.#work.path)
+  }
+
+  note(ownName: string, kind: Note['kind'], message: string): void {
+    const name = this.#inThisTry(ownName)
+    if (this.#known(name) !== undefined) return
+    const note = { kind, message: clipped(message, LONGEST_NOTE) }
+    this.#job.emit({ type: 'recorded', path: this.#holder.path, name, value: true, note })
+  }
+
+  forTool(name: string, action: string): StepContext {
+    return new JournalledContext(this.#job, this.#work, undefined, { name, action, outcome: { isVetoed: false } })
+  }
+
+  withInput(text: string): StepContext {
+    const tool = { ...present(this.#tool, 'The tool call'), input: { text, data: null } }
+    return new JournalledContext(this.#job, this.#work, undefined, tool)
+  }
+
+  #asker(): Asker {
+    const tool = this.#tool
+    return {
+      host: this.#job.host,
+      work: this.#work,
+      step: tool ? new JournalledContext(this.#job, this.#work) : this,
+      tool: tool && { name: this.#inThisTry(''), action: tool.action },
+      ask: (name, request) => this.#ask(name, request),
+      veto: (message) => this.#veto(message),
+    }
+  }
+
+  #veto(message: string): Refusal {
+    if (this.#tool) this.#tool.outcome.isVetoed = true
+    return new Refusal(message)
+  }
+
   /** Each try starts with no records of its own. */
   #inThisTry(name: string): string {
-    return `${this.#holder === this.#work ? this.#work.attempts : this.#work.node.step.id}:${name}`
+    const scope = this.#holder === this.#work ? this.#work.attempts : this.#work.node.step.id
+    return this.#tool ? `${scope}:${this.#tool.name}/${name}` : `${scope}:${name}`
   }
 
   #known(name: string): Json | undefined {

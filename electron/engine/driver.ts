@@ -110,6 +110,10 @@ export class Driver implements JobHost {
     this.#listener.progressed()
   }
 
+  withdrawStream(path: string): void {
+    this.streams.end(path)
+  }
+
   readSignals(): void {
     if (this.#isOver) return
     for (const { key, signal } of this.store.journals.signals(this.#key, this.#lastSignal)) {

@@ -13,6 +13,7 @@ export interface JobHost {
   /** Makes the next commit one that survives a power cut. */
   commitDurably(): void
   stream(path: string, text: string): void
+  withdrawStream(path: string): void
 }
 
 /** The carrying out of one order. Once it is cancelled, nothing that it goes on to do reaches the run. */

@@ -1,20 +1,48 @@
 import { Refusal } from '#shared/errors.ts'
 import { simpleForm } from '#shared/forms/form.ts'
-import { decide } from '#shared/permissions/decide.ts'
+import { decide, isReviewable } from '#shared/permissions/decide.ts'
 import { type Effect, findRule, formatEffect } from '#shared/permissions/effects.ts'
 import { type Mode, strictest } from '#shared/permissions/modes.ts'
+import type { StepContext } from '#shared/run/context.ts'
 import type { Detail, Task } from '#shared/run/events.ts'
 import { lineOf, type Run, type Work } from '#shared/run/state.ts'
 import { secretVariable } from '#shared/secrets.ts'
 import { isObject, type JsonObject } from '#shared/value.ts'
+import { clipped } from '#shared/wording.ts'
+import { helperModel } from '../agents/judge.ts'
+import { review } from '../agents/reviewer.ts'
 import { findDomain } from '../connectors/http/guard.ts'
 import { readSettings, workspaceMode } from '../workspace/settings.ts'
 import type { JobHost } from './job.ts'
 
 const VERBS = { read: 'Read', write: 'Write', web: 'Connect to', mcp: 'Call', script: 'Run', email: 'Send mail to' }
 const VERSION_DIGITS = 32
+const LONGEST_PURPOSE = 4000
 
-type Ask = (name: string, request: () => Promise<Omit<Task, 'id'>>) => Promise<JsonObject | null>
+/** Who wants leave, and how a person is asked for it. */
+export interface Asker {
+  host: JobHost
+  work: Work
+  /** The step's own context, which holds the reviewer's calls. */
+  step: StepContext
+  /** Set for one of an agent's tool calls. */
+  tool: { name: string; action: string } | undefined
+  ask(name: string, request: () => Promise<Omit<Task, 'id'>>): Promise<JsonObject | null>
+  /** The error for a no that an agent may not work around. */
+  veto(message: string): Error
+}
+
+function questionAbout({ kind, target }: Effect): string {
+  if (kind === 'mcp' && target.endsWith(':')) return `Use the server ${target.slice(0, -1)}, to list its tools?`
+  return `${VERBS[kind]} ${target}?`
+}
+
+/** With its templates unfilled, so that nothing in it came from a file or the web. */
+function purposeOf({ frame, node: { step } }: Work): string {
+  const { description = '' } = frame.graph.workflow
+  const settings = clipped(JSON.stringify(step.settings), LONGEST_PURPOSE)
+  return `The workflow: /${frame.name}. ${description}\nIts step "${step.title ?? step.id}", of the type ${step.type}: ${settings}`
+}
 
 function modeOf({ start }: Run, work: Work): Mode {
   return strictest(work.frame.mode, workspaceMode(readSettings(), start.workspace))
@@ -28,17 +56,14 @@ function earlierAnswer(work: Work, name: string): JsonObject | undefined {
 
 /** Returns if the effect may happen. The settings are read afresh, so a rule added while a run waits holds for it. */
 export async function permit(
-  { run, store }: JobHost,
-  work: Work,
+  { host: { run, store }, work, step, tool, ask, veto }: Asker,
   effect: Effect,
-  ask: Ask,
   describe?: () => Promise<Detail[]>,
 ): Promise<void> {
   const named = formatEffect(effect)
   for (const part of lineOf(work)) {
     const declared = part.kind === 'frame' && part.graph.workflow.effects
-    if (declared && !findRule(declared, effect))
-      throw new Refusal(`${named} is not among the "effects" of /${part.name}.`)
+    if (declared && !findRule(declared, effect)) throw veto(`${named} is not among the "effects" of /${part.name}.`)
   }
 
   const { workspace, rules: own } = run.start
@@ -57,30 +82,35 @@ export async function permit(
   })
   if (decision.verdict === 'refuse') throw new Refusal(`${named} is refused. ${decision.reason}`)
 
+  // A yes to a host holds for the whole step. Any other is for the one tool call that was shown.
+  const name = `permit:${tool && effect.kind !== 'web' ? tool.name : ''}${approval}`
   // A no stands even if a rule has since said yes.
-  const name = `permit:${approval}`
   let answer = earlierAnswer(work, name) ?? null
   if (!answer && decision.verdict === 'ask') {
     const { reason, canRemember } = decision
+    const details = (await describe?.()) ?? (tool ? [{ label: 'The agent’s call', text: tool.action }] : [])
+    const verdict =
+      isReviewable(effect, mode, decision) && helperModel(step) !== undefined
+        ? await review(step, { name: `review:${name}`, effect: named, purpose: purposeOf(work), details })
+        : undefined
+    if (verdict?.isAllowed) return
     answer = await ask(name, async () => ({
       kind: 'approval',
-      title: `${VERBS[effect.kind]} ${effect.target}?`,
-      note: `${reason} The mode is ${mode}.`,
-      details: (await describe?.()) ?? [],
+      title: questionAbout(effect),
+      note: `${reason} The mode is ${mode}.${verdict ? ` ${verdict.sentence}` : ''}`,
+      details,
       form: simpleForm({ approve: 'Approve', ...(canRemember && { always: 'Always allow' }), reject: 'Reject' }),
       ...(canRemember && { remembers: { action: 'always', approval } }),
     }))
   }
-  if (answer?.action === 'reject') throw new Refusal(`${named} was rejected.`)
+  if (answer?.action === 'reject') throw veto(`${named} was rejected.`)
 }
 
 /** A workspace may be anyone's, so it needs a yes, once, to send one of the user's own secrets somewhere. */
 export async function permitSecret(
-  { run, store }: JobHost,
-  work: Work,
+  { host: { run, store }, work, ask, veto }: Asker,
   key: string,
   recipient: string,
-  ask: Ask,
 ): Promise<void> {
   const approval = `secret(${key.toLowerCase()}) to ${recipient}`
   const name = `permit:${approval}`
@@ -100,5 +130,5 @@ export async function permitSecret(
       remembers: { action: 'approve', approval },
     }))
   }
-  if (answer?.action === 'reject') throw new Refusal(`Sending the secret "${key}" to ${recipient} was rejected.`)
+  if (answer?.action === 'reject') throw veto(`Sending the secret "${key}" to ${recipient} was rejected.`)
 }

@@ -1,4 +1,5 @@
 import type { StepDetail } from '#shared/api.ts'
+import { showCalls } from '#shared/run/model-calls.ts'
 import { inputOf, type Run } from '#shared/run/state.ts'
 import { type JsonObject, mapValues, type Value } from '#shared/value.ts'
 import { shownData, shownValue } from './shown.ts'
@@ -17,6 +18,6 @@ export function detailAt(run: Run, path: string): StepDetail {
     input: input ? shownValue(input) : null,
     output: output ? shownValue(output) : null,
     settings: settings ? mapValues(settings, shownData) : null,
-    calls: [],
+    calls: showCalls(run.modelCalls.get(path) ?? []),
   }
 }

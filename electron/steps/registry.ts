@@ -3,12 +3,13 @@ import type { StepType } from '#shared/steps/registry.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { a2aCall, checkAgent } from './a2a-call.ts'
 import { accumulate } from './accumulate.ts'
-import { agent } from './agent.ts'
+import { agent, browser, refine, summarize } from './agent.ts'
 import { apiCall } from './api-call.ts'
 import { callWorkflow } from './call-workflow.ts'
 import { data } from './data.ts'
 import { email } from './email.ts'
 import type { Executor, Lookout } from './executor.ts'
+import { extract } from './extract.ts'
 import { callFunction } from './function.ts'
 import { gateway } from './gateway.ts'
 import { humanTask } from './human-task.ts'
@@ -23,10 +24,10 @@ import { timer } from './timer.ts'
 
 const executors: { [T in StepType]: Executor<T> } = {
   agent,
-  refine: agent,
-  summarize: (context, settings) => agent(context, { instructions: 'Summarize the input.', ...settings }),
-  extract: (context, { fields }) => agent(context, { instructions: `Give JSON of ${JSON.stringify(fields)}` }),
-  browser: agent,
+  refine,
+  summarize,
+  extract,
+  browser,
   exclusive: gateway,
   inclusive: gateway,
   parallel: gateway,

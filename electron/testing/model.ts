@@ -10,12 +10,20 @@ export interface ModelRequest {
   prompt: string
   /** The first line of the prompt, which for an agent step is its instructions. */
   line: string
+  /** The names of the tools on offer. */
+  tools: string[]
+  /** What the tools have given so far. */
+  results: string[]
+  body: Body
   /** Resolves when the reply is over, or the caller has hung up. */
   closed: Promise<unknown>
 }
 
 export type ModelReply =
-  string | { text: string; input?: number; output?: number } | { status: number; headers?: Record<string, string> }
+  | string
+  | { text: string; input?: number; output?: number }
+  | { calls: [name: string, input: unknown][] }
+  | { status: number; headers?: Record<string, string>; message?: string }
 
 export type Script = (request: ModelRequest) => ModelReply | Promise<ModelReply>
 
@@ -30,20 +38,27 @@ export interface ScriptedModel {
 /** A reply that never comes. */
 export const NEVER: Promise<never> = new Promise(() => undefined)
 
-type Body = { model: string; messages: { role: string; content: string }[] }
+type Body = { model: string; messages: { role: string; content: string }[]; tools?: { function: { name: string } }[] }
 
 function send(response: http.ServerResponse, given: ModelReply): void {
   const reply = typeof given === 'string' ? { text: given } : given
   if ('status' in reply) {
     response.writeHead(reply.status, { 'content-type': 'application/json', ...reply.headers })
-    response.end(JSON.stringify({ error: { message: 'A scripted failure' } }))
+    response.end(JSON.stringify({ error: { message: reply.message ?? 'A scripted failure' } }))
     return
   }
+  const { text, input = 10, output = 5 } = 'text' in reply ? reply : { text: null }
+  const calls = ('calls' in reply ? reply.calls : undefined)?.map(([name, given], index) => ({
+    index,
+    id: `call_${index}`,
+    type: 'function',
+    function: { name, arguments: typeof given === 'string' ? given : JSON.stringify(given) },
+  }))
   const chunks = [
-    { choices: [{ index: 0, delta: { role: 'assistant', content: reply.text } }] },
+    { choices: [{ index: 0, delta: { role: 'assistant', content: text, tool_calls: calls } }] },
     {
-      choices: [{ index: 0, delta: {}, finish_reason: 'stop' }],
-      usage: { prompt_tokens: reply.input ?? 10, completion_tokens: reply.output ?? 5 },
+      choices: [{ index: 0, delta: {}, finish_reason: calls ? 'tool_calls' : 'stop' }],
+      usage: { prompt_tokens: input, completion_tokens: output },
     },
   ]
   response.writeHead(200, { 'content-type': 'text/event-stream' })
@@ -59,7 +74,16 @@ export async function startModel(script: Script): Promise<ScriptedModel> {
     const said = (role: string): string => body.messages.findLast((message) => message.role === role)?.content ?? ''
     const prompt = said('user')
     const closed = new Promise((resolve) => response.on('close', resolve))
-    const request = { model: body.model, system: said('system'), prompt, line: prompt.split('\n')[0] ?? '', closed }
+    const request = {
+      model: body.model,
+      system: said('system'),
+      prompt,
+      line: prompt.split('\n')[0] ?? '',
+      tools: (body.tools ?? []).map((tool) => tool.function.name),
+      results: body.messages.flatMap(({ role, content }) => (role === 'tool' ? content : [])),
+      body,
+      closed,
+    }
     model.requests.push(request)
     send(response, await model.script(request))
   })

@@ -46,3 +46,8 @@ export function decide(effect: Effect, { mode, rules, remembered }: Policy): Dec
   if (mode === 'bypass' || (mode === 'accept-edits' && effect.kind === 'write')) return { verdict: 'allow' }
   return ask('No rule allows it.', true)
 }
+
+/** Auto's reviewer decides only what is left to the mode, and never starts a program. */
+export function isReviewable({ kind }: Effect, mode: Mode, decision: Decision): boolean {
+  return mode === 'auto' && decision.verdict === 'ask' && decision.canRemember && kind !== 'script' && kind !== 'mcp'
+}

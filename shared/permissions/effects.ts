@@ -46,14 +46,17 @@ export function tidyPath(path: string): string {
   return `${/^[/\\]/.test(path) ? '/' : ''}${parts.join('/')}`
 }
 
-/** The first rule that covers an effect. Rules that hold something back should ignore letter case, as most disks do. */
-export function findRule(rules: readonly string[], effect: Effect, ignoreCase = false): string | undefined {
+/** The first rule that covers an effect. Rules that hold something back ignore letter case, as most disks do. */
+export function findRule(rules: readonly string[], effect: Effect, holdsBack = false): string | undefined {
   return rules.find((text) => {
     const rule = parseRule(text)
     if (rule?.kind !== effect.kind) return false
     if (rule.pattern === undefined) return true
+    // `server:` is the listing of its tools, which leave to call any one of them covers.
+    if (!holdsBack && rule.kind === 'mcp' && effect.target.endsWith(':') && rule.pattern.startsWith(effect.target))
+      return true
     const glob = isAboutFiles(rule.kind) ? tidyPath(rule.pattern.replace(/[/\\]$/, '/**')) || '**' : rule.pattern
-    const isCaseless = ignoreCase || rule.kind === 'web' || rule.kind === 'email'
+    const isCaseless = holdsBack || rule.kind === 'web' || rule.kind === 'email'
     const plain = (words: string): string => (isCaseless ? words.toLowerCase() : words).normalize()
     return matchesGlob(plain(glob), plain(effect.target))
   })

@@ -4,7 +4,11 @@ export type Mode = (typeof MODES)[number]
 
 /** In the order in which they are offered. */
 export const MODE_CHOICES: readonly { value: Mode; label: string; help: string }[] = [
-  { value: 'auto', label: 'Auto', help: 'Does what your rules allow, and asks about the rest.' },
+  {
+    value: 'auto',
+    label: 'Auto',
+    help: 'A model reviews what no rule allows, and you are asked if it says no. It never allows a script or an MCP server.',
+  },
   { value: 'accept-edits', label: 'Accept edits', help: 'Writes files in the workspace, and asks about the rest.' },
   { value: 'ask', label: 'Ask', help: 'Asks before each thing that no rule allows.' },
   { value: 'dont-ask', label: 'Don’t ask', help: 'Refuses whatever no rule allows. For runs that nobody watches.' },

@@ -38,6 +38,7 @@ export function startRun(start: EventOf<'run.started'>): Run {
     idle: 0,
     held: undefined,
     asStarted: false,
+    modelCalls: new Map(),
     commands: [],
   }
   beginFrame(run, root)

@@ -2,7 +2,7 @@ import type { Effect } from '../permissions/effects.ts'
 import type { SecretMention } from '../secrets.ts'
 import type { UserSettings } from '../settings.ts'
 import type { Json, JsonObject, Value } from '../value.ts'
-import type { Detail, EndStatus, Task } from './events.ts'
+import type { Detail, EndStatus, Note, Task } from './events.ts'
 import type { Source } from './state.ts'
 import type { Usage } from './usage.ts'
 
@@ -36,6 +36,10 @@ export interface StepContext {
   /** The step's `timeout`, in milliseconds. */
   readonly timeout: number | undefined
   readonly hasCostLimit: boolean
+  /** Whether the step's own `retry` decides about further tries of a failure. */
+  readonly hasRetry: boolean
+  /** Whether a person, or the workflow's `effects`, said no to this tool call. That fails the step. */
+  readonly isVetoed: boolean
   /** Where its settings name secrets. */
   readonly secrets: readonly SecretMention[]
   /** Once the signal has fired: whether the run is only being let go, and will be taken up again. */
@@ -46,7 +50,7 @@ export interface StepContext {
   recordOnce<T extends Json>(name: string, action: string, work: () => Promise<T>): Promise<T>
   /** As `record`, and puts the call on the receipt. */
   recordModelCall<T extends Json>(name: string, work: () => Promise<ModelCall<T>>): Promise<T>
-  /** Returns if the effect is allowed. `describe` is called only if a person has to be asked. */
+  /** Returns if the effect is allowed. `describe` is called only if a person or the reviewer has to be asked. */
   permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void>
   /** Returns if one of the user's own secrets may be sent to a host or a program. */
   permitSecret(key: string, recipient: string): Promise<void>
@@ -57,6 +61,13 @@ export interface StepContext {
   call(name: string, workflow: string, inputs: JsonObject): Value
   /** Shows text as it is written. It is not kept. */
   stream(text: string): void
+  withdrawStream(): void
+  /** Puts a line in the run's events, once. */
+  note(name: string, kind: Note['kind'], message: string): void
+  /** For one of an agent's tool calls, with records and approvals of its own. `action` is the call, in words. */
+  forTool(name: string, action: string): StepContext
+  /** A tool call's context, for an executor that takes its text as input. */
+  withInput(text: string): StepContext
 }
 
 /** With `ends`, the step ends its workflow so. */

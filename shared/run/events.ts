@@ -18,6 +18,9 @@ export type Outcome = { status: EndStatus; output: Value; error: string | null }
 /** What a person sees beside a task's form, to know what they are deciding. */
 export type Detail = { label: string; text: string; format?: 'diff' }
 
+/** A line for the run's events, from an executor. */
+export type Note = { kind: 'tool' | 'review' | 'notice' | 'warning'; message: string }
+
 export type Task = {
   id: string
   kind: 'form' | 'approval' | 'interrupted' | 'changed'
@@ -74,7 +77,7 @@ export type EventBody =
   | { type: 'try.failed'; path: string; error: string; retryAt: number }
   | { type: 'try.started'; path: string }
   | { type: 'link.decided'; path: string; link: number; taken: boolean; why: string }
-  | { type: 'recorded'; path: string; name: string; value: Json; model?: string; usage?: Usage }
+  | { type: 'recorded'; path: string; name: string; value: Json; model?: string; usage?: Usage; note?: Note }
   | { type: 'task.opened'; path: string; name: string; task: Task }
   | { type: 'task.answered'; path: string; values: JsonObject }
   | { type: 'timer.set'; path: string; name: string; wakeAt: number }

@@ -1,15 +1,16 @@
 import { formatDuration } from '../duration.ts'
 import { timestamp } from '../moment.ts'
+import { isObject } from '../value.ts'
 import { counted, excerpt, formatCost } from '../wording.ts'
 import { advance, startRun } from './advance.ts'
-import type { RunEvent } from './events.ts'
+import type { Note, RunEvent } from './events.ts'
 import type { Run } from './state.ts'
 
 export interface LogEntry {
   at: number
   /** The path of the step or item. */
   step: string | null
-  type: RunEvent['type']
+  type: RunEvent['type'] | Note['kind']
   message: string
 }
 
@@ -28,6 +29,12 @@ export function readOn(reading: Reading | undefined, events: readonly RunEvent[]
     else if (current) advance(current.run, event)
     if (!current) continue
     current.length += 1
+    if (event.type === 'recorded' && event.usage) {
+      const { modelCalls } = current.run
+      const calls = modelCalls.get(event.path) ?? []
+      calls.push(event)
+      modelCalls.set(event.path, calls)
+    }
     const entry = logEntry(current.run, event)
     if (entry) current.log.push(entry)
   }
@@ -36,9 +43,8 @@ export function readOn(reading: Reading | undefined, events: readonly RunEvent[]
 
 export function logEntry(run: Run, event: RunEvent): LogEntry | undefined {
   const message = describe(run, event)
-  return message
-    ? { at: event.at, step: ('path' in event && event.path) || null, type: event.type, message }
-    : undefined
+  const type = (event.type === 'recorded' && event.note?.kind) || event.type
+  return message ? { at: event.at, step: ('path' in event && event.path) || null, type, message } : undefined
 }
 
 function describe(run: Run, event: RunEvent): string | undefined {
@@ -78,7 +84,8 @@ function describe(run: Run, event: RunEvent): string | undefined {
       return `The link to ${to} is ${event.taken ? 'taken' : 'not taken'}: ${event.why}`
     }
     case 'recorded':
-      if (!event.usage) return undefined
+      if (!event.usage) return event.note?.message
+      if (isObject(event.value) && isObject(event.value.fault)) return `The call failed: ${event.value.fault.message}`
       return `${event.model}: ${counted(event.usage.input, 'token')} in, ${event.usage.output.toLocaleString('en')} out, cost ${formatCost(event.usage.cost_usd)}`
     case 'task.opened':
       return `Asked: ${excerpt(event.task.title, 200)}`

@@ -157,6 +157,8 @@ export interface Run {
   idle: number
   held: Task | undefined
   asStarted: boolean
+  /** By path. Filled only where a run is read, so that one being driven holds no prompts. */
+  modelCalls: Map<string, EventOf<'recorded'>[]>
   /** What the event in hand has led to. */
   commands: Command[]
 }

@@ -1,0 +1,59 @@
+import { USUAL_TURNS } from '#shared/agents/files.ts'
+import { USUAL_TOOLS } from '#shared/agents/tools.ts'
+import type { StepContext } from '#shared/run/context.ts'
+import type { AgentSettings } from '#shared/steps/model-settings.ts'
+import { findAgentFile, listAgentFiles, refuseFaulty } from '../workspace/agent-files.ts'
+import { workspaceKey } from '../workspace/settings.ts'
+import { enclosed } from './enclosed.ts'
+import { type Guardrail, readGuardrails } from './guardrails.ts'
+import type { Rule } from './rules.ts'
+
+/** What the workspace's files say to a step. It is recorded, so that a turn goes on as it began. */
+export type Brief = {
+  /** The agent's own prompt, and then the skills. */
+  prompts: string[]
+  model?: string
+  tools: string[]
+  temperature?: number
+  maxTokens?: number
+  maxTurns: number
+  rules: Rule[]
+  guardrails: Guardrail[]
+}
+
+function readRules(workspace: string, named: string[], agent: string | undefined): Rule[] {
+  // One that cannot be read might be meant for every answer.
+  const standing = listAgentFiles(workspace, 'rules').filter(({ values: { when, agents = [] }, problems }) => {
+    if (problems.some(({ key }) => key === undefined || key === 'when')) return true
+    return when !== undefined && (agents.length === 0 || agents.some((name) => name === agent))
+  })
+  return [...new Set([...standing.map((file) => refuseFaulty(file).name), ...named])].map((name) => {
+    const { values, body } = findAgentFile(workspace, 'rules', name)
+    return { name, action: values.action ?? 'warn', text: body }
+  })
+}
+
+export function readBrief(
+  context: StepContext,
+  { agent: named, model, skills = [], rules = [] }: AgentSettings,
+): Brief {
+  const { workspace } = context
+  const settings = context.settings()
+  const name = named ?? settings.workspaces[workspaceKey(settings, workspace)]?.agent ?? settings.agent
+  const agent = name === undefined ? undefined : findAgentFile(workspace, 'agents', name)
+  const { default_model, tools = USUAL_TOOLS, temperature, max_tokens, max_turns = USUAL_TURNS } = agent?.values ?? {}
+  const skillPrompts = skills.map((skill) => {
+    const { path, body } = findAgentFile(workspace, 'skills', skill)
+    return `Follow the skill "${skill}", from ${path}:\n${enclosed('skill', body)}`
+  })
+  return {
+    prompts: [...(agent?.body ? [agent.body] : []), ...skillPrompts],
+    model: model ?? default_model ?? settings.model,
+    tools: [...tools],
+    temperature,
+    maxTokens: max_tokens,
+    maxTurns: max_turns,
+    rules: readRules(workspace, rules, name),
+    guardrails: readGuardrails(workspace),
+  }
+}

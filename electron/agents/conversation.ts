@@ -1,0 +1,99 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { Refusal } from '#shared/errors.ts'
+import { type StepContext, TryLater } from '#shared/run/context.ts'
+import type { CallRecord, Fault, Message, PromptHead, Reply } from '#shared/run/model-calls.ts'
+import { isSame } from '#shared/value.ts'
+import { findModel } from './models.ts'
+import { refuseUnpriced } from './prices.ts'
+
+/** Before the second and the third try of a call to a busy provider. */
+const DELAYS_MS = [500, 1000]
+/** A provider that asks for longer is out of quota, and the run should say so rather than seem to hang. */
+const LONGEST_WAIT_MS = 10 * 60_000
+
+export interface Setup extends Partial<PromptHead> {
+  /** What its records' names begin with. */
+  name: string
+  model: string | undefined
+  system: string
+  temperature?: number
+  maxTokens?: number
+  /** Whether the person watching sees replies as they are written. */
+  isShown?: boolean
+}
+
+/** The calls that share one growing prompt. Each is recorded, whole or not, since even half a reply is paid for. */
+export class Conversation {
+  readonly #context: StepContext
+  readonly #setup: Setup
+  readonly #messages: Message[] = []
+  #head: PromptHead
+  /** How much of the prompt the records so far hold. */
+  #kept: { calls: number; messages: number; head: PromptHead | null } = { calls: 0, messages: 0, head: null }
+
+  constructor(context: StepContext, setup: Setup) {
+    this.#context = context
+    this.#setup = setup
+    this.#head = { system: setup.system, tools: setup.tools ?? [], schema: setup.schema ?? null }
+  }
+
+  /** Tells this conversation's replies apart, in the names of what follows from them. */
+  get calls(): number {
+    return this.#kept.calls
+  }
+
+  /** Gives the model's whole reply, or fails. */
+  async send(message: Message, label: string): Promise<Reply> {
+    this.#messages.push(message)
+    // Where the step has its own `retry`, that alone decides.
+    const delays = this.#context.hasRetry ? [] : [...DELAYS_MS]
+    let reply = await this.#call(label, 0)
+    while (reply.fault) {
+      const { kind, retryAt = 0 } = reply.fault
+      const delay = kind === 'busy' && retryAt - Date.now() < LONGEST_WAIT_MS ? delays.shift() : undefined
+      // Not every server has structured output, and the prompt describes the reply too.
+      if (kind === 'unfit' && this.#head.schema) this.#head = { ...this.#head, schema: null }
+      else if (delay === undefined) throw errorOf(reply.fault)
+      reply = await this.#call(`${label}, again`, Math.max(delay ?? 0, retryAt - Date.now()))
+    }
+    refuseUnfinished(reply, this.#setup.model)
+    this.#messages.push({ role: 'assistant', content: reply.parts ?? reply.text })
+    return reply
+  }
+
+  async #call(label: string, afterMs: number): Promise<Reply> {
+    const [context, kept, head, messages] = [this.#context, this.#kept, this.#head, this.#messages]
+    const { name, model: reference, temperature, maxTokens, isShown } = this.#setup
+    const record = await context.recordModelCall<CallRecord>(`${name}:${kept.calls + 1}`, async () => {
+      if (afterMs > 0) await sleep(afterMs, undefined, { signal: context.signal })
+      const model = findModel(reference, context.settings())
+      if (context.hasCostLimit) await refuseUnpriced(model)
+      const { streamReply } = await import('./stream-reply.ts')
+      const prompt = { ...head, messages, temperature, maxTokens }
+      const call = await streamReply(model, prompt, context.signal, (piece) => isShown && context.stream(piece))
+      if (isShown && call.value.text && call.value.toolCalls) context.stream('\n\n')
+      const sent = {
+        label,
+        follows: kept.calls > 0 ? `${name}:${kept.calls}` : null,
+        head: isSame(head, kept.head) ? null : head,
+        added: messages.slice(kept.messages),
+      }
+      return { ...call, value: { ...call.value, ...sent } }
+    })
+    this.#kept = { calls: kept.calls + 1, messages: messages.length, head: record.head ?? kept.head }
+    return record
+  }
+}
+
+function errorOf({ kind, message, retryAt = 0 }: Fault): Error {
+  if (kind === 'busy') return new TryLater(message, retryAt - Date.now())
+  return kind === 'failed' ? new Error(message) : new Refusal(message)
+}
+
+function refuseUnfinished({ text, ending, toolCalls }: Reply, model: string | undefined): void {
+  const reply = `The reply from ${model}`
+  if (ending === 'length') throw new Error(`${reply} was cut off at the model’s token limit.`)
+  if (ending === 'content-filter') throw new Refusal(`${reply} was stopped by the provider’s content filter.`)
+  if (ending === null || ending === 'error') throw new Error(`${reply} broke off before its end.`)
+  if (text.trim() === '' && !toolCalls) throw new Error(`${reply} was empty.`)
+}

@@ -1,0 +1,82 @@
+import { Refusal } from '#shared/errors.ts'
+import type { StepContext } from '#shared/run/context.ts'
+import { isObject, type Json, mapValues, type Value } from '#shared/value.ts'
+import { listAgentFiles, refuseFaulty } from '../workspace/agent-files.ts'
+import { helperModel, judge } from './judge.ts'
+import { redactSecrets } from './secret-looks.ts'
+
+type Stage = 'input' | 'tool_result' | 'output'
+/** With no `text` it is the built-in check for secrets. */
+export type Guardrail = { name: string; stage: Stage; action: 'block' | 'warn' | 'redact'; text: string | null }
+
+const ROLE = 'You decide whether a text meets a requirement. Yes means that it does, and may pass.'
+const SUBJECTS = { input: 'the input', tool_result: 'a tool’s result', output: 'the answer' }
+
+/** The built-in ones come first, so that no judge is sent a secret that they would have held back. */
+export function readGuardrails(workspace: string): Guardrail[] {
+  return listAgentFiles(workspace, 'guardrails')
+    .map(refuseFaulty)
+    .map(({ name, body, values: { builtin, stage = 'output', action = 'block' } }) => {
+      return { name, stage, action, text: builtin ? null : body }
+    })
+    .sort((a, b) => Number(a.text !== null) - Number(b.text !== null))
+}
+
+function redactData(data: Json): Json {
+  if (Array.isArray(data)) return data.map(redactData)
+  return isObject(data) ? mapValues(data, redactData) : typeof data === 'string' ? redactSecrets(data) : data
+}
+
+/** A workspace's guardrails, around one step. */
+export class Guardrails {
+  readonly #context: StepContext
+  readonly #all: Guardrail[]
+  readonly #model: string | undefined
+
+  /** `model` judges where the settings name none. */
+  constructor(context: StepContext, all: Guardrail[], model: string | undefined) {
+    this.#context = context
+    this.#all = all
+    this.#model = model
+  }
+
+  /** A secret that has been seen cannot be withdrawn. */
+  get allowStreaming(): boolean {
+    return !this.#all.some(({ stage, action, text }) => stage === 'output' && text === null && action !== 'warn')
+  }
+
+  /** The text as it may go on. `name` tells apart the texts of one stage. */
+  async pass(stage: Stage, given: string, name = ''): Promise<string> {
+    let text = given
+    for (const guardrail of this.#all.filter((known) => known.stage === stage)) {
+      const record = `guardrail:${guardrail.name}:${name}`
+      const reason = await this.#objection(guardrail, text, record)
+      if (reason === undefined) continue
+      const [who, what] = [`The guardrail "${guardrail.name}"`, SUBJECTS[stage]]
+      if (guardrail.action === 'block') throw new Refusal(`${who} blocked ${what}: ${reason}`)
+      if (guardrail.action === 'redact') text = redactSecrets(text)
+      const message = guardrail.action === 'redact' ? `took a secret out of ${what}.` : `warns of ${what}: ${reason}`
+      this.#context.note(`${record}:note`, 'warning', `${who} ${message}`)
+    }
+    return text
+  }
+
+  async passAnswer<T extends Value>(answer: T, name: string): Promise<T> {
+    const text = await this.pass('output', answer.text, name)
+    return text === answer.text ? answer : { ...answer, text, data: redactData(answer.data) }
+  }
+
+  async #objection(guardrail: Guardrail, text: string, name: string): Promise<string | undefined> {
+    if (guardrail.text === null)
+      return redactSecrets(text) === text ? undefined : 'It holds what looks like a key, a token or a password.'
+    const { holds, reason } = await judge(this.#context, {
+      name,
+      label: `Guardrail "${guardrail.name}"`,
+      role: ROLE,
+      question: `Requirement: ${guardrail.text}`,
+      text,
+      model: helperModel(this.#context) ?? this.#model,
+    })
+    return holds ? undefined : reason
+  }
+}

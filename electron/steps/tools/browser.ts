@@ -1,0 +1,74 @@
+import { z } from 'zod'
+import type { StepContext } from '#shared/run/context.ts'
+import type { openBrowser } from '../../agents/browser/browser.ts'
+import type { Tool, ToolResult } from '../../agents/tool-loop.ts'
+import { defineTool, offset, pageOf } from './define.ts'
+
+type Browser = Awaited<ReturnType<typeof openBrowser>>
+type Page = { url: string; snapshot: string }
+
+const REOPENED = `The run was interrupted and the browser has been restarted, at its last address. What was typed is gone, and refs may have changed.`
+const NOT_REPEATED = 'This action was not carried out in the new browser. Look at the page, and decide again.'
+
+function resultOf({ url, snapshot }: Page, notice?: string, from?: number): ToolResult {
+  return { text: pageOf([notice, `Address: ${url}`, snapshot].filter(Boolean).join('\n\n'), from), address: url }
+}
+
+/** One step's browser, which starts when it is first used. */
+export function browserTools(step: StepContext): { tools: Tool[]; close(): Promise<void> } {
+  let browser: Browser | undefined
+  let lastAddress: string | undefined
+  /** The tool call in hand, which a question about a host belongs to. */
+  let caller = step
+
+  async function start(context: StepContext): Promise<Browser> {
+    caller = context
+    if (browser) return browser
+    const permit = (host: string): Promise<void> => caller.permit({ kind: 'web', target: host })
+    const { openBrowser } = await import('../../agents/browser/browser.ts')
+    browser = await openBrowser({ guard: { web: step.settings().web, permit }, signal: step.signal })
+    return browser
+  }
+
+  /** A browser cannot be replayed. After a pause or a crash, a ref could mean another thing, so nothing is pressed. */
+  async function onPage(
+    context: StepContext,
+    act: (open: Browser) => Promise<ToolResult>,
+    isAction = true,
+  ): Promise<ToolResult> {
+    if (browser) return act(await start(context))
+    if (lastAddress === undefined) throw new Error('No page is open. Call browser_open first.')
+    const page = await (await start(context)).open(lastAddress)
+    return resultOf(page, isAction ? `${REOPENED} ${NOT_REPEATED}` : REOPENED)
+  }
+
+  const ref = z.string().describe('The element’s ref in the latest snapshot.')
+  const tools = [
+    defineTool(
+      'browser_open',
+      'Opens an address, and gives a snapshot of the page.',
+      { url: z.string() },
+      async (context, { url }) => {
+        const notice = !browser && lastAddress ? 'The run was interrupted, so this is a new browser.' : undefined
+        return resultOf(await (await start(context)).open(url), notice)
+      },
+    ),
+    defineTool('browser_read', 'Gives a snapshot of the page as it is now.', { offset }, (context, input) =>
+      onPage(context, async (open) => resultOf(await open.read(), undefined, input.offset), false),
+    ),
+    defineTool('browser_click', 'Clicks an element of the page.', { ref }, (context, input) =>
+      onPage(context, async (open) => resultOf(await open.click(input.ref))),
+    ),
+    defineTool(
+      'browser_type',
+      'Types into a field of the page.',
+      { ref, text: z.string(), submit: z.boolean().default(false).describe('Press Enter afterwards.') },
+      (context, input) =>
+        onPage(context, async (open) => resultOf(await open.type(input.ref, input.text, input.submit))),
+    ),
+  ]
+  const gave = ({ address }: ToolResult): void => {
+    lastAddress = address ?? lastAddress
+  }
+  return { tools: tools.map((tool) => ({ ...tool, gave })), close: async () => browser?.close() }
+}

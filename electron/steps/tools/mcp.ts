@@ -1,0 +1,45 @@
+import { hash } from 'node:crypto'
+import type { McpTool } from '#shared/api.ts'
+import type { StepContext } from '#shared/run/context.ts'
+import { isObject, toText } from '#shared/value.ts'
+import type { Tool } from '../../agents/tool-loop.ts'
+import { describeServer, findMcpServer } from '../../connectors/mcp/config.ts'
+import { spelledOutIn } from '../../connectors/revealing.ts'
+import { mcpCall } from '../mcp-call.ts'
+import { prepareCall } from '../reaching.ts'
+
+/** Listing starts the server, so it needs leave as a call does. */
+async function listTools(context: StepContext, name: string): Promise<McpTool[]> {
+  const { workspace } = context
+  const server = findMcpServer(workspace, name)
+  await context.permit(
+    { kind: 'mcp', target: `${name}:`, version: hash('sha256', JSON.stringify(server)) },
+    async () => [
+      { label: 'url' in server ? 'The server' : 'The command that starts the server', text: describeServer(server) },
+    ],
+  )
+  const { revealed, call, permitSecrets } = await prepareCall(context, server, spelledOutIn(server))
+  if (!('url' in server)) await permitSecrets(`the server ${describeServer(server)}`)
+  const { listMcpTools } = await import('../../connectors/mcp/pool.ts')
+  return listMcpTools({ workspace, name, server: revealed }, call)
+}
+
+/** Providers take up to 64 plain characters. A name that has to be changed gets a mark, to keep it apart. */
+function nameFor(server: string, tool: string): string {
+  const name = `mcp__${server}__${tool}`
+  if (/^[\w-]{1,64}$/.test(name)) return name
+  return `${name.replace(/[^\w-]/g, '_').slice(0, 55)}_${hash('sha256', name).slice(0, 8)}`
+}
+
+export async function mcpTools(context: StepContext, server: string): Promise<Tool[]> {
+  const tools = await context.record(`tools:${server}`, () => listTools(context, server))
+  return tools.map(({ name: tool, title, description, inputSchema }) => ({
+    name: nameFor(server, tool),
+    description: description || title,
+    parameters: { type: 'object', properties: {}, ...(isObject(inputSchema) && inputSchema) },
+    async run(inner, input) {
+      const { text, data } = await mcpCall(inner, { server, tool, arguments: input })
+      return { text: text || toText(data ?? '') }
+    },
+  }))
+}

@@ -1,0 +1,25 @@
+import { z } from 'zod'
+import type { Tool } from '../../agents/tool-loop.ts'
+import { listSkills } from '../../connectors/scripts/skills.ts'
+import { script } from '../script.ts'
+import { defineTool } from './define.ts'
+
+export function scriptTools(workspace: string): Tool[] {
+  const skills = listSkills(workspace).filter(({ scripts }) => scripts.length > 0)
+  if (skills.length === 0) return []
+  const list = skills.map(({ name, scripts }) => `The skill "${name}" has: ${scripts.join(', ')}.`).join('\n')
+  const shape = {
+    skill: z.string(),
+    script: z.string(),
+    args: z.array(z.string()).optional(),
+    input: z.string().default('').describe('Its last argument, and its standard input.'),
+  }
+  return [
+    defineTool(
+      'run_script',
+      `Runs one of a skill’s scripts, and gives what it prints.\n${list}`,
+      shape,
+      async (context, { input, ...settings }) => (await script(context.withInput(input), settings)).text,
+    ),
+  ]
+}

@@ -1,0 +1,16 @@
+import { z } from 'zod'
+import type { ApiResult } from '../../connectors/http/api-call.ts'
+import { apiCall } from '../api-call.ts'
+import { defineTool, offset, pageOf } from './define.ts'
+import { pageText } from './page-text.ts'
+
+export const webFetchTool = defineTool(
+  'web_fetch',
+  'Fetches a web address and gives its text.',
+  { url: z.string(), offset },
+  async (context, input) => {
+    const { text, data } = (await apiCall(context, { url: input.url })) as ApiResult
+    const isPage = /html/i.test((data.headers as Record<string, string>)['content-type'] ?? '')
+    return pageOf(isPage ? pageText(text) : text, input.offset)
+  },
+)

@@ -1,0 +1,79 @@
+import type { Json, JsonObject } from '../value.ts'
+import type { EventOf } from './events.ts'
+import type { Usage } from './usage.ts'
+
+// These shapes are stored in users' databases: add to them, but never change what is here.
+
+/** `content` is text, or a list of parts in the AI SDK's form. */
+export type Message = { role: 'user' | 'assistant' | 'tool'; content: string | JsonObject[] }
+export type ToolSpec = { name: string; description: string; parameters: JsonObject }
+export type ToolCall = { id: string; name: string; input: Json }
+
+/** All of a prompt but its messages. `schema` is what the provider is to hold the reply to. */
+export type PromptHead = { system: string; tools: ToolSpec[]; schema: JsonObject | null }
+
+export type Fault = {
+  /** `busy` may pass by itself, `unfit` is a request that the provider cannot take, and `refused` will not pass. */
+  kind: 'busy' | 'unfit' | 'refused' | 'failed'
+  message: string
+  retryAt?: number
+}
+
+export type Reply = {
+  text: string
+  /** The provider's reason for stopping, and null if it never gave one. */
+  ending: string | null
+  toolCalls?: ToolCall[]
+  /** Beside tool calls, the reply as the provider wants it back, with its signatures. */
+  parts?: JsonObject[]
+  fault?: Fault
+}
+
+/** A call keeps only what its prompt adds to that of the call it `follows`, so a long turn is stored once. */
+export type CallRecord = Reply & { label: string; follows: string | null; head: PromptHead | null; added: Message[] }
+
+export interface ShownCall {
+  model: string
+  label: string
+  prompt: string
+  reply: string
+  usage: Usage
+}
+
+function partText(part: JsonObject): string {
+  if (part.type === 'tool-call') return `Calls ${part.toolName} with ${JSON.stringify(part.input)}`
+  if (part.type === 'tool-result') return `From ${part.toolName}:\n${(part.output as JsonObject).value}`
+  return typeof part.text === 'string' ? part.text : JSON.stringify(part)
+}
+
+function headText({ system, tools, schema }: PromptHead): string {
+  const sections = [`[system]\n${system}`]
+  if (tools.length > 0) sections.push(`[tools]\n${tools.map((tool) => JSON.stringify(tool)).join('\n')}`)
+  if (schema) sections.push(`[schema of the reply]\n${JSON.stringify(schema)}`)
+  return sections.join('\n\n')
+}
+
+function messageText({ role, content }: Message): string {
+  return `\n\n[${role}]\n${typeof content === 'string' ? content : content.map(partText).join('\n\n')}`
+}
+
+function replyText({ text, toolCalls = [], fault }: Partial<Reply>): string {
+  const calls = toolCalls.map(({ name, input }) => partText({ type: 'tool-call', toolName: name, input }))
+  return [text, ...calls, fault && `[failed]\n${fault.message}`].filter(Boolean).join('\n\n')
+}
+
+/** One step's calls, with each prompt put together again. */
+export function showCalls(events: readonly EventOf<'recorded'>[]): ShownCall[] {
+  // A later try uses the same names, and takes the place of the earlier one here.
+  const prompts = new Map<string, { head: string; messages: string }>()
+  return events.flatMap(({ name, value, model, usage }) => {
+    if (!model || !usage) return []
+    // Runs from before prompts were kept have only the reply.
+    const call = value as Partial<CallRecord>
+    const before = call.follows ? prompts.get(call.follows) : undefined
+    const head = call.head ? headText(call.head) : (before?.head ?? '')
+    const messages = (before?.messages ?? '') + (call.added ?? []).map(messageText).join('')
+    prompts.set(name.slice(name.indexOf(':') + 1), { head, messages })
+    return { model, label: call.label ?? 'Call', prompt: head + messages, reply: replyText(call), usage }
+  })
+}
