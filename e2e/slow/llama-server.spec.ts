@@ -65,5 +65,21 @@ test('the agent step runs against llama-server, whose own token counts are on th
 })
 
 test('a prompt that is too long for llama-server fails with its reason', async ({ app, llama: _ }) => {
-  expect((await app.json('run', 'f', 'word '.repeat(5000))).error).toMatch(/Step "draft" failed: .*context size/)
+  expect((await app.json('run', 'f', 'word '.repeat(5000))).error).toMatch(
+    /Step "draft" failed: The prompt is too long.*context size/,
+  )
+})
+
+test('llama-server holds Extract to its fields and choices', async ({ app, llama: _ }) => {
+  // Left to itself this model recites the alphabet, so any JSON is the server's doing. A free text would never end.
+  const fields = [
+    { name: 'kind', options: ['apple', 'pear'] },
+    { name: 'ripe', type: 'boolean' },
+  ]
+  app.writeFlow('pick', { nodes: [{ id: 'pick', type: 'extract', fields }] })
+  const { error, data, events } = await app.json('run', 'pick', 'A ripe pear')
+  expect([error, Object.keys(data)]).toEqual([null, ['kind', 'ripe']])
+  expect(['apple', 'pear', null]).toContain(data.kind)
+  expect([true, false, null]).toContain(data.ripe)
+  expect(events.filter(({ type }) => type === 'notice')).toEqual([])
 })

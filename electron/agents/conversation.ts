@@ -4,12 +4,14 @@ import { type StepContext, TryLater } from '#shared/run/context.ts'
 import type { CallRecord, Fault, Message, PromptHead, Reply } from '#shared/run/model-calls.ts'
 import { isSame } from '#shared/value.ts'
 import { findModel } from './models.ts'
-import { refuseUnpriced } from './prices.ts'
+import { refuseUnpriced, usageOfUncounted } from './prices.ts'
 
 /** Before the second and the third try of a call to a busy provider. */
 const DELAYS_MS = [500, 1000]
 /** A provider that asks for longer is out of quota, and the run should say so rather than seem to hang. */
 const LONGEST_WAIT_MS = 10 * 60_000
+
+const TIMED_OUT: Reply = { text: '', ending: null, fault: { kind: 'failed', message: 'The step ran out of time.' } }
 
 export interface Setup extends Partial<PromptHead> {
   /** What its records' names begin with. */
@@ -64,20 +66,21 @@ export class Conversation {
   async #call(label: string, afterMs: number): Promise<Reply> {
     const [context, kept, head, messages] = [this.#context, this.#kept, this.#head, this.#messages]
     const { name, model: reference, temperature, maxTokens, isShown } = this.#setup
-    const record = await context.recordModelCall<CallRecord>(`${name}:${kept.calls + 1}`, async () => {
+    const record = await context.recordModelCall<CallRecord>(`${name}:${kept.calls + 1}`, async (ifTimedOut) => {
       if (afterMs > 0) await sleep(afterMs, undefined, { signal: context.signal })
       const model = findModel(reference, context.settings())
       if (context.hasCostLimit) await refuseUnpriced(model)
       const { streamReply } = await import('./stream-reply.ts')
-      const prompt = { ...head, messages, temperature, maxTokens }
-      const call = await streamReply(model, prompt, context.signal, (piece) => isShown && context.stream(piece))
-      if (isShown && call.value.text && call.value.toolCalls) context.stream('\n\n')
       const sent = {
         label,
         follows: kept.calls > 0 ? `${name}:${kept.calls}` : null,
         head: isSame(head, kept.head) ? null : head,
         added: messages.slice(kept.messages),
       }
+      ifTimedOut({ value: { ...TIMED_OUT, ...sent }, model: model.reference, usage: usageOfUncounted(model) })
+      const prompt = { ...head, messages, temperature, maxTokens }
+      const call = await streamReply(model, prompt, context.signal, (piece) => isShown && context.stream(piece))
+      if (isShown && call.value.text && call.value.toolCalls) context.stream('\n\n')
       return { ...call, value: { ...call.value, ...sent } }
     })
     this.#kept = { calls: kept.calls + 1, messages: messages.length, head: record.head ?? kept.head }

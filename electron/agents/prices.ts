@@ -22,8 +22,9 @@ export async function priceOf(model: Model, { input, output, cached }: Tokens): 
 }
 
 /** For a call whose tokens the provider did not count. Its cost is not known, unless the model is free. */
-export async function usageOfUncounted(model: Model, tokens: Tokens = NO_USAGE): Promise<Usage> {
-  const isFree = (await priceOf(model, { input: 1e6, output: 1e6, cached: 0 })) === 0
+export function usageOfUncounted(model: Model, tokens: Tokens = NO_USAGE): Usage {
+  const prices = own(model.settings.prices ?? {}, model.name)
+  const isFree = prices?.input === 0 && prices.output === 0
   return { ...tokens, cost_usd: isFree ? 0 : null }
 }
 

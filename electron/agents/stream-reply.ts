@@ -67,9 +67,7 @@ export async function streamReply(
 
       const { inputTokens: input, outputTokens: output = 0, inputTokenDetails } = part.totalUsage
       const tokens = { input: input ?? 0, output, cached: inputTokenDetails.cacheReadTokens ?? 0 }
-      const usage = input
-        ? { ...tokens, cost_usd: await priceOf(model, tokens) }
-        : await usageOfUncounted(model, tokens)
+      const usage = input ? { ...tokens, cost_usd: await priceOf(model, tokens) } : usageOfUncounted(model, tokens)
       const ending = part.finishReason === 'other' ? (part.rawFinishReason ?? null) : part.finishReason
       const calls = toolCalls.length > 0 && { toolCalls, parts: partsOf(await result.responseMessages) }
       return { value: { text, ending, ...calls }, model: model.reference, usage }
@@ -78,7 +76,7 @@ export async function streamReply(
   } catch (error) {
     signal.throwIfAborted()
     const { fault, wasAccepted } = faultOf(error, model, key)
-    const usage = wasAccepted ? await usageOfUncounted(model) : NO_USAGE
+    const usage = wasAccepted ? usageOfUncounted(model) : NO_USAGE
     return { value: { text, ending: null, fault }, model: model.reference, usage }
   }
 }

@@ -2,7 +2,7 @@ import { present, Refusal } from '#shared/errors.ts'
 import { readInputs } from '#shared/flow/fields.ts'
 import { titleOf } from '#shared/flow/workflow.ts'
 import type { Effect } from '#shared/permissions/effects.ts'
-import { type ModelCall, Paused, type StepContext } from '#shared/run/context.ts'
+import { type ModelCall, type ModelWork, Paused, type StepContext } from '#shared/run/context.ts'
 import type { Detail, EventBody, Note, Outcome, Task } from '#shared/run/events.ts'
 import { inputOf, limitsOf, lineOf, type Part, type Source, stepOf, type Work } from '#shared/run/state.ts'
 import type { SecretMention } from '#shared/secrets.ts'
@@ -108,8 +108,15 @@ export class JournalledContext implements StepContext {
     return this.record(name, () => work().finally(() => this.#job.host.commitDurably()))
   }
 
-  recordModelCall<T extends Json>(name: string, work: () => Promise<ModelCall<T>>): Promise<T> {
-    return this.#record(name, work)
+  recordModelCall<T extends Json>(name: string, work: ModelWork<T>): Promise<T> {
+    const job = this.#job
+    return this.#record(name, () =>
+      work((call) => {
+        job.ifTimedOut = { type: 'recorded', path: this.#holder.path, name: this.#inThisTry(`${name}:cut`), ...call }
+      }).finally(() => {
+        job.ifTimedOut = undefined
+      }),
+    )
   }
 
   permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void> {

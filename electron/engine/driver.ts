@@ -129,6 +129,8 @@ export class Driver implements JobHost {
       if (mayHaveSignals) this.readSignals()
       for (const part of this.run.held ? [] : this.run.timed) {
         const event = timeUp(this.run, part, Date.now())
+        const unfinished = event && this.#jobs.jobOf(part)?.ifTimedOut
+        if (unfinished) this.emit(unfinished)
         if (event) this.emit(event)
       }
       this.#fireTimers()

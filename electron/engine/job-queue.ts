@@ -38,6 +38,10 @@ export class JobQueue {
     this.#queued.push(job)
   }
 
+  jobOf(part: Part): Job | undefined {
+    return this.#current.get(part)
+  }
+
   cancel(part: Part): void {
     this.#current.get(part)?.cancel()
     this.#current.delete(part)

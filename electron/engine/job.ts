@@ -21,6 +21,8 @@ export class Job<O extends Order = Order> {
   readonly order: O
   readonly host: JobHost
   isCancelled = false
+  /** The record of a model call that is under way, which may be charged for even if it never ends. */
+  ifTimedOut: EventBody | undefined
   #controller: AbortController | undefined
 
   constructor(order: O, host: JobHost) {

@@ -1,16 +1,13 @@
 import { z } from 'zod'
 import type { StepContext } from '#shared/run/context.ts'
-import type { openBrowser } from '../../agents/browser/browser.ts'
+import type { Browser, PageView } from '../../agents/browser/browser.ts'
 import type { Tool, ToolResult } from '../../agents/tool-loop.ts'
 import { defineTool, offset, pageOf } from './define.ts'
-
-type Browser = Awaited<ReturnType<typeof openBrowser>>
-type Page = { url: string; snapshot: string }
 
 const REOPENED = `The run was interrupted and the browser has been restarted, at its last address. What was typed is gone, and refs may have changed.`
 const NOT_REPEATED = 'This action was not carried out in the new browser. Look at the page, and decide again.'
 
-function resultOf({ url, snapshot }: Page, notice?: string, from?: number): ToolResult {
+function resultOf({ url, snapshot }: PageView, notice?: string, from?: number): ToolResult {
   return { text: pageOf([notice, `Address: ${url}`, snapshot].filter(Boolean).join('\n\n'), from), address: url }
 }
 
