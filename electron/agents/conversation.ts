@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Refusal } from '#shared/errors.ts'
-import { type StepContext, TryLater } from '#shared/run/context.ts'
-import type { CallRecord, Fault, Message, PromptHead, Reply } from '#shared/run/model-calls.ts'
+import type { StepContext } from '#shared/run/context.ts'
+import { type CallRecord, errorOf, type Message, type PromptHead, type Reply } from '#shared/run/model-calls.ts'
 import { isSame } from '#shared/value.ts'
 import { findModel } from './models.ts'
 import { refuseUnpriced, usageOfUncounted } from './prices.ts'
@@ -86,11 +86,6 @@ export class Conversation {
     this.#kept = { calls: kept.calls + 1, messages: messages.length, head: record.head ?? kept.head }
     return record
   }
-}
-
-function errorOf({ kind, message, retryAt = 0 }: Fault): Error {
-  if (kind === 'busy') return new TryLater(message, retryAt - Date.now())
-  return kind === 'failed' ? new Error(message) : new Refusal(message)
 }
 
 function refuseUnfinished({ text, ending, toolCalls }: Reply, model: string | undefined): void {

@@ -1,6 +1,6 @@
 import { APICallError } from 'ai'
 import { messageOf } from '#shared/errors.ts'
-import type { Fault } from '#shared/run/model-calls.ts'
+import { errorOf, type Fault } from '#shared/run/model-calls.ts'
 import { isObject } from '#shared/value.ts'
 import { excerpt } from '#shared/wording.ts'
 import type { Model } from './models.ts'
@@ -48,4 +48,9 @@ export function faultOf(error: unknown, model: Model, key: string | undefined): 
   const fault = explain(status, said, model)
   if (fault.kind === 'busy') fault.retryAt = Date.now() + retryAfterMs(responseHeaders?.['retry-after'])
   return { fault, wasAccepted: status !== undefined && status < 400 }
+}
+
+/** For a call outside any run. */
+export function explainFault(error: unknown, model: Model, key: string | undefined): Error {
+  return errorOf(faultOf(error, model, key).fault)
 }

@@ -1,4 +1,6 @@
+import { Refusal } from '../errors.ts'
 import type { Json, JsonObject } from '../value.ts'
+import { TryLater } from './context.ts'
 import type { EventOf } from './events.ts'
 import type { Usage } from './usage.ts'
 
@@ -38,6 +40,11 @@ export interface ShownCall {
   prompt: string
   reply: string
   usage: Usage
+}
+
+export function errorOf({ kind, message, retryAt = 0 }: Fault): Error {
+  if (kind === 'busy') return new TryLater(message, retryAt - Date.now())
+  return kind === 'failed' ? new Error(message) : new Refusal(message)
 }
 
 function partText(part: JsonObject): string {
