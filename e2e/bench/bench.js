@@ -5,10 +5,11 @@ import path from 'node:path'
 import { giveUp, root, say } from '../../scripts/setup/project.js'
 import { scale, speed, startup, stop } from './engine.js'
 import { ELECTRON, succeed } from './measuring.js'
+import { models } from './models.js'
 import { waiting } from './waiting.js'
 
 const DOCS = path.join(root, 'docs/performance.md')
-const SECTIONS = { speed, scale, stop, startup, waiting }
+const SECTIONS = { speed, scale, stop, startup, waiting, models }
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS)
 if (!ELECTRON) giveUp('Start this with: npm run bench')

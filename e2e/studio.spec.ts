@@ -1,0 +1,82 @@
+import { startModel } from '../electron/testing/model.ts'
+import { expect, test } from './support/app.ts'
+import { serveSite } from './support/site.ts'
+
+test('a first use: find a server, start from a template, change its agent, and see the prompt and the cost', async ({
+  app,
+}) => {
+  const model = await startModel(({ line }) => `Done: ${line}`)
+  const server = await serveSite({
+    '/v1/models': JSON.stringify({ data: [{ id: 'large' }, { id: 'small' }] }),
+    '/v1/chat/completions': (_, response) =>
+      response.writeHead(307, { location: `${model.url}/chat/completions` }).end(),
+  })
+  app.env.STEPWELL_LOCAL_PORTS = new URL(server.here).port
+  const page = await app.launch()
+  const dialog = page.getByRole('dialog')
+
+  await app.button('Settings').click()
+  await app.button('Find servers on this machine').click()
+  await page.getByLabel('Models of Ollama').waitFor()
+  await app.button('Use Ollama').click()
+  await expect(page.getByLabel('Model', { exact: true })).toHaveValue('ollama/large')
+  await app.button('Choose the model').click()
+  await page.getByRole('menuitem', { name: 'small' }).click()
+  await expect(page.getByLabel('Model', { exact: true })).toHaveValue('ollama/small')
+  await app.button('Test the model').click()
+  await expect(page.getByText('It answered in')).toBeVisible()
+  expect(model.requests).toMatchObject([{ model: 'small' }])
+  app.writeSettings({
+    model: 'ollama/small',
+    providers: { ollama: { base_url: model.url, prices: { small: { input: 1000, output: 1000 } } } },
+  })
+
+  await page.keyboard.press('ControlOrMeta+n')
+  await dialog.getByRole('radio', { name: /Draft and refine/ }).check()
+  await dialog.getByRole('radio', { name: /Accept edits/ }).check()
+  await app.button('Create').click()
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('draft-and-refine')
+
+  const file = '.agents/agents/editor.md'
+  app.write(file, '---\n# Ours\ncolor: red\ntools: []\n---\nEdit.\n')
+  const openEditor = async () => {
+    await app.button('Agents').click()
+    await page.getByRole('button', { name: /^editor/ }).click()
+  }
+  await app.button('Studio').click()
+  await openEditor()
+  await page.getByLabel('System prompt').fill('Edit like a poet.')
+  await page.getByLabel('Temperature').pressSequentially('0.25')
+  await app.button('Rules').click()
+  await openEditor()
+  await expect(page.getByLabel('System prompt')).toHaveValue('Edit like a poet.')
+  app.write(file, 'Changed elsewhere')
+  await app.button('Save').click()
+  await app.button('Save mine over it').click()
+  await expect
+    .poll(() => app.read(file))
+    .toBe('---\n# Ours\ncolor: red\ntools: []\ntemperature: 0.25\n---\nEdit like a poet.\n')
+
+  await app.button('Workflows').click()
+  await app.pick('draft-and-refine')
+  await page.locator('.react-flow__node', { hasText: 'Tighten it' }).click()
+  await app.field('Confidence gate').selectOption('ask')
+  await app.field('Threshold').fill('0.5')
+  await app.field('Skills').click()
+  await page.getByRole('menuitemcheckbox', { name: 'plain-words', checked: true }).click()
+  await page.keyboard.press('Escape')
+  await app.save()
+  expect(app.readFlow('draft-and-refine')).toContain('confidence_gate: 0.5')
+  expect(app.readFlow('draft-and-refine')).not.toContain('skills')
+  await app.field('Confidence gate').selectOption('off')
+  await app.run('A note')
+  await expect(app.runStatus).toHaveText('Done')
+
+  await app.button('Runs').click()
+  await expect(page.getByRole('region', { name: 'Spend' })).toContainText('/draft-and-refine$0.03')
+  await app.runPanel.getByRole('button', { name: /Tighten it/ }).click()
+  await page.getByRole('region', { name: 'Model calls' }).locator('summary').click()
+  await expect(page.getByRole('region', { name: 'Prompt' })).toContainText('Edit like a poet.')
+  model.close()
+  server.close()
+})
