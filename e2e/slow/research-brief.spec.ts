@@ -23,6 +23,7 @@ function reply({ messages, tools = [] }, site) {
 
 test('the research brief runs from end to end, with an agent and a rule made in Studio', async ({ app }) => {
   const site = await serveSite({ '/': '<a href="/figures">Figures</a>', '/figures': '<h1>Matcha sales rose 18%</h1>' })
+  site.pages['/figures'] += `<img src="${site.elsewhere}/tracker">`
   const model = new LLMock({ port: 0, host: '127.0.0.1' })
   model.on({ predicate: () => true }, (request) => reply(request, site))
   await model.start()
@@ -30,6 +31,7 @@ test('the research brief runs from end to end, with an agent and a rule made in 
     model: 'local/test',
     providers: { local: { base_url: `${model.url}/v1`, prices: { test: { input: 1, output: 10 } } } },
     web: { allow_private: true },
+    permissions: { deny: ['web(localhost)'] },
   })
   app.write('notes/topic.md', 'Stock matcha?')
   app.writeFlow('research-brief', fs.readFileSync(new URL('research-brief.flow.yaml', import.meta.url)))
@@ -55,10 +57,12 @@ test('the research brief runs from end to end, with an agent and a rule made in 
   await app.run()
   await expect(app.runPanel).toContainText('Connect to 127.0.0.1?', { timeout: 45_000 })
   expect(site.requests).toEqual([])
+  await app.button('Answer').click()
   await app.button('Approve').click()
   await expect(app.runStatus).toHaveText('Done', { timeout: 45_000 })
   expect(app.read('briefs/topic.md')).toContain(BRIEF)
   expect(site.requests).toContain('127.0.0.1/figures')
+  expect(site.requests).not.toContain('localhost/tracker')
   await model.stop()
   site.close()
 })

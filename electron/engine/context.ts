@@ -13,7 +13,7 @@ import { readSettings } from '../workspace/settings.ts'
 import { newId } from './ids.ts'
 import { interruptedTask, Skipped } from './interruptions.ts'
 import type { Job } from './job.ts'
-import { type Asker, permit, permitSecret } from './permits.ts'
+import { type Asker, denyingRule, permit, permitSecret } from './permits.ts'
 
 const LONGEST_NOTE = 2000
 
@@ -121,6 +121,10 @@ export class JournalledContext implements StepContext {
 
   permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void> {
     return permit(this.#asker(), effect, describe)
+  }
+
+  denyingRule(effect: Effect): string | undefined {
+    return denyingRule(this.#asker(), effect)
   }
 
   permitSecret(key: string, recipient: string): Promise<void> {

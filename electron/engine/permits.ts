@@ -54,6 +54,10 @@ function earlierAnswer(work: Work, name: string): JsonObject | undefined {
   return isObject(answer) ? answer : undefined
 }
 
+export function denyingRule({ host: { run } }: Asker, effect: Effect): string | undefined {
+  return findRule([...readSettings().permissions.deny, ...run.start.rules.deny], effect, true)
+}
+
 /** Returns if the effect may happen. The settings are read afresh, so a rule added while a run waits holds for it. */
 export async function permit(
   { host: { run, store }, work, step, tool, ask, veto }: Asker,

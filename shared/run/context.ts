@@ -53,6 +53,8 @@ export interface StepContext {
   recordModelCall<T extends Json>(name: string, work: ModelWork<T>): Promise<T>
   /** Returns if the effect is allowed. `describe` is called only if a person or the reviewer has to be asked. */
   permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void>
+  /** The rule that denies an effect, for those that are never asked about. */
+  denyingRule(effect: Effect): string | undefined
   /** Returns if one of the user's own secrets may be sent to a host or a program. */
   permitSecret(key: string, recipient: string): Promise<void>
   /** Gives the answer, or null once the deadline has passed. `request` is called only the first time. */

@@ -22,8 +22,9 @@ export function browserTools(step: StepContext): { tools: Tool[]; close(): Promi
     caller = context
     if (browser) return browser
     const permit = (host: string): Promise<void> => caller.permit({ kind: 'web', target: host })
+    const denyingRule = (host: string): string | undefined => step.denyingRule({ kind: 'web', target: host })
     const { openBrowser } = await import('../../agents/browser/browser.ts')
-    browser = await openBrowser({ guard: { web: step.settings().web, permit }, signal: step.signal })
+    browser = await openBrowser({ guard: { web: step.settings().web, permit, denyingRule }, signal: step.signal })
     return browser
   }
 
