@@ -13,6 +13,8 @@ export interface Tool extends ToolSpec {
   run(context: StepContext, input: JsonObject): Promise<ToolResult>
   /** Hears each of its results, those that the journal gives too. */
   gave?(result: ToolResult): void
+  /** Hears that the model has read all the results so far. */
+  wasRead?(): void
 }
 
 export const LONGEST_RESULT = 60_000
@@ -37,6 +39,7 @@ export async function answerTo(loop: Loop, request: string, label: string): Prom
         `The agent had no answer after ${counted(maxTurns, 'turn')}. Give it a smaller job, or raise "max_turns" in its file.`,
       )
     }
+    for (const tool of loop.tools) tool.wasRead?.()
     const content: JsonObject[] = []
     for (const [index, call] of toolCalls.entries()) {
       // Some servers give every call the same id.

@@ -1,6 +1,6 @@
 import { Refusal } from '#shared/errors.ts'
 import { simpleForm } from '#shared/forms/form.ts'
-import { decide, isReviewable } from '#shared/permissions/decide.ts'
+import { decide, isReviewable, type Rules } from '#shared/permissions/decide.ts'
 import { type Effect, findRule, formatEffect } from '#shared/permissions/effects.ts'
 import { type Mode, strictest } from '#shared/permissions/modes.ts'
 import type { StepContext } from '#shared/run/context.ts'
@@ -54,8 +54,16 @@ function earlierAnswer(work: Work, name: string): JsonObject | undefined {
   return isObject(answer) ? answer : undefined
 }
 
-export function denyingRule({ host: { run } }: Asker, effect: Effect): string | undefined {
-  return findRule([...readSettings().permissions.deny, ...run.start.rules.deny], effect, true)
+function rejectedHost({ records }: Work): string | undefined {
+  const entry = records
+    ?.entries()
+    .find(([name, answer]) => name.startsWith('permit:web(') && isObject(answer) && answer.action === 'reject')
+  return entry?.[0].slice('permit:'.length)
+}
+
+export function rulesOf({ start: { rules: own } }: Run): Rules {
+  const { allow, ask, deny } = readSettings().permissions
+  return { allow: [...allow, ...own.allow], ask: [...ask, ...own.ask], deny: [...deny, ...own.deny] }
 }
 
 /** Returns if the effect may happen. The settings are read afresh, so a rule added while a run waits holds for it. */
@@ -70,18 +78,18 @@ export async function permit(
     if (declared && !findRule(declared, effect)) throw veto(`${named} is not among the "effects" of /${part.name}.`)
   }
 
-  const { workspace, rules: own } = run.start
-  const {
-    permissions: { allow, ask: asking, deny },
-    web,
-  } = readSettings()
+  // A browser does not repeat the click that was asked about, so the no would otherwise go unheard.
+  const rejected = effect.kind === 'web' && rejectedHost(work)
+  if (rejected) throw veto(`${rejected} was rejected.`)
+
+  const { workspace } = run.start
+  const { web } = readSettings()
   const mode = modeOf(run, work)
-  const rules = { allow: [...allow, ...own.allow], ask: [...asking, ...own.ask], deny: [...deny, ...own.deny] }
   const approval = effect.version ? `${named} #${effect.version.slice(0, VERSION_DIGITS)}` : named
   const isAllowedHost = effect.kind === 'web' && findDomain(web.allow_domains, effect.target) !== undefined
   const decision = decide(effect, {
     mode,
-    rules,
+    rules: rulesOf(run),
     remembered: isAllowedHost || (effect.kind !== 'read' && store.approvals.has(workspace, approval)),
   })
   if (decision.verdict === 'refuse') throw new Refusal(`${named} is refused. ${decision.reason}`)

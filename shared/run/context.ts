@@ -53,7 +53,7 @@ export interface StepContext {
   recordModelCall<T extends Json>(name: string, work: ModelWork<T>): Promise<T>
   /** Returns if the effect is allowed. `describe` is called only if a person or the reviewer has to be asked. */
   permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void>
-  /** The rule that denies an effect, for those that are never asked about. */
+  /** The rule that denies an effect, for one that is never asked about. */
   denyingRule(effect: Effect): string | undefined
   /** Returns if one of the user's own secrets may be sent to a host or a program. */
   permitSecret(key: string, recipient: string): Promise<void>

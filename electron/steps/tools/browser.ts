@@ -1,11 +1,12 @@
 import { z } from 'zod'
-import type { StepContext } from '#shared/run/context.ts'
+import { Paused, type StepContext } from '#shared/run/context.ts'
 import type { Browser, PageView } from '../../agents/browser/browser.ts'
 import type { Tool, ToolResult } from '../../agents/tool-loop.ts'
 import { defineTool, offset, pageOf } from './define.ts'
 
 const REOPENED = `The run was interrupted and the browser has been restarted, at its last address. What was typed is gone, and refs may have changed.`
-const NOT_REPEATED = 'This action was not carried out in the new browser. Look at the page, and decide again.'
+const NOT_REPEATED =
+  'This action was not repeated, and may or may not have taken effect before. Look at the page, and decide again.'
 
 function resultOf({ url, snapshot }: PageView, notice?: string, from?: number): ToolResult {
   return { text: pageOf([notice, `Address: ${url}`, snapshot].filter(Boolean).join('\n\n'), from), address: url }
@@ -17,11 +18,21 @@ export function browserTools(step: StepContext): { tools: Tool[]; close(): Promi
   let lastAddress: string | undefined
   /** The tool call in hand, which a question about a host belongs to. */
   let caller = step
+  /** From a reopening until the model has seen the new page. */
+  let hasStaleRefs = false
+  let lastQuestion = Promise.resolve()
+
+  /** A page may head for two hosts at once, and a step can wait for only one answer. */
+  function permit(host: string): Promise<void> {
+    lastQuestion = lastQuestion
+      .catch((error: unknown) => (error instanceof Paused ? Promise.reject(error) : undefined))
+      .then(() => caller.permit({ kind: 'web', target: host }))
+    return lastQuestion
+  }
 
   async function start(context: StepContext): Promise<Browser> {
     caller = context
     if (browser) return browser
-    const permit = (host: string): Promise<void> => caller.permit({ kind: 'web', target: host })
     const denyingRule = (host: string): string | undefined => step.denyingRule({ kind: 'web', target: host })
     const { openBrowser } = await import('../../agents/browser/browser.ts')
     browser = await openBrowser({ guard: { web: step.settings().web, permit, denyingRule }, signal: step.signal })
@@ -34,8 +45,10 @@ export function browserTools(step: StepContext): { tools: Tool[]; close(): Promi
     act: (open: Browser) => Promise<ToolResult>,
     isAction = true,
   ): Promise<ToolResult> {
+    if (hasStaleRefs && isAction) throw new Error('This was not done, since the browser has just been restarted.')
     if (browser) return act(await start(context))
     if (lastAddress === undefined) throw new Error('No page is open. Call browser_open first.')
+    hasStaleRefs = true
     const page = await (await start(context)).open(lastAddress)
     return resultOf(page, isAction ? `${REOPENED} ${NOT_REPEATED}` : REOPENED)
   }
@@ -68,5 +81,8 @@ export function browserTools(step: StepContext): { tools: Tool[]; close(): Promi
   const gave = ({ address }: ToolResult): void => {
     lastAddress = address ?? lastAddress
   }
-  return { tools: tools.map((tool) => ({ ...tool, gave })), close: async () => browser?.close() }
+  const wasRead = (): void => {
+    hasStaleRefs = false
+  }
+  return { tools: tools.map((tool) => ({ ...tool, gave, wasRead })), close: async () => browser?.close() }
 }
