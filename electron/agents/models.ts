@@ -43,8 +43,12 @@ export function isOnThisMachine({ settings: { base_url } }: Model): boolean {
   return base_url !== undefined && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(base_url).hostname)
 }
 
+/** Each such client builds and compiles a schema of its own, which is too slow to do for every call. */
+const compatibleClients = new Map<string, { key: string | undefined; address: string; client: LanguageModel }>()
+
 /** Each provider's code loads on first use. */
 export async function connect({
+  reference,
   provider,
   name,
   type,
@@ -55,16 +59,17 @@ export async function connect({
   if (type === 'openai-compatible') {
     if (!settings.base_url) throw new Refusal(`The provider "${provider}" has no address. Give it one in Settings.`)
     const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible')
-    return {
-      key,
-      client: createOpenAICompatible({
-        name: provider,
-        apiKey: key,
-        baseURL: settings.base_url,
-        includeUsage: true,
-        supportsStructuredOutputs: true,
-      })(name),
-    }
+    const made = compatibleClients.get(reference)
+    if (made && made.key === key && made.address === settings.base_url) return { key, client: made.client }
+    const client = createOpenAICompatible({
+      name: provider,
+      apiKey: key,
+      baseURL: settings.base_url,
+      includeUsage: true,
+      supportsStructuredOutputs: true,
+    })(name)
+    compatibleClients.set(reference, { key, address: settings.base_url, client })
+    return { key, client }
   }
   if (!key) {
     const [ours, usual = ours] = keyVariables(provider, type)
