@@ -41,7 +41,7 @@ export function servePages(): void {
   session.defaultSession.setSpellCheckerEnabled(false)
 
   app.on('web-contents-created', (_event, contents) => {
-    contents.on('will-navigate', (event) => event.preventDefault())
+    contents.on('will-navigate', (event) => event.url === contents.getURL() || event.preventDefault())
     contents.setWindowOpenHandler(({ url }) => {
       if (/^https?:\/\//i.test(url)) void shell.openExternal(url)
       return { action: 'deny' }

@@ -110,6 +110,10 @@ export class Driver implements JobHost {
     this.#listener.progressed()
   }
 
+  withdrawStream(path: string): void {
+    this.streams.end(path)
+  }
+
   readSignals(): void {
     if (this.#isOver) return
     for (const { key, signal } of this.store.journals.signals(this.#key, this.#lastSignal)) {
@@ -125,6 +129,8 @@ export class Driver implements JobHost {
       if (mayHaveSignals) this.readSignals()
       for (const part of this.run.held ? [] : this.run.timed) {
         const event = timeUp(this.run, part, Date.now())
+        const unfinished = event && this.#jobs.jobOf(part)?.ifTimedOut
+        if (unfinished) this.emit(unfinished)
         if (event) this.emit(event)
       }
       this.#fireTimers()

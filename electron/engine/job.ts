@@ -13,6 +13,7 @@ export interface JobHost {
   /** Makes the next commit one that survives a power cut. */
   commitDurably(): void
   stream(path: string, text: string): void
+  withdrawStream(path: string): void
 }
 
 /** The carrying out of one order. Once it is cancelled, nothing that it goes on to do reaches the run. */
@@ -20,6 +21,8 @@ export class Job<O extends Order = Order> {
   readonly order: O
   readonly host: JobHost
   isCancelled = false
+  /** The record of a model call that is under way, which may be charged for even if it never ends. */
+  ifTimedOut: EventBody | undefined
   #controller: AbortController | undefined
 
   constructor(order: O, host: JobHost) {

@@ -48,7 +48,7 @@ export async function prepareRun(request: RunRequest, runs: Runs): Promise<RunSt
 
   const { mode, reason: modeReason } = limitMode(workflow.mode ?? 'auto', workspaceMode(readSettings(), workspace))
   const [run, at] = [newId(), Date.now()]
-  const lastSuccess = runs.lastSuccess(workspace, name)
+  const lastSuccess = runs.lastSuccess(workspace, name, file)
   const facts = {
     id: run,
     started: timestamp(at),

@@ -1,6 +1,7 @@
 import { type Checked, checkWorkflow } from '#shared/flow/check.ts'
 import { documentOf, type FlowDocument } from '#shared/flow/edit/document.ts'
 import type { WorkspaceFacts } from '#shared/flow/facts.ts'
+import { outlineOf } from '#shared/flow/outline.ts'
 import { parseWorkflowFile } from '#shared/flow/parse.ts'
 import type { Point } from '#shared/flow/schemas.ts'
 import { modelOf } from '../canvas/model.ts'
@@ -18,6 +19,8 @@ export interface Analysis extends Pick<Checked, 'problems' | 'effects'> {
   document: FlowDocument | undefined
   /** For the steps that have no place yet. */
   layout: Record<string, Point>
+  /** The modules that it names, whose functions the check has to know. */
+  modules: string[]
 }
 
 export async function analyse({ name, text, facts, placed }: Question): Promise<Analysis> {
@@ -28,5 +31,5 @@ export async function analyse({ name, text, facts, placed }: Question): Promise<
   const layout = model?.steps.some(({ key, position }) => !position && !Object.hasOwn(placed, key))
     ? (await import('../canvas/layout.ts')).placeTheRest(model, placed)
     : {}
-  return { document, problems, effects, layout }
+  return { document, problems, effects, layout, modules: workflow ? outlineOf(workflow).modules : [] }
 }

@@ -53,13 +53,14 @@ function keepingIdentity(next: FlowDocument, before: FlowDocument | undefined): 
 export async function checkNow(): Promise<void> {
   const { file, text, facts, layout: placed } = useEditor.getState()
   if (!file) return
-  const { document, layout, problems, effects } = await askWorker({ name: file.name, text, facts, placed })
+  const { document, layout, problems, effects, modules } = await askWorker({ name: file.name, text, facts, placed })
   const editor = useEditor.getState()
   if (editor.file !== file || editor.text !== text) return
   const isNew = document && editor.document?.text !== text
   useEditor.setState({
     problems: isSame(problems as never, editor.problems as never) ? editor.problems : problems,
     effects,
+    modules,
     parses: document !== undefined,
     ...(isNew && { document: keepingIdentity(document, editor.document) }),
     ...(Object.keys(layout).length > 0 && { layout: { ...layout, ...editor.layout } }),

@@ -91,7 +91,7 @@ export const followDisk = inTurn(async () => {
   await onDiskInTurn(async (file) => {
     const [{ text: onDisk }, facts] = await Promise.all([
       call('workflows.read', file),
-      call('workflows.facts', { workspace: file.workspace }),
+      call('workflows.facts', { workspace: file.workspace, modules: useEditor.getState().modules }),
     ])
     const editor = useEditor.getState()
     if (editor.file !== file) return
@@ -100,6 +100,11 @@ export const followDisk = inTurn(async () => {
     else if (onDisk !== null && (editor.text === editor.saved || editor.text === onDisk)) takeFromDisk(onDisk)
     else useEditor.setState({ onDisk })
   })
+})
+
+// At first the window knows only the modules that saved workflows name.
+useEditor.subscribe(({ modules, facts }, before) => {
+  if (modules !== before.modules && modules.some((module) => !Object.hasOwn(facts.modules, module))) followDisk()
 })
 
 /** Undo brings back the text that this replaces. */

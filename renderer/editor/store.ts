@@ -38,6 +38,7 @@ export interface EditorState extends Version, History {
   problems: Problem[]
   effects: string[]
   facts: WorkspaceFacts
+  modules: string[]
   layout: Record<string, Point>
   selection: Selection
   pane: 'canvas' | 'yaml'
@@ -57,6 +58,7 @@ export const CLOSED: EditorState = {
   problems: [],
   effects: [],
   facts: NO_FACTS,
+  modules: [],
   layout: {},
   selection: NOTHING,
   pane: 'canvas',

@@ -4,7 +4,7 @@ import { counted } from '#shared/wording.ts'
 import { modelIn } from '../canvas/operations.ts'
 import { isEditable, useEditor } from '../editor/store.ts'
 import { StepDetail } from '../runs/StepDetail.tsx'
-import { useReading, useShownRun } from '../runs/shown-run.ts'
+import { stepIdOf, useReading, useShownRun } from '../runs/shown-run.ts'
 import { commandProps } from '../shell/commands.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { Segments } from '../ui/choices.tsx'
@@ -23,7 +23,7 @@ const SIDES = [
 function StepInRun({ id }: { id: string }): ReactNode {
   const run = useReading()?.run
   const picked = useShownRun((shown) => shown.picked)
-  const inside = picked?.split(/[@[#/]/)[0] === id ? run?.parts.get(picked) : undefined
+  const inside = picked && stepIdOf(picked) === id ? run?.parts.get(picked) : undefined
   const work = inside ?? run?.root.steps.find(({ node }) => node.step.id === id)
   return <div className="section">{run && work?.kind === 'work' && <StepDetail run={run} work={work} />}</div>
 }

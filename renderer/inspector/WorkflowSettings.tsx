@@ -3,7 +3,7 @@ import { WORKFLOW_KEYS } from '#shared/flow/keys.ts'
 import { limitMode } from '#shared/permissions/modes.ts'
 import { useCall } from '../api.ts'
 import { useEditor } from '../editor/store.ts'
-import { showView } from '../shell/navigation.ts'
+import { showSettings } from '../settings/sections.ts'
 import { useWorkspace } from '../shell/place.ts'
 import { Button } from '../ui/Button.tsx'
 import { Notice } from '../ui/Notice.tsx'
@@ -22,7 +22,7 @@ function ModeLimit(): ReactNode {
   const { mode, reason } = limitMode(wanted, limit ?? wanted)
   return (
     mode !== wanted && (
-      <Notice action={<Button onClick={() => showView('settings')}>Open Settings</Button>}>{reason}</Notice>
+      <Notice action={<Button onClick={() => showSettings('Permissions')}>Open Settings</Button>}>{reason}</Notice>
     )
   )
 }

@@ -1,13 +1,13 @@
 import { ArrowUpRight } from 'lucide-react'
-import { type ReactNode, useEffect } from 'react'
+import type { ReactNode } from 'react'
 import { MATH_MODULE } from '#shared/functions/math.ts'
 import { HOSTED_PROVIDERS } from '#shared/settings.ts'
 import { own } from '#shared/value.ts'
-import { call, useCall } from '../api.ts'
+import { useCall } from '../api.ts'
 import { textOf } from '../canvas/model.ts'
 import { useEditor } from '../editor/store.ts'
 import { openWorkflow, showView } from '../shell/navigation.ts'
-import { currentWorkspace, useWorkspace } from '../shell/place.ts'
+import { useWorkspace } from '../shell/place.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Select } from '../ui/choices.tsx'
 import { Field } from '../ui/Field.tsx'
@@ -105,15 +105,6 @@ export function PickControl({ setting, path, binding }: ControlProps): ReactNode
 
 export function ModuleControl({ setting, binding }: ControlProps): ReactNode {
   const { data: files = [] } = useCall('workspaces.files', { workspace: useWorkspace() })
-  const module = textOf(binding.value)
-  const isKnown = useEditor(({ facts }) => module === '' || Object.hasOwn(facts.modules, module))
-  // The window was told only of the modules that saved workflows name.
-  useEffect(() => {
-    if (!isKnown)
-      void call('workflows.facts', { workspace: currentWorkspace(), modules: [module] }).then((facts) =>
-        useEditor.setState({ facts }),
-      )
-  }, [isKnown, module])
   return (
     <Typed
       wording={setting}

@@ -1,13 +1,17 @@
 import type { ReactNode } from 'react'
-import { showView } from '../shell/navigation.ts'
+import { sectionBehind, showSettings } from '../settings/sections.ts'
+import { missingSecretIn } from '../studio/keeping.ts'
+import { askForSecret } from '../studio/SecretList.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Notice } from '../ui/Notice.tsx'
 
-/** An error that sends the person to Settings comes with the way there. */
+/** An error that a setting or a secret would mend comes with the way there. */
 export function Failure({ error, onShowStep }: { error: string; onShowStep?(): void }): ReactNode {
+  const [section, secret] = [sectionBehind(error), missingSecretIn(error)]
   const buttons = (
     <>
-      {/\bin Settings\b/.test(error) && <Button onClick={() => showView('settings')}>Open Settings</Button>}
+      {section && <Button onClick={() => showSettings(section)}>Open Settings</Button>}
+      {secret && <Button onClick={() => askForSecret(secret)}>Set the secret</Button>}
       {onShowStep && <Button onClick={onShowStep}>Show the step</Button>}
     </>
   )

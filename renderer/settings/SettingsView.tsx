@@ -8,10 +8,17 @@ import { Appearance } from './Appearance.tsx'
 import { Mail } from './Mail.tsx'
 import { Models } from './Models.tsx'
 import { Permissions } from './Permissions.tsx'
+import { useWantedSection } from './sections.ts'
 import { Web } from './Web.tsx'
 import './settings.css'
 
 const SECTIONS = { Models, Permissions, Web, Mail, Appearance }
+
+function scrollToIfWanted(element: HTMLElement | null): void {
+  if (!element || element.ariaLabel !== useWantedSection.getState().section) return
+  useWantedSection.setState({ section: undefined })
+  element.scrollIntoView()
+}
 
 export function SettingsView(): ReactNode {
   const { data } = useCall('settings.read', { workspace: useWorkspace() }, 'settings', 'tasks')
@@ -27,7 +34,7 @@ export function SettingsView(): ReactNode {
         {data?.problem && <Notice tone="error">{data.problem} Nothing runs until this is mended.</Notice>}
         {data?.settings &&
           Object.entries(SECTIONS).map(([title, Section]) => (
-            <section key={title} aria-label={title}>
+            <section key={title} ref={scrollToIfWanted} aria-label={title}>
               <h2>{title}</h2>
               <div className="sheet stack">
                 <Section {...data} />

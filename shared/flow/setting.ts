@@ -22,6 +22,8 @@ export type Control =
   | 'model'
   | 'workflow'
   | 'pick'
+  | 'checks'
+  | 'gate'
   | 'module'
   | 'tool'
   | 'tool-arguments'

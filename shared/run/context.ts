@@ -2,7 +2,7 @@ import type { Effect } from '../permissions/effects.ts'
 import type { SecretMention } from '../secrets.ts'
 import type { UserSettings } from '../settings.ts'
 import type { Json, JsonObject, Value } from '../value.ts'
-import type { Detail, EndStatus, Task } from './events.ts'
+import type { Detail, EndStatus, Note, Task } from './events.ts'
 import type { Source } from './state.ts'
 import type { Usage } from './usage.ts'
 
@@ -20,6 +20,7 @@ export class TryLater extends Error {
 }
 
 export type ModelCall<T> = { value: T; model: string; usage: Usage }
+export type ModelWork<T> = (ifTimedOut: (call: ModelCall<T>) => void) => Promise<ModelCall<T>>
 
 /**
  * All that an executor does to the world goes through here. An executor may be called again from its start, after a
@@ -36,6 +37,10 @@ export interface StepContext {
   /** The step's `timeout`, in milliseconds. */
   readonly timeout: number | undefined
   readonly hasCostLimit: boolean
+  /** Whether the step's own `retry` decides about further tries of a failure. */
+  readonly hasRetry: boolean
+  /** Whether a person, or the workflow's `effects`, said no to this tool call. That fails the step. */
+  readonly isVetoed: boolean
   /** Where its settings name secrets. */
   readonly secrets: readonly SecretMention[]
   /** Once the signal has fired: whether the run is only being let go, and will be taken up again. */
@@ -44,10 +49,12 @@ export interface StepContext {
   record<T extends Json>(name: string, work: () => Promise<T>): Promise<T>
   /** For what must not be done twice. If a crash cut it off, a person is shown `action` and decides. */
   recordOnce<T extends Json>(name: string, action: string, work: () => Promise<T>): Promise<T>
-  /** As `record`, and puts the call on the receipt. */
-  recordModelCall<T extends Json>(name: string, work: () => Promise<ModelCall<T>>): Promise<T>
-  /** Returns if the effect is allowed. `describe` is called only if a person has to be asked. */
+  /** As `record`, and puts the call on the receipt. `work` tells `ifTimedOut` what to put there if it never ends. */
+  recordModelCall<T extends Json>(name: string, work: ModelWork<T>): Promise<T>
+  /** Returns if the effect is allowed. `describe` is called only if a person or the reviewer has to be asked. */
   permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void>
+  /** The rule that denies an effect, for one that is never asked about. */
+  denyingRule(effect: Effect): string | undefined
   /** Returns if one of the user's own secrets may be sent to a host or a program. */
   permitSecret(key: string, recipient: string): Promise<void>
   /** Gives the answer, or null once the deadline has passed. `request` is called only the first time. */
@@ -57,6 +64,13 @@ export interface StepContext {
   call(name: string, workflow: string, inputs: JsonObject): Value
   /** Shows text as it is written. It is not kept. */
   stream(text: string): void
+  withdrawStream(): void
+  /** Puts a line in the run's events, once. */
+  note(name: string, kind: Note['kind'], message: string): void
+  /** For one of an agent's tool calls, with records and approvals of its own. `action` is the call, in words. */
+  forTool(name: string, action: string): StepContext
+  /** A tool call's context, for an executor that takes its text as input. */
+  withInput(text: string): StepContext
 }
 
 /** With `ends`, the step ends its workflow so. */

@@ -1,0 +1,24 @@
+import { create } from 'zustand'
+import { showView } from '../shell/navigation.ts'
+
+export type Section = 'Models' | 'Permissions' | 'Web' | 'Mail' | 'Appearance'
+
+/** The section that Settings is to open on. */
+export const useWantedSection = create<{ section?: Section }>(() => ({}))
+
+export function showSettings(section: Section): void {
+  useWantedSection.setState({ section })
+  showView('settings')
+}
+
+const MENTIONS: [RegExp, Section][] = [
+  [/\bweb\.\w+ in Settings\b/, 'Web'],
+  [/\bmail (account|server)\b.*\bin Settings\b/, 'Mail'],
+  [/\bThe rule \S.* denies it\b|\brules in Settings\b/, 'Permissions'],
+  [/\bin Settings\b/, 'Models'],
+]
+
+/** Where the setting behind an error is, if there is one. */
+export function sectionBehind(error: string): Section | undefined {
+  return MENTIONS.find(([mention]) => mention.test(error))?.[1]
+}
