@@ -93,6 +93,7 @@ test('the user’s own prices come first', async () => {
 
 test.each([
   [{ content: 'Tw', finishReason: 'length' }, 'token limit'],
+  [{ content: 'Tw', finishReason: 'abort' }, 'ended early'],
   [{ content: ' ' }, 'was empty'],
   [{ error: { message: 'Unknown model' }, status: 404 }, 'has no model local/gpt-5-mini'],
 ])('the reply %j fails the step', async (reply, words) => {

@@ -32,6 +32,12 @@ test.each([
   expect(model.requests[0].body.response_format.json_schema.schema.required).toEqual(['total', 'kind', 'due'])
 })
 
+test('Extract does not take an object with none of its fields for one in which nothing was found', async () => {
+  const { model, run } = await scripted(['{"answer": "Twelve"}', '{"total": 12}'], EXTRACT)
+  expect((await run()).data.total).toBe(12)
+  expect(JSON.stringify(model.requests[1])).toContain('none of the fields')
+})
+
 test('Extract asks once more with the reason, and then fails with the reply', async () => {
   const { model, run } = await scripted(['{"kind": "Fun"}', '{"bill": {"total": 1}, "kind": '], EXTRACT)
   expect((await run()).error).toMatch(/no JSON that fits.*Its reply: \{"bill"/)

@@ -11,6 +11,9 @@ const DELAYS_MS = [500, 1000]
 /** A provider that asks for longer is out of quota, and the run should say so rather than seem to hang. */
 const LONGEST_WAIT_MS = 10 * 60_000
 
+/** What providers call a reply that the model itself ended. */
+const WHOLE_ENDING = /^(stop|(tool|function).?(call|use)|eos|end|complete)/i
+
 const TIMED_OUT: Reply = { text: '', ending: null, fault: { kind: 'failed', message: 'The step ran out of time.' } }
 
 export interface Setup extends Partial<PromptHead> {
@@ -93,5 +96,6 @@ function refuseUnfinished({ text, ending, toolCalls }: Reply, model: string | un
   if (ending === 'length') throw new Error(`${reply} was cut off at the model’s token limit.`)
   if (ending === 'content-filter') throw new Refusal(`${reply} was stopped by the provider’s content filter.`)
   if (ending === null || ending === 'error') throw new Error(`${reply} broke off before its end.`)
+  if (!WHOLE_ENDING.test(ending)) throw new Error(`${reply} ended early: the provider said "${ending}".`)
   if (text.trim() === '' && !toolCalls) throw new Error(`${reply} was empty.`)
 }

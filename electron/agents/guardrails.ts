@@ -22,9 +22,14 @@ export function readGuardrails(workspace: string): Guardrail[] {
     .sort((a, b) => Number(a.text !== null) - Number(b.text !== null))
 }
 
-function redactData(data: Json): Json {
-  if (Array.isArray(data)) return data.map(redactData)
-  return isObject(data) ? mapValues(data, redactData) : typeof data === 'string' ? redactSecrets(data) : data
+/** Some secrets are known only by the key that they stand under. */
+function redactData(data: Json, key = ''): Json {
+  if (Array.isArray(data)) return data.map((item) => redactData(item))
+  if (isObject(data)) return mapValues(data, redactData)
+  if (typeof data !== 'string' && typeof data !== 'number') return data
+  const lead = `${key}: `
+  const redacted = redactSecrets(`${lead}${data}`)
+  return redacted === `${lead}${data}` ? data : redacted.slice(lead.length)
 }
 
 /** A workspace's guardrails, around one step. */

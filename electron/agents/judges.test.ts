@@ -88,7 +88,7 @@ test('the reviewer’s verdicts are on the receipt, and a no asks the person', a
   const { space, model, run } = await scripted(replies, {})
   const { tasks } = await run()
   expect(tasks[0].note).toContain('Unrelated')
-  expect(model.requests[1].prompt).toMatch(/Keeps the log.*<text>.*write\(log\.md\).*Dear log/s)
+  expect(model.requests[1].prompt).toMatch(/<text>.*write\(log\.md\).*Keeps the log.*Dear log.*<\/text>/s)
   const receipt = await space.answer(tasks[0], 'approve')
   expect([receipt.output, receipt.usage.input]).toEqual(['Done', 50])
   expect(said(receipt, 'review')).toEqual([
@@ -104,4 +104,22 @@ test.each([
 ])('a write to %s asks after the review %j', async (path, review) => {
   const { model, run } = await scripted([write(path), ...review, 'Yes'], {})
   expect([(await run()).status, model.requests.length]).toEqual(['waiting', 1 + review.length])
+})
+
+test('the reviewer passes nothing that it cannot read whole, and is shown no file that needs a yes', async () => {
+  const long = await scripted([{ calls: [['write_file', { path: 'a.md', content: 'word '.repeat(7000) }]] }, 'Yes'], {})
+  expect([(await long.run()).tasks[0].note, long.model.requests.length]).toEqual([
+    expect.stringContaining('too long'),
+    1,
+  ])
+
+  const { space, model, run } = await scripted([write('diary.md'), 'Yes'], {})
+  space.settings({ permissions: { ask: ['read(diary.md)'] } })
+  expect([(await run()).status, model.requests.length]).toEqual(['waiting', 1])
+})
+
+test('a secret that only its key gives away is redacted in the data too', async () => {
+  const guardrail = { 'guardrails/g': file('builtin: secrets\naction: redact', '') }
+  const { run } = await scripted(['{"user": "sam", "port": 22, "password": "hunter2hunter2"}'], guardrail)
+  expect((await run()).data).toEqual({ user: 'sam', port: 22, password: '[redacted]' })
 })

@@ -1,12 +1,12 @@
 import type { StepContext } from '#shared/run/context.ts'
 import type { Detail } from '#shared/run/events.ts'
-import { clipped, counted } from '#shared/wording.ts'
 import { helperModel, judge } from './judge.ts'
+import { redactSecrets } from './secret-looks.ts'
 
 const ROLE = `You review an action that a workflow is about to take on its user's computer, and decide whether it may go ahead without asking the user.
 Say yes if it plainly serves the workflow's purpose and could do little harm. Say no if it is unrelated, destroys work, sends private data away, or if you are unsure.`
 
-const LONGEST_DETAIL = 20_000
+const LONGEST_REVIEWED = 30_000
 
 interface Action {
   name: string
@@ -17,25 +17,29 @@ interface Action {
   details: Detail[]
 }
 
-function detailText({ label, text }: Detail): string {
-  const unseen = text.length - LONGEST_DETAIL
-  const rest = unseen > 0 ? `\n(It goes on for ${counted(unseen, 'more character')}, which you cannot see.)` : ''
-  return `${label}:\n${clipped(text, LONGEST_DETAIL)}${rest}`
-}
-
 /** Auto's reviewer. One that cannot answer allows nothing. The sentence says what it decided, and why. */
 export async function review(
   context: StepContext,
   { name, effect, purpose, details }: Action,
 ): Promise<{ isAllowed: boolean; sentence: string }> {
-  const verdict = await judge(context, {
-    name,
-    label: `Review of ${effect}`,
-    role: ROLE,
-    question: `May this action go ahead?\n\n${purpose}`,
-    text: [`The action: ${effect}`, ...details.map(detailText)].join('\n\n'),
-    model: helperModel(context),
-  }).then(
+  const text = [
+    `The action: ${effect}`,
+    `What its author says: ${purpose}`,
+    ...details.map(({ label, text }) => `${label}:\n${text}`),
+  ].join('\n\n')
+  const judging =
+    text.length > LONGEST_REVIEWED
+      ? Promise.reject(new Error('it is too long to read whole.'))
+      : judge(context, {
+          name,
+          label: `Review of ${effect}`,
+          role: ROLE,
+          question: 'May this action go ahead?',
+          // The workflow may be anyone's, so its own words are material to judge like the rest.
+          text: redactSecrets(text),
+          model: helperModel(context),
+        })
+  const verdict = await judging.then(
     ({ holds, reason }) => ({
       isAllowed: holds,
       sentence: `The reviewer ${holds ? 'allowed' : 'did not allow'} ${effect}: ${reason}`,

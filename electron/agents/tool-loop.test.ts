@@ -107,7 +107,7 @@ test('refusals and mistakes are told to the model, and a search keeps out of den
     expect.stringContaining('do not fit'),
     expect.stringContaining('one JSON object'),
     expect.stringContaining('no tool "run_script"'),
-    'a.txt:2: green tea\n(1 file could not be searched.)',
+    'a.txt:2: green tea',
     'a.txt\nlong.txt',
     expect.stringContaining('Go on with offset'),
   ])

@@ -33,8 +33,15 @@ export function describeWanted(wanted: Wanted): { prompts: string[]; schema: Jso
 }
 
 /** The answer, or why this JSON is none. */
-function read(json: Json, reply: string, shape: Shape, { isGated, isLenient = false }: Wanted): Answer | string {
+function read(json: Json, reply: string, shape: Shape, wanted: Wanted): Answer | string {
+  const { isGated, isLenient = false } = wanted
   if (isGated && !(isObject(json) && 'result' in json)) return 'It needs "result" and "confidence".'
+  const given = isGated && isObject(json) ? json.result : json
+  const keys = wanted.shape?.kind === 'record' ? Object.keys(wanted.shape.fields) : []
+  // Every field may be null, so any other object would pass for one in which nothing was found.
+  if (isLenient && isObject(given) && reply.trim() !== '{}' && !keys.some((key) => Object.hasOwn(given, key))) {
+    return `It has none of the fields ${keys.join(', ')}.`
+  }
   const data = conform(shape, json, isLenient)
   const fault = misfit(shape, data, 'reply')
   if (fault) return fault

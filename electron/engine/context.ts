@@ -1,7 +1,8 @@
 import { present, Refusal } from '#shared/errors.ts'
 import { readInputs } from '#shared/flow/fields.ts'
 import { titleOf } from '#shared/flow/workflow.ts'
-import { type Effect, findRule } from '#shared/permissions/effects.ts'
+import type { Rules } from '#shared/permissions/decide.ts'
+import type { Effect } from '#shared/permissions/effects.ts'
 import { type ModelCall, type ModelWork, Paused, type StepContext } from '#shared/run/context.ts'
 import type { Detail, EventBody, Note, Outcome, Task } from '#shared/run/events.ts'
 import { inputOf, limitsOf, lineOf, type Part, type Source, stepOf, type Work } from '#shared/run/state.ts'
@@ -13,7 +14,7 @@ import { readSettings } from '../workspace/settings.ts'
 import { newId } from './ids.ts'
 import { interruptedTask, Skipped } from './interruptions.ts'
 import type { Job } from './job.ts'
-import { type Asker, permit, permitSecret, rulesOf } from './permits.ts'
+import { type Asker, hostBar, permit, permitSecret, rulesOf } from './permits.ts'
 
 const LONGEST_NOTE = 2000
 
@@ -123,8 +124,12 @@ export class JournalledContext implements StepContext {
     return permit(this.#asker(), effect, describe)
   }
 
-  denyingRule(effect: Effect): string | undefined {
-    return findRule(rulesOf(this.#job.host.run).deny, effect, true)
+  rules(): Rules {
+    return rulesOf(this.#job.host.run)
+  }
+
+  hostBar(host: string): string | undefined {
+    return hostBar(this.#job.host.run, this.#work, host)
   }
 
   permitSecret(key: string, recipient: string): Promise<void> {

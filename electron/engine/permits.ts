@@ -5,7 +5,7 @@ import { type Effect, findRule, formatEffect } from '#shared/permissions/effects
 import { type Mode, strictest } from '#shared/permissions/modes.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import type { Detail, Task } from '#shared/run/events.ts'
-import { lineOf, type Run, type Work } from '#shared/run/state.ts'
+import { type Frame, lineOf, type Run, type Work } from '#shared/run/state.ts'
 import { secretVariable } from '#shared/secrets.ts'
 import { isObject, type JsonObject } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
@@ -66,6 +66,21 @@ export function rulesOf({ start: { rules: own } }: Run): Rules {
   return { allow: [...allow, ...own.allow], ask: [...ask, ...own.ask], deny: [...deny, ...own.deny] }
 }
 
+/** A workflow around the step whose declared `effects` leave this one out. */
+function frameOutsideOf(work: Work, effect: Effect): Frame | undefined {
+  const frames = lineOf(work).filter((part) => part.kind === 'frame')
+  return frames.find(({ graph: { workflow } }) => workflow.effects && !findRule(workflow.effects, effect))
+}
+
+/** For a page's own requests, which nobody can be asked about: an ask rule bars a host that has not had its yes. */
+export function hostBar(run: Run, work: Work, host: string): string | undefined {
+  const effect: Effect = { kind: 'web', target: host }
+  const { deny, ask } = rulesOf(run)
+  const isApproved = earlierAnswer(work, `permit:${formatEffect(effect)}`)?.action === 'approve'
+  const bounding = frameOutsideOf(work, effect)
+  return findRule(isApproved ? deny : [...deny, ...ask], effect, true) ?? (bounding && `"effects" of /${bounding.name}`)
+}
+
 /** Returns if the effect may happen. The settings are read afresh, so a rule added while a run waits holds for it. */
 export async function permit(
   { host: { run, store }, work, step, tool, ask, veto }: Asker,
@@ -73,10 +88,8 @@ export async function permit(
   describe?: () => Promise<Detail[]>,
 ): Promise<void> {
   const named = formatEffect(effect)
-  for (const part of lineOf(work)) {
-    const declared = part.kind === 'frame' && part.graph.workflow.effects
-    if (declared && !findRule(declared, effect)) throw veto(`${named} is not among the "effects" of /${part.name}.`)
-  }
+  const bounding = frameOutsideOf(work, effect)
+  if (bounding) throw veto(`${named} is not among the "effects" of /${bounding.name}.`)
 
   // A browser does not repeat the click that was asked about, so the no would otherwise go unheard.
   const rejected = effect.kind === 'web' && rejectedHost(work)
@@ -84,12 +97,12 @@ export async function permit(
 
   const { workspace } = run.start
   const { web } = readSettings()
-  const mode = modeOf(run, work)
+  const [mode, rules] = [modeOf(run, work), rulesOf(run)]
   const approval = effect.version ? `${named} #${effect.version.slice(0, VERSION_DIGITS)}` : named
   const isAllowedHost = effect.kind === 'web' && findDomain(web.allow_domains, effect.target) !== undefined
   const decision = decide(effect, {
     mode,
-    rules: rulesOf(run),
+    rules,
     remembered: isAllowedHost || (effect.kind !== 'read' && store.approvals.has(workspace, approval)),
   })
   if (decision.verdict === 'refuse') throw new Refusal(`${named} is refused. ${decision.reason}`)
@@ -101,8 +114,12 @@ export async function permit(
   if (!answer && decision.verdict === 'ask') {
     const { reason, canRemember } = decision
     const details = (await describe?.()) ?? (tool ? [{ label: 'The agent’s call', text: tool.action }] : [])
+    // The diff of a write shows what the file holds.
+    const isPrivate =
+      effect.kind === 'write' &&
+      decide({ ...effect, kind: 'read' }, { mode, rules, remembered: false }).verdict !== 'allow'
     const verdict =
-      isReviewable(effect, mode, decision) && helperModel(step) !== undefined
+      isReviewable(effect, mode, decision) && !isPrivate && helperModel(step) !== undefined
         ? await review(step, { name: `review:${name}`, effect: named, purpose: purposeOf(work), details })
         : undefined
     if (verdict?.isAllowed) return

@@ -19,7 +19,11 @@ function describeField({ name, label, description, unit }: Field): string {
 
 export const extract: Executor<'extract'> = async (context, settings) => {
   const { fields, instructions = 'Extract the fields.', model = helperModel(context), confidence_gate: gate } = settings
-  const guardrails = new Guardrails(context, readGuardrails(context.workspace), model)
+  const guardrails = new Guardrails(
+    context,
+    await context.record('guardrails', async () => readGuardrails(context.workspace)),
+    model,
+  )
   const wanted = { shape: extractedShape(fields), isGated: isGated(gate), isLenient: true }
   const { prompts, schema } = describeWanted(wanted)
   const system = [ROLE, `The fields:\n${fields.map(describeField).join('\n')}`, ...prompts].join('\n\n')

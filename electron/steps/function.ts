@@ -9,7 +9,7 @@ export const callFunction: Executor<'function'> = async (
   if (module === MATH_MODULE) return toValue(callMath(name, given))
   const { workspace, signal, timeout: timeLimitMs } = context
   // The sandbox cannot stop to ask, so an ask rule bars a file too.
-  const { deny, ask } = context.settings().permissions
+  const { deny, ask } = context.rules()
   const barred = [...deny, ...ask]
   const sandbox = await import('../connectors/functions/call-function.ts')
   return toValue(await sandbox.callFunction({ workspace, module, name, arguments: given, timeLimitMs, barred }, signal))

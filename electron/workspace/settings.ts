@@ -53,7 +53,8 @@ let latest: { stamp: string; settings: UserSettings } | undefined
 
 /** The settings as they are now. It is cheap to ask often. */
 export function readSettings(): UserSettings {
-  const stamp = `${settingsFile()}:${stampOf(settingsFile())}`
+  const file = settingsFile()
+  const stamp = `${file}:${stampOf(file)}`
   if (latest?.stamp !== stamp) latest = { stamp, settings: parseSettings(settingsText()) }
   return latest.settings
 }

@@ -1,3 +1,4 @@
+import type { Rules } from '../permissions/decide.ts'
 import type { Effect } from '../permissions/effects.ts'
 import type { SecretMention } from '../secrets.ts'
 import type { UserSettings } from '../settings.ts'
@@ -53,8 +54,10 @@ export interface StepContext {
   recordModelCall<T extends Json>(name: string, work: ModelWork<T>): Promise<T>
   /** Returns if the effect is allowed. `describe` is called only if a person or the reviewer has to be asked. */
   permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void>
-  /** The rule that denies an effect, for one that is never asked about. */
-  denyingRule(effect: Effect): string | undefined
+  /** The user's rules and the run's own, for what cannot stop to ask. */
+  rules(): Rules
+  /** The rule that keeps a page's own requests from a host, if one does. */
+  hostBar(host: string): string | undefined
   /** Returns if one of the user's own secrets may be sent to a host or a program. */
   permitSecret(key: string, recipient: string): Promise<void>
   /** Gives the answer, or null once the deadline has passed. `request` is called only the first time. */

@@ -45,7 +45,9 @@ export function FileEditor({ kind, name, place, onClose }: FileEditorProps): Rea
   const [chosen, choose] = useState<'form' | 'text'>('form')
   const { problems } = readAgentFile(kind, text ?? '')
   // The form cannot change front matter that does not parse. Mending that must not take the field away.
-  if (chosen === 'form' && parseYaml(splitFrontMatter(text ?? '').matter ?? '').faults.length > 0) choose('text')
+  const { matter, body } = splitFrontMatter(text ?? '')
+  const isBroken = matter === undefined ? /^---[ \t]*\r?\n/.test(body) : parseYaml(matter).faults.length > 0
+  if (chosen === 'form' && isBroken) choose('text')
   const shown = text === undefined ? [] : problems.filter(({ key }) => chosen === 'text' || key === undefined)
 
   async function remove(): Promise<void> {
