@@ -40,7 +40,9 @@ export async function judge(
   // Models like to put the word in bold or in quotes.
   const [opening, word] = /^[^\p{L}\p{N}]*(yes|no)(?![\p{L}\p{N}])[\s*_"'.,:;!—–-]*/iu.exec(reply) ?? []
   if (!opening || !word)
-    throw new Error(`Asked "${excerpt(question)}", the model answered neither yes nor no: ${excerpt(reply, 200)}`)
+    throw new Error(
+      `${label}: asked "${excerpt(question)}", the model answered neither yes nor no: ${excerpt(reply, 200)}`,
+    )
   const reason = excerpt(reply.slice(opening.length), 1000) || 'The judge gave no reason.'
   return { holds: word.toLowerCase() === 'yes', reply: excerpt(reply, 300), reason }
 }

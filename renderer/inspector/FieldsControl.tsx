@@ -10,19 +10,9 @@ import { Problems } from '../ui/Field.tsx'
 import type { Spelling } from '../ui/typing.tsx'
 import { useBinding } from './binding.ts'
 import { type ControlProps, ToggleControl, Typed, TypedAt } from './controls.tsx'
-import { AS_ANY, AS_TEXT } from './spellings.ts'
+import { AS_ANY, AS_TEXT, commaSeparated } from './spellings.ts'
 
 const TYPES = ['string', 'number', 'boolean', 'date', 'list', 'unknown']
-
-function commaSeparated(item: Spelling): Spelling {
-  return {
-    format: (value) => (Array.isArray(value) ? value.map(textOf).join(', ') : textOf(value)),
-    parse(text) {
-      const items = text.split(',').flatMap((word) => item.parse(word.trim()) ?? [])
-      return items.length > 0 ? items : undefined
-    },
-  }
-}
 
 function spellingsFor(type: Json | undefined): Record<'default' | 'options', Spelling> {
   const kind = textOf(type).toLowerCase() || 'string'
@@ -47,6 +37,11 @@ function FieldEditor({ path, isNew, onRemove }: { path: KeyPath; isNew: boolean;
     edit([{ type: 'set', path: [...path, 'type'], value: next }, ...reread], `${path.join('.')}.type`)
   }
   const [isOpen, setOpen] = useState(isNew)
+  // The next field takes this one's place, and its button must not come under the pointer.
+  function remove(): void {
+    setOpen(false)
+    onRemove()
+  }
   return (
     <details className="entry" open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>
@@ -73,7 +68,7 @@ function FieldEditor({ path, isNew, onRemove }: { path: KeyPath; isNew: boolean;
       <TypedAt path={[...path, 'description']} wording={{ label: 'What it is' }} lines />
       <ToggleControl setting={{ label: 'Optional' }} binding={useBinding([...path, 'optional'])} />
       <Problems problems={problems.filter((problem) => problem.path.length === path.length)} />
-      <Button icon={Trash2} onClick={onRemove}>
+      <Button icon={Trash2} onClick={remove}>
         Remove
       </Button>
     </details>

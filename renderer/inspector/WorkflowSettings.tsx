@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react'
 import { WORKFLOW_KEYS } from '#shared/flow/keys.ts'
 import { limitMode } from '#shared/permissions/modes.ts'
+import { isObject, type Json } from '#shared/value.ts'
 import { useCall } from '../api.ts'
+import { textOf } from '../canvas/model.ts'
 import { useEditor } from '../editor/store.ts'
 import { showSettings } from '../settings/sections.ts'
 import { useWorkspace } from '../shell/place.ts'
@@ -14,6 +16,13 @@ import { Controls, Folded, OtherProblems } from './SettingControl.tsx'
 const FOLDED = {
   'Result and limits': ['result', 'limits', 'concurrency', 'on_error'],
   'Approval and bounds': ['requires_approval', 'effects'],
+}
+
+/** Which tools those are is known only in the run, from the agent's file. */
+function mayUseTools(step: Json): boolean {
+  if (!isObject(step)) return false
+  const type = textOf(step.type).toLowerCase()
+  return type === 'browser' || (Array.isArray(step.tools) ? step.tools.length > 0 : type === 'agent')
 }
 
 function ModeLimit(): ReactNode {
@@ -29,6 +38,8 @@ function ModeLimit(): ReactNode {
 
 export function WorkflowSettings(): ReactNode {
   const effects = useEditor((editor) => editor.effects)
+  const { value: steps } = useBinding(['nodes'])
+  const hasTools = Array.isArray(steps) && steps.some(mayUseTools)
   return (
     <>
       <section className="stack section">
@@ -44,7 +55,10 @@ export function WorkflowSettings(): ReactNode {
         <section className="field" aria-label="What it can do">
           <h3 className="field-label">What it can do</h3>
           <Chips words={effects.map((effect) => (effect.includes('(') ? effect : `${effect}(…)`))} />
-          {effects.length === 0 && <p className="field-help">It touches no file and reaches nothing.</p>}
+          {hasTools && (
+            <p className="field-help">Its agents may use their tools on files and the web, as the mode allows.</p>
+          )}
+          {effects.length === 0 && !hasTools && <p className="field-help">It touches no file and reaches nothing.</p>}
           {effects.some((effect) => !effect.includes('(')) && (
             <p className="field-help">… stands for what a template gives in the run.</p>
           )}

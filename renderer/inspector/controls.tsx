@@ -49,7 +49,7 @@ export function Typed({
     message: problem.message.replace(/^"\w+" (?=needs|is )/, 'This '),
   }))
   return (
-    <Field label={wording.label} help={wording.help} aside={aside} problems={problems}>
+    <Field label={wording.label} help={spelling.caution?.(text) ?? wording.help} aside={aside} problems={problems}>
       {(labelling) => (
         <>
           <Input

@@ -5,6 +5,7 @@ import { isObject, type Json } from '#shared/value.ts'
 import { textOf } from '../canvas/model.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Problems } from '../ui/Field.tsx'
+import { toast } from '../ui/toasts.tsx'
 import { CommitInput, type Spelling, useTyping } from '../ui/typing.tsx'
 import type { ControlProps } from './controls.tsx'
 import { AS_ANY, AS_TEXT } from './spellings.ts'
@@ -61,6 +62,10 @@ function Rows({
       </div>
       {[...rows.entries()].map(([index, [name, value]]) => {
         const rename = (next: string): void => onChange(rows.with(index, [next, value]))
+        function renameKey(next: string): void {
+          if (names.has(next)) toast({ message: `Another row is named ${next}, so this one stays ${name}.` })
+          else if (next !== '') rename(next)
+        }
         const nameProps = {
           'aria-label': `${label} ${index + 1}: name`,
           placeholder: 'Name',
@@ -74,7 +79,7 @@ function Rows({
                 {...nameProps}
                 className="mono"
                 onFocus={({ target }) => target.select()}
-                onCommit={(next) => next !== '' && !names.has(next) && rename(next)}
+                onCommit={renameKey}
               />
             ) : (
               <input {...nameProps} className="input mono" onChange={(event) => rename(event.target.value)} />

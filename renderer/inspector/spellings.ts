@@ -25,6 +25,11 @@ export const AS_JSON: Spelling = {
       return unfinished(text)
     }
   },
+  caution(text) {
+    const wholeNumbers = text.replace(/"(?:[^"\\]|\\.)*"/g, '').match(/(?<![\d.])\d+(?![\d.e])/gi) ?? []
+    const long = wholeNumbers.find((digits) => !Number.isSafeInteger(Number(digits)))
+    return long && `${long} is too long for a number, so it is kept as text.`
+  },
 }
 
 export const AS_LINES: Spelling = {
@@ -45,4 +50,18 @@ export const AS_ANY: Spelling = {
       return text || undefined
     }
   },
+}
+
+/** An item that holds a comma or a quote stands in quotes, as in CSV. */
+export function commaSeparated(item: Spelling): Spelling {
+  const quoted = (text: string): string => (/[,"]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text)
+  return {
+    format: (value) => (Array.isArray(value) ? value.map(textOf).map(quoted).join(', ') : textOf(value)),
+    parse(text) {
+      const items = [...text.matchAll(/\s*"((?:[^"]|"")*)"\s*(?=,|$)|[^,]+/g)].flatMap(
+        ([word, inQuotes]) => inQuotes?.replaceAll('""', '"') ?? item.parse(word.trim()) ?? [],
+      )
+      return items.length > 0 ? items : undefined
+    },
+  }
 }

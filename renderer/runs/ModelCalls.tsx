@@ -1,6 +1,9 @@
+import { Maximize2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { StepDetail } from '#shared/api.ts'
 import { formatCost } from '#shared/wording.ts'
+import { Button } from '../ui/Button.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
 import { Scrolling } from '../ui/Scrolling.tsx'
 import './model-calls.css'
 
@@ -9,7 +12,20 @@ type Call = StepDetail['calls'][number]
 function ModelCall({ label, model, prompt, reply, usage: { input, output, cached, cost_usd } }: Call): ReactNode {
   // A long turn's prompts come to megabytes, so each is drawn only once it is opened.
   const [isOpen, setOpen] = useState(false)
+  const [isLarge, setLarge] = useState(false)
   const count = (tokens: number): string => tokens.toLocaleString('en')
+  const texts = (
+    <>
+      <h4 className="eyebrow">Prompt</h4>
+      <Scrolling className="verbatim" aria-label="Prompt">
+        {prompt}
+      </Scrolling>
+      <h4 className="eyebrow">Reply</h4>
+      <Scrolling className="verbatim" aria-label="Reply">
+        {reply}
+      </Scrolling>
+    </>
+  )
   return (
     <details className="model-call" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>
@@ -21,14 +37,15 @@ function ModelCall({ label, model, prompt, reply, usage: { input, output, cached
           <p className="field-help">
             {model} · {count(input)} in{cached > 0 && ` (${count(cached)} cached)`} · {count(output)} out
           </p>
-          <h4 className="eyebrow">Prompt</h4>
-          <Scrolling className="verbatim" aria-label="Prompt">
-            {prompt}
-          </Scrolling>
-          <h4 className="eyebrow">Reply</h4>
-          <Scrolling className="verbatim" aria-label="Reply">
-            {reply}
-          </Scrolling>
+          {texts}
+          <Button icon={Maximize2} onClick={() => setLarge(true)}>
+            Open large
+          </Button>
+          {isLarge && (
+            <Dialog title={label} size="wide" onClose={() => setLarge(false)}>
+              <div className="field model-call-large">{texts}</div>
+            </Dialog>
+          )}
         </div>
       )}
     </details>

@@ -5,6 +5,8 @@ export interface Spelling {
   format(value: Json | undefined): string
   /** Undefined removes the value. */
   parse(text: string): Json | undefined
+  /** Says where the value is not quite what was typed. */
+  caution?(text: string): string | undefined
 }
 
 /** Turns each key into a value at once, and shows the text as it was typed for as long as it stands for that value. */

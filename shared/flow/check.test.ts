@@ -88,6 +88,11 @@ test.each([
 test.each([
   ['looks like an expression', links('{from: a, to: b, ^if: output.data.n == 1}'), 'if'],
   ['Every item will do the same', step('type: accumulate, ^for_each: "[1]"'), 'for_each'],
+  [
+    'Anyone with the file',
+    step('type: api_call, url: "https://example.com", auth: {type: bearer, ^token: abc}'),
+    'auth',
+  ],
   ['does nothing without', step('type: accumulate, ^keep_going: true'), 'keep_going'],
 ])('a warning at its place: %s', (words, text, field) => expectProblem('warning', text, 'a', field, words))
 

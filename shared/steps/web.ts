@@ -1,6 +1,8 @@
 import { z } from 'zod'
+import { hasTemplate } from '../expr/template.ts'
 import { group, listOf, text } from '../flow/schemas.ts'
 import {
+  type Complain,
   choice,
   plainText,
   required,
@@ -11,7 +13,7 @@ import {
   type Wording,
 } from '../flow/setting.ts'
 import type { Effect } from '../permissions/effects.ts'
-import { isObject } from '../value.ts'
+import { isObject, type JsonObject } from '../value.ts'
 
 // The settings that the steps which go out on the web have in common.
 
@@ -69,6 +71,16 @@ const authVariants = variants(
 )
 
 export const auth = { ...authVariants, evaluation: 'text', takesSecrets: true } satisfies Setting
+
+const SECRET_PARTS = ['token', 'password', 'value', 'client_secret']
+
+export function warnOfPlainSecret(signIn: JsonObject | undefined, warn: Complain): void {
+  for (const part of SECRET_PARTS) {
+    const given = signIn?.[part]
+    if (typeof given === 'string' && given !== '' && !hasTemplate(given) && !given.includes('{secrets:'))
+      warn(['auth', part], 'Anyone with the file can read this. Keep it in Studio › Secrets, and write {secrets:name}.')
+  }
+}
 
 const HOST = /^\s*https?:\/\/[^/?#{]+(?=[/?#]|$)/i
 

@@ -50,6 +50,14 @@ export function FileEditor({ kind, name, place, onClose }: FileEditorProps): Rea
   if (chosen === 'form' && isBroken) choose('text')
   const shown = text === undefined ? [] : problems.filter(({ key }) => chosen === 'text' || key === undefined)
 
+  const [discards, setDiscards] = useState(0)
+  function discard(): void {
+    file.discard()
+    // The fields' own undo would apply old keys to the new text.
+    setDiscards(discards + 1)
+    toast({ message: 'Your changes are discarded.', action: { label: 'Undo', run: () => change(text ?? base) } })
+  }
+
   async function remove(): Promise<void> {
     await call('agentFiles.delete', place)
     onClose()
@@ -74,14 +82,14 @@ export function FileEditor({ kind, name, place, onClose }: FileEditorProps): Rea
         <span className="muted mono grow one-line">{place.path}</span>
         <Segments label="Show as" value={chosen} choices={PANES} onChange={choose} />
         <IconButton icon={Trash2} label={`Delete ${name}`} disabled={text === undefined} onClick={remove} />
-        {text !== undefined && text !== base && <Button onClick={file.discard}>Discard</Button>}
+        {text !== undefined && text !== base && <Button onClick={discard}>Discard</Button>}
         <Button look="primary" disabled={text === undefined || text === onDisk} onClick={() => file.save()}>
           Save
         </Button>
       </header>
-      <div className="page stack agent-file">
+      <div key={discards} className="page stack agent-file">
         {error && <Notice tone="error">{error}</Notice>}
-        <DiskNotice file={file} />
+        <DiskNotice file={{ ...file, discard }} />
         {text !== undefined &&
           (chosen === 'form' ? (
             <FileForm kind={kind} text={text} problems={problems} onChange={change} />

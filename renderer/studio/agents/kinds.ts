@@ -51,6 +51,10 @@ export const FILE_KINDS: Record<AgentFileKind, KindWording> = {
     icon: ShieldCheck,
     example: 'no-personal-data',
     about: 'A guardrail watches every agent here: its input, what its tools give, or its answer.',
-    body: { label: 'What must hold', placeholder: 'It gives no customer’s address or phone number.' },
+    body: {
+      label: 'What must hold',
+      help: 'It holds for every step here that asks a model, though none names it.',
+      placeholder: 'It gives no customer’s address or phone number.',
+    },
   },
 }
