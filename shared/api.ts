@@ -260,7 +260,7 @@ export type Handlers<C extends Channel> = { [K in C]: (input: InputOf<K>) => Out
 
 /** News says that something has changed. The window then asks for what it shows. */
 export type News =
-  | { topic: 'runs' | 'tasks' | 'workflows' | 'settings' | 'destination' }
+  | { topic: 'runs' | 'streams' | 'tasks' | 'workflows' | 'settings' | 'destination' }
   | { topic: 'run-failed'; run: RunSummary }
   | { topic: 'task-opened'; task: TaskSummary }
   | { topic: 'command'; id: string }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { detailAt } from '../service/values.ts'
 import { stopClock } from '../testing/clock.ts'
-import type { ModelReply } from '../testing/model.ts'
+import { type ModelReply, NEVER } from '../testing/model.ts'
 import { TestWorkspace } from '../testing/workspace.ts'
 
 /** A step whose model gives these replies in turn. */
@@ -93,6 +93,23 @@ test('a failed try is paid for, and one that was not counted is unknown', async 
   const retry = { attempts: 2, delay: '1ms' }
   expect((await (await scripted([' ', 'Tea'], { retry })).run()).usage).toMatchObject({ input: 20, cost_usd: 0.03 })
   expect((await (await scripted([{ text: 'Tea', input: 0, output: 0 }])).run()).usage.cost_usd).toBeNull()
+})
+
+test('a call that Stop cut off has an unknown cost', async () => {
+  const { space, model } = await scripted([NEVER])
+  const run = await space.start('flow')
+  await expect.poll(() => model.requests).toHaveLength(1)
+  space.service.runs.stop(run)
+  expect(await space.end(run)).toMatchObject({ status: 'stopped', usage: { cost_usd: null } })
+})
+
+test('a call that a cost limit cut off has an unknown cost, and the limit is told of once', async () => {
+  const nodes = ['a', 'b'].map((id) => ({ id, type: 'agent', instructions: 'Go' }))
+  const space = new TestWorkspace({ flow: { limits: { cost: 0.0000001 }, nodes } })
+  const model = await space.model(() => (model.requests.length < 2 ? NEVER : 'Tea'))
+  const { error, usage, steps } = await space.run('flow')
+  expect([error, usage.cost_usd]).toEqual([expect.stringContaining('past its cost limit'), null])
+  expect(steps.filter((step) => step.usage.cost_usd === null)).toHaveLength(1)
 })
 
 test('a call that a time-out cut off has an unknown cost', async () => {

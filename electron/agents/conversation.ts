@@ -14,7 +14,7 @@ const LONGEST_WAIT_MS = 10 * 60_000
 /** What providers call a reply that the model itself ended. */
 const WHOLE_ENDING = /^(stop|(tool|function).?(call|use)|eos|end|complete)/i
 
-const TIMED_OUT: Reply = { text: '', ending: null, fault: { kind: 'failed', message: 'The step ran out of time.' } }
+const CUT_OFF: Reply = { text: '', ending: null, fault: { kind: 'failed', message: 'The call was cut off.' } }
 
 export interface Setup extends Partial<PromptHead> {
   /** What its records' names begin with. */
@@ -69,7 +69,7 @@ export class Conversation {
   async #call(label: string, afterMs: number): Promise<Reply> {
     const [context, kept, head, messages] = [this.#context, this.#kept, this.#head, this.#messages]
     const { name, model: reference, temperature, maxTokens, isShown } = this.#setup
-    const record = await context.recordModelCall<CallRecord>(`${name}:${kept.calls + 1}`, async (ifTimedOut) => {
+    const record = await context.recordModelCall<CallRecord>(`${name}:${kept.calls + 1}`, async (ifCutOff) => {
       if (afterMs > 0) await sleep(afterMs, undefined, { signal: context.signal })
       const model = findModel(reference, context.settings())
       if (context.hasCostLimit) await refuseUnpriced(model)
@@ -80,7 +80,7 @@ export class Conversation {
         head: isSame(head, kept.head) ? null : head,
         added: messages.slice(kept.messages),
       }
-      ifTimedOut({ value: { ...TIMED_OUT, ...sent }, model: model.reference, usage: usageOfUncounted(model) })
+      ifCutOff({ value: { ...CUT_OFF, ...sent }, model: model.reference, usage: usageOfUncounted(model) })
       const prompt = { ...head, messages, temperature, maxTokens }
       const call = await streamReply(model, prompt, context.signal, (piece) => isShown && context.stream(piece))
       if (isShown && call.value.text && call.value.toolCalls) context.stream('\n\n')

@@ -55,7 +55,7 @@ export function startDesktop(folder: string | undefined): void {
 
   const removeTray = showTray(service, windows, () => menu.refresh())
   notifyOfNews(service, windows, appearance)
-  for (const topic of ['runs', 'tasks'] as const) keeper.on(topic, () => windows.tell({ topic }))
+  for (const topic of ['runs', 'streams', 'tasks'] as const) keeper.on(topic, () => windows.tell({ topic }))
   keeper.on('fault', console.error)
   keeper.start()
 

@@ -113,9 +113,9 @@ export class JournalledContext implements StepContext {
     const job = this.#job
     return this.#record(name, () =>
       work((call) => {
-        job.ifTimedOut = { type: 'recorded', path: this.#holder.path, name: this.#inThisTry(`${name}:cut`), ...call }
+        job.ifCutOff = { type: 'recorded', path: this.#holder.path, name: this.#inThisTry(`${name}:cut`), ...call }
       }).finally(() => {
-        job.ifTimedOut = undefined
+        job.ifCutOff = undefined
       }),
     )
   }

@@ -17,6 +17,7 @@ const LARGE_TEXT = 100_000
 export interface DriverListener {
   /** Something of the run can now be shown. */
   progressed(): void
+  streamed(): void
   /** The run has ended or is waiting, and this process no longer owns it. */
   finished(): void
   /** The journal cannot be written. What is in memory is ahead of it, and of no further use. */
@@ -82,6 +83,10 @@ export class Driver implements JobHost {
   emit(body: EventBody): void {
     const { run } = this
     if (this.#isOver || hasEnded(run.status)) return
+    if (body.type === 'run.ended') {
+      this.#jobs.cancelAll()
+      this.#recordCutOffCalls()
+    }
     // Times never go back, though the system's clock may.
     const event = Object.assign(body, { at: Math.max(Date.now(), run.now) }) as RunEvent
     const commands = advance(run, event)
@@ -94,6 +99,7 @@ export class Driver implements JobHost {
       else if (command.type === 'cancel') this.#cancel(command.part)
       else this.#jobs.add(command)
     }
+    this.#recordCutOffCalls()
     this.#jobs.wake()
   }
 
@@ -107,7 +113,7 @@ export class Driver implements JobHost {
 
   stream(path: string, text: string): void {
     this.streams.add(path, text)
-    this.#listener.progressed()
+    this.#listener.streamed()
   }
 
   withdrawStream(path: string): void {
@@ -129,8 +135,6 @@ export class Driver implements JobHost {
       if (mayHaveSignals) this.readSignals()
       for (const part of this.run.held ? [] : this.run.timed) {
         const event = timeUp(this.run, part, Date.now())
-        const unfinished = event && this.#jobs.jobOf(part)?.ifTimedOut
-        if (unfinished) this.emit(unfinished)
         if (event) this.emit(event)
       }
       this.#fireTimers()
@@ -147,6 +151,10 @@ export class Driver implements JobHost {
       if (!this.#isOver) this.store.journals.abandon(this.#key)
     })
     this.#finish(this.#listener.finished)
+  }
+
+  #recordCutOffCalls(): void {
+    if (this.#jobs.cutOffCalls.length > 0) for (const call of this.#jobs.cutOffCalls.splice(0)) this.emit(call)
   }
 
   #cancel(part: Part): void {

@@ -15,8 +15,8 @@ import { emptyBatch } from './journal.ts'
 const TICK_MS = 20
 const STORE_FAILURE_EVERY_MS = 1000
 
-/** The runs that this process owns. It emits `progress` whenever one of them has something new to show. */
-export class Engine extends EventEmitter<{ progress: [] }> {
+/** The runs that this process owns. It emits `progress` whenever one of them moves on, and `stream` for new text. */
+export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
   readonly #store: Store
   readonly #drivers = new Map<number, Driver>()
   /** Failures that could not be stored yet, since the database itself is what failed. */
@@ -90,6 +90,7 @@ export class Engine extends EventEmitter<{ progress: [] }> {
     }
     const driver = new Driver(this.#store, key, run, length, {
       progressed: () => this.emit('progress'),
+      streamed: () => this.emit('stream'),
       finished,
       broke: (error) => {
         this.#unstored.set(key, { type: 'run.ended', at: Date.now(), ...failedAs('failed', databaseFault(error)) })

@@ -18,6 +18,8 @@ interface Listener {
 
 /** One run's jobs. A part has one at a time: a new order for it cancels the one before. */
 export class JobQueue {
+  /** The records of the model calls that cancelled jobs were making, for the driver to take. */
+  readonly cutOffCalls: EventBody[] = []
   readonly #host: JobHost
   readonly #listener: Listener
   readonly #current = new Map<Part, Job>()
@@ -38,12 +40,10 @@ export class JobQueue {
     this.#queued.push(job)
   }
 
-  jobOf(part: Part): Job | undefined {
-    return this.#current.get(part)
-  }
-
   cancel(part: Part): void {
-    this.#current.get(part)?.cancel()
+    const job = this.#current.get(part)
+    if (job?.ifCutOff) this.cutOffCalls.push(job.ifCutOff)
+    job?.cancel()
     this.#current.delete(part)
   }
 

@@ -22,7 +22,7 @@ export class Job<O extends Order = Order> {
   readonly host: JobHost
   isCancelled = false
   /** The record of a model call that is under way, which may be charged for even if it never ends. */
-  ifTimedOut: EventBody | undefined
+  ifCutOff: EventBody | undefined
   #controller: AbortController | undefined
 
   constructor(order: O, host: JobHost) {

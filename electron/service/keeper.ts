@@ -8,11 +8,13 @@ import type { Store } from '../store/store.ts'
 const BUSY_POLL_MS = 100
 const IDLE_POLL_MS = 500
 const NEWS_EVERY_MS = 30
+const STREAM_NEWS_EVERY_MS = 50
 /** Thousands of timers may fall due in one sleep, and the window must go on answering meanwhile. */
 const TAKEN_UP_AT_ONCE = 50
 
 interface KeeperEvents {
   runs: []
+  streams: []
   tasks: []
   'tasks-opened': [tasks: TaskSummary[]]
   'run-failed': [run: RunSummary]
@@ -25,6 +27,7 @@ export class Keeper extends EventEmitter<KeeperEvents> {
   readonly #engine: Engine
   #poll: NodeJS.Timeout | undefined
   #news: NodeJS.Timeout | undefined
+  #streamNews: NodeJS.Timeout | undefined
   #foreignVersion = 0
   #tasks = { count: 0, latest: 0 }
   #failures = { since: 0, told: new Set<string>() }
@@ -42,6 +45,7 @@ export class Keeper extends EventEmitter<KeeperEvents> {
     this.#failures.since = Date.now()
     this.#store.presence.sweep()
     this.#engine.on('progress', () => this.#tellSoon())
+    this.#engine.on('stream', () => this.#tellOfStreamsSoon())
     this.#look()
   }
 
@@ -82,6 +86,14 @@ export class Keeper extends EventEmitter<KeeperEvents> {
 
   #tellSoon(): void {
     if (this.isOn) this.#news ??= setTimeout(() => this.#guarded(() => this.#tell()), NEWS_EVERY_MS)
+  }
+
+  /** Apart from other news, since text comes far more often and changes no list. */
+  #tellOfStreamsSoon(): void {
+    this.#streamNews ??= setTimeout(() => {
+      this.#streamNews = undefined
+      if (this.isOn) this.emit('streams')
+    }, STREAM_NEWS_EVERY_MS)
   }
 
   #tell(): void {

@@ -46,7 +46,7 @@ const catchUp = inTurn(async () => {
   if (hasMore) catchUp()
 })
 
-onNews(({ topic }) => topic === 'runs' && catchUp())
+onNews(({ topic }) => (topic === 'runs' || topic === 'streams') && catchUp())
 
 export function showRun(id: string | undefined): void {
   if (id === useShownRun.getState().id) return

@@ -218,7 +218,8 @@ function charge(run: Run, part: Part, { usage, model }: EventOf<'recorded'>): vo
       above.models = [...(above.models ?? []), model]
     if (above.dollars > (limitsOf(above)?.cost ?? Number.POSITIVE_INFINITY)) overspent = above
   }
-  if (!overspent) return
+  // The calls that a limit cuts off are charged afterwards, and must not trip it again.
+  if (!overspent || !usage?.cost_usd) return
   const excess = `spent ${formatCost(overspent.dollars)}, which is past its cost limit of ${formatCost(limitsOf(overspent)?.cost ?? 0)}.`
   if (overspent.kind === 'work') fail(run, overspent, `It ${excess}`)
   else cutShort(run, overspent, failedAs('failed', `By step "${part.path}" the workflow had ${excess}`))

@@ -21,7 +21,7 @@ export class TryLater extends Error {
 }
 
 export type ModelCall<T> = { value: T; model: string; usage: Usage }
-export type ModelWork<T> = (ifTimedOut: (call: ModelCall<T>) => void) => Promise<ModelCall<T>>
+export type ModelWork<T> = (ifCutOff: (call: ModelCall<T>) => void) => Promise<ModelCall<T>>
 
 /**
  * All that an executor does to the world goes through here. An executor may be called again from its start, after a
@@ -50,7 +50,7 @@ export interface StepContext {
   record<T extends Json>(name: string, work: () => Promise<T>): Promise<T>
   /** For what must not be done twice. If a crash cut it off, a person is shown `action` and decides. */
   recordOnce<T extends Json>(name: string, action: string, work: () => Promise<T>): Promise<T>
-  /** As `record`, and puts the call on the receipt. `work` tells `ifTimedOut` what to put there if it never ends. */
+  /** As `record`, and puts the call on the receipt. `work` tells `ifCutOff` what to put there if it never ends. */
   recordModelCall<T extends Json>(name: string, work: ModelWork<T>): Promise<T>
   /** Returns if the effect is allowed. `describe` is called only if a person or the reviewer has to be asked. */
   permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void>
