@@ -54,7 +54,7 @@ test.each([
   [api({ url: 'https://Shop.test:8443/{{ input }}' }), ['web(shop.test)']],
   [api({ url: 'https://shop.test{{ input }}' }), ['web']],
   [
-    api({ auth: { type: 'oauth2', token_url: 'https://id.test/token', client_id: 'a', client_secret: 'b' } }),
+    api({ auth: { type: 'oauth2', token_url: 'https://id.test/token', client_id: 'a', client_secret: '{{ input }}' } }),
     ['web(id.test)', 'web(shop.test)'],
   ],
   [{ type: 'a2a_call', url: 'https://agent.test' }, ['web(agent.test)']],
