@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { statuses, TestWorkspace } from '../testing/workspace.ts'
+import { hostBar } from './permits.ts'
 
 const save = (top: string) => `${top}\nnodes: [{id: save, type: save_file, path: "{{ input }}"}]`
 
@@ -72,4 +73,14 @@ test('requires_approval asks before the first step, in a called workflow too', a
   expect((await space.answer((await space.run('flow')).tasks[0], 'reject')).status).toBe('rejected')
   const again = await space.answer((await space.run('flow')).tasks[0], 'approve')
   expect((await space.answer(again.tasks[0], 'approve')).output).toBe('ran')
+})
+
+test('a page’s own requests keep to deny and ask rules, and to the workflow’s effects', async () => {
+  const space = new TestWorkspace({ flow: 'effects: ["web(*.test)"]\nnodes: [{id: a, type: human_task}]' })
+  space.settings({ permissions: { deny: ['web(ads.test)'], ask: ['web(bank.test)'] } })
+  const { run } = space.service.runs.read((await space.run('flow')).run)
+  const bars = ['shop.test', 'ads.test', 'bank.test', 'example.com'].map((host) =>
+    hostBar(run, run.parts.get('a'), host),
+  )
+  expect(bars).toEqual([undefined, 'web(ads.test)', 'web(bank.test)', '"effects" of /flow'])
 })
