@@ -173,7 +173,7 @@ test('failed items are counted, a short timer stays in the status bar, and an ol
   await expect(app.runPanel.getByRole('tabpanel')).toContainText('load item 2')
   await expect(app.runStatus).toHaveText('Stopped')
 
-  await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(880, 560))
+  await app.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(880, 560))
   await page.waitForFunction(() => innerWidth === 880)
   await expect(app.button('Close the run panel')).toBeInViewport({ ratio: 1 })
 })

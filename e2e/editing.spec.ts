@@ -16,7 +16,7 @@ edges:
 const yamlView = (page) => page.locator('.view-lines')
 const showPane = (page, name) => page.getByRole('radio', { name }).click()
 const chooseFromMenu = (app, ...labels) =>
-  app.electron.evaluate(({ Menu }, [menu, item]) => {
+  app.inMain(({ Menu }, [menu, item]) => {
     const labelled = ({ items }, wanted) => items.find(({ label }) => label === wanted)
     labelled(labelled(Menu.getApplicationMenu(), menu).submenu, item).click()
   }, labels)

@@ -107,7 +107,7 @@ test('with no model the step says how to get one', async ({ app }) => {
 test('another folder is opened, and both are remembered', async ({ app }) => {
   app.writeFlow('stock', { nodes: [{ id: 'a', type: 'set', value: 1 }] })
   await app.launch({ folder: null })
-  await app.electron.evaluate(({ dialog }, folder) => {
+  await app.inMain(({ dialog }, folder) => {
     dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] })
   }, app.workspace)
   await app.button('Workspace: Starter').click()
@@ -127,9 +127,6 @@ test('another folder is opened, and both are remembered', async ({ app }) => {
   await expect(app.page.getByRole('dialog')).toHaveCount(0)
 
   await app.pick('stock')
-  await app.electron.evaluate(
-    ({ BrowserWindow }, url) => BrowserWindow.getAllWindows()[0].loadURL(url),
-    `${app.page.url()}?fresh`,
-  )
+  await app.inMain(({ BrowserWindow }, url) => BrowserWindow.getAllWindows()[0].loadURL(url), `${app.page.url()}?fresh`)
   await expect(app.button('More for stock')).toBeVisible()
 })

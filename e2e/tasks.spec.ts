@@ -10,20 +10,20 @@ const refund = (wording = 'paid', before = []) => {
   return { nodes, edges: nodes.slice(1).map(({ id }, index) => ({ from: nodes[index].id, to: id })) }
 }
 const closeWindows = (app) =>
-  app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().map((window) => window.close()))
-const windowCount = (app) => app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().length)
+  app.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows().map((window) => window.close()))
+const windowCount = (app) => app.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows().length)
 const latestRun = async (app) => (await app.json('runs'))[0]
 
 /** The tray's menu is drawn by the system, so it is read as the app hands it over. */
 async function watchTrayMenu(app) {
-  await app.electron.evaluate(({ Tray }) => {
+  await app.inMain(({ Tray }) => {
     const { setContextMenu } = Tray.prototype
     Tray.prototype.setContextMenu = function (menu) {
       globalThis.trayLabels = menu.items.map(({ label }) => label)
       setContextMenu.call(this, menu)
     }
   })
-  return () => app.electron.evaluate(() => globalThis.trayLabels ?? [])
+  return () => app.inMain(() => globalThis.trayLabels ?? [])
 }
 
 test('with the window closed, a task reaches the tray and is answered from its notification', async ({

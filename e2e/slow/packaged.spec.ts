@@ -10,7 +10,7 @@ test.skip(process.platform !== 'linux', 'Only the Linux package is tested.')
 
 test('the packaged app runs the starter workflow', async ({ app }) => {
   const page = await app.launch({ folder: null, packaged })
-  expect(await app.electron.evaluate((electron) => electron.app.isPackaged)).toBe(true)
+  expect(await app.inMain((electron) => electron.app.isPackaged)).toBe(true)
   await app.run()
   await expect(app.runStatus).toHaveText('Done')
   expect(fs.readdirSync(path.join(app.home, 'Starter/reports'))).toHaveLength(1)

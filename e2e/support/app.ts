@@ -78,6 +78,16 @@ export class App {
     return this.page
   }
 
+  /** Playwright's own `evaluate` breaks into whatever the main process is doing, even a query. This waits its turn. */
+  inMain(work, argument = undefined) {
+    const inTurn = new Function(
+      'electron',
+      'argument',
+      `return new Promise((turn) => setTimeout(turn)).then(() => (${work})(electron, argument))`,
+    )
+    return this.electron.evaluate(inTurn, argument)
+  }
+
   /** Launches it and opens one workflow of the workspace. */
   async open(name) {
     const page = await this.launch()
@@ -129,17 +139,24 @@ export class App {
   }
 
   clipboard() {
-    return this.electron.evaluate(({ clipboard }) => clipboard.readText())
+    return this.inMain(({ clipboard }) => clipboard.readText())
   }
 
   async quit() {
+    // Playwright's `close` breaks in too, to call `quit`.
+    if (this.electron?.process().exitCode === null) {
+      await this.inMain(({ app }) => {
+        const quit = app.quit.bind(app)
+        app.quit = () => setTimeout(quit)
+      })
+    }
     await this.electron?.close()
     this.electron = undefined
   }
 
   async kill() {
     const child = this.electron.process()
-    const pid = await this.electron.evaluate(() => process.pid)
+    const pid = await this.inMain(() => process.pid)
     process.kill(pid, 'SIGKILL')
     await once(child, 'exit')
     this.electron = undefined
