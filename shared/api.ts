@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { AGENT_FILE_KINDS } from './agents/files.ts'
+import { type Call, gives, run, text, workflow, workspace } from './api/call.ts'
 import type { Problem } from './flow/check.ts'
 import type { WorkspaceFacts } from './flow/facts.ts'
 import { keysAndValues } from './flow/schemas.ts'
@@ -140,22 +141,8 @@ export interface MenuEntry {
   keys?: string
 }
 
-interface Call<Input extends z.ZodType, Output> {
-  input: Input
-  /** Never set: it only carries the type. */
-  output?: [Output]
-}
-
-function gives<Output>(): <S extends z.ZodRawShape>(shape: S) => Call<z.ZodObject<S, z.core.$strict>, Output> {
-  return (shape) => ({ input: z.strictObject(shape) })
-}
-
-const text = z.string()
-const workspace = text
-const workflow = { workspace, name: text }
 const agentFile = { workspace, path: text }
 const kind = z.enum(AGENT_FILE_KINDS)
-const run = text
 const menuEntry = z.object({
   id: text,
   menu: z.enum(['File', 'Edit', 'View', 'Run']),
