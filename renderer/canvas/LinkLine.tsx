@@ -1,10 +1,10 @@
 import { EdgeLabelRenderer, type EdgeProps, getBezierPath } from '@xyflow/react'
 import { Repeat, Sparkles } from 'lucide-react'
 import { type CSSProperties, memo, type ReactNode } from 'react'
+import { CARD } from '#shared/flow/model.ts'
 import { select, useEditor } from '../editor/store.ts'
 import { useShownRun } from '../runs/shown-run.ts'
 import type { LinkEdge } from './elements.ts'
-import { CARD } from './model.ts'
 import { modelIn } from './operations.ts'
 import { DIRECT, pillText, TWIN_GAP } from './routing.ts'
 

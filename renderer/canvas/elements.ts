@@ -1,9 +1,9 @@
 import { type Edge, type Node, Position } from '@xyflow/react'
 import type { Problem } from '#shared/flow/check.ts'
+import type { CanvasLink, CanvasStep, Model } from '#shared/flow/model.ts'
 import type { Point } from '#shared/flow/schemas.ts'
 import { isSame } from '#shared/value.ts'
 import type { EditorState } from '../editor/store.ts'
-import type { CanvasLink, CanvasStep, Model } from './model.ts'
 import { boxOf } from './operations.ts'
 import { type Course, DIRECT } from './routing.ts'
 

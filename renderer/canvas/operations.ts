@@ -1,4 +1,15 @@
 import type { Edit } from '#shared/flow/edit/edits.ts'
+import {
+  type Box,
+  CARD,
+  type CanvasStep,
+  COLUMN,
+  clearOf,
+  GATEWAY,
+  type Model,
+  modelOf,
+  snapped,
+} from '#shared/flow/model.ts'
 import { unusedName } from '#shared/flow/name.ts'
 import type { Point } from '#shared/flow/schemas.ts'
 import { type StepType, stepDefinitions } from '#shared/steps/registry.ts'
@@ -7,7 +18,6 @@ import { type EditorState, edit, select, useEditor } from '../editor/store.ts'
 import { stepIdOf, useShownRun } from '../runs/shown-run.ts'
 import { usePreferences } from '../shell/place.ts'
 import { toast } from '../ui/toasts.tsx'
-import { type Box, CARD, type CanvasStep, COLUMN, clearOf, GATEWAY, type Model, modelOf, snapped } from './model.ts'
 import { bringIntoView, centreOfView, focusCanvas } from './viewport.ts'
 
 // What the canvas does to the file.

@@ -1,6 +1,6 @@
+import { type Box, type CanvasLink, COLUMN, type Model, textOf } from '#shared/flow/model.ts'
 import type { Point } from '#shared/flow/schemas.ts'
 import { type JsonObject, own } from '#shared/value.ts'
-import { type Box, type CanvasLink, COLUMN, type Model, textOf } from './model.ts'
 
 // Where links and their pills go, so that no card hides them.
 

@@ -1,10 +1,10 @@
 import { type Checked, checkWorkflow } from '#shared/flow/check.ts'
 import { documentOf, type FlowDocument } from '#shared/flow/edit/document.ts'
 import type { WorkspaceFacts } from '#shared/flow/facts.ts'
+import { modelOf } from '#shared/flow/model.ts'
 import { outlineOf } from '#shared/flow/outline.ts'
 import { parseWorkflowFile } from '#shared/flow/parse.ts'
 import type { Point } from '#shared/flow/schemas.ts'
-import { modelOf } from '../canvas/model.ts'
 
 export interface Question {
   name: string
@@ -29,7 +29,7 @@ export async function analyse({ name, text, facts, placed }: Question): Promise<
   const document = workflow && documentOf(text, parsed)
   const model = document && modelOf(document.data)
   const layout = model?.steps.some(({ key, position }) => !position && !Object.hasOwn(placed, key))
-    ? (await import('../canvas/layout.ts')).placeTheRest(model, placed)
+    ? (await import('#shared/flow/layout.ts')).placeTheRest(model, placed)
     : {}
   return { document, problems, effects, layout, modules: workflow ? outlineOf(workflow).modules : [] }
 }

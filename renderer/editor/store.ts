@@ -22,7 +22,7 @@ export interface History {
   future: Version[]
 }
 
-/** By the keys of canvas/model.ts. */
+/** By the keys of flow/model.ts. */
 export interface Selection {
   steps: readonly string[]
   links: readonly string[]

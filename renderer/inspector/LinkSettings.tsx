@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { LINK_KEYS } from '#shared/flow/keys.ts'
+import type { CanvasLink } from '#shared/flow/model.ts'
 import type { Json } from '#shared/value.ts'
-import type { CanvasLink } from '../canvas/model.ts'
 import { edit } from '../editor/store.ts'
 import { useShownRun } from '../runs/shown-run.ts'
 import { Select } from '../ui/choices.tsx'

@@ -1,6 +1,6 @@
+import { textOf } from '#shared/flow/model.ts'
 import { unfinished, unfinishedText } from '#shared/flow/unfinished.ts'
 import { parseJson } from '#shared/value.ts'
-import { textOf } from '../canvas/model.ts'
 import type { Spelling } from '../ui/typing.tsx'
 
 // How values are typed into fields. An empty field takes its key out of the file.

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
+import { textOf } from '#shared/flow/model.ts'
 import type { KeyPath } from '#shared/value.ts'
 import { useCall } from '../api.ts'
-import { textOf } from '../canvas/model.ts'
 import { Failure } from '../runs/Failure.tsx'
 import { useWorkspace } from '../shell/place.ts'
 import { showInStudio } from '../studio/kind.ts'

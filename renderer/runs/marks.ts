@@ -1,7 +1,7 @@
 import { formatDuration } from '#shared/duration.ts'
+import { linkKeys } from '#shared/flow/model.ts'
 import { type Part, type Run, type StepStatus, statusOf, type Verdict, type Work } from '#shared/run/state.ts'
 import { counted, formatCost } from '#shared/wording.ts'
-import { linkKeys } from '../canvas/model.ts'
 import { shortMoment } from '../ui/time.ts'
 
 // What a run puts on the canvas.

@@ -1,7 +1,7 @@
 import { graphlib, layout } from '@dagrejs/dagre'
-import type { Point } from '#shared/flow/schemas.ts'
-import { own } from '#shared/value.ts'
+import { own } from '../value.ts'
 import { CARD, COLUMN, clearOf, type Model, snapped } from './model.ts'
+import type { Point } from './schemas.ts'
 
 /** Dagre makes a node for each step and for each column that a link crosses. Past this many it takes seconds. */
 const MOST_FOR_DAGRE = 400

@@ -1,10 +1,10 @@
-import { type Point, point } from '#shared/flow/schemas.ts'
-import { readSettings } from '#shared/flow/setting.ts'
-import { stepTypeOf } from '#shared/flow/workflow.ts'
-import type { StepDefinition } from '#shared/steps/definition.ts'
-import { stepDefinitions } from '#shared/steps/registry.ts'
-import { isObject, type Json, type JsonObject, toText } from '#shared/value.ts'
-import { excerpt } from '#shared/wording.ts'
+import type { StepDefinition } from '../steps/definition.ts'
+import { stepDefinitions } from '../steps/registry.ts'
+import { isObject, type Json, type JsonObject, toText } from '../value.ts'
+import { excerpt } from '../wording.ts'
+import { type Point, point } from './schemas.ts'
+import { readSettings } from './setting.ts'
+import { stepTypeOf } from './workflow.ts'
 
 // The file as the canvas sees it: every entry that can be drawn, whatever is wrong with it.
 
