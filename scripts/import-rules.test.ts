@@ -5,8 +5,8 @@ import path from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { root } from './setup/project.js'
 
-const WAYS_IN = ['desktop', 'cli', 'server']
-const CHAIN = ['service', 'engine', 'steps', 'agents', 'connectors']
+const WAYS_IN = ['desktop', 'cli']
+const CHAIN = ['server', 'service', 'engine', 'steps', 'agents', 'connectors']
 const FOLDERS = [...WAYS_IN, ...CHAIN, 'store', 'workspace']
 
 function mayImport(from, to) {
