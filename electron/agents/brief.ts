@@ -41,7 +41,8 @@ export function readBrief(
   const settings = context.settings()
   const name = named ?? settings.workspaces[workspaceKey(settings, workspace)]?.agent ?? settings.agent
   const agent = name === undefined ? undefined : findAgentFile(workspace, 'agents', name)
-  const { default_model, tools = USUAL_TOOLS, temperature, max_tokens, max_turns = USUAL_TURNS } = agent?.values ?? {}
+  const usualTools = context.history ? [...USUAL_TOOLS, 'workflows'] : USUAL_TOOLS
+  const { default_model, tools = usualTools, temperature, max_tokens, max_turns = USUAL_TURNS } = agent?.values ?? {}
   const skillPrompts = skills.map((skill) => {
     const { path, body } = findAgentFile(workspace, 'skills', skill)
     return `Follow the skill "${skill}", from ${path}:\n${enclosed('skill', body)}`

@@ -21,6 +21,8 @@ export interface Setup extends Partial<PromptHead> {
   name: string
   model: string | undefined
   system: string
+  /** What was said before its first message. */
+  history?: Message[]
   temperature?: number
   maxTokens?: number
   /** Whether the person watching sees replies as they are written. */
@@ -31,7 +33,7 @@ export interface Setup extends Partial<PromptHead> {
 export class Conversation {
   readonly #context: StepContext
   readonly #setup: Setup
-  readonly #messages: Message[] = []
+  readonly #messages: Message[]
   #head: PromptHead
   /** How much of the prompt the records so far hold. */
   #kept: { calls: number; messages: number; head: PromptHead | null } = { calls: 0, messages: 0, head: null }
@@ -39,6 +41,7 @@ export class Conversation {
   constructor(context: StepContext, setup: Setup) {
     this.#context = context
     this.#setup = setup
+    this.#messages = [...(setup.history ?? [])]
     this.#head = { system: setup.system, tools: setup.tools ?? [], schema: setup.schema ?? null }
   }
 
@@ -80,9 +83,15 @@ export class Conversation {
         head: isSame(head, kept.head) ? null : head,
         added: messages.slice(kept.messages),
       }
-      ifCutOff({ value: { ...CUT_OFF, ...sent }, model: model.reference, usage: usageOfUncounted(model) })
+      const cutOff = { ...CUT_OFF, ...sent }
+      ifCutOff({ value: cutOff, model: model.reference, usage: usageOfUncounted(model) })
       const prompt = { ...head, messages, temperature, maxTokens }
-      const call = await streamReply(model, prompt, context.signal, (piece) => isShown && context.stream(piece))
+      const call = await streamReply(model, prompt, context.signal, (piece) => {
+        if (!isShown) return
+        // What a person has read is still there after Stop.
+        cutOff.text += piece
+        context.stream(piece)
+      })
       if (isShown && call.value.text && call.value.toolCalls) context.stream('\n\n')
       return { ...call, value: { ...call.value, ...sent } }
     })

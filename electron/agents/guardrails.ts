@@ -66,6 +66,11 @@ export class Guardrails {
     return text
   }
 
+  /** For what was said earlier in a chat. No judge is asked again, but a secret in it is still held back. */
+  passAgain(said: string): string {
+    return this.#all.some(({ action, text }) => text === null && action !== 'warn') ? redactSecrets(said) : said
+  }
+
   async passAnswer<T extends Value>(answer: T, name: string): Promise<T> {
     const text = await this.pass('output', answer.text, name)
     return text === answer.text ? answer : { ...answer, text, data: redactData(answer.data) }

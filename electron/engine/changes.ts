@@ -1,21 +1,29 @@
 import { doesTheSame } from '#shared/flow/outline.ts'
 import { simpleForm } from '#shared/forms/form.ts'
 import type { Task } from '#shared/run/events.ts'
-import type { Run } from '#shared/run/state.ts'
+import { type Frame, isOver, type Part, type Run, workflowOf } from '#shared/run/state.ts'
 import { loadWorkflow, workflowFile } from '../workspace/workflow-files.ts'
 import { newId } from './ids.ts'
+
+/** A turn in a chat has no file, and a workflow that is only offered as a tool counts while it is being run. */
+function workflowsInUse({ start, parts, root }: Run): Set<string> {
+  const isCall = (part: Part): part is Frame => part.kind === 'frame' && part !== root && !isOver(part)
+  const called = start.offered ? parts.values().filter(isCall) : []
+  return new Set([...(start.history ? [] : Object.keys(start.workflows)), ...Array.from(called, ({ name }) => name)])
+}
 
 /**
  * A workflow of this run that no longer does what it did at the start, unless someone has chosen to go on all the same.
  * `nameNow` is what the run's own workflow is called today.
  */
-export function changedWorkflow({ start, asStarted }: Run, nameNow: string): string | undefined {
+export function changedWorkflow(run: Run, nameNow: string): string | undefined {
+  const { start, asStarted } = run
   if (asStarted) return undefined
-  for (const [nameThen, then] of Object.entries(start.workflows)) {
+  for (const nameThen of workflowsInUse(run)) {
     const isOwn = nameThen === start.workflow
     const name = isOwn ? nameNow : nameThen
     const now = loadWorkflow((isOwn && start.file) || workflowFile(start.workspace, name))
-    if ('fault' in now || !now.isWhole || !doesTheSame(then, now.workflow)) return name
+    if ('fault' in now || !now.isWhole || !doesTheSame(workflowOf(start, nameThen), now.workflow)) return name
   }
   return undefined
 }

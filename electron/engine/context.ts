@@ -1,11 +1,12 @@
 import { present, Refusal } from '#shared/errors.ts'
 import { readInputs } from '#shared/flow/fields.ts'
-import { titleOf } from '#shared/flow/workflow.ts'
+import { titleOf, type Workflow } from '#shared/flow/workflow.ts'
 import type { Rules } from '#shared/permissions/decide.ts'
 import type { Effect } from '#shared/permissions/effects.ts'
 import { type ModelCall, type ModelWork, Paused, type StepContext } from '#shared/run/context.ts'
 import type { Detail, EventBody, Note, Outcome, Task } from '#shared/run/events.ts'
-import { inputOf, limitsOf, lineOf, type Part, type Source, stepOf, type Work } from '#shared/run/state.ts'
+import type { Message } from '#shared/run/model-calls.ts'
+import { inputOf, limitsOf, lineOf, type Part, type Source, stepOf, type Work, workflowOf } from '#shared/run/state.ts'
 import type { SecretMention } from '#shared/secrets.ts'
 import type { UserSettings } from '#shared/settings.ts'
 import type { Json, JsonObject, Value } from '#shared/value.ts'
@@ -85,8 +86,17 @@ export class JournalledContext implements StepContext {
     return this.#job.host.isLettingGo
   }
 
+  get history(): readonly Message[] | undefined {
+    return this.#work.frame.parent ? undefined : this.#job.host.run.start.history
+  }
+
   settings(): UserSettings {
     return readSettings()
+  }
+
+  offered(): [string, Workflow][] {
+    const around = new Set(lineOf(this.#work).flatMap((part) => (part.kind === 'frame' ? [part.name] : [])))
+    return Object.entries(this.#job.host.run.start.offered ?? {}).filter(([name]) => !around.has(name))
   }
 
   record<T extends Json>(name: string, work: () => Promise<T>): Promise<T> {
@@ -153,10 +163,7 @@ export class JournalledContext implements StepContext {
       const message = `/${workflow} ended as ${outcome.status}. ${outcome.error}`
       throw outcome.status === 'rejected' ? new Refusal(message) : new Error(message)
     }
-    const { values: inputs, faults } = readInputs(
-      present(this.#job.host.run.start.workflows[workflow]).inputs ?? [],
-      given,
-    )
+    const { values: inputs, faults } = readInputs(workflowOf(this.#job.host.run.start, workflow).inputs ?? [], given)
     if (faults.size > 0) throw new Refusal(`/${workflow} cannot start. ${[...faults.values()].join(' ')}`)
     return this.#pause({
       type: 'call.started',

@@ -13,6 +13,7 @@ import { newId } from '../engine/ids.ts'
 import type { Runs } from '../store/runs.ts'
 import { readSettings, workspaceMode } from '../workspace/settings.ts'
 import { type Target, WorkspaceCheck } from './checking.ts'
+import { mayCallWorkflows, runnableWorkflows } from './offering.ts'
 
 export interface RunRequest extends Target {
   workspace: string
@@ -46,6 +47,8 @@ export async function prepareRun(request: RunRequest, runs: Runs): Promise<RunSt
     workflows[called] = present((await check.one({ name: called })).workflow)
   }
 
+  const offered = mayCallWorkflows(workspace, Object.values(workflows)) ? await runnableWorkflows(check) : undefined
+
   const { mode, reason: modeReason } = limitMode(workflow.mode ?? 'auto', workspaceMode(readSettings(), workspace))
   const [run, at] = [newId(), Date.now()]
   const lastSuccess = runs.lastSuccess(workspace, name, file)
@@ -55,5 +58,20 @@ export async function prepareRun(request: RunRequest, runs: Runs): Promise<RunSt
     date: localDate(at),
     last_success: lastSuccess === undefined ? null : timestamp(lastSuccess),
   }
-  return { run, at, workspace, workflow: name, file, workflows, origin, input, inputs, mode, modeReason, rules, facts }
+  return {
+    run,
+    at,
+    workspace,
+    workflow: name,
+    file,
+    workflows,
+    offered,
+    origin,
+    input,
+    inputs,
+    mode,
+    modeReason,
+    rules,
+    facts,
+  }
 }

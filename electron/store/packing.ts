@@ -17,7 +17,7 @@ type Reference = { key: string; inner?: string; hash: string; isText: boolean }
 const SPLIT_KEYS = new Set(['input', 'output', 'settings', 'value', 'values', 'task'])
 
 /** A run cannot be folded without these, so they are never cut down. */
-const ESSENTIAL_KEYS = new Set(['workflows', 'rules', 'task', 'inputs'])
+const ESSENTIAL_KEYS = new Set(['workflows', 'offered', 'rules', 'task', 'inputs'])
 
 /** The hashes of the latest large values, so that one which is passed from step to step is read only once. */
 export type Hashes = Map<Json, Pick<Reference, 'hash' | 'isText'>>

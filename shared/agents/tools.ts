@@ -29,11 +29,6 @@ export function checks(wording: Wording, options: NonNullable<Setting['options']
 }
 
 export function toolChecks(wording: Wording): Setting<string[]> {
-  // Only the chat will run workflows, so a file may name that tool but it is not offered.
-  const offered = TOOLS.filter((tool) => tool !== 'workflows')
-  const setting = checks(wording, (_, { servers }) => [
-    ...offered,
-    ...Object.keys(servers).map((name) => `mcp:${name}`),
-  ])
+  const setting = checks(wording, (_, { servers }) => [...TOOLS, ...Object.keys(servers).map((name) => `mcp:${name}`)])
   return { ...setting, schema: namesOf(toolName) }
 }

@@ -1,9 +1,11 @@
+import type { Workflow } from '../flow/workflow.ts'
 import type { Rules } from '../permissions/decide.ts'
 import type { Effect } from '../permissions/effects.ts'
 import type { SecretMention } from '../secrets.ts'
 import type { UserSettings } from '../settings.ts'
 import type { Json, JsonObject, Value } from '../value.ts'
 import type { Detail, EndStatus, Note, Task } from './events.ts'
+import type { Message } from './model-calls.ts'
 import type { Source } from './state.ts'
 import type { Usage } from './usage.ts'
 
@@ -46,7 +48,11 @@ export interface StepContext {
   readonly secrets: readonly SecretMention[]
   /** Once the signal has fired: whether the run is only being let go, and will be taken up again. */
   readonly willResume: boolean
+  /** Set where the step is an agent's turn in a chat: what was said before it. */
+  readonly history: readonly Message[] | undefined
   settings(): UserSettings
+  /** The workflows that an agent here may call, by name. None is one that the step is already inside. */
+  offered(): [string, Workflow][]
   record<T extends Json>(name: string, work: () => Promise<T>): Promise<T>
   /** For what must not be done twice. If a crash cut it off, a person is shown `action` and decides. */
   recordOnce<T extends Json>(name: string, action: string, work: () => Promise<T>): Promise<T>

@@ -4,13 +4,14 @@ import type { Rules } from '../permissions/decide.ts'
 import type { Mode } from '../permissions/modes.ts'
 import type { SecretMention } from '../secrets.ts'
 import type { Json, JsonObject, Value } from '../value.ts'
+import type { Message } from './model-calls.ts'
 import type { Usage } from './usage.ts'
 
 // These shapes are stored in users' databases: add to them, but never change what is here.
 
 export type EndStatus = 'done' | 'failed' | 'stopped' | 'rejected'
 export type RunStatus = 'running' | 'waiting' | EndStatus
-export type Origin = 'canvas' | 'command'
+export type Origin = 'canvas' | 'command' | 'chat'
 
 /** How a workflow ended, whether it was the run's own or a called one. */
 export type Outcome = { status: EndStatus; output: Value; error: string | null }
@@ -43,6 +44,10 @@ export type RunStart = {
   file?: string
   /** The workflow and all that it calls, as they were. */
   workflows: Record<string, Workflow>
+  /** The workflows that its agents may call as tools, as they were. */
+  offered?: Record<string, Workflow>
+  /** Set where the run is an agent's turn in a chat: what was said before it. */
+  history?: Message[]
   origin: Origin
   input: string
   inputs: JsonObject

@@ -1,5 +1,6 @@
 import { present } from '../errors.ts'
 import { type Graph, type GraphLink, type GraphStep, graphOf } from '../flow/graph.ts'
+import type { Workflow } from '../flow/workflow.ts'
 import { type Mode, strictest } from '../permissions/modes.ts'
 import type { SecretMention } from '../secrets.ts'
 import { type Json, type JsonObject, own, underHeadings, type Value } from '../value.ts'
@@ -209,13 +210,17 @@ export function newWork(frame: Frame, node: GraphStep, parent: Part, path: strin
   }
 }
 
+export function workflowOf({ workflows, offered = {} }: Run['start'], name: string): Workflow {
+  return present(own(workflows, name) ?? own(offered, name), `The workflow ${name}`)
+}
+
 export function newFrame(
   start: Run['start'],
   call: { workflow: string; input: string; inputs: JsonObject; at: number },
   path: string,
   parent?: Work,
 ): Frame {
-  const graph = graphOf(present(own(start.workflows, call.workflow), `The workflow ${call.workflow}`))
+  const graph = graphOf(workflowOf(start, call.workflow))
   const frame: Frame = {
     kind: 'frame',
     path,

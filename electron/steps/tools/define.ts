@@ -1,7 +1,19 @@
+import { hash } from 'node:crypto'
 import { z } from 'zod'
 import type { StepContext } from '#shared/run/context.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { LONGEST_RESULT, type Tool, type ToolResult } from '../../agents/tool-loop.ts'
+
+/** Providers take up to 64 plain characters. A name that has to be changed gets a mark, to keep it apart. */
+export function toolName(name: string): string {
+  if (/^[\w-]{1,64}$/.test(name)) return name
+  return `${name.replace(/[^\w-]/g, '_').slice(0, 55)}_${hash('sha256', name).slice(0, 8)}`
+}
+
+/** Models write null for an argument that they mean to leave out. */
+export function withoutNulls(given: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null))
+}
 
 /** A tool whose arguments are checked before it runs. */
 export function defineTool<S extends z.ZodRawShape>(
@@ -17,8 +29,7 @@ export function defineTool<S extends z.ZodRawShape>(
     description,
     parameters: parameters as JsonObject,
     async run(context, given) {
-      // Models write null for an argument that they mean to leave out.
-      const input = schema.safeParse(Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null)))
+      const input = schema.safeParse(withoutNulls(given))
       if (!input.success) throw new Error(`The arguments do not fit.\n${z.prettifyError(input.error)}`)
       const result = await run(context, input.data)
       return typeof result === 'string' ? { text: result } : result

@@ -7,6 +7,7 @@ import { describeServer, findMcpServer } from '../../connectors/mcp/config.ts'
 import { spelledOutIn } from '../../connectors/revealing.ts'
 import { mcpCall } from '../mcp-call.ts'
 import { prepareCall } from '../reaching.ts'
+import { toolName } from './define.ts'
 
 /** Listing starts the server, so it needs leave as a call does. */
 async function listTools(context: StepContext, name: string): Promise<McpTool[]> {
@@ -24,17 +25,10 @@ async function listTools(context: StepContext, name: string): Promise<McpTool[]>
   return listMcpTools({ workspace, name, server: revealed }, call)
 }
 
-/** Providers take up to 64 plain characters. A name that has to be changed gets a mark, to keep it apart. */
-function nameFor(server: string, tool: string): string {
-  const name = `mcp__${server}__${tool}`
-  if (/^[\w-]{1,64}$/.test(name)) return name
-  return `${name.replace(/[^\w-]/g, '_').slice(0, 55)}_${hash('sha256', name).slice(0, 8)}`
-}
-
 export async function mcpTools(context: StepContext, server: string): Promise<Tool[]> {
   const tools = await context.record(`tools:${server}`, () => listTools(context, server))
   return tools.map(({ name: tool, title, description, inputSchema }) => ({
-    name: nameFor(server, tool),
+    name: toolName(`mcp__${server}__${tool}`),
     description: description || title,
     parameters: { type: 'object', properties: {}, ...(isObject(inputSchema) && inputSchema) },
     async run(inner, input) {

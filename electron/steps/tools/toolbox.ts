@@ -6,6 +6,7 @@ import { listFilesTool, readFileTool, searchFilesTool, writeFileTool } from './f
 import { mcpTools } from './mcp.ts'
 import { scriptTools } from './scripts.ts'
 import { webFetchTool } from './web.ts'
+import { workflowTools } from './workflows.ts'
 
 // An agent's tools. Each runs the executor of the step that does the same, so the two cannot come to differ.
 
@@ -17,6 +18,7 @@ export async function openToolbox(
 ): Promise<{ tools: Tool[]; close(): Promise<void> }> {
   const tools = PLAIN_TOOLS.filter(({ name }) => names.includes(name))
   if (names.includes('scripts')) tools.push(...scriptTools(context.workspace))
+  if (names.includes('workflows')) tools.push(...workflowTools(context))
   for (const server of names.flatMap((name) => serverOf(name) ?? [])) tools.push(...(await mcpTools(context, server)))
   const browser = names.includes('browser') ? browserTools(context) : undefined
   return { tools: [...tools, ...(browser?.tools ?? [])], close: async () => browser?.close() }

@@ -1,0 +1,24 @@
+import { fromToolArguments, toolSchema } from '#shared/flow/input-schema.ts'
+import type { StepContext } from '#shared/run/context.ts'
+import { toText } from '#shared/value.ts'
+import type { Tool } from '../../agents/tool-loop.ts'
+import { toolName, withoutNulls } from './define.ts'
+
+/** Some providers refuse a request with over 128 tools, and the agent has others too. */
+const MOST_OFFERED = 100
+
+export function workflowTools(context: StepContext): Tool[] {
+  const offered = context.offered()
+  if (offered.length > MOST_OFFERED)
+    context.note('workflows', 'warning', `Only the first ${MOST_OFFERED} of ${offered.length} workflows are its tools.`)
+  return offered.slice(0, MOST_OFFERED).map(([name, { title, description, inputs: fields = [] }]) => ({
+    name: toolName(`workflow__${name}`),
+    description: `Runs the workflow /${name}, and gives its output. ${description ?? title ?? ''}`.trim(),
+    parameters: toolSchema(fields),
+    async run(inner, given) {
+      const { input, inputs } = fromToolArguments(fields, withoutNulls(given))
+      const { text, data } = inner.withInput(input).call('call', name, inputs)
+      return { text: text || toText(data ?? '') }
+    },
+  }))
+}
