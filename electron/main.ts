@@ -1,8 +1,10 @@
 import path from 'node:path'
 import { app, dialog } from 'electron'
-import { messageOf } from '#shared/errors.ts'
 import { startDesktop } from './desktop/desktop.ts'
-import { registerAppScheme } from './desktop/pages.ts'
+import { logUncaught } from './desktop/faults.ts'
+import { registerAppScheme, stayOffline } from './desktop/pages.ts'
+import { logError } from './service/log.ts'
+import { faultText } from './service/service.ts'
 import { homeFolder } from './workspace/home.ts'
 import { isFolder, workspaceAt } from './workspace/paths.ts'
 
@@ -13,8 +15,8 @@ const folder = folders.slice(app.isPackaged ? 0 : 1).map(workspaceAt)[0]
 // The lock on a single instance goes by this folder, so there is one app for each run database.
 app.setPath('userData', path.join(homeFolder(), 'window'))
 registerAppScheme()
-// Electron's own answer is a message box, which would hold every run up until someone closed it.
-process.on('uncaughtException', (error) => console.error('Uncaught:', error))
+stayOffline()
+logUncaught()
 // Windows shows no notification from a program that has no such id.
 if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? 'app.stepwell.desktop' : process.execPath)
 
@@ -23,7 +25,8 @@ if (app.requestSingleInstanceLock({ folder })) {
     .whenReady()
     .then(() => startDesktop(folder))
     .catch((error) => {
-      dialog.showErrorBox('Stepwell cannot start', messageOf(error))
+      logError('Starting', error)
+      dialog.showErrorBox('Stepwell cannot start', faultText(error))
       app.exit(1)
     })
 } else app.quit()

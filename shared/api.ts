@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { AGENT_FILE_KINDS } from './agents/files.ts'
 import { type Call, gives, run, text, workflow, workspace } from './api/call.ts'
+import { HISTORY_CALLS } from './api/history.ts'
 import type { Problem } from './flow/check.ts'
 import type { WorkspaceFacts } from './flow/facts.ts'
 import { keysAndValues } from './flow/schemas.ts'
@@ -189,6 +190,7 @@ export const SERVICE_CALLS = {
   /** Gives the new file's path. */
   'agentFiles.create': gives<string>()({ workspace, kind, name: text, body: text }),
   'agentFiles.delete': gives<void>()(agentFile),
+  ...HISTORY_CALLS,
   'runs.spend': gives<Spend[]>()({ workspace, since: z.number() }),
   'runs.start': gives<string>()({ ...workflow, input: text, inputs: keysAndValues }),
   'runs.stop': gives<void>()({ run }),
@@ -230,6 +232,8 @@ export const DESKTOP_CALLS = {
   'desktop.openWorkspace': gives<Workspaces>()({ workspace: workspace.optional() }),
   'desktop.showWorkspace': gives<void>()({ workspace }),
   'desktop.showSettingsFile': gives<void>()({}),
+  'desktop.showHome': gives<void>()({}),
+  'desktop.showLog': gives<void>()({}),
   'desktop.copyReceipt': gives<void>()({ run, format: z.enum(['markdown', 'json']) }),
   'desktop.copyValue': gives<void>()({ run, path: text, side: z.enum(['input', 'output']) }),
   'desktop.setMenu': gives<void>()({ entries: z.array(menuEntry) }),

@@ -71,6 +71,7 @@ export const userSettings = group({
     deny_domains: listOf(text).default([]),
   }).prefault({}),
   permissions: ruleSets.prefault({}),
+  history: group({ keep_days: whole(1, 36_500).optional() }).prefault({}),
   appearance: group({
     theme: choice(['system', 'light', 'dark']).default('system'),
     workflow_tasks: choice(['notify', 'show', 'off']).default('notify'),

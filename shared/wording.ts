@@ -44,6 +44,13 @@ export function described(value: Json): string {
   return Array.isArray(value) ? 'a list' : 'a record'
 }
 
+/** `84 KB`, `1.5 MB`, `12 GB`. */
+export function formatBytes(bytes: number): string {
+  const power = Math.min(Math.max(Math.floor(Math.log2(bytes) / 10), 1), 3)
+  const amount = bytes / 1024 ** power
+  return `${amount.toLocaleString('en', { maximumFractionDigits: amount < 10 ? 1 : 0 })} ${'KMG'[power - 1]}B`
+}
+
 export function formatCost(dollars: number | null): string {
   if (dollars === null) return 'unknown'
   if (dollars === 0) return '$0'

@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander'
 import { codeOf, Refusal } from '#shared/errors.ts'
 import { suggestion } from '#shared/wording.ts'
 import manifest from '../../package.json' with { type: 'json' }
+import { logError } from '../service/log.ts'
 import { faultText } from '../service/service.ts'
 import { isFolder, workspaceAt } from '../workspace/paths.ts'
 import { addListingCommands } from './listing-commands.ts'
@@ -45,6 +46,7 @@ export async function main(args: string[]): Promise<void> {
   addSecretCommands(program, session)
   for (const command of program.commands) command.allowExcessArguments(false)
 
+  process.on('uncaughtExceptionMonitor', (error) => logError('Uncaught in a command', error))
   // A reader such as `head` may leave early, which is no reason to break a run off.
   for (const stream of [process.stdout, process.stderr]) {
     stream.on('error', (error) => {
@@ -56,6 +58,7 @@ export async function main(args: string[]): Promise<void> {
     await program.parseAsync(args, { from: 'user' })
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return
+    if (!(error instanceof Refusal || error instanceof CommanderError)) logError('A command', error)
     const isUnknownTopic = error instanceof CommanderError && error.code === 'commander.help'
     const message = (isUnknownTopic ? 'There is no such command.' : faultText(error)).replace(
       /^error: (.)/,

@@ -1,6 +1,8 @@
 import type { Command } from 'commander'
+import { setAsideMessage } from '#shared/api/history.ts'
 import { openService, type Service } from '../service/service.ts'
 import { workspaceAt } from '../workspace/paths.ts'
+import { say } from './output.ts'
 
 /** What every command shares. The database is opened only for those that use it. */
 export class Session {
@@ -20,7 +22,10 @@ export class Session {
   }
 
   get service(): Service {
-    this.#service ??= openService()
+    if (this.#service) return this.#service
+    this.#service = openService()
+    const { setAsideIn } = this.#service.history
+    if (setAsideIn) say(setAsideMessage(setAsideIn))
     return this.#service
   }
 

@@ -1,6 +1,7 @@
 import { Refusal } from '#shared/errors.ts'
 import { TryLater } from '#shared/run/context.ts'
 import { isObject, type Json } from '#shared/value.ts'
+import { noteSecret } from '../workspace/seen-secrets.ts'
 
 export const HIDDEN = '[secret]'
 
@@ -21,6 +22,7 @@ export class Mask {
     const bare = secret.trim().length >= SHORTEST_SECRET ? secret.trim() : secret
     if (bare.length < SHORTEST_SECRET || this.#secrets.has(bare)) return
     this.#secrets.add(bare)
+    noteSecret(bare)
     this.#pattern = undefined
   }
 

@@ -1,14 +1,14 @@
-import fs from 'node:fs'
-import { type BrowserWindow, clipboard, dialog, shell } from 'electron'
+import { type BrowserWindow, clipboard, dialog } from 'electron'
 import type { DESKTOP_CALLS, Handlers, Workspaces } from '#shared/api.ts'
-import { Refusal } from '#shared/errors.ts'
 import { receiptMarkdown } from '#shared/run/receipt-text.ts'
+import { logFile } from '../service/log.ts'
 import type { Service } from '../service/service.ts'
 import { valuesAt } from '../service/values.ts'
-import { writeWhole } from '../workspace/files.ts'
+import { homeFolder } from '../workspace/home.ts'
 import { settingsFile } from '../workspace/settings.ts'
 import { setStartsAtLogin, startsAtLogin } from './login.ts'
 import type { AppMenu } from './menu.ts'
+import { openOwnFile, openWithSystem } from './opening.ts'
 import type { Windows } from './windows.ts'
 
 interface Desktop {
@@ -16,11 +16,6 @@ interface Desktop {
   windows: Windows
   menu: AppMenu
   openWorkspace(folder: string): Workspaces
-}
-
-async function openWithSystem(file: string): Promise<void> {
-  const fault = await shell.openPath(file)
-  if (fault) throw new Refusal(`${file} could not be opened: ${fault}`)
 }
 
 export function desktopCalls(
@@ -40,10 +35,9 @@ export function desktopCalls(
       return folder ? openWorkspace(folder) : workspaces.list()
     },
     'desktop.showWorkspace': ({ workspace }) => openWithSystem(workspace),
-    async 'desktop.showSettingsFile'() {
-      if (!fs.existsSync(settingsFile())) await writeWhole(settingsFile(), '')
-      await openWithSystem(settingsFile())
-    },
+    'desktop.showSettingsFile': () => openOwnFile(settingsFile()),
+    'desktop.showHome': () => openWithSystem(homeFolder()),
+    'desktop.showLog': () => openOwnFile(logFile()),
     'desktop.copyReceipt'({ run, format }) {
       const receipt = runs.receipt(run)
       return clipboard.writeText(format === 'json' ? JSON.stringify(receipt, null, 2) : receiptMarkdown(receipt))

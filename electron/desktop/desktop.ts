@@ -56,7 +56,6 @@ export function startDesktop(folder: string | undefined): void {
   const removeTray = showTray(service, windows, () => menu.refresh())
   notifyOfNews(service, windows, appearance)
   for (const topic of ['runs', 'streams', 'tasks'] as const) keeper.on(topic, () => windows.tell({ topic }))
-  keeper.on('fault', console.error)
   keeper.start()
 
   // With no listener Electron would quit here, and the engine has to stay.

@@ -1,6 +1,7 @@
 import { BrowserWindow, ipcMain } from 'electron'
 import { CALLS, type Channel, type Handlers, type Reply } from '#shared/api.ts'
 import { Refusal } from '#shared/errors.ts'
+import { logError } from '../service/log.ts'
 import { faultText, type Service } from '../service/service.ts'
 import { PAGE } from './pages.ts'
 
@@ -24,6 +25,7 @@ export function answerCalls(
       // The compiler cannot see that this input was parsed for this very channel.
       return { value: await handlersFor(BrowserWindow.fromWebContents(event.sender))[channel](input as never) }
     } catch (error) {
+      if (!(error instanceof Refusal)) logError(`The call ${channel}`, error)
       return { error: faultText(error) }
     }
   })

@@ -1,10 +1,19 @@
-import { Menu, type MenuItemConstructorOptions } from 'electron'
+import { dialog, Menu, type MenuItemConstructorOptions } from 'electron'
 import type { MenuEntry } from '#shared/api.ts'
+import { messageOf } from '#shared/errors.ts'
 import { counted } from '#shared/wording.ts'
+import { logFile } from '../service/log.ts'
 import type { Service } from '../service/service.ts'
+import { homeFolder } from '../workspace/home.ts'
+import { openOwnFile, openWithSystem } from './opening.ts'
 import type { Windows } from './windows.ts'
 
 const SEPARATOR: MenuItemConstructorOptions = { type: 'separator' }
+
+/** These work with no window, and with one that will not load. */
+function helpItem(label: string, open: () => Promise<void>): MenuItemConstructorOptions {
+  return { label, click: () => open().catch((error) => dialog.showMessageBox({ message: messageOf(error) })) }
+}
 
 export function quitLabel({ runs }: Service): string {
   const [running, waiting] = [runs.running().length, runs.countWaiting()]
@@ -59,6 +68,15 @@ export class AppMenu {
           submenu: [...this.#commands('View'), ...roles('resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen')],
         },
         { label: 'Run', submenu: this.#commands('Run') },
+        ...(isMac ? [{ role: 'windowMenu' } as const] : []),
+        {
+          role: 'help',
+          submenu: [
+            helpItem('Open the log', () => openOwnFile(logFile())),
+            helpItem('Show Stepwell’s folder', () => openWithSystem(homeFolder())),
+            ...(isMac ? [] : roles('about')),
+          ],
+        },
       ]),
     )
   }

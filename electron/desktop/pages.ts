@@ -20,6 +20,15 @@ export function registerAppScheme(): void {
   ])
 }
 
+/**
+ * Whatever a workflow sends goes through Node, so Chromium needs no network at all: not for a dictionary, not to look
+ * a link's host up ahead of a click, and not to search for a proxy. Must come before the app is ready.
+ */
+export function stayOffline(): void {
+  app.commandLine.appendSwitch('host-resolver-rules', 'MAP * ~NOTFOUND')
+  app.commandLine.appendSwitch('no-proxy-server')
+}
+
 export function servePages(): void {
   protocol.handle(SCHEME, async ({ url }) => {
     const file = path.join(PAGES_FOLDER, new URL(url).pathname)

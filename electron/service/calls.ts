@@ -8,6 +8,7 @@ import { suggestFiles } from '../workspace/paths.ts'
 import { listSecrets, removeSecret, setSecret } from '../workspace/secrets.ts'
 import { readSettings, settingsFile, workspaceKey, workspaceMode } from '../workspace/settings.ts'
 import { listServers, listTools, testMail } from './connections.ts'
+import { historyCalls } from './history.ts'
 import type { Service } from './service.ts'
 import { shownTask } from './shown.ts'
 import { detailAt } from './values.ts'
@@ -51,6 +52,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     'agentFiles.create': ({ workspace, kind, name, body }) => agentFiles.create(workspace, kind, name, body),
     'agentFiles.delete': ({ workspace, path }) => agentFiles.delete(workspace, path),
 
+    ...historyCalls(service.history),
     'runs.spend': ({ workspace, since }) => service.spend(workspace, since),
     'runs.start': (request) => runs.start({ ...request, origin: 'canvas' }),
     'runs.stop': ({ run }) => runs.stop(run),

@@ -4,9 +4,13 @@ import type { Engine } from '../engine/engine.ts'
 import { isLocked } from '../store/database.ts'
 import type { RunRow } from '../store/runs.ts'
 import type { Store } from '../store/store.ts'
+import type { History } from './history.ts'
+import { logError } from './log.ts'
 
 const BUSY_POLL_MS = 100
 const IDLE_POLL_MS = 500
+const FIRST_PRUNING_MS = 5000
+const PRUNE_EVERY_MS = 10 * 60_000
 const NEWS_EVERY_MS = 30
 const STREAM_NEWS_EVERY_MS = 50
 /** Thousands of timers may fall due in one sleep, and the window must go on answering meanwhile. */
@@ -25,6 +29,8 @@ interface KeeperEvents {
 export class Keeper extends EventEmitter<KeeperEvents> {
   readonly #store: Store
   readonly #engine: Engine
+  readonly #history: History
+  #pruning: NodeJS.Timeout | undefined
   #poll: NodeJS.Timeout | undefined
   #news: NodeJS.Timeout | undefined
   #streamNews: NodeJS.Timeout | undefined
@@ -33,10 +39,13 @@ export class Keeper extends EventEmitter<KeeperEvents> {
   #failures = { since: 0, told: new Set<string>() }
   isOn = false
 
-  constructor(store: Store, engine: Engine) {
+  constructor(store: Store, engine: Engine, history: History) {
     super()
     this.#store = store
     this.#engine = engine
+    this.#history = history
+    this.on('fault', (error) => logError('Keeping watch', error))
+    this.on('run-failed', ({ run, workflow, error }) => logError(`Run ${run} of /${workflow} failed`, error))
   }
 
   start(): void {
@@ -47,12 +56,23 @@ export class Keeper extends EventEmitter<KeeperEvents> {
     this.#engine.on('progress', () => this.#tellSoon())
     this.#engine.on('stream', () => this.#tellOfStreamsSoon())
     this.#look()
+    this.#pruning = setTimeout(() => this.#prune(), FIRST_PRUNING_MS)
   }
 
   stop(): void {
     this.isOn = false
     clearTimeout(this.#poll)
     clearTimeout(this.#news)
+    clearTimeout(this.#pruning)
+  }
+
+  async #prune(): Promise<void> {
+    try {
+      if ((await this.#history.prune()) > 0) this.#tellSoon()
+    } catch (error) {
+      if (!isLocked(error)) this.emit('fault', error)
+    }
+    if (this.isOn) this.#pruning = setTimeout(() => this.#prune(), PRUNE_EVERY_MS)
   }
 
   // It goes by the clock and never by one long timer, which would overflow after 25 days and stand still in sleep.

@@ -6,6 +6,7 @@ import { spendSince } from '../store/spend.ts'
 import { openStore } from '../store/store.ts'
 import { homeFolder } from '../workspace/home.ts'
 import { AgentFiles } from './agent-files.ts'
+import { History } from './history.ts'
 import { Keeper } from './keeper.ts'
 import { Runs } from './runs.ts'
 import { Tasks } from './tasks.ts'
@@ -20,6 +21,7 @@ export interface Service {
   runs: Runs
   tasks: Tasks
   keeper: Keeper
+  history: History
   approvals: Approvals
   memory: Memory
   spend(workspace: string, since: number): Spend[]
@@ -31,7 +33,8 @@ export function openService(): Service {
   const store = openStore(homeFolder())
   const engine = new Engine(store)
   const runs = new Runs(store, engine)
-  const keeper = new Keeper(store, engine)
+  const history = new History(store)
+  const keeper = new Keeper(store, engine, history)
   return {
     workspaces: new Workspaces(store),
     workflows: new Workflows(store),
@@ -39,6 +42,7 @@ export function openService(): Service {
     runs,
     tasks: new Tasks(store, engine, runs),
     keeper,
+    history,
     approvals: store.approvals,
     memory: store.memory,
     spend: (workspace, since) => spendSince(store.database, workspace, since),

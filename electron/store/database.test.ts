@@ -73,13 +73,6 @@ test('a database that becomes newer while it is open takes no run, answer or sto
   expect(other.pragma('data_version')).toEqual(version)
 })
 
-test('a file that is no database is named, and left as it is', () => {
-  const space = new TestWorkspace()
-  fs.writeFileSync(space.databaseFile, 'Something else. '.repeat(100))
-  expect(() => space.service).toThrow(/not a database.*stepwell\.db/)
-  expect(fs.readFileSync(space.databaseFile, 'utf8')).toBe('Something else. '.repeat(100))
-})
-
 test('a process that has lost its run shows what the new owner made of it', async () => {
   const space = new TestWorkspace({ flow: FLOW })
   const model = await space.model(async () => {

@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { codeOf, messageOf, Refusal } from '#shared/errors.ts'
+import { isDamage, suspect } from './damage.ts'
 import { MIGRATIONS } from './migrations.ts'
 
 const LOCK_WAIT_MS = 4000
@@ -15,35 +16,41 @@ export function databaseFault(error: unknown): string {
   const code = codeOf(error) ?? ''
   if (code === 'SQLITE_FULL') return 'The run database cannot be written, since the disk is full.'
   if (isLocked(error)) return 'The run database is locked by another program.'
+  if (isDamage(error)) return 'The run database is damaged. Start Stepwell again, and it is set aside for a new one.'
   if (code.startsWith('SQLITE_IOERR')) return 'The run database cannot be written: the disk is full or failing.'
   return code.startsWith('SQLITE_') ? `The run database cannot be used: ${messageOf(error)}.` : messageOf(error)
 }
 
 /** The one SQLite file that the app and the commands share. */
 export class Database {
+  readonly file: string
   readonly #sqlite: Sqlite.Database
   readonly #statements = new Map<string, Sqlite.Statement>()
   readonly #transaction: Sqlite.Transaction<(work: () => unknown) => unknown>
 
   constructor(file: string) {
+    this.file = file
     fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 })
     this.#sqlite = new Sqlite(file, { timeout: LOCK_WAIT_MS })
     this.#transaction = this.#sqlite.transaction((work) => work())
     try {
       const version = this.checkVersion()
-      this.#useWriteAheadLog()
+      this.#useWriteAheadLog(version === 0)
       this.#sqlite.pragma('synchronous = NORMAL')
       if (version < MIGRATIONS.length) this.#migrate()
     } catch (error) {
       this.#sqlite.close()
+      if (isDamage(error)) suspect(file)
       throw new Refusal(`${databaseFault(error)} It is ${file}.`)
     }
   }
 
   /** SQLite does not wait for the lock that this needs, and two first starts may meet here. */
-  #useWriteAheadLog(): void {
+  #useWriteAheadLog(isNew: boolean): void {
     for (const giveUpAt = Date.now() + LOCK_WAIT_MS; ; ) {
       try {
+        // It lets the file shrink when runs are removed, and can be set only before anything is written.
+        if (isNew) this.#sqlite.pragma('auto_vacuum = INCREMENTAL')
         this.#sqlite.pragma('journal_mode = WAL')
         return
       } catch (error) {
@@ -74,22 +81,40 @@ export class Database {
     return statement
   }
 
+  #noticingDamage<T>(work: () => T): T {
+    try {
+      return work()
+    } catch (error) {
+      if (isDamage(error)) suspect(this.file)
+      throw error
+    }
+  }
+
+  get isOpen(): boolean {
+    return this.#sqlite.open
+  }
+
+  /** For a statement that takes no values, and whose rows are of no interest. */
+  exec(sql: string): void {
+    this.#noticingDamage(() => this.#sqlite.exec(sql))
+  }
+
   /** Gives the number of rows changed. */
   run(sql: string, ...values: unknown[]): number {
-    return this.#prepare(sql).run(...values).changes
+    return this.#noticingDamage(() => this.#prepare(sql).run(...values).changes)
   }
 
   get<Row>(sql: string, ...values: unknown[]): Row | undefined {
-    return this.#prepare(sql).get(...values) as Row | undefined
+    return this.#noticingDamage(() => this.#prepare(sql).get(...values)) as Row | undefined
   }
 
   all<Row>(sql: string, ...values: unknown[]): Row[] {
-    return this.#prepare(sql).all(...values) as Row[]
+    return this.#noticingDamage(() => this.#prepare(sql).all(...values)) as Row[]
   }
 
   /** One transaction, which survives a kill once this returns. */
   write<T>(work: () => T): T {
-    return this.#transaction.immediate(work) as T
+    return this.#noticingDamage(() => this.#transaction.immediate(work)) as T
   }
 
   /** One transaction, which survives a power cut too. */

@@ -7,6 +7,7 @@ import { clipped } from '#shared/wording.ts'
 import type { Database } from './database.ts'
 import { type Hashes, pack, unpacker } from './packing.ts'
 import type { Presence } from './presence.ts'
+import { noteLargeValues } from './retention.ts'
 import type { Progress } from './runs.ts'
 
 /** What others leave for a run's owner. */
@@ -45,12 +46,17 @@ export class Journals {
     this.#presence = presence
   }
 
+  #pack(run: number, record: object, hashes?: Hashes): string {
+    return noteLargeValues(this.#database, run, pack(this.#database, record, hashes))
+  }
+
   /** Stores a new run, owned by this process. */
   create(run: Run): number {
     const database = this.#database
     const { start } = run
     return database.write(() => {
       database.checkVersion()
+      const head = pack(database, receiptHead(run))
       const { key } = present(
         database.get<{ key: number }>(
           `INSERT INTO runs (id, workspace, workflow, status, owner, started, progress, head)
@@ -61,10 +67,11 @@ export class Journals {
           this.#presence.name,
           start.at,
           progressOf(run),
-          pack(database, receiptHead(run)),
+          head,
         ),
       )
-      database.run('INSERT INTO events VALUES (?, 0, ?)', key, pack(database, start))
+      noteLargeValues(database, key, head)
+      database.run('INSERT INTO events VALUES (?, 0, ?)', key, this.#pack(key, start))
       return key
     })
   }
@@ -110,12 +117,12 @@ export class Journals {
           'INSERT INTO events VALUES (?, ?, ?)',
           key,
           batch.from + index,
-          pack(database, event, this.#hashes),
+          this.#pack(key, event, this.#hashes),
         )
       }
       for (const { form, details, ...task } of batch.opened) {
         const summary = JSON.stringify({ ...task, title: clipped(task.title, LONGEST_TITLE) })
-        const content = pack(database, { form, details, title: task.title })
+        const content = this.#pack(key, { form, details, title: task.title })
         database.run(
           'INSERT INTO tasks (id, run, summary, content) VALUES (?, ?, ?, ?)',
           task.id,
@@ -135,7 +142,7 @@ export class Journals {
         database.run(
           'UPDATE runs SET ended = ?, head = ? WHERE key = ?',
           run.now,
-          pack(database, receiptHead(run)),
+          this.#pack(key, receiptHead(run)),
           key,
         )
         database.run('DELETE FROM signals WHERE run = ?', key)
@@ -152,7 +159,7 @@ export class Journals {
     const database = this.#database
     database.write(() => {
       const sql = `UPDATE runs SET status = 'failed', owner = NULL, ended = ?, head = ? WHERE key = ?`
-      database.run(sql, at, pack(database, head), run)
+      database.run(sql, at, this.#pack(run, head), run)
       for (const table of ['tasks', 'signals', 'streams']) database.run(`DELETE FROM ${table} WHERE run = ?`, run)
     })
   }

@@ -66,6 +66,8 @@ export interface WindowPlace {
 interface Remembered {
   recentWorkspaces: string[]
   windowPlace: WindowPlace
+  /** A damaged database that the person has not been told of yet. */
+  setAside: string | null
 }
 
 /** How the app was left. */

@@ -46,4 +46,14 @@ export const MIGRATIONS = [
 
   CREATE TABLE memory (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
   `,
+  `
+  CREATE TABLE large_uses (run INTEGER NOT NULL, hash TEXT NOT NULL, PRIMARY KEY (run, hash)) STRICT, WITHOUT ROWID;
+  CREATE INDEX large_uses_by_hash ON large_uses (hash);
+
+  INSERT OR IGNORE INTO large_uses
+  SELECT run, value ->> 'hash'
+  FROM (
+    SELECT run, body FROM events UNION ALL SELECT key, head FROM runs UNION ALL SELECT run, content FROM tasks
+  ), json_each(iif(instr(body, '"$large":[{') AND json_valid(body), body, '{}'), '$."$large"');
+  `,
 ]

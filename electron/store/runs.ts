@@ -23,7 +23,11 @@ export interface RunRow {
 }
 
 /** The file that a run was started from, or null for a workflow of its workspace. The two may have the same name. */
-const FILE = `(SELECT body ->> '$.file' FROM events WHERE events.run = runs.key ORDER BY number LIMIT 1)`
+export function fileOf(row: string): string {
+  return `(SELECT body ->> '$.file' FROM events WHERE events.run = ${row}.key ORDER BY number LIMIT 1)`
+}
+
+const FILE = fileOf('runs')
 const OF_WORKFLOW = `workspace = ? AND workflow = ? AND ${FILE} IS NULL`
 
 /** The table of runs, which lists read in place of the journals. */

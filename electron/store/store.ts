@@ -1,8 +1,10 @@
 import path from 'node:path'
+import { isSuspect, salvage, setAsideIfDamaged } from './damage.ts'
 import { Database } from './database.ts'
 import { Journals } from './journals.ts'
 import { Approvals, Drafts, Memory } from './keepsakes.ts'
 import { Presence } from './presence.ts'
+import { Retention } from './retention.ts'
 import { Runs } from './runs.ts'
 import { Tasks } from './tasks.ts'
 
@@ -15,11 +17,29 @@ export interface Store {
   approvals: Approvals
   drafts: Drafts
   memory: Memory
+  retention: Retention
+  /** Where the database went that was found damaged as this one was opened. */
+  setAside: string | undefined
   close(): void
 }
 
+function openDatabase(file: string, isLastTry = false): { database: Database; setAside: string | undefined } {
+  const setAside = isSuspect(file) ? setAsideIfDamaged(file) : undefined
+  try {
+    const database = new Database(file)
+    if (setAside) {
+      new Memory(database).set('setAside', setAside)
+      salvage(setAside, (sql, row) => database.run(sql, row))
+    }
+    return { database, setAside }
+  } catch (error) {
+    if (isLastTry || !isSuspect(file)) throw error
+    return openDatabase(file, true)
+  }
+}
+
 export function openStore(home: string): Store {
-  const database = new Database(path.join(home, 'stepwell.db'))
+  const { database, setAside } = openDatabase(path.join(home, 'stepwell.db'))
   const presence = new Presence(path.join(home, 'locks'))
   return {
     database,
@@ -30,6 +50,8 @@ export function openStore(home: string): Store {
     approvals: new Approvals(database),
     drafts: new Drafts(database),
     memory: new Memory(database),
+    retention: new Retention(database),
+    setAside,
     close() {
       database.close()
       presence.close()

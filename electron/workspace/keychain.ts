@@ -1,4 +1,5 @@
 import type { AsyncEntry } from '@napi-rs/keyring'
+import { noteSecret } from './seen-secrets.ts'
 
 // The system keychain, and the memory that stands in for it on a machine that has none. Nothing goes to a file.
 
@@ -20,6 +21,7 @@ export function fromKeychain(account: string): Promise<string | null> {
   const value = entry(account)
     .then((found) => found.getPassword())
     .catch(() => null)
+  void value.then((found) => found && noteSecret(found))
   lookups.set(account, { value, until: Date.now() + LOOKUP_LIFE_MS })
   return value
 }
@@ -34,6 +36,7 @@ export function heldAccounts(): string[] {
 
 /** With `inMemory` it is kept until this process ends. False if this machine has no keychain, or it stayed locked. */
 export async function keep(account: string, value: string, inMemory: boolean): Promise<boolean> {
+  noteSecret(value)
   if (inMemory) {
     held.set(account, value)
     return true

@@ -1,5 +1,6 @@
 import path from 'node:path'
 import { watch } from 'chokidar'
+import { messageOf } from '#shared/errors.ts'
 
 /** Tells of changes to a file, or in a folder, that lies below `root` and need not exist yet. Returns how to stop. */
 export function watchBelow(root: string, watched: string, onChange: () => void): () => void {
@@ -16,7 +17,7 @@ export function watchBelow(root: string, watched: string, onChange: () => void):
   const watcher = watch(root, { ignored, ignoreInitial: true })
     .on('all', tellSoon)
     .on('ready', tellSoon)
-    .on('error', console.error)
+    .on('error', (error) => process.emitWarning(messageOf(error)))
   return () => {
     clearTimeout(timer)
     void watcher.close()

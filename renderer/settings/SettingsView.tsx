@@ -5,6 +5,7 @@ import { useWorkspace } from '../shell/place.ts'
 import { Button } from '../ui/Button.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { Appearance } from './Appearance.tsx'
+import { History } from './History.tsx'
 import { Mail } from './Mail.tsx'
 import { Models } from './Models.tsx'
 import { Permissions } from './Permissions.tsx'
@@ -12,7 +13,7 @@ import { useWantedSection } from './sections.ts'
 import { Web } from './Web.tsx'
 import './settings.css'
 
-const SECTIONS = { Models, Permissions, Web, Mail, Appearance }
+const SECTIONS = { Models, Permissions, Web, Mail, Appearance, History }
 
 function scrollToIfWanted(element: HTMLElement | null): void {
   if (!element || element.ariaLabel !== useWantedSection.getState().section) return

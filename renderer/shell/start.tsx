@@ -2,6 +2,7 @@ import type { News } from '#shared/api.ts'
 import { call, onNews } from '../api.ts'
 import { followDisk } from '../editor/file.ts'
 import { useShownRun } from '../runs/shown-run.ts'
+import { tellOfDamage } from '../settings/damage.tsx'
 import { answerInDialog } from '../tasks/TaskDialog.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { toast, toastFault } from '../ui/toasts.tsx'
@@ -43,4 +44,5 @@ export async function start({ reopens }: { reopens: boolean }): Promise<void> {
   enterWorkspace(await call('workspaces.list', {}), { reopens })
   onNews(hear)
   await Promise.all([goWhereAsked(), call('desktop.setMenu', { entries: menuEntries() })])
+  await tellOfDamage()
 }

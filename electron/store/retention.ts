@@ -1,0 +1,81 @@
+import type { Database } from './database.ts'
+import { fileOf } from './runs.ts'
+
+/** Notes which large values a packed record of a run refers to, so that each goes with the last run that needs it. */
+export function noteLargeValues(database: Database, run: number, packed: string): string {
+  if (packed.includes('"$large":[{')) {
+    const sql = `INSERT OR IGNORE INTO large_uses SELECT ?, value ->> 'hash' FROM json_each(?, '$."$large"')`
+    database.run(sql, run, packed)
+  }
+  return packed
+}
+
+/**
+ * A run that has not ended has no `ended`. A workflow's latest run stays, so no key is ever used twice, and so does
+ * its latest success, which `run.last_success` reads.
+ */
+const EXPIRED = `FROM runs INDEXED BY runs_by_status
+  WHERE status IN ('done', 'failed', 'stopped', 'rejected') AND ended < ? AND EXISTS (
+    SELECT 1 FROM runs AS later INDEXED BY runs_by_workflow
+    WHERE later.workspace = runs.workspace AND later.workflow = runs.workflow AND later.key > runs.key
+      AND (later.status = 'done' OR runs.status != 'done') AND ${fileOf('later')} IS ${fileOf('runs')})`
+
+const PAGES_FREED_AT_ONCE = 2000
+
+/** Takes old runs out of the database, a few at a time, since every other writer waits meanwhile. */
+export class Retention {
+  readonly #database: Database
+
+  constructor(database: Database) {
+    this.#database = database
+  }
+
+  #number(sql: string, ...values: unknown[]): number {
+    return Object.values(this.#database.get<Record<string, number>>(sql, ...values) ?? {})[0] ?? 0
+  }
+
+  countRuns(): number {
+    return this.#number('SELECT count(*) FROM runs')
+  }
+
+  countExpired(endedBefore: number): number {
+    return this.#number(`SELECT count(*) ${EXPIRED}`, endedBefore)
+  }
+
+  /** Gives how many it removed, which is 0 once none is left. */
+  removeSome(endedBefore: number, forMs: number): number {
+    const database = this.#database
+    const expired = (): { key: number }[] => database.all(`SELECT key ${EXPIRED} LIMIT 500`, endedBefore)
+    if (expired().length === 0) return 0
+    return database.write(() => {
+      database.checkVersion()
+      const until = performance.now() + forMs
+      let removed = 0
+      for (const { key } of expired()) {
+        this.#remove(key)
+        removed += 1
+        if (performance.now() > until) break
+      }
+      return removed
+    })
+  }
+
+  #remove(run: number): void {
+    const database = this.#database
+    for (const { hash } of database.all<{ hash: string }>('DELETE FROM large_uses WHERE run = ? RETURNING hash', run)) {
+      const sql = 'DELETE FROM large_values WHERE hash = ? AND NOT EXISTS (SELECT 1 FROM large_uses WHERE hash = ?)'
+      database.run(sql, hash, hash)
+    }
+    database.run('DELETE FROM events WHERE run = ?', run)
+    database.run('DELETE FROM runs WHERE key = ?', run)
+  }
+
+  /** Gives some of the emptied room back to the disk. False once there is no more to give. */
+  shrink(): boolean {
+    const before = this.#number('PRAGMA freelist_count')
+    if (before > 0) this.#database.exec(`PRAGMA incremental_vacuum(${PAGES_FREED_AT_ONCE})`)
+    if (this.#number('PRAGMA freelist_count') < before) return true
+    this.#database.withoutWaiting(() => this.#database.exec('PRAGMA wal_checkpoint(TRUNCATE)'))
+    return false
+  }
+}
