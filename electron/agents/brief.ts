@@ -3,7 +3,7 @@ import { USUAL_TOOLS } from '#shared/agents/tools.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import type { AgentSettings } from '#shared/steps/model-settings.ts'
 import { findAgentFile, listAgentFiles, refuseFaulty } from '../workspace/agent-files.ts'
-import { workspaceKey } from '../workspace/settings.ts'
+import { activeAgent } from '../workspace/settings.ts'
 import { enclosed } from './enclosed.ts'
 import { type Guardrail, readGuardrails } from './guardrails.ts'
 import type { Rule } from './rules.ts'
@@ -39,7 +39,7 @@ export function readBrief(
 ): Brief {
   const { workspace } = context
   const settings = context.settings()
-  const name = named ?? settings.workspaces[workspaceKey(settings, workspace)]?.agent ?? settings.agent
+  const name = named ?? activeAgent(settings, workspace)
   const agent = name === undefined ? undefined : findAgentFile(workspace, 'agents', name)
   const usualTools = context.history ? [...USUAL_TOOLS, 'workflows'] : USUAL_TOOLS
   const { default_model, tools = usualTools, temperature, max_tokens, max_turns = USUAL_TURNS } = agent?.values ?? {}

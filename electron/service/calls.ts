@@ -52,6 +52,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     'agentFiles.create': ({ workspace, kind, name, body }) => agentFiles.create(workspace, kind, name, body),
     'agentFiles.delete': ({ workspace, path }) => agentFiles.delete(workspace, path),
 
+    ...service.chats,
     ...historyCalls(service.history),
     'runs.spend': ({ workspace, since }) => service.spend(workspace, since),
     'runs.start': (request) => runs.start({ ...request, origin: 'canvas' }),

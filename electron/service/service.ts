@@ -6,6 +6,7 @@ import { spendSince } from '../store/spend.ts'
 import { openStore } from '../store/store.ts'
 import { homeFolder } from '../workspace/home.ts'
 import { AgentFiles } from './agent-files.ts'
+import { type Chats, openChats } from './chat/chats.ts'
 import { History } from './history.ts'
 import { Keeper } from './keeper.ts'
 import { Runs } from './runs.ts'
@@ -20,6 +21,7 @@ export interface Service {
   agentFiles: AgentFiles
   runs: Runs
   tasks: Tasks
+  chats: Chats
   keeper: Keeper
   history: History
   approvals: Approvals
@@ -41,6 +43,7 @@ export function openService(): Service {
     agentFiles: new AgentFiles(store.drafts),
     runs,
     tasks: new Tasks(store, engine, runs),
+    chats: openChats(store, engine, runs),
     keeper,
     history,
     approvals: store.approvals,

@@ -56,4 +56,24 @@ export const MIGRATIONS = [
     SELECT run, body FROM events UNION ALL SELECT key, head FROM runs UNION ALL SELECT run, content FROM tasks
   ), json_each(iif(instr(body, '"$large":[{') AND json_valid(body), body, '{}'), '$."$large"');
   `,
+  `
+  CREATE TABLE chats (id TEXT PRIMARY KEY, workspace TEXT NOT NULL, title TEXT NOT NULL, updated INTEGER NOT NULL) STRICT;
+
+  CREATE TABLE chat_turns (
+    key INTEGER PRIMARY KEY,
+    chat TEXT NOT NULL,
+    run TEXT NOT NULL UNIQUE,
+    text TEXT NOT NULL,
+    inputs TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX chat_turns_by_chat ON chat_turns (chat, key);
+
+  CREATE TABLE chat_drafts (
+    workspace TEXT NOT NULL,
+    chat TEXT NOT NULL,
+    body TEXT NOT NULL,
+    updated INTEGER NOT NULL,
+    PRIMARY KEY (workspace, chat)
+  ) STRICT;
+  `,
 ]

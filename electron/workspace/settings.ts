@@ -82,6 +82,11 @@ export function workspaceKey({ workspaces }: UserSettings, workspace: string): s
   return Object.keys(workspaces).find(isThisOne) ?? workspace
 }
 
+/** Undefined for the built-in one. */
+export function activeAgent(settings: UserSettings, workspace: string): string | undefined {
+  return settings.workspaces[workspaceKey(settings, workspace)]?.agent ?? settings.agent
+}
+
 /** The loosest mode that workflows may have in a workspace. */
 export function workspaceMode(settings: UserSettings, workspace: string): Mode {
   return settings.workspaces[workspaceKey(settings, workspace)]?.mode ?? settings.mode

@@ -1,0 +1,87 @@
+import type { CHAT_CALLS } from '#shared/api/chat.ts'
+import type { Handlers, InputOf } from '#shared/api.ts'
+import { splitSlash } from '#shared/chat.ts'
+import { Refusal } from '#shared/errors.ts'
+import type { RunStart } from '#shared/run/events.ts'
+import { excerpt, suggestion } from '#shared/wording.ts'
+import type { Engine } from '../../engine/engine.ts'
+import { newId } from '../../engine/ids.ts'
+import { ChatRows } from '../../store/chats.ts'
+import type { Store } from '../../store/store.ts'
+import { listChatCommands, promptWith } from '../../workspace/chat-commands.ts'
+import { workflowNames } from '../../workspace/workflow-files.ts'
+import type { Runs } from '../runs.ts'
+import { prepareRun } from '../starting.ts'
+import { prepareAgentTurn } from './agent-turn.ts'
+import { slashCommands } from './commands.ts'
+import { historyOf } from './history.ts'
+import { transcriptOf } from './transcript.ts'
+
+export type Chats = Handlers<keyof typeof CHAT_CALLS>
+
+const LONGEST_TITLE = 80
+
+/** Conversations. Each message starts a run, so approvals, Stop, cost and recovery are the engine's own. */
+export function openChats(store: Store, engine: Engine, runs: Runs): Chats {
+  const rows = new ChatRows(store.database)
+
+  function prepare({ workspace, chat, text, inputs }: InputOf<'chats.send'>): Promise<RunStart> {
+    const toAgent = (message: string): Promise<RunStart> =>
+      prepareAgentTurn(
+        workspace,
+        message,
+        historyOf(chat === null ? [] : rows.turns(chat), (run) => runs.read(run).run),
+      )
+    const slash = splitSlash(text)
+    if (!slash) return toAgent(text)
+
+    const { name, input } = slash
+    const [workflows, commands] = [workflowNames(workspace), listChatCommands(workspace)]
+    if (workflows.includes(name)) return prepareRun({ workspace, name, origin: 'chat', input, inputs }, store.runs)
+    const command = commands.find((known) => known.name === name)
+    if (!command) {
+      const names = [...workflows, ...commands.map((known) => known.name)]
+      throw new Refusal(`There is no workflow or command "${excerpt(name)}".${suggestion(name, names)}`)
+    }
+    if (command.problem) throw new Refusal(command.problem)
+    const prompt = promptWith(command, input)
+    if (prompt.trim() === '') throw new Refusal(`Write the input of /${name} after its name.`)
+    return toAgent(prompt)
+  }
+
+  async function send(request: InputOf<'chats.send'>): Promise<{ chat: string; run: string }> {
+    const { workspace, inputs } = request
+    const [chat, text] = [request.chat ?? newId(), request.text.trim()]
+    if (text === '') throw new Refusal('Write a message first.')
+    const start = await prepare({ ...request, text })
+    // Together, so that after a kill the message is either in the conversation or still in the box.
+    store.database.write(() => {
+      if (request.chat !== null && !rows.has(workspace, chat)) throw new Refusal('This conversation has been deleted.')
+      rows.addTurn(workspace, chat, excerpt(text, LONGEST_TITLE), { run: start.run, text, inputs })
+      if (rows.draft(workspace, request.chat).text === request.text)
+        rows.keepDraft(workspace, request.chat, { text: '', entries: {} })
+      engine.start(start)
+    })
+    return { chat, run: start.run }
+  }
+
+  return {
+    'chats.list': ({ workspace }) => rows.list(workspace),
+    'chats.latest': ({ workspace }) => rows.latest(workspace),
+    'chats.ofRun': ({ run }) => rows.ofRun(run),
+    'chats.turns': ({ chat }) => rows.turns(chat),
+    'chats.transcript': ({ run }) => transcriptOf(runs.read(run), engine.streamsOf(runs.row(run).key)),
+    'chats.commands': ({ workspace }) => slashCommands(workspace),
+    'chats.send': send,
+    'chats.rename'({ chat, title }) {
+      if (title.trim() === '') throw new Refusal('Give it a name.')
+      rows.rename(chat, excerpt(title.trim(), LONGEST_TITLE))
+    },
+    'chats.delete'({ chat }) {
+      for (const { run } of rows.turns(chat)) runs.stop(run)
+      rows.delete(chat)
+    },
+    'chats.draft': ({ workspace, chat }) => rows.draft(workspace, chat),
+    'chats.keepDraft': ({ workspace, chat, draft }) => rows.keepDraft(workspace, chat, draft),
+  }
+}

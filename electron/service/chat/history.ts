@@ -1,0 +1,41 @@
+import type { Turn } from '#shared/chat.ts'
+import { hasEnded } from '#shared/run/events.ts'
+import type { Message } from '#shared/run/model-calls.ts'
+import type { Run } from '#shared/run/state.ts'
+import { clipped } from '#shared/wording.ts'
+import { lastWritten } from './transcript.ts'
+
+/** About 12,000 tokens, which leaves most models room for tools and the answer. */
+const MOST_CHARACTERS = 48_000
+/** So that the latest exchange always fits. */
+const LONGEST_MESSAGE = MOST_CHARACTERS / 2
+
+function replyIn(run: Run): string {
+  const { status, root, start } = run
+  if (!hasEnded(status)) return `(This has not finished: it is ${status}.)`
+  if (status === 'done') return root.outcome?.output.text.trim() || '(Done, with no output.)'
+  const written = start.history && status === 'stopped' ? lastWritten(run, root.steps[0]?.path ?? '') : ''
+  return `${written}\n\n(This ended as ${status}. ${root.outcome?.error ?? ''})`.trim()
+}
+
+function exchangeOf({ text, inputs }: Turn, run: Run): string[] {
+  if (!run.start.history)
+    return [Object.keys(inputs).length > 0 ? `${text}\n${JSON.stringify(inputs)}` : text, replyIn(run)]
+  // What a guardrail kept from the model must not reach it with the next message.
+  const wasSent = run.modelCalls.values().some((calls) => calls.some(({ name }) => name.startsWith('1:model:')))
+  return wasSent ? [run.start.input, replyIn(run)] : []
+}
+
+/** The latest exchanges of a conversation, as many as a prompt has room for. */
+export function historyOf(turns: readonly Turn[], runOf: (id: string) => Run): Message[] {
+  const history: Message[] = []
+  let room = MOST_CHARACTERS
+  for (const turn of turns.toReversed()) {
+    const [asked, replied] = exchangeOf(turn, runOf(turn.run)).map((said) => clipped(said, LONGEST_MESSAGE))
+    if (asked === undefined || replied === undefined) continue
+    room -= asked.length + replied.length
+    if (room < 0) break
+    history.unshift({ role: 'user', content: asked }, { role: 'assistant', content: replied })
+  }
+  return history
+}

@@ -1,0 +1,109 @@
+import type { Line, NoteLine, Said, StepLine, Transcript } from '#shared/chat.ts'
+import { titleOf } from '#shared/flow/workflow.ts'
+import type { LogEntry, Reading } from '#shared/run/log.ts'
+import { openTasks, type Part, type Run, statusOf, type Work } from '#shared/run/state.ts'
+import { stepDefinitions } from '#shared/steps/registry.ts'
+import { isObject, type Value } from '#shared/value.ts'
+import { shownValue } from '../shown.ts'
+
+/** Of a longer run the latest steps are shown, and its receipt has the rest. */
+const MOST_STEPS = 200
+
+const speaks = ({ node }: Work): boolean => stepDefinitions[node.step.type].group === 'Agents'
+
+function saidOf(value: Value): Said | null {
+  const { text } = shownValue({ text: value.text, data: null })
+  return text.trim() === '' ? null : { text, isJson: value.data !== null && /^\s*[[{]/.test(text) }
+}
+
+/** What a step's model had written when it was stopped. */
+export function lastWritten({ modelCalls }: Run, path: string): string {
+  const call = modelCalls.get(path)?.at(-1)
+  return call && /:model:\d+:cut$/.test(call.name) && isObject(call.value) ? String(call.value.text) : ''
+}
+
+function headingOf({ start }: Run, { frame, node, index, visit }: Work): string {
+  const title = titleOf(node.step)
+  if (start.history && !frame.parent) return title
+  const which = [visit > 0 && `round ${visit + 1}`, index !== undefined && `item ${index + 1}`].filter(Boolean)
+  return `/${frame.name} › ${[title, ...which].join(', ')}`
+}
+
+function stepLine(run: Run, work: Work, streamed: string | undefined): StepLine {
+  const { path, list, wait, output, error, phase, node } = work
+  const isAgent = speaks(work) && !list && !work.passed
+  const unfinished = { text: (phase === 'stopped' ? lastWritten(run, path) : streamed) ?? '', data: null }
+  return {
+    kind: 'step',
+    path,
+    type: node.step.type,
+    heading: headingOf(run, work),
+    isAgent,
+    status: statusOf(work),
+    progress: list ? `${list.settled}/${list.count}` : null,
+    wakeAt: wait?.task ? null : (wait?.wakeAt ?? null),
+    lines: [],
+    said: isAgent ? saidOf(output ?? unfinished) : null,
+    error: phase === 'failed' ? (error ?? null) : null,
+  }
+}
+
+/** `asked` is the question that was last put in the same place. */
+function noteLine({ type, message }: LogEntry, asked: string | undefined): NoteLine | undefined {
+  if (type === 'task.answered') return { kind: 'answer', text: `${asked} · ${message}` }
+  if (type === 'tool') return /^\S+ gave [\d,]+ characters?$/.test(message) ? undefined : { kind: type, text: message }
+  if (type === 'warning' || type === 'try.failed') return { kind: 'warning', text: message }
+  return type === 'notice' || type === 'review' ? { kind: 'notice', text: message } : undefined
+}
+
+/** Steps in the order in which they started. An item is among them only if it has something to say for itself. */
+function startedSteps({ run, log }: Reading): Work[] {
+  return [...new Set(log.map(({ step }) => step))].flatMap((path) => {
+    const part = run.parts.get(path ?? '')
+    return part?.kind === 'work' && (part.index === undefined || speaks(part) || part.calls) ? part : []
+  })
+}
+
+export function transcriptOf(reading: Reading, streams: Record<string, string>): Transcript {
+  const { run, log } = reading
+  const started = startedSteps(reading)
+  const shown = new Set(started.slice(-MOST_STEPS))
+  const omitted = started.length - shown.size
+  // The step that the latest ones lie in may have begun long before them.
+  for (const { parent } of shown) {
+    const above = parent.kind === 'work' ? parent : parent.parent
+    if (above) shown.add(above)
+  }
+
+  const lines: Line[] = []
+  const steps = new Map<Part, StepLine>()
+  const linesIn = (part: Part | undefined): Line[] => (part ? (steps.get(part)?.lines ?? linesIn(part.parent)) : lines)
+  const asked = new Map<Part, string>()
+  for (const entry of log) {
+    const part = run.parts.get(entry.step ?? '')
+    if (!part || (part.kind === 'work' && !shown.has(part))) continue
+    if (part.kind === 'work' && !steps.has(part)) {
+      const line = stepLine(run, part, streams[part.path])
+      linesIn(part.parent).push(line)
+      steps.set(part, line)
+    }
+    if (entry.type === 'task.opened') asked.set(part, entry.message.replace(/^Asked: /, ''))
+    const note = noteLine(entry, asked.get(part))
+    if (note) linesIn(part).push(note)
+  }
+
+  const outcome = run.root.phase === 'ended' ? run.root.outcome : undefined
+  const result = outcome?.status === 'done' ? saidOf(outcome.output) : null
+  const last = lines.at(-1)
+  return {
+    workflow: run.start.workflow,
+    status: run.status,
+    lines,
+    omitted,
+    tasks: openTasks(run).map(({ task }) => task.id),
+    result: last?.kind === 'step' && last.said?.text === result?.text ? null : result,
+    // A chat's turn has one step, which nobody has named.
+    error: (run.start.history && run.root.steps[0]?.error) || (outcome?.error ?? null),
+    usage: run.root.usage,
+  }
+}
