@@ -16,6 +16,12 @@ const WHOLE_ENDING = /^(stop|(tool|function).?(call|use)|eos|end|complete)/i
 
 const CUT_OFF: Reply = { text: '', ending: null, fault: { kind: 'failed', message: 'The call was cut off.' } }
 
+/** What a conversation needs of a step's context, which is little enough to be had outside a run. */
+export type ModelContext = Pick<
+  StepContext,
+  'signal' | 'settings' | 'stream' | 'hasRetry' | 'hasCostLimit' | 'recordModelCall'
+>
+
 export interface Setup extends Partial<PromptHead> {
   /** What its records' names begin with. */
   name: string
@@ -31,14 +37,14 @@ export interface Setup extends Partial<PromptHead> {
 
 /** The calls that share one growing prompt. Each is recorded, whole or not, since even half a reply is paid for. */
 export class Conversation {
-  readonly #context: StepContext
+  readonly #context: ModelContext
   readonly #setup: Setup
   readonly #messages: Message[]
   #head: PromptHead
   /** How much of the prompt the records so far hold. */
   #kept: { calls: number; messages: number; head: PromptHead | null } = { calls: 0, messages: 0, head: null }
 
-  constructor(context: StepContext, setup: Setup) {
+  constructor(context: ModelContext, setup: Setup) {
     this.#context = context
     this.#setup = setup
     this.#messages = [...(setup.history ?? [])]

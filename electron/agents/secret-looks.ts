@@ -17,7 +17,13 @@ const KNOWN = new RegExp(LOOKS.map(({ source }) => source).join('|'), 'g')
 const ASSIGNED =
   /((?:password|passwd|secret|token|(?:api|access|secret)[_-]?key)["']? ?[:=] ?["']?)(?=[^\s"']{0,200}\d)[\w.~+/=!@#$%^&*-]{8,}/gi
 
-/** Takes out what looks like a key, a token or a password. It knows them only by their form. */
+/** Replaces what looks like a key, a token or a password. It knows them only by their form. */
+export function replaceSecrets(text: string, replacement: (secret: string) => string): string {
+  return text
+    .replace(KNOWN, replacement)
+    .replace(ASSIGNED, (found, name: string) => name + replacement(found.slice(name.length)))
+}
+
 export function redactSecrets(text: string): string {
-  return text.replace(KNOWN, '[redacted]').replace(ASSIGNED, '$1[redacted]')
+  return replaceSecrets(text, () => '[redacted]')
 }

@@ -1,9 +1,6 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
-import path from 'node:path'
-import { describe, expect, onTestFinished, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
+import { atTerminal } from '../testing/terminal.ts'
 import { TestWorkspace } from '../testing/workspace.ts'
-import { APP_ROOT } from '../workspace/home.ts'
 
 const REFUND = `mode: ask
 nodes:
@@ -25,30 +22,14 @@ nodes:
   - {id: save, type: save_file, path: a.txt, input: "{{ incoming.data.amount }} {{ size(incoming.data.pin) }}"}
 edges: [{from: ask, to: save}]`
 
-/** Runs the workflow on a terminal made by util-linux's `script`, and types each reply once its prompt is shown. */
-async function atTerminal(...exchanges) {
+async function runRefund(...exchanges) {
   const space = new TestWorkspace({ refund: REFUND })
-  const env = { ...process.env, SHELL: '/bin/sh', NODE: process.execPath, CLI: path.join(APP_ROOT, 'out/main/cli.cjs') }
-  const child = spawn('script', ['-qec', 'exec "$NODE" "$CLI" run refund', '/dev/null'], { cwd: space.folder, env })
-  onTestFinished(() => void child.kill('SIGKILL'))
-  const closed = once(child, 'close')
-  let screen = ''
-  child.stdout.on('data', (chunk) => {
-    screen += chunk
-  })
-  let seen = 0
-  for (const [prompt, keys] of exchanges) {
-    await expect.poll(() => screen.slice(seen)).toContain(prompt)
-    seen = screen.length
-    child.stdin.write(keys)
-  }
-  const [code] = await closed
-  return { space, code, screen }
+  return { space, ...(await atTerminal(space, 'run refund', exchanges)) }
 }
 
 describe.runIf(process.platform === 'linux')('at a terminal', () => {
   test('a refused answer is asked again, a secret is never shown, and an approval follows', async () => {
-    const { space, code, screen } = await atTerminal(
+    const { space, code, screen } = await runRefund(
       ['Amount [600]:', '\r'],
       ['Pin:', 'hunter2\r'],
       ['1 Send?', 'what\r'],
@@ -67,7 +48,7 @@ describe.runIf(process.platform === 'linux')('at a terminal', () => {
     ['Ctrl-C', 'stopped', '\x03', 1],
     ['Ctrl-D', 'waiting', '\x04', 3],
   ])('%s leaves the run %s', async (_, status, key, exitCode) => {
-    const { space, code } = await atTerminal(['Amount [600]:', key])
+    const { space, code } = await runRefund(['Amount [600]:', key])
     expect(code).toBe(exitCode)
     expect(space.service.runs.heads(space.folder)).toMatchObject([{ status }])
   })

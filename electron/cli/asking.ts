@@ -59,7 +59,7 @@ async function fillIn(task: OpenTask, opening: JsonObject, question: Question): 
   }
 }
 
-function openTerminal(signal: AbortSignal): { terminal: Interface; question: Question } {
+export function openTerminal(signal: AbortSignal): { terminal: Interface; question: Question } {
   let isMuted = false
   const output = new Writable({
     write(chunk, _, done) {

@@ -1,5 +1,5 @@
-import { structuredPatch } from 'diff'
 import type { ReactNode } from 'react'
+import { lineDiff } from '#shared/line-diff.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Diff } from '../ui/Diff.tsx'
@@ -10,11 +10,6 @@ import { showInYaml } from './problems.ts'
 import { useEditor } from './store.ts'
 
 function Versions({ onDisk, onClose }: { onDisk: string; onClose(): void }): ReactNode {
-  const { hunks } = structuredPatch('', '', onDisk, useEditor.getState().text)
-  const lines = hunks.flatMap(({ newStart, lines }) => [
-    `@@ line ${newStart}`,
-    ...lines.filter((line) => !line.startsWith('\\')),
-  ])
   const choose = (keep: (onDisk: string) => unknown) => (): void => {
     keep(onDisk)
     onClose()
@@ -22,7 +17,7 @@ function Versions({ onDisk, onClose }: { onDisk: string; onClose(): void }): Rea
   return (
     <Dialog title="Two versions of this workflow" size="wide" onClose={onClose}>
       <p className="muted">Lines with − are only in the file on disk. Lines with + are only in your unsaved version.</p>
-      <Diff text={lines.join('\n')} />
+      <Diff text={lineDiff(onDisk, useEditor.getState().text)} />
       <div className="dialog-buttons">
         <Button onClick={choose(takeFromDisk)}>Use the one on disk</Button>
         <Button look="primary" onClick={choose(saveOver)}>
@@ -35,11 +30,15 @@ function Versions({ onDisk, onClose }: { onDisk: string; onClose(): void }): Rea
 
 export function FileNotices(): ReactNode {
   const onDisk = useEditor((editor) => editor.onDisk)
+  const isNew = useEditor(({ saved }) => saved === '')
   const fault = useEditor(({ parses, problems }) => (parses ? undefined : problems[0]))
   const pane = useEditor((editor) => editor.pane)
   return (
     <>
-      {onDisk === null && (
+      {onDisk === null && isNew && (
+        <Notice>This draft is not saved yet. Look it over, and press Save to keep it as a file.</Notice>
+      )}
+      {onDisk === null && !isNew && (
         <Notice tone="warning" action={<Button onClick={save}>Save it again</Button>}>
           This workflow’s file has been deleted or moved.
         </Notice>

@@ -4,16 +4,23 @@ import { Field } from '../ui/Field.tsx'
 
 const EXAMPLE = 'weekly-brief'
 
+interface NameFieldProps {
+  words: string
+  /** What happens if it is left empty, where it may be. */
+  ifEmpty?: string
+  onChange(words: string): void
+}
+
 /** Takes any words, and shows the file that they make. */
-export function NameField({ words, onChange }: { words: string; onChange(words: string): void }): ReactNode {
+export function NameField({ words, ifEmpty, onChange }: NameFieldProps): ReactNode {
   return (
-    <Field label="Name" help={`${WORKFLOW_FOLDER}/${toName(words) || EXAMPLE}${WORKFLOW_SUFFIX}`}>
+    <Field label="Name" help={`${WORKFLOW_FOLDER}/${toName(words) || (ifEmpty ? '…' : EXAMPLE)}${WORKFLOW_SUFFIX}`}>
       {(labelling) => (
         <input
           {...labelling}
           className="input"
           value={words}
-          placeholder={EXAMPLE}
+          placeholder={ifEmpty ?? EXAMPLE}
           onChange={(event) => onChange(event.target.value)}
         />
       )}

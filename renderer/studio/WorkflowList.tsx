@@ -25,7 +25,7 @@ function Row({ workflow, title, description, steps, problems, unsaved }: Workflo
             {title ?? workflow} {title && <span className="muted mono">/{workflow}</span>}
           </strong>
           <small className="one-line">
-            {unsaved === 'only' ? 'Its file is gone. Open it to save it again.' : (description ?? errors[0]?.message)}
+            {unsaved === 'only' ? 'It has no file. Open it to save it.' : (description ?? errors[0]?.message)}
           </small>
         </span>
         {unsaved && <span className="is-warning figures">Unsaved edits</span>}
