@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import ReactMarkdown, { type Components } from 'react-markdown'
+import remarkGfm from 'remark-gfm'
 
 const components: Components = {
   // The main process sends a new window's address to the system's browser.
@@ -12,13 +13,16 @@ const components: Components = {
       children
     ),
   img: ({ alt }) => alt,
+  input: ({ checked }) => (checked ? '☑' : '☐'),
 }
 
 /** Markup in the text stays text, and no image is fetched. */
 export function Markdown({ text }: { text: string }): ReactNode {
   return (
     <div className="markdown">
-      <ReactMarkdown components={components}>{text}</ReactMarkdown>
+      <ReactMarkdown components={components} remarkPlugins={[[remarkGfm, { singleTilde: false }]]}>
+        {text}
+      </ReactMarkdown>
     </div>
   )
 }
