@@ -71,6 +71,7 @@ export const userSettings = group({
     deny_domains: listOf(text).default([]),
   }).prefault({}),
   permissions: ruleSets.prefault({}),
+  api: group({ enabled: flag.default(false), port: whole(1, 65_535).default(7837) }).prefault({}),
   history: group({ keep_days: whole(1, 36_500).optional() }).prefault({}),
   appearance: group({
     theme: choice(['system', 'light', 'dark']).default('system'),

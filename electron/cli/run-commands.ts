@@ -1,11 +1,10 @@
 import { type Command, InvalidArgumentError } from 'commander'
 import { messageOf, Refusal } from '#shared/errors.ts'
-import { parseRule, RULE_HELP } from '#shared/permissions/effects.ts'
 import { isObject, type JsonObject, parseJson } from '#shared/value.ts'
 import { findTarget } from '../service/checking.ts'
-import { readPolicy } from '../workspace/settings.ts'
 import { type FollowOptions, follow, report } from './following.ts'
 import { EXIT, printJson, say } from './output.ts'
+import { type RuleOptions, rulesFrom, withRuleOptions } from './rule-options.ts'
 import type { Session } from './session.ts'
 
 const STOP_WAIT_MS = 10_000
@@ -21,16 +20,8 @@ function jsonObject(text: string): JsonObject {
   }
 }
 
-function moreRules(rule: string, earlier: string[] = []): string[] {
-  if (!parseRule(rule)) throw new InvalidArgumentError(`It ${RULE_HELP}`)
-  return [...earlier, rule]
-}
-
-interface RunOptions extends FollowOptions {
+interface RunOptions extends FollowOptions, RuleOptions {
   inputs?: JsonObject
-  approve?: string[]
-  reject?: string[]
-  policy?: string
 }
 
 export function addRunCommands(program: Command, session: Session): void {
@@ -39,21 +30,16 @@ export function addRunCommands(program: Command, session: Session): void {
     process.exitCode = report(session.service, id, { json: session.wantsJson })
   }
 
-  program
-    .command('run')
+  withRuleOptions(program.command('run'), 'the run')
     .description('run a workflow and print its output')
     .argument('<workflow>', 'its name, or a file')
     .argument('[input]', 'the text that its first steps get', '')
     .option('--inputs <json>', 'its typed inputs, as a JSON object', jsonObject)
-    .option('--approve <rule>', 'allow this for the run, such as "write(briefs/**)"', moreRules)
-    .option('--reject <rule>', 'deny this for the run', moreRules)
-    .option('--policy <file>', 'a YAML file of allow, ask and deny rules for the run')
     .option('--wait', WAIT_HELP)
     .action(async (workflow: string, input: string, options: RunOptions) => {
       const { workspace } = session
-      const { inputs = {}, approve = [], reject = [], policy } = options
-      const { allow = [], ask = [], deny = [] } = policy ? readPolicy(policy) : {}
-      const rules = { allow: [...allow, ...approve], ask, deny: [...deny, ...reject] }
+      const { inputs = {} } = options
+      const rules = rulesFrom(options)
       const target = findTarget(workspace, workflow)
       await goOn(
         await session.service.runs.start({ ...target, workspace, origin: 'command', input, inputs, rules }),

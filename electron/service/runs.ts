@@ -100,11 +100,11 @@ export class Runs {
   }
 
   /** Receipts without their steps, newest first. */
-  heads(workspace: string, workflow?: string): (ReceiptHead & { tasks: TaskListing[] })[] {
+  heads(workspace: string, workflow?: string, limit?: number): (ReceiptHead & { tasks: TaskListing[] })[] {
     const { runs, tasks } = this.#store
     const open = Map.groupBy(tasks.inWorkspace(workspace), ({ run }) => run)
     return runs
-      .list(workspace, workflow)
+      .list(workspace, workflow, limit)
       .map((row) => ({ ...runs.head(row), tasks: (open.get(row.id) ?? []).map(listTask) }))
   }
 
