@@ -1,0 +1,48 @@
+import type { Command } from 'commander'
+import { counted } from '#shared/wording.ts'
+import { faultText, type Service } from '../service/service.ts'
+import { say } from './output.ts'
+import type { Session } from './session.ts'
+
+function untilAskedToEnd(): Promise<void> {
+  return new Promise((resolve) => {
+    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => resolve())
+  })
+}
+
+/** What the app would put in a notification. */
+function sayNews({ keeper, workers }: Service): void {
+  let lastFault = ''
+  function sayFault(error: unknown): void {
+    if (faultText(error) !== lastFault) say(faultText(error))
+    lastFault = faultText(error)
+  }
+  keeper.on('fault', sayFault)
+  keeper.on('run-failed', ({ workflow, run, error }) => say(`/${workflow} failed, in run ${run}. ${error ?? ''}`))
+  keeper.on('tasks-opened', (tasks) => {
+    for (const { workflow, id, title } of tasks) say(`/${workflow} needs you, in task ${id}: ${title}`)
+  })
+  workers.duty.on('fault', sayFault)
+  workers.duty.on('notice', ({ title, message }) => say(`${title}. ${message}`))
+}
+
+export function addServeCommand(program: Command, session: Session): void {
+  program
+    .command('serve')
+    .description('run timers, cut-off runs and this workspace’s workers, with no window')
+    .action(async () => {
+      const ended = untilAskedToEnd()
+      const { workspace, service } = session
+      const workers = service.workers.list(workspace)
+      sayNews(service)
+      service.keeper.start()
+      service.workers.duty.start(workspace)
+      say(`Serving ${workspace}, with ${counted(workers.filter(({ enabled }) => enabled).length, 'worker')} on.`)
+      for (const { name, notice, problems } of workers) {
+        if (notice) say(`The worker ${name} is switched off. ${notice}`)
+        for (const problem of problems) say(`The worker ${name} has a problem. ${problem}`)
+      }
+      await ended
+      say('Stopping. Runs that are under way go on at the next start.')
+    })
+}

@@ -1,0 +1,58 @@
+import type { Effect } from '#shared/permissions/effects.ts'
+import type { RunStart } from '#shared/run/events.ts'
+import type { Database } from './database.ts'
+
+/** A file that one of a worker's runs was about to write. */
+export interface Output {
+  key: number
+  path: string
+  isRunning: 0 | 1
+  /** The time of the run's latest event. */
+  until: number | null
+}
+
+/** What watching workers know of files: which version of each they have dealt with, and which they wrote themselves. */
+export class WatchedFiles {
+  readonly #database: Database
+
+  constructor(database: Database) {
+    this.#database = database
+  }
+
+  /** Versions, by path. */
+  seen(worker: number): Map<string, string> {
+    const sql = 'SELECT path, version FROM worker_files WHERE worker = ?'
+    const rows = this.#database.all<{ path: string; version: string }>(sql, worker)
+    return new Map(rows.map(({ path, version }) => [path, version]))
+  }
+
+  /** False if that version was seen before, as by another process. */
+  see(worker: number, path: string, version: string): boolean {
+    const sql = `INSERT INTO worker_files VALUES (?, ?, ?)
+      ON CONFLICT DO UPDATE SET version = excluded.version WHERE version <> excluded.version`
+    return this.#database.run(sql, worker, path, version) > 0
+  }
+
+  forget(worker: number, path: string): void {
+    this.#database.run('DELETE FROM worker_files WHERE worker = ? AND path = ?', worker, path)
+  }
+
+  /** What a script or a server writes is not known, but it may well be the file that the run is about. */
+  noteEffect({ run, workspace, worker, input }: RunStart, { kind, target, via = target }: Effect): void {
+    if (worker?.trigger !== 'watch') return
+    const paths = kind === 'write' ? [target, via] : kind === 'script' || kind === 'mcp' ? [input] : []
+    const sql = `REPLACE INTO worker_outputs (worker, path, run) SELECT key, ?, ? FROM workers WHERE workspace = ? AND name = ?`
+    for (const path of new Set(paths)) this.#database.run(sql, path, run, workspace, worker.name)
+  }
+
+  outputs(worker: number): Output[] {
+    const sql = `SELECT worker_outputs.key, path, status IS 'running' AS isRunning,
+        (SELECT body ->> '$.at' FROM events WHERE events.run = runs.key ORDER BY number DESC LIMIT 1) AS until
+      FROM worker_outputs LEFT JOIN runs ON runs.id = worker_outputs.run WHERE worker = ?`
+    return this.#database.all(sql, worker)
+  }
+
+  forgetOutput(key: number): void {
+    this.#database.run('DELETE FROM worker_outputs WHERE key = ?', key)
+  }
+}

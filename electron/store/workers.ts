@@ -1,0 +1,112 @@
+import { present } from '#shared/errors.ts'
+import type { RunStatus } from '#shared/run/events.ts'
+import type { Database } from './database.ts'
+
+const MOST_KEPT = 20
+
+export interface WorkerId {
+  workspace: string
+  name: string
+}
+
+/** For each file that a worker depends on, its digest as it was approved, and then any that the app has since saved. */
+export type Approved = Record<string, string[]>
+
+/** A worker has none until it is first switched on. */
+export interface WorkerRow extends WorkerId {
+  key: number
+  enabled: 0 | 1
+  approved: string
+  /** Its schedule has been seen to up to this moment. */
+  since: number
+  notice: string | null
+  noticed: number | null
+}
+
+export interface Miss {
+  time: number
+  count: number
+  reason: string
+}
+
+/** Which workers are on, and what they have started and missed. */
+export class WorkerStates {
+  readonly #database: Database
+
+  constructor(database: Database) {
+    this.#database = database
+  }
+
+  find({ workspace, name }: WorkerId): WorkerRow | undefined {
+    return this.#database.get('SELECT * FROM workers WHERE workspace = ? AND name = ?', workspace, name)
+  }
+
+  /** With no workspace, those of all. */
+  all(workspace?: string): WorkerRow[] {
+    return this.#database.all('SELECT * FROM workers WHERE workspace = coalesce(?, workspace)', workspace ?? null)
+  }
+
+  /** Gives its key. */
+  switchOn({ workspace, name }: WorkerId, approved: Approved, since: number): number {
+    const sql = `INSERT INTO workers (workspace, name, enabled, approved, since) VALUES (?, ?, 1, ?, ?)
+      ON CONFLICT DO UPDATE SET enabled = 1, approved = excluded.approved, since = excluded.since, notice = NULL, noticed = NULL
+      RETURNING key`
+    return present(this.#database.get<{ key: number }>(sql, workspace, name, JSON.stringify(approved), since)).key
+  }
+
+  switchOff(key: number, notice: string | null = null): void {
+    const sql = 'UPDATE workers SET enabled = 0, notice = ?, noticed = ? WHERE key = ?'
+    this.#database.run(sql, notice, notice && Date.now(), key)
+  }
+
+  approve(key: number, approved: Approved): void {
+    this.#database.run('UPDATE workers SET approved = ? WHERE key = ?', JSON.stringify(approved), key)
+  }
+
+  /** False if another process got there first. */
+  advance({ key, since }: WorkerRow, to: number): boolean {
+    return this.#database.run('UPDATE workers SET since = ? WHERE key = ? AND since = ? AND enabled', to, key, since) > 0
+  }
+
+  forget(key: number): void {
+    for (const table of ['worker_runs', 'worker_misses', 'worker_files', 'worker_outputs'])
+      this.#database.run(`DELETE FROM ${table} WHERE worker = ?`, key)
+    this.#database.run('DELETE FROM workers WHERE key = ?', key)
+  }
+
+  /** Runs that wait are not counted. */
+  countRunning({ workspace, name }: WorkerId): number {
+    const sql = `SELECT count(*) AS count FROM runs INDEXED BY runs_by_status
+      WHERE status = 'running' AND workspace = ? AND head ->> '$.worker' = ?`
+    return this.#database.get<{ count: number }>(sql, workspace, name)?.count ?? 0
+  }
+
+  addRun(key: number, run: string, isLate: boolean): void {
+    this.#database.run('INSERT INTO worker_runs (worker, run, late) VALUES (?, ?, ?)', key, run, Number(isLate))
+    this.#trim('worker_runs', key)
+  }
+
+  /** Latest first. */
+  runs(key: number, limit: number): { run: string; status: RunStatus; started: number; late: 0 | 1 }[] {
+    const sql = `SELECT run, status, started, late FROM worker_runs JOIN runs ON runs.id = run
+      WHERE worker = ? ORDER BY worker_runs.key DESC LIMIT ?`
+    return this.#database.all(sql, key, limit)
+  }
+
+  addMiss(key: number, { time, count, reason }: Miss): void {
+    const sql = 'INSERT INTO worker_misses (worker, time, count, reason) VALUES (?, ?, ?, ?)'
+    this.#database.run(sql, key, time, count, reason)
+    this.#trim('worker_misses', key)
+  }
+
+  /** Latest first. */
+  misses(key: number, limit: number): Miss[] {
+    const sql = 'SELECT time, count, reason FROM worker_misses WHERE worker = ? ORDER BY key DESC LIMIT ?'
+    return this.#database.all(sql, key, limit)
+  }
+
+  #trim(table: 'worker_runs' | 'worker_misses', key: number): void {
+    const newestOld = `SELECT key FROM ${table} WHERE worker = ? ORDER BY key DESC LIMIT 1 OFFSET ${MOST_KEPT}`
+    this.#database.run(`DELETE FROM ${table} WHERE worker = ? AND key <= (${newestOld})`, key, key)
+  }
+}

@@ -1,0 +1,42 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { messageOf } from '#shared/errors.ts'
+import { readWorkerFile, WORKER_FOLDER, type WorkerFile, workerPath } from '#shared/workers/file.ts'
+import { readAgentText } from './agent-files.ts'
+import { stampOf } from './files.ts'
+import { isFolder } from './paths.ts'
+
+export interface LoadedWorker extends WorkerFile {
+  /** Null if it cannot be read. */
+  text: string | null
+}
+
+/** A file whose name is in another letter case counts, so that it is told of and not passed over. */
+export function workerNames(workspace: string): string[] {
+  const folder = path.join(workspace, WORKER_FOLDER)
+  const hasFile = (name: string): boolean =>
+    ['WORKER.md', 'worker.md', 'Worker.md', 'WORKER.MD'].some((file) => fs.existsSync(path.join(folder, name, file)))
+  return (isFolder(folder) ? fs.readdirSync(folder) : []).filter((name) => !/^\.|\\/.test(name) && hasFile(name)).sort()
+}
+
+function unreadable(message: string): LoadedWorker {
+  return { ...readWorkerFile(''), text: null, problems: [{ line: 1, message }] }
+}
+
+const loaded = new Map<string, { stamp: string | undefined; worker: LoadedWorker }>()
+
+/** Parses a file only when it has changed. */
+export function loadWorker(workspace: string, name: string): LoadedWorker {
+  try {
+    const file = path.join(workspace, workerPath(name))
+    const stamp = stampOf(file)
+    const known = loaded.get(file)
+    if (known && known.stamp === stamp) return known.worker
+    const text = readAgentText(workspace, workerPath(name))
+    const worker = text === null ? unreadable('Name its file WORKER.md.') : { ...readWorkerFile(text), text }
+    loaded.set(file, { stamp, worker })
+    return worker
+  } catch (error) {
+    return unreadable(messageOf(error))
+  }
+}

@@ -1,0 +1,10 @@
+import type { MissedRuns } from '../api/workers.ts'
+import { counted } from '../wording.ts'
+import { MOST_COUNTED } from './schedule.ts'
+import { momentIn } from './zones.ts'
+
+export function missedText({ time, count, reason }: MissedRuns): string {
+  const first = momentIn(Date.parse(time))
+  const many = `${counted(Math.min(count, MOST_COUNTED), 'run')}${count >= MOST_COUNTED ? ' or more' : ''}`
+  return `Missed ${count === 1 ? first : `${many} from ${first}`}. ${reason}`
+}
