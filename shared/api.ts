@@ -3,6 +3,7 @@ import { AGENT_FILE_KINDS } from './agents/files.ts'
 import { type Call, gives, run, text, workflow, workspace } from './api/call.ts'
 import { CHAT_CALLS } from './api/chat.ts'
 import { HISTORY_CALLS } from './api/history.ts'
+import type { WorkerNotice } from './api/workers.ts'
 import type { Problem } from './flow/check.ts'
 import type { WorkspaceFacts } from './flow/facts.ts'
 import { keysAndValues } from './flow/schemas.ts'
@@ -49,6 +50,8 @@ export interface RunSummary {
   workflow: string
   status: RunStatus
   origin: Origin
+  worker?: string
+  late?: boolean
   input: string
   error: string | null
   started: number
@@ -256,6 +259,7 @@ export type News =
   | { topic: 'runs' | 'streams' | 'tasks' | 'workflows' | 'settings' | 'destination' }
   | { topic: 'run-failed'; run: RunSummary }
   | { topic: 'task-opened'; task: TaskSummary }
+  | { topic: 'workers'; notice?: WorkerNotice }
   | { topic: 'command'; id: string }
 
 export type Reply = { value: unknown } | { error: string }

@@ -39,9 +39,12 @@ export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
     return this.#drivers.values().some(({ run }) => run.start.run === id)
   }
 
-  start(start: RunStart): void {
+  /** `storing` may put the run's first commit in a transaction of its own, or leave it out, which starts nothing. */
+  start(start: RunStart, storing = (create: () => number): number | undefined => create()): boolean {
     const run = startRun({ type: 'run.started', ...start })
-    this.#drive(this.#store.journals.create(run), run, 1).start()
+    const key = storing(() => this.#store.journals.create(run))
+    if (key !== undefined) this.#drive(key, run, 1).start()
+    return key !== undefined
   }
 
   /** Makes sure that a run's signals and timers are seen to: here if it is free, or else by its owner. */

@@ -11,6 +11,7 @@ import { History } from './history.ts'
 import { Keeper } from './keeper.ts'
 import { Runs } from './runs.ts'
 import { Tasks } from './tasks.ts'
+import { Workers } from './workers/workers.ts'
 import { Workflows } from './workflows.ts'
 import { Workspaces } from './workspaces.ts'
 
@@ -22,6 +23,7 @@ export interface Service {
   runs: Runs
   tasks: Tasks
   chats: Chats
+  workers: Workers
   keeper: Keeper
   history: History
   approvals: Approvals
@@ -37,6 +39,7 @@ export function openService(): Service {
   const runs = new Runs(store, engine)
   const history = new History(store)
   const keeper = new Keeper(store, engine, history)
+  const workers = new Workers(store, engine)
   return {
     workspaces: new Workspaces(store),
     workflows: new Workflows(store),
@@ -44,6 +47,7 @@ export function openService(): Service {
     runs,
     tasks: new Tasks(store, engine, runs),
     chats: openChats(store, engine, runs),
+    workers,
     keeper,
     history,
     approvals: store.approvals,
@@ -51,6 +55,7 @@ export function openService(): Service {
     spend: (workspace, since) => spendSince(store.database, workspace, since),
     close() {
       keeper.stop()
+      workers.duty.stop()
       engine.close()
       store.close()
       return closeConnectors()

@@ -7,6 +7,8 @@ import { Presence } from './presence.ts'
 import { Retention } from './retention.ts'
 import { Runs } from './runs.ts'
 import { Tasks } from './tasks.ts'
+import { WatchedFiles } from './watched-files.ts'
+import { WorkerStates } from './workers.ts'
 
 export interface Store {
   database: Database
@@ -17,6 +19,8 @@ export interface Store {
   approvals: Approvals
   drafts: Drafts
   memory: Memory
+  workers: WorkerStates
+  watched: WatchedFiles
   retention: Retention
   /** Where the database went that was found damaged as this one was opened. */
   setAside: string | undefined
@@ -50,6 +54,8 @@ export function openStore(home: string): Store {
     approvals: new Approvals(database),
     drafts: new Drafts(database),
     memory: new Memory(database),
+    workers: new WorkerStates(database),
+    watched: new WatchedFiles(database),
     retention: new Retention(database),
     setAside,
     close() {

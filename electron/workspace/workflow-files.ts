@@ -64,7 +64,10 @@ export function loadWorkflow(file: string): LoadedWorkflow {
 
 function load(file: string): LoadedWorkflow {
   const text = readWorkflowText(file)
-  if (text === null) return { fault: 'There is no such file.' }
+  return text === null ? { fault: 'There is no such file.' } : workflowOfText(text)
+}
+
+export function workflowOfText(text: string): LoadedWorkflow {
   const parsed = parseWorkflowFile(text)
   let isWhole = isObject(parsed.data)
   const { workflow } = readWorkflow(isObject(parsed.data) ? parsed.data : {}, () => {

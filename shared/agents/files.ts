@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { text, whole } from '../flow/schemas.ts'
-import { choice, number, plainText, readSettings, type Settings, type ValuesOf } from '../flow/setting.ts'
+import { type Complain, choice, number, plainText, readSettings, type Settings, type ValuesOf } from '../flow/setting.ts'
 import { parseYaml } from '../flow/yaml.ts'
 import { MODEL_HELP, splitModel } from '../settings.ts'
 import { isObject, type JsonObject, type KeyPath } from '../value.ts'
@@ -104,8 +104,18 @@ export function splitFrontMatter(source: string): { head: string; matter?: strin
   return { head: opening, matter: rest.slice(0, closing.index), fence, body: rest.slice(closing.index + fence.length) }
 }
 
-export function readAgentFile<K extends AgentFileKind>(kind: K, source: string): AgentFile<K> {
-  const { head, matter, fence, body: rest } = splitFrontMatter(source)
+export interface FrontMatter<S extends Settings> {
+  values: Partial<ValuesOf<S>>
+  /** Every key as it is written. Undefined if they cannot be read. */
+  given: JsonObject | undefined
+  body: string
+  problems: FileProblem[]
+  /** Adds to `problems`. */
+  complain: Complain
+}
+
+export function readFrontMatter<S extends Settings>(settings: S, source: string): FrontMatter<S> {
+  const { matter, body: rest } = splitFrontMatter(source)
   const body = rest.replaceAll('\r\n', '\n').trim()
   const { data, faults, placeOf } = parseYaml(matter ?? '')
   const problems: FileProblem[] = faults.map(({ line, message }) => ({ line: line + 1, message }))
@@ -117,14 +127,19 @@ export function readAgentFile<K extends AgentFileKind>(kind: K, source: string):
   if (data !== undefined && data !== null && !isObject(data))
     problems.push({ line: 2, message: 'The front matter needs keys with values, as in "description: …".' })
 
+  const given = problems.length > 0 ? undefined : isObject(data) ? data : {}
   // Other programs read these files too, and keep keys of their own in them.
-  const settings: Settings = FRONT_MATTER[kind]
   const known = Object.entries(isObject(data) ? data : {}).filter(([key]) => Object.hasOwn(settings, key))
-  const values = readSettings(settings, Object.fromEntries(known), complain)
+  const values = readSettings(settings, Object.fromEntries(known), given || isObject(data) ? complain : () => undefined)
+  return { values, given, body, problems, complain }
+}
 
+export function readAgentFile<K extends AgentFileKind>(kind: K, source: string): AgentFile<K> {
+  const { values, body, problems, complain } = readFrontMatter<Settings>(FRONT_MATTER[kind], source)
   if (values.action === 'redact' && !values.builtin)
     complain(['action'], 'Only "builtin: secrets" can redact. Use block or warn.')
   if (problems.length === 0 && body === '' && (kind === 'rules' || (kind === 'guardrails' && !values.builtin))) {
+    const { head, matter, fence } = splitFrontMatter(source)
     const line = `${head}${matter ?? ''}${fence}`.split('\n').length
     problems.push({ line, message: 'Say in plain words what must hold, under the front matter.' })
   }

@@ -45,23 +45,17 @@ export function listEffect(effect: Effect): string {
 }
 
 /** Positions, titles, labels, notes and descriptions are no part of what a workflow does. */
-export function doesTheSame(a: Workflow, b: Workflow): boolean {
-  const behaviour = ({
-    title: _t,
-    description: _d,
-    category: _c,
-    notes: _n,
-    mode = 'auto',
-    inputs = [],
-    nodes,
-    edges,
-    ...rest
-  }: Workflow): Json => ({
+export function behaviourOf(workflow: Workflow): Json {
+  const { title: _t, description: _d, category: _c, notes: _n, mode = 'auto', inputs = [], nodes, edges, ...rest } = workflow
+  return {
     ...rest,
     mode,
     inputs: inputs.map(({ label: _l, description: _d, ...field }) => field),
     nodes: nodes.map(({ title: _t, position: _p, ...step }) => step),
     edges: edges.map(({ label: _l, ...link }) => link),
-  })
-  return isSame(behaviour(a), behaviour(b))
+  }
+}
+
+export function doesTheSame(a: Workflow, b: Workflow): boolean {
+  return isSame(behaviourOf(a), behaviourOf(b))
 }

@@ -11,7 +11,7 @@ import type { Usage } from './usage.ts'
 
 export type EndStatus = 'done' | 'failed' | 'stopped' | 'rejected'
 export type RunStatus = 'running' | 'waiting' | EndStatus
-export type Origin = 'canvas' | 'command' | 'chat'
+export type Origin = 'canvas' | 'command' | 'chat' | 'worker'
 
 /** How a workflow ended, whether it was the run's own or a called one. */
 export type Outcome = { status: EndStatus; output: Value; error: string | null }
@@ -35,6 +35,8 @@ export type Task = {
   remembers?: { action: string; approval: string }
 }
 
+export type WorkerLimits = { time?: number; cost?: number }
+
 export type RunStart = {
   run: string
   at: number
@@ -49,6 +51,8 @@ export type RunStart = {
   /** Set where the run is an agent's turn in a chat: what was said before it. */
   history?: Message[]
   origin: Origin
+  /** The worker that started it. Its limits hold beside the workflow's own. */
+  worker?: { name: string; trigger: 'schedule' | 'watch' | 'webhook'; late: boolean; limits: WorkerLimits }
   input: string
   inputs: JsonObject
   mode: Mode

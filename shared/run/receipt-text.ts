@@ -36,10 +36,15 @@ export function receiptTable(receipt: Receipt): string[][] {
   ]
 }
 
+/** `the canvas`, `the worker digest, late`. */
+export function originText({ origin, worker, late }: Pick<Receipt, 'origin' | 'worker' | 'late'>): string {
+  return `the ${origin}${worker ? ` ${worker}` : ''}${late ? ', late' : ''}`
+}
+
 export function receiptFacts(receipt: Receipt): [string, string][] {
   return [
     ['Run', receipt.run],
-    ['Started', `${receipt.started}, from the ${receipt.origin}`],
+    ['Started', `${receipt.started}, from ${originText(receipt)}`],
     ['Mode', `${receipt.mode}. ${receipt.mode_reason}`],
   ]
 }

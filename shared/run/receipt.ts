@@ -26,6 +26,9 @@ export interface ReceiptHead {
   workspace: string
   status: RunStatus
   origin: Origin
+  /** Set where a worker started it. `late` marks a catch-up for a time that was missed. */
+  worker?: string
+  late?: boolean
   input: string
   inputs: JsonObject
   output: string
@@ -130,6 +133,7 @@ export function receiptHead({ start, status, root }: Run): ReceiptHead {
     workspace,
     status,
     origin,
+    ...(start.worker && { worker: start.worker.name, late: start.worker.late }),
     input,
     inputs,
     output: outcome?.output.text ?? '',

@@ -4,7 +4,7 @@ import type { Workflow } from '../flow/workflow.ts'
 import { type Mode, strictest } from '../permissions/modes.ts'
 import type { SecretMention } from '../secrets.ts'
 import { type Json, type JsonObject, own, underHeadings, type Value } from '../value.ts'
-import type { EventOf, Outcome, RunStatus, Task } from './events.ts'
+import type { EventOf, Outcome, RunStatus, Task, WorkerLimits } from './events.ts'
 import { NO_USAGE, type Usage } from './usage.ts'
 
 // A run is a tree. A frame (a workflow being run) holds its steps, a step its items, and a step or item the frames
@@ -51,6 +51,7 @@ export interface Frame extends Branch {
   input: string
   inputs: JsonObject
   mode: Mode
+  limits: Workflow['limits']
   phase: 'approving' | 'blocked' | 'open' | 'concluding' | 'ended'
   /** Each step's latest round. */
   steps: Work[]
@@ -214,6 +215,11 @@ export function workflowOf({ workflows, offered = {} }: Run['start'], name: stri
   return present(own(workflows, name) ?? own(offered, name), `The workflow ${name}`)
 }
 
+function tighter(a: WorkerLimits, b: WorkerLimits = {}): WorkerLimits {
+  const least = (x?: number, y?: number): number | undefined => (x === undefined ? y : Math.min(x, y ?? x))
+  return { time: least(a.time, b.time), cost: least(a.cost, b.cost) }
+}
+
 export function newFrame(
   start: Run['start'],
   call: { workflow: string; input: string; inputs: JsonObject; at: number },
@@ -232,6 +238,7 @@ export function newFrame(
     input: call.input,
     inputs: call.inputs,
     mode: strictest(graph.workflow.mode ?? 'auto', parent?.frame.mode ?? start.mode),
+    limits: parent || !start.worker ? graph.workflow.limits : tighter(start.worker.limits, graph.workflow.limits),
     slots: graph.workflow.concurrency ?? Number.POSITIVE_INFINITY,
     slotsTaken: 0,
     queue: undefined,
@@ -292,7 +299,7 @@ export function* lineOf(part: Part): Generator<Part> {
 
 /** The limits that hold for a part as a whole. An item has none: its step's are for all its items together. */
 export function limitsOf(part: Part): { time?: number; cost?: number } | undefined {
-  if (part.kind === 'frame') return part.graph.workflow.limits
+  if (part.kind === 'frame') return part.limits
   return part.index === undefined ? part.node.step.limits : undefined
 }
 
