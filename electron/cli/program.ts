@@ -10,7 +10,9 @@ import { openApp } from './open-app.ts'
 import { EXIT, printJson, say } from './output.ts'
 import { addRunCommands } from './run-commands.ts'
 import { addSecretCommands } from './secret-commands.ts'
+import { addServeCommand } from './serve-command.ts'
 import { Session } from './session.ts'
+import { addWorkerCommands } from './worker-commands.ts'
 
 const EXIT_HELP = `
 Exit codes: 0 done; 1 failed, stopped or rejected; 2 nothing was done; 3 waiting.`
@@ -44,6 +46,8 @@ export async function main(args: string[]): Promise<void> {
   addRunCommands(program, session)
   addListingCommands(program, session)
   addSecretCommands(program, session)
+  addWorkerCommands(program, session)
+  addServeCommand(program, session)
   for (const command of program.commands) command.allowExcessArguments(false)
 
   process.on('uncaughtExceptionMonitor', (error) => logError('Uncaught in a command', error))

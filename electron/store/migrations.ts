@@ -76,4 +76,43 @@ export const MIGRATIONS = [
     PRIMARY KEY (workspace, chat)
   ) STRICT;
   `,
+  `
+  CREATE TABLE workers (
+    key INTEGER PRIMARY KEY AUTOINCREMENT,
+    workspace TEXT NOT NULL,
+    name TEXT NOT NULL,
+    enabled INTEGER NOT NULL,
+    approved TEXT NOT NULL,
+    since INTEGER NOT NULL,
+    notice TEXT,
+    noticed INTEGER,
+    UNIQUE (workspace, name)
+  ) STRICT;
+
+  CREATE TABLE worker_runs (key INTEGER PRIMARY KEY, worker INTEGER NOT NULL, run TEXT NOT NULL, late INTEGER NOT NULL) STRICT;
+  CREATE INDEX worker_runs_by_worker ON worker_runs (worker, key);
+
+  CREATE TABLE worker_misses (
+    key INTEGER PRIMARY KEY,
+    worker INTEGER NOT NULL,
+    time INTEGER NOT NULL,
+    count INTEGER NOT NULL,
+    reason TEXT NOT NULL
+  ) STRICT;
+
+  CREATE TABLE worker_files (
+    worker INTEGER NOT NULL,
+    path TEXT NOT NULL,
+    version TEXT NOT NULL,
+    PRIMARY KEY (worker, path)
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE worker_outputs (
+    key INTEGER PRIMARY KEY AUTOINCREMENT,
+    worker INTEGER NOT NULL,
+    path TEXT NOT NULL,
+    run TEXT NOT NULL,
+    UNIQUE (worker, path, run)
+  ) STRICT;
+  `,
 ]
