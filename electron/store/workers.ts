@@ -65,7 +65,9 @@ export class WorkerStates {
 
   /** False if another process got there first. */
   advance({ key, since }: WorkerRow, to: number): boolean {
-    return this.#database.run('UPDATE workers SET since = ? WHERE key = ? AND since = ? AND enabled', to, key, since) > 0
+    return (
+      this.#database.run('UPDATE workers SET since = ? WHERE key = ? AND since = ? AND enabled', to, key, since) > 0
+    )
   }
 
   forget(key: number): void {

@@ -1,6 +1,14 @@
 import { z } from 'zod'
 import { text, whole } from '../flow/schemas.ts'
-import { type Complain, choice, number, plainText, readSettings, type Settings, type ValuesOf } from '../flow/setting.ts'
+import {
+  type Complain,
+  choice,
+  number,
+  plainText,
+  readSettings,
+  type Settings,
+  type ValuesOf,
+} from '../flow/setting.ts'
 import { parseYaml } from '../flow/yaml.ts'
 import { MODEL_HELP, splitModel } from '../settings.ts'
 import { isObject, type JsonObject, type KeyPath } from '../value.ts'

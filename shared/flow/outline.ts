@@ -46,7 +46,17 @@ export function listEffect(effect: Effect): string {
 
 /** Positions, titles, labels, notes and descriptions are no part of what a workflow does. */
 export function behaviourOf(workflow: Workflow): Json {
-  const { title: _t, description: _d, category: _c, notes: _n, mode = 'auto', inputs = [], nodes, edges, ...rest } = workflow
+  const {
+    title: _t,
+    description: _d,
+    category: _c,
+    notes: _n,
+    mode = 'auto',
+    inputs = [],
+    nodes,
+    edges,
+    ...rest
+  } = workflow
   return {
     ...rest,
     mode,

@@ -19,7 +19,10 @@ const GLOB_HELP = 'needs a glob inside the workspace, such as inbox/*.pdf.'
 const trimmed = schemas.text.transform((typed) => typed.trim())
 
 export const WORKER_KEYS = {
-  workflow: required({ ...plainText({ label: 'Workflow' }), schema: trimmed.transform((name) => name.replace(/^\//, '')) }),
+  workflow: required({
+    ...plainText({ label: 'Workflow' }),
+    schema: trimmed.transform((name) => name.replace(/^\//, '')),
+  }),
   schedule: plainText({ label: 'When' }),
   timezone: { ...plainText({ label: 'Time zone' }), schema: trimmed.refine(isZone, ZONE_HELP) },
   catch_up: choice({ label: 'After sleep or downtime' }, [
@@ -46,9 +49,7 @@ export const WORKER_KEYS = {
 }
 
 export type Trigger =
-  | { kind: 'schedule'; schedule: Schedule; catchesUp: boolean }
-  | { kind: 'watch'; glob: string }
-  | { kind: 'webhook' }
+  { kind: 'schedule'; schedule: Schedule; catchesUp: boolean } | { kind: 'watch'; glob: string } | { kind: 'webhook' }
 
 export interface WorkerFile {
   workflow: string | undefined
@@ -93,7 +94,8 @@ export function readWorkerFile(source: string): WorkerFile {
   if (watch !== undefined) triggers.push({ kind: 'watch', glob: watch })
   if (webhook) triggers.push({ kind: 'webhook' })
   const [trigger, second] = triggers
-  if (second) complain([second.kind], `A worker has one of "schedule", "watch" and "webhook". Make another for "${second.kind}".`)
+  if (second)
+    complain([second.kind], `A worker has one of "schedule", "watch" and "webhook". Make another for "${second.kind}".`)
   if (!trigger && problems.length === 0)
     problems.push({ line: 1, message: 'Say what starts it, with one of "schedule", "watch" and "webhook: true".' })
 

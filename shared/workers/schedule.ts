@@ -46,7 +46,9 @@ export class Schedule {
       this.#calendars = crons.map(wallCalendar)
       if (this.#nextOnWall(Date.now()) === undefined) throw new Refusal('That day never comes.')
       this.reading = crons
-        .map((cron) => cronstrue.toString(cron, { use24HourTimeFormat: true, verbose: /^\d+ [\d,]+ \* \* \*$/.test(cron) }))
+        .map((cron) =>
+          cronstrue.toString(cron, { use24HourTimeFormat: true, verbose: /^\d+ [\d,]+ \* \* \*$/.test(cron) }),
+        )
         .join('; ')
     } catch (error) {
       if (error instanceof Refusal) throw error

@@ -41,5 +41,11 @@ export function clockChange(from: number, to: number, zone: string | undefined):
 export function momentIn(moment: number, timeZone?: string): string {
   const year = new Date(moment).getFullYear() === new Date().getFullYear() ? undefined : 'numeric'
   const day = { year, weekday: 'short', month: 'short', day: 'numeric' } as const
-  return new Date(moment).toLocaleString('en', { timeZone, ...day, hour: '2-digit', minute: '2-digit', hourCycle: 'h23' })
+  return new Date(moment).toLocaleString('en', {
+    timeZone,
+    ...day,
+    hour: '2-digit',
+    minute: '2-digit',
+    hourCycle: 'h23',
+  })
 }

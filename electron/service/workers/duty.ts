@@ -85,7 +85,8 @@ export class Duty extends EventEmitter<{ notice: [notice: WorkerNotice]; fault: 
       for (const row of enabled) {
         const post = this.#posts.get(row.key) ?? {}
         this.#posts.set(row.key, post)
-        if (post.work || (post.watch && post.trouble && Math.abs(Date.now() - post.trouble.at) < RETRY_AFTER_MS)) continue
+        if (post.work || (post.watch && post.trouble && Math.abs(Date.now() - post.trouble.at) < RETRY_AFTER_MS))
+          continue
         post.work = work(row, post)
           .catch((error) => this.#guarded(() => this.#report(row, post, error)))
           .finally(() => {
@@ -117,7 +118,8 @@ export class Duty extends EventEmitter<{ notice: [notice: WorkerNotice]; fault: 
     const isNew = post.trouble?.message !== message
     post.trouble = { message, at: Date.now() }
     if (!isNew) return
-    if (post.watch) this.#store.workers.addMiss(key, { time: Date.now(), count: 1, reason: `Its files are waiting. ${message}` })
+    if (post.watch)
+      this.#store.workers.addMiss(key, { time: Date.now(), count: 1, reason: `Its files are waiting. ${message}` })
     this.emit('notice', { workspace, title: `The worker ${name} could not start its run`, message })
   }
 

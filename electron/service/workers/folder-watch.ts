@@ -35,7 +35,9 @@ export async function lookAt(workspace: string, glob: string): Promise<Map<strin
   const files = await listFiles(workspace, pattern, new AbortController().signal)
   const found = new Map<string, Sighting>()
   for (let from = 0; from < files.length; from += STATS_AT_ONCE) {
-    const some = files.slice(from, from + STATS_AT_ONCE).filter((file) => UNFINISHED.test(glob) || !UNFINISHED.test(file))
+    const some = files
+      .slice(from, from + STATS_AT_ONCE)
+      .filter((file) => UNFINISHED.test(glob) || !UNFINISHED.test(file))
     const stats = await Promise.all(some.map((file) => fs.promises.stat(path.join(workspace, file)).catch(() => null)))
     for (const [index, file] of some.entries()) if (stats[index]?.isFile()) found.set(file, sightingOf(stats[index]))
   }

@@ -113,7 +113,8 @@ export class Workers {
       else if (row) {
         // A new time or glob holds from now on, and does not reach back.
         workers.advance(row, Date.now())
-        for (const [place, { version }] of watchedNow) if (!watchedBefore.has(place)) watched.see(row.key, place, version)
+        for (const [place, { version }] of watchedNow)
+          if (!watchedBefore.has(place)) watched.see(row.key, place, version)
       }
       this.#write(workspace, name, text)
     })
