@@ -49,6 +49,10 @@ export class JournalledContext implements StepContext {
     return titleOf(this.#work.node.step)
   }
 
+  get written(): JsonObject {
+    return this.#work.node.step.settings
+  }
+
   get input(): Value {
     return this.#tool?.input ?? inputOf(this.#work)
   }

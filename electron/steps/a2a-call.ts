@@ -1,6 +1,6 @@
 import { present, Refusal } from '#shared/errors.ts'
 import { simpleForm } from '#shared/forms/form.ts'
-import { toText } from '#shared/value.ts'
+import { isObject, type Json, own, toText } from '#shared/value.ts'
 import type { AgentMessage } from '../connectors/a2a/agent-call.ts'
 import type { Executor, Lookout } from './executor.ts'
 import { admitSite, prepareCall } from './reaching.ts'
@@ -11,6 +11,15 @@ const QUESTION_FORM = simpleForm(
   { reply: '' },
 )
 
+/** Leaves out each key whose template gave null, at any depth. What a template put in is sent as it is. */
+function withoutMissing(filled: Json, written: Json | undefined): Json {
+  if (Array.isArray(filled) && Array.isArray(written))
+    return filled.map((item, at) => withoutMissing(item, written[at]))
+  if (!isObject(filled) || !isObject(written)) return filled
+  const kept = Object.entries(filled).filter(([key, item]) => item !== null || own(written, key) === null)
+  return Object.fromEntries(kept.map(([key, item]) => [key, withoutMissing(item, own(written, key))]))
+}
+
 export const a2aCall: Executor<'a2a_call'> = async (context, settings) => {
   const { revealed, call } = await prepareCall(context, settings)
   const { instructions = context.input.text, data, skill, ...agent } = revealed
@@ -20,7 +29,7 @@ export const a2aCall: Executor<'a2a_call'> = async (context, settings) => {
   // A question in the middle of sending would leave the message looking cut off.
   await context.record('admitted', () => admitAgent(agent, call).then(() => true))
 
-  let message: AgentMessage = { text: instructions, data, skill }
+  let message: AgentMessage = { text: instructions, data: withoutMissing(data ?? null, context.written.data), skill }
   for (let turn = 1; ; turn += 1) {
     const taken = await context.recordOnce(`send:${turn}`, `A message to ${settings.url}`, () =>
       sendToAgent(agent, message, call),

@@ -8,6 +8,7 @@ import {
   celListConcat,
   listType,
 } from '@bufbuild/cel'
+import { resultFunctions } from './results.ts'
 import { stringFunctions } from './strings.ts'
 
 const { INT, DOUBLE, DYN } = CelScalar
@@ -54,6 +55,7 @@ function join(head: CelList, tail: CelList): CelList {
 export const environment = celEnv({
   funcs: [
     ...stringFunctions,
+    ...resultFunctions,
     ...mixedArithmetic,
     celFunc('_%_', [DOUBLE, DOUBLE], DOUBLE, remainder),
     celFunc('_+_', [LIST, LIST], LIST, join),

@@ -13,6 +13,8 @@ export interface Read {
 export interface Survey {
   reads: Read[]
   functions: Set<string>
+  /** The patterns that it spells out for `matches`. */
+  patterns: string[]
   /** It has a macro such as `map`, or a function such as `replace`, so it may take any length of time. */
   loops: boolean
 }
@@ -42,7 +44,7 @@ export function plainRead(syntax: Syntax | undefined): Read | undefined {
 }
 
 export function survey(root: Syntax): Survey {
-  const found: Survey = { reads: [], functions: new Set(), loops: false }
+  const found: Survey = { reads: [], functions: new Set(), patterns: [], loops: false }
 
   function visit(syntax: Syntax | undefined, bound: readonly unknown[]): void {
     const read = plainRead(syntax)
@@ -61,6 +63,8 @@ export function survey(root: Syntax): Survey {
       const namespaced = plainRead(target)?.path.join('.') === 'strings'
       found.functions.add(namespaced ? `strings.${name}` : name)
       found.loops ||= SLOW_FUNCTIONS.includes(name)
+      const pattern = name === 'matches' && literalKey(args.at(-1))
+      if (typeof pattern === 'string') found.patterns.push(pattern)
       visitAll(namespaced ? args : [target, ...args])
     } else if (kind?.case === 'structExpr') {
       for (const { keyKind, value } of kind.value.entries) {
@@ -81,6 +85,6 @@ export function survey(root: Syntax): Survey {
 /** A path as an expression would spell it. */
 export function spell([name, ...keys]: KeyPath): string {
   const part = (key: string | number): string =>
-    /^[A-Za-z_]\w*$/.test(`${key}`) ? `.${key}` : `[${JSON.stringify(key)}]`
+    /^(?!(in|true|false|null)$)[A-Za-z_]\w*$/.test(`${key}`) ? `.${key}` : `[${JSON.stringify(key)}]`
   return `${name}${keys.map(part).join('')}`
 }

@@ -1,6 +1,7 @@
 import { messageOf } from '../errors.ts'
 import { environment } from '../expr/environment.ts'
 import { compile, type Expression } from '../expr/expression.ts'
+import { patternFault } from '../expr/patterns.ts'
 import { type Read, spell } from '../expr/reads.ts'
 import { hasTemplate, loneExpression, parseTemplate, textsIn } from '../expr/template.ts'
 import { mentionsIn, missingSecret, reservedSecret, secretVariable } from '../secrets.ts'
@@ -97,9 +98,11 @@ function resolve({ path, tested }: Read, site: Site): Shape | string {
   return `${spell(path.slice(0, start + shape.depth))} has no "${path[start + shape.depth]}".${shape.hint}`
 }
 
-function faultOf({ reads, functions }: Expression, site: Site): string | undefined {
+function faultOf({ reads, functions, patterns }: Expression, site: Site): string | undefined {
   const unknown = [...functions].find((name) => /^[a-z]/i.test(name) && !FUNCTIONS.includes(name))
   if (unknown) return `There is no function "${unknown}".${suggestion(unknown, FUNCTIONS)}`
+  const badPattern = patterns.map(patternFault).find(Boolean)
+  if (badPattern) return badPattern
   return reads
     .values()
     .map((read) => resolve(read, site))

@@ -32,6 +32,8 @@ export type ModelWork<T> = (ifCutOff: (call: ModelCall<T>) => void) => Promise<M
 export interface StepContext {
   /** The step's title, or else its id. */
   readonly title: string
+  /** Its settings as the file has them, with their templates not filled in. */
+  readonly written: JsonObject
   readonly input: Value
   /** What each taken link brought. Empty when the step has no links, or an `input` of its own. */
   readonly sources: readonly Source[]

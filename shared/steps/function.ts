@@ -2,6 +2,7 @@ import type { WorkspaceFacts } from '../flow/facts.ts'
 import { holdsTemplate } from '../flow/parameters.ts'
 import { namedValues, pick, plainText, required } from '../flow/setting.ts'
 import { couldFit, describeShape, misfit, NULL, type Shape } from '../flow/shape.ts'
+import { MATH_MODULE } from '../functions/math.ts'
 import { formatSignature, type Signature, unknownArgument, unknownFunction } from '../functions/signature.ts'
 import { own } from '../value.ts'
 import { defineStep } from './definition.ts'
@@ -62,7 +63,9 @@ export const callFunction = defineStep({
   check(settings, { facts, complain, shapeOf }) {
     const { module = '', function: name, arguments: given = {} } = settings
     const found = own(facts.modules, module)
-    if (typeof found === 'string') complain(['module'], found)
+    const wanted = `export function ${name}(${Object.keys(given).join(', ')})`
+    const toWrite = name === undefined || module === MATH_MODULE ? '' : ` This step needs \`${wanted}\` there.`
+    if (typeof found === 'string') complain(['module'], found.includes('no such file') ? found + toWrite : found)
     if (!Array.isArray(found) || name === undefined) return
     const signature = signatureOf(settings, facts)
     if (!signature)
@@ -72,7 +75,7 @@ export const callFunction = defineStep({
           module,
           name,
           found.map((known) => known.name),
-        ),
+        ) + toWrite,
       )
 
     for (const parameter of signature.parameters) {
