@@ -5,6 +5,7 @@ import manifest from '../../package.json' with { type: 'json' }
 import { logError } from '../service/log.ts'
 import { faultText } from '../service/service.ts'
 import { isFolder, workspaceAt } from '../workspace/paths.ts'
+import { addComposeCommand } from './compose-command.ts'
 import { addListingCommands } from './listing-commands.ts'
 import { openApp } from './open-app.ts'
 import { EXIT, printJson, say } from './output.ts'
@@ -45,6 +46,7 @@ export async function main(args: string[]): Promise<void> {
     })
   addRunCommands(program, session)
   addListingCommands(program, session)
+  addComposeCommand(program, session)
   addSecretCommands(program, session)
   addWorkerCommands(program, session)
   addServeCommand(program, session)

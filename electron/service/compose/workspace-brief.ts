@@ -1,0 +1,93 @@
+import type { Field } from '#shared/flow/fields.ts'
+import { MATH_MODULE } from '#shared/functions/math.ts'
+import { formatSignature } from '#shared/functions/signature.ts'
+import { secretVariable } from '#shared/secrets.ts'
+import { own, toText } from '#shared/value.ts'
+import { excerpt } from '#shared/wording.ts'
+import { isCode } from '../../connectors/functions/source.ts'
+import { listAgentFiles } from '../../workspace/agent-files.ts'
+import { suggestFiles } from '../../workspace/paths.ts'
+import { listSecrets } from '../../workspace/secrets.ts'
+import type { CheckedTarget, WorkspaceCheck } from '../checking.ts'
+
+// What a model is told of a workspace. Servers and mail accounts are only named, since their settings may hold keys.
+
+const MOST_LISTED = 60
+const MOST_MODULES = 20
+
+function section(title: string, lines: string[]): string {
+  const more = lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more`] : []
+  const shown = [...lines.slice(0, MOST_LISTED), ...more]
+  return `## ${title}\n${shown.map((line) => `- ${line}`).join('\n') || 'None.'}`
+}
+
+function described(name: string, ...details: (string | undefined | false)[]): string {
+  const given = details.filter(Boolean)
+  return given.length > 0 ? `${name}: ${given.join(' | ')}` : name
+}
+
+function agentFiles(workspace: string, kind: 'agents' | 'skills' | 'rules', { facts }: WorkspaceCheck): string[] {
+  return listAgentFiles(workspace, kind)
+    .filter(({ problems }) => problems.length === 0)
+    .map(({ name, values, body }) => {
+      const scripts = (kind === 'skills' && own(facts.skills, name)) || []
+      const about = excerpt(values.description ?? body, 160)
+      return described(name, about, scripts.length > 0 && `scripts: ${scripts.join(', ')}`)
+    })
+}
+
+/** A server is not started to list its tools, which needs the user's leave. Those in use are known anyway. */
+function servers({ facts }: WorkspaceCheck, workflows: CheckedTarget[]): string[] {
+  const calls = workflows.flatMap(({ workflow }) => workflow?.nodes ?? []).filter(({ type }) => type === 'mcp_call')
+  return Object.keys(facts.servers)
+    .filter((name) => facts.servers[name] === null)
+    .map((name) => {
+      const tools = calls
+        .filter(({ settings }) => settings.server === name && settings.tool)
+        .map(({ settings }) => `${toText(settings.tool ?? '')}(${Object.keys(settings.arguments ?? {}).join(', ')})`)
+      return described(name, tools.length > 0 && `tools known: ${[...new Set(tools)].join(', ')}`)
+    })
+}
+
+async function functions(check: WorkspaceCheck, files: string[]): Promise<string[]> {
+  const code = files.filter((file) => isCode(file) && !/\.(test|spec|config|d)\.\w+$/.test(file))
+  await check.readModules([MATH_MODULE, ...code.slice(0, MOST_MODULES)])
+  return Object.entries(check.facts.modules).flatMap(([module, found]) =>
+    typeof found === 'string'
+      ? []
+      : found.map((one) => described(`module ${module}, ${formatSignature(one)}`, excerpt(one.description, 120))),
+  )
+}
+
+function inputText({ name, type = 'string', optional, default: usual }: Field): string {
+  return `${name}${optional || usual !== undefined ? '?' : ''}: ${type}`
+}
+
+function callable({ facts }: WorkspaceCheck, workflows: CheckedTarget[]): string[] {
+  return workflows
+    .filter(({ name }) => !facts.workflows[name]?.hasErrors)
+    .map(({ name, workflow: { description = '', inputs = [] } = {} }) =>
+      described(name, excerpt(description, 160), inputs.length > 0 && `inputs: ${inputs.map(inputText).join(', ')}`),
+    )
+}
+
+/** `itself` is the workflow being changed, which cannot call itself. */
+export async function workspaceBrief(workspace: string, check: WorkspaceCheck, itself?: string): Promise<string> {
+  const [all, files] = await Promise.all([check.all(), suggestFiles(workspace)])
+  const others = all.filter(({ name }) => name !== itself)
+  const secrets = listSecrets(workspace)
+    .map(({ name }) => name)
+    .filter((name) => !check.facts.secrets.reserved.includes(secretVariable(name)))
+  return [
+    '# This workspace\nName no agent, skill, rule, server, function or workflow that is not listed here.',
+    section('Agents', agentFiles(workspace, 'agents', check)),
+    section('Skills', agentFiles(workspace, 'skills', check)),
+    section('Rules', agentFiles(workspace, 'rules', check)),
+    section('MCP servers. Never guess a tool: ask, or give an agent step tools: ["mcp:<server>"]', servers(check, all)),
+    section('Functions', await functions(check, files)),
+    section('Workflows', callable(check, others)),
+    section('Secrets, written as "{secrets:name}" in settings marked "secrets"', [...new Set(secrets)]),
+    section('Mail accounts', check.facts.mailAccounts),
+    section('Files', files),
+  ].join('\n')
+}
