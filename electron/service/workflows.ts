@@ -56,10 +56,18 @@ function existingFile(workspace: string, name: string): string {
   return workflowFile(workspace, name)
 }
 
+/** What is typed in a workflow's fields is a draft of its own, under a path that no file can have. */
+function fieldsOf(file: string): string {
+  return path.join(file, 'fields')
+}
+
 /** A workspace's workflow files, with the unsaved text of each. */
 export class Workflows {
   readonly #store: Store
-  readonly #deleted = new Map<string, { bytes: Buffer | undefined; draft: Draft | undefined }>()
+  readonly #deleted = new Map<
+    string,
+    { bytes: Buffer | undefined; draft: Draft | undefined; fields: Draft | undefined }
+  >()
 
   constructor(store: Store) {
     this.#store = store
@@ -110,6 +118,14 @@ export class Workflows {
     this.#store.drafts.set(workflowFile(workspace, name), draft)
   }
 
+  typed(workspace: string, name: string): Record<string, string> {
+    return JSON.parse(this.#store.drafts.get(fieldsOf(workflowFile(workspace, name)))?.text ?? '{}')
+  }
+
+  keepTyped(workspace: string, name: string, typed: Record<string, string>): void {
+    this.#store.drafts.set(fieldsOf(workflowFile(workspace, name)), { text: JSON.stringify(typed), base: '{}' })
+  }
+
   async save(workspace: string, name: string, { text, base }: Draft): Promise<{ conflict: string } | null> {
     const file = workflowFile(workspace, name)
     const onDisk = readWorkflowText(file)
@@ -140,6 +156,8 @@ export class Workflows {
     database.write(() => {
       drafts.set(file, drafts.get(from))
       drafts.set(from, undefined)
+      drafts.set(fieldsOf(file), drafts.get(fieldsOf(from)))
+      drafts.set(fieldsOf(from), undefined)
       runs.rename(workspace, name, to)
       if (hasFile) fs.renameSync(from, file)
     })
@@ -157,8 +175,13 @@ export class Workflows {
 
   delete(workspace: string, name: string): void {
     const [file, bytes] = [workflowFile(workspace, name), this.#bytes(workspace, name)]
-    this.#deleted.set(file, { bytes, draft: this.#store.drafts.get(file) })
+    this.#deleted.set(file, {
+      bytes,
+      draft: this.#store.drafts.get(file),
+      fields: this.#store.drafts.get(fieldsOf(file)),
+    })
     if (bytes) fs.rmSync(file)
+    this.#store.drafts.set(fieldsOf(file), undefined)
     this.#store.drafts.set(file, undefined)
   }
 
@@ -169,6 +192,7 @@ export class Workflows {
     if (fs.existsSync(file)) throw new Refusal(`${name} cannot be brought back, since its name is in use.`)
     if (deleted.bytes) await writeWhole(file, deleted.bytes)
     this.#store.drafts.set(file, deleted.draft)
+    this.#store.drafts.set(fieldsOf(file), deleted.fields)
     this.#deleted.delete(file)
   }
 }

@@ -12,7 +12,7 @@ const TOKEN =
   /\b[rR](?:"""[\s\S]*?"""|'''[\s\S]*?'''|"[^"\n]*"|'[^'\n]*')|("""|'''|"|')(?:\\[\s\S]?|[^\\])*?(?:\1|$)|[{}]/g
 
 /** A template ends where its expression does, so braces and strings inside it are passed over. */
-function closingBraces(text: string, from: number): number {
+export function closingBraces(text: string, from: number): number | undefined {
   let depth = 0
   TOKEN.lastIndex = from
   for (let token = TOKEN.exec(text); token; token = TOKEN.exec(text)) {
@@ -21,9 +21,7 @@ function closingBraces(text: string, from: number): number {
     else if (depth > 0) depth -= 1
     else if (text[token.index + 1] === '}') return token.index
   }
-  throw new Refusal(
-    `\`${excerpt(text.slice(from - 2), 40)}\` has no closing }}, or a quote in it is left open. For the two braces themselves, write {{ "{{" }}.`,
-  )
+  return undefined
 }
 
 export function parseTemplate(text: string): TemplatePart[] {
@@ -31,6 +29,11 @@ export function parseTemplate(text: string): TemplatePart[] {
   let position = 0
   for (let start = text.indexOf('{{'); start >= 0; start = text.indexOf('{{', position)) {
     const end = closingBraces(text, start + 2)
+    if (end === undefined) {
+      throw new Refusal(
+        `\`${excerpt(text.slice(start), 40)}\` has no closing }}, or a quote in it is left open. For the two braces themselves, write {{ "{{" }}.`,
+      )
+    }
     if (start > position) parts.push(text.slice(position, start))
     parts.push(compile(text.slice(start + 2, end).trim()))
     position = end + 2

@@ -1,42 +1,66 @@
-import { spell } from '../expr/reads.ts'
-import { parseTemplate, textsIn } from '../expr/template.ts'
-import { stepDefinitions } from '../steps/registry.ts'
+import { compile } from '../expr/expression.ts'
+import { textsIn } from '../expr/template.ts'
+import { COMMENT_OR_STRING, isPlainKey, templateSpans } from '../expr/tokens.ts'
 import { isObject, type Json, type JsonObject, type KeyPath, own } from '../value.ts'
 import type { Edit } from './edit/edits.ts'
-import { LINK_KEYS, STEP_KEYS, WORKFLOW_KEYS } from './keys.ts'
+import { LINK_KEYS, WORKFLOW_KEYS } from './keys.ts'
 import type { Settings } from './setting.ts'
-import { stepTypeOf } from './workflow.ts'
+import { settingsOfStep } from './settings-of.ts'
+import { unfinishedText } from './unfinished.ts'
 
-/** The ways to name a step, and then any other string, so that nothing inside one is taken for code. */
-const MENTION =
-  /(?<![\w.])steps\s*(?:\.\s*(\w+)|\[\s*(["'])([\w-]+)\2\s*\])|(["'])([\w-]+)\4(?=\s+in\s+steps\b(?!\s*[.[]))|("""|'''|"|')(?:\\[\s\S]|[^\\])*?\6/g
+const TOKEN = new RegExp(`${COMMENT_OR_STRING.source}|\\w+`, 'g')
+const PROBE = '_renamed_'
+
+/** What a name or a string says. */
+function wordOf(token: string): string {
+  const inner = /^[rR]?("""|'''|"|')(.*)\1$/.exec(token)?.[2] ?? token
+  return inner.replace(/\\(?:[xX](\w{2})|u(\w{4})|U0000(\w{4})|([0-3][0-7]{2}))/g, (_, x, u, long, octal) =>
+    String.fromCharCode(octal ? Number.parseInt(octal, 8) : Number.parseInt(x ?? u ?? long, 16)),
+  )
+}
+
+/** The parser tells whether a word names a step, by what the expression reads with another word in its place. */
+function namesStep(before: string, isString: boolean, after: string): boolean {
+  try {
+    const { reads } = compile(`${before}${isString ? `"${PROBE}"` : PROBE}${after}`)
+    return reads.some(({ path }) => path[0] === 'steps' && path[1] === PROBE)
+  } catch {
+    // It is half typed, and will be wanted with the new id once it is whole.
+    return /(?<![\w.])steps\s*[.[]\s*$/.test(before) || (isString && /^\s*in\s+steps\b(?!\s*[.[])/.test(after))
+  }
+}
 
 function inExpression(source: string, from: string, to: string): string {
-  const renamed = source.replace(MENTION, (found, dotted, _quote, bracketed, quote, tested) => {
-    if ((dotted ?? bracketed) === from) return spell(['steps', to])
-    return tested === from ? `${quote}${to}${quote}` : found
-  })
-  // `has` takes only a dotted name.
-  return renamed.replaceAll(`has(steps["${to}"])`, `("${to}" in steps)`)
+  const mentions = [...source.matchAll(TOKEN)].filter(([token]) => wordOf(token) === from)
+  return mentions.reduceRight((text, { 0: token, index }) => {
+    const [before, after] = [text.slice(0, index), text.slice(index + token.length)]
+    const quote = /["']/.exec(token)?.[0]
+    if (!namesStep(before, quote !== undefined, after)) return text
+    if (quote) return `${before}${quote}${to}${quote}${after}`
+    if (isPlainKey(to)) return `${before}${to}${after}`
+    // `has` takes only a dotted name.
+    const test = /\bhas\s*\(\s*(steps|\(\s*steps\s*\))\s*\.\s*$/.exec(before)
+    if (test && /^\s*\)/.test(after)) return `${before.slice(0, test.index)}("${to}" in steps${after.trimStart()}`
+    return `${before.replace(/\.\s*$/, '')}["${to}"]${after}`
+  }, source)
 }
 
 function inTemplate(text: string, from: string, to: string): string {
-  let [renamed, read] = ['', 0]
-  try {
-    for (const part of parseTemplate(text)) {
-      const start = typeof part === 'string' ? read : text.indexOf(part.source, read + 2)
-      const end = typeof part === 'string' ? read + part.length : text.indexOf('}}', start + part.source.length) + 2
-      renamed +=
-        typeof part === 'string'
-          ? part
-          : text.slice(read, start) + inExpression(part.source, from, to) + text.slice(start + part.source.length, end)
-      read = end
-    }
-    return renamed
-  } catch {
-    // What does not parse is a problem already, and is left as it was typed.
-    return text
-  }
+  // What follows a template that is never closed may be prose.
+  return templateSpans(text).reduceRight(
+    (renamed, { start, end }) =>
+      end === undefined
+        ? renamed
+        : renamed.slice(0, start) + inExpression(text.slice(start, end), from, to) + renamed.slice(end),
+    text,
+  )
+}
+
+function inUnfinishedJson(text: string, from: string, to: string): string {
+  return text.replace(/"(?:[^"\\\n]|\\.)*"/g, (string) => {
+    const inner = string.slice(1, -1).replaceAll('\\"', '"')
+    return `"${inTemplate(inner, from, to).replaceAll('"', '\\"')}"`
+  })
 }
 
 /** The edits that give a step a new id, in its links and in every expression that reads it. Prose is left alone. */
@@ -50,20 +74,30 @@ export function renameStep(file: JsonObject, index: number, to: string): Edit[] 
   if (steps.some(([place, { id }]) => place !== index && String(id) === from)) return edits
 
   function rewrite(entry: JsonObject, settings: Settings, path: KeyPath): void {
-    for (const [key, value] of Object.entries(entry)) {
-      const evaluation = own(settings, key)?.evaluation
-      for (const [inner, text] of evaluation ? textsIn(value) : []) {
-        const renamed = (evaluation === 'expression' ? inExpression : inTemplate)(text, from, to)
+    for (const [key, given] of Object.entries(entry)) {
+      const { evaluation, control } = own(settings, key) ?? {}
+      if (!evaluation) continue
+      let value = given
+      // In a map that stands for pairs, the names are templates too.
+      if (
+        control === 'pairs' &&
+        isObject(given) &&
+        Object.keys(given).some((name) => inTemplate(name, from, to) !== name)
+      ) {
+        value = Object.fromEntries(Object.entries(given).map(([name, item]) => [inTemplate(name, from, to), item]))
+        edits.push({ type: 'set', path: [...path, key], value })
+      }
+      const inText =
+        evaluation === 'expression' ? inExpression : unfinishedText(value) === undefined ? inTemplate : inUnfinishedJson
+      for (const [inner, text] of textsIn(value)) {
+        const renamed = inText(text, from, to)
         if (renamed !== text) edits.push({ type: 'set', path: [...path, key, ...inner], value: renamed })
       }
     }
   }
 
   rewrite(file, WORKFLOW_KEYS, [])
-  for (const [place, entry] of steps) {
-    const type = stepTypeOf(entry)
-    rewrite(entry, { ...STEP_KEYS, ...(type && stepDefinitions[type].settings) }, ['nodes', place])
-  }
+  for (const [place, entry] of steps) rewrite(entry, settingsOfStep(entry), ['nodes', place])
   for (const [place, entry] of entriesOf(file.edges)) {
     rewrite(entry, LINK_KEYS, ['edges', place])
     for (const end of ['from', 'to'])
