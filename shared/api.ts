@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { AGENT_FILE_KINDS } from './agents/files.ts'
 import { type Call, gives, run, text, workflow, workspace } from './api/call.ts'
 import { CHAT_CALLS } from './api/chat.ts'
+import { COMPOSE_CALLS } from './api/compose.ts'
 import { HISTORY_CALLS } from './api/history.ts'
 import type { WorkerNotice } from './api/workers.ts'
 import type { Problem } from './flow/check.ts'
@@ -195,6 +196,7 @@ export const SERVICE_CALLS = {
   'agentFiles.create': gives<string>()({ workspace, kind, name: text, body: text }),
   'agentFiles.delete': gives<void>()(agentFile),
   ...CHAT_CALLS,
+  ...COMPOSE_CALLS,
   ...HISTORY_CALLS,
   'runs.spend': gives<Spend[]>()({ workspace, since: z.number() }),
   'runs.start': gives<string>()({ ...workflow, input: text, inputs: keysAndValues }),

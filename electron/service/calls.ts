@@ -7,6 +7,7 @@ import { findKey } from '../workspace/keys.ts'
 import { suggestFiles } from '../workspace/paths.ts'
 import { listSecrets, removeSecret, setSecret } from '../workspace/secrets.ts'
 import { readSettings, settingsFile, workspaceKey, workspaceMode } from '../workspace/settings.ts'
+import { composeCalls } from './compose/calls.ts'
 import { listServers, listTools, testMail } from './connections.ts'
 import { historyCalls } from './history.ts'
 import type { Service } from './service.ts'
@@ -53,6 +54,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     'agentFiles.delete': ({ workspace, path }) => agentFiles.delete(workspace, path),
 
     ...service.chats,
+    ...composeCalls(workflows),
     ...historyCalls(service.history),
     'runs.spend': ({ workspace, since }) => service.spend(workspace, since),
     'runs.start': (request) => runs.start({ ...request, origin: 'canvas' }),
