@@ -13,6 +13,19 @@ export function runName(workflow: string): string {
   return workflow === AGENT_TURN ? workflow : `/${workflow}`
 }
 
+/** As `/refund 2/5`. */
+export function runProgress({
+  workflow,
+  stepsOver,
+  steps,
+}: {
+  workflow: string
+  stepsOver: number
+  steps: number
+}): string {
+  return workflow === AGENT_TURN ? workflow : `/${workflow} ${stepsOver}/${steps}`
+}
+
 export interface ChatListing {
   id: string
   title: string

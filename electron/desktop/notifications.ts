@@ -1,5 +1,6 @@
 import { Notification } from 'electron'
 import type { RunSummary, TaskSummary } from '#shared/api.ts'
+import { runName } from '#shared/chat.ts'
 import type { UserSettings } from '#shared/settings.ts'
 import { counted, excerpt } from '#shared/wording.ts'
 import type { Service } from '../service/service.ts'
@@ -51,7 +52,7 @@ export function notifyOfNews(
       const { id, workflow, title } = task
       if (how === 'show') windows.showTask(id)
       else if (windows.isInFront) windows.tellMain({ topic: 'task-opened', task })
-      else notify(id, `/${workflow} needs you`, title, () => windows.showTask(id), id)
+      else notify(id, `${runName(workflow)} needs you`, title, () => windows.showTask(id), id)
     }
   }
 
@@ -59,7 +60,7 @@ export function notifyOfNews(
     const { run, workspace, workflow, error } = summary
     if (windows.isInFront) windows.tellMain({ topic: 'run-failed', run: summary })
     else
-      notify(`${workspace}/${workflow}`, `/${workflow} failed`, error ?? '', () =>
+      notify(`${workspace}/${workflow}`, `${runName(workflow)} failed`, error ?? '', () =>
         windows.show({ view: 'run', workspace, workflow, run }),
       )
   }

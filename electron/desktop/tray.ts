@@ -1,4 +1,5 @@
 import { app, Menu, type MenuItemConstructorOptions, Tray } from 'electron'
+import { runName, runProgress } from '#shared/chat.ts'
 import { counted, excerpt } from '#shared/wording.ts'
 import type { Service } from '../service/service.ts'
 import { quitLabel } from './menu.ts'
@@ -22,12 +23,12 @@ function menuOf(service: Service, windows: Windows): MenuItemConstructorOptions[
       ? { label: `${counted(waiting, 'workflow task')} waiting`, click: () => windows.show({ view: 'tasks' }) }
       : { label: 'No task is waiting', enabled: false },
     ...tasks.summaries(MOST_LISTED).map(({ id, workflow, title }) => ({
-      label: label(`/${workflow}: ${title}`),
+      label: label(`${runName(workflow)}: ${title}`),
       click: () => windows.showTask(id),
     })),
     { type: 'separator' },
     ...running.slice(0, MOST_LISTED).map(({ run, workspace, workflow, stepsOver, steps }) => ({
-      label: label(`/${workflow} ${stepsOver}/${steps}`),
+      label: label(runProgress({ workflow, stepsOver, steps })),
       click: () => windows.show({ view: 'run', workspace, workflow, run }),
     })),
     { label: quitLabel(service), click: () => app.quit() },

@@ -12,10 +12,11 @@ export function noteLargeValues(database: Database, run: number, packed: string)
 
 /**
  * A run that has not ended has no `ended`. A workflow's latest run stays, so no key is ever used twice, and so does
- * its latest success, which `run.last_success` reads.
+ * its latest success, which `run.last_success` reads. A conversation's turns stay for as long as it does.
  */
 const EXPIRED = `FROM runs INDEXED BY runs_by_status
-  WHERE status IN ('done', 'failed', 'stopped', 'rejected') AND ended < ? AND EXISTS (
+  WHERE status IN ('done', 'failed', 'stopped', 'rejected') AND ended < ?
+    AND NOT EXISTS (SELECT 1 FROM chat_turns WHERE chat_turns.run = runs.id) AND EXISTS (
     SELECT 1 FROM runs AS later INDEXED BY runs_by_workflow
     WHERE later.workspace = runs.workspace AND later.workflow = runs.workflow AND later.key > runs.key
       AND (later.status = 'done' OR runs.status != 'done') AND ${fileOf('later')} IS ${fileOf('runs')})`

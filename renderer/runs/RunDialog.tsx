@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { isError } from '#shared/flow/check.ts'
-import { fieldList, type Field as InputField, readInputs } from '#shared/flow/fields.ts'
-import type { Json, JsonObject } from '#shared/value.ts'
+import { fieldList, type Field as InputField } from '#shared/flow/fields.ts'
+import type { JsonObject } from '#shared/value.ts'
 import { counted } from '#shared/wording.ts'
 import { call } from '../api.ts'
 import { checkNow } from '../editor/checking.ts'
@@ -15,7 +15,7 @@ import { FormDialog } from '../ui/FormDialog.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { toast } from '../ui/toasts.tsx'
 import { InputControl } from './InputControl.tsx'
-import { openingEntry, valueOfEntry } from './input-entries.ts'
+import { entryIn, entryKey, readEntries } from './input-entries.ts'
 import { showRun } from './shown-run.ts'
 
 interface Typed {
@@ -30,8 +30,6 @@ function RunDialog({ file, fields, onClose }: { file: OpenFile; fields: InputFie
   const key = `${file.workspace}/${file.name}`
   const [typed, setTyped] = useState(lastTyped.get(key) ?? { input: '', entries: {} })
   const [faults, setFaults] = useState<ReadonlyMap<string, string>>(new Map())
-  const entryKey = ({ name, type }: InputField): string => `${name}: ${type}`
-  const entryOf = (field: InputField): Json => typed.entries[entryKey(field)] ?? openingEntry(field)
 
   function change(changes: Partial<Typed>): void {
     lastTyped.set(key, { ...typed, ...changes })
@@ -39,12 +37,7 @@ function RunDialog({ file, fields, onClose }: { file: OpenFile; fields: InputFie
   }
 
   async function run(): Promise<boolean> {
-    const read = fields.map((field) => ({ name: field.name, ...valueOfEntry(field, entryOf(field)) }))
-    const inputs = Object.fromEntries(read.flatMap(({ name, value }) => (value === undefined ? [] : [[name, value]])))
-    const found = new Map([
-      ...readInputs(fields, inputs).faults,
-      ...read.flatMap(({ name, fault }): [string, string][] => (fault ? [[name, fault]] : [])),
-    ])
+    const { inputs, faults: found } = readEntries(fields, typed.entries)
     setFaults(found)
     if (found.size > 0) return false
     if (!(await save())) throw new Error('The file has changed on disk. Compare the two versions first.')
@@ -61,7 +54,7 @@ function RunDialog({ file, fields, onClose }: { file: OpenFile; fields: InputFie
         <InputControl
           key={field.name}
           field={field}
-          entry={entryOf(field)}
+          entry={entryIn(typed.entries, field)}
           fault={faults.get(field.name)}
           onChange={(entry) => change({ entries: { ...typed.entries, [entryKey(field)]: entry } })}
         />

@@ -1,5 +1,5 @@
-import { declaredShape, type Field, optionsOf } from '#shared/flow/fields.ts'
-import { type Json, parseJson, toText } from '#shared/value.ts'
+import { declaredShape, type Field, optionsOf, readInputs } from '#shared/flow/fields.ts'
+import { type Json, type JsonObject, parseJson, toText } from '#shared/value.ts'
 
 // A typed input as its control holds it: true or false for a switch, a list for check boxes, and otherwise text.
 
@@ -71,4 +71,27 @@ export function valueOfEntry(field: Field, entry: Json): { value?: Json; fault?:
       ? { value: entry }
       : { fault: `This needs JSON of the type ${field.type}.` }
   }
+}
+
+/** What was typed for an input is not kept for another type of the same name. */
+export function entryKey({ name, type }: Field): string {
+  return `${name}: ${type}`
+}
+
+export function entryIn(entries: JsonObject, field: Field): Json {
+  return entries[entryKey(field)] ?? openingEntry(field)
+}
+
+/** The inputs that the controls hold, and what is wrong with them, by name. */
+export function readEntries(
+  fields: readonly Field[],
+  entries: JsonObject,
+): { inputs: JsonObject; faults: Map<string, string> } {
+  const read = fields.map((field) => ({ name: field.name, ...valueOfEntry(field, entryIn(entries, field)) }))
+  const inputs = Object.fromEntries(read.flatMap(({ name, value }) => (value === undefined ? [] : [[name, value]])))
+  const faults = new Map([
+    ...readInputs(fields, inputs).faults,
+    ...read.flatMap(({ name, fault }): [string, string][] => (fault ? [[name, fault]] : [])),
+  ])
+  return { inputs, faults }
 }

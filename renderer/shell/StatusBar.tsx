@@ -1,6 +1,7 @@
 import { Check, ChevronDown, ExternalLink, Folder, FolderOpen, Sparkles } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Workspaces } from '#shared/api.ts'
+import { runProgress } from '#shared/chat.ts'
 import { counted } from '#shared/wording.ts'
 import { call, useCall } from '../api.ts'
 import { Menu, MenuItem } from '../ui/Menu.tsx'
@@ -57,7 +58,8 @@ function RunsUnderWay({ current }: { current: string }): ReactNode {
           className="figures"
           onClick={() => goTo({ view: 'run', workspace, workflow, run })}
         >
-          <StatusGlyph status={status} />/{workflow} {stepsOver}/{steps}
+          <StatusGlyph status={status} />
+          {runProgress({ workflow, stepsOver, steps })}
         </button>
       ))}
       {running.length > MOST_RUNS_SHOWN && <span>and {running.length - MOST_RUNS_SHOWN} more</span>}

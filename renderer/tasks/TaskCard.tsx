@@ -1,4 +1,5 @@
 import { type ComponentProps, lazy, type ReactNode, Suspense, useEffect, useEffectEvent, useState } from 'react'
+import { AGENT_TURN, runName } from '#shared/chat.ts'
 import { messageOf } from '#shared/errors.ts'
 import type { Answer, AnswerFault } from '#shared/forms/form.ts'
 import type { OpenTask } from '#shared/run/receipt.ts'
@@ -26,7 +27,7 @@ export function LazyForm(props: ComponentProps<typeof FormView>): ReactNode {
 const drafts = new Map<string, JsonObject>()
 
 export function taskPlace({ workflow, step, workspace }: Pick<OpenTask, 'workflow' | 'step' | 'workspace'>): string {
-  return `${folderName(workspace)} · /${workflow}${step ? ` › ${step}` : ''}`
+  return `${folderName(workspace)} · ${runName(workflow)}${step && workflow !== AGENT_TURN ? ` › ${step}` : ''}`
 }
 
 /** Longer than the slowest double click. */

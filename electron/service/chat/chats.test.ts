@@ -188,3 +188,13 @@ test('deleting a conversation stops its runs, and takes its draft with it', asyn
   expect([talk.ask('list'), talk.ask('latest')]).toEqual([[], null])
   await expect(talk.begin('More')).rejects.toThrow('has been deleted')
 })
+
+test('old runs are removed from the history only once their conversation is', async () => {
+  const space = new TestWorkspace({ echo: { nodes: [{ id: 'a', type: 'accumulate' }] } })
+  const talk = talkIn(space)
+  for (const text of ['/echo 1', '/echo 2']) await talk.say(text)
+  const expired = () => space.service.history.countOlderThan(-1)
+  expect(expired()).toBe(0)
+  talk.ask('delete', { chat: talk.chat })
+  expect(expired()).toBe(1)
+})
