@@ -5,6 +5,7 @@ import { DEFAULT_FORM, type Form } from '#shared/forms/form.ts'
 import { READY_FORMS } from '#shared/forms/ready-forms.ts'
 import { formOf } from '#shared/steps/human-task.ts'
 import { isObject, type KeyPath } from '#shared/value.ts'
+import { FormDraft } from '../compose/FormDraft.tsx'
 import { LazyForm } from '../tasks/TaskCard.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
@@ -62,6 +63,7 @@ function FormEditor({ setting, path, onClose }: { setting: Setting; path: KeyPat
   const { text, type } = useTyping(value, FORM_AS_JSON, set)
   return (
     <Dialog title="The form" size="wide" onClose={onClose}>
+      <FormDraft path={path} />
       <div className="form-editor">
         <Suspense fallback={<div />}>
           <CodeEditor label="The form’s JSON" text={text} onChange={type} />

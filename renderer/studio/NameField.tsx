@@ -13,14 +13,15 @@ interface NameFieldProps {
 
 /** Takes any words, and shows the file that they make. */
 export function NameField({ words, ifEmpty, onChange }: NameFieldProps): ReactNode {
+  const file = `${WORKFLOW_FOLDER}/${toName(words) || EXAMPLE}${WORKFLOW_SUFFIX}`
   return (
-    <Field label="Name" help={`${WORKFLOW_FOLDER}/${toName(words) || (ifEmpty ? '…' : EXAMPLE)}${WORKFLOW_SUFFIX}`}>
+    <Field label="Name" help={(!toName(words) && ifEmpty) || file}>
       {(labelling) => (
         <input
           {...labelling}
           className="input"
           value={words}
-          placeholder={ifEmpty ?? EXAMPLE}
+          placeholder={EXAMPLE}
           onChange={(event) => onChange(event.target.value)}
         />
       )}

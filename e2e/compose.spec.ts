@@ -1,0 +1,93 @@
+import AxeBuilder from '@axe-core/playwright'
+import { NEVER, startModel } from '../electron/testing/model.ts'
+import { test as base, expect } from './support/app.ts'
+import { card } from './support/canvas.ts'
+
+const BRIEF = `description: Files the week’s notes
+inputs:
+  - {name: team}
+nodes:
+  - {id: read, type: read_file, title: Read the notes, path: "notes/{{ inputs.team }}.md"}
+  - {id: save, type: save_file, title: File them, path: filed/notes.md}
+edges:
+  - {from: read, to: save}
+`
+const APPROVED = BRIEF.replace('edges:', '  - {id: ask, type: human_task, title: Approve it}\nedges:').replace(
+  '{from: read, to: save}',
+  `{from: read, to: ask}\n  - {from: ask, to: save, when: 'output.data.action == "approve"'}`,
+)
+
+const drafted = (yaml, summary) => `${JSON.stringify({ name: 'notes', summary })}\n\`\`\`yaml\n${yaml}\`\`\``
+
+/** A model that gives `replies` in turn. */
+const test = base.extend({
+  async model({ app: _ }, use) {
+    const replies = []
+    const model = await startModel(() => replies.shift())
+    const settings = { model: 'local/test', providers: { local: { type: 'openai-compatible', base_url: model.url } } }
+    await use({ ...model, replies, settings })
+    model.close()
+  },
+})
+
+test('a description becomes a workflow, though the first draft is wrong', async ({ app, model }) => {
+  app.writeFlow('notes', 'nodes: [{id: a, type: set, value: 1}]')
+  const page = await app.launch()
+  const dialog = page.getByRole('dialog')
+  const description = 'Every Friday at 16:00, file the notes'
+
+  await app.button('New workflow').click()
+  await dialog.getByRole('radio', { name: /Compose with AI/ }).check()
+  await dialog.getByLabel('What should it do?').fill(description)
+  await app.button('Choose a model').click()
+  await expect(page.getByRole('heading', { name: 'Models' }).first()).toBeVisible()
+  app.writeSettings(model.settings)
+  await page.keyboard.press('ControlOrMeta+n')
+  await expect(dialog.getByLabel('What should it do?')).toHaveValue(description)
+  await expect(app.button('Choose a model')).toBeHidden()
+  await dialog.getByLabel('Permission mode').selectOption('Accept edits')
+
+  let giveSecond
+  model.replies.push(
+    '{"question": "Whose notes?", "answers": ["Mine", "Any team’s"]}',
+    drafted(BRIEF.replace('read_file', 'read_notes'), 'The wrong one.'),
+    new Promise((resolve) => {
+      giveSecond = resolve
+    }),
+  )
+  await app.button('Compose').click()
+  await app.button('Any team’s').click()
+  await expect(dialog.getByText('The check found a problem. Writing draft 2 of 3')).toBeVisible()
+  giveSecond(drafted(BRIEF, 'It files a team’s notes.'))
+  const draft = dialog.getByRole('region', { name: 'The draft', exact: true })
+  await expect(draft.getByRole('listitem')).toContainText(['Read the notes', 'File them'])
+  await expect(draft.getByRole('heading')).toHaveText('/notes-2')
+  await expect(draft).toContainText('To run it every Friday at 16:00, save it')
+  await expect(dialog).not.toContainText('The wrong one')
+  expect(model.requests[1].prompt).toContain('Any team’s')
+  expect(model.requests[2].prompt).toContain('There is no step type "read_notes"')
+
+  model.replies.push(NEVER, drafted(APPROVED, 'It asks you first.'))
+  const change = dialog.getByLabel('Ask for a change')
+  await change.fill('Ask me first')
+  await change.press('Enter')
+  await expect.poll(() => model.requests).toHaveLength(4)
+  await app.button('Stop').click()
+  await model.requests[3].closed
+  await expect(change).toHaveValue('Ask me first')
+  await change.press('Enter')
+  await expect(draft.locator('.added').first()).toContainText('id: ask')
+
+  await draft.getByRole('radio', { name: 'Steps' }).click()
+  await expect(draft.getByRole('listitem')).toContainText(['Read the notes', /Approve it.*if output/, 'File them'])
+  const audit = await new AxeBuilder({ page }).setLegacyMode().include('[role=dialog]').analyze()
+  expect(audit.violations).toEqual([])
+
+  await app.button('Open on the canvas').click()
+  await expect(card(page, 'ask')).toBeVisible()
+  await expect(page.getByText('This draft is not saved yet')).toBeVisible()
+  expect(app.readFlow('notes-2')).toBeUndefined()
+  await app.save()
+  expect(app.readFlow('notes-2')).toContain('mode: accept-edits')
+  expect(await app.json('check', 'notes-2')).toMatchObject([{ problems: [] }])
+})

@@ -1,0 +1,84 @@
+import { Sparkles, Square, Undo2 } from 'lucide-react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { create } from 'zustand'
+import { NONE_PASSED } from '#shared/api/compose.ts'
+import { messageOf } from '#shared/errors.ts'
+import type { KeyPath } from '#shared/value.ts'
+import { call } from '../api.ts'
+import { edit, undo, useEditor } from '../editor/store.ts'
+import { Button } from '../ui/Button.tsx'
+import { NoModel, TroubleNotice, useComposerModel, Working } from './parts.tsx'
+import type { Trouble } from './sessions.ts'
+import { cancelWork } from './work.ts'
+
+/** It outlasts the dialog, as on a visit to Settings. */
+const useDescription = create(() => ({ description: '' }))
+
+/** Writes the form at `path` from a description, as one undo. */
+export function FormDraft({ path }: { path: KeyPath }): ReactNode {
+  const { description } = useDescription()
+  const hasModel = useComposerModel() !== null
+  const [work, setWork] = useState<string>()
+  const [trouble, setTrouble] = useState<Trouble>()
+  const [drafted, setDrafted] = useState<string>()
+  const canUndo = useEditor(({ text }) => text === drafted)
+  const wanted = useRef<string>(undefined)
+
+  function stop(): void {
+    cancelWork(wanted.current)
+    wanted.current = undefined
+    setWork(undefined)
+  }
+  useEffect(() => stop, [])
+
+  async function draft(): Promise<void> {
+    const { file, text } = useEditor.getState()
+    if (!file || work || !hasModel || !description.trim()) return
+    const id = crypto.randomUUID()
+    wanted.current = id
+    setWork(id)
+    setTrouble(undefined)
+    const reply = await call('compose.form', { id, ...file, text, step: Number(path[1]), description }).catch(messageOf)
+    if (wanted.current !== id) return
+    setWork(undefined)
+    if (typeof reply === 'string') setTrouble({ message: reply, problems: [] })
+    else if (reply.outcome === 'failed')
+      setTrouble({ message: `${NONE_PASSED} The form is as it was.`, problems: reply.problems })
+    else {
+      const before = useEditor.getState().text
+      edit([{ type: 'set', path, value: reply.form }])
+      if (useEditor.getState().text !== before) setDrafted(useEditor.getState().text)
+    }
+  }
+
+  return (
+    <div className="stack">
+      <div className="row">
+        <input
+          className="input grow"
+          aria-label="Describe the form"
+          data-own-undo
+          placeholder="Describe the form: an amount of at most 500, a reason, and Approve or Reject"
+          value={description}
+          onChange={(event) => useDescription.setState({ description: event.target.value })}
+          onKeyDown={({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && draft()}
+        />
+        {work && <Working id={work} />}
+        {canUndo && !work && (
+          <Button look="quiet" icon={Undo2} onClick={undo}>
+            Undo the draft
+          </Button>
+        )}
+        <Button
+          icon={work ? Square : Sparkles}
+          disabled={!work && (!hasModel || !description.trim())}
+          onClick={work ? stop : draft}
+        >
+          {work ? 'Stop' : 'Draft'}
+        </Button>
+      </div>
+      {!hasModel && description !== '' && <NoModel />}
+      {trouble && <TroubleNotice {...trouble} onRetry={draft} />}
+    </div>
+  )
+}
