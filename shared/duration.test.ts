@@ -35,3 +35,18 @@ test('a duration that is shown reads back, to within its second unit', async () 
   }
   await fc.assert(fc.property(fc.nat(), readsBack), { seed: 1 })
 })
+
+test('any text gives whole milliseconds or nothing, however it is cased or spaced at its ends', async () => {
+  const unit = fc.constantFrom(...'0159.,- \tsmhdwe٣', 'ms', 'min', ' and ', 'hours', '9'.repeat(400))
+  const settles = (text) => {
+    const ms = parseDuration(text)
+    expect(ms === undefined || (Number.isSafeInteger(ms) && ms >= 0)).toBe(true)
+    expect(parseDuration(` ${text.toUpperCase()}\r\n`)).toBe(ms)
+  }
+  await fc.assert(fc.property(fc.string({ unit, maxLength: 6 }), settles), { seed: 1, numRuns: 3000 })
+})
+
+test('a text of megabytes is refused as any other', () => {
+  const texts = ['1'.repeat(2e6), `1${' '.repeat(2e6)}!`, `1s${' '.repeat(2e6)}!`, `${'0s '.repeat(500_000)}!`]
+  expect(texts.map(parseDuration)).toEqual([undefined, undefined, undefined, undefined])
+})

@@ -74,7 +74,7 @@ export class App {
     this.electron.context().setDefaultTimeout(20_000)
     watch(this.page)
     this.electron.on('window', watch)
-    await this.page.getByRole('navigation').waitFor()
+    await this.page.getByRole('navigation', { name: 'Views', includeHidden: true }).waitFor()
     return this.page
   }
 

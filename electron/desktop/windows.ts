@@ -29,13 +29,15 @@ function openWindow(address: string, options: BrowserWindowConstructorOptions): 
   // Runs and unsaved text are kept outside the page, so a page that crashed can simply be loaded again.
   const load = (page: string): unknown => window.loadURL(page).catch(() => undefined)
   let crashes: number[] = []
-  window.webContents.on('render-process-gone', (_event, { reason }) => {
-    if (reason === 'clean-exit' || !hasPage(window)) return
+  function recover(): void {
+    if (!hasPage(window)) return
     crashes = [...crashes.filter((at) => at > Date.now() - CRASH_MEMORY_MS), Date.now()]
     // A second crash may be the open workflow's doing, so that is left closed. After a third there is nothing to try.
     if (crashes.length > 2) window.close()
     else load(crashes.length > 1 && address === PAGE ? `${PAGE}?fresh` : address)
-  })
+  }
+  // Loading a page from inside this event crashes the main process too.
+  window.webContents.on('render-process-gone', (_event, { reason }) => reason === 'clean-exit' || setTimeout(recover))
   load(address)
   return window
 }
