@@ -3,6 +3,7 @@ import { AGENT_FILE_KINDS } from './agents/files.ts'
 import { type Call, gives, run, text, workflow, workspace } from './api/call.ts'
 import { CHAT_CALLS } from './api/chat.ts'
 import { COMPOSE_CALLS } from './api/compose.ts'
+import { DEBUGGING_CALLS } from './api/debugging.ts'
 import { HISTORY_CALLS } from './api/history.ts'
 import type { WorkerNotice } from './api/workers.ts'
 import type { Problem } from './flow/check.ts'
@@ -197,9 +198,9 @@ export const SERVICE_CALLS = {
   'agentFiles.delete': gives<void>()(agentFile),
   ...CHAT_CALLS,
   ...COMPOSE_CALLS,
+  ...DEBUGGING_CALLS,
   ...HISTORY_CALLS,
   'runs.spend': gives<Spend[]>()({ workspace, since: z.number() }),
-  'runs.start': gives<string>()({ ...workflow, input: text, inputs: keysAndValues }),
   'runs.stop': gives<void>()({ run }),
   'runs.list': gives<RunSummary[]>()({ workspace, name: text.optional(), limit: z.int().positive() }),
   /** Those being driven now, in any workspace. */

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Refusal } from '#shared/errors.ts'
-import type { StepContext } from '#shared/run/context.ts'
+import type { ModelWork, StepContext } from '#shared/run/context.ts'
 import { type CallRecord, errorOf, type Message, type PromptHead, type Reply } from '#shared/run/model-calls.ts'
 import { isSame } from '#shared/value.ts'
 import { findModel } from './models.ts'
@@ -78,7 +78,8 @@ export class Conversation {
   async #call(label: string, afterMs: number): Promise<Reply> {
     const [context, kept, head, messages] = [this.#context, this.#kept, this.#head, this.#messages]
     const { name, model: reference, temperature, maxTokens, isShown } = this.#setup
-    const record = await context.recordModelCall<CallRecord>(`${name}:${kept.calls + 1}`, async (ifCutOff) => {
+    const added = messages.slice(kept.messages)
+    const work: ModelWork<CallRecord> = async (ifCutOff) => {
       if (afterMs > 0) await sleep(afterMs, undefined, { signal: context.signal })
       const model = findModel(reference, context.settings())
       if (context.hasCostLimit) await refuseUnpriced(model)
@@ -87,7 +88,7 @@ export class Conversation {
         label,
         follows: kept.calls > 0 ? `${name}:${kept.calls}` : null,
         head: isSame(head, kept.head) ? null : head,
-        added: messages.slice(kept.messages),
+        added,
       }
       const cutOff = { ...CUT_OFF, ...sent }
       ifCutOff({ value: cutOff, model: model.reference, usage: usageOfUncounted(model) })
@@ -100,7 +101,8 @@ export class Conversation {
       })
       if (isShown && call.value.text && call.value.toolCalls) context.stream('\n\n')
       return { ...call, value: { ...call.value, ...sent } }
-    })
+    }
+    const record = await context.recordModelCall(`${name}:${kept.calls + 1}`, work, { head, added })
     this.#kept = { calls: kept.calls + 1, messages: messages.length, head: record.head ?? kept.head }
     return record
   }

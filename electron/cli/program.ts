@@ -6,6 +6,7 @@ import { logError } from '../service/log.ts'
 import { faultText } from '../service/service.ts'
 import { isFolder, workspaceAt } from '../workspace/paths.ts'
 import { addComposeCommand } from './compose-command.ts'
+import { addDebugCommands } from './debug-commands.ts'
 import { addListingCommands } from './listing-commands.ts'
 import { openApp } from './open-app.ts'
 import { EXIT, printJson, say } from './output.ts'
@@ -45,6 +46,7 @@ export async function main(args: string[]): Promise<void> {
       process.exitCode = await openApp(session, folder && workspaceAt(folder))
     })
   addRunCommands(program, session)
+  addDebugCommands(program, session)
   addListingCommands(program, session)
   addComposeCommand(program, session)
   addSecretCommands(program, session)

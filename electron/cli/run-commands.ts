@@ -8,7 +8,7 @@ import { type RuleOptions, rulesFrom, withRuleOptions } from './rule-options.ts'
 import type { Session } from './session.ts'
 
 const STOP_WAIT_MS = 10_000
-const WAIT_HELP = 'stay until the run has ended, however long it waits'
+export const WAIT_HELP = 'stay until the run has ended, however long it waits'
 
 function jsonObject(text: string): JsonObject {
   try {

@@ -6,7 +6,7 @@ import type { Verdict, Work } from '#shared/run/state.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
 import { clipped, excerpt } from '#shared/wording.ts'
 import { helperModel, judge } from '../agents/judge.ts'
-import { JournalledContext } from './context.ts'
+import { contextOf } from './context.ts'
 import { holds, workScope } from './filling.ts'
 import type { Job } from './job.ts'
 
@@ -17,7 +17,7 @@ export async function tryCondition(job: Job, work: Work, { link, index }: GraphL
     const taken = await holds('when', link.when, scope, job)
     return { taken, why: `\`${excerpt(link.when, 120)}\` is ${taken}${valuesRead(link.when, scope)}.` }
   }
-  const context = new JournalledContext(job, work)
+  const context = contextOf(job, work)
   const { holds: taken, reply } = await judge(context, {
     name: `link:${index}`,
     label: `Link to ${link.to}`,

@@ -3,19 +3,19 @@ import { readInputs } from '#shared/flow/fields.ts'
 import { titleOf, type Workflow } from '#shared/flow/workflow.ts'
 import type { Rules } from '#shared/permissions/decide.ts'
 import type { Effect } from '#shared/permissions/effects.ts'
-import { type ModelCall, type ModelWork, Paused, type StepContext } from '#shared/run/context.ts'
-import type { Detail, EventBody, Note, Outcome, Task } from '#shared/run/events.ts'
+import type { ModelPrompt, ModelWork, StepContext } from '#shared/run/context.ts'
+import type { Detail, Note, Outcome, Task } from '#shared/run/events.ts'
 import type { Message } from '#shared/run/model-calls.ts'
-import { inputOf, limitsOf, lineOf, type Part, type Source, stepOf, type Work, workflowOf } from '#shared/run/state.ts'
+import { inputOf, limitsOf, lineOf, type Source, stepOf, type Work, workflowOf } from '#shared/run/state.ts'
 import type { SecretMention } from '#shared/secrets.ts'
 import type { UserSettings } from '#shared/settings.ts'
 import type { Json, JsonObject, Value } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
 import { readSettings } from '../workspace/settings.ts'
-import { newId } from './ids.ts'
 import { interruptedTask, Skipped } from './interruptions.ts'
 import type { Job } from './job.ts'
 import { type Asker, hostBar, permit, permitSecret, rulesOf } from './permits.ts'
+import { Records } from './records.ts'
 
 const LONGEST_NOTE = 2000
 
@@ -32,7 +32,7 @@ interface ToolScope {
 export class JournalledContext implements StepContext {
   readonly #job: Job
   readonly #work: Work
-  readonly #holder: Part
+  readonly #records: Records
   readonly #tool: ToolScope | undefined
   readonly secrets: readonly SecretMention[]
 
@@ -40,7 +40,7 @@ export class JournalledContext implements StepContext {
   constructor(job: Job, work: Work, lookout?: { secrets?: SecretMention[] }, tool?: ToolScope) {
     this.#job = job
     this.#work = work
-    this.#holder = lookout ? work.frame : work
+    this.#records = new Records(job, work, lookout ? work.frame : work, tool?.name)
     this.#tool = tool
     this.secrets = tool ? [] : ((lookout ?? work).secrets ?? [])
   }
@@ -104,30 +104,35 @@ export class JournalledContext implements StepContext {
   }
 
   record<T extends Json>(name: string, work: () => Promise<T>): Promise<T> {
-    return this.#record(name, async () => ({ value: await work() }))
+    return this.#records.keep(this.#records.inThisTry(name), async () => ({ value: await work() }))
   }
 
   async recordOnce<T extends Json>(name: string, action: string, work: () => Promise<T>): Promise<T> {
-    if (this.#work.node.step.repeatable || this.#known(this.#inThisTry(name)) !== undefined)
+    if (this.#work.node.step.repeatable || this.#records.known(this.#records.inThisTry(name)) !== undefined)
       return this.record(name, work)
-    const begun = (time: number): string => this.#inThisTry(`${name}:begun:${time}`)
+    const begun = (time: number): string => this.#records.inThisTry(`${name}:begun:${time}`)
     let time = 1
-    for (; this.#known(begun(time)) !== undefined; time += 1) {
+    for (; this.#records.known(begun(time)) !== undefined; time += 1) {
       const answer = await this.ask(`${name}:interrupted:${time}`, async () => interruptedTask(this.title, action))
       if (answer?.action === 'skip') throw new Skipped()
       if (answer?.action !== 'retry') throw this.#veto('It was interrupted, and the answer was to fail it.')
     }
     // Both the intent and the result must survive a power cut.
-    this.#job.emit({ type: 'recorded', path: this.#holder.path, name: begun(time), value: true })
+    this.#records.mark(begun(time))
     this.#job.host.commitDurably()
     return this.record(name, () => work().finally(() => this.#job.host.commitDurably()))
   }
 
-  recordModelCall<T extends Json>(name: string, work: ModelWork<T>): Promise<T> {
+  recordModelCall<T extends Json>(name: string, work: ModelWork<T>, _prompt: ModelPrompt): Promise<T> {
     const job = this.#job
-    return this.#record(name, () =>
+    return this.#records.keep(this.#records.inThisTry(name), () =>
       work((call) => {
-        job.ifCutOff = { type: 'recorded', path: this.#holder.path, name: this.#inThisTry(`${name}:cut`), ...call }
+        job.ifCutOff = {
+          type: 'recorded',
+          path: this.#records.path,
+          name: this.#records.inThisTry(`${name}:cut`),
+          ...call,
+        }
       }).finally(() => {
         job.ifCutOff = undefined
       }),
@@ -151,17 +156,18 @@ export class JournalledContext implements StepContext {
   }
 
   ask(name: string, request: () => Promise<Omit<Task, 'id'>>): Promise<JsonObject | null> {
-    return this.#ask(this.#inThisTry(name), request)
+    return this.#records.ask(this.#records.inThisTry(name), request)
   }
 
   waitUntil(ownName: string, wakeAt: number): void {
-    const name = this.#inThisTry(ownName)
-    if (this.#known(name) === undefined) this.#pause({ type: 'timer.set', path: this.#holder.path, name, wakeAt })
+    const name = this.#records.inThisTry(ownName)
+    if (this.#records.known(name) === undefined)
+      this.#records.pause({ type: 'timer.set', path: this.#records.path, name, wakeAt })
   }
 
   call(ownName: string, workflow: string, given: JsonObject): Value {
-    const name = this.#inThisTry(ownName)
-    const outcome = this.#known(name) as Outcome | undefined
+    const name = this.#records.inThisTry(ownName)
+    const outcome = this.#records.known(name) as Outcome | undefined
     if (outcome?.status === 'done') return outcome.output
     if (outcome) {
       const message = `/${workflow} ended as ${outcome.status}. ${outcome.error}`
@@ -169,9 +175,9 @@ export class JournalledContext implements StepContext {
     }
     const { values: inputs, faults } = readInputs(workflowOf(this.#job.host.run.start, workflow).inputs ?? [], given)
     if (faults.size > 0) throw new Refusal(`/${workflow} cannot start. ${[...faults.values()].join(' ')}`)
-    return this.#pause({
+    return this.#records.pause({
       type: 'call.started',
-      path: this.#holder.path,
+      path: this.#records.path,
       name,
       workflow,
       input: this.input.text,
@@ -188,10 +194,9 @@ export class JournalledContext implements StepContext {
   }
 
   note(ownName: string, kind: Note['kind'], message: string): void {
-    const name = this.#inThisTry(ownName)
-    if (this.#known(name) !== undefined) return
-    const note = { kind, message: clipped(message, LONGEST_NOTE) }
-    this.#job.emit({ type: 'recorded', path: this.#holder.path, name, value: true, note })
+    const name = this.#records.inThisTry(ownName)
+    if (this.#records.known(name) !== undefined) return
+    this.#records.mark(name, { kind, message: clipped(message, LONGEST_NOTE) })
   }
 
   forTool(name: string, action: string): StepContext {
@@ -209,8 +214,8 @@ export class JournalledContext implements StepContext {
       host: this.#job.host,
       work: this.#work,
       step: tool ? new JournalledContext(this.#job, this.#work) : this,
-      tool: tool && { name: this.#inThisTry(''), action: tool.action },
-      ask: (name, request) => this.#ask(name, request),
+      tool: tool && { name: this.#records.inThisTry(''), action: tool.action },
+      ask: (name, request) => this.#records.ask(name, request),
       veto: (message) => this.#veto(message),
     }
   }
@@ -219,41 +224,8 @@ export class JournalledContext implements StepContext {
     if (this.#tool) this.#tool.outcome.isVetoed = true
     return new Refusal(message)
   }
+}
 
-  /** Each try starts with no records of its own. */
-  #inThisTry(name: string): string {
-    const scope = this.#holder === this.#work ? this.#work.attempts : this.#work.node.step.id
-    return this.#tool ? `${scope}:${this.#tool.name}/${name}` : `${scope}:${name}`
-  }
-
-  #known(name: string): Json | undefined {
-    return this.#holder.records?.get(name)
-  }
-
-  #pause(event: EventBody): never {
-    this.#job.emit(event)
-    throw new Paused()
-  }
-
-  async #record<T extends Json>(ownName: string, work: () => Promise<{ value: T } | ModelCall<T>>): Promise<T> {
-    const name = this.#inThisTry(ownName)
-    const known = this.#known(name)
-    if (known !== undefined) return known as T
-    await this.#job.committed()
-    const result = await work()
-    this.#job.emit({ type: 'recorded', path: this.#holder.path, name, ...result })
-    await this.#job.committed()
-    return result.value
-  }
-
-  async #ask(name: string, request: () => Promise<Omit<Task, 'id'>>): Promise<JsonObject | null> {
-    const known = this.#known(name)
-    if (known !== undefined) return known as JsonObject | null
-    return this.#pause({
-      type: 'task.opened',
-      path: this.#holder.path,
-      name,
-      task: { id: newId(), ...(await request()) },
-    })
-  }
+export function contextOf(job: Job, work: Work): StepContext {
+  return job.host.contextFor?.(job, work) ?? new JournalledContext(job, work)
 }

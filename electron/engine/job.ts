@@ -1,6 +1,6 @@
-import { Paused } from '#shared/run/context.ts'
+import { Paused, type StepContext } from '#shared/run/context.ts'
 import type { EventBody } from '#shared/run/events.ts'
-import type { Order, Run } from '#shared/run/state.ts'
+import type { Order, Run, Work } from '#shared/run/state.ts'
 import type { Store } from '../store/store.ts'
 
 /** What a job needs of the driver of its run. */
@@ -14,6 +14,8 @@ export interface JobHost {
   commitDurably(): void
   stream(path: string, text: string): void
   withdrawStream(path: string): void
+  /** Set where something other than the journal answers the steps. */
+  contextFor?(job: Job, work: Work): StepContext
 }
 
 /** The carrying out of one order. Once it is cancelled, nothing that it goes on to do reaches the run. */

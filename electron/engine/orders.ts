@@ -6,36 +6,41 @@ import { LIMITS } from '#shared/limits.ts'
 import { Paused } from '#shared/run/context.ts'
 import { collected, failedAs, lastOutputs } from '#shared/run/endings.ts'
 import type { EventBody, Outcome } from '#shared/run/events.ts'
-import { type Frame, inputOf, stepOf, type Work } from '#shared/run/state.ts'
+import { type Frame, inputOf, isLastStep, NO_VALUE, stepOf, type Work } from '#shared/run/state.ts'
 import { toValue } from '#shared/value.ts'
 import { counted, described } from '#shared/wording.ts'
 import { execute } from '../steps/registry.ts'
 import { clearToStart } from './clearance.ts'
 import { tryCondition } from './conditions.ts'
-import { JournalledContext } from './context.ts'
+import { contextOf } from './context.ts'
 import { workOut } from './expressions.ts'
 import { frameEnded, stepFailed, tryFailed } from './failures.ts'
 import { fill, fillStep, frameScope, holds, workScope } from './filling.ts'
 import { Skipped } from './interruptions.ts'
 import type { Job } from './job.ts'
 import { refuseOversized, TOO_LARGE, withinLimit } from './sizes.ts'
+import { hasStandIns, withStandIns } from './stand-ins.ts'
 
 const CLOCK_CHECK_MS = 1000
 
 /** Carries an order out and gives the event that answers it, or nothing if it paused or was cancelled. */
 export async function carryOut(job: Job): Promise<EventBody | undefined> {
-  const { type, part } = job.order
   try {
-    return await answer(job)
+    return await (hasStandIns(job.host.run.start) ? withStandIns(job, answer) : answer(job))
   } catch (error) {
-    if (error instanceof Paused || job.isCancelled) return undefined
-    if (part.kind === 'frame') return frameEnded(part, failedAs('failed', messageOf(error)))
-    if (error instanceof Skipped) return { type: 'step.done', path: part.path, output: inputOf(part) }
-    return type === 'execute' ? tryFailed(part, error) : stepFailed(part, error)
+    return afterFault(job, error)
   }
 }
 
-async function answer(job: Job): Promise<EventBody> {
+export function afterFault(job: Job, error: unknown): EventBody | undefined {
+  const { type, part } = job.order
+  if (error instanceof Paused || job.isCancelled) return undefined
+  if (part.kind === 'frame') return frameEnded(part, failedAs('failed', messageOf(error)))
+  if (error instanceof Skipped) return { type: 'step.done', path: part.path, output: inputOf(part) }
+  return type === 'execute' ? tryFailed(part, error) : stepFailed(part, error)
+}
+
+export async function answer(job: Job): Promise<EventBody> {
   const { order } = job
   const { path } = order.part
   switch (order.type) {
@@ -43,11 +48,7 @@ async function answer(job: Job): Promise<EventBody> {
       return begin(job, order.part)
     case 'execute': {
       const work = order.part
-      const { ends, text, data } = await execute(
-        work.node.step.type,
-        new JournalledContext(job, work),
-        present(work.settings),
-      )
+      const { ends, text, data } = await execute(work.node.step.type, contextOf(job, work), present(work.settings))
       return { type: 'step.done', path, output: withinLimit({ text, data }), ends }
     }
     case 'retry':
@@ -108,6 +109,8 @@ async function conclude(job: Job, frame: Frame): Promise<Outcome> {
   const ending = frame.failure
     ? ({ status: 'failed', error: frame.failure } as const)
     : ({ status: 'done', error: null } as const)
+  const last = frame.steps.find((work) => isLastStep(job.host.run, work))
+  if (last) return { ...ending, output: last.output ?? NO_VALUE }
   try {
     const output =
       result === undefined

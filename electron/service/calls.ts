@@ -9,6 +9,7 @@ import { listSecrets, removeSecret, setSecret } from '../workspace/secrets.ts'
 import { readSettings, settingsFile, workspaceKey, workspaceMode } from '../workspace/settings.ts'
 import { composeCalls } from './compose/calls.ts'
 import { listServers, listTools, testMail } from './connections.ts'
+import { debuggingCalls } from './debug/calls.ts'
 import { historyCalls } from './history.ts'
 import type { Service } from './service.ts'
 import { shownTask } from './shown.ts'
@@ -55,9 +56,9 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
 
     ...service.chats,
     ...composeCalls(workflows),
+    ...debuggingCalls(service.debugging),
     ...historyCalls(service.history),
     'runs.spend': ({ workspace, since }) => service.spend(workspace, since),
-    'runs.start': (request) => runs.start({ ...request, origin: 'canvas' }),
     'runs.stop': ({ run }) => runs.stop(run),
     'runs.list': ({ workspace, name, limit }) => runs.summaries(workspace, name, limit),
     'runs.running': () => runs.running(),

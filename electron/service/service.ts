@@ -7,6 +7,7 @@ import { openStore } from '../store/store.ts'
 import { homeFolder } from '../workspace/home.ts'
 import { AgentFiles } from './agent-files.ts'
 import { type Chats, openChats } from './chat/chats.ts'
+import { Debugging } from './debug/debugging.ts'
 import { History } from './history.ts'
 import { Keeper } from './keeper.ts'
 import { Runs } from './runs.ts'
@@ -23,6 +24,7 @@ export interface Service {
   runs: Runs
   tasks: Tasks
   chats: Chats
+  debugging: Debugging
   workers: Workers
   keeper: Keeper
   history: History
@@ -47,6 +49,7 @@ export function openService(): Service {
     runs,
     tasks: new Tasks(store, engine, runs),
     chats: openChats(store, engine, runs),
+    debugging: new Debugging(store, engine, runs),
     workers,
     keeper,
     history,

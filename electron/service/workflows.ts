@@ -12,6 +12,7 @@ import type { Template } from '#shared/studio.ts'
 import type { Draft } from '../store/keepsakes.ts'
 import type { Store } from '../store/store.ts'
 import { fileFault, writeWhole } from '../workspace/files.ts'
+import { moveTests } from '../workspace/test-files.ts'
 import { readWorkflowText, workflowFile, workflowNames } from '../workspace/workflow-files.ts'
 import { WorkspaceCheck } from './checking.ts'
 import { furnish, templateText } from './templates.ts'
@@ -146,21 +147,23 @@ export class Workflows {
     await write(file, template ? text : `${text}nodes: []\nedges: []\n`)
   }
 
-  /** Its runs and its unsaved text go with it. */
+  /** Its runs, pins, tests and unsaved text go with it. */
   rename(workspace: string, name: string, to: string): void {
     if (to === name) return
     const hasFile = !this.#isOnlyDraft(workspace, name)
     const from = hasFile ? existingFile(workspace, name) : workflowFile(workspace, name)
     const file = this.#freeFile(workspace, to, name)
-    const { database, drafts, runs } = this.#store
+    const { database, drafts, runs, pins } = this.#store
     database.write(() => {
       drafts.set(file, drafts.get(from))
       drafts.set(from, undefined)
       drafts.set(fieldsOf(file), drafts.get(fieldsOf(from)))
       drafts.set(fieldsOf(from), undefined)
       runs.rename(workspace, name, to)
+      pins.rename(workspace, name, to)
       if (hasFile) fs.renameSync(from, file)
     })
+    moveTests(workspace, name, to)
   }
 
   async duplicate(workspace: string, name: string): Promise<string> {

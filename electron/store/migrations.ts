@@ -115,4 +115,16 @@ export const MIGRATIONS = [
     UNIQUE (worker, path, run)
   ) STRICT;
   `,
+  `
+  CREATE TABLE pins (
+    key INTEGER PRIMARY KEY,
+    workspace TEXT NOT NULL,
+    workflow TEXT NOT NULL,
+    step TEXT NOT NULL,
+    preview TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    output TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX pins_by_workflow ON pins (workspace, workflow);
+  `,
 ]

@@ -10,6 +10,10 @@ export function noteLargeValues(database: Database, run: number, packed: string)
   return packed
 }
 
+/** A run that goes on from an earlier one reads that one's journal until it has ended. */
+const STILL_REUSED = `SELECT coalesce(body ->> '$.reuses.run', '') FROM runs AS open JOIN events ON events.run = open.key
+  WHERE open.status IN ('running', 'waiting') AND number = 0`
+
 /**
  * A run that has not ended has no `ended`. A workflow's latest run stays, so no key is ever used twice, and so does
  * its latest success, which `run.last_success` reads. A conversation's turns stay for as long as it does.
@@ -19,7 +23,8 @@ const EXPIRED = `FROM runs INDEXED BY runs_by_status
     AND NOT EXISTS (SELECT 1 FROM chat_turns WHERE chat_turns.run = runs.id) AND EXISTS (
     SELECT 1 FROM runs AS later INDEXED BY runs_by_workflow
     WHERE later.workspace = runs.workspace AND later.workflow = runs.workflow AND later.key > runs.key
-      AND (later.status = 'done' OR runs.status != 'done') AND ${fileOf('later')} IS ${fileOf('runs')})`
+      AND (later.status = 'done' OR runs.status != 'done') AND ${fileOf('later')} IS ${fileOf('runs')})
+    AND id NOT IN (${STILL_REUSED})`
 
 const PAGES_FREED_AT_ONCE = 2000
 

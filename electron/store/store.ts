@@ -3,6 +3,7 @@ import { isSuspect, salvage, setAsideIfDamaged } from './damage.ts'
 import { Database } from './database.ts'
 import { Journals } from './journals.ts'
 import { Approvals, Drafts, Memory } from './keepsakes.ts'
+import { Pins } from './pins.ts'
 import { Presence } from './presence.ts'
 import { Retention } from './retention.ts'
 import { Runs } from './runs.ts'
@@ -19,6 +20,7 @@ export interface Store {
   approvals: Approvals
   drafts: Drafts
   memory: Memory
+  pins: Pins
   workers: WorkerStates
   watched: WatchedFiles
   retention: Retention
@@ -54,6 +56,7 @@ export function openStore(home: string): Store {
     approvals: new Approvals(database),
     drafts: new Drafts(database),
     memory: new Memory(database),
+    pins: new Pins(database),
     workers: new WorkerStates(database),
     watched: new WatchedFiles(database),
     retention: new Retention(database),

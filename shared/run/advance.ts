@@ -1,7 +1,7 @@
 import { present } from '../errors.ts'
 import type { Json } from '../value.ts'
 import { formatCost } from '../wording.ts'
-import { closeFrame, cutShort, endWait, fail, failedAs, interrupt, route, succeed } from './endings.ts'
+import { closeFrame, cutShort, endWait, fail, failedAs, interrupt, omit, route, succeed } from './endings.ts'
 import type { EventOf, Outcome, RunEvent } from './events.ts'
 import { noteVerdict } from './routing.ts'
 import { enter, giveBack, handOut, orderFor, take, workedBy } from './slots.ts'
@@ -150,6 +150,16 @@ function applyToWork(run: Run, work: Work, event: RunEvent): Frame | undefined {
       break
     case 'step.done':
       succeed(run, work, event.output, event.ends)
+      break
+    case 'step.reused':
+      work.standIn = event.standIn
+      work.settings = event.settings
+      work.input = event.input
+      if (event.output) succeed(run, work, event.output, event.ends)
+      else fail(run, work, event.error ?? '')
+      break
+    case 'step.omitted':
+      omit(run, work)
       break
     case 'step.failed':
       work.attempts ||= 1

@@ -5,7 +5,7 @@ import type { SecretMention } from '../secrets.ts'
 import type { UserSettings } from '../settings.ts'
 import type { Json, JsonObject, Value } from '../value.ts'
 import type { Detail, EndStatus, Note, Task } from './events.ts'
-import type { Message } from './model-calls.ts'
+import type { Message, PromptHead } from './model-calls.ts'
 import type { Source } from './state.ts'
 import type { Usage } from './usage.ts'
 
@@ -23,6 +23,8 @@ export class TryLater extends Error {
 }
 
 export type ModelCall<T> = { value: T; model: string; usage: Usage }
+/** `added` is what the call adds to the messages of the one before it. */
+export type ModelPrompt = { head: PromptHead; added: Message[] }
 export type ModelWork<T> = (ifCutOff: (call: ModelCall<T>) => void) => Promise<ModelCall<T>>
 
 /**
@@ -59,7 +61,7 @@ export interface StepContext {
   /** For what must not be done twice. If a crash cut it off, a person is shown `action` and decides. */
   recordOnce<T extends Json>(name: string, action: string, work: () => Promise<T>): Promise<T>
   /** As `record`, and puts the call on the receipt. `work` tells `ifCutOff` what to put there if it never ends. */
-  recordModelCall<T extends Json>(name: string, work: ModelWork<T>): Promise<T>
+  recordModelCall<T extends Json>(name: string, work: ModelWork<T>, prompt: ModelPrompt): Promise<T>
   /** Returns if the effect is allowed. `describe` is called only if a person or the reviewer has to be asked. */
   permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void>
   /** The user's rules and the run's own, for what cannot stop to ask. */

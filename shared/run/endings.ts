@@ -5,7 +5,17 @@ import type { EndStatus, Outcome } from './events.ts'
 import { needsVerdict } from './routing.ts'
 import { enter, giveBack } from './slots.ts'
 import { spread } from './spread.ts'
-import { type Frame, failureOf, isOver, NO_VALUE, type Part, type Run, type Settled, type Work } from './state.ts'
+import {
+  type Frame,
+  failureOf,
+  isLastStep,
+  isOver,
+  NO_VALUE,
+  type Part,
+  type Run,
+  type Settled,
+  type Work,
+} from './state.ts'
 
 // The ways in which items, steps and workflows end.
 
@@ -79,12 +89,21 @@ export function succeed(run: Run, work: Work, output: Value, ends?: EndStatus): 
 }
 
 export function route(run: Run, work: Work): void {
-  if (needsVerdict(work)) enter(run, work, 'deciding')
+  const goesOn = !isLastStep(run, work)
+  if (goesOn && needsVerdict(work)) enter(run, work, 'deciding')
   else {
     close(run, work, work.passed ? 'skipped' : 'done')
-    spread(run, work)
+    if (goesOn) spread(run, work)
     leave(run, work.frame)
   }
+}
+
+/** A step that was reached stays pending, and so do those after it. */
+export function omit(run: Run, work: Work): void {
+  work.phase = 'pending'
+  work.started = undefined
+  giveBack(run, work)
+  leave(run, work.frame)
 }
 
 export function fail(run: Run, work: Work, error: string): void {

@@ -4,6 +4,7 @@ import type { Rules } from '../permissions/decide.ts'
 import type { Mode } from '../permissions/modes.ts'
 import type { SecretMention } from '../secrets.ts'
 import type { Json, JsonObject, Value } from '../value.ts'
+import type { Exchange } from './exchanges.ts'
 import type { Message } from './model-calls.ts'
 import type { Usage } from './usage.ts'
 
@@ -37,6 +38,12 @@ export type Task = {
 
 export type WorkerLimits = { time?: number; cost?: number }
 
+/** Where a step that did not run has its result from. An `outdated` one was reused although it has changed. */
+export type StandIn = 'reused' | 'outdated' | 'pinned'
+
+/** What a step did in an earlier run, and would do again. `others` counts the effects that are not named. */
+export type Repeat = { step: string; effects: string[]; others: number }
+
 export type RunStart = {
   run: string
   at: number
@@ -61,6 +68,13 @@ export type RunStart = {
   rules: Rules
   /** What expressions read as `run`. */
   facts: JsonObject
+  /** The run that it goes on from, at which step and item. With `alone`, even what has changed before that is reused. */
+  reuses?: { run: string; from?: string; item?: number; alone?: true }
+  repeats?: Repeat[]
+  /** The step that it goes no further than. */
+  until?: string
+  /** Outputs that stand in for steps of its own workflow. */
+  pins?: Record<string, Value>
 }
 
 /**
@@ -82,10 +96,26 @@ export type EventBody =
   | { type: 'step.passed'; path: string }
   /** With `ends`, the step ends its workflow so. */
   | { type: 'step.done'; path: string; output: Value; ends?: EndStatus }
+  /** It ends with `output` or else `error`, and does not run. `exchanges` and `effects` are from when it did. */
+  | {
+      type: 'step.reused'
+      path: string
+      standIn: StandIn
+      settings?: JsonObject
+      input?: Value
+      output?: Value
+      ends?: EndStatus
+      error?: string
+      exchanges?: Exchange[]
+      effects?: string[]
+    }
+  /** It is not on the way to the step that the run goes up to. */
+  | { type: 'step.omitted'; path: string }
   | { type: 'step.failed'; path: string; error: string }
   | { type: 'try.failed'; path: string; error: string; retryAt: number }
   | { type: 'try.started'; path: string }
-  | { type: 'link.decided'; path: string; link: number; taken: boolean; why: string }
+  /** With `exchanges`, the verdict is an earlier run's. */
+  | { type: 'link.decided'; path: string; link: number; taken: boolean; why: string; exchanges?: Exchange[] }
   | { type: 'recorded'; path: string; name: string; value: Json; model?: string; usage?: Usage; note?: Note }
   | { type: 'task.opened'; path: string; name: string; task: Task }
   | { type: 'task.answered'; path: string; values: JsonObject }

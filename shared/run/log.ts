@@ -72,6 +72,10 @@ function describe(run: Run, event: RunEvent): string | undefined {
       return 'Skipped, since its skip_if holds'
     case 'step.done':
       return `Done in ${formatDuration(event.at - (run.parts.get(event.path)?.started ?? event.at))}`
+    case 'step.reused':
+      return event.standIn === 'pinned' ? 'Gave its pinned output' : `Reused from run ${run.start.reuses?.run}`
+    case 'step.omitted':
+      return undefined
     case 'step.failed':
       return `Failed: ${event.error}`
     case 'try.failed':

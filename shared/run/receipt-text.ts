@@ -17,11 +17,13 @@ function usageCells({ usage }: StepReceipt | ReceiptHead, isShown: boolean): str
 function stepRows(step: StepReceipt, prefix: string): string[][] {
   const rounds = step.rounds ? [...step.rounds, step] : [step]
   return rounds.flatMap((round, index) => {
+    const reused = round.reused ? 0 : round.items?.filter((item) => item.reused).length
     const items = round.items
-      ? ` (${round.items.filter(({ status }) => status === 'done').length} of ${round.items.length} items done)`
+      ? ` (${round.items.filter(({ status }) => status === 'done').length} of ${round.items.length} items done${reused ? `, ${reused} reused` : ''})`
       : ''
     const name = `${prefix}${round.title}${step.rounds ? ` (round ${index + 1})` : ''}`
-    const row = [`${name}${items}`, round.status, tookText(round), `${round.attempts || ''}`, round.models.join(', ')]
+    const status = `${round.status}${round.pinned ? ', pinned' : round.reused ? ', reused' : ''}`
+    const row = [`${name}${items}`, status, tookText(round), `${round.attempts || ''}`, round.models.join(', ')]
     const called = (round.calls ?? []).flatMap((call) => call.steps.flatMap((inner) => stepRows(inner, `${name} › `)))
     return [[...row, ...usageCells(round, round.models.length > 0)], ...called]
   })
@@ -42,8 +44,9 @@ export function originText({ origin, worker, late }: Pick<Receipt, 'origin' | 'w
 }
 
 export function receiptFacts(receipt: Receipt): [string, string][] {
+  const { run, rerun_of, until } = receipt
   return [
-    ['Run', receipt.run],
+    ['Run', `${run}${rerun_of ? `, going on from ${rerun_of}` : ''}${until ? `, as far as ${until}` : ''}`],
     ['Started', `${receipt.started}, from ${originText(receipt)}`],
     ['Mode', `${receipt.mode}. ${receipt.mode_reason}`],
   ]

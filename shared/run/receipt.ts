@@ -13,6 +13,7 @@ import {
   type Part,
   type Run,
   type StepStatus,
+  standInOf,
   statusOf,
   type Work,
 } from './state.ts'
@@ -29,6 +30,9 @@ export interface ReceiptHead {
   /** Set where a worker started it. `late` marks a catch-up for a time that was missed. */
   worker?: string
   late?: boolean
+  /** The run that it went on from, and the step that it was to go no further than. */
+  rerun_of?: string
+  until?: string
   input: string
   inputs: JsonObject
   output: string
@@ -58,6 +62,7 @@ export interface StepReceipt {
   models: string[]
   usage: Usage
   reused: boolean
+  pinned: boolean
   items?: StepReceipt[]
   /** The rounds before this one, oldest first. */
   rounds?: StepReceipt[]
@@ -134,6 +139,8 @@ export function receiptHead({ start, status, root }: Run): ReceiptHead {
     status,
     origin,
     ...(start.worker && { worker: start.worker.name, late: start.worker.late }),
+    ...(start.reuses && { rerun_of: start.reuses.run }),
+    ...(start.until !== undefined && { until: start.until }),
     input,
     inputs,
     output: outcome?.output.text ?? '',
@@ -180,6 +187,7 @@ export function earlierRounds(work: Work): Work[] {
 
 function stepReceipt(work: Work): StepReceipt {
   const { step } = work.node
+  const standIn = standInOf(work)
   return {
     id: step.id,
     title: titleOf(step),
@@ -195,7 +203,8 @@ function stepReceipt(work: Work): StepReceipt {
     error: work.phase === 'failed' ? failureOf(work) : null,
     models: work.models ?? [],
     usage: work.usage,
-    reused: false,
+    reused: standIn === 'reused' || standIn === 'outdated',
+    pinned: standIn === 'pinned',
     ...(work.list && { items: work.list.items.map(stepReceipt) }),
     ...(work.calls && {
       calls: work.calls.map((frame) => ({ workflow: frame.name, status: frameStatus(frame), ...branchesOf(frame) })),

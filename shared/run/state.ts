@@ -4,7 +4,7 @@ import type { Workflow } from '../flow/workflow.ts'
 import { type Mode, strictest } from '../permissions/modes.ts'
 import type { SecretMention } from '../secrets.ts'
 import { type Json, type JsonObject, own, underHeadings, type Value } from '../value.ts'
-import type { EventOf, Outcome, RunStatus, Task, WorkerLimits } from './events.ts'
+import type { EventOf, Outcome, RunStatus, StandIn, Task, WorkerLimits } from './events.ts'
 import { NO_USAGE, type Usage } from './usage.ts'
 
 // A run is a tree. A frame (a workflow being run) holds its steps, a step its items, and a step or item the frames
@@ -129,6 +129,8 @@ export interface Work extends Branch {
   models: string[] | undefined
   /** Skipped by `skip_if`, so that it passes its input on. */
   passed: boolean
+  /** Set where it did not run, and has its result from elsewhere. */
+  standIn: StandIn | undefined
   /** How many of its links' conditions have been tried. */
   tested: number
   output: Value | undefined
@@ -205,6 +207,7 @@ export function newWork(frame: Frame, node: GraphStep, parent: Part, path: strin
     calls: undefined,
     models: undefined,
     passed: false,
+    standIn: undefined,
     tested: 0,
     output: undefined,
     error: undefined,
@@ -268,6 +271,20 @@ export const NO_VALUE: Value = Object.freeze({ text: '', data: null })
 
 export function isOver({ phase }: Part): boolean {
   return phase === 'done' || phase === 'failed' || phase === 'skipped' || phase === 'stopped' || phase === 'ended'
+}
+
+/** Whether the run is to go no further than this step. */
+export function isLastStep({ start, root }: Run, { node, parent }: Work): boolean {
+  return start.until === node.step.id && parent === root
+}
+
+/** A list or a call counts as reused when all that is in it was. */
+export function standInOf(work: Work): StandIn | undefined {
+  const inner =
+    work.list?.items ??
+    work.calls?.flatMap(({ steps }) => steps.filter(({ attempts, standIn }) => attempts > 0 || standIn))
+  const isWhole = work.phase === 'done' && work.models === undefined && inner?.length && inner.every(standInOf)
+  return work.standIn ?? (isWhole ? 'reused' : undefined)
 }
 
 /** The step that an item belongs to. A step is its own. */

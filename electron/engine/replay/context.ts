@@ -1,0 +1,72 @@
+import { type Asked, askedOf } from '#shared/debug/traces.ts'
+import { Refusal } from '#shared/errors.ts'
+import type { ModelPrompt, ModelWork } from '#shared/run/context.ts'
+import type { Task } from '#shared/run/events.ts'
+import type { CallRecord } from '#shared/run/model-calls.ts'
+import type { Work } from '#shared/run/state.ts'
+import { type UserSettings, userSettings } from '#shared/settings.ts'
+import type { Json, JsonObject } from '#shared/value.ts'
+import { JournalledContext } from '../context.ts'
+import type { Job } from '../job.ts'
+import type { Script } from './script.ts'
+
+/** These read the workspace's agents, skills and rules, which are as much under test as the workflow is. */
+const OWN_FILES = new Set(['brief', 'guardrails'])
+
+const PARTS_ASKED = { system: 'The system prompt', tools: 'The list of tools', prompt: 'The prompt' }
+
+/** A context that answers from a test's recordings. It never does the work that it is handed. */
+export class ReplayContext extends JournalledContext {
+  readonly #work: Work
+  readonly #script: Script
+
+  constructor(job: Job, work: Work, script: Script) {
+    super(job, work)
+    this.#work = work
+    this.#script = script
+  }
+
+  /** Not this user's, so that a test comes out the same on every machine. */
+  override settings(): UserSettings {
+    return userSettings.parse({ agent: this.#script.test.agent })
+  }
+
+  override async record<T extends Json>(name: string, work: () => Promise<T>): Promise<T> {
+    if (OWN_FILES.has(name)) return work()
+    if (name.startsWith('tools:')) {
+      const what = `The listing of the tools of ${name.slice('tools:'.length)}`
+      return (this.#script.nextCall(this.#work, 'server') ?? this.#miss(what)).call.offers as T
+    }
+    const { call } = this.#script.nextCall(this.#work, 'tool') ?? this.#miss('A call of a tool')
+    return { text: call.result, ...(call.failed && { isError: true }) } as Json as T
+  }
+
+  override async recordOnce<T extends Json>(_name: string, action: string): Promise<T> {
+    return this.#miss(action)
+  }
+
+  override async recordModelCall<T extends Json>(_name: string, _work: ModelWork<T>, prompt: ModelPrompt): Promise<T> {
+    const asked = askedOf(prompt.head, prompt.added)
+    const { call, at } = this.#script.nextCall(this.#work, 'reply') ?? this.#miss('A call to a model', asked.prompt)
+    for (const [key, what] of Object.entries(PARTS_ASKED) as [keyof Asked, string][])
+      this.#script.compare(this.#work, what, [...at, key], call[key], asked[key] ?? '')
+    const toolCalls = call.tool_calls?.map(({ name, arguments: input }, index) => ({ id: String(index), name, input }))
+    const reply = { text: call.reply, ending: call.ending ?? 'stop', ...(toolCalls && { toolCalls }) }
+    return { ...reply, ...prompt, label: '', follows: null } satisfies CallRecord as Json as T
+  }
+
+  override async ask(_name: string, request: () => Promise<Omit<Task, 'id'>>): Promise<JsonObject | null> {
+    const found = this.#script.nextCall(this.#work, 'person')
+    return (found ?? this.#miss('A question to a person', (await request()).title)).call.answer
+  }
+
+  override waitUntil(): void {
+    // Nothing is waited for in a test.
+  }
+
+  /** A step that was recorded as failing does so where its calls run out. */
+  #miss(what: string, asked = ''): never {
+    const { error } = this.#script.take(this.#work)
+    throw error === undefined ? this.#script.unrecorded(this.#work, what, asked) : new Refusal(error)
+  }
+}

@@ -1,0 +1,140 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { valueIn } from '#shared/debug/recording.ts'
+import { passesInputOn, requestOf, treatmentOf } from '#shared/debug/requests.ts'
+import { advance, outstanding, startRun } from '#shared/run/advance.ts'
+import { type EventBody, hasEnded, type RunStart } from '#shared/run/events.ts'
+import { inputOf, type Order, type Part, type Run, stepOf, type Work } from '#shared/run/state.ts'
+import type { Store } from '../../store/store.ts'
+import { stepFailed } from '../failures.ts'
+import { Job, type JobHost } from '../job.ts'
+import { afterFault, answer } from '../orders.ts'
+import { ReplayContext } from './context.ts'
+import { type Script, Unrecorded } from './script.ts'
+
+const ORDERS_IN_A_TURN = 200
+
+/**
+ * Runs a workflow in memory, one order at a time, with a test's recordings in place of the world.
+ *
+ * A recorded run that was cut short had some steps finish and others not. To come to the same point in whatever order,
+ * all that can be answered is answered first, then what ends a run, and last what has no recording.
+ */
+class Replay implements JobHost {
+  readonly run: Run
+  readonly store: Store
+  readonly isLettingGo = false
+  readonly #script: Script
+  readonly #jobs = new Map<Part, Job>()
+  readonly #endings: { job: Job; event: EventBody }[] = []
+  readonly #unrecorded: { job: Job; missing: Unrecorded }[] = []
+  readonly #queue: Job[] = []
+
+  constructor(start: RunStart, script: Script, store: Store) {
+    this.run = startRun({ type: 'run.started', ...start })
+    this.store = store
+    this.#script = script
+  }
+
+  /** False if it came to a call with no recording, and went no further. */
+  async play(): Promise<boolean> {
+    for (const order of outstanding(this.run)) this.#add(order)
+    for (let count = 1; !hasEnded(this.run.status); count += 1) {
+      if (count % ORDERS_IN_A_TURN === 0) await nextTurn()
+      const job = this.#queue.shift()
+      if (job) await this.#carryOut(job)
+      else if (!this.#release()) return false
+    }
+    return true
+  }
+
+  emit(event: EventBody): void {
+    for (const command of advance(this.run, { ...event, at: this.run.now })) {
+      if (command.type === 'cancel') this.#jobs.get(command.part)?.cancel()
+      else if (command.type !== 'withdraw') this.#add(command)
+    }
+  }
+
+  contextFor(job: Job, work: Work): ReplayContext {
+    return new ReplayContext(job, work, this.#script)
+  }
+
+  committed = (): undefined => undefined
+  commitDurably = (): undefined => undefined
+  stream = (): undefined => undefined
+  withdrawStream = (): undefined => undefined
+
+  #add(order: Order): void {
+    const job = new Job(order, this)
+    this.#jobs.get(order.part)?.cancel()
+    this.#jobs.set(order.part, job)
+    this.#queue.push(job)
+  }
+
+  async #carryOut(job: Job): Promise<void> {
+    if (job.isCancelled) return
+    let event: EventBody | undefined
+    try {
+      event = this.#fromRecording(job.order) ?? (await answer(job))
+    } catch (error) {
+      if (error instanceof Unrecorded) this.#unrecorded.push({ job, missing: error })
+      else event = afterFault(job, error)
+    }
+    if (!event || job.isCancelled) return
+    if (event.type === 'step.failed' || (event.type === 'step.done' && event.ends)) this.#endings.push({ job, event })
+    else this.emit(event)
+  }
+
+  #release(): boolean {
+    const ending = this.#endings.shift()
+    if (ending) {
+      if (!ending.job.isCancelled) this.emit(ending.event)
+      return true
+    }
+    const open = this.#unrecorded.filter(({ job }) => !job.isCancelled)
+    // Once an item had failed no more were started, though here some may have been.
+    const late = open.find(({ job: { order } }) => order.part.kind === 'work' && stepOf(order.part).list?.failed)?.job
+    if (late) this.emit(stepFailed(late.order.part as Work, 'An earlier item failed.'))
+    else this.#script.findings.push(...open.map(({ missing }) => missing.finding))
+    return late !== undefined
+  }
+
+  #fromRecording(order: Order): EventBody | undefined {
+    const { path } = order.part
+    if (order.type === 'approve') return { type: 'workflow.approved', path }
+    if (order.type === 'retry') return { type: 'try.started', path }
+    if (order.type === 'execute') return this.#executed(order.part)
+    // A recording of nothing but an ending stands in for a whole list too.
+    const isList = order.type === 'begin' && order.part.index === undefined && order.part.node.step.for_each
+    return isList ? this.#ending(order.part as Work) : undefined
+  }
+
+  #executed(work: Work): EventBody | undefined {
+    const script = this.#script
+    const treatment = treatmentOf(work)
+    const { request, calls } = script.take(work)
+    if (treatment !== 'runs')
+      script.compare(work, 'The request', ['steps', script.pathOf(work), 'request'], request, requestOf(work))
+    const failsMidway = treatment === 'converses' && calls !== undefined && !valueIn(script.peek(work))
+    const ending = failsMidway ? undefined : this.#ending(work)
+    if (ending || treatment !== 'answered') return ending
+    if (request && passesInputOn(work)) return { type: 'step.done', path: work.path, output: inputOf(work) }
+    throw script.unrecorded(work, 'This request', requestOf(work))
+  }
+
+  #ending(work: Work): EventBody | undefined {
+    const recording = this.#script.take(work)
+    const output = valueIn(recording)
+    if (output) return { type: 'step.done', path: work.path, output }
+    return recording.error === undefined ? undefined : stepFailed(work, recording.error)
+  }
+}
+
+export async function replayTest(
+  start: RunStart,
+  script: Script,
+  store: Store,
+): Promise<{ run: Run; isWhole: boolean }> {
+  const replay = new Replay(start, script, store)
+  const isWhole = await replay.play()
+  return { run: replay.run, isWhole }
+}

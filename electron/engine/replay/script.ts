@@ -1,0 +1,142 @@
+import { lineDiff } from '#shared/debug/line-diff.ts'
+import { type Named, pairSteps } from '#shared/debug/pairing.ts'
+import { withGapsOf } from '#shared/debug/scrubbing.ts'
+import { inLines, type Recording, type TestResult, type WorkflowTest } from '#shared/debug/test-file.ts'
+import type { Exchange } from '#shared/run/exchanges.ts'
+import type { Frame, Part, Work } from '#shared/run/state.ts'
+import { isSame, type Json, type KeyPath, own } from '#shared/value.ts'
+import { redactSecrets } from '../../agents/secret-looks.ts'
+
+/** `at` is the way to its line in the test's file. */
+export interface Finding {
+  at: KeyPath
+  step: string | null
+  message: string
+  diff?: string
+}
+
+/** Thrown at a call with no recording. The run may yet end for another reason, as the recorded one did. */
+export class Unrecorded {
+  readonly finding: Finding
+
+  constructor(finding: Finding) {
+    this.finding = finding
+  }
+}
+
+function splitPath(path: string): { prefix: string; id: string; isBare: boolean } {
+  const prefix = path.slice(0, path.lastIndexOf('/') + 1)
+  const [id = '', rest] = path.slice(prefix.length).split(/[@[]/)
+  return { prefix, id, isBare: rest === undefined }
+}
+
+/** A test's recordings as a replay uses them up, and what it finds amiss. */
+export class Script {
+  readonly findings: Finding[] = []
+  readonly renamed: TestResult['renamed'] = []
+  readonly test: WorkflowTest
+  readonly #named: Map<string, Named[]>
+  readonly #frames = new Map<Frame, { prefix: string; pairs: Map<string, string> }>()
+  /** By recorded path, how many of its calls have been made. */
+  readonly #used = new Map<string, number>()
+
+  constructor(test: WorkflowTest) {
+    this.test = test
+    const bare = Object.entries(test.steps).map(([path, { type }]) => ({ ...splitPath(path), type }))
+    this.#named = Map.groupBy(
+      bare.filter(({ isBare }) => isBare),
+      ({ prefix }) => prefix,
+    )
+  }
+
+  #frame(frame: Frame): { prefix: string; pairs: Map<string, string> } {
+    const known = this.#frames.get(frame)
+    if (known) return known
+    const { parent, path, graph } = frame
+    const prefix = parent ? this.pathOf(parent) + path.slice(parent.path.length) : ''
+    const pairs = pairSteps(this.#named.get(prefix) ?? [], graph.workflow.nodes, () => true)
+    for (const [to, from] of pairs)
+      if (to !== from && !this.renamed.some((pair) => pair.to === to)) this.renamed.push({ from, to })
+    this.#frames.set(frame, { prefix, pairs })
+    return { prefix, pairs }
+  }
+
+  /** The path under which the file has a step, which may have been renamed since. */
+  pathOf({ frame, node: { step }, path }: Work): string {
+    const { prefix, pairs } = this.#frame(frame)
+    return prefix + (pairs.get(step.id) ?? step.id) + path.slice(frame.path.length + step.id.length)
+  }
+
+  peek(work: Work): Recording {
+    return own(this.test.steps, this.pathOf(work)) ?? {}
+  }
+
+  take(work: Work): Recording {
+    const path = this.pathOf(work)
+    if (!this.#used.has(path)) this.#used.set(path, 0)
+    return this.peek(work)
+  }
+
+  /** The step's next call, if it is of the kind that `key` marks. */
+  nextCall<K extends string>(
+    work: Work,
+    key: K,
+  ): { call: Extract<Exchange, Record<K, unknown>>; at: KeyPath } | undefined {
+    const { calls } = this.take(work)
+    const path = this.pathOf(work)
+    const index = this.#used.get(path) ?? 0
+    const call = calls?.[index]
+    if (!call || !(key in call)) return undefined
+    this.#used.set(path, index + 1)
+    return { call: call as Extract<Exchange, Record<K, unknown>>, at: ['steps', path, 'calls', index] }
+  }
+
+  unrecorded(work: Work, what: string, asked: Json): Unrecorded {
+    return new Unrecorded({
+      at: ['steps', this.pathOf(work)],
+      step: work.path,
+      message: `${what} has no recording, so it was not made.`,
+      diff: lineDiff('', redactSecrets(inLines(asked))),
+    })
+  }
+
+  /** What the test leaves out is not compared. */
+  compare(part: Part, what: string, at: KeyPath, expected: Json | undefined, given: Json): void {
+    const actual = withGapsOf(expected, given)
+    if (expected === undefined || isSame(expected, actual)) return
+    const diff = lineDiff(inLines(expected), redactSecrets(inLines(actual)))
+    this.findings.push({ at, step: part.path || null, message: `${what} has changed.`, diff })
+  }
+
+  /** Recordings that nothing asked for. Those of a step that has gone are told of in any case. */
+  leftOver(root: Frame): { gone: Finding[]; unasked: Finding[] } {
+    this.#frame(root)
+    const ids = new Map(
+      Array.from(this.#frames, ([{ graph }, { prefix, pairs }]) => [
+        prefix,
+        new Set(graph.workflow.nodes.map(({ id }) => pairs.get(id) ?? id)),
+      ]),
+    )
+    const [gone, unasked] = [new Map<string, Finding>(), [] as Finding[]]
+    for (const [path, { type: _, ...recording }] of Object.entries(this.test.steps)) {
+      const { prefix, id } = splitPath(path)
+      const used = this.#used.get(path)
+      const finding = (message: string, ...within: KeyPath): Finding => ({
+        at: ['steps', path, ...within],
+        step: path,
+        message,
+      })
+      if (Object.keys(recording).length === 0) continue
+      if (ids.get(prefix)?.has(id) === false) {
+        if (!gone.has(id))
+          gone.set(
+            id,
+            finding(`The workflow has no step "${id}" any more. Remove its recording, or save the test again.`),
+          )
+      } else if (used === undefined) unasked.push(finding('It has a recording, but did not run.'))
+      else if (used < (recording.calls?.length ?? 0))
+        unasked.push(finding('A recorded call was not made.', 'calls', used))
+    }
+    return { gone: [...gone.values()], unasked }
+  }
+}

@@ -1,0 +1,47 @@
+import { valueIn } from '#shared/debug/recording.ts'
+import { branchesOf } from '#shared/debug/requests.ts'
+import type { RunStart } from '#shared/run/events.ts'
+import { NO_VALUE, type Run } from '#shared/run/state.ts'
+import type { Store } from '../../store/store.ts'
+import { replayTest } from './replay.ts'
+import type { Finding, Script } from './script.ts'
+
+function compareEnding({ root, status }: Run, script: Script): void {
+  const { expect } = script.test
+  const { output = NO_VALUE, error = null } = root.outcome ?? {}
+  const sorted = (links: string[] | undefined): string | undefined =>
+    links
+      ?.map((link) =>
+        link
+          .split('->')
+          .map((end) => end.trim())
+          .join(' -> '),
+      )
+      .sort()
+      .join('\n')
+  const branches = sorted(branchesOf(root, (work) => script.pathOf(work))) ?? ''
+  script.compare(root, 'The choice of branches', ['expect', 'branches'], sorted(expect.branches), branches)
+
+  if (status !== expect.status) {
+    const message = `The run ended as ${status}, and not as ${expect.status}. ${error ?? ''}`.trim()
+    script.findings.push({ at: ['expect', 'status'], step: null, message })
+    return
+  }
+  const asRecorded = script.renamed.reduce(
+    (text, { from, to }) => text.replaceAll(`Step "${to}"`, `Step "${from}"`),
+    error ?? '',
+  )
+  script.compare(root, 'The error', ['expect', 'error'], expect.error, asRecorded)
+  script.compare(root, 'The output', ['expect', 'output'], expect.output, output.text)
+  const data = expect.data === undefined ? undefined : (valueIn(expect)?.data ?? null)
+  script.compare(root, 'The output’s data', ['expect', 'data'], data, output.data)
+}
+
+/** Replays a test, and gives all that is not as it says. */
+export async function findingsOf(start: RunStart, script: Script, store: Store): Promise<Finding[]> {
+  const { run, isWhole } = await replayTest(start, script, store)
+  if (isWhole) compareEnding(run, script)
+  const { gone, unasked } = script.leftOver(run.root)
+  // Once a run has gone another way, the recordings that it passed by are only the echo of that.
+  return [...gone, ...script.findings, ...(script.findings.length === 0 ? unasked : [])]
+}

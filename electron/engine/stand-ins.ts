@@ -1,0 +1,75 @@
+import { type Plan, planRun, verdictKey } from '#shared/debug/plan.ts'
+import { leadingTo } from '#shared/debug/staleness.ts'
+import { traceRun } from '#shared/debug/traces.ts'
+import { present, Refusal } from '#shared/errors.ts'
+import type { GraphStep } from '#shared/flow/graph.ts'
+import type { EventBody, RunStart } from '#shared/run/events.ts'
+import type { Run, Work } from '#shared/run/state.ts'
+import { isSame, own } from '#shared/value.ts'
+import type { Job, JobHost } from './job.ts'
+
+// What takes the place of a step's work: a pin, or the step's result in an earlier run.
+
+interface StandIns {
+  plan: Plan | undefined
+  /** Set in a run that goes only as far as one step. */
+  needed: Set<GraphStep> | undefined
+}
+
+const known = new WeakMap<Run, StandIns>()
+
+export function hasStandIns({ reuses, pins, until }: RunStart): boolean {
+  return reuses !== undefined || pins !== undefined || until !== undefined
+}
+
+function planOf({ run: { start }, store }: JobHost): Plan | undefined {
+  if (!start.reuses) return undefined
+  const row = store.runs.find(start.reuses.run)
+  if (!row) throw new Refusal(`This run goes on from run ${start.reuses.run}, which has been deleted.`)
+  return planRun(traceRun(store.journals.read(row.key)), start)
+}
+
+function standInsOf(host: JobHost): StandIns {
+  const { run } = host
+  const last = run.root.graph.byId.get(run.start.until ?? '')
+  const standIns = known.get(run) ?? { plan: planOf(host), needed: last && leadingTo(last) }
+  known.set(run, standIns)
+  return standIns
+}
+
+function insteadOfBeginning({ start }: Run, work: Work, { plan, needed }: StandIns): EventBody | undefined {
+  const { path, node, parent } = work
+  const planned = plan?.begins.get(path)
+  if (parent.parent) return planned
+  // The steps beside the way keep their data for the next such run, but none may end this one.
+  const isHarmless = planned !== undefined && !(planned.type === 'step.reused' && planned.ends)
+  if (needed && !needed.has(node) && !isHarmless) return { type: 'step.omitted', path }
+  const output = own(start.pins ?? {}, node.step.id)
+  return output ? { type: 'step.reused', path, standIn: 'pinned', output } : planned
+}
+
+/** Answers an order with what stands in for it, or else as usual. */
+export async function withStandIns(job: Job, usually: (job: Job) => Promise<EventBody>): Promise<EventBody> {
+  const { order, host } = job
+  const { path } = order.part
+  const standIns = standInsOf(host)
+  const { plan } = standIns
+  if (order.type === 'decide') return copyOf(plan?.verdicts.get(verdictKey(path, order.link.index))) ?? usually(job)
+  if (order.type === 'approve') return copyOf(plan?.begins.get(path)) ?? usually(job)
+  if (order.type !== 'begin') return usually(job)
+
+  const event = copyOf(insteadOfBeginning(host.run, order.part, standIns))
+  if (!plan?.ifSame.has(path)) return event ?? usually(job)
+  const filled = await usually(job)
+  const isAsBefore =
+    filled.type === 'step.started' &&
+    event?.type === 'step.reused' &&
+    isSame(filled.settings, event.settings) &&
+    isSame(filled.input, event.input)
+  return isAsBefore ? present(event) : filled
+}
+
+/** The driver writes the time into the event that it is given. */
+function copyOf(event: EventBody | undefined): EventBody | undefined {
+  return event && { ...event }
+}

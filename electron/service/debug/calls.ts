@@ -1,0 +1,26 @@
+import type { DEBUGGING_CALLS } from '#shared/api/debugging.ts'
+import type { Handlers } from '#shared/api.ts'
+import { testFiles } from '../../workspace/test-files.ts'
+import type { Debugging } from './debugging.ts'
+import { deleteTest } from './tests.ts'
+
+export function debuggingCalls(debugging: Debugging): Handlers<keyof typeof DEBUGGING_CALLS> {
+  const { pins } = debugging
+  return {
+    'reruns.forecast': async (request) => (await debugging.prepare({ ...request, origin: 'canvas' })).forecast,
+    'reruns.start': async (request) => (await debugging.prepare({ ...request, origin: 'canvas' })).start(),
+    'runs.start': ({ until, ...request }) => debugging.tryOut(request, until),
+    'runs.compare': ({ runs }) => debugging.compare(runs),
+    'runs.differences': ({ runs, paths }) => debugging.differences(runs, paths),
+
+    'pins.list': ({ workspace, name }) => pins.list(workspace, name),
+    'pins.add': ({ run, path, step }) => debugging.pin(run, path, step),
+    'pins.move': ({ key, step }) => pins.move(key, step),
+    'pins.remove': ({ key }) => pins.remove(key),
+
+    'tests.list': ({ workspace, name }) => testFiles(workspace, name),
+    'tests.run': ({ workspace, name }) => debugging.runTests(workspace, name),
+    'tests.save': ({ run, test }) => debugging.saveTest(run, test),
+    'tests.delete': ({ workspace, name, file }) => deleteTest(workspace, name, file),
+  }
+}

@@ -1,0 +1,82 @@
+import type { RunComparison } from '#shared/api/debugging.ts'
+import { Comparer, type Difference, type Pair } from '#shared/debug/comparison.ts'
+import type { Forecast } from '#shared/debug/forecast.ts'
+import type { Likeness } from '#shared/debug/pins.ts'
+import type { TestResult } from '#shared/debug/test-file.ts'
+import { present, Refusal } from '#shared/errors.ts'
+import type { Engine } from '../../engine/engine.ts'
+import type { Pins } from '../../store/pins.ts'
+import type { Store } from '../../store/store.ts'
+import type { Runs } from '../runs.ts'
+import { prepareRun, type RunRequest } from '../starting.ts'
+import { EndedRuns } from './ended-runs.ts'
+import { withTrial } from './pins.ts'
+import { findStep, prepareRerun, type RerunRequest } from './reruns.ts'
+import { runTests, saveTest } from './tests.ts'
+
+/** Going on from earlier runs, pins, comparing, and tests. */
+export class Debugging {
+  readonly pins: Pins
+  readonly #store: Store
+  readonly #engine: Engine
+  readonly #runs: Runs
+  readonly #ended: EndedRuns
+
+  constructor(store: Store, engine: Engine, runs: Runs) {
+    this.pins = store.pins
+    this.#store = store
+    this.#engine = engine
+    this.#runs = runs
+    this.#ended = new EndedRuns(store, runs)
+  }
+
+  /** What going on would do, and the way to start exactly that, which gives the new run's id. */
+  async prepare(request: RerunRequest): Promise<{ forecast: Forecast; start(): string }> {
+    const { start, forecast } = await prepareRerun(this.#store, this.#ended, request)
+    return {
+      forecast,
+      start: () => {
+        // A person may have taken a while to say yes.
+        this.#engine.start({ ...start, at: Date.now() })
+        return start.run
+      },
+    }
+  }
+
+  /** A run from the canvas, with its pins. With `until` it goes no further than that step. */
+  async tryOut(request: Omit<RunRequest, 'origin'>, until?: string): Promise<string> {
+    const start = await prepareRun({ ...request, origin: 'canvas' }, this.#store.runs)
+    const last = until && findStep(until, present(start.workflows[start.workflow]))
+    this.#engine.start(withTrial(this.#store, start, last))
+    return start.run
+  }
+
+  pin(id: string, path: string, step: Likeness): void {
+    const { workspace, workflow } = this.#runs.row(id)
+    const output = this.#runs.value(id, path, 'output')
+    if (!output) throw new Refusal('That step has no output to pin. Run it first.')
+    this.pins.add(workspace, workflow, step, output)
+  }
+
+  #comparer([a, b]: Pair<string>): Comparer {
+    return new Comparer(this.#ended.read(a).traced, this.#ended.read(b).traced)
+  }
+
+  compare(ids: Pair<string>): RunComparison {
+    const comparer = this.#comparer(ids)
+    const runs = ids.map((id) => this.#store.runs.summary(this.#runs.row(id))) as RunComparison['runs']
+    return { runs, ...comparer.steps(), whole: comparer.differences(['', '']) }
+  }
+
+  differences(ids: Pair<string>, paths: Pair<string | null>): Difference[] {
+    return this.#comparer(ids).differences(paths)
+  }
+
+  runTests(workspace: string, workflow: string): Promise<TestResult[]> {
+    return runTests(this.#store, workspace, workflow)
+  }
+
+  saveTest(run: string, name?: string): Promise<TestResult> {
+    return saveTest(this.#store, this.#ended, run, name)
+  }
+}

@@ -1,0 +1,235 @@
+import { expect, test } from 'vitest'
+import { likenessOf } from '#shared/debug/pins.ts'
+import { statuses, TestWorkspace } from '../../testing/workspace.ts'
+
+const agent = (id, more = {}) => ({ id, type: 'agent', instructions: id, tools: [], ...more })
+const set = (id, value, more = {}) => ({ id, type: 'set', value, ...more })
+const broken = (id) => set(id, '{{ incoming.data.nope }}')
+const append = { id: 'log', type: 'save_file', path: 'log.txt', append: true }
+const chain = (...nodes) => ({
+  mode: 'accept-edits',
+  nodes,
+  edges: nodes.slice(1).map(({ id }, index) => ({ from: nodes[index].id, to: id })),
+})
+const reused = ({ steps }) => steps.filter((step) => step.reused).map(({ id }) => id)
+
+async function setUp(workflows, script?) {
+  const space = new TestWorkspace(workflows)
+  const model = await space.model(script)
+  /** What the model has been asked since the last look. */
+  const asked = () => model.requests.splice(0).map(({ line }) => line)
+  async function rerun({ run }, request = {}) {
+    asked()
+    const { forecast, start } = await space.service.debugging.prepare({ run, origin: 'command', ...request })
+    return { forecast, ...(await space.rest(start())) }
+  }
+  const tryOut = async (until?) =>
+    space.rest(
+      await space.service.debugging.tryOut({ workspace: space.folder, name: 'f', input: '', inputs: {} }, until),
+    )
+  return { space, model, asked, rerun, tryOut }
+}
+
+test('going on reuses what is unchanged, and runs what was edited and all that follows from it', async () => {
+  const { space, asked, rerun } = await setUp({ f: chain(agent('a'), agent('b'), agent('c'), broken('d')) })
+  const failed = await space.run('f', { input: 'given' })
+  space.workflow(
+    'f',
+    chain(agent('a', { title: 'A', retry: { attempts: 2 } }), agent('b'), agent('c'), set('d', '{{ input }}')),
+  )
+  const mended = await rerun(failed)
+  expect([mended.output, reused(mended), asked(), mended.usage.cost_usd]).toEqual(['given', ['a', 'b', 'c'], [], 0])
+  expect(mended.forecast).toMatchObject({ toRun: ['d'], repeats: [] })
+  expect([mended.rerun_of, space.service.runs.receipt(failed.run).status]).toEqual([failed.run, 'failed'])
+
+  await rerun(mended, { from: 'c' })
+  expect(asked()).toEqual(['c'])
+  space.workflow('f', chain(agent('a'), agent('b', { instructions: 'new' }), agent('c'), set('d', 1)))
+  await rerun(mended)
+  expect(asked()).toEqual(['new', 'c'])
+  await expect(rerun(mended, { from: 'bb' })).rejects.toThrow('no step "bb". Did you mean "b"?')
+})
+
+test('a renamed step is still reused, and so is one that reads it', async () => {
+  const flow = (id, last) =>
+    chain({ ...agent('a'), id }, agent('b', { instructions: `b {{ steps["${id}"].text }}` }), last)
+  const { space, asked, rerun } = await setUp({ f: flow('a', broken('c')) })
+  const failed = await space.run('f')
+  space.workflow('f', flow('first-one', set('c', 1)))
+  expect([reused(await rerun(failed)), asked()]).toEqual([['first-one', 'b'], []])
+  await rerun(failed, { from: 'a' })
+  expect(asked()).toEqual(['a', 'b a'])
+})
+
+test('a list goes on at the item that failed, or that is named, and an edit spares the items that it does not touch', async () => {
+  const each = (instructions) => chain(agent('each', { instructions, for_each: '[1, 2, 3, 4]', concurrency: 1 }))
+  const { space, model, asked, rerun } = await setUp({ f: each('n{{ item }}') }, ({ line }) =>
+    line === 'n3' ? { status: 400 } : line,
+  )
+  const failed = await space.run('f')
+  model.script = ({ line }) => line
+  const done = await rerun(failed)
+  expect([done.data, asked(), done.forecast.reused]).toEqual([
+    ['n1', 'n2', 'n3', 'n4'],
+    ['n3', 'n4'],
+    [{ title: 'each', items: 2 }],
+  ])
+  expect(done.steps[0].items.map((item) => item.reused)).toEqual([true, true, false, false])
+
+  await rerun(done, { from: 'each', item: 1 })
+  expect(asked()).toEqual(['n2', 'n3', 'n4'])
+  space.workflow('f', each('n{{ item == 2 ? 20 : item }}'))
+  await rerun(done)
+  expect(asked()).toEqual(['n20'])
+})
+
+test('an effect that would happen again is named beforehand, however many runs ago it was', async () => {
+  const { space, model, rerun } = await setUp({ f: chain(agent('a'), append, broken('c')) })
+  const failed = await space.run('f')
+  const again = await rerun(failed)
+  expect([again.forecast.repeats, space.read('log.txt')]).toEqual([[], 'a'])
+
+  const repeats = [{ step: 'log', title: 'log', effects: ['write(log.txt)'], others: 0 }]
+  model.script = () => ({ status: 400 })
+  const cutShort = await rerun(again, { from: 'a' })
+  expect([cutShort.forecast.repeats, statuses(cutShort).log]).toEqual([repeats, 'pending'])
+  model.script = () => 'b'
+  expect([(await rerun(cutShort)).forecast.repeats, space.read('log.txt')]).toEqual([repeats, 'ab'])
+})
+
+test('what an agent’s tools did is named too', async () => {
+  const calls = [
+    ['write_file', { path: 'a.txt', content: 'x' }],
+    ['list_files', {}],
+  ]
+  const { space, rerun } = await setUp({ f: chain(agent('a', { tools: undefined })) }, ({ results }) =>
+    results.length > 0 ? { status: 400 } : { calls },
+  )
+  const { forecast } = await rerun(await space.run('f'))
+  expect(forecast.repeats.map(({ effects }) => effects)).toEqual([['write_file {"path":"a.txt","content":"x"}']])
+})
+
+test('earlier rounds, judges’ verdicts and the steps of a called workflow are reused', async () => {
+  const outer = {
+    nodes: [agent('draft', { instructions: 'draft {{ round }}' }), { id: 'call', type: 'workflow', workflow: 'inner' }],
+    edges: [
+      { from: 'draft', to: 'draft', loop: 1 },
+      { from: 'draft', to: 'call', if: 'Good?' },
+    ],
+  }
+  const { space, asked, rerun } = await setUp({ f: outer, inner: chain(agent('in'), broken('end')) }, () => 'yes')
+  const failed = await space.run('f')
+  space.workflow('inner', chain(agent('in'), set('end', 'fine')))
+  const done = await rerun(failed)
+  expect([done.output, asked(), reused(done)]).toEqual(['fine', [], ['draft']])
+  expect([reused(await rerun(done)), asked()]).toEqual([['draft', 'call'], []])
+})
+
+test('an output is not paid for again because its link’s condition was wrong', async () => {
+  const flow = (when) => ({ nodes: [agent('a'), set('b', 1)], edges: [{ from: 'a', to: 'b', when }] })
+  const { space, asked, rerun } = await setUp({ f: flow('output.data.nope') })
+  const failed = await space.run('f')
+  space.workflow('f', flow('output.text == "a"'))
+  expect([(await rerun(failed)).output, asked()]).toEqual(['1', []])
+})
+
+test('a failure that a link caught is tried again only if no other ended the run', async () => {
+  const flow = (last) => ({ nodes: [agent('a'), last], edges: [{ from: 'a', to: 'b', error: true }] })
+  const { space, asked, rerun } = await setUp({ f: flow(broken('b')) }, () => ({ status: 400 }))
+  const failed = await space.run('f')
+  space.workflow('f', flow(set('b', 'handled')))
+  const handled = await rerun(failed)
+  expect([handled.output, asked()]).toEqual(['handled', []])
+  await rerun(handled)
+  expect(asked()).toEqual(['a'])
+})
+
+test('a run that waits still reuses after a restart, and one that has not ended cannot be gone on from', async () => {
+  const flow = (second) => ({
+    nodes: [second, agent('a'), agent('b'), { id: 'ask', type: 'human_task' }],
+    edges: [
+      { from: 'a', to: 'b' },
+      { from: 'b', to: 'x' },
+      { from: 'x', to: 'ask' },
+    ],
+  })
+  const { space, asked, rerun } = await setUp({ f: flow(broken('x')) })
+  const failed = await space.run('f')
+  space.workflow('f', { ...flow(set('x', 1)), requires_approval: true })
+  const waiting = await rerun(failed)
+  await expect(rerun(waiting)).rejects.toThrow('is still waiting')
+  space.quit()
+  expect([reused(await space.answer(waiting.tasks[0], 'approve')), asked()]).toEqual([['a', 'b'], []])
+})
+
+test('one step runs on the last data, up to a step runs what has changed, and neither goes further', async () => {
+  const flow = (instructions) => {
+    const { nodes, edges, mode } = chain(agent('a', { instructions }), agent('b'), append)
+    return { mode, nodes: [...nodes, agent('beside')], edges, result: '{{ steps.log.text }}' }
+  }
+  const { space, asked, rerun, tryOut } = await setUp({ f: flow('old') })
+  const first = await tryOut('a')
+  expect([first.output, asked()]).toEqual(['old', ['old']])
+  expect(statuses(first)).toEqual({ a: 'done', b: 'pending', log: 'pending', beside: 'pending' })
+  const whole = await space.run('f')
+  space.workflow('f', flow('new'))
+
+  const alone = await rerun(whole, { from: 'b', reach: 'step' })
+  expect([alone.status, alone.output, asked(), reused(alone)]).toEqual(['done', 'b', ['b'], ['a', 'beside']])
+  expect([alone.forecast.repeats, space.read('log.txt')]).toEqual([[], 'b'])
+  await rerun(alone, { from: 'b', reach: 'up-to' })
+  expect(asked()).toEqual(['new', 'b'])
+  expect(space.service.runs.read((await space.run('f')).run).run.start.facts.last_success).toBe(whole.started)
+})
+
+test('a pin stands in on the canvas alone, follows its step and its workflow, and is marked', async () => {
+  const flow = (id) => chain({ ...agent('a'), id }, set('b', '<{{ incoming.text }}>'))
+  const { space, model, asked, rerun, tryOut } = await setUp({ f: flow('a') }, () => 'pinned')
+  const { debugging, runs, workflows } = space.service
+  const { run } = await tryOut()
+  debugging.pin(run, 'a', likenessOf('a', runs.read(run).run.root.graph.workflow))
+  model.script = () => 'live'
+  asked()
+  space.workflow('f', flow('renamed'))
+
+  const pinned = await tryOut()
+  expect([pinned.output, pinned.steps[0].pinned, asked()]).toEqual(['<pinned>', true, []])
+  expect((await tryOut('renamed')).output).toBe('live')
+  for (const origin of ['command', 'chat', 'worker']) expect((await space.run('f', { origin })).output).toBe('<live>')
+  expect((await rerun(pinned)).output).toBe('<live>')
+  expect((await rerun(pinned, { origin: 'canvas' })).output).toBe('<pinned>')
+
+  space.workflow('f', chain(agent('other', { position: { x: 9, y: 9 } }), set('b', '<{{ incoming.text }}>')))
+  expect((await tryOut()).output).toBe('<live>')
+  workflows.rename(space.folder, 'f', 'g')
+  expect(debugging.pins.list(space.folder, 'g')).toMatchObject([{ preview: 'pinned' }])
+})
+
+test('a comparison finds the first difference, and has diffs of prompts, outputs and links', async () => {
+  const flow = (instructions, id) => ({
+    nodes: [set('no', 0), set('yes', 1), agent('b', { instructions }), { ...agent('a'), id }],
+    edges: [
+      { from: id, to: 'b' },
+      { from: 'b', to: 'yes', when: 'output.text == "new"' },
+      { from: 'b', to: 'no', default: true },
+    ],
+  })
+  const { space, rerun } = await setUp({ f: flow('old', 'a') })
+  const before = await space.run('f')
+  space.workflow('f', flow('new', 'first'))
+  const ids = [before.run, (await rerun(before)).run]
+  const { steps, first, whole } = space.service.debugging.compare(ids)
+  expect(steps.map(({ title, changes }) => [title, ...changes])).toEqual([
+    ['no', 'Status'],
+    ['yes', 'Status'],
+    ['b', 'Settings', 'Prompt', 'Output', 'Links taken'],
+    ['first'],
+  ])
+  expect([first, steps[3].sides.map(({ cost }) => cost), whole]).toEqual([
+    2,
+    [0.015, 0],
+    [{ label: 'Output', diff: '-0\n+1' }],
+  ])
+  const diffs = space.service.debugging.differences(ids, ['b', 'b']).map(({ diff }) => diff)
+  expect(diffs.slice(1)).toEqual([expect.stringContaining('\n-old\n+new\n'), '-old\n+new', '-to no\n+to yes'])
+})

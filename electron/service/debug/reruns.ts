@@ -1,0 +1,78 @@
+import { type Forecast, forecastOf, repeatsOf } from '#shared/debug/forecast.ts'
+import { pairVersions } from '#shared/debug/pairing.ts'
+import { planRun } from '#shared/debug/plan.ts'
+import type { TracedRun } from '#shared/debug/traces.ts'
+import { present, Refusal } from '#shared/errors.ts'
+import type { Workflow } from '#shared/flow/workflow.ts'
+import type { Rules } from '#shared/permissions/decide.ts'
+import type { Origin, RunStart } from '#shared/run/events.ts'
+import { counted, suggestion } from '#shared/wording.ts'
+import type { Store } from '../../store/store.ts'
+import { loadWorkflow, workflowFile } from '../../workspace/workflow-files.ts'
+import { prepareRun } from '../starting.ts'
+import type { EndedRuns } from './ended-runs.ts'
+import { withTrial } from './pins.ts'
+
+export interface RerunRequest {
+  run: string
+  origin: Origin
+  /** The step to go on from, by its id then or today. Left out, it is the one that failed. */
+  from?: string
+  /** With `from`, the first item to run again, counting from 0. */
+  item?: number
+  /** Goes no further than `from`. With `step` nothing before it runs either, even if it has changed. */
+  reach?: 'step' | 'up-to'
+  /** Beside the rules of the earlier run. */
+  rules?: Rules
+}
+
+/** The id that a step has today. */
+export function findStep(named: string, now: Workflow, then: Workflow = now): string {
+  const ids = now.nodes.map(({ id }) => id)
+  if (ids.includes(named)) return named
+  const [renamed] =
+    pairVersions(then.nodes, now.nodes)
+      .entries()
+      .find(([, old]) => old === named) ?? []
+  if (renamed === undefined) throw new Refusal(`The workflow has no step "${named}".${suggestion(named, ids)}`)
+  return renamed
+}
+
+function refuseMissingItem({ run }: TracedRun, now: Workflow, from: string | undefined, item: number): void {
+  const then = pairVersions(run.root.graph.workflow.nodes, now.nodes).get(from ?? '')
+  const count = run.root.steps.find(({ node }) => node.step.id === then)?.list?.count
+  if (count === undefined) throw new Refusal('An item can be named only with a step that ran for each of a list.')
+  if (item >= count) throw new Refusal(`"${from}" had ${counted(count, 'item')}, so there is no item ${item + 1}.`)
+}
+
+/** A new run of today's file that takes what it can from an earlier one. Nothing has started yet. */
+export async function prepareRerun(
+  store: Store,
+  ended: EndedRuns,
+  { run, origin, from: named, item, reach, rules: added }: RerunRequest,
+): Promise<{ start: RunStart; forecast: Forecast }> {
+  const { traced, workflow: name } = ended.read(run)
+  const { workspace, file, input, inputs: given, rules: kept, facts } = traced.run.start
+  if (traced.run.start.history)
+    throw new Refusal('A turn of a chat has no steps to go on from. Send the message again.')
+  const loaded = loadWorkflow(file ?? workflowFile(workspace, name))
+  if ('fault' in loaded) throw new Refusal(`/${name} cannot run. ${loaded.fault}`)
+  const fields = new Set(loaded.workflow.inputs?.map((field) => field.name))
+  const inputs = Object.fromEntries(Object.entries(given).filter(([key, value]) => fields.has(key) && value !== null))
+  const both = (kind: keyof Rules): string[] => [...kept[kind], ...(added?.[kind] ?? [])]
+  const rules = { allow: both('allow'), ask: both('ask'), deny: both('deny') }
+  const from = named && findStep(named, loaded.workflow, traced.run.root.graph.workflow)
+  if (item !== undefined) refuseMissingItem(traced, loaded.workflow, from, item)
+
+  const until = reach && present(from, 'The step to run')
+  const start: RunStart = {
+    ...withTrial(store, await prepareRun({ workspace, name, file, origin, input, inputs, rules }, store.runs), until),
+    reuses: { run, from, item, ...(reach === 'step' && { alone: true }) },
+  }
+  const plan = planRun(traced, start)
+  // What was reused may have put `run.id` or `run.date` in a path, which the later steps have to find.
+  if (plan.begins.size > 0) start.facts = facts
+  const repeats = repeatsOf(plan, traced, start)
+  if (repeats.length > 0) start.repeats = repeats
+  return { start, forecast: forecastOf(plan, traced, start) }
+}

@@ -1,0 +1,41 @@
+import { z } from 'zod'
+import type { RunSummary } from '../api.ts'
+import type { Difference, Pair, StepComparison } from '../debug/comparison.ts'
+import type { Forecast } from '../debug/forecast.ts'
+import { likeness, type Pin } from '../debug/pins.ts'
+import type { TestResult } from '../debug/test-file.ts'
+import { keysAndValues } from '../flow/schemas.ts'
+import { gives, run, text, workflow, workspace } from './call.ts'
+
+export interface RunComparison extends StepComparison {
+  runs: Pair<RunSummary>
+  /** How the runs' own inputs and endings differ. */
+  whole: Difference[]
+}
+
+const rerun = {
+  run,
+  from: text.optional(),
+  item: z.int().nonnegative().optional(),
+  reach: z.enum(['step', 'up-to']).optional(),
+}
+const twoRuns = z.tuple([run, run])
+const key = z.int()
+
+export const DEBUGGING_CALLS = {
+  'reruns.forecast': gives<Forecast>()(rerun),
+  'reruns.start': gives<string>()(rerun),
+  /** A run from the canvas, which has its pins. With `until` it goes no further than that step. */
+  'runs.start': gives<string>()({ ...workflow, input: text, inputs: keysAndValues, until: text.optional() }),
+  'runs.compare': gives<RunComparison>()({ runs: twoRuns }),
+  'runs.differences': gives<Difference[]>()({ runs: twoRuns, paths: z.tuple([text.nullable(), text.nullable()]) }),
+  'pins.list': gives<Pin[]>()(workflow),
+  'pins.add': gives<void>()({ run, path: text, step: likeness }),
+  /** Notes what a pin's step looks like after an edit. */
+  'pins.move': gives<void>()({ key, step: likeness }),
+  'pins.remove': gives<void>()({ key }),
+  'tests.list': gives<Pick<TestResult, 'test' | 'file'>[]>()(workflow),
+  'tests.run': gives<TestResult[]>()(workflow),
+  'tests.save': gives<TestResult>()({ run, test: text.optional() }),
+  'tests.delete': gives<void>()({ workspace, name: text, file: text }),
+}

@@ -1,0 +1,190 @@
+import { titleOf } from '../flow/workflow.ts'
+import type { StandIn } from '../run/events.ts'
+import type { Exchange } from '../run/exchanges.ts'
+import { type Frame, inputOf, type Part, type StepStatus, standInOf, statusOf, type Work } from '../run/state.ts'
+import { isSame, type Json, toValue, type Value } from '../value.ts'
+import { lineDiff } from './line-diff.ts'
+import { pairVersions } from './pairing.ts'
+import { inLines } from './test-file.ts'
+import { calledFrames, exchangesOf, roundsOf, type TracedRun, worksOf } from './traces.ts'
+
+// Two runs, step by step. The earlier one comes first in every pair.
+
+export type Pair<T> = [T, T]
+
+export interface Figures {
+  path: string
+  status: StepStatus
+  standIn: StandIn | null
+  took: number | null
+  /** Null where the price is not known. */
+  cost: number | null
+}
+
+export interface ComparedStep {
+  title: string
+  depth: number
+  /** Null in the run that has no such step. */
+  sides: Pair<Figures | null>
+  /** The labels of what differs. */
+  changes: string[]
+}
+
+export interface StepComparison {
+  /** Items are listed only where they differ. */
+  steps: ComparedStep[]
+  /** The place in `steps` of the first to run among those that differ. */
+  first: number | null
+}
+
+export type Difference = { label: string; diff: string }
+
+const MOST_ITEMS_LISTED = 200
+
+/** The text alone, unless there is more in the data than the text tells. */
+function shown(value: Value | undefined): Json {
+  if (!value || value.data === null) return value?.text ?? ''
+  return toValue(value.data).text === value.text ? value.data : { text: value.text, data: value.data }
+}
+
+function promptText(exchange: Exchange): string[] {
+  if (!('reply' in exchange)) return []
+  const { system, tools, prompt } = exchange
+  return [
+    system && `[system]\n${system}`,
+    tools?.length && `[tools]\n${tools.join('\n')}`,
+    prompt && `[user]\n${prompt}`,
+  ].flatMap((part) => part || [])
+}
+
+class Side {
+  readonly traced: TracedRun
+  readonly #taken = new Map<Work, string[]>()
+  readonly #order: Map<string, number>
+
+  /** `rename` gives the ids that the other run knows the run's own steps by. */
+  constructor(traced: TracedRun, rename: (id: string) => string) {
+    this.traced = traced
+    this.#order = new Map(Array.from(traced.traces.keys(), (path, place) => [path, place]))
+    for (const { sources = [], node, frame } of worksOf(traced.run.root)) {
+      const id = frame.parent ? node.step.id : rename(node.step.id)
+      for (const { from } of sources) if (from) this.#taken.set(from, [...(this.#taken.get(from) ?? []), id])
+    }
+  }
+
+  placeOf(work: Work | undefined): number {
+    return this.#order.get(work?.path ?? '') ?? Number.POSITIVE_INFINITY
+  }
+
+  /** All that is compared of a step, in the order in which one leads to the next. */
+  aspects(part: Part | undefined): Record<string, Json> {
+    if (part?.kind === 'frame') {
+      const { input, inputs, outcome } = part
+      return { Input: input, Inputs: inputs, Output: shown(outcome?.output), Error: outcome?.error ?? '' }
+    }
+    if (part?.started === undefined) return {}
+    const exchanges = exchangesOf(this.traced.traces.get(part.path))
+    const models = exchanges.flatMap((exchange) => ('reply' in exchange ? (exchange.model ?? []) : []))
+    const tools = exchanges.flatMap((exchange) => ('reply' in exchange ? (exchange.tool_calls ?? []) : []))
+    return {
+      // An item that gets its step's whole input would only repeat it.
+      Input: part.index === undefined || part.input ? shown(inputOf(part)) : '',
+      Settings: part.settings ?? '',
+      Model: [...new Set(models)].join('\n'),
+      Prompt: exchanges.flatMap(promptText).join('\n\n'),
+      'Tool calls': tools.length > 0 ? tools : '',
+      Output: shown(part.output),
+      Error: part.phase === 'failed' ? (part.error ?? '') : '',
+      'Links taken': (this.#taken.get(part) ?? []).map((id) => `to ${id}`).join('\n'),
+    }
+  }
+}
+
+function figuresOf(work: Work | undefined): Figures | null {
+  if (!work) return null
+  const { path, started, ended, usage } = work
+  const took = started === undefined || ended === undefined ? null : ended - started
+  return { path, status: statusOf(work), standIn: standInOf(work) ?? null, took, cost: usage.cost_usd }
+}
+
+function zipped<T>(a: readonly T[] = [], b: readonly T[] = []): Pair<T | undefined>[] {
+  return Array.from({ length: Math.max(a.length, b.length) }, (_, index) => [a[index], b[index]])
+}
+
+/** The later workflow's steps, each with what it was, and then those that have gone. */
+function pairedSteps(a: Frame | undefined, b: Frame | undefined): Pair<Work | undefined>[] {
+  const pairs = pairVersions(a?.graph.workflow.nodes ?? [], b?.graph.workflow.nodes ?? [])
+  const rest = new Map(a?.steps.map((work) => [work.node.step.id, work]))
+  const paired = (b?.steps ?? []).map((work): Pair<Work | undefined> => {
+    const id = pairs.get(work.node.step.id) ?? ''
+    const old = rest.get(id)
+    rest.delete(id)
+    return [old, work]
+  })
+  return [...paired, ...Array.from(rest.values(), (work): Pair<Work | undefined> => [work, undefined])]
+}
+
+export class Comparer {
+  readonly #sides: Pair<Side>
+
+  constructor(a: TracedRun, b: TracedRun) {
+    const pairs = pairVersions(a.run.root.graph.workflow.nodes, b.run.root.graph.workflow.nodes)
+    const renamed = new Map(Array.from(pairs, ([now, then]) => [then, now]))
+    this.#sides = [new Side(a, (id) => renamed.get(id) ?? id), new Side(b, (id) => id)]
+  }
+
+  #differing([a, b]: Pair<Part | undefined>): [label: string, before: Json, after: Json][] {
+    const [before, after] = [this.#sides[0].aspects(a), this.#sides[1].aspects(b)]
+    return Object.keys({ ...before, ...after }).flatMap((label) => {
+      const [old = '', current = ''] = [before[label], after[label]]
+      return isSame(old, current) ? [] : [[label, old, current]]
+    })
+  }
+
+  /** Takes a path in each run. The empty path is the run itself. */
+  differences(paths: Pair<string | null>): Difference[] {
+    const parts = this.#sides.map(({ traced }, side) => traced.run.parts.get(paths[side] ?? '?'))
+    return this.#differing(parts as Pair<Part | undefined>).map(([label, before, after]) => ({
+      label,
+      diff: lineDiff(inLines(before), inLines(after)),
+    }))
+  }
+
+  steps(): StepComparison {
+    const [left, right] = this.#sides
+    const steps: ComparedStep[] = []
+    const first = { row: null as number | null, place: Number.POSITIVE_INFINITY }
+
+    const add = (works: Pair<Work | undefined>, title: string, depth: number): boolean => {
+      const [a, b] = works
+      const sides = works.map(figuresOf) as ComparedStep['sides']
+      const ran = works.filter((work) => work?.started !== undefined).length
+      const changes = ran === 2 ? this.#differing(works).map(([label]) => label) : []
+      if (sides[0]?.status !== sides[1]?.status) changes.unshift('Status')
+      if (changes.length === 0 && a?.index !== undefined) return false
+      const place = Math.min(left.placeOf(a), right.placeOf(b))
+      if (changes.length > 0 && (first.row === null || place < first.place))
+        Object.assign(first, { row: steps.length, place })
+      steps.push({ title, depth, sides, changes })
+
+      let listed = 0
+      for (const [index, items] of zipped(a?.list?.items, b?.list?.items).entries())
+        if (listed < MOST_ITEMS_LISTED && add(items, `Item ${index + 1}`, depth + 1)) listed += 1
+      const [calledThen, calledNow] = works.map((work) => work && calledFrames(work)?.at(-1))
+      if (calledThen && calledNow) addFrames(calledThen, calledNow, depth + 1)
+      return true
+    }
+
+    const addFrames = (a: Frame, b: Frame, depth: number): void => {
+      for (const [old, current] of pairedSteps(a, b)) {
+        const rounds = zipped(old && roundsOf(old), current && roundsOf(current))
+        const title = titleOf((current ?? old)?.node.step ?? { id: '' })
+        for (const [index, works] of rounds.entries())
+          add(works, rounds.length > 1 ? `${title}, round ${index + 1}` : title, depth)
+      }
+    }
+
+    addFrames(left.traced.run.root, right.traced.run.root, 0)
+    return { steps, first: first.row }
+  }
+}

@@ -1,0 +1,193 @@
+import { present } from '../errors.ts'
+import { type GraphStep, graphOf } from '../flow/graph.ts'
+import { calledBy } from '../flow/outline.ts'
+import type { EventBody, RunStart, StandIn } from '../run/events.ts'
+import type { Frame, Work } from '../run/state.ts'
+import { isSame, own } from '../value.ts'
+import { conditionSignature } from './pairing.ts'
+import { asItIs, type Changes, changesBetween, following, hasChanged } from './staleness.ts'
+import { calledFrames, effectsDone, roundsOf, type TracedRun, withInner } from './traces.ts'
+
+/** What a new run takes from an earlier one. It is worked out before the run starts, and the same each time. */
+export interface Plan {
+  /** By path, the event that answers the order to begin a step or item, or to clear a called workflow. */
+  begins: Map<string, EventBody>
+  /** Items of an edited step, which are reused only if their templates come out as they did. */
+  ifSame: Set<string>
+  /** By path and link. */
+  verdicts: Map<string, EventBody>
+  /** What was done then and is not reused, under the ids of the run's own steps. */
+  undone: Map<string, string[]>
+}
+
+/** `keep` reuses failures too, `finish` only what was done, and `outdated` whatever has changed since. */
+type Treatment = 'keep' | 'finish' | 'ifSame' | 'outdated' | 'again'
+
+export function verdictKey(path: string, link: number): string {
+  return `${path} ${link}`
+}
+
+function hasFailure({ phase, list }: Work): boolean {
+  return phase === 'failed' || (list?.items.some((item) => item.phase === 'failed') ?? false)
+}
+
+function isCaught(node: GraphStep): boolean {
+  return node.outgoing.some(({ link }) => link.error)
+}
+
+class Planner {
+  readonly plan: Plan = { begins: new Map(), ifSame: new Set(), verdicts: new Map(), undone: new Map() }
+  readonly #earlier: TracedRun
+  readonly #start: RunStart
+  readonly #changes = new Map<string, Changes>()
+  readonly #changedCalls = new Map<string, boolean>()
+  /** The step of the run's own workflow that is being planned. */
+  #top = ''
+
+  constructor(earlier: TracedRun, start: RunStart) {
+    this.#earlier = earlier
+    this.#start = start
+  }
+
+  frame(then: Frame, name: string, path: string, isKept: boolean): void {
+    const graph = graphOf(present(this.#start.workflows[name]))
+    const changes = this.#changes.get(name) ?? changesBetween(then.graph, graph)
+    this.#changes.set(name, changes)
+    const rounds = new Map(
+      Array.from(changes.before, ([node, old]) => [node, roundsOf(present(then.steps[old.index]))]),
+    )
+    const treat = this.#treatments(then, changes, rounds, isKept)
+    for (const [node, works] of rounds) {
+      if (!then.parent) this.#top = node.step.id
+      for (const work of works) {
+        const here = `${path}${node.step.id}${work.visit > 0 ? `@${work.visit}` : ''}`
+        const treatment = treat(node, work)
+        this.#work(work, here, treatment)
+        const isSameResult = this.plan.begins.has(here) && (treatment !== 'finish' || !calledFrames(work))
+        if (isSameResult) this.#verdicts(work, node, here, changes)
+      }
+    }
+  }
+
+  #treatments(
+    then: Frame,
+    { edited, relinked }: Changes,
+    rounds: Map<GraphStep, Work[]>,
+    isKept: boolean,
+  ): (node: GraphStep, work: Work) => Treatment {
+    const { reuses, pins = {} } = then.parent ? {} : this.#start
+    const where = (holds: (work: Work, node: GraphStep) => boolean): Set<GraphStep> =>
+      new Set(rounds.keys().filter((node) => rounds.get(node)?.some((work) => holds(work, node))))
+
+    const chosen = where((_, { step }) => step.id === reuses?.from)
+    const fatal = where(({ phase }, node) => phase === 'failed' && !isCaught(node))
+    // With no failure that ended it, "the failed step" is each one that a link or `keep_going` got past.
+    const triesCaught = !isKept && fatal.size === 0 && reuses?.from === undefined && then.outcome?.status !== 'stopped'
+    const retried = triesCaught ? where(hasFailure) : new Set<GraphStep>()
+    const callsChanged = where((_, node) => this.#callsChanged(node))
+    const unpinned = where(({ standIn }, { step }) => standIn === 'pinned' && !own(pins, step.id))
+    const repinned = where(({ output }, { step }) => !isSame(own(pins, step.id) ?? output, output))
+    const stale = where(({ standIn }) => standIn === 'outdated')
+      .union(relinked)
+      .union(unpinned)
+    const { wholly, later } = following(
+      [edited, stale, repinned, chosen, retried, callsChanged].flatMap((set) => [...set]),
+    )
+    const afterChosen = following(chosen).wholly
+
+    const usually = (node: GraphStep, work: Work): Treatment => {
+      if (stale.has(node) || wholly.has(node) || (work.visit > 0 && later.has(node))) return 'again'
+      if (chosen.has(node) && work.phase === 'done' && reuses?.item === undefined) return 'again'
+      if (edited.has(node)) return work.list && work.node.step.type === node.step.type ? 'ifSame' : 'again'
+      return [chosen, fatal, retried, callsChanged].some((set) => set.has(node)) ? 'finish' : 'keep'
+    }
+    return (node, work) => {
+      const treatment = repinned.has(node) ? 'again' : usually(node, work)
+      const isBeside = ![chosen, afterChosen, unpinned, repinned].some((set) => set.has(node))
+      return reuses?.alone && treatment !== 'keep' && isBeside && work.output ? 'outdated' : treatment
+    }
+  }
+
+  #callsChanged({ step }: GraphStep): boolean {
+    const name = calledBy(step)
+    if (name === undefined) return false
+    const changed =
+      this.#changedCalls.get(name) ?? hasChanged(name, this.#earlier.run.start.workflows, this.#start.workflows)
+    this.#changedCalls.set(name, changed)
+    return changed
+  }
+
+  #work(work: Work, path: string, treatment: Treatment): void {
+    const { begins, ifSame } = this.plan
+    const { list, phase } = work
+    const calls = calledFrames(work)
+    const result = this.#earlier.traces.get(work.path)?.result
+    const isKept = treatment === 'keep' && phase === 'done'
+    if (treatment === 'again') this.#forgo(work)
+    else if (treatment === 'outdated') begins.set(path, this.#reused(work, path, 'outdated'))
+    else if (work.passed) begins.set(path, { type: 'step.passed', path })
+    else if (treatment === 'keep' && phase === 'failed' && !result) begins.set(path, this.#reused(work, path, 'reused'))
+    else if (list) {
+      if (isKept) begins.set(path, { type: 'step.listed', path, count: list.count, items: list.values })
+      const { from, item: first = list.count } = this.#start.reuses ?? {}
+      const inner = isKept || treatment === 'ifSame' ? treatment : 'finish'
+      for (const [index, item] of list.items.entries())
+        this.#work(item, `${path}[${index}]`, path === from && index >= first ? 'again' : inner)
+    } else if (calls && treatment !== 'ifSame') {
+      const { settings, input } = work
+      if (isKept) {
+        begins.set(path, { type: 'step.started', path, settings: present(settings), input })
+        begins.set(`${path}/`, { type: 'workflow.approved', path: `${path}/` })
+      }
+      const last = present(calls.at(-1))
+      this.frame(last, last.name, `${path}/`, phase === 'done')
+    } else if (result && (result.ends ?? 'done') === 'done' && !calls) {
+      begins.set(path, this.#reused(work, path, 'reused'))
+      if (treatment !== 'ifSame') return
+      ifSame.add(path)
+      this.#forgo(work)
+    } else this.#forgo(work)
+  }
+
+  #effectsIn(work: Work): string[] {
+    return Array.from(withInner(work)).flatMap((part) => effectsDone(part, this.#earlier))
+  }
+
+  #forgo(work: Work): void {
+    const undone = this.plan.undone.get(this.#top) ?? []
+    for (const effect of this.#effectsIn(work)) undone.push(effect)
+    if (undone.length > 0) this.plan.undone.set(this.#top, undone)
+  }
+
+  #reused(work: Work, path: string, standIn: StandIn): EventBody {
+    const { result, exchanges = [] } = this.#earlier.traces.get(work.path) ?? {}
+    const effects = this.#effectsIn(work)
+    const output = result?.output ?? work.output
+    return {
+      type: 'step.reused',
+      path,
+      standIn,
+      settings: work.settings,
+      input: work.input,
+      ...(output ? { output, ends: result?.ends } : { error: work.error }),
+      ...(exchanges.length > 0 && { exchanges }),
+      ...(effects.length > 0 && { effects }),
+    }
+  }
+
+  /** A model is not asked again about the same output. Expressions cost nothing, and are worked out afresh. */
+  #verdicts(work: Work, node: GraphStep, path: string, { rename }: Changes): void {
+    for (const { at: _, ...verdict } of this.#earlier.traces.get(work.path)?.verdicts ?? []) {
+      const old = work.node.tests.find(({ index, link }) => index === verdict.link && link.if !== undefined)
+      const link =
+        old && node.tests.find((test) => conditionSignature(test, rename) === conditionSignature(old, asItIs))
+      if (link) this.plan.verdicts.set(verdictKey(path, link.index), { ...verdict, path, link: link.index })
+    }
+  }
+}
+
+export function planRun(earlier: TracedRun, start: RunStart): Plan {
+  const planner = new Planner(earlier, start)
+  planner.frame(earlier.run.root, start.workflow, '', false)
+  return planner.plan
+}

@@ -1,0 +1,55 @@
+import { inputOf, type Work } from '../run/state.ts'
+import { isSame, type JsonObject, toValue, type Value } from '../value.ts'
+import { branchesOf, passesInputOn, requestOf, treatmentOf } from './requests.ts'
+import type { Recording, WorkflowTest } from './test-file.ts'
+import { exchangesOf, type TracedRun, worksOf } from './traces.ts'
+
+/** Text that is only its data again is left out. */
+function written({ text, data }: Value): Pick<Recording, 'output' | 'data'> {
+  if (data === null) return { output: text }
+  return isSame(toValue(data), { text, data }) ? { data } : { output: text, data }
+}
+
+export function valueIn({ output, data = null }: Pick<Recording, 'output' | 'data'>): Value | undefined {
+  if (output !== undefined) return { text: output, data }
+  return data === null ? undefined : toValue(data)
+}
+
+function recordingOf(work: Work, { traces }: TracedRun): Recording {
+  const trace = traces.get(work.path)
+  const calls = exchangesOf(trace) as Recording['calls'] & object
+  const asked = calls.length > 0 ? { calls } : {}
+  const output = trace?.result?.output
+  const ending = output ? written(output) : work.phase === 'failed' && { error: work.error }
+  // A pin, or a list or call that was reused whole, stands in for its step.
+  const isWhole = work.standIn && (!work.settings || work.node.step.type === 'workflow')
+  if (isWhole) return { ...asked, ...ending }
+  const treatment = treatmentOf(work)
+  if (treatment === 'runs' || !work.settings || !ending) return asked
+
+  const request: JsonObject = requestOf(work)
+  const isImplied = output && (treatment === 'converses' || (passesInputOn(work) && isSame(output, inputOf(work))))
+  return { ...((treatment === 'answered' || request.model) && { request }), ...asked, ...(!isImplied && ending) }
+}
+
+export function testOf(traced: TracedRun): WorkflowTest {
+  const { start, root, status } = traced.run
+  const steps = Array.from(worksOf(root)).flatMap((work): [string, Recording][] => {
+    const recording = recordingOf(work, traced)
+    if (work.index === undefined && work.visit === 0) return [[work.path, { type: work.node.step.type, ...recording }]]
+    return Object.keys(recording).length > 0 ? [[work.path, recording]] : []
+  })
+  const { output, error } = root.outcome ?? {}
+  return {
+    input: start.input,
+    ...(Object.keys(start.inputs).length > 0 && { inputs: start.inputs }),
+    run: start.facts,
+    steps: Object.fromEntries(steps),
+    expect: {
+      status: status as WorkflowTest['expect']['status'],
+      branches: branchesOf(root),
+      ...(output && written(output)),
+      ...(error && { error }),
+    },
+  }
+}

@@ -1,0 +1,73 @@
+import { goesBack } from '../flow/graph.ts'
+import { isPlain } from '../flow/workflow.ts'
+import { type Frame, inputOf, type Work } from '../run/state.ts'
+import { stepDefinitions } from '../steps/registry.ts'
+import { type JsonObject, toText, toValue } from '../value.ts'
+import { worksOf } from './traces.ts'
+
+// How a test treats each type of step. It is the same when a run is saved and when it is replayed.
+
+const SELF_CONTAINED = new Set(['set', 'stop', 'accumulate', 'function', 'timer', 'workflow'])
+const ASKS_A_MODEL = new Set(['agent', 'refine', 'summarize', 'extract', 'browser'])
+const PASSES_INPUT_ON = new Set(['save_file', 'email'])
+
+/**
+ * A test runs a step that touches nothing as it is, and a model's step with its calls answered. Any other type is
+ * never run: its whole request is compared and answered.
+ */
+export function treatmentOf({ node: { step } }: Work): 'runs' | 'converses' | 'answered' {
+  const { type, settings } = step
+  if (ASKS_A_MODEL.has(type)) return 'converses'
+  const isPure = SELF_CONTAINED.has(type) || stepDefinitions[type].gateway || (type === 'data' && !settings.database)
+  return isPure ? 'runs' : 'answered'
+}
+
+export function passesInputOn({ node }: Work): boolean {
+  return PASSES_INPUT_ON.has(node.step.type)
+}
+
+function sendsInput({ node, settings = {} }: Work): boolean {
+  const { method = 'GET', body, json, instructions } = settings
+  switch (node.step.type) {
+    case 'api_call':
+      return /^(POST|PUT|PATCH)$/.test(toText(method)) && body === undefined && json === undefined
+    case 'email':
+      return body === undefined
+    case 'a2a_call':
+      return instructions === undefined
+    case 'read_file':
+    case 'list_files':
+    case 'mcp_call':
+    case 'data':
+      return false
+    default:
+      return true
+  }
+}
+
+/** What a step asks of the world, beside its prompts. Secrets are in it by their names alone. */
+export function requestOf(work: Work): JsonObject {
+  const { settings = {} } = work
+  if (treatmentOf(work) === 'converses') return settings.model === undefined ? {} : { model: settings.model }
+  const { text, data } = inputOf(work)
+  // A .csv is written from the data, which may have changed where the text has not.
+  const hasOwnData = work.node.step.type === 'save_file' && data !== null && toValue(data).text !== text
+  return {
+    ...settings,
+    ...(sendsInput(work) && text !== '' && { input: text }),
+    ...(hasOwnData && { input_data: data }),
+  }
+}
+
+/** The links that were taken and might not have been, in every round and called workflow. */
+export function branchesOf(root: Frame, nameOf: (work: Work) => string = ({ path }) => path): string[] {
+  return Array.from(worksOf(root)).flatMap((work) =>
+    (work.sources ?? []).flatMap(({ from }) => {
+      const links = from?.node.outgoing.filter(({ to }) => to === work.node) ?? []
+      const isChoice = from && stepDefinitions[from.node.step.type].gateway === 'first'
+      return from && (isChoice || links.some((link) => goesBack(link) || !isPlain(link.link)))
+        ? `${nameOf(from)} -> ${nameOf(work)}`
+        : []
+    }),
+  )
+}

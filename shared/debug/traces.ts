@@ -1,0 +1,169 @@
+import { calledBy } from '../flow/outline.ts'
+import { formatEffect } from '../permissions/effects.ts'
+import { replay } from '../run/advance.ts'
+import type { EventOf, RunEvent } from '../run/events.ts'
+import type { Exchange, ModelExchange } from '../run/exchanges.ts'
+import type { CallRecord, Message, PromptHead, ToolCall } from '../run/model-calls.ts'
+import { earlierRounds } from '../run/receipt.ts'
+import type { Frame, Run, Work } from '../run/state.ts'
+import { stepDefinitions } from '../steps/registry.ts'
+import { isObject, type JsonObject, toText } from '../value.ts'
+import { excerpt } from '../wording.ts'
+
+/** What the journal knows of a step, round or item, and the folded run has let go. */
+export interface Trace {
+  /** Set even where a link's condition then failed the step. */
+  result: Pick<EventOf<'step.done'>, 'output' | 'ends'> | undefined
+  /** Those of its last try. */
+  exchanges: Exchange[]
+  /** Each with the calls of its judge. */
+  verdicts: EventOf<'link.decided'>[]
+  /** What its agent's tools did, or what was done where it was reused from. */
+  effects: string[]
+  /** It began something that is not safe to do twice. */
+  hasBegun: boolean
+}
+
+export interface TracedRun {
+  run: Run
+  traces: ReadonlyMap<string, Trace>
+}
+
+/** What one record leaves for the next. */
+interface Tracing extends Trace {
+  judging: Exchange[]
+  /** A call that the provider failed is left out, so the next stands for its prompt. */
+  unanswered: Asked
+  toolCalls: ToolCall[]
+  question: string | undefined
+}
+
+export type Asked = Pick<ModelExchange, 'system' | 'tools' | 'prompt'>
+
+const LOOKS_ONLY = /^(read_file|list_files|search_files|web_fetch|browser_open|browser_read)$/
+const ONLY_READS = /^(GET|HEAD|OPTIONS)$/
+
+/** Earlier replies and tools' results are in the prompt too, but each is an exchange of its own. */
+export function askedOf(head: PromptHead | null | undefined, added: readonly Message[] = []): Asked {
+  const said = added.flatMap(({ role, content }) => (role === 'user' ? toText(content) : []))
+  return {
+    ...(head && { system: head.system, tools: head.tools.map(({ name }) => name) }),
+    ...(said.length > 0 && { prompt: said.join('\n\n') }),
+  }
+}
+
+function noteModelCall(trace: Tracing, name: string, model: string, call: CallRecord): void {
+  const asked = { ...trace.unanswered, ...askedOf(call.head, call.added) }
+  trace.unanswered = call.fault ? asked : {}
+  if (call.fault) return
+  const { text: reply, toolCalls, ending } = call
+  trace.toolCalls = toolCalls ?? trace.toolCalls
+  ;(name.startsWith('link:') ? trace.judging : trace.exchanges).push({
+    model,
+    ...asked,
+    reply,
+    ...(toolCalls && { tool_calls: toolCalls.map(({ name, input }) => ({ name, arguments: input })) }),
+    ...(!/^(stop|tool.calls)$/.test(ending ?? '') && { ending: ending ?? 'error' }),
+  })
+}
+
+function noteRecord(trace: Tracing, { name: inTry, value, model }: EventOf<'recorded'>): void {
+  const name = inTry.slice(inTry.indexOf(':') + 1)
+  const place = /^tool:\d+:(\d+)$/.exec(name)?.[1]
+  if (model) {
+    // The reviewer gives leave, which is no part of what a step does.
+    if (!name.startsWith('review:')) noteModelCall(trace, name, model, value as CallRecord)
+  } else if (place !== undefined && isObject(value)) {
+    const { name: tool = '', input = {} } = trace.toolCalls[Number(place)] ?? {}
+    trace.exchanges.push({ tool, result: toText(value.text ?? ''), ...(value.isError && { failed: true }) })
+    if (!LOOKS_ONLY.test(tool)) trace.effects.push(excerpt(`${tool} ${JSON.stringify(input)}`, 120))
+  } else if (name.startsWith('tools:')) {
+    trace.exchanges.push({ server: name.slice('tools:'.length), offers: value as JsonObject[] })
+  } else if (name.includes(':begun:')) trace.hasBegun = true
+}
+
+function note(trace: Tracing, event: RunEvent): void {
+  switch (event.type) {
+    case 'recorded':
+      noteRecord(trace, event)
+      break
+    case 'try.started':
+      trace.exchanges = []
+      trace.unanswered = {}
+      break
+    case 'task.opened':
+      trace.question = event.name.endsWith(':gate') ? event.task.title : undefined
+      break
+    case 'task.answered':
+      if (trace.question) trace.exchanges.push({ person: trace.question, answer: event.values })
+      break
+    case 'link.decided':
+      trace.verdicts.push({ ...event, exchanges: event.exchanges ?? trace.judging.splice(0) })
+      break
+    case 'step.done':
+      trace.result = event
+      break
+    case 'step.reused':
+      trace.result = event.output && { output: event.output, ends: event.ends }
+      trace.exchanges = event.exchanges ?? []
+      trace.effects = event.effects ?? []
+  }
+}
+
+export function traceRun(events: readonly RunEvent[]): TracedRun {
+  const traces = new Map<string, Tracing>()
+  for (const event of events) {
+    if (!('path' in event)) continue
+    const trace = traces.get(event.path) ?? {
+      result: undefined,
+      exchanges: [],
+      verdicts: [],
+      effects: [],
+      hasBegun: false,
+      judging: [],
+      unanswered: {},
+      toolCalls: [],
+      question: undefined,
+    }
+    traces.set(event.path, trace)
+    note(trace, event)
+  }
+  return { run: replay(events), traces }
+}
+
+/** The calls of its own, and then those of its links' judges. */
+export function exchangesOf(trace: Trace | undefined): Exchange[] {
+  return trace ? [...trace.exchanges, ...trace.verdicts.flatMap(({ exchanges = [] }) => exchanges)] : []
+}
+
+export function roundsOf(work: Work): Work[] {
+  return [...earlierRounds(work), work]
+}
+
+/** A workflow that an agent ran as a tool is not among these: it is one of that agent's exchanges. */
+export function calledFrames({ calls, node }: Work): Frame[] | undefined {
+  return calledBy(node.step) === undefined ? undefined : calls
+}
+
+/** Every round of every step, each followed by its items and the steps that it called. */
+export function* worksOf(frame: Frame): Generator<Work> {
+  for (const step of frame.steps) for (const round of roundsOf(step)) yield* withInner(round)
+}
+
+export function* withInner(work: Work): Generator<Work> {
+  yield work
+  for (const item of work.list?.items ?? []) yield* withInner(item)
+  for (const frame of calledFrames(work) ?? []) yield* worksOf(frame)
+}
+
+/** What a step or item itself changed in the world, or began to. Reading is no change. */
+export function effectsDone(work: Work, { traces }: TracedRun): string[] {
+  const trace = traces.get(work.path)
+  const { settings, node, standIn } = work
+  if (!trace || !settings || standIn || !(trace.result || trace.hasBegun)) return trace?.effects ?? []
+  const { type } = node.step
+  if (type === 'api_call')
+    return ONLY_READS.test(toText(settings.method ?? 'GET')) ? [] : [`${settings.method} ${settings.url}`]
+  const own = stepDefinitions[type].effects?.(settings) ?? []
+  return [...trace.effects, ...own.filter(({ kind }) => kind !== 'read').map(formatEffect)]
+}

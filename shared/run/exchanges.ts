@@ -1,0 +1,21 @@
+import type { Json, JsonObject } from '../value.ts'
+
+// What a step asked and was answered, as a test file shows it. These shapes are stored data too.
+
+export type ModelExchange = {
+  model?: string
+  /** With `tools`, only on the call that opens a conversation. */
+  system?: string
+  tools?: string[]
+  prompt?: string
+  reply: string
+  tool_calls?: { name: string; arguments: Json }[]
+  /** Only where the model did not end the reply itself. */
+  ending?: string
+}
+
+export type Exchange =
+  | ModelExchange
+  | { tool: string; result: string; failed?: boolean }
+  | { server: string; offers: JsonObject[] }
+  | { person: string; answer: JsonObject | null }
