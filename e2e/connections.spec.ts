@@ -1,22 +1,15 @@
 import path from 'node:path'
 import { ROOT } from './support/app.ts'
-import { paletteStep } from './support/canvas.ts'
+import { card } from './support/canvas.ts'
 import { expect, test } from './support/counterparts.ts'
 
 const EVERYTHING = path.join(ROOT, 'node_modules/@modelcontextprotocol/server-everything/dist/index.js')
 
-/** Adds a step after the one that is selected, with nothing but the palette and the inspector. */
+/** Adds a step after the one that is selected. */
 async function addNext(app, label, id) {
-  const before = await app.page.locator('.react-flow__node.selected').evaluateAll((nodes) => nodes[0]?.dataset.id)
-  await paletteStep(app.page, label).click()
-  if (!before) return
-  const node = (key) => app.page.locator(`.react-flow__node[data-id="${key}"]`)
-  await node(before).press('Enter')
-  await app.inspector.getByText('Id and links').click()
-  await app.field('Add a link to').focus()
-  await app.field('Add a link to').selectOption(id)
-  await app.button('Link').click()
-  await node(id).press('Enter')
+  await app.button('Add a step').click()
+  await app.page.keyboard.type(`${label}\n`)
+  await expect(card(app.page, id)).toBeVisible()
 }
 
 async function answer(app, title, action) {

@@ -56,8 +56,14 @@ test('a link drawn backwards is a loop, whose rounds and called workflows nest i
     edges: [{ from: 'grow', to: 'call' }],
   })
   const page = await app.open('f')
-  await dragLink(page, 'call', 'grow')
-  await app.field('Times back, at most').fill('1')
+  await dragLink(page, 'call', 'grow', async () => {
+    const offer = page.getByRole('dialog', { name: 'Make this a loop?' })
+    await page.keyboard.type('0\n')
+    await expect(offer).toContainText('from 1 to 100')
+    await offer.getByLabel('Times back, at most').fill('1')
+    await app.button('Make a loop').click()
+  })
+  await expect(app.field('Times back, at most')).toHaveValue('1')
   await app.run()
   await expect(card(page, 'call')).toContainText('round 2')
   await expect(app.runStatus).toHaveText('Done')

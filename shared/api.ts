@@ -141,20 +141,24 @@ export type Destination =
   | { view: 'tasks' }
   | { view: 'workspace'; workspace: string }
 
+const MENUS = ['File', 'Edit', 'Canvas', 'View', 'Run'] as const
+
 export interface MenuEntry {
   id: string
-  menu: 'File' | 'Edit' | 'View' | 'Run'
+  menu: (typeof MENUS)[number]
   label: string
   keys?: string
+  isEnabled: boolean
 }
 
 const agentFile = { workspace, path: text }
 const kind = z.enum(AGENT_FILE_KINDS)
 const menuEntry = z.object({
   id: text,
-  menu: z.enum(['File', 'Edit', 'View', 'Run']),
+  menu: z.enum(MENUS),
   label: text,
   keys: text.optional(),
+  isEnabled: z.boolean(),
 })
 const answer = z.object({
   action: text,
@@ -244,6 +248,8 @@ export const DESKTOP_CALLS = {
   'desktop.showLog': gives<void>()({}),
   'desktop.copyReceipt': gives<void>()({ run, format: z.enum(['markdown', 'json']) }),
   'desktop.copyValue': gives<void>()({ run, path: text, side: z.enum(['input', 'output']) }),
+  /** Does as the Edit menu does, so the page gets the system's own event. */
+  'desktop.useClipboard': gives<void>()({ action: z.enum(['cut', 'copy', 'paste']) }),
   'desktop.setMenu': gives<void>()({ entries: z.array(menuEntry) }),
   'desktop.takeDestination': gives<Destination | null>()({}),
   'desktop.startsAtLogin': gives<boolean>()({ set: z.boolean().optional() }),

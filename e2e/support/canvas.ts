@@ -38,18 +38,23 @@ export async function dragFromPalette(page: Page, label: string, x: number, y: n
   await drag(page, await centreOf(paletteStep(page, label)), await onCanvas(page, x, y))
 }
 
-export async function dragLink(page: Page, from: string, to: string) {
+export async function dragLink(page: Page, from: string, to: string, answer = async () => {}) {
   const end = await centreOf(card(page, to).locator('.target'))
   await drag(page, await centreOf(card(page, from).locator('.source')), end)
+  await answer()
   await expect(link(page, from, to)).toBeAttached()
 }
 
-export async function clickLink(page: Page, from: string, to: string, along = 0.5) {
-  const { x, y } = await link(page, from, to)
+export function pointOnLink(page: Page, from: string, to: string, along = 0.5) {
+  return link(page, from, to)
     .locator('.link-line')
     .evaluate((line: SVGPathElement, part) => {
       const point = line.getPointAtLength(line.getTotalLength() * part).matrixTransform(line.getScreenCTM())
       return { x: point.x, y: point.y }
     }, along)
+}
+
+export async function clickLink(page: Page, from: string, to: string, along = 0.5) {
+  const { x, y } = await pointOnLink(page, from, to, along)
   await page.mouse.click(x, y)
 }

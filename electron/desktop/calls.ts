@@ -44,6 +44,7 @@ export function desktopCalls(
     },
     'desktop.copyValue': ({ run, path, side }) =>
       clipboard.writeText(valuesAt(runs.read(run).run, path)[side]?.text ?? ''),
+    'desktop.useClipboard': ({ action }) => caller?.webContents[action](),
     'desktop.setMenu': ({ entries }) => menu.setEntries(entries),
     'desktop.takeDestination': () => windows.takeDestination(),
     async 'desktop.startsAtLogin'({ set }) {

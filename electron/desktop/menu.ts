@@ -63,6 +63,7 @@ export class AppMenu {
           ],
         },
         { label: 'Edit', submenu: [...this.#commands('Edit'), ...roles('cut', 'copy', 'paste')] },
+        { label: 'Canvas', submenu: this.#commands('Canvas') },
         {
           label: 'View',
           submenu: [...this.#commands('View'), ...roles('resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen')],
@@ -85,8 +86,9 @@ export class AppMenu {
     const windows = this.#windows
     return this.#entries
       .filter(({ menu }) => menu === name)
-      .map(({ id, label, keys }) => ({
+      .map(({ id, label, keys, isEnabled }) => ({
         label,
+        enabled: isEnabled,
         // The page handles the keys itself, since only it knows whether a field has the focus. macOS ignores
         // `registerAccelerator`, so a key that could be typed is not shown there.
         accelerator:

@@ -1,10 +1,11 @@
 import { EdgeLabelRenderer, type EdgeProps, getBezierPath } from '@xyflow/react'
-import { Repeat, Sparkles } from 'lucide-react'
-import { type CSSProperties, memo, type ReactNode } from 'react'
+import { Plus, Repeat, Sparkles } from 'lucide-react'
+import { type CSSProperties, memo, type ReactNode, useState } from 'react'
 import { CARD } from '#shared/flow/model.ts'
-import { select, useEditor } from '../editor/store.ts'
+import { isEditable, select, useEditor } from '../editor/store.ts'
 import { useShownRun } from '../runs/shown-run.ts'
 import type { LinkEdge } from './elements.ts'
+import { quickAdd } from './finders.tsx'
 import { modelIn } from './operations.ts'
 import { DIRECT, pillText, TWIN_GAP } from './routing.ts'
 
@@ -69,9 +70,33 @@ function routeOf(props: EdgeProps<LinkEdge>, targetHeight: number): Route {
   return { path: twin === 0 ? getBezierPath(props)[0] : bow, middle: [centre, y], arrow }
 }
 
+/** It stands above the link's middle, which is where people click to select the link. */
+function AddBetween({ link, spot: [x, y] }: { link: string; spot: Spot }): ReactNode {
+  if (!useEditor(isEditable)) return null
+  return (
+    <EdgeLabelRenderer>
+      <button
+        type="button"
+        tabIndex={-1}
+        className="link-add nopan"
+        aria-label="Add a step in between"
+        title="Add a step in between"
+        style={{ transform: `translate(-50%, -50%) translate(${x}px, ${y}px)` }}
+        onClick={(event) => {
+          event.stopPropagation()
+          quickAdd({ into: link }, { x: event.clientX, y: event.clientY })
+        }}
+      >
+        <Plus />
+      </button>
+    </EdgeLabelRenderer>
+  )
+}
+
 export const LinkLine = memo(function LinkLine(props: EdgeProps<LinkEdge>): ReactNode {
   const { id, data, selected, target } = props
   const verdict = useShownRun(({ marks }) => marks.links.get(id))
+  const [isHovered, setHovered] = useState(false)
   const entry = data?.link.entry ?? {}
   const targetHeight = useEditor((editor) => modelIn(editor).byKey.get(target)?.height ?? 0)
   const { path, middle, arrow } = routeOf(props, targetHeight)
@@ -87,17 +112,19 @@ export const LinkLine = memo(function LinkLine(props: EdgeProps<LinkEdge>): Reac
     .filter(Boolean)
     .join(' ')
   return (
-    <g className={`link ${classes}`}>
+    <g className={`link ${classes}`} onPointerEnter={() => setHovered(true)} onPointerLeave={() => setHovered(false)}>
       {verdict && <title>{verdict.why}</title>}
       <path className="link-target" d={path} />
       <path className="link-line" d={path} />
       <path className="link-arrow" d={arrow} />
       {lift !== 0 && <path className="link-leader" d={`M${middle} v${lift}`} />}
+      {isHovered && <AddBetween link={id} spot={[x, y - (text && lift === 0 ? 22 : 18)]} />}
       {text && (
         <EdgeLabelRenderer>
           <button
             type="button"
             tabIndex={-1}
+            data-id={id}
             className={`pill nopan ${classes}`}
             style={
               {

@@ -6,7 +6,7 @@ import { STEP_TYPES, type StepType, stepDefinitions } from '#shared/steps/regist
 import { isEditable, useEditor } from '../editor/store.ts'
 import { StepTile } from '../ui/StepTile.tsx'
 import { Tip } from '../ui/Tip.tsx'
-import { addStep } from './operations.ts'
+import { addStep } from './adding.ts'
 import { canvasPointAt } from './viewport.ts'
 
 const DRAG_FROM_PIXELS = 5
@@ -30,7 +30,7 @@ function PaletteStep({ type }: { type: StepType }): ReactNode {
 
   function onPointerUp({ clientX: x, clientY: y }: PointerEvent): void {
     const dropped = press.current?.hasMoved && canvasPointAt({ x, y })
-    if (dropped) addStep(type, dropped)
+    if (dropped) addStep(type, { at: dropped })
   }
 
   return (

@@ -1,6 +1,7 @@
 import { Handle, type NodeProps, Position } from '@xyflow/react'
-import { CircleAlert, Repeat, RotateCw, SkipForward, TriangleAlert } from 'lucide-react'
+import { CircleAlert, PowerOff, Repeat, RotateCw, SkipForward, TriangleAlert } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
+import { isSwitchedOff } from '#shared/flow/switching.ts'
 import { useShownRun } from '../runs/shown-run.ts'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { StepTile } from '../ui/StepTile.tsx'
@@ -12,15 +13,21 @@ const BADGES = [
   { key: 'skip_if', label: 'May be skipped', Icon: SkipForward },
 ]
 
+const SWITCHED_OFF = { key: 'skip_if', label: 'Switched off', Icon: PowerOff }
+
 const Face = memo(function Face({ step, severity }: StepNode['data']): ReactNode {
   const mark = useShownRun(({ marks }) => marks.steps.get(step.key))
   const isGateway = step.definition?.gateway !== undefined
-  const badges = BADGES.filter(({ key }) => step.entry[key])
+  const isOff = isSwitchedOff(step.entry.skip_if)
+  const badges = BADGES.filter(({ key }) => step.entry[key]).map((badge) =>
+    isOff && badge.key === 'skip_if' ? SWITCHED_OFF : badge,
+  )
   const Problem = severity === 'error' ? CircleAlert : TriangleAlert
   return (
     <div
       className={isGateway ? 'card gateway' : 'card'}
       data-status={mark?.status}
+      data-off={isOff || undefined}
       data-failed-items={mark?.hasFailedItems || undefined}
     >
       <Handle type="target" position={Position.Left} />

@@ -1,6 +1,6 @@
 import { type Edge, type Node, Position } from '@xyflow/react'
 import type { Problem } from '#shared/flow/check.ts'
-import type { CanvasLink, CanvasStep, Model } from '#shared/flow/model.ts'
+import type { CanvasLink, CanvasNote, CanvasStep, Model } from '#shared/flow/model.ts'
 import type { Point } from '#shared/flow/schemas.ts'
 import { isSame } from '#shared/value.ts'
 import type { EditorState } from '../editor/store.ts'
@@ -12,6 +12,7 @@ import { type Course, DIRECT } from './routing.ts'
 type Severity = Problem['severity'] | undefined
 
 export type StepNode = Node<{ step: CanvasStep; severity: Severity }, 'step'>
+export type NoteNode = Node<{ note: CanvasNote }, 'note'>
 export type LinkEdge = Edge<{ link: CanvasLink; severity: Severity; course: Course }, 'link'>
 
 type Sources = Pick<EditorState, 'layout' | 'selection' | 'problems'>
@@ -42,6 +43,7 @@ export function nodesOf(
       type: 'step',
       position: { x, y },
       selected: isSelected,
+      ariaRole: 'group',
       ariaLabel: step.title,
       data: isSameData ? old.data : { step, severity },
       // Cards have fixed sizes, so nothing has to be measured before the links can be drawn.
@@ -52,6 +54,26 @@ export function nodesOf(
         { type: 'target', position: Position.Left, x: -HANDLE_REACH, y: height / 2, width: 0, height: 0 },
         { type: 'source', position: Position.Right, x: width + HANDLE_REACH, y: height / 2, width: 0, height: 0 },
       ],
+    }
+  })
+}
+
+/** React Flow lifts what is selected by 1,000, and a note must stay under the steps and links even then. */
+const NOTE_DEPTH = -1002
+
+export function notesOf({ notes }: Model, { selection }: Sources, dragged: ReadonlyMap<string, Point>): NoteNode[] {
+  return notes.map((note) => {
+    const { key: id, width, height } = note
+    return {
+      id,
+      type: 'note',
+      position: dragged.get(id) ?? note.position,
+      selected: selection.notes.includes(id),
+      data: { note },
+      zIndex: NOTE_DEPTH,
+      width,
+      height,
+      measured: { width, height },
     }
   })
 }

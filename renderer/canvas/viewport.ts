@@ -27,7 +27,7 @@ export function openingFit(boxes: readonly (Box & { id: string })[]): FitViewOpt
   return { ...FIT, nodes, maxZoom: READABLE_ZOOM }
 }
 
-let mounted: { flow: ReactFlowInstance; element: HTMLElement } | undefined
+let mounted: { flow: ReactFlowInstance; element: HTMLElement; pointer?: Point } | undefined
 
 /** As the run panel comes and goes, the middle stays in the middle, and a workflow that was wholly in view stays so. */
 function keepInView(flow: ReactFlowInstance, before: number, height: number): void {
@@ -50,7 +50,16 @@ export function attachViewport(flow: ReactFlowInstance, element: HTMLElement): (
     height = element.clientHeight
   })
   observer.observe(element)
+  const hearing = new AbortController()
+  function track({ type, clientX: x, clientY: y, target }: PointerEvent): void {
+    // A menu's commands act where it was opened.
+    if (!mounted || document.querySelector('.canvas-menu')) return
+    const isOnEmpty = type === 'pointermove' && (target as Element).matches('.react-flow__pane')
+    mounted.pointer = isOnEmpty ? { x, y } : undefined
+  }
+  for (const type of ['pointermove', 'pointerleave'] as const) element.addEventListener(type, track, hearing)
   return () => {
+    hearing.abort()
     observer.disconnect()
     mounted = undefined
   }
@@ -62,6 +71,11 @@ export function focusCanvas(): void {
 
 export function canvasHasFocus(): boolean {
   return mounted?.element.contains(document.activeElement) ?? false
+}
+
+/** And not a button or a field on it. */
+export function canvasItselfHasFocus(): boolean {
+  return mounted?.element === document.activeElement
 }
 
 function motion(): { duration: number } {
@@ -81,6 +95,17 @@ export function canvasPointAt(point: Point): Point | undefined {
   return mounted?.element.contains(document.elementFromPoint(point.x, point.y))
     ? mounted.flow.screenToFlowPosition(point)
     : undefined
+}
+
+/** The point of the canvas that the pointer rests on, if nothing is there. */
+export function pointerOnCanvas(): Point | undefined {
+  return mounted?.pointer && mounted.flow.screenToFlowPosition(mounted.pointer)
+}
+
+/** The point of the window where a search opens. */
+export function topOfView(): Point {
+  const { x = 0, y = 0, width = 0 } = mounted?.element.getBoundingClientRect() ?? {}
+  return { x: x + width / 2, y: y + MARGIN }
 }
 
 export function centreOfView(): Point {

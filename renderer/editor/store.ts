@@ -26,6 +26,7 @@ export interface History {
 export interface Selection {
   steps: readonly string[]
   links: readonly string[]
+  notes: readonly string[]
 }
 
 export interface EditorState extends Version, History {
@@ -46,7 +47,7 @@ export interface EditorState extends Version, History {
   reveal: { line: number; column: number } | undefined
 }
 
-export const NOTHING: Selection = { steps: [], links: [] }
+export const NOTHING: Selection = { steps: [], links: [], notes: [] }
 
 export const CLOSED: EditorState = {
   file: undefined,

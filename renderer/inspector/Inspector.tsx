@@ -1,7 +1,8 @@
 import { ChevronsRight, Trash2 } from 'lucide-react'
-import type { ReactNode } from 'react'
-import { counted } from '#shared/wording.ts'
-import { modelIn } from '../canvas/operations.ts'
+import type { KeyboardEvent, ReactNode } from 'react'
+import { useShallow } from 'zustand/shallow'
+import { modelIn, selectedIn } from '../canvas/operations.ts'
+import { focusCanvas } from '../canvas/viewport.ts'
 import { isEditable, useEditor } from '../editor/store.ts'
 import { StepDetail } from '../runs/StepDetail.tsx'
 import { stepIdOf, useReading, useShownRun } from '../runs/shown-run.ts'
@@ -10,6 +11,7 @@ import { IconButton } from '../ui/Button.tsx'
 import { Segments } from '../ui/choices.tsx'
 import { StepTile } from '../ui/StepTile.tsx'
 import { LinkSettings } from './LinkSettings.tsx'
+import { NoteSettings, SeveralSettings } from './SelectionSettings.tsx'
 import { StepSettings } from './StepSettings.tsx'
 import { WorkflowSettings } from './WorkflowSettings.tsx'
 import './inspector.css'
@@ -28,15 +30,19 @@ function StepInRun({ id }: { id: string }): ReactNode {
   return <div className="section">{run && work?.kind === 'work' && <StepDetail run={run} work={work} />}</div>
 }
 
+/** Unless the key was for a list of suggestions, a menu or a dialog. */
+function leaveOnEscape({ key, defaultPrevented, currentTarget, target }: KeyboardEvent): void {
+  const isOwn = target instanceof Element && currentTarget.contains(target) && !target.matches('[data-own-undo]')
+  if (key === 'Escape' && isOwn && !defaultPrevented) focusCanvas()
+}
+
 export function Inspector(): ReactNode {
-  const model = useEditor(modelIn)
-  const selection = useEditor((editor) => editor.selection)
+  const editor = useEditor(useShallow(({ document, selection }) => ({ document, selection })))
+  const [model, selected, { selection }] = [modelIn(editor), selectedIn(editor), editor]
   const canEdit = useEditor(isEditable)
   const canDelete = useEditor(({ pane }) => pane === 'canvas')
-  const steps = selection.steps.flatMap((key) => model.byKey.get(key) ?? [])
-  const links = model.links.filter(({ key }) => selection.links.includes(key))
-  const count = steps.length + links.length
-  const [step, link] = count === 1 ? [steps[0], links[0]] : []
+  const { steps, links, notes, count } = selected
+  const [step, link, note] = count === 1 ? [steps[0], links[0], notes[0]] : []
   // A step that has since been deleted can still be picked in a past run.
   const id = selection.steps.length === 1 ? selection.steps[0] : undefined
   const isInRun = useShownRun(({ marks }) => id !== undefined && marks.steps.has(id))
@@ -45,21 +51,17 @@ export function Inspector(): ReactNode {
   const ends = link && [link.from, link.to].map((key) => model.byKey.get(key)?.title).join(' → ')
   const title = step
     ? (step.definition?.label ?? 'Step')
-    : (ends ?? (count > 1 ? 'Selection' : side === 'run' ? id : 'Workflow'))
+    : (ends ?? (note ? 'Sticky note' : count > 1 ? 'Selection' : side === 'run' ? id : 'Workflow'))
 
   function settings(): ReactNode {
     if (step) return <StepSettings key={step.index} step={step} />
     if (link) return <LinkSettings key={link.key} link={link} />
-    if (count === 0) return <WorkflowSettings />
-    return (
-      <p className="section muted">
-        {counted(steps.length, 'step')} and {counted(links.length, 'link')} are selected.
-      </p>
-    )
+    if (note) return <NoteSettings key={note.key} note={note} />
+    return count === 0 ? <WorkflowSettings /> : <SeveralSettings selected={selected} />
   }
 
   return (
-    <aside className="inspector" aria-label="Inspector">
+    <aside className="inspector" aria-label="Inspector" onKeyDown={leaveOnEscape}>
       <header className="bar">
         {step && <StepTile definition={step.definition} />}
         <h2 className="grow one-line">{title}</h2>

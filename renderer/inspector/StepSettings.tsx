@@ -2,15 +2,16 @@ import { type ReactNode, useState } from 'react'
 import { STEP_KEYS } from '#shared/flow/keys.ts'
 import type { CanvasStep } from '#shared/flow/model.ts'
 import { renameStep } from '#shared/flow/rename.ts'
+import { isSwitchedOff } from '#shared/flow/switching.ts'
 import type { KeyPath } from '#shared/value.ts'
-import { currentModel, linkSteps, modelIn } from '../canvas/operations.ts'
+import { currentModel, switchSelection } from '../canvas/operations.ts'
 import { edit, select, useEditor } from '../editor/store.ts'
-import { Button } from '../ui/Button.tsx'
-import { Select, Switch } from '../ui/choices.tsx'
+import { Switch } from '../ui/choices.tsx'
 import { Field } from '../ui/Field.tsx'
 import { CommitInput } from '../ui/typing.tsx'
 import { useBinding } from './binding.ts'
 import { Controls, Folded, OtherProblems, SettingControl } from './SettingControl.tsx'
+import { StepLinks } from './StepLinks.tsx'
 
 const EACH_KEYS = ['for_each', 'concurrency', 'keep_going']
 const ITEM = '{{ item }}'
@@ -60,37 +61,6 @@ function IdField({ step, path }: { step: CanvasStep; path: KeyPath }): ReactNode
   )
 }
 
-/** Linking without a mouse. */
-function LinkTo({ from }: { from: string }): ReactNode {
-  const [to, setTo] = useState<string>()
-  // A workflow may have thousands of steps, so they are listed only once the field is reached.
-  const steps = useEditor((editor) => (to === undefined ? undefined : modelIn(editor).steps)) ?? []
-  const choices = [
-    { value: '', label: 'Choose a step…' },
-    ...steps.map(({ key, title }) => ({ value: key, label: title })),
-  ]
-  const reach = (): void => setTo(to ?? '')
-  return (
-    <Field label="Add a link to">
-      {(labelling) => (
-        <div className="row picker">
-          <Select
-            {...labelling}
-            value={to ?? ''}
-            choices={choices}
-            onPointerEnter={reach}
-            onFocus={reach}
-            onChange={setTo}
-          />
-          <Button disabled={!to} onClick={() => to && linkSteps(from, to)}>
-            Link
-          </Button>
-        </div>
-      )}
-    </Field>
-  )
-}
-
 export function StepSettings({ step }: { step: CanvasStep }): ReactNode {
   const { definition } = step
   const path = ['nodes', step.index]
@@ -109,13 +79,14 @@ export function StepSettings({ step }: { step: CanvasStep }): ReactNode {
       {(!definition?.gateway || step.entry.for_each !== undefined) && <ForEach step={step} path={path} />}
       <Folded title="Input and skipping" path={path} only={['input', 'skip_if']}>
         <Controls settings={STEP_KEYS} path={path} only={['input', 'skip_if']} />
+        <Switch label="Switched off" checked={isSwitchedOff(step.entry.skip_if)} onChange={switchSelection} />
       </Folded>
       <Folded title="Failures and limits" path={path} only={failureKeys}>
         <Controls settings={STEP_KEYS} path={path} only={failureKeys} />
       </Folded>
       <Folded title="Id and links" path={path} only={['id']}>
         <IdField step={step} path={path} />
-        <LinkTo from={step.key} />
+        <StepLinks step={step} />
       </Folded>
     </>
   )

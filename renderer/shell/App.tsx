@@ -4,10 +4,12 @@ import { useCall } from '../api.ts'
 import { useEditor } from '../editor/store.ts'
 import { RunsView } from '../runs/RunsView.tsx'
 import { SettingsView } from '../settings/SettingsView.tsx'
-import { Studio } from '../studio/Studio.tsx'
+import { type StudioKind, showInStudio } from '../studio/kind.ts'
+import { KINDS, Studio } from '../studio/Studio.tsx'
 import { TasksView } from '../tasks/TasksView.tsx'
 import { OpenDialog } from '../ui/dialogs.tsx'
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
+import { Tip } from '../ui/Tip.tsx'
 import { Toasts } from '../ui/toasts.tsx'
 import { showView, showWorkflowList } from './navigation.ts'
 import { usePlace, type View } from './place.ts'
@@ -22,20 +24,56 @@ const VIEWS: Record<View, { label: string; icon: LucideIcon; Content(): ReactNod
   settings: { label: 'Settings', icon: Settings, Content: SettingsView },
 }
 
-function Rail({ current, tasks }: { current: View; tasks: number }): ReactNode {
+interface RailButtonProps {
+  label: string
+  icon: LucideIcon
+  isNarrow: boolean
+  isCurrent?: boolean
+  count?: number
+  onClick(): void
+}
+
+function RailButton({ label, icon: Icon, isNarrow, isCurrent, count = 0, onClick }: RailButtonProps): ReactNode {
   return (
-    <nav className="rail" aria-label="Views">
-      {(Object.keys(VIEWS) as View[]).map((view) => {
-        const { label, icon: Icon } = VIEWS[view]
-        const open = (): void => (view === 'studio' && current === view ? showWorkflowList() : showView(view))
-        return (
-          <button key={view} type="button" aria-label={label} aria-current={view === current && 'page'} onClick={open}>
-            <Icon />
-            {label}
-            {view === 'tasks' && tasks > 0 && <span className="count">{tasks > 99 ? '99+' : tasks}</span>}
-          </button>
-        )
-      })}
+    <Tip text={label} side="right" isOff={!isNarrow}>
+      <button type="button" aria-label={label} aria-current={isCurrent && 'page'} onClick={onClick}>
+        <Icon />
+        {!isNarrow && label}
+        {count > 0 && <span className="count">{count > 99 ? '99+' : count}</span>}
+      </button>
+    </Tip>
+  )
+}
+
+/** On the canvas it shrinks to icons, and takes in the rest of Studio. */
+function Rail({ current, tasks, isNarrow }: { current: View; tasks: number; isNarrow: boolean }): ReactNode {
+  const views = (Object.keys(VIEWS) as View[]).map((view) => (
+    <RailButton
+      key={view}
+      {...VIEWS[view]}
+      isNarrow={isNarrow}
+      isCurrent={view === current}
+      count={view === 'tasks' ? tasks : 0}
+      onClick={() => (view === 'studio' && current === view ? showWorkflowList() : showView(view))}
+    />
+  ))
+  const kinds = (Object.keys(KINDS) as StudioKind[])
+    .filter((kind) => isNarrow && kind !== 'workflows')
+    .map((kind) => (
+      <RailButton
+        key={kind}
+        label={`Studio › ${KINDS[kind].label}`}
+        icon={KINDS[kind].icon}
+        isNarrow
+        onClick={() => showInStudio(kind)}
+      />
+    ))
+  return (
+    <nav className={isNarrow ? 'rail narrow' : 'rail'} aria-label="Views">
+      {views.slice(0, -1)}
+      {isNarrow && <hr />}
+      {kinds}
+      {views.at(-1)}
     </nav>
   )
 }
@@ -49,7 +87,7 @@ export function App(): ReactNode {
     <div className="app">
       {workspaces && (
         <>
-          <Rail current={view} tasks={tasks} />
+          <Rail current={view} tasks={tasks} isNarrow={view === 'studio' && (openName ?? unopened) !== undefined} />
           <main key={workspaces.current}>
             <ErrorBoundary key={view === 'studio' ? `/${openName ?? ''}` : view}>
               {view === 'studio' && unopened ? <Unopened {...unopened} /> : <Content />}

@@ -1,5 +1,4 @@
-import { deleteSelection, selectAll } from '../canvas/operations.ts'
-import { canvasHasFocus, fitView } from '../canvas/viewport.ts'
+import { CANVAS_COMMANDS, inEditor, onCanvas } from '../canvas/commands.ts'
 import { save } from '../editor/file.ts'
 import { redo, undo, useEditor } from '../editor/store.ts'
 import { askToRun } from '../runs/RunDialog.tsx'
@@ -10,10 +9,8 @@ import { CommandPalette } from './CommandPalette.tsx'
 import type { Command } from './commands.ts'
 import { commitField } from './fields.ts'
 import { openWorkspace, showView, showWorkflowList } from './navigation.ts'
-import { usePlace, usePreferences } from './place.ts'
-
-const inEditor = (): boolean => usePlace.getState().view === 'studio' && useEditor.getState().file !== undefined
-const onCanvas = (): boolean => inEditor() && useEditor.getState().pane === 'canvas'
+import { usePreferences } from './place.ts'
+import { Shortcuts } from './Shortcuts.tsx'
 
 function flip(preference: 'isPaletteOpen' | 'isInspectorOpen' | 'isRunPanelFolded'): () => void {
   return () => usePreferences.setState((preferences) => ({ [preference]: !preferences[preference] }))
@@ -39,23 +36,7 @@ export const COMMANDS: Record<string, Command> = {
 
   'edit.undo': { menu: 'Edit', label: 'Undo', keys: 'Mod+Z', fieldAction: 'undo', when: inEditor, run: undo },
   'edit.redo': { menu: 'Edit', label: 'Redo', keys: 'Mod+Shift+Z', fieldAction: 'redo', when: inEditor, run: redo },
-  'canvas.delete': {
-    menu: 'Edit',
-    label: 'Delete the selection',
-    keys: 'Delete',
-    keysWhen: canvasHasFocus,
-    when: onCanvas,
-    run: deleteSelection,
-  },
-  'canvas.selectAll': {
-    menu: 'Edit',
-    label: 'Select all steps',
-    keys: 'Mod+A',
-    inFields: false,
-    fieldAction: 'selectAll',
-    when: onCanvas,
-    run: selectAll,
-  },
+  ...CANVAS_COMMANDS,
 
   'view.commands': {
     menu: 'View',
@@ -94,7 +75,12 @@ export const COMMANDS: Record<string, Command> = {
     when: inEditor,
     run: flip('isRunPanelFolded'),
   },
-  'canvas.fit': { menu: 'View', label: 'Fit the workflow in view', keys: 'Shift+F', when: onCanvas, run: fitView },
+  'view.shortcuts': {
+    menu: 'View',
+    label: 'Shortcuts',
+    keys: '?',
+    run: () => openDialog((close) => <Shortcuts onClose={close} />),
+  },
 
   'run.start': { menu: 'Run', label: 'Run', keys: 'Mod+Enter', when: inEditor, run: afterCommitting(askToRun) },
   'run.stop': { menu: 'Run', label: 'Stop', keys: 'Mod+.', when: canStop, run: stopShownRun },

@@ -2,7 +2,9 @@ import type { MenuEntry } from '#shared/api.ts'
 import { toastFault } from '../ui/toasts.tsx'
 import { actOnField, type FieldAction, hasOwnUndo, isInField } from './fields.ts'
 
-export interface Command extends Omit<MenuEntry, 'id'> {
+export interface Command extends Omit<MenuEntry, 'id' | 'isEnabled'> {
+  /** The system has its keys and its item in the menu. */
+  isNative?: boolean
   /** Its keys work while a field has the focus too. Keys with Mod do unless this is false. */
   inFields?: boolean
   /** What it does to a field instead. */
@@ -21,13 +23,25 @@ export function defineCommands(defined: Record<string, Command>): void {
 }
 
 export function menuEntries(): MenuEntry[] {
-  return Array.from(commands, ([id, { menu, label, keys }]) => ({ id, menu, label, keys }))
+  return [...commands]
+    .filter(([, { isNative }]) => !isNative)
+    .map(([id, { menu, label, keys, fieldAction }]) => {
+      return { id, menu, label, keys, isEnabled: fieldAction !== undefined || isAvailable(id) }
+    })
+}
+
+export function shortcuts(): { menu: string; label: string; keys: string }[] {
+  return [...commands.values()].flatMap(({ menu, label, keys }) => (keys ? [{ menu, label, keys }] : []))
+}
+
+export function isAvailable(id: string): boolean {
+  const command = commands.get(id)
+  return command !== undefined && (command.when?.() ?? true)
 }
 
 export async function runCommand(id: string): Promise<void> {
-  const command = commands.get(id)
   try {
-    if (command?.when?.() ?? true) await command?.run()
+    if (isAvailable(id)) await commands.get(id)?.run()
   } catch (error) {
     toastFault(error)
   }
@@ -35,7 +49,7 @@ export async function runCommand(id: string): Promise<void> {
 
 /** Those that can be run now. */
 export function availableCommands(): string[] {
-  return [...commands].filter(([, { when }]) => when?.() ?? true).map(([id]) => id)
+  return [...commands.keys()].filter(isAvailable)
 }
 
 const isCovered = (): boolean => document.querySelector('[role=dialog], [role=menu]') !== null
@@ -49,12 +63,16 @@ export async function runFromMenu(id: string): Promise<void> {
 
 const IS_MAC = navigator.userAgent.includes('Mac')
 
+export function spellKeys(keys: string): string {
+  return IS_MAC ? keys.replace('Mod+', '⌘').replace('Shift+', '⇧') : keys.replace('Mod', 'Ctrl')
+}
+
 /** What a button needs to stand for a command. */
 export function commandProps(id: string): { label: string; keys: string | undefined; onClick(): void } {
   const { label = id, keys } = commands.get(id) ?? {}
   return {
     label,
-    keys: IS_MAC ? keys?.replace('Mod+', '⌘').replace('Shift+', '⇧') : keys?.replace('Mod', 'Ctrl'),
+    keys: keys && spellKeys(keys),
     onClick: () => runCommand(id),
   }
 }
@@ -64,14 +82,15 @@ function keysOf({ key, code, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent
   const name = /^Key/.test(code) && !/^[\x20-\x7e]$/.test(key) ? code.slice(3) : key === 'Backspace' ? 'Delete' : key
   const isLetterOrNamed = name.length > 1 || /[a-z]/i.test(name)
   const held = [(IS_MAC ? metaKey : ctrlKey) && 'Mod', altKey && 'Alt', shiftKey && isLetterOrNamed && 'Shift']
-  return [...held.filter(Boolean), name.length === 1 ? name.toUpperCase() : name].join('+')
+  return [...held.filter(Boolean), name === '+' ? '=' : name.length === 1 ? name.toUpperCase() : name].join('+')
 }
 
 export function handleKey(event: KeyboardEvent): void {
   if (event.isComposing || isCovered()) return
   const pressed = keysOf(event).replace(/^Mod\+Y$/, 'Mod+Shift+Z')
-  for (const [id, { keys, when, keysWhen, fieldAction, inFields = pressed.startsWith('Mod') }] of commands) {
-    if (keys !== pressed || (isInField() && !inFields) || when?.() === false || keysWhen?.() === false) continue
+  for (const [id, { keys, isNative, when, keysWhen, fieldAction, inFields = pressed.startsWith('Mod') }] of commands) {
+    if (keys !== pressed || isNative || (isInField() && !inFields) || when?.() === false || keysWhen?.() === false)
+      continue
     if (fieldAction && hasOwnUndo()) return
     event.preventDefault()
     event.stopPropagation()

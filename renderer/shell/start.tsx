@@ -7,7 +7,8 @@ import { answerInDialog } from '../tasks/TaskDialog.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { toast, toastFault } from '../ui/toasts.tsx'
 import { COMMANDS } from './command-list.tsx'
-import { defineCommands, handleKey, menuEntries, runFromMenu } from './commands.ts'
+import { defineCommands, handleKey, runFromMenu } from './commands.ts'
+import { keepMenuCurrent } from './menu.ts'
 import { enterWorkspace, goTo } from './navigation.ts'
 import { usePlace } from './place.ts'
 
@@ -43,6 +44,6 @@ export async function start({ reopens }: { reopens: boolean }): Promise<void> {
   addEventListener('unhandledrejection', ({ reason }) => reason?.name !== 'Canceled' && toastFault(reason))
   enterWorkspace(await call('workspaces.list', {}), { reopens })
   onNews(hear)
-  await Promise.all([goWhereAsked(), call('desktop.setMenu', { entries: menuEntries() })])
+  await Promise.all([goWhereAsked(), keepMenuCurrent()])
   await tellOfDamage()
 }

@@ -9,7 +9,7 @@ import { SecretList } from './SecretList.tsx'
 import { ServerList } from './ServerList.tsx'
 import { WorkflowList } from './WorkflowList.tsx'
 
-const KINDS: Record<StudioKind, { label: string; icon: LucideIcon; Content(): ReactNode }> = {
+export const KINDS: Record<StudioKind, { label: string; icon: LucideIcon; Content(): ReactNode }> = {
   workflows: { label: 'Workflows', icon: Workflow, Content: WorkflowList },
   agents: { ...FILE_KINDS.agents, Content: () => <FileList kind="agents" /> },
   skills: { ...FILE_KINDS.skills, Content: () => <FileList kind="skills" /> },

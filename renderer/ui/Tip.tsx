@@ -5,6 +5,7 @@ interface TipProps {
   text: string
   keys?: string
   side?: 'top' | 'right' | 'bottom'
+  isOff?: boolean
   children: ReactNode
 }
 
@@ -13,7 +14,7 @@ function onlyByTab(event: FocusEvent): void {
   if (!event.relatedTarget) event.preventDefault()
 }
 
-export function Tip({ text, keys, side = 'bottom', children }: TipProps): ReactNode {
+export function Tip({ text, keys, side = 'bottom', isOff, children }: TipProps): ReactNode {
   return (
     <Tooltip.Provider delayDuration={500} disableHoverableContent>
       <Tooltip.Root>
@@ -21,7 +22,7 @@ export function Tip({ text, keys, side = 'bottom', children }: TipProps): ReactN
           {children}
         </Tooltip.Trigger>
         <Tooltip.Portal>
-          <Tooltip.Content className="tooltip" side={side} sideOffset={6} collisionPadding={8}>
+          <Tooltip.Content className="tooltip" hidden={isOff} side={side} sideOffset={6} collisionPadding={8}>
             {text}
             {keys && <kbd>{keys}</kbd>}
           </Tooltip.Content>

@@ -29,11 +29,10 @@ function limits(help: string): Setting<{ time?: number; cost?: number }> {
 }
 
 const entries = z.array(schemas.anyValue, 'needs a list, with a "-" before each entry.')
-const size = schemas.group({ width: z.number('needs a number.'), height: z.number('needs a number.') })
 const note = schemas.group({
   text: schemas.text.default(''),
   position: schemas.point.optional(),
-  size: size.optional(),
+  size: schemas.size.optional(),
 })
 
 export const WORKFLOW_KEYS = {

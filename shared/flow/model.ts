@@ -2,7 +2,7 @@ import type { StepDefinition } from '../steps/definition.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import { isObject, type Json, type JsonObject, toText } from '../value.ts'
 import { excerpt } from '../wording.ts'
-import { type Point, point } from './schemas.ts'
+import { type Point, point, size } from './schemas.ts'
 import { readSettings } from './setting.ts'
 import { stepTypeOf } from './workflow.ts'
 
@@ -35,14 +35,28 @@ export interface CanvasLink {
   twin: number
 }
 
+export interface CanvasNote {
+  /** No id has a space, so this is no step's key. */
+  key: string
+  index: number
+  entry: JsonObject
+  text: string
+  position: Point
+  width: number
+  height: number
+}
+
 export interface Model {
   steps: CanvasStep[]
   links: CanvasLink[]
+  notes: CanvasNote[]
   byKey: Map<string, CanvasStep>
 }
 
 export const CARD = { width: 224, height: 72 }
 export const GATEWAY = { width: 168, height: 48 }
+export const NOTE = { width: 224, height: 120 }
+export const LEAST_NOTE = { width: 120, height: 48 }
 export const COLUMN = 280
 export const GRID = 4
 
@@ -94,6 +108,21 @@ export function linkKeys(): (from: string, to: string) => { key: string; twin: n
   }
 }
 
+export const noteKey = (index: number): string => `note ${index}`
+
+function noteOf([index, entry]: [number, JsonObject]): CanvasNote {
+  const { width, height } = size.safeParse(entry.size).data ?? NOTE
+  return {
+    key: noteKey(index),
+    index,
+    entry,
+    text: textOf(entry.text),
+    position: point.safeParse(entry.position).data ?? { x: index * COLUMN, y: -height - CARD.height },
+    width: Math.max(width, LEAST_NOTE.width),
+    height: Math.max(height, LEAST_NOTE.height),
+  }
+}
+
 const models = new WeakMap<JsonObject, Model>()
 
 export function modelOf(data: JsonObject): Model {
@@ -110,7 +139,7 @@ export function modelOf(data: JsonObject): Model {
     const [from, to] = [textOf(entry.from), textOf(entry.to)]
     return byKey.has(from) && byKey.has(to) ? [{ index, entry, from, to, ...keyOf(from, to) }] : []
   })
-  const model = { steps: [...byKey.values()], links, byKey }
+  const model = { steps: [...byKey.values()], links, notes: entriesOf(data.notes).map(noteOf), byKey }
   models.set(data, model)
   return model
 }

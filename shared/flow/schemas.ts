@@ -88,3 +88,4 @@ export function explainIssue(issue: z.core.$ZodIssue, base: KeyPath = []): { pat
 const coordinate = z.number('needs a number.')
 export const point = group({ x: coordinate, y: coordinate })
 export type Point = z.output<typeof point>
+export const size = group({ width: coordinate, height: coordinate })

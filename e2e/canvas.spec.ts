@@ -1,0 +1,238 @@
+import { parse } from 'yaml'
+import { expect, test } from './support/app.ts'
+import { card, centreOf, drag, link, onCanvas, pointOnLink } from './support/canvas.ts'
+
+const PAIR = `# Kept by hand
+nodes:
+  - {id: a, type: set, value: 2, position: {x: 0, y: 0}}
+  - {id: b, type: set, title: Double it, value: "{{ steps.a.data * 2 }}", position: {x: 280, y: 0}}
+edges:
+  - {from: a, to: b, when: output.data > 1}
+`
+
+const selected = (page) => page.locator('.react-flow__node.selected')
+
+async function saved(app, name = 'f') {
+  await app.save()
+  return parse(app.readFlow(name))
+}
+
+async function pick(page, search, words) {
+  await expect(page.getByRole('combobox', { name: search, exact: true })).toBeFocused()
+  await page.keyboard.type(`${words}\n`)
+}
+
+test('steps are added by a double click, a dropped link and the + on a link, and line up when dragged', async ({
+  app,
+}) => {
+  app.writeFlow('f', PAIR)
+  const page = await app.open('f')
+  const below = await onCanvas(page, 200, 560)
+  await page.mouse.dblclick(below.x, below.y)
+  await pick(page, 'Add a step', 'gath')
+  const { x, y } = await centreOf(card(page, 'gather'))
+  expect(Math.hypot(x - below.x, y - below.y)).toBeLessThan(5)
+
+  await drag(page, await centreOf(card(page, 'gather').locator('.source')), await onCanvas(page, 420, 620))
+  await pick(page, 'Add a step after gather', 'timer')
+  await expect(link(page, 'gather', 'wait')).toBeAttached()
+
+  const from = await centreOf(card(page, 'wait'))
+  await page.mouse.down()
+  await page.mouse.move(from.x, from.y - 10, { steps: 2 })
+  await page.mouse.move(from.x, y + 4, { steps: 4 })
+  await expect(page.locator('.guide')).toHaveCount(1)
+  await page.mouse.up()
+
+  const middle = await pointOnLink(page, 'a', 'b')
+  await page.mouse.move(middle.x, middle.y)
+  await app.button('Add a step in between').click()
+  await pick(page, 'Add a step in between', 'parallel')
+  const { nodes, edges } = await saved(app)
+  const places = Object.fromEntries(nodes.map(({ id, position }) => [id, position]))
+  expect(places.wait.y).toBe(places.gather.y)
+  expect([places.split, places.b]).toEqual([
+    { x: 280, y: 12 },
+    { x: 560, y: 0 },
+  ])
+  expect(edges).toEqual([
+    { from: 'a', to: 'split', when: 'output.data > 1' },
+    { from: 'gather', to: 'wait' },
+    { from: 'split', to: 'b' },
+  ])
+
+  for (let undone = 0; undone < 4; undone++) await page.keyboard.press('ControlOrMeta+z')
+  await app.save()
+  expect(app.readFlow('f')).toBe(PAIR)
+})
+
+test('several steps are copied as YAML, pasted into another workflow, duplicated, cut and tidied', async ({ app }) => {
+  app.writeFlow('f', PAIR)
+  app.writeFlow('g', 'nodes:\n  - {id: a, type: set, value: mine, position: {x: 0, y: 0}}\n')
+  const page = await app.open('f')
+  await page.keyboard.down('Shift')
+  await drag(page, await onCanvas(page, 10, 200), await onCanvas(page, 720, 520))
+  await page.keyboard.up('Shift')
+  await expect(app.inspector).toContainText('2 steps and 1 link are selected.')
+  await page.keyboard.press('ControlOrMeta+c')
+  await expect.poll(async () => parse(await app.clipboard())).toEqual(parse(PAIR))
+
+  await app.button('All workflows').click()
+  await app.pick('g')
+  await page.getByRole('region', { name: 'Canvas' }).click({ button: 'right', position: { x: 360, y: 120 } })
+  await page.getByRole('menuitem', { name: 'Paste' }).click()
+  await expect(selected(page)).toHaveCount(2)
+  await page.keyboard.press('ControlOrMeta+d')
+  const { nodes, edges } = await saved(app, 'g')
+  expect(nodes.map(({ id, value }) => `${id} ${value}`)).toEqual([
+    'a mine',
+    'a_2 2',
+    'b {{ steps.a_2.data * 2 }}',
+    'a_3 2',
+    'b_2 {{ steps.a_3.data * 2 }}',
+  ])
+  expect(edges.map(({ from, to }) => `${from} ${to}`)).toEqual(['a_2 b', 'a_3 b_2'])
+
+  await page.keyboard.press('ControlOrMeta+x')
+  await expect(card(page, 'b_2')).toHaveCount(0)
+  expect(await app.clipboard()).toContain('id: b_2')
+  await app.inMain(({ clipboard }) => clipboard.writeText('Just words'))
+  await page.keyboard.press('ControlOrMeta+v')
+  await expect(page.getByRole('log')).toContainText('The clipboard holds no steps.')
+
+  await card(page, 'b').click()
+  await card(page, 'a').click({ modifiers: ['ControlOrMeta'] })
+  await expect(selected(page)).toHaveCount(2)
+  await page.keyboard.press('Shift+ArrowDown')
+  await page.keyboard.press('Escape')
+  await page.keyboard.press('Shift+T')
+  await expect
+    .poll(async () => (await card(page, 'b').boundingBox()).y - (await card(page, 'a_2').boundingBox()).y)
+    .toBeCloseTo(0)
+})
+
+test('a note is written, moved, resized and deleted, and a step is switched off and on', async ({ app }) => {
+  const file = PAIR.replace('title: Double it', 'skip_if: input == ""')
+  app.writeFlow('f', file)
+  const page = await app.open('f')
+  const spot = await onCanvas(page, 300, 140)
+  await page.mouse.move(spot.x, spot.y)
+  await page.keyboard.press('n')
+  await expect(page.getByLabel('Text of the note')).toBeFocused()
+  await page.keyboard.type('**Mnd** <b>')
+  for (let back = 0; back < 8; back++) await page.keyboard.press('ArrowLeft')
+  await page.keyboard.type('i')
+  await page.keyboard.press('Escape')
+  await expect(page.locator('.note strong')).toHaveText('Mind')
+  await expect(page.locator('.note')).toHaveText('Mind <b>')
+  const [before] = (await saved(app)).notes
+
+  await drag(page, spot, { x: spot.x, y: spot.y - 60 })
+  const corner = await centreOf(page.locator('.note .handle'))
+  await drag(page, corner, { x: corner.x + 80, y: corner.y + 40 })
+  const [after] = (await saved(app)).notes
+  expect(after.position.y).toBeLessThan(before.position.y)
+  expect(after.size).toEqual({ width: 304, height: 160 })
+  await page.keyboard.press('Delete')
+
+  await card(page, 'b').click({ button: 'right' })
+  await page.getByRole('menuitem', { name: 'Switch off or on' }).click()
+  await expect(card(page, 'b').getByRole('img', { name: 'Switched off' })).toBeVisible()
+  await app.run('go')
+  await expect(app.runStatus).toHaveText('Done')
+  await expect(card(page, 'b')).toContainText('Skipped')
+  await card(page, 'b').click()
+  await page.keyboard.press('d')
+  expect(await saved(app)).toEqual(parse(file))
+})
+
+test('a long workflow has a minimap and a search, and the panes give way to it', async ({ app }) => {
+  const nodes = Array.from({ length: 40 }, (_, index) => ({ id: `s${index}`, type: 'set', value: `word${index}` }))
+  app.writeFlow('f', { nodes, edges: nodes.slice(1).map(({ id }, index) => ({ from: `s${index}`, to: id })) })
+  const page = await app.launch()
+  const widthOf = async (locator) => (await locator.boundingBox()).width
+  const rail = page.getByRole('navigation')
+  const wideRail = await widthOf(rail)
+  await app.pick('f')
+  expect(await widthOf(rail)).toBeLessThan(wideRail)
+  await expect(rail).toHaveText('')
+
+  await page.keyboard.press('ControlOrMeta+f')
+  await pick(page, 'Find a step', 'word37')
+  await expect(card(page, 's37')).toBeInViewport({ ratio: 1 })
+  await expect(app.field('Value')).toHaveValue('word37')
+  await drag(page, await centreOf(page.locator('.react-flow__minimap')), await onCanvas(page, 500, 680))
+  await expect(card(page, 's37')).not.toBeInViewport()
+
+  const [edge, width] = [await centreOf(page.getByLabel('Width of the inspector')), await widthOf(app.inspector)]
+  await drag(page, edge, { x: edge.x - 100, y: edge.y })
+  await app.button('Fold or open the inspector').click()
+  await expect(app.inspector).toBeHidden()
+  await page.keyboard.press('ControlOrMeta+i')
+  await expect.poll(() => widthOf(app.inspector)).toBeCloseTo(width + 100, -1)
+
+  await page.keyboard.press('?')
+  await expect(page.getByRole('dialog', { name: 'Shortcuts' })).toContainText('Tidy the layoutShift+T')
+  await page.keyboard.press('Escape')
+  const canSave = () =>
+    app.inMain(
+      ({ Menu }) =>
+        Menu.getApplicationMenu()
+          .items.flatMap(({ submenu }) => submenu.items)
+          .find(({ label }) => label === 'Save').enabled,
+    )
+  await expect.poll(canSave).toBe(true)
+  await app.button('Studio › Secrets').click()
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Secrets')
+  await expect.poll(canSave).toBe(false)
+})
+
+test('a workflow is built and run by keyboard alone', async ({ app }) => {
+  const page = await app.launch()
+  const { keyboard } = page
+  async function tabTo(locator) {
+    await expect(locator).toBeVisible()
+    for (let tabs = 0; tabs < 40 && !(await locator.evaluate((found) => found === document.activeElement)); tabs++)
+      await keyboard.press('Tab')
+    await expect(locator).toBeFocused()
+  }
+  async function addSet(search, value) {
+    await keyboard.press('a')
+    await pick(page, search, 'set')
+    await keyboard.press('Enter')
+    await tabTo(app.field('Value'))
+    await keyboard.type(value)
+    await keyboard.press('Escape')
+    await expect(page.getByRole('region', { name: 'Canvas' })).toBeFocused()
+  }
+
+  await keyboard.press('ControlOrMeta+n')
+  await tabTo(page.getByRole('dialog').getByLabel('Name', { exact: true }))
+  await keyboard.type('keys\n')
+  await expect(page.getByRole('region', { name: 'Canvas' })).toBeFocused()
+  await addSet('Add a step', '{{ incoming.text }}a')
+  await addSet('Add a step after value', '{{ incoming.text }}b')
+
+  await keyboard.press('l')
+  await pick(page, 'Link value_2 to', 'value')
+  await expect(page.getByRole('dialog').getByLabel('Times back, at most')).toBeFocused()
+  await keyboard.type('1\n')
+  await expect(page.getByRole('region', { name: 'Canvas' })).toBeFocused()
+  await keyboard.press('ControlOrMeta+ArrowLeft')
+  await expect(selected(page)).toHaveAttribute('data-id', 'value')
+
+  await keyboard.press('Enter')
+  await tabTo(app.inspector.getByText('Id and links'))
+  await keyboard.press('Enter')
+  await tabTo(app.inspector.getByRole('button', { name: 'To value_2' }))
+  await keyboard.press('Enter')
+  await keyboard.press('a')
+  await pick(page, 'Add a step in between', 'parallel')
+
+  await keyboard.press('ControlOrMeta+Enter')
+  await expect(page.getByRole('dialog').getByLabel('Input', { exact: true })).toBeFocused()
+  await keyboard.type('>')
+  await keyboard.press('ControlOrMeta+Enter')
+  await expect(app.runStatus).toHaveText('Done')
+  expect((await app.json('runs', 'keys'))[0].output).toBe('>abab')
+})

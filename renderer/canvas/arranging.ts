@@ -1,0 +1,69 @@
+import { boundsOf } from '#shared/flow/clip.ts'
+import type { Edit } from '#shared/flow/edit/edits.ts'
+import { type Box, snapped } from '#shared/flow/model.ts'
+import type { Point } from '#shared/flow/schemas.ts'
+import { own } from '#shared/value.ts'
+import { edit } from '../editor/store.ts'
+import { align } from './geometry.ts'
+import { boxOf, currentModel, selectedIn } from './operations.ts'
+import { fitView } from './viewport.ts'
+
+// Where steps and notes stand.
+
+export function moveEdits(places: ReadonlyMap<string, Point>): Edit[] {
+  const { steps, notes } = currentModel()
+  const moves = (list: string, parts: readonly { key: string; index: number }[]): Edit[] =>
+    parts.flatMap(({ key, index }): Edit[] => {
+      const place = places.get(key)
+      if (!place) return []
+      // Adding zero turns -0 into 0.
+      const value = { x: Math.round(place.x) + 0, y: Math.round(place.y) + 0 }
+      return [{ type: 'set', path: [list, index, 'position'], value }]
+    })
+  return [...moves('nodes', steps), ...moves('notes', notes)]
+}
+
+export interface Drag {
+  places: ReadonlyMap<string, Point>
+  guides: Box[]
+}
+
+export const NO_DRAG: Drag = { places: new Map(), guides: [] }
+
+/** What is dragged lines up with the other steps by its first card. */
+export function dragOf(places: ReadonlyMap<string, Point>): Drag {
+  const { steps } = currentModel()
+  const first = steps.find(({ key }) => places.has(key))
+  if (!first) return { places, guides: [] }
+  const others = steps.filter(({ key }) => !places.has(key)).map((step) => boxOf(step))
+  const { by, guides } = align({ ...boxOf(first), ...places.get(first.key) }, others)
+  return { places: new Map(Array.from(places, ([key, { x, y }]) => [key, { x: x + by.x, y: y + by.y }])), guides }
+}
+
+export function nudgeSelection(by: Point): void {
+  const { steps, notes } = selectedIn()
+  const places = [...steps, ...notes].map((part): [string, Point] => {
+    const { x, y } = boxOf(part)
+    return [part.key, snapped({ x: x + by.x, y: y + by.y })]
+  })
+  edit(moveEdits(new Map(places)), 'nudge')
+}
+
+/** Lays out the selected steps, or all if fewer than two are. Their top left corner stays where it is. */
+export async function tidy(): Promise<void> {
+  const { layOut } = await import('#shared/flow/layout.ts')
+  const model = currentModel()
+  const chosen = selectedIn().steps
+  const steps = chosen.length > 1 ? chosen : model.steps
+  const keys = new Set(steps.map(({ key }) => key))
+  const places = layOut({
+    ...model,
+    steps,
+    links: model.links.filter(({ from, to }) => keys.has(from) && keys.has(to)),
+  })
+  const boxes = steps.map(({ key, width, height }) => ({ key, x: 0, y: 0, ...own(places, key), width, height }))
+  const [now, laid] = [boundsOf(steps.map((step) => boxOf(step))), boundsOf(boxes)]
+  const by = snapped({ x: now.x - laid.x, y: now.y - laid.y })
+  edit(moveEdits(new Map(boxes.map(({ key, x, y }) => [key, { x: x + by.x, y: y + by.y }]))))
+  if (steps === model.steps) requestAnimationFrame(fitView)
+}

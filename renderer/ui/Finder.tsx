@@ -1,0 +1,117 @@
+import { Fragment, type KeyboardEvent, type ReactNode, useId, useState } from 'react'
+import { flushSync } from 'react-dom'
+import './finder.css'
+
+export interface Findable {
+  key: string
+  label: string
+  icon?: ReactNode
+  /** A muted line under the label. It is searched too. */
+  detail?: string
+  /** Stands at the far end, as a shortcut does. */
+  aside?: string
+  /** Heads the entries that share it, until something is typed. */
+  group?: string
+  /** Further words to find it by. */
+  words?: string
+  choose(): void
+}
+
+const MOST_LISTED = 100
+
+/** Those with every typed word, first the ones whose label has them. */
+export function matching<Entry extends Findable>(entries: readonly Entry[], typed: string): Entry[] {
+  const phrase = typed.toLowerCase().trim()
+  const hasAll = (text: string): boolean => phrase.split(/\s+/).every((word) => text.toLowerCase().includes(word))
+  const rank = ({ label, words = '' }: Entry): number =>
+    [
+      label.toLowerCase() === phrase,
+      label.toLowerCase().startsWith(phrase),
+      hasAll(label),
+      hasAll(words),
+      true,
+    ].indexOf(true)
+  return entries
+    .filter(({ label, detail = '', words = '' }) => hasAll(`${label} ${detail} ${words}`))
+    .sort((a, b) => rank(a) - rank(b))
+}
+
+function reveal(option: HTMLElement | null): void {
+  option?.scrollIntoView({ block: 'nearest' })
+}
+
+interface FinderProps {
+  label: string
+  entries: readonly Findable[]
+  onClose(): void
+}
+
+/** A search field over a list, worked with the arrows and Enter. */
+export function Finder({ label, entries, onClose }: FinderProps): ReactNode {
+  const [{ typed, active }, setSearch] = useState({ typed: '', active: 0 })
+  const id = useId()
+  const all = matching(entries, typed)
+  const found = all.slice(0, MOST_LISTED)
+
+  function choose(entry: Findable | undefined): void {
+    if (!entry) return
+    // The dialog lets go of the focus first, and no key that follows falls between the two.
+    flushSync(onClose)
+    entry.choose()
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const move = { ArrowDown: 1, ArrowUp: -1 }[event.key]
+    if (event.nativeEvent.isComposing || (!move && event.key !== 'Enter')) return
+    event.preventDefault()
+    if (move) setSearch({ typed, active: (active + move + found.length) % Math.max(1, found.length) })
+    else choose(found[active])
+  }
+
+  return (
+    <div className="finder">
+      <input
+        className="input"
+        role="combobox"
+        aria-label={label}
+        placeholder={label}
+        aria-expanded={found.length > 0}
+        aria-controls={id}
+        aria-activedescendant={found.length > 0 ? `${id}-${active}` : undefined}
+        value={typed}
+        onChange={(event) => setSearch({ typed: event.target.value, active: 0 })}
+        onKeyDown={onKeyDown}
+      />
+      <div id={id} role="listbox" aria-label="Found" hidden={found.length === 0} tabIndex={-1}>
+        {found.map((entry, index) => (
+          <Fragment key={entry.key}>
+            {!typed && entry.group !== found[index - 1]?.group && (
+              <div className="eyebrow" aria-hidden>
+                {entry.group}
+              </div>
+            )}
+            <button
+              id={`${id}-${index}`}
+              ref={index === active ? reveal : undefined}
+              type="button"
+              role="option"
+              tabIndex={-1}
+              className="menu-item"
+              aria-selected={index === active}
+              onClick={() => choose(entry)}
+            >
+              {entry.icon}
+              <span className="grow">
+                <span className="one-line">{entry.label}</span>
+                {entry.detail && <small className="one-line">{entry.detail}</small>}
+              </span>
+              {entry.aside && <kbd className="muted">{entry.aside}</kbd>}
+            </button>
+          </Fragment>
+        ))}
+      </div>
+      {all.length === 0 && <p className="muted">Nothing here has those words.</p>}
+      {all.length > found.length && <p className="muted">Type more to find the other {all.length - found.length}.</p>}
+    </div>
+  )
+}
