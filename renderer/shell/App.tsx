@@ -1,6 +1,7 @@
-import { Inbox, type LucideIcon, ReceiptText, Settings, Workflow } from 'lucide-react'
+import { Inbox, type LucideIcon, MessageSquare, ReceiptText, Settings, Workflow } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useCall } from '../api.ts'
+import { Chat } from '../chat/Chat.tsx'
 import { useEditor } from '../editor/store.ts'
 import { RunsView } from '../runs/RunsView.tsx'
 import { SettingsView } from '../settings/SettingsView.tsx'
@@ -19,6 +20,7 @@ import './shell.css'
 
 const VIEWS: Record<View, { label: string; icon: LucideIcon; Content(): ReactNode }> = {
   studio: { label: 'Studio', icon: Workflow, Content: Studio },
+  chat: { label: 'Chat', icon: MessageSquare, Content: Chat },
   tasks: { label: 'Tasks', icon: Inbox, Content: TasksView },
   runs: { label: 'Runs', icon: ReceiptText, Content: RunsView },
   settings: { label: 'Settings', icon: Settings, Content: SettingsView },

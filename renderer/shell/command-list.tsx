@@ -1,4 +1,5 @@
 import { CANVAS_COMMANDS, inEditor, onCanvas } from '../canvas/commands.ts'
+import { answeringRun, newChat, stopAnswering } from '../chat/store.ts'
 import { save } from '../editor/file.ts'
 import { redo, undo, useEditor } from '../editor/store.ts'
 import { askToRun } from '../runs/RunDialog.tsx'
@@ -30,6 +31,15 @@ export const COMMANDS: Record<string, Command> = {
     keys: 'Mod+N',
     run: () => openDialog((close) => <NewDialog onClose={close} />),
   },
+  'chat.new': {
+    menu: 'File',
+    label: 'New conversation',
+    keys: 'Mod+Shift+N',
+    run() {
+      newChat()
+      showView('chat')
+    },
+  },
   'workspace.open': { menu: 'File', label: 'Open a folder', keys: 'Mod+O', run: () => openWorkspace() },
   'workflow.save': { menu: 'File', label: 'Save', keys: 'Mod+S', when: inEditor, run: afterCommitting(save) },
   'view.settings': { menu: 'File', label: 'Settings', keys: 'Mod+,', run: () => showView('settings') },
@@ -47,6 +57,7 @@ export const COMMANDS: Record<string, Command> = {
   'view.workflows': { menu: 'View', label: 'All workflows', keys: 'Mod+1', run: showWorkflowList },
   'view.tasks': { menu: 'View', label: 'Tasks', keys: 'Mod+2', run: () => showView('tasks') },
   'view.runs': { menu: 'View', label: 'Runs', keys: 'Mod+3', run: () => showView('runs') },
+  'view.chat': { menu: 'View', label: 'Chat', keys: 'Mod+4', run: () => showView('chat') },
   'editor.pane': {
     menu: 'View',
     label: 'Canvas or YAML',
@@ -83,5 +94,11 @@ export const COMMANDS: Record<string, Command> = {
   },
 
   'run.start': { menu: 'Run', label: 'Run', keys: 'Mod+Enter', when: inEditor, run: afterCommitting(askToRun) },
-  'run.stop': { menu: 'Run', label: 'Stop', keys: 'Mod+.', when: canStop, run: stopShownRun },
+  'run.stop': {
+    menu: 'Run',
+    label: 'Stop',
+    keys: 'Mod+.',
+    when: () => answeringRun() !== undefined || canStop(),
+    run: () => (answeringRun() ? stopAnswering() : stopShownRun()),
+  },
 }

@@ -1,6 +1,8 @@
 import type { Destination, Workspaces } from '#shared/api.ts'
+import { AGENT_TURN } from '#shared/chat.ts'
 import { WELCOME_WORKFLOW } from '#shared/flow/name.ts'
 import { call } from '../api.ts'
+import { openChatOfRun } from '../chat/store.ts'
 import { closeFile, type Opening, openFile } from '../editor/file.ts'
 import { useEditor } from '../editor/store.ts'
 import { showRun } from '../runs/shown-run.ts'
@@ -65,10 +67,12 @@ export async function openWorkspace(workspace?: string): Promise<void> {
 }
 
 async function goToRun(workspace: string, workflow: string, run: string): Promise<void> {
+  if (workflow === AGENT_TURN && (await openChatOfRun(run))) return showView('chat')
   const [start] = (await call('runs.follow', { run, after: 0 })).events
   if (workspace !== currentWorkspace()) return
   // A run of a file from elsewhere has only its name in common with the workspace's workflow.
-  const outcome = start?.type === 'run.started' && start.file ? 'missing' : await tryToOpen(workflow)
+  const outcome =
+    workflow === AGENT_TURN || (start?.type === 'run.started' && start.file) ? 'missing' : await tryToOpen(workflow)
   if (outcome === 'overtaken') return
   // A run outlives its workflow's file.
   if (outcome !== 'opened') showView('runs')

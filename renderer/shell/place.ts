@@ -2,7 +2,7 @@ import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import type { Workspaces } from '#shared/api.ts'
 
-export type View = 'studio' | 'tasks' | 'runs' | 'settings'
+export type View = 'studio' | 'chat' | 'tasks' | 'runs' | 'settings'
 
 interface Place {
   workspaces?: Workspaces

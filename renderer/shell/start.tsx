@@ -1,5 +1,7 @@
 import type { News } from '#shared/api.ts'
+import { runName } from '#shared/chat.ts'
 import { call, onNews } from '../api.ts'
+import { isInShownChat } from '../chat/store.ts'
 import { followDisk } from '../editor/file.ts'
 import { useShownRun } from '../runs/shown-run.ts'
 import { tellOfDamage } from '../settings/damage.tsx'
@@ -17,8 +19,9 @@ async function goWhereAsked(): Promise<void> {
   if (destination) await goTo(destination)
 }
 
-/** What the run panel is showing needs no toast as well. */
+/** What the run panel or the chat is showing needs no toast as well. */
 function isOnScreen(run: string): boolean {
+  if (isInShownChat(run)) return true
   return useShownRun.getState().id === run && ['studio', 'runs'].includes(usePlace.getState().view)
 }
 
@@ -29,11 +32,11 @@ function hear(news: News): void {
   else if (news.topic === 'run-failed' && !isOnScreen(news.run.run)) {
     const { run, workspace, workflow, error } = news.run
     const action = { label: 'Open', run: () => goTo({ view: 'run', workspace, workflow, run }) }
-    toast({ title: `/${workflow} failed`, message: error ?? '', icon: <StatusGlyph status="failed" />, action })
+    toast({ title: `${runName(workflow)} failed`, message: error ?? '', icon: <StatusGlyph status="failed" />, action })
   } else if (news.topic === 'task-opened' && !isOnScreen(news.task.run) && usePlace.getState().view !== 'tasks') {
     const { id, workflow, title } = news.task
     const action = { label: 'Answer', run: () => answerInDialog(id) }
-    toast({ title: `/${workflow} needs you`, message: title, icon: <StatusGlyph status="waiting" />, action })
+    toast({ title: `${runName(workflow)} needs you`, message: title, icon: <StatusGlyph status="waiting" />, action })
   }
 }
 

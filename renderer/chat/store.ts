@@ -1,0 +1,91 @@
+import { create } from 'zustand'
+import type { ChatDraft, Turn } from '#shared/chat.ts'
+import type { JsonObject } from '#shared/value.ts'
+import { announce, call } from '../api.ts'
+import { currentWorkspace, usePlace } from '../shell/place.ts'
+
+/** A conversation, or with null the one that the next message will begin. */
+export interface ChatPlace {
+  workspace: string
+  chat: string | null
+}
+
+interface ChatState {
+  /** By workspace. */
+  open: Record<string, string | null>
+  drafts: Record<string, ChatDraft>
+  /** The turns of the conversation that was last on screen. */
+  turns: readonly Turn[]
+  /** Grows whenever the box should take the focus. */
+  focusings: number
+}
+
+export const NO_DRAFT: ChatDraft = { text: '', entries: {} }
+
+export const useChat = create<ChatState>(() => ({ open: {}, drafts: {}, turns: [], focusings: 0 }))
+
+export const draftKey = ({ workspace, chat }: ChatPlace): string => chat ?? workspace
+
+export function focusBox(): void {
+  useChat.setState(({ focusings }) => ({ focusings: focusings + 1 }))
+}
+
+export function openChat({ workspace, chat }: ChatPlace): void {
+  useChat.setState(({ open }) => ({ open: { ...open, [workspace]: chat } }))
+}
+
+export function newChat(): void {
+  openChat({ workspace: currentWorkspace(), chat: null })
+  focusBox()
+}
+
+export async function openChatOfRun(run: string): Promise<boolean> {
+  const [workspace, chat] = [currentWorkspace(), await call('chats.ofRun', { run })]
+  if (chat !== null) openChat({ workspace, chat })
+  return chat !== null
+}
+
+function shownTurns(): readonly Turn[] {
+  return usePlace.getState().view === 'chat' ? useChat.getState().turns : []
+}
+
+export function isInShownChat(run: string): boolean {
+  return shownTurns().some((turn) => turn.run === run)
+}
+
+/** The run that is answering in the conversation on screen. */
+export function answeringRun(): string | undefined {
+  return shownTurns().findLast(({ status }) => status === 'running')?.run
+}
+
+export async function stopAnswering(): Promise<void> {
+  const run = answeringRun()
+  if (run) await call('runs.stop', { run })
+}
+
+export async function loadDraft(place: ChatPlace): Promise<void> {
+  const kept = await call('chats.draft', place)
+  useChat.setState(({ drafts }) => ({ drafts: { [draftKey(place)]: kept, ...drafts } }))
+}
+
+/** Each key goes to the database, so that a kill loses none. */
+export function keepDraft(place: ChatPlace, draft: ChatDraft): void {
+  useChat.setState(({ drafts }) => ({ drafts: { ...drafts, [draftKey(place)]: draft } }))
+  void call('chats.keepDraft', { ...place, draft })
+}
+
+export async function say(place: ChatPlace, text: string, inputs: JsonObject): Promise<ChatPlace> {
+  const { chat } = await call('chats.send', { ...place, text, inputs })
+  announce({ topic: 'runs' })
+  return { ...place, chat }
+}
+
+/** Sends what is in the box. What is typed meanwhile stays there, as the start of the next message. */
+export async function sendDraft(place: ChatPlace, text: string, inputs: JsonObject): Promise<void> {
+  const sentTo = await say(place, text, inputs)
+  const { drafts, open } = useChat.getState()
+  const now = drafts[draftKey(place)]?.text ?? ''
+  keepDraft(place, NO_DRAFT)
+  keepDraft(sentTo, { text: now.startsWith(text) ? now.slice(text.length) : now, entries: {} })
+  if (open[place.workspace] === place.chat) openChat(sentTo)
+}
