@@ -57,6 +57,7 @@ export function startDesktop(folder: string | undefined): void {
   notifyOfNews(service, windows, appearance)
   for (const topic of ['runs', 'streams', 'tasks'] as const) keeper.on(topic, () => windows.tell({ topic }))
   keeper.start()
+  service.workers.duty.start()
 
   // With no listener Electron would quit here, and the engine has to stay.
   app.on('window-all-closed', () => undefined)

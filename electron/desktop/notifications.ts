@@ -18,9 +18,9 @@ function asText(text: string): string {
     : short
 }
 
-/** Tells the person of new tasks and failed runs, wherever they are. */
+/** Tells the person of new tasks, failed runs and halted workers, wherever they are. */
 export function notifyOfNews(
-  { keeper, tasks }: Service,
+  { keeper, tasks, workers }: Service,
   windows: Windows,
   appearance: () => UserSettings['appearance'],
 ): void {
@@ -66,6 +66,11 @@ export function notifyOfNews(
   }
 
   keeper.on('run-failed', tellOfFailure)
+  workers.duty.on('notice', (notice) => {
+    const { workspace, title, message } = notice
+    if (windows.isInFront) windows.tellMain({ topic: 'workers', notice })
+    else notify(`${workspace}/${title}`, title, message, () => windows.show({ view: 'workspace', workspace }))
+  })
   keeper.on('tasks-opened', (opened) => {
     if (gathered.length === 0) setTimeout(() => keeper.isOn && tellOfTasks(), GATHER_MS)
     gathered = gathered.concat(opened)

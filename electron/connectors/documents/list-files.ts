@@ -14,6 +14,7 @@ export async function listFiles(
   pattern: string,
   signal: AbortSignal,
   deny: readonly string[] = [],
+  { caseSensitiveMatch = true } = {},
 ): Promise<string[]> {
   const tidy = pattern
     .trim()
@@ -49,6 +50,7 @@ export async function listFiles(
   const files = await glob(tidy, {
     cwd: workspace,
     expandDirectories: false,
+    caseSensitiveMatch,
     signal,
     fs: { readdir } as FileSystemAdapter,
   })
