@@ -2,6 +2,7 @@ import { USUAL_TURNS } from '#shared/agents/files.ts'
 import { USUAL_TOOLS } from '#shared/agents/tools.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import type { AgentSettings } from '#shared/steps/model-settings.ts'
+import { standsFor } from '../workspace/agent-faults.ts'
 import { findAgentFile, listAgentFiles, refuseFaulty } from '../workspace/agent-files.ts'
 import { activeAgent } from '../workspace/settings.ts'
 import { enclosed } from './enclosed.ts'
@@ -22,10 +23,9 @@ export type Brief = {
 }
 
 function readRules(workspace: string, named: string[], agent: string | undefined): Rule[] {
-  // One that cannot be read might be meant for every answer.
-  const standing = listAgentFiles(workspace, 'rules').filter(({ values: { when, agents = [] }, problems }) => {
-    if (problems.some(({ key }) => key === undefined || key === 'when')) return true
-    return when !== undefined && (agents.length === 0 || agents.some((name) => name === agent))
+  const standing = listAgentFiles(workspace, 'rules').filter((rule) => {
+    const agents = standsFor(rule)
+    return agents === 'all' || agents.some((name) => name === agent)
   })
   return [...new Set([...standing.map((file) => refuseFaulty(file).name), ...named])].map((name) => {
     const { values, body } = findAgentFile(workspace, 'rules', name)

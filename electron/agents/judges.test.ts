@@ -81,6 +81,23 @@ test.each([
   expect([(await run()).error, model.requests]).toEqual([expect.stringContaining(words), []])
 })
 
+test.each([
+  ['agents/w', file('temperature: 9'), { agent: 'w' }, 'error', 'agent'],
+  ['agents/other', file('name: fine'), { agent: 'fine' }, 'error', 'agent'],
+  ['rules/r', file('when: always'), { rules: ['r'] }, 'error', 'rules'],
+  ['skills/s/SKILL', '---\nname: s', { skills: ['s'] }, 'error', 'skills'],
+  ['agents/active', file('temperature: 9'), {}, 'warning', null],
+  ['rules/r', file('when: after_agent\nagents: [active]\naction: shout'), {}, 'warning', null],
+  ['guardrails/g', file('action: redact'), { type: 'extract', fields: [{ name: 'a' }] }, 'warning', null],
+])('the check flags a faulty %s that a step with %j uses', async (name, text, step, severity, field) => {
+  const unused = { 'agents/idle': file('temperature: 9'), 'rules/idle': file('action: shout') }
+  const files = { ...unused, 'agents/fine': 'Work.', 'agents/active': 'Work.', [name]: text }
+  const { space } = await scripted([], files, step)
+  space.settings({ agent: 'active' })
+  const [{ problems }] = await space.service.workflows.list(space.folder)
+  expect(problems).toMatchObject([{ severity, step: 'a', field, message: expect.stringContaining(`${name}.md`) }])
+})
+
 const write = (path: string): ModelReply => ({ calls: [['write_file', { path, content: 'Dear log' }]] })
 
 test('the reviewer’s verdicts are on the receipt, and a no asks the person', async () => {

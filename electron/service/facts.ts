@@ -5,9 +5,10 @@ import { type UserSettings, userSettings } from '#shared/settings.ts'
 import { mapValues } from '#shared/value.ts'
 import { problemText, readMcpConfig } from '../connectors/mcp/config.ts'
 import { listSkills } from '../connectors/scripts/skills.ts'
+import { faultyAgentFiles } from '../workspace/agent-faults.ts'
 import { listAgentFiles } from '../workspace/agent-files.ts'
 import { listSecrets, reservedSecrets } from '../workspace/secrets.ts'
-import { readSettings } from '../workspace/settings.ts'
+import { activeAgent, readSettings } from '../workspace/settings.ts'
 
 /** For what can go on without them. Settings that do not parse are told of elsewhere, and stop every run. */
 export function settingsOrDefaults(): UserSettings {
@@ -26,6 +27,8 @@ export function surroundings(workspace: string): Omit<WorkspaceFacts, 'workflows
   return {
     agents: [...new Set(listAgentFiles(workspace, 'agents').map(({ name }) => name))],
     rules: listAgentFiles(workspace, 'rules').map(({ name }) => name),
+    activeAgent: activeAgent(settings, workspace),
+    faultyFiles: faultyAgentFiles(workspace),
     skills: Object.fromEntries(listSkills(workspace).map(({ name, scripts }) => [name, scripts])),
     servers: {
       ...mapValues(servers, () => null),

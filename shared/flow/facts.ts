@@ -11,11 +11,23 @@ export interface Outline {
   hasErrors?: boolean
 }
 
+/** An agent, skill, rule or guardrail that cannot be used as it is written. */
+export interface FaultyFile {
+  kind: 'agents' | 'skills' | 'rules' | 'guardrails'
+  name: string
+  message: string
+  /** The agents whose steps use it without naming it. */
+  standsFor: 'all' | string[]
+}
+
 /** What the checker knows of the workspace around a workflow. */
 export interface WorkspaceFacts {
   workflows: Record<string, Outline>
   agents: string[]
   rules: string[]
+  /** The agent of a step that names none. */
+  activeAgent?: string
+  faultyFiles?: FaultyFile[]
   /** Each skill's scripts. */
   skills: Record<string, string[]>
   /** Each MCP server's problem, or null. */

@@ -25,7 +25,7 @@ export const extract = defineStep({
   gives: ({ fields, confidence_gate }) => dataShape(fields && extractedShape(fields), confidence_gate),
   check(settings, context) {
     const { fields, confidence_gate } = settings
-    checkAgentSettings(settings, context)
+    checkAgentSettings(settings, context, ['guardrails'])
     if (fields?.length === 0) context.complain(['fields'], 'Add a field to extract.')
     if (isGated(confidence_gate) && fields?.some(({ name }) => name === 'confidence'))
       context.complain(['fields'], 'The gate adds "confidence" to the data. Give this field another name.')

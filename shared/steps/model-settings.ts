@@ -1,11 +1,13 @@
 import { z } from 'zod'
 import { checks, serverOf, toolChecks } from '../agents/tools.ts'
 import { messageOf } from '../errors.ts'
+import type { FaultyFile } from '../flow/facts.ts'
 import { textOr } from '../flow/schemas.ts'
 import { pick, plainText, type Setting, type ValuesOf } from '../flow/setting.ts'
 import { NUMBER, recordOf, type Shape } from '../flow/shape.ts'
 import { parseTypeText } from '../flow/type-text.ts'
 import { MODEL_HELP, splitModel } from '../settings.ts'
+import type { KeyPath } from '../value.ts'
 import { suggestion } from '../wording.ts'
 import type { CheckContext } from './definition.ts'
 
@@ -50,10 +52,18 @@ export const AGENT_SETTINGS = {
 
 export type AgentSettings = ValuesOf<typeof AGENT_SETTINGS>
 
-export function checkAgentSettings(settings: AgentSettings, { facts, complain }: CheckContext): void {
-  const need = (path: (string | number)[], noun: string, name: string | undefined, known: string[]): void => {
-    if (name !== undefined && !known.includes(name))
-      complain(path, `There is no ${noun} "${name}".${suggestion(name, known)}`)
+/** `kinds` are the files that the step uses without naming them. */
+export function checkAgentSettings(
+  settings: AgentSettings,
+  { facts, complain, warn }: CheckContext,
+  kinds: readonly FaultyFile['kind'][] = ['agents', 'rules', 'guardrails'],
+): void {
+  const faulty = new Set(facts.faultyFiles)
+  const need = (path: KeyPath, noun: string, name: string | undefined, known: string[]): void => {
+    if (name === undefined) return
+    const file = faulty.values().find((one) => one.kind === `${noun}s` && one.name === name)
+    if (!known.includes(name)) complain(path, `There is no ${noun} "${name}".${suggestion(name, known)}`)
+    else if (file && faulty.delete(file)) complain(path, file.message)
   }
   if (settings.model && !splitModel(settings.model)) complain(['model'], `"model" ${MODEL_HELP}`)
   need(['agent'], 'agent', settings.agent, facts.agents)
@@ -62,6 +72,13 @@ export function checkAgentSettings(settings: AgentSettings, { facts, complain }:
   for (const [at, name] of (settings.rules ?? []).entries()) need(['rules', at], 'rule', name, facts.rules)
   for (const [at, name] of (settings.tools ?? []).entries())
     need(['tools', at], 'MCP server', serverOf(name), Object.keys(facts.servers))
+
+  // Only warnings, since nothing in the workflow is wrong, and a run may never reach this step.
+  const agent = settings.agent ?? facts.activeAgent
+  for (const { kind, name, standsFor, message } of faulty) {
+    const isUsed = kind === 'agents' ? name === agent : standsFor === 'all' || standsFor.some((one) => one === agent)
+    if (isUsed && kinds.includes(kind)) warn([], `This step will fail until a file is mended. ${message}`)
+  }
 }
 
 export function isGated(gate: number | boolean | undefined): boolean {
