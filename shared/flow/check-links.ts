@@ -1,6 +1,7 @@
 import { stepDefinitions } from '../steps/registry.ts'
 import { suggestion } from '../wording.ts'
 import { checkExpressions, type Site } from './check-expressions.ts'
+import { refuseSecrets } from './check-secrets.ts'
 import type { Complain } from './setting.ts'
 import { isConditional, type Link } from './workflow.ts'
 
@@ -18,6 +19,7 @@ export function checkLink(link: Link, site: Site, complain: Complain, warn: Comp
   if (link.loop !== undefined && (link.default || link.error)) {
     complain(['loop'], 'A loop link can have "when" or "if", but not "default" or "error".')
   }
+  if (link.if) refuseSecrets(link.if, (_, message) => complain(['if'], message))
   if (link.if && LOOKS_LIKE_CEL.test(link.if)) {
     warn(['if'], 'This looks like an expression, but "if" is a question for a model. Use "when" for an expression.')
   }

@@ -4,6 +4,7 @@ import { type Effect, findRule, parseRule } from '../permissions/effects.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import { type Json, own } from '../value.ts'
 import { checkExpressions, type Site, shapeOfTemplate } from './check-expressions.ts'
+import { refuseSecrets } from './check-secrets.ts'
 import type { GraphStep } from './graph.ts'
 import { STEP_KEYS } from './keys.ts'
 import { calledBy, effectsOf, listEffect } from './outline.ts'
@@ -45,6 +46,8 @@ function checkRepetition(checking: Checking): void {
 
   const expressions = Object.entries({ ...step, ...step.settings }).flatMap(([key, value]) => {
     const { evaluation, takesSecrets } = own(keys, key) ?? {}
+    if (!evaluation && key !== 'title' && own(keys, key))
+      refuseSecrets(value, (path, message) => complain([key, ...path], message))
     const warnOfSecret: Complain | undefined = takesSecrets && ((path, message) => warn([key, ...path], message))
     const site = { ...checking, inItem: repeats && evaluation !== 'expression', warnOfSecret }
     return evaluation

@@ -14,6 +14,7 @@ const check = (text, workflows = WORKFLOWS) =>
 const set = (id) => `  - {id: ${id}, type: set, value: 1}\n`
 const step = (keys) => `nodes:\n${set('first')}  - {id: a, ${keys}}\nedges:\n  - {from: first, to: a}\n`
 const value = (template) => step(`type: set, ^value: '${template}'`)
+const request = (keys) => step(`type: api_call, url: "https://example.com", ${keys}`)
 const links = (...entries) =>
   `nodes:\n${['a', 'b', 'c'].map(set).join('')}edges:\n${entries.map((entry) => `  - ${entry}\n`).join('')}`
 const top = (keys) => `${keys}\nnodes:\n${set('a')}`
@@ -63,6 +64,9 @@ test.each([
   ['"round" can be read only', value('{{ round }}'), 'a', 'value'],
   ['no function "sise"', value('{{ sise(input) }}'), 'a', 'value'],
   ['not a valid expression', value('{{ 1 + }}'), 'a', 'value'],
+  ['{secrets:pin} would be used as it is', step(`type: data, ^sql: "select '{secrets:pin}'"`), 'a', 'sql'],
+  ['{secrets:pin} would be used as it is', links('{from: a, to: b, ^if: "It says {secrets:pin}"}'), 'a', 'if'],
+  ['{secrets:pin} would be used as it is', top('inputs: [{name: a, ^default: "{secrets:pin}"}]'), null, 'inputs'],
   ['A secret is not filled in', value('key {secrets:token}'), 'a', 'value'],
   ['Did you mean "pay"?', step('type: workflow, ^workflow: pya'), 'a', 'workflow'],
   ['main → back → main', step('type: workflow, ^workflow: back'), 'a', 'workflow'],
@@ -93,12 +97,20 @@ test.each([
     step('type: api_call, url: "https://example.com", auth: {type: bearer, ^token: abc}'),
     'auth',
   ],
+  ['Anyone with the file', request('headers: [{name: Authorization, ^value: Bearer abc}]'), 'headers'],
+  ['Anyone with the file', request('^headers: {X-API-Key: abc}').replace('api_call', 'a2a_call'), 'headers'],
+  ['Anyone with the file', request('query: [{name: access_token, ^value: abc}]'), 'query'],
   ['does nothing without', step('type: accumulate, ^keep_going: true'), 'keep_going'],
 ])('a warning at its place: %s', (words, text, field) => expectProblem('warning', text, 'a', field, words))
 
 test.each([
   ['CRLF and a byte-order mark', `\uFEFF${links('{from: a, to: b}').replaceAll('\n', '\r\n')}`],
   ['anchors and merge keys', 'nodes:\n  - &one {id: a, type: set, value: 1}\n  - {<<: *one, id: b}'],
+  ['a secret named in a title', step('type: accumulate, title: "Uses {secrets:pin}"')],
+  [
+    'headers that hold no secret',
+    request('headers: {Idempotency-Key: a, Cookie: "{{ input }}"}, query: {pageToken: a}'),
+  ],
   ['quoted keys and empty edges', `"nodes":\n${set('a')}edges:`],
   ['any letter case', `mode: Accept-Edits\n${step('type: STOP, status: Failed')}`],
   ['a later step of the same loop', links('{from: a, to: b, when: \'"b" in steps\'}', '{from: b, to: a, loop: 2}')],

@@ -3,6 +3,7 @@ import { isObject, type Json, type JsonObject, type KeyPath, toText } from '../v
 import { counted } from '../wording.ts'
 import { checkExpressions, type Site } from './check-expressions.ts'
 import { checkLink } from './check-links.ts'
+import { refuseSecrets } from './check-secrets.ts'
 import { checkStep } from './check-steps.ts'
 import type { WorkspaceFacts } from './facts.ts'
 import { graphOf } from './graph.ts'
@@ -105,6 +106,8 @@ async function findProblems(
 
   if (workflow.nodes.length === 0 && problems.length === 0)
     reporter('error')(['nodes'], 'This workflow has no steps yet. Add one.')
+  for (const [index, field] of (workflow.inputs ?? []).entries())
+    refuseSecrets(field.default ?? null, reporter('error', ['inputs', index, 'default']))
   for (const node of graph.steps) {
     const path = at('nodes', node.step)
     await checkStep({ ...site, node, name, complain: reporter('error', path), warn: reporter('warning', path) })

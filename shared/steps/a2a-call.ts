@@ -1,7 +1,7 @@
 import { hasTemplate } from '../expr/template.ts'
 import { plainText, templatedText, templatedValue } from '../flow/setting.ts'
 import { defineStep } from './definition.ts'
-import { address, addressFault, auth, pairs, warnOfPlainSecret, webEffects } from './web.ts'
+import { address, addressFault, auth, pairs, warnOfPlainSecrets, webEffects } from './web.ts'
 
 export const a2aCall = defineStep({
   label: 'Ask a remote agent',
@@ -31,9 +31,9 @@ export const a2aCall = defineStep({
   summary: ({ url, skill }) => skill ?? url?.replace(/^https?:\/\//, ''),
   effects: ({ url, auth: signIn }) => webEffects(url, signIn),
   checksAhead: ({ url = '', skill }) => skill !== undefined && !hasTemplate(url),
-  check({ url, auth: signIn }, { complain, warn }) {
-    warnOfPlainSecret(signIn, warn)
-    const fault = addressFault(url)
+  check(settings, { complain, warn }) {
+    warnOfPlainSecrets(settings, warn)
+    const fault = addressFault(settings.url)
     if (fault) complain(['url'], fault)
   },
 })

@@ -1,7 +1,7 @@
 import { choice, templatedText, templatedValue } from '../flow/setting.ts'
 import { NUMBER, recordOf, UNKNOWN } from '../flow/shape.ts'
 import { defineStep } from './definition.ts'
-import { address, addressFault, auth, pairs, warnOfPlainSecret, webEffects } from './web.ts'
+import { address, addressFault, auth, pairs, warnOfPlainSecrets, webEffects } from './web.ts'
 
 const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'] as const
 
@@ -35,8 +35,9 @@ export const apiCall = defineStep({
   summary: ({ method = 'GET', url }) => url && `${method} ${url.replace(/^https?:\/\//, '')}`,
   effects: ({ url, auth: signIn }) => webEffects(url, signIn),
   gives: () => recordOf({ status: NUMBER, headers: UNKNOWN, body: UNKNOWN }),
-  check({ url, method = 'GET', body, json, auth: signIn }, { complain, warn }) {
-    warnOfPlainSecret(signIn, warn)
+  check(settings, { complain, warn }) {
+    const { url, method = 'GET', body, json } = settings
+    warnOfPlainSecrets(settings, warn)
     const fault = addressFault(url)
     if (fault) complain(['url'], fault)
     if (body !== undefined && json !== undefined) complain(['json'], 'Give "body" or "json", but not both.')

@@ -13,7 +13,7 @@ import {
   type Wording,
 } from '../flow/setting.ts'
 import type { Effect } from '../permissions/effects.ts'
-import { isObject, type JsonObject } from '../value.ts'
+import { isObject, type Json, type JsonObject, type KeyPath } from '../value.ts'
 
 // The settings that the steps which go out on the web have in common.
 
@@ -74,11 +74,24 @@ export const auth = { ...authVariants, evaluation: 'text', takesSecrets: true } 
 
 const SECRET_PARTS = ['token', 'password', 'value', 'client_secret']
 
-export function warnOfPlainSecret(signIn: JsonObject | undefined, warn: Complain): void {
-  for (const part of SECRET_PARTS) {
-    const given = signIn?.[part]
+/** The names of headers and query values that sign a request in. A token that only marks a page is none. */
+const SECRET_NAME =
+  /^(proxy-)?authorization$|^cookie$|(api|access|auth|subscription|functions)[-_]?key$|(secret|password|(?<!(page|next|continuation|sync)[-_]?)token)$/i
+
+type Pairs = { name: string; value: string }[]
+
+export function warnOfPlainSecrets(
+  { auth: signIn, headers = [], query = [] }: { auth?: JsonObject; headers?: Pairs; query?: Pairs },
+  warn: Complain,
+): void {
+  function look(path: KeyPath, given: Json | undefined): void {
     if (typeof given === 'string' && given !== '' && !hasTemplate(given) && !given.includes('{secrets:'))
-      warn(['auth', part], 'Anyone with the file can read this. Keep it in Studio › Secrets, and write {secrets:name}.')
+      warn(path, 'Anyone with the file can read this. Keep it in Studio › Secrets, and write {secrets:name}.')
+  }
+  for (const part of SECRET_PARTS) look(['auth', part], signIn?.[part])
+  for (const [key, list] of Object.entries({ headers, query })) {
+    for (const [at, { name, value }] of list.entries())
+      if (SECRET_NAME.test(name.trim())) look([key, at, 'value'], value)
   }
 }
 
