@@ -164,8 +164,8 @@ test('a long workflow has a minimap and a search, and the panes give way to it',
   await drag(page, await centreOf(page.locator('.react-flow__minimap')), await onCanvas(page, 500, 680))
   await expect(card(page, 's37')).not.toBeInViewport()
 
-  const [edge, width] = [await centreOf(page.getByLabel('Width of the inspector')), await widthOf(app.inspector)]
-  await drag(page, edge, { x: edge.x - 100, y: edge.y })
+  const { x, width } = await app.inspector.boundingBox()
+  await drag(page, { x, y: 400 }, { x: x - 100, y: 400 })
   await app.button('Fold or open the inspector').click()
   await expect(app.inspector).toBeHidden()
   await page.keyboard.press('ControlOrMeta+i')

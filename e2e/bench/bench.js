@@ -3,6 +3,7 @@ import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
 import { giveUp, root, say } from '../../scripts/setup/project.js'
+import { canvas } from './canvas.js'
 import { connectors } from './connectors.js'
 import { scale, speed, startup, stop } from './engine.js'
 import { ELECTRON, succeed } from './measuring.js'
@@ -10,7 +11,7 @@ import { models } from './models.js'
 import { waiting } from './waiting.js'
 
 const DOCS = path.join(root, 'docs/performance.md')
-const SECTIONS = { speed, scale, stop, startup, waiting, connectors, models }
+const SECTIONS = { speed, canvas, scale, stop, startup, waiting, connectors, models }
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS)
 if (!ELECTRON) giveUp('Start this with: npm run bench')

@@ -4,6 +4,7 @@ import http from 'node:http'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { withApp } from './app.js'
+import { frameTimes } from './frames.js'
 import { COMMAND, latestRun, median, newPlace, succeed, typical } from './measuring.js'
 import { figure, table, verdict } from './tables.js'
 
@@ -84,21 +85,6 @@ async function tokenDelays() {
   return delays
 }
 
-/** Runs in the window, and gives the time between frames while the canvas is moved. */
-async function panFrames() {
-  const [pane, viewport] = ['pane', 'viewport'].map((part) => document.querySelector(`.react-flow__${part}`))
-  const [times, places] = [[], new Set()]
-  while (times.length <= 240) {
-    pane.dispatchEvent(
-      new WheelEvent('wheel', { deltaY: times.length % 40 < 20 ? 4 : -4, bubbles: true, view: window }),
-    )
-    times.push(await new Promise(requestAnimationFrame))
-    places.add(viewport.style.transform)
-  }
-  if (places.size < 2) throw new Error('The canvas did not move.')
-  return times.slice(1).map((time, index) => time - times[index])
-}
-
 function manySteps() {
   const write = (say) => sleep(REPLY_MS).then(() => say('Done.'))
   return withModel(STEPS, write, async (place) => {
@@ -110,7 +96,7 @@ function manySteps() {
 
 export async function models() {
   const delays = await whileStreaming(1, 30, () => `${Date.now()} `, tokenDelays)
-  const frames = await whileStreaming(AT_ONCE, 20, () => 'word ', panFrames)
+  const frames = await whileStreaming(AT_ONCE, 20, () => 'word ', frameTimes)
   const { ms } = await typical(3, manySteps)
   const slow = (sorted) => sorted[Math.floor(sorted.length * 0.95)]
   return table([

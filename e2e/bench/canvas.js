@@ -1,0 +1,157 @@
+import path from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { _electron } from '@playwright/test'
+import { build } from 'vite'
+import { withApp } from './app.js'
+import { GRID, GRID_LINKS } from './bare/grid.js'
+import { cardsDrawn, frameTimes, timeKeys } from './frames.js'
+import { ELECTRON, median, newPlace, typical } from './measuring.js'
+import { figure, table, verdict } from './tables.js'
+
+const BARE = path.join(import.meta.dirname, 'bare')
+const TIMES = 1.5
+
+const slow = (sorted) => sorted[Math.floor(sorted.length * 0.95)]
+const button = (page, name) => page.getByRole('button', { name, exact: true })
+
+async function canvasShown(page) {
+  await page.waitForFunction(() => document.querySelector('.react-flow__edge'))
+  await page.evaluate(() => new Promise((shown) => requestAnimationFrame(() => setTimeout(shown))))
+}
+
+async function moving(page) {
+  const pan = await page.evaluate(frameTimes)
+  const { x, y } = await page.locator('.react-flow__node[data-id="s41"]').boundingBox()
+  await page.mouse.move(x + 40, y + 20)
+  await page.mouse.down()
+  const drag = await page.evaluate(frameTimes, { x: x + 40, y: y + 20 })
+  await page.mouse.up()
+  return { pan: median(pan), slowPan: slow(pan), drag: median(drag), slowDrag: slow(drag) }
+}
+
+async function barePage() {
+  const { home, folder } = newPlace({})
+  await build({
+    root: BARE,
+    base: './',
+    configFile: false,
+    logLevel: 'error',
+    build: { outDir: folder, emptyOutDir: false },
+  })
+  return typical(3, async () => {
+    const began = performance.now()
+    const args = [path.join(BARE, 'main.cjs'), path.join(folder, 'index.html'), home]
+    const app = await _electron.launch({ executablePath: ELECTRON, args })
+    try {
+      const page = await app.firstWindow()
+      await canvasShown(page)
+      return { launch: performance.now() - began, ...(await moving(page)) }
+    } finally {
+      await app.close()
+    }
+  })
+}
+
+async function startRun(page) {
+  await button(page, 'Run').click()
+  await page.getByRole('dialog').getByRole('button', { name: 'Run' }).click()
+  await page.locator('.card[data-status]').first().waitFor()
+}
+
+/** Asks the main process, so that a window which lags behind does not lower the figure. */
+function eventsSoFar(page, workspace) {
+  return page.evaluate(async (asked) => {
+    const [{ run }] = (await window.stepwell.call('runs.list', { workspace: asked, limit: 1 })).value
+    for (let after = 0; ; ) {
+      const { events, hasMore } = (await window.stepwell.call('runs.follow', { run, after })).value
+      after += events.length
+      if (!hasMore) return { events: after, at: Date.now() }
+    }
+  }, workspace)
+}
+
+async function typing(page) {
+  await page.locator('.react-flow__node[data-id="s1"]').dblclick()
+  await page.evaluate(timeKeys)
+  await page.keyboard.type('The quick brown fox jumps over the lazy dog', { delay: 120 })
+  await page.locator('.card', { hasText: 'lazy dog' }).waitFor()
+  const delays = (await page.evaluate(() => window.keyDelays)).sort((a, b) => a - b)
+  await page.keyboard.press('ControlOrMeta+z')
+  return { key: median(delays), slowKey: slow(delays) }
+}
+
+/** @param {object} workflow */
+async function openedPlace(workflow) {
+  const place = newPlace(workflow)
+  await withApp(place, async ({ page }) => {
+    await page.getByRole('listitem').getByRole('button').first().click()
+    await canvasShown(page)
+  })
+  return place
+}
+
+async function ours() {
+  // Each step waits a moment, and the last goes back to the first.
+  const nodes = GRID.map((step) => ({ ...step, type: 'timer', wait: '5ms' }))
+  const place = await openedPlace({ nodes, edges: [...GRID_LINKS, { from: 's999', to: 's0', loop: 100 }] })
+  return typical(3, async () => {
+    const began = performance.now()
+    return withApp(place, async ({ page }) => {
+      await canvasShown(page)
+      const launch = performance.now() - began
+      await startRun(page)
+      await button(page, 'Fold or open the run panel').click()
+      await button(page, 'Fold or open the run panel').click()
+      const before = await eventsSoFar(page, place.folder)
+      const frames = await moving(page)
+      await page.keyboard.press('ControlOrMeta+z')
+      const keys = await typing(page)
+      const after = await eventsSoFar(page, place.folder)
+      await button(page, 'Stop').last().click()
+      await button(page, 'Copy the receipt').waitFor()
+      return { launch, ...frames, ...keys, rate: (1000 * (after.events - before.events)) / (after.at - before.at) }
+    })
+  })
+}
+
+/** Of 1,000 steps, one waits for a person and then ends. */
+async function cardsForOneChange() {
+  const nodes = GRID.map((step, index) => ({ ...step, type: index === 1 ? 'human_task' : 'accumulate' }))
+  return withApp(await openedPlace({ nodes }), async ({ page }) => {
+    await startRun(page)
+    await button(page, 'Answer').click()
+    await sleep(500)
+    await page.evaluate(cardsDrawn)
+    await button(page, 'Approve').click()
+    await page.locator('[data-id="s1"] [data-status="done"]').waitFor()
+    return page.evaluate(cardsDrawn)
+  })
+}
+
+export async function canvas() {
+  const [bare, found, cards] = [await barePage(), await ours(), await cardsForOneChange()]
+  const compared = (label, key) => [
+    label,
+    `${figure(bare[key])} ms`,
+    `${figure(found[key])} ms`,
+    `within ${TIMES} times`,
+    // Frames come in whole beats of the screen, whose times are rounded.
+    verdict(found[key] <= bare[key] * TIMES + 0.5),
+  ]
+  return table([
+    [`1,000 steps, ${figure(found.rate)} run events a second`, 'Bare page', 'Stepwell', 'Target', ''],
+    compared('Launch to the canvas', 'launch'),
+    compared('A frame while dragging, median', 'drag'),
+    compared('A frame while dragging, 95th percentile', 'slowDrag'),
+    compared('A frame while panning, median', 'pan'),
+    compared('A frame while panning, 95th percentile', 'slowPan'),
+    [
+      'A key, until it shows',
+      '',
+      `${figure(found.key)} ms; 95% within ${figure(found.slowKey)} ms`,
+      '50 ms',
+      verdict(found.slowKey <= 50),
+    ],
+    ['Cards drawn for one change of status', '', String(cards), '1', verdict(cards === 1)],
+  ])
+}
