@@ -1,4 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
+import { stopClock } from '../testing/clock.ts'
 import { statuses, TestWorkspace } from '../testing/workspace.ts'
 
 const JUDGED = `nodes:
@@ -30,6 +32,31 @@ test('a reply that is neither yes nor no fails the step, and never counts as no'
   await space.model(() => 'Yesterday it was')
   const receipt = await space.run('flow')
   expect([receipt.error, statuses(receipt).other]).toEqual([expect.stringMatching(/"gate".*neither/), 'pending'])
+})
+
+test('each question has the step’s whole time-out, which cuts a silent judge off', async () => {
+  const clock = stopClock()
+  const space = new TestWorkspace({
+    flow: `nodes:
+  - {id: a, type: agent, instructions: write, timeout: 10s, retry: {attempts: 2}}
+  - {id: b, type: set, value: b}
+  - {id: c, type: set, value: c}
+  - {id: rescue, type: set, value: "{{ incoming.text }}"}
+edges: [{from: a, to: b, if: Is it short}, {from: a, to: c, if: Is it long}, {from: a, to: rescue, error: true}]`,
+  })
+  const model = await space.model(async () => {
+    if (model.requests.length === 3) return clock.passAndHang(10_001)
+    clock.pass(9000)
+    // Long enough for the engine to look at the clock.
+    await sleep(150)
+    return 'No'
+  })
+  const { output, steps } = await space.run('flow')
+  expect([output, steps[0].attempts]).toEqual([
+    'Step "a" failed: Asking about its link to "c" timed out: its time-out is 10 s.',
+    1,
+  ])
+  await model.requests[2].closed
 })
 
 test('a step that only passed its input on is not its author', async () => {

@@ -42,9 +42,12 @@ export function timeUp(run: Run, part: Part, now: number): EventBody | undefined
   }
   if (part.kind === 'frame') return undefined
   const { timeout, type, for_each } = part.node.step
-  // Its templates are being filled in, which another try would not do again.
-  const isFilling = part.phase === 'ready' && (part.index !== undefined || for_each === undefined)
-  if (!isFilling && part.phase !== 'running' && part.phase !== 'calling') return undefined
   if (timeout === undefined || stepDefinitions[type].hasDeadline || worked - part.tryFrom <= timeout) return undefined
-  return (isFilling ? stepFailed : tryFailed)(part, `It timed out: its time-out is ${formatDuration(timeout)}.`)
+  const timedOut = `timed out: its time-out is ${formatDuration(timeout)}.`
+  if (part.phase === 'running' || part.phase === 'calling') return tryFailed(part, `It ${timedOut}`)
+  // Another try would neither fill its templates in again, nor ask about a link without repeating the step.
+  if (part.phase === 'ready' && (part.index !== undefined || for_each === undefined))
+    return stepFailed(part, `It ${timedOut}`)
+  const link = part.phase === 'deciding' ? part.node.tests[part.tested]?.link : undefined
+  return link?.if === undefined ? undefined : stepFailed(part, `Asking about its link to "${link.to}" ${timedOut}`)
 }

@@ -3,7 +3,7 @@ import { goesBack } from '../flow/graph.ts'
 import { underHeadings, type Value } from '../value.ts'
 import type { EndStatus, Outcome } from './events.ts'
 import { needsVerdict } from './routing.ts'
-import { enter, giveBack } from './slots.ts'
+import { enter, giveBack, workedBy } from './slots.ts'
 import { spread } from './spread.ts'
 import {
   type Frame,
@@ -90,8 +90,11 @@ export function succeed(run: Run, work: Work, output: Value, ends?: EndStatus): 
 
 export function route(run: Run, work: Work): void {
   const goesOn = !isLastStep(run, work)
-  if (goesOn && needsVerdict(work)) enter(run, work, 'deciding')
-  else {
+  if (goesOn && needsVerdict(work)) {
+    // Each question to a model has the step's whole time-out.
+    work.tryFrom = workedBy(run, work)
+    enter(run, work, 'deciding')
+  } else {
     close(run, work, work.passed ? 'skipped' : 'done')
     if (goesOn) spread(run, work)
     leave(run, work.frame)
