@@ -1,7 +1,8 @@
+import { inEditor } from '../canvas/commands.ts'
 import { useEditor } from '../editor/store.ts'
 import type { Command } from '../shell/commands.ts'
 import { commitField } from '../shell/fields.ts'
-import { currentWorkspace, usePlace } from '../shell/place.ts'
+import { currentWorkspace } from '../shell/place.ts'
 import { openDialog } from '../ui/dialogs.tsx'
 import { ComposeDialog } from './ComposeDialog.tsx'
 import type { Subject } from './sessions.ts'
@@ -15,8 +16,8 @@ export const COMPOSE_COMMANDS: Record<string, Command> = {
   'compose.change': {
     menu: 'Edit',
     label: 'Ask for a change',
-    keys: 'Mod+Shift+K',
-    when: () => usePlace.getState().view === 'studio' && useEditor.getState().file !== undefined,
+    keys: 'Mod+Shift+E',
+    when: inEditor,
     run() {
       commitField()
       const { file } = useEditor.getState()

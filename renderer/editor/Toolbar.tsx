@@ -1,4 +1,14 @@
-import { ChevronLeft, ChevronsLeft, CircleAlert, Ellipsis, Play, Redo2, TriangleAlert, Undo2 } from 'lucide-react'
+import {
+  ChevronLeft,
+  ChevronsLeft,
+  CircleAlert,
+  Ellipsis,
+  Play,
+  Redo2,
+  Sparkles,
+  TriangleAlert,
+  Undo2,
+} from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useShallow } from 'zustand/shallow'
 import { isError } from '#shared/flow/check.ts'
@@ -87,6 +97,7 @@ export function Toolbar({ file }: { file: OpenFile }): ReactNode {
         <IconButton icon={Undo2} disabled={!canUndo} {...commandProps('edit.undo')} />
         <IconButton icon={Redo2} disabled={!canRedo} {...commandProps('edit.redo')} />
       </span>
+      <IconButton icon={Sparkles} {...commandProps('compose.change')} />
       <PastRuns file={file} />
       <CommandButton id="workflow.save" disabled={!isUnsaved} />
       <CommandButton id="run.start" look="primary" icon={Play} />

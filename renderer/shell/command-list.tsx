@@ -1,5 +1,6 @@
 import { CANVAS_COMMANDS, inEditor, onCanvas } from '../canvas/commands.ts'
 import { answeringRun, newChat, stopAnswering } from '../chat/store.ts'
+import { COMPOSE_COMMANDS } from '../compose/commands.tsx'
 import { save } from '../editor/file.ts'
 import { redo, undo, useEditor } from '../editor/store.ts'
 import { askToRun } from '../runs/RunDialog.tsx'
@@ -40,6 +41,7 @@ export const COMMANDS: Record<string, Command> = {
       showView('chat')
     },
   },
+  ...COMPOSE_COMMANDS,
   'workspace.open': { menu: 'File', label: 'Open a folder', keys: 'Mod+O', run: () => openWorkspace() },
   'workflow.save': { menu: 'File', label: 'Save', keys: 'Mod+S', when: inEditor, run: afterCommitting(save) },
   'view.settings': { menu: 'File', label: 'Settings', keys: 'Mod+,', run: () => showView('settings') },
