@@ -5,6 +5,7 @@ import { CHAT_CALLS } from './api/chat.ts'
 import { COMPOSE_CALLS } from './api/compose.ts'
 import { DEBUGGING_CALLS } from './api/debugging.ts'
 import { HISTORY_CALLS } from './api/history.ts'
+import { SERVER_CALLS } from './api/server.ts'
 import type { WorkerNotice } from './api/workers.ts'
 import type { Problem } from './flow/check.ts'
 import type { WorkspaceFacts } from './flow/facts.ts'
@@ -256,7 +257,7 @@ export const DESKTOP_CALLS = {
   'desktop.closeWindow': gives<void>()({}),
 }
 
-export const CALLS = { ...SERVICE_CALLS, ...DESKTOP_CALLS }
+export const CALLS = { ...SERVICE_CALLS, ...DESKTOP_CALLS, ...SERVER_CALLS }
 
 export type Channel = keyof typeof CALLS
 export type InputOf<C extends Channel> = z.output<(typeof CALLS)[C]['input']>

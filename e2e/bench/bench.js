@@ -9,9 +9,10 @@ import { scale, speed, startup, stop } from './engine.js'
 import { ELECTRON, succeed } from './measuring.js'
 import { models } from './models.js'
 import { waiting } from './waiting.js'
+import { webhooks } from './webhooks.js'
 
 const DOCS = path.join(root, 'docs/performance.md')
-const SECTIONS = { speed, canvas, scale, stop, startup, waiting, connectors, models }
+const SECTIONS = { speed, canvas, scale, stop, startup, waiting, connectors, models, webhooks }
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS)
 if (!ELECTRON) giveUp('Start this with: npm run bench')

@@ -13,6 +13,7 @@ import { EXIT, printJson, say } from './output.ts'
 import { addRunCommands } from './run-commands.ts'
 import { addSecretCommands } from './secret-commands.ts'
 import { addServeCommand } from './serve-command.ts'
+import { addServerCommands } from './server-commands.ts'
 import { Session } from './session.ts'
 import { addWorkerCommands } from './worker-commands.ts'
 
@@ -52,6 +53,7 @@ export async function main(args: string[]): Promise<void> {
   addSecretCommands(program, session)
   addWorkerCommands(program, session)
   addServeCommand(program, session)
+  addServerCommands(program, session)
   for (const command of program.commands) command.allowExcessArguments(false)
 
   process.on('uncaughtExceptionMonitor', (error) => logError('Uncaught in a command', error))

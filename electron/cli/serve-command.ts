@@ -1,10 +1,15 @@
-import type { Command } from 'commander'
+import { type Command, InvalidArgumentError } from 'commander'
 import { counted } from '#shared/wording.ts'
 import { faultText, type Service } from '../service/service.ts'
 import { say } from './output.ts'
 import type { Session } from './session.ts'
 
-function untilAskedToEnd(): Promise<void> {
+function portNumber(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text)
+  throw new InvalidArgumentError('It needs a whole number up to 65,535, or 0 for any free port.')
+}
+
+export function untilAskedToEnd(): Promise<void> {
   return new Promise((resolve) => {
     for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => resolve())
   })
@@ -30,19 +35,25 @@ export function addServeCommand(program: Command, session: Session): void {
   program
     .command('serve')
     .description('run timers, cut-off runs and this workspace’s workers, with no window')
-    .action(async () => {
+    .option('--port <number>', 'offer the HTTP API on this port of 127.0.0.1', portNumber)
+    .action(async ({ port }: { port?: number }) => {
       const ended = untilAskedToEnd()
       const { workspace, service } = session
       const workers = service.workers.list(workspace)
+      // First, so that a port in use leaves everything as it was.
+      const host = { service, workspace: () => workspace }
+      const api = port === undefined ? undefined : await (await import('../server/listening.ts')).listen(host, port)
       sayNews(service)
       service.keeper.start()
       service.workers.duty.start(workspace)
       say(`Serving ${workspace}, with ${counted(workers.filter(({ enabled }) => enabled).length, 'worker')} on.`)
+      if (api) say(`The HTTP API is at ${api.address}/v1. Print its token with: stepwell token`)
       for (const { name, notice, problems } of workers) {
         if (notice) say(`The worker ${name} is switched off. ${notice}`)
         for (const problem of problems) say(`The worker ${name} has a problem. ${problem}`)
       }
       await ended
       say('Stopping. Runs that are under way go on at the next start.')
+      await api?.close()
     })
 }

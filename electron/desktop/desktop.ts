@@ -17,6 +17,7 @@ import { wasStartedAtLogin } from './login.ts'
 import { AppMenu } from './menu.ts'
 import { notifyOfNews } from './notifications.ts'
 import { servePages } from './pages.ts'
+import { startServer } from './server.ts'
 import { showTray } from './tray.ts'
 import { Windows } from './windows.ts'
 
@@ -41,15 +42,17 @@ export function startDesktop(folder: string | undefined): void {
   openWorkspace(folder ?? workspaces.list().current)
 
   nativeTheme.themeSource = appearance().theme
+  const server = startServer(service)
   const stopWatchingSettings = watchBelow(homeFolder(), path.basename(settingsFile()), () => {
     nativeTheme.themeSource = appearance().theme
+    void server.followSettings()
     windows.tell({ topic: 'settings' })
   })
 
   servePages()
   const menu = new AppMenu(service, windows)
   menu.refresh()
-  const calls = serviceCalls(service)
+  const calls = { ...serviceCalls(service), ...server.calls }
   answerCalls(service, (caller) => ({ ...calls, ...desktopCalls({ service, windows, menu, openWorkspace }, caller) }))
   if (!wasStartedAtLogin()) windows.show()
 

@@ -6,6 +6,7 @@ import { Button } from '../ui/Button.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { Appearance } from './Appearance.tsx'
 import { History } from './History.tsx'
+import { HttpApi } from './HttpApi.tsx'
 import { Mail } from './Mail.tsx'
 import { Models } from './Models.tsx'
 import { Permissions } from './Permissions.tsx'
@@ -13,7 +14,7 @@ import { useWantedSection } from './sections.ts'
 import { Web } from './Web.tsx'
 import './settings.css'
 
-const SECTIONS = { Models, Permissions, Web, Mail, Appearance, History }
+const SECTIONS = { Models, Permissions, Web, Mail, 'HTTP API': HttpApi, Appearance, History }
 
 function scrollToIfWanted(element: HTMLElement | null): void {
   if (!element || element.ariaLabel !== useWantedSection.getState().section) return

@@ -12,7 +12,7 @@ import type { Usage } from './usage.ts'
 
 export type EndStatus = 'done' | 'failed' | 'stopped' | 'rejected'
 export type RunStatus = 'running' | 'waiting' | EndStatus
-export type Origin = 'canvas' | 'command' | 'chat' | 'worker'
+export type Origin = 'canvas' | 'command' | 'chat' | 'worker' | 'api' | 'mcp'
 
 /** How a workflow ended, whether it was the run's own or a called one. */
 export type Outcome = { status: EndStatus; output: Value; error: string | null }

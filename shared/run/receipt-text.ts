@@ -40,7 +40,8 @@ export function receiptTable(receipt: Receipt): string[][] {
 
 /** `the canvas`, `the worker digest, late`. */
 export function originText({ origin, worker, late }: Pick<Receipt, 'origin' | 'worker' | 'late'>): string {
-  return `the ${origin}${worker ? ` ${worker}` : ''}${late ? ', late' : ''}`
+  const name = origin === 'api' ? 'HTTP API' : origin === 'mcp' ? 'MCP client' : origin
+  return `the ${name}${worker ? ` ${worker}` : ''}${late ? ', late' : ''}`
 }
 
 export function receiptFacts(receipt: Receipt): [string, string][] {

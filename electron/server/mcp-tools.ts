@@ -1,0 +1,50 @@
+import type { CallToolResult, Tool } from '@modelcontextprotocol/server'
+import { isError } from '#shared/flow/check.ts'
+import { toolSchema } from '#shared/flow/input-schema.ts'
+import { timestamp } from '#shared/moment.ts'
+import { hasEnded } from '#shared/run/events.ts'
+import type { Receipt } from '#shared/run/receipt.ts'
+import { WorkspaceCheck } from '../service/checking.ts'
+
+/** No workflow's name has an underscore. There is no tool that answers, or a model could approve its own requests. */
+export const GET_RUN = {
+  name: 'get_run',
+  title: 'Get a run',
+  description: 'Gives the result of a workflow’s run that was left waiting, or says what it still waits for.',
+  inputSchema: { type: 'object', properties: { run: { type: 'string' } }, required: ['run'] },
+} satisfies Tool
+
+/** A tool for each workflow that can run. */
+export async function workflowTools(workspace: string): Promise<Tool[]> {
+  return (await new WorkspaceCheck(workspace).all()).flatMap(({ name, workflow, problems }) =>
+    workflow && !problems.some(isError)
+      ? {
+          name,
+          title: workflow.title,
+          description: workflow.description ?? workflow.title ?? `Runs the workflow /${name}.`,
+          inputSchema: { ...toolSchema(workflow.inputs ?? []), type: 'object' as const },
+        }
+      : [],
+  )
+}
+
+function waitingText({ run, tasks }: Receipt, wakeAt: number | undefined): string {
+  return [
+    `Run ${run} is waiting.`,
+    ...tasks.map(({ id, title }) => `Task ${id} needs a person, who answers it in Stepwell: ${title}`),
+    ...(wakeAt === undefined ? [] : [`It is due at ${timestamp(wakeAt)}.`]),
+    `Call ${GET_RUN.name} later for its result.`,
+  ].join('\n')
+}
+
+export function toolResult(receipt: Receipt, wakeAt: number | undefined): CallToolResult {
+  const { run, status, output, data, error, tasks } = receipt
+  const isFailure = hasEnded(status) && status !== 'done'
+  const failure = [`Run ${run} ended as ${status}.`, error, output].filter(Boolean).join(' ')
+  const text = isFailure ? failure : status === 'done' ? output : waitingText(receipt, wakeAt)
+  return {
+    content: [{ type: 'text', text }],
+    structuredContent: { run, status, output, data, error, tasks },
+    isError: isFailure,
+  }
+}

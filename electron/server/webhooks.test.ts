@@ -1,0 +1,71 @@
+import { expect, test } from 'vitest'
+import { LIMITS } from '#shared/limits.ts'
+import { TestWorkspace } from '../testing/workspace.ts'
+import { asking, startApi } from './testing/client.ts'
+
+const SAVE = { mode: 'dont-ask', nodes: [{ id: 'a', type: 'save_file', path: 'out/seen.txt', append: true }] }
+const JSON_TYPE = { 'content-type': 'application/json' }
+
+async function addHook(space, workflow) {
+  space.write(
+    '.agents/workers/hook/WORKER.md',
+    `---\nworkflow: ${workflow}\nwebhook: true\npermissions: ["write(out/**)"]\n---\n`,
+  )
+  await space.service.workers.switchOn(space.folder, 'hook')
+}
+
+test('a webhook’s body is the input as it was sent, and the run has the worker’s permissions', async () => {
+  const api = await startApi({ save: SAVE })
+  await addHook(api.space, 'save')
+  const body = '{"id": 12345678901234567890,  "note": "{{ run.id }}"}'
+  const { body: receipt } = await api.post('/webhooks/hook?wait=true', body, JSON_TYPE)
+  expect([receipt.status, receipt.input, api.space.read('out/seen.txt')]).toEqual(['done', body, body])
+  expect((await api.post('/webhooks/hook', '{plain text')).status).toBe(202)
+})
+
+test('webhooks sent at once make one run each', async () => {
+  const api = await startApi({ echo: { nodes: [{ id: 'a', type: 'set', value: '{{ input }}' }] } })
+  await addHook(api.space, 'echo')
+  const bodies = Array.from({ length: 50 }, (_, index) => `hook ${index}`)
+  await Promise.all(bodies.map((body) => api.post('/webhooks/hook', body)))
+  await expect.poll(async () => (await api.get('/runs')).map(({ output }) => output).sort()).toEqual(bodies.toSorted())
+})
+
+test('a webhook that is refused says why and starts nothing', async () => {
+  const api = await startApi({ save: SAVE })
+  await addHook(api.space, 'save')
+  const refusal = async (...request) => {
+    const { status, body } = await api.post(...request)
+    return `${status} ${body.error}`
+  }
+  expect(await refusal('/webhooks/hook', '{"a":', JSON_TYPE)).toMatch(/^400 .*not JSON/)
+  expect(await refusal('/webhooks/hook', '{"a":', { 'content-type': 'application/vnd.shop+json' })).toMatch(/^400/)
+  expect(await refusal('/webhooks/hook', 'x'.repeat(LIMITS.fileBytes + 1))).toMatch(/^413/)
+  expect(await refusal('/webhooks/hoop', 'x')).toMatch(/^404 .*Did you mean "hook"/)
+  api.space.service.workers.switchOff(api.space.folder, 'hook')
+  expect(await refusal('/webhooks/hook', 'x')).toMatch(/^409 .*switched off/)
+  expect(await api.get('/runs')).toEqual([])
+})
+
+test('serve --port offers the API, refuses a port in use, and ends cleanly with a stream open', async () => {
+  const space = new TestWorkspace({ refund: asking() })
+  await addHook(space, 'refund')
+  const { child, ended } = space.spawn('serve', '--port', '0')
+  let said = ''
+  child.stderr.on('data', (piece) => {
+    said += piece
+  })
+  await expect.poll(() => said).toContain('http://127.0.0.1:')
+  const [address, port] = /http:\/\/127\.0\.0\.1:(\d+)/.exec(said)
+  const headers = { authorization: `Bearer ${(await space.command('token')).stdout.trim()}` }
+  const reply = await fetch(`${address}/v1/webhooks/hook?wait=true`, { method: 'POST', headers, body: 'A-17' })
+  expect((await reply.json()).tasks).toMatchObject([{ title: 'Refund A-17?' }])
+  const inUse = { code: 2, stderr: `Port ${port} is in use by another program. Choose another port.\n` }
+  expect(await space.command('serve', '--port', port)).toMatchObject(inUse)
+
+  const stream = await fetch(`${address}/v1/tasks/watch`, { headers })
+  await stream.body.getReader().read()
+  child.kill('SIGTERM')
+  const { code, stderr } = await ended
+  expect([code, stderr.trimEnd().split('\n').at(-1)]).toEqual([0, expect.stringContaining('Stopping')])
+})
