@@ -1,6 +1,7 @@
 import { MessageSquare } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import type { SlashCommand, Turn } from '#shared/chat.ts'
+import { hasEnded } from '#shared/run/events.ts'
 import { useCall } from '../api.ts'
 import { showSettings } from '../settings/sections.ts'
 import { Button } from '../ui/Button.tsx'
@@ -46,7 +47,8 @@ function Welcome({ place, commands }: { place: ChatPlace; commands: SlashCommand
 }
 
 function Turns({ place, turns }: { place: ChatPlace; turns: Turn[] }): ReactNode {
-  const [from, setFrom] = useState(Math.max(0, turns.length - TURNS_AT_ONCE))
+  const [from, setFrom] = useState(() =>
+ turns.findIndex(({ status }, index) => !hasEnded(status) || index >= turns.length - TURNS_AT_ONCE))
   const scroller = useRef<HTMLElement>(null)
   const latest = turns.at(-1)?.run
   useEffect(() => {

@@ -1,4 +1,4 @@
-import { ArrowUp, Square } from 'lucide-react'
+import { ArrowUp, CircleStop } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react'
 import { type ChatDraft, type SlashCommand, splitSlash } from '#shared/chat.ts'
 import { messageOf } from '#shared/errors.ts'
@@ -148,7 +148,7 @@ export function MessageBox({ place, commands = [], isAnswering }: MessageBoxProp
             {named?.description || 'Enter sends, and Shift+Enter begins a new line.'}
           </span>
           {isAnswering ? (
-            <Button key="stop" icon={Square} onClick={() => stopAnswering().then(focusBox)}>
+            <Button key="stop" icon={CircleStop} onClick={() => stopAnswering().then(focusBox)}>
               Stop
             </Button>
           ) : (

@@ -1,5 +1,5 @@
-import { Copy, ReceiptText, RotateCcw, Square } from 'lucide-react'
-import { type ReactNode, useRef, useState } from 'react'
+import { CircleStop, Copy, ReceiptText, RotateCcw } from 'lucide-react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
 import type { News } from '#shared/api.ts'
 import { AGENT_TURN, type Transcript, type Turn } from '#shared/chat.ts'
 import { hasEnded, type RunStatus } from '#shared/run/events.ts'
@@ -29,6 +29,9 @@ function Tasks({ ids }: { ids: string[] }): ReactNode {
   // A card that comes after another may stand just where that one's button was.
   const [first, setFirst] = useState(ids)
   if (first.length === 0 && ids.length > 0) setFirst(ids)
+  const [next] = ids
+  // The button that answers a task goes with it, and would leave the keyboard nowhere.
+  useEffect(() => () => void (next && document.activeElement === document.body && focusBox()), [next])
   const more = ids.length - MOST_TASKS_SHOWN
   return (
     <>
@@ -68,7 +71,7 @@ function Actions({ place, turn, isLatest, transcript }: TurnProps & { transcript
     <footer className="row">
       {(status === 'stopped' || status === 'rejected') && <span>{status === 'stopped' ? 'Stopped' : 'Rejected'}</span>}
       {status === 'waiting' && (
-        <Button look="quiet" icon={Square} onClick={() => call('runs.stop', { run })}>
+        <Button look="quiet" icon={CircleStop} onClick={() => call('runs.stop', { run })}>
           Stop the run
         </Button>
       )}

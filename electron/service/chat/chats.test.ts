@@ -71,7 +71,7 @@ test('a workflow is one turn, which goes on in its conversation after a restart 
   const { run, origin } = await space.answer({ id: waiting.tasks[0] }, 'approve')
   expect([origin, talk.ask('ofRun', { run })]).toEqual(['chat', talk.chat])
   const done = talk.ask('transcript', { run })
-  expect(outline(done.lines).slice(1)).toEqual(['/refund › Pay it?: done', 'Pay it? · Answered: approve'])
+  expect(outline(done.lines).slice(1)).toEqual(['/refund › Pay it?: done', 'Answered: approve'])
   expect(done.result.text).toBe('Ada gets 12')
 
   await talk.say('How much?')

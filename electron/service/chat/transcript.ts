@@ -48,9 +48,9 @@ function stepLine(run: Run, work: Work, streamed: string | undefined): StepLine 
   }
 }
 
-/** `asked` is the question that was last put in the same place. */
+/** `asked` is the question that was last put in the same place, unless the step's title says it. */
 function noteLine({ type, message }: LogEntry, asked: string | undefined): NoteLine | undefined {
-  if (type === 'task.answered') return { kind: 'answer', text: `${asked} · ${message}` }
+  if (type === 'task.answered') return { kind: 'answer', text: asked ? `${asked} · ${message}` : message }
   if (type === 'tool') return /^\S+ gave [\d,]+ characters?$/.test(message) ? undefined : { kind: type, text: message }
   if (type === 'warning' || type === 'try.failed') return { kind: 'warning', text: message }
   return type === 'notice' || type === 'review' ? { kind: 'notice', text: message } : undefined
@@ -87,7 +87,10 @@ export function transcriptOf(reading: Reading, streams: Record<string, string>):
       linesIn(part.parent).push(line)
       steps.set(part, line)
     }
-    if (entry.type === 'task.opened') asked.set(part, entry.message.replace(/^Asked: /, ''))
+    if (entry.type === 'task.opened') {
+      const question = entry.message.replace(/^Asked: /, '')
+      asked.set(part, part.kind === 'work' && question === titleOf(part.node.step) ? '' : question)
+    }
     const note = noteLine(entry, asked.get(part))
     if (note) linesIn(part).push(note)
   }

@@ -1,0 +1,127 @@
+import { startModel } from '../electron/testing/model.ts'
+import { expect, test } from './support/model.ts'
+
+const refund = {
+  description: 'Pays a customer back.',
+  inputs: [{ name: 'amount', type: 'number', label: 'Amount', unit: 'EUR' }],
+  nodes: [
+    { id: 'note', type: 'set', title: 'Note the order', value: '{{ input }}' },
+    { id: 'draft', type: 'agent', title: 'Draft the reply', instructions: 'Draft' },
+    { id: 'ok', type: 'human_task', title: 'Pay it?' },
+  ],
+  edges: [
+    { from: 'note', to: 'draft' },
+    { from: 'draft', to: 'ok' },
+  ],
+  result: '{{ inputs.amount }} paid: {{ steps.ok.data.note }}',
+}
+
+async function openChat(app) {
+  const page = await app.launch()
+  await app.button('Chat').click()
+  const box = page.getByRole('textbox', { name: 'Message' })
+  await expect(box).toBeEditable()
+  return { page, box, talk: page.getByRole('region', { name: 'Conversation', exact: true }) }
+}
+
+test('/name runs in the chat through its form, and goes on there after a kill', async ({ app, model }) => {
+  app.writeSettings(model.settings)
+  app.writeFlow('refund', refund)
+  app.writeFlow('read', { nodes: [{ id: 'open', type: 'read_file', path: 'gone.txt' }] })
+  app.write('.agents/workflows/review.md', '---\ndescription: Looks it over.\n---\nReview $ARGUMENTS')
+  let { page, box, talk } = await openChat(app)
+
+  await expect(box).toBeFocused()
+  await page.keyboard.type('/re')
+  await expect(page.getByRole('listbox').getByRole('option')).toHaveText([/read/, /refund.*back/, /review.*over/])
+  await page.keyboard.press('ArrowDown')
+  await page.keyboard.press('Enter')
+  await page.keyboard.type('order 7\n')
+  await expect(page.getByText('The input "amount" is missing.')).toBeVisible()
+  await expect(page.getByLabel('Amount')).toBeFocused()
+  await page.keyboard.type('12,5\n')
+
+  await expect(talk.getByText('/refund › Note the order')).toBeVisible()
+  await expect(talk.getByRole('heading', { name: '/refund › Draft the reply' })).toBeVisible()
+  await expect(talk.getByText('Tea sales are up', { exact: true })).toBeVisible()
+  model.finishReplies()
+  await expect(talk.getByLabel('Note')).toBeVisible()
+  await box.fill('Half a thought')
+  await app.button('Runs').click()
+  await app.button('Chat').click()
+  await expect(box).toHaveValue('Half a thought')
+  await app.kill()
+  ;({ page, box, talk } = await openChat(app))
+
+  await expect(box).toHaveValue('Half a thought')
+  await talk.getByLabel('Note').fill('Dented tin')
+  await talk.getByRole('button', { name: 'Approve' }).click()
+  await expect(talk.getByText('12.5 paid: Dented tin')).toBeVisible()
+  await expect(box).toBeFocused()
+  expect(model.requests).toHaveLength(1)
+
+  await box.fill('/raed')
+  await box.press('Enter')
+  await expect(page.getByRole('alert')).toContainText('Did you mean "read"?')
+  await box.fill('/read')
+  await box.press('Enter')
+  await expect(talk.getByRole('alert')).toContainText(/Step "open" failed: .*gone\.txt/)
+  app.write('gone.txt', 'Found again')
+  await app.button('Try again').click()
+  await expect(talk.getByText('Found again')).toBeVisible()
+
+  await app.button('More for this conversation').click()
+  await page.getByRole('menuitem', { name: 'Rename' }).click()
+  await page.getByLabel('Name', { exact: true }).fill('Order 7')
+  await app.button('Rename').click()
+  const list = page.getByRole('region', { name: 'Conversations' })
+  await app.button('New conversation').click()
+  await expect(talk).toBeHidden()
+  await list.getByRole('button', { name: 'Order 7' }).click()
+  await expect(talk.getByText('12.5 paid: Dented tin')).toBeVisible()
+  await app.button('More for this conversation').click()
+  await page.getByRole('menuitem', { name: 'Delete' }).click()
+  await app.button('Delete').click()
+  await expect(list.getByRole('button')).toHaveCount(0)
+})
+
+test('the chosen agent streams, stops, and asks in place', async ({ app, model }) => {
+  app.writeSettings({ ...model.settings, mode: 'ask' })
+  app.write('.agents/agents/clerk.md', 'You are a clerk.')
+  const { page, box, talk } = await openChat(app)
+
+  await page.getByLabel('Agent', { exact: true }).selectOption('clerk')
+  await expect.poll(() => app.readSettings()).toContain('clerk')
+  await box.fill('How are sales?')
+  await box.press('Enter')
+  await expect(talk.getByRole('heading', { name: 'clerk' })).toBeVisible()
+  await expect(talk.getByText('Tea sales are up')).toBeVisible()
+  await app.button('Stop').click()
+  await expect(app.button('Try again')).toBeVisible()
+  await expect(talk.getByText('Tea sales are up')).toBeVisible()
+  await expect.poll(() => model.hangUps).toBe(1)
+
+  const writer = await startModel(({ results }) =>
+    results.length < 2
+      ? { calls: [['write_file', { path: `note-${results.length}.txt`, content: 'Tins are low' }]] }
+      : '| File | State |\n|---|---|\n| note-1.txt | saved |',
+  )
+  try {
+    app.writeSettings(app.readSettings().replace(model.url, writer.url))
+    await box.fill('Write it down')
+    await box.press('Enter')
+    await expect(talk.getByRole('heading', { name: 'Write note-0.txt?' })).toBeVisible()
+    expect(app.read('note-0.txt')).toBeUndefined()
+    await talk.getByRole('button', { name: 'Approve' }).click()
+    await expect(talk.getByRole('heading', { name: 'Write note-1.txt?' })).toBeVisible()
+    expect(app.read('note-0.txt')).toBe('Tins are low')
+
+    // Answered somewhere else, the turn goes on here all the same.
+    const [task] = await app.json('tasks')
+    await app.command('answer', task.id, 'approve')
+    await expect(talk.getByRole('cell', { name: 'saved' })).toBeVisible()
+    expect(writer.requests[0].body.messages[2].content).toMatch(/^Tea sales are up\s+\(This ended as stopped/)
+  } finally {
+    writer.close()
+  }
+})
