@@ -1,3 +1,4 @@
+import AxeBuilder from '@axe-core/playwright'
 import { startModel } from '../electron/testing/model.ts'
 import { expect, test } from './support/model.ts'
 
@@ -46,6 +47,8 @@ test('/name runs in the chat through its form, and goes on there after a kill', 
   await expect(talk.getByText('Tea sales are up', { exact: true })).toBeVisible()
   model.finishReplies()
   await expect(talk.getByLabel('Note')).toBeVisible()
+  await box.fill('/re')
+  expect((await new AxeBuilder({ page }).setLegacyMode().include('main').analyze()).violations).toEqual([])
   await box.fill('Half a thought')
   await app.button('Runs').click()
   await app.button('Chat').click()
@@ -119,6 +122,9 @@ test('the chosen agent streams, stops, and asks in place', async ({ app, model }
     // Answered somewhere else, the turn goes on here all the same.
     const [task] = await app.json('tasks')
     await app.command('answer', task.id, 'approve')
+    await expect(talk.getByRole('cell', { name: 'saved' })).toBeVisible()
+    await app.button('Show the run').last().click()
+    await app.button('Show in the chat').click()
     await expect(talk.getByRole('cell', { name: 'saved' })).toBeVisible()
     expect(writer.requests[0].body.messages[2].content).toMatch(/^Tea sales are up\s+\(This ended as stopped/)
   } finally {

@@ -48,7 +48,8 @@ function Welcome({ place, commands }: { place: ChatPlace; commands: SlashCommand
 
 function Turns({ place, turns }: { place: ChatPlace; turns: Turn[] }): ReactNode {
   const [from, setFrom] = useState(() =>
- turns.findIndex(({ status }, index) => !hasEnded(status) || index >= turns.length - TURNS_AT_ONCE))
+    turns.findIndex(({ status }, index) => !hasEnded(status) || index >= turns.length - TURNS_AT_ONCE),
+  )
   const scroller = useRef<HTMLElement>(null)
   const latest = turns.at(-1)?.run
   useEffect(() => {

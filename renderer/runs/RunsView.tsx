@@ -1,10 +1,13 @@
-import { ReceiptText, Workflow, X } from 'lucide-react'
+import { MessageSquare, ReceiptText, Workflow, X } from 'lucide-react'
 import { type ReactNode, useEffect } from 'react'
-import { goTo, showWorkflowList } from '../shell/navigation.ts'
+import { AGENT_TURN, runName } from '#shared/chat.ts'
+import { openChatOfRun } from '../chat/store.ts'
+import { goTo, showView, showWorkflowList } from '../shell/navigation.ts'
 import { useWorkspace } from '../shell/place.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Empty } from '../ui/Notice.tsx'
 import { dayAndTime } from '../ui/time.ts'
+import { toast } from '../ui/toasts.tsx'
 import { RunList, useRunPages } from './RunList.tsx'
 import { RunPanel } from './RunPanel.tsx'
 import { SpendChart } from './SpendChart.tsx'
@@ -13,6 +16,11 @@ import { showRun, useReading, useShownRun } from './shown-run.ts'
 
 function pick(picked: string | undefined): void {
   useShownRun.setState({ picked })
+}
+
+async function showInChat(run: string): Promise<void> {
+  if (await openChatOfRun(run)) showView('chat')
+  else toast({ message: 'Its conversation has been deleted.' })
 }
 
 function Receipt({ nameNow }: { nameNow: string | undefined }): ReactNode {
@@ -25,13 +33,20 @@ function Receipt({ nameNow }: { nameNow: string | undefined }): ReactNode {
   return (
     <>
       <div className="bar">
-        <h2 className="one-line">/{workflow}</h2>
+        <h2 className="one-line">{runName(workflow)}</h2>
         <span className="muted one-line grow">
           {dayAndTime(at)}, from the {origin} · <span className="mono">{id}</span>
         </span>
-        <Button icon={Workflow} onClick={() => goTo({ view: 'run', workspace, workflow, run: id })}>
-          Show on the canvas
-        </Button>
+        {origin === 'chat' && (
+          <Button icon={MessageSquare} onClick={() => showInChat(id)}>
+            Show in the chat
+          </Button>
+        )}
+        {workflow !== AGENT_TURN && (
+          <Button icon={Workflow} onClick={() => goTo({ view: 'run', workspace, workflow, run: id })}>
+            Show on the canvas
+          </Button>
+        )}
       </div>
       <div className="receipt">
         <RunPanel onPick={pick} />

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useState } from 'react'
+import { runName } from '#shared/chat.ts'
 import type { Spend } from '#shared/studio.ts'
 import { counted, formatCost } from '#shared/wording.ts'
 import { call } from '../api.ts'
@@ -28,7 +29,7 @@ function costOf(rows: Spend[]): string {
 function seriesOf(spend: Spend[]): { name: string; rows: Spend[]; colour?: string }[] {
   const all = Array.from(
     Map.groupBy(spend, ({ workflow }) => workflow),
-    ([workflow, rows]) => ({ name: `/${workflow}`, rows }),
+    ([workflow, rows]) => ({ name: runName(workflow), rows }),
   ).sort((a, b) => total(b.rows) - total(a.rows))
   const rest = all.length > COLOURS.length ? all.splice(COLOURS.length - 1) : []
   if (rest.length > 0) all.push({ name: counted(rest.length, 'other'), rows: rest.flatMap(({ rows }) => rows) })

@@ -1,4 +1,5 @@
 import { call } from '../api.ts'
+import { useChat } from '../chat/store.ts'
 import { useEditor } from '../editor/store.ts'
 import { useShownRun } from '../runs/shown-run.ts'
 import { menuEntries } from './commands.ts'
@@ -17,7 +18,7 @@ export function keepMenuCurrent(): Promise<void> {
     sent = JSON.stringify(entries)
     await call('desktop.setMenu', { entries })
   }
-  for (const store of [usePlace, useEditor, useShownRun])
+  for (const store of [usePlace, useEditor, useShownRun, useChat])
     store.subscribe(() => {
       if (!isDue) setTimeout(send, PAUSE_MS)
       isDue = true
