@@ -11,6 +11,12 @@ export function oneOf(words: readonly string[]): string {
   return words.length > 1 ? `${words.slice(0, -1).join(', ')} or ${words.at(-1)}` : (words[0] ?? '')
 }
 
+/** Names with commas between them. Past twenty, the rest are counted. */
+export function listed(names: readonly string[]): string {
+  const rest = names.length - 20
+  return `${names.slice(0, 20).join(', ')}${rest > 0 ? `, and ${counted(rest, 'other')}` : ''}`
+}
+
 export function clipped(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text
 }

@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError } from 'commander'
 import { effectsText, type Forecast, reusedText } from '#shared/debug/forecast.ts'
 import type { TestResult } from '#shared/debug/test-file.ts'
 import { Refusal } from '#shared/errors.ts'
-import { counted } from '#shared/wording.ts'
+import { counted, listed } from '#shared/wording.ts'
 import { findTarget } from '../service/checking.ts'
 import { testedWorkflows } from '../workspace/test-files.ts'
 import { type FollowOptions, follow, report } from './following.ts'
@@ -11,8 +11,6 @@ import { EXIT, print, printJson, say } from './output.ts'
 import { type RuleOptions, rulesFrom, withRuleOptions } from './rule-options.ts'
 import { WAIT_HELP } from './run-commands.ts'
 import type { Session } from './session.ts'
-
-const MOST_STEPS_NAMED = 20
 
 interface RerunOptions extends FollowOptions, RuleOptions {
   from?: string
@@ -27,15 +25,10 @@ function itemIndex(text: string): number {
   return Number(text) - 1
 }
 
-function listed(names: string[]): string {
-  const rest = names.length - MOST_STEPS_NAMED
-  return `${names.slice(0, MOST_STEPS_NAMED).join(', ') || 'nothing'}${rest > 0 ? `, and ${counted(rest, 'other')}` : ''}`
-}
-
 function forecastText({ reused, toRun, repeats }: Forecast): string {
   return [
-    `Reuses: ${listed(reused.map(reusedText))}`,
-    `Runs: ${listed(toRun)}`,
+    `Reuses: ${listed(reused.map(reusedText)) || 'nothing'}`,
+    `Runs: ${listed(toRun) || 'nothing'}`,
     ...(repeats.length > 0 ? ['These were done before, and may happen a second time:'] : []),
     ...repeats.map((repeat) => `  ${repeat.title}: ${effectsText(repeat)}`),
   ].join('\n')

@@ -61,7 +61,7 @@ export class Runs {
     return run.held !== undefined && changedWorkflow(run, workflow) === undefined
   }
 
-  #summary(row: RunRow): RunSummary {
+  summary(row: RunRow): RunSummary {
     const summary = this.#store.runs.summary(row)
     const failure = this.#engine.unstoredFailure(row.key)
     return failure ? { ...summary, status: 'failed', error: failure.error, ended: failure.at } : summary
@@ -81,13 +81,13 @@ export class Runs {
   }
 
   summaries(workspace: string, workflow: string | undefined, limit: number): RunSummary[] {
-    return this.#store.runs.list(workspace, workflow, limit).map((row) => this.#summary(row))
+    return this.#store.runs.list(workspace, workflow, limit).map((row) => this.summary(row))
   }
 
   running(): RunSummary[] {
     return this.#store.runs
       .running()
-      .map((row) => this.#summary(row))
+      .map((row) => this.summary(row))
       .filter(({ status }) => status === 'running')
   }
 

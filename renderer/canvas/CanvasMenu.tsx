@@ -1,5 +1,6 @@
 import { ContextMenu } from 'radix-ui'
 import { Fragment, type MouseEvent, type ReactNode, useRef } from 'react'
+import { STEP_ICONS } from '../debug/buttons.tsx'
 import { type Selection, select, useEditor } from '../editor/store.ts'
 import { commandProps, isAvailable } from '../shell/commands.ts'
 import { selectedIn } from './operations.ts'
@@ -7,6 +8,7 @@ import { focusCanvas } from './viewport.ts'
 
 const FOR_SELECTION = [
   ['canvas.edit', 'canvas.add', 'canvas.link', 'canvas.switch'],
+  Object.keys(STEP_ICONS),
   ['canvas.cut', 'canvas.copy', 'canvas.duplicate'],
   ['canvas.delete'],
 ]

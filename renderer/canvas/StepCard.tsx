@@ -1,7 +1,8 @@
 import { Handle, type NodeProps, Position } from '@xyflow/react'
-import { CircleAlert, PowerOff, Repeat, RotateCw, SkipForward, TriangleAlert } from 'lucide-react'
+import { CircleAlert, Pin, PowerOff, Repeat, RotateCw, SkipForward, TriangleAlert } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
 import { isSwitchedOff } from '#shared/flow/switching.ts'
+import { usePins } from '../debug/pins.ts'
 import { useShownRun } from '../runs/shown-run.ts'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { StepTile } from '../ui/StepTile.tsx'
@@ -14,6 +15,7 @@ const BADGES = [
 ]
 
 const SWITCHED_OFF = { key: 'skip_if', label: 'Switched off', Icon: PowerOff }
+const PINNED = { key: 'pin', label: 'Pinned', Icon: Pin }
 
 const Face = memo(function Face({ step, severity }: StepNode['data']): ReactNode {
   const mark = useShownRun(({ marks }) => marks.steps.get(step.key))
@@ -22,6 +24,7 @@ const Face = memo(function Face({ step, severity }: StepNode['data']): ReactNode
   const badges = BADGES.filter(({ key }) => step.entry[key]).map((badge) =>
     isOff && badge.key === 'skip_if' ? SWITCHED_OFF : badge,
   )
+  if (usePins(({ placed }) => placed.has(step.key))) badges.push(PINNED)
   const Problem = severity === 'error' ? CircleAlert : TriangleAlert
   return (
     <div

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { lineDiff } from '#shared/line-diff.ts'
+import { LostPins } from '../debug/PinNotices.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Diff } from '../ui/Diff.tsx'
@@ -53,6 +54,7 @@ export function FileNotices(): ReactNode {
           The file has changed on disk, and you have unsaved edits. Both are kept until you choose.
         </Notice>
       )}
+      <LostPins />
       {fault && pane === 'canvas' && (
         <Notice tone="error" action={<Button onClick={() => showInYaml(fault)}>Go to line {fault.line}</Button>}>
           The canvas is read-only until the file parses. {fault.message}

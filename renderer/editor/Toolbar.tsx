@@ -3,6 +3,7 @@ import {
   ChevronsLeft,
   CircleAlert,
   Ellipsis,
+  FlaskConical,
   Play,
   Redo2,
   Sparkles,
@@ -98,6 +99,7 @@ export function Toolbar({ file }: { file: OpenFile }): ReactNode {
         <IconButton icon={Redo2} disabled={!canRedo} {...commandProps('edit.redo')} />
       </span>
       <IconButton icon={Sparkles} {...commandProps('compose.change')} />
+      <IconButton icon={FlaskConical} {...commandProps('tests.show')} />
       <PastRuns file={file} />
       <CommandButton id="workflow.save" disabled={!isUnsaved} />
       <CommandButton id="run.start" look="primary" icon={Play} />

@@ -3,6 +3,8 @@ import type { KeyboardEvent, ReactNode } from 'react'
 import { useShallow } from 'zustand/shallow'
 import { modelIn, selectedIn } from '../canvas/operations.ts'
 import { focusCanvas } from '../canvas/viewport.ts'
+import { StepMenu } from '../debug/buttons.tsx'
+import { PinnedOutput } from '../debug/PinNotices.tsx'
 import { isEditable, useEditor } from '../editor/store.ts'
 import { StepDetail } from '../runs/StepDetail.tsx'
 import { stepIdOf, useReading, useShownRun } from '../runs/shown-run.ts'
@@ -65,9 +67,11 @@ export function Inspector(): ReactNode {
       <header className="bar">
         {step && <StepTile definition={step.definition} />}
         <h2 className="grow one-line">{title}</h2>
+        {step && <StepMenu />}
         {count > 0 && canDelete && <IconButton icon={Trash2} disabled={!canEdit} {...commandProps('canvas.delete')} />}
         <IconButton icon={ChevronsRight} {...commandProps('editor.inspector')} />
       </header>
+      {step && <PinnedOutput id={step.key} />}
       {step && isInRun && (
         <Segments
           label="Show"

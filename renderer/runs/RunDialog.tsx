@@ -1,22 +1,14 @@
 import { type ReactNode, useState } from 'react'
-import { isError } from '#shared/flow/check.ts'
 import { fieldList, type Field as InputField } from '#shared/flow/fields.ts'
 import type { JsonObject } from '#shared/value.ts'
-import { counted } from '#shared/wording.ts'
 import { call } from '../api.ts'
-import { checkNow } from '../editor/checking.ts'
-import { save } from '../editor/file.ts'
-import { showProblem } from '../editor/problems.ts'
 import { type OpenFile, useEditor } from '../editor/store.ts'
-import { usePreferences } from '../shell/place.ts'
 import { openDialog } from '../ui/dialogs.tsx'
 import { Field } from '../ui/Field.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
-import { StatusGlyph } from '../ui/StatusGlyph.tsx'
-import { toast } from '../ui/toasts.tsx'
 import { InputControl } from './InputControl.tsx'
 import { entryIn, entryKey, readEntries } from './input-entries.ts'
-import { showRun } from './shown-run.ts'
+import { readyToRun, saveFirst, showNewRun } from './starting.tsx'
 
 interface Typed {
   input: string
@@ -26,7 +18,17 @@ interface Typed {
 /** What was typed last time, for each workflow. */
 const lastTyped = new Map<string, Typed>()
 
-function RunDialog({ file, fields, onClose }: { file: OpenFile; fields: InputField[]; onClose(): void }): ReactNode {
+/** The step that the run is to go no further than. */
+type Until = { id: string; title: string }
+
+interface RunDialogProps {
+  file: OpenFile
+  fields: InputField[]
+  until: Until | undefined
+  onClose(): void
+}
+
+function RunDialog({ file, fields, until, onClose }: RunDialogProps): ReactNode {
   const key = `${file.workspace}/${file.name}`
   const [typed, setTyped] = useState(lastTyped.get(key) ?? { input: '', entries: {} })
   const [faults, setFaults] = useState<ReadonlyMap<string, string>>(new Map())
@@ -40,16 +42,19 @@ function RunDialog({ file, fields, onClose }: { file: OpenFile; fields: InputFie
     const { inputs, faults: found } = readEntries(fields, typed.entries)
     setFaults(found)
     if (found.size > 0) return false
-    if (!(await save())) throw new Error('The file has changed on disk. Compare the two versions first.')
-    const started = await call('runs.start', { ...file, input: typed.input, inputs })
-    if (useEditor.getState().file !== file) return true
-    showRun(started)
-    usePreferences.setState({ isRunPanelFolded: false })
+    await saveFirst(file.name)
+    const started = await call('runs.start', { ...file, input: typed.input, inputs, until: until?.id })
+    if (useEditor.getState().file === file) showNewRun(started)
     return true
   }
 
   return (
-    <FormDialog title={`Run /${file.name}`} action="Run" onSubmit={run} onClose={onClose}>
+    <FormDialog
+      title={until ? `Run up to ${until.title}` : `Run /${file.name}`}
+      action="Run"
+      onSubmit={run}
+      onClose={onClose}
+    >
       {fields.map((field) => (
         <InputControl
           key={field.name}
@@ -73,21 +78,8 @@ function RunDialog({ file, fields, onClose }: { file: OpenFile; fields: InputFie
   )
 }
 
-export async function askToRun(): Promise<void> {
-  const asked = useEditor.getState().file
-  await checkNow()
-  const { file, problems, document } = useEditor.getState()
-  if (file !== asked) return
-  const errors = problems.filter(isError)
-  if (errors[0]) {
-    showProblem(errors[0])
-    toast({
-      title: `Mend ${counted(errors.length, 'problem')} to run this`,
-      message: errors[0].message,
-      icon: <StatusGlyph status="failed" />,
-    })
-  } else if (file) {
-    const fields = fieldList.safeParse(document?.data.inputs).data ?? []
-    openDialog((close) => <RunDialog file={file} fields={fields} onClose={close} />)
-  }
+export async function askToRun(until?: Until): Promise<void> {
+  const file = await readyToRun()
+  const fields = fieldList.safeParse(useEditor.getState().document?.data.inputs).data ?? []
+  if (file) openDialog((close) => <RunDialog file={file} fields={fields} until={until} onClose={close} />)
 }

@@ -1,4 +1,5 @@
 import { type ReactNode, useRef, useState } from 'react'
+import type { RunFilter } from '#shared/api/run-search.ts'
 import type { RunSummary } from '#shared/api.ts'
 import { formatDuration } from '#shared/duration.ts'
 import { formatCost } from '#shared/wording.ts'
@@ -17,9 +18,11 @@ export interface RunPages {
   loadMore?(): void
 }
 
-export function useRunPages(workspace: string, name?: string): RunPages {
+/** The runs of one workflow, or else those that pass a filter. */
+export function useRunPages(workspace: string, which: { name: string } | { filter: RunFilter }): RunPages {
   const [limit, setLimit] = useState(PAGE)
-  const { data } = useCall('runs.list', { workspace, name, limit }, 'runs', 'workflows')
+  const channel = 'name' in which ? 'runs.list' : 'runs.search'
+  const { data } = useCall(channel, { workspace, limit, ...which }, 'runs', 'workflows')
   // The list stays, and keeps its place, while the next page comes.
   const latest = useRef(data)
   latest.current = data ?? latest.current
@@ -51,7 +54,11 @@ export function RunList({ runs = [], loadMore, namesWorkflows, onPick }: RunList
             <StatusGlyph status={status} />
             <span className="grow">
               <strong className="one-line">{namesWorkflows ? workflow : when}</strong>
-              <small className="one-line">{namesWorkflows ? when : error || input || `From the ${origin}`}</small>
+              <small className="one-line">
+                {namesWorkflows
+                  ? [when, error || input].filter(Boolean).join(' · ')
+                  : error || input || `From the ${origin}`}
+              </small>
             </span>
             <span className="figures run-figures">
               <small>{ended === null ? status : formatDuration(ended - started)}</small>

@@ -6,6 +6,7 @@ import { hasEnded } from '#shared/run/events.ts'
 import { isOver, nextWake, openTasks, type Run } from '#shared/run/state.ts'
 import { counted, formatCost } from '#shared/wording.ts'
 import { call } from '../api.ts'
+import { RunMenu } from '../debug/buttons.tsx'
 import { commandProps } from '../shell/commands.ts'
 import { showView } from '../shell/navigation.ts'
 import { answerInDialog } from '../tasks/TaskDialog.tsx'
@@ -38,6 +39,7 @@ function Headline({ run }: { run: Run }): ReactNode {
         : wakeAt && `until ${dayAndTime(wakeAt)}`
       : formatDuration(Math.max(0, (root.ended ?? now) - start.at)),
     root.usage.cost_usd === null ? 'cost unknown' : formatCost(root.usage.cost_usd),
+    start.until !== undefined && `up to ${start.until}`,
   ]
   return (
     <div className="row figures run-headline">
@@ -103,6 +105,7 @@ export function RunPanel({ isFolded, onClose, onPick }: RunPanelProps): ReactNod
   if (!reading) return null
   const { run, log } = reading
   const error = run.root.phase === 'ended' && run.root.outcome?.error
+  const canGoOn = run.status === 'failed' && !run.start.history
   const culprit = error ? run.root.steps.find(({ node }) => error.startsWith(`Step "${node.step.id}"`)) : undefined
 
   return (
@@ -132,6 +135,7 @@ export function RunPanel({ isFolded, onClose, onPick }: RunPanelProps): ReactNod
               Stop
             </Button>
           )}
+          <RunMenu />
           {onClose && <IconButton icon={isFolded ? ChevronUp : ChevronDown} {...commandProps('editor.runPanel')} />}
           {onClose && <IconButton icon={X} label="Close the run panel" onClick={onClose} />}
         </div>
@@ -139,9 +143,15 @@ export function RunPanel({ isFolded, onClose, onPick }: RunPanelProps): ReactNod
       {!isFolded && (
         <>
           <WaitingTasks run={run} />
-          {error && <Failure error={error} onShowStep={culprit && (() => onPick(culprit.path))} />}
+          {error && (
+            <Failure
+              error={error}
+              onShowStep={culprit && (() => onPick(culprit.path))}
+              onGoOn={canGoOn ? commandProps('run.goOn').onClick : undefined}
+            />
+          )}
           <Tabs.Content key={run.start.run} className="run-tab" value={tab} tabIndex={-1}>
-            {tab === 'Steps' && <StepsTab run={run} onPick={onPick} />}
+            {tab === 'Steps' && <StepsTab reading={reading} onPick={onPick} />}
             {tab === 'Events' && <EventsTab log={log} count={log.length} />}
             {tab === 'Stream' && <StreamTab run={run} />}
             {tab === 'Output' && <RunOutput key={run.status} run={run} />}

@@ -1,6 +1,8 @@
-import { MessageSquare, ReceiptText, Workflow, X } from 'lucide-react'
-import { type ReactNode, useEffect } from 'react'
+import { MessageSquare, ReceiptText, SearchX, Workflow, X } from 'lucide-react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { AGENT_TURN, runName } from '#shared/chat.ts'
+import { originText } from '#shared/run/receipt-text.ts'
+import { useCall } from '../api.ts'
 import { openChatOfRun } from '../chat/store.ts'
 import { goTo, showView, showWorkflowList } from '../shell/navigation.ts'
 import { useWorkspace } from '../shell/place.ts'
@@ -8,6 +10,7 @@ import { Button, IconButton } from '../ui/Button.tsx'
 import { Empty } from '../ui/Notice.tsx'
 import { dayAndTime } from '../ui/time.ts'
 import { toast } from '../ui/toasts.tsx'
+import { filterOf, NO_FILTERS, RunFilters } from './RunFilters.tsx'
 import { RunList, useRunPages } from './RunList.tsx'
 import { RunPanel } from './RunPanel.tsx'
 import { SpendChart } from './SpendChart.tsx'
@@ -27,7 +30,7 @@ function Receipt({ nameNow }: { nameNow: string | undefined }): ReactNode {
   const run = useReading()?.run
   const picked = useShownRun((shown) => shown.picked)
   if (!run) return null
-  const { workspace, run: id, at, origin, workflow: nameThen } = run.start
+  const { workspace, run: id, at, origin, worker, workflow: nameThen } = run.start
   const workflow = nameNow ?? nameThen
   const work = run.parts.get(picked ?? '') ?? run.root.steps.find(({ path }) => path === picked)
   return (
@@ -35,7 +38,8 @@ function Receipt({ nameNow }: { nameNow: string | undefined }): ReactNode {
       <div className="bar">
         <h2 className="one-line">{runName(workflow)}</h2>
         <span className="muted one-line grow">
-          {dayAndTime(at)}, from the {origin} · <span className="mono">{id}</span>
+          {dayAndTime(at)}, from {originText({ origin, worker: worker?.name, late: worker?.late })} ·{' '}
+          <span className="mono">{id}</span>
         </span>
         {origin === 'chat' && (
           <Button icon={MessageSquare} onClick={() => showInChat(id)}>
@@ -62,14 +66,18 @@ function Receipt({ nameNow }: { nameNow: string | undefined }): ReactNode {
 }
 
 export function RunsView(): ReactNode {
-  const pages = useRunPages(useWorkspace())
+  const workspace = useWorkspace()
+  const [filters, setFilters] = useState(NO_FILTERS)
+  const filter = filterOf(filters)
+  const pages = useRunPages(workspace, { filter })
+  const hasRuns = useCall('runs.list', { workspace, limit: 1 }, 'runs').data?.length !== 0
   const shown = useShownRun(({ id }) => id)
   const latest = pages.runs?.[0]?.run
   useEffect(() => {
     if (!shown && latest) showRun(latest)
   }, [shown, latest])
 
-  if (pages.runs?.length === 0) {
+  if (!hasRuns) {
     return (
       <Empty
         icon={ReceiptText}
@@ -86,7 +94,18 @@ export function RunsView(): ReactNode {
         <header className="bar">
           <h1>Runs</h1>
         </header>
-        <RunList {...pages} namesWorkflows onPick={showRun} />
+        <RunFilters workspace={workspace} filters={filters} onChange={setFilters} />
+        {pages.runs?.length === 0 ? (
+          <Empty
+            icon={SearchX}
+            title="No run matches"
+            action={<Button onClick={() => setFilters(NO_FILTERS)}>Show all runs</Button>}
+          >
+            Try fewer words or filters.
+          </Empty>
+        ) : (
+          <RunList {...pages} namesWorkflows onPick={showRun} />
+        )}
         <SpendChart version={pages.runs?.map(({ usage }) => usage.cost_usd).join() ?? ''} />
       </div>
       <div className="grow">

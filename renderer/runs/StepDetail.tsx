@@ -1,13 +1,13 @@
 import { ReceiptText } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ShownValue } from '#shared/api.ts'
-import { textOf } from '#shared/flow/model.ts'
 import { titleOf } from '#shared/flow/workflow.ts'
 import { hasEnded } from '#shared/run/events.ts'
-import { type Run, statusOf, type Work } from '#shared/run/state.ts'
+import { type Run, standInOf, statusOf, type Work } from '#shared/run/state.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
-import { clipped, counted } from '#shared/wording.ts'
+import { counted } from '#shared/wording.ts'
 import { call, useCall } from '../api.ts'
+import { WorkButtons } from '../debug/buttons.tsx'
 import { Message } from '../ui/Message.tsx'
 import { Empty, Notice } from '../ui/Notice.tsx'
 import { StatusGlyph, statusName } from '../ui/StatusGlyph.tsx'
@@ -15,6 +15,8 @@ import { toast } from '../ui/toasts.tsx'
 import { Failure } from './Failure.tsx'
 import { ModelCalls } from './ModelCalls.tsx'
 import { failedItems } from './marks.ts'
+import { SettingValue } from './SettingValue.tsx'
+import { showRun } from './shown-run.ts'
 import { labelOf } from './step-rows.ts'
 import { ValueView } from './ValueView.tsx'
 
@@ -47,7 +49,7 @@ function Values({ run, work }: { run: string; work: Work }): ReactNode {
           <h3 className="field-label">
             {settings[key]?.label} <span className="muted">as filled in</span>
           </h3>
-          <div className="verbatim">{clipped(textOf(value), 2000)}</div>
+          <SettingValue value={value} isJson={settings[key]?.control === 'json'} />
         </section>
       ))}
     </>
@@ -78,6 +80,21 @@ function LinkVerdicts({ work }: { work: Work }): ReactNode {
   )
 }
 
+function Provenance({ run, work }: { run: Run; work: Work }): ReactNode {
+  const [standIn, earlier] = [standInOf(work), run.start.reuses?.run]
+  if (!standIn) return null
+  if (standIn === 'pinned') return <p className="muted">It did not run, and gave its pinned output.</p>
+  return (
+    <p className="muted">
+      Reused from{' '}
+      <button type="button" className="link-button" onClick={() => showRun(earlier)}>
+        an earlier run
+      </button>
+      {standIn === 'outdated' ? ', although it or a step before it has changed since.' : '.'}
+    </p>
+  )
+}
+
 const WHY_NOT_RUN = { pending: 'The run has not reached this step.', skipped: 'No link to this step was taken.' }
 
 /** What one step, item or round got and gave. */
@@ -96,6 +113,8 @@ export function StepDetail({ run, work }: { run: Run; work: Work }): ReactNode {
         <span className="muted one-line">{place.join(' › ')}</span>
       </div>
       {work.error && <Failure error={work.error} />}
+      <Provenance run={run} work={work} />
+      <WorkButtons work={work} />
       {failed > 0 && (
         <Notice tone="warning">
           {`${failed} of ${counted(work.list?.count ?? 0, 'item')} failed. Open this step in the run panel to see which.`}

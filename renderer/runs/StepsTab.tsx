@@ -1,38 +1,84 @@
 import { ChevronDown, ChevronRight } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { create } from 'zustand'
 import { formatDuration } from '#shared/duration.ts'
-import { type Part, type Run, statusOf } from '#shared/run/state.ts'
+import type { Reading } from '#shared/run/log.ts'
+import { type Part, statusOf } from '#shared/run/state.ts'
 import { formatCost } from '#shared/wording.ts'
+import { Segments } from '../ui/choices.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { clockTime, useNow } from '../ui/time.ts'
 import { VirtualList } from '../ui/VirtualList.tsx'
-import { failedItems, progressOf } from './marks.ts'
+import { failedItems, progressOf, standInWord } from './marks.ts'
 import { useShownRun } from './shown-run.ts'
 import { labelOf, stepRows } from './step-rows.ts'
+import { TimeAxis, TimeBar } from './TimeBar.tsx'
 
-const HEADINGS = ['Step', 'Started', 'Took', 'Tries', 'Model', 'Tokens in', 'Out', 'Cost']
+const LOOKS = [
+  { value: 'table', label: 'Table' },
+  { value: 'timeline', label: 'Timeline' },
+] as const
 
-function Figures({ part, isLive }: { part: Part; isLive: boolean }): ReactNode {
+/** It stays as it was chosen from one run to the next. */
+const useLook = create<{ look: (typeof LOOKS)[number]['value'] }>(() => ({ look: 'table' }))
+
+function Headings({ reading, isTimed }: { reading: Reading; isTimed: boolean }): ReactNode {
+  const headings = isTimed ? ['Took', 'Cost'] : ['Started', 'Took', 'Tries', 'Model', 'Tokens in', 'Out', 'Cost']
+  return (
+    <>
+      {isTimed && <TimeAxis reading={reading} />}
+      {headings.map((heading) => (
+        <span key={heading}>{heading}</span>
+      ))}
+    </>
+  )
+}
+
+interface FiguresProps {
+  part: Part
+  isLive: boolean
+  /** Set for the timeline. */
+  timed: Reading | undefined
+}
+
+function Figures({ part, isLive, timed }: FiguresProps): ReactNode {
   const now = useNow(isLive)
   const { started, ended = isLive ? now : undefined, usage } = part
   const work = part.kind === 'work' ? part : undefined
   const hasUsage = !work || work.models !== undefined
+  const took = (
+    <span>{started !== undefined && ended !== undefined && formatDuration(Math.max(0, ended - started))}</span>
+  )
+  const cost = <span>{hasUsage && formatCost(usage.cost_usd)}</span>
+  if (timed) {
+    return (
+      <>
+        <TimeBar reading={timed} part={part} />
+        {took}
+        {cost}
+      </>
+    )
+  }
   return (
     <>
       <span>{started !== undefined && clockTime(started)}</span>
-      <span>{started !== undefined && ended !== undefined && formatDuration(Math.max(0, ended - started))}</span>
+      {took}
       <span>{work?.attempts || ''}</span>
       <span className="one-line" title={work?.models?.join(', ')}>
         {work?.models?.join(', ')}
       </span>
       <span>{hasUsage && usage.input.toLocaleString('en')}</span>
       <span>{hasUsage && usage.output.toLocaleString('en')}</span>
-      <span>{hasUsage && formatCost(usage.cost_usd)}</span>
+      {cost}
     </>
   )
 }
 
-export function StepsTab({ run, onPick }: { run: Run; onPick(path: string): void }): ReactNode {
+export function StepsTab({ reading, onPick }: { reading: Reading; onPick(path: string): void }): ReactNode {
+  const { run } = reading
+  const { look } = useLook()
+  const timed = look === 'timeline' ? reading : undefined
+  const rowClass = timed ? 'step-row timed figures' : 'step-row figures'
   const [opened, setOpened] = useState<ReadonlySet<string>>(new Set())
   const picked = useShownRun((shown) => shown.picked)
   const rows = stepRows(run.root, opened)
@@ -42,17 +88,13 @@ export function StepsTab({ run, onPick }: { run: Run; onPick(path: string): void
     if (!row) return null
     const { work, key, depth, canOpen } = row
     const [label, status, isOpen] = [labelOf(row), statusOf(work), opened.has(key)]
-    const note =
-      status === 'failed'
-        ? work.error
-        : progressOf(work)
-            .slice(0, row.isRound && work.visit > 0 ? -1 : undefined)
-            .join(' · ')
+    const progress = progressOf(work).slice(0, row.isRound && work.visit > 0 ? -1 : undefined)
+    const note = [standInWord(work), ...(status === 'failed' ? [work.error] : progress)].filter(Boolean).join(' · ')
     return (
       <>
         <button
           type="button"
-          className="pick step-row figures"
+          className={`pick ${rowClass}`}
           aria-current={work.path === picked}
           onClick={() => onPick(work.path)}
         >
@@ -61,7 +103,7 @@ export function StepsTab({ run, onPick }: { run: Run; onPick(path: string): void
             <span className="one-line step-name">{label}</span>
             <span className={failedItems(work) > 0 ? 'one-line is-error' : 'one-line muted'}>{note}</span>
           </span>
-          <Figures part={work} isLive={status === 'running'} />
+          <Figures timed={timed} part={work} isLive={status === 'running'} />
         </button>
         {canOpen && (
           <button
@@ -81,15 +123,22 @@ export function StepsTab({ run, onPick }: { run: Run; onPick(path: string): void
 
   return (
     <>
-      <div className="step-row step-headings eyebrow figures">
-        {HEADINGS.map((heading) => (
-          <span key={heading}>{heading}</span>
-        ))}
+      <div className={`step-headings eyebrow ${rowClass}`}>
+        <span className="row">
+          Step
+          <Segments
+            label="Show the steps as"
+            value={look}
+            choices={LOOKS}
+            onChange={(chosen) => useLook.setState({ look: chosen })}
+          />
+        </span>
+        <Headings reading={reading} isTimed={timed !== undefined} />
       </div>
       <VirtualList label="Steps of the run" count={rows.length} rowHeight={28}>
         {drawRow}
       </VirtualList>
-      <div className="step-row step-totals figures">
+      <div className={`step-totals ${rowClass}`}>
         <span className="row">
           Total
           <span className="one-line muted" title={run.start.modeReason}>
@@ -97,7 +146,7 @@ export function StepsTab({ run, onPick }: { run: Run; onPick(path: string): void
             {run.start.mode !== (run.root.graph.workflow.mode ?? 'auto') && `. ${run.start.modeReason}`}
           </span>
         </span>
-        <Figures part={run.root} isLive={run.status === 'running'} />
+        <Figures timed={timed} part={run.root} isLive={run.status === 'running'} />
       </div>
     </>
   )

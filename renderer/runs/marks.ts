@@ -1,6 +1,14 @@
 import { formatDuration } from '#shared/duration.ts'
 import { linkKeys } from '#shared/flow/model.ts'
-import { type Part, type Run, type StepStatus, statusOf, type Verdict, type Work } from '#shared/run/state.ts'
+import {
+  type Part,
+  type Run,
+  type StepStatus,
+  standInOf,
+  statusOf,
+  type Verdict,
+  type Work,
+} from '#shared/run/state.ts'
 import { counted, formatCost } from '#shared/wording.ts'
 import { shortMoment } from '../ui/time.ts'
 
@@ -36,14 +44,21 @@ function reasonOf(error: string): string {
   return reason ? `${reason.charAt(0).toUpperCase()}${reason.slice(1)}` : error
 }
 
-/** `3/8`, the items that failed, and the round of a loop. */
+export function standInWord(work: Work): string | undefined {
+  const standIn = standInOf(work)
+  return standIn && (standIn === 'pinned' ? 'Pinned' : 'Reused')
+}
+
+/** `3/8`, the items that failed or were reused, and the round of a loop. */
 export function progressOf(work: Work): string[] {
   const { list, visit, phase } = work
   const failed = failedItems(work)
+  const reused = list && phase === 'done' && !standInOf(work) ? list.items.filter(standInOf).length : 0
   const whole = list && (failed > 0 ? `${failed} of ${list.count} failed` : counted(list.count, 'item'))
   return [
     list && (phase === 'done' ? whole : `${list.settled}/${list.count}`),
     phase !== 'done' && failed > 0 && `${failed} failed`,
+    reused > 0 && `${reused.toLocaleString('en')} reused`,
     visit > 0 && `round ${visit + 1}`,
   ].flatMap((part) => part || [])
 }
@@ -52,6 +67,7 @@ function lineOf(run: Run, work: Work, status: StepStatus): string {
   const { started = 0, ended = started } = work
   const cost = work.models ? [work.usage.cost_usd === null ? 'cost unknown' : formatCost(work.usage.cost_usd)] : []
   if (status === 'failed') return reasonOf(work.error ?? '')
+  if (status === 'done' && standInOf(work)) return [standInWord(work), ...progressOf(work)].join(' · ')
   if (status === 'done' && failedItems(work) > 0)
     return [...progressOf(work), formatDuration(ended - started), ...cost].join(' · ')
   if (status === 'done') return [formatDuration(ended - started), ...cost, ...progressOf(work)].join(' · ')

@@ -1,6 +1,7 @@
 import { CANVAS_COMMANDS, inEditor, onCanvas } from '../canvas/commands.ts'
 import { answeringRun, newChat, stopAnswering } from '../chat/store.ts'
 import { COMPOSE_COMMANDS } from '../compose/commands.tsx'
+import { DEBUG_COMMANDS } from '../debug/commands.tsx'
 import { save } from '../editor/file.ts'
 import { redo, undo, useEditor } from '../editor/store.ts'
 import { askToRun } from '../runs/RunDialog.tsx'
@@ -103,4 +104,5 @@ export const COMMANDS: Record<string, Command> = {
     when: () => answeringRun() !== undefined || canStop(),
     run: () => (answeringRun() ? stopAnswering() : stopShownRun()),
   },
+  ...DEBUG_COMMANDS,
 }

@@ -6,6 +6,7 @@ import { likeness, type Pin } from '../debug/pins.ts'
 import type { TestResult } from '../debug/test-file.ts'
 import { keysAndValues } from '../flow/schemas.ts'
 import { gives, run, text, workflow, workspace } from './call.ts'
+import { RUN_SEARCH_CALLS } from './run-search.ts'
 
 export interface RunComparison extends StepComparison {
   runs: Pair<RunSummary>
@@ -23,10 +24,13 @@ const twoRuns = z.tuple([run, run])
 const key = z.int()
 
 export const DEBUGGING_CALLS = {
+  ...RUN_SEARCH_CALLS,
   'reruns.forecast': gives<Forecast>()(rerun),
   'reruns.start': gives<string>()(rerun),
   /** A run from the canvas, which has its pins. With `until` it goes no further than that step. */
   'runs.start': gives<string>()({ ...workflow, input: text, inputs: keysAndValues, until: text.optional() }),
+  /** The latest of its workflow that have ended, newest first, and the run itself. */
+  'runs.comparable': gives<RunSummary[]>()({ run }),
   'runs.compare': gives<RunComparison>()({ runs: twoRuns }),
   'runs.differences': gives<Difference[]>()({ runs: twoRuns, paths: z.tuple([text.nullable(), text.nullable()]) }),
   'pins.list': gives<Pin[]>()(workflow),

@@ -3,8 +3,8 @@ import type { StandIn } from '../run/events.ts'
 import type { Exchange } from '../run/exchanges.ts'
 import { type Frame, inputOf, type Part, type StepStatus, standInOf, statusOf, type Work } from '../run/state.ts'
 import { isSame, type Json, toValue, type Value } from '../value.ts'
-import { lineDiff } from './line-diff.ts'
 import { pairVersions } from './pairing.ts'
+import { shortDiff } from './short-diff.ts'
 import { inLines } from './test-file.ts'
 import { calledFrames, exchangesOf, roundsOf, type TracedRun, worksOf } from './traces.ts'
 
@@ -146,7 +146,7 @@ export class Comparer {
     const parts = this.#sides.map(({ traced }, side) => traced.run.parts.get(paths[side] ?? '?'))
     return this.#differing(parts as Pair<Part | undefined>).map(([label, before, after]) => ({
       label,
-      diff: lineDiff(inLines(before), inLines(after)),
+      diff: shortDiff(inLines(before), inLines(after)),
     }))
   }
 

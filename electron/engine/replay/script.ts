@@ -1,6 +1,6 @@
-import { lineDiff } from '#shared/debug/line-diff.ts'
 import { type Named, pairSteps } from '#shared/debug/pairing.ts'
 import { withGapsOf } from '#shared/debug/scrubbing.ts'
+import { shortDiff } from '#shared/debug/short-diff.ts'
 import { inLines, type Recording, type TestResult, type WorkflowTest } from '#shared/debug/test-file.ts'
 import type { Exchange } from '#shared/run/exchanges.ts'
 import type { Frame, Part, Work } from '#shared/run/state.ts'
@@ -96,7 +96,7 @@ export class Script {
       at: ['steps', this.pathOf(work)],
       step: work.path,
       message: `${what} has no recording, so it was not made.`,
-      diff: lineDiff('', redactSecrets(inLines(asked))),
+      diff: shortDiff('', redactSecrets(inLines(asked))),
     })
   }
 
@@ -104,7 +104,7 @@ export class Script {
   compare(part: Part, what: string, at: KeyPath, expected: Json | undefined, given: Json): void {
     const actual = withGapsOf(expected, given)
     if (expected === undefined || isSame(expected, actual)) return
-    const diff = lineDiff(inLines(expected), redactSecrets(inLines(actual)))
+    const diff = shortDiff(inLines(expected), redactSecrets(inLines(actual)))
     this.findings.push({ at, step: part.path || null, message: `${what} has changed.`, diff })
   }
 

@@ -10,6 +10,9 @@ export function debuggingCalls(debugging: Debugging): Handlers<keyof typeof DEBU
     'reruns.forecast': async (request) => (await debugging.prepare({ ...request, origin: 'canvas' })).forecast,
     'reruns.start': async (request) => (await debugging.prepare({ ...request, origin: 'canvas' })).start(),
     'runs.start': ({ until, ...request }) => debugging.tryOut(request, until),
+    'runs.search': ({ workspace, filter, limit }) => debugging.search(workspace, filter, limit),
+    'runs.workflows': ({ workspace }) => debugging.workflowsWithRuns(workspace),
+    'runs.comparable': ({ run }) => debugging.comparable(run),
     'runs.compare': ({ runs }) => debugging.compare(runs),
     'runs.differences': ({ runs, paths }) => debugging.differences(runs, paths),
 

@@ -1,4 +1,6 @@
 import type { RunComparison } from '#shared/api/debugging.ts'
+import type { RunFilter } from '#shared/api/run-search.ts'
+import type { RunSummary } from '#shared/api.ts'
 import { Comparer, type Difference, type Pair } from '#shared/debug/comparison.ts'
 import type { Forecast } from '#shared/debug/forecast.ts'
 import type { Likeness } from '#shared/debug/pins.ts'
@@ -6,6 +8,7 @@ import type { TestResult } from '#shared/debug/test-file.ts'
 import { present, Refusal } from '#shared/errors.ts'
 import type { Engine } from '../../engine/engine.ts'
 import type { Pins } from '../../store/pins.ts'
+import { searchRuns, workflowsWithRuns } from '../../store/run-search.ts'
 import type { Store } from '../../store/store.ts'
 import type { Runs } from '../runs.ts'
 import { prepareRun, type RunRequest } from '../starting.ts'
@@ -14,7 +17,9 @@ import { withTrial } from './pins.ts'
 import { findStep, prepareRerun, type RerunRequest } from './reruns.ts'
 import { runTests, saveTest } from './tests.ts'
 
-/** Going on from earlier runs, pins, comparing, and tests. */
+const MOST_RUNS_OFFERED = 200
+
+/** Going on from earlier runs, pins, finding and comparing runs, and tests. */
 export class Debugging {
   readonly pins: Pins
   readonly #store: Store
@@ -58,13 +63,27 @@ export class Debugging {
     this.pins.add(workspace, workflow, step, output)
   }
 
+  search(workspace: string, filter: RunFilter, limit: number): RunSummary[] {
+    return searchRuns(this.#store.database, workspace, filter, limit).map((row) => this.#runs.summary(row))
+  }
+
+  workflowsWithRuns(workspace: string): string[] {
+    return workflowsWithRuns(this.#store.database, workspace)
+  }
+
+  comparable(id: string): RunSummary[] {
+    const row = this.#runs.row(id)
+    const ended = this.search(row.workspace, { workflow: row.workflow }, MOST_RUNS_OFFERED).filter(({ ended }) => ended)
+    return ended.some(({ run }) => run === id) ? ended : [...ended, this.#runs.summary(row)]
+  }
+
   #comparer([a, b]: Pair<string>): Comparer {
     return new Comparer(this.#ended.read(a).traced, this.#ended.read(b).traced)
   }
 
   compare(ids: Pair<string>): RunComparison {
     const comparer = this.#comparer(ids)
-    const runs = ids.map((id) => this.#store.runs.summary(this.#runs.row(id))) as RunComparison['runs']
+    const runs = ids.map((id) => this.#runs.summary(this.#runs.row(id))) as RunComparison['runs']
     return { runs, ...comparer.steps(), whole: comparer.differences(['', '']) }
   }
 

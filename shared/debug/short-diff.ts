@@ -8,7 +8,7 @@ const CONTEXT_LINES = 3
 const LINES_COMPARED = 5000
 
 /** Lines that begin with `-`, `+`, a space or `@@`. However large the texts, it is quick and fits a pane. */
-export function lineDiff(before: string, after: string): string {
+export function shortDiff(before: string, after: string): string {
   const [old, current] = [before, after].map((text) => (text === '' ? [] : text.split('\n'))) as [string[], string[]]
   const firstChange = old.findIndex((line, index) => line !== current[index])
   const skipped = Math.max(0, (firstChange < 0 ? old.length : firstChange) - CONTEXT_LINES)

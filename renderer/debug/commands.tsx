@@ -1,0 +1,98 @@
+import { present } from '#shared/errors.ts'
+import type { CanvasStep } from '#shared/flow/model.ts'
+import type { RunStart } from '#shared/run/events.ts'
+import { inEditor } from '../canvas/commands.ts'
+import { selectedIn } from '../canvas/operations.ts'
+import { useEditor } from '../editor/store.ts'
+import { useShownRun } from '../runs/shown-run.ts'
+import type { Command } from '../shell/commands.ts'
+import { commitField } from '../shell/fields.ts'
+import { usePlace } from '../shell/place.ts'
+import { openDialog } from '../ui/dialogs.tsx'
+import { CompareDialog } from './CompareDialog.tsx'
+import { endedRun, goOn, runPart } from './going-on.tsx'
+import { pin, pinnable, unpin, usePins } from './pins.ts'
+import { SaveTestDialog } from './SaveTestDialog.tsx'
+import { showTests } from './TestsDialog.tsx'
+
+const showsEndedRun = (): boolean => (inEditor() || usePlace.getState().view === 'runs') && endedRun() !== undefined
+const shownStart = (): RunStart => present(useShownRun.getState().reading).run.start
+const isPinned = ({ id }: CanvasStep): boolean => usePins.getState().placed.has(id)
+
+function selectedStep(): CanvasStep | undefined {
+  const { steps, count } = selectedIn()
+  return inEditor() && count === 1 ? steps[0] : undefined
+}
+
+function ofStep(
+  run: (step: CanvasStep) => unknown,
+  when?: (step: CanvasStep) => boolean,
+): Pick<Command, 'when' | 'run'> {
+  return {
+    when() {
+      const step = selectedStep()
+      return step !== undefined && (when?.(step) ?? true)
+    },
+    run() {
+      commitField()
+      return run(present(selectedStep(), 'The step'))
+    },
+  }
+}
+
+function ofTests(runsAtOnce: boolean): Pick<Command, 'when' | 'run'> {
+  return {
+    when: inEditor,
+    run() {
+      commitField()
+      showTests(present(useEditor.getState().file), runsAtOnce)
+    },
+  }
+}
+
+export const DEBUG_COMMANDS: Record<string, Command> = {
+  'step.run': {
+    menu: 'Run',
+    label: 'Run this step',
+    keys: 'Mod+Shift+Enter',
+    ...ofStep((step) => runPart(step, 'step')),
+  },
+  'step.runUpTo': { menu: 'Run', label: 'Run up to this step', ...ofStep((step) => runPart(step, 'up-to')) },
+  'step.goOn': { menu: 'Run', label: 'Go on from this step', ...ofStep(goOn, showsEndedRun) },
+  'step.pin': {
+    menu: 'Run',
+    label: 'Pin this output',
+    ...ofStep(
+      ({ id }) => pin(id),
+      (step) => !isPinned(step) && pinnable(step.id) !== undefined,
+    ),
+  },
+  'step.unpin': {
+    menu: 'Run',
+    label: 'Unpin',
+    ...ofStep(({ id }) => unpin(usePins.getState().placed.get(id)), isPinned),
+  },
+  'run.goOn': {
+    menu: 'Run',
+    label: 'Go on from this run',
+    when: showsEndedRun,
+    run() {
+      commitField()
+      return goOn()
+    },
+  },
+  'run.compare': {
+    menu: 'Run',
+    label: 'Compare with another run',
+    when: showsEndedRun,
+    run: (start = shownStart()) => openDialog((close) => <CompareDialog start={start} onClose={close} />),
+  },
+  'run.saveTest': {
+    menu: 'Run',
+    label: 'Save as a test',
+    when: showsEndedRun,
+    run: (start = shownStart()) => openDialog((close) => <SaveTestDialog start={start} onClose={close} />),
+  },
+  'tests.show': { menu: 'Run', label: 'Tests', ...ofTests(false) },
+  'tests.run': { menu: 'Run', label: 'Run the tests', keys: 'Mod+Shift+T', ...ofTests(true) },
+}

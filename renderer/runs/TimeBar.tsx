@@ -1,0 +1,55 @@
+import type { CSSProperties, ReactNode } from 'react'
+import { formatDuration } from '#shared/duration.ts'
+import type { Reading } from '#shared/run/log.ts'
+import { type Part, statusOf } from '#shared/run/state.ts'
+import { clockTime, useNow } from '../ui/time.ts'
+import { scaleOf, waitsOf } from './time-line.ts'
+import './time-line.css'
+
+function useLine(reading: Reading): ReturnType<typeof scaleOf> & { end: number } {
+  const { start, root, status } = reading.run
+  const now = useNow(status === 'running')
+  const end = root.ended ?? now
+  return { end, ...scaleOf(start.at, end, waitsOf(reading).pauses) }
+}
+
+export function TimeAxis({ reading }: { reading: Reading }): ReactNode {
+  const { end, isSqueezed } = useLine(reading)
+  return (
+    <span className="time-axis">
+      <span>{clockTime(reading.run.start.at)}</span>
+      {isSqueezed && <span className="one-line">Long waits are drawn short</span>}
+      <span>{clockTime(end)}</span>
+    </span>
+  )
+}
+
+/** When a part of the run was at work, and over that when it waited. */
+export function TimeBar({ reading, part }: { reading: Reading; part: Part }): ReactNode {
+  const { end, place } = useLine(reading)
+  const { started, ended = end } = part
+  if (started === undefined) return <span className="time-track" />
+  const across = (from: number, to: number): CSSProperties => ({
+    left: `${place(from) * 100}%`,
+    width: `${(place(to) - place(from)) * 100}%`,
+  })
+  const { byPath, pauses } = waitsOf(reading)
+  const waits = (part.kind === 'frame' ? pauses : (byPath.get(part.path) ?? [])).map((span) => {
+    const to = Math.min(span.to ?? ended, ended)
+    return {
+      ...span,
+      to,
+      text: `waited ${formatDuration(Math.max(0, to - span.from))}${span.what && ` for ${span.what}`}`,
+    }
+  })
+  const offset = formatDuration(started - reading.run.start.at)
+  const text = [`Began after ${offset}`, ...waits.slice(0, 3).map((wait) => wait.text)].join(', ')
+  return (
+    <span className="time-track" role="img" aria-label={text} title={text}>
+      <span className={`time-bar ${part.kind === 'work' ? statusOf(part) : ''}`} style={across(started, ended)} />
+      {[...waits.entries()].map(([number, { from, to, isInner }]) => (
+        <span key={number} className={isInner ? 'time-wait inner' : 'time-wait'} style={across(from, to)} />
+      ))}
+    </span>
+  )
+}
