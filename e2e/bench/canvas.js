@@ -71,7 +71,7 @@ function eventsSoFar(page, workspace) {
 }
 
 async function typing(page) {
-  await page.locator('.react-flow__node[data-id="s1"]').dblclick()
+  await page.locator('.react-flow__node[data-id="s41"]').dblclick()
   await page.evaluate(timeKeys)
   await page.keyboard.type('The quick brown fox jumps over the lazy dog', { delay: 120 })
   await page.locator('.card', { hasText: 'lazy dog' }).waitFor()

@@ -48,6 +48,8 @@ const NODE_TYPES = { step: StepCard, note: NoteCard }
 const EDGE_TYPES = { link: LinkLine }
 const SNAP: [number, number] = [GRID, GRID]
 const MINIMAP_FROM = 8
+/** From this many steps, only those in view are in the page. */
+const CULLED_FROM = 150
 const MINIMAP_SIZE = { width: 140, height: 90 }
 const ADDS_TO_SELECTION = ['Control', 'Meta', 'Shift']
 
@@ -178,6 +180,7 @@ export function Canvas(): ReactNode {
           // It would take the spaces typed into any code editor.
           panActivationKeyCode={null}
           multiSelectionKeyCode={ADDS_TO_SELECTION}
+          onlyRenderVisibleElements={steps.length >= CULLED_FROM}
           snapToGrid
           snapGrid={SNAP}
           fitView={opensFitted}

@@ -13,18 +13,21 @@ const GESTURES = [
   { label: 'Zoom', keys: 'Mod+Wheel' },
 ]
 
+/** In the order that fills three columns evenly. */
+const GROUPS = ['File', 'Edit', 'Run', 'Canvas', 'View', 'Moving about']
+
 export function Shortcuts({ onClose }: { onClose(): void }): ReactNode {
   const rows = [...shortcuts(), ...GESTURES.map((gesture) => ({ ...gesture, menu: 'Moving about' }))]
   return (
     <Dialog title="Shortcuts" size="wide" onClose={onClose}>
       <div className="shortcuts">
-        {Array.from(
-          Map.groupBy(rows, ({ menu }) => menu),
-          ([menu, grouped]) => (
-            <section key={menu}>
-              <h3 className="eyebrow">{menu}</h3>
-              <dl>
-                {grouped.map(({ label, keys }) => (
+        {GROUPS.map((menu) => (
+          <section key={menu}>
+            <h3 className="eyebrow">{menu}</h3>
+            <dl>
+              {rows
+                .filter((row) => row.menu === menu)
+                .map(({ label, keys }) => (
                   <div key={label} className="row">
                     <dt className="grow">{label}</dt>
                     <dd>
@@ -32,10 +35,9 @@ export function Shortcuts({ onClose }: { onClose(): void }): ReactNode {
                     </dd>
                   </div>
                 ))}
-              </dl>
-            </section>
-          ),
-        )}
+            </dl>
+          </section>
+        ))}
       </div>
     </Dialog>
   )
