@@ -112,10 +112,12 @@ test('what a guardrail blocked or took out does not reach the model with a later
   space.write('.agents/guardrails/pay.md', '---\nstage: input\n---\nNothing about pay.')
   const talk = talkIn(space)
   expect((await talk.say('My salary is 5')).error).toMatch(/^The guardrail "pay" blocked the input/)
+  space.workflow('refund', refund)
+  expect((await talk.say('/refund my salary', { amount: 1 })).error).toContain('blocked the input')
   await talk.say(`Use ghp_${'a1B2'.repeat(9)}`)
   await talk.say('Thanks')
   const said = spoken(model.requests.at(-1))
-  expect(said).toHaveLength(3)
+  expect(said).toHaveLength(5)
   expect(said.join()).not.toMatch(/salary|a1B2/)
 })
 
@@ -132,6 +134,7 @@ test.each([
   ['plain', 'review.md', 'Review $ARGUMENTS, all of $ARGUMENTS', 'Review $& it, all of $& it'],
   ['with no place for its input', 'review.md', 'Review:\n', 'Review:\n\n$& it'],
   ['saved on Windows', 'Review.MD', '\uFEFF--- \r\ndescription: D\r\n---\r\nA\r\n$ARGUMENTS\r\n', 'A\n$& it'],
+  ['with old Mac line ends', 'review.md', '---\rdescription: D\r---\rA\r$ARGUMENTS', 'A\n$& it'],
   ['with another tool’s front matter', 'review.md', '---\nargument-hint: [a] [b]\n---\nA $ARGUMENTS', 'A $& it'],
 ])('a Markdown command %s is a message to the agent', async (_, file, text, prompt) => {
   const space = new TestWorkspace()

@@ -9,6 +9,8 @@ import { lastWritten } from './transcript.ts'
 const MOST_CHARACTERS = 48_000
 /** So that the latest exchange always fits. */
 const LONGEST_MESSAGE = MOST_CHARACTERS / 2
+/** Each is read from its journal, which is too slow for a thousand short ones. */
+const MOST_TURNS = 50
 
 function replyIn(run: Run): string {
   const { status, root, start } = run
@@ -19,9 +21,11 @@ function replyIn(run: Run): string {
 }
 
 function exchangeOf({ text, inputs }: Turn, run: Run): string[] {
-  if (!run.start.history)
-    return [Object.keys(inputs).length > 0 ? `${text}\n${JSON.stringify(inputs)}` : text, replyIn(run)]
   // What a guardrail kept from the model must not reach it with the next message.
+  if (!run.start.history) {
+    const typed = Object.keys(inputs).length > 0 ? `${text}\n${JSON.stringify(inputs)}` : text
+    return [run.status === 'failed' ? `/${run.start.workflow}` : typed, replyIn(run)]
+  }
   const wasSent = run.modelCalls.values().some((calls) => calls.some(({ name }) => name.startsWith('1:model:')))
   return wasSent ? [run.start.input, replyIn(run)] : []
 }
@@ -30,7 +34,7 @@ function exchangeOf({ text, inputs }: Turn, run: Run): string[] {
 export function historyOf(turns: readonly Turn[], runOf: (id: string) => Run): Message[] {
   const history: Message[] = []
   let room = MOST_CHARACTERS
-  for (const turn of turns.toReversed()) {
+  for (const turn of turns.slice(-MOST_TURNS).reverse()) {
     const [asked, replied] = exchangeOf(turn, runOf(turn.run)).map((said) => clipped(said, LONGEST_MESSAGE))
     if (asked === undefined || replied === undefined) continue
     room -= asked.length + replied.length
