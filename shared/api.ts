@@ -4,6 +4,7 @@ import { type Call, gives, run, text, workflow, workspace } from './api/call.ts'
 import { CHAT_CALLS } from './api/chat.ts'
 import { COMPOSE_CALLS } from './api/compose.ts'
 import { DEBUGGING_CALLS } from './api/debugging.ts'
+import { EDITING_CALLS } from './api/editing.ts'
 import { HISTORY_CALLS } from './api/history.ts'
 import { SERVER_CALLS } from './api/server.ts'
 import type { WorkerNotice } from './api/workers.ts'
@@ -241,6 +242,7 @@ export const SERVICE_CALLS = {
 }
 
 export const DESKTOP_CALLS = {
+  ...EDITING_CALLS,
   /** With no workspace, the system's dialog asks for a folder. */
   'desktop.openWorkspace': gives<Workspaces>()({ workspace: workspace.optional() }),
   'desktop.showWorkspace': gives<void>()({ workspace }),

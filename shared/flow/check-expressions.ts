@@ -46,7 +46,7 @@ function resultShape(node: GraphStep | undefined, { facts }: Site): Shape {
   return data ? recordOf({ text: STRING, data }) : VALUE
 }
 
-function namesAt(site: Site): Record<string, Shape> {
+export function namesAt(site: Site): Record<string, Shape> {
   const { graph, node, inLink, inItem, unread } = site
   return {
     input: STRING,
@@ -77,7 +77,7 @@ function stepFault(id: string, { graph, node, inLink, unread }: Site): string | 
 }
 
 /** The shape of what a path reads, or why it cannot be read. */
-function resolve({ path, tested }: Read, site: Site): Shape | string {
+export function resolve({ path, tested }: Read, site: Site): Shape | string {
   const name = String(path[0])
   const names = namesAt(site)
   const root = own(names, name)

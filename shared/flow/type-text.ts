@@ -7,6 +7,9 @@ import { NULL, NUMBER, orNull, type Shape, STRING, UNKNOWN } from './shape.ts'
 
 type TypeSyntax = Extract<ReturnType<typeof parseExpression>, { type: 'TSAsExpression' }>['typeAnnotation']
 
+/** The types that are offered for a field. */
+export const FIELD_TYPES = ['string', 'number', 'boolean', 'date', 'list', 'unknown']
+
 const NAMED: Record<string, Shape> = {
   string: STRING,
   number: NUMBER,

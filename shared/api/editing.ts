@@ -1,0 +1,47 @@
+import { z } from 'zod'
+import { anyValue, keysAndValues } from '../flow/schemas.ts'
+import { gives, run, text, workflow } from './call.ts'
+
+// What helps with typing into a workflow.
+
+/** Where an expression stands in the workflow as it is now, which may not be as it ran. */
+const standpoint = z.strictObject({
+  /** For a link, the step that it comes from. Left out for `result`. */
+  step: text.optional(),
+  /** The steps that are linked to it. */
+  sources: z.array(text),
+  /** Set where `item` can be read. */
+  forEach: text.optional(),
+  /** For inputs that the run did not have. */
+  defaults: keysAndValues,
+})
+export type Standpoint = z.output<typeof standpoint>
+
+/** A value in a few words. */
+export interface Glimpse {
+  kind: 'string' | 'number' | 'boolean' | 'null' | 'list' | 'record'
+  text: string
+}
+
+export type Trial = Glimpse | { kind: 'fault'; text: string }
+
+export interface Contents extends Glimpse {
+  /** A record's keys, or a list's first place. */
+  members: (Glimpse & { key: string | number })[]
+}
+
+export const EDITING_CALLS = {
+  /** What a setting gives on a run's data. A later trial for the same `field` ends this one. */
+  'expressions.try': gives<Trial>()({
+    run,
+    standpoint,
+    field: text,
+    value: anyValue,
+    evaluation: z.enum(['text', 'address', 'typed', 'expression']),
+  }),
+  /** What a run has at a path such as `steps.order.data`. The empty path gives the names themselves. */
+  'expressions.contents': gives<Contents | null>()({ run, standpoint, path: z.array(z.union([text, z.int()])) }),
+  /** Text in a workflow's fields that its file cannot hold as it was typed, by field. */
+  'fields.read': gives<Record<string, string>>()(workflow),
+  'fields.keep': gives<void>()({ ...workflow, typed: z.record(text, text) }),
+}

@@ -1,0 +1,88 @@
+import type { WorkspaceFacts } from '../flow/facts.ts'
+import { type Schema, workflowSchema } from '../flow/json-schema.ts'
+import { textOf } from '../flow/model.ts'
+import { spotAt } from '../flow/settings-of.ts'
+import { describeShape } from '../flow/shape.ts'
+import { FIELD_TYPES } from '../flow/type-text.ts'
+import { MATH_MODULE } from '../functions/math.ts'
+import { isObject, type Json, type JsonObject, type KeyPath, own } from '../value.ts'
+import type { Cursor } from './cursor.ts'
+import { entriesIn } from './site.ts'
+
+// The keys and values that can stand at a place in the file.
+
+export interface Word {
+  word: string
+  title?: string
+  help?: string
+}
+
+let fileSchema: Schema | undefined
+
+/** A schema with its alternatives, and with what the value's `type` adds. */
+function branches(schema: Schema, value: Json | undefined): Schema[] {
+  const type = isObject(value) ? textOf(value.type) : ''
+  const typed = schema.allOf?.filter((rule) => new RegExp(rule.if.properties?.type?.pattern ?? '').test(type)) ?? []
+  return [schema, ...(schema.anyOf ?? []), ...typed.map(({ then }) => then)]
+}
+
+function reach(file: JsonObject, path: KeyPath): { schemas: Schema[]; value: Json | undefined } {
+  fileSchema ??= workflowSchema()
+  let [schemas, value]: [Schema[], Json | undefined] = [[fileSchema], file]
+  for (const key of path) {
+    const inner: Json | undefined = Array.isArray(value)
+      ? value[Number(key)]
+      : isObject(value)
+        ? own(value, `${key}`)
+        : undefined
+    schemas = schemas
+      .flatMap<Schema>(({ items, properties = {} }) => (typeof key === 'number' ? items : own(properties, key)) ?? [])
+      .flatMap((schema) => branches(schema, inner))
+    value = inner
+  }
+  return { schemas, value }
+}
+
+/** Those that are required come first, and then a step's own. */
+export function keysAt({ around, path }: Cursor, facts: WorkspaceFacts): (Word & { isThere: boolean })[] {
+  const { schemas, value } = reach(around, path)
+  const { entry, setting } = spotAt(around, path)
+  const parameters = (path.length === 3 && setting?.parameters?.(entry, facts)) || []
+  const required = schemas.flatMap((schema) => schema.required ?? [])
+  const described = schemas
+    .toReversed()
+    .flatMap(({ properties = {} }) => Object.entries(properties))
+    .filter(([, schema]) => Object.keys(schema).length > 0)
+  return [
+    ...parameters.map(({ name, shape, description }) => ({
+      word: name,
+      title: describeShape(shape),
+      help: description,
+    })),
+    ...described.map(([word, { title, description }]) => ({ word, title, help: description })),
+  ]
+    .sort((a, b) => Number(required.includes(b.word)) - Number(required.includes(a.word)))
+    .map((key) => ({ ...key, isThere: isObject(value) && Object.hasOwn(value, key.word) }))
+}
+
+/** `file` is the last whole reading, which has the other steps. */
+export function valuesAt({ around, path }: Cursor, file: JsonObject, facts: WorkspaceFacts): Word[] {
+  const { owner, entry, key, setting } = spotAt(around, path)
+  if (owner === 'link' && (key === 'from' || key === 'to'))
+    return entriesIn(file.nodes).map(({ id, title, type }) => ({ word: textOf(id), title: textOf(title ?? type) }))
+
+  const names = [
+    ...(setting?.options?.(entry, facts) ?? []),
+    ...(setting?.control === 'workflow' ? Object.keys(facts.workflows) : []),
+    ...(setting?.control === 'module' ? new Set([MATH_MODULE, ...Object.keys(facts.modules)]) : []),
+    ...(setting?.control === 'fields' && path.at(-1) === 'type' ? FIELD_TYPES : []),
+  ]
+  const choices = reach(around, path).schemas.flatMap(({ type, enum: words = [], enumDescriptions }): Word[] => {
+    if (type === 'boolean') return [{ word: 'true' }, { word: 'false' }]
+    return words.map((word, place) => {
+      const [title, ...help] = enumDescriptions?.[place]?.split(': ') ?? []
+      return { word, title: title === word ? undefined : title, help: help.join(': ') }
+    })
+  })
+  return [...names.map((word) => ({ word })), ...choices]
+}

@@ -1,0 +1,65 @@
+import type { Standpoint } from '../api/editing.ts'
+import type { Site } from '../flow/check-expressions.ts'
+import type { WorkspaceFacts } from '../flow/facts.ts'
+import { graphOf } from '../flow/graph.ts'
+import { textOf } from '../flow/model.ts'
+import type { Spot } from '../flow/settings-of.ts'
+import { readWorkflow, type Workflow } from '../flow/workflow.ts'
+import { isObject, type Json, type JsonObject } from '../value.ts'
+
+// Where an expression stands in a file that is being edited.
+
+export function entriesIn(list: Json | undefined): JsonObject[] {
+  return Array.isArray(list) ? list.filter(isObject) : []
+}
+
+const readings = new WeakMap<JsonObject, Workflow>()
+
+function read(key: JsonObject, file: JsonObject): Workflow {
+  const workflow = readings.get(key) ?? readWorkflow(file, () => undefined).workflow
+  readings.set(key, workflow)
+  return workflow
+}
+
+/** An edit leaves the other entries the same objects, so a key costs the reading of one. */
+function workflowIn(file: JsonObject): Workflow {
+  return {
+    inputs: read(file, { inputs: file.inputs ?? [] }).inputs,
+    nodes: entriesIn(file.nodes).flatMap((entry) => read(entry, { nodes: [entry] }).nodes),
+    edges: entriesIn(file.edges).flatMap((entry) => read(entry, { edges: [entry] }).edges),
+  }
+}
+
+function stepOf({ owner, entry }: Spot): string | undefined {
+  return owner === 'workflow' ? undefined : textOf(owner === 'step' ? entry.id : entry.from)
+}
+
+function listOf({ owner, entry, setting }: Spot): string | undefined {
+  return (owner === 'step' && setting?.evaluation !== 'expression' && textOf(entry.for_each)) || undefined
+}
+
+export function siteOf(file: JsonObject, spot: Spot, facts: WorkspaceFacts): Site {
+  const graph = graphOf(workflowIn(file))
+  return {
+    graph,
+    facts,
+    node: graph.byId.get(stepOf(spot) ?? ''),
+    inLink: spot.owner === 'link',
+    inItem: listOf(spot) !== undefined,
+    unread: { steps: new Set(), inputs: false },
+  }
+}
+
+export function standpointOf(file: JsonObject, spot: Spot): Standpoint {
+  const step = stepOf(spot)
+  const links = entriesIn(file.edges).filter(({ to, loop }) => textOf(to) === step && !loop)
+  const defaults = entriesIn(file.inputs).flatMap(({ name, default: value, optional }) =>
+    value !== undefined || optional ? [[textOf(name), value ?? null]] : [],
+  )
+  return {
+    step,
+    sources: links.map(({ from }) => textOf(from)),
+    forEach: listOf(spot),
+    defaults: Object.fromEntries(defaults),
+  }
+}
