@@ -80,6 +80,10 @@ export class Workflows {
     return files.map((file) => path.basename(file, WORKFLOW_SUFFIX))
   }
 
+  takenNames(workspace: string): Set<string> {
+    return new Set([...workflowNames(workspace), ...this.#draftNames(workspace)])
+  }
+
   /** Unsaved text whose file has gone, as after a checkout, is a workflow still. */
   #isOnlyDraft(workspace: string, name: string): boolean {
     return this.#draftNames(workspace).includes(name) && !workflowNames(workspace).includes(name)
@@ -168,8 +172,7 @@ export class Workflows {
 
   async duplicate(workspace: string, name: string): Promise<string> {
     const bytes = this.#bytes(workspace, name)
-    const taken = new Set([...workflowNames(workspace), ...this.#draftNames(workspace)])
-    const copy = unusedName(toName(`${name.slice(0, 54)}-copy`), taken)
+    const copy = unusedName(toName(`${name.slice(0, 54)}-copy`), this.takenNames(workspace))
     const file = freeFile(workspace, copy)
     if (bytes) await write(file, bytes)
     this.#store.drafts.set(file, this.#store.drafts.get(workflowFile(workspace, name)))

@@ -6,6 +6,7 @@ import { WORKFLOW_FOLDER, WORKFLOW_SUFFIX } from '#shared/flow/name.ts'
 import { parseWorkflowFile } from '#shared/flow/parse.ts'
 import { readWorkflow, type Workflow } from '#shared/flow/workflow.ts'
 import type { ParsedYaml } from '#shared/flow/yaml.ts'
+import { formatOf, howToImport, isRouteList } from '#shared/imports/formats.ts'
 import { LIMITS } from '#shared/limits.ts'
 import { isObject } from '#shared/value.ts'
 import { decode, fileFault, stampOf } from './files.ts'
@@ -64,11 +65,13 @@ export function loadWorkflow(file: string): LoadedWorkflow {
 
 function load(file: string): LoadedWorkflow {
   const text = readWorkflowText(file)
-  return text === null ? { fault: 'There is no such file.' } : workflowOfText(text)
+  return text === null ? { fault: 'There is no such file.' } : workflowOfText(text, file)
 }
 
-export function workflowOfText(text: string): LoadedWorkflow {
+export function workflowOfText(text: string, file = '<file>'): LoadedWorkflow {
   const parsed = parseWorkflowFile(text)
+  const foreign = isRouteList(text) ? 'routes' : formatOf(parsed.data)
+  if (foreign) return { fault: howToImport(foreign, file) }
   let isWhole = isObject(parsed.data)
   const { workflow } = readWorkflow(isObject(parsed.data) ? parsed.data : {}, () => {
     isWhole = false

@@ -7,7 +7,7 @@ import {
   RestTransportFactory,
 } from '@a2a-js/sdk/client'
 import { Refusal } from '#shared/errors.ts'
-import { isObject, jsonOf } from '#shared/value.ts'
+import { isObject, type JsonObject, jsonOf } from '#shared/value.ts'
 import { suggestion } from '#shared/wording.ts'
 import type { Site } from '../http/auth.ts'
 import { guardedFetch } from '../http/fetch.ts'
@@ -25,22 +25,32 @@ function placesOfCard(url: URL): URL[] {
   return [under(AGENT_CARD_PATH), under(OLD_CARD_PATH), url]
 }
 
-async function readCard(agent: Site, fetchImpl: typeof fetch): Promise<AgentCard> {
+/** As the agent wrote it, with the keys that the protocol does not know. */
+async function findCard(agent: Site, fetchImpl: typeof fetch): Promise<{ card: JsonObject; text: string }> {
   const url = parseAddress(agent.url)
   const where = `${url.origin}${url.pathname}`
   for (const place of placesOfCard(url)) {
     const headers = { accept: 'application/json', [A2A_VERSION_HEADER]: A2A_PROTOCOL_VERSION }
     const reply = await fetchImpl(place, { headers })
-    const card = jsonOf(await reply.text())
+    const text = await reply.text()
+    const card = jsonOf(text)
     if (!reply.ok && reply.status !== 404 && reply.status !== 405) {
       throw new Error(`The agent at ${where} answered with status ${reply.status} when asked for its card.`)
     }
-    if (!reply.ok || !isObject(card) || !('name' in card && ('url' in card || 'supportedInterfaces' in card))) continue
-    // Cards of 0.3 often leave out what the SDK takes for granted.
-    const defaults = { capabilities: {}, skills: [], defaultInputModes: [], defaultOutputModes: [] }
-    return cardResolver.normalizeAgentCard({ ...defaults, ...card })
+    if (reply.ok && isObject(card) && 'name' in card && ('url' in card || 'supportedInterfaces' in card))
+      return { card, text }
   }
   throw new Error(`There is no agent card at ${where}. Give the agent’s base address, or that of its card.`)
+}
+
+async function readCard(agent: Site, fetchImpl: typeof fetch): Promise<AgentCard> {
+  // Cards of 0.3 often leave out what the SDK takes for granted.
+  const defaults = { capabilities: {}, skills: [], defaultInputModes: [], defaultOutputModes: [] }
+  return cardResolver.normalizeAgentCard({ ...defaults, ...(await findCard(agent, fetchImpl)).card })
+}
+
+export async function cardText(agent: Site, call: WebCall): Promise<string> {
+  return (await findCard(agent, guardedFetch(agent, call))).text
 }
 
 /** Gives a way to make a client for each call, so that a cancellation can outlive the call that was stopped. */

@@ -1,0 +1,66 @@
+import { Refusal } from '../errors.ts'
+import { parseYaml } from '../flow/yaml.ts'
+import { isObject } from '../value.ts'
+import { counted, excerpt } from '../wording.ts'
+import { agencyWorkflow } from './agency.ts'
+import { agentSpec } from './agent-spec.ts'
+import { type Draft, type Found, nameFrom, type Surroundings } from './draft.ts'
+import { FORMATS, type Format, formatOf, isRouteList } from './formats.ts'
+import { templatesIn } from './prometheus/templates.ts'
+import { routeListsIn } from './route-lists.ts'
+import { Entry, SourceFault } from './source.ts'
+import { fileText } from './writing.ts'
+
+export interface Converted {
+  id: string
+  /** The name that it gets, unless that is taken. */
+  name: string
+  text: string
+  warnings: string[]
+}
+
+/** A fault in one workflow hides none of the others in its source. */
+export type Conversion = Converted | { id: string; fault: string }
+
+const MOST_WARNINGS = 60
+const MOST_WORKFLOWS = 500
+const KNOWN =
+  'Stepwell imports agent specs (`agent.workflow`), Agency JSON (`workflow.format`), Prometheus templates (`steps[].skill_id`) and lists of routes (`Route 1:`).'
+
+function find(text: string, surroundings: Surroundings): { format: Format; found: Found[] } {
+  if (isRouteList(text)) return { format: 'routes', found: routeListsIn(text) }
+  const { data, faults, placeOf } = parseYaml(text)
+  if (faults[0]) throw new SourceFault(faults[0].message, faults[0])
+  const root = new Entry(data, { placeOf, warnings: [] })
+  const format = formatOf(data)
+  if (!format) {
+    if (isObject(data) && 'nodes' in data && !('connections' in data))
+      throw new Refusal('This is a Stepwell workflow already. Copy it to .agents/workflows/<name>.flow.yaml.')
+    if (isObject(data) && 'name' in data && 'skills' in data) throw new Refusal('This agent’s card lists no workflows.')
+    return root.fail(`${root.given ? 'This is in no known format.' : 'The file is empty.'} ${KNOWN}`)
+  }
+  if (format === 'prometheus') return { format, found: templatesIn(root, surroundings) }
+  const read = (entry: Entry): Draft => (format === 'agency' ? agencyWorkflow : agentSpec)(entry, surroundings)
+  return { format, found: [{ id: 'workflow', entry: root, read }] }
+}
+
+function convert({ id, entry, read }: Found, format: Format): Conversion {
+  try {
+    const draft = read(entry)
+    const all = entry.warnings
+    const more = all.length - MOST_WARNINGS
+    const warnings = more > 0 ? [...all.slice(0, MOST_WARNINGS), `${counted(more, 'more warning')} not shown.`] : all
+    return { id: draft.id, name: nameFrom(draft.id), text: fileText(draft, FORMATS[format], warnings), warnings }
+  } catch (error) {
+    if (error instanceof Refusal) return { id: excerpt(id, 100), fault: error.message }
+    throw error
+  }
+}
+
+/** Turns a source's text into workflow files' texts. Throws a Refusal if it holds no workflow that we know. */
+export function convertSource(text: string, surroundings: Surroundings): { format: Format; conversions: Conversion[] } {
+  const { format, found } = find(text, surroundings)
+  if (found.length > MOST_WORKFLOWS)
+    throw new Refusal(`One source can hold ${counted(MOST_WORKFLOWS, 'workflow')} at most.`)
+  return { format, conversions: found.map((one) => convert(one, format)) }
+}
