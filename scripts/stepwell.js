@@ -2,10 +2,12 @@
 // The `stepwell` command. It runs on Electron's own Node, which is the one that better-sqlite3 is made for.
 import { existsSync } from 'node:fs'
 import path from 'node:path'
-import { findElectron } from './setup/electron.js'
+import { ensureElectron, findElectron } from './setup/electron.js'
 import { handOver, root } from './setup/project.js'
 
 const commands = path.join(root, 'out/main/cli.cjs')
-const { executable } = (existsSync(commands) && findElectron()) || (await import('./setup/prepare.js')).prepare()
+// An installed package comes built, so only a checkout can lack the commands.
+if (!existsSync(commands)) (await import('./setup/prepare.js')).prepare()
+const { executable } = findElectron() ?? ensureElectron()
 
 handOver(executable, [commands, ...process.argv.slice(2)], { env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' } })

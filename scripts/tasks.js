@@ -1,10 +1,9 @@
 // The project's npm scripts: `node scripts/tasks.js <task>… [arguments for the last one]`.
-import fs from 'node:fs'
-import path from 'node:path'
+import { packAll, packFolder } from './packaging.js'
 import { ensureLlamaServer } from './setup/llama.js'
 import { ensurePackages, prepare } from './setup/prepare.js'
 import { giveUp, must, say } from './setup/project.js'
-import { ensureBrowser, ensureTestDesktop } from './setup/system.js'
+import { ensureBrowser, ensureProbes, ensureTestDesktop } from './setup/system.js'
 
 const electron = prepare()
 const env = { ...process.env, STEPWELL_ELECTRON: electron.executable }
@@ -43,14 +42,12 @@ const tasks = {
   e2e: (...args) => nodeOnDesktop(...PLAYWRIGHT, '--project=window', ...args),
   slow(...args) {
     ensureBrowser()
+    ensureProbes()
     Object.assign(env, { STEPWELL_LLAMA_SERVER: ensureLlamaServer() })
     nodeOnDesktop(...PLAYWRIGHT, '--project=slow', ...args)
   },
-  dist(...args) {
-    const version = fs.readFileSync(path.join(electron.folder, 'version'), 'utf8').trim()
-    const runtime = [`-c.electronDist=${electron.folder}`, `-c.electronVersion=${version}`]
-    node('node_modules/electron-builder/cli.js', '--dir', ...runtime, ...args)
-  },
+  pack: (...args) => packFolder(electron, args),
+  dist: (...args) => packAll(electron, args),
   bench(...args) {
     ensurePackages('e2e/bench/peers')
     nodeOnDesktop('e2e/bench/bench.js', ...args)

@@ -142,6 +142,7 @@ export type Destination =
   | { view: 'run'; workspace: string; workflow: string; run: string }
   | { view: 'tasks' }
   | { view: 'workspace'; workspace: string }
+  | { view: 'workflow'; workspace: string; workflow: string }
 
 const MENUS = ['File', 'Edit', 'Canvas', 'View', 'Run'] as const
 

@@ -6,13 +6,14 @@ import { giveUp, root, say } from '../../scripts/setup/project.js'
 import { canvas } from './canvas.js'
 import { connectors } from './connectors.js'
 import { scale, speed, startup, stop } from './engine.js'
+import { history } from './history.js'
 import { ELECTRON, succeed } from './measuring.js'
 import { models } from './models.js'
 import { waiting } from './waiting.js'
 import { webhooks } from './webhooks.js'
 
 const DOCS = path.join(root, 'docs/performance.md')
-const SECTIONS = { speed, canvas, scale, stop, startup, waiting, connectors, models, webhooks }
+const SECTIONS = { speed, canvas, scale, stop, startup, waiting, history, connectors, models, webhooks }
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS)
 if (!ELECTRON) giveUp('Start this with: npm run bench')

@@ -12,16 +12,16 @@ import type { Session } from './session.ts'
 const NO_DISPLAY = 'There is no display, so the window cannot open.'
 
 /** Gives the exit code. */
-export async function openApp(session: Session, workspace: string | undefined): Promise<number> {
+export async function openApp(session: Session, place: string | undefined): Promise<number> {
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env
   if (process.platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY) {
-    if (workspace) throw new Refusal(`${NO_DISPLAY} The commands work without one: see stepwell --help.`)
+    if (place) throw new Refusal(`${NO_DISPLAY} The commands work without one: see stepwell --help.`)
     return runStarter(session)
   }
   // Chromium's sandbox does not start for root.
   const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : []
   const appFolder = APP_ROOT.endsWith('.asar') ? [] : [APP_ROOT]
-  const app = spawn(process.execPath, [...appFolder, ...flags, ...(workspace ? [workspace] : [])], {
+  const app = spawn(process.execPath, [...appFolder, ...flags, ...(place ? [place] : [])], {
     env,
     stdio: 'inherit',
   })

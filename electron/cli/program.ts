@@ -2,9 +2,9 @@ import { Command, CommanderError } from 'commander'
 import { codeOf, Refusal } from '#shared/errors.ts'
 import { suggestion } from '#shared/wording.ts'
 import manifest from '../../package.json' with { type: 'json' }
+import { openable } from '../service/arrivals.ts'
 import { logError } from '../service/log.ts'
 import { faultText } from '../service/service.ts'
-import { isFolder, workspaceAt } from '../workspace/paths.ts'
 import { addComposeCommand } from './compose-command.ts'
 import { addDebugCommands } from './debug-commands.ts'
 import { addListingCommands } from './listing-commands.ts'
@@ -28,7 +28,7 @@ export async function main(args: string[]): Promise<void> {
     .version(manifest.version)
     .option('-C <folder>', 'the workspace (default: the current folder)')
     .option('--json', 'print one JSON value')
-    .argument('[folder]', 'a workspace to open in the app')
+    .argument('[folder]', 'a workspace, or a workflow’s file, to open in the app')
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => undefined })
     .addHelpText('after', EXIT_HELP)
@@ -36,7 +36,8 @@ export async function main(args: string[]): Promise<void> {
     .exitOverride()
     .allowExcessArguments()
     .action(async (folder: string | undefined = program.opts().C) => {
-      if (folder !== undefined && (!isFolder(folder) || program.args.length > 1)) {
+      const place = folder && openable(folder)
+      if (folder !== undefined && (!place || program.args.length > 1)) {
         throw new Refusal(
           `There is no command or folder "${folder}".${suggestion(
             folder,
@@ -44,7 +45,7 @@ export async function main(args: string[]): Promise<void> {
           )}`,
         )
       }
-      process.exitCode = await openApp(session, folder && workspaceAt(folder))
+      process.exitCode = await openApp(session, place)
     })
   addRunCommands(program, session)
   addDebugCommands(program, session)

@@ -3,14 +3,15 @@ import { app, nativeTheme } from 'electron'
 import type { Workspaces } from '#shared/api.ts'
 import { WORKFLOW_FOLDER } from '#shared/flow/name.ts'
 import type { UserSettings } from '#shared/settings.ts'
-import { isObject } from '#shared/value.ts'
 import { MCP_FILE } from '../connectors/mcp/config.ts'
 import { serviceCalls } from '../service/calls.ts'
 import { settingsOrDefaults } from '../service/facts.ts'
 import { openService } from '../service/service.ts'
 import { homeFolder } from '../workspace/home.ts'
+import { isFolder } from '../workspace/paths.ts'
 import { settingsFile } from '../workspace/settings.ts'
 import { watchBelow } from '../workspace/watching.ts'
+import { showArrival } from './arrivals.ts'
 import { desktopCalls } from './calls.ts'
 import { answerCalls } from './ipc.ts'
 import { wasStartedAtLogin } from './login.ts'
@@ -25,7 +26,8 @@ function appearance(): UserSettings['appearance'] {
   return settingsOrDefaults().appearance
 }
 
-export function startDesktop(folder: string | undefined): void {
+/** `place` is a folder or a workflow's file. Returns how to show another that is asked for later. */
+export function startDesktop(place: string | undefined): (asked: string | undefined) => Promise<void> {
   const service = openService()
   const { keeper, workspaces } = service
   const windows = new Windows(service)
@@ -39,6 +41,7 @@ export function startDesktop(folder: string | undefined): void {
     stopWatchingWorkflows = () => stops.map((stop) => stop())
     return opened
   }
+  const folder = place && isFolder(place) ? place : undefined
   openWorkspace(folder ?? workspaces.list().current)
 
   nativeTheme.themeSource = appearance().theme
@@ -65,15 +68,14 @@ export function startDesktop(folder: string | undefined): void {
   // With no listener Electron would quit here, and the engine has to stay.
   app.on('window-all-closed', () => undefined)
   app.on('activate', () => windows.show())
-  app.on('second-instance', (_event, _arguments, _folder, given) => {
-    const workspace =
-      isObject(given) && typeof given.folder === 'string' ? openWorkspace(given.folder).current : undefined
-    windows.show(workspace ? { view: 'workspace', workspace } : undefined)
-  })
   app.on('will-quit', () => {
     stopWatchingWorkflows()
     stopWatchingSettings()
     removeTray()
     void service.close()
   })
+
+  const show = (asked: string | undefined): Promise<void> => showArrival({ service, windows, openWorkspace }, asked)
+  if (place !== folder) void show(place)
+  return show
 }

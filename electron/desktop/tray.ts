@@ -13,6 +13,12 @@ function label(text: string): string {
   return excerpt(text, 60).replaceAll('&', '&&')
 }
 
+/** macOS tints an image whose name ends in Template to suit its menu bar, and Windows picks a size from an .ico. */
+function icon(name: 'tray' | 'tray-waiting'): string {
+  const endings: Record<string, string> = { darwin: 'Template.png', win32: '.ico' }
+  return assetFile(name + (endings[process.platform] ?? '.png'))
+}
+
 function menuOf(service: Service, windows: Windows): MenuItemConstructorOptions[] {
   const { tasks, runs } = service
   const [waiting, running] = [tasks.count(), runs.running()]
@@ -37,7 +43,7 @@ function menuOf(service: Service, windows: Windows): MenuItemConstructorOptions[
 
 /** Returns how to take it away. */
 export function showTray(service: Service, windows: Windows, onRedraw: () => void): () => void {
-  const tray = new Tray(assetFile('tray.png'))
+  const tray = new Tray(icon('tray'))
   let shown = ''
   let timer: NodeJS.Timeout | undefined
 
@@ -53,7 +59,7 @@ export function showTray(service: Service, windows: Windows, onRedraw: () => voi
     if (content === shown) return
     shown = content
     const waiting = service.tasks.count()
-    tray.setImage(assetFile(waiting > 0 ? 'tray-waiting.png' : 'tray.png'))
+    tray.setImage(icon(waiting > 0 ? 'tray-waiting' : 'tray'))
     tray.setToolTip(waiting > 0 ? `Stepwell: ${counted(waiting, 'workflow task')} waiting` : 'Stepwell')
     tray.setContextMenu(Menu.buildFromTemplate(menu))
     onRedraw()

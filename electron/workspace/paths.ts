@@ -5,6 +5,7 @@ import { tidyPath } from '#shared/permissions/effects.ts'
 import { excerpt } from '#shared/wording.ts'
 import { fileFault } from './files.ts'
 import { homeFolder, starterFolder } from './home.ts'
+import { windowsFault } from './portability.ts'
 
 /** Where a path leads through any symbolic links, whether or not its last parts exist yet. */
 export function realPath(file: string): string {
@@ -60,6 +61,8 @@ export function fileInWorkspace(workspace: string, typed: string): WorkspaceFile
     throw new Refusal(`The path ${shown} leads into Stepwell’s own folder.`)
   }
   const [target, via] = [tidyPath(path.relative(workspace, file)), tidyPath(path.relative(workspace, given))]
+  const fault = process.platform === 'win32' && windowsFault(target)
+  if (fault) throw new Refusal(`The path ${shown} cannot be used: ${fault}.`)
   return { file, target, ...(via !== target && { via }) }
 }
 

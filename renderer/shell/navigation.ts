@@ -83,5 +83,6 @@ async function goToRun(workspace: string, workflow: string, run: string): Promis
 export async function goTo(destination: Destination): Promise<void> {
   if (destination.view === 'tasks') showView('tasks')
   else await openWorkspace(destination.workspace)
+  if (destination.view === 'workflow') await openWorkflow(destination.workflow)
   if (destination.view === 'run') await goToRun(currentWorkspace(), destination.workflow, destination.run)
 }

@@ -3,6 +3,7 @@ import fs from 'node:fs'
 import { createRequire } from 'node:module'
 import path from 'node:path'
 import { cacheFolder, giveUp, isInstalled, must, say } from './project.js'
+import { ensureLibraries } from './system.js'
 
 // conda-forge has no Electron package, but pgAdmin's desktop app is a stock Electron with an app folder added.
 const STAND_IN = {
@@ -37,6 +38,7 @@ export function findElectron() {
 export function ensureElectron() {
   const electron = findElectron() ?? download() ?? buildStandIn()
   process.env.ELECTRON_OVERRIDE_DIST_PATH = electron.folder
+  ensureLibraries(electron.executable)
   return electron
 }
 

@@ -3,7 +3,6 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { ensureElectron } from './electron.js'
 import { must, root, say } from './project.js'
-import { ensureLibraries } from './system.js'
 
 const BUILD_INPUTS = ['electron', 'renderer', 'shared', 'package.json', 'package-lock.json', 'electron.vite.config.ts']
 
@@ -38,6 +37,13 @@ export function ensurePackages(folder) {
   })
 }
 
+export function ensureBuild() {
+  whenChanged('out/.built', BUILD_INPUTS, () => {
+    say('Building…')
+    must(process.execPath, ['node_modules/electron-vite/bin/electron-vite.js', 'build', '--logLevel', 'warn'])
+  })
+}
+
 /**
  * Installs and builds whatever is missing or out of date.
  * @returns {import('./electron.js').Electron}
@@ -45,10 +51,6 @@ export function ensurePackages(folder) {
 export function prepare() {
   ensurePackages('.')
   const electron = ensureElectron()
-  ensureLibraries(electron.executable)
-  whenChanged('out/.built', BUILD_INPUTS, () => {
-    say('Building…')
-    must(process.execPath, ['node_modules/electron-vite/bin/electron-vite.js', 'build', '--logLevel', 'warn'])
-  })
+  ensureBuild()
   return electron
 }

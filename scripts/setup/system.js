@@ -43,6 +43,12 @@ export function ensureTestDesktop() {
   if (missing.length > 0) install([...missing, ...LIBRARIES])
 }
 
+/** What the slow tests watch the app's connections and ask its file types with. */
+export function ensureProbes() {
+  if (process.platform === 'linux' && !(isInstalled('strace') && isInstalled('gio')))
+    install(['strace', 'libglib2.0-bin', 'shared-mime-info'])
+}
+
 /** The browser that the slow tests give to the Browse step. Elsewhere than on Linux they use the one installed. */
 export function ensureBrowser() {
   const programs = ['chromium', 'chromium-browser', 'google-chrome', 'microsoft-edge']

@@ -69,3 +69,8 @@ test('calls share no state', async () => {
   const once = (): Promise<Json> => callFunction({ workspace, module: 'a.js', name: 'f', arguments: {} }, NEVER)
   expect([await once(), await once()]).toEqual([2, 2])
 })
+
+test('a result of many megabytes is given, and so is the next', async () => {
+  for (const length of [20_000_000, 3])
+    expect(String(await call('export const f = (length) => "x".repeat(length)', { length })).length).toBe(length)
+})

@@ -81,7 +81,12 @@ export async function callInSandbox(call: SandboxCall): Promise<Json> {
   scope.manage(runtime)
   try {
     const text = run(scope.manage(runtime.newContext()), scope, call)
-    scope.dispose()
+    try {
+      scope.dispose()
+    } catch {
+      // QuickJS cannot free a runtime whose memory grew during a call. The result stands, and a new engine is cheap.
+      engine = undefined
+    }
     if (Buffer.byteLength(text) <= LIMITS.outputBytes) return JSON.parse(text)
     throw new Refusal(`${call.name} returned more than the ${megabytes(LIMITS.outputBytes)} that one step can give.`)
   } catch (error) {

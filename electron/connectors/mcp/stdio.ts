@@ -1,5 +1,3 @@
-import os from 'node:os'
-import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import {
   type JSONRPCMessage,
@@ -20,12 +18,6 @@ const STDERR_KEPT = 32_000
 
 // With `cleanup`, execa would answer a signal to this process before the service has closed.
 const OPTIONS = { extendEnv: false, buffer: false, reject: false, killDescendants: true, cleanup: false } as const
-
-/** An app started from the desktop lacks the folders that a shell's profile adds. */
-function searchPath(): string {
-  const usual = ['/opt/homebrew/bin', '/usr/local/bin', path.join(os.homedir(), '.local/bin')]
-  return [process.env.PATH, ...(process.platform === 'win32' ? [] : usual)].filter(Boolean).join(path.delimiter)
-}
 
 /** The SDK's own ends only the process that it started, which is often just `npx` or a shell. This ends the tree. */
 export class StdioTransport implements Transport {
@@ -49,7 +41,7 @@ export class StdioTransport implements Transport {
     const { command, args, env } = this.#server
     const place = {
       cwd: this.#workspace,
-      env: { ...getDefaultEnvironment(), ...smallEnvironment(), PATH: searchPath(), ...env },
+      env: { ...getDefaultEnvironment(), ...smallEnvironment(), ...env },
     }
     const running = execa(command, args, { ...OPTIONS, ...place })
     if (running.pid === undefined) throw (await running).cause

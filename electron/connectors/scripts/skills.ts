@@ -8,10 +8,11 @@ import { fileInWorkspace } from '../../workspace/paths.ts'
 
 const SKILLS = '.agents/skills'
 
-export type Interpreter = 'sh' | 'python3' | 'node'
+export type Interpreter = 'sh' | 'python' | 'python3' | 'node'
 const INTERPRETERS = new Map<string, Interpreter>([
   ['.sh', 'sh'],
-  ['.py', 'python3'],
+  // On Windows `python3` is as a rule only a link to the Store.
+  ['.py', process.platform === 'win32' ? 'python' : 'python3'],
   ['.js', 'node'],
   ['.mjs', 'node'],
   ['.ts', 'node'],
