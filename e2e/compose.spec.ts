@@ -91,3 +91,42 @@ test('a description becomes a workflow, though the first draft is wrong', async 
   expect(app.readFlow('notes-2')).toContain('mode: accept-edits')
   expect(await app.json('check', 'notes-2')).toMatchObject([{ problems: [] }])
 })
+
+test('a change to the open workflow is one undo, and Draft writes a form', async ({ app, model }) => {
+  const ours = `# Ours\n${BRIEF.replace('.md"}', '.md", position: {x: 0, y: 40}} # by team')}`
+  app.writeFlow('notes', ours)
+  app.writeSettings(model.settings)
+  const page = await app.open('notes')
+  const dialog = page.getByRole('dialog')
+
+  model.replies.push(
+    ...Array(3).fill(drafted('nodes: [{id: a, type: set}]\n', 'No good.')),
+    drafted(APPROVED, 'It asks.'),
+  )
+  await app.button('Ask for a change').click()
+  await page.keyboard.type('Ask me first\n')
+  await expect(dialog.getByRole('alert')).toContainText(/None of 3 drafts passed.*Fill in "value"/)
+  await app.button('Try again').click()
+  await app.button('Make the change').click()
+  await expect(card(page, 'ask')).toBeVisible()
+  await page.keyboard.press('ControlOrMeta+z')
+  await expect(app.button('Save')).toBeDisabled()
+  await page.keyboard.press('ControlOrMeta+Shift+z')
+
+  const components = [
+    { id: 'root', component: 'Column', children: ['why', 'approve'] },
+    { id: 'why', component: 'TextField', label: 'Reason', value: { path: '/why' } },
+    { id: 'approve', component: 'Button', child: 'label', action: { event: { name: 'approve' } } },
+    { id: 'label', component: 'Text', text: 'File it' },
+  ]
+  model.replies.push(JSON.stringify({ components: components.slice(0, 2) }), JSON.stringify({ components }))
+  await card(page, 'ask').click()
+  await app.inspector.getByRole('button', { name: 'Edit', exact: true }).click()
+  await dialog.getByLabel('Describe the form').fill('A reason')
+  await app.button('Draft').click()
+  await expect(dialog.getByRole('region', { name: 'Preview of the form' }).getByLabel('Reason')).toBeVisible()
+  await app.button('Done').click()
+  await app.save()
+  expect(app.readFlow('notes')).toContain(ours.slice(0, ours.indexOf('edges:')))
+  expect(app.readFlow('notes')).toContain('label: Reason')
+})
