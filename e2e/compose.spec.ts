@@ -107,8 +107,22 @@ test('a change to the open workflow is one undo, and Draft writes a form', async
   await page.keyboard.type('Ask me first\n')
   await expect(dialog.getByRole('alert')).toContainText(/None of 3 drafts passed.*Fill in "value"/)
   await app.button('Try again').click()
+  await expect(app.button('Make the change')).toBeEnabled()
+
+  // The draft outlasts a reload, but cannot go over a later edit.
+  await page.keyboard.press('Escape')
+  await page.reload()
+  await app.field('Category').fill('Weekly')
+  await page.keyboard.press('ControlOrMeta+Shift+e')
+  await expect(app.button('Draft it again')).toBeVisible()
+  await expect(app.button('Make the change')).toBeDisabled()
+  await page.keyboard.press('Escape')
+  await app.button('Undo').last().click()
+  await app.button('Ask for a change').click()
   await app.button('Make the change').click()
   await expect(card(page, 'ask')).toBeVisible()
+  const leftOf = async (id) => (await card(page, id).boundingBox()).x
+  expect(await leftOf('save')).toBeGreaterThan(await leftOf('ask'))
   await page.keyboard.press('ControlOrMeta+z')
   await expect(app.button('Save')).toBeDisabled()
   await page.keyboard.press('ControlOrMeta+Shift+z')

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { formatCost } from '#shared/wording.ts'
 import { announce, call } from '../api.ts'
+import { askWorker } from '../editor/checking.ts'
 import { setText, undo, useEditor } from '../editor/store.ts'
 import { openWorkflow } from '../shell/navigation.ts'
 import { Button } from '../ui/Button.tsx'
@@ -23,9 +24,13 @@ async function openOnCanvas(subject: Subject, { name, text }: Draft): Promise<vo
   await openWorkflow(kept)
 }
 
-function apply(subject: Subject, { text }: Draft): void {
-  const { file } = useEditor.getState()
+async function apply(subject: Subject, { name, text, before }: Draft): Promise<void> {
+  const { file, facts, layout: old } = useEditor.getState()
+  const { layout } = await askWorker({ name, text, facts, placed: {} })
+  if (useEditor.getState().text !== before) throw new Error('The workflow has just changed. Draft it again.')
   setText(text)
+  // Steps with no position of their own make room for new ones, unless undo could bring one back under another.
+  if (Object.keys(old).every((key) => Object.hasOwn(layout, key))) useEditor.setState({ layout })
   forget(subject)
   const isLatest = (): boolean => useEditor.getState().file === file && useEditor.getState().text === text
   toast({

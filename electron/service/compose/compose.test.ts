@@ -86,6 +86,8 @@ describe('a new workflow', () => {
     expect((await compose('Greet')).name).toBe('greet-2')
     expect([await keep('greet-2'), await keep('greet-2')]).toEqual(['greet-2', 'greet-2-2'])
     expect((await compose('Greet')).name).toBe('greet-3')
+    space.write('.agents/workflows/standup.md', 'Say what is new.')
+    expect(await keep('standup')).toBe('standup-2')
     const long = 'a'.repeat(64)
     expect([await keep(long), await keep(long)]).toEqual([long, 'a'.repeat(58)])
     expect((await compose('Greet', { name: 'mine' })).name).toBe('mine')
@@ -190,6 +192,16 @@ nodes:
   const draft = await compose('Use b', { existing: { name: 'shop', text } })
   expect(draft).toMatchObject({ name: 'shop', text: text.replace('test/a', 'test/b') })
   expect(JSON.stringify(model.requests[0].body)).not.toContain(key)
+})
+
+test('a file that does not parse is replaced, with a warning, and keeps its mode', async () => {
+  const { model, compose } = await composer([drafted(GOOD)])
+  const draft = await compose('Mend it', { existing: { name: 'shop', text: 'mode: ask\nnodes:\n\t- id: a\n' } })
+  expect(draft).toMatchObject({
+    text: GOOD.replace('nodes:', 'mode: ask\nnodes:'),
+    warnings: [{ message: expect.stringContaining('replaces') }],
+  })
+  expect(model.requests[0].prompt).toContain('Line 3: This line is indented with a tab')
 })
 
 test('a form is checked where it stands in the workflow', async () => {

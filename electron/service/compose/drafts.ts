@@ -40,7 +40,9 @@ export function draftText(written: string, before: string | undefined, mode: Mod
   const rewrite = documentOf(written, parsed)?.data
   if (!rewrite) return written
   const old = before === undefined ? undefined : documentOf(before)
-  const kept = old ? old.data.mode : mode === 'auto' ? undefined : mode
+  // Even a file that does not parse must not lose a strict mode.
+  const had = old ? old.data.mode : /^mode:\s*["']?([\w-]+)/m.exec(before ?? '')?.[1]
+  const kept = before === undefined && mode !== 'auto' ? mode : had
   const wanted = withValue(rewrite, ['mode'], kept) as JsonObject
   return old ? carryOver(old, wanted) : respell({ text: written, parsed }, rewrite, wanted, parseWorkflowFile).text
 }

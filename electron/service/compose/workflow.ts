@@ -53,7 +53,7 @@ edges:
 - Never make up a path, an address, a recipient or an amount. A value that the user left open is an entry of "inputs".
 - Never write a key or a password. Name a secret, even one that is not set yet. Copy a word such as __hidden_0__ as it is.
 - A workflow has no schedule or trigger, and a timer step is none. If the user says when it should run, put their words in "schedule", such as "every weekday at 9:00", and draft what one run does.
-- Write no "mode" and no "position". The user sets those.
+- Write no "mode", "position" or "notes". The user sets those.
 - In a change, keep every id and whatever the user did not ask about as it is. "summary" then says what changed.
 - Write questions, titles and the summary in the user's language.`
 
@@ -62,6 +62,11 @@ const SPEAKERS: Record<Turn['kind'], string> = { user: 'user', question: 'you_as
 /** For a model that leaves "schedule" out. */
 const RECURRENCE =
   /\bevery (?:other |\d+ )?(?:minute|hour|morning|evening|night|weekend|week|month|(?:week|mon|tues|wednes|thurs|fri|satur|sun)?day)s?\b(?!['’])(?: (?:morning|evening))?(?: at \d+(?:[:.]\d\d)?(?: ?[ap]m)?)?/gi
+
+const REPLACED: DraftProblem = {
+  step: null,
+  message: 'The YAML did not parse, so this replaces all of it. Comments and positions may be gone.',
+}
 
 export interface Composing extends ComposeRequest {
   /** False where nobody is there to answer. */
@@ -118,7 +123,7 @@ async function judgeDraft(
     text,
     summary: written.summary ?? workflow?.description ?? 'Here is a draft.',
     schedule: written.schedule ?? said.match(RECURRENCE)?.at(-1)?.replace(/^E/, 'e') ?? null,
-    warnings: problems.map(draftProblem),
+    warnings: [...(existing && !documentOf(existing.text) ? [REPLACED] : []), ...problems.map(draftProblem)],
     effects,
   }
 }
