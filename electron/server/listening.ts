@@ -35,7 +35,7 @@ export async function listen(host: ApiHost, port: number): Promise<Listening> {
     ),
   )
   await once(server.listen(port, LOOPBACK), 'listening').catch((error) => {
-    throw new Refusal(`${portFault(port, error)} Choose another port.`)
+    throw new Refusal(`${portFault(port, error)} Change the port.`)
   })
   return {
     address: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`,

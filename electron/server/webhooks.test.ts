@@ -60,7 +60,7 @@ test('serve --port offers the API, refuses a port in use, and ends cleanly with 
   const headers = { authorization: `Bearer ${(await space.command('token')).stdout.trim()}` }
   const reply = await fetch(`${address}/v1/webhooks/hook?wait=true`, { method: 'POST', headers, body: 'A-17' })
   expect((await reply.json()).tasks).toMatchObject([{ title: 'Refund A-17?' }])
-  const inUse = { code: 2, stderr: `Port ${port} is in use by another program. Choose another port.\n` }
+  const inUse = { code: 2, stderr: `Port ${port} is in use by another program. Change the port.\n` }
   expect(await space.command('serve', '--port', port)).toMatchObject(inUse)
 
   const stream = await fetch(`${address}/v1/tasks/watch`, { headers })

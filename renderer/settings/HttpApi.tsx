@@ -98,9 +98,7 @@ function Token(): ReactNode {
       {error ? (
         <Problems problems={[{ message: error }]} />
       ) : (
-        <p className="field-help">
-          Send it as <code>Authorization: Bearer …</code>. Whoever has it can run workflows and answer approvals.
-        </p>
+        <p className="field-help">A bearer token. Whoever has it can run workflows and answer approvals.</p>
       )}
     </div>
   )
