@@ -1,16 +1,18 @@
 import { advance, outstanding } from '#shared/run/advance.ts'
 import { failedAs } from '#shared/run/endings.ts'
-import { type EventBody, hasEnded, type RunEvent } from '#shared/run/events.ts'
+import { type EventBody, hasEnded, type RunEvent, type Task } from '#shared/run/events.ts'
 import { placeTask } from '#shared/run/receipt.ts'
 import { nextWake, type Part, type Run } from '#shared/run/state.ts'
 import type { Signal } from '../store/journals.ts'
 import type { Store } from '../store/store.ts'
 import { changeTask } from './changes.ts'
+import { CRASHES_TO_HOLD, crashTask } from './crashes.ts'
 import { timeUp } from './failures.ts'
 import type { JobHost } from './job.ts'
 import { JobQueue } from './job-queue.ts'
 import { Journal } from './journal.ts'
 import { Streams } from './streams.ts'
+import { RelayedQuestions } from './withdrawals.ts'
 
 const LARGE_TEXT = 100_000
 
@@ -18,6 +20,8 @@ export interface DriverListener {
   /** Something of the run can now be shown. */
   progressed(): void
   streamed(): void
+  /** Someone outside is being told that their question was withdrawn, which may outlast the run. */
+  withdrawing(told: Promise<void>): void
   /** The run has ended or is waiting, and this process no longer owns it. */
   finished(): void
   /** The journal cannot be written. What is in memory is ahead of it, and of no further use. */
@@ -33,6 +37,7 @@ export class Driver implements JobHost {
   readonly #listener: DriverListener
   readonly #journal: Journal
   readonly #jobs: JobQueue
+  readonly #relayed: RelayedQuestions
   #lastSignal = 0
   #wakeAt: number | undefined
   #isOver = false
@@ -47,6 +52,7 @@ export class Driver implements JobHost {
     this.#key = key
     this.#listener = listener
     this.#wakeAt = nextWake(run)
+    this.#relayed = new RelayedQuestions(this)
     this.#journal = new Journal(store, key, run, length, {
       committed: () => {
         listener.progressed()
@@ -68,15 +74,16 @@ export class Driver implements JobHost {
     this.#jobs.wake()
   }
 
-  /** Goes on with a run that waited or was cut off. If a workflow of it has changed, it is held instead. */
-  resume(changedWorkflow: string | undefined): void {
+  /** Goes on with a run that waited or was cut off. It is held if a workflow of it has changed, or it keeps crashing. */
+  resume(changedWorkflow: string | undefined, crashes: number): void {
     this.emit({ type: 'run.resumed' })
     this.#guarded(() => this.readSignals())
     if (this.#isOver || hasEnded(this.run.status)) return
-    const mustHold = changedWorkflow !== undefined && !this.run.asStarted
-    if (mustHold && !this.run.held) this.emit({ type: 'run.held', task: changeTask(changedWorkflow) })
-    if (!mustHold && this.run.held) this.emit({ type: 'run.released', asStarted: false })
-    if (mustHold) this.#jobs.cancelAll()
+    const isChanged = changedWorkflow !== undefined && !this.run.asStarted
+    if (!isChanged && this.run.held?.kind === 'changed') this.emit({ type: 'run.released', asStarted: false })
+    if (!this.run.held && (isChanged || crashes >= CRASHES_TO_HOLD))
+      this.emit({ type: 'run.held', task: isChanged ? changeTask(changedWorkflow) : crashTask(crashes) })
+    if (this.run.held) this.#jobs.cancelAll()
     else this.start()
   }
 
@@ -95,7 +102,7 @@ export class Driver implements JobHost {
     if (event.type === 'step.done' && event.output.text.length > LARGE_TEXT) this.#jobs.endSlice()
     this.#noteWaits(event)
     for (const command of commands) {
-      if (command.type === 'withdraw') this.#journal.batch.closed.push(command.task.id)
+      if (command.type === 'withdraw') this.#withdraw(command.task, event)
       else if (command.type === 'cancel') this.#cancel(command.part)
       else this.#jobs.add(command)
     }
@@ -162,9 +169,16 @@ export class Driver implements JobHost {
     this.streams.end(part.path)
   }
 
+  #withdraw(task: Task, cause: RunEvent): void {
+    this.#journal.batch.closed.push(task.id)
+    const told = this.#relayed.close(task, cause)
+    if (told) this.#listener.withdrawing(told)
+  }
+
   #noteWaits(event: RunEvent): void {
     const part = 'path' in event ? this.run.parts.get(event.path) : this.run.root
     if (part && 'task' in event) this.#journal.batch.opened.push(placeTask(this.run, part, event.task))
+    if (part && event.type === 'task.opened') this.#relayed.note(part)
     const wakeAt = event.type === 'run.released' ? nextWake(this.run) : part?.wait?.wakeAt
     if (wakeAt !== undefined) this.#wakeAt = Math.min(wakeAt, this.#wakeAt ?? wakeAt)
   }
@@ -177,7 +191,7 @@ export class Driver implements JobHost {
     }
     if (isChoice || signal.asStarted) {
       const wasHeld = this.run.held !== undefined
-      this.emit({ type: 'run.released', asStarted: true })
+      this.emit({ type: 'run.released', asStarted: signal.asStarted || this.run.held?.kind === 'changed' })
       if (wasHeld) this.start()
     }
     const part = this.run.waiting.values().find(({ wait }) => wait?.task?.id === signal.task)

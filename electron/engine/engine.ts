@@ -9,6 +9,7 @@ import { databaseFault } from '../store/database.ts'
 import type { RunRow } from '../store/runs.ts'
 import type { Store } from '../store/store.ts'
 import { changedWorkflow } from './changes.ts'
+import { CRASHES_TO_FAIL, crashText } from './crashes.ts'
 import { Driver } from './driver.ts'
 import { emptyBatch } from './journal.ts'
 
@@ -21,6 +22,7 @@ export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
   readonly #drivers = new Map<number, Driver>()
   /** Failures that could not be stored yet, since the database itself is what failed. */
   readonly #unstored = new Map<number, EventOf<'run.ended'>>()
+  readonly #withdrawals = new Set<Promise<void>>()
   #ticker: NodeJS.Timeout | undefined
   #foreignVersion = 0
   #isClosed = false
@@ -54,6 +56,11 @@ export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
     const driver = this.#drivers.get(key)
     if (driver) driver.readSignals()
     if (driver || this.#isClosed || !journals.isFree(owner) || !journals.claim(key)) return
+    const crashes = owner === null ? 0 : journals.crashes(key)
+    if (crashes >= CRASHES_TO_FAIL) {
+      this.#writeOff(row, crashText(crashes))
+      return
+    }
     let run: Run
     try {
       run = replay(journals.read(key))
@@ -63,12 +70,16 @@ export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
         journals.abandon(key)
         throw cause
       }
-      const [at, error] = [Date.now(), `The run’s journal cannot be read: ${messageOf(cause)}`]
-      journals.writeOff(key, { ...this.#store.runs.head(row), error, ended: timestamp(at) }, at)
-      this.emit('progress')
+      this.#writeOff(row, `The run’s journal cannot be read: ${messageOf(cause)}`)
       return
     }
-    this.#drive(key, run, journals.length(key)).resume(changedWorkflow(run, workflow))
+    this.#drive(key, run, journals.length(key)).resume(changedWorkflow(run, workflow), crashes)
+  }
+
+  #writeOff(row: RunRow, error: string): void {
+    const at = Date.now()
+    this.#store.journals.writeOff(row.key, { ...this.#store.runs.head(row), error, ended: timestamp(at) }, at)
+    this.emit('progress')
   }
 
   streamsOf(key: number): Record<string, string> {
@@ -79,11 +90,15 @@ export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
     return this.#unstored.get(key)
   }
 
-  /** Lets every run go as it stands. The app takes them up when it next starts. */
-  close(): void {
+  /**
+   * Lets every run go as it stands. The app takes them up when it next starts.
+   * Gives a promise if a remote agent is still being told of a withdrawn question, which needs the store.
+   */
+  close(): Promise<unknown> | undefined {
     this.#isClosed = true
     for (const driver of this.#drivers.values()) driver.letGo()
     clearInterval(this.#ticker)
+    return this.#withdrawals.size > 0 ? Promise.all(this.#withdrawals) : undefined
   }
 
   #drive(key: number, run: Run, length: number): Driver {
@@ -94,6 +109,10 @@ export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
     const driver = new Driver(this.#store, key, run, length, {
       progressed: () => this.emit('progress'),
       streamed: () => this.emit('stream'),
+      withdrawing: (told) => {
+        this.#withdrawals.add(told)
+        void told.then(() => this.#withdrawals.delete(told))
+      },
       finished,
       broke: (error) => {
         this.#unstored.set(key, { type: 'run.ended', at: Date.now(), ...failedAs('failed', databaseFault(error)) })

@@ -58,7 +58,7 @@ export class Runs {
   /** Whether the run is held for a change that has since been undone. */
   #isPutBack({ id, workflow }: RunRow): boolean {
     const { run } = this.read(id)
-    return run.held !== undefined && changedWorkflow(run, workflow) === undefined
+    return run.held?.kind === 'changed' && changedWorkflow(run, workflow) === undefined
   }
 
   summary(row: RunRow): RunSummary {

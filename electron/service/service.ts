@@ -56,10 +56,12 @@ export function openService(): Service {
     approvals: store.approvals,
     memory: store.memory,
     spend: (workspace, since) => spendSince(store.database, workspace, since),
-    close() {
+    async close() {
       keeper.stop()
       workers.duty.stop()
-      engine.close()
+      const unfinished = engine.close()
+      // With nothing to wait for, the store is closed before this returns: a quitting app does not wait.
+      if (unfinished) await unfinished
       store.close()
       return closeConnectors()
     },

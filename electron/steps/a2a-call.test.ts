@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { startAgent } from '../connectors/a2a/testing/agent.ts'
 import { resolveToLoopback } from '../connectors/http/testing/servers.ts'
 import { statuses } from '../testing/workspace.ts'
@@ -39,6 +39,15 @@ describe.each(['1.0', '0.3'])('protocol %s', (version) => {
     expect([status, agent.cancelled.length]).toEqual(['failed', 1])
   })
 
+  test('Stop at the question cancels the remote task, and an answer does not', async () => {
+    const { agent, space } = await calling({ instructions: 'ask' })
+    await space.answer((await space.run('flow')).tasks[0], 'send', { reply: 'large' })
+    const { run } = await space.run('flow')
+    space.service.runs.stop(run)
+    await space.service.close()
+    expect([agent.cancelled.length, agent.messages.length]).toEqual([1, 3])
+  })
+
   test('a long task is left running by a quit, and cancelled by Stop', async () => {
     const { agent, space } = await calling({ instructions: 'slow' })
     const stopped = await space.start('flow')
@@ -53,6 +62,40 @@ describe.each(['1.0', '0.3'])('protocol %s', (version) => {
     agent.finish()
     expect([(await space.rest(run)).output, agent.messages.length, agent.cancelled.length]).toEqual(['Got slow', 2, 1])
   })
+})
+
+test('the stop command cancels a task at its question, with the yes and the secret that the step had', async () => {
+  const agent = await startAgent()
+  vi.stubEnv('STEPWELL_SECRET_SHOP', 'open-sesame')
+  const headers = { 'x-key': '{secrets:shop}' }
+  const space = chain([{ type: 'a2a_call', url: agent.url, instructions: 'ask', headers }], 'ask')
+  const { run } = await space.answer((await space.run('flow')).tasks[0], 'approve')
+  expect((await space.command('stop', run)).code).toBe(0)
+  expect([agent.cancelled.length, agent.requests.at(-1).headers['x-key']]).toEqual([1, 'open-sesame'])
+})
+
+test('Stop before the host is approved sends nothing', async () => {
+  const agent = await startAgent()
+  const space = chain([{ type: 'a2a_call', url: agent.url, instructions: 'ask' }], 'ask')
+  space.service.runs.stop((await space.run('flow')).run)
+  await space.service.close()
+  expect(agent.requests).toEqual([])
+})
+
+test('a failure on another branch cancels a task at its question', async () => {
+  const agent = await startAgent()
+  const space = chain([])
+  const nodes = [
+    { id: 'remote', type: 'a2a_call', url: agent.url, instructions: 'ask' },
+    { id: 'think', type: 'agent', instructions: 'Go.' },
+  ]
+  space.workflow('flow', { mode: 'bypass', nodes })
+  await space.model(async () => {
+    await vi.waitUntil(() => space.service.tasks.count(), 20_000)
+    return { status: 400 }
+  })
+  expect((await space.run('flow')).status).toBe('failed')
+  await expect.poll(() => agent.cancelled).toHaveLength(1)
 })
 
 test('a missing skill fails the run before its first step', async () => {

@@ -54,6 +54,11 @@ export function execute(type: StepType, context: StepContext, settings: JsonObje
   return executors[type](context, settings as never)
 }
 
+/** Whether its forms are someone else's questions. Its executor tells them when a question gets no answer. */
+export function relaysQuestions(type: StepType): boolean {
+  return type === 'a2a_call'
+}
+
 const lookouts: { [T in StepType]?: Lookout<T> } = { a2a_call: checkAgent }
 
 export async function checkAhead(type: StepType, context: StepContext, settings: JsonObject): Promise<void> {

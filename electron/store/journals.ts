@@ -88,12 +88,17 @@ export class Journals {
       const row = database.get<{ owner: string | null }>('SELECT owner FROM runs WHERE key = ? AND ended IS NULL', run)
       if (!row || !this.isFree(row.owner)) return false
       database.run(
-        `UPDATE runs SET owner = ?, status = 'running', wake_at = NULL WHERE key = ?`,
+        `UPDATE runs SET owner = ?, status = 'running', wake_at = NULL, crashes = crashes + (owner IS NOT NULL) WHERE key = ?`,
         this.#presence.name,
         run,
       )
       return true
     })
+  }
+
+  /** How many of a run's owners have died since it last moved on. */
+  crashes(run: number): number {
+    return this.#database.get<{ crashes: number }>('SELECT crashes FROM runs WHERE key = ?', run)?.crashes ?? 0
   }
 
   /** A run that waits or has ended is let go in the same transaction. */
@@ -102,11 +107,12 @@ export class Journals {
     database[batch.isDurable ? 'writeDurably' : 'write'](() => {
       const owner = this.#presence.name
       const isMine = database.run(
-        'UPDATE runs SET status = ?, owner = ?, wake_at = ?, progress = ? WHERE key = ? AND owner = ?',
+        'UPDATE runs SET status = ?, owner = ?, wake_at = ?, progress = ?, crashes = iif(?, 0, crashes) WHERE key = ? AND owner = ?',
         run.status,
         run.status === 'running' ? owner : null,
         run.status === 'waiting' ? (nextWake(run) ?? null) : null,
         progressOf(run),
+        Number(batch.events.some((event) => 'path' in event)),
         key,
         owner,
       )

@@ -127,4 +127,5 @@ export const MIGRATIONS = [
   ) STRICT;
   CREATE INDEX pins_by_workflow ON pins (workspace, workflow);
   `,
+  'ALTER TABLE runs ADD COLUMN crashes INTEGER NOT NULL DEFAULT 0',
 ]

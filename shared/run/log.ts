@@ -56,9 +56,9 @@ function describe(run: Run, event: RunEvent): string | undefined {
     case 'run.resumed':
       return 'Taken up again'
     case 'run.held':
-      return 'The workflow has changed since this run started'
+      return event.task.kind === 'changed' ? 'The workflow has changed since this run started' : event.task.title
     case 'run.released':
-      return event.asStarted ? 'Going on with the workflow as it was' : 'The workflow is as it was again'
+      return event.asStarted ? 'Going on with the workflow as it was' : 'No longer held'
     case 'run.ended':
     case 'call.ended':
       return event.error ? `Ended as ${event.status}. ${event.error}` : `Ended as ${event.status}`
