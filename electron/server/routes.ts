@@ -6,6 +6,7 @@ import { parse } from 'yaml'
 import { Refusal } from '#shared/errors.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
 import { excerpt } from '#shared/wording.ts'
+import { logError } from '../service/log.ts'
 import { faultText } from '../service/service.ts'
 import { WorkerRefusal } from '../service/workers/workers.ts'
 import { admission } from './admission.ts'
@@ -35,5 +36,6 @@ export const routes = new Hono<ApiEnv>({ strict: false })
   .onError((error, exchange) => {
     if (error instanceof HTTPException)
       return error.res ? error.getResponse() : exchange.json({ error: error.message }, error.status)
+    if (!(error instanceof Refusal)) logError('The HTTP API', error)
     return exchange.json({ error: faultText(error) }, statusOf(error))
   })
