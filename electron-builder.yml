@@ -11,6 +11,7 @@ files:
   - workflows/*/**
   - "!node_modules/better-sqlite3/{deps,src}/**"
   - "!node_modules/better-sqlite3/prebuilds/!(${platform}-${arch}.node)"
+  - "!node_modules/node-addon-api/**"
   - "!node_modules/playwright-core/{bin,types,lib/vite}/**"
 # Both native parts are Node-API builds, which suit any Electron.
 npmRebuild: false

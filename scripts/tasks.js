@@ -39,6 +39,10 @@ const tasks = {
     for (const project of ['electron', 'renderer']) node('node_modules/typescript/bin/tsc', '-p', project)
   },
   unit: (...args) => electronAsNode('node_modules/vitest/vitest.mjs', 'run', ...args),
+  fixture() {
+    Object.assign(env, { MAKE_FIXTURE: '1' })
+    tasks.unit('fixtures/make')
+  },
   e2e: (...args) => nodeOnDesktop(...PLAYWRIGHT, '--project=window', ...args),
   slow(...args) {
     ensureBrowser()

@@ -1,5 +1,5 @@
 import type { Database } from './database.ts'
-import { fileOf } from './runs.ts'
+import { fileOf, isSuccess } from './runs.ts'
 
 /** Notes which large values a packed record of a run refers to, so that each goes with the last run that needs it. */
 export function noteLargeValues(database: Database, run: number, packed: string): string {
@@ -14,6 +14,8 @@ export function noteLargeValues(database: Database, run: number, packed: string)
 const STILL_REUSED = `SELECT coalesce(body ->> '$.reuses.run', '') FROM runs AS open JOIN events ON events.run = open.key
   WHERE open.status IN ('running', 'waiting') AND number = 0`
 
+const WORKERS_LATEST = 'SELECT run FROM worker_runs WHERE key IN (SELECT max(key) FROM worker_runs GROUP BY worker)'
+
 /**
  * A run that has not ended has no `ended`. A workflow's latest run stays, so no key is ever used twice, and so does
  * its latest success, which `run.last_success` reads. A conversation's turns stay for as long as it does.
@@ -23,8 +25,8 @@ const EXPIRED = `FROM runs INDEXED BY runs_by_status
     AND NOT EXISTS (SELECT 1 FROM chat_turns WHERE chat_turns.run = runs.id) AND EXISTS (
     SELECT 1 FROM runs AS later INDEXED BY runs_by_workflow
     WHERE later.workspace = runs.workspace AND later.workflow = runs.workflow AND later.key > runs.key
-      AND (later.status = 'done' OR runs.status != 'done') AND ${fileOf('later')} IS ${fileOf('runs')})
-    AND id NOT IN (${STILL_REUSED})`
+      AND (${isSuccess('later')} OR NOT ${isSuccess('runs')}) AND ${fileOf('later')} IS ${fileOf('runs')})
+    AND id NOT IN (${STILL_REUSED} UNION ALL ${WORKERS_LATEST})`
 
 const PAGES_FREED_AT_ONCE = 2000
 
@@ -62,6 +64,7 @@ export class Retention {
         removed += 1
         if (performance.now() > until) break
       }
+      database.run('DELETE FROM worker_runs WHERE NOT EXISTS (SELECT 1 FROM runs WHERE id = worker_runs.run)')
       return removed
     })
   }

@@ -28,8 +28,13 @@ export function fileOf(row: string): string {
 }
 
 const FILE = fileOf('runs')
+
 /** A run with pins, or of only some steps, has not done its workflow's job. */
-const IS_TRIAL = `(SELECT coalesce(body -> '$.pins', body -> '$.until') IS NOT NULL FROM events WHERE events.run = runs.key AND number = 0)`
+export function isSuccess(row: string): string {
+  const start = `FROM events WHERE events.run = ${row}.key AND number = 0`
+  return `(${row}.status = 'done' AND (SELECT coalesce(body -> '$.pins', body -> '$.until') IS NULL ${start}))`
+}
+
 const OF_WORKFLOW = `workspace = ? AND workflow = ? AND ${FILE} IS NULL`
 
 /** The table of runs, which lists read in place of the journals. */
@@ -70,7 +75,7 @@ export class Runs {
   /** When the latest run that ended as done was started, so that nothing which came during it is missed. */
   lastSuccess(workspace: string, workflow: string, file?: string): number | undefined {
     const sql = `SELECT started FROM runs INDEXED BY runs_by_workflow
-      WHERE workspace = ? AND workflow = ? AND status = 'done' AND ${FILE} IS ? AND NOT ${IS_TRIAL}
+      WHERE workspace = ? AND workflow = ? AND ${isSuccess('runs')} AND ${FILE} IS ?
       ORDER BY key DESC LIMIT 1`
     return this.#database.get<{ started: number }>(sql, workspace, workflow, file ?? null)?.started
   }

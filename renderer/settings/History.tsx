@@ -45,7 +45,7 @@ export function History({ settings: { history } }: ReadSettings): ReactNode {
     <>
       <Field
         label="Keep runs that have ended"
-        help="Runs that are waiting or under way always stay, as do each workflow’s latest run and latest success."
+        help="Runs that are waiting or under way always stay, as do conversations, and each workflow’s latest run and latest success."
         aside={use && <span className="muted">{`${counted(use.runs, 'run')}, ${formatBytes(use.bytes)} on disk`}</span>}
       >
         {(labelling) => (
