@@ -1,5 +1,5 @@
-import AxeBuilder from '@axe-core/playwright'
 import { startModel } from '../electron/testing/model.ts'
+import { axeFindings } from './support/axe.ts'
 import { expect, test } from './support/model.ts'
 
 const refund = {
@@ -48,7 +48,7 @@ test('/name runs in the chat through its form, and goes on there after a kill', 
   model.finishReplies()
   await expect(talk.getByLabel('Note')).toBeVisible()
   await box.fill('/re')
-  expect((await new AxeBuilder({ page }).setLegacyMode().include('main').analyze()).violations).toEqual([])
+  expect(await axeFindings(page, 'main')).toEqual([])
   await box.fill('Half a thought')
   await app.button('Runs').click()
   await app.button('Chat').click()

@@ -100,7 +100,7 @@ test('a ready form is edited beside its preview, and a refused answer keeps what
   const dialog = page.getByRole('dialog')
   await dialog
     .locator('.view-line', { hasText: '"label"' })
-    .getByText('Amount')
+    .getByText('"Amount"', { exact: true })
     .dblclick({ position: { x: 24, y: 8 } })
   await page.keyboard.type('Price')
   await expect(dialog.getByRole('region', { name: 'Preview of the form' }).getByLabel('Price')).toBeVisible()

@@ -43,7 +43,7 @@ function FieldEditor({ path, isNew, onRemove }: { path: KeyPath; isNew: boolean;
     onRemove()
   }
   return (
-    <details className="entry" open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+    <details className="disclosure entry" open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>
         <span className={`mono one-line ${problems.length > 0 ? 'is-error' : ''}`}>{textOf(name) || 'No name'}</span>
         <span className="muted one-line">{textOf(type) || 'string'}</span>

@@ -142,7 +142,7 @@ export function Folded({
   const hasProblem = useEditor(({ problems }) => only.some((key) => problemsUnder(problems, [...path, key]).length > 0))
   return (
     <details
-      className="folded"
+      className="disclosure folded"
       open={isOpen || hasProblem}
       onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
     >

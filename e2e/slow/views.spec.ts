@@ -1,0 +1,134 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { STEP_TYPES } from '../../shared/steps/registry.ts'
+import { ROOT } from '../support/app.ts'
+import { axeFindings } from '../support/axe.ts'
+import { card } from '../support/canvas.ts'
+import { expect, test } from '../support/model.ts'
+
+// Every view in both themes: axe goes over each, and its picture is left in test-results/ for a look.
+
+test.setTimeout(300_000)
+
+async function inspect(app, name, within = 'body') {
+  await app.page.emulateMedia({ reducedMotion: 'reduce' })
+  for (const theme of ['light', 'dark']) {
+    await app.page.emulateMedia({ colorScheme: theme })
+    await app.page.screenshot({ path: test.info().outputPath(`${name}-${theme}.png`) })
+    const serious = (await axeFindings(app.page, within)).filter((finding) => /^(serious|critical)/.test(finding))
+    expect.soft(serious, `${name}, ${theme}`).toEqual([])
+  }
+}
+
+async function inspectOverlay(app, name, role = 'dialog') {
+  await expect(app.page.getByRole(role)).toBeVisible()
+  await inspect(app, name, `[role=${role}]`)
+  await app.page.keyboard.press('Escape')
+  await expect(app.page.getByRole(role)).toBeHidden()
+}
+
+async function command(app, words) {
+  await app.page.keyboard.press('ControlOrMeta+k')
+  await app.page.getByRole('combobox', { name: 'Find a command' }).fill(words)
+  await app.page.keyboard.press('Enter')
+}
+
+function furnish(app, model) {
+  const refund = fs.readFileSync(path.join(ROOT, 'workflows/starter/refund.flow.yaml'), 'utf8')
+  app.writeSettings(model.settings)
+  app.writeFlow('refund', `${refund}notes:\n  - {text: "Over **100** needs a person.", position: {x: 0, y: -80}}\n`)
+  app.writeFlow('brief', {
+    category: 'Writing',
+    nodes: [
+      { id: 'draft', type: 'agent', title: 'Draft it', instructions: 'Write a brief.' },
+      { id: 'read', type: 'read_file', title: 'Read the notes', path: 'gone.md' },
+    ],
+    edges: [{ from: 'draft', to: 'read' }],
+  })
+  app.write('.agents/agents/writer.md', '---\ndescription: Writes plainly.\n---\nYou write plainly.\n')
+  app.write('.agents/rules/short.md', 'The answer is short.\n')
+  app.write('.agents/workers/nightly/WORKER.md', '---\nworkflow: refund\nschedule: every weekday at 9:00\n---\n')
+  app.write('.mcp.json', { mcpServers: { files: { command: 'files-server', args: ['--quiet'] } } })
+  model.finishReplies()
+}
+
+test('the editor and a run', async ({ app, model }) => {
+  furnish(app, model)
+  const page = await app.open('refund')
+  await inspect(app, 'canvas')
+  await card(page, 'ask').click({ button: 'right' })
+  await inspectOverlay(app, 'canvas-menu', 'menu')
+  for (const name of ['Add a step', 'Find a step', 'Shortcuts', 'Ask for a change']) {
+    await command(app, name)
+    await inspectOverlay(app, name)
+  }
+  await app.button('Run').click()
+  await inspect(app, 'run-dialog', '[role=dialog]')
+  await page.getByRole('dialog').getByRole('button', { name: 'Run' }).click()
+  await expect(card(page, 'ask')).toContainText('Needs you')
+  await inspect(app, 'waiting')
+  await app.button('Answer').click()
+  await inspectOverlay(app, 'task')
+  await page.getByRole('radio', { name: 'YAML' }).click()
+  await expect(page.locator('.view-lines')).toContainText('nodes')
+  await inspect(app, 'yaml')
+  await app.button('Tasks').click()
+  await expect(app.button('Approve')).toBeVisible()
+  await inspect(app, 'tasks')
+
+  await command(app, 'All workflows')
+  await app.pick('brief')
+  await app.run('Tea')
+  await expect(app.runStatus).toHaveText('Failed')
+  await card(page, 'draft').click()
+  await inspect(app, 'failed')
+  for (const tab of ['Events', 'Stream', 'Output']) {
+    await page.getByRole('tab', { name: tab }).click()
+    await inspect(app, tab, '.run-panel')
+  }
+  await app.button('Tests').click()
+  await inspectOverlay(app, 'tests')
+  await app.button('Runs').click()
+  await expect(page.getByRole('main')).toContainText('brief')
+  await inspect(app, 'runs')
+})
+
+test('Studio, the chat and Settings', async ({ app, model }) => {
+  furnish(app, model)
+  const page = await app.launch()
+  await expect(app.button('More for refund')).toBeVisible()
+  await inspect(app, 'workflows')
+  await page.keyboard.press('ControlOrMeta+k')
+  await inspectOverlay(app, 'commands')
+  for (const name of ['New workflow', 'Import']) {
+    await command(app, name)
+    await inspectOverlay(app, name)
+  }
+  for (const kind of ['Skills', 'Rules', 'Guardrails', 'Workers', 'MCP servers', 'Secrets', 'Agents']) {
+    await app.button(kind).click()
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText(kind)
+    await inspect(app, kind)
+  }
+  await page.getByRole('button', { name: /writer/ }).click()
+  await expect(page.getByLabel('Description')).toBeVisible()
+  await inspect(app, 'agent')
+  await app.button('Chat').click()
+  await page.getByRole('textbox', { name: 'Message' }).fill('/brief Tea')
+  await page.keyboard.press('Enter')
+  await expect(page.getByRole('main')).toContainText('gone.md')
+  await inspect(app, 'chat')
+  await app.button('Settings').click()
+  await expect(page.getByRole('region', { name: 'Models' })).toBeVisible()
+  await inspect(app, 'settings')
+})
+
+test('the settings of each type of step', async ({ app }) => {
+  app.writeFlow('all', { nodes: STEP_TYPES.map((type) => ({ id: `my_${type}`, type })) })
+  const page = await app.open('all')
+  for (const type of STEP_TYPES) {
+    await page.keyboard.press('ControlOrMeta+f')
+    await page.keyboard.type(`my_${type}\n`)
+    await expect(page.locator('.react-flow__node.selected')).toHaveAttribute('data-id', `my_${type}`)
+    await inspect(app, type, '.inspector')
+  }
+})
