@@ -48,3 +48,19 @@ export function cardsDrawn() {
   window.drawn = new Set(now)
   return now.filter((props) => !before.has(props)).length
 }
+
+/**
+ * The time between frames while a list scrolls.
+ * @param {HTMLElement} list
+ */
+export async function scrollFrames(list) {
+  let scroller = list
+  while (scroller.scrollHeight <= scroller.clientHeight) scroller = scroller.parentElement
+  const [times, textAtTop] = [[], list.textContent]
+  while (times.length <= 200) {
+    scroller.scrollTop += 200
+    times.push(await new Promise(requestAnimationFrame))
+  }
+  if (list.textContent === textAtTop) throw new Error('The list did not scroll.')
+  return times.slice(1).map((time, index) => time - times[index])
+}

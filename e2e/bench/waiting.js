@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { withApp } from './app.js'
+import { scrollFrames } from './frames.js'
 import { MEGABYTE, median, newPlace, typical } from './measuring.js'
 import { figure, table, verdict } from './tables.js'
 
@@ -56,22 +57,6 @@ async function startRuns({ workspace, count }) {
     if (error) throw new Error(error)
   }
   while ((await window.stepwell.call('tasks.count', {})).value < count);
-}
-
-/**
- * Runs in the window, and gives the time between frames.
- * @param {HTMLElement} list
- */
-async function scrollFrames(list) {
-  let scroller = list
-  while (scroller.scrollHeight <= scroller.clientHeight) scroller = scroller.parentElement
-  const [times, textAtTop] = [[], list.textContent]
-  while (times.length <= 200) {
-    scroller.scrollTop += 200
-    times.push(await new Promise(requestAnimationFrame))
-  }
-  if (list.textContent === textAtTop) throw new Error('The list did not scroll.')
-  return times.slice(1).map((time, index) => time - times[index])
 }
 
 /** Runs in the window, and gives the time from each answer to its next step. */

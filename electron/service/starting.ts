@@ -14,6 +14,7 @@ import type { Runs } from '../store/runs.ts'
 import { readSettings, workspaceMode } from '../workspace/settings.ts'
 import { type Target, WorkspaceCheck } from './checking.ts'
 import { mayCallWorkflows, runnableWorkflows } from './offering.ts'
+import { hashSources } from './sources.ts'
 
 export interface RunRequest extends Target {
   workspace: string
@@ -66,6 +67,7 @@ export async function prepareRun(request: RunRequest, runs: Runs): Promise<RunSt
     file,
     workflows,
     offered,
+    sources: hashSources(workspace, workflows),
     origin,
     input,
     inputs,

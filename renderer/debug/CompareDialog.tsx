@@ -35,9 +35,10 @@ function Total({
   format(amount: number): string
 }): ReactNode {
   const [before, after] = amounts.map((amount) => (typeof amount === 'number' ? format(amount) : 'unknown'))
+  const change = changeOf(amounts, format)
   return (
     <span className="figures">
-      <span className="muted">{label}</span> {before} → {after} <strong>{changeOf(amounts, format)}</strong>
+      <span className="muted">{label}</span> {before} → {after} {change && <strong>({change})</strong>}
     </span>
   )
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { RunFilter } from '#shared/api/run-search.ts'
+import type { Origin } from '#shared/run/events.ts'
 import { useCall } from '../api.ts'
 import { type Choice, Select } from '../ui/choices.tsx'
 import { statusName } from '../ui/StatusGlyph.tsx'
@@ -26,7 +27,14 @@ export const NO_FILTERS: Filters = {
 }
 
 const STATUSES = ['running', 'waiting', 'done', 'failed', 'stopped', 'rejected'] as const
-const ORIGINS = { canvas: 'Canvas', command: 'Command', chat: 'Chat', worker: 'Worker', api: 'API', mcp: 'MCP' }
+const ORIGINS: Record<Origin, string> = {
+  canvas: 'Canvas',
+  command: 'Command',
+  chat: 'Chat',
+  worker: 'Worker',
+  api: 'API',
+  mcp: 'MCP',
+}
 const BETWEEN = 'between'
 const PERIODS = [
   { value: '1', label: 'Today' },
@@ -71,7 +79,7 @@ export function RunFilters({ workspace, filters, onChange }: RunFiltersProps): R
     />
   )
   return (
-    <search className="run-filters" aria-label="Runs">
+    <search className="run-filters">
       <input
         className="input"
         type="search"

@@ -22,7 +22,14 @@ export interface RunPages {
 export function useRunPages(workspace: string, which: { name: string } | { filter: RunFilter }): RunPages {
   const [limit, setLimit] = useState(PAGE)
   const channel = 'name' in which ? 'runs.list' : 'runs.search'
-  const { data } = useCall(channel, { workspace, limit, ...which }, 'runs', 'workflows')
+  // A search may read every run, which is too much to do for each event of one that is under way.
+  const isSearch = 'filter' in which && which.filter.text !== undefined
+  const { data } = useCall(
+    channel,
+    { workspace, limit, ...which },
+    'workflows',
+    ...(isSearch ? [] : (['runs'] as const)),
+  )
   // The list stays, and keeps its place, while the next page comes.
   const latest = useRef(data)
   latest.current = data ?? latest.current

@@ -16,6 +16,10 @@ function rowsOf(value: Json): [name: string, value: Json | undefined][] | undefi
 
 /** A setting with its templates filled in. JSON that is sent as it is stays JSON. */
 export function SettingValue({ value, isJson }: { value: Json; isJson: boolean }): ReactNode {
+  if (!isJson && Array.isArray(value) && value.every((item) => typeof item === 'string'))
+    return (
+      <div className="verbatim">{clipped(value.join('\n'), LONGEST_TEXT) || <span className="muted">None</span>}</div>
+    )
   const rows = isJson ? undefined : rowsOf(value)
   if (!rows || rows.length === 0 || rows.length > MOST_ROWS)
     return <div className="verbatim">{clipped(textOf(value), LONGEST_TEXT)}</div>

@@ -6,7 +6,7 @@ import { own } from '../value.ts'
 import { counted } from '../wording.ts'
 import { pairVersions } from './pairing.ts'
 import type { Plan } from './plan.ts'
-import { following, leadingTo } from './staleness.ts'
+import { changesBetween, following, leadingTo } from './staleness.ts'
 import type { TracedRun } from './traces.ts'
 
 /** What going on from an earlier run will do, to be told before it starts. Steps are named by their titles. */
@@ -45,9 +45,12 @@ export function forecastOf(plan: Plan, { run }: TracedRun, start: RunStart): For
     (event) => ('path' in event && /^[\w-]+(?=[[/])/.exec(event.path)?.[0]) || '',
   )
   const isUnplanned = ({ step: { id } }: GraphStep): boolean => !plan.begins.has(id) && !own(pins, id)
-  // A step that was skipped stays so, unless something before it runs.
+  // A step that was skipped stays so, unless something before it runs or its links have changed.
   const skipped = new Set(run.root.steps.flatMap(({ phase, node }) => (phase === 'skipped' ? node.step.id : [])))
-  const fresh = graph.steps.filter((node) => isUnplanned(node) && !skipped.has(node.step.id))
+  const { relinked, relooped } = changesBetween(run.root.graph, graph)
+  const fresh = graph.steps.filter(
+    (node) => relooped.has(node) || (isUnplanned(node) && (relinked.has(node) || !skipped.has(node.step.id))),
+  )
   const { wholly, later } = following(fresh)
   const toRun = new Set([...fresh, ...wholly.values().filter(isUnplanned), ...later])
 

@@ -5,7 +5,7 @@ import type { EventBody, RunStart, StandIn } from '../run/events.ts'
 import type { Frame, Work } from '../run/state.ts'
 import { isSame, own } from '../value.ts'
 import { conditionSignature } from './pairing.ts'
-import { asItIs, type Changes, changesBetween, following, hasChanged } from './staleness.ts'
+import { asItIs, type Changes, changesBetween, following, hasChanged, sourceOf } from './staleness.ts'
 import { calledFrames, effectsDone, roundsOf, type TracedRun, withInner } from './traces.ts'
 
 /** What a new run takes from an earlier one. It is worked out before the run starts, and the same each time. */
@@ -56,7 +56,7 @@ class Planner {
     const rounds = new Map(
       Array.from(changes.before, ([node, old]) => [node, roundsOf(present(then.steps[old.index]))]),
     )
-    const treat = this.#treatments(then, changes, rounds, isKept)
+    const treat = this.#treatments(then, name, changes, rounds, isKept)
     for (const [node, works] of rounds) {
       if (!then.parent) this.#top = node.step.id
       for (const work of works) {
@@ -71,7 +71,8 @@ class Planner {
 
   #treatments(
     then: Frame,
-    { edited, relinked }: Changes,
+    name: string,
+    { edited, relinked, relooped }: Changes,
     rounds: Map<GraphStep, Work[]>,
     isKept: boolean,
   ): (node: GraphStep, work: Work) => Treatment {
@@ -87,16 +88,25 @@ class Planner {
     const callsChanged = where((_, node) => this.#callsChanged(node))
     const unpinned = where(({ standIn }, { step }) => standIn === 'pinned' && !own(pins, step.id))
     const repinned = where(({ output }, { step }) => !isSame(own(pins, step.id) ?? output, output))
+    // A list that failed for a fault in its script or agent goes on with the mended one, and keeps its finished items.
+    const rewritten = where(
+      ({ node: old, phase }, { step }) =>
+        phase === 'done' &&
+        !(step.id === reuses?.from && reuses.item !== undefined) &&
+        sourceOf(this.#earlier.run.start, then.name, old.step.id) !== sourceOf(this.#start, name, step.id),
+    ).difference(retried)
     const stale = where(({ standIn }) => standIn === 'outdated')
       .union(relinked)
       .union(unpinned)
+      .union(rewritten)
     const { wholly, later } = following(
       [edited, stale, repinned, chosen, retried, callsChanged].flatMap((set) => [...set]),
     )
     const afterChosen = following(chosen).wholly
 
     const usually = (node: GraphStep, work: Work): Treatment => {
-      if (stale.has(node) || wholly.has(node) || (work.visit > 0 && later.has(node))) return 'again'
+      if (stale.has(node) || wholly.has(node) || (work.visit > 0 && (later.has(node) || relooped.get(node) === 'way')))
+        return 'again'
       if (chosen.has(node) && work.phase === 'done' && reuses?.item === undefined) return 'again'
       if (edited.has(node)) return work.list && work.node.step.type === node.step.type ? 'ifSame' : 'again'
       return [chosen, fatal, retried, callsChanged].some((set) => set.has(node)) ? 'finish' : 'keep'
@@ -111,8 +121,7 @@ class Planner {
   #callsChanged({ step }: GraphStep): boolean {
     const name = calledBy(step)
     if (name === undefined) return false
-    const changed =
-      this.#changedCalls.get(name) ?? hasChanged(name, this.#earlier.run.start.workflows, this.#start.workflows)
+    const changed = this.#changedCalls.get(name) ?? hasChanged(name, this.#earlier.run.start, this.#start)
     this.#changedCalls.set(name, changed)
     return changed
   }

@@ -1,6 +1,7 @@
-import { type Graph, type GraphStep, loopsAround } from '../flow/graph.ts'
+import { type Graph, type GraphLink, type GraphStep, goesBack, type Loop, loopsAround } from '../flow/graph.ts'
 import { calledBy } from '../flow/outline.ts'
 import type { Workflow } from '../flow/workflow.ts'
+import type { RunStart } from '../run/events.ts'
 import { own } from '../value.ts'
 import { linkSignature, pairVersions, type Renaming, signatureOf, stepSignature } from './pairing.ts'
 
@@ -15,33 +16,67 @@ export interface Changes {
   edited: Set<GraphStep>
   /** Those that other links lead to. */
   relinked: Set<GraphStep>
+  /** Those in a loop that has changed. Where only its length may have, its rounds are as they were. */
+  relooped: Map<GraphStep, 'length' | 'way'>
 }
 
 export const asItIs: Renaming = (id) => id
 
+/** The loop links that go back from within a loop, those of its inner loops too. */
+function linksWithin(loop: Loop | undefined): GraphLink[] {
+  return Array.from(loop?.steps ?? []).flatMap(({ outgoing }) => outgoing.filter(goesBack))
+}
+
+/** How a step is reached, with the ids that `naming` gives. */
+function waysOf(naming: Renaming): (node: GraphStep) => { to: string; back: string; ends: string | undefined } {
+  const known = new Map<Loop | undefined, { back: string; ends: string | undefined }>()
+  function about(loop: Loop | undefined): { back: string; ends: string | undefined } {
+    const links = known.has(loop) ? [] : linksWithin(loop)
+    const [only, another] = links.map(({ link }) => `${naming(link.from)} ${naming(link.to)}`)
+    const found = known.get(loop) ?? {
+      back: links
+        .map((link) => linkSignature(link, naming))
+        .sort()
+        .join(),
+      ends: another ? undefined : only,
+    }
+    known.set(loop, found)
+    return found
+  }
+  return (node) => ({
+    // A link out of a loop is decided by its last round, whichever that is.
+    to: node.incoming.map((link) => linkSignature(link, naming) + about(link.leaves).back).join('\n'),
+    ...about(loopsAround(node).at(-1)),
+  })
+}
+
 export function changesBetween(then: Graph, now: Graph): Changes {
   const pairs = pairVersions(then.workflow.nodes, now.workflow.nodes)
   const rename: Renaming = (id) => pairs.get(id) ?? id
-  const changes: Changes = { before: new Map(), rename, edited: new Set(), relinked: new Set() }
-  const waysTo = ({ incoming }: GraphStep, naming: Renaming): string =>
-    incoming.map((link) => linkSignature(link, naming)).join('\n')
-  const waysBack = ({ loop }: GraphStep, naming: Renaming): string =>
-    (loop?.links ?? []).map((link) => linkSignature(link, naming)).join('\n')
+  const changes: Changes = { before: new Map(), rename, edited: new Set(), relinked: new Set(), relooped: new Map() }
+  const [waysThen, waysNow] = [waysOf(asItIs), waysOf(rename)]
   for (const node of now.steps) {
     const old = then.byId.get(pairs.get(node.step.id) ?? '')
+    const [was, is] = [old && waysThen(old), waysNow(node)]
     if (old) changes.before.set(node, old)
     if (!old || stepSignature(old.step, asItIs) !== stepSignature(node.step, rename)) changes.edited.add(node)
-    if (!old || waysTo(old, asItIs) !== waysTo(node, rename)) changes.relinked.add(node)
-    else if (node.loop?.target === node && waysBack(old, asItIs) !== waysBack(node, rename))
-      for (const { to } of node.loop.exits) changes.relinked.add(to)
+    if (was?.to !== is.to) changes.relinked.add(node)
+    if (was?.back !== is.back)
+      changes.relooped.set(node, is.ends !== undefined && is.ends === was?.ends ? 'length' : 'way')
   }
   return changes
 }
 
+/** The hash of the files behind a step. */
+export function sourceOf({ sources = {} }: RunStart, workflow: string, step: string): string | undefined {
+  return own(sources, `${workflow}/${step}`)
+}
+
 /** Whether a called workflow, or one that it calls, could give something else today. */
-export function hasChanged(name: string, then: Record<string, Workflow>, now: Record<string, Workflow>): boolean {
-  const [old, current] = [own(then, name), own(now, name)]
+export function hasChanged(name: string, then: RunStart, now: RunStart): boolean {
+  const [old, current] = [own(then.workflows, name), own(now.workflows, name)]
   if (!old || !current) return true
+  if (current.nodes.some(({ id }) => sourceOf(then, name, id) !== sourceOf(now, name, id))) return true
   const signature = ({ nodes, edges, result, inputs }: Workflow): string =>
     signatureOf(
       [

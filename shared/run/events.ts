@@ -68,6 +68,8 @@ export type RunStart = {
   rules: Rules
   /** What expressions read as `run`. */
   facts: JsonObject
+  /** By `workflow/step`, a hash of the agent, skills, rules, script or module that the step names. */
+  sources?: Record<string, string>
   /** The run that it goes on from, at which step and item. With `alone`, even what has changed before that is reused. */
   reuses?: { run: string; from?: string; item?: number; alone?: true }
   repeats?: Repeat[]

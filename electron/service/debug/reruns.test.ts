@@ -233,3 +233,40 @@ test('a comparison finds the first difference, and has diffs of prompts, outputs
   const diffs = space.service.debugging.differences(ids, ['b', 'b']).map(({ diff }) => diff)
   expect(diffs.slice(1)).toEqual([expect.stringContaining('\n-old\n+new\n'), '-old\n+new', '-to no\n+to yes'])
 })
+
+test('an edit of an agent’s file is a change, but a list that failed keeps its finished items', async () => {
+  const flow = chain(
+    agent('a', { agent: 'one' }),
+    agent('each', { agent: 'two', instructions: 'n{{ item }}', for_each: '[1, 2]', concurrency: 1 }),
+  )
+  const { space, asked, rerun } = await setUp({ f: flow }, ({ line, system }) =>
+    line === 'n2' && system.startsWith('Old') ? { status: 400 } : line,
+  )
+  for (const name of ['one', 'two']) space.write(`.agents/agents/${name}.md`, 'Old.')
+  const failed = await space.run('f')
+  space.write('.agents/agents/two.md', 'Mended.')
+  const done = await rerun(failed)
+  expect([done.status, asked()]).toEqual(['done', ['n2']])
+  space.write('.agents/agents/one.md', 'Edited.')
+  await rerun(done)
+  expect(asked()).toEqual(['a', 'n1', 'n2'])
+})
+
+test('runs are found by words in any letter case, in large texts too, and by workflow, status, origin and date', async () => {
+  const space = new TestWorkspace({ f: chain(set('a', 'Grüße, 100% [sure]')), g: chain(broken('a')) })
+  const first = await space.run('f', { input: `needle ${'x'.repeat(5000)}`, origin: 'canvas' })
+  const second = await space.run('g', { input: 'ÉCLAIR' })
+  const found = (filter) =>
+    space.service.debugging
+      .search(space.folder, filter, 10)
+      .map(({ workflow }) => workflow)
+      .join('')
+  expect(
+    [' éclair  NOPE', 'GRÜßE [sure]', 'needle', first.run, '*', 'éclair needle', ''].map((text) => found({ text })),
+  ).toEqual(['g', 'f', 'f', 'f', '', '', 'gf'])
+  const moment = Date.parse(second.started)
+  expect(
+    [{ workflow: 'f' }, { status: 'failed' }, { origin: 'canvas' }, { since: moment }, { before: moment }].map(found),
+  ).toEqual(['f', 'g', 'f', 'g', 'f'])
+  expect(space.service.debugging.workflowsWithRuns(space.folder)).toEqual(['f', 'g'])
+})
