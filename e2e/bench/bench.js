@@ -11,9 +11,10 @@ import { ELECTRON, succeed } from './measuring.js'
 import { models } from './models.js'
 import { waiting } from './waiting.js'
 import { webhooks } from './webhooks.js'
+import { workers } from './workers.js'
 
 const DOCS = path.join(root, 'docs/performance.md')
-const SECTIONS = { speed, canvas, scale, stop, startup, waiting, history, connectors, models, webhooks }
+const SECTIONS = { speed, canvas, scale, stop, startup, waiting, history, connectors, models, webhooks, workers }
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS)
 if (!ELECTRON) giveUp('Start this with: npm run bench')

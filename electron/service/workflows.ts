@@ -16,6 +16,8 @@ import { moveTests } from '../workspace/test-files.ts'
 import { readWorkflowText, workflowFile, workflowNames } from '../workspace/workflow-files.ts'
 import { WorkspaceCheck } from './checking.ts'
 import { furnish, templateText } from './templates.ts'
+import { reviewAll } from './workers/approval.ts'
+import { afterWorkflowRestore, beforeWorkflowSave, renameWithWorkers } from './workers/following.ts'
 
 export async function listWorkflows(workspace: string): Promise<WorkflowListing[]> {
   return (await new WorkspaceCheck(workspace).all()).map(({ name, workflow, problems, effects }) => ({
@@ -135,6 +137,7 @@ export class Workflows {
     const file = workflowFile(workspace, name)
     const onDisk = readWorkflowText(file)
     if (onDisk !== null && onDisk !== base && onDisk !== text) return { conflict: onDisk }
+    beforeWorkflowSave(this.#store, workspace, name, text)
     if (onDisk !== text) await write(file, text)
     // What was typed during the write is still unsaved.
     const draft = this.#store.drafts.get(file)
@@ -151,7 +154,7 @@ export class Workflows {
     await write(file, template ? text : `${text}nodes: []\nedges: []\n`)
   }
 
-  /** Its runs, pins, tests and unsaved text go with it. */
+  /** Its runs, pins, tests, workers and unsaved text go with it. */
   rename(workspace: string, name: string, to: string): void {
     if (to === name) return
     const hasFile = !this.#isOnlyDraft(workspace, name)
@@ -165,7 +168,7 @@ export class Workflows {
       drafts.set(fieldsOf(from), undefined)
       runs.rename(workspace, name, to)
       pins.rename(workspace, name, to)
-      if (hasFile) fs.renameSync(from, file)
+      renameWithWorkers(this.#store, workspace, name, to, () => hasFile && fs.renameSync(from, file))
     })
     moveTests(workspace, name, to)
   }
@@ -187,6 +190,7 @@ export class Workflows {
       fields: this.#store.drafts.get(fieldsOf(file)),
     })
     if (bytes) fs.rmSync(file)
+    reviewAll(this.#store, workspace)
     this.#store.drafts.set(fieldsOf(file), undefined)
     this.#store.drafts.set(file, undefined)
   }
@@ -200,5 +204,6 @@ export class Workflows {
     this.#store.drafts.set(file, deleted.draft)
     this.#store.drafts.set(fieldsOf(file), deleted.fields)
     this.#deleted.delete(file)
+    afterWorkflowRestore(this.#store, workspace, name)
   }
 }

@@ -1,10 +1,11 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { messageOf } from '#shared/errors.ts'
+import writeFileAtomic from 'write-file-atomic'
+import { messageOf, Refusal } from '#shared/errors.ts'
 import { readWorkerFile, WORKER_FOLDER, type WorkerFile, workerPath } from '#shared/workers/file.ts'
 import { readAgentText } from './agent-files.ts'
-import { stampOf } from './files.ts'
-import { isFolder } from './paths.ts'
+import { fileFault, stampOf } from './files.ts'
+import { fileInWorkspace, isFolder } from './paths.ts'
 
 export interface LoadedWorker extends WorkerFile {
   /** Null if it cannot be read. */
@@ -38,5 +39,31 @@ export function loadWorker(workspace: string, name: string): LoadedWorker {
     return worker
   } catch (error) {
     return unreadable(messageOf(error))
+  }
+}
+
+/** Not async, so that it can be part of a transaction. */
+export function writeWorker(workspace: string, name: string, content: string | Buffer): void {
+  const { file } = fileInWorkspace(workspace, workerPath(name))
+  try {
+    fs.mkdirSync(path.dirname(file), { recursive: true })
+    writeFileAtomic.sync(file, content)
+  } catch (error) {
+    throw new Refusal(`${workerPath(name)} cannot be written: ${fileFault(error)}.`)
+  }
+}
+
+/** Gives the bytes that it held. Other files in its folder stay. */
+export function removeWorker(workspace: string, name: string): Buffer {
+  const file = path.join(workspace, workerPath(name))
+  const folder = path.dirname(file)
+  try {
+    if (!fs.statSync(file).isFile()) throw new Error('it is no ordinary file')
+    const bytes = fs.readFileSync(file)
+    fs.rmSync(file)
+    if (fs.lstatSync(folder).isDirectory() && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder)
+    return bytes
+  } catch (error) {
+    throw new Refusal(`${workerPath(name)} cannot be removed: ${fileFault(error)}.`)
   }
 }

@@ -55,4 +55,6 @@ export const WORKER_CALLS = {
   'workers.save': gives<void>()({ ...worker, text, base: text.nullable() }),
   'workers.switch': gives<void>()({ ...worker, on: z.boolean() }),
   'workers.delete': gives<void>()(worker),
+  /** Brings back a worker that was deleted since the app started. */
+  'workers.restore': gives<void>()(worker),
 }

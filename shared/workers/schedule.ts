@@ -8,6 +8,8 @@ import { clockChange, offsetAt } from './zones.ts'
 const DAY_MS = 86_400_000
 const LONGEST = 200
 export const MOST_COUNTED = 1000
+/** `5`, `mon-fri`, `9-17/2` or `*`; the last day, `L`; the last Friday, `5L`; the second Monday, `mon#2`. */
+const CRON_ITEM = /^((\*|(\d+|[a-z]{3})(-(\d+|[a-z]{3}))?)(\/\d+)?|\d?l|(\d|[a-z]{3})#\d)$/
 
 /** Croner is only asked what the clock on the wall will show. When that is, across clock changes, is settled here. */
 function wallCalendar(cron: string): Cron {
@@ -24,7 +26,8 @@ function cronsOf(typed: string): string[] {
     throw new Refusal(
       `Cron has five fields (minute, hour, day, month and day of the week), and this has ${counted(fields.length, 'field')}.`,
     )
-  if (words.includes(':')) throw new Refusal('Cron has no colon: its first two fields are the minute and the hour.')
+  const stray = fields.find((field) => !field.split(',').every((item) => CRON_ITEM.test(item)))
+  if (stray) throw new Refusal(`This is not valid cron: "${stray}" is no number, range, list or step.`)
   return [words.toUpperCase()]
 }
 

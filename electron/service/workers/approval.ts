@@ -78,7 +78,7 @@ export function approvalOf(worker: WorkerId): Approved {
 }
 
 /** Why the approval no longer holds, or else the approval brought up to date. */
-export function compareWithApproved(row: WorkerRow): { notice: string } | { approved: Approved } {
+function compareWithApproved(row: WorkerRow): { notice: string } | { approved: Approved } {
   const [approved, now] = [JSON.parse(row.approved) as Approved, digestsOf(row)]
   // What is new can only have come by an approved change to something else.
   const changed = Object.entries(now).find(([place, digest]) => own(approved, place)?.includes(digest) === false)
@@ -134,4 +134,14 @@ export function vouchFor(store: Store, workspace: string, place: string, text: s
       store.workers.approve(row.key, { ...approved, [place]: [...known, digest] })
     }
   })
+}
+
+export function reviewAll(store: Store, workspace: string): void {
+  for (const row of store.workers.all(workspace)) review(store, row)
+}
+
+/** For an undo: switches a worker back on, where it left off, if all is as it was approved. */
+export function approveAgain({ workers }: Store, row: WorkerRow): void {
+  const found = compareWithApproved(row)
+  if ('approved' in found) workers.switchOn(row, found.approved, row.since)
 }

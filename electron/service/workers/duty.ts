@@ -6,6 +6,7 @@ import { isLocked } from '../../store/database.ts'
 import type { Store } from '../../store/store.ts'
 import type { WorkerRow } from '../../store/workers.ts'
 import { loadWorker } from '../../workspace/worker-files.ts'
+import { logError } from '../log.ts'
 import { review } from './approval.ts'
 import { FolderWatch } from './folder-watch.ts'
 import type { Launcher } from './launching.ts'
@@ -40,6 +41,7 @@ export class Duty extends EventEmitter<{ notice: [notice: WorkerNotice]; fault: 
     this.#store = store
     this.#engine = engine
     this.#launcher = launcher
+    this.on('fault', (error) => logError('Running workers', error))
   }
 
   /** With no workspace, it runs those of all. */
@@ -108,7 +110,8 @@ export class Duty extends EventEmitter<{ notice: [notice: WorkerNotice]; fault: 
       return
     }
     post.watch = undefined
-    if (row && trigger?.kind === 'schedule') await keepTime(this.#store, this.#launcher, row, trigger)
+    if (row && trigger?.kind === 'schedule' && (await keepTime(this.#store, this.#launcher, row, trigger)))
+      post.trouble = undefined
   }
 
   /** The same trouble is told of once, however often it comes. */

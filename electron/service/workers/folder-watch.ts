@@ -32,7 +32,8 @@ function sightingOf({ size, mtimeMs, ctimeMs }: fs.Stats): Sighting {
 export async function lookAt(workspace: string, glob: string): Promise<Map<string, Sighting>> {
   const { listFiles } = await import('../../connectors/documents/list-files.ts')
   const pattern = !/[*?{[]/.test(glob) && isFolder(path.join(workspace, glob)) ? glob.replace(/[/\\]?$/, '/') : glob
-  const files = await listFiles(workspace, pattern, new AbortController().signal)
+  // Scanners and cameras write SCAN.PDF.
+  const files = await listFiles(workspace, pattern, new AbortController().signal, [], { caseSensitiveMatch: false })
   const found = new Map<string, Sighting>()
   for (let from = 0; from < files.length; from += STATS_AT_ONCE) {
     const some = files

@@ -11,16 +11,16 @@ const LONGEST_SETBACK_MS = 86_400_000
 const AWAY = 'Stepwell was not running, or the computer was asleep.'
 const BUSY = 'Its previous run was still running.'
 
-/** Starts the run that is due, if any, and records the times that were missed. */
+/** Records the times that were missed, and starts the run that is due, if any. Gives its id. */
 export async function keepTime(
   { database, workers }: Store,
   launcher: Launcher,
   row: WorkerRow,
   { schedule, catchesUp }: Extract<Trigger, { kind: 'schedule' }>,
-): Promise<void> {
+): Promise<string | undefined> {
   const now = Date.now()
   if (row.since > now + LONGEST_SETBACK_MS) workers.advance(row, now)
-  if (schedule.next(row.since) > now) return
+  if (schedule.next(row.since) > now) return undefined
   const isBusy = (): boolean => workers.countRunning(row) > 0
   const earlier = schedule.between(row.since, now)
   const due = present(earlier.pop())
@@ -35,14 +35,15 @@ export async function keepTime(
     return true
   }
 
-  if (isLate && !catchesUp) database.write(() => settle(AWAY))
+  const reason = isLate && !catchesUp ? AWAY : isBusy() ? BUSY : undefined
   // A catch-up waits its turn, behind the run that the same sleep held up.
-  else if (isBusy()) isLate || database.write(() => settle(BUSY))
-  else {
-    try {
-      await launcher.launch(row, { isLate, claim: () => !isBusy() && settle() })
-    } catch (error) {
-      if (!(error instanceof Refusal) || database.write(() => settle(error.message))) throw error
-    }
+  if (reason === BUSY && isLate) return undefined
+  try {
+    if (!reason) return await launcher.launch(row, { isLate, claim: () => !isBusy() && settle() })
+  } catch (error) {
+    if (!(error instanceof Refusal) || database.write(() => settle(error.message))) throw error
+    return undefined
   }
+  database.write(() => settle(reason))
+  return undefined
 }

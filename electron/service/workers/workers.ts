@@ -1,7 +1,3 @@
-import fs from 'node:fs'
-import path from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
-import { withFrontValue } from '#shared/agents/editing.ts'
 import type { WorkerListing } from '#shared/api/workers.ts'
 import { Refusal } from '#shared/errors.ts'
 import { FILE_TOO_LARGE } from '#shared/flow/check.ts'
@@ -11,11 +7,9 @@ import { excerpt, suggestion } from '#shared/wording.ts'
 import { problemLine, readWorkerFile, type Trigger, workerPath } from '#shared/workers/file.ts'
 import type { Engine } from '../../engine/engine.ts'
 import type { Store } from '../../store/store.ts'
-import type { WorkerId } from '../../store/workers.ts'
-import { fileFault } from '../../workspace/files.ts'
-import { fileInWorkspace } from '../../workspace/paths.ts'
-import { loadWorker, workerNames } from '../../workspace/worker-files.ts'
-import { approvalOf, compareWithApproved, review, vouchFor, workflowPath } from './approval.ts'
+import type { WorkerId, WorkerRow } from '../../store/workers.ts'
+import { loadWorker, removeWorker, workerNames, writeWorker } from '../../workspace/worker-files.ts'
+import { approvalOf, approveAgain, review, vouchFor } from './approval.ts'
 import { Duty } from './duty.ts'
 import { lookAt } from './folder-watch.ts'
 import { Launcher, workerProblems } from './launching.ts'
@@ -46,6 +40,8 @@ export class Workers {
   readonly duty: Duty
   readonly #store: Store
   readonly #launcher: Launcher
+  /** `row` is set for one that was on. */
+  readonly #deleted = new Map<string, { bytes: Buffer; row: WorkerRow | undefined }>()
 
   constructor(store: Store, engine: Engine) {
     this.#store = store
@@ -116,71 +112,29 @@ export class Workers {
         for (const [place, { version }] of watchedNow)
           if (!watchedBefore.has(place)) watched.see(row.key, place, version)
       }
-      this.#write(workspace, name, text)
+      vouchFor(this.#store, workspace, workerPath(name), text)
+      writeWorker(workspace, name, text)
+      review(this.#store, { workspace, name })
     })
   }
 
   delete(workspace: string, name: string): void {
     const { database, workers } = this.#store
-    const row = workers.find(existing(workspace, name))
-    const file = path.join(workspace, workerPath(name))
-    const folder = path.dirname(file)
     database.write(() => {
-      if (row) workers.forget(row.key)
-      fs.rmSync(file)
+      const row = review(this.#store, existing(workspace, name))
+      if (row) workers.switchOff(row.key)
+      this.#deleted.set(`${workspace}/${name}`, { bytes: removeWorker(workspace, name), row })
     })
-    if (fs.lstatSync(folder).isDirectory() && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder)
   }
 
-  /** Keeps a workflow's workers on through a save in the app. Call it before the file is written. */
-  expectWorkflow(workspace: string, name: string, text: string): void {
-    vouchFor(this.#store, workspace, workflowPath(name), text)
-  }
-
-  /** Points a workflow's workers at its new name. Call it in a transaction, which keeps other processes from looking. */
-  followRename(workspace: string, from: string, to: string, rename: () => void): void {
-    const rewrites = workerNames(workspace).flatMap((name) => {
-      const { workflow, text } = loadWorker(workspace, name)
-      return workflow === from && text !== null ? { name, text: withFrontValue(text, ['workflow'], to) } : []
-    })
-    for (const { name, text } of rewrites) vouchFor(this.#store, workspace, workerPath(name), text)
-    rename()
-    for (const { name, text } of rewrites) writeWorker(workspace, name, text)
-    this.#reviewAll(workspace)
-  }
-
-  /** After the app has deleted a workflow: its workers go off, each with a notice. */
-  followDeletion(workspace: string): void {
-    this.#reviewAll(workspace)
-  }
-
-  /** After a deletion is undone: the workers that it switched off are on again, unless something else has changed. */
-  followRestoring(workspace: string, name: string): void {
-    const { workers } = this.#store
-    for (const row of workers.all(workspace)) {
-      const found = row.notice?.startsWith(`/${name} was deleted`) ? compareWithApproved(row) : undefined
-      if (found && 'approved' in found) workers.switchOn(row, found.approved, row.since)
-    }
-  }
-
-  #reviewAll(workspace: string): void {
-    for (const row of this.#store.workers.all(workspace)) review(this.#store, row)
-  }
-
-  #write(workspace: string, name: string, text: string): void {
-    vouchFor(this.#store, workspace, workerPath(name), text)
-    writeWorker(workspace, name, text)
-    this.#reviewAll(workspace)
-  }
-}
-
-/** Not async, so that it can be part of a transaction. */
-function writeWorker(workspace: string, name: string, text: string): void {
-  const { file } = fileInWorkspace(workspace, workerPath(name))
-  try {
-    fs.mkdirSync(path.dirname(file), { recursive: true })
-    writeFileAtomic.sync(file, text)
-  } catch (error) {
-    throw new Refusal(`${workerPath(name)} cannot be written: ${fileFault(error)}.`)
+  /** Undoes a deletion. A worker that was on is on again. */
+  restore(workspace: string, name: string): void {
+    const deleted = this.#deleted.get(`${workspace}/${name}`)
+    if (!deleted) throw new Refusal(`${name} cannot be brought back, since it was not removed while the app was open.`)
+    if (workerNames(workspace).includes(name))
+      throw new Refusal(`${name} cannot be brought back, since its name is in use.`)
+    writeWorker(workspace, name, deleted.bytes)
+    if (deleted.row) approveAgain(this.#store, deleted.row)
+    this.#deleted.delete(`${workspace}/${name}`)
   }
 }

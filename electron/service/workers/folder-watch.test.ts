@@ -1,0 +1,140 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { RUNS_AT_ONCE, SETTLE_MS } from './folder-watch.ts'
+import { ECHO, Shift } from './testing/shift.ts'
+
+function watching(workflow: object = ECHO) {
+  // No look is put off for the time that the one before it took.
+  const spy = vi.spyOn(performance, 'now').mockReturnValue(0)
+  onTestFinished(() => spy.mockRestore())
+  return new Shift({ f: workflow })
+}
+
+/** Long enough for whatever has landed to start its run. */
+async function settle(shift, ...services) {
+  for (const _ of [1, 2]) {
+    await Promise.all([shift.round(), ...services.map((service) => shift.round(service))])
+    await shift.finish()
+    shift.clock.pass(SETTLE_MS)
+  }
+}
+
+const inputs = (shift) => shift.runs.map(({ input }) => input).sort()
+
+test('each file that lands or changes starts one run, and those that were there start none', async () => {
+  const shift = watching()
+  shift.write('inbox/old.pdf', 'old')
+  await shift.hire('watch: inbox/*.pdf')
+  for (const name of ['Q1 (final) é.pdf', 'SCAN.PDF', 'notes.txt', '.hidden.pdf', '~$lock.pdf'])
+    shift.write(`inbox/${name}`, 'new')
+  await settle(shift)
+  fs.chmodSync(path.join(shift.folder, 'inbox/SCAN.PDF'), 0o600)
+  await settle(shift)
+  expect(inputs(shift)).toEqual(['inbox/Q1 (final) é.pdf', 'inbox/SCAN.PDF'])
+
+  shift.write('inbox/old.pdf', 'changed')
+  await settle(shift)
+  expect(shift.runs.slice(2)).toMatchObject([{ input: 'inbox/old.pdf' }])
+})
+
+test('a file that is moved out and back lands again', async () => {
+  const shift = watching()
+  shift.write('inbox/a.pdf', 'a')
+  await shift.hire('watch: inbox')
+  const [inside, outside] = ['inbox/a.pdf', 'a.pdf'].map((file) => path.join(shift.folder, file))
+  fs.renameSync(inside, outside)
+  await settle(shift)
+  fs.renameSync(outside, inside)
+  await settle(shift)
+  expect(inputs(shift)).toEqual(['inbox/a.pdf'])
+})
+
+test('a file that is still being written waits until it is whole', async () => {
+  const shift = watching({ nodes: [{ id: 'read', type: 'read_file', path: '{{ input }}' }] })
+  await shift.hire('watch: inbox/*')
+  shift.write('inbox/held.txt', '')
+  shift.write('inbox/held.txt.part', 'half')
+  for (const text of ['1', '12', '123', '1234']) {
+    shift.write('inbox/slow.txt', text)
+    await shift.round()
+    shift.clock.pass(SETTLE_MS - 1)
+    await shift.round()
+  }
+  expect(shift.runs).toEqual([])
+  fs.renameSync(path.join(shift.folder, 'inbox/held.txt.part'), path.join(shift.folder, 'inbox/held.txt'))
+  await settle(shift)
+  expect(shift.runs.map(({ output }) => output).sort()).toEqual(['1234', 'half'])
+})
+
+test('what its own runs write starts nothing, though a later edit of it does', async () => {
+  const shift = watching({
+    mode: 'dont-ask',
+    nodes: [
+      { id: 'copy', type: 'save_file', path: '{{ input }}.done.txt' },
+      { id: 'stamp', type: 'save_file', path: '{{ input }}', append: true },
+    ],
+  })
+  await shift.hire('watch: inbox/*.txt\npermissions: ["write(inbox/**)"]')
+  shift.write('inbox/a.txt', 'a')
+  await settle(shift)
+  shift.quit()
+  await settle(shift)
+  expect(shift.runs).toMatchObject([{ input: 'inbox/a.txt', status: 'done' }])
+  expect(shift.read('inbox/a.txt.done.txt')).toBe('inbox/a.txt')
+
+  shift.write('inbox/a.txt.done.txt', 'edited')
+  await settle(shift)
+  await settle(shift)
+  expect(inputs(shift)).toEqual(['inbox/a.txt', 'inbox/a.txt.done.txt'])
+})
+
+test('a script that rewrites the file of its run does not start another', async () => {
+  const shift = watching({ nodes: [{ id: 'tidy', type: 'script', skill: 'desk', script: 'tidy' }] })
+  shift.write('.agents/skills/desk/SKILL.md', 'Tidies.')
+  shift.write('.agents/skills/desk/scripts/tidy.sh', 'echo tidy >> "$1"')
+  await shift.hire('watch: inbox/*\npermissions: ["script(desk/tidy)"]')
+  shift.write('inbox/a.txt', 'a ')
+  await settle(shift)
+  await settle(shift)
+  expect([inputs(shift), shift.read('inbox/a.txt')]).toEqual([['inbox/a.txt'], 'a tidy\n'])
+})
+
+test('files that landed while nothing was up run a few at a time, once each between two processes', async () => {
+  const shift = watching()
+  await shift.hire('watch: inbox/*')
+  shift.quit()
+  const names = Array.from({ length: 10 }, (_, index) => `inbox/${index}.txt`)
+  for (const name of names) shift.write(name, 'x')
+  const serve = shift.another()
+  await Promise.all([shift.round(), shift.round(serve)])
+  shift.clock.pass(SETTLE_MS)
+  await shift.round()
+  expect(shift.runs).toHaveLength(RUNS_AT_ONCE)
+  await settle(shift, serve)
+  await settle(shift, serve)
+  expect(inputs(shift)).toEqual(names)
+})
+
+test('files wait while the workflow cannot run, and none is lost', async () => {
+  const shift = watching()
+  await shift.hire('watch: inbox/*')
+  fs.writeFileSync(path.join(shift.home, 'settings.yaml'), 'mode: [')
+  shift.write('inbox/a.txt', 'a')
+  await settle(shift)
+  expect([shift.runs, shift.notices.length, shift.listed().missed.length]).toEqual([[], 1, 1])
+  shift.settings({})
+  shift.clock.pass(60_000)
+  await settle(shift)
+  expect(inputs(shift)).toEqual(['inbox/a.txt'])
+})
+
+test('a wider glob does not reach back to the files that are there', async () => {
+  const shift = watching()
+  await shift.hire('watch: inbox/*.pdf')
+  for (const name of ['a.pdf', 'b.txt']) shift.write(`inbox/${name}`, 'x')
+  const text = shift.read('.agents/workers/job/WORKER.md')
+  await shift.service.workers.save(shift.folder, 'job', text.replace('*.pdf', '*'), text)
+  await settle(shift)
+  expect(inputs(shift)).toEqual(['inbox/a.pdf'])
+})
