@@ -6,6 +6,7 @@ import { COMPOSE_CALLS } from './api/compose.ts'
 import { DEBUGGING_CALLS } from './api/debugging.ts'
 import { EDITING_CALLS } from './api/editing.ts'
 import { HISTORY_CALLS } from './api/history.ts'
+import { IMPORT_CALLS } from './api/imports.ts'
 import { SERVER_CALLS } from './api/server.ts'
 import type { WorkerNotice } from './api/workers.ts'
 import type { Problem } from './flow/check.ts'
@@ -207,6 +208,7 @@ export const SERVICE_CALLS = {
   ...COMPOSE_CALLS,
   ...DEBUGGING_CALLS,
   ...HISTORY_CALLS,
+  ...IMPORT_CALLS,
   'runs.spend': gives<Spend[]>()({ workspace, since: z.number() }),
   'runs.stop': gives<void>()({ run }),
   'runs.list': gives<RunSummary[]>()({ workspace, name: text.optional(), limit: z.int().positive() }),

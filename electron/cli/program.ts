@@ -7,6 +7,7 @@ import { logError } from '../service/log.ts'
 import { faultText } from '../service/service.ts'
 import { addComposeCommand } from './compose-command.ts'
 import { addDebugCommands } from './debug-commands.ts'
+import { addImportCommand } from './import-command.ts'
 import { addListingCommands } from './listing-commands.ts'
 import { openApp } from './open-app.ts'
 import { EXIT, printJson, say } from './output.ts'
@@ -51,6 +52,7 @@ export async function main(args: string[]): Promise<void> {
   addDebugCommands(program, session)
   addListingCommands(program, session)
   addComposeCommand(program, session)
+  addImportCommand(program, session)
   addSecretCommands(program, session)
   addWorkerCommands(program, session)
   addServeCommand(program, session)

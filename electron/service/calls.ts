@@ -11,6 +11,7 @@ import { composeCalls } from './compose/calls.ts'
 import { listServers, listTools, testMail } from './connections.ts'
 import { debuggingCalls } from './debug/calls.ts'
 import { historyCalls } from './history.ts'
+import { importCalls } from './imports/calls.ts'
 import type { Service } from './service.ts'
 import { shownTask } from './shown.ts'
 import { detailAt } from './values.ts'
@@ -57,6 +58,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     ...service.chats,
     ...composeCalls(workflows),
     ...debuggingCalls(service.debugging),
+    ...importCalls(workflows),
     ...historyCalls(service.history),
     'runs.spend': ({ workspace, since }) => service.spend(workspace, since),
     'runs.stop': ({ run }) => runs.stop(run),

@@ -1,5 +1,6 @@
 import { type Box, type CanvasLink, COLUMN, type Model, textOf } from '#shared/flow/model.ts'
 import type { Point } from '#shared/flow/schemas.ts'
+import { routeText } from '#shared/routes/conditions.ts'
 import { type JsonObject, own } from '#shared/value.ts'
 
 // Where links and their pills go, so that no card hides them.
@@ -24,6 +25,7 @@ export const DIRECT: Course = { way: 'direct', lane: 0, lift: 0, room: PILL.widt
 export function pillText({ label, when, if: question, default: otherwise, error, loop }: JsonObject): string {
   const condition =
     textOf(label) ||
+    routeText({ when: textOf(when) }) ||
     textOf(when).replace(/\boutput\.(data\.)?/g, '') ||
     textOf(question) ||
     (otherwise ? 'Otherwise' : error ? 'On error' : '')

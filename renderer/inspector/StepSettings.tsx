@@ -6,6 +6,7 @@ import { isSwitchedOff } from '#shared/flow/switching.ts'
 import type { KeyPath } from '#shared/value.ts'
 import { currentModel, switchSelection } from '../canvas/operations.ts'
 import { edit, select, useEditor } from '../editor/store.ts'
+import { StepRoutes } from '../routes/StepRoutes.tsx'
 import { Switch } from '../ui/choices.tsx'
 import { Field } from '../ui/Field.tsx'
 import { CommitInput } from '../ui/typing.tsx'
@@ -74,9 +75,12 @@ export function StepSettings({ step }: { step: CanvasStep }): ReactNode {
         <SettingControl setting={{ ...STEP_KEYS.title, placeholder: step.id }} path={[...path, 'title']} />
         <Controls settings={own} path={path} />
         {definition?.hasDeadline && <SettingControl setting={deadline} path={[...path, 'timeout']} />}
-        {Object.keys(own).length === 0 && <p className="field-help">{definition?.description}</p>}
+        {Object.keys(own).length === 0 && definition?.gateway !== 'first' && (
+          <p className="field-help">{definition?.description}</p>
+        )}
       </section>
       {(!definition?.gateway || step.entry.for_each !== undefined) && <ForEach step={step} path={path} />}
+      <StepRoutes step={step} />
       <Folded title="Input and skipping" path={path} only={['input', 'skip_if']}>
         <Controls settings={STEP_KEYS} path={path} only={['input', 'skip_if']} />
         <Switch label="Switched off" checked={isSwitchedOff(step.entry.skip_if)} onChange={switchSelection} />

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { useCall } from '../api.ts'
 import { Chat } from '../chat/Chat.tsx'
 import { useEditor } from '../editor/store.ts'
+import { DropTarget } from '../imports/DropTarget.tsx'
 import { RunsView } from '../runs/RunsView.tsx'
 import { SettingsView } from '../settings/SettingsView.tsx'
 import { type StudioKind, showInStudio } from '../studio/kind.ts'
@@ -95,6 +96,7 @@ export function App(): ReactNode {
               {view === 'studio' && unopened ? <Unopened {...unopened} /> : <Content />}
             </ErrorBoundary>
           </main>
+          <DropTarget />
           <StatusBar workspaces={workspaces} tasks={tasks} />
         </>
       )}

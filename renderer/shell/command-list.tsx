@@ -4,6 +4,7 @@ import { COMPOSE_COMMANDS } from '../compose/commands.tsx'
 import { DEBUG_COMMANDS } from '../debug/commands.tsx'
 import { save } from '../editor/file.ts'
 import { redo, undo, useEditor } from '../editor/store.ts'
+import { openImport } from '../imports/DropTarget.tsx'
 import { askToRun } from '../runs/RunDialog.tsx'
 import { canStop, stopShownRun } from '../runs/shown-run.ts'
 import { NewDialog } from '../studio/NewDialog.tsx'
@@ -43,6 +44,7 @@ export const COMMANDS: Record<string, Command> = {
     },
   },
   ...COMPOSE_COMMANDS,
+  'workflow.import': { menu: 'File', label: 'Import', keys: 'Mod+Shift+O', run: () => openImport() },
   'workspace.open': { menu: 'File', label: 'Open a folder', keys: 'Mod+O', run: () => openWorkspace() },
   'workflow.save': { menu: 'File', label: 'Save', keys: 'Mod+S', when: inEditor, run: afterCommitting(save) },
   'view.settings': { menu: 'File', label: 'Settings', keys: 'Mod+,', run: () => showView('settings') },

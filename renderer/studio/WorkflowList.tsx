@@ -1,5 +1,5 @@
-import { CircleAlert, Ellipsis, Plus, Workflow } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { CircleAlert, Ellipsis, FileUp, Plus, Search, Workflow } from 'lucide-react'
+import { type KeyboardEvent, type ReactNode, useState } from 'react'
 import type { WorkflowListing } from '#shared/api.ts'
 import { isError } from '#shared/flow/check.ts'
 import { counted } from '#shared/wording.ts'
@@ -10,7 +10,9 @@ import { folderName, useWorkspace } from '../shell/place.ts'
 import { Button } from '../ui/Button.tsx'
 import { Empty, Notice } from '../ui/Notice.tsx'
 import { WorkflowMenu } from './WorkflowMenu.tsx'
+import { groupsOf } from './workflow-groups.ts'
 import './studio.css'
+import './workflow-list.css'
 
 function Row({ workflow, title, description, steps, problems, unsaved }: WorkflowListing): ReactNode {
   const errors = problems.filter(isError)
@@ -46,40 +48,84 @@ function Row({ workflow, title, description, steps, problems, unsaved }: Workflo
 export function WorkflowList(): ReactNode {
   const workspace = useWorkspace()
   const { data: workflows, error } = useCall('workflows.list', { workspace }, 'workflows')
-  const categories = [...Map.groupBy(workflows ?? [], ({ category }) => category ?? '')].sort(([a], [b]) =>
-    a.localeCompare(b),
+  const [typed, setTyped] = useState('')
+  const groups = groupsOf(workflows ?? [], typed)
+  const isEmpty = workflows?.length === 0
+  const buttons = (
+    <div className="row">
+      <Button icon={FileUp} onClick={() => runCommand('workflow.import')}>
+        Import
+      </Button>
+      <Button look="primary" icon={Plus} onClick={() => runCommand('workflow.new')}>
+        New workflow
+      </Button>
+    </div>
   )
-  const newButton = (
-    <Button look="primary" icon={Plus} onClick={() => runCommand('workflow.new')}>
-      New workflow
-    </Button>
-  )
+
+  function onSearchKey({ key }: KeyboardEvent): void {
+    const first = groups[0]?.listed[0]
+    if (key === 'Escape') setTyped('')
+    else if (key === 'Enter' && first && typed.trim()) void openWorkflow(first.workflow)
+  }
+
+  function content(): ReactNode {
+    if (isEmpty) {
+      return (
+        <Empty icon={Workflow} title="No workflows in this folder yet" action={buttons}>
+          A workflow is a plain file under .agents/workflows, which you can keep in git with the rest.
+        </Empty>
+      )
+    }
+    if (workflows && groups.length === 0) {
+      return (
+        <Empty
+          icon={Search}
+          title="No workflow matches"
+          action={<Button onClick={() => setTyped('')}>Show all</Button>}
+        >
+          Names, titles, descriptions and categories are searched.
+        </Empty>
+      )
+    }
+    return (
+      <div className="page stack workflow-groups">
+        {error && <Notice tone="error">{error}</Notice>}
+        {groups.map(({ heading, listed }) => (
+          <section key={heading} className="field">
+            {(heading || groups.length > 1) && <h2 className="eyebrow">{heading || 'No category'}</h2>}
+            <ul className="sheet listing">
+              {listed.map((listing) => (
+                <Row key={listing.workflow} {...listing} />
+              ))}
+            </ul>
+          </section>
+        ))}
+      </div>
+    )
+  }
+
   return (
     <>
       <header className="bar">
         <h1>Workflows</h1>
         <span className="muted grow one-line">{folderName(workspace)}</span>
-        {workflows?.length !== 0 && newButton}
+        {!isEmpty && (
+          <div className="workflow-search">
+            <Search />
+            <input
+              type="search"
+              className="input"
+              aria-label="Search the workflows"
+              placeholder="Search"
+              value={typed}
+              onChange={(event) => setTyped(event.target.value)}
+              onKeyDown={onSearchKey}
+            />
+          </div>
+        )}
+        {!isEmpty && buttons}
       </header>
-      {workflows?.length === 0 ? (
-        <Empty icon={Workflow} title="No workflows in this folder yet" action={newButton}>
-          A workflow is a plain file under .agents/workflows, which you can keep in git with the rest.
-        </Empty>
-      ) : (
-        <div className="page stack">
-          {error && <Notice tone="error">{error}</Notice>}
-          {categories.map(([category, listed]) => (
-            <section key={category} className="field">
-              {category && <h2 className="eyebrow">{category}</h2>}
-              <ul className="sheet listing">
-                {listed.map((listing) => (
-                  <Row key={listing.workflow} {...listing} />
-                ))}
-              </ul>
-            </section>
-          ))}
-        </div>
-      )}
+      {content()}
     </>
   )
 }

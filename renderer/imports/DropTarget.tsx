@@ -1,0 +1,58 @@
+import { FileUp } from 'lucide-react'
+import { type ReactNode, useEffect, useState } from 'react'
+import { commitField } from '../shell/fields.ts'
+import { openDialog } from '../ui/dialogs.tsx'
+import { toast } from '../ui/toasts.tsx'
+import { ImportDialog } from './ImportDialog.tsx'
+
+export function openImport(file?: File): void {
+  commitField()
+  openDialog((close) => <ImportDialog file={file} onClose={close} />)
+}
+
+/** Another dialog may hold typed text, which opening this one would lose. */
+function canTakeFile(): boolean {
+  const dialog = document.querySelector('[role=dialog]')
+  return !dialog || dialog.querySelector('.import-drop, .import-list') !== null
+}
+
+/** Imports a file that is dropped anywhere on the window. */
+export function DropTarget(): ReactNode {
+  const [isOver, setOver] = useState(false)
+  useEffect(() => {
+    const listening = new AbortController()
+    function onFiles(
+      name: 'dragover' | 'dragleave' | 'drop',
+      hear: (data: DataTransfer, event: DragEvent) => void,
+    ): void {
+      const listener = (event: DragEvent): void => {
+        if (!event.dataTransfer?.types.includes('Files')) return
+        event.preventDefault()
+        // Or the YAML view would take the file as text to insert.
+        event.stopPropagation()
+        hear(event.dataTransfer, event)
+      }
+      addEventListener(name, listener, { capture: true, signal: listening.signal })
+    }
+    onFiles('dragover', (data) => {
+      data.dropEffect = canTakeFile() ? 'copy' : 'none'
+      setOver(canTakeFile())
+    })
+    onFiles('dragleave', (_, { relatedTarget }) => relatedTarget || setOver(false))
+    onFiles('drop', ({ files: [file, another] }) => {
+      setOver(false)
+      if (!file || !canTakeFile()) return
+      if (another) toast({ title: 'One file at a time', message: `This is ${file.name}. Drop the others after it.` })
+      openImport(file)
+    })
+    return () => listening.abort()
+  }, [])
+  return (
+    isOver && (
+      <div className="drop-target">
+        <FileUp />
+        Drop it to see what it would become
+      </div>
+    )
+  )
+}
