@@ -8,7 +8,7 @@ import { EDITING_CALLS } from './api/editing.ts'
 import { HISTORY_CALLS } from './api/history.ts'
 import { IMPORT_CALLS } from './api/imports.ts'
 import { SERVER_CALLS } from './api/server.ts'
-import type { WorkerNotice } from './api/workers.ts'
+import { WORKER_CALLS, type WorkerNotice } from './api/workers.ts'
 import type { Problem } from './flow/check.ts'
 import type { WorkspaceFacts } from './flow/facts.ts'
 import { keysAndValues } from './flow/schemas.ts'
@@ -142,7 +142,7 @@ export interface WorkspaceSettings {
 export type Destination =
   | { view: 'run'; workspace: string; workflow: string; run: string }
   | { view: 'tasks' }
-  | { view: 'workspace'; workspace: string }
+  | { view: 'workspace' | 'workers'; workspace: string }
   | { view: 'workflow'; workspace: string; workflow: string }
 
 const MENUS = ['File', 'Edit', 'Canvas', 'View', 'Run'] as const
@@ -208,6 +208,7 @@ export const SERVICE_CALLS = {
   ...COMPOSE_CALLS,
   ...DEBUGGING_CALLS,
   ...HISTORY_CALLS,
+  ...WORKER_CALLS,
   ...IMPORT_CALLS,
   'runs.spend': gives<Spend[]>()({ workspace, since: z.number() }),
   'runs.stop': gives<void>()({ run }),

@@ -69,7 +69,7 @@ export function notifyOfNews(
   workers.duty.on('notice', (notice) => {
     const { workspace, title, message } = notice
     if (windows.isInFront) windows.tellMain({ topic: 'workers', notice })
-    else notify(`${workspace}/${title}`, title, message, () => windows.show({ view: 'workspace', workspace }))
+    else notify(`${workspace}/${title}`, title, message, () => windows.show({ view: 'workers', workspace }))
   })
   keeper.on('tasks-opened', (opened) => {
     if (gathered.length === 0) setTimeout(() => keeper.isOn && tellOfTasks(), GATHER_MS)

@@ -16,6 +16,7 @@ import type { Service } from './service.ts'
 import { shownTask } from './shown.ts'
 import { detailAt } from './values.ts'
 import { writeFromWindow } from './window-settings.ts'
+import { workerCalls } from './workers/calls.ts'
 import { workspaceFacts } from './workflows.ts'
 
 function settingsState({ approvals }: Service, workspace: string): SettingsState {
@@ -60,6 +61,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     ...debuggingCalls(service.debugging),
     ...importCalls(workflows),
     ...historyCalls(service.history),
+    ...workerCalls(service.workers),
     'runs.spend': ({ workspace, since }) => service.spend(workspace, since),
     'runs.stop': ({ run }) => runs.stop(run),
     'runs.list': ({ workspace, name, limit }) => runs.summaries(workspace, name, limit),

@@ -10,6 +10,7 @@ import { useWorkspace } from '../shell/place.ts'
 import { Button } from '../ui/Button.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { Chips } from '../ui/WordList.tsx'
+import { ScheduleSection } from '../workers/ScheduleSection.tsx'
 import { useBinding } from './binding.ts'
 import { Controls, Folded, OtherProblems } from './SettingControl.tsx'
 
@@ -64,6 +65,7 @@ export function WorkflowSettings(): ReactNode {
           )}
         </section>
       </section>
+      <ScheduleSection />
       {Object.entries(FOLDED).map(([title, keys]) => (
         <Folded key={title} title={title} path={[]} only={keys}>
           <Controls settings={WORKFLOW_KEYS} path={[]} only={keys} />

@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import { showView } from '../shell/navigation.ts'
 
-export type Section = 'Models' | 'Permissions' | 'Web' | 'Mail' | 'Appearance'
+export type Section = 'Models' | 'Permissions' | 'Web' | 'Mail' | 'HTTP API' | 'Appearance'
 
 /** The section that Settings is to open on. */
 export const useWantedSection = create<{ section?: Section }>(() => ({}))

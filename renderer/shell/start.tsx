@@ -5,9 +5,11 @@ import { isInShownChat } from '../chat/store.ts'
 import { followDisk } from '../editor/file.ts'
 import { useShownRun } from '../runs/shown-run.ts'
 import { tellOfDamage } from '../settings/damage.tsx'
+import { showInStudio } from '../studio/kind.ts'
 import { answerInDialog } from '../tasks/TaskDialog.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { toast, toastFault } from '../ui/toasts.tsx'
+import { tellOfWorker } from '../workers/notices.ts'
 import { COMMANDS } from './command-list.tsx'
 import { defineCommands, handleKey, runFromMenu } from './commands.ts'
 import { keepMenuCurrent } from './menu.ts'
@@ -17,6 +19,7 @@ import { usePlace } from './place.ts'
 async function goWhereAsked(): Promise<void> {
   const destination = await call('desktop.takeDestination', {})
   if (destination) await goTo(destination)
+  if (destination?.view === 'workers') showInStudio('workers')
 }
 
 /** What the run panel or the chat is showing needs no toast as well. */
@@ -29,6 +32,7 @@ function hear(news: News): void {
   if (news.topic === 'command') void runFromMenu(news.id)
   else if (news.topic === 'destination') void goWhereAsked()
   else if (news.topic === 'workflows') followDisk()
+  else if (news.topic === 'workers' && news.notice) tellOfWorker(news.notice)
   else if (news.topic === 'run-failed' && !isOnScreen(news.run.run)) {
     const { run, workspace, workflow, error } = news.run
     const action = { label: 'Open', run: () => goTo({ view: 'run', workspace, workflow, run }) }

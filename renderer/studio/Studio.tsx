@@ -1,7 +1,8 @@
-import { KeyRound, type LucideIcon, Plug, Workflow } from 'lucide-react'
+import { CalendarClock, KeyRound, type LucideIcon, Plug, Workflow } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Editor } from '../editor/Editor.tsx'
 import { useEditor } from '../editor/store.ts'
+import { WorkerList } from '../workers/WorkerList.tsx'
 import { FileList } from './agents/FileList.tsx'
 import { FILE_KINDS } from './agents/kinds.ts'
 import { type StudioKind, useStudioKind } from './kind.ts'
@@ -15,6 +16,7 @@ export const KINDS: Record<StudioKind, { label: string; icon: LucideIcon; Conten
   skills: { ...FILE_KINDS.skills, Content: () => <FileList kind="skills" /> },
   rules: { ...FILE_KINDS.rules, Content: () => <FileList kind="rules" /> },
   guardrails: { ...FILE_KINDS.guardrails, Content: () => <FileList kind="guardrails" /> },
+  workers: { label: 'Workers', icon: CalendarClock, Content: WorkerList },
   servers: { label: 'MCP servers', icon: Plug, Content: ServerList },
   secrets: { label: 'Secrets', icon: KeyRound, Content: SecretList },
 }

@@ -10,6 +10,7 @@ import { FormDialog } from '../ui/FormDialog.tsx'
 import { Menu, MenuItem } from '../ui/Menu.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { toast } from '../ui/toasts.tsx'
+import { WorkersOf } from '../workers/WorkersOf.tsx'
 import { NameField } from './NameField.tsx'
 
 interface FileDialogProps {
@@ -42,6 +43,7 @@ function RenameDialog({ file, onClose }: FileDialogProps): ReactNode {
     <FormDialog title={`Rename ${file.name}`} action="Rename" onSubmit={rename} onClose={onClose}>
       <NameField words={words} onChange={setWords} />
       <Callers file={file} />
+      <WorkersOf workflow={file.name} change="rename" />
     </FormDialog>
   )
 }
@@ -60,6 +62,7 @@ function DeleteDialog({ file, onClose }: FileDialogProps): ReactNode {
     <FormDialog title={`Delete ${file.name}?`} action="Delete" look="danger" onSubmit={remove} onClose={onClose}>
       <p>Its file is removed from the workspace. The receipts of its runs are kept.</p>
       <Callers file={file} />
+      <WorkersOf workflow={file.name} change="delete" />
     </FormDialog>
   )
 }

@@ -1,0 +1,65 @@
+import { Plus } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { WorkspaceFacts } from '#shared/flow/facts.ts'
+import { textOf } from '#shared/flow/model.ts'
+import { withCalled } from '#shared/flow/outline.ts'
+import { findRule, formatEffect, parseRule, RULE_HELP } from '#shared/permissions/effects.ts'
+import { own } from '#shared/value.ts'
+import { WORKER_KEYS } from '#shared/workers/file.ts'
+import { Typed } from '../inspector/controls.tsx'
+import { AS_NUMBER } from '../inspector/spellings.ts'
+import { Button } from '../ui/Button.tsx'
+import { WordList } from '../ui/WordList.tsx'
+import type { WorkerDraft } from './draft.ts'
+
+const MOST_OFFERED = 6
+
+/** A rule for each thing that the workflow does and these rules do not cover. A template becomes a wildcard. */
+function rulesWanted(workflow: string, rules: string[], facts: WorkspaceFacts): string[] {
+  const wanted = withCalled([workflow], facts)
+    .flatMap((name) => own(facts.workflows, name)?.effects ?? [])
+    .map(({ kind, target }) => ({ kind, target: target.replace(/\{\{.*?\}\}/gs, kind === 'write' ? '**' : '*') }))
+    .filter((effect) => effect.kind !== 'read' && !findRule(rules, effect))
+    .map(formatEffect)
+  return [...new Set(wanted)].filter(parseRule).slice(0, MOST_OFFERED)
+}
+
+/** What a worker's runs may do with nobody there, and how far they may go. */
+export function LeaveFields({
+  draft: { file, bind },
+  facts,
+}: {
+  draft: WorkerDraft
+  facts: WorkspaceFacts
+}): ReactNode {
+  const { value, set, problems } = bind('permissions')
+  const rules = [value ?? []].flat().map(textOf)
+  const { max_cost_usd: cost, timeout } = WORKER_KEYS.limits.parts ?? {}
+  const offered = rulesWanted(file.workflow ?? '', rules, facts)
+  return (
+    <>
+      <WordList
+        label={WORKER_KEYS.permissions.label}
+        help="Anything else goes by the workflow’s permission mode, and may wait for you."
+        placeholder="write(briefs/**)"
+        words={rules}
+        problems={problems}
+        faultOf={(word) => (parseRule(word) ? undefined : `This ${RULE_HELP}`)}
+        onChange={(next) => set(next.length > 0 ? next : undefined)}
+      />
+      {offered.length > 0 && (
+        <div className="row offered-rules">
+          {offered.map((rule) => (
+            <Button key={rule} icon={Plus} aria-label={`Allow ${rule}`} onClick={() => set([...rules, rule])}>
+              <span className="mono one-line">{rule}</span>
+            </Button>
+          ))}
+        </div>
+      )}
+      <div className="worker-pair">
+        {cost && <Typed wording={cost} binding={bind('limits', 'max_cost_usd')} spelling={AS_NUMBER} />}
+        {timeout && <Typed wording={timeout} binding={bind('limits', 'timeout')} />}
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,70 @@
+import { CalendarClock } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { textOf } from '#shared/flow/model.ts'
+import { WORKER_KEYS } from '#shared/workers/file.ts'
+import { Typed } from '../inspector/controls.tsx'
+import { Select } from '../ui/choices.tsx'
+import { Field } from '../ui/Field.tsx'
+import type { WorkerDraft } from './draft.ts'
+import { NextTimes } from './NextTimes.tsx'
+
+const WHEN_HELP = 'In words or as cron: every Monday at 6:00, hourly, every 15 minutes, 0 6 * * 1.'
+
+export function ScheduleFields({ draft: { file, bind } }: { draft: WorkerDraft }): ReactNode {
+  const { trigger, problems } = file
+  const about = (key: string): string | undefined => problems.find((problem) => problem.key === key)?.message
+  const catchUp = bind('catch_up')
+  return (
+    <>
+      <Typed
+        // Half-typed words are not wrong yet, so what is missing is said quietly until they are sent.
+        wording={{
+          ...WORKER_KEYS.schedule,
+          placeholder: 'every weekday at 9:00',
+          help: about('schedule') ?? WHEN_HELP,
+        }}
+        binding={bind('schedule')}
+      />
+      <div role="status" aria-label="How it is read" className="read-back">
+        {trigger?.kind === 'schedule' && !about('timezone') && (
+          <>
+            <CalendarClock />
+            <strong>{trigger.schedule.reading}</strong>
+            <NextTimes schedule={trigger.schedule} />
+          </>
+        )}
+      </div>
+      <div className="worker-pair">
+        <Typed
+          wording={{
+            ...WORKER_KEYS.timezone,
+            placeholder: `This computer’s (${new Intl.DateTimeFormat().resolvedOptions().timeZone})`,
+          }}
+          binding={bind('timezone')}
+          suggestions={Intl.supportedValuesOf('timeZone')}
+        />
+        <Field label={WORKER_KEYS.catch_up.label} problems={catchUp.problems}>
+          {(labelling) => (
+            <Select
+              {...labelling}
+              value={textOf(catchUp.value).toLowerCase() || 'once'}
+              choices={WORKER_KEYS.catch_up.choices ?? []}
+              onChange={catchUp.set}
+            />
+          )}
+        </Field>
+      </div>
+    </>
+  )
+}
+
+export function WatchFields({ draft }: { draft: WorkerDraft }): ReactNode {
+  const help = 'Each file that lands or changes starts a run, once it is written. The run’s input is the file’s path.'
+  return (
+    <Typed
+      wording={{ ...WORKER_KEYS.watch, placeholder: 'inbox/*.pdf', help }}
+      binding={draft.bind('watch')}
+      look="mono"
+    />
+  )
+}

@@ -1,0 +1,120 @@
+import { CalendarClock, CircleAlert, FolderInput, Pencil, Trash2, Webhook } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { WorkerRun } from '#shared/api/workers.ts'
+import { formatDuration } from '#shared/duration.ts'
+import { formatCost } from '#shared/wording.ts'
+import { readWorkerFile } from '#shared/workers/file.ts'
+import { missedText } from '#shared/workers/missed.ts'
+import { momentIn } from '#shared/workers/zones.ts'
+import { goTo, openWorkflow } from '../shell/navigation.ts'
+import { currentWorkspace } from '../shell/place.ts'
+import { Button, IconButton } from '../ui/Button.tsx'
+import { Switch } from '../ui/choices.tsx'
+import { Notice } from '../ui/Notice.tsx'
+import { StatusGlyph } from '../ui/StatusGlyph.tsx'
+import { shortMoment } from '../ui/time.ts'
+import { Chips } from '../ui/WordList.tsx'
+import { type ListedWorker, removeWorker, switchWorker } from './actions.ts'
+import { WebhookAddress } from './WebhookAddress.tsx'
+
+const ICONS = { schedule: CalendarClock, watch: FolderInput, webhook: Webhook }
+const AWAITED = { schedule: '', watch: 'When a file lands', webhook: 'When it is called' }
+const MOST_MISSES_SHOWN = 3
+
+function RunButton({ workflow, run: { run, status, started, late } }: { workflow: string; run: WorkerRun }): ReactNode {
+  return (
+    <Button look="quiet" onClick={() => goTo({ view: 'run', workspace: currentWorkspace(), workflow, run })}>
+      <StatusGlyph status={status} />
+      <span className="figures">{shortMoment(Date.parse(started))}</span>
+      {late && <span className="is-warning">late</span>}
+    </Button>
+  )
+}
+
+export function WorkerTroubles({ worker, onChange }: { worker: ListedWorker; onChange(): void }): ReactNode {
+  const { name, notice, problems, text } = worker
+  return (
+    <>
+      {problems.map((problem, index) => (
+        <Notice
+          key={problem}
+          tone="error"
+          action={index === 0 && text !== null && <Button onClick={onChange}>Mend</Button>}
+        >
+          {problem}
+        </Notice>
+      ))}
+      {notice && (
+        <Notice
+          tone="warning"
+          action={problems.length === 0 && <Button onClick={() => switchWorker(name, true)}>Switch on</Button>}
+        >
+          Switched off. {notice}
+        </Notice>
+      )}
+    </>
+  )
+}
+
+export function WorkerCard({ worker, onChange }: { worker: ListedWorker; onChange(): void }): ReactNode {
+  const { name, workflow, enabled, trigger, when, next, runs, missed, problems, text } = worker
+  const { permissions, limits } = readWorkerFile(text ?? '')
+  const Icon = trigger && problems.length === 0 ? ICONS[trigger] : CircleAlert
+  const bounds = [
+    ...(limits.cost === undefined ? [] : [formatCost(limits.cost)]),
+    ...(limits.time === undefined ? [] : [formatDuration(limits.time)]),
+  ]
+  return (
+    <section className="sheet stack worker" aria-label={name}>
+      <div className="row">
+        <span className="tile" data-group={enabled ? 2 : undefined}>
+          <Icon />
+        </span>
+        <div className="grow">
+          <h2 className="one-line">{name}</h2>
+          <p className="muted">{when}</p>
+        </div>
+        {(enabled || problems.length === 0) && (
+          <Switch label="On" checked={enabled} onChange={(on) => switchWorker(name, on)} />
+        )}
+        <IconButton icon={Pencil} label={`Change ${name}`} disabled={text === null} onClick={onChange} />
+        <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => removeWorker(worker)} />
+      </div>
+      <WorkerTroubles worker={worker} onChange={onChange} />
+      {workflow && trigger && problems.length === 0 && (
+        <dl className="worker-facts">
+          <dt>Runs</dt>
+          <dd>
+            <Button look="quiet" onClick={() => openWorkflow(workflow)}>
+              <span className="mono">/{workflow}</span>
+            </Button>
+            {bounds.length > 0 && <span className="muted">within {bounds.join(' and ')}</span>}
+          </dd>
+          <dt>Next</dt>
+          <dd>{next ? momentIn(Date.parse(next)) : enabled ? AWAITED[trigger] : 'None while it is off'}</dd>
+          <dt>Last</dt>
+          <dd>
+            {runs.length > 0
+              ? runs.map((run) => <RunButton key={run.run} workflow={workflow} run={run} />)
+              : 'None yet'}
+          </dd>
+          {missed.length > 0 && (
+            <>
+              <dt>Missed</dt>
+              <dd>
+                <ul>
+                  {missed.slice(0, MOST_MISSES_SHOWN).map((miss) => (
+                    <li key={`${miss.time} ${miss.reason}`}>{missedText(miss)}</li>
+                  ))}
+                </ul>
+              </dd>
+            </>
+          )}
+          <dt>Without asking</dt>
+          <dd>{permissions.length > 0 ? <Chips words={permissions} /> : 'What the workflow’s mode allows'}</dd>
+        </dl>
+      )}
+      {trigger === 'webhook' && <WebhookAddress name={name} linksToSettings />}
+    </section>
+  )
+}

@@ -1,0 +1,207 @@
+import { type ReactNode, useState } from 'react'
+import { bodyOf, withBody, withFrontValue } from '#shared/agents/editing.ts'
+import { NO_FACTS } from '#shared/flow/facts.ts'
+import type { Field as InputField } from '#shared/flow/fields.ts'
+import { toName, unusedName } from '#shared/flow/name.ts'
+import { isSame, type JsonObject, own } from '#shared/value.ts'
+import { problemLine, TRIGGERS, type Trigger, workerPath } from '#shared/workers/file.ts'
+import { call, useCall } from '../api.ts'
+import { useWorkspace } from '../shell/place.ts'
+import { Segments, Select, Switch } from '../ui/choices.tsx'
+import { Field, Problems } from '../ui/Field.tsx'
+import { FormDialog } from '../ui/FormDialog.tsx'
+import { TextFields } from '../ui/TextFields.tsx'
+import { toastFault } from '../ui/toasts.tsx'
+import { type ListedWorker, refreshWorkers, switchWorker } from './actions.ts'
+import { workerDraft } from './draft.ts'
+import { LeaveFields } from './LeaveFields.tsx'
+import { ScheduleFields, WatchFields } from './TriggerFields.tsx'
+import { useTypedInputs } from './typed-inputs.tsx'
+import { WebhookAddress } from './WebhookAddress.tsx'
+
+type Kind = Trigger['kind']
+
+const KINDS = [
+  { value: 'schedule', label: 'A schedule' },
+  { value: 'watch', label: 'A file' },
+  { value: 'webhook', label: 'A webhook' },
+] as const
+const PANES = [
+  { value: 'form', label: 'Form' },
+  { value: 'text', label: 'Markdown' },
+] as const
+const KEYS_OF: Record<Kind, string[]> = {
+  schedule: ['schedule', 'timezone', 'catch_up'],
+  watch: ['watch'],
+  webhook: ['webhook'],
+}
+const MISSING = { schedule: 'Say when it runs.', watch: 'Say which files start it.', webhook: '' }
+
+interface WorkerDialogProps {
+  /** Left out for a new one. */
+  worker?: ListedWorker
+  taken: readonly string[]
+  /** Set where it is opened from a workflow's settings, and is about a schedule of that workflow. */
+  within?: { workflow: string; fields: InputField[]; save(): Promise<void> }
+  onClose(): void
+}
+
+export function WorkerDialog({ worker, taken, within, onClose }: WorkerDialogProps): ReactNode {
+  const workspace = useWorkspace()
+  const facts = useCall('workflows.facts', { workspace }).data ?? NO_FACTS
+  const [text, setText] = useState(worker?.text ?? withFrontValue('', ['workflow'], within?.workflow))
+  const [showsProblems, setShowsProblems] = useState(worker !== undefined && worker.problems.length > 0)
+  const draft = workerDraft(text, setText, showsProblems)
+  const { file, given, bind } = draft
+  const [chosenKind, setKind] = useState<Kind>('schedule')
+  const kind = TRIGGERS.find((known) => given?.[known]) ?? chosenKind
+  const [pane, setPane] = useState<'form' | 'text'>('form')
+  // The form cannot change front matter that does not parse. Mending that must not take the field away.
+  if (pane === 'form' && !given) setPane('text')
+
+  const [typed, setTyped] = useState({ name: '' })
+  const usualName = unusedName(toName(`${file.workflow?.slice(0, 50) ?? ''} ${kind}`), new Set(taken))
+  const name = worker?.name ?? (toName(typed.name) || usualName)
+  const [switchesOn, setSwitchesOn] = useState(true)
+  const fields = within?.fields ?? own(facts.workflows, file.workflow ?? '')?.inputs
+  const inputs = useTypedInputs(fields ?? [], file.inputs, showsProblems)
+
+  /** What was typed for another kind, in case it is chosen again. */
+  const [setAside, setSetAside] = useState<JsonObject>({ webhook: true })
+  function chooseKind(next: Kind): void {
+    const kept = { ...setAside, ...given, webhook: true }
+    const keys = Object.values(KEYS_OF).flat()
+    setText(
+      keys.reduce(
+        (sofar, key) => withFrontValue(sofar, [key], KEYS_OF[next].includes(key) ? own(kept, key) : undefined),
+        text,
+      ),
+    )
+    setSetAside(kept)
+    setKind(next)
+  }
+
+  function withInputs(): string {
+    if (pane === 'text' || !fields || isSame(inputs.values, file.inputs)) return text
+    return withFrontValue(text, ['inputs'], Object.keys(inputs.values).length > 0 ? inputs.values : undefined)
+  }
+
+  async function submit(): Promise<boolean> {
+    setShowsProblems(true)
+    if (file.problems.length > 0 || (pane === 'form' && !inputs.areSound)) return false
+    await within?.save()
+    await call('workers.save', { workspace, name, text: withInputs(), base: worker?.text ?? null })
+    if (!worker && switchesOn) await switchWorker(name, true).catch(toastFault)
+    refreshWorkers()
+    return true
+  }
+
+  const atFields = ['workflow', ...KEYS_OF[kind].filter((key) => key !== 'webhook'), ...(within ? [] : ['permissions'])]
+  const elsewhere = file.problems
+    .filter(
+      ({ key = '', message }) =>
+        pane === 'text' || !(atFields.includes(key) || (!within && /^"(timeout|max_cost_usd)" needs/.test(message))),
+    )
+    .map((problem) => ({
+      message: pane === 'text' ? problemLine(problem) : problem.key ? problem.message : MISSING[kind],
+    }))
+  const workflow = bind('workflow')
+  const workflows = ['', ...Object.keys(facts.workflows)].map((value) => ({
+    value,
+    label: value ? `/${value}` : 'Choose…',
+  }))
+  const noun = within ? 'schedule' : 'worker'
+
+  return (
+    <FormDialog
+      title={worker ? `Change ${within ? 'the schedule' : name}` : `Add a ${noun}`}
+      size="medium"
+      action={worker ? 'Save' : 'Add'}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      {!within && (
+        <div className="row">
+          <span className="muted mono grow one-line">{workerPath(name)}</span>
+          <Segments
+            label="Show as"
+            value={pane}
+            choices={PANES}
+            onChange={(next) => {
+              setText(withInputs())
+              inputs.forget()
+              setPane(next)
+            }}
+          />
+        </div>
+      )}
+      {pane === 'text' ? (
+        <textarea
+          className="input mono worker-text"
+          aria-label="The file’s text"
+          spellCheck={false}
+          value={text}
+          // A text box knows only one kind of line end.
+          onChange={({ target }) => setText(target.value.replaceAll('\n', text.includes('\r\n') ? '\r\n' : '\n'))}
+        />
+      ) : (
+        <>
+          {!within && (
+            <>
+              <div className="worker-pair">
+                <Field
+                  label="Workflow"
+                  problems={workflow.problems.map(() => ({ message: 'Choose the workflow to run.' }))}
+                >
+                  {(labelling) => (
+                    <Select
+                      {...labelling}
+                      value={file.workflow ?? ''}
+                      choices={workflows}
+                      onChange={(next) => workflow.set(next || undefined)}
+                    />
+                  )}
+                </Field>
+                {!worker && (
+                  <TextFields
+                    fields={{ name: { label: 'Name', placeholder: usualName } }}
+                    typed={typed}
+                    onChange={setTyped}
+                  />
+                )}
+              </div>
+              <div className="row">
+                <span className="field-label">Started by</span>
+                <Segments label="Started by" value={kind} choices={KINDS} onChange={chooseKind} />
+              </div>
+            </>
+          )}
+          {kind === 'schedule' && <ScheduleFields draft={draft} />}
+          {kind === 'watch' && <WatchFields draft={draft} />}
+          {kind === 'webhook' && <WebhookAddress name={name} />}
+          {inputs.controls}
+          {kind === 'schedule' && (
+            <Field label="Input">
+              {(labelling) => (
+                <textarea
+                  {...labelling}
+                  className="input"
+                  placeholder="The text that the first steps get. It may be left empty."
+                  value={bodyOf(text)}
+                  onChange={({ target }) => setText(withBody(text, target.value))}
+                />
+              )}
+            </Field>
+          )}
+          {!within && <LeaveFields draft={draft} facts={facts} />}
+        </>
+      )}
+      {!worker && <Switch label="Switch it on now" checked={switchesOn} onChange={setSwitchesOn} />}
+      {(showsProblems || pane === 'text') && elsewhere.length > 0 && (
+        <div role="alert">
+          <Problems problems={elsewhere} />
+        </div>
+      )}
+    </FormDialog>
+  )
+}

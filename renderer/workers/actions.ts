@@ -1,0 +1,33 @@
+import { useEffect } from 'react'
+import type { OutputOf } from '#shared/api.ts'
+import { announce, call, useCall } from '../api.ts'
+import { currentWorkspace, useWorkspace } from '../shell/place.ts'
+import { toast } from '../ui/toasts.tsx'
+
+const LOOK_EVERY_MS = 2000
+
+export type ListedWorker = OutputOf<'workers.list'>[number]
+
+export function refreshWorkers(): void {
+  announce({ topic: 'workers' })
+}
+
+/** Asked for again and again while it is shown, since times pass and the workers' folders are not watched. */
+export function useWorkers(): { data?: ListedWorker[]; error?: string } {
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || refreshWorkers(), LOOK_EVERY_MS)
+    return () => clearInterval(timer)
+  }, [])
+  return useCall('workers.list', { workspace: useWorkspace() }, 'workers', 'workflows', 'runs')
+}
+
+export async function switchWorker(name: string, on: boolean, workspace = currentWorkspace()): Promise<void> {
+  await call('workers.switch', { workspace, name, on }).finally(refreshWorkers)
+}
+
+export async function removeWorker({ name }: ListedWorker): Promise<void> {
+  const worker = { workspace: currentWorkspace(), name }
+  await call('workers.delete', worker).finally(refreshWorkers)
+  const undo = (): Promise<void> => call('workers.restore', worker).finally(refreshWorkers)
+  toast({ message: `${name} is removed.`, action: { label: 'Undo', run: undo } })
+}

@@ -1,0 +1,47 @@
+import { withFrontValue } from '#shared/agents/editing.ts'
+import { readFrontMatter } from '#shared/agents/files.ts'
+import { isObject, type Json, type JsonObject } from '#shared/value.ts'
+import { readWorkerFile, type WorkerFile } from '#shared/workers/file.ts'
+import { type Binding, valueAt } from '../inspector/binding.ts'
+import { toastFault } from '../ui/toasts.tsx'
+
+/** A worker's file while a dialog changes it. The fields edit its text, so comments and other keys stay. */
+export interface WorkerDraft {
+  text: string
+  file: WorkerFile
+  /** Undefined where the front matter does not parse. */
+  given: JsonObject | undefined
+  change(text: string): void
+  bind(key: string, part?: string): Binding
+}
+
+export function workerDraft(text: string, change: (text: string) => void, showsProblems: boolean): WorkerDraft {
+  const [file, { given }] = [readWorkerFile(text), readFrontMatter({}, text)]
+
+  function bind(key: string, part?: string): Binding {
+    const path = part === undefined ? [key] : [key, part]
+    function set(value: Json | undefined): void {
+      const group = given?.[key]
+      const empties = value === undefined && isObject(group) && Object.keys(group).every((name) => name === part)
+      try {
+        change(withFrontValue(text, empties ? [key] : path, value))
+      } catch (error) {
+        toastFault(error)
+      }
+    }
+    const problems = file.problems
+      .filter((problem) => showsProblems && problem.key === key && problem.message.startsWith(part ? `"${part}"` : ''))
+      .map(({ line, message }) => ({
+        severity: 'error' as const,
+        step: null,
+        field: key,
+        path,
+        line,
+        column: 1,
+        message,
+      }))
+    return { value: valueAt(given, path), set, problems }
+  }
+
+  return { text, file, given, change, bind }
+}

@@ -1,0 +1,9 @@
+import type { WorkerNotice } from '#shared/api/workers.ts'
+import { openWorkspace } from '../shell/navigation.ts'
+import { showInStudio } from '../studio/kind.ts'
+import { toast } from '../ui/toasts.tsx'
+
+export function tellOfWorker({ workspace, title, message }: WorkerNotice): void {
+  const run = (): Promise<void> => openWorkspace(workspace).then(() => showInStudio('workers'))
+  toast({ title, message, action: { label: 'Open Workers', run } })
+}
