@@ -1,6 +1,7 @@
-import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
+import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react'
 import type { Problem } from '#shared/flow/check.ts'
 import type { Place } from '#shared/flow/yaml.ts'
+import { type Assistant, assistants } from './assistance.ts'
 import { applyChanges, difference, evened } from './changes.ts'
 import { editor, MarkerSeverity } from './monaco.ts'
 import './code.css'
@@ -10,8 +11,17 @@ interface CodeEditorProps {
   text: string
   problems?: readonly Pick<Problem, 'severity' | 'message' | 'line' | 'column'>[]
   reveal?: Place
+  /** Lines to tint. */
+  marked?: readonly { start: Place; end: Place }[]
+  /** As `reveal`, but it leaves the focus where it is, and `onCursor` does not hear of it. */
+  show?: Place
+  assistant?: Assistant
   onChange(text: string): void
+  onCursor?(place: Place): void
 }
+
+/** The source of the moves that are not the person's own. */
+const UNTOLD = 'untold'
 
 const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   // JSON is YAML too.
@@ -32,10 +42,24 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   lineNumbersMinChars: 4,
   fixedOverflowWidgets: true,
   unusualLineTerminators: 'off',
+  wordBasedSuggestions: 'off',
+  quickSuggestions: { other: true, strings: true, comments: false },
+  acceptSuggestionOnEnter: 'smart',
+  suggestLineHeight: 24,
   guides: { indentation: false },
 }
 
-export default function CodeEditor({ label, text, problems, reveal, onChange }: CodeEditorProps): ReactNode {
+export default function CodeEditor({
+  label,
+  text,
+  problems,
+  reveal,
+  marked,
+  show,
+  assistant,
+  onChange,
+  onCursor,
+}: CodeEditorProps): ReactNode {
   const host = useRef<HTMLDivElement>(null)
   const [view, setView] = useState<editor.IStandaloneCodeEditor>()
   // The text that Monaco stands for. Null while it is being brought up to date.
@@ -43,6 +67,7 @@ export default function CodeEditor({ label, text, problems, reveal, onChange }: 
   // What has been typed but has not come back as `text` yet. It may come back late, and must not undo later keys.
   const echoes = useRef<string[]>([])
   const report = useEffectEvent(onChange)
+  const reportCursor = useEffectEvent((place: Place) => onCursor?.(place))
 
   useEffect(() => {
     if (!host.current) return
@@ -53,6 +78,10 @@ export default function CodeEditor({ label, text, problems, reveal, onChange }: 
       held.current = applyChanges(held.current, changes)
       echoes.current.push(held.current)
       report(held.current)
+    })
+    made.onDidChangeCursorPosition(({ position, source }) => {
+      if (held.current !== null && source !== UNTOLD)
+        reportCursor({ line: position.lineNumber, column: position.column })
     })
     made.focus()
     setView(made)
@@ -80,7 +109,7 @@ export default function CodeEditor({ label, text, problems, reveal, onChange }: 
     ])
     held.current = text
     const after = model.getPositionAt(start + replacement.length)
-    view.setPosition(after)
+    view.setPosition(after, UNTOLD)
     view.revealPositionInCenterIfOutsideViewport(after)
   }, [view, text])
 
@@ -102,6 +131,34 @@ export default function CodeEditor({ label, text, problems, reveal, onChange }: 
     })
     editor.setModelMarkers(model, 'check', markers)
   }, [view, problems])
+
+  useEffect(() => {
+    const model = view?.getModel()
+    if (model && assistant) assistants.set(model, assistant)
+  }, [view, assistant])
+
+  const tints = useMemo(() => view?.createDecorationsCollection(), [view])
+  useEffect(() => {
+    // Without new ones, Monaco moves the old along with what is typed.
+    if (!marked) return
+    tints?.set(
+      marked.map(({ start, end }) => ({
+        range: {
+          startLineNumber: start.line,
+          startColumn: start.column,
+          endLineNumber: end.line,
+          endColumn: end.column,
+        },
+        options: { isWholeLine: true, className: 'marked-line', linesDecorationsClassName: 'marked-edge' },
+      })),
+    )
+  }, [tints, marked])
+
+  useEffect(() => {
+    if (!view || !show) return
+    view.setPosition({ lineNumber: show.line, column: show.column }, UNTOLD)
+    view.revealLineNearTop(show.line, editor.ScrollType.Immediate)
+  }, [view, show])
 
   useEffect(() => {
     if (!view || !reveal) return

@@ -12,12 +12,13 @@ export function evened(text: string): string {
   return text.replace(/^\uFEFF/, '').replace(LINE_END, '\n')
 }
 
+export function lineStartsOf(text: string): number[] {
+  return [text.startsWith('\uFEFF') ? 1 : 0, ...Array.from(text.matchAll(LINE_END), (end) => end.index + end[0].length)]
+}
+
 /** The changes of one event, which all refer to the text as it was before any of them. */
 export function applyChanges(text: string, changes: readonly Change[]): string {
-  const lineStarts = [
-    text.startsWith('\uFEFF') ? 1 : 0,
-    ...Array.from(text.matchAll(LINE_END), (end) => end.index + end[0].length),
-  ]
+  const lineStarts = lineStartsOf(text)
   const offset = (line: number, column: number): number => (lineStarts[line - 1] ?? text.length) + column - 1
   const lineEnd = text.match(/\r?\n/)?.[0] ?? '\n'
   return changes

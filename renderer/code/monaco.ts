@@ -9,6 +9,9 @@ import 'monaco-editor/features/folding/register.js'
 import 'monaco-editor/features/hover/register.js'
 import 'monaco-editor/features/linesOperations/register.js'
 import 'monaco-editor/features/multicursor/register.js'
+import 'monaco-editor/features/snippet/register.js'
+// The `suggest` feature leaves out the list itself.
+import 'monaco-editor/editor/contrib/suggest/browser/suggestController.js'
 import 'monaco-editor/features/toggleTabFocusMode/register.js'
 import 'monaco-editor/features/wordOperations/register.js'
 import 'monaco-editor/languages/definitions/yaml/register.js'
@@ -56,6 +59,20 @@ function applyTheme(): void {
       'editorLineNumber.activeForeground': colourOf('text'),
       'editor.lineHighlightBackground': `${colourOf('muted')}14`,
       'editor.lineHighlightBorder': '#00000000',
+      'editorWidget.background': colourOf('raised'),
+      'editorWidget.border': colourOf('line-strong'),
+      'editorHoverWidget.border': colourOf('line-strong'),
+      'editorSuggestWidget.selectedBackground': `${colourOf('accent')}1c`,
+      'editorSuggestWidget.selectedForeground': colourOf('text'),
+      'editorSuggestWidget.selectedIconForeground': colourOf('accent'),
+      'editorSuggestWidget.highlightForeground': colourOf('accent'),
+      'editorSuggestWidget.focusHighlightForeground': colourOf('accent'),
+      ...Object.fromEntries(
+        ['variable', 'module', 'field', 'function', 'enumeratorMember'].map((kind) => [
+          `symbolIcon.${kind}Foreground`,
+          colourOf('muted'),
+        ]),
+      ),
       'editor.selectionBackground': `${colourOf('accent')}38`,
     },
   })
@@ -66,4 +83,4 @@ applyTheme()
 prefersDark.addEventListener('change', applyTheme)
 void document.fonts.load('12px "JetBrains Mono Variable"').then(() => editor.remeasureFonts())
 
-export { editor, MarkerSeverity } from 'monaco-editor/editor'
+export { editor, languages, MarkerSeverity, type Position } from 'monaco-editor/editor'

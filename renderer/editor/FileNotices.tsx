@@ -10,7 +10,9 @@ import { save, saveOver, takeFromDisk } from './file.ts'
 import { showInYaml } from './problems.ts'
 import { useEditor } from './store.ts'
 
-function Versions({ onDisk, onClose }: { onDisk: string; onClose(): void }): ReactNode {
+function Versions({ onClose }: { onClose(): void }): ReactNode {
+  // The file may change again while this is open, and only what is shown may be chosen.
+  const onDisk = useEditor((editor) => editor.onDisk ?? editor.saved)
   const choose = (keep: (onDisk: string) => unknown) => (): void => {
     keep(onDisk)
     onClose()
@@ -47,9 +49,7 @@ export function FileNotices(): ReactNode {
       {typeof onDisk === 'string' && (
         <Notice
           tone="warning"
-          action={
-            <Button onClick={() => openDialog((close) => <Versions onDisk={onDisk} onClose={close} />)}>Compare</Button>
-          }
+          action={<Button onClick={() => openDialog((close) => <Versions onClose={close} />)}>Compare</Button>}
         >
           The file has changed on disk, and you have unsaved edits. Both are kept until you choose.
         </Notice>

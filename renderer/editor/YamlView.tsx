@@ -1,13 +1,17 @@
 import type { ReactNode } from 'react'
 import { isError } from '#shared/flow/check.ts'
 import CodeEditor from '../code/CodeEditor.tsx'
+import { useFollowing } from './following.ts'
+import { surroundings } from './last-run.ts'
 import { showInYaml } from './problems.ts'
 import { setText, useEditor } from './store.ts'
 
 const MOST_LISTED = 50
+const ASSISTANT = { surroundings }
 
 export default function YamlView(): ReactNode {
   const { text, problems, reveal } = useEditor()
+  const following = useFollowing()
   return (
     <div className="yaml-view">
       <CodeEditor
@@ -15,6 +19,8 @@ export default function YamlView(): ReactNode {
         text={text}
         problems={problems}
         reveal={reveal}
+        assistant={ASSISTANT}
+        {...following}
         onChange={(typed) => setText(typed, 'yaml')}
       />
       {problems.length > 0 && (

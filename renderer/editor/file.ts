@@ -2,6 +2,7 @@ import { messageOf } from '#shared/errors.ts'
 import { isSame } from '#shared/value.ts'
 import { call, inTurn } from '../api.ts'
 import { askWorker } from './checking.ts'
+import { useFieldDrafts } from './field-drafts.ts'
 import { CLOSED, type EditorState, endBurst, type History, type OpenFile, setText, useEditor } from './store.ts'
 
 // The open workflow and its file: opening, drafts, saving, and changes made elsewhere.
@@ -51,9 +52,13 @@ export type Opening = { outcome: 'opened' | 'missing' | 'overtaken' } | { outcom
 export async function openFile(file: OpenFile): Promise<Opening> {
   closeFile()
   const turn = closings
-  const read = await readFile(file).catch(messageOf)
+  const [read, typed] = await Promise.all([
+    readFile(file).catch(messageOf),
+    call('fields.read', file).catch(() => ({})),
+  ])
   if (turn !== closings) return { outcome: 'overtaken' }
   if (typeof read === 'string') return { outcome: 'unreadable', fault: read }
+  useFieldDrafts.setState({ typed })
   if (read) useEditor.setState(read)
   return { outcome: read ? 'opened' : 'missing' }
 }

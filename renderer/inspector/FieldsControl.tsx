@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import type { Edit } from '#shared/flow/edit/edits.ts'
 import { textOf } from '#shared/flow/model.ts'
 import { unusedName } from '#shared/flow/name.ts'
+import { FIELD_TYPES } from '#shared/flow/type-text.ts'
 import { isObject, type Json, type KeyPath } from '#shared/value.ts'
 import { edit } from '../editor/store.ts'
 import { Button } from '../ui/Button.tsx'
@@ -11,8 +12,6 @@ import type { Spelling } from '../ui/typing.tsx'
 import { useBinding } from './binding.ts'
 import { type ControlProps, ToggleControl, Typed, TypedAt } from './controls.tsx'
 import { AS_ANY, AS_TEXT, commaSeparated } from './spellings.ts'
-
-const TYPES = ['string', 'number', 'boolean', 'date', 'list', 'unknown']
 
 function spellingsFor(type: Json | undefined): Record<'default' | 'options', Spelling> {
   const kind = textOf(type).toLowerCase() || 'string'
@@ -54,7 +53,7 @@ function FieldEditor({ path, isNew, onRemove }: { path: KeyPath; isNew: boolean;
           binding={{ ...useBinding([...path, 'type']), set: retype }}
           wording={{ label: 'Type', placeholder: 'string' }}
           look="mono"
-          suggestions={TYPES}
+          suggestions={FIELD_TYPES}
         />
         <TypedAt path={[...path, 'label']} wording={{ label: 'Label' }} />
         <TypedAt path={[...path, 'unit']} wording={{ label: 'Unit' }} />

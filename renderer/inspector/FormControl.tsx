@@ -5,7 +5,10 @@ import { DEFAULT_FORM, type Form } from '#shared/forms/form.ts'
 import { READY_FORMS } from '#shared/forms/ready-forms.ts'
 import { formOf } from '#shared/steps/human-task.ts'
 import { isObject, type KeyPath } from '#shared/value.ts'
+import type { Assistant } from '../code/assistance.ts'
 import { FormDraft } from '../compose/FormDraft.tsx'
+import { useKept } from '../editor/field-drafts.ts'
+import { surroundings } from '../editor/last-run.ts'
 import { LazyForm } from '../tasks/TaskCard.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
@@ -60,13 +63,17 @@ function ReadyForms({ path }: { path: KeyPath }): ReactNode {
 
 function FormEditor({ setting, path, onClose }: { setting: Setting; path: KeyPath; onClose(): void }): ReactNode {
   const { value, problems, set } = useBinding(path)
-  const { text, type } = useTyping(value, FORM_AS_JSON, set)
+  const { text, type } = useTyping(value, FORM_AS_JSON, set, useKept(path))
+  const assistant: Assistant = {
+    surroundings,
+    inFile: (cursor) => ({ ...cursor, around: surroundings().file, path: [...path, ...cursor.path] }),
+  }
   return (
     <Dialog title="The form" size="wide" onClose={onClose}>
       <FormDraft path={path} />
       <div className="form-editor">
         <Suspense fallback={<div />}>
-          <CodeEditor label="The form’s JSON" text={text} onChange={type} />
+          <CodeEditor label="The form’s JSON" text={text} assistant={assistant} onChange={type} />
         </Suspense>
         <div className="stack">
           <Preview setting={setting} path={path} />

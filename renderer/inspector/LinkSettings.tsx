@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { LINK_KEYS } from '#shared/flow/keys.ts'
-import type { CanvasLink } from '#shared/flow/model.ts'
-import type { Json } from '#shared/value.ts'
+import { type CanvasLink, textOf } from '#shared/flow/model.ts'
+import { useKept } from '../editor/field-drafts.ts'
 import { edit } from '../editor/store.ts'
 import { useShownRun } from '../runs/shown-run.ts'
 import { Select } from '../ui/choices.tsx'
@@ -35,12 +35,13 @@ export function LinkSettings({ link: { key, index, entry } }: { link: CanvasLink
     .filter(({ field }) => CONDITIONS.some((condition) => condition === field))
 
   // What was typed for one kind is kept while another is looked at, as with the arrow keys.
-  const [left] = useState(new Map<Kind, Json | undefined>())
+  const left = { when: useKept([...path, 'left', 'when']), if: useKept([...path, 'left', 'if']) }
 
   function choose(next: Kind): void {
     const isTyped = next === 'when' || next === 'if'
-    left.set(kind, entry[kind])
-    const value = isTyped ? left.get(next) : true
+    if (kind === 'when' || kind === 'if') left[kind].keep(textOf(entry[kind]) || undefined)
+    const value = isTyped ? left[next].text : true
+    if (isTyped) left[next].keep(undefined)
     edit(
       CONDITIONS.map((condition) => ({
         type: 'set',

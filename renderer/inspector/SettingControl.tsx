@@ -3,6 +3,7 @@ import { useShallow } from 'zustand/shallow'
 import { textOf } from '#shared/flow/model.ts'
 import type { Control, Setting, Settings } from '#shared/flow/setting.ts'
 import { isObject, type KeyPath, own } from '#shared/value.ts'
+import { hasKept } from '../editor/field-drafts.ts'
 import { problemsUnder, showInYaml } from '../editor/problems.ts'
 import { edit, useEditor } from '../editor/store.ts'
 import { missingSecretIn } from '../studio/keeping.ts'
@@ -137,7 +138,8 @@ export function Folded({
   children,
 }: Required<Omit<ControlsProps, 'settings'>> & { title: string; children: ReactNode }): ReactNode {
   const isUsed = (key: string): boolean =>
-    key !== 'id' && valueAt(useEditor.getState().document?.data, [...path, key]) !== undefined
+    hasKept([...path, key]) ||
+    (key !== 'id' && valueAt(useEditor.getState().document?.data, [...path, key]) !== undefined)
   const [isOpen, setOpen] = useState(() => only.some(isUsed))
   const hasProblem = useEditor(({ problems }) => only.some((key) => problemsUnder(problems, [...path, key]).length > 0))
   return (

@@ -1,16 +1,13 @@
 import { type ReactNode, useState } from 'react'
 import { STEP_KEYS } from '#shared/flow/keys.ts'
 import type { CanvasStep } from '#shared/flow/model.ts'
-import { renameStep } from '#shared/flow/rename.ts'
 import { isSwitchedOff } from '#shared/flow/switching.ts'
 import type { KeyPath } from '#shared/value.ts'
-import { currentModel, switchSelection } from '../canvas/operations.ts'
-import { edit, select, useEditor } from '../editor/store.ts'
+import { switchSelection } from '../canvas/operations.ts'
+import { edit } from '../editor/store.ts'
 import { StepRoutes } from '../routes/StepRoutes.tsx'
 import { Switch } from '../ui/choices.tsx'
-import { Field } from '../ui/Field.tsx'
-import { CommitInput } from '../ui/typing.tsx'
-import { useBinding } from './binding.ts'
+import { IdField } from './IdField.tsx'
 import { Controls, Folded, OtherProblems, SettingControl } from './SettingControl.tsx'
 import { StepLinks } from './StepLinks.tsx'
 
@@ -38,27 +35,6 @@ function ForEach({ step: { entry }, path }: { step: CanvasStep; path: KeyPath })
         </div>
       )}
     </section>
-  )
-}
-
-function IdField({ step, path }: { step: CanvasStep; path: KeyPath }): ReactNode {
-  const { problems } = useBinding([...path, 'id'])
-  const [fault, setFault] = useState<string>()
-  function rename(id: string): boolean {
-    const { document, layout } = useEditor.getState()
-    const wrong = STEP_KEYS.id.schema.safeParse(id).error?.issues[0]?.message
-    const found = wrong ? `An id ${wrong}` : currentModel().byKey.has(id) ? 'Another step has this id.' : undefined
-    setFault(found)
-    if (found || !document || !edit(renameStep(document.data, step.index, id))) return false
-    const place = layout[step.key]
-    if (place) useEditor.setState({ layout: { ...layout, [id]: place } })
-    if (useEditor.getState().selection.steps.includes(step.key)) select({ steps: [id] })
-    return true
-  }
-  return (
-    <Field label={STEP_KEYS.id.label} help={STEP_KEYS.id.help} problems={fault ? [{ message: fault }] : problems}>
-      {(labelling) => <CommitInput {...labelling} className="mono" value={step.id} onCommit={rename} />}
-    </Field>
   )
 }
 

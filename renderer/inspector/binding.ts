@@ -5,6 +5,8 @@ import { problemsUnder } from '../editor/problems.ts'
 import { edit, useEditor } from '../editor/store.ts'
 
 export interface Binding {
+  /** Left out where the value is no part of the open workflow. */
+  path?: KeyPath
   value: Json | undefined
   problems: Problem[]
   set(value: Json | undefined): void
@@ -26,7 +28,7 @@ export function useBinding(path: KeyPath, inGroup = false): Binding {
     const empties = next === undefined && isObject(group) && Object.keys(group).every((key) => key === path.at(-1))
     edit([{ type: 'set', path: empties ? path.slice(0, -1) : path, value: next }], path.join('.'))
   }
-  return { value, problems, set }
+  return { path, value, problems, set }
 }
 
 const NO_ENTRY = {}

@@ -4,11 +4,13 @@ import type { Setting, Wording } from '#shared/flow/setting.ts'
 import { unfinishedText } from '#shared/flow/unfinished.ts'
 import { parseRule, RULE_HELP } from '#shared/permissions/effects.ts'
 import { type KeyPath, toText } from '#shared/value.ts'
+import { useKept } from '../editor/field-drafts.ts'
 import { Segments, Select, Switch } from '../ui/choices.tsx'
 import { Field, Problems } from '../ui/Field.tsx'
 import { type Spelling, useTyping } from '../ui/typing.tsx'
 import { WordList } from '../ui/WordList.tsx'
 import { type Binding, useBinding } from './binding.ts'
+import { SettingInput } from './SettingInput.tsx'
 import { AS_ANY, AS_JSON, AS_TEXT } from './spellings.ts'
 
 export interface ControlProps {
@@ -37,12 +39,11 @@ export function Typed({
   suggestions,
   aside,
 }: TypedProps): ReactNode {
-  const { text, type } = useTyping(binding.value, spelling, binding.set)
+  const { text, type } = useTyping(binding.value, spelling, binding.set, useKept(binding.path))
   const list = useId()
   // A one-line field would drop the line breaks of what the file holds, and changing to one would drop the focus.
   const hasHadLines = useRef(false)
   hasHadLines.current ||= text.includes('\n')
-  const Input = lines || hasHadLines.current ? 'textarea' : 'input'
   // Beside its field, a problem need not name the file's key.
   const problems = binding.problems.map((problem) => ({
     ...problem,
@@ -52,13 +53,17 @@ export function Typed({
     <Field label={wording.label} help={spelling.caution?.(text) ?? wording.help} aside={aside} problems={problems}>
       {(labelling) => (
         <>
-          <Input
+          <SettingInput
             {...labelling}
+            as={lines || hasHadLines.current ? 'textarea' : 'input'}
+            path={binding.path ?? []}
             className={`input ${look}`}
-            value={text}
+            text={text}
+            value={binding.value}
+            isJson={spelling === AS_JSON}
             placeholder={wording.placeholder}
             list={suggestions && list}
-            onChange={(event) => type(event.target.value)}
+            onType={type}
           />
           {suggestions && (
             <datalist id={list}>
@@ -165,6 +170,7 @@ export function RulesControl({ setting: { label, help, placeholder }, binding }:
       placeholder={placeholder}
       words={words}
       problems={binding.problems}
+      kept={useKept(binding.path)}
       faultOf={ruleFault}
       onChange={set}
     />

@@ -1,45 +1,108 @@
 import { Plus, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { isError } from '#shared/flow/check.ts'
 import { textOf } from '#shared/flow/model.ts'
 import { unusedName } from '#shared/flow/name.ts'
-import { isObject, type Json } from '#shared/value.ts'
+import { isObject, type Json, type KeyPath } from '#shared/value.ts'
+import { useKept } from '../editor/field-drafts.ts'
+import { problemsUnder } from '../editor/problems.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Problems } from '../ui/Field.tsx'
-import { toast } from '../ui/toasts.tsx'
 import { CommitInput, type Spelling, useTyping } from '../ui/typing.tsx'
 import type { ControlProps } from './controls.tsx'
+import { SettingInput } from './SettingInput.tsx'
 import { AS_ANY, AS_TEXT } from './spellings.ts'
 
 // The controls for names with values.
 
 type Row = [name: string, value: Json]
 
-function ValueCell({
-  value,
-  spelling,
-  onChange,
-  ...rest
-}: {
-  value: Json
+interface RowProps {
+  /** Of the setting. */
+  path: KeyPath
+  label: string
+  placeholder: string | undefined
+  row: Row
+  index: number
   spelling: Spelling
-  onChange(value: Json): void
-  'aria-label': string
-  placeholder?: string
-}): ReactNode {
-  const { text, type } = useTyping(value === '' ? undefined : value, spelling, (next) => onChange(next ?? ''))
-  return <textarea className="input mono" value={text} onChange={(event) => type(event.target.value)} {...rest} />
+  isNew: boolean
+  isInvalid: boolean
+  /** Set where names are keys of a map, so that a half-typed one could take another's place. */
+  keys: ReadonlySet<string> | undefined
+  onChange(row: Row): void
+  onRemove(): void
 }
 
-interface RowsProps extends Omit<ControlProps, 'path'> {
+function NameAndValue(props: RowProps): ReactNode {
+  const { path, label, placeholder, row, index, spelling, isNew, isInvalid, keys, onChange, onRemove } = props
+  const [name, value] = row
+  const place = [...path, keys ? name : index]
+  const keptName = useKept([...place, 'name'])
+  const { text, type } = useTyping(
+    value === '' ? undefined : value,
+    spelling,
+    (next) => onChange([name, next === undefined ? '' : next]),
+    useKept(place),
+  )
+  const typedName = keptName.text?.trim() ?? name
+  const isTaken = typedName !== name && keys?.has(typedName)
+  const nameProps = { 'aria-label': `${label} ${index + 1}: name`, placeholder: 'Name', value: name, autoFocus: isNew }
+  function remove(): void {
+    keptName.keep(undefined)
+    onRemove()
+  }
+  return (
+    <div className="name-and-value">
+      {keys ? (
+        <CommitInput
+          {...nameProps}
+          className="mono"
+          kept={keptName}
+          aria-invalid={isTaken}
+          onFocus={({ target }) => target.select()}
+          onCommit={(next) => !isTaken && (next === '' || onChange([next, value]))}
+        />
+      ) : (
+        <SettingInput
+          {...nameProps}
+          as="input"
+          className="input mono"
+          path={place}
+          text={name}
+          onType={(next) => onChange([next, value])}
+        />
+      )}
+      <div className="value-cell">
+        {isTaken && (
+          <Problems problems={[{ message: `Another row is named ${typedName}, so this one stays ${name}.` }]} />
+        )}
+        <SettingInput
+          as="textarea"
+          className="input mono"
+          aria-label={`${label} ${index + 1}: value`}
+          aria-invalid={isInvalid}
+          placeholder={placeholder ?? 'Value'}
+          path={place}
+          text={text}
+          value={value}
+          onType={type}
+        />
+      </div>
+      <IconButton icon={X} label={`Remove ${name || 'this row'}`} onClick={remove} />
+    </div>
+  )
+}
+
+interface RowsProps extends ControlProps {
   rows: Row[]
   spelling: Spelling
-  /** Names are keys of a map, so a half-typed one could take another's place. */
   areNamesKeys?: boolean
   onChange(rows: Row[]): void
 }
 
 function Rows({
   setting: { label, placeholder },
+  path,
   binding,
   rows,
   spelling,
@@ -60,52 +123,29 @@ function Rows({
           Add
         </Button>
       </div>
-      {[...rows.entries()].map(([index, [name, value]]) => {
-        const rename = (next: string): void => onChange(rows.with(index, [next, value]))
-        function renameKey(next: string): void {
-          if (names.has(next)) toast({ message: `Another row is named ${next}, so this one stays ${name}.` })
-          else if (next !== '') rename(next)
-        }
-        const nameProps = {
-          'aria-label': `${label} ${index + 1}: name`,
-          placeholder: 'Name',
-          value: name,
-          autoFocus: index === added,
-        }
-        return (
-          <div key={index} className="name-and-value">
-            {areNamesKeys ? (
-              <CommitInput
-                {...nameProps}
-                className="mono"
-                onFocus={({ target }) => target.select()}
-                onCommit={renameKey}
-              />
-            ) : (
-              <input {...nameProps} className="input mono" onChange={(event) => rename(event.target.value)} />
-            )}
-            <ValueCell
-              aria-label={`${label} ${index + 1}: value`}
-              placeholder={placeholder ?? 'Value'}
-              value={value}
-              spelling={spelling}
-              onChange={(next) => onChange(rows.with(index, [name, next]))}
-            />
-            <IconButton
-              icon={X}
-              label={`Remove ${name || 'this row'}`}
-              onClick={() => onChange(rows.toSpliced(index, 1))}
-            />
-          </div>
-        )
-      })}
+      {[...rows.entries()].map(([index, row]) => (
+        <NameAndValue
+          key={index}
+          path={path}
+          label={label}
+          placeholder={placeholder}
+          row={row}
+          index={index}
+          spelling={spelling}
+          isNew={index === added}
+          isInvalid={problemsUnder(binding.problems, [...path, areNamesKeys ? row[0] : index]).some(isError)}
+          keys={areNamesKeys ? names : undefined}
+          onChange={(next) => onChange(rows.with(index, next))}
+          onRemove={() => onChange(rows.toSpliced(index, 1))}
+        />
+      ))}
       <Problems problems={binding.problems} />
     </fieldset>
   )
 }
 
 /** A list of `{name, value}`, or a map that stands for one. */
-export function PairsControl({ setting, binding }: ControlProps): ReactNode {
+export function PairsControl({ setting, path, binding }: ControlProps): ReactNode {
   const { value, set } = binding
   const listed = (Array.isArray(value) ? value : [])
     .filter(isObject)
@@ -115,6 +155,7 @@ export function PairsControl({ setting, binding }: ControlProps): ReactNode {
   return (
     <Rows
       setting={setting}
+      path={path}
       binding={binding}
       rows={isObject(value) ? Object.entries(value) : listed}
       spelling={AS_TEXT}
@@ -123,12 +164,13 @@ export function PairsControl({ setting, binding }: ControlProps): ReactNode {
   )
 }
 
-export function EntriesControl({ setting, binding }: ControlProps): ReactNode {
+export function EntriesControl({ setting, path, binding }: ControlProps): ReactNode {
   const { value, set } = binding
   const change = (rows: Row[]): void => set(rows.length > 0 ? Object.fromEntries(rows) : undefined)
   return (
     <Rows
       setting={setting}
+      path={path}
       binding={binding}
       rows={isObject(value) ? Object.entries(value) : []}
       spelling={AS_ANY}

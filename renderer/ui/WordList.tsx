@@ -1,7 +1,7 @@
 import { X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Field, type FieldProblem } from './Field.tsx'
-import { CommitInput } from './typing.tsx'
+import { CommitInput, type Kept } from './typing.tsx'
 
 export function Chips({ words, onRemove }: { words: readonly string[]; onRemove?(word: string): void }): ReactNode {
   return (
@@ -26,6 +26,7 @@ interface WordListProps {
   placeholder?: string
   problems?: readonly FieldProblem[]
   words: readonly string[]
+  kept?: Kept
   /** Why a word cannot be added, if it cannot. */
   faultOf?(word: string): string | undefined
   onChange(words: string[]): unknown
@@ -38,10 +39,11 @@ export function WordList({
   placeholder,
   problems = [],
   words,
+  kept,
   faultOf,
   onChange,
 }: WordListProps): ReactNode {
-  const [fault, setFault] = useState<string>()
+  const [fault, setFault] = useState(() => kept?.text && faultOf?.(kept.text.trim()))
   function add(word: string): unknown {
     const found = faultOf?.(word)
     setFault(found)
@@ -56,6 +58,7 @@ export function WordList({
             {...labelling}
             className="mono"
             value=""
+            kept={kept}
             placeholder={placeholder}
             onInput={() => setFault(undefined)}
             onCommit={add}

@@ -9,35 +9,50 @@ export interface Spelling {
   caution?(text: string): string | undefined
 }
 
+/** Holds a field's text for when the field is drawn again, as after a restart. */
+export interface Kept {
+  text: string | undefined
+  keep(text: string | undefined): void
+}
+
 /** Turns each key into a value at once, and shows the text as it was typed for as long as it stands for that value. */
 export function useTyping(
   value: Json | undefined,
   spelling: Spelling,
   onChange: (value: Json | undefined) => void,
+  kept?: Kept,
 ): { text: string; type(text: string): void } {
   const [typed, setTyped] = useState<{ text: string; value: Json | undefined }>()
+  function shown(): string {
+    if (typed && isSame(typed.value, value)) return typed.text
+    return kept?.text !== undefined && isSame(spelling.parse(kept.text), value) ? kept.text : spelling.format(value)
+  }
   return {
-    text: typed && isSame(typed.value, value) ? typed.text : spelling.format(value),
+    text: shown(),
     type(text) {
       const parsed = spelling.parse(text)
       setTyped({ text, value: parsed })
       onChange(parsed)
+      kept?.keep(text.trim() === '' || spelling.format(parsed) === text ? undefined : text)
     },
   }
 }
 
 interface CommitInputProps extends Omit<ComponentProps<'input'>, 'value'> {
   value: string
+  kept?: Kept
   /** If it gives false, what was typed stays in the field. */
   onCommit(text: string): unknown
 }
 
 /** A field whose half-typed text would do harm, so it counts only on Enter or on leaving. */
-export function CommitInput({ value, onCommit, className = '', ...rest }: CommitInputProps): ReactNode {
-  const [typed, setTyped] = useState<string>()
+export function CommitInput({ value, kept, onCommit, className = '', ...rest }: CommitInputProps): ReactNode {
+  const [held, hold] = useState<string>()
+  const [typed, setTyped] = kept ? [kept.text, kept.keep] : [held, hold]
   async function commit(): Promise<void> {
     if (typed === undefined || (typed.trim() !== value && (await onCommit(typed.trim())) === false)) return
-    setTyped((latest) => (latest === typed ? undefined : latest))
+    kept?.keep(undefined)
+    hold((latest) => (latest === typed ? undefined : latest))
   }
   return (
     <input

@@ -19,6 +19,7 @@ export const FUNCTIONS: Record<string, string> = {
   double: 'A value as a number',
   int: 'A value as a whole number',
   bool: 'A text as true or false',
+  resultOf: 'A step’s data, or else its text',
   timestamp: 'A text as a time',
   duration: 'A text such as "48h" as a span',
 }

@@ -1,0 +1,129 @@
+import AxeBuilder from '@axe-core/playwright'
+import { expect, test } from './support/app.ts'
+import { card, clickLink } from './support/canvas.ts'
+
+const FLOW = `inputs:
+  - {name: limit, type: number, default: 100}
+nodes:
+  - {id: read-orders, type: read_file, path: orders.json, position: {x: 0, y: 0}}
+  # What the customer gets
+  - id: note
+    type: set
+    value: Hello
+    position: {x: 280, y: 0}
+  - {id: last, type: accumulate, position: {x: 280, y: 160}}
+edges:
+  - {from: read-orders, to: note}
+  - {from: note, to: last}
+`
+const ORDERS = Array.from({ length: 2000 }, (_, index) => ({ customer: `Shop ${index}`, total: 150 + index }))
+
+async function openAfterRun(app) {
+  app.writeFlow('f', FLOW)
+  app.write('orders.json', ORDERS)
+  await app.command('run', 'f')
+  return app.open('f')
+}
+
+test('a field completes expressions by keyboard, and shows their value on the last run’s data', async ({ app }) => {
+  const page = await openAfterRun(app)
+  const { keyboard } = page
+  const options = page.getByRole('listbox', { name: 'Completions' }).getByRole('option')
+  await card(page, 'note').click()
+  const value = app.inspector.getByRole('combobox', { name: 'Value', exact: true })
+  await value.fill('For ')
+  await expect(value).toHaveAttribute('aria-expanded', 'false')
+
+  await keyboard.type('{{ st')
+  await expect(options).toHaveText([/^steps/, /^string\(\)/])
+  await keyboard.press('Enter')
+  await expect(options).toHaveText(['read-orders Read a file'])
+  await keyboard.press('Tab')
+  await expect(options).toHaveText([/^text/, 'data 2,000 items'])
+  await keyboard.press('ArrowDown')
+  await expect(value).toHaveAttribute('aria-activedescendant', await options.last().getAttribute('id'))
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().include('.expression').analyze()
+  expect(violations.filter(({ impact }) => impact !== 'minor')).toEqual([])
+  await keyboard.press('Enter')
+  await keyboard.type('[1].')
+  await expect(options).toHaveText(['customer "Shop 1"', 'total 151'])
+  await keyboard.press('Escape')
+  await expect(options).toHaveCount(0)
+  await keyboard.press('Control+Space')
+  await options.first().click()
+  await expect(value).toBeFocused()
+  await expect(value).toHaveValue('For {{ steps["read-orders"].data[1].customer }}')
+  await expect(value).toHaveAccessibleDescription('Last run For Shop 1')
+
+  await value.fill('{{ incoming.data[0].totl }}')
+  await expect(value).toHaveAccessibleDescription(/Did you mean "total"/)
+  await value.fill('{{ incoming.data.all(a, incoming.data.all(b, incoming.data.all(c, true))) }}')
+  await expect(app.inspector.locator('[aria-busy=true]')).toBeVisible()
+  await value.fill('{{ inputs.limit * 2 }}')
+  await expect(value).toHaveAccessibleDescription('Last run 200')
+
+  await app.inspector.getByRole('switch', { name: 'For each item of a list' }).click()
+  await value.fill('{{ item.t')
+  await expect(options).toHaveText(['total 150', 'customer "Shop 0"'])
+  await keyboard.press('Enter')
+  await expect(value).toHaveAccessibleDescription('Last run 150')
+
+  await clickLink(page, 'read-orders', 'note', 0.3)
+  await app.field('Take this link').selectOption('when')
+  await app.field('Expression').fill('out')
+  await expect(options).toHaveCount(1)
+  await keyboard.press('Enter')
+  await keyboard.type('data[0].total > inputs.')
+  await expect(options).toHaveText(['limit 100'])
+  await keyboard.press('Enter')
+  await expect(app.field('Expression')).toHaveAccessibleDescription(/Last run true$/)
+})
+
+test('the YAML view follows the selection, completes, explains and marks', async ({ app }) => {
+  const page = await openAfterRun(app)
+  const { keyboard } = page
+  const lines = page.locator('.view-lines')
+  const heading = app.inspector.getByRole('heading', { level: 2 })
+  const take = async (label) => {
+    await expect(page.locator('.suggest-widget.visible .focused .label-name')).toHaveText(label)
+    await keyboard.press('Tab')
+  }
+  await card(page, 'note').click()
+  await page.getByRole('radio', { name: 'YAML' }).click()
+  await expect(page.locator('.marked-line')).toHaveCount(4)
+  await expect(page.locator('.active-line-number')).toHaveText('6')
+  await keyboard.press('ArrowUp')
+  await keyboard.press('ArrowUp')
+  await expect(heading).toHaveText('Read a file')
+  await expect(page.locator('.marked-line')).toHaveCount(1)
+
+  await lines.getByText('accumulate').hover()
+  await expect(page.locator('.monaco-hover:visible')).toContainText('Joins its inputs')
+
+  await lines.getByText('Hello').click()
+  await expect(heading).toHaveText('Set a value')
+  await keyboard.press('End')
+  await keyboard.type('\nski')
+  await take('skip_if')
+  await keyboard.type('incoming.data[0].to')
+  await take('total')
+  await keyboard.type(' > 1')
+  await keyboard.press('ControlOrMeta+End')
+  await expect(heading).toHaveText('note → last')
+  await keyboard.type('  - {from: last, to: read')
+  await take('read-orders')
+  await expect(page.locator('.squiggly-error')).toHaveCount(1)
+  await keyboard.type(', lo')
+  await take('loop')
+  await keyboard.type('2')
+  await expect(page.locator('.squiggly-error')).toHaveCount(0)
+  await expect(heading).toHaveText('last → read-orders')
+  await app.save()
+  expect(app.readFlow('f')).toBe(
+    `${FLOW.replace('Hello', 'Hello\n    skip_if: incoming.data[0].total > 1')}  - {from: last, to: read-orders, loop: 2}`,
+  )
+
+  await lines.getByText('accumulate').click()
+  await page.getByRole('radio', { name: 'Canvas' }).click()
+  await expect(page.locator('.react-flow__node.selected')).toHaveAttribute('data-id', 'last')
+})
