@@ -116,6 +116,10 @@ test('a new id follows into links and expressions, and leaves prose alone', asyn
       .replace('{{ steps.a', '{{ steps.start')
       .replace('from: a', 'from: start'),
   )
+  await card(page, 'b').click()
+  await page.keyboard.press('ControlOrMeta+z')
+  await app.save()
+  expect(app.readFlow('f')).toBe(WINDOWS_FILE)
 })
 
 test('a file with problems opens at their lines, can be saved, cannot be run, and hides no other', async ({ app }) => {

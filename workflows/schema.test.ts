@@ -8,6 +8,7 @@ import { checkWorkflow, isError } from '#shared/flow/check.ts'
 import { NO_FACTS } from '#shared/flow/facts.ts'
 import { workflowSchema } from '#shared/flow/json-schema.ts'
 import { parseWorkflowFile } from '#shared/flow/parse.ts'
+import { TestWorkspace } from '../electron/testing/workspace.ts'
 
 const SHIPPED = path.join(import.meta.dirname, 'workflow.schema.json')
 const validate = new Ajv({ strictTypes: false, allErrors: true })
@@ -22,6 +23,10 @@ const API = 'type: api_call, url: "https://example.com"'
 
 test('the shipped schema is current: `npm run test:unit -- workflows/schema -u` writes it again', async () => {
   await expect(`${JSON.stringify(workflowSchema(), null, 2)}\n`).toMatchFileSnapshot(SHIPPED)
+})
+
+test('the command prints it', async () => {
+  expect(JSON.parse((await new TestWorkspace().command('schema')).stdout)).toEqual(workflowSchema())
 })
 
 test('it accepts every workflow that ships', () => {

@@ -148,4 +148,12 @@ export function addListingCommands(program: Command, session: Session): void {
       const tasks = session.service.tasks.inWorkspace(session.workspace).map(listTask)
       show(tasks, 'No task is waiting.', () => tasksTable(tasks))
     })
+
+  program
+    .command('schema')
+    .description('print the JSON Schema of a workflow file, for other editors')
+    .action(async () => {
+      const { workflowSchema } = await import('#shared/flow/json-schema.ts')
+      process.stdout.write(`${JSON.stringify(workflowSchema(), null, 2)}\n`)
+    })
 }
