@@ -140,7 +140,7 @@ test('a file with problems opens at their lines, can be saved, cannot be run, an
   await expect(card(page, 'b').getByRole('img', { name: 'Has a problem' })).toBeVisible()
   await app.button('2 problems').click()
   await page.getByRole('menuitem', { name: /Did you mean "path".*line 3/ }).click()
-  await expect(app.field('File')).toHaveAccessibleDescription('Fill in "path".')
+  await expect(app.field('File')).toHaveAccessibleDescription('Fill this in.')
   await app.button('Remove it').click()
   await app.field('File').fill('x.md')
   await expect(page.getByRole('button', { name: /problem/ })).toHaveCount(0)

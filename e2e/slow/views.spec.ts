@@ -31,6 +31,7 @@ async function command(app, words) {
   await app.page.keyboard.press('ControlOrMeta+k')
   await app.page.getByRole('combobox', { name: 'Find a command' }).fill(words)
   await app.page.keyboard.press('Enter')
+  await expect(app.page.getByRole('dialog', { name: 'Commands' })).toBeHidden()
 }
 
 function furnish(app, model) {

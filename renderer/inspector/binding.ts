@@ -19,6 +19,11 @@ export function valueAt(data: Json | undefined, path: KeyPath): Json | undefined
   )
 }
 
+/** The check names a missing key as the file spells it, and its field has a label of its own. */
+function atItsField(problem: Problem, path: KeyPath): Problem {
+  return problem.message === `Fill in "${path.at(-1)}".` ? { ...problem, message: 'Fill this in.' } : problem
+}
+
 /** Ties a control to one place in the file. `inGroup` takes the key above out too, once it holds nothing else. */
 export function useBinding(path: KeyPath, inGroup = false): Binding {
   const value = useEditor(({ document }) => valueAt(document?.data, path))

@@ -42,7 +42,7 @@ const output: Setting<string> = {
 
 export const AGENT_SETTINGS = {
   agent: pick({ label: 'Agent', placeholder: 'The active one' }, (_, { agents }) => agents),
-  model: { ...model, placeholder: 'The agent’s, or the one in Settings' },
+  model: { ...model, placeholder: 'The agent’s, or the default' },
   skills: checks({ label: 'Skills', placeholder: 'None' }, (_, { skills }) => Object.keys(skills)),
   rules: checks({ label: 'Rules', placeholder: 'None' }, (_, { rules }) => rules),
   tools: toolChecks({ label: 'Tools', help: 'Of the agent’s tools, those that this step may use.' }),
