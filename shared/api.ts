@@ -55,8 +55,6 @@ export interface RunSummary {
   workflow: string
   status: RunStatus
   origin: Origin
-  worker?: string
-  late?: boolean
   input: string
   error: string | null
   started: number

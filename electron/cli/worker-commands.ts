@@ -18,7 +18,9 @@ function workersText(workers: WorkerListing[]): string {
     run ? `${local(last)}, ${run.status}${run.late ? ', late' : ''}` : '',
   ])
   const notes = workers.flatMap(({ name, notice, problems, missed }) =>
-    [...(notice ? [notice] : []), ...problems, ...missed.slice(0, 1).map(missedText)].map((note) => `${name}: ${note}`),
+    [...(notice ? [notice] : []), ...problems, ...missed.slice(0, 1).map((miss) => `Missed ${missedText(miss)}`)].map(
+      (note) => `${name}: ${note}`,
+    ),
   )
   return `${table([['Worker', 'Workflow', 'State', 'When', 'Next', 'Last'], ...rows])}\n\n${notes.join('\n')}`.trim()
 }

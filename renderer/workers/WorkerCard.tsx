@@ -67,7 +67,7 @@ export function WorkerCard({ worker, onChange }: { worker: ListedWorker; onChang
   return (
     <section className="sheet stack worker" aria-label={name}>
       <div className="row">
-        <span className="tile" data-group={enabled ? 2 : undefined}>
+        <span className="tile" data-group={problems.length > 0 ? undefined : 2}>
           <Icon />
         </span>
         <div className="grow">
@@ -75,7 +75,7 @@ export function WorkerCard({ worker, onChange }: { worker: ListedWorker; onChang
           <p className="muted">{when}</p>
         </div>
         {(enabled || problems.length === 0) && (
-          <Switch label="On" checked={enabled} onChange={(on) => switchWorker(name, on)} />
+          <Switch label="Enabled" checked={enabled} onChange={(on) => switchWorker(name, on)} />
         )}
         <IconButton icon={Pencil} label={`Change ${name}`} disabled={text === null} onClick={onChange} />
         <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => removeWorker(worker)} />

@@ -6,5 +6,5 @@ import { momentIn } from './zones.ts'
 export function missedText({ time, count, reason }: MissedRuns): string {
   const first = momentIn(Date.parse(time))
   const many = `${counted(Math.min(count, MOST_COUNTED), 'run')}${count >= MOST_COUNTED ? ' or more' : ''}`
-  return `Missed ${count === 1 ? first : `${many} from ${first}`}. ${reason}`
+  return `${count === 1 ? first : `${many} from ${first}`}. ${reason}`
 }
