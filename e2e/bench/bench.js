@@ -7,6 +7,7 @@ import { canvas } from './canvas.js'
 import { connectors } from './connectors.js'
 import { scale, speed, startup, stop } from './engine.js'
 import { history } from './history.js'
+import { imports } from './imports.js'
 import { ELECTRON, succeed } from './measuring.js'
 import { models } from './models.js'
 import { waiting } from './waiting.js'
@@ -14,7 +15,7 @@ import { webhooks } from './webhooks.js'
 import { workers } from './workers.js'
 
 const DOCS = path.join(root, 'docs/performance.md')
-const SECTIONS = { speed, canvas, scale, stop, startup, waiting, history, connectors, models, webhooks, workers }
+const SECTIONS = { speed, canvas, scale, stop, startup, waiting, history, connectors, models, imports, webhooks, workers }
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS)
 if (!ELECTRON) giveUp('Start this with: npm run bench')
