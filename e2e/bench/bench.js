@@ -5,6 +5,7 @@ import path from 'node:path'
 import { giveUp, root, say } from '../../scripts/setup/project.js'
 import { canvas } from './canvas.js'
 import { connectors } from './connectors.js'
+import { debugging } from './debugging.js'
 import { scale, speed, startup, stop } from './engine.js'
 import { history } from './history.js'
 import { imports } from './imports.js'
@@ -15,7 +16,21 @@ import { webhooks } from './webhooks.js'
 import { workers } from './workers.js'
 
 const DOCS = path.join(root, 'docs/performance.md')
-const SECTIONS = { speed, canvas, scale, stop, startup, waiting, history, connectors, models, imports, webhooks, workers }
+const SECTIONS = {
+  speed,
+  canvas,
+  scale,
+  stop,
+  startup,
+  waiting,
+  history,
+  connectors,
+  models,
+  imports,
+  webhooks,
+  workers,
+  debugging,
+}
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS)
 if (!ELECTRON) giveUp('Start this with: npm run bench')

@@ -3,7 +3,7 @@ import { valueIn } from '#shared/debug/recording.ts'
 import { passesInputOn, requestOf, treatmentOf } from '#shared/debug/requests.ts'
 import { advance, outstanding, startRun } from '#shared/run/advance.ts'
 import { type EventBody, hasEnded, type RunStart } from '#shared/run/events.ts'
-import { inputOf, type Order, type Part, type Run, stepOf, type Work } from '#shared/run/state.ts'
+import { inputOf, lineOf, type Order, type Part, type Run, stepOf, type Work } from '#shared/run/state.ts'
 import type { Store } from '../../store/store.ts'
 import { stepFailed } from '../failures.ts'
 import { Job, type JobHost } from '../job.ts'
@@ -12,6 +12,8 @@ import { ReplayContext } from './context.ts'
 import { type Script, Unrecorded } from './script.ts'
 
 const ORDERS_IN_A_TURN = 200
+
+type Ending = { job: Job; event: EventBody }
 
 /**
  * Runs a workflow in memory, one order at a time, with a test's recordings in place of the world.
@@ -25,7 +27,7 @@ class Replay implements JobHost {
   readonly isLettingGo = false
   readonly #script: Script
   readonly #jobs = new Map<Part, Job>()
-  readonly #endings: { job: Job; event: EventBody }[] = []
+  readonly #endings: Ending[] = []
   readonly #unrecorded: { job: Job; missing: Unrecorded }[] = []
   readonly #queue: Job[] = []
 
@@ -84,8 +86,17 @@ class Replay implements JobHost {
     else this.emit(event)
   }
 
+  /** Failures that the run gets past come first, and then the one that the test expects to end it. */
+  #turnOf({ job, event }: Ending): number {
+    const works = Array.from(lineOf(job.order.part)).filter((part) => part.kind === 'work')
+    if (works.some(({ node }) => node.step.keep_going || node.outgoing.some(({ link }) => link.error))) return 0
+    const { error = '' } = this.#script.test.expect
+    const isNamed = works.every(({ node }) => error.includes(`"${node.step.id}"`))
+    return event.type !== 'step.failed' || (isNamed && error.endsWith(event.error)) ? 1 : 2
+  }
+
   #release(): boolean {
-    const ending = this.#endings.shift()
+    const ending = this.#endings.sort((a, b) => this.#turnOf(a) - this.#turnOf(b)).shift()
     if (ending) {
       if (!ending.job.isCancelled) this.emit(ending.event)
       return true

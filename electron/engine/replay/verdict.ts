@@ -9,18 +9,16 @@ import type { Finding, Script } from './script.ts'
 function compareEnding({ root, status }: Run, script: Script): void {
   const { expect } = script.test
   const { output = NO_VALUE, error = null } = root.outcome ?? {}
-  const sorted = (links: string[] | undefined): string | undefined =>
-    links
-      ?.map((link) =>
-        link
-          .split('->')
-          .map((end) => end.trim())
-          .join(' -> '),
-      )
-      .sort()
-      .join('\n')
-  const branches = sorted(branchesOf(root, (work) => script.pathOf(work))) ?? ''
-  script.compare(root, 'The choice of branches', ['expect', 'branches'], sorted(expect.branches), branches)
+  const expected = expect.branches?.map((link) => link.replace(/\s*->\s*/, ' -> ').trim())
+  const taken = branchesOf(root, (work) => script.pathOf(work))
+  // How far the other branches had got when a run was cut short is chance, and here they go as far as they can.
+  const isCutShort =
+    (status !== 'done' && status === expect.status) ||
+    root.steps.some(({ node, phase }) => node.step.type === 'stop' && phase === 'done')
+  const [known, lines] = [new Set(expected), (links: string[]): string => links.toSorted().join('\n')]
+  const isAllThere = isCutShort && known.isSubsetOf(new Set(taken))
+  if (expected && !isAllThere)
+    script.compare(root, 'The choice of branches', ['expect', 'branches'], lines(expected), lines(taken))
 
   if (status !== expect.status) {
     const message = `The run ended as ${status}, and not as ${expect.status}. ${error ?? ''}`.trim()
