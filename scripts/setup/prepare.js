@@ -33,7 +33,8 @@ export function ensurePackages(folder) {
     say('Installing packages…')
     // Every native part comes ready built, so no install script and no compiler is needed.
     const options = { cwd: path.join(root, folder), shell: process.platform === 'win32' }
-    must('npm', ['ci', '--ignore-scripts', '--include=dev', '--loglevel=error'], options)
+    // A global install from git hands its own `global` down to this.
+    must('npm', ['ci', '--global=false', '--ignore-scripts', '--include=dev', '--loglevel=error'], options)
   })
 }
 
