@@ -161,8 +161,8 @@ test('a long workflow has a minimap and a search, and the panes give way to it',
   await pick(page, 'Find a step', 'word37')
   await expect(card(page, 's37')).toBeInViewport({ ratio: 1 })
   await expect(app.field('Value')).toHaveValue('word37')
-  await drag(page, await centreOf(page.locator('.react-flow__minimap')), await onCanvas(page, 500, 680))
-  await expect(card(page, 's37')).not.toBeInViewport()
+  await page.getByRole('img', { name: 'Minimap' }).click()
+  await expect(card(page, 's20')).toBeInViewport()
 
   const { x, width } = await app.inspector.boundingBox()
   await drag(page, { x, y: 400 }, { x: x - 100, y: 400 })

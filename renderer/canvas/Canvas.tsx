@@ -1,7 +1,6 @@
 import {
   Background,
   type EdgeChangeset,
-  MiniMap,
   type NodeChangeset,
   Panel,
   ReactFlow,
@@ -22,6 +21,7 @@ import {
 } from 'lucide-react'
 import { memo, type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from 'react'
 import { useShallow } from 'zustand/shallow'
+import { present } from '#shared/errors.ts'
 import { GRID } from '#shared/flow/model.ts'
 import { edit, isEditable, type Selection, useEditor } from '../editor/store.ts'
 import { commandProps } from '../shell/commands.ts'
@@ -30,9 +30,19 @@ import { Empty } from '../ui/Notice.tsx'
 import { type Drag, dragOf, moveEdits, NO_DRAG } from './arranging.ts'
 import { CanvasMenu } from './CanvasMenu.tsx'
 import { hearClipboard } from './clipboard.ts'
-import { edgesOf, type LinkEdge, type NoteNode, nodesOf, notesOf, type StepNode } from './elements.ts'
+import {
+  edgesOf,
+  type LinkEdge,
+  type NoteNode,
+  nodesOf,
+  notesOf,
+  type Plan,
+  planOf,
+  type StepNode,
+} from './elements.ts'
 import { onCanvasKey } from './keys.ts'
 import { LinkLine } from './LinkLine.tsx'
+import { Minimap } from './Minimap.tsx'
 import { NoteCard } from './NoteCard.tsx'
 import { boxOf, currentModel, modelIn, selectedIn } from './operations.ts'
 import { onDoubleClick, onLinkDropped } from './pointer.ts'
@@ -50,7 +60,6 @@ const SNAP: [number, number] = [GRID, GRID]
 const MINIMAP_FROM = 8
 /** From this many steps, only those in view are in the page. */
 const CULLED_FROM = 150
-const MINIMAP_SIZE = { width: 140, height: 90 }
 const ADDS_TO_SELECTION = ['Control', 'Meta', 'Shift']
 
 function changeSelection(kind: keyof Selection, changes: { id: string; selected: boolean }[]): void {
@@ -108,7 +117,8 @@ function FirstStep(): ReactNode {
 
 export function Canvas(): ReactNode {
   const model = useEditor(modelIn)
-  const sources = useEditor(useShallow(({ layout, selection, problems }) => ({ layout, selection, problems })))
+  const sources = useEditor(useShallow(({ selection, problems }) => ({ selection, problems })))
+  const layout = useEditor((editor) => editor.layout)
   const canEdit = useEditor(isEditable)
   const isFar = useViewportStore(({ transform }) => transform[2] < FAR_ZOOM)
   const [{ places, guides }, setDrag] = useState(NO_DRAG)
@@ -116,15 +126,19 @@ export function Canvas(): ReactNode {
   const [fit] = useState(() =>
     openingFit([...model.steps, ...model.notes].map((part) => ({ id: part.key, ...boxOf(part) }))),
   )
-  const drawn = useRef<{ steps: StepNode[]; edges: LinkEdge[] }>({ steps: [], edges: [] })
+  const drawn = useRef<{ plan?: Plan; steps: StepNode[]; edges: LinkEdge[] }>({ steps: [], edges: [] })
   const element = useRef<HTMLElement>(null)
   const flow = useReactFlow()
 
-  const steps = useMemo(() => nodesOf(model, sources, places, drawn.current.steps), [model, sources, places])
+  const plan = useMemo(() => planOf(model, layout, drawn.current.plan), [model, layout])
+  const steps = useMemo(
+    () => nodesOf(model, sources, plan.boxes, places, drawn.current.steps),
+    [model, sources, plan, places],
+  )
   const nodes = useMemo(() => [...steps, ...notesOf(model, sources, places)], [steps, model, sources, places])
-  const courses = useMemo(() => coursesOf(model, sources.layout), [model, sources.layout])
+  const courses = useMemo(() => coursesOf(plan.boxes, plan.links), [plan])
   const edges = useMemo(() => edgesOf(model, sources, courses, drawn.current.edges), [model, sources, courses])
-  drawn.current = { steps, edges }
+  drawn.current = { plan, steps, edges }
 
   useEffect(() => (element.current ? attachViewport(flow, element.current) : undefined), [flow])
   useEffect(hearClipboard, [])
@@ -140,7 +154,8 @@ export function Canvas(): ReactNode {
     for (const kind of ['steps', 'notes'] as const) changeSelection(kind, chosen[kind] ?? [])
     const moves = changes.getByType('position')
     if (moves.length === 0) return
-    const drag = dragOf(new Map(moves.flatMap(({ id, position }) => (position ? [[id, position]] : []))))
+    const moved = new Map(moves.flatMap(({ id, position }) => (position ? [[id, position]] : [])))
+    const drag = dragOf(moved, present(drawn.current.plan).boxes)
     // The file changes once, when the steps are put down.
     const isDragging = moves.some(({ dragging }) => dragging)
     if (!isDragging) edit(moveEdits(drag.places))
@@ -194,7 +209,7 @@ export function Canvas(): ReactNode {
           <Background gap={20} size={2} />
           <Controls />
           {guides.length > 0 && <Guides guides={guides} />}
-          {steps.length >= MINIMAP_FROM && <MiniMap pannable zoomable nodeBorderRadius={12} style={MINIMAP_SIZE} />}
+          {steps.length >= MINIMAP_FROM && <Minimap boxes={plan.boxes} />}
         </ReactFlow>
         {nodes.length === 0 && canEdit && <FirstStep />}
         <Announcement />

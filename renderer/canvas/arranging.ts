@@ -1,3 +1,4 @@
+import { present } from '#shared/errors.ts'
 import { boundsOf } from '#shared/flow/clip.ts'
 import type { Edit } from '#shared/flow/edit/edits.ts'
 import { type Box, snapped } from '#shared/flow/model.ts'
@@ -31,12 +32,12 @@ export interface Drag {
 export const NO_DRAG: Drag = { places: new Map(), guides: [] }
 
 /** What is dragged lines up with the other steps by its first card. */
-export function dragOf(places: ReadonlyMap<string, Point>): Drag {
-  const { steps } = currentModel()
-  const first = steps.find(({ key }) => places.has(key))
-  if (!first) return { places, guides: [] }
-  const others = steps.filter(({ key }) => !places.has(key)).map((step) => boxOf(step))
-  const { by, guides } = align({ ...boxOf(first), ...places.get(first.key) }, others)
+export function dragOf(places: ReadonlyMap<string, Point>, boxes: ReadonlyMap<string, Box>): Drag {
+  const first = places.keys().find((key) => boxes.has(key))
+  if (first === undefined) return { places, guides: [] }
+  const others: Box[] = []
+  for (const [key, box] of boxes) if (!places.has(key)) others.push(box)
+  const { by, guides } = align({ ...present(boxes.get(first)), ...places.get(first) }, others)
   return { places: new Map(Array.from(places, ([key, { x, y }]) => [key, { x: x + by.x, y: y + by.y }])), guides }
 }
 

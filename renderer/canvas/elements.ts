@@ -1,6 +1,7 @@
 import { type Edge, type Node, Position } from '@xyflow/react'
+import { present } from '#shared/errors.ts'
 import type { Problem } from '#shared/flow/check.ts'
-import type { CanvasLink, CanvasNote, CanvasStep, Model } from '#shared/flow/model.ts'
+import type { Box, CanvasLink, CanvasNote, CanvasStep, Model } from '#shared/flow/model.ts'
 import type { Point } from '#shared/flow/schemas.ts'
 import { isSame } from '#shared/value.ts'
 import type { EditorState } from '../editor/store.ts'
@@ -15,10 +16,31 @@ export type StepNode = Node<{ step: CanvasStep; severity: Severity }, 'step'>
 export type NoteNode = Node<{ note: CanvasNote }, 'note'>
 export type LinkEdge = Edge<{ link: CanvasLink; severity: Severity; course: Course }, 'link'>
 
-type Sources = Pick<EditorState, 'layout' | 'selection' | 'problems'>
+type Sources = Pick<EditorState, 'selection' | 'problems'>
+
+/** Where each step stands, by its key. */
+export type Boxes = ReadonlyMap<string, Box>
 
 /** How far a handle's dot stands out from its card. */
 const HANDLE_REACH = 4
+
+export interface Plan {
+  boxes: Boxes
+  links: readonly CanvasLink[]
+}
+
+/** It stays the same object while nothing moves, so that typing into a step routes no link again. */
+export function planOf({ steps, links }: Model, layout: EditorState['layout'], before: Plan | undefined): Plan {
+  const boxes = new Map(steps.map((step) => [step.key, boxOf(step, layout)]))
+  const stands = ([key, { x, y, width }]: [string, Box]): boolean => {
+    const old = before?.boxes.get(key)
+    return old?.x === x && old.y === y && old.width === width
+  }
+  const isSameSize = before?.boxes.size === boxes.size && before.links.length === links.length
+  const isKept =
+    isSameSize && boxes.entries().every(stands) && links.every(({ entry }, at) => entry === before.links[at]?.entry)
+  return isKept ? before : { boxes, links }
+}
 
 function severities(problems: readonly Problem[], list: string): Map<unknown, Severity> {
   const worstLast = problems.filter(({ path }) => path[0] === list).sort((a, b) => b.severity.localeCompare(a.severity))
@@ -27,14 +49,15 @@ function severities(problems: readonly Problem[], list: string): Map<unknown, Se
 
 export function nodesOf(
   model: Model,
-  { layout, selection, problems }: Sources,
+  { selection, problems }: Sources,
+  boxes: Boxes,
   dragged: ReadonlyMap<string, Point>,
   before: readonly StepNode[],
 ): StepNode[] {
   const [selected, faulty] = [new Set(selection.steps), severities(problems, 'nodes')]
   return model.steps.map((step, place) => {
     const { key: id, width, height } = step
-    const { x, y } = dragged.get(id) ?? boxOf(step, layout)
+    const { x, y } = dragged.get(id) ?? present(boxes.get(id))
     const [severity, isSelected, old] = [faulty.get(step.index), selected.has(id), before[place]]
     const isSameData = old?.id === id && old.data.step.entry === step.entry && old.data.severity === severity
     if (isSameData && old.selected === isSelected && old.position.x === x && old.position.y === y) return old

@@ -4,7 +4,9 @@ import { coursesOf, DIRECT } from './routing.ts'
 
 function courses(places, edges) {
   const nodes = Object.entries(places).map(([id, [x, y]]) => ({ id, type: 'set', position: { x, y } }))
-  return Object.fromEntries(coursesOf(modelOf({ nodes, edges }), {}))
+  const { steps, links } = modelOf({ nodes, edges })
+  const boxes = new Map(steps.map(({ key, position, width, height }) => [key, { ...position, width, height }]))
+  return Object.fromEntries(coursesOf(boxes, links))
 }
 const ROW = { a: [0, 0], b: [280, 0], c: [560, 0] }
 

@@ -1,7 +1,6 @@
-import { type Box, type CanvasLink, COLUMN, type Model, textOf } from '#shared/flow/model.ts'
-import type { Point } from '#shared/flow/schemas.ts'
+import { type Box, type CanvasLink, COLUMN, textOf } from '#shared/flow/model.ts'
 import { routeText } from '#shared/routes/conditions.ts'
-import { type JsonObject, own } from '#shared/value.ts'
+import type { JsonObject } from '#shared/value.ts'
 
 // Where links and their pills go, so that no card hides them.
 
@@ -52,7 +51,7 @@ class Obstacles {
       last - first < this.#columns.size
         ? Array.from({ length: last - first + 1 }, (_, offset) => this.#columns.get(first + offset) ?? [])
         : [...this.#columns.values()]
-    return columns.flat().filter((box) => rightOf(box) > left && box.x < right)
+    return columns.flatMap((boxes) => boxes.filter((box) => rightOf(box) > left && box.x < right))
   }
 
   cover(box: Box): boolean {
@@ -78,13 +77,7 @@ function isInTheWay(box: Box, source: Box, target: Box): boolean {
   return Math.min(...heights) < bottomOf(box) && Math.max(...heights) > box.y
 }
 
-export function coursesOf({ steps, links }: Model, layout: Record<string, Point>): Map<string, Course> {
-  const boxes = new Map(
-    steps.map(({ key, position, width, height }) => [
-      key,
-      { x: 0, y: 0, ...(position ?? own(layout, key)), width, height },
-    ]),
-  )
+export function coursesOf(boxes: ReadonlyMap<string, Box>, links: readonly CanvasLink[]): Map<string, Course> {
   const [cards, pills] = [new Obstacles(), new Obstacles()]
   for (const box of boxes.values()) cards.add(box)
   const lanes = new Map<string, number>()

@@ -33,7 +33,7 @@ export function useBinding(path: KeyPath, inGroup = false): Binding {
     const empties = next === undefined && isObject(group) && Object.keys(group).every((key) => key === path.at(-1))
     edit([{ type: 'set', path: empties ? path.slice(0, -1) : path, value: next }], path.join('.'))
   }
-  return { path, value, problems, set }
+  return { path, value, problems: problems.map((problem) => atItsField(problem, path)), set }
 }
 
 const NO_ENTRY = {}
