@@ -3,6 +3,7 @@ import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { getRequestListener, type HttpBindings } from '@hono/node-server'
 import { codeOf, messageOf, Refusal } from '#shared/errors.ts'
+import { WorkspaceCheck } from '../service/checking.ts'
 import type { ApiHost } from './requests.ts'
 import { routes } from './routes.ts'
 import { apiToken } from './token.ts'
@@ -21,9 +22,18 @@ function portFault(port: number, error: unknown): string {
   return `Port ${port} cannot be used: ${messageOf(error)}.`
 }
 
+/** The first check of a workflow loads and compiles much, which the first webhook should not have to wait for. */
+async function warmUp({ service, workspace }: ApiHost): Promise<void> {
+  const check = new WorkspaceCheck(workspace())
+  for (const { enabled, workflow } of service.workers.list(workspace()))
+    if (enabled && workflow) await check.one({ name: workflow })
+}
+
 /** Offers the HTTP API to this machine alone. Port 0 is any free one. */
 export async function listen(host: ApiHost, port: number): Promise<Listening> {
   apiToken()
+  // Whatever is wrong here is told to the request that meets it.
+  await warmUp(host).catch(() => undefined)
   // Each open stream listens.
   host.service.keeper.setMaxListeners(0)
   const closing = new AbortController()

@@ -2,6 +2,7 @@ import { type ReactNode, useRef, useState } from 'react'
 import type { RunFilter } from '#shared/api/run-search.ts'
 import type { RunSummary } from '#shared/api.ts'
 import { formatDuration } from '#shared/duration.ts'
+import { originText } from '#shared/run/receipt-text.ts'
 import { formatCost } from '#shared/wording.ts'
 import { useCall } from '../api.ts'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
@@ -64,7 +65,7 @@ export function RunList({ runs = [], loadMore, namesWorkflows, onPick }: RunList
               <small className="one-line">
                 {namesWorkflows
                   ? [when, error || input].filter(Boolean).join(' · ')
-                  : error || input || `From the ${origin}`}
+                  : error || input || `From ${originText({ origin })}`}
               </small>
             </span>
             <span className="figures run-figures">
