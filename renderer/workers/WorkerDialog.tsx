@@ -121,7 +121,7 @@ export function WorkerDialog({ worker, taken, within, onClose }: WorkerDialogPro
       onClose={onClose}
     >
       {!within && (
-        <div className="row">
+        <div className="row worker-file">
           <span className="muted mono grow one-line">{workerPath(name)}</span>
           <Segments
             label="Show as"
