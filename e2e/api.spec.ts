@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import net from 'node:net'
-import AxeBuilder from '@axe-core/playwright'
 import { expect, test } from './support/app.ts'
+import { axeFindings } from './support/axe.ts'
 
 test('the HTTP API is switched on in Settings, past a port in use, and its token is copied and renewed', async ({
   app,
@@ -35,8 +35,7 @@ test('the HTTP API is switched on in Settings, past a port in use, and its token
   const [address, token] = [await copied('address'), await copied('token')]
   expect(address).toBe(`http://127.0.0.1:${port}`)
   expect(await page.content()).not.toContain(token)
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().include('[aria-label="HTTP API"]').analyze()
-  expect(violations).toEqual([])
+  expect(await axeFindings(page, '[aria-label="HTTP API"]')).toEqual([])
 
   async function start(bearer) {
     const request = { method: 'POST', headers: { authorization: `Bearer ${bearer}` }, body: '{"workflow": "refund"}' }

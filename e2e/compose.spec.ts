@@ -1,6 +1,6 @@
-import AxeBuilder from '@axe-core/playwright'
 import { NEVER, startModel } from '../electron/testing/model.ts'
 import { test as base, expect } from './support/app.ts'
+import { axeFindings } from './support/axe.ts'
 import { card } from './support/canvas.ts'
 
 const BRIEF = `description: Files the week’s notes
@@ -80,8 +80,7 @@ test('a description becomes a workflow, though the first draft is wrong', async 
 
   await draft.getByRole('radio', { name: 'Steps' }).click()
   await expect(draft.getByRole('listitem')).toContainText(['Read the notes', /Approve it.*if output/, 'File them'])
-  const audit = await new AxeBuilder({ page }).setLegacyMode().include('[role=dialog]').analyze()
-  expect(audit.violations).toEqual([])
+  expect(await axeFindings(page, '[role=dialog]')).toEqual([])
 
   await app.button('Open on the canvas').click()
   await expect(card(page, 'ask')).toBeVisible()

@@ -41,7 +41,7 @@ const tasks = {
   unit: (...args) => electronAsNode('node_modules/vitest/vitest.mjs', 'run', ...args),
   fixture() {
     Object.assign(env, { MAKE_FIXTURE: '1' })
-    tasks.unit('fixtures/make')
+    tasks.unit?.('fixtures/make')
   },
   e2e: (...args) => nodeOnDesktop(...PLAYWRIGHT, '--project=window', ...args),
   slow(...args) {
