@@ -1,12 +1,16 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { withFrontValue } from '#shared/agents/editing.ts'
 import { AGENT_FILE_KINDS } from '#shared/agents/files.ts'
 import { Refusal } from '#shared/errors.ts'
+import { unusedName } from '#shared/flow/name.ts'
 import type { Template } from '#shared/studio.ts'
 import { listAgentFiles } from '../workspace/agent-files.ts'
 import { fileFault, writeWhole } from '../workspace/files.ts'
 import { APP_ROOT } from '../workspace/home.ts'
 import { fileInWorkspace, isFolder } from '../workspace/paths.ts'
+import { testFolder } from '../workspace/test-files.ts'
+import { loadWorker, workerNames, writeWorker } from '../workspace/worker-files.ts'
 
 const folderOf = (template: Template): string => path.join(APP_ROOT, 'workflows/templates', template)
 
@@ -22,17 +26,36 @@ export function templateText(template: Template): string {
   return fs.readFileSync(path.join(folderOf(template), 'template.flow.yaml'), 'utf8')
 }
 
-/** Adds the agents, rules, skills and sample files that a template needs. What the workspace has already is kept. */
-export async function furnish(workspace: string, template: Template): Promise<void> {
+/** A worker that the workspace has for this workflow already, from an earlier one of its name, is not doubled. */
+function addWorker(workspace: string, file: string, workflow: string): void {
+  const names = workerNames(workspace)
+  if (!fs.existsSync(file) || names.some((name) => loadWorker(workspace, name).workflow === workflow)) return
+  const name = unusedName(workflow, new Set(names.map((taken) => taken.toLowerCase())))
+  writeWorker(workspace, name, withFrontValue(fs.readFileSync(file, 'utf8'), ['workflow'], workflow))
+}
+
+/**
+ * Adds the agents, rules, skills, sample files, tests and worker that a template has, for the workflow made from it.
+ * What the workspace has already is kept.
+ */
+export async function furnish(workspace: string, template: Template, workflow: string = template): Promise<void> {
   const root = folderOf(template)
+  const places = {
+    ...Object.fromEntries(AGENT_FILE_KINDS.map((kind) => [kind, `.agents/${kind}`])),
+    tests: testFolder(workflow),
+    files: '.',
+  }
   // An agent may have its name from its front matter, and a second of that name would break both.
   const agents = listAgentFiles(workspace, 'agents').map(({ name }) => `agents/${name}.md`)
-  for (const source of [...AGENT_FILE_KINDS, 'files'].flatMap((folder) => filesBelow(root, folder))) {
-    const place = source.startsWith('files/') ? source.slice('files/'.length) : `.agents/${source}`
-    const { file } = fileInWorkspace(workspace, place)
-    if (fs.existsSync(file) || agents.includes(source)) continue
-    await writeWhole(file, fs.readFileSync(path.join(root, source))).catch((error) => {
-      throw new Refusal(`${place} cannot be written: ${fileFault(error)}.`)
-    })
+  for (const [folder, target] of Object.entries(places)) {
+    for (const source of filesBelow(root, folder)) {
+      const place = path.posix.join(target, source.slice(folder.length))
+      const { file } = fileInWorkspace(workspace, place)
+      if (fs.existsSync(file) || agents.includes(source)) continue
+      await writeWhole(file, fs.readFileSync(path.join(root, source))).catch((error) => {
+        throw new Refusal(`${place} cannot be written: ${fileFault(error)}.`)
+      })
+    }
   }
+  addWorker(workspace, path.join(root, 'WORKER.md'), workflow)
 }
