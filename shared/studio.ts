@@ -25,6 +25,9 @@ export interface FoundServer {
   models: string[]
 }
 
+/** Stands in a workflow's place for what the composer's calls cost. The capital keeps it from being a workflow's name. */
+export const COMPOSER = 'Composer'
+
 /** What one workflow's runs of one day cost. Those with a call of unknown price are only counted, in `unpriced`. */
 export interface Spend {
   /** The local date on which they started, as in 2026-03-01. */

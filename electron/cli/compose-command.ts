@@ -73,7 +73,11 @@ async function converse(session: Session, start: Composing, signal: AbortSignal,
     const reply = await composeWorkflow(
       session.service.workflows,
       { ...start, turns, draft, mayAsk: ask !== undefined },
-      { signal, onProgress: (progress) => say(progressText(progress)) },
+      {
+        signal,
+        onProgress: (progress) => say(progressText(progress)),
+        onCost: (dollars) => session.service.addComposerSpend(session.workspace, dollars),
+      },
     ).catch((error) => {
       // A draft that is already there outlives a change that could not be made.
       if (!draft || signal.aborted) throw error

@@ -57,7 +57,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     'agentFiles.delete': ({ workspace, path }) => agentFiles.delete(workspace, path),
 
     ...service.chats,
-    ...composeCalls(workflows),
+    ...composeCalls(service),
     ...debuggingCalls(service.debugging),
     ...importCalls(workflows),
     ...historyCalls(service.history),

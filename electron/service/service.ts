@@ -2,7 +2,7 @@ import type { Spend } from '#shared/studio.ts'
 import { closeConnectors } from '../connectors/closing.ts'
 import { Engine } from '../engine/engine.ts'
 import type { Approvals, Memory } from '../store/keepsakes.ts'
-import { spendSince } from '../store/spend.ts'
+import { addComposerSpend, spendSince } from '../store/spend.ts'
 import { openStore } from '../store/store.ts'
 import { homeFolder } from '../workspace/home.ts'
 import { AgentFiles } from './agent-files.ts'
@@ -10,6 +10,7 @@ import { type Chats, openChats } from './chat/chats.ts'
 import { Debugging } from './debug/debugging.ts'
 import { History } from './history.ts'
 import { Keeper } from './keeper.ts'
+import { logError } from './log.ts'
 import { Runs } from './runs.ts'
 import { Tasks } from './tasks.ts'
 import { Workers } from './workers/workers.ts'
@@ -31,6 +32,8 @@ export interface Service {
   approvals: Approvals
   memory: Memory
   spend(workspace: string, since: number): Spend[]
+  /** Never fails, since a draft that is paid for matters more than the sum. */
+  addComposerSpend(workspace: string, dollars: number | null): void
   /** Lets go of the runs under way, which the app takes up when it next starts. Resolves once servers have ended. */
   close(): Promise<void>
 }
@@ -56,6 +59,13 @@ export function openService(): Service {
     approvals: store.approvals,
     memory: store.memory,
     spend: (workspace, since) => spendSince(store.database, workspace, since),
+    addComposerSpend(workspace, dollars) {
+      try {
+        addComposerSpend(store.database, workspace, dollars)
+      } catch (error) {
+        logError('Counting the composer’s cost', error)
+      }
+    },
     async close() {
       keeper.stop()
       workers.duty.stop()

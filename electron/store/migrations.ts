@@ -128,4 +128,13 @@ export const MIGRATIONS = [
   CREATE INDEX pins_by_workflow ON pins (workspace, workflow);
   `,
   'ALTER TABLE runs ADD COLUMN crashes INTEGER NOT NULL DEFAULT 0',
+  `
+  CREATE TABLE composer_spend (
+    workspace TEXT NOT NULL,
+    day TEXT NOT NULL,
+    dollars REAL NOT NULL,
+    unpriced INTEGER NOT NULL,
+    PRIMARY KEY (workspace, day)
+  ) STRICT;
+  `,
 ]

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useState } from 'react'
 import { runName } from '#shared/chat.ts'
-import type { Spend } from '#shared/studio.ts'
+import { COMPOSER, type Spend } from '#shared/studio.ts'
 import { counted, formatCost } from '#shared/wording.ts'
 import { call } from '../api.ts'
 import { useWorkspace } from '../shell/place.ts'
@@ -29,7 +29,7 @@ function costOf(rows: Spend[]): string {
 function seriesOf(spend: Spend[]): { name: string; rows: Spend[]; colour?: string }[] {
   const all = Array.from(
     Map.groupBy(spend, ({ workflow }) => workflow),
-    ([workflow, rows]) => ({ name: runName(workflow), rows }),
+    ([workflow, rows]) => ({ name: workflow === COMPOSER ? workflow : runName(workflow), rows }),
   ).sort((a, b) => total(b.rows) - total(a.rows))
   const rest = all.length > COLOURS.length ? all.splice(COLOURS.length - 1) : []
   if (rest.length > 0) all.push({ name: counted(rest.length, 'other'), rows: rest.flatMap(({ rows }) => rows) })
@@ -53,7 +53,12 @@ export function SpendChart({ version }: { version: string }): ReactNode {
     return { label: DAY.format(date), rows: spend.filter(({ day }) => day === key) }
   })
   const most = Math.max(...days.map(({ rows }) => total(rows)))
-  const unpriced = unpricedIn(spend)
+  const unpriced = Array.from(
+    Map.groupBy(spend, ({ workflow }) => (workflow === COMPOSER ? 'composer call' : 'run')),
+    ([noun, rows]) => unpricedIn(rows) > 0 && counted(unpricedIn(rows), noun),
+  )
+    .filter(Boolean)
+    .join(' and ')
   return (
     <section className="spend" aria-label="Spend">
       <div className="row">
@@ -84,7 +89,7 @@ export function SpendChart({ version }: { version: string }): ReactNode {
           <span className="muted figures">{costOf(rows)}</span>
         </p>
       ))}
-      {unpriced > 0 && <p className="muted">Not counted: {counted(unpriced, 'run')} with an unknown price.</p>}
+      {unpriced && <p className="muted">Not counted: {unpriced} with an unknown price.</p>}
     </section>
   )
 }

@@ -18,7 +18,7 @@ const drafted = (yaml, head = {}) =>
 async function composer(replies, workflows = {}) {
   const space = new TestWorkspace(workflows)
   const model = await space.model(() => replies[Math.min(model.requests.length, replies.length) - 1])
-  const calls = composeCalls(space.service.workflows)
+  const calls = composeCalls(space.service)
   const compose = (text, more = {}) =>
     calls['compose.workflow']({ id: 'one', workspace: space.folder, turns: [{ kind: 'user', text }], ...more })
   return { space, model, calls, compose }
@@ -163,7 +163,7 @@ nodes: [{id: a, type: mcp_call, server: desk, tool: find_ticket, arguments: {key
   test('with no model, or no words, it says so', async () => {
     const space = new TestWorkspace()
     const compose = (text) =>
-      composeCalls(space.service.workflows)['compose.workflow']({
+      composeCalls(space.service)['compose.workflow']({
         id: '',
         workspace: space.folder,
         turns: [{ kind: 'user', text }],
@@ -237,4 +237,17 @@ test.each([
 test('a fence inside a step’s text does not end the draft', () => {
   const text = 'nodes:\n  - id: a\n    type: set\n    value: |\n      ```\n      code\n      ```\n'
   expect(readReply(drafted(text))).toMatchObject({ text })
+})
+
+test('every call counts in the day’s spend, and one that is cancelled as of unknown price', async () => {
+  const { space, model, calls, compose } = await composer([drafted(WRONG), drafted(GOOD), NEVER])
+  await compose('Greet someone')
+  const cancelled = compose('Greet again')
+  await vi.waitFor(() => expect(model.requests).toHaveLength(3), 10_000)
+  calls['compose.cancel']({ id: 'one' })
+  await expect(cancelled).rejects.toThrow()
+  const day = new Date().toLocaleDateString('sv')
+  expect(space.service.spend(space.folder, 0)).toEqual([{ day, workflow: 'Composer', dollars: 0.03, unpriced: 1 }])
+  expect(space.service.spend(space.folder, Date.now() + 2 * 86_400_000)).toEqual([])
+  expect(space.service.spend(`${space.folder}-other`, 0)).toEqual([])
 })

@@ -11,6 +11,8 @@ const MOST_TOLD = 20
 export interface Watcher {
   signal: AbortSignal
   onProgress(progress: Progress): void
+  /** Hears of each call, even where the request then fails or is cancelled. Null is an unknown price. */
+  onCost(dollars: number | null): void
 }
 
 /** Keeps a key that was typed into a file or a description from the model, and puts it back into the replies. */
@@ -39,7 +41,7 @@ export function composerModel(): string {
 /** Asks the model, and gives it back the problems of each reply, until `judge` finds none or the rounds are used up. */
 export async function inRounds<T extends object>(
   prompt: { model: string; system: string; request: string },
-  { signal, onProgress }: Watcher,
+  { signal, onProgress, onCost }: Watcher,
   judge: (reply: string) => Promise<T | DraftProblem[]>,
 ): Promise<(T | Failure) & { usage: Usage }> {
   let usage = NO_USAGE
@@ -50,9 +52,17 @@ export async function inRounds<T extends object>(
     hasCostLimit: false,
     stream() {},
     async recordModelCall(_, work) {
-      const call = await work(() => undefined)
-      usage = addUsage(usage, call.usage)
-      return call.value
+      let spent = NO_USAGE
+      try {
+        const call = await work((cutOff) => {
+          spent = cutOff.usage
+        })
+        spent = call.usage
+        return call.value
+      } finally {
+        usage = addUsage(usage, spent)
+        onCost(spent.cost_usd)
+      }
     },
   }
   const veil = new Veil()
