@@ -251,3 +251,12 @@ test('every call counts in the day’s spend, and one that is cancelled as of un
   expect(space.service.spend(space.folder, Date.now() + 2 * 86_400_000)).toEqual([])
   expect(space.service.spend(`${space.folder}-other`, 0)).toEqual([])
 })
+
+test.each(['\uFEFFmode: ask\r\n', 'mode : ask\n', '"mode": "ask"\n'])(
+  'a file that does not parse keeps a mode written as %j',
+  async (line) => {
+    const { compose } = await composer([drafted(GOOD)])
+    const { text } = await compose('Mend it', { existing: { name: 'shop', text: `${line}nodes:\n\t- id: a\n` } })
+    expect(text).toContain('mode: ask\n')
+  },
+)

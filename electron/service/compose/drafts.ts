@@ -41,7 +41,7 @@ export function draftText(written: string, before: string | undefined, mode: Mod
   if (!rewrite) return written
   const old = before === undefined ? undefined : documentOf(before)
   // Even a file that does not parse must not lose a strict mode.
-  const had = old ? old.data.mode : /^mode:\s*["']?([\w-]+)/m.exec(before ?? '')?.[1]
+  const had = old ? old.data.mode : /^\uFEFF?["']?mode["']?[ \t]*:\s*["']?([\w-]+)/m.exec(before ?? '')?.[1]
   const kept = before === undefined && mode !== 'auto' ? mode : had
   const wanted = withValue(rewrite, ['mode'], kept) as JsonObject
   return old ? carryOver(old, wanted) : respell({ text: written, parsed }, rewrite, wanted, parseWorkflowFile).text
