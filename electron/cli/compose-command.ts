@@ -123,12 +123,19 @@ async function untilCancelled(session: Session, start: Composing): Promise<Endin
   }
 }
 
-async function saveDraft(session: Session, draft: ComposedDraft, existing: Composing['existing']): Promise<string> {
+async function saveDraft(session: Session, draft: ComposedDraft, existing: Composing['existing'], isSeen: boolean): Promise<string> {
   const { workspace, service } = session
   const name = existing?.name ?? freeName(service.workflows, workspace, draft.name)
-  if (!(await service.workflows.save(workspace, name, { text: draft.text, base: existing?.text ?? '' }))) return name
-  if (!session.wantsJson) print(draft.text)
-  throw new Refusal(`${name} has changed in the meantime, so the draft was not saved.`)
+  const workersOn = (): Set<string> =>
+    new Set(service.workers.list(workspace).flatMap((worker) => (worker.enabled ? worker.name : [])))
+  const wereOn = workersOn()
+  if (await service.workflows.save(workspace, name, { text: draft.text, base: existing?.text ?? '' }, { isSeen })) {
+    if (!session.wantsJson) print(draft.text)
+    throw new Refusal(`${name} has changed in the meantime, so the draft was not saved.`)
+  }
+  for (const worker of wereOn.difference(workersOn()))
+    say(`The worker ${worker} is switched off. Look the change over, and then: stepwell worker on ${worker}`)
+  return name
 }
 
 async function compose(session: Session, request: string, { save, name, change }: Options): Promise<void> {
@@ -145,9 +152,9 @@ async function compose(session: Session, request: string, { save, name, change }
     process.exitCode = EXIT.failed
     return
   }
-  const { draft, usage, wasAsked } = ending
+  const { draft, usage, wasAsked = false } = ending
   if (!wasAsked) sayAbout(draft)
-  const saved = (wasAsked ? ending.saves : save) ? await saveDraft(session, draft, existing) : undefined
+  const saved = (wasAsked ? ending.saves : save) ? await saveDraft(session, draft, existing, wasAsked) : undefined
   const file = saved === undefined ? null : workflowFile(workspace, saved)
   const { text, summary, schedule, warnings, effects } = draft
   if (wantsJson) printJson({ workflow: saved ?? draft.name, file, text, summary, schedule, warnings, effects, usage })

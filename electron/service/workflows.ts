@@ -133,11 +133,12 @@ export class Workflows {
     this.#store.drafts.set(fieldsOf(workflowFile(workspace, name)), { text: JSON.stringify(typed), base: '{}' })
   }
 
-  async save(workspace: string, name: string, { text, base }: Draft): Promise<{ conflict: string } | null> {
+  /** Text that nobody has seen is not approved for workers, so they are switched off as by an edit from outside. */
+  async save(workspace: string, name: string, { text, base }: Draft, { isSeen = true } = {}): Promise<{ conflict: string } | null> {
     const file = workflowFile(workspace, name)
     const onDisk = readWorkflowText(file)
     if (onDisk !== null && onDisk !== base && onDisk !== text) return { conflict: onDisk }
-    beforeWorkflowSave(this.#store, workspace, name, text)
+    if (isSeen) beforeWorkflowSave(this.#store, workspace, name, text)
     if (onDisk !== text) await write(file, text)
     // What was typed during the write is still unsaved.
     const draft = this.#store.drafts.get(file)
