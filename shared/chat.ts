@@ -71,14 +71,20 @@ export interface StepLine {
   /** How far its list is, as `3/8`. */
   progress: string | null
   wakeAt: number | null
-  /** What happened in it, in order: tool calls, answers, its items and the steps of workflows that it called. */
+  /** What happened in it, in order: remarks, tool calls, answers, its items and the steps of workflows that it called. */
   lines: Line[]
   /** An agent's answer, or as much as it has written. */
   said: Said | null
   error: string | null
 }
 
-export type Line = NoteLine | StepLine
+/** What an agent wrote before it called a tool. */
+export interface RemarkLine {
+  kind: 'remark'
+  text: string
+}
+
+export type Line = NoteLine | RemarkLine | StepLine
 
 export interface Said {
   text: string

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Refusal } from '#shared/errors.ts'
 import type { ModelWork, StepContext } from '#shared/run/context.ts'
-import { type CallRecord, errorOf, type Message, type PromptHead, type Reply } from '#shared/run/model-calls.ts'
+import { AFTER_REMARK, type CallRecord, errorOf, type Message, type PromptHead, type Reply } from '#shared/run/model-calls.ts'
 import { isSame } from '#shared/value.ts'
 import { findModel } from './models.ts'
 import { refuseUnpriced, usageOfUncounted } from './prices.ts'
@@ -99,8 +99,12 @@ export class Conversation {
         cutOff.text += piece
         context.stream(piece)
       })
-      if (isShown && call.value.text && call.value.toolCalls) context.stream('\n\n')
-      return { ...call, value: { ...call.value, ...sent } }
+      const value: CallRecord = { ...call.value, ...sent }
+      if (isShown && value.text && value.toolCalls) {
+        value.isRemark = true
+        context.stream(AFTER_REMARK)
+      }
+      return { ...call, value }
     }
     const record = await context.recordModelCall(`${name}:${kept.calls + 1}`, work, { head, added })
     this.#kept = { calls: kept.calls + 1, messages: messages.length, head: record.head ?? kept.head }

@@ -22,7 +22,7 @@ export interface ModelRequest {
 export type ModelReply =
   | string
   | { text: string; input?: number; output?: number }
-  | { calls: [name: string, input: unknown][] }
+  | { calls: [name: string, input: unknown][]; text?: string }
   | { status: number; headers?: Record<string, string>; message?: string }
 
 export type Script = (request: ModelRequest) => ModelReply | Promise<ModelReply>

@@ -43,6 +43,7 @@ function Step({ step, told }: { step: StepLine; told: string }): ReactNode {
 export function Lines({ lines, told }: { lines: Line[]; told: string }): ReactNode {
   return Array.from(lines.entries(), ([place, line]) => {
     if (line.kind === 'step') return <Step key={line.path} step={line} told={told} />
+    if (line.kind === 'remark') return <SaidText key={place} text={line.text} isJson={false} />
     const Icon = NOTE_ICONS[line.kind]
     return (
       <p key={place} className="chat-note" data-kind={line.kind}>

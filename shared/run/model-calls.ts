@@ -32,7 +32,17 @@ export type Reply = {
 }
 
 /** A call keeps only what its prompt adds to that of the call it `follows`, so a long turn is stored once. */
-export type CallRecord = Reply & { label: string; follows: string | null; head: PromptHead | null; added: Message[] }
+export type CallRecord = Reply & {
+  label: string
+  follows: string | null
+  head: PromptHead | null
+  added: Message[]
+  /** Whether its text came before tool calls, and was shown as it was written. */
+  isRemark?: true
+}
+
+/** Sets a remark apart from what is streamed after it. */
+export const AFTER_REMARK = '\n\n'
 
 export interface ShownCall {
   model: string

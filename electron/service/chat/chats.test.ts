@@ -201,3 +201,27 @@ test('old runs are removed from the history only once their conversation is', as
   talk.ask('delete', { chat: talk.chat })
   expect(expired()).toBe(1)
 })
+
+test('what the agent writes before a tool call stays above it, once, unless a guardrail holds text back', async () => {
+  const space = new TestWorkspace()
+  const held = Promise.withResolvers()
+  const model = await space.model(({ results, system }) => {
+    if (system.includes('requirement')) return 'No, it is rude.'
+    if (results.length === 2) return held.promise
+    return { text: `Look ${results.length + 1}.`, calls: [['list_files', { path: '*' }]] }
+  })
+  const talk = talkIn(space)
+  const remarks = ({ lines }) => outline(lines).map((line) => line.replace(/^Calls .*/, 'Calls'))
+  const run = await talk.begin('Look')
+  await vi.waitFor(() => expect(model.requests).toHaveLength(3), 10_000)
+  const looks = ['Look 1.', 'Calls', 'Look 2.', 'Calls']
+  expect(remarks(talk.ask('transcript', { run }))).toEqual(['Agent: running', ...looks])
+  held.resolve('Nothing')
+  await space.rest(run)
+  expect(remarks(talk.ask('transcript', { run }))).toEqual(['Agent: Nothing', ...looks])
+
+  space.write('.agents/guardrails/out.md', '---\nbuiltin: secrets\naction: redact\n---\n')
+  expect(remarks(await talk.say('Again'))).toEqual(['Agent: Nothing', 'Calls', 'Calls'])
+  space.write('.agents/guardrails/out.md', 'It is polite.')
+  expect(remarks(await talk.say('Again'))).toEqual(['Agent: failed', 'Calls', 'Calls'])
+})

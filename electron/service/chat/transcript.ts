@@ -1,6 +1,7 @@
 import type { Line, NoteLine, Said, StepLine, Transcript } from '#shared/chat.ts'
 import { titleOf } from '#shared/flow/workflow.ts'
 import type { LogEntry, Reading } from '#shared/run/log.ts'
+import { AFTER_REMARK } from '#shared/run/model-calls.ts'
 import { openTasks, type Part, type Run, statusOf, type Work } from '#shared/run/state.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
 import { isObject, type Value } from '#shared/value.ts'
@@ -22,6 +23,18 @@ export function lastWritten({ modelCalls }: Run, path: string): string {
   return call && /:model:\d+:cut$/.test(call.name) && isObject(call.value) ? String(call.value.text) : ''
 }
 
+/** For each of a step's model calls, what it showed before calling tools. A failure withdraws that, as it does a stream. */
+function remarksOf({ modelCalls }: Run, { path, phase }: Work): (string | undefined)[] {
+  const calls = (phase !== 'failed' && modelCalls.get(path)) || []
+  return calls.map(({ value }) => (isObject(value) && value.isRemark ? String(value.text) : undefined))
+}
+
+/** A step's stream goes on from its remarks, which have lines of their own. */
+function afterRemarks(streamed: string, remarks: (string | undefined)[]): string {
+  const leads = remarks.flatMap((remark) => (remark === undefined ? [] : remark + AFTER_REMARK))
+  return leads.reduce((rest, lead) => (rest.startsWith(lead) ? rest.slice(lead.length) : rest), streamed)
+}
+
 function headingOf({ start }: Run, { frame, node, index, visit }: Work): string {
   const title = titleOf(node.step)
   if (start.history && !frame.parent) return title
@@ -29,10 +42,10 @@ function headingOf({ start }: Run, { frame, node, index, visit }: Work): string 
   return `/${frame.name} › ${[title, ...which].join(', ')}`
 }
 
-function stepLine(run: Run, work: Work, streamed: string | undefined): StepLine {
+function stepLine(run: Run, work: Work, streamed: string): StepLine {
   const { path, list, wait, output, error, phase, node } = work
   const isAgent = speaks(work) && !list && !work.passed
-  const unfinished = { text: (phase === 'stopped' ? lastWritten(run, path) : streamed) ?? '', data: null }
+  const unfinished = { text: phase === 'stopped' ? lastWritten(run, path) : streamed, data: null }
   return {
     kind: 'step',
     path,
@@ -79,11 +92,12 @@ export function transcriptOf(reading: Reading, streams: Record<string, string>):
   const steps = new Map<Part, StepLine>()
   const linesIn = (part: Part | undefined): Line[] => (part ? (steps.get(part)?.lines ?? linesIn(part.parent)) : lines)
   const asked = new Map<Part, string>()
+  const remarks = new Map(Array.from(shown, (work): [Part, (string | undefined)[]] => [work, remarksOf(run, work)]))
   for (const entry of log) {
     const part = run.parts.get(entry.step ?? '')
     if (!part || (part.kind === 'work' && !shown.has(part))) continue
     if (part.kind === 'work' && !steps.has(part)) {
-      const line = stepLine(run, part, streams[part.path])
+      const line = stepLine(run, part, afterRemarks(streams[part.path] ?? '', remarks.get(part) ?? []))
       linesIn(part.parent).push(line)
       steps.set(part, line)
     }
@@ -91,6 +105,9 @@ export function transcriptOf(reading: Reading, streams: Record<string, string>):
       const question = entry.message.replace(/^Asked: /, '')
       asked.set(part, part.kind === 'work' && question === titleOf(part.node.step) ? '' : question)
     }
+    // The log has one entry of this type for each model call.
+    const remark = entry.type === 'recorded' && saidOf({ text: remarks.get(part)?.shift() ?? '', data: null })
+    if (remark) linesIn(part).push({ kind: 'remark', text: remark.text })
     const note = noteLine(entry, asked.get(part))
     if (note) linesIn(part).push(note)
   }
