@@ -1,7 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Refusal } from '#shared/errors.ts'
 import type { ModelWork, StepContext } from '#shared/run/context.ts'
-import { AFTER_REMARK, type CallRecord, errorOf, type Message, type PromptHead, type Reply } from '#shared/run/model-calls.ts'
+import {
+  AFTER_REMARK,
+  type CallRecord,
+  errorOf,
+  type Message,
+  type PromptHead,
+  type Reply,
+} from '#shared/run/model-calls.ts'
 import { isSame } from '#shared/value.ts'
 import { findModel } from './models.ts'
 import { refuseUnpriced, usageOfUncounted } from './prices.ts'

@@ -123,7 +123,12 @@ async function untilCancelled(session: Session, start: Composing): Promise<Endin
   }
 }
 
-async function saveDraft(session: Session, draft: ComposedDraft, existing: Composing['existing'], isSeen: boolean): Promise<string> {
+async function saveDraft(
+  session: Session,
+  draft: ComposedDraft,
+  existing: Composing['existing'],
+  isSeen: boolean,
+): Promise<string> {
   const { workspace, service } = session
   const name = existing?.name ?? freeName(service.workflows, workspace, draft.name)
   const workersOn = (): Set<string> =>

@@ -134,7 +134,12 @@ export class Workflows {
   }
 
   /** Text that nobody has seen is not approved for workers, so they are switched off as by an edit from outside. */
-  async save(workspace: string, name: string, { text, base }: Draft, { isSeen = true } = {}): Promise<{ conflict: string } | null> {
+  async save(
+    workspace: string,
+    name: string,
+    { text, base }: Draft,
+    { isSeen = true } = {},
+  ): Promise<{ conflict: string } | null> {
     const file = workflowFile(workspace, name)
     const onDisk = readWorkflowText(file)
     if (onDisk !== null && onDisk !== base && onDisk !== text) return { conflict: onDisk }

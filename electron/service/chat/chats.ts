@@ -55,13 +55,16 @@ export function openChats(store: Store, engine: Engine, runs: Runs): Chats {
     if (text === '') throw new Refusal('Write a message first.')
     const start = await prepare({ ...request, text })
     // Together, so that after a kill the message is either in the conversation or still in the box.
-    engine.start(start, (create) => store.database.write(() => {
-      if (request.chat !== null && !rows.has(workspace, chat)) throw new Refusal('This conversation has been deleted.')
-      rows.addTurn(workspace, chat, excerpt(text, LONGEST_TITLE), { run: start.run, text, inputs })
-      if (rows.draft(workspace, request.chat).text === request.text)
-        rows.keepDraft(workspace, request.chat, { text: '', entries: {} })
-      return create()
-    }))
+    engine.start(start, (create) =>
+      store.database.write(() => {
+        if (request.chat !== null && !rows.has(workspace, chat))
+          throw new Refusal('This conversation has been deleted.')
+        rows.addTurn(workspace, chat, excerpt(text, LONGEST_TITLE), { run: start.run, text, inputs })
+        if (rows.draft(workspace, request.chat).text === request.text)
+          rows.keepDraft(workspace, request.chat, { text: '', entries: {} })
+        return create()
+      }),
+    )
     return { chat, run: start.run }
   }
 
