@@ -224,3 +224,36 @@ test('the palette opens a long chain readably, and says what to do with a file t
   await app.button('Try again').click()
   await expect(card(page, 'a')).toBeVisible()
 })
+
+test('keys and menus act where they are meant to, and a step with no id of its own gets no link', async ({ app }) => {
+  const file = 'nodes:\n  - {id: a, type: set, value: 1}\n  - {id: a, type: set, value: 2}\n'
+  app.writeFlow('f', file)
+  const page = await app.open('f')
+  const { keyboard } = page
+  await card(page, 'a #1').click()
+  await keyboard.press('l')
+  await expect(page.getByRole('combobox', { name: 'Link a to' })).toBeFocused()
+  await keyboard.press('Enter')
+  await expect(page.getByRole('log')).toContainText('Give the step an id of its own first')
+  await keyboard.press(process.platform === 'darwin' ? 'Control+d' : 'Meta+d')
+  await app.save()
+  expect(app.readFlow('f')).toBe(file)
+
+  await app.field('Title').focus()
+  await chooseFromMenu(app, 'Canvas', 'Add a sticky note')
+  await expect(page.getByLabel('Text of the note')).toBeFocused()
+  await keyboard.press('ControlOrMeta+z')
+  await expect(page.getByRole('region', { name: 'Canvas' })).toBeFocused()
+  await keyboard.press('ControlOrMeta+Shift+z')
+  await expect(page.locator('.note')).toHaveText('Double-click to write.')
+
+  await showPane(page, 'YAML')
+  await yamlView(page).click()
+  await keyboard.press('ControlOrMeta+f')
+  const search = page.getByRole('textbox', { name: 'Find', exact: true })
+  await search.fill('')
+  await keyboard.type('value')
+  await keyboard.press('ControlOrMeta+z')
+  await expect(search).not.toHaveValue('value')
+  await expect(yamlView(page)).toContainText('notes:')
+})

@@ -16,6 +16,15 @@ export function writeInNote(key: string | undefined): void {
   useWriting.setState({ key })
 }
 
+// A field that is taken away is told of no blur, and the next note to get its key would take the keyboard.
+useEditor.subscribe((editor) => {
+  const { key } = useWriting.getState()
+  if (key && !(editor.pane === 'canvas' && modelIn(editor).notes.some((note) => note.key === key))) {
+    writeInNote(undefined)
+    focusCanvas()
+  }
+})
+
 function focusAtEnd(field: HTMLTextAreaElement | null): void {
   field?.focus({ preventScroll: true })
   field?.setSelectionRange(field.value.length, field.value.length)

@@ -15,11 +15,12 @@ import { unusedName } from '#shared/flow/name.ts'
 import { changeNotes } from '#shared/flow/notes.ts'
 import type { Point } from '#shared/flow/schemas.ts'
 import { type StepType, stepDefinitions } from '#shared/steps/registry.ts'
+import { forgetKept } from '../editor/field-drafts.ts'
 import { edit, select } from '../editor/store.ts'
 import { useShownRun } from '../runs/shown-run.ts'
 import { moveEdits } from './arranging.ts'
 import { writeInNote } from './NoteCard.tsx'
-import { boxOf, currentData, currentModel, selectedIn } from './operations.ts'
+import { boxOf, canBeLinked, currentData, currentModel, selectedIn } from './operations.ts'
 import { bringIntoView, centreOfView, focusCanvas } from './viewport.ts'
 
 /** Where a new step goes. With no place it goes beside the selected step, or else in the middle of the view. */
@@ -83,6 +84,7 @@ function placeIn({ from, to }: CanvasLink, size: Size): { position: Point; moves
 }
 
 export function addStep(type: StepType, slot: Slot = {}): void {
+  if (!canBeLinked(slot.from, slot.to)) return
   const { stem, gateway } = stepDefinitions[type]
   const size = gateway ? GATEWAY : CARD
   const { links, byKey } = currentModel()
@@ -94,6 +96,7 @@ export function addStep(type: StepType, slot: Slot = {}): void {
   if (slot.from) edits.push({ type: 'add', list: 'edges', entry: { from: slot.from, to: id } })
   if (slot.to) edits.push({ type: 'add', list: 'edges', entry: { from: id, to: slot.to } })
   if (!edit(edits)) return
+  forgetKept(id)
   select({ steps: [id] })
   useShownRun.setState({ inspects: 'settings' })
   focusCanvas()

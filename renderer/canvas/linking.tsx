@@ -6,7 +6,7 @@ import { edit, select } from '../editor/store.ts'
 import { openDialog } from '../ui/dialogs.tsx'
 import { Field } from '../ui/Field.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
-import { currentModel } from './operations.ts'
+import { canBeLinked, currentModel } from './operations.ts'
 import { focusCanvas } from './viewport.ts'
 
 interface Ends {
@@ -50,6 +50,7 @@ export function linkSteps(from: string, to: string): void {
   const model = currentModel()
   const twin = model.links.find((link) => link.from === from && link.to === to && Object.keys(link.entry).length === 2)
   focusCanvas()
+  if (!canBeLinked(from, to)) return
   if (twin) select({ links: [twin.key] })
   else if (onwardFrom(model, to).has(from)) openDialog((close) => <LoopOffer ends={{ from, to }} onClose={close} />)
   else addLink({ from, to })

@@ -1,3 +1,4 @@
+import { Refusal } from '#shared/errors.ts'
 import type { Edit } from '#shared/flow/edit/edits.ts'
 import { type Box, type CanvasLink, type CanvasNote, type CanvasStep, type Model, modelOf } from '#shared/flow/model.ts'
 import { changeNotes } from '#shared/flow/notes.ts'
@@ -6,6 +7,7 @@ import { type JsonObject, own } from '#shared/value.ts'
 import { type EditorState, edit, select, useEditor } from '../editor/store.ts'
 import { stepIdOf, useShownRun } from '../runs/shown-run.ts'
 import { usePreferences } from '../shell/place.ts'
+import { toastFault } from '../ui/toasts.tsx'
 import { bringIntoView, focusCanvas } from './viewport.ts'
 
 // What is on the canvas, what is selected, and what can be done to that.
@@ -54,6 +56,13 @@ export function selectedIn(editor: Pick<EditorState, 'document' | 'selection'> =
 export function soleStep(): CanvasStep | undefined {
   const { steps, count } = selectedIn()
   return count === 1 ? steps[0] : undefined
+}
+
+/** A link names its ends by id, so a step with none, or with another's, cannot have one. Says so if that is the case. */
+export function canBeLinked(...keys: (string | undefined)[]): boolean {
+  const nameless = currentModel().steps.some(({ key, id }) => key !== id && keys.includes(key))
+  if (nameless) toastFault(new Refusal('Give the step an id of its own first, under Id and links.'))
+  return !nameless
 }
 
 export function deleteSelection(): void {

@@ -1,6 +1,5 @@
 import { create } from 'zustand'
-import { textOf } from '#shared/flow/model.ts'
-import { spotAt } from '#shared/flow/settings-of.ts'
+import { modelOf } from '#shared/flow/model.ts'
 import type { KeyPath } from '#shared/value.ts'
 import { call } from '../api.ts'
 import type { Kept } from '../ui/typing.tsx'
@@ -9,12 +8,13 @@ import { type EditorState, useEditor } from './store.ts'
 /** What is typed in the open workflow's fields and is not in its text, or not letter for letter. */
 export const useFieldDrafts = create<{ typed: Record<string, string> }>(() => ({ typed: {} }))
 
-/** A field goes by its step's id or its link's ends, which hold when other entries come and go. */
+/** A field goes by the key of its step or link, which holds when other entries come and go. */
 function nameOf({ document }: EditorState, path: KeyPath): string {
-  const { owner, entry } = spotAt(document?.data ?? {}, path)
-  if (owner === 'workflow') return `/${path.join('/')}/`
-  const name = owner === 'step' ? textOf(entry.id) : `${textOf(entry.from)}→${textOf(entry.to)}`
-  return `${name}/${path.slice(2).join('/')}/`
+  const [list, place, ...rest] = path
+  const model = document && modelOf(document.data)
+  const parts = list === 'nodes' ? model?.steps : list === 'edges' ? model?.links : undefined
+  const owner = parts?.find(({ index }) => index === place)
+  return owner ? `${owner.key}/${rest.join('/')}/` : `/${path.join('/')}/`
 }
 
 function store(typed: Record<string, string>): void {
@@ -41,9 +41,22 @@ export function hasKept(path: KeyPath): boolean {
   return Object.keys(useFieldDrafts.getState().typed).some((name) => name.startsWith(field))
 }
 
-/** A step's fields follow it to a new id, but for the one in which that was typed. */
+/** The fields of a step and its links follow it to a new id, but for the one in which that was typed. */
 export function moveKept(from: string, to: string): void {
   const others = Object.entries(useFieldDrafts.getState().typed).filter(([name]) => name !== `${from}/id/`)
-  const moved = (name: string): string => (name.startsWith(`${from}/`) ? to + name.slice(from.length) : name)
+  function moved(name: string): string {
+    if (name.startsWith(`${from}/`)) return to + name.slice(from.length)
+    return name.replace(/^([^/]*)→([^ /]*)/, (_, ...ends: string[]) =>
+      ends
+        .slice(0, 2)
+        .map((end) => (end === from ? to : end))
+        .join('→'),
+    )
+  }
   store(Object.fromEntries(others.map(([name, text]) => [moved(name), text])))
+}
+
+/** A new step starts clean, though a deleted one had its id. */
+export function forgetKept(id: string): void {
+  for (const name of Object.keys(useFieldDrafts.getState().typed)) if (name.startsWith(`${id}/`)) keep(name, undefined)
 }

@@ -23,7 +23,7 @@ export function IdField({ step, path }: { step: CanvasStep; path: KeyPath }): Re
   function rename(id: string): boolean {
     const { document, layout } = useEditor.getState()
     if (faultOf(id) || !document || !edit(renameStep(document.data, step.index, id))) return false
-    moveKept(step.id, id)
+    moveKept(step.key, id)
     const place = layout[step.key]
     if (place) useEditor.setState({ layout: { ...layout, [id]: place } })
     if (useEditor.getState().selection.steps.includes(step.key)) select({ steps: [id] })

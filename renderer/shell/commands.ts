@@ -9,7 +9,7 @@ export interface Command extends Omit<MenuEntry, 'id' | 'isEnabled'> {
   inFields?: boolean
   /** What it does to a field instead. */
   fieldAction?: FieldAction
-  /** A further condition for its keys, which a button that stands for it need not meet. */
+  /** A further condition for its keys, which a button or menu item that stands for it need not meet. */
   keysWhen?(): boolean
   when?(): boolean
   run(): unknown
@@ -54,11 +54,11 @@ export function availableCommands(): string[] {
 
 const isCovered = (): boolean => document.querySelector('[role=dialog], [role=menu]') !== null
 
-/** macOS sends the keys that the page leaves alone through the menu, so the same care is due as with keys. */
+/** macOS sends the Mod keys that the page leaves alone through the menu, so fields and dialogs are respected here too. */
 export async function runFromMenu(id: string): Promise<void> {
-  const { fieldAction, keysWhen } = commands.get(id) ?? {}
+  const { fieldAction } = commands.get(id) ?? {}
   if (fieldAction && isInField() && (await actOnField(fieldAction))) return
-  if (!isCovered() && (keysWhen?.() ?? true)) await runCommand(id)
+  if (!isCovered()) await runCommand(id)
 }
 
 const IS_MAC = navigator.userAgent.includes('Mac')
@@ -81,7 +81,8 @@ function keysOf({ key, code, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent
   // On a keyboard with other letters, the key's place stands for its Latin one.
   const name = /^Key/.test(code) && !/^[\x20-\x7e]$/.test(key) ? code.slice(3) : key === 'Backspace' ? 'Delete' : key
   const isLetterOrNamed = name.length > 1 || /[a-z]/i.test(name)
-  const held = [(IS_MAC ? metaKey : ctrlKey) && 'Mod', altKey && 'Alt', shiftKey && isLetterOrNamed && 'Shift']
+  const [mod, other] = IS_MAC ? [metaKey, ctrlKey] : [ctrlKey, metaKey]
+  const held = [mod && 'Mod', other && 'Other', altKey && 'Alt', shiftKey && isLetterOrNamed && 'Shift']
   return [...held.filter(Boolean), name === '+' ? '=' : name.length === 1 ? name.toUpperCase() : name].join('+')
 }
 

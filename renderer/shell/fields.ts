@@ -8,8 +8,8 @@ function focusIsIn(selector: string): boolean {
 
 export const isInField = (): boolean => focusIsIn('input, textarea, select, .monaco-editor')
 
-/** Such a field counts only on Enter or on leaving, so the workflow's history knows nothing of its text. */
-export const hasOwnUndo = (): boolean => focusIsIn('[data-own-undo]')
+/** The workflow's history knows nothing of the text in such a field: one that counts only on Enter, or a search. */
+export const hasOwnUndo = (): boolean => focusIsIn('[data-own-undo], .find-widget')
 
 export function commitField(): void {
   const field = document.activeElement
@@ -20,8 +20,8 @@ export function commitField(): void {
 
 /** False if the action is the workflow's after all: the YAML view shares its history. */
 export async function actOnField(action: FieldAction): Promise<boolean> {
-  if (action !== 'selectAll' && focusIsIn('.yaml-view')) return false
-  if (focusIsIn('.monaco-editor') && !focusIsIn('input')) {
+  if (action !== 'selectAll' && focusIsIn('.yaml-view') && !hasOwnUndo()) return false
+  if (focusIsIn('.monaco-editor') && !focusIsIn('input, .find-widget')) {
     const { editor } = await import('../code/monaco.ts')
     const focused = editor.getEditors().find((candidate) => candidate.hasTextFocus())
     focused?.trigger('menu', action === 'selectAll' ? 'editor.action.selectAll' : action, null)

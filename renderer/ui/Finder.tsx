@@ -22,18 +22,18 @@ const MOST_LISTED = 100
 /** Those with every typed word, first the ones whose label has them. */
 export function matching<Entry extends Findable>(entries: readonly Entry[], typed: string): Entry[] {
   const phrase = typed.toLowerCase().trim()
-  const hasAll = (text: string): boolean => phrase.split(/\s+/).every((word) => text.toLowerCase().includes(word))
-  const rank = ({ label, words = '' }: Entry): number =>
-    [
-      label.toLowerCase() === phrase,
-      label.toLowerCase().startsWith(phrase),
-      hasAll(label),
-      hasAll(words),
-      true,
-    ].indexOf(true)
-  return entries
-    .filter(({ label, detail = '', words = '' }) => hasAll(`${label} ${detail} ${words}`))
-    .sort((a, b) => rank(a) - rank(b))
+  const wanted = phrase.split(/\s+/)
+  const hasAll = (text: string): boolean => wanted.every((word) => text.includes(word))
+  const ranked = entries.map((entry) => {
+    const [label, words] = [entry.label.toLowerCase(), entry.words?.toLowerCase() ?? '']
+    const all = `${label} ${entry.detail?.toLowerCase() ?? ''} ${words}`
+    const ways = [label === phrase, label.startsWith(phrase), hasAll(label), hasAll(words), hasAll(all)]
+    return { entry, rank: ways.indexOf(true) }
+  })
+  return ranked
+    .filter(({ rank }) => rank >= 0)
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ entry }) => entry)
 }
 
 function reveal(option: HTMLElement | null): void {

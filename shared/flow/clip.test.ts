@@ -56,6 +56,7 @@ test.each([
   ['a file from Windows', '\uFEFFnodes:\r\n- id: 007\r\n  type: set\r\n  value: x\r\n'],
   ['lines from Windows', '- id: 007\r\n  type: set\r\n  value: x\r\n'],
   ['a block from a chat', '```yaml\n- {id: 007, type: set, value: x}\n```\n'],
+  ['a block from a chat on Windows', '```yaml\r\n- {id: 007, type: set, value: x}\r\n```\r\n'],
   ['JSON', '{"id": "007", "type": "set", "value": "x"}'],
 ])('%s can be pasted', (_, text) => {
   const { data } = pasted(text)
@@ -66,6 +67,19 @@ test.each([
 test('steps with no id, or the same one, each get their own', () => {
   const { data } = pasted('- {type: stop}\n- {id: c, type: stop}\n- {id: c, type: stop}')
   expect(data.nodes.map(({ id }) => id)).toEqual(['a', 'b', 'stop', 'c', 'c_2'])
+})
+
+test('the links of a repeated id stay with the first step that has it', () => {
+  const { data } = pasted(
+    'nodes: [{id: a, type: stop}, {id: a, type: stop}, {id: c, type: stop}]\nedges: [{from: c, to: a}]',
+  )
+  expect(data.nodes.slice(2).map(({ id }) => id)).toEqual(['a_2', 'a_3', 'c'])
+  expect(data.edges.at(-1)).toEqual({ from: 'c', to: 'a_2' })
+})
+
+test('a copy of a numbered step is numbered too', () => {
+  const file = { nodes: [{ id: 'question_1', type: 'stop' }] }
+  expect(pasteEdits(file, file, { corner: (bounds) => bounds })[0].entry.id).toBe('question_2')
 })
 
 test.each(['', 'Just words', '- milk\n- eggs', 'Note: this: that', '- {name: x}'])('%j holds no steps', (text) => {
@@ -93,3 +107,11 @@ test.each([undefined, 'a ? b : c', 'true && x', 'x // why'])(
     expect(switchedOn(off)).toBe(condition)
   },
 )
+
+test.each([
+  ['true || (a) || (b)', '(a) || (b)'],
+  ['true || (a == ")" + "(")', 'a == ")" + "("'],
+  ['true || (a)\n', 'a'],
+])('a skip_if written as %j is switched on as %j', (off, on) => {
+  expect([isSwitchedOff(off), switchedOn(off)]).toEqual([true, on])
+})

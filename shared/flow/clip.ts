@@ -7,7 +7,7 @@ import { type Box, type Model, modelOf, snapped } from './model.ts'
 import { unusedName } from './name.ts'
 import { changeNotes } from './notes.ts'
 import { parseWorkflowFile } from './parse.ts'
-import { renameStep } from './rename.ts'
+import { renameSteps } from './rename.ts'
 import type { Point } from './schemas.ts'
 
 // Steps on the clipboard. A clip is a small workflow file, so it can be read, sent, and pasted into any other.
@@ -36,7 +36,7 @@ export function clipText(clip: JsonObject): string {
 
 /** Takes a whole file, a list of steps or one step, as an editor or a chat gives them. */
 export function readClip(pasted: string): JsonObject {
-  const text = pasted.replace(/^\uFEFF/, '').replace(/^\s*```.*\n([\s\S]*?)```\s*$/, '$1')
+  const text = pasted.replace(/^\uFEFF/, '').replace(/^\s*```[^\n]*\n([\s\S]*?)```\s*$/, '$1')
   const { data, faults } = parseWorkflowFile(text)
   const [fault] = faults
   if (fault && /\b(nodes|type)"?:/.test(text))
@@ -54,14 +54,19 @@ export function readClip(pasted: string): JsonObject {
 function withFreeIds(clip: JsonObject, taken: ReadonlySet<string>): JsonObject {
   const { steps } = modelOf(clip)
   const used = new Set([...taken, ...steps.map(({ id }) => id)])
-  let renamed = clip
+  const ids = new Map<number, string>()
   for (const { id, key, index, definition } of steps) {
     if (id === key && !taken.has(id)) continue
-    const free = unusedName(id.replace(/_\d+$/, '').slice(0, 90) || (definition?.stem ?? 'step'), used, '_')
+    const stem = id.replace(/_\d+$/, '').slice(0, 90)
+    // A copy of `question_1` is not plain `question`.
+    if (stem) used.add(stem)
+    const free = unusedName(stem || (definition?.stem ?? 'step'), used, '_')
     used.add(free)
-    for (const edit of renameStep(renamed, index, free))
-      if (edit.type === 'set') renamed = withValue(renamed, edit.path, edit.value) as JsonObject
+    ids.set(index, free)
   }
+  let renamed = clip
+  for (const edit of renameSteps(clip, ids))
+    if (edit.type === 'set') renamed = withValue(renamed, edit.path, edit.value) as JsonObject
   return renamed
 }
 

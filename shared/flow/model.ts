@@ -91,7 +91,8 @@ function cardOf(entry: JsonObject): Card {
   return card
 }
 
-function entriesOf(list: Json | undefined): [number, JsonObject][] {
+/** The maps in a list, each with its index. */
+export function entriesOf(list: Json | undefined): [number, JsonObject][] {
   return Array.isArray(list)
     ? [...list.entries()].filter((pair): pair is [number, JsonObject] => isObject(pair[1]))
     : []

@@ -127,3 +127,8 @@ edges: [{from: *first, to: b}]
   const document = documentOf(file('old'))
   expect(applyEdits(document, renameStep(document.data, 0, 'new')).data).toEqual(documentOf(file('new')).data)
 })
+
+test('a step that had no id does not take over the links that lack an end', () => {
+  const edits = renameStep({ nodes: [{ type: 'stop' }], edges: [{ from: 'a' }] }, 0, 'end')
+  expect(edits).toEqual([{ type: 'set', path: ['nodes', 0, 'id'], value: 'end' }])
+})

@@ -1,15 +1,19 @@
 import { compile } from '../expr/expression.ts'
 import { textsIn } from '../expr/template.ts'
 import { COMMENT_OR_STRING, isPlainKey, templateSpans } from '../expr/tokens.ts'
-import { isObject, type Json, type JsonObject, type KeyPath, own } from '../value.ts'
+import { isObject, type JsonObject, type KeyPath, own } from '../value.ts'
 import type { Edit } from './edit/edits.ts'
 import { LINK_KEYS, WORKFLOW_KEYS } from './keys.ts'
+import { entriesOf } from './model.ts'
 import type { Settings } from './setting.ts'
 import { settingsOfStep } from './settings-of.ts'
 import { unfinishedText } from './unfinished.ts'
 
 const TOKEN = new RegExp(`${COMMENT_OR_STRING.source}|\\w+`, 'g')
 const PROBE = '_renamed_'
+
+/** New ids by old ones. */
+type Names = ReadonlyMap<string, string>
 
 /** What a name or a string says. */
 function wordOf(token: string): string {
@@ -30,9 +34,10 @@ function namesStep(before: string, isString: boolean, after: string): boolean {
   }
 }
 
-function inExpression(source: string, from: string, to: string): string {
-  const mentions = [...source.matchAll(TOKEN)].filter(([token]) => wordOf(token) === from)
-  return mentions.reduceRight((text, { 0: token, index }) => {
+function inExpression(source: string, names: Names): string {
+  return [...source.matchAll(TOKEN)].reduceRight((text, { 0: token, index }) => {
+    const to = names.get(wordOf(token))
+    if (to === undefined) return text
     const [before, after] = [text.slice(0, index), text.slice(index + token.length)]
     const quote = /["']/.exec(token)?.[0]
     if (!namesStep(before, quote !== undefined, after)) return text
@@ -45,33 +50,40 @@ function inExpression(source: string, from: string, to: string): string {
   }, source)
 }
 
-function inTemplate(text: string, from: string, to: string): string {
+function inTemplate(text: string, names: Names): string {
   // What follows a template that is never closed may be prose.
   return templateSpans(text).reduceRight(
     (renamed, { start, end }) =>
       end === undefined
         ? renamed
-        : renamed.slice(0, start) + inExpression(text.slice(start, end), from, to) + renamed.slice(end),
+        : renamed.slice(0, start) + inExpression(text.slice(start, end), names) + renamed.slice(end),
     text,
   )
 }
 
-function inUnfinishedJson(text: string, from: string, to: string): string {
+function inUnfinishedJson(text: string, names: Names): string {
   return text.replace(/"(?:[^"\\\n]|\\.)*"/g, (string) => {
     const inner = string.slice(1, -1).replaceAll('\\"', '"')
-    return `"${inTemplate(inner, from, to).replaceAll('"', '\\"')}"`
+    return `"${inTemplate(inner, names).replaceAll('"', '\\"')}"`
   })
 }
 
 /** The edits that give a step a new id, in its links and in every expression that reads it. Prose is left alone. */
 export function renameStep(file: JsonObject, index: number, to: string): Edit[] {
-  const entriesOf = (list: Json | undefined): [number, JsonObject][] =>
-    Array.isArray(list) ? [...list.entries()].filter((pair): pair is [number, JsonObject] => isObject(pair[1])) : []
+  return renameSteps(file, new Map([[index, to]]))
+}
+
+/** The same for many steps, by their indexes, in one pass over the file. */
+export function renameSteps(file: JsonObject, ids: ReadonlyMap<number, string>): Edit[] {
   const steps = entriesOf(file.nodes)
-  const from = String(steps.find(([place]) => place === index)?.[1].id)
-  const edits: Edit[] = [{ type: 'set', path: ['nodes', index, 'id'], value: to }]
-  // Where the id was repeated, what names it goes on meaning the other step.
-  if (steps.some(([place, { id }]) => place !== index && String(id) === from)) return edits
+  const edits = Array.from(ids, ([index, value]): Edit => ({ type: 'set', path: ['nodes', index, 'id'], value }))
+  // What names a repeated id goes on meaning a step that keeps it or, if none does, the first.
+  const kept = new Set(steps.filter(([index]) => !ids.has(index)).map(([, { id }]) => String(id)))
+  const names = new Map<string, string>()
+  for (const [index, { id }] of steps.toReversed()) {
+    const to = ids.get(index)
+    if (to !== undefined && id !== undefined && !kept.has(String(id))) names.set(String(id), to)
+  }
 
   function rewrite(entry: JsonObject, settings: Settings, path: KeyPath): void {
     for (const [key, given] of Object.entries(entry)) {
@@ -82,15 +94,15 @@ export function renameStep(file: JsonObject, index: number, to: string): Edit[] 
       if (
         control === 'pairs' &&
         isObject(given) &&
-        Object.keys(given).some((name) => inTemplate(name, from, to) !== name)
+        Object.keys(given).some((name) => inTemplate(name, names) !== name)
       ) {
-        value = Object.fromEntries(Object.entries(given).map(([name, item]) => [inTemplate(name, from, to), item]))
+        value = Object.fromEntries(Object.entries(given).map(([name, item]) => [inTemplate(name, names), item]))
         edits.push({ type: 'set', path: [...path, key], value })
       }
       const inText =
         evaluation === 'expression' ? inExpression : unfinishedText(value) === undefined ? inTemplate : inUnfinishedJson
       for (const [inner, text] of textsIn(value)) {
-        const renamed = inText(text, from, to)
+        const renamed = inText(text, names)
         if (renamed !== text) edits.push({ type: 'set', path: [...path, key, ...inner], value: renamed })
       }
     }
@@ -100,8 +112,10 @@ export function renameStep(file: JsonObject, index: number, to: string): Edit[] 
   for (const [place, entry] of steps) rewrite(entry, settingsOfStep(entry), ['nodes', place])
   for (const [place, entry] of entriesOf(file.edges)) {
     rewrite(entry, LINK_KEYS, ['edges', place])
-    for (const end of ['from', 'to'])
-      if (String(entry[end]) === from) edits.push({ type: 'set', path: ['edges', place, end], value: to })
+    for (const end of ['from', 'to']) {
+      const value = names.get(String(entry[end]))
+      if (value !== undefined) edits.push({ type: 'set', path: ['edges', place, end], value })
+    }
   }
   return edits
 }
