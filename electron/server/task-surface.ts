@@ -1,5 +1,6 @@
 import { unusedName } from '#shared/flow/name.ts'
 import { formMessages } from '#shared/forms/form.ts'
+import { escaped, fenced } from '#shared/markdown.ts'
 import { timestamp } from '#shared/moment.ts'
 import type { OpenTask } from '#shared/run/receipt.ts'
 import type { JsonObject } from '#shared/value.ts'
@@ -13,23 +14,17 @@ export function formRootId(task: OpenTask): string {
   return unusedName('task-form', idsOf(task))
 }
 
-/** A2UI's Text is Markdown, and a diff or a command has to be seen as it is. */
-function verbatim(text: string): string {
-  const longest = text.matchAll(/`+/g).reduce((most, [ticks]) => Math.max(most, ticks.length), 2)
-  const fence = '`'.repeat(longest + 1)
-  return `${fence}\n${text}\n${fence}`
-}
-
 /** The messages that draw a whole task, so that nobody approves what their client did not show. */
 export function taskMessages(task: OpenTask): JsonObject[] {
   const { id, workflow, step, title, note, details, deadline, form } = task
   const due = deadline === undefined ? '' : ` · answer by ${timestamp(deadline)}`
   const [taken, formRoot] = [idsOf(task), formRootId(task)]
-  const line = (name: string, variant: string, text: string): JsonObject & { id: string } => ({
+  // A2UI's Text is Markdown, and a path, a diff or a command has to be seen as it is.
+  const line = (name: string, variant: string, text: string, quoted = escaped): JsonObject & { id: string } => ({
     id: unusedName(`task-${name}`, taken),
     component: 'Text',
     variant,
-    text,
+    text: quoted(text),
   })
   const heading = [
     line('place', 'caption', `/${workflow}${step ? ` › ${step}` : ''}${due}`),
@@ -37,7 +32,7 @@ export function taskMessages(task: OpenTask): JsonObject[] {
     ...(note ? [line('note', 'body', note)] : []),
     ...details.flatMap(({ label, text }, index) => [
       line(`label${index}`, 'h5', label),
-      line(`detail${index}`, 'body', verbatim(text)),
+      line(`detail${index}`, 'body', text, fenced),
     ]),
   ]
   const components = [

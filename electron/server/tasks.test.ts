@@ -124,3 +124,9 @@ test('a form that is one button, with an id that the heading would take', async 
   const button = client.parts(id).find(({ type }) => type === 'Button')
   expect((await answer(await client.press(button))).body.data).toEqual({ action: 'go' })
 })
+
+test('what is asked is not read as Markdown', async () => {
+  const nodes = [{ id: 'ask', type: 'human_task', instructions: 'Save __init__.py, see [this](there) <b>?' }]
+  const { client, id } = await shown({ nodes })
+  expect(client.texts(id)[1]).toBe(String.raw`Save \_\_init\_\_.py, see \[this\](there) \<b\>?`)
+})

@@ -1,3 +1,4 @@
+import { escaped, fenced } from '../markdown.ts'
 import { formatDuration } from '../duration.ts'
 import { formatCost } from '../wording.ts'
 import type { Receipt, ReceiptHead, StepReceipt } from './receipt.ts'
@@ -64,13 +65,7 @@ export function receiptTexts({ input, inputs, output, error }: Receipt): [string
 }
 
 function plain(text: string): string {
-  return text.replace(/[\\`*_[\]<>|&]/g, '\\$&').replace(/\s+/g, ' ')
-}
-
-function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, ticks) => Math.max(most, ticks.length), 2)
-  const fence = '`'.repeat(longest + 1)
-  return `${fence}\n${text}\n${fence}`
+  return escaped(text).replace(/\s+/g, ' ')
 }
 
 export function receiptMarkdown(receipt: Receipt): string {
