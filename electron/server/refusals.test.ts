@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import { request } from 'undici'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { LIMITS } from '#shared/limits.ts'
 import { TestWorkspace } from '../testing/workspace.ts'
 import { listen } from './listening.ts'
@@ -100,6 +100,15 @@ test('the token is kept for its owner alone, and one that is too weak lets nobod
   expect(apiToken()).toBe(token)
   fs.writeFileSync(tokenFile(), '\n')
   expect(apiToken).toThrow('Renew the token')
+})
+
+test('of two processes that each find no token, the later takes the one that the earlier made', () => {
+  new TestWorkspace()
+  const first = apiToken()
+  const spy = vi.spyOn(fs, 'existsSync').mockReturnValueOnce(false)
+  const second = apiToken()
+  spy.mockRestore()
+  expect(second).toBe(first)
 })
 
 test('a port in use is said so', async () => {

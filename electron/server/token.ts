@@ -13,24 +13,29 @@ export function tokenFile(): string {
   return path.join(homeFolder(), 'api-token')
 }
 
-export function renewToken(): string {
-  const token = `stepwell_${randomBytes(24).toString('hex')}`
+function writeToken(write: (text: string) => void): void {
   try {
     fs.mkdirSync(homeFolder(), { recursive: true, mode: 0o700 })
-    writeFileAtomic.sync(tokenFile(), `${token}\n`, { mode: 0o600 })
+    write(`stepwell_${randomBytes(24).toString('hex')}\n`)
   } catch (error) {
+    // Another process has just made the first one, and may have handed it out.
+    if (codeOf(error) === 'EEXIST' && fs.existsSync(tokenFile())) return
     throw new Refusal(`${tokenFile()} cannot be written: ${fileFault(error)}.`)
   }
-  return token
+}
+
+export function renewToken(): string {
+  writeToken((text) => writeFileAtomic.sync(tokenFile(), text, { mode: 0o600 }))
+  return apiToken()
 }
 
 /** Made on first use. It is read each time, so that a renewal holds at once in every process. */
 export function apiToken(): string {
+  if (!fs.existsSync(tokenFile())) writeToken((text) => fs.writeFileSync(tokenFile(), text, { mode: 0o600, flag: 'wx' }))
   let token: string
   try {
     token = fs.readFileSync(tokenFile(), 'utf8').trim()
   } catch (error) {
-    if (codeOf(error) === 'ENOENT') return renewToken()
     throw new Refusal(`${tokenFile()} cannot be read: ${fileFault(error)}.`)
   }
   if (token.length >= SHORTEST && /^[\w.~+/=-]+$/.test(token)) return token
