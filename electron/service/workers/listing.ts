@@ -26,11 +26,13 @@ export function workerListing(store: Store, worker: WorkerId): WorkerListing {
     started: timestamp(run.started),
     late: run.late === 1,
   }))
+  // After the clock is set back, the times that have had their runs do not come again.
+  const from = Math.max(Date.now(), row?.since ?? 0)
   return {
     name: worker.name,
     workflow,
     enabled,
-    next: enabled && trigger?.kind === 'schedule' ? timestamp(trigger.schedule.next(Date.now())) : null,
+    next: enabled && trigger?.kind === 'schedule' ? timestamp(trigger.schedule.next(from)) : null,
     last: runs[0]?.started ?? null,
     trigger: trigger?.kind ?? null,
     when: trigger ? inWords(trigger) : '',

@@ -134,3 +134,18 @@ test('a workflow that cannot run is told of once and shown as missed, and stops 
   expect(shift.listed('broken').problems).toEqual([expect.stringMatching(/^Line \d: /)])
   await expect(shift.service.workers.switchOn(shift.folder, 'broken')).rejects.toThrow('cannot be switched on. Line')
 })
+
+test('a save that leaves its times alone neither loses a run that is due nor repeats one', async () => {
+  const shift = await scheduled(WEEKDAYS, '2027-01-04T08:00Z')
+  async function saveAt(time) {
+    shift.setClock(time)
+    const text = shift.read('.agents/workers/job/WORKER.md')
+    await shift.service.workers.save(shift.folder, 'job', `${text}!`, text)
+  }
+  await saveAt('2027-01-04T08:30:00.200Z')
+  await shift.roundAt('2027-01-04T08:30:00.500Z')
+  await saveAt('2027-01-04T08:20Z')
+  expect([starts(shift), shift.listed().next]).toEqual([['01-04T08:30'], '2027-01-05T08:30:00.000Z'])
+  await shift.roundAt('2027-01-04T08:30:01Z')
+  expect(starts(shift)).toEqual(['01-04T08:30'])
+})

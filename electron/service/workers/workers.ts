@@ -35,6 +35,10 @@ async function filesOf(workspace: string, trigger: Trigger | undefined): ReturnT
   return trigger?.kind === 'watch' ? lookAt(workspace, trigger.glob) : new Map()
 }
 
+function timesOf(trigger: Trigger | undefined): string | undefined {
+  return trigger?.kind === 'schedule' ? `${trigger.schedule.reading} ${trigger.schedule.zone}` : undefined
+}
+
 /** A workspace's workers: their files, and whether each is on. */
 export class Workers {
   readonly duty: Duty
@@ -108,7 +112,7 @@ export class Workers {
       if (row && base === null) workers.forget(row.key)
       else if (row) {
         // A new time or glob holds from now on, and does not reach back.
-        workers.advance(row, Date.now())
+        if (timesOf(trigger) !== timesOf(before)) workers.advance(row, Date.now())
         for (const [place, { version }] of watchedNow)
           if (!watchedBefore.has(place)) watched.see(row.key, place, version)
       }
