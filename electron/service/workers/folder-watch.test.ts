@@ -138,3 +138,19 @@ test('a wider glob does not reach back to the files that are there', async () =>
   await settle(shift)
   expect(inputs(shift)).toEqual(['inbox/a.pdf'])
 })
+
+test.skipIf(process.platform === 'win32')('files that cannot be reached for a while do not land again', async () => {
+  const shift = watching()
+  shift.write('scans/office/a.pdf', 'a')
+  await shift.hire('watch: scans/*/*.pdf')
+  const [folder, aside] = ['scans/office', 'aside'].map((place) => path.join(shift.folder, place))
+  fs.renameSync(folder, aside)
+  // A link to itself is a fault that stops root too.
+  fs.symlinkSync('office', folder)
+  await settle(shift)
+  fs.unlinkSync(folder)
+  fs.renameSync(aside, folder)
+  shift.write('scans/office/b.pdf', 'b')
+  await settle(shift)
+  expect(inputs(shift)).toEqual(['scans/office/b.pdf'])
+})

@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { codeOf } from '#shared/errors.ts'
 import type { Store } from '../../store/store.ts'
 import type { WorkerRow } from '../../store/workers.ts'
 import { isFolder } from '../../workspace/paths.ts'
@@ -43,6 +44,15 @@ export async function lookAt(workspace: string, glob: string): Promise<Map<strin
     for (const [index, file] of some.entries()) if (stats[index]?.isFile()) found.set(file, sightingOf(stats[index]))
   }
   return found
+}
+
+/** A file that cannot be reached for now, as on a failing network drive, is no new one when it is back. */
+function isMissing(file: string): boolean {
+  try {
+    return fs.statSync(file, { throwIfNoEntry: false }) === undefined
+  } catch (error) {
+    return codeOf(error) === 'ENOTDIR'
+  }
 }
 
 const caseless = (file: string): string => file.normalize().toLowerCase()
@@ -95,7 +105,7 @@ export class FolderWatch {
       .sort(([, a], [, b]) => a.since - b.since)
       .map(([file, { version }]) => [file, version])
 
-    const isGone = (file: string): boolean => !found.has(file) && !fs.existsSync(path.join(workspace, file))
+    const isGone = (file: string): boolean => !found.has(file) && isMissing(path.join(workspace, file))
     const gone = isFolder(workspace) ? [...seen.keys()].filter(isGone) : []
     if (own.size + gone.length + finished.length > 0) {
       database.write(() => {
