@@ -45,6 +45,7 @@ describe('reading', () => {
     ['every day at 3 and 5pm', 'whether 3 is am or pm'],
     ['every 7 minutes', 'does not divide an hour'],
     ['every 0 minutes', 'does not divide an hour'],
+    ['every 24 hours', 'Say at what time'],
     ['every 5 hours', 'does not divide a day'],
     ['hourly at 9:00', 'a second time'],
     ['on the 32nd of every month at 9:00', 'No month has a day 32'],

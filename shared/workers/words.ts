@@ -53,6 +53,7 @@ function ascending(numbers: number[]): string {
 
 function intervalOf(amount: number, unit: string): Said {
   if (unit.startsWith('m') && amount >= 60 && amount % 60 === 0) return intervalOf(amount / 60, 'h')
+  if (amount === 24 && unit.startsWith('h')) return { days: '* * *' }
   const [whole, span] = unit.startsWith('m') ? [60, 'an hour'] : [24, 'a day']
   const even = Array.from({ length: whole / 2 }, (_, index) => index + 1).filter((part) => whole % part === 0)
   if (!even.includes(amount))
