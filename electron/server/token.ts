@@ -31,7 +31,8 @@ export function renewToken(): string {
 
 /** Made on first use. It is read each time, so that a renewal holds at once in every process. */
 export function apiToken(): string {
-  if (!fs.existsSync(tokenFile())) writeToken((text) => fs.writeFileSync(tokenFile(), text, { mode: 0o600, flag: 'wx' }))
+  if (!fs.existsSync(tokenFile()))
+    writeToken((text) => fs.writeFileSync(tokenFile(), text, { mode: 0o600, flag: 'wx' }))
   let token: string
   try {
     token = fs.readFileSync(tokenFile(), 'utf8').trim()

@@ -1,5 +1,5 @@
-import { escaped, fenced } from '../markdown.ts'
 import { formatDuration } from '../duration.ts'
+import { escaped, fenced } from '../markdown.ts'
 import { formatCost } from '../wording.ts'
 import type { Receipt, ReceiptHead, StepReceipt } from './receipt.ts'
 
