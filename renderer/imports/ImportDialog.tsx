@@ -23,24 +23,17 @@ interface Shown extends ImportPreview {
 }
 
 function FilePicker({ onPick }: { onPick(file: File): void }): ReactNode {
-  const input = useRef<HTMLInputElement>(null)
+  function choose(): void {
+    const input = Object.assign(document.createElement('input'), { type: 'file', accept: '.yaml,.yml,.json,.txt' })
+    input.onchange = () => input.files?.[0] && onPick(input.files[0])
+    input.click()
+  }
   return (
     <div className="import-drop">
       <FileUp />
       <p>Drop a file anywhere on the window</p>
       <p className="field-help">An agent spec, Agency JSON, Prometheus templates or a list of routes</p>
-      <Button onClick={() => input.current?.click()}>Choose a file…</Button>
-      <input
-        ref={input}
-        type="file"
-        hidden
-        accept=".yaml,.yml,.json,.txt"
-        onChange={({ target }) => {
-          if (target.files?.[0]) onPick(target.files[0])
-          // Or the same file could not be picked again once it is mended.
-          target.value = ''
-        }}
-      />
+      <Button onClick={choose}>Choose a file…</Button>
     </div>
   )
 }
@@ -63,9 +56,14 @@ export function ImportDialog({ file, onClose }: { file?: File; onClose(): void }
     try {
       const source = await reading
       const agent = typedAgent ?? source.agent ?? ''
-      const found = await call('imports.preview', { workspace, text: source.text, agent: agent || undefined })
+      const refuse = (why: string): never => {
+        throw new Error(`${source.name} cannot be imported. ${why}`)
+      }
+      const found = await call('imports.preview', { workspace, text: source.text, agent: agent || undefined }).catch(
+        (error) => refuse(messageOf(error)),
+      )
       const [first, second] = found.workflows
-      if (first && !second && 'fault' in first) throw new Error(`${source.name} cannot be imported. ${first.fault}`)
+      if (first && !second && 'fault' in first) refuse(first.fault)
       if (turn !== latest.current) return
       setShown({ ...found, source, agent })
       if (typedAgent === undefined) setAddress(agent)

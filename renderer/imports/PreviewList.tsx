@@ -30,16 +30,20 @@ function Remarks({ title, tone, remarks }: { title?: string; tone: keyof typeof 
 function Findings({ warnings, problems, effects }: Importable): ReactNode {
   const messages = (wanted: string): string[] =>
     problems.flatMap(({ severity, message }) => (severity === wanted ? message : []))
+  const uses = effects.length > 0 ? `A run may use \`${effects.join(', ')}\`.` : ''
   const all = [...warnings, ...messages('warning')]
   return (
     <>
       <Remarks title="To mend before it can run" tone="error" remarks={messages('error')} />
       <Remarks title={counted(all.length, 'warning')} tone="warning" remarks={all} />
-      {all.length + problems.length === 0 && <Remarks tone="fine" remarks={['All of it carries over.']} />}
-      {effects.length > 0 && (
-        <p className="field-help">
-          A run may use <span className="mono">{effects.join(', ')}</span>
-        </p>
+      {all.length + problems.length === 0 ? (
+        <Remarks tone="fine" remarks={[`All of it carries over. ${uses}`]} />
+      ) : (
+        uses && (
+          <p className="field-help">
+            <Message>{uses}</Message>
+          </p>
+        )
       )}
     </>
   )

@@ -95,22 +95,20 @@ export function RouteRow({ routes, row, targets, onMove, onRemove }: RouteRowPro
           }
         />
       )}
-      <div className="row route-action">
+      <Select
+        aria-label="Action"
+        value={action}
+        choices={ACTIONS}
+        onChange={(next) => changeRoutes((edits) => edits.setAction(routes, row, next))}
+      />
+      {action === 'go' && (
         <Select
-          aria-label="Action"
-          value={action}
-          choices={ACTIONS}
-          onChange={(next) => changeRoutes((edits) => edits.setAction(routes, row, next))}
+          aria-label="Target task"
+          value={link.to}
+          choices={targets}
+          onChange={(to) => changeRoutes((edits) => edits.setTarget(row, to))}
         />
-        {action === 'go' && (
-          <Select
-            aria-label="Target task"
-            value={link.to}
-            choices={targets}
-            onChange={(to) => changeRoutes((edits) => edits.setTarget(row, to))}
-          />
-        )}
-      </div>
+      )}
       {link.entry.loop !== undefined && <Rounds index={link.index} />}
       <div id={notes} className="route-notes">
         <Problems problems={problems.length > 0 || !caution ? problems : [{ message: caution, severity: 'warning' }]} />

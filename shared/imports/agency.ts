@@ -53,7 +53,7 @@ function written({ maxTime, maxCost }: Limits): JsonObject | undefined {
 
 /** The TypeScript file that stands in for an Agency module. */
 function fileFor(module: Entry): string {
-  const path = tidyPath(module.word().replaceAll('::', '/'))
+  const path = tidyPath(module.name().replaceAll('::', '/'))
   if (/^(\/|\.\.(\/|$)|[a-z]:|$)/i.test(path)) module.fail('A module has to lie inside the project’s folder.')
   return /\.[jt]s$/.test(path) ? path : `${path.replace(/\.agency$/, '')}.ts`
 }
@@ -140,7 +140,7 @@ class AgencyReader {
       this.#functionsToWrite.add(toWrite)
       module.warn(`Agency code does not run here. The workflow needs ${toWrite}.`)
     }
-    const settings = { module: file, function: tool.word(), arguments: args.given && given }
+    const settings = { module: file, function: tool.name(), arguments: args.given && given }
     this.#draft.add(id, 'function', { ...settings, limits: this.#limitsOf(limits) })
     const base = `${stepNamed(id)}.data`
     return isBuiltIn

@@ -40,7 +40,7 @@ export function toolsIn(list: Entry): Map<string, Tool> {
       const method = keys.method.given?.choice('get', 'post', 'put', 'patch', 'delete', 'head', 'options') ?? 'get'
       const headers = keys.headers
         .pairs()
-        .map(([header, value]) => ({ name: header, value: withPlaceholders(value, read) }))
+        .map(([header, value]) => ({ name: literalText(header), value: withPlaceholders(value, read) }))
       return {
         method: method.toUpperCase(),
         url: withPlaceholders(keys.url, read),

@@ -15,8 +15,8 @@ interface Output {
   field(path: KeyPath): string | undefined
 }
 
-/** The step of ours that holds an output. */
-type Held = Output & { id: string }
+/** The step of ours that holds an output, which may be a person's answer. */
+type Held = Output & { id: string; isAnswer?: true }
 
 /** A link that waits for the next step to be added. */
 type End = { from: string; condition?: Keys }
@@ -56,6 +56,8 @@ class SpecReader {
   #name = ''
   /** The expression for the latest text from a model or a tool. */
   #latest = 'input'
+  /** The same, of those that run whatever the conditions say. */
+  #latestForSure = 'input'
   readonly usedTools = new Set<Tool>()
 
   constructor(draft: Draft, agent: Agent, names: string[]) {
@@ -117,7 +119,7 @@ class SpecReader {
   }
 
   #approval(id: string, question: string, title?: string): Held {
-    const shown = this.#latest === 'input' ? ['input'] : ['input', 'incoming.text']
+    const shown = this.#latest === 'input' ? ['input'] : ['input', this.#latest]
     this.#append(id, 'human_task', {
       title: title ?? titleFrom(id),
       instructions: question,
@@ -131,7 +133,10 @@ class SpecReader {
     this.#draft.link(id, stop, { default: true })
     this.#ends = [{ from: id, condition: { when: 'output.data.action == "approve"', label: 'Approved' } }]
     const approved = `${stepNamed(id)}.data.action == "approve"`
-    return held(id, (path) => (path.join('.') === 'approved' ? `(${approved})` : spell(['steps', id, 'data', ...path])))
+    return {
+      ...held(id, (path) => (path.join('.') === 'approved' ? `(${approved})` : spell(['steps', id, 'data', ...path]))),
+      isAnswer: true,
+    }
   }
 
   /** `ownId` is for the step that holds the tool's result. */
@@ -197,6 +202,9 @@ class SpecReader {
     this.#ends = [{ from: id, condition: { default: true } }]
     const no = this.#branch(keys.else, id)
     this.#ends = [...afterYes, ...this.#ends]
+    const tools = [yes, no].filter(({ isAnswer }) => !isAnswer)
+    if (tools.length > 0)
+      this.#latest = tools.map((tool) => `${hasRun(tool.id)} ? ${tool.text} : `).join('') + this.#latestForSure
     const either = (a?: string, b?: string): string => `${hasRun(yes.id)} ? ${a} : ${b}`
     return { text: either(yes.text, no.text), field: (path) => `(${either(yes.field(path), no.field(path))})` }
   }
@@ -211,6 +219,7 @@ class SpecReader {
     const tool = type === 'tool' && entry.keys('step', 'type', 'tool').tool
     const output = tool ? this.#tool(tool.word(), tool, id) : this.#action(entry, id)
     this.#latest = output.text
+    this.#latestForSure = output.text
     return output
   }
 

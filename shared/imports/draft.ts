@@ -85,7 +85,7 @@ const MAKERS: [RegExp, string][] = [
 
 /** The source's model if its provider is set up. Otherwise the step runs on the user's. */
 export function modelOf(provider: Entry, model: Entry, { providers }: Surroundings): string | undefined {
-  const name = model.given?.word()
+  const name = model.given?.name()
   const maker = provider.given?.word() ?? MAKERS.find(([start]) => start.test(name ?? ''))?.[1]
   const known = providers.find((setUp) => setUp.toLowerCase() === maker?.toLowerCase().replace(/^gemini$/, 'google'))
   if (name && known) return `${known}/${name}`

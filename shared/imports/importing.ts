@@ -30,7 +30,13 @@ const KNOWN =
 function find(text: string, surroundings: Surroundings): { format: Format; found: Found[] } {
   if (isRouteList(text)) return { format: 'routes', found: routeListsIn(text) }
   const { data, faults, placeOf } = parseYaml(text)
-  if (faults[0]) throw new SourceFault(faults[0].message, faults[0])
+  if (faults[0]) {
+    const line = text.split('\n').findIndex((words) => /^\s*\/[/*]/.test(words)) + 1
+    const isComment = line > 0 && Math.abs(line - faults[0].line) <= 1
+    throw isComment
+      ? new SourceFault('JSON cannot have comments. Remove this one.', { line, column: 1 })
+      : new SourceFault(faults[0].message, faults[0])
+  }
   const root = new Entry(data, { placeOf, warnings: [] })
   const format = formatOf(data)
   if (!format) {

@@ -81,7 +81,7 @@ export function routeListsIn(text: string): Found[] {
     const colon = line.indexOf(':')
     if (number === undefined && colon < 1)
       throw new SourceFault('This needs a field and its value, such as "Action: Abort".', place)
-    const label = line.slice(0, colon).trim().toLowerCase()
+    const label = line.slice(0, colon).trim().toLowerCase().replace(/\s+/g, ' ')
     const field = FIELDS.get(label) ?? label
     const path = number === undefined ? [heading, field] : [heading]
     if (places.has(path.join('.'))) throw new SourceFault('This is given twice. Keep one.', place, path)

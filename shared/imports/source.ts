@@ -19,6 +19,8 @@ function pathText(path: KeyPath): string {
 interface Origin {
   placeOf(path: KeyPath): Place
   warnings: string[]
+  /** How many keys lead to the workflow itself, which its warnings leave out. */
+  depth?: number
 }
 
 // These files are written for Python, whose YAML reads yes and no as true and false.
@@ -39,7 +41,11 @@ export class Entry {
 
   /** The same entry with a list of warnings of its own, for one workflow among several. */
   apart(): Entry {
-    return new Entry(this.value, { ...this.#origin, warnings: [...this.#origin.warnings] }, this.#path)
+    return new Entry(
+      this.value,
+      { ...this.#origin, warnings: [...this.#origin.warnings], depth: this.#path.length },
+      this.#path,
+    )
   }
 
   get warnings(): string[] {
@@ -57,7 +63,8 @@ export class Entry {
 
   /** A warning has no line number, so that it stays true on a sticky note. */
   warn(message: string): void {
-    this.#origin.warnings.push(this.#path.length > 0 ? `${pathText(this.#path)}: ${message}` : message)
+    const path = this.#path.slice(this.#origin.depth)
+    this.#origin.warnings.push(path.length > 0 ? `${pathText(path)}: ${message}` : message)
   }
 
   #needs(what: string): never {
@@ -110,9 +117,16 @@ export class Entry {
     return this.text().trim()
   }
 
+  /** The name of something that is called, such as a function or a model. */
+  name(): string {
+    return /[{}\p{C}\p{Zl}\p{Zp}]/u.test(this.word())
+      ? this.#needs('a name with no braces or line breaks')
+      : this.word()
+  }
+
   /** One of some words, in any letter case. */
   choice<const T extends string>(...words: T[]): T {
-    const word = this.given && this.word().toLowerCase()
+    const word = this.given && this.word().toLowerCase().replace(/\s+/g, ' ')
     return words.find((known) => known === word) ?? this.#needs(oneOf(words))
   }
 

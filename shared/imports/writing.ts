@@ -43,7 +43,7 @@ export function fileText({ top, about, nodes, edges }: Draft, format: string, wa
   })
   const facts = Object.entries(about).flatMap(([label, fact]) => (fact ? `${label}: ${fact}` : []))
   const comments = [`Imported from ${format}.`, ...facts].map(
-    (line) => `# ${excerpt(line.replace(/\p{C}/gu, ' '), 2000)}`,
+    (line) => `# ${excerpt(line.replace(/\p{Cc}/gu, ' '), 2000)}`,
   )
   const style = styleOf('')
   const text = `${[...comments, ...Object.entries(data).map(([key, value]) => writeBlockPair(key, value, [], style))].join('\n')}\n`

@@ -60,7 +60,7 @@ export class RouteEdits {
 
   /** Where nothing follows yet, Continue needs a step that gives the response as the run's output. */
   #addEnd(gateway: string): string {
-    return this.#addAfter(gateway, 'next', { type: 'set', title: 'Continue', value: '{{ incoming.text }}' })
+    return this.#addAfter(gateway, 'next', { type: 'set', title: 'The response', value: '{{ incoming.text }}' })
   }
 
   #pushRight(step: CanvasStep, distance: number): void {

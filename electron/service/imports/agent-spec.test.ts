@@ -103,3 +103,21 @@ test('far into a long list a step still sees every earlier output, on the userâ€
   expect(model.requests[22].model).toBe('test')
   expect(model.requests[22].prompt.match(/Output of (s\d+):\nsaid \1\./g)).toHaveLength(22)
 })
+
+test('an approval after a condition shows what its tool gave, which is then the output', async () => {
+  const space = openSpace()
+  await space.model(() => 'go')
+  const tool = await startServer((_, response) => response.end('Sunny'))
+  await importInto(
+    space,
+    `agent:
+  tools: [{name: sky, url: "${tool.url}"}]
+  workflow:
+    - {step: say, action: say}
+    - {step: route, type: condition, if: say.text == 'go', then: execute_tool(sky), else: request_human_approval}
+    - {step: review, type: approval}`,
+  )
+  const [task] = (await space.run('agent', { input: 'Weather?' })).tasks
+  expect(space.service.tasks.get(task.id).details).toEqual([{ label: 'Input', text: 'Weather?\n\nSunny' }])
+  expect((await space.answer(task, 'approve')).output).toBe('Sunny')
+})

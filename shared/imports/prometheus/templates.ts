@@ -89,7 +89,7 @@ function templateIn(entry: Entry, card: Entry | undefined, surroundings: Surroun
   // First, since a value that can skip a step is an input, which the other steps then fall back on.
   const skips = steps.list.map((step) => bindings.skipIf(step))
   for (const step of steps.list) {
-    const settings = { url: url && literalText(url), skill: step.keys.skill_id.word(), data: payloadOf(step, bindings) }
+    const settings = { url: url && literalText(url), skill: step.keys.skill_id.name(), data: payloadOf(step, bindings) }
     draft.add(step.id, 'a2a_call', { ...settings, input: '', skip_if: skips[step.index] })
     for (const before of steps.linkedTo(step)) draft.link(before.id, step.id)
   }

@@ -1,0 +1,213 @@
+import fs from 'node:fs'
+import * as fc from 'fast-check'
+import { describe, expect, test } from 'vitest'
+import { parse, stringify } from 'yaml'
+import { Refusal } from '../errors.ts'
+import { checkWorkflow, isError } from '../flow/check.ts'
+import { withValue } from '../flow/edit/data.ts'
+import { NO_FACTS } from '../flow/facts.ts'
+import { parseWorkflowFile } from '../flow/parse.ts'
+import { convertSource } from './importing.ts'
+
+const fixture = (name) => fs.readFileSync(new URL(`testing/${name}`, import.meta.url), 'utf8')
+const [SPEC, AGENCY, TEMPLATE, ROUTES] = ['help-desk.yaml', 'orderTotal.json', 'bridge-survey.yaml', 'routes.txt'].map(
+  fixture,
+)
+
+function convert(text) {
+  try {
+    return convertSource(text, { providers: ['local'] }).conversions
+  } catch (error) {
+    if (error instanceof Refusal) return [{ fault: error.message }]
+    throw error
+  }
+}
+const fileOf = (text) => parse(convert(text)[0].text)
+
+test.each([SPEC, AGENCY, TEMPLATE, ROUTES])(
+  'CRLF, a byte-order mark and trailing spaces change nothing (%#)',
+  (text) => {
+    expect(convert(text)[0].fault).toBeUndefined()
+    expect(convert(`\uFEFF${text.replaceAll('\n', '  \r\n')}`)).toEqual(convert(text))
+  },
+)
+
+test.each([SPEC, AGENCY, TEMPLATE])('JSON and YAML give the same file (%#)', (text) => {
+  for (const other of [JSON.stringify(parse(text), null, '\t'), stringify(parse(text))])
+    expect(convert(other)).toEqual(convert(text))
+})
+
+test('a template gives the same file in each of its containers', () => {
+  const template = parse(TEMPLATE)
+  const card = { name: 'Surveyor', url: 'http://other.test', skills: [], workflows: [template] }
+  for (const container of [[template], { workflows: [template] }, card])
+    expect(convert(stringify(container))).toEqual(convert(TEMPLATE))
+  const unaddressed = { ...card, workflows: [{ ...template, metadata: {} }] }
+  expect(fileOf(stringify(unaddressed)).nodes[0].url).toBe('http://other.test')
+})
+
+test('a template’s catalogue entry and inputs carry over, and its steps are laid out along their links', () => {
+  const { nodes, edges, notes, ...top } = fileOf(TEMPLATE)
+  expect(top).toMatchObject({
+    title: 'Survey a bridge',
+    description: 'Wind, rust and load in one report.',
+    category: 'Structures',
+  })
+  expect(top.inputs).toEqual([
+    { name: 'bridge_id', type: 'string', label: 'Bridge' },
+    {
+      name: 'context.wind_kmh',
+      type: 'number',
+      label: 'Wind speed',
+      description: 'The strongest gust this year.',
+      unit: 'km/h',
+    },
+    { name: 'context.traffic', type: 'string', label: 'Traffic', options: ['light', 'heavy'] },
+    ...['context.tide_m', 'inspector', 'context.bridge', 'deputy'].map((name) => ({
+      name,
+      type: 'unknown',
+      optional: true,
+    })),
+  ])
+  const places = Object.fromEntries(nodes.map(({ id, position }) => [id, position]))
+  expect(edges.filter(({ from, to }) => places[from].x < places[to].x)).toHaveLength(6)
+  expect(notes).toMatchObject([{ text: expect.stringMatching(/^matching: /) }])
+  expect(convert(TEMPLATE)[0].text).toContain('# Owner: civil-works\n')
+})
+
+test.each([
+  ['["FileRead", "std::read", "std::write"]', ['read', 'write']],
+  ['[]', []],
+  ['["std::write", "*"]', undefined],
+])('raises %s', (raises, effects) => {
+  expect(fileOf(AGENCY.replace('["FileRead", "std::write"]', raises)).effects).toEqual(effects)
+})
+
+test.each([
+  [
+    SPEC,
+    'inputs: [',
+    'imputs: [',
+    'agent.workflow[0].imputs: This key is unknown, and is left out. Did you mean "inputs"?',
+  ],
+  [SPEC, 'tool: hold_seat', 'tool: get_sailing', 'agent.tools[1]: No step calls the tool "hold_seat"'],
+  [AGENCY, '"FileRead"', '"Network"', 'workflow.raises[0]: Stepwell has no effect like "Network"'],
+  [AGENCY, '"limits": { "maxCost"', '"retry": { "maxCost"', 'workflow.steps[2].retry: This key is unknown'],
+  [TEMPLATE, 'unit: km/h', 'units: km/h', 'ui.input_overrides["context.wind_kmh"].units: This key is unknown'],
+  [
+    TEMPLATE,
+    'assess_wind\n    depends_on: [look_up]',
+    'assess_wind',
+    '"look_up" writes context.bridge.span_m, but "wind" does not depend on it',
+  ],
+  [ROUTES, '\\bdraft', '(?<=a )draft', 'route_3.value: The pattern'],
+])('a warning, which is a sticky note too (%#)', (text, old, fresh, warning) => {
+  const changed = text.replace(old, fresh)
+  expect(convert(changed)[0].warnings).toContainEqual(expect.stringContaining(warning))
+  expect(fileOf(changed).notes.map((note) => note.text)).toEqual(convert(changed)[0].warnings)
+})
+
+test.each([
+  ['jobs: []', '', '', /^Line 1, column 1: This is in no known format/],
+  ['', '', '', /The file is empty/],
+  ['nodes: []', '', '', /is a Stepwell workflow already/],
+  [SPEC, 'type: tool', 'type: loop', /^Line 36, .*workflow\[2\].type.*"loop"/],
+  [SPEC, 'else: request_human_approval', 'else: skip', /^Line 34, .*"route" has the branch action "skip"/],
+  [SPEC, '"timetable"', '"a" and classify.port == "b"', /^Line 32, .*"route" needs one comparison/],
+  [SPEC, 'classify.topic', 'reply.text', /^Line 32, .*"route" reads "reply", which has not run/],
+  [SPEC, 'confidence_gate: true', '', /"route" reads "classify.topic".*without confidence_gate/],
+  [SPEC, '(get_sailing)', '(get_sailings)', /not under agent.tools. Did you mean "get_sailing"/],
+  [SPEC, 'step: seat', 'step: route', /^Line 35, .*An earlier step is called "route"/],
+  [AGENCY, 'inputs.boxes', 'steps.label', /^Line 15, .*args.b\["\$ref"\].*"total" reads "label", which has not run/],
+  [AGENCY, 'inputs.boxes', 'steps.total', /"total" reads "total", which has not run/],
+  [AGENCY, 'inputs.boxes', 'inputs.boxs', /there is no "boxs" in it. Did you mean "boxes"/],
+  [AGENCY, 'inputs.boxes', 'inputs.boxes + 1', /is not a path/],
+  [AGENCY, '"kind": "llm"', '"kind": "code"', /steps\[2\].kind.*tool or llm.*"code"/],
+  [AGENCY, '{', '// Exported\n{', /^Line 1, .*JSON cannot have comments/],
+  [AGENCY, '60000', '600000', /cannot exceed the workflow’s/],
+  [AGENCY, '"maxCost": 1', '"maxCost": 0', /needs a positive number/],
+  [AGENCY, '"format": 1', '"format": 2', /^Line 3, .*the only format/],
+  [AGENCY, './shop', '../shop', /inside the project’s folder/],
+  [
+    TEMPLATE,
+    '[wind, rust]',
+    '[wind, rusty]',
+    /^Line \d+, .*steps\[4\].depends_on\[1\].*no step "rusty". Did you mean "rust"/,
+  ],
+  [
+    TEMPLATE,
+    'get_bridge',
+    'get_bridge\n    depends_on: [wind]',
+    /steps\[0\].depends_on\[0\].*in a cycle: .*look_up → wind/,
+  ],
+  [
+    TEMPLATE,
+    'input.bridge_id',
+    'step.report.result',
+    /steps\[0\].params.bridge_id.from.*"look_up" reads "report", which cannot run before it/,
+  ],
+  [TEMPLATE, 'input.bridge_id', 'env.bridge_id', /needs to begin with "input."/],
+  [TEMPLATE, 'mode: dag', 'mode: graph', /execution.mode.*sequential, parallel or dag/],
+  [ROUTES, 'Condition: Equals', 'Condition: Resembles', /^Line 7, .*"Resembles"/],
+])('a fault names its place (%#)', (text, old, fresh, fault) => {
+  expect(convert(text.replace(old, fresh))).toMatchObject([{ fault: expect.stringMatching(fault) }])
+})
+
+describe('a mangled source gives a file that reads back, or a message', () => {
+  async function holds(source) {
+    for (const { fault, text } of convert(source)) {
+      if (fault !== undefined) expect(fault).toMatch(/^(Line \d+, column \d+|This )/)
+      else {
+        const { problems } = await checkWorkflow('mangled', parseWorkflowFile(text), NO_FACTS)
+        // What a person has to supply, or a pattern that they were warned of.
+        const unforeseen = problems.filter(
+          (problem) => isError(problem) && !['url', 'module', 'arguments', 'instructions'].includes(problem.field),
+        )
+        expect(unforeseen.filter(({ message }) => !message.startsWith('The pattern'))).toEqual([])
+      }
+    }
+  }
+  const runs = { seed: 9, numRuns: 100 }
+  const pathsIn = (value, path = []) =>
+    typeof value === 'object' && value !== null
+      ? Object.entries(value).flatMap(([key, item]) => {
+          const inner = [...path, Array.isArray(value) ? Number(key) : key]
+          return [inner, ...pathsIn(item, inner)]
+        })
+      : []
+  const odd = fc.constantFrom(
+    '',
+    ' ',
+    '{{',
+    '"',
+    '\n',
+    ': ',
+    '#',
+    '__proto__',
+    'in',
+    'a.b',
+    '{secrets:x}',
+    '\u2028',
+    'é',
+    '[',
+    '- ',
+  )
+
+  test.each([SPEC, AGENCY, TEMPLATE])('with one value changed (%#)', async (text) => {
+    const data = parse(text)
+    const path = fc.constantFrom(...pathsIn(data))
+    const copied = path.map((keys) => keys.reduce((value, key) => value[key], data))
+    const value = fc.oneof(fc.constant(undefined), odd, copied, fc.jsonValue({ maxDepth: 2 }))
+    await fc.assert(
+      fc.asyncProperty(path, value, (at, fresh) => holds(JSON.stringify(withValue(data, at, fresh)))),
+      runs,
+    )
+  })
+
+  test.each([SPEC, AGENCY, TEMPLATE, ROUTES])('with a piece of text changed (%#)', async (text) => {
+    const mangled = fc
+      .tuple(fc.nat(text.length), fc.nat(12), odd)
+      .map(([at, cut, piece]) => text.slice(0, at) + piece + text.slice(at + cut))
+    await fc.assert(fc.asyncProperty(mangled, holds), runs)
+  })
+})
