@@ -69,8 +69,9 @@ export async function fillStep(
   const prepared = templates.get(step) ?? {
     input: step.input === undefined ? undefined : template(step.input, 'typed'),
     settings: Object.entries(step.settings).flatMap(([key, value]): [string, Template][] => {
-      const evaluation = stepDefinitions[step.type].settings[key]?.evaluation
-      return evaluation && evaluation !== 'expression' ? [[key, template(value, evaluation, [key])]] : []
+      const { evaluation, control } = stepDefinitions[step.type].settings[key] ?? {}
+      if (!evaluation || evaluation === 'expression') return []
+      return [[key, template(value, control === 'pairs' ? control : evaluation, [key])]]
     }),
   }
   templates.set(step, prepared)

@@ -10,6 +10,13 @@ export const apiCall: Executor<'api_call'> = async (context, settings) => {
   let request: ApiRequest = { ...revealed, input: context.input.text }
   let shownAddress = settings.url
 
+  const { pages } = settings
+  if (pages) {
+    const { callEveryPage } = await import('../connectors/http/pages.ts')
+    await admitSite(request, call)
+    return context.record('pages', () => callEveryPage(request, pages, call))
+  }
+
   for (;;) {
     const { method = 'GET', redirects, body, json, input } = request
     const name = redirects ? `request:${redirects}` : 'request'

@@ -38,13 +38,14 @@ function GroupControl({ setting: { label, help, parts = {} }, path, binding }: C
 }
 
 /** What was typed for one kind is kept while another is looked at, as with the arrow keys. */
-function VariantControl({ setting: { label, variants = {} }, path, binding }: ControlProps): ReactNode {
+function VariantControl({ setting, path, binding }: ControlProps): ReactNode {
+  const { label, help, placeholder = 'Nothing', variants = {} } = setting
   const { value, problems, set } = binding
   const kind = isObject(value) ? textOf(value.type).toLowerCase() : ''
   const [left] = useState(new Map<string, typeof value>())
   const parts = own(variants, kind)?.parts ?? {}
   const choices = [
-    { value: '', label: 'Nothing' },
+    { value: '', label: placeholder },
     ...Object.entries(variants).map(([type, variant]) => ({ value: type, label: variant.label })),
   ]
   function choose(next: string): void {
@@ -53,7 +54,11 @@ function VariantControl({ setting: { label, variants = {} }, path, binding }: Co
   }
   return (
     <>
-      <Field label={label} problems={problems.filter((problem) => !own(parts, `${problem.path[path.length]}`))}>
+      <Field
+        label={label}
+        help={kind && help}
+        problems={problems.filter((problem) => !own(parts, `${problem.path[path.length]}`))}
+      >
         {(labelling) => <Select {...labelling} value={kind} choices={choices} onChange={choose} />}
       </Field>
       <Controls settings={parts} path={path} />

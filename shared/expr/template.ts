@@ -82,9 +82,10 @@ function dotSegments(address: string): number {
 
 /**
  * `typed` lets a text that is one template alone become its result, of whatever type. `address` percent-encodes what
- * a template puts in, unless the template begins the text.
+ * a template puts in, unless the template begins the text. `pairs` is as `text`, but a `value` that is one template
+ * alone stays null if it gives null.
  */
-export function template(value: Json, kind: 'text' | 'typed' | 'address', base: KeyPath = []): Template {
+export function template(value: Json, kind: 'text' | 'typed' | 'address' | 'pairs', base: KeyPath = []): Template {
   const expressions: Expression[] = []
 
   function prepareText(text: string, path: KeyPath): Template['fill'] {
@@ -92,8 +93,10 @@ export function template(value: Json, kind: 'text' | 'typed' | 'address', base: 
     const lone = kind === 'typed' ? loneExpression(parts) : undefined
     const slots = (lone ? [lone] : parts).map((part) => (typeof part === 'string' ? part : expressions.push(part) - 1))
     if (lone) return (results) => results[Number(slots[0])] ?? null
+    const keepsNull = kind === 'pairs' && path.at(-1) === 'value' && loneExpression(parts) !== undefined
 
     return (results, mentions) => {
+      if (keepsNull && results[Number(slots[0])] === null) return null
       let [filled, harmless] = ['', '']
       for (const [place, slot] of slots.entries()) {
         const isEncoded = kind === 'address' && place > 0 && typeof slot === 'number'

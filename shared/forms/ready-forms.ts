@@ -36,6 +36,23 @@ const choice = {
 /** Forms to start from. */
 export const READY_FORMS: { label: string; form: Form }[] = [
   { label: 'Approve or reject', form: DEFAULT_FORM },
+  {
+    label: 'Approve or send back',
+    form: simpleForm(
+      { approve: 'Approve', revise: 'Send back' },
+      [
+        {
+          id: 'note',
+          component: 'TextField',
+          label: 'What should change?',
+          variant: 'longText',
+          value: { path: '/note' },
+        },
+      ],
+      // The answer carries what it is about, so a link back brings both that and the note.
+      { draft: '{{ incoming.text }}', note: '' },
+    ),
+  },
   { label: 'A note', form: simpleForm({ send: 'Send' }, [note], { note: '' }) },
   { label: 'An amount', form: simpleForm({ approve: 'Approve', reject: 'Reject' }, [amount], { amount: 0 }) },
   { label: 'A choice', form: simpleForm({ choose: 'Choose' }, [choice], { choice: [] }) },

@@ -1,6 +1,7 @@
 import { choice, templatedText, templatedValue } from '../flow/setting.ts'
 import { NUMBER, recordOf, UNKNOWN } from '../flow/shape.ts'
 import { defineStep } from './definition.ts'
+import { pages } from './pages.ts'
 import { address, addressFault, auth, pairs, warnOfPlainSecrets, webEffects } from './web.ts'
 
 const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'] as const
@@ -31,6 +32,7 @@ export const apiCall = defineStep({
       shownIf: ({ method, body }) => sendsBody(method) && body === undefined,
     },
     auth,
+    pages: { ...pages, shownIf: ({ method = 'GET' }) => /^GET$/i.test(String(method)) },
   },
   summary: ({ method = 'GET', url }) => url && `${method} ${url.replace(/^https?:\/\//, '')}`,
   effects: ({ url, auth: signIn }) => webEffects(url, signIn),
@@ -40,6 +42,7 @@ export const apiCall = defineStep({
     warnOfPlainSecrets(settings, warn)
     const fault = addressFault(url)
     if (fault) complain(['url'], fault)
+    if (settings.pages && method !== 'GET') complain(['pages'], 'Only a GET request can fetch pages.')
     if (body !== undefined && json !== undefined) complain(['json'], 'Give "body" or "json", but not both.')
     else if ((body ?? json) !== undefined && !sendsBody(method))
       complain(['method'], `A ${method} request has no body. Choose another method, such as POST.`)

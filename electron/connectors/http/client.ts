@@ -11,7 +11,7 @@ import { untilAborted } from './waiting.ts'
 export interface Credentials {
   origin: string
   headers: HeaderMap
-  query?: Pair
+  query?: Pair & { value: string }
   /** Called when the origin answers 401. */
   onRefused?(): void
 }

@@ -1,7 +1,8 @@
 import { Refusal } from '#shared/errors.ts'
 import { own } from '#shared/value.ts'
 
-export type Pair = { name: string; value: string }
+/** One whose value is null is not sent. */
+export type Pair = { name: string; value: string | null }
 
 /** Names are in lower case. */
 export type HeaderMap = Record<string, string>
@@ -21,6 +22,7 @@ const FRAMING = new Set([
 export function toHeaders(pairs: readonly Pair[]): HeaderMap {
   const headers: HeaderMap = {}
   for (const pair of pairs) {
+    if (pair.value === null) continue
     const [name, value] = [pair.name.trim().toLowerCase(), pair.value.trim()]
     if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name)) {
       throw new Refusal(`${JSON.stringify(pair.name)} cannot be the name of a header. Use letters, digits and hyphens.`)
@@ -38,9 +40,9 @@ export function toHeaders(pairs: readonly Pair[]): HeaderMap {
 
 /** Leaves the query that is there as it was written. */
 export function withQuery(url: URL, pairs: readonly Pair[]): URL {
-  if (pairs.length === 0) return url
   const encode = (text: string): string => encodeURIComponent(text.toWellFormed())
-  const added = pairs.map(({ name, value }) => `${encode(name)}=${encode(value)}`)
+  const added = pairs.flatMap(({ name, value }) => (value === null ? [] : `${encode(name)}=${encode(value)}`))
+  if (added.length === 0) return url
   const longer = new URL(url)
   longer.search = [url.search.slice(1), ...added].filter(Boolean).join('&')
   return longer

@@ -37,7 +37,8 @@ const GIVES: Partial<Record<StepType, string>> = {
   human_task: 'Data: the form’s values and "action", the pressed button. With no form: note, and approve or reject.',
   data: 'Text: a Markdown table. Data: the list of rows.',
   function: 'Data: what it returns. A string is the text instead.',
-  api_call: 'Text: the body. Data: {status, headers, body}. Status 400 and up fails.',
+  api_call:
+    'Text: the body. Data: {status, headers, body}. Status 400 and up fails. In "pages", items and next are keys of the reply, and parameter is a name in the query.',
 }
 
 function holds({ control, choices, parts, variants }: Setting): string | undefined {

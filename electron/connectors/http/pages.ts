@@ -1,0 +1,122 @@
+import { Refusal } from '#shared/errors.ts'
+import { LIMITS, megabytes } from '#shared/limits.ts'
+import { type Pages, USUAL_MOST_PAGES } from '#shared/steps/pages.ts'
+import { isObject, type Json, own, toText, toValue } from '#shared/value.ts'
+import { counted, described, listed, suggestion } from '#shared/wording.ts'
+import { HIDDEN, withMaskedErrors } from '../masking.ts'
+import { type ApiRequest, type ApiResult, callApi } from './api-call.ts'
+import { parseAddress, type WebCall } from './guard.ts'
+import { withQuery } from './headers.ts'
+
+/** What lies at `data.orders`. A key may have a dot of its own, as `@odata.nextLink` does. */
+function valueAt(body: Json | undefined, path: string): Json | undefined {
+  if (!isObject(body)) return undefined
+  const [first = '', ...rest] = path.trim().split('.')
+  return own(body, path.trim()) ?? (rest.length > 0 ? valueAt(own(body, first), rest.join('.')) : own(body, first))
+}
+
+function keysIn(body: Json, before = ''): string[] {
+  if (!isObject(body)) return []
+  return Object.entries(body).flatMap(([key, value]) =>
+    isObject(value) && before === '' ? keysIn(value, `${key}.`) : before + key,
+  )
+}
+
+function itemsOf(body: Json, key: string | undefined, page: number): Json[] {
+  if (body === null) return []
+  if (key === undefined && Array.isArray(body)) return body
+  if (!isObject(body)) throw new Refusal(`Page ${page} is ${described(body)}, with no list of items in it.`)
+  const lists = keysIn(body).filter((name) => Array.isArray(valueAt(body, name)))
+  if (key === undefined && lists.length > 1)
+    throw new Refusal(`Page ${page} has several lists: ${listed(lists)}. Say in "items" which holds the items.`)
+  const found = valueAt(body, key ?? lists[0] ?? '')
+  if (Array.isArray(found)) return found
+  // Some servers leave an empty list out.
+  if (found === null || (found === undefined && lists.length === 0 && page > 1)) return []
+  throw new Refusal(`Page ${page} has no list${key ? ` "${key}".${suggestion(key, lists)}` : ' of items.'}`)
+}
+
+/** A last page may lack the key too, so only another that leads on shows a slip. */
+function refuseWrongKey(body: Json, key: string): void {
+  const likely = keysIn(body).find((name) => /next/i.test(name) && valueAt(body, name))
+  if (likely && valueAt(body, key) === undefined) throw new Refusal(`Page 1 has no "${key}". Did you mean "${likely}"?`)
+}
+
+function linkedAsNext(headers: Json): string | undefined {
+  const links = toText(valueAt(headers, 'link') ?? '').matchAll(/<([^<>]*)>([^<]*)/g)
+  return Array.from(links).find(([, , about = '']) => /\brel\s*=\s*("[^"]*\bnext\b|next\b)/i.test(about))?.[1]
+}
+
+/** Leaves the rest of the query as it was written. */
+function withValue(url: URL, name: string, value: string | null): URL {
+  const others = new URL(url)
+  others.search = url.search
+    .slice(1)
+    .split('&')
+    .filter((part) => !new URLSearchParams(part).has(name))
+    .join('&')
+  return withQuery(others, [{ name, value }])
+}
+
+function followed(link: string, current: URL): URL {
+  let url = parseAddress(link, current)
+  if (url.origin !== current.origin)
+    throw new Refusal(`The next page is at ${url.origin}, but pages must stay at ${current.origin}.`)
+  // A link that repeats a secret of the request comes with it hidden.
+  for (const [name, value] of url.searchParams)
+    if (value.includes(HIDDEN)) url = withValue(url, name, current.searchParams.get(name))
+  return Object.assign(url, { username: current.username, password: current.password })
+}
+
+function nextAddress(pages: Pages, current: URL, { body, headers }: ApiResult['data'], count: number): URL | undefined {
+  if (pages.type === 'number' || pages.type === 'offset') {
+    if (count === 0) return undefined
+    const name = pages.parameter.trim()
+    const [first, stride] = pages.type === 'number' ? [1, 1] : [0, count]
+    const place = Number(current.searchParams.get(name) ?? first)
+    if (!Number.isInteger(place)) throw new Refusal(`"${name}" in the query has to be a whole number.`)
+    return withValue(current, name, String(place + stride))
+  }
+  const next = pages.next === undefined ? linkedAsNext(headers) : valueAt(body, pages.next)
+  if (next === undefined || next === null || next === '' || next === false) return undefined
+  if (typeof next === 'object' || next === true)
+    throw new Refusal(`"${pages.next}" in the reply is ${described(next)}, which leads to no page.`)
+  return pages.type === 'link' ? followed(String(next), current) : withValue(current, pages.parameter.trim(), `${next}`)
+}
+
+/** Gives the items of every page as the body, with the last page's status and headers. It never gives a part of them. */
+export function callEveryPage(request: ApiRequest, pages: Pages, call: WebCall): Promise<ApiResult> {
+  return withMaskedErrors(call, async () => {
+    const { limit = USUAL_MOST_PAGES } = pages
+    const lists: Json[][] = []
+    let url = withQuery(parseAddress(request.url), request.query ?? [])
+    let [before, size] = ['', 0]
+    for (let page = 1; ; page++) {
+      const { data } = await callApi({ ...request, url: url.href, query: [] }, call)
+      const items = itemsOf(data.body, pages.items, page)
+      if (page === 1 && 'next' in pages && pages.next) refuseWrongKey(data.body, pages.next)
+      const written = JSON.stringify(items)
+      if (items.length > 0 && written === before)
+        throw new Refusal(
+          `Page ${page} is the same as the one before. Check how ${url.host} wants to be asked for pages.`,
+        )
+      before = written
+      size += written.length
+      if (size > LIMITS.outputBytes)
+        throw new Refusal(`The pages are larger than the ${megabytes(LIMITS.outputBytes)} that one step can give.`)
+      lists.push(items)
+
+      const next = nextAddress(pages, url, data, items.length)
+      // It takes one request past the limit to learn that numbered pages are over.
+      if (page > limit && (next || items.length > 0))
+        throw new Refusal(
+          `${url.host} has more than ${counted(limit, 'page')}. Ask for less, or raise the limit of pages.`,
+        )
+      if (!next) {
+        const body = lists.flat()
+        return { text: toValue(body).text, data: { ...data, body } }
+      }
+      url = next
+    }
+  })
+}

@@ -1,0 +1,49 @@
+import type { z } from 'zod'
+import { whole } from '../flow/schemas.ts'
+import { number, plainText, required, type Setting, variants } from '../flow/setting.ts'
+
+export const USUAL_MOST_PAGES = 100
+
+const parameter = (placeholder: string): Setting<string> & { required: true } =>
+  required(plainText({ label: 'Name in the query', placeholder }, 'code'))
+
+const items = plainText(
+  { label: 'Key of the items', placeholder: 'The reply’s only list', help: 'Such as items, or data.orders.' },
+  'code',
+)
+
+const limit = number(
+  { label: 'Pages, at most', placeholder: String(USUAL_MOST_PAGES), help: 'If there are more, the step fails.' },
+  whole(1, 10_000),
+)
+
+export const pages = variants(
+  {
+    label: 'Pages',
+    placeholder: 'One request',
+    help: 'Fetches every page, and gives all their items as one list, which is the body.',
+  },
+  {
+    number: { label: 'All, by page number', parts: { parameter: parameter('page'), items, limit } },
+    offset: { label: 'All, by offset', parts: { parameter: parameter('offset'), items, limit } },
+    cursor: {
+      label: 'All, by a cursor in the reply',
+      parts: {
+        next: required(plainText({ label: 'Key of the next cursor', placeholder: 'next_cursor' }, 'code')),
+        parameter: parameter('cursor'),
+        items,
+        limit,
+      },
+    },
+    link: {
+      label: 'All, by a link to the next',
+      parts: {
+        next: plainText({ label: 'Key of the next address', placeholder: 'The Link header' }, 'code'),
+        items,
+        limit,
+      },
+    },
+  },
+)
+
+export type Pages = z.output<typeof pages.schema>
