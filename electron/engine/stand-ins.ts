@@ -1,6 +1,6 @@
 import { type Plan, planRun, verdictKey } from '#shared/debug/plan.ts'
 import { leadingTo } from '#shared/debug/staleness.ts'
-import { traceRun } from '#shared/debug/traces.ts'
+import { type TracedRun, traceRun } from '#shared/debug/traces.ts'
 import { present, Refusal } from '#shared/errors.ts'
 import type { GraphStep } from '#shared/flow/graph.ts'
 import type { EventBody, RunStart } from '#shared/run/events.ts'
@@ -17,16 +17,27 @@ interface StandIns {
 }
 
 const known = new WeakMap<Run, StandIns>()
+const plans = new WeakMap<object, Plan>()
 
 export function hasStandIns({ reuses, pins, until }: RunStart): boolean {
   return reuses !== undefined || pins !== undefined || until !== undefined
 }
 
+/** Made once in a process: the plan that a person is shown beforehand is the one that the run follows. */
+export function planFor(start: RunStart, readEarlier: (run: string) => TracedRun): Plan {
+  const reuses = present(start.reuses)
+  const plan = plans.get(reuses) ?? planRun(readEarlier(reuses.run), start)
+  plans.set(reuses, plan)
+  return plan
+}
+
 function planOf({ run: { start }, store }: JobHost): Plan | undefined {
   if (!start.reuses) return undefined
-  const row = store.runs.find(start.reuses.run)
-  if (!row) throw new Refusal(`This run goes on from run ${start.reuses.run}, which has been deleted.`)
-  return planRun(traceRun(store.journals.read(row.key)), start)
+  return planFor(start, (id) => {
+    const row = store.runs.find(id)
+    if (!row) throw new Refusal(`This run goes on from run ${id}, which has been deleted.`)
+    return traceRun(store.journals.read(row.key))
+  })
 }
 
 function standInsOf(host: JobHost): StandIns {

@@ -45,12 +45,14 @@ export function forecastOf(plan: Plan, { run }: TracedRun, start: RunStart): For
     (event) => ('path' in event && /^[\w-]+(?=[[/])/.exec(event.path)?.[0]) || '',
   )
   const isUnplanned = ({ step: { id } }: GraphStep): boolean => !plan.begins.has(id) && !own(pins, id)
-  // A step that was skipped stays so, unless something before it runs or its links have changed.
-  const skipped = new Set(run.root.steps.flatMap(({ phase, node }) => (phase === 'skipped' ? node.step.id : [])))
-  const { relinked, relooped } = changesBetween(run.root.graph, graph)
-  const fresh = graph.steps.filter(
-    (node) => relooped.has(node) || (isUnplanned(node) && (relinked.has(node) || !skipped.has(node.step.id))),
-  )
+  const { before, relinked, relooped } = changesBetween(run.root.graph, graph)
+  const fresh = graph.steps.filter((node) => {
+    const { phase, visit } = run.root.steps[before.get(node)?.index ?? -1] ?? {}
+    // A step that was skipped stays so, unless something before it runs or its links have changed.
+    const staysSkipped = phase === 'skipped' && !relinked.has(node)
+    const wasLeftInARound = visit && !plan.begins.has(`${node.step.id}@${visit}`) && !own(pins, node.step.id)
+    return relooped.has(node) || (!staysSkipped && (isUnplanned(node) || wasLeftInARound))
+  })
   const { wholly, later } = following(fresh)
   const toRun = new Set([...fresh, ...wholly.values().filter(isUnplanned), ...later])
 

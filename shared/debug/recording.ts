@@ -1,3 +1,4 @@
+import { calledBy } from '../flow/outline.ts'
 import { inputOf, type Work } from '../run/state.ts'
 import { isSame, type JsonObject, toValue, type Value } from '../value.ts'
 import { branchesOf, passesInputOn, requestOf, treatmentOf } from './requests.ts'
@@ -22,7 +23,9 @@ function recordingOf(work: Work, { traces }: TracedRun): Recording {
   const output = trace?.result?.output
   const ending = output ? written(output) : work.phase === 'failed' && { error: work.error }
   // A pin, or a list or call that was reused whole, stands in for its step.
-  const isWhole = work.standIn && (!work.settings || work.node.step.type === 'workflow')
+  const { step } = work.node
+  const holdsOthers = work.index === undefined && step.for_each ? true : work.settings && calledBy(step) !== undefined
+  const isWhole = work.standIn === 'pinned' || (work.standIn && holdsOthers)
   if (isWhole) return { ...asked, ...ending }
   const treatment = treatmentOf(work)
   if (treatment === 'runs' || !work.settings || !ending) return asked

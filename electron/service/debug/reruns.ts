@@ -1,12 +1,12 @@
 import { type Forecast, forecastOf, repeatsOf } from '#shared/debug/forecast.ts'
 import { pairVersions } from '#shared/debug/pairing.ts'
-import { planRun } from '#shared/debug/plan.ts'
 import type { TracedRun } from '#shared/debug/traces.ts'
 import { present, Refusal } from '#shared/errors.ts'
 import type { Workflow } from '#shared/flow/workflow.ts'
 import type { Rules } from '#shared/permissions/decide.ts'
 import type { Origin, RunStart } from '#shared/run/events.ts'
 import { counted, suggestion } from '#shared/wording.ts'
+import { planFor } from '../../engine/stand-ins.ts'
 import type { Store } from '../../store/store.ts'
 import { loadWorkflow, workflowFile } from '../../workspace/workflow-files.ts'
 import { prepareRun } from '../starting.ts'
@@ -69,7 +69,7 @@ export async function prepareRerun(
     ...withTrial(store, await prepareRun({ workspace, name, file, origin, input, inputs, rules }, store.runs), until),
     reuses: { run, from, item, ...(reach === 'step' && { alone: true }) },
   }
-  const plan = planRun(traced, start)
+  const plan = planFor(start, () => traced)
   // What was reused may have put `run.id` or `run.date` in a path, which the later steps have to find.
   if (plan.begins.size > 0) start.facts = facts
   const repeats = repeatsOf(plan, traced, start)
