@@ -53,13 +53,13 @@ export function startDesktop(place: string | undefined): (asked: string | undefi
   })
 
   servePages()
-  const menu = new AppMenu(service, windows)
+  const menu = new AppMenu(windows)
   menu.refresh()
   const calls = { ...serviceCalls(service), ...server.calls }
   answerCalls(service, (caller) => ({ ...calls, ...desktopCalls({ service, windows, menu, openWorkspace }, caller) }))
   if (!wasStartedAtLogin()) windows.show()
 
-  const removeTray = showTray(service, windows, () => menu.refresh())
+  const removeTray = showTray(service, windows)
   notifyOfNews(service, windows, appearance)
   for (const topic of ['runs', 'streams', 'tasks'] as const) keeper.on(topic, () => windows.tell({ topic }))
   keeper.start()

@@ -1,9 +1,7 @@
 import { dialog, Menu, type MenuItemConstructorOptions } from 'electron'
 import type { MenuEntry } from '#shared/api.ts'
 import { messageOf } from '#shared/errors.ts'
-import { counted } from '#shared/wording.ts'
 import { logFile } from '../service/log.ts'
-import type { Service } from '../service/service.ts'
 import { homeFolder } from '../workspace/home.ts'
 import { openOwnFile, openWithSystem } from './opening.ts'
 import type { Windows } from './windows.ts'
@@ -15,37 +13,22 @@ function helpItem(label: string, open: () => Promise<void>): MenuItemConstructor
   return { label, click: () => open().catch((error) => dialog.showMessageBox({ message: messageOf(error) })) }
 }
 
-export function quitLabel({ runs }: Service): string {
-  const [running, waiting] = [runs.running().length, runs.countWaiting()]
-  const underWay = [running > 0 && `${counted(running, 'run')} under way`, waiting > 0 && `${waiting} waiting`].filter(
-    Boolean,
-  )
-  return underWay.length > 0 ? `Quit (${underWay.join(', ')}: kept for the next start)` : 'Quit'
-}
-
 /** The window's own list of commands, with what the system expects around it. */
 export class AppMenu {
-  readonly #service: Service
   readonly #windows: Windows
   #entries: MenuEntry[] = []
-  #quit: string | undefined
 
-  constructor(service: Service, windows: Windows) {
-    this.#service = service
+  constructor(windows: Windows) {
     this.#windows = windows
   }
 
   setEntries(entries: MenuEntry[]): void {
     this.#entries = entries
-    this.#quit = undefined
     this.refresh()
   }
 
-  /** Setting the menu closes it under the pointer, so it is set only when it differs. */
+  /** Electron never frees a menu, so nothing in this one changes with the runs. */
   refresh(): void {
-    const quit = quitLabel(this.#service)
-    if (quit === this.#quit) return
-    this.#quit = quit
     const isMac = process.platform === 'darwin'
     const roles = (...names: MenuItemConstructorOptions['role'][]): MenuItemConstructorOptions[] => [
       SEPARATOR,
@@ -59,7 +42,7 @@ export class AppMenu {
           submenu: [
             ...this.#commands('File'),
             ...roles('close'),
-            ...(isMac ? [] : [{ role: 'quit', label: quit } as const]),
+            ...(isMac ? [] : [{ role: 'quit', label: 'Quit (runs are kept for the next start)' } as const]),
           ],
         },
         { label: 'Edit', submenu: [...this.#commands('Edit'), ...roles('cut', 'copy', 'paste')] },

@@ -2,7 +2,6 @@ import { app, Menu, type MenuItemConstructorOptions, Tray } from 'electron'
 import { runName, runProgress } from '#shared/chat.ts'
 import { counted, excerpt } from '#shared/wording.ts'
 import type { Service } from '../service/service.ts'
-import { quitLabel } from './menu.ts'
 import { assetFile, type Windows } from './windows.ts'
 
 const MOST_LISTED = 8
@@ -17,6 +16,14 @@ function label(text: string): string {
 function icon(name: 'tray' | 'tray-waiting'): string {
   const endings: Record<string, string> = { darwin: 'Template.png', win32: '.ico' }
   return assetFile(name + (endings[process.platform] ?? '.png'))
+}
+
+function quitLabel({ runs }: Service): string {
+  const [running, waiting] = [runs.running().length, runs.countWaiting()]
+  const underWay = [running > 0 && `${counted(running, 'run')} under way`, waiting > 0 && `${waiting} waiting`].filter(
+    Boolean,
+  )
+  return underWay.length > 0 ? `Quit (${underWay.join(', ')}: kept for the next start)` : 'Quit'
 }
 
 function menuOf(service: Service, windows: Windows): MenuItemConstructorOptions[] {
@@ -42,7 +49,7 @@ function menuOf(service: Service, windows: Windows): MenuItemConstructorOptions[
 }
 
 /** Returns how to take it away. */
-export function showTray(service: Service, windows: Windows, onRedraw: () => void): () => void {
+export function showTray(service: Service, windows: Windows): () => void {
   const tray = new Tray(icon('tray'))
   let shown = ''
   let timer: NodeJS.Timeout | undefined
@@ -62,7 +69,6 @@ export function showTray(service: Service, windows: Windows, onRedraw: () => voi
     tray.setImage(icon(waiting > 0 ? 'tray-waiting' : 'tray'))
     tray.setToolTip(waiting > 0 ? `Stepwell: ${counted(waiting, 'workflow task')} waiting` : 'Stepwell')
     tray.setContextMenu(Menu.buildFromTemplate(menu))
-    onRedraw()
   }
 
   redraw()
