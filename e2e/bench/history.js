@@ -8,7 +8,7 @@ import { figure, table, verdict } from './tables.js'
 
 const RECEIPTS = 100_000
 const DAYS = 100
-const IDLE_MS = 20_000
+const IDLE_MS = 60_000
 
 /** Runs on Electron's Node. Copies the one real run, as if it had been made evenly over the days before. */
 function multiply(file, count, days) {

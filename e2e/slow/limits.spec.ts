@@ -11,23 +11,27 @@ test.skip(process.platform !== 'linux', 'Only Linux caps the memory of a process
 
 function capped(app, ...args) {
   const command = [process.env.STEPWELL_ELECTRON, path.join(ROOT, 'out/main/cli.cjs'), ...args]
-  const { status, signal, stderr } = spawnSync('sh', ['-c', `ulimit -d ${MEMORY_KB}; exec "$@"`, 'sh', ...command], {
-    cwd: app.workspace,
-    env: { ...app.env, ELECTRON_RUN_AS_NODE: '1' },
-    stdio: ['ignore', 'ignore', 'pipe'],
-    encoding: 'utf8',
-    timeout: TIME_MS,
-    killSignal: 'SIGKILL',
-    maxBuffer: 100 * MB,
-  })
-  const said = stderr.slice(-3000)
+  const { status, signal, stdout, stderr } = spawnSync(
+    'sh',
+    ['-c', `ulimit -d ${MEMORY_KB}; exec "$@"`, 'sh', ...command],
+    {
+      cwd: app.workspace,
+      env: { ...app.env, ELECTRON_RUN_AS_NODE: '1' },
+      stdio: ['ignore', 'pipe', 'pipe'],
+      encoding: 'utf8',
+      timeout: TIME_MS,
+      killSignal: 'SIGKILL',
+      maxBuffer: 100 * MB,
+    },
+  )
+  const said = stdout.slice(-1000) + stderr.slice(-3000)
   expect(signal, said).toBeNull()
   expect(said).not.toMatch(/\n\s+at |call stack|out of memory\b.*heap/i)
   return { status, said }
 }
 
 function expectRefused(app, words, ...args) {
-  const { status, said } = capped(app, 'run', 'f', ...args)
+  const { status, said } = capped(app, ...(args.length > 0 ? args : ['run', 'f']))
   expect(said).toMatch(words)
   expect([1, 2]).toContain(status)
 }
@@ -182,7 +186,7 @@ const HOSTILE_YAML = {
 }
 
 for (const [name, [words, text]] of Object.entries(HOSTILE_YAML)) {
-  test(`${name} is refused in a workflow, a data file, an agent, a policy and the settings`, ({ app }) => {
+  test(`${name} is refused in every kind of file that is read as YAML`, ({ app }) => {
     app.writeFlow('f', text)
     expectRefused(app, words)
 
@@ -195,7 +199,13 @@ for (const [name, [words, text]] of Object.entries(HOSTILE_YAML)) {
     expectRefused(app, words)
 
     app.writeFlow('f', one({ value: 1 }))
-    expectRefused(app, words, '--policy', 'hostile.yaml')
+    expectRefused(app, words, 'run', 'f', '--policy', 'hostile.yaml')
+    expectRefused(app, words, 'import', 'hostile.yaml')
+    app.write('.agents/workers/hostile/WORKER.md', `---\n${text}---\n`)
+    expectRefused(app, words, 'worker', 'on', 'hostile')
+    app.write('.agents/workflows/tests/f/hostile.yaml', text)
+    expectRefused(app, words, 'test', 'f')
+
     app.writeSettings(text)
     expectRefused(app, words)
   })
