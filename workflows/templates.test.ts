@@ -15,15 +15,40 @@ const RESULTS = {
   'script-report': ['reports/sales.md', '153'],
 } as const
 
-test.each(TEMPLATES)('$value has no problem, and runs to its end', async ({ value }) => {
+// The others do a whole job, and bring recorded tests of it.
+const JOBS = TEMPLATES.filter(({ value }) => !(value in RESULTS))
+
+test.each(TEMPLATES.filter(({ value }) => value in RESULTS))(
+  '$value has no problem, and runs to its end',
+  async ({ value }) => {
+    const space = await made(value)
+    const model = await space.model(() => 'Yes, all is well.')
+    space.settings({ mode: 'bypass' })
+    expect(await listWorkflows(space.folder)).toMatchObject([{ workflow: 'mine', problems: [] }])
+    expect(await space.run('mine')).toMatchObject({ status: 'done' })
+    const [file, told] = RESULTS[value]
+    expect(space.read(file)).toContain('Yes, all is well.')
+    expect(model.requests.map(({ system, prompt }) => system + prompt).join()).toContain(told)
+  },
+)
+
+test.each(JOBS)('$value has no problem, passes its own tests, and has no worker that is on', async ({ value }) => {
   const space = await made(value)
-  const model = await space.model(() => 'Yes, all is well.')
-  space.settings({ mode: 'bypass' })
-  expect(await listWorkflows(space.folder)).toMatchObject([{ workflow: 'mine', problems: [] }])
-  expect(await space.run('mine')).toMatchObject({ status: 'done' })
-  const [file, told] = RESULTS[value]
-  expect(space.read(file)).toContain('Yes, all is well.')
-  expect(model.requests.map(({ system, prompt }) => system + prompt).join()).toContain(told)
+  expect(await listWorkflows(space.folder)).toMatchObject([{ problems: [] }])
+  for (const worker of space.service.workers.list(space.folder))
+    expect(worker).toMatchObject({ workflow: 'mine', enabled: false, problems: [] })
+  const { code, stdout } = await space.command('test', '--json')
+  expect(new Set(JSON.parse(stdout).map(({ status }) => status)), stdout).toEqual(new Set(['passed']))
+  expect(code).toBe(0)
+})
+
+test('an invoice with no total is put to a person, and one that is rejected is left out', async () => {
+  const space = await made('invoices')
+  await space.model(() => '{"supplier": null, "total": null}')
+  const { tasks } = await space.run('mine', { input: 'samples/invoices/paper.pdf' })
+  expect(tasks).toMatchObject([{ title: 'Enter an invoice with no total from samples/invoices/paper.pdf?' }])
+  expect(await space.answer(tasks[0], 'reject')).toMatchObject({ status: 'rejected' })
+  expect(space.read('ledger.csv')).toBeUndefined()
 })
 
 test('a template overwrites no file, and makes no second agent of one name', async () => {
@@ -35,4 +60,16 @@ test('a template overwrites no file, and makes no second agent of one name', asy
   expect(space.read('.agents/agents/writer.md')).toBeUndefined()
   await expect(made('script-report', space)).rejects.toThrow('already a workflow')
   expect(space.read('data/sales.json')).toBeUndefined()
+})
+
+test('a template’s worker takes a free name, and is not made twice for one workflow', async () => {
+  const space = new TestWorkspace()
+  space.write('.agents/workers/mine/WORKER.md', '---\nworkflow: other\nwebhook: true\n---\n')
+  await made('invoices', space)
+  space.service.workflows.delete(space.folder, 'mine')
+  await made('invoices', space)
+  expect(space.service.workers.list(space.folder)).toMatchObject([
+    { name: 'mine', workflow: 'other' },
+    { name: 'mine-2', workflow: 'mine', trigger: 'watch', enabled: false },
+  ])
 })

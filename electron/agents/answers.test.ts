@@ -38,6 +38,12 @@ test('Extract does not take an object with none of its fields for one in which n
   expect(JSON.stringify(model.requests[1])).toContain('none of the fields')
 })
 
+test('Extract gives a field that is not found its default', async () => {
+  const fields = [{ name: 'kind', default: 'other' }, { name: 'total', type: 'number', default: 1 }, { name: 'note' }]
+  const { run } = await scripted(['{"kind": null, "total": 0, "note": null}'], { ...EXTRACT, fields })
+  expect((await run()).data).toEqual({ kind: 'other', total: 0, note: null })
+})
+
 test('Extract asks once more with the reason, and then fails with the reply', async () => {
   const { model, run } = await scripted(['{"kind": "Fun"}', '{"bill": {"total": 1}, "kind": '], EXTRACT)
   expect((await run()).error).toMatch(/no JSON that fits.*Its reply: \{"bill"/)

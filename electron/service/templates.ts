@@ -38,7 +38,7 @@ function addWorker(workspace: string, file: string, workflow: string): void {
  * Adds the agents, rules, skills, sample files, tests and worker that a template has, for the workflow made from it.
  * What the workspace has already is kept.
  */
-export async function furnish(workspace: string, template: Template, workflow: string = template): Promise<void> {
+export async function furnish(workspace: string, template: Template, workflow: string): Promise<void> {
   const root = folderOf(template)
   const places = {
     ...Object.fromEntries(AGENT_FILE_KINDS.map((kind) => [kind, `.agents/${kind}`])),

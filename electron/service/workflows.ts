@@ -156,7 +156,7 @@ export class Workflows {
     let text = template ? templateText(template) : ''
     if (description.trim()) text = setInYaml(text, ['description'], description.trim())
     if (mode !== 'auto') text = setInYaml(text, ['mode'], mode)
-    if (template) await furnish(workspace, template)
+    if (template) await furnish(workspace, template, name)
     await write(file, template ? text : `${text}nodes: []\nedges: []\n`)
   }
 

@@ -100,7 +100,8 @@ const STYLE = { lineWidth: 0, aliasDuplicateObjects: false, blockQuote: 'literal
 export function testText(test: Json): string {
   const document = new Document(test, STYLE)
   const steps = document.get('steps')
-  for (const { value } of isMap(steps) ? steps.items : []) if (isMap(value)) value.flow = value.items.length === 1
+  for (const { value } of isMap(steps) ? steps.items : [])
+    if (isMap(value)) value.flow = value.items.length === 1 && value.has('type')
   for (const { key } of isMap(document.contents) ? document.contents.items : [])
     if (isScalar(key)) key.spaceBefore = key.value === 'steps' || key.value === 'expect'
   return document.toString(STYLE)

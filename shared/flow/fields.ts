@@ -48,7 +48,7 @@ export function declaredShape({ type = 'string' }: Field): Shape {
 }
 
 /** A number is read as text where the field holds text. */
-function asMeant<T extends Json>(field: Field, value: T): T | string {
+export function asMeant<T extends Json>(field: Field, value: T): T | string {
   const shape = declaredShape(field)
   return typeof value === 'number' && (shape.kind === 'list' ? shape.item : shape).kind === 'string'
     ? String(value)

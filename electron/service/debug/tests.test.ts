@@ -139,3 +139,11 @@ test('a broken test is a problem at its line, the others still run, and the comm
   space.service.workflows.rename(space.folder, 'f', 'g')
   expect(await space.service.debugging.runTests(space.folder, 'g')).toHaveLength(4)
 })
+
+test('the recordings of a list’s items are laid out to be read, as a step’s are', async () => {
+  const each = { id: 'each', type: 'agent', instructions: 'Say {{ item }}', for_each: '[1]', tools: [] }
+  const space = new TestWorkspace({ f: { nodes: [each] } })
+  await space.model()
+  const { file } = await space.service.debugging.saveTest((await space.run('f')).run)
+  expect(space.read(file)).toContain('  each[0]:\n    calls:\n      - model: local/test\n')
+})
