@@ -147,7 +147,7 @@ test('a note is written, moved, resized and deleted, and a step is switched off 
 })
 
 test('a long workflow has a minimap and a search, and the panes give way to it', async ({ app }) => {
-  const nodes = Array.from({ length: 40 }, (_, index) => ({ id: `s${index}`, type: 'set', value: `word${index}` }))
+  const nodes = Array.from({ length: 40 }, (_, index) => ({ id: `s${index}`, type: 'set', value: `say "${index}"` }))
   app.writeFlow('f', { nodes, edges: nodes.slice(1).map(({ id }, index) => ({ from: `s${index}`, to: id })) })
   const page = await app.launch()
   const widthOf = async (locator) => (await locator.boundingBox()).width
@@ -158,9 +158,9 @@ test('a long workflow has a minimap and a search, and the panes give way to it',
   await expect(rail).toHaveText('')
 
   await page.keyboard.press('ControlOrMeta+f')
-  await pick(page, 'Find a step', 'word37')
+  await pick(page, 'Find a step', '"37"')
   await expect(card(page, 's37')).toBeInViewport({ ratio: 1 })
-  await expect(app.field('Value')).toHaveValue('word37')
+  await expect(app.field('Value')).toHaveValue('say "37"')
   await page.getByRole('img', { name: 'Minimap' }).click()
   await expect(card(page, 's20')).toBeInViewport()
 
@@ -224,6 +224,10 @@ test('a workflow is built and run by keyboard alone', async ({ app }) => {
   await keyboard.press('Enter')
   await tabTo(app.inspector.getByText('Id and links'))
   await keyboard.press('Enter')
+  await keyboard.press('Tab')
+  await keyboard.type('oops')
+  await keyboard.press('Escape')
+  await expect(app.field('Id')).toHaveValue('value')
   await tabTo(app.inspector.getByRole('button', { name: 'To value_2' }))
   await keyboard.press('Enter')
   await keyboard.press('a')

@@ -1,5 +1,5 @@
-import AxeBuilder from '@axe-core/playwright'
 import { expect, test } from './support/app.ts'
+import { axeFindings } from './support/axe.ts'
 import { card, clickLink } from './support/canvas.ts'
 
 const FLOW = `inputs:
@@ -42,8 +42,7 @@ test('a field completes expressions by keyboard, and shows their value on the la
   await expect(options).toHaveText([/^text/, 'data 2,000 items'])
   await keyboard.press('ArrowDown')
   await expect(value).toHaveAttribute('aria-activedescendant', await options.last().getAttribute('id'))
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().include('.expression').analyze()
-  expect(violations.filter(({ impact }) => impact !== 'minor')).toEqual([])
+  expect(await axeFindings(page, '.expression')).toEqual([])
   await keyboard.press('Enter')
   await keyboard.type('[1].')
   await expect(options).toHaveText(['customer "Shop 1"', 'total 151'])

@@ -1,10 +1,5 @@
-import { AxeBuilder } from '@axe-core/playwright'
 import { expect, test } from './support/app.ts'
-
-const violations = async (page) =>
-  (await new AxeBuilder({ page }).setLegacyMode().analyze()).violations.map(
-    ({ id, nodes }) => `${id}: ${nodes[0].html}`,
-  )
+import { axeFindings } from './support/axe.ts'
 
 test('a schedule is added in a workflow’s settings, and a worker made in Studio runs a dropped file', async ({
   app,
@@ -33,7 +28,7 @@ test('a schedule is added in a workflow’s settings, and a worker made in Studi
   await expect(field('Next three times').getByRole('listitem')).toHaveText(
     Array(3).fill(/^(Mon|Tue|Wed|Thu|Fri).*08:30$/),
   )
-  expect(await violations(page)).toEqual([])
+  expect(await axeFindings(page)).toEqual([])
   await app.button('Add').click()
   await expect(schedule.getByRole('switch', { name: 'At 08:30, Monday through Friday (Asia/Tokyo)' })).toBeChecked()
   expect(app.read('.agents/workers/digest-schedule/WORKER.md')).toBe(
@@ -75,7 +70,7 @@ test('a schedule is added in a workflow’s settings, and a worker made in Studi
   )
   const broken = page.getByRole('region', { name: 'broken' })
   await expect(broken).toContainText('Line 4: Put quotes around')
-  expect(await violations(page)).toEqual([])
+  expect(await axeFindings(page)).toEqual([])
   await app.button('Mend').click()
   await field('The file’s text').fill('---\nworkflow: digest\ninputs: {team: x}\nschedule: "*/5 * * * *"\n---\n')
   await dialog.getByRole('button', { name: 'Save' }).click()

@@ -1,5 +1,6 @@
 import { Popover } from 'radix-ui'
 import type { ReactNode } from 'react'
+import { textsIn } from '#shared/expr/template.ts'
 import type { CanvasStep } from '#shared/flow/model.ts'
 import type { Point } from '#shared/flow/schemas.ts'
 import { STEP_GROUPS } from '#shared/steps/definition.ts'
@@ -69,7 +70,7 @@ function stepEntries(steps: readonly CanvasStep[], choose: (key: string) => void
     detail: summary,
     icon: <StepTile definition={definition} />,
     aside: key === title ? undefined : key,
-    words: `${definition?.label} ${JSON.stringify(Object.values({ ...entry, position: '' }))}`,
+    words: [definition?.label, ...textsIn(entry).map(([, text]) => text)].join(' '),
     choose: () => choose(key),
   }))
 }

@@ -34,7 +34,7 @@ function StepInRun({ id }: { id: string }): ReactNode {
 
 /** Unless the key was for a list of suggestions, a menu or a dialog. */
 function leaveOnEscape({ key, defaultPrevented, currentTarget, target }: KeyboardEvent): void {
-  const isOwn = target instanceof Element && currentTarget.contains(target) && !target.matches('[data-own-undo]')
+  const isOwn = target instanceof Element && currentTarget.contains(target)
   if (key === 'Escape' && isOwn && !defaultPrevented) focusCanvas()
 }
 

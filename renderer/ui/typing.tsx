@@ -1,4 +1,4 @@
-import { type ComponentProps, type ReactNode, useState } from 'react'
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useState } from 'react'
 import { isSame, type Json } from '#shared/value.ts'
 
 export interface Spelling {
@@ -54,6 +54,13 @@ export function CommitInput({ value, kept, onCommit, className = '', ...rest }: 
     kept?.keep(undefined)
     hold((latest) => (latest === typed ? undefined : latest))
   }
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Enter') void commit()
+    if (event.key !== 'Escape' || typed === undefined) return
+    // It takes back what was typed, and only the next one leaves the field.
+    event.preventDefault()
+    setTyped(undefined)
+  }
   return (
     <input
       className={`input ${className}`}
@@ -61,7 +68,7 @@ export function CommitInput({ value, kept, onCommit, className = '', ...rest }: 
       value={typed ?? value}
       onChange={(event) => setTyped(event.target.value)}
       onBlur={commit}
-      onKeyDown={({ key }) => (key === 'Enter' ? commit() : key === 'Escape' && setTyped(undefined))}
+      onKeyDown={onKeyDown}
       {...rest}
     />
   )

@@ -115,3 +115,13 @@ test.each([
 ])('a skip_if written as %j is switched on as %j', (off, on) => {
   expect([isSwitchedOff(off), switchedOn(off)]).toEqual([true, on])
 })
+
+test.each([
+  FILE,
+  'nodes:\n  - id: a\n    type: stop\n\n  - id: b\n    type: stop\n# The end\n',
+  'nodes: [{id: a, type: stop}]',
+])('steps added together are written as they would be one by one: %#', (text) => {
+  const edits = ['x', 'y', 'z'].map((id) => ({ type: 'add', list: 'nodes', entry: { id, type: 'stop' } }))
+  const oneByOne = edits.reduce((document, edit) => applyEdits(document, [edit]), documentOf(text))
+  expect(applyEdits(documentOf(text), edits)).toEqual(oneByOne)
+})

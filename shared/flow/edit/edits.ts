@@ -4,7 +4,7 @@ import { isObject, type Json, type JsonObject, type KeyPath } from '../../value.
 import { parseWorkflowFile } from '../parse.ts'
 import { isListKey, LIST_KEYS, type ListKey, withValue } from './data.ts'
 import { type FlowDocument, listsOf } from './document.ts'
-import { changeAround, changeEntries, type Layout } from './excerpts.ts'
+import { type Change, changeAround, changeEntries, type Layout } from './excerpts.ts'
 import { respell } from './splice.ts'
 
 export type { ListKey }
@@ -21,19 +21,29 @@ export function applyEdits(document: FlowDocument, edits: readonly Edit[]): Flow
   let done = 0
   for (const [index, edit] of edits.entries()) {
     if (index < done) continue
-    let data = editData(current.data, edit)
+    // Entries added in a row share one excerpt, or a large paste would cost a parse for each.
+    done = index + 1
+    while (addToOneList(edit, edits[done])) done += 1
+    const together = edits.slice(index, done)
+    const change: Change = (data) => together.reduce(editData, data)
+    let data = change(current.data)
     if (data === current.data) continue
-    let layout = editExcerpt(current, edit)
+    let layout = editExcerpt(current, edit, change)
     if (!layout || layout.text.length > LIMITS.fileBytes) {
       // Like edits share one whole parse, or moving every step would cost a parse for each.
       const unlike = edits.findIndex((other, i) => i > index && other.type !== edit.type)
-      done = unlike < 0 ? edits.length : unlike
-      data = edits.slice(index + 1, done).reduce(editData, data)
+      const end = unlike < 0 ? edits.length : unlike
+      data = edits.slice(done, end).reduce(editData, data)
+      done = end
       layout = editWhole(current, data)
     }
     current = { ...layout, data }
   }
   return current
+}
+
+function addToOneList(edit: Edit, other: Edit | undefined): boolean {
+  return edit.type === 'add' && other?.type === 'add' && other.list === edit.list
 }
 
 function entriesOf(data: JsonObject, list: ListKey): Json[] {
@@ -62,14 +72,13 @@ function editWhole({ text, data }: FlowDocument, after: JsonObject): Layout {
   return { text: result.text, lists: listsOf(result.text, result.parsed) }
 }
 
-function editExcerpt(document: FlowDocument, edit: Edit): Layout | undefined {
+function editExcerpt(document: FlowDocument, edit: Edit, change: Change): Layout | undefined {
   const [key, index, ...rest] = edit.type === 'set' ? edit.path : [edit.list]
   if (key === undefined) return undefined
   const count = isListKey(key) ? (document.lists[key]?.bounds.length ?? 1) - 1 : 0
   if (isListKey(key) && count > 0) {
     // The last two entries show whether a blank line goes between them.
-    if (edit.type === 'add')
-      return changeEntries(document, key, Math.max(count - 2, 0), count, (data) => editData(data, edit))
+    if (edit.type === 'add') return changeEntries(document, key, Math.max(count - 2, 0), count, change)
     if (edit.type === 'remove' && new Set(edit.indexes).size < count)
       return removeEntries(document, key, edit.indexes, count)
     if (edit.type === 'set' && typeof index === 'number' && rest.length > 0)
@@ -78,7 +87,7 @@ function editExcerpt(document: FlowDocument, edit: Edit): Layout | undefined {
       )
   }
   const others = LIST_KEYS.filter((list) => list !== key)
-  return changeAround(document, others, (data) => editData(data, edit))
+  return changeAround(document, others, change)
 }
 
 /** Removes each run of entries, the last first, in an excerpt with the entry on either side of it. */
