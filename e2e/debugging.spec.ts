@@ -1,4 +1,4 @@
-import AxeBuilder from '@axe-core/playwright'
+import { axeFindings } from './support/axe.ts'
 import { card } from './support/canvas.ts'
 import { expect, test } from './support/model.ts'
 
@@ -31,7 +31,7 @@ async function setUp(app, model, flow) {
 }
 
 async function expectAccessible(page, part) {
-  expect((await new AxeBuilder({ page }).setLegacyMode().include(part).analyze()).violations).toEqual([])
+  expect(await axeFindings(page, part)).toEqual([])
 }
 
 test('a failed run is mended and goes on unpaid, is compared, and becomes a test that notices an edit', async ({

@@ -1,7 +1,7 @@
 import { isObject, type Json, type KeyPath, mapValues } from './value.ts'
 
 /** `{secrets:key}`, as it is spelled out in a file. */
-export const SECRET_MENTION = /\{secrets:([\w.-]+)\}/g
+const SECRET_MENTION = /\{secrets:([\w.-]+)\}/g
 
 export const SECRET_NAME_HELP = 'A secret’s name has letters, digits, -, _ and dots, and is 100 characters at most.'
 

@@ -9,7 +9,7 @@ import { root } from '../../scripts/setup/project.js'
 import { IS_RIGHT, SHAPES } from './shapes.js'
 
 export const ELECTRON = process.env.STEPWELL_ELECTRON ?? ''
-export const PEERS = path.join(root, 'e2e/bench/peers')
+const PEERS = path.join(root, 'e2e/bench/peers')
 export const MEGABYTE = 1_000_000
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'stepwell-bench-'))

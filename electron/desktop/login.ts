@@ -6,7 +6,7 @@ import { writeWhole } from '../workspace/files.ts'
 import { APP_ROOT } from '../workspace/home.ts'
 
 /** Starts the app in the tray, with no window. */
-export const IN_TRAY_FLAG = '--in-tray'
+const IN_TRAY_FLAG = '--in-tray'
 
 function launchArguments(): string[] {
   return [...(app.isPackaged ? [] : [APP_ROOT]), IN_TRAY_FLAG]

@@ -79,7 +79,7 @@ export function deleteSelection(): void {
   focusCanvas()
 }
 
-export function areSwitchedOff(steps: readonly CanvasStep[]): boolean {
+function areSwitchedOff(steps: readonly CanvasStep[]): boolean {
   return steps.every(({ entry }) => isSwitchedOff(entry.skip_if))
 }
 

@@ -5,7 +5,7 @@ import type { Point } from '#shared/flow/schemas.ts'
 // The canvas's view, for code outside it.
 
 const MARGIN = 32
-export const FIT = { padding: '32px', maxZoom: 1 } as const
+const FIT = { padding: '32px', maxZoom: 1 } as const
 
 /** Below this zoom a card shows only its icon, title and status. */
 export const FAR_ZOOM = 0.5

@@ -31,7 +31,7 @@ interface Completing {
 const headOf = ({ value, selectionStart }: TextElement): string => value.slice(0, selectionStart ?? 0)
 
 /** In JSON, a template lies within one string. */
-export function typingIn(head: string, tail: string, isJson: boolean): Typing {
+function typingIn(head: string, tail: string, isJson: boolean): Typing {
   if (!isJson) return { head, tail, quote: undefined }
   const open = head.slice(head.lastIndexOf('\n') + 1).replace(/^(?:[^"]|"(?:[^"\\]|\\.)*")*/, '')
   const plain = (text: string): string => text.replaceAll('\\"', '"')

@@ -12,7 +12,7 @@ const BUILD_INPUTS = ['electron', 'renderer', 'shared', 'package.json', 'package
  * @param {string[]} inputs
  * @param {() => void} work
  */
-export function whenChanged(stampFile, inputs, work) {
+function whenChanged(stampFile, inputs, work) {
   const hash = createHash('sha256')
   for (const input of inputs.map((name) => path.join(root, name))) {
     const names = fs.statSync(input).isDirectory() ? fs.readdirSync(input, { recursive: true, encoding: 'utf8' }) : ['']

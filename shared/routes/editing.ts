@@ -16,7 +16,7 @@ import { isSame, type Json, type JsonObject } from '../value.ts'
 import { type Condition, linkCondition } from './conditions.ts'
 import { type Action, isAbort, linksFrom, type Route, type Routes } from './routes.ts'
 
-export const USUAL_ROUNDS = 3
+const USUAL_ROUNDS = 3
 /** Room for the routes' pills, between the gateway and what follows it. */
 const PILL_ROOM = 120
 

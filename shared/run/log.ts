@@ -41,7 +41,7 @@ export function readOn(reading: Reading | undefined, events: readonly RunEvent[]
   return current
 }
 
-export function logEntry(run: Run, event: RunEvent): LogEntry | undefined {
+function logEntry(run: Run, event: RunEvent): LogEntry | undefined {
   const message = describe(run, event)
   const type = (event.type === 'recorded' && event.note?.kind) || event.type
   return message ? { at: event.at, step: ('path' in event && event.path) || null, type, message } : undefined

@@ -217,7 +217,7 @@ function inputTextOf(work: Work): string | null {
   return work.index !== undefined && !work.input ? null : inputOf(work).text
 }
 
-export function frameStatus(frame: Frame): RunStatus {
+function frameStatus(frame: Frame): RunStatus {
   if (frame.phase === 'ended' && frame.outcome) return frame.outcome.status
   return frame.slot === 'none' ? 'waiting' : 'running'
 }

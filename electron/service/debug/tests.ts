@@ -116,7 +116,7 @@ export async function saveTest(store: Store, ended: EndedRuns, id: string, name?
   return runTest(store, workspace, { workflow, test, file })
 }
 
-export function testPath(workspace: string, workflow: string, file: string): string {
+function testPath(workspace: string, workflow: string, file: string): string {
   if (!testFiles(workspace, workflow).some((test) => test.file === file)) throw new Refusal(`There is no test ${file}.`)
   return path.join(workspace, file)
 }
