@@ -1,3 +1,6 @@
+import { once } from 'node:events'
+import fs from 'node:fs'
+import http from 'node:http'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { _electron } from '@playwright/test'
@@ -10,12 +13,14 @@ import { figure, table, verdict } from './tables.js'
 
 const BARE = path.join(import.meta.dirname, 'bare')
 const TIMES = 1.5
+/** A step that calls the server makes three events, so this gives 500 a second. */
+const STEP_MS = 6
 
 const slow = (sorted) => sorted[Math.floor(sorted.length * 0.95)]
 const button = (page, name) => page.getByRole('button', { name, exact: true })
 
 async function canvasShown(page) {
-  await page.waitForFunction(() => document.querySelector('.react-flow__edge'))
+  await page.waitForFunction(() => document.querySelector('.react-flow__edge, .card'))
   await page.evaluate(() => new Promise((shown) => requestAnimationFrame(() => setTimeout(shown))))
 }
 
@@ -90,18 +95,29 @@ async function openedPlace(workflow) {
   return place
 }
 
+/** Answers on a steady beat, however long the app takes between its requests. */
+async function pacedServer() {
+  let due = 0
+  const server = http.createServer((_, response) => {
+    due = Math.max(due + STEP_MS, performance.now() - 100)
+    setTimeout(() => response.end('ok'), Math.max(0, due - performance.now()))
+  })
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening')
+  return `http://127.0.0.1:${server.address().port}/`
+}
+
 async function ours() {
-  // Each step waits a moment, and the last goes back to the first.
-  const nodes = GRID.map((step) => ({ ...step, type: 'timer', wait: '5ms' }))
+  const url = await pacedServer()
+  const nodes = GRID.map((step) => ({ ...step, type: 'api_call', url }))
   const place = await openedPlace({ nodes, edges: [...GRID_LINKS, { from: 's999', to: 's0', loop: 100 }] })
+  const web = { allow_private: true, allow_domains: ['127.0.0.1'] }
+  fs.writeFileSync(path.join(place.home, 'settings.yaml'), JSON.stringify({ web }))
   return typical(3, async () => {
     const began = performance.now()
     return withApp(place, async ({ page }) => {
       await canvasShown(page)
       const launch = performance.now() - began
       await startRun(page)
-      await button(page, 'Fold or open the run panel').click()
-      await button(page, 'Fold or open the run panel').click()
       const before = await eventsSoFar(page, place.folder)
       const frames = await moving(page)
       await page.keyboard.press('ControlOrMeta+z')
