@@ -3,6 +3,7 @@ import type { StandIn } from '../run/events.ts'
 import type { Exchange } from '../run/exchanges.ts'
 import { type Frame, inputOf, type Part, type StepStatus, standInOf, statusOf, type Work } from '../run/state.ts'
 import { isSame, type Json, toValue, type Value } from '../value.ts'
+import { counted, excerpt } from '../wording.ts'
 import { pairVersions } from './pairing.ts'
 import { shortDiff } from './short-diff.ts'
 import { inLines } from './test-file.ts'
@@ -31,7 +32,7 @@ export interface ComparedStep {
 }
 
 export interface StepComparison {
-  /** Items are listed only where they differ. */
+  /** Of a list's items, those that ended otherwise are listed, or if none did, those that differ at all. */
   steps: ComparedStep[]
   /** The place in `steps` of the first to run among those that differ. */
   first: number | null
@@ -40,6 +41,8 @@ export interface StepComparison {
 export type Difference = { label: string; diff: string }
 
 const MOST_ITEMS_LISTED = 200
+const ITEM_EXCERPT = 100
+const LINES_OF_AN_ITEM = 12
 
 /** The text alone, unless there is more in the data than the text tells. */
 function shown(value: Value | undefined): Json {
@@ -89,7 +92,8 @@ class Side {
     return {
       // An item that gets its step's whole input would only repeat it.
       Input: part.index === undefined || part.input ? shown(inputOf(part)) : '',
-      Settings: part.settings ?? '',
+      // Only a list's items have their settings filled in.
+      Settings: part.settings ?? (part.list ? (part.node.step.settings as Json) : ''),
       Model: [...new Set(models)].join('\n'),
       Prompt: exchanges.flatMap(promptText).join('\n\n'),
       'Tool calls': tools.length > 0 ? tools : '',
@@ -109,6 +113,39 @@ function figuresOf(work: Work | undefined): Figures | null {
 
 function zipped<T>(a: readonly T[] = [], b: readonly T[] = []): Pair<T | undefined>[] {
   return Array.from({ length: Math.max(a.length, b.length) }, (_, index) => [a[index], b[index]])
+}
+
+type ItemPair = { number: number; items: Pair<Work | undefined> }
+
+function itemPairs([a, b]: Pair<Part | undefined>): ItemPair[] {
+  const [before, after] = [a, b].map((part) => (part?.kind === 'work' ? part.list?.items : undefined))
+  return zipped(before, after).map((items, index) => ({ number: index + 1, items }))
+}
+
+function endOf(item: Work | undefined): Json {
+  if (!item) return ''
+  if (item.phase === 'failed') return `Failed: ${item.error}`
+  return item.output ? shown(item.output) : `(${statusOf(item)})`
+}
+
+/** A new prompt makes every item differ, and these are the ones where that mattered. */
+function endedOtherwise(pairs: ItemPair[]): ItemPair[] {
+  return pairs.filter(({ items: [a, b] }) => !isSame(endOf(a), endOf(b)))
+}
+
+function itemCount(changed: ItemPair[], all: ItemPair[]): string {
+  return `Output of ${changed.length.toLocaleString('en')} of ${counted(all.length, 'item')}`
+}
+
+/** Item by item, since a diff of two whole lists of labels pairs one item's with another's. */
+function itemsDiff(changed: ItemPair[]): string {
+  const sections = changed.slice(0, MOST_ITEMS_LISTED).map(({ number, items: [a, b] }) => {
+    const input = (b ?? a)?.input?.text
+    const heading = `@@ Item ${number}${input ? `: ${excerpt(input, ITEM_EXCERPT).replace(/\s+/g, ' ')}` : ''}`
+    return `${heading}\n${shortDiff(inLines(endOf(a)), inLines(endOf(b)), LINES_OF_AN_ITEM)}`
+  })
+  const rest = changed.length - sections.length
+  return [...sections, ...(rest > 0 ? [`@@ and ${counted(rest, 'more item')}`] : [])].join('\n')
 }
 
 /** The later workflow's steps, each with what it was, and then those that have gone. */
@@ -144,10 +181,13 @@ export class Comparer {
   /** Takes a path in each run. The empty path is the run itself. */
   differences(paths: Pair<string | null>): Difference[] {
     const parts = this.#sides.map(({ traced }, side) => traced.run.parts.get(paths[side] ?? '?'))
-    return this.#differing(parts as Pair<Part | undefined>).map(([label, before, after]) => ({
-      label,
-      diff: shortDiff(inLines(before), inLines(after)),
-    }))
+    const all = itemPairs(parts as Pair<Part | undefined>)
+    const changed = endedOtherwise(all)
+    return this.#differing(parts as Pair<Part | undefined>).map(([label, before, after]) =>
+      label === 'Output' && changed.length > 0
+        ? { label: itemCount(changed, all), diff: itemsDiff(changed) }
+        : { label, diff: shortDiff(inLines(before), inLines(after)) },
+    )
   }
 
   steps(): StepComparison {
@@ -159,7 +199,11 @@ export class Comparer {
       const [a, b] = works
       const sides = works.map(figuresOf) as ComparedStep['sides']
       const ran = works.filter((work) => work?.started !== undefined).length
-      const changes = ran === 2 ? this.#differing(works).map(([label]) => label) : []
+      const all = itemPairs(works)
+      const changed = endedOtherwise(all)
+      const worded = (label: string): string =>
+        label === 'Output' && changed.length > 0 ? itemCount(changed, all) : label
+      const changes = ran === 2 ? this.#differing(works).map(([label]) => worded(label)) : []
       if (sides[0]?.status !== sides[1]?.status) changes.unshift('Status')
       if (changes.length === 0 && a?.index !== undefined) return false
       const place = Math.min(left.placeOf(a), right.placeOf(b))
@@ -168,8 +212,8 @@ export class Comparer {
       steps.push({ title, depth, sides, changes })
 
       let listed = 0
-      for (const [index, items] of zipped(a?.list?.items, b?.list?.items).entries())
-        if (listed < MOST_ITEMS_LISTED && add(items, `Item ${index + 1}`, depth + 1)) listed += 1
+      for (const { number, items } of changed.length > 0 ? changed : all)
+        if (listed < MOST_ITEMS_LISTED && add(items, `Item ${number}`, depth + 1)) listed += 1
       const [calledThen, calledNow] = works.map((work) => work && calledFrames(work)?.at(-1))
       if (calledThen && calledNow) addFrames(calledThen, calledNow, depth + 1)
       return true

@@ -8,7 +8,7 @@ const CONTEXT_LINES = 3
 const LINES_COMPARED = 5000
 
 /** Lines that begin with `-`, `+`, a space or `@@`. However large the texts, it is quick and fits a pane. */
-export function shortDiff(before: string, after: string): string {
+export function shortDiff(before: string, after: string, mostLines = MOST_LINES): string {
   const [old, current] = [before, after].map((text) => (text === '' ? [] : text.split('\n'))) as [string[], string[]]
   const firstChange = old.findIndex((line, index) => line !== current[index])
   const skipped = Math.max(0, (firstChange < 0 ? old.length : firstChange) - CONTEXT_LINES)
@@ -21,15 +21,15 @@ export function shortDiff(before: string, after: string): string {
   const hunks = structuredPatch('', '', whole(from), whole(to), '', '', options)?.hunks ?? [
     {
       newStart: 1,
-      lines: [...from.slice(0, MOST_LINES / 2).map((line) => `-${line}`), ...to.map((line) => `+${line}`)],
+      lines: [...from.slice(0, mostLines / 2).map((line) => `-${line}`), ...to.map((line) => `+${line}`)],
     },
   ]
   const lines = hunks.flatMap(({ newStart, lines: changed }) =>
     newStart + skipped > 1 ? [`@@ line ${newStart + skipped}`, ...changed] : changed,
   )
-  const rest = lines.length - MOST_LINES
+  const rest = lines.length - mostLines
   return [
-    ...lines.slice(0, MOST_LINES).map(shortened),
+    ...lines.slice(0, mostLines).map(shortened),
     ...(rest > 0 ? [`@@ and ${counted(rest, 'more line')}`] : []),
   ].join('\n')
 }

@@ -234,6 +234,23 @@ test('a comparison finds the first difference, and has diffs of prompts, outputs
   expect(diffs.slice(1)).toEqual([expect.stringContaining('\n-old\n+new\n'), '-old\n+new', '-to no\n+to yes'])
 })
 
+test('a comparison of two prompts over a list has the change, and the items that came out otherwise', async () => {
+  const flow = (instructions) =>
+    chain(agent('each', { instructions, for_each: '["a", "b", "c"]', input: '{{ item }}' }))
+  const { space } = await setUp({ f: flow('old') }, ({ line, prompt }) => (/^b$/m.test(prompt) ? line : 'same'))
+  const before = await space.run('f')
+  space.workflow('f', flow('new'))
+  const ids = [before.run, (await space.run('f')).run]
+  expect(space.service.debugging.compare(ids).steps.map(({ title, changes }) => [title, ...changes])).toEqual([
+    ['each', 'Settings', 'Output of 1 of 3 items'],
+    ['Item 2', 'Settings', 'Prompt', 'Output'],
+  ])
+  expect(space.service.debugging.differences(ids, ['each', 'each'])).toEqual([
+    { label: 'Settings', diff: expect.stringContaining('-instructions: old\n+instructions: new') },
+    { label: 'Output of 1 of 3 items', diff: '@@ Item 2: b\n-old\n+new' },
+  ])
+})
+
 test('an edit of an agent’s file is a change, but a list that failed keeps its finished items', async () => {
   const flow = chain(
     agent('a', { agent: 'one' }),
