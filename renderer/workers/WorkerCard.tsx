@@ -21,11 +21,18 @@ const ICONS = { schedule: CalendarClock, watch: FolderInput, webhook: Webhook }
 const AWAITED = { schedule: '', watch: 'When a file lands', webhook: 'When it is called' }
 const MOST_MISSES_SHOWN = 3
 
-function RunButton({ workflow, run: { run, status, started, late } }: { workflow: string; run: WorkerRun }): ReactNode {
+function RunButton({
+  workflow,
+  run: { run, status, started, late, file },
+}: {
+  workflow: string
+  run: WorkerRun
+}): ReactNode {
   return (
     <Button look="quiet" onClick={() => goTo({ view: 'run', workspace: currentWorkspace(), workflow, run })}>
       <StatusGlyph status={status} />
-      <span className="figures">{shortMoment(Date.parse(started))}</span>
+      {file && <span className="one-line worker-file">{file.split('/').at(-1)}</span>}
+      <span className={file ? 'figures muted' : 'figures'}>{shortMoment(Date.parse(started))}</span>
       {late && <span className="is-warning">late</span>}
     </Button>
   )

@@ -10,6 +10,8 @@ export interface WorkerRun {
   status: RunStatus
   started: string
   late: boolean
+  /** The file that started it, for a worker that watches. */
+  file?: string
 }
 
 /** One or more times at which a worker was to run and did not. */

@@ -38,6 +38,15 @@ test('each file that lands or changes starts one run, and those that were there 
   expect(shift.runs.slice(2)).toMatchObject([{ input: 'inbox/old.pdf' }])
 })
 
+test('switching on makes the folder that is watched, and the listing says which file each run had', async () => {
+  const shift = watching()
+  await shift.hire('watch: post/in/20*/*.pdf')
+  expect(fs.readdirSync(path.join(shift.folder, 'post/in'))).toEqual([])
+  shift.write('post/in/2027/a.pdf', 'a')
+  await settle(shift)
+  expect(shift.service.workers.list(shift.folder)).toMatchObject([{ runs: [{ file: 'post/in/2027/a.pdf' }] }])
+})
+
 test('a file that is moved out and back lands again', async () => {
   const shift = watching()
   shift.write('inbox/a.pdf', 'a')

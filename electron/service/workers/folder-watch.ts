@@ -3,7 +3,7 @@ import path from 'node:path'
 import { codeOf } from '#shared/errors.ts'
 import type { Store } from '../../store/store.ts'
 import type { WorkerRow } from '../../store/workers.ts'
-import { isFolder } from '../../workspace/paths.ts'
+import { fileInWorkspace, isFolder } from '../../workspace/paths.ts'
 import type { Launcher } from './launching.ts'
 
 /** A file that has stayed the same for this long has finished being written. */
@@ -52,6 +52,17 @@ function isMissing(file: string): boolean {
     return fs.statSync(file, { throwIfNoEntry: false }) === undefined
   } catch (error) {
     return codeOf(error) === 'ENOTDIR'
+  }
+}
+
+/** Makes the folder that a glob begins with, so that there is somewhere to drop a file. */
+export function makeWatchedFolder(workspace: string, glob: string): void {
+  const fixed = glob.replaceAll('\\', '/').replace(/[*?[{(].*/s, '')
+  const folder = fixed.slice(0, fixed.lastIndexOf('/') + 1)
+  try {
+    fs.mkdirSync(path.dirname(fileInWorkspace(workspace, `${folder}any`).file), { recursive: true })
+  } catch {
+    // The watch is as good without it, and sees the folder when someone else makes it.
   }
 }
 

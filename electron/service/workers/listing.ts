@@ -16,6 +16,11 @@ function inWords(trigger: Trigger): string {
   return zone ? `${reading} (${zone})` : reading
 }
 
+function inputOf({ runs }: Store, run: string): string | undefined {
+  const row = runs.find(run)
+  return row && runs.summary(row).input
+}
+
 export function workerListing(store: Store, worker: WorkerId): WorkerListing {
   const { workers } = store
   const enabled = review(store, worker) !== undefined
@@ -25,6 +30,7 @@ export function workerListing(store: Store, worker: WorkerId): WorkerListing {
     ...run,
     started: timestamp(run.started),
     late: run.late === 1,
+    ...(trigger?.kind === 'watch' && { file: inputOf(store, run.run) }),
   }))
   // After the clock is set back, the times that have had their runs do not come again.
   const from = Math.max(Date.now(), row?.since ?? 0)

@@ -11,7 +11,7 @@ import type { WorkerId, WorkerRow } from '../../store/workers.ts'
 import { loadWorker, removeWorker, workerNames, writeWorker } from '../../workspace/worker-files.ts'
 import { approvalOf, approveAgain, review, vouchFor } from './approval.ts'
 import { Duty } from './duty.ts'
-import { lookAt } from './folder-watch.ts'
+import { lookAt, makeWatchedFolder } from './folder-watch.ts'
 import { Launcher, workerProblems } from './launching.ts'
 import { workerListing } from './listing.ts'
 
@@ -76,6 +76,7 @@ export class Workers {
     const file = loadWorker(workspace, name)
     const problems = workerProblems(workspace, file)
     if (problems.length > 0) throw new Refusal(`${workerPath(name)} cannot be switched on. ${problems.join(' ')}`)
+    if (file.trigger?.kind === 'watch') makeWatchedFolder(workspace, file.trigger.glob)
     const approved = approvalOf(worker)
     const files = await filesOf(workspace, file.trigger)
     database.writeDurably(() => {
