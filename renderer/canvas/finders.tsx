@@ -56,9 +56,17 @@ export function quickAdd(slot: Slot, near?: Point): void {
   const types = STEP_GROUPS.flatMap((group) => STEP_TYPES.filter((type) => stepDefinitions[type].group === group))
   const entries = types.map((type): Findable => {
     const definition = stepDefinitions[type]
-    const { label, description: detail, group } = definition
+    const { label, description: detail, group, keywords = '' } = definition
     const icon = <StepTile definition={definition} />
-    return { key: type, label, detail, group, icon, words: `${type} ${group}`, choose: () => addStep(type, slot) }
+    return {
+      key: type,
+      label,
+      detail,
+      group,
+      icon,
+      words: `${type} ${group} ${keywords}`,
+      choose: () => addStep(type, slot),
+    }
   })
   search({ label: labelFor(slot), entries, near })
 }

@@ -1,5 +1,5 @@
 import { Plus, Trash2 } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
 import type { Edit } from '#shared/flow/edit/edits.ts'
 import { textOf } from '#shared/flow/model.ts'
 import { unusedName } from '#shared/flow/name.ts'
@@ -36,13 +36,25 @@ function FieldEditor({ path, isNew, onRemove }: { path: KeyPath; isNew: boolean;
     edit([{ type: 'set', path: [...path, 'type'], value: next }, ...reread], `${path.join('.')}.type`)
   }
   const [isOpen, setOpen] = useState(isNew)
+  const entry = useRef<HTMLDetailsElement>(null)
+  // What is typed next replaces the name that it was given.
+  useEffect(() => {
+    const nameInput = isNew ? entry.current?.querySelector('input') : undefined
+    nameInput?.focus()
+    nameInput?.select()
+  }, [isNew])
   // The next field takes this one's place, and its button must not come under the pointer.
   function remove(): void {
     setOpen(false)
     onRemove()
   }
   return (
-    <details className="disclosure entry" open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+    <details
+      ref={entry}
+      className="disclosure entry"
+      open={isOpen}
+      onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
+    >
       <summary>
         <span className={`mono one-line ${problems.length > 0 ? 'is-error' : ''}`}>{textOf(name) || 'No name'}</span>
         <span className="muted one-line">{textOf(type) || 'string'}</span>

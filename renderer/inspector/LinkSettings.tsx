@@ -1,6 +1,9 @@
 import { type ReactNode, useState } from 'react'
 import { LINK_KEYS } from '#shared/flow/keys.ts'
 import { type CanvasLink, textOf } from '#shared/flow/model.ts'
+import { stepTypeOf } from '#shared/flow/workflow.ts'
+import { writtenButtons } from '#shared/forms/buttons.ts'
+import { currentModel } from '../canvas/operations.ts'
 import { useKept } from '../editor/field-drafts.ts'
 import { edit } from '../editor/store.ts'
 import { useShownRun } from '../runs/shown-run.ts'
@@ -24,7 +27,14 @@ const KINDS = [
 type Kind = (typeof KINDS)[number]['value']
 const CONDITIONS = ['when', 'if', 'default', 'error'] as const
 
-export function LinkSettings({ link: { key, index, entry } }: { link: CanvasLink }): ReactNode {
+/** After a person's answer, a link can go by the button that was pressed. Each choice's value is its expression. */
+function buttonChoices(from: string): { value: string; label: string }[] {
+  const step = currentModel().byKey.get(from)?.entry
+  if (!step || stepTypeOf(step) !== 'human_task' || step.for_each) return []
+  return writtenButtons(step.form).map(({ label, when }) => ({ value: when, label: `When “${label}” is pressed` }))
+}
+
+export function LinkSettings({ link: { key, index, entry, from } }: { link: CanvasLink }): ReactNode {
   const path = ['edges', index]
   const verdict = useShownRun(({ marks }) => marks.links.get(key))
   // A condition is in the file only once something is typed.
@@ -37,11 +47,18 @@ export function LinkSettings({ link: { key, index, entry } }: { link: CanvasLink
   // What was typed for one kind is kept while another is looked at, as with the arrow keys.
   const left = { when: useKept([...path, 'left', 'when']), if: useKept([...path, 'left', 'if']) }
 
-  function choose(next: Kind): void {
-    const isTyped = next === 'when' || next === 'if'
-    if (kind === 'when' || kind === 'if') left[kind].keep(textOf(entry[kind]) || undefined)
-    const value = isTyped ? left[next].text : true
-    if (isTyped) left[next].keep(undefined)
+  const buttons = buttonChoices(from)
+  // An expression that is being typed keeps its field, even when it comes to be a button's.
+  const pressed = awaited === 'when' ? undefined : buttons.find(({ value }) => value === entry.when)
+
+  function choose(chosen: string): void {
+    const known = KINDS.find(({ value }) => value === chosen)?.value
+    const next = known ?? 'when'
+    const isTyped = known === 'when' || known === 'if'
+    if (!pressed && (kind === 'when' || kind === 'if')) left[kind].keep(textOf(entry[kind]) || undefined)
+    const typed = isTyped ? (left[known].text ?? (known === 'when' ? pressed?.value : undefined)) : true
+    const value = known ? typed : chosen
+    if (isTyped) left[known].keep(undefined)
     edit(
       CONDITIONS.map((condition) => ({
         type: 'set',
@@ -53,15 +70,22 @@ export function LinkSettings({ link: { key, index, entry } }: { link: CanvasLink
   }
 
   const choice = KINDS.find(({ value }) => value === kind)
+  const help = choice && 'help' in choice && choice.help
+  const choices = [KINDS[0], ...buttons, ...KINDS.slice(1)]
   return (
     <>
       <section className="stack section">
         <OtherProblems settings={LINK_KEYS} path={path} />
         {verdict && <Notice>{`${verdict.taken ? 'Taken' : 'Not taken'} in this run. ${verdict.why}`}</Notice>}
-        <Field label="Take this link" help={choice && 'help' in choice && choice.help} problems={problems}>
-          {(labelling) => <Select<Kind> {...labelling} value={kind} choices={KINDS} onChange={choose} />}
+        <Field label="Take this link" help={help} problems={problems}>
+          {(labelling) => (
+            <Select<string> {...labelling} value={pressed?.value ?? kind} choices={choices} onChange={choose} />
+          )}
         </Field>
-        {(kind === 'when' || kind === 'if') && (
+        {kind === 'always' && buttons.length > 1 && (
+          <Notice tone="warning">This link is taken whichever button is pressed.</Notice>
+        )}
+        {!pressed && (kind === 'when' || kind === 'if') && (
           <div onInput={() => setAwaited(kind)}>
             <Controls settings={LINK_KEYS} path={path} only={[kind]} />
           </div>

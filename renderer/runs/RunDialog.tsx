@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react'
 import { fieldList, type Field as InputField } from '#shared/flow/fields.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { call } from '../api.ts'
+import { PinsInUse } from '../debug/PinNotices.tsx'
 import { type OpenFile, useEditor } from '../editor/store.ts'
 import { openDialog } from '../ui/dialogs.tsx'
 import { Field } from '../ui/Field.tsx'
@@ -74,6 +75,7 @@ function RunDialog({ file, fields, until, onClose }: RunDialogProps): ReactNode 
           />
         )}
       </Field>
+      <PinsInUse />
     </FormDialog>
   )
 }

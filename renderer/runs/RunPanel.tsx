@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react'
 import { formatDuration } from '#shared/duration.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import { isOver, nextWake, openTasks, type Run } from '#shared/run/state.ts'
-import { counted, formatCost } from '#shared/wording.ts'
+import { counted } from '#shared/wording.ts'
 import { call } from '../api.ts'
 import { RunMenu } from '../debug/buttons.tsx'
 import { commandProps } from '../shell/commands.ts'
@@ -15,6 +15,7 @@ import { Menu, MenuItem } from '../ui/Menu.tsx'
 import { StatusGlyph, statusName } from '../ui/StatusGlyph.tsx'
 import { dayAndTime, useNow } from '../ui/time.ts'
 import { toast } from '../ui/toasts.tsx'
+import { costText } from './cost.ts'
 import { EventsTab } from './EventsTab.tsx'
 import { Failure } from './Failure.tsx'
 import { failedItems } from './marks.ts'
@@ -38,7 +39,7 @@ function Headline({ run }: { run: Run }): ReactNode {
         ? 'for you'
         : wakeAt && `until ${dayAndTime(wakeAt)}`
       : formatDuration(Math.max(0, (root.ended ?? now) - start.at)),
-    root.usage.cost_usd === null ? 'cost unknown' : formatCost(root.usage.cost_usd),
+    costText(root),
     start.until !== undefined && `up to ${start.until}`,
   ]
   return (

@@ -4,11 +4,11 @@ import { create } from 'zustand'
 import { formatDuration } from '#shared/duration.ts'
 import type { Reading } from '#shared/run/log.ts'
 import { type Part, statusOf } from '#shared/run/state.ts'
-import { formatCost } from '#shared/wording.ts'
 import { Segments } from '../ui/choices.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { clockTime, useNow } from '../ui/time.ts'
 import { VirtualList } from '../ui/VirtualList.tsx'
+import { costText } from './cost.ts'
 import { failedItems, progressOf, standInWord } from './marks.ts'
 import { useShownRun } from './shown-run.ts'
 import { labelOf, stepRows } from './step-rows.ts'
@@ -49,7 +49,7 @@ function Figures({ part, isLive, timed }: FiguresProps): ReactNode {
   const took = (
     <span>{started !== undefined && ended !== undefined && formatDuration(Math.max(0, ended - started))}</span>
   )
-  const cost = <span>{hasUsage && formatCost(usage.cost_usd)}</span>
+  const cost = <span>{hasUsage && costText(part, 'unknown')}</span>
   if (timed) {
     return (
       <>

@@ -9,8 +9,9 @@ import {
   type Verdict,
   type Work,
 } from '#shared/run/state.ts'
-import { counted, formatCost } from '#shared/wording.ts'
+import { counted } from '#shared/wording.ts'
 import { shortMoment } from '../ui/time.ts'
+import { costText } from './cost.ts'
 
 // What a run puts on the canvas.
 
@@ -65,7 +66,7 @@ export function progressOf(work: Work): string[] {
 
 function lineOf(run: Run, work: Work, status: StepStatus): string {
   const { started = 0, ended = started } = work
-  const cost = work.models ? [work.usage.cost_usd === null ? 'cost unknown' : formatCost(work.usage.cost_usd)] : []
+  const cost = work.models ? [costText(work)] : []
   if (status === 'failed') return reasonOf(work.error ?? '')
   if (status === 'done' && standInOf(work)) return [standInWord(work), ...progressOf(work)].join(' · ')
   if (status === 'done' && failedItems(work) > 0)

@@ -20,6 +20,7 @@ const params: Setting<Json> = {
 export const data = defineStep({
   label: 'Query with SQL',
   description: 'Runs SQL over lists from earlier steps or a SQLite file, and gives the rows.',
+  keywords: 'join merge filter count group table',
   group: 'Files and data',
   icon: 'table',
   stem: 'query',

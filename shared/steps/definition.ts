@@ -46,6 +46,8 @@ export interface CheckContext {
 export interface StepDefinition<S extends Settings = Settings> {
   label: string
   description: string
+  /** Other words that someone may look for it by. */
+  keywords?: string
   group: StepGroup
   icon: StepIcon
   /** What a new step's id is made from. */

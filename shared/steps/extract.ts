@@ -12,6 +12,7 @@ export function extractedShape(fields: readonly Field[]): Shape {
 export const extract = defineStep({
   label: 'Extract',
   description: 'A model picks named, typed values out of its input.',
+  keywords: 'classify label categorize sort parse',
   group: 'Agents',
   icon: 'extract',
   stem: 'extract',

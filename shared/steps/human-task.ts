@@ -20,6 +20,7 @@ export function formOf({ form = DEFAULT_FORM, data }: { form?: Form; data?: Json
 export const humanTask = defineStep({
   label: 'Ask a person',
   description: 'Waits until someone fills in its form, and gives their answer.',
+  keywords: 'approve approval review reject',
   group: 'People and time',
   icon: 'person',
   stem: 'ask',
