@@ -75,6 +75,22 @@ test('a link drawn backwards is a loop, whose rounds and called workflows nest i
   await expect(app.runPanel.getByRole('tabpanel')).toHaveText('Outputx!x!')
 })
 
+test('the links that a loop leaves and joins beside can still be clicked', async ({ app }) => {
+  const edges = [
+    { from: 'a', to: 'b' },
+    { from: 'b', to: 'c' },
+    { from: 'c', to: 'd' },
+    { from: 'c', to: 'b', loop: 2 },
+  ]
+  app.writeFlow('f', { nodes: ['a', 'b', 'c', 'd'].map((id, column) => set(id, id, column * 280)), edges })
+  const page = await app.open('f')
+  await card(page, 'a').hover()
+  for (const { from, to } of edges) {
+    await clickLink(page, from, to)
+    await expect(app.inspector.getByRole('heading', { level: 2 })).toHaveText(`${from} → ${to}`)
+  }
+})
+
 test('the Run dialog is a form made from the inputs, and keeps what was typed when it refuses', async ({ app }) => {
   const inputs = [
     { name: 'weight', type: 'number', label: 'Weight', unit: 'kg' },

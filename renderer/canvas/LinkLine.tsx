@@ -20,6 +20,8 @@ interface Route {
   path: string
   middle: Spot
   arrow: string
+  /** The part that takes clicks, where the rest lies over other links. */
+  target?: string
 }
 
 function rounded(corners: Spot[]): string {
@@ -50,6 +52,7 @@ function routeOf(props: EdgeProps<LinkEdge>, targetHeight: number): Route {
     path: rounded([[x1, y1], ...along(y, x1 + STUB, x2 - STUB), [x2 - STUB, y2], [x2, y2]]),
     middle: [centre, y],
     arrow,
+    target: `M${x1 + STUB},${y1 + Math.sign(y - y1) * CORNER} V${y} H${x2 - STUB} V${y2 + Math.sign(y - y2) * CORNER}`,
   })
 
   if (x2 < x1) {
@@ -99,7 +102,7 @@ export const LinkLine = memo(function LinkLine(props: EdgeProps<LinkEdge>): Reac
   const [isHovered, setHovered] = useState(false)
   const entry = data?.link.entry ?? {}
   const targetHeight = useEditor((editor) => modelIn(editor).byKey.get(target)?.height ?? 0)
-  const { path, middle, arrow } = routeOf(props, targetHeight)
+  const { path, middle, arrow, target: clickable = path } = routeOf(props, targetHeight)
   const { lift, room } = data?.course ?? DIRECT
   const [x, y] = middle
   const text = pillText(entry)
@@ -114,7 +117,7 @@ export const LinkLine = memo(function LinkLine(props: EdgeProps<LinkEdge>): Reac
   return (
     <g className={`link ${classes}`} onPointerEnter={() => setHovered(true)} onPointerLeave={() => setHovered(false)}>
       {verdict && <title>{verdict.why}</title>}
-      <path className="link-target" d={path} />
+      <path className="link-target" d={clickable} />
       <path className="link-line" d={path} />
       <path className="link-arrow" d={arrow} />
       {lift !== 0 && <path className="link-leader" d={`M${middle} v${lift}`} />}

@@ -21,6 +21,10 @@ test('a link goes round a card that is in its way, and a twin under its neighbou
   expect(found['a→b 2']).toMatchObject({ way: 'under', lane: 100 })
 })
 
+test.each([36, -36])('a link does not run along the edge of a card %i from its line', (y) => {
+  expect(courses({ ...ROW, b: [280, y] }, [{ from: 'a', to: 'c' }])['a→c'].way).toBe('round')
+})
+
 test('a pill with no room between its cards stands clear of them, and of other pills', () => {
   const level = { from: 'a', to: 'b', when: 'size(output.data) > 2' }
   expect(courses(ROW, [level])['a→b'].lift).toBe(-60)

@@ -18,6 +18,8 @@ export type Course = {
 
 export const TWIN_GAP = 36
 const CLEARANCE = 28
+/** A link this near a card looks like part of its border. */
+const GRAZE = 8
 const PILL = { width: 168, height: 22 }
 export const DIRECT: Course = { way: 'direct', lane: 0, lift: 0, room: PILL.width }
 
@@ -74,7 +76,7 @@ function isInTheWay(box: Box, source: Box, target: Box): boolean {
     return middleOf(source) + (middleOf(target) - middleOf(source)) * part * part * (3 - 2 * part)
   }
   const heights = [heightAt(box.x), heightAt(rightOf(box))]
-  return Math.min(...heights) < bottomOf(box) && Math.max(...heights) > box.y
+  return Math.min(...heights) < bottomOf(box) + GRAZE && Math.max(...heights) > box.y - GRAZE
 }
 
 export function coursesOf(boxes: ReadonlyMap<string, Box>, links: readonly CanvasLink[]): Map<string, Course> {
