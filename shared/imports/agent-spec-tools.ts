@@ -56,6 +56,11 @@ export function toolsIn(list: Entry): Map<string, Tool> {
   return tools
 }
 
+export function blankTool(name: string, at: Entry): Tool {
+  at.warn(`The file does not say what the tool "${excerpt(name)}" calls. Fill in that step before you run it.`)
+  return { name, entry: at, needsApproval: false, extract: undefined, request: () => ({}) }
+}
+
 export function extracted(callId: string, path: KeyPath): string {
   return filledIn(spell(['steps', callId, 'data', ...path]))
 }

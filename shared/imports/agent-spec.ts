@@ -2,7 +2,7 @@ import { spell } from '../expr/reads.ts'
 import type { StepType } from '../steps/registry.ts'
 import type { KeyPath } from '../value.ts'
 import { excerpt, suggestion } from '../wording.ts'
-import { extracted, type Tool, toolsIn, VARIABLE } from './agent-spec-tools.ts'
+import { blankTool, extracted, type Tool, toolsIn, VARIABLE } from './agent-spec-tools.ts'
 import { Draft, type Keys, modelOf, type Surroundings, titleFrom } from './draft.ts'
 import { celLiteral, filledIn, hasRun, keysIn, literalText, stepNamed } from './expressions.ts'
 import { type Entry, Named } from './source.ts'
@@ -27,6 +27,8 @@ interface Agent {
   model: string | undefined
   threshold: number | undefined
   tools: Map<string, Tool>
+  /** The steps were copied without their tools, so those are left to fill in. */
+  lacksTools: boolean
 }
 
 const COMPARISON = /^([^\s=!<>]+)\s*(==|!=|>=|<=|>|<)\s*(true|false|-?\d+(?:\.\d+)?|-?\.\d+|"[^"]*"|'[^']*')$/i
@@ -141,9 +143,9 @@ class SpecReader {
 
   /** `ownId` is for the step that holds the tool's result. */
   #tool(name: string, at: Entry, ownId?: string): Held {
-    const { tools } = this.#agent
+    const { tools, lacksTools } = this.#agent
     const tool =
-      tools.get(name) ??
+      (lacksTools ? blankTool(name, at) : tools.get(name)) ??
       at.fail(
         `The step "${excerpt(this.#name)}" calls "${excerpt(name)}", which is not under agent.tools.${suggestion(name, [...tools.keys()])}`,
       )
@@ -246,11 +248,13 @@ function thresholdIn(guardrails: Entry, steps: Entry[]): number | undefined {
 }
 
 export function agentSpec(file: Entry, surroundings: Surroundings): Draft {
-  const { version, agent } = file.keys('version', 'agent')
+  // What stands under `agent` is often copied out by itself.
+  const isExcerpt = !file.at('agent').given
+  const { version, agent } = isExcerpt ? { version: undefined, agent: file } : file.keys('version', 'agent')
   const keys = agent.keys('id', 'name', 'description', 'role', 'goal', 'model', 'tools', 'guardrails', 'workflow')
   const draft = new Draft((keys.id.given ?? keys.name.given)?.word() ?? 'agent')
   draft.top = { title: keys.name.given?.word(), description: (keys.description.given ?? keys.goal.given)?.word() }
-  draft.about = { Version: version.given?.word() }
+  draft.about = { Version: version?.given?.word() }
 
   const steps = keys.workflow.steps()
   const { provider, name } = keys.model.keys('provider', 'name')
@@ -261,6 +265,7 @@ export function agentSpec(file: Entry, surroundings: Surroundings): Draft {
   const about = {
     introduction,
     tools,
+    lacksTools: isExcerpt && !keys.tools.given,
     model: modelOf(provider, name, surroundings),
     threshold: thresholdIn(keys.guardrails, steps),
   }

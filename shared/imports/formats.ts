@@ -29,6 +29,8 @@ export function formatOf(data: Json | undefined): Format | undefined {
   if (Array.isArray(data)) return data.some(isTemplate) ? 'prometheus' : undefined
   if (!isObject(data) || 'nodes' in data) return undefined
   if (isObject(data.agent) && 'workflow' in data.agent) return 'agent-spec'
+  if (Array.isArray(data.workflow) && data.workflow.some((step) => isObject(step) && 'step' in step))
+    return 'agent-spec'
   if (isObject(data.workflow) ? 'format' in data.workflow : 'format' in data && 'steps' in data) return 'agency'
   return isTemplate(data) || Array.isArray(data.workflows) ? 'prometheus' : undefined
 }

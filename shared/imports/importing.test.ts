@@ -37,6 +37,14 @@ test.each([SPEC, AGENCY, TEMPLATE])('JSON and YAML give the same file (%#)', (te
     expect(convert(other)).toEqual(convert(text))
 })
 
+test('a spec’s steps import without the rest of it, and a tool that is left out is a step to fill in', () => {
+  const { agent } = parse(SPEC)
+  expect(fileOf(stringify(agent)).nodes).toEqual(fileOf(SPEC).nodes)
+  const [{ text, warnings }] = convert(stringify({ workflow: agent.workflow }))
+  expect(warnings.join()).toContain(`does not say what the tool "${agent.tools[0].name}" calls`)
+  expect(parse(text).nodes.find(({ type }) => type === 'api_call')).not.toHaveProperty('url')
+})
+
 test('a template gives the same file in each of its containers', () => {
   const template = parse(TEMPLATE)
   const card = { name: 'Surveyor', url: 'http://other.test', skills: [], workflows: [template] }
