@@ -93,6 +93,16 @@ describe('a new workflow', () => {
     expect((await compose('Greet', { name: 'mine' })).name).toBe('mine')
   })
 
+  test.each([
+    ['On weekdays at 8:30, greet', 'on weekdays at 8:30'],
+    ['Greet daily at 7am', 'daily at 7am'],
+    ['Greet each Monday', 'each Monday'],
+    ['Greet with the daily report made on Monday', null],
+  ])('"%s" is reminded of %s, though the model says nothing of it', async (words, schedule) => {
+    const { compose } = await composer([drafted(GOOD)])
+    expect(await compose(words)).toMatchObject({ schedule })
+  })
+
   test('the mode is the user’s, and a time is only told back', async () => {
     const loose = `mode: bypass\n${GOOD}`
     const { compose } = await composer([drafted(loose), drafted(loose, { schedule: 'on Fridays' })])

@@ -61,7 +61,7 @@ const SPEAKERS: Record<Turn['kind'], string> = { user: 'user', question: 'you_as
 
 /** For a model that leaves "schedule" out. */
 const RECURRENCE =
-  /\bevery (?:other |\d+ )?(?:minute|hour|morning|evening|night|weekend|week|month|(?:week|mon|tues|wednes|thurs|fri|satur|sun)?day)s?\b(?!['’])(?: (?:morning|evening))?(?: at \d+(?:[:.]\d\d)?(?: ?[ap]m)?)?/gi
+  /\b(?:every (?:other |\d+ )?(?:minute|hour|morning|evening|night|weekend|week|month|(?:week|mon|tues|wednes|thurs|fri|satur|sun)?day)s?|(?:on|each) (?:weekend|(?:week|mon|tues|wednes|thurs|fri|satur|sun)day)s?(?<=s|each \w+)|(?:daily|nightly)(?= at \d))\b(?!['’])(?: (?:morning|evening))?(?: at \d+(?:[:.]\d\d)?(?: ?[ap]m)?)?/gi
 
 const REPLACED: DraftProblem = {
   step: null,
@@ -122,7 +122,13 @@ async function judgeDraft(
     name,
     text,
     summary: written.summary ?? workflow?.description ?? 'Here is a draft.',
-    schedule: written.schedule ?? said.match(RECURRENCE)?.at(-1)?.replace(/^E/, 'e') ?? null,
+    schedule:
+      written.schedule ??
+      said
+        .match(RECURRENCE)
+        ?.at(-1)
+        ?.replace(/^./, (first) => first.toLowerCase()) ??
+      null,
     warnings: [...(existing && !documentOf(existing.text) ? [REPLACED] : []), ...problems.map(draftProblem)],
     effects,
   }
