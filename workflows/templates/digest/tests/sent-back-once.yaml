@@ -74,12 +74,6 @@ steps:
           - Parcels go out in two days again.
   review:
     type: human_task
-    request:
-      instructions: Post this digest? (Draft 1 of 3)
-      input: |-
-        - Card payments failed for 40 minutes on Tuesday.
-        - Parcels go out in two days again.
-        - Large tins will run out in nine days.
     output: |-
       action: revise
       draft: - Card payments failed for 40 minutes on Tuesday.
@@ -94,12 +88,6 @@ steps:
       note: Lead with the tins.
       action: revise
   review@1:
-    request:
-      instructions: Post this digest? (Draft 2 of 3)
-      input: |-
-        - Large tins will run out in nine days.
-        - Card payments failed for 40 minutes on Tuesday.
-        - Parcels go out in two days again.
     output: |-
       action: approve
       draft: - Large tins will run out in nine days.
