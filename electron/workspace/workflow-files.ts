@@ -6,7 +6,7 @@ import { WORKFLOW_FOLDER, WORKFLOW_SUFFIX } from '#shared/flow/name.ts'
 import { parseWorkflowFile } from '#shared/flow/parse.ts'
 import { readWorkflow, type Workflow } from '#shared/flow/workflow.ts'
 import type { ParsedYaml } from '#shared/flow/yaml.ts'
-import { formatOf, howToImport, isRouteList } from '#shared/imports/formats.ts'
+import { howToImport } from '#shared/imports/formats.ts'
 import { LIMITS } from '#shared/limits.ts'
 import { isObject } from '#shared/value.ts'
 import { decode, fileFault, stampOf } from './files.ts'
@@ -70,8 +70,8 @@ function load(file: string): LoadedWorkflow {
 
 export function workflowOfText(text: string, file = '<file>'): LoadedWorkflow {
   const parsed = parseWorkflowFile(text)
-  const foreign = isRouteList(text) ? 'routes' : formatOf(parsed.data)
-  if (foreign) return { fault: howToImport(foreign, file) }
+  const advice = howToImport(text, parsed.data, file)
+  if (advice) return { fault: advice }
   let isWhole = isObject(parsed.data)
   const { workflow } = readWorkflow(isObject(parsed.data) ? parsed.data : {}, () => {
     isWhole = false

@@ -1,10 +1,12 @@
-import { type Checked, checkWorkflow } from '#shared/flow/check.ts'
+import { type Checked, checkWorkflow, unreadable } from '#shared/flow/check.ts'
 import { documentOf, type FlowDocument } from '#shared/flow/edit/document.ts'
 import type { WorkspaceFacts } from '#shared/flow/facts.ts'
 import { modelOf } from '#shared/flow/model.ts'
+import { WORKFLOW_FOLDER, WORKFLOW_SUFFIX } from '#shared/flow/name.ts'
 import { outlineOf } from '#shared/flow/outline.ts'
 import { parseWorkflowFile } from '#shared/flow/parse.ts'
 import type { Point } from '#shared/flow/schemas.ts'
+import { howToImport } from '#shared/imports/formats.ts'
 
 export interface Question {
   name: string
@@ -25,7 +27,8 @@ export interface Analysis extends Pick<Checked, 'problems' | 'effects'> {
 
 export async function analyse({ name, text, facts, placed }: Question): Promise<Analysis> {
   const parsed = parseWorkflowFile(text)
-  const { workflow, problems, effects } = await checkWorkflow(name, parsed, facts)
+  const advice = howToImport(text, parsed.data, `${WORKFLOW_FOLDER}/${name}${WORKFLOW_SUFFIX}`)
+  const { workflow, problems, effects } = advice ? unreadable(advice) : await checkWorkflow(name, parsed, facts)
   const document = workflow && documentOf(text, parsed)
   const model = document && modelOf(document.data)
   const layout = model?.steps.some(({ key, position }) => !position && !Object.hasOwn(placed, key))

@@ -33,6 +33,9 @@ function mapOf(entries: ReadonlyMap<string, CelInput>): CelMap {
   const map = celMap(entries)
   // The library counts a key that holds null as absent.
   map.has = (key) => typeof key === 'string' && entries.has(key)
+  // JSON's keys are text, so `years[2024]` can mean only the key "2024".
+  const get = map.get.bind(map)
+  map.get = (key) => get(typeof key === 'bigint' ? String(key) : key)
   return map
 }
 

@@ -23,6 +23,9 @@ export function patternFault(pattern: string): string | undefined {
     const lacking = LACKING.find(([start]) => start.test(part))
     return fault(lacking ? `patterns are RE2, which has ${lacking[1]}` : excerpt(why, 120))
   }
-  // RE2 would read Java's [a-z&&[^b]] as a class that holds "&", followed by a "]".
-  return /(?<!\\)\[[^\]]*&&\[/.test(pattern) ? fault('patterns are RE2, which has no && between classes') : undefined
+  // RE2 would read Java's [a-z&&[^b]] or [a-d[m-p]] as a class that holds "[", followed by a "]".
+  if (/(?<!\\)\[[^\]]*&&\[/.test(pattern)) return fault('patterns are RE2, which has no && between classes')
+  return /(?<!\\)\[[^[\]]*(?<!\\)\[(?!:)[^[\]]+(?<!\\)\]\]/.test(pattern)
+    ? fault('patterns are RE2, which has no class inside a class')
+    : undefined
 }

@@ -2,7 +2,7 @@ import { spell } from '../expr/reads.ts'
 import type { KeyPath } from '../value.ts'
 import { excerpt } from '../wording.ts'
 import type { Keys } from './draft.ts'
-import { filledIn, keysIn, literalText } from './expressions.ts'
+import { celString, filledIn, keysIn, literalText } from './expressions.ts'
 import type { Entry } from './source.ts'
 
 /** An entry of `agent.tools`. */
@@ -16,12 +16,14 @@ export interface Tool {
 }
 
 export const VARIABLE = /\$\{([\w.-]{1,100})\}/
-const PLACEHOLDER = new RegExp(`\\{{2,}|${VARIABLE.source}|\\$?\\{([^{}]*)\\}`, 'g')
+/** Braces that we would take for a template or a secret, or that would become one once a variable is put in. */
+const PLAIN_BRACES = /\{{2,}|\{(?=secrets:|\$\{)/
+const PLACEHOLDER = new RegExp(`${PLAIN_BRACES.source}|${VARIABLE.source}|\\$?\\{([^{}]*)\\}`, 'g')
 
 function withPlaceholders(entry: Entry, read: (path: string, at: Entry) => string): string {
   return entry.word().replace(PLACEHOLDER, (whole, variable: string | undefined, inner: string | undefined) => {
     if (variable) return `{secrets:${variable}}`
-    if (inner === undefined) return literalText(whole)
+    if (inner === undefined) return filledIn(celString(whole))
     const path = inner.trim()
     if (whole.startsWith('$') || (path !== 'input' && !path.includes('.')))
       entry.fail(`\`${excerpt(whole)}\` is no placeholder. Use \`{input}\`, \`{step.field}\` or \`\${VARIABLE}\`.`)

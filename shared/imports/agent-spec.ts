@@ -56,10 +56,10 @@ class SpecReader {
   #ends: End[] = []
   /** The name of the step being read. */
   #name = ''
-  /** The expression for the latest text from a model or a tool. */
-  #latest = 'input'
-  /** The same, of those that run whatever the conditions say. */
+  /** The expression for the latest text from a model or a tool that runs whatever the conditions say. */
   #latestForSure = 'input'
+  /** The tools that conditions may have called since then, the latest first. */
+  #calledSince: Held[] = []
   readonly usedTools = new Set<Tool>()
 
   constructor(draft: Draft, agent: Agent, names: string[]) {
@@ -68,6 +68,11 @@ class SpecReader {
     this.#names = names
     // Taken first, so that no step that we add gets one of them.
     this.#ids = new Map(names.map((name) => [name, draft.newId(name)]))
+  }
+
+  /** The expression for the latest text from a model or a tool. */
+  get #latest(): string {
+    return this.#calledSince.map(({ id, text }) => `${hasRun(id)} ? ${text} : `).join('') + this.#latestForSure
   }
 
   #append(id: string, type: StepType, settings?: Keys): string {
@@ -205,8 +210,7 @@ class SpecReader {
     const no = this.#branch(keys.else, id)
     this.#ends = [...afterYes, ...this.#ends]
     const tools = [yes, no].filter(({ isAnswer }) => !isAnswer)
-    if (tools.length > 0)
-      this.#latest = tools.map((tool) => `${hasRun(tool.id)} ? ${tool.text} : `).join('') + this.#latestForSure
+    this.#calledSince = [...tools, ...this.#calledSince].slice(0, MOST_OUTPUTS_NAMED)
     const either = (a?: string, b?: string): string => `${hasRun(yes.id)} ? ${a} : ${b}`
     return { text: either(yes.text, no.text), field: (path) => `(${either(yes.field(path), no.field(path))})` }
   }
@@ -220,8 +224,8 @@ class SpecReader {
     }
     const tool = type === 'tool' && entry.keys('step', 'type', 'tool').tool
     const output = tool ? this.#tool(tool.word(), tool, id) : this.#action(entry, id)
-    this.#latest = output.text
     this.#latestForSure = output.text
+    this.#calledSince = []
     return output
   }
 

@@ -51,7 +51,8 @@ export function keysIn(path: string, at: Entry): KeyPath {
 export function presenceOf(base: string, keys: KeyPath): string[] {
   return keys.map((key, depth) => {
     const [holder, item] = [spell([base, ...keys.slice(0, depth)]), spell([base, ...keys.slice(0, depth + 1)])]
-    if (typeof key === 'number') return `type(${holder}) == list && size(${holder}) > ${key}`
-    return item.endsWith(']') ? `type(${holder}) == map && ${celString(key)} in ${holder}` : `has(${item})`
+    const isKey = `type(${holder}) == map && ${celString(String(key))} in ${holder}`
+    if (typeof key === 'number') return `(type(${holder}) == list && size(${holder}) > ${key} || ${isKey})`
+    return item.endsWith(']') ? isKey : `has(${item})`
   })
 }

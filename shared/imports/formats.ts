@@ -35,8 +35,10 @@ export function formatOf(data: Json | undefined): Format | undefined {
   return isTemplate(data) || Array.isArray(data.workflows) ? 'prometheus' : undefined
 }
 
-/** What `check` and `run` say of such a file. */
-export function howToImport(format: Format, file: string): string {
+/** What `check`, `run` and the editor say of such a file. Undefined if it is in none of these formats. */
+export function howToImport(text: string, data: Json | undefined, file: string): string | undefined {
+  const format = isRouteList(text) ? 'routes' : formatOf(data)
+  if (!format) return undefined
   const quoted = /^[\w./-]+$/.test(file) ? file : `"${file}"`
   return `This file is ${FORMATS[format]}, not a Stepwell workflow. Import it first, with \`stepwell import ${quoted}\` or File › Import in the app.`
 }

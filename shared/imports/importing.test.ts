@@ -83,6 +83,56 @@ test('a template’s catalogue entry and inputs carry over, and its steps are la
   expect(convert(TEMPLATE)[0].text).toContain('# Owner: civil-works\n')
 })
 
+test('no-break spaces in a list of routes change nothing', () => {
+  expect(convert(ROUTES.replace(/(?<=Route|Target|Go|to|Does|Not|:) /g, '\u00A0'))).toEqual(convert(ROUTES))
+})
+
+test('a fact keeps its emoji and its digits, on one line', () => {
+  const text = TEMPLATE.replace('civil-works', '"👩\u200D🔧\\nworks"').replace('"2.1.0"', '2.10')
+  expect(convert(text)[0].text).toMatch(/^# Version: 2\.10\n.*\n# Owner: 👩\u200D🔧 works\n/m)
+})
+
+test('each list of routes has an id of its own to be chosen by', () => {
+  expect(convert(ROUTES + ROUTES).map(({ id }) => id)).toEqual(['routes', 'routes-2'])
+})
+
+test.each(['input_schema', 'inputSchema'])('what a skill’s %s requires is required, unless a step gives it', (key) => {
+  const optional = (from) => ({ from, optional: true })
+  const params = {
+    part: optional('input.part'),
+    listed: { from: 'input.listed' },
+    heat: optional('context.heat'),
+    made: optional('context.made'),
+    fixed: { literal: 1 },
+    note: optional('input.note'),
+    site: { town: optional('input.town'), street: optional('input.street') },
+  }
+  const schema = {
+    required: ['part', 'listed', 'heat', 'made', 'fixed', 'size', 'conversation_id'],
+    properties: { site: { required: ['town'] } },
+  }
+  const steps = [
+    { id: 'make', skill_id: 'make', outputs: [{ to_context: 'made' }] },
+    { id: 'try', skill_id: 'try', params },
+  ]
+  const workflows = [{ id: 'job', inputs: { optional: ['listed'] }, steps }]
+  const card = JSON.stringify({
+    name: 'Lab',
+    url: 'http://lab.test',
+    skills: [{ id: 'try', [key]: schema }],
+    workflows,
+  })
+  expect(fileOf(card).inputs.map(({ name, optional }) => `${name}${optional ? '?' : ''}`)).toEqual([
+    'listed',
+    'part',
+    'context.heat',
+    'town',
+    'note?',
+    'street?',
+  ])
+  expect(convert(card)[0].warnings).toEqual(['steps[1].params: The skill requires "size", which is not given here.'])
+})
+
 test.each([
   ['["FileRead", "std::read", "std::write"]', ['read', 'write']],
   ['[]', []],
@@ -108,6 +158,7 @@ test.each([
     'assess_wind',
     '"look_up" writes context.bridge.span_m, but "wind" does not depend on it',
   ],
+  [TEMPLATE, 'from: step.report', 'form: step.report', 'outputs.final.form: This key is unknown'],
   [ROUTES, '\\bdraft', '(?<=a )draft', 'route_3.value: The pattern'],
 ])('a warning, which is a sticky note too (%#)', (text, old, fresh, warning) => {
   const changed = text.replace(old, fresh)

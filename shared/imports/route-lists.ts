@@ -28,8 +28,8 @@ function conditionIn(condition: Entry, value: Entry): Condition {
   return { kind, value: kind === 'always' ? '' : value.text() }
 }
 
-function workflowOf(list: Entry): Draft {
-  const draft = new Draft('routes')
+function workflowOf(id: string, list: Entry): Draft {
+  const draft = new Draft(id)
   draft.top = { title: 'Routes', description: 'Routes the response that it is given as its input.' }
   const [response, gateway, next] = [draft.newId('response'), draft.newId('routes'), draft.newId('next')]
   draft.add(response, 'set', { value: filledIn('input') })
@@ -91,6 +91,7 @@ export function routeListsIn(text: string): Found[] {
   return lists.map(({ routes, places }, index) => {
     const placeOf = (path: KeyPath): Place =>
       places.get(path.join('.')) ?? places.get(`${path[0]}`) ?? { line: 1, column: 1 }
-    return { id: `list ${index + 1}`, entry: new Entry(routes, { placeOf, warnings: [] }), read: workflowOf }
+    const id = index === 0 ? 'routes' : `routes-${index + 1}`
+    return { id, entry: new Entry(routes, { placeOf, warnings: [] }), read: (list) => workflowOf(id, list) }
   })
 }

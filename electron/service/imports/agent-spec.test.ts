@@ -104,7 +104,7 @@ test('far into a long list a step still sees every earlier output, on the user�
   expect(model.requests[22].prompt.match(/Output of (s\d+):\nsaid \1\./g)).toHaveLength(22)
 })
 
-test('an approval after a condition shows what its tool gave, which is then the output', async () => {
+test('an approval after two conditions shows what the first one’s tool gave, which is then the output', async () => {
   const space = openSpace()
   await space.model(() => 'go')
   const tool = await startServer((_, response) => response.end('Sunny'))
@@ -115,9 +115,23 @@ test('an approval after a condition shows what its tool gave, which is then the 
   workflow:
     - {step: say, action: say}
     - {step: route, type: condition, if: say.text == 'go', then: execute_tool(sky), else: request_human_approval}
-    - {step: review, type: approval}`,
+    - {step: review, type: condition, if: say.text == 'no', then: execute_tool(sky), else: request_human_approval}
+    - {step: again, type: approval}`,
   )
   const [task] = (await space.run('agent', { input: 'Weather?' })).tasks
   expect(space.service.tasks.get(task.id).details).toEqual([{ label: 'Input', text: 'Weather?\n\nSunny' }])
-  expect((await space.answer(task, 'approve')).output).toBe('Sunny')
+  const [again] = (await space.answer(task, 'approve')).tasks
+  expect((await space.answer(again, 'approve')).output).toBe('Sunny')
+})
+
+test('a tool’s braces stay text, beside a variable too', async () => {
+  const space = openSpace()
+  vi.stubEnv('STEPWELL_SECRET_KEY', 'key-of-the-tool')
+  const tool = await startServer((_, response) => response.end())
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: it is the format's variable
+  const headers = { a: '{secrets:KEY}', b: '{${KEY}}', c: '{{x}}' }
+  const tools = [{ name: 'call', url: tool.url, headers }]
+  await importInto(space, { agent: { tools, workflow: [{ step: 'go', type: 'tool', tool: 'call' }] } })
+  await space.run('agent')
+  expect(tool.requests[0].headers).toMatchObject({ ...headers, b: '{key-of-the-tool}' })
 })

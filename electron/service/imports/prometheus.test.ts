@@ -93,17 +93,19 @@ test('sequential mode runs one ready step at a time, and a step sees what those 
     b: slowly({ y: 2 }),
     c: slowly({ result: 3 }),
     d: () => 'D',
+    e: () => ({ result: 3 }),
   })
   const steps = [
     step('c', { depends_on: ['b'], params: { part: { from: 'context.part' } } }),
     step('a', { outputs: [{ to_context: 'part.x', from: 'x' }] }),
     step('b', { outputs: [{ to_context: 'part.y', from: 'y' }] }),
     step('d', { when: { not_in_context: 'part.x' } }),
-    step('again', { skill_id: 'c' }),
+    step('e'),
   ]
   await importInto(space, { id: 'line', execution: { mode: 'sequential', max_concurrency: 3 }, steps }, agent.url)
   expect(await space.run('line')).toMatchObject({ status: 'done', data: { result: 3 } })
-  expect(agent.log.join(' ')).toBe('+a -a +b -b +c -c +c -c')
+  expect(agent.log.join(' ')).toBe('+a -a +b -b +c -c +e -e')
+  expect(agent.payloads.c.part).toEqual({ x: 1, y: 2 })
 })
 
 test('parallel mode runs three at once unless told otherwise, and gives the first final step’s result', async () => {
@@ -140,4 +142,38 @@ test('a template with no agent is imported, and cannot run until it has one', as
   expect(imported.warnings).toEqual([expect.stringContaining('No agent is named')])
   expect(imported.problems).toEqual([{ severity: 'error', message: 'a and 1 more: Fill in "url".' }])
   await expect(space.run('job')).rejects.toThrow('cannot run')
+})
+
+test('a number in a path is a list’s index or a record’s key, whichever the result holds', async () => {
+  const space = openSpace()
+  const agent = await startSkilledAgent({ a: () => ({ years: { 2024: 'wet' }, days: ['dry'] }), b: () => 'B' })
+  const optional = (path) => ({ from: `step.a.${path}`, optional: true })
+  const params = {
+    needed: { from: 'step.a.years.2024' },
+    year: optional('years.2024'),
+    noYear: optional('years.1'),
+    day: optional('days.0'),
+    noDay: optional('days.1'),
+  }
+  await importInto(space, { id: 'job', steps: [step('a'), step('b', { params })] }, agent.url)
+  const { run } = await space.run('job')
+  expect(agent.payloads.b).toEqual({ needed: 'wet', year: 'wet', day: 'dry', conversation_id: run })
+})
+
+test('braces, quotes and emoji in a value reach the skill as they are', async () => {
+  const space = openSpace()
+  const agent = await startSkilledAgent({ a: () => 'A' })
+  const texts = [
+    '{{',
+    '{{ 1 }}',
+    '{{\n',
+    '{{{secrets:x}}}',
+    '{secrets:x}',
+    `"'\\ }} 👩\u200D🔧\u00A0\u2028`,
+    ' a: #b\n',
+  ]
+  const params = { texts, gapped: [...texts, { from: 'input.none', optional: true }] }
+  await importInto(space, { id: 'job', steps: [step('a', { params })] }, agent.url)
+  const { run } = await space.run('job')
+  expect(agent.payloads.a).toEqual({ texts, gapped: texts, conversation_id: run })
 })

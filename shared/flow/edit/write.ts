@@ -15,6 +15,10 @@ export interface Style {
 const SHORT = 100
 const OPTIONS = { lineWidth: 0, flowCollectionPadding: false, doubleQuotedAsJSON: true, blockQuote: 'literal' } as const
 
+// The library makes a whole document for each value, so the two commonest kinds of text are spelled here as it would.
+const NEEDS_NO_QUOTES = /^(?!(?:null|true|false)$)[a-z_](?:[\w./-]|[ :](?=[\w./]))*$/i
+const BEGINS_WITH_BRACE = /^\{[ -~]*$/
+
 export function isJson(text: string): boolean {
   return /^\s*\{\s*["}]/.test(text)
 }
@@ -32,6 +36,9 @@ export function styleOf(text: string): Style {
 function writeScalar(value: Json, inFlow: boolean, style: Style): string {
   if (style.json || typeof value !== 'string' || /[\n\t\uFEFF]|^<<$|^---|^\.\.\./.test(value))
     return JSON.stringify(value)
+  if (value.length <= SHORT && NEEDS_NO_QUOTES.test(value)) return value
+  if (BEGINS_WITH_BRACE.test(value))
+    return value.includes('"') && !value.includes("'") ? `'${value}'` : JSON.stringify(value)
   // A template is quoted even where YAML could do without, so that it stays safe to edit by hand.
   if (inFlow || /\{\{|\{secrets:/.test(value))
     return stringify([value], { ...OPTIONS, collectionStyle: 'flow' }).slice(1, -2)

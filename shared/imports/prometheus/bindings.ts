@@ -201,6 +201,16 @@ export class Bindings {
     return entry.items().map((item) => this.value(item, step))
   }
 
+  /** For a binding that its skill cannot do without: if no step supplies the value, the user has to. */
+  insistOn(binding: Entry, step: Step): void {
+    const at = binding.at('from')
+    const [root, ...path] = keysIn(at.word(), at)
+    if (path.length === 0) return
+    if (root === 'input') this.#inputs.insistOn(path)
+    else if (root === 'context' && this.#writingsOf(path, { step, at, isOptional: false }).length === 0)
+      this.#inputs.insistOn([root, ...path])
+  }
+
   /** A step's whole result, or null if it was skipped. */
   resultOf(step: Step): string {
     return filledIn(firstOf([ifRun(step, inResult(step, [], false))]))

@@ -101,6 +101,11 @@ export class Inputs {
     return input
   }
 
+  /** Makes the input that holds a path required, whatever the lists say. One that is put together has no such input. */
+  insistOn(path: KeyPath): void {
+    if (this.holding(path) || this.within(path).length === 0) this.need(path, true).isRequired = true
+  }
+
   /** The required ones come first. */
   fields(overrides: Entry): Field[] {
     for (const [name, override] of overrides.pairs())

@@ -6,9 +6,16 @@ import { filledIn, literalText } from '../expressions.ts'
 import type { Entry } from '../source.ts'
 import { Bindings } from './bindings.ts'
 import { Inputs } from './inputs.ts'
+import { requiredBindings, type SkillSchemas, schemasIn } from './skills.ts'
 import { type Step, Steps } from './steps.ts'
 
 const USUAL_CONCURRENCY = 3
+
+/** What a template takes from the card that it came on. */
+interface Card {
+  address: Entry | undefined
+  schemas: SkillSchemas
+}
 
 function executionIn(entry: Entry): { isSequential: boolean; keys: Keys } {
   const { mode, max_concurrency, on_error } = entry.keys('mode', 'max_concurrency', 'on_error')
@@ -28,13 +35,12 @@ function addressIn(entry: Entry): string {
   return address
 }
 
-/** `card` is the address on the card that the template came from. */
-function agentOf(own: Entry, card: Entry | undefined, { agent }: Surroundings): string | undefined {
+function agentOf(own: Entry, card: Card | undefined, { agent }: Surroundings): string | undefined {
   const bare = (address: string): string => address.replace(/\/*(\.well-known\/[^/]*)?$/, '')
   if (agent && own.given && bare(own.word()) !== bare(agent))
     own.warn(`Its skills are sent to ${excerpt(agent, 200)} in place of ${excerpt(own.word(), 200)}.`)
   if (agent) return agent
-  const named = own.given ?? card
+  const named = own.given ?? card?.address
   if (named) return addressIn(named)
   own.warn(
     'No agent is named, so the workflow cannot run yet. Import it with the agent’s address, or fill in each step’s.',
@@ -53,7 +59,7 @@ function payloadOf(step: Step, bindings: Bindings): JsonObject {
   return defined({ ...given, conversation_id: given.conversation_id ?? filledIn('run.id'), artifacts })
 }
 
-function templateIn(entry: Entry, card: Entry | undefined, surroundings: Surroundings): Draft {
+function templateIn(entry: Entry, card: Card | undefined, surroundings: Surroundings): Draft {
   const keys = entry.keys(
     'id',
     'name',
@@ -90,13 +96,14 @@ function templateIn(entry: Entry, card: Entry | undefined, surroundings: Surroun
   const skips = steps.list.map((step) => bindings.skipIf(step))
   for (const step of steps.list) {
     const settings = { url: url && literalText(url), skill: step.keys.skill_id.name(), data: payloadOf(step, bindings) }
+    if (card) for (const binding of requiredBindings(step, card.schemas)) bindings.insistOn(binding, step)
     draft.add(step.id, 'a2a_call', { ...settings, input: '', skip_if: skips[step.index] })
     for (const before of steps.linkedTo(step)) draft.link(before.id, step.id)
   }
 
   const { final } = keys.outputs.keys('final')
   const [last] = [...steps.list.filter((step) => step.keys.is_final.flag()), ...steps.list.slice(-1)]
-  const result = final.at('from').given ? bindings.value(final) : last && bindings.resultOf(last)
+  const result = final.keys('from', 'optional').from.given ? bindings.value(final) : last && bindings.resultOf(last)
   const fields = inputs.fields(ui.input_overrides)
   const [title, description] = [
     (ui.display_name.given ?? keys.name.given)?.word(),
@@ -125,6 +132,11 @@ function templateIn(entry: Entry, card: Entry | undefined, surroundings: Surroun
   return draft
 }
 
+function cardIn(root: Entry): Card {
+  const address = root.at('url').given ?? root.at('supportedInterfaces').items()[0]?.at('url')
+  return { address, schemas: schemasIn(root.at('skills').value) }
+}
+
 /** The templates of one object, a list, a wrapper or an agent's card. */
 export function templatesIn(root: Entry, surroundings: Surroundings): Found[] {
   const file = isObject(root.value) ? root.value : {}
@@ -133,7 +145,7 @@ export function templatesIn(root: Entry, surroundings: Surroundings): Found[] {
   const list = isWrapped ? root.at('workflows') : root
   const entries = Array.isArray(list.value) ? list.items() : [root]
   if (entries.length === 0) list.fail('This list has no workflow in it.')
-  const card = isCard ? (root.at('url').given ?? root.at('supportedInterfaces').items()[0]?.at('url')) : undefined
+  const card = isCard ? cardIn(root) : undefined
   if (isWrapped && !isCard) root.keys('workflows')
   return entries.map((entry, index) => ({
     id: isObject(entry.value) && entry.value.id ? toText(entry.value.id).trim() : `workflow ${index + 1}`,
