@@ -53,7 +53,9 @@ export function unreadable(message: string, place: Place = { line: 1, column: 1 
   return { workflow: undefined, problems: [problem], effects: [] }
 }
 
-export async function checkWorkflow(name: string, parsed: ParsedYaml, facts: WorkspaceFacts): Promise<Checked> {
+type Read = Omit<ParsedYaml, 'document'>
+
+export async function checkWorkflow(name: string, parsed: Read, facts: WorkspaceFacts): Promise<Checked> {
   const [fault] = parsed.faults
   if (fault) return unreadable(fault.message, fault)
   const file = parsed.data ?? {}
@@ -79,7 +81,7 @@ export async function checkWorkflow(name: string, parsed: ParsedYaml, facts: Wor
 async function findProblems(
   name: string,
   file: JsonObject,
-  parsed: ParsedYaml,
+  parsed: Read,
   facts: WorkspaceFacts,
   checked: Checked,
 ): Promise<void> {

@@ -5,7 +5,7 @@ import type { Entry } from './source.ts'
 
 // Writing CEL and templates.
 
-function celString(text: string): string {
+export function celString(text: string): string {
   return JSON.stringify(text.toWellFormed())
 }
 

@@ -212,12 +212,22 @@ test.each([
   expect(convert(text.replace(old, fresh))).toMatchObject([{ fault: expect.stringMatching(fault) }])
 })
 
+test('a value that is as deep as a source can hold gives a file that can be read', () => {
+  const nested = (depth) => `${'['.repeat(depth)}1${']'.repeat(depth)}`
+  const template = (depth) => `{id: a, steps: [{id: a, skill_id: a, params: {x: ${nested(depth)}}}]}`
+  expect(parseWorkflowFile(convert(template(96))[0].text).faults).toEqual([])
+  expect(convert(template(97))[0].fault).toMatch(/^Line 1, .*nested 100 deep at most/)
+})
+
 describe('a mangled source gives a file that reads back, or a message', () => {
   async function holds(source) {
-    for (const { fault, text } of convert(source)) {
+    for (const { fault, text, data } of convert(source)) {
       if (fault !== undefined) expect(fault).toMatch(/^(Line \d+, column \d+|This )/)
       else {
-        const { problems } = await checkWorkflow('mangled', parseWorkflowFile(text), NO_FACTS)
+        const parsed = parseWorkflowFile(text)
+        // As text, since a file does not tell -0 from 0.
+        expect(JSON.stringify(parsed.data)).toBe(JSON.stringify(data))
+        const { problems } = await checkWorkflow('mangled', parsed, NO_FACTS)
         // What a person has to supply, or a pattern that they were warned of.
         const unforeseen = problems.filter(
           (problem) => isError(problem) && !['url', 'module', 'arguments', 'instructions'].includes(problem.field),

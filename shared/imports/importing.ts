@@ -9,13 +9,12 @@ import { FORMATS, type Format, formatOf, isRouteList } from './formats.ts'
 import { templatesIn } from './prometheus/templates.ts'
 import { routeListsIn } from './route-lists.ts'
 import { Entry, SourceFault } from './source.ts'
-import { fileText } from './writing.ts'
+import { fileOf, type WorkflowFile } from './writing.ts'
 
-export interface Converted {
+export interface Converted extends WorkflowFile {
   id: string
   /** The name that it gets, unless that is taken. */
   name: string
-  text: string
   warnings: string[]
 }
 
@@ -56,7 +55,7 @@ function convert({ id, entry, read }: Found, format: Format): Conversion {
     const all = entry.warnings
     const more = all.length - MOST_WARNINGS
     const warnings = more > 0 ? [...all.slice(0, MOST_WARNINGS), `${counted(more, 'more warning')} not shown.`] : all
-    return { id: draft.id, name: nameFrom(draft.id), text: fileText(draft, FORMATS[format], warnings), warnings }
+    return { id: draft.id, name: nameFrom(draft.id), ...fileOf(draft, FORMATS[format], warnings), warnings }
   } catch (error) {
     if (error instanceof Refusal) return { id: excerpt(id, 100), fault: error.message }
     throw error

@@ -27,8 +27,14 @@ function notesFor(warnings: readonly string[], top: number): JsonObject[] {
   return notes
 }
 
-/** The text of a draft's `.flow.yaml`, laid out. */
-export function fileText({ top, about, nodes, edges }: Draft, format: string, warnings: readonly string[]): string {
+export interface WorkflowFile {
+  text: string
+  /** What the text says, which saves reading it back. */
+  data: JsonObject
+}
+
+/** A draft's `.flow.yaml`, laid out. */
+export function fileOf({ top, about, nodes, edges }: Draft, format: string, warnings: readonly string[]): WorkflowFile {
   if (nodes.length > LIMITS.steps)
     throw new Refusal(
       `It comes to ${counted(nodes.length, 'step')}, and the limit is ${LIMITS.steps.toLocaleString('en')}.`,
@@ -49,5 +55,5 @@ export function fileText({ top, about, nodes, edges }: Draft, format: string, wa
   const text = `${[...comments, ...Object.entries(data).map(([key, value]) => writeBlockPair(key, value, [], style))].join('\n')}\n`
   if (new TextEncoder().encode(text).length > LIMITS.fileBytes)
     throw new Refusal(`It comes out too large. ${FILE_TOO_LARGE}`)
-  return text
+  return { text, data }
 }

@@ -5,6 +5,7 @@ import { codeOf, Refusal } from '#shared/errors.ts'
 import { checkWorkflow } from '#shared/flow/check.ts'
 import { unusedName, WORKFLOW_FOLDER } from '#shared/flow/name.ts'
 import { outlineOf } from '#shared/flow/outline.ts'
+import { readWorkflow } from '#shared/flow/workflow.ts'
 import type { Format } from '#shared/imports/formats.ts'
 import type { Conversion, Converted } from '#shared/imports/importing.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
@@ -13,7 +14,7 @@ import { parseAddress } from '../../connectors/http/guard.ts'
 import { fileFault } from '../../workspace/files.ts'
 import { findKey } from '../../workspace/keys.ts'
 import { isFolder } from '../../workspace/paths.ts'
-import { workflowFile, workflowOfText } from '../../workspace/workflow-files.ts'
+import { workflowFile } from '../../workspace/workflow-files.ts'
 import { WorkspaceCheck } from '../checking.ts'
 import { settingsOrDefaults } from '../facts.ts'
 import type { Workflows } from '../workflows.ts'
@@ -80,12 +81,12 @@ export class PendingImport {
     const names = [...this.#workflows.takenNames(this.#workspace), ...commandNames(this.#workspace)]
     const taken = new Set(names.map((name) => name.toLowerCase()))
     const check = new WorkspaceCheck(this.#workspace)
-    return async ({ id, name, text, warnings }) => {
+    return async ({ id, name, data, warnings }) => {
       const workflow = unusedName(name, taken)
       taken.add(workflow)
-      const loaded = workflowOfText(text)
-      if ('fault' in loaded) throw new Refusal(loaded.fault)
-      const { parsed, workflow: read } = loaded
+      const { workflow: read } = readWorkflow(data, () => undefined)
+      // An import's problems are told by their steps, not their lines.
+      const parsed = { data, faults: [], placeOf: () => ({ line: 1, column: 1 }) }
       await check.readModules(outlineOf(read).modules)
       const { problems, effects } = await checkWorkflow(workflow, parsed, check.facts)
       // The same problem at many steps is one thing to mend.

@@ -74,6 +74,8 @@ export class Bindings {
   readonly #isSequential: boolean
   /** By the first key of their paths, the latest first. */
   readonly #writings: Map<unknown, Writing[]>
+  /** The writings that touch each path that has been read. */
+  readonly #touching = new Map<string, Writing[]>()
 
   constructor(steps: Steps, inputs: Inputs, isSequential: boolean) {
     this.#steps = steps
@@ -113,7 +115,10 @@ export class Bindings {
 
   /** The writings of a path, of what holds it or of what it holds, that are over when a step starts. */
   #writingsOf(path: KeyPath, { step: reader, at }: Asking): Writing[] {
-    const all = (this.#writings.get(path[0]) ?? []).filter(({ to }) => startsWith(path, to) || startsWith(to, path))
+    const all =
+      this.#touching.get(path.join('.')) ??
+      (this.#writings.get(path[0]) ?? []).filter(({ to }) => startsWith(path, to) || startsWith(to, path))
+    this.#touching.set(path.join('.'), all)
     if (!reader) return all
     const over = all.filter(({ step }) =>
       this.#isSequential ? step.turn < reader.turn : this.#steps.leadsTo(step, reader),
