@@ -235,8 +235,10 @@ class SpecReader {
       this.#outputs.add(step.at('step'), this.#step(step, this.#ids.get(this.#name) ?? ''))
     }
     // A run that ends with an approval gives what was approved, and not the form's answer.
-    this.#ends = this.#ends.filter(({ condition }) => condition)
-    if (this.#ends.length > 0) this.#append(this.#draft.newId('approved'), 'set', { value: filledIn(this.#latest) })
+    const approvals = this.#ends.filter(({ condition }) => condition).length
+    if (approvals === 0) return
+    const name = approvals === this.#ends.length ? 'approved' : 'result'
+    this.#append(this.#draft.newId(name), 'set', { value: filledIn(this.#latest) })
   }
 }
 

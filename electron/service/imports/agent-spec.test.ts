@@ -135,3 +135,25 @@ test('a tool’s braces stay text, beside a variable too', async () => {
   await space.run('agent')
   expect(tool.requests[0].headers).toMatchObject({ ...headers, b: '{key-of-the-tool}' })
 })
+
+test('a spec that ends by choosing between a tool and a person gives the result of either', async () => {
+  const space = openSpace()
+  await space.model(({ prompt }) => gated({ isKnown: prompt.includes('Looe') }))
+  const harbour = await startServer((_, response) => response.end('At nine'))
+  const branches = Object.fromEntries([
+    ['then', 'execute_tool(look_up)'],
+    ['else', 'request_human_approval'],
+  ])
+  const workflow = [
+    { step: 'sort', action: 'classify', confidence_gate: true },
+    { step: 'route', type: 'condition', if: 'sort.isKnown == true', ...branches },
+  ]
+  const tools = [{ name: 'look_up', url: harbour.url }]
+  expect(await importInto(space, { agent: { id: 'desk', tools, workflow } })).toMatchObject([{ problems: [] }])
+  expect(await space.run('desk', { input: 'Looe' })).toMatchObject({ status: 'done', output: 'At nine' })
+  const { tasks } = await space.run('desk', { input: 'Mars' })
+  expect(await space.answer(tasks[0], 'approve')).toMatchObject({
+    status: 'done',
+    output: expect.stringContaining('isKnown'),
+  })
+})
