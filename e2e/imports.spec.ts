@@ -57,6 +57,8 @@ test('a dropped file, a chosen file and an agent’s card are shown first, and t
 
   await drop(page, 'notes.yaml', 'shopping: [tea]')
   await expect(dialog.getByRole('alert')).toContainText('in no known format')
+  await dialog.press('Shift')
+  await expect(dialog).toHaveCSS('outline-style', 'none')
   await drop(page, 'survey.yaml', fs.readFileSync(fixture('bridge-survey.yaml'), 'utf8'))
   await expect(dialog).toContainText('matching: Stepwell starts a workflow by its name')
   expect(app.readFlow('civil-bridge-survey')).toBeUndefined()
