@@ -47,7 +47,8 @@ const LINES_OF_AN_ITEM = 12
 /** The text alone, unless there is more in the data than the text tells. */
 function shown(value: Value | undefined): Json {
   if (!value || value.data === null) return value?.text ?? ''
-  return toValue(value.data).text === value.text ? value.data : { text: value.text, data: value.data }
+  const spellings = [toValue(value.data).text, JSON.stringify(value.data, null, 2)]
+  return spellings.includes(value.text) ? value.data : { text: value.text, data: value.data }
 }
 
 function promptText(exchange: Exchange): string[] {

@@ -251,6 +251,16 @@ test('a comparison of two prompts over a list has the change, and the items that
   ])
 })
 
+test('a comparison shows what Extract found once, and not again as its text', async () => {
+  const flow = chain({ id: 'x', type: 'extract', fields: [{ name: 'label' }] })
+  const labels = ['old', 'new']
+  const { space } = await setUp({ f: flow }, () => JSON.stringify({ label: labels.shift() }))
+  const ids = [(await space.run('f')).run, (await space.run('f')).run]
+  expect(space.service.debugging.differences(ids, ['x', 'x'])).toEqual([
+    { label: 'Output', diff: '-label: old\n+label: new' },
+  ])
+})
+
 test('an edit of an agent’s file is a change, but a list that failed keeps its finished items', async () => {
   const flow = chain(
     agent('a', { agent: 'one' }),
