@@ -273,6 +273,24 @@ describe('a mangled source gives a file that reads back, or a message', () => {
     )
   })
 
+  test('with a spec’s steps in any order and number', async () => {
+    const { agent } = parse(SPEC)
+    const [first] = agent.workflow
+    const arm = fc.constantFrom('execute_tool(get_sailing)', 'execute_tool(hold_seat)', 'request_human_approval')
+    // biome-ignore lint/suspicious/noThenProperty: it is the format's key
+    const condition = fc.record({ then: arm, else: arm }).map((arms) => ({ ...agent.workflow[1], ...arms }))
+    const steps = fc.array(fc.oneof(condition, fc.constantFrom(...agent.workflow)), { maxLength: 4 })
+    await fc.assert(
+      fc.asyncProperty(steps, async (rest) => {
+        const workflow = [first, ...rest.map((step, index) => ({ ...step, step: `s${index}` }))]
+        const [{ text }] = convert(JSON.stringify({ agent: { ...agent, workflow } }))
+        const { problems } = await checkWorkflow('shuffled', parseWorkflowFile(text), NO_FACTS)
+        expect(problems.filter(isError)).toEqual([])
+      }),
+      { ...runs, numRuns: 40 },
+    )
+  })
+
   test.each([SPEC, AGENCY, TEMPLATE, ROUTES])('with a piece of text changed (%#)', async (text) => {
     const mangled = fc
       .tuple(fc.nat(text.length), fc.nat(12), odd)
