@@ -34,6 +34,8 @@ interface Agent {
 const COMPARISON = /^([^\s=!<>]+)\s*(==|!=|>=|<=|>|<)\s*(true|false|-?\d+(?:\.\d+)?|-?\.\d+|"[^"]*"|'[^']*')$/i
 /** Naming each earlier step in each later one would make a long workflow's file grow with its square. */
 const MOST_OUTPUTS_NAMED = 20
+/** Likewise for asking, in a row of conditions, which of their tools has run. */
+const MOST_TOOLS_ASKED = 4
 const ALL_OUTPUTS = 'steps.map(id, "Output of " + id + ":\\n" + steps[id].text).join("\\n\\n")'
 
 function promptText(entry: Entry): string {
@@ -203,6 +205,11 @@ class SpecReader {
   #condition(entry: Entry, id: string): Output {
     const keys = entry.keys('step', 'type', 'if', 'then', 'else')
     const when = this.#comparison(keys.if)
+    if (this.#calledSince.length >= MOST_TOOLS_ASKED) {
+      const kept = this.#append(this.#draft.newId('latest'), 'set', { value: filledIn(this.#latest) })
+      this.#latestForSure = `${stepNamed(kept)}.text`
+      this.#calledSince = []
+    }
     this.#append(id, 'exclusive')
     this.#ends = [{ from: id, condition: { when, label: excerpt(keys.if.word().replace(/^[^.]*\./, ''), 40) } }]
     const [yes, afterYes] = [this.#branch(keys.then, id), this.#ends]
@@ -210,7 +217,7 @@ class SpecReader {
     const no = this.#branch(keys.else, id)
     this.#ends = [...afterYes, ...this.#ends]
     const tools = [yes, no].filter(({ isAnswer }) => !isAnswer)
-    this.#calledSince = [...tools, ...this.#calledSince].slice(0, MOST_OUTPUTS_NAMED)
+    this.#calledSince = [...tools, ...this.#calledSince]
     const either = (a?: string, b?: string): string => `${hasRun(yes.id)} ? ${a} : ${b}`
     return { text: either(yes.text, no.text), field: (path) => `(${either(yes.field(path), no.field(path))})` }
   }

@@ -157,3 +157,20 @@ test('a spec that ends by choosing between a tool and a person gives the result 
     output: expect.stringContaining('isKnown'),
   })
 })
+
+test('what is approved after a long row of conditions is still the last tool’s result', async () => {
+  const space = openSpace()
+  await space.model(() => '0')
+  const tool = await startServer((_, response) => response.end('Sunny'))
+  const conditions = [0, 1, 2, 3, 4, 5].map(
+    (n) =>
+      `{step: c${n}, type: condition, if: say.text == '${n}', then: execute_tool(sky), else: request_human_approval}`,
+  )
+  await importInto(
+    space,
+    `agent: {tools: [{name: sky, url: "${tool.url}"}], workflow: [{step: say, action: say}, ${conditions.join(', ')}]}`,
+  )
+  let run = await space.run('agent')
+  for (const _ of conditions.slice(1)) run = await space.answer(run.tasks[0], 'approve')
+  expect(run).toMatchObject({ status: 'done', output: 'Sunny' })
+})
