@@ -34,25 +34,25 @@ linux:
   executableName: stepwell-app
   category: Development
   extraFiles:
-    - {from: assets/package/install.sh, to: install.sh}
+    - { from: assets/package/install.sh, to: install.sh }
   extraResources:
-    - {from: assets/package/bin/stepwell, to: bin/stepwell}
-    - {from: assets/icon.png, to: icon.png}
+    - { from: assets/package/bin/stepwell, to: bin/stepwell }
+    - { from: assets/icon.png, to: icon.png }
   fileAssociations:
-    - {ext: flow.yaml, description: Stepwell workflow, mimeType: application/x-stepwell-flow}
+    - { ext: flow.yaml, description: Stepwell workflow, mimeType: application/x-stepwell-flow }
 
 mac:
   target: dmg
   category: public.app-category.developer-tools
   extraResources:
-    - {from: assets/package/bin/stepwell, to: bin/stepwell}
+    - { from: assets/package/bin/stepwell, to: bin/stepwell }
   # macOS knows a file by its last extension. As an alternate, Stepwell is under Open With and takes over nothing.
   fileAssociations:
-    - {ext: yaml, name: Stepwell workflow, role: Editor, rank: Alternate}
+    - { ext: yaml, name: Stepwell workflow, role: Editor, rank: Alternate }
 
 win:
   target: nsis
   extraResources:
-    - {from: assets/package/bin/stepwell.cmd, to: bin/stepwell.cmd}
+    - { from: assets/package/bin/stepwell.cmd, to: bin/stepwell.cmd }
 nsis:
   include: assets/package/installer.nsh

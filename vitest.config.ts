@@ -14,6 +14,8 @@ export default defineConfig({
   ],
   test: {
     include: ['{shared,electron,renderer,workflows,scripts}/**/*.test.ts'],
+    // Much of a test is waiting for a process or a server, so no core needs to be kept free.
+    maxWorkers: '100%',
     testTimeout: 60_000,
     expect: { requireAssertions: true, poll: { timeout: 20_000, interval: 10 } },
   },

@@ -265,7 +265,8 @@ components:
 
     Run:
       type: object
-      required: [run, workflow, workspace, status, origin, input, inputs, output, data, error, started, ended, usage, tasks]
+      required:
+        [run, workflow, workspace, status, origin, input, inputs, output, data, error, started, ended, usage, tasks]
       properties:
         run: { type: string }
         workflow: { type: string }
