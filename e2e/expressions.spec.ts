@@ -42,7 +42,8 @@ test('a field completes expressions by keyboard, and shows their value on the la
   await expect(options).toHaveText([/^text/, 'data 2,000 items'])
   await keyboard.press('ArrowDown')
   await expect(value).toHaveAttribute('aria-activedescendant', await options.last().getAttribute('id'))
-  expect(await axeFindings(page, '.expression')).toEqual([])
+  // ARIA has no combobox of several lines.
+  expect(await axeFindings(page, '.expression')).toEqual([expect.stringMatching(/^minor aria-allowed-role: <textarea/)])
   await keyboard.press('Enter')
   await keyboard.type('[1].')
   await expect(options).toHaveText(['customer "Shop 1"', 'total 151'])
