@@ -132,20 +132,20 @@ async function ours() {
 
 /** Of 1,000 steps, one waits for a person and then ends. */
 async function cardsForOneChange() {
-  const nodes = GRID.map((step, index) => ({ ...step, type: index === 1 ? 'human_task' : 'accumulate' }))
+  const nodes = GRID.map((step, index) => ({ ...step, type: index === 41 ? 'human_task' : 'accumulate' }))
   return withApp(await openedPlace({ nodes }), async ({ page }) => {
     await startRun(page)
     await button(page, 'Answer').click()
     await sleep(500)
     await page.evaluate(cardsDrawn)
     await button(page, 'Approve').click()
-    await page.locator('[data-id="s1"] [data-status="done"]').waitFor()
+    await page.locator('[data-id="s41"] [data-status="done"]').waitFor()
     return page.evaluate(cardsDrawn)
   })
 }
 
 export async function canvas() {
-  const [bare, found, cards] = [await barePage(), await ours(), await cardsForOneChange()]
+  const [cards, bare, found] = [await cardsForOneChange(), await barePage(), await ours()]
   const compared = (label, key) => [
     label,
     `${figure(bare[key])} ms`,
