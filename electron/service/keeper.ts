@@ -11,7 +11,9 @@ const BUSY_POLL_MS = 100
 const IDLE_POLL_MS = 500
 const FIRST_PRUNING_MS = 5000
 const PRUNE_EVERY_MS = 10 * 60_000
-const NEWS_EVERY_MS = 30
+const NEWS_AFTER_MS = 30
+/** Each piece of news has the window ask and draw again, so a busy run is told of no more often than this. */
+const NEWS_EVERY_MS = 100
 const STREAM_NEWS_EVERY_MS = 50
 /** Thousands of timers may fall due in one sleep, and the window must go on answering meanwhile. */
 const TAKEN_UP_AT_ONCE = 50
@@ -33,6 +35,7 @@ export class Keeper extends EventEmitter<KeeperEvents> {
   #pruning: NodeJS.Timeout | undefined
   #poll: NodeJS.Timeout | undefined
   #news: NodeJS.Timeout | undefined
+  #toldAt = Number.NEGATIVE_INFINITY
   #streamNews: NodeJS.Timeout | undefined
   #foreignVersion = 0
   #tasks = { count: 0, latest: 0 }
@@ -105,7 +108,9 @@ export class Keeper extends EventEmitter<KeeperEvents> {
   }
 
   #tellSoon(): void {
-    if (this.isOn) this.#news ??= setTimeout(() => this.#guarded(() => this.#tell()), NEWS_EVERY_MS)
+    if (!this.isOn || this.#news) return
+    const delay = Math.max(NEWS_AFTER_MS, this.#toldAt + NEWS_EVERY_MS - performance.now())
+    this.#news = setTimeout(() => this.#guarded(() => this.#tell()), delay)
   }
 
   /** Apart from other news, since text comes far more often and changes no list. */
@@ -119,6 +124,7 @@ export class Keeper extends EventEmitter<KeeperEvents> {
   #tell(): void {
     const { runs, tasks } = this.#store
     this.#news = undefined
+    this.#toldAt = performance.now()
     this.emit('runs')
 
     const before = this.#tasks

@@ -1,5 +1,4 @@
 import {
-  Background,
   type EdgeChangeset,
   type NodeChangeset,
   Panel,
@@ -30,6 +29,7 @@ import { Empty } from '../ui/Notice.tsx'
 import { type Drag, dragOf, moveEdits, NO_DRAG } from './arranging.ts'
 import { CanvasMenu } from './CanvasMenu.tsx'
 import { hearClipboard } from './clipboard.ts'
+import { Dots } from './Dots.tsx'
 import {
   edgesOf,
   type LinkEdge,
@@ -206,7 +206,7 @@ export function Canvas(): ReactNode {
           zoomOnDoubleClick={false}
           elevateEdgesOnSelect={false}
         >
-          <Background gap={20} size={2} />
+          {!isFar && <Dots />}
           <Controls />
           {guides.length > 0 && <Guides guides={guides} />}
           {steps.length >= MINIMAP_FROM && <Minimap boxes={plan.boxes} />}

@@ -1,14 +1,15 @@
 import '../no-eval.ts'
 import { messageOf } from '#shared/errors.ts'
 import { unreadable } from '#shared/flow/check.ts'
-import { type Analysis, analyse, type Question } from './analysis.ts'
+import { type Analysis, analyse, parsedOnce, type Question } from './analysis.ts'
 
-addEventListener('message', async ({ data, ports: [port] }: MessageEvent<Question>) => {
+addEventListener('message', async ({ data, ports: [port] }: MessageEvent<Question | string>) => {
   const failed = (error: unknown): Analysis => ({
     ...unreadable(messageOf(error)),
     document: undefined,
     layout: {},
     modules: [],
   })
-  port?.postMessage(await analyse(data).catch(failed))
+  if (typeof data === 'string') parsedOnce(data)
+  else port?.postMessage(await analyse(data).catch(failed))
 })

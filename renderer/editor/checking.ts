@@ -21,6 +21,12 @@ function startWorker(): Worker {
   return started
 }
 
+/** Lets the worker start, and parse a text, while the rest of the question is being found. */
+export function readAhead(text: string): void {
+  worker ??= startWorker()
+  worker.postMessage(text)
+}
+
 /** The whole parse and the check, off the window's thread. */
 export function askWorker(question: Question): Promise<Analysis> {
   worker ??= startWorker()

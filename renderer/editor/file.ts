@@ -1,7 +1,7 @@
 import { messageOf } from '#shared/errors.ts'
 import { isSame } from '#shared/value.ts'
 import { call, inTurn } from '../api.ts'
-import { askWorker } from './checking.ts'
+import { askWorker, readAhead } from './checking.ts'
 import { useFieldDrafts } from './field-drafts.ts'
 import { CLOSED, type EditorState, endBurst, type History, type OpenFile, setText, useEditor } from './store.ts'
 
@@ -23,12 +23,11 @@ export function closeFile(): void {
 }
 
 async function readFile(file: OpenFile): Promise<Partial<EditorState> | undefined> {
-  const [{ text: onDisk, draft }, facts] = await Promise.all([
-    call('workflows.read', file),
-    call('workflows.facts', { workspace: file.workspace }),
-  ])
+  const { text: onDisk, draft } = await call('workflows.read', file)
   const text = draft?.text ?? onDisk
   if (text === null) return undefined
+  readAhead(text)
+  const facts = await call('workflows.facts', { workspace: file.workspace })
   const saved = draft && onDisk !== text ? draft.base : text
   const analysis = await askWorker({ name: file.name, text, facts, placed: {} })
   const parses = analysis.document !== undefined

@@ -30,13 +30,6 @@ const NONE: ShownRun = {
 /** The run in the panel and on the canvas. It is folded from the same events as the receipt. */
 export const useShownRun = create<ShownRun>(() => NONE)
 
-const LONGEST_REST_MS = 120
-
-/** Drawing a run takes longer the more steps it has, so a large one is drawn less often and leaves time for the keys. */
-function rest(steps: number): Promise<void> {
-  return new Promise((rested) => setTimeout(rested, Math.min(steps / 8, LONGEST_REST_MS)))
-}
-
 const catchUp = inTurn(async () => {
   const { id, reading: known } = useShownRun.getState()
   if (!id || (known && hasEnded(known.run.status))) return
@@ -51,7 +44,6 @@ const catchUp = inTurn(async () => {
     marks: events.length > 0 ? marksOf(reading.run, now.marks) : now.marks,
   })
   if (hasMore) catchUp()
-  else if (events.length > 0) await rest(reading.run.root.steps.length)
 })
 
 onNews(({ topic }) => (topic === 'runs' || topic === 'streams') && catchUp())
