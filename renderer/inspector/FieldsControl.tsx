@@ -51,7 +51,7 @@ function FieldEditor({ path, isNew, onRemove }: { path: KeyPath; isNew: boolean;
   return (
     <details
       ref={entry}
-      className="disclosure entry"
+      className="disclosure boxed"
       open={isOpen}
       onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
     >

@@ -27,7 +27,7 @@ function ModelCall({ label, model, prompt, reply, usage: { input, output, cached
     </>
   )
   return (
-    <details className="disclosure model-call" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+    <details className="disclosure boxed model-call" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>
         <span className="grow one-line">{label}</span>
         <span className="muted figures">{formatCost(cost_usd)}</span>
