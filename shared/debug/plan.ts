@@ -95,7 +95,10 @@ class Planner {
         !(step.id === reuses?.from && reuses.item !== undefined) &&
         sourceOf(this.#earlier.run.start, then.name, old.step.id) !== sourceOf(this.#start, name, step.id),
     ).difference(retried)
+    // An input that was left empty may have a default today.
+    const isOtherInput = !then.parent && !isSame(this.#earlier.run.start.inputs, this.#start.inputs)
     const stale = where(({ standIn }) => standIn === 'outdated')
+      .union(where((_, node) => isOtherInput && this.#readsChangedInput(node)))
       .union(relinked)
       .union(unpinned)
       .union(rewritten)
@@ -116,6 +119,14 @@ class Planner {
       const isBeside = ![chosen, afterChosen, unpinned, repinned].some((set) => set.has(node))
       return reuses?.alone && treatment !== 'keep' && isBeside && work.output ? 'outdated' : treatment
     }
+  }
+
+  #readsChangedInput({ step }: GraphStep): boolean {
+    const [then, now] = [this.#earlier.run.start.inputs, this.#start.inputs]
+    // With no name after it, `inputs` may stand for any of them. As a key, it is a setting.
+    return Array.from(JSON.stringify(step).matchAll(/\binputs\b(?!":)(?:\.(\w+))?/g)).some(
+      ([, name]) => name === undefined || !isSame(own(then, name) ?? null, own(now, name) ?? null),
+    )
   }
 
   #callsChanged({ step }: GraphStep): boolean {

@@ -297,3 +297,17 @@ test('runs are found by words in any letter case, in large texts too, and by wor
   ).toEqual(['f', 'g', 'f', 'g', 'f'])
   expect(space.service.debugging.workflowsWithRuns(space.folder)).toEqual(['f', 'g'])
 })
+
+test('a step that reads an input runs again when the input has gained a default', async () => {
+  const flow = (field, last) => ({
+    ...chain(set('a', 1), set('b', '{{ inputs.tone }}'), last),
+    inputs: [{ name: 'tone', type: 'string', optional: true, ...field }],
+  })
+  const { space, rerun } = await setUp({ f: flow({}, broken('c')) })
+  const failed = await space.run('f')
+  space.workflow('f', flow({}, set('c', 1)))
+  expect(reused(await rerun(failed))).toEqual(['a', 'b'])
+  space.workflow('f', flow({ default: 'warm' }, set('c', '{{ incoming.text }}')))
+  const mended = await rerun(failed)
+  expect([reused(mended), mended.output]).toEqual([['a'], 'warm'])
+})
