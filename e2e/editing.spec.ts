@@ -183,9 +183,7 @@ test('text typed in a field comes back after a kill', async ({ app }) => {
   await page.evaluate(() => window.stepwell.call('tasks.count', {}))
   await app.kill()
 
-  await app.launch()
-  await expect(app.button('More for f').or(app.inspector)).toBeVisible()
-  if (await app.button('More for f').isVisible()) await app.pick('f')
+  await app.reopen('f')
   await expect(app.field('Description')).toHaveValue('Never saved')
   expect(app.readFlow('f')).toBe(WINDOWS_FILE)
 })

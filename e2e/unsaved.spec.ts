@@ -48,10 +48,7 @@ async function killAndReopen(app, meanwhile = undefined) {
   await app.page.evaluate(() => window.stepwell.call('tasks.count', {}))
   await app.kill()
   meanwhile?.()
-  const page = await app.launch()
-  await expect(app.button('More for f').or(app.inspector)).toBeVisible()
-  if (await app.button('More for f').isVisible()) await app.pick('f')
-  return page
+  return app.reopen('f')
 }
 
 async function expectAllBack(app) {
