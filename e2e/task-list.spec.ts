@@ -18,10 +18,10 @@ test('like tasks are told apart, an answer goes as last edited, and a second cli
   await app.button('Tasks').click()
   await expect(page.getByRole('region', { name: 'Waiting tasks' }).getByRole('button')).toHaveText([/Sencha/, /Assam/])
 
-  await page.getByLabel('Note').fill('first thought')
+  await page.getByLabel('Note', { exact: true }).fill('first thought')
   await app.button('Approve').click()
   await expect(app.button('Go on as it started')).toBeVisible()
-  await page.getByLabel('Note').fill('second thought')
+  await page.getByLabel('Note', { exact: true }).fill('second thought')
   await app.button('Go on as it started').click()
   // From inside the page, so that the click comes as the next card does, however busy the machine is.
   await page.waitForFunction(() => {
@@ -30,7 +30,7 @@ test('like tasks are told apart, an answer goes as last edited, and a second cli
     if (approve) approve.click()
     return Boolean(approve)
   })
-  await page.getByLabel('Note').fill('read it')
+  await page.getByLabel('Note', { exact: true }).fill('read it')
   await app.button('Approve').click()
   await expect(page.getByText('Nothing needs you')).toBeVisible()
   const notes = async () => {

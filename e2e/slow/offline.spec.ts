@@ -21,7 +21,7 @@ test('of all the app’s processes, only a workflow’s own request connects to 
   await expect(app.runStatus).toHaveText('Done')
   await page.getByRole('radio', { name: 'YAML' }).click()
   await expect(page.locator('.view-lines')).toContainText('api_call')
-  for (const view of await page.getByRole('navigation', { name: 'Views' }).getByRole('button').all()) await view.click()
+  for (const view of ['Chat', 'Tasks', 'Runs', 'Settings']) await app.button(view).click()
   await app.quit()
   site.close()
 

@@ -8,7 +8,7 @@ test('the starter refund is approved under its run, which is the README’s pict
   await app.pick('refund')
   await app.run()
   await app.runPanel.getByRole('button', { name: 'Answer' }).click()
-  await page.getByLabel('Note').fill('The tin was dented.')
+  await page.getByLabel('Note', { exact: true }).fill('The tin was dented.')
   await app.button('Approve').click()
   await expect(app.runStatus).toHaveText('Done')
   await expect(card(page, 'refuse')).toHaveAttribute('data-status', 'skipped')
