@@ -1,7 +1,6 @@
 import { Panel, useReactFlow, useViewportStore } from '@xyflow/react'
 import { memo, type PointerEvent, type ReactNode, useMemo } from 'react'
-import { boundsOf } from '#shared/flow/clip.ts'
-import type { Box } from '#shared/flow/model.ts'
+import { type Box, boundsOf } from '#shared/flow/model.ts'
 import type { Boxes } from './elements.ts'
 
 const SIZE = { width: 140, height: 90 }

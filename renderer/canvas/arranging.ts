@@ -1,7 +1,6 @@
 import { present } from '#shared/errors.ts'
-import { boundsOf } from '#shared/flow/clip.ts'
 import type { Edit } from '#shared/flow/edit/edits.ts'
-import { type Box, snapped } from '#shared/flow/model.ts'
+import { type Box, boundsOf, snapped } from '#shared/flow/model.ts'
 import type { Point } from '#shared/flow/schemas.ts'
 import { own } from '#shared/value.ts'
 import { edit } from '../editor/store.ts'

@@ -3,7 +3,7 @@ import { isObject, type JsonObject, own } from '../value.ts'
 import { withValue } from './edit/data.ts'
 import type { Edit } from './edit/edits.ts'
 import { styleOf, writeBlockPair } from './edit/write.ts'
-import { type Box, type Model, modelOf, snapped } from './model.ts'
+import { type Box, boundsOf, type Model, modelOf, snapped } from './model.ts'
 import { unusedName } from './name.ts'
 import { changeNotes } from './notes.ts'
 import { parseWorkflowFile } from './parse.ts'
@@ -75,12 +75,6 @@ export interface Placing {
   layOut?(model: Model): Record<string, Point>
   /** Where the box around the clip goes. */
   corner(bounds: Box): Point
-}
-
-export function boundsOf(boxes: readonly Box[]): Box {
-  const least = (of: (box: Box) => number): number => boxes.reduce((found, box) => Math.min(found, of(box)), Infinity)
-  const [x, y] = [least((box) => box.x), least((box) => box.y)]
-  return { x, y, width: -least((box) => x - box.x - box.width), height: -least((box) => y - box.y - box.height) }
 }
 
 /** The edits that add a clip to the end of a file's lists. */

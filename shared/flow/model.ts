@@ -147,6 +147,12 @@ export function modelOf(data: JsonObject): Model {
 
 export type Box = Point & { width: number; height: number }
 
+export function boundsOf(boxes: readonly Box[]): Box {
+  const least = (of: (box: Box) => number): number => boxes.reduce((found, box) => Math.min(found, of(box)), Infinity)
+  const [x, y] = [least((box) => box.x), least((box) => box.y)]
+  return { x, y, width: -least((box) => x - box.x - box.width), height: -least((box) => y - box.y - box.height) }
+}
+
 const GAP = 16
 
 /** The first place at or below a box where it covers none of the others. */
