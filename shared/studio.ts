@@ -31,7 +31,7 @@ export interface FoundServer {
 /** Stands in a workflow's place for what the composer's calls cost. The capital keeps it from being a workflow's name. */
 export const COMPOSER = 'Composer'
 
-/** What one workflow's runs of one day cost. Those with a call of unknown price are only counted, in `unpriced`. */
+/** What one workflow's runs of one day are known to have cost. `unpriced` counts those with a call of unknown price. */
 export interface Spend {
   /** The local date on which they started, as in 2026-03-01. */
   day: string

@@ -5,7 +5,8 @@ import { isError, type Problem } from '#shared/flow/check.ts'
 import { formatSignature } from '#shared/functions/signature.ts'
 import { listTask } from '#shared/run/receipt.ts'
 import { tookText } from '#shared/run/receipt-text.ts'
-import { counted, formatCost } from '#shared/wording.ts'
+import { formatSpent } from '#shared/run/usage.ts'
+import { counted } from '#shared/wording.ts'
 import { type CheckedTarget, WorkspaceCheck } from '../service/checking.ts'
 import { moduleFacts } from '../service/facts.ts'
 import { problemText } from '../service/starting.ts'
@@ -101,7 +102,7 @@ export function addListingCommands(program: Command, session: Session): void {
             head.status,
             head.started,
             tookText(head),
-            formatCost(head.usage.cost_usd),
+            formatSpent(head.usage),
           ]),
         ]),
       )

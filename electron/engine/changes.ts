@@ -1,7 +1,8 @@
 import { doesTheSame } from '#shared/flow/outline.ts'
 import { simpleForm } from '#shared/forms/form.ts'
 import type { Task } from '#shared/run/events.ts'
-import { type Frame, isOver, type Part, type Run, workflowOf } from '#shared/run/state.ts'
+import { isOver } from '#shared/run/queries.ts'
+import { type Frame, type Part, type Run, workflowOf } from '#shared/run/state.ts'
 import { loadWorkflow, workflowFile } from '../workspace/workflow-files.ts'
 import { newId } from './ids.ts'
 

@@ -10,7 +10,7 @@ import { Refusal } from '#shared/errors.ts'
 import { fromToolArguments } from '#shared/flow/input-schema.ts'
 import { WORKFLOW_FOLDER } from '#shared/flow/name.ts'
 import type { Rules } from '#shared/permissions/decide.ts'
-import { nextWake, openTasks } from '#shared/run/state.ts'
+import { nextWake, openTasks } from '#shared/run/queries.ts'
 import { type JsonObject, toText } from '#shared/value.ts'
 import { excerpt, suggestion } from '#shared/wording.ts'
 import manifest from '../../package.json' with { type: 'json' }

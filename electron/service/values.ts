@@ -1,6 +1,7 @@
 import type { StepDetail } from '#shared/api.ts'
 import { showCalls } from '#shared/run/model-calls.ts'
-import { inputOf, type Run } from '#shared/run/state.ts'
+import { inputOf } from '#shared/run/queries.ts'
+import type { Run } from '#shared/run/state.ts'
 import { type JsonObject, mapValues, type Value } from '#shared/value.ts'
 import { shownData, shownValue } from './shown.ts'
 

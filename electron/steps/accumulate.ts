@@ -1,4 +1,4 @@
-import { joinSources } from '#shared/run/state.ts'
+import { joinSources } from '#shared/run/queries.ts'
 import type { Executor } from './executor.ts'
 
 export const accumulate: Executor<'accumulate'> = ({ sources, input }) =>

@@ -3,8 +3,9 @@ import { type ReactNode, useEffect, useRef, useState } from 'react'
 import type { News } from '#shared/api.ts'
 import { AGENT_TURN, type Transcript, type Turn } from '#shared/chat.ts'
 import { hasEnded, type RunStatus } from '#shared/run/events.ts'
+import { formatSpent } from '#shared/run/usage.ts'
 import { toText } from '#shared/value.ts'
-import { counted, excerpt, formatCost } from '#shared/wording.ts'
+import { counted, excerpt } from '#shared/wording.ts'
 import { call, useCall } from '../api.ts'
 import { Failure } from '../runs/Failure.tsx'
 import { showRun } from '../runs/shown-run.ts'
@@ -88,7 +89,7 @@ function Actions({ place, turn, isLatest, transcript }: TurnProps & { transcript
       <Button look="quiet" icon={ReceiptText} onClick={showItsRun}>
         Show the run
       </Button>
-      {usage.cost_usd !== 0 && <span className="figures">Cost {formatCost(usage.cost_usd)}</span>}
+      {usage.cost_usd !== 0 && <span className="figures">Cost {formatSpent(usage)}</span>}
     </footer>
   )
 }

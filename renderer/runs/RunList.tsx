@@ -3,7 +3,7 @@ import type { RunFilter } from '#shared/api/run-search.ts'
 import type { RunSummary } from '#shared/api.ts'
 import { formatDuration } from '#shared/duration.ts'
 import { originText } from '#shared/run/receipt-text.ts'
-import { formatCost } from '#shared/wording.ts'
+import { formatSpent } from '#shared/run/usage.ts'
 import { useCall } from '../api.ts'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { dayAndTime } from '../ui/time.ts'
@@ -70,7 +70,7 @@ export function RunList({ runs = [], loadMore, namesWorkflows, onPick }: RunList
             </span>
             <span className="figures run-figures">
               <small>{ended === null ? status : formatDuration(ended - started)}</small>
-              <small>{formatCost(usage.cost_usd)}</small>
+              <small>{formatSpent(usage)}</small>
             </span>
           </button>
         )

@@ -2,6 +2,7 @@ import { MessageSquare, ReceiptText, SearchX, Workflow, X } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
 import { AGENT_TURN, runName } from '#shared/chat.ts'
 import { originText } from '#shared/run/receipt-text.ts'
+import { formatSpent } from '#shared/run/usage.ts'
 import { useCall } from '../api.ts'
 import { openChatOfRun } from '../chat/store.ts'
 import { goTo, showView, showWorkflowList } from '../shell/navigation.ts'
@@ -106,7 +107,7 @@ export function RunsView(): ReactNode {
         ) : (
           <RunList {...pages} namesWorkflows onPick={showRun} />
         )}
-        <SpendChart version={pages.runs?.map(({ usage }) => usage.cost_usd).join() ?? ''} />
+        <SpendChart version={pages.runs?.map(({ usage }) => formatSpent(usage)).join() ?? ''} />
       </div>
       <div className="grow">
         <Receipt nameNow={pages.runs?.find(({ run }) => run === shown)?.workflow} />

@@ -23,7 +23,7 @@ const unpricedIn = (rows: Spend[]): number => rows.reduce((sum, { unpriced }) =>
 /** An unknown cost is never shown as nothing. */
 function costOf(rows: Spend[]): string {
   if (unpricedIn(rows) === 0) return formatCost(total(rows))
-  return total(rows) > 0 ? `over ${formatCost(total(rows))}` : formatCost(null)
+  return total(rows) > 0 ? `at least ${formatCost(total(rows))}` : formatCost(null)
 }
 
 function seriesOf(spend: Spend[]): { name: string; rows: Spend[]; colour?: string }[] {
@@ -89,7 +89,7 @@ export function SpendChart({ version }: { version: string }): ReactNode {
           <span className="muted figures">{costOf(rows)}</span>
         </p>
       ))}
-      {unpriced && <p className="muted">Not counted: {unpriced} with an unknown price.</p>}
+      {unpriced && <p className="muted">Not counted in full: {unpriced} with an unknown price.</p>}
     </section>
   )
 }

@@ -1,8 +1,8 @@
-import type { Part } from '#shared/run/state.ts'
-import { formatCost } from '#shared/wording.ts'
+import { formatSpent, type Usage } from '#shared/run/usage.ts'
 
-/** One call that was cut off, as at a cost limit, does not hide what the others are known to have cost. */
-export function costText({ usage, dollars }: Pick<Part, 'usage' | 'dollars'>, ifUnknown = 'cost unknown'): string {
-  if (usage.cost_usd !== null) return formatCost(usage.cost_usd)
-  return dollars >= 0.0001 ? `${formatCost(dollars)}+` : ifUnknown
+/** For a card or a narrow column, where `at least $0.05` is `$0.05+`. */
+export function costText({ usage }: { usage: Usage }, ifUnknown = 'cost unknown'): string {
+  return formatSpent(usage)
+    .replace(/^at least (.*)/, '$1+')
+    .replace('unknown', ifUnknown)
 }

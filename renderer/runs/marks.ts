@@ -1,14 +1,7 @@
 import { formatDuration } from '#shared/duration.ts'
 import { linkKeys } from '#shared/flow/model.ts'
-import {
-  type Part,
-  type Run,
-  type StepStatus,
-  standInOf,
-  statusOf,
-  type Verdict,
-  type Work,
-} from '#shared/run/state.ts'
+import { standInOf, statusOf } from '#shared/run/queries.ts'
+import type { Part, Run, StepStatus, Verdict, Work } from '#shared/run/state.ts'
 import { counted } from '#shared/wording.ts'
 import { shortMoment } from '../ui/time.ts'
 import { costText } from './cost.ts'

@@ -1,5 +1,6 @@
 import { calledBy } from '../flow/outline.ts'
-import { inputOf, type Work } from '../run/state.ts'
+import { inputOf } from '../run/queries.ts'
+import type { Work } from '../run/state.ts'
 import { isSame, type JsonObject, toValue, type Value } from '../value.ts'
 import { branchesOf, passesInputOn, requestOf, treatmentOf } from './requests.ts'
 import type { Recording, WorkflowTest } from './test-file.ts'

@@ -1,6 +1,7 @@
 import { goesBack } from '../flow/graph.ts'
 import { isPlain } from '../flow/workflow.ts'
-import { type Frame, inputOf, type Work } from '../run/state.ts'
+import { inputOf } from '../run/queries.ts'
+import type { Frame, Work } from '../run/state.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import { type JsonObject, toText, toValue } from '../value.ts'
 import { worksOf } from './traces.ts'

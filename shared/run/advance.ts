@@ -3,30 +3,19 @@ import type { Json } from '../value.ts'
 import { formatCost } from '../wording.ts'
 import { closeFrame, cutShort, endWait, fail, failedAs, interrupt, omit, route, succeed } from './endings.ts'
 import type { EventOf, Outcome, RunEvent } from './events.ts'
+import { incomingOf, limitsOf, lineOf } from './queries.ts'
 import { noteVerdict } from './routing.ts'
 import { enter, giveBack, handOut, orderFor, take, workedBy } from './slots.ts'
 import { openFrame } from './spread.ts'
-import {
-  type Command,
-  type Frame,
-  incomingOf,
-  limitsOf,
-  lineOf,
-  newFrame,
-  type Order,
-  type Part,
-  type Run,
-  type Wait,
-  type Work,
-} from './state.ts'
-import { addDollars, addUsage } from './usage.ts'
+import { type Command, Frame, type Order, type Part, type Run, type Wait, type Work } from './state.ts'
+import { addUsage, knownCost } from './usage.ts'
 
 // The scheduler. It knows no clock and does no I/O, so folding a journal always gives the same run.
 
 const ITEMS_AT_ONCE = 4
 
 export function startRun(start: EventOf<'run.started'>): Run {
-  const root = newFrame(start, start, '')
+  const root = new Frame(start, start, '')
   const run: Run = {
     start,
     status: 'running',
@@ -171,12 +160,8 @@ function applyToWork(run: Run, work: Work, event: RunEvent): Frame | undefined {
       break
     case 'call.started': {
       work.calls ??= []
-      const frame = newFrame(
-        run.start,
-        event,
-        `${work.path}${work.calls.length > 0 ? `#${work.calls.length + 1}` : ''}/`,
-        work,
-      )
+      const path = `${work.path}${work.calls.length > 0 ? `#${work.calls.length + 1}` : ''}/`
+      const frame = new Frame(run.start, event, path, work)
       work.calls.push(frame)
       work.phase = 'calling'
       work.wait = { name: event.name }
@@ -223,14 +208,13 @@ function charge(run: Run, part: Part, { usage, model }: EventOf<'recorded'>): vo
   let overspent: Part | undefined
   for (const above of lineOf(part)) {
     above.usage = addUsage(above.usage, present(usage))
-    above.dollars = addDollars(above.dollars, usage?.cost_usd ?? 0)
     if (above.kind === 'work' && model && !above.models?.includes(model))
       above.models = [...(above.models ?? []), model]
-    if (above.dollars > (limitsOf(above)?.cost ?? Number.POSITIVE_INFINITY)) overspent = above
+    if (knownCost(above.usage) > (limitsOf(above)?.cost ?? Number.POSITIVE_INFINITY)) overspent = above
   }
   // The calls that a limit cuts off are charged afterwards, and must not trip it again.
   if (!overspent || !usage?.cost_usd) return
-  const excess = `spent ${formatCost(overspent.dollars)}, which is past its cost limit of ${formatCost(limitsOf(overspent)?.cost ?? 0)}.`
+  const excess = `spent ${formatCost(knownCost(overspent.usage))}, which is past its cost limit of ${formatCost(limitsOf(overspent)?.cost ?? 0)}.`
   if (overspent.kind === 'work') fail(run, overspent, `It ${excess}`)
   else cutShort(run, overspent, failedAs('failed', `By step "${part.path}" the workflow had ${excess}`))
 }

@@ -2,20 +2,11 @@ import { present } from '../errors.ts'
 import { goesBack } from '../flow/graph.ts'
 import { underHeadings, type Value } from '../value.ts'
 import type { EndStatus, Outcome } from './events.ts'
+import { failureOf, isLastStep, isOver } from './queries.ts'
 import { needsVerdict } from './routing.ts'
 import { enter, giveBack, workedBy } from './slots.ts'
 import { spread } from './spread.ts'
-import {
-  type Frame,
-  failureOf,
-  isLastStep,
-  isOver,
-  NO_VALUE,
-  type Part,
-  type Run,
-  type Settled,
-  type Work,
-} from './state.ts'
+import { type Frame, NO_VALUE, type Part, type Run, type Settled, type Work } from './state.ts'
 
 // The ways in which items, steps and workflows end.
 

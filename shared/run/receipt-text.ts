@@ -1,7 +1,7 @@
 import { formatDuration } from '../duration.ts'
 import { escaped, fenced } from '../markdown.ts'
-import { formatCost } from '../wording.ts'
 import type { Receipt, ReceiptHead, StepReceipt } from './receipt.ts'
+import { formatSpent } from './usage.ts'
 
 // A receipt for people to read.
 
@@ -11,7 +11,7 @@ export function tookText({ started, ended }: { started: string | null; ended: st
 
 function usageCells({ usage }: StepReceipt | ReceiptHead, isShown: boolean): string[] {
   return isShown
-    ? [usage.input.toLocaleString('en'), usage.output.toLocaleString('en'), formatCost(usage.cost_usd)]
+    ? [usage.input.toLocaleString('en'), usage.output.toLocaleString('en'), formatSpent(usage)]
     : ['', '', '']
 }
 

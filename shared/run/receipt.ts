@@ -5,18 +5,8 @@ import type { Mode } from '../permissions/modes.ts'
 import type { Json, JsonObject } from '../value.ts'
 import type { Detail, Origin, RunStatus, Task } from './events.ts'
 import type { LogEntry } from './log.ts'
-import {
-  type Frame,
-  failureOf,
-  inputOf,
-  openTasks,
-  type Part,
-  type Run,
-  type StepStatus,
-  standInOf,
-  statusOf,
-  type Work,
-} from './state.ts'
+import { failureOf, inputOf, openTasks, standInOf, statusOf } from './queries.ts'
+import type { Frame, Part, Run, StepStatus, Work } from './state.ts'
 import type { Usage } from './usage.ts'
 
 // What `--json` prints: add keys, but never change those that are here.

@@ -1,5 +1,6 @@
 import { present } from '../errors.ts'
-import { limitsOf, newWork, type Order, type Part, type Run, type Work } from './state.ts'
+import { limitsOf } from './queries.ts'
+import { type Order, type Part, type Run, Work } from './state.ts'
 
 const ORDERS = { ready: 'begin', running: 'execute', retrying: 'retry', collecting: 'collect' } as const
 
@@ -50,7 +51,7 @@ function nextInLine(run: Run, parent: Part): Part | undefined {
 function nextItem(run: Run, step: Work): Work | undefined {
   const { items, count, failed } = present(step.list)
   if (failed || items.length === count) return undefined
-  const item = newWork(step.frame, step.node, step, `${step.path}[${items.length}]`, items.length)
+  const item = new Work(step.frame, step.node, step, `${step.path}[${items.length}]`, items.length)
   item.phase = 'ready'
   item.round = step.round
   items.push(item)

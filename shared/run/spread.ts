@@ -1,9 +1,10 @@
 import { present } from '../errors.ts'
 import { type GraphLink, goesBack, type Loop } from '../flow/graph.ts'
 import { titleOf } from '../flow/workflow.ts'
+import { failureOf } from './queries.ts'
 import { decideLinks } from './routing.ts'
 import { enter } from './slots.ts'
-import { type Frame, failureOf, newWork, type Run, type Source, type Work } from './state.ts'
+import { type Frame, type Run, type Source, Work } from './state.ts'
 
 // How the end of one step reaches the others: joins, skips and the rounds of loops.
 
@@ -78,7 +79,7 @@ function goRound(run: Run, frame: Frame, loop: Loop, back: GraphLink): void {
 
   for (const node of loop.steps) {
     const previous = present(frame.steps[node.index])
-    const work = newWork(frame, node, frame, `${frame.path}${node.step.id}@${previous.visit + 1}`)
+    const work = new Work(frame, node, frame, `${frame.path}${node.step.id}@${previous.visit + 1}`)
     work.visit = previous.visit + 1
     work.previous = previous
     work.round = present(frame.loops[present(node.loop).index]).round

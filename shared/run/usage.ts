@@ -1,5 +1,15 @@
-/** Tokens, and dollars. The cost is null if any call's price is not known. `cached` is a part of `input`. */
-export type Usage = { input: number; output: number; cached: number; cost_usd: number | null }
+import { formatCost } from '../wording.ts'
+
+/** Tokens, and dollars. `cached` is a part of `input`. */
+export type Usage = {
+  input: number
+  output: number
+  cached: number
+  /** Null if any call's price is not known. */
+  cost_usd: number | null
+  /** Set then to what the other calls cost, if they cost anything. */
+  cost_at_least_usd?: number
+}
 
 export const NO_USAGE: Usage = Object.freeze({ input: 0, output: 0, cached: 0, cost_usd: 0 })
 
@@ -8,11 +18,18 @@ export function addDollars(a: number, b: number): number {
   return Math.round((a + b) * 1e12) / 1e12
 }
 
+export function knownCost({ cost_usd, cost_at_least_usd = 0 }: Usage): number {
+  return cost_usd ?? cost_at_least_usd
+}
+
 export function addUsage(a: Usage, b: Usage): Usage {
-  return {
-    input: a.input + b.input,
-    output: a.output + b.output,
-    cached: a.cached + b.cached,
-    cost_usd: a.cost_usd === null || b.cost_usd === null ? null : addDollars(a.cost_usd, b.cost_usd),
-  }
+  const tokens = { input: a.input + b.input, output: a.output + b.output, cached: a.cached + b.cached }
+  const dollars = addDollars(knownCost(a), knownCost(b))
+  if (a.cost_usd !== null && b.cost_usd !== null) return { ...tokens, cost_usd: dollars }
+  return { ...tokens, cost_usd: null, ...(dollars > 0 && { cost_at_least_usd: dollars }) }
+}
+
+/** `$0.05`, `at least $0.05` or `unknown`. One call that was cut off does not hide what the others cost. */
+export function formatSpent({ cost_usd, cost_at_least_usd = 0 }: Usage): string {
+  return cost_at_least_usd >= 0.0001 ? `at least ${formatCost(cost_at_least_usd)}` : formatCost(cost_usd)
 }

@@ -2,7 +2,8 @@ import type { Value } from '../../value.ts'
 import { advance, outstanding, replay } from '../advance.ts'
 import { collected, lastOutputs } from '../endings.ts'
 import type { EventBody, Outcome, RunEvent } from '../events.ts'
-import { inputOf, lineOf, type Order, type Part, type Run, type Work } from '../state.ts'
+import { inputOf, lineOf } from '../queries.ts'
+import type { Order, Part, Run, Work } from '../state.ts'
 import { type Case, fatesOf, hashOf, outputFor } from './cases.ts'
 
 export function startOf({ workflows }: Pick<Case, 'workflows'>): RunEvent {
