@@ -1,10 +1,11 @@
 import { z } from 'zod'
 import { Refusal } from '#shared/errors.ts'
+import { errorOf, type Message } from '#shared/run/model-calls.ts'
 import type { UserSettings } from '#shared/settings.ts'
 import type { FoundServer } from '#shared/studio.ts'
 import { networkFault } from '../connectors/http/faults.ts'
 import { findKey } from '../workspace/keys.ts'
-import { connect, findModel, type Model } from './models.ts'
+import { findModel, type Model } from './models.ts'
 
 const PROBE_MS = 2000
 const LIST_MS = 15_000
@@ -85,23 +86,14 @@ export async function listModels(provider: string, settings: UserSettings): Prom
 /** Asks a model for a few tokens, and gives the milliseconds that it took. */
 export async function testModel(reference: string, settings: UserSettings): Promise<number> {
   const model = findModel(reference, settings)
-  const [{ client, key }, { streamText }, { explainFault }] = await Promise.all([
-    connect(model),
-    import('ai'),
-    import('./faults.ts'),
-  ])
-  const began = performance.now()
-  const abortSignal = AbortSignal.timeout(TEST_MS)
-  const limits = { maxOutputTokens: 16, maxRetries: 0, abortSignal }
-  try {
-    for await (const part of streamText({ model: client, prompt: 'Say OK.', ...limits, onError() {} }).stream) {
-      if (part.type === 'error') throw part.error
-      if (part.type === 'finish' && part.finishReason !== 'other') return Math.round(performance.now() - began)
-    }
-    throw new Error('the stream ended early')
-  } catch (error) {
-    throw abortSignal.aborted
-      ? new Error(`${reference} did not answer in two minutes.`)
-      : explainFault(error, model, key)
-  }
+  const { streamReply } = await import('./stream-reply.ts')
+  const messages: Message[] = [{ role: 'user', content: 'Say OK.' }]
+  const prompt = { system: 'Be brief.', tools: [], schema: null, messages, maxTokens: 16 }
+  const [began, signal] = [performance.now(), AbortSignal.timeout(TEST_MS)]
+  const { value } = await streamReply(model, prompt, signal, () => undefined).catch((error: unknown) => {
+    throw signal.aborted ? new Error(`${reference} did not answer in two minutes.`) : error
+  })
+  if (value.fault) throw errorOf(value.fault)
+  if (value.ending === null) throw new Error(`The reply from ${reference} broke off before its end.`)
+  return Math.round(performance.now() - began)
 }

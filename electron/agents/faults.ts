@@ -1,8 +1,9 @@
 import { APICallError } from 'ai'
 import { messageOf } from '#shared/errors.ts'
-import { errorOf, type Fault } from '#shared/run/model-calls.ts'
+import type { Fault } from '#shared/run/model-calls.ts'
 import { isObject } from '#shared/value.ts'
 import { excerpt } from '#shared/wording.ts'
+import { retryAfterMs } from '../connectors/http/headers.ts'
 import type { Model } from './models.ts'
 
 // Providers give most of these the same status, so only their words tell them apart.
@@ -10,10 +11,6 @@ const WRONG_KEY = /api key not valid|invalid api.key|api key expired/i
 const NO_SUCH_MODEL = /model.{0,80}(not found|does not exist)|(unknown|invalid|no such) model/i
 const TOO_LONG = /context.(size|length|window)|(prompt|input) is too long|too many tokens|token count.{0,40}exceeds/i
 const NO_TOOLS = /support.{0,20}tool|tool.{0,40}(not supported|requires)/i
-
-function retryAfterMs(header = ''): number {
-  return (/^\d+(\.\d+)?$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now()) || 0
-}
 
 function explain(status: number | undefined, said: string, { reference, provider, settings }: Model): Fault {
   const refused = (sentence: string): Fault => ({ kind: 'refused', message: `${sentence} It said: ${said}` })
@@ -48,9 +45,4 @@ export function faultOf(error: unknown, model: Model, key: string | undefined): 
   const fault = explain(status, said, model)
   if (fault.kind === 'busy') fault.retryAt = Date.now() + retryAfterMs(responseHeaders?.['retry-after'])
   return { fault, wasAccepted: status !== undefined && status < 400 }
-}
-
-/** For a call outside any run. */
-export function explainFault(error: unknown, model: Model, key: string | undefined): Error {
-  return errorOf(faultOf(error, model, key).fault)
 }

@@ -1,8 +1,15 @@
-import { jsonSchema, type ModelMessage, Output, streamText, type ToolSet } from 'ai'
+import {
+  type ContentPart,
+  jsonSchema,
+  type ModelMessage,
+  Output,
+  experimental_streamLanguageModelCall as streamModelCall,
+  type ToolSet,
+} from 'ai'
 import type { ModelCall } from '#shared/run/context.ts'
 import type { Message, PromptHead, Reply, ToolCall } from '#shared/run/model-calls.ts'
 import { NO_USAGE } from '#shared/run/usage.ts'
-import type { Json, JsonObject } from '#shared/value.ts'
+import { isObject, type Json } from '#shared/value.ts'
 import { faultOf } from './faults.ts'
 import { connect, type Model } from './models.ts'
 import { priceOf, usageOfUncounted } from './prices.ts'
@@ -12,9 +19,6 @@ export interface Prompt extends PromptHead {
   temperature?: number
   maxTokens?: number
 }
-
-// The library would print its warnings on standard output, in the middle of a command's JSON.
-Object.assign(globalThis, { AI_SDK_LOG_WARNINGS: false })
 
 /** They have no `execute`, so the library only reports the calls. */
 function toolSet({ tools }: Prompt): ToolSet | undefined {
@@ -36,41 +40,38 @@ export async function streamReply(
   onText: (text: string) => void,
 ): Promise<ModelCall<Reply>> {
   const { client, key } = await connect(model)
-  const result = streamText({
-    model: client,
-    instructions: prompt.system,
-    messages: prompt.messages as ModelMessage[],
-    tools: toolSet(prompt),
-    output: prompt.schema ? Output.object({ schema: jsonSchema(prompt.schema) }) : undefined,
-    temperature: prompt.temperature,
-    maxOutputTokens: prompt.maxTokens,
-    // A turn may go on days later, so it cannot lean on what the provider has kept.
-    providerOptions: model.type === 'openai' ? { openai: { store: false } } : undefined,
-    abortSignal: signal,
-    // Further tries are ours to make, and errors are read from the stream.
-    maxRetries: 0,
-    onError() {},
-  })
-
   let text = ''
-  const toolCalls: ToolCall[] = []
+  let content: readonly ContentPart<ToolSet>[] = []
   try {
-    for await (const part of result.stream) {
+    // `streamText` wraps this in a loop of its own, which is ours to run, and takes twice the time.
+    const { stream } = await streamModelCall({
+      model: client,
+      instructions: prompt.system,
+      messages: prompt.messages as ModelMessage[],
+      tools: toolSet(prompt),
+      output: prompt.schema ? Output.object({ schema: jsonSchema(prompt.schema) }) : undefined,
+      temperature: prompt.temperature,
+      maxOutputTokens: prompt.maxTokens,
+      // A turn may go on days later, so it cannot lean on what the provider has kept.
+      providerOptions: model.type === 'openai' ? { openai: { store: false } } : undefined,
+      abortSignal: signal,
+      onLanguageModelCallEnd(end) {
+        content = end.content
+      },
+    })
+    for await (const part of stream) {
       if (part.type === 'error') throw part.error
-      if (part.type === 'text-delta') {
+      if (part.type === 'text-delta' && part.text !== '') {
         text += part.text
         onText(part.text)
       }
-      if (part.type === 'tool-call')
-        toolCalls.push({ id: part.toolCallId, name: part.toolName, input: (part.input ?? {}) as Json })
-      if (part.type !== 'finish') continue
+      if (part.type !== 'model-call-end') continue
 
-      const { inputTokens: input, outputTokens: output = 0, inputTokenDetails } = part.totalUsage
+      const { inputTokens: input, outputTokens: output = 0, inputTokenDetails } = part.usage
       const tokens = { input: input ?? 0, output, cached: inputTokenDetails.cacheReadTokens ?? 0 }
       const usage = input ? { ...tokens, cost_usd: await priceOf(model, tokens) } : usageOfUncounted(model, tokens)
       const ending = part.finishReason === 'other' ? (part.rawFinishReason ?? null) : part.finishReason
-      const calls = toolCalls.length > 0 && { toolCalls, parts: partsOf(await result.responseMessages) }
-      return { value: { text, ending, ...calls }, model: model.reference, usage }
+      return { value: { text, ending, ...callsIn(content) }, model: model.reference, usage }
     }
     throw new Error('the stream ended early')
   } catch (error) {
@@ -81,8 +82,21 @@ export async function streamReply(
   }
 }
 
-function partsOf(messages: ModelMessage[]): JsonObject[] {
-  const content = messages.find(({ role }) => role === 'assistant')?.content ?? []
+function callsIn(content: readonly ContentPart<ToolSet>[]): Pick<Reply, 'toolCalls' | 'parts'> {
+  const toolCalls = content.flatMap((part): ToolCall[] =>
+    part.type === 'tool-call' ? [{ id: part.toolCallId, name: part.toolName, input: (part.input ?? {}) as Json }] : [],
+  )
   // As they will be read from the journal, with nothing undefined in them.
-  return JSON.parse(JSON.stringify(content))
+  return toolCalls.length > 0 ? { toolCalls, parts: JSON.parse(JSON.stringify(content.flatMap(saidBack))) } : {}
+}
+
+/** A part of a reply as the next prompt repeats it. Providers sign their reasoning, and refuse a turn without it. */
+function saidBack(part: ContentPart<ToolSet>): object[] {
+  if (part.type === 'tool-call') {
+    const { type, toolCallId, toolName, input, providerMetadata: providerOptions } = part
+    return [{ type, toolCallId, toolName, input: isObject(input) ? input : {}, providerOptions }]
+  }
+  if (part.type !== 'text' && part.type !== 'reasoning') return []
+  const { type, text, providerMetadata: providerOptions } = part
+  return text === '' && !providerOptions ? [] : [{ type, text, providerOptions }]
 }

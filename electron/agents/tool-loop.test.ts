@@ -61,6 +61,49 @@ test.each([
   ])
 })
 
+test('a model’s signed thinking goes back to it with its calls, and broken arguments as none', async () => {
+  const blocks = [
+    [
+      { type: 'thinking', thinking: '' },
+      { type: 'thinking_delta', thinking: 'Look first' },
+      { type: 'signature_delta', signature: 'sealed' },
+    ],
+    [{ type: 'text', text: '' }],
+    [
+      { type: 'tool_use', id: 'one', name: 'list_files', input: {} },
+      { type: 'input_json_delta', partial_json: '{"path": "*"}' },
+    ],
+    [
+      { type: 'tool_use', id: 'two', name: 'read_file', input: {} },
+      { type: 'input_json_delta', partial_json: '{"path": ' },
+    ],
+  ]
+  const { url, requests } = await startServer((_, response) => {
+    if (requests.length > 1) return response.writeHead(400).end()
+    const events = [
+      { type: 'message_start', message: { id: 'm', usage: { input_tokens: 9 } } },
+      ...blocks.flatMap(([content_block, ...deltas], index) => [
+        { type: 'content_block_start', index, content_block },
+        ...deltas.map((delta) => ({ type: 'content_block_delta', index, delta })),
+        { type: 'content_block_stop', index },
+      ]),
+      { type: 'message_delta', delta: { stop_reason: 'tool_use' }, usage: { output_tokens: 9 } },
+      { type: 'message_stop' },
+    ]
+    response.writeHead(200, { 'content-type': 'text/event-stream' })
+    response.end(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''))
+  })
+  vi.stubEnv('STEPWELL_SECRET_ANTHROPIC_API_KEY', 'sk-test-0123456789')
+  const space = new TestWorkspace({ flow: flow() })
+  space.settings({ model: 'anthropic/claude-sonnet-4-5', providers: { anthropic: { base_url: url } } })
+  await space.run('flow')
+  expect(JSON.parse(requests[1].body).messages[1].content).toEqual([
+    { type: 'thinking', thinking: 'Look first', signature: 'sealed' },
+    { type: 'tool_use', id: 'one', name: 'list_files', input: { path: '*' } },
+    { type: 'tool_use', id: 'two', name: 'read_file', input: {} },
+  ])
+})
+
 test('a run that is cut off in mid-turn repeats no tool', async () => {
   const append = call('write_file', { path: 'log.txt', content: 'once', append: true })
   const { space, model } = await scripted([append, NEVER], {}, { mode: 'accept-edits' })

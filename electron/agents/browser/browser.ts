@@ -1,5 +1,6 @@
 import type { Browser as Chromium, Page } from 'playwright-core'
 import { type Guard, parseAddress } from '../../connectors/http/guard.ts'
+import { untilAborted } from '../../connectors/waiting.ts'
 import { launch, newContext } from './launch.ts'
 import { holdNavigations } from './navigations.ts'
 import { type NetworkRules, startProxy } from './proxy.ts'
@@ -26,22 +27,13 @@ export async function openBrowser({ guard, signal }: BrowserOptions): Promise<Br
   signal.throwIfAborted()
   const proxy = await startProxy(guard)
   const launching: Promise<Chromium> = launch()
-  let giveUp: (reason: unknown) => void
-  const stopped = new Promise<never>((_, reject) => {
-    giveUp = reject
-  })
-  const unlessStopped = <T>(work: Promise<T>): Promise<T> => Promise.race([stopped, work])
 
   let closing: Promise<void> | undefined
   function close(): Promise<void> {
-    signal.removeEventListener('abort', stop)
+    signal.removeEventListener('abort', close)
     if (!closing) proxy.close()
     closing ??= launching.then((chromium) => chromium.close()).catch(() => undefined)
     return closing
-  }
-  function stop(): void {
-    giveUp(signal.reason)
-    void close()
   }
 
   async function start(): Promise<Tabs> {
@@ -51,13 +43,12 @@ export async function openBrowser({ guard, signal }: BrowserOptions): Promise<Br
     return tabs
   }
 
-  if (signal.aborted) stop()
-  else signal.addEventListener('abort', stop)
-  const tabs = await unlessStopped(start()).catch((error) => {
+  signal.addEventListener('abort', close)
+  const tabs = await untilAborted(start(), signal).catch((error) => {
     void close()
     throw error
   })
-  const act = (action: (page: Page) => Promise<unknown>): Promise<PageView> => unlessStopped(tabs.act(action))
+  const act = (action: (page: Page) => Promise<unknown>): Promise<PageView> => untilAborted(tabs.act(action), signal)
 
   return {
     open: (url) =>

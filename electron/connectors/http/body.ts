@@ -10,6 +10,7 @@ import { decode } from '../../workspace/files.ts'
 import type { Mask } from '../masking.ts'
 import type { HttpReply } from './client.ts'
 import { explained } from './faults.ts'
+import { retryAfterMs } from './headers.ts'
 
 // Without these an empty body that is labelled as compressed would be an error.
 const LENIENT = { finishFlush: zlib.constants.Z_SYNC_FLUSH }
@@ -101,10 +102,6 @@ export async function failureOf(reply: HttpReply, mask: Mask, subject = reply.ur
   const said = excerpt(mask.text(textOf(bytes, headers['content-type']) ?? ''), FAILURE_EXCERPT)
   const answer = `${status} ${STATUS_CODES[status] ?? ''}`.trim()
   const message = `${subject} answered with status ${answer}${said ? `: ${said}` : '.'}`
-  const afterMs = retryAfterMs(headers['retry-after'] ?? '')
+  const afterMs = retryAfterMs(headers['retry-after'])
   return afterMs > 0 ? new TryLater(message, afterMs) : new Error(message)
-}
-
-function retryAfterMs(header: string): number {
-  return /^\d{1,9}(\.\d+)?$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now()
 }

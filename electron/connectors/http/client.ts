@@ -1,11 +1,11 @@
 import type { Dispatcher } from 'undici'
 import { Refusal } from '#shared/errors.ts'
 import { mapValues } from '#shared/value.ts'
+import { untilAborted } from '../waiting.ts'
 import { connectionsFor } from './connections.ts'
 import { explained } from './faults.ts'
 import { admit, askingOnce, type Guard, parseAddress } from './guard.ts'
 import { type HeaderMap, type Pair, withQuery } from './headers.ts'
-import { untilAborted } from './waiting.ts'
 
 /** What is sent to one origin and to no other. */
 export interface Credentials {

@@ -47,3 +47,8 @@ export function withQuery(url: URL, pairs: readonly Pair[]): URL {
   longer.search = [url.search.slice(1), ...added].filter(Boolean).join('&')
   return longer
 }
+
+/** A Retry-After header gives seconds or a date. 0 if it gives neither. */
+export function retryAfterMs(header = ''): number {
+  return (/^\d{1,9}(\.\d+)?$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now()) || 0
+}

@@ -1,10 +1,10 @@
 import { isObject, jsonOf } from '#shared/value.ts'
 import { Mask } from '../masking.ts'
+import { SharedWork } from '../waiting.ts'
 import { failureOf, readText } from './body.ts'
 import { discard, type HttpReply, send } from './client.ts'
 import { admit, alreadyPermitted, type Guard, parseAddress, type WebCall } from './guard.ts'
 import type { HeaderMap } from './headers.ts'
-import { SharedWork } from './waiting.ts'
 
 export type OAuth2 = {
   type: 'oauth2'

@@ -4,8 +4,8 @@ import { codeOf, Refusal } from '#shared/errors.ts'
 import type { UserSettings } from '#shared/settings.ts'
 import { isThisMachine } from '../http/addresses.ts'
 import { networkFault } from '../http/faults.ts'
-import { untilAborted } from '../http/waiting.ts'
 import { type Mask, withMaskedErrors } from '../masking.ts'
+import { untilAborted } from '../waiting.ts'
 import { type Mailbox, parseMailboxes, type Recipients } from './recipients.ts'
 
 /** With its password filled in. */

@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
+import { AGENT_FOLDERS } from '#shared/agents/files.ts'
 import { Refusal } from '#shared/errors.ts'
 import { excerpt, oneOf, suggestion } from '#shared/wording.ts'
 import { fileFault } from '../../workspace/files.ts'
 import { fileInWorkspace } from '../../workspace/paths.ts'
 
-const SKILLS = '.agents/skills'
+const SKILLS = AGENT_FOLDERS.skills
 
 export type Interpreter = 'sh' | 'python' | 'python3' | 'node'
 const INTERPRETERS = new Map<string, Interpreter>([
