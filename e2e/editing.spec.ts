@@ -175,16 +175,26 @@ test('workflows are duplicated, renamed with their runs, deleted and brought bac
   expect(app.readFlow('cafe')).toBe(WINDOWS_FILE)
 })
 
-test('text typed in a field comes back after a kill', async ({ app }) => {
+test('the window as it was, and what was typed in a field or for the composer, come back after a kill', async ({
+  app,
+}) => {
   app.writeFlow('f', WINDOWS_FILE)
   const page = await app.open('f')
   await app.field('Description').pressSequentially('Never saved')
+  await app.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(1100, 700))
+  await expect.poll(() => page.evaluate(() => innerWidth)).toBe(1100)
+  await page.keyboard.press('ControlOrMeta+n')
+  await page.getByRole('radio', { name: /Compose with AI/ }).check()
+  await page.getByRole('dialog').locator('textarea').fill('Sort my mail')
   // Calls are answered in order, so once this one is the draft has arrived.
   await page.evaluate(() => window.stepwell.call('tasks.count', {}))
   await app.kill()
 
-  await app.reopen('f')
+  await app.launch()
   await expect(app.field('Description')).toHaveValue('Never saved')
+  expect(await app.page.evaluate(() => innerWidth)).toBe(1100)
+  await app.page.keyboard.press('ControlOrMeta+n')
+  await expect(app.page.getByRole('dialog').locator('textarea')).toHaveValue('Sort my mail')
   expect(app.readFlow('f')).toBe(WINDOWS_FILE)
 })
 

@@ -48,7 +48,7 @@ async function killAndReopen(app, meanwhile = undefined) {
   await app.page.evaluate(() => window.stepwell.call('tasks.count', {}))
   await app.kill()
   meanwhile?.()
-  return app.reopen('f')
+  return app.launch()
 }
 
 async function expectAllBack(app) {

@@ -243,6 +243,8 @@ export const SERVICE_CALLS = {
   'mail.test': gives<void>()({ account: text }),
 }
 
+const windowStore = z.enum(['preferences', 'composer'])
+
 export const DESKTOP_CALLS = {
   ...EDITING_CALLS,
   /** With no workspace, the system's dialog asks for a folder. */
@@ -258,6 +260,8 @@ export const DESKTOP_CALLS = {
   'desktop.setMenu': gives<void>()({ entries: z.array(menuEntry) }),
   'desktop.takeDestination': gives<Destination | null>()({}),
   'desktop.startsAtLogin': gives<boolean>()({ set: z.boolean().optional() }),
+  'desktop.recall': gives<string | null>()({ name: windowStore }),
+  'desktop.remember': gives<void>()({ name: windowStore, text: text.nullable() }),
   'desktop.closeWindow': gives<void>()({}),
 }
 

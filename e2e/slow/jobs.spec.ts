@@ -129,7 +129,7 @@ test('tickets: a kill at row 400 pays for no row twice, two prompts are compared
   await app.kill()
 
   model.script = labelFor
-  const page = await app.reopen('tickets')
+  const page = await app.launch()
   await expect.poll(() => app.read('reports/tickets.csv'), slowly).toBeDefined()
   expect(model.requests).toHaveLength(500 + AT_ONCE)
   const [header, ...rows] = app.read('data/tickets.csv').trim().split('\n')

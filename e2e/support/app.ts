@@ -95,15 +95,6 @@ export class App {
     return page
   }
 
-  /** After a kill. Chromium stores which workflow is open only every few seconds, so it may or may not know. */
-  async reopen(name) {
-    const page = await this.launch()
-    const listed = this.button(`More for ${name}`)
-    await expect(listed.or(this.inspector)).toBeVisible()
-    if (await listed.isVisible()) await this.pick(name)
-    return page
-  }
-
   async pick(name) {
     await this.page
       .getByRole('listitem')

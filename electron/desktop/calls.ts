@@ -23,7 +23,7 @@ export function desktopCalls(
   { service, windows, menu, openWorkspace }: Desktop,
   caller: BrowserWindow | null,
 ): Handlers<keyof typeof DESKTOP_CALLS> {
-  const { runs, workspaces } = service
+  const { memory, runs, workspaces } = service
   return {
     ...editingCalls(service),
     async 'desktop.openWorkspace'({ workspace }) {
@@ -53,6 +53,8 @@ export function desktopCalls(
       if (set !== undefined) await setStartsAtLogin(set)
       return startsAtLogin()
     },
+    'desktop.recall': ({ name }) => memory.get(name) ?? null,
+    'desktop.remember': ({ name, text }) => memory.set(name, text),
     'desktop.closeWindow': () => caller?.close(),
   }
 }

@@ -121,9 +121,10 @@ export class Windows {
     const window = openWindow(PAGE, { width: 1280, height: 800, minWidth: 880, minHeight: 560 })
     if ('x' in bounds && isOnAScreen(bounds)) window.setBounds(bounds)
     if (isMaximized) window.maximize()
-    window.on('close', () =>
-      this.#memory.set('windowPlace', { ...window.getNormalBounds(), isMaximized: window.isMaximized() }),
-    )
+    const remember = (): void =>
+      this.#memory.set('windowPlace', { ...window.getNormalBounds(), isMaximized: window.isMaximized() })
+    // A kill, or Windows shutting down, closes no window.
+    window.on('move', remember).on('resize', remember).on('close', remember)
     window.on('closed', () => {
       this.#main = undefined
     })

@@ -6,6 +6,7 @@ import type { Mode } from '#shared/permissions/modes.ts'
 import { addUsage, NO_USAGE, type Usage } from '#shared/run/usage.ts'
 import { call } from '../api.ts'
 import { useEditor } from '../editor/store.ts'
+import { IN_RUN_DATABASE } from '../shell/memory.ts'
 import { cancelWork } from './work.ts'
 
 /** What a conversation is about: the open workflow or, with no name, a new one. */
@@ -41,6 +42,7 @@ const keyOf = ({ workspace, name = '' }: Subject): string => `${workspace}\n${na
 const useSessions = create(
   persist(() => ({ sessions: {} as Record<string, Session> }), {
     name: 'composer',
+    storage: IN_RUN_DATABASE,
     partialize: ({ sessions }) => ({
       sessions: Object.fromEntries(Object.entries(sessions).map(([key, { work: _, ...kept }]) => [key, kept])),
     }),

@@ -1,6 +1,7 @@
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import type { Workspaces } from '#shared/api.ts'
+import { IN_RUN_DATABASE } from './memory.ts'
 
 export type View = 'studio' | 'chat' | 'tasks' | 'runs' | 'settings'
 
@@ -36,7 +37,7 @@ interface Preferences {
   runPanelHeight: number
 }
 
-/** How the window was left. */
+/** How the window was left. `start` reads it in, before anything is drawn. */
 export const usePreferences = create<Preferences>()(
   persist(
     (): Preferences => ({
@@ -47,6 +48,6 @@ export const usePreferences = create<Preferences>()(
       inspectorWidth: 304,
       runPanelHeight: 264,
     }),
-    { name: 'preferences' },
+    { name: 'preferences', storage: IN_RUN_DATABASE, skipHydration: true },
   ),
 )

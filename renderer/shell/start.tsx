@@ -14,7 +14,7 @@ import { COMMANDS } from './command-list.tsx'
 import { defineCommands, handleKey, runFromMenu } from './commands.ts'
 import { keepMenuCurrent } from './menu.ts'
 import { enterWorkspace, goTo } from './navigation.ts'
-import { usePlace } from './place.ts'
+import { usePlace, usePreferences } from './place.ts'
 
 async function goWhereAsked(): Promise<void> {
   const destination = await call('desktop.takeDestination', {})
@@ -46,10 +46,11 @@ function hear(news: News): void {
 
 export async function start({ reopens }: { reopens: boolean }): Promise<void> {
   defineCommands(COMMANDS)
+  addEventListener('unhandledrejection', ({ reason }) => reason?.name !== 'Canceled' && toastFault(reason))
+  const [workspaces] = await Promise.all([call('workspaces.list', {}), usePreferences.persist.rehydrate()])
+  enterWorkspace(workspaces, { reopens })
   // Before Monaco sees the key, so that Undo is the editor's one history.
   addEventListener('keydown', handleKey, { capture: true })
-  addEventListener('unhandledrejection', ({ reason }) => reason?.name !== 'Canceled' && toastFault(reason))
-  enterWorkspace(await call('workspaces.list', {}), { reopens })
   onNews(hear)
   await Promise.all([goWhereAsked(), keepMenuCurrent()])
   await tellOfDamage()
