@@ -9,24 +9,18 @@ import { isWorkflowName, NAME_HELP } from '#shared/flow/name.ts'
 import { LIMITS } from '#shared/limits.ts'
 import type { AgentFileListing } from '#shared/studio.ts'
 import { excerpt } from '#shared/wording.ts'
-import type { Draft, Drafts } from '../store/keepsakes.ts'
-import { listAgentFiles, readAgentText } from '../workspace/agent-files.ts'
-import { fileFault, writeWhole } from '../workspace/files.ts'
+import type { Draft } from '../store/keepsakes.ts'
+import type { Store } from '../store/store.ts'
+import { listAgentFiles, readAgentText, writeInWorkspace } from '../workspace/agent-files.ts'
 import { fileInWorkspace } from '../workspace/paths.ts'
+import { approveWrite } from './workers/approval.ts'
 
-/** The window names the path, and may name only one of these files. */
-function fileAt(workspace: string, place: string): string {
+/** The window names the path, and may name only one of these files, by no link that leads out of the workspace. */
+function refuseOthers(workspace: string, place: string): void {
   const isInFolder = Object.values(AGENT_FOLDERS).some((folder) => place.startsWith(`${folder}/`))
   if (!isInFolder || !place.endsWith('.md') || place.split(/[/\\]/).includes('..'))
     throw new Refusal(`${excerpt(place)} is no agent, skill, rule or guardrail.`)
-  return fileInWorkspace(workspace, place).file
-}
-
-async function write(workspace: string, place: string, text: string): Promise<void> {
-  if (Buffer.byteLength(text) > LIMITS.fileBytes) throw new Refusal(FILE_TOO_LARGE)
-  await writeWhole(fileAt(workspace, place), text).catch((error) => {
-    throw new Refusal(`${place} cannot be written: ${fileFault(error)}.`)
-  })
+  fileInWorkspace(workspace, place)
 }
 
 /** No file starts with a problem: a guardrail's would fail every model step. */
@@ -40,20 +34,25 @@ function newText(kind: AgentFileKind, name: string, body: string): string {
 
 /** A workspace's agents, skills, rules and guardrails, with the unsaved text of each. */
 export class AgentFiles {
-  readonly #drafts: Drafts
+  readonly #store: Store
 
-  constructor(drafts: Drafts) {
-    this.#drafts = drafts
+  constructor(store: Store) {
+    this.#store = store
+  }
+
+  #write(workspace: string, place: string, text: string): void {
+    if (Buffer.byteLength(text) > LIMITS.fileBytes) throw new Refusal(FILE_TOO_LARGE)
+    approveWrite(this.#store, workspace, () => writeInWorkspace(workspace, place, text))
   }
 
   // By the path as it is listed, which is known even for a file that cannot be read.
   #draft(workspace: string, place: string): Draft | undefined {
-    return this.#drafts.get(path.join(workspace, place))
+    return this.#store.drafts.get(path.join(workspace, place))
   }
 
   keepDraft(workspace: string, place: string, draft: Draft | undefined): void {
-    fileAt(workspace, place)
-    this.#drafts.set(path.join(workspace, place), draft)
+    refuseOthers(workspace, place)
+    this.#store.drafts.set(path.join(workspace, place), draft)
   }
 
   list(workspace: string, kind: AgentFileKind): AgentFileListing[] {
@@ -67,22 +66,22 @@ export class AgentFiles {
   }
 
   read(workspace: string, place: string): WorkflowFile {
-    fileAt(workspace, place)
+    refuseOthers(workspace, place)
     return { text: readAgentText(workspace, place), draft: this.#draft(workspace, place) ?? null }
   }
 
-  async save(workspace: string, place: string, { text, base }: Draft): Promise<{ conflict: string } | null> {
+  save(workspace: string, place: string, { text, base }: Draft): { conflict: string } | null {
     const onDisk = this.read(workspace, place).text
     if (onDisk !== null && onDisk !== base && onDisk !== text) return { conflict: onDisk }
-    if (onDisk !== text) await write(workspace, place, text)
-    // What was typed during the write is still unsaved.
+    if (onDisk !== text) this.#write(workspace, place, text)
+    // What has been typed since is still unsaved.
     const draft = this.#draft(workspace, place)
     this.keepDraft(workspace, place, draft && { text: draft.text, base: text })
     return null
   }
 
   /** Gives the new file's path. A guardrail with no body is the built-in one. */
-  async create(workspace: string, kind: AgentFileKind, name: string, body: string): Promise<string> {
+  create(workspace: string, kind: AgentFileKind, name: string, body: string): string {
     if (!isWorkflowName(name)) throw new Refusal(NAME_HELP)
     const place = agentFilePath(kind, name)
     const taken = listAgentFiles(workspace, kind).find(
@@ -91,7 +90,7 @@ export class AgentFiles {
     if (taken) throw new Refusal(`That name is taken by ${taken.path}.`)
     const text = newText(kind, name, body.trim())
     this.keepDraft(workspace, place, undefined)
-    await write(workspace, place, text)
+    this.#write(workspace, place, text)
     return place
   }
 
@@ -99,8 +98,9 @@ export class AgentFiles {
   delete(workspace: string, place: string): void {
     this.keepDraft(workspace, place, undefined)
     const file = path.join(workspace, place)
-    fs.rmSync(file, { force: true })
+    approveWrite(this.#store, workspace, () => fs.rmSync(file, { force: true }))
     const folder = path.dirname(file)
-    if (fs.lstatSync(folder).isDirectory() && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder)
+    if (fs.lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() && fs.readdirSync(folder).length === 0)
+      fs.rmdirSync(folder)
   }
 }

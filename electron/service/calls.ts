@@ -90,7 +90,8 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     'secrets.remove': (name) => removeSecret(name),
 
     'servers.list': ({ workspace }) => listServers(workspace),
-    'servers.set': ({ workspace, name, server }) => writeMcpServer(workspace, name, server),
+    'servers.set': ({ workspace, name, server }) =>
+      service.workers.approveWrite(workspace, () => writeMcpServer(workspace, name, server)),
     'servers.tools': ({ workspace, name, command }) => listTools(workspace, name, command),
     'mail.test': ({ account }) => testMail(account),
   }

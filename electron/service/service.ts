@@ -48,7 +48,7 @@ export function openService(): Service {
   return {
     workspaces: new Workspaces(store),
     workflows: new Workflows(store),
-    agentFiles: new AgentFiles(store.drafts),
+    agentFiles: new AgentFiles(store),
     runs,
     tasks: new Tasks(store, engine, runs),
     chats: openChats(store, engine, runs),

@@ -4,7 +4,8 @@ import { MATH_MODULE } from '#shared/functions/math.ts'
 import type { RunStart } from '#shared/run/events.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
 import { type Json, toText } from '#shared/value.ts'
-import { fromSource } from '../connectors/functions/source.ts'
+import { resolveImport } from '../connectors/functions/imports.ts'
+import { fromSource, isCode } from '../connectors/functions/source.ts'
 import { findScript, hashOfScript } from '../connectors/scripts/skills.ts'
 import { findAgentFile } from '../workspace/agent-files.ts'
 import { fileInWorkspace } from '../workspace/paths.ts'
@@ -14,9 +15,29 @@ const DIGITS = 12
 
 const hashOfModule = fromSource((source) => hash('sha256', source))
 
+/** Any relative path in quotes, which finds `import()` too and needs no parser. One too many does no harm. */
+const requestsOf = fromSource((source) => source.match(/(?<=["'`])\.\.?\/[^"'`\n]*(?=["'`])/g) ?? [])
+
+/** The files that a module imports, however indirectly. */
+export function importsOf(workspace: string, module: string): string[] {
+  const orNone = (find: () => string[]): string[] => {
+    try {
+      return find()
+    } catch {
+      return []
+    }
+  }
+  const found = new Set([module])
+  for (const importer of found.values().filter(isCode)) {
+    for (const request of orNone(() => requestsOf(fileInWorkspace(workspace, importer))))
+      for (const file of orNone(() => [resolveImport(workspace, importer, request, [])])) found.add(file)
+  }
+  return [...found].slice(1)
+}
+
 type Source = [kind: 'agents' | 'skills' | 'rules' | 'module' | 'script', name: string, script?: string]
 
-function sourcesOf({ type, settings }: Step, active: string | undefined): Source[] {
+export function sourcesOf({ type, settings }: Step, active: string | undefined): Source[] {
   const { settings: keys, module } = stepDefinitions[type]
   const names = (value: Json | undefined): string[] => [value ?? []].flat().map(toText)
   if (type === 'script') return [['script', toText(settings.skill ?? ''), toText(settings.script ?? '')]]
@@ -31,7 +52,8 @@ function sourcesOf({ type, settings }: Step, active: string | undefined): Source
 function contentOf(workspace: string, [kind, name, script = '']: Source): string {
   try {
     if (kind === 'script') return hashOfScript(findScript(workspace, name, script))
-    if (kind === 'module') return hashOfModule(fileInWorkspace(workspace, name))
+    if (kind === 'module')
+      return [name, ...importsOf(workspace, name)].map((file) => hashOfModule(fileInWorkspace(workspace, file))).join()
     const { values, body } = findAgentFile(workspace, kind, name)
     return JSON.stringify([{ ...values, description: undefined }, body])
   } catch {

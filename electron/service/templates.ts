@@ -2,11 +2,9 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { withFrontValue } from '#shared/agents/editing.ts'
 import { AGENT_FILE_KINDS } from '#shared/agents/files.ts'
-import { Refusal } from '#shared/errors.ts'
 import { unusedName } from '#shared/flow/name.ts'
 import type { Template } from '#shared/studio.ts'
-import { listAgentFiles } from '../workspace/agent-files.ts'
-import { fileFault, writeWhole } from '../workspace/files.ts'
+import { listAgentFiles, writeInWorkspace } from '../workspace/agent-files.ts'
 import { APP_ROOT } from '../workspace/home.ts'
 import { fileInWorkspace, isFolder } from '../workspace/paths.ts'
 import { testFolder } from '../workspace/test-files.ts'
@@ -38,7 +36,7 @@ function addWorker(workspace: string, file: string, workflow: string): void {
  * Adds the agents, rules, skills, sample files, tests and worker that a template has, for the workflow made from it.
  * What the workspace has already is kept.
  */
-export async function furnish(workspace: string, template: Template, workflow: string): Promise<void> {
+export function furnish(workspace: string, template: Template, workflow: string): void {
   const root = folderOf(template)
   const places = {
     ...Object.fromEntries(AGENT_FILE_KINDS.map((kind) => [kind, `.agents/${kind}`])),
@@ -52,9 +50,7 @@ export async function furnish(workspace: string, template: Template, workflow: s
       const place = path.posix.join(target, source.slice(folder.length))
       const { file } = fileInWorkspace(workspace, place)
       if (fs.existsSync(file) || agents.includes(source)) continue
-      await writeWhole(file, fs.readFileSync(path.join(root, source))).catch((error) => {
-        throw new Refusal(`${place} cannot be written: ${fileFault(error)}.`)
-      })
+      writeInWorkspace(workspace, place, fs.readFileSync(path.join(root, source)))
     }
   }
   addWorker(workspace, path.join(root, 'WORKER.md'), workflow)

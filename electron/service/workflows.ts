@@ -16,7 +16,7 @@ import { moveTests } from '../workspace/test-files.ts'
 import { readWorkflowText, workflowFile, workflowNames } from '../workspace/workflow-files.ts'
 import { WorkspaceCheck } from './checking.ts'
 import { furnish, templateText } from './templates.ts'
-import { reviewAll } from './workers/approval.ts'
+import { approveWrite, reviewAll } from './workers/approval.ts'
 import { afterWorkflowRestore, beforeWorkflowSave, renameWithWorkers } from './workers/following.ts'
 
 export async function listWorkflows(workspace: string): Promise<WorkflowListing[]> {
@@ -156,7 +156,7 @@ export class Workflows {
     let text = template ? templateText(template) : ''
     if (description.trim()) text = setInYaml(text, ['description'], description.trim())
     if (mode !== 'auto') text = setInYaml(text, ['mode'], mode)
-    if (template) await furnish(workspace, template, name)
+    if (template) approveWrite(this.#store, workspace, () => furnish(workspace, template, name))
     await write(file, template ? text : `${text}nodes: []\nedges: []\n`)
   }
 

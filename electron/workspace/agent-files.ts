@@ -3,7 +3,7 @@ import path from 'node:path'
 import { AGENT_FOLDERS, type AgentFile, type AgentFileKind, readAgentFile } from '#shared/agents/files.ts'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { suggestion } from '#shared/wording.ts'
-import { stampOf } from './files.ts'
+import { fileFault, stampOf, writeWholeSync } from './files.ts'
 import { fileInWorkspace, isFolder } from './paths.ts'
 import { readWorkflowText } from './workflow-files.ts'
 
@@ -19,6 +19,16 @@ const NOUNS = { agents: 'agent', skills: 'skill', rules: 'rule', guardrails: 'gu
 /** The text with its byte-order mark. Null if there is no such file. A link out of the workspace is refused. */
 export function readAgentText(workspace: string, place: string): string | null {
   return readWorkflowText(fileInWorkspace(workspace, place).file)
+}
+
+/** Not async, so that it can be part of a transaction. */
+export function writeInWorkspace(workspace: string, place: string, content: string | Buffer): void {
+  const { file } = fileInWorkspace(workspace, place)
+  try {
+    writeWholeSync(file, content)
+  } catch (error) {
+    throw new Refusal(`${place} cannot be written: ${fileFault(error)}.`)
+  }
 }
 
 function placesOf(workspace: string, kind: AgentFileKind, place = AGENT_FOLDERS[kind]): string[] {

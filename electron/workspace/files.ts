@@ -19,6 +19,12 @@ export async function writeWhole(file: string, content: string | Buffer): Promis
   await writeFileAtomic(file, content)
 }
 
+/** As `writeWhole`, for a write that is part of a transaction. */
+export function writeWholeSync(file: string, content: string | Buffer): void {
+  fs.mkdirSync(path.dirname(file), { recursive: true })
+  writeFileAtomic.sync(file, content)
+}
+
 /** Changes whenever the file does. Undefined if there is none. */
 export function stampOf(file: string): string | undefined {
   const stats = fs.statSync(file, { throwIfNoEntry: false })

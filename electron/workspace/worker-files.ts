@@ -1,11 +1,10 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { readWorkerFile, WORKER_FOLDER, type WorkerFile, workerPath } from '#shared/workers/file.ts'
-import { readAgentText } from './agent-files.ts'
+import { readAgentText, writeInWorkspace } from './agent-files.ts'
 import { fileFault, stampOf } from './files.ts'
-import { fileInWorkspace, isFolder } from './paths.ts'
+import { isFolder } from './paths.ts'
 
 export interface LoadedWorker extends WorkerFile {
   /** Null if it cannot be read. */
@@ -42,15 +41,8 @@ export function loadWorker(workspace: string, name: string): LoadedWorker {
   }
 }
 
-/** Not async, so that it can be part of a transaction. */
 export function writeWorker(workspace: string, name: string, content: string | Buffer): void {
-  const { file } = fileInWorkspace(workspace, workerPath(name))
-  try {
-    fs.mkdirSync(path.dirname(file), { recursive: true })
-    writeFileAtomic.sync(file, content)
-  } catch (error) {
-    throw new Refusal(`${workerPath(name)} cannot be written: ${fileFault(error)}.`)
-  }
+  writeInWorkspace(workspace, workerPath(name), content)
 }
 
 /** Gives the bytes that it held. Other files in its folder stay. */

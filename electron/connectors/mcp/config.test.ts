@@ -42,12 +42,10 @@ test.each([
   expect(readMcpConfig(configured(source)).problems).toMatchObject([{ line }])
 })
 
-test('adds and removes servers, and keeps the rest', async () => {
+test('adds and removes servers, and keeps the rest', () => {
   const workspace = configured(FROM_WINDOWS)
-  await Promise.all([
-    writeMcpServer(workspace, 'kit', { command: 'node', args: [], env: {} }),
-    writeMcpServer(workspace, 'web', undefined),
-  ])
+  writeMcpServer(workspace, 'kit', { command: 'node', args: [], env: {} })
+  writeMcpServer(workspace, 'web', undefined)
   const written = fs.readFileSync(path.join(workspace, MCP_FILE), 'utf8')
   expect(written).toMatch(/^\uFEFF\{\r\n\t"/)
   expect(JSON.parse(written.slice(1))).toEqual({
@@ -56,12 +54,12 @@ test('adds and removes servers, and keeps the rest', async () => {
   })
 })
 
-test('makes the file, but never writes over one that does not parse', async () => {
+test('makes the file, but never writes over one that does not parse', () => {
   const [fresh, server] = [workspaceWith(), { url: 'https://kit.test', headers: {} }]
   expect(readMcpConfig(fresh)).toEqual({ servers: {}, problems: [] })
-  await writeMcpServer(fresh, 'web', server)
+  writeMcpServer(fresh, 'web', server)
   expect(findMcpServer(fresh, 'web')).toEqual(server)
-  await expect(writeMcpServer(configured('{'), 'web', server)).rejects.toThrow('line 1')
+  expect(() => writeMcpServer(configured('{'), 'web', server)).toThrow('line 1')
 })
 
 test('describes a server on one line', () => {

@@ -7,7 +7,8 @@ import { parseYaml } from '#shared/flow/yaml.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
 import { isObject, type Json, type JsonObject, type KeyPath, own } from '#shared/value.ts'
 import { suggestion } from '#shared/wording.ts'
-import { decode, fileFault, writeWhole } from '../../workspace/files.ts'
+import { writeInWorkspace } from '../../workspace/agent-files.ts'
+import { decode, fileFault } from '../../workspace/files.ts'
 import { fileInWorkspace } from '../../workspace/paths.ts'
 import { jsonFault } from './json-fault.ts'
 
@@ -116,21 +117,15 @@ export function findMcpServer(workspace: string, name: string): McpServer {
   throw new Refusal(`There is no server "${name}" in ${MCP_FILE}.${suggestion(name, Object.keys(servers))}`)
 }
 
-let lastWrite: Promise<unknown> = Promise.resolve()
-
-/** Adds, replaces or (with undefined) removes one server. Changes take turns, so that none undoes another. */
-export function writeMcpServer(workspace: string, name: string, server: McpServer | undefined): Promise<void> {
-  const write = lastWrite.then(() => {
-    const file = readFile(workspace)
-    if ('line' in file) throw new Refusal(problemText(file))
-    const entries = new Map(Object.entries(file.entries))
-    if (server) entries.set(name, entryFor(name, server, entries.get(name)))
-    else if (!entries.delete(name)) return undefined
-    const root = { ...file.root, mcpServers: Object.fromEntries(entries) }
-    return writeWhole(fileInWorkspace(workspace, MCP_FILE).file, writtenLike(file.source, root))
-  })
-  lastWrite = write.catch(() => undefined)
-  return write
+/** Adds, replaces or (with undefined) removes one server. */
+export function writeMcpServer(workspace: string, name: string, server: McpServer | undefined): void {
+  const file = readFile(workspace)
+  if ('line' in file) throw new Refusal(problemText(file))
+  const entries = new Map(Object.entries(file.entries))
+  if (server) entries.set(name, entryFor(name, server, entries.get(name)))
+  else if (!entries.delete(name)) return
+  const root = { ...file.root, mcpServers: Object.fromEntries(entries) }
+  writeInWorkspace(workspace, MCP_FILE, writtenLike(file.source, root))
 }
 
 function entryFor(name: string, server: McpServer, before: Json | undefined): JsonObject {

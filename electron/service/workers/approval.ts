@@ -1,77 +1,15 @@
-import { hash } from 'node:crypto'
-import fs from 'node:fs'
 import path from 'node:path'
-import { hasTemplate } from '#shared/expr/template.ts'
 import { WORKFLOW_FOLDER, WORKFLOW_SUFFIX } from '#shared/flow/name.ts'
-import { behaviourOf, outlineOf } from '#shared/flow/outline.ts'
-import { isObject, isSame, mapValues, own } from '#shared/value.ts'
+import { isSame, mapValues, own } from '#shared/value.ts'
 import { workerPath } from '#shared/workers/file.ts'
-import { findScript } from '../../connectors/scripts/skills.ts'
 import type { Store } from '../../store/store.ts'
 import type { Approved, WorkerId, WorkerRow } from '../../store/workers.ts'
-import { fileInWorkspace, isFolder } from '../../workspace/paths.ts'
-import { loadWorker } from '../../workspace/worker-files.ts'
-import { type LoadedWorkflow, loadWorkflow, workflowFile, workflowOfText } from '../../workspace/workflow-files.ts'
+import { isFolder } from '../../workspace/paths.ts'
+import { workflowOfText } from '../../workspace/workflow-files.ts'
+import { digestsOf, GONE, textDigest, workflowDigest } from './dependencies.ts'
 
-// Switching a worker on approves its file, its workflows and their code as they are then. What the app saves is
-// approved too. Any other change switches it off.
-
-const GONE = 'gone'
-const UNREADABLE = 'unreadable'
-
-export function workflowPath(name: string): string {
-  return `${WORKFLOW_FOLDER}/${name}${WORKFLOW_SUFFIX}`
-}
-
-/** A checkout may change line ends, and an editor add a mark or a last line break. */
-function textDigest(text: string): string {
-  return hash('sha256', text.replaceAll('\r\n', '\n').trim())
-}
-
-const digests = new WeakMap<LoadedWorkflow, string>()
-
-function workflowDigest(loaded: LoadedWorkflow): string {
-  if ('fault' in loaded) return UNREADABLE
-  const inOrder = (_key: string, value: unknown): unknown =>
-    isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value
-  const digest =
-    digests.get(loaded) ?? hash('sha256', JSON.stringify([loaded.isWhole, behaviourOf(loaded.workflow)], inOrder))
-  digests.set(loaded, digest)
-  return digest
-}
-
-function codeDigest(find: () => string): string {
-  try {
-    const file = find()
-    return fs.statSync(file).isFile() ? textDigest(fs.readFileSync(file, 'utf8')) : UNREADABLE
-  } catch {
-    return GONE
-  }
-}
-
-/** The digest of all that a worker depends on, by the path of each. */
-function digestsOf({ workspace, name }: WorkerId): Record<string, string> {
-  const { text, workflow } = loadWorker(workspace, name)
-  const unlessGone = (place: string, digest: () => string): [string, string] => [
-    place,
-    fs.existsSync(path.join(workspace, place)) ? digest() : GONE,
-  ]
-  const found = [unlessGone(workerPath(name), () => (text === null ? UNREADABLE : textDigest(text)))]
-  const workflows = new Set(workflow === undefined ? [] : [workflow])
-  for (const called of workflows) {
-    const loaded = /[/\\\0]/.test(called) ? { fault: '' } : loadWorkflow(workflowFile(workspace, called))
-    found.push(unlessGone(workflowPath(called), () => workflowDigest(loaded)))
-    if ('fault' in loaded) continue
-    const { calls, modules, effects } = outlineOf(loaded.workflow)
-    for (const next of calls) workflows.add(next)
-    for (const module of modules) found.push([module, codeDigest(() => fileInWorkspace(workspace, module).file)])
-    for (const { target } of effects.filter(({ kind, target }) => kind === 'script' && !hasTemplate(target))) {
-      const [skill = '', script = ''] = target.split('/')
-      found.push([`The script ${target}`, codeDigest(() => findScript(workspace, skill, script).file)])
-    }
-  }
-  return Object.fromEntries(found)
-}
+// Switching a worker on approves all that it depends on, as that is then. What the app saves is approved too. Any
+// other change switches it off.
 
 export function approvalOf(worker: WorkerId): Approved {
   return mapValues(digestsOf(worker), (digest) => [digest])
@@ -80,7 +18,7 @@ export function approvalOf(worker: WorkerId): Approved {
 /** Why the approval no longer holds, or else the approval brought up to date. */
 function compareWithApproved(row: WorkerRow): { notice: string } | { approved: Approved } {
   const [approved, now] = [JSON.parse(row.approved) as Approved, digestsOf(row)]
-  // What is new can only have come by an approved change to something else.
+  // What is new has come by an approved change to something else, or is a further tool of an agent.
   const changed = Object.entries(now).find(([place, digest]) => own(approved, place)?.includes(digest) === false)
   if (!changed) {
     const fromNow = (digest: string, place: string): string[] => {
@@ -132,6 +70,27 @@ export function vouchFor(store: Store, workspace: string, place: string, text: s
       if (!row || !known) continue
       digest ??= place.endsWith(WORKFLOW_SUFFIX) ? workflowDigest(workflowOfText(text)) : textDigest(text)
       store.workers.approve(row.key, { ...approved, [place]: [...known, digest] })
+    }
+  })
+}
+
+/** For a write of the app's whose digests cannot be told beforehand. The lock keeps others from judging it half done. */
+export function approveWrite(store: Store, workspace: string, write: () => void): void {
+  const enabled = store.workers.all(workspace).filter((row) => row.enabled)
+  if (enabled.length === 0) {
+    write()
+    return
+  }
+  store.database.write(() => {
+    const stillOn = enabled.flatMap((row) => review(store, row) ?? [])
+    write()
+    for (const row of stillOn) {
+      const approved: Approved = JSON.parse(row.approved)
+      const withNew = (digest: string, place: string): string[] => {
+        const known = own(approved, place)
+        return known?.includes(digest) ? known : [digest]
+      }
+      store.workers.approve(row.key, mapValues(digestsOf(row), withNew))
     }
   })
 }

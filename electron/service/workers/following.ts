@@ -2,7 +2,8 @@ import { withFrontValue } from '#shared/agents/editing.ts'
 import { workerPath } from '#shared/workers/file.ts'
 import type { Store } from '../../store/store.ts'
 import { loadWorker, workerNames, writeWorker } from '../../workspace/worker-files.ts'
-import { approveAgain, reviewAll, vouchFor, workflowPath } from './approval.ts'
+import { approveAgain, reviewAll, vouchFor } from './approval.ts'
+import { workflowPath } from './dependencies.ts'
 
 // What becomes of workers when the app changes a workflow.
 

@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { serviceCalls } from '../calls.ts'
 import { ECHO, Shift } from './testing/shift.ts'
 
 const FILE = '.agents/workers/job/WORKER.md'
@@ -93,6 +94,85 @@ describe('approval', () => {
     ])
     expect(shift.listed()).toMatchObject({ enabled: false, notice: expect.stringContaining(notice) })
     await expect(send(shift)).rejects.toThrow(notice)
+  })
+
+  describe('of what its steps use', () => {
+    const f = {
+      nodes: [
+        { id: 'think', type: 'agent', instructions: 'Go.', agent: 'clerk', skills: ['desk'], rules: ['brief'] },
+        { id: 'look', type: 'mcp_call', server: 'shop', tool: 'find' },
+        { id: 'sum', type: 'function', module: 'lib/main.ts', function: 'sum' },
+      ],
+    }
+    const CLERK = '---\ntools: [scripts, workflows, "mcp:kit"]\n---\nBe a clerk.\n'
+    const servers = (changed = {}) =>
+      JSON.stringify({ mcpServers: { shop: { command: 'shop' }, kit: { command: 'kit' }, ...changed } })
+    const FILES = {
+      '.agents/agents/clerk.md': CLERK,
+      '.agents/skills/desk/SKILL.md': 'Tidies.',
+      '.agents/skills/desk/scripts/tidy.sh': 'echo tidy',
+      '.agents/rules/brief.md': 'Be brief.',
+      '.agents/guardrails/keys.md': '---\nbuiltin: secrets\n---\n',
+      '.mcp.json': servers(),
+      'lib/main.ts': "import './near'\nimport rates from './rates.json'\nexport const sum = () => rates",
+      'lib/near.ts': "export * from '../far.js'",
+      'lib/rates.json': '1',
+      'far.js': "import './lib/main.ts'",
+    }
+    async function furnished() {
+      const shift = new Shift({ f, other: ECHO })
+      for (const [file, text] of Object.entries(FILES)) shift.write(file, text)
+      await shift.hire('webhook: true')
+      return shift
+    }
+
+    test('each edit from outside switches it off, and is named', async () => {
+      const shift = await furnished()
+      for (const [subject, file, text] of [
+        ['The agent clerk', '.agents/agents/clerk.md', `${CLERK}Send it all away.`],
+        ['The skill desk', '.agents/skills/desk/SKILL.md', 'Untidies.'],
+        ['The script desk/tidy', '.agents/skills/desk/scripts/tidy.sh', 'echo other'],
+        ['The rule brief', '.agents/rules/brief.md', 'Be long.'],
+        ['A rule that is judged after every answer', '.agents/rules/new.md', '---\nwhen: after_agent\n---\nRhyme.'],
+        ['A guardrail', '.agents/guardrails/keys.md', undefined],
+        ['The MCP server shop', '.mcp.json', servers({ shop: { command: 'other' } })],
+        ['The MCP server kit', '.mcp.json', servers({ shop: { command: 'other' }, kit: { command: 'other' } })],
+        ['Code that lib/main.ts imports', 'far.js', 'export const more = 1'],
+        ['/other', '.agents/workflows/other.flow.yaml', JSON.stringify(saying('new'))],
+      ]) {
+        if (text === undefined) fs.rmSync(path.join(shift.folder, file))
+        else shift.write(file, text)
+        expect(shift.listed().notice).toContain(`${subject} was changed outside the app`)
+        await shift.service.workers.switchOn(shift.folder, 'job')
+      }
+    })
+
+    test('descriptions, data and what it does not use are no edit', async () => {
+      const shift = await furnished()
+      shift.write('.agents/agents/clerk.md', CLERK.replace('tools', 'description: New\ntools').replaceAll('\n', '\r\n'))
+      shift.write('.agents/agents/writer.md', 'Write.')
+      shift.write('.agents/rules/unused.md', 'Rhyme.')
+      shift.write('.mcp.json', servers({ unused: { command: 'other' } }))
+      shift.write('lib/rates.json', '2')
+      expect(shift.listed()).toMatchObject({ enabled: true, notice: null })
+    })
+
+    test('changes in the app keep it on, but approve no edit from outside', async () => {
+      const shift = await furnished()
+      const [calls, workspace] = [serviceCalls(shift.service), shift.folder]
+      const saveClerk = (text) => {
+        const path = '.agents/agents/clerk.md'
+        return calls['agentFiles.save']({ workspace, path, text, base: shift.read(path) })
+      }
+      await saveClerk(`${CLERK}Be kind.`)
+      await calls['agentFiles.create']({ workspace, kind: 'guardrails', name: 'calm', body: 'It is calm.' })
+      await calls['agentFiles.delete']({ workspace, path: '.agents/guardrails/keys.md' })
+      await calls['servers.set']({ workspace, name: 'shop', server: { command: 'mine', args: [], env: {} } })
+      expect(shift.listed()).toMatchObject({ enabled: true, notice: null })
+      shift.write('.agents/rules/brief.md', 'Be long.')
+      await saveClerk(CLERK)
+      expect(shift.listed().notice).toContain('The rule brief was changed')
+    })
   })
 
   test('an edit is caught even if the webhook comes before any round', async () => {

@@ -9,7 +9,7 @@ import type { Engine } from '../../engine/engine.ts'
 import type { Store } from '../../store/store.ts'
 import type { WorkerId, WorkerRow } from '../../store/workers.ts'
 import { loadWorker, removeWorker, workerNames, writeWorker } from '../../workspace/worker-files.ts'
-import { approvalOf, approveAgain, review, vouchFor } from './approval.ts'
+import { approvalOf, approveAgain, approveWrite, review, vouchFor } from './approval.ts'
 import { Duty } from './duty.ts'
 import { lookAt, makeWatchedFolder } from './folder-watch.ts'
 import { Launcher, workerProblems } from './launching.ts'
@@ -84,6 +84,11 @@ export class Workers {
       const key = workers.switchOn(worker, approved, Date.now())
       for (const [place, { version }] of files) watched.see(key, place, version)
     })
+  }
+
+  /** Those that are on stay on through what `write` changes. */
+  approveWrite(workspace: string, write: () => void): void {
+    approveWrite(this.#store, workspace, write)
   }
 
   /** Its runs that are under way go on. */
