@@ -3,8 +3,9 @@ import { inputOf } from '../run/queries.ts'
 import type { Work } from '../run/state.ts'
 import { isSame, type JsonObject, toValue, type Value } from '../value.ts'
 import { branchesOf, passesInputOn, requestOf, treatmentOf } from './requests.ts'
+import { withoutStockWording } from './stock-wording.ts'
 import type { Recording, WorkflowTest } from './test-file.ts'
-import { exchangesOf, type TracedRun, worksOf } from './traces.ts'
+import { type Asked, exchangesOf, type TracedRun, worksOf } from './traces.ts'
 
 /** Text that is only its data again is left out. */
 function written({ text, data }: Value): Pick<Recording, 'output' | 'data'> {
@@ -17,9 +18,19 @@ export function valueIn({ output, data = null }: Pick<Recording, 'output' | 'dat
   return data === null ? undefined : toValue(data)
 }
 
+/** A call as a test holds and compares it. */
+export function inUsersWords<T extends Asked>(call: T): T {
+  const { system, prompt } = call
+  return {
+    ...call,
+    ...(system !== undefined && { system: withoutStockWording(system) }),
+    ...(prompt !== undefined && { prompt: withoutStockWording(prompt) }),
+  }
+}
+
 function recordingOf(work: Work, { traces }: TracedRun): Recording {
   const trace = traces.get(work.path)
-  const calls = exchangesOf(trace) as Recording['calls'] & object
+  const calls = exchangesOf(trace).map((call) => ('reply' in call ? inUsersWords(call) : call))
   const asked = calls.length > 0 ? { calls } : {}
   const output = trace?.result?.output
   const ending = output ? written(output) : work.phase === 'failed' && { error: work.error }

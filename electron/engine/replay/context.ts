@@ -1,3 +1,4 @@
+import { inUsersWords } from '#shared/debug/recording.ts'
 import { type Asked, askedOf } from '#shared/debug/traces.ts'
 import { Refusal } from '#shared/errors.ts'
 import type { ModelPrompt, ModelWork } from '#shared/run/context.ts'
@@ -46,10 +47,11 @@ export class ReplayContext extends JournalledContext {
   }
 
   override async recordModelCall<T extends Json>(_name: string, _work: ModelWork<T>, prompt: ModelPrompt): Promise<T> {
-    const asked = askedOf(prompt.head, prompt.added)
+    const asked = inUsersWords(askedOf(prompt.head, prompt.added))
     const { call, at } = this.#script.nextCall(this.#work, 'reply') ?? this.#miss('A call to a model', asked.prompt)
+    const expected = inUsersWords(call)
     for (const [key, what] of Object.entries(PARTS_ASKED) as [keyof Asked, string][])
-      this.#script.compare(this.#work, what, [...at, key], call[key], asked[key] ?? '')
+      this.#script.compare(this.#work, what, [...at, key], expected[key], asked[key] ?? '')
     const toolCalls = call.tool_calls?.map(({ name, arguments: input }, index) => ({ id: String(index), name, input }))
     const reply = { text: call.reply, ending: call.ending ?? 'stop', ...(toolCalls && { toolCalls }) }
     return { ...reply, ...prompt, label: '', follows: null } satisfies CallRecord as Json as T

@@ -115,9 +115,16 @@ class Replay implements JobHost {
     if (order.type === 'approve') return { type: 'workflow.approved', path }
     if (order.type === 'retry') return { type: 'try.started', path }
     if (order.type === 'execute') return this.#executed(order.part)
+    return order.type === 'begin' && order.part.index === undefined ? this.#begun(order.part) : undefined
+  }
+
+  #begun(work: Work): EventBody | undefined {
+    const [script, { type, for_each }] = [this.#script, work.node.step]
+    // Refine and Summarize differ only in stock wording, which no prompt is compared by.
+    if (treatmentOf(work) === 'converses')
+      script.compare(work, 'The type', ['steps', script.pathOf(work), 'type'], script.peek(work).type, type)
     // A recording of nothing but an ending stands in for a whole list too.
-    const isList = order.type === 'begin' && order.part.index === undefined && order.part.node.step.for_each
-    return isList ? this.#ending(order.part as Work) : undefined
+    return for_each ? this.#ending(work) : undefined
   }
 
   #executed(work: Work): EventBody | undefined {

@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import http from 'node:http'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { parse } from 'yaml'
 import { TestWorkspace } from '../../testing/workspace.ts'
 
 const FOLDER = '.agents/workflows/tests/f'
@@ -146,4 +147,47 @@ test('the recordings of a list’s items are laid out to be read, as a step’s 
   await space.model()
   const { file } = await space.service.debugging.saveTest((await space.run('f')).run)
   expect(space.read(file)).toContain('  each[0]:\n    calls:\n      - model: local/test\n')
+})
+
+test('a test holds only the user’s part of each prompt, and one that holds whole prompts passes too', async () => {
+  const flow = `
+nodes:
+  - {id: write, type: agent, agent: poet, skills: [short], rules: [kind], instructions: Write}
+  - {id: polish, type: refine, instructions: Polish, input: ""}
+  - {id: browse, type: browser, instructions: Look, input: ""}
+  - {id: sum, type: summarize, input: ""}
+  - {id: pick, type: extract, fields: [{name: n}], confidence_gate: true, input: ""}
+edges: [{from: write, to: polish, if: Good?}]`
+  const space = new TestWorkspace({ f: flow })
+  space.write('.agents/agents/poet.md', 'Rhyme.')
+  space.write('.agents/skills/short/SKILL.md', '---\ndescription: Short\n---\nBe short.')
+  space.write('.agents/rules/kind.md', '---\naction: revise\n---\nBe kind.')
+  space.write('.agents/guardrails/safe.md', 'Be safe.')
+  const model = await space.model(({ line }) => {
+    if (line.startsWith('That reply')) return '{"result": {"n": "1"}, "confidence": 1}'
+    return line.startsWith('Rule') ? 'No. Rude.' : 'Yes'
+  })
+  const saved = await space.service.debugging.saveTest((await space.run('f')).run)
+  const file = parse(space.read(saved.file))
+  const calls = Object.values(file.steps).flatMap((step) => step.calls)
+  const lines = calls.flatMap(({ system = '', prompt }) => `${system}\n${prompt}`.split('\n'))
+  // Tags and JSON aside.
+  expect(new Set(lines.filter((line) => /^[^<{} ]/.test(line)))).toEqual(
+    new Set([
+      ...['Rhyme.', 'Be short.', 'Write', 'Polish', 'Look', '- n', 'Yes', '- Rude.'],
+      ...['Requirement: Be safe.', 'Rule: Be kind.', 'Condition: Good?'],
+    ]),
+  )
+  expect(saved.problems).toEqual([])
+
+  const { system, prompt } = model.requests.find(({ line }) => line === 'Write')
+  Object.assign(file.steps.write.calls[0], { system, prompt })
+  space.write(saved.file, JSON.stringify(file))
+  expect(await problems(space)).toEqual([])
+  space.write('.agents/skills/short/SKILL.md', '---\ndescription: Short\n---\nBe long.')
+  space.workflow('f', flow.replace('refine', 'summarize'))
+  expect(await problems(space)).toMatchObject([
+    { step: 'write', diff: expect.stringContaining('-Be short.\n+Be long.') },
+    { step: 'polish', message: 'The type has changed.' },
+  ])
 })
