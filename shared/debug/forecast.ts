@@ -6,7 +6,7 @@ import { own } from '../value.ts'
 import { counted } from '../wording.ts'
 import { pairVersions } from './pairing.ts'
 import type { Plan } from './plan.ts'
-import { changesBetween, following, leadingTo } from './staleness.ts'
+import { changedInputs, changesBetween, following, leadingTo } from './staleness.ts'
 import type { TracedRun } from './traces.ts'
 
 /** What going on from an earlier run will do, to be told before it starts. Steps are named by their titles. */
@@ -45,7 +45,11 @@ export function forecastOf(plan: Plan, { run }: TracedRun, start: RunStart): For
     (event) => ('path' in event && /^[\w-]+(?=[[/])/.exec(event.path)?.[0]) || '',
   )
   const isUnplanned = ({ step: { id } }: GraphStep): boolean => !plan.begins.has(id) && !own(pins, id)
-  const { before, relinked, relooped } = changesBetween(run.root.graph, graph)
+  const { before, relinked, relooped } = changesBetween(
+    run.root.graph,
+    graph,
+    changedInputs(run.start.inputs, start.inputs),
+  )
   const fresh = graph.steps.filter((node) => {
     const { phase, visit } = run.root.steps[before.get(node)?.index ?? -1] ?? {}
     // A step that was skipped stays so, unless something before it runs or its links have changed.

@@ -1,11 +1,12 @@
 import { present } from '../errors.ts'
+import { readInputs } from '../flow/fields.ts'
 import { type GraphStep, graphOf } from '../flow/graph.ts'
 import { calledBy } from '../flow/outline.ts'
 import type { EventBody, RunStart, StandIn } from '../run/events.ts'
 import type { Frame, Work } from '../run/state.ts'
-import { isSame, own } from '../value.ts'
+import { isSame, type JsonObject, own } from '../value.ts'
 import { conditionSignature } from './pairing.ts'
-import { asItIs, type Changes, changesBetween, following, hasChanged, sourceOf } from './staleness.ts'
+import { asItIs, type Changes, changedInputs, changesBetween, following, hasChanged, sourceOf } from './staleness.ts'
 import { calledFrames, effectsDone, roundsOf, type TracedRun, withInner } from './traces.ts'
 
 /** What a new run takes from an earlier one. It is worked out before the run starts, and the same each time. */
@@ -49,10 +50,13 @@ class Planner {
     this.#start = start
   }
 
-  frame(then: Frame, name: string, path: string, isKept: boolean): void {
-    const graph = graphOf(present(this.#start.workflows[name]))
-    const changes = this.#changes.get(name) ?? changesBetween(then.graph, graph)
-    this.#changes.set(name, changes)
+  /** `given` is today's inputs, of which one that was left empty may have a default now. */
+  frame(then: Frame, name: string, given: JsonObject, path: string, isKept: boolean): void {
+    const workflow = present(this.#start.workflows[name])
+    const inputs = changedInputs(then.inputs, readInputs(workflow.inputs ?? [], given).values)
+    const key = [name, ...inputs].join('\n')
+    const changes = this.#changes.get(key) ?? changesBetween(then.graph, graphOf(workflow), inputs)
+    this.#changes.set(key, changes)
     const rounds = new Map(
       Array.from(changes.before, ([node, old]) => [node, roundsOf(present(then.steps[old.index]))]),
     )
@@ -95,10 +99,7 @@ class Planner {
         !(step.id === reuses?.from && reuses.item !== undefined) &&
         sourceOf(this.#earlier.run.start, then.name, old.step.id) !== sourceOf(this.#start, name, step.id),
     ).difference(retried)
-    // An input that was left empty may have a default today.
-    const isOtherInput = !then.parent && !isSame(this.#earlier.run.start.inputs, this.#start.inputs)
     const stale = where(({ standIn }) => standIn === 'outdated')
-      .union(where((_, node) => isOtherInput && this.#readsChangedInput(node)))
       .union(relinked)
       .union(unpinned)
       .union(rewritten)
@@ -119,14 +120,6 @@ class Planner {
       const isBeside = ![chosen, afterChosen, unpinned, repinned].some((set) => set.has(node))
       return reuses?.alone && treatment !== 'keep' && isBeside && work.output ? 'outdated' : treatment
     }
-  }
-
-  #readsChangedInput({ step }: GraphStep): boolean {
-    const [then, now] = [this.#earlier.run.start.inputs, this.#start.inputs]
-    // With no name after it, `inputs` may stand for any of them. As a key, it is a setting.
-    return Array.from(JSON.stringify(step).matchAll(/\binputs\b(?!":)(?:\.(\w+))?/g)).some(
-      ([, name]) => name === undefined || !isSame(own(then, name) ?? null, own(now, name) ?? null),
-    )
   }
 
   #callsChanged({ step }: GraphStep): boolean {
@@ -160,7 +153,7 @@ class Planner {
         begins.set(`${path}/`, { type: 'workflow.approved', path: `${path}/` })
       }
       const last = present(calls.at(-1))
-      this.frame(last, last.name, `${path}/`, phase === 'done')
+      this.frame(last, last.name, (settings?.inputs ?? {}) as JsonObject, `${path}/`, phase === 'done')
     } else if (result && (result.ends ?? 'done') === 'done' && !calls) {
       begins.set(path, this.#reused(work, path, 'reused'))
       if (treatment !== 'ifSame') return
@@ -208,6 +201,6 @@ class Planner {
 
 export function planRun(earlier: TracedRun, start: RunStart): Plan {
   const planner = new Planner(earlier, start)
-  planner.frame(earlier.run.root, start.workflow, '', false)
+  planner.frame(earlier.run.root, start.workflow, start.inputs, '', false)
   return planner.plan
 }

@@ -2,7 +2,7 @@ import { type Graph, type GraphLink, type GraphStep, goesBack, type Loop, loopsA
 import { calledBy } from '../flow/outline.ts'
 import type { Workflow } from '../flow/workflow.ts'
 import type { RunStart } from '../run/events.ts'
-import { own } from '../value.ts'
+import { isSame, type JsonObject, own } from '../value.ts'
 import { linkSignature, pairVersions, type Renaming, signatureOf, stepSignature } from './pairing.ts'
 
 // What an edit of a workflow, or running a step again, leaves out of date.
@@ -50,7 +50,21 @@ function waysOf(naming: Renaming): (node: GraphStep) => { to: string; back: stri
   })
 }
 
-export function changesBetween(then: Graph, now: Graph): Changes {
+export function changedInputs(then: JsonObject, now: JsonObject): string[] {
+  return Object.keys({ ...then, ...now }).filter((name) => !isSame(own(then, name) ?? null, own(now, name) ?? null))
+}
+
+/** In a signature a line break is `\n`, and `inputs` as a key is a setting. */
+const INPUT_READ = /(?:\b|\\[nrt])inputs\b(?!":)(?:\.(\w+))?/g
+
+/** With no name after it, `inputs` may stand for any of them. */
+function readsAny(signature: string, inputs: readonly string[]): boolean {
+  return inputs.length > 0 && signature.matchAll(INPUT_READ).some(([, name]) => !name || inputs.includes(name))
+}
+
+/** A step or link that reads one of `inputs`, which have other values today, has changed with them. */
+export function changesBetween(then: Graph, now: Graph, inputs: readonly string[]): Changes {
+  const differs = (was: string | undefined, is: string): boolean => was !== is || readsAny(is, inputs)
   const pairs = pairVersions(then.workflow.nodes, now.workflow.nodes)
   const rename: Renaming = (id) => pairs.get(id) ?? id
   const changes: Changes = { before: new Map(), rename, edited: new Set(), relinked: new Set(), relooped: new Map() }
@@ -59,9 +73,9 @@ export function changesBetween(then: Graph, now: Graph): Changes {
     const old = then.byId.get(pairs.get(node.step.id) ?? '')
     const [was, is] = [old && waysThen(old), waysNow(node)]
     if (old) changes.before.set(node, old)
-    if (!old || stepSignature(old.step, asItIs) !== stepSignature(node.step, rename)) changes.edited.add(node)
-    if (was?.to !== is.to) changes.relinked.add(node)
-    if (was?.back !== is.back)
+    if (differs(old && stepSignature(old.step, asItIs), stepSignature(node.step, rename))) changes.edited.add(node)
+    if (differs(was?.to, is.to)) changes.relinked.add(node)
+    if (differs(was?.back, is.back))
       changes.relooped.set(node, is.ends !== undefined && is.ends === was?.ends ? 'length' : 'way')
   }
   return changes

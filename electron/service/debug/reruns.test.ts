@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { likenessOf } from '#shared/debug/pins.ts'
+import { atTerminal } from '../../testing/terminal.ts'
 import { statuses, TestWorkspace } from '../../testing/workspace.ts'
 
 const agent = (id, more = {}) => ({ id, type: 'agent', instructions: id, tools: [], ...more })
@@ -310,4 +311,41 @@ test('a step that reads an input runs again when the input has gained a default'
   space.workflow('f', flow({ default: 'warm' }, set('c', '{{ incoming.text }}')))
   const mended = await rerun(failed)
   expect([reused(mended), mended.output]).toEqual([['a'], 'warm'])
+})
+
+test('so do the steps behind a link that reads it, and those of a called workflow that were not given it', async () => {
+  const tone = (more) => [{ name: 'tone', type: 'string', optional: true, ...more }]
+  const routed = (more) => ({
+    inputs: tone(more),
+    nodes: [set('a', 'A'), set('b', 'B'), set('join', '{{ incoming.text }}')],
+    edges: [
+      { from: 'a', to: 'join' },
+      { from: 'b', to: 'join', when: 'null !=\ninputs.tone' },
+    ],
+  })
+  const inner = (more) => ({ ...chain(agent('first'), set('say', '{{ inputs.tone }}')), inputs: tone(more) })
+  const call = (id, inputs) => ({ id, type: 'workflow', workflow: 'inner', inputs })
+  const { space, asked, rerun } = await setUp({
+    routed: routed({}),
+    inner: inner({ default: 'cold' }),
+    outer: chain(call('given', { tone: 'dry' }), call('bare', {})),
+  })
+  const [before, called] = [await space.run('routed'), await space.run('outer')]
+  space.workflow('routed', routed({ default: 'warm' }))
+  space.workflow('inner', inner({ default: 'warm' }))
+  const after = await rerun(before)
+  expect([after.output, reused(after)]).toEqual([expect.stringMatching(/A.*B/s), ['a', 'b']])
+  const { output, forecast } = await rerun(called)
+  expect([output, forecast.reused[0]]).toEqual(['warm', { title: 'given', inside: 2 }])
+  expect(asked()).toEqual(['first'])
+})
+
+test.runIf(process.platform === 'linux')('at a terminal, an effect is repeated only after a yes', async () => {
+  const space = new TestWorkspace({ f: chain(set('a', 'x'), append) })
+  const { run } = await space.run('f')
+  const typing = (keys) => atTerminal(space, `rerun ${run} --from a`, [['Go on? (yes or no)', keys]])
+  for (const refused of await Promise.all(['\r', '\x04'].map(typing))) {
+    expect(refused).toEqual({ code: 2, screen: expect.stringMatching(/write\(log\.txt\).*Nothing was run/s) })
+  }
+  expect([(await typing(' Yes\r')).code, space.read('log.txt')]).toEqual([0, 'xx'])
 })
