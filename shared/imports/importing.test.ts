@@ -92,6 +92,16 @@ test('a fact keeps its emoji and its digits, on one line', () => {
   expect(convert(text)[0].text).toMatch(/^# Version: 2\.10\n.*\n# Owner: 👩\u200D🔧 works\n/m)
 })
 
+test.each([
+  ['Equals\nValue: x\nAction: Abort', ['abort', 'otherwise next'], 1],
+  ['Always\nAction: Continue', ['otherwise next'], 1],
+  ['Always\nAction: Abort\nRoute 2:\nCondition: Always\nAction: Continue', ['abort'], 2],
+])('imported routes have no link or step that cannot be reached (%#)', (rest, links, warnings) => {
+  const { nodes, edges, notes } = fileOf(`Route 1:\nCondition: ${rest}`)
+  expect(edges.slice(1).map((link) => `${link.default ? 'otherwise ' : ''}${link.to}`)).toEqual(links)
+  expect([nodes.length, notes.length]).toEqual([links.length + 2, warnings])
+})
+
 test('each list of routes has an id of its own to be chosen by', () => {
   expect(convert(ROUTES + ROUTES).map(({ id }) => id)).toEqual(['routes', 'routes-2'])
 })

@@ -31,14 +31,22 @@ function conditionIn(condition: Entry, value: Entry): Condition {
 function workflowOf(id: string, list: Entry): Draft {
   const draft = new Draft(id)
   draft.top = { title: 'Routes', description: 'Routes the response that it is given as its input.' }
-  const [response, gateway, next] = [draft.newId('response'), draft.newId('routes'), draft.newId('next')]
+  const [response, gateway] = [draft.newId('response'), draft.newId('routes')]
   draft.add(response, 'set', { value: filledIn('input') })
   draft.add(gateway, 'exclusive')
-  draft.add(next, 'set', { title: 'Continue', value: filledIn('incoming.text') })
   draft.link(response, gateway)
   list.warn('A list of routes does not hold the task that it belongs to, so the run’s input stands for its response.')
 
-  let abort: string | undefined
+  // A step is added once a link leads to it, or it would be a first step.
+  const ends: { continue?: string; abort?: string } = {}
+  function endOf(does: keyof typeof ends): string {
+    ends[does] ??=
+      does === 'abort'
+        ? draft.add(draft.newId('abort'), 'stop', { status: 'failed' })
+        : draft.add(draft.newId('next'), 'set', { title: 'Continue', value: filledIn('incoming.text') })
+    return ends[does]
+  }
+
   const tasks = new Map<string, string>()
   function taskNamed(target: Entry): string {
     const title = target.word()
@@ -51,15 +59,22 @@ function workflowOf(id: string, list: Entry): Draft {
     return tasks.get(title) ?? ''
   }
 
+  let hasAlways = false
   for (const [, route] of list.pairs()) {
+    if (hasAlways) {
+      route.warn('An earlier route always matches, so this one is left out.')
+      continue
+    }
     const { condition, value, action, target } = route.keys('condition', 'value', 'action', 'target')
     const does = action.choice('continue', 'abort', 'go to task')
     if (does !== 'go to task') target.given?.warn('Only Go to Task has a target, so this is left out.')
-    if (does === 'abort') abort ??= draft.add(draft.newId('abort'), 'stop', { status: 'failed' })
-    const to = does === 'go to task' ? taskNamed(target) : does === 'abort' && abort ? abort : next
-    draft.link(gateway, to, linkCondition(conditionIn(condition, value)))
+    const to = does === 'go to task' ? taskNamed(target) : endOf(does)
+    const read = conditionIn(condition, value)
+    hasAlways = read.kind === 'always'
+    // The grid knows Continue by the default link.
+    draft.link(gateway, to, hasAlways && does === 'continue' ? { default: true } : linkCondition(read))
   }
-  draft.link(gateway, next, { default: true })
+  if (!hasAlways) draft.link(gateway, endOf('continue'), { default: true })
   return draft
 }
 
