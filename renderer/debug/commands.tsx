@@ -2,7 +2,7 @@ import { present } from '#shared/errors.ts'
 import type { CanvasStep } from '#shared/flow/model.ts'
 import type { RunStart } from '#shared/run/events.ts'
 import { inEditor } from '../canvas/commands.ts'
-import { selectedIn } from '../canvas/operations.ts'
+import { soleStep } from '../canvas/operations.ts'
 import { useEditor } from '../editor/store.ts'
 import { useShownRun } from '../runs/shown-run.ts'
 import type { Command } from '../shell/commands.ts'
@@ -19,23 +19,18 @@ const showsEndedRun = (): boolean => (inEditor() || usePlace.getState().view ===
 const shownStart = (): RunStart => present(useShownRun.getState().reading).run.start
 const isPinned = ({ id }: CanvasStep): boolean => usePins.getState().placed.has(id)
 
-function selectedStep(): CanvasStep | undefined {
-  const { steps, count } = selectedIn()
-  return inEditor() && count === 1 ? steps[0] : undefined
-}
-
 function ofStep(
   run: (step: CanvasStep) => unknown,
   when?: (step: CanvasStep) => boolean,
 ): Pick<Command, 'when' | 'run'> {
   return {
     when() {
-      const step = selectedStep()
-      return step !== undefined && (when?.(step) ?? true)
+      const step = soleStep()
+      return inEditor() && step !== undefined && (when?.(step) ?? true)
     },
     run() {
       commitField()
-      return run(present(selectedStep(), 'The step'))
+      return run(present(soleStep(), 'The step'))
     },
   }
 }
