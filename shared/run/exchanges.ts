@@ -18,4 +18,4 @@ export type Exchange =
   | ModelExchange
   | { tool: string; result: string; failed?: boolean }
   | { server: string; offers: JsonObject[] }
-  | { person: string; answer: JsonObject | null }
+  | { person: string; answer: JsonObject }
