@@ -120,6 +120,10 @@ paths:
       summary: Start a worker's workflow, with the worker's permissions and limits
       parameters:
         - { name: worker, in: path, required: true, schema: { type: string } }
+        - name: Idempotency-Key
+          in: header
+          description: A request with a key that this worker has had starts nothing, and gives that key's run.
+          schema: { type: string }
         - $ref: "#/components/parameters/workspace"
         - $ref: "#/components/parameters/wait"
       requestBody:

@@ -121,5 +121,6 @@ export const runRoutes = new Hono<ApiEnv>()
     const body = await textOf(exchange)
     if (body !== '' && /(^|\+)json$/.test(mediaTypeOf(exchange).subtype)) jsonIn(body)
     const { workers } = exchange.env.service
-    return setGoing(exchange, () => workers.receiveWebhook(workspace, exchange.req.param('worker'), body))
+    const key = exchange.req.header('idempotency-key') || undefined
+    return setGoing(exchange, () => workers.receiveWebhook(workspace, exchange.req.param('worker'), body, key))
   })

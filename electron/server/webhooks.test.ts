@@ -31,6 +31,24 @@ test('webhooks sent at once make one run each', async () => {
   await expect.poll(async () => (await api.get('/runs')).map(({ output }) => output).sort()).toEqual(bodies.toSorted())
 })
 
+test('requests with one Idempotency-Key make one run, at once or later, and are refused with another body', async () => {
+  const api = await startApi({ echo: { nodes: [{ id: 'a', type: 'set', value: '{{ input }}' }] } })
+  await addHook(api.space, 'echo')
+  const order = 'An order. '.repeat(1000)
+  const send = (key, body = order) => api.post('/webhooks/hook', body, { 'idempotency-key': key })
+  const together = await Promise.all([send('a'), send('a'), send('a')])
+  const other = await send('b')
+  api.space.service.workers.switchOff(api.space.folder, 'hook')
+  const replies = [...together, await send('a')].map(({ status, body }) => [status, body.run])
+  const { run } = together[0].body
+  expect(replies).toEqual(Array(4).fill([202, run]))
+  expect(await send('a', 'Another')).toMatchObject({
+    status: 422,
+    body: { error: expect.stringContaining('another body') },
+  })
+  expect((await api.get('/runs')).map((head) => head.run).sort()).toEqual([run, other.body.run].sort())
+})
+
 test('a webhook that is refused says why and starts nothing', async () => {
   const api = await startApi({ save: SAVE })
   await addHook(api.space, 'save')

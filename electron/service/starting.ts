@@ -22,6 +22,8 @@ export interface RunRequest extends Target {
   input: string
   inputs: JsonObject
   rules?: Rules
+  /** The run's id, where it is not to be a random one. */
+  id?: string
 }
 
 const MOST_PROBLEMS_TOLD = 10
@@ -51,7 +53,7 @@ export async function prepareRun(request: RunRequest, runs: Runs): Promise<RunSt
   const offered = mayCallWorkflows(workspace, Object.values(workflows)) ? await runnableWorkflows(check) : undefined
 
   const { mode, reason: modeReason } = limitMode(workflow.mode ?? 'auto', workspaceMode(readSettings(), workspace))
-  const [run, at] = [newId(), Date.now()]
+  const [run, at] = [request.id ?? newId(), Date.now()]
   const lastSuccess = runs.lastSuccess(workspace, name, file)
   const facts = {
     id: run,

@@ -23,6 +23,7 @@ export interface Occasion {
   /** In place of the file's body. */
   input?: string
   isLate?: boolean
+  id?: string
   /** Marks the occasion as dealt with, in the transaction that stores the run. False if it already was. */
   claim?(): boolean
 }
@@ -38,7 +39,7 @@ export class Launcher {
   }
 
   /** Gives the run's id, or undefined if the worker is off by now or the occasion is taken. Refuses what cannot run. */
-  async launch(row: WorkerRow, { input, isLate = false, claim }: Occasion): Promise<string | undefined> {
+  async launch(row: WorkerRow, { input, isLate = false, id, claim }: Occasion): Promise<string | undefined> {
     const { database, runs, workers } = this.#store
     const { workspace, name } = row
     const file = loadWorker(workspace, name)
@@ -46,7 +47,7 @@ export class Launcher {
     if (!workflow || !trigger || problems.length > 0) throw new Refusal(problems.map(problemLine).join(' '))
     const rules = { allow: permissions, ask: [], deny: [] }
     const start = await prepareRun(
-      { workspace, name: workflow, origin: 'worker', input: input ?? file.input, inputs, rules },
+      { workspace, name: workflow, origin: 'worker', input: input ?? file.input, inputs, rules, id },
       runs,
     )
     // After the files were read for the run, so that what runs is what was approved.
@@ -55,7 +56,7 @@ export class Launcher {
     const worker = { name, trigger: trigger.kind, late: isLate, limits }
     const isStarted = this.#engine.start({ ...start, worker }, (create) =>
       // Nobody sends a webhook again once it is accepted. A time or a file that a power cut loses is simply due again.
-      database[claim ? 'write' : 'writeDurably'](() => {
+      database[trigger.kind === 'webhook' ? 'writeDurably' : 'write'](() => {
         if (claim && !claim()) return undefined
         workers.addRun(row.key, start.run, isLate)
         return create()

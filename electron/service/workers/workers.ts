@@ -6,6 +6,7 @@ import { LIMITS } from '#shared/limits.ts'
 import { excerpt, suggestion } from '#shared/wording.ts'
 import { problemLine, readWorkerFile, type Trigger, workerPath } from '#shared/workers/file.ts'
 import type { Engine } from '../../engine/engine.ts'
+import { idFrom } from '../../engine/ids.ts'
 import type { Store } from '../../store/store.ts'
 import type { WorkerId, WorkerRow } from '../../store/workers.ts'
 import { loadWorker, removeWorker, workerNames, writeWorker } from '../../workspace/worker-files.ts'
@@ -57,13 +58,27 @@ export class Workers {
     return workerNames(workspace).map((name) => workerListing(this.#store, { workspace, name }))
   }
 
-  /** Starts one run with the body as its input, and gives its id once that would survive a power cut. */
-  async receiveWebhook(workspace: string, name: string, body: string): Promise<string> {
+  /**
+   * Starts one run with the body as its input, and gives its id once that would survive a power cut. The id is made
+   * from the sender's `key`, if it gives one, so a retry finds its run for as long as that is kept.
+   */
+  async receiveWebhook(workspace: string, name: string, body: string, key?: string): Promise<string> {
+    const { runs } = this.#store
+    const id = key === undefined ? undefined : idFrom(workspace, name, key)
+    const earlier = (): string | undefined => {
+      const run = id === undefined ? undefined : runs.find(id)
+      if (run && runs.head(run).input !== body) throw new Refusal('This Idempotency-Key came before with another body.')
+      return run?.id
+    }
+    const known = earlier()
+    if (known) return known
+
     const row = review(this.#store, existing(workspace, name))
     const { trigger } = loadWorker(workspace, name)
     if (trigger && trigger.kind !== 'webhook')
       throw new WorkerRefusal('not-a-webhook', `The worker ${name} takes no webhook: its file has "${trigger.kind}".`)
-    const run = row && (await this.#launcher.launch(row, { input: body }))
+    // A retry may have come while this one was being prepared.
+    const run = row && ((await this.#launcher.launch(row, { input: body, id, claim: () => !earlier() })) ?? earlier())
     if (run) return run
     const why = this.#store.workers.find({ workspace, name })?.notice ?? `Switch it on with: stepwell worker on ${name}`
     throw new WorkerRefusal('off', `The worker ${name} is switched off. ${why}`)
