@@ -34,7 +34,7 @@ export function listChatCommands(workspace: string): ChatCommand[] {
     const place = `${WORKFLOW_FOLDER}/${file}`
     try {
       if (twin) throw new Error(`${twin} has the same name. Rename one.`)
-      return { name, ...readPrompt(readAgentText(workspace, place)?.replace(/\r\n?/g, '\n') ?? ''), problem: null }
+      return { name, ...readPrompt(readAgentText(workspace, place) ?? ''), problem: null }
     } catch (error) {
       return { name, description: '', prompt: '', problem: `${place}: ${messageOf(error)}` }
     }

@@ -102,8 +102,12 @@ export interface AgentFile<K extends AgentFileKind = AgentFileKind> {
   problems: FileProblem[]
 }
 
-/** `head + matter + fence + body` is the text. `matter` is undefined where there is none, or it is never closed. */
-export function splitFrontMatter(source: string): { head: string; matter?: string; fence: string; body: string } {
+/**
+ * `head + matter + fence + body` is the text, with LF for any line end that is CR alone. `matter` is undefined where
+ * there is none, or it is never closed.
+ */
+export function splitFrontMatter(written: string): { head: string; matter?: string; fence: string; body: string } {
+  const source = written.replace(/\r(?!\n)/g, '\n')
   const [opening = '', mark = '', line] = /^(\uFEFF?)(---[ \t]*\r?\n)?/.exec(source) ?? []
   const rest = source.slice(opening.length)
   const closing = line ? /^---[ \t]*(\r?\n|$)/m.exec(rest) : null

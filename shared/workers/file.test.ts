@@ -17,6 +17,7 @@ and today
 
 test.each([
   ['as it is', DIGEST],
+  ['with CR alone at its line ends', DIGEST.replaceAll('\n', '\r')],
   ['from Windows', `\uFEFF${DIGEST.replaceAll('\n', '\r\n')}`],
   [
     'typed loosely',
@@ -55,4 +56,9 @@ test.each([
 ])('%j has one problem, at its line', (front, problem) => {
   const { problems } = readWorkerFile(`---\nworkflow: f\n${front}\n---\n`)
   expect(problems.map(problemLine)).toEqual([expect.stringContaining(problem)])
+})
+
+test('a file that does not begin with front matter is told so, and not that its keys are missing', () => {
+  const { problems } = readWorkerFile(`# The digest\n${DIGEST}`)
+  expect(problems.map(problemLine)).toEqual([expect.stringContaining('Line 1: Begin the file with a line of ---')])
 })

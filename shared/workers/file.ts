@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { type FileProblem, readFrontMatter } from '../agents/files.ts'
+import { type FileProblem, readFrontMatter, splitFrontMatter } from '../agents/files.ts'
 import { messageOf } from '../errors.ts'
 import * as schemas from '../flow/schemas.ts'
 import { choice, duration, group, number, plainText, required, toggle, unlisted } from '../flow/setting.ts'
@@ -75,9 +75,13 @@ function meantBy(key: string): string | undefined {
 export function readWorkerFile(source: string): WorkerFile {
   const { values, given, body, problems, complain } = readFrontMatter(WORKER_KEYS, source)
   const { workflow, schedule, timezone, catch_up, watch, webhook, inputs = {}, permissions = [], limits } = values
-  const starred = source.split('\n').findIndex((line) => /^(schedule|watch): +\*/.test(line))
+  const starred = source.split(/\r\n?|\n/).findIndex((line) => /^(schedule|watch): +\*/.test(line))
   if (starred >= 0 && !given) {
     problems.splice(0, problems.length, { line: starred + 1, message: 'Put quotes around a value that begins with *.' })
+  }
+  if (given && splitFrontMatter(source).matter === undefined) {
+    const message = 'Begin the file with a line of ---, then its keys such as "workflow", and another line of ---.'
+    problems.splice(0, problems.length, { line: 1, key: 'workflow', message })
   }
   for (const key of Object.keys(given ?? {})) {
     const message = meantBy(key)
