@@ -19,7 +19,8 @@ async function watchTrayMenu(app) {
   await app.inMain(({ Tray }) => {
     const { setContextMenu } = Tray.prototype
     Tray.prototype.setContextMenu = function (menu) {
-      globalThis.trayLabels = menu.items.map(({ label }) => label)
+      globalThis.trayMenus = new Set(globalThis.trayMenus).add(menu)
+      globalThis.trayLabels = menu.items.filter(({ visible }) => visible).map(({ label }) => label)
       setContextMenu.call(this, menu)
     }
   })
@@ -68,6 +69,7 @@ test('with the window closed, a task reaches the tray and is answered from its n
   await expect.poll(() => windowCount(app)).toBe(0)
   await expect.poll(tray.hasDot).toBe(false)
   await expect.poll(() => latestRun(app)).toMatchObject({ status: 'done', output: 'paid: fair enough' })
+  expect(await app.inMain(() => globalThis.trayMenus.size), 'Electron never frees a menu').toBe(1)
 
   // Starting the app again brings the window back.
   const reopening = app.electron.waitForEvent('window')

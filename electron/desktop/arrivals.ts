@@ -1,17 +1,9 @@
 import path from 'node:path'
 import { dialog } from 'electron'
-import type { Workspaces } from '#shared/api.ts'
 import { messageOf } from '#shared/errors.ts'
 import { copyInto, homeOf } from '../service/arrivals.ts'
-import type { Service } from '../service/service.ts'
 import { isFolder } from '../workspace/paths.ts'
-import type { Windows } from './windows.ts'
-
-interface Desktop {
-  service: Service
-  windows: Windows
-  openWorkspace(folder: string): Workspaces
-}
+import type { Desktop } from './calls.ts'
 
 async function agreesToCopy(file: string, workspace: string, name: string): Promise<boolean> {
   const { response } = await dialog.showMessageBox({

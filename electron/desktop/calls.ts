@@ -12,7 +12,7 @@ import type { AppMenu } from './menu.ts'
 import { openOwnFile, openWithSystem } from './opening.ts'
 import type { Windows } from './windows.ts'
 
-interface Desktop {
+export interface Desktop {
   service: Service
   windows: Windows
   menu: AppMenu

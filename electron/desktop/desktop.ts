@@ -2,7 +2,6 @@ import path from 'node:path'
 import { app, nativeTheme } from 'electron'
 import type { Workspaces } from '#shared/api.ts'
 import { WORKFLOW_FOLDER } from '#shared/flow/name.ts'
-import type { UserSettings } from '#shared/settings.ts'
 import { MCP_FILE } from '../connectors/mcp/config.ts'
 import { serviceCalls } from '../service/calls.ts'
 import { settingsOrDefaults } from '../service/facts.ts'
@@ -22,10 +21,6 @@ import { startServer } from './server.ts'
 import { showTray } from './tray.ts'
 import { Windows } from './windows.ts'
 
-function appearance(): UserSettings['appearance'] {
-  return settingsOrDefaults().appearance
-}
-
 /** `place` is a folder or a workflow's file. Returns how to show another that is asked for later. */
 export function startDesktop(place: string | undefined): (asked: string | undefined) => Promise<void> {
   const service = openService()
@@ -44,23 +39,23 @@ export function startDesktop(place: string | undefined): (asked: string | undefi
   const folder = place && isFolder(place) ? place : undefined
   openWorkspace(folder ?? workspaces.list().current)
 
-  nativeTheme.themeSource = appearance().theme
+  nativeTheme.themeSource = settingsOrDefaults().appearance.theme
   const server = startServer(service)
   const stopWatchingSettings = watchBelow(homeFolder(), path.basename(settingsFile()), () => {
-    nativeTheme.themeSource = appearance().theme
+    nativeTheme.themeSource = settingsOrDefaults().appearance.theme
     void server.followSettings()
     windows.tell({ topic: 'settings' })
   })
 
   servePages()
   const menu = new AppMenu(windows)
-  menu.refresh()
+  const desktop = { service, windows, menu, openWorkspace }
   const calls = { ...serviceCalls(service), ...server.calls }
-  answerCalls(service, (caller) => ({ ...calls, ...desktopCalls({ service, windows, menu, openWorkspace }, caller) }))
+  answerCalls(service, (caller) => ({ ...calls, ...desktopCalls(desktop, caller) }))
   if (!wasStartedAtLogin()) windows.show()
 
   const removeTray = showTray(service, windows)
-  notifyOfNews(service, windows, appearance)
+  notifyOfNews(service, windows)
   for (const topic of ['runs', 'streams', 'tasks'] as const) keeper.on(topic, () => windows.tell({ topic }))
   keeper.start()
   service.workers.duty.start()
@@ -75,7 +70,7 @@ export function startDesktop(place: string | undefined): (asked: string | undefi
     void service.close()
   })
 
-  const show = (asked: string | undefined): Promise<void> => showArrival({ service, windows, openWorkspace }, asked)
+  const show = (asked: string | undefined): Promise<void> => showArrival(desktop, asked)
   if (place !== folder) void show(place)
   return show
 }

@@ -20,15 +20,20 @@ export class AppMenu {
 
   constructor(windows: Windows) {
     this.#windows = windows
+    this.#build()
   }
 
+  /** Electron never frees a menu, so it is built again only for commands that it lacks. */
   setEntries(entries: MenuEntry[]): void {
     this.#entries = entries
-    this.refresh()
+    for (const { id, isEnabled } of entries) {
+      const item = Menu.getApplicationMenu()?.getMenuItemById(id)
+      if (item) item.enabled = isEnabled
+      else this.#build()
+    }
   }
 
-  /** Electron never frees a menu, so nothing in this one changes with the runs. */
-  refresh(): void {
+  #build(): void {
     const isMac = process.platform === 'darwin'
     const roles = (...names: MenuItemConstructorOptions['role'][]): MenuItemConstructorOptions[] => [
       SEPARATOR,
@@ -70,6 +75,7 @@ export class AppMenu {
     return this.#entries
       .filter(({ menu }) => menu === name)
       .map(({ id, label, keys, isEnabled }) => ({
+        id,
         label,
         enabled: isEnabled,
         // The page handles the keys itself, since only it knows whether a field has the focus. macOS ignores

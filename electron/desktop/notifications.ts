@@ -1,8 +1,8 @@
 import { Notification } from 'electron'
 import type { RunSummary, TaskSummary } from '#shared/api.ts'
 import { runName } from '#shared/chat.ts'
-import type { UserSettings } from '#shared/settings.ts'
 import { counted, excerpt } from '#shared/wording.ts'
+import { settingsOrDefaults } from '../service/facts.ts'
 import type { Service } from '../service/service.ts'
 import { assetFile, type Windows } from './windows.ts'
 
@@ -19,11 +19,7 @@ function asText(text: string): string {
 }
 
 /** Tells the person of new tasks, failed runs and halted workers, wherever they are. */
-export function notifyOfNews(
-  { keeper, tasks, workers }: Service,
-  windows: Windows,
-  appearance: () => UserSettings['appearance'],
-): void {
+export function notifyOfNews({ keeper, tasks, workers }: Service, windows: Windows): void {
   // A notification that nothing refers to is collected, and its click is then lost.
   const showing = new Map<string, { notification: Notification; task?: string }>()
   let gathered: TaskSummary[] = []
@@ -39,9 +35,10 @@ export function notifyOfNews(
   function tellOfTasks(): void {
     const opened = gathered.filter(({ id }) => tasks.get(id))
     gathered = []
-    const how = appearance().workflow_tasks
-    if (how === 'off') return
-    if (opened.length > MOST_TOLD_SINGLY) {
+    const how = settingsOrDefaults().appearance.workflow_tasks
+    if (how === 'off' || opened.length === 0) return
+    // Each small window is a process, and a list's tasks may come one by one.
+    if (opened.length + (how === 'show' ? windows.tasksShown : 0) > MOST_TOLD_SINGLY) {
       const open = (): void => windows.show({ view: 'tasks' })
       if (how === 'show') open()
       else if (!windows.isInFront)

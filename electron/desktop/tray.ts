@@ -1,4 +1,4 @@
-import { app, Menu, type MenuItemConstructorOptions, Tray } from 'electron'
+import { app, Menu, Tray } from 'electron'
 import { runName, runProgress } from '#shared/chat.ts'
 import { counted, excerpt } from '#shared/wording.ts'
 import type { Service } from '../service/service.ts'
@@ -18,57 +18,75 @@ function icon(name: 'tray' | 'tray-waiting'): string {
   return assetFile(name + (endings[process.platform] ?? '.png'))
 }
 
-function quitLabel({ runs }: Service): string {
-  const [running, waiting] = [runs.running().length, runs.countWaiting()]
+function quitLabel(running: number, waiting: number): string {
   const underWay = [running > 0 && `${counted(running, 'run')} under way`, waiting > 0 && `${waiting} waiting`].filter(
     Boolean,
   )
   return underWay.length > 0 ? `Quit (${underWay.join(', ')}: kept for the next start)` : 'Quit'
 }
 
-function menuOf(service: Service, windows: Windows): MenuItemConstructorOptions[] {
-  const { tasks, runs } = service
+/** With no label it is hidden, and with no click greyed out. */
+interface Line {
+  type?: 'separator'
+  label?: string
+  click?(): void
+}
+
+function padded(lines: Line[]): Line[] {
+  return Array.from({ length: MOST_LISTED }, (_, index) => lines[index] ?? {})
+}
+
+/** Always as many, with the separators in the same places. */
+function linesOf({ tasks, runs }: Service, windows: Windows): Line[] {
   const [waiting, running] = [tasks.count(), runs.running()]
   return [
     { label: 'Open Stepwell', click: () => windows.show() },
     { type: 'separator' },
     waiting > 0
       ? { label: `${counted(waiting, 'workflow task')} waiting`, click: () => windows.show({ view: 'tasks' }) }
-      : { label: 'No task is waiting', enabled: false },
-    ...tasks.summaries(MOST_LISTED).map(({ id, workflow, title }) => ({
-      label: label(`${runName(workflow)}: ${title}`),
-      click: () => windows.showTask(id),
-    })),
+      : { label: 'No task is waiting' },
+    ...padded(
+      tasks.summaries(MOST_LISTED).map(({ id, workflow, title }) => ({
+        label: label(`${runName(workflow)}: ${title}`),
+        click: () => windows.showTask(id),
+      })),
+    ),
     { type: 'separator' },
-    ...running.slice(0, MOST_LISTED).map(({ run, workspace, workflow, stepsOver, steps }) => ({
-      label: label(runProgress({ workflow, stepsOver, steps })),
-      click: () => windows.show({ view: 'run', workspace, workflow, run }),
-    })),
-    { label: quitLabel(service), click: () => app.quit() },
+    ...padded(
+      running.map(({ run, workspace, workflow, stepsOver, steps }) => ({
+        label: label(runProgress({ workflow, stepsOver, steps })),
+        click: () => windows.show({ view: 'run', workspace, workflow, run }),
+      })),
+    ),
+    { label: quitLabel(running.length, runs.countWaiting()), click: () => app.quit() },
   ]
 }
 
 /** Returns how to take it away. */
 export function showTray(service: Service, windows: Windows): () => void {
   const tray = new Tray(icon('tray'))
+  let lines = linesOf(service, windows)
+  // Electron never frees a menu, so there is only this one, and its items are written over.
+  const menu = Menu.buildFromTemplate(
+    lines.map(({ type }, index) => ({ type, label: '', click: () => lines[index]?.click?.() })),
+  )
   let shown = ''
   let timer: NodeJS.Timeout | undefined
 
   function redraw(): void {
     timer = undefined
-    const menu = menuOf(service, windows)
+    lines = linesOf(service, windows)
     // Setting a menu closes it under the pointer, so it is set only when it differs.
-    const content = JSON.stringify([
-      menu,
-      service.tasks.summaries(MOST_LISTED),
-      service.runs.running().map(({ run }) => run),
-    ])
-    if (content === shown) return
-    shown = content
+    if (JSON.stringify(lines) === shown) return
+    shown = JSON.stringify(lines)
+    for (const [index, item] of menu.items.entries()) {
+      const { type, label = '', click } = lines[index] ?? {}
+      if (!type) Object.assign(item, { label, visible: label !== '', enabled: click !== undefined })
+    }
     const waiting = service.tasks.count()
     tray.setImage(icon(waiting > 0 ? 'tray-waiting' : 'tray'))
     tray.setToolTip(waiting > 0 ? `Stepwell: ${counted(waiting, 'workflow task')} waiting` : 'Stepwell')
-    tray.setContextMenu(Menu.buildFromTemplate(menu))
+    tray.setContextMenu(menu)
   }
 
   redraw()

@@ -76,6 +76,10 @@ export class Windows {
     return this.#main?.isFocused() ?? false
   }
 
+  get tasksShown(): number {
+    return this.#forTasks.size
+  }
+
   show(destination?: Destination): void {
     this.#destination = destination ?? this.#destination
     if (!this.#main) this.#main = this.#openMain()
