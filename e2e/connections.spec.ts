@@ -44,7 +44,7 @@ test('an API call is set up in the inspector, with a secret that is sent and nev
   await expect(app.button('Set the secret shop_token')).toBeHidden()
 
   await app.run('a/b')
-  await expect(app.runPanel.getByRole('alert')).toContainText('web.allow_private')
+  await expect(app.runPanel.getByRole('alert')).toContainText('“Private addresses too” in Settings')
   await app.runPanel.getByRole('button', { name: 'Open Settings' }).click()
   await expect(page.getByRole('region', { name: 'Web' })).toBeInViewport({ ratio: 1 })
   await page.getByRole('switch', { name: 'Private addresses too' }).click()

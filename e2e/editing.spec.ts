@@ -144,6 +144,14 @@ test('a file with problems opens at their lines, can be saved, cannot be run, an
   await app.button('Remove it').click()
   await app.field('File').fill('x.md')
   await expect(page.getByRole('button', { name: /problem/ })).toHaveCount(0)
+
+  // A new step asks calmly for what it lacks, until a run is tried.
+  await paletteStep(page, 'Read a file').click()
+  await expect(app.field('File')).toHaveAccessibleDescription('Fill this in.')
+  await expect(app.field('File')).toHaveAttribute('aria-invalid', 'false')
+  await expect(page.getByRole('button', { name: /^\d problem/ })).toBeVisible()
+  await app.button('Run').click()
+  await expect(app.field('File')).toHaveAttribute('aria-invalid', 'true')
 })
 
 test('workflows are duplicated, renamed with their runs, deleted and brought back', async ({ app }) => {

@@ -55,6 +55,19 @@ test('a field completes expressions by keyboard, and shows their value on the la
   await expect(value).toHaveValue('For {{ steps["read-orders"].data[1].customer }}')
   await expect(value).toHaveAccessibleDescription('Last run For Shop 1')
 
+  // With no frames the list is never made again, as when keys outrun it.
+  const outrun = async (typed) => {
+    await value.fill('{{ incoming.data[0].')
+    await expect(options).toHaveCount(2)
+    await page.evaluate(() => Object.assign(window, { frame: requestAnimationFrame, requestAnimationFrame() {} }))
+    await keyboard.type(typed)
+    await page.evaluate(() => Object.assign(window, { requestAnimationFrame: window.frame }))
+  }
+  await outrun('tot\n!')
+  await expect(value).toHaveValue('{{ incoming.data[0].total! }}')
+  await outrun('total }}\n!')
+  await expect(value).toHaveValue('{{ incoming.data[0].total }}\n!')
+
   await value.fill('{{ incoming.data[0].totl }}')
   await expect(value).toHaveAccessibleDescription(/Did you mean "total"/)
   await value.fill('{{ incoming.data.all(a, incoming.data.all(b, incoming.data.all(c, true))) }}')

@@ -17,6 +17,7 @@ import type { Point } from '#shared/flow/schemas.ts'
 import { type StepType, stepDefinitions } from '#shared/steps/registry.ts'
 import { forgetKept } from '../editor/field-drafts.ts'
 import { edit, select } from '../editor/store.ts'
+import { calmSelection } from '../inspector/calm.ts'
 import { useShownRun } from '../runs/shown-run.ts'
 import { moveEdits } from './arranging.ts'
 import { writeInNote } from './NoteCard.tsx'
@@ -98,6 +99,7 @@ export function addStep(type: StepType, slot: Slot = {}): void {
   if (!edit(edits)) return
   forgetKept(id)
   select({ steps: [id] })
+  calmSelection()
   useShownRun.setState({ inspects: 'settings' })
   focusCanvas()
   if (!slot.at) bringIntoView(id)

@@ -2,8 +2,8 @@ import { Check } from 'lucide-react'
 import { type ReactNode, useId, useState } from 'react'
 import { chosenOf } from '#shared/forms/field-values.ts'
 import { optionsOf } from '#shared/forms/parts.ts'
+import { Notes } from '../ui/Field.tsx'
 import type { PartProps } from './filling.ts'
-import { Notes } from './inputs.tsx'
 import { useField } from './useField.ts'
 
 export function ChoicePicker({ part }: PartProps): ReactNode {

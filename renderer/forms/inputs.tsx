@@ -3,7 +3,7 @@ import { dateKindOf, dateRangeOf, shownDate } from '#shared/forms/dates.ts'
 import { sliderRangeOf } from '#shared/forms/field-values.ts'
 import { readNumber } from '#shared/forms/numbers.ts'
 import { textOf } from '#shared/forms/parts.ts'
-import { Field, Problems } from '../ui/Field.tsx'
+import { Field, Notes } from '../ui/Field.tsx'
 import type { PartProps } from './filling.ts'
 import { useField } from './useField.ts'
 
@@ -57,21 +57,6 @@ export function CheckBox({ part }: PartProps): ReactNode {
       </label>
       <Notes id={notesId} help={help} problems={problems} />
     </div>
-  )
-}
-
-export function Notes({
-  id,
-  help,
-  problems,
-}: {
-  id: string
-  help: string
-  problems: { message: string }[]
-}): ReactNode {
-  if (!help && problems.length === 0) return null
-  return (
-    <div id={id}>{problems.length > 0 ? <Problems problems={problems} /> : <p className="field-help">{help}</p>}</div>
   )
 }
 

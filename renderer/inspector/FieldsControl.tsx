@@ -1,4 +1,4 @@
-import { Plus, Trash2 } from 'lucide-react'
+import { Trash2 } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import type { Edit } from '#shared/flow/edit/edits.ts'
 import { textOf } from '#shared/flow/model.ts'
@@ -9,8 +9,9 @@ import { edit } from '../editor/store.ts'
 import { Button } from '../ui/Button.tsx'
 import { Problems } from '../ui/Field.tsx'
 import type { Spelling } from '../ui/typing.tsx'
-import { useBinding } from './binding.ts'
+import { ownProblems, useBinding } from './binding.ts'
 import { type ControlProps, ToggleControl, Typed, TypedAt } from './controls.tsx'
+import { ListHeading } from './lists.tsx'
 import { AS_ANY, AS_TEXT, commaSeparated } from './spellings.ts'
 
 function spellingsFor(type: Json | undefined): Record<'default' | 'options', Spelling> {
@@ -78,7 +79,7 @@ function FieldEditor({ path, isNew, onRemove }: { path: KeyPath; isNew: boolean;
       </div>
       <TypedAt path={[...path, 'description']} wording={{ label: 'What it is' }} lines />
       <ToggleControl setting={{ label: 'Optional' }} binding={useBinding([...path, 'optional'])} />
-      <Problems problems={problems.filter((problem) => problem.path.length === path.length)} />
+      <Problems problems={ownProblems(problems, path)} />
       <Button icon={Trash2} onClick={remove}>
         Remove
       </Button>
@@ -96,12 +97,7 @@ export function FieldsControl({ setting, path, binding }: ControlProps): ReactNo
   }
   return (
     <fieldset className="field" aria-label={setting.label}>
-      <div className="row">
-        <span className="field-label grow">{setting.label}</span>
-        <Button look="quiet" icon={Plus} aria-label={`Add to ${setting.label}`} onClick={add}>
-          Add
-        </Button>
-      </div>
+      <ListHeading label={setting.label} onAdd={add} />
       {[...fields.keys()].map((index) => (
         <FieldEditor
           key={index}
@@ -110,7 +106,7 @@ export function FieldsControl({ setting, path, binding }: ControlProps): ReactNo
           onRemove={() => binding.set(fields.length > 1 ? fields.toSpliced(index, 1) : undefined)}
         />
       ))}
-      <Problems problems={binding.problems.filter((problem) => problem.path.length === path.length)} />
+      <Problems problems={ownProblems(binding.problems, path)} />
       <p className="field-help">{setting.help}</p>
     </fieldset>
   )

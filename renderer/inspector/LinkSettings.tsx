@@ -40,9 +40,11 @@ export function LinkSettings({ link: { key, index, entry, from } }: { link: Canv
   // A condition is in the file only once something is typed.
   const [awaited, setAwaited] = useState<Kind>('always')
   const kind = CONDITIONS.find((condition) => entry[condition]) ?? awaited
-  const problems = useBinding(path)
-    .problems.filter(({ field }) => field !== kind || kind === 'default' || kind === 'error')
-    .filter(({ field }) => CONDITIONS.some((condition) => condition === field))
+  // An expression or a question has a field of its own for its problems.
+  const unshown = CONDITIONS.filter((condition) => condition !== kind || kind === 'default' || kind === 'error')
+  const problems = useBinding(path).problems.filter((problem) =>
+    unshown.some((key) => key === problem.path[path.length]),
+  )
 
   // What was typed for one kind is kept while another is looked at, as with the arrow keys.
   const left = { when: useKept([...path, 'left', 'when']), if: useKept([...path, 'left', 'if']) }

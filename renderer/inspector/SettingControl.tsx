@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react'
 import { useShallow } from 'zustand/shallow'
 import { textOf } from '#shared/flow/model.ts'
 import type { Control, Setting, Settings } from '#shared/flow/setting.ts'
+import { valueAt } from '#shared/forms/pointer.ts'
 import { isObject, type KeyPath, own } from '#shared/value.ts'
 import { hasKept } from '../editor/field-drafts.ts'
 import { problemsUnder, showInYaml } from '../editor/problems.ts'
@@ -14,7 +15,7 @@ import { Field, Problems } from '../ui/Field.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { ChecksControl, GateControl } from './agent-controls.tsx'
 import { ArgumentsControl } from './arguments.tsx'
-import { useBinding, useEntry, valueAt } from './binding.ts'
+import { ownProblems, useBinding, useEntry } from './binding.ts'
 import { ChoiceControl, type ControlProps, RulesControl, ToggleControl, Typed, ValueControl } from './controls.tsx'
 import { FieldsControl } from './FieldsControl.tsx'
 import { FormControl } from './FormControl.tsx'
@@ -31,7 +32,7 @@ function GroupControl({ setting: { label, help, parts = {} }, path, binding }: C
           <SettingControl key={key} setting={part} path={[...path, key]} inGroup />
         ))}
       </div>
-      <Problems problems={binding.problems.filter((problem) => problem.path.length === path.length)} />
+      <Problems problems={ownProblems(binding.problems, path)} />
       <p className="field-help">{help}</p>
     </fieldset>
   )
@@ -161,8 +162,7 @@ export function Folded({
 
 /** The problems at a place that none of its controls shows, such as a key that does not belong. */
 export function OtherProblems({ settings, path }: Omit<ControlsProps, 'only'>): ReactNode {
-  const settingOf = (key: unknown): Setting | undefined =>
-    Object.hasOwn(settings, `${key}`) ? settings[`${key}`] : undefined
+  const settingOf = (key: unknown): Setting | undefined => own(settings, `${key}`)
   const problems = useEditor(
     useShallow((editor) =>
       problemsUnder(editor.problems, path).filter(({ path: found }) => {

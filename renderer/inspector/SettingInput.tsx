@@ -5,6 +5,7 @@ import { spotAt } from '#shared/flow/settings-of.ts'
 import { unfinishedText } from '#shared/flow/unfinished.ts'
 import type { Json, KeyPath } from '#shared/value.ts'
 import { useEditor } from '../editor/store.ts'
+import { reveal } from '../ui/Finder.tsx'
 import { type TextElement, useCompletion } from './useCompletion.ts'
 import { ValueNow } from './ValueNow.tsx'
 import './expressions.css'
@@ -20,10 +21,6 @@ interface SettingInputProps extends Omit<InputHTMLAttributes<TextElement>, 'valu
 }
 
 const ICONS = { name: Variable, step: Workflow, key: Braces, function: Parentheses, choice: CircleDot }
-
-function reveal(option: HTMLElement | null): void {
-  option?.scrollIntoView({ block: 'nearest' })
-}
 
 /** A field for a place in the file. If expressions count there, it completes them and shows what they give. */
 export function SettingInput({

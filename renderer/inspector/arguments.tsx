@@ -4,7 +4,7 @@ import { couldFit, NUMBER, type Shape, STRING } from '#shared/flow/shape.ts'
 import { isObject, toText } from '#shared/value.ts'
 import { useEditor } from '../editor/store.ts'
 import { Problems } from '../ui/Field.tsx'
-import { useEntry } from './binding.ts'
+import { ownProblems, useEntry } from './binding.ts'
 import { type ControlProps, TypedAt } from './controls.tsx'
 import { AS_ANY, AS_TEXT } from './spellings.ts'
 
@@ -51,7 +51,7 @@ export function ParameterFields({
       {strays.map((name) => (
         <TypedAt key={name} path={[...path, name]} inGroup look="mono" wording={{ label: name }} spelling={AS_ANY} />
       ))}
-      <Problems problems={binding.problems.filter((problem) => problem.path.length === path.length)} />
+      <Problems problems={ownProblems(binding.problems, path)} />
     </>
   )
 }

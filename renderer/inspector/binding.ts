@@ -1,39 +1,52 @@
+import { useState } from 'react'
 import { useShallow } from 'zustand/shallow'
-import type { Problem } from '#shared/flow/check.ts'
-import { isObject, type Json, type JsonObject, type KeyPath, own } from '#shared/value.ts'
+import { valueAt } from '#shared/forms/pointer.ts'
+import { isObject, type Json, type JsonObject, type KeyPath } from '#shared/value.ts'
 import { problemsUnder } from '../editor/problems.ts'
 import { edit, useEditor } from '../editor/store.ts'
+import type { FieldProblem } from '../ui/Field.tsx'
+import { isCalm } from './calm.ts'
+
+type PlacedProblem = FieldProblem & { path: KeyPath }
 
 export interface Binding {
   /** Left out where the value is no part of the open workflow. */
   path?: KeyPath
   value: Json | undefined
-  problems: Problem[]
+  problems: PlacedProblem[]
   set(value: Json | undefined): void
 }
 
-export function valueAt(data: Json | undefined, path: KeyPath): Json | undefined {
-  return path.reduce<Json | undefined>(
-    (value, key) => (Array.isArray(value) ? value[Number(key)] : isObject(value) ? own(value, `${key}`) : undefined),
-    data,
-  )
+/** Those of a value as a whole. Its parts show their own. */
+export function ownProblems(problems: PlacedProblem[], path: KeyPath): PlacedProblem[] {
+  return problems.filter((problem) => problem.path.length === path.length)
 }
 
-/** The check names a missing key as the file spells it, and its field has a label of its own. */
-function atItsField(problem: Problem, path: KeyPath): Problem {
-  return problem.message === `Fill in "${path.at(-1)}".` ? { ...problem, message: 'Fill this in.' } : problem
+/** The check names a key as the file spells it, and its field has a label of its own. */
+function atItsField(message: string, path: KeyPath): string {
+  return message === `Fill in "${path.at(-1)}".` ? 'Fill this in.' : message
 }
 
 /** Ties a control to one place in the file. `inGroup` takes the key above out too, once it holds nothing else. */
 export function useBinding(path: KeyPath, inGroup = false): Binding {
   const value = useEditor(({ document }) => valueAt(document?.data, path))
-  const problems = useEditor(useShallow((editor) => problemsUnder(editor.problems, path)))
+  const found = useEditor(useShallow((editor) => problemsUnder(editor.problems, path)))
+  const [isTouched, setTouched] = useState(false)
+  const isAwaited = useEditor(isCalm) && value === undefined && !isTouched
   function set(next: Json | undefined): void {
     const group = inGroup ? valueAt(useEditor.getState().document?.data, path.slice(0, -1)) : undefined
     const empties = next === undefined && isObject(group) && Object.keys(group).every((key) => key === path.at(-1))
+    setTouched(true)
     edit([{ type: 'set', path: empties ? path.slice(0, -1) : path, value: next }], path.join('.'))
   }
-  return { path, value, problems: problems.map((problem) => atItsField(problem, path)), set }
+  const problems = found.map(
+    (problem): PlacedProblem => ({
+      path: problem.path,
+      message: atItsField(problem.message, path),
+      severity: isAwaited && problem.severity === 'error' ? 'hint' : problem.severity,
+    }),
+  )
+  return { path, value, problems, set }
 }
 
 const NO_ENTRY = {}

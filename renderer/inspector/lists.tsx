@@ -1,19 +1,28 @@
 import { Plus, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { isError } from '#shared/flow/check.ts'
 import { textOf } from '#shared/flow/model.ts'
 import { unusedName } from '#shared/flow/name.ts'
 import { isObject, type Json, type KeyPath } from '#shared/value.ts'
 import { useKept } from '../editor/field-drafts.ts'
-import { problemsUnder } from '../editor/problems.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
-import { Problems } from '../ui/Field.tsx'
+import { isInvalid, Problems } from '../ui/Field.tsx'
 import { CommitInput, type Spelling, useTyping } from '../ui/typing.tsx'
 import type { ControlProps } from './controls.tsx'
 import { SettingInput } from './SettingInput.tsx'
 import { AS_ANY, AS_TEXT } from './spellings.ts'
 
 // The controls for names with values.
+
+export function ListHeading({ label, onAdd }: { label: string; onAdd(): void }): ReactNode {
+  return (
+    <div className="row">
+      <span className="field-label grow">{label}</span>
+      <Button look="quiet" icon={Plus} aria-label={`Add to ${label}`} onClick={onAdd}>
+        Add
+      </Button>
+    </div>
+  )
+}
 
 type Row = [name: string, value: Json]
 
@@ -26,7 +35,7 @@ interface RowProps {
   index: number
   spelling: Spelling
   isNew: boolean
-  isInvalid: boolean
+  isWrong: boolean
   /** Set where names are keys of a map, so that a half-typed one could take another's place. */
   keys: ReadonlySet<string> | undefined
   onChange(row: Row): void
@@ -34,7 +43,7 @@ interface RowProps {
 }
 
 function NameAndValue(props: RowProps): ReactNode {
-  const { path, label, placeholder, row, index, spelling, isNew, isInvalid, keys, onChange, onRemove } = props
+  const { path, label, placeholder, row, index, spelling, isNew, isWrong, keys, onChange, onRemove } = props
   const [name, value] = row
   const place = [...path, keys ? name : index]
   const keptName = useKept([...place, 'name'])
@@ -80,7 +89,7 @@ function NameAndValue(props: RowProps): ReactNode {
           as="textarea"
           className="input mono"
           aria-label={`${label} ${index + 1}: value`}
-          aria-invalid={isInvalid}
+          aria-invalid={isWrong}
           placeholder={placeholder ?? 'Value'}
           path={place}
           text={text}
@@ -117,12 +126,7 @@ function Rows({
   }
   return (
     <fieldset className="field" aria-label={label}>
-      <div className="row">
-        <span className="field-label grow">{label}</span>
-        <Button look="quiet" icon={Plus} aria-label={`Add to ${label}`} onClick={add}>
-          Add
-        </Button>
-      </div>
+      <ListHeading label={label} onAdd={add} />
       {[...rows.entries()].map(([index, row]) => (
         <NameAndValue
           key={index}
@@ -133,7 +137,9 @@ function Rows({
           index={index}
           spelling={spelling}
           isNew={index === added}
-          isInvalid={problemsUnder(binding.problems, [...path, areNamesKeys ? row[0] : index]).some(isError)}
+          isWrong={isInvalid(
+            binding.problems.filter((problem) => problem.path[path.length] === (areNamesKeys ? row[0] : index)),
+          )}
           keys={areNamesKeys ? names : undefined}
           onChange={(next) => onChange(rows.with(index, next))}
           onRemove={() => onChange(rows.toSpliced(index, 1))}

@@ -1,6 +1,7 @@
 import { ArrowUpRight } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { textOf } from '#shared/flow/model.ts'
+import type { Wording } from '#shared/flow/setting.ts'
 import { MATH_MODULE } from '#shared/functions/math.ts'
 import { HOSTED_PROVIDERS } from '#shared/settings.ts'
 import { own } from '#shared/value.ts'
@@ -13,7 +14,7 @@ import { Select } from '../ui/choices.tsx'
 import { Field } from '../ui/Field.tsx'
 import { Message } from '../ui/Message.tsx'
 import { Notice } from '../ui/Notice.tsx'
-import { useEntry } from './binding.ts'
+import { type Binding, useEntry } from './binding.ts'
 import { type ControlProps, Typed } from './controls.tsx'
 
 // The controls that list what the workspace has.
@@ -49,57 +50,61 @@ export function ModelControl({ setting, binding }: ControlProps): ReactNode {
   )
 }
 
-export function WorkflowControl({ setting, binding }: ControlProps): ReactNode {
-  const { workflows } = useEditor((editor) => editor.facts)
-  const self = useEditor(({ file }) => file?.name)
-  const name = textOf(binding.value)
+interface NameChoiceProps {
+  wording: Wording
+  binding: Binding
+  names: readonly string[]
+  help?: ReactNode
+  /** Stands after the list. */
+  children?: ReactNode
+}
+
+export function NameChoice({ wording, binding, names, help, children }: NameChoiceProps): ReactNode {
   const choices = [
-    { value: '', label: 'Choose…' },
-    ...Object.keys(workflows).flatMap((value) => (value === self ? [] : [{ value, label: value }])),
+    { value: '', label: wording.placeholder ?? 'Choose…' },
+    ...names.map((value) => ({ value, label: value })),
   ]
   return (
-    <Field label={setting.label} problems={binding.problems}>
+    <Field label={wording.label} help={help} problems={binding.problems}>
       {(labelling) => (
         <div className="row picker">
           <Select
             {...labelling}
-            value={name}
+            value={textOf(binding.value)}
             choices={choices}
-            onChange={(chosen) => binding.set(chosen || undefined)}
+            onChange={(name) => binding.set(name || undefined)}
           />
-          {own(workflows, name) && (
-            <IconButton icon={ArrowUpRight} label={`Open ${name}`} onClick={() => openWorkflow(name)} />
-          )}
+          {children}
         </div>
       )}
     </Field>
   )
 }
 
+export function WorkflowControl({ setting: { label }, binding }: ControlProps): ReactNode {
+  const { workflows } = useEditor((editor) => editor.facts)
+  const self = useEditor(({ file }) => file?.name)
+  const name = textOf(binding.value)
+  return (
+    <NameChoice wording={{ label }} binding={binding} names={Object.keys(workflows).filter((other) => other !== self)}>
+      {own(workflows, name) && (
+        <IconButton icon={ArrowUpRight} label={`Open ${name}`} onClick={() => openWorkflow(name)} />
+      )}
+    </NameChoice>
+  )
+}
+
 export function PickControl({ setting, path, binding }: ControlProps): ReactNode {
   const facts = useEditor((editor) => editor.facts)
   const step = useEntry(path)
-  const names = setting.options?.(step, facts) ?? []
-  const choices = [
-    { value: '', label: setting.placeholder ?? 'Choose…' },
-    ...names.map((value) => ({ value, label: value })),
-  ]
   const explanation = setting.explain?.(step, facts)
   return (
-    <Field
-      label={setting.label}
+    <NameChoice
+      wording={setting}
+      binding={binding}
+      names={setting.options?.(step, facts) ?? []}
       help={explanation ? <Message>{explanation}</Message> : setting.help}
-      problems={binding.problems}
-    >
-      {(labelling) => (
-        <Select
-          {...labelling}
-          value={textOf(binding.value)}
-          choices={choices}
-          onChange={(name) => binding.set(name || undefined)}
-        />
-      )}
-    </Field>
+    />
   )
 }
 

@@ -7,13 +7,12 @@ import { useWorkspace } from '../shell/place.ts'
 import { showInStudio } from '../studio/kind.ts'
 import { type ListedServer, useServerTools } from '../studio/server-tools.ts'
 import { Button } from '../ui/Button.tsx'
-import { Select } from '../ui/choices.tsx'
-import { Field } from '../ui/Field.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { ParameterFields } from './arguments.tsx'
 import { useEntry } from './binding.ts'
 import { type ControlProps, Typed } from './controls.tsx'
 import { EntriesControl } from './lists.tsx'
+import { NameChoice } from './pickers.tsx'
 import { parametersOf } from './tool-schema.ts'
 
 // An MCP step's tool and its arguments.
@@ -29,22 +28,13 @@ export function ToolControl({ setting, path, binding }: ControlProps): ReactNode
   const { tools, error, isBusy, list } = useServerTools(server)
   const name = textOf(binding.value)
   if (tools) {
-    const choices = [{ value: '', label: 'Choose…' }, ...tools.map((tool) => ({ value: tool.name, label: tool.name }))]
     return (
-      <Field
-        label={setting.label}
+      <NameChoice
+        wording={{ label: setting.label }}
+        binding={binding}
+        names={tools.map((tool) => tool.name)}
         help={tools.find((tool) => tool.name === name)?.description}
-        problems={binding.problems}
-      >
-        {(labelling) => (
-          <Select
-            {...labelling}
-            value={name}
-            choices={choices}
-            onChange={(chosen) => binding.set(chosen || undefined)}
-          />
-        )}
-      </Field>
+      />
     )
   }
   return (

@@ -12,7 +12,7 @@ const MOST_LISTED = 50
 
 interface List {
   field: TextElement
-  /** What the field held before the caret when the list was made. */
+  /** What the field holds before the caret. */
   head: string
   items: Completion[]
   active: number
@@ -38,32 +38,52 @@ function typingIn(head: string, tail: string, isJson: boolean): Typing {
   return { head: plain(open.slice(1)), tail: plain(/^(?:[^"\\\n]|\\.)*/.exec(tail)?.[0] ?? ''), quote: '"' }
 }
 
+/** What is left of a list while its word is typed on. It stands in until the next comes, since keys can outrun that. */
+function narrowed(list: List, head: string): List | undefined {
+  const [word = ''] = /\w*$/.exec(head) ?? []
+  if (head.slice(0, head.length - word.length) !== list.head.replace(/\w*$/, '')) return undefined
+  const placeIn = ({ label }: Completion): number => label.toLowerCase().indexOf(word.toLowerCase())
+  const items = list.items
+    .filter((item) => placeIn(item) >= 0)
+    .sort((a, b) => Math.sign(placeIn(a)) - Math.sign(placeIn(b)))
+    .map((item) => ({ ...item, back: item.back + head.length - list.head.length }))
+  return items.some(({ label }) => label !== word) ? { ...list, head, items, active: 0 } : undefined
+}
+
 /** The list under a field with expressions, and its keys. */
 export function useCompletion(path: KeyPath, isJson: boolean, onType: (text: string) => void): Completing {
   const [list, setList] = useState<List>()
-  const coming = useRef<Promise<List | undefined>>(undefined)
+  const latest = useRef(0)
 
   function close(): void {
-    coming.current = undefined
+    latest.current += 1
     setList(undefined)
   }
 
-  function suggest(field: TextElement, isAsked = false): void {
-    const isLatest = (): boolean => coming.current === made
-    const made: Promise<List | undefined> = (async () => {
-      // The key is drawn first.
-      await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))
-      if (!isLatest()) return undefined
-      const [head, around] = [headOf(field), surroundings()]
-      const typing = typingIn(head, field.value.slice(head.length), isJson)
-      const items = await completeInSetting(spotAt(around.file, path), typing, around, isAsked)
-      if (!isLatest()) return undefined
-      const found = items.length > 0 ? { field, head, items: items.slice(0, MOST_LISTED), active: 0 } : undefined
-      coming.current = undefined
-      setList(found)
-      return found
-    })()
-    coming.current = made
+  async function suggest(field: TextElement, isAsked = false): Promise<void> {
+    const number = ++latest.current
+    const head = headOf(field)
+    setList((shown) => shown && narrowed(shown, head))
+    // The key is drawn first.
+    await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))
+    if (number !== latest.current) return
+    const around = surroundings()
+    const typing = typingIn(head, field.value.slice(head.length), isJson)
+    const items = (await completeInSetting(spotAt(around.file, path), typing, around, isAsked)).slice(0, MOST_LISTED)
+    if (number !== latest.current) return
+    setList((shown) => {
+      if (items.length === 0 || headOf(field) !== head) return undefined
+      const movedTo = shown?.active ? shown.items[shown.active]?.label : undefined
+      return {
+        field,
+        head,
+        items,
+        active: Math.max(
+          0,
+          items.findIndex(({ label }) => label === movedTo),
+        ),
+      }
+    })
   }
 
   function put({ field, head }: List, { back, insert, closing = '', goesOn }: Completion): void {
@@ -74,27 +94,25 @@ export function useCompletion(path: KeyPath, isJson: boolean, onType: (text: str
       onType(before + closing + after)
     })
     field.setSelectionRange(before.length, before.length)
-    if (goesOn) suggest(field)
+    if (goesOn) void suggest(field)
   }
 
-  async function onKeyDown(event: KeyboardEvent<TextElement>): Promise<void> {
+  function onKeyDown(event: KeyboardEvent<TextElement>): void {
     const { key, ctrlKey, altKey, shiftKey, metaKey, nativeEvent, currentTarget } = event
     if (nativeEvent.isComposing) return
     if ((ctrlKey && key === ' ') || (altKey && key === 'ArrowDown')) {
       event.preventDefault()
-      return suggest(currentTarget, true)
+      void suggest(currentTarget, true)
+      return
     }
     if (key === 'Escape') close()
     const move = { ArrowDown: 1, ArrowUp: -1, Enter: 0, Tab: 0, Escape: 0 }[key]
     if (!list || move === undefined || ctrlKey || shiftKey || metaKey) return
     event.preventDefault()
     event.stopPropagation()
-    if (key === 'Escape') return
-    if (move) return setList({ ...list, active: (list.active + move + list.items.length) % list.items.length })
-    // Keys can outrun the list.
-    const current = coming.current ? await coming.current : list
-    const item = current?.items[current.active]
-    if (current && item) put(current, item)
+    const item = list.items[list.active]
+    if (move) setList({ ...list, active: (list.active + move + list.items.length) % list.items.length })
+    else if (key !== 'Escape' && item) put(list, item)
   }
 
   return {
@@ -102,7 +120,7 @@ export function useCompletion(path: KeyPath, isJson: boolean, onType: (text: str
     suggest,
     close,
     onKeyDown,
-    accept: (item) => list && !coming.current && put(list, item),
-    onSelect: () => list && !coming.current && headOf(list.field) !== list.head && close(),
+    accept: (item) => list && put(list, item),
+    onSelect: () => list && headOf(list.field) !== list.head && close(),
   }
 }

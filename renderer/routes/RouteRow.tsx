@@ -86,7 +86,7 @@ export function RouteRow({ routes, row, targets, onMove, onRemove }: RouteRowPro
           className={`input ${look}`}
           rows={1}
           aria-label={label}
-          aria-invalid={problems.some(({ field, severity }) => severity === 'error' && field === 'when')}
+          aria-invalid={problems.some(({ path, severity }) => severity === 'error' && path[2] === 'when')}
           aria-describedby={notes}
           placeholder={placeholder}
           value={condition.value}

@@ -12,7 +12,7 @@ export function showSettings(section: Section): void {
 }
 
 const MENTIONS: [RegExp, Section][] = [
-  [/\bweb\.\w+ in Settings\b/, 'Web'],
+  [/\bweb\.(enabled|allow_private|deny_domains)\b/, 'Web'],
   [/\bmail (account|server)\b.*\bin Settings\b/, 'Mail'],
   [/\bThe rule \S.* denies it\b|\brules in Settings\b/, 'Permissions'],
   [/\bin Settings\b/, 'Models'],

@@ -1,10 +1,11 @@
-import { type ComponentProps, lazy, type ReactNode, Suspense, useEffect, useEffectEvent, useState } from 'react'
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 import { AGENT_TURN, runName } from '#shared/chat.ts'
 import { messageOf } from '#shared/errors.ts'
 import type { Answer, AnswerFault } from '#shared/forms/form.ts'
 import type { OpenTask } from '#shared/run/receipt.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { call, useCall } from '../api.ts'
+import { LazyForm } from '../forms/LazyForm.tsx'
 import { folderName } from '../shell/place.ts'
 import { Button } from '../ui/Button.tsx'
 import { Diff } from '../ui/Diff.tsx'
@@ -12,16 +13,6 @@ import { Notice } from '../ui/Notice.tsx'
 import { Scrolling } from '../ui/Scrolling.tsx'
 import { dayAndTime } from '../ui/time.ts'
 import './tasks.css'
-
-const FormView = lazy(() => import('../forms/FormView.tsx'))
-
-export function LazyForm(props: ComponentProps<typeof FormView>): ReactNode {
-  return (
-    <Suspense>
-      <FormView {...props} />
-    </Suspense>
-  )
-}
 
 /** What has been typed into each task, so that looking at another loses nothing. It may be secret, so it is not stored. */
 const drafts = new Map<string, JsonObject>()

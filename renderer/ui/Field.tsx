@@ -3,7 +3,12 @@ import { Message } from './Message.tsx'
 
 export interface FieldProblem {
   message: string
-  severity?: 'error' | 'warning'
+  /** A hint says what an untouched field needs. */
+  severity?: 'error' | 'warning' | 'hint'
+}
+
+export function isInvalid(problems: readonly FieldProblem[]): boolean {
+  return problems.some(({ severity = 'error' }) => severity === 'error')
 }
 
 /** What ties a control to its label, its help and its problems. */
@@ -24,7 +29,6 @@ interface FieldProps {
 
 export function Field({ label, help, problems = [], aside, children }: FieldProps): ReactNode {
   const id = useId()
-  const isInvalid = problems.some(({ severity }) => severity !== 'warning')
   return (
     <div className="field">
       <div className="row">
@@ -33,13 +37,17 @@ export function Field({ label, help, problems = [], aside, children }: FieldProp
         </label>
         {aside}
       </div>
-      {children({ id, 'aria-invalid': isInvalid, 'aria-describedby': `${id}-notes` })}
-      {(help || problems.length > 0) && (
-        <div id={`${id}-notes`}>
-          {problems.length > 0 ? <Problems problems={problems} /> : <p className="field-help">{help}</p>}
-        </div>
-      )}
+      {children({ id, 'aria-invalid': isInvalid(problems), 'aria-describedby': `${id}-notes` })}
+      <Notes id={`${id}-notes`} help={help} problems={problems} />
     </div>
+  )
+}
+
+/** What stands under a control: its problems, or else its help. */
+export function Notes({ id, help, problems = [] }: Pick<FieldProps, 'help' | 'problems'> & { id: string }): ReactNode {
+  if (!help && problems.length === 0) return null
+  return (
+    <div id={id}>{problems.length > 0 ? <Problems problems={problems} /> : <p className="field-help">{help}</p>}</div>
   )
 }
 

@@ -36,7 +36,7 @@ export function matching<Entry extends Findable>(entries: readonly Entry[], type
     .map(({ entry }) => entry)
 }
 
-function reveal(option: HTMLElement | null): void {
+export function reveal(option: HTMLElement | null): void {
   option?.scrollIntoView({ block: 'nearest' })
 }
 

@@ -1,8 +1,9 @@
 import { withFrontValue } from '#shared/agents/editing.ts'
 import { readFrontMatter } from '#shared/agents/files.ts'
+import { valueAt } from '#shared/forms/pointer.ts'
 import { isObject, type Json, type JsonObject } from '#shared/value.ts'
 import { readWorkerFile, type WorkerFile } from '#shared/workers/file.ts'
-import { type Binding, valueAt } from '../inspector/binding.ts'
+import type { Binding } from '../inspector/binding.ts'
 import { toastFault } from '../ui/toasts.tsx'
 
 /** A worker's file while a dialog changes it. The fields edit its text, so comments and other keys stay. */
@@ -31,15 +32,7 @@ export function workerDraft(text: string, change: (text: string) => void, showsP
     }
     const problems = file.problems
       .filter((problem) => showsProblems && problem.key === key && problem.message.startsWith(part ? `"${part}"` : ''))
-      .map(({ line, message }) => ({
-        severity: 'error' as const,
-        step: null,
-        field: key,
-        path,
-        line,
-        column: 1,
-        message,
-      }))
+      .map(({ message }) => ({ path, message }))
     return { value: valueAt(given, path), set, problems }
   }
 

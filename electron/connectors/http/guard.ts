@@ -43,15 +43,21 @@ export function findDomain(domains: readonly string[], host: string): string | u
 
 export function privateRefusal(host: string, address = host): Refusal {
   const subject = address === host ? `${host} is` : `${host} leads to ${address}, which is`
-  return new Refusal(`${subject} not a public address. To reach it, switch on web.allow_private in Settings.`)
+  return new Refusal(
+    `${subject} not a public address. To reach it, switch on “Private addresses too” in Settings (web.allow_private).`,
+  )
 }
 
 /** What can be refused without asking anyone. Where a name leads is only known at connection. */
 export function webRefusal(url: URL, web: WebSettings): Refusal | undefined {
   const host = hostOf(url)
-  if (!web.enabled) return new Refusal(`The web is off. To reach ${host}, switch on web.enabled in Settings.`)
+  if (!web.enabled)
+    return new Refusal(
+      `The web is off. To reach ${host}, switch on “Workflows may use the web” in Settings (web.enabled).`,
+    )
   const denying = findDomain(web.deny_domains, host)
-  if (denying) return new Refusal(`${host} is denied by "${denying}" under web.deny_domains in Settings.`)
+  if (denying)
+    return new Refusal(`${host} is denied by "${denying}" under “Denied hosts” in Settings (web.deny_domains).`)
   if (web.allow_private) return undefined
   const isPrivate = isIP(host) ? !isPublicAddress(host) : /(^|\.)localhost$/.test(host)
   return isPrivate ? privateRefusal(host) : undefined

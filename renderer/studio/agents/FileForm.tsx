@@ -51,20 +51,8 @@ export function FileForm({ kind, text, problems, onChange }: FileFormProps): Rea
         toastFault(error)
       }
     }
-    const own = problems.filter((problem) => problem.key === key)
-    return {
-      value: given[key],
-      set,
-      problems: own.map(({ line, message }) => ({
-        severity: 'error',
-        step: null,
-        field: key,
-        path: [key],
-        line,
-        column: 1,
-        message,
-      })),
-    }
+    const own = problems.filter((problem) => problem.key === key).map(({ message }) => ({ path: [key], message }))
+    return { value: given[key], set, problems: own }
   }
 
   return (
