@@ -143,6 +143,8 @@ test('a file with problems opens at their lines, can be saved, cannot be run, an
   await expect(app.field('File')).toHaveAccessibleDescription('Fill this in.')
   await app.button('Remove it').click()
   await app.field('File').fill('x.md')
+  // Chromium sends this when one of the field's suggestions is picked.
+  await app.field('File').evaluate((field) => field.dispatchEvent(new Event('keydown', { bubbles: true })))
   await expect(page.getByRole('button', { name: /problem/ })).toHaveCount(0)
 
   // A new step asks calmly for what it lacks, until a run is tried.

@@ -187,6 +187,7 @@ test('markup and script in titles, forms, outputs, errors and receipts stay text
   await expectAsText('column', 'cell')
   await app.button('Tasks').click()
   await expectAsText('task', 'field', 'option', 'image', 'text')
+  await expect(page.getByRole('link', { name: /Not loaded/ })).toHaveAttribute('href', `${site.here}/image`)
   await app.button('Go on').click()
   await app.button('Runs').click()
   await expect(app.runStatus).toHaveText('Failed')

@@ -20,6 +20,11 @@ test('a first use: find a server, start from a template, change its agent, and s
   await page.getByLabel('Models of Ollama').waitFor()
   await app.button('Use Ollama').click()
   await expect(page.getByLabel('Model', { exact: true })).toHaveValue('ollama/large')
+  await page.getByLabel('Model', { exact: true }).fill('no provider')
+  await page.keyboard.press('Enter')
+  await expect(page.getByLabel('Model', { exact: true })).toHaveAttribute('aria-invalid', 'true')
+  await page.keyboard.press('Escape')
+  await expect(page.getByLabel('Model', { exact: true })).toHaveAttribute('aria-invalid', 'false')
   await app.button('Choose the model').click()
   await page.getByRole('menuitem', { name: 'small' }).click()
   await expect(page.getByLabel('Model', { exact: true })).toHaveValue('ollama/small')
@@ -34,6 +39,7 @@ test('a first use: find a server, start from a template, change its agent, and s
   await page.keyboard.press('ControlOrMeta+n')
   await dialog.getByRole('radio', { name: /Draft and refine/ }).check()
   await dialog.getByRole('radio', { name: /Accept edits/ }).check()
+  await page.mouse.click(5, 5)
   await app.button('Create').click()
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('draft-and-refine')
 
@@ -55,7 +61,8 @@ test('a first use: find a server, start from a template, change its agent, and s
   await app.button('Undo').click()
   await expect(page.getByLabel('System prompt')).toHaveValue('Edit like a poet.')
   app.write(file, 'Changed elsewhere')
-  await app.button('Save').click()
+  // As with Caps Lock on.
+  await page.keyboard.press('ControlOrMeta+S')
   await app.button('Save mine over it').click()
   await expect
     .poll(() => app.read(file))

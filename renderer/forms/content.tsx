@@ -29,15 +29,31 @@ export function Divider({ part: { props } }: PartProps): ReactNode {
   return <hr className="form-divider" aria-orientation={props.axis === 'vertical' ? 'vertical' : 'horizontal'} />
 }
 
-/** Stands in for a picture, a video or a sound: fetching one would tell its host that the form was opened. */
+/** Draws only a picture that the form itself holds: fetching anything would tell its host that the form was opened. */
 export function Media({ part: { kind, props } }: PartProps): ReactNode {
   const [Glyph, noun] = kind === 'Image' ? [Image, 'Image'] : kind === 'Video' ? [Film, 'Video'] : [AudioLines, 'Audio']
-  const description = textOf(props.description) || textOf(valueAt(props, ['accessibility', 'label']))
-  const label = `${description || noun} (not loaded)`
+  const description = textOf(props.description) || textOf(valueAt(props, ['accessibility', 'label'])) || noun
+  const url = URL.parse(textOf(props.url))
+  const look = { className: 'form-media', 'data-variant': props.variant }
+  if (kind === 'Image' && /^data:image\//i.test(url?.href ?? ''))
+    return <img {...look} src={url?.href} alt={description} />
+
+  const isOnWeb = url !== null && /^https?:$/.test(url.protocol)
+  const note = isOnWeb ? `Not loaded. Open ${url.host} in the browser` : 'Not loaded'
+  const label = `${description}. ${note}`
+  const Box = isOnWeb ? 'a' : 'div'
   return (
-    <div className="form-media" data-variant={props.variant ?? kind} role="img" aria-label={label} title={label}>
+    <Box
+      {...look}
+      {...(isOnWeb ? { href: url.href, target: '_blank', rel: 'noreferrer' } : { role: 'img' })}
+      aria-label={label}
+      title={label}
+    >
       <Glyph />
-      {description && <span>{description}</span>}
-    </div>
+      <span>
+        {description}
+        <small>{note}</small>
+      </span>
+    </Box>
   )
 }

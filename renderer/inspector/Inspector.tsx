@@ -33,9 +33,9 @@ function StepInRun({ id }: { id: string }): ReactNode {
 }
 
 /** Unless the key was for a list of suggestions, a menu or a dialog. */
-function leaveOnEscape({ key, defaultPrevented, currentTarget, target }: KeyboardEvent): void {
+function leaveOnEscape({ key, defaultPrevented, currentTarget, target, nativeEvent }: KeyboardEvent): void {
   const isOwn = target instanceof Element && currentTarget.contains(target)
-  if (key === 'Escape' && isOwn && !defaultPrevented) focusCanvas()
+  if (key === 'Escape' && isOwn && !defaultPrevented && !nativeEvent.isComposing) focusCanvas()
 }
 
 export function Inspector(): ReactNode {

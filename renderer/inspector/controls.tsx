@@ -6,7 +6,7 @@ import { parseRule, RULE_HELP } from '#shared/permissions/effects.ts'
 import { type KeyPath, toText } from '#shared/value.ts'
 import { useKept } from '../editor/field-drafts.ts'
 import { Segments, Select, Switch } from '../ui/choices.tsx'
-import { Field, Problems } from '../ui/Field.tsx'
+import { Field } from '../ui/Field.tsx'
 import { type Spelling, useTyping } from '../ui/typing.tsx'
 import { WordList } from '../ui/WordList.tsx'
 import { type Binding, useBinding } from './binding.ts'
@@ -123,14 +123,12 @@ export function ToggleControl({
   binding,
 }: Omit<ControlProps, 'path' | 'setting'> & { setting: Wording }): ReactNode {
   return (
-    <div className="field">
-      <Switch
-        label={setting.label}
-        checked={binding.value === true}
-        onChange={(isOn) => binding.set(isOn || undefined)}
-      />
-      <Problems problems={binding.problems} />
-    </div>
+    <Switch
+      label={setting.label}
+      problems={binding.problems}
+      checked={binding.value === true}
+      onChange={(isOn) => binding.set(isOn || undefined)}
+    />
   )
 }
 

@@ -36,14 +36,12 @@ export function Appearance({ settings: { appearance } }: ReadSettings): ReactNod
           onChange={(way) => changeSetting(['appearance', 'workflow_tasks'], way)}
         />
       </div>
-      <div className="field">
-        <Switch
-          label="Start at login"
-          checked={startsAtLogin}
-          onChange={(set) => call('desktop.startsAtLogin', { set }).then(() => announce({ topic: 'settings' }))}
-        />
-        <p className="field-help">Stepwell starts in the tray, so that waiting runs go on when they are due.</p>
-      </div>
+      <Switch
+        label="Start at login"
+        help="Stepwell starts in the tray, so that waiting runs go on when they are due."
+        checked={startsAtLogin}
+        onChange={(set) => call('desktop.startsAtLogin', { set }).then(() => announce({ topic: 'settings' }))}
+      />
     </>
   )
 }

@@ -12,8 +12,7 @@ import { Notice } from '../ui/Notice.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { toast } from '../ui/toasts.tsx'
 import { CommitInput } from '../ui/typing.tsx'
-import { changeSetting, type ReadSettings } from './change.ts'
-import './http-api.css'
+import { changeSetting, isPort, type ReadSettings } from './change.ts'
 
 const refresh = (): void => announce({ topic: 'settings' })
 
@@ -29,9 +28,8 @@ function CopyButton({ what }: InputOf<'server.copy'>): ReactNode {
 function Port({ port }: { port: number }): ReactNode {
   const [isWrong, setWrong] = useState(false)
   function commit(text: string): Promise<void> | false {
-    const isPort = /^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= 65_535
-    setWrong(!isPort)
-    return isPort && changeSetting(['api', 'port'], Number(text))
+    setWrong(!isPort(text))
+    return isPort(text) && changeSetting(['api', 'port'], Number(text))
   }
   return (
     <div className="row">
@@ -42,8 +40,7 @@ function Port({ port }: { port: number }): ReactNode {
         inputMode="numeric"
         value={String(port)}
         onCommit={commit}
-        onInput={() => setWrong(false)}
-        onKeyUp={({ key }) => key === 'Escape' && setWrong(false)}
+        onRetype={() => setWrong(false)}
       />
       {isWrong && <Problems problems={[{ message: 'Needs a whole number from 1 to 65,535.' }]} />}
     </div>
@@ -109,16 +106,12 @@ export function HttpApi({ settings: { api } }: ReadSettings): ReactNode {
   const rows = { Port: <Port port={api.port} />, Address: <Address />, Token: <Token /> }
   return (
     <>
-      <div className="field">
-        <Switch
-          label="Other programs may use Stepwell"
-          checked={api.enabled}
-          onChange={(isOn) => changeSetting(['api', 'enabled'], isOn)}
-        />
-        <p className="field-help">
-          Programs on this machine can run the workflows of {folderName(workspace)}, send webhooks and answer tasks.
-        </p>
-      </div>
+      <Switch
+        label="Other programs may use Stepwell"
+        help={`Programs on this machine can run the workflows of ${folderName(workspace)}, send webhooks and answer tasks.`}
+        checked={api.enabled}
+        onChange={(isOn) => changeSetting(['api', 'enabled'], isOn)}
+      />
       {api.enabled &&
         Object.entries(rows).map(([title, row]) => (
           <div key={title} className="setting">

@@ -10,7 +10,7 @@ import { openDialog } from '../ui/dialogs.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { TextFields } from '../ui/TextFields.tsx'
-import { changeSetting, type ReadSettings } from './change.ts'
+import { changeSetting, isPort, type ReadSettings } from './change.ts'
 
 const NAME = { name: { label: 'Name', placeholder: 'work', help: 'What steps call this account.' } }
 const SERVER = {
@@ -44,7 +44,7 @@ function AccountDialog({
     const key = account?.name ?? (toName(typed.name) || NAME.name.placeholder)
     if (taken.includes(key)) throw new Error(`There is already an account called ${key}.`)
     if (typed.host.trim() === '') throw new Error('Fill in the SMTP server.')
-    if (!/^\d{0,5}$/.test(typed.port.trim())) throw new Error('The port needs a number, such as 587.')
+    if (typed.port.trim() && !isPort(typed.port.trim())) throw new Error('The port needs a number, such as 587.')
     if (typed.password) await keep({ key: passwordSecret(key), value: typed.password })
 
     const set = (setting: string, value: string | number): Promise<void> =>

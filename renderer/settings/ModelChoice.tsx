@@ -79,7 +79,14 @@ export function ModelChoice({ setting, value = '', servers, label, help, placeho
     <Field label={label} help={answered || help} problems={fault ? [{ message: fault }] : []}>
       {(labelling) => (
         <div className="row">
-          <CommitInput {...labelling} className="mono" value={value} placeholder={placeholder} onCommit={commit} />
+          <CommitInput
+            {...labelling}
+            className="mono"
+            value={value}
+            placeholder={placeholder}
+            onCommit={commit}
+            onRetype={() => setWrong(false)}
+          />
           <Menu
             trigger={
               <Button icon={List} aria-label={`Choose the ${label.toLowerCase()}`}>

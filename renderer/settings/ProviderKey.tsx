@@ -24,17 +24,18 @@ export function ProviderKey({ provider, label, placeholder, onKept }: ProviderKe
   const [key, setKey] = useState('')
   const [hasNoKeychain, setNoKeychain] = useState(false)
 
-  async function kept(): Promise<void> {
+  async function store(inMemory: boolean): Promise<void> {
+    const isKept = await call('secrets.set', { key: providerSecret(provider), value: key.trim(), inMemory })
+    setNoKeychain(!isKept)
+    if (!isKept) return
     setKey('')
-    setNoKeychain(false)
     await onKept?.()
     announce({ topic: 'settings' })
   }
 
-  async function store(event: SyntheticEvent): Promise<void> {
+  function submit(event: SyntheticEvent): void {
     event.preventDefault()
-    if (await call('secrets.set', { key: providerSecret(provider), value: key.trim(), inMemory: false })) await kept()
-    else setNoKeychain(true)
+    void store(false)
   }
 
   if (source === 'keychain' || source === 'memory') {
@@ -54,7 +55,7 @@ export function ProviderKey({ provider, label, placeholder, onKept }: ProviderKe
     )
   }
   return (
-    <form className="stack" onSubmit={store}>
+    <form className="stack" onSubmit={submit}>
       <div className="row">
         <input
           className="input"
@@ -69,18 +70,7 @@ export function ProviderKey({ provider, label, placeholder, onKept }: ProviderKe
         </Button>
       </div>
       {hasNoKeychain && (
-        <Notice
-          tone="warning"
-          action={
-            <Button
-              onClick={() =>
-                call('secrets.set', { key: providerSecret(provider), value: key.trim(), inMemory: true }).then(kept)
-              }
-            >
-              Hold it until I quit
-            </Button>
-          }
-        >
+        <Notice tone="warning" action={<Button onClick={() => store(true)}>Hold it until I quit</Button>}>
           No system keychain took the key, and it is never written to a file.
         </Notice>
       )}

@@ -23,7 +23,7 @@ function scrollToIfWanted(element: HTMLElement | null): void {
 }
 
 export function SettingsView(): ReactNode {
-  const { data } = useCall('settings.read', { workspace: useWorkspace() }, 'settings', 'tasks')
+  const { data, error } = useCall('settings.read', { workspace: useWorkspace() }, 'settings', 'tasks')
   return (
     <>
       <header className="bar">
@@ -33,6 +33,7 @@ export function SettingsView(): ReactNode {
         </Button>
       </header>
       <div className="page stack settings">
+        {error && <Notice tone="error">{error}</Notice>}
         {data?.problem && <Notice tone="error">{data.problem} Nothing runs until this is mended.</Notice>}
         {data?.settings &&
           Object.entries(SECTIONS).map(([title, Section]) => (

@@ -25,16 +25,12 @@ export function Web({ settings: { web } }: ReadSettings): ReactNode {
         checked={web.enabled}
         onChange={(isOn) => changeSetting(['web', 'enabled'], isOn)}
       />
-      <div className="field">
-        <Switch
-          label="Private addresses too"
-          checked={web.allow_private}
-          onChange={(isOn) => changeSetting(['web', 'allow_private'], isOn)}
-        />
-        <p className="field-help">
-          This machine and its local network. Your own model and mail servers do not need this.
-        </p>
-      </div>
+      <Switch
+        label="Private addresses too"
+        help="This machine and its local network. Your own model and mail servers do not need this."
+        checked={web.allow_private}
+        onChange={(isOn) => changeSetting(['web', 'allow_private'], isOn)}
+      />
       <div className="pairs">
         {HOST_LISTS.map(({ key, ...wording }) => (
           <WordList

@@ -8,3 +8,7 @@ export async function changeSetting(path: string[], value?: InputOf<'settings.se
   await call('settings.set', { path, value })
   announce({ topic: 'settings' })
 }
+
+export function isPort(text: string): boolean {
+  return /^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= 65_535
+}

@@ -7,6 +7,7 @@ import { redo, undo, useEditor } from '../editor/store.ts'
 import { openImport } from '../imports/DropTarget.tsx'
 import { askToRun } from '../runs/RunDialog.tsx'
 import { canStop, stopShownRun } from '../runs/shown-run.ts'
+import { useOpenFileText } from '../studio/agents/file-text.ts'
 import { NewDialog } from '../studio/NewDialog.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { CommandPalette } from './CommandPalette.tsx'
@@ -46,7 +47,13 @@ export const COMMANDS: Record<string, Command> = {
   ...COMPOSE_COMMANDS,
   'workflow.import': { menu: 'File', label: 'Import', keys: 'Mod+Shift+O', run: () => openImport() },
   'workspace.open': { menu: 'File', label: 'Open a folder', keys: 'Mod+O', run: () => openWorkspace() },
-  'workflow.save': { menu: 'File', label: 'Save', keys: 'Mod+S', when: inEditor, run: afterCommitting(save) },
+  'workflow.save': {
+    menu: 'File',
+    label: 'Save',
+    keys: 'Mod+S',
+    when: () => inEditor() || useOpenFileText.getState().save !== undefined,
+    run: afterCommitting(() => (useOpenFileText.getState().save ?? save)()),
+  },
   'view.settings': { menu: 'File', label: 'Settings', keys: 'Mod+,', run: () => showView('settings') },
 
   'edit.undo': { menu: 'Edit', label: 'Undo', keys: 'Mod+Z', fieldAction: 'undo', when: inEditor, run: undo },

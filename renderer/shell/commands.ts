@@ -87,7 +87,8 @@ function keysOf({ key, code, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent
 }
 
 export function handleKey(event: KeyboardEvent): void {
-  if (event.isComposing || isCovered()) return
+  // Picking one of a field's suggestions sends a `keydown` that is no key.
+  if (!(event instanceof KeyboardEvent) || event.isComposing || isCovered()) return
   const pressed = keysOf(event).replace(/^Mod\+Y$/, 'Mod+Shift+Z')
   for (const [id, { keys, isNative, when, keysWhen, fieldAction, inFields = pressed.startsWith('Mod') }] of commands) {
     if (keys !== pressed || isNative || (isInField() && !inFields) || when?.() === false || keysWhen?.() === false)

@@ -2,6 +2,7 @@ import { call } from '../api.ts'
 import { useChat } from '../chat/store.ts'
 import { useEditor } from '../editor/store.ts'
 import { useShownRun } from '../runs/shown-run.ts'
+import { useOpenFileText } from '../studio/agents/file-text.ts'
 import { menuEntries } from './commands.ts'
 import { usePlace } from './place.ts'
 
@@ -18,7 +19,7 @@ export function keepMenuCurrent(): Promise<void> {
     sent = JSON.stringify(entries)
     await call('desktop.setMenu', { entries })
   }
-  for (const store of [usePlace, useEditor, useShownRun, useChat])
+  for (const store of [usePlace, useEditor, useShownRun, useChat, useOpenFileText])
     store.subscribe(() => {
       if (!isDue) setTimeout(send, PAUSE_MS)
       isDue = true

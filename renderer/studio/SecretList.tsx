@@ -8,7 +8,7 @@ import { Button, IconButton } from '../ui/Button.tsx'
 import { Options } from '../ui/choices.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
-import { Empty } from '../ui/Notice.tsx'
+import { Empty, Notice } from '../ui/Notice.tsx'
 import { TextFields } from '../ui/TextFields.tsx'
 import { useSecretKeeping } from './keeping.ts'
 
@@ -91,7 +91,7 @@ function Row(secret: SecretListing): ReactNode {
 }
 
 export function SecretList(): ReactNode {
-  const { data: secrets } = useCall('secrets.list', { workspace: useWorkspace() }, 'workflows', 'settings')
+  const { data: secrets, error } = useCall('secrets.list', { workspace: useWorkspace() }, 'workflows', 'settings')
   const addButton = (
     <Button look="primary" icon={Plus} onClick={() => askForSecret()}>
       New secret
@@ -109,11 +109,14 @@ export function SecretList(): ReactNode {
         </Empty>
       ) : (
         <div className="page">
-          <ul className="sheet listing">
-            {secrets?.map((secret) => (
-              <Row key={`${secret.scope} ${secret.name}`} {...secret} />
-            ))}
-          </ul>
+          {error && <Notice tone="error">{error}</Notice>}
+          {secrets && (
+            <ul className="sheet listing">
+              {secrets.map((secret) => (
+                <Row key={`${secret.scope} ${secret.name}`} {...secret} />
+              ))}
+            </ul>
+          )}
         </div>
       )}
     </>

@@ -57,8 +57,8 @@ function ServerCard({ listed }: { listed: ListedServer }): ReactNode {
 }
 
 export function ServerList(): ReactNode {
-  const { data } = useCall('servers.list', { workspace: useWorkspace() }, 'workflows')
-  const { servers = [], problems = [] } = data ?? {}
+  const { data, error } = useCall('servers.list', { workspace: useWorkspace() }, 'workflows')
+  const { servers = [], problems = error ? [error] : [] } = data ?? {}
   const isEmpty = data !== undefined && servers.length + problems.length === 0
   const addButton = (
     <Button

@@ -9,6 +9,7 @@ import { type StudioKind, useStudioKind } from './kind.ts'
 import { SecretList } from './SecretList.tsx'
 import { ServerList } from './ServerList.tsx'
 import { WorkflowList } from './WorkflowList.tsx'
+import './studio.css'
 
 export const KINDS: Record<StudioKind, { label: string; icon: LucideIcon; Content(): ReactNode }> = {
   workflows: { label: 'Workflows', icon: Workflow, Content: WorkflowList },

@@ -11,8 +11,6 @@ import { Button } from '../ui/Button.tsx'
 import { Empty, Notice } from '../ui/Notice.tsx'
 import { WorkflowMenu } from './WorkflowMenu.tsx'
 import { groupsOf } from './workflow-groups.ts'
-import './studio.css'
-import './workflow-list.css'
 
 function Row({ workflow, title, description, steps, problems, unsaved }: WorkflowListing): ReactNode {
   const errors = problems.filter(isError)
@@ -62,7 +60,8 @@ export function WorkflowList(): ReactNode {
     </div>
   )
 
-  function onSearchKey({ key }: KeyboardEvent): void {
+  function onSearchKey({ key, nativeEvent }: KeyboardEvent): void {
+    if (nativeEvent.isComposing) return
     const first = groups[0]?.listed[0]
     if (key === 'Escape') setTyped('')
     else if (key === 'Enter' && first && typed.trim()) void openWorkflow(first.workflow)

@@ -5,7 +5,7 @@ import { excerpt } from '#shared/wording.ts'
 import { useCall } from '../api.ts'
 import { goTo } from '../shell/navigation.ts'
 import { Button } from '../ui/Button.tsx'
-import { Empty } from '../ui/Notice.tsx'
+import { Empty, Notice } from '../ui/Notice.tsx'
 import { dayAndTime, shortMoment } from '../ui/time.ts'
 import { VirtualList } from '../ui/VirtualList.tsx'
 import { TaskCard, taskPlace } from './TaskCard.tsx'
@@ -19,9 +19,9 @@ function Subject({ task }: { task: TaskSummary }): ReactNode {
 }
 
 export function TasksView(): ReactNode {
-  const { data: tasks } = useCall('tasks.list', {}, 'tasks')
+  const { data: tasks, error } = useCall('tasks.list', {}, 'tasks')
   const [picked, setPicked] = useState({ id: '', index: 0, isUnasked: false })
-  if (!tasks) return null
+  if (!tasks) return error && <Notice tone="error">{error}</Notice>
   // When the picked task goes, the next one takes its place.
   const shown = tasks.find(({ id }) => id === picked.id) ?? tasks[picked.index] ?? tasks.at(-1)
   if (!shown) {

@@ -6,6 +6,8 @@ import { Button } from './Button.tsx'
 interface DialogProps {
   title: string
   size?: 'small' | 'medium' | 'wide'
+  /** It holds typed text, which a stray click beside it must not cost. */
+  holdsText?: boolean
   onClose(): void
   children: ReactNode
 }
@@ -19,12 +21,17 @@ function focusFirstField(event: Event): void {
   if (first instanceof HTMLInputElement) first.select()
 }
 
-export function Dialog({ title, size = 'small', onClose, children }: DialogProps): ReactNode {
+export function Dialog({ title, size = 'small', holdsText, onClose, children }: DialogProps): ReactNode {
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
         <Radix.Overlay className="backdrop">
-          <Radix.Content className={`dialog ${size}`} aria-describedby={undefined} onOpenAutoFocus={focusFirstField}>
+          <Radix.Content
+            className={`dialog ${size}`}
+            aria-describedby={undefined}
+            onOpenAutoFocus={focusFirstField}
+            onPointerDownOutside={(event) => holdsText && event.preventDefault()}
+          >
             <header className="row">
               <Radix.Title className="grow">{title}</Radix.Title>
               <Button look="quiet" className="icon" icon={X} aria-label="Close" onClick={onClose} />

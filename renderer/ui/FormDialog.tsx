@@ -20,6 +20,7 @@ function submitOnControlEnter(event: KeyboardEvent<HTMLFormElement>): void {
 export function FormDialog({ action, look = 'primary', onSubmit, children, ...dialog }: FormDialogProps): ReactNode {
   const [error, setError] = useState<string>()
   const [isBusy, setBusy] = useState(false)
+  const [holdsText, setHoldsText] = useState(false)
 
   async function submit(event: SyntheticEvent): Promise<void> {
     event.preventDefault()
@@ -36,8 +37,14 @@ export function FormDialog({ action, look = 'primary', onSubmit, children, ...di
   }
 
   return (
-    <Dialog {...dialog}>
-      <form className="stack" noValidate onSubmit={submit} onKeyDown={submitOnControlEnter}>
+    <Dialog {...dialog} holdsText={holdsText}>
+      <form
+        className="stack"
+        noValidate
+        onChange={() => setHoldsText(true)}
+        onSubmit={submit}
+        onKeyDown={submitOnControlEnter}
+      >
         {children}
         {error && <Notice tone="error">{error}</Notice>}
         <div className="dialog-buttons">

@@ -60,7 +60,7 @@ export function WordList({
             value=""
             kept={kept}
             placeholder={placeholder}
-            onInput={() => setFault(undefined)}
+            onRetype={() => setFault(undefined)}
             onCommit={add}
           />
         </>

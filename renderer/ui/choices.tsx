@@ -1,6 +1,7 @@
 import { ChevronDown } from 'lucide-react'
 import { Switch as RadixSwitch, ToggleGroup } from 'radix-ui'
 import { type ComponentProps, type ReactNode, useId } from 'react'
+import { type FieldProblem, Notes } from './Field.tsx'
 
 export interface Choice<T extends string> {
   value: T
@@ -87,20 +88,31 @@ export function Options<T extends string>({
 
 interface SwitchProps {
   label: string
+  help?: string
+  problems?: readonly FieldProblem[]
   checked: boolean
   onChange(checked: boolean): void
 }
 
-export function Switch({ label, checked, onChange }: SwitchProps): ReactNode {
+export function Switch({ label, help, problems, checked, onChange }: SwitchProps): ReactNode {
   const id = useId()
   return (
-    <div className="row">
-      <label className="field-label grow" htmlFor={id}>
-        {label}
-      </label>
-      <RadixSwitch.Root id={id} className="switch" checked={checked} onCheckedChange={onChange}>
-        <RadixSwitch.Thumb />
-      </RadixSwitch.Root>
+    <div className="field">
+      <div className="row">
+        <label className="field-label grow" htmlFor={id}>
+          {label}
+        </label>
+        <RadixSwitch.Root
+          id={id}
+          className="switch"
+          aria-describedby={`${id}-notes`}
+          checked={checked}
+          onCheckedChange={onChange}
+        >
+          <RadixSwitch.Thumb />
+        </RadixSwitch.Root>
+      </div>
+      <Notes id={`${id}-notes`} help={help} problems={problems} />
     </div>
   )
 }

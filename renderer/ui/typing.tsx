@@ -43,10 +43,12 @@ interface CommitInputProps extends Omit<ComponentProps<'input'>, 'value'> {
   kept?: Kept
   /** If it gives false, what was typed stays in the field. */
   onCommit(text: string): unknown
+  /** The text has changed, or was taken back, so what was said of it no longer holds. */
+  onRetype?(): void
 }
 
 /** A field whose half-typed text would do harm, so it counts only on Enter or on leaving. */
-export function CommitInput({ value, kept, onCommit, className = '', ...rest }: CommitInputProps): ReactNode {
+export function CommitInput({ value, kept, onCommit, onRetype, className = '', ...rest }: CommitInputProps): ReactNode {
   const [held, hold] = useState<string>()
   const [typed, setTyped] = kept ? [kept.text, kept.keep] : [held, hold]
   async function commit(): Promise<void> {
@@ -54,19 +56,24 @@ export function CommitInput({ value, kept, onCommit, className = '', ...rest }: 
     kept?.keep(undefined)
     hold((latest) => (latest === typed ? undefined : latest))
   }
+  function retype(text: string | undefined): void {
+    setTyped(text)
+    onRetype?.()
+  }
   function onKeyDown(event: KeyboardEvent): void {
+    if (event.nativeEvent.isComposing) return
     if (event.key === 'Enter') void commit()
     if (event.key !== 'Escape' || typed === undefined) return
     // It takes back what was typed, and only the next one leaves the field.
     event.preventDefault()
-    setTyped(undefined)
+    retype(undefined)
   }
   return (
     <input
       className={`input ${className}`}
       data-own-undo
       value={typed ?? value}
-      onChange={(event) => setTyped(event.target.value)}
+      onChange={(event) => retype(event.target.value)}
       onBlur={commit}
       onKeyDown={onKeyDown}
       {...rest}

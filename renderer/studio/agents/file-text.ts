@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react'
-import { createStore, useStore } from 'zustand'
+import { create, createStore, useStore } from 'zustand'
 import { messageOf } from '#shared/errors.ts'
 import { announce, call, onNews } from '../../api.ts'
 import { toastFault } from '../../ui/toasts.tsx'
@@ -74,22 +74,19 @@ function fileText(place: FilePlace, set: (state: Partial<FileText>) => void, get
   }
 }
 
+/** How the Save command saves the file that is open in Studio, while there is one. */
+export const useOpenFileText = create<{ save?(): Promise<void> }>(() => ({}))
+
 /** One file's text. Every change is kept as a draft at once, so leaving or quitting loses nothing. */
 export function useFileText(place: FilePlace): FileText {
   const [store] = useState(() => createStore<FileText>((set, get) => fileText(place, set, get)))
   useEffect(() => {
     const { refresh, save } = store.getState()
-    function saveOnKeys({ key, ctrlKey, metaKey }: KeyboardEvent): void {
-      if (key === 's' && (ctrlKey || metaKey)) void save()
-    }
     void refresh()
-    addEventListener('keydown', saveOnKeys)
-    const stop = onNews((news) => {
-      if (news.topic === 'workflows') void refresh()
-      if (news.topic === 'command' && news.id === 'workflow.save') void save()
-    })
+    useOpenFileText.setState({ save })
+    const stop = onNews(({ topic }) => topic === 'workflows' && refresh())
     return () => {
-      removeEventListener('keydown', saveOnKeys)
+      useOpenFileText.setState({ save: undefined })
       stop()
     }
   }, [store])
