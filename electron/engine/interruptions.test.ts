@@ -24,8 +24,7 @@ async function mail() {
 
 function script() {
   const space = chain([{ type: 'script', skill: 'kit', script: 'job' }])
-  // It outlives a killed parent, and ends at its next write to the closed pipe.
-  addScript(space, 'job.sh', 'printf x >> log; while [ "$(cat log)" = x ] && echo; do sleep 0.1; done')
+  addScript(space, 'job.sh', 'cat; printf x >> log; while [ "$(cat log)" = x ]; do sleep 0.1; done')
   return { space, times: () => space.read('log')?.length }
 }
 

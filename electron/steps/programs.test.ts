@@ -53,6 +53,24 @@ describe('script', () => {
     await expect.poll(() => isRunning(pid)).toBe(false)
     expect(space.service.runs.heads(space.folder)[0].status).toBe(how === 'a time limit' ? 'failed' : 'stopped')
   })
+
+  test('its whole tree ends with a Stepwell that is killed', async () => {
+    const space = chain([SCRIPT])
+    // Its input ends only once Stepwell has finished starting it.
+    addScript(space, 'job.sh', 'cat; sleep 60 & echo $! > pid; wait')
+    const { child } = space.spawn('run', 'flow')
+    const pid = await pidIn(space, 'pid')
+    child.kill('SIGKILL')
+    await expect.poll(() => isRunning(pid)).toBe(false)
+  })
+
+  test('what it leaves running when it ends by itself outlives the command', async () => {
+    const space = chain([SCRIPT])
+    addScript(space, 'job.sh', '(until [ -e go ]; do sleep 0.05; done; echo > alive) > /dev/null 2>&1 &')
+    expect((await space.command('run', 'flow')).code).toBe(0)
+    space.write('go', '')
+    await expect.poll(() => space.read('alive')).toBe('\n')
+  })
 })
 
 describe('mcp_call', () => {

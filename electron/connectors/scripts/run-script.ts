@@ -1,3 +1,4 @@
+import { type ChildProcess, spawn } from 'node:child_process'
 import { execa } from 'execa'
 import { Refusal } from '#shared/errors.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
@@ -13,6 +14,21 @@ const GRACE_MS = 300
 
 export type ScriptCall = { workspace: string; script: Script; args: readonly string[]; input: string }
 
+/**
+ * A shell that is told a script's process group, and ends it if this process dies, which closes the shell's input.
+ * Windows ends a process's own children by itself.
+ */
+function startGuard(): ChildProcess | undefined {
+  if (process.platform === 'win32') return undefined
+  const guard = spawn('/bin/sh', ['-c', 'read group && ! read _ && kill -s KILL -- "-$group"'], {
+    stdio: ['pipe', 'ignore', 'ignore'],
+    env: {},
+    detached: true,
+  })
+  for (const part of [guard, guard.stdin]) part?.on('error', (error) => process.emitWarning(error))
+  return guard
+}
+
 export async function runScript({ workspace, script, args, input }: ScriptCall, signal: AbortSignal): Promise<Value> {
   signal.throwIfAborted()
   const subject = `The script ${script.target}`
@@ -21,6 +37,7 @@ export async function runScript({ workspace, script, args, input }: ScriptCall, 
   const fitsArgument = Buffer.byteLength(input) <= LONGEST_ARGUMENT && !input.includes('\0')
   const flood = new AbortController()
   const cancelSignal = AbortSignal.any([signal, flood.signal])
+  const guard = startGuard()
   const running = execa(
     isNode ? process.execPath : script.interpreter,
     [script.file, ...args, ...(fitsArgument ? [input] : [])],
@@ -36,6 +53,7 @@ export async function runScript({ workspace, script, args, input }: ScriptCall, 
       forceKillAfterDelay: GRACE_MS,
     },
   )
+  guard?.stdin?.write(`${running.pid}\n`)
 
   const stdout: Buffer[] = []
   let stderr = Buffer.alloc(0)
@@ -52,6 +70,7 @@ export async function runScript({ workspace, script, args, input }: ScriptCall, 
   const letGo = (): unknown => setTimeout(() => [running.stdout.destroy(), running.stderr.destroy()], GRACE_MS).unref()
   cancelSignal.addEventListener('abort', letGo)
   const result = await running
+  guard?.stdin?.end('over\n')
   cancelSignal.removeEventListener('abort', letGo)
 
   // The script may have gone in good time and left a child that ignores the request.
