@@ -14,26 +14,50 @@ export type Effect = {
   version?: string
 }
 
-export const RULE_HELP = `needs a rule such as write(briefs/**), whose kind is ${oneOf(EFFECT_KINDS)}. A path in it starts from the workspace.`
+export const RULE_HELP = `needs a rule such as write(briefs/**), whose kind is ${oneOf(EFFECT_KINDS)}. A path in it starts from the workspace, and a host has no port or path.`
 const LONGEST_RULE = 1000
-
-function isAboutFiles(kind: EffectKind): boolean {
-  return kind === 'read' || kind === 'write'
-}
 
 export function formatEffect({ kind, target }: Effect): string {
   return `${kind}(${target})`
+}
+
+/** A script may be named with its extension. */
+export function bareScript(name: string): string {
+  return name.replace(/\.(sh|py|js|mjs|ts)$/, '')
+}
+
+function hostPattern(typed: string): string | undefined {
+  const host = typed.replace(/^https?:\/\/|\.*(\/\**)?$/gi, '').replace(/^\[(.*)\]$/, '$1')
+  if (/^$|\/|^[^:]*:[^:]*$|\]:/.test(host)) return undefined
+  return /[^ -~]/.test(host) ? URL.parse(`http://${host}`)?.hostname : host
+}
+
+function pathPattern(typed: string): string | undefined {
+  const glob = tidyPath(typed.replace(/[/\\]$/, '/**')) || '**'
+  return /^(\/|~\/|[a-z]:\/|\.\.(\/|$))/i.test(glob) ? undefined : glob
+}
+
+/**
+ * A pattern as it is typed, spelled as its kind's targets are. Undefined for one that could never match, since
+ * whoever wrote it to deny something would not find out.
+ */
+const GLOBS: Record<EffectKind, (typed: string) => string | undefined> = {
+  read: pathPattern,
+  write: pathPattern,
+  web: hostPattern,
+  mcp: (typed) => (/[:*]/.test(typed) ? typed : `${typed}:*`),
+  script: (typed) => (/\/|\*\*/.test(typed) ? bareScript(typed) : `${typed}/*`),
+  email: (typed) => (/.@|\*/.test(typed) ? typed : `*@${typed.replace('@', '')}`),
 }
 
 /** Reads `kind`, `kind(pattern)` and `kind:pattern`. */
 export function parseRule(rule: string): { kind: EffectKind; pattern: string | undefined } | undefined {
   const [, name, inBrackets, afterColon] = /^(\w+) *(?:\((.+)\)|:(.+))?$/.exec(rule.trim()) ?? []
   const kind = EFFECT_KINDS.find((known) => known === name?.toLowerCase())
-  const pattern = (inBrackets ?? afterColon)?.trim().replace(/^(["'])(.*)\1$/, '$2')
-  if (!kind || pattern === '' || rule.length > LONGEST_RULE) return undefined
-  // Such a rule could never match, and whoever wrote it to deny something would not find out.
-  const isOutside = isAboutFiles(kind) && /^(\/|~\/|[a-z]:\/|\.\.(\/|$))/i.test(tidyPath(pattern ?? ''))
-  return isOutside ? undefined : { kind, pattern }
+  const typed = (inBrackets ?? afterColon)?.trim().replace(/^(["'])(.*)\1$/, '$2')
+  if (!kind || typed === '' || rule.length > LONGEST_RULE) return undefined
+  const pattern = typed && GLOBS[kind](typed)
+  return typed && !pattern ? undefined : { kind, pattern }
 }
 
 /** A path as typed, with `/` between its parts and no needless `.` or `..`. */
@@ -55,9 +79,8 @@ export function findRule(rules: readonly string[], effect: Effect, holdsBack = f
     // `server:` is the listing of its tools, which leave to call any one of them covers.
     if (!holdsBack && rule.kind === 'mcp' && effect.target.endsWith(':') && rule.pattern.startsWith(effect.target))
       return true
-    const glob = isAboutFiles(rule.kind) ? tidyPath(rule.pattern.replace(/[/\\]$/, '/**')) || '**' : rule.pattern
     const isCaseless = holdsBack || rule.kind === 'web' || rule.kind === 'email'
     const plain = (words: string): string => (isCaseless ? words.toLowerCase() : words).normalize()
-    return matchesGlob(plain(glob), plain(effect.target))
+    return matchesGlob(plain(rule.pattern), plain(effect.target))
   })
 }

@@ -25,12 +25,39 @@ test.each([
   expect([...covered, ...others].filter((target) => findRule([rule], write(target)))).toEqual(covered)
 })
 
-test.each(['', 'delete(a)', 'write()', 'write(a', 'write(/etc/**)', 'read(~/a)', 'read(../a)', 'read(C:\\a)'])(
-  '%j is no rule',
-  (rule) => {
-    expect(parseRule(rule)).toBeUndefined()
-  },
-)
+test.each([
+  ['web(https://example.com/)', 'example.com', 'a.example.com'],
+  ['web(https://*.example.com/*)', 'a.example.com', 'example.com'],
+  ['web(*.bücher.example)', 'a.xn--bcher-kva.example', 'a.bucher.example'],
+  ['web([::1])', '::1', '::2'],
+  ['web(::1)', '::1', '::2'],
+  ['script(images/resize.py)', 'images/resize', 'images/crop'],
+  ['script(images)', 'images/resize', 'images2/resize'],
+  ['script(*s)', 'images/resize', 'image/sizes'],
+  ['mcp(crm)', 'crm:find', 'crm2:find'],
+  ['mcp(*delete*)', 'crm:delete_all', 'crm:find'],
+  ['email(@example.com)', 'ann@example.com', 'ann@not-example.com'],
+  ['email(example.com)', 'ann@example.com', 'ann@not-example.com'],
+])('the rule %s means what it seems to', (rule, covered, other) => {
+  const { kind } = parseRule(rule)
+  expect([covered, other].filter((target) => findRule([rule], { kind, target }, true))).toEqual([covered])
+})
+
+test.each([
+  'web(example.com:8080)',
+  'web([::1]:80)',
+  'web(example.com/admin)',
+  '',
+  'delete(a)',
+  'write()',
+  'write(a',
+  'write(/etc/**)',
+  'read(~/a)',
+  'read(../a)',
+  'read(C:\\a)',
+])('%j is no rule', (rule) => {
+  expect(parseRule(rule)).toBeUndefined()
+})
 
 // The verdicts are for dont-ask, ask, accept-edits, auto and bypass.
 const [REFUSED, ASKED, ALLOWED] = [

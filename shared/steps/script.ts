@@ -1,12 +1,8 @@
 import { pick, required, textList } from '../flow/setting.ts'
+import { bareScript } from '../permissions/effects.ts'
 import { own } from '../value.ts'
 import { suggestion } from '../wording.ts'
 import { defineStep } from './definition.ts'
-
-/** A script may be named with its extension. */
-function bare(name: string): string {
-  return name.replace(/\.(sh|py|js|mjs|ts)$/, '')
-}
 
 export const script = defineStep({
   label: 'Run a script',
@@ -28,12 +24,13 @@ export const script = defineStep({
     },
   },
   summary: ({ skill, script: name }) => skill && [skill, name].filter(Boolean).join('/'),
-  effects: ({ skill, script: name }) => (skill && name ? [{ kind: 'script', target: `${skill}/${bare(name)}` }] : []),
+  effects: ({ skill, script: name }) =>
+    skill && name ? [{ kind: 'script', target: `${skill}/${bareScript(name)}` }] : [],
   check({ skill, script: name }, { facts: { skills }, complain }) {
     if (skill === undefined) return
     const scripts = own(skills, skill)
     if (!scripts) complain(['skill'], `There is no skill "${skill}".${suggestion(skill, Object.keys(skills))}`)
-    else if (name && !scripts.includes(name) && !scripts.includes(bare(name))) {
+    else if (name && !scripts.includes(name) && !scripts.includes(bareScript(name))) {
       complain(['script'], `The skill "${skill}" has no script "${name}".${suggestion(name, scripts)}`)
     }
   },
