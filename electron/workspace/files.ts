@@ -31,6 +31,19 @@ export function stampOf(file: string): string | undefined {
   return stats && `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`
 }
 
+/** Keeps what was made of each file, until that file changes. */
+export function fileCache<T>(): (file: string, make: () => T) => T {
+  const made = new Map<string, { stamp: string | undefined; content: T }>()
+  return (file, make) => {
+    const stamp = stampOf(file)
+    const known = made.get(file)
+    if (known && known.stamp === stamp) return known.content
+    const content = make()
+    made.set(file, { stamp, content })
+    return content
+  }
+}
+
 const FAULTS = {
   ENOENT: 'there is no such file',
   EISDIR: 'it is a folder',

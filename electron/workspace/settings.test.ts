@@ -75,3 +75,8 @@ test.each([
 ])('the policy %j is refused', (text, message) => {
   expect(() => policy(text)).toThrow(message)
 })
+
+test('a mail account’s user and password keep their digits', () => {
+  withSettings('email:\n  work: {host: mail.test, port: 0587, user: 00417, password: 1e3}')
+  expect(readSettings().email.work).toEqual({ host: 'mail.test', port: 587, user: '00417', password: '1e3' })
+})

@@ -10,7 +10,7 @@ import type { Rules } from '#shared/permissions/decide.ts'
 import type { Mode } from '#shared/permissions/modes.ts'
 import { ruleSets, type UserSettings, userSettings } from '#shared/settings.ts'
 import { isObject, type Json, type KeyPath } from '#shared/value.ts'
-import { decode, fileFault, stampOf, writeWhole } from './files.ts'
+import { decode, fileCache, fileFault, writeWhole } from './files.ts'
 import { homeFolder } from './home.ts'
 import { isFolder, workspaceAt } from './paths.ts'
 
@@ -30,9 +30,13 @@ function readText(file: string): string {
   return text
 }
 
+function isText(path: KeyPath): boolean {
+  return path.at(-1) === 'agent' || (path[0] === 'email' && path.at(-1) !== 'port')
+}
+
 /** A file that is wrong is refused at its line. It never counts as empty, which would drop its deny rules. */
 function parseAs<T>(schemaFor: (data: Json) => z.ZodType<T>, file: string, text: string): T {
-  const { data, faults, placeOf } = parseYaml(text)
+  const { data, faults, placeOf } = parseYaml(text, isText)
   if (faults[0]) throw new Refusal(`${file}, line ${faults[0].line}: ${faults[0].message}`)
   const result = schemaFor(data ?? {}).safeParse(data ?? {})
   if (result.success) return result.data
@@ -49,14 +53,11 @@ function settingsText(): string {
   return fs.lstatSync(settingsFile(), { throwIfNoEntry: false }) ? readText(settingsFile()) : ''
 }
 
-let latest: { stamp: string; settings: UserSettings } | undefined
+const cached = fileCache<UserSettings>()
 
 /** The settings as they are now. It is cheap to ask often. */
 export function readSettings(): UserSettings {
-  const file = settingsFile()
-  const stamp = `${file}:${stampOf(file)}`
-  if (latest?.stamp !== stamp) latest = { stamp, settings: parseSettings(settingsText()) }
-  return latest.settings
+  return cached(settingsFile(), () => parseSettings(settingsText()))
 }
 
 let lastWrite: Promise<unknown> = Promise.resolve()

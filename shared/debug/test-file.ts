@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { present } from '../errors.ts'
 import { anyValue, choice, explainIssue, flag, group, keysAndValues, listOf, text } from '../flow/schemas.ts'
 import { type ParsedYaml, parseYaml } from '../flow/yaml.ts'
-import { isObject, type Json, toText } from '../value.ts'
+import { isObject, type Json, type KeyPath, toText } from '../value.ts'
 
 // A workflow's test: what a run was given, asked and told, and how it has to come out.
 
@@ -86,8 +86,12 @@ export interface TestResult {
 
 const TEXT_KEYS = new Set(['input', 'output', 'reply', 'prompt', 'result'])
 
+function isText(path: KeyPath): boolean {
+  return TEXT_KEYS.has(String(path.at(-1))) && path.filter((key) => typeof key === 'string').length <= 4
+}
+
 export function readTest(source: string): { test: WorkflowTest; placeOf: ParsedYaml['placeOf'] } | TestProblem {
-  const { data, faults, placeOf } = parseYaml(source, (key, depth) => TEXT_KEYS.has(key) && depth <= 4)
+  const { data, faults, placeOf } = parseYaml(source, isText)
   if (faults[0]) return { line: faults[0].line, step: null, message: faults[0].message }
   const read = testFile.safeParse(data ?? {})
   if (read.success) return { test: read.data, placeOf }

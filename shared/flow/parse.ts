@@ -1,15 +1,18 @@
-import { stepDefinitions } from '../steps/registry.ts'
-import { LINK_KEYS, STEP_KEYS, WORKFLOW_KEYS } from './keys.ts'
-import type { Settings } from './setting.ts'
+import { valueAt } from '../forms/pointer.ts'
+import { isObject, type Json, type KeyPath, toText } from '../value.ts'
+import { spotAt } from './settings-of.ts'
 import { type ParsedYaml, parseYaml } from './yaml.ts'
 
-function textKeys(...tables: Settings[]): Set<string> {
-  return new Set(tables.flatMap((table) => Object.keys(table).filter((key) => table[key]?.isText)))
+function isText(path: KeyPath, file: Json): boolean {
+  if (!isObject(file)) return false
+  const { owner, key, setting } = spotAt(file, path)
+  if (key === 'notes') return path[2] === 'text'
+  if (setting?.control !== 'fields') return setting?.isText === true
+  const depth = owner === 'workflow' ? 2 : 4
+  if (path[depth] !== 'default' && path[depth] !== 'options') return true
+  return /^\s*(string|list|string\[\])\s*$/i.test(toText(valueAt(file, [...path.slice(0, depth), 'type']) ?? 'string'))
 }
 
-const TOP_TEXT = textKeys(WORKFLOW_KEYS)
-const ENTRY_TEXT = textKeys(STEP_KEYS, LINK_KEYS, ...Object.values(stepDefinitions).map(({ settings }) => settings))
-
 export function parseWorkflowFile(text: string): ParsedYaml {
-  return parseYaml(text, (key, depth) => (depth === 1 ? TOP_TEXT.has(key) : depth === 2 && ENTRY_TEXT.has(key)))
+  return parseYaml(text, isText)
 }

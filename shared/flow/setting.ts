@@ -51,7 +51,7 @@ export interface Setting<T = unknown> extends Wording {
   schema: z.ZodType<T>
   required?: true
   evaluation?: Evaluation
-  /** It holds text, so `007` keeps its digits. */
+  /** It holds nothing but text, so `007` keeps its digits. */
   isText?: true
   choices?: readonly { value: string; label: string; help?: string }[]
   parts?: Settings

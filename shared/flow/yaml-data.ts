@@ -1,6 +1,6 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, type Scalar, type YAMLMap } from 'yaml'
 import { LIMITS, megabytes } from '../limits.ts'
-import { isInexact, isObject, type Json, type JsonObject } from '../value.ts'
+import { isInexact, isObject, type Json, type JsonObject, type KeyPath } from '../value.ts'
 
 export const TOO_DEEP = `Values can be nested ${LIMITS.nesting} deep at most.`
 export const QUOTE_HELP =
@@ -15,19 +15,23 @@ export class YamlFault extends Error {
   }
 }
 
-/** Says where text is meant, so that `007` and `1.10` there keep their digits. `depth` counts the maps around it. */
-export type IsTextKey = (key: string, depth: number) => boolean
+/** Says where in a file's data text is meant, so that `007` and `1.10` there keep their digits. */
+export type IsText = (path: KeyPath, data: Json) => boolean
 
 function startOf(node: unknown): number {
   return (isNode(node) && node.range?.[0]) || 0
 }
 
+function isRespelt({ value, source }: Scalar): boolean {
+  return typeof value === 'number' && String(value) !== source
+}
+
 /** The node is changed too, so that an edit of the text sees what the data says. */
-function scalarValue(node: Scalar, isText: boolean): Json {
+function scalarValue(node: Scalar): Json {
   const { value, source = '' } = node
   const isMisread =
     typeof value === 'number'
-      ? isInexact(value, source) || (isText && String(value) !== source)
+      ? isInexact(value, source)
       : value !== null && typeof value !== 'string' && typeof value !== 'boolean'
   if (isMisread) node.value = source
   return node.value as Json
@@ -37,11 +41,22 @@ function scalarValue(node: Scalar, isText: boolean): Json {
  * What a parsed document says, or a YamlFault. The library's own conversion takes quadratic time over keys and
  * aliases, and cannot say where a small file comes to stand for a vast value.
  */
-export function dataIn(root: unknown, text: string, isTextKey: IsTextKey): Json {
+export function dataIn(root: unknown, text: string, isText?: IsText): Json {
   const anchors = new Map<string, { value: Json; size: number; height: number } | 'open'>()
   let [size, deepest] = [0, 0]
+  const way: (string | number)[] = []
+  /** The numbers that are spelled otherwise than they would be as text. */
+  const respelt: { node: Scalar; path: KeyPath }[] = []
 
-  function read(node: unknown, depth: number, maps: number, isText = false): Json {
+  function readAt(key: string | number, node: unknown, depth: number): Json {
+    way.push(key)
+    const value = read(node, depth)
+    if (isScalar(node) && isRespelt(node)) respelt.push({ node, path: [...way] })
+    way.pop()
+    return value
+  }
+
+  function read(node: unknown, depth: number): Json {
     const fault = (message: string): YamlFault => new YamlFault(startOf(node), message)
     if (isAlias(node)) {
       const { source } = node
@@ -61,9 +76,9 @@ export function dataIn(root: unknown, text: string, isTextKey: IsTextKey): Json 
     if (anchor) anchors.set(anchor, 'open')
     deepest = depth
     let value: Json = null
-    if (isScalar(node)) value = scalarValue(node, isText)
-    else if (isSeq(node)) value = node.items.map((item) => read(item, depth + 1, maps))
-    else if (isMap(node)) value = readMap(node, depth + 1, maps + 1)
+    if (isScalar(node)) value = scalarValue(node)
+    else if (isSeq(node)) value = node.items.map((item, index) => readAt(index, item, depth + 1))
+    else if (isMap(node)) value = readMap(node, depth + 1)
     size += typeof value === 'string' ? value.length + 1 : 1
     if (anchor && anchors.get(anchor) === 'open') {
       anchors.set(anchor, { value, size: size - sizeBefore, height: deepest - depth })
@@ -72,7 +87,7 @@ export function dataIn(root: unknown, text: string, isTextKey: IsTextKey): Json 
     return value
   }
 
-  function readMap(map: YAMLMap, depth: number, maps: number): JsonObject {
+  function readMap(map: YAMLMap, depth: number): JsonObject {
     const start = startOf(map)
     if (/^\{(\{|secrets:\S)/.test(text.slice(start, start + 10))) throw new YamlFault(start, QUOTE_HELP)
     const entries = new Map<string, Json>()
@@ -80,21 +95,25 @@ export function dataIn(root: unknown, text: string, isTextKey: IsTextKey): Json 
     for (const pair of map.items) {
       const fault = (message: string): YamlFault => new YamlFault(startOf(pair.key) || start, message)
       if (isScalar(pair.key) && typeof pair.key.value === 'symbol') {
-        for (const source of [read(pair.value, depth - 1, maps)].flat()) {
+        for (const source of [read(pair.value, depth - 1)].flat()) {
           if (!isObject(source)) throw fault('"<<" needs keys with values to merge, or a list of those.')
           for (const [key, item] of Object.entries(source)) if (!entries.has(key)) entries.set(key, item)
         }
         continue
       }
-      const name = read(pair.key, depth, maps, true) ?? ''
+      if (isScalar(pair.key) && isRespelt(pair.key)) pair.key.value = pair.key.source
+      const name = read(pair.key, depth) ?? ''
       if (typeof name === 'object') throw fault('A key needs to be text. Put quotes around it.')
       const key = String(name)
       if (written.has(key)) throw fault('This key is given twice. Keep one.')
       written.add(key)
-      entries.set(key, read(pair.value, depth, maps, isTextKey(key, maps)))
+      entries.set(key, readAt(key, pair.value, depth))
     }
     return Object.fromEntries(entries)
   }
 
-  return read(root, 0, 0)
+  const data = read(root, 0)
+  const texts = respelt.filter(({ path }) => isText?.(path, data))
+  for (const { node } of texts) node.value = node.source
+  return texts.length > 0 ? dataIn(root, text) : data
 }

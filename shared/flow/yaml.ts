@@ -14,9 +14,7 @@ import {
 import { present } from '../errors.ts'
 import { LIMITS } from '../limits.ts'
 import type { Json, KeyPath } from '../value.ts'
-import { dataIn, type IsTextKey, QUOTE_HELP, TOO_DEEP, YamlFault } from './yaml-data.ts'
-
-export { QUOTE_HELP }
+import { dataIn, type IsText, QUOTE_HELP, TOO_DEEP, YamlFault } from './yaml-data.ts'
 
 export interface Place {
   line: number
@@ -81,7 +79,7 @@ function compose(text: string, lineCounter: LineCounter): { document: Document.P
   return { document, fault }
 }
 
-export function parseYaml(text: string, isTextKey: IsTextKey = () => false): ParsedYaml {
+export function parseYaml(text: string, isText?: IsText): ParsedYaml {
   const lineCounter = new LineCounter()
   const { document, fault } = compose(text, lineCounter)
   const placeAt = (offset: number): Place => {
@@ -98,7 +96,7 @@ export function parseYaml(text: string, isTextKey: IsTextKey = () => false): Par
 
   if (fault) return failed(fault)
   try {
-    return { document, placeOf, data: dataIn(document.contents, text, isTextKey), faults: [] }
+    return { document, placeOf, data: dataIn(document.contents, text, isText), faults: [] }
   } catch (error) {
     if (error instanceof YamlFault) return failed(error)
     throw error

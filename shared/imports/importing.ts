@@ -28,7 +28,10 @@ const KNOWN =
 
 function find(text: string, surroundings: Surroundings): { format: Format; found: Found[] } {
   if (isRouteList(text)) return { format: 'routes', found: routeListsIn(text) }
-  const { data, faults, placeOf } = parseYaml(text, (key, depth) => key === 'version' && depth <= 2)
+  const { data, faults, placeOf } = parseYaml(
+    text,
+    (path) => path.at(-1) === 'version' && path.filter((key) => typeof key === 'string').length <= 2,
+  )
   if (faults[0]) {
     const line = text.split('\n').findIndex((words) => /^\s*\/[/*]/.test(words)) + 1
     const isComment = line > 0 && Math.abs(line - faults[0].line) <= 1

@@ -29,7 +29,7 @@ export function pairs(wording: Wording): Setting<{ name: string; value: string }
     (given) => (isObject(given) ? Object.entries(given).map(([name, value]) => ({ name, value })) : given),
     listOf(pair),
   )
-  return { ...wording, control: 'pairs', schema, evaluation: 'text', takesSecrets: true }
+  return { ...wording, control: 'pairs', schema, isText: true, evaluation: 'text', takesSecrets: true }
 }
 
 const needed = (label: string, placeholder?: string): Setting<string> & { required: true } =>
@@ -70,7 +70,7 @@ const authVariants = variants(
   },
 )
 
-export const auth = { ...authVariants, evaluation: 'text', takesSecrets: true } satisfies Setting
+export const auth = { ...authVariants, isText: true, evaluation: 'text', takesSecrets: true } satisfies Setting
 
 const SECRET_PARTS = ['token', 'password', 'value', 'client_secret']
 
