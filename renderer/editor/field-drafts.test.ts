@@ -20,12 +20,18 @@ test('two steps with one id, or two links between the same steps, do not share w
 })
 
 test('what was typed for a step and its links follows it to a new id', () => {
-  keep({ 'a/id/': 'c', 'a/value/': '0,50', 'a→ab/left/if/': 'Good?', 'b→a 2/left/when/': 'x', 'ab/value/': '1,0' })
+  keep({
+    'a/id/': 'c',
+    'a/value/': '0,50',
+    'a→ab/left/if/': 'Good?',
+    'b→a 2/left/when/': 'steps.a.text == "a"',
+    'ab/value/': '1,0',
+  })
   moveKept('a', 'c')
   expect(useFieldDrafts.getState().typed).toEqual({
     'c/value/': '0,50',
     'c→ab/left/if/': 'Good?',
-    'b→c 2/left/when/': 'x',
+    'b→c 2/left/when/': 'steps.c.text == "a"',
     'ab/value/': '1,0',
   })
 })

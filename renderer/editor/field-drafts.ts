@@ -1,5 +1,6 @@
 import { create } from 'zustand'
 import { modelOf } from '#shared/flow/model.ts'
+import { renameInExpression } from '#shared/flow/rename.ts'
 import type { KeyPath } from '#shared/value.ts'
 import { call } from '../api.ts'
 import type { Kept } from '../ui/typing.tsx'
@@ -53,7 +54,10 @@ export function moveKept(from: string, to: string): void {
         .join('→'),
     )
   }
-  store(Object.fromEntries(others.map(([name, text]) => [moved(name), text])))
+  // A link keeps its expression aside while it has another kind of condition.
+  const renamed = (name: string, text: string): string =>
+    name.endsWith('/left/when/') ? renameInExpression(text, new Map([[from, to]])) : text
+  store(Object.fromEntries(others.map(([name, text]) => [moved(name), renamed(name, text)])))
 }
 
 /** A new step starts clean, though a deleted one had its id. */

@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react'
 import { STEP_KEYS } from '#shared/flow/keys.ts'
 import type { CanvasStep } from '#shared/flow/model.ts'
-import { renameStep } from '#shared/flow/rename.ts'
+import { computesIds, renameStep } from '#shared/flow/rename.ts'
 import type { KeyPath } from '#shared/value.ts'
 import { currentModel } from '../canvas/operations.ts'
 import { moveKept, useKept } from '../editor/field-drafts.ts'
 import { edit, select, useEditor } from '../editor/store.ts'
 import { Field } from '../ui/Field.tsx'
+import { toast } from '../ui/toasts.tsx'
 import { CommitInput } from '../ui/typing.tsx'
 import { useBinding } from './binding.ts'
 
@@ -24,6 +25,12 @@ export function IdField({ step, path }: { step: CanvasStep; path: KeyPath }): Re
     const { document, layout } = useEditor.getState()
     if (faultOf(id) || !document || !edit(renameStep(document.data, step.index, id))) return false
     moveKept(step.key, id)
+    if (computesIds(document.data))
+      toast({
+        title: `Look for “${step.id}” in this workflow`,
+        message:
+          'An expression works out which step it reads, as steps[input] does, and the rename cannot follow that.',
+      })
     const place = layout[step.key]
     if (place) useEditor.setState({ layout: { ...layout, [id]: place } })
     if (useEditor.getState().selection.steps.includes(step.key)) select({ steps: [id] })

@@ -1,5 +1,5 @@
 import type { Contents } from '../api/editing.ts'
-import { isPlainKey } from '../expr/tokens.ts'
+import { isPlainKey } from '../expr/reads.ts'
 import { namesAt, resolve, type Site } from '../flow/check-expressions.ts'
 import type { GraphStep } from '../flow/graph.ts'
 import { describeShape, type Shape, UNKNOWN } from '../flow/shape.ts'

@@ -82,9 +82,13 @@ export function survey(root: Syntax): Survey {
   return found
 }
 
+/** Whether a key can follow a dot. */
+export function isPlainKey(key: string): boolean {
+  return /^(?!(?:in|true|false|null)$)[A-Za-z_]\w*$/.test(key)
+}
+
 /** A path as an expression would spell it. */
 export function spell([name, ...keys]: KeyPath): string {
-  const part = (key: string | number): string =>
-    /^(?!(in|true|false|null)$)[A-Za-z_]\w*$/.test(`${key}`) ? `.${key}` : `[${JSON.stringify(key)}]`
+  const part = (key: string | number): string => (isPlainKey(`${key}`) ? `.${key}` : `[${JSON.stringify(key)}]`)
   return `${name}${keys.map(part).join('')}`
 }

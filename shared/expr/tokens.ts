@@ -16,8 +16,3 @@ export function templateSpans(text: string): { start: number; end?: number }[] {
   }
   return spans
 }
-
-/** Whether a key can follow a dot. */
-export function isPlainKey(key: string): boolean {
-  return /^(?!(?:in|true|false|null)$)[A-Za-z_]\w*$/.test(key)
-}

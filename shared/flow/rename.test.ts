@@ -3,7 +3,7 @@ import { compile } from '../expr/expression.ts'
 import { STEP_TYPES, stepDefinitions } from '../steps/registry.ts'
 import { documentOf } from './edit/document.ts'
 import { applyEdits } from './edit/edits.ts'
-import { renameStep } from './rename.ts'
+import { computesIds, renameStep } from './rename.ts'
 
 function renamed(file, to, from = 'old') {
   const document = documentOf(
@@ -131,4 +131,13 @@ edges: [{from: *first, to: b}]
 test('a step that had no id does not take over the links that lack an end', () => {
   const edits = renameStep({ nodes: [{ type: 'stop' }], edges: [{ from: 'a' }] }, 0, 'end')
   expect(edits).toEqual([{ type: 'set', path: ['nodes', 0, 'id'], value: 'end' }])
+})
+
+test.each([
+  [{ result: '{{ steps[input].text }}' }, true],
+  [{ edges: [{ from: 'a', to: 'b', when: '["old"].all(id, id in steps)' }] }, true],
+  [{ nodes: [{ id: 'b', type: 'set', value: ['{{ steps["ol" + "d"] }}'] }] }, true],
+  [{ result: 'steps[input] {{ steps["old"].data[input] }} {{ "old" in steps }} {{ steps[ }}' }, false],
+])('whether %j works an id out, which a rename cannot follow', (file, expected) => {
+  expect(computesIds(file)).toBe(expected)
 })

@@ -1,6 +1,7 @@
 import { compile } from '../expr/expression.ts'
+import { isPlainKey } from '../expr/reads.ts'
 import { textsIn } from '../expr/template.ts'
-import { COMMENT_OR_STRING, isPlainKey, templateSpans } from '../expr/tokens.ts'
+import { COMMENT_OR_STRING, templateSpans } from '../expr/tokens.ts'
 import { isObject, type JsonObject, type KeyPath, own } from '../value.ts'
 import type { Edit } from './edit/edits.ts'
 import { LINK_KEYS, WORKFLOW_KEYS } from './keys.ts'
@@ -34,7 +35,8 @@ function namesStep(before: string, isString: boolean, after: string): boolean {
   }
 }
 
-function inExpression(source: string, names: Names): string {
+/** An expression with the new ids in it. */
+export function renameInExpression(source: string, names: Names): string {
   return [...source.matchAll(TOKEN)].reduceRight((text, { 0: token, index }) => {
     const to = names.get(wordOf(token))
     if (to === undefined) return text
@@ -56,7 +58,7 @@ function inTemplate(text: string, names: Names): string {
     (renamed, { start, end }) =>
       end === undefined
         ? renamed
-        : renamed.slice(0, start) + inExpression(text.slice(start, end), names) + renamed.slice(end),
+        : renamed.slice(0, start) + renameInExpression(text.slice(start, end), names) + renamed.slice(end),
     text,
   )
 }
@@ -66,6 +68,38 @@ function inUnfinishedJson(text: string, names: Names): string {
     const inner = string.slice(1, -1).replaceAll('\\"', '"')
     return `"${inTemplate(inner, names).replaceAll('"', '\\"')}"`
   })
+}
+
+type Owner = [entry: JsonObject, settings: Settings, path: KeyPath]
+
+/** The workflow, its steps and its links. */
+function ownersOf(file: JsonObject): Owner[] {
+  return [
+    [file, WORKFLOW_KEYS, []],
+    ...entriesOf(file.nodes).map(([place, entry]): Owner => [entry, settingsOfStep(entry), ['nodes', place]]),
+    ...entriesOf(file.edges).map(([place, entry]): Owner => [entry, LINK_KEYS, ['edges', place]]),
+  ]
+}
+
+function readsAnyStep(source: string): boolean {
+  try {
+    return compile(source).reads.some(({ path }) => path.length === 1 && path[0] === 'steps')
+  } catch {
+    return false
+  }
+}
+
+/** Whether an expression works out which step it reads, as `steps[input]` does. A rename cannot follow that. */
+export function computesIds(file: JsonObject): boolean {
+  const inSpans = (text: string): boolean =>
+    templateSpans(text).some(({ start, end }) => readsAnyStep(text.slice(start, end)))
+  return ownersOf(file).some(([entry, settings]) =>
+    Object.entries(entry).some(([key, value]) => {
+      const { evaluation } = own(settings, key) ?? {}
+      const computes = evaluation === 'expression' ? readsAnyStep : inSpans
+      return evaluation && textsIn(value).some(([, text]) => computes(text))
+    }),
+  )
 }
 
 /** The edits that give a step a new id, in its links and in every expression that reads it. Prose is left alone. */
@@ -100,7 +134,11 @@ export function renameSteps(file: JsonObject, ids: ReadonlyMap<number, string>):
         edits.push({ type: 'set', path: [...path, key], value })
       }
       const inText =
-        evaluation === 'expression' ? inExpression : unfinishedText(value) === undefined ? inTemplate : inUnfinishedJson
+        evaluation === 'expression'
+          ? renameInExpression
+          : unfinishedText(value) === undefined
+            ? inTemplate
+            : inUnfinishedJson
       for (const [inner, text] of textsIn(value)) {
         const renamed = inText(text, names)
         if (renamed !== text) edits.push({ type: 'set', path: [...path, key, ...inner], value: renamed })
@@ -108,10 +146,8 @@ export function renameSteps(file: JsonObject, ids: ReadonlyMap<number, string>):
     }
   }
 
-  rewrite(file, WORKFLOW_KEYS, [])
-  for (const [place, entry] of steps) rewrite(entry, settingsOfStep(entry), ['nodes', place])
+  for (const owner of ownersOf(file)) rewrite(...owner)
   for (const [place, entry] of entriesOf(file.edges)) {
-    rewrite(entry, LINK_KEYS, ['edges', place])
     for (const end of ['from', 'to']) {
       const value = names.get(String(entry[end]))
       if (value !== undefined) edits.push({ type: 'set', path: ['edges', place, end], value })
