@@ -31,11 +31,12 @@ export function toCel(value: Json): CelInput {
 
 function mapOf(entries: ReadonlyMap<string, CelInput>): CelMap {
   const map = celMap(entries)
-  // The library counts a key that holds null as absent.
-  map.has = (key) => typeof key === 'string' && entries.has(key)
   // JSON's keys are text, so `years[2024]` can mean only the key "2024".
+  const spelt = (key: unknown): unknown => (typeof key === 'bigint' || typeof key === 'number' ? String(key) : key)
   const get = map.get.bind(map)
-  map.get = (key) => get(typeof key === 'bigint' ? String(key) : key)
+  map.get = (key) => get(spelt(key) as string)
+  // The library counts a key that holds null as absent.
+  map.has = (key) => entries.has(spelt(key) as string)
   return map
 }
 

@@ -8,7 +8,7 @@ const results = new Map([['look-up', { text: '', data: { total: 150, note: null,
 const scope = {
   input: '{{ 1 }}',
   inputs: { qty: 3, one: 1, long: Array.from({ length: 20_000 }, (_, n) => n), lines: 'a\n'.repeat(500_000) },
-  run: {},
+  run: { by_id: { 3: 'c' } },
   steps: { get: (id) => results.get(id), names: () => [...results.keys()] },
   incoming: results.get('look-up'),
   index: 3,
@@ -22,6 +22,7 @@ function fill(value, keepTypes = true) {
 
 test.each([
   ['[inputs.qty * 2, inputs.qty / 2, 3 / 2, index / 2, inputs.qty % 2]', [6, 1.5, 1, 1, 1]],
+  ['[run.by_id[3], run.by_id[inputs.qty], 3 in run.by_id, inputs.qty in run.by_id]', ['c', 'c', true, true]],
   ['inputs.qty == 3 && inputs.qty > 2 && inputs.qty in [3]', true],
   ['incoming.data.tags[inputs.one]', 'b'],
   ['"abcd".substring(inputs.one, inputs.qty) + "abcd".charAt(inputs.one)', 'bcb'],
