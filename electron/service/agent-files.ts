@@ -18,7 +18,7 @@ import { approveWrite } from './workers/approval.ts'
 /** The window names the path, and may name only one of these files, by no link that leads out of the workspace. */
 function refuseOthers(workspace: string, place: string): void {
   const isInFolder = Object.values(AGENT_FOLDERS).some((folder) => place.startsWith(`${folder}/`))
-  if (!isInFolder || !place.endsWith('.md') || place.split(/[/\\]/).includes('..'))
+  if (!isInFolder || !/\.md$/i.test(place) || place.split(/[/\\]/).includes('..'))
     throw new Refusal(`${excerpt(place)} is no agent, skill, rule or guardrail.`)
   fileInWorkspace(workspace, place)
 }

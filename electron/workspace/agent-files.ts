@@ -3,7 +3,7 @@ import path from 'node:path'
 import { AGENT_FOLDERS, type AgentFile, type AgentFileKind, readAgentFile } from '#shared/agents/files.ts'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { suggestion } from '#shared/wording.ts'
-import { fileFault, stampOf, writeWholeSync } from './files.ts'
+import { fileCache, fileFault, writeWholeSync } from './files.ts'
 import { fileInWorkspace, isFolder } from './paths.ts'
 import { readWorkflowText } from './workflow-files.ts'
 
@@ -39,22 +39,16 @@ function placesOf(workspace: string, kind: AgentFileKind, place = AGENT_FOLDERS[
     if (entry.name.startsWith('.')) return []
     if (kind === 'skills') return fs.existsSync(path.join(folder, entry.name, 'SKILL.md')) ? `${inner}/SKILL.md` : []
     if (entry.isDirectory()) return kind === 'agents' ? placesOf(workspace, kind, inner) : []
-    return entry.name.endsWith('.md') ? inner : []
+    return /\.md$/i.test(entry.name) ? inner : []
   })
 }
 
-const loaded = new Map<string, { stamp: string | undefined; content: AgentFile }>()
+const cached = fileCache<AgentFile>()
 
-/** Parses a file only when it has changed. */
 function load<K extends AgentFileKind>(workspace: string, kind: K, place: string): AgentFile<K> {
   try {
-    const file = path.join(workspace, place)
-    const stamp = stampOf(file)
-    const known = loaded.get(file)
-    if (known && known.stamp === stamp) return known.content as AgentFile<K>
-    const content = readAgentFile(kind, readAgentText(workspace, place) ?? '')
-    loaded.set(file, { stamp, content: content as AgentFile })
-    return content
+    const read = (): AgentFile => readAgentFile(kind, readAgentText(workspace, place) ?? '') as AgentFile
+    return cached(path.join(workspace, place), read) as AgentFile<K>
   } catch (error) {
     return { values: {}, body: '', problems: [{ line: 1, message: messageOf(error) }] }
   }

@@ -35,7 +35,10 @@ function noteOf(account: string): string {
 
 function notedAccounts(): string[] {
   const notes = fs.existsSync(namesFolder()) ? fs.readdirSync(namesFolder()) : []
-  return notes.map((note) => fs.readFileSync(path.join(namesFolder(), note), 'utf8'))
+  // The Finder leaves files of its own in a folder.
+  return notes
+    .filter((note) => !note.includes('.'))
+    .map((note) => fs.readFileSync(path.join(namesFolder(), note), 'utf8'))
 }
 
 /** Names only, in the order in which they are looked up. */

@@ -3,7 +3,7 @@ import path from 'node:path'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { readWorkerFile, WORKER_FOLDER, type WorkerFile, workerPath } from '#shared/workers/file.ts'
 import { readAgentText, writeInWorkspace } from './agent-files.ts'
-import { fileFault, stampOf } from './files.ts'
+import { fileCache, fileFault } from './files.ts'
 import { isFolder } from './paths.ts'
 
 export interface LoadedWorker extends WorkerFile {
@@ -23,19 +23,14 @@ function unreadable(message: string): LoadedWorker {
   return { ...readWorkerFile(''), text: null, problems: [{ line: 1, message }] }
 }
 
-const loaded = new Map<string, { stamp: string | undefined; worker: LoadedWorker }>()
+const cached = fileCache<LoadedWorker>()
 
-/** Parses a file only when it has changed. */
 export function loadWorker(workspace: string, name: string): LoadedWorker {
   try {
-    const file = path.join(workspace, workerPath(name))
-    const stamp = stampOf(file)
-    const known = loaded.get(file)
-    if (known && known.stamp === stamp) return known.worker
-    const text = readAgentText(workspace, workerPath(name))
-    const worker = text === null ? unreadable('Name its file WORKER.md.') : { ...readWorkerFile(text), text }
-    loaded.set(file, { stamp, worker })
-    return worker
+    return cached(path.join(workspace, workerPath(name)), () => {
+      const text = readAgentText(workspace, workerPath(name))
+      return text === null ? unreadable('Name its file WORKER.md.') : { ...readWorkerFile(text), text }
+    })
   } catch (error) {
     return unreadable(messageOf(error))
   }

@@ -9,7 +9,7 @@ import type { ParsedYaml } from '#shared/flow/yaml.ts'
 import { howToImport } from '#shared/imports/formats.ts'
 import { LIMITS } from '#shared/limits.ts'
 import { isObject } from '#shared/value.ts'
-import { decode, fileFault, stampOf } from './files.ts'
+import { decode, fileCache, fileFault } from './files.ts'
 import { isFolder } from './paths.ts'
 
 export function workflowFile(workspace: string, name: string): string {
@@ -47,25 +47,17 @@ export function readWorkflowText(file: string): string | null {
 /** `workflow` is what could be read of it, and `isWhole` says that nothing was left out. */
 export type LoadedWorkflow = { parsed: ParsedYaml; workflow: Workflow; isWhole: boolean } | { fault: string }
 
-const loaded = new Map<string, { stamp: string | undefined; content: LoadedWorkflow }>()
+const cached = fileCache<LoadedWorkflow>()
 
-/** Parses a file only when it has changed. */
 export function loadWorkflow(file: string): LoadedWorkflow {
   try {
-    const stamp = stampOf(file)
-    const known = loaded.get(file)
-    if (known && known.stamp === stamp) return known.content
-    const content = load(file)
-    loaded.set(file, { stamp, content })
-    return content
+    return cached(file, () => {
+      const text = readWorkflowText(file)
+      return text === null ? { fault: 'There is no such file.' } : workflowOfText(text, file)
+    })
   } catch (error) {
     return { fault: messageOf(error) }
   }
-}
-
-function load(file: string): LoadedWorkflow {
-  const text = readWorkflowText(file)
-  return text === null ? { fault: 'There is no such file.' } : workflowOfText(text, file)
 }
 
 export function workflowOfText(text: string, file = '<file>'): LoadedWorkflow {
