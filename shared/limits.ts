@@ -14,6 +14,8 @@ export const LIMITS = {
   outputBytes: 50 * MEGABYTE,
 } as const
 
+export const TOO_LARGE = `The result is larger than the ${megabytes(LIMITS.outputBytes)} that one step can give.`
+
 export function megabytes(bytes: number): string {
   return `${bytes / MEGABYTE} MB`
 }

@@ -1,8 +1,6 @@
 import { Refusal } from '#shared/errors.ts'
-import { LIMITS, megabytes } from '#shared/limits.ts'
+import { LIMITS, TOO_LARGE } from '#shared/limits.ts'
 import type { Json, Value } from '#shared/value.ts'
-
-export const TOO_LARGE = `The result is larger than the ${megabytes(LIMITS.outputBytes)} that one step can give.`
 
 export function withinLimit(value: Value): Value {
   const { text } = value

@@ -13,7 +13,7 @@ export const humanTask: Executor<'human_task'> = async (context, settings) => {
     if (fault) throw new Refusal(`The form is not valid once its templates are filled in: ${fault.message}`)
     return {
       kind: 'form',
-      title: settings.instructions ?? context.title,
+      title: settings.instructions?.trim() ? settings.instructions : context.title,
       details: input.text === '' ? [] : [{ label: 'Input', text: input.text }],
       form,
       ...(timeout !== undefined && { deadline: Date.now() + timeout }),

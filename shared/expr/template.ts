@@ -1,5 +1,5 @@
 import { Refusal } from '../errors.ts'
-import { LIMITS, megabytes } from '../limits.ts'
+import { LIMITS, TOO_LARGE } from '../limits.ts'
 import { mentionsIn, type SecretMention } from '../secrets.ts'
 import { isObject, type Json, type KeyPath, mapValues, toText } from '../value.ts'
 import { excerpt } from '../wording.ts'
@@ -72,7 +72,7 @@ export interface Template {
 /** The engine counts a result's bytes, but a text can grow past what memory holds before it gets there. */
 function withinLimit(text: string): string {
   if (text.length <= LIMITS.outputBytes) return text
-  throw new Refusal(`The result is larger than the ${megabytes(LIMITS.outputBytes)} that one step can give.`)
+  throw new Refusal(TOO_LARGE)
 }
 
 function dotSegments(address: string): number {

@@ -1,6 +1,6 @@
 import { MessageProcessor, STRICT_VALIDATION } from '@a2ui/web_core/v0_9'
 import { messageOf } from '../errors.ts'
-import { textsIn } from '../expr/template.ts'
+import { holdsTemplate } from '../flow/parameters.ts'
 import { isObject, type JsonObject } from '../value.ts'
 import { suggestion } from '../wording.ts'
 import { catalog } from './catalog.ts'
@@ -11,10 +11,6 @@ import { type Form, formMessages } from './form.ts'
 import { buttonsOf, childIdsOf, FIELD_KINDS, fieldsOf, textOf } from './parts.ts'
 import { valueAt } from './pointer.ts'
 import { standardComponent } from './standard.ts'
-
-function holdsTemplate(value: JsonObject | JsonObject[]): boolean {
-  return textsIn(value).some(([, text]) => isUnfilled(text))
-}
 
 /** Whether a template decides which components there are, or where. */
 function hasUnfilledTree(components: JsonObject[]): boolean {

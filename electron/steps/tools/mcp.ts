@@ -1,24 +1,17 @@
-import { hash } from 'node:crypto'
 import type { McpTool } from '#shared/api.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import { isObject, toText } from '#shared/value.ts'
 import type { Tool } from '../../agents/tool-loop.ts'
-import { describeServer, findMcpServer } from '../../connectors/mcp/config.ts'
+import { describeServer } from '../../connectors/mcp/config.ts'
 import { spelledOutIn } from '../../connectors/revealing.ts'
-import { mcpCall } from '../mcp-call.ts'
+import { mcpCall, permittedServer } from '../mcp-call.ts'
 import { prepareCall } from '../reaching.ts'
 import { toolName } from './define.ts'
 
 /** Listing starts the server, so it needs leave as a call does. */
 async function listTools(context: StepContext, name: string): Promise<McpTool[]> {
   const { workspace } = context
-  const server = findMcpServer(workspace, name)
-  await context.permit(
-    { kind: 'mcp', target: `${name}:`, version: hash('sha256', JSON.stringify(server)) },
-    async () => [
-      { label: 'url' in server ? 'The server' : 'The command that starts the server', text: describeServer(server) },
-    ],
-  )
+  const server = await permittedServer(context, name)
   const { revealed, call, permitSecrets } = await prepareCall(context, server, spelledOutIn(server))
   if (!('url' in server)) await permitSecrets(`the server ${describeServer(server)}`)
   const { listMcpTools } = await import('../../connectors/mcp/pool.ts')
