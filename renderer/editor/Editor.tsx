@@ -18,7 +18,7 @@ import './editor.css'
 
 const YamlView = lazy(() => import('./YamlView.tsx'))
 
-/** Shows a run that was under way on opening if none was chosen, and after that only runs that start later. */
+/** Shows a run that is under way on opening, or on coming back from another view, unless one was chosen since it began. */
 function ShowsRunUnderWay({ file }: { file: OpenFile }): ReactNode {
   const { data: underWay } = useCall('runs.underWay', file)
   const latest = useCall('runs.list', { ...file, limit: 1 }, 'runs').data?.[0]
@@ -28,10 +28,10 @@ function ShowsRunUnderWay({ file }: { file: OpenFile }): ReactNode {
     if (underWay && !useShownRun.getState().id) showRun(underWay)
   }, [underWay])
   useEffect(() => {
+    const { id, reading, chosenAt = openedAt } = useShownRun.getState()
     // Once for each run, since the panel may be closed.
-    if (!latest || latest.started < openedAt || latest.run === seen.current) return
+    if (!latest || latest.started < Math.min(chosenAt, openedAt) || latest.run === seen.current) return
     seen.current = latest.run
-    const { id, reading } = useShownRun.getState()
     if (!hasEnded(latest.status) && (!id || (reading && !canStop()))) showRun(latest.run)
   }, [latest, openedAt])
   return null

@@ -6,6 +6,8 @@ import { type Marks, marksOf, NO_MARKS } from './marks.ts'
 
 interface ShownRun {
   id: string | undefined
+  /** When it was last asked for. */
+  chosenAt: number | undefined
   /** Folded in place. `length` is what changes when it does. */
   reading: Reading | undefined
   length: number
@@ -19,6 +21,7 @@ interface ShownRun {
 
 const NONE: ShownRun = {
   id: undefined,
+  chosenAt: undefined,
   reading: undefined,
   length: 0,
   streams: {},
@@ -49,8 +52,9 @@ const catchUp = inTurn(async () => {
 onNews(({ topic }) => (topic === 'runs' || topic === 'streams') && catchUp())
 
 export function showRun(id: string | undefined): void {
-  if (id === useShownRun.getState().id) return
-  useShownRun.setState({ ...NONE, id, inspects: id ? 'run' : 'settings' })
+  if (id !== useShownRun.getState().id) useShownRun.setState({ ...NONE, id, inspects: id ? 'run' : 'settings' })
+  if (!id) return
+  useShownRun.setState({ chosenAt: Date.now() })
   catchUp()
 }
 
