@@ -139,7 +139,10 @@ test('a list shows its progress, and the panel folds and closes without stopping
   await expect(app.runPanel.getByRole('tabpanel')).toContainText('Ended as done')
 })
 
-test('a run started by a command shows live, and Stop ends its request', async ({ app, model }) => {
+test('a run started by a command or in the chat shows live, with its warnings, and Stop ends its request', async ({
+  app,
+  model,
+}) => {
   app.writeSettings(model.settings)
   app.writeFlow('f', slow)
   await app.open('f')
@@ -150,6 +153,17 @@ test('a run started by a command shows live, and Stop ends its request', async (
   await expect(app.runStatus).toContainText('Stopped')
   expect((await command).code).toBe(1)
   await expect.poll(() => model.hangUps).toBe(1)
+
+  // The workflow stays open behind the chat, on the run that has ended.
+  app.write('.agents/agents/clerk.md', '---\ntools: []\n---\n')
+  app.writeFlow('f', { nodes: [{ ...slow.nodes[1], agent: 'clerk', tools: ['web_fetch'] }] })
+  await app.button('Chat').click()
+  await app.page.getByRole('textbox', { name: 'Message' }).fill('/f again')
+  await app.button('Send').click()
+  await expect.poll(() => model.requests).toHaveLength(2)
+  await app.button('Studio').click()
+  await expect(app.runStatus).toHaveText('Running 0/1')
+  await expect(app.runPanel.locator('.notice')).toContainText('draft: The step names the tool web_fetch')
 })
 
 test('a run cut off by a kill goes on when the app starts', async ({ app, model }) => {

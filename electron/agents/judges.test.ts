@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { receiptMarkdown } from '#shared/run/receipt-text.ts'
 import type { ModelReply } from '../testing/model.ts'
 import { TestWorkspace } from '../testing/workspace.ts'
 
@@ -23,6 +24,9 @@ test('revise asks once, a second no is a warning, and the judges are paid for', 
   const receipt = await run()
   expect(receipt).toMatchObject({ output: 'Oi you', usage: { input: 40 } })
   expect(said(receipt, 'warning')).toEqual(['The answer breaks the rule "polite": still rude'])
+  const copied = receiptMarkdown(receipt)
+  expect(copied).toContain('## Warnings\n\n```\na: The answer breaks the rule "polite": still rude\n```')
+  expect(copied).toContain(`| a | done | ${receipt.steps[0].started.split(/[T.]/)[1]}Z |`)
   expect(model.requests[2].prompt).toContain('Rude')
 })
 

@@ -5,8 +5,9 @@ import { clockTime } from '../ui/time.ts'
 import { VirtualList } from '../ui/VirtualList.tsx'
 
 /** Paths count items and rounds from 0, and people from 1. */
-function placeOf(path: string): string {
+export function placeOf(path: string): string {
   return path
+    .replace(/\/$/, '')
     .replace(/\[(\d+)\]/g, (_, index: string) => ` item ${Number(index) + 1}`)
     .replace(/@(\d+)/g, (_, visit: string) => ` round ${Number(visit) + 1}`)
 }
@@ -21,7 +22,11 @@ export function EventsTab({ log, count }: { log: readonly LogEntry[]; count: num
           <div className="event-row">
             <span className="muted figures">{clockTime(at)}</span>
             <span className="mono one-line">{step && placeOf(step)}</span>
-            <span className={type.endsWith('failed') ? 'one-line is-error' : 'one-line'} title={message}>
+            <span
+              className={type.endsWith('failed') ? 'one-line is-error' : 'one-line'}
+              data-type={type}
+              title={message}
+            >
               <Message>{message}</Message>
             </span>
           </div>

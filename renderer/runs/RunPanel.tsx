@@ -3,9 +3,10 @@ import { Tabs } from 'radix-ui'
 import { type ReactNode, useState } from 'react'
 import { formatDuration } from '#shared/duration.ts'
 import { hasEnded } from '#shared/run/events.ts'
+import type { LogEntry } from '#shared/run/log.ts'
 import { isOver, nextWake, openTasks } from '#shared/run/queries.ts'
 import type { Run } from '#shared/run/state.ts'
-import { counted } from '#shared/wording.ts'
+import { counted, excerpt } from '#shared/wording.ts'
 import { call } from '../api.ts'
 import { RunMenu } from '../debug/buttons.tsx'
 import { commandProps } from '../shell/commands.ts'
@@ -13,11 +14,12 @@ import { showView } from '../shell/navigation.ts'
 import { answerInDialog } from '../tasks/TaskDialog.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Menu, MenuItem } from '../ui/Menu.tsx'
+import { Notice } from '../ui/Notice.tsx'
 import { StatusGlyph, statusName } from '../ui/StatusGlyph.tsx'
 import { dayAndTime, useNow } from '../ui/time.ts'
 import { toast } from '../ui/toasts.tsx'
 import { costText } from './cost.ts'
-import { EventsTab } from './EventsTab.tsx'
+import { EventsTab, placeOf } from './EventsTab.tsx'
 import { Failure } from './Failure.tsx'
 import { failedItems } from './marks.ts'
 import { RunOutput } from './StepDetail.tsx'
@@ -94,6 +96,22 @@ function WaitingTasks({ run }: { run: Run }): ReactNode {
   ))
 }
 
+/** A run that only warns still ends as done, so its warnings would go unseen among the events. */
+function Warnings({ warnings, onShowAll }: { warnings: readonly LogEntry[]; onShowAll(): void }): ReactNode {
+  const [first] = warnings
+  if (!first) return null
+  const others = warnings.length > 1 && (
+    <button type="button" className="link-button" onClick={onShowAll}>
+      and {counted(warnings.length - 1, 'other warning')}
+    </button>
+  )
+  return (
+    <Notice tone="warning" action={others}>
+      {`${first.step ? `${placeOf(first.step)}: ` : ''}${excerpt(first.message, 240)}`}
+    </Notice>
+  )
+}
+
 interface RunPanelProps {
   /** Left out where the panel has a view to itself, and neither folds nor closes. */
   isFolded?: boolean
@@ -105,7 +123,7 @@ export function RunPanel({ isFolded, onClose, onPick }: RunPanelProps): ReactNod
   const reading = useReading()
   const [tab, setTab] = useState('Steps')
   if (!reading) return null
-  const { run, log } = reading
+  const { run, log, warnings } = reading
   const error = run.root.phase === 'ended' && run.root.outcome?.error
   const canGoOn = run.status === 'failed' && !run.start.history
   const culprit = error ? run.root.steps.find(({ node }) => error.startsWith(`Step "${node.step.id}"`)) : undefined
@@ -152,6 +170,7 @@ export function RunPanel({ isFolded, onClose, onPick }: RunPanelProps): ReactNod
               onGoOn={canGoOn ? commandProps('run.goOn').onClick : undefined}
             />
           )}
+          {!error && tab !== 'Events' && <Warnings warnings={warnings} onShowAll={() => setTab('Events')} />}
           <Tabs.Content key={run.start.run} className="run-tab" value={tab} tabIndex={-1}>
             {tab === 'Steps' && <StepsTab reading={reading} onPick={onPick} />}
             {tab === 'Events' && <EventsTab log={log} count={log.length} />}

@@ -18,6 +18,8 @@ export interface LogEntry {
 export interface Reading {
   run: Run
   log: LogEntry[]
+  /** Those of the log, such as a `warn` rule's. */
+  warnings: LogEntry[]
   length: number
 }
 
@@ -25,7 +27,7 @@ export interface Reading {
 export function readOn(reading: Reading | undefined, events: readonly RunEvent[]): Reading | undefined {
   let current = reading
   for (const event of events) {
-    if (event.type === 'run.started') current = { run: startRun(event), log: [], length: 0 }
+    if (event.type === 'run.started') current = { run: startRun(event), log: [], warnings: [], length: 0 }
     else if (current) advance(current.run, event)
     if (!current) continue
     current.length += 1
@@ -37,6 +39,7 @@ export function readOn(reading: Reading | undefined, events: readonly RunEvent[]
     }
     const entry = logEntry(current.run, event)
     if (entry) current.log.push(entry)
+    if (entry?.type === 'warning') current.warnings.push(entry)
   }
   return current
 }

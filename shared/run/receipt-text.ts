@@ -9,6 +9,11 @@ export function tookText({ started, ended }: { started: string | null; ended: st
   return started && ended ? formatDuration(Date.parse(ended) - Date.parse(started)) : ''
 }
 
+/** In UTC, as the receipt's other times are. */
+function startedText({ started }: { started: string | null }): string {
+  return started ? `${started.slice(11, 19)}Z` : ''
+}
+
 function usageCells({ usage }: StepReceipt | ReceiptHead, isShown: boolean): string[] {
   return isShown
     ? [usage.input.toLocaleString('en'), usage.output.toLocaleString('en'), formatSpent(usage)]
@@ -24,7 +29,14 @@ function stepRows(step: StepReceipt, prefix: string): string[][] {
       : ''
     const name = `${prefix}${round.title}${step.rounds ? ` (round ${index + 1})` : ''}`
     const status = `${round.status}${round.pinned ? ', pinned' : round.reused ? ', reused' : ''}`
-    const row = [`${name}${items}`, status, tookText(round), `${round.attempts || ''}`, round.models.join(', ')]
+    const row = [
+      `${name}${items}`,
+      status,
+      startedText(round),
+      tookText(round),
+      `${round.attempts || ''}`,
+      round.models.join(', '),
+    ]
     const called = (round.calls ?? []).flatMap((call) => call.steps.flatMap((inner) => stepRows(inner, `${name} › `)))
     return [[...row, ...usageCells(round, round.models.length > 0)], ...called]
   })
@@ -33,9 +45,9 @@ function stepRows(step: StepReceipt, prefix: string): string[][] {
 /** A heading row, a row for each step, and the totals. */
 export function receiptTable(receipt: Receipt): string[][] {
   return [
-    ['Step', 'Status', 'Took', 'Tries', 'Model', 'Tokens in', 'Tokens out', 'Cost'],
+    ['Step', 'Status', 'Started', 'Took', 'Tries', 'Model', 'Tokens in', 'Tokens out', 'Cost'],
     ...receipt.steps.flatMap((step) => stepRows(step, '')),
-    ['Total', receipt.status, tookText(receipt), '', '', ...usageCells(receipt, true)],
+    ['Total', receipt.status, startedText(receipt), tookText(receipt), '', '', ...usageCells(receipt, true)],
   ]
 }
 
@@ -54,12 +66,13 @@ export function receiptFacts(receipt: Receipt): [string, string][] {
   ]
 }
 
-export function receiptTexts({ input, inputs, output, error }: Receipt): [string, string][] {
+export function receiptTexts({ input, inputs, output, error, events }: Receipt): [string, string][] {
   const texts = {
     Input: input,
     Inputs: Object.keys(inputs).length > 0 && JSON.stringify(inputs),
     Output: output,
     Error: error,
+    Warnings: events.flatMap(({ type, step, message }) => (type === 'warning' ? `${step}: ${message}` : [])).join('\n'),
   }
   return Object.entries(texts).flatMap(([label, text]) => (text ? [[label, text]] : []))
 }
