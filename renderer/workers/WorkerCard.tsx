@@ -31,7 +31,7 @@ function RunButton({
   return (
     <Button look="quiet" onClick={() => goTo({ view: 'run', workspace: currentWorkspace(), workflow, run })}>
       <StatusGlyph status={status} />
-      {file && <span className="one-line worker-file">{file.split('/').at(-1)}</span>}
+      {file && <span className="one-line worker-run-file">{file.split('/').at(-1)}</span>}
       <span className={file ? 'figures muted' : 'figures'}>{shortMoment(Date.parse(started))}</span>
       {late && <span className="is-warning">late</span>}
     </Button>
