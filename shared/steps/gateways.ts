@@ -3,6 +3,7 @@ import { defineStep } from './definition.ts'
 export const exclusive = defineStep({
   label: 'One way',
   description: 'An exclusive gateway: takes the first link whose condition holds, or else its Otherwise link.',
+  keywords: 'if else switch case condition branch route decide',
   group: 'Logic',
   icon: 'one-way',
   stem: 'choose',

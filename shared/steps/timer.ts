@@ -7,6 +7,7 @@ import { defineStep } from './definition.ts'
 export const timer = defineStep({
   label: 'Wait',
   description: 'Pauses the run for a time or until one, and then passes its input on.',
+  keywords: 'delay sleep',
   group: 'People and time',
   icon: 'clock',
   stem: 'wait',
