@@ -1,7 +1,6 @@
 import { type BrowserWindow, clipboard, dialog } from 'electron'
 import type { DESKTOP_CALLS, Handlers, Workspaces } from '#shared/api.ts'
 import { receiptMarkdown } from '#shared/run/receipt-text.ts'
-import { editingCalls } from '../service/editing-calls.ts'
 import { logFile } from '../service/log.ts'
 import type { Service } from '../service/service.ts'
 import { valuesAt } from '../service/values.ts'
@@ -25,7 +24,6 @@ export function desktopCalls(
 ): Handlers<keyof typeof DESKTOP_CALLS> {
   const { memory, runs, workspaces } = service
   return {
-    ...editingCalls(service),
     async 'desktop.openWorkspace'({ workspace }) {
       if (workspace) return openWorkspace(workspace)
       const options: Electron.OpenDialogOptions = {

@@ -10,6 +10,7 @@ import { readSettings, settingsFile, workspaceKey, workspaceMode } from '../work
 import { composeCalls } from './compose/calls.ts'
 import { listServers, listTools, testMail } from './connections.ts'
 import { debuggingCalls } from './debug/calls.ts'
+import { editingCalls } from './editing-calls.ts'
 import { historyCalls } from './history.ts'
 import { importCalls } from './imports/calls.ts'
 import type { Service } from './service.ts'
@@ -56,6 +57,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     'agentFiles.create': ({ workspace, kind, name, body }) => agentFiles.create(workspace, kind, name, body),
     'agentFiles.delete': ({ workspace, path }) => agentFiles.delete(workspace, path),
 
+    ...editingCalls(service),
     ...service.chats,
     ...composeCalls(service),
     ...debuggingCalls(service.debugging),

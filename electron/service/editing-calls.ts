@@ -3,9 +3,8 @@ import type { Handlers } from '#shared/api.ts'
 import type { Service } from './service.ts'
 import { Trials } from './trials.ts'
 
-const trials = new Trials()
-
 export function editingCalls({ runs, workflows }: Service): Handlers<keyof typeof EDITING_CALLS> {
+  const trials = new Trials()
   return {
     'expressions.try': ({ run, standpoint, field, value, evaluation }) =>
       trials.try(runs.read(run).run, standpoint, field, value, evaluation),

@@ -1,5 +1,4 @@
 import { z } from 'zod'
-import type { RunSummary } from '../api.ts'
 import type { Difference, Pair, StepComparison } from '../debug/comparison.ts'
 import type { Forecast } from '../debug/forecast.ts'
 import { likeness, type Pin } from '../debug/pins.ts'
@@ -7,6 +6,7 @@ import type { TestResult } from '../debug/test-file.ts'
 import { keysAndValues } from '../flow/schemas.ts'
 import { gives, run, text, workflow, workspace } from './call.ts'
 import { RUN_SEARCH_CALLS } from './run-search.ts'
+import type { RunSummary } from './runs.ts'
 
 export interface RunComparison extends StepComparison {
   runs: Pair<RunSummary>

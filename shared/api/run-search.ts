@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import type { RunSummary } from '../api.ts'
 import { gives, text, workspace } from './call.ts'
+import type { RunSummary } from './runs.ts'
 
 const runFilter = z
   .strictObject({ text, workflow: text, status: text, origin: text, since: z.number(), before: z.number() })

@@ -5,9 +5,9 @@ import type { Service } from '../service.ts'
 import { freeName } from './names.ts'
 import type { Watcher } from './rounds.ts'
 
-const underWay = new Map<string, { controller: AbortController; progress: Progress | null }>()
-
 export function composeCalls({ workflows, addComposerSpend }: Service): Handlers<keyof typeof COMPOSE_CALLS> {
+  const underWay = new Map<string, { controller: AbortController; progress: Progress | null }>()
+
   async function watched<T>(id: string, workspace: string, work: (watcher: Watcher) => Promise<T>): Promise<T> {
     const controller = new AbortController()
     underWay.set(id, { controller, progress: null })

@@ -1,0 +1,80 @@
+import { z } from 'zod'
+import { keysAndValues } from '../flow/schemas.ts'
+import type { AnswerFault } from '../forms/form.ts'
+import type { Origin, RunEvent, RunStatus } from '../run/events.ts'
+import type { OpenTask } from '../run/receipt.ts'
+import type { Usage } from '../run/usage.ts'
+import type { Spend } from '../studio.ts'
+import type { Json, JsonObject } from '../value.ts'
+import { gives, run, text, workflow, workspace } from './call.ts'
+
+/** A run in a list. Its texts are clipped. */
+export interface RunSummary {
+  run: string
+  workspace: string
+  workflow: string
+  status: RunStatus
+  origin: Origin
+  input: string
+  error: string | null
+  started: number
+  ended: number | null
+  /** When a waiting run's next timer or deadline is due. */
+  wakeAt: number | null
+  usage: Usage
+  stepsOver: number
+  steps: number
+}
+
+export interface RunNews {
+  /** Large values are cut down to previews. */
+  events: RunEvent[]
+  /** More events are waiting to be fetched. */
+  hasMore: boolean
+  /** The text being written now, by the path of its step. */
+  streams: Record<string, string>
+}
+
+/** A value cut to what a pane can show. `length` is that of the whole text. */
+export interface ShownValue {
+  text: string
+  length: number
+  data: Json
+}
+
+export interface StepDetail {
+  input: ShownValue | null
+  settings: JsonObject | null
+  output: ShownValue | null
+  /** Its model calls in order, judges and failed tries included, each with the exact prompt that was sent. */
+  calls: { model: string; label: string; prompt: string; reply: string; usage: Usage }[]
+}
+
+export type TaskSummary = Omit<OpenTask, 'form' | 'details'>
+
+export type AnswerResult =
+  | { outcome: 'accepted'; run: string }
+  | { outcome: 'refused'; faults: AnswerFault[] }
+  | { outcome: 'changed'; message: string }
+
+const answer = z.object({
+  action: text,
+  data: keysAndValues,
+  source: z.object({ component: text, path: text }).optional(),
+})
+
+export const RUN_CALLS = {
+  'runs.spend': gives<Spend[]>()({ workspace, since: z.number() }),
+  'runs.stop': gives<void>()({ run }),
+  'runs.list': gives<RunSummary[]>()({ workspace, name: text.optional(), limit: z.int().positive() }),
+  /** Those being driven now, in any workspace. */
+  'runs.running': gives<RunSummary[]>()({}),
+  /** The latest run of a workflow that has not ended. */
+  'runs.underWay': gives<string | null>()(workflow),
+  'runs.follow': gives<RunNews>()({ run, after: z.int().nonnegative() }),
+  'runs.step': gives<StepDetail>()({ run, path: text }),
+  'tasks.count': gives<number>()({}),
+  'tasks.list': gives<TaskSummary[]>()({}),
+  'tasks.get': gives<OpenTask | null>()({ id: text }),
+  'tasks.answer': gives<AnswerResult>()({ id: text, answer, asStarted: z.boolean() }),
+}

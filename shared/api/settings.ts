@@ -1,0 +1,74 @@
+import { z } from 'zod'
+import type { Mode } from '../permissions/modes.ts'
+import type { UserSettings } from '../settings.ts'
+import type { FoundServer } from '../studio.ts'
+import type { Json } from '../value.ts'
+import { gives, text, workspace } from './call.ts'
+
+/** Never its value. */
+export interface SecretListing {
+  name: string
+  scope: 'environment' | 'workspace' | 'user'
+  /** In memory until the app quits, for want of a keychain. */
+  isHeld: boolean
+}
+
+export type McpServer =
+  { command: string; args: string[]; env: Record<string, string> } | { url: string; headers: Record<string, string> }
+
+export interface McpServers {
+  /** `command` is what starting or reaching it does, in one line. */
+  servers: { name: string; server: McpServer; command: string }[]
+  problems: string[]
+}
+
+export type McpTool = { name: string; title: string; description: string; inputSchema: Json; outputSchema: Json }
+
+/** A mail account of the settings. Its password stays in the main process. */
+export type MailAccountListing = Omit<UserSettings['email'][string], 'password'> & { name: string }
+
+export type KeySource = 'keychain' | 'memory' | 'environment'
+
+export type SettingsState = {
+  file: string
+  /** The effects approved with "always" in the workspace. */
+  approvals: string[]
+} & (
+  | { settings: Omit<UserSettings, 'email'>; mail: MailAccountListing[]; here: WorkspaceSettings; problem: null }
+  | { settings: null; here: null; problem: string }
+)
+
+/** The workspace's key under `workspaces`, and the loosest mode that holds in it. */
+export interface WorkspaceSettings {
+  key: string
+  mode: Mode
+}
+
+const texts = z.record(text, text)
+const mcpServer = z.union([
+  z.strictObject({ command: text, args: z.array(text), env: texts }),
+  z.strictObject({ url: text, headers: texts }),
+])
+
+export const SETTINGS_CALLS = {
+  'settings.read': gives<SettingsState>()({ workspace }),
+  /** With no value, the key is removed. */
+  'settings.set': gives<void>()({ path: z.array(text).min(1), value: z.json().optional() }),
+  'settings.forgetApproval': gives<void>()({ workspace, effect: text }),
+  /** The model servers that answer on this machine's usual ports. */
+  'models.find': gives<FoundServer[]>()({}),
+  'models.list': gives<string[]>()({ provider: text }),
+  /** Makes one small call, and gives its milliseconds. */
+  'models.test': gives<number>()({ model: text }),
+  'keys.source': gives<KeySource | null>()({ provider: text }),
+  'secrets.list': gives<SecretListing[]>()({ workspace }),
+  /** With no workspace it is the user's own. False if there is no keychain, and it was not to be held in memory. */
+  'secrets.set': gives<boolean>()({ workspace: workspace.optional(), key: text, value: text, inMemory: z.boolean() }),
+  'secrets.remove': gives<boolean>()({ workspace: workspace.optional(), key: text }),
+  'servers.list': gives<McpServers>()({ workspace }),
+  /** With no server, it is removed. */
+  'servers.set': gives<void>()({ workspace, name: text, server: mcpServer.optional() }),
+  /** Starts the server, so it takes the command that the person was shown and agreed to. */
+  'servers.tools': gives<McpTool[]>()({ workspace, name: text, command: text }),
+  'mail.test': gives<void>()({ account: text }),
+}
