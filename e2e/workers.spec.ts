@@ -24,6 +24,10 @@ test('a schedule is added in a workflow’s settings, and a worker made in Studi
   await field('Time zone').fill('Asia/Tokyo')
   await field('team').fill('sales')
   await field('Input').fill('The news')
+  await page.keyboard.press('Escape')
+  await expect(dialog).toBeHidden()
+  await app.button('Add a schedule').click()
+  await expect(dialog).toContainText('What you typed earlier is still here.')
   await expect(field('How it is read')).toContainText('At 08:30, Monday through Friday')
   await expect(field('Next three times').getByRole('listitem')).toHaveText(
     Array(3).fill(/^(Mon|Tue|Wed|Thu|Fri).*08:30$/),
@@ -36,6 +40,11 @@ test('a schedule is added in a workflow’s settings, and a worker made in Studi
   )
 
   await app.button('Change digest-schedule').click()
+  await field('When').fill('hourly')
+  await app.button('Cancel').click()
+  await app.button('Change digest-schedule').click()
+  await app.button('Discard it').click()
+  await expect(field('When')).toHaveValue('every weekday at 8:30')
   await field('When').fill('0 6 1 1 *')
   await dialog.getByRole('button', { name: 'Save' }).click()
   await expect(schedule.getByRole('switch', { name: /^At 06:00/ })).toBeChecked()
@@ -53,6 +62,10 @@ test('a schedule is added in a workflow’s settings, and a worker made in Studi
   await field('team').fill('books')
   await app.button('Allow write(out/**.txt)').click()
   await field('Time limit').fill('5m')
+  await field('May do without asking').fill('everything')
+  await app.button('Add').click()
+  await expect(field('May do without asking')).toHaveAccessibleDescription(/needs a rule/)
+  await field('May do without asking').clear()
   await app.button('Add').click()
   const card = page.getByRole('region', { name: 'digest-watch' })
   await expect(card).toContainText('within 5 min')

@@ -66,9 +66,10 @@ export interface WindowPlace {
 interface Remembered {
   recentWorkspaces: string[]
   windowPlace: WindowPlace
-  /** These two are stores of the window, as it writes them. */
+  /** These three are stores of the window, as it writes them. */
   preferences: string | null
   composer: string | null
+  workerDialogs: string | null
   /** A damaged database that the person has not been told of yet. */
   setAside: string | null
 }

@@ -9,6 +9,7 @@ import { WORKER_KEYS } from '#shared/workers/file.ts'
 import { Typed } from '../inspector/controls.tsx'
 import { AS_NUMBER } from '../inspector/spellings.ts'
 import { Button } from '../ui/Button.tsx'
+import type { Kept } from '../ui/typing.tsx'
 import { WordList } from '../ui/WordList.tsx'
 import type { WorkerDraft } from './draft.ts'
 
@@ -28,9 +29,11 @@ function rulesWanted(workflow: string, rules: string[], facts: WorkspaceFacts): 
 export function LeaveFields({
   draft: { file, bind },
   facts,
+  keptRule,
 }: {
   draft: WorkerDraft
   facts: WorkspaceFacts
+  keptRule: Kept
 }): ReactNode {
   const { value, set, problems } = bind('permissions')
   const rules = [value ?? []].flat().map(textOf)
@@ -43,6 +46,7 @@ export function LeaveFields({
         help="Anything else goes by the workflow’s permission mode, and may wait for you."
         placeholder="write(briefs/**)"
         words={rules}
+        kept={keptRule}
         problems={problems}
         faultOf={(word) => (parseRule(word) ? undefined : `This ${RULE_HELP}`)}
         onChange={(next) => set(next.length > 0 ? next : undefined)}

@@ -3,20 +3,24 @@ import { bodyOf, withBody, withFrontValue } from '#shared/agents/editing.ts'
 import { NO_FACTS } from '#shared/flow/facts.ts'
 import type { Field as InputField } from '#shared/flow/fields.ts'
 import { toName, unusedName } from '#shared/flow/name.ts'
-import { isSame, type JsonObject, own } from '#shared/value.ts'
+import { parseRule } from '#shared/permissions/effects.ts'
+import { isSame, own } from '#shared/value.ts'
 import { problemLine, TRIGGERS, type Trigger, workerPath } from '#shared/workers/file.ts'
 import { call, useCall } from '../api.ts'
 import { useWorkspace } from '../shell/place.ts'
+import { Button } from '../ui/Button.tsx'
 import { Segments, Select, Switch } from '../ui/choices.tsx'
 import { Field, Problems } from '../ui/Field.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
+import { Notice } from '../ui/Notice.tsx'
 import { TextFields } from '../ui/TextFields.tsx'
 import { toastFault } from '../ui/toasts.tsx'
 import { type ListedWorker, refreshWorkers, switchWorker } from './actions.ts'
 import { workerDraft } from './draft.ts'
 import { LeaveFields } from './LeaveFields.tsx'
 import { ScheduleFields, WatchFields } from './TriggerFields.tsx'
-import { useTypedInputs } from './typed-inputs.tsx'
+import { typedInputs } from './typed-inputs.tsx'
+import { useUnsavedWorker } from './unsaved.ts'
 import { WebhookAddress } from './WebhookAddress.tsx'
 
 type Kind = Trigger['kind']
@@ -49,7 +53,12 @@ interface WorkerDialogProps {
 export function WorkerDialog({ worker, taken, within, onClose }: WorkerDialogProps): ReactNode {
   const workspace = useWorkspace()
   const facts = useCall('workflows.facts', { workspace }).data ?? NO_FACTS
-  const [text, setText] = useState(worker?.text ?? withFrontValue('', ['workflow'], within?.workflow))
+  const base = worker?.text ?? withFrontValue('', ['workflow'], within?.workflow)
+  const unsaved = useUnsavedWorker(`${workspace}\n${worker?.name ?? `/${within?.workflow ?? ''}`}`, base)
+  const { typing, change } = unsaved
+  const { text } = typing
+  const setText = (next: string): void => change({ text: next })
+  const [isResumed, setResumed] = useState(unsaved.isChanged)
   const [showsProblems, setShowsProblems] = useState(worker !== undefined && worker.problems.length > 0)
   const draft = workerDraft(text, setText, showsProblems)
   const { file, given, bind } = draft
@@ -59,17 +68,14 @@ export function WorkerDialog({ worker, taken, within, onClose }: WorkerDialogPro
   // The form cannot change front matter that does not parse. Mending that must not take the field away.
   if (pane === 'form' && !given) setPane('text')
 
-  const [typed, setTyped] = useState({ name: '' })
   const usualName = unusedName(toName(`${file.workflow?.slice(0, 50) ?? ''} ${kind}`), new Set(taken))
-  const name = worker?.name ?? (toName(typed.name) || usualName)
+  const name = worker?.name ?? (toName(typing.name) || usualName)
   const [switchesOn, setSwitchesOn] = useState(true)
   const fields = within?.fields ?? own(facts.workflows, file.workflow ?? '')?.inputs
-  const inputs = useTypedInputs(fields ?? [], file.inputs, showsProblems)
+  const inputs = typedInputs(fields ?? [], file.inputs, unsaved, showsProblems)
 
-  /** What was typed for another kind, in case it is chosen again. */
-  const [setAside, setSetAside] = useState<JsonObject>({ webhook: true })
   function chooseKind(next: Kind): void {
-    const kept = { ...setAside, ...given, webhook: true }
+    const kept = { ...typing.setAside, ...given, webhook: true }
     const keys = Object.values(KEYS_OF).flat()
     setText(
       keys.reduce(
@@ -77,7 +83,7 @@ export function WorkerDialog({ worker, taken, within, onClose }: WorkerDialogPro
         text,
       ),
     )
-    setSetAside(kept)
+    change({ setAside: kept })
     setKind(next)
   }
 
@@ -88,12 +94,21 @@ export function WorkerDialog({ worker, taken, within, onClose }: WorkerDialogPro
 
   async function submit(): Promise<boolean> {
     setShowsProblems(true)
-    if (file.problems.length > 0 || (pane === 'form' && !inputs.areSound)) return false
+    const hasBadRule = !within && typing.rule.trim() !== '' && !parseRule(typing.rule.trim())
+    if (file.problems.length > 0 || (pane === 'form' && (!inputs.areSound || hasBadRule))) return false
     await within?.save()
     await call('workers.save', { workspace, name, text: withInputs(), base: worker?.text ?? null })
     if (!worker && switchesOn) await switchWorker(name, true).catch(toastFault)
+    unsaved.discard()
     refreshWorkers()
     return true
+  }
+
+  const keptRule = { text: typing.rule || undefined, keep: (rule = '') => change({ rule }) }
+
+  function discard(): void {
+    unsaved.discard()
+    setResumed(false)
   }
 
   const atFields = ['workflow', ...KEYS_OF[kind].filter((key) => key !== 'webhook'), ...(within ? [] : ['permissions'])]
@@ -120,16 +135,21 @@ export function WorkerDialog({ worker, taken, within, onClose }: WorkerDialogPro
       onSubmit={submit}
       onClose={onClose}
     >
+      {isResumed && (
+        <Notice tone={typing.base === base ? 'info' : 'warning'} action={<Button onClick={discard}>Discard it</Button>}>
+          What you typed earlier is still here.
+          {typing.base !== base && ' The file has changed since, and saving replaces it.'}
+        </Notice>
+      )}
       {!within && (
-        <div className="row worker-file">
+        <div className="row worker-path">
           <span className="muted mono grow one-line">{workerPath(name)}</span>
           <Segments
             label="Show as"
             value={pane}
             choices={PANES}
             onChange={(next) => {
-              setText(withInputs())
-              inputs.forget()
+              change({ text: withInputs(), entries: {} })
               setPane(next)
             }}
           />
@@ -165,8 +185,8 @@ export function WorkerDialog({ worker, taken, within, onClose }: WorkerDialogPro
                 {!worker && (
                   <TextFields
                     fields={{ name: { label: 'Name', placeholder: usualName } }}
-                    typed={typed}
-                    onChange={setTyped}
+                    typed={{ name: typing.name }}
+                    onChange={(typed) => change(typed)}
                   />
                 )}
               </div>
@@ -193,7 +213,7 @@ export function WorkerDialog({ worker, taken, within, onClose }: WorkerDialogPro
               )}
             </Field>
           )}
-          {!within && <LeaveFields draft={draft} facts={facts} />}
+          {!within && <LeaveFields draft={draft} facts={facts} keptRule={keptRule} />}
         </>
       )}
       {!worker && <Switch label="Switch it on now" checked={switchesOn} onChange={setSwitchesOn} />}

@@ -8,11 +8,9 @@ import { toastFault } from '../ui/toasts.tsx'
 
 /** A worker's file while a dialog changes it. The fields edit its text, so comments and other keys stay. */
 export interface WorkerDraft {
-  text: string
   file: WorkerFile
   /** Undefined where the front matter does not parse. */
   given: JsonObject | undefined
-  change(text: string): void
   bind(key: string, part?: string): Binding
 }
 
@@ -36,5 +34,5 @@ export function workerDraft(text: string, change: (text: string) => void, showsP
     return { value: valueAt(given, path), set, problems }
   }
 
-  return { text, file, given, change, bind }
+  return { file, given, bind }
 }

@@ -1,21 +1,24 @@
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { type Field, readInputs } from '#shared/flow/fields.ts'
 import { isSame, type Json, type JsonObject, own } from '#shared/value.ts'
 import { InputControl } from '../runs/InputControl.tsx'
 import { openingEntry, valueOfEntry } from '../runs/input-entries.ts'
+import type { Unsaved } from './unsaved.ts'
 
 interface TypedInputs {
   controls: ReactNode
   /** Those that are as their defaults are left out, so that they follow the workflow. */
   values: JsonObject
   areSound: boolean
-  /** Goes back to what the file gives. */
-  forget(): void
 }
 
 /** The controls for a workflow's typed inputs, which open with what the worker's file gives. */
-export function useTypedInputs(fields: readonly Field[], given: JsonObject, showsFaults: boolean): TypedInputs {
-  const [entries, setEntries] = useState<JsonObject>({})
+export function typedInputs(
+  fields: readonly Field[],
+  given: JsonObject,
+  { typing: { entries }, change }: Unsaved,
+  showsFaults: boolean,
+): TypedInputs {
   const entryOf = (field: Field): Json =>
     own(entries, field.name) ?? openingEntry({ ...field, default: own(given, field.name) ?? field.default })
   const read = fields.map((field) => ({ field, ...valueOfEntry(field, entryOf(field)) }))
@@ -34,8 +37,8 @@ export function useTypedInputs(fields: readonly Field[], given: JsonObject, show
       field={field}
       entry={entryOf(field)}
       fault={showsFaults ? faults.get(field.name) : undefined}
-      onChange={(entry) => setEntries({ ...entries, [field.name]: entry })}
+      onChange={(entry) => change({ entries: { ...entries, [field.name]: entry } })}
     />
   ))
-  return { controls, values, areSound: faults.size === 0, forget: () => setEntries({}) }
+  return { controls, values, areSound: faults.size === 0 }
 }

@@ -1,0 +1,42 @@
+import { create } from 'zustand'
+import { persist } from 'zustand/middleware'
+import { isSame, type JsonObject } from '#shared/value.ts'
+import { IN_RUN_DATABASE } from '../shell/memory.ts'
+
+/** All that is typed in a worker's dialog. */
+type Typing = {
+  /** The file's text when the typing began. */
+  base: string
+  text: string
+  name: string
+  /** A permission that is not yet in the list. */
+  rule: string
+  /** The controls of the workflow's typed inputs. */
+  entries: JsonObject
+  /** What was typed for another kind of trigger, in case that is chosen again. */
+  setAside: JsonObject
+}
+
+const useUnsaved = create(
+  persist(() => ({ dialogs: {} as Record<string, Typing> }), { name: 'workerDialogs', storage: IN_RUN_DATABASE }),
+)
+
+export interface Unsaved {
+  typing: Typing
+  isChanged: boolean
+  change(changes: Partial<Typing>): void
+  discard(): void
+}
+
+/** What is typed outlasts its dialog and the app, until it is saved or discarded. */
+export function useUnsavedWorker(key: string, base: string): Unsaved {
+  const opening: Typing = { base, text: base, name: '', rule: '', entries: {}, setAside: {} }
+  const kept = useUnsaved(({ dialogs }) => dialogs[key])
+  function change(changes: Partial<Typing>): void {
+    useUnsaved.setState(({ dialogs: { [key]: before = opening, ...others } }) => {
+      const typing = { ...before, ...changes }
+      return { dialogs: isSame(typing, opening) ? others : { ...others, [key]: typing } }
+    })
+  }
+  return { typing: kept ?? opening, isChanged: kept !== undefined, change, discard: () => change(opening) }
+}
