@@ -175,7 +175,7 @@ test('a failed run is a toast in front, and a notification that opens the run wh
   await expect((await opening).getByRole('alert').first()).toContainText('second.md')
 })
 
-test('a task is shown at once if the settings say so', async ({ app }) => {
+test('a task is shown at once if the settings say so, in three small windows at most', async ({ app }) => {
   app.writeFlow('refund', refund())
   const page = await app.launch()
   await app.button('Settings').click()
@@ -184,4 +184,12 @@ test('a task is shown at once if the settings say so', async ({ app }) => {
   const opening = app.electron.waitForEvent('window')
   await app.command('run', 'refund')
   await expect((await opening).getByRole('heading', { name: 'Refund order 7?' })).toBeVisible()
+
+  for (const windows of [3, 4]) {
+    await app.command('run', 'refund')
+    await expect.poll(() => windowCount(app)).toBe(windows)
+  }
+  await app.command('run', 'refund')
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Tasks')
+  expect(await windowCount(app)).toBe(4)
 })
