@@ -154,7 +154,7 @@ test('an answer to a workflow that has changed needs a choice', async ({ app }) 
   await expect.poll(() => latestRun(app)).toMatchObject({ status: 'done', output: 'paid: ok' })
 })
 
-test('a failed run is a toast in front, and a notification that opens the run when the window is closed', async ({
+test('a failed run is a toast in front, and a notification that opens the run when the window is away', async ({
   app,
   desktop: { notifications },
 }) => {
@@ -165,6 +165,12 @@ test('a failed run is a toast in front, and a notification that opens the run wh
   await app.button('Open').click()
   await expect(app.runPanel.getByRole('alert')).toContainText('first.md')
   expect(notifications.count()).toBe(0)
+
+  await app.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].minimize())
+  await expect.poll(() => app.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].isMinimized())).toBe(true)
+  await app.command('run', 'f', 'minimized.md')
+  await expect.poll(notifications.count).toBe(1)
+  notifications.closeAll()
 
   await closeWindows(app)
   await expect.poll(() => windowCount(app)).toBe(0)

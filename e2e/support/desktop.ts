@@ -48,6 +48,7 @@ const tray = {
 const notifications = {
   count: () => Number(said('dunstctl', 'count', 'displayed')),
   clickLatest: () => execFileSync('dunstctl', ['action', '0']),
+  closeAll: () => execFileSync('dunstctl', ['close-all']),
 }
 
 export const test = appTest.extend<{

@@ -72,8 +72,9 @@ export class Windows {
     return this.#main
   }
 
+  /** On Linux a minimized window keeps the focus until another takes it. */
   get isInFront(): boolean {
-    return this.#main?.isFocused() ?? false
+    return this.#main?.isFocused() === true && !this.#main.isMinimized()
   }
 
   get tasksShown(): number {
