@@ -36,9 +36,15 @@ function SecretDialog({
   const { action, keep } = useSecretKeeping('Save')
   const save = (): Promise<void> =>
     keep({ key: typed.key.trim(), value: typed.value, ...(scope === 'workspace' && { workspace: currentWorkspace() }) })
+  // A name that is known has no field, or a value pasted at once would go there, in plain view.
   return (
-    <FormDialog title="Set a secret" action={action} onSubmit={save} onClose={onClose}>
-      <TextFields fields={FIELDS} typed={typed} onChange={setTyped} />
+    <FormDialog
+      title={name ? `Set the secret ${name}` : 'Set a secret'}
+      action={action}
+      onSubmit={save}
+      onClose={onClose}
+    >
+      <TextFields fields={name ? { value: FIELDS.value } : FIELDS} typed={typed} onChange={setTyped} />
       <Options label="Where it can be used" value={scope} choices={SCOPES} onChange={setScope} />
     </FormDialog>
   )
