@@ -24,6 +24,7 @@ const KINDS = [
     help: 'When the step fails. The next step gets the error, and the run goes on.',
   },
 ] as const
+const LAST_RESORT = 'One way takes a single link: with no condition, the first such, and only if no other is taken.'
 type Kind = (typeof KINDS)[number]['value']
 const CONDITIONS = ['when', 'if', 'default', 'error'] as const
 
@@ -72,7 +73,8 @@ export function LinkSettings({ link: { key, index, entry, from } }: { link: Canv
   }
 
   const choice = KINDS.find(({ value }) => value === kind)
-  const help = choice && 'help' in choice && choice.help
+  const isLastResort = kind === 'always' && currentModel().byKey.get(from)?.definition?.gateway === 'first'
+  const help = isLastResort ? LAST_RESORT : choice && 'help' in choice && choice.help
   const choices = [KINDS[0], ...buttons, ...KINDS.slice(1)]
   return (
     <>
