@@ -39,7 +39,8 @@ test('an API call is set up in the inspector, with a secret that is sent and nev
   await app.field('Sign in with').selectOption('A bearer token')
   await app.field('Token').fill('{secrets:shop_token}')
   await app.button('Set the secret shop_token').click()
-  await page.getByRole('dialog').getByLabel('Value').fill('token-for-the-shop')
+  await expect(page.getByRole('dialog').getByLabel('Value')).toBeFocused()
+  await page.keyboard.insertText('token-for-the-shop')
   await page.getByRole('dialog').getByRole('button', { name: 'Save' }).click()
   await expect(app.button('Set the secret shop_token')).toBeHidden()
 
@@ -136,7 +137,6 @@ test('a script, a remote agent and a mail are set up in the inspector, with an a
   keychain: _,
 }) => {
   app.write('.agents/skills/kit/SKILL.md', '---\nname: kit\n---\n')
-  app.write('.agents/skills/kit/scripts/greet.js', 'console.log(process.argv.slice(2).join(" "))')
   app.writeSettings({
     web: { allow_private: true, allow_domains: ['127.0.0.1'] },
     permissions: { allow: ['script(kit/*)'] },
@@ -163,6 +163,9 @@ test('a script, a remote agent and a mail are set up in the inspector, with an a
   await app.button('Studio').click()
   await addNext(app, 'Run a script', 'script')
   await app.field('Skill').selectOption('kit')
+  await expect(app.inspector).toContainText('.agents/skills/kit/scripts')
+  app.write('.agents/skills/kit/scripts/greet.js', 'console.log(process.argv.slice(2).join(" "))')
+  await page.evaluate(() => dispatchEvent(new Event('focus')))
   await app.field('Script').selectOption('greet')
   await app.field('Arguments').fill('fresh')
   await addNext(app, 'Ask a remote agent', 'remote')

@@ -9,6 +9,7 @@ import { useCall } from '../api.ts'
 import { useEditor } from '../editor/store.ts'
 import { openWorkflow, showView } from '../shell/navigation.ts'
 import { useWorkspace } from '../shell/place.ts'
+import { showInStudio } from '../studio/kind.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Select } from '../ui/choices.tsx'
 import { Field } from '../ui/Field.tsx'
@@ -98,13 +99,19 @@ export function PickControl({ setting, path, binding }: ControlProps): ReactNode
   const facts = useEditor((editor) => editor.facts)
   const step = useEntry(path)
   const explanation = setting.explain?.(step, facts)
+  const names = setting.options?.(step, facts) ?? []
+  const lack = names.length === 0 && setting.lacking?.(step)
+  const action = path.at(-1) === 'skill' && <Button onClick={() => showInStudio('skills')}>Make a skill</Button>
   return (
-    <NameChoice
-      wording={setting}
-      binding={binding}
-      names={setting.options?.(step, facts) ?? []}
-      help={explanation ? <Message>{explanation}</Message> : setting.help}
-    />
+    <>
+      <NameChoice
+        wording={setting}
+        binding={binding}
+        names={names}
+        help={explanation ? <Message>{explanation}</Message> : setting.help}
+      />
+      {lack && <Notice action={action}>{lack}</Notice>}
+    </>
   )
 }
 

@@ -62,6 +62,8 @@ export interface Setting<T = unknown> extends Wording {
   /** A setting that is in the file is shown whatever this says. */
   shownIf?(step: JsonObject): boolean
   options?(step: JsonObject, facts: WorkspaceFacts): string[]
+  /** What to do when `options` has none. */
+  lacking?(step: JsonObject): string | undefined
   parameters?(step: JsonObject, facts: WorkspaceFacts): Parameter[]
   explain?(step: JsonObject, facts: WorkspaceFacts): string | undefined
 }

@@ -11,13 +11,20 @@ export const script = defineStep({
   icon: 'terminal',
   stem: 'script',
   settings: {
-    skill: required(
-      pick(
+    skill: required({
+      ...pick(
         { label: 'Skill', help: 'A folder in .agents/skills, with a SKILL.md and a scripts folder.' },
         (_, { skills }) => Object.keys(skills),
       ),
-    ),
-    script: required(pick({ label: 'Script' }, ({ skill }, { skills }) => own(skills, String(skill)) ?? [])),
+      lacking: () => 'A script belongs to a skill, and this workspace has none yet.',
+    }),
+    script: required({
+      ...pick({ label: 'Script' }, ({ skill }, { skills }) => own(skills, String(skill)) ?? []),
+      lacking: ({ skill }) =>
+        skill
+          ? `This skill has no script yet. Put a .sh, .py, .js or .ts file in \`.agents/skills/${skill}/scripts\`.`
+          : undefined,
+    }),
     args: {
       ...textList({ label: 'Arguments', help: 'One on each line. The step’s input comes after them.' }),
       evaluation: 'text',

@@ -1,5 +1,5 @@
 import { CircleAlert, Plus } from 'lucide-react'
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { AGENT_FOLDERS, type AgentFileKind, agentFilePath } from '#shared/agents/files.ts'
 import { toName } from '#shared/flow/name.ts'
 import type { AgentFileListing } from '#shared/studio.ts'
@@ -74,12 +74,6 @@ export function FileList({ kind }: { kind: AgentFileKind }): ReactNode {
   const workspace = useWorkspace()
   const { data: files, error } = useCall('agentFiles.list', { workspace, kind }, 'workflows')
   const [opened, open] = useState<Opened>()
-  // The folders are not watched to their depth, so look again when the person comes back from another editor.
-  useEffect(() => {
-    const look = (): void => announce({ topic: 'workflows' })
-    addEventListener('focus', look)
-    return () => removeEventListener('focus', look)
-  }, [])
 
   if (opened) {
     const { path, name } = files?.find((file) => file.path === opened.path) ?? opened
