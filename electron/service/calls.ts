@@ -39,7 +39,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     'workspaces.files': ({ workspace }) => suggestFiles(workspace),
 
     'workflows.list': ({ workspace }) => workflows.list(workspace),
-    'workflows.facts': ({ workspace, modules }) => workspaceFacts(workspace, modules),
+    'workflows.facts': ({ workspace, ...wanted }) => workspaceFacts(workspace, wanted),
     'workflows.read': ({ workspace, name }) => workflows.read(workspace, name),
     'workflows.save': ({ workspace, name, ...draft }) => workflows.save(workspace, name, draft),
     'workflows.keepDraft': ({ workspace, name, ...draft }) => workflows.keepDraft(workspace, name, draft),

@@ -31,10 +31,13 @@ export async function listWorkflows(workspace: string): Promise<WorkflowListing[
   }))
 }
 
-/** `modules` are those that unsaved text names. */
-export async function workspaceFacts(workspace: string, modules: readonly string[] = []): Promise<WorkspaceFacts> {
+/** The window checks the `open` workflow itself, so that is read only if another calls it. `modules` are those it names. */
+export async function workspaceFacts(
+  workspace: string,
+  { open, modules = [] }: { open?: string; modules?: readonly string[] },
+): Promise<WorkspaceFacts> {
   const check = new WorkspaceCheck(workspace)
-  await check.all()
+  for (const name of Object.keys(check.facts.workflows)) if (name !== open) await check.one({ name })
   await check.readModules(modules)
   return check.facts
 }

@@ -6,7 +6,6 @@ import { WORKFLOW_FOLDER, WORKFLOW_SUFFIX } from '#shared/flow/name.ts'
 import { outlineOf } from '#shared/flow/outline.ts'
 import { parseWorkflowFile } from '#shared/flow/parse.ts'
 import type { Point } from '#shared/flow/schemas.ts'
-import type { ParsedYaml } from '#shared/flow/yaml.ts'
 import { howToImport } from '#shared/imports/formats.ts'
 
 export interface Question {
@@ -26,16 +25,8 @@ export interface Analysis extends Pick<Checked, 'problems' | 'effects'> {
   modules: string[]
 }
 
-let latest: { text: string; parsed: ParsedYaml } | undefined
-
-/** A text is checked again whenever the workspace changes, and need not be parsed again. */
-export function parsedOnce(text: string): ParsedYaml {
-  if (latest?.text !== text) latest = { text, parsed: parseWorkflowFile(text) }
-  return latest.parsed
-}
-
 export async function analyse({ name, text, facts, placed }: Question): Promise<Analysis> {
-  const parsed = parsedOnce(text)
+  const parsed = parseWorkflowFile(text)
   const advice = howToImport(text, parsed.data, `${WORKFLOW_FOLDER}/${name}${WORKFLOW_SUFFIX}`)
   const { workflow, problems, effects } = advice ? unreadable(advice) : await checkWorkflow(name, parsed, facts)
   const document = workflow && documentOf(text, parsed)

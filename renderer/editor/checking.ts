@@ -21,17 +21,16 @@ function startWorker(): Worker {
   return started
 }
 
-/** Lets the worker start, and parse a text, while the rest of the question is being found. */
-export function readAhead(text: string): void {
+/** It takes a moment to load, so it is started before there is a question for it. */
+export function wakeWorker(): Worker {
   worker ??= startWorker()
-  worker.postMessage(text)
+  return worker
 }
 
 /** The whole parse and the check, off the window's thread. */
 export function askWorker(question: Question): Promise<Analysis> {
-  worker ??= startWorker()
   const { port1, port2 } = new MessageChannel()
-  worker.postMessage(question, [port2])
+  wakeWorker().postMessage(question, [port2])
   return new Promise((resolve, reject) => {
     awaiting.add(reject)
     port1.onmessage = ({ data }) => {

@@ -1,7 +1,9 @@
+import type { WorkflowFile } from '#shared/api.ts'
+import type { WorkspaceFacts } from '#shared/flow/facts.ts'
 import { messageOf } from '#shared/errors.ts'
 import { isSame } from '#shared/value.ts'
 import { call, inTurn } from '../api.ts'
-import { askWorker, readAhead } from './checking.ts'
+import { askWorker, wakeWorker } from './checking.ts'
 import { useFieldDrafts } from './field-drafts.ts'
 import { CLOSED, type EditorState, endBurst, type History, type OpenFile, setText, useEditor } from './store.ts'
 
@@ -22,12 +24,16 @@ export function closeFile(): void {
   useEditor.setState(CLOSED)
 }
 
+function readWithFacts(file: OpenFile, modules?: string[]): Promise<[WorkflowFile, WorkspaceFacts]> {
+  const { workspace, name: open } = file
+  return Promise.all([call('workflows.read', file), call('workflows.facts', { workspace, open, modules })])
+}
+
 async function readFile(file: OpenFile): Promise<Partial<EditorState> | undefined> {
-  const { text: onDisk, draft } = await call('workflows.read', file)
+  wakeWorker()
+  const [{ text: onDisk, draft }, facts] = await readWithFacts(file)
   const text = draft?.text ?? onDisk
   if (text === null) return undefined
-  readAhead(text)
-  const facts = await call('workflows.facts', { workspace: file.workspace })
   const saved = draft && onDisk !== text ? draft.base : text
   const analysis = await askWorker({ name: file.name, text, facts, placed: {} })
   const parses = analysis.document !== undefined
@@ -93,10 +99,7 @@ export async function save(): Promise<boolean> {
 
 export const followDisk = inTurn(async () => {
   await onDiskInTurn(async (file) => {
-    const [{ text: onDisk }, facts] = await Promise.all([
-      call('workflows.read', file),
-      call('workflows.facts', { workspace: file.workspace, modules: useEditor.getState().modules }),
-    ])
+    const [{ text: onDisk }, facts] = await readWithFacts(file, useEditor.getState().modules)
     const editor = useEditor.getState()
     if (editor.file !== file) return
     if (!isSame(facts as never, editor.facts as never)) useEditor.setState({ facts })
@@ -106,7 +109,7 @@ export const followDisk = inTurn(async () => {
   })
 })
 
-// At first the window knows only the modules that saved workflows name.
+// At first the window knows only the modules that other workflows name.
 useEditor.subscribe(({ modules, facts }, before) => {
   if (modules !== before.modules && modules.some((module) => !Object.hasOwn(facts.modules, module))) followDisk()
 })

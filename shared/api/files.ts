@@ -38,7 +38,7 @@ export const FILE_CALLS = {
   'workspaces.list': gives<Workspaces>()({}),
   'workspaces.files': gives<string[]>()({ workspace }),
   'workflows.list': gives<WorkflowListing[]>()({ workspace }),
-  'workflows.facts': gives<WorkspaceFacts>()({ workspace, modules: z.array(text).optional() }),
+  'workflows.facts': gives<WorkspaceFacts>()({ workspace, open: text.optional(), modules: z.array(text).optional() }),
   'workflows.read': gives<WorkflowFile>()(workflow),
   /** Writes only if the file still holds `base`. Otherwise gives what it holds. */
   'workflows.save': gives<{ conflict: string } | null>()({ ...workflow, text, base: text }),
