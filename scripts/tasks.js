@@ -31,6 +31,11 @@ function nodeOnDesktop(...args) {
 
 const PLAYWRIGHT = ['node_modules/@playwright/test/cli.js', 'test']
 
+/** @param {string[]} args */
+function vitest(...args) {
+  electronAsNode('node_modules/vitest/vitest.mjs', 'run', ...args)
+}
+
 /** @type {Record<string, (...args: string[]) => void>} */
 const tasks = {
   build: () => say('The build is up to date.'),
@@ -38,10 +43,10 @@ const tasks = {
   types() {
     for (const project of ['electron', 'renderer']) node('node_modules/typescript/bin/tsc', '-p', project)
   },
-  unit: (...args) => electronAsNode('node_modules/vitest/vitest.mjs', 'run', ...args),
+  unit: vitest,
   fixture() {
     Object.assign(env, { MAKE_FIXTURE: '1' })
-    tasks.unit?.('fixtures/make')
+    vitest('fixtures/make')
   },
   e2e: (...args) => nodeOnDesktop(...PLAYWRIGHT, '--project=window', ...args),
   slow(...args) {

@@ -7,7 +7,7 @@ import { linkThrough } from '#shared/flow/insertion.ts'
 import { modelOf } from '#shared/flow/model.ts'
 import { changeNotes } from '#shared/flow/notes.ts'
 import { renameStep } from '#shared/flow/rename.ts'
-import { CLOSED, edit, endBurst, redo, undo, useEditor } from './store.ts'
+import { CLOSED, edit, endBurst, redo, select, undo, useEditor } from './store.ts'
 
 // What people do on the canvas, at random, through the editor's own store and history.
 
@@ -265,3 +265,14 @@ test.each(Object.entries(STYLES))(
     await fc.assert(property, { seed: 1, numRuns: 30 })
   },
 )
+
+test('a renamed step stays selected through undo and redo', () => {
+  const text = 'nodes: [{id: a, type: set}, {id: b, type: set}]\n'
+  useEditor.setState({ ...CLOSED, text, document: documentOf(text) })
+  edit(renameStep(useEditor.getState().document.data, 1, 'c'))
+  select({ steps: ['a', 'c'] })
+  undo()
+  expect(useEditor.getState().selection.steps).toEqual(['a', 'b'])
+  redo()
+  expect(useEditor.getState().selection.steps).toEqual(['a', 'c'])
+})

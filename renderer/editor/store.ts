@@ -3,6 +3,7 @@ import type { Problem } from '#shared/flow/check.ts'
 import type { FlowDocument } from '#shared/flow/edit/document.ts'
 import { applyEdits, type Edit } from '#shared/flow/edit/edits.ts'
 import { NO_FACTS, type WorkspaceFacts } from '#shared/flow/facts.ts'
+import { modelOf } from '#shared/flow/model.ts'
 import type { Point } from '#shared/flow/schemas.ts'
 import { toastFault } from '../ui/toasts.tsx'
 
@@ -114,6 +115,16 @@ export function edit(edits: readonly Edit[], burstName?: string): boolean {
   }
 }
 
+/** A step that had another id in that version, and so stands at the same place in a list as long, stays selected. */
+function selectionIn({ document: then }: Version, { document: now, selection }: EditorState): Selection {
+  if (!then || !now) return selection
+  const [before, after] = [modelOf(now.data), modelOf(then.data)]
+  if (before.steps.length !== after.steps.length) return selection
+  const renamed = (key: string): string | undefined =>
+    after.steps[before.steps.findIndex((step) => step.key === key)]?.key
+  return { ...selection, steps: selection.steps.map((key) => (after.byKey.has(key) ? key : (renamed(key) ?? key))) }
+}
+
 function travel(from: keyof History, to: keyof History): void {
   const editor = useEditor.getState()
   const version = editor[from].at(-1)
@@ -122,6 +133,7 @@ function travel(from: keyof History, to: keyof History): void {
   const left: Version = { text: editor.text, document: editor.document }
   useEditor.setState({
     ...version,
+    selection: selectionIn(version, editor),
     ...(isEditable(version) && { parses: true }),
     [from]: editor[from].slice(0, -1),
     [to]: [...editor[to], left],

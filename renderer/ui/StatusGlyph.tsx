@@ -9,7 +9,7 @@ import {
   LoaderCircle,
   type LucideIcon,
 } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { memo, type ReactNode } from 'react'
 import type { RunStatus } from '#shared/run/events.ts'
 import type { StepStatus } from '#shared/run/state.ts'
 
@@ -30,7 +30,7 @@ export function statusName(status: Status): string {
   return `${status.charAt(0).toUpperCase()}${status.slice(1)}`
 }
 
-export function StatusGlyph({ status }: { status: Status }): ReactNode {
+export const StatusGlyph = memo(function StatusGlyph({ status }: { status: Status }): ReactNode {
   const Glyph = GLYPHS[status]
   return <Glyph className={`glyph ${status}`} role="img" aria-hidden={false} aria-label={statusName(status)} />
-}
+})
