@@ -165,7 +165,10 @@ test('a script, a remote agent and a mail are set up in the inspector, with an a
   await app.field('Skill').selectOption('kit')
   await expect(app.inspector).toContainText('.agents/skills/kit/scripts')
   app.write('.agents/skills/kit/scripts/greet.js', 'console.log(process.argv.slice(2).join(" "))')
-  await page.evaluate(() => dispatchEvent(new Event('focus')))
+  await app.inMain(({ BaseWindow }) => {
+    const other = new BaseWindow()
+    other.once('focus', () => other.close())
+  })
   await app.field('Script').selectOption('greet')
   await app.field('Arguments').fill('fresh')
   await addNext(app, 'Ask a remote agent', 'remote')

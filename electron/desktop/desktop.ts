@@ -62,6 +62,8 @@ export function startDesktop(place: string | undefined): (asked: string | undefi
 
   // With no listener Electron would quit here, and the engine has to stay.
   app.on('window-all-closed', () => undefined)
+  // Agents, skills and modules are not watched, so look again when the person comes back from another editor.
+  app.on('browser-window-focus', () => windows.tell({ topic: 'workflows' }))
   app.on('activate', () => windows.show())
   app.on('will-quit', () => {
     stopWatchingWorkflows()

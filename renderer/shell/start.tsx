@@ -1,6 +1,6 @@
 import type { News } from '#shared/api.ts'
 import { runName } from '#shared/chat.ts'
-import { announce, call, onNews } from '../api.ts'
+import { call, onNews } from '../api.ts'
 import { isInShownChat } from '../chat/store.ts'
 import { followDisk } from '../editor/file.ts'
 import { useShownRun } from '../runs/shown-run.ts'
@@ -52,8 +52,6 @@ export async function start({ reopens }: { reopens: boolean }): Promise<void> {
   // Before Monaco sees the key, so that Undo is the editor's one history.
   addEventListener('keydown', handleKey, { capture: true })
   onNews(hear)
-  // Agents, skills and modules are not watched, so look again when the person comes back from another editor.
-  addEventListener('focus', () => announce({ topic: 'workflows' }))
   await Promise.all([goWhereAsked(), keepMenuCurrent()])
   await tellOfDamage()
 }
