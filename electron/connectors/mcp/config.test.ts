@@ -2,7 +2,8 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { workspaceWith } from '../processes/testing/workspace.ts'
-import { describeServer, findMcpServer, MCP_FILE, readMcpConfig, writeMcpServer } from './config.ts'
+import { describeServer, findMcpServer, MCP_FILE, readMcpConfig } from './config.ts'
+import { writeMcpServer } from './config-writing.ts'
 
 const configured = (source: string): string => workspaceWith({ [MCP_FILE]: source })
 

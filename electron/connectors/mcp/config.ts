@@ -7,7 +7,6 @@ import { parseYaml } from '#shared/flow/yaml.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
 import { isObject, type Json, type JsonObject, type KeyPath, own } from '#shared/value.ts'
 import { suggestion } from '#shared/wording.ts'
-import { writeInWorkspace } from '../../workspace/agent-files.ts'
 import { decode, fileFault } from '../../workspace/files.ts'
 import { fileInWorkspace } from '../../workspace/paths.ts'
 import { jsonFault } from './json-fault.ts'
@@ -37,7 +36,7 @@ const httpServer = z.object({
   headers: texts,
 })
 
-function parseServer(entry: Json): McpServer | { at: KeyPath; fault: string } {
+export function parseServer(entry: Json): McpServer | { at: KeyPath; fault: string } {
   if (!isObject(entry) || 'command' in entry === 'url' in entry) {
     return { at: [], fault: 'It needs either a "command" or a "url".' }
   }
@@ -69,7 +68,7 @@ function lineOf(source: string, at: KeyPath): number {
   return parseYaml(source).placeOf(at).line
 }
 
-function readFile(workspace: string): McpFile | McpProblem {
+export function readMcpFile(workspace: string): McpFile | McpProblem {
   let source: string
   try {
     source = readSource(workspace)
@@ -87,7 +86,7 @@ function readFile(workspace: string): McpFile | McpProblem {
 
 /** The servers as written, with no secret filled in. One that is wrong never hides the others. */
 export function readMcpConfig(workspace: string): McpConfig {
-  const file = readFile(workspace)
+  const file = readMcpFile(workspace)
   if ('line' in file) return { servers: {}, problems: [file] }
   const servers: [string, McpServer][] = []
   const problems: McpProblem[] = []
@@ -115,35 +114,6 @@ export function findMcpServer(workspace: string, name: string): McpServer {
   const problem = problems.find(({ server = name }) => server === name)
   if (problem) throw new Refusal(problemText(problem))
   throw new Refusal(`There is no server "${name}" in ${MCP_FILE}.${suggestion(name, Object.keys(servers))}`)
-}
-
-/** Adds, replaces or (with undefined) removes one server. */
-export function writeMcpServer(workspace: string, name: string, server: McpServer | undefined): void {
-  const file = readFile(workspace)
-  if ('line' in file) throw new Refusal(problemText(file))
-  const entries = new Map(Object.entries(file.entries))
-  if (server) entries.set(name, entryFor(name, server, entries.get(name)))
-  else if (!entries.delete(name)) return
-  const root = { ...file.root, mcpServers: Object.fromEntries(entries) }
-  writeInWorkspace(workspace, MCP_FILE, writtenLike(file.source, root))
-}
-
-function entryFor(name: string, server: McpServer, before: Json | undefined): JsonObject {
-  if (name.trim() === '') throw new Refusal('A server needs a name.')
-  const isSameKind = isObject(before) && 'url' in before === 'url' in server && !('fault' in parseServer(before))
-  const entry: JsonObject = { ...(isSameKind && before), ...server }
-  const parsed = parseServer(entry)
-  if ('fault' in parsed) throw new Refusal(`Server "${name}": ${parsed.fault}`)
-  for (const [key, value] of Object.entries(server)) if (Object.keys(value).length === 0) delete entry[key]
-  return entry
-}
-
-/** With the byte-order mark, indentation and line ends that the file had. */
-function writtenLike(source: string, root: JsonObject): string {
-  const json = `${JSON.stringify(root, null, /^[ \t]+(?=")/m.exec(source)?.[0] ?? 2)}\n`
-  return (
-    (source.startsWith('\uFEFF') ? '\uFEFF' : '') + (source.includes('\r\n') ? json.replaceAll('\n', '\r\n') : json)
-  )
 }
 
 /** One line for an approval. Give it the server as written, before secrets are filled in. */
