@@ -3,6 +3,7 @@ import { Refusal } from '#shared/errors.ts'
 import { errorOf, type Message } from '#shared/run/model-calls.ts'
 import type { UserSettings } from '#shared/settings.ts'
 import type { FoundServer } from '#shared/studio.ts'
+import { trustSystemCertificates } from '../connectors/certificates.ts'
 import { networkFault } from '../connectors/http/faults.ts'
 import { findKey } from '../workspace/keys.ts'
 import { findModel, type Model } from './models.ts'
@@ -47,7 +48,8 @@ const modelList = z.union([
 ])
 
 async function modelsAt(address: string, headers: Headers, ms: number): Promise<string[]> {
-  const { origin } = new URL(address)
+  const { origin, protocol } = new URL(address)
+  if (protocol === 'https:') trustSystemCertificates()
   // A redirect would carry the key to another host.
   const reply = await fetch(address, { headers, redirect: 'manual', signal: AbortSignal.timeout(ms) }).catch(
     (error) => {

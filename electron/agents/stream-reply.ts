@@ -10,6 +10,7 @@ import type { ModelCall } from '#shared/run/context.ts'
 import type { Message, PromptHead, Reply, ToolCall } from '#shared/run/model-calls.ts'
 import { NO_USAGE } from '#shared/run/usage.ts'
 import { isObject, type Json } from '#shared/value.ts'
+import { trustSystemCertificates } from '../connectors/certificates.ts'
 import { faultOf } from './faults.ts'
 import { connect, type Model } from './models.ts'
 import { priceOf, usageOfUncounted } from './prices.ts'
@@ -40,6 +41,7 @@ export async function streamReply(
   onText: (text: string) => void,
 ): Promise<ModelCall<Reply>> {
   const { client, key } = await connect(model)
+  if (!model.settings.base_url?.startsWith('http:')) trustSystemCertificates()
   let text = ''
   let content: readonly ContentPart<ToolSet>[] = []
   try {

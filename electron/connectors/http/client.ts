@@ -1,6 +1,7 @@
 import type { Dispatcher } from 'undici'
 import { Refusal } from '#shared/errors.ts'
 import { mapValues } from '#shared/value.ts'
+import { trustSystemCertificates } from '../certificates.ts'
 import { untilAborted } from '../waiting.ts'
 import { connectionsFor } from './connections.ts'
 import { explained } from './faults.ts'
@@ -75,6 +76,7 @@ async function exchange(request: HttpRequest, { web }: Guard, signal: AbortSigna
   const key = credentials?.query
   const { pathname, search } = key && !url.searchParams.has(key.name, key.value) ? withQuery(url, [key]) : url
   const headers = { ...USUAL_HEADERS, ...request.headers, ...credentials?.headers }
+  if (url.protocol === 'https:') trustSystemCertificates()
   try {
     // undici does not notice a signal while it is still connecting.
     const reply = await untilAborted(

@@ -2,6 +2,7 @@ import net from 'node:net'
 import { createTransport, type Transporter } from 'nodemailer'
 import { codeOf, Refusal } from '#shared/errors.ts'
 import type { UserSettings } from '#shared/settings.ts'
+import { trustSystemCertificates } from '../certificates.ts'
 import { isThisMachine } from '../http/addresses.ts'
 import { networkFault } from '../http/faults.ts'
 import { type Mask, withMaskedErrors } from '../masking.ts'
@@ -78,6 +79,7 @@ function withServer<T>(account: MailAccount, call: MailCall, work: (to: Transpor
     if (user) call.mask.add(Buffer.from(`\0${user}\0${password}`).toString('base64'))
 
     const isLocal = isThisMachine(host)
+    if (!isLocal) trustSystemCertificates()
     let socket: net.Socket | undefined
     const transporter = createTransport({
       host,
