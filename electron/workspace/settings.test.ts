@@ -23,6 +23,8 @@ test.each([
   ['mode: ask\n\tmodel: a/b', /line 2: .*tab/],
   ['mode: ask\npermisions: {}', /line 2: .*Did you mean "permissions"/],
   ['permissions:\n  deny:\n    - write\n    - remove(a)', /line 4: .*"deny" needs a rule/],
+  ['api: {port: "7000"}', /line 1: "port" needs a whole number .* Take its quotes off/],
+  ['web: {enabled: "false"}', /line 1: "enabled" needs true or false. Take its quotes off/],
   ['\nmodel: gpt', /line 2: "model" needs a provider/],
   ['providers:\n  local:\n    base_url: localhost:1', /line 3: "base_url" needs an address/],
   ['workspaces:\n  shop: {mode: ask}', /line 2: "shop" needs to be a folder’s whole path/],

@@ -63,6 +63,7 @@ test.each([
   ['input = "a"', 'compare with =='],
   ['true and false', 'write &&'],
   ['input == “a”', 'curly quotes'],
+  ['input ==\u00A01', 'no-break space'],
   ['{{ input }}', 'bare expression'],
   [' ', 'is empty'],
 ])('%s is refused', (source, words) => {

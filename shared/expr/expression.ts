@@ -62,6 +62,7 @@ function syntaxFault(source: string, error: unknown): string {
   const code = source.replace(/"[^"]*"|'[^']*'/g, '""')
   if (code.includes('{{')) return 'this setting takes a bare expression, with no {{ }} around it'
   if (/[“”‘’]/.test(code)) return 'it has curly quotes, where it needs straight ones'
+  if (code.includes('\u00A0')) return 'it has a no-break space, where it needs an ordinary one'
   if (/[^=!<>]=[^=]/.test(code)) return 'compare with ==, since = alone means nothing'
   if (/\b(and|or|not)\b/.test(code)) return 'write && for "and", || for "or" and ! for "not"'
   const offset = (error as { location?: { start: { offset: number } } }).location?.start.offset

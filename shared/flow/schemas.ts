@@ -17,7 +17,15 @@ export function textOr(message: string): z.ZodType<string> {
 
 export const text = textOr('needs text.')
 
-export const flag = z.boolean('needs true or false.')
+/** Names the cause where what is wanted is there, but in quotes. */
+function unquoted(message: string, wanted = /^\s*\d+(\.\d+)?\s*$/): { error(issue: { input?: unknown }): string } {
+  return {
+    error: ({ input }) =>
+      typeof input === 'string' && wanted.test(input) ? `${message} Take its quotes off.` : message,
+  }
+}
+
+export const flag = z.boolean(unquoted('needs true or false.', /^(true|false)$/i))
 
 export const anyValue = z.custom<Json>((value) => value !== undefined, 'needs a value.')
 
@@ -25,10 +33,10 @@ export const keysAndValues = z.custom<JsonObject>(isObject, 'needs keys with val
 
 export function whole(least: number, most: number): z.ZodType<number> {
   const message = `needs a whole number from ${least} to ${most.toLocaleString('en')}.`
-  return z.int(message).min(least, message).max(most, message)
+  return z.int(unquoted(message)).min(least, message).max(most, message)
 }
 
-export const dollars = z.number('needs a number of dollars, such as 0.5.').min(0, 'cannot be less than 0.')
+export const dollars = z.number(unquoted('needs a number of dollars, such as 0.5.')).min(0, 'cannot be less than 0.')
 
 /** Reads as milliseconds. */
 export const duration = z.string(DURATION_HELP).transform((value, context) => {
