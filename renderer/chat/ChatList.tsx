@@ -4,6 +4,7 @@ import type { ChatListing } from '#shared/chat.ts'
 import { announce, call } from '../api.ts'
 import { commandProps } from '../shell/commands.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
+import { confirmLoss } from '../ui/confirm.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
 import { Menu, MenuItem } from '../ui/Menu.tsx'
@@ -13,12 +14,7 @@ import { shortMoment } from '../ui/time.ts'
 import { VirtualList } from '../ui/VirtualList.tsx'
 import { newChat, openChat } from './store.ts'
 
-interface ChatDialogProps {
-  chat: ChatListing
-  onClose(): void
-}
-
-function RenameDialog({ chat: { id, title }, onClose }: ChatDialogProps): ReactNode {
+function RenameDialog({ chat: { id, title }, onClose }: { chat: ChatListing; onClose(): void }): ReactNode {
   const [typed, setTyped] = useState({ title })
   async function rename(): Promise<void> {
     await call('chats.rename', { chat: id, ...typed })
@@ -31,20 +27,22 @@ function RenameDialog({ chat: { id, title }, onClose }: ChatDialogProps): ReactN
   )
 }
 
-function DeleteDialog({ chat: { id, title, status }, onClose }: ChatDialogProps): ReactNode {
-  async function remove(): Promise<void> {
-    await call('chats.delete', { chat: id })
-    newChat()
-    announce({ topic: 'runs' })
-  }
-  return (
-    <FormDialog title="Delete the conversation?" action="Delete" look="danger" onSubmit={remove} onClose={onClose}>
+function askToDelete({ id, title, status }: ChatListing): void {
+  confirmLoss({
+    title: 'Delete the conversation?',
+    action: 'Delete',
+    warning: (
       <p className="chat-words">
         “{title}” is removed{status && `, and the run that is ${status} in it is stopped`}. The receipts of its turns
         stay in Runs, with what was said.
       </p>
-    </FormDialog>
-  )
+    ),
+    async run() {
+      await call('chats.delete', { chat: id })
+      newChat()
+      announce({ topic: 'runs' })
+    },
+  })
 }
 
 export function ChatMenu({ chat }: { chat: ChatListing }): ReactNode {
@@ -56,11 +54,7 @@ export function ChatMenu({ chat }: { chat: ChatListing }): ReactNode {
       <MenuItem icon={Pencil} onSelect={() => openDialog((close) => <RenameDialog chat={chat} onClose={close} />)}>
         Rename
       </MenuItem>
-      <MenuItem
-        icon={Trash2}
-        danger
-        onSelect={() => openDialog((close) => <DeleteDialog chat={chat} onClose={close} />)}
-      >
+      <MenuItem icon={Trash2} danger onSelect={() => askToDelete(chat)}>
         Delete
       </MenuItem>
     </Menu>

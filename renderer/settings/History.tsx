@@ -4,9 +4,8 @@ import { counted, formatBytes } from '#shared/wording.ts'
 import { announce, call, useCall } from '../api.ts'
 import { Button } from '../ui/Button.tsx'
 import { Select } from '../ui/choices.tsx'
-import { openDialog } from '../ui/dialogs.tsx'
+import { confirmLoss } from '../ui/confirm.tsx'
 import { Field } from '../ui/Field.tsx'
-import { FormDialog } from '../ui/FormDialog.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { changeSetting, type ReadSettings } from './change.ts'
 
@@ -21,17 +20,14 @@ async function keepFor(days: number | undefined): Promise<void> {
 async function chooseDays(days: number | undefined): Promise<void> {
   const count = days ? await call('history.countOlderThan', { days }) : 0
   if (!days || count === 0) return keepFor(days)
-  openDialog((close) => (
-    <FormDialog
-      title={`Delete ${counted(count, 'run')}?`}
-      action="Delete"
-      look="danger"
-      onClose={close}
-      onSubmit={() => keepFor(days)}
-    >
+  confirmLoss({
+    title: `Delete ${counted(count, 'run')}?`,
+    action: 'Delete',
+    warning: (
       <p>Runs that ended more than {counted(days, 'day')} ago are deleted in every workspace. This cannot be undone.</p>
-    </FormDialog>
-  ))
+    ),
+    run: () => keepFor(days),
+  })
 }
 
 export function History({ settings: { history } }: ReadSettings): ReactNode {

@@ -5,9 +5,8 @@ import { announce, call, useCall } from '../api.ts'
 import { folderName, useWorkspace } from '../shell/place.ts'
 import { Button } from '../ui/Button.tsx'
 import { Switch } from '../ui/choices.tsx'
-import { openDialog } from '../ui/dialogs.tsx'
+import { confirmLoss } from '../ui/confirm.tsx'
 import { Problems } from '../ui/Field.tsx'
-import { FormDialog } from '../ui/FormDialog.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { toast } from '../ui/toasts.tsx'
@@ -68,17 +67,12 @@ function Address(): ReactNode {
 }
 
 function askToRenew(): void {
-  openDialog((close) => (
-    <FormDialog
-      title="Renew the token?"
-      action="Renew"
-      look="danger"
-      onClose={close}
-      onSubmit={() => call('server.renewToken', {}).then(refresh)}
-    >
-      <p>Every program that has the present token is refused until you give it the new one.</p>
-    </FormDialog>
-  ))
+  confirmLoss({
+    title: 'Renew the token?',
+    action: 'Renew',
+    warning: <p>Every program that has the present token is refused until you give it the new one.</p>,
+    run: () => call('server.renewToken', {}).then(refresh),
+  })
 }
 
 function Token(): ReactNode {

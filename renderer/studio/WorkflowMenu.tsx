@@ -5,6 +5,7 @@ import { announce, call, useCall } from '../api.ts'
 import { type OpenFile, useEditor } from '../editor/store.ts'
 import { openWorkflow, showWorkflowList } from '../shell/navigation.ts'
 import { useWorkspace } from '../shell/place.ts'
+import { confirmLoss } from '../ui/confirm.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
 import { Menu, MenuItem } from '../ui/Menu.tsx'
@@ -12,11 +13,6 @@ import { Notice } from '../ui/Notice.tsx'
 import { toast } from '../ui/toasts.tsx'
 import { WorkersOf } from '../workers/WorkersOf.tsx'
 import { NameField } from './NameField.tsx'
-
-interface FileDialogProps {
-  file: OpenFile
-  onClose(): void
-}
 
 const isOpen = ({ name }: OpenFile): boolean => useEditor.getState().file?.name === name
 
@@ -32,7 +28,7 @@ function Callers({ file: { workspace, name } }: { file: OpenFile }): ReactNode {
   )
 }
 
-function RenameDialog({ file, onClose }: FileDialogProps): ReactNode {
+function RenameDialog({ file, onClose }: { file: OpenFile; onClose(): void }): ReactNode {
   const [words, setWords] = useState(file.name)
   async function rename(): Promise<void> {
     await call('workflows.rename', { ...file, to: toName(words) })
@@ -48,7 +44,7 @@ function RenameDialog({ file, onClose }: FileDialogProps): ReactNode {
   )
 }
 
-function DeleteDialog({ file, onClose }: FileDialogProps): ReactNode {
+function askToDelete(file: OpenFile): void {
   async function remove(): Promise<void> {
     await call('workflows.delete', file)
     if (isOpen(file)) showWorkflowList()
@@ -58,13 +54,14 @@ function DeleteDialog({ file, onClose }: FileDialogProps): ReactNode {
       action: { label: 'Undo', run: () => call('workflows.restore', file) },
     })
   }
-  return (
-    <FormDialog title={`Delete ${file.name}?`} action="Delete" look="danger" onSubmit={remove} onClose={onClose}>
+  const warning = (
+    <>
       <p>Its file is removed from the workspace. The receipts of its runs are kept.</p>
       <Callers file={file} />
       <WorkersOf workflow={file.name} change="delete" />
-    </FormDialog>
+    </>
   )
+  confirmLoss({ title: `Delete ${file.name}?`, action: 'Delete', warning, run: remove })
 }
 
 export function WorkflowMenu({ name, trigger }: { name: string; trigger: ReactNode }): ReactNode {
@@ -82,11 +79,7 @@ export function WorkflowMenu({ name, trigger }: { name: string; trigger: ReactNo
       <MenuItem icon={Copy} onSelect={duplicate}>
         Duplicate
       </MenuItem>
-      <MenuItem
-        icon={Trash2}
-        danger
-        onSelect={() => openDialog((close) => <DeleteDialog file={file} onClose={close} />)}
-      >
+      <MenuItem icon={Trash2} danger onSelect={() => askToDelete(file)}>
         Delete
       </MenuItem>
     </Menu>
