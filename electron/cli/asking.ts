@@ -2,6 +2,7 @@ import { createInterface, type Interface } from 'node:readline/promises'
 import { Writable } from 'node:stream'
 import type { Answer } from '#shared/forms/form.ts'
 import type { OpenTask } from '#shared/run/receipt.ts'
+import { taskStepText } from '#shared/run/receipt-text.ts'
 import { type Json, type JsonObject, toText } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
 import type { Service } from '../service/service.ts'
@@ -92,7 +93,13 @@ export async function askAtTerminal({ tasks, runs }: Service, task: OpenTask): P
   }, 100)
 
   say(
-    ['', task.title, task.note, ...task.details.map(({ label, text }) => `${label}:\n${clipped(text, 4000)}`)]
+    [
+      '',
+      task.items?.length ? taskStepText(task) : undefined,
+      task.title,
+      task.note,
+      ...task.details.map(({ label, text }) => `${label}:\n${clipped(text, 4000)}`),
+    ]
       .filter((line) => line !== undefined)
       .join('\n'),
   )

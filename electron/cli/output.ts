@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util'
 import { textsIn } from '#shared/expr/template.ts'
 import type { RunStatus } from '#shared/run/events.ts'
 import type { Receipt, TaskListing } from '#shared/run/receipt.ts'
-import { receiptFacts, receiptTable, receiptTexts } from '#shared/run/receipt-text.ts'
+import { receiptFacts, receiptTable, receiptTexts, taskStepText } from '#shared/run/receipt-text.ts'
 import { excerpt } from '#shared/wording.ts'
 
 export const EXIT = { done: 0, failed: 1, refused: 2, waiting: 3 } as const
@@ -53,7 +53,7 @@ function actionsOf({ messages }: TaskListing): string {
 export function tasksTable(tasks: TaskListing[]): string {
   return table([
     ['Task', 'Workflow', 'Step', 'Kind', 'Title', 'Actions'],
-    ...tasks.map((task) => [task.id, task.workflow, task.step ?? '', task.kind, task.title, actionsOf(task)]),
+    ...tasks.map((task) => [task.id, task.workflow, taskStepText(task), task.kind, task.title, actionsOf(task)]),
   ])
 }
 

@@ -327,12 +327,16 @@ components:
 
     Task:
       type: object
-      required: [id, run, workflow, step, kind, title, note, details, deadline, messages]
+      required: [id, run, workflow, step, items, kind, title, note, details, deadline, messages]
       properties:
         id: { type: string }
         run: { type: string }
         workflow: { type: string }
         step: { type: [string, "null"] }
+        items:
+          type: array
+          items: { type: integer, minimum: 1 }
+          description: Which item it is for in each list that it lies in, the outermost first.
         kind: { enum: [form, approval, interrupted, changed] }
         title: { type: string }
         note: { type: [string, "null"] }

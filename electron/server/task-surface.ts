@@ -3,6 +3,7 @@ import { formMessages } from '#shared/forms/form.ts'
 import { escaped, fenced } from '#shared/markdown.ts'
 import { timestamp } from '#shared/moment.ts'
 import type { OpenTask } from '#shared/run/receipt.ts'
+import { taskStepText } from '#shared/run/receipt-text.ts'
 import type { JsonObject } from '#shared/value.ts'
 
 function idsOf({ form }: OpenTask): Set<string> {
@@ -16,7 +17,8 @@ export function formRootId(task: OpenTask): string {
 
 /** The messages that draw a whole task, so that nobody approves what their client did not show. */
 export function taskMessages(task: OpenTask): JsonObject[] {
-  const { id, workflow, step, title, note, details, deadline, form } = task
+  const { id, workflow, title, note, details, deadline, form } = task
+  const step = taskStepText(task)
   const due = deadline === undefined ? '' : ` · answer by ${timestamp(deadline)}`
   const [taken, formRoot] = [idsOf(task), formRootId(task)]
   // A2UI's Text is Markdown, and a path, a diff or a command has to be seen as it is.

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { readOn } from '#shared/run/log.ts'
+import { taskStepText } from '#shared/run/receipt-text.ts'
 import { stopClock } from '../testing/clock.ts'
 import { statuses, TestWorkspace } from '../testing/workspace.ts'
 
@@ -28,6 +29,8 @@ test('tasks in calls in a list take no slot, and their results keep the list’s
     child: 'result: "{{ input }}{{ steps.person.data.note }}"\nnodes: [{id: person, type: human_task}]',
   })
   const { run, tasks } = await space.run('flow')
+  expect(tasks.map(({ items }) => items)).toEqual([[1], [2], [3]])
+  expect(space.service.tasks.summaries().map(taskStepText)).toEqual([1, 2, 3].map((item) => `person, item ${item}`))
   await Promise.all([2, 0, 1].map((index) => space.answer(tasks[index], 'approve', { note: 'abc'[index] })))
   expect((await space.rest(run)).data).toEqual(['1a', '2b', '3c'])
 })

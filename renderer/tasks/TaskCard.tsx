@@ -3,6 +3,7 @@ import { AGENT_TURN, runName } from '#shared/chat.ts'
 import { messageOf } from '#shared/errors.ts'
 import type { Answer, AnswerFault } from '#shared/forms/form.ts'
 import type { OpenTask } from '#shared/run/receipt.ts'
+import { taskStepText } from '#shared/run/receipt-text.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { call, useCall } from '../api.ts'
 import { LazyForm } from '../forms/LazyForm.tsx'
@@ -17,7 +18,8 @@ import './tasks.css'
 /** What has been typed into each task, so that looking at another loses nothing. It may be secret, so it is not stored. */
 const drafts = new Map<string, JsonObject>()
 
-export function taskPlace({ workflow, step, workspace }: Pick<OpenTask, 'workflow' | 'step' | 'workspace'>): string {
+export function taskPlace(task: Pick<OpenTask, 'workflow' | 'step' | 'items' | 'workspace'>): string {
+  const [{ workflow, workspace }, step] = [task, taskStepText(task)]
   return `${folderName(workspace)} · ${runName(workflow)}${step && workflow !== AGENT_TURN ? ` › ${step}` : ''}`
 }
 

@@ -1,6 +1,7 @@
 import { Inbox, Workflow } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { TaskSummary } from '#shared/api.ts'
+import { taskStepText } from '#shared/run/receipt-text.ts'
 import { excerpt } from '#shared/wording.ts'
 import { useCall } from '../api.ts'
 import { goTo } from '../shell/navigation.ts'
@@ -10,12 +11,13 @@ import { dayAndTime, shortMoment } from '../ui/time.ts'
 import { VirtualList } from '../ui/VirtualList.tsx'
 import { TaskCard, taskPlace } from './TaskCard.tsx'
 
-const lookOf = (task: TaskSummary): string => `${task.title} ${taskPlace(task)}`
+const lookOf = (task: TaskSummary): string => `${task.title} ${taskPlace({ ...task, items: [] })}`
 
 /** What tells a task from others with its title, such as the item that it is about. */
 function Subject({ task }: { task: TaskSummary }): ReactNode {
   const { data } = useCall('tasks.get', { id: task.id })
-  return data && (excerpt(data.details[0]?.text ?? '', 80) || taskPlace(task))
+  const about = excerpt(data?.details[0]?.text ?? '', 80)
+  return data && (about ? [taskStepText({ ...task, step: null }), about].filter(Boolean).join(' · ') : taskPlace(task))
 }
 
 export function TasksView(): ReactNode {

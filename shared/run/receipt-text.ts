@@ -1,12 +1,17 @@
 import { formatDuration } from '../duration.ts'
 import { escaped, fenced } from '../markdown.ts'
-import type { Receipt, ReceiptHead, StepReceipt } from './receipt.ts'
+import type { OpenTask, Receipt, ReceiptHead, StepReceipt } from './receipt.ts'
 import { formatSpent } from './usage.ts'
 
 // A receipt for people to read.
 
 export function tookText({ started, ended }: { started: string | null; ended: string | null }): string {
   return started && ended ? formatDuration(Date.parse(ended) - Date.parse(started)) : ''
+}
+
+/** `approve`, or `approve, item 3`. An item of a list within a list is `item 3.1`. */
+export function taskStepText({ step, items = [] }: Pick<OpenTask, 'step' | 'items'>): string {
+  return [step, items.length > 0 && `item ${items.join('.')}`].filter(Boolean).join(', ')
 }
 
 /** In UTC, as the receipt's other times are. */

@@ -66,13 +66,23 @@ interface Branches {
 }
 
 /** A task with where it belongs. `step` is null for one about the workflow as a whole. */
-export type OpenTask = Task & { run: string; workspace: string; workflow: string; step: string | null; opened: number }
+export type OpenTask = Task & {
+  run: string
+  workspace: string
+  workflow: string
+  step: string | null
+  /** As in `TaskListing`. A task that an earlier version stored has none. */
+  items?: number[]
+  opened: number
+}
 
 export interface TaskListing {
   id: string
   run: string
   workflow: string
   step: string | null
+  /** Which item it is for in each list that it lies in, from 1, the outermost first. */
+  items: number[]
   kind: Task['kind']
   title: string
   note: string | null
@@ -88,9 +98,15 @@ export interface Receipt extends ReceiptHead, Branches {
 
 const timeOrNull = (moment: number | undefined): string | null => (moment === undefined ? null : timestamp(moment))
 
+function itemsAround(part: Part | undefined): number[] {
+  if (!part) return []
+  return [...itemsAround(part.parent), ...(part.kind === 'work' && part.index !== undefined ? [part.index + 1] : [])]
+}
+
 export function placeTask({ start, now }: Run, part: Part, task: Task): OpenTask {
   const { run, workspace, workflow } = start
-  return { ...task, run, workspace, workflow, step: part.kind === 'work' ? part.node.step.id : null, opened: now }
+  const step = part.kind === 'work' ? part.node.step.id : null
+  return { ...task, run, workspace, workflow, step, items: itemsAround(part), opened: now }
 }
 
 export function listTask({
@@ -98,6 +114,7 @@ export function listTask({
   run,
   workflow,
   step,
+  items = [],
   kind,
   title,
   note,
@@ -110,6 +127,7 @@ export function listTask({
     run,
     workflow,
     step,
+    items,
     kind,
     title,
     note: note ?? null,
