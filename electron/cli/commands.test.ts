@@ -131,3 +131,8 @@ test.runIf(process.platform === 'linux')(
     expect(await space.command('.')).toMatchObject({ code: 2, stderr: expect.stringContaining('no display') })
   },
 )
+
+test('a word too many is refused by a command under another too', async () => {
+  const { code, stderr } = await new TestWorkspace().command('secret', 'list', 'mine')
+  expect([code, stderr]).toEqual([2, expect.stringContaining('Too many arguments')])
+})

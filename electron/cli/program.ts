@@ -35,7 +35,6 @@ export async function main(args: string[]): Promise<void> {
     .addHelpText('after', EXIT_HELP)
     .helpCommand(true)
     .exitOverride()
-    .allowExcessArguments()
     .action(async (folder: string | undefined = program.opts().C) => {
       const place = folder && openable(folder)
       if (folder !== undefined && (!place || program.args.length > 1)) {
@@ -57,7 +56,8 @@ export async function main(args: string[]): Promise<void> {
   addWorkerCommands(program, session)
   addServeCommand(program, session)
   addServerCommands(program, session)
-  for (const command of program.commands) command.allowExcessArguments(false)
+  // Last, or every command would inherit it.
+  program.allowExcessArguments()
 
   process.on('uncaughtExceptionMonitor', (error) => logError('Uncaught in a command', error))
   // A reader such as `head` may leave early, which is no reason to break a run off.

@@ -58,6 +58,4 @@ export function addWorkerCommands(program: Command, session: Session): void {
       session.service.workers.switchOff(session.workspace, name)
       show(name)
     })
-
-  for (const command of worker.commands) command.allowExcessArguments(false)
 }

@@ -1,10 +1,10 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/server'
-import { isError } from '#shared/flow/check.ts'
 import { toolSchema } from '#shared/flow/input-schema.ts'
 import { timestamp } from '#shared/moment.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import type { Receipt } from '#shared/run/receipt.ts'
 import { WorkspaceCheck } from '../service/checking.ts'
+import { runnableWorkflows } from '../service/offering.ts'
 
 /** No workflow's name has an underscore. There is no tool that answers, or a model could approve its own requests. */
 export const GET_RUN = {
@@ -16,16 +16,12 @@ export const GET_RUN = {
 
 /** A tool for each workflow that can run. */
 export async function workflowTools(workspace: string): Promise<Tool[]> {
-  return (await new WorkspaceCheck(workspace).all()).flatMap(({ name, workflow, problems }) =>
-    workflow && !problems.some(isError)
-      ? {
-          name,
-          title: workflow.title,
-          description: workflow.description ?? workflow.title ?? `Runs the workflow /${name}.`,
-          inputSchema: { ...toolSchema(workflow.inputs ?? []), type: 'object' as const },
-        }
-      : [],
-  )
+  return Object.entries(await runnableWorkflows(new WorkspaceCheck(workspace))).map(([name, workflow]) => ({
+    name,
+    title: workflow.title,
+    description: workflow.description ?? workflow.title ?? `Runs the workflow /${name}.`,
+    inputSchema: { ...toolSchema(workflow.inputs ?? []), type: 'object' as const },
+  }))
 }
 
 function waitingText({ run, tasks }: Receipt, wakeAt: number | undefined): string {

@@ -1,7 +1,6 @@
 import { Refusal } from '#shared/errors.ts'
 import { isWorkflowName, NAME_HELP, toName, unusedName } from '#shared/flow/name.ts'
 import { listChatCommands } from '../../workspace/chat-commands.ts'
-import { workflowNames } from '../../workspace/workflow-files.ts'
 import type { Workflows } from '../workflows.ts'
 
 /** Leaves room for a number. */
@@ -10,10 +9,7 @@ const LONGEST_STEM = 58
 /** `wanted`, or the nearest name that no workflow, saved or not, and no chat command has in any letter case. */
 export function freeName(workflows: Workflows, workspace: string, wanted: string): string {
   if (!isWorkflowName(wanted)) throw new Refusal(NAME_HELP)
-  const names = [...workflowNames(workspace), ...listChatCommands(workspace).map(({ name }) => name)]
+  const names = [...workflows.takenNames(workspace), ...listChatCommands(workspace).map(({ name }) => name)]
   const taken = new Set(names.map((name) => name.toLowerCase()))
-  let name = wanted
-  while (taken.has(name) || workflows.read(workspace, name).draft)
-    name = unusedName(toName(wanted.slice(0, LONGEST_STEM)), taken.add(name))
-  return name
+  return taken.has(wanted) ? unusedName(toName(wanted.slice(0, LONGEST_STEM)), taken) : wanted
 }
