@@ -6,6 +6,7 @@ import { announce, call, useCall } from '../api.ts'
 import { currentWorkspace, useWorkspace } from '../shell/place.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Options } from '../ui/choices.tsx'
+import { confirmLoss } from '../ui/confirm.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
 import { Empty, Notice } from '../ui/Notice.tsx'
@@ -59,11 +60,12 @@ function askToRemove({ name, scope }: SecretListing): void {
     await call('secrets.remove', { key: name, ...(scope === 'workspace' && { workspace: currentWorkspace() }) })
     announce({ topic: 'workflows' })
   }
-  openDialog((close) => (
-    <FormDialog title={`Remove ${name}?`} action="Remove" look="danger" onSubmit={remove} onClose={close}>
-      <p>Its value cannot be brought back.</p>
-    </FormDialog>
-  ))
+  confirmLoss({
+    title: `Remove ${name}?`,
+    action: 'Remove',
+    warning: <p>Its value cannot be brought back.</p>,
+    run: remove,
+  })
 }
 
 function Row(secret: SecretListing): ReactNode {
