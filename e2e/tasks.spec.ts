@@ -154,7 +154,7 @@ test('an answer to a workflow that has changed needs a choice', async ({ app }) 
   await expect.poll(() => latestRun(app)).toMatchObject({ status: 'done', output: 'paid: ok' })
 })
 
-test('a failed run is a toast in front, and a notification that opens the run when the window is away', async ({
+test('a failed run and a halted worker are toasts in front, and notifications that lead to them when the window is away', async ({
   app,
   desktop: { notifications },
 }) => {
@@ -164,6 +164,14 @@ test('a failed run is a toast in front, and a notification that opens the run wh
   await expect(page.getByRole('log')).toContainText('/f failed')
   await app.button('Open').click()
   await expect(app.runPanel.getByRole('alert')).toContainText('first.md')
+  async function haltWorker(name) {
+    const file = `.agents/workers/${name}/WORKER.md`
+    app.write(file, '---\nworkflow: f\nwebhook: true\n---\n')
+    await app.command('worker', 'on', name)
+    app.write(file, '---\nworkflow: f\nwebhook: true\npermissions: [write]\n---\n')
+  }
+  await haltWorker('early')
+  await expect(page.getByRole('log')).toContainText('The worker early is switched off')
   expect(notifications.count()).toBe(0)
 
   await app.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].minimize())
@@ -179,6 +187,15 @@ test('a failed run is a toast in front, and a notification that opens the run wh
   const opening = app.electron.waitForEvent('window')
   notifications.clickLatest()
   await expect((await opening).getByRole('alert').first()).toContainText('second.md')
+
+  await closeWindows(app)
+  await expect.poll(notifications.count).toBe(0)
+  await expect.poll(() => windowCount(app)).toBe(0)
+  await haltWorker('late')
+  await expect.poll(notifications.count).toBe(1)
+  const reopening = app.electron.waitForEvent('window')
+  notifications.clickLatest()
+  await expect((await reopening).getByRole('region', { name: 'late' })).toContainText('changed outside the app')
 })
 
 test('a task is shown at once if the settings say so, in three small windows at most', async ({ app }) => {
