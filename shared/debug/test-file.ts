@@ -33,7 +33,7 @@ const exchange = z.unknown().transform((value, context) => {
 
 const recording = group({
   /** By this a recording follows a step that is renamed. */
-  type: text.optional(),
+  type: text.transform((type) => type.trim().toLowerCase()).optional(),
   request: keysAndValues.optional(),
   calls: listOf(exchange).optional(),
   output: text.optional(),

@@ -129,7 +129,7 @@ test('a broken test is a problem at its line, the others still run, and the comm
   const space = new TestWorkspace({ f: 'nodes: [{id: a, type: agent, instructions: Hi}]' })
   space.write(`${FOLDER}/a-syntax.yaml`, 'input: x\nexpect:\n\toutput: y')
   space.write(`${FOLDER}/b-key.yaml`, 'steps:\n  a:\n    calls:\n      - reply: x\n        promt: y\nexpect: {}')
-  space.write(`${FOLDER}/c-by-hand.yml`, 'steps:\n  a: {calls: [{reply: 007}]}\nexpect: {output: 007}')
+  space.write(`${FOLDER}/c-by-hand.yml`, 'steps:\n  a: {type: Agent, calls: [{reply: 007}]}\nexpect: {output: 007}')
   space.write(`${FOLDER}/d-empty.yaml`, '')
   const { code, stdout, stderr } = await space.command('test')
   expect(stdout).toContain(`${FOLDER}/a-syntax.yaml:3: This line is indented with a tab`)
