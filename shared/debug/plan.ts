@@ -155,14 +155,16 @@ class Planner {
       const last = present(calls.at(-1))
       this.frame(last, last.name, (settings?.inputs ?? {}) as JsonObject, `${path}/`, phase === 'done')
     } else if (result && (result.ends ?? 'done') === 'done' && !calls) {
-      begins.set(path, this.#reused(work, path, 'reused'))
+      const reused = this.#reused(work, path, 'reused')
+      begins.set(path, reused)
       if (treatment !== 'ifSame') return
       ifSame.add(path)
-      this.#forgo(work)
+      if (reused.effects) this.#forgo(work)
     } else this.#forgo(work)
   }
 
   #effectsIn(work: Work): string[] {
+    if (!work.list && !work.calls) return effectsDone(work, this.#earlier)
     return Array.from(withInner(work)).flatMap((part) => effectsDone(part, this.#earlier))
   }
 
@@ -172,7 +174,7 @@ class Planner {
     if (undone.length > 0) this.plan.undone.set(this.#top, undone)
   }
 
-  #reused(work: Work, path: string, standIn: StandIn): EventBody {
+  #reused(work: Work, path: string, standIn: StandIn): Extract<EventBody, { type: 'step.reused' }> {
     const { result, exchanges = [] } = this.#earlier.traces.get(work.path) ?? {}
     const effects = this.#effectsIn(work)
     const output = result?.output ?? work.output
