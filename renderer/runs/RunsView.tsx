@@ -80,13 +80,17 @@ export function RunsView(): ReactNode {
 
   if (!hasRuns) {
     return (
-      <Empty
-        icon={ReceiptText}
-        title="No runs in this workspace yet"
-        action={<Button onClick={showWorkflowList}>Choose a workflow to run</Button>}
-      >
-        Every run leaves a receipt here: what each step did, how long it took and what it cost.
-      </Empty>
+      <div className="no-runs">
+        <Empty
+          icon={ReceiptText}
+          title="No runs in this workspace yet"
+          action={<Button onClick={showWorkflowList}>Choose a workflow to run</Button>}
+        >
+          Every run leaves a receipt here: what each step did, how long it took and what it cost.
+        </Empty>
+        {/* The composer costs money before anything has run. */}
+        <SpendChart version="" />
+      </div>
     )
   }
   return (
@@ -107,7 +111,7 @@ export function RunsView(): ReactNode {
         ) : (
           <RunList {...pages} namesWorkflows onPick={showRun} />
         )}
-        <SpendChart version={pages.runs?.map(({ usage }) => formatSpent(usage)).join() ?? ''} />
+        <SpendChart version={pages.runs?.map(({ usage }) => formatSpent(usage)).join()} />
       </div>
       <div className="grow">
         <Receipt nameNow={pages.runs?.find(({ run }) => run === shown)?.workflow} />

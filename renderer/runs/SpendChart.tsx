@@ -36,12 +36,16 @@ function seriesOf(spend: Spend[]): { name: string; rows: Spend[]; colour?: strin
   return all.map((series, index) => ({ ...series, colour: COLOURS[index] }))
 }
 
-/** `version` changes when the sums may have. They read every run of the fortnight, so not each event asks again. */
-export function SpendChart({ version }: { version: string }): ReactNode {
+/**
+ * `version` changes when the sums may have, and is undefined until that can be told. They read every run of the
+ * fortnight, so not each event asks again.
+ */
+export function SpendChart({ version }: { version: string | undefined }): ReactNode {
   const workspace = useWorkspace()
   const [spend, setSpend] = useState<Spend[]>([])
   useEffect(() => {
-    if (version) call('runs.spend', { workspace, since: midnight(DAYS - 1).getTime() }).then(setSpend, toastFault)
+    if (version !== undefined)
+      call('runs.spend', { workspace, since: midnight(DAYS - 1).getTime() }).then(setSpend, toastFault)
   }, [workspace, version])
   if (spend.length === 0) return null
 
