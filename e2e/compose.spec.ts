@@ -89,6 +89,9 @@ test('a description becomes a workflow, though the first draft is wrong', async 
   await app.save()
   expect(app.readFlow('notes-2')).toContain('mode: accept-edits')
   expect(await app.json('check', 'notes-2')).toMatchObject([{ problems: [] }])
+
+  await app.button('Runs').click()
+  await expect(page.getByRole('region', { name: 'Spend' })).toContainText('composer', { ignoreCase: true })
 })
 
 test('a change to the open workflow is one undo, and Draft writes a form', async ({ app, model }) => {
