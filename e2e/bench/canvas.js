@@ -68,7 +68,7 @@ function eventsSoFar(page, workspace) {
   return page.evaluate(async (asked) => {
     const [{ run }] = (await window.stepwell.call('runs.list', { workspace: asked, limit: 1 })).value
     for (let after = 0; ; ) {
-      const { events, hasMore } = (await window.stepwell.call('runs.follow', { run, after })).value
+      const { events, hasMore } = JSON.parse((await window.stepwell.call('runs.follow', { run, after })).value)
       after += events.length
       if (!hasMore) return { events: after, at: Date.now() }
     }

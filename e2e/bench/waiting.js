@@ -71,7 +71,8 @@ async function answerTasks() {
     const { outcome } = await call('tasks.answer', { id, answer: { action: 'approve', data: {} }, asStarted: false })
     if (outcome !== 'accepted') throw new Error(`The answer was ${outcome}.`)
     let started
-    while (!started) started = (await call('runs.follow', { run, after: 0 })).events.find(({ path }) => path === 'next')
+    while (!started)
+      started = JSON.parse(await call('runs.follow', { run, after: 0 })).events.find(({ path }) => path === 'next')
     times.push(started.at - askedAt)
   }
   return times

@@ -69,7 +69,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     'runs.list': ({ workspace, name, limit }) => runs.summaries(workspace, name, limit),
     'runs.running': () => runs.running(),
     'runs.underWay': ({ workspace, name }) => runs.underWay(workspace, name),
-    'runs.follow': ({ run, after }) => runs.follow(run, after),
+    'runs.follow': ({ run, after }) => JSON.stringify(runs.follow(run, after)),
     'runs.step': ({ run, path }) => detailAt(runs.read(run).run, path),
 
     'tasks.count': () => tasks.count(),

@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import type { RunNews } from '#shared/api/runs.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import { type Reading, readOn } from '#shared/run/log.ts'
 import { call, inTurn, onNews } from '../api.ts'
@@ -33,10 +34,14 @@ const NONE: ShownRun = {
 /** The run in the panel and on the canvas. It is folded from the same events as the receipt. */
 export const useShownRun = create<ShownRun>(() => NONE)
 
+export async function newsOfRun(run: string, after: number): Promise<RunNews> {
+  return JSON.parse(await call('runs.follow', { run, after }))
+}
+
 const catchUp = inTurn(async () => {
   const { id, reading: known } = useShownRun.getState()
   if (!id || (known && hasEnded(known.run.status))) return
-  const { events, hasMore, streams } = await call('runs.follow', { run: id, after: known?.length ?? 0 })
+  const { events, hasMore, streams } = await newsOfRun(id, known?.length ?? 0)
   const now = useShownRun.getState()
   const reading = now.id === id && now.reading === known && readOn(known, events)
   if (!reading) return

@@ -71,7 +71,8 @@ export const RUN_CALLS = {
   'runs.running': gives<RunSummary[]>()({}),
   /** The latest run of a workflow that has not ended. */
   'runs.underWay': gives<string | null>()(workflow),
-  'runs.follow': gives<RunNews>()({ run, after: z.int().nonnegative() }),
+  /** `RunNews` as JSON text, which reaches the page much faster than thousands of objects do. */
+  'runs.follow': gives<string>()({ run, after: z.int().nonnegative() }),
   'runs.step': gives<StepDetail>()({ run, path: text }),
   'tasks.count': gives<number>()({}),
   'tasks.list': gives<TaskSummary[]>()({}),
