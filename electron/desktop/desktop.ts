@@ -18,6 +18,7 @@ import { AppMenu } from './menu.ts'
 import { notifyOfNews } from './notifications.ts'
 import { servePages } from './pages.ts'
 import { startServer } from './server.ts'
+import { offerTextMenu } from './text-menu.ts'
 import { showTray } from './tray.ts'
 import { Windows } from './windows.ts'
 
@@ -48,6 +49,7 @@ export function startDesktop(place: string | undefined): (asked: string | undefi
   })
 
   servePages()
+  offerTextMenu()
   const menu = new AppMenu(windows)
   const desktop = { service, windows, menu, openWorkspace }
   const calls = { ...serviceCalls(service), ...server.calls }
