@@ -12,22 +12,41 @@ function everythingStored(app) {
 
 async function saveKey(app) {
   await app.button('Settings').click()
-  await app.page.getByLabel('Key for local', { exact: true }).fill(KEY)
+  // The system's menu is out of Playwright's reach, so its Paste is chosen as it opens.
+  await app.inMain(({ BrowserWindow, clipboard, Menu }, key) => {
+    clipboard.writeText(key)
+    const [window] = BrowserWindow.getAllWindows()
+    Menu.prototype.popup = function () {
+      this.items.find(({ role }) => role === 'paste').click(undefined, window, window.webContents)
+    }
+  }, KEY)
+  const field = app.page.getByLabel('Key for local', { exact: true })
+  await field.click({ button: 'right' })
+  await expect(field).toHaveValue(KEY)
   await app.button('Save the key for local').click()
 }
 
-test('a key goes to the system keychain, where the commands find it too', async ({ app, model, keychain: _ }) => {
+test('a key goes to the system keychain, where the commands find it too, and leaves with its server', async ({
+  app,
+  model,
+  keychain: _,
+}) => {
   app.writeSettings(model.settings)
   app.writeFlow('f', draft)
   model.finishReplies()
   const page = await app.launch()
   await saveKey(app)
   await expect(page.getByText('The key is in the system keychain')).toBeVisible()
-  await app.quit()
-
   expect((await app.command('run', 'f')).code).toBe(0)
-  expect(model.requests[0].headers.authorization).toBe(`Bearer ${KEY}`)
   expect(everythingStored(app)).not.toContain(KEY)
+
+  await app.button('Remove local').click()
+  await app.button('Remove').click()
+  await expect(page.getByRole('dialog')).toBeHidden()
+  expect(app.readSettings()).not.toContain('local')
+  app.writeSettings(model.settings)
+  await app.command('run', 'f')
+  expect(model.requests.map(({ headers }) => headers.authorization)).toEqual([`Bearer ${KEY}`, undefined])
 })
 
 test('with no keychain it says so, and holds the key until quit', async ({ app, model }) => {

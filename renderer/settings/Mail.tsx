@@ -11,6 +11,7 @@ import { FormDialog } from '../ui/FormDialog.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { TextFields } from '../ui/TextFields.tsx'
 import { changeSetting, isPort, type ReadSettings } from './change.ts'
+import { askToRemove } from './removing.tsx'
 
 const NAME = { name: { label: 'Name', placeholder: 'work', help: 'What steps call this account.' } }
 const SERVER = {
@@ -103,7 +104,7 @@ function Account(account: MailAccountListing): ReactNode {
             label={`Change ${name}`}
             onClick={() => openDialog((close) => <AccountDialog account={account} taken={[]} onClose={close} />)}
           />
-          <IconButton icon={Trash2} label={`Remove ${name}`} onClick={remove} />
+          <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => askToRemove(name, 'password', remove)} />
         </div>
         {test && !test.isBusy && (
           <Notice tone={test.fault ? 'error' : 'info'}>

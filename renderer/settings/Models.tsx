@@ -13,6 +13,7 @@ import { changeSetting, type ReadSettings } from './change.ts'
 import { LocalServers } from './LocalServers.tsx'
 import { ModelChoice } from './ModelChoice.tsx'
 import { ProviderKey } from './ProviderKey.tsx'
+import { askToRemove } from './removing.tsx'
 
 type Settings = ReadSettings['settings']
 
@@ -99,7 +100,11 @@ export function Models(read: ReadSettings): ReactNode {
                 value={base_url}
                 onCommit={(address) => changeSetting(['providers', provider, 'base_url'], address)}
               />
-              <IconButton icon={Trash2} label={`Remove ${provider}`} onClick={() => removeServer(provider, settings)} />
+              <IconButton
+                icon={Trash2}
+                label={`Remove ${provider}`}
+                onClick={() => askToRemove(provider, 'key', () => removeServer(provider, settings))}
+              />
             </div>
             <ProviderKey provider={provider} label={provider} placeholder="A key, if it needs one" />
           </div>
