@@ -5,6 +5,7 @@ import { formatDuration } from '#shared/duration.ts'
 import { originText } from '#shared/run/receipt-text.ts'
 import { formatSpent } from '#shared/run/usage.ts'
 import { useCall } from '../api.ts'
+import { Notice } from '../ui/Notice.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { dayAndTime } from '../ui/time.ts'
 import { VirtualList } from '../ui/VirtualList.tsx'
@@ -15,6 +16,7 @@ export const RUN_ROW_HEIGHT = 48
 
 export interface RunPages {
   runs: RunSummary[] | undefined
+  error: string | undefined
   /** Set while there may be older ones. */
   loadMore?(): void
 }
@@ -25,7 +27,7 @@ export function useRunPages(workspace: string, which: { name: string } | { filte
   const channel = 'name' in which ? 'runs.list' : 'runs.search'
   // A search may read every run, which is too much to do for each event of one that is under way.
   const isSearch = 'filter' in which && which.filter.text !== undefined
-  const { data } = useCall(
+  const { data, error } = useCall(
     channel,
     { workspace, limit, ...which },
     'workflows',
@@ -33,8 +35,8 @@ export function useRunPages(workspace: string, which: { name: string } | { filte
   )
   // The list stays, and keeps its place, while the next page comes.
   const latest = useRef(data)
-  latest.current = data ?? latest.current
-  return { runs: latest.current, ...(data?.length === limit && { loadMore: () => setLimit(limit * 2) }) }
+  latest.current = error ? undefined : (data ?? latest.current)
+  return { runs: latest.current, error, ...(data?.length === limit && { loadMore: () => setLimit(limit * 2) }) }
 }
 
 interface RunListProps extends RunPages {
@@ -42,8 +44,9 @@ interface RunListProps extends RunPages {
   onPick(run: string): void
 }
 
-export function RunList({ runs = [], loadMore, namesWorkflows, onPick }: RunListProps): ReactNode {
+export function RunList({ runs = [], error: fault, loadMore, namesWorkflows, onPick }: RunListProps): ReactNode {
   const shown = useShownRun(({ id }) => id)
+  if (fault) return <Notice tone="error">{fault}</Notice>
   return (
     <VirtualList label="Runs" count={runs.length + (loadMore ? 1 : 0)} rowHeight={RUN_ROW_HEIGHT}>
       {(index) => {
