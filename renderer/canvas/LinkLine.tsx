@@ -6,6 +6,7 @@ import { isEditable, select, useEditor } from '../editor/store.ts'
 import { useShownRun } from '../runs/shown-run.ts'
 import type { LinkEdge } from './elements.ts'
 import { quickAdd } from './finders.tsx'
+import { favourNearestLink } from './nearest-link.ts'
 import { modelIn } from './operations.ts'
 import { DIRECT, pillText, TWIN_GAP } from './routing.ts'
 
@@ -117,7 +118,7 @@ export const LinkLine = memo(function LinkLine(props: EdgeProps<LinkEdge>): Reac
   return (
     <g className={`link ${classes}`} onPointerEnter={() => setHovered(true)} onPointerLeave={() => setHovered(false)}>
       {verdict && <title>{verdict.why}</title>}
-      <path className="link-target" d={clickable} />
+      <path className="link-target" d={clickable} onPointerMove={favourNearestLink} />
       <path className="link-line" d={path} />
       <path className="link-arrow" d={arrow} />
       {lift !== 0 && <path className="link-leader" d={`M${middle} v${lift}`} />}
