@@ -12,7 +12,7 @@ import {
 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useShallow } from 'zustand/shallow'
-import { isError } from '#shared/flow/check.ts'
+import { isError, isMistake } from '#shared/flow/check.ts'
 import { counted } from '#shared/wording.ts'
 import { PastRuns } from '../runs/PastRuns.tsx'
 import { commandProps } from '../shell/commands.ts'
@@ -32,7 +32,7 @@ const PANES = [
 const MOST_PROBLEMS_LISTED = 100
 
 function ProblemsMenu(): ReactNode {
-  const problems = useEditor((editor) => editor.problems)
+  const problems = useEditor((editor) => editor.problems).filter(isMistake)
   if (problems.length === 0) return null
   const hasError = problems.some(isError)
   const trigger = (

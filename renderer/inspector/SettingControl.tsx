@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { useShallow } from 'zustand/shallow'
+import { isMistake } from '#shared/flow/check.ts'
 import { textOf } from '#shared/flow/model.ts'
 import type { Control, Setting, Settings } from '#shared/flow/setting.ts'
 import { valueAt } from '#shared/forms/pointer.ts'
@@ -172,7 +173,7 @@ export function OtherProblems({ settings, path }: Omit<ControlsProps, 'only'>): 
       }),
     ),
   )
-  return problems.map((problem) => {
+  return problems.filter(isMistake).map((problem) => {
     const key = problem.path[path.length]
     const action =
       key !== undefined && !settingOf(key) ? (

@@ -1,7 +1,7 @@
 import { CircleAlert, Ellipsis, FileUp, Plus, Search, Workflow } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, useState } from 'react'
 import type { WorkflowListing } from '#shared/api.ts'
-import { isError } from '#shared/flow/check.ts'
+import { isError, isMistake } from '#shared/flow/check.ts'
 import { counted } from '#shared/wording.ts'
 import { useCall } from '../api.ts'
 import { runCommand } from '../shell/commands.ts'
@@ -13,7 +13,7 @@ import { WorkflowMenu } from './WorkflowMenu.tsx'
 import { groupsOf } from './workflow-groups.ts'
 
 function Row({ workflow, title, description, steps, problems, unsaved }: WorkflowListing): ReactNode {
-  const errors = problems.filter(isError)
+  const errors = problems.filter(isError).filter(isMistake)
   return (
     <li className="row">
       <button type="button" className="pick grow" onClick={() => openWorkflow(workflow)}>

@@ -35,6 +35,13 @@ export const FILE_TOO_LARGE = `A workflow file can be ${megabytes(LIMITS.fileByt
 const MOST_ERRORS = 200
 class TooManyErrors extends Error {}
 
+const NO_STEPS = 'This workflow has no steps yet. Add one.'
+
+/** A blank workflow cannot run, but nothing in it is wrong. */
+export function isMistake({ message }: Problem): boolean {
+  return message !== NO_STEPS
+}
+
 export function isError({ severity }: Problem): boolean {
   return severity === 'error'
 }
@@ -106,8 +113,7 @@ async function findProblems(
   }
   const at = (list: string, entry: Step | Link): KeyPath => [list, places.get(entry) ?? 0]
 
-  if (workflow.nodes.length === 0 && problems.length === 0)
-    reporter('error')(['nodes'], 'This workflow has no steps yet. Add one.')
+  if (workflow.nodes.length === 0 && problems.length === 0) reporter('error')(['nodes'], NO_STEPS)
   for (const [index, field] of (workflow.inputs ?? []).entries())
     refuseSecrets(field.default ?? null, reporter('error', ['inputs', index, 'default']))
   for (const node of graph.steps) {
