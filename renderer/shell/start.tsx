@@ -8,7 +8,7 @@ import { tellOfDamage } from '../settings/damage.tsx'
 import { showInStudio } from '../studio/kind.ts'
 import { answerInDialog } from '../tasks/TaskDialog.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
-import { toast, toastFault } from '../ui/toasts.tsx'
+import { dismissStaleToasts, toast, toastFault } from '../ui/toasts.tsx'
 import { tellOfWorker } from '../workers/notices.ts'
 import { COMMANDS } from './command-list.tsx'
 import { defineCommands, handleKey, runFromMenu } from './commands.ts'
@@ -32,6 +32,7 @@ function hear(news: News): void {
   if (news.topic === 'command') void runFromMenu(news.id)
   else if (news.topic === 'destination') void goWhereAsked()
   else if (news.topic === 'workflows') followDisk()
+  else if (news.topic === 'tasks') void dismissStaleToasts()
   else if (news.topic === 'workers' && news.notice) tellOfWorker(news.notice)
   else if (news.topic === 'run-failed' && !isOnScreen(news.run.run)) {
     const { run, workspace, workflow, error } = news.run
@@ -40,7 +41,9 @@ function hear(news: News): void {
   } else if (news.topic === 'task-opened' && !isOnScreen(news.task.run) && usePlace.getState().view !== 'tasks') {
     const { id, workflow, title } = news.task
     const action = { label: 'Answer', run: () => answerInDialog(id) }
-    toast({ title: `${runName(workflow)} needs you`, message: title, icon: <StatusGlyph status="waiting" />, action })
+    const isStale = async (): Promise<boolean> => !(await call('tasks.get', { id }))
+    const icon = <StatusGlyph status="waiting" />
+    toast({ title: `${runName(workflow)} needs you`, message: title, icon, action, isStale })
   }
 }
 

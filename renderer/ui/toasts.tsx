@@ -9,6 +9,8 @@ interface Toast {
   message: string
   icon?: ReactNode
   action?: { label: string; run(): unknown }
+  /** Whether what it tells of is over, so that it can go early. */
+  isStale?(): Promise<boolean>
 }
 
 const MOST_SHOWN = 3
@@ -25,6 +27,10 @@ export function toast(content: Toast): void {
     toasts: [...toasts.filter(({ message }) => message !== content.message), { ...content, id }].slice(-MOST_SHOWN),
   }))
   setTimeout(() => dismiss(id), content.action || content.title ? 12_000 : 3000)
+}
+
+export async function dismissStaleToasts(): Promise<void> {
+  for (const { id, isStale } of useToasts.getState().toasts) if (await isStale?.()) dismiss(id)
 }
 
 export function toastFault(error: unknown): void {
