@@ -5,6 +5,7 @@ import { formatDuration } from '#shared/duration.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import type { LogEntry } from '#shared/run/log.ts'
 import { isOver, nextWake, openTasks } from '#shared/run/queries.ts'
+import { originText } from '#shared/run/receipt-text.ts'
 import type { Run } from '#shared/run/state.ts'
 import { counted, excerpt } from '#shared/wording.ts'
 import { call } from '../api.ts'
@@ -31,7 +32,7 @@ import './runs.css'
 const TABS = ['Steps', 'Events', 'Stream', 'Output']
 const MOST_TASKS_SHOWN = 2
 
-function Headline({ run }: { run: Run }): ReactNode {
+function Headline({ run, saysOrigin }: { run: Run; saysOrigin: boolean }): ReactNode {
   const { status, root, start } = run
   const now = useNow(status === 'running')
   const wakeAt = status === 'waiting' ? nextWake(run, ({ task }) => !task) : undefined
@@ -44,6 +45,7 @@ function Headline({ run }: { run: Run }): ReactNode {
       : formatDuration(Math.max(0, (root.ended ?? now) - start.at)),
     costText(root),
     start.until !== undefined && `up to ${start.until}`,
+    saysOrigin && `from ${originText({ origin: start.origin, worker: start.worker?.name, late: start.worker?.late })}`,
   ]
   return (
     <div className="row figures run-headline">
@@ -137,7 +139,7 @@ export function RunPanel({ isFolded, onClose, onPick }: RunPanelProps): ReactNod
       onValueChange={setTab}
     >
       <div className="bar">
-        <Headline run={run} />
+        <Headline run={run} saysOrigin={onClose !== undefined && run.start.origin !== 'canvas'} />
         {!isFolded && (
           <Tabs.List className="tabs">
             {TABS.map((name) => (

@@ -144,11 +144,13 @@ export function StepsTab({ reading, onPick }: { reading: Reading; onPick(path: s
           Total
           <span className="one-line muted" title={run.start.modeReason}>
             Mode: {run.start.mode}
-            {run.start.mode !== (run.root.graph.workflow.mode ?? 'auto') && `. ${run.start.modeReason}`}
           </span>
         </span>
         <Figures timed={timed} part={run.root} isLive={run.status === 'running'} />
       </div>
+      {run.start.mode !== (run.root.graph.workflow.mode ?? 'auto') && (
+        <p className="field-help mode-reason">{run.start.modeReason}</p>
+      )}
     </>
   )
 }
