@@ -1,11 +1,13 @@
-import { CalendarClock, KeyRound, type LucideIcon, Plug, Workflow } from 'lucide-react'
+import { CalendarClock, ChevronLeft, KeyRound, type LucideIcon, Plug, Workflow } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Editor } from '../editor/Editor.tsx'
-import { useEditor } from '../editor/store.ts'
+import { select, useEditor } from '../editor/store.ts'
+import { openWorkflow } from '../shell/navigation.ts'
+import { useWorkspace } from '../shell/place.ts'
 import { WorkerList } from '../workers/WorkerList.tsx'
 import { FileList } from './agents/FileList.tsx'
 import { FILE_KINDS } from './agents/kinds.ts'
-import { type StudioKind, useStudioKind } from './kind.ts'
+import { type Left, type StudioKind, useStudioKind } from './kind.ts'
 import { SecretList } from './SecretList.tsx'
 import { ServerList } from './ServerList.tsx'
 import { WorkflowList } from './WorkflowList.tsx'
@@ -23,11 +25,27 @@ export const KINDS: Record<StudioKind, { label: string; icon: LucideIcon; Conten
 }
 
 // Leaving a workflow leads back to the list of workflows, whichever kind was shown before it.
-useEditor.subscribe(({ file }, before) => file !== before.file && useStudioKind.setState({ kind: 'workflows' }))
+useEditor.subscribe(
+  ({ file }, before) => file !== before.file && useStudioKind.setState({ kind: 'workflows', left: undefined }),
+)
+
+function WayBack({ file, selection }: Left): ReactNode {
+  if (useWorkspace() !== file.workspace) return null
+  async function goBack(): Promise<void> {
+    await openWorkflow(file.name)
+    if (useEditor.getState().file?.name === file.name) select(selection)
+  }
+  return (
+    <button type="button" className="pick way-back" title={`Back to ${file.name}`} onClick={goBack}>
+      <ChevronLeft />
+      <span className="one-line">Back to {file.name}</span>
+    </button>
+  )
+}
 
 export function Studio(): ReactNode {
   const file = useEditor((editor) => editor.file)
-  const current = useStudioKind(({ kind }) => kind)
+  const { kind: current, left } = useStudioKind()
   if (file) return <Editor key={file.name} file={file} />
   const { Content } = KINDS[current]
   return (
@@ -48,6 +66,7 @@ export function Studio(): ReactNode {
             </button>
           )
         })}
+        {left && current !== 'workflows' && <WayBack {...left} />}
       </section>
       <div className="grow">
         <Content />

@@ -1,12 +1,20 @@
 import { create } from 'zustand'
 import type { AgentFileKind } from '#shared/agents/files.ts'
+import { type OpenFile, type Selection, useEditor } from '../editor/store.ts'
 import { showWorkflowList } from '../shell/navigation.ts'
 
 export type StudioKind = 'workflows' | AgentFileKind | 'workers' | 'servers' | 'secrets'
 
-export const useStudioKind = create<{ kind: StudioKind }>(() => ({ kind: 'workflows' }))
+/** The workflow that was left to make something for it. */
+export interface Left {
+  file: OpenFile
+  selection: Selection
+}
+
+export const useStudioKind = create<{ kind: StudioKind; left?: Left }>(() => ({ kind: 'workflows' }))
 
 export function showInStudio(kind: StudioKind): void {
+  const { file, selection } = useEditor.getState()
   showWorkflowList()
-  useStudioKind.setState({ kind })
+  useStudioKind.setState({ kind, left: file && { file, selection } })
 }
