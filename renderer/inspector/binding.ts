@@ -23,8 +23,10 @@ export function ownProblems(problems: PlacedProblem[], path: KeyPath): PlacedPro
 }
 
 /** The check names a key as the file spells it, and its field has a label of its own. */
-function atItsField(message: string, path: KeyPath): string {
-  return message === `Fill in "${path.at(-1)}".` ? 'Fill this in.' : message
+function atItsField(message: string, path: KeyPath, value: Json | undefined): string {
+  const key = `"${path.at(-1)}"`
+  const isEmpty = message === `Fill in ${key}.` || (message === `${key} needs text.` && (value ?? '') === '')
+  return isEmpty ? 'Fill this in.' : message
 }
 
 /** Ties a control to one place in the file. `inGroup` takes the key above out too, once it holds nothing else. */
@@ -42,7 +44,7 @@ export function useBinding(path: KeyPath, inGroup = false): Binding {
   const problems = found.map(
     (problem): PlacedProblem => ({
       path: problem.path,
-      message: atItsField(problem.message, path),
+      message: atItsField(problem.message, path, value),
       severity: isAwaited && problem.severity === 'error' ? 'hint' : problem.severity,
     }),
   )

@@ -103,7 +103,7 @@ export function RouteRow({ routes, row, targets, onMove, onRemove }: RouteRowPro
       />
       {action === 'go' && (
         <Select
-          aria-label="Target task"
+          aria-label="Step to go to"
           value={link.to}
           choices={targets}
           onChange={(to) => changeRoutes((edits) => edits.setTarget(row, to))}

@@ -48,7 +48,9 @@ function RoutesGrid({ model, step }: RoutesProps): ReactNode {
     <section ref={grid} className="stack section" aria-label="Routes">
       <div className="field">
         <h3 className="field-label">Routes</h3>
-        <p className="field-help">The response is held against each in turn, and the first that matches is taken.</p>
+        <p className="field-help">
+          Each in turn looks at the text from the step before. The first that matches is taken.
+        </p>
       </div>
       {rows.map((row, place) => (
         <RouteRow
@@ -104,6 +106,6 @@ function WayToRoutes({ model, step }: RoutesProps): ReactNode {
 export function StepRoutes({ step }: { step: CanvasStep }): ReactNode {
   const model = useEditor(modelIn)
   if (hasRoutes(step)) return <RoutesGrid model={model} step={step} />
-  const givesResponse = step.definition && !step.definition.gateway && step.entry.type !== 'stop'
-  return givesResponse && step.key === step.id && <WayToRoutes model={model} step={step} />
+  const givesOutput = step.definition && !step.definition.gateway && step.entry.type !== 'stop'
+  return givesOutput && step.key === step.id && <WayToRoutes model={model} step={step} />
 }

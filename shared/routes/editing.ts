@@ -58,9 +58,9 @@ export class RouteEdits {
     return id
   }
 
-  /** Where nothing follows yet, Continue needs a step that gives the response as the run's output. */
+  /** Where nothing follows yet, Continue needs a step that gives the incoming text as the run's output. */
   #addEnd(gateway: string): string {
-    return this.#addAfter(gateway, 'next', { type: 'set', title: 'The response', value: '{{ incoming.text }}' })
+    return this.#addAfter(gateway, 'next', { type: 'set', title: 'Result', value: '{{ incoming.text }}' })
   }
 
   #pushRight(step: CanvasStep, distance: number): void {

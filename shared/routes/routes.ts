@@ -66,5 +66,5 @@ export function cautionFor({ rows }: Routes, row: Route): string | undefined {
   const { kind, value } = row.condition
   if (kind === 'question' && value.trim() === '') return 'Type the yes-or-no question that the model is asked.'
   if (value !== '' || !['contains', 'lacks', 'matches'].includes(kind)) return undefined
-  return `Until this is filled in, it matches ${kind === 'lacks' ? 'no' : 'every'} response.`
+  return `Until this is filled in, it matches ${kind === 'lacks' ? 'no' : 'any'} text.`
 }
