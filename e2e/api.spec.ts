@@ -43,6 +43,12 @@ test('the HTTP API is switched on in Settings, past a port in use, and its token
   }
   expect(await start(token)).toBe(202)
   await expect(page.getByText('/refund needs you')).toBeVisible()
+  await app.button('Tasks').click()
+  await page.getByRole('main').getByRole('button', { name: 'Approve' }).click()
+  await expect(page.getByText('Nothing needs you')).toBeVisible()
+  // Well before it would go by itself.
+  await expect(page.getByText('/refund needs you')).toBeHidden({ timeout: 3000 })
+  await app.button('Settings').click()
 
   await app.button('Renew the token').click()
   await app.button('Renew').click()

@@ -47,18 +47,18 @@ test('steps are added by a double click, a dropped link and the + on a link, and
   const middle = await pointOnLink(page, 'a', 'b')
   await page.mouse.move(middle.x, middle.y)
   await app.button('Add a step in between').click()
-  await pick(page, 'Add a step in between', 'parallel')
+  await pick(page, 'Add a step in between', 'if')
   const { nodes, edges } = await saved(app)
   const places = Object.fromEntries(nodes.map(({ id, position }) => [id, position]))
   expect(places.wait.y).toBe(places.gather.y)
-  expect([places.split, places.b]).toEqual([
+  expect([places.choose, places.b]).toEqual([
     { x: 280, y: 12 },
     { x: 560, y: 0 },
   ])
   expect(edges).toEqual([
-    { from: 'a', to: 'split', when: 'output.data > 1' },
+    { from: 'a', to: 'choose', when: 'output.data > 1' },
     { from: 'gather', to: 'wait' },
-    { from: 'split', to: 'b' },
+    { from: 'choose', to: 'b' },
   ])
 
   for (let undone = 0; undone < 4; undone++) await page.keyboard.press('ControlOrMeta+z')
@@ -156,6 +156,10 @@ test('a long workflow has a minimap and a search, and the panes give way to it',
   await app.pick('f')
   expect(await widthOf(rail)).toBeLessThan(wideRail)
   await expect(rail).toHaveText('')
+  const labels = page.getByRole('group', { name: 'Steps to add' }).locator('.one-line')
+  await expect(labels.first()).toBeVisible()
+  const cut = await labels.evaluateAll((all) => all.filter((label) => label.scrollWidth > label.clientWidth).length)
+  expect(cut, 'labels cut short in the palette').toBe(0)
 
   await page.keyboard.press('ControlOrMeta+f')
   await pick(page, 'Find a step', '"37"')

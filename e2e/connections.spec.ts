@@ -27,6 +27,8 @@ test('an API call is set up in the inspector, with a secret that is sent and nev
 }) => {
   app.writeFlow('f', 'nodes: []\n')
   const page = await app.open('f')
+  await expect(page.getByText('Add the first step')).toBeVisible()
+  await expect(page.getByText(/1 problem|no steps yet/)).toHaveCount(0)
   await addNext(app, 'Call an API', 'api')
   await app.field('Method').selectOption('POST')
   await app.field('Address').fill(`${shop.url}/orders/{{ input }}`)
@@ -37,6 +39,7 @@ test('an API call is set up in the inspector, with a secret that is sent and nev
   await expect(app.field('JSON body')).toHaveAccessibleDescription(/not valid JSON yet/)
   await app.field('JSON body').fill('{"count": "{{ 1 + 1 }}"}')
   await app.field('Sign in with').selectOption('A bearer token')
+  await expect(app.field('Token')).toHaveAccessibleDescription(/Fill this in/)
   await app.field('Token').fill('{secrets:shop_token}')
   await app.button('Set the secret shop_token').click()
   await expect(page.getByRole('dialog').getByLabel('Value')).toBeFocused()
@@ -71,8 +74,10 @@ test('an API call is set up in the inspector, with a secret that is sent and nev
 
 test('an MCP server is added and tested in Studio, and its tool gets a form from its schema', async ({ app }) => {
   app.writeFlow('f', 'nodes: []\n')
-  const page = await app.launch()
-  await app.button('MCP servers').click()
+  const page = await app.open('f')
+  await addNext(app, 'Call an MCP tool', 'tool')
+  await app.button('Add a server').click()
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('MCP servers')
   await app.button('Add a server').click()
   await page.getByLabel('Name', { exact: true }).fill('everything')
   await page.getByLabel('Program', { exact: true }).fill(process.execPath)
@@ -81,9 +86,7 @@ test('an MCP server is added and tested in Studio, and its tool gets a form from
   await app.button('Start and test').click()
   await expect(page.getByRole('region', { name: 'everything' })).toContainText('get-sum')
 
-  await app.button('Workflows').click()
-  await app.pick('f')
-  await addNext(app, 'Call an MCP tool', 'tool')
+  await app.button('Back to f').click()
   await app.field('Server').selectOption('everything')
   await app.field('Tool').selectOption('get-sum')
   await app.field('a').fill('2')

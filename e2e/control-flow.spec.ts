@@ -1,4 +1,4 @@
-import { card, clickLink, dragFromPalette, dragLink, link } from './support/canvas.ts'
+import { card, clickLink, dragFromPalette, dragLink, link, pointOnLink } from './support/canvas.ts'
 import { expect, test } from './support/model.ts'
 
 const set = (id, value, x, rest = {}) => ({ id, type: 'set', value, position: { x, y: 0 }, ...rest })
@@ -27,6 +27,7 @@ test('a branch with a condition and a For each are built with the mouse, and the
   await app.field('Take this link').selectOption('When an expression holds')
   await app.field('Expression').fill('size(output.data) > 2')
   await dragLink(page, 'choose', 'value_2')
+  await expect(app.field('Take this link')).toHaveAccessibleDescription(/only if no other is taken/)
   await app.field('Take this link').selectOption('Otherwise')
 
   await app.run()
@@ -75,18 +76,31 @@ test('a link drawn backwards is a loop, whose rounds and called workflows nest i
   await expect(app.runPanel.getByRole('tabpanel')).toHaveText('Outputx!x!')
 })
 
-test('the links that a loop leaves and joins beside can still be clicked', async ({ app }) => {
+test('links that run beside a loop, or cross, can each be clicked', async ({ app }) => {
   const edges = [
     { from: 'a', to: 'b' },
     { from: 'b', to: 'c' },
     { from: 'c', to: 'd' },
     { from: 'c', to: 'b', loop: 2 },
   ]
-  app.writeFlow('f', { nodes: ['a', 'b', 'c', 'd'].map((id, column) => set(id, id, column * 280)), edges })
+  const crossing = [
+    { from: 'p', to: 's' },
+    { from: 'r', to: 'q' },
+  ]
+  const nodes = [
+    ...['a', 'b', 'c', 'd'].map((id, column) => set(id, id, column * 280)),
+    ...['p', 'q', 'r', 's'].map((id, at) => set(id, id, 0, { position: { x: (at % 2) * 840, y: at < 2 ? 200 : 300 } })),
+  ]
+  app.writeFlow('f', { nodes, edges: [...edges, ...crossing] })
   const page = await app.open('f')
   await card(page, 'a').hover()
   for (const { from, to } of edges) {
     await clickLink(page, from, to)
+    await expect(app.inspector.getByRole('heading', { level: 2 })).toHaveText(`${from} → ${to}`)
+  }
+  for (const { from, to } of crossing) {
+    const { x, y } = await pointOnLink(page, from, to, 0.47)
+    await page.mouse.click(x, y + (from === 'p' ? -1.5 : 1.5))
     await expect(app.inspector.getByRole('heading', { level: 2 })).toHaveText(`${from} → ${to}`)
   }
 })
@@ -149,6 +163,7 @@ test('a run started by a command or in the chat shows live, with its warnings, a
   const command = app.command('run', 'f')
   await app.runPanel.getByRole('tab', { name: 'Stream' }).click()
   await expect(app.runPanel.getByRole('article')).toContainText('Tea sales are up')
+  await expect(app.runPanel).toContainText('from the command')
   await app.runPanel.getByRole('button', { name: 'Stop' }).click()
   await expect(app.runStatus).toContainText('Stopped')
   expect((await command).code).toBe(1)

@@ -139,7 +139,7 @@ test('routes: continue if the answer is complete, else go back and refine', asyn
   await card(page, 'refine').click()
   await app.button('Add routes').click()
   const always = await addRoute(app, 1, 'Always', 'Go to task')
-  await always.getByLabel('Target task').selectOption('Refine Answer')
+  await always.getByLabel('Step to go to').selectOption('Refine Answer')
   await expect(always.getByLabel('Times back, at most')).toHaveValue('3')
   const judged = await addRoute(app, 2, 'LLM eval', 'Continue')
   await judged.getByLabel('Question').fill('Is this a complete and accurate answer?')
