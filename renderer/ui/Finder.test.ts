@@ -3,6 +3,7 @@ import { matching } from './Finder.tsx'
 
 const ENTRIES = [
   { label: 'Wait', detail: 'Until a set time' },
+  { label: 'Undo', words: 'reset' },
   { label: 'Stop', words: 'SET end' },
   { label: 'Agent' },
   { label: 'Offset' },
@@ -11,9 +12,9 @@ const ENTRIES = [
 ]
 
 test.each([
-  [' sEt ', ['Set', 'Settings', 'Offset', 'Stop', 'Wait']],
+  [' sEt ', ['Set', 'Settings', 'Offset', 'Stop', 'Undo', 'Wait']],
   ['time wait', ['Wait']],
-  ['', ['Wait', 'Stop', 'Agent', 'Offset', 'Settings', 'Set']],
+  ['', ['Wait', 'Undo', 'Stop', 'Agent', 'Offset', 'Settings', 'Set']],
 ])('%j finds %j', (typed, labels) => {
   expect(matching(ENTRIES, typed).map(({ label }) => label)).toEqual(labels)
 })

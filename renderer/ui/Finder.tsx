@@ -27,7 +27,8 @@ export function matching<Entry extends Findable>(entries: readonly Entry[], type
   const ranked = entries.map((entry) => {
     const [label, words] = [entry.label.toLowerCase(), entry.words?.toLowerCase() ?? '']
     const all = `${label} ${entry.detail?.toLowerCase() ?? ''} ${words}`
-    const ways = [label === phrase, label.startsWith(phrase), hasAll(label), hasAll(words), hasAll(all)]
+    const isKeyword = ` ${words} `.includes(` ${phrase} `)
+    const ways = [label === phrase, label.startsWith(phrase), hasAll(label), isKeyword, hasAll(words), hasAll(all)]
     return { entry, rank: ways.indexOf(true) }
   })
   return ranked
