@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander'
 import type { Rules } from '#shared/permissions/decide.ts'
-import { parseRule, RULE_HELP } from '#shared/permissions/effects.ts'
+import { parseRule, ruleHelp } from '#shared/permissions/effects.ts'
 import { readPolicy } from '../workspace/settings.ts'
 
 export interface RuleOptions {
@@ -10,7 +10,7 @@ export interface RuleOptions {
 }
 
 function moreRules(rule: string, earlier: string[] = []): string[] {
-  if (!parseRule(rule)) throw new InvalidArgumentError(`It ${RULE_HELP}`)
+  if (!parseRule(rule)) throw new InvalidArgumentError(`It ${ruleHelp(rule)}`)
   return [...earlier, rule]
 }
 

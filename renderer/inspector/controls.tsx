@@ -2,7 +2,7 @@ import { type ReactNode, useId, useRef, useState } from 'react'
 import { textOf } from '#shared/flow/model.ts'
 import type { Setting, Wording } from '#shared/flow/setting.ts'
 import { unfinishedText } from '#shared/flow/unfinished.ts'
-import { parseRule, RULE_HELP } from '#shared/permissions/effects.ts'
+import { parseRule, ruleHelp } from '#shared/permissions/effects.ts'
 import { type KeyPath, toText } from '#shared/value.ts'
 import { useKept } from '../editor/field-drafts.ts'
 import { Segments, Select, Switch } from '../ui/choices.tsx'
@@ -155,7 +155,7 @@ export function ChoiceControl({ setting: { label, help, choices = [], schema }, 
 }
 
 export function ruleFault(rule: string): string | undefined {
-  return parseRule(rule) ? undefined : `This ${RULE_HELP}`
+  return parseRule(rule) ? undefined : `This ${ruleHelp(rule)}`
 }
 
 export function RulesControl({ setting: { label, help, placeholder }, binding }: ControlProps): ReactNode {

@@ -3,10 +3,10 @@ import type { ReactNode } from 'react'
 import type { WorkspaceFacts } from '#shared/flow/facts.ts'
 import { textOf } from '#shared/flow/model.ts'
 import { withCalled } from '#shared/flow/outline.ts'
-import { findRule, formatEffect, parseRule, RULE_HELP } from '#shared/permissions/effects.ts'
+import { findRule, formatEffect, parseRule } from '#shared/permissions/effects.ts'
 import { own } from '#shared/value.ts'
 import { WORKER_KEYS } from '#shared/workers/file.ts'
-import { Typed } from '../inspector/controls.tsx'
+import { ruleFault, Typed } from '../inspector/controls.tsx'
 import { AS_NUMBER } from '../inspector/spellings.ts'
 import { Button } from '../ui/Button.tsx'
 import type { Kept } from '../ui/typing.tsx'
@@ -48,7 +48,7 @@ export function LeaveFields({
         words={rules}
         kept={keptRule}
         problems={problems}
-        faultOf={(word) => (parseRule(word) ? undefined : `This ${RULE_HELP}`)}
+        faultOf={ruleFault}
         onChange={(next) => set(next.length > 0 ? next : undefined)}
       />
       {offered.length > 0 && (

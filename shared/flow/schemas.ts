@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { DURATION_HELP, parseDuration } from '../duration.ts'
-import { parseRule, RULE_HELP } from '../permissions/effects.ts'
+import { parseRule, ruleHelp } from '../permissions/effects.ts'
 import { MODES } from '../permissions/modes.ts'
 import { isObject, type Json, type JsonObject, type KeyPath } from '../value.ts'
 import { oneOf, suggestion } from '../wording.ts'
@@ -60,7 +60,7 @@ export function choice<const T extends string>(words: readonly T[], synonyms: Re
 
 export const mode = choice(MODES, { default: 'ask' })
 
-export const rule = z.string(RULE_HELP).refine(parseRule, RULE_HELP)
+export const rule = z.string(ruleHelp('')).refine(parseRule, { error: ({ input }) => ruleHelp(String(input)) })
 
 export function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
   return z.array(item, 'needs a list.')

@@ -14,7 +14,7 @@ export type Effect = {
   version?: string
 }
 
-export const RULE_HELP = `needs a rule such as write(briefs/**), whose kind is ${oneOf(EFFECT_KINDS)}. A path in it starts from the workspace, and a host has no port or path.`
+const RULE_HELP = `needs a rule such as write(briefs/**), whose kind is ${oneOf(EFFECT_KINDS)}. A path in it starts from the workspace.`
 const LONGEST_RULE = 1000
 
 export function formatEffect({ kind, target }: Effect): string {
@@ -32,6 +32,12 @@ function hostPattern(typed: string): string | undefined {
   return /[^ -~]/.test(host) ? URL.parse(`http://${host}`)?.hostname : host
 }
 
+function scriptPattern(typed: string): string | undefined {
+  // Targets have no extension, so `kit/*.py` would cover the shell scripts too.
+  if (bareScript(typed) !== typed && /[*?][^/]*$/.test(typed)) return undefined
+  return /\/|\*\*/.test(typed) ? bareScript(typed) : `${typed}/*`
+}
+
 function pathPattern(typed: string): string | undefined {
   const glob = tidyPath(typed.replace(/[/\\]$/, '/**')) || '**'
   return /^(\/|~\/|[a-z]:\/|\.\.(\/|$))/i.test(glob) ? undefined : glob
@@ -46,8 +52,8 @@ const GLOBS: Record<EffectKind, (typed: string) => string | undefined> = {
   write: pathPattern,
   web: hostPattern,
   mcp: (typed) => (/[:*]/.test(typed) ? typed : `${typed}:*`),
-  script: (typed) => (/\/|\*\*/.test(typed) ? bareScript(typed) : `${typed}/*`),
-  email: (typed) => (/.@|\*/.test(typed) ? typed : `*@${typed.replace('@', '')}`),
+  script: scriptPattern,
+  email: (typed) => (/.@|^[^@]*\*/.test(typed) ? typed : `*@${typed.replace('@', '')}`),
 }
 
 /** Reads `kind`, `kind(pattern)` and `kind:pattern`. */
@@ -58,6 +64,15 @@ export function parseRule(rule: string): { kind: EffectKind; pattern: string | u
   if (!kind || typed === '' || rule.length > LONGEST_RULE) return undefined
   const pattern = typed && GLOBS[kind](typed)
   return typed && !pattern ? undefined : { kind, pattern }
+}
+
+/** What is wrong with a rule that `parseRule` refuses, as the rest of a sentence about it. */
+export function ruleHelp(rule: string): string {
+  const [, host] = /^\s*web *[(:][\s"']*(?:https?:\/\/)?(\[[^\]]+\]|[^:/\s]+)(?::[\d*]|\/)/i.exec(rule) ?? []
+  if (host) return `has a port or path, but a rule covers a whole host. Write web(${host}).`
+  if (/^\s*script *[(:].*\.\w+["' )]*$/i.test(rule))
+    return 'cannot pick scripts by their extension. Name one, as in script(images/resize), or all, as in script(images).'
+  return RULE_HELP
 }
 
 /** A path as typed, with `/` between its parts and no needless `.` or `..`. */

@@ -37,6 +37,7 @@ test.each([
   ['mcp(crm)', 'crm:find', 'crm2:find'],
   ['mcp(*delete*)', 'crm:delete_all', 'crm:find'],
   ['email(@example.com)', 'ann@example.com', 'ann@not-example.com'],
+  ['email(@*.example.com)', 'ann@eu.example.com', 'ann@example.com'],
   ['email(example.com)', 'ann@example.com', 'ann@not-example.com'],
 ])('the rule %s means what it seems to', (rule, covered, other) => {
   const { kind } = parseRule(rule)
