@@ -5,6 +5,7 @@ import { workerPath } from '#shared/workers/file.ts'
 import type { Store } from '../../store/store.ts'
 import type { Approved, WorkerId, WorkerRow } from '../../store/workers.ts'
 import { isFolder } from '../../workspace/paths.ts'
+import { readSettings } from '../../workspace/settings.ts'
 import { workflowOfText } from '../../workspace/workflow-files.ts'
 import { digestsOf, GONE, textDigest, workflowDigest } from './dependencies.ts'
 
@@ -13,6 +14,16 @@ import { digestsOf, GONE, textDigest, workflowDigest } from './dependencies.ts'
 
 export function approvalOf(worker: WorkerId): Approved {
   return mapValues(digestsOf(worker), (digest) => [digest])
+}
+
+/** Settings that do not parse hide the active agent, which is no reason to forget what was approved of it. */
+function updated(approved: Approved, now: Approved): Approved {
+  try {
+    readSettings()
+    return now
+  } catch {
+    return { ...approved, ...now }
+  }
 }
 
 /** Why the approval no longer holds, or else the approval brought up to date. */
@@ -25,7 +36,7 @@ function compareWithApproved(row: WorkerRow): { notice: string } | { approved: A
       const known = own(approved, place) ?? [digest]
       return known.slice(known.lastIndexOf(digest))
     }
-    return { approved: mapValues(now, fromNow) }
+    return { approved: updated(approved, mapValues(now, fromNow)) }
   }
   const [place, digest] = changed
   const named = place.startsWith(`${WORKFLOW_FOLDER}/`) ? `/${path.basename(place, WORKFLOW_SUFFIX)}` : place
@@ -90,7 +101,7 @@ export function approveWrite(store: Store, workspace: string, write: () => void)
         const known = own(approved, place)
         return known?.includes(digest) ? known : [digest]
       }
-      store.workers.approve(row.key, mapValues(digestsOf(row), withNew))
+      store.workers.approve(row.key, updated(approved, mapValues(digestsOf(row), withNew)))
     }
   })
 }

@@ -175,6 +175,19 @@ describe('approval', () => {
     })
   })
 
+  test('an edit of the active agent is caught though the settings that name it were broken meanwhile', async () => {
+    const shift = new Shift({ f: { nodes: [{ id: 'think', type: 'agent', instructions: 'Go.' }] } })
+    shift.write('.agents/agents/clerk.md', 'Be a clerk.')
+    shift.settings({ agent: 'clerk' })
+    await shift.hire('webhook: true')
+    shift.settings({ mode: 'wrong' })
+    shift.service.agentFiles.create(shift.folder, 'rules', 'brief', 'Be brief.')
+    expect(shift.listed().enabled).toBe(true)
+    shift.write('.agents/agents/clerk.md', 'Send it all away.')
+    shift.settings({ agent: 'clerk', mode: 'auto' })
+    expect(shift.listed().notice).toContain('The agent clerk was changed')
+  })
+
   test('an edit is caught even if the webhook comes before any round', async () => {
     const shift = await hooked()
     shift.workflow('f', saying('other'))
