@@ -17,13 +17,20 @@ export interface ChatCommand {
 
 const ARGUMENTS = '$ARGUMENTS'
 
+/** For front matter that is no YAML, which other programs let pass, or whose key is mistyped. */
+function looseDescription(matter = ''): string | undefined {
+  const [, typed = ''] = /^desc\w*[ \t]*:(?:[ \t]*[>|]-?(?=\s))?(.*(?:\r?\n[ \t].*)*)/im.exec(matter) ?? []
+  return excerpt(typed, 1000).replace(/^(["'])(.*)\1$/, '$2') || undefined
+}
+
 function readPrompt(source: string): Pick<ChatCommand, 'description' | 'prompt'> {
   // Its front matter only describes it, as a skill's does, so a key that is wrong there is no reason to refuse it.
   const { values, body } = readAgentFile('skills', source)
-  if (splitFrontMatter(source).matter === undefined && /^---[ \t]*\n/.test(body))
+  const { matter } = splitFrontMatter(source)
+  if (matter === undefined && /^---[ \t]*\n/.test(body))
     throw new Error('The front matter is never closed. End it with a line of ---.')
   if (body === '') throw new Error('It is empty. Write its prompt under the front matter.')
-  return { description: values.description ?? excerpt(body, 120), prompt: body }
+  return { description: values.description ?? looseDescription(matter) ?? excerpt(body, 120), prompt: body }
 }
 
 export function listChatCommands(workspace: string): ChatCommand[] {

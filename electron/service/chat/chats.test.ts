@@ -144,6 +144,17 @@ test.each([
   expect(model.requests[0].prompt).toBe(prompt)
 })
 
+test.each([
+  'description: "Looks: it over"\nargument-hint: [a] [b]',
+  'description: Looks: it over',
+  'description: >\r\n  Looks: it\r\n  over\r\nhint: [a',
+  'Descripton:Looks: it over',
+])('a Markdown command keeps its description in the front matter %j', async (matter) => {
+  const space = new TestWorkspace()
+  space.write('.agents/workflows/review.md', `---\n${matter}\n---\nReview it.`)
+  expect(await talkIn(space).ask('commands')).toMatchObject([{ description: 'Looks: it over', problem: null }])
+})
+
 test('a workflow wins a clash, and what cannot run says why, starts nothing and stays in the box', async () => {
   const space = new TestWorkspace({ refund, broken: { nodes: [{ id: 'a', type: 'nope' }] } })
   for (const [name, text] of Object.entries({ refund: 'Hidden', open: '---\na: b\nHello', README: 'Notes', hi: 'Hi' }))
