@@ -266,6 +266,7 @@ components:
         output: { type: number }
         cached: { type: number }
         cost_usd: { type: [number, "null"] }
+        cost_at_least_usd: { type: number, description: "Where cost_usd is null, what the calls of known price cost." }
 
     Run:
       type: object
