@@ -82,6 +82,12 @@ test('check prints its list whatever it finds, and list exits with 0', async () 
     code: 0,
     stdout: expect.stringMatching(/broken +1\n.*hello +Hello/s),
   })
+  space.settings({ web: 'off' })
+  expect(await space.command('check', 'hello')).toMatchObject({
+    code: 2,
+    stdout: 'hello: no problems\n',
+    stderr: expect.stringContaining('settings.yaml, line 2'),
+  })
 })
 
 test.each([

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import type { Command } from 'commander'
-import { Refusal } from '#shared/errors.ts'
+import { messageOf, Refusal } from '#shared/errors.ts'
 import { isError, type Problem } from '#shared/flow/check.ts'
 import { formatSignature } from '#shared/functions/signature.ts'
 import { listTask } from '#shared/run/receipt.ts'
@@ -11,12 +11,21 @@ import { type CheckedTarget, WorkspaceCheck } from '../service/checking.ts'
 import { moduleFacts } from '../service/facts.ts'
 import { problemText } from '../service/starting.ts'
 import { listWorkflows } from '../service/workflows.ts'
+import { readSettings } from '../workspace/settings.ts'
 import { workflowFile } from '../workspace/workflow-files.ts'
 import { EXIT, print, printJson, receiptText, say, table, tasksTable } from './output.ts'
 import type { Session } from './session.ts'
 
 function printedProblem({ severity, step, field, line, column, message }: Problem): Omit<Problem, 'path'> {
   return { severity, step, field, line, column, message }
+}
+
+function settingsFault(): string | undefined {
+  try {
+    return void readSettings()
+  } catch (error) {
+    return `No workflow can run until the settings are mended. ${messageOf(error)}`
+  }
 }
 
 export function addListingCommands(program: Command, session: Session): void {
@@ -56,8 +65,9 @@ export function addListingCommands(program: Command, session: Session): void {
       show(listed, noWorkflows(), () => results.map(verdictText).join('\n'))
 
       const failing = results.filter(({ problems }) => problems.some(isError))
-      if (failing.length === 0) return
-      say(`${counted(failing.length, 'workflow')} cannot run.`)
+      const fault = settingsFault() ?? (failing.length > 0 && `${counted(failing.length, 'workflow')} cannot run.`)
+      if (!fault) return
+      say(fault)
       process.exitCode = EXIT.refused
     })
 
