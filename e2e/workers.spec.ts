@@ -58,6 +58,8 @@ test('a schedule is added in a workflow’s settings, and a worker made in Studi
   await app.button('Add a worker').click()
   await field('Workflow').selectOption('digest')
   await dialog.getByRole('radio', { name: 'A file' }).click()
+  const path = dialog.getByText('.agents/workers/digest-watch/WORKER.md')
+  expect(await path.evaluate((line) => line.scrollWidth - line.clientWidth), 'cut from its path').toBe(0)
   await field('Files').fill('inbox/*.pdf')
   await field('team').fill('books')
   await app.button('Allow write(out/**.txt)').click()

@@ -92,6 +92,12 @@ test('the editor and a run', async ({ app, model }) => {
   await app.button('Runs').click()
   await expect(page.getByRole('main')).toContainText('brief')
   await inspect(app, 'runs')
+
+  await app.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(880, 560))
+  await page.waitForFunction(() => innerWidth <= 880)
+  await app.runPanel.getByRole('button', { name: 'Draft it' }).click()
+  await inspect(app, 'runs-small')
+  expect(await app.runPanel.evaluate((panel) => panel.scrollWidth - panel.clientWidth), 'overflow').toBe(0)
 })
 
 test('Studio, the chat and Settings', async ({ app, model }) => {

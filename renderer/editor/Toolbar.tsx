@@ -97,9 +97,9 @@ export function Toolbar({ file }: { file: OpenFile }): ReactNode {
       <span className="row when-wide">
         <IconButton icon={Undo2} disabled={!canUndo} {...commandProps('edit.undo')} />
         <IconButton icon={Redo2} disabled={!canRedo} {...commandProps('edit.redo')} />
+        <IconButton icon={Sparkles} {...commandProps('compose.change')} />
+        <IconButton icon={FlaskConical} {...commandProps('tests.show')} />
       </span>
-      <IconButton icon={Sparkles} {...commandProps('compose.change')} />
-      <IconButton icon={FlaskConical} {...commandProps('tests.show')} />
       <PastRuns file={file} />
       <CommandButton id="workflow.save" disabled={!isUnsaved} />
       <CommandButton id="run.start" look="primary" icon={Play} />

@@ -71,7 +71,7 @@ function LinkVerdicts({ work }: { work: Work }): ReactNode {
       <h3 className="field-label">Links</h3>
       {decided.map(({ index, to, taken, why }) => (
         <p key={index} className="verdict">
-          {taken ? 'Taken' : 'Not taken'} to {titleOf(to.step)}.{' '}
+          {taken ? 'Taken' : 'Not taken'} to {titleOf(to.step)} ·{' '}
           <span className="muted">
             <Message>{why}</Message>
           </span>
