@@ -49,7 +49,7 @@ function RoutesGrid({ model, step }: RoutesProps): ReactNode {
       <div className="field">
         <h3 className="field-label">Routes</h3>
         <p className="field-help">
-          Each in turn looks at the text from the step before. The first that matches is taken.
+          They are tried in turn on what the step before gave. The first that matches is taken.
         </p>
       </div>
       {rows.map((row, place) => (
