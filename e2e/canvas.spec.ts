@@ -189,6 +189,8 @@ test('a long workflow has a minimap and a search, and the panes give way to it',
   await app.button('Studio › Secrets').click()
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Secrets')
   await expect.poll(canSave).toBe(false)
+  await page.keyboard.press('ControlOrMeta+1')
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Workflows')
 })
 
 test('a workflow is built and run by keyboard alone', async ({ app }) => {

@@ -5,8 +5,9 @@ import { originText } from '#shared/run/receipt-text.ts'
 import { formatSpent } from '#shared/run/usage.ts'
 import { useCall } from '../api.ts'
 import { openChatOfRun } from '../chat/store.ts'
-import { goTo, showView, showWorkflowList } from '../shell/navigation.ts'
+import { goTo, showView } from '../shell/navigation.ts'
 import { useWorkspace } from '../shell/place.ts'
+import { showInStudio } from '../studio/kind.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Empty } from '../ui/Notice.tsx'
 import { dayAndTime } from '../ui/time.ts'
@@ -84,7 +85,7 @@ export function RunsView(): ReactNode {
         <Empty
           icon={ReceiptText}
           title="No runs in this workspace yet"
-          action={<Button onClick={showWorkflowList}>Choose a workflow to run</Button>}
+          action={<Button onClick={() => showInStudio('workflows')}>Choose a workflow to run</Button>}
         >
           Every run leaves a receipt here: what each step did, how long it took and what it cost.
         </Empty>

@@ -8,12 +8,13 @@ import { openImport } from '../imports/DropTarget.tsx'
 import { askToRun } from '../runs/RunDialog.tsx'
 import { canStop, stopShownRun } from '../runs/shown-run.ts'
 import { useOpenFileText } from '../studio/agents/file-text.ts'
+import { showInStudio } from '../studio/kind.ts'
 import { NewDialog } from '../studio/NewDialog.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { CommandPalette } from './CommandPalette.tsx'
 import type { Command } from './commands.ts'
 import { commitField } from './fields.ts'
-import { openWorkspace, showView, showWorkflowList } from './navigation.ts'
+import { openWorkspace, showView } from './navigation.ts'
 import { usePreferences } from './place.ts'
 import { Shortcuts } from './Shortcuts.tsx'
 
@@ -66,7 +67,7 @@ export const COMMANDS: Record<string, Command> = {
     keys: 'Mod+K',
     run: () => openDialog((close) => <CommandPalette onClose={close} />),
   },
-  'view.workflows': { menu: 'View', label: 'All workflows', keys: 'Mod+1', run: showWorkflowList },
+  'view.workflows': { menu: 'View', label: 'All workflows', keys: 'Mod+1', run: () => showInStudio('workflows') },
   'view.tasks': { menu: 'View', label: 'Tasks', keys: 'Mod+2', run: () => showView('tasks') },
   'view.runs': { menu: 'View', label: 'Runs', keys: 'Mod+3', run: () => showView('runs') },
   'view.chat': { menu: 'View', label: 'Chat', keys: 'Mod+4', run: () => showView('chat') },

@@ -7,7 +7,7 @@ import { useWorkspace } from '../shell/place.ts'
 import { WorkerList } from '../workers/WorkerList.tsx'
 import { FileList } from './agents/FileList.tsx'
 import { FILE_KINDS } from './agents/kinds.ts'
-import { type Left, type StudioKind, useStudioKind } from './kind.ts'
+import { type Left, type StudioKind, showInStudio, useStudioKind } from './kind.ts'
 import { SecretList } from './SecretList.tsx'
 import { ServerList } from './ServerList.tsx'
 import { WorkflowList } from './WorkflowList.tsx'
@@ -59,14 +59,14 @@ export function Studio(): ReactNode {
               type="button"
               className="pick"
               aria-current={kind === current}
-              onClick={() => useStudioKind.setState({ kind })}
+              onClick={() => showInStudio(kind)}
             >
               <Icon />
               {label}
             </button>
           )
         })}
-        {left && current !== 'workflows' && <WayBack {...left} />}
+        {left && <WayBack {...left} />}
       </section>
       <div className="grow">
         <Content />

@@ -15,6 +15,8 @@ export const useStudioKind = create<{ kind: StudioKind; left?: Left }>(() => ({ 
 
 export function showInStudio(kind: StudioKind): void {
   const { file, selection } = useEditor.getState()
+  const left = file ? { file, selection } : useStudioKind.getState().left
   showWorkflowList()
-  useStudioKind.setState({ kind, left: file && { file, selection } })
+  // Among the workflows it can be opened anyway, and also renamed or deleted.
+  useStudioKind.setState({ kind, left: kind === 'workflows' ? undefined : left })
 }
