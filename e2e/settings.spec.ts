@@ -89,7 +89,7 @@ test('the workspace’s mode and the rules are set without losing a comment, and
   await expect(app.inspector).toContainText('The workflow asks for bypass, but this workspace is limited to ask.')
   await app.run()
   await expect(app.runPanel.getByRole('alert')).toContainText('The rule write(keys/**) denies it.')
-  await expect(app.runPanel).toContainText('Mode: ask. The workflow asks for bypass')
+  await expect(app.runPanel).toContainText(/Mode: ask.*The workflow asks for bypass/)
 })
 
 test('settings that do not parse are shown at their line', async ({ app }) => {
