@@ -62,11 +62,11 @@ export function CommitInput({ value, kept, onCommit, onRetype, className = '', .
   }
   function onKeyDown(event: KeyboardEvent): void {
     if (event.nativeEvent.isComposing) return
-    if (event.key === 'Enter') void commit()
-    if (event.key !== 'Escape' || typed === undefined) return
-    // It takes back what was typed, and only the next one leaves the field.
+    if (typed === undefined || (event.key !== 'Enter' && event.key !== 'Escape')) return
+    // The key is for what was typed, and only the next one sends the form or leaves the field.
     event.preventDefault()
-    retype(undefined)
+    if (event.key === 'Enter') void commit()
+    else retype(undefined)
   }
   return (
     <input

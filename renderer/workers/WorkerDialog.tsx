@@ -94,10 +94,13 @@ export function WorkerDialog({ worker, taken, within, onClose }: WorkerDialogPro
 
   async function submit(): Promise<boolean> {
     setShowsProblems(true)
-    const hasBadRule = !within && typing.rule.trim() !== '' && !parseRule(typing.rule.trim())
-    if (file.problems.length > 0 || (pane === 'form' && (!inputs.areSound || hasBadRule))) return false
+    // A rule that is still in its field counts too.
+    const rule = pane === 'form' && !within ? typing.rule.trim() : ''
+    if (file.problems.length > 0 || (pane === 'form' && !inputs.areSound) || (rule && !parseRule(rule))) return false
+    const rules = [...new Set([given?.permissions ?? [], rule].flat())]
+    const whole = rule ? withFrontValue(withInputs(), ['permissions'], rules) : withInputs()
     await within?.save()
-    await call('workers.save', { workspace, name, text: withInputs(), base: worker?.text ?? null })
+    await call('workers.save', { workspace, name, text: whole, base: worker?.text ?? null })
     if (!worker && switchesOn) await switchWorker(name, true).catch(toastFault)
     unsaved.discard()
     refreshWorkers()
