@@ -126,7 +126,12 @@ test('another folder is opened, and both are remembered', async ({ app }) => {
   await expect(app.button('Workspace: shop')).toBeVisible()
   await expect(app.page.getByRole('dialog')).toHaveCount(0)
 
-  await app.pick('stock')
+  // A menu stays open while a workflow arrives behind it.
+  await app.button('Workspace: shop').click()
+  await app.command(`${app.workspace}/.agents/workflows/stock.flow.yaml`)
+  await expect(card(app.page, 'a')).toBeVisible()
+  await expect(app.page.getByRole('menu')).toBeFocused()
+
   await app.inMain(({ BrowserWindow }, url) => BrowserWindow.getAllWindows()[0].loadURL(url), `${app.page.url()}?fresh`)
   await expect(app.button('More for stock')).toBeVisible()
 })

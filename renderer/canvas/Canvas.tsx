@@ -24,6 +24,7 @@ import { present } from '#shared/errors.ts'
 import { GRID } from '#shared/flow/model.ts'
 import { edit, isEditable, type Selection, useEditor } from '../editor/store.ts'
 import { commandProps } from '../shell/commands.ts'
+import { focusIsAbove } from '../shell/fields.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Empty } from '../ui/Notice.tsx'
 import { type Drag, dragOf, moveEdits, NO_DRAG } from './arranging.ts'
@@ -144,8 +145,8 @@ export function Canvas(): ReactNode {
   useEffect(hearClipboard, [])
   useEffect(() => {
     // Not from someone who is typing, or who is choosing the pane with the arrows.
-    if (!document.activeElement?.closest('[role=dialog], textarea, :focus-visible:is(input, [role=radio])'))
-      focusCanvas()
+    const isAtWork = document.activeElement?.closest('textarea, :focus-visible:is(input, [role=radio])')
+    if (!isAtWork && !focusIsAbove(element.current)) focusCanvas()
   }, [])
 
   const onNodesChange = useCallback((changes: NodeChangeset<StepNode | NoteNode>): void => {

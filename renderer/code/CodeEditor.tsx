@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react'
 import type { Problem } from '#shared/flow/check.ts'
 import type { Place } from '#shared/flow/yaml.ts'
+import { focusIsAbove } from '../shell/fields.ts'
 import { type Assistant, assistants } from './assistance.ts'
 import { applyChanges, difference, evened } from './changes.ts'
 import { editor, MarkerSeverity } from './monaco.ts'
@@ -83,7 +84,7 @@ export default function CodeEditor({
       if (held.current !== null && source !== UNTOLD)
         reportCursor({ line: position.lineNumber, column: position.column })
     })
-    made.focus()
+    if (!focusIsAbove(host.current)) made.focus()
     setView(made)
     return () => made.dispose()
   }, [label])
