@@ -5,7 +5,7 @@ import type { RunSummary } from '#shared/api.ts'
 import type { ComparedStep, Difference, Figures, Pair } from '#shared/debug/comparison.ts'
 import { formatDuration } from '#shared/duration.ts'
 import type { RunStart } from '#shared/run/events.ts'
-import { addDollars } from '#shared/run/usage.ts'
+import { addDollars, formatSpent } from '#shared/run/usage.ts'
 import { formatCost } from '#shared/wording.ts'
 import { useCall } from '../api.ts'
 import { Select, Switch } from '../ui/choices.tsx'
@@ -25,20 +25,10 @@ function changeOf([before, after]: Amounts, format: (amount: number) => string):
   return change === 0 ? '' : `${change > 0 ? '+' : '−'}${format(Math.abs(change))}`
 }
 
-function Total({
-  label,
-  amounts,
-  format,
-}: {
-  label: string
-  amounts: Amounts
-  format(amount: number): string
-}): ReactNode {
-  const [before, after] = amounts.map((amount) => (typeof amount === 'number' ? format(amount) : 'unknown'))
-  const change = changeOf(amounts, format)
+function Total({ label, texts, change }: { label: string; texts: string[]; change: string }): ReactNode {
   return (
     <span className="figures">
-      <span className="muted">{label}</span> {before} → {after} {change && <strong>({change})</strong>}
+      <span className="muted">{label}</span> {texts.join(' → ')} {change && <strong>({change})</strong>}
     </span>
   )
 }
@@ -122,8 +112,16 @@ function Compared({ comparison: { runs, steps, first, whole } }: { comparison: R
   return (
     <>
       <div className="row compare-totals">
-        <Total label="Time" amounts={took} format={formatDuration} />
-        <Total label="Cost" amounts={runs.map(({ usage }) => usage.cost_usd) as Amounts} format={formatCost} />
+        <Total
+          label="Time"
+          texts={took.map((time) => (typeof time === 'number' ? formatDuration(time) : 'unknown'))}
+          change={changeOf(took, formatDuration)}
+        />
+        <Total
+          label="Cost"
+          texts={runs.map(({ usage }) => formatSpent(usage))}
+          change={changeOf(runs.map(({ usage }) => usage.cost_usd) as Amounts, formatCost)}
+        />
         <span className="grow" />
         <Switch label="Only steps that differ" checked={hidesSame} onChange={setHidesSame} />
       </div>
