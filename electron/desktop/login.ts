@@ -2,8 +2,8 @@ import fs from 'node:fs'
 import { homedir } from 'node:os'
 import path from 'node:path'
 import { app } from 'electron'
-import { writeWhole } from '../workspace/files.ts'
 import { APP_ROOT } from '../workspace/home.ts'
+import { writeWhole } from '../workspace/writing.ts'
 
 /** Starts the app in the tray, with no window. */
 const IN_TRAY_FLAG = '--in-tray'
@@ -33,7 +33,7 @@ export async function setStartsAtLogin(openAtLogin: boolean): Promise<void> {
   else if (!openAtLogin) await fs.promises.rm(autostartFile(), { force: true })
   else {
     const command = [process.env.APPIMAGE ?? process.execPath, ...launchArguments()].map(quoted).join(' ')
-    await writeWhole(autostartFile(), `[Desktop Entry]\nType=Application\nName=Stepwell\nExec=${command}\n`)
+    writeWhole(autostartFile(), `[Desktop Entry]\nType=Application\nName=Stepwell\nExec=${command}\n`)
   }
 }
 

@@ -1,10 +1,10 @@
 import { hash, randomBytes, timingSafeEqual } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
 import { codeOf, Refusal } from '#shared/errors.ts'
 import { fileFault } from '../workspace/files.ts'
 import { homeFolder } from '../workspace/home.ts'
+import { createWhole, writeWhole } from '../workspace/writing.ts'
 
 const SHORTEST = 16
 
@@ -25,14 +25,13 @@ function writeToken(write: (text: string) => void): void {
 }
 
 export function renewToken(): string {
-  writeToken((text) => writeFileAtomic.sync(tokenFile(), text, { mode: 0o600 }))
+  writeToken((text) => writeWhole(tokenFile(), text, { mode: 0o600 }))
   return apiToken()
 }
 
 /** Made on first use. It is read each time, so that a renewal holds at once in every process. */
 export function apiToken(): string {
-  if (!fs.existsSync(tokenFile()))
-    writeToken((text) => fs.writeFileSync(tokenFile(), text, { mode: 0o600, flag: 'wx' }))
+  if (!fs.existsSync(tokenFile())) writeToken((text) => createWhole(tokenFile(), text, 0o600))
   let token: string
   try {
     token = fs.readFileSync(tokenFile(), 'utf8').trim()

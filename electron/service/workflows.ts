@@ -11,9 +11,10 @@ import type { Mode } from '#shared/permissions/modes.ts'
 import type { Template } from '#shared/studio.ts'
 import type { Draft } from '../store/keepsakes.ts'
 import type { Store } from '../store/store.ts'
-import { fileFault, writeWhole } from '../workspace/files.ts'
+import { fileFault } from '../workspace/files.ts'
 import { moveTests } from '../workspace/test-files.ts'
 import { readWorkflowText, workflowFile, workflowNames } from '../workspace/workflow-files.ts'
+import { writeWhole } from '../workspace/writing.ts'
 import { WorkspaceCheck } from './checking.ts'
 import { furnish, templateText } from './templates.ts'
 import { approveWrite, reviewAll } from './workers/approval.ts'
@@ -42,11 +43,13 @@ export async function workspaceFacts(
   return check.facts
 }
 
-async function write(file: string, content: string | Buffer): Promise<void> {
+function write(file: string, content: string | Buffer): void {
   if (Buffer.byteLength(content) > LIMITS.fileBytes) throw new Refusal(FILE_TOO_LARGE)
-  await writeWhole(file, content).catch((error) => {
+  try {
+    writeWhole(file, content)
+  } catch (error) {
     throw new Refusal(`${file} cannot be written: ${fileFault(error)}.`)
-  })
+  }
 }
 
 /** On most disks two names that differ only in letter case are one file. `leaving` is a name that is being given up. */
@@ -147,8 +150,8 @@ export class Workflows {
     const onDisk = readWorkflowText(file)
     if (onDisk !== null && onDisk !== base && onDisk !== text) return { conflict: onDisk }
     if (isSeen) beforeWorkflowSave(this.#store, workspace, name, text)
-    if (onDisk !== text) await write(file, text)
-    // What was typed during the write is still unsaved.
+    if (onDisk !== text) write(file, text)
+    // What was typed meanwhile is still unsaved.
     const draft = this.#store.drafts.get(file)
     this.#store.drafts.set(file, draft && { text: draft.text, base: text })
     return null
@@ -160,7 +163,7 @@ export class Workflows {
     if (description.trim()) text = setInYaml(text, ['description'], description.trim())
     if (mode !== 'auto') text = setInYaml(text, ['mode'], mode)
     if (template) approveWrite(this.#store, workspace, () => furnish(workspace, template, name))
-    await write(file, template ? text : `${text}nodes: []\nedges: []\n`)
+    write(file, template ? text : `${text}nodes: []\nedges: []\n`)
   }
 
   /** Its runs, pins, tests, workers and unsaved text go with it. */
@@ -186,7 +189,7 @@ export class Workflows {
     const bytes = this.#bytes(workspace, name)
     const copy = unusedName(toName(`${name.slice(0, 54)}-copy`), this.takenNames(workspace))
     const file = freeFile(workspace, copy)
-    if (bytes) await write(file, bytes)
+    if (bytes) write(file, bytes)
     this.#store.drafts.set(file, this.#store.drafts.get(workflowFile(workspace, name)))
     return copy
   }
@@ -209,7 +212,7 @@ export class Workflows {
     const deleted = this.#deleted.get(file)
     if (!deleted) throw new Refusal(`${name} cannot be brought back, since it was not deleted while the app was open.`)
     if (fs.existsSync(file)) throw new Refusal(`${name} cannot be brought back, since its name is in use.`)
-    if (deleted.bytes) await writeWhole(file, deleted.bytes)
+    if (deleted.bytes) writeWhole(file, deleted.bytes)
     this.#store.drafts.set(file, deleted.draft)
     this.#store.drafts.set(fieldsOf(file), deleted.fields)
     this.#deleted.delete(file)

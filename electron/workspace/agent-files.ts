@@ -3,9 +3,10 @@ import path from 'node:path'
 import { AGENT_FOLDERS, type AgentFile, type AgentFileKind, readAgentFile } from '#shared/agents/files.ts'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { suggestion } from '#shared/wording.ts'
-import { fileCache, fileFault, writeWholeSync } from './files.ts'
+import { fileCache, fileFault } from './files.ts'
 import { fileInWorkspace, isFolder } from './paths.ts'
 import { readWorkflowText } from './workflow-files.ts'
+import { writeWhole } from './writing.ts'
 
 export interface ListedFile<K extends AgentFileKind = AgentFileKind> extends AgentFile<K> {
   /** What steps call it. */
@@ -21,11 +22,10 @@ export function readAgentText(workspace: string, place: string): string | null {
   return readWorkflowText(fileInWorkspace(workspace, place).file)
 }
 
-/** Not async, so that it can be part of a transaction. */
 export function writeInWorkspace(workspace: string, place: string, content: string | Buffer): void {
   const { file } = fileInWorkspace(workspace, place)
   try {
-    writeWholeSync(file, content)
+    writeWhole(file, content)
   } catch (error) {
     throw new Refusal(`${place} cannot be written: ${fileFault(error)}.`)
   }

@@ -1,28 +1,21 @@
 import fs from 'node:fs'
-import path from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
 import { codeOf, messageOf } from '#shared/errors.ts'
 import { own } from '#shared/value.ts'
 
-/** Undefined if the bytes are not text in that encoding. */
+/**
+ * Undefined if the bytes are not text in that encoding, or in the one that their byte-order mark names. `keepMark` is
+ * for a file that is edited and written back in the same encoding.
+ */
 export function decode(bytes: Uint8Array, encoding = 'utf-8', { keepMark = false } = {}): string | undefined {
   try {
-    return new TextDecoder(encoding, { fatal: true, ignoreBOM: keepMark }).decode(bytes)
+    return new TextDecoder((!keepMark && getBOMEncoding(bytes)) || encoding, {
+      fatal: true,
+      ignoreBOM: keepMark,
+    }).decode(bytes)
   } catch {
     return undefined
   }
-}
-
-/** A reader, or a crash, finds either the whole old file or the whole new one. */
-export async function writeWhole(file: string, content: string | Buffer): Promise<void> {
-  await fs.promises.mkdir(path.dirname(file), { recursive: true })
-  await writeFileAtomic(file, content)
-}
-
-/** As `writeWhole`, for a write that is part of a transaction. */
-export function writeWholeSync(file: string, content: string | Buffer): void {
-  fs.mkdirSync(path.dirname(file), { recursive: true })
-  writeFileAtomic.sync(file, content)
 }
 
 /** Changes whenever the file does. Undefined if there is none. */
@@ -53,6 +46,8 @@ const FAULTS = {
   EPERM: 'the system does not permit it',
   EROFS: 'the disk is read-only',
   ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk is full',
+  EBUSY: 'another program has it open',
   ENAMETOOLONG: 'its name is too long',
   ELOOP: 'its symbolic links go round in a circle',
   ERR_INVALID_ARG_VALUE: 'its name has a character that no file can have',

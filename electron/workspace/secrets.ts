@@ -5,9 +5,9 @@ import type { SecretListing } from '#shared/api.ts'
 import { Refusal } from '#shared/errors.ts'
 import { isSecretName, mentionsIn, SECRET_NAME_HELP, secretVariable } from '#shared/secrets.ts'
 import { HOSTED_PROVIDERS, providerSecret, type UserSettings } from '#shared/settings.ts'
-import { writeWhole } from './files.ts'
 import { homeFolder } from './home.ts'
 import { forget, fromKeychain, fromMemory, heldAccounts, keep } from './keychain.ts'
+import { writeWhole } from './writing.ts'
 
 /** A secret of one workspace, or with no workspace the user's own. */
 export interface SecretName {
@@ -70,7 +70,7 @@ export async function setSecret(name: SecretName, value: string, inMemory = fals
   if (value === '') throw new Refusal('A secret cannot be empty.')
   const account = accountOf(name)
   if (!(await keep(account, value, inMemory))) return false
-  if (!inMemory) await writeWhole(noteOf(account), account)
+  if (!inMemory) writeWhole(noteOf(account), account)
   return true
 }
 

@@ -10,9 +10,10 @@ import type { Rules } from '#shared/permissions/decide.ts'
 import type { Mode } from '#shared/permissions/modes.ts'
 import { ruleSets, type UserSettings, userSettings } from '#shared/settings.ts'
 import { isObject, type Json, type KeyPath } from '#shared/value.ts'
-import { decode, fileCache, fileFault, writeWhole } from './files.ts'
+import { decode, fileCache, fileFault } from './files.ts'
 import { homeFolder } from './home.ts'
 import { isFolder, workspaceAt } from './paths.ts'
+import { writeWhole } from './writing.ts'
 
 export function settingsFile(): string {
   return path.join(homeFolder(), 'settings.yaml')
@@ -60,18 +61,16 @@ export function readSettings(): UserSettings {
   return cached(settingsFile(), () => parseSettings(settingsText()))
 }
 
-let lastWrite: Promise<unknown> = Promise.resolve()
-
-/** Changes one key and keeps every comment. Changes take turns, so that none undoes another. */
-export function writeSetting(key: KeyPath, value: Json | undefined): Promise<void> {
-  const write = lastWrite.then(() => {
-    readSettings()
-    const text = setInYaml(settingsText(), key, value)
-    parseSettings(text)
-    return writeWhole(settingsFile(), text)
-  })
-  lastWrite = write.catch(() => undefined)
-  return write
+/** Changes one key and keeps every comment. */
+export async function writeSetting(key: KeyPath, value: Json | undefined): Promise<void> {
+  readSettings()
+  const text = setInYaml(settingsText(), key, value)
+  parseSettings(text)
+  try {
+    writeWhole(settingsFile(), text)
+  } catch (error) {
+    throw new Refusal(`${settingsFile()} cannot be written: ${fileFault(error)}.`)
+  }
 }
 
 /** The key under `workspaces` that stands for this workspace, however it is spelled there. */

@@ -18,9 +18,13 @@ export function ensureStarter(): string {
   const folder = starterFolder()
   if (!isFolder(folder)) {
     const unfinished = `${folder}.new`
-    copyFolder(path.join(APP_ROOT, 'workflows/starter-files'), unfinished)
-    copyFolder(path.join(APP_ROOT, 'workflows/starter'), path.join(unfinished, WORKFLOW_FOLDER))
-    fs.renameSync(unfinished, folder)
+    try {
+      copyFolder(path.join(APP_ROOT, 'workflows/starter-files'), unfinished)
+      copyFolder(path.join(APP_ROOT, 'workflows/starter'), path.join(unfinished, WORKFLOW_FOLDER))
+      fs.renameSync(unfinished, folder)
+    } finally {
+      fs.rmSync(unfinished, { recursive: true, force: true })
+    }
   }
   return workspaceAt(folder)
 }

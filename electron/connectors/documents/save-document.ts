@@ -2,7 +2,8 @@ import fs from 'node:fs/promises'
 import path from 'node:path'
 import { codeOf, Refusal } from '#shared/errors.ts'
 import { isObject, type Value } from '#shared/value.ts'
-import { decode, fileFault, writeWhole } from '../../workspace/files.ts'
+import { decode, fileFault } from '../../workspace/files.ts'
+import { writeWhole } from '../../workspace/writing.ts'
 import { inChild } from '../processes/pool.ts'
 import { type CsvWrite, writeCsv } from './csv-write.ts'
 
@@ -34,7 +35,7 @@ async function write(save: Save, signal: AbortSignal): Promise<void> {
   const text = await textToSave(save, signal)
   signal.throwIfAborted()
   try {
-    if (!save.append) return await writeWhole(save.file, text)
+    if (!save.append) return writeWhole(save.file, text)
     await fs.mkdir(path.dirname(save.file), { recursive: true })
     await sizeOf(save.file)
     await fs.appendFile(save.file, text, { flush: true })

@@ -12,11 +12,12 @@ import { redactSecrets } from '../../agents/secret-looks.ts'
 import { Script } from '../../engine/replay/script.ts'
 import { findingsOf } from '../../engine/replay/verdict.ts'
 import type { Store } from '../../store/store.ts'
-import { fileFault, writeWhole } from '../../workspace/files.ts'
+import { fileFault } from '../../workspace/files.ts'
 import { findSecret, listSecrets } from '../../workspace/secrets.ts'
 import { activeAgent, readSettings } from '../../workspace/settings.ts'
 import { testFiles, testFolder } from '../../workspace/test-files.ts'
 import { readWorkflowText, workflowNames } from '../../workspace/workflow-files.ts'
+import { writeWhole } from '../../workspace/writing.ts'
 import { prepareRun } from '../starting.ts'
 import type { EndedRuns } from './ended-runs.ts'
 
@@ -110,9 +111,11 @@ export async function saveTest(store: Store, ended: EndedRuns, id: string, name?
   if (taken.has(test))
     throw new Refusal(`/${workflow} has a test called ${test} already. Choose another name, or delete that one.`)
   const file = `${testFolder(workflow)}/${test}.yaml`
-  await writeWhole(path.join(workspace, file), text).catch((error) => {
+  try {
+    writeWhole(path.join(workspace, file), text)
+  } catch (error) {
     throw new Refusal(`${file} cannot be written: ${fileFault(error)}.`)
-  })
+  }
   return runTest(store, workspace, { workflow, test, file })
 }
 

@@ -15,6 +15,7 @@ import { fileFault } from '../../workspace/files.ts'
 import { findKey } from '../../workspace/keys.ts'
 import { isFolder } from '../../workspace/paths.ts'
 import { workflowFile } from '../../workspace/workflow-files.ts'
+import { createWhole } from '../../workspace/writing.ts'
 import { WorkspaceCheck } from '../checking.ts'
 import { settingsOrDefaults } from '../facts.ts'
 import type { Workflows } from '../workflows.ts'
@@ -43,11 +44,10 @@ function commandNames(workspace: string): string[] {
 function createFiles(files: { path: string; text: string }[]): void {
   for (const [index, { path: file, text }] of files.entries()) {
     try {
-      fs.mkdirSync(path.dirname(file), { recursive: true })
-      fs.writeFileSync(file, text, { flag: 'wx', flush: true })
+      createWhole(file, text)
     } catch (error) {
       const isTaken = codeOf(error) === 'EEXIST' && isFolder(path.dirname(file))
-      for (const made of files.slice(0, isTaken ? index : index + 1)) if (fs.existsSync(made.path)) fs.rmSync(made.path)
+      for (const made of files.slice(0, index)) fs.rmSync(made.path, { force: true })
       throw new Refusal(`${file} cannot be written: ${isTaken ? 'its name has just been taken' : fileFault(error)}.`)
     }
   }
