@@ -17,3 +17,15 @@ export function present<T>(value: T | null | undefined, what = 'A value'): T {
   if (value === undefined || value === null) throw new Error(`${what} is missing.`)
   return value
 }
+
+const harmless = new WeakSet<object>()
+
+/** Marks the failure of something that never arrived or was turned down, so that another try would not do it twice. */
+export function withoutEffect<E>(error: E, holds = true): E {
+  if (error instanceof Error) harmless[holds ? 'add' : 'delete'](error)
+  return error
+}
+
+export function isWithoutEffect(error: unknown): boolean {
+  return error instanceof Error && harmless.has(error)
+}

@@ -1,4 +1,4 @@
-import { Refusal } from '#shared/errors.ts'
+import { isWithoutEffect, Refusal, withoutEffect } from '#shared/errors.ts'
 import { TryLater } from '#shared/run/context.ts'
 import { isObject, type Json } from '#shared/value.ts'
 import { noteSecret } from '../workspace/seen-secrets.ts'
@@ -61,8 +61,9 @@ export class Mask {
     if (typeof error === 'string') return new Error(this.text(error))
     if (!(error instanceof Error)) return error
     const message = this.text(error.message)
-    if (error instanceof TryLater) return new TryLater(message, error.afterMs)
-    return error instanceof Refusal ? new Refusal(message) : new Error(message)
+    if (error instanceof Refusal) return new Refusal(message)
+    const masked = error instanceof TryLater ? new TryLater(message, error.afterMs) : new Error(message)
+    return withoutEffect(masked, isWithoutEffect(error))
   }
 }
 

@@ -1,4 +1,4 @@
-import { present, Refusal } from '#shared/errors.ts'
+import { isWithoutEffect, present, Refusal } from '#shared/errors.ts'
 import { readInputs } from '#shared/flow/fields.ts'
 import { titleOf, type Workflow } from '#shared/flow/workflow.ts'
 import type { Rules } from '#shared/permissions/decide.ts'
@@ -17,6 +17,7 @@ import { interruptedTask, Skipped } from './interruptions.ts'
 import type { Job } from './job.ts'
 import { type Asker, hostBar, permit, permitSecret, rulesOf } from './permits.ts'
 import { Records } from './records.ts'
+import { KEYED } from './retrying.ts'
 
 const LONGEST_NOTE = 2000
 
@@ -108,20 +109,30 @@ export class JournalledContext implements StepContext {
     return this.#records.keep(this.#records.inThisTry(name), async () => ({ value: await work() }))
   }
 
-  async recordOnce<T extends Json>(name: string, action: string, work: () => Promise<T>): Promise<T> {
+  async recordOnce<T extends Json>(name: string, action: string, work: () => Promise<T>, isKeyed = false): Promise<T> {
     if (this.#work.node.step.repeatable || this.#records.known(this.#records.inThisTry(name)) !== undefined)
       return this.record(name, work)
     const begun = (time: number): string => this.#records.inThisTry(`${name}:begun:${time}`)
+    const undone = (time: number): string => this.#records.inThisTry(`${name}:undone:${time}`)
     let time = 1
     for (; this.#records.known(begun(time)) !== undefined; time += 1) {
+      if (this.#records.known(undone(time)) !== undefined) continue
       const answer = await this.ask(`${name}:interrupted:${time}`, async () => interruptedTask(this.title, action))
       if (answer?.action === 'skip') throw new Skipped()
       if (answer?.action !== 'retry') throw this.#veto('It was interrupted, and the answer was to fail it.')
     }
     // Both the intent and the result must survive a power cut.
-    this.#records.mark(begun(time))
+    this.#records.mark(begun(time), undefined, isKeyed ? KEYED : true)
     this.#job.host.commitDurably()
-    return this.record(name, () => work().finally(() => this.#job.host.commitDurably()))
+    try {
+      return await this.record(name, () => work().finally(() => this.#job.host.commitDurably()))
+    } catch (error) {
+      if (isWithoutEffect(error)) this.#records.mark(undone(time))
+      // A model decides for itself whether to call a tool again.
+      else if (this.#tool && error instanceof Error && !(error instanceof Refusal))
+        throw new Error(`${error.message}\nIt may have taken effect all the same.`)
+      throw error
+    }
   }
 
   recordModelCall<T extends Json>(name: string, work: ModelWork<T>, _prompt: ModelPrompt): Promise<T> {

@@ -8,22 +8,29 @@ import { workedBy } from '#shared/run/slots.ts'
 import type { Frame, Part, Run, Work } from '#shared/run/state.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
 import { clipped } from '#shared/wording.ts'
+import { isInDoubt, lastToKeep } from './retrying.ts'
 
 const FIRST_DELAY_MS = 1000
 const LONGEST_DOUBLED_MS = 60_000
 const LONGEST_ERROR = 4000
+const IN_DOUBT =
+  'It is not tried again, since it may have taken effect. If doing it twice does no harm, set "repeatable".'
 
 export function stepFailed({ path }: Work, cause: unknown): EventBody {
   return { type: 'step.failed', path, error: clipped(messageOf(cause), LONGEST_ERROR) }
 }
 
-/** Another try if the step has one left and it could help. Otherwise the step's failure. */
+/** Another try if the step has one left, it could help, and it does nothing twice. Otherwise the step's failure. */
 export function tryFailed(work: Work, cause: unknown): EventBody {
   const { attempts = 1, delay = FIRST_DELAY_MS } = work.node.step.retry ?? {}
   if (cause instanceof Refusal || work.attempts >= attempts) return stepFailed(work, cause)
+  const error = clipped(messageOf(cause), LONGEST_ERROR)
+  if (!work.node.step.repeatable && isInDoubt(work))
+    return { type: 'step.failed', path: work.path, error: `${error}${error.endsWith('.') ? ' ' : '\n'}${IN_DOUBT}` }
   const doubled = Math.max(delay, Math.min(delay * 2 ** (work.attempts - 1), LONGEST_DOUBLED_MS))
   const retryAt = Date.now() + Math.max(doubled, cause instanceof TryLater ? cause.afterMs : 0)
-  return { type: 'try.failed', path: work.path, error: clipped(messageOf(cause), LONGEST_ERROR), retryAt }
+  const keeps = lastToKeep(work)
+  return { type: 'try.failed', path: work.path, error, retryAt, ...(keeps && { keeps }) }
 }
 
 export function frameEnded({ parent, path }: Frame, outcome: Outcome): EventBody {

@@ -24,7 +24,7 @@ export class Records {
     return this.#holder.path
   }
 
-  /** The name in the journal. Each try starts with no records of its own. */
+  /** The name in the journal. Each try has records of its own. */
   inThisTry(name: string): string {
     const scope = this.#holder === this.#work ? this.#work.attempts : this.#work.node.step.id
     return this.#tool === undefined ? `${scope}:${name}` : `${scope}:${this.#tool}/${name}`
@@ -35,8 +35,8 @@ export class Records {
   }
 
   /** A record that says only that something has happened. */
-  mark(name: string, note?: Note): void {
-    this.#job.emit({ type: 'recorded', path: this.path, name, value: true, ...(note && { note }) })
+  mark(name: string, note?: Note, value: Json = true): void {
+    this.#job.emit({ type: 'recorded', path: this.path, name, value, ...(note && { note }) })
   }
 
   pause(event: EventBody): never {

@@ -6,7 +6,7 @@ const ONLY_READS = ['GET', 'HEAD', 'OPTIONS']
 
 export const apiCall: Executor<'api_call'> = async (context, settings) => {
   const { revealed, call } = await prepareCall(context, settings)
-  const { callApi, callOneHost } = await import('../connectors/http/api-call.ts')
+  const { callApi, callOneHost, hasIdempotencyKey } = await import('../connectors/http/api-call.ts')
   let request: ApiRequest = { ...revealed, input: context.input.text }
   let shownAddress = settings.url
 
@@ -22,7 +22,8 @@ export const apiCall: Executor<'api_call'> = async (context, settings) => {
     const name = redirects ? `request:${redirects}` : 'request'
     await admitSite(request, call)
     if (ONLY_READS.includes(method)) return context.record(name, () => callApi(request, call))
-    const reply = await context.recordOnce(name, `${method} ${shownAddress}`, () => callOneHost(request, call))
+    const action = `${method} ${shownAddress}`
+    const reply = await context.recordOnce(name, action, () => callOneHost(request, call), hasIdempotencyKey(request))
     if ('text' in reply) return reply
     request = reply.method === method ? { ...reply, body, json, input } : reply
     shownAddress = reply.url

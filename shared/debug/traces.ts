@@ -14,7 +14,7 @@ import { excerpt } from '../wording.ts'
 export interface Trace {
   /** Set even where a link's condition then failed the step. */
   result: Pick<EventOf<'step.done'>, 'output' | 'ends'> | undefined
-  /** Those of its last try. */
+  /** Those of its last try, with what that took over from earlier ones. */
   exchanges: Exchange[]
   /** Each with the calls of its judge. */
   verdicts: EventOf<'link.decided'>[]
@@ -36,6 +36,8 @@ interface Tracing extends Trace {
   unanswered: Asked
   toolCalls: ToolCall[]
   question: string | undefined
+  /** How many of the exchanges another try would take over: those up to the last call of a tool. */
+  kept: number
 }
 
 export type Asked = Pick<ModelExchange, 'system' | 'tools' | 'prompt'>
@@ -86,9 +88,13 @@ function note(trace: Tracing, event: RunEvent): void {
   switch (event.type) {
     case 'recorded':
       noteRecord(trace, event)
+      if (/^\d+:tool:/.test(event.name) && !event.model) trace.kept = trace.exchanges.length
+      break
+    case 'try.failed':
+      if (!event.keeps) trace.kept = 0
       break
     case 'try.started':
-      trace.exchanges = []
+      trace.exchanges = trace.exchanges.slice(0, trace.kept)
       trace.unanswered = {}
       break
     case 'task.opened':
@@ -124,6 +130,7 @@ export function traceRun(events: readonly RunEvent[]): TracedRun {
       unanswered: {},
       toolCalls: [],
       question: undefined,
+      kept: 0,
     }
     traces.set(event.path, trace)
     note(trace, event)

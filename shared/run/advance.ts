@@ -124,6 +124,7 @@ function applyToWork(run: Run, work: Work, event: RunEvent): Frame | undefined {
       interrupt(run, work)
       work.error = event.error
       work.retryAt = event.retryAt
+      if (event.keeps) handOn(work, event.keeps)
       enter(run, work, 'retrying')
       break
     case 'step.listed':
@@ -176,6 +177,15 @@ function beginTry(run: Run, work: Work): void {
   work.attempts += 1
   work.tryFrom = workedBy(run, work)
   enter(run, work, 'running')
+}
+
+/** A record's name begins with the number of its try. */
+function handOn(work: Work, last: string): void {
+  const thisTry = `${work.attempts}:`
+  for (const [name, value] of [...(work.records ?? [])]) {
+    if (name.startsWith(thisTry)) record(work, `${work.attempts + 1}:${name.slice(thisTry.length)}`, value)
+    if (name === last) return
+  }
 }
 
 function endFrame(run: Run, frame: Frame, { status, output, error }: Outcome): Outcome {

@@ -58,8 +58,11 @@ export interface StepContext {
   /** The workflows that an agent here may call, by name. None is one that the step is already inside. */
   offered(): [string, Workflow][]
   record<T extends Json>(name: string, work: () => Promise<T>): Promise<T>
-  /** For what must not be done twice. If a crash cut it off, a person is shown `action` and decides. */
-  recordOnce<T extends Json>(name: string, action: string, work: () => Promise<T>): Promise<T>
+  /**
+   * For what must not be done twice. If a crash cut it off, a person is shown `action` and decides. The step's `retry`
+   * does it again only after a failure that is marked `withoutEffect`, or if it `isKeyed` with an idempotency key.
+   */
+  recordOnce<T extends Json>(name: string, action: string, work: () => Promise<T>, isKeyed?: boolean): Promise<T>
   /** As `record`, and puts the call on the receipt. `work` tells `ifCutOff` what to put there if it never ends. */
   recordModelCall<T extends Json>(name: string, work: ModelWork<T>, prompt: ModelPrompt): Promise<T>
   /** Returns if the effect is allowed. `describe` is called only if a person or the reviewer has to be asked. */

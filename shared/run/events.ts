@@ -114,7 +114,8 @@ export type EventBody =
   /** It is not on the way to the step that the run goes up to. */
   | { type: 'step.omitted'; path: string }
   | { type: 'step.failed'; path: string; error: string }
-  | { type: 'try.failed'; path: string; error: string; retryAt: number }
+  /** The next try starts with this one's records up to `keeps`, and otherwise with none. */
+  | { type: 'try.failed'; path: string; error: string; retryAt: number; keeps?: string }
   | { type: 'try.started'; path: string }
   /** With `exchanges`, the verdict is an earlier run's. */
   | { type: 'link.decided'; path: string; link: number; taken: boolean; why: string; exchanges?: Exchange[] }

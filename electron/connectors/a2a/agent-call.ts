@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { SendMessageRequest } from '@a2a-js/sdk'
 import type { Client } from '@a2a-js/sdk/client'
-import { Refusal } from '#shared/errors.ts'
+import { Refusal, withoutEffect } from '#shared/errors.ts'
 import { isObject, type Json } from '#shared/value.ts'
 import { excerpt } from '#shared/wording.ts'
 import type { Site } from '../http/auth.ts'
+import type { FetchCall } from '../http/fetch.ts'
 import { askingOnce, type WebCall } from '../http/guard.ts'
 import { type Mask, withMaskedErrors } from '../masking.ts'
 import { findAgent } from './card.ts'
@@ -14,7 +15,7 @@ import { type AgentOutcome, type AgentReply, type AgentTask, replyFrom } from '.
 /** With `task`, it answers that task's question. */
 export type AgentMessage = { text: string; data?: Json; skill?: string; task?: AgentTask }
 
-export interface AgentCall extends WebCall {
+export interface AgentCall extends FetchCall {
   /** Asked once the signal has fired. True leaves the task running, for a run that will be taken up again. */
   willResume?(): boolean
 }
@@ -30,11 +31,15 @@ const CANCEL_MS = 800
 /** Returns as soon as the agent has taken the message. A `working` reply is for `waitForAgent`. */
 export function sendToAgent(agent: Site, message: AgentMessage, call: AgentCall): Promise<AgentReply> {
   const { mask, signal } = call
-  return withAgent(agent, message.task, call, async (client) => {
+  let mayHaveArrived = false
+  const onPosted = (): void => {
+    mayHaveArrived = true
+  }
+  return withAgent<AgentReply>(agent, message.task, { ...call, onPosted }, async (client) => {
     const result = await client.sendMessage(requestFor(message), { signal }).catch((error) => fail(error, mask))
     const reply = replyFrom(result, mask)
     return message.task && repeatsQuestion(reply, message.task) ? { state: 'working', task: message.task } : reply
-  })
+  }).catch((error: unknown) => Promise.reject(withoutEffect(error, !mayHaveArrived)))
 }
 
 /** It only reads, so it is safe to repeat after a crash. */
@@ -76,7 +81,7 @@ async function withAgent<T>(
   let connect: Connect | undefined
   try {
     return await withMaskedErrors(call, async () => {
-      connect = await findAgent(agent, { guard, mask, signal })
+      connect = await findAgent(agent, { ...call, guard })
       return work(await connect(signal))
     })
   } catch (error) {

@@ -1,5 +1,5 @@
-import { Refusal } from '#shared/errors.ts'
-import { type Json, jsonOf } from '#shared/value.ts'
+import { Refusal, withoutEffect } from '#shared/errors.ts'
+import { isObject, type Json, jsonOf, toText } from '#shared/value.ts'
 import { withMaskedErrors } from '../masking.ts'
 import { credentialsFor, type Site } from './auth.ts'
 import { failureOf, readText } from './body.ts'
@@ -23,6 +23,7 @@ export type Onward = { url: string; method: string; redirects: number }
 export type ApiResult = { text: string; data: { status: number; headers: Json; body: Json } }
 
 const SENDS_INPUT = new Set(['POST', 'PUT', 'PATCH'])
+const IDEMPOTENCY_KEY = /idempoten(cy|ce)[-_]?(key|token)$|^paypal-request-id$/i
 
 /** Thrown to leave a call at a redirect. It is no Error, so masking lets it by. */
 class Leaving {
@@ -58,7 +59,9 @@ export function callApi(
       throw new Refusal(`"${request.method}" is not a method that a step can use. Use one such as GET or POST.`)
     }
     const url = withQuery(parseAddress(request.url), request.query ?? [])
-    const credentials = await credentialsFor(request, { guard, mask, signal })
+    const credentials = await credentialsFor(request, { guard, mask, signal }).catch((error: unknown) =>
+      Promise.reject(withoutEffect(error)),
+    )
     const first = { url, method, credentials, redirects: request.redirects, ...contentOf(request, method) }
     const reply = await send(first, guard, signal, beforeRedirect)
     if (reply.status >= 400) throw await failureOf(reply, mask)
@@ -69,6 +72,14 @@ export function callApi(
     const body = mask.json(jsonOf(unmasked)) ?? (text === '' ? null : text)
     return { text, data: { status: reply.status, headers: mask.json(reply.headers), body } }
   })
+}
+
+/** Whether the server can tell a repeat of it from a new request. The key is the same in every try of a step. */
+export function hasIdempotencyKey({ headers = [], query = [], json }: ApiRequest): boolean {
+  const fields = Object.entries(isObject(json) ? json : {}).map(([name, value]) => ({ name, value }))
+  return [...headers, ...query, ...fields].some(
+    ({ name, value }) => IDEMPOTENCY_KEY.test(name.trim()) && toText(value ?? '').trim() !== '',
+  )
 }
 
 function contentOf({ body, json, input }: ApiRequest, method: string): { headers: HeaderMap; body?: string } {

@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http'
 import { pipeline, type Transform } from 'node:stream'
 import zlib from 'node:zlib'
-import { Refusal } from '#shared/errors.ts'
+import { Refusal, withoutEffect } from '#shared/errors.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
 import { TryLater } from '#shared/run/context.ts'
 import { own } from '#shared/value.ts'
@@ -103,5 +103,5 @@ export async function failureOf(reply: HttpReply, mask: Mask, subject = reply.ur
   const answer = `${status} ${STATUS_CODES[status] ?? ''}`.trim()
   const message = `${subject} answered with status ${answer}${said ? `: ${said}` : '.'}`
   const afterMs = retryAfterMs(headers['retry-after'])
-  return afterMs > 0 ? new TryLater(message, afterMs) : new Error(message)
+  return withoutEffect(afterMs > 0 ? new TryLater(message, afterMs) : new Error(message), reply.isTurnedDown)
 }

@@ -1,10 +1,10 @@
 import type { Dispatcher } from 'undici'
-import { Refusal } from '#shared/errors.ts'
+import { isWithoutEffect, Refusal, withoutEffect } from '#shared/errors.ts'
 import { mapValues } from '#shared/value.ts'
 import { trustSystemCertificates } from '../certificates.ts'
 import { untilAborted } from '../waiting.ts'
 import { connectionsFor } from './connections.ts'
-import { explained } from './faults.ts'
+import { explained, turnsDown } from './faults.ts'
 import { admit, askingOnce, type Guard, parseAddress } from './guard.ts'
 import { type HeaderMap, type Pair, withQuery } from './headers.ts'
 
@@ -36,6 +36,8 @@ export interface HttpReply {
   status: number
   headers: HeaderMap
   stream: Dispatcher.ResponseData['body']
+  /** The first request surely had no effect. */
+  isTurnedDown: boolean
 }
 
 const MOST_REDIRECTS = 10
@@ -53,9 +55,14 @@ export async function send(
   let request = first
   for (let redirects = first.redirects ?? 0; redirects <= MOST_REDIRECTS; redirects++) {
     await admit(request.url, onceGuard)
-    const reply = await exchange(request, guard, signal)
+    // A 303 has said that the request was carried out, whatever comes of fetching its result.
+    const wasTaken = request.method !== first.method
+    const reply = await exchange(request, guard, signal).catch((error: unknown) =>
+      Promise.reject(withoutEffect(error, isWithoutEffect(error) && !wasTaken)),
+    )
     const { location } = reply.headers
-    if (!REDIRECTS.has(reply.status) || location === undefined) return reply
+    if (!REDIRECTS.has(reply.status) || location === undefined)
+      return { ...reply, isTurnedDown: reply.isTurnedDown && !wasTaken }
     discard(reply)
     request = { ...redirected(request, reply.status, location), redirects: redirects + 1 }
     beforeRedirect?.(request)
@@ -85,7 +92,8 @@ async function exchange(request: HttpRequest, { web }: Guard, signal: AbortSigna
     )
     if (reply.statusCode === 401) credentials?.onRefused?.()
     const joined = mapValues(reply.headers, (value = '') => (Array.isArray(value) ? value.join(', ') : value))
-    return { url, status: reply.statusCode, headers: joined, stream: reply.body }
+    const status = reply.statusCode
+    return { url, status, headers: joined, stream: reply.body, isTurnedDown: turnsDown(status) }
   } catch (error) {
     signal.throwIfAborted()
     throw explained(`${url.host} did not answer`, error)
@@ -107,8 +115,14 @@ function redirected(request: HttpRequest, status: number, location: string): Htt
     if (key && url.searchParams.has(key.name, key.value)) url.searchParams.delete(key.name, key.value)
     next.credentials = undefined
   }
-  const becomesGet = status === 303 ? request.method !== 'HEAD' : status < 303 && request.method === 'POST'
-  if (!becomesGet) return next
+  // A browser would go on with a GET, whose 200 says nothing about the POST. It may be a login page.
+  if (status < 303 && request.method === 'POST') {
+    const outcome = status === 301 ? 'has not taken it' : 'may or may not have taken it'
+    throw new Refusal(
+      `${request.url.host} answered the POST with a redirect (${status}) to ${url.origin}${url.pathname}, and ${outcome}. If the POST belongs there, give that address instead.`,
+    )
+  }
+  if (status !== 303 || request.method === 'HEAD') return next
   const { 'content-type': _, ...headers } = request.headers
   return { ...next, method: 'GET', headers, body: undefined }
 }

@@ -1,5 +1,6 @@
 import { isIP } from 'node:net'
 import { Agent, buildConnector, type Dispatcher } from 'undici'
+import { withoutEffect } from '#shared/errors.ts'
 import { isPublicAddress } from './addresses.ts'
 import { privateRefusal, type WebSettings } from './guard.ts'
 import { lookUpPublic } from './lookup.ts'
@@ -14,12 +15,21 @@ const connectPublic: buildConnector.connector = (options, answer) => {
   else connectByName(options, answer)
 }
 
+/** With no connection, nothing was sent. */
+function markingFaults(connect: buildConnector.connector): buildConnector.connector {
+  return (options, answer) =>
+    connect(options, (...outcome) => {
+      withoutEffect(outcome[0])
+      answer(...outcome)
+    })
+}
+
 // How long a reply may take is for the step's own time-out to say.
 const PATIENT = { headersTimeout: 0, bodyTimeout: 0 }
 
 // Two pools, so that a socket opened under allow_private is not reused once that is off.
-const publicOnly = new Agent({ ...PATIENT, connect: connectPublic })
-const anywhere = new Agent({ ...PATIENT, connect: { timeout: CONNECT_MS } })
+const publicOnly = new Agent({ ...PATIENT, connect: markingFaults(connectPublic) })
+const anywhere = new Agent({ ...PATIENT, connect: markingFaults(buildConnector({ timeout: CONNECT_MS })) })
 
 export function connectionsFor({ allow_private }: WebSettings): Dispatcher {
   return allow_private ? anywhere : publicOnly

@@ -1,4 +1,4 @@
-import { codeOf, messageOf, Refusal } from '#shared/errors.ts'
+import { codeOf, isWithoutEffect, messageOf, Refusal, withoutEffect } from '#shared/errors.ts'
 import { own } from '#shared/value.ts'
 
 const FAULTS = {
@@ -27,5 +27,11 @@ export function networkFault(error: unknown): string {
 
 /** Puts what was being done before the cause. Refusals say enough already, and `Paused` is no failure. */
 export function explained(doing: string, error: unknown): unknown {
-  return error instanceof Refusal || !(error instanceof Error) ? error : new Error(`${doing}: ${networkFault(error)}.`)
+  if (error instanceof Refusal || !(error instanceof Error)) return error
+  return withoutEffect(new Error(`${doing}: ${networkFault(error)}.`), isWithoutEffect(error))
+}
+
+/** Whether a status says that the request was not carried out. A 500 may come halfway, and a 502 or 504 from a proxy. */
+export function turnsDown(status: number): boolean {
+  return (status >= 400 && status < 500) || status === 501 || status === 503
 }

@@ -1,3 +1,4 @@
+import { isWithoutEffect } from '#shared/errors.ts'
 import { credentialsFor, type Site } from './auth.ts'
 import { chunksOf } from './body.ts'
 import { discard, send } from './client.ts'
@@ -5,11 +6,16 @@ import { askingOnce, parseAddress, type WebCall } from './guard.ts'
 
 const WITHOUT_BODY = new Set([204, 205, 304])
 
+export interface FetchCall extends WebCall {
+  /** Hears of each POST that may have been carried out, since an SDK's errors do not say. */
+  onPosted?(): void
+}
+
 /**
  * A `fetch` for the SDKs. The site's headers and auth go to its origin alone, wherever the SDK is told to go.
  * Its replies and errors are not masked: that is for the connector which uses it.
  */
-export function guardedFetch(site: Site, call: WebCall, { staysAtOrigin = false } = {}): typeof fetch {
+export function guardedFetch(site: Site, call: FetchCall, { staysAtOrigin = false } = {}): typeof fetch {
   const guard = askingOnce(call.guard)
   return async (input, init) => {
     const signal = init?.signal ? AbortSignal.any([call.signal, init.signal]) : call.signal
@@ -25,7 +31,12 @@ export function guardedFetch(site: Site, call: WebCall, { staysAtOrigin = false 
       credentials: await credentialsFor(site, { guard, mask: call.mask, signal }),
       staysAtOrigin,
     }
-    const reply = await send(request, guard, signal)
+    const isPost = request.method === 'POST'
+    const reply = await send(request, guard, signal).catch((error: unknown) => {
+      if (isPost && !isWithoutEffect(error)) call.onPosted?.()
+      throw error
+    })
+    if (isPost && !reply.isTurnedDown) call.onPosted?.()
     const { status, headers } = reply
     if (!WITHOUT_BODY.has(status)) return new Response(ReadableStream.from(chunksOf(reply)), { status, headers })
     discard(reply)

@@ -1,6 +1,6 @@
 import net from 'node:net'
 import { createTransport, type Transporter } from 'nodemailer'
-import { codeOf, Refusal } from '#shared/errors.ts'
+import { codeOf, isWithoutEffect, Refusal, withoutEffect } from '#shared/errors.ts'
 import type { UserSettings } from '#shared/settings.ts'
 import { trustSystemCertificates } from '../certificates.ts'
 import { isThisMachine } from '../http/addresses.ts'
@@ -26,7 +26,17 @@ const SUBMISSION_PORT = 587
 const TLS_PORT = 465
 
 export function sendMail(account: MailAccount, mail: Mail, call: MailCall): Promise<{ messageId: string }> {
+  let isHandedOver = false
   return withServer(account, call, async (transporter) => {
+    // A server takes a mail only once it has had the end of it.
+    transporter.use('stream', ({ message }, next) => {
+      message.processFunc((source) =>
+        source.once('end', () => {
+          isHandedOver = true
+        }),
+      )
+      next()
+    })
     const [to, cc] = [parseMailboxes(mail.to), parseMailboxes(mail.cc ?? [])]
     if (to.length === 0) throw new Refusal('The mail has nobody to go to: "to" is empty.')
     const {
@@ -47,7 +57,7 @@ export function sendMail(account: MailAccount, mail: Mail, call: MailCall): Prom
       throw new Refusal(`The mail went to ${accepted.join(', ')}, but ${account.host} refused ${rejected.join(', ')}.`)
     }
     return { messageId }
-  })
+  }).catch((error: unknown) => Promise.reject(withoutEffect(error, isWithoutEffect(error) || !isHandedOver)))
 }
 
 /** Connects and logs in, and sends nothing. */
@@ -125,5 +135,5 @@ function explain(error: unknown, subject: string, hasLogin: boolean): unknown {
   if (codeOf(error) === 'EAUTH')
     return new Failure(`${subject} refused the user or password. Check them in Settings. ${said}`)
   const refused = 'rejected' in error && Array.isArray(error.rejected) ? error.rejected.join(', ') : 'the mail'
-  return new Failure(`${subject} refused ${refused}. ${said}`)
+  return withoutEffect(new Failure(`${subject} refused ${refused}. ${said}`))
 }

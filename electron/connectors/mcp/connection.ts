@@ -7,10 +7,11 @@ import {
   SdkHttpError,
   type StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client'
-import { codeOf, messageOf, Refusal } from '#shared/errors.ts'
+import { codeOf, isWithoutEffect, messageOf, Refusal, withoutEffect } from '#shared/errors.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
 import { excerpt } from '#shared/wording.ts'
 import { fileFault } from '../../workspace/files.ts'
+import { turnsDown } from '../http/faults.ts'
 import { alreadyPermitted, type WebCall } from '../http/guard.ts'
 import { Mask } from '../masking.ts'
 import { SharedWork, untilAborted } from '../waiting.ts'
@@ -79,7 +80,8 @@ export class Connection {
       const isAnswer = error instanceof ProtocolError && error.code !== STREAM_LOST
       const isHttp = 'url' in this.#target.server
       if (this.#started.hasFailed || (isHttp && !isAnswer && !signal.aborted)) this.#isRetired = true
-      throw this.#refusal ?? this.#explain(error, hasStarted)
+      const isTurnedDown = isWithoutEffect(error) || (error instanceof SdkHttpError && turnsDown(error.status))
+      throw this.#refusal ?? withoutEffect(this.#explain(error, hasStarted), !hasStarted || isTurnedDown)
     } finally {
       this.#calls--
       if (this.#isRetired) this.retire()

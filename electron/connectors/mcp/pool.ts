@@ -1,4 +1,5 @@
 import type { McpTool } from '#shared/api.ts'
+import { withoutEffect } from '#shared/errors.ts'
 import { type Json, type JsonObject, jsonOf, type Value } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
 import { onClosing } from '../closing.ts'
@@ -66,7 +67,8 @@ export function callMcpTool(target: McpTarget, tool: string, args: JsonObject, c
     const unmasked = content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n')
     const text = call.mask.text(unmasked)
     if (isError) {
-      throw new Error(`The tool "${tool}" of "${target.name}" failed${text ? `: ${clipped(text, 2000)}` : '.'}`)
+      const said = text ? `: ${clipped(text, 2000)}` : '.'
+      throw withoutEffect(new Error(`The tool "${tool}" of "${target.name}" failed${said}`))
     }
     return { text, data: call.mask.json((structuredContent as Json | undefined) ?? jsonOf(unmasked)) }
   })

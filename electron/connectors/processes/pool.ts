@@ -1,4 +1,4 @@
-import { Refusal } from '#shared/errors.ts'
+import { Refusal, withoutEffect } from '#shared/errors.ts'
 import { Child } from './child.ts'
 import type { JobInput, JobName, JobOutput } from './jobs.ts'
 
@@ -28,7 +28,9 @@ export async function inChild<Name extends JobName>(
       clearTimeout(timer)
     })
     idle.push({ child, timer: setTimeout(() => child.end(), IDLE_MS).unref() })
-    if ('error' in outcome) throw outcome.isRefusal ? new Refusal(outcome.error) : new Error(outcome.error)
+    // Only SQL changes anything, and a statement that fails is rolled back.
+    if ('error' in outcome)
+      throw outcome.isRefusal ? new Refusal(outcome.error) : withoutEffect(new Error(outcome.error))
     return outcome.output as JobOutput<Name>
   } finally {
     passTurn()

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process'
 import { execa } from 'execa'
-import { Refusal } from '#shared/errors.ts'
+import { Refusal, withoutEffect } from '#shared/errors.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
 import { jsonOf, type Value } from '#shared/value.ts'
 import { decode } from '../../workspace/files.ts'
@@ -84,12 +84,13 @@ export async function runScript({ workspace, script, args, input }: ScriptCall, 
   }
   if (result.code === 'E2BIG') throw new Refusal(`${subject} cannot start: its arguments are too long for the system.`)
   if (result.exitCode === undefined && !result.signal) {
-    throw new Error(`${subject} cannot start: ${result.originalMessage}.`)
+    throw withoutEffect(new Error(`${subject} cannot start: ${result.originalMessage}.`))
   }
   if (result.exitCode !== 0) {
     const ending = result.signal ? `was ended by ${result.signal}` : `failed with exit code ${result.exitCode}`
     const said = `${stderr.length === STDERR_SHOWN ? '…' : ''}${stderr}`.trim()
-    throw new Error(`${subject} ${ending}${said ? `: ${said}` : '.'}`)
+    // An exit code is the script's own word that it has not done its job. A signal may have come at any point.
+    throw withoutEffect(new Error(`${subject} ${ending}${said ? `: ${said}` : '.'}`), !result.signal)
   }
   const text = decode(Buffer.concat(stdout))
   if (text === undefined) throw new Refusal(`${subject} printed something that is not UTF-8 text.`)
