@@ -168,7 +168,7 @@ test('an agent’s next try goes on after its last tool call, and so does a test
   expect(receipt).toMatchObject({ output: 'Done', ...TRIED_AGAIN })
   expect([space.read('log'), model.requests.map(({ results }) => results)]).toEqual(['x', [[], ['paid\n'], ['paid\n']]])
   await space.command('test', '--from-run', receipt.run)
-  expect(await space.command('test')).toMatchObject({ code: 0, stdout: expect.stringContaining('1 passed') })
+  expect(await space.command('test')).toMatchObject({ code: 0, stdout: expect.stringMatching(/^passed/) })
 })
 
 test('an agent that times out in the middle of a tool is not tried again', async () => {
