@@ -20,7 +20,7 @@ export const FUNCTIONS: Record<string, string> = {
   int: 'A value as a whole number',
   bool: 'A text as true or false',
   resultOf: 'A step’s data, or else its text',
-  timestamp: 'A text as a time',
+  timestamp: 'A text, or Unix seconds, as a time',
   duration: 'A text such as "48h" as a span',
 }
 
@@ -38,6 +38,7 @@ export const TEXT_METHODS: Record<string, string> = {
   indexOf: 'Where a text first is',
   lastIndexOf: 'Where a text last is',
   charAt: 'The character at a place',
+  reverse: 'Back to front',
   format: 'With a list filled in',
   size: 'Its length',
 }
@@ -52,4 +53,4 @@ export const LIST_METHODS: Record<string, string> = {
   size: 'How many items it has',
 }
 
-export const TAKES_NOTHING = ['trim', 'lowerAscii', 'upperAscii', 'size']
+export const TAKES_NOTHING = ['trim', 'lowerAscii', 'upperAscii', 'reverse', 'size']

@@ -1,9 +1,11 @@
 import {
+  type CelFunc,
   type CelInput,
   type CelMap,
   type CelValue,
   celList,
   celMap,
+  isCelError,
   isCelList,
   isCelMap,
   isCelUint,
@@ -85,4 +87,11 @@ export function fromCel(value: CelValue): Json {
   // Timestamps and durations.
   if (isReflectMessage(value)) return toJson(value.desc, value.message)
   throw new Refusal('the result is bytes or a type, which no step can hold: wrap it in string()')
+}
+
+/** Calls one of the library's functions from inside one of ours. */
+export function called(func: CelFunc, target: CelValue | undefined, values: CelValue[]): CelValue {
+  const result = func.call(0, target, values)
+  if (isCelError(result)) throw result
+  return result ?? null
 }

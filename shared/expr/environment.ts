@@ -8,19 +8,29 @@ import {
   celListConcat,
   listType,
 } from '@bufbuild/cel'
+import { conversionFunctions } from './conversions.ts'
 import { resultFunctions } from './results.ts'
 import { stringFunctions } from './strings.ts'
+import { timeFunctions } from './times.ts'
 
 const { INT, DOUBLE, DYN } = CelScalar
 const LIST = listType(DYN)
 
 type Operation = (a: number, b: number) => number
-const remainder: Operation = (a, b) => a % b
+
+/** CEL would go on with infinity, which a comparison or `string()` then hides. */
+function divisor(b: number): number {
+  if (b === 0) throw new Error('something is divided by zero')
+  return b
+}
+
+const divide: Operation = (a, b) => a / divisor(b)
+const remainder: Operation = (a, b) => a % divisor(b)
 const OPERATIONS: Record<string, Operation> = {
   '_+_': (a, b) => a + b,
   '_-_': (a, b) => a - b,
   '_*_': (a, b) => a * b,
-  '_/_': (a, b) => a / b,
+  '_/_': divide,
   '_%_': remainder,
 }
 
@@ -55,8 +65,11 @@ function join(head: CelList, tail: CelList): CelList {
 export const environment = celEnv({
   funcs: [
     ...stringFunctions,
+    ...timeFunctions,
+    ...conversionFunctions,
     ...resultFunctions,
     ...mixedArithmetic,
+    celFunc('_/_', [DOUBLE, DOUBLE], DOUBLE, divide),
     celFunc('_%_', [DOUBLE, DOUBLE], DOUBLE, remainder),
     celFunc('_+_', [LIST, LIST], LIST, join),
   ],

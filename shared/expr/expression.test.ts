@@ -1,5 +1,5 @@
 import * as fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { Refusal } from '../errors.ts'
 import { compile, evaluate } from './expression.ts'
 import { template } from './template.ts'
@@ -44,6 +44,17 @@ test.each([
   ['size(inputs.lines.replace("\\n", ""))', 500_000],
   ['"%.2f".format([inputs.qty])', '3.00'],
   ['timestamp("2027-01-31T09:00:00Z") + duration("1h")', '2027-01-31T10:00:00Z'],
+  ['"%d of %.1f, 5%% %s".format([inputs.qty, index, 1.5])', '3 of 3.0, 5% 1.5'],
+  ['["%f".format([3u]), "%e".format([2])]', ['3.000000', '2.000000e+00']],
+  ['["a😀b".substring(0, 2), "a😀b".substring(2), "a😀b".charAt(1), "a😀b".reverse()]', ['a😀', 'b', '😀', 'b😀a']],
+  [
+    '["😀a😀a".indexOf("a"), "😀a😀a".indexOf("a", 2), "😀a😀a".lastIndexOf("a"), "😀a😀a".lastIndexOf("a", 2)]',
+    [1, 3, 3, 1],
+  ],
+  ['[timestamp(1800000000), timestamp(1800000000.25)]', ['2027-01-15T08:00:00Z', '2027-01-15T08:00:00.250Z']],
+  ['[timestamp(inputs.qty), timestamp(-0.5)]', ['1970-01-01T00:00:03Z', '1969-12-31T23:59:59.500Z']],
+  ['timestamp("2028-02-29T00:30:00+01:00")', '2028-02-28T23:30:00Z'],
+  ['[double(" 1.5\\n"), double("1e3"), int("007"), int("-5")]', [1.5, 1000, 7, -5]],
   ['9007199254740993', '9007199254740993'],
   ['1 // a comment', 1],
 ])('%s', (source, result) => {
@@ -51,7 +62,22 @@ test.each([
 })
 
 test.each([
-  ['inputs.qty / 0', 'not a finite number'],
+  ['inputs.qty / 0 > 1', 'divided by zero'],
+  ['string(inputs.qty % 0.0)', 'divided by zero'],
+  ['1e308 * 10.0', 'not a finite number'],
+  ['timestamp("2027-02-30T00:00:00Z")', 'not a time of the calendar'],
+  ['timestamp("2027-02-01T24:00:00Z")', 'not a time of the calendar'],
+  ['timestamp(1800000000000)', 'Divide milliseconds'],
+  ['timestamp(-62135596801)', 'outside the years'],
+  ['timestamp(253402300800)', 'outside the years'],
+  ['timestamp(0).getHours("Mars/Base")', 'Mars/Base'],
+  ['double("")', '"" is not a number'],
+  ['double("1,200.50") > 100', '"1,200.50" is not a number'],
+  ['int(" ")', 'not a whole number'],
+  ['int("0x10")', 'not a whole number'],
+  ['duration("")', 'not a duration'],
+  ['"%d".format([1.5])', 'invalid integer'],
+  ['"a😀".substring(0, 3)', 'a text of 2 characters has no place 3'],
   ['incoming.data.totl', 'incoming.data has no "totl". Did you mean "total"?'],
   ['incoming.data.tags[2]', 'a list of 2 items'],
   ['incoming.data.note.x', 'incoming.data.note is null'],
@@ -69,6 +95,22 @@ test.each([
 ])('%s is refused', (source, words) => {
   expect(() => workOut(source)).toThrow(words)
 })
+
+test.each(['UTC', 'America/New_York', 'Australia/Lord_Howe'])(
+  'a time has the same parts on a computer in %s',
+  (zone) => {
+    vi.stubEnv('TZ', zone)
+    onTestFinished(() => void vi.unstubAllEnvs())
+    // New York's clocks skip this hour.
+    expect(workOut('timestamp("2027-03-14T02:30:00Z").getHours()')).toBe(2)
+    expect(workOut('timestamp("2027-03-14T01:30:00Z").getHours("Europe/Paris")')).toBe(2)
+    expect(workOut('timestamp("2027-07-01T00:10:00Z").getDayOfYear()')).toBe(181)
+    expect(
+      workOut('[timestamp("2027-06-30T22:10:00Z")].map(t, [t.getDate("Europe/Paris"), t.getHours("+02:00")])'),
+    ).toEqual([[1, 0]])
+    expect(workOut('timestamp("0050-01-01T00:00:00Z").getFullYear()')).toBe(50)
+  },
+)
 
 test('an expression has a limit to its length and its depth', () => {
   expect(workOut(`"${'a'.repeat(9998)}"`)).toHaveLength(9998)
