@@ -1,3 +1,4 @@
+import fs from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { pdfOf } from '../connectors/documents/testing/pdf.ts'
 import { statuses } from '../testing/workspace.ts'
@@ -65,6 +66,25 @@ test('list_files leaves out what a deny rule covers', async () => {
 })
 
 describe('data', () => {
+  test('a CSV’s numbers compare as numbers, and are saved as they were written', async () => {
+    const space = chain([
+      { type: 'read_file', path: 'in.csv' },
+      { type: 'data', sql: 'select * from input where total > ? order by total', params: ['{{ input }}'] },
+      { type: 'save_file', path: 'out.csv' },
+    ])
+    space.write('in.csv', 'code,total,tip\n001,9,1\n002,100.00,\n003,12.50,2\n')
+    await space.run('flow', { input: '10' })
+    expect(space.read('out.csv')).toBe('code,total,tip\n003,12.50,2\n002,100.00,\n')
+  })
+
+  test.each(['postgres://localhost/shop', 'sqlite:///shop.db', 'file:shop.db'])('%s is no database', async (url) => {
+    const write = { type: 'data', sql: 'create table t (a)', allow_writes: true }
+    await expect(chain([{ ...write, database: url }]).run('flow')).rejects.toThrow('cannot be a URL')
+    const space = chain([{ ...write, database: '{{ input }}' }])
+    expect((await space.run('flow', { input: url })).error).toContain('cannot be a URL')
+    expect(fs.readdirSync(space.folder)).toEqual(['.agents'])
+  })
+
   test('a write to a database needs allow_writes and a yes, and its parameter stays a value', async () => {
     const write = { type: 'data', database: 'shop.db', sql: 'create table t as select ? as v', params: ['{{ input }}'] }
     const space = chain(

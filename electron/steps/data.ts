@@ -1,4 +1,5 @@
 import { Refusal } from '#shared/errors.ts'
+import { databaseFault } from '#shared/steps/data.ts'
 import { isObject, type Value } from '#shared/value.ts'
 import { described } from '#shared/wording.ts'
 import { fileInWorkspace } from '../workspace/paths.ts'
@@ -11,6 +12,10 @@ export const data: Executor<'data'> = async (
   const { workspace, input } = context
   if (!Array.isArray(params) && !isObject(params))
     throw new Refusal(`"params" needs a list, or keys with values, but it gave ${described(params)}.`)
+  const fault = databaseFault(database ?? '')
+  if (fault) throw new Refusal(fault)
+  if (allowWrites && database === undefined && context.written.database !== undefined)
+    throw new Refusal('"database" gave null, so there is no file to write to.')
   const tables = named ?? (Array.isArray(input.data) && database === undefined ? { input: input.data } : {})
   const { runSql } = await import('../connectors/sql/run-sql.ts')
   const query = (): Promise<Value> => runSql({ workspace, sql, params, tables, database, allowWrites }, context.signal)

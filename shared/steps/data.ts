@@ -17,6 +17,13 @@ const params: Setting<Json> = {
   ),
 }
 
+/** A drive letter is no scheme. */
+export function databaseFault(database: string): string | undefined {
+  return /^\s*(?:[a-z][\w+.:-]+:\/\/|(?:file|sqlite3?|jdbc):)/i.test(database)
+    ? '"database" needs the path of a SQLite file in the workspace, such as shop.db. It cannot be a URL.'
+    : undefined
+}
+
 export const data = defineStep({
   label: 'Query with SQL',
   description: 'Runs SQL over lists from earlier steps or a SQLite file, and gives the rows.',
@@ -51,7 +58,9 @@ export const data = defineStep({
           target: tidyPath(database),
         }))
       : [],
-  check({ sql = '' }, { complain }) {
+  check({ sql = '', database = '' }, { complain }) {
+    const fault = databaseFault(database)
+    if (fault) complain(['database'], fault)
     if (/\{\{[^}]*\}\}/.test(sql))
       complain(
         ['sql'],

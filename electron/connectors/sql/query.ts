@@ -7,7 +7,10 @@ import { suggestion } from '#shared/wording.ts'
 import { fileFault } from '../../workspace/files.ts'
 import type { WorkspaceFile } from '../../workspace/paths.ts'
 import { type Cell, toCell } from './cells.ts'
+import { guarded } from './guards.ts'
+import { originalsFinder } from './originals.ts'
 import { resultOf } from './result.ts'
+import { parameterName } from './syntax.ts'
 import { knownNames, loadTables, prepareOver } from './tables.ts'
 
 export type Query = {
@@ -22,6 +25,8 @@ export type Query = {
 // ATTACH, VACUUM and PRAGMA can reach other files. Each is a statement of its own, and only one statement is run.
 const ALLOWED = ['SELECT', 'WITH', 'VALUES', 'INSERT', 'REPLACE', 'UPDATE', 'DELETE', 'CREATE', 'ALTER', 'DROP']
 const BEFORE_FIRST_WORD = /^(?:\s|--[^\n]*|\/\*[\s\S]*?\*\/)*/
+/** What a file keeps of its schema must not call functions that only this connection has. */
+const DEFINITION = /^(?:ALTER|DROP|CREATE(?!\s+(?:TEMP\w*\s+)?TABLE\b[^(]*\bAS\b))/i
 const QUOTED = /'[^']*'|"[^"]*"|--[^\n]*|\/\*[\s\S]*?\*\//g
 
 export function query(request: Query): Value {
@@ -33,11 +38,18 @@ export function query(request: Query): Value {
   }
   const database = open(request)
   try {
-    const statement = prepareOver(database, sql, loadTables(database, request.tables ?? {})).safeIntegers()
-    const bound = bindings(sql, request.params ?? [])
+    const columns = loadTables(database, request.tables ?? {})
+    const given = bindings(sql, request.params ?? [])
+    // Faults, and the names of the results, come from the SQL as it was written.
+    const written = prepareOver(database, sql, columns).bind(given)
+    const isDefinition = DEFINITION.test(sql.replace(QUOTED, ' '))
+    const statement = database
+      .prepare<unknown[], Cell[]>(isDefinition ? sql : guarded(database, sql, columns))
+      .safeIntegers()
+    const bound = Array.isArray(given) ? Object.fromEntries(given.map((cell, at) => [parameterName(at), cell])) : given
     const run = (): Value =>
       statement.reader
-        ? resultOf(statement.columns(), statement.raw().iterate(bound))
+        ? resultOf(written.columns(), statement.raw().iterate(bound), originalsFinder(written.columns(), columns))
         : resultOf([{ name: 'changes', type: null }], [[statement.run(bound).changes]])
     // A write whose result is refused is undone.
     return statement.readonly ? run() : database.transaction(run)()

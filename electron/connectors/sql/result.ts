@@ -6,7 +6,11 @@ import { type Cell, fromCell } from './cells.ts'
 import { FILLER } from './tables.ts'
 
 /** Takes rows one at a time, so that an endless result is refused before it fills the memory. */
-export function resultOf(columns: { name: string; type: string | null }[], source: Iterable<Cell[]>): Value {
+export function resultOf(
+  columns: { name: string; type: string | null }[],
+  source: Iterable<Cell[]>,
+  originalsOf?: (row: Cell[]) => (Json | undefined)[],
+): Value {
   const shown = columns.map((column, index) => ({ ...column, index })).filter(({ name }) => name !== FILLER)
   const names = distinctNames(shown.map(({ name }) => name))
   const lines = names.length > 0 ? [markdownRow(names), markdownRow(names.map(() => '---'))] : []
@@ -15,7 +19,8 @@ export function resultOf(columns: { name: string; type: string | null }[], sourc
   const keyBytes = Buffer.byteLength(JSON.stringify(names))
   let bytes = 0
   for (const cells of source) {
-    const values = shown.map((column) => fromCell(cells[column.index] ?? null, column))
+    const originals = originalsOf?.(cells)
+    const values = shown.map((column) => originals?.[column.index] ?? fromCell(cells[column.index] ?? null, column))
     const line = markdownRow(values)
     bytes += Buffer.byteLength(line) + keyBytes
     if (bytes > LIMITS.outputBytes) {

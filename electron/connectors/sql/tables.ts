@@ -2,20 +2,29 @@ import type { Database, Statement } from 'better-sqlite3'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { isObject, type Json, type JsonObject, own } from '#shared/value.ts'
 import { described } from '#shared/wording.ts'
-import { type Cell, columnType, toCell } from './cells.ts'
+import type { Cell } from './cells.ts'
+import { type Column, columnOf, isZeroLed } from './columns.ts'
+import { quoted } from './syntax.ts'
 
 /** Every table must have a column. This one is left out of results. */
 export const FILLER = '(no columns)'
 
-const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`
-
-/** Makes a temporary table of each list, so that a file is left as it is. Gives the names of the empty ones. */
-export function loadTables(database: Database, tables: JsonObject): string[] {
-  const lists = Object.entries(tables).map(([name, list]) => ({ name, records: recordsOf(name, list) }))
+/** Makes a temporary table of each list, so that a file is left as it is. */
+export function loadTables(database: Database, tables: JsonObject): Column[] {
+  const lists = Object.entries(tables).flatMap(([table, list]) => {
+    const records = recordsOf(table, list)
+    const keys = new Set<string>()
+    for (const record of records) for (const key of Object.keys(record)) keys.add(key)
+    const names = keys.size > 0 ? [...keys] : [FILLER]
+    return names.map((name) => ({ table, name, values: records.map((record) => own(record, name) ?? null) }))
+  })
+  // A name that holds codes in one table does so in all, or a join on it would take 007 for 7.
+  const codes = new Set(lists.filter(({ values }) => values.some(isZeroLed)).map(({ name }) => name.toLowerCase()))
+  const columns = lists.map(({ table, name, values }) => columnOf(table, name, values, codes.has(name.toLowerCase())))
   database.transaction(() => {
-    for (const { name, records } of lists) load(database, name, records)
+    for (const [table, its] of Map.groupBy(columns, ({ table }) => table)) load(database, table, its)
   })()
-  return lists.filter(({ records }) => records.length === 0).map(({ name }) => name)
+  return columns
 }
 
 function recordsOf(name: string, list: Json): JsonObject[] {
@@ -26,13 +35,8 @@ function recordsOf(name: string, list: Json): JsonObject[] {
   throw new Refusal(`${needs} its item ${index + 1} is ${described(list[index] ?? null)}.`)
 }
 
-function load(database: Database, table: string, records: JsonObject[]): void {
-  const keys = new Set<string>()
-  for (const record of records) for (const key of Object.keys(record)) keys.add(key)
-  const columns = keys.size > 0 ? [...keys] : [FILLER]
-  const declared = columns.map(
-    (key) => `${quoted(key)} ${columnType(records.map((record) => own(record, key) ?? null))}`,
-  )
+function load(database: Database, table: string, columns: Column[]): void {
+  const declared = columns.map(({ name, type }) => `${quoted(name)} ${type}`)
   try {
     database.prepare(`CREATE TEMP TABLE ${quoted(table)} (${declared.join()})`).run()
   } catch (error) {
@@ -42,11 +46,12 @@ function load(database: Database, table: string, records: JsonObject[]): void {
     throw new Refusal(`The table "${table}" cannot be made: ${messageOf(error)}.${hint}`)
   }
   const insert = database.prepare(`INSERT INTO temp.${quoted(table)} VALUES (${columns.map(() => '?').join()})`)
-  for (const record of records) insert.run(columns.map((key) => toCell(own(record, key) ?? null)))
+  for (const index of columns[0]?.cells.keys() ?? []) insert.run(columns.map(({ cells }) => cells[index]))
 }
 
 /** An empty list does not say what its columns are, so it is given whichever ones the SQL asks for. */
-export function prepareOver(database: Database, sql: string, emptyTables: string[]): Statement<unknown[], Cell[]> {
+export function prepareOver(database: Database, sql: string, columns: Column[]): Statement<unknown[], Cell[]> {
+  const emptyTables = columns.filter(({ cells }) => cells.length === 0).map(({ table }) => table)
   const faultOf = (work: () => unknown): string | undefined => {
     try {
       return void work()

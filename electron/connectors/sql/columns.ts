@@ -1,0 +1,68 @@
+import { plainNumber } from '#shared/plain-number.ts'
+import type { Json } from '#shared/value.ts'
+import { numberReadings } from '../documents/csv-numbers.ts'
+import { type Cell, columnType, toCell } from './cells.ts'
+
+/** One column of a list, as it is put into a table. */
+export interface Column {
+  table: string
+  name: string
+  type: string
+  /** As they are in the list. */
+  values: Json[]
+  cells: Cell[]
+  /** Set where texts were put in as numbers: the first value that each cell stands for. */
+  originals?: Map<Cell, Json>
+}
+
+const isBlank = (value: Json): boolean => value === null || (typeof value === 'string' && value.trim() === '')
+
+function numberIn(value: Json): number | undefined {
+  return typeof value === 'string' ? plainNumber(value.trim()) : typeof value === 'number' ? value : undefined
+}
+
+/** Blanks may stand among the numbers, and so may a few words such as `n/a`. */
+function holdsNumbers(values: Json[]): boolean {
+  let [numbers, words] = [0, 0]
+  for (const value of values) {
+    if (numberIn(value) !== undefined) numbers += 1
+    else if (isBlank(value)) continue
+    else if (typeof value === 'string' && !/\d/.test(value)) words += 1
+    else return false
+  }
+  return numbers > 0 && numbers >= words
+}
+
+/** Whether a value is a code such as `007`. */
+export function isZeroLed(value: Json): boolean {
+  return typeof value === 'string' && /^0\d+$/.test(value)
+}
+
+export function columnOf(table: string, name: string, values: Json[], staysText: boolean): Column {
+  const column = { table, name, values }
+  if (staysText || !values.some((value) => typeof value === 'string') || !holdsNumbers(values))
+    return { ...column, type: columnType(values), cells: values.map(toCell) }
+
+  // 100.00 has to stay a decimal, or it would divide as a whole number does.
+  const isWhole = values.every((value) => numberIn(value) === undefined || !/[.e]/.test(String(value)))
+  const originals = new Map<Cell, Json>()
+  const cells = values.map((value) => {
+    const number = numberIn(value)
+    const cell = number === undefined ? (isBlank(value) ? null : toCell(value)) : isWhole ? BigInt(number) : number
+    if (!originals.has(cell)) originals.set(cell, value)
+    return cell
+  })
+  return { ...column, type: isWhole ? 'INTEGER' : 'REAL', cells, originals }
+}
+
+/** Whether a column is of amounts such as `1,200.50` or `€5`, which as text have no useful order. */
+export function holdsAmounts({ values, originals }: Column): boolean {
+  if (originals) return false
+  const texts = values.filter((value) => typeof value === 'string' && !isBlank(value)).map(String)
+  const figures = texts.filter((text) => /\d/.test(text))
+  return (
+    figures.length * 2 >= texts.length &&
+    figures.some((text) => /[,\p{Sc}]/u.test(text)) &&
+    figures.every((text) => numberReadings(text).some((reading) => reading !== undefined))
+  )
+}

@@ -1,0 +1,41 @@
+import type { ColumnDefinition } from 'better-sqlite3'
+import type { Json } from '#shared/value.ts'
+import type { Cell } from './cells.ts'
+import type { Column } from './columns.ts'
+
+/**
+ * A column that is only selected comes back as it was in its list, so `12.50` keeps its zero. For a row of the result,
+ * gives each such value in its place.
+ */
+export function originalsFinder(results: ColumnDefinition[], columns: Column[]): (row: Cell[]) => (Json | undefined)[] {
+  const origins = results.map(({ database, table, column }) =>
+    database === 'temp' ? columns.find((one) => one.table === table && one.name === column) : undefined,
+  )
+  const finders = origins.map((origin, place) => {
+    const originals = origin?.originals
+    if (!origin || !originals) return undefined
+    const isAmbiguous = origin.cells.some((cell, index) => originals.get(cell) !== origin.values[index])
+    const findRecord = isAmbiguous ? recordFinder(origins, origin.table) : undefined
+    return (row: Cell[]) => {
+      const index = findRecord?.(row)
+      return index === undefined ? originals.get(row[place] ?? null) : origin.values[index]
+    }
+  })
+  return (row) => finders.map((find) => find?.(row))
+}
+
+/** Where `1.1` and `1.10` share a column, the rest of a row tells which it had. Records that are alike take turns. */
+function recordFinder(origins: (Column | undefined)[], table: string): (row: Cell[]) => number | undefined {
+  const selected = origins.flatMap((column, place) => (column?.table === table ? { cells: column.cells, place } : []))
+  const keyOf = (cells: (Cell | undefined)[]): string => JSON.stringify(cells.map(String))
+  const alike = Map.groupBy(selected[0]?.cells.keys() ?? [], (index) =>
+    keyOf(selected.map(({ cells }) => cells[index])),
+  )
+  const turns = new Map<string, number>()
+  return (row) => {
+    const key = keyOf(selected.map(({ place }) => row[place]))
+    const [indexes = [], turn = 0] = [alike.get(key), turns.get(key)]
+    turns.set(key, turn + 1)
+    return indexes[turn % indexes.length]
+  }
+}
