@@ -3,7 +3,7 @@ import path from 'node:path'
 import { codeOf, messageOf, Refusal } from '#shared/errors.ts'
 import { FILE_TOO_LARGE } from '#shared/flow/check.ts'
 import { WORKFLOW_FOLDER, WORKFLOW_SUFFIX } from '#shared/flow/name.ts'
-import { parseWorkflowFile } from '#shared/flow/parse.ts'
+import { parseWithCodesAsNumbers, parseWorkflowFile } from '#shared/flow/parse.ts'
 import { readWorkflow, type Workflow } from '#shared/flow/workflow.ts'
 import type { ParsedYaml } from '#shared/flow/yaml.ts'
 import { howToImport } from '#shared/imports/formats.ts'
@@ -45,7 +45,8 @@ export function readWorkflowText(file: string): string | null {
 }
 
 /** `workflow` is what could be read of it, and `isWhole` says that nothing was left out. */
-export type LoadedWorkflow = { parsed: ParsedYaml; workflow: Workflow; isWhole: boolean } | { fault: string }
+export type LoadedWorkflow =
+  { text: string; parsed: ParsedYaml; workflow: Workflow; isWhole: boolean } | { fault: string }
 
 const cached = fileCache<LoadedWorkflow>()
 
@@ -68,5 +69,11 @@ export function workflowOfText(text: string, file = '<file>'): LoadedWorkflow {
   const { workflow } = readWorkflow(isObject(parsed.data) ? parsed.data : {}, () => {
     isWhole = false
   })
-  return { parsed, workflow, isWhole }
+  return { text, parsed, workflow, isWhole }
+}
+
+/** For comparing with what is stored of a workflow, so that a file that nobody has touched never counts as changed. */
+export function withCodesAsNumbers({ text }: { text: string }): Workflow {
+  const { data } = parseWithCodesAsNumbers(text)
+  return readWorkflow(isObject(data) ? data : {}, () => undefined).workflow
 }

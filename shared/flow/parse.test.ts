@@ -13,6 +13,11 @@ test.each([
     'type: set, value: {path: 1.50, list: [1.50]}, concurrency: 04',
     { value: { path: 1.5, list: [1.5] }, concurrency: 4 },
   ],
+  [
+    'type: set, value: {zip: 01234, phone: +31612345678, numbers: [0, 0.50, +1, -0.5]}, input: 007',
+    { value: { zip: '01234', phone: '+31612345678', numbers: [0, 0.5, 1, -0.5] }, input: '007' },
+  ],
+  ['type: api_call, json: [{zip: 01234}], retry: {attempts: 03}', { json: [{ zip: '01234' }], retry: { attempts: 3 } }],
 ])('in {%s}, digits stay as they are typed only where text is meant', (keys, step) => {
   expect(parseWorkflowFile(`nodes: [{id: a, ${keys}}]`).data.nodes[0]).toMatchObject(step)
 })

@@ -16,7 +16,12 @@ export class YamlFault extends Error {
 }
 
 /** Says where in a file's data text is meant, so that `007` and `1.10` there keep their digits. */
-export type IsText = (path: KeyPath, data: Json) => boolean
+export type IsText = (path: KeyPath, data: Json, spelling: string) => boolean
+
+/** In data that may be anything, `01234` and `+31612345678` are codes, though YAML reads them as numbers. */
+export function isCode(spelling: string): boolean {
+  return /^(?:0\d|\+\d{7,}$)/.test(spelling)
+}
 
 function startOf(node: unknown): number {
   return (isNode(node) && node.range?.[0]) || 0
@@ -51,7 +56,6 @@ export function dataIn(root: unknown, text: string, isText?: IsText): Json {
   function readAt(key: string | number, node: unknown, depth: number): Json {
     way.push(key)
     const value = read(node, depth)
-    if (isScalar(node) && isRespelt(node)) respelt.push({ node, path: [...way] })
     way.pop()
     return value
   }
@@ -76,6 +80,7 @@ export function dataIn(root: unknown, text: string, isText?: IsText): Json {
     if (anchor) anchors.set(anchor, 'open')
     deepest = depth
     let value: Json = null
+    if (isScalar(node) && isRespelt(node)) respelt.push({ node, path: [...way] })
     if (isScalar(node)) value = scalarValue(node)
     else if (isSeq(node)) value = node.items.map((item, index) => readAt(index, item, depth + 1))
     else if (isMap(node)) value = readMap(node, depth + 1)
@@ -113,7 +118,7 @@ export function dataIn(root: unknown, text: string, isText?: IsText): Json {
   }
 
   const data = read(root, 0)
-  const texts = respelt.filter(({ path }) => isText?.(path, data))
+  const texts = respelt.filter(({ node, path }) => isText?.(path, data, node.source ?? ''))
   for (const { node } of texts) node.value = node.source
   return texts.length > 0 ? dataIn(root, text) : data
 }

@@ -18,7 +18,13 @@ import { type ListedFile, listAgentFiles } from '../../workspace/agent-files.ts'
 import { fileInWorkspace } from '../../workspace/paths.ts'
 import { activeAgent } from '../../workspace/settings.ts'
 import { loadWorker } from '../../workspace/worker-files.ts'
-import { type LoadedWorkflow, loadWorkflow, workflowFile, workflowNames } from '../../workspace/workflow-files.ts'
+import {
+  type LoadedWorkflow,
+  loadWorkflow,
+  withCodesAsNumbers,
+  workflowFile,
+  workflowNames,
+} from '../../workspace/workflow-files.ts'
 import { settingsOrDefaults } from '../facts.ts'
 import { importsOf, sourcesOf } from '../sources.ts'
 
@@ -46,7 +52,7 @@ const workflowDigests = new WeakMap<LoadedWorkflow, string>()
 
 export function workflowDigest(loaded: LoadedWorkflow): string {
   if ('fault' in loaded) return UNREADABLE
-  const digest = workflowDigests.get(loaded) ?? dataDigest([loaded.isWhole, behaviourOf(loaded.workflow)])
+  const digest = workflowDigests.get(loaded) ?? dataDigest([loaded.isWhole, behaviourOf(withCodesAsNumbers(loaded))])
   workflowDigests.set(loaded, digest)
   return digest
 }
