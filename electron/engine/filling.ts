@@ -1,12 +1,13 @@
 import { Refusal } from '#shared/errors.ts'
 import { compile, type Scope } from '#shared/expr/expression.ts'
-import { type Template, template } from '#shared/expr/template.ts'
+import { type Template, template, valueOfTemplate } from '#shared/expr/template.ts'
+import { withoutNulls } from '#shared/flow/left-out.ts'
 import type { Step } from '#shared/flow/workflow.ts'
 import { incomingOf, stepOf } from '#shared/run/queries.ts'
 import type { Frame, Run, Work } from '#shared/run/state.ts'
 import type { SecretMention } from '#shared/secrets.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
-import { type Json, type JsonObject, toValue, type Value } from '#shared/value.ts'
+import type { Json, JsonObject, Value } from '#shared/value.ts'
 import { described, excerpt } from '#shared/wording.ts'
 import { workOut } from './expressions.ts'
 import type { Job } from './job.ts'
@@ -70,17 +71,19 @@ export async function fillStep(
   const prepared = templates.get(step) ?? {
     input: step.input === undefined ? undefined : template(step.input, 'typed'),
     settings: Object.entries(step.settings).flatMap(([key, value]): [string, Template][] => {
-      const { evaluation, control } = stepDefinitions[step.type].settings[key] ?? {}
+      const { evaluation } = stepDefinitions[step.type].settings[key] ?? {}
       if (!evaluation || evaluation === 'expression') return []
-      return [[key, template(value, control === 'pairs' ? control : evaluation, [key])]]
+      return [[key, template(value, evaluation, [key])]]
     }),
   }
   templates.set(step, prepared)
 
-  const settings = { ...step.settings }
+  const filled = { ...step.settings }
   // The check allows a secret only in the settings that take one.
   const secrets: SecretMention[] = []
-  for (const [key, setting] of prepared.settings) settings[key] = await fill(setting, scope, job, secrets)
-  const input = prepared.input && withinLimit(toValue(await fill(prepared.input, scope, job)))
+  for (const [key, setting] of prepared.settings) filled[key] = await fill(setting, scope, job, secrets)
+  const settings = withoutNulls(stepDefinitions[step.type].settings, filled, secrets)
+  const given = prepared.input ? await fill(prepared.input, scope, job) : null
+  const input = given !== null && withinLimit(valueOfTemplate(step.input, given))
   return { settings, ...(input && { input }), ...(secrets.length > 0 && { secrets }) }
 }

@@ -1,4 +1,4 @@
-import { toValue } from '#shared/value.ts'
+import { valueOfTemplate } from '#shared/expr/template.ts'
 import type { Executor } from './executor.ts'
 
-export const set: Executor<'set'> = (_, { value }) => toValue(value)
+export const set: Executor<'set'> = ({ written }, { value }) => valueOfTemplate(written.value, value)

@@ -126,6 +126,7 @@ test('what may take long is marked, so that the engine puts a clock on it', () =
 test.each([
   ['{{ incoming.data.total }}', 150],
   ['{{ incoming.data.total }}\n', 150],
+  ['{{ incoming.data.tags[0] }}\n', 'a\n'],
   ['{{ incoming.data.total }} {{ incoming.data.tags }} {{ null }}', '150 ["a","b"] null'],
   ['{{ {"a": {"b": "}}"}} }}', { a: { b: '}}' } }],
   [`{{ "{{" }}{{ r'\\' }}{{ '\\'' }}`, "{{\\'"],

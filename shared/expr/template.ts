@@ -1,7 +1,7 @@
 import { Refusal } from '../errors.ts'
 import { LIMITS, TOO_LARGE } from '../limits.ts'
 import { mentionsIn, type SecretMention } from '../secrets.ts'
-import { isObject, type Json, type KeyPath, mapValues, toText } from '../value.ts'
+import { isObject, type Json, type KeyPath, mapValues, toText, toValue, type Value } from '../value.ts'
 import { excerpt } from '../wording.ts'
 import { compile, type Expression } from './expression.ts'
 
@@ -46,10 +46,17 @@ export function hasTemplate(text: string): boolean {
   return text.includes('{{')
 }
 
-/** The expression of a text that is one template and nothing more. A YAML block's closing line break does not count. */
+/** The expression of a text that is one template and nothing more, but for a line end such as closes a YAML block. */
 export function loneExpression(parts: readonly TemplatePart[]): Expression | undefined {
   const [first, ...rest] = parts
   return typeof first === 'object' && rest.every((part) => part === '\n') ? first : undefined
+}
+
+/** What a typed setting gave, as a step's value. Data has no room for the line end after its template, but its text has. */
+export function valueOfTemplate(written: Json | undefined, filled: Json): Value {
+  const { text, data } = toValue(filled)
+  const endsLine = typeof written === 'string' && written.endsWith('\n') && typeof filled !== 'string'
+  return { text: endsLine ? `${text}\n` : text, data }
 }
 
 /** Every text in a value, with the way to it. */
@@ -81,22 +88,22 @@ function dotSegments(address: string): number {
 }
 
 /**
- * `typed` lets a text that is one template alone become its result, of whatever type. `address` percent-encodes what
- * a template puts in, unless the template begins the text. `pairs` is as `text`, but a `value` that is one template
- * alone stays null if it gives null.
+ * A text that is one template alone stays null if that gives null, and `typed` lets it become a result of any other
+ * type too. `address` percent-encodes what a template puts in, unless the template begins the text.
  */
-export function template(value: Json, kind: 'text' | 'typed' | 'address' | 'pairs', base: KeyPath = []): Template {
+export function template(value: Json, kind: 'text' | 'typed' | 'address', base: KeyPath = []): Template {
   const expressions: Expression[] = []
 
   function prepareText(text: string, path: KeyPath): Template['fill'] {
     const parts = parseTemplate(text)
-    const lone = kind === 'typed' ? loneExpression(parts) : undefined
-    const slots = (lone ? [lone] : parts).map((part) => (typeof part === 'string' ? part : expressions.push(part) - 1))
-    if (lone) return (results) => results[Number(slots[0])] ?? null
-    const keepsNull = kind === 'pairs' && path.at(-1) === 'value' && loneExpression(parts) !== undefined
+    const isLone = loneExpression(parts) !== undefined
+    const slots = parts.map((part) => (typeof part === 'string' ? part : expressions.push(part) - 1))
 
     return (results, mentions) => {
-      if (keepsNull && results[Number(slots[0])] === null) return null
+      if (isLone) {
+        const result = results[Number(slots[0])] ?? null
+        if (result === null || (kind === 'typed' && (typeof result !== 'string' || slots.length === 1))) return result
+      }
       let [filled, harmless] = ['', '']
       for (const [place, slot] of slots.entries()) {
         const isEncoded = kind === 'address' && place > 0 && typeof slot === 'number'

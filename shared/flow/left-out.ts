@@ -1,0 +1,39 @@
+import { Refusal } from '../errors.ts'
+import type { SecretMention } from '../secrets.ts'
+import { isObject, type Json, type JsonObject, type KeyPath, own } from '../value.ts'
+import type { Setting, Settings } from './setting.ts'
+
+/**
+ * Settings whose templates are filled in, without what gave null: an optional setting, an optional part of one, or a
+ * line of a list. Inside data, such as a JSON body, null is a value. The `secrets` in a list move up with its lines.
+ */
+export function withoutNulls(
+  settings: Settings,
+  filled: JsonObject,
+  secrets: SecretMention[],
+  base: KeyPath = [],
+): JsonObject {
+  function kept(setting: Setting | undefined, value: Json, path: KeyPath): Json {
+    if (setting?.variants && isObject(value))
+      return withoutNulls(own(setting.variants, String(value.type))?.parts ?? {}, value, secrets, path)
+    if (!Array.isArray(value) || (setting?.control !== 'lines' && setting?.control !== 'pairs')) return value
+    const isGiven = (line: Json): boolean =>
+      isObject(line) ? line.name !== null && line.value !== null : line !== null
+    for (const { path: place } of secrets) {
+      if (path.some((key, depth) => place[depth] !== key)) continue
+      const index = Number(place[path.length])
+      place[path.length] = isGiven(value[index] ?? null) ? value.slice(0, index).filter(isGiven).length : -1
+    }
+    return value.length === 0 || value.some(isGiven) ? value.filter(isGiven) : null
+  }
+
+  return Object.fromEntries(
+    Object.entries(filled).flatMap(([key, given]) => {
+      const [setting, path] = [own(settings, key), [...base, key]]
+      const value = kept(setting, given, path)
+      if (value !== null || (setting?.required && setting.control === 'value')) return [[key, value]]
+      if (setting?.required) throw new Refusal(`"${path.join('.')}" needs a value, but its template gave null.`)
+      return []
+    }),
+  )
+}
