@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { EFFECT_KINDS } from '../permissions/effects.ts'
+import { MODE_SYNONYMS } from '../permissions/modes.ts'
 import { STEP_TYPES, stepDefinitions } from '../steps/registry.ts'
 import { mapValues } from '../value.ts'
 import { LINK_KEYS, STEP_KEYS, WORKFLOW_KEYS } from './keys.ts'
@@ -102,7 +103,7 @@ function byType(common: Settings, kinds: readonly (Word & { settings: Settings }
 }
 
 function valuesOf({ control, schema, choices, parts, variants, isText }: Setting): Schema {
-  if (choices) return oneOfWords(choices, schema === schemas.mode ? ['default'] : [])
+  if (choices) return oneOfWords(choices, schema === schemas.mode ? Object.keys(MODE_SYNONYMS) : [])
   if (parts) return recordOf(parts)
   if (variants)
     return byType(

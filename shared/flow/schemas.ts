@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { DURATION_HELP, parseDuration } from '../duration.ts'
 import { parseRule, ruleHelp } from '../permissions/effects.ts'
-import { MODES } from '../permissions/modes.ts'
+import { MODE_SYNONYMS, MODES } from '../permissions/modes.ts'
 import { isObject, type Json, type JsonObject, type KeyPath } from '../value.ts'
 import { oneOf, suggestion } from '../wording.ts'
 
@@ -58,7 +58,7 @@ export function choice<const T extends string>(words: readonly T[], synonyms: Re
   )
 }
 
-export const mode = choice(MODES, { default: 'ask' })
+export const mode = choice(MODES, MODE_SYNONYMS)
 
 export const rule = z.string(ruleHelp('')).refine(parseRule, { error: ({ input }) => ruleHelp(String(input)) })
 

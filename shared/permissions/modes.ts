@@ -2,6 +2,14 @@
 export const MODES = ['dont-ask', 'ask', 'accept-edits', 'auto', 'bypass'] as const
 export type Mode = (typeof MODES)[number]
 
+/** What other agent tools call them, in lower case. */
+export const MODE_SYNONYMS: Record<string, Mode> = {
+  default: 'ask',
+  acceptedits: 'accept-edits',
+  dontask: 'dont-ask',
+  bypasspermissions: 'bypass',
+}
+
 /** In the order in which they are offered. */
 export const MODE_CHOICES: readonly { value: Mode; label: string; help: string }[] = [
   {

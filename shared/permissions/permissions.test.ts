@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest'
+import { WORKFLOW_KEYS } from '../flow/keys.ts'
+import { userSettings } from '../settings.ts'
 import { decide } from './decide.ts'
 import { findRule, parseRule } from './effects.ts'
 import { limitMode, MODES } from './modes.ts'
@@ -92,4 +94,15 @@ test.each([
 test('a workspace’s mode makes a workflow stricter, and never looser', () => {
   expect(limitMode('bypass', 'ask')).toEqual({ mode: 'ask', reason: expect.stringContaining('limited to ask') })
   expect(limitMode('ask', 'bypass').mode).toBe('ask')
+})
+
+test.each([
+  ['acceptEdits', 'accept-edits'],
+  ['dontAsk', 'dont-ask'],
+  ['bypassPermissions', 'bypass'],
+  ['Default', 'ask'],
+])('the mode %s is read as %s, in a workflow and in the settings', (written, mode) => {
+  expect(WORKFLOW_KEYS.mode.schema.parse(written)).toBe(mode)
+  const settings = userSettings.parse({ mode: written, workspaces: { '~/shop': { mode: written } } })
+  expect(settings).toMatchObject({ mode, workspaces: { '~/shop': { mode } } })
 })
