@@ -260,7 +260,14 @@ function thresholdIn(guardrails: Entry, steps: Entry[]): number | undefined {
   return threshold.given?.number('a number from 0 to 1', (value) => value >= 0 && value <= 1)
 }
 
+/** A later version may give the same text another meaning, so none of it can be trusted to carry over. */
+function refuseOtherVersion(version: Entry): void {
+  if (version.given && !/^v?1(\.0(\.\d+)?)?$/i.test(version.word()))
+    version.fail(`This agent spec is of version ${excerpt(version.word())}, and Stepwell reads only version 1.0.`)
+}
+
 export function agentSpec(file: Entry, surroundings: Surroundings): Draft {
+  refuseOtherVersion(file.at('version'))
   // What stands under `agent` is often copied out by itself.
   const isExcerpt = !file.at('agent').given
   const { version, agent } = isExcerpt ? { version: undefined, agent: file } : file.keys('version', 'agent')

@@ -37,6 +37,16 @@ test.each([SPEC, AGENCY, TEMPLATE])('JSON and YAML give the same file (%#)', (te
     expect(convert(other)).toEqual(convert(text))
 })
 
+test.each(['1.1', '1.10', '2', '"2.0"', 'next'])('a spec of version %s is refused by that name', (version) => {
+  const fault = expect.stringContaining(`is of version ${version.replaceAll('"', '')},`)
+  expect(convert(SPEC.replace('"1.0"', version))).toMatchObject([{ fault }])
+  expect(convert(`version: ${version}\n${stringify(parse(SPEC).agent)}`)).toMatchObject([{ fault }])
+})
+
+test.each(['1', '1.0', '1.0.0', ''])('a spec of version "%s" is read', (version) => {
+  expect(fileOf(SPEC.replace('"1.0"', version))).toEqual(fileOf(SPEC))
+})
+
 test('a spec’s steps import without the rest of it, and a tool that is left out is a step to fill in', () => {
   const { agent } = parse(SPEC)
   expect(fileOf(stringify(agent)).nodes).toEqual(fileOf(SPEC).nodes)

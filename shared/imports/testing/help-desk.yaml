@@ -1,4 +1,4 @@
-version: "1.2"
+version: "1.0"
 agent:
   id: ferry_desk
   name: Ferry desk
