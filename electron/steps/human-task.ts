@@ -1,5 +1,6 @@
 import { formatDuration } from '#shared/duration.ts'
 import { Refusal } from '#shared/errors.ts'
+import type { FormProblem } from '#shared/forms/check-component.ts'
 import { formOf } from '#shared/steps/human-task.ts'
 import { toText } from '#shared/value.ts'
 import type { Executor } from './executor.ts'
@@ -8,8 +9,11 @@ export const humanTask: Executor<'human_task'> = async (context, settings) => {
   const { input, timeout } = context
   const values = await context.ask('form', async () => {
     const form = formOf(settings)
-    // Only now is it known what the templates put in.
-    const [fault] = (await import('#shared/forms/check-form.ts')).checkForm(form)
+    const { checkForm } = await import('#shared/forms/check-form.ts')
+    // Only now is it known what the templates put in. The rest was judged when the run started.
+    const judged = (problem: FormProblem): boolean =>
+      checkForm(formOf(context.written)).some(({ message }) => message === problem.message)
+    const fault = checkForm(form).find((problem) => !judged(problem))
     if (fault) throw new Refusal(`The form is not valid once its templates are filled in: ${fault.message}`)
     return {
       kind: 'form',

@@ -13,7 +13,7 @@ export type FormProblem = { path: KeyPath; message: string }
 type Schema = ComponentApi['schema']
 type Issue = NonNullable<ReturnType<Schema['safeParse']>['error']>['issues'][number]
 
-const TYPE_WORDS: Record<string, string> = {
+export const TYPE_WORDS: Record<string, string> = {
   string: 'text',
   number: 'a number',
   integer: 'a whole number',
@@ -72,7 +72,7 @@ function explain(issue: Issue, whole: JsonObject, owner: string, ownKeys: string
   }
 }
 
-function checkShape(schema: Schema, value: JsonObject, owner: string): FormProblem[] {
+export function checkShape(schema: Schema, value: JsonObject, owner: string): FormProblem[] {
   const keys = [...(getKnownSchemaKeys(schema) ?? [])]
   const unknown = Object.keys(value).filter((key) => !keys.includes(key))
   // A function's schema lets unknown arguments by, but a call with one fails.

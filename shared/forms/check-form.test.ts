@@ -38,6 +38,9 @@ test.each<[JsonObject, KeyPath, string]>([
   ],
   [checked({ call: 'regex', args: { value: '', pattern: '(?=a)' } }), ['checks', 0, 'args', 'pattern'], 'lookaround'],
   [{ ...text, text: { call: 'formatString', args: { value: `\${shout()}` } } }, ['text', 'args', 'value'], '"shout"'],
+  [checked({ call: 'length', args: { value: '' } }), ['checks', 0, 'args'], 'needs "min" or "max"'],
+  [checked({ call: 'length', args: { value: '', max: -2 } }), ['checks', 0, 'args', 'max'], 'at least 0'],
+  [checked({ call: 'formatString', args: { value: 'Hi' } }), ['checks', 0, 'call'], 'formatString gives text'],
   [{ id: 'x', component: 'Card', child: 'butons' }, ['child'], 'Did you mean "buttons"?'],
   [{ id: 'x', component: 'Card', child: 'root' }, ['child'], 'inside itself'],
 ])('a problem has a place and says what to do: %j', (component, path, words) => {

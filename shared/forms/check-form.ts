@@ -5,6 +5,7 @@ import { isObject, type JsonObject } from '../value.ts'
 import { suggestion } from '../wording.ts'
 import { catalog } from './catalog.ts'
 import { checkComponent, type FormProblem, isUnfilled, under } from './check-component.ts'
+import { checkRules } from './check-rules.ts'
 import { DATE_EXAMPLES, dateKindOf, dateRangeOf } from './dates.ts'
 import { fillForm, sliderRangeOf } from './field-values.ts'
 import { type Form, formMessages } from './form.ts'
@@ -59,16 +60,20 @@ function checkTree(components: JsonObject[]): FormProblem[] {
     }))
 }
 
-/** What keeps a form from being valid A2UI, and so from being drawn. */
+function checkEach({ components }: Form, check: (component: JsonObject) => FormProblem[]): FormProblem[] {
+  return components.flatMap((written, index) =>
+    under([index], check(standardComponent(written))).map(({ path, message }) => ({
+      // The short spelling of a check has no "condition" to point at.
+      path: path.filter((key, at) => key !== 'condition' || valueAt(components, path.slice(0, at + 1))),
+      message,
+    })),
+  )
+}
+
+/** What keeps a form from being drawn. */
 export function checkDrawing(form: Form): FormProblem[] {
   try {
-    const problems: FormProblem[] = form.components.flatMap((written, index) =>
-      under([index], checkComponent(standardComponent(written))).map(({ path, message }) => ({
-        // The short spelling of a check has no "condition" to point at.
-        path: path.filter((key, at) => key !== 'condition' || valueAt(form.components, path.slice(0, at + 1))),
-        message,
-      })),
-    )
+    const problems = checkEach(form, checkComponent)
     // What a faulty component holds is not known, so the tree waits for it to be mended.
     if (problems.length === 0) problems.push(...checkTree(form.components))
     if (problems.length > 0) return under(['components'], problems)
@@ -130,5 +135,7 @@ function checkAnswering(form: Form): FormProblem[] {
 /** All that is wrong with a form, before its templates are filled or after. */
 export function checkForm(form: Form): FormProblem[] {
   const problems = checkDrawing(form)
-  return problems.length > 0 ? problems : checkAnswering(form)
+  if (problems.length > 0) return problems
+  const unanswerable = checkAnswering(form)
+  return unanswerable.length > 0 ? unanswerable : under(['components'], checkEach(form, checkRules))
 }

@@ -7,7 +7,8 @@ import { childIdsOf } from '../parts.ts'
 import { withValue } from '../pointer.ts'
 
 const library = dirname(createRequire(import.meta.url).resolve('@a2ui/web_core/v0_9'))
-const folder = join(library, 'schemas/catalogs/basic/examples')
+export const SCHEMAS = join(library, 'schemas')
+const folder = join(SCHEMAS, 'catalogs/basic/examples')
 
 /** The form that an example's messages end in, without the components that later ones replaced. */
 function formOf(file: string): Form {
