@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { TestWorkspace } from '../testing/workspace.ts'
+import { unsavedBehind } from './unsaved.ts'
 
 const TEXT = 'nodes: [{id: a, type: set, value: 1}]\n'
 const DRAFT = { text: `${TEXT}# More\n`, base: TEXT }
@@ -21,4 +22,35 @@ test('a draft whose file has gone is listed, keeps its name, and can be renamed,
   expect(await listed()).toEqual(['edited edits', 'plain undefined'])
   await workflows.restore(folder, 'kept')
   expect(workflows.read(folder, 'kept')).toEqual({ text: null, draft: DRAFT })
+})
+
+test('a run is told of the unsaved edits that it would use, through calls that only a draft makes', async () => {
+  const calling = (name) => `nodes: [{id: a, type: workflow, workflow: ${name}}]\n`
+  const deep = 'nodes: [{id: a, type: agent, agent: writer}]\n'
+  const workspace = new TestWorkspace({
+    top: calling('mid'),
+    mid: calling('old'),
+    old: TEXT,
+    next: calling('deep'),
+    deep,
+  })
+  const { folder, service } = workspace
+  const agentPath = (name) => `.agents/agents/${name}.md`
+  const drafts = {
+    top: { text: `${calling('mid')}# More\n`, base: calling('mid') },
+    mid: { text: calling('next'), base: calling('old') },
+    old: DRAFT,
+    deep: { text: `${deep}# More\n`, base: deep },
+  }
+  for (const [name, draft] of Object.entries(drafts)) service.workflows.keepDraft(folder, name, draft)
+  const draft = { text: 'Be brief.', base: 'Write.' }
+  for (const place of ['writer', 'other'].map(agentPath)) {
+    workspace.write(place, draft.base)
+    service.agentFiles.keepDraft(folder, place, draft)
+  }
+  expect(unsavedBehind(service, folder, 'top')).toEqual([
+    { name: 'mid', draft: drafts.mid },
+    { name: 'deep', draft: drafts.deep },
+    { path: agentPath('writer'), draft },
+  ])
 })

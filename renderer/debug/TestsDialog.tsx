@@ -6,6 +6,7 @@ import { counted } from '#shared/wording.ts'
 import { announce, call, useCall } from '../api.ts'
 import type { OpenFile } from '../editor/store.ts'
 import { saveFirst } from '../runs/starting.tsx'
+import { offerToSave } from '../runs/unsaved.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Diff } from '../ui/Diff.tsx'
@@ -87,6 +88,11 @@ function TestsDialog({ workflow, runsAtOnce, onClose }: TestsProps): ReactNode {
         .then(setOutcome)
         .finally(() => setRunning(false))
   }, [isRunning, workflow])
+  async function run(): Promise<void> {
+    const offer = await offerToSave(workflow)
+    if (offer === 'needless') setRunning(true)
+    else openTests(workflow, offer === 'answered')
+  }
   const resultOf = (file: string): TestResult | undefined => results?.find((result) => result.file === file)
   const passed = tests?.filter(({ file }) => resultOf(file)?.status === 'passed').length
 
@@ -122,7 +128,7 @@ function TestsDialog({ workflow, runsAtOnce, onClose }: TestsProps): ReactNode {
                 ? `${passed} of ${counted(tests.length, 'test')} passed`
                 : 'No model is called, and nothing is sent or written.'}
             </span>
-            <Button look="primary" icon={Play} autoFocus onClick={() => setRunning(true)}>
+            <Button look="primary" icon={Play} autoFocus onClick={() => run().catch(toastFault)}>
               Run the tests
             </Button>
           </div>
@@ -132,6 +138,11 @@ function TestsDialog({ workflow, runsAtOnce, onClose }: TestsProps): ReactNode {
   )
 }
 
-export function showTests(workflow: OpenFile, runsAtOnce = false): void {
+function openTests(workflow: OpenFile, runsAtOnce: boolean): void {
   openDialog((close) => <TestsDialog workflow={workflow} runsAtOnce={runsAtOnce} onClose={close} />)
+}
+
+export function showTests(workflow: OpenFile, runsAtOnce = false): void {
+  if (!runsAtOnce) openTests(workflow, false)
+  else offerToSave(workflow).then((offer) => offer !== 'cancelled' && openTests(workflow, true), toastFault)
 }

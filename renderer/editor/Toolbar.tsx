@@ -6,6 +6,7 @@ import {
   FlaskConical,
   Play,
   Redo2,
+  RotateCcw,
   Sparkles,
   TriangleAlert,
   Undo2,
@@ -22,6 +23,7 @@ import { Button, IconButton } from '../ui/Button.tsx'
 import { Segments } from '../ui/choices.tsx'
 import { Menu, MenuItem } from '../ui/Menu.tsx'
 import { Tip } from '../ui/Tip.tsx'
+import { canRevert } from './file.ts'
 import { showProblem } from './problems.ts'
 import { type OpenFile, useEditor } from './store.ts'
 
@@ -72,6 +74,17 @@ function CommandButton({ id, ...rest }: { id: string } & Parameters<typeof Butto
   )
 }
 
+function RevertItem(): ReactNode {
+  const { label, onClick } = commandProps('workflow.revert')
+  return (
+    useEditor(canRevert) && (
+      <MenuItem icon={RotateCcw} onSelect={onClick}>
+        {label}
+      </MenuItem>
+    )
+  )
+}
+
 export function Toolbar({ file }: { file: OpenFile }): ReactNode {
   const [pane, isUnsaved, canUndo, canRedo] = useEditor(
     useShallow(
@@ -90,7 +103,9 @@ export function Toolbar({ file }: { file: OpenFile }): ReactNode {
       <WorkflowMenu
         name={file.name}
         trigger={<Button look="quiet" className="icon" icon={Ellipsis} aria-label="More for this workflow" />}
-      />
+      >
+        <RevertItem />
+      </WorkflowMenu>
       <Segments label="View" value={pane} choices={PANES} onChange={(chosen) => useEditor.setState({ pane: chosen })} />
       <span className="grow" />
       <ProblemsMenu />

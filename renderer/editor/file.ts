@@ -97,7 +97,7 @@ export async function save(): Promise<boolean> {
   return isSaved ?? false
 }
 
-export const followDisk = inTurn(async () => {
+export async function readDisk(): Promise<void> {
   await onDiskInTurn(async (file) => {
     const [{ text: onDisk }, facts] = await readWithFacts(file, useEditor.getState().modules)
     const editor = useEditor.getState()
@@ -107,7 +107,9 @@ export const followDisk = inTurn(async () => {
     else if (onDisk !== null && (editor.text === editor.saved || editor.text === onDisk)) takeFromDisk(onDisk)
     else useEditor.setState({ onDisk })
   })
-})
+}
+
+export const followDisk = inTurn(readDisk)
 
 // At first the window knows only the modules that other workflows name.
 useEditor.subscribe(({ modules, facts }, before) => {
@@ -118,6 +120,16 @@ useEditor.subscribe(({ modules, facts }, before) => {
 export function takeFromDisk(onDisk: string): void {
   setText(onDisk)
   useEditor.setState({ saved: onDisk, onDisk: undefined })
+}
+
+/** A draft that was never saved, or whose file has gone, has nothing to go back to. */
+export function canRevert({ file, text, saved, onDisk }: EditorState): boolean {
+  return file !== undefined && onDisk !== null && text !== (onDisk ?? saved)
+}
+
+export function revert(): void {
+  const { saved, onDisk } = useEditor.getState()
+  takeFromDisk(onDisk ?? saved)
 }
 
 export function saveOver(onDisk: string): Promise<boolean> {

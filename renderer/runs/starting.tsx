@@ -8,12 +8,15 @@ import { usePreferences } from '../shell/place.ts'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { toast } from '../ui/toasts.tsx'
 import { showRun } from './shown-run.ts'
+import { offerToSave } from './unsaved.tsx'
 
 // What comes before and after every start of a run from the window.
 
 /** The open workflow if it can run. Otherwise its first error is shown. */
 export async function readyToRun(): Promise<OpenFile | undefined> {
   const asked = useEditor.getState().file
+  // Before the check, since those edits may be what mends a call.
+  if (!asked || (await offerToSave(asked)) === 'cancelled') return undefined
   await checkNow()
   const { file, problems } = useEditor.getState()
   if (file !== asked) return undefined

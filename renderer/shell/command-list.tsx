@@ -2,7 +2,7 @@ import { CANVAS_COMMANDS, inEditor, onCanvas } from '../canvas/commands.ts'
 import { answeringRun, newChat, stopAnswering } from '../chat/store.ts'
 import { COMPOSE_COMMANDS } from '../compose/commands.tsx'
 import { DEBUG_COMMANDS } from '../debug/commands.tsx'
-import { save } from '../editor/file.ts'
+import { canRevert, revert, save } from '../editor/file.ts'
 import { redo, undo, useEditor } from '../editor/store.ts'
 import { openImport } from '../imports/DropTarget.tsx'
 import { askToRun } from '../runs/RunDialog.tsx'
@@ -11,6 +11,7 @@ import { useOpenFileText } from '../studio/agents/file-text.ts'
 import { showInStudio } from '../studio/kind.ts'
 import { NewDialog } from '../studio/NewDialog.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
+import { toast } from '../ui/toasts.tsx'
 import { CommandPalette } from './CommandPalette.tsx'
 import type { Command } from './commands.ts'
 import { commitField } from './fields.ts'
@@ -54,6 +55,15 @@ export const COMMANDS: Record<string, Command> = {
     keys: 'Mod+S',
     when: () => inEditor() || useOpenFileText.getState().save !== undefined,
     run: afterCommitting(() => (useOpenFileText.getState().save ?? save)()),
+  },
+  'workflow.revert': {
+    menu: 'File',
+    label: 'Revert to saved',
+    when: () => inEditor() && canRevert(useEditor.getState()),
+    run: afterCommitting(() => {
+      revert()
+      toast({ message: 'The unsaved edits are taken back. Undo brings them again.' })
+    }),
   },
   'view.settings': { menu: 'File', label: 'Settings', keys: 'Mod+,', run: () => showView('settings') },
 

@@ -64,7 +64,14 @@ function askToDelete(file: OpenFile): void {
   confirmLoss({ title: `Delete ${file.name}?`, action: 'Delete', warning, run: remove })
 }
 
-export function WorkflowMenu({ name, trigger }: { name: string; trigger: ReactNode }): ReactNode {
+interface WorkflowMenuProps {
+  name: string
+  trigger: ReactNode
+  /** Items that go first. */
+  children?: ReactNode
+}
+
+export function WorkflowMenu({ name, trigger, children }: WorkflowMenuProps): ReactNode {
   const file = { workspace: useWorkspace(), name }
   async function duplicate(): Promise<void> {
     const copy = await call('workflows.duplicate', file)
@@ -73,6 +80,7 @@ export function WorkflowMenu({ name, trigger }: { name: string; trigger: ReactNo
   }
   return (
     <Menu trigger={trigger}>
+      {children}
       <MenuItem icon={Pencil} onSelect={() => openDialog((close) => <RenameDialog file={file} onClose={close} />)}>
         Rename
       </MenuItem>

@@ -7,6 +7,8 @@ import { Notice } from './Notice.tsx'
 interface FormDialogProps extends ComponentProps<typeof Dialog> {
   action: string
   look?: 'primary' | 'danger'
+  /** A button between Cancel and the action. */
+  otherAction?: ReactNode
   /** The dialog stays open, with what was typed, if this throws or gives false. */
   onSubmit(): Promise<unknown>
 }
@@ -17,7 +19,14 @@ function submitOnControlEnter(event: KeyboardEvent<HTMLFormElement>): void {
   event.currentTarget.requestSubmit()
 }
 
-export function FormDialog({ action, look = 'primary', onSubmit, children, ...dialog }: FormDialogProps): ReactNode {
+export function FormDialog({
+  action,
+  look = 'primary',
+  otherAction,
+  onSubmit,
+  children,
+  ...dialog
+}: FormDialogProps): ReactNode {
   const [error, setError] = useState<string>()
   const [isBusy, setBusy] = useState(false)
   const [holdsText, setHoldsText] = useState(false)
@@ -49,6 +58,7 @@ export function FormDialog({ action, look = 'primary', onSubmit, children, ...di
         {error && <Notice tone="error">{error}</Notice>}
         <div className="dialog-buttons">
           <Button onClick={dialog.onClose}>Cancel</Button>
+          {otherAction}
           <Button type="submit" look={look}>
             {action}
           </Button>

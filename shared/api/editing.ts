@@ -30,6 +30,9 @@ export interface Contents extends Glimpse {
   members: (Glimpse & { key: string | number })[]
 }
 
+/** A workflow by its name, or an agent, skill, rule or guardrail by its path. */
+export type UnsavedFile = ({ name: string } | { path: string }) & { draft: { text: string; base: string } }
+
 export const EDITING_CALLS = {
   /** What a setting gives on a run's data. A later trial for the same `field` ends this one. */
   'expressions.try': gives<Trial>()({
@@ -41,6 +44,8 @@ export const EDITING_CALLS = {
   }),
   /** What a run has at a path such as `steps.order.data`. The empty path gives the names themselves. */
   'expressions.contents': gives<Contents | null>()({ run, standpoint, path: z.array(z.union([text, z.int()])) }),
+  /** The other files with unsaved edits that a run of a workflow would use. */
+  'workflows.unsavedBehind': gives<UnsavedFile[]>()(workflow),
   /** Text in a workflow's fields that its file cannot hold as it was typed, by field. */
   'fields.read': gives<Record<string, string>>()(workflow),
   'fields.keep': gives<void>()({ ...workflow, typed: z.record(text, text) }),
