@@ -22,6 +22,7 @@ import { useShownRun } from '../runs/shown-run.ts'
 import { moveEdits } from './arranging.ts'
 import { writeInNote } from './NoteCard.tsx'
 import { boxOf, canBeLinked, currentData, currentModel, selectedIn } from './operations.ts'
+import { relink } from './relinking.ts'
 import { bringIntoView, centreOfView, focusCanvas } from './viewport.ts'
 
 /** Where a new step goes. With no place it goes beside the selected step, or else in the middle of the view. */
@@ -93,10 +94,10 @@ export function addStep(type: StepType, slot: Slot = {}): void {
   const link = links.find(({ key }) => key === slot.into)
   const { position, moves } = link ? placeIn(link, size) : { position: placeFor(slot, size), moves: [] }
   const edits: Edit[] = [...moves, { type: 'add', list: 'nodes', entry: { id, type, position: snapped(position) } }]
-  if (link) edits.push(...linkThrough(link, id))
+  if (link) edits.push(...linkThrough(link, id, gateway !== undefined))
   if (slot.from) edits.push({ type: 'add', list: 'edges', entry: { from: slot.from, to: id } })
   if (slot.to) edits.push({ type: 'add', list: 'edges', entry: { from: id, to: slot.to } })
-  if (!edit(edits)) return
+  if (!relink(edits)) return
   forgetKept(id)
   select({ steps: [id] })
   calmSelection()

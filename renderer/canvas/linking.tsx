@@ -1,12 +1,14 @@
 import { type ReactNode, useState } from 'react'
 import { onwardFrom } from '#shared/flow/insertion.ts'
 import { LINK_KEYS } from '#shared/flow/keys.ts'
+import type { CanvasLink } from '#shared/flow/model.ts'
 import { readNumber } from '#shared/forms/numbers.ts'
-import { edit, select } from '../editor/store.ts'
+import { select } from '../editor/store.ts'
 import { openDialog } from '../ui/dialogs.tsx'
 import { Field } from '../ui/Field.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
 import { canBeLinked, currentModel } from './operations.ts'
+import { relink } from './relinking.ts'
 import { focusCanvas } from './viewport.ts'
 
 interface Ends {
@@ -16,7 +18,7 @@ interface Ends {
 
 /** A link that is likely to want a condition opens its settings. */
 function addLink(ends: Ends, loop?: number): void {
-  if (!edit([{ type: 'add', list: 'edges', entry: { ...ends, ...(loop && { loop }) } }])) return
+  if (!relink([{ type: 'add', list: 'edges', entry: { ...ends, ...(loop && { loop }) } }])) return
   const { links, byKey } = currentModel()
   if (loop || byKey.get(ends.from)?.definition?.gateway) select({ links: links.slice(-1).map(({ key }) => key) })
 }
@@ -48,7 +50,8 @@ function LoopOffer({ ends, onClose }: { ends: Ends; onClose(): void }): ReactNod
 /** A link that would close a cycle is offered as a loop. */
 export function linkSteps(from: string, to: string): void {
   const model = currentModel()
-  const twin = model.links.find((link) => link.from === from && link.to === to && Object.keys(link.entry).length === 2)
+  const isPlain = (link: CanvasLink): boolean => Object.keys(link.entry).filter((key) => key !== 'carries').length === 2
+  const twin = model.links.find((link) => link.from === from && link.to === to && isPlain(link))
   focusCanvas()
   if (!canBeLinked(from, to)) return
   if (twin) select({ links: [twin.key] })

@@ -1,13 +1,15 @@
 import { Refusal } from '#shared/errors.ts'
-import type { Edit } from '#shared/flow/edit/edits.ts'
 import { type Box, type CanvasLink, type CanvasNote, type CanvasStep, type Model, modelOf } from '#shared/flow/model.ts'
 import { changeNotes } from '#shared/flow/notes.ts'
+import { type Removal, removalOf } from '#shared/flow/removal.ts'
 import { isSwitchedOff, switchedOff, switchedOn } from '#shared/flow/switching.ts'
 import { type JsonObject, own } from '#shared/value.ts'
+import { listed } from '#shared/wording.ts'
 import { type EditorState, edit, select, useEditor } from '../editor/store.ts'
 import { stepIdOf, useShownRun } from '../runs/shown-run.ts'
 import { usePreferences } from '../shell/place.ts'
-import { toastFault } from '../ui/toasts.tsx'
+import { toast, toastFault } from '../ui/toasts.tsx'
+import { relink } from './relinking.ts'
 import { bringIntoView, focusCanvas } from './viewport.ts'
 
 // What is on the canvas, what is selected, and what can be done to that.
@@ -65,17 +67,29 @@ export function canBeLinked(...keys: (string | undefined)[]): boolean {
   return !nameless
 }
 
+/** What a deletion has changed that the canvas does not make plain. */
+function tellOf({ unasked, unjoined }: Removal): void {
+  const { byKey, links } = currentModel()
+  const titles = (keys: string[]): string => listed(keys.map((key) => `“${byKey.get(key)?.title}”`))
+  const unlinked = unjoined.filter((key) => !links.some(({ to, entry }) => to === key && !entry.loop))
+  const sentences = [
+    unasked.length > 0 && `Nobody is asked before ${titles(unasked)} any more.`,
+    unjoined.length > 0 && `The link to ${titles(unjoined)} is gone, since it took the deleted step to decide it.`,
+    unlinked.length > 0 && `With no link to it, ${titles(unlinked)} would start with every run.`,
+  ].filter(Boolean)
+  if (sentences.length > 0) toast({ title: 'Look over the links', message: sentences.join(' ') })
+}
+
 export function deleteSelection(): void {
   const { steps, links, notes } = selectedIn()
-  const gone = new Set([...steps, ...links].map(({ key }) => key))
-  const goneLinks = currentModel().links.filter(({ key, from, to }) => gone.has(key) || gone.has(from) || gone.has(to))
-  const edits: Edit[] = [
-    { type: 'remove', list: 'edges', indexes: goneLinks.map(({ index }) => index) },
-    { type: 'remove', list: 'nodes', indexes: steps.map(({ index }) => index) },
-  ]
+  const removal = removalOf(currentModel(), new Set([...steps, ...links].map(({ key }) => key)))
+  const { edits } = removal
   if (notes.length > 0)
     edits.push(changeNotes(currentData(), (all) => all.filter((_, at) => !notes.some(({ index }) => index === at))))
-  if (edit(edits)) select({})
+  if (relink(edits)) {
+    select({})
+    tellOf(removal)
+  }
   focusCanvas()
 }
 

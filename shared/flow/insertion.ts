@@ -12,11 +12,15 @@ export function onwardFrom({ links }: Model, start: string): Set<string> {
   return reached
 }
 
-/** Leads a link through a step. Its condition stays on the first half, and `loop` goes to the half that goes back. */
-export function linkThrough({ index, to, entry: { loop } }: CanvasLink, id: string): Edit[] {
+/**
+ * Leads a link through a step. Its condition stays on the first half, and `loop` goes to the half that goes back. So
+ * does `carries` past a gateway, whose links can then test the answer.
+ */
+export function linkThrough({ index, to, entry }: CanvasLink, id: string, isGateway = false): Edit[] {
+  const moved = Object.entries(entry).filter(([key]) => key === 'loop' || (key === 'carries' && isGateway))
   return [
     { type: 'set', path: ['edges', index, 'to'], value: id },
-    { type: 'set', path: ['edges', index, 'loop'], value: undefined },
-    { type: 'add', list: 'edges', entry: { from: id, to, ...(loop !== undefined && { loop }) } },
+    ...moved.map(([key]): Edit => ({ type: 'set', path: ['edges', index, key], value: undefined })),
+    { type: 'add', list: 'edges', entry: { from: id, to, ...Object.fromEntries(moved) } },
   ]
 }

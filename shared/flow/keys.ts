@@ -108,5 +108,13 @@ export const LINK_KEYS = {
   ),
   default: toggle({ label: 'Otherwise' }),
   error: toggle({ label: 'On error' }),
+  carries: choice({ label: 'It carries' }, [
+    { value: 'answer', label: 'The person’s answer', help: 'The form’s values, and the button that was pressed.' },
+    {
+      value: 'shown',
+      label: 'What the person saw',
+      help: 'The input of the Ask a person step, with the changes that they made to it in the form.',
+    },
+  ]),
   loop: number({ label: 'Times back, at most' }, schemas.whole(1, 100)),
 }

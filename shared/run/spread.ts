@@ -1,8 +1,10 @@
 import { present } from '../errors.ts'
+import { taskBehind } from '../flow/carrying.ts'
 import { type GraphLink, goesBack, type Loop } from '../flow/graph.ts'
 import { titleOf } from '../flow/workflow.ts'
 import { failureOf } from './queries.ts'
 import { decideLinks } from './routing.ts'
+import { shownBy } from './shown.ts'
 import { enter } from './slots.ts'
 import { type Frame, type Run, type Source, Work } from './state.ts'
 
@@ -20,10 +22,16 @@ function reach(run: Run, work: Work, sources: Source[]): void {
   enter(run, work, 'ready')
 }
 
-function sourceOf(frame: Frame, { from }: GraphLink): Source {
+function sourceOf(frame: Frame, link: GraphLink): Source {
+  const { from } = link
+  const task = link.link.carries === 'shown' && taskBehind(link)
   const work = present(frame.steps[from.index])
   const error = work.phase === 'failed' ? failureOf(work) : undefined
-  const value = error ? { text: error, data: { error } } : present(work.output)
+  const value = error
+    ? { text: error, data: { error } }
+    : task
+      ? shownBy(present(frame.steps[task.index]))
+      : present(work.output)
   return { heading: titleOf(from.step), value, from: work }
 }
 

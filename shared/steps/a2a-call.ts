@@ -28,6 +28,7 @@ export const a2aCall = defineStep({
     headers: pairs({ label: 'Headers' }),
     auth,
   },
+  delivers: true,
   summary: ({ url, skill }) => skill ?? url?.replace(/^https?:\/\//, ''),
   effects: ({ url, auth: signIn }) => webEffects(url, signIn),
   checksAhead: ({ url = '', skill }) => skill !== undefined && !hasTemplate(url),

@@ -34,6 +34,7 @@ export const apiCall = defineStep({
     auth,
     pages: { ...pages, shownIf: ({ method = 'GET' }) => /^GET$/i.test(String(method)) },
   },
+  delivers: true,
   summary: ({ method = 'GET', url }) => url && `${method} ${url.replace(/^https?:\/\//, '')}`,
   effects: ({ url, auth: signIn }) => webEffects(url, signIn),
   gives: () => recordOf({ status: NUMBER, headers: UNKNOWN, body: UNKNOWN }),

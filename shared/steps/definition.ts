@@ -57,6 +57,10 @@ export interface StepDefinition<S extends Settings = Settings> {
   summary(settings: Partial<ValuesOf<S>>): string | undefined
   /** A gateway takes the first link that holds, all that hold, or all. */
   gateway?: 'first' | 'holding' | 'all'
+  /** Like a gateway, it does nothing with its input but pass it on. */
+  relays?: true
+  /** It saves or sends its input, so a new link from Ask a person brings it what the person saw. */
+  delivers?: true
   /** Its `timeout` is how long a person has to answer. */
   hasDeadline?: true
   /** Targets may still hold templates. */

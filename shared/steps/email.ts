@@ -21,6 +21,7 @@ export const email = defineStep({
     },
     account: pick({ label: 'Account', placeholder: 'The first in Settings' }, (_, { mailAccounts }) => mailAccounts),
   },
+  delivers: true,
   summary: ({ to, subject }) => subject ?? to?.join(', '),
   effects: ({ to = [], cc = [], attachments = [] }) => [
     ...[...to, ...cc]

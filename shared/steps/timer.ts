@@ -15,6 +15,7 @@ export const timer = defineStep({
     wait: templatedText({ label: 'Wait for', placeholder: '2h' }),
     until: templatedText({ label: 'Or until', help: 'A time with no zone is local.', placeholder: '2027-01-31T09:00' }),
   },
+  relays: true,
   summary: ({ wait, until }) => (wait ? `For ${wait}` : until && `Until ${until}`),
   check({ wait, until }, { complain }) {
     if (!wait && !until) complain(['wait'], 'Fill in "wait" or "until".')

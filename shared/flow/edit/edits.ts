@@ -42,6 +42,11 @@ export function applyEdits(document: FlowDocument, edits: readonly Edit[]): Flow
   return current
 }
 
+/** What a file will say after some edits. */
+export function dataAfter(data: JsonObject, edits: readonly Edit[]): JsonObject {
+  return edits.reduce(editData, data)
+}
+
 function addToOneList(edit: Edit, other: Edit | undefined): boolean {
   return edit.type === 'add' && other?.type === 'add' && other.list === edit.list
 }

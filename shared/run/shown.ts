@@ -1,0 +1,59 @@
+import { present } from '../errors.ts'
+import { loneExpression, parseTemplate, textsIn } from '../expr/template.ts'
+import { pointerTo, valueAt, withValue } from '../forms/pointer.ts'
+import { formOf } from '../steps/human-task.ts'
+import { isSame, type Json, jsonOf, type KeyPath, toText, type Value } from '../value.ts'
+import { inputOf } from './queries.ts'
+import type { Work } from './state.ts'
+
+// What a person was shown by an Ask a person step: its input, with the changes that they made to it in the form.
+
+/** A field gives a choice as a list, and nothing as an empty text. */
+function likeOpening(answered: Json, opened: Json): Json {
+  const value =
+    Array.isArray(answered) && !Array.isArray(opened) && answered.length < 2 ? (answered[0] ?? '') : answered
+  return opened === null && value === '' ? null : value
+}
+
+/** The place in a result's data that a template such as `{{ incoming.data.total }}` reads. */
+function placeRead(template: string): KeyPath | undefined {
+  const path = loneExpression(parseTemplate(template))?.path ?? []
+  const [key, ...place] = path.slice(path[0] === 'steps' ? 2 : 1)
+  return key === 'data' ? place : undefined
+}
+
+function withText({ data }: Value, text: string): Value {
+  return { text, data: data === null ? null : jsonOf(text) }
+}
+
+function withData(value: Value, place: KeyPath, part: Json): Value {
+  const data = withValue({ data: value.data }, pointerTo(['data', ...place]), part).data ?? null
+  // The text may be only a part of the data, as a reply's body is.
+  const inText = jsonOf(value.text)
+  const told = place
+    .map((_, end) => place.slice(0, end + 1))
+    .find((at) => inText && isSame(valueAt(value.data, at), inText))
+  return { text: toText(valueAt(data, told ?? []) ?? null), data }
+}
+
+export function shownBy(work: Work): Value {
+  const answer = present(work.output)
+  if (work.passed) return answer
+  const input = inputOf(work)
+  const { settings: written } = work.node.step
+  // With nothing above it, a form of its own was all that there was to see.
+  if (input.text === '' && written.form !== undefined) return answer
+
+  const opening = formOf(work.settings ?? written).data
+  let shown = input
+  for (const [at, template] of textsIn(formOf(written).data ?? {})) {
+    const [opened, answered] = [valueAt(opening, at), valueAt(answer.data, at)]
+    if (opened === undefined || answered === undefined || opened === template) continue
+    const edited = likeOpening(answered, opened)
+    if (toText(edited) === toText(opened)) continue
+    const place = placeRead(template)
+    if (place && isSame(valueAt(input.data, place), opened)) shown = withData(shown, place, edited)
+    else if (toText(opened).trim() === input.text.trim()) shown = withText(shown, toText(edited))
+  }
+  return shown
+}
