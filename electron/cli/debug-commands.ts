@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises'
 import { type Command, InvalidArgumentError } from 'commander'
-import { effectsText, type Forecast, reusedText } from '#shared/debug/forecast.ts'
+import { type Forecast, reusedText, warningsOf } from '#shared/debug/forecast.ts'
 import type { TestResult } from '#shared/debug/test-file.ts'
 import { Refusal } from '#shared/errors.ts'
 import { counted, listed } from '#shared/wording.ts'
@@ -25,20 +25,23 @@ function itemIndex(text: string): number {
   return Number(text) - 1
 }
 
-function forecastText({ reused, toRun, repeats }: Forecast): string {
+function forecastText(forecast: Forecast): string {
+  const { reused, toRun, repeats } = forecast
   return [
     `Reuses: ${listed(reused.map(reusedText)) || 'nothing'}`,
     `Runs: ${listed(toRun) || 'nothing'}`,
     ...(repeats.length > 0 ? ['These were done before, and may happen a second time:'] : []),
-    ...repeats.map((repeat) => `  ${repeat.title}: ${effectsText(repeat)}`),
+    ...warningsOf(forecast).map((warning, index) => (index < repeats.length ? `  ${warning}` : warning)),
   ].join('\n')
 }
 
-async function agrees(): Promise<boolean> {
+async function confirm(): Promise<void> {
+  if (!process.stdin.isTTY || !process.stderr.isTTY)
+    throw new Refusal('Nothing was run, since an effect may happen a second time. Add --yes to go on anyway.')
   const terminal = createInterface({ input: process.stdin, output: process.stderr })
   const typed = await terminal.question('Go on? (yes or no) ').catch(() => '')
   terminal.close()
-  return /^y(es)?$/i.test(typed.trim())
+  if (!/^y(es)?$/i.test(typed.trim())) throw new Refusal('Nothing was run.')
 }
 
 function resultText({ workflow, test, file, status, problems, renamed }: TestResult): string {
@@ -59,7 +62,7 @@ export function addDebugCommands(program: Command, session: Session): void {
     .option('--from <step>', 'the step to go on from (default: the one that failed)')
     .option('--item <number>', 'with --from, the first item of its list to run again', itemIndex)
     .option('--dry-run', 'only say what would be reused, run and done a second time')
-    .option('--yes', 'at a terminal, do not ask before repeating an effect')
+    .option('--yes', 'go on even if an effect may happen a second time')
     .option('--wait', WAIT_HELP)
     .action(async (run: string, { from, item, dryRun, yes, ...options }: RerunOptions) => {
       const { service, wantsJson: json } = session
@@ -67,8 +70,7 @@ export function addDebugCommands(program: Command, session: Session): void {
       const { forecast, start } = await service.debugging.prepare({ run, origin: 'command', from, item, rules })
       if (dryRun) return json ? printJson(forecast) : print(forecastText(forecast))
       say(forecastText(forecast))
-      const asks = forecast.repeats.length > 0 && !yes && process.stdin.isTTY && process.stderr.isTTY
-      if (asks && !(await agrees())) throw new Refusal('Nothing was run.')
+      if (warningsOf(forecast).length > 0 && !yes) await confirm()
       const id = start()
       await follow(service, id, options)
       process.exitCode = report(service, id, { json })

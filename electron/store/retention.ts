@@ -28,6 +28,9 @@ const EXPIRED = `FROM runs INDEXED BY runs_by_status
       AND (${isSuccess('later')} OR NOT ${isSuccess('runs')}) AND ${fileOf('later')} IS ${fileOf('runs')})
     AND id NOT IN (${STILL_REUSED} UNION ALL ${WORKERS_LATEST})`
 
+/** Going on from a run reads what its reruns did, so they go only after it. */
+const HAS_NO_EARLIER = `NOT EXISTS (SELECT 1 FROM runs AS earlier WHERE earlier.id = runs.head ->> 'rerun_of')`
+
 const PAGES_FREED_AT_ONCE = 2000
 
 /** Takes old runs out of the database, a few at a time, since every other writer waits meanwhile. */
@@ -53,7 +56,8 @@ export class Retention {
   /** Gives how many it removed, which is 0 once none is left. */
   removeSome(endedBefore: number, forMs: number): number {
     const database = this.#database
-    const expired = (): { key: number }[] => database.all(`SELECT key ${EXPIRED} LIMIT 500`, endedBefore)
+    const expired = (): { key: number }[] =>
+      database.all(`SELECT key ${EXPIRED} AND ${HAS_NO_EARLIER} LIMIT 500`, endedBefore)
     if (expired().length === 0) return 0
     return database.write(() => {
       database.checkVersion()

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { InputOf } from '#shared/api.ts'
-import { effectsText, type Forecast, reusedText } from '#shared/debug/forecast.ts'
+import { doneInText, effectsText, type Forecast, reusedText, underWayText, warningsOf } from '#shared/debug/forecast.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import type { Work } from '#shared/run/state.ts'
 import { listed } from '#shared/wording.ts'
@@ -14,13 +14,13 @@ import { FormDialog } from '../ui/FormDialog.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import './debug.css'
 
-type Request = InputOf<'reruns.start'>
+type Request = InputOf<'reruns.forecast'>
 
 const RUNS_LOOKED_AT = 20
 
-async function start(request: Request): Promise<void> {
+async function start(request: Request, forecast: Forecast): Promise<void> {
   const shown = useShownRun.getState().id
-  const started = await call('reruns.start', request)
+  const started = await call('reruns.start', { ...request, agreed: warningsOf(forecast) })
   // The person may have gone elsewhere meanwhile.
   if (useShownRun.getState().id === shown) showNewRun(started)
 }
@@ -33,13 +33,13 @@ interface GoOnProps {
 }
 
 function GoOnDialog({ title, request, forecast, onClose }: GoOnProps): ReactNode {
-  const { reused, pinned, toRun, repeats } = forecast
+  const { reused, pinned, toRun, repeats, underWay } = forecast
   const lists = { Reuses: reused.map(reusedText), ...(pinned.length > 0 && { Pinned: pinned }), Runs: toRun }
   return (
     <FormDialog
       title={title}
       action={request.reach ? 'Run' : 'Go on'}
-      onSubmit={() => start(request)}
+      onSubmit={() => start(request, forecast)}
       onClose={onClose}
     >
       <p className="muted">A new run of the workflow as it is now, with the same input.</p>
@@ -58,11 +58,17 @@ function GoOnDialog({ title, request, forecast, onClose }: GoOnProps): ReactNode
             {repeats.map((repeat) => (
               <li key={repeat.step}>
                 {repeat.title}: <code>{effectsText(repeat)}</code>
+                {doneInText(repeat)}
               </li>
             ))}
           </ul>
         </Notice>
       )}
+      {underWay.map((run) => (
+        <Notice key={run} tone="warning">
+          {underWayText(run)}
+        </Notice>
+      ))}
     </FormDialog>
   )
 }
@@ -71,7 +77,7 @@ async function propose(title: string, request: Request): Promise<void> {
   const forecast = await call('reruns.forecast', request)
   const { reach } = request
   const isAsAsked = reach === 'up-to' || (reach === 'step' && forecast.toRun.length <= 1)
-  if (isAsAsked && forecast.repeats.length === 0) await start(request)
+  if (isAsAsked && warningsOf(forecast).length === 0) await start(request, forecast)
   else openDialog((close) => <GoOnDialog title={title} request={request} forecast={forecast} onClose={close} />)
 }
 

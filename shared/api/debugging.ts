@@ -26,7 +26,8 @@ const key = z.int()
 export const DEBUGGING_CALLS = {
   ...RUN_SEARCH_CALLS,
   'reruns.forecast': gives<Forecast>()(rerun),
-  'reruns.start': gives<string>()(rerun),
+  /** `agreed` is the warnings that the person was shown. It refuses if there is another by now. */
+  'reruns.start': gives<string>()({ ...rerun, agreed: z.array(z.string()) }),
   /** A run from the canvas, which has its pins. With `until` it goes no further than that step. */
   'runs.start': gives<string>()({ ...workflow, input: text, inputs: keysAndValues, until: text.optional() }),
   /** The latest of its workflow that have ended, newest first, and the run itself. */

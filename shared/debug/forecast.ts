@@ -1,11 +1,11 @@
 import { present } from '../errors.ts'
 import { type GraphStep, graphOf } from '../flow/graph.ts'
 import { titleOf } from '../flow/workflow.ts'
-import type { Repeat, RunStart } from '../run/events.ts'
+import type { RunStart } from '../run/events.ts'
 import { own } from '../value.ts'
-import { counted } from '../wording.ts'
-import { pairVersions } from './pairing.ts'
+import { counted, listed } from '../wording.ts'
 import type { Plan } from './plan.ts'
+import { mayHaveEffect, type RepeatIn } from './repeats.ts'
 import { changedInputs, changesBetween, following, leadingTo } from './staleness.ts'
 import type { TracedRun } from './traces.ts'
 
@@ -16,29 +16,21 @@ export interface Forecast {
   pinned: string[]
   /** Those that run if their links are taken. */
   toRun: string[]
-  repeats: (Repeat & { title: string })[]
+  repeats: (RepeatIn & { title: string })[]
+  /** Other reruns that have not ended, and may yet have the effects of this one. */
+  underWay: string[]
 }
 
-const MOST_EFFECTS_NAMED = 5
-
-/** What the earlier run did and the new one does not reuse, with what that run in its turn never got to do again. */
-export function repeatsOf(plan: Plan, { run }: TracedRun, start: RunStart): Repeat[] {
-  const repeats = Array.from(plan.undone, ([step, effects]): Repeat => {
-    const named = [...new Set(effects)]
-    return { step, effects: named.slice(0, MOST_EFFECTS_NAMED), others: Math.max(0, named.length - MOST_EFFECTS_NAMED) }
-  })
-  const pairs = pairVersions(run.root.graph.workflow.nodes, present(start.workflows[start.workflow]).nodes)
-  const older = new Map(run.start.repeats?.map((repeat) => [repeat.step, repeat]))
-  for (const [step, then] of pairs) {
-    const repeat = older.get(then)
-    if (repeat && !plan.undone.has(step) && !plan.begins.has(step)) repeats.push({ ...repeat, step })
-  }
-  return repeats
+/** What is known beside the plan. */
+export interface Hazards {
+  repeats: RepeatIn[]
+  /** The other reruns that have not ended. */
+  underWay: string[]
 }
 
-export function forecastOf(plan: Plan, { run }: TracedRun, start: RunStart): Forecast {
+export function forecastOf(plan: Plan, { run }: TracedRun, start: RunStart, { repeats, underWay }: Hazards): Forecast {
   const graph = graphOf(present(start.workflows[start.workflow]))
-  const { until, pins = {}, repeats = [] } = start
+  const { until, pins = {} } = start
   const needed = until === undefined ? undefined : leadingTo(present(graph.byId.get(until)))
   const parts = Map.groupBy(
     plan.begins.values().filter((event) => event.type === 'step.reused' && !plan.ifSame.has(event.path)),
@@ -60,7 +52,7 @@ export function forecastOf(plan: Plan, { run }: TracedRun, start: RunStart): For
   const { wholly, later } = following(fresh)
   const toRun = new Set([...fresh, ...wholly.values().filter(isUnplanned), ...later])
 
-  const forecast: Forecast = { reused: [], pinned: [], toRun: [], repeats: [] }
+  const forecast: Forecast = { reused: [], pinned: [], toRun: [], repeats: [], underWay: [] }
   for (const node of graph.steps.filter((each) => needed?.has(each) ?? true)) {
     const { id, for_each } = node.step
     const [title, count, repeat] = [titleOf(node.step), parts.get(id)?.length, repeats.find(({ step }) => step === id)]
@@ -73,6 +65,7 @@ export function forecastOf(plan: Plan, { run }: TracedRun, start: RunStart): For
       forecast.reused.push({ title, [for_each && node.step.type !== 'workflow' ? 'items' : 'inside']: count })
     if (toRun.has(node) || repeat) forecast.toRun.push(title)
     if (repeat) forecast.repeats.push({ ...repeat, title })
+    if (toRun.has(node) && mayHaveEffect(node.step)) forecast.underWay = underWay
   }
   return forecast
 }
@@ -82,6 +75,25 @@ export function reusedText({ title, items, inside }: Forecast['reused'][number])
   return inside ? `${counted(inside, 'step')} inside ${title}` : title
 }
 
-export function effectsText({ effects, others }: Repeat): string {
+export function effectsText({ effects, others }: RepeatIn): string {
   return `${effects.join(', ')}${others > 0 ? `, and ${counted(others, 'other')}` : ''}`
+}
+
+const MOST_RUNS_NAMED = 3
+
+/** `, in run a1`, where it was other reruns that did it. */
+export function doneInText({ runs = [] }: RepeatIn): string {
+  return runs.length > 0 ? `, in ${runs.length > 1 ? 'runs' : 'run'} ${listed(runs.slice(-MOST_RUNS_NAMED))}` : ''
+}
+
+export function underWayText(run: string): string {
+  return `Run ${run} goes on from the same run and has not ended, so both may do the same things.`
+}
+
+/** What a person has to agree to before it starts. */
+export function warningsOf({ repeats, underWay }: Forecast): string[] {
+  return [
+    ...repeats.map((repeat) => `${repeat.title}: ${effectsText(repeat)}${doneInText(repeat)}`),
+    ...underWay.map(underWayText),
+  ]
 }

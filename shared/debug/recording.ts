@@ -1,8 +1,10 @@
 import { calledBy } from '../flow/outline.ts'
+import type { RunStart } from '../run/events.ts'
 import { inputOf } from '../run/queries.ts'
 import type { Work } from '../run/state.ts'
 import { isSame, type JsonObject, toValue, type Value } from '../value.ts'
 import { branchesOf, passesInputOn, requestOf, treatmentOf } from './requests.ts'
+import { sourceOf } from './staleness.ts'
 import { withoutStockWording } from './stock-wording.ts'
 import type { Recording, WorkflowTest } from './test-file.ts'
 import { type Asked, exchangesOf, type TracedRun, worksOf } from './traces.ts'
@@ -47,11 +49,19 @@ function recordingOf(work: Work, { traces }: TracedRun): Recording {
   return { ...((treatment === 'answered' || request.model) && { request }), ...asked, ...(!isImplied && ending) }
 }
 
+/** A script is not run in a test, so its recording holds only while this is the same. */
+export function scriptHashOf(start: RunStart, { frame, node: { step } }: Work): string | undefined {
+  return step.type === 'script' ? sourceOf(start, frame.name, step.id) : undefined
+}
+
 export function testOf(traced: TracedRun): WorkflowTest {
   const { start, root, status } = traced.run
   const steps = Array.from(worksOf(root)).flatMap((work): [string, Recording][] => {
     const recording = recordingOf(work, traced)
-    if (work.index === undefined && work.visit === 0) return [[work.path, { type: work.node.step.type, ...recording }]]
+    if (work.index === undefined && work.visit === 0) {
+      const script = work.standIn !== 'pinned' && (work.settings || work.list) && scriptHashOf(start, work)
+      return [[work.path, { type: work.node.step.type, ...(script && { script }), ...recording }]]
+    }
     return Object.keys(recording).length > 0 ? [[work.path, recording]] : []
   })
   const { output, error } = root.outcome ?? {}

@@ -34,6 +34,8 @@ const exchange = z.unknown().transform((value, context) => {
 const recording = group({
   /** By this a recording follows a step that is renamed. */
   type: text.transform((type) => type.trim().toLowerCase()).optional(),
+  /** A hash of the script that gave what is recorded. */
+  script: text.optional(),
   request: keysAndValues.optional(),
   calls: listOf(exchange).optional(),
   output: text.optional(),

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { valueIn } from '#shared/debug/recording.ts'
+import { scriptHashOf, valueIn } from '#shared/debug/recording.ts'
 import { passesInputOn, requestOf, treatmentOf } from '#shared/debug/requests.ts'
 import { advance, outstanding, startRun } from '#shared/run/advance.ts'
 import { type EventBody, hasEnded, type RunStart } from '#shared/run/events.ts'
@@ -119,10 +119,14 @@ class Replay implements JobHost {
   }
 
   #begun(work: Work): EventBody | undefined {
-    const [script, { type, for_each }] = [this.#script, work.node.step]
+    const [script, { type, for_each, settings }] = [this.#script, work.node.step]
     // Refine and Summarize differ only in stock wording, which no prompt is compared by.
     if (treatmentOf(work) === 'converses')
       script.compare(work, 'The type', ['steps', script.pathOf(work), 'type'], script.peek(work).type, type)
+    if (type === 'script') {
+      const [name, at] = [`${settings.skill}/${settings.script}`, ['steps', script.pathOf(work), 'script']]
+      script.compareScript(work, name, at, script.peek(work).script, scriptHashOf(this.run.start, work))
+    }
     // A recording of nothing but an ending stands in for a whole list too.
     return for_each ? this.#ending(work) : undefined
   }

@@ -108,6 +108,13 @@ export class Script {
     this.findings.push({ at, step: part.path || null, message: `${what} has changed.`, diff })
   }
 
+  /** What a script gave says nothing about it once it has been edited. */
+  compareScript(work: Work, name: string, at: KeyPath, recorded: string | undefined, today: string | undefined): void {
+    if (recorded === undefined || recorded === today) return
+    const message = `The script ${name} has changed since this was recorded. Run the workflow, and save the test again.`
+    if (!this.findings.some((known) => known.message === message)) this.findings.push({ at, step: work.path, message })
+  }
+
   /** Recordings that nothing asked for. Those of a step that has gone are told of in any case. */
   leftOver(root: Frame): { gone: Finding[]; unasked: Finding[] } {
     this.#frame(root)
@@ -118,7 +125,7 @@ export class Script {
       ]),
     )
     const [gone, unasked] = [new Map<string, Finding>(), [] as Finding[]]
-    for (const [path, { type: _, ...recording }] of Object.entries(this.test.steps)) {
+    for (const [path, { type: _, script: __, ...recording }] of Object.entries(this.test.steps)) {
       const { prefix, id } = splitPath(path)
       const used = this.#used.get(path)
       const finding = (message: string, ...within: KeyPath): Finding => ({

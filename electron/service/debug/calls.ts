@@ -1,14 +1,20 @@
 import type { DEBUGGING_CALLS } from '#shared/api/debugging.ts'
 import type { Handlers } from '#shared/api.ts'
+import { warningsOf } from '#shared/debug/forecast.ts'
 import { testFiles } from '../../workspace/test-files.ts'
 import type { Debugging } from './debugging.ts'
+import { overtaken } from './reruns.ts'
 import { deleteTest } from './tests.ts'
 
 export function debuggingCalls(debugging: Debugging): Handlers<keyof typeof DEBUGGING_CALLS> {
   const { pins } = debugging
   return {
     'reruns.forecast': async (request) => (await debugging.prepare({ ...request, origin: 'canvas' })).forecast,
-    'reruns.start': async (request) => (await debugging.prepare({ ...request, origin: 'canvas' })).start(),
+    async 'reruns.start'({ agreed, ...request }) {
+      const { forecast, start } = await debugging.prepare({ ...request, origin: 'canvas' })
+      if (warningsOf(forecast).some((warning) => !agreed.includes(warning))) throw overtaken()
+      return start()
+    },
     'runs.start': ({ until, ...request }) => debugging.tryOut(request, until),
     'runs.search': ({ workspace, filter, limit }) => debugging.search(workspace, filter, limit),
     'runs.workflows': ({ workspace }) => debugging.workflowsWithRuns(workspace),

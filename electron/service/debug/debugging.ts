@@ -14,7 +14,7 @@ import type { Runs } from '../runs.ts'
 import { prepareRun, type RunRequest } from '../starting.ts'
 import { EndedRuns } from './ended-runs.ts'
 import { withTrial } from './pins.ts'
-import { findStep, prepareRerun, type RerunRequest } from './reruns.ts'
+import { findStep, overtaken, prepareRerun, type RerunRequest } from './reruns.ts'
 import { runTests, saveTest } from './tests.ts'
 
 const MOST_RUNS_OFFERED = 200
@@ -37,12 +37,17 @@ export class Debugging {
 
   /** What going on would do, and the way to start exactly that, which gives the new run's id. */
   async prepare(request: RerunRequest): Promise<{ forecast: Forecast; start(): string }> {
-    const { start, forecast } = await prepareRerun(this.#store, this.#ended, request)
+    const { start, forecast, isOvertaken } = await prepareRerun(this.#store, this.#ended, request)
     return {
       forecast,
       start: () => {
         // A person may have taken a while to say yes.
-        this.#engine.start({ ...start, at: Date.now() })
+        this.#engine.start({ ...start, at: Date.now() }, (create) =>
+          this.#store.database.write(() => {
+            if (isOvertaken()) throw overtaken()
+            return create()
+          }),
+        )
         return start.run
       },
     }

@@ -1,12 +1,14 @@
-import { type Forecast, forecastOf, repeatsOf } from '#shared/debug/forecast.ts'
+import { type Forecast, forecastOf } from '#shared/debug/forecast.ts'
 import { pairVersions } from '#shared/debug/pairing.ts'
-import type { TracedRun } from '#shared/debug/traces.ts'
+import { repeatsOf } from '#shared/debug/repeats.ts'
+import { type TracedRun, traceRun } from '#shared/debug/traces.ts'
 import { present, Refusal } from '#shared/errors.ts'
 import type { Workflow } from '#shared/flow/workflow.ts'
 import type { Rules } from '#shared/permissions/decide.ts'
-import type { Origin, RunStart } from '#shared/run/events.ts'
+import { hasEnded, type Origin, type RunStart } from '#shared/run/events.ts'
 import { counted, suggestion } from '#shared/wording.ts'
 import { planFor } from '../../engine/stand-ins.ts'
+import { otherReruns } from '../../store/rerun-family.ts'
 import type { Store } from '../../store/store.ts'
 import { loadWorkflow, workflowFile } from '../../workspace/workflow-files.ts'
 import { prepareRun } from '../starting.ts'
@@ -45,12 +47,15 @@ function refuseMissingItem({ run }: TracedRun, now: Workflow, from: string | und
   if (item >= count) throw new Refusal(`"${from}" had ${counted(count, 'item')}, so there is no item ${item + 1}.`)
 }
 
-/** A new run of today's file that takes what it can from an earlier one. Nothing has started yet. */
+/**
+ * A new run of today's file that takes what it can from an earlier one. Nothing has started yet. It `isOvertaken` once
+ * another rerun has started, which the forecast knows nothing of.
+ */
 export async function prepareRerun(
   store: Store,
   ended: EndedRuns,
   { run, origin, from: named, item, reach, rules: added }: RerunRequest,
-): Promise<{ start: RunStart; forecast: Forecast }> {
+): Promise<{ start: RunStart; forecast: Forecast; isOvertaken(): boolean }> {
   const { traced, workflow: name } = ended.read(run)
   const { workspace, file, input, inputs: given, rules: kept, facts } = traced.run.start
   if (traced.run.start.history)
@@ -72,7 +77,21 @@ export async function prepareRerun(
   const plan = planFor(start, () => traced)
   // What was reused may have put `run.id` or `run.date` in a path, which the later steps have to find.
   if (plan.begins.size > 0) start.facts = facts
-  const repeats = repeatsOf(plan, traced, start)
-  if (repeats.length > 0) start.repeats = repeats
-  return { start, forecast: forecastOf(plan, traced, start) }
+  const others = otherReruns(store.database, run)
+  const journals = others.values().map(({ key }) => traceRun(store.journals.read(key)))
+  const repeats = repeatsOf(plan, traced, start, journals)
+  if (repeats.length > 0) start.repeats = repeats.map(({ runs: _, ...repeat }) => repeat)
+  const forecastWith = (underWay: string[]): Forecast => forecastOf(plan, traced, start, { repeats, underWay })
+  return {
+    start,
+    forecast: forecastWith(others.flatMap(({ id, status }) => (hasEnded(status) ? [] : id))),
+    isOvertaken() {
+      const since = otherReruns(store.database, run).filter(({ id }) => !others.some((known) => known.id === id))
+      return forecastWith(since.map(({ id }) => id)).underWay.length > 0
+    },
+  }
+}
+
+export function overtaken(): Refusal {
+  return new Refusal('Nothing was run, since another rerun has moved on meanwhile. Go on again, to see what it did.')
 }

@@ -191,3 +191,18 @@ edges: [{from: write, to: polish, if: Good?}]`
     { step: 'polish', message: 'The type has changed.' },
   ])
 })
+
+test('a test fails once its script has changed, and one with no record of its script still passes', async () => {
+  const space = new TestWorkspace({ f: 'nodes: [{id: tax, type: script, skill: s, script: tax, for_each: "[1, 2]"}]' })
+  space.settings({ permissions: { allow: ['script'] } })
+  space.write('.agents/skills/s/SKILL.md', 'Works out tax.')
+  space.write('.agents/skills/s/scripts/tax.sh', 'echo 21')
+  const { file, status } = await space.service.debugging.saveTest((await space.run('f')).run)
+  space.write('.agents/skills/s/scripts/tax.sh', 'echo 9')
+  expect([status, await problems(space)]).toEqual([
+    'passed',
+    [{ line: expect.any(Number), step: 'tax', message: expect.stringContaining('The script s/tax has changed') }],
+  ])
+  space.write(file, space.read(file).replace(/^ {4}script: .*\n/m, ''))
+  expect(await results(space)).toMatchObject([{ status: 'passed' }])
+})

@@ -1,0 +1,71 @@
+import { present } from '../errors.ts'
+import type { Step } from '../flow/workflow.ts'
+import type { Repeat, RunStart } from '../run/events.ts'
+import type { Work } from '../run/state.ts'
+import { stepDefinitions } from '../steps/registry.ts'
+import { toText } from '../value.ts'
+import { pairVersions } from './pairing.ts'
+import type { Plan } from './plan.ts'
+import { effectsDone, roundsOf, type TracedRun, withInner } from './traces.ts'
+
+// What a run that goes on from another may do a second time.
+
+/** `runs` names the other reruns that did it. */
+export type RepeatIn = Repeat & { runs?: string[] }
+
+const MOST_EFFECTS_NAMED = 5
+
+/** Whether a step, as it is written, could change something in the world. */
+export function mayHaveEffect({ type, settings }: Step): boolean {
+  const definition = stepDefinitions[type]
+  if (type === 'api_call') return !/^(GET|HEAD|OPTIONS)$/.test(toText(settings.method ?? 'GET'))
+  if (type === 'workflow' || type === 'browser') return true
+  if (definition.settings.tools) return Array.isArray(settings.tools) ? settings.tools.length > 0 : type === 'agent'
+  return definition.effects?.(settings).some(({ kind }) => kind !== 'read') ?? false
+}
+
+/** Whether the plan has a result for a path, or for the list or call that it lies in. */
+function isSettled({ begins, ifSame }: Plan, path: string): boolean {
+  const around = Array.from(path.matchAll(/[[/]|$/g), ({ index }) => path.slice(0, index))
+  return around.some((each) => /^step\.(reused|passed)$/.test(begins.get(each)?.type ?? '') && !ifSame.has(each))
+}
+
+/** What another rerun did itself and the plan has no result for, under the ids of today's steps. */
+function doneBy(other: TracedRun, plan: Plan, now: readonly Step[]): [string, string[]][] {
+  const { graph, steps } = other.run.root
+  return Array.from(pairVersions(graph.workflow.nodes, now), ([id, then]) => {
+    const works = roundsOf(present(steps[present(graph.byId.get(then)).index])).flatMap((work) => [...withInner(work)])
+    const isOpen = ({ standIn, path }: Work): boolean => !standIn && !isSettled(plan, id + path.slice(then.length))
+    return [id, works.filter(isOpen).flatMap((work) => effectsDone(work, other))]
+  })
+}
+
+/**
+ * What the earlier run did and the new one does not reuse, what that run in its turn never got to do again, and what
+ * the `others` did that went on from the same beginning.
+ */
+export function repeatsOf(plan: Plan, { run }: TracedRun, start: RunStart, others: Iterable<TracedRun>): RepeatIn[] {
+  const { nodes } = present(start.workflows[start.workflow])
+  const found = new Map<string, { effects: Set<string>; unnamed: number; runs: string[] }>()
+  function add(step: string, effects: string[], unnamed = 0, runs: string[] = []): void {
+    if (effects.length === 0) return
+    const known = found.get(step) ?? { effects: new Set<string>(), unnamed, runs: [] }
+    found.set(step, { ...known, effects: known.effects.union(new Set(effects)), runs: [...known.runs, ...runs] })
+  }
+
+  for (const [step, effects] of plan.undone) add(step, effects)
+  const older = new Map(run.start.repeats?.map((repeat) => [repeat.step, repeat]))
+  for (const [step, then] of pairVersions(run.root.graph.workflow.nodes, nodes)) {
+    const repeat = older.get(then)
+    if (repeat && !plan.undone.has(step) && !plan.begins.has(step)) add(step, repeat.effects, repeat.others)
+  }
+  for (const other of others)
+    for (const [step, effects] of doneBy(other, plan, nodes)) add(step, effects, 0, [other.run.start.run])
+
+  return Array.from(found, ([step, { effects, unnamed, runs }]) => ({
+    step,
+    effects: [...effects].slice(0, MOST_EFFECTS_NAMED),
+    others: Math.max(unnamed, effects.size - MOST_EFFECTS_NAMED),
+    ...(runs.length > 0 && { runs }),
+  }))
+}
