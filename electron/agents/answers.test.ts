@@ -95,10 +95,9 @@ test.each([
   expect([(await run()).error, model.requests.length]).toEqual([expect.stringContaining(words), 1])
 })
 
-test('a failed try is paid for, and one that was not counted is unknown', async () => {
+test('a failed try is paid for', async () => {
   const retry = { attempts: 2, delay: '1ms' }
   expect((await (await scripted([' ', 'Tea'], { retry })).run()).usage).toMatchObject({ input: 20, cost_usd: 0.03 })
-  expect((await (await scripted([{ text: 'Tea', input: 0, output: 0 }])).run()).usage.cost_usd).toBeNull()
 })
 
 test('a call that Stop cut off has an unknown cost', async () => {
@@ -111,8 +110,8 @@ test('a call that Stop cut off has an unknown cost', async () => {
 
 test('a call that a cost limit cut off has an unknown cost, and the limit is told of once', async () => {
   const nodes = ['a', 'b'].map((id) => ({ id, type: 'agent', instructions: 'Go' }))
-  const space = new TestWorkspace({ flow: { limits: { cost: 0.0000001 }, nodes } })
-  const model = await space.model(() => (model.requests.length < 2 ? NEVER : 'Tea'))
+  const space = new TestWorkspace({ flow: { limits: { cost: 100 }, nodes } })
+  const model = await space.model(() => (model.requests.length < 2 ? NEVER : { text: 'Tea', output: 200_000 }))
   const { error, usage, steps } = await space.run('flow')
   expect([error, usage.cost_usd]).toEqual([expect.stringContaining('past its cost limit'), null])
   expect(steps.filter((step) => step.usage.cost_usd === null)).toHaveLength(1)

@@ -11,7 +11,8 @@ import {
 } from '#shared/run/model-calls.ts'
 import { isSame } from '#shared/value.ts'
 import { findModel } from './models.ts'
-import { refuseUnpriced, usageOfUncounted } from './prices.ts'
+import { quoteFor, usageOfCutOff } from './prices.ts'
+import { redactReply } from './redaction.ts'
 
 /** Before the second and the third try of a call to a busy provider. */
 const DELAYS_MS = [500, 1000]
@@ -40,6 +41,8 @@ export interface Setup extends Partial<PromptHead> {
   maxTokens?: number
   /** Whether the person watching sees replies as they are written. */
   isShown?: boolean
+  /** Whether secrets are taken out of replies as they come, so that none is stored. */
+  redacts?: boolean
 }
 
 /** The calls that share one growing prompt. Each is recorded, whole or not, since even half a reply is paid for. */
@@ -48,6 +51,8 @@ export class Conversation {
   readonly #setup: Setup
   readonly #messages: Message[]
   #head: PromptHead
+  /** Whether a secret was taken out of the latest reply. */
+  wasRedacted = false
   /** How much of the prompt the records so far hold. */
   #kept: { calls: number; messages: number; head: PromptHead | null } = { calls: 0, messages: 0, head: null }
 
@@ -78,18 +83,20 @@ export class Conversation {
       reply = await this.#call(`${label}, again`, Math.max(delay ?? 0, retryAt - Date.now()))
     }
     refuseUnfinished(reply, this.#setup.model)
+    this.wasRedacted = reply.redacted ?? false
     this.#messages.push({ role: 'assistant', content: reply.parts ?? reply.text })
     return reply
   }
 
   async #call(label: string, afterMs: number): Promise<Reply> {
     const [context, kept, head, messages] = [this.#context, this.#kept, this.#head, this.#messages]
-    const { name, model: reference, temperature, maxTokens, isShown } = this.#setup
+    const { name, model: reference, temperature, maxTokens, isShown, redacts } = this.#setup
     const added = messages.slice(kept.messages)
-    const work: ModelWork<CallRecord> = async (ifCutOff) => {
+    const work: ModelWork<CallRecord> = async (begin) => {
       if (afterMs > 0) await sleep(afterMs, undefined, { signal: context.signal })
       const model = findModel(reference, context.settings())
-      if (context.hasCostLimit) await refuseUnpriced(model)
+      const prompt = { ...head, messages, temperature, maxTokens }
+      const quote = context.hasCostLimit ? await quoteFor(model, prompt) : undefined
       const { streamReply } = await import('./stream-reply.ts')
       const sent = {
         label,
@@ -98,15 +105,17 @@ export class Conversation {
         added,
       }
       const cutOff = { ...CUT_OFF, ...sent }
-      ifCutOff({ value: cutOff, model: model.reference, usage: usageOfUncounted(model) })
-      const prompt = { ...head, messages, temperature, maxTokens }
-      const call = await streamReply(model, prompt, context.signal, (piece) => {
-        if (!isShown) return
-        // What a person has read is still there after Stop.
-        cutOff.text += piece
-        context.stream(piece)
+      const call = await streamReply(model, prompt, {
+        signal: context.signal,
+        begin: () => begin({ value: cutOff, model: model.reference, usage: usageOfCutOff(model) }, quote),
+        onText(piece) {
+          if (!isShown) return
+          // What a person has read is still there after Stop.
+          cutOff.text += piece
+          context.stream(piece)
+        },
       })
-      const value: CallRecord = { ...call.value, ...sent }
+      const value: CallRecord = { ...(redacts ? redactReply(call.value) : call.value), ...sent }
       if (isShown && value.text && value.toolCalls) {
         value.isRemark = true
         context.stream(AFTER_REMARK)

@@ -92,7 +92,7 @@ export async function testModel(reference: string, settings: UserSettings): Prom
   const messages: Message[] = [{ role: 'user', content: 'Say OK.' }]
   const prompt = { system: 'Be brief.', tools: [], schema: null, messages, maxTokens: 16 }
   const [began, signal] = [performance.now(), AbortSignal.timeout(TEST_MS)]
-  const { value } = await streamReply(model, prompt, signal, () => undefined).catch((error: unknown) => {
+  const { value } = await streamReply(model, prompt, { signal }).catch((error: unknown) => {
     throw signal.aborted ? new Error(`${reference} did not answer in two minutes.`) : error
   })
   if (value.fault) throw errorOf(value.fault)

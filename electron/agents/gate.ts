@@ -1,6 +1,7 @@
 import { simpleForm } from '#shared/forms/form.ts'
 import type { StepContext, StepResult } from '#shared/run/context.ts'
 import { isObject } from '#shared/value.ts'
+import type { Guardrails } from './guardrails.ts'
 import type { Answer } from './typed-answer.ts'
 
 /** Adds the confidence to an answer's data, and asks a person about one below the threshold. */
@@ -8,6 +9,7 @@ export async function throughGate(
   context: StepContext,
   { text, data, confidence }: Answer,
   threshold: number | boolean | undefined,
+  guardrails: Guardrails,
 ): Promise<StepResult> {
   if (confidence === undefined) return { text, data }
   if (typeof threshold === 'number' && confidence < threshold) {
@@ -18,7 +20,7 @@ export async function throughGate(
       note: `The model’s ${shortfall}.`,
       details: [
         { label: 'The answer', text },
-        ...(context.input.text ? [{ label: 'The input', text: context.input.text }] : []),
+        ...(context.input.text ? [{ label: 'The input', text: guardrails.passAgain(context.input.text) }] : []),
       ],
       form: simpleForm({ approve: 'Approve', reject: 'Reject' }),
     }))

@@ -1,15 +1,17 @@
+import { GAP } from '#shared/debug/scrubbing.ts'
 import { Refusal } from '#shared/errors.ts'
 import type { StepContext } from '#shared/run/context.ts'
-import { isObject, type Json, mapValues, type Value } from '#shared/value.ts'
+import type { Value } from '#shared/value.ts'
 import { listAgentFiles, refuseFaulty } from '../workspace/agent-files.ts'
 import { helperModel, judge } from './judge.ts'
-import { redactSecrets } from './secret-looks.ts'
+import { redactData, redactText } from './redaction.ts'
 
 type Stage = 'input' | 'tool_result' | 'output'
 /** With no `text` it is the built-in check for secrets. */
 export type Guardrail = { name: string; stage: Stage; action: 'block' | 'warn' | 'redact'; text: string | null }
 
 const ROLE = 'You decide whether a text meets a requirement. Yes means that it does, and may pass.'
+const HOLDS_A_SECRET = 'It holds what looks like a key, a token or a password.'
 const SUBJECTS = { input: 'the input', tool_result: 'a tool’s result', output: 'the answer' }
 
 /** The built-in ones come first, so that no judge is sent a secret that they would have held back. */
@@ -22,14 +24,11 @@ export function readGuardrails(workspace: string): Guardrail[] {
     .sort((a, b) => Number(a.text !== null) - Number(b.text !== null))
 }
 
-/** Some secrets are known only by the key that they stand under. */
-function redactData(data: Json, key = ''): Json {
-  if (Array.isArray(data)) return data.map((item) => redactData(item))
-  if (isObject(data)) return mapValues(data, redactData)
-  if (typeof data !== 'string' && typeof data !== 'number') return data
-  const lead = `${key}: `
-  const redacted = redactSecrets(`${lead}${data}`)
-  return redacted === `${lead}${data}` ? data : redacted.slice(lead.length)
+/** Whether a secret is kept out of every prompt. A faulty guardrail fails the step, and is no reason to store one. */
+export function guardsInput(workspace: string): boolean {
+  return listAgentFiles(workspace, 'guardrails').some(
+    ({ values: { builtin, stage, action } }) => builtin && stage === 'input' && action !== 'warn',
+  )
 }
 
 /** A workspace's guardrails, around one step. */
@@ -45,40 +44,44 @@ export class Guardrails {
     this.#model = model
   }
 
-  /** A secret that has been seen cannot be withdrawn. */
-  get allowStreaming(): boolean {
-    return !this.#all.some(({ stage, action, text }) => stage === 'output' && text === null && action !== 'warn')
+  /** Whether a secret goes no further at this stage. It is then taken out before the text is shown or stored. */
+  holdsBack(at: Stage): boolean {
+    return this.#all.some(({ stage, action, text }) => stage === at && text === null && action !== 'warn')
   }
 
-  /** The text as it may go on. `name` tells apart the texts of one stage. */
-  async pass(stage: Stage, given: string, name = ''): Promise<string> {
+  passInput(request: string): Promise<string> {
+    return this.pass('input', request, '', this.#context.isInputRedacted && request.includes(GAP))
+  }
+
+  /** The text as it may go on. `name` tells apart the texts of one stage. One that `wasRedacted` had a secret. */
+  async pass(stage: Stage, given: string, name: string, wasRedacted: boolean): Promise<string> {
     let text = given
     for (const guardrail of this.#all.filter((known) => known.stage === stage)) {
       const record = `guardrail:${guardrail.name}:${name}`
-      const reason = await this.#objection(guardrail, text, record)
+      const reason =
+        guardrail.text === null && wasRedacted ? HOLDS_A_SECRET : await this.#objection(guardrail, text, record)
       if (reason === undefined) continue
       const [who, what] = [`The guardrail "${guardrail.name}"`, SUBJECTS[stage]]
       if (guardrail.action === 'block') throw new Refusal(`${who} blocked ${what}: ${reason}`)
-      if (guardrail.action === 'redact') text = redactSecrets(text)
+      if (guardrail.action === 'redact') text = redactText(text)
       const message = guardrail.action === 'redact' ? `took a secret out of ${what}.` : `warns of ${what}: ${reason}`
       this.#context.note(`${record}:note`, 'warning', `${who} ${message}`)
     }
     return text
   }
 
-  /** For what was said earlier in a chat. No judge is asked again, but a secret in it is still held back. */
+  /** For what is said again, as a chat's earlier messages are. No judge is asked again, but a secret in it is still held back. */
   passAgain(said: string): string {
-    return this.#all.some(({ action, text }) => text === null && action !== 'warn') ? redactSecrets(said) : said
+    return this.#all.some(({ action, text }) => text === null && action !== 'warn') ? redactText(said) : said
   }
 
-  async passAnswer<T extends Value>(answer: T, name: string): Promise<T> {
-    const text = await this.pass('output', answer.text, name)
+  async passAnswer<T extends Value>(answer: T, name: string, wasRedacted: boolean): Promise<T> {
+    const text = await this.pass('output', answer.text, name, wasRedacted)
     return text === answer.text ? answer : { ...answer, text, data: redactData(answer.data) }
   }
 
   async #objection(guardrail: Guardrail, text: string, name: string): Promise<string | undefined> {
-    if (guardrail.text === null)
-      return redactSecrets(text) === text ? undefined : 'It holds what looks like a key, a token or a password.'
+    if (guardrail.text === null) return redactText(text) === text ? undefined : HOLDS_A_SECRET
     const { holds, reason } = await judge(this.#context, {
       name,
       label: `Guardrail "${guardrail.name}"`,

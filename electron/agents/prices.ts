@@ -1,9 +1,15 @@
 import { Refusal } from '#shared/errors.ts'
-import { addDollars, NO_USAGE, type Usage } from '#shared/run/usage.ts'
+import type { Quote } from '#shared/run/context.ts'
+import { addDollars, NO_USAGE, UNKNOWN_USAGE, type Usage } from '#shared/run/usage.ts'
 import { own } from '#shared/value.ts'
 import { isOnThisMachine, type Model } from './models.ts'
 
-export type Tokens = Omit<Usage, 'cost_usd'>
+export type Tokens = Pick<Usage, 'input' | 'output' | 'cached'>
+
+const USUAL_BYTES_IN_A_TOKEN = 4
+const FEWEST_BYTES_IN_A_TOKEN = 2
+/** What a provider may add to a prompt, such as its words about tools. */
+const TOKENS_OF_FRAMING = 1000
 
 /** Dollars, from the user's own prices or else the published ones. Null where neither has the model. */
 export async function priceOf(model: Model, { input, output, cached }: Tokens): Promise<number | null> {
@@ -21,15 +27,35 @@ export async function priceOf(model: Model, { input, output, cached }: Tokens): 
   return calcPrice(tokens, model.name, provider)?.total_price ?? null
 }
 
-/** For a call whose tokens the provider did not count. Its cost is not known, unless the model is free. */
-export function usageOfUncounted(model: Model, tokens: Tokens = NO_USAGE): Usage {
+/** For a call that was cut off. Its cost is not known, unless the model is free. */
+export function usageOfCutOff(model: Model): Usage {
   const prices = own(model.settings.prices ?? {}, model.name)
-  const isFree = prices?.input === 0 && prices.output === 0
-  return { ...tokens, cost_usd: isFree ? 0 : null }
+  return prices?.input === 0 && prices.output === 0 ? NO_USAGE : UNKNOWN_USAGE
 }
 
-export async function refuseUnpriced(model: Model): Promise<void> {
-  if (isOnThisMachine(model) || (await priceOf(model, { input: 1, output: 1, cached: 0 })) !== null) return
+function bytesOf(said: object | string): number {
+  return Buffer.byteLength(typeof said === 'string' ? said : JSON.stringify(said))
+}
+
+/** What a call used. A count that the provider left out is estimated from the length of the text. */
+export async function usageOf(model: Model, counted: Tokens, prompt: object, reply: string): Promise<Usage> {
+  const estimate = (said: object | string): number => Math.ceil(bytesOf(said) / USUAL_BYTES_IN_A_TOKEN)
+  const tokens = {
+    input: counted.input || estimate(prompt),
+    output: counted.output || estimate(reply),
+    cached: counted.cached,
+  }
+  const isEstimated = tokens.input !== counted.input || tokens.output !== counted.output
+  return { ...tokens, cost_usd: await priceOf(model, tokens), ...(isEstimated && { estimated: true }) }
+}
+
+/** For a call under a cost limit. There is none for one that costs nothing. */
+export async function quoteFor(model: Model, prompt: { maxTokens?: number }): Promise<Quote | undefined> {
+  const input = Math.ceil(bytesOf(prompt) / FEWEST_BYTES_IN_A_TOKEN) + TOKENS_OF_FRAMING
+  const unanswered = (await priceOf(model, { input, output: 0, cached: 0 })) ?? 0
+  const answered = await priceOf(model, { input, output: 1000, cached: 0 })
+  if (answered) return { prompt: unanswered, perToken: (answered - unanswered) / 1000, maxTokens: prompt.maxTokens }
+  if (answered === 0 || isOnThisMachine(model)) return undefined
   throw new Refusal(
     `The price of ${model.reference} is not known, so the cost limit could not be kept. Add its prices to settings.yaml.`,
   )

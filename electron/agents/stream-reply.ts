@@ -13,7 +13,7 @@ import { isObject, type Json } from '#shared/value.ts'
 import { trustSystemCertificates } from '../connectors/certificates.ts'
 import { faultOf } from './faults.ts'
 import { connect, type Model } from './models.ts'
-import { priceOf, usageOfUncounted } from './prices.ts'
+import { usageOf, usageOfCutOff } from './prices.ts'
 
 export interface Prompt extends PromptHead {
   messages: Message[]
@@ -33,15 +33,22 @@ function toolSet({ tools }: Prompt): ToolSet | undefined {
   )
 }
 
+interface Calling {
+  signal: AbortSignal
+  /** Awaited once nothing is left that could keep the request from going out. */
+  begin?(): Promise<void>
+  onText?(text: string): void
+}
+
 /** One call to a model. Once the request is made, a failure comes back as the reply's `fault`, to be recorded. */
 export async function streamReply(
   model: Model,
   prompt: Prompt,
-  signal: AbortSignal,
-  onText: (text: string) => void,
+  { signal, begin, onText }: Calling,
 ): Promise<ModelCall<Reply>> {
   const { client, key } = await connect(model)
   if (!model.settings.base_url?.startsWith('http:')) trustSystemCertificates()
+  await begin?.()
   let text = ''
   let content: readonly ContentPart<ToolSet>[] = []
   try {
@@ -65,21 +72,28 @@ export async function streamReply(
       if (part.type === 'error') throw part.error
       if (part.type === 'text-delta' && part.text !== '') {
         text += part.text
-        onText(part.text)
+        onText?.(part.text)
       }
       if (part.type !== 'model-call-end') continue
 
-      const { inputTokens: input, outputTokens: output = 0, inputTokenDetails } = part.usage
-      const tokens = { input: input ?? 0, output, cached: inputTokenDetails.cacheReadTokens ?? 0 }
-      const usage = input ? { ...tokens, cost_usd: await priceOf(model, tokens) } : usageOfUncounted(model, tokens)
+      const { inputTokens: input = 0, outputTokens: output = 0, inputTokenDetails } = part.usage
+      const tokens = { input, output, cached: inputTokenDetails.cacheReadTokens ?? 0 }
+      const calls = callsIn(content)
+      const usage = await usageOf(
+        model,
+        tokens,
+        prompt,
+        text + (calls.toolCalls ? JSON.stringify(calls.toolCalls) : ''),
+      )
       const ending = part.finishReason === 'other' ? (part.rawFinishReason ?? null) : part.finishReason
-      return { value: { text, ending, ...callsIn(content) }, model: model.reference, usage }
+      return { value: { text, ending, ...calls }, model: model.reference, usage }
     }
     throw new Error('the stream ended early')
   } catch (error) {
     signal.throwIfAborted()
     const { fault, wasAccepted } = faultOf(error, model, key)
-    const usage = wasAccepted ? usageOfUncounted(model) : NO_USAGE
+    let usage = wasAccepted ? usageOfCutOff(model) : NO_USAGE
+    if (text) usage = await usageOf(model, NO_USAGE, prompt, text)
     return { value: { text, ending: null, fault }, model: model.reference, usage }
   }
 }

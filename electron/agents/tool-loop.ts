@@ -1,13 +1,15 @@
 import { Refusal } from '#shared/errors.ts'
 import type { StepContext } from '#shared/run/context.ts'
+import type { ScriptRun } from '#shared/run/exchanges.ts'
 import type { Message, ToolCall, ToolSpec } from '#shared/run/model-calls.ts'
 import { isObject, type JsonObject } from '#shared/value.ts'
 import { clipped, counted, excerpt, suggestion } from '#shared/wording.ts'
 import type { Conversation } from './conversation.ts'
 import type { Guardrails } from './guardrails.ts'
+import { withoutSecrets } from './redaction.ts'
 
 /** `address` is where a browser stood afterwards. */
-export type ToolResult = { text: string; isError?: true; address?: string }
+export type ToolResult = { text: string; isError?: true; address?: string; script?: ScriptRun; redacted?: true }
 
 export interface Tool extends ToolSpec {
   run(context: StepContext, input: JsonObject): Promise<ToolResult>
@@ -45,7 +47,7 @@ export async function answerTo(loop: Loop, request: string, label: string): Prom
       // Some servers give every call the same id.
       const name = `tool:${conversation.calls}:${index}`
       const result = await callTool(loop, name, call)
-      const value = await guardrails.pass('tool_result', result.text, name)
+      const value = await guardrails.pass('tool_result', result.text, name, result.redacted ?? false)
       const output = { type: result.isError ? 'error-text' : 'text', value }
       content.push({ type: 'tool-result', toolCallId: call.id, toolName: call.name, output })
     }
@@ -54,20 +56,22 @@ export async function answerTo(loop: Loop, request: string, label: string): Prom
 }
 
 /** A failure is recorded too and told to the model, which may find another way. A veto fails the step. */
-async function callTool({ context, tools }: Loop, name: string, call: ToolCall): Promise<ToolResult> {
+async function callTool({ context, tools, guardrails }: Loop, name: string, call: ToolCall): Promise<ToolResult> {
   const tool = tools.find((known) => known.name === call.name)
   const action = `${excerpt(call.name)} ${JSON.stringify(call.input)}`
   context.note(`${name}:call`, 'tool', `Calls ${clipped(action, 300)}`)
+  const redacts = guardrails.holdsBack('tool_result')
+  const toKeep = (result: ToolResult): ToolResult => withinLength(redacts ? withoutSecrets(result) : result)
   const result = await context.record<ToolResult>(name, async () => {
-    const inner = context.forTool(name, action)
+    const inner = context.forTool(name, action, redacts)
     try {
       const names = tools.map((known) => known.name)
       if (!tool) throw new Error(`There is no tool "${excerpt(call.name)}".${suggestion(call.name, names)}`)
       if (!isObject(call.input)) throw new Error('The arguments need to be one JSON object.')
-      return withinLength(await tool.run(inner, call.input))
+      return toKeep(await tool.run(inner, call.input))
     } catch (error) {
       if (!(error instanceof Error) || inner.isVetoed || context.signal.aborted) throw error
-      return withinLength({ text: error.message, isError: true })
+      return toKeep({ text: error.message, isError: true })
     }
   })
   tool?.gave?.(result)

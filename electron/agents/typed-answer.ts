@@ -78,6 +78,6 @@ export async function typedAnswer(loop: Loop, request: string, label: string, wa
   const reply = await answerTo(loop, again, `${label}, to fit its type`)
   const second = fit(reply, wanted)
   if (typeof second !== 'string') return second
-  const shown = await loop.guardrails.pass('output', reply, 'misfit')
+  const shown = await loop.guardrails.pass('output', reply, 'misfit', loop.conversation.wasRedacted)
   throw new Error(`The model was asked twice, and gave no JSON that fits. ${second} Its reply: ${clipped(shown, 2000)}`)
 }

@@ -12,9 +12,11 @@ import type { SecretMention } from '#shared/secrets.ts'
 import type { UserSettings } from '#shared/settings.ts'
 import type { Json, JsonObject, Value } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
+import { redactData, redactText } from '../agents/redaction.ts'
 import { readSettings } from '../workspace/settings.ts'
 import { interruptedTask, Skipped } from './interruptions.ts'
 import type { Job } from './job.ts'
+import { journalModelCall } from './model-calls.ts'
 import { type Asker, hostBar, permit, permitSecret, rulesOf } from './permits.ts'
 import { Records } from './records.ts'
 import { KEYED } from './retrying.ts'
@@ -25,9 +27,16 @@ const LONGEST_NOTE = 2000
 interface ToolScope {
   name: string
   action: string
+  redacts: boolean
   /** Shared by the contexts of that call. */
   outcome: { isVetoed: boolean }
   input?: Value
+}
+
+/** A diff shows what a file holds, as reading it would. */
+function withDiffsRedacted(task: Omit<Task, 'id'>): Omit<Task, 'id'> {
+  const redact = (detail: Detail): Detail => (detail.format ? { ...detail, text: redactText(detail.text) } : detail)
+  return { ...task, details: task.details.map(redact) }
 }
 
 /** An executor's way to the world, which answers from the journal whatever was done before. */
@@ -88,6 +97,10 @@ export class JournalledContext implements StepContext {
     return this.#tool?.outcome.isVetoed ?? false
   }
 
+  get isInputRedacted(): boolean {
+    return this.#work.isRedacted || this.#job.host.run.start.redacted === true
+  }
+
   get willResume(): boolean {
     return this.#job.host.isLettingGo
   }
@@ -105,8 +118,14 @@ export class JournalledContext implements StepContext {
     return Object.entries(this.#job.host.run.start.offered ?? {}).filter(([name]) => !around.has(name))
   }
 
-  record<T extends Json>(name: string, work: () => Promise<T>): Promise<T> {
-    return this.#records.keep(this.#records.inThisTry(name), async () => ({ value: await work() }))
+  async record<T extends Json>(name: string, work: () => Promise<T>): Promise<T> {
+    let fresh: T | undefined
+    const kept = await this.#records.keep(this.#records.inThisTry(name), async () => {
+      fresh = await work()
+      return { value: this.#tool?.redacts ? redactData(fresh) : fresh }
+    })
+    // The guardrail has yet to judge what the tool makes of it.
+    return fresh ?? kept
   }
 
   async recordOnce<T extends Json>(name: string, action: string, work: () => Promise<T>, isKeyed = false): Promise<T> {
@@ -136,19 +155,7 @@ export class JournalledContext implements StepContext {
   }
 
   recordModelCall<T extends Json>(name: string, work: ModelWork<T>, _prompt: ModelPrompt): Promise<T> {
-    const job = this.#job
-    return this.#records.keep(this.#records.inThisTry(name), () =>
-      work((call) => {
-        job.ifCutOff = {
-          type: 'recorded',
-          path: this.#records.path,
-          name: this.#records.inThisTry(`${name}:cut`),
-          ...call,
-        }
-      }).finally(() => {
-        job.ifCutOff = undefined
-      }),
-    )
+    return journalModelCall({ job: this.#job, work: this.#work, records: this.#records }, name, work)
   }
 
   permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void> {
@@ -211,8 +218,13 @@ export class JournalledContext implements StepContext {
     this.#records.mark(name, { kind, message: clipped(message, LONGEST_NOTE) })
   }
 
-  forTool(name: string, action: string): StepContext {
-    return new JournalledContext(this.#job, this.#work, undefined, { name, action, outcome: { isVetoed: false } })
+  forTool(name: string, action: string, redacts: boolean): StepContext {
+    return new JournalledContext(this.#job, this.#work, undefined, {
+      name,
+      action,
+      redacts,
+      outcome: { isVetoed: false },
+    })
   }
 
   withInput(text: string): StepContext {
@@ -227,7 +239,8 @@ export class JournalledContext implements StepContext {
       work: this.#work,
       step: tool ? new JournalledContext(this.#job, this.#work) : this,
       tool: tool && { name: this.#records.inThisTry(''), action: tool.action },
-      ask: (name, request) => this.#records.ask(name, request),
+      ask: (name, request) =>
+        this.#records.ask(name, tool?.redacts ? () => request().then(withDiffsRedacted) : request),
       veto: (message) => this.#veto(message),
     }
   }

@@ -12,6 +12,7 @@ import { changedWorkflow } from './changes.ts'
 import { CRASHES_TO_FAIL, crashText } from './crashes.ts'
 import { Driver } from './driver.ts'
 import { emptyBatch } from './journal.ts'
+import { withInputRedacted } from './redacting.ts'
 
 const TICK_MS = 20
 const STORE_FAILURE_EVERY_MS = 1000
@@ -43,7 +44,7 @@ export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
 
   /** `storing` may put the run's first commit in a transaction of its own, or leave it out, which starts nothing. */
   start(start: RunStart, storing = (create: () => number): number | undefined => create()): boolean {
-    const run = startRun({ type: 'run.started', ...start })
+    const run = startRun({ type: 'run.started', ...withInputRedacted(start) })
     const key = storing(() => this.#store.journals.create(run))
     if (key !== undefined) this.#drive(key, run, 1).start()
     return key !== undefined

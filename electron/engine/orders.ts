@@ -19,6 +19,7 @@ import { frameEnded, stepFailed, tryFailed } from './failures.ts'
 import { fill, fillStep, frameScope, holds, workScope } from './filling.ts'
 import { Skipped } from './interruptions.ts'
 import type { Job } from './job.ts'
+import { withPromptRedacted } from './redacting.ts'
 import { refuseOversized, withinLimit } from './sizes.ts'
 import { hasStandIns, withStandIns } from './stand-ins.ts'
 
@@ -101,7 +102,11 @@ async function begin(job: Job, work: Work): Promise<EventBody> {
       return { type: 'step.listed', path, count: items.length, items }
     }
   }
-  return { type: 'step.started', path, ...(await fillStep(step, scope, job)) }
+  return {
+    type: 'step.started',
+    path,
+    ...withPromptRedacted(job.host.run.start.workspace, step, await fillStep(step, scope, job)),
+  }
 }
 
 async function conclude(job: Job, frame: Frame): Promise<Outcome> {

@@ -35,7 +35,7 @@ async function runAgent(
   const { model, temperature, maxTokens, maxTurns, rules } = brief
   const guardrails = new Guardrails(context, brief.guardrails, model)
   const { history, input } = context
-  const request = await guardrails.pass('input', history ? input.text : withInput(instructions, input.text))
+  const request = await guardrails.passInput(history ? input.text : withInput(instructions, input.text))
 
   const named = [...(settings.tools ?? (hasAgentsTools ? brief.tools : [])), ...ownTools]
   const allowed = named.filter((tool) => brief.tools.includes(tool) || ownTools.includes(tool))
@@ -65,16 +65,18 @@ async function runAgent(
       schema: tools.length > 0 ? null : schema,
       temperature,
       maxTokens,
-      isShown: guardrails.allowStreaming,
+      isShown: !guardrails.holdsBack('output'),
+      redacts: guardrails.holdsBack('output'),
     })
     const loop = { context, conversation, tools, guardrails, maxTurns }
     const ask = async (text: string, label: string): Promise<Answer> => {
       context.withdrawStream()
-      return guardrails.passAnswer(await typedAnswer(loop, text, label, wanted), label)
+      const answer = await typedAnswer(loop, text, label, wanted)
+      return guardrails.passAnswer(answer, label, conversation.wasRedacted)
     }
     const revise = (text: string): Promise<Answer> => ask(text, 'Revision')
     const answer = await underRules(context, await ask(request, 'Answer'), { rules, model, revise })
-    return await throughGate(context, answer, gate)
+    return await throughGate(context, answer, gate, guardrails)
   } finally {
     await close()
   }

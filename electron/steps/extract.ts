@@ -39,14 +39,19 @@ export const extract: Executor<'extract'> = async (context, settings) => {
     model,
     system,
     schema,
-    isShown: guardrails.allowStreaming,
+    isShown: !guardrails.holdsBack('output'),
+    redacts: guardrails.holdsBack('output'),
   })
 
-  const request = await guardrails.pass('input', withInput(instructions, context.input.text))
+  const request = await guardrails.passInput(withInput(instructions, context.input.text))
   const loop = { context, conversation, tools: [], guardrails, maxTurns: 2 }
   const found = await typedAnswer(loop, request, 'Answer', wanted)
-  const answer = await guardrails.passAnswer({ ...found, text: JSON.stringify(found.data, null, 2) }, 'Answer')
-  const result = await throughGate(context, answer, gate)
+  const answer = await guardrails.passAnswer(
+    { ...found, text: JSON.stringify(found.data, null, 2) },
+    'Answer',
+    conversation.wasRedacted,
+  )
+  const result = await throughGate(context, answer, gate, guardrails)
   if (result.ends) return result
   const data = withDefaults(fields, result.data)
   return { text: JSON.stringify(data, null, 2), data }

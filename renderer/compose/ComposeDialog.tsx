@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { formatCost } from '#shared/wording.ts'
+import { formatSpent } from '#shared/run/usage.ts'
 import { announce, call } from '../api.ts'
 import { askWorker } from '../editor/checking.ts'
 import { setText, undo, useEditor } from '../editor/store.ts'
@@ -79,7 +79,7 @@ export function ComposeDialog({ subject, onClose }: { subject: Subject; onClose(
       {(model || turns.length > 0) && (
         <div className="row">
           <span className="muted grow one-line">
-            {[model, usage.cost_usd && formatCost(usage.cost_usd)].filter(Boolean).join(' · ')}
+            {[model, usage.cost_usd && formatSpent(usage)].filter(Boolean).join(' · ')}
           </span>
           {turns.length > 0 && <Button onClick={() => startOver(subject)}>Start over</Button>}
           {draft && (

@@ -1,7 +1,7 @@
 import { Maximize2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { StepDetail } from '#shared/api.ts'
-import { formatCost } from '#shared/wording.ts'
+import { formatSpent } from '#shared/run/usage.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Scrolling } from '../ui/Scrolling.tsx'
@@ -9,7 +9,8 @@ import './model-calls.css'
 
 type Call = StepDetail['calls'][number]
 
-function ModelCall({ label, model, prompt, reply, usage: { input, output, cached, cost_usd } }: Call): ReactNode {
+function ModelCall({ label, model, prompt, reply, usage }: Call): ReactNode {
+  const { input, output, cached, estimated } = usage
   // A long turn's prompts come to megabytes, so each is drawn only once it is opened.
   const [isOpen, setOpen] = useState(false)
   const [isLarge, setLarge] = useState(false)
@@ -30,12 +31,13 @@ function ModelCall({ label, model, prompt, reply, usage: { input, output, cached
     <details className="disclosure boxed model-call" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>
         <span className="grow one-line">{label}</span>
-        <span className="muted figures">{formatCost(cost_usd)}</span>
+        <span className="muted figures">{formatSpent(usage)}</span>
       </summary>
       {isOpen && (
         <div className="field">
           <p className="field-help">
             {model} · {count(input)} in{cached > 0 && ` (${count(cached)} cached)`} · {count(output)} out
+            {estimated && ' · estimated, since the provider gave no count'}
           </p>
           {texts}
           <Button icon={Maximize2} onClick={() => setLarge(true)}>

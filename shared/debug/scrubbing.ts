@@ -2,7 +2,7 @@ import { isObject, type Json, mapValues, own } from '../value.ts'
 
 // A test holds no secrets. Where one was, anything fits.
 
-const GAP = '[redacted]'
+export const GAP = '[redacted]'
 const SECRET_KEY = /(^|[_-])(authorization|cookie|password|passwd|secret|token|api[_-]?key|access[_-]?key)$/i
 const SHORTEST_SOUGHT = 8
 

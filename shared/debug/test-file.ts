@@ -16,8 +16,15 @@ const KINDS_OF_CALL = {
     reply: text,
     tool_calls: listOf(group({ name: text, arguments: anyValue.default({}) })).optional(),
     ending: text.optional(),
+    redacted: flag.optional(),
   }),
-  tool: group({ tool: text, result: text, failed: flag.optional() }),
+  tool: group({
+    tool: text,
+    result: text,
+    failed: flag.optional(),
+    redacted: flag.optional(),
+    script: group({ skill: text, name: text, hash: text }).optional(),
+  }),
   server: group({ server: text, offers: listOf(keysAndValues) }),
   person: group({ person: text, answer: keysAndValues }),
 }

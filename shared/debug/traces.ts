@@ -2,7 +2,7 @@ import { calledBy } from '../flow/outline.ts'
 import { formatEffect } from '../permissions/effects.ts'
 import { replay } from '../run/advance.ts'
 import type { EventOf, RunEvent } from '../run/events.ts'
-import type { Exchange, ModelExchange } from '../run/exchanges.ts'
+import type { Exchange, ModelExchange, ScriptRun } from '../run/exchanges.ts'
 import type { CallRecord, Message, PromptHead, ToolCall } from '../run/model-calls.ts'
 import { earlierRounds } from '../run/receipt.ts'
 import type { Frame, Run, Work } from '../run/state.ts'
@@ -58,7 +58,7 @@ function noteModelCall(trace: Tracing, name: string, model: string, call: CallRe
   const asked = { ...trace.unanswered, ...askedOf(call.head, call.added) }
   trace.unanswered = call.fault ? asked : {}
   if (call.fault) return
-  const { text: reply, toolCalls, ending } = call
+  const { text: reply, toolCalls, ending, redacted } = call
   trace.toolCalls = toolCalls ?? trace.toolCalls
   ;(name.startsWith('link:') ? trace.judging : trace.exchanges).push({
     model,
@@ -66,7 +66,14 @@ function noteModelCall(trace: Tracing, name: string, model: string, call: CallRe
     reply,
     ...(toolCalls && { tool_calls: toolCalls.map(({ name, input }) => ({ name, arguments: input })) }),
     ...(!/^(stop|tool.calls)$/.test(ending ?? '') && { ending: ending ?? 'error' }),
+    ...(redacted && { redacted }),
   })
+}
+
+function noteToolEffect({ toolCalls, effects }: Tracing, place: string | undefined): void {
+  const call = toolCalls[Number(place)]
+  const effect = call && !LOOKS_ONLY.test(call.name) && excerpt(`${call.name} ${JSON.stringify(call.input)}`, 120)
+  if (effect && effects.at(-1) !== effect) effects.push(effect)
 }
 
 function noteRecord(trace: Tracing, { name: inTry, value, model }: EventOf<'recorded'>): void {
@@ -76,12 +83,22 @@ function noteRecord(trace: Tracing, { name: inTry, value, model }: EventOf<'reco
     // The reviewer gives leave, which is no part of what a step does.
     if (!name.startsWith('review:')) noteModelCall(trace, name, model, value as CallRecord)
   } else if (place !== undefined && isObject(value)) {
-    const { name: tool = '', input = {} } = trace.toolCalls[Number(place)] ?? {}
-    trace.exchanges.push({ tool, result: toText(value.text ?? ''), ...(value.isError && { failed: true }) })
-    if (!LOOKS_ONLY.test(tool)) trace.effects.push(excerpt(`${tool} ${JSON.stringify(input)}`, 120))
+    const tool = trace.toolCalls[Number(place)]?.name ?? ''
+    trace.exchanges.push({
+      tool,
+      result: toText(value.text ?? ''),
+      ...(value.isError && { failed: true }),
+      ...(value.redacted && { redacted: true }),
+      ...(value.script && { script: value.script as ScriptRun }),
+    })
+    noteToolEffect(trace, place)
   } else if (name.startsWith('tools:')) {
     trace.exchanges.push({ server: name.slice('tools:'.length), offers: value as JsonObject[] })
-  } else if (name.includes(':begun:')) trace.hasBegun = true
+  } else if (name.includes(':begun:')) {
+    trace.hasBegun = true
+    // Stop or a time-out may cut a tool off before it has a result.
+    noteToolEffect(trace, /^tool:\d+:(\d+)\//.exec(name)?.[1])
+  }
 }
 
 function note(trace: Tracing, event: RunEvent): void {

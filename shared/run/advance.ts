@@ -5,10 +5,10 @@ import { closeFrame, cutShort, endWait, fail, failedAs, interrupt, omit, route, 
 import type { EventOf, Outcome, RunEvent } from './events.ts'
 import { incomingOf, limitsOf, lineOf } from './queries.ts'
 import { noteVerdict } from './routing.ts'
-import { enter, giveBack, handOut, orderFor, take, workedBy } from './slots.ts'
+import { enter, giveBack, handOut, orderFor, setQueued, take, workedBy } from './slots.ts'
 import { openFrame } from './spread.ts'
 import { type Command, Frame, type Order, type Part, type Run, type Wait, type Work } from './state.ts'
-import { addUsage, knownCost } from './usage.ts'
+import { addUsage, knownCost, UNKNOWN_USAGE } from './usage.ts'
 
 // The scheduler. It knows no clock and does no I/O, so folding a journal always gives the same run.
 
@@ -28,6 +28,8 @@ export function startRun(start: EventOf<'run.started'>): Run {
     held: undefined,
     asStarted: false,
     modelCalls: new Map(),
+    calling: new Map(),
+    callsLost: 0,
     commands: [],
   }
   beginFrame(run, root)
@@ -76,6 +78,12 @@ function apply(run: Run, event: RunEvent): Part {
       record(part, event.name, event.value)
       if (event.usage) charge(run, part, event)
       return part
+    case 'model.called':
+      run.calling.set(part, event.model)
+      return part
+    case 'model.queued':
+      setQueued(run, part, event.isQueued)
+      return part
     case 'task.opened':
       return block(run, part, { name: event.name, task: event.task, wakeAt: event.task.deadline })
     case 'timer.set':
@@ -97,6 +105,7 @@ function apply(run: Run, event: RunEvent): Part {
 }
 
 function applyToRun(run: Run, event: Exclude<RunEvent, { path: string }>): void {
+  if (event.type === 'run.resumed' || event.type === 'run.ended') loseCalls(run)
   if (event.type === 'run.waiting') run.status = 'waiting'
   else if (event.type === 'run.resumed') run.status = 'running'
   else if (event.type === 'run.held') run.held = event.task
@@ -108,6 +117,13 @@ function applyToRun(run: Run, event: Exclude<RunEvent, { path: string }>): void 
   }
 }
 
+/** The calls that a process left under way may have been charged for, and those that it left waiting wait no more. */
+function loseCalls(run: Run): void {
+  run.callsLost = run.calling.size
+  for (const [part, model] of run.calling) charge(run, part, { model, usage: UNKNOWN_USAGE })
+  for (const part of run.timed) setQueued(run, part, false)
+}
+
 function applyToWork(run: Run, work: Work, event: RunEvent): Frame | undefined {
   work.started ??= event.at
   switch (event.type) {
@@ -115,6 +131,7 @@ function applyToWork(run: Run, work: Work, event: RunEvent): Frame | undefined {
       work.settings = event.settings
       work.input = event.input
       work.secrets = event.secrets
+      work.isRedacted = event.redacted ?? false
       beginTry(run, work)
       break
     case 'try.started':
@@ -214,7 +231,8 @@ function wake(run: Run, part: Part, result: Json): Part {
   return part
 }
 
-function charge(run: Run, part: Part, { usage, model }: EventOf<'recorded'>): void {
+function charge(run: Run, part: Part, { usage, model }: Pick<EventOf<'recorded'>, 'usage' | 'model'>): void {
+  run.calling.delete(part)
   let overspent: Part | undefined
   for (const above of lineOf(part)) {
     above.usage = addUsage(above.usage, present(usage))

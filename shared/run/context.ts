@@ -25,7 +25,10 @@ export class TryLater extends Error {
 export type ModelCall<T> = { value: T; model: string; usage: Usage }
 /** `added` is what the call adds to the messages of the one before it. */
 export type ModelPrompt = { head: PromptHead; added: Message[] }
-export type ModelWork<T> = (ifCutOff: (call: ModelCall<T>) => void) => Promise<ModelCall<T>>
+/** Dollars: the most that a prompt will cost, and the price of each token of the reply. */
+export type Quote = { prompt: number; perToken: number; maxTokens: number | undefined }
+/** It awaits `begin` just before its request goes out. A call that costs something under a limit has a `quote`. */
+export type ModelWork<T> = (begin: (ifCutOff: ModelCall<T>, quote?: Quote) => Promise<void>) => Promise<ModelCall<T>>
 
 /**
  * All that an executor does to the world goes through here. An executor may be called again from its start, after a
@@ -48,6 +51,8 @@ export interface StepContext {
   readonly hasRetry: boolean
   /** Whether a person, or the workflow's `effects`, said no to this tool call. That fails the step. */
   readonly isVetoed: boolean
+  /** Whether a secret was taken out of its input or the run's before they were stored. */
+  readonly isInputRedacted: boolean
   /** Where its settings name secrets. */
   readonly secrets: readonly SecretMention[]
   /** Once the signal has fired: whether the run is only being let go, and will be taken up again. */
@@ -63,7 +68,7 @@ export interface StepContext {
    * does it again only after a failure that is marked `withoutEffect`, or if it `isKeyed` with an idempotency key.
    */
   recordOnce<T extends Json>(name: string, action: string, work: () => Promise<T>, isKeyed?: boolean): Promise<T>
-  /** As `record`, and puts the call on the receipt. `work` tells `ifCutOff` what to put there if it never ends. */
+  /** As `record`, and puts the call on the receipt. `ifCutOff` is what goes there if it never ends. */
   recordModelCall<T extends Json>(name: string, work: ModelWork<T>, prompt: ModelPrompt): Promise<T>
   /** Returns if the effect is allowed. `describe` is called only if a person or the reviewer has to be asked. */
   permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void>
@@ -83,8 +88,11 @@ export interface StepContext {
   withdrawStream(): void
   /** Puts a line in the run's events, once. */
   note(name: string, kind: Note['kind'], message: string): void
-  /** For one of an agent's tool calls, with records and approvals of its own. `action` is the call, in words. */
-  forTool(name: string, action: string): StepContext
+  /**
+   * For one of an agent's tool calls, with records and approvals of its own. `action` is the call, in words. If it
+   * `redacts`, no secret is kept in its records or in a diff that it shows.
+   */
+  forTool(name: string, action: string, redacts: boolean): StepContext
   /** A tool call's context, for an executor that takes its text as input. */
   withInput(text: string): StepContext
 }

@@ -62,6 +62,8 @@ export type RunStart = {
   worker?: { name: string; trigger: 'schedule' | 'watch' | 'webhook'; late: boolean; limits: WorkerLimits }
   input: string
   inputs: JsonObject
+  /** Set if a secret was taken out of either, for a guardrail. */
+  redacted?: true
   mode: Mode
   modeReason: string
   /** Rules given for this run alone. */
@@ -93,7 +95,14 @@ export type EventBody =
   | ({ type: 'run.ended' } & Outcome)
   /** Whatever had to come before its first step is done. */
   | { type: 'workflow.approved'; path: string }
-  | { type: 'step.started'; path: string; settings: JsonObject; input?: Value; secrets?: SecretMention[] }
+  | {
+      type: 'step.started'
+      path: string
+      settings: JsonObject
+      input?: Value
+      secrets?: SecretMention[]
+      redacted?: true
+    }
   | { type: 'step.listed'; path: string; count: number; items: Json[] }
   | { type: 'step.passed'; path: string }
   /** With `ends`, the step ends its workflow so. */
@@ -120,6 +129,10 @@ export type EventBody =
   /** With `exchanges`, the verdict is an earlier run's. */
   | { type: 'link.decided'; path: string; link: number; taken: boolean; why: string; exchanges?: Exchange[] }
   | { type: 'recorded'; path: string; name: string; value: Json; model?: string; usage?: Usage; note?: Note }
+  /** A call that may be charged for is going out. Its record follows, unless the process ends first. */
+  | { type: 'model.called'; path: string; model: string }
+  /** All its calls wait for room under a cost limit, or no longer do. Meanwhile its clock stands still. */
+  | { type: 'model.queued'; path: string; isQueued: boolean }
   | { type: 'task.opened'; path: string; name: string; task: Task }
   | { type: 'task.answered'; path: string; values: JsonObject }
   | { type: 'timer.set'; path: string; name: string; wakeAt: number }

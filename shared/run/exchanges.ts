@@ -12,10 +12,15 @@ export type ModelExchange = {
   tool_calls?: { name: string; arguments: Json }[]
   /** Only where the model did not end the reply itself. */
   ending?: string
+  /** A secret was taken out, so that a guardrail objects again when it is replayed. */
+  redacted?: boolean
 }
+
+/** The script that gave a tool's result. */
+export type ScriptRun = { skill: string; name: string; hash: string }
 
 export type Exchange =
   | ModelExchange
-  | { tool: string; result: string; failed?: boolean }
+  | { tool: string; result: string; failed?: boolean; redacted?: boolean; script?: ScriptRun }
   | { server: string; offers: JsonObject[] }
   | { person: string; answer: JsonObject }

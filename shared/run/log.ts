@@ -1,10 +1,11 @@
 import { formatDuration } from '../duration.ts'
 import { timestamp } from '../moment.ts'
 import { isObject } from '../value.ts'
-import { counted, excerpt, formatCost } from '../wording.ts'
+import { counted, excerpt } from '../wording.ts'
 import { advance, startRun } from './advance.ts'
 import type { Note, RunEvent } from './events.ts'
 import type { Run } from './state.ts'
+import { formatSpent } from './usage.ts'
 
 export interface LogEntry {
   at: number
@@ -57,7 +58,9 @@ function describe(run: Run, event: RunEvent): string | undefined {
     case 'run.waiting':
       return 'Waiting'
     case 'run.resumed':
-      return 'Taken up again'
+      return run.callsLost > 0
+        ? `Taken up again. The cost of ${counted(run.callsLost, 'model call')} that had been cut off is not known`
+        : 'Taken up again'
     case 'run.held':
       return event.task.kind === 'changed' ? 'The workflow has changed since this run started' : event.task.title
     case 'run.released':
@@ -78,6 +81,8 @@ function describe(run: Run, event: RunEvent): string | undefined {
     case 'step.reused':
       return event.standIn === 'pinned' ? 'Gave its pinned output' : `Reused from run ${run.start.reuses?.run}`
     case 'step.omitted':
+    case 'model.called':
+    case 'model.queued':
       return undefined
     case 'step.failed':
       return `Failed: ${event.error}`
@@ -93,7 +98,7 @@ function describe(run: Run, event: RunEvent): string | undefined {
     case 'recorded':
       if (!event.usage) return event.note?.message
       if (isObject(event.value) && isObject(event.value.fault)) return `The call failed: ${event.value.fault.message}`
-      return `${event.model}: ${counted(event.usage.input, 'token')} in, ${event.usage.output.toLocaleString('en')} out, cost ${formatCost(event.usage.cost_usd)}`
+      return `${event.model}: ${counted(event.usage.input, 'token')} in, ${event.usage.output.toLocaleString('en')} out, cost ${formatSpent(event.usage)}`
     case 'task.opened':
       return `Asked: ${excerpt(event.task.title, 200)}`
     case 'task.answered':

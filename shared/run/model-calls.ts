@@ -29,6 +29,8 @@ export type Reply = {
   /** Beside tool calls, the reply as the provider wants it back, with its signatures. */
   parts?: JsonObject[]
   fault?: Fault
+  /** A secret was taken out of its text, for a guardrail. */
+  redacted?: true
 }
 
 /** A call keeps only what its prompt adds to that of the call it `follows`, so a long turn is stored once. */

@@ -61,7 +61,13 @@ function nextItem(run: Run, step: Work): Work | undefined {
 
 /** The run's clock stands still while the run waits, and while no process drives it. */
 export function workedBy(run: Run, part: Part, now = run.now): number {
-  return part.worked + (part.slot === 'held' ? now - run.idle - part.workingSince : 0)
+  return part.worked + (part.slot === 'held' && !part.isQueued ? now - run.idle - part.workingSince : 0)
+}
+
+export function setQueued(run: Run, part: Part, isQueued: boolean): void {
+  part.worked = workedBy(run, part)
+  part.workingSince = run.now - run.idle
+  part.isQueued = isQueued
 }
 
 export function take(run: Run, part: Part): void {
@@ -90,4 +96,5 @@ export function giveBack(run: Run, part: Part): void {
     run.timed.delete(part)
   }
   part.slot = 'none'
+  part.isQueued = false
 }

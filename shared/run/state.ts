@@ -21,6 +21,8 @@ abstract class Branch {
   /** Milliseconds with a slot before the present spell, and when that spell began on the run's clock. */
   worked = 0
   workingSince = 0
+  /** Its calls wait for room under a cost limit, which is not counted as work. */
+  isQueued = false
   usage: Usage = NO_USAGE
   records: Map<string, Json> | undefined
   wait: Wait | undefined
@@ -138,6 +140,8 @@ export class Work extends Branch {
   input: Value | undefined
   settings: JsonObject | undefined
   secrets: SecretMention[] | undefined
+  /** A secret was taken out of its settings or input, for a guardrail. */
+  isRedacted = false
   attempts = 0
   /** What `worked` was when this try began. */
   tryFrom = 0
@@ -190,6 +194,9 @@ export interface Run {
   asStarted: boolean
   /** By path. Filled only where a run is read, so that one being driven holds no prompts. */
   modelCalls: Map<string, EventOf<'recorded'>[]>
+  /** The model of each call that is under way, and how many calls the last owner left so. */
+  calling: Map<Part, string>
+  callsLost: number
   /** What the event in hand has led to. */
   commands: Command[]
 }

@@ -7,6 +7,7 @@ import type { CallRecord } from '#shared/run/model-calls.ts'
 import type { Work } from '#shared/run/state.ts'
 import { type UserSettings, userSettings } from '#shared/settings.ts'
 import type { Json, JsonObject } from '#shared/value.ts'
+import { shortHashOf } from '../../steps/tools/scripts.ts'
 import { JournalledContext } from '../context.ts'
 import type { Job } from '../job.ts'
 import type { Script } from './script.ts'
@@ -38,8 +39,13 @@ export class ReplayContext extends JournalledContext {
       const what = `The listing of the tools of ${name.slice('tools:'.length)}`
       return (this.#script.nextCall(this.#work, 'server') ?? this.#miss(what)).call.offers as T
     }
-    const { call } = this.#script.nextCall(this.#work, 'tool') ?? this.#miss('A call of a tool')
-    return { text: call.result, ...(call.failed && { isError: true }) } as Json as T
+    const { call, at } = this.#script.nextCall(this.#work, 'tool') ?? this.#miss('A call of a tool')
+    if (call.script) {
+      const { skill, name: script, hash } = call.script
+      const today = shortHashOf(this.workspace, skill, script)
+      this.#script.compareScript(this.#work, `${skill}/${script}`, [...at, 'script'], hash, today)
+    }
+    return { text: call.result, ...(call.failed && { isError: true }), redacted: call.redacted } as Json as T
   }
 
   override async recordOnce<T extends Json>(_name: string, action: string): Promise<T> {
@@ -53,7 +59,12 @@ export class ReplayContext extends JournalledContext {
     for (const [key, what] of Object.entries(PARTS_ASKED) as [keyof Asked, string][])
       this.#script.compare(this.#work, what, [...at, key], expected[key], asked[key] ?? '')
     const toolCalls = call.tool_calls?.map(({ name, arguments: input }, index) => ({ id: String(index), name, input }))
-    const reply = { text: call.reply, ending: call.ending ?? 'stop', ...(toolCalls && { toolCalls }) }
+    const reply = {
+      text: call.reply,
+      ending: call.ending ?? 'stop',
+      ...(toolCalls && { toolCalls }),
+      ...(call.redacted && { redacted: true as const }),
+    }
     return { ...reply, ...prompt, label: '', follows: null } satisfies CallRecord as Json as T
   }
 

@@ -3,6 +3,7 @@ import type { Workflow } from '#shared/flow/workflow.ts'
 import type { RunStart } from '#shared/run/events.ts'
 import type { Message } from '#shared/run/model-calls.ts'
 import { clipped } from '#shared/wording.ts'
+import { redactText } from '../../agents/redaction.ts'
 import { newId } from '../../engine/ids.ts'
 import { activeAgent, readSettings, workspaceMode } from '../../workspace/settings.ts'
 import { WorkspaceCheck } from '../checking.ts'
@@ -16,7 +17,7 @@ export async function prepareAgentTurn(workspace: string, message: string, histo
   const [agent, mode] = [activeAgent(settings, workspace), workspaceMode(settings, workspace)]
   const workflow: Workflow = {
     // The reviewer weighs each action against this.
-    description: `A chat, in which the user has just written: ${clipped(message, LONGEST_PURPOSE)}`,
+    description: `A chat, in which the user has just written: ${clipped(redactText(message), LONGEST_PURPOSE)}`,
     mode,
     nodes: [
       {

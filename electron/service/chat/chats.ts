@@ -4,8 +4,10 @@ import { splitSlash } from '#shared/chat.ts'
 import { Refusal } from '#shared/errors.ts'
 import type { RunStart } from '#shared/run/events.ts'
 import { excerpt, suggestion } from '#shared/wording.ts'
+import { redactData, redactText } from '../../agents/redaction.ts'
 import type { Engine } from '../../engine/engine.ts'
 import { newId } from '../../engine/ids.ts'
+import { withInputRedacted } from '../../engine/redacting.ts'
 import { ChatRows } from '../../store/chats.ts'
 import type { Store } from '../../store/store.ts'
 import { listChatCommands, promptWith } from '../../workspace/chat-commands.ts'
@@ -50,10 +52,13 @@ export function openChats(store: Store, engine: Engine, runs: Runs): Chats {
   }
 
   async function send(request: InputOf<'chats.send'>): Promise<{ chat: string; run: string }> {
-    const { workspace, inputs } = request
-    const [chat, text] = [request.chat ?? newId(), request.text.trim()]
-    if (text === '') throw new Refusal('Write a message first.')
-    const start = await prepare({ ...request, text })
+    const { workspace } = request
+    const [chat, typed] = [request.chat ?? newId(), request.text.trim()]
+    if (typed === '') throw new Refusal('Write a message first.')
+    const start = withInputRedacted(await prepare({ ...request, text: typed }))
+    const { text, inputs } = start.redacted
+      ? { text: redactText(typed), inputs: redactData(request.inputs) }
+      : { text: typed, inputs: request.inputs }
     // Together, so that after a kill the message is either in the conversation or still in the box.
     engine.start(start, (create) =>
       store.database.write(() => {

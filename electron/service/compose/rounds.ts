@@ -54,7 +54,7 @@ export async function inRounds<T extends object>(
     async recordModelCall(_, work) {
       let spent = NO_USAGE
       try {
-        const call = await work((cutOff) => {
+        const call = await work(async (cutOff) => {
           spent = cutOff.usage
         })
         spent = call.usage

@@ -7,6 +7,7 @@ import type { Workflow } from '#shared/flow/workflow.ts'
 import type { Rules } from '#shared/permissions/decide.ts'
 import { hasEnded, type Origin, type RunStart } from '#shared/run/events.ts'
 import { counted, suggestion } from '#shared/wording.ts'
+import { refuseRedactedInput } from '../../engine/redacting.ts'
 import { planFor } from '../../engine/stand-ins.ts'
 import { otherReruns } from '../../store/rerun-family.ts'
 import type { Store } from '../../store/store.ts'
@@ -73,6 +74,10 @@ export async function prepareRerun(
   const start: RunStart = {
     ...withTrial(store, await prepareRun({ workspace, name, file, origin, input, inputs, rules }, store.runs), until),
     reuses: { run, from, item, ...(reach === 'step' && { alone: true }) },
+  }
+  if (traced.run.start.redacted) {
+    refuseRedactedInput(start)
+    start.redacted = true
   }
   const plan = planFor(start, () => traced)
   // What was reused may have put `run.id` or `run.date` in a path, which the later steps have to find.

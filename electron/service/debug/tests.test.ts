@@ -206,3 +206,18 @@ test('a test fails once its script has changed, and one with no record of its sc
   space.write(file, space.read(file).replace(/^ {4}script: .*\n/m, ''))
   expect(await results(space)).toMatchObject([{ status: 'passed' }])
 })
+
+test('so does a test in which an agent ran that script', async () => {
+  const space = new TestWorkspace({ f: 'nodes: [{id: a, type: agent, agent: clerk, instructions: Go}]' })
+  space.settings({ permissions: { allow: ['script'] } })
+  space.write('.agents/agents/clerk.md', '---\ntools: [scripts]\n---\nWork.')
+  space.write('.agents/skills/s/SKILL.md', 'Works out tax.')
+  space.write('.agents/skills/s/scripts/tax.sh', 'echo 21')
+  await space.model(({ results }) => results[0] ?? { calls: [['run_script', { skill: 's', script: 'tax' }]] })
+  const { status } = await space.service.debugging.saveTest((await space.run('f')).run)
+  space.write('.agents/skills/s/scripts/tax.sh', 'echo 9')
+  expect([status, await problems(space)]).toMatchObject([
+    'passed',
+    [{ message: expect.stringContaining('s/tax has changed') }],
+  ])
+})

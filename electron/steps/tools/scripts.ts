@@ -1,8 +1,17 @@
 import { z } from 'zod'
 import type { Tool } from '../../agents/tool-loop.ts'
-import { listSkills } from '../../connectors/scripts/skills.ts'
+import { findScript, hashOfScript, listSkills } from '../../connectors/scripts/skills.ts'
 import { script } from '../script.ts'
 import { defineTool } from './define.ts'
+
+/** By this a test tells that a script has changed. Empty if there is no such script. */
+export function shortHashOf(workspace: string, skill: string, name: string): string {
+  try {
+    return hashOfScript(findScript(workspace, skill, name)).slice(0, 12)
+  } catch {
+    return ''
+  }
+}
 
 export function scriptTools(workspace: string): Tool[] {
   const skills = listSkills(workspace).filter(({ scripts }) => scripts.length > 0)
@@ -19,7 +28,11 @@ export function scriptTools(workspace: string): Tool[] {
       'run_script',
       `Runs one of a skill’s scripts, and gives what it prints.\n${list}`,
       shape,
-      async (context, { input, ...settings }) => (await script(context.withInput(input), settings)).text,
+      async (context, { input, ...settings }) => {
+        const { skill, script: name } = settings
+        const hash = shortHashOf(workspace, skill, name)
+        return { text: (await script(context.withInput(input), settings)).text, script: { skill, name, hash } }
+      },
     ),
   ]
 }
