@@ -3,6 +3,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { replay } from '#shared/run/advance.ts'
 import type { RunEvent } from '#shared/run/events.ts'
 import { hashOf } from '#shared/run/testing/cases.ts'
+import { addUsage, knownCost, UNKNOWN_USAGE } from '#shared/run/usage.ts'
 import { openStore } from '../store/store.ts'
 import { statuses, TestWorkspace } from '../testing/workspace.ts'
 import { emptyBatch } from './journal.ts'
@@ -61,7 +62,9 @@ test('a stored journal cut after any event goes on to the same result, and repea
     model.requests.length = 0
 
     const resumed = await space.end(start.run)
-    expect([resumed.output, resumed.usage, statuses(resumed)]).toEqual([whole.output, whole.usage, statuses(whole)])
+    const wasCalling = kept.filter(({ type }) => type === 'model.called').length > repliesIn(kept).length
+    const usage = wasCalling ? addUsage(whole.usage, UNKNOWN_USAGE) : whole.usage
+    expect([resumed.output, resumed.usage, statuses(resumed)]).toEqual([whole.output, usage, statuses(whole)])
     expect([...repliesIn(kept), ...model.requests.map(({ line }) => replyTo(line))].sort()).toEqual(replies)
   }
 })
@@ -92,7 +95,8 @@ test('a command killed again and again leaves a whole database, and resumes with
       kills += 1
       ;[args, finished] = [['resume', latest()], repliesIn(runs.follow(latest(), 0).events)]
     }
-    expect(runs.receipt(latest())).toMatchObject({ status: 'done', output: whole.output, usage: whole.usage })
+    const { status, output, usage } = runs.receipt(latest())
+    expect([status, output, knownCost(usage)]).toEqual(['done', whole.output, whole.usage.cost_usd])
     expect(space.read('out.txt')).toBe(whole.output)
   }
   expect(kills).toBeGreaterThan(2)

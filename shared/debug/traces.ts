@@ -107,6 +107,10 @@ function note(trace: Tracing, event: RunEvent): void {
       noteRecord(trace, event)
       if (/^\d+:tool:/.test(event.name) && !event.model) trace.kept = trace.exchanges.length
       break
+    case 'call.started':
+      // The workflow may do things and never come to its end.
+      noteToolEffect(trace, /^\d+:tool:\d+:(\d+)\//.exec(event.name)?.[1])
+      break
     case 'try.failed':
       if (!event.keeps) trace.kept = 0
       break

@@ -80,3 +80,17 @@ test('with no terminal, an effect is repeated only with --yes', async () => {
   expect(space.read('log.txt')).toBe('row\n')
   expect([(await space.command('rerun', failed.run, '--yes')).code, space.read('log.txt')]).toEqual([0, 'row\nrow\n'])
 })
+
+test('a workflow that an agent was running as a tool when it was stopped is named', async () => {
+  const space = new TestWorkspace({
+    f: chain({ id: 'a', type: 'agent', agent: 'clerk', instructions: 'Go' }),
+    inner: chain({ ...append, input: 'row' }, { id: 'ask', type: 'human_task' }),
+  })
+  space.write('.agents/agents/clerk.md', '---\ntools: [workflows]\n---\nWork.')
+  await space.model(() => ({ calls: [['workflow__inner', {}]] }))
+  const { run } = await space.run('f')
+  space.service.runs.stop(run)
+  await space.end(run)
+  const { forecast } = await space.service.debugging.prepare({ run, origin: 'command' })
+  expect([space.read('log.txt'), warningsOf(forecast)]).toEqual(['row', ['a: workflow__inner {}']])
+})
