@@ -8,7 +8,7 @@ import { callFunction } from './call-function.ts'
 const FILES = {
   'lib/tax.ts': "import rates from '../rates.json'\nexport const tax = (n: number): number => n * rates.vat",
   'lib/fail.ts': 'type A = 1\n\nexport function fail(): never {\n  throw new TypeError("No luck")\n}',
-  'rates.json': '{"vat": 0.5}',
+  'rates.json': '{"vat": 0.5, "id": 9007199254740993}',
   '../out.ts': 'export const secret = 1',
 }
 
@@ -24,6 +24,7 @@ test.each<[string, JsonObject, Json]>([
   ['const n = await 2\nexport async function f() { console.log(n); return await n }', {}, 2],
   ["import { tax } from './lib/tax'\nexport const f = () => tax(4)", {}, 2],
   ["export const f = async () => (await import('./lib/tax.js')).tax(4)", {}, 2],
+  ["import rates from './rates.json'\nexport const f = () => [rates.id]", {}, ['9007199254740993']],
   ['export function f() {}', {}, null],
   [
     'export const f = () => [new Set([1]), 2n ** 64n, new Date(0)]',

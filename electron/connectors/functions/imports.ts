@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import { stripTypeScriptTypes } from 'node:module'
 import path from 'node:path'
 import { messageOf, Refusal } from '#shared/errors.ts'
+import { parseJson } from '#shared/value.ts'
 import { fileInWorkspace } from '../../workspace/paths.ts'
 import { fromSource, isCode, isTypeScript, unbarred } from './source.ts'
 
@@ -31,8 +32,9 @@ export function loadModule(workspace: string, module: string): string {
 }
 
 const javaScriptOf = fromSource((source, name): string => {
-  if (isJson(name)) return `export default JSON.parse(${JSON.stringify(source)})`
   try {
+    // Read here first, so that a long whole number keeps its digits, as it does in a file that a step reads.
+    if (isJson(name)) return `export default JSON.parse(${JSON.stringify(JSON.stringify(parseJson(source)))})`
     // Types give way to spaces, so every line keeps its number.
     return isTypeScript(name) ? stripTypeScriptTypes(source) : source
   } catch (error) {

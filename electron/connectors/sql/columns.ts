@@ -33,9 +33,8 @@ function holdsNumbers(values: Json[]): boolean {
   return numbers > 0 && numbers >= words
 }
 
-/** Whether a value is a code such as `007`. */
-export function isZeroLed(value: Json): boolean {
-  return typeof value === 'string' && /^0\d+$/.test(value)
+export function isText(values: Json[]): boolean {
+  return values.some((value) => typeof value === 'string' && !isBlank(value)) && !holdsNumbers(values)
 }
 
 export function columnOf(table: string, name: string, values: Json[], staysText: boolean): Column {

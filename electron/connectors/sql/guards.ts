@@ -97,7 +97,10 @@ export function guarded(database: Database, statement: string, columns: Column[]
     // Only a column converts what it is compared with, so `count(*) = ?` would never hold for the text "3".
     if (!has('name') || operator === '<>' || operator === '!=') return `iif(${isAlike}, ${asWritten}, ${asPlain})`
     // A column of numbers would take 007 for 7. The comparison stays in sight, so that a join gets its index.
-    return `(${asWritten} AND (${isAlike} OR ${asPlain}))`
+    const exact = `${asWritten} AND (${isAlike} OR ${asPlain})`
+    // An index of texts cannot look a number up, so a join to one is given the text too.
+    const isToText = sides.some((side) => !wasText(side) && columnsOf(side).some(({ type }) => type === 'TEXT'))
+    return isToText ? `(${exact} AND ${text(left)} = ${text(right)})` : `(${exact})`
   }
 
   /** What `printf` makes of its next argument. */

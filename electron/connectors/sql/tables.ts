@@ -3,14 +3,14 @@ import { messageOf, Refusal } from '#shared/errors.ts'
 import { isObject, type Json, type JsonObject, own } from '#shared/value.ts'
 import { described } from '#shared/wording.ts'
 import type { Cell } from './cells.ts'
-import { type Column, columnOf, isZeroLed } from './columns.ts'
+import { type Column, columnOf, isText } from './columns.ts'
 import { quoted } from './syntax.ts'
 
 /** Every table must have a column. This one is left out of results. */
 export const FILLER = '(no columns)'
 
 /** Makes a temporary table of each list, so that a file is left as it is. */
-export function loadTables(database: Database, tables: JsonObject): Column[] {
+export function loadTables(database: Database, tables: JsonObject, sql: string): Column[] {
   const lists = Object.entries(tables).flatMap(([table, list]) => {
     const records = recordsOf(table, list)
     const keys = new Set<string>()
@@ -18,13 +18,24 @@ export function loadTables(database: Database, tables: JsonObject): Column[] {
     const names = keys.size > 0 ? [...keys] : [FILLER]
     return names.map((name) => ({ table, name, values: records.map((record) => own(record, name) ?? null) }))
   })
-  // A name that holds codes in one table does so in all, or a join on it would take 007 for 7.
-  const codes = new Set(lists.filter(({ values }) => values.some(isZeroLed)).map(({ name }) => name.toLowerCase()))
-  const columns = lists.map(({ table, name, values }) => columnOf(table, name, values, codes.has(name.toLowerCase())))
+  // A key that is text in one table is so in all, or the join would take 007 for 7, and could use no index.
+  const textKeys = lists
+    .filter(({ name, values }) => isJoinedOn(sql, name) && isText(values))
+    .map(({ name }) => name.toLowerCase())
+  const columns = lists.map(({ table, name, values }) =>
+    columnOf(table, name, values, textKeys.includes(name.toLowerCase())),
+  )
   database.transaction(() => {
     for (const [table, its] of Map.groupBy(columns, ({ table }) => table)) load(database, table, its)
   })()
   return columns
+}
+
+/** Whether the SQL matches columns of this name with each other. */
+function isJoinedOn(sql: string, name: string): boolean {
+  const key = `(?<!\\w)${RegExp.escape(name)}(?!\\w)`
+  const matched = String.raw`${key}\s*(?:==?|(?:not\s+)?in\s*\(\s*select(?:\s+distinct)?)\s*(?:\w+\.)?${key}`
+  return new RegExp(String.raw`\bnatural\b|\busing\s*\([^)]*${key}|${matched}`, 'i').test(sql.replace(/["`[\]]/g, ''))
 }
 
 function recordsOf(name: string, list: Json): JsonObject[] {
