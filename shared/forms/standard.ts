@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, mapValues, toText } from '../value.ts'
+import { isObject, isSame, type Json, type JsonObject, mapValues, toText } from '../value.ts'
 
 const TEXT_KEYS = ['text', 'label', 'title', 'description']
 
@@ -12,6 +12,13 @@ function standardCheck(check: Json): Json {
   if (!isObject(check) || 'condition' in check || !('call' in check)) return check
   const { message, ...condition } = check
   return message === undefined ? { condition } : { condition, message }
+}
+
+/** To A2UI an unticked box has a value, so `required` would never fail on it. */
+function demandTick(check: Json, box: Json | undefined): Json {
+  const { call, args } = isObject(check) && isObject(check.condition) ? check.condition : { call: null, args: null }
+  const isOfBox = call === 'required' && isObject(args) && isObject(box) && isSame(args.value, box)
+  return isOfBox && isObject(check) ? { ...check, condition: box } : check
 }
 
 function standardOption(option: Json): Json {
@@ -28,7 +35,8 @@ export function standardComponent(component: JsonObject): JsonObject {
   return mapValues(component, (value, key) => {
     if (TEXT_KEYS.includes(key)) return asText(value)
     if (!Array.isArray(value)) return value
-    if (key === 'checks') return value.map(standardCheck)
+    const box = component.component === 'CheckBox' ? component.value : undefined
+    if (key === 'checks') return value.map((check) => demandTick(standardCheck(check), box))
     if (key === 'options') return value.map(standardOption)
     return key === 'tabs' ? value.map((tab) => (isObject(tab) ? standardComponent(tab) : tab)) : value
   })
