@@ -275,3 +275,50 @@ test('keys and menus act where they are meant to, and a step with no id of its o
   await expect(search).not.toHaveValue('value')
   await expect(yamlView(page)).toContainText('notes:')
 })
+
+test('a deletion joins, an approval passes on the draft, Run offers to save a called workflow, and Revert is undone', async ({
+  app,
+}) => {
+  const at = (column) => ({ x: 280 * column, y: 0 })
+  app.writeFlow('inner', { nodes: [{ id: 'a', type: 'set', value: 'Old' }] })
+  app.writeFlow('f', {
+    mode: 'accept-edits',
+    nodes: [
+      { id: 'call', type: 'workflow', workflow: 'inner', position: at(0) },
+      { id: 'extra', type: 'set', value: 'Extra', position: at(1) },
+      { id: 'save', type: 'save_file', path: 'out.md', position: at(2) },
+    ],
+    edges: [
+      { from: 'call', to: 'extra' },
+      { from: 'extra', to: 'save' },
+    ],
+  })
+  const page = await app.open('inner')
+  await card(page, 'a').click()
+  await app.field('Value').fill('New')
+  await app.button('More for this workflow').click()
+  await page.getByRole('menuitem', { name: 'Revert to saved' }).click()
+  await expect(app.field('Value')).toHaveValue('Old')
+  await page.keyboard.press('ControlOrMeta+z')
+  await expect(app.field('Value')).toHaveValue('New')
+
+  await app.button('All workflows').click()
+  await app.pick('f')
+  await card(page, 'extra').click()
+  await page.keyboard.press('Delete')
+  await clickLink(page, 'call', 'save', 0.2)
+  await page.keyboard.press('a')
+  await page.keyboard.type('Ask a person')
+  await page.keyboard.press('Enter')
+  await card(page, 'save').click()
+  await expect(app.field('The link carries').locator(':checked')).toHaveText('What the person saw')
+
+  await app.button('Run').click()
+  await expect(page.getByRole('dialog')).toContainText('/inner')
+  await app.button('Save and go on').click()
+  await page.getByRole('dialog', { name: 'Run /f' }).getByRole('button', { name: 'Run' }).click()
+  await app.button('Answer').click()
+  await app.button('Approve').click()
+  await expect(app.runStatus).toHaveText('Done')
+  expect(app.read('out.md')).toBe('New')
+})

@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { card, centreOf, clickLink, drag, dragFromPalette, onCanvas } from '../support/canvas.ts'
+import { card, centreOf, drag, dragFromPalette, onCanvas } from '../support/canvas.ts'
 import { expect, test } from '../support/model.ts'
 
 test('the workflow of Getting started is built as that page says', async ({ app, model }) => {
@@ -24,41 +24,10 @@ test('the workflow of Getting started is built as that page says', async ({ app,
   await addAfter('agent', 'Ask a person', 60, 300)
   await addAfter('ask', 'Save to a file', 380, 420)
   await app.field('File').fill('briefs/week.md')
-  await app.button('Save what they saw').click()
-  await clickLink(page, 'ask', 'save')
-  await app.field('Take this link').selectOption('When “Approve” is pressed')
 
   await app.run('the team')
   await app.button('Answer').click()
   await app.button('Approve').click()
   await expect(app.runStatus).toHaveText('Done')
   expect(app.read(path.join(app.home, 'Starter/briefs/week.md'))).toBe('Tea sales are up, and tins are low.')
-})
-
-test('what a person saw is saved as CSV though it has no data, and is not offered where it cannot be named', async ({
-  app,
-}) => {
-  const flow = (input) => ({
-    mode: 'accept-edits',
-    nodes: [
-      { id: 'rows', type: 'set', value: 'tea,tins\n1,2\n' },
-      { id: 'ask', type: 'human_task', input },
-      { id: 'save', type: 'save_file', path: 'stock.csv' },
-    ],
-    edges: [
-      { from: 'rows', to: 'ask' },
-      { from: 'ask', to: 'save' },
-    ],
-  })
-  app.writeFlow('f', flow('Stock: {{ incoming.text }}'))
-  await card(await app.open('f'), 'save').click()
-  await expect(app.inspector).toContainText('This saves the person’s answer.')
-  await expect(app.button('Save what they saw')).toBeHidden()
-
-  app.writeFlow('f', flow(undefined))
-  await app.button('Save what they saw').click()
-  await app.run()
-  await app.button('Answer').click()
-  await app.button('Approve').click()
-  await expect.poll(() => app.read('stock.csv')).toBe('tea,tins\n1,2\n')
 })

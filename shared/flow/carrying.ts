@@ -3,7 +3,9 @@ import { stepDefinitions } from '../steps/registry.ts'
 import type { Json, JsonObject } from '../value.ts'
 import type { Edit } from './edit/edits.ts'
 import { type GraphLink, type GraphStep, graphOf } from './graph.ts'
-import { readWorkflow } from './workflow.ts'
+import { LINK_KEYS } from './keys.ts'
+import { modelOf, textOf } from './model.ts'
+import { type Link, type Step, stepTypeOf } from './workflow.ts'
 
 // Links that carry what a person was shown, in place of their answer.
 
@@ -29,10 +31,28 @@ export function taskBehind(link: GraphLink): GraphStep | undefined {
   return wayFromTask(link).at(-1)?.from
 }
 
-/** The links of a file that may be half made, each with its index there. */
-export function linksIn(file: JsonObject): [GraphLink, number][] {
-  const { workflow, places } = readWorkflow(file, () => undefined)
-  return graphOf(workflow).links.map((link) => [link, places.get(link.link) ?? 0])
+/** The links of a file that may be half made, each with its index there. Only what bears on their way is read. */
+function linksIn(file: JsonObject): [GraphLink, number][] {
+  const { steps, links } = modelOf(file)
+  const nodes = steps.flatMap(({ key: id, entry }): Step[] => {
+    const [type, input] = [stepTypeOf(entry), entry.input ?? undefined]
+    return type ? [{ id, type, input, for_each: textOf(entry.for_each) || undefined, settings: {} }] : []
+  })
+  const edges = links.map(
+    ({ from, to, entry: { error, loop, carries } }): Link => ({
+      from,
+      to,
+      error: error === true,
+      loop: loop ? 1 : undefined,
+      carries: carries ? LINK_KEYS.carries.schema.safeParse(carries).data : undefined,
+    }),
+  )
+  return graphOf({ nodes, edges }).links.map((link) => [link, links[link.index]?.index ?? 0])
+}
+
+/** The indexes of the links that can carry what a person saw. */
+export function linksAfterTasks(file: JsonObject): number[] {
+  return linksIn(file).flatMap(([link, index]) => (taskBehind(link) ? index : []))
 }
 
 /** Names the task and the step, where a link brings an answer to a step that saves or sends it. */

@@ -108,7 +108,7 @@ export const LINK_KEYS = {
   ),
   default: toggle({ label: 'Otherwise' }),
   error: toggle({ label: 'On error' }),
-  carries: choice({ label: 'It carries' }, [
+  carries: choice({ label: 'The link carries' }, [
     { value: 'answer', label: 'The person’s answer', help: 'The form’s values, and the button that was pressed.' },
     {
       value: 'shown',

@@ -42,14 +42,14 @@ nodes:
     type: save_file
     title: File it
     path: "filed/{{ inputs.order }}.json"
-    input: "{{ steps.read.text }}"
 edges:
   - {from: read, to: ask, when: output.data.total > 100}
   - {from: read, to: file, default: true}
-  - {from: ask, to: file, when: 'output.data.action == "approve"'}
+  - {from: ask, to: file, when: 'output.data.action == "approve"', carries: shown}
 \`\`\`
 
 - Use the fewest steps that do the job, each with a short title, and a model only where judgement or writing is needed. Ids have no hyphens.
+- A link from a human_task brings the answer. To save or send what was approved, give that link carries: shown.
 - Never make up a path, an address, a recipient or an amount. A value that the user left open is an entry of "inputs".
 - Never write a key or a password. Name a secret, even one that is not set yet. Copy a word such as __hidden_0__ as it is.
 - A workflow has no schedule or trigger, and a timer step is none. If the user says when it should run, put their words in "schedule", such as "every weekday at 9:00", and draft what one run does.
