@@ -51,7 +51,7 @@ export function RouteRow({ routes, row, targets, onMove, onRemove }: RouteRowPro
   const { link, condition, action } = row
   const place = routes.rows.indexOf(row)
   const { problems } = useBinding(['edges', link.index])
-  const caution = cautionFor(routes, row)
+  const caution = cautionFor(row)
   const notes = useId()
   // Always has no value, and the arrow keys pass through it on the way to another condition.
   const typed = useRef('')

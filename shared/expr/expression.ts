@@ -5,7 +5,7 @@ import { isObject, type Json, type JsonObject, type KeyPath, own, type Value } f
 import { counted, described, excerpt, suggestion } from '../wording.ts'
 import { fromCel, type LazyRecord, lazyToCel, toCel } from './cel-values.ts'
 import { environment } from './environment.ts'
-import { plainRead, type Survey, spell, survey } from './reads.ts'
+import { plainRead, type Survey, type Syntax, spell, survey } from './reads.ts'
 
 /** What an expression can read. A name that does not apply is left out. */
 export interface Scope {
@@ -22,6 +22,7 @@ export interface Scope {
 
 export interface Expression extends Survey {
   source: string
+  syntax: Syntax
   /** Set when the expression is one plain path and nothing more. */
   path: KeyPath | undefined
   program: ReturnType<typeof plan>
@@ -51,7 +52,7 @@ function compileAfresh(source: string): Expression {
     const parsed = parse(`${source}\n`)
     const read = plainRead(parsed.expr)
     const path = read?.tested ? undefined : read?.path
-    return { source, path, program: plan(environment, parsed), ...survey(parsed.expr) }
+    return { source, syntax: parsed.expr, path, program: plan(environment, parsed), ...survey(parsed.expr) }
   } catch (error) {
     throw new Refusal(`\`${excerpt(source)}\` is not a valid expression: ${syntaxFault(source, error)}.`)
   }

@@ -22,7 +22,7 @@ export interface Survey {
 const SLOW_FUNCTIONS = ['replace', 'split', 'join', 'matches']
 const TYPE_NAMES = ['int', 'uint', 'double', 'bool', 'string', 'bytes', 'list', 'map', 'null_type', 'type']
 
-function literalKey(syntax: Syntax | undefined): string | number | undefined {
+export function literalKey(syntax: Syntax | undefined): string | number | undefined {
   if (syntax?.exprKind.case !== 'constExpr') return undefined
   const constant = syntax.exprKind.value.constantKind
   if (constant.case === 'int64Value') return Number(constant.value)

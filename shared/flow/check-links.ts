@@ -1,9 +1,11 @@
 import { stepDefinitions } from '../steps/registry.ts'
 import { suggestion } from '../wording.ts'
+import { mismatchesIn } from './check-comparisons.ts'
 import { checkExpressions, type Site } from './check-expressions.ts'
 import { refuseSecrets } from './check-secrets.ts'
+import { type GraphStep, goesBack } from './graph.ts'
 import type { Complain } from './setting.ts'
-import { isConditional, type Link } from './workflow.ts'
+import { isAlways, isConditional, isPlain, type Link } from './workflow.ts'
 
 const LOOKS_LIKE_CEL = /\b(output|steps|inputs)[.[]\S|==|!=|&&|\|\|/
 
@@ -29,8 +31,43 @@ export function checkLink(link: Link, site: Site, complain: Complain, warn: Comp
   if (first && stepDefinitions[node.step.type].gateway === 'all' && (isConditional(link) || link.default)) {
     complain([first], 'A parallel gateway takes every link, so its links have no conditions. Use an inclusive one.')
   }
-  if (link.when)
-    checkExpressions(link.when, 'expression', { ...site, node, inLink: true }, (_, message) =>
-      complain(['when'], message),
-    )
+  const shutOut = second ? undefined : shutOutBy(link, node)
+  if (shutOut) complain(first ? [first] : [], `This link is never taken, since ${shutOut}`)
+  if (link.when) checkCondition(link.when, { ...site, node, inLink: true }, complain, warn)
+}
+
+function checkCondition(when: string, site: Site, complain: Complain, warn: Complain): void {
+  const [expression] = checkExpressions(when, 'expression', site, (_, message) => complain(['when'], message))
+  for (const { message, isSpare } of mismatchesIn(expression?.syntax, site))
+    (isSpare ? warn : complain)(['when'], message)
+}
+
+/** What another link of the same step does that leaves this one no chance, and the cure. */
+function shutOutBy(link: Link, { step, outgoing }: GraphStep): string | undefined {
+  const { gateway } = stepDefinitions[step.type]
+  if (link.error || gateway === 'all' || (gateway !== 'first' && !link.default)) return undefined
+  // A loop link gives way once it has reached its limit.
+  const links = outgoing.filter((other) => other.link === link || !goesBack(other)).map((other) => other.link)
+  if (gateway !== 'first') {
+    const always = links.find((other) => other !== link && isAlways(other))
+    return always && `the condition of the link to "${always.to}" always holds. Remove that condition, or this link.`
+  }
+
+  const earlier = links.slice(0, Math.max(0, links.indexOf(link)))
+  const cure = 'Give this one a condition, or use All ways to take both.'
+  if (link.default) {
+    // Beside a route that always holds, the Otherwise link still names the step that Continue leads to.
+    const other = earlier.find((one) => one.default)
+    return other && `One way takes a single link, and the one to "${other.to}" is its Otherwise link. ${cure}`
+  }
+  if (isPlain(link)) {
+    const other = links.find((one) => one.default) ?? earlier.find(isPlain)
+    return other && `One way takes a single link, and if no condition holds that is the one to "${other.to}". ${cure}`
+  }
+  const isAlike = (one: Link): boolean => link.when !== undefined && one.when?.trim() === link.when.trim()
+  const other = earlier.find((one) => isAlways(one) || isAlike(one))
+  return (
+    other &&
+    `One way takes the first link that holds, and the one to "${other.to}" ${isAlways(other) ? 'always does. Put this one before it, or remove it.' : 'has the same condition. Change one of them, or use Some ways to take both.'}`
+  )
 }

@@ -18,6 +18,10 @@ export function isConditional(link: Link): boolean {
   return link.when !== undefined || link.if !== undefined
 }
 
+export function isAlways(link: Link): boolean {
+  return link.when?.trim() === 'true'
+}
+
 export function isPlain(link: Link): boolean {
   return !isConditional(link) && !link.default && !link.error && link.loop === undefined
 }

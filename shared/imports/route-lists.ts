@@ -59,6 +59,7 @@ function workflowOf(id: string, list: Entry): Draft {
     return tasks.get(title) ?? ''
   }
 
+  const seen = new Set<string>()
   let hasAlways = false
   for (const [, route] of list.pairs()) {
     if (hasAlways) {
@@ -68,8 +69,14 @@ function workflowOf(id: string, list: Entry): Draft {
     const { condition, value, action, target } = route.keys('condition', 'value', 'action', 'target')
     const does = action.choice('continue', 'abort', 'go to task')
     if (does !== 'go to task') target.given?.warn('Only Go to Task has a target, so this is left out.')
-    const to = does === 'go to task' ? taskNamed(target) : endOf(does)
     const read = conditionIn(condition, value)
+    const key = `${read.kind} ${read.value}`
+    if (seen.has(key)) {
+      route.warn('An earlier route has the same condition, so this one is left out.')
+      continue
+    }
+    seen.add(key)
+    const to = does === 'go to task' ? taskNamed(target) : endOf(does)
     hasAlways = read.kind === 'always'
     // The grid knows Continue by the default link.
     draft.link(gateway, to, hasAlways && does === 'continue' ? { default: true } : linkCondition(read))

@@ -59,10 +59,7 @@ export function routesAfter(model: Model, step: CanvasStep): CanvasStep | undefi
 }
 
 /** What is likely a mistake in a row, though it can run. */
-export function cautionFor({ rows }: Routes, row: Route): string | undefined {
-  const earlier = rows.slice(0, rows.indexOf(row))
-  const always = earlier.findIndex(({ condition, link }) => condition.kind === 'always' && !link.entry.loop)
-  if (always >= 0) return `This is never reached, since route ${always + 1} always matches.`
+export function cautionFor(row: Route): string | undefined {
   const { kind, value } = row.condition
   if (kind === 'question' && value.trim() === '') return 'Type the yes-or-no question that the model is asked.'
   if (value !== '' || !['contains', 'lacks', 'matches'].includes(kind)) return undefined

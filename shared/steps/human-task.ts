@@ -1,5 +1,6 @@
 import { group, keysAndValues, listOf } from '../flow/schemas.ts'
 import { type Setting, templatedText } from '../flow/setting.ts'
+import { answerShape } from '../forms/answer-shape.ts'
 import { DEFAULT_FORM, type Form } from '../forms/form.ts'
 import type { JsonObject } from '../value.ts'
 import { defineStep } from './definition.ts'
@@ -34,6 +35,7 @@ export const humanTask = defineStep({
   },
   summary: ({ instructions, form }) => instructions ?? (form ? 'A form' : 'Approve or reject'),
   hasDeadline: true,
+  gives: (settings) => answerShape(formOf(settings)),
   async check(settings, { complain }) {
     if (!settings.form) return
     const { checkForm } = await import('../forms/check-form.ts')

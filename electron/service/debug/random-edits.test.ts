@@ -1,5 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { isPlain } from '#shared/flow/workflow.ts'
 import { cases, hashOf } from '#shared/run/testing/cases.ts'
 import { statuses, TestWorkspace } from '../../testing/workspace.ts'
 
@@ -7,6 +8,13 @@ import { statuses, TestWorkspace } from '../../testing/workspace.ts'
 function fileOf({ nodes, edges, ...rest }, name, luck, edit?) {
   const number = (key) => hashOf(`${luck} ${name} ${key}${edit === `${name} ${key}` ? '!' : ''}`) % 97
   const size = 'size(incoming.text)'
+  // The check allows One way a single link with no condition, and no two with the same.
+  const lastResort = (id) => {
+    const links = edges.filter(({ from }) => from === id)
+    return links.find((link) => link.default) ?? links.find(isPlain)
+  }
+  const isSpare = (link) =>
+    isPlain(link) && nodes.find(({ id }) => id === link.from).type === 'exclusive' && link !== lastResort(link.from)
   return {
     ...rest,
     nodes: nodes.map(({ settings, type, skip_if, for_each, retry: _, ...step }) => ({
@@ -19,9 +27,12 @@ function fileOf({ nodes, edges, ...rest }, name, luck, edit?) {
         value: `{{ (${size} * 31 + ${for_each ? 'index' : 0} + ${number(step.id)}) * 1000 / ((${size} + ${number(step.id)}) % 13) }}`,
       }),
     })),
-    edges: edges.map((link) => ({
+    edges: edges.map((link, index) => ({
       ...link,
-      when: link.when && `(size(output.text) + ${number(link.from + link.to)}) % 3 > 0`,
+      when:
+        link.when || isSpare(link)
+          ? `(size(output.text) + ${number(link.from + link.to)}) % 3 > 0 || ${index} < 0`
+          : undefined,
     })),
   }
 }

@@ -1,0 +1,41 @@
+import { hasTemplate } from '../expr/template.ts'
+import { type Shape, STRING, UNKNOWN } from '../flow/shape.ts'
+import { isObject, type Json, type JsonObject } from '../value.ts'
+import type { Form } from './form.ts'
+import { keysOf, valueAt } from './pointer.ts'
+
+function isWritten(value: Json | undefined): value is string {
+  return typeof value === 'string' && !hasTemplate(value)
+}
+
+function oneOfThese(values: readonly (Json | undefined)[]): Shape {
+  if (values.length === 0 || !values.every(isWritten)) return STRING
+  return { kind: 'union', options: Array.from(new Set(values), (value) => ({ kind: 'literal', value })) }
+}
+
+function shapeOfField({ component, options }: JsonObject): Shape {
+  if (component === 'CheckBox') return { kind: 'boolean' }
+  if (component !== 'ChoicePicker') return UNKNOWN
+  const values = Array.isArray(options) ? options.map((option) => (isObject(option) ? option.value : option)) : []
+  return { kind: 'list', item: oneOfThese(values) }
+}
+
+/** The keys that lead to something in a component, as far as no template stands in for them. */
+function writtenAt(component: JsonObject, keys: string[]): Json | undefined {
+  return keys.reduce((value: Json | undefined, key) => (isObject(value) ? value[key] : value), component)
+}
+
+/** What is known of a form's answer before its templates are filled in: its actions, choices and ticks. */
+export function answerShape({ components }: Form): Shape {
+  const actions = components.flatMap((component) => writtenAt(component, ['action', 'event', 'name']) ?? [])
+  const contexts = components.flatMap((component) => writtenAt(component, ['action', 'event', 'context']) ?? [])
+  const bound = Map.groupBy(components, (component) => valueAt(component, ['value', 'path']))
+  const fields = Array.from(bound).flatMap(([path, boundToIt]): [string, Shape][] => {
+    const [key, inner] = isWritten(path) && path.startsWith('/') ? keysOf(path) : []
+    if (key === undefined || inner !== undefined) return []
+    // What a button sends takes the place of a field's value.
+    if (contexts.some((context) => !isObject(context) || Object.hasOwn(context, key))) return []
+    return [[key, { kind: 'union', options: boundToIt.map(shapeOfField) }]]
+  })
+  return { kind: 'record', fields: { ...Object.fromEntries(fields), action: oneOfThese(actions) }, others: UNKNOWN }
+}
