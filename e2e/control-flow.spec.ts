@@ -32,7 +32,7 @@ test('a branch with a condition and a For each are built with the mouse, and the
 
   await app.run()
   await expect(app.runStatus).toHaveText('Done')
-  expect(app.readFlow('f')).toMatch(/for_each: incoming.data\n {4}input: "\{\{ item \}\}"/)
+  expect(app.readFlow('f')).toMatch(/for_each: incoming.data\n/)
   await expect(card(page, 'value')).toContainText('3 items')
   await expect(card(page, 'value_2')).toHaveAttribute('data-status', 'skipped')
   await expect(card(page, 'value_2')).toHaveCSS('border-style', 'dashed')

@@ -2,6 +2,8 @@ import { present } from '#shared/errors.ts'
 import { compile, follow, type Scope } from '#shared/expr/expression.ts'
 import { spell } from '#shared/expr/reads.ts'
 import type { GraphLink } from '#shared/flow/graph.ts'
+import type { EventBody } from '#shared/run/events.ts'
+import { atLimit, roundsLeft } from '#shared/run/routing.ts'
 import type { Verdict, Work } from '#shared/run/state.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
 import { clipped, excerpt } from '#shared/wording.ts'
@@ -10,7 +12,17 @@ import { contextOf } from './context.ts'
 import { holds, workScope } from './filling.ts'
 import type { Job } from './job.ts'
 
-export async function tryCondition(job: Job, work: Work, { link, index }: GraphLink): Promise<Verdict> {
+/** A loop's condition is tried at its limit too, to tell whether the loop has run out or ended well. */
+export async function decide(job: Job, work: Work, test: GraphLink): Promise<EventBody> {
+  const { taken, why } = await tryCondition(job, work, test)
+  const decided = { type: 'link.decided', path: work.path, link: test.index, taken, why } as const
+  const left = roundsLeft(work, test)
+  if (!taken || left > 1) return decided
+  if (left === 1) return { ...decided, limit: 'reached' }
+  return { ...decided, taken: false, why: `${atLimit(test)} ${why}`, limit: 'passed' }
+}
+
+async function tryCondition(job: Job, work: Work, { link, index }: GraphLink): Promise<Verdict> {
   const output = present(work.output)
   if (link.when !== undefined) {
     const scope = { ...workScope(job.host.run, work), output }

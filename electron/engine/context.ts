@@ -5,8 +5,9 @@ import type { Rules } from '#shared/permissions/decide.ts'
 import type { Effect } from '#shared/permissions/effects.ts'
 import type { ModelPrompt, ModelWork, StepContext } from '#shared/run/context.ts'
 import type { Detail, Note, Outcome, Task } from '#shared/run/events.ts'
+import { canGoOn } from '#shared/run/going-on.ts'
 import type { Message } from '#shared/run/model-calls.ts'
-import { inputOf, limitsOf, lineOf, stepOf } from '#shared/run/queries.ts'
+import { inputOf, limitsOf, lineOf, ownInputOf, stepOf } from '#shared/run/queries.ts'
 import { type Source, type Work, workflowOf } from '#shared/run/state.ts'
 import type { SecretMention } from '#shared/secrets.ts'
 import type { UserSettings } from '#shared/settings.ts'
@@ -69,7 +70,7 @@ export class JournalledContext implements StepContext {
   }
 
   get sources(): readonly Source[] {
-    return this.#work.input ? [] : (stepOf(this.#work).sources ?? [])
+    return ownInputOf(this.#work) ? [] : (stepOf(this.#work).sources ?? [])
   }
 
   get workspace(): string {
@@ -188,10 +189,15 @@ export class JournalledContext implements StepContext {
     const name = this.#records.inThisTry(ownName)
     const outcome = this.#records.known(name) as Outcome | undefined
     if (outcome?.status === 'done') return outcome.output
+    // Each call of a tool is a run of its own. A step's tries are all the same one.
+    const last = this.#work.calls?.at(-1)
+    const earlier = !this.#tool || last?.record === name ? last : undefined
     if (outcome) {
       const message = `/${workflow} ended as ${outcome.status}. ${outcome.error}`
-      throw outcome.status === 'rejected' ? new Refusal(message) : new Error(message)
+      const isFinal = outcome.status === 'rejected' || (!this.#tool && earlier && !canGoOn(earlier))
+      throw isFinal ? new Refusal(message) : new Error(message)
     }
+    if (earlier) this.#records.pause({ type: 'call.resumed', path: this.#records.path, name })
     const { values: inputs, faults } = readInputs(workflowOf(this.#job.host.run.start, workflow).inputs ?? [], given)
     if (faults.size > 0) throw new Refusal(`/${workflow} cannot start. ${[...faults.values()].join(' ')}`)
     return this.#records.pause({

@@ -6,16 +6,18 @@ import { LIMITS, TOO_LARGE } from '#shared/limits.ts'
 import { Paused } from '#shared/run/context.ts'
 import { collected, failedAs, lastOutputs } from '#shared/run/endings.ts'
 import type { EventBody, Outcome } from '#shared/run/events.ts'
+import { leadOfItems } from '#shared/run/own-list.ts'
 import { inputOf, isLastStep, stepOf } from '#shared/run/queries.ts'
+import { heedingReject } from '#shared/run/rejection.ts'
 import { type Frame, NO_VALUE, type Work } from '#shared/run/state.ts'
 import { toValue } from '#shared/value.ts'
 import { counted, described } from '#shared/wording.ts'
 import { execute } from '../steps/registry.ts'
 import { clearToStart } from './clearance.ts'
-import { tryCondition } from './conditions.ts'
+import { decide } from './conditions.ts'
 import { contextOf } from './context.ts'
 import { workOut } from './expressions.ts'
-import { frameEnded, stepFailed, tryFailed } from './failures.ts'
+import { decisionFailed, frameEnded, stepFailed, tryFailed } from './failures.ts'
 import { fill, fillStep, frameScope, holds, workScope } from './filling.ts'
 import { Skipped } from './interruptions.ts'
 import type { Job } from './job.ts'
@@ -39,6 +41,7 @@ export function afterFault(job: Job, error: unknown): EventBody | undefined {
   if (error instanceof Paused || job.isCancelled) return undefined
   if (part.kind === 'frame') return frameEnded(part, failedAs('failed', messageOf(error)))
   if (error instanceof Skipped) return { type: 'step.done', path: part.path, output: inputOf(part) }
+  if (type === 'decide') return decisionFailed(part, error)
   return type === 'execute' ? tryFailed(part, error) : stepFailed(part, error)
 }
 
@@ -51,7 +54,7 @@ export async function answer(job: Job): Promise<EventBody> {
     case 'execute': {
       const work = order.part
       const { ends, text, data } = await execute(work.node.step.type, contextOf(job, work), present(work.settings))
-      return { type: 'step.done', path, output: withinLimit({ text, data }), ends }
+      return heedingReject(work, { type: 'step.done', path, output: withinLimit({ text, data }), ends })
     }
     case 'retry':
       // In short naps, since a timer stands still while a laptop sleeps.
@@ -62,12 +65,7 @@ export async function answer(job: Job): Promise<EventBody> {
     case 'collect':
       return { type: 'step.done', path, output: withinLimit(collected(order.part)) }
     case 'decide':
-      return {
-        type: 'link.decided',
-        path,
-        link: order.link.index,
-        ...(await tryCondition(job, order.part, order.link)),
-      }
+      return decide(job, order.part, order.link)
     case 'approve':
       return clearToStart(job, order.part)
     case 'conclude': {
@@ -99,7 +97,8 @@ async function begin(job: Job, work: Work): Promise<EventBody> {
         )
       }
       refuseOversized(items)
-      return { type: 'step.listed', path, count: items.length, items }
+      const lead = step.input === undefined ? leadOfItems(work, step.for_each, items) : undefined
+      return { type: 'step.listed', path, count: items.length, items, lead }
     }
   }
   return {

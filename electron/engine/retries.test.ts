@@ -72,7 +72,7 @@ test('each item has tries of its own', async () => {
   expect(model.requests).toHaveLength(4)
 })
 
-test('a time-out on a call stops the called workflow, and the next try calls it afresh', async () => {
+test('a time-out on a call stops the called workflow, and the next try takes it up again', async () => {
   const clock = stopClock()
   const space = new TestWorkspace({
     flow: 'nodes: [{id: call, type: workflow, workflow: child, timeout: 1m, retry: {attempts: 2, delay: 0s}}]',
@@ -82,5 +82,5 @@ test('a time-out on a call stops the called workflow, and the next try calls it 
   const { output, steps } = await space.run('flow')
   await model.requests[0].closed
   expect(output).toBe('second')
-  expect(steps[0].calls.map(statuses)).toEqual([{ ask: 'stopped' }, { ask: 'done' }])
+  expect(steps[0].calls.map(statuses)).toEqual([{ ask: 'done' }])
 })

@@ -4,6 +4,8 @@ import { type TracedRun, traceRun } from '#shared/debug/traces.ts'
 import { present, Refusal } from '#shared/errors.ts'
 import type { GraphStep } from '#shared/flow/graph.ts'
 import type { EventBody, RunStart } from '#shared/run/events.ts'
+import { ownInputOf } from '#shared/run/queries.ts'
+import { heedingReject } from '#shared/run/rejection.ts'
 import type { Run, Work } from '#shared/run/state.ts'
 import { isSame, own } from '#shared/value.ts'
 import type { Job, JobHost } from './job.ts'
@@ -69,14 +71,16 @@ export async function withStandIns(job: Job, usually: (job: Job) => Promise<Even
   if (order.type === 'approve') return copyOf(plan?.begins.get(path)) ?? usually(job)
   if (order.type !== 'begin') return usually(job)
 
-  const event = copyOf(insteadOfBeginning(host.run, order.part, standIns))
-  if (!plan?.ifSame.has(path)) return event ?? usually(job)
+  const instead = copyOf(insteadOfBeginning(host.run, order.part, standIns))
+  const event = instead && heedingReject(order.part, instead)
+  const before = plan?.ifSame.get(path)
+  if (!before) return event ?? usually(job)
   const filled = await usually(job)
   const isAsBefore =
     filled.type === 'step.started' &&
     event?.type === 'step.reused' &&
     isSame(filled.settings, event.settings) &&
-    isSame(filled.input, event.input)
+    isSame(filled.input ?? ownInputOf(order.part), ownInputOf(before))
   return isAsBefore ? present(event) : filled
 }
 

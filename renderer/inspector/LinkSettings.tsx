@@ -1,16 +1,15 @@
 import { type ReactNode, useState } from 'react'
 import { LINK_KEYS } from '#shared/flow/keys.ts'
 import { type CanvasLink, textOf } from '#shared/flow/model.ts'
-import { stepTypeOf } from '#shared/flow/workflow.ts'
-import { writtenButtons } from '#shared/forms/buttons.ts'
-import { currentModel } from '../canvas/operations.ts'
+import { currentData, currentModel } from '../canvas/operations.ts'
 import { useKept } from '../editor/field-drafts.ts'
-import { edit } from '../editor/store.ts'
+import { edit, useEditor } from '../editor/store.ts'
 import { useShownRun } from '../runs/shown-run.ts'
 import { Select } from '../ui/choices.tsx'
 import { Field } from '../ui/Field.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { useBinding } from './binding.ts'
+import { buttonChoices } from './button-choices.ts'
 import { Controls, Folded, OtherProblems } from './SettingControl.tsx'
 
 const KINDS = [
@@ -24,18 +23,12 @@ const KINDS = [
     help: 'When the step fails. The next step gets the error, and the run goes on.',
   },
 ] as const
-const LAST_RESORT = 'One way takes a single link: with no condition, the first such, and only if no other is taken.'
+const LAST_RESORT = 'One way takes a single link, and this one only if no other is taken.'
 type Kind = (typeof KINDS)[number]['value']
 const CONDITIONS = ['when', 'if', 'default', 'error'] as const
 
-/** After a person's answer, a link can go by the button that was pressed. Each choice's value is its expression. */
-function buttonChoices(from: string): { value: string; label: string }[] {
-  const step = currentModel().byKey.get(from)?.entry
-  if (!step || stepTypeOf(step) !== 'human_task' || step.for_each) return []
-  return writtenButtons(step.form).map(({ label, when }) => ({ value: when, label: `When “${label}” is pressed` }))
-}
-
-export function LinkSettings({ link: { key, index, entry, from } }: { link: CanvasLink }): ReactNode {
+export function LinkSettings({ link }: { link: CanvasLink }): ReactNode {
+  const { key, index, entry, from } = link
   const path = ['edges', index]
   const verdict = useShownRun(({ marks }) => marks.links.get(key))
   // A condition is in the file only once something is typed.
@@ -50,9 +43,9 @@ export function LinkSettings({ link: { key, index, entry, from } }: { link: Canv
   // What was typed for one kind is kept while another is looked at, as with the arrow keys.
   const left = { when: useKept([...path, 'left', 'when']), if: useKept([...path, 'left', 'if']) }
 
-  const buttons = buttonChoices(from)
+  const { choices: buttons, plainLabel, ending } = buttonChoices(useEditor(currentData), link)
   // An expression that is being typed keeps its field, even when it comes to be a button's.
-  const pressed = awaited === 'when' ? undefined : buttons.find(({ value }) => value === entry.when)
+  const pressed = awaited === 'when' ? undefined : buttons.find(({ value }) => value === textOf(entry.when))
 
   function choose(chosen: string): void {
     const known = KINDS.find(({ value }) => value === chosen)?.value
@@ -74,8 +67,9 @@ export function LinkSettings({ link: { key, index, entry, from } }: { link: Canv
 
   const choice = KINDS.find(({ value }) => value === kind)
   const isLastResort = kind === 'always' && currentModel().byKey.get(from)?.definition?.gateway === 'first'
-  const help = isLastResort ? LAST_RESORT : choice && 'help' in choice && choice.help
-  const choices = [KINDS[0], ...buttons, ...KINDS.slice(1)]
+  const isAfterYes = kind === 'always' && ending !== undefined
+  const help = isLastResort ? LAST_RESORT : !isAfterYes && choice && 'help' in choice && choice.help
+  const choices = [{ ...KINDS[0], label: plainLabel ?? KINDS[0].label }, ...buttons, ...KINDS.slice(1)]
   return (
     <>
       <section className="stack section">
@@ -86,7 +80,10 @@ export function LinkSettings({ link: { key, index, entry, from } }: { link: Canv
             <Select<string> {...labelling} value={pressed?.value ?? kind} choices={choices} onChange={choose} />
           )}
         </Field>
-        {kind === 'always' && buttons.length > 1 && (
+        {ending !== undefined && kind !== 'error' && (
+          <Notice>{`“${ending}” ends the workflow as rejected, since nothing later reads which button was pressed.`}</Notice>
+        )}
+        {kind === 'always' && ending === undefined && buttons.length > 1 && (
           <Notice tone="warning">This link is taken whichever button is pressed.</Notice>
         )}
         {!pressed && (kind === 'when' || kind === 'if') && (

@@ -20,9 +20,7 @@ function ForEach({ step: { entry }, path }: { step: CanvasStep; path: KeyPath })
   // It stays on while its list is being typed afresh.
   const [isTyping, setTyping] = useState(false)
   function turn(isOn: boolean): void {
-    const values = isOn
-      ? { for_each: 'incoming.data', input: entry.input ?? ITEM }
-      : { input: entry.input === ITEM ? undefined : entry.input }
+    const values = isOn ? { for_each: 'incoming.data' } : { input: entry.input === ITEM ? undefined : entry.input }
     const changes = { ...Object.fromEntries(EACH_KEYS.map((key) => [key, undefined])), ...values }
     edit(Object.entries(changes).map(([key, value]) => ({ type: 'set', path: [...path, key], value })))
     setTyping(false)

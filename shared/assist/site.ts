@@ -22,7 +22,7 @@ function read(key: JsonObject, file: JsonObject): Workflow {
 }
 
 /** An edit leaves the other entries the same objects, so a key costs the reading of one. */
-function workflowIn(file: JsonObject): Workflow {
+export function workflowIn(file: JsonObject): Workflow {
   return {
     inputs: read(file, { inputs: file.inputs ?? [] }).inputs,
     nodes: entriesIn(file.nodes).flatMap((entry) => read(entry, { nodes: [entry] }).nodes),

@@ -1,7 +1,8 @@
+import { present } from '../errors.ts'
 import { titleOf } from '../flow/workflow.ts'
 import type { StandIn } from '../run/events.ts'
 import type { Exchange } from '../run/exchanges.ts'
-import { inputOf, standInOf, statusOf } from '../run/queries.ts'
+import { shownInputOf, standInOf, statusOf } from '../run/queries.ts'
 import type { Frame, Part, StepStatus, Work } from '../run/state.ts'
 import { isSame, type Json, toValue, type Value } from '../value.ts'
 import { counted, excerpt } from '../wording.ts'
@@ -92,8 +93,7 @@ class Side {
     const models = exchanges.flatMap((exchange) => ('reply' in exchange ? (exchange.model ?? []) : []))
     const tools = exchanges.flatMap((exchange) => ('reply' in exchange ? (exchange.tool_calls ?? []) : []))
     return {
-      // An item that gets its step's whole input would only repeat it.
-      Input: part.index === undefined || part.input ? shown(inputOf(part)) : '',
+      Input: shown(shownInputOf(part)),
       // Only a list's items have their settings filled in.
       Settings: part.settings ?? (part.list ? (part.node.step.settings as Json) : ''),
       Model: [...new Set(models)].join('\n'),
@@ -142,7 +142,7 @@ function itemCount(changed: ItemPair[], all: ItemPair[]): string {
 /** Item by item, since a diff of two whole lists of labels pairs one item's with another's. */
 function itemsDiff(changed: ItemPair[]): string {
   const sections = changed.slice(0, MOST_ITEMS_LISTED).map(({ number, items: [a, b] }) => {
-    const input = (b ?? a)?.input?.text
+    const input = shownInputOf(present(b ?? a))?.text
     const heading = `@@ Item ${number}${input ? `: ${excerpt(input, ITEM_EXCERPT).replace(/\s+/g, ' ')}` : ''}`
     return `${heading}\n${shortDiff(inLines(endOf(a)), inLines(endOf(b)), LINES_OF_AN_ITEM)}`
   })

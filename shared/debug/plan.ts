@@ -13,8 +13,8 @@ import { calledFrames, effectsDone, roundsOf, type TracedRun, withInner } from '
 export interface Plan {
   /** By path, the event that answers the order to begin a step or item, or to clear a called workflow. */
   begins: Map<string, EventBody>
-  /** Items of an edited step, which are reused only if their templates come out as they did. */
-  ifSame: Set<string>
+  /** Items of an edited step, which are reused only if their templates and their input come out as they did. */
+  ifSame: Map<string, Work>
   /** By path and link. */
   verdicts: Map<string, EventBody>
   /** What was done then and is not reused, under the ids of the run's own steps. */
@@ -37,7 +37,7 @@ function isCaught(node: GraphStep): boolean {
 }
 
 class Planner {
-  readonly plan: Plan = { begins: new Map(), ifSame: new Set(), verdicts: new Map(), undone: new Map() }
+  readonly plan: Plan = { begins: new Map(), ifSame: new Map(), verdicts: new Map(), undone: new Map() }
   readonly #earlier: TracedRun
   readonly #start: RunStart
   readonly #changes = new Map<string, Changes>()
@@ -141,7 +141,8 @@ class Planner {
     else if (work.passed) begins.set(path, { type: 'step.passed', path })
     else if (treatment === 'keep' && phase === 'failed' && !result) begins.set(path, this.#reused(work, path, 'reused'))
     else if (list) {
-      if (isKept) begins.set(path, { type: 'step.listed', path, count: list.count, items: list.values })
+      if (isKept)
+        begins.set(path, { type: 'step.listed', path, count: list.count, items: list.values, lead: list.lead })
       const { from, item: first = list.count } = this.#start.reuses ?? {}
       const inner = isKept || treatment === 'ifSame' ? treatment : 'finish'
       for (const [index, item] of list.items.entries())
@@ -158,7 +159,7 @@ class Planner {
       const reused = this.#reused(work, path, 'reused')
       begins.set(path, reused)
       if (treatment !== 'ifSame') return
-      ifSame.add(path)
+      ifSame.set(path, work)
       if (reused.effects) this.#forgo(work)
     } else this.#forgo(work)
   }

@@ -2,15 +2,15 @@ import { goesBack } from '../flow/graph.ts'
 import { isPlain } from '../flow/workflow.ts'
 import { inputOf } from '../run/queries.ts'
 import type { Frame, Work } from '../run/state.ts'
+import { passesOn, usesInput } from '../steps/input-use.ts'
 import { stepDefinitions } from '../steps/registry.ts'
-import { type JsonObject, toText, toValue } from '../value.ts'
+import { type JsonObject, toValue } from '../value.ts'
 import { worksOf } from './traces.ts'
 
 // How a test treats each type of step. It is the same when a run is saved and when it is replayed.
 
 const SELF_CONTAINED = new Set(['set', 'stop', 'accumulate', 'function', 'timer', 'workflow'])
 const ASKS_A_MODEL = new Set(['agent', 'refine', 'summarize', 'extract', 'browser'])
-const PASSES_INPUT_ON = new Set(['save_file', 'email'])
 
 /**
  * A test runs a step that touches nothing as it is, and a model's step with its calls answered. Any other type is
@@ -24,26 +24,7 @@ export function treatmentOf({ node: { step } }: Work): 'runs' | 'converses' | 'a
 }
 
 export function passesInputOn({ node }: Work): boolean {
-  return PASSES_INPUT_ON.has(node.step.type)
-}
-
-function sendsInput({ node, settings = {} }: Work): boolean {
-  const { method = 'GET', body, json, instructions } = settings
-  switch (node.step.type) {
-    case 'api_call':
-      return /^(POST|PUT|PATCH)$/.test(toText(method)) && body === undefined && json === undefined
-    case 'email':
-      return body === undefined
-    case 'a2a_call':
-      return instructions === undefined
-    case 'read_file':
-    case 'list_files':
-    case 'mcp_call':
-    case 'data':
-      return false
-    default:
-      return true
-  }
+  return passesOn(node.step.type)
 }
 
 /** What a step asks of the world, beside its prompts. Secrets are in it by their names alone. */
@@ -55,7 +36,7 @@ export function requestOf(work: Work): JsonObject {
   const hasOwnData = work.node.step.type === 'save_file' && data !== null && toValue(data).text !== text
   return {
     ...settings,
-    ...(sendsInput(work) && text !== '' && { input: text }),
+    ...(usesInput(work.node.step.type, settings) && text !== '' && { input: text }),
     ...(hasOwnData && { input_data: data }),
   }
 }

@@ -112,6 +112,7 @@ function note(trace: Tracing, event: RunEvent): void {
       noteToolEffect(trace, /^\d+:tool:\d+:(\d+)\//.exec(event.name)?.[1])
       break
     case 'try.failed':
+    case 'step.failed':
       if (!event.keeps) trace.kept = 0
       break
     case 'try.started':

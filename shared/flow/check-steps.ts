@@ -1,12 +1,15 @@
+import type { Expression } from '../expr/expression.ts'
 import { hasTemplate } from '../expr/template.ts'
 import { LIMITS } from '../limits.ts'
 import { type Effect, findRule, parseRule } from '../permissions/effects.ts'
+import { usesInput } from '../steps/input-use.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import { type Json, own } from '../value.ts'
 import { checkExpressions, type Site, shapeOfTemplate } from './check-expressions.ts'
 import { refuseSecrets } from './check-secrets.ts'
 import type { GraphStep } from './graph.ts'
 import { STEP_KEYS } from './keys.ts'
+import { mayListItsInput } from './list-origins.ts'
 import { calledBy, effectsOf, listEffect } from './outline.ts'
 import type { Complain, Settings } from './setting.ts'
 
@@ -56,15 +59,22 @@ function checkRepetition(checking: Checking): void {
   })
 
   if (repeats && definition.gateway) complain(['for_each'], 'A gateway cannot have "for_each".')
-  else if (
-    repeats &&
-    !expressions.some(({ reads }) => reads.some(({ path }) => path[0] === 'item' || path[0] === 'index'))
-  ) {
-    warn(['for_each'], 'Every item will do the same, since nothing here reads item or index. Try input: "{{ item }}".')
+  else if (repeats && !itemsDiffer(node, expressions)) {
+    const cure = usesInput(step.type, step.settings)
+      ? 'Try input: "{{ item }}".'
+      : 'Put {{ item }} in one of its settings.'
+    warn(['for_each'], `Every item will do the same, since nothing here reads item or index. ${cure}`)
   }
   for (const key of ['concurrency', 'keep_going'] as const) {
     if (!repeats && step[key]) warn([key], `"${key}" does nothing without "for_each".`)
   }
+}
+
+function itemsDiffer(node: GraphStep, expressions: Expression[]): boolean {
+  const { type, settings, input, for_each } = node.step
+  if (expressions.some(({ reads }) => reads.some(({ path }) => path[0] === 'item' || path[0] === 'index'))) return true
+  const list = expressions.find(({ source }) => source === for_each)
+  return !list || (input === undefined && usesInput(type, settings) && mayListItsInput(node, list.source))
 }
 
 function callFault({ node, name, facts }: Checking): string | undefined {

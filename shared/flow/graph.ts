@@ -94,6 +94,11 @@ export function goesBack({ link }: GraphLink): boolean {
   return link.loop !== undefined
 }
 
+/** Error and loop links aside. The output of such a step is its workflow's. */
+export function leadsNowhere({ outgoing }: GraphStep): boolean {
+  return outgoing.every((link) => link.link.error || goesBack(link))
+}
+
 /** Innermost first. */
 export function loopsAround(node: GraphStep): Loop[] {
   const loops: Loop[] = []

@@ -3,6 +3,7 @@ import { DEFAULT_FORM } from './form.ts'
 import { valueAt } from './pointer.ts'
 
 export interface FormButton {
+  action: string
   label: string
   /** The condition of a link that is taken when it was pressed. */
   when: string
@@ -20,5 +21,9 @@ export function writtenButtons(form: Json | undefined): FormButton[] {
     const isPlain = typeof text === 'string' && !text.includes('{{') && !labels.has(action)
     labels.set(action, isPlain ? text : action)
   }
-  return Array.from(labels, ([action, label]) => ({ label, when: `output.data.action == ${JSON.stringify(action)}` }))
+  return Array.from(labels, ([action, label]) => ({
+    action,
+    label,
+    when: `output.data.action == ${JSON.stringify(action)}`,
+  }))
 }

@@ -18,6 +18,9 @@ export type Answer = {
 /** Why an answer is refused. `component` is the id of the field at fault, if one is, and `path` its row's in a list. */
 export type AnswerFault = { component: string | null; path?: string; message: string }
 
+/** The action that ends a workflow, unless something later reads it. */
+export const REJECT = 'reject'
+
 export const CATALOG_ID = 'https://a2ui.org/specification/v0_9/catalogs/basic/catalog.json'
 
 /** The standard messages that draw a form in any A2UI client. */

@@ -1,8 +1,9 @@
 import { present } from '../errors.ts'
 import type { Json } from '../value.ts'
 import { formatCost } from '../wording.ts'
-import { closeFrame, cutShort, endWait, fail, failedAs, interrupt, omit, route, succeed } from './endings.ts'
+import { breakOff, closeFrame, endWait, fail, failedAs, halt, interrupt, omit, route, succeed } from './endings.ts'
 import type { EventOf, Outcome, RunEvent } from './events.ts'
+import { reopen } from './going-on.ts'
 import { incomingOf, limitsOf, lineOf } from './queries.ts'
 import { noteVerdict } from './routing.ts'
 import { enter, giveBack, handOut, orderFor, setQueued, take, workedBy } from './slots.ts'
@@ -146,7 +147,15 @@ function applyToWork(run: Run, work: Work, event: RunEvent): Frame | undefined {
       break
     case 'step.listed':
       work.attempts = 1
-      work.list = { values: event.items, count: event.count, items: [], settled: 0, characters: 0, failed: undefined }
+      work.list = {
+        values: event.items,
+        count: event.count,
+        lead: event.lead,
+        items: [],
+        settled: 0,
+        characters: 0,
+        failed: undefined,
+      }
       work.slots = work.node.step.concurrency ?? ITEMS_AT_ONCE
       if (event.count === 0) enter(run, work, 'collecting')
       else work.phase = 'listing'
@@ -170,9 +179,13 @@ function applyToWork(run: Run, work: Work, event: RunEvent): Frame | undefined {
       break
     case 'step.failed':
       work.attempts ||= 1
+      if (event.keeps) handOn(work, event.keeps)
+      if (event.retryAt !== undefined) breakOff(work, event.retryAt)
       fail(run, work, event.error)
       break
     case 'link.decided':
+      if (event.limit === 'reached') work.frame.looksAtLimit = new Set(work.frame.looksAtLimit).add(event.link)
+      if (event.limit === 'passed') work.ranOut = work.node.tests[work.tested]
       noteVerdict(work, event.link, { taken: event.taken, why: event.why })
       route(run, work)
       break
@@ -184,6 +197,13 @@ function applyToWork(run: Run, work: Work, event: RunEvent): Frame | undefined {
       work.phase = 'calling'
       work.wait = { name: event.name }
       beginFrame(run, frame)
+      return frame
+    }
+    case 'call.resumed': {
+      const frame = present(work.calls?.at(-1))
+      work.phase = 'calling'
+      work.wait = { name: event.name }
+      if (!reopen(run, frame)) beginFrame(run, frame)
       return frame
     }
   }
@@ -206,6 +226,9 @@ function handOn(work: Work, last: string): void {
 }
 
 function endFrame(run: Run, frame: Frame, { status, output, error }: Outcome): Outcome {
+  // Its time limit has ended it, or its `result`, where no step's failure has.
+  if (frame.phase === 'open' || (frame.phase === 'concluding' && !frame.outcome && !frame.failure))
+    frame.halted = { status, output, error }
   interrupt(run, frame)
   closeFrame(run, frame, { status, output, error })
   return { status, output, error }
@@ -244,7 +267,7 @@ function charge(run: Run, part: Part, { usage, model }: Pick<EventOf<'recorded'>
   if (!overspent || !usage?.cost_usd) return
   const excess = `spent ${formatCost(knownCost(overspent.usage))}, which is past its cost limit of ${formatCost(limitsOf(overspent)?.cost ?? 0)}.`
   if (overspent.kind === 'work') fail(run, overspent, `It ${excess}`)
-  else cutShort(run, overspent, failedAs('failed', `By step "${part.path}" the workflow had ${excess}`))
+  else halt(run, overspent, failedAs('failed', `By step "${part.path}" the workflow had ${excess}`))
 }
 
 /** From the bottom up, so that a part between two of its children's turns keeps its slot. */
@@ -255,8 +278,9 @@ function rebalance(run: Run, lowest: Part): void {
     handOut(run, part)
     if (part.slotsTaken > 0 || orderFor(part)) continue
     // After an item has failed, those at work may finish, since they are being paid for. Those that wait may not.
-    if (part.kind === 'work' && part.list?.failed)
+    if (part.kind === 'work' && part.list?.failed) {
+      breakOff(part)
       fail(run, part, `Item ${part.list.failed.order + 1}: ${part.list.failed.error}`)
-    else giveBack(run, part)
+    } else giveBack(run, part)
   }
 }

@@ -1,8 +1,9 @@
 import { present } from '../errors.ts'
-import { goesBack } from '../flow/graph.ts'
+import { leadsNowhere } from '../flow/graph.ts'
 import { underHeadings, type Value } from '../value.ts'
 import type { EndStatus, Outcome } from './events.ts'
 import { failureOf, isLastStep, isOver } from './queries.ts'
+import { reasonOfEnding } from './rejection.ts'
 import { needsVerdict } from './routing.ts'
 import { enter, giveBack, workedBy } from './slots.ts'
 import { spread } from './spread.ts'
@@ -25,12 +26,20 @@ export function interrupt(run: Run, part: Part): void {
     if (isOver(child) || child.phase === 'pending') continue
     interrupt(run, child)
     if (child.kind === 'frame') closeFrame(run, child, failedAs('stopped', null))
-    else if (child.phase !== 'ready') close(run, child, 'stopped')
-    else {
+    else if (child.phase !== 'ready') {
+      breakOff(child)
+      close(run, child, 'stopped')
+    } else {
       child.phase = 'pending'
       giveBack(run, child)
     }
   }
+}
+
+/** Keeps what a step needs if its workflow is taken up again. */
+export function breakOff(work: Work, retryAt?: number): void {
+  const { phase, records, output } = work
+  work.brokenOff = { phase, records, output, retryAt }
 }
 
 function close(run: Run, work: Work, phase: Settled): void {
@@ -59,19 +68,21 @@ export function cutShort(run: Run, frame: Frame, outcome: Outcome): void {
   enter(run, frame, 'concluding')
 }
 
+/** As `cutShort`, where the workflow's own steps or limits say that this is the end. */
+export function halt(run: Run, frame: Frame, outcome: Outcome): void {
+  frame.halted = outcome
+  cutShort(run, frame, outcome)
+}
+
 export function succeed(run: Run, work: Work, output: Value, ends?: EndStatus): void {
   work.output = output
   work.error = undefined
   if (ends) {
     close(run, work, 'done')
-    const error = output.text || `Step "${work.node.step.id}" ended it as ${ends}.`
-    const outcome = ends === 'done' ? { status: ends, output, error: null } : failedAs(ends, error)
+    const outcome =
+      ends === 'done' ? { status: ends, output, error: null } : failedAs(ends, reasonOfEnding(work, output, ends))
     // An earlier failure on another branch still counts.
-    cutShort(
-      run,
-      work.frame,
-      work.frame.failure ? { ...outcome, status: 'failed', error: work.frame.failure } : outcome,
-    )
+    halt(run, work.frame, work.frame.failure ? { ...outcome, status: 'failed', error: work.frame.failure } : outcome)
   } else if (work.index !== undefined) settleItem(run, work, 'done')
   else {
     work.frame.results[work.node.index] = work.passed ? undefined : output
@@ -150,8 +161,7 @@ export function collected({ list }: Work): Value {
 /** What a workflow gives when it has no `result`: the output of the steps at its ends. */
 export function lastOutputs({ steps }: Frame): Value {
   const values = steps.flatMap(({ node, phase, passed, output }) => {
-    const isLast = node.outgoing.every((link) => link.link.error || goesBack(link))
-    return isLast && output && (phase === 'done' || passed) ? [output] : []
+    return leadsNowhere(node) && output && (phase === 'done' || passed) ? [output] : []
   })
   return values.length === 1 ? present(values[0]) : { text: values.map(({ text }) => text).join('\n\n'), data: null }
 }

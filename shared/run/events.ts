@@ -103,7 +103,8 @@ export type EventBody =
       secrets?: SecretMention[]
       redacted?: true
     }
-  | { type: 'step.listed'; path: string; count: number; items: Json[] }
+  /** With `lead`, the list came in as the step's input, and an item's input is that text and then the item. */
+  | { type: 'step.listed'; path: string; count: number; items: Json[]; lead?: string }
   | { type: 'step.passed'; path: string }
   /** With `ends`, the step ends its workflow so. */
   | { type: 'step.done'; path: string; output: Value; ends?: EndStatus }
@@ -122,12 +123,24 @@ export type EventBody =
     }
   /** It is not on the way to the step that the run goes up to. */
   | { type: 'step.omitted'; path: string }
-  | { type: 'step.failed'; path: string; error: string }
+  /** With `retryAt` it has only run out of tries, and a retry of its workflow's call may go on as after `try.failed`. */
+  | { type: 'step.failed'; path: string; error: string; retryAt?: number; keeps?: string }
   /** The next try starts with this one's records up to `keeps`, and otherwise with none. */
   | { type: 'try.failed'; path: string; error: string; retryAt: number; keeps?: string }
   | { type: 'try.started'; path: string }
-  /** With `exchanges`, the verdict is an earlier run's. */
-  | { type: 'link.decided'; path: string; link: number; taken: boolean; why: string; exchanges?: Exchange[] }
+  /**
+   * With `exchanges`, the verdict is an earlier run's. A loop link has `reached` its limit when it goes back for the
+   * last time. Its condition is then tried once more, and it would have `passed` the limit if that still holds.
+   */
+  | {
+      type: 'link.decided'
+      path: string
+      link: number
+      taken: boolean
+      why: string
+      exchanges?: Exchange[]
+      limit?: 'reached' | 'passed'
+    }
   | { type: 'recorded'; path: string; name: string; value: Json; model?: string; usage?: Usage; note?: Note }
   /** A call that may be charged for is going out. Its record follows, unless the process ends first. */
   | { type: 'model.called'; path: string; model: string }
@@ -139,6 +152,8 @@ export type EventBody =
   /** A timer is due, or a task's deadline has passed. */
   | { type: 'timer.fired'; path: string }
   | { type: 'call.started'; path: string; name: string; workflow: string; input: string; inputs: JsonObject }
+  /** The workflow that it called last goes on from where that broke off. */
+  | { type: 'call.resumed'; path: string; name: string }
   | ({ type: 'call.ended'; path: string } & Outcome)
 
 export type RunEvent = EventBody & { at: number }

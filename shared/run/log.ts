@@ -39,10 +39,17 @@ export function readOn(reading: Reading | undefined, events: readonly RunEvent[]
       modelCalls.set(event.path, calls)
     }
     const entry = logEntry(current.run, event)
-    if (entry) current.log.push(entry)
-    if (entry?.type === 'warning') current.warnings.push(entry)
+    if (entry) add(current, entry)
+    const decided = event.type === 'link.decided' ? current.run.parts.get(event.path) : undefined
+    if (decided?.kind === 'work' && decided.warning)
+      add(current, { at: event.at, step: decided.path, type: 'warning', message: decided.warning })
   }
   return current
+}
+
+function add({ log, warnings }: Reading, entry: LogEntry): void {
+  log.push(entry)
+  if (entry.type === 'warning') warnings.push(entry)
 }
 
 function logEntry(run: Run, event: RunEvent): LogEntry | undefined {
@@ -109,5 +116,7 @@ function describe(run: Run, event: RunEvent): string | undefined {
       return 'The time has come'
     case 'call.started':
       return `Called /${event.workflow}`
+    case 'call.resumed':
+      return 'Its workflow goes on from where it broke off'
   }
 }

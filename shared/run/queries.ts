@@ -1,4 +1,5 @@
-import { underHeadings, type Value } from '../value.ts'
+import { present } from '../errors.ts'
+import { toValue, underHeadings, type Value } from '../value.ts'
 import type { StandIn, Task } from './events.ts'
 import type { Part, Run, Source, StepStatus, Wait, Work } from './state.ts'
 
@@ -40,8 +41,23 @@ export function incomingOf(work: Work): Value {
   return step.incoming
 }
 
+/** What it gets in place of all that the links brought: its step's `input`, or else its item of that. */
+export function ownInputOf({ input, index, parent }: Work): Value | undefined {
+  if (input || index === undefined) return input
+  const { values, lead } = present((parent as Work).list)
+  if (lead === undefined) return undefined
+  const item = toValue(values[index] ?? null)
+  return lead === '' ? item : { text: lead + item.text, data: null }
+}
+
 export function inputOf(work: Work): Value {
-  return work.input ?? incomingOf(work)
+  return ownInputOf(work) ?? incomingOf(work)
+}
+
+/** The input of a step, or of an item unless that repeats what all get, which would grow with the square of the list. */
+export function shownInputOf(work: Work): Value | undefined {
+  if (work.index === undefined) return inputOf(work)
+  return stepOf(work).list?.lead ? work.input : ownInputOf(work)
 }
 
 /** The part itself, and then each that it lies in. */

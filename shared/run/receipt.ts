@@ -5,7 +5,7 @@ import type { Mode } from '../permissions/modes.ts'
 import type { Json, JsonObject } from '../value.ts'
 import type { Detail, Origin, RunStatus, Task } from './events.ts'
 import type { LogEntry } from './log.ts'
-import { failureOf, inputOf, openTasks, standInOf, statusOf } from './queries.ts'
+import { failureOf, openTasks, shownInputOf, standInOf, statusOf } from './queries.ts'
 import type { Frame, Part, Run, StepStatus, Work } from './state.ts'
 import type { Usage } from './usage.ts'
 
@@ -204,7 +204,7 @@ function stepReceipt(work: Work): StepReceipt {
     started: timeOrNull(work.started),
     ended: timeOrNull(work.ended),
     attempts: work.attempts,
-    input: work.started === undefined ? null : inputTextOf(work),
+    input: work.started === undefined ? null : (shownInputOf(work)?.text ?? null),
     settings: work.settings ?? null,
     output: work.output?.text ?? '',
     data: work.output?.data ?? null,
@@ -218,11 +218,6 @@ function stepReceipt(work: Work): StepReceipt {
       calls: work.calls.map((frame) => ({ workflow: frame.name, status: frameStatus(frame), ...branchesOf(frame) })),
     }),
   }
-}
-
-/** An item that gets its step's whole input does not repeat it, or a receipt would grow with the square of the list. */
-function inputTextOf(work: Work): string | null {
-  return work.index !== undefined && !work.input ? null : inputOf(work).text
 }
 
 function frameStatus(frame: Frame): RunStatus {

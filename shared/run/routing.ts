@@ -1,5 +1,5 @@
 import { type GraphLink, goesBack } from '../flow/graph.ts'
-import { isConditional, isPlain } from '../flow/workflow.ts'
+import { isAlways, isConditional, isPlain } from '../flow/workflow.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import { counted } from '../wording.ts'
 import type { Verdict, Work } from './state.ts'
@@ -34,13 +34,20 @@ export function noteVerdict(work: Work, link: number, decided: Verdict): void {
   work.tested += 1
 }
 
+/** How often a link may still go back. */
+export function roundsLeft({ frame }: Work, { link, index }: GraphLink): number {
+  return (link.loop ?? Number.POSITIVE_INFINITY) - (frame.timesBack[index] ?? 0)
+}
+
+export function atLimit({ link }: GraphLink): string {
+  return `It has gone back ${counted(link.loop ?? 0, 'time')}, which is its limit.`
+}
+
 /** Goes through the step's conditions until one has to be evaluated. False when none is left to be. */
 export function needsVerdict(work: Work): boolean {
   for (let test = work.node.tests[work.tested]; test && !soleWay(work); test = work.node.tests[work.tested]) {
-    const { loop = Number.POSITIVE_INFINITY } = test.link
-    const timesBack = work.frame.timesBack[test.index] ?? 0
-    if (timesBack >= loop)
-      noteVerdict(work, test.index, verdict(false, `It has gone back ${counted(loop, 'time')}, which is its limit.`))
+    if (roundsLeft(work, test) === 0 && !work.frame.looksAtLimit?.has(test.index))
+      noteVerdict(work, test.index, verdict(false, atLimit(test)))
     else if (isConditional(test.link)) return true
     else noteVerdict(work, test.index, VERDICTS.plain)
   }
@@ -57,6 +64,19 @@ export function decideLinks(work: Work): void {
         ? () => VERDICTS.skipped
         : afterSuccess(work)
   for (const link of work.node.outgoing) verdicts[link.index] = decide(link)
+  if (work.ranOut && work.phase !== 'failed' && !hasWayOut(work)) {
+    const { to, loop = 0 } = work.ranOut.link
+    work.warning = `The loop back to "${to}" reached its limit of ${counted(loop, 'time')} while its condition still held, and no link is for that case.`
+  }
+}
+
+/** Whether a link was taken that a loop which had ended well would not have taken, as far as the links tell. */
+function hasWayOut({ node, frame }: Work): boolean {
+  const taken = node.outgoing.filter(({ index }) => frame.verdicts[index]?.taken)
+  const stops = ({ to }: GraphLink): boolean => to.step.type === 'stop'
+  // Otherwise is the usual way on, unless another link is.
+  const hasUsualWay = node.tests.some((test) => !goesBack(test) && !stops(test))
+  return taken.some((way) => (way.link.default ? hasUsualWay || stops(way) : !isPlain(way.link) && !isAlways(way.link)))
 }
 
 function afterFailure({ link }: GraphLink): Verdict {

@@ -22,7 +22,7 @@ export function enter<P extends Part>(run: Run, part: P, phase: P['phase']): voi
 }
 
 /** A part can work only while all above it hold a slot, so they ask for theirs too. */
-function want(part: Part): void {
+export function want(part: Part): void {
   for (let current: Part | undefined = part; current?.slot === 'none'; current = current.parent) {
     current.slot = 'wanted'
     if (!current.parent) return

@@ -64,6 +64,8 @@ export class Frame extends Branch {
   verdicts: (Verdict | undefined)[] = []
   /** For each loop link, how often it has been taken. */
   timesBack: number[] = []
+  /** The loop links whose condition is tried at their limit too. */
+  looksAtLimit: Set<number> | undefined
   loops: { round: number; unsettled: number }[]
   /** How many steps have been reached and are not over. */
   open = 0
@@ -71,12 +73,17 @@ export class Frame extends Branch {
   failure: string | undefined
   /** Set as soon as it is known, where the steps' own outputs do not decide it. */
   outcome: Outcome | undefined
+  /** Set where a step or a limit has ended it, so that it cannot be taken up again. */
+  halted: Outcome | undefined
+  /** The name of its caller's record that will hold its outcome. */
+  readonly record: string | undefined
 
   constructor(start: Run['start'], call: EventOf<'run.started' | 'call.started'>, path: string, parent?: Work) {
     super(path, 0)
     const workflow = workflowOf(start, call.workflow)
     this.parent = parent
     this.name = call.workflow
+    this.record = call.type === 'call.started' ? call.name : undefined
     this.graph = graphOf(workflow)
     this.input = call.input
     this.inputs = call.inputs
@@ -105,6 +112,8 @@ type Busy = 'running' | 'retrying' | 'blocked' | 'calling' | 'listing' | 'collec
 export interface ItemList {
   values: Json[]
   count: number
+  /** As in `step.listed`. */
+  lead: string | undefined
   /** Those that have begun. They are made as slots come free. */
   items: Work[]
   settled: number
@@ -143,6 +152,8 @@ export class Work extends Branch {
   /** A secret was taken out of its settings or input, for a guardrail. */
   isRedacted = false
   attempts = 0
+  /** Those that it had before its workflow was taken up again, which its `retry` does not count. */
+  earlierAttempts = 0
   /** What `worked` was when this try began. */
   tryFrom = 0
   retryAt = 0
@@ -155,8 +166,13 @@ export class Work extends Branch {
   standIn: StandIn | undefined
   /** How many of its links' conditions have been tried. */
   tested = 0
+  /** Its loop link that was at its limit while its condition held. */
+  ranOut: GraphLink | undefined
+  warning: string | undefined
   output: Value | undefined
   error: string | undefined
+  /** How it stood when it was stopped, or failed in a way that another try may get past. */
+  brokenOff: (Pick<Work, 'phase' | 'records' | 'output'> & { retryAt?: number }) | undefined
 
   constructor(frame: Frame, node: GraphStep, parent: Part, path: string, index?: number) {
     super(path, index ?? node.index)

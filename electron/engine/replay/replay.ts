@@ -4,6 +4,8 @@ import { passesInputOn, requestOf, treatmentOf } from '#shared/debug/requests.ts
 import { advance, outstanding, startRun } from '#shared/run/advance.ts'
 import { type EventBody, hasEnded, type RunStart } from '#shared/run/events.ts'
 import { inputOf, lineOf, stepOf } from '#shared/run/queries.ts'
+import { heedingReject } from '#shared/run/rejection.ts'
+import { roundsLeft } from '#shared/run/routing.ts'
 import type { Order, Part, Run, Work } from '#shared/run/state.ts'
 import type { Store } from '../../store/store.ts'
 import { stepFailed } from '../failures.ts'
@@ -79,8 +81,12 @@ class Replay implements JobHost {
     try {
       event = this.#fromRecording(job.order) ?? (await answer(job))
     } catch (error) {
-      if (error instanceof Unrecorded) this.#unrecorded.push({ job, missing: error })
-      else event = afterFault(job, error)
+      const { order } = job
+      if (!(error instanceof Unrecorded)) event = afterFault(job, error)
+      // The question at a loop's limit decides no link, so a test need not answer it.
+      else if (order.type === 'decide' && roundsLeft(order.part, order.link) === 0)
+        event = { type: 'link.decided', path: order.part.path, link: order.link.index, taken: false, why: '' }
+      else this.#unrecorded.push({ job, missing: error })
     }
     if (!event || job.isCancelled) return
     if (event.type === 'step.failed' || (event.type === 'step.done' && event.ends)) this.#endings.push({ job, event })
@@ -147,7 +153,7 @@ class Replay implements JobHost {
   #ending(work: Work): EventBody | undefined {
     const recording = this.#script.take(work)
     const output = valueIn(recording)
-    if (output) return { type: 'step.done', path: work.path, output }
+    if (output) return heedingReject(work, { type: 'step.done', path: work.path, output })
     return recording.error === undefined ? undefined : stepFailed(work, recording.error)
   }
 }

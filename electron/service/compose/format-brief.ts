@@ -34,7 +34,9 @@ const WORKED_OUT: Record<Evaluation, string> = {
 const GIVES: Partial<Record<StepType, string>> = {
   agent: 'Text: the answer. Data: with "output", a value of that type. Refine, Summarize and Browse give the same.',
   extract: 'Data: a record of the fields, null where not found.',
-  human_task: 'Data: the form’s values and "action", the pressed button. With no form: note, and approve or reject.',
+  human_task:
+    'Data: the form’s values and "action", the pressed button. With no form: note, and approve or reject. A reject ends the workflow as rejected, unless a later link or step reads "action" or a link from here has when: "true".',
+  exclusive: 'Only one of its links can be without a condition.',
   data: 'Text: a Markdown table. Data: the list of rows.',
   function: 'Data: what it returns. A string is the text instead.',
   api_call:
@@ -90,7 +92,7 @@ Functions: size(x), has(x.y), string(x), double(x), list.filter(o, …), map, ex
 export const FORMS = `# Forms
 A form is {components, data}: a flat list of A2UI v0.9 components, and the values that it opens with, which may be templates. One component has the id "root", and every other is under it, named by its id.
 - Layout: Column, Row and List {children: [ids]}, Card {child}, Tabs {tabs: [{title, child}]}, Divider, Text {text}.
-- Fields, each with a label and "value": {"path": "/name"}: TextField {variant: shortText | longText | number | obscured}, CheckBox, ChoicePicker {variant: mutuallyExclusive | multipleSelection, options: [{label, value}]} (its value is a list), Slider {min, max}, DateTimeInput {enableDate, enableTime}.
+- Fields, each with a label and "value": {"path": "/name"}: TextField {variant: shortText | longText | number | obscured}, CheckBox, ChoicePicker {variant: mutuallyExclusive | multipleSelection, options: [{label, value}]} (its value is a list: test it with "a" in output.data.name), Slider {min, max}, DateTimeInput {enableDate, enableTime}.
 - A field may have "checks": [{"call": "numeric", "args": {"value": {"path": "/amount"}, "max": 500}, "message": "At most 500"}]. The calls are required, numeric (min, max), length (min, max), regex (pattern) and email. Checks must pass for every button.
 - At least one Button {child: the id of a Text, variant: primary, action: {"event": {"name": "approve"}}}. The event's name becomes the answer's "action".`
 
@@ -104,7 +106,7 @@ A field's type is string, number, boolean, date, list, or quoted TypeScript such
 A step takes {text, data} and gives {text, data}. With no link into it, it gets the run's input; with one, the result of the step before; with several, their texts under headings. A model step sees its input without a template, and has the tools ${USUAL_TOOLS.join(', ')} unless it or its agent lists others.
 Each step has "type", that type's settings beside it, and these:
 ${settingLines(STEP_KEYS, ['type', 'position']).join('\n')}
-With for_each, also write input: "{{ item }}". The step's data is then the list of the items' results.`,
+With for_each, the step's data is the list of the items' results.`,
     `# Step types\n${stepTypes()}`,
     `# Links
 ${settingLines(LINK_KEYS).join('\n')}

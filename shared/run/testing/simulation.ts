@@ -28,6 +28,8 @@ export class Simulation {
   readonly inputs = new Map<string, Value>()
   /** Breaches of the rules that show while it runs. */
   readonly faults: string[] = []
+  /** Asked before the fates are. */
+  interfere: ((order: Order) => EventBody | undefined) | undefined
   readonly #given: Case
   readonly #fates: ReturnType<typeof fatesOf>
 
@@ -46,7 +48,11 @@ export class Simulation {
     const choice = choices[hashOf(`${this.#given.order} ${this.journal.length}.`) % choices.length]
     if (!choice) return false
     if ('part' in choice) this.orders.delete(choice.part)
-    this.emit('part' in choice ? this.#answer(choice) : { type: 'timer.fired', path: choice.path })
+    this.emit(
+      'part' in choice
+        ? (this.interfere?.(choice) ?? this.#answer(choice))
+        : { type: 'timer.fired', path: choice.path },
+    )
     return true
   }
 

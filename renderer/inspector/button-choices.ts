@@ -1,0 +1,40 @@
+import { workflowIn } from '#shared/assist/site.ts'
+import { answerUse } from '#shared/flow/answer-use.ts'
+import { graphOf } from '#shared/flow/graph.ts'
+import { type CanvasLink, modelOf } from '#shared/flow/model.ts'
+import { stepTypeOf } from '#shared/flow/workflow.ts'
+import { writtenButtons } from '#shared/forms/buttons.ts'
+import { REJECT } from '#shared/forms/form.ts'
+import type { JsonObject } from '#shared/value.ts'
+
+// After a person's answer, a link can go by the button that was pressed.
+
+export interface ButtonChoices {
+  /** Each value is the link's expression. */
+  choices: { value: string; label: string }[]
+  /** What to call the link with no condition, where that is not "Always". */
+  plainLabel?: string
+  /** The label of the Reject button, if it ends the workflow as the file stands. */
+  ending?: string
+}
+
+function rejectEnds(file: JsonObject, from: string): boolean {
+  const graph = graphOf(workflowIn(file))
+  const task = graph.byId.get(from)
+  return task !== undefined && answerUse(graph, task) !== 'decides'
+}
+
+export function buttonChoices(file: JsonObject, { from, to, index }: CanvasLink): ButtonChoices {
+  const step = modelOf(file).byKey.get(from)?.entry
+  if (!step || stepTypeOf(step) !== 'human_task' || step.for_each) return { choices: [] }
+  const buttons = writtenButtons(step.form)
+  const choices = buttons.map(({ label, when }) => ({ value: when, label: `When “${label}” is pressed` }))
+  const reject = buttons.find(({ action }) => action === REJECT)?.label
+  if (reject === undefined || !Array.isArray(file.edges)) return { choices }
+  const ifPlain = { ...file, edges: file.edges.with(index, { from, to }) }
+  return {
+    choices: [...choices, { value: 'true', label: `Always, even after “${reject}”` }],
+    plainLabel: rejectEnds(ifPlain, from) ? `Unless “${reject}” is pressed` : undefined,
+    ending: rejectEnds(file, from) ? reject : undefined,
+  }
+}
