@@ -44,7 +44,7 @@ edges: [{from: list, to: record}]`,
 
 const templated = Object.entries(stepDefinitions).flatMap(([type, { settings }]) =>
   Object.entries(settings).flatMap(([key, { evaluation, control, required }]) => {
-    const written = { lines: [NULL], pairs: [{ name: 'a', value: NULL }] }[control] ?? NULL
+    const written = { lines: [NULL], pairs: [{ name: NULL, value: 'a' }] }[control] ?? NULL
     return evaluation && evaluation !== 'expression' && type !== 'set' ? [{ type, key, written, required }] : []
   }),
 )
@@ -69,7 +69,7 @@ test('in data null is a value', async () => {
 
 test('the parts of a sign-in are left out or refused alike, and secrets keep their places', async () => {
   const headers = [
-    { name: 'a', value: NULL },
+    { name: NULL, value: 'a' },
     { name: 'b', value: '{secrets:key}' },
   ]
   expect(await filled('api_call', { headers, auth: { type: 'basic', username: 'ann', password: NULL } })).toEqual({

@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { present } from '../errors.ts'
 import { anyValue, choice, explainIssue, flag, group, keysAndValues, listOf, text } from '../flow/schemas.ts'
 import { type ParsedYaml, parseYaml } from '../flow/yaml.ts'
+import { isCode } from '../flow/yaml-data.ts'
 import { isObject, type Json, type KeyPath, toText } from '../value.ts'
 
 // A workflow's test: what a run was given, asked and told, and how it has to come out.
@@ -95,7 +96,8 @@ export interface TestResult {
 
 const TEXT_KEYS = new Set(['input', 'output', 'reply', 'prompt', 'result'])
 
-function isText(path: KeyPath): boolean {
+function isText(path: KeyPath, _file: Json, spelling: string): boolean {
+  if (isCode(spelling)) return true
   return TEXT_KEYS.has(String(path.at(-1))) && path.filter((key) => typeof key === 'string').length <= 4
 }
 

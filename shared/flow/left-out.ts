@@ -17,8 +17,8 @@ export function withoutNulls(
     if (setting?.variants && isObject(value))
       return withoutNulls(own(setting.variants, String(value.type))?.parts ?? {}, value, secrets, path)
     if (!Array.isArray(value) || (setting?.control !== 'lines' && setting?.control !== 'pairs')) return value
-    const isGiven = (line: Json): boolean =>
-      isObject(line) ? line.name !== null && line.value !== null : line !== null
+    // A header or a query value that is null is left out as the request is made.
+    const isGiven = (line: Json): boolean => (isObject(line) ? line.name : line) !== null
     for (const { path: place } of secrets) {
       if (path.some((key, depth) => place[depth] !== key)) continue
       const index = Number(place[path.length])
