@@ -1,3 +1,4 @@
+import { type Escape, escaped } from './expr/escaping.ts'
 import { isObject, type Json, type KeyPath, mapValues } from './value.ts'
 
 /** `{secrets:key}`, as it is spelled out in a file. */
@@ -18,7 +19,7 @@ export function secretVariable(key: string): string {
  * A place in a step's filled settings where the file itself names a secret. Text that a template put in may look the
  * same, and has no such entry.
  */
-export type SecretMention = { path: (string | number)[]; at: number; key: string; inAddress?: true }
+export type SecretMention = { path: (string | number)[]; at: number; key: string; inAddress?: true; escape?: Escape }
 
 export function mentionsIn(text: string, path: KeyPath, offset = 0): SecretMention[] {
   return Array.from(text.matchAll(SECRET_MENTION), ({ 1: key = '', index }) => ({
@@ -48,11 +49,12 @@ export function withSecrets<T extends Json>(
   // From the end, so that the earlier places stay where they are.
   return mentions
     .toSorted((a, b) => b.at - a.at)
-    .reduce((text, { at, key, inAddress }) => {
+    .reduce((text, { at, key, inAddress, escape: inBody }) => {
+      const how = inAddress && at > 0 ? 'percent' : inBody
       const secret = secrets.get(key) ?? ''
       return (
         text.slice(0, at) +
-        (inAddress && at > 0 ? encodeURIComponent(secret) : secret) +
+        (how ? escaped(secret, how, `{secrets:${key}}`) : secret) +
         text.slice(text.indexOf('}', at) + 1)
       )
     }, String(value)) as T

@@ -71,9 +71,9 @@ export async function fillStep(
   const prepared = templates.get(step) ?? {
     input: step.input === undefined ? undefined : template(step.input, 'typed'),
     settings: Object.entries(step.settings).flatMap(([key, value]): [string, Template][] => {
-      const { evaluation } = stepDefinitions[step.type].settings[key] ?? {}
+      const { evaluation, syntax } = stepDefinitions[step.type].settings[key] ?? {}
       if (!evaluation || evaluation === 'expression') return []
-      return [[key, template(value, evaluation, [key])]]
+      return [[key, template(value, syntax?.(step.settings) ?? evaluation, [key])]]
     }),
   }
   templates.set(step, prepared)

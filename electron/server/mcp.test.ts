@@ -109,3 +109,10 @@ test('standard output holds nothing but the protocol, and the command ends with 
   expect([code, new Set(messages.map(({ jsonrpc }) => jsonrpc))]).toEqual([0, new Set(['2.0'])])
   expect(messages.find(({ id }) => id === 2).result.content).toEqual([{ type: 'text', text: 'quiet' }])
 })
+
+test('a long integer in a call keeps its digits', async () => {
+  const nodes = [{ id: 'a', type: 'set', value: 'Order {{ inputs.order }}' }]
+  const { call } = await connect(new TestWorkspace({ find: { inputs: [{ name: 'order' }], nodes } }))
+  const { content } = await call('find', { order: JSON.rawJSON('9007199254740993') })
+  expect(content[0].text).toBe('Order 9007199254740993')
+})

@@ -1,3 +1,4 @@
+import { Transform } from 'node:stream'
 import {
   type CallToolResult,
   ProtocolError,
@@ -5,7 +6,7 @@ import {
   Server,
   type ServerContext,
 } from '@modelcontextprotocol/server'
-import { serveStdio } from '@modelcontextprotocol/server/stdio'
+import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio'
 import { Refusal } from '#shared/errors.ts'
 import { fromToolArguments } from '#shared/flow/input-schema.ts'
 import { WORKFLOW_FOLDER } from '#shared/flow/name.ts'
@@ -14,6 +15,7 @@ import { nextWake, openTasks } from '#shared/run/queries.ts'
 import { type JsonObject, toText } from '#shared/value.ts'
 import { excerpt, suggestion } from '#shared/wording.ts'
 import manifest from '../../package.json' with { type: 'json' }
+import { quotingLongIntegers } from '../connectors/long-integers.ts'
 import { WorkspaceCheck } from '../service/checking.ts'
 import { faultText, type Service } from '../service/service.ts'
 import { watchBelow } from '../workspace/watching.ts'
@@ -100,6 +102,8 @@ class ToolCalls {
 export async function serveMcp(offer: McpOffer, ended: Promise<void>): Promise<void> {
   const calls = new ToolCalls(offer)
   let server: Server | undefined
+  const quote = quotingLongIntegers()
+  const input = process.stdin.pipe(new Transform({ transform: (chunk, _, pass) => pass(null, quote(chunk)) }))
   // The plain server, since the list of tools is read from the disk each time that it is asked for.
   const connection = serveStdio(
     () => {
@@ -113,7 +117,7 @@ export async function serveMcp(offer: McpOffer, ended: Promise<void>): Promise<v
       )
       return server
     },
-    { onerror: (error) => console.error(error.message) },
+    { transport: new StdioServerTransport(input), onerror: (error) => console.error(error.message) },
   )
   const stopWatching = watchBelow(offer.workspace, WORKFLOW_FOLDER, () => {
     server?.sendToolListChanged().catch(() => undefined)
@@ -129,5 +133,6 @@ export async function serveMcp(offer: McpOffer, ended: Promise<void>): Promise<v
     void ended.then(leave)
   })
   stopWatching()
+  process.stdin.unpipe(input)
   await connection.close()
 }

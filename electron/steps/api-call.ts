@@ -1,8 +1,31 @@
-import type { ApiRequest } from '../connectors/http/api-call.ts'
+import { Refusal } from '#shared/errors.ts'
+import type { StepContext } from '#shared/run/context.ts'
+import { toText } from '#shared/value.ts'
+import type { ApiRequest, ApiResult } from '../connectors/http/api-call.ts'
+import type { Pair } from '../connectors/http/headers.ts'
+import { asksForPlace, signOfPage } from '../connectors/http/more.ts'
 import type { Executor } from './executor.ts'
 import { admitSite, prepareCall } from './reaching.ts'
 
 const ONLY_READS = ['GET', 'HEAD', 'OPTIONS']
+
+/** Whether the file itself chooses a page, as a loop over pages does. */
+function choosesPage({ written: { url = '', query = [] } }: StepContext): boolean {
+  const pairs = (query as Pair[]).map(({ name, value }): [string, string | null] => [name, value])
+  return asksForPlace([...new URLSearchParams(toText(url).replace(/^[^?]*/, '')), ...pairs])
+}
+
+/** A reply that is only the first page must not pass for the whole list. */
+function asWhole(context: StepContext, result: ApiResult, method = 'GET'): ApiResult {
+  const sign = signOfPage(result.data)
+  if (!sign || choosesPage(context)) return result
+  const fault = `The reply is only one page of a list: ${sign}.`
+  if (method === 'GET')
+    throw new Refusal(`${fault} Say in "pages" how to fetch them all, or set it to {type: first} if one is enough.`)
+  // It has had its effect, and "pages" cannot repeat it.
+  context.note('more', 'warning', fault)
+  return result
+}
 
 export const apiCall: Executor<'api_call'> = async (context, settings) => {
   const { revealed, call } = await prepareCall(context, settings)
@@ -11,20 +34,21 @@ export const apiCall: Executor<'api_call'> = async (context, settings) => {
   let shownAddress = settings.url
 
   const { pages } = settings
-  if (pages) {
+  if (pages && pages.type !== 'first') {
     const { callEveryPage } = await import('../connectors/http/pages.ts')
     await admitSite(request, call)
     return context.record('pages', () => callEveryPage(request, pages, call))
   }
 
+  const checked = (result: ApiResult): ApiResult => (pages ? result : asWhole(context, result, settings.method))
   for (;;) {
     const { method = 'GET', redirects, body, json, input } = request
     const name = redirects ? `request:${redirects}` : 'request'
     await admitSite(request, call)
-    if (ONLY_READS.includes(method)) return context.record(name, () => callApi(request, call))
+    if (ONLY_READS.includes(method)) return checked(await context.record(name, () => callApi(request, call)))
     const action = `${method} ${shownAddress}`
     const reply = await context.recordOnce(name, action, () => callOneHost(request, call), hasIdempotencyKey(request))
-    if ('text' in reply) return reply
+    if ('text' in reply) return checked(reply)
     request = reply.method === method ? { ...reply, body, json, input } : reply
     shownAddress = reply.url
   }

@@ -93,3 +93,78 @@ test('a query value or a header that is null is left out, but the word is not', 
   expect(site.requests).toMatchObject([{ url: '/?word=null', headers: { word: 'null' } }])
   expect(site.requests[0].headers).not.toHaveProperty('since')
 })
+
+const LAST_ID = { type: 'last_id', parameter: 'starting_after' }
+const likeStripe = ({ starting_after: id = 0 }) => ({ object: 'list', data: from(id), has_more: after(id) !== null })
+
+test('pages follow the last item’s id until the reply says there is no more', async () => {
+  const asked = ['', '?starting_after=2', '?starting_after=4']
+  expect(await fetched(LAST_ID, likeStripe)).toMatchObject({ data: { body: ALL }, asked })
+  expect((await fetched({ ...LAST_ID, id: 'key' }, likeStripe)).error).toContain('has no "key"')
+})
+
+/** Answers with `status` past the last page, or from the page `failsAt`. */
+const endingWith =
+  (status, headers = {}, failsAt = 4) =>
+  ({ page = 1 }, response) => {
+    response.writeHead(page < failsAt ? 200 : status, headers)
+    return page < failsAt ? byNumber({ page }) : { detail: 'Invalid page.' }
+  }
+
+test.each([400, 404])('a %i past the last page ends the list, and one before it fails', async (status) => {
+  const total = { 'x-wp-totalpages': '3', 'x-wp-total': '5' }
+  for (const headers of [{}, total])
+    expect((await fetched(NUMBERED, endingWith(status, headers))).data).toMatchObject({ status: 200, body: ALL })
+  expect((await fetched(NUMBERED, endingWith(status, total, 3))).error).toContain(`status ${status}`)
+  expect((await fetched(NUMBERED, endingWith(status, {}, 1))).error).toContain(`status ${status}`)
+})
+
+test('a rate limit is waited out at its page, unless it lasts too long', async () => {
+  let times = 0
+  const limited = (wait) => (query, response) => {
+    if (++times % 2 === 0) response.writeHead(429, { 'retry-after': wait })
+    return byNumber(query)
+  }
+  const asked = ['', '?page=2', '?page=2', '?page=3', '?page=3', '?page=4', '?page=4']
+  expect(await fetched(NUMBERED, limited('0.001'))).toMatchObject({ data: { body: ALL }, asked })
+  expect((await fetched(NUMBERED, limited('86400'))).error).toContain('status 429')
+})
+
+const withHeaders = (headers) => (_, response) => response.writeHead(200, headers) && from(0)
+
+test.each([
+  ['"has_more" is true', likeStripe],
+  ['"paging.next" leads to', () => ({ results: from(0), paging: { next: { after: '2' } } })],
+  ['"nextPageToken" leads to', () => ({ files: from(0), nextPageToken: 'x' })],
+  ['"total" is 5', () => ({ issues: from(0), startAt: 0, total: 5 })],
+  ['"meta.total_pages" is 3', () => ({ rows: from(0), meta: { total_pages: 3 } })],
+  ['its header x-total-count is 5', withHeaders({ 'x-total-count': '5' })],
+])('where %s, one page does not pass for the whole', async (sign, answer) => {
+  expect((await fetched(undefined, answer)).error).toContain(sign)
+  expect((await fetched({ type: 'link' }, answer)).error).toContain(sign)
+  expect((await fetched({ type: 'first' }, answer)).status).toBe('done')
+})
+
+test('a Link header counts too, unless the step chooses its own page', async () => {
+  const answer = withHeaders({ link: '</items?page=2>; rel="next"' })
+  expect((await fetched(undefined, answer, { query: { page: 1 } })).error).toContain('Link header')
+  expect((await fetched({ type: 'cursor', next: 'at', parameter: 'at' }, answer)).error).toContain('Link header')
+  expect((await fetched(undefined, answer, { query: { page: '{{ 0 + 1 }}' } })).status).toBe('done')
+})
+
+test('a server that counts from 0 does not lose its second page unnoticed', async () => {
+  const answer = ({ page = 0 }) => ({ rows: from(page * 2), total_count: 5 })
+  expect((await fetched(NUMBERED, answer)).error).toContain('ended after 3 items')
+  expect((await fetched(NUMBERED, answer, { query: { page: 2 } })).data.body).toEqual(from(4))
+})
+
+test.each([
+  { total: 120, lines: ALL },
+  { id: 'in_1', lines: { data: ALL, has_more: true } },
+  { today: 'Rain', next: 'Sun' },
+  { count: 5, next: null, results: ALL },
+  { data: ALL, has_more: false, next_cursor: 'x' },
+  { items: [], total_pages: 1, total_count: 0 },
+])('%j is a whole reply', async (body) => {
+  expect((await fetched(undefined, () => body)).data.body).toEqual(body)
+})

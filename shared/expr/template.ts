@@ -3,6 +3,7 @@ import { LIMITS, TOO_LARGE } from '../limits.ts'
 import { mentionsIn, type SecretMention } from '../secrets.ts'
 import { isObject, type Json, type KeyPath, mapValues, toText, toValue, type Value } from '../value.ts'
 import { excerpt } from '../wording.ts'
+import { escapeAt, escaped, type Syntax } from './escaping.ts'
 import { compile, type Expression } from './expression.ts'
 
 export type TemplatePart = string | Expression
@@ -89,13 +90,16 @@ function dotSegments(address: string): number {
 
 /**
  * A text that is one template alone stays null if that gives null, and `typed` lets it become a result of any other
- * type too. `address` percent-encodes what a template puts in, unless the template begins the text.
+ * type too. `address` percent-encodes what a template puts in, unless the template begins the text. A body's syntax
+ * escapes it for the place where it stands.
  */
-export function template(value: Json, kind: 'text' | 'typed' | 'address', base: KeyPath = []): Template {
+export function template(value: Json, kind: 'text' | 'typed' | 'address' | Syntax, base: KeyPath = []): Template {
   const expressions: Expression[] = []
 
   function prepareText(text: string, path: KeyPath): Template['fill'] {
-    const parts = parseTemplate(text)
+    const syntax = kind === 'form' || kind === 'json' || kind === 'xml' ? kind : undefined
+    // The line end that closes a YAML block would become part of a form's last value.
+    const parts = parseTemplate(kind === 'form' ? text.trimEnd() : text)
     const isLone = loneExpression(parts) !== undefined
     const slots = parts.map((part) => (typeof part === 'string' ? part : expressions.push(part) - 1))
 
@@ -104,17 +108,18 @@ export function template(value: Json, kind: 'text' | 'typed' | 'address', base: 
         const result = results[Number(slots[0])] ?? null
         if (result === null || (kind === 'typed' && (typeof result !== 'string' || slots.length === 1))) return result
       }
-      let [filled, harmless] = ['', '']
+      let [filled, harmless, written] = ['', '', '']
       for (const [place, slot] of slots.entries()) {
         const isEncoded = kind === 'address' && place > 0 && typeof slot === 'number'
-        const piece = typeof slot === 'string' ? slot : toText(results[slot] ?? null)
-        if (mentions && typeof slot === 'string') {
-          mentions.push(
-            ...mentionsIn(slot, path, filled.length).map((found) =>
-              kind === 'address' ? { ...found, inAddress: true as const } : found,
-            ),
-          )
-        }
+        let piece = typeof slot === 'string' ? slot : toText(results[slot] ?? null)
+        if (typeof slot === 'string') {
+          for (const found of mentions ? mentionsIn(slot, path, filled.length) : []) {
+            if (kind === 'address') found.inAddress = true
+            if (syntax) found.escape = escapeAt(syntax, written + slot.slice(0, found.at - filled.length))
+            mentions?.push(found)
+          }
+          written += slot
+        } else if (syntax) piece = escaped(piece, escapeAt(syntax, written), expressions[slot]?.source ?? '')
         filled = withinLimit(filled + (isEncoded ? encodeURIComponent(piece.toWellFormed()) : piece))
         if (kind === 'address') harmless += isEncoded ? 'x' : piece
       }

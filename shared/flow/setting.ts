@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { Syntax } from '../expr/escaping.ts'
 import { type Json, type JsonObject, type KeyPath, own } from '../value.ts'
 import { suggestion } from '../wording.ts'
 import type { WorkspaceFacts } from './facts.ts'
@@ -51,6 +52,8 @@ export interface Setting<T = unknown> extends Wording {
   schema: z.ZodType<T>
   required?: true
   evaluation?: Evaluation
+  /** What its text is written in, so that what templates and secrets put in is escaped. */
+  syntax?(settings: JsonObject): Syntax | undefined
   /** It holds nothing but text, so `007` keeps its digits. */
   isText?: true
   choices?: readonly { value: string; label: string; help?: string }[]

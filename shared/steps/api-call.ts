@@ -1,5 +1,6 @@
 import { choice, templatedText, templatedValue } from '../flow/setting.ts'
 import { NUMBER, recordOf, UNKNOWN } from '../flow/shape.ts'
+import { syntaxOfBody } from './body.ts'
 import { defineStep } from './definition.ts'
 import { pages } from './pages.ts'
 import { address, addressFault, auth, pairs, warnOfPlainSecrets, webEffects } from './web.ts'
@@ -22,6 +23,7 @@ export const apiCall = defineStep({
     headers: pairs({ label: 'Headers' }),
     body: {
       ...templatedText({ label: 'Text body', placeholder: 'The step’s input' }, 'code'),
+      syntax: syntaxOfBody,
       takesSecrets: true,
       shownIf: ({ method, json }) => sendsBody(method) && json === undefined,
     },
@@ -43,7 +45,8 @@ export const apiCall = defineStep({
     warnOfPlainSecrets(settings, warn)
     const fault = addressFault(url)
     if (fault) complain(['url'], fault)
-    if (settings.pages && method !== 'GET') complain(['pages'], 'Only a GET request can fetch pages.')
+    if (settings.pages && settings.pages.type !== 'first' && method !== 'GET')
+      complain(['pages'], 'Only a GET request can fetch pages.')
     if (body !== undefined && json !== undefined) complain(['json'], 'Give "body" or "json", but not both.')
     else if ((body ?? json) !== undefined && !sendsBody(method))
       complain(['method'], `A ${method} request has no body. Choose another method, such as POST.`)

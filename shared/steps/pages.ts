@@ -21,7 +21,7 @@ export const pages = variants(
   {
     label: 'Pages',
     placeholder: 'One request',
-    help: 'Fetches every page, and gives all their items as one list, which is the body.',
+    help: 'With all pages, the body is one list of their items. One request fails if its reply says there is more.',
   },
   {
     number: { label: 'All, by page number', parts: { parameter: parameter('page'), items, limit } },
@@ -35,6 +35,15 @@ export const pages = variants(
         limit,
       },
     },
+    last_id: {
+      label: 'All, by the last item’s id',
+      parts: {
+        parameter: parameter('starting_after'),
+        id: plainText({ label: 'Key of an item’s id', placeholder: 'id' }, 'code'),
+        items,
+        limit,
+      },
+    },
     link: {
       label: 'All, by a link to the next',
       parts: {
@@ -43,7 +52,8 @@ export const pages = variants(
         limit,
       },
     },
+    first: { label: 'Only the first page', parts: {} },
   },
 )
 
-export type Pages = z.output<typeof pages.schema>
+export type EveryPage = Exclude<z.output<typeof pages.schema>, { type: 'first' }>

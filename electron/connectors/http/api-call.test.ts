@@ -31,12 +31,19 @@ test('only POST, PUT and PATCH send the input, and calls share connections', asy
   expect(connections).toBeLessThan(3)
 })
 
+const HTML = { 'content-type': 'text/html' }
+const FEED = '<?xml version="1.0" encoding="windows-1252"?><a>é</a>'
+const latin1 = (text: string) => Buffer.from(text, 'latin1')
+
 test.each([
   ['an empty 204', 204, { 'content-encoding': 'gzip' }, undefined, null],
   ['HTML labelled as JSON', 200, { 'content-type': 'application/json' }, '<p>Hi', '<p>Hi'],
   ['a charset', 200, { 'content-type': 'text/plain; charset="ISO-8859-15"' }, Buffer.from([0x35, 0xa4]), '5€'],
   ['windows-1252', 200, { 'content-type': 'text/plain; charset=windows-1252' }, Buffer.from([0x80]), '€'],
   ['an unknown charset', 200, { 'content-type': 'text/plain; charset=nope' }, 'é', 'é'],
+  ['a page’s own charset', 200, HTML, latin1('<meta charset="iso-8859-1">é'), '<meta charset="iso-8859-1">é'],
+  ['a feed’s own charset', 200, { 'content-type': 'application/rss+xml' }, latin1(FEED), FEED],
+  ['a mark against the header', 200, { 'content-type': 'text/csv; charset=iso-8859-1' }, '\uFEFFé', 'é'],
   ['UTF-16 with a mark', 200, {}, Buffer.from('\uFEFF[1]', 'utf16le'), [1]],
   ['gzip', 200, { 'content-encoding': 'gzip' }, zlib.gzipSync('[1]'), [1]],
   ['Brotli', 200, { 'content-encoding': 'br' }, zlib.brotliCompressSync('[1]'), [1]],
@@ -50,6 +57,11 @@ test('says what is wrong with a reply', async () => {
     'binary data (image/png)',
   )
   await expect(get(200, { 'content-encoding': 'gzip' }, 'plain text')).rejects.toThrow('compression is damaged')
+  await expect(get(200, { 'content-encoding': 'gzip' }, zlib.gzipSync('a,b\n1,2\n').subarray(0, -9))).rejects.toThrow(
+    'ends early',
+  )
+  for (const type of ['text/csv', 'application/json; charset=utf-8', 'text/html; charset=nope'])
+    await expect(get(200, { 'content-type': type }, latin1('["José"]'))).rejects.toThrow(/not UTF-8/i)
   const later = await failureOf(get(429, { 'retry-after': '7' }))
   expect(later instanceof TryLater && later.afterMs).toBe(7000)
 })

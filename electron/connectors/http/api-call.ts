@@ -1,9 +1,9 @@
 import { Refusal, withoutEffect } from '#shared/errors.ts'
 import { isObject, type Json, jsonOf, toText } from '#shared/value.ts'
-import { withMaskedErrors } from '../masking.ts'
+import { type Mask, withMaskedErrors } from '../masking.ts'
 import { credentialsFor, type Site } from './auth.ts'
 import { failureOf, readText } from './body.ts'
-import { type HttpRequest, send } from './client.ts'
+import { type HttpReply, type HttpRequest, send } from './client.ts'
 import { askingOnce, parseAddress, type WebCall } from './guard.ts'
 import { type HeaderMap, type Pair, withQuery } from './headers.ts'
 
@@ -51,27 +51,36 @@ export function callApi(
   call: WebCall,
   beforeRedirect?: (next: HttpRequest) => void,
 ): Promise<ApiResult> {
-  return withMaskedErrors(call, async () => {
-    const { mask, signal } = call
-    const guard = askingOnce(call.guard)
-    const method = (request.method ?? 'GET').trim().toUpperCase()
-    if (!/^[A-Z-]+$/.test(method) || method === 'CONNECT') {
-      throw new Refusal(`"${request.method}" is not a method that a step can use. Use one such as GET or POST.`)
-    }
-    const url = withQuery(parseAddress(request.url), request.query ?? [])
-    const credentials = await credentialsFor(request, { guard, mask, signal }).catch((error: unknown) =>
-      Promise.reject(withoutEffect(error)),
-    )
-    const first = { url, method, credentials, redirects: request.redirects, ...contentOf(request, method) }
-    const reply = await send(first, guard, signal, beforeRedirect)
-    if (reply.status >= 400) throw await failureOf(reply, mask)
+  return withMaskedErrors(call, async () => resultOf(await replyTo(request, call, beforeRedirect), call.mask))
+}
 
-    const unmasked = await readText(reply)
-    const text = mask.text(unmasked)
-    // Parsed before masking, which would break JSON where a secret stands as a number.
-    const body = mask.json(jsonOf(unmasked)) ?? (text === '' ? null : text)
-    return { text, data: { status: reply.status, headers: mask.json(reply.headers), body } }
-  })
+/** Whatever its status. Its errors are not masked. */
+export async function replyTo(
+  request: ApiRequest,
+  call: WebCall,
+  beforeRedirect?: (next: HttpRequest) => void,
+): Promise<HttpReply> {
+  const { mask, signal } = call
+  const guard = askingOnce(call.guard)
+  const method = (request.method ?? 'GET').trim().toUpperCase()
+  if (!/^[A-Z-]+$/.test(method) || method === 'CONNECT') {
+    throw new Refusal(`"${request.method}" is not a method that a step can use. Use one such as GET or POST.`)
+  }
+  const url = withQuery(parseAddress(request.url), request.query ?? [])
+  const credentials = await credentialsFor(request, { guard, mask, signal }).catch((error: unknown) =>
+    Promise.reject(withoutEffect(error)),
+  )
+  const first = { url, method, credentials, redirects: request.redirects, ...contentOf(request, method) }
+  return send(first, guard, signal, beforeRedirect)
+}
+
+export async function resultOf(reply: HttpReply, mask: Mask): Promise<ApiResult> {
+  if (reply.status >= 400) throw await failureOf(reply, mask)
+  const unmasked = await readText(reply)
+  const text = mask.text(unmasked)
+  // Parsed before masking, which would break JSON where a secret stands as a number.
+  const body = mask.json(jsonOf(unmasked)) ?? (text === '' ? null : text)
+  return { text, data: { status: reply.status, headers: mask.json(reply.headers), body } }
 }
 
 /** Whether the server can tell a repeat of it from a new request. The key is the same in every try of a step. */

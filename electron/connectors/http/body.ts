@@ -1,7 +1,6 @@
 import { STATUS_CODES } from 'node:http'
-import { pipeline, type Transform } from 'node:stream'
-import zlib from 'node:zlib'
-import { Refusal, withoutEffect } from '#shared/errors.ts'
+import { pipeline } from 'node:stream'
+import { codeOf, Refusal, withoutEffect } from '#shared/errors.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
 import { TryLater } from '#shared/run/context.ts'
 import { own } from '#shared/value.ts'
@@ -11,21 +10,14 @@ import type { Mask } from '../masking.ts'
 import type { HttpReply } from './client.ts'
 import { explained } from './faults.ts'
 import { retryAfterMs } from './headers.ts'
-
-// Without these an empty body that is labelled as compressed would be an error.
-const LENIENT = { finishFlush: zlib.constants.Z_SYNC_FLUSH }
-const LENIENT_BROTLI = { finishFlush: zlib.constants.BROTLI_OPERATION_FLUSH }
-
-const UNPACKERS: Record<string, () => Transform> = {
-  gzip: () => zlib.createUnzip(LENIENT),
-  'x-gzip': () => zlib.createUnzip(LENIENT),
-  deflate: () => zlib.createUnzip(LENIENT),
-  br: () => zlib.createBrotliDecompress(LENIENT_BROTLI),
-  zstd: () => zlib.createZstdDecompress(),
-}
+import { UNPACKERS } from './unpacking.ts'
 
 const FAILURE_BYTES = 64 * 1024
 const FAILURE_EXCERPT = 500
+
+/** HTML and XML may declare their charset themselves, within this many bytes. */
+const HEAD_BYTES = 1024
+const OWN_CHARSET = /<(?:\?xml|meta)\s[^>]*?(?:encoding|charset)\s*=\s*["']?([\w:.-]+)/i
 
 async function* limited(chunks: AsyncIterable<Buffer>, host: string): AsyncGenerator<Buffer> {
   let size = 0
@@ -42,17 +34,19 @@ async function* limited(chunks: AsyncIterable<Buffer>, host: string): AsyncGener
 
 /** The body as it arrives, unpacked. The limit holds both before and after unpacking. */
 export async function* chunksOf({ url, headers, stream }: HttpReply): AsyncGenerator<Buffer> {
-  const unpacker = own(UNPACKERS, headers['content-encoding']?.trim().toLowerCase() ?? '')
+  const unpacker = own(UNPACKERS, headers['content-encoding']?.trim().toLowerCase() ?? '')?.()
   const arriving = limited(stream, url.host)
   try {
     // The pipeline's error comes out of its last stream.
     yield* unpacker
       ? limited(
-          pipeline(arriving, unpacker(), () => undefined),
+          pipeline(arriving, unpacker, () => undefined),
           url.host,
         )
       : arriving
   } catch (error) {
+    // A reply with no body may still be labelled as compressed.
+    if (unpacker?.bytesWritten === 0 && codeOf(error) === 'Z_BUF_ERROR') return
     throw explained(`The reply from ${url.host} broke off`, error)
   } finally {
     if (!stream.readableEnded) stream.destroy()
@@ -70,28 +64,27 @@ async function readBytes(reply: HttpReply, enough = Number.POSITIVE_INFINITY): P
   return Buffer.concat(chunks)
 }
 
-/** Undefined if the bytes are not text. */
-function textOf(bytes: Buffer, type = ''): string | undefined {
-  const byMark = own({ fffe: 'utf-16le', feff: 'utf-16be' }, bytes.toString('hex', 0, 2))
-  const charset = /charset\s*=\s*["']?([\w:.-]+)/i.exec(type)?.[1] ?? byMark
-  const saysText = /^text\/|json|xml\b|javascript|yaml/i.test(type)
-  // One stray byte should not cost a whole page.
-  const text = decode(bytes, charset) ?? (saysText ? decodeLoosely(bytes, charset) : undefined)
-  return text?.includes('\0') ? undefined : text
+/** A label that names no charset declares nothing. */
+function charsetOf(bytes: Buffer, type = ''): string {
+  const inHeader = /charset\s*=\s*["']?([\w:.-]+)/i.exec(type)?.[1]
+  const inText = /html|xml/i.test(type) ? OWN_CHARSET.exec(bytes.toString('latin1', 0, HEAD_BYTES))?.[1] : undefined
+  // A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+  const labels = [inHeader, inText?.replace(/^utf-16.*/i, 'utf-8')]
+  return labels.find((label) => label && decode(new Uint8Array(), label) !== undefined) ?? 'UTF-8'
 }
 
-function decodeLoosely(bytes: Buffer, charset: string | undefined): string {
-  const isKnown = decode(new Uint8Array(), charset) !== undefined
-  return new TextDecoder(isKnown ? charset : 'utf-8').decode(bytes)
-}
-
-/** By the declared charset, else as UTF-8. It is not masked yet. */
+/** By its byte-order mark or declared charset, else as UTF-8. It is not masked yet. */
 export async function readText(reply: HttpReply): Promise<string> {
   const type = reply.headers['content-type']
-  const text = textOf(await readBytes(reply), type)
-  if (text !== undefined) return text
+  const bytes = await readBytes(reply)
+  const charset = charsetOf(bytes, type)
+  const text = decode(bytes, charset)
+  if (text !== undefined && !text.includes('\0')) return text
+  const answered = `${reply.url.host} answered with status ${reply.status}`
   throw new Refusal(
-    `${reply.url.host} answered with status ${reply.status} and binary data (${type ?? 'of no stated type'}), but a step can only take text.`,
+    text === undefined && /^text\/|json|xml\b|javascript|yaml/i.test(type ?? '')
+      ? `${answered} and text that is not ${charset}. The server has to name the right charset in its Content-Type.`
+      : `${answered} and binary data (${type ?? 'of no stated type'}), but a step can only take text.`,
   )
 }
 
@@ -99,7 +92,9 @@ export async function readText(reply: HttpReply): Promise<string> {
 export async function failureOf(reply: HttpReply, mask: Mask, subject = reply.url.host): Promise<Error> {
   const { status, headers } = reply
   const bytes = await readBytes(reply, FAILURE_BYTES).catch(() => Buffer.alloc(0))
-  const said = excerpt(mask.text(textOf(bytes, headers['content-type']) ?? ''), FAILURE_EXCERPT)
+  // As a stream, since it may have been cut in the middle of a character.
+  const text = new TextDecoder(charsetOf(bytes, headers['content-type'])).decode(bytes, { stream: true })
+  const said = text.includes('\0') ? '' : excerpt(mask.text(text), FAILURE_EXCERPT)
   const answer = `${status} ${STATUS_CODES[status] ?? ''}`.trim()
   const message = `${subject} answered with status ${answer}${said ? `: ${said}` : '.'}`
   const afterMs = retryAfterMs(headers['retry-after'])

@@ -15,6 +15,7 @@ const FAULTS = {
   ENETUNREACH: 'there is no route to it',
   ERR_SSL_WRONG_VERSION_NUMBER: 'it does not speak TLS on that port',
   Z_DATA_ERROR: 'its compression is damaged',
+  Z_BUF_ERROR: 'its compressed data ends early',
 }
 
 /** Why a connection failed, to follow a colon. */

@@ -1,4 +1,5 @@
 import { isWithoutEffect } from '#shared/errors.ts'
+import { withLongIntegersQuoted } from '../long-integers.ts'
 import { credentialsFor, type Site } from './auth.ts'
 import { chunksOf } from './body.ts'
 import { discard, send } from './client.ts'
@@ -38,7 +39,8 @@ export function guardedFetch(site: Site, call: FetchCall, { staysAtOrigin = fals
     })
     if (isPost && !reply.isTurnedDown) call.onPosted?.()
     const { status, headers } = reply
-    if (!WITHOUT_BODY.has(status)) return new Response(ReadableStream.from(chunksOf(reply)), { status, headers })
+    if (!WITHOUT_BODY.has(status))
+      return new Response(ReadableStream.from(withLongIntegersQuoted(chunksOf(reply))), { status, headers })
     discard(reply)
     return new Response(null, { status, headers })
   }

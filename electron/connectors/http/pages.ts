@@ -1,12 +1,22 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { Refusal } from '#shared/errors.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
-import { type Pages, USUAL_MOST_PAGES } from '#shared/steps/pages.ts'
-import { isObject, type Json, own, toText, toValue } from '#shared/value.ts'
+import { type EveryPage, USUAL_MOST_PAGES } from '#shared/steps/pages.ts'
+import { isObject, type Json, own, toValue } from '#shared/value.ts'
 import { counted, described, listed, suggestion } from '#shared/wording.ts'
 import { HIDDEN, withMaskedErrors } from '../masking.ts'
-import { type ApiRequest, type ApiResult, callApi } from './api-call.ts'
+import { type ApiRequest, type ApiResult, replyTo, resultOf } from './api-call.ts'
+import { discard, type HttpReply } from './client.ts'
 import { parseAddress, type WebCall } from './guard.ts'
-import { withQuery } from './headers.ts'
+import { retryAfterMs, withQuery } from './headers.ts'
+import { asksForPlace, linkedAsNext, saysItIsLast, signOfMore } from './more.ts'
+
+/** With no Retry-After, these outlast a limit that is counted by the minute. */
+const WAITS_MS = [1000, 2000, 4000, 8000, 16_000, 32_000]
+/** A server that asks for longer is out of quota, and the run should say so rather than seem to hang. */
+const LONGEST_WAIT_MS = 15 * 60_000
+/** What servers answer when asked for a page past the last. */
+const PAST_THE_END = new Set([400, 404, 416])
 
 /** What lies at `data.orders`. A key may have a dot of its own, as `@odata.nextLink` does. */
 function valueAt(body: Json | undefined, path: string): Json | undefined {
@@ -42,11 +52,6 @@ function refuseWrongKey(body: Json, key: string): void {
   if (likely && valueAt(body, key) === undefined) throw new Refusal(`Page 1 has no "${key}". Did you mean "${likely}"?`)
 }
 
-function linkedAsNext(headers: Json): string | undefined {
-  const links = toText(valueAt(headers, 'link') ?? '').matchAll(/<([^<>]*)>([^<]*)/g)
-  return Array.from(links).find(([, , about = '']) => /\brel\s*=\s*("[^"]*\bnext\b|next\b)/i.test(about))?.[1]
-}
-
 /** Leaves the rest of the query as it was written. */
 function withValue(url: URL, name: string, value: string | null): URL {
   const others = new URL(url)
@@ -68,11 +73,19 @@ function followed(link: string, current: URL): URL {
   return Object.assign(url, { username: current.username, password: current.password })
 }
 
-function nextAddress(pages: Pages, current: URL, { body, headers }: ApiResult['data'], count: number): URL | undefined {
-  if (pages.type === 'number' || pages.type === 'offset') {
-    if (count === 0) return undefined
+function lastId(items: Json[], key = 'id'): string {
+  const id = valueAt(items.at(-1), key)
+  if (typeof id === 'string' || typeof id === 'number') return String(id)
+  throw new Refusal(`The last item of a page has no "${key}".${suggestion(key, keysIn(items.at(-1) ?? null))}`)
+}
+
+function nextAddress(pages: EveryPage, current: URL, reply: ApiResult['data'], items: Json[]): URL | undefined {
+  const { body, headers } = reply
+  if (pages.type !== 'cursor' && pages.type !== 'link') {
+    if (items.length === 0 || saysItIsLast(reply)) return undefined
     const name = pages.parameter.trim()
-    const [first, stride] = pages.type === 'number' ? [1, 1] : [0, count]
+    if (pages.type === 'last_id') return withValue(current, name, lastId(items, pages.id))
+    const [first, stride] = pages.type === 'number' ? [1, 1] : [0, items.length]
     const place = Number(current.searchParams.get(name) ?? first)
     if (!Number.isInteger(place)) throw new Refusal(`"${name}" in the query has to be a whole number.`)
     return withValue(current, name, String(place + stride))
@@ -84,15 +97,38 @@ function nextAddress(pages: Pages, current: URL, { body, headers }: ApiResult['d
   return pages.type === 'link' ? followed(String(next), current) : withValue(current, pages.parameter.trim(), `${next}`)
 }
 
+/** A rate limit is waited out here, since a retry from the first page would only meet it again. */
+async function replyWhenFree(request: ApiRequest, call: WebCall): Promise<HttpReply> {
+  for (const usualMs of WAITS_MS) {
+    const reply = await replyTo(request, call)
+    const askedMs = retryAfterMs(reply.headers['retry-after'])
+    const isLimited = reply.status === 429 || (askedMs > 0 && (reply.status === 403 || reply.status === 503))
+    if (!isLimited || askedMs > LONGEST_WAIT_MS) return reply
+    discard(reply)
+    await sleep(askedMs > 0 ? askedMs : usualMs, undefined, { signal: call.signal })
+  }
+  return replyTo(request, call)
+}
+
 /** Gives the items of every page as the body, with the last page's status and headers. It never gives a part of them. */
-export function callEveryPage(request: ApiRequest, pages: Pages, call: WebCall): Promise<ApiResult> {
+export function callEveryPage(request: ApiRequest, pages: EveryPage, call: WebCall): Promise<ApiResult> {
   return withMaskedErrors(call, async () => {
     const { limit = USUAL_MOST_PAGES } = pages
     const lists: Json[][] = []
     let url = withQuery(parseAddress(request.url), request.query ?? [])
+    const parameter = 'parameter' in pages ? pages.parameter.trim() : ''
+    const isFromStart = !asksForPlace(url.searchParams, parameter)
+    const progress = { items: 0, pages: 0 }
     let [before, size] = ['', 0]
+    /** The page before, where the next one is only our guess. */
+    let mayBeLast: ApiResult['data'] | undefined
     for (let page = 1; ; page++) {
-      const { data } = await callApi({ ...request, url: url.href, query: [] }, call)
+      const reply = await replyWhenFree({ ...request, url: url.href, query: [] }, call)
+      if (mayBeLast && PAST_THE_END.has(reply.status)) {
+        discard(reply)
+        return whole(mayBeLast, lists)
+      }
+      const { data } = await resultOf(reply, call.mask)
       const items = itemsOf(data.body, pages.items, page)
       if (page === 1 && 'next' in pages && pages.next) refuseWrongKey(data.body, pages.next)
       const written = JSON.stringify(items)
@@ -105,18 +141,28 @@ export function callEveryPage(request: ApiRequest, pages: Pages, call: WebCall):
       if (size > LIMITS.outputBytes)
         throw new Refusal(`The pages are larger than the ${megabytes(LIMITS.outputBytes)} that one step can give.`)
       lists.push(items)
+      progress.items += items.length
+      progress.pages += Math.sign(items.length)
 
-      const next = nextAddress(pages, url, data, items.length)
+      const next = nextAddress(pages, url, data, items)
       // It takes one request past the limit to learn that numbered pages are over.
       if (page > limit && (next || items.length > 0))
         throw new Refusal(
           `${url.host} has more than ${counted(limit, 'page')}. Ask for less, or raise the limit of pages.`,
         )
-      if (!next) {
-        const body = lists.flat()
-        return { text: toValue(body).text, data: { ...data, body } }
-      }
+      const more = signOfMore(data, isFromStart ? progress : undefined, items.length === 0)
+      if (!next && more)
+        throw new Refusal(
+          `The pages ended after ${counted(progress.items, 'item')}, but ${url.host} says that there is more: ${more}. Check "pages" against how it wants to be asked.`,
+        )
+      if (!next) return whole(data, lists)
+      mayBeLast = more || pages.type === 'cursor' || pages.type === 'link' ? undefined : data
       url = next
     }
   })
+}
+
+function whole(last: ApiResult['data'], lists: Json[][]): ApiResult {
+  const body = lists.flat()
+  return { text: toValue(body).text, data: { ...last, body } }
 }

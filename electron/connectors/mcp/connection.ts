@@ -17,6 +17,7 @@ import { Mask } from '../masking.ts'
 import { SharedWork, untilAborted } from '../waiting.ts'
 import { MCP_FILE, type McpServer } from './config.ts'
 import { httpTransport, STREAM_LOST } from './http.ts'
+import { ResultValidator } from './numbers.ts'
 import { StdioTransport } from './stdio.ts'
 
 /** A server of a workspace, with its secrets filled in. */
@@ -39,7 +40,7 @@ export class Connection {
   /** All that the server was ever given, since it may repeat in one call what it heard in another. */
   readonly mask = new Mask()
   readonly #target: McpTarget
-  readonly #client = new Client({ name: 'stepwell', version: '1' })
+  readonly #client = new Client({ name: 'stepwell', version: '1' }, { jsonSchemaValidator: new ResultValidator() })
   readonly #transport: StdioTransport | StreamableHTTPClientTransport
   readonly #started: SharedWork<void>
   readonly #ended = new AbortController()

@@ -6,6 +6,7 @@ import { onClosing } from '../closing.ts'
 import { admit, parseAddress, type WebCall } from '../http/guard.ts'
 import { withMaskedErrors } from '../masking.ts'
 import { Connection, type McpTarget, type McpWork, SessionLost } from './connection.ts'
+import { asSent, hasLongInteger, withBounds } from './numbers.ts'
 
 const current = new Map<string, { config: string; connection: Connection }>()
 
@@ -53,16 +54,20 @@ export function listMcpTools(target: McpTarget, call: WebCall): Promise<McpTool[
       name: mask.text(tool.name),
       title: mask.text(tool.title ?? tool.annotations?.title ?? tool.name),
       description: mask.text(tool.description ?? ''),
-      inputSchema: mask.json(tool.inputSchema as Json),
-      outputSchema: mask.json((tool.outputSchema ?? null) as Json),
+      inputSchema: mask.json(withBounds(tool.inputSchema as Json)),
+      outputSchema: mask.json(withBounds((tool.outputSchema ?? null) as Json)),
     }))
   })
 }
 
 export function callMcpTool(target: McpTarget, tool: string, args: JsonObject, call: WebCall): Promise<Value> {
   return withMaskedErrors(call, async () => {
+    const tools = hasLongInteger(args)
+      ? await listMcpTools(target, call).catch((error: unknown) => Promise.reject(withoutEffect(error)))
+      : []
+    const sent = asSent(args, tools.find(({ name }) => name === tool)?.inputSchema ?? null)
     const { content, structuredContent, isError } = await onServer(target, call, (client, options) =>
-      client.callTool({ name: tool, arguments: args }, options),
+      client.callTool({ name: tool, arguments: sent }, options),
     )
     const unmasked = content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n')
     const text = call.mask.text(unmasked)

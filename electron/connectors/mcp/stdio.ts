@@ -10,6 +10,7 @@ import {
 import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio'
 import { execa, type ResultPromise } from 'execa'
 import { LIMITS } from '#shared/limits.ts'
+import { quotingLongIntegers } from '../long-integers.ts'
 import { smallEnvironment } from '../processes/environment.ts'
 import type { StdioServer } from './config.ts'
 
@@ -46,7 +47,8 @@ export class StdioTransport implements Transport {
     const running = execa(command, args, { ...OPTIONS, ...place })
     if (running.pid === undefined) throw (await running).cause
     this.#running = running
-    running.stdout.on('data', (chunk: Buffer) => this.#read(chunk))
+    const quote = quotingLongIntegers()
+    running.stdout.on('data', (chunk: Buffer) => this.#read(quote(chunk)))
     running.stderr.setEncoding('utf8').on('data', (text: string) => {
       this.errorOutput = (this.errorOutput + text).slice(-STDERR_KEPT)
     })

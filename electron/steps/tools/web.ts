@@ -9,7 +9,7 @@ export const webFetchTool = defineTool(
   'Fetches a web address and gives its text.',
   { url: z.string(), offset },
   async (context, input) => {
-    const { text, data } = (await apiCall(context, { url: input.url })) as ApiResult
+    const { text, data } = (await apiCall(context, { url: input.url, pages: { type: 'first' } })) as ApiResult
     const isPage = /html/i.test((data.headers as Record<string, string>)['content-type'] ?? '')
     return pageOf(isPage ? pageText(text) : text, input.offset)
   },
