@@ -9,7 +9,7 @@ import {
 import type { ModelCall } from '#shared/run/context.ts'
 import type { Message, PromptHead, Reply, ToolCall } from '#shared/run/model-calls.ts'
 import { NO_USAGE } from '#shared/run/usage.ts'
-import { isObject, type Json } from '#shared/value.ts'
+import { isObject, type Json, jsonOf } from '#shared/value.ts'
 import { trustSystemCertificates } from '../connectors/certificates.ts'
 import { faultOf } from './faults.ts'
 import { connect, type Model } from './models.ts'
@@ -51,6 +51,7 @@ export async function streamReply(
   await begin?.()
   let text = ''
   let content: readonly ContentPart<ToolSet>[] = []
+  const written = new Map<string, string>()
   try {
     // `streamText` wraps this in a loop of its own, which is ours to run, and takes twice the time.
     const { stream } = await streamModelCall({
@@ -74,11 +75,12 @@ export async function streamReply(
         text += part.text
         onText?.(part.text)
       }
+      if (part.type === 'tool-input-delta') written.set(part.id, (written.get(part.id) ?? '') + part.delta)
       if (part.type !== 'model-call-end') continue
 
       const { inputTokens: input = 0, outputTokens: output = 0, inputTokenDetails } = part.usage
       const tokens = { input, output, cached: inputTokenDetails.cacheReadTokens ?? 0 }
-      const calls = callsIn(content)
+      const calls = callsIn(content.map((said) => withAllDigits(said, written)))
       const usage = await usageOf(
         model,
         tokens,
@@ -96,6 +98,12 @@ export async function streamReply(
     if (text) usage = await usageOf(model, NO_USAGE, prompt, text)
     return { value: { text, ending: null, fault }, model: model.reference, usage }
   }
+}
+
+/** The library rounds a long integer in a call's arguments, so they are read again from what the model wrote. */
+function withAllDigits(part: ContentPart<ToolSet>, written: Map<string, string>): ContentPart<ToolSet> {
+  if (part.type !== 'tool-call') return part
+  return { ...part, input: jsonOf(written.get(part.toolCallId) ?? '') ?? part.input }
 }
 
 function callsIn(content: readonly ContentPart<ToolSet>[]): Pick<Reply, 'toolCalls' | 'parts'> {

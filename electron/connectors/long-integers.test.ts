@@ -48,3 +48,12 @@ test('a remote agent gets and gives every digit', async () => {
   expect((await space.run('flow')).data).toEqual({ id: LONG })
   expect(agent.requests.at(-1).body).toContain(LONG)
 })
+
+test('an agent’s call of an MCP tool keeps the digits that the model wrote', async () => {
+  const space = chain([{ type: 'agent', agent: 'clerk', instructions: 'Go' }])
+  space.write('.agents/agents/clerk.md', '---\ntools: ["mcp:kit"]\n---\nBe brief.')
+  addServer(space, unrulyServer())
+  const model = await space.model(({ results }) => results[0] ?? { calls: [['mcp__kit__ids', `{"ids":[${LONG}]}`]] })
+  expect((await space.run('flow')).output).toBe(`{"ids":[${LONG}]}`)
+  expect(JSON.stringify(model.requests[0].body.tools)).toContain('"maximum":9223372036854776000')
+})

@@ -15,6 +15,11 @@ test.each([
   ['JSON', JSON.stringify(SECRET).slice(1, -1)],
   ['JSON in ASCII', String.raw`tok.8f\/3a\u002B91 \"\u00e9\"\\(\ud83d\ude00)~?\u003e`],
   ['JSON twice', JSON.stringify(JSON.stringify(SECRET)).slice(3, -3)],
+  ['HTML', 'tok.8f/3a+91 &quot;é&quot;\\(😀)~?&gt;'],
+  ['HTML with every name', 'tok&period;8f&sol;3a&plus;91 &QUOT;&eacute;&quot;&bsol;&lpar;😀&rpar;~&quest;&gt;'],
+  ['HTML with numbers', 'tok&#46;8f&#x2F;3a&#043;91&#x20;&#34;&#233;&#34;\\(&#x1f600;)~?&#62;'],
+  ['HTML twice', 'tok.8f/3a+91 &amp;quot;é&amp;quot;\\(😀)~?&amp;gt;'],
+  ['HTML in JSON', String.raw`tok.8f/3a+91 \u0026#34;é\u0026#34;\\(😀)~?\u0026gt;`],
   ['base64', Buffer.from(SECRET).toString('base64')],
   ['base64url', Buffer.from(SECRET).toString('base64url')],
   ['base64 in an address', encodeURIComponent(Buffer.from(SECRET).toString('base64'))],
@@ -50,4 +55,11 @@ test('an error keeps its kind and loses its cause', () => {
   expect(mask.error(new TryLater(SECRET, 5))).toMatchObject({ message: '[secret]', afterMs: 5 })
   expect(mask.error(new Refusal(SECRET))).toBeInstanceOf(Refusal)
   expect(mask.error(new Error('no', { cause: SECRET }))).not.toHaveProperty('cause')
+})
+
+test('an error hides a short secret too, where it is a word of its own', () => {
+  const said = 'Wrong: a&b1 (a&amp;b1), in 4711 but not 47110 or eu'
+  expect(new Mask(['a&b1', '4711', 'eu']).error(new Error(said)).message).toBe(
+    'Wrong: [secret] ([secret]), in [secret] but not 47110 or eu',
+  )
 })

@@ -1,3 +1,4 @@
+import { characterEntities } from 'character-entities'
 import { isWithoutEffect, Refusal, withoutEffect } from '#shared/errors.ts'
 import { TryLater } from '#shared/run/context.ts'
 import { isObject, type Json } from '#shared/value.ts'
@@ -7,10 +8,13 @@ export const HIDDEN = '[secret]'
 
 /** Hiding a shorter one would spoil ordinary text, and show what it is by the gaps. */
 const SHORTEST_SECRET = 8
+/** An error is no data, so a shorter one is hidden there too, where it stands as a word of its own. */
+const SHORTEST_IN_ERRORS = 4
 
 /** Hides the secrets and tokens of one call or server, however a reply spells them. */
 export class Mask {
   readonly #secrets = new Set<string>()
+  readonly #short = new Set<string>()
   #pattern: RegExp | undefined
 
   constructor(secrets: Iterable<string> = []) {
@@ -20,6 +24,7 @@ export class Mask {
   add(secret: string): void {
     // Headers lose the white space around a value, so it comes back without.
     const bare = secret.trim().length >= SHORTEST_SECRET ? secret.trim() : secret
+    if (bare.length < SHORTEST_SECRET && bare.trim().length >= SHORTEST_IN_ERRORS) this.#short.add(bare.trim())
     if (bare.length < SHORTEST_SECRET || this.#secrets.has(bare)) return
     this.#secrets.add(bare)
     noteSecret(bare)
@@ -33,7 +38,7 @@ export class Mask {
   }
 
   include(other: Mask): void {
-    for (const secret of other.#secrets) this.add(secret)
+    for (const secret of [...other.#secrets, ...other.#short]) this.add(secret)
   }
 
   /** Hide first and shorten afterwards: half a secret is not recognised. */
@@ -60,7 +65,10 @@ export class Mask {
   error(error: unknown): unknown {
     if (typeof error === 'string') return new Error(this.text(error))
     if (!(error instanceof Error)) return error
-    const message = this.text(error.message)
+    const message = [...this.#short].reduce(
+      (text, secret) => text.replace(new RegExp(`(?<![\\w[])${anySpellingOf(secret)}(?!\\w)`, 'g'), HIDDEN),
+      this.text(error.message),
+    )
     if (error instanceof Refusal) return new Refusal(message)
     const masked = error instanceof TryLater ? new TryLater(message, error.afterMs) : new Error(message)
     return withoutEffect(masked, isWithoutEffect(error))
@@ -85,13 +93,18 @@ function patternOf(secrets: string[]): RegExp {
   const spellings = [...new Set(secrets.flatMap((secret) => [secret, ...inBase64(secret)]))]
   // Longest first, so that a secret which begins with another is hidden whole.
   spellings.sort((a, b) => b.length - a.length)
-  return new RegExp(
-    spellings
-      .map((spelling) => spelling.replace(/[^\w.-]/gu, anyEscapeOf))
-      .join('|')
-      .replaceAll('.', '\\.'),
-    'g',
-  )
+  return new RegExp(spellings.map(anySpellingOf).join('|'), 'g')
+}
+
+function anySpellingOf(text: string): string {
+  return text.replace(/[^a-zA-Z\d]/gu, anyEscapeOf)
+}
+
+let htmlNames: Map<string, string[]> | undefined
+
+function htmlNamesOf(character: string): string[] {
+  htmlNames ??= Map.groupBy(Object.keys(characterEntities), (name) => characterEntities[name] ?? '')
+  return htmlNames.get(character) ?? []
 }
 
 /** Alone, and inside a longer text, where its letters depend on which of three bytes it starts at. */
@@ -115,7 +128,11 @@ function anyEscapeOf(character: string): string {
   const units = (text: string): string[] => text.split('').map((unit) => hex(unit.charCodeAt(0), 4))
   const literal = (text: string): string => units(text).reduce((all, unit) => `${all}\\u${unit}`, '')
   const inJson = (text: string): string => JSON.stringify(text).slice(1, -1)
+  const code = character.codePointAt(0) ?? 0
+  const references = [`#0*${code}`, `#[xX]0*${eitherCase(hex(code, 1))}`, ...htmlNamesOf(character)]
   const forms = new Set([
+    // In HTML, which may itself be escaped again, or be inside JSON.
+    `(?:&|\\\\u0026)(?:amp;)?(?:${references.join('|')});`,
     [...Buffer.from(character)].map((byte) => `%${eitherCase(hex(byte, 2))}`).join(''),
     units(character).reduce((all, unit) => `${all}\\\\u${eitherCase(unit)}`, ''),
     // Twice is JSON that an echo has put inside JSON.

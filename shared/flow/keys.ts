@@ -86,7 +86,10 @@ export const STEP_KEYS = {
   ),
   timeout: duration({ label: 'Time-out', help: 'For each try.', placeholder: 'None' }),
   limits: limits('For all its items and tries together.'),
-  repeatable: toggle({ label: 'Safe to run again after a crash' }),
+  repeatable: toggle({
+    label: 'Safe to do twice',
+    help: 'It is done again after a crash or a time-out, though it may have taken effect.',
+  }),
 }
 
 export const LINK_KEYS = {

@@ -47,6 +47,8 @@ export function toolsIn(list: Entry): Map<string, Tool> {
         method: method.toUpperCase(),
         url: withPlaceholders(keys.url, read),
         headers: headers.length > 0 ? headers : undefined,
+        // A tool is one request, whatever its reply says of further pages.
+        pages: method === 'get' ? { type: 'first' } : undefined,
         // Or the step before would be sent as the body.
         input: ['post', 'put', 'patch'].includes(method) ? '' : undefined,
       }
