@@ -8,6 +8,7 @@ import { faultText } from '../service/service.ts'
 import { addComposeCommand } from './compose-command.ts'
 import { addDebugCommands } from './debug-commands.ts'
 import { addImportCommand } from './import-command.ts'
+import { endWithLauncher } from './launcher.ts'
 import { addListingCommands } from './listing-commands.ts'
 import { openApp } from './open-app.ts'
 import { EXIT, printJson, say } from './output.ts'
@@ -22,6 +23,7 @@ const EXIT_HELP = `
 Exit codes: 0 done; 1 failed, stopped or rejected; 2 nothing was done; 3 waiting.`
 
 export async function main(args: string[]): Promise<void> {
+  endWithLauncher()
   const program = new Command('stepwell')
   const session = new Session(program)
   program

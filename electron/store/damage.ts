@@ -53,7 +53,7 @@ function isSound(file: string): boolean {
 
 function moveAway(file: string): string {
   const folder = path.join(damagedFolder(path.dirname(file)), new Date().toISOString().replaceAll(':', '.'))
-  fs.mkdirSync(folder, { recursive: true })
+  fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
   // The database goes last, or a kill here would leave its log to be applied to the new one.
   for (const part of [`${file}-shm`, `${file}-wal`, file]) {
     if (fs.existsSync(part)) fs.renameSync(part, path.join(folder, path.basename(part)))

@@ -1,9 +1,8 @@
-import fs from 'node:fs'
-import path from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { codeOf, messageOf, Refusal } from '#shared/errors.ts'
 import { isDamage, suspect } from './damage.ts'
 import { MIGRATIONS } from './migrations.ts'
+import { createPrivate } from './privacy.ts'
 
 const LOCK_WAIT_MS = 4000
 
@@ -30,7 +29,7 @@ export class Database {
 
   constructor(file: string) {
     this.file = file
-    fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 })
+    createPrivate(file)
     this.#sqlite = new Sqlite(file, { timeout: LOCK_WAIT_MS })
     this.#transaction = this.#sqlite.transaction((work) => work())
     try {

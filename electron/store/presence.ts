@@ -30,7 +30,7 @@ export class Presence {
   /** This process, as an owner of runs. */
   get name(): string {
     if (!this.#own) {
-      fs.mkdirSync(this.#folder, { recursive: true })
+      fs.mkdirSync(this.#folder, { recursive: true, mode: 0o700 })
       const name = randomUUID()
       this.#own = { name, lock: lock(path.join(this.#folder, name), false) }
     }

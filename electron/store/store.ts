@@ -5,6 +5,7 @@ import { Journals } from './journals.ts'
 import { Approvals, Drafts, Memory } from './keepsakes.ts'
 import { Pins } from './pins.ts'
 import { Presence } from './presence.ts'
+import { keepPrivate } from './privacy.ts'
 import { Retention } from './retention.ts'
 import { Runs } from './runs.ts'
 import { Tasks } from './tasks.ts'
@@ -45,6 +46,7 @@ function openDatabase(file: string, isLastTry = false): { database: Database; se
 }
 
 export function openStore(home: string): Store {
+  keepPrivate(home)
   const { database, setAside } = openDatabase(path.join(home, 'stepwell.db'))
   const presence = new Presence(path.join(home, 'locks'))
   return {

@@ -1,4 +1,5 @@
 import { spawn, spawnSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
 import { constants, homedir } from 'node:os'
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -45,16 +46,41 @@ export function isInstalled(program) {
 }
 
 /**
- * Gives this terminal and its signals to a program, and ends as it does.
+ * Gives this terminal and its signals to a program, and ends as it does. The program also gets a pipe, which closes
+ * however this process ends, since a SIGKILL cannot be passed on.
  * @param {string} command
  * @param {string[]} args
- * @param {import('node:child_process').SpawnOptions} [options]
+ * @param {NodeJS.ProcessEnv} env
  */
-export function handOver(command, args, options) {
-  const child = spawn(command, args, { stdio: 'inherit', ...options })
+export function handOver(command, args, env) {
+  const child = spawn(command, args, { stdio: [0, 1, 2, 'pipe'], env: { ...env, STEPWELL_LAUNCHER_FD: '3' } })
   for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP'])) {
     process.on(signal, () => child.kill(signal))
   }
   child.on('error', (error) => giveUp(`Could not start ${command}: ${error.message}`))
   child.on('exit', (code, signal) => process.exit(signal ? 128 + constants.signals[signal] : code))
+}
+
+/**
+ * Where npm's shell stays between npm and its script, as Debian's does: the shell's parent.
+ * @param {number} pid
+ * @returns {string | undefined}
+ */
+function parentOfShell(pid) {
+  try {
+    return /^\d+ \((?:da|ba|a)?sh\) \S (\d+)/.exec(readFileSync(`/proc/${pid}/stat`, 'utf8'))?.[1]
+  } catch {
+    return undefined
+  }
+}
+
+/** Ends this process once the npm that started it has ended. Its shell passes no signal on. */
+export function endWithNpm() {
+  const starters = () => `${process.ppid} ${parentOfShell(process.ppid)}`
+  const atFirst = starters()
+  const timer = setInterval(() => {
+    if (starters() === atFirst) return
+    clearInterval(timer)
+    process.kill(process.pid, 'SIGTERM')
+  }, 500).unref()
 }
