@@ -1,3 +1,4 @@
+import fs from 'node:fs'
 import { expect, test } from './support/app.ts'
 import { axeFindings } from './support/axe.ts'
 
@@ -94,4 +95,27 @@ test('a schedule is added in a workflow’s settings, and a worker made in Studi
   await field('The file’s text').fill('---\nworkflow: digest\ninputs: {team: x}\nschedule: "*/5 * * * *"\n---\n')
   await dialog.getByRole('button', { name: 'Save' }).click()
   await expect(broken).toContainText('Every 5 minutes')
+})
+
+test('a worker offers the files that it missed, and the window follows its workspace to a new name', async ({
+  app,
+}) => {
+  const flow = (value) => ({ nodes: [{ id: 'say', type: 'set', value }] })
+  app.writeFlow('f', flow('As it was'))
+  app.write('.agents/workers/inbox/WORKER.md', '---\nworkflow: f\nwatch: inbox/*\n---\n')
+  await app.command('worker', 'on', 'inbox')
+  const page = await app.open('f')
+  app.writeFlow('f', flow('Edited'))
+  await page.getByRole('log').getByRole('button', { name: 'Open Workers' }).click()
+  app.write('inbox/a.pdf', 'PDF')
+  await app.button('Switch on').click()
+  await expect(page.getByRole('dialog')).toContainText('inbox/a.pdf')
+  expect(await axeFindings(page)).toEqual([])
+  await app.button('Run it').click()
+  await expect(page.getByRole('region', { name: 'inbox' }).getByRole('img', { name: 'Done' })).toBeVisible()
+
+  fs.renameSync(app.workspace, `${app.workspace}-renamed`)
+  await expect(page.getByText(/-renamed$/).first()).toBeVisible()
+  await app.pick('f')
+  expect(fs.existsSync(app.workspace)).toBe(false)
 })

@@ -5,7 +5,8 @@ import path from 'node:path'
 import { ensureElectron, findElectron } from './setup/electron.js'
 import { endWithNpm, handOver, root } from './setup/project.js'
 
-if (process.env.npm_lifecycle_event === 'npx' && /^"?stepwell\b/.test(process.env.npm_lifecycle_script ?? '')) endWithNpm()
+if (process.env.npm_lifecycle_event === 'npx' && /^"?stepwell\b/.test(process.env.npm_lifecycle_script ?? ''))
+  endWithNpm()
 
 const commands = path.join(root, 'out/main/cli.cjs')
 // An installed package comes built, so only a checkout can lack the commands.

@@ -36,6 +36,8 @@ describe.skipIf(process.platform === 'win32')('when its launcher is killed', () 
     // As npm runs a script. The last command keeps the shell from giving its place to the first.
     const npm = `child_process.spawn('sh', ['-c', '"$0" "$1" serve; true', ...process.argv], { stdio: 'inherit' })`
     const env = { npm_lifecycle_event: 'npx', npm_lifecycle_script: 'stepwell' }
-    expect(await killed(new TestWorkspace(), process.execPath, ['-e', npm, LAUNCHER], 'Serving', env)).toContain('Stopping.')
+    expect(await killed(new TestWorkspace(), process.execPath, ['-e', npm, LAUNCHER], 'Serving', env)).toContain(
+      'Stopping.',
+    )
   })
 })

@@ -4,7 +4,6 @@ import path from 'node:path'
 import { Refusal } from '#shared/errors.ts'
 import { WELCOME_WORKFLOW } from '#shared/flow/name.ts'
 import { APP_ROOT } from '../workspace/home.ts'
-import { ensureStarter } from '../workspace/starter.ts'
 import { follow } from './following.ts'
 import { exitCodeOf, print, printJson, receiptText, say } from './output.ts'
 import type { Session } from './session.ts'
@@ -37,7 +36,7 @@ export async function openApp(session: Session, place: string | undefined): Prom
 }
 
 async function runStarter({ service, wantsJson }: Session): Promise<number> {
-  const workspace = ensureStarter()
+  const workspace = service.workspaces.starter()
   say(`${NO_DISPLAY} Running the starter workflow here instead, in ${workspace}. See --help for the commands.\n`)
   const id = await service.runs.start({ workspace, name: WELCOME_WORKFLOW, origin: 'command', input: '', inputs: {} })
   await follow(service, id, {})

@@ -10,6 +10,7 @@ import { addDebugCommands } from './debug-commands.ts'
 import { addImportCommand } from './import-command.ts'
 import { endWithLauncher } from './launcher.ts'
 import { addListingCommands } from './listing-commands.ts'
+import { addMovedCommand } from './moved-command.ts'
 import { openApp } from './open-app.ts'
 import { EXIT, printJson, say } from './output.ts'
 import { addRunCommands } from './run-commands.ts'
@@ -56,6 +57,7 @@ export async function main(args: string[]): Promise<void> {
   addImportCommand(program, session)
   addSecretCommands(program, session)
   addWorkerCommands(program, session)
+  addMovedCommand(program, session)
   addServeCommand(program, session)
   addServerCommands(program, session)
   // Last, or every command would inherit it.

@@ -27,7 +27,7 @@ async function readValue(name: string): Promise<string> {
 export function addSecretCommands(program: Command, session: Session): void {
   const secret = program.command('secret').description('set, list and remove secrets in the system keychain')
   const named = (key: string, { user }: { user?: boolean }): SecretName =>
-    user ? { key } : { key, workspace: session.workspace }
+    user ? { key } : { key, workspace: session.recognisedWorkspace }
   function done({ key, workspace }: SecretName, what: string): void {
     if (session.wantsJson) printJson({ name: key, scope: workspace ? 'workspace' : 'user' })
     say(`${key} is ${what} for ${workspace ?? 'you'}.`)
@@ -57,7 +57,7 @@ export function addSecretCommands(program: Command, session: Session): void {
     .command('list')
     .description('list the names of the secrets that this workspace can use')
     .action(() => {
-      const listed = listSecrets(session.workspace).map(({ name, scope }) => ({ name, scope }))
+      const listed = listSecrets(session.recognisedWorkspace).map(({ name, scope }) => ({ name, scope }))
       if (session.wantsJson) printJson(listed)
       else if (listed.length === 0) say('No secret is set.')
       else print(table([['Name', 'From'], ...listed.map(({ name, scope }) => [name, scope])]))

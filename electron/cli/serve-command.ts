@@ -38,14 +38,19 @@ export function addServeCommand(program: Command, session: Session): void {
     .option('--port <number>', 'offer the HTTP API on this port of 127.0.0.1', portNumber)
     .action(async ({ port }: { port?: number }) => {
       const ended = untilAskedToEnd()
-      const { workspace, service } = session
+      let { workspace, service } = session
+      service.whereabouts.on('moved', (from, to) => {
+        if (from !== workspace) return
+        workspace = to
+        say(`The workspace has moved to ${to}.`)
+      })
       const workers = service.workers.list(workspace)
       // First, so that a port in use leaves everything as it was.
       const host = { service, workspace: () => workspace }
       const api = port === undefined ? undefined : await (await import('../server/listening.ts')).listen(host, port)
       sayNews(service)
       service.keeper.start()
-      service.workers.duty.start(workspace)
+      service.workers.duty.start(() => workspace)
       say(`Serving ${workspace}, with ${counted(workers.filter(({ enabled }) => enabled).length, 'worker')} on.`)
       if (api) say(`The HTTP API is at ${api.address}/v1. Print its token with: stepwell token`)
       for (const { name, notice, problems } of workers) {

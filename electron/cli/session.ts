@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { setAsideMessage } from '#shared/api/history.ts'
 import { openService, type Service } from '../service/service.ts'
-import { workspaceAt } from '../workspace/paths.ts'
+import { isFolder, workspaceAt } from '../workspace/paths.ts'
 import { say } from './output.ts'
 
 /** What every command shares. The database is opened only for those that use it. */
@@ -26,7 +26,24 @@ export class Session {
     this.#service = openService()
     const { setAsideIn } = this.#service.history
     if (setAsideIn) say(setAsideMessage(setAsideIn))
+    if (isFolder(this.#program.opts().C ?? '.')) this.#recognise(this.#service)
     return this.#service
+  }
+
+  /** The workspace, once what is kept of it has followed it here. */
+  get recognisedWorkspace(): string {
+    void this.service
+    return this.workspace
+  }
+
+  #recognise({ whereabouts }: Service): void {
+    const { workspace } = this
+    whereabouts.recognise(workspace)
+    const origin = this.#program.args[0] === 'moved-from' ? undefined : whereabouts.likelyOrigin(workspace)
+    if (origin)
+      say(
+        `${origin} is missing. If this is that workspace, bring its runs and workers here with: stepwell moved-from "${origin}"`,
+      )
   }
 
   async close(): Promise<void> {

@@ -1,10 +1,15 @@
 import type { Command } from 'commander'
 import type { WorkerListing } from '#shared/api/workers.ts'
+import { Refusal } from '#shared/errors.ts'
+import { counted } from '#shared/wording.ts'
 import { WORKER_FOLDER } from '#shared/workers/file.ts'
 import { missedText } from '#shared/workers/missed.ts'
 import { momentIn } from '#shared/workers/zones.ts'
+import { openTerminal } from './asking.ts'
 import { print, printJson, say, table } from './output.ts'
 import type { Session } from './session.ts'
+
+const MOST_FILES_NAMED = 20
 
 const local = (time: string | null): string => (time === null ? '' : momentIn(Date.parse(time)))
 
@@ -23,6 +28,28 @@ function workersText(workers: WorkerListing[]): string {
     ),
   )
   return `${table([['Worker', 'Workflow', 'State', 'When', 'Next', 'Last'], ...rows])}\n\n${notes.join('\n')}`.trim()
+}
+
+function backlogText(files: string[]): string {
+  const named = files.slice(0, MOST_FILES_NAMED).map((file) => `\n  ${file}`)
+  const more = files.length > named.length ? `\n  and ${files.length - named.length} more` : ''
+  return `${counted(files.length, 'file')} landed and ${files.length === 1 ? 'has' : 'have'} not been run:${named.join('')}${more}`
+}
+
+async function agreesToRun(): Promise<boolean> {
+  const left = new AbortController()
+  const { terminal, question } = openTerminal(left.signal)
+  terminal.on('close', () => left.abort())
+  try {
+    for (;;) {
+      const typed = (await question('Run or skip? ')).trim().toLowerCase()
+      if (typed === 'run' || typed === 'skip') return typed === 'run'
+    }
+  } catch {
+    throw new Refusal('The worker stays off.')
+  } finally {
+    terminal.close()
+  }
 }
 
 export function addWorkerCommands(program: Command, session: Session): void {
@@ -44,8 +71,15 @@ export function addWorkerCommands(program: Command, session: Session): void {
     .command('on')
     .description('switch a worker on, as its file and its workflow are now')
     .argument('<name>')
-    .action(async (name: string) => {
-      await session.service.workers.switchOn(session.workspace, name)
+    .option('--skip-backlog', 'pass over the files that it has not run because it was switched off')
+    .action(async (name: string, { skipBacklog = false }: { skipBacklog?: boolean }) => {
+      const { workspace, service } = session
+      const backlog = await service.workers.backlog(workspace, name)
+      if (backlog.length > 0) say(backlogText(backlog))
+      const mayAsk = backlog.length > 0 && process.stdin.isTTY && process.stderr.isTTY
+      const skips = skipBacklog || (mayAsk && !(await agreesToRun()))
+      await service.workers.switchOn(workspace, name, skips)
+      if (backlog.length > 0) say(`The worker ${skips ? 'skips' : 'runs'} ${backlog.length === 1 ? 'it' : 'them'}.`)
       show(name)
       if (!session.wantsJson) say('It runs while the app or `stepwell serve` is up.')
     })

@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest'
+import { atTerminal } from '../testing/terminal.ts'
 import { TestWorkspace } from '../testing/workspace.ts'
 
 const until = (holds) => vi.waitFor(holds, { timeout: 20_000 })
@@ -35,4 +36,34 @@ test('worker lists, refuses and switches, and serve runs a dropped file and hand
   )
   await space.command('worker', 'off', 'inbox')
   expect(space.service.workers.list(space.folder)[0].enabled).toBe(false)
+})
+
+async function switchedOffByAnEdit() {
+  const space = new TestWorkspace({ f: { nodes: [{ id: 'say', type: 'set', value: 'As it was' }] } })
+  space.write('.agents/workers/inbox/WORKER.md', '---\nworkflow: f\nwatch: inbox/*\n---\n')
+  await space.service.workers.switchOn(space.folder, 'inbox')
+  const edit = (value) => space.workflow('f', { nodes: [{ id: 'say', type: 'set', value }] })
+  edit('Edited')
+  space.write('inbox/a.txt', 'a')
+  const backlog = () => {
+    edit('Edited again')
+    return space.service.workers.backlog(space.folder, 'inbox')
+  }
+  return { space, backlog }
+}
+
+test.each([
+  [[], ['inbox/a.txt']],
+  [['--skip-backlog'], []],
+])('with no terminal, worker on %j names the files that were missed, and leaves %j to run', async (options, left) => {
+  const { space, backlog } = await switchedOffByAnEdit()
+  expect((await space.command('worker', 'on', 'inbox', ...options)).stderr).toContain('  inbox/a.txt\n')
+  expect(await backlog()).toEqual(left)
+})
+
+test.runIf(process.platform === 'linux')('at a terminal it asks, and Ctrl-C leaves the worker off', async () => {
+  const { space, backlog } = await switchedOffByAnEdit()
+  expect((await atTerminal(space, 'worker on inbox', [['Run or skip?', '\u0003']])).code).toBe(2)
+  expect((await atTerminal(space, 'worker on inbox', [['Run or skip?', 'skip\n']])).code).toBe(0)
+  expect(await backlog()).toEqual([])
 })

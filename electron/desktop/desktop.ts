@@ -15,6 +15,7 @@ import { desktopCalls } from './calls.ts'
 import { answerCalls } from './ipc.ts'
 import { wasStartedAtLogin } from './login.ts'
 import { AppMenu } from './menu.ts'
+import { offerTakeOver } from './moves.ts'
 import { notifyOfNews } from './notifications.ts'
 import { servePages } from './pages.ts'
 import { startServer } from './server.ts'
@@ -29,8 +30,18 @@ export function startDesktop(place: string | undefined): (asked: string | undefi
   const windows = new Windows(service)
 
   let stopWatchingWorkflows = (): unknown => undefined
+  let shown: string | undefined
+  /** The window holds nothing of its own, so it need only be loaded again. */
+  function showAfresh(workspace: string): void {
+    openWorkspace(workspace)
+    windows.main?.reload()
+  }
   function openWorkspace(chosen: string): Workspaces {
+    const isNew = !workspaces.isKnown(chosen)
+    shown = undefined
     const opened = workspaces.open(chosen)
+    shown = opened.current
+    if (isNew) void offerTakeOver(service, shown).then((isTaken) => isTaken && showAfresh(opened.current))
     stopWatchingWorkflows()
     const tell = (): void => windows.tell({ topic: 'workflows' })
     const stops = [WORKFLOW_FOLDER, MCP_FILE].map((watched) => watchBelow(opened.current, watched, tell))
@@ -39,6 +50,7 @@ export function startDesktop(place: string | undefined): (asked: string | undefi
   }
   const folder = place && isFolder(place) ? place : undefined
   openWorkspace(folder ?? workspaces.list().current)
+  service.whereabouts.on('moved', (from, to) => from === shown && isFolder(to) && showAfresh(to))
 
   nativeTheme.themeSource = settingsOrDefaults().appearance.theme
   const server = startServer(service)

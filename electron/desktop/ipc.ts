@@ -19,8 +19,10 @@ export function answerCalls(
       if (event.senderFrame.url.includes('?task=') && !TASK_WINDOW_CALLS.includes(channel))
         throw new Refusal('A task’s window cannot make this call.')
       const input = CALLS[channel].input.parse(given)
-      if ('workspace' in input && input.workspace !== undefined && !workspaces.isKnown(input.workspace)) {
-        throw new Refusal(`${input.workspace} has not been opened as a workspace.`)
+      if ('workspace' in input && input.workspace !== undefined) {
+        input.workspace = workspaces.now(input.workspace)
+        if (!workspaces.isKnown(input.workspace))
+          throw new Refusal(`${input.workspace} has not been opened as a workspace.`)
       }
       // The compiler cannot see that this input was parsed for this very channel.
       return { value: await handlersFor(BrowserWindow.fromWebContents(event.sender))[channel](input as never) }

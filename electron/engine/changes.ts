@@ -3,6 +3,7 @@ import { simpleForm } from '#shared/forms/form.ts'
 import type { Task } from '#shared/run/events.ts'
 import { isOver } from '#shared/run/queries.ts'
 import { type Frame, type Part, type Run, workflowOf } from '#shared/run/state.ts'
+import { missingText } from '../workspace/paths.ts'
 import { loadWorkflow, workflowFile } from '../workspace/workflow-files.ts'
 import { newId } from './ids.ts'
 
@@ -37,5 +38,16 @@ export function changeTask(workflow: string): Task {
     note: 'The run can go on with the workflow as it was then, or stop here. What it has done is kept either way.',
     details: [],
     form: simpleForm({ 'as-started': 'Go on as it started', stop: 'Stop the run' }),
+  }
+}
+
+export function missingTask(workspace: string): Task {
+  return {
+    id: newId(),
+    kind: 'missing',
+    title: 'This run’s workspace is missing',
+    note: `${missingText(workspace)} The run then goes on by itself.`,
+    details: [],
+    form: simpleForm({ retry: 'Look again', stop: 'Stop the run' }),
   }
 }

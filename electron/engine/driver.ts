@@ -6,7 +6,8 @@ import { placeTask } from '#shared/run/receipt.ts'
 import type { Part, Run } from '#shared/run/state.ts'
 import type { Signal } from '../store/journals.ts'
 import type { Store } from '../store/store.ts'
-import { changeTask } from './changes.ts'
+import { isFolder } from '../workspace/paths.ts'
+import { changeTask, missingTask } from './changes.ts'
 import { CRASHES_TO_HOLD, crashTask } from './crashes.ts'
 import { timeUp } from './failures.ts'
 import type { JobHost } from './job.ts'
@@ -67,6 +68,7 @@ export class Driver implements JobHost {
         if (event) this.#guarded(() => this.emit(event))
       },
       drained: () => this.#guarded(() => this.#restIfIdle()),
+      stranded: () => this.#guarded(() => this.#holdForWorkspace()),
     })
   }
 
@@ -75,11 +77,19 @@ export class Driver implements JobHost {
     this.#jobs.wake()
   }
 
-  /** Goes on with a run that waited or was cut off. It is held if a workflow of it has changed, or it keeps crashing. */
+  /**
+   * Goes on with a run that waited or was cut off. It is held if its workspace is missing, a workflow of it has
+   * changed, or it keeps crashing.
+   */
   resume(changedWorkflow: string | undefined, crashes: number): void {
     this.emit({ type: 'run.resumed' })
     this.#guarded(() => this.readSignals())
     if (this.#isOver || hasEnded(this.run.status)) return
+    if (!isFolder(this.run.start.workspace)) {
+      this.#holdForWorkspace()
+      return
+    }
+    if (this.run.held?.kind === 'missing') this.emit({ type: 'run.released', asStarted: false })
     const isChanged = changedWorkflow !== undefined && !this.run.asStarted
     if (!isChanged && this.run.held?.kind === 'changed') this.emit({ type: 'run.released', asStarted: false })
     if (!this.run.held && (isChanged || crashes >= CRASHES_TO_HOLD))
@@ -159,6 +169,11 @@ export class Driver implements JobHost {
       if (!this.#isOver) this.store.journals.abandon(this.#key)
     })
     this.#finish(this.#listener.finished)
+  }
+
+  #holdForWorkspace(): void {
+    if (!this.run.held) this.emit({ type: 'run.held', task: missingTask(this.run.start.workspace) })
+    this.#jobs.cancelAll()
   }
 
   #recordCutOffCalls(): void {

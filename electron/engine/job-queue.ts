@@ -1,10 +1,12 @@
 import type { EventBody } from '#shared/run/events.ts'
 import type { Order, Part } from '#shared/run/state.ts'
+import { isFolder } from '../workspace/paths.ts'
 import { Job, type JobHost } from './job.ts'
 import { carryOut } from './orders.ts'
 
 /** How long steps that wait for nothing may run on before the event loop, and with it the commit, gets a turn. */
 const SLICE_MS = 5
+const LOOK_AGAIN_MS = 20
 
 /** `performance.now()` would load a module of Node's, which takes as long as fifty steps. */
 function elapsedMs(): number {
@@ -14,6 +16,8 @@ function elapsedMs(): number {
 interface Listener {
   answered(part: Part, event: EventBody | undefined): void
   drained(): void
+  /** The workspace is missing, and the jobs that were under way have ended. */
+  stranded(): void
 }
 
 /** One run's jobs. A part has one at a time: a new order for it cancels the one before. */
@@ -27,6 +31,8 @@ export class JobQueue {
   #next = 0
   #isAwake = false
   #sliceEnds: number | undefined
+  /** Whether the workspace was there as this slice began. */
+  #hasWorkspace = true
 
   constructor(host: JobHost, listener: Listener) {
     this.#host = host
@@ -69,6 +75,12 @@ export class JobQueue {
         setImmediate(() => this.#work())
         return
       }
+      if (!job.isCancelled && !this.#hasWorkspace) {
+        const waiting = this.#queued.slice(this.#next).filter(({ isCancelled }) => !isCancelled)
+        if (waiting.length === this.#current.size) this.#listener.stranded()
+        setTimeout(() => this.#work(), LOOK_AGAIN_MS)
+        return
+      }
       this.#next += 1
       if (!job.isCancelled) void this.#start(job)
     }
@@ -80,6 +92,7 @@ export class JobQueue {
 
   #hasUsedItsSlice(): boolean {
     if (this.#sliceEnds !== undefined) return elapsedMs() > this.#sliceEnds
+    this.#lookForWorkspace()
     this.#sliceEnds = elapsedMs() + SLICE_MS
     setImmediate(() => {
       this.#sliceEnds = undefined
@@ -87,9 +100,20 @@ export class JobQueue {
     return false
   }
 
+  #lookForWorkspace(): boolean {
+    this.#hasWorkspace = isFolder(this.#host.run.start.workspace)
+    return this.#hasWorkspace
+  }
+
   async #start(job: Job): Promise<void> {
     const event = await carryOut(job)
     if (job.isCancelled) return
+    // What failed because the workspace went from under it is done again once that is back.
+    if ((event?.type === 'step.failed' || event?.type === 'try.failed') && !this.#lookForWorkspace()) {
+      this.add(job.order)
+      this.wake()
+      return
+    }
     this.#current.delete(job.order.part)
     this.#listener.answered(job.order.part, event)
   }

@@ -34,7 +34,7 @@ export function leaving({ req, env }: Exchange): AbortSignal {
 export function workspaceOf({ req, env }: Exchange): string {
   const named = req.query('workspace')
   if (named === undefined) return env.workspace()
-  const folder = isFolder(named) ? workspaceAt(named) : named
+  const folder = env.service.workspaces.now(isFolder(named) ? workspaceAt(named) : named)
   if (folder === env.workspace() || env.service.workspaces.isKnown(folder)) return folder
   return refuse(404, `${excerpt(named, 200)} has not been opened as a workspace.`)
 }

@@ -4,8 +4,10 @@ import type { Engine } from '../engine/engine.ts'
 import { isLocked } from '../store/database.ts'
 import type { RunRow } from '../store/runs.ts'
 import type { Store } from '../store/store.ts'
+import { isFolder } from '../workspace/paths.ts'
 import type { History } from './history.ts'
 import { logError } from './log.ts'
+import type { Whereabouts } from './whereabouts.ts'
 
 const BUSY_POLL_MS = 100
 const IDLE_POLL_MS = 500
@@ -31,6 +33,7 @@ interface KeeperEvents {
 export class Keeper extends EventEmitter<KeeperEvents> {
   readonly #store: Store
   readonly #engine: Engine
+  readonly #whereabouts: Whereabouts
   readonly #history: History
   #pruning: NodeJS.Timeout | undefined
   #poll: NodeJS.Timeout | undefined
@@ -42,10 +45,11 @@ export class Keeper extends EventEmitter<KeeperEvents> {
   #failures = { since: 0, told: new Set<string>() }
   isOn = false
 
-  constructor(store: Store, engine: Engine, history: History) {
+  constructor(store: Store, engine: Engine, history: History, whereabouts: Whereabouts) {
     super()
     this.#store = store
     this.#engine = engine
+    this.#whereabouts = whereabouts
     this.#history = history
     this.on('fault', (error) => logError('Keeping watch', error))
     this.on('run-failed', ({ run, workflow, error }) => logError(`Run ${run} of /${workflow} failed`, error))
@@ -84,16 +88,38 @@ export class Keeper extends EventEmitter<KeeperEvents> {
     let delay = IDLE_POLL_MS
     this.#guarded(() => {
       const version = database.foreignVersion()
-      if (version !== this.#foreignVersion) this.#tellSoon()
+      if (version !== this.#foreignVersion) {
+        this.#whereabouts.tellOfMoves()
+        this.#tellSoon()
+      }
       this.#foreignVersion = version
 
       const [running, due] = [runs.running(), runs.due(Date.now(), TAKEN_UP_AT_ONCE)]
+      due.push(...this.#followWorkspaces(due))
       const refused = [...running, ...due].filter((row) => !this.#takeUp(row))
       const nextWake = (refused.length === 0 && runs.nextWake()) || Number.POSITIVE_INFINITY
       const untilDue = Math.max(nextWake - Date.now(), 1)
       delay = Math.min(running.length + due.length > 0 ? BUSY_POLL_MS : IDLE_POLL_MS, untilDue)
     })
     this.#poll = setTimeout(() => this.#look(), delay)
+  }
+
+  /** Looks for the workspaces that are in use and were renamed, and gives runs that were held until theirs was back. */
+  #followWorkspaces(due: RunRow[]): RunRow[] {
+    const { database, memory, runs, workers } = this.#store
+    const stranded = runs.stranded()
+    const users = [...due, ...stranded, ...workers.all().filter(({ enabled }) => enabled)]
+    const open = memory.get('recentWorkspaces')?.slice(0, 1) ?? []
+    const present = new Set<string>()
+    for (const workspace of new Set([...open, ...users.map(({ workspace }) => workspace)])) {
+      try {
+        if (isFolder(database.withoutWaiting(() => this.#whereabouts.locate(workspace)))) present.add(workspace)
+      } catch (error) {
+        if (!isLocked(error)) this.emit('fault', error)
+      }
+    }
+    const back = stranded.filter(({ workspace }) => present.has(workspace))
+    return back.slice(0, TAKEN_UP_AT_ONCE).flatMap(({ id }) => runs.find(id) ?? [])
   }
 
   /** One run that cannot be taken up holds up no other, and a locked database does not hold up the window. */

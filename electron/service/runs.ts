@@ -10,7 +10,9 @@ import { changedWorkflow } from '../engine/changes.ts'
 import type { Engine } from '../engine/engine.ts'
 import type { RunRow } from '../store/runs.ts'
 import type { Store } from '../store/store.ts'
+import { isFolder } from '../workspace/paths.ts'
 import { prepareRun, type RunRequest } from './starting.ts'
+import type { Whereabouts } from './whereabouts.ts'
 
 const EVENTS_IN_A_BATCH = 5000
 const LOOK_AGAIN_MS = 50
@@ -18,12 +20,14 @@ const LOOK_AGAIN_MS = 50
 export class Runs {
   readonly #store: Store
   readonly #engine: Engine
+  readonly #whereabouts: Whereabouts
   /** The run last read in full, since people look at one step after another. */
   #latest: { key: number; reading: Reading } | undefined
 
-  constructor(store: Store, engine: Engine) {
+  constructor(store: Store, engine: Engine, whereabouts: Whereabouts) {
     this.#store = store
     this.#engine = engine
+    this.#whereabouts = whereabouts
   }
 
   async start(request: RunRequest): Promise<string> {
@@ -56,9 +60,10 @@ export class Runs {
     return 'running'
   }
 
-  /** Whether the run is held for a change that has since been undone. */
-  #isPutBack({ id, workflow }: RunRow): boolean {
+  /** Whether the run is held for a change that has since been undone, or for a workspace that is back. */
+  #isPutBack({ id, workspace, workflow }: RunRow): boolean {
     const { run } = this.read(id)
+    if (run.held?.kind === 'missing') return isFolder(this.#whereabouts.locate(workspace))
     return run.held?.kind === 'changed' && changedWorkflow(run, workflow) === undefined
   }
 
@@ -126,8 +131,9 @@ export class Runs {
 
   /** The run as far as it is committed. */
   read(id: string): Reading {
-    const { key } = this.row(id)
-    const known = this.#latest?.key === key ? this.#latest.reading : undefined
+    const { key, workspace } = this.row(id)
+    const latest = this.#latest?.key === key ? this.#latest.reading : undefined
+    const known = latest?.run.start.workspace === workspace ? latest : undefined
     const reading = present(readOn(known, this.#events(key, { from: known?.length ?? 0 })))
     // A failure that is not stored is no part of the journal, which may yet go on another way.
     this.#latest = this.#engine.unstoredFailure(key) ? undefined : { key, reading }

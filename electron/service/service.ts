@@ -13,6 +13,7 @@ import { Keeper } from './keeper.ts'
 import { logError } from './log.ts'
 import { Runs } from './runs.ts'
 import { Tasks } from './tasks.ts'
+import { Whereabouts } from './whereabouts.ts'
 import { Workers } from './workers/workers.ts'
 import { Workflows } from './workflows.ts'
 import { Workspaces } from './workspaces.ts'
@@ -20,6 +21,7 @@ import { Workspaces } from './workspaces.ts'
 /** All that Stepwell does. The window and the commands only translate to and from it. */
 export interface Service {
   workspaces: Workspaces
+  whereabouts: Whereabouts
   workflows: Workflows
   agentFiles: AgentFiles
   runs: Runs
@@ -41,16 +43,18 @@ export interface Service {
 export function openService(): Service {
   const store = openStore(homeFolder())
   const engine = new Engine(store)
-  const runs = new Runs(store, engine)
+  const whereabouts = new Whereabouts(store)
+  const runs = new Runs(store, engine, whereabouts)
   const history = new History(store)
-  const keeper = new Keeper(store, engine, history)
+  const keeper = new Keeper(store, engine, history, whereabouts)
   const workers = new Workers(store, engine)
   return {
-    workspaces: new Workspaces(store),
+    workspaces: new Workspaces(store, whereabouts),
+    whereabouts,
     workflows: new Workflows(store),
     agentFiles: new AgentFiles(store),
     runs,
-    tasks: new Tasks(store, engine, runs),
+    tasks: new Tasks(store, engine, runs, whereabouts),
     chats: openChats(store, engine, runs),
     debugging: new Debugging(store, engine, runs),
     workers,

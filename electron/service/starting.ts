@@ -3,15 +3,18 @@ import { isError, type Problem } from '#shared/flow/check.ts'
 import { readInputs } from '#shared/flow/fields.ts'
 import { outlineOf, withCalled } from '#shared/flow/outline.ts'
 import type { Workflow } from '#shared/flow/workflow.ts'
-import { localDate, timestamp } from '#shared/moment.ts'
+import { timestamp } from '#shared/moment.ts'
 import type { Rules } from '#shared/permissions/decide.ts'
 import { limitMode } from '#shared/permissions/modes.ts'
 import type { Origin, RunStart } from '#shared/run/events.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { counted } from '#shared/wording.ts'
+import { offsetAt } from '#shared/workers/zones.ts'
 import { newId } from '../engine/ids.ts'
 import type { Runs } from '../store/runs.ts'
+import { refuseIfMissing } from '../workspace/paths.ts'
 import { readSettings, workspaceMode } from '../workspace/settings.ts'
+import { loadWorker } from '../workspace/worker-files.ts'
 import { type Target, WorkspaceCheck } from './checking.ts'
 import { mayCallWorkflows, runnableWorkflows } from './offering.ts'
 import { hashSources } from './sources.ts'
@@ -24,6 +27,8 @@ export interface RunRequest extends Target {
   rules?: Rules
   /** The run's id, where it is not to be a random one. */
   id?: string
+  /** The worker whose job it is, which has a time zone and a last success of its own. */
+  forWorker?: string
 }
 
 const MOST_PROBLEMS_TOLD = 10
@@ -34,7 +39,8 @@ export function problemText({ line, column, step, message }: Problem): string {
 
 /** All that a run needs to begin, or a Refusal that says why it cannot. */
 export async function prepareRun(request: RunRequest, runs: Runs): Promise<RunStart> {
-  const { workspace, name, file, origin, input, rules = { allow: [], ask: [], deny: [] } } = request
+  const { workspace, name, file, origin, input, forWorker, rules = { allow: [], ask: [], deny: [] } } = request
+  refuseIfMissing(workspace)
   const check = new WorkspaceCheck(workspace)
   const { workflow, problems } = await check.one({ name, file })
   const errors = problems.filter(isError)
@@ -54,11 +60,15 @@ export async function prepareRun(request: RunRequest, runs: Runs): Promise<RunSt
 
   const { mode, reason: modeReason } = limitMode(workflow.mode ?? 'auto', workspaceMode(readSettings(), workspace))
   const [run, at] = [request.id ?? newId(), Date.now()]
-  const lastSuccess = runs.lastSuccess(workspace, name, file)
+  const lastSuccess =
+    forWorker === undefined
+      ? runs.lastSuccess(workspace, name, file)
+      : runs.workersLastSuccess(workspace, name, forWorker)
+  const zone = forWorker === undefined ? undefined : loadWorker(workspace, forWorker).zone
   const facts = {
     id: run,
     started: timestamp(at),
-    date: localDate(at),
+    date: timestamp(at + offsetAt(at, zone)).slice(0, 10),
     last_success: lastSuccess === undefined ? null : timestamp(lastSuccess),
   }
   return {
@@ -71,6 +81,7 @@ export async function prepareRun(request: RunRequest, runs: Runs): Promise<RunSt
     offered,
     sources: hashSources(workspace, workflows),
     origin,
+    forWorker,
     input,
     inputs,
     mode,

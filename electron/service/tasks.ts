@@ -5,7 +5,9 @@ import type { OpenTask } from '#shared/run/receipt.ts'
 import { changedWorkflow } from '../engine/changes.ts'
 import type { Engine } from '../engine/engine.ts'
 import type { Store } from '../store/store.ts'
+import { refuseIfMissing } from '../workspace/paths.ts'
 import type { Runs } from './runs.ts'
+import type { Whereabouts } from './whereabouts.ts'
 
 function isLate({ deadline }: TaskSummary): boolean {
   return deadline !== undefined && deadline <= Date.now()
@@ -14,11 +16,13 @@ function isLate({ deadline }: TaskSummary): boolean {
 export class Tasks {
   readonly #store: Store
   readonly #engine: Engine
+  readonly #whereabouts: Whereabouts
   readonly #runs: Runs
 
-  constructor(store: Store, engine: Engine, runs: Runs) {
+  constructor(store: Store, engine: Engine, runs: Runs, whereabouts: Whereabouts) {
     this.#store = store
     this.#engine = engine
+    this.#whereabouts = whereabouts
     this.#runs = runs
   }
 
@@ -50,15 +54,18 @@ export class Tasks {
 
     const checked = checkAnswer(task.form, answer)
     if ('faults' in checked) return { outcome: 'refused', faults: checked.faults }
+    const workspace = this.#whereabouts.locate(task.workspace)
+    const isHold = task.kind === 'changed' || task.kind === 'missing'
+    if (!isHold) refuseIfMissing(workspace)
     const row = this.#runs.row(task.run)
-    const changed = task.kind !== 'changed' && changedWorkflow(this.#runs.read(task.run).run, row.workflow)
+    const changed = !isHold && changedWorkflow(this.#runs.read(task.run).run, row.workflow)
     if (changed && !asStarted) return { outcome: 'changed', message: `/${changed} has changed since this run started.` }
 
     database.writeDurably(() => {
       if (isLate(task)) throw new Refusal('The deadline for this answer has passed.')
       const isStopping = journals.signals(row.key).some(({ signal }) => signal.type === 'stop')
       if (isStopping || !tasks.close(id)) throw gone
-      if (answer.action === task.remembers?.action) approvals.add(task.workspace, task.remembers.approval)
+      if (answer.action === task.remembers?.action) approvals.add(workspace, task.remembers.approval)
       journals.signal(row.key, { type: 'answer', task: id, values: checked.values, asStarted: Boolean(changed) })
     })
     this.#engine.takeUp(this.#runs.row(task.run))

@@ -12,6 +12,7 @@ import type { Template } from '#shared/studio.ts'
 import type { Draft } from '../store/keepsakes.ts'
 import type { Store } from '../store/store.ts'
 import { fileFault } from '../workspace/files.ts'
+import { refuseIfMissing } from '../workspace/paths.ts'
 import { moveTests } from '../workspace/test-files.ts'
 import { readWorkflowText, workflowFile, workflowNames } from '../workspace/workflow-files.ts'
 import { writeWhole } from '../workspace/writing.ts'
@@ -43,7 +44,8 @@ export async function workspaceFacts(
   return check.facts
 }
 
-function write(file: string, content: string | Buffer): void {
+function write(workspace: string, file: string, content: string | Buffer): void {
+  refuseIfMissing(workspace)
   if (Buffer.byteLength(content) > LIMITS.fileBytes) throw new Refusal(FILE_TOO_LARGE)
   try {
     writeWhole(file, content)
@@ -150,7 +152,7 @@ export class Workflows {
     const onDisk = readWorkflowText(file)
     if (onDisk !== null && onDisk !== base && onDisk !== text) return { conflict: onDisk }
     if (isSeen) beforeWorkflowSave(this.#store, workspace, name, text)
-    if (onDisk !== text) write(file, text)
+    if (onDisk !== text) write(workspace, file, text)
     // What was typed meanwhile is still unsaved.
     const draft = this.#store.drafts.get(file)
     this.#store.drafts.set(file, draft && { text: draft.text, base: text })
@@ -163,7 +165,7 @@ export class Workflows {
     if (description.trim()) text = setInYaml(text, ['description'], description.trim())
     if (mode !== 'auto') text = setInYaml(text, ['mode'], mode)
     if (template) approveWrite(this.#store, workspace, () => furnish(workspace, template, name))
-    write(file, template ? text : `${text}nodes: []\nedges: []\n`)
+    write(workspace, file, template ? text : `${text}nodes: []\nedges: []\n`)
   }
 
   /** Its runs, pins, tests, workers and unsaved text go with it. */
@@ -189,7 +191,7 @@ export class Workflows {
     const bytes = this.#bytes(workspace, name)
     const copy = unusedName(toName(`${name.slice(0, 54)}-copy`), this.takenNames(workspace))
     const file = freeFile(workspace, copy)
-    if (bytes) write(file, bytes)
+    if (bytes) write(workspace, file, bytes)
     this.#store.drafts.set(file, this.#store.drafts.get(workflowFile(workspace, name)))
     return copy
   }
@@ -212,6 +214,7 @@ export class Workflows {
     const deleted = this.#deleted.get(file)
     if (!deleted) throw new Refusal(`${name} cannot be brought back, since it was not deleted while the app was open.`)
     if (fs.existsSync(file)) throw new Refusal(`${name} cannot be brought back, since its name is in use.`)
+    refuseIfMissing(workspace)
     if (deleted.bytes) writeWhole(file, deleted.bytes)
     this.#store.drafts.set(file, deleted.draft)
     this.#store.drafts.set(fieldsOf(file), deleted.fields)

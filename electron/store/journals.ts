@@ -10,6 +10,7 @@ import { type Hashes, pack, unpacker } from './packing.ts'
 import type { Presence } from './presence.ts'
 import { noteLargeValues } from './retention.ts'
 import type { Progress } from './runs.ts'
+import { noteSuccess } from './workers.ts'
 
 /** What others leave for a run's owner. */
 export type Signal = { type: 'stop' } | { type: 'answer'; task: string; values: JsonObject; asStarted: boolean }
@@ -153,6 +154,7 @@ export class Journals {
           key,
         )
         database.run('DELETE FROM signals WHERE run = ?', key)
+        noteSuccess(database, key, run.start)
       }
     })
   }
@@ -179,7 +181,11 @@ export class Journals {
   read(run: number, { from = 0, limit = -1, previews = false } = {}): RunEvent[] {
     const unpack = unpacker(this.#database, { previews })
     const sql = 'SELECT body FROM events WHERE run = ? AND number >= ? ORDER BY number LIMIT ?'
-    return this.#database.all<{ body: string }>(sql, run, from, limit).map(({ body }) => unpack<RunEvent>(body))
+    const events = this.#database.all<{ body: string }>(sql, run, from, limit).map(({ body }) => unpack<RunEvent>(body))
+    // The workspace may have been moved since, which changes the run's row and not its journal.
+    if (events[0]?.type === 'run.started')
+      Object.assign(events[0], this.#database.get('SELECT workspace FROM runs WHERE key = ?', run))
+    return events
   }
 
   length(run: number): number {

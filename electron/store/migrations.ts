@@ -137,4 +137,37 @@ export const MIGRATIONS = [
     PRIMARY KEY (workspace, day)
   ) STRICT;
   `,
+  `
+  ALTER TABLE worker_files ADD COLUMN identity TEXT;
+  ALTER TABLE worker_files ADD COLUMN digest TEXT;
+
+  CREATE TABLE worker_successes (
+    worker INTEGER NOT NULL,
+    workflow TEXT NOT NULL,
+    started INTEGER NOT NULL,
+    PRIMARY KEY (worker, workflow)
+  ) STRICT, WITHOUT ROWID;
+
+  -- A worker with no success of its own on record keeps the one that it would have been given: its workflow's.
+  INSERT INTO worker_successes
+  SELECT workers.key, workflow, coalesce(max(started) FILTER (WHERE head ->> '$.worker' = name), max(started))
+  FROM workers JOIN runs USING (workspace) JOIN events ON events.run = runs.key AND number = 0
+  WHERE status = 'done' AND instr(approved, '/' || workflow || '.flow.yaml"')
+    AND iif(json_valid(body) AND json_valid(head), coalesce(body -> '$.pins', body -> '$.until', body -> '$.file') IS NULL, 0)
+  GROUP BY workers.key, workflow;
+
+  CREATE TABLE workspaces (
+    key INTEGER PRIMARY KEY AUTOINCREMENT,
+    folder TEXT NOT NULL UNIQUE,
+    identity TEXT,
+    former TEXT NOT NULL DEFAULT '[]'
+  ) STRICT;
+
+  INSERT INTO workspaces (folder)
+  SELECT workspace FROM runs UNION SELECT workspace FROM workers UNION SELECT workspace FROM approvals
+  UNION SELECT workspace FROM pins UNION SELECT workspace FROM chats
+  UNION SELECT recent.value FROM memory, json_each(memory.value) AS recent WHERE name = 'recentWorkspaces';
+
+  CREATE INDEX tasks_missing ON tasks (run) WHERE instr(summary, '"kind":"missing"');
+  `,
 ]

@@ -2,7 +2,16 @@ import fs from 'node:fs'
 import path from 'node:path'
 
 /** A folder closes all that is in it. The home folder itself may be one that others use too, so it is left as it is. */
-const PRIVATE = ['stepwell.db', 'stepwell.db-wal', 'stepwell.db-shm', 'settings.yaml', 'logs', 'damaged', 'secret-names', 'window']
+const PRIVATE = [
+  'stepwell.db',
+  'stepwell.db-wal',
+  'stepwell.db-shm',
+  'settings.yaml',
+  'logs',
+  'damaged',
+  'secret-names',
+  'window',
+]
 
 /** Takes away whatever access others have to what is in Stepwell's own folder. */
 export function keepPrivate(home: string): void {

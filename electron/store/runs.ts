@@ -10,6 +10,7 @@ export type Progress = Pick<RunSummary, 'usage' | 'steps' | 'stepsOver'>
 export interface RunRow {
   key: number
   id: string
+  /** Follows the folder when it is moved. */
   workspace: string
   /** Follows the file when it is renamed in the app. */
   workflow: string
@@ -72,12 +73,24 @@ export class Runs {
     return this.#database.get(sql, workspace, workflow)
   }
 
-  /** When the latest run that ended as done was started, so that nothing which came during it is missed. */
+  /**
+   * When the latest run that ended as done was started, so that nothing which came during it is missed. For one that
+   * reused steps, that is when the run that did them was.
+   */
   lastSuccess(workspace: string, workflow: string, file?: string): number | undefined {
-    const sql = `SELECT started FROM runs INDEXED BY runs_by_workflow
+    const sql = `SELECT (SELECT body ->> '$.facts.started' FROM events WHERE events.run = runs.key AND number = 0) AS started
+      FROM runs INDEXED BY runs_by_workflow
       WHERE workspace = ? AND workflow = ? AND ${isSuccess('runs')} AND ${FILE} IS ?
       ORDER BY key DESC LIMIT 1`
-    return this.#database.get<{ started: number }>(sql, workspace, workflow, file ?? null)?.started
+    const row = this.#database.get<{ started: string }>(sql, workspace, workflow, file ?? null)
+    return row && Date.parse(row.started)
+  }
+
+  /** As `lastSuccess`, of one worker's runs. It outlasts the run. */
+  workersLastSuccess(workspace: string, workflow: string, worker: string): number | undefined {
+    const sql = `SELECT started FROM worker_successes JOIN workers ON workers.key = worker
+      WHERE workspace = ? AND name = ? AND workflow = ?`
+    return this.#database.get<{ started: number }>(sql, workspace, worker, workflow)?.started
   }
 
   failedSince(moment: number): RunRow[] {
@@ -91,6 +104,13 @@ export class Runs {
     return this.#database.all(sql, now, limit)
   }
 
+  /** Runs that are held until their workspace is back. */
+  stranded(): Pick<RunRow, 'id' | 'workspace'>[] {
+    const sql = `SELECT runs.id, workspace FROM tasks INDEXED BY tasks_missing CROSS JOIN runs ON runs.key = tasks.run
+      WHERE instr(summary, '"kind":"missing"')`
+    return this.#database.all(sql)
+  }
+
   nextWake(): number | undefined {
     return this.#database.get<{ wake_at: number }>(
       'SELECT wake_at FROM runs WHERE wake_at IS NOT NULL ORDER BY wake_at LIMIT 1',
@@ -99,11 +119,15 @@ export class Runs {
 
   rename(workspace: string, from: string, to: string): void {
     this.#database.run(`UPDATE runs SET workflow = ? WHERE ${OF_WORKFLOW}`, to, workspace, from)
+    const ofWorkspace = 'worker IN (SELECT key FROM workers WHERE workspace = ?)'
+    const sql = `UPDATE OR REPLACE worker_successes SET workflow = ? WHERE ${ofWorkspace} AND workflow = ?`
+    this.#database.run(sql, to, workspace, from)
   }
 
-  head({ head, status, progress, workflow }: RunRow): ReceiptHead {
+  head({ head, status, progress, workspace, workflow }: RunRow): ReceiptHead {
     return {
       ...unpacker(this.#database)<ReceiptHead>(head),
+      workspace,
       workflow,
       status,
       usage: (JSON.parse(progress) as Progress).usage,

@@ -4,6 +4,7 @@ import { Database } from './database.ts'
 import { Journals } from './journals.ts'
 import { Approvals, Drafts, Memory } from './keepsakes.ts'
 import { Pins } from './pins.ts'
+import { Places } from './places.ts'
 import { Presence } from './presence.ts'
 import { keepPrivate } from './privacy.ts'
 import { Retention } from './retention.ts'
@@ -22,6 +23,7 @@ export interface Store {
   drafts: Drafts
   memory: Memory
   pins: Pins
+  places: Places
   workers: WorkerStates
   watched: WatchedFiles
   retention: Retention
@@ -59,6 +61,7 @@ export function openStore(home: string): Store {
     drafts: new Drafts(database),
     memory: new Memory(database),
     pins: new Pins(database),
+    places: new Places(database),
     workers: new WorkerStates(database),
     watched: new WatchedFiles(database),
     retention: new Retention(database),

@@ -3,13 +3,13 @@ import type { OpenTask } from '#shared/run/receipt.ts'
 import type { Database } from './database.ts'
 import { unpacker } from './packing.ts'
 
-type SummaryRow = { key: number; summary: string; workflow: string }
+type SummaryRow = { key: number; summary: string; workspace: string; workflow: string }
 type WholeRow = SummaryRow & { content: string }
 
 const WITH_RUNS = 'FROM tasks CROSS JOIN runs ON runs.key = tasks.run'
 
-function summaryOf({ summary, workflow }: SummaryRow): TaskSummary {
-  return { ...JSON.parse(summary), workflow }
+function summaryOf({ summary, workspace, workflow }: SummaryRow): TaskSummary {
+  return { ...JSON.parse(summary), workspace, workflow }
 }
 
 /** The tasks that are open, oldest first. The journal adds them. */
@@ -27,7 +27,7 @@ export class Tasks {
   }
 
   summaries({ after = 0, limit = -1 } = {}): TaskSummary[] {
-    const sql = `SELECT summary, workflow ${WITH_RUNS} WHERE tasks.key > ? ORDER BY tasks.key LIMIT ?`
+    const sql = `SELECT summary, workspace, workflow ${WITH_RUNS} WHERE tasks.key > ? ORDER BY tasks.key LIMIT ?`
     return this.#database.all<SummaryRow>(sql, after, limit).map(summaryOf)
   }
 
@@ -41,7 +41,7 @@ export class Tasks {
 
   #whole(where: string, value: string): OpenTask[] {
     const unpack = unpacker(this.#database)
-    const sql = `SELECT summary, workflow, content ${WITH_RUNS} WHERE ${where} ORDER BY tasks.key`
+    const sql = `SELECT summary, workspace, workflow, content ${WITH_RUNS} WHERE ${where} ORDER BY tasks.key`
     return this.#database
       .all<WholeRow>(sql, value)
       .map((row) => ({ ...summaryOf(row), ...unpack<Pick<OpenTask, 'form' | 'details'>>(row.content) }))

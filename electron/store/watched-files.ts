@@ -11,6 +11,15 @@ export interface Output {
   until: number | null
 }
 
+/** A file as a worker last dealt with it. */
+export interface SeenFile {
+  /** Its size and time, which say cheaply that it has not changed. */
+  version: string
+  identity: string | null
+  /** Of its bytes. Null until they have been read, and empty if they could not be. */
+  digest: string | null
+}
+
 /** What watching workers know of files: which version of each they have dealt with, and which they wrote themselves. */
 export class WatchedFiles {
   readonly #database: Database
@@ -19,18 +28,23 @@ export class WatchedFiles {
     this.#database = database
   }
 
-  /** Versions, by path. */
-  seen(worker: number): Map<string, string> {
-    const sql = 'SELECT path, version FROM worker_files WHERE worker = ?'
-    const rows = this.#database.all<{ path: string; version: string }>(sql, worker)
-    return new Map(rows.map(({ path, version }) => [path, version]))
+  /** By path. */
+  seen(worker: number): Map<string, SeenFile> {
+    const sql = 'SELECT path, version, identity, digest FROM worker_files WHERE worker = ?'
+    return new Map(this.#database.all<SeenFile & { path: string }>(sql, worker).map((row) => [row.path, row]))
   }
 
-  /** False if that version was seen before, as by another process. */
-  see(worker: number, path: string, version: string): boolean {
-    const sql = `INSERT INTO worker_files VALUES (?, ?, ?)
-      ON CONFLICT DO UPDATE SET version = excluded.version WHERE version <> excluded.version`
-    return this.#database.run(sql, worker, path, version) > 0
+  find(worker: number, path: string): SeenFile | undefined {
+    return this.#database.get(
+      'SELECT version, identity, digest FROM worker_files WHERE worker = ? AND path = ?',
+      worker,
+      path,
+    )
+  }
+
+  see(worker: number, path: string, { version, identity, digest }: SeenFile): void {
+    const sql = 'REPLACE INTO worker_files (worker, path, version, identity, digest) VALUES (?, ?, ?, ?, ?)'
+    this.#database.run(sql, worker, path, version, identity, digest)
   }
 
   forget(worker: number, path: string): void {

@@ -1,6 +1,7 @@
 import { present } from '#shared/errors.ts'
-import type { RunStatus } from '#shared/run/events.ts'
+import type { RunStart, RunStatus } from '#shared/run/events.ts'
 import type { Database } from './database.ts'
+import { isSuccess } from './runs.ts'
 
 const MOST_KEPT = 20
 
@@ -20,6 +21,7 @@ export interface WorkerRow extends WorkerId {
   /** Its schedule has been seen to up to this moment. */
   since: number
   notice: string | null
+  /** When it was switched off. */
   noticed: number | null
 }
 
@@ -27,6 +29,19 @@ export interface Miss {
   time: number
   count: number
   reason: string
+}
+
+/** Keeps the time of a worker's success. A run with pins, or of only some steps, has not done the worker's job. */
+export function noteSuccess(
+  database: Database,
+  run: number,
+  { worker, forWorker = worker?.name, facts }: RunStart,
+): void {
+  if (forWorker === undefined) return
+  const sql = `INSERT INTO worker_successes SELECT workers.key, workflow, ? FROM runs JOIN workers USING (workspace)
+    WHERE runs.key = ? AND name = ? AND ${isSuccess('runs')}
+    ON CONFLICT DO UPDATE SET started = max(started, excluded.started)`
+  database.run(sql, Date.parse(String(facts.started)), run, forWorker)
 }
 
 /** Which workers are on, and what they have started and missed. */
@@ -55,8 +70,8 @@ export class WorkerStates {
   }
 
   switchOff(key: number, notice: string | null = null): void {
-    const sql = 'UPDATE workers SET enabled = 0, notice = ?, noticed = ? WHERE key = ?'
-    this.#database.run(sql, notice, notice && Date.now(), key)
+    const sql = 'UPDATE workers SET enabled = 0, notice = ?, noticed = iif(enabled, ?, noticed) WHERE key = ?'
+    this.#database.run(sql, notice, Date.now(), key)
   }
 
   approve(key: number, approved: Approved): void {
@@ -71,7 +86,7 @@ export class WorkerStates {
   }
 
   forget(key: number): void {
-    for (const table of ['worker_runs', 'worker_misses', 'worker_files', 'worker_outputs'])
+    for (const table of ['worker_runs', 'worker_misses', 'worker_files', 'worker_outputs', 'worker_successes'])
       this.#database.run(`DELETE FROM ${table} WHERE worker = ?`, key)
     this.#database.run('DELETE FROM workers WHERE key = ?', key)
   }

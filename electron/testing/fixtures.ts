@@ -17,6 +17,8 @@ export interface Fixture {
   runs: Record<string, { stood: object; ended: object }>
   /** The workspace. */
   files: Record<string, string>
+  /** When files were last written, in seconds, where a worker goes by that. */
+  modified?: Record<string, number>
   /** As SQL, so that it can be read, and opened in another folder. */
   database: string
 }
@@ -25,7 +27,7 @@ const FOLDER = path.join(import.meta.dirname, '../store/fixtures')
 const WORKSPACE = '/the/workspace'
 export const DAY = 86_400_000
 
-export function fixtureFile(version: number): string {
+export function fixtureFile(version: number | string): string {
   return path.join(FOLDER, `v${version}.yaml`)
 }
 
@@ -56,9 +58,11 @@ export function dumpOf({ databaseFile, folder }: TestWorkspace): string {
   return `${statements.join(';\n')};\n`.replaceAll(folder, WORKSPACE)
 }
 
-export function restore(version: number, space: TestWorkspace): Fixture {
+export function restore(version: number | string, space: TestWorkspace): Fixture {
   const fixture: Fixture = parse(fs.readFileSync(fixtureFile(version), 'utf8'))
   for (const [file, text] of Object.entries(fixture.files)) space.write(file, text)
+  for (const [file, time] of Object.entries(fixture.modified ?? {}))
+    fs.utimesSync(path.join(space.folder, file), time, time)
   new Sqlite(space.databaseFile).exec(`BEGIN; ${fixture.database.replaceAll(WORKSPACE, space.folder)} COMMIT`).close()
   return fixture
 }

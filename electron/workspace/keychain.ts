@@ -34,6 +34,12 @@ export function heldAccounts(): string[] {
   return [...held.keys()]
 }
 
+export function moveHeld(from: string, to: string): void {
+  const value = held.get(from)
+  if (value !== undefined) held.set(to, value)
+  held.delete(from)
+}
+
 /** With `inMemory` it is kept until this process ends. False if this machine has no keychain, or it stayed locked. */
 export async function keep(account: string, value: string, inMemory: boolean): Promise<boolean> {
   noteSecret(value)

@@ -22,13 +22,27 @@ export function realPath(file: string): string {
 }
 
 export function isFolder(folder: string): boolean {
-  return fs.existsSync(folder) && fs.statSync(folder).isDirectory()
+  return fs.existsSync(folder) && fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory() === true
 }
 
 /** A workspace is known by its real path, so that every way of naming it finds the same runs. */
 export function workspaceAt(folder: string): string {
   if (!isFolder(folder)) throw new Refusal(`There is no folder ${path.resolve(folder)}.`)
   return realPath(path.resolve(folder))
+}
+
+/** False too for the empty folder that an unplugged drive leaves. */
+export function hasAgentsFolder(workspace: string): boolean {
+  return isFolder(path.join(workspace, '.agents'))
+}
+
+/** So that nothing makes the folder again, where it was before it was moved. */
+export function refuseIfMissing(workspace: string): void {
+  if (!isFolder(workspace)) throw new Refusal(missingText(workspace))
+}
+
+export function missingText(workspace: string): string {
+  return `The workspace ${workspace} is missing. Put it back or, if it was moved, open it where it is now.`
 }
 
 function isWithin(folder: string, file: string): boolean {
@@ -45,6 +59,7 @@ export interface WorkspaceFile {
 
 /** Refuses a path that leaves the workspace, or that enters Stepwell's own folder. */
 export function fileInWorkspace(workspace: string, typed: string): WorkspaceFile {
+  refuseIfMissing(workspace)
   const shown = `"${excerpt(typed, 200)}"`
   if (/^$|[/\\]$/.test(typed.trim())) throw new Refusal(`The path ${shown} has no file name.`)
   const given = path.resolve(workspace, typed.trim().replaceAll('\\', '/'))

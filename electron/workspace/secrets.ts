@@ -2,11 +2,11 @@ import { hash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
 import type { SecretListing } from '#shared/api.ts'
-import { Refusal } from '#shared/errors.ts'
+import { present, Refusal } from '#shared/errors.ts'
 import { isSecretName, mentionsIn, SECRET_NAME_HELP, secretVariable } from '#shared/secrets.ts'
 import { HOSTED_PROVIDERS, providerSecret, type UserSettings } from '#shared/settings.ts'
 import { homeFolder } from './home.ts'
-import { forget, fromKeychain, fromMemory, heldAccounts, keep } from './keychain.ts'
+import { forget, fromKeychain, fromMemory, heldAccounts, keep, moveHeld } from './keychain.ts'
 import { writeWhole } from './writing.ts'
 
 /** A secret of one workspace, or with no workspace the user's own. */
@@ -33,12 +33,57 @@ function noteOf(account: string): string {
   return path.join(namesFolder(), hash('sha256', account))
 }
 
-function notedAccounts(): string[] {
+/**
+ * Each account, with the keychain's entry that has its value. They differ once its workspace has been moved, since a
+ * keychain may be locked or out of reach just then.
+ */
+function notedAccounts(): Map<string, string> {
   const notes = fs.existsSync(namesFolder()) ? fs.readdirSync(namesFolder()) : []
   // The Finder leaves files of its own in a folder.
-  return notes
-    .filter((note) => !note.includes('.'))
-    .map((note) => fs.readFileSync(path.join(namesFolder(), note), 'utf8'))
+  return new Map(
+    notes
+      .filter((note) => !note.includes('.'))
+      .map((note) => {
+        const [account = '', entry = account] = fs.readFileSync(path.join(namesFolder(), note), 'utf8').split('\0')
+        return [account, entry]
+      }),
+  )
+}
+
+function note(account: string, entry: string): void {
+  writeWhole(noteOf(account), entry === account ? account : `${account}\0${entry}`)
+}
+
+/** Never one that a moved workspace has taken with it. */
+function entryOf(account: string): string {
+  if (!account.includes(IN_WORKSPACE)) return account
+  const noted = notedAccounts()
+  const taken = new Set(noted.values())
+  let free = account
+  for (let number = 2; taken.has(free); number += 1) free = `${number} ${account}`
+  return noted.get(account) ?? free
+}
+
+function movedAccounts(accounts: string[], from: string, to: string): [before: string, after: string][] {
+  return accounts.flatMap((account) => {
+    const [key = ''] = account.split(IN_WORKSPACE)
+    return account === accountOf({ key, workspace: from }) ? [[account, accountOf({ key, workspace: to })]] : []
+  })
+}
+
+/** A workspace's secrets go with it, but for those that are set at the new place already. */
+export function moveSecrets(from: string, to: string): void {
+  const noted = notedAccounts()
+  for (const [before, after] of movedAccounts([...noted.keys()], from, to)) {
+    const entry = present(noted.get(before))
+    if (!noted.has(after)) note(after, entry)
+    if ((noted.get(after) ?? entry) === entry) fs.rmSync(noteOf(before), { force: true })
+  }
+}
+
+/** Those that this process holds in its memory. */
+export function moveHeldSecrets(from: string, to: string): void {
+  for (const [before, after] of movedAccounts(heldAccounts(), from, to)) moveHeld(before, after)
 }
 
 /** Names only, in the order in which they are looked up. */
@@ -47,7 +92,7 @@ export function listSecrets(workspace: string): SecretListing[] {
     (name) => name.startsWith(VARIABLE_PREFIX) && process.env[name],
   )
   const held = heldAccounts()
-  const kept = [...new Set([...held, ...notedAccounts()])].sort().flatMap((account): SecretListing[] => {
+  const kept = [...new Set([...held, ...notedAccounts().keys()])].sort().flatMap((account): SecretListing[] => {
     const [name = ''] = account.split(IN_WORKSPACE)
     const scope = account === name ? 'user' : account === accountOf({ key: name, workspace }) && 'workspace'
     return scope ? [{ name, scope, isHeld: held.includes(account) }] : []
@@ -69,8 +114,11 @@ export async function setSecret(name: SecretName, value: string, inMemory = fals
   if (!isSecretName(name.key)) throw new Refusal(SECRET_NAME_HELP)
   if (value === '') throw new Refusal('A secret cannot be empty.')
   const account = accountOf(name)
-  if (!(await keep(account, value, inMemory))) return false
-  if (!inMemory) writeWhole(noteOf(account), account)
+  const entry = inMemory ? account : entryOf(account)
+  if (!(await keep(entry, value, inMemory))) return false
+  if (inMemory) return true
+  if (fromMemory(account) !== undefined) await forget(account)
+  note(account, entry)
   return true
 }
 
@@ -78,7 +126,7 @@ export async function setSecret(name: SecretName, value: string, inMemory = fals
 export async function removeSecret(name: SecretName): Promise<boolean> {
   const account = accountOf(name)
   const wasHeld = fromMemory(account) !== undefined
-  const wasThere = (await forget(account)) || fs.existsSync(noteOf(account))
+  const wasThere = (await forget(wasHeld ? account : entryOf(account))) || fs.existsSync(noteOf(account))
   if (!wasHeld) fs.rmSync(noteOf(account), { force: true })
   return wasThere
 }
@@ -91,7 +139,7 @@ export async function findSecret({
   const variable = process.env[secretVariable(key)]
   if (variable) return { value: variable, scope: 'environment' }
   for (const name of workspace === undefined ? [{ key }] : [{ key, workspace }, { key }]) {
-    const value = fromMemory(accountOf(name)) ?? (await fromKeychain(accountOf(name)))
+    const value = fromMemory(accountOf(name)) ?? (await fromKeychain(entryOf(accountOf(name))))
     if (value) return { value, scope: 'workspace' in name ? 'workspace' : 'user' }
   }
   return undefined

@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import { homedir } from 'node:os'
 import path from 'node:path'
+import { isMap, isScalar } from 'yaml'
 import { z } from 'zod'
 import { present, Refusal } from '#shared/errors.ts'
 import { setInYaml } from '#shared/flow/edit/splice.ts'
@@ -12,7 +13,7 @@ import { ruleSets, type UserSettings, userSettings } from '#shared/settings.ts'
 import { isObject, type Json, type KeyPath } from '#shared/value.ts'
 import { decode, fileCache, fileFault } from './files.ts'
 import { homeFolder } from './home.ts'
-import { isFolder, workspaceAt } from './paths.ts'
+import { isFolder, realPath, workspaceAt } from './paths.ts'
 import { writeWhole } from './writing.ts'
 
 export function settingsFile(): string {
@@ -64,10 +65,13 @@ export function readSettings(): UserSettings {
 /** Changes one key and keeps every comment. */
 export async function writeSetting(key: KeyPath, value: Json | undefined): Promise<void> {
   readSettings()
-  const text = setInYaml(settingsText(), key, value)
+  writeSettings(setInYaml(settingsText(), key, value))
+}
+
+function writeSettings(text: string): void {
   parseSettings(text)
   try {
-    writeWhole(settingsFile(), text)
+    writeWhole(settingsFile(), text, { mode: 0o600 })
   } catch (error) {
     throw new Refusal(`${settingsFile()} cannot be written: ${fileFault(error)}.`)
   }
@@ -80,6 +84,32 @@ export function workspaceKey({ workspaces }: UserSettings, workspace: string): s
     return isFolder(folder) && workspaceAt(folder) === workspace
   }
   return Object.keys(workspaces).find(isThisOne) ?? workspace
+}
+
+/** What is set for a workspace goes with it, unless something is set for the new place already. */
+export function moveSettings(from: string, to: string): void {
+  let settings: UserSettings
+  try {
+    settings = readSettings()
+  } catch (error) {
+    // Settings that are wrong hold a move up only if they may be about this workspace.
+    if (settingsText().includes(path.basename(from))) throw error
+    return
+  }
+  const leadsThere = (key: string): boolean => {
+    try {
+      return realPath(path.resolve(key.replace(/^~/, homedir))) === from
+    } catch {
+      return false
+    }
+  }
+  const key = Object.keys(settings.workspaces).find((key) => key === from || leadsThere(key))
+  if (key === undefined || Object.hasOwn(settings.workspaces, workspaceKey(settings, to))) return
+  const text = settingsText()
+  const entries = parseYaml(text).document.get('workspaces')
+  const written = isMap(entries) && entries.items.find((entry) => isScalar(entry.key) && entry.key.value === key)?.key
+  const [start, end] = present(isScalar(written) ? written.range : undefined, 'The workspace’s line in the settings')
+  writeSettings(text.slice(0, start) + JSON.stringify(to) + text.slice(end))
 }
 
 /** Undefined for the built-in one. */

@@ -3,6 +3,7 @@ import type { OutputOf } from '#shared/api.ts'
 import { announce, call, useCall } from '../api.ts'
 import { currentWorkspace, useWorkspace } from '../shell/place.ts'
 import { toast } from '../ui/toasts.tsx'
+import { offerBacklog } from './backlog.tsx'
 
 const LOOK_EVERY_MS = 2000
 
@@ -22,7 +23,11 @@ export function useWorkers(): { data?: ListedWorker[]; error?: string } {
 }
 
 export async function switchWorker(name: string, on: boolean, workspace = currentWorkspace()): Promise<void> {
-  await call('workers.switch', { workspace, name, on }).finally(refreshWorkers)
+  const switchIt = (skipsBacklog?: boolean): Promise<void> =>
+    call('workers.switch', { workspace, name, on, skipsBacklog }).finally(refreshWorkers)
+  const backlog = on ? await call('workers.backlog', { workspace, name }) : []
+  if (backlog.length > 0) offerBacklog(name, backlog, switchIt)
+  else await switchIt()
 }
 
 export async function removeWorker({ name }: ListedWorker): Promise<void> {

@@ -55,7 +55,9 @@ export const WORKER_CALLS = {
   'workers.list': gives<(WorkerListing & { text: string | null })[]>()({ workspace }),
   /** Writes only if the file still holds `base`, which is null for a new worker. */
   'workers.save': gives<void>()({ ...worker, text, base: text.nullable() }),
-  'workers.switch': gives<void>()({ ...worker, on: z.boolean() }),
+  'workers.switch': gives<void>()({ ...worker, on: z.boolean(), skipsBacklog: z.boolean().optional() }),
+  /** The files that a worker which is off would run if it were switched on. */
+  'workers.backlog': gives<string[]>()(worker),
   'workers.delete': gives<void>()(worker),
   /** Brings back a worker that was deleted since the app started. */
   'workers.restore': gives<void>()(worker),

@@ -25,7 +25,7 @@ export type Note = { kind: 'tool' | 'review' | 'notice' | 'warning'; message: st
 
 export type Task = {
   id: string
-  kind: 'form' | 'approval' | 'interrupted' | 'changed'
+  kind: 'form' | 'approval' | 'interrupted' | 'changed' | 'missing'
   title: string
   /** Why the person is being asked. */
   note?: string
@@ -58,8 +58,16 @@ export type RunStart = {
   /** Set where the run is an agent's turn in a chat: what was said before it. */
   history?: Message[]
   origin: Origin
-  /** The worker that started it. Its limits hold beside the workflow's own. */
-  worker?: { name: string; trigger: 'schedule' | 'watch' | 'webhook'; late: boolean; limits: WorkerLimits }
+  /** The worker that started it. Its limits hold beside the workflow's own. `digest` is of the file that landed. */
+  worker?: {
+    name: string
+    trigger: 'schedule' | 'watch' | 'webhook'
+    late: boolean
+    limits: WorkerLimits
+    digest?: string
+  }
+  /** The worker whose job it does: the one that started it, or the run that it goes on from. */
+  forWorker?: string
   input: string
   inputs: JsonObject
   /** Set if a secret was taken out of either, for a guardrail. */
@@ -89,7 +97,7 @@ export type EventBody =
   | ({ type: 'run.started' } & RunStart)
   | { type: 'run.waiting' }
   | { type: 'run.resumed' }
-  /** Its workflow has changed, and it stays as it is until someone chooses. */
+  /** It cannot go on as things are, and stays as it is until they are put back or someone chooses. */
   | { type: 'run.held'; task: Task }
   | { type: 'run.released'; asStarted: boolean }
   | ({ type: 'run.ended' } & Outcome)

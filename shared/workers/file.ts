@@ -55,6 +55,8 @@ export interface WorkerFile {
   workflow: string | undefined
   /** Undefined where it cannot be read. */
   trigger: Trigger | undefined
+  /** Undefined for the computer's. */
+  zone: string | undefined
   input: string
   inputs: JsonObject
   permissions: string[]
@@ -104,7 +106,7 @@ export function readWorkerFile(source: string): WorkerFile {
     problems.push({ line: 1, message: 'Say what starts it, with one of "schedule", "watch" and "webhook: true".' })
 
   const ownLimits = { time: limits?.timeout, cost: limits?.max_cost_usd }
-  return { workflow, trigger, input: body, inputs, permissions, limits: ownLimits, problems }
+  return { workflow, trigger, zone: timezone, input: body, inputs, permissions, limits: ownLimits, problems }
 }
 
 export function problemLine({ line, message }: FileProblem): string {

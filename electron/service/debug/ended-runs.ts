@@ -21,9 +21,10 @@ export class EndedRuns {
 
   /** `workflow` is what its workflow is called today. */
   read(id: string): { traced: TracedRun; workflow: string } {
-    const { key, status, workflow } = this.#runs.row(id)
+    const { key, status, workspace, workflow } = this.#runs.row(id)
     if (!hasEnded(status)) throw new Refusal(`Run ${id} is still ${status}. Let it end, or stop it, first.`)
-    const traced = this.#kept.get(id) ?? traceRun(this.#store.journals.read(key))
+    const kept = this.#kept.get(id)
+    const traced = kept?.run.start.workspace === workspace ? kept : traceRun(this.#store.journals.read(key))
     this.#kept.delete(id)
     this.#kept.set(id, traced)
     for (const old of [...this.#kept.keys()].slice(0, -KEPT)) this.#kept.delete(old)

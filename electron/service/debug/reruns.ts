@@ -58,7 +58,16 @@ export async function prepareRerun(
   { run, origin, from: named, item, reach, rules: added }: RerunRequest,
 ): Promise<{ start: RunStart; forecast: Forecast; isOvertaken(): boolean }> {
   const { traced, workflow: name } = ended.read(run)
-  const { workspace, file, input, inputs: given, rules: kept, facts } = traced.run.start
+  const {
+    workspace,
+    file,
+    input,
+    inputs: given,
+    rules: kept,
+    facts,
+    worker,
+    forWorker = worker?.name,
+  } = traced.run.start
   if (traced.run.start.history)
     throw new Refusal('A turn of a chat has no steps to go on from. Send the message again.')
   const loaded = loadWorkflow(file ?? workflowFile(workspace, name))
@@ -72,7 +81,11 @@ export async function prepareRerun(
 
   const until = reach && present(from, 'The step to run')
   const start: RunStart = {
-    ...withTrial(store, await prepareRun({ workspace, name, file, origin, input, inputs, rules }, store.runs), until),
+    ...withTrial(
+      store,
+      await prepareRun({ workspace, name, file, origin, input, inputs, rules, forWorker }, store.runs),
+      until,
+    ),
     reuses: { run, from, item, ...(reach === 'step' && { alone: true }) },
   }
   if (traced.run.start.redacted) {

@@ -13,6 +13,7 @@ import { Script } from '../../engine/replay/script.ts'
 import { findingsOf } from '../../engine/replay/verdict.ts'
 import type { Store } from '../../store/store.ts'
 import { fileFault } from '../../workspace/files.ts'
+import { refuseIfMissing } from '../../workspace/paths.ts'
 import { findSecret, listSecrets } from '../../workspace/secrets.ts'
 import { activeAgent, readSettings } from '../../workspace/settings.ts'
 import { testFiles, testFolder } from '../../workspace/test-files.ts'
@@ -111,6 +112,7 @@ export async function saveTest(store: Store, ended: EndedRuns, id: string, name?
   if (taken.has(test))
     throw new Refusal(`/${workflow} has a test called ${test} already. Choose another name, or delete that one.`)
   const file = `${testFolder(workflow)}/${test}.yaml`
+  refuseIfMissing(workspace)
   try {
     writeWhole(path.join(workspace, file), text)
   } catch (error) {

@@ -13,7 +13,7 @@ import { HOSTED_PROVIDERS } from '#shared/settings.ts'
 import { parseAddress } from '../../connectors/http/guard.ts'
 import { fileFault } from '../../workspace/files.ts'
 import { findKey } from '../../workspace/keys.ts'
-import { isFolder } from '../../workspace/paths.ts'
+import { isFolder, refuseIfMissing } from '../../workspace/paths.ts'
 import { workflowFile } from '../../workspace/workflow-files.ts'
 import { createWhole } from '../../workspace/writing.ts'
 import { WorkspaceCheck } from '../checking.ts'
@@ -122,6 +122,7 @@ export class PendingImport {
       const importable = await examine(converted)
       files.push({ ...importable, path: workflowFile(this.#workspace, importable.workflow), text: converted.text })
     }
+    refuseIfMissing(this.#workspace)
     createFiles(files)
     return files.map(({ text: _, ...imported }) => imported)
   }

@@ -4,7 +4,7 @@ import { isSame, mapValues, own } from '#shared/value.ts'
 import { workerPath } from '#shared/workers/file.ts'
 import type { Store } from '../../store/store.ts'
 import type { Approved, WorkerId, WorkerRow } from '../../store/workers.ts'
-import { isFolder } from '../../workspace/paths.ts'
+import { hasAgentsFolder } from '../../workspace/paths.ts'
 import { readSettings } from '../../workspace/settings.ts'
 import { workflowOfText } from '../../workspace/workflow-files.ts'
 import { digestsOf, GONE, textDigest, workflowDigest } from './dependencies.ts'
@@ -52,8 +52,8 @@ function compareWithApproved(row: WorkerRow): { notice: string } | { approved: A
 /** Switches a worker off if its approval no longer holds. Gives its row if it is still on. */
 export function review({ database, workers }: Store, worker: WorkerId): WorkerRow | undefined {
   const row = workers.find(worker)
-  // A workspace on a drive that is unplugged has not been edited.
-  if (!row?.enabled || !isFolder(row.workspace)) return undefined
+  // A workspace that was moved, or is on a drive that is unplugged, has not been edited.
+  if (!row?.enabled || !hasAgentsFolder(row.workspace)) return undefined
   const found = compareWithApproved(row)
   if ('approved' in found && isSame(found.approved, JSON.parse(row.approved))) return row
   // Again under the lock, since the app may be in the middle of a change of its own.
@@ -61,6 +61,7 @@ export function review({ database, workers }: Store, worker: WorkerId): WorkerRo
     const locked = workers.find(worker)
     if (!locked?.enabled) return undefined
     const verdict = compareWithApproved(locked)
+    if (!hasAgentsFolder(locked.workspace)) return undefined
     if ('notice' in verdict) workers.switchOff(locked.key, verdict.notice)
     else workers.approve(locked.key, verdict.approved)
     return 'notice' in verdict ? undefined : workers.find(worker)

@@ -8,7 +8,9 @@ export function workerCalls(workers: Workers): Handlers<keyof typeof WORKER_CALL
     'workers.list': ({ workspace }) =>
       workers.list(workspace).map((listing) => ({ ...listing, text: loadWorker(workspace, listing.name).text })),
     'workers.save': ({ workspace, name, text, base }) => workers.save(workspace, name, text, base),
-    'workers.switch': ({ workspace, name, on }) => workers[on ? 'switchOn' : 'switchOff'](workspace, name),
+    'workers.switch': ({ workspace, name, on, skipsBacklog }) =>
+      on ? workers.switchOn(workspace, name, skipsBacklog) : workers.switchOff(workspace, name),
+    'workers.backlog': ({ workspace, name }) => workers.backlog(workspace, name),
     'workers.delete': ({ workspace, name }) => workers.delete(workspace, name),
     'workers.restore': ({ workspace, name }) => workers.restore(workspace, name),
   }

@@ -5,6 +5,7 @@ import type { Engine } from '../../engine/engine.ts'
 import { isLocked } from '../../store/database.ts'
 import type { Store } from '../../store/store.ts'
 import type { WorkerRow } from '../../store/workers.ts'
+import { hasAgentsFolder, missingText } from '../../workspace/paths.ts'
 import { loadWorker } from '../../workspace/worker-files.ts'
 import { logError } from '../log.ts'
 import { review } from './approval.ts'
@@ -19,6 +20,8 @@ const RETRY_AFTER_MS = 10_000
 interface Post {
   work?: Promise<void>
   watch?: FolderWatch
+  /** Infinite once that has been told of. */
+  missingSince?: number
   trouble?: { message: string; at: number }
 }
 
@@ -31,7 +34,7 @@ export class Duty extends EventEmitter<{ notice: [notice: WorkerNotice]; fault: 
   /** When each worker was last told of as switched off. */
   readonly #told = new Map<number, number>()
   readonly #began = Date.now()
-  #workspace: string | undefined
+  #workspace: () => string | undefined = () => undefined
   #timer: NodeJS.Timeout | undefined
   #refill: NodeJS.Immediate | undefined
   #isStopped = false
@@ -45,7 +48,7 @@ export class Duty extends EventEmitter<{ notice: [notice: WorkerNotice]; fault: 
   }
 
   /** With no workspace, it runs those of all. */
-  start(workspace?: string): void {
+  start(workspace = this.#workspace): void {
     this.#workspace = workspace
     // By the clock and in short steps, since a long timer stands still in sleep.
     this.#timer = setInterval(() => void this.round(), ROUND_EVERY_MS)
@@ -63,7 +66,7 @@ export class Duty extends EventEmitter<{ notice: [notice: WorkerNotice]; fault: 
   async round(): Promise<void> {
     await this.#forEach((row, post) => this.#attend(row, post))
     this.#guarded(() => {
-      for (const { key, workspace, name, notice, noticed } of this.#store.workers.all(this.#workspace)) {
+      for (const { key, workspace, name, notice, noticed } of this.#store.workers.all(this.#workspace())) {
         if (notice === null || noticed === null || noticed < this.#began || this.#told.get(key) === noticed) continue
         this.#told.set(key, noticed)
         this.emit('notice', { workspace, title: `The worker ${name} is switched off`, message: notice })
@@ -82,7 +85,7 @@ export class Duty extends EventEmitter<{ notice: [notice: WorkerNotice]; fault: 
 
   async #forEach(work: (row: WorkerRow, post: Post) => Promise<void>): Promise<void> {
     this.#guarded(() => {
-      const enabled = this.#store.workers.all(this.#workspace).filter((row) => row.enabled)
+      const enabled = this.#store.workers.all(this.#workspace()).filter((row) => row.enabled)
       for (const key of this.#posts.keys()) if (!enabled.some((row) => row.key === key)) this.#posts.delete(key)
       for (const row of enabled) {
         const post = this.#posts.get(row.key) ?? {}
@@ -100,6 +103,11 @@ export class Duty extends EventEmitter<{ notice: [notice: WorkerNotice]; fault: 
   }
 
   async #attend(worker: WorkerRow, post: Post): Promise<void> {
+    if (!hasAgentsFolder(worker.workspace)) {
+      this.#tellOfAbsence(worker, post)
+      return
+    }
+    post.missingSince = undefined
     const row = review(this.#store, worker)
     const { trigger } = loadWorker(worker.workspace, worker.name)
     if (row && trigger?.kind === 'watch') {
@@ -112,6 +120,14 @@ export class Duty extends EventEmitter<{ notice: [notice: WorkerNotice]; fault: 
     post.watch = undefined
     if (row && trigger?.kind === 'schedule' && (await keepTime(this.#store, this.#launcher, row, trigger)))
       post.trouble = undefined
+  }
+
+  /** Not at once, since a workspace that was only renamed is soon found. */
+  #tellOfAbsence({ workspace, name }: WorkerRow, post: Post): void {
+    post.missingSince ??= Date.now()
+    if (Date.now() - post.missingSince < RETRY_AFTER_MS) return
+    post.missingSince = Number.POSITIVE_INFINITY
+    this.emit('notice', { workspace, title: `The worker ${name} is waiting`, message: missingText(workspace) })
   }
 
   /** The same trouble is told of once, however often it comes. */

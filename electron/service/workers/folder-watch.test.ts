@@ -1,26 +1,8 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { expect, onTestFinished, test, vi } from 'vitest'
+import { expect, test } from 'vitest'
 import { RUNS_AT_ONCE, SETTLE_MS } from './folder-watch.ts'
-import { ECHO, Shift } from './testing/shift.ts'
-
-function watching(workflow: object = ECHO) {
-  // No look is put off for the time that the one before it took.
-  const spy = vi.spyOn(performance, 'now').mockReturnValue(0)
-  onTestFinished(() => spy.mockRestore())
-  return new Shift({ f: workflow })
-}
-
-/** Long enough for whatever has landed to start its run. */
-async function settle(shift, ...services) {
-  for (const _ of [1, 2]) {
-    await Promise.all([shift.round(), ...services.map((service) => shift.round(service))])
-    await shift.finish()
-    shift.clock.pass(SETTLE_MS)
-  }
-}
-
-const inputs = (shift) => shift.runs.map(({ input }) => input).sort()
+import { inputs, settle, watching } from './testing/watching.ts'
 
 test('each file that lands or changes starts one run, and those that were there start none', async () => {
   const shift = watching()
@@ -110,7 +92,9 @@ test('a script that rewrites the file of its run does not start another', async 
 })
 
 test('files that landed while nothing was up run a few at a time, once each between two processes', async () => {
-  const shift = watching()
+  const shift = watching({ nodes: [{ id: 'think', type: 'agent', instructions: 'Think', tools: [] }] })
+  const answer = Promise.withResolvers()
+  await shift.model(() => answer.promise)
   await shift.hire('watch: inbox/*')
   shift.quit()
   const names = Array.from({ length: 10 }, (_, index) => `inbox/${index}.txt`)
@@ -120,6 +104,7 @@ test('files that landed while nothing was up run a few at a time, once each betw
   shift.clock.pass(SETTLE_MS)
   await shift.round()
   expect(shift.runs).toHaveLength(RUNS_AT_ONCE)
+  answer.resolve('Thought')
   await settle(shift, serve)
   await settle(shift, serve)
   expect(inputs(shift)).toEqual(names)
@@ -162,4 +147,113 @@ test.skipIf(process.platform === 'win32')('files that cannot be reached for a wh
   shift.write('scans/office/b.pdf', 'b')
   await settle(shift)
   expect(inputs(shift)).toEqual(['scans/office/b.pdf'])
+})
+
+const at = (shift, file) => path.join(shift.folder, file)
+const touch = (shift, file) => fs.utimesSync(at(shift, file), 1000, 1000)
+const move = (shift, from, to) => fs.renameSync(at(shift, from), at(shift, to))
+
+const SAME_FILE = {
+  'a touch': (shift) => touch(shift, 'inbox/a.txt'),
+  'the same bytes written again': (shift) => shift.write('inbox/a.txt', 'a'),
+  'the same bytes put in its place': (shift) => [shift.write('new', 'a'), move(shift, 'new', 'inbox/a.txt')],
+  'a removal, and the same bytes a moment later': async (shift) => {
+    fs.rmSync(at(shift, 'inbox/a.txt'))
+    await shift.round()
+    shift.write('inbox/a.txt', 'a')
+  },
+  'a rename': (shift) => move(shift, 'inbox/a.txt', 'inbox/b.txt'),
+  'a rename and a touch': (shift) => [move(shift, 'inbox/a.txt', 'inbox/b.txt'), touch(shift, 'inbox/b.txt')],
+  'a swap of two names': (shift) => {
+    for (const [from, to] of [
+      ['a', 'x'],
+      ['old', 'a'],
+      ['x', 'old'],
+    ])
+      move(shift, `inbox/${from}.txt`, `inbox/${to}.txt`)
+  },
+  'a touch of a file from before it was on': (shift) => touch(shift, 'inbox/old.txt'),
+  'the whole folder going away for a while': async (shift) => {
+    move(shift, 'inbox', 'aside')
+    await settle(shift)
+    move(shift, 'aside', 'inbox')
+  },
+}
+
+async function withOneRun() {
+  const shift = watching()
+  shift.write('inbox/old.txt', 'old')
+  await shift.hire('watch: inbox/*.txt')
+  shift.write('inbox/a.txt', 'a')
+  await settle(shift)
+  return shift
+}
+
+test.each(Object.keys(SAME_FILE))('%s starts nothing, in either of two processes', async (what) => {
+  const shift = await withOneRun()
+  await SAME_FILE[what](shift)
+  const serve = shift.another()
+  for (const _ of [1, 2]) await settle(shift, serve)
+  expect(inputs(shift)).toEqual(['inbox/a.txt'])
+})
+
+const ANOTHER_FILE = {
+  'a copy': (shift) => fs.cpSync(at(shift, 'inbox/a.txt'), at(shift, 'inbox/b.txt'), { preserveTimestamps: true }),
+  'a second link': (shift) => fs.linkSync(at(shift, 'inbox/a.txt'), at(shift, 'inbox/b.txt')),
+  'the same bytes under a new name, as the first file goes': (shift) => [
+    shift.write('inbox/b.txt', 'a'),
+    fs.rmSync(at(shift, 'inbox/a.txt')),
+  ],
+  'a rename and an edit': (shift) => [move(shift, 'inbox/a.txt', 'inbox/b.txt'), shift.write('inbox/b.txt', 'more')],
+}
+
+test.each(Object.keys(ANOTHER_FILE))('%s starts a run', async (what) => {
+  const shift = await withOneRun()
+  ANOTHER_FILE[what](shift)
+  for (const _ of [1, 2]) await settle(shift)
+  expect(inputs(shift)).toEqual(['inbox/a.txt', 'inbox/b.txt'])
+})
+
+test('other bytes put in a file’s place start a run, though its size and time are the same', async () => {
+  const shift = await withOneRun()
+  touch(shift, 'inbox/a.txt')
+  await settle(shift)
+  shift.write('new', 'b')
+  touch(shift, 'new')
+  move(shift, 'new', 'inbox/a.txt')
+  await settle(shift)
+  expect(inputs(shift)).toEqual(['inbox/a.txt', 'inbox/a.txt'])
+})
+
+test.each([
+  [false, ['inbox/a.txt', 'inbox/b.txt']],
+  [true, ['inbox/a.txt']],
+])('files that land while Stepwell has the worker off are offered (skipped: %s)', async (skips, expected) => {
+  const shift = await withOneRun()
+  const { workers } = shift.service
+  shift.workflow('f', { nodes: [{ id: 'say', type: 'set', value: 'Edited' }] })
+  shift.write('inbox/b.txt', 'b')
+  touch(shift, 'inbox/a.txt')
+  move(shift, 'inbox/old.txt', 'inbox/older.txt')
+  await settle(shift)
+  expect([shift.listed().enabled, await workers.backlog(shift.folder, 'job')]).toEqual([false, ['inbox/b.txt']])
+  await workers.switchOn(shift.folder, 'job', skips)
+  await settle(shift)
+  expect(inputs(shift)).toEqual(expected)
+})
+
+test('files that land while its user has it off start nothing, but those that were waiting their turn do', async () => {
+  const shift = await withOneRun()
+  const { workers } = shift.service
+  shift.write('inbox/queued.txt', 'q')
+  const landed = (file) => fs.statSync(at(shift, file)).ctimeMs
+  const offAt = Math.floor(landed('inbox/queued.txt')) + 1
+  shift.clock.pass(offAt - Date.now())
+  workers.switchOff(shift.folder, 'job')
+  do shift.write('inbox/later.txt', 'l')
+  while (landed('inbox/later.txt') < offAt)
+  expect(await workers.backlog(shift.folder, 'job')).toEqual(['inbox/queued.txt'])
+  await workers.switchOn(shift.folder, 'job')
+  await settle(shift)
+  expect(inputs(shift)).toEqual(['inbox/a.txt', 'inbox/queued.txt'])
 })

@@ -22,6 +22,8 @@ export function workerProblems(workspace: string, { problems, workflow, inputs }
 export interface Occasion {
   /** In place of the file's body. */
   input?: string
+  /** Of the file that landed, whose path is the input. */
+  digest?: string
   isLate?: boolean
   id?: string
   /** Marks the occasion as dealt with, in the transaction that stores the run. False if it already was. */
@@ -39,7 +41,7 @@ export class Launcher {
   }
 
   /** Gives the run's id, or undefined if the worker is off by now or the occasion is taken. Refuses what cannot run. */
-  async launch(row: WorkerRow, { input, isLate = false, id, claim }: Occasion): Promise<string | undefined> {
+  async launch(row: WorkerRow, { input, digest, isLate = false, id, claim }: Occasion): Promise<string | undefined> {
     const { database, runs, workers } = this.#store
     const { workspace, name } = row
     const file = loadWorker(workspace, name)
@@ -47,13 +49,13 @@ export class Launcher {
     if (!workflow || !trigger || problems.length > 0) throw new Refusal(problems.map(problemLine).join(' '))
     const rules = { allow: permissions, ask: [], deny: [] }
     const start = await prepareRun(
-      { workspace, name: workflow, origin: 'worker', input: input ?? file.input, inputs, rules, id },
+      { workspace, name: workflow, origin: 'worker', input: input ?? file.input, inputs, rules, id, forWorker: name },
       runs,
     )
     // After the files were read for the run, so that what runs is what was approved.
     if (!review(this.#store, row)) return undefined
 
-    const worker = { name, trigger: trigger.kind, late: isLate, limits }
+    const worker = { name, trigger: trigger.kind, late: isLate, limits, digest }
     const isStarted = this.#engine.start({ ...start, worker }, (create) =>
       // Nobody sends a webhook again once it is accepted. A time or a file that a power cut loses is simply due again.
       database[trigger.kind === 'webhook' ? 'writeDurably' : 'write'](() => {

@@ -1,3 +1,4 @@
+import path from 'node:path'
 import type { WorkerListing } from '#shared/api/workers.ts'
 import { Refusal } from '#shared/errors.ts'
 import { FILE_TOO_LARGE } from '#shared/flow/check.ts'
@@ -8,13 +9,16 @@ import { problemLine, readWorkerFile, type Trigger, workerPath } from '#shared/w
 import type { Engine } from '../../engine/engine.ts'
 import { idFrom } from '../../engine/ids.ts'
 import type { Store } from '../../store/store.ts'
+import type { SeenFile } from '../../store/watched-files.ts'
 import type { WorkerId, WorkerRow } from '../../store/workers.ts'
+import { refuseIfMissing } from '../../workspace/paths.ts'
 import { loadWorker, removeWorker, workerNames, writeWorker } from '../../workspace/worker-files.ts'
 import { approvalOf, approveAgain, approveWrite, review, vouchFor } from './approval.ts'
 import { Duty } from './duty.ts'
-import { lookAt, makeWatchedFolder } from './folder-watch.ts'
 import { Launcher, workerProblems } from './launching.ts'
 import { workerListing } from './listing.ts'
+import { digestOfFile, lookAt, looksTheSame, makeWatchedFolder } from './sightings.ts'
+import { backlogOf } from './survey.ts'
 
 /** Why a worker did not take a request. A workflow that cannot run is a plain Refusal. */
 export class WorkerRefusal extends Refusal {
@@ -27,6 +31,7 @@ export class WorkerRefusal extends Refusal {
 }
 
 function existing(workspace: string, name: string): WorkerId {
+  refuseIfMissing(workspace)
   const names = workerNames(workspace)
   if (names.includes(name)) return { workspace, name }
   throw new WorkerRefusal('unknown', `There is no worker "${excerpt(name)}".${suggestion(name, names)}`)
@@ -63,10 +68,12 @@ export class Workers {
    * from the sender's `key`, if it gives one, so a retry finds its run for as long as that is kept.
    */
   async receiveWebhook(workspace: string, name: string, body: string, key?: string): Promise<string> {
-    const { runs } = this.#store
-    const id = key === undefined ? undefined : idFrom(workspace, name, key)
+    const { places, runs } = this.#store
+    const ids =
+      key === undefined ? [] : [workspace, ...places.former(workspace)].map((place) => idFrom(place, name, key))
+    const [id] = ids
     const earlier = (): string | undefined => {
-      const run = id === undefined ? undefined : runs.find(id)
+      const run = ids.map((one) => runs.find(one)).find(Boolean)
       if (run && runs.head(run).input !== body) throw new Refusal('This Idempotency-Key came before with another body.')
       return run?.id
     }
@@ -84,8 +91,16 @@ export class Workers {
     throw new WorkerRefusal('off', `The worker ${name} is switched off. ${why}`)
   }
 
-  /** Times that have passed and files that are there already start nothing. */
-  async switchOn(workspace: string, name: string): Promise<void> {
+  /** The files that a worker which is off would run if it were switched on. */
+  async backlog(workspace: string, name: string): Promise<string[]> {
+    const worker = existing(workspace, name)
+    const row = review(this.#store, worker) ? undefined : this.#store.workers.find(worker)
+    const { trigger } = loadWorker(workspace, name)
+    return row && trigger?.kind === 'watch' ? backlogOf(this.#store, row, trigger.glob) : []
+  }
+
+  /** Times that have passed start nothing, nor do the files that are there already, but for its backlog. */
+  async switchOn(workspace: string, name: string, skipsBacklog = false): Promise<void> {
     const { database, workers, watched } = this.#store
     const worker = existing(workspace, name)
     const file = loadWorker(workspace, name)
@@ -93,11 +108,21 @@ export class Workers {
     if (problems.length > 0) throw new Refusal(`${workerPath(name)} cannot be switched on. ${problems.join(' ')}`)
     if (file.trigger?.kind === 'watch') makeWatchedFolder(workspace, file.trigger.glob)
     const approved = approvalOf(worker)
-    const files = await filesOf(workspace, file.trigger)
+    if (review(this.#store, worker)) return
+    // First, so that a file which lands meanwhile is not passed over.
+    const found = await filesOf(workspace, file.trigger)
+    for (const place of skipsBacklog ? [] : await this.backlog(workspace, name)) found.delete(place)
+    const row = workers.find(worker)
+    const seen = row && watched.seen(row.key)
+    const passedOver = new Map<string, SeenFile>()
+    for (const [place, sighting] of found) {
+      if (!looksTheSame(seen?.get(place), sighting))
+        passedOver.set(place, { ...sighting, digest: await digestOfFile(path.join(workspace, place)) })
+    }
     database.writeDurably(() => {
       if (review(this.#store, worker)) return
       const key = workers.switchOn(worker, approved, Date.now())
-      for (const [place, { version }] of files) watched.see(key, place, version)
+      for (const [place, seenFile] of passedOver) watched.see(key, place, seenFile)
     })
   }
 
@@ -134,8 +159,8 @@ export class Workers {
       else if (row) {
         // A new time or glob holds from now on, and does not reach back.
         if (timesOf(trigger) !== timesOf(before)) workers.advance(row, Date.now())
-        for (const [place, { version }] of watchedNow)
-          if (!watchedBefore.has(place)) watched.see(row.key, place, version)
+        for (const [place, sighting] of watchedNow)
+          if (!watchedBefore.has(place)) watched.see(row.key, place, { ...sighting, digest: null })
       }
       vouchFor(this.#store, workspace, workerPath(name), text)
       writeWorker(workspace, name, text)
