@@ -100,3 +100,8 @@ test('a write to a database that is null fails', async () => {
   const space = chain([{ type: 'data', sql: 'create table t (a)', database: NULL, allow_writes: true }])
   expect((await space.run('flow')).error).toContain('no file to write to')
 })
+
+test('a result keeps its line end in its text, and its type in its data', async () => {
+  const space = new TestWorkspace({ flow: { result: '{{ [1] }}\n', nodes: [{ id: 'a', type: 'set', value: 1 }] } })
+  expect(await space.run('flow')).toMatchObject({ output: '[1]\n', data: [1] })
+})

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf, present, Refusal } from '#shared/errors.ts'
 import { compile } from '#shared/expr/expression.ts'
-import { template } from '#shared/expr/template.ts'
+import { template, valueOfTemplate } from '#shared/expr/template.ts'
 import { LIMITS, TOO_LARGE } from '#shared/limits.ts'
 import { Paused } from '#shared/run/context.ts'
 import { collected, failedAs, lastOutputs } from '#shared/run/endings.ts'
@@ -10,7 +10,6 @@ import { leadOfItems } from '#shared/run/own-list.ts'
 import { inputOf, isLastStep, stepOf } from '#shared/run/queries.ts'
 import { heedingReject } from '#shared/run/rejection.ts'
 import { type Frame, NO_VALUE, type Work } from '#shared/run/state.ts'
-import { toValue } from '#shared/value.ts'
 import { counted, described } from '#shared/wording.ts'
 import { execute } from '../steps/registry.ts'
 import { clearToStart } from './clearance.ts'
@@ -120,7 +119,9 @@ async function conclude(job: Job, frame: Frame): Promise<Outcome> {
     const output =
       result === undefined
         ? lastOutputs(frame)
-        : withinLimit(toValue(await fill(template(result, 'typed'), frameScope(job.host.run, frame), job)))
+        : withinLimit(
+            valueOfTemplate(result, await fill(template(result, 'typed'), frameScope(job.host.run, frame), job)),
+          )
     return { ...ending, output }
   } catch (error) {
     // After a failure the result may well read a step that never ran.
