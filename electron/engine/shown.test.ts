@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { likenessOf } from '#shared/debug/pins.ts'
 import { simpleForm } from '#shared/forms/form.ts'
 import { TestWorkspace } from '../testing/workspace.ts'
 
@@ -70,4 +71,21 @@ test('it comes through a gateway', async () => {
 
 test('a form that was shown with no input gives what was typed in it', async () => {
   expect(await saved('', formWith({ name: '' }, field('/name')), { name: 'Ann' })).toBe('action: approve\nname: Ann')
+})
+
+test('a Reject ends the run, though a later step reads an "action" of what was shown', async () => {
+  const workspace = workspaceWith({ action: 'buy' }, {}, '{{ incoming.data.action }}.md')
+  const { status } = await workspace.answer((await workspace.run('f')).tasks[0], 'reject')
+  expect([status, workspace.read('buy.md')]).toEqual(['rejected', undefined])
+})
+
+test('a pinned answer keeps its edits', async () => {
+  const workspace = workspaceWith('Dear Ann', formWith({ body: '{{ incoming.text }}' }, field('/body')))
+  const { debugging, runs } = workspace.service
+  const { run } = await workspace.answer((await workspace.run('f')).tasks[0], 'approve', { body: 'Hi Ann' })
+  debugging.pin(run, 'ask', likenessOf('ask', runs.read(run).run.root.graph.workflow))
+  const pinned = await workspace.rest(
+    await debugging.tryOut({ workspace: workspace.folder, name: 'f', input: '', inputs: {} }),
+  )
+  expect(pinned).toMatchObject({ status: 'done', output: 'Hi Ann' })
 })

@@ -2,6 +2,7 @@ import { type Plan, planRun, verdictKey } from '#shared/debug/plan.ts'
 import { leadingTo } from '#shared/debug/staleness.ts'
 import { type TracedRun, traceRun } from '#shared/debug/traces.ts'
 import { present, Refusal } from '#shared/errors.ts'
+import { taskBehind } from '#shared/flow/carrying.ts'
 import type { GraphStep } from '#shared/flow/graph.ts'
 import type { EventBody, RunStart } from '#shared/run/events.ts'
 import { ownInputOf } from '#shared/run/queries.ts'
@@ -61,6 +62,10 @@ function insteadOfBeginning({ start }: Run, work: Work, { plan, needed }: StandI
   return output ? { type: 'step.reused', path, standIn: 'pinned', output } : planned
 }
 
+function isShownLater({ node, frame }: Work): boolean {
+  return frame.graph.links.some((link) => link.link.carries === 'shown' && taskBehind(link) === node)
+}
+
 /** Answers an order with what stands in for it, or else as usual. */
 export async function withStandIns(job: Job, usually: (job: Job) => Promise<EventBody>): Promise<EventBody> {
   const { order, host } = job
@@ -73,6 +78,11 @@ export async function withStandIns(job: Job, usually: (job: Job) => Promise<Even
 
   const instead = copyOf(insteadOfBeginning(host.run, order.part, standIns))
   const event = instead && heedingReject(order.part, instead)
+  if (event?.type === 'step.reused' && event.standIn === 'pinned' && isShownLater(order.part)) {
+    // The pin is only the answer. What would have been shown is worked out as usual.
+    const filled = await usually(job)
+    return filled.type === 'step.started' ? { ...event, settings: filled.settings, input: filled.input } : event
+  }
   const before = plan?.ifSame.get(path)
   if (!before) return event ?? usually(job)
   const filled = await usually(job)

@@ -74,7 +74,7 @@ function tellOf({ unasked, unjoined }: Removal): void {
   const unlinked = unjoined.filter((key) => !links.some(({ to, entry }) => to === key && !entry.loop))
   const sentences = [
     unasked.length > 0 && `Nobody is asked before ${titles(unasked)} any more.`,
-    unjoined.length > 0 && `The link to ${titles(unjoined)} is gone, since it took the deleted step to decide it.`,
+    unjoined.length > 0 && `The link to ${titles(unjoined)} is gone, since it depended on the deleted step.`,
     unlinked.length > 0 && `With no link to it, ${titles(unlinked)} would start with every run.`,
   ].filter(Boolean)
   if (sentences.length > 0) toast({ title: 'Look over the links', message: sentences.join(' ') })

@@ -10,6 +10,7 @@ import { Field } from '../ui/Field.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { useBinding } from './binding.ts'
 import { buttonChoices } from './button-choices.ts'
+import { Carried } from './Carried.tsx'
 import { Controls, Folded, OtherProblems } from './SettingControl.tsx'
 
 const KINDS = [
@@ -94,6 +95,7 @@ export function LinkSettings({ link }: { link: CanvasLink }): ReactNode {
         {kind !== 'always' && !entry[kind] && (
           <Notice tone="warning">Until this is filled in, the link is always taken.</Notice>
         )}
+        <Carried links={[link]} />
         <Controls settings={LINK_KEYS} path={path} only={['label']} />
       </section>
       <Folded title="Loop" path={path} only={['loop']}>

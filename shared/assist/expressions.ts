@@ -37,7 +37,7 @@ function stepsBefore({ graph, node, inLink }: Site): GraphStep[] {
 function origin(path: KeyPath, node: GraphStep | undefined): KeyPath {
   const [name, ...rest] = path
   const [link, ...others] = node?.incoming ?? []
-  if (name === 'incoming' && link && others.length === 0 && !link.link.error)
+  if (name === 'incoming' && link && others.length === 0 && !link.link.error && link.link.carries !== 'shown')
     return ['steps', link.from.step.id, ...rest]
   const list = name === 'item' && caretAfter(`${node?.step.for_each}.`)?.path
   return list && list[0] !== 'item' ? [...origin(list, node), 0, ...rest] : path

@@ -62,7 +62,7 @@ class AnswerTrail {
   }
 
   #follow({ outgoing }: GraphStep): void {
-    for (const { to } of outgoing.filter(({ link }) => !link.error)) {
+    for (const { to } of outgoing.filter(({ link }) => !link.error && link.carries !== 'shown')) {
       this.#receivers.add(to)
       const { type, input } = to.step
       if (input === undefined && (passesOn(type) || type === 'accumulate')) this.#holders.add(to)

@@ -17,7 +17,8 @@ export interface Mismatch {
 /** The step whose result comes in, where that is always the same one. */
 function soleSource(node: GraphStep): GraphStep | undefined {
   const [link, another] = node.incoming
-  return link && !another && !link.link.error && node.loop?.target !== node ? link.from : undefined
+  const bringsOutput = link && !link.link.error && link.link.carries !== 'shown'
+  return bringsOutput && !another && node.loop?.target !== node ? link.from : undefined
 }
 
 function handsOn({ step }: GraphStep): boolean {

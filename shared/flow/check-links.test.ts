@@ -117,3 +117,13 @@ test.each([
   ['inclusive', [{}, {}, OTHERWISE]],
   ['inclusive', [ALWAYS, WHEN, WHEN]],
 ])('out of %s, %j are in order', async (type, links) => expect(await outOf(type, ...links)).toEqual([]))
+
+test('only a link that brings one answer can carry what was shown', async () => {
+  const from = (ask, more = {}) =>
+    problemsOf([{ id: 'ask', ...ask }], [{ from: 'ask', to: 'x', carries: 'shown', ...more }])
+  const refused = [expect.stringMatching(/^error at 0: Only a link that brings one person’s answer/)]
+  expect(await from({ type: 'human_task' })).toEqual([])
+  expect(await from({ type: 'human_task' }, { error: true })).toEqual(refused)
+  expect(await from({ type: 'human_task', for_each: '[1]', input: '{{ item }}' })).toEqual(refused)
+  expect(await from({ type: 'parallel' })).toEqual(refused)
+})

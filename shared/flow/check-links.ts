@@ -1,5 +1,6 @@
 import { stepDefinitions } from '../steps/registry.ts'
 import { suggestion } from '../wording.ts'
+import { taskBehind } from './carrying.ts'
 import { mismatchesIn } from './check-comparisons.ts'
 import { checkExpressions, type Site } from './check-expressions.ts'
 import { refuseSecrets } from './check-secrets.ts'
@@ -30,6 +31,13 @@ export function checkLink(link: Link, site: Site, complain: Complain, warn: Comp
   if (!node) return
   if (first && stepDefinitions[node.step.type].gateway === 'all' && (isConditional(link) || link.default)) {
     complain([first], 'A parallel gateway takes every link, so its links have no conditions. Use an inclusive one.')
+  }
+  const own = link.carries && node.outgoing.find((other) => other.link === link)
+  if (own && !taskBehind(own)) {
+    complain(
+      ['carries'],
+      'Only a link that brings one person’s answer can have "carries", and not from a step with "for_each". Remove it.',
+    )
   }
   const shutOut = second ? undefined : shutOutBy(link, node)
   if (shutOut) complain(first ? [first] : [], `This link is never taken, since ${shutOut}`)

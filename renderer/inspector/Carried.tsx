@@ -15,7 +15,7 @@ export function Carried({ links }: { links: CanvasLink[] }): ReactNode {
 }
 
 /** A step that saves or sends shows that choice too, since it decides what is written. */
-export function SavedAnswer({ step: { key, definition, entry } }: { step: CanvasStep }): ReactNode {
+export function CarriedTo({ step: { key, definition, entry } }: { step: CanvasStep }): ReactNode {
   const { links } = useEditor(modelIn)
   return definition?.delivers && entry.input === undefined && <Carried links={links.filter(({ to }) => to === key)} />
 }
