@@ -55,6 +55,10 @@ paths:
       operationId: StartRun
       summary: Start a run, with the workspace's usual permissions
       parameters:
+        - name: Idempotency-Key
+          in: header
+          description: The same request with the same key starts nothing, and gives the earlier run.
+          schema: { type: string }
         - $ref: "#/components/parameters/workspace"
         - $ref: "#/components/parameters/wait"
       requestBody:
@@ -127,7 +131,7 @@ paths:
         - $ref: "#/components/parameters/workspace"
         - $ref: "#/components/parameters/wait"
       requestBody:
-        description: Any text, which becomes the run's input as it is. What claims to be JSON has to be.
+        description: Any text, which becomes the run's input, and its data if it is JSON. What claims to be JSON has to be.
         content:
           application/json: { schema: {} }
           "*/*": { schema: { type: string } }
@@ -225,6 +229,7 @@ components:
         - 404: no such route, workspace, workflow, webhook, run or open task
         - 409: the worker is off, or the task's workflow has changed
         - 413: the body passes 5 MB
+        - 415: the Content-Encoding is none of gzip, deflate, br and zstd
         - 422: understood but refused, as for a workflow with errors, or values that do not fit
       content:
         application/json:

@@ -6,8 +6,10 @@ import type { ClientErrorStatusCode } from 'hono/utils/http-status'
 import type { z } from 'zod'
 import { messageOf, present } from '#shared/errors.ts'
 import { explainIssue } from '#shared/flow/schemas.ts'
-import { isObject, type Json, parseJson } from '#shared/value.ts'
+import { LIMITS, megabytes } from '#shared/limits.ts'
+import { isObject, type Json, own, parseJson } from '#shared/value.ts'
 import { excerpt } from '#shared/wording.ts'
+import { UNPACKERS } from '../connectors/http/unpacking.ts'
 import type { Service } from '../service/service.ts'
 import { decode } from '../workspace/files.ts'
 import { isFolder, workspaceAt } from '../workspace/paths.ts'
@@ -57,9 +59,35 @@ export function mediaTypeOf({ req }: Exchange): MIMEType {
   }
 }
 
+export function refuseTooLarge(): never {
+  return refuse(413, `The body passes the limit of ${megabytes(LIMITS.fileBytes)}.`)
+}
+
+/** The limit on a body holds after unpacking too. */
+async function bytesOf({ req }: Exchange): Promise<Uint8Array> {
+  const sent = new Uint8Array(await req.arrayBuffer())
+  const encoding = req.header('content-encoding')?.trim().toLowerCase() || 'identity'
+  if (encoding === 'identity' || sent.length === 0) return sent
+  const unpacker =
+    own(UNPACKERS, encoding) ??
+    refuse(415, `A body in "${excerpt(encoding)}" cannot be unpacked. Use one of ${Object.keys(UNPACKERS).join(', ')}.`)
+  const chunks: Buffer[] = []
+  let size = 0
+  try {
+    for await (const chunk of unpacker().end(sent)) {
+      size += chunk.length
+      if (size > LIMITS.fileBytes) break
+      chunks.push(chunk)
+    }
+  } catch {
+    refuse(400, `The body is not whole ${encoding} data, as its Content-Encoding says.`)
+  }
+  return size > LIMITS.fileBytes ? refuseTooLarge() : Buffer.concat(chunks)
+}
+
 export async function textOf(exchange: Exchange): Promise<string> {
   const charset = mediaTypeOf(exchange).params.get('charset') ?? 'UTF-8'
-  const text = decode(new Uint8Array(await exchange.req.arrayBuffer()), charset)
+  const text = decode(await bytesOf(exchange), charset)
   return text ?? refuse(400, `The body is not ${excerpt(charset)} text.`)
 }
 

@@ -4,21 +4,18 @@ import { HTTPException } from 'hono/http-exception'
 import type { ContentfulStatusCode } from 'hono/utils/http-status'
 import { parse } from 'yaml'
 import { Refusal } from '#shared/errors.ts'
-import { LIMITS, megabytes } from '#shared/limits.ts'
+import { LIMITS } from '#shared/limits.ts'
 import { excerpt } from '#shared/wording.ts'
 import { logError } from '../service/log.ts'
 import { faultText } from '../service/service.ts'
 import { WorkerRefusal } from '../service/workers/workers.ts'
 import { admission } from './admission.ts'
 import description from './openapi.yaml?raw'
-import { type ApiEnv, refuse } from './requests.ts'
+import { type ApiEnv, refuse, refuseTooLarge } from './requests.ts'
 import { runRoutes } from './run-routes.ts'
 import { taskRoutes } from './task-routes.ts'
 
-const withinLimit = bodyLimit({
-  maxSize: LIMITS.fileBytes,
-  onError: () => refuse(413, `The body passes the limit of ${megabytes(LIMITS.fileBytes)}.`),
-})
+const withinLimit = bodyLimit({ maxSize: LIMITS.fileBytes, onError: refuseTooLarge })
 
 function statusOf(error: Error): ContentfulStatusCode {
   if (error instanceof WorkerRefusal) return error.reason === 'off' ? 409 : 404

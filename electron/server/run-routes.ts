@@ -32,6 +32,10 @@ const runRequest = group({
   inputs: keysAndValues.default({}),
 })
 
+function keyOf({ req }: Exchange): string | undefined {
+  return req.header('idempotency-key') || undefined
+}
+
 function runOf({ req, env }: Exchange): string {
   try {
     return env.service.runs.row(present(req.param('run'))).id
@@ -98,7 +102,8 @@ export const runRoutes = new Hono<ApiEnv>()
     const { workflow, input, inputs } = await bodyOf(exchange, runRequest)
     const [name, names] = [workflow.replace(/^\//, ''), workflowNames(workspace)]
     if (!names.includes(name)) refuse(404, `There is no workflow "${excerpt(name)}".${suggestion(name, names)}`)
-    return setGoing(exchange, () => exchange.env.service.runs.start({ workspace, name, origin: 'api', input, inputs }))
+    const request = { workspace, name, origin: 'api' as const, input, inputs }
+    return setGoing(exchange, () => exchange.env.service.runs.start(request, keyOf(exchange)))
   })
 
   .get('/runs/:run', async (exchange) => {
@@ -121,6 +126,6 @@ export const runRoutes = new Hono<ApiEnv>()
     const body = await textOf(exchange)
     if (body !== '' && /(^|\+)json$/.test(mediaTypeOf(exchange).subtype)) jsonIn(body)
     const { workers } = exchange.env.service
-    const key = exchange.req.header('idempotency-key') || undefined
+    const key = keyOf(exchange)
     return setGoing(exchange, () => workers.receiveWebhook(workspace, exchange.req.param('worker'), body, key))
   })

@@ -77,3 +77,11 @@ test('closing ends the streams and leaves the runs', async () => {
   const { keeper, runs } = api.space.service
   expect([keeper.listenerCount('runs'), runs.row(run).status]).toEqual([0, 'waiting'])
 })
+
+test('a request that is repeated with its Idempotency-Key makes one run', async () => {
+  const api = await startApi({ greet: GREET })
+  const send = async (key) => (await api.post('/runs', { workflow: 'greet' }, { 'idempotency-key': key })).body.run
+  const runs = [...(await Promise.all([send('a'), send('a')])), await send('a'), await send('b')]
+  expect(runs.map((run) => runs.indexOf(run))).toEqual([0, 0, 0, 3])
+  expect(await api.get('/runs')).toHaveLength(2)
+})

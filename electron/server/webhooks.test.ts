@@ -1,3 +1,4 @@
+import { brotliCompressSync, gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { LIMITS } from '#shared/limits.ts'
 import { TestWorkspace } from '../testing/workspace.ts'
@@ -86,4 +87,16 @@ test('serve --port offers the API, refuses a port in use, and ends cleanly with 
   child.kill('SIGTERM')
   const { code, stderr } = await ended
   expect([code, stderr.trimEnd().split('\n').at(-1)]).toEqual([0, expect.stringContaining('Stopping')])
+})
+
+test('a compressed webhook is unpacked, within the limit on a body', async () => {
+  const api = await startApi({ echo: { nodes: [{ id: 'a', type: 'set', value: '{{ input }}' }] } })
+  await addHook(api.space, 'echo')
+  const send = (encoding, body) => api.post('/webhooks/hook?wait=true', body, { 'content-encoding': encoding })
+  for (const [encoding, pack] of Object.entries({ gzip: gzipSync, br: brotliCompressSync }))
+    expect((await send(encoding, pack('Zoë'))).body.output).toBe('Zoë')
+  expect((await send('gzip', gzipSync('x'.repeat(LIMITS.fileBytes + 1)))).status).toBe(413)
+  expect((await send('gzip', gzipSync('An order').subarray(0, -9))).status).toBe(400)
+  expect((await send('compress', 'An order')).status).toBe(415)
+  expect(await api.get('/runs')).toHaveLength(2)
 })

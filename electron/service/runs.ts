@@ -8,6 +8,7 @@ import type { Work } from '#shared/run/state.ts'
 import type { Value } from '#shared/value.ts'
 import { changedWorkflow } from '../engine/changes.ts'
 import type { Engine } from '../engine/engine.ts'
+import { idFrom } from '../engine/ids.ts'
 import type { RunRow } from '../store/runs.ts'
 import type { Store } from '../store/store.ts'
 import { isFolder } from '../workspace/paths.ts'
@@ -30,10 +31,20 @@ export class Runs {
     this.#whereabouts = whereabouts
   }
 
-  async start(request: RunRequest): Promise<string> {
-    const start = await prepareRun(request, this.#store.runs)
-    this.#engine.start(start)
-    return start.run
+  /** The same request with the same `key` gives the earlier run, for as long as that is kept. */
+  async start(request: RunRequest, key?: string): Promise<string> {
+    const { database, runs } = this.#store
+    if (key === undefined) {
+      const start = await prepareRun(request, runs)
+      this.#engine.start(start)
+      return start.run
+    }
+    const id = idFrom(JSON.stringify(request), key)
+    if (runs.find(id)) return id
+    const start = await prepareRun({ ...request, id }, runs)
+    // A repeat may have come while this one was being prepared.
+    this.#engine.start(start, (create) => database.write(() => (runs.find(id) ? undefined : create())))
+    return id
   }
 
   stop(id: string): void {

@@ -56,3 +56,17 @@ test.each([
 ])('%s of the type %s is sent as it is', async (written, type, body) => {
   expect((await sent(written, type)).body).toBe(body)
 })
+
+test.each(['127.0.0.1', 'localhost'])(
+  'a form that a 308 sends on to another origin at %s is still a form',
+  async (host) => {
+    const other = await startServer((_, response) => response.end())
+    const site = await startServer((_, response) =>
+      response.writeHead(308, { location: `http://${host}:${other.port}` }).end(),
+    )
+    const headers = { 'Content-Type': FORM, 'X-Key': 'private' }
+    await chain([{ type: 'api_call', method: 'POST', url: site.url, headers, body: 'a=1' }]).run('flow')
+    expect(other.requests).toMatchObject([{ body: 'a=1', headers: { 'content-type': FORM } }])
+    expect(other.requests[0].headers).not.toHaveProperty('x-key')
+  },
+)

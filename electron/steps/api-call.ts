@@ -49,7 +49,8 @@ export const apiCall: Executor<'api_call'> = async (context, settings) => {
     const action = `${method} ${shownAddress}`
     const reply = await context.recordOnce(name, action, () => callOneHost(request, call), hasIdempotencyKey(request))
     if ('text' in reply) return checked(reply)
-    request = reply.method === method ? { ...reply, body, json, input } : reply
+    const headers = request.headers?.filter((header) => /^content-type$/i.test(header.name.trim()))
+    request = reply.method === method ? { ...reply, headers, body, json, input } : reply
     shownAddress = reply.url
   }
 }

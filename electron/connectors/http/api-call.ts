@@ -71,6 +71,9 @@ export async function replyTo(
     Promise.reject(withoutEffect(error)),
   )
   const first = { url, method, credentials, redirects: request.redirects, ...contentOf(request, method) }
+  // The type belongs to the body, which a redirect may take to an origin that gets no other header.
+  const type = credentials.headers['content-type']
+  if (type && first.body) first.headers['content-type'] = type
   return send(first, guard, signal, beforeRedirect)
 }
 

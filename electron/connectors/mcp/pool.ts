@@ -1,3 +1,4 @@
+import type { ContentBlock } from '@modelcontextprotocol/client'
 import type { McpTool } from '#shared/api.ts'
 import { withoutEffect } from '#shared/errors.ts'
 import { type Json, type JsonObject, jsonOf, type Value } from '#shared/value.ts'
@@ -60,6 +61,12 @@ export function listMcpTools(target: McpTarget, call: WebCall): Promise<McpTool[
   })
 }
 
+/** A tool that reads a file gives it as a resource. */
+function textOf(part: ContentBlock): string[] {
+  if (part.type === 'resource') return ['text' in part.resource ? part.resource.text : part.resource.uri]
+  return part.type === 'text' ? [part.text] : part.type === 'resource_link' ? [part.uri] : []
+}
+
 export function callMcpTool(target: McpTarget, tool: string, args: JsonObject, call: WebCall): Promise<Value> {
   return withMaskedErrors(call, async () => {
     const tools = hasLongInteger(args)
@@ -69,7 +76,7 @@ export function callMcpTool(target: McpTarget, tool: string, args: JsonObject, c
     const { content, structuredContent, isError } = await onServer(target, call, (client, options) =>
       client.callTool({ name: tool, arguments: sent }, options),
     )
-    const unmasked = content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n')
+    const unmasked = content.flatMap(textOf).join('\n')
     const text = call.mask.text(unmasked)
     if (isError) {
       const said = text ? `: ${clipped(text, 2000)}` : '.'
