@@ -4,7 +4,7 @@ import type { Task } from '#shared/run/events.ts'
 import { isOver } from '#shared/run/queries.ts'
 import { type Frame, type Part, type Run, workflowOf } from '#shared/run/state.ts'
 import { missingText } from '../workspace/paths.ts'
-import { loadWorkflow, workflowFile } from '../workspace/workflow-files.ts'
+import { loadWorkflow, withCodesAsNumbers, workflowFile } from '../workspace/workflow-files.ts'
 import { newId } from './ids.ts'
 
 /** A turn in a chat has no file, and a workflow that is only offered as a tool counts while it is being run. */
@@ -25,7 +25,9 @@ export function changedWorkflow(run: Run, nameNow: string): string | undefined {
     const isOwn = nameThen === start.workflow
     const name = isOwn ? nameNow : nameThen
     const now = loadWorkflow((isOwn && start.file) || workflowFile(start.workspace, name))
-    if ('fault' in now || !now.isWhole || !doesTheSame(workflowOf(start, nameThen), now.workflow)) return name
+    if ('fault' in now || !now.isWhole) return name
+    const then = workflowOf(start, nameThen)
+    if (!doesTheSame(then, now.workflow) && !doesTheSame(then, withCodesAsNumbers(now))) return name
   }
   return undefined
 }
