@@ -28,6 +28,11 @@ export interface Batch {
 
 const LONGEST_TITLE = 2000
 
+/** A run that only begins the same model call again is at the same point. */
+function isProgress(event: RunEvent): boolean {
+  return 'path' in event && event.type !== 'model.called' && event.type !== 'model.queued'
+}
+
 function progressOf({ root }: Run): string {
   const progress: Progress = {
     usage: root.usage,
@@ -114,7 +119,7 @@ export class Journals {
         run.status === 'running' ? owner : null,
         run.status === 'waiting' ? (nextWake(run) ?? null) : null,
         progressOf(run),
-        Number(batch.events.some((event) => 'path' in event)),
+        Number(batch.events.some(isProgress)),
         key,
         owner,
       )
