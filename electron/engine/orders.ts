@@ -96,7 +96,7 @@ async function begin(job: Job, work: Work): Promise<EventBody> {
         )
       }
       refuseOversized(items)
-      const lead = step.input === undefined ? leadOfItems(work, step.for_each, items) : undefined
+      const lead = step.input === undefined ? leadOfItems(work, step.for_each, scope) : undefined
       return { type: 'step.listed', path, count: items.length, items, lead }
     }
   }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { simpleForm } from '#shared/forms/form.ts'
 import { inLine, withServer } from '../testing/flows.ts'
 import { TestWorkspace } from '../testing/workspace.ts'
 
@@ -69,6 +70,20 @@ test('what other links bring stays beside the item', async () => {
   const edges = [...into('gather'), ['gather', 'tell']]
   const gather = { id: 'gather', type: 'accumulate' }
   expect(await sent([rows, draft, gather], 'steps.rows.data', { edges })).toMatchObject({ bodies })
+})
+
+test.each([
+  ['steps.ask.data.rows.filter(r, r.pay > 0).map(r, r.name)', ['ann', 'bob']],
+  ['steps.rows.data', EACH],
+  ['steps.ask.data.languages', Array(2).fill(JSON.stringify([ROWS[0], { name: 'bob', pay: 74 }]))],
+])('where the link brings what a person saw and changed, the items of %s get %j', async (list, bodies) => {
+  const { space, requests, post } = await withServer()
+  const pay = { id: 'pay', component: 'TextField', label: 'Pay', variant: 'number', value: { path: '/rows/1/pay' } }
+  const form = simpleForm({ send: 'Send' }, [pay], { rows: '{{ incoming.data }}', languages: ['de', 'fr'] })
+  const flow = inLine(rows, { id: 'ask', type: 'human_task', form }, post('tell', { for_each: list, concurrency: 1 }))
+  space.workflow('f', { ...flow, edges: [flow.edges[0], { ...flow.edges[1], carries: 'shown' }] })
+  await space.answer((await space.run('f')).tasks[0], 'send', { rows: [ROWS[0], { name: 'bob', pay: 74 }] })
+  expect(requests.map(({ body }) => body)).toEqual(bodies)
 })
 
 test('a rerun reuses the items whose input is as it was, and its test passes', async () => {

@@ -1,3 +1,4 @@
+import { compile } from '../expr/expression.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import { suggestion } from '../wording.ts'
 import { taskBehind } from './carrying.ts'
@@ -24,7 +25,8 @@ export function checkLink(link: Link, site: Site, complain: Complain, warn: Comp
   }
   if (link.if) refuseSecrets(link.if, (_, message) => complain(['if'], message))
   if (link.if && LOOKS_LIKE_CEL.test(link.if)) {
-    warn(['if'], 'This looks like an expression, but "if" is a question for a model. Use "when" for an expression.')
+    const tell = isExpression(link.if) ? complain : warn
+    tell(['if'], 'This looks like an expression, but "if" is a question for a model. Use "when" for an expression.')
   }
 
   const node = graph.byId.get(link.from)
@@ -42,6 +44,15 @@ export function checkLink(link: Link, site: Site, complain: Complain, warn: Comp
   const shutOut = second ? undefined : shutOutBy(link, node)
   if (shutOut) complain(first ? [first] : [], `This link is never taken, since ${shutOut}`)
   if (link.when) checkCondition(link.when, { ...site, node, inLink: true }, complain, warn)
+}
+
+/** A model would only guess at what one gives. */
+function isExpression(question: string): boolean {
+  try {
+    return compile(question).reads.some(({ path }) => path.length > 1)
+  } catch {
+    return false
+  }
 }
 
 function checkCondition(when: string, site: Site, complain: Complain, warn: Complain): void {

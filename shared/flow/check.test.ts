@@ -86,11 +86,12 @@ test.each([
     'c',
     null,
   ],
+  ['looks like an expression', links('{from: a, to: b, ^if: output.data.n == 1}'), 'a', 'if'],
   ['takes every link', `${step('type: parallel')}  - {from: a, to: a, loop: 2, ^when: "true"}`, 'a', 'when'],
 ])('an error at its place: %s', (words, text, step, field) => expectProblem('error', text, step, field, words))
 
 test.each([
-  ['looks like an expression', links('{from: a, to: b, ^if: output.data.n == 1}'), 'if'],
+  ['looks like an expression', links('{from: a, to: b, ^if: output.data.n is high}'), 'if'],
   ['Every item will do the same', step('type: accumulate, ^for_each: "[1]"'), 'for_each'],
   [
     'Anyone with the file',

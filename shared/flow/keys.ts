@@ -69,7 +69,11 @@ export const STEP_KEYS = {
   title: plainText({ label: 'Title' }),
   position: unlisted('Position', schemas.point),
   input: templatedValue({ label: 'Input', placeholder: 'What the links bring' }),
-  for_each: expression({ label: 'List', help: 'Each run reads its own item and index.', placeholder: 'incoming.data' }),
+  for_each: expression({
+    label: 'List',
+    help: 'A list from the step’s input gives each run its item as input. Any other gives each the whole input. Templates read item and index.',
+    placeholder: 'incoming.data',
+  }),
   concurrency: number({ label: 'Items at once', placeholder: '4' }, schemas.whole(1, 1000)),
   keep_going: toggle({ label: 'Keep going when an item fails' }),
   skip_if: expression({

@@ -2,6 +2,7 @@ import { compile } from '../expr/expression.ts'
 import { plainRead, type Syntax } from '../expr/reads.ts'
 import { passesOn } from '../steps/input-use.ts'
 import type { KeyPath } from '../value.ts'
+import { taskBehind } from './carrying.ts'
 import type { GraphStep } from './graph.ts'
 
 // Where the items of a `for_each` come from.
@@ -40,7 +41,9 @@ export function originsOf(list: string): KeyPath[] {
 export function mayListItsInput(node: GraphStep, list: string): boolean {
   const [way, before] = [new Set([node]), new Set<unknown>()]
   for (const { incoming, loop } of way) {
-    for (const { from } of [...incoming, ...(loop?.target === node ? loop.links : [])]) {
+    for (const link of [...incoming, ...(loop?.target === node ? loop.links : [])]) {
+      const { from } = link
+      if (link.link.carries === 'shown') way.add(taskBehind(link) ?? from)
       before.add(from.step.id)
       const { type, input, skip_if } = from.step
       if (skip_if !== undefined || (input === undefined && (passesOn(type) || type === 'accumulate'))) way.add(from)

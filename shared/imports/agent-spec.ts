@@ -62,6 +62,8 @@ class SpecReader {
   #latestForSure = 'input'
   /** The tools that conditions may have called since then, the latest first. */
   #calledSince: Held[] = []
+  /** The expressions for the buttons that answered the approvals. */
+  readonly #pressed = new Set<string>()
   readonly usedTools = new Set<Tool>()
 
   constructor(draft: Draft, agent: Agent, names: string[]) {
@@ -141,7 +143,9 @@ class SpecReader {
     })
     this.#draft.link(id, stop, { default: true })
     this.#ends = [{ from: id, condition: { when: 'output.data.action == "approve"', label: 'Approved' } }]
-    const approved = `${stepNamed(id)}.data.action == "approve"`
+    const pressed = `${stepNamed(id)}.data.action`
+    this.#pressed.add(pressed)
+    const approved = `${pressed} == "approve"`
     return {
       ...held(id, (path) => (path.join('.') === 'approved' ? `(${approved})` : spell(['steps', id, 'data', ...path]))),
       isAnswer: true,
@@ -199,7 +203,12 @@ class SpecReader {
       : /^[tf]/i.test(literal)
         ? /^t/i.test(literal)
         : Number(literal)
-    return `${this.#read(path, entry)} ${operator} ${celLiteral(value)}`
+    const read = this.#read(path, entry)
+    if (this.#pressed.has(read) && value !== 'approve' && value !== 'reject')
+      entry.fail(
+        `The step "${excerpt(this.#name)}" compares "${excerpt(path)}", which is "approve" or "reject", with ${excerpt(literal)}.`,
+      )
+    return `${read} ${operator} ${celLiteral(value)}`
   }
 
   #condition(entry: Entry, id: string): Output {

@@ -106,10 +106,25 @@ test.each([
   ['Equals\nValue: x\nAction: Abort', ['abort', 'otherwise next'], 1],
   ['Always\nAction: Continue', ['otherwise next'], 1],
   ['Always\nAction: Abort\nRoute 2:\nCondition: Always\nAction: Continue', ['abort'], 2],
+  [
+    'Equals\nValue: x\nAction: Abort\nRoute 2:\nCondition: Equals\nValue: x\nAction: Continue',
+    ['abort', 'otherwise next'],
+    2,
+  ],
 ])('imported routes have no link or step that cannot be reached (%#)', (rest, links, warnings) => {
   const { nodes, edges, notes } = fileOf(`Route 1:\nCondition: ${rest}`)
   expect(edges.slice(1).map((link) => `${link.default ? 'otherwise ' : ''}${link.to}`)).toEqual(links)
   expect([nodes.length, notes.length]).toEqual([links.length + 2, warnings])
+})
+
+test('a spec’s condition on an answer that no approval gives is refused', () => {
+  const asking = (action) =>
+    convert(`agent:
+  workflow:
+    - {step: ok, type: approval}
+    - {step: go, type: condition, if: 'ok.action == "${action}"', then: request_human_approval, else: request_human_approval}`)
+  expect(asking('approve')[0].fault).toBeUndefined()
+  expect(asking('approved')[0].fault).toContain('is "approve" or "reject", with "approved"')
 })
 
 test('each list of routes has an id of its own to be chosen by', () => {
