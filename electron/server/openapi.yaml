@@ -272,6 +272,7 @@ components:
         cached: { type: number }
         cost_usd: { type: [number, "null"] }
         cost_at_least_usd: { type: number, description: "Where cost_usd is null, what the calls of known price cost." }
+        estimated: { type: boolean, description: "Set if a provider gave no token count." }
 
     Run:
       type: object
