@@ -3,6 +3,7 @@ import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
 import { giveUp, root, say } from '../../scripts/setup/project.js'
+import { appends } from './appends.js'
 import { canvas } from './canvas.js'
 import { connectors } from './connectors.js'
 import { debugging } from './debugging.js'
@@ -25,6 +26,7 @@ const SECTIONS = {
   waiting,
   history,
   connectors,
+  appends,
   models,
   imports,
   webhooks,

@@ -5,6 +5,7 @@ import type { Rules } from '#shared/permissions/decide.ts'
 import type { Effect } from '#shared/permissions/effects.ts'
 import type { ModelPrompt, ModelWork, StepContext } from '#shared/run/context.ts'
 import type { Detail, Note, Outcome, Task } from '#shared/run/events.ts'
+import { type FileNote, type FileView, fileView, type SaveLog, type SaveOutcome } from '#shared/run/files.ts'
 import { canGoOn } from '#shared/run/going-on.ts'
 import type { Message } from '#shared/run/model-calls.ts'
 import { inputOf, limitsOf, lineOf, ownInputOf, stepOf } from '#shared/run/queries.ts'
@@ -15,6 +16,7 @@ import type { Json, JsonObject, Value } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
 import { redactData, redactText } from '../agents/redaction.ts'
 import { readSettings } from '../workspace/settings.ts'
+import { Intents, LOGGED } from './intents.ts'
 import { interruptedTask, Skipped } from './interruptions.ts'
 import type { Job } from './job.ts'
 import { journalModelCall } from './model-calls.ts'
@@ -73,8 +75,16 @@ export class JournalledContext implements StepContext {
     return ownInputOf(this.#work) ? [] : (stepOf(this.#work).sources ?? [])
   }
 
+  get takesRunInput(): boolean {
+    return !this.#tool && !ownInputOf(this.#work) && this.sources.length === 0
+  }
+
   get workspace(): string {
     return this.#job.host.run.start.workspace
+  }
+
+  get saveLog(): SaveLog {
+    return this.#job.host.store.saves
   }
 
   get signal(): AbortSignal {
@@ -132,27 +142,56 @@ export class JournalledContext implements StepContext {
   async recordOnce<T extends Json>(name: string, action: string, work: () => Promise<T>, isKeyed = false): Promise<T> {
     if (this.#work.node.step.repeatable || this.#records.known(this.#records.inThisTry(name)) !== undefined)
       return this.record(name, work)
-    const begun = (time: number): string => this.#records.inThisTry(`${name}:begun:${time}`)
-    const undone = (time: number): string => this.#records.inThisTry(`${name}:undone:${time}`)
-    let time = 1
-    for (; this.#records.known(begun(time)) !== undefined; time += 1) {
-      if (this.#records.known(undone(time)) !== undefined) continue
-      const answer = await this.ask(`${name}:interrupted:${time}`, async () => interruptedTask(this.title, action))
-      if (answer?.action === 'skip') throw new Skipped()
-      if (answer?.action !== 'retry') throw this.#veto('It was interrupted, and the answer was to fail it.')
-    }
-    // Both the intent and the result must survive a power cut.
-    this.#records.mark(begun(time), undefined, isKeyed ? KEYED : true)
-    this.#job.host.commitDurably()
+    const intents = new Intents(this.#records, name)
+    const time = present(await intents.next((earlier) => this.#askAfterCrash(name, earlier, action)))
     try {
-      return await this.record(name, () => work().finally(() => this.#job.host.commitDurably()))
+      return await intents.begin(time, isKeyed ? KEYED : true, () => {
+        // Both the intent and the result must survive a power cut.
+        this.#job.host.commitDurably()
+        return this.record(name, () => work().finally(() => this.#job.host.commitDurably()))
+      })
     } catch (error) {
-      if (isWithoutEffect(error)) this.#records.mark(undone(time))
       // A model decides for itself whether to call a tool again.
-      else if (this.#tool && error instanceof Error && !(error instanceof Refusal))
+      if (this.#tool && error instanceof Error && !(error instanceof Refusal) && !isWithoutEffect(error))
         throw new Error(`${error.message}\nIt may have taken effect all the same.`)
       throw error
     }
+  }
+
+  async recordSave(
+    name: string,
+    action: string,
+    work: (id: string) => Promise<null>,
+    lookUp: (id: string) => Promise<SaveOutcome>,
+  ): Promise<void> {
+    if (this.#records.known(this.#records.inThisTry(name)) !== undefined) return
+    const intents = new Intents(this.#records, name)
+    const idOf = (time: number): string => `${this.#job.host.run.start.run} ${this.#work.path} ${intents.nameOf(time)}`
+    const time = await intents.next(async (earlier, value) => {
+      const outcome = value === LOGGED ? await lookUp(idOf(earlier)) : 'unknown'
+      if (outcome !== 'unknown') return outcome
+      return this.#work.node.step.repeatable ? 'undone' : this.#askAfterCrash(name, earlier, action)
+    })
+    if (time === undefined) await this.record(name, async () => null)
+    else await intents.begin(time, LOGGED, () => this.record(name, () => work(idOf(time))))
+  }
+
+  /** Returns if it is to be done again. */
+  async #askAfterCrash(name: string, time: number, action: string): Promise<'undone'> {
+    const answer = await this.ask(`${name}:interrupted:${time}`, async () => interruptedTask(this.title, action))
+    if (answer?.action === 'skip') throw new Skipped()
+    if (answer?.action !== 'retry') throw this.#veto('It was interrupted, and the answer was to fail it.')
+    return 'undone'
+  }
+
+  fileView(target: string): FileView {
+    return fileView(this.#job.host.run, this.#work, target)
+  }
+
+  noteFile(note: FileNote): void {
+    // Most appends are to a file that the run has never read.
+    if (note.did === 'appended' && !this.#job.host.run.root.files?.has(note.target)) return
+    this.#job.emit({ type: 'file.noted', path: this.#work.path, ...note })
   }
 
   recordModelCall<T extends Json>(name: string, work: ModelWork<T>, _prompt: ModelPrompt): Promise<T> {

@@ -1,5 +1,4 @@
-import fs from 'node:fs'
-import { expect, onTestFinished, test, vi } from 'vitest'
+import { expect, test } from 'vitest'
 import { startServer } from '../connectors/http/testing/servers.ts'
 import { startMailServer } from '../connectors/mail/testing/server.ts'
 import { unrulyServer } from '../connectors/mcp/testing/servers.ts'
@@ -70,16 +69,4 @@ test.each([
 
 test.each([{ repeatable: true }, { method: 'GET' }])('%j is done again unasked', async (settings) => {
   expect(await quit(await request(settings))).toMatchObject({ status: 'done', output: 'again' })
-})
-
-test('an append that was written but never recorded is not added twice', async () => {
-  const space = chain([{ type: 'save_file', path: 'log.txt', append: true }])
-  const stall = vi.spyOn(fs.promises, 'appendFile').mockImplementationOnce((file, text) => {
-    fs.appendFileSync(file, text)
-    return new Promise(() => undefined)
-  })
-  onTestFinished(() => stall.mockRestore())
-  const { tasks } = await quit({ space, times: () => stall.mock.calls.length })
-  expect(tasks).toMatchObject([{ kind: 'interrupted' }])
-  expect([(await space.answer(tasks[0], 'skip')).status, space.read('log.txt')]).toEqual(['done', 'the input'])
 })

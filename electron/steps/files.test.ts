@@ -14,9 +14,20 @@ describe('read_file', () => {
     ['a.txt', '\uFEFFcafé\r\n', undefined, { output: 'café\r\n', data: null }],
     ['latin.txt', Buffer.from('café', 'latin1'), 'windows-1252', { output: 'café' }],
     ['wide.txt', Buffer.from('\uFEFFcafé', 'utf16le'), 'utf-16le', { output: 'café' }],
+    ['marked.txt', Buffer.from('\uFEFFcafé', 'utf16le'), undefined, { output: 'café' }],
+    ['big-endian.txt', Buffer.from('\uFEFFcafé', 'utf16le').swap16(), undefined, { output: 'café' }],
+    ['resaved.txt', '\uFEFFcafé', 'windows-1252', { output: 'café' }],
     ['a.JSON', '\uFEFF{"id": 12345678901234567890}', undefined, { data: { id: '12345678901234567890' } }],
   ])('reads %s', async (file, content, encoding, result) => {
     expect(await read(file, content, encoding)).toMatchObject({ status: 'done', ...result })
+  })
+
+  test('names a row that it leaves out on the receipt', async () => {
+    const { data, events } = await read('a.csv', 'a,b\nx,1.5\ny,2\nTotal,3.5\n', undefined)
+    expect(data).toHaveLength(2)
+    expect(events.filter(({ type }) => type === 'warning')).toMatchObject([
+      { message: 'a.csv, row 4 is left out, as a row of totals: Total, 3.5' },
+    ])
   })
 
   test.each([

@@ -1,17 +1,30 @@
+import { existsSync } from 'node:fs'
 import fs from 'node:fs/promises'
 import { Refusal } from '#shared/errors.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
 import { fileFault } from '../workspace/files.ts'
 import { fileInWorkspace } from '../workspace/paths.ts'
+import { versionOf } from '../workspace/versions.ts'
 import type { Executor } from './executor.ts'
 
 export const readFile: Executor<'read_file'> = async (context, { path, encoding, fields }) => {
   const { file, ...place } = fileInWorkspace(context.workspace, path)
+  const { target } = place
   await context.permit({ kind: 'read', ...place })
   const { readDocument } = await import('../connectors/documents/read-document.ts')
   return context.record('read', async () => {
-    const bytes = await readBytes(file, path, context.signal)
-    return readDocument({ bytes, name: path.trim(), encoding, fields }, context.signal)
+    const bytes = await readBytes(file, path, context.signal).catch((error) => {
+      // An error link may go on to make the file, and so may another run.
+      if (!existsSync(file)) context.noteFile({ did: 'read', target, version: null })
+      throw error
+    })
+    const { warnings = [], ...value } = await readDocument(
+      { bytes, name: path.trim(), encoding, fields },
+      context.signal,
+    )
+    for (const [index, warning] of warnings.entries()) context.note(`warning:${index}`, 'warning', warning)
+    context.noteFile({ did: 'read', target, version: versionOf(bytes) })
+    return value
   })
 }
 

@@ -169,5 +169,13 @@ export const MIGRATIONS = [
   UNION SELECT recent.value FROM memory, json_each(memory.value) AS recent WHERE name = 'recentWorkspaces';
 
   CREATE INDEX tasks_missing ON tasks (run) WHERE instr(summary, '"kind":"missing"');
+
+  CREATE TABLE saves (id TEXT NOT NULL UNIQUE, file TEXT, start INTEGER, bytes BLOB, outcome TEXT) STRICT;
+  CREATE INDEX saves_unsettled ON saves (file) WHERE outcome IS NULL;
+
+  -- One that is not settled stays, so that the next save to its file takes half a row out.
+  CREATE TRIGGER saves_of_ended_run AFTER UPDATE OF ended ON runs BEGIN
+    DELETE FROM saves WHERE id > NEW.id || ' ' AND id < NEW.id || '!' AND outcome IS NOT NULL;
+  END;
   `,
 ]

@@ -9,6 +9,7 @@ import { Presence } from './presence.ts'
 import { keepPrivate } from './privacy.ts'
 import { Retention } from './retention.ts'
 import { Runs } from './runs.ts'
+import { Saves } from './saves.ts'
 import { Tasks } from './tasks.ts'
 import { WatchedFiles } from './watched-files.ts'
 import { WorkerStates } from './workers.ts'
@@ -18,6 +19,7 @@ export interface Store {
   presence: Presence
   journals: Journals
   runs: Runs
+  saves: Saves
   tasks: Tasks
   approvals: Approvals
   drafts: Drafts
@@ -56,6 +58,7 @@ export function openStore(home: string): Store {
     presence,
     journals: new Journals(database, presence),
     runs: new Runs(database),
+    saves: new Saves(database),
     tasks: new Tasks(database),
     approvals: new Approvals(database),
     drafts: new Drafts(database),

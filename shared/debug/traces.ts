@@ -20,8 +20,8 @@ export interface Trace {
   verdicts: EventOf<'link.decided'>[]
   /** What its agent's tools did, or what was done where it was reused from. */
   effects: string[]
-  /** It began something that is not safe to do twice. */
-  hasBegun: boolean
+  /** How many things it began that are not safe to do twice, less those that surely came to nothing. */
+  begun: number
 }
 
 export interface TracedRun {
@@ -95,10 +95,10 @@ function noteRecord(trace: Tracing, { name: inTry, value, model }: EventOf<'reco
   } else if (name.startsWith('tools:')) {
     trace.exchanges.push({ server: name.slice('tools:'.length), offers: value as JsonObject[] })
   } else if (name.includes(':begun:')) {
-    trace.hasBegun = true
+    trace.begun += 1
     // Stop or a time-out may cut a tool off before it has a result.
     noteToolEffect(trace, /^tool:\d+:(\d+)\//.exec(name)?.[1])
-  }
+  } else if (name.includes(':undone:')) trace.begun -= 1
 }
 
 function note(trace: Tracing, event: RunEvent): void {
@@ -147,7 +147,7 @@ export function traceRun(events: readonly RunEvent[]): TracedRun {
       exchanges: [],
       verdicts: [],
       effects: [],
-      hasBegun: false,
+      begun: 0,
       judging: [],
       unanswered: {},
       toolCalls: [],
@@ -189,7 +189,7 @@ export function* withInner(work: Work): Generator<Work> {
 export function effectsDone(work: Work, { traces }: TracedRun): string[] {
   const trace = traces.get(work.path)
   const { settings, node, standIn } = work
-  if (!trace || !settings || standIn || !(trace.result || trace.hasBegun)) return trace?.effects ?? []
+  if (!trace || !settings || standIn || !(trace.result || trace.begun > 0)) return trace?.effects ?? []
   const { type } = node.step
   if (type === 'api_call')
     return ONLY_READS.test(toText(settings.method ?? 'GET')) ? [] : [`${settings.method} ${settings.url}`]

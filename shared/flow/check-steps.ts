@@ -8,6 +8,7 @@ import { type Json, own } from '../value.ts'
 import { checkExpressions, type Site, shapeOfTemplate } from './check-expressions.ts'
 import { refuseSecrets } from './check-secrets.ts'
 import type { GraphStep } from './graph.ts'
+import { inputIsJoined } from './joined-input.ts'
 import { STEP_KEYS } from './keys.ts'
 import { mayListItsInput } from './list-origins.ts'
 import { calledBy, effectsOf, listEffect } from './outline.ts'
@@ -37,7 +38,14 @@ export async function checkStep(checking: Checking): Promise<void> {
   checkEffects(checking)
   const shapeOf = (value: Json): ReturnType<typeof shapeOfTemplate> =>
     shapeOfTemplate(value, { ...checking, inItem: step.for_each !== undefined })
-  await stepDefinitions[step.type].check?.(step.settings, { facts, complain, warn, shapeOf })
+  await stepDefinitions[step.type].check?.(step.settings, {
+    facts,
+    node,
+    inputIsJoined: () => inputIsJoined(node),
+    complain,
+    warn,
+    shapeOf,
+  })
 }
 
 function checkRepetition(checking: Checking): void {

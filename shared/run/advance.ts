@@ -3,6 +3,7 @@ import type { Json } from '../value.ts'
 import { formatCost } from '../wording.ts'
 import { breakOff, closeFrame, endWait, fail, failedAs, halt, interrupt, omit, route, succeed } from './endings.ts'
 import type { EventOf, Outcome, RunEvent } from './events.ts'
+import { applyFileNote } from './files.ts'
 import { reopen } from './going-on.ts'
 import { incomingOf, limitsOf, lineOf } from './queries.ts'
 import { noteVerdict } from './routing.ts'
@@ -17,6 +18,7 @@ const ITEMS_AT_ONCE = 4
 
 export function startRun(start: EventOf<'run.started'>): Run {
   const root = new Frame(start, start, '')
+  root.files = start.files && new Map(Object.entries(start.files))
   const run: Run = {
     start,
     status: 'running',
@@ -31,6 +33,7 @@ export function startRun(start: EventOf<'run.started'>): Run {
     modelCalls: new Map(),
     calling: new Map(),
     callsLost: 0,
+    replacedBy: new Map(),
     commands: [],
   }
   beginFrame(run, root)
@@ -84,6 +87,9 @@ function apply(run: Run, event: RunEvent): Part {
       return part
     case 'model.queued':
       setQueued(run, part, event.isQueued)
+      return part
+    case 'file.noted':
+      applyFileNote(run, part as Work, event)
       return part
     case 'task.opened':
       return block(run, part, { name: event.name, task: event.task, wakeAt: event.task.deadline })

@@ -5,6 +5,7 @@ import type { SecretMention } from '../secrets.ts'
 import type { UserSettings } from '../settings.ts'
 import type { Json, JsonObject, Value } from '../value.ts'
 import type { Detail, EndStatus, Note, Task } from './events.ts'
+import type { FileNote, FileView, SaveLog, SaveOutcome } from './files.ts'
 import type { Message, PromptHead } from './model-calls.ts'
 import type { Source } from './state.ts'
 import type { Usage } from './usage.ts'
@@ -42,7 +43,10 @@ export interface StepContext {
   readonly input: Value
   /** What each taken link brought. Empty when the step has no links, or an `input` of its own. */
   readonly sources: readonly Source[]
+  /** Whether its input is the run's, since it has neither links nor an `input`. */
+  readonly takesRunInput: boolean
   readonly workspace: string
+  readonly saveLog: SaveLog
   readonly signal: AbortSignal
   /** The step's `timeout`, in milliseconds. */
   readonly timeout: number | undefined
@@ -68,6 +72,15 @@ export interface StepContext {
    * does it again only after a failure that is marked `withoutEffect`, or if it `isKeyed` with an idempotency key.
    */
   recordOnce<T extends Json>(name: string, action: string, work: () => Promise<T>, isKeyed?: boolean): Promise<T>
+  /** As `recordOnce`, for a save that `work` puts in the log under `id`. A person is asked only if `lookUp` cannot tell. */
+  recordSave(
+    name: string,
+    action: string,
+    work: (id: string) => Promise<null>,
+    lookUp: (id: string) => Promise<SaveOutcome>,
+  ): Promise<void>
+  fileView(target: string): FileView
+  noteFile(note: FileNote): void
   /** As `record`, and puts the call on the receipt. `ifCutOff` is what goes there if it never ends. */
   recordModelCall<T extends Json>(name: string, work: ModelWork<T>, prompt: ModelPrompt): Promise<T>
   /** Returns if the effect is allowed. `describe` is called only if a person or the reviewer has to be asked. */

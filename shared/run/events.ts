@@ -5,6 +5,7 @@ import type { Mode } from '../permissions/modes.ts'
 import type { SecretMention } from '../secrets.ts'
 import type { Json, JsonObject, Value } from '../value.ts'
 import type { Exchange } from './exchanges.ts'
+import type { FileNote, FileVersion } from './files.ts'
 import type { Message } from './model-calls.ts'
 import type { Usage } from './usage.ts'
 
@@ -83,6 +84,8 @@ export type RunStart = {
   /** The run that it goes on from, at which step and item. With `alone`, even what has changed before that is reused. */
   reuses?: { run: string; from?: string; item?: number; alone?: true }
   repeats?: Repeat[]
+  /** The files that the earlier run read, as it last knew them. */
+  files?: Record<string, FileVersion>
   /** The step that it goes no further than. */
   until?: string
   /** Outputs that stand in for steps of its own workflow. */
@@ -154,6 +157,7 @@ export type EventBody =
   | { type: 'model.called'; path: string; model: string }
   /** All its calls wait for room under a cost limit, or no longer do. Meanwhile its clock stands still. */
   | { type: 'model.queued'; path: string; isQueued: boolean }
+  | ({ type: 'file.noted'; path: string } & FileNote)
   | { type: 'task.opened'; path: string; name: string; task: Task }
   | { type: 'task.answered'; path: string; values: JsonObject }
   | { type: 'timer.set'; path: string; name: string; wakeAt: number }

@@ -87,6 +87,7 @@ function describe(run: Run, event: RunEvent): string | undefined {
       return `Done in ${formatDuration(event.at - (run.parts.get(event.path)?.started ?? event.at))}`
     case 'step.reused':
       return event.standIn === 'pinned' ? 'Gave its pinned output' : `Reused from run ${run.start.reuses?.run}`
+    case 'file.noted':
     case 'step.omitted':
     case 'model.called':
     case 'model.queued':

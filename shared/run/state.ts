@@ -5,6 +5,7 @@ import { type Mode, strictest } from '../permissions/modes.ts'
 import type { SecretMention } from '../secrets.ts'
 import { type Json, type JsonObject, own, type Value } from '../value.ts'
 import type { EventOf, Outcome, RunStatus, StandIn, Task, WorkerLimits } from './events.ts'
+import type { FileVersion } from './files.ts'
 import { NO_USAGE, type Usage } from './usage.ts'
 
 // A run is a tree. A frame (a workflow being run) holds its steps, a step its items, and a step or item the frames
@@ -25,6 +26,8 @@ abstract class Branch {
   isQueued = false
   usage: Usage = NO_USAGE
   records: Map<string, Json> | undefined
+  /** The files that it or a part within it has read, as it last knew them. */
+  files: Map<string, FileVersion> | undefined
   wait: Wait | undefined
   started: number | undefined
   ended: number | undefined
@@ -213,6 +216,8 @@ export interface Run {
   /** The model of each call that is under way, and how many calls the last owner left so. */
   calling: Map<Part, string>
   callsLost: number
+  /** The step or item that last replaced each file. */
+  replacedBy: Map<string, Work>
   /** What the event in hand has led to. */
   commands: Command[]
 }

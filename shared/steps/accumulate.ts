@@ -7,5 +7,6 @@ export const accumulate = defineStep({
   icon: 'gather',
   stem: 'gather',
   settings: {},
+  joinsTexts: true,
   summary: () => 'Joins its inputs',
 })

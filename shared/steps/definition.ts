@@ -1,4 +1,5 @@
 import type { WorkspaceFacts } from '../flow/facts.ts'
+import type { GraphStep } from '../flow/graph.ts'
 import type { Complain, Settings, ValuesOf } from '../flow/setting.ts'
 import type { Shape } from '../flow/shape.ts'
 import type { Effect } from '../permissions/effects.ts'
@@ -35,6 +36,9 @@ export type StepIcon =
 
 export interface CheckContext {
   facts: WorkspaceFacts
+  node: GraphStep
+  /** Whether its input is sure to be several texts under headings, with no data. */
+  inputIsJoined(): boolean
   /** Takes a path from the step, such as `['inputs', 'total']`. */
   complain: Complain
   warn: Complain
@@ -61,6 +65,8 @@ export interface StepDefinition<S extends Settings = Settings> {
   relays?: true
   /** It saves or sends its input, so a new link from Ask a person brings it what the person saw. */
   delivers?: true
+  /** It gives its inputs' texts under headings, and no data. */
+  joinsTexts?: true
   /** Its `timeout` is how long a person has to answer. */
   hasDeadline?: true
   /** Targets may still hold templates. */

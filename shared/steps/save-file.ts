@@ -1,3 +1,5 @@
+import { parseTemplate } from '../expr/template.ts'
+import { formatOf, unsavable } from '../file-formats.ts'
 import { required, templatedText, toggle } from '../flow/setting.ts'
 import { tidyPath } from '../permissions/effects.ts'
 import { defineStep } from './definition.ts'
@@ -23,4 +25,33 @@ export const saveFile = defineStep({
   },
   summary: ({ path }) => path,
   effects: ({ path }) => (path ? [{ kind: 'write', target: tidyPath(path) }] : []),
+  check({ path, append }, { node, inputIsJoined, complain, warn }) {
+    if (!path) return
+    const { input, for_each } = node.step
+    const fault = unsavable(path, append)
+    if (fault) complain(['path'], fault)
+    else if (['csv', 'json', 'jsonl'].includes(formatOf(path)) && inputIsJoined()) {
+      complain(
+        ['path'],
+        `${path} takes data, but this step gets several texts joined under headings. Give each a Save of its own, or join their lists with SQL.`,
+      )
+    }
+    if (for_each !== undefined && !append && !readsItem(path))
+      complain(
+        ['path'],
+        'Every item would replace the same file. Put {{ item }} or {{ index }} in its name, or add to its end.',
+      )
+    if (input === undefined && node.incoming.length === 0 && node.outgoing.length === 0 && node.index > 0)
+      warn([], 'No link leads to this step, so it saves the run’s input. Link a step to it.')
+  },
 })
+
+function readsItem(path: string): boolean {
+  try {
+    const reads = parseTemplate(path).flatMap((part) => (typeof part === 'string' ? [] : part.reads))
+    return reads.some(({ path: [name] }) => name === 'item' || name === 'index')
+  } catch {
+    // A template that does not parse has a problem of its own.
+    return true
+  }
+}

@@ -7,8 +7,9 @@ const SAMPLE_LENGTH = 256 * 1024
 const DELIMITERS = ['\t', ';', ',', '|']
 /** For a file with one column. */
 export const NO_DELIMITER = '\u001f'
+const PHRASE = /\S\s+\S+\s+\S/
 const SEP_LINE = /^"?sep=(.)"?[,;\t]*(?=\n|$)/i
-const CODE_FENCE = /^```\w*(\n.*\n)```\s*$/s
+const CODE_FENCE = /^```\w*(\r?\n)(.*\n)```\s*$/s
 
 export type Layout = {
   delimiter: string
@@ -16,11 +17,18 @@ export type Layout = {
   headerRow: number
   /** The text with plain line ends, and a blank in place of any `sep=` line or code fence. */
   body: string
+  /** It is taken for one column, though a title right above a table would look the same. */
+  mayHaveTitle?: true
 }
 
 export function splitRows(body: string, delimiter: string, preview = 0): Papa.ParseResult<string[]> {
   // Blank rows are kept here, so that a message can give a row the number that a spreadsheet gives it.
   return Papa.parse<string[]>(body, { delimiter, newline: '\n', preview })
+}
+
+/** Models put one around what they write. */
+export function withoutFence(text: string): string {
+  return text.replace(CODE_FENCE, '$2')
 }
 
 export function isBlank(row: readonly string[]): boolean {
@@ -31,13 +39,26 @@ export function isBlank(row: readonly string[]): boolean {
 export function layoutOf(text: string, names: readonly string[], usual: string): Layout {
   const plain = text.replace(/\r*\n|\r/g, '\n')
   const declared = SEP_LINE.exec(plain)?.[1]
-  const body = plain.replace(SEP_LINE, '').replace(CODE_FENCE, '$1')
+  const body = plain.replace(SEP_LINE, '').replace(CODE_FENCE, '$1$2')
   const sample = body.slice(0, SAMPLE_LENGTH)
   const wanted = new Set(names.map(looseName))
   const delimiters = declared ? [declared] : [NO_DELIMITER, ...DELIMITERS]
   const best = delimiters
     .map((delimiter) => ({ delimiter, ...tryDelimiter(sample, delimiter, wanted) }))
     .reduce((a, b) => (b.named > a.named || (b.named === a.named && b.fit > a.fit) ? b : a))
+  const isSettled = declared !== undefined || best.named > 0 || !/[,;|]/.test(best.delimiter)
+  const doubt = isSettled
+    ? 'table'
+    : oneColumnOrTable(splitRows(sample, best.delimiter, SAMPLE_ROWS).data, best.headerRow)
+  if (doubt !== 'table') {
+    const { headerRow } = tryDelimiter(sample, NO_DELIMITER, wanted)
+    return {
+      delimiter: usual === '\t' ? usual : NO_DELIMITER,
+      headerRow,
+      body,
+      ...(doubt === 'either' && { mayHaveTitle: true }),
+    }
+  }
   // One column in a .tsv file is still a .tsv file, with its quotes.
   const delimiter = best.delimiter === NO_DELIMITER && usual === '\t' ? usual : best.delimiter
   return { delimiter, headerRow: best.headerRow, body }
@@ -74,6 +95,21 @@ const isNumeric = (cell: string): boolean => /^[-+]?\d[\d.,/: -]*$/.test(cell.tr
 const filledIn = (row: readonly string[]): number => row.filter((cell) => cell.trim() !== '').length
 const reachOf = (row: readonly string[]): number => row.findLastIndex((cell) => cell.trim() !== '') + 1
 
+/** Under lines with no delimiter, those that have one are a table with a title, or cells of one column such as `Lee, Ann`. */
+function oneColumnOrTable(rows: string[][], headerRow: number): 'table' | 'column' | 'either' {
+  const above = rows.slice(0, headerRow)
+  const [header = [], ...below] = rows.slice(headerRow).filter((row) => !isBlank(row))
+  const [title] = above.at(-1) ?? []
+  if (!title?.trim() || above.some((row) => row.length > 1)) return 'table'
+  const namesNumbers = header.some(
+    (cell, place) => !/\d/.test(cell) && below.filter((row) => /\d/.test(row[place] ?? '')).length > below.length / 2,
+  )
+  const isEven = below.every((row) => row.length === header.length)
+  if (namesNumbers && isEven && !header.some(isNumeric)) return 'table'
+  if (!isEven || header.some(isNumeric) || header.slice(1).every((cell) => cell.startsWith(' '))) return 'column'
+  return PHRASE.test(title) && !title.trim().endsWith('?') ? 'table' : 'either'
+}
+
 /** The header is the first row that is as wide as the table. */
 function headerByShape(rows: string[][]): number {
   const width = commonest(rows.map(reachOf).filter((reach) => reach > 1))
@@ -83,14 +119,18 @@ function headerByShape(rows: string[][]): number {
   // A header with too few cells must not pass for a title, or the first row of data would take its place.
   const above = rows[first - 1] ?? []
   const readsAsHeader = filledIn(above) > width / 2 && !/[\d:]/.test(above.join())
-  return filledIn(above) > 1 && (readsAsHeader || rows[first]?.some(isNumeric)) ? first - 1 : first
+  if (filledIn(above) <= 1 || !(readsAsHeader || rows[first]?.some(isNumeric))) return first
+  // Nor may it be passed over where the first rows of data are short too.
+  const isRow = (row: string[]): boolean =>
+    filledIn(row) >= filledIn(above) && !row.some((cell) => cell.trim().endsWith(':'))
+  return rows.findLastIndex((row, index) => index < first - 1 && !isRow(row)) + 1
 }
 
 /** Here a title can be told from a header only by the gap under it and by its reading like a phrase. */
 function headerOfOneColumn(rows: string[][]): number {
   const filled = rows.flatMap((row, index) => (isBlank(row) ? [] : [index]))
   const [first = rows.length, second = 0, third = 0] = filled
-  const isTitle = second > first + 1 && third === second + 1 && /\S\s+\S+\s+\S/.test(rows[first]?.[0] ?? '')
+  const isTitle = second > first + 1 && third === second + 1 && PHRASE.test(rows[first]?.[0] ?? '')
   return isTitle ? second : first
 }
 

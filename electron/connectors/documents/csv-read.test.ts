@@ -54,6 +54,65 @@ test.each<[string, Json]>([
   expect(readCsv(text, 'a.csv', [])).toEqual(rows)
 })
 
+function read(text: string) {
+  const warnings: string[] = []
+  return { rows: readCsv(text, 'a.csv', [], (warning) => warnings.push(warning)), warnings }
+}
+
+test.each([
+  ['a,b\nx,80.10\ny,45\nTotal,125.10', 'row 4 is left out, as a row of totals: Total, 125.10'],
+  ['a,b,c\nx,1,2\ny,1,3\nSum,2,5', 'row 4 is left out, as a row of totals'],
+  ['a,b,c\nx,red,1\ny,blue,1\nTotal,,2', 'row 4 is left out, as a row of totals'],
+  ['a,b\nx,1\ny,1\nTotal:,2', 'row 4 is left out, as a row of totals'],
+  ['a,b\n,[kg]\nx,1\ny,1', 'row 2 is left out, as a row of units: [kg]'],
+  ['Stock\n\na,b\nx,p\ny,q', 'row 1 is left out, as a title: Stock'],
+  ['Stock\na,b\nx,1\ny,2', 'row 1 is left out, as a title: Stock'],
+])('what is left out of %j is named', (text, warning) => {
+  const { rows, warnings } = read(text)
+  expect(rows.map(({ a }) => a)).toEqual(['x', 'y'])
+  expect(warnings).toEqual([expect.stringContaining(warning)])
+})
+
+test.each([
+  'supplier,cards,total\nShell,1,80.10\nEsso,1,45.00\nTotal,2,61.20',
+  'supplier,cards\nShell,1\nEsso,1\nTotal,2',
+  'supplier,paid\nShell,50\nEsso,50\nTotal,100',
+  'supplier,town,paid\nShell,Gent,80.10\nEsso,Lille,45\nTotal,Paris,125.10',
+])('a supplier called Total stays in %j', (text) => {
+  const { rows, warnings } = read(text)
+  expect(rows.map(({ supplier }) => supplier)).toEqual(['Shell', 'Esso', 'Total'])
+  expect(warnings).toEqual([expect.stringContaining('row 4 is read as data')])
+})
+
+test.each(['a,b\n-,-\nx,1', 'a,b\n(none),(n/a)\nx,1', 'a,b\n[draft],\nx,1', 'a,b,\nx,y,\np,q,r\ns,t,u\nv,w,z'])(
+  'no row of %j is left out',
+  (text) => {
+    const { rows, warnings } = read(text)
+    expect([rows.length, Object.keys(rows[0]).slice(0, 2), warnings]).toEqual([
+      text.split('\n').length - 1,
+      ['a', 'b'],
+      [],
+    ])
+  },
+)
+
+test.each([
+  [['Lee, Ann', 'Ray, Bob', 'Moss, Di']],
+  [['Ann', 'Lee, Bo', 'Ray, Di', 'Moss, Al']],
+  [['Main Street,12', 'High Street,14']],
+  [['red;blue', 'green;black;white', 'pink;grey']],
+  [['red;blue', 'green;black']],
+  [['a|b', 'c|d']],
+])('one column of %j keeps its header', (cells) => {
+  expect(read(`name\n${cells.join('\n')}\n`).rows).toEqual(cells.map((name) => ({ name })))
+})
+
+test('where a header could as well be a title, the doubt is told, and named columns settle it', () => {
+  const text = 'People\nname;town\nAnn;Rome'
+  expect(read(text).warnings).toEqual([expect.stringContaining('is read as one column')])
+  expect(readCsv(text, 'a.csv', [{ name: 'town' }])).toEqual([{ name: 'Ann', town: 'Rome' }])
+})
+
 test('numbers, dates and the rest are read as people write them', () => {
   expect(column('number', ['1.234', '1.234,5', '1 234', '(2,5)', '−3 €', '', '1,5E3'])).toEqual([
     1234,

@@ -1,22 +1,57 @@
-import { Refusal } from '#shared/errors.ts'
+import { present, Refusal } from '#shared/errors.ts'
 import { type Field, isRequired } from '#shared/flow/fields.ts'
 import type { Json, JsonObject } from '#shared/value.ts'
-import { counted, suggestion } from '#shared/wording.ts'
+import { counted, excerpt, suggestion } from '#shared/wording.ts'
 import { typedColumn } from './csv-fields.ts'
-import { isBlank, layoutOf, splitRows } from './csv-layout.ts'
-import { type Row, withoutTrimmings } from './csv-trimmings.ts'
+import { unguardFormula } from './csv-formulas.ts'
+import { isBlank, type Layout, layoutOf, splitRows } from './csv-layout.ts'
+import { hasTotalLabel, isTotals, isUnits, type Row } from './csv-trimmings.ts'
 import { columnsNamed, distinctNames, recordMaker } from './names.ts'
 
-type Table = { header: string[]; rows: Row[]; delimiter: string }
+/** `leftOut` has the rows that are not data. `doubts` are sentences about what was kept. */
+type Table = {
+  header: string[]
+  rows: Row[]
+  delimiter: string
+  leftOut: { as: 'a title' | 'a row of units' | 'a row of totals'; row: Row }[]
+  doubts: string[]
+}
+
+const MOST_NAMED = 10
 
 export function usualDelimiter(name: string): string {
   return /\.tsv$/i.test(name) ? '\t' : ','
 }
 
-export function readCsv(text: string, name: string, fields: readonly Field[]): JsonObject[] {
-  const { header, rows, delimiter } = tableOf(text, name, fields)
+/** `warn` is told of each row that is left out, and of each doubt. */
+export function readCsv(
+  text: string,
+  name: string,
+  fields: readonly Field[],
+  warn?: (message: string) => void,
+): JsonObject[] {
+  if (text.includes('\0'))
+    throw new Refusal(
+      `${name} has a NUL character in it, so it is not plain text. If it is UTF-16, set the step’s "encoding" to utf-16le.`,
+    )
+  const names = fields.map((field) => field.name)
+  const table = tableOf(layoutOf(text, names, usualDelimiter(name)), name)
+  for (const { as, row } of table.leftOut.slice(-MOST_NAMED))
+    warn?.(`${name}, row ${row.number} is left out, as ${as}: ${excerpt(row.cells.filter(Boolean).join(', '), 120)}`)
+  if (table.leftOut.length > MOST_NAMED) warn?.(`${name}: the rows above those are left out too, as titles.`)
+  for (const doubt of table.doubts) warn?.(doubt)
+  return recordsOf(table, name, fields)
+}
+
+/** The number of its last row, if reading leaves that out as a row of totals. */
+export function totalsRowOf({ text, name }: { text: string; name: string }): number | undefined {
+  const { leftOut } = tableOf(layoutOf(text, [], usualDelimiter(name)), name)
+  return leftOut.find(({ as }) => as === 'a row of totals')?.row.number
+}
+
+export function recordsOf({ header, rows, delimiter }: Table, name: string, fields: readonly Field[]): JsonObject[] {
   if (header.length === 0) return []
-  const cellsAt = (place: number): string[] => rows.map(({ cells }) => cells[place] ?? '')
+  const cellsAt = (place: number): string[] => rows.map(({ cells }) => unguardFormula(cells[place] ?? ''))
   const columns: { key: string; values: Json[] }[] = header.map((key, place) => ({ key, values: cellsAt(place) }))
 
   for (const field of fields) {
@@ -46,13 +81,7 @@ export function readCsv(text: string, name: string, fields: readonly Field[]): J
   return rows.map((_, index) => makeRecord((place) => kept[place]?.values[index]))
 }
 
-function tableOf(text: string, name: string, fields: readonly Field[]): Table {
-  if (text.includes('\0'))
-    throw new Refusal(
-      `${name} has a NUL character in it, so it is not plain text. If it is UTF-16, set the step’s "encoding" to utf-16le.`,
-    )
-  const names = fields.map((field) => field.name)
-  const { body, delimiter, headerRow } = layoutOf(text, names, usualDelimiter(name))
+export function rowsOf({ body, delimiter }: Layout, name: string): string[][] {
   const { data, errors } = splitRows(body, delimiter)
   const [error] = errors
   if (error) {
@@ -60,20 +89,43 @@ function tableOf(text: string, name: string, fields: readonly Field[]): Table {
       `${name}, row ${(error.row ?? 0) + 1}: a cell begins with a quote and does not end with one. Close it, and double any quotes inside it.`,
     )
   }
+  return data
+}
+
+export function tableOf(layout: Layout, name: string): Table {
+  const { delimiter, headerRow } = layout
+  const data = rowsOf(layout, name)
   const titles = data[headerRow] ?? []
   // Spaces around the header's cells show that the file is padded, and that spaces in the others mean nothing.
   const isPadded = titles.some((title) => title !== title.trim())
-  const header = titles.map(unpadded)
-  const rows = data
+  const header = titles.map(unpadded).map(unguardFormula)
+  const filled = data
     .map((cells, index): Row => ({ number: index + 1, cells: isPadded ? cells.map(unpadded) : cells }))
-    .filter(({ number, cells }) => number > headerRow + 1 && !isBlank(cells))
+    .filter(({ cells }) => !isBlank(cells))
+  const rows = filled.filter(({ number }) => number > headerRow + 1)
   const long = rows.find(({ cells }) => cells.length > header.length && !isBlank(cells.slice(header.length)))
   if (long) {
     throw new Refusal(
       `${name}, row ${long.number}: there are ${counted(long.cells.length, 'cell')}, but the header in row ${headerRow + 1} has ${header.length}. Put quotes around a cell that has ${JSON.stringify(delimiter)} in it.`,
     )
   }
-  return { header, rows: withoutTrimmings(rows), delimiter }
+  const leftOut: Table['leftOut'] = filled
+    .filter(({ number }) => number <= headerRow)
+    .map((row) => ({ as: 'a title', row }))
+  const doubts = layout.mayHaveTitle
+    ? [
+        `${name} is read as one column, under the header in its first row. If that row is a title, put an empty row under it.`,
+      ]
+    : []
+  const [first] = rows
+  if (first && isUnits(first, rows.slice(1))) leftOut.push({ as: 'a row of units', row: present(rows.shift()) })
+  const last = rows.at(-1)
+  if (last && isTotals(last, rows.slice(0, -1))) leftOut.push({ as: 'a row of totals', row: present(rows.pop()) })
+  else if (last && header.length > 1 && hasTotalLabel(last.cells))
+    doubts.push(
+      `${name}, row ${last.number} is read as data, though it may be a row of totals. If it is one, delete it.`,
+    )
+  return { header, rows, delimiter, leftOut, doubts }
 }
 
 /** After a space, the parser takes a quote as part of the cell. */

@@ -2,34 +2,47 @@ import { numberReadings } from './csv-numbers.ts'
 
 export type Row = { number: number; cells: string[] }
 
-const UNIT = /^(|-|\[[^\d\]][^\]]*\]|\([^\d)][^)]*\))$/
+const UNIT = /^(\[[^\d\]][^\]]{0,11}\]|\([^\d)][^)]{0,11}\))$/
+const NO_VALUE = /^.(none|blank|empty|unknown|n\/?a|null|tbd|\?|-).$/i
 const TOTAL = /^(grand )?(totals?|totale|totaal|sum|summe|gesamt)\s*:?$/i
 
-/** Leaves out a row of units under the header and a row of totals at the foot, either of which would spoil a sum. */
-export function withoutTrimmings(rows: Row[]): Row[] {
-  const [first, second] = rows
-  const body = first && second && isUnits(first, second) ? rows.slice(1) : rows
-  const [above, last] = [body.slice(0, -1), body.at(-1)]
-  return last && above.length > 1 && isTotals(last, above) ? above : body
+const cellAt = ({ cells }: Row, place: number): string => cells[place]?.trim() ?? ''
+const isEmpty = (cell: string): boolean => cell === '' || cell === '-'
+const isNumber = (cell: string): boolean => numberReadings(cell).some((reading) => reading !== undefined)
+
+/** Whether a row under the header is surely one of units, such as `[kg]` above a column of numbers. */
+export function isUnits(row: Row, below: Row[]): boolean {
+  const places = [...row.cells.keys()].filter((place) => !isEmpty(cellAt(row, place)))
+  const holdsNumbers = (place: number): boolean => {
+    const cells = below.map((other) => cellAt(other, place)).filter((cell) => !isEmpty(cell))
+    return cells.length > 0 && cells.every(isNumber)
+  }
+  const isUnit = (place: number): boolean => UNIT.test(cellAt(row, place)) && !NO_VALUE.test(cellAt(row, place))
+  return places.every(isUnit) && places.some(holdsNumbers)
 }
 
-function isUnits({ cells }: Row, next: Row): boolean {
-  const isOverNumber = (cell: string, place: number): boolean =>
-    cell.trim() !== '' && numberReadings(next.cells[place] ?? '').some((reading) => reading !== undefined)
-  return cells.every((cell) => UNIT.test(cell.trim())) && cells.some(isOverNumber)
+export function hasTotalLabel(cells: readonly string[]): boolean {
+  return TOTAL.test(cells.find((cell) => cell.trim() !== '')?.trim() ?? '')
 }
 
-/** The word alone is not enough, as a customer may be called Total: a column has to add up as well. */
-function isTotals({ cells }: Row, above: Row[]): boolean {
-  if (!TOTAL.test(cells.find((cell) => cell.trim() !== '')?.trim() ?? '')) return false
-  return cells.some((cell, place) =>
-    numberReadings(cell).some((total, convention) => {
-      if (typeof total !== 'number' || total === 0) return false
-      const sum = above.reduce(
-        (soFar, row) => soFar + Number(numberReadings(row.cells[place] ?? '')[convention] ?? 0),
-        0,
-      )
-      return Math.abs(sum - total) < 0.005
-    }),
+/** Whether a last row is surely the sum of those above. A supplier may be called Total, and 1 + 1 is often 2. */
+export function isTotals(row: Row, above: Row[]): boolean {
+  if (above.length === 0 || !hasTotalLabel(row.cells)) return false
+  const [label = 0, ...places] = [...row.cells.keys()].filter((place) => !isEmpty(cellAt(row, place)))
+  const sums = places.flatMap((place) => sumAt(row, above, place) ?? [])
+  if (sums.length < places.length || sums.every((sum) => sum === 0)) return false
+  const leavesGap = above[0]?.cells.some(
+    (_, place) => isEmpty(cellAt(row, place)) && above.every((other) => !isEmpty(cellAt(other, place))),
   )
+  const isUnlikely = (sum: number): boolean => !Number.isInteger(sum) || /[1-9]\d+[1-9]/.test(String(sum))
+  const isNoChance = above.length > 1 && (sums.length > 1 || sums.some(isUnlikely))
+  return /^grand|:$/i.test(cellAt(row, label)) || Boolean(leavesGap) || isNoChance
+}
+
+/** The cell's number, if it is the sum of its column. */
+function sumAt(row: Row, above: Row[], place: number): number | undefined {
+  return numberReadings(cellAt(row, place)).find((total, convention): total is number => {
+    const sum = above.reduce((soFar, other) => soFar + Number(numberReadings(cellAt(other, place))[convention] ?? 0), 0)
+    return typeof total === 'number' && Math.abs(sum - total) < 0.005
+  })
 }

@@ -1,47 +1,23 @@
 import Papa from 'papaparse'
 import { Refusal } from '#shared/errors.ts'
 import { type Json, type JsonObject, own } from '#shared/value.ts'
-import { suggestion } from '#shared/wording.ts'
-import { isBlank, layoutOf, NO_DELIMITER, splitRows } from './csv-layout.ts'
+import { counted, suggestion } from '#shared/wording.ts'
+import { guardFormula, unguardFormula } from './csv-formulas.ts'
+import { isBlank, layoutOf, NO_DELIMITER, splitRows, withoutFence } from './csv-layout.ts'
 import { numberReadings } from './csv-numbers.ts'
-import { usualDelimiter } from './csv-read.ts'
+import { recordsOf, rowsOf, tableOf, usualDelimiter } from './csv-read.ts'
 import { columnsNamed, distinctNames } from './names.ts'
 
-const FORMULA = /^[=+\-@\t\r]/
 const STYLE_ROWS = 200
 
-export type CsvWrite = {
-  name: string
-  records: JsonObject[]
-  /** The file that the rows will follow: its first lines, and whether its last line is ended. */
-  existing?: { head: string; isEnded: boolean }
-}
+/** The ways of a file that rows are added to. */
+export type CsvStyle = { header: string[]; delimiter: string; newline: string; hasDecimalComma: boolean }
 
-type Style = { header: string[] | undefined; delimiter: string; newline: string; hasDecimalComma: boolean }
-
-/** The text of the rows, with a header unless the existing file has one. */
-export function writeCsv({ name, records, existing }: CsvWrite): string {
-  const keys = new Set<string>()
-  for (const record of records) for (const key of Object.keys(record)) keys.add(key)
-  if (keys.size === 0) return ''
-  const { header, delimiter, newline, hasDecimalComma } = styleOf(existing?.head ?? '', name, [...keys])
-  const order = header ? keysUnder(header, keys, name) : [...keys]
-
-  const cellOf = (value: Json | undefined = null): string => {
-    if (typeof value === 'number') return hasDecimalComma ? String(value).replace('.', ',') : String(value)
-    if (typeof value === 'string') return FORMULA.test(value) ? `'${value}` : value
-    return value === null ? '' : JSON.stringify(value)
-  }
-  const rows = records.map((record) => order.map((key) => cellOf(key === undefined ? null : own(record, key))))
-  // Without quotes, another delimiter inside a cell could be taken for the file's own.
-  const quotes = (cell: string): boolean => /[;\t|]/.test(cell)
-  const lines = Papa.unparse(header ? rows : [order.map(cellOf), ...rows], { delimiter, newline, quotes })
-  return `${existing && !existing.isEnded ? newline : ''}${lines}${newline}`
-}
-
-function styleOf(head: string, name: string, keys: string[]): Style {
-  const layout = layoutOf(head, keys, usualDelimiter(name))
+/** From a file's first lines. Undefined if it has no header yet. Columns that are expected settle any doubt. */
+export function styleOf(head: string, name: string, expected: string[]): CsvStyle | undefined {
+  const layout = layoutOf(head, expected, usualDelimiter(name))
   const [header, ...rows] = splitRows(layout.body, layout.delimiter, STYLE_ROWS).data.slice(layout.headerRow)
+  if (!header || isBlank(header)) return undefined
   const readings = rows
     .flat()
     .filter((cell) => /^-?[\d.,]+$/.test(cell))
@@ -49,11 +25,69 @@ function styleOf(head: string, name: string, keys: string[]): Style {
   const onlyAs = (side: 0 | 1): boolean =>
     readings.some((pair) => pair[side] !== undefined && pair[1 - side] === undefined)
   return {
-    header: header && !isBlank(header) ? header.map((title) => title.trim()) : undefined,
+    header: header.map((title) => unguardFormula(title.trim())),
     delimiter: layout.delimiter === NO_DELIMITER ? usualDelimiter(name) : layout.delimiter,
     newline: /\r\n|\n|\r/.exec(head)?.[0] ?? '\n',
     hasDecimalComma: onlyAs(1) && !onlyAs(0),
   }
+}
+
+/** Lists as rows, with no header. */
+export function writeRows(rows: (Json | undefined)[][], name: string, style?: Partial<CsvStyle>): string {
+  const { header, delimiter = usualDelimiter(name), newline = '\n', hasDecimalComma } = style ?? {}
+  const long = header && rows.find((row) => row.slice(header.length).some((cell) => (cell ?? '') !== ''))
+  if (long)
+    throw new Refusal(
+      `${name} has ${counted(header.length, 'column')}, so a row of ${long.length} cells cannot be added to it. Give the step a record, whose values may hold any text.`,
+    )
+  const cellOf = (value: Json | undefined = null): string => {
+    if (typeof value === 'number') return hasDecimalComma ? String(value).replace('.', ',') : String(value)
+    if (typeof value === 'string') return guardFormula(value)
+    return value === null ? '' : JSON.stringify(value)
+  }
+  // Without quotes, another delimiter inside a cell could be taken for the file's own.
+  const quotes = (cell: string): boolean => /[;\t|]/.test(cell)
+  const cells = rows.map((row) => row.map(cellOf))
+  return rows.length === 0 ? '' : `${Papa.unparse(cells, { delimiter, newline, quotes })}${newline}`
+}
+
+/** Records as rows, under a header unless the file has one. */
+export function writeRecords(records: JsonObject[], name: string, style?: CsvStyle): string {
+  const keys = new Set<string>()
+  for (const record of records) for (const key of Object.keys(record)) keys.add(key)
+  if (keys.size === 0) return ''
+  const order = style ? keysUnder(style.header, keys, name) : [...keys]
+  const rows = records.map((record) => order.map((key) => (key === undefined ? null : own(record, key))))
+  return writeRows(style ? rows : [order, ...rows], name, style)
+}
+
+/** Text that is CSV already stays as it is, unless it has to fit a file, or a spreadsheet would run a cell of it. */
+export function writeCsvText(given: string, name: string, style?: CsvStyle): string {
+  const text = withoutFence(given)
+  const called = `The text for ${name}`
+  const layout = layoutOf(text, style?.header ?? [], usualDelimiter(name))
+  if (style) {
+    const titles = splitRows(layout.body, layout.delimiter, layout.headerRow + 1).data[layout.headerRow] ?? []
+    const hasHeader = !isBlank(titles) && titles.every((title) => columnsNamed(style.header, title.trim()).length > 0)
+    if (hasHeader) return writeRecords(recordsOf(tableOf(layout, called), called, []), name, style)
+    const rows = rowsOf({ ...layout, delimiter: style.delimiter }, called).filter((row) => !isBlank(row))
+    return writeRows(
+      rows.map((row) => row.map(unguardFormula)),
+      name,
+      style,
+    )
+  }
+  // What could not be read again is refused.
+  tableOf(layout, called)
+  const rows = rowsOf({ ...layout, body: layout.body.replace(/\n$/, '') }, called)
+  const isSafe = rows.every((row) => row.every((cell) => cell.startsWith("'") || guardFormula(cell) === cell))
+  if (isSafe) return text
+  const delimiter = layout.delimiter === NO_DELIMITER ? undefined : layout.delimiter
+  return writeRows(
+    rows.map((row) => row.map(unguardFormula)),
+    name,
+    { delimiter },
+  )
 }
 
 /** The key that fills each of a file's columns. */

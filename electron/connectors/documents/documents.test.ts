@@ -1,19 +1,11 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
-import { type Json, toValue } from '#shared/value.ts'
+import type { Json } from '#shared/value.ts'
 import { NEVER, workspaceWith } from '../processes/testing/workspace.ts'
 import { listFiles } from './list-files.ts'
 import { readDocument } from './read-document.ts'
-import { saveDocument } from './save-document.ts'
 import { LOCKED, pdfOf } from './testing/pdf.ts'
-
-/** The text of a file after each value has been appended to it, all at once. */
-async function appended(before: string | Buffer | undefined, values: Json[], name = 'out/a.csv'): Promise<string> {
-  const file = path.join(workspaceWith(before === undefined ? {} : { [name]: before }), name)
-  await Promise.all(values.map((value) => saveDocument({ file, name, value: toValue(value), append: true }, NEVER)))
-  return fs.readFileSync(file, 'utf8')
-}
 
 test.each<[string, string, Json]>([
   ['a.JSON', '\uFEFF{"id": 9007199254740993}', { id: '9007199254740993' }],
@@ -45,30 +37,6 @@ test.each([
   ['a.pdf', 'has no text', pdfOf([''])],
 ])('a bad %s fails with: %s', async (name, message, bytes) => {
   await expect(readDocument({ name, bytes }, NEVER)).rejects.toThrow(message)
-})
-
-test('rows have one header, and text that looks like a formula stays text', async () => {
-  const values: Json[] = [{ '=a': '=1+1', b: -5 }, [], [{ b: 'x,"y"', '=a': [1] }, { '=a': '@me' }]]
-  expect(await appended(undefined, values)).toBe('\'=a,b\n\'=1+1,-5\n[1],"x,""y"""\n\'@me,\n')
-  expect(await appended('', [{ a: 1, b: true }], 'a.tsv')).toBe('a\tb\n1\ttrue\n')
-  expect(await appended('one', ['two', { a: 1 }], 'a.txt')).toBe('onetwo{"a":1}')
-})
-
-test('appended rows follow the ways of the file', async () => {
-  const before = '\uFEFFOrders\r\n\r\nTotal;Note;Code\r\n1,5;;007'
-  expect(await appended(before, [{ code: '008', total: 2.5 }])).toBe(`${before}\r\n2,5;;008\r\n`)
-  await expect(appended(before, [{ cost: 1 }])).rejects.toThrow('has no column "cost"')
-  await expect(appended(Buffer.from('é\n', 'latin1'), [{ a: 1 }])).rejects.toThrow('not UTF-8')
-})
-
-test('a large file is saved, added to and read again', async () => {
-  const rows = Array.from({ length: 9000 }, (_, n) => ({ code: `0é${n}`, total: n / 8 }))
-  const save = { file: path.join(workspaceWith({ 'a.csv': 'old' }), 'a.csv'), name: 'a.csv', value: toValue(rows) }
-  await saveDocument(save, NEVER)
-  await saveDocument({ ...save, append: true }, NEVER)
-  const fields = [{ name: 'total', type: 'number' }]
-  const { data } = await readDocument({ name: 'a.csv', bytes: fs.readFileSync(save.file), fields }, NEVER)
-  expect(data).toEqual([...rows, ...rows])
 })
 
 test('files are listed in order, and only inside the workspace', async () => {

@@ -6,7 +6,7 @@ import { type Json, parseJson } from '#shared/value.ts'
 import { excerpt } from '#shared/wording.ts'
 import { readCsv } from './csv-read.ts'
 
-type Parser = (text: string, name: string, fields: readonly Field[]) => Json
+type Parser = (text: string, name: string, fields: readonly Field[], warn: (message: string) => void) => Json
 
 const PARSERS = new Map<string, Parser>([
   ['.json', readJson],
@@ -22,8 +22,12 @@ export function parserFor(name: string): Parser | undefined {
   return PARSERS.get(path.extname(name).toLowerCase())
 }
 
-export function parseDocument({ text, name, fields }: { text: string; name: string; fields: readonly Field[] }): Json {
-  return parserFor(name)?.(text, name, fields) ?? null
+export function parseDocument({ text, name, fields }: { text: string; name: string; fields: readonly Field[] }): {
+  data: Json
+  warnings: string[]
+} {
+  const warnings: string[] = []
+  return { data: parserFor(name)?.(text, name, fields, (message) => warnings.push(message)) ?? null, warnings }
 }
 
 function readJson(text: string, name: string): Json {

@@ -8,7 +8,7 @@ import { parseDocument, parserFor } from './parse.ts'
 export type Document = { bytes: Uint8Array; name: string; encoding?: string; fields?: readonly Field[] }
 
 /** A file's text and, where its extension names a format, its data. */
-export async function readDocument(document: Document, signal: AbortSignal): Promise<Value> {
+export async function readDocument(document: Document, signal: AbortSignal): Promise<Value & { warnings?: string[] }> {
   const { bytes, name, encoding = 'utf-8', fields = [] } = document
   if (/\.pdf$/i.test(name)) return { text: await inChild('pdf', { bytes, name }, signal), data: null }
   const text = decode(bytes, encoding)
@@ -19,10 +19,12 @@ export async function readDocument(document: Document, signal: AbortSignal): Pro
   }
   if (!parserFor(name)) return { text, data: null }
   const job = { text, name, fields }
-  return { text, data: text.length > longestInPlace(name) ? await inChild('parse', job, signal) : parseDocument(job) }
+  const { data, warnings } =
+    text.length > longestInPlace(name) ? await inChild('parse', job, signal) : parseDocument(job)
+  return { text, data, ...(warnings.length > 0 && { warnings }) }
 }
 
 /** About what each parser gets through in 30 ms. */
-function longestInPlace(name: string): number {
+export function longestInPlace(name: string): number {
   return /\.ya?ml$/i.test(name) ? 16_000 : /\.json$/i.test(name) ? 1_000_000 : 64_000
 }

@@ -4,7 +4,8 @@ export const JOBS = {
   function: async () => (await import('../functions/sandbox.ts')).callInSandbox,
   pdf: async () => (await import('../documents/pdf.ts')).pdfText,
   parse: async () => (await import('../documents/parse.ts')).parseDocument,
-  csv: async () => (await import('../documents/csv-write.ts')).writeCsv,
+  format: async () => (await import('../documents/format.ts')).formatDocument,
+  totals: async () => (await import('../documents/csv-read.ts')).totalsRowOf,
 }
 
 export type JobName = keyof typeof JOBS

@@ -1,0 +1,47 @@
+import { hash } from 'node:crypto'
+import fs from 'node:fs'
+import path from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import Sqlite from 'better-sqlite3'
+import { codeOf } from '#shared/errors.ts'
+import { homeFolder } from '../../workspace/home.ts'
+
+const LONGEST_NAP_MS = 8
+
+const lastTurns = new Map<string, Promise<unknown>>()
+
+/** SQLite's lock is the system's, so it is freed when its process dies. Files share sixteen, which are never removed. */
+function tryLock(file: string): Sqlite.Database | undefined {
+  const folder = path.join(homeFolder(), 'save-locks')
+  fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
+  const lock = new Sqlite(path.join(folder, hash('sha1', file.toLowerCase()).charAt(0)), { timeout: 0 })
+  try {
+    return lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
+  } catch (error) {
+    lock.close()
+    if (codeOf(error) === 'SQLITE_BUSY') return undefined
+    throw error
+  }
+}
+
+/** Does the work while no other save to that file is under way, in any process. In this one, turns keep their order. */
+export async function withFileLock<T>(
+  file: string,
+  isCalledOff: () => boolean,
+  work: () => T | Promise<T>,
+): Promise<T> {
+  const turn = Promise.allSettled([lastTurns.get(file)]).then(async () => {
+    for (; !isCalledOff(); await sleep(Math.random() * LONGEST_NAP_MS)) {
+      const lock = tryLock(file)
+      if (!lock) continue
+      try {
+        return await work()
+      } finally {
+        lock.close()
+      }
+    }
+    throw new Error('it was called off')
+  })
+  lastTurns.set(file, turn)
+  return turn.finally(() => lastTurns.get(file) === turn && lastTurns.delete(file))
+}

@@ -1,0 +1,74 @@
+import { Refusal } from '#shared/errors.ts'
+import type { FileVersion, FileView } from '#shared/run/files.ts'
+import { stampOf } from '../../workspace/files.ts'
+import { isAtVersion, versionOf } from '../../workspace/versions.ts'
+import { ordinaryFile, writeWhole } from '../../workspace/writing.ts'
+import { encode, HEAD_BYTES, isAscii, isUtf8File, markOf } from './encodings.ts'
+import { withFileLock } from './lock.ts'
+import { settleCutOff, temporaryId } from './recovery.ts'
+import { formatted, readPart, type Save, unwritable } from './save.ts'
+
+/** The run's side of a replacement. */
+interface Witness {
+  /** Asked under the lock, since other steps of the run may have had their turns meanwhile. */
+  view(): FileView
+  /** Told under the lock too. */
+  saved(version: FileVersion): void
+}
+
+function conflict(name: string): Refusal {
+  return new Refusal(
+    `${name} is left as it is: it has changed since this run read it or showed it for approval, and saving would undo that change. Run the workflow again, or go on from the step that read it.`,
+  )
+}
+
+/** A file keeps its byte-order mark. One in an older encoding gains UTF-8's, so that whatever read it still can. */
+async function bytesFor({ file, name }: Save, text: string): Promise<Buffer> {
+  if (!ordinaryFile(file)) return encode(text)
+  const mark = markOf(readPart(file, 0, HEAD_BYTES), name)
+  const needsMark = mark !== undefined || (!isAscii(text) && !(await isUtf8File(file)))
+  return encode(needsMark && !text.startsWith('\uFEFF') ? `\uFEFF${text}` : text, mark)
+}
+
+/** Throws if saving these bytes would lose something. */
+async function refuseConflict({ file, name }: Save, { seen, savedByItem }: FileView, bytes: Uint8Array): Promise<void> {
+  if (savedByItem !== undefined && !(await isAtVersion(file, versionOf(bytes))))
+    throw new Refusal(
+      `Item ${savedByItem + 1} has saved to ${name} too, and only one could stay. Give each item a path of its own, or add to the end of the file.`,
+    )
+  if (seen !== undefined && !(await isAtVersion(file, seen))) throw conflict(name)
+}
+
+export async function replaceFile(save: Save, id: string, witness: Witness): Promise<void> {
+  const { file, name, value, signal, log } = save
+  try {
+    const text = await formatted({ name, value }, signal)
+    await withFileLock(
+      file,
+      () => signal.aborted,
+      async () => {
+        await settleCutOff(file, log)
+        const stamp = stampOf(file)
+        const bytes = await bytesFor(save, text)
+        const view = witness.view()
+        await refuseConflict(save, view, bytes)
+        // From here on nothing waits, so neither Stop nor a quit can come between the write and its record.
+        signal.throwIfAborted()
+        const version = versionOf(bytes)
+        log.begin(file, [{ id, start: null, bytes: Buffer.from(version.digest, 'hex') }])
+        try {
+          // Other programs do not heed the lock.
+          if (view.seen !== undefined && stampOf(file) !== stamp) throw conflict(name)
+          writeWhole(file, bytes, { id: temporaryId(id) })
+        } catch (error) {
+          log.settle([id], 'undone')
+          throw error
+        }
+        log.settle([id], 'done')
+        witness.saved(version)
+      },
+    )
+  } catch (error) {
+    throw unwritable(name, error)
+  }
+}

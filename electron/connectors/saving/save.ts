@@ -1,0 +1,41 @@
+import fs from 'node:fs'
+import { Refusal, withoutEffect } from '#shared/errors.ts'
+import { formatOf } from '#shared/file-formats.ts'
+import type { SaveLog } from '#shared/run/files.ts'
+import type { Value } from '#shared/value.ts'
+import { fileFault } from '../../workspace/files.ts'
+import { type Formatting, formatDocument } from '../documents/format.ts'
+import { longestInPlace } from '../documents/read-document.ts'
+import { inChild } from '../processes/pool.ts'
+
+// What replacing and appending have in common.
+
+/** `file` is the real path, and `name` what messages call it. */
+export interface Save {
+  file: string
+  name: string
+  value: Value
+  signal: AbortSignal
+  log: SaveLog
+}
+
+export function formatted(job: Formatting, signal: AbortSignal): string | Promise<string> {
+  const isQuick = formatOf(job.name) === 'text' || job.value.text.length <= longestInPlace(job.name)
+  return isQuick ? formatDocument(job) : inChild('format', job, signal)
+}
+
+/** A save that fails has changed nothing. */
+export function unwritable(name: string, error: unknown): Error {
+  return withoutEffect(error instanceof Refusal ? error : new Error(`${name} cannot be written: ${fileFault(error)}.`))
+}
+
+/** Fewer bytes if the file ends sooner. */
+export function readPart(file: string, start: number, length: number): Buffer {
+  const descriptor = fs.openSync(file, 'r')
+  try {
+    const part = Buffer.allocUnsafe(length)
+    return part.subarray(0, fs.readSync(descriptor, part, 0, length, start))
+  } finally {
+    fs.closeSync(descriptor)
+  }
+}

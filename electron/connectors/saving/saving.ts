@@ -1,0 +1,18 @@
+import { ordinaryFile } from '../../workspace/writing.ts'
+import { FileEnd } from './file-end.ts'
+import { formatted, type Save, unwritable } from './save.ts'
+
+export { appendToFile } from './append.ts'
+export { outcomeOf } from './recovery.ts'
+export { replaceFile } from './replace.ts'
+
+/** What a save would write now, or with `append` what it would add. */
+export async function textToSave(save: Save, append: boolean | undefined): Promise<string> {
+  const { file, name, value, signal } = save
+  try {
+    ordinaryFile(file)
+    return await (append ? FileEnd.of(save).textOf(save) : formatted({ name, value }, signal))
+  } catch (error) {
+    throw unwritable(name, error)
+  }
+}

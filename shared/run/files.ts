@@ -1,0 +1,62 @@
+import { lineOf } from './queries.ts'
+import type { Part, Run, Work } from './state.ts'
+
+// What a run knows of the files that it has read and saved, so that a save never wipes out what it has not seen.
+
+/** A hash of a file's first `size` bytes, after which the run itself has `added` more. Null if there was no file. */
+export type FileVersion = { digest: string; size: number; added?: number } | null
+
+/** A `shown` file's change was put to a person or the reviewer, which binds only the step that asked. */
+export type FileNote =
+  | { did: 'read' | 'shown' | 'replaced'; target: string; version: FileVersion }
+  | { did: 'appended'; target: string; bytes: number }
+
+/** Each part keeps its own view, so that one item's save does not pass for something that another has seen. */
+export function applyFileNote(run: Run, work: Work, note: FileNote): void {
+  if (note.did === 'replaced') run.replacedBy.set(note.target, work)
+  for (const part of note.did === 'shown' ? [work] : lineOf(work)) {
+    const known = part.files?.get(note.target)
+    if (note.did === 'appended') {
+      if (known) part.files?.set(note.target, { ...known, added: (known.added ?? 0) + note.bytes })
+      else part.files?.delete(note.target)
+    } else if (note.did !== 'replaced' || known !== undefined) {
+      part.files ??= new Map()
+      part.files.set(note.target, note.version)
+    }
+  }
+}
+
+/** What stands between a step and its replacing a file. */
+export interface FileView {
+  /** As the step last knew it. Undefined if it has not been read. */
+  seen: FileVersion | undefined
+  /** Another item of the same list, from 0, which has saved to it without this one reading that. */
+  savedByItem: number | undefined
+}
+
+export function fileView(run: Run, work: Work, target: string): FileView {
+  const line = [...lineOf(work)]
+  const knower = line.findIndex(({ files }) => files?.has(target))
+  const seen = line[knower]?.files?.get(target)
+  const writer = run.replacedBy.get(target)
+  const isItem = (part: Part): part is Work => part.kind === 'work' && part.index !== undefined
+  const unread = line.slice(0, knower < 0 ? undefined : knower).filter(isItem)
+  const theirs = writer ? [...lineOf(writer)].filter(isItem) : []
+  const other = theirs.find((item) => unread.some((mine) => mine !== item && mine.parent === item.parent))
+  return { seen, savedByItem: other?.index }
+}
+
+/** A save that is about to be made. An append has its `start` and its `bytes`; a replacement has its hash in their place. */
+export type SaveIntent = { id: string; start: number | null; bytes: Uint8Array }
+export type SaveOutcome = 'done' | 'undone' | 'unknown'
+
+/** Saves that are under way, in any process. After a crash, the next to take a file's lock settles what is left. */
+export interface SaveLog {
+  /** It survives a power cut. */
+  begin(file: string, intents: SaveIntent[]): void
+  /** In the order in which they were begun. */
+  unsettled(file: string): SaveIntent[]
+  settle(ids: string[], outcome: SaveOutcome): void
+  /** One that was never begun is `undone`, and one that is not settled `unknown`. */
+  outcomeOf(id: string): SaveOutcome
+}
