@@ -89,3 +89,10 @@ test('a pinned answer keeps its edits', async () => {
   )
   expect(pinned).toMatchObject({ status: 'done', output: 'Hi Ann' })
 })
+
+test('an API’s reply is saved as its body, corrected or not', async () => {
+  const reply = { status: 200, headers: { 'set-cookie': 'a=1' }, body: { total: 120 } }
+  const amount = formWith({ amount: '{{ incoming.data.body.total }}' }, field('/amount', { variant: 'number' }))
+  expect(JSON.parse(await saved(reply, {}, {}, 'out.json'))).toEqual({ total: 120 })
+  expect(JSON.parse(await saved(reply, amount, { amount: 95 }, 'out.json'))).toEqual({ total: 95 })
+})

@@ -19,9 +19,12 @@ function linksAfter(file, edits) {
 }
 const linking = (file, from, to) => linksAfter(file, [{ type: 'add', list: 'edges', entry: link(from, to) }]).at(-1)
 
-test.each(['email', 'api_call', 'a2a_call'])('a link from a task to a %s carries what was shown', (type) => {
-  expect(linking(fileOf([], { mail: { type } }), 'ask', 'mail')).toEqual(link('ask', 'mail', SHOWN))
-})
+test.each(['save_file', 'email', 'api_call', 'a2a_call'])(
+  'a link from a task to a %s carries what was shown',
+  (type) => {
+    expect(linking(fileOf([], { mail: { type } }), 'ask', 'mail')).toEqual(link('ask', 'mail', SHOWN))
+  },
+)
 
 test.each([
   ['a step that works on the answer', 'next', {}],

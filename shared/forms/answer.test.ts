@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import type { Json, JsonObject } from '../value.ts'
 import { checkAnswer } from './answer.ts'
+import { checkDrawing, checkForm } from './check-form.ts'
 import type { Form } from './form.ts'
 import { field, formWith, ORDER } from './testing/forms.ts'
 
@@ -116,4 +117,9 @@ test('fields in tabs and modals are checked, and a trigger is no answer', () => 
   ])
   expect(refusal(form, {})).toBe('Field: Failed')
   expect(refusal(form, { x: 'a' }, 'open')).toContain('no action "open"')
+})
+
+test('a stored task can be drawn and answered, though the check would now refuse its form', () => {
+  const form = formWith([checked('numeric', { value })])
+  expect([checkForm(form).length, checkDrawing(form), refusal(form, { x: '5' })]).toEqual([1, [], ''])
 })

@@ -23,6 +23,7 @@ export const saveFile = defineStep({
     ),
     append: toggle({ label: 'Add to the end of the file' }),
   },
+  delivers: true,
   summary: ({ path }) => path,
   effects: ({ path }) => (path ? [{ kind: 'write', target: tidyPath(path) }] : []),
   check({ path, append }, { node, inputIsJoined, complain, warn }) {
