@@ -50,6 +50,13 @@ test('listed files are read by their formats', async () => {
   expect((await space.run('flow')).data).toEqual([[{ n: 1 }], { n: 2 }, expect.stringContaining('Hello')])
 })
 
+test('codes in a YAML file keep their digits, and numbers stay numbers', async () => {
+  const space = chain([{ type: 'read_file', path: 'a.yaml' }])
+  space.write('a.yaml', 'zip: &z 01234\nagain: [*z]\nphone: +31612345678\nprice: 0.50\nnone: 0\n')
+  const data = { zip: '01234', again: ['01234'], phone: '+31612345678', price: 0.5, none: 0 }
+  expect((await space.run('flow')).data).toEqual(data)
+})
+
 test('items that append to one CSV write one header', async () => {
   const space = chain([
     { type: 'save_file', path: 'log.csv', append: true, for_each: '[1, 2, 3]', input: { n: '{{ item }}' } },
