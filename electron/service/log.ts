@@ -6,6 +6,7 @@ import { redactSecrets } from '../agents/secret-looks.ts'
 import { Mask } from '../connectors/masking.ts'
 import { homeFolder } from '../workspace/home.ts'
 import { seenSecrets } from '../workspace/seen-secrets.ts'
+import { appendWhole } from '../workspace/writing.ts'
 
 const LARGEST_LOG = 1024 * 1024
 const LONGEST_ENTRY = 8000
@@ -36,7 +37,7 @@ export function logError(source: string, error: unknown): string {
     fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 })
     if ((fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0) > LARGEST_LOG)
       fs.renameSync(file, file.replace(/log$/, 'old.log'))
-    fs.appendFileSync(file, `${new Date().toISOString()} ${entry}\n`, { mode: 0o600 })
+    appendWhole(file, `${new Date().toISOString()} ${entry}\n`, { mode: 0o600 })
   } catch {
     // The full disk may be the very error.
   }

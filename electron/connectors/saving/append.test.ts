@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import Sqlite from 'better-sqlite3'
 import { expect, test, vi } from 'vitest'
 import type { Json } from '#shared/value.ts'
 import { chain } from '../../steps/testing/spaces.ts'
@@ -131,7 +132,9 @@ async function killedAfter(bytes: number) {
 test.each([0, 2, 4])('a kill after %i bytes of 4 leaves one row, and asks nobody', async (bytes) => {
   const { space, run } = await killedAfter(bytes)
   expect([(await space.rest(run)).status, space.read('a.csv')]).toEqual(['done', 'n\n0\n111\n'])
-  expect(space.service.store.database.all('SELECT id FROM saves')).toEqual([])
+  const database = new Sqlite(space.databaseFile)
+  expect(database.prepare('SELECT id FROM saves').all()).toEqual([])
+  database.close()
 })
 
 test.each([0, 2, 4])('after a kill at %i bytes, another run’s like row does not pass for its own', async (bytes) => {
