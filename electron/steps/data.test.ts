@@ -51,10 +51,14 @@ test('listed files are read by their formats', async () => {
 })
 
 test('codes in a YAML file keep their digits, and numbers stay numbers', async () => {
-  const space = chain([{ type: 'read_file', path: 'a.yaml' }])
+  const space = chain([
+    { type: 'read_file', path: 'a.yaml' },
+    { type: 'save_file', path: 'b.yaml' },
+  ])
   space.write('a.yaml', 'zip: &z 01234\nagain: [*z]\nphone: +31612345678\nprice: 0.50\nnone: 0\n')
   const data = { zip: '01234', again: ['01234'], phone: '+31612345678', price: 0.5, none: 0 }
   expect((await space.run('flow')).data).toEqual(data)
+  expect(space.read('b.yaml')).toBe(space.read('a.yaml'))
 })
 
 test('items that append to one CSV write one header', async () => {

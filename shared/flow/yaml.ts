@@ -14,7 +14,7 @@ import {
 import { present } from '../errors.ts'
 import { LIMITS } from '../limits.ts'
 import type { Json, KeyPath } from '../value.ts'
-import { dataIn, type IsText, QUOTE_HELP, TOO_DEEP, YamlFault } from './yaml-data.ts'
+import { dataIn, type IsText, isCode, QUOTE_HELP, TOO_DEEP, YamlFault } from './yaml-data.ts'
 
 export interface Place {
   line: number
@@ -101,6 +101,11 @@ export function parseYaml(text: string, isText?: IsText): ParsedYaml {
     if (error instanceof YamlFault) return failed(error)
     throw error
   }
+}
+
+/** For a file of data, where no key says what it holds. */
+export function parseYamlData(text: string): ParsedYaml {
+  return parseYaml(text, (_path, _data, spelling) => isCode(spelling))
 }
 
 function explain({ code, message, pos: [offset] }: YAMLError, text: string): string {

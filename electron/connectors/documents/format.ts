@@ -2,7 +2,7 @@ import { stringify } from 'yaml'
 import { contentOf, isReply } from '#shared/content.ts'
 import { Refusal } from '#shared/errors.ts'
 import { type FileFormat, formatOf, unsavable } from '#shared/file-formats.ts'
-import { parseYaml } from '#shared/flow/yaml.ts'
+import { parseYamlData } from '#shared/flow/yaml.ts'
 import { isObject, isSame, type Json, jsonOf, parseJson, type Value } from '#shared/value.ts'
 import { excerpt } from '#shared/wording.ts'
 import { type CsvStyle, writeCsvText, writeRecords, writeRows } from './csv-write.ts'
@@ -71,7 +71,7 @@ function toJsonLines(content: Json, { name, value }: Formatting): string {
 function toYaml(content: Json, { name, value: { text }, append }: Formatting): string {
   if (typeof content === 'string') return content
   if (append) throw new Refusal(`Data cannot be added to the end of ${name}. Add it to a .jsonl or a .csv file.`)
-  return isSame(parseYaml(text).data, content)
+  return isSame(parseYamlData(text).data, content)
     ? text
     : stringify(content, { version: '1.1', aliasDuplicateObjects: false })
 }

@@ -1,8 +1,7 @@
 import path from 'node:path'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import type { Field } from '#shared/flow/fields.ts'
-import { parseYaml } from '#shared/flow/yaml.ts'
-import { isCode } from '#shared/flow/yaml-data.ts'
+import { parseYamlData } from '#shared/flow/yaml.ts'
 import { type Json, parseJson } from '#shared/value.ts'
 import { excerpt } from '#shared/wording.ts'
 import { readCsv } from './csv-read.ts'
@@ -48,7 +47,7 @@ function readJsonLines(text: string, name: string): Json {
 }
 
 function readYaml(text: string, name: string): Json {
-  const { data = null, faults } = parseYaml(text.replace(/\r\n?/g, '\n'), (_path, _data, spelling) => isCode(spelling))
+  const { data = null, faults } = parseYamlData(text.replace(/\r\n?/g, '\n'))
   const [fault] = faults
   if (fault) throw new Refusal(`${name}, line ${fault.line}: ${fault.message}`)
   return data
