@@ -19,6 +19,7 @@ import { readSettings } from '../workspace/settings.ts'
 import { Intents, LOGGED } from './intents.ts'
 import { interruptedTask, Skipped } from './interruptions.ts'
 import type { Job } from './job.ts'
+import { beforeEffect, refuseOtherBytes } from './landed.ts'
 import { journalModelCall } from './model-calls.ts'
 import { type Asker, hostBar, permit, permitSecret, rulesOf } from './permits.ts'
 import { Records } from './records.ts'
@@ -198,8 +199,15 @@ export class JournalledContext implements StepContext {
     return journalModelCall({ job: this.#job, work: this.#work, records: this.#records }, name, work)
   }
 
-  permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void> {
-    return permit(this.#asker(), effect, describe)
+  async permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void> {
+    await permit(this.#asker(), effect, describe)
+    const { order, host } = this.#job
+    if (host.run.start.worker?.trigger === 'watch' && order.type === 'execute')
+      await beforeEffect(this.#job, this.#work, effect, this.#tool?.action)
+  }
+
+  checkRead(place: Pick<Effect, 'target' | 'via'>, bytes: Uint8Array): void {
+    refuseOtherBytes(this.#job.host.run, place, bytes)
   }
 
   rules(): Rules {

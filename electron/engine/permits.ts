@@ -107,7 +107,6 @@ export async function permit(
     remembered: isAllowedHost || (effect.kind !== 'read' && store.approvals.has(workspace, approval)),
   })
   if (decision.verdict === 'refuse') throw new Refusal(`${named} is refused. ${decision.reason}`)
-  store.watched.noteEffect(run.start, effect)
 
   // A yes to a host holds for the whole step. Any other is for the one tool call that was shown.
   const name = `permit:${tool && effect.kind !== 'web' ? tool.name : ''}${approval}`

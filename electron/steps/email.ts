@@ -29,10 +29,11 @@ export const email: Executor<'email'> = async (
 
   // Read first, so that a missing file is a plain failure and never a mail that may have gone.
   const attached = await Promise.all(
-    files.map(async ({ name, file, target }) => ({
-      name: path.basename(target),
-      bytes: await readBytes(file, name, signal),
-    })),
+    files.map(async ({ name, file, ...place }) => {
+      const bytes = await readBytes(file, name, signal)
+      context.checkRead(place, bytes)
+      return { name: path.basename(place.target), bytes }
+    }),
   )
   if (attached.reduce((size, { bytes }) => size + bytes.length, 0) > LIMITS.outputBytes) {
     throw new Refusal(`The attachments are larger than the ${megabytes(LIMITS.outputBytes)} that one mail can have.`)

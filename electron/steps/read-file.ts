@@ -18,6 +18,7 @@ export const readFile: Executor<'read_file'> = async (context, { path, encoding,
       if (!existsSync(file)) context.noteFile({ did: 'read', target, version: null })
       throw error
     })
+    context.checkRead(place, bytes)
     const { warnings = [], ...value } = await readDocument(
       { bytes, name: path.trim(), encoding, fields },
       context.signal,

@@ -73,6 +73,10 @@ export class Places {
       fromWithin,
       toWithin,
     })
+    database.run(`UPDATE saves SET file = ${moved('file')} WHERE instr(file, @fromWithin) = 1`, {
+      fromWithin,
+      toWithin,
+    })
     for (const table of BY_WORKSPACE)
       database.run(`UPDATE OR REPLACE ${table} SET workspace = ? WHERE workspace = ?`, to, from)
     this.#moveMemory(from, to)

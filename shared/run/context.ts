@@ -85,6 +85,8 @@ export interface StepContext {
   recordModelCall<T extends Json>(name: string, work: ModelWork<T>, prompt: ModelPrompt): Promise<T>
   /** Returns if the effect is allowed. `describe` is called only if a person or the reviewer has to be asked. */
   permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void>
+  /** Fails if that is the file which started the run, and these are not the bytes that it had then. */
+  checkRead(place: Pick<Effect, 'target' | 'via'>, bytes: Uint8Array): void
   /** The user's rules and the run's own, for what cannot stop to ask. */
   rules(): Rules
   /** The rule that keeps a page's own requests from a host, if one does. */

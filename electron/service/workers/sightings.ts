@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
 import type { SeenFile } from '../../store/watched-files.ts'
 import { identityIn } from '../../workspace/identity.ts'
 import { fileInWorkspace, isFolder } from '../../workspace/paths.ts'
+import { versionOnDisk } from '../../workspace/versions.ts'
 
 // What is on the disk where a worker watches.
 
@@ -32,13 +32,7 @@ export function isAsSighted(file: string, sighting: Sighting): boolean {
 
 /** Empty for a file that cannot be read, which is for its run to report. */
 export async function digestOfFile(file: string): Promise<string> {
-  const hash = createHash('sha256')
-  try {
-    for await (const bytes of fs.createReadStream(file)) hash.update(bytes)
-    return hash.digest('hex')
-  } catch {
-    return ''
-  }
+  return (await versionOnDisk(file).catch(() => null))?.digest ?? ''
 }
 
 /** The files that a glob matches, by their paths in the workspace. */
