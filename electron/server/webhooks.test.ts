@@ -100,3 +100,14 @@ test('a compressed webhook is unpacked, within the limit on a body', async () =>
   expect((await send('compress', 'An order')).status).toBe(415)
   expect(await api.get('/runs')).toHaveLength(2)
 })
+
+test('a webhook’s JSON is the first step’s data, also when the run is tried by hand or as a test', async () => {
+  const api = await startApi({ order: { nodes: [{ id: 'a', type: 'set', value: 'Order {{ incoming.data.id }}' }] } })
+  await addHook(api.space, 'order')
+  const [sent, output] = ['{"id": 9007199254740993}', 'Order 9007199254740993']
+  const headers = { 'content-type': 'application/cloudevents+json' }
+  const { body: receipt } = await api.post('/webhooks/hook?wait=true', sent, headers)
+  expect([receipt.output, (await api.run('order', sent)).output]).toEqual([output, output])
+  await api.space.command('test', '--from-run', receipt.run)
+  expect((await api.space.command('test')).stdout).toMatch(/^passed/)
+})

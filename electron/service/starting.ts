@@ -7,7 +7,7 @@ import { timestamp } from '#shared/moment.ts'
 import type { Rules } from '#shared/permissions/decide.ts'
 import { limitMode } from '#shared/permissions/modes.ts'
 import type { Origin, RunStart } from '#shared/run/events.ts'
-import type { JsonObject } from '#shared/value.ts'
+import { type JsonObject, jsonOf } from '#shared/value.ts'
 import { counted } from '#shared/wording.ts'
 import { offsetAt } from '#shared/workers/zones.ts'
 import { newId } from '../engine/ids.ts'
@@ -83,6 +83,7 @@ export async function prepareRun(request: RunRequest, runs: Runs): Promise<RunSt
     origin,
     forWorker,
     input,
+    ...(jsonOf(input) !== null && { inputIsJson: true }),
     inputs,
     mode,
     modeReason,

@@ -26,7 +26,7 @@ function incomingAt(run: Run, { step, sources }: Standpoint): Value | undefined 
   const work = workOf(run, step)
   const before = work?.node.incoming.map(({ from }) => from.step.id)
   if (work?.sources?.length && `${before}` === `${sources}`) return incomingOf(work)
-  if (sources.length === 0) return { text: run.root.input, data: null }
+  if (sources.length === 0) return { text: run.root.input, data: run.root.inputData }
   const brought = sources.flatMap((id): Source[] => {
     const from = workOf(run, id)
     return from?.output ? [{ heading: titleOf(from.node.step), value: from.output }] : []

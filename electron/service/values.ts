@@ -9,7 +9,7 @@ import { shownData, shownValue } from './shown.ts'
 export function valuesAt(run: Run, path: string): { input?: Value; output?: Value; settings?: JsonObject } {
   const part = run.parts.get(path)
   if (part?.started === undefined) return {}
-  if (part.kind === 'frame') return { input: { text: part.input, data: null }, output: part.outcome?.output }
+  if (part.kind === 'frame') return { input: { text: part.input, data: part.inputData }, output: part.outcome?.output }
   return { input: inputOf(part), output: part.output, settings: part.settings }
 }
 

@@ -70,6 +70,8 @@ export type RunStart = {
   /** The worker whose job it does: the one that started it, or the run that it goes on from. */
   forWorker?: string
   input: string
+  /** The input is JSON, which the first steps get as their data too. */
+  inputIsJson?: true
   inputs: JsonObject
   /** Set if a secret was taken out of either, for a guardrail. */
   redacted?: true

@@ -37,7 +37,9 @@ export function incomingOf(work: Work): Value {
   const step = stepOf(work)
   const sources = step.sources ?? []
   step.incoming ??=
-    sources.length > 1 ? joinSources(sources) : (sources[0]?.value ?? { text: step.frame.input, data: null })
+    sources.length > 1
+      ? joinSources(sources)
+      : (sources[0]?.value ?? { text: step.frame.input, data: step.frame.inputData })
   return step.incoming
 }
 

@@ -3,7 +3,7 @@ import { type Graph, type GraphLink, type GraphStep, graphOf } from '../flow/gra
 import type { Workflow } from '../flow/workflow.ts'
 import { type Mode, strictest } from '../permissions/modes.ts'
 import type { SecretMention } from '../secrets.ts'
-import { type Json, type JsonObject, own, type Value } from '../value.ts'
+import { type Json, type JsonObject, jsonOf, own, type Value } from '../value.ts'
 import type { EventOf, Outcome, RunStatus, StandIn, Task, WorkerLimits } from './events.ts'
 import type { FileVersion } from './files.ts'
 import { NO_USAGE, type Usage } from './usage.ts'
@@ -56,6 +56,7 @@ export class Frame extends Branch {
   name: string
   graph: Graph
   input: string
+  inputData: Json
   inputs: JsonObject
   mode: Mode
   limits: Workflow['limits']
@@ -89,6 +90,7 @@ export class Frame extends Branch {
     this.record = call.type === 'call.started' ? call.name : undefined
     this.graph = graphOf(workflow)
     this.input = call.input
+    this.inputData = !parent && start.inputIsJson ? jsonOf(call.input) : null
     this.inputs = call.inputs
     this.started = call.at
     this.mode = strictest(workflow.mode ?? 'auto', parent?.frame.mode ?? start.mode)
