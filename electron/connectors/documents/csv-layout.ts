@@ -8,6 +8,7 @@ const DELIMITERS = ['\t', ';', ',', '|']
 /** For a file with one column. */
 export const NO_DELIMITER = '\u001f'
 const PHRASE = /\S\s+\S+\s+\S/
+const EARLY_GAP = /^(.+\n){1,3}\n+.+\n./
 const SEP_LINE = /^"?sep=(.)"?[,;\t]*(?=\n|$)/i
 const CODE_FENCE = /^```\w*(\r?\n)(.*\n)```\s*$/s
 
@@ -17,7 +18,7 @@ export type Layout = {
   headerRow: number
   /** The text with plain line ends, and a blank in place of any `sep=` line or code fence. */
   body: string
-  /** It is taken for one column, though a title right above a table would look the same. */
+  /** It is taken for one column, though its header could as well be a title. */
   mayHaveTitle?: true
 }
 
@@ -61,7 +62,9 @@ export function layoutOf(text: string, names: readonly string[], usual: string):
   }
   // One column in a .tsv file is still a .tsv file, with its quotes.
   const delimiter = best.delimiter === NO_DELIMITER && usual === '\t' ? usual : best.delimiter
-  return { delimiter, headerRow: best.headerRow, body }
+  const hasGapNearTop =
+    best.delimiter === NO_DELIMITER && best.named === 0 && best.headerRow === 0 && EARLY_GAP.test(sample)
+  return { delimiter, headerRow: best.headerRow, body, ...(hasGapNearTop && { mayHaveTitle: true }) }
 }
 
 function tryDelimiter(

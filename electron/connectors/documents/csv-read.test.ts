@@ -84,7 +84,7 @@ test.each([
   expect(warnings).toEqual([expect.stringContaining('row 4 is read as data')])
 })
 
-test.each(['a,b\n-,-\nx,1', 'a,b\n(none),(n/a)\nx,1', 'a,b\n[draft],\nx,1', 'a,b,\nx,y,\np,q,r\ns,t,u\nv,w,z'])(
+test.each(['a,b\n(none),(n/a)\nx,1', 'a,b\n[draft],\nx,1', 'a,b,\nx,y,\np,q,r\ns,t,u\nv,w,z'])(
   'no row of %j is left out',
   (text) => {
     const { rows, warnings } = read(text)
@@ -110,6 +110,7 @@ test.each([
 test('where a header could as well be a title, the doubt is told, and named columns settle it', () => {
   const text = 'People\nname;town\nAnn;Rome'
   expect(read(text).warnings).toEqual([expect.stringContaining('is read as one column')])
+  expect(read('People\n\nname\nAnn').warnings).toEqual([expect.stringContaining('is read as one column')])
   expect(readCsv(text, 'a.csv', [{ name: 'town' }])).toEqual([{ name: 'Ann', town: 'Rome' }])
 })
 

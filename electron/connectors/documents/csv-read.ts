@@ -113,9 +113,7 @@ export function tableOf(layout: Layout, name: string): Table {
     .filter(({ number }) => number <= headerRow)
     .map((row) => ({ as: 'a title', row }))
   const doubts = layout.mayHaveTitle
-    ? [
-        `${name} is read as one column, under the header in its first row. If that row is a title, put an empty row under it.`,
-      ]
+    ? [`${name} is read as one column, under the header in its first row. If that row is a title, delete it.`]
     : []
   const [first] = rows
   if (first && isUnits(first, rows.slice(1))) leftOut.push({ as: 'a row of units', row: present(rows.shift()) })

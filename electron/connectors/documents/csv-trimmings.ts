@@ -12,13 +12,13 @@ const isNumber = (cell: string): boolean => numberReadings(cell).some((reading) 
 
 /** Whether a row under the header is surely one of units, such as `[kg]` above a column of numbers. */
 export function isUnits(row: Row, below: Row[]): boolean {
-  const places = [...row.cells.keys()].filter((place) => !isEmpty(cellAt(row, place)))
+  const places = [...row.cells.keys()].filter((place) => cellAt(row, place) !== '')
   const holdsNumbers = (place: number): boolean => {
     const cells = below.map((other) => cellAt(other, place)).filter((cell) => !isEmpty(cell))
     return cells.length > 0 && cells.every(isNumber)
   }
-  const isUnit = (place: number): boolean => UNIT.test(cellAt(row, place)) && !NO_VALUE.test(cellAt(row, place))
-  return places.every(isUnit) && places.some(holdsNumbers)
+  const isUnit = (cell: string): boolean => cell === '-' || (UNIT.test(cell) && !NO_VALUE.test(cell))
+  return places.every((place) => isUnit(cellAt(row, place))) && places.some(holdsNumbers)
 }
 
 export function hasTotalLabel(cells: readonly string[]): boolean {
