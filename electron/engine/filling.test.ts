@@ -43,7 +43,7 @@ edges: [{from: list, to: record}]`,
 })
 
 const templated = Object.entries(stepDefinitions).flatMap(([type, { settings }]) =>
-  Object.entries(settings).flatMap(([key, { evaluation, control, required }]) => {
+  Object.entries(settings).flatMap(([key, { evaluation, control, refusesNull, required = refusesNull }]) => {
     const written = { lines: [NULL], pairs: [{ name: NULL, value: 'a' }] }[control] ?? NULL
     return evaluation && evaluation !== 'expression' && type !== 'set' ? [{ type, key, written, required }] : []
   }),
@@ -52,12 +52,19 @@ const templated = Object.entries(stepDefinitions).flatMap(([type, { settings }])
 test.each(templated.filter(({ required }) => !required))(
   'null leaves $key of $type out',
   async ({ type, key, written }) => {
-    expect(await filled(type, { [key]: written }, { input: NULL })).toEqual({ settings: {} })
+    expect(await filled(type, { [key]: written })).toEqual({ settings: {} })
   },
 )
 
 test.each(templated.filter(({ required }) => required))('null is no $key of $type', async ({ type, key, written }) => {
   await expect(filled(type, { [key]: written })).rejects.toThrow(`"${key}" needs a value, but its template gave null.`)
+})
+
+test('a null never has the step’s whole input saved or sent in its place', async () => {
+  await expect(filled('email', { body: NULL })).rejects.toThrow('"body" needs a value')
+  await expect(filled('api_call', { json: NULL })).rejects.toThrow('"json" needs a value')
+  await expect(filled('save_file', {}, { input: NULL })).rejects.toThrow('"input" needs a value')
+  expect(await filled('agent', {}, { input: NULL })).toEqual({ settings: {} })
 })
 
 test('in data null is a value', async () => {
@@ -83,17 +90,17 @@ test('the parts of a sign-in are left out or refused alike, and secrets keep the
 
 test('a mail goes to the recipients that are not null', async () => {
   const server = await startMailServer({})
-  const mail = { type: 'email', to: [NULL, 'ann@shop.test'], cc: NULL, subject: 'Hi', body: NULL, attachments: NULL }
+  const mail = { type: 'email', to: [NULL, 'ann@shop.test'], cc: NULL, subject: 'Hi', attachments: NULL }
   vi.stubEnv('STEPWELL_SECRET_SMTP', 'mail-password')
   const space = chain([mail], 'bypass', { email: { work: { ...server.account, password: '{secrets:smtp}' } } })
   await space.run('flow', { input: 'Hello' })
   expect(server.mails).toEqual([{ to: ['ann@shop.test'], source: expect.stringContaining('Hello') }])
 })
 
-test('a script gets no argument for a null', async () => {
+test('a null does not move a script’s later arguments', async () => {
   const space = chain([{ type: 'script', skill: 'kit', script: 'say', args: [NULL, 'a'] }])
   addScript(space, 'say.js', 'console.log(process.argv.slice(2).join())')
-  expect((await space.run('flow', { input: 'b' })).output.trim()).toBe('a,b')
+  expect((await space.run('flow', { input: 'b' })).error).toContain('"args" needs a value')
 })
 
 test('a write to a database that is null fails', async () => {

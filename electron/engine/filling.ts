@@ -1,7 +1,7 @@
 import { Refusal } from '#shared/errors.ts'
 import { compile, type Scope } from '#shared/expr/expression.ts'
 import { type Template, template, valueOfTemplate } from '#shared/expr/template.ts'
-import { withoutNulls } from '#shared/flow/left-out.ts'
+import { gaveNull, withoutNulls } from '#shared/flow/left-out.ts'
 import type { Step } from '#shared/flow/workflow.ts'
 import { incomingOf, stepOf } from '#shared/run/queries.ts'
 import type { Frame, Run, Work } from '#shared/run/state.ts'
@@ -84,6 +84,8 @@ export async function fillStep(
   for (const [key, setting] of prepared.settings) filled[key] = await fill(setting, scope, job, secrets)
   const settings = withoutNulls(stepDefinitions[step.type].settings, filled, secrets)
   const given = prepared.input ? await fill(prepared.input, scope, job) : null
+  // All that the links brought would be saved or sent in its place.
+  if (prepared.input && given === null && stepDefinitions[step.type].delivers) throw gaveNull(['input'])
   const input = given !== null && withinLimit(valueOfTemplate(step.input, given))
   return { settings, ...(input && { input }), ...(secrets.length > 0 && { secrets }) }
 }

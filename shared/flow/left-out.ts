@@ -3,6 +3,10 @@ import type { SecretMention } from '../secrets.ts'
 import { isObject, type Json, type JsonObject, type KeyPath, own } from '../value.ts'
 import type { Setting, Settings } from './setting.ts'
 
+export function gaveNull(path: KeyPath): Refusal {
+  return new Refusal(`"${path.join('.')}" needs a value, but its template gave null.`)
+}
+
 /**
  * Settings whose templates are filled in, without what gave null: an optional setting, an optional part of one, or a
  * line of a list. Inside data, such as a JSON body, null is a value. The `secrets` in a list move up with its lines.
@@ -30,9 +34,11 @@ export function withoutNulls(
   return Object.fromEntries(
     Object.entries(filled).flatMap(([key, given]) => {
       const [setting, path] = [own(settings, key), [...base, key]]
+      const lines = setting?.control === 'lines' && Array.isArray(given) ? given : [given]
+      if (setting?.refusesNull && lines.includes(null)) throw gaveNull(path)
       const value = kept(setting, given, path)
       if (value !== null || (setting?.required && setting.control === 'value')) return [[key, value]]
-      if (setting?.required) throw new Refusal(`"${path.join('.')}" needs a value, but its template gave null.`)
+      if (setting?.required) throw gaveNull(path)
       return []
     }),
   )

@@ -51,6 +51,8 @@ export interface Setting<T = unknown> extends Wording {
   control: Control
   schema: z.ZodType<T>
   required?: true
+  /** A null fails the step, where leaving it out would send the step's input instead, or move the lines after it. */
+  refusesNull?: true
   evaluation?: Evaluation
   /** What its text is written in, so that what templates and secrets put in is escaped. */
   syntax?(settings: JsonObject): Syntax | undefined

@@ -17,6 +17,7 @@ export const a2aCall = defineStep({
     }),
     instructions: {
       ...templatedText({ label: 'Message', placeholder: 'The step’s input' }, 'prose'),
+      refusesNull: true,
       takesSecrets: true,
     },
     data: {

@@ -24,12 +24,14 @@ export const apiCall = defineStep({
     body: {
       ...templatedText({ label: 'Text body', placeholder: 'The step’s input' }, 'code'),
       syntax: syntaxOfBody,
+      refusesNull: true,
       takesSecrets: true,
       shownIf: ({ method, json }) => sendsBody(method) && json === undefined,
     },
     json: {
       ...templatedValue({ label: 'JSON body' }),
       control: 'json',
+      refusesNull: true,
       takesSecrets: true,
       shownIf: ({ method, body }) => sendsBody(method) && body === undefined,
     },

@@ -14,7 +14,7 @@ export const email = defineStep({
     to: required({ ...textList({ label: 'To', placeholder: 'orders@example.com' }), evaluation: 'text' }),
     cc: { ...textList({ label: 'Copy to' }), evaluation: 'text' },
     subject: required(templatedText({ label: 'Subject' })),
-    body: templatedText({ label: 'Text', placeholder: 'The step’s input' }, 'prose'),
+    body: { ...templatedText({ label: 'Text', placeholder: 'The step’s input' }, 'prose'), refusesNull: true },
     attachments: {
       ...textList({ label: 'Attachments', help: 'Files in the workspace, one on each line.' }),
       evaluation: 'text',

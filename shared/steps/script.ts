@@ -27,6 +27,7 @@ export const script = defineStep({
     }),
     args: {
       ...textList({ label: 'Arguments', help: 'One on each line. The step’s input comes after them.' }),
+      refusesNull: true,
       evaluation: 'text',
     },
   },
