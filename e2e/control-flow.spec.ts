@@ -228,3 +228,26 @@ test('failed items are counted, a short timer stays in the status bar, and an ol
   await page.waitForFunction(() => innerWidth === 880)
   await expect(app.button('Close the run panel')).toBeInViewport({ ratio: 1 })
 })
+
+test('a link that Reject did not take stays so when another link is made for Reject', async ({ app }) => {
+  app.writeFlow('f', {
+    nodes: [
+      { id: 'ask', type: 'human_task', position: { x: 0, y: 100 } },
+      { id: 'send', type: 'set', value: 'Sent', position: { x: 420, y: 0 } },
+      { id: 'tell', type: 'set', value: 'Told', position: { x: 420, y: 200 } },
+    ],
+    edges: ['send', 'tell'].map((to) => ({ from: 'ask', to })),
+  })
+  const page = await app.open('f')
+  const taken = app.field('Take this link')
+  await clickLink(page, 'ask', 'tell', 0.75)
+  await expect(app.inspector).toContainText('“Reject” ends the workflow as rejected')
+  await taken.selectOption('When “Reject” is pressed')
+  await expect(app.inspector).not.toContainText('ends the workflow')
+
+  await app.run()
+  await app.button('Answer').click()
+  await app.button('Reject').click()
+  await expect(card(page, 'tell')).toHaveAttribute('data-status', 'done')
+  await expect(card(page, 'send')).toHaveAttribute('data-status', 'skipped')
+})

@@ -19,7 +19,7 @@ export interface FollowOptions {
 /** An item's every start and end would drown the rest. */
 function isWorthSaying({ step, type }: LogEntry): boolean {
   if (step === null) return false
-  return step.includes('[') ? type === 'step.failed' || type === 'try.failed' : type !== 'step.started'
+  return step.includes('[') ? ['step.failed', 'try.failed', 'warning'].includes(type) : type !== 'step.started'
 }
 
 /** Drives or watches a run until it has ended or is left waiting. `from` is how many entries of its log are old. */

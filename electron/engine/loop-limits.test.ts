@@ -76,3 +76,11 @@ test('a model is asked about the last round too, which a test need not answer', 
   )
   expect((await debugging.runTests(space.folder, 'f')).map(({ status }) => status)).toEqual(['passed', 'passed'])
 })
+
+test('the command says so, of a loop inside an item too', async () => {
+  const space = looping(SHORT)
+  space.workflow('each', {
+    nodes: [{ id: 'call', type: 'workflow', workflow: 'f', for_each: '[1]', input: '{{ item }}' }],
+  })
+  expect((await space.command('run', 'each')).stderr).toContain(`call[0]/${WARNING}`)
+})

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react'
+import type { Edit } from '#shared/flow/edit/edits.ts'
 import { LINK_KEYS } from '#shared/flow/keys.ts'
 import { type CanvasLink, textOf } from '#shared/flow/model.ts'
 import { currentData, currentModel } from '../canvas/operations.ts'
@@ -9,7 +10,7 @@ import { Select } from '../ui/choices.tsx'
 import { Field } from '../ui/Field.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { useBinding } from './binding.ts'
-import { buttonChoices } from './button-choices.ts'
+import { buttonChoices, keepingRejectOut } from './button-choices.ts'
 import { Carried } from './Carried.tsx'
 import { Controls, Folded, OtherProblems } from './SettingControl.tsx'
 
@@ -56,13 +57,10 @@ export function LinkSettings({ link }: { link: CanvasLink }): ReactNode {
     const typed = isTyped ? (left[known].text ?? (known === 'when' ? pressed?.value : undefined)) : true
     const value = known ? typed : chosen
     if (isTyped) left[known].keep(undefined)
-    edit(
-      CONDITIONS.map((condition) => ({
-        type: 'set',
-        path: [...path, condition],
-        value: condition === next ? value : undefined,
-      })),
+    const changes = CONDITIONS.map(
+      (condition): Edit => ({ type: 'set', path: [...path, condition], value: condition === next ? value : undefined }),
     )
+    edit(ending !== undefined && !known ? [...changes, ...keepingRejectOut(currentData(), link)] : changes)
     setAwaited(isTyped ? next : 'always')
   }
 

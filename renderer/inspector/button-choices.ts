@@ -1,5 +1,6 @@
 import { workflowIn } from '#shared/assist/site.ts'
 import { answerUse } from '#shared/flow/answer-use.ts'
+import type { Edit } from '#shared/flow/edit/edits.ts'
 import { graphOf } from '#shared/flow/graph.ts'
 import { type CanvasLink, modelOf } from '#shared/flow/model.ts'
 import { stepTypeOf } from '#shared/flow/workflow.ts'
@@ -18,6 +19,8 @@ export interface ButtonChoices {
   ending?: string
 }
 
+const UNLESS_REJECTED = `output.data.action != "${REJECT}"`
+
 function rejectEnds(file: JsonObject, from: string): boolean {
   const graph = graphOf(workflowIn(file))
   const task = graph.byId.get(from)
@@ -32,9 +35,21 @@ export function buttonChoices(file: JsonObject, { from, to, index }: CanvasLink)
   const reject = buttons.find(({ action }) => action === REJECT)?.label
   if (reject === undefined || !Array.isArray(file.edges)) return { choices }
   const ifPlain = { ...file, edges: file.edges.with(index, { from, to }) }
+  const unless = { value: UNLESS_REJECTED, label: `Unless “${reject}” is pressed` }
+  const isImplied = rejectEnds(ifPlain, from)
   return {
-    choices: [...choices, { value: 'true', label: `Always, even after “${reject}”` }],
-    plainLabel: rejectEnds(ifPlain, from) ? `Unless “${reject}” is pressed` : undefined,
+    choices: [...choices, ...(isImplied ? [] : [unless]), { value: 'true', label: `Always, even after “${reject}”` }],
+    plainLabel: isImplied ? unless.label : undefined,
     ending: rejectEnds(file, from) ? reject : undefined,
   }
+}
+
+/** Once this link goes by a button, Reject no longer ends the workflow. The task's other links are to stay shut to it. */
+export function keepingRejectOut(file: JsonObject, { from, index }: CanvasLink): Edit[] {
+  return modelOf(file).links.flatMap((other): Edit[] => {
+    const isPlain = ['when', 'if', 'default', 'error'].every((key) => !other.entry[key])
+    return other.from === from && other.index !== index && isPlain
+      ? [{ type: 'set', path: ['edges', other.index, 'when'], value: UNLESS_REJECTED }]
+      : []
+  })
 }
