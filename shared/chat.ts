@@ -1,7 +1,7 @@
-import type { Field } from './flow/fields.ts'
 import type { RunStatus } from './run/events.ts'
 import type { StepStatus } from './run/state.ts'
 import type { Usage } from './run/usage.ts'
+import type { Field } from './schema/fields.ts'
 import type { StepType } from './steps/registry.ts'
 import type { JsonObject } from './value.ts'
 

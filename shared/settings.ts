@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { choice, dollars, flag, group, listOf, mode, rule, text, whole } from './flow/schemas.ts'
+import { choice, dollars, flag, group, listOf, mode, rule, text, whole } from './schema/schemas.ts'
 
 /** The providers that need nothing but a key. */
 export const HOSTED_PROVIDERS = {

@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
-import { listWorkflows } from '../electron/service/workflows.ts'
+import { listWorkflows } from '../electron/service/workflows/workflows.ts'
 import { TestWorkspace } from '../electron/testing/workspace.ts'
 import { ensureStarter } from '../electron/workspace/starter.ts'
 

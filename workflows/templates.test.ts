@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { TEMPLATES, type Template } from '#shared/studio.ts'
-import { listWorkflows } from '../electron/service/workflows.ts'
+import { listWorkflows } from '../electron/service/workflows/workflows.ts'
 import { TestWorkspace } from '../electron/testing/workspace.ts'
 
 async function made(template: Template, space = new TestWorkspace()): Promise<TestWorkspace> {

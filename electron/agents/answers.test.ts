@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { detailAt } from '../service/values.ts'
+import { detailAt } from '../service/runs/step-values.ts'
 import { stopClock } from '../testing/clock.ts'
 import { type ModelReply, NEVER } from '../testing/model.ts'
 import { TestWorkspace } from '../testing/workspace.ts'

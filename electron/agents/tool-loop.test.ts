@@ -2,7 +2,7 @@ import { LLMock } from '@copilotkit/aimock'
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
 import { startServer } from '../connectors/http/testing/servers.ts'
 import { everythingOverStdio } from '../connectors/mcp/testing/servers.ts'
-import { detailAt } from '../service/values.ts'
+import { detailAt } from '../service/runs/step-values.ts'
 import { type ModelReply, NEVER } from '../testing/model.ts'
 import { TestWorkspace } from '../testing/workspace.ts'
 

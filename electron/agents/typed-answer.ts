@@ -1,5 +1,5 @@
 import { conform, isEnforceable, jsonIn, schemaOf } from '#shared/agents/json-reply.ts'
-import { misfit, NUMBER, recordOf, type Shape, UNKNOWN } from '#shared/flow/shape.ts'
+import { misfit, NUMBER, recordOf, type Shape, UNKNOWN } from '#shared/schema/shape.ts'
 import { isObject, type Json, type JsonObject, jsonOf, toText, type Value } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
 import { answerTo, type Loop } from './tool-loop.ts'

@@ -4,7 +4,7 @@ import { type Forecast, reusedText, warningsOf } from '#shared/debug/forecast.ts
 import type { TestResult } from '#shared/debug/test-file.ts'
 import { Refusal } from '#shared/errors.ts'
 import { counted, listed } from '#shared/wording.ts'
-import { findTarget } from '../service/checking.ts'
+import { findTarget } from '../service/workflows/checking.ts'
 import { testedWorkflows } from '../workspace/test-files.ts'
 import { type FollowOptions, follow, report } from './following.ts'
 import { EXIT, print, printJson, say } from './output.ts'

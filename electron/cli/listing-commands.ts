@@ -1,16 +1,16 @@
 import path from 'node:path'
 import type { Command } from 'commander'
 import { messageOf, Refusal } from '#shared/errors.ts'
-import { isError, type Problem } from '#shared/flow/check.ts'
+import { isError, type Problem } from '#shared/flow/check/check.ts'
 import { formatSignature } from '#shared/functions/signature.ts'
 import { listTask } from '#shared/run/receipt.ts'
 import { tookText } from '#shared/run/receipt-text.ts'
 import { formatSpent } from '#shared/run/usage.ts'
 import { counted } from '#shared/wording.ts'
-import { type CheckedTarget, WorkspaceCheck } from '../service/checking.ts'
-import { moduleFacts } from '../service/facts.ts'
-import { problemText } from '../service/starting.ts'
-import { listWorkflows } from '../service/workflows.ts'
+import { problemText } from '../service/runs/starting.ts'
+import { type CheckedTarget, WorkspaceCheck } from '../service/workflows/checking.ts'
+import { listWorkflows } from '../service/workflows/workflows.ts'
+import { moduleFacts } from '../service/workflows/workspace-info.ts'
 import { readSettings } from '../workspace/settings.ts'
 import { workflowFile } from '../workspace/workflow-files.ts'
 import { EXIT, print, printJson, receiptText, say, table, tasksTable } from './output.ts'
@@ -164,7 +164,7 @@ export function addListingCommands(program: Command, session: Session): void {
     .command('schema')
     .description('print the JSON Schema of a workflow file, for other editors')
     .action(async () => {
-      const { workflowSchema } = await import('#shared/flow/json-schema.ts')
+      const { workflowSchema } = await import('#shared/flow/file/json-schema.ts')
       process.stdout.write(`${JSON.stringify(workflowSchema(), null, 2)}\n`)
     })
 }

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { isObject, type JsonObject, parseJson } from '#shared/value.ts'
-import { findTarget } from '../service/checking.ts'
+import { findTarget } from '../service/workflows/checking.ts'
 import { type FollowOptions, follow, report } from './following.ts'
 import { EXIT, printJson, say } from './output.ts'
 import { type RuleOptions, rulesFrom, withRuleOptions } from './rule-options.ts'

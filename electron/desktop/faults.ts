@@ -1,5 +1,5 @@
 import { app } from 'electron'
-import { logError } from '../service/log.ts'
+import { logError } from '../service/app/log.ts'
 
 /** Sends to the log whatever goes wrong in any of the app's processes with no one to catch it. */
 export function logUncaught(): void {

@@ -1,7 +1,7 @@
 import { BrowserWindow, ipcMain } from 'electron'
 import { CALLS, type Channel, type Handlers, type Reply } from '#shared/api.ts'
 import { Refusal } from '#shared/errors.ts'
-import { logError } from '../service/log.ts'
+import { logError } from '../service/app/log.ts'
 import { faultText, type Service } from '../service/service.ts'
 import { PAGE } from './pages.ts'
 

@@ -1,7 +1,7 @@
 import { dialog, Menu, type MenuItemConstructorOptions } from 'electron'
 import type { MenuEntry } from '#shared/api.ts'
 import { messageOf } from '#shared/errors.ts'
-import { logFile } from '../service/log.ts'
+import { logFile } from '../service/app/log.ts'
 import { homeFolder } from '../workspace/home.ts'
 import { openOwnFile, openWithSystem } from './opening.ts'
 import type { Windows } from './windows.ts'

@@ -2,8 +2,8 @@ import { Notification } from 'electron'
 import type { RunSummary, TaskSummary } from '#shared/api.ts'
 import { runName } from '#shared/chat.ts'
 import { counted, excerpt } from '#shared/wording.ts'
-import { settingsOrDefaults } from '../service/facts.ts'
 import type { Service } from '../service/service.ts'
+import { settingsOrDefaults } from '../service/workflows/workspace-info.ts'
 import { assetFile, type Windows } from './windows.ts'
 
 /** A list may open a task for each of a thousand items, and they are told of together. */

@@ -3,8 +3,8 @@ import type { ApiState, SERVER_CALLS } from '#shared/api/server.ts'
 import type { Handlers } from '#shared/api.ts'
 import { ApiSwitch } from '../server/switch.ts'
 import { apiToken, renewToken } from '../server/token.ts'
-import { settingsOrDefaults } from '../service/facts.ts'
 import type { Service } from '../service/service.ts'
+import { settingsOrDefaults } from '../service/workflows/workspace-info.ts'
 
 interface AppServer {
   calls: Handlers<keyof typeof SERVER_CALLS>

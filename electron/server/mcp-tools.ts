@@ -1,10 +1,10 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/server'
-import { toolSchema } from '#shared/flow/input-schema.ts'
 import { timestamp } from '#shared/moment.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import type { Receipt } from '#shared/run/receipt.ts'
-import { WorkspaceCheck } from '../service/checking.ts'
-import { runnableWorkflows } from '../service/offering.ts'
+import { toolSchema } from '#shared/schema/input-schema.ts'
+import { runnableWorkflows } from '../service/runs/callable-workflows.ts'
+import { WorkspaceCheck } from '../service/workflows/checking.ts'
 
 /** No workflow's name has an underscore. There is no tool that answers, or a model could approve its own requests. */
 export const GET_RUN = {

@@ -1,8 +1,8 @@
-import { isError } from '#shared/flow/check.ts'
-import { inputSchema } from '#shared/flow/input-schema.ts'
+import { isError } from '#shared/flow/check/check.ts'
+import { inputSchema } from '#shared/schema/input-schema.ts'
 import type { JsonObject } from '#shared/value.ts'
-import { WorkspaceCheck } from '../service/checking.ts'
-import { problemText } from '../service/starting.ts'
+import { problemText } from '../service/runs/starting.ts'
+import { WorkspaceCheck } from '../service/workflows/checking.ts'
 
 export interface OfferedWorkflow {
   workflow: string

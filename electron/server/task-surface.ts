@@ -1,4 +1,4 @@
-import { unusedName } from '#shared/flow/name.ts'
+import { unusedName } from '#shared/flow/file/name.ts'
 import { formMessages } from '#shared/forms/form.ts'
 import { escaped, fenced } from '#shared/markdown.ts'
 import { timestamp } from '#shared/moment.ts'

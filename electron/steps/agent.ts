@@ -1,5 +1,5 @@
-import { parseTypeText } from '#shared/flow/type-text.ts'
 import type { StepContext, StepResult } from '#shared/run/context.ts'
+import { parseTypeText } from '#shared/schema/type-text.ts'
 import { type AgentSettings, isGated } from '#shared/steps/model-settings.ts'
 import { toText } from '#shared/value.ts'
 import { readBrief } from '../agents/brief.ts'

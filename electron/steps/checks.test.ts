@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { WorkspaceCheck } from '../service/checking.ts'
+import { WorkspaceCheck } from '../service/workflows/checking.ts'
 import { addScript, addServer, chain } from './testing/spaces.ts'
 
 // What the check says of these steps, given a real workspace.

@@ -1,4 +1,4 @@
-import { asMeant, type Field } from '#shared/flow/fields.ts'
+import { asMeant, type Field } from '#shared/schema/fields.ts'
 import { extractedShape } from '#shared/steps/extract.ts'
 import { isGated } from '#shared/steps/model-settings.ts'
 import { isObject, type Json, own } from '#shared/value.ts'

@@ -2,7 +2,7 @@ import { OAuth2Server } from 'oauth2-mock-server'
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
 import { resolveToLoopback, startServer } from '../connectors/http/testing/servers.ts'
 import { everythingOverStdio } from '../connectors/mcp/testing/servers.ts'
-import { WorkspaceCheck } from '../service/checking.ts'
+import { WorkspaceCheck } from '../service/workflows/checking.ts'
 import { removeSecret, setSecret } from '../workspace/secrets.ts'
 import { addServer, chain, stored } from './testing/spaces.ts'
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { logError } from '../service/log.ts'
+import { logError } from '../service/app/log.ts'
 import { openService } from '../service/service.ts'
 import { TestWorkspace } from '../testing/workspace.ts'
 import { writeSetting } from '../workspace/settings.ts'

@@ -1,10 +1,11 @@
 import path from 'node:path'
+import { Memory } from './app-state.ts'
+import { Approvals } from './approvals.ts'
 import { isSuspect, salvage, setAsideIfDamaged } from './damage.ts'
 import { Database } from './database.ts'
+import { Drafts } from './drafts.ts'
 import { Journals } from './journals.ts'
-import { Approvals, Drafts, Memory } from './keepsakes.ts'
 import { Pins } from './pins.ts'
-import { Places } from './places.ts'
 import { Presence } from './presence.ts'
 import { keepPrivate } from './privacy.ts'
 import { Retention } from './retention.ts'
@@ -13,6 +14,7 @@ import { Saves } from './saves.ts'
 import { Tasks } from './tasks.ts'
 import { WatchedFiles } from './watched-files.ts'
 import { WorkerStates } from './workers.ts'
+import { Places } from './workspaces.ts'
 
 export interface Store {
   database: Database

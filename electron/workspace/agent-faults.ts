@@ -1,6 +1,6 @@
 import { AGENT_FILE_KINDS, type AgentFileKind } from '#shared/agents/files.ts'
 import { messageOf } from '#shared/errors.ts'
-import type { FaultyFile } from '#shared/flow/facts.ts'
+import type { FaultyFile } from '#shared/flow/check/workspace-info.ts'
 import { findAgentFile, type ListedFile, listAgentFiles } from './agent-files.ts'
 
 /** The agents whose every answer a rule is judged on, though no step names it. */

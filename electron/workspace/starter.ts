@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { WORKFLOW_FOLDER } from '#shared/flow/name.ts'
+import { WORKFLOW_FOLDER } from '#shared/flow/file/name.ts'
 import { APP_ROOT, starterFolder } from './home.ts'
 import { isFolder, workspaceAt } from './paths.ts'
 

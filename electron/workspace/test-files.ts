@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { Refusal } from '#shared/errors.ts'
-import { WORKFLOW_FOLDER } from '#shared/flow/name.ts'
+import { WORKFLOW_FOLDER } from '#shared/flow/file/name.ts'
 import { isFolder } from './paths.ts'
 
 const TESTS_FOLDER = `${WORKFLOW_FOLDER}/tests`

@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { messageOf, Refusal } from '#shared/errors.ts'
-import { readWorkerFile, WORKER_FOLDER, type WorkerFile, workerPath } from '#shared/workers/file.ts'
+import { readWorkerFile, WORKER_FOLDER, type WorkerFile, workerPath } from '#shared/triggers/file.ts'
 import { readAgentText, writeInWorkspace } from './agent-files.ts'
 import { fileCache, fileFault } from './files.ts'
 import { isFolder } from './paths.ts'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { Shift } from '../service/workers/testing/shift.ts'
+import { Shift } from '../service/triggers/testing/shift.ts'
 
 const flowOf = (zip) => `nodes: [{id: ask, type: human_task}, {id: say, type: set, value: {zip: ${zip}}}]
 edges: [{from: ask, to: say}]`

@@ -21,7 +21,7 @@ import {
 import { memo, type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from 'react'
 import { useShallow } from 'zustand/shallow'
 import { present } from '#shared/errors.ts'
-import { GRID } from '#shared/flow/model.ts'
+import { GRID } from '#shared/flow/canvas/model.ts'
 import { edit, isEditable, type Selection, useEditor } from '../editor/store.ts'
 import { commandProps } from '../shell/commands.ts'
 import { focusIsAbove } from '../shell/fields.ts'

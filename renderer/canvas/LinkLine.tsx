@@ -1,7 +1,7 @@
 import { EdgeLabelRenderer, type EdgeProps, getBezierPath } from '@xyflow/react'
 import { Plus, Repeat, Sparkles } from 'lucide-react'
 import { type CSSProperties, memo, type ReactNode, useState } from 'react'
-import { CARD } from '#shared/flow/model.ts'
+import { CARD } from '#shared/flow/canvas/model.ts'
 import { isEditable, select, useEditor } from '../editor/store.ts'
 import { useShownRun } from '../runs/shown-run.ts'
 import type { LinkEdge } from './elements.ts'

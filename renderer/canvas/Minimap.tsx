@@ -1,6 +1,6 @@
 import { Panel, useReactFlow, useViewportStore } from '@xyflow/react'
 import { memo, type PointerEvent, type ReactNode, useMemo } from 'react'
-import { type Box, boundsOf } from '#shared/flow/model.ts'
+import { type Box, boundsOf } from '#shared/flow/canvas/model.ts'
 import type { Boxes } from './elements.ts'
 
 const SIZE = { width: 140, height: 90 }

@@ -1,7 +1,7 @@
 import { type NodeProps, NodeResizeControl } from '@xyflow/react'
 import { type KeyboardEvent, memo, type ReactNode, useState } from 'react'
 import { create } from 'zustand'
-import { type Box, type CanvasNote, LEAST_NOTE } from '#shared/flow/model.ts'
+import { type Box, type CanvasNote, LEAST_NOTE } from '#shared/flow/canvas/model.ts'
 import { edit, isEditable, useEditor } from '../editor/store.ts'
 import { Markdown } from '../ui/Markdown.tsx'
 import type { NoteNode } from './elements.ts'

@@ -1,6 +1,6 @@
 import { type PointerEvent, type ReactNode, useRef, useState } from 'react'
 import { createPortal } from 'react-dom'
-import type { Point } from '#shared/flow/schemas.ts'
+import type { Point } from '#shared/schema/schemas.ts'
 import { STEP_GROUPS } from '#shared/steps/definition.ts'
 import { STEP_TYPES, type StepType, stepDefinitions } from '#shared/steps/registry.ts'
 import { isEditable, useEditor } from '../editor/store.ts'

@@ -1,7 +1,7 @@
 import { Handle, type NodeProps, Position } from '@xyflow/react'
 import { CircleAlert, Pin, PowerOff, Repeat, RotateCw, SkipForward, TriangleAlert } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
-import { isSwitchedOff } from '#shared/flow/switching.ts'
+import { isSwitchedOff } from '#shared/flow/edit/switching.ts'
 import { usePins } from '../debug/pins.ts'
 import { useShownRun } from '../runs/shown-run.ts'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'

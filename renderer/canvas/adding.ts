@@ -1,5 +1,3 @@
-import type { Edit } from '#shared/flow/edit/edits.ts'
-import { linkThrough, onwardFrom } from '#shared/flow/insertion.ts'
 import {
   type Box,
   CARD,
@@ -10,10 +8,12 @@ import {
   NOTE,
   noteKey,
   snapped,
-} from '#shared/flow/model.ts'
-import { unusedName } from '#shared/flow/name.ts'
-import { changeNotes } from '#shared/flow/notes.ts'
-import type { Point } from '#shared/flow/schemas.ts'
+} from '#shared/flow/canvas/model.ts'
+import type { Edit } from '#shared/flow/edit/edits.ts'
+import { linkThrough, onwardFrom } from '#shared/flow/edit/insertion.ts'
+import { changeNotes } from '#shared/flow/edit/notes.ts'
+import { unusedName } from '#shared/flow/file/name.ts'
+import type { Point } from '#shared/schema/schemas.ts'
 import { type StepType, stepDefinitions } from '#shared/steps/registry.ts'
 import { forgetKept } from '../editor/field-drafts.ts'
 import { edit, select } from '../editor/store.ts'

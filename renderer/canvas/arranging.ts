@@ -1,7 +1,7 @@
 import { present } from '#shared/errors.ts'
+import { type Box, boundsOf, snapped } from '#shared/flow/canvas/model.ts'
 import type { Edit } from '#shared/flow/edit/edits.ts'
-import { type Box, boundsOf, snapped } from '#shared/flow/model.ts'
-import type { Point } from '#shared/flow/schemas.ts'
+import type { Point } from '#shared/schema/schemas.ts'
 import { own } from '#shared/value.ts'
 import { edit } from '../editor/store.ts'
 import { align } from './geometry.ts'
@@ -51,7 +51,7 @@ export function nudgeSelection(by: Point): void {
 
 /** Lays out the selected steps, or all if fewer than two are. Their top left corner stays where it is. */
 export async function tidy(): Promise<void> {
-  const { layOut } = await import('#shared/flow/layout.ts')
+  const { layOut } = await import('#shared/flow/canvas/layout.ts')
   const model = currentModel()
   const chosen = selectedIn().steps
   const steps = chosen.length > 1 ? chosen : model.steps

@@ -1,6 +1,6 @@
-import { clipOf, clipText, type Placing, pasteEdits, readClip } from '#shared/flow/clip.ts'
-import { type Box, clearOf } from '#shared/flow/model.ts'
-import type { Point } from '#shared/flow/schemas.ts'
+import { clipOf, clipText, type Placing, pasteEdits, readClip } from '#shared/flow/canvas/clipboard.ts'
+import { type Box, clearOf } from '#shared/flow/canvas/model.ts'
+import type { Point } from '#shared/schema/schemas.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { edit, isEditable, select, useEditor } from '../editor/store.ts'
 import { isInField } from '../shell/fields.ts'
@@ -39,7 +39,7 @@ async function paste(text: string): Promise<void> {
   const { x, y } = pointerOnCanvas() ?? centreOfView()
   const corner = ({ width, height }: Box): Point =>
     clearOf({ x: x - width / 2, y: y - height / 2, width, height }, takenBoxes())
-  const { placeTheRest } = await import('#shared/flow/layout.ts')
+  const { placeTheRest } = await import('#shared/flow/canvas/layout.ts')
   if (useEditor.getState().file === file) addClip(clip, { corner, layOut: placeTheRest })
 }
 

@@ -1,5 +1,5 @@
-import type { Box } from '#shared/flow/model.ts'
-import type { Point } from '#shared/flow/schemas.ts'
+import type { Box } from '#shared/flow/canvas/model.ts'
+import type { Point } from '#shared/schema/schemas.ts'
 
 const PULL = 8
 

@@ -1,6 +1,6 @@
 import type { KeyboardEvent } from 'react'
-import { GRID } from '#shared/flow/model.ts'
-import type { Point } from '#shared/flow/schemas.ts'
+import { GRID } from '#shared/flow/canvas/model.ts'
+import type { Point } from '#shared/schema/schemas.ts'
 import { select } from '../editor/store.ts'
 import { isInField } from '../shell/fields.ts'
 import { nudgeSelection } from './arranging.ts'

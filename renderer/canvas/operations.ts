@@ -1,8 +1,15 @@
 import { Refusal } from '#shared/errors.ts'
-import { type Box, type CanvasLink, type CanvasNote, type CanvasStep, type Model, modelOf } from '#shared/flow/model.ts'
-import { changeNotes } from '#shared/flow/notes.ts'
-import { type Removal, removalOf } from '#shared/flow/removal.ts'
-import { isSwitchedOff, switchedOff, switchedOn } from '#shared/flow/switching.ts'
+import {
+  type Box,
+  type CanvasLink,
+  type CanvasNote,
+  type CanvasStep,
+  type Model,
+  modelOf,
+} from '#shared/flow/canvas/model.ts'
+import { changeNotes } from '#shared/flow/edit/notes.ts'
+import { type Removal, removalOf } from '#shared/flow/edit/removal.ts'
+import { isSwitchedOff, switchedOff, switchedOn } from '#shared/flow/edit/switching.ts'
 import { type JsonObject, own } from '#shared/value.ts'
 import { listed } from '#shared/wording.ts'
 import { type EditorState, edit, select, useEditor } from '../editor/store.ts'

@@ -1,4 +1,4 @@
-import { carryingEdits } from '#shared/flow/carrying.ts'
+import { carryingEdits } from '#shared/flow/edit/carrying.ts'
 import { dataAfter, type Edit } from '#shared/flow/edit/edits.ts'
 import { edit, useEditor } from '../editor/store.ts'
 import { toastFault } from '../ui/toasts.tsx'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { modelOf } from '#shared/flow/model.ts'
+import { modelOf } from '#shared/flow/canvas/model.ts'
 import { coursesOf, DIRECT } from './routing.ts'
 
 function courses(places, edges) {

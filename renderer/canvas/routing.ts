@@ -1,4 +1,4 @@
-import { type Box, type CanvasLink, COLUMN, textOf } from '#shared/flow/model.ts'
+import { type Box, type CanvasLink, COLUMN, textOf } from '#shared/flow/canvas/model.ts'
 import { routeText } from '#shared/routes/conditions.ts'
 import type { JsonObject } from '#shared/value.ts'
 

@@ -1,6 +1,6 @@
 import type { FitViewOptions, ReactFlowInstance } from '@xyflow/react'
-import type { Box } from '#shared/flow/model.ts'
-import type { Point } from '#shared/flow/schemas.ts'
+import type { Box } from '#shared/flow/canvas/model.ts'
+import type { Point } from '#shared/schema/schemas.ts'
 
 // The canvas's view, for code outside it.
 

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react'
-import type { Problem } from '#shared/flow/check.ts'
-import type { Place } from '#shared/flow/yaml.ts'
+import type { Problem } from '#shared/flow/check/check.ts'
+import type { Place } from '#shared/flow/file/yaml.ts'
 import { focusIsAbove } from '../shell/fields.ts'
 import { type Assistant, assistants } from './assistance.ts'
 import { applyChanges, difference, evened } from './changes.ts'

@@ -1,5 +1,5 @@
 import { present } from '#shared/errors.ts'
-import type { CanvasStep } from '#shared/flow/model.ts'
+import type { CanvasStep } from '#shared/flow/canvas/model.ts'
 import type { RunStart } from '#shared/run/events.ts'
 import { inEditor } from '../canvas/commands.ts'
 import { soleStep } from '../canvas/operations.ts'

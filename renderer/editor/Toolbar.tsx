@@ -13,7 +13,7 @@ import {
 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useShallow } from 'zustand/shallow'
-import { isError, isMistake } from '#shared/flow/check.ts'
+import { isError, isMistake } from '#shared/flow/check/check.ts'
 import { counted } from '#shared/wording.ts'
 import { PastRuns } from '../runs/PastRuns.tsx'
 import { commandProps } from '../shell/commands.ts'

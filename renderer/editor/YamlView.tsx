@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { isError } from '#shared/flow/check.ts'
+import { isError } from '#shared/flow/check/check.ts'
 import CodeEditor from '../code/CodeEditor.tsx'
 import { useFollowing } from './following.ts'
 import { surroundings } from './last-run.ts'

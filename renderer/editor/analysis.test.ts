@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { NO_FACTS } from '#shared/flow/facts.ts'
+import { NO_FACTS } from '#shared/flow/check/workspace-info.ts'
 import { analyse } from './analysis.ts'
 
 test.each([

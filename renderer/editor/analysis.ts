@@ -1,12 +1,12 @@
-import { type Checked, checkWorkflow, unreadable } from '#shared/flow/check.ts'
+import { modelOf } from '#shared/flow/canvas/model.ts'
+import { type Checked, checkWorkflow, unreadable } from '#shared/flow/check/check.ts'
+import type { WorkspaceFacts } from '#shared/flow/check/workspace-info.ts'
 import { documentOf, type FlowDocument } from '#shared/flow/edit/document.ts'
-import type { WorkspaceFacts } from '#shared/flow/facts.ts'
-import { modelOf } from '#shared/flow/model.ts'
-import { WORKFLOW_FOLDER, WORKFLOW_SUFFIX } from '#shared/flow/name.ts'
-import { outlineOf } from '#shared/flow/outline.ts'
-import { parseWorkflowFile } from '#shared/flow/parse.ts'
-import type { Point } from '#shared/flow/schemas.ts'
+import { WORKFLOW_FOLDER, WORKFLOW_SUFFIX } from '#shared/flow/file/name.ts'
+import { parseWorkflowFile } from '#shared/flow/file/parse.ts'
+import { outlineOf } from '#shared/flow/graph/outline.ts'
 import { howToImport } from '#shared/imports/formats.ts'
+import type { Point } from '#shared/schema/schemas.ts'
 
 export interface Question {
   name: string
@@ -32,7 +32,7 @@ export async function analyse({ name, text, facts, placed }: Question): Promise<
   const document = workflow && documentOf(text, parsed)
   const model = document && modelOf(document.data)
   const layout = model?.steps.some(({ key, position }) => !position && !Object.hasOwn(placed, key))
-    ? (await import('#shared/flow/layout.ts')).placeTheRest(model, placed)
+    ? (await import('#shared/flow/canvas/layout.ts')).placeTheRest(model, placed)
     : {}
   return { document, problems, effects, layout, modules: workflow ? outlineOf(workflow).modules : [] }
 }

@@ -1,6 +1,6 @@
 import '../no-eval.ts'
 import { messageOf } from '#shared/errors.ts'
-import { unreadable } from '#shared/flow/check.ts'
+import { unreadable } from '#shared/flow/check/check.ts'
 import { type Analysis, analyse, type Question } from './analysis.ts'
 
 addEventListener('message', async ({ data, ports: [port] }: MessageEvent<Question>) => {

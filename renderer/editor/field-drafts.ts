@@ -1,6 +1,6 @@
 import { create } from 'zustand'
-import { modelOf } from '#shared/flow/model.ts'
-import { renameInExpression } from '#shared/flow/rename.ts'
+import { modelOf } from '#shared/flow/canvas/model.ts'
+import { renameInExpression } from '#shared/flow/edit/rename.ts'
 import type { KeyPath } from '#shared/value.ts'
 import { call } from '../api.ts'
 import type { Kept } from '../ui/typing.tsx'

@@ -1,6 +1,6 @@
 import type { WorkflowFile } from '#shared/api.ts'
 import { messageOf } from '#shared/errors.ts'
-import type { WorkspaceFacts } from '#shared/flow/facts.ts'
+import type { WorkspaceFacts } from '#shared/flow/check/workspace-info.ts'
 import { isSame } from '#shared/value.ts'
 import { call, inTurn } from '../api.ts'
 import { askWorker, wakeWorker } from './checking.ts'

@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useRef, useState } from 'react'
+import { modelOf } from '#shared/flow/canvas/model.ts'
 import type { FlowDocument } from '#shared/flow/edit/document.ts'
-import { modelOf } from '#shared/flow/model.ts'
-import type { Place } from '#shared/flow/yaml.ts'
+import type { Place } from '#shared/flow/file/yaml.ts'
 import { lineStartsOf } from '../code/changes.ts'
 import { isEditable, NOTHING, type Selection, select, useEditor } from './store.ts'
 

@@ -1,12 +1,12 @@
 import * as fc from 'fast-check'
 import { expect, test, vi } from 'vitest'
 import { isMap, isSeq, parse, parseDocument, stringify } from 'yaml'
-import { pasteEdits, readClip } from '#shared/flow/clip.ts'
+import { pasteEdits, readClip } from '#shared/flow/canvas/clipboard.ts'
+import { modelOf } from '#shared/flow/canvas/model.ts'
 import { documentOf } from '#shared/flow/edit/document.ts'
-import { linkThrough } from '#shared/flow/insertion.ts'
-import { modelOf } from '#shared/flow/model.ts'
-import { changeNotes } from '#shared/flow/notes.ts'
-import { renameStep } from '#shared/flow/rename.ts'
+import { linkThrough } from '#shared/flow/edit/insertion.ts'
+import { changeNotes } from '#shared/flow/edit/notes.ts'
+import { renameStep } from '#shared/flow/edit/rename.ts'
 import { CLOSED, edit, endBurst, redo, select, undo, useEditor } from './store.ts'
 
 // What people do on the canvas, at random, through the editor's own store and history.

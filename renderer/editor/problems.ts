@@ -1,4 +1,4 @@
-import type { Problem } from '#shared/flow/check.ts'
+import type { Problem } from '#shared/flow/check/check.ts'
 import type { KeyPath } from '#shared/value.ts'
 import { currentModel } from '../canvas/operations.ts'
 import { bringIntoView } from '../canvas/viewport.ts'

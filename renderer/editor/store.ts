@@ -1,10 +1,10 @@
 import { create } from 'zustand'
-import type { Problem } from '#shared/flow/check.ts'
+import { modelOf } from '#shared/flow/canvas/model.ts'
+import type { Problem } from '#shared/flow/check/check.ts'
+import { NO_FACTS, type WorkspaceFacts } from '#shared/flow/check/workspace-info.ts'
 import type { FlowDocument } from '#shared/flow/edit/document.ts'
 import { applyEdits, type Edit } from '#shared/flow/edit/edits.ts'
-import { NO_FACTS, type WorkspaceFacts } from '#shared/flow/facts.ts'
-import { modelOf } from '#shared/flow/model.ts'
-import type { Point } from '#shared/flow/schemas.ts'
+import type { Point } from '#shared/schema/schemas.ts'
 import { toastFault } from '../ui/toasts.tsx'
 
 export interface OpenFile {
@@ -23,7 +23,7 @@ export interface History {
   future: Version[]
 }
 
-/** By the keys of flow/model.ts. */
+/** By the keys of flow/canvas/model.ts. */
 export interface Selection {
   steps: readonly string[]
   links: readonly string[]

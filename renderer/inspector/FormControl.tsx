@@ -1,8 +1,8 @@
 import { ChevronDown, Pencil } from 'lucide-react'
 import { lazy, type ReactNode, Suspense, useRef } from 'react'
-import type { Setting } from '#shared/flow/setting.ts'
 import { DEFAULT_FORM, type Form } from '#shared/forms/form.ts'
 import { READY_FORMS } from '#shared/forms/ready-forms.ts'
+import type { Setting } from '#shared/schema/setting.ts'
 import { formOf } from '#shared/steps/human-task.ts'
 import { isObject, type KeyPath } from '#shared/value.ts'
 import type { Assistant } from '../code/assistance.ts'
@@ -18,7 +18,7 @@ import { Menu, MenuItem } from '../ui/Menu.tsx'
 import { type Spelling, useTyping } from '../ui/typing.tsx'
 import { useBinding } from './binding.ts'
 import type { ControlProps } from './controls.tsx'
-import { AS_JSON } from './spellings.ts'
+import { AS_JSON } from './value-text.ts'
 
 const CodeEditor = lazy(() => import('../code/CodeEditor.tsx'))
 

@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react'
 import { useShallow } from 'zustand/shallow'
-import { isMistake } from '#shared/flow/check.ts'
-import { textOf } from '#shared/flow/model.ts'
-import type { Control, Setting, Settings } from '#shared/flow/setting.ts'
+import { textOf } from '#shared/flow/canvas/model.ts'
+import { isMistake } from '#shared/flow/check/check.ts'
 import { valueAt } from '#shared/forms/pointer.ts'
+import type { Control, Setting, Settings } from '#shared/schema/setting.ts'
 import { isObject, type KeyPath, own } from '#shared/value.ts'
 import { hasKept } from '../editor/field-drafts.ts'
 import { problemsUnder, showInYaml } from '../editor/problems.ts'
@@ -22,8 +22,8 @@ import { FieldsControl } from './FieldsControl.tsx'
 import { FormControl } from './FormControl.tsx'
 import { EntriesControl, PairsControl } from './lists.tsx'
 import { FileControl, ModelControl, ModuleControl, PickControl, WorkflowControl } from './pickers.tsx'
-import { AS_JSON, AS_LINES, AS_NUMBER } from './spellings.ts'
 import { ToolArgumentsControl, ToolControl } from './tools.tsx'
+import { AS_JSON, AS_LINES, AS_NUMBER } from './value-text.ts'
 
 function GroupControl({ setting: { label, help, parts = {} }, path, binding }: ControlProps): ReactNode {
   return (

@@ -1,7 +1,7 @@
 import { ArrowLeft, ArrowRight, Link2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useShallow } from 'zustand/shallow'
-import type { CanvasStep } from '#shared/flow/model.ts'
+import type { CanvasStep } from '#shared/flow/canvas/model.ts'
 import { findLinkEnd } from '../canvas/finders.tsx'
 import { currentModel, modelIn } from '../canvas/operations.ts'
 import { pillText } from '../canvas/routing.ts'

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { WORKFLOW_KEYS } from '#shared/flow/keys.ts'
-import { textOf } from '#shared/flow/model.ts'
+import { textOf } from '#shared/flow/canvas/model.ts'
+import { WORKFLOW_KEYS } from '#shared/flow/file/keys.ts'
 import { limitMode } from '#shared/permissions/modes.ts'
 import { isObject, type Json } from '#shared/value.ts'
 import { useCall } from '../api.ts'

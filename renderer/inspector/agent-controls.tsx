@@ -1,7 +1,7 @@
 import { ArrowUpRight, Ban, RotateCcw } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { AGENT_FILE_KINDS } from '#shared/agents/files.ts'
-import { textOf } from '#shared/flow/model.ts'
+import { textOf } from '#shared/flow/canvas/model.ts'
 import type { Json } from '#shared/value.ts'
 import { useEditor } from '../editor/store.ts'
 import { showInStudio } from '../studio/kind.ts'
@@ -11,7 +11,7 @@ import { Field } from '../ui/Field.tsx'
 import { MenuItem } from '../ui/Menu.tsx'
 import { useEntry } from './binding.ts'
 import { type ControlProps, Typed } from './controls.tsx'
-import { AS_NUMBER } from './spellings.ts'
+import { AS_NUMBER } from './value-text.ts'
 
 function namesIn(value: Json | undefined): string[] {
   return Array.isArray(value)

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react'
-import type { Parameter } from '#shared/flow/parameters.ts'
-import { couldFit, NUMBER, type Shape, STRING } from '#shared/flow/shape.ts'
+import type { Parameter } from '#shared/schema/parameters.ts'
+import { couldFit, NUMBER, type Shape, STRING } from '#shared/schema/shape.ts'
 import { isObject, toText } from '#shared/value.ts'
 import { useEditor } from '../editor/store.ts'
 import { Problems } from '../ui/Field.tsx'
 import { ownProblems, useEntry } from './binding.ts'
 import { type ControlProps, TypedAt } from './controls.tsx'
-import { AS_ANY, AS_TEXT } from './spellings.ts'
+import { AS_ANY, AS_TEXT } from './value-text.ts'
 
 /** They are only suggested, since any argument may be a template. */
 function fixedValues(shape: Shape): string[] {

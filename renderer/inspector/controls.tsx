@@ -1,8 +1,8 @@
 import { type ReactNode, useId, useRef, useState } from 'react'
-import { textOf } from '#shared/flow/model.ts'
-import type { Setting, Wording } from '#shared/flow/setting.ts'
-import { unfinishedText } from '#shared/flow/unfinished.ts'
+import { textOf } from '#shared/flow/canvas/model.ts'
+import { unfinishedText } from '#shared/flow/file/unfinished.ts'
 import { parseRule, ruleHelp } from '#shared/permissions/effects.ts'
+import type { Setting, Wording } from '#shared/schema/setting.ts'
 import { type KeyPath, toText } from '#shared/value.ts'
 import { useKept } from '../editor/field-drafts.ts'
 import { Segments, Select, Switch } from '../ui/choices.tsx'
@@ -11,7 +11,7 @@ import { type Spelling, useTyping } from '../ui/typing.tsx'
 import { WordList } from '../ui/WordList.tsx'
 import { type Binding, useBinding } from './binding.ts'
 import { SettingInput } from './SettingInput.tsx'
-import { AS_ANY, AS_JSON, AS_TEXT } from './spellings.ts'
+import { AS_ANY, AS_JSON, AS_TEXT } from './value-text.ts'
 
 export interface ControlProps {
   setting: Setting

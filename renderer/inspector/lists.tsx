@@ -1,7 +1,7 @@
 import { Plus, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { textOf } from '#shared/flow/model.ts'
-import { unusedName } from '#shared/flow/name.ts'
+import { textOf } from '#shared/flow/canvas/model.ts'
+import { unusedName } from '#shared/flow/file/name.ts'
 import { isObject, type Json, type KeyPath } from '#shared/value.ts'
 import { useKept } from '../editor/field-drafts.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
@@ -9,7 +9,7 @@ import { isInvalid, Problems } from '../ui/Field.tsx'
 import { CommitInput, type Spelling, useTyping } from '../ui/typing.tsx'
 import type { ControlProps } from './controls.tsx'
 import { SettingInput } from './SettingInput.tsx'
-import { AS_ANY, AS_TEXT } from './spellings.ts'
+import { AS_ANY, AS_TEXT } from './value-text.ts'
 
 // The controls for names with values.
 

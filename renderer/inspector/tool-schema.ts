@@ -1,5 +1,5 @@
-import type { Parameter } from '#shared/flow/parameters.ts'
-import { NUMBER, type Shape, STRING, UNKNOWN } from '#shared/flow/shape.ts'
+import type { Parameter } from '#shared/schema/parameters.ts'
+import { NUMBER, type Shape, STRING, UNKNOWN } from '#shared/schema/shape.ts'
 import { isObject, type Json, type JsonObject, own } from '#shared/value.ts'
 
 const SHAPES: Record<string, Shape> = {

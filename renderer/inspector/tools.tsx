@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { textOf } from '#shared/flow/model.ts'
+import { textOf } from '#shared/flow/canvas/model.ts'
 import type { KeyPath } from '#shared/value.ts'
 import { useCall } from '../api.ts'
 import { Failure } from '../runs/Failure.tsx'

@@ -2,7 +2,7 @@ import { type KeyboardEvent, useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
 import { completeInSetting, type Typing } from '#shared/assist/assistant.ts'
 import type { Completion } from '#shared/assist/expressions.ts'
-import { spotAt } from '#shared/flow/settings-of.ts'
+import { spotAt } from '#shared/flow/file/settings-of.ts'
 import type { KeyPath } from '#shared/value.ts'
 import { surroundings } from '../editor/last-run.ts'
 

@@ -1,6 +1,6 @@
 import { ArrowDown, ArrowUp, X } from 'lucide-react'
 import { type ReactNode, useId, useRef } from 'react'
-import { textOf } from '#shared/flow/model.ts'
+import { textOf } from '#shared/flow/canvas/model.ts'
 import { readNumber } from '#shared/forms/numbers.ts'
 import { CONDITIONS, type Condition } from '#shared/routes/conditions.ts'
 import { ACTIONS, cautionFor, type Route, type Routes } from '#shared/routes/routes.ts'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Field as InputField } from '#shared/flow/fields.ts'
+import type { Field as InputField } from '#shared/schema/fields.ts'
 import { type Json, toText } from '#shared/value.ts'
 import { Select, Switch } from '../ui/choices.tsx'
 import { Field, type Labelling } from '../ui/Field.tsx'

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { fieldList, type Field as InputField } from '#shared/flow/fields.ts'
+import { fieldList, type Field as InputField } from '#shared/schema/fields.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { call } from '../api.ts'
 import { PinsInUse } from '../debug/PinNotices.tsx'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { textOf } from '#shared/flow/model.ts'
+import { textOf } from '#shared/flow/canvas/model.ts'
 import { isObject, type Json } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
 

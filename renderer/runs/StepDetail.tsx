@@ -1,7 +1,7 @@
 import { ReceiptText } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ShownValue } from '#shared/api.ts'
-import { titleOf } from '#shared/flow/workflow.ts'
+import { titleOf } from '#shared/flow/file/workflow.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import { standInOf, statusOf } from '#shared/run/queries.ts'
 import type { Run, Work } from '#shared/run/state.ts'

@@ -1,6 +1,6 @@
 import { Sparkles } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { titleOf } from '#shared/flow/workflow.ts'
+import { titleOf } from '#shared/flow/file/workflow.ts'
 import { statusOf } from '#shared/run/queries.ts'
 import type { Run, Work } from '#shared/run/state.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'

@@ -1,4 +1,4 @@
-import { declaredShape, type Field, optionsOf, readInputs } from '#shared/flow/fields.ts'
+import { declaredShape, type Field, optionsOf, readInputs } from '#shared/schema/fields.ts'
 import { type Json, type JsonObject, parseJson, toText } from '#shared/value.ts'
 
 // A typed input as its control holds it: true or false for a switch, a list for check boxes, and otherwise text.

@@ -1,5 +1,5 @@
 import { formatDuration } from '#shared/duration.ts'
-import { linkKeys } from '#shared/flow/model.ts'
+import { linkKeys } from '#shared/flow/canvas/model.ts'
 import { standInOf, statusOf } from '#shared/run/queries.ts'
 import type { Part, Run, StepStatus, Verdict, Work } from '#shared/run/state.ts'
 import { counted } from '#shared/wording.ts'

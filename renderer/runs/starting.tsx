@@ -1,4 +1,4 @@
-import { isError } from '#shared/flow/check.ts'
+import { isError } from '#shared/flow/check/check.ts'
 import { counted } from '#shared/wording.ts'
 import { checkNow } from '../editor/checking.ts'
 import { save } from '../editor/file.ts'

@@ -1,4 +1,4 @@
-import { titleOf } from '#shared/flow/workflow.ts'
+import { titleOf } from '#shared/flow/file/workflow.ts'
 import { earlierRounds } from '#shared/run/receipt.ts'
 import type { Frame, Work } from '#shared/run/state.ts'
 

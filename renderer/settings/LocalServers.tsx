@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { unusedName } from '#shared/flow/name.ts'
+import { unusedName } from '#shared/flow/file/name.ts'
 import type { FoundServer } from '#shared/studio.ts'
 import { counted } from '#shared/wording.ts'
 import { useCall } from '../api.ts'

@@ -1,6 +1,6 @@
 import { Plus, Radar, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { toName } from '#shared/flow/name.ts'
+import { toName } from '#shared/flow/file/name.ts'
 import { HOSTED_PROVIDERS, isHosted, providerSecret } from '#shared/settings.ts'
 import { call } from '../api.ts'
 import { Button, IconButton } from '../ui/Button.tsx'

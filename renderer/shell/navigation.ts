@@ -1,6 +1,6 @@
 import type { Destination, Workspaces } from '#shared/api.ts'
 import { AGENT_TURN } from '#shared/chat.ts'
-import { WELCOME_WORKFLOW } from '#shared/flow/name.ts'
+import { WELCOME_WORKFLOW } from '#shared/flow/file/name.ts'
 import { call } from '../api.ts'
 import { openChatOfRun } from '../chat/store.ts'
 import { closeFile, type Opening, openFile } from '../editor/file.ts'

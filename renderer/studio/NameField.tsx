@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { toName, WORKFLOW_FOLDER, WORKFLOW_SUFFIX } from '#shared/flow/name.ts'
+import { toName, WORKFLOW_FOLDER, WORKFLOW_SUFFIX } from '#shared/flow/file/name.ts'
 import { Field } from '../ui/Field.tsx'
 
 const EXAMPLE = 'weekly-brief'

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { toName } from '#shared/flow/name.ts'
+import { toName } from '#shared/flow/file/name.ts'
 import { MODE_CHOICES, type Mode } from '#shared/permissions/modes.ts'
 import { TEMPLATES } from '#shared/studio.ts'
 import { excerpt } from '#shared/wording.ts'

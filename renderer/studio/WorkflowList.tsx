@@ -1,7 +1,7 @@
 import { CircleAlert, Ellipsis, FileUp, Plus, Search, Workflow } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, useState } from 'react'
 import type { WorkflowListing } from '#shared/api.ts'
-import { isError, isMistake } from '#shared/flow/check.ts'
+import { isError, isMistake } from '#shared/flow/check/check.ts'
 import { counted } from '#shared/wording.ts'
 import { useCall } from '../api.ts'
 import { runCommand } from '../shell/commands.ts'

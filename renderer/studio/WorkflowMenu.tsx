@@ -1,6 +1,6 @@
 import { Copy, Pencil, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { toName } from '#shared/flow/name.ts'
+import { toName } from '#shared/flow/file/name.ts'
 import { announce, call, useCall } from '../api.ts'
 import { type OpenFile, useEditor } from '../editor/store.ts'
 import { openWorkflow, showWorkflowList } from '../shell/navigation.ts'

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import type { Schedule } from '#shared/workers/schedule.ts'
-import { momentIn } from '#shared/workers/zones.ts'
+import type { Schedule } from '#shared/triggers/schedule.ts'
+import { momentIn } from '#shared/triggers/zones.ts'
 
 const SHOWN = 3
 

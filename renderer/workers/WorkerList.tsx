@@ -1,6 +1,6 @@
 import { CalendarClock, Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { WORKER_FOLDER } from '#shared/workers/file.ts'
+import { WORKER_FOLDER } from '#shared/triggers/file.ts'
 import { Button } from '../ui/Button.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { Empty, Notice } from '../ui/Notice.tsx'

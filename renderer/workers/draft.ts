@@ -1,8 +1,8 @@
 import { withFrontValue } from '#shared/agents/editing.ts'
 import { readFrontMatter } from '#shared/agents/files.ts'
 import { valueAt } from '#shared/forms/pointer.ts'
+import { readWorkerFile, type WorkerFile } from '#shared/triggers/file.ts'
 import { isObject, type Json, type JsonObject } from '#shared/value.ts'
-import { readWorkerFile, type WorkerFile } from '#shared/workers/file.ts'
 import type { Binding } from '../inspector/binding.ts'
 import { toastFault } from '../ui/toasts.tsx'
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { type Field, readInputs } from '#shared/flow/fields.ts'
+import { type Field, readInputs } from '#shared/schema/fields.ts'
 import { isSame, type Json, type JsonObject, own } from '#shared/value.ts'
 import { InputControl } from '../runs/InputControl.tsx'
 import { openingEntry, valueOfEntry } from '../runs/input-entries.ts'

@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { text, whole } from '../flow/schemas.ts'
+import { parseYaml } from '../flow/file/yaml.ts'
+import { text, whole } from '../schema/schemas.ts'
 import {
   type Complain,
   choice,
@@ -8,8 +9,7 @@ import {
   readSettings,
   type Settings,
   type ValuesOf,
-} from '../flow/setting.ts'
-import { parseYaml } from '../flow/yaml.ts'
+} from '../schema/setting.ts'
 import { MODEL_HELP, splitModel } from '../settings.ts'
 import { isObject, type JsonObject, type KeyPath } from '../value.ts'
 import { checks, toolChecks } from './tools.ts'

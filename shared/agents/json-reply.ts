@@ -1,4 +1,4 @@
-import { misfit, type Shape, UNKNOWN } from '../flow/shape.ts'
+import { misfit, type Shape, UNKNOWN } from '../schema/shape.ts'
 import { isObject, type Json, type JsonObject, mapValues, own, parseJson } from '../value.ts'
 
 function parsed(text: string): Json[] {

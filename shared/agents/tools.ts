@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { listOf, text } from '../flow/schemas.ts'
-import type { Setting, Wording } from '../flow/setting.ts'
+import { listOf, text } from '../schema/schemas.ts'
+import type { Setting, Wording } from '../schema/setting.ts'
 import { suggestion } from '../wording.ts'
 
 /** What an agent has when its file names none. */

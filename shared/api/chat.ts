@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { ChatDraft, ChatListing, SlashCommand, Transcript, Turn } from '../chat.ts'
-import { keysAndValues } from '../flow/schemas.ts'
+import { keysAndValues } from '../schema/schemas.ts'
 import { gives, run, text, workspace } from './call.ts'
 
 const chat = text

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Problem } from '../flow/check.ts'
+import type { Problem } from '../flow/check/check.ts'
 import type { Form } from '../forms/form.ts'
 import { MODES } from '../permissions/modes.ts'
 import type { Usage } from '../run/usage.ts'

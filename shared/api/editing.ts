@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { anyValue, keysAndValues } from '../flow/schemas.ts'
+import { anyValue, keysAndValues } from '../schema/schemas.ts'
 import { gives, run, text, workflow } from './call.ts'
 
 // What helps with typing into a workflow.

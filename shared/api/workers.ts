@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { RunStatus } from '../run/events.ts'
-import type { Trigger } from '../workers/file.ts'
+import type { Trigger } from '../triggers/file.ts'
 import { gives, text, workspace } from './call.ts'
 
 // `worker list --json` prints these shapes, so their times are RFC 3339.

@@ -1,5 +1,5 @@
 import { COMMENT_OR_STRING, templateSpans } from '../expr/tokens.ts'
-import type { Evaluation } from '../flow/setting.ts'
+import type { Evaluation } from '../schema/setting.ts'
 import type { KeyPath } from '../value.ts'
 
 // What is being typed at the end of an expression that is not whole yet.

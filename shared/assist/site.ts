@@ -1,10 +1,10 @@
 import type { Standpoint } from '../api/editing.ts'
-import type { Site } from '../flow/check-expressions.ts'
-import type { WorkspaceFacts } from '../flow/facts.ts'
-import { graphOf } from '../flow/graph.ts'
-import { textOf } from '../flow/model.ts'
-import type { Spot } from '../flow/settings-of.ts'
-import { readWorkflow, type Workflow } from '../flow/workflow.ts'
+import { textOf } from '../flow/canvas/model.ts'
+import type { Site } from '../flow/check/expressions.ts'
+import type { WorkspaceFacts } from '../flow/check/workspace-info.ts'
+import type { Spot } from '../flow/file/settings-of.ts'
+import { readWorkflow, type Workflow } from '../flow/file/workflow.ts'
+import { graphOf } from '../flow/graph/graph.ts'
 import { isObject, type Json, type JsonObject } from '../value.ts'
 
 // Where an expression stands in a file that is being edited.

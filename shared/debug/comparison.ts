@@ -1,5 +1,5 @@
 import { present } from '../errors.ts'
-import { titleOf } from '../flow/workflow.ts'
+import { titleOf } from '../flow/file/workflow.ts'
 import type { StandIn } from '../run/events.ts'
 import type { Exchange } from '../run/exchanges.ts'
 import { shownInputOf, standInOf, statusOf } from '../run/queries.ts'

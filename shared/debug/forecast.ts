@@ -1,6 +1,6 @@
 import { present } from '../errors.ts'
-import { type GraphStep, graphOf } from '../flow/graph.ts'
-import { titleOf } from '../flow/workflow.ts'
+import { titleOf } from '../flow/file/workflow.ts'
+import { type GraphStep, graphOf } from '../flow/graph/graph.ts'
 import type { RunStart } from '../run/events.ts'
 import { own } from '../value.ts'
 import { counted, listed } from '../wording.ts'

@@ -1,5 +1,5 @@
-import type { GraphLink } from '../flow/graph.ts'
-import { isPlain, type Step } from '../flow/workflow.ts'
+import { isPlain, type Step } from '../flow/file/workflow.ts'
+import type { GraphLink } from '../flow/graph/graph.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import { isObject, type Json } from '../value.ts'
 

@@ -1,4 +1,4 @@
-import { calledBy } from '../flow/outline.ts'
+import { calledBy } from '../flow/graph/outline.ts'
 import type { RunStart } from '../run/events.ts'
 import { inputOf } from '../run/queries.ts'
 import type { Work } from '../run/state.ts'

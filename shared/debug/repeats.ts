@@ -1,5 +1,5 @@
 import { present } from '../errors.ts'
-import type { Step } from '../flow/workflow.ts'
+import type { Step } from '../flow/file/workflow.ts'
 import type { Repeat, RunStart } from '../run/events.ts'
 import type { Work } from '../run/state.ts'
 import { stepDefinitions } from '../steps/registry.ts'

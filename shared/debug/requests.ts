@@ -1,5 +1,5 @@
-import { goesBack } from '../flow/graph.ts'
-import { isPlain } from '../flow/workflow.ts'
+import { isPlain } from '../flow/file/workflow.ts'
+import { goesBack } from '../flow/graph/graph.ts'
 import { inputOf } from '../run/queries.ts'
 import type { Frame, Work } from '../run/state.ts'
 import { passesOn, usesInput } from '../steps/input-use.ts'

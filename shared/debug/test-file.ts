@@ -1,9 +1,9 @@
 import { Document, isMap, isScalar, stringify } from 'yaml'
 import { z } from 'zod'
 import { present } from '../errors.ts'
-import { anyValue, choice, explainIssue, flag, group, keysAndValues, listOf, text } from '../flow/schemas.ts'
-import { type ParsedYaml, parseYaml } from '../flow/yaml.ts'
-import { isCode } from '../flow/yaml-data.ts'
+import { type ParsedYaml, parseYaml } from '../flow/file/yaml.ts'
+import { isCode } from '../flow/file/yaml-data.ts'
+import { anyValue, choice, explainIssue, flag, group, keysAndValues, listOf, text } from '../schema/schemas.ts'
 import { isObject, type Json, type KeyPath, toText } from '../value.ts'
 
 // A workflow's test: what a run was given, asked and told, and how it has to come out.

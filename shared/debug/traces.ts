@@ -1,4 +1,4 @@
-import { calledBy } from '../flow/outline.ts'
+import { calledBy } from '../flow/graph/outline.ts'
 import { formatEffect } from '../permissions/effects.ts'
 import { replay } from '../run/advance.ts'
 import type { EventOf, RunEvent } from '../run/events.ts'

@@ -2,8 +2,8 @@ import { type CelFunc, CelScalar, celFunc, celMethod, objectType } from '@bufbui
 import { create, fromJson } from '@bufbuild/protobuf'
 import { type Timestamp, TimestampSchema } from '@bufbuild/protobuf/wkt'
 import { isDate } from '../moment.ts'
+import { offsetAt } from '../triggers/zones.ts'
 import { excerpt } from '../wording.ts'
-import { offsetAt } from '../workers/zones.ts'
 
 // The library reads a number as milliseconds, takes 30 February for 2 March, and works a time's parts out on this
 // computer's clocks, where some hours do not exist.

@@ -1,5 +1,5 @@
 import { hasTemplate } from '../expr/template.ts'
-import { type Shape, STRING, UNKNOWN } from '../flow/shape.ts'
+import { type Shape, STRING, UNKNOWN } from '../schema/shape.ts'
 import { isObject, type Json, type JsonObject } from '../value.ts'
 import type { Form } from './form.ts'
 import { keysOf, valueAt } from './pointer.ts'

@@ -1,6 +1,6 @@
 import { MessageProcessor, STRICT_VALIDATION } from '@a2ui/web_core/v0_9'
 import { messageOf } from '../errors.ts'
-import { holdsTemplate } from '../flow/parameters.ts'
+import { holdsTemplate } from '../schema/parameters.ts'
 import { isObject, type JsonObject } from '../value.ts'
 import { suggestion } from '../wording.ts'
 import { catalog } from './catalog.ts'

@@ -1,6 +1,6 @@
 import { Refusal } from '../errors.ts'
-import type { Parameter } from '../flow/parameters.ts'
-import { NUMBER, type Shape } from '../flow/shape.ts'
+import type { Parameter } from '../schema/parameters.ts'
+import { NUMBER, type Shape } from '../schema/shape.ts'
 import { type JsonObject, own } from '../value.ts'
 import { checkedArguments, type Signature, unknownFunction } from './signature.ts'
 

@@ -1,7 +1,7 @@
 import { messageOf } from '../errors.ts'
-import type { Field } from '../flow/fields.ts'
-import type { Shape } from '../flow/shape.ts'
-import { parseTypeText } from '../flow/type-text.ts'
+import type { Field } from '../schema/fields.ts'
+import type { Shape } from '../schema/shape.ts'
+import { parseTypeText } from '../schema/type-text.ts'
 import type { Entry } from './source.ts'
 
 // Agency spells its types as TypeScript does.

@@ -1,5 +1,5 @@
-import type { Field } from '../flow/fields.ts'
-import { toName, unusedName } from '../flow/name.ts'
+import { toName, unusedName } from '../flow/file/name.ts'
+import type { Field } from '../schema/fields.ts'
 import type { StepType } from '../steps/registry.ts'
 import type { Json, JsonObject } from '../value.ts'
 import { excerpt } from '../wording.ts'

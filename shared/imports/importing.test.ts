@@ -3,10 +3,10 @@ import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { parse, stringify } from 'yaml'
 import { Refusal } from '../errors.ts'
-import { checkWorkflow, isError } from '../flow/check.ts'
+import { checkWorkflow, isError } from '../flow/check/check.ts'
+import { NO_FACTS } from '../flow/check/workspace-info.ts'
 import { withValue } from '../flow/edit/data.ts'
-import { NO_FACTS } from '../flow/facts.ts'
-import { parseWorkflowFile } from '../flow/parse.ts'
+import { parseWorkflowFile } from '../flow/file/parse.ts'
 import { convertSource } from './importing.ts'
 
 const fixture = (name) => fs.readFileSync(new URL(`testing/${name}`, import.meta.url), 'utf8')

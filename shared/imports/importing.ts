@@ -1,5 +1,5 @@
 import { Refusal } from '../errors.ts'
-import { parseYaml } from '../flow/yaml.ts'
+import { parseYaml } from '../flow/file/yaml.ts'
 import { isObject } from '../value.ts'
 import { counted, excerpt } from '../wording.ts'
 import { agencyWorkflow } from './agency.ts'

@@ -1,6 +1,6 @@
 import { present } from '../errors.ts'
 import { patternFault } from '../expr/patterns.ts'
-import type { Place } from '../flow/yaml.ts'
+import type { Place } from '../flow/file/yaml.ts'
 import { CONDITIONS, type Condition, linkCondition } from '../routes/conditions.ts'
 import type { JsonObject, KeyPath } from '../value.ts'
 import { excerpt } from '../wording.ts'

@@ -1,6 +1,6 @@
 import { Refusal } from '../errors.ts'
 import { spell } from '../expr/reads.ts'
-import type { Place } from '../flow/yaml.ts'
+import type { Place } from '../flow/file/yaml.ts'
 import { LIMITS } from '../limits.ts'
 import { isObject, type Json, type KeyPath, own } from '../value.ts'
 import { counted, described, excerpt, oneOf, suggestion } from '../wording.ts'

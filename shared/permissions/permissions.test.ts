@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { WORKFLOW_KEYS } from '../flow/keys.ts'
+import { WORKFLOW_KEYS } from '../flow/file/keys.ts'
 import { userSettings } from '../settings.ts'
 import { decide } from './decide.ts'
 import { findRule, parseRule } from './effects.ts'

@@ -1,4 +1,4 @@
-import { textOf } from '../flow/model.ts'
+import { textOf } from '../flow/canvas/model.ts'
 import type { JsonObject } from '../value.ts'
 
 // A route's condition, as a row shows it and as a link spells it.

@@ -1,5 +1,3 @@
-import type { Edit } from '../flow/edit/edits.ts'
-import { onwardFrom } from '../flow/insertion.ts'
 import {
   type Box,
   CARD,
@@ -10,8 +8,10 @@ import {
   GATEWAY,
   type Model,
   snapped,
-} from '../flow/model.ts'
-import { unusedName } from '../flow/name.ts'
+} from '../flow/canvas/model.ts'
+import type { Edit } from '../flow/edit/edits.ts'
+import { onwardFrom } from '../flow/edit/insertion.ts'
+import { unusedName } from '../flow/file/name.ts'
 import { isSame, type Json, type JsonObject } from '../value.ts'
 import { type Condition, linkCondition } from './conditions.ts'
 import { type Action, isAbort, linksFrom, type Route, type Routes } from './routes.ts'

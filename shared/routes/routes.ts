@@ -1,4 +1,4 @@
-import { type CanvasLink, type CanvasStep, type Model, textOf } from '../flow/model.ts'
+import { type CanvasLink, type CanvasStep, type Model, textOf } from '../flow/canvas/model.ts'
 import { type Condition, conditionOf } from './conditions.ts'
 
 // The Routes grid is a view of an exclusive gateway's links. Nothing else is kept in the file.

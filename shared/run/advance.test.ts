@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import type { Step, Workflow } from '../flow/workflow.ts'
+import type { Step, Workflow } from '../flow/file/workflow.ts'
 import { failedAs } from './endings.ts'
 import type { RunEvent } from './events.ts'
 import { readOn } from './log.ts'

@@ -1,4 +1,4 @@
-import type { Workflow } from '../flow/workflow.ts'
+import type { Workflow } from '../flow/file/workflow.ts'
 import type { Rules } from '../permissions/decide.ts'
 import type { Effect } from '../permissions/effects.ts'
 import type { SecretMention } from '../secrets.ts'

@@ -1,5 +1,5 @@
 import { present } from '../errors.ts'
-import { leadsNowhere } from '../flow/graph.ts'
+import { leadsNowhere } from '../flow/graph/graph.ts'
 import { underHeadings, type Value } from '../value.ts'
 import type { EndStatus, Outcome } from './events.ts'
 import { failureOf, isLastStep, isOver } from './queries.ts'

@@ -1,4 +1,4 @@
-import type { Workflow } from '../flow/workflow.ts'
+import type { Workflow } from '../flow/file/workflow.ts'
 import type { Form } from '../forms/form.ts'
 import type { Rules } from '../permissions/decide.ts'
 import type { Mode } from '../permissions/modes.ts'

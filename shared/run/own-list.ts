@@ -1,5 +1,5 @@
 import { follow, type Scope } from '../expr/expression.ts'
-import { originsOf } from '../flow/list-origins.ts'
+import { originsOf } from '../flow/graph/list-origins.ts'
 import { isSame, underHeadings, type Value } from '../value.ts'
 import { incomingOf, inputOf, joinSources } from './queries.ts'
 import type { Source, Work } from './state.ts'

@@ -1,4 +1,4 @@
-import { titleOf } from '../flow/workflow.ts'
+import { titleOf } from '../flow/file/workflow.ts'
 import { formMessages } from '../forms/form.ts'
 import { timestamp } from '../moment.ts'
 import type { Mode } from '../permissions/modes.ts'

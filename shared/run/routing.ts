@@ -1,5 +1,5 @@
-import { type GraphLink, goesBack } from '../flow/graph.ts'
-import { isAlways, isConditional, isPlain } from '../flow/workflow.ts'
+import { isAlways, isConditional, isPlain } from '../flow/file/workflow.ts'
+import { type GraphLink, goesBack } from '../flow/graph/graph.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import { counted } from '../wording.ts'
 import type { Verdict, Work } from './state.ts'

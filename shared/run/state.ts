@@ -1,6 +1,6 @@
 import { present } from '../errors.ts'
-import { type Graph, type GraphLink, type GraphStep, graphOf } from '../flow/graph.ts'
-import type { Workflow } from '../flow/workflow.ts'
+import type { Workflow } from '../flow/file/workflow.ts'
+import { type Graph, type GraphLink, type GraphStep, graphOf } from '../flow/graph/graph.ts'
 import { type Mode, strictest } from '../permissions/modes.ts'
 import type { SecretMention } from '../secrets.ts'
 import { type Json, type JsonObject, jsonOf, own, type Value } from '../value.ts'

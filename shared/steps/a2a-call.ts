@@ -1,5 +1,5 @@
 import { hasTemplate } from '../expr/template.ts'
-import { plainText, templatedText, templatedValue } from '../flow/setting.ts'
+import { plainText, templatedText, templatedValue } from '../schema/setting.ts'
 import { defineStep } from './definition.ts'
 import { address, addressFault, auth, pairs, warnOfPlainSecrets, webEffects } from './web.ts'
 

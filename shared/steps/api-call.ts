@@ -1,5 +1,5 @@
-import { choice, templatedText, templatedValue } from '../flow/setting.ts'
-import { NUMBER, recordOf, UNKNOWN } from '../flow/shape.ts'
+import { choice, templatedText, templatedValue } from '../schema/setting.ts'
+import { NUMBER, recordOf, UNKNOWN } from '../schema/shape.ts'
 import { syntaxOfBody } from './body.ts'
 import { defineStep } from './definition.ts'
 import { pages } from './pages.ts'

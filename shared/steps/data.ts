@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { hasTemplate } from '../expr/template.ts'
-import { namedValues, plainText, required, type Setting, templatedText, toggle } from '../flow/setting.ts'
 import { tidyPath } from '../permissions/effects.ts'
+import { namedValues, plainText, required, type Setting, templatedText, toggle } from '../schema/setting.ts'
 import { isObject, type Json } from '../value.ts'
 import { defineStep } from './definition.ts'
 

@@ -1,8 +1,8 @@
-import type { WorkspaceFacts } from '../flow/facts.ts'
-import type { GraphStep } from '../flow/graph.ts'
-import type { Complain, Settings, ValuesOf } from '../flow/setting.ts'
-import type { Shape } from '../flow/shape.ts'
+import type { WorkspaceFacts } from '../flow/check/workspace-info.ts'
+import type { GraphStep } from '../flow/graph/graph.ts'
 import type { Effect } from '../permissions/effects.ts'
+import type { Complain, Settings, ValuesOf } from '../schema/setting.ts'
+import type { Shape } from '../schema/shape.ts'
 import type { Json } from '../value.ts'
 
 export const STEP_GROUPS = ['Agents', 'Logic', 'People and time', 'Files and data', 'Connections'] as const

@@ -1,6 +1,6 @@
 import { hasTemplate } from '../expr/template.ts'
-import { pick, required, templatedText, textList } from '../flow/setting.ts'
 import { type Effect, tidyPath } from '../permissions/effects.ts'
+import { pick, required, templatedText, textList } from '../schema/setting.ts'
 import { suggestion } from '../wording.ts'
 import { defineStep } from './definition.ts'
 

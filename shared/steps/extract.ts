@@ -1,6 +1,6 @@
-import { type Field, fieldList, shapeOfFields } from '../flow/fields.ts'
-import { required, templatedText } from '../flow/setting.ts'
-import type { Shape } from '../flow/shape.ts'
+import { type Field, fieldList, shapeOfFields } from '../schema/fields.ts'
+import { required, templatedText } from '../schema/setting.ts'
+import type { Shape } from '../schema/shape.ts'
 import { defineStep } from './definition.ts'
 import { checkAgentSettings, confidenceGate, dataShape, isGated, model } from './model-settings.ts'
 

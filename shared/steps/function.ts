@@ -1,9 +1,9 @@
-import type { WorkspaceFacts } from '../flow/facts.ts'
-import { holdsTemplate } from '../flow/parameters.ts'
-import { namedValues, pick, plainText, required } from '../flow/setting.ts'
-import { couldFit, describeShape, misfit, NULL, type Shape } from '../flow/shape.ts'
+import type { WorkspaceFacts } from '../flow/check/workspace-info.ts'
 import { MATH_MODULE } from '../functions/math.ts'
 import { formatSignature, type Signature, unknownArgument, unknownFunction } from '../functions/signature.ts'
+import { holdsTemplate } from '../schema/parameters.ts'
+import { namedValues, pick, plainText, required } from '../schema/setting.ts'
+import { couldFit, describeShape, misfit, NULL, type Shape } from '../schema/shape.ts'
 import { own } from '../value.ts'
 import { defineStep } from './definition.ts'
 

@@ -1,7 +1,7 @@
-import { group, keysAndValues, listOf } from '../flow/schemas.ts'
-import { type Setting, templatedText } from '../flow/setting.ts'
 import { answerShape } from '../forms/answer-shape.ts'
 import { DEFAULT_FORM, type Form } from '../forms/form.ts'
+import { group, keysAndValues, listOf } from '../schema/schemas.ts'
+import { type Setting, templatedText } from '../schema/setting.ts'
 import type { JsonObject } from '../value.ts'
 import { defineStep } from './definition.ts'
 

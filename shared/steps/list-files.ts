@@ -1,6 +1,6 @@
-import { required, templatedText } from '../flow/setting.ts'
-import { STRING } from '../flow/shape.ts'
 import { tidyPath } from '../permissions/effects.ts'
+import { required, templatedText } from '../schema/setting.ts'
+import { STRING } from '../schema/shape.ts'
 import { defineStep } from './definition.ts'
 
 export const listFiles = defineStep({

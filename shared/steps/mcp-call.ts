@@ -1,4 +1,4 @@
-import { namedValues, pick, plainText, required } from '../flow/setting.ts'
+import { namedValues, pick, plainText, required } from '../schema/setting.ts'
 import { own } from '../value.ts'
 import { suggestion } from '../wording.ts'
 import { defineStep } from './definition.ts'

@@ -1,6 +1,6 @@
 import type { z } from 'zod'
-import { whole } from '../flow/schemas.ts'
-import { number, plainText, required, type Setting, variants } from '../flow/setting.ts'
+import { whole } from '../schema/schemas.ts'
+import { number, plainText, required, type Setting, variants } from '../schema/setting.ts'
 
 export const USUAL_MOST_PAGES = 100
 

@@ -1,6 +1,6 @@
-import { fieldList } from '../flow/fields.ts'
-import { plainText, required, templatedText } from '../flow/setting.ts'
 import { tidyPath } from '../permissions/effects.ts'
+import { fieldList } from '../schema/fields.ts'
+import { plainText, required, templatedText } from '../schema/setting.ts'
 import { defineStep } from './definition.ts'
 
 function isEncoding(name: string): boolean {

@@ -1,4 +1,4 @@
-import { required, templatedText } from '../flow/setting.ts'
+import { required, templatedText } from '../schema/setting.ts'
 import { defineStep } from './definition.ts'
 import { AGENT_SETTINGS, agentGives, checkAgentSettings } from './model-settings.ts'
 

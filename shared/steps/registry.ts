@@ -1,4 +1,4 @@
-import type { ValuesOf } from '../flow/setting.ts'
+import type { ValuesOf } from '../schema/setting.ts'
 import { a2aCall } from './a2a-call.ts'
 import { accumulate } from './accumulate.ts'
 import { agent } from './agent.ts'

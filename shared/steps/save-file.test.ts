@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { checkWorkflow } from '../flow/check.ts'
-import { NO_FACTS } from '../flow/facts.ts'
-import { parseYaml } from '../flow/yaml.ts'
+import { checkWorkflow } from '../flow/check/check.ts'
+import { NO_FACTS } from '../flow/check/workspace-info.ts'
+import { parseYaml } from '../flow/file/yaml.ts'
 
 const a = { id: 'a', type: 'set', value: [{ n: 1 }] }
 const b = { ...a, id: 'b' }

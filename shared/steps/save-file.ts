@@ -1,7 +1,7 @@
 import { parseTemplate } from '../expr/template.ts'
 import { formatOf, unsavable } from '../file-formats.ts'
-import { required, templatedText, toggle } from '../flow/setting.ts'
 import { tidyPath } from '../permissions/effects.ts'
+import { required, templatedText, toggle } from '../schema/setting.ts'
 import { defineStep } from './definition.ts'
 
 export const saveFile = defineStep({

@@ -1,5 +1,5 @@
-import { pick, required, textList } from '../flow/setting.ts'
 import { bareScript } from '../permissions/effects.ts'
+import { pick, required, textList } from '../schema/setting.ts'
 import { own } from '../value.ts'
 import { suggestion } from '../wording.ts'
 import { defineStep } from './definition.ts'

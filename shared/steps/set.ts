@@ -1,4 +1,4 @@
-import { required, templatedValue } from '../flow/setting.ts'
+import { required, templatedValue } from '../schema/setting.ts'
 import { toText } from '../value.ts'
 import { defineStep } from './definition.ts'
 

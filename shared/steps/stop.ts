@@ -1,4 +1,4 @@
-import { choice, templatedText } from '../flow/setting.ts'
+import { choice, templatedText } from '../schema/setting.ts'
 import { defineStep } from './definition.ts'
 
 export const stop = defineStep({

@@ -1,4 +1,4 @@
-import { templatedText } from '../flow/setting.ts'
+import { templatedText } from '../schema/setting.ts'
 import { defineStep } from './definition.ts'
 import { AGENT_SETTINGS, agentGives, checkAgentSettings } from './model-settings.ts'
 

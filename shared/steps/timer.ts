@@ -1,7 +1,7 @@
 import { DURATION_HELP, parseDuration } from '../duration.ts'
 import { hasTemplate } from '../expr/template.ts'
-import { templatedText } from '../flow/setting.ts'
 import { MOMENT_HELP, parseMoment } from '../moment.ts'
+import { templatedText } from '../schema/setting.ts'
 import { defineStep } from './definition.ts'
 
 export const timer = defineStep({

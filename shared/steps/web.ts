@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { hasTemplate } from '../expr/template.ts'
-import { group, listOf, text } from '../flow/schemas.ts'
+import type { Effect } from '../permissions/effects.ts'
+import { group, listOf, text } from '../schema/schemas.ts'
 import {
   type Complain,
   choice,
@@ -11,8 +12,7 @@ import {
   textList,
   variants,
   type Wording,
-} from '../flow/setting.ts'
-import type { Effect } from '../permissions/effects.ts'
+} from '../schema/setting.ts'
 import { isObject, type Json, type JsonObject, type KeyPath } from '../value.ts'
 
 // The settings that the steps which go out on the web have in common.

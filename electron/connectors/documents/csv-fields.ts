@@ -1,5 +1,5 @@
-import { declaredShape, type Field, optionsOf, shapeOfField } from '#shared/flow/fields.ts'
-import { misfit, type Shape } from '#shared/flow/shape.ts'
+import { declaredShape, type Field, optionsOf, shapeOfField } from '#shared/schema/fields.ts'
+import { misfit, type Shape } from '#shared/schema/shape.ts'
 import { type Json, jsonOf } from '#shared/value.ts'
 import { excerpt } from '#shared/wording.ts'
 import { dateReadings } from './csv-dates.ts'

@@ -1,5 +1,5 @@
 import { present, Refusal } from '#shared/errors.ts'
-import { type Field, isRequired } from '#shared/flow/fields.ts'
+import { type Field, isRequired } from '#shared/schema/fields.ts'
 import type { Json, JsonObject } from '#shared/value.ts'
 import { counted, excerpt, suggestion } from '#shared/wording.ts'
 import { typedColumn } from './csv-fields.ts'

@@ -1,5 +1,5 @@
 import { Refusal } from '#shared/errors.ts'
-import type { Field } from '#shared/flow/fields.ts'
+import type { Field } from '#shared/schema/fields.ts'
 import type { Value } from '#shared/value.ts'
 import { decode } from '../../workspace/files.ts'
 import { inChild } from '../processes/pool.ts'

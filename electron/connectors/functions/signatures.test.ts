@@ -1,8 +1,8 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
-import { NUMBER, orNull, recordOf, STRING, UNKNOWN } from '#shared/flow/shape.ts'
 import { formatSignature } from '#shared/functions/signature.ts'
+import { NUMBER, orNull, recordOf, STRING, UNKNOWN } from '#shared/schema/shape.ts'
 import { workspaceWith } from '../processes/testing/workspace.ts'
 import { readSignatures } from './signatures.ts'
 

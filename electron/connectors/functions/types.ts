@@ -1,5 +1,5 @@
-import type { Parameter } from '#shared/flow/parameters.ts'
-import { NULL, NUMBER, orNull, recordOf, type Shape, STRING, UNKNOWN } from '#shared/flow/shape.ts'
+import type { Parameter } from '#shared/schema/parameters.ts'
+import { NULL, NUMBER, orNull, recordOf, type Shape, STRING, UNKNOWN } from '#shared/schema/shape.ts'
 import { own } from '#shared/value.ts'
 import {
   annotated,

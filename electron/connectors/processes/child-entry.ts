@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads'
 import { messageOf, Refusal } from '#shared/errors.ts'
+import { gatherParcels, type Parcel, sendInParcels } from './chunks.ts'
 import { JOBS, type Order, type Outcome } from './jobs.ts'
-import { gatherParcels, type Parcel, sendInParcels } from './parcels.ts'
 
 // Standard input closes however the parent dies. It takes a thread to notice, as this one may be deep inside SQLite.
 const WATCHDOG = `

@@ -2,9 +2,9 @@ import { type ChildProcess, spawn } from 'node:child_process'
 import type { Socket } from 'node:net'
 import { homeFolder } from '../../workspace/home.ts'
 import entryFile from './child-entry.ts?modulePath'
+import { gatherParcels, type Parcel, sendInParcels } from './chunks.ts'
 import { smallEnvironment } from './environment.ts'
 import type { Order, Outcome } from './jobs.ts'
-import { gatherParcels, type Parcel, sendInParcels } from './parcels.ts'
 
 const STDERR_KEPT = 8000
 

@@ -8,8 +8,8 @@ import type { Work } from '#shared/run/state.ts'
 import { type UserSettings, userSettings } from '#shared/settings.ts'
 import type { Json, JsonObject } from '#shared/value.ts'
 import { shortHashOf } from '../../steps/tools/scripts.ts'
-import { JournalledContext } from '../context.ts'
-import type { Job } from '../job.ts'
+import { JournalledContext } from '../execution/context.ts'
+import type { Job } from '../execution/job.ts'
 import type { Script } from './script.ts'
 
 /** These read the workspace's agents, skills and rules, which are as much under test as the workflow is. */

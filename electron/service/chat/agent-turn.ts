@@ -1,13 +1,13 @@
 import { AGENT_TURN } from '#shared/chat.ts'
-import type { Workflow } from '#shared/flow/workflow.ts'
+import type { Workflow } from '#shared/flow/file/workflow.ts'
 import type { RunStart } from '#shared/run/events.ts'
 import type { Message } from '#shared/run/model-calls.ts'
 import { clipped } from '#shared/wording.ts'
 import { redactText } from '../../agents/redaction.ts'
-import { newId } from '../../engine/ids.ts'
+import { newId } from '../../engine/execution/ids.ts'
 import { activeAgent, readSettings, workspaceMode } from '../../workspace/settings.ts'
-import { WorkspaceCheck } from '../checking.ts'
-import { runnableWorkflows } from '../offering.ts'
+import { runnableWorkflows } from '../runs/callable-workflows.ts'
+import { WorkspaceCheck } from '../workflows/checking.ts'
 
 const LONGEST_PURPOSE = 4000
 

@@ -1,7 +1,7 @@
 import type { SlashCommand } from '#shared/chat.ts'
-import { isError } from '#shared/flow/check.ts'
+import { isError } from '#shared/flow/check/check.ts'
 import { listChatCommands } from '../../workspace/chat-commands.ts'
-import { WorkspaceCheck } from '../checking.ts'
+import { WorkspaceCheck } from '../workflows/checking.ts'
 
 /** Workflows and Markdown commands, by name. A workflow hides a command of its name. */
 export async function slashCommands(workspace: string): Promise<SlashCommand[]> {

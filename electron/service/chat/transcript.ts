@@ -1,12 +1,12 @@
 import type { Line, NoteLine, Said, StepLine, Transcript } from '#shared/chat.ts'
-import { titleOf } from '#shared/flow/workflow.ts'
+import { titleOf } from '#shared/flow/file/workflow.ts'
 import type { LogEntry, Reading } from '#shared/run/log.ts'
 import { AFTER_REMARK } from '#shared/run/model-calls.ts'
 import { openTasks, statusOf } from '#shared/run/queries.ts'
 import type { Part, Run, Work } from '#shared/run/state.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
 import { isObject, type Value } from '#shared/value.ts'
-import { shownValue } from '../shown.ts'
+import { shownValue } from '../runs/value-previews.ts'
 
 /** Of a longer run the latest steps are shown, and its receipt has the rest. */
 const MOST_STEPS = 200

@@ -1,17 +1,17 @@
 import type { DraftProblem } from '#shared/api/compose.ts'
 import { textsIn } from '#shared/expr/template.ts'
-import { type Checked, checkWorkflow, type Problem } from '#shared/flow/check.ts'
+import { type Checked, checkWorkflow, type Problem } from '#shared/flow/check/check.ts'
 import { carryOver } from '#shared/flow/edit/carry-over.ts'
 import { withValue } from '#shared/flow/edit/data.ts'
 import { documentOf } from '#shared/flow/edit/document.ts'
 import { respell } from '#shared/flow/edit/splice.ts'
-import { outlineOf } from '#shared/flow/outline.ts'
-import { parseWorkflowFile } from '#shared/flow/parse.ts'
-import { readWorkflow, type Workflow } from '#shared/flow/workflow.ts'
+import { parseWorkflowFile } from '#shared/flow/file/parse.ts'
+import { readWorkflow, type Workflow } from '#shared/flow/file/workflow.ts'
+import { outlineOf } from '#shared/flow/graph/outline.ts'
 import type { Mode } from '#shared/permissions/modes.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
 import { isObject, type JsonObject, own } from '#shared/value.ts'
-import type { WorkspaceCheck } from '../checking.ts'
+import type { WorkspaceCheck } from '../workflows/checking.ts'
 
 // From what a model wrote to a draft, and what is wrong with that.
 

@@ -1,6 +1,6 @@
 import { USUAL_TOOLS } from '#shared/agents/tools.ts'
-import { LINK_KEYS, STEP_KEYS, WORKFLOW_KEYS } from '#shared/flow/keys.ts'
-import type { Control, Evaluation, Setting, Settings } from '#shared/flow/setting.ts'
+import { LINK_KEYS, STEP_KEYS, WORKFLOW_KEYS } from '#shared/flow/file/keys.ts'
+import type { Control, Evaluation, Setting, Settings } from '#shared/schema/setting.ts'
 import { STEP_TYPES, type StepType, stepDefinitions } from '#shared/steps/registry.ts'
 
 // The file format, as a model is told it. Its keys and step types come from their definitions.

@@ -1,7 +1,7 @@
 import { Refusal } from '#shared/errors.ts'
-import { isWorkflowName, NAME_HELP, toName, unusedName } from '#shared/flow/name.ts'
+import { isWorkflowName, NAME_HELP, toName, unusedName } from '#shared/flow/file/name.ts'
 import { listChatCommands } from '../../workspace/chat-commands.ts'
-import type { Workflows } from '../workflows.ts'
+import type { Workflows } from '../workflows/workflows.ts'
 
 /** Leaves room for a number. */
 const LONGEST_STEM = 58

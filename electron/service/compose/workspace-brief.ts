@@ -1,6 +1,6 @@
-import type { Field } from '#shared/flow/fields.ts'
 import { MATH_MODULE } from '#shared/functions/math.ts'
 import { formatSignature } from '#shared/functions/signature.ts'
+import type { Field } from '#shared/schema/fields.ts'
 import { secretVariable } from '#shared/secrets.ts'
 import { own, toText } from '#shared/value.ts'
 import { excerpt } from '#shared/wording.ts'
@@ -8,7 +8,7 @@ import { isCode } from '../../connectors/functions/source.ts'
 import { listAgentFiles } from '../../workspace/agent-files.ts'
 import { suggestFiles } from '../../workspace/paths.ts'
 import { listSecrets } from '../../workspace/secrets.ts'
-import type { CheckedTarget, WorkspaceCheck } from '../checking.ts'
+import type { CheckedTarget, WorkspaceCheck } from '../workflows/checking.ts'
 
 // What a model is told of a workspace. Servers and mail accounts are only named, since their settings may hold keys.
 

@@ -2,7 +2,7 @@ import { type TracedRun, traceRun } from '#shared/debug/traces.ts'
 import { Refusal } from '#shared/errors.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import type { Store } from '../../store/store.ts'
-import type { Runs } from '../runs.ts'
+import type { Runs } from '../runs/runs.ts'
 
 const KEPT = 2
 const KEPT_MS = 60_000

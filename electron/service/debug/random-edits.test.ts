@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { isPlain } from '#shared/flow/workflow.ts'
+import { isPlain } from '#shared/flow/file/workflow.ts'
 import { cases, hashOf } from '#shared/run/testing/cases.ts'
 import { statuses, TestWorkspace } from '../../testing/workspace.ts'
 

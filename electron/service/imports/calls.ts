@@ -1,7 +1,7 @@
 import type { IMPORT_CALLS } from '#shared/api/imports.ts'
 import type { Handlers } from '#shared/api.ts'
-import { fetchAgentCard } from '../connections.ts'
-import type { Workflows } from '../workflows.ts'
+import { fetchAgentCard } from '../connections/connections.ts'
+import type { Workflows } from '../workflows/workflows.ts'
 import { PendingImport } from './importing.ts'
 
 export function importCalls(workflows: Workflows): Handlers<keyof typeof IMPORT_CALLS> {

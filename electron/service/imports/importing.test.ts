@@ -5,8 +5,8 @@ import { startSkilledAgent } from '../../connectors/a2a/testing/skilled-agent.ts
 import { fixture, importInto, openSpace } from '../../testing/imports.ts'
 import { statuses } from '../../testing/workspace.ts'
 import { workflowNames } from '../../workspace/workflow-files.ts'
-import { WorkspaceCheck } from '../checking.ts'
-import { fetchAgentCard } from '../connections.ts'
+import { fetchAgentCard } from '../connections/connections.ts'
+import { WorkspaceCheck } from '../workflows/checking.ts'
 import { PendingImport } from './importing.ts'
 
 const template = (id, rest = {}) => ({ id, steps: [{ id: 'look', skill_id: 'look', ...rest }] })

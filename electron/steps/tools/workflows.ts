@@ -1,5 +1,5 @@
-import { fromToolArguments, toolSchema } from '#shared/flow/input-schema.ts'
 import type { StepContext } from '#shared/run/context.ts'
+import { fromToolArguments, toolSchema } from '#shared/schema/input-schema.ts'
 import { toText } from '#shared/value.ts'
 import type { Tool } from '../../agents/tool-loop.ts'
 import { toolName, withoutNulls } from './define.ts'

@@ -1,7 +1,7 @@
 import { ChevronRight, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { type AgentFileKind, readAgentFile, splitFrontMatter } from '#shared/agents/files.ts'
-import { parseYaml } from '#shared/flow/yaml.ts'
+import { parseYaml } from '#shared/flow/file/yaml.ts'
 import { announce, call } from '../../api.ts'
 import { Button, IconButton } from '../../ui/Button.tsx'
 import { Segments } from '../../ui/choices.tsx'

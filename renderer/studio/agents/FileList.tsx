@@ -1,7 +1,7 @@
 import { CircleAlert, Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { AGENT_FOLDERS, type AgentFileKind, agentFilePath } from '#shared/agents/files.ts'
-import { toName } from '#shared/flow/name.ts'
+import { toName } from '#shared/flow/file/name.ts'
 import type { AgentFileListing } from '#shared/studio.ts'
 import { counted } from '#shared/wording.ts'
 import { announce, call, useCall } from '../../api.ts'

@@ -1,6 +1,6 @@
 import { BookOpen, Bot, type LucideIcon, Scale, ShieldCheck } from 'lucide-react'
 import type { AgentFileKind } from '#shared/agents/files.ts'
-import type { Wording } from '#shared/flow/setting.ts'
+import type { Wording } from '#shared/schema/setting.ts'
 
 interface KindWording {
   label: string

@@ -1,5 +1,5 @@
 import { isObject, isSame, type Json, type JsonObject, toText } from '../../value.ts'
-import { parseWorkflowFile } from '../parse.ts'
+import { parseWorkflowFile } from '../file/parse.ts'
 import { LIST_KEYS, type ListKey, withValue } from './data.ts'
 import type { FlowDocument } from './document.ts'
 import { respell, type Source } from './splice.ts'

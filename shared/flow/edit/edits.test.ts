@@ -1,11 +1,11 @@
 import { describe, expect, test, vi } from 'vitest'
 import { present, Refusal } from '../../errors.ts'
 import type { Json, JsonObject, KeyPath } from '../../value.ts'
-import { parseWorkflowFile } from '../parse.ts'
+import { parseWorkflowFile } from '../file/parse.ts'
 import { documentOf } from './document.ts'
 import { applyEdits, type Edit, type ListKey } from './edits.ts'
 
-vi.mock('../parse.ts', { spy: true })
+vi.mock('../file/parse.ts', { spy: true })
 
 const set = (path: KeyPath, value: Json | undefined): Edit => ({ type: 'set', path, value })
 const add = (list: ListKey, entry: JsonObject): Edit => ({ type: 'add', list, entry })

@@ -1,7 +1,7 @@
 import { Refusal } from '../../errors.ts'
 import { LIMITS } from '../../limits.ts'
 import { isObject, type Json, type JsonObject, type KeyPath } from '../../value.ts'
-import { parseWorkflowFile } from '../parse.ts'
+import { parseWorkflowFile } from '../file/parse.ts'
 import { isListKey, LIST_KEYS, type ListKey, withValue } from './data.ts'
 import { type FlowDocument, listsOf } from './document.ts'
 import { type Change, changeAround, changeEntries, type Layout } from './excerpts.ts'

@@ -1,6 +1,6 @@
 import { present } from '../../errors.ts'
 import { isObject, type JsonObject, mapValues } from '../../value.ts'
-import { parseWorkflowFile } from '../parse.ts'
+import { parseWorkflowFile } from '../file/parse.ts'
 import { anchorsOf } from './anchors.ts'
 import type { ListKey } from './data.ts'
 import { type FlowDocument, listsOf } from './document.ts'

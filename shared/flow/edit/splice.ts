@@ -1,7 +1,7 @@
 import { isScalar } from 'yaml'
 import { Refusal } from '../../errors.ts'
 import { isObject, isSame, type Json, type KeyPath } from '../../value.ts'
-import { type ParsedYaml, parseYaml } from '../yaml.ts'
+import { type ParsedYaml, parseYaml } from '../file/yaml.ts'
 import { handOverAnchors } from './anchors.ts'
 import { withValue } from './data.ts'
 import { type Patching, patchCollection } from './patch.ts'

@@ -1,4 +1,4 @@
-import { type Ancestry, ancestry } from '../../flow/ancestry.ts'
+import { type Ancestry, ancestry } from '../../flow/graph/ancestry.ts'
 import { isObject, type KeyPath } from '../../value.ts'
 import { excerpt, suggestion } from '../../wording.ts'
 import type { Draft } from '../draft.ts'

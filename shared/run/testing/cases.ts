@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
-import { graphOf } from '../../flow/graph.ts'
-import type { Link, Step, Workflow } from '../../flow/workflow.ts'
+import type { Link, Step, Workflow } from '../../flow/file/workflow.ts'
+import { graphOf } from '../../flow/graph/graph.ts'
 
 /** Random workflows, of which `main` may call `child`, and `child` may call `leaf`. */
 export interface Case {

@@ -1,4 +1,4 @@
-import type { Link, Step, Workflow } from '../../flow/workflow.ts'
+import type { Link, Step, Workflow } from '../../flow/file/workflow.ts'
 import type { Value } from '../../value.ts'
 import { type Case, fatesOf, outputFor, steady } from './cases.ts'
 

@@ -1,0 +1,64 @@
+import { present } from '#shared/errors.ts'
+import { compile, follow, type Scope } from '#shared/expr/expression.ts'
+import { spell } from '#shared/expr/reads.ts'
+import type { GraphLink } from '#shared/flow/graph/graph.ts'
+import type { EventBody } from '#shared/run/events.ts'
+import { atLimit, roundsLeft } from '#shared/run/routing.ts'
+import type { Verdict, Work } from '#shared/run/state.ts'
+import { stepDefinitions } from '#shared/steps/registry.ts'
+import { clipped, excerpt } from '#shared/wording.ts'
+import { helperModel, judge } from '../../agents/judge.ts'
+import { contextOf } from './context.ts'
+import { holds, workScope } from './filling.ts'
+import type { Job } from './job.ts'
+
+/** A loop's condition is tried at its limit too, to tell whether the loop has run out or ended well. */
+export async function decide(job: Job, work: Work, test: GraphLink): Promise<EventBody> {
+  const { taken, why } = await tryCondition(job, work, test)
+  const decided = { type: 'link.decided', path: work.path, link: test.index, taken, why } as const
+  const left = roundsLeft(work, test)
+  if (!taken || left > 1) return decided
+  if (left === 1) return { ...decided, limit: 'reached' }
+  return { ...decided, taken: false, why: `${atLimit(test)} ${why}`, limit: 'passed' }
+}
+
+async function tryCondition(job: Job, work: Work, { link, index }: GraphLink): Promise<Verdict> {
+  const output = present(work.output)
+  if (link.when !== undefined) {
+    const scope = { ...workScope(job.host.run, work), output }
+    const taken = await holds('when', link.when, scope, job)
+    return { taken, why: `\`${excerpt(link.when, 120)}\` is ${taken}${valuesRead(link.when, scope)}.` }
+  }
+  const context = contextOf(job, work)
+  const { holds: taken, reply } = await judge(context, {
+    name: `link:${index}`,
+    label: `Link to ${link.to}`,
+    role: 'You decide whether a condition holds for a text.',
+    question: `Condition: ${link.if}`,
+    text: output.text,
+    model: authorOf(work) ?? helperModel(context),
+  })
+  return { taken, why: `The model said: ${reply}` }
+}
+
+/** The plain values that a condition read, which is most often why it came out as it did. */
+function valuesRead(source: string, scope: Scope): string {
+  const values = compile(source).reads.flatMap(({ path, tested }) => {
+    const { value, depth } = follow(path, scope)
+    if (tested || value === undefined || depth < path.length || (typeof value === 'object' && value !== null)) return []
+    return `${spell(path)} is ${JSON.stringify(typeof value === 'string' ? clipped(value, 40) : value)}`
+  })
+  return values.length > 0 ? `, as ${[...new Set(values)].slice(0, 3).join(' and ')}` : ''
+}
+
+/** The model named by the step that wrote this output. A gateway or a skipped step only passes on what came to it. */
+function authorOf(last: Work): string | undefined {
+  let work = last
+  while (work.passed || stepDefinitions[work.node.step.type].gateway) {
+    const [only, another] = work.sources ?? []
+    if (!only?.from || another) return undefined
+    work = only.from
+  }
+  const { model } = work.settings ?? work.node.step.settings
+  return typeof model === 'string' ? model : undefined
+}

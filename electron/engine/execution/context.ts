@@ -1,0 +1,309 @@
+import { isWithoutEffect, present, Refusal } from '#shared/errors.ts'
+import { titleOf, type Workflow } from '#shared/flow/file/workflow.ts'
+import type { Rules } from '#shared/permissions/decide.ts'
+import type { Effect } from '#shared/permissions/effects.ts'
+import type { ModelPrompt, ModelWork, StepContext } from '#shared/run/context.ts'
+import type { Detail, Note, Outcome, Task } from '#shared/run/events.ts'
+import { type FileNote, type FileView, fileView, type SaveLog, type SaveOutcome } from '#shared/run/files.ts'
+import type { Message } from '#shared/run/model-calls.ts'
+import { inputOf, limitsOf, lineOf, ownInputOf, stepOf } from '#shared/run/queries.ts'
+import { canGoOn } from '#shared/run/reopen.ts'
+import { type Source, type Work, workflowOf } from '#shared/run/state.ts'
+import { readInputs } from '#shared/schema/fields.ts'
+import type { SecretMention } from '#shared/secrets.ts'
+import type { UserSettings } from '#shared/settings.ts'
+import type { Json, JsonObject, Value } from '#shared/value.ts'
+import { clipped } from '#shared/wording.ts'
+import { redactData, redactText } from '../../agents/redaction.ts'
+import { readSettings } from '../../workspace/settings.ts'
+import { Intents, LOGGED } from './intents.ts'
+import { interruptedTask, Skipped } from './interruptions.ts'
+import type { Job } from './job.ts'
+import { journalModelCall } from './model-calls.ts'
+import { type Asker, hostBar, permit, permitSecret, rulesOf } from './permits.ts'
+import { Records } from './records.ts'
+import { KEYED } from './retrying.ts'
+import { beforeEffect, refuseOtherBytes } from './watched-file.ts'
+
+const LONGEST_NOTE = 2000
+
+/** What sets the context of one tool call apart from its step's. */
+interface ToolScope {
+  name: string
+  action: string
+  redacts: boolean
+  /** Shared by the contexts of that call. */
+  outcome: { isVetoed: boolean }
+  input?: Value
+}
+
+/** A diff shows what a file holds, as reading it would. */
+function withDiffsRedacted(task: Omit<Task, 'id'>): Omit<Task, 'id'> {
+  const redact = (detail: Detail): Detail => (detail.format ? { ...detail, text: redactText(detail.text) } : detail)
+  return { ...task, details: task.details.map(redact) }
+}
+
+/** An executor's way to the world, which answers from the journal whatever was done before. */
+export class JournalledContext implements StepContext {
+  readonly #job: Job
+  readonly #work: Work
+  readonly #records: Records
+  readonly #tool: ToolScope | undefined
+  readonly secrets: readonly SecretMention[]
+
+  /** A lookout's step has not begun, so its records and questions are held by its workflow. */
+  constructor(job: Job, work: Work, lookout?: { secrets?: SecretMention[] }, tool?: ToolScope) {
+    this.#job = job
+    this.#work = work
+    this.#records = new Records(job, work, lookout ? work.frame : work, tool?.name)
+    this.#tool = tool
+    this.secrets = tool ? [] : ((lookout ?? work).secrets ?? [])
+  }
+
+  get title(): string {
+    return titleOf(this.#work.node.step)
+  }
+
+  get written(): JsonObject {
+    return this.#work.node.step.settings
+  }
+
+  get input(): Value {
+    return this.#tool?.input ?? inputOf(this.#work)
+  }
+
+  get sources(): readonly Source[] {
+    return ownInputOf(this.#work) ? [] : (stepOf(this.#work).sources ?? [])
+  }
+
+  get takesRunInput(): boolean {
+    return !this.#tool && !ownInputOf(this.#work) && this.sources.length === 0
+  }
+
+  get workspace(): string {
+    return this.#job.host.run.start.workspace
+  }
+
+  get saveLog(): SaveLog {
+    return this.#job.host.store.saves
+  }
+
+  get signal(): AbortSignal {
+    return this.#job.signal
+  }
+
+  get timeout(): number | undefined {
+    return this.#work.node.step.timeout
+  }
+
+  get hasCostLimit(): boolean {
+    return lineOf(this.#work).some((part) => limitsOf(part)?.cost !== undefined)
+  }
+
+  get hasRetry(): boolean {
+    // A link's judge and a lookout are not tried again with their step.
+    return this.#job.order.type === 'execute' && this.#work.node.step.retry !== undefined
+  }
+
+  get isVetoed(): boolean {
+    return this.#tool?.outcome.isVetoed ?? false
+  }
+
+  get isInputRedacted(): boolean {
+    return this.#work.isRedacted || this.#job.host.run.start.redacted === true
+  }
+
+  get willResume(): boolean {
+    return this.#job.host.isLettingGo
+  }
+
+  get history(): readonly Message[] | undefined {
+    return this.#work.frame.parent ? undefined : this.#job.host.run.start.history
+  }
+
+  settings(): UserSettings {
+    return readSettings()
+  }
+
+  offered(): [string, Workflow][] {
+    const around = new Set(lineOf(this.#work).flatMap((part) => (part.kind === 'frame' ? [part.name] : [])))
+    return Object.entries(this.#job.host.run.start.offered ?? {}).filter(([name]) => !around.has(name))
+  }
+
+  async record<T extends Json>(name: string, work: () => Promise<T>): Promise<T> {
+    let fresh: T | undefined
+    const kept = await this.#records.keep(this.#records.inThisTry(name), async () => {
+      fresh = await work()
+      return { value: this.#tool?.redacts ? redactData(fresh) : fresh }
+    })
+    // The guardrail has yet to judge what the tool makes of it.
+    return fresh ?? kept
+  }
+
+  async recordOnce<T extends Json>(name: string, action: string, work: () => Promise<T>, isKeyed = false): Promise<T> {
+    if (this.#work.node.step.repeatable || this.#records.known(this.#records.inThisTry(name)) !== undefined)
+      return this.record(name, work)
+    const intents = new Intents(this.#records, name)
+    const time = present(await intents.next((earlier) => this.#askAfterCrash(name, earlier, action)))
+    try {
+      return await intents.begin(time, isKeyed ? KEYED : true, () => {
+        // Both the intent and the result must survive a power cut.
+        this.#job.host.commitDurably()
+        return this.record(name, () => work().finally(() => this.#job.host.commitDurably()))
+      })
+    } catch (error) {
+      // A model decides for itself whether to call a tool again.
+      if (this.#tool && error instanceof Error && !(error instanceof Refusal) && !isWithoutEffect(error))
+        throw new Error(`${error.message}\nIt may have taken effect all the same.`)
+      throw error
+    }
+  }
+
+  async recordSave(
+    name: string,
+    action: string,
+    work: (id: string) => Promise<null>,
+    lookUp: (id: string) => Promise<SaveOutcome>,
+  ): Promise<void> {
+    if (this.#records.known(this.#records.inThisTry(name)) !== undefined) return
+    const intents = new Intents(this.#records, name)
+    const idOf = (time: number): string => `${this.#job.host.run.start.run} ${this.#work.path} ${intents.nameOf(time)}`
+    const time = await intents.next(async (earlier, value) => {
+      const outcome = value === LOGGED ? await lookUp(idOf(earlier)) : 'unknown'
+      if (outcome !== 'unknown') return outcome
+      return this.#work.node.step.repeatable ? 'undone' : this.#askAfterCrash(name, earlier, action)
+    })
+    if (time === undefined) await this.record(name, async () => null)
+    else await intents.begin(time, LOGGED, () => this.record(name, () => work(idOf(time))))
+  }
+
+  /** Returns if it is to be done again. */
+  async #askAfterCrash(name: string, time: number, action: string): Promise<'undone'> {
+    const answer = await this.ask(`${name}:interrupted:${time}`, async () => interruptedTask(this.title, action))
+    if (answer?.action === 'skip') throw new Skipped()
+    if (answer?.action !== 'retry') throw this.#veto('It was interrupted, and the answer was to fail it.')
+    return 'undone'
+  }
+
+  fileView(target: string): FileView {
+    return fileView(this.#job.host.run, this.#work, target)
+  }
+
+  noteFile(note: FileNote): void {
+    // Most appends are to a file that the run has never read.
+    if (note.did === 'appended' && !this.#job.host.run.root.files?.has(note.target)) return
+    this.#job.emit({ type: 'file.noted', path: this.#work.path, ...note })
+  }
+
+  recordModelCall<T extends Json>(name: string, work: ModelWork<T>, _prompt: ModelPrompt): Promise<T> {
+    return journalModelCall({ job: this.#job, work: this.#work, records: this.#records }, name, work)
+  }
+
+  async permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void> {
+    await permit(this.#asker(), effect, describe)
+    const { order, host } = this.#job
+    if (host.run.start.worker?.trigger === 'watch' && order.type === 'execute')
+      await beforeEffect(this.#job, this.#work, effect, this.#tool?.action)
+  }
+
+  checkRead(place: Pick<Effect, 'target' | 'via'>, bytes: Uint8Array): void {
+    refuseOtherBytes(this.#job.host.run, place, bytes)
+  }
+
+  rules(): Rules {
+    return rulesOf(this.#job.host.run)
+  }
+
+  hostBar(host: string): string | undefined {
+    return hostBar(this.#job.host.run, this.#work, host)
+  }
+
+  permitSecret(key: string, recipient: string): Promise<void> {
+    return permitSecret(this.#asker(), key, recipient)
+  }
+
+  ask(name: string, request: () => Promise<Omit<Task, 'id'>>): Promise<JsonObject | null> {
+    return this.#records.ask(this.#records.inThisTry(name), request)
+  }
+
+  waitUntil(ownName: string, wakeAt: number): void {
+    const name = this.#records.inThisTry(ownName)
+    if (this.#records.known(name) === undefined)
+      this.#records.pause({ type: 'timer.set', path: this.#records.path, name, wakeAt })
+  }
+
+  call(ownName: string, workflow: string, given: JsonObject): Value {
+    const name = this.#records.inThisTry(ownName)
+    const outcome = this.#records.known(name) as Outcome | undefined
+    if (outcome?.status === 'done') return outcome.output
+    // Each call of a tool is a run of its own. A step's tries are all the same one.
+    const last = this.#work.calls?.at(-1)
+    const earlier = !this.#tool || last?.record === name ? last : undefined
+    if (outcome) {
+      const message = `/${workflow} ended as ${outcome.status}. ${outcome.error}`
+      const isFinal = outcome.status === 'rejected' || (!this.#tool && earlier && !canGoOn(earlier))
+      throw isFinal ? new Refusal(message) : new Error(message)
+    }
+    if (earlier) this.#records.pause({ type: 'call.resumed', path: this.#records.path, name })
+    const { values: inputs, faults } = readInputs(workflowOf(this.#job.host.run.start, workflow).inputs ?? [], given)
+    if (faults.size > 0) throw new Refusal(`/${workflow} cannot start. ${[...faults.values()].join(' ')}`)
+    return this.#records.pause({
+      type: 'call.started',
+      path: this.#records.path,
+      name,
+      workflow,
+      input: this.input.text,
+      inputs,
+    })
+  }
+
+  stream(text: string): void {
+    if (!this.#job.isCancelled) this.#job.host.stream(this.#work.path, text)
+  }
+
+  withdrawStream(): void {
+    if (!this.#job.isCancelled) this.#job.host.withdrawStream(this.#work.path)
+  }
+
+  note(ownName: string, kind: Note['kind'], message: string): void {
+    const name = this.#records.inThisTry(ownName)
+    if (this.#records.known(name) !== undefined) return
+    this.#records.mark(name, { kind, message: clipped(message, LONGEST_NOTE) })
+  }
+
+  forTool(name: string, action: string, redacts: boolean): StepContext {
+    return new JournalledContext(this.#job, this.#work, undefined, {
+      name,
+      action,
+      redacts,
+      outcome: { isVetoed: false },
+    })
+  }
+
+  withInput(text: string): StepContext {
+    const tool = { ...present(this.#tool, 'The tool call'), input: { text, data: null } }
+    return new JournalledContext(this.#job, this.#work, undefined, tool)
+  }
+
+  #asker(): Asker {
+    const tool = this.#tool
+    return {
+      host: this.#job.host,
+      work: this.#work,
+      step: tool ? new JournalledContext(this.#job, this.#work) : this,
+      tool: tool && { name: this.#records.inThisTry(''), action: tool.action },
+      ask: (name, request) =>
+        this.#records.ask(name, tool?.redacts ? () => request().then(withDiffsRedacted) : request),
+      veto: (message) => this.#veto(message),
+    }
+  }
+
+  #veto(message: string): Refusal {
+    if (this.#tool) this.#tool.outcome.isVetoed = true
+    return new Refusal(message)
+  }
+}
+
+export function contextOf(job: Job, work: Work): StepContext {
+  return job.host.contextFor?.(job, work) ?? new JournalledContext(job, work)
+}

@@ -1,0 +1,57 @@
+import { Paused, type StepContext } from '#shared/run/context.ts'
+import type { EventBody } from '#shared/run/events.ts'
+import type { Order, Run, Work } from '#shared/run/state.ts'
+import type { Store } from '../../store/store.ts'
+
+/** What a job needs of the driver of its run. */
+export interface JobHost {
+  readonly run: Run
+  readonly store: Store
+  readonly isLettingGo: boolean
+  emit(event: EventBody): void
+  committed(): Promise<void> | undefined
+  /** Makes the next commit one that survives a power cut. */
+  commitDurably(): void
+  stream(path: string, text: string): void
+  withdrawStream(path: string): void
+  /** Set where something other than the journal answers the steps. */
+  contextFor?(job: Job, work: Work): StepContext
+}
+
+/** The carrying out of one order. Once it is cancelled, nothing that it goes on to do reaches the run. */
+export class Job<O extends Order = Order> {
+  readonly order: O
+  readonly host: JobHost
+  isCancelled = false
+  /** The record of a model call that is under way, which may be charged for even if it never ends. */
+  ifCutOff: EventBody | undefined
+  #controller: AbortController | undefined
+
+  constructor(order: O, host: JobHost) {
+    this.order = order
+    this.host = host
+  }
+
+  /** Made on demand, since most jobs never wait for anything. */
+  get signal(): AbortSignal {
+    this.#controller ??= new AbortController()
+    if (this.isCancelled) this.#controller.abort()
+    return this.#controller.signal
+  }
+
+  cancel(): void {
+    this.isCancelled = true
+    this.#controller?.abort()
+  }
+
+  emit(event: EventBody): void {
+    if (this.isCancelled) throw new Paused()
+    this.host.emit(event)
+  }
+
+  /** Waits until everything so far is in the database. */
+  async committed(): Promise<void> {
+    await this.host.committed()
+    if (this.isCancelled) throw new Paused()
+  }
+}

@@ -1,0 +1,132 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { messageOf, present, Refusal } from '#shared/errors.ts'
+import { compile } from '#shared/expr/expression.ts'
+import { template, valueOfTemplate } from '#shared/expr/template.ts'
+import { LIMITS, TOO_LARGE } from '#shared/limits.ts'
+import { Paused } from '#shared/run/context.ts'
+import { collected, failedAs, lastOutputs } from '#shared/run/endings.ts'
+import type { EventBody, Outcome } from '#shared/run/events.ts'
+import { leadOfItems } from '#shared/run/own-list.ts'
+import { inputOf, isLastStep, stepOf } from '#shared/run/queries.ts'
+import { heedingReject } from '#shared/run/rejection.ts'
+import { type Frame, NO_VALUE, type Work } from '#shared/run/state.ts'
+import { counted, described } from '#shared/wording.ts'
+import { execute } from '../../steps/registry.ts'
+import { decide } from './conditions.ts'
+import { contextOf } from './context.ts'
+import { workOut } from './expressions.ts'
+import { decisionFailed, frameEnded, stepFailed, tryFailed } from './failures.ts'
+import { fill, fillStep, frameScope, holds, workScope } from './filling.ts'
+import { Skipped } from './interruptions.ts'
+import type { Job } from './job.ts'
+import { clearToStart } from './preflight.ts'
+import { withPromptRedacted } from './redacting.ts'
+import { refuseOversized, withinLimit } from './sizes.ts'
+import { hasStandIns, withStandIns } from './stand-ins.ts'
+
+const CLOCK_CHECK_MS = 1000
+
+/** Carries an order out and gives the event that answers it, or nothing if it paused or was cancelled. */
+export async function carryOut(job: Job): Promise<EventBody | undefined> {
+  try {
+    return await (hasStandIns(job.host.run.start) ? withStandIns(job, answer) : answer(job))
+  } catch (error) {
+    return afterFault(job, error)
+  }
+}
+
+export function afterFault(job: Job, error: unknown): EventBody | undefined {
+  const { type, part } = job.order
+  if (error instanceof Paused || job.isCancelled) return undefined
+  if (part.kind === 'frame') return frameEnded(part, failedAs('failed', messageOf(error)))
+  if (error instanceof Skipped) return { type: 'step.done', path: part.path, output: inputOf(part) }
+  if (type === 'decide') return decisionFailed(part, error)
+  return type === 'execute' ? tryFailed(part, error) : stepFailed(part, error)
+}
+
+export async function answer(job: Job): Promise<EventBody> {
+  const { order } = job
+  const { path } = order.part
+  switch (order.type) {
+    case 'begin':
+      return begin(job, order.part)
+    case 'execute': {
+      const work = order.part
+      const { ends, text, data } = await execute(work.node.step.type, contextOf(job, work), present(work.settings))
+      return heedingReject(work, { type: 'step.done', path, output: withinLimit({ text, data }), ends })
+    }
+    case 'retry':
+      // In short naps, since a timer stands still while a laptop sleeps.
+      while (Date.now() < order.part.retryAt) {
+        await sleep(Math.min(order.part.retryAt - Date.now(), CLOCK_CHECK_MS), undefined, { signal: job.signal })
+      }
+      return { type: 'try.started', path }
+    case 'collect':
+      return { type: 'step.done', path, output: withinLimit(collected(order.part)) }
+    case 'decide':
+      return decide(job, order.part, order.link)
+    case 'approve':
+      return clearToStart(job, order.part)
+    case 'conclude': {
+      const outcome = await conclude(job, order.part)
+      // A run's time includes the storing of its steps.
+      if (!order.part.parent) await job.committed()
+      return frameEnded(order.part, outcome)
+    }
+  }
+}
+
+async function begin(job: Job, work: Work): Promise<EventBody> {
+  const {
+    path,
+    node: { step },
+  } = work
+  // Further items would be paid for in vain.
+  if ((stepOf(work).list?.characters ?? 0) > LIMITS.outputBytes) return stepFailed(stepOf(work), TOO_LARGE)
+  const scope = workScope(job.host.run, work)
+  if (work.index === undefined) {
+    if (step.skip_if !== undefined && (await holds('skip_if', step.skip_if, scope, job)))
+      return { type: 'step.passed', path }
+    if (step.for_each !== undefined) {
+      const items = await workOut(compile(step.for_each), scope, job)
+      if (!Array.isArray(items)) throw new Refusal(`"for_each" needs a list, but it gave ${described(items)}.`)
+      if (items.length > LIMITS.items) {
+        throw new Refusal(
+          `"for_each" gave ${counted(items.length, 'item')}, and the limit is ${LIMITS.items.toLocaleString('en')}.`,
+        )
+      }
+      refuseOversized(items)
+      const lead = step.input === undefined ? leadOfItems(work, step.for_each, scope) : undefined
+      return { type: 'step.listed', path, count: items.length, items, lead }
+    }
+  }
+  return {
+    type: 'step.started',
+    path,
+    ...withPromptRedacted(job.host.run.start.workspace, step, await fillStep(step, scope, job)),
+  }
+}
+
+async function conclude(job: Job, frame: Frame): Promise<Outcome> {
+  if (frame.outcome) return frame.outcome
+  const { result } = frame.graph.workflow
+  const ending = frame.failure
+    ? ({ status: 'failed', error: frame.failure } as const)
+    : ({ status: 'done', error: null } as const)
+  const last = frame.steps.find((work) => isLastStep(job.host.run, work))
+  if (last) return { ...ending, output: last.output ?? NO_VALUE }
+  try {
+    const output =
+      result === undefined
+        ? lastOutputs(frame)
+        : withinLimit(
+            valueOfTemplate(result, await fill(template(result, 'typed'), frameScope(job.host.run, frame), job)),
+          )
+    return { ...ending, output }
+  } catch (error) {
+    // After a failure the result may well read a step that never ran.
+    return frame.failure
+      ? { ...ending, output: lastOutputs(frame) }
+      : failedAs('failed', `The workflow’s "result" failed: ${messageOf(error)}`)
+  }
+}

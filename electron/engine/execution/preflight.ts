@@ -1,0 +1,51 @@
+import { messageOf, present, Refusal } from '#shared/errors.ts'
+import { simpleForm } from '#shared/forms/form.ts'
+import { Paused } from '#shared/run/context.ts'
+import { failedAs } from '#shared/run/endings.ts'
+import type { EventBody, Task } from '#shared/run/events.ts'
+import { failureOf } from '#shared/run/queries.ts'
+import type { Frame, Work } from '#shared/run/state.ts'
+import { holdsTemplate } from '#shared/schema/parameters.ts'
+import { isObject } from '#shared/value.ts'
+import { checkAhead } from '../../steps/registry.ts'
+import { JournalledContext } from './context.ts'
+import { frameEnded } from './failures.ts'
+import { fillStep, frameScope } from './filling.ts'
+import { newId } from './ids.ts'
+import type { Job } from './job.ts'
+
+/** What comes before a workflow's first step: its approval, and then its steps' lookouts. */
+export async function clearToStart(job: Job, frame: Frame): Promise<EventBody> {
+  const { path, name, graph } = frame
+  if (graph.workflow.requires_approval) {
+    const answer = frame.records?.get('approval')
+    if (!isObject(answer)) return { type: 'task.opened', path, name: 'approval', task: approvalTask(frame) }
+    if (answer.action !== 'approve')
+      return frameEnded(frame, failedAs('rejected', `/${name} needs approval, and was rejected.`))
+  }
+  for (const { index } of graph.checkedAhead) await lookAhead(job, present(frame.steps[index]))
+  return { type: 'workflow.approved', path }
+}
+
+function approvalTask({ name, input, inputs, graph }: Frame): Task {
+  const texts = { Input: input, Inputs: Object.keys(inputs).length > 0 ? JSON.stringify(inputs, null, 2) : '' }
+  return {
+    id: newId(),
+    kind: 'approval',
+    title: `Run /${name}?`,
+    note: graph.workflow.description ?? 'It asks for approval before its first step.',
+    details: Object.entries(texts).flatMap(([label, text]) => (text ? { label, text } : [])),
+    form: simpleForm({ approve: 'Approve', reject: 'Reject' }),
+  }
+}
+
+async function lookAhead(job: Job, work: Work): Promise<void> {
+  const { id, type, settings } = work.node.step
+  const known = Object.fromEntries(Object.entries(settings).filter(([, value]) => !holdsTemplate(value)))
+  try {
+    const filled = await fillStep({ id, type, settings: known }, frameScope(job.host.run, work.frame), job)
+    await checkAhead(type, new JournalledContext(job, work, filled), filled.settings)
+  } catch (error) {
+    throw error instanceof Paused ? error : new Refusal(failureOf({ ...work, error: messageOf(error) }))
+  }
+}

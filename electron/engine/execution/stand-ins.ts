@@ -1,0 +1,100 @@
+import { type Plan, planRun, verdictKey } from '#shared/debug/plan.ts'
+import { leadingTo } from '#shared/debug/staleness.ts'
+import { type TracedRun, traceRun } from '#shared/debug/traces.ts'
+import { present, Refusal } from '#shared/errors.ts'
+import { taskBehind } from '#shared/flow/edit/carrying.ts'
+import type { GraphStep } from '#shared/flow/graph/graph.ts'
+import type { EventBody, RunStart } from '#shared/run/events.ts'
+import { ownInputOf } from '#shared/run/queries.ts'
+import { heedingReject } from '#shared/run/rejection.ts'
+import type { Run, Work } from '#shared/run/state.ts'
+import { isSame, own } from '#shared/value.ts'
+import type { Job, JobHost } from './job.ts'
+
+// What takes the place of a step's work: a pin, or the step's result in an earlier run.
+
+interface StandIns {
+  plan: Plan | undefined
+  /** Set in a run that goes only as far as one step. */
+  needed: Set<GraphStep> | undefined
+}
+
+const known = new WeakMap<Run, StandIns>()
+const plans = new WeakMap<object, Plan>()
+
+export function hasStandIns({ reuses, pins, until }: RunStart): boolean {
+  return reuses !== undefined || pins !== undefined || until !== undefined
+}
+
+/** Made once in a process: the plan that a person is shown beforehand is the one that the run follows. */
+export function planFor(start: RunStart, readEarlier: (run: string) => TracedRun): Plan {
+  const reuses = present(start.reuses)
+  const plan = plans.get(reuses) ?? planRun(readEarlier(reuses.run), start)
+  plans.set(reuses, plan)
+  return plan
+}
+
+function planOf({ run: { start }, store }: JobHost): Plan | undefined {
+  if (!start.reuses) return undefined
+  return planFor(start, (id) => {
+    const row = store.runs.find(id)
+    if (!row) throw new Refusal(`This run goes on from run ${id}, which has been deleted.`)
+    return traceRun(store.journals.read(row.key))
+  })
+}
+
+function standInsOf(host: JobHost): StandIns {
+  const { run } = host
+  const last = run.root.graph.byId.get(run.start.until ?? '')
+  const standIns = known.get(run) ?? { plan: planOf(host), needed: last && leadingTo(last) }
+  known.set(run, standIns)
+  return standIns
+}
+
+function insteadOfBeginning({ start }: Run, work: Work, { plan, needed }: StandIns): EventBody | undefined {
+  const { path, node, parent } = work
+  const planned = plan?.begins.get(path)
+  if (parent.parent) return planned
+  // The steps beside the way keep their data for the next such run, but none may end this one.
+  const isHarmless = planned !== undefined && !(planned.type === 'step.reused' && planned.ends)
+  if (needed && !needed.has(node) && !isHarmless) return { type: 'step.omitted', path }
+  const output = own(start.pins ?? {}, node.step.id)
+  return output ? { type: 'step.reused', path, standIn: 'pinned', output } : planned
+}
+
+function isShownLater({ node, frame }: Work): boolean {
+  return frame.graph.links.some((link) => link.link.carries === 'shown' && taskBehind(link) === node)
+}
+
+/** Answers an order with what stands in for it, or else as usual. */
+export async function withStandIns(job: Job, usually: (job: Job) => Promise<EventBody>): Promise<EventBody> {
+  const { order, host } = job
+  const { path } = order.part
+  const standIns = standInsOf(host)
+  const { plan } = standIns
+  if (order.type === 'decide') return copyOf(plan?.verdicts.get(verdictKey(path, order.link.index))) ?? usually(job)
+  if (order.type === 'approve') return copyOf(plan?.begins.get(path)) ?? usually(job)
+  if (order.type !== 'begin') return usually(job)
+
+  const instead = copyOf(insteadOfBeginning(host.run, order.part, standIns))
+  const event = instead && heedingReject(order.part, instead)
+  if (event?.type === 'step.reused' && event.standIn === 'pinned' && isShownLater(order.part)) {
+    // The pin is only the answer. What would have been shown is worked out as usual.
+    const filled = await usually(job)
+    return filled.type === 'step.started' ? { ...event, settings: filled.settings, input: filled.input } : event
+  }
+  const before = plan?.ifSame.get(path)
+  if (!before) return event ?? usually(job)
+  const filled = await usually(job)
+  const isAsBefore =
+    filled.type === 'step.started' &&
+    event?.type === 'step.reused' &&
+    isSame(filled.settings, event.settings) &&
+    isSame(filled.input ?? ownInputOf(order.part), ownInputOf(before))
+  return isAsBefore ? present(event) : filled
+}
+
+/** The driver writes the time into the event that it is given. */
+function copyOf(event: EventBody | undefined): EventBody | undefined {
+  return event && { ...event }
+}

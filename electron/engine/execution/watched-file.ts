@@ -1,0 +1,54 @@
+import { hash } from 'node:crypto'
+import path from 'node:path'
+import { Refusal } from '#shared/errors.ts'
+import type { Effect } from '#shared/permissions/effects.ts'
+import { inputOf } from '#shared/run/queries.ts'
+import type { Run, Work } from '#shared/run/state.ts'
+import { versionOnDisk } from '../../workspace/versions.ts'
+import type { Job } from './job.ts'
+
+// A run that a file started handles the bytes that landed, or fails. Its input is that file's path.
+
+/** The run's record that it may have changed the file itself. */
+const TOUCHED = 'landed:touched'
+
+function expectedDigest({ start, root }: Run): string | undefined {
+  return root.records?.has(TOUCHED) ? undefined : start.worker?.digest
+}
+
+function isLanded({ start }: Run, { target, via }: Pick<Effect, 'target' | 'via'>): boolean {
+  return start.input === target || start.input === via
+}
+
+function changed({ start }: Run): Refusal {
+  return new Refusal(`${start.input} has changed since it started this run. What it holds now gets a run of its own.`)
+}
+
+export function refuseOtherBytes(run: Run, place: Pick<Effect, 'target' | 'via'>, bytes: Uint8Array): void {
+  const expected = expectedDigest(run)
+  if (expected && isLanded(run, place) && hash('sha256', bytes) !== expected) throw changed(run)
+}
+
+/** One that has gone is left for whatever opens it to report. */
+async function hasChanged(run: Run): Promise<boolean> {
+  const expected = expectedDigest(run)
+  const version = expected && (await versionOnDisk(path.join(run.start.workspace, run.start.input)))
+  return version ? version.digest !== expected : false
+}
+
+/** Call this once an effect is allowed and about to happen. `call` is an agent's tool call, in words. */
+export async function beforeEffect(job: Job, work: Work, effect: Effect, call: string | undefined): Promise<void> {
+  const { run, store } = job.host
+  const isProgram = effect.kind === 'script' || effect.kind === 'mcp'
+  // Other reads have the bytes in hand, and show them to `refuseOtherBytes`.
+  const opensIt = isLanded(run, effect) && (effect.kind === 'write' || work.node.step.type === 'data')
+  if ((isProgram || opensIt) && (await hasChanged(run))) {
+    const given = call ?? `${inputOf(work).text} ${JSON.stringify(work.settings)}`
+    if (opensIt || given.includes(run.start.input)) throw changed(run)
+    // The change is someone else's, and must not pass for this program's.
+    return
+  }
+  store.watched.noteEffect(run.start, effect)
+  if (expectedDigest(run) && (isProgram || (opensIt && effect.kind === 'write')))
+    job.emit({ type: 'recorded', path: run.root.path, name: TOUCHED, value: true })
+}

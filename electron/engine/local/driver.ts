@@ -1,0 +1,256 @@
+import { advance, outstanding } from '#shared/run/advance.ts'
+import { failedAs } from '#shared/run/endings.ts'
+import { type EventBody, hasEnded, type RunEvent, type Task } from '#shared/run/events.ts'
+import { nextWake } from '#shared/run/queries.ts'
+import { placeTask } from '#shared/run/receipt.ts'
+import type { Part, Run } from '#shared/run/state.ts'
+import type { Signal } from '../../store/journals.ts'
+import type { Store } from '../../store/store.ts'
+import { isFolder } from '../../workspace/paths.ts'
+import { timeUp } from '../execution/failures.ts'
+import type { JobHost } from '../execution/job.ts'
+import { JobQueue } from '../execution/job-queue.ts'
+import { changeTask, missingTask } from './changes.ts'
+import { CRASHES_TO_HOLD, crashTask } from './crashes.ts'
+import { Journal } from './journal.ts'
+import { Streams } from './streams.ts'
+import { RelayedQuestions } from './withdrawals.ts'
+
+const LARGE_TEXT = 100_000
+
+export interface DriverListener {
+  /** Something of the run can now be shown. */
+  progressed(): void
+  streamed(): void
+  /** Someone outside is being told that their question was withdrawn, which may outlast the run. */
+  withdrawing(told: Promise<void>): void
+  /** The run has ended or is waiting, and this process no longer owns it. */
+  finished(): void
+  /** The journal cannot be written. What is in memory is ahead of it, and of no further use. */
+  broke(error: unknown): void
+}
+
+/** Drives one run that this process owns, until it ends or has to wait. */
+export class Driver implements JobHost {
+  readonly run: Run
+  readonly store: Store
+  readonly streams: Streams
+  readonly #key: number
+  readonly #listener: DriverListener
+  readonly #journal: Journal
+  readonly #jobs: JobQueue
+  readonly #relayed: RelayedQuestions
+  #lastSignal = 0
+  #wakeAt: number | undefined
+  #isOver = false
+  isLettingGo = false
+
+  constructor(store: Store, key: number, run: Run, length: number, listener: DriverListener) {
+    this.run = run
+    this.store = store
+    this.streams = new Streams((streams) =>
+      store.database.withoutWaiting(() => store.journals.writeStreams(key, streams)),
+    )
+    this.#key = key
+    this.#listener = listener
+    this.#wakeAt = nextWake(run)
+    this.#relayed = new RelayedQuestions(this)
+    this.#journal = new Journal(store, key, run, length, {
+      committed: () => {
+        listener.progressed()
+        if (hasEnded(run.status)) this.#finish(listener.finished)
+      },
+      failed: (error) => this.#finish(() => listener.broke(error)),
+    })
+    this.#jobs = new JobQueue(this, {
+      answered: (part, event) => {
+        this.streams.end(part.path)
+        if (event) this.#guarded(() => this.emit(event))
+      },
+      drained: () => this.#guarded(() => this.#restIfIdle()),
+      stranded: () => this.#guarded(() => this.#holdForWorkspace()),
+    })
+  }
+
+  start(): void {
+    for (const order of outstanding(this.run)) this.#jobs.add(order)
+    this.#jobs.wake()
+  }
+
+  /**
+   * Goes on with a run that waited or was cut off. It is held if its workspace is missing, a workflow of it has
+   * changed, or it keeps crashing.
+   */
+  resume(changedWorkflow: string | undefined, crashes: number): void {
+    this.emit({ type: 'run.resumed' })
+    this.#guarded(() => this.readSignals())
+    if (this.#isOver || hasEnded(this.run.status)) return
+    if (!isFolder(this.run.start.workspace)) {
+      this.#holdForWorkspace()
+      return
+    }
+    if (this.run.held?.kind === 'missing') this.emit({ type: 'run.released', asStarted: false })
+    const isChanged = changedWorkflow !== undefined && !this.run.asStarted
+    if (!isChanged && this.run.held?.kind === 'changed') this.emit({ type: 'run.released', asStarted: false })
+    if (!this.run.held && (isChanged || crashes >= CRASHES_TO_HOLD))
+      this.emit({ type: 'run.held', task: isChanged ? changeTask(changedWorkflow) : crashTask(crashes) })
+    if (this.run.held) this.#jobs.cancelAll()
+    else this.start()
+  }
+
+  emit(body: EventBody): void {
+    const { run } = this
+    if (this.#isOver || hasEnded(run.status)) return
+    if (body.type === 'run.ended') {
+      this.#jobs.cancelAll()
+      this.#recordCutOffCalls()
+    }
+    // Times never go back, though the system's clock may.
+    const event = Object.assign(body, { at: Math.max(Date.now(), run.now) }) as RunEvent
+    const commands = advance(run, event)
+    this.#journal.append(event)
+    // Large texts take no time to make and long to store, and Stop is not heard during a commit.
+    if (event.type === 'step.done' && event.output.text.length > LARGE_TEXT) this.#jobs.endSlice()
+    this.#noteWaits(event)
+    for (const command of commands) {
+      if (command.type === 'withdraw') this.#withdraw(command.task, event)
+      else if (command.type === 'cancel') this.#cancel(command.part)
+      else this.#jobs.add(command)
+    }
+    this.#recordCutOffCalls()
+    this.#jobs.wake()
+  }
+
+  committed(): Promise<void> | undefined {
+    return this.#journal.committed()
+  }
+
+  commitDurably(): void {
+    if (!this.#isOver && !hasEnded(this.run.status)) this.#journal.batch.isDurable = true
+  }
+
+  stream(path: string, text: string): void {
+    this.streams.add(path, text)
+    this.#listener.streamed()
+  }
+
+  withdrawStream(path: string): void {
+    this.streams.end(path)
+  }
+
+  readSignals(): void {
+    if (this.#isOver) return
+    for (const { key, signal } of this.store.journals.signals(this.#key, this.#lastSignal)) {
+      this.#lastSignal = key
+      this.#journal.batch.signalsRead.push(key)
+      this.#obey(signal)
+    }
+  }
+
+  /** Called often. Time limits and timers go by the clock, so that none is cut short or stands still in sleep. */
+  tick(mayHaveSignals: boolean): void {
+    this.#guarded(() => {
+      if (mayHaveSignals) this.readSignals()
+      for (const part of this.run.held ? [] : this.run.timed) {
+        const event = timeUp(this.run, part, Date.now())
+        if (event) this.emit(event)
+      }
+      this.#fireTimers()
+      this.streams.share()
+    })
+  }
+
+  /** Leaves the run as it stands, for the next process to take up. */
+  letGo(): void {
+    this.isLettingGo = true
+    this.#jobs.cancelAll()
+    this.#journal.flush()
+    this.#guarded(() => {
+      if (!this.#isOver) this.store.journals.abandon(this.#key)
+    })
+    this.#finish(this.#listener.finished)
+  }
+
+  #holdForWorkspace(): void {
+    if (!this.run.held) this.emit({ type: 'run.held', task: missingTask(this.run.start.workspace) })
+    this.#jobs.cancelAll()
+  }
+
+  #recordCutOffCalls(): void {
+    if (this.#jobs.cutOffCalls.length > 0) for (const call of this.#jobs.cutOffCalls.splice(0)) this.emit(call)
+  }
+
+  #cancel(part: Part): void {
+    this.#jobs.cancel(part)
+    this.streams.end(part.path)
+  }
+
+  #withdraw(task: Task, cause: RunEvent): void {
+    this.#journal.batch.closed.push(task.id)
+    const told = this.#relayed.close(task, cause)
+    if (told) this.#listener.withdrawing(told)
+  }
+
+  #noteWaits(event: RunEvent): void {
+    const part = 'path' in event ? this.run.parts.get(event.path) : this.run.root
+    if (part && 'task' in event) this.#journal.batch.opened.push(placeTask(this.run, part, event.task))
+    if (part && event.type === 'task.opened') this.#relayed.note(part)
+    const wakeAt = event.type === 'run.released' ? nextWake(this.run) : part?.wait?.wakeAt
+    if (wakeAt !== undefined) this.#wakeAt = Math.min(wakeAt, this.#wakeAt ?? wakeAt)
+  }
+
+  #obey(signal: Signal): void {
+    const isChoice = signal.type === 'answer' && signal.task === this.run.held?.id
+    if (signal.type === 'stop' || (isChoice && signal.values.action === 'stop')) {
+      this.emit({ type: 'run.ended', ...failedAs('stopped', null) })
+      return
+    }
+    if (isChoice || signal.asStarted) {
+      const wasHeld = this.run.held !== undefined
+      this.emit({ type: 'run.released', asStarted: signal.asStarted || this.run.held?.kind === 'changed' })
+      if (wasHeld) this.start()
+    }
+    const part = this.run.waiting.values().find(({ wait }) => wait?.task?.id === signal.task)
+    if (part) this.emit({ type: 'task.answered', path: part.path, values: signal.values })
+  }
+
+  #fireTimers(): void {
+    const now = Date.now()
+    if (this.run.held || (this.#wakeAt ?? Number.POSITIVE_INFINITY) > now) return
+    // An answer that was accepted before its deadline wins. The lock waits for one that is being written just now.
+    this.store.database.write(() => this.readSignals())
+    for (const { path, wait } of this.run.waiting)
+      if ((wait?.wakeAt ?? Number.POSITIVE_INFINITY) <= now) this.emit({ type: 'timer.fired', path })
+    this.#wakeAt = nextWake(this.run)
+  }
+
+  #restIfIdle(): void {
+    const isIdle = (): boolean =>
+      !this.#isOver && this.run.status === 'running' && (this.run.held !== undefined || this.run.root.slot === 'none')
+    if (isIdle()) this.#fireTimers()
+    if (!isIdle()) return
+    // In one transaction, so that no signal can come between the last look and the letting go.
+    this.store.database.write(() => {
+      this.readSignals()
+      if (isIdle()) this.emit({ type: 'run.waiting' })
+      if (this.run.status === 'waiting') this.#journal.commit()
+    })
+    if (this.run.status === 'waiting') this.#finish(this.#listener.finished)
+  }
+
+  #guarded(work: () => void): void {
+    try {
+      work()
+    } catch (error) {
+      this.#finish(() => this.#listener.broke(error))
+    }
+  }
+
+  #finish(tell: () => void): void {
+    if (this.#isOver) return
+    this.#isOver = true
+    this.#jobs.cancelAll()
+    this.#journal.discard()
+    tell()
+  }
+}

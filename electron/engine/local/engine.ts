@@ -1,0 +1,163 @@
+import { EventEmitter } from 'node:events'
+import { codeOf, messageOf } from '#shared/errors.ts'
+import { timestamp } from '#shared/moment.ts'
+import { advance, replay, startRun } from '#shared/run/advance.ts'
+import { failedAs } from '#shared/run/endings.ts'
+import type { EventOf, RunStart } from '#shared/run/events.ts'
+import type { Run } from '#shared/run/state.ts'
+import { databaseFault } from '../../store/database.ts'
+import type { RunRow } from '../../store/runs.ts'
+import type { Store } from '../../store/store.ts'
+import { withInputRedacted } from '../execution/redacting.ts'
+import { changedWorkflow } from './changes.ts'
+import { CRASHES_TO_FAIL, crashText } from './crashes.ts'
+import { Driver } from './driver.ts'
+import { emptyBatch } from './journal.ts'
+
+const TICK_MS = 20
+const STORE_FAILURE_EVERY_MS = 1000
+
+/** The runs that this process owns. It emits `progress` whenever one of them moves on, and `stream` for new text. */
+export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
+  readonly #store: Store
+  readonly #drivers = new Map<number, Driver>()
+  /** Failures that could not be stored yet, since the database itself is what failed. */
+  readonly #unstored = new Map<number, EventOf<'run.ended'>>()
+  readonly #withdrawals = new Set<Promise<void>>()
+  #ticker: NodeJS.Timeout | undefined
+  #foreignVersion = 0
+  #isClosed = false
+
+  constructor(store: Store) {
+    super()
+    this.#store = store
+    this.setMaxListeners(0)
+  }
+
+  get busy(): number {
+    return this.#drivers.size
+  }
+
+  isDriving(id: string): boolean {
+    return this.#drivers.values().some(({ run }) => run.start.run === id)
+  }
+
+  /** `storing` may put the run's first commit in a transaction of its own, or leave it out, which starts nothing. */
+  start(start: RunStart, storing = (create: () => number): number | undefined => create()): boolean {
+    const run = startRun({ type: 'run.started', ...withInputRedacted(start) })
+    const key = storing(() => this.#store.journals.create(run))
+    if (key !== undefined) this.#drive(key, run, 1).start()
+    return key !== undefined
+  }
+
+  /** Makes sure that a run's signals and timers are seen to: here if it is free, or else by its owner. */
+  takeUp(row: RunRow): void {
+    const { key, owner, workflow } = row
+    const { journals } = this.#store
+    const driver = this.#drivers.get(key)
+    if (driver) driver.readSignals()
+    if (driver || this.#isClosed || !journals.isFree(owner) || !journals.claim(key)) return
+    const crashes = owner === null ? 0 : journals.crashes(key)
+    if (crashes >= CRASHES_TO_FAIL) {
+      this.#writeOff(row, crashText(crashes))
+      return
+    }
+    let run: Run
+    try {
+      run = replay(journals.read(key))
+    } catch (cause) {
+      // A fault of the disk may pass, and says nothing about the journal.
+      if (codeOf(cause)?.startsWith('SQLITE_')) {
+        journals.abandon(key)
+        throw cause
+      }
+      this.#writeOff(row, `The run’s journal cannot be read: ${messageOf(cause)}`)
+      return
+    }
+    this.#drive(key, run, journals.length(key)).resume(changedWorkflow(run, workflow), crashes)
+  }
+
+  #writeOff(row: RunRow, error: string): void {
+    const at = Date.now()
+    this.#store.journals.writeOff(row.key, { ...this.#store.runs.head(row), error, ended: timestamp(at) }, at)
+    this.emit('progress')
+  }
+
+  streamsOf(key: number): Record<string, string> {
+    return this.#drivers.get(key)?.streams.current() ?? this.#store.journals.readStreams(key)
+  }
+
+  unstoredFailure(key: number): EventOf<'run.ended'> | undefined {
+    return this.#unstored.get(key)
+  }
+
+  /**
+   * Lets every run go as it stands. The app takes them up when it next starts.
+   * Gives a promise if a remote agent is still being told of a withdrawn question, which needs the store.
+   */
+  close(): Promise<unknown> | undefined {
+    this.#isClosed = true
+    for (const driver of this.#drivers.values()) driver.letGo()
+    clearInterval(this.#ticker)
+    return this.#withdrawals.size > 0 ? Promise.all(this.#withdrawals) : undefined
+  }
+
+  #drive(key: number, run: Run, length: number): Driver {
+    const finished = (): void => {
+      this.#drivers.delete(key)
+      this.emit('progress')
+    }
+    const driver = new Driver(this.#store, key, run, length, {
+      progressed: () => this.emit('progress'),
+      streamed: () => this.emit('stream'),
+      withdrawing: (told) => {
+        this.#withdrawals.add(told)
+        void told.then(() => this.#withdrawals.delete(told))
+      },
+      finished,
+      broke: (error) => {
+        this.#unstored.set(key, { type: 'run.ended', at: Date.now(), ...failedAs('failed', databaseFault(error)) })
+        this.#storeFailure(key)
+        finished()
+      },
+    })
+    this.#drivers.set(key, driver)
+    this.#ticker ??= setInterval(() => this.#tick(), TICK_MS)
+    this.emit('progress')
+    return driver
+  }
+
+  #tick(): void {
+    const version = this.#store.database.foreignVersion()
+    for (const driver of this.#drivers.values()) driver.tick(version !== this.#foreignVersion)
+    this.#foreignVersion = version
+    if (this.#drivers.size > 0) return
+    clearInterval(this.#ticker)
+    this.#ticker = undefined
+  }
+
+  /** Ends the run from its last commit, as soon as the database takes a write again. */
+  #storeFailure(key: number): void {
+    const failure = this.#unstored.get(key)
+    if (!failure || this.#isClosed) return
+    // Failures are told of by the time at which they ended, so an old one would never be.
+    const ending = { ...failure, at: Date.now() }
+    const { database, journals } = this.#store
+    try {
+      database.withoutWaiting(() =>
+        database.write(() => {
+          // Another process has taken it over, and what that makes of it stands.
+          if (!journals.isMine(key)) return
+          const events = journals.read(key)
+          const run = replay(events)
+          const closed = advance(run, ending).flatMap((command) => (command.type === 'withdraw' ? command.task.id : []))
+          journals.append(key, run, { ...emptyBatch(events.length), events: [ending], closed })
+        }),
+      )
+      this.#unstored.delete(key)
+      this.emit('progress')
+    } catch {
+      setTimeout(() => this.#storeFailure(key), STORE_FAILURE_EVERY_MS).unref()
+    }
+  }
+}

@@ -1,0 +1,51 @@
+import { present } from '#shared/errors.ts'
+import type { RunEvent, Task } from '#shared/run/events.ts'
+import type { Part, Work } from '#shared/run/state.ts'
+import { execute, relaysQuestions } from '../../steps/registry.ts'
+import { JournalledContext } from '../execution/context.ts'
+import { Job, type JobHost } from '../execution/job.ts'
+
+/** The run does not wait for this, but a command that is about to end does. */
+const TELLING_MS = 3000
+
+/** A run's open questions that were asked for someone else, such as a remote agent, who waits for the answer too. */
+export class RelayedQuestions {
+  readonly #host: JobHost
+  /** By task, each step as it would go on with no answer. It is a copy, since a step that ends drops its records. */
+  readonly #unanswered = new Map<string, Work>()
+
+  constructor(host: JobHost) {
+    this.#host = host
+    for (const part of host.run.waiting) this.note(part)
+  }
+
+  note(part: Part): void {
+    if (part.kind !== 'work' || part.wait?.task?.kind !== 'form' || !relaysQuestions(part.node.step.type)) return
+    this.#unanswered.set(part.wait.task.id, { ...part, records: new Map(part.records).set(part.wait.name, null) })
+  }
+
+  /** If the task closed because its step was broken off, enters the step once more, so that it can say so. */
+  close(task: Task, cause: RunEvent): Promise<void> | undefined {
+    const work = this.#unanswered.get(task.id)
+    this.#unanswered.delete(task.id)
+    const goesOn = cause.type === 'task.answered' || cause.type === 'timer.fired'
+    return work && !goesOn ? this.#tell(work) : undefined
+  }
+
+  async #tell(work: Work): Promise<void> {
+    const { run, store } = this.#host
+    const ignore = (): undefined => undefined
+    // The step is over, so nothing of this is journalled, and it can ask nobody anything.
+    const unheard = { emit: ignore, committed: ignore, commitDurably: ignore, stream: ignore, withdrawStream: ignore }
+    const job = new Job({ type: 'execute', part: work }, { run, store, isLettingGo: false, ...unheard })
+    const timer = setTimeout(() => job.cancel(), TELLING_MS)
+    try {
+      await this.#host.committed()
+      await execute(work.node.step.type, new JournalledContext(job, work), present(work.settings))
+    } catch {
+      // A step that gets no answer ends by failing.
+    } finally {
+      clearTimeout(timer)
+    }
+  }
+}

@@ -1,0 +1,100 @@
+import type { Handlers, SERVICE_CALLS, SettingsState } from '#shared/api.ts'
+import { messageOf } from '#shared/errors.ts'
+import { findLocalServers, listModels, testModel } from '../../agents/discovery.ts'
+import { providerType } from '../../agents/models.ts'
+import { writeMcpServer } from '../../connectors/mcp/config-writing.ts'
+import { findKey } from '../../workspace/keys.ts'
+import { suggestFiles } from '../../workspace/paths.ts'
+import { listSecrets, removeSecret, setSecret } from '../../workspace/secrets.ts'
+import { readSettings, settingsFile, workspaceKey, workspaceMode } from '../../workspace/settings.ts'
+import { composeCalls } from '../compose/calls.ts'
+import { listServers, listTools, testMail } from '../connections/connections.ts'
+import { debuggingCalls } from '../debug/calls.ts'
+import { importCalls } from '../imports/calls.ts'
+import { historyCalls } from '../runs/history.ts'
+import { detailAt } from '../runs/step-values.ts'
+import { shownTask } from '../runs/value-previews.ts'
+import type { Service } from '../service.ts'
+import { workerCalls } from '../triggers/calls.ts'
+import { editingCalls } from '../workflows/calls.ts'
+import { workspaceFacts } from '../workflows/workflows.ts'
+import { writeFromWindow } from './window-settings.ts'
+
+function settingsState({ approvals }: Service, workspace: string): SettingsState {
+  const common = { file: settingsFile(), approvals: approvals.list(workspace) }
+  try {
+    const { email, ...settings } = readSettings()
+    const mail = Object.entries(email).map(([name, { password: _, ...account }]) => ({ name, ...account }))
+    const here = { key: workspaceKey(readSettings(), workspace), mode: workspaceMode(readSettings(), workspace) }
+    return { ...common, settings, mail, here, problem: null }
+  } catch (error) {
+    return { ...common, settings: null, here: null, problem: messageOf(error) }
+  }
+}
+
+export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CALLS> {
+  const { workspaces, workflows, agentFiles, runs, tasks, approvals } = service
+  return {
+    'workspaces.list': () => workspaces.list(),
+    'workspaces.files': ({ workspace }) => suggestFiles(workspace),
+
+    'workflows.list': ({ workspace }) => workflows.list(workspace),
+    'workflows.facts': ({ workspace, ...wanted }) => workspaceFacts(workspace, wanted),
+    'workflows.read': ({ workspace, name }) => workflows.read(workspace, name),
+    'workflows.save': ({ workspace, name, ...draft }) => workflows.save(workspace, name, draft),
+    'workflows.keepDraft': ({ workspace, name, ...draft }) => workflows.keepDraft(workspace, name, draft),
+    'workflows.create': ({ workspace, name, description, mode, template }) =>
+      workflows.create(workspace, name, description, mode, template),
+    'workflows.rename': ({ workspace, name, to }) => workflows.rename(workspace, name, to),
+    'workflows.duplicate': ({ workspace, name }) => workflows.duplicate(workspace, name),
+    'workflows.delete': ({ workspace, name }) => workflows.delete(workspace, name),
+    'workflows.restore': ({ workspace, name }) => workflows.restore(workspace, name),
+
+    'agentFiles.list': ({ workspace, kind }) => agentFiles.list(workspace, kind),
+    'agentFiles.read': ({ workspace, path }) => agentFiles.read(workspace, path),
+    'agentFiles.save': ({ workspace, path, ...draft }) => agentFiles.save(workspace, path, draft),
+    'agentFiles.keepDraft': ({ workspace, path, ...draft }) => agentFiles.keepDraft(workspace, path, draft),
+    'agentFiles.create': ({ workspace, kind, name, body }) => agentFiles.create(workspace, kind, name, body),
+    'agentFiles.delete': ({ workspace, path }) => agentFiles.delete(workspace, path),
+
+    ...editingCalls(service),
+    ...service.chats,
+    ...composeCalls(service),
+    ...debuggingCalls(service.debugging),
+    ...importCalls(workflows),
+    ...historyCalls(service.history),
+    ...workerCalls(service.workers),
+    'runs.spend': ({ workspace, since }) => service.spend(workspace, since),
+    'runs.stop': ({ run }) => runs.stop(run),
+    'runs.list': ({ workspace, name, limit }) => runs.summaries(workspace, name, limit),
+    'runs.running': () => runs.running(),
+    'runs.underWay': ({ workspace, name }) => runs.underWay(workspace, name),
+    'runs.follow': ({ run, after }) => JSON.stringify(runs.follow(run, after)),
+    'runs.step': ({ run, path }) => detailAt(runs.read(run).run, path),
+
+    'tasks.count': () => tasks.count(),
+    'tasks.list': () => tasks.summaries(),
+    'tasks.get': ({ id }) => shownTask(tasks.get(id)),
+    'tasks.answer': ({ id, answer, asStarted }) => tasks.answer(id, answer, asStarted),
+
+    'settings.read': ({ workspace }) => settingsState(service, workspace),
+    'settings.set': ({ path, value }) => writeFromWindow(path, value),
+    'settings.forgetApproval': ({ workspace, effect }) => approvals.remove(workspace, effect),
+
+    'models.find': () => findLocalServers(),
+    'models.list': ({ provider }) => listModels(provider, readSettings()),
+    'models.test': ({ model }) => testModel(model, readSettings()),
+
+    'keys.source': async ({ provider }) =>
+      (await findKey(provider, providerType(provider, readSettings())))?.source ?? null,
+    'secrets.list': ({ workspace }) => listSecrets(workspace),
+    'secrets.set': ({ value, inMemory, ...name }) => setSecret(name, value, inMemory),
+    'secrets.remove': (name) => removeSecret(name),
+
+    'servers.list': ({ workspace }) => listServers(workspace),
+    'servers.set': ({ workspace, name, server }) =>
+      service.workers.approveWrite(workspace, () => writeMcpServer(workspace, name, server)),
+    'servers.tools': ({ workspace, name, command }) => listTools(workspace, name, command),
+    'mail.test': ({ account }) => testMail(account),
+  }
+}

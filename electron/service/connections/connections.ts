@@ -1,0 +1,74 @@
+import type { McpServers, McpTool } from '#shared/api.ts'
+import { formatDuration } from '#shared/duration.ts'
+import { messageOf, Refusal } from '#shared/errors.ts'
+import { findRule } from '#shared/permissions/effects.ts'
+import type { UserSettings } from '#shared/settings.ts'
+import type { Guard } from '../../connectors/http/guard.ts'
+import { mailAccount } from '../../connectors/mail/account.ts'
+import { Mask } from '../../connectors/masking.ts'
+import { describeServer, findMcpServer, problemText, readMcpConfig } from '../../connectors/mcp/config.ts'
+import { reveal, spelledOutIn } from '../../connectors/revealing.ts'
+import { readSettings } from '../../workspace/settings.ts'
+
+// Trying a server or an account at a person's own request, outside any run.
+
+/** A server's first start may have to download it. */
+const PATIENCE_MS = 120_000
+const CARD_PATIENCE_MS = 20_000
+
+async function patiently<T>(work: (signal: AbortSignal) => Promise<T>, ms = PATIENCE_MS): Promise<T> {
+  const signal = AbortSignal.timeout(ms)
+  return work(signal).catch((error) => {
+    throw signal.aborted ? new Error(`It did not answer within ${formatDuration(ms)}.`) : error
+  })
+}
+
+function refuseIfDenied({ permissions }: UserSettings, kind: 'mcp' | 'web', target: string): void {
+  const rule = findRule(permissions.deny, { kind, target }, true)
+  if (rule) throw new Refusal(`The rule ${rule} in Settings denies it.`)
+}
+
+/** The person has asked for the call, so only what the settings refuse outright stands in its way. */
+function guardOf(settings: UserSettings): Guard {
+  return { web: settings.web, permit: async (host) => refuseIfDenied(settings, 'web', host) }
+}
+
+/** The secrets are named too, since agreeing to the command is agreeing to hand them over. */
+function commandOf(server: Parameters<typeof describeServer>[0]): string {
+  const secrets = 'url' in server ? spelledOutIn(server.headers).map(({ key }) => ` with {secrets:${key}}`) : []
+  return describeServer(server) + secrets.join('')
+}
+
+export function listServers(workspace: string): McpServers {
+  const { servers, problems } = readMcpConfig(workspace)
+  return {
+    servers: Object.entries(servers).map(([name, server]) => ({ name, server, command: commandOf(server) })),
+    problems: problems.map(problemText),
+  }
+}
+
+export async function listTools(workspace: string, name: string, agreed: string): Promise<McpTool[]> {
+  const settings = readSettings()
+  const written = findMcpServer(workspace, name)
+  if (commandOf(written) !== agreed)
+    throw new Refusal(`The server "${name}" has changed in .mcp.json. Look at its command again.`)
+  refuseIfDenied(settings, 'mcp', `${name}:`)
+  const { value: server, mask } = await reveal(written, spelledOutIn(written), { workspace, settings })
+  const guard = guardOf(settings)
+  const { listMcpTools } = await import('../../connectors/mcp/pool.ts')
+  return patiently((signal) => listMcpTools({ workspace, name, server }, { guard, mask, signal }))
+}
+
+export async function testMail(name: string): Promise<void> {
+  const { value: account, mask } = await mailAccount(readSettings(), name)
+  const { testMailAccount } = await import('../../connectors/mail/smtp.ts')
+  await patiently((signal) => testMailAccount(account, { mask, signal }))
+}
+
+export async function fetchAgentCard(url: string): Promise<string> {
+  const call = { guard: guardOf(readSettings()), mask: new Mask() }
+  const { cardText } = await import('../../connectors/a2a/card.ts')
+  return patiently((signal) => cardText({ url }, { ...call, signal }), CARD_PATIENCE_MS).catch((error) => {
+    throw new Refusal(messageOf(error))
+  })
+}

@@ -1,0 +1,93 @@
+import { present, Refusal } from '#shared/errors.ts'
+import { isError, type Problem } from '#shared/flow/check/check.ts'
+import type { Workflow } from '#shared/flow/file/workflow.ts'
+import { outlineOf, withCalled } from '#shared/flow/graph/outline.ts'
+import { timestamp } from '#shared/moment.ts'
+import type { Rules } from '#shared/permissions/decide.ts'
+import { limitMode } from '#shared/permissions/modes.ts'
+import type { Origin, RunStart } from '#shared/run/events.ts'
+import { readInputs } from '#shared/schema/fields.ts'
+import { offsetAt } from '#shared/triggers/zones.ts'
+import { type JsonObject, jsonOf } from '#shared/value.ts'
+import { counted } from '#shared/wording.ts'
+import { newId } from '../../engine/execution/ids.ts'
+import type { Runs } from '../../store/runs.ts'
+import { refuseIfMissing } from '../../workspace/paths.ts'
+import { readSettings, workspaceMode } from '../../workspace/settings.ts'
+import { loadWorker } from '../../workspace/worker-files.ts'
+import { type Target, WorkspaceCheck } from '../workflows/checking.ts'
+import { hashSources } from '../workflows/source-files.ts'
+import { mayCallWorkflows, runnableWorkflows } from './callable-workflows.ts'
+
+export interface RunRequest extends Target {
+  workspace: string
+  origin: Origin
+  input: string
+  inputs: JsonObject
+  rules?: Rules
+  /** The run's id, where it is not to be a random one. */
+  id?: string
+  /** The worker whose job it is, which has a time zone and a last success of its own. */
+  forWorker?: string
+}
+
+const MOST_PROBLEMS_TOLD = 10
+
+export function problemText({ line, column, step, message }: Problem): string {
+  return `${line}:${column} ${step === null ? '' : `(${step}) `}${message}`
+}
+
+/** All that a run needs to begin, or a Refusal that says why it cannot. */
+export async function prepareRun(request: RunRequest, runs: Runs): Promise<RunStart> {
+  const { workspace, name, file, origin, input, forWorker, rules = { allow: [], ask: [], deny: [] } } = request
+  refuseIfMissing(workspace)
+  const check = new WorkspaceCheck(workspace)
+  const { workflow, problems } = await check.one({ name, file })
+  const errors = problems.filter(isError)
+  if (!workflow || errors.length > 0) {
+    const told = errors.slice(0, MOST_PROBLEMS_TOLD).map((problem) => `\n  ${problemText(problem)}`)
+    throw new Refusal(`/${name} cannot run, since it has ${counted(errors.length, 'problem')}:${told.join('')}`)
+  }
+  const { values: inputs, faults } = readInputs(workflow.inputs ?? [], request.inputs)
+  if (faults.size > 0) throw new Refusal([...faults.values()].join(' '))
+
+  const workflows: Record<string, Workflow> = { [name]: workflow }
+  for (const called of withCalled(outlineOf(workflow).calls, check.facts)) {
+    workflows[called] = present((await check.one({ name: called })).workflow)
+  }
+
+  const offered = mayCallWorkflows(workspace, Object.values(workflows)) ? await runnableWorkflows(check) : undefined
+
+  const { mode, reason: modeReason } = limitMode(workflow.mode ?? 'auto', workspaceMode(readSettings(), workspace))
+  const [run, at] = [request.id ?? newId(), Date.now()]
+  const lastSuccess =
+    forWorker === undefined
+      ? runs.lastSuccess(workspace, name, file)
+      : runs.workersLastSuccess(workspace, name, forWorker)
+  const zone = forWorker === undefined ? undefined : loadWorker(workspace, forWorker).zone
+  const facts = {
+    id: run,
+    started: timestamp(at),
+    date: timestamp(at + offsetAt(at, zone)).slice(0, 10),
+    last_success: lastSuccess === undefined ? null : timestamp(lastSuccess),
+  }
+  return {
+    run,
+    at,
+    workspace,
+    workflow: name,
+    file,
+    workflows,
+    offered,
+    sources: hashSources(workspace, workflows),
+    origin,
+    forWorker,
+    input,
+    ...(jsonOf(input) !== null && { inputIsJson: true }),
+    inputs,
+    mode,
+    modeReason,
+    rules,
+    facts,
+  }
+}

@@ -1,0 +1,118 @@
+import path from 'node:path'
+import { WORKFLOW_FOLDER, WORKFLOW_SUFFIX } from '#shared/flow/file/name.ts'
+import { workerPath } from '#shared/triggers/file.ts'
+import { isSame, mapValues, own } from '#shared/value.ts'
+import type { Store } from '../../store/store.ts'
+import type { Approved, WorkerId, WorkerRow } from '../../store/workers.ts'
+import { hasAgentsFolder } from '../../workspace/paths.ts'
+import { readSettings } from '../../workspace/settings.ts'
+import { workflowOfText } from '../../workspace/workflow-files.ts'
+import { digestsOf, GONE, textDigest, workflowDigest } from './dependencies.ts'
+
+// Switching a worker on approves all that it depends on, as that is then. What the app saves is approved too. Any
+// other change switches it off.
+
+export function approvalOf(worker: WorkerId): Approved {
+  return mapValues(digestsOf(worker), (digest) => [digest])
+}
+
+/** Settings that do not parse hide the active agent, which is no reason to forget what was approved of it. */
+function updated(approved: Approved, now: Approved): Approved {
+  try {
+    readSettings()
+    return now
+  } catch {
+    return { ...approved, ...now }
+  }
+}
+
+/** Why the approval no longer holds, or else the approval brought up to date. */
+function compareWithApproved(row: WorkerRow): { notice: string } | { approved: Approved } {
+  const [approved, now] = [JSON.parse(row.approved) as Approved, digestsOf(row)]
+  // What is new has come by an approved change to something else, or is a further tool of an agent.
+  const changed = Object.entries(now).find(([place, digest]) => own(approved, place)?.includes(digest) === false)
+  if (!changed) {
+    const fromNow = (digest: string, place: string): string[] => {
+      const known = own(approved, place) ?? [digest]
+      return known.slice(known.lastIndexOf(digest))
+    }
+    return { approved: updated(approved, mapValues(now, fromNow)) }
+  }
+  const [place, digest] = changed
+  const named = place.startsWith(`${WORKFLOW_FOLDER}/`) ? `/${path.basename(place, WORKFLOW_SUFFIX)}` : place
+  const subject = place === workerPath(row.name) ? 'Its file' : named
+  return {
+    notice:
+      digest === GONE
+        ? `${subject} was deleted or renamed.`
+        : `${subject} was changed outside the app. Look it over, and then switch the worker on again.`,
+  }
+}
+
+/** Switches a worker off if its approval no longer holds. Gives its row if it is still on. */
+export function review({ database, workers }: Store, worker: WorkerId): WorkerRow | undefined {
+  const row = workers.find(worker)
+  // A workspace that was moved, or is on a drive that is unplugged, has not been edited.
+  if (!row?.enabled || !hasAgentsFolder(row.workspace)) return undefined
+  const found = compareWithApproved(row)
+  if ('approved' in found && isSame(found.approved, JSON.parse(row.approved))) return row
+  // Again under the lock, since the app may be in the middle of a change of its own.
+  return database.write(() => {
+    const locked = workers.find(worker)
+    if (!locked?.enabled) return undefined
+    const verdict = compareWithApproved(locked)
+    if (!hasAgentsFolder(locked.workspace)) return undefined
+    if ('notice' in verdict) workers.switchOff(locked.key, verdict.notice)
+    else workers.approve(locked.key, verdict.approved)
+    return 'notice' in verdict ? undefined : workers.find(worker)
+  })
+}
+
+/** Call this before the app writes a file, so that no process takes the new text for someone else's. */
+export function vouchFor(store: Store, workspace: string, place: string, text: string): void {
+  const enabled = store.workers.all(workspace).filter((row) => row.enabled)
+  if (enabled.length === 0) return
+  store.database.write(() => {
+    let digest: string | undefined
+    for (const worker of enabled) {
+      // An edit from outside that nobody has noticed yet must not be approved along with this one.
+      const row = review(store, worker)
+      const approved: Approved = JSON.parse(row?.approved ?? '{}')
+      const known = own(approved, place)
+      if (!row || !known) continue
+      digest ??= place.endsWith(WORKFLOW_SUFFIX) ? workflowDigest(workflowOfText(text)) : textDigest(text)
+      store.workers.approve(row.key, { ...approved, [place]: [...known, digest] })
+    }
+  })
+}
+
+/** For a write of the app's whose digests cannot be told beforehand. The lock keeps others from judging it half done. */
+export function approveWrite(store: Store, workspace: string, write: () => void): void {
+  const enabled = store.workers.all(workspace).filter((row) => row.enabled)
+  if (enabled.length === 0) {
+    write()
+    return
+  }
+  store.database.write(() => {
+    const stillOn = enabled.flatMap((row) => review(store, row) ?? [])
+    write()
+    for (const row of stillOn) {
+      const approved: Approved = JSON.parse(row.approved)
+      const withNew = (digest: string, place: string): string[] => {
+        const known = own(approved, place)
+        return known?.includes(digest) ? known : [digest]
+      }
+      store.workers.approve(row.key, updated(approved, mapValues(digestsOf(row), withNew)))
+    }
+  })
+}
+
+export function reviewAll(store: Store, workspace: string): void {
+  for (const row of store.workers.all(workspace)) review(store, row)
+}
+
+/** For an undo: switches a worker back on, where it left off, if all is as it was approved. */
+export function approveAgain({ workers }: Store, row: WorkerRow): void {
+  const found = compareWithApproved(row)
+  if ('approved' in found) workers.switchOn(row, found.approved, row.since)
+}

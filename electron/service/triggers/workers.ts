@@ -1,0 +1,190 @@
+import path from 'node:path'
+import type { WorkerListing } from '#shared/api/workers.ts'
+import { Refusal } from '#shared/errors.ts'
+import { FILE_TOO_LARGE } from '#shared/flow/check/check.ts'
+import { isWorkflowName, NAME_HELP } from '#shared/flow/file/name.ts'
+import { LIMITS } from '#shared/limits.ts'
+import { problemLine, readWorkerFile, type Trigger, workerPath } from '#shared/triggers/file.ts'
+import { excerpt, suggestion } from '#shared/wording.ts'
+import { idFrom } from '../../engine/execution/ids.ts'
+import type { Engine } from '../../engine/local/engine.ts'
+import type { Store } from '../../store/store.ts'
+import type { SeenFile } from '../../store/watched-files.ts'
+import type { WorkerId, WorkerRow } from '../../store/workers.ts'
+import { refuseIfMissing } from '../../workspace/paths.ts'
+import { loadWorker, removeWorker, workerNames, writeWorker } from '../../workspace/worker-files.ts'
+import { approvalOf, approveAgain, approveWrite, review, vouchFor } from './approval.ts'
+import { backlogOf } from './file-changes.ts'
+import { digestOfFile, lookAt, looksTheSame, makeWatchedFolder } from './file-scan.ts'
+import { Launcher, workerProblems } from './launching.ts'
+import { workerListing } from './listing.ts'
+import { Duty } from './scheduler.ts'
+
+/** Why a worker did not take a request. A workflow that cannot run is a plain Refusal. */
+export class WorkerRefusal extends Refusal {
+  readonly reason: 'unknown' | 'off' | 'not-a-webhook'
+
+  constructor(reason: WorkerRefusal['reason'], message: string) {
+    super(message)
+    this.reason = reason
+  }
+}
+
+function existing(workspace: string, name: string): WorkerId {
+  refuseIfMissing(workspace)
+  const names = workerNames(workspace)
+  if (names.includes(name)) return { workspace, name }
+  throw new WorkerRefusal('unknown', `There is no worker "${excerpt(name)}".${suggestion(name, names)}`)
+}
+
+async function filesOf(workspace: string, trigger: Trigger | undefined): ReturnType<typeof lookAt> {
+  return trigger?.kind === 'watch' ? lookAt(workspace, trigger.glob) : new Map()
+}
+
+function timesOf(trigger: Trigger | undefined): string | undefined {
+  return trigger?.kind === 'schedule' ? `${trigger.schedule.reading} ${trigger.schedule.zone}` : undefined
+}
+
+/** A workspace's workers: their files, and whether each is on. */
+export class Workers {
+  readonly duty: Duty
+  readonly #store: Store
+  readonly #launcher: Launcher
+  /** `row` is set for one that was on. */
+  readonly #deleted = new Map<string, { bytes: Buffer; row: WorkerRow | undefined }>()
+
+  constructor(store: Store, engine: Engine) {
+    this.#store = store
+    this.#launcher = new Launcher(store, engine)
+    this.duty = new Duty(store, engine, this.#launcher)
+  }
+
+  list(workspace: string): WorkerListing[] {
+    return workerNames(workspace).map((name) => workerListing(this.#store, { workspace, name }))
+  }
+
+  /**
+   * Starts one run with the body as its input, and gives its id once that would survive a power cut. The id is made
+   * from the sender's `key`, if it gives one, so a retry finds its run for as long as that is kept.
+   */
+  async receiveWebhook(workspace: string, name: string, body: string, key?: string): Promise<string> {
+    const { places, runs } = this.#store
+    const ids =
+      key === undefined ? [] : [workspace, ...places.former(workspace)].map((place) => idFrom(place, name, key))
+    const [id] = ids
+    const earlier = (): string | undefined => {
+      const run = ids.map((one) => runs.find(one)).find(Boolean)
+      if (run && runs.head(run).input !== body) throw new Refusal('This Idempotency-Key came before with another body.')
+      return run?.id
+    }
+    const known = earlier()
+    if (known) return known
+
+    const row = review(this.#store, existing(workspace, name))
+    const { trigger } = loadWorker(workspace, name)
+    if (trigger && trigger.kind !== 'webhook')
+      throw new WorkerRefusal('not-a-webhook', `The worker ${name} takes no webhook: its file has "${trigger.kind}".`)
+    // A retry may have come while this one was being prepared.
+    const run = row && ((await this.#launcher.launch(row, { input: body, id, claim: () => !earlier() })) ?? earlier())
+    if (run) return run
+    const why = this.#store.workers.find({ workspace, name })?.notice ?? `Switch it on with: stepwell worker on ${name}`
+    throw new WorkerRefusal('off', `The worker ${name} is switched off. ${why}`)
+  }
+
+  /** The files that a worker which is off would run if it were switched on. */
+  async backlog(workspace: string, name: string): Promise<string[]> {
+    const worker = existing(workspace, name)
+    const row = review(this.#store, worker) ? undefined : this.#store.workers.find(worker)
+    const { trigger } = loadWorker(workspace, name)
+    return row && trigger?.kind === 'watch' ? backlogOf(this.#store, row, trigger.glob) : []
+  }
+
+  /** Times that have passed start nothing, nor do the files that are there already, but for its backlog. */
+  async switchOn(workspace: string, name: string, skipsBacklog = false): Promise<void> {
+    const { database, workers, watched } = this.#store
+    const worker = existing(workspace, name)
+    const file = loadWorker(workspace, name)
+    const problems = workerProblems(workspace, file)
+    if (problems.length > 0) throw new Refusal(`${workerPath(name)} cannot be switched on. ${problems.join(' ')}`)
+    if (file.trigger?.kind === 'watch') makeWatchedFolder(workspace, file.trigger.glob)
+    const approved = approvalOf(worker)
+    if (review(this.#store, worker)) return
+    // First, so that a file which lands meanwhile is not passed over.
+    const found = await filesOf(workspace, file.trigger)
+    for (const place of skipsBacklog ? [] : await this.backlog(workspace, name)) found.delete(place)
+    const row = workers.find(worker)
+    const seen = row && watched.seen(row.key)
+    const passedOver = new Map<string, SeenFile>()
+    for (const [place, sighting] of found) {
+      if (!looksTheSame(seen?.get(place), sighting))
+        passedOver.set(place, { ...sighting, digest: await digestOfFile(path.join(workspace, place)) })
+    }
+    database.writeDurably(() => {
+      if (review(this.#store, worker)) return
+      const key = workers.switchOn(worker, approved, Date.now())
+      for (const [place, seenFile] of passedOver) watched.see(key, place, seenFile)
+    })
+  }
+
+  /** Those that are on stay on through what `write` changes. */
+  approveWrite(workspace: string, write: () => void): void {
+    approveWrite(this.#store, workspace, write)
+  }
+
+  /** Its runs that are under way go on. */
+  switchOff(workspace: string, name: string): void {
+    const { database, workers } = this.#store
+    const row = workers.find(existing(workspace, name))
+    if (row) database.writeDurably(() => workers.switchOff(row.key))
+  }
+
+  /** `base` is what the file held when the editing began, or null for a new worker. One that is on stays on. */
+  async save(workspace: string, name: string, text: string, base: string | null): Promise<void> {
+    const { database, workers, watched } = this.#store
+    if (base !== null) existing(workspace, name)
+    else if (!isWorkflowName(name)) throw new Refusal(NAME_HELP)
+    if (Buffer.byteLength(text) > LIMITS.fileBytes) throw new Refusal(FILE_TOO_LARGE)
+    const { trigger, problems } = readWorkerFile(text)
+    if (problems.length > 0) throw new Refusal(problems.map(problemLine).join(' '))
+    const before = loadWorker(workspace, name).trigger
+    const [watchedBefore, watchedNow] = [await filesOf(workspace, before), await filesOf(workspace, trigger)]
+
+    database.write(() => {
+      if (base === null && workerNames(workspace).some((other) => other.toLowerCase() === name))
+        throw new Refusal(`There is already a worker called ${name}.`)
+      if (base !== null && loadWorker(workspace, name).text !== base)
+        throw new Refusal(`${workerPath(name)} has changed on disk since you began. Close this and open it again.`)
+      const row = workers.find({ workspace, name })
+      if (row && base === null) workers.forget(row.key)
+      else if (row) {
+        // A new time or glob holds from now on, and does not reach back.
+        if (timesOf(trigger) !== timesOf(before)) workers.advance(row, Date.now())
+        for (const [place, sighting] of watchedNow)
+          if (!watchedBefore.has(place)) watched.see(row.key, place, { ...sighting, digest: null })
+      }
+      vouchFor(this.#store, workspace, workerPath(name), text)
+      writeWorker(workspace, name, text)
+      review(this.#store, { workspace, name })
+    })
+  }
+
+  delete(workspace: string, name: string): void {
+    const { database, workers } = this.#store
+    database.write(() => {
+      const row = review(this.#store, existing(workspace, name))
+      if (row) workers.switchOff(row.key)
+      this.#deleted.set(`${workspace}/${name}`, { bytes: removeWorker(workspace, name), row })
+    })
+  }
+
+  /** Undoes a deletion. A worker that was on is on again. */
+  restore(workspace: string, name: string): void {
+    const deleted = this.#deleted.get(`${workspace}/${name}`)
+    if (!deleted) throw new Refusal(`${name} cannot be brought back, since it was not removed while the app was open.`)
+    if (workerNames(workspace).includes(name))
+      throw new Refusal(`${name} cannot be brought back, since its name is in use.`)
+    writeWorker(workspace, name, deleted.bytes)
+    if (deleted.row) approveAgain(this.#store, deleted.row)
+    this.#deleted.delete(`${workspace}/${name}`)
+  }
+}

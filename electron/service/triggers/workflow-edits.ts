@@ -1,0 +1,37 @@
+import { withFrontValue } from '#shared/agents/editing.ts'
+import { workerPath } from '#shared/triggers/file.ts'
+import type { Store } from '../../store/store.ts'
+import { loadWorker, workerNames, writeWorker } from '../../workspace/worker-files.ts'
+import { approveAgain, reviewAll, vouchFor } from './approval.ts'
+import { workflowPath } from './dependencies.ts'
+
+// What becomes of workers when the app changes a workflow.
+
+/** They stay on. Call this before the file is written. */
+export function beforeWorkflowSave(store: Store, workspace: string, name: string, text: string): void {
+  vouchFor(store, workspace, workflowPath(name), text)
+}
+
+/** They take the new name. Call this in a transaction, which keeps other processes from judging a half-done change. */
+export function renameWithWorkers(store: Store, workspace: string, from: string, to: string, rename: () => void): void {
+  const rewrites = workerNames(workspace).flatMap((name) => {
+    const { workflow, text } = loadWorker(workspace, name)
+    return workflow === from && text !== null ? { name, text: withFrontValue(text, ['workflow'], to) } : []
+  })
+  for (const { name, text } of rewrites) vouchFor(store, workspace, workerPath(name), text)
+  rename()
+  for (const { name, text } of rewrites) {
+    try {
+      writeWorker(workspace, name, text)
+    } catch {
+      // The workflow has its new name all the same, and this worker is switched off with a notice below.
+    }
+  }
+  reviewAll(store, workspace)
+}
+
+/** Those that its deletion switched off are on again, unless something else has changed. */
+export function afterWorkflowRestore(store: Store, workspace: string, name: string): void {
+  for (const row of store.workers.all(workspace))
+    if (row.notice?.startsWith(`/${name} was deleted`)) approveAgain(store, row)
+}

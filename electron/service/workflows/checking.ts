@@ -1,0 +1,100 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { messageOf, Refusal } from '#shared/errors.ts'
+import { type Checked, checkWorkflow, isError, unreadable } from '#shared/flow/check/check.ts'
+import type { Outline, WorkspaceFacts } from '#shared/flow/check/workspace-info.ts'
+import { isWorkflowName, NAME_HELP, WORKFLOW_SUFFIX } from '#shared/flow/file/name.ts'
+import { outlineOf } from '#shared/flow/graph/outline.ts'
+import { suggestion } from '#shared/wording.ts'
+import { realPath } from '../../workspace/paths.ts'
+import { loadWorkflow, workflowFile, workflowNames } from '../../workspace/workflow-files.ts'
+import { moduleFacts, surroundings } from './workspace-info.ts'
+
+/** A workflow of the workspace, or with `file` one that lies elsewhere. */
+export interface Target {
+  name: string
+  file?: string
+}
+
+export interface CheckedTarget extends Checked, Target {}
+
+const NOT_LOADED: Outline = { inputs: [], calls: [], modules: [], effects: [] }
+
+/** What someone means by a name, or by a path from the current folder. */
+export function findTarget(workspace: string, nameOrFile: string): Target {
+  const names = workflowNames(workspace)
+  const bare = nameOrFile.replace(/^\//, '')
+  if (names.includes(bare)) return { name: bare }
+  const name = path.basename(nameOrFile).replace(/(\.flow)?\.(ya?ml|json)$/i, '')
+  const file = [path.resolve(nameOrFile), path.resolve(workspace, nameOrFile)].find(
+    (place) => fs.existsSync(place) && fs.statSync(place).isFile(),
+  )
+  if (file)
+    return names.includes(name) && realPath(file) === realPath(workflowFile(workspace, name))
+      ? { name }
+      : { name, file }
+  if (nameOrFile === `${name}${WORKFLOW_SUFFIX}` && names.includes(name)) return { name }
+  const hint = names.length > 0 ? suggestion(name, names) : ` ${workspace} has none: name another folder with -C.`
+  throw new Refusal(`There is no workflow "${nameOrFile}".${hint}`)
+}
+
+/** Checks workflows against their workspace as it is now. It reads only those that are asked for or called. */
+export class WorkspaceCheck {
+  readonly facts: WorkspaceFacts
+  readonly #workspace: string
+  readonly #checked = new Map<string, CheckedTarget | 'under way'>()
+
+  constructor(workspace: string) {
+    this.#workspace = workspace
+    const workflows = Object.fromEntries(workflowNames(workspace).map((name) => [name, NOT_LOADED]))
+    this.facts = { ...surroundings(workspace), workflows, modules: {} }
+  }
+
+  async readModules(modules: readonly string[]): Promise<void> {
+    for (const module of modules) {
+      if (!Object.hasOwn(this.facts.modules, module))
+        this.facts.modules = { ...this.facts.modules, [module]: await moduleFacts(this.#workspace, module) }
+    }
+  }
+
+  async all(): Promise<CheckedTarget[]> {
+    const results: CheckedTarget[] = []
+    for (const name of Object.keys(this.facts.workflows)) results.push(await this.one({ name }))
+    return results
+  }
+
+  /** A name that stands for nothing is a problem like any other, so that it hides none of the rest. */
+  async named(nameOrFile: string): Promise<CheckedTarget> {
+    try {
+      return await this.one(findTarget(this.#workspace, nameOrFile))
+    } catch (error) {
+      return { name: nameOrFile, file: nameOrFile, ...unreadable(messageOf(error)) }
+    }
+  }
+
+  async one(target: Target): Promise<CheckedTarget> {
+    const { name, file } = target
+    const known = file ? undefined : this.#checked.get(name)
+    if (typeof known === 'object') return known
+    const loaded = loadWorkflow(file ?? workflowFile(this.#workspace, name))
+    const outline = 'fault' in loaded ? { ...NOT_LOADED } : outlineOf(loaded.workflow)
+    if (!file) {
+      this.facts.workflows[name] = outline
+      this.#checked.set(name, 'under way')
+    }
+    await this.readModules(outline.modules)
+    for (const called of outline.calls) {
+      if (Object.hasOwn(this.facts.workflows, called) && !this.#checked.has(called)) await this.one({ name: called })
+    }
+
+    const checked = {
+      ...target,
+      ...('fault' in loaded ? unreadable(loaded.fault) : await checkWorkflow(name, loaded.parsed, this.facts)),
+    }
+    if (!file && !isWorkflowName(name))
+      checked.problems.unshift(...unreadable(`Rename this workflow. ${NAME_HELP}`).problems)
+    outline.hasErrors = checked.problems.some(isError)
+    if (!file) this.#checked.set(name, checked)
+    return checked
+  }
+}

@@ -1,0 +1,80 @@
+import { hash } from 'node:crypto'
+import type { Step, Workflow } from '#shared/flow/file/workflow.ts'
+import { MATH_MODULE } from '#shared/functions/math.ts'
+import type { RunStart } from '#shared/run/events.ts'
+import { stepDefinitions } from '#shared/steps/registry.ts'
+import { type Json, toText } from '#shared/value.ts'
+import { resolveImport } from '../../connectors/functions/imports.ts'
+import { fromSource, isCode } from '../../connectors/functions/source.ts'
+import { findScript, hashOfScript } from '../../connectors/scripts/skills.ts'
+import { findAgentFile } from '../../workspace/agent-files.ts'
+import { fileInWorkspace } from '../../workspace/paths.ts'
+import { activeAgent, readSettings } from '../../workspace/settings.ts'
+
+const DIGITS = 12
+
+const hashOfModule = fromSource((source) => hash('sha256', source))
+
+/** Any relative path in quotes, which finds `import()` too and needs no parser. One too many does no harm. */
+const requestsOf = fromSource((source) => source.match(/(?<=["'`])\.\.?\/[^"'`\n]*(?=["'`])/g) ?? [])
+
+/** The files that a module imports, however indirectly. */
+export function importsOf(workspace: string, module: string): string[] {
+  const orNone = (find: () => string[]): string[] => {
+    try {
+      return find()
+    } catch {
+      return []
+    }
+  }
+  const found = new Set([module])
+  for (const importer of found.values().filter(isCode)) {
+    for (const request of orNone(() => requestsOf(fileInWorkspace(workspace, importer))))
+      for (const file of orNone(() => [resolveImport(workspace, importer, request, [])])) found.add(file)
+  }
+  return [...found].slice(1)
+}
+
+type Source = [kind: 'agents' | 'skills' | 'rules' | 'module' | 'script', name: string, script?: string]
+
+export function sourcesOf({ type, settings }: Step, active: string | undefined): Source[] {
+  const { settings: keys, module } = stepDefinitions[type]
+  const names = (value: Json | undefined): string[] => [value ?? []].flat().map(toText)
+  if (type === 'script') return [['script', toText(settings.skill ?? ''), toText(settings.script ?? '')]]
+  if (!keys.agent)
+    return names(module?.(settings)).flatMap((name): Source[] => (name === MATH_MODULE ? [] : [['module', name]]))
+  return [
+    ...names(settings.agent ?? active).map((name): Source => ['agents', name]),
+    ...(['skills', 'rules'] as const).flatMap((kind) => names(settings[kind]).map((name): Source => [kind, name])),
+  ]
+}
+
+function contentOf(workspace: string, [kind, name, script = '']: Source): string {
+  try {
+    if (kind === 'script') return hashOfScript(findScript(workspace, name, script))
+    if (kind === 'module')
+      return [name, ...importsOf(workspace, name)].map((file) => hashOfModule(fileInWorkspace(workspace, file))).join()
+    const { values, body } = findAgentFile(workspace, kind, name)
+    return JSON.stringify([{ ...values, description: undefined }, body])
+  } catch {
+    // The step itself says what is wrong, if it comes to run.
+    return ''
+  }
+}
+
+/** A hash of the agent, skills, rules, script or module behind each step, by which a later run can tell an edit. */
+export function hashSources(workspace: string, workflows: Record<string, Workflow>): RunStart['sources'] {
+  const active = activeAgent(readSettings(), workspace)
+  const known = new Map<string, string>()
+  const hashes = Object.entries(workflows).flatMap(([name, { nodes }]) =>
+    nodes.flatMap((step) => {
+      const sources = sourcesOf(step, active)
+      if (sources.length === 0) return []
+      const key = sources.join('\n')
+      const made = known.get(key) ?? hash('sha256', sources.map((source) => contentOf(workspace, source)).join('\n'))
+      known.set(key, made)
+      return [[`${name}/${step.id}`, made.slice(0, DIGITS)]]
+    }),
+  )
+  return hashes.length > 0 ? Object.fromEntries(hashes) : undefined
+}

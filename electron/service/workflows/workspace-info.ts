@@ -1,0 +1,55 @@
+import { messageOf } from '#shared/errors.ts'
+import type { WorkspaceFacts } from '#shared/flow/check/workspace-info.ts'
+import { secretVariable } from '#shared/secrets.ts'
+import { type UserSettings, userSettings } from '#shared/settings.ts'
+import { mapValues } from '#shared/value.ts'
+import { problemText, readMcpConfig } from '../../connectors/mcp/config.ts'
+import { listSkills } from '../../connectors/scripts/skills.ts'
+import { faultyAgentFiles } from '../../workspace/agent-faults.ts'
+import { listAgentFiles } from '../../workspace/agent-files.ts'
+import { listSecrets, reservedSecrets } from '../../workspace/secrets.ts'
+import { activeAgent, readSettings } from '../../workspace/settings.ts'
+
+/** For what can go on without them. Settings that do not parse are told of elsewhere, and stop every run. */
+export function settingsOrDefaults(): UserSettings {
+  try {
+    return readSettings()
+  } catch {
+    return userSettings.parse({})
+  }
+}
+
+/** What the checker knows of a workspace, but for its workflows and modules. */
+export function surroundings(workspace: string): Omit<WorkspaceFacts, 'workflows' | 'modules'> {
+  const settings = settingsOrDefaults()
+  const { servers, problems } = readMcpConfig(workspace)
+  const wholeFile = problems.find(({ server }) => server === undefined)
+  return {
+    agents: [...new Set(listAgentFiles(workspace, 'agents').map(({ name }) => name))],
+    rules: listAgentFiles(workspace, 'rules').map(({ name }) => name),
+    activeAgent: activeAgent(settings, workspace),
+    faultyFiles: faultyAgentFiles(workspace),
+    skills: Object.fromEntries(listSkills(workspace).map(({ name, scripts }) => [name, scripts])),
+    servers: {
+      ...mapValues(servers, () => null),
+      ...Object.fromEntries(
+        problems.flatMap((problem) => (problem.server === undefined ? [] : [[problem.server, problemText(problem)]])),
+      ),
+    },
+    ...(wholeFile && { serversFault: problemText(wholeFile) }),
+    secrets: {
+      set: listSecrets(workspace).map(({ name }) => secretVariable(name)),
+      reserved: reservedSecrets(settings),
+    },
+    mailAccounts: Object.keys(settings.email),
+  }
+}
+
+export async function moduleFacts(workspace: string, module: string): Promise<WorkspaceFacts['modules'][string]> {
+  const { readSignatures } = await import('../../connectors/functions/signatures.ts')
+  try {
+    return readSignatures(workspace, module)
+  } catch (error) {
+    return messageOf(error)
+  }
+}

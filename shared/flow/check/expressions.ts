@@ -1,0 +1,167 @@
+import { messageOf } from '../../errors.ts'
+import { environment } from '../../expr/environment.ts'
+import { compile, type Expression } from '../../expr/expression.ts'
+import { patternFault } from '../../expr/patterns.ts'
+import { type Read, spell } from '../../expr/reads.ts'
+import { hasTemplate, loneExpression, parseTemplate, textsIn } from '../../expr/template.ts'
+import { shapeOfFields } from '../../schema/fields.ts'
+import type { Complain, Evaluation } from '../../schema/setting.ts'
+import { NUMBER, orNull, recordOf, type Shape, STRING, shapeAt, UNKNOWN } from '../../schema/shape.ts'
+import { mentionsIn, missingSecret, reservedSecret, secretVariable } from '../../secrets.ts'
+import { stepDefinitions } from '../../steps/registry.ts'
+import { isObject, type Json, type KeyPath, own } from '../../value.ts'
+import { suggestion } from '../../wording.ts'
+import type { Graph, GraphStep } from '../graph/graph.ts'
+import type { WorkspaceFacts } from './workspace-info.ts'
+
+/** Where an expression stands, which decides what it may read. */
+export interface Site {
+  graph: Graph
+  facts: WorkspaceFacts
+  /** Left out for `result`, which may read any step. */
+  node?: GraphStep
+  inLink?: boolean
+  inItem?: boolean
+  /** Set where secrets are filled in, for the warning about one that is not set. */
+  warnOfSecret?: Complain
+  /** Parts of the file that have a problem of their own, and so should cause no second one. */
+  unread: { steps: ReadonlySet<string>; inputs: boolean }
+}
+
+const VALUE = recordOf({ text: STRING, data: UNKNOWN })
+const RUN = recordOf({ id: STRING, started: STRING, date: STRING, last_success: orNull(STRING) })
+const FUNCTIONS = [...new Set(Array.from(environment.funcs, ({ name }) => name))].filter((name) => /^[a-z]/.test(name))
+
+const ONLY_WHERE: Record<string, string> = {
+  item: 'in the settings of a step with for_each',
+  index: 'in the settings of a step with for_each',
+  output: 'in a link’s condition. A step reads its own input as "incoming"',
+  incoming: 'in a step or its links',
+  round: 'inside a loop',
+}
+
+function resultShape(node: GraphStep | undefined, { facts }: Site): Shape {
+  const step = node?.step
+  const data = step && step.for_each === undefined && stepDefinitions[step.type].gives?.(step.settings, facts)
+  return data ? recordOf({ text: STRING, data }) : VALUE
+}
+
+export function namesAt(site: Site): Record<string, Shape> {
+  const { graph, node, inLink, inItem, unread } = site
+  return {
+    input: STRING,
+    inputs: unread.inputs ? UNKNOWN : shapeOfFields(graph.workflow.inputs ?? []),
+    steps: UNKNOWN,
+    run: RUN,
+    ...(node && { incoming: VALUE }),
+    // A step that is skipped so passes on whatever came to it.
+    ...(inLink && { output: node?.step.skip_if === undefined ? resultShape(node, site) : VALUE }),
+    ...(inItem && { item: UNKNOWN, index: NUMBER }),
+    ...((node?.loop || graph.faults.length > 0) && { round: NUMBER }),
+  }
+}
+
+function stepFault(id: string, { graph, node, inLink, unread }: Site): string | undefined {
+  const other = graph.byId.get(id)
+  if (!other) {
+    const ids = [...graph.byId.keys()]
+    const hyphenated = ids.find((known) => known.startsWith(`${id}-`))
+    if (unread.steps.has(id)) return undefined
+    return hyphenated
+      ? `Write steps["${hyphenated}"], since a hyphen means minus.`
+      : `There is no step "${id}".${suggestion(id, ids)}`
+  }
+  if (!node || unread.steps.size > 0 || graph.mayRead(node, other) || (inLink && other === node)) return undefined
+  if (other === node) return 'A step cannot read its own result. Its input is "incoming".'
+  return `"${id}" does not lead to "${node.step.id}", so it may not have run. Link them, or read another step.`
+}
+
+/** The shape of what a path reads, or why it cannot be read. */
+export function resolve({ path, tested }: Read, site: Site): Shape | string {
+  const name = String(path[0])
+  const names = namesAt(site)
+  const root = own(names, name)
+  if (!root) {
+    if (own(ONLY_WHERE, name)) return `"${name}" can be read only ${ONLY_WHERE[name]}.`
+    if (site.graph.byId.has(name)) return `Write ${spell(['steps', name])} to read that step.`
+    return `There is nothing called "${name}". Text needs quotes around it.${suggestion(name, Object.keys(names))}`
+  }
+  const isStep = name === 'steps' && path.length > 1
+  const fault = isStep && stepFault(String(path[1]), site)
+  if (fault) return fault
+  const start = isStep ? 2 : 1
+  const shape = shapeAt(
+    isStep ? resultShape(site.graph.byId.get(String(path[1])), site) : root,
+    path.slice(start, tested ? -1 : undefined),
+  )
+  if (shape.kind !== 'absent') return shape
+  return `${spell(path.slice(0, start + shape.depth))} has no "${path[start + shape.depth]}".${shape.hint}`
+}
+
+function faultOf({ reads, functions, patterns }: Expression, site: Site): string | undefined {
+  const unknown = [...functions].find((name) => /^[a-z]/i.test(name) && !FUNCTIONS.includes(name))
+  if (unknown) return `There is no function "${unknown}".${suggestion(unknown, FUNCTIONS)}`
+  const badPattern = patterns.map(patternFault).find(Boolean)
+  if (badPattern) return badPattern
+  return reads
+    .values()
+    .map((read) => resolve(read, site))
+    .find((found) => typeof found === 'string')
+}
+
+function checkSecrets(
+  text: string,
+  path: KeyPath,
+  { facts: { secrets }, warnOfSecret }: Site,
+  complain: Complain,
+): void {
+  for (const key of new Set(mentionsIn(text, path).map((mention) => mention.key))) {
+    if (!warnOfSecret)
+      complain(path, 'A secret is not filled in here, since it would be stored and shown with the run.')
+    else if (secrets.reserved.includes(secretVariable(key))) complain(path, reservedSecret(key))
+    else if (!secrets.set.includes(secretVariable(key))) warnOfSecret(path, missingSecret(key))
+  }
+}
+
+/** Checks each expression in a setting's value, and gives those that parse. */
+export function checkExpressions(value: Json, evaluation: Evaluation, site: Site, complain: Complain): Expression[] {
+  function parse(path: KeyPath, text: string): Expression[] {
+    try {
+      if (evaluation === 'expression') return [compile(text)]
+      const parts = parseTemplate(text)
+      for (const part of parts) if (typeof part === 'string') checkSecrets(part, path, site, complain)
+      return parts.filter((part) => typeof part !== 'string')
+    } catch (error) {
+      complain(path, messageOf(error))
+      return []
+    }
+  }
+
+  return [...textsIn(value)].flatMap(([path, text]) => {
+    const expressions = parse(path, text)
+    const told = new Set<string>()
+    for (const expression of new Set(expressions)) {
+      const fault = faultOf(expression, site)
+      if (fault === undefined || told.has(fault)) continue
+      told.add(fault)
+      complain(path, fault)
+    }
+    return expressions
+  })
+}
+
+/** What a value with templates will be, as far as its outermost kind or its one plain path tells. */
+export function shapeOfTemplate(value: Json, site: Site): Shape {
+  if (Array.isArray(value)) return { kind: 'list', item: UNKNOWN }
+  if (isObject(value)) return { kind: 'record', fields: {}, others: UNKNOWN }
+  if (typeof value !== 'string' || !hasTemplate(value)) return { kind: 'literal', value }
+  try {
+    const lone = loneExpression(parseTemplate(value))
+    if (!lone) return STRING
+    const shape = lone.path ? resolve({ path: lone.path, tested: false }, site) : UNKNOWN
+    return typeof shape === 'string' ? UNKNOWN : shape
+  } catch {
+    // checkExpressions has reported it.
+    return UNKNOWN
+  }
+}

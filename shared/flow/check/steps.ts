@@ -1,0 +1,118 @@
+import type { Expression } from '../../expr/expression.ts'
+import { hasTemplate } from '../../expr/template.ts'
+import { LIMITS } from '../../limits.ts'
+import { type Effect, findRule, parseRule } from '../../permissions/effects.ts'
+import type { Complain, Settings } from '../../schema/setting.ts'
+import { usesInput } from '../../steps/input-use.ts'
+import { stepDefinitions } from '../../steps/registry.ts'
+import { type Json, own } from '../../value.ts'
+import { STEP_KEYS } from '../file/keys.ts'
+import type { GraphStep } from '../graph/graph.ts'
+import { inputIsJoined } from '../graph/joined-input.ts'
+import { mayListItsInput } from '../graph/list-origins.ts'
+import { calledBy, effectsOf, listEffect } from '../graph/outline.ts'
+import { checkExpressions, type Site, shapeOfTemplate } from './expressions.ts'
+import { refuseSecrets } from './secrets.ts'
+
+export interface Checking extends Site {
+  node: GraphStep
+  /** The name of the workflow that is being checked. */
+  name: string
+  complain: Complain
+  warn: Complain
+}
+
+export async function checkStep(checking: Checking): Promise<void> {
+  const { graph, node, facts, complain, warn } = checking
+  const { step } = node
+  if (graph.byId.get(step.id) !== node)
+    complain(['id'], `An earlier step has the id "${step.id}" too. Give each its own.`)
+  for (const key of ['time', 'cost'] as const) {
+    if ((step.limits?.[key] ?? 0) > (graph.workflow.limits?.[key] ?? Number.POSITIVE_INFINITY)) {
+      complain(['limits', key], `A step’s ${key} limit cannot be higher than the workflow’s.`)
+    }
+  }
+  checkRepetition(checking)
+  const badCall = callFault(checking)
+  if (badCall) complain(['workflow'], badCall)
+  checkEffects(checking)
+  const shapeOf = (value: Json): ReturnType<typeof shapeOfTemplate> =>
+    shapeOfTemplate(value, { ...checking, inItem: step.for_each !== undefined })
+  await stepDefinitions[step.type].check?.(step.settings, {
+    facts,
+    node,
+    inputIsJoined: () => inputIsJoined(node),
+    complain,
+    warn,
+    shapeOf,
+  })
+}
+
+function checkRepetition(checking: Checking): void {
+  const { node, complain, warn } = checking
+  const { step } = node
+  const definition = stepDefinitions[step.type]
+  const repeats = step.for_each !== undefined
+  const keys: Settings = { ...STEP_KEYS, ...definition.settings }
+
+  const expressions = Object.entries({ ...step, ...step.settings }).flatMap(([key, value]) => {
+    const { evaluation, takesSecrets } = own(keys, key) ?? {}
+    if (!evaluation && key !== 'title' && own(keys, key))
+      refuseSecrets(value, (path, message) => complain([key, ...path], message))
+    const warnOfSecret: Complain | undefined = takesSecrets && ((path, message) => warn([key, ...path], message))
+    const site = { ...checking, inItem: repeats && evaluation !== 'expression', warnOfSecret }
+    return evaluation
+      ? checkExpressions(value, evaluation, site, (path, message) => complain([key, ...path], message))
+      : []
+  })
+
+  if (repeats && definition.gateway) complain(['for_each'], 'A gateway cannot have "for_each".')
+  else if (repeats && !itemsDiffer(node, expressions)) {
+    const cure = usesInput(step.type, step.settings)
+      ? 'Try input: "{{ item }}".'
+      : 'Put {{ item }} in one of its settings.'
+    warn(['for_each'], `Every item will do the same, since nothing here reads item or index. ${cure}`)
+  }
+  for (const key of ['concurrency', 'keep_going'] as const) {
+    if (!repeats && step[key]) warn([key], `"${key}" does nothing without "for_each".`)
+  }
+}
+
+function itemsDiffer(node: GraphStep, expressions: Expression[]): boolean {
+  const { type, settings, input, for_each } = node.step
+  if (expressions.some(({ reads }) => reads.some(({ path }) => path[0] === 'item' || path[0] === 'index'))) return true
+  const list = expressions.find(({ source }) => source === for_each)
+  return !list || (input === undefined && usesInput(type, settings) && mayListItsInput(node, list.source))
+}
+
+function callFault({ node, name, facts }: Checking): string | undefined {
+  const called = calledBy(node.step)
+  if (called === undefined) return undefined
+  // Each round follows every chain of calls one call further, keeping one chain for each workflow reached.
+  let chains = new Map([[called, [name, called]]])
+  for (let depth = 1; chains.size > 0; depth += 1) {
+    const circle = chains.values().find((chain) => new Set(chain).size < chain.length)
+    if (circle) return `Workflows cannot call each other in a loop: ${circle.join(' → ')}.`
+    if (depth > LIMITS.callDepth)
+      return `Calls can go ${LIMITS.callDepth} workflows deep at most, and this one goes deeper.`
+    chains = new Map(
+      [...chains].flatMap(([last, chain]) =>
+        (own(facts.workflows, last)?.calls ?? []).map((next) => [next, [...chain, next]]),
+      ),
+    )
+  }
+  return own(facts.workflows, called)?.hasErrors ? `/${called} has problems of its own. Mend those first.` : undefined
+}
+
+function checkEffects({ graph, node, facts, complain }: Checking): void {
+  const declared = graph.workflow.effects
+  if (!declared) return
+  // Of a target with a template only the kind can be told now. The run checks the rest.
+  const isDeclared = (effect: Effect): boolean =>
+    hasTemplate(effect.target)
+      ? declared.some((rule) => parseRule(rule)?.kind === effect.kind)
+      : findRule(declared, effect) !== undefined
+  const stray = effectsOf(node.step, facts).find((effect) => !isDeclared(effect))
+  if (stray)
+    complain([], `${listEffect(stray)} is not among the workflow’s "effects". Add it there, or change this step.`)
+}

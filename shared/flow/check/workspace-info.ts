@@ -1,0 +1,53 @@
+import type { Signature } from '../../functions/signature.ts'
+import type { Effect } from '../../permissions/effects.ts'
+import type { Field } from '../../schema/fields.ts'
+
+/** A workflow as its callers see it. Its effects are its own, without those of the workflows that it calls. */
+export interface Outline {
+  inputs: Field[]
+  calls: string[]
+  modules: string[]
+  effects: Effect[]
+  hasErrors?: boolean
+}
+
+/** An agent, skill, rule or guardrail that cannot be used as it is written. */
+export interface FaultyFile {
+  kind: 'agents' | 'skills' | 'rules' | 'guardrails'
+  name: string
+  message: string
+  /** The agents whose steps use it without naming it. */
+  standsFor: 'all' | string[]
+}
+
+/** What the checker knows of the workspace around a workflow. */
+export interface WorkspaceFacts {
+  workflows: Record<string, Outline>
+  agents: string[]
+  rules: string[]
+  /** The agent of a step that names none. */
+  activeAgent?: string
+  faultyFiles?: FaultyFile[]
+  /** Each skill's scripts. */
+  skills: Record<string, string[]>
+  /** Each MCP server's problem, or null. */
+  servers: Record<string, string | null>
+  /** Why `.mcp.json` cannot be read at all. */
+  serversFault?: string
+  /** The functions of the modules that were asked for, or why one cannot be read. */
+  modules: Record<string, Signature[] | string>
+  /** By their variables: those that are set, and those that a workspace may not name. */
+  secrets: { set: string[]; reserved: string[] }
+  mailAccounts: string[]
+}
+
+export const NO_FACTS: WorkspaceFacts = {
+  workflows: {},
+  agents: [],
+  rules: [],
+  skills: {},
+  servers: {},
+  modules: {},
+  secrets: { set: [], reserved: [] },
+  mailAccounts: [],
+}

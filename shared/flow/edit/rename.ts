@@ -1,0 +1,157 @@
+import { compile } from '../../expr/expression.ts'
+import { isPlainKey } from '../../expr/reads.ts'
+import { textsIn } from '../../expr/template.ts'
+import { COMMENT_OR_STRING, templateSpans } from '../../expr/tokens.ts'
+import type { Settings } from '../../schema/setting.ts'
+import { isObject, type JsonObject, type KeyPath, own } from '../../value.ts'
+import { entriesOf } from '../canvas/model.ts'
+import { LINK_KEYS, WORKFLOW_KEYS } from '../file/keys.ts'
+import { settingsOfStep } from '../file/settings-of.ts'
+import { unfinishedText } from '../file/unfinished.ts'
+import type { Edit } from './edits.ts'
+
+const TOKEN = new RegExp(`${COMMENT_OR_STRING.source}|\\w+`, 'g')
+const PROBE = '_renamed_'
+
+/** New ids by old ones. */
+type Names = ReadonlyMap<string, string>
+
+/** What a name or a string says. */
+function wordOf(token: string): string {
+  const inner = /^[rR]?("""|'''|"|')(.*)\1$/.exec(token)?.[2] ?? token
+  return inner.replace(/\\(?:[xX](\w{2})|u(\w{4})|U0000(\w{4})|([0-3][0-7]{2}))/g, (_, x, u, long, octal) =>
+    String.fromCharCode(octal ? Number.parseInt(octal, 8) : Number.parseInt(x ?? u ?? long, 16)),
+  )
+}
+
+/** The parser tells whether a word names a step, by what the expression reads with another word in its place. */
+function namesStep(before: string, isString: boolean, after: string): boolean {
+  try {
+    const { reads } = compile(`${before}${isString ? `"${PROBE}"` : PROBE}${after}`)
+    return reads.some(({ path }) => path[0] === 'steps' && path[1] === PROBE)
+  } catch {
+    // It is half typed, and will be wanted with the new id once it is whole.
+    return /(?<![\w.])steps\s*[.[]\s*$/.test(before) || (isString && /^\s*in\s+steps\b(?!\s*[.[])/.test(after))
+  }
+}
+
+/** An expression with the new ids in it. */
+export function renameInExpression(source: string, names: Names): string {
+  return [...source.matchAll(TOKEN)].reduceRight((text, { 0: token, index }) => {
+    const to = names.get(wordOf(token))
+    if (to === undefined) return text
+    const [before, after] = [text.slice(0, index), text.slice(index + token.length)]
+    const quote = /["']/.exec(token)?.[0]
+    if (!namesStep(before, quote !== undefined, after)) return text
+    if (quote) return `${before}${quote}${to}${quote}${after}`
+    if (isPlainKey(to)) return `${before}${to}${after}`
+    // `has` takes only a dotted name.
+    const test = /\bhas\s*\(\s*(steps|\(\s*steps\s*\))\s*\.\s*$/.exec(before)
+    if (test && /^\s*\)/.test(after)) return `${before.slice(0, test.index)}("${to}" in steps${after.trimStart()}`
+    return `${before.replace(/\.\s*$/, '')}["${to}"]${after}`
+  }, source)
+}
+
+function inTemplate(text: string, names: Names): string {
+  // What follows a template that is never closed may be prose.
+  return templateSpans(text).reduceRight(
+    (renamed, { start, end }) =>
+      end === undefined
+        ? renamed
+        : renamed.slice(0, start) + renameInExpression(text.slice(start, end), names) + renamed.slice(end),
+    text,
+  )
+}
+
+function inUnfinishedJson(text: string, names: Names): string {
+  return text.replace(/"(?:[^"\\\n]|\\.)*"/g, (string) => {
+    const inner = string.slice(1, -1).replaceAll('\\"', '"')
+    return `"${inTemplate(inner, names).replaceAll('"', '\\"')}"`
+  })
+}
+
+type Owner = [entry: JsonObject, settings: Settings, path: KeyPath]
+
+/** The workflow, its steps and its links. */
+function ownersOf(file: JsonObject): Owner[] {
+  return [
+    [file, WORKFLOW_KEYS, []],
+    ...entriesOf(file.nodes).map(([place, entry]): Owner => [entry, settingsOfStep(entry), ['nodes', place]]),
+    ...entriesOf(file.edges).map(([place, entry]): Owner => [entry, LINK_KEYS, ['edges', place]]),
+  ]
+}
+
+function readsAnyStep(source: string): boolean {
+  try {
+    return compile(source).reads.some(({ path }) => path.length === 1 && path[0] === 'steps')
+  } catch {
+    return false
+  }
+}
+
+/** Whether an expression works out which step it reads, as `steps[input]` does. A rename cannot follow that. */
+export function computesIds(file: JsonObject): boolean {
+  const inSpans = (text: string): boolean =>
+    templateSpans(text).some(({ start, end }) => readsAnyStep(text.slice(start, end)))
+  return ownersOf(file).some(([entry, settings]) =>
+    Object.entries(entry).some(([key, value]) => {
+      const { evaluation } = own(settings, key) ?? {}
+      const computes = evaluation === 'expression' ? readsAnyStep : inSpans
+      return evaluation && textsIn(value).some(([, text]) => computes(text))
+    }),
+  )
+}
+
+/** The edits that give a step a new id, in its links and in every expression that reads it. Prose is left alone. */
+export function renameStep(file: JsonObject, index: number, to: string): Edit[] {
+  return renameSteps(file, new Map([[index, to]]))
+}
+
+/** The same for many steps, by their indexes, in one pass over the file. */
+export function renameSteps(file: JsonObject, ids: ReadonlyMap<number, string>): Edit[] {
+  const steps = entriesOf(file.nodes)
+  const edits = Array.from(ids, ([index, value]): Edit => ({ type: 'set', path: ['nodes', index, 'id'], value }))
+  // What names a repeated id goes on meaning a step that keeps it or, if none does, the first.
+  const kept = new Set(steps.filter(([index]) => !ids.has(index)).map(([, { id }]) => String(id)))
+  const names = new Map<string, string>()
+  for (const [index, { id }] of steps.toReversed()) {
+    const to = ids.get(index)
+    if (to !== undefined && id !== undefined && !kept.has(String(id))) names.set(String(id), to)
+  }
+
+  function rewrite(entry: JsonObject, settings: Settings, path: KeyPath): void {
+    for (const [key, given] of Object.entries(entry)) {
+      const { evaluation, control } = own(settings, key) ?? {}
+      if (!evaluation) continue
+      let value = given
+      // In a map that stands for pairs, the names are templates too.
+      if (
+        control === 'pairs' &&
+        isObject(given) &&
+        Object.keys(given).some((name) => inTemplate(name, names) !== name)
+      ) {
+        value = Object.fromEntries(Object.entries(given).map(([name, item]) => [inTemplate(name, names), item]))
+        edits.push({ type: 'set', path: [...path, key], value })
+      }
+      const inText =
+        evaluation === 'expression'
+          ? renameInExpression
+          : unfinishedText(value) === undefined
+            ? inTemplate
+            : inUnfinishedJson
+      for (const [inner, text] of textsIn(value)) {
+        const renamed = inText(text, names)
+        if (renamed !== text) edits.push({ type: 'set', path: [...path, key, ...inner], value: renamed })
+      }
+    }
+  }
+
+  for (const owner of ownersOf(file)) rewrite(...owner)
+  for (const [place, entry] of entriesOf(file.edges)) {
+    for (const end of ['from', 'to']) {
+      const value = names.get(String(entry[end]))
+      if (value !== undefined) edits.push({ type: 'set', path: ['edges', place, end], value })
+    }
+  }
+  return edits
+}

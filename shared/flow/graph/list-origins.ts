@@ -1,0 +1,56 @@
+import { compile } from '../../expr/expression.ts'
+import { plainRead, type Syntax } from '../../expr/reads.ts'
+import { passesOn } from '../../steps/input-use.ts'
+import type { KeyPath } from '../../value.ts'
+import { taskBehind } from '../edit/carrying.ts'
+import type { GraphStep } from './graph.ts'
+
+// Where the items of a `for_each` come from.
+
+/** The paths that a value is made from. What only chooses among values, as a condition or a key does, is left out. */
+function madeFrom(syntax: Syntax | undefined): KeyPath[] {
+  const read = plainRead(syntax)
+  if (read) return read.tested ? [] : [read.path]
+  const kind = syntax?.exprKind
+  switch (kind?.case) {
+    case 'selectExpr':
+      return madeFrom(kind.value.operand)
+    case 'listExpr':
+      return kind.value.elements.flatMap(madeFrom)
+    case 'structExpr':
+      return kind.value.entries.flatMap(({ value }) => madeFrom(value))
+    case 'callExpr': {
+      const { function: name, target, args } = kind.value
+      if (name === '_?_:_') return args.slice(1).flatMap(madeFrom)
+      return name === '_[_]' ? madeFrom(args[0]) : [target, ...args].flatMap(madeFrom)
+    }
+    case 'comprehensionExpr': {
+      const { iterRange, loopStep, iterVar } = kind.value
+      return [...madeFrom(iterRange), ...madeFrom(loopStep).filter(([name]) => name !== iterVar)]
+    }
+    default:
+      return []
+  }
+}
+
+export function originsOf(list: string): KeyPath[] {
+  return madeFrom(compile(list).syntax)
+}
+
+/** As far as can be told before a run, which decides it by what the links have brought. */
+export function mayListItsInput(node: GraphStep, list: string): boolean {
+  const [way, before] = [new Set([node]), new Set<unknown>()]
+  for (const { incoming, loop } of way) {
+    for (const link of [...incoming, ...(loop?.target === node ? loop.links : [])]) {
+      const { from } = link
+      if (link.link.carries === 'shown') way.add(taskBehind(link) ?? from)
+      before.add(from.step.id)
+      const { type, input, skip_if } = from.step
+      if (skip_if !== undefined || (input === undefined && (passesOn(type) || type === 'accumulate'))) way.add(from)
+    }
+  }
+  const beginsTheRun = way.values().some(({ incoming }) => incoming.length === 0)
+  return originsOf(list).some(
+    ([name, id]) => name === 'incoming' || (name === 'input' ? beginsTheRun : name === 'steps' && before.has(id)),
+  )
+}

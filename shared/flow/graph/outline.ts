@@ -1,0 +1,71 @@
+import { hasTemplate } from '../../expr/template.ts'
+import { type Effect, formatEffect } from '../../permissions/effects.ts'
+import { stepDefinitions } from '../../steps/registry.ts'
+import { isSame, type Json, own } from '../../value.ts'
+import type { Outline, WorkspaceFacts } from '../check/workspace-info.ts'
+import type { Step, Workflow } from '../file/workflow.ts'
+
+export function calledBy({ type, settings }: Step): string | undefined {
+  return stepDefinitions[type].calls?.(settings)
+}
+
+function ownEffects({ type, settings }: Step): Effect[] {
+  return stepDefinitions[type].effects?.(settings) ?? []
+}
+
+/** What other workflows need to know of this one. */
+export function outlineOf({ inputs = [], nodes }: Workflow): Outline {
+  return {
+    inputs,
+    calls: [...new Set(nodes.flatMap((step) => calledBy(step) ?? []))],
+    modules: [...new Set(nodes.flatMap(({ type, settings }) => stepDefinitions[type].module?.(settings) ?? []))],
+    effects: nodes.flatMap(ownEffects),
+  }
+}
+
+/** These workflows and all that they call, however indirectly. */
+export function withCalled(names: readonly string[], facts: WorkspaceFacts): string[] {
+  const found = new Set(names)
+  for (const name of found) for (const called of own(facts.workflows, name)?.calls ?? []) found.add(called)
+  return [...found]
+}
+
+/** What a step can do, through the workflows that it calls too. */
+export function effectsOf(step: Step, facts: WorkspaceFacts): Effect[] {
+  const called = calledBy(step)
+  const indirect = withCalled(called ? [called] : [], facts).flatMap(
+    (name) => own(facts.workflows, name)?.effects ?? [],
+  )
+  return [...ownEffects(step), ...indirect]
+}
+
+/** An effect whose target only the run can tell is listed as its bare kind. */
+export function listEffect(effect: Effect): string {
+  return hasTemplate(effect.target) ? effect.kind : formatEffect(effect)
+}
+
+/** Positions, titles, labels, notes and descriptions are no part of what a workflow does. */
+export function behaviourOf(workflow: Workflow): Json {
+  const {
+    title: _t,
+    description: _d,
+    category: _c,
+    notes: _n,
+    mode = 'auto',
+    inputs = [],
+    nodes,
+    edges,
+    ...rest
+  } = workflow
+  return {
+    ...rest,
+    mode,
+    inputs: inputs.map(({ label: _l, description: _d, ...field }) => field),
+    nodes: nodes.map(({ title: _t, position: _p, ...step }) => step),
+    edges: edges.map(({ label: _l, ...link }) => link),
+  }
+}
+
+export function doesTheSame(a: Workflow, b: Workflow): boolean {
+  return isSame(behaviourOf(a), behaviourOf(b))
+}
