@@ -54,7 +54,7 @@ test('Electron’s security checklist holds', async ({ app, site }) => {
     expect(found).toEqual(['undefined', 'undefined', 'call', 'listen'])
     await page.evaluate(() => window.stepwell.listen((...given) => Object.assign(window, { given })))
     await app.inMain(({ BrowserWindow }) =>
-      BrowserWindow.getAllWindows()[0].webContents.send('news', { topic: 'runs' }),
+      BrowserWindow.getAllWindows()[0].webContents.send('change', { topic: 'runs' }),
     )
     await expect.poll(() => page.evaluate(() => window.given)).toEqual([{ topic: expect.any(String) }])
   })

@@ -4,7 +4,7 @@ import type { Bridge } from '#shared/api.ts'
 const bridge: Bridge = {
   call: (channel, input) => ipcRenderer.invoke('call', channel, input),
   listen(hear) {
-    ipcRenderer.on('news', (_event, news) => hear(news))
+    ipcRenderer.on('change', (_, event) => hear(event))
   },
 }
 

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react'
-import type { Bridge, Channel, InputOf, News, OutputOf } from '#shared/api.ts'
+import type { Bridge, ChangeEvent, Channel, InputOf, OutputOf } from '#shared/api.ts'
 import { messageOf } from '#shared/errors.ts'
 
 const bridge = (window as unknown as { stepwell: Bridge }).stepwell
@@ -10,15 +10,15 @@ export async function call<C extends Channel>(channel: C, input: InputOf<C>): Pr
   return reply.value as OutputOf<C>
 }
 
-const listeners = new Set<(news: News) => void>()
+const listeners = new Set<(event: ChangeEvent) => void>()
 
 /** Also for what the window has changed itself, and need not wait to hear of. */
-export function announce(news: News): void {
-  for (const listener of [...listeners]) listener(news)
+export function announce(event: ChangeEvent): void {
+  for (const listener of [...listeners]) listener(event)
 }
 bridge.listen(announce)
 
-export function onNews(listener: (news: News) => void): () => void {
+export function onChangeEvent(listener: (event: ChangeEvent) => void): () => void {
   listeners.add(listener)
   return () => listeners.delete(listener)
 }
@@ -40,11 +40,11 @@ export function inTurn(refresh: () => Promise<void>): () => void {
   }
 }
 
-/** A call's answer, asked for again whenever there is news on its topics. */
+/** A call's answer, asked for again whenever one of its topics changes. */
 export function useCall<C extends Channel>(
   channel: C,
   input: InputOf<C>,
-  ...topics: News['topic'][]
+  ...topics: ChangeEvent['topic'][]
 ): { data?: OutputOf<C>; error?: string } {
   const [answer, setAnswer] = useState<{ question: string; data?: OutputOf<C>; error?: string }>()
   const question = JSON.stringify([channel, input, topics])
@@ -59,7 +59,7 @@ export function useCall<C extends Channel>(
       if (isWanted) setAnswer({ question, ...found })
     })
     refresh()
-    const stop = onNews(({ topic }) => wanted.includes(topic) && refresh())
+    const stop = onChangeEvent(({ topic }) => wanted.includes(topic) && refresh())
     return () => {
       isWanted = false
       stop()

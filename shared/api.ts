@@ -13,7 +13,7 @@ import { SERVER_CALLS } from './api/server.ts'
 import { SETTINGS_CALLS } from './api/settings.ts'
 import { WORKER_CALLS, type WorkerNotice } from './api/workers.ts'
 
-// Every call and every piece of news between the window and the main process.
+// Every call and every event between the window and the main process.
 
 export type * from './api/desktop.ts'
 export type * from './api/files.ts'
@@ -40,8 +40,8 @@ export type InputOf<C extends Channel> = z.output<(typeof CALLS)[C]['input']>
 export type OutputOf<C extends Channel> = (typeof CALLS)[C] extends Call<z.ZodType, infer Output> ? Output : never
 export type Handlers<C extends Channel> = { [K in C]: (input: InputOf<K>) => OutputOf<K> | Promise<OutputOf<K>> }
 
-/** News says that something has changed. The window then asks for what it shows. */
-export type News =
+/** It says only that something has changed. The window then asks for what it shows. */
+export type ChangeEvent =
   | { topic: 'runs' | 'streams' | 'tasks' | 'workflows' | 'settings' | 'destination' }
   | { topic: 'run-failed'; run: RunSummary }
   | { topic: 'task-opened'; task: TaskSummary }
@@ -53,5 +53,5 @@ export type Reply = { value: unknown } | { error: string }
 /** What the preload script puts on `window.stepwell`. */
 export interface Bridge {
   call(channel: Channel, input: unknown): Promise<Reply>
-  listen(hear: (news: News) => void): void
+  listen(hear: (event: ChangeEvent) => void): void
 }

@@ -5,7 +5,7 @@ import { globSync } from 'tinyglobby'
 import { expect, test } from 'vitest'
 import { parse } from 'yaml'
 import { checkWorkflow, isError } from '#shared/flow/check/check.ts'
-import { NO_FACTS } from '#shared/flow/check/workspace-info.ts'
+import { EMPTY_WORKSPACE } from '#shared/flow/check/workspace-info.ts'
 import { workflowSchema } from '#shared/flow/file/json-schema.ts'
 import { parseWorkflowFile } from '#shared/flow/file/parse.ts'
 import { TestWorkspace } from '../electron/testing/workspace.ts'
@@ -16,7 +16,8 @@ const validate = new Ajv({ strictTypes: false, allErrors: true })
   .compile(workflowSchema())
 
 const faultsIn = (text) => (validate(parse(text, { merge: true })) ? [] : validate.errors)
-const errorsIn = async (text) => (await checkWorkflow('f', parseWorkflowFile(text), NO_FACTS)).problems.filter(isError)
+const errorsIn = async (text) =>
+  (await checkWorkflow('f', parseWorkflowFile(text), EMPTY_WORKSPACE)).problems.filter(isError)
 const withStep = (keys) => `nodes: [{id: a, ${keys}}]`
 const SET = withStep('type: set, value: 1')
 const API = 'type: api_call, url: "https://example.com"'

@@ -10,7 +10,7 @@ import { counted } from '#shared/wording.ts'
 import { problemText } from '../service/runs/starting.ts'
 import { type CheckedTarget, WorkspaceCheck } from '../service/workflows/checking.ts'
 import { listWorkflows } from '../service/workflows/workflows.ts'
-import { moduleFacts } from '../service/workflows/workspace-info.ts'
+import { moduleInfo } from '../service/workflows/workspace-info.ts'
 import { readSettings } from '../workspace/settings.ts'
 import { workflowFile } from '../workspace/workflow-files.ts'
 import { EXIT, print, printJson, receiptText, say, table, tasksTable } from './output.ts'
@@ -133,7 +133,7 @@ export function addListingCommands(program: Command, session: Session): void {
     .description('list a module’s functions, with their types')
     .argument('<module>', 'std::math, or a .ts or .js file in the workspace')
     .action(async (module: string) => {
-      const signatures = await moduleFacts(session.workspace, module)
+      const signatures = await moduleInfo(session.workspace, module)
       if (typeof signatures === 'string') throw new Refusal(signatures)
       const listed = signatures.map(({ name, description, parameters, returnsText }) => ({
         name,

@@ -9,7 +9,7 @@ export function addMovedCommand(program: Command, session: Session): void {
     .argument('<folder>', 'where it was')
     .action((former: string) => {
       const { workspace, service } = session
-      service.whereabouts.takeOver(former, workspace)
+      service.locator.takeOver(former, workspace)
       if (session.wantsJson) printJson({ workspace })
       say(`All that Stepwell kept of ${former} now belongs to ${workspace}.`)
     })

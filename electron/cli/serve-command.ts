@@ -16,19 +16,19 @@ export function untilAskedToEnd(): Promise<void> {
 }
 
 /** What the app would put in a notification. */
-function sayNews({ keeper, workers }: Service): void {
+function reportEvents({ supervisor, workers }: Service): void {
   let lastFault = ''
   function sayFault(error: unknown): void {
     if (faultText(error) !== lastFault) say(faultText(error))
     lastFault = faultText(error)
   }
-  keeper.on('fault', sayFault)
-  keeper.on('run-failed', ({ workflow, run, error }) => say(`/${workflow} failed, in run ${run}. ${error ?? ''}`))
-  keeper.on('tasks-opened', (tasks) => {
+  supervisor.on('fault', sayFault)
+  supervisor.on('run-failed', ({ workflow, run, error }) => say(`/${workflow} failed, in run ${run}. ${error ?? ''}`))
+  supervisor.on('tasks-opened', (tasks) => {
     for (const { workflow, id, title } of tasks) say(`/${workflow} needs you, in task ${id}: ${title}`)
   })
-  workers.duty.on('fault', sayFault)
-  workers.duty.on('notice', ({ title, message }) => say(`${title}. ${message}`))
+  workers.scheduler.on('fault', sayFault)
+  workers.scheduler.on('notice', ({ title, message }) => say(`${title}. ${message}`))
 }
 
 export function addServeCommand(program: Command, session: Session): void {
@@ -39,7 +39,7 @@ export function addServeCommand(program: Command, session: Session): void {
     .action(async ({ port }: { port?: number }) => {
       const ended = untilAskedToEnd()
       let { workspace, service } = session
-      service.whereabouts.on('moved', (from, to) => {
+      service.locator.on('moved', (from, to) => {
         if (from !== workspace) return
         workspace = to
         say(`The workspace has moved to ${to}.`)
@@ -48,9 +48,9 @@ export function addServeCommand(program: Command, session: Session): void {
       // First, so that a port in use leaves everything as it was.
       const host = { service, workspace: () => workspace }
       const api = port === undefined ? undefined : await (await import('../server/listening.ts')).listen(host, port)
-      sayNews(service)
-      service.keeper.start()
-      service.workers.duty.start(() => workspace)
+      reportEvents(service)
+      service.supervisor.start()
+      service.workers.scheduler.start(() => workspace)
       say(`Serving ${workspace}, with ${counted(workers.filter(({ enabled }) => enabled).length, 'worker')} on.`)
       if (api) say(`The HTTP API is at ${api.address}/v1. Print its token with: stepwell token`)
       for (const { name, notice, problems } of workers) {

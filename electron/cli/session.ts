@@ -36,10 +36,10 @@ export class Session {
     return this.workspace
   }
 
-  #recognise({ whereabouts }: Service): void {
+  #recognise({ locator }: Service): void {
     const { workspace } = this
-    whereabouts.recognise(workspace)
-    const origin = this.#program.args[0] === 'moved-from' ? undefined : whereabouts.likelyOrigin(workspace)
+    locator.recognise(workspace)
+    const origin = this.#program.args[0] === 'moved-from' ? undefined : locator.likelyOrigin(workspace)
     if (origin)
       say(
         `${origin} is missing. If this is that workspace, bring its runs and workers here with: stepwell moved-from "${origin}"`,

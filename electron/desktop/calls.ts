@@ -22,7 +22,7 @@ export function desktopCalls(
   { service, windows, menu, openWorkspace }: Desktop,
   caller: BrowserWindow | null,
 ): Handlers<keyof typeof DESKTOP_CALLS> {
-  const { memory, runs, workspaces } = service
+  const { appState, runs, workspaces } = service
   return {
     async 'desktop.openWorkspace'({ workspace }) {
       if (workspace) return openWorkspace(workspace)
@@ -51,8 +51,8 @@ export function desktopCalls(
       if (set !== undefined) await setStartsAtLogin(set)
       return startsAtLogin()
     },
-    'desktop.recall': ({ name }) => memory.get(name) ?? null,
-    'desktop.remember': ({ name, text }) => memory.set(name, text),
+    'desktop.recall': ({ name }) => appState.get(name) ?? null,
+    'desktop.remember': ({ name, text }) => appState.set(name, text),
     'desktop.closeWindow': () => caller?.close(),
   }
 }

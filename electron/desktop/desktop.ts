@@ -15,8 +15,8 @@ import { answerCalls } from './ipc.ts'
 import { wasStartedAtLogin } from './login.ts'
 import { AppMenu } from './menu.ts'
 import { offerTakeOver } from './moves.ts'
-import { notifyOfNews } from './notifications.ts'
-import { showArrival } from './opened-files.ts'
+import { showNotifications } from './notifications.ts'
+import { showOpened } from './opened-files.ts'
 import { servePages } from './pages.ts'
 import { startServer } from './server.ts'
 import { offerTextMenu } from './text-menu.ts'
@@ -26,7 +26,7 @@ import { Windows } from './windows.ts'
 /** `place` is a folder or a workflow's file. Returns how to show another that is asked for later. */
 export function startDesktop(place: string | undefined): (asked: string | undefined) => Promise<void> {
   const service = openService()
-  const { keeper, workspaces } = service
+  const { supervisor, workspaces } = service
   const windows = new Windows(service)
 
   let stopWatchingWorkflows = (): unknown => undefined
@@ -50,7 +50,7 @@ export function startDesktop(place: string | undefined): (asked: string | undefi
   }
   const folder = place && isFolder(place) ? place : undefined
   openWorkspace(folder ?? workspaces.list().current)
-  service.whereabouts.on('moved', (from, to) => from === shown && isFolder(to) && showAfresh(to))
+  service.locator.on('moved', (from, to) => from === shown && isFolder(to) && showAfresh(to))
 
   nativeTheme.themeSource = settingsOrDefaults().appearance.theme
   const server = startServer(service)
@@ -69,10 +69,10 @@ export function startDesktop(place: string | undefined): (asked: string | undefi
   if (!wasStartedAtLogin()) windows.show()
 
   const removeTray = showTray(service, windows)
-  notifyOfNews(service, windows)
-  for (const topic of ['runs', 'streams', 'tasks'] as const) keeper.on(topic, () => windows.tell({ topic }))
-  keeper.start()
-  service.workers.duty.start()
+  showNotifications(service, windows)
+  for (const topic of ['runs', 'streams', 'tasks'] as const) supervisor.on(topic, () => windows.tell({ topic }))
+  supervisor.start()
+  service.workers.scheduler.start()
 
   // With no listener Electron would quit here, and the engine has to stay.
   app.on('window-all-closed', () => undefined)
@@ -86,7 +86,7 @@ export function startDesktop(place: string | undefined): (asked: string | undefi
     void service.close()
   })
 
-  const show = (asked: string | undefined): Promise<void> => showArrival(desktop, asked)
+  const show = (asked: string | undefined): Promise<void> => showOpened(desktop, asked)
   if (place !== folder) void show(place)
   return show
 }

@@ -4,8 +4,8 @@ import { messageOf } from '#shared/errors.ts'
 import type { Service } from '../service/service.ts'
 
 /** Asks whether a folder is a missing workspace, where nothing on the disk says so. True if it has taken that one over. */
-export async function offerTakeOver({ whereabouts }: Service, folder: string): Promise<boolean> {
-  const origin = whereabouts.likelyOrigin(folder)
+export async function offerTakeOver({ locator }: Service, folder: string): Promise<boolean> {
+  const origin = locator.likelyOrigin(folder)
   if (origin === undefined) return false
   const { response } = await dialog.showMessageBox({
     type: 'question',
@@ -18,7 +18,7 @@ export async function offerTakeOver({ whereabouts }: Service, folder: string): P
   })
   if (response !== 0) return false
   try {
-    whereabouts.takeOver(origin, folder)
+    locator.takeOver(origin, folder)
     return true
   } catch (error) {
     await dialog.showMessageBox({ type: 'error', message: 'It could not be brought here', detail: messageOf(error) })

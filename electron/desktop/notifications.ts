@@ -19,7 +19,7 @@ function asText(text: string): string {
 }
 
 /** Tells the person of new tasks, failed runs and halted workers, wherever they are. */
-export function notifyOfNews({ keeper, tasks, workers }: Service, windows: Windows): void {
+export function showNotifications({ supervisor, tasks, workers }: Service, windows: Windows): void {
   // A notification that nothing refers to is collected, and its click is then lost.
   const showing = new Map<string, { notification: Notification; task?: string }>()
   let gathered: TaskSummary[] = []
@@ -62,17 +62,17 @@ export function notifyOfNews({ keeper, tasks, workers }: Service, windows: Windo
       )
   }
 
-  keeper.on('run-failed', tellOfFailure)
-  workers.duty.on('notice', (notice) => {
+  supervisor.on('run-failed', tellOfFailure)
+  workers.scheduler.on('notice', (notice) => {
     const { workspace, title, message } = notice
     if (windows.isInFront) windows.tellMain({ topic: 'workers', notice })
     else notify(`${workspace}/${title}`, title, message, () => windows.show({ view: 'workers', workspace }))
   })
-  keeper.on('tasks-opened', (opened) => {
-    if (gathered.length === 0) setTimeout(() => keeper.isOn && tellOfTasks(), GATHER_MS)
+  supervisor.on('tasks-opened', (opened) => {
+    if (gathered.length === 0) setTimeout(() => supervisor.isOn && tellOfTasks(), GATHER_MS)
     gathered = gathered.concat(opened)
   })
-  keeper.on('tasks', () => {
+  supervisor.on('tasks', () => {
     for (const [key, { notification, task }] of showing) {
       if (!task || tasks.get(task)) continue
       notification.close()

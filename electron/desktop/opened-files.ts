@@ -27,7 +27,7 @@ async function showFile({ service, windows, openWorkspace }: Desktop, file: stri
 }
 
 /** Brings the window forward, on the folder or the workflow's file if one is given. */
-export async function showArrival(desktop: Desktop, place: string | undefined): Promise<void> {
+export async function showOpened(desktop: Desktop, place: string | undefined): Promise<void> {
   try {
     if (place === undefined) desktop.windows.show()
     else if (!isFolder(place)) await showFile(desktop, place)

@@ -91,7 +91,7 @@ export function showTray(service: Service, windows: Windows): () => void {
 
   redraw()
   if (process.platform !== 'darwin') tray.on('click', () => windows.show())
-  service.keeper.on('runs', () => {
+  service.supervisor.on('runs', () => {
     timer ??= setTimeout(redraw, REDRAW_EVERY_MS)
   })
   return () => {

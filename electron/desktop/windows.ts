@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { BrowserWindow, type BrowserWindowConstructorOptions, nativeTheme, screen } from 'electron'
-import type { Destination, News } from '#shared/api.ts'
+import type { ChangeEvent, Destination } from '#shared/api.ts'
 import type { Service } from '../service/service.ts'
 import { APP_ROOT } from '../workspace/home.ts'
 import { PAGE } from './pages.ts'
@@ -47,8 +47,8 @@ function hasPage(window: BrowserWindow): boolean {
   return !window.isDestroyed() && !window.webContents.isDestroyed()
 }
 
-function send(window: BrowserWindow, news: News): void {
-  if (hasPage(window)) window.webContents.send('news', news)
+function send(window: BrowserWindow, event: ChangeEvent): void {
+  if (hasPage(window)) window.webContents.send('change', event)
 }
 
 function bringForward(window: BrowserWindow): void {
@@ -59,13 +59,13 @@ function bringForward(window: BrowserWindow): void {
 
 /** The main window, and the small ones that each show a task. A closed window is destroyed, and holds no memory. */
 export class Windows {
-  readonly #memory: Service['memory']
+  readonly #appState: Service['appState']
   readonly #forTasks = new Map<string, BrowserWindow>()
   #main: BrowserWindow | undefined
   #destination: Destination | undefined
 
-  constructor({ memory }: Service) {
-    this.#memory = memory
+  constructor({ appState }: Service) {
+    this.#appState = appState
   }
 
   get main(): BrowserWindow | undefined {
@@ -113,21 +113,21 @@ export class Windows {
     }
   }
 
-  tell(news: News): void {
-    for (const window of BrowserWindow.getAllWindows()) send(window, news)
+  tell(event: ChangeEvent): void {
+    for (const window of BrowserWindow.getAllWindows()) send(window, event)
   }
 
-  tellMain(news: News): void {
-    if (this.#main) send(this.#main, news)
+  tellMain(event: ChangeEvent): void {
+    if (this.#main) send(this.#main, event)
   }
 
   #openMain(): BrowserWindow {
-    const { isMaximized = false, ...bounds } = this.#memory.get('windowPlace') ?? {}
+    const { isMaximized = false, ...bounds } = this.#appState.get('windowPlace') ?? {}
     const window = openWindow(PAGE, { width: 1280, height: 800, minWidth: 880, minHeight: 560 })
     if ('x' in bounds && isOnAScreen(bounds)) window.setBounds(bounds)
     if (isMaximized) window.maximize()
     const remember = (): void =>
-      this.#memory.set('windowPlace', { ...window.getNormalBounds(), isMaximized: window.isMaximized() })
+      this.#appState.set('windowPlace', { ...window.getNormalBounds(), isMaximized: window.isMaximized() })
     // A kill, or Windows shutting down, closes no window.
     window.on('move', remember).on('resize', remember).on('close', remember)
     window.on('closed', () => {

@@ -35,7 +35,7 @@ export async function listen(host: ApiHost, port: number): Promise<Listening> {
   // Whatever is wrong here is told to the request that meets it.
   await warmUp(host).catch(() => undefined)
   // Each open stream listens.
-  host.service.keeper.setMaxListeners(0)
+  host.service.supervisor.setMaxListeners(0)
   const closing = new AbortController()
   const server = createServer(
     getRequestListener(

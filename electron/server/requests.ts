@@ -14,7 +14,7 @@ import type { Service } from '../service/service.ts'
 import { decode } from '../workspace/files.ts'
 import { isFolder, workspaceAt } from '../workspace/paths.ts'
 
-/** What the API is offered from. Its keeper has to be on. */
+/** What the API is offered from. Its supervisor has to be on. */
 export interface ApiHost {
   service: Service
   /** The workspace of a request that names none. */

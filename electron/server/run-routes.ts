@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { present, Refusal } from '#shared/errors.ts'
 import { timestamp } from '#shared/moment.ts'
 import { hasEnded } from '#shared/run/events.ts'
-import { type Reading, readOn } from '#shared/run/log.ts'
+import { type RunLog, readOn } from '#shared/run/log.ts'
 import { group, keysAndValues, text } from '#shared/schema/schemas.ts'
 import { excerpt, suggestion } from '#shared/wording.ts'
 import { workflowNames } from '../workspace/workflow-files.ts'
@@ -21,7 +21,7 @@ import {
   textOf,
   workspaceOf,
 } from './requests.ts'
-import { streamNews } from './streaming.ts'
+import { streamChanges } from './streaming.ts'
 
 const USUAL_LIMIT = '100'
 const STOP_WAIT_MS = 10_000
@@ -71,12 +71,12 @@ function watchRun(exchange: Exchange): Response {
   const { runs } = exchange.env.service
   const run = runOf(exchange)
   let told = countOf(exchange.req.header('last-event-id') ?? '0', 'Last-Event-ID')
-  let reading: Reading | undefined
-  return streamNews(exchange, 'runs', async (stream, left) => {
+  let reading: RunLog | undefined
+  return streamChanges(exchange, 'runs', async (stream, left) => {
     for (let hasMore = true; hasMore; ) {
-      const news = runs.follow(run, reading?.length ?? 0)
-      reading = present(readOn(reading, news.events))
-      hasMore = news.hasMore
+      const update = runs.follow(run, reading?.length ?? 0)
+      reading = present(readOn(reading, update.events))
+      hasMore = update.hasMore
     }
     for (const { at, step, type, message } of present(reading).log.slice(told)) {
       const data = JSON.stringify({ time: timestamp(at), step, type, message })

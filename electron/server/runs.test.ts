@@ -74,8 +74,8 @@ test('closing ends the streams and leaves the runs', async () => {
   await opened
   await api.close()
   await ended
-  const { keeper, runs } = api.space.service
-  expect([keeper.listenerCount('runs'), runs.row(run).status]).toEqual([0, 'waiting'])
+  const { supervisor, runs } = api.space.service
+  expect([supervisor.listenerCount('runs'), runs.row(run).status]).toEqual([0, 'waiting'])
 })
 
 test('a request that is repeated with its Idempotency-Key makes one run', async () => {

@@ -7,38 +7,38 @@ import { type Exchange, leaving } from './requests.ts'
 const QUIET_MS = 15_000
 
 /**
- * A stream of server-sent events. `tell` writes what is new, at once and then after each piece of news, and gives true
+ * A stream of server-sent events. `tell` writes what is new, at once and then after each change, and gives true
  * when there will be no more. It is never called twice at a time, so a slow reader piles nothing up.
  */
-export function streamNews(
+export function streamChanges(
   exchange: Exchange,
   topic: 'runs' | 'tasks',
   tell: (stream: SSEStreamingApi, left: AbortSignal) => Promise<boolean>,
 ): Response {
-  const { keeper } = exchange.env.service
+  const { supervisor } = exchange.env.service
   const left = leaving(exchange)
   return streamSSE(exchange, async (stream) => {
-    let news = Promise.withResolvers<void>()
-    const wake = (): void => news.resolve()
+    let change = Promise.withResolvers<void>()
+    const wake = (): void => change.resolve()
     const pulse = setInterval(wake, QUIET_MS)
-    keeper.on(topic, wake)
+    supervisor.on(topic, wake)
     left.addEventListener('abort', wake)
     try {
       let toldAt = 0
       while (!left.aborted && hasToken(exchange)) {
-        news = Promise.withResolvers()
+        change = Promise.withResolvers()
         if (await tell(stream, left)) return
         if (Date.now() - toldAt >= QUIET_MS / 2) {
           await stream.write(':\n\n')
           toldAt = Date.now()
         }
-        await news.promise
+        await change.promise
       }
     } catch (error) {
       await stream.writeSSE({ event: 'error', data: JSON.stringify({ error: faultText(error) }) })
     } finally {
       clearInterval(pulse)
-      keeper.off(topic, wake)
+      supervisor.off(topic, wake)
       left.removeEventListener('abort', wake)
     }
   })

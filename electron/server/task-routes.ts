@@ -4,10 +4,10 @@ import { present } from '#shared/errors.ts'
 import { listTask } from '#shared/run/receipt.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { excerpt } from '#shared/wording.ts'
-import { shownTask } from '../service/runs/value-previews.ts'
+import { previewTask } from '../service/runs/value-previews.ts'
 import { type ApiEnv, bodyOf, type Exchange, flagOf, refuse, workspaceOf } from './requests.ts'
 import { setGoing } from './run-routes.ts'
-import { streamNews } from './streaming.ts'
+import { streamChanges } from './streaming.ts'
 import { taskMessages } from './task-surface.ts'
 
 /** One surface for each open task, deleted when the task is answered or withdrawn, wherever that happens. */
@@ -15,7 +15,7 @@ function watchHumanTasks(exchange: Exchange): Response {
   const { tasks } = exchange.env.service
   const workspace = workspaceOf(exchange)
   const drawn = new Set<string>()
-  return streamNews(exchange, 'tasks', async (stream, left) => {
+  return streamChanges(exchange, 'tasks', async (stream, left) => {
     const send = (message: JsonObject): Promise<void> => stream.writeSSE({ data: JSON.stringify(message) })
     const open = new Set(tasks.summaries().flatMap((task) => (task.workspace === workspace ? task.id : [])))
     for (const surfaceId of drawn.difference(open)) {
@@ -23,7 +23,7 @@ function watchHumanTasks(exchange: Exchange): Response {
       await send({ version: 'v0.9', deleteSurface: { surfaceId } })
     }
     for (const id of open.difference(drawn)) {
-      const task = left.aborted ? null : shownTask(tasks.get(id))
+      const task = left.aborted ? null : previewTask(tasks.get(id))
       if (!task) continue
       drawn.add(id)
       for (const message of taskMessages(task)) await send(message)

@@ -1,7 +1,7 @@
 import type { Spend } from '#shared/studio.ts'
 import { closeConnectors } from '../connectors/closing.ts'
 import { Engine } from '../engine/local/engine.ts'
-import type { Memory } from '../store/app-state.ts'
+import type { AppState } from '../store/app-state.ts'
 import type { Approvals } from '../store/approvals.ts'
 import { addComposerSpend, spendSince } from '../store/spend.ts'
 import { openStore } from '../store/store.ts'
@@ -11,18 +11,18 @@ import { type Chats, openChats } from './chat/chats.ts'
 import { Debugging } from './debug/debugging.ts'
 import { History } from './runs/history.ts'
 import { Runs } from './runs/runs.ts'
-import { Keeper } from './runs/supervisor.ts'
+import { RunSupervisor } from './runs/supervisor.ts'
 import { Tasks } from './runs/tasks.ts'
 import { Workers } from './triggers/workers.ts'
 import { AgentFiles } from './workflows/agent-files.ts'
 import { Workflows } from './workflows/workflows.ts'
-import { Whereabouts } from './workspaces/locator.ts'
+import { WorkspaceLocator } from './workspaces/locator.ts'
 import { Workspaces } from './workspaces/workspaces.ts'
 
 /** All that Stepwell does. The window and the commands only translate to and from it. */
 export interface Service {
   workspaces: Workspaces
-  whereabouts: Whereabouts
+  locator: WorkspaceLocator
   workflows: Workflows
   agentFiles: AgentFiles
   runs: Runs
@@ -30,10 +30,10 @@ export interface Service {
   chats: Chats
   debugging: Debugging
   workers: Workers
-  keeper: Keeper
+  supervisor: RunSupervisor
   history: History
   approvals: Approvals
-  memory: Memory
+  appState: AppState
   spend(workspace: string, since: number): Spend[]
   /** Never fails, since a draft that is paid for matters more than the sum. */
   addComposerSpend(workspace: string, dollars: number | null): void
@@ -44,25 +44,25 @@ export interface Service {
 export function openService(): Service {
   const store = openStore(homeFolder())
   const engine = new Engine(store)
-  const whereabouts = new Whereabouts(store)
-  const runs = new Runs(store, engine, whereabouts)
+  const locator = new WorkspaceLocator(store)
+  const runs = new Runs(store, engine, locator)
   const history = new History(store)
-  const keeper = new Keeper(store, engine, history, whereabouts)
+  const supervisor = new RunSupervisor(store, engine, history, locator)
   const workers = new Workers(store, engine)
   return {
-    workspaces: new Workspaces(store, whereabouts),
-    whereabouts,
+    workspaces: new Workspaces(store, locator),
+    locator,
     workflows: new Workflows(store),
     agentFiles: new AgentFiles(store),
     runs,
-    tasks: new Tasks(store, engine, runs, whereabouts),
+    tasks: new Tasks(store, engine, runs, locator),
     chats: openChats(store, engine, runs),
     debugging: new Debugging(store, engine, runs),
     workers,
-    keeper,
+    supervisor,
     history,
     approvals: store.approvals,
-    memory: store.memory,
+    appState: store.appState,
     spend: (workspace, since) => spendSince(store.database, workspace, since),
     addComposerSpend(workspace, dollars) {
       try {
@@ -72,8 +72,8 @@ export function openService(): Service {
       }
     },
     async close() {
-      keeper.stop()
-      workers.duty.stop()
+      supervisor.stop()
+      workers.scheduler.stop()
       const unfinished = engine.close()
       // With nothing to wait for, the store is closed before this returns: a quitting app does not wait.
       if (unfinished) await unfinished

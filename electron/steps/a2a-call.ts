@@ -2,7 +2,7 @@ import { present, Refusal } from '#shared/errors.ts'
 import { simpleForm } from '#shared/forms/form.ts'
 import { isObject, type Json, own, toText } from '#shared/value.ts'
 import type { AgentMessage } from '../connectors/a2a/agent-call.ts'
-import type { Executor, Lookout } from './executor.ts'
+import type { Executor, Preflight } from './executor.ts'
 import { admitSite, prepareCall } from './reaching.ts'
 
 const QUESTION_FORM = simpleForm(
@@ -61,7 +61,7 @@ export const a2aCall: Executor<'a2a_call'> = async (context, settings) => {
   }
 }
 
-export const checkAgent: Lookout<'a2a_call'> = async (context, settings) => {
+export const checkAgent: Preflight<'a2a_call'> = async (context, settings) => {
   const { revealed, call } = await prepareCall(context, settings)
   await admitSite(revealed, call)
   const { checkAgentSkill } = await import('../connectors/a2a/card.ts')

@@ -8,4 +8,4 @@ export type Executor<T extends StepType> = (
 ) => StepResult | Promise<StepResult>
 
 /** Fails the run before its first step if this one could never work. It gets only the settings with no template. */
-export type Lookout<T extends StepType> = (context: StepContext, settings: SettingsOf<T>) => Promise<void>
+export type Preflight<T extends StepType> = (context: StepContext, settings: SettingsOf<T>) => Promise<void>

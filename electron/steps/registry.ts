@@ -8,7 +8,7 @@ import { apiCall } from './api-call.ts'
 import { callWorkflow } from './call-workflow.ts'
 import { data } from './data.ts'
 import { email } from './email.ts'
-import type { Executor, Lookout } from './executor.ts'
+import type { Executor, Preflight } from './executor.ts'
 import { extract } from './extract.ts'
 import { callFunction } from './function.ts'
 import { gateway } from './gateway.ts'
@@ -59,8 +59,8 @@ export function relaysQuestions(type: StepType): boolean {
   return type === 'a2a_call'
 }
 
-const lookouts: { [T in StepType]?: Lookout<T> } = { a2a_call: checkAgent }
+const preflights: { [T in StepType]?: Preflight<T> } = { a2a_call: checkAgent }
 
-export async function checkAhead(type: StepType, context: StepContext, settings: JsonObject): Promise<void> {
-  await lookouts[type]?.(context, settings as never)
+export async function preflight(type: StepType, context: StepContext, settings: JsonObject): Promise<void> {
+  await preflights[type]?.(context, settings as never)
 }

@@ -20,7 +20,7 @@ interface Remembered {
 }
 
 /** How the app was left. */
-export class Memory {
+export class AppState {
   readonly #database: Database
 
   constructor(database: Database) {

@@ -30,7 +30,7 @@ test.skipIf(process.platform === 'win32')(
   () => {
     const space = new TestWorkspace()
     space.settings({})
-    space.service.memory.set('preferences', '{}')
+    space.service.appState.set('preferences', '{}')
     for (const name of ['logs', 'damaged']) fs.mkdirSync(path.join(space.home, name))
     for (const file of entries(space)) fs.chmodSync(file, 0o755)
     expect(openToOthers(space)).toHaveLength(6)

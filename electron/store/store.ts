@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { Memory } from './app-state.ts'
+import { AppState } from './app-state.ts'
 import { Approvals } from './approvals.ts'
 import { isSuspect, salvage, setAsideIfDamaged } from './damage.ts'
 import { Database } from './database.ts'
@@ -14,7 +14,7 @@ import { Saves } from './saves.ts'
 import { Tasks } from './tasks.ts'
 import { WatchedFiles } from './watched-files.ts'
 import { WorkerStates } from './workers.ts'
-import { Places } from './workspaces.ts'
+import { WorkspaceRows } from './workspaces.ts'
 
 export interface Store {
   database: Database
@@ -25,9 +25,9 @@ export interface Store {
   tasks: Tasks
   approvals: Approvals
   drafts: Drafts
-  memory: Memory
+  appState: AppState
   pins: Pins
-  places: Places
+  workspaces: WorkspaceRows
   workers: WorkerStates
   watched: WatchedFiles
   retention: Retention
@@ -41,7 +41,7 @@ function openDatabase(file: string, isLastTry = false): { database: Database; se
   try {
     const database = new Database(file)
     if (setAside) {
-      new Memory(database).set('setAside', setAside)
+      new AppState(database).set('setAside', setAside)
       salvage(setAside, (sql, row) => database.run(sql, row))
     }
     return { database, setAside }
@@ -64,9 +64,9 @@ export function openStore(home: string): Store {
     tasks: new Tasks(database),
     approvals: new Approvals(database),
     drafts: new Drafts(database),
-    memory: new Memory(database),
+    appState: new AppState(database),
     pins: new Pins(database),
-    places: new Places(database),
+    workspaces: new WorkspaceRows(database),
     workers: new WorkerStates(database),
     watched: new WatchedFiles(database),
     retention: new Retention(database),

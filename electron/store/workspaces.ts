@@ -1,11 +1,11 @@
 import path from 'node:path'
 import { isObject } from '#shared/value.ts'
-import { Memory } from './app-state.ts'
+import { AppState } from './app-state.ts'
 import type { Database } from './database.ts'
 import { WorkerStates } from './workers.ts'
 
 /** Where a workspace is. All else that is kept of it is kept under `folder`. */
-export interface Place {
+export interface WorkspaceRow {
   key: number
   folder: string
   /** The folder's, by which it is known elsewhere. Null until it has been seen. */
@@ -17,18 +17,18 @@ const BY_WORKSPACE = ['runs', 'workers', 'approvals', 'chats', 'chat_drafts', 'p
 const WINDOW_STORES = ['preferences', 'composer', 'workerDialogs'] as const
 
 /** The workspaces that Stepwell has met. */
-export class Places {
+export class WorkspaceRows {
   readonly #database: Database
 
   constructor(database: Database) {
     this.#database = database
   }
 
-  all(): Place[] {
+  all(): WorkspaceRow[] {
     return this.#database.all('SELECT key, folder, identity FROM workspaces ORDER BY key DESC')
   }
 
-  find(folder: string): Place | undefined {
+  find(folder: string): WorkspaceRow | undefined {
     return this.#database.get('SELECT key, folder, identity FROM workspaces WHERE folder = ?', folder)
   }
 
@@ -86,15 +86,15 @@ export class Places {
   }
 
   #moveMemory(from: string, to: string): void {
-    const memory = new Memory(this.#database)
+    const appState = new AppState(this.#database)
     const moved = (key: string): string => (`${key}\n`.startsWith(`${from}\n`) ? to + key.slice(from.length) : key)
-    const recent = memory.get('recentWorkspaces')
-    if (recent) memory.set('recentWorkspaces', [...new Set(recent.map(moved))])
+    const recent = appState.get('recentWorkspaces')
+    if (recent) appState.set('recentWorkspaces', [...new Set(recent.map(moved))])
     const withMovedKeys = (_key: string, value: unknown): unknown =>
       isObject(value) ? Object.fromEntries(Object.entries(value).map(([key, inner]) => [moved(key), inner])) : value
     for (const name of WINDOW_STORES) {
-      const text = memory.get(name)
-      if (text) memory.set(name, JSON.stringify(JSON.parse(text, withMovedKeys)))
+      const text = appState.get(name)
+      if (text) appState.set(name, JSON.stringify(JSON.parse(text, withMovedKeys)))
     }
   }
 }

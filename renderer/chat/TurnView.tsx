@@ -1,6 +1,6 @@
 import { CircleStop, Copy, ReceiptText, RotateCcw } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
-import type { News } from '#shared/api.ts'
+import type { ChangeEvent } from '#shared/api.ts'
 import { AGENT_TURN, type Transcript, type Turn } from '#shared/chat.ts'
 import { hasEnded, type RunStatus } from '#shared/run/events.ts'
 import { formatSpent } from '#shared/run/usage.ts'
@@ -18,7 +18,7 @@ import { Lines, SaidText } from './Lines.tsx'
 import { type ChatPlace, focusBox, say } from './store.ts'
 
 const MOST_TASKS_SHOWN = 3
-const TOPICS: Partial<Record<RunStatus, News['topic'][]>> = { running: ['runs', 'streams'], waiting: ['runs'] }
+const TOPICS: Partial<Record<RunStatus, ChangeEvent['topic'][]>> = { running: ['runs', 'streams'], waiting: ['runs'] }
 
 interface TurnProps {
   place: ChatPlace

@@ -25,8 +25,8 @@ async function openOnCanvas(subject: Subject, { name, text }: Draft): Promise<vo
 }
 
 async function apply(subject: Subject, { name, text, before }: Draft): Promise<void> {
-  const { file, facts, layout: old } = useEditor.getState()
-  const { layout } = await askWorker({ name, text, facts, placed: {} })
+  const { file, info, layout: old } = useEditor.getState()
+  const { layout } = await askWorker({ name, text, info, placed: {} })
   if (useEditor.getState().text !== before) throw new Error('The workflow has just changed. Draft it again.')
   setText(text)
   // Steps with no position of their own make room for new ones, unless undo could bring one back under another.

@@ -10,7 +10,7 @@ import {
   StepForward,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Work } from '#shared/run/state.ts'
+import type { StepRun } from '#shared/run/state.ts'
 import { useEditor } from '../editor/store.ts'
 import { commandProps, isAvailable } from '../shell/commands.ts'
 import { usePlace } from '../shell/place.ts'
@@ -63,17 +63,17 @@ export function RunMenu(): ReactNode {
 }
 
 /** Beside what a step or item got and gave. */
-export function WorkButtons({ work }: { work: Work }): ReactNode {
-  const { id } = work.node.step
+export function WorkButtons({ stepRun }: { stepRun: StepRun }): ReactNode {
+  const { id } = stepRun.node.step
   const isPinned = usePins(({ placed }) => placed.has(id))
   const isSelected = useEditor(({ selection }) => selection.steps[0] === id)
-  const canPin = usePlace(({ view }) => view === 'studio') && isSelected && !isPinned && pinnable(id) === work
-  const canGoOn = endedRun() !== undefined && work.started !== undefined
+  const canPin = usePlace(({ view }) => view === 'studio') && isSelected && !isPinned && pinnable(id) === stepRun
+  const canGoOn = endedRun() !== undefined && stepRun.started !== undefined
   if (!canPin && !canGoOn) return null
   return (
     <div className="row work-buttons">
       {canGoOn && (
-        <Button icon={StepForward} onClick={() => goOnFromWork(work).catch(toastFault)}>
+        <Button icon={StepForward} onClick={() => goOnFromWork(stepRun).catch(toastFault)}>
           Go on from here
         </Button>
       )}

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import type { InputOf } from '#shared/api.ts'
 import { doneInText, effectsText, type Forecast, reusedText, underWayText, warningsOf } from '#shared/debug/forecast.ts'
 import { hasEnded } from '#shared/run/events.ts'
-import type { Work } from '#shared/run/state.ts'
+import type { StepRun } from '#shared/run/state.ts'
 import { listed } from '#shared/wording.ts'
 import { call } from '../api.ts'
 import { askToRun } from '../runs/RunDialog.tsx'
@@ -98,11 +98,11 @@ export async function goOn(from?: { id: string; title: string; item?: number }):
 }
 
 /** What is inside a called workflow or a later round is gone on from at the step that holds it. */
-export function goOnFromWork(work: Work): Promise<void> {
-  const id = stepIdOf(work.path)
-  const isOwnItem = work.path === `${id}[${work.index}]`
-  const title = (work.frame.parent ? undefined : work.node.step.title) ?? id
-  return goOn({ id, title, item: isOwnItem ? work.index : undefined })
+export function goOnFromWork(stepRun: StepRun): Promise<void> {
+  const id = stepIdOf(stepRun.path)
+  const isOwnItem = stepRun.path === `${id}[${stepRun.index}]`
+  const title = (stepRun.frame.parent ? undefined : stepRun.node.step.title) ?? id
+  return goOn({ id, title, item: isOwnItem ? stepRun.index : undefined })
 }
 
 /** On the data of the run that is shown, or else of the last. With no run yet, it asks for an input. */

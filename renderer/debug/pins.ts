@@ -3,7 +3,7 @@ import { type Drawing, likenessOf, type Pin, placePins } from '#shared/debug/pin
 import { present } from '#shared/errors.ts'
 import { modelOf } from '#shared/flow/canvas/model.ts'
 import { readWorkflow, stepTypeOf } from '#shared/flow/file/workflow.ts'
-import type { Work } from '#shared/run/state.ts'
+import type { StepRun } from '#shared/run/state.ts'
 import { isSame } from '#shared/value.ts'
 import { call, inTurn } from '../api.ts'
 import { useEditor } from '../editor/store.ts'
@@ -59,17 +59,17 @@ useEditor.subscribe(({ file, document }, before) => {
 })
 
 /** The step in the run that is shown, if it gave something there. */
-export function pinnable(id: string): Work | undefined {
+export function pinnable(id: string): StepRun | undefined {
   const steps = useShownRun.getState().reading?.run.root.steps
   return steps?.find(({ node, phase }) => node.step.id === id && phase === 'done')
 }
 
 export async function pin(id: string): Promise<void> {
-  const [run, work] = [useShownRun.getState().id, pinnable(id)]
-  const drawing = drawingWith([work?.node.step.type])
+  const [run, stepRun] = [useShownRun.getState().id, pinnable(id)]
+  const drawing = drawingWith([stepRun?.node.step.type])
   const step = drawing && likenessOf(id, drawing)
-  if (!run || !work || !step) throw new Error('This step has no output to pin. Run it first.')
-  await call('pins.add', { run, path: work.path, step })
+  if (!run || !stepRun || !step) throw new Error('This step has no output to pin. Run it first.')
+  await call('pins.add', { run, path: stepRun.path, step })
   reload()
 }
 

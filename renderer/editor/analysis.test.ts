@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest'
-import { NO_FACTS } from '#shared/flow/check/workspace-info.ts'
+import { EMPTY_WORKSPACE } from '#shared/flow/check/workspace-info.ts'
 import { analyse } from './analysis.ts'
 
 test.each([
   ['agent: {workflow: [{step: greet, action: greet}]}', 'an agent spec'],
   ['Route 1:\n  Value: ERROR:\n', 'a Response Condition’s list of routes'],
 ])('the editor says how to import another system’s file, and nothing else (%#)', async (text, what) => {
-  const { problems } = await analyse({ name: 'desk', text, facts: NO_FACTS, placed: {} })
+  const { problems } = await analyse({ name: 'desk', text, info: EMPTY_WORKSPACE, placed: {} })
   expect(problems.map(({ message }) => message)).toEqual([
     `This file is ${what}, not a Stepwell workflow. Import it first, with \`stepwell import .agents/workflows/desk.flow.yaml\` or File › Import in the app.`,
   ])

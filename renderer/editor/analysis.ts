@@ -1,6 +1,6 @@
 import { modelOf } from '#shared/flow/canvas/model.ts'
 import { type Checked, checkWorkflow, unreadable } from '#shared/flow/check/check.ts'
-import type { WorkspaceFacts } from '#shared/flow/check/workspace-info.ts'
+import type { WorkspaceInfo } from '#shared/flow/check/workspace-info.ts'
 import { documentOf, type FlowDocument } from '#shared/flow/edit/document.ts'
 import { WORKFLOW_FOLDER, WORKFLOW_SUFFIX } from '#shared/flow/file/name.ts'
 import { parseWorkflowFile } from '#shared/flow/file/parse.ts'
@@ -11,7 +11,7 @@ import type { Point } from '#shared/schema/schemas.ts'
 export interface Question {
   name: string
   text: string
-  facts: WorkspaceFacts
+  info: WorkspaceInfo
   /** Steps that were laid out earlier stay where they are. */
   placed: Record<string, Point>
 }
@@ -25,10 +25,10 @@ export interface Analysis extends Pick<Checked, 'problems' | 'effects'> {
   modules: string[]
 }
 
-export async function analyse({ name, text, facts, placed }: Question): Promise<Analysis> {
+export async function analyse({ name, text, info, placed }: Question): Promise<Analysis> {
   const parsed = parseWorkflowFile(text)
   const advice = howToImport(text, parsed.data, `${WORKFLOW_FOLDER}/${name}${WORKFLOW_SUFFIX}`)
-  const { workflow, problems, effects } = advice ? unreadable(advice) : await checkWorkflow(name, parsed, facts)
+  const { workflow, problems, effects } = advice ? unreadable(advice) : await checkWorkflow(name, parsed, info)
   const document = workflow && documentOf(text, parsed)
   const model = document && modelOf(document.data)
   const layout = model?.steps.some(({ key, position }) => !position && !Object.hasOwn(placed, key))

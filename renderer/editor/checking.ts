@@ -56,9 +56,9 @@ function keepingIdentity(next: FlowDocument, before: FlowDocument | undefined): 
 }
 
 export async function checkNow(): Promise<void> {
-  const { file, text, facts, layout: placed } = useEditor.getState()
+  const { file, text, info, layout: placed } = useEditor.getState()
   if (!file) return
-  const { document, layout, problems, effects, modules } = await askWorker({ name: file.name, text, facts, placed })
+  const { document, layout, problems, effects, modules } = await askWorker({ name: file.name, text, info, placed })
   const editor = useEditor.getState()
   if (editor.file !== file || editor.text !== text) return
   const isNew = document && editor.document?.text !== text
@@ -76,7 +76,7 @@ const check = inTurn(checkNow)
 let timer: ReturnType<typeof setTimeout> | undefined
 
 useEditor.subscribe((now, before) => {
-  if (now.file !== before.file || (now.text === before.text && now.facts === before.facts)) return
+  if (now.file !== before.file || (now.text === before.text && now.info === before.info)) return
   clearTimeout(timer)
   timer = setTimeout(check, PAUSE_MS)
 })

@@ -1,6 +1,6 @@
 import type { WorkflowFile } from '#shared/api.ts'
 import { messageOf } from '#shared/errors.ts'
-import type { WorkspaceFacts } from '#shared/flow/check/workspace-info.ts'
+import type { WorkspaceInfo } from '#shared/flow/check/workspace-info.ts'
 import { isSame } from '#shared/value.ts'
 import { call, inTurn } from '../api.ts'
 import { askWorker, wakeWorker } from './checking.ts'
@@ -24,18 +24,18 @@ export function closeFile(): void {
   useEditor.setState(CLOSED)
 }
 
-function readWithFacts(file: OpenFile, modules?: string[]): Promise<[WorkflowFile, WorkspaceFacts]> {
+function readWithInfo(file: OpenFile, modules?: string[]): Promise<[WorkflowFile, WorkspaceInfo]> {
   const { workspace, name: open } = file
-  return Promise.all([call('workflows.read', file), call('workflows.facts', { workspace, open, modules })])
+  return Promise.all([call('workflows.read', file), call('workflows.info', { workspace, open, modules })])
 }
 
 async function readFile(file: OpenFile): Promise<Partial<EditorState> | undefined> {
   wakeWorker()
-  const [{ text: onDisk, draft }, facts] = await readWithFacts(file)
+  const [{ text: onDisk, draft }, info] = await readWithInfo(file)
   const text = draft?.text ?? onDisk
   if (text === null) return undefined
   const saved = draft && onDisk !== text ? draft.base : text
-  const analysis = await askWorker({ name: file.name, text, facts, placed: {} })
+  const analysis = await askWorker({ name: file.name, text, info, placed: {} })
   const parses = analysis.document !== undefined
   const history = histories.get(keyOf(file))
   return {
@@ -44,7 +44,7 @@ async function readFile(file: OpenFile): Promise<Partial<EditorState> | undefine
     file,
     text,
     saved,
-    facts,
+    info,
     parses,
     onDisk: onDisk === saved ? undefined : onDisk,
     pane: parses ? 'canvas' : 'yaml',
@@ -99,10 +99,10 @@ export async function save(): Promise<boolean> {
 
 export async function readDisk(): Promise<void> {
   await onDiskInTurn(async (file) => {
-    const [{ text: onDisk }, facts] = await readWithFacts(file, useEditor.getState().modules)
+    const [{ text: onDisk }, info] = await readWithInfo(file, useEditor.getState().modules)
     const editor = useEditor.getState()
     if (editor.file !== file) return
-    if (!isSame(facts as never, editor.facts as never)) useEditor.setState({ facts })
+    if (!isSame(info as never, editor.info as never)) useEditor.setState({ info })
     if (onDisk === editor.saved) useEditor.setState({ onDisk: undefined })
     else if (onDisk !== null && (editor.text === editor.saved || editor.text === onDisk)) takeFromDisk(onDisk)
     else useEditor.setState({ onDisk })
@@ -112,8 +112,8 @@ export async function readDisk(): Promise<void> {
 export const followDisk = inTurn(readDisk)
 
 // At first the window knows only the modules that other workflows name.
-useEditor.subscribe(({ modules, facts }, before) => {
-  if (modules !== before.modules && modules.some((module) => !Object.hasOwn(facts.modules, module))) followDisk()
+useEditor.subscribe(({ modules, info }, before) => {
+  if (modules !== before.modules && modules.some((module) => !Object.hasOwn(info.modules, module))) followDisk()
 })
 
 /** Undo brings back the text that this replaces. */

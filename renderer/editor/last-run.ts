@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import type { RunSummary } from '#shared/api.ts'
 import type { Surroundings } from '#shared/assist/assistant.ts'
-import { call, inTurn, onNews } from '../api.ts'
+import { call, inTurn, onChangeEvent } from '../api.ts'
 import { useShownRun } from '../runs/shown-run.ts'
 import { useEditor } from './store.ts'
 
@@ -15,7 +15,7 @@ const refresh = inTurn(async () => {
   if (useEditor.getState().file === file) useLatest.setState({ run: latest?.run, status: latest?.status })
 })
 
-onNews(({ topic }) => topic === 'runs' && refresh())
+onChangeEvent(({ topic }) => topic === 'runs' && refresh())
 useEditor.subscribe(({ file }, before) => {
   if (file === before.file) return
   useLatest.setState({ run: undefined, status: undefined })
@@ -31,13 +31,13 @@ export function useLastRun(): { run: string | undefined; status: string | undefi
 }
 
 export function surroundings(): Surroundings {
-  const { document, facts } = useEditor.getState()
+  const { document, info } = useEditor.getState()
   const run = useShownRun.getState().id ?? useLatest.getState().run
   return {
     file: document?.data ?? {},
-    facts,
+    info,
     // Completion does without a run that can no longer be read.
-    contents: async (standpoint, path) =>
-      run ? call('expressions.contents', { run, standpoint, path: [...path] }).catch(() => null) : null,
+    contents: async (expressionSite, path) =>
+      run ? call('expressions.contents', { run, expressionSite, path: [...path] }).catch(() => null) : null,
   }
 }

@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import { modelOf } from '#shared/flow/canvas/model.ts'
 import type { Problem } from '#shared/flow/check/check.ts'
-import { NO_FACTS, type WorkspaceFacts } from '#shared/flow/check/workspace-info.ts'
+import { EMPTY_WORKSPACE, type WorkspaceInfo } from '#shared/flow/check/workspace-info.ts'
 import type { FlowDocument } from '#shared/flow/edit/document.ts'
 import { applyEdits, type Edit } from '#shared/flow/edit/edits.ts'
 import type { Point } from '#shared/schema/schemas.ts'
@@ -39,7 +39,7 @@ export interface EditorState extends Version, History {
   parses: boolean
   problems: Problem[]
   effects: string[]
-  facts: WorkspaceFacts
+  info: WorkspaceInfo
   modules: string[]
   layout: Record<string, Point>
   selection: Selection
@@ -59,7 +59,7 @@ export const CLOSED: EditorState = {
   parses: true,
   problems: [],
   effects: [],
-  facts: NO_FACTS,
+  info: EMPTY_WORKSPACE,
   modules: [],
   layout: {},
   selection: NOTHING,

@@ -64,7 +64,7 @@ function OpenForm({ form, faults = [], disabled = false, draft, onDraft, onAnswe
   return (
     <FillingContext value={{ typed, faults: standing, disabled, setValue, press }}>
       <div ref={element} className="form-view">
-        <PartView part={root} />
+        <PartView runNode={root} />
         {general.length > 0 && (
           <Notice tone="error">
             {[...new Set(general.map(({ message }) => message))].map((message) => (

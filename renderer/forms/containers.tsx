@@ -16,7 +16,7 @@ function holdsControl({ kind, children }: Part): boolean {
   return kind === 'Button' || kind === 'Card' || FIELD_KINDS.includes(kind) || children.some(holdsControl)
 }
 
-export function Stack({ part: { kind, props, children }, draw }: HolderProps): ReactNode {
+export function Stack({ runNode: { kind, props, children }, draw }: HolderProps): ReactNode {
   const isAcross = kind === 'Row' || props.direction === 'horizontal'
   return (
     <div
@@ -44,7 +44,7 @@ export function Stack({ part: { kind, props, children }, draw }: HolderProps): R
 }
 
 export function Card({
-  part: {
+  runNode: {
     children: [child],
   },
   draw,
@@ -52,7 +52,7 @@ export function Card({
   return <div className="form-card">{child && draw(child)}</div>
 }
 
-export function Tabs({ part: { props, children }, draw }: HolderProps): ReactNode {
+export function Tabs({ runNode: { props, children }, draw }: HolderProps): ReactNode {
   const { faults } = useFilling()
   const [shown, setShown] = useState('0')
   const tabs = children.map((child, index) => ({
@@ -87,15 +87,15 @@ export function Tabs({ part: { props, children }, draw }: HolderProps): ReactNod
 }
 
 /** A button with a Button's look and child, or around any other part that opens a modal. */
-function PartButton({ part, draw, ...rest }: HolderProps & Omit<ComponentProps<'button'>, 'part'>): ReactNode {
-  const { variant, accessibility } = part.props
-  const face = part.kind === 'Button' ? part.children[0] : part
-  const hasText = partsOf(part).some(({ kind }) => kind === 'Text')
+function PartButton({ runNode, draw, ...rest }: HolderProps & Omit<ComponentProps<'button'>, 'part'>): ReactNode {
+  const { variant, accessibility } = runNode.props
+  const face = runNode.kind === 'Button' ? runNode.children[0] : runNode
+  const hasText = partsOf(runNode).some(({ kind }) => kind === 'Text')
   return (
     <Button
       className="form-button"
       look={variant === 'primary' ? 'primary' : variant === 'borderless' ? 'quiet' : 'plain'}
-      aria-label={textOf(valueAt(accessibility, ['label'])) || (hasText ? undefined : labelOf(part))}
+      aria-label={textOf(valueAt(accessibility, ['label'])) || (hasText ? undefined : labelOf(runNode))}
       {...rest}
     >
       {face && draw(face)}
@@ -103,19 +103,19 @@ function PartButton({ part, draw, ...rest }: HolderProps & Omit<ComponentProps<'
   )
 }
 
-export function ActionButton({ part, draw }: HolderProps): ReactNode {
+export function ActionButton({ runNode, draw }: HolderProps): ReactNode {
   const { disabled, press } = useFilling()
-  if (actionOf(part) !== undefined) {
-    return <PartButton part={part} draw={draw} disabled={disabled} onClick={() => press(part)} />
+  if (actionOf(runNode) !== undefined) {
+    return <PartButton runNode={runNode} draw={draw} disabled={disabled} onClick={() => press(runNode)} />
   }
   // The main process sends a new window's address to the system's browser.
-  const url = textOf(valueAt(part.props, ['action', 'url']))
+  const url = textOf(valueAt(runNode.props, ['action', 'url']))
   const open = (): unknown => window.open(url, '_blank', 'noreferrer')
-  return <PartButton part={part} draw={draw} title={url} disabled={!/^https?:/i.test(url)} onClick={open} />
+  return <PartButton runNode={runNode} draw={draw} title={url} disabled={!/^https?:/i.test(url)} onClick={open} />
 }
 
 export function Modal({
-  part: {
+  runNode: {
     children: [trigger, content],
   },
   draw,
@@ -139,7 +139,7 @@ export function Modal({
 
   return (
     <div className="form-modal">
-      <PartButton ref={opener} part={trigger} draw={draw} aria-haspopup="dialog" onClick={() => setOpen(true)} />
+      <PartButton ref={opener} runNode={trigger} draw={draw} aria-haspopup="dialog" onClick={() => setOpen(true)} />
       <div role="alert">
         <Problems problems={faultsIn(filling.faults, [content])} />
       </div>

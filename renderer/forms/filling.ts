@@ -15,7 +15,7 @@ export interface Filling {
 }
 
 export interface PartProps {
-  part: Part
+  runNode: Part
 }
 
 export const FillingContext = createContext<Filling | null>(null)
@@ -24,8 +24,8 @@ export function useFilling(): Filling {
   return present(use(FillingContext), 'The form')
 }
 
-export function isAt(fault: AnswerFault, part: Part): boolean {
-  return fault.component === part.id && (fault.path ?? '/') === part.row
+export function isAt(fault: AnswerFault, runNode: Part): boolean {
+  return fault.component === runNode.id && (fault.path ?? '/') === runNode.row
 }
 
 /** The faults of the fields in these parts, however deep. */

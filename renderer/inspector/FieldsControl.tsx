@@ -8,13 +8,13 @@ import { isObject, type Json, type KeyPath } from '#shared/value.ts'
 import { edit } from '../editor/store.ts'
 import { Button } from '../ui/Button.tsx'
 import { Problems } from '../ui/Field.tsx'
-import type { Spelling } from '../ui/typing.tsx'
+import type { TextCodec } from '../ui/typing.tsx'
 import { ownProblems, useBinding } from './binding.ts'
 import { type ControlProps, ToggleControl, Typed, TypedAt } from './controls.tsx'
 import { ListHeading } from './lists.tsx'
 import { AS_ANY, AS_TEXT, commaSeparated } from './value-text.ts'
 
-function spellingsFor(type: Json | undefined): Record<'default' | 'options', Spelling> {
+function spellingsFor(type: Json | undefined): Record<'default' | 'options', TextCodec> {
   const kind = textOf(type).toLowerCase() || 'string'
   const item = ['string', 'date', 'list'].includes(kind) ? AS_TEXT : AS_ANY
   return { default: kind === 'list' ? commaSeparated(AS_TEXT) : item, options: commaSeparated(item) }
@@ -70,11 +70,11 @@ function FieldEditor({ path, isNew, onRemove }: { path: KeyPath; isNew: boolean;
         />
         <TypedAt path={[...path, 'label']} wording={{ label: 'Label' }} />
         <TypedAt path={[...path, 'unit']} wording={{ label: 'Unit' }} />
-        <TypedAt path={[...path, 'default']} wording={{ label: 'Default' }} spelling={spellings.default} />
+        <TypedAt path={[...path, 'default']} wording={{ label: 'Default' }} codec={spellings.default} />
         <TypedAt
           path={[...path, 'options']}
           wording={{ label: 'Options', placeholder: 'a, b, c' }}
-          spelling={spellings.options}
+          codec={spellings.options}
         />
       </div>
       <TypedAt path={[...path, 'description']} wording={{ label: 'What it is' }} lines />

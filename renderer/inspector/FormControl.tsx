@@ -15,14 +15,14 @@ import { Dialog } from '../ui/Dialog.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { Problems } from '../ui/Field.tsx'
 import { Menu, MenuItem } from '../ui/Menu.tsx'
-import { type Spelling, useTyping } from '../ui/typing.tsx'
+import { type TextCodec, useTyping } from '../ui/typing.tsx'
 import { useBinding } from './binding.ts'
 import type { ControlProps } from './controls.tsx'
 import { AS_JSON } from './value-text.ts'
 
 const CodeEditor = lazy(() => import('../code/CodeEditor.tsx'))
 
-const FORM_AS_JSON: Spelling = { ...AS_JSON, format: (value) => AS_JSON.format(value ?? DEFAULT_FORM) }
+const FORM_AS_JSON: TextCodec = { ...AS_JSON, format: (value) => AS_JSON.format(value ?? DEFAULT_FORM) }
 
 function Preview({ setting, path }: { setting: Setting; path: KeyPath }): ReactNode {
   const { value } = useBinding(path)

@@ -27,9 +27,9 @@ const SIDES = [
 function StepInRun({ id }: { id: string }): ReactNode {
   const run = useReading()?.run
   const picked = useShownRun((shown) => shown.picked)
-  const inside = picked && stepIdOf(picked) === id ? run?.parts.get(picked) : undefined
+  const inside = picked && stepIdOf(picked) === id ? run?.nodes.get(picked) : undefined
   const work = inside ?? run?.root.steps.find(({ node }) => node.step.id === id)
-  return <div className="section">{run && work?.kind === 'work' && <StepDetail run={run} work={work} />}</div>
+  return <div className="section">{run && work?.kind === 'step' && <StepDetail run={run} stepRun={work} />}</div>
 }
 
 /** Unless the key was for a list of suggestions, a menu or a dialog. */

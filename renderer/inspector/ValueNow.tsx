@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react'
-import type { Trial } from '#shared/api/editing.ts'
+import type { ExpressionPreview } from '#shared/api/editing.ts'
 import { standpointOf } from '#shared/assist/site.ts'
 import { messageOf } from '#shared/errors.ts'
 import { spotAt } from '#shared/flow/file/settings-of.ts'
@@ -25,30 +25,30 @@ interface ValueNowProps {
 export function ValueNow({ id, path, value, evaluation, isInvalid }: ValueNowProps): ReactNode {
   const { run, status, isEarlier } = useLastRun()
   const file = useEditor(({ document }) => document?.data)
-  const [{ trial, isBusy }, setShown] = useState<{ trial?: Trial; isBusy?: boolean }>({})
+  const [{ preview, isBusy }, setShown] = useState<{ preview?: ExpressionPreview; isBusy?: boolean }>({})
   const asked = useRef<string>(undefined)
 
   useEffect(() => {
     if (!run || !file) return
     const timer = setTimeout(async () => {
-      const input = { run, standpoint: standpointOf(file, spotAt(file, path)), field: id, value, evaluation }
+      const input = { run, expressionSite: standpointOf(file, spotAt(file, path)), field: id, value, evaluation }
       const question = JSON.stringify([input, status])
       if (asked.current === question) return
       asked.current = question
       setShown((shown) => ({ ...shown, isBusy: true }))
       const found = await call('expressions.try', input).catch(
-        (error): Trial => ({ kind: 'fault', text: messageOf(error) }),
+        (error): ExpressionPreview => ({ kind: 'fault', text: messageOf(error) }),
       )
-      if (asked.current === question) setShown({ trial: found })
+      if (asked.current === question) setShown({ preview: found })
     }, PAUSE_MS)
     return () => clearTimeout(timer)
   }, [run, status, file, path, id, value, evaluation])
 
   function content(): ReactNode {
     if (!run) return 'Its value shows here after a run.'
-    if (!trial) return 'Working it out…'
-    if (trial.kind === 'fault') return isInvalid ? 'No value yet' : <Message>{trial.text}</Message>
-    return trial.text === '' ? 'Empty text' : <samp className={`is-${trial.kind}`}>{trial.text}</samp>
+    if (!preview) return 'Working it out…'
+    if (preview.kind === 'fault') return isInvalid ? 'No value yet' : <Message>{preview.text}</Message>
+    return preview.text === '' ? 'Empty text' : <samp className={`is-${preview.kind}`}>{preview.text}</samp>
   }
 
   return (

@@ -72,9 +72,9 @@ export function Checks({
 }
 
 export function ChecksControl(props: ControlProps): ReactNode {
-  const facts = useEditor((editor) => editor.facts)
+  const info = useEditor((editor) => editor.info)
   const step = useEntry(props.path)
-  return <Checks {...props} names={props.setting.options?.(step, facts) ?? []} />
+  return <Checks {...props} names={props.setting.options?.(step, info) ?? []} />
 }
 
 const GATES = [
@@ -101,7 +101,7 @@ export function GateControl({ setting, binding }: ControlProps): ReactNode {
       </Field>
       {gate === 'ask' && (
         <div onInput={() => setTyping(true)}>
-          <Typed wording={{ label: 'Threshold', help: setting.help }} binding={binding} spelling={AS_NUMBER} />
+          <Typed wording={{ label: 'Threshold', help: setting.help }} binding={binding} codec={AS_NUMBER} />
         </div>
       )}
     </>

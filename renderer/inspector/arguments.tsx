@@ -44,12 +44,12 @@ export function ParameterFields({
               <span className="field-help one-line type-note">{optional ? `${typeText}, optional` : typeText}</span>
             }
             suggestions={suggestions.length > 0 ? suggestions : undefined}
-            spelling={couldFit(shape, STRING) && !couldFit(shape, NUMBER) ? AS_TEXT : AS_ANY}
+            codec={couldFit(shape, STRING) && !couldFit(shape, NUMBER) ? AS_TEXT : AS_ANY}
           />
         )
       })}
       {strays.map((name) => (
-        <TypedAt key={name} path={[...path, name]} inGroup look="mono" wording={{ label: name }} spelling={AS_ANY} />
+        <TypedAt key={name} path={[...path, name]} inGroup look="mono" wording={{ label: name }} codec={AS_ANY} />
       ))}
       <Problems problems={ownProblems(binding.problems, path)} />
     </>
@@ -57,7 +57,7 @@ export function ParameterFields({
 }
 
 export function ArgumentsControl({ setting, path, binding }: ControlProps): ReactNode {
-  const facts = useEditor((editor) => editor.facts)
+  const info = useEditor((editor) => editor.info)
   const step = useEntry(path)
-  return <ParameterFields parameters={setting.parameters?.(step, facts) ?? []} path={path} binding={binding} />
+  return <ParameterFields parameters={setting.parameters?.(step, info) ?? []} path={path} binding={binding} />
 }

@@ -7,7 +7,7 @@ import { type KeyPath, toText } from '#shared/value.ts'
 import { useKept } from '../editor/field-drafts.ts'
 import { Segments, Select, Switch } from '../ui/choices.tsx'
 import { Field } from '../ui/Field.tsx'
-import { type Spelling, useTyping } from '../ui/typing.tsx'
+import { type TextCodec, useTyping } from '../ui/typing.tsx'
 import { WordList } from '../ui/WordList.tsx'
 import { type Binding, useBinding } from './binding.ts'
 import { SettingInput } from './SettingInput.tsx'
@@ -22,7 +22,7 @@ export interface ControlProps {
 interface TypedProps {
   wording: Wording
   binding: Binding
-  spelling?: Spelling
+  codec?: TextCodec
   /** `tall` and `mono`. With `lines`, the field takes line breaks. */
   look?: string
   lines?: boolean
@@ -33,13 +33,13 @@ interface TypedProps {
 export function Typed({
   wording,
   binding,
-  spelling = AS_TEXT,
+  codec = AS_TEXT,
   look = '',
   lines,
   suggestions,
   aside,
 }: TypedProps): ReactNode {
-  const { text, type } = useTyping(binding.value, spelling, binding.set, useKept(binding.path))
+  const { text, type } = useTyping(binding.value, codec, binding.set, useKept(binding.path))
   const list = useId()
   // A one-line field would drop the line breaks of what the file holds, and changing to one would drop the focus.
   const hasHadLines = useRef(false)
@@ -50,7 +50,7 @@ export function Typed({
     message: problem.message.replace(/^"\w+" (?=needs|is )/, 'This '),
   }))
   return (
-    <Field label={wording.label} help={spelling.caution?.(text) ?? wording.help} aside={aside} problems={problems}>
+    <Field label={wording.label} help={codec.caution?.(text) ?? wording.help} aside={aside} problems={problems}>
       {(labelling) => (
         <>
           <SettingInput
@@ -60,7 +60,7 @@ export function Typed({
             className={`input ${look}`}
             text={text}
             value={binding.value}
-            isJson={spelling === AS_JSON}
+            isJson={codec === AS_JSON}
             placeholder={wording.placeholder}
             list={suggestions && list}
             onType={type}
@@ -110,7 +110,7 @@ export function ValueControl({ setting, binding }: ControlProps): ReactNode {
       key={kind}
       wording={kind === 'json' ? { ...setting, placeholder: '{"name": "{{ input }}"}' } : setting}
       binding={{ ...binding, set: setKeepingKind }}
-      spelling={kind === 'json' ? AS_JSON : AS_TEXT}
+      codec={kind === 'json' ? AS_JSON : AS_TEXT}
       look={setting.required ? 'mono tall' : 'mono'}
       lines
       aside={<Segments label={`${setting.label} is`} value={kind} choices={VALUE_KINDS} onChange={switchTo} />}

@@ -6,7 +6,7 @@ import { isObject, type Json, type KeyPath } from '#shared/value.ts'
 import { useKept } from '../editor/field-drafts.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { isInvalid, Problems } from '../ui/Field.tsx'
-import { CommitInput, type Spelling, useTyping } from '../ui/typing.tsx'
+import { CommitInput, type TextCodec, useTyping } from '../ui/typing.tsx'
 import type { ControlProps } from './controls.tsx'
 import { SettingInput } from './SettingInput.tsx'
 import { AS_ANY, AS_TEXT } from './value-text.ts'
@@ -33,7 +33,7 @@ interface RowProps {
   placeholder: string | undefined
   row: Row
   index: number
-  spelling: Spelling
+  codec: TextCodec
   isNew: boolean
   isWrong: boolean
   /** Set where names are keys of a map, so that a half-typed one could take another's place. */
@@ -43,13 +43,13 @@ interface RowProps {
 }
 
 function NameAndValue(props: RowProps): ReactNode {
-  const { path, label, placeholder, row, index, spelling, isNew, isWrong, keys, onChange, onRemove } = props
+  const { path, label, placeholder, row, index, codec, isNew, isWrong, keys, onChange, onRemove } = props
   const [name, value] = row
   const place = [...path, keys ? name : index]
   const keptName = useKept([...place, 'name'])
   const { text, type } = useTyping(
     value === '' ? undefined : value,
-    spelling,
+    codec,
     (next) => onChange([name, next === undefined ? '' : next]),
     useKept(place),
   )
@@ -104,7 +104,7 @@ function NameAndValue(props: RowProps): ReactNode {
 
 interface RowsProps extends ControlProps {
   rows: Row[]
-  spelling: Spelling
+  codec: TextCodec
   areNamesKeys?: boolean
   onChange(rows: Row[]): void
 }
@@ -114,7 +114,7 @@ function Rows({
   path,
   binding,
   rows,
-  spelling,
+  codec,
   areNamesKeys,
   onChange,
 }: RowsProps): ReactNode {
@@ -135,7 +135,7 @@ function Rows({
           placeholder={placeholder}
           row={row}
           index={index}
-          spelling={spelling}
+          codec={codec}
           isNew={index === added}
           isWrong={isInvalid(
             binding.problems.filter((problem) => problem.path[path.length] === (areNamesKeys ? row[0] : index)),
@@ -164,7 +164,7 @@ export function PairsControl({ setting, path, binding }: ControlProps): ReactNod
       path={path}
       binding={binding}
       rows={isObject(value) ? Object.entries(value) : listed}
-      spelling={AS_TEXT}
+      codec={AS_TEXT}
       onChange={change}
     />
   )
@@ -179,7 +179,7 @@ export function EntriesControl({ setting, path, binding }: ControlProps): ReactN
       path={path}
       binding={binding}
       rows={isObject(value) ? Object.entries(value) : []}
-      spelling={AS_ANY}
+      codec={AS_ANY}
       areNamesKeys
       onChange={change}
     />

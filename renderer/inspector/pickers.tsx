@@ -83,7 +83,7 @@ export function NameChoice({ wording, binding, names, help, children }: NameChoi
 }
 
 export function WorkflowControl({ setting: { label }, binding }: ControlProps): ReactNode {
-  const { workflows } = useEditor((editor) => editor.facts)
+  const { workflows } = useEditor((editor) => editor.info)
   const self = useEditor(({ file }) => file?.name)
   const name = textOf(binding.value)
   return (
@@ -96,10 +96,10 @@ export function WorkflowControl({ setting: { label }, binding }: ControlProps): 
 }
 
 export function PickControl({ setting, path, binding }: ControlProps): ReactNode {
-  const facts = useEditor((editor) => editor.facts)
+  const info = useEditor((editor) => editor.info)
   const step = useEntry(path)
-  const explanation = setting.explain?.(step, facts)
-  const names = setting.options?.(step, facts) ?? []
+  const explanation = setting.explain?.(step, info)
+  const names = setting.options?.(step, info) ?? []
   const lack = names.length === 0 && setting.lacking?.(step)
   const action = path.at(-1) === 'skill' && <Button onClick={() => showInStudio('skills')}>Make a skill</Button>
   return (

@@ -1,14 +1,14 @@
 import { textOf } from '#shared/flow/canvas/model.ts'
 import { unfinished, unfinishedText } from '#shared/flow/file/unfinished.ts'
 import { parseJson } from '#shared/value.ts'
-import type { Spelling } from '../ui/typing.tsx'
+import type { TextCodec } from '../ui/typing.tsx'
 
 // How values are typed into fields. An empty field takes its key out of the file.
 
-export const AS_TEXT: Spelling = { format: textOf, parse: (text) => text || undefined }
+export const AS_TEXT: TextCodec = { format: textOf, parse: (text) => text || undefined }
 
 /** What is no number is written as it is, and the check then says what is wrong with it. */
-export const AS_NUMBER: Spelling = {
+export const AS_NUMBER: TextCodec = {
   format: textOf,
   parse: (text) =>
     /^\s*-?\d+([.,]\d{1,2}|\.\d+)?\s*$|^\s*0,\d+\s*$/.test(text)
@@ -16,7 +16,7 @@ export const AS_NUMBER: Spelling = {
       : text.trim() || undefined,
 }
 
-export const AS_JSON: Spelling = {
+export const AS_JSON: TextCodec = {
   format: (value) => (value === undefined ? '' : (unfinishedText(value) ?? JSON.stringify(value, null, 2))),
   parse(text) {
     try {
@@ -32,7 +32,7 @@ export const AS_JSON: Spelling = {
   },
 }
 
-export const AS_LINES: Spelling = {
+export const AS_LINES: TextCodec = {
   format: (value) => [value ?? []].flat().map(textOf).join('\n'),
   parse(text) {
     const lines = text.split('\n').filter((line) => line.trim() !== '')
@@ -41,7 +41,7 @@ export const AS_LINES: Spelling = {
 }
 
 /** A template or a word stays text. Anything that reads as other JSON is that. */
-export const AS_ANY: Spelling = {
+export const AS_ANY: TextCodec = {
   format: textOf,
   parse(text) {
     try {
@@ -53,7 +53,7 @@ export const AS_ANY: Spelling = {
 }
 
 /** An item that holds a comma or a quote stands in quotes, as in CSV. */
-export function commaSeparated(item: Spelling): Spelling {
+export function commaSeparated(item: TextCodec): TextCodec {
   const quoted = (text: string): string => (/[,"]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text)
   return {
     format: (value) => (Array.isArray(value) ? value.map(textOf).map(quoted).join(', ') : textOf(value)),

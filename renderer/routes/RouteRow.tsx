@@ -8,7 +8,7 @@ import { useBinding } from '../inspector/binding.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { type Choice, Select } from '../ui/choices.tsx'
 import { Problems } from '../ui/Field.tsx'
-import { type Spelling, useTyping } from '../ui/typing.tsx'
+import { type TextCodec, useTyping } from '../ui/typing.tsx'
 import { changeRoutes } from './change.ts'
 
 const VALUES: Partial<Record<Condition['kind'], { label: string; placeholder: string; look?: string }>> = {
@@ -18,7 +18,7 @@ const VALUES: Partial<Record<Condition['kind'], { label: string; placeholder: st
 }
 
 // With no `loop` at all the link would close a cycle, and this field would go.
-const AS_ROUNDS: Spelling = { format: textOf, parse: (text) => readNumber(text) ?? text }
+const AS_ROUNDS: TextCodec = { format: textOf, parse: (text) => readNumber(text) ?? text }
 
 function Rounds({ index }: { index: number }): ReactNode {
   const { value, problems, set } = useBinding(['edges', index, 'loop'])

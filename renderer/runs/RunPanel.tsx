@@ -36,7 +36,7 @@ function Headline({ run, saysOrigin }: { run: Run; saysOrigin: boolean }): React
   const { status, root, start } = run
   const now = useNow(status === 'running')
   const wakeAt = status === 'waiting' ? nextWake(run, ({ task }) => !task) : undefined
-  const failed = root.steps.reduce((sum, work) => sum + failedItems(work), 0)
+  const failed = root.steps.reduce((sum, stepRun) => sum + failedItems(stepRun), 0)
   const figures = [
     status === 'waiting'
       ? openTasks(run).length > 0

@@ -34,7 +34,7 @@ function Receipt({ nameNow }: { nameNow: string | undefined }): ReactNode {
   if (!run) return null
   const { workspace, run: id, at, origin, worker, workflow: nameThen } = run.start
   const workflow = nameNow ?? nameThen
-  const work = run.parts.get(picked ?? '') ?? run.root.steps.find(({ path }) => path === picked)
+  const work = run.nodes.get(picked ?? '') ?? run.root.steps.find(({ path }) => path === picked)
   return (
     <>
       <div className="bar">
@@ -56,10 +56,10 @@ function Receipt({ nameNow }: { nameNow: string | undefined }): ReactNode {
       </div>
       <div className="receipt">
         <RunPanel onPick={pick} />
-        {work?.kind === 'work' && (
+        {work?.kind === 'step' && (
           <aside aria-label="The picked step">
             <IconButton icon={X} label="Close the step" onClick={() => pick(undefined)} />
-            <StepDetail run={run} work={work} />
+            <StepDetail run={run} stepRun={work} />
           </aside>
         )}
       </div>

@@ -4,7 +4,7 @@ import type { ShownValue } from '#shared/api.ts'
 import { titleOf } from '#shared/flow/file/workflow.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import { standInOf, statusOf } from '#shared/run/queries.ts'
-import type { Run, Work } from '#shared/run/state.ts'
+import type { Run, StepRun } from '#shared/run/state.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
 import { counted } from '#shared/wording.ts'
 import { call, useCall } from '../api.ts'
@@ -36,10 +36,10 @@ function Side({ value, ...place }: SideProps): ReactNode {
   return value && <ValueView label={place.side === 'input' ? 'Input' : 'Output'} value={value} onCopy={copy} />
 }
 
-function Values({ run, work }: { run: string; work: Work }): ReactNode {
-  const { path } = work
+function Values({ run, stepRun }: { run: string; stepRun: StepRun }): ReactNode {
+  const { path } = stepRun
   const { data } = useCall('runs.step', { run, path })
-  const { settings } = stepDefinitions[work.node.step.type]
+  const { settings } = stepDefinitions[stepRun.node.step.type]
   return (
     <>
       <Side run={run} path={path} side="output" value={data?.output} />
@@ -57,10 +57,10 @@ function Values({ run, work }: { run: string; work: Work }): ReactNode {
   )
 }
 
-function LinkVerdicts({ work }: { work: Work }): ReactNode {
-  const { frame, node } = work
+function LinkVerdicts({ stepRun }: { stepRun: StepRun }): ReactNode {
+  const { frame, node } = stepRun
   const decided =
-    frame.steps[node.index] === work
+    frame.steps[node.index] === stepRun
       ? node.outgoing.flatMap(({ index, to }) =>
           frame.verdicts[index] ? [{ index, to, ...frame.verdicts[index] }] : [],
         )
@@ -81,8 +81,8 @@ function LinkVerdicts({ work }: { work: Work }): ReactNode {
   )
 }
 
-function Provenance({ run, work }: { run: Run; work: Work }): ReactNode {
-  const [standIn, earlier] = [standInOf(work), run.start.reuses?.run]
+function Provenance({ run, stepRun }: { run: Run; stepRun: StepRun }): ReactNode {
+  const [standIn, earlier] = [standInOf(stepRun), run.start.reuses?.run]
   if (!standIn) return null
   if (standIn === 'pinned') return <p className="muted">It did not run, and gave its pinned output.</p>
   return (
@@ -99,12 +99,12 @@ function Provenance({ run, work }: { run: Run; work: Work }): ReactNode {
 const WHY_NOT_RUN = { pending: 'The run has not reached this step.', skipped: 'No link to this step was taken.' }
 
 /** What one step, item or round got and gave. */
-export function StepDetail({ run, work }: { run: Run; work: Work }): ReactNode {
-  const status = statusOf(work)
-  const failed = failedItems(work)
+export function StepDetail({ run, stepRun }: { run: Run; stepRun: StepRun }): ReactNode {
+  const status = statusOf(stepRun)
+  const failed = failedItems(stepRun)
   const place = [
-    titleOf(work.node.step),
-    ...(work.index !== undefined || work.visit > 0 ? [labelOf({ work, isRound: true })] : []),
+    titleOf(stepRun.node.step),
+    ...(stepRun.index !== undefined || stepRun.visit > 0 ? [labelOf({ stepRun, isRound: true })] : []),
   ]
   return (
     <div className="stack step-detail">
@@ -113,21 +113,21 @@ export function StepDetail({ run, work }: { run: Run; work: Work }): ReactNode {
         <strong>{statusName(status)}</strong>
         <span className="muted one-line">{place.join(' › ')}</span>
       </div>
-      {work.error && <Failure error={work.error} />}
-      <Provenance run={run} work={work} />
-      <WorkButtons work={work} />
+      {stepRun.error && <Failure error={stepRun.error} />}
+      <Provenance run={run} stepRun={stepRun} />
+      <WorkButtons stepRun={stepRun} />
       {failed > 0 && (
         <Notice tone="warning">
-          {`${failed} of ${counted(work.list?.count ?? 0, 'item')} failed. Open this step in the run panel to see which.`}
+          {`${failed} of ${counted(stepRun.list?.count ?? 0, 'item')} failed. Open this step in the run panel to see which.`}
         </Notice>
       )}
-      {work.started === undefined ? (
+      {stepRun.started === undefined ? (
         <p className="muted">{WHY_NOT_RUN[status === 'skipped' ? status : 'pending']}</p>
       ) : (
         // Asked for again when it moves on, since the events carry only previews.
-        <Values key={`${work.path} ${work.phase}`} run={run.start.run} work={work} />
+        <Values key={`${stepRun.path} ${stepRun.phase}`} run={run.start.run} stepRun={stepRun} />
       )}
-      <LinkVerdicts work={work} />
+      <LinkVerdicts stepRun={stepRun} />
     </div>
   )
 }

@@ -2,9 +2,9 @@ import { ChevronDown, ChevronRight } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { create } from 'zustand'
 import { formatDuration } from '#shared/duration.ts'
-import type { Reading } from '#shared/run/log.ts'
+import type { RunLog } from '#shared/run/log.ts'
 import { statusOf } from '#shared/run/queries.ts'
-import type { Part } from '#shared/run/state.ts'
+import type { RunNode } from '#shared/run/state.ts'
 import { Segments } from '../ui/choices.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { clockTime, useNow } from '../ui/time.ts'
@@ -23,7 +23,7 @@ const LOOKS = [
 /** It stays as it was chosen from one run to the next. */
 const useLook = create<{ look: (typeof LOOKS)[number]['value'] }>(() => ({ look: 'table' }))
 
-function Headings({ reading, isTimed }: { reading: Reading; isTimed: boolean }): ReactNode {
+function Headings({ reading, isTimed }: { reading: RunLog; isTimed: boolean }): ReactNode {
   const headings = isTimed ? ['Took', 'Cost'] : ['Started', 'Took', 'Tries', 'Model', 'Tokens in', 'Out', 'Cost']
   return (
     <>
@@ -36,25 +36,25 @@ function Headings({ reading, isTimed }: { reading: Reading; isTimed: boolean }):
 }
 
 interface FiguresProps {
-  part: Part
+  runNode: RunNode
   isLive: boolean
   /** Set for the timeline. */
-  timed: Reading | undefined
+  timed: RunLog | undefined
 }
 
-function Figures({ part, isLive, timed }: FiguresProps): ReactNode {
+function Figures({ runNode, isLive, timed }: FiguresProps): ReactNode {
   const now = useNow(isLive)
-  const { started, ended = isLive ? now : undefined, usage } = part
-  const work = part.kind === 'work' ? part : undefined
-  const hasUsage = !work || work.models !== undefined
+  const { started, ended = isLive ? now : undefined, usage } = runNode
+  const stepRun = runNode.kind === 'step' ? runNode : undefined
+  const hasUsage = !stepRun || stepRun.models !== undefined
   const took = (
     <span>{started !== undefined && ended !== undefined && formatDuration(Math.max(0, ended - started))}</span>
   )
-  const cost = <span>{hasUsage && costText(part, 'unknown')}</span>
+  const cost = <span>{hasUsage && costText(runNode, 'unknown')}</span>
   if (timed) {
     return (
       <>
-        <TimeBar reading={timed} part={part} />
+        <TimeBar reading={timed} runNode={runNode} />
         {took}
         {cost}
       </>
@@ -64,9 +64,9 @@ function Figures({ part, isLive, timed }: FiguresProps): ReactNode {
     <>
       <span>{started !== undefined && clockTime(started)}</span>
       {took}
-      <span>{work?.attempts || ''}</span>
-      <span className="one-line" title={work?.models?.join(', ')}>
-        {work?.models?.join(', ')}
+      <span>{stepRun?.attempts || ''}</span>
+      <span className="one-line" title={stepRun?.models?.join(', ')}>
+        {stepRun?.models?.join(', ')}
       </span>
       <span>{hasUsage && usage.input.toLocaleString('en')}</span>
       <span>{hasUsage && usage.output.toLocaleString('en')}</span>
@@ -75,7 +75,7 @@ function Figures({ part, isLive, timed }: FiguresProps): ReactNode {
   )
 }
 
-export function StepsTab({ reading, onPick }: { reading: Reading; onPick(path: string): void }): ReactNode {
+export function StepsTab({ reading, onPick }: { reading: RunLog; onPick(path: string): void }): ReactNode {
   const { run } = reading
   const { look } = useLook()
   const timed = look === 'timeline' ? reading : undefined
@@ -87,24 +87,26 @@ export function StepsTab({ reading, onPick }: { reading: Reading; onPick(path: s
   function drawRow(index: number): ReactNode {
     const row = rows[index]
     if (!row) return null
-    const { work, key, depth, canOpen } = row
-    const [label, status, isOpen] = [labelOf(row), statusOf(work), opened.has(key)]
-    const progress = progressOf(work).slice(0, row.isRound && work.visit > 0 ? -1 : undefined)
-    const note = [standInWord(work), ...(status === 'failed' ? [work.error] : progress)].filter(Boolean).join(' · ')
+    const { stepRun, key, depth, canOpen } = row
+    const [label, status, isOpen] = [labelOf(row), statusOf(stepRun), opened.has(key)]
+    const progress = progressOf(stepRun).slice(0, row.isRound && stepRun.visit > 0 ? -1 : undefined)
+    const note = [standInWord(stepRun), ...(status === 'failed' ? [stepRun.error] : progress)]
+      .filter(Boolean)
+      .join(' · ')
     return (
       <>
         <button
           type="button"
           className={`pick ${rowClass}`}
-          aria-current={work.path === picked}
-          onClick={() => onPick(work.path)}
+          aria-current={stepRun.path === picked}
+          onClick={() => onPick(stepRun.path)}
         >
           <span className="row" style={{ paddingLeft: depth * 20 }}>
             <StatusGlyph status={status} />
             <span className="one-line step-name">{label}</span>
-            <span className={failedItems(work) > 0 ? 'one-line is-error' : 'one-line muted'}>{note}</span>
+            <span className={failedItems(stepRun) > 0 ? 'one-line is-error' : 'one-line muted'}>{note}</span>
           </span>
-          <Figures timed={timed} part={work} isLive={status === 'running'} />
+          <Figures timed={timed} runNode={stepRun} isLive={status === 'running'} />
         </button>
         {canOpen && (
           <button
@@ -146,7 +148,7 @@ export function StepsTab({ reading, onPick }: { reading: Reading; onPick(path: s
             Mode: {run.start.mode}
           </span>
         </span>
-        <Figures timed={timed} part={run.root} isLive={run.status === 'running'} />
+        <Figures timed={timed} runNode={run.root} isLive={run.status === 'running'} />
       </div>
       {run.start.mode !== (run.root.graph.workflow.mode ?? 'auto') && (
         <p className="field-help mode-reason">{run.start.modeReason}</p>

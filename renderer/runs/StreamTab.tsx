@@ -2,7 +2,7 @@ import { Sparkles } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { titleOf } from '#shared/flow/file/workflow.ts'
 import { statusOf } from '#shared/run/queries.ts'
-import type { Run, Work } from '#shared/run/state.ts'
+import type { Run, StepRun } from '#shared/run/state.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
 import { Empty } from '../ui/Notice.tsx'
 import { Scrolling } from '../ui/Scrolling.tsx'
@@ -13,9 +13,9 @@ const MOST_FINISHED_SHOWN = 10
 
 export function StreamTab({ run }: { run: Run }): ReactNode {
   const streams = useShownRun((shown) => shown.streams)
-  const writers = [...run.parts.values()].filter(
-    (part): part is Work =>
-      part.kind === 'work' && !part.list && stepDefinitions[part.node.step.type].group === 'Agents',
+  const writers = [...run.nodes.values()].filter(
+    (runNode): runNode is StepRun =>
+      runNode.kind === 'step' && !runNode.list && stepDefinitions[runNode.node.step.type].group === 'Agents',
   )
   const shown = [
     ...writers.filter(({ output }) => output).slice(-MOST_FINISHED_SHOWN),
@@ -31,14 +31,14 @@ export function StreamTab({ run }: { run: Run }): ReactNode {
   return (
     <Scrolling className="stream">
       <div className="stack">
-        {shown.map((work) => (
-          <article key={work.path}>
+        {shown.map((stepRun) => (
+          <article key={stepRun.path}>
             <h3 className="row">
-              <StatusGlyph status={statusOf(work)} />
-              {titleOf(work.node.step)}
-              {work.index !== undefined && <span className="muted">item {work.index + 1}</span>}
+              <StatusGlyph status={statusOf(stepRun)} />
+              {titleOf(stepRun.node.step)}
+              {stepRun.index !== undefined && <span className="muted">item {stepRun.index + 1}</span>}
             </h3>
-            <p>{work.output?.text ?? streams[work.path]}</p>
+            <p>{stepRun.output?.text ?? streams[stepRun.path]}</p>
           </article>
         ))}
       </div>

@@ -1,20 +1,20 @@
 import type { CSSProperties, ReactNode } from 'react'
 import { formatDuration } from '#shared/duration.ts'
-import type { Reading } from '#shared/run/log.ts'
+import type { RunLog } from '#shared/run/log.ts'
 import { statusOf } from '#shared/run/queries.ts'
-import type { Part } from '#shared/run/state.ts'
+import type { RunNode } from '#shared/run/state.ts'
 import { clockTime, useNow } from '../ui/time.ts'
 import { scaleOf, waitsOf } from './time-line.ts'
 import './time-line.css'
 
-function useLine(reading: Reading): ReturnType<typeof scaleOf> & { end: number } {
+function useLine(reading: RunLog): ReturnType<typeof scaleOf> & { end: number } {
   const { start, root, status } = reading.run
   const now = useNow(status === 'running')
   const end = root.ended ?? now
   return { end, ...scaleOf(start.at, end, waitsOf(reading).pauses) }
 }
 
-export function TimeAxis({ reading }: { reading: Reading }): ReactNode {
+export function TimeAxis({ reading }: { reading: RunLog }): ReactNode {
   const { end, isSqueezed } = useLine(reading)
   return (
     <span className="time-axis">
@@ -26,16 +26,16 @@ export function TimeAxis({ reading }: { reading: Reading }): ReactNode {
 }
 
 /** When a part of the run was at work, and over that when it waited. */
-export function TimeBar({ reading, part }: { reading: Reading; part: Part }): ReactNode {
+export function TimeBar({ reading, runNode }: { reading: RunLog; runNode: RunNode }): ReactNode {
   const { end, place } = useLine(reading)
-  const { started, ended = end } = part
+  const { started, ended = end } = runNode
   if (started === undefined) return <span className="time-track" />
   const across = (from: number, to: number): CSSProperties => ({
     left: `${place(from) * 100}%`,
     width: `${(place(to) - place(from)) * 100}%`,
   })
   const { byPath, pauses } = waitsOf(reading)
-  const waits = (part.kind === 'frame' ? pauses : (byPath.get(part.path) ?? [])).map((span) => {
+  const waits = (runNode.kind === 'frame' ? pauses : (byPath.get(runNode.path) ?? [])).map((span) => {
     const to = Math.min(span.to ?? ended, ended)
     return {
       ...span,
@@ -47,7 +47,7 @@ export function TimeBar({ reading, part }: { reading: Reading; part: Part }): Re
   const text = [`Began after ${offset}`, ...waits.slice(0, 3).map((wait) => wait.text)].join(', ')
   return (
     <span className="time-track" role="img" aria-label={text} title={text}>
-      <span className={`time-bar ${part.kind === 'work' ? statusOf(part) : ''}`} style={across(started, ended)} />
+      <span className={`time-bar ${runNode.kind === 'step' ? statusOf(runNode) : ''}`} style={across(started, ended)} />
       {[...waits.entries()].map(([number, { from, to, isInner }]) => (
         <span key={number} className={isInner ? 'time-wait inner' : 'time-wait'} style={across(from, to)} />
       ))}

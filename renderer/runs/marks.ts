@@ -1,7 +1,7 @@
 import { formatDuration } from '#shared/duration.ts'
 import { linkKeys } from '#shared/flow/canvas/model.ts'
 import { standInOf, statusOf } from '#shared/run/queries.ts'
-import type { Part, Run, StepStatus, Verdict, Work } from '#shared/run/state.ts'
+import type { Run, RunNode, StepRun, StepStatus, Verdict } from '#shared/run/state.ts'
 import { counted } from '#shared/wording.ts'
 import { shortMoment } from '../ui/time.ts'
 import { costText } from './cost.ts'
@@ -22,13 +22,14 @@ export interface Marks {
 
 export const NO_MARKS: Marks = { steps: new Map(), links: new Map() }
 
-function waitingLine(run: Run, work: Work): string {
-  const isInside = (part: Part | undefined): boolean => part !== undefined && (part === work || isInside(part.parent))
-  const wait = work.phase === 'blocked' ? work.wait : run.waiting.values().find(isInside)?.wait
+function waitingLine(run: Run, stepRun: StepRun): string {
+  const isInside = (runNode: RunNode | undefined): boolean =>
+    runNode !== undefined && (runNode === stepRun || isInside(runNode.parent))
+  const wait = stepRun.phase === 'blocked' ? stepRun.wait : run.waiting.values().find(isInside)?.wait
   return wait?.task ? 'Needs you' : wait?.wakeAt ? `Until ${shortMoment(wait.wakeAt)}` : 'Waiting'
 }
 
-export function failedItems({ list, node }: Work): number {
+export function failedItems({ list, node }: StepRun): number {
   return list && node.step.keep_going ? list.items.filter(({ phase }) => phase === 'failed').length : 0
 }
 
@@ -38,16 +39,16 @@ function reasonOf(error: string): string {
   return reason ? `${reason.charAt(0).toUpperCase()}${reason.slice(1)}` : error
 }
 
-export function standInWord(work: Work): string | undefined {
-  const standIn = standInOf(work)
+export function standInWord(stepRun: StepRun): string | undefined {
+  const standIn = standInOf(stepRun)
   return standIn && (standIn === 'pinned' ? 'Pinned' : 'Reused')
 }
 
 /** `3/8`, the items that failed or were reused, and the round of a loop. */
-export function progressOf(work: Work): string[] {
-  const { list, visit, phase } = work
-  const failed = failedItems(work)
-  const reused = list && phase === 'done' && !standInOf(work) ? list.items.filter(standInOf).length : 0
+export function progressOf(stepRun: StepRun): string[] {
+  const { list, visit, phase } = stepRun
+  const failed = failedItems(stepRun)
+  const reused = list && phase === 'done' && !standInOf(stepRun) ? list.items.filter(standInOf).length : 0
   const whole = list && (failed > 0 ? `${failed} of ${list.count} failed` : counted(list.count, 'item'))
   return [
     list && (phase === 'done' ? whole : `${list.settled}/${list.count}`),
@@ -57,37 +58,37 @@ export function progressOf(work: Work): string[] {
   ].flatMap((part) => part || [])
 }
 
-function lineOf(run: Run, work: Work, status: StepStatus): string {
-  const { started = 0, ended = started } = work
-  const cost = work.models ? [costText(work)] : []
-  if (status === 'failed') return reasonOf(work.error ?? '')
-  if (status === 'done' && standInOf(work)) return [standInWord(work), ...progressOf(work)].join(' · ')
-  if (status === 'done' && failedItems(work) > 0)
-    return [...progressOf(work), formatDuration(ended - started), ...cost].join(' · ')
-  if (status === 'done') return [formatDuration(ended - started), ...cost, ...progressOf(work)].join(' · ')
-  if (status === 'waiting') return [waitingLine(run, work), ...progressOf(work)].join(' · ')
+function lineOf(run: Run, stepRun: StepRun, status: StepStatus): string {
+  const { started = 0, ended = started } = stepRun
+  const cost = stepRun.models ? [costText(stepRun)] : []
+  if (status === 'failed') return reasonOf(stepRun.error ?? '')
+  if (status === 'done' && standInOf(stepRun)) return [standInWord(stepRun), ...progressOf(stepRun)].join(' · ')
+  if (status === 'done' && failedItems(stepRun) > 0)
+    return [...progressOf(stepRun), formatDuration(ended - started), ...cost].join(' · ')
+  if (status === 'done') return [formatDuration(ended - started), ...cost, ...progressOf(stepRun)].join(' · ')
+  if (status === 'waiting') return [waitingLine(run, stepRun), ...progressOf(stepRun)].join(' · ')
   if (status === 'running')
     return [
-      work.attempts > 1 || work.phase === 'retrying'
-        ? `Try ${work.attempts + Number(work.phase === 'retrying')}`
+      stepRun.attempts > 1 || stepRun.phase === 'retrying'
+        ? `Try ${stepRun.attempts + Number(stepRun.phase === 'retrying')}`
         : 'Running',
-      ...progressOf(work),
+      ...progressOf(stepRun),
     ].join(' · ')
   return { pending: '', skipped: 'Skipped', stopped: 'Stopped' }[status]
 }
 
-/** A mark that has not changed stays the same object, so that one step's news draws one card. */
+/** A mark that has not changed stays the same object, so that one step's change draws one card. */
 export function marksOf(run: Run, before: Marks): Marks {
   const { steps, graph, verdicts, timesBack } = run.root
-  const stepMarks = steps.map((work): [string, StepMark] => {
-    const { id } = work.node.step
-    const status = statusOf(work)
-    const [line, old] = [lineOf(run, work, status), before.steps.get(id)]
+  const stepMarks = steps.map((stepRun): [string, StepMark] => {
+    const { id } = stepRun.node.step
+    const status = statusOf(stepRun)
+    const [line, old] = [lineOf(run, stepRun, status), before.steps.get(id)]
     return [
       id,
       old?.status === status && old.line === line
         ? old
-        : { status, line, hasFailedItems: status === 'done' && failedItems(work) > 0 },
+        : { status, line, hasFailedItems: status === 'done' && failedItems(stepRun) > 0 },
     ]
   })
 

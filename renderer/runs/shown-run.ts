@@ -1,8 +1,8 @@
 import { create } from 'zustand'
-import type { RunNews } from '#shared/api/runs.ts'
+import type { RunUpdate } from '#shared/api/runs.ts'
 import { hasEnded } from '#shared/run/events.ts'
-import { type Reading, readOn } from '#shared/run/log.ts'
-import { call, inTurn, onNews } from '../api.ts'
+import { type RunLog, readOn } from '#shared/run/log.ts'
+import { call, inTurn, onChangeEvent } from '../api.ts'
 import { type Marks, marksOf, NO_MARKS } from './marks.ts'
 
 interface ShownRun {
@@ -10,7 +10,7 @@ interface ShownRun {
   /** When it was last asked for. */
   chosenAt: number | undefined
   /** Folded in place. `length` is what changes when it does. */
-  reading: Reading | undefined
+  reading: RunLog | undefined
   length: number
   streams: Record<string, string>
   marks: Marks
@@ -34,14 +34,14 @@ const NONE: ShownRun = {
 /** The run in the panel and on the canvas. It is folded from the same events as the receipt. */
 export const useShownRun = create<ShownRun>(() => NONE)
 
-export async function newsOfRun(run: string, after: number): Promise<RunNews> {
+export async function fetchRunUpdate(run: string, after: number): Promise<RunUpdate> {
   return JSON.parse(await call('runs.follow', { run, after }))
 }
 
 const catchUp = inTurn(async () => {
   const { id, reading: known } = useShownRun.getState()
   if (!id || (known && hasEnded(known.run.status))) return
-  const { events, hasMore, streams } = await newsOfRun(id, known?.length ?? 0)
+  const { events, hasMore, streams } = await fetchRunUpdate(id, known?.length ?? 0)
   const now = useShownRun.getState()
   const reading = now.id === id && now.reading === known && readOn(known, events)
   if (!reading) return
@@ -54,7 +54,7 @@ const catchUp = inTurn(async () => {
   if (hasMore) catchUp()
 })
 
-onNews(({ topic }) => (topic === 'runs' || topic === 'streams') && catchUp())
+onChangeEvent(({ topic }) => (topic === 'runs' || topic === 'streams') && catchUp())
 
 export function showRun(id: string | undefined): void {
   if (id !== useShownRun.getState().id) useShownRun.setState({ ...NONE, id, inspects: id ? 'run' : 'settings' })
@@ -64,7 +64,7 @@ export function showRun(id: string | undefined): void {
 }
 
 /** Draws again whenever the run moves on. */
-export function useReading(): Reading | undefined {
+export function useReading(): RunLog | undefined {
   useShownRun(({ length }) => length)
   return useShownRun(({ reading }) => reading)
 }

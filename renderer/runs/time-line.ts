@@ -1,4 +1,4 @@
-import type { LogEntry, Reading } from '#shared/run/log.ts'
+import type { LogEntry, RunLog } from '#shared/run/log.ts'
 
 // When a run's steps waited, and where each moment lies along the timeline.
 
@@ -26,10 +26,10 @@ const MOST_SPANS = 100
 /** Of the line, for all pauses together. A wait of days would otherwise squeeze the work to nothing. */
 const PAUSES_SHARE = 0.3
 
-const folded = new WeakMap<Reading, Waits & { read: number; open: Map<string, Span[]> }>()
+const folded = new WeakMap<RunLog, Waits & { read: number; open: Map<string, Span[]> }>()
 
 /** It reads only what the log has gained since the last time. */
-export function waitsOf(reading: Reading): Waits {
+export function waitsOf(reading: RunLog): Waits {
   const waits = folded.get(reading) ?? {
     byPath: new Map(),
     pauses: [] as Span[],

@@ -35,7 +35,7 @@ function HostedModels(props: ListProps): ReactNode {
   return useCall('keys.source', { provider: props.provider }).data && <ProviderModels {...props} />
 }
 
-type Trial = { model: string; ms?: number; error?: string }
+type ModelTest = { model: string; ms?: number; error?: string }
 
 interface ModelChoiceProps {
   setting: 'model' | 'helper_model'
@@ -50,9 +50,9 @@ interface ModelChoiceProps {
 /** A model of the settings. No provider is asked anything until the list is opened or Test is pressed. */
 export function ModelChoice({ setting, value = '', servers, label, help, placeholder }: ModelChoiceProps): ReactNode {
   const [isWrong, setWrong] = useState(false)
-  const [latest, setTrial] = useState<Trial>()
-  const trial = latest?.model === value ? latest : undefined
-  const isTesting = trial !== undefined && trial.ms === undefined && trial.error === undefined
+  const [latest, setLatest] = useState<ModelTest>()
+  const result = latest?.model === value ? latest : undefined
+  const isTesting = result !== undefined && result.ms === undefined && result.error === undefined
 
   function commit(model: string): unknown {
     const isModel = model === '' || splitModel(model) !== undefined
@@ -60,19 +60,19 @@ export function ModelChoice({ setting, value = '', servers, label, help, placeho
     return isModel && changeSetting([setting], model || undefined)
   }
   async function test(): Promise<void> {
-    setTrial({ model: value })
+    setLatest({ model: value })
     const outcome = await call('models.test', { model: value }).then(
       (ms) => ({ ms }),
       (error) => ({ error: messageOf(error) }),
     )
-    setTrial((now) => (now?.model === value ? { model: value, ...outcome } : now))
+    setLatest((now) => (now?.model === value ? { model: value, ...outcome } : now))
   }
 
-  const fault = isWrong ? `This ${MODEL_HELP}` : trial?.error
-  const answered = trial?.ms !== undefined && (
+  const fault = isWrong ? `This ${MODEL_HELP}` : result?.error
+  const answered = result?.ms !== undefined && (
     <span className="row" role="status">
       <StatusGlyph status="done" />
-      It answered in {trial.ms.toLocaleString('en')} ms.
+      It answered in {result.ms.toLocaleString('en')} ms.
     </span>
   )
   return (

@@ -5,7 +5,7 @@ import { call } from '../api.ts'
 import { openChatOfRun } from '../chat/store.ts'
 import { closeFile, type Opening, openFile } from '../editor/file.ts'
 import { useEditor } from '../editor/store.ts'
-import { newsOfRun, showRun } from '../runs/shown-run.ts'
+import { fetchRunUpdate, showRun } from '../runs/shown-run.ts'
 import { closeDialog } from '../ui/dialogs.tsx'
 import { currentWorkspace, usePlace, usePreferences, type View } from './place.ts'
 
@@ -68,7 +68,7 @@ export async function openWorkspace(workspace?: string): Promise<void> {
 
 async function goToRun(workspace: string, workflow: string, run: string): Promise<void> {
   if (workflow === AGENT_TURN && (await openChatOfRun(run))) return showView('chat')
-  const [start] = (await newsOfRun(run, 0)).events
+  const [start] = (await fetchRunUpdate(run, 0)).events
   if (workspace !== currentWorkspace()) return
   // A run of a file from elsewhere has only its name in common with the workspace's workflow.
   const outcome =

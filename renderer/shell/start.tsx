@@ -1,6 +1,6 @@
-import type { News } from '#shared/api.ts'
+import type { ChangeEvent } from '#shared/api.ts'
 import { runName } from '#shared/chat.ts'
-import { call, onNews } from '../api.ts'
+import { call, onChangeEvent } from '../api.ts'
 import { isInShownChat } from '../chat/store.ts'
 import { followDisk } from '../editor/file.ts'
 import { useShownRun } from '../runs/shown-run.ts'
@@ -28,18 +28,18 @@ function isOnScreen(run: string): boolean {
   return useShownRun.getState().id === run && ['studio', 'runs'].includes(usePlace.getState().view)
 }
 
-function hear(news: News): void {
-  if (news.topic === 'command') void runFromMenu(news.id)
-  else if (news.topic === 'destination') void goWhereAsked()
-  else if (news.topic === 'workflows') followDisk()
-  else if (news.topic === 'tasks') void dismissStaleToasts()
-  else if (news.topic === 'workers' && news.notice) tellOfWorker(news.notice)
-  else if (news.topic === 'run-failed' && !isOnScreen(news.run.run)) {
-    const { run, workspace, workflow, error } = news.run
+function hear(event: ChangeEvent): void {
+  if (event.topic === 'command') void runFromMenu(event.id)
+  else if (event.topic === 'destination') void goWhereAsked()
+  else if (event.topic === 'workflows') followDisk()
+  else if (event.topic === 'tasks') void dismissStaleToasts()
+  else if (event.topic === 'workers' && event.notice) tellOfWorker(event.notice)
+  else if (event.topic === 'run-failed' && !isOnScreen(event.run.run)) {
+    const { run, workspace, workflow, error } = event.run
     const action = { label: 'Open', run: () => goTo({ view: 'run', workspace, workflow, run }) }
     toast({ title: `${runName(workflow)} failed`, message: error ?? '', icon: <StatusGlyph status="failed" />, action })
-  } else if (news.topic === 'task-opened' && !isOnScreen(news.task.run) && usePlace.getState().view !== 'tasks') {
-    const { id, workflow, title } = news.task
+  } else if (event.topic === 'task-opened' && !isOnScreen(event.task.run) && usePlace.getState().view !== 'tasks') {
+    const { id, workflow, title } = event.task
     const action = { label: 'Answer', run: () => answerInDialog(id) }
     const isStale = async (): Promise<boolean> => !(await call('tasks.get', { id }))
     const icon = <StatusGlyph status="waiting" />
@@ -54,7 +54,7 @@ export async function start({ reopens }: { reopens: boolean }): Promise<void> {
   enterWorkspace(workspaces, { reopens })
   // Before Monaco sees the key, so that Undo is the editor's one history.
   addEventListener('keydown', handleKey, { capture: true })
-  onNews(hear)
+  onChangeEvent(hear)
   await Promise.all([goWhereAsked(), keepMenuCurrent()])
   await tellOfDamage()
 }

@@ -17,7 +17,7 @@ import { NameField } from './NameField.tsx'
 const isOpen = ({ name }: OpenFile): boolean => useEditor.getState().file?.name === name
 
 function Callers({ file: { workspace, name } }: { file: OpenFile }): ReactNode {
-  const { workflows = {} } = useCall('workflows.facts', { workspace }).data ?? {}
+  const { workflows = {} } = useCall('workflows.info', { workspace }).data ?? {}
   const callers = Object.entries(workflows).flatMap(([caller, { calls }]) => (calls.includes(name) ? `/${caller}` : []))
   return (
     callers.length > 0 && (

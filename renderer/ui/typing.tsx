@@ -1,7 +1,7 @@
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useState } from 'react'
 import { isSame, type Json } from '#shared/value.ts'
 
-export interface Spelling {
+export interface TextCodec {
   format(value: Json | undefined): string
   /** Undefined removes the value. */
   parse(text: string): Json | undefined
@@ -18,22 +18,22 @@ export interface Kept {
 /** Turns each key into a value at once, and shows the text as it was typed for as long as it stands for that value. */
 export function useTyping(
   value: Json | undefined,
-  spelling: Spelling,
+  codec: TextCodec,
   onChange: (value: Json | undefined) => void,
   kept?: Kept,
 ): { text: string; type(text: string): void } {
   const [typed, setTyped] = useState<{ text: string; value: Json | undefined }>()
   function shown(): string {
     if (typed && isSame(typed.value, value)) return typed.text
-    return kept?.text !== undefined && isSame(spelling.parse(kept.text), value) ? kept.text : spelling.format(value)
+    return kept?.text !== undefined && isSame(codec.parse(kept.text), value) ? kept.text : codec.format(value)
   }
   return {
     text: shown(),
     type(text) {
-      const parsed = spelling.parse(text)
+      const parsed = codec.parse(text)
       setTyped({ text, value: parsed })
       onChange(parsed)
-      kept?.keep(text.trim() === '' || spelling.format(parsed) === text ? undefined : text)
+      kept?.keep(text.trim() === '' || codec.format(parsed) === text ? undefined : text)
     },
   }
 }

@@ -1,7 +1,7 @@
 import { Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { textOf } from '#shared/flow/canvas/model.ts'
-import type { WorkspaceFacts } from '#shared/flow/check/workspace-info.ts'
+import type { WorkspaceInfo } from '#shared/flow/check/workspace-info.ts'
 import { withCalled } from '#shared/flow/graph/outline.ts'
 import { findRule, formatEffect, parseRule } from '#shared/permissions/effects.ts'
 import { WORKER_KEYS } from '#shared/triggers/file.ts'
@@ -16,9 +16,9 @@ import type { WorkerDraft } from './draft.ts'
 const MOST_OFFERED = 6
 
 /** A rule for each thing that the workflow does and these rules do not cover. A template becomes a wildcard. */
-function rulesWanted(workflow: string, rules: string[], facts: WorkspaceFacts): string[] {
-  const wanted = withCalled([workflow], facts)
-    .flatMap((name) => own(facts.workflows, name)?.effects ?? [])
+function rulesWanted(workflow: string, rules: string[], info: WorkspaceInfo): string[] {
+  const wanted = withCalled([workflow], info)
+    .flatMap((name) => own(info.workflows, name)?.effects ?? [])
     .map(({ kind, target }) => ({ kind, target: target.replace(/\{\{.*?\}\}/gs, kind === 'write' ? '**' : '*') }))
     .filter((effect) => effect.kind !== 'read' && !findRule(rules, effect))
     .map(formatEffect)
@@ -28,17 +28,17 @@ function rulesWanted(workflow: string, rules: string[], facts: WorkspaceFacts): 
 /** What a worker's runs may do with nobody there, and how far they may go. */
 export function LeaveFields({
   draft: { file, bind },
-  facts,
+  info,
   keptRule,
 }: {
   draft: WorkerDraft
-  facts: WorkspaceFacts
+  info: WorkspaceInfo
   keptRule: Kept
 }): ReactNode {
   const { value, set, problems } = bind('permissions')
   const rules = [value ?? []].flat().map(textOf)
   const { max_cost_usd: cost, timeout } = WORKER_KEYS.limits.parts ?? {}
-  const offered = rulesWanted(file.workflow ?? '', rules, facts)
+  const offered = rulesWanted(file.workflow ?? '', rules, info)
   return (
     <>
       <WordList
@@ -61,7 +61,7 @@ export function LeaveFields({
         </div>
       )}
       <div className="worker-pair">
-        {cost && <Typed wording={cost} binding={bind('limits', 'max_cost_usd')} spelling={AS_NUMBER} />}
+        {cost && <Typed wording={cost} binding={bind('limits', 'max_cost_usd')} codec={AS_NUMBER} />}
         {timeout && <Typed wording={timeout} binding={bind('limits', 'timeout')} />}
       </div>
     </>

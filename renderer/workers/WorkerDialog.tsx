@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { bodyOf, withBody, withFrontValue } from '#shared/agents/editing.ts'
-import { NO_FACTS } from '#shared/flow/check/workspace-info.ts'
+import { EMPTY_WORKSPACE } from '#shared/flow/check/workspace-info.ts'
 import { toName, unusedName } from '#shared/flow/file/name.ts'
 import { parseRule } from '#shared/permissions/effects.ts'
 import type { Field as InputField } from '#shared/schema/fields.ts'
@@ -52,7 +52,7 @@ interface WorkerDialogProps {
 
 export function WorkerDialog({ worker, taken, within, onClose }: WorkerDialogProps): ReactNode {
   const workspace = useWorkspace()
-  const facts = useCall('workflows.facts', { workspace }).data ?? NO_FACTS
+  const info = useCall('workflows.info', { workspace }).data ?? EMPTY_WORKSPACE
   const base = worker?.text ?? withFrontValue('', ['workflow'], within?.workflow)
   const unsaved = useUnsavedWorker(`${workspace}\n${worker?.name ?? `/${within?.workflow ?? ''}`}`, base)
   const { typing, change } = unsaved
@@ -71,7 +71,7 @@ export function WorkerDialog({ worker, taken, within, onClose }: WorkerDialogPro
   const usualName = unusedName(toName(`${file.workflow?.slice(0, 50) ?? ''} ${kind}`), new Set(taken))
   const name = worker?.name ?? (toName(typing.name) || usualName)
   const [switchesOn, setSwitchesOn] = useState(true)
-  const fields = within?.fields ?? own(facts.workflows, file.workflow ?? '')?.inputs
+  const fields = within?.fields ?? own(info.workflows, file.workflow ?? '')?.inputs
   const inputs = typedInputs(fields ?? [], file.inputs, unsaved, showsProblems)
 
   function chooseKind(next: Kind): void {
@@ -124,7 +124,7 @@ export function WorkerDialog({ worker, taken, within, onClose }: WorkerDialogPro
       message: pane === 'text' ? problemLine(problem) : problem.key ? problem.message : MISSING[kind],
     }))
   const workflow = bind('workflow')
-  const workflows = ['', ...Object.keys(facts.workflows)].map((value) => ({
+  const workflows = ['', ...Object.keys(info.workflows)].map((value) => ({
     value,
     label: value ? `/${value}` : 'Choose…',
   }))
@@ -216,7 +216,7 @@ export function WorkerDialog({ worker, taken, within, onClose }: WorkerDialogPro
               )}
             </Field>
           )}
-          {!within && <LeaveFields draft={draft} facts={facts} keptRule={keptRule} />}
+          {!within && <LeaveFields draft={draft} info={info} keptRule={keptRule} />}
         </>
       )}
       {!worker && <Switch label="Switch it on now" checked={switchesOn} onChange={setSwitchesOn} />}

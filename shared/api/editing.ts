@@ -5,7 +5,7 @@ import { gives, run, text, workflow } from './call.ts'
 // What helps with typing into a workflow.
 
 /** Where an expression stands in the workflow as it is now, which may not be as it ran. */
-const standpoint = z.strictObject({
+const expressionSite = z.strictObject({
   /** For a link, the step that it comes from. Left out for `result`. */
   step: text.optional(),
   /** The steps that are linked to it. */
@@ -15,35 +15,35 @@ const standpoint = z.strictObject({
   /** For inputs that the run did not have. */
   defaults: keysAndValues,
 })
-export type Standpoint = z.output<typeof standpoint>
+export type ExpressionSite = z.output<typeof expressionSite>
 
 /** A value in a few words. */
-export interface Glimpse {
+export interface ValueSummary {
   kind: 'string' | 'number' | 'boolean' | 'null' | 'list' | 'record'
   text: string
 }
 
-export type Trial = Glimpse | { kind: 'fault'; text: string }
+export type ExpressionPreview = ValueSummary | { kind: 'fault'; text: string }
 
-export interface Contents extends Glimpse {
+export interface Contents extends ValueSummary {
   /** A record's keys, or a list's first place. */
-  members: (Glimpse & { key: string | number })[]
+  members: (ValueSummary & { key: string | number })[]
 }
 
 /** A workflow by its name, or an agent, skill, rule or guardrail by its path. */
 export type UnsavedFile = ({ name: string } | { path: string }) & { draft: { text: string; base: string } }
 
 export const EDITING_CALLS = {
-  /** What a setting gives on a run's data. A later trial for the same `field` ends this one. */
-  'expressions.try': gives<Trial>()({
+  /** What a setting gives on a run's data. A later preview for the same `field` ends this one. */
+  'expressions.try': gives<ExpressionPreview>()({
     run,
-    standpoint,
+    expressionSite,
     field: text,
     value: anyValue,
     evaluation: z.enum(['text', 'address', 'typed', 'expression']),
   }),
   /** What a run has at a path such as `steps.order.data`. The empty path gives the names themselves. */
-  'expressions.contents': gives<Contents | null>()({ run, standpoint, path: z.array(z.union([text, z.int()])) }),
+  'expressions.contents': gives<Contents | null>()({ run, expressionSite, path: z.array(z.union([text, z.int()])) }),
   /** The other files with unsaved edits that a run of a workflow would use. */
   'workflows.unsavedBehind': gives<UnsavedFile[]>()(workflow),
   /** Text in a workflow's fields that its file cannot hold as it was typed, by field. */

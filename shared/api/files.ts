@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { AGENT_FILE_KINDS } from '../agents/files.ts'
 import type { Problem } from '../flow/check/check.ts'
-import type { WorkspaceFacts } from '../flow/check/workspace-info.ts'
+import type { WorkspaceInfo } from '../flow/check/workspace-info.ts'
 import { MODES } from '../permissions/modes.ts'
 import { type AgentFileListing, TEMPLATES } from '../studio.ts'
 import { gives, text, workflow, workspace } from './call.ts'
@@ -38,7 +38,7 @@ export const FILE_CALLS = {
   'workspaces.list': gives<Workspaces>()({}),
   'workspaces.files': gives<string[]>()({ workspace }),
   'workflows.list': gives<WorkflowListing[]>()({ workspace }),
-  'workflows.facts': gives<WorkspaceFacts>()({ workspace, open: text.optional(), modules: z.array(text).optional() }),
+  'workflows.info': gives<WorkspaceInfo>()({ workspace, open: text.optional(), modules: z.array(text).optional() }),
   'workflows.read': gives<WorkflowFile>()(workflow),
   /** Writes only if the file still holds `base`. Otherwise gives what it holds. */
   'workflows.save': gives<{ conflict: string } | null>()({ ...workflow, text, base: text }),

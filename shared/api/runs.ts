@@ -26,7 +26,7 @@ export interface RunSummary {
   steps: number
 }
 
-export interface RunNews {
+export interface RunUpdate {
   /** Large values are cut down to previews. */
   events: RunEvent[]
   /** More events are waiting to be fetched. */

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { environment } from '../expr/environment.ts'
 import { compile } from '../expr/expression.ts'
-import { NO_FACTS } from '../flow/check/workspace-info.ts'
+import { EMPTY_WORKSPACE } from '../flow/check/workspace-info.ts'
 import { documentOf } from '../flow/edit/document.ts'
 import { spotAt } from '../flow/file/settings-of.ts'
 import { completeInSetting, completeInYaml, explain } from './assistant.ts'
@@ -22,8 +22,8 @@ const SEEN = {
 }
 const surroundings = {
   file: documentOf(FILE).data,
-  facts: {
-    ...NO_FACTS,
+  info: {
+    ...EMPTY_WORKSPACE,
     agents: ['writer'],
     skills: { sales: ['totals'] },
     workflows: { other: { inputs: [{ name: 'day' }] } },

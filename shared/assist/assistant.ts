@@ -1,7 +1,7 @@
-import type { Contents, Standpoint } from '../api/editing.ts'
+import type { Contents, ExpressionSite } from '../api/editing.ts'
 import { spell } from '../expr/reads.ts'
 import { closingBraces } from '../expr/template.ts'
-import type { WorkspaceFacts } from '../flow/check/workspace-info.ts'
+import type { WorkspaceInfo } from '../flow/check/workspace-info.ts'
 import { type Spot, spotAt } from '../flow/file/settings-of.ts'
 import type { JsonObject, KeyPath } from '../value.ts'
 import { type Caret, caretAfter, openExpression } from './caret.ts'
@@ -14,9 +14,9 @@ import { siteOf, standpointOf } from './site.ts'
 
 export interface Surroundings {
   file: JsonObject
-  facts: WorkspaceFacts
+  info: WorkspaceInfo
   /** What the last run had at a path. */
-  contents(standpoint: Standpoint, path: KeyPath): Promise<Contents | null>
+  contents(expressionSite: ExpressionSite, path: KeyPath): Promise<Contents | null>
 }
 
 /** The text on both sides of a caret. `quote` is the one around it, where it stands in JSON or YAML. */
@@ -30,13 +30,13 @@ function caretIn({ setting }: Spot, head: string): Caret | undefined {
 async function membersAt(
   caret: Caret,
   spot: Spot,
-  { file, facts, contents }: Surroundings,
+  { file, info, contents }: Surroundings,
   quote?: string,
 ): Promise<Completion[]> {
   const { path } = caret
   const isData = path !== undefined && path.length > (path[0] === 'steps' ? 1 : 0)
   const seen = isData ? await contents(standpointOf(file, spot), path) : null
-  return completeExpression(caret, siteOf(file, spot, facts), seen, quote)
+  return completeExpression(caret, siteOf(file, spot, info), seen, quote)
 }
 
 /** Unless it `isAsked`, nothing is offered where a list would be in the way. */
@@ -69,7 +69,7 @@ export async function completeInSetting(
 export type Offer = Completion & { help?: string }
 
 export async function completeInYaml(cursor: Cursor, surroundings: Surroundings, isAsked: boolean): Promise<Offer[]> {
-  const { file, facts } = surroundings
+  const { file, info } = surroundings
   const { around, path, inKey, head, quote } = cursor
   const spot = spotAt(around, path)
   if (!inKey && caretIn(spot, head)) return completeInSetting(spot, cursor, surroundings, isAsked)
@@ -81,10 +81,10 @@ export async function completeInYaml(cursor: Cursor, surroundings: Surroundings,
     back: head.length,
     insert,
   })
-  const keys = inKey ? keysAt(cursor, facts) : []
+  const keys = inKey ? keysAt(cursor, info) : []
   // A word alone after a dash may be an item of a list as well as a key.
   if (keys.length === 0 && (!inKey || typeof path.at(-1) === 'number'))
-    return valuesAt(cursor, file, facts).map((value) => offer(value, 'choice', value.word))
+    return valuesAt(cursor, file, info).map((value) => offer(value, 'choice', value.word))
   return keys
     .filter(({ isThere }) => !isThere)
     .map((key) => ({ ...offer(key, 'key', quote ? key.word : `${key.word}: `), goesOn: !quote }))
@@ -107,8 +107,8 @@ export async function explain(cursor: Cursor, surroundings: Surroundings): Promi
     const title = member.kind === 'function' ? member.label : spell([...(caret.path ?? []), word])
     return { title, help: member.detail }
   }
-  const { file, facts } = surroundings
-  const words: Word[] = inKey ? keysAt(cursor, facts) : valuesAt(cursor, file, facts)
+  const { file, info } = surroundings
+  const words: Word[] = inKey ? keysAt(cursor, info) : valuesAt(cursor, file, info)
   const found = words.find(({ word }) => word.toLowerCase() === (head + tail).toLowerCase())
   return found?.title ? { title: found.title, help: found.help } : undefined
 }

@@ -1,5 +1,5 @@
 import { textOf } from '../flow/canvas/model.ts'
-import type { WorkspaceFacts } from '../flow/check/workspace-info.ts'
+import type { WorkspaceInfo } from '../flow/check/workspace-info.ts'
 import { type Schema, workflowSchema } from '../flow/file/json-schema.ts'
 import { spotAt } from '../flow/file/settings-of.ts'
 import { MATH_MODULE } from '../functions/math.ts'
@@ -44,10 +44,10 @@ function reach(file: JsonObject, path: KeyPath): { schemas: Schema[]; value: Jso
 }
 
 /** Those that are required come first, and then a step's own. */
-export function keysAt({ around, path }: Cursor, facts: WorkspaceFacts): (Word & { isThere: boolean })[] {
+export function keysAt({ around, path }: Cursor, info: WorkspaceInfo): (Word & { isThere: boolean })[] {
   const { schemas, value } = reach(around, path)
   const { entry, setting } = spotAt(around, path)
-  const parameters = (path.length === 3 && setting?.parameters?.(entry, facts)) || []
+  const parameters = (path.length === 3 && setting?.parameters?.(entry, info)) || []
   const required = schemas.flatMap((schema) => schema.required ?? [])
   const described = schemas
     .toReversed()
@@ -66,15 +66,15 @@ export function keysAt({ around, path }: Cursor, facts: WorkspaceFacts): (Word &
 }
 
 /** `file` is the last whole reading, which has the other steps. */
-export function valuesAt({ around, path }: Cursor, file: JsonObject, facts: WorkspaceFacts): Word[] {
+export function valuesAt({ around, path }: Cursor, file: JsonObject, info: WorkspaceInfo): Word[] {
   const { owner, entry, key, setting } = spotAt(around, path)
   if (owner === 'link' && (key === 'from' || key === 'to'))
     return entriesIn(file.nodes).map(({ id, title, type }) => ({ word: textOf(id), title: textOf(title ?? type) }))
 
   const names = [
-    ...(setting?.options?.(entry, facts) ?? []),
-    ...(setting?.control === 'workflow' ? Object.keys(facts.workflows) : []),
-    ...(setting?.control === 'module' ? new Set([MATH_MODULE, ...Object.keys(facts.modules)]) : []),
+    ...(setting?.options?.(entry, info) ?? []),
+    ...(setting?.control === 'workflow' ? Object.keys(info.workflows) : []),
+    ...(setting?.control === 'module' ? new Set([MATH_MODULE, ...Object.keys(info.modules)]) : []),
     ...(setting?.control === 'fields' && path.at(-1) === 'type' ? FIELD_TYPES : []),
   ]
   const choices = reach(around, path).schemas.flatMap(({ type, enum: words = [], enumDescriptions }): Word[] => {

@@ -1,7 +1,7 @@
-import type { Standpoint } from '../api/editing.ts'
+import type { ExpressionSite } from '../api/editing.ts'
 import { textOf } from '../flow/canvas/model.ts'
 import type { Site } from '../flow/check/expressions.ts'
-import type { WorkspaceFacts } from '../flow/check/workspace-info.ts'
+import type { WorkspaceInfo } from '../flow/check/workspace-info.ts'
 import type { Spot } from '../flow/file/settings-of.ts'
 import { readWorkflow, type Workflow } from '../flow/file/workflow.ts'
 import { graphOf } from '../flow/graph/graph.ts'
@@ -38,11 +38,11 @@ function listOf({ owner, entry, setting }: Spot): string | undefined {
   return (owner === 'step' && setting?.evaluation !== 'expression' && textOf(entry.for_each)) || undefined
 }
 
-export function siteOf(file: JsonObject, spot: Spot, facts: WorkspaceFacts): Site {
+export function siteOf(file: JsonObject, spot: Spot, info: WorkspaceInfo): Site {
   const graph = graphOf(workflowIn(file))
   return {
     graph,
-    facts,
+    info,
     node: graph.byId.get(stepOf(spot) ?? ''),
     inLink: spot.owner === 'link',
     inItem: listOf(spot) !== undefined,
@@ -50,7 +50,7 @@ export function siteOf(file: JsonObject, spot: Spot, facts: WorkspaceFacts): Sit
   }
 }
 
-export function standpointOf(file: JsonObject, spot: Spot): Standpoint {
+export function standpointOf(file: JsonObject, spot: Spot): ExpressionSite {
   const step = stepOf(spot)
   const links = entriesIn(file.edges).filter(({ to, loop }) => textOf(to) === step && !loop)
   const defaults = entriesIn(file.inputs).flatMap(({ name, default: value, optional }) =>

@@ -3,13 +3,13 @@ import { titleOf } from '../flow/file/workflow.ts'
 import type { StandIn } from '../run/events.ts'
 import type { Exchange } from '../run/exchanges.ts'
 import { shownInputOf, standInOf, statusOf } from '../run/queries.ts'
-import type { Frame, Part, StepStatus, Work } from '../run/state.ts'
+import type { Frame, RunNode, StepRun, StepStatus } from '../run/state.ts'
 import { isSame, type Json, toValue, type Value } from '../value.ts'
 import { counted, excerpt } from '../wording.ts'
 import { pairVersions } from './pairing.ts'
 import { shortDiff } from './short-diff.ts'
 import { inLines } from './test-file.ts'
-import { calledFrames, exchangesOf, roundsOf, type TracedRun, worksOf } from './traces.ts'
+import { calledFrames, exchangesOf, roundsOf, stepRunsOf, type TracedRun } from './traces.ts'
 
 // Two runs, step by step. The earlier one comes first in every pair.
 
@@ -65,66 +65,66 @@ function promptText(exchange: Exchange): string[] {
 
 class Side {
   readonly traced: TracedRun
-  readonly #taken = new Map<Work, string[]>()
+  readonly #taken = new Map<StepRun, string[]>()
   readonly #order: Map<string, number>
 
   /** `rename` gives the ids that the other run knows the run's own steps by. */
   constructor(traced: TracedRun, rename: (id: string) => string) {
     this.traced = traced
     this.#order = new Map(Array.from(traced.traces.keys(), (path, place) => [path, place]))
-    for (const { sources = [], node, frame } of worksOf(traced.run.root)) {
+    for (const { sources = [], node, frame } of stepRunsOf(traced.run.root)) {
       const id = frame.parent ? node.step.id : rename(node.step.id)
       for (const { from } of sources) if (from) this.#taken.set(from, [...(this.#taken.get(from) ?? []), id])
     }
   }
 
-  placeOf(work: Work | undefined): number {
-    return this.#order.get(work?.path ?? '') ?? Number.POSITIVE_INFINITY
+  placeOf(stepRun: StepRun | undefined): number {
+    return this.#order.get(stepRun?.path ?? '') ?? Number.POSITIVE_INFINITY
   }
 
   /** All that is compared of a step, in the order in which one leads to the next. */
-  aspects(part: Part | undefined): Record<string, Json> {
-    if (part?.kind === 'frame') {
-      const { input, inputs, outcome } = part
+  aspects(runNode: RunNode | undefined): Record<string, Json> {
+    if (runNode?.kind === 'frame') {
+      const { input, inputs, outcome } = runNode
       return { Input: input, Inputs: inputs, Output: shown(outcome?.output), Error: outcome?.error ?? '' }
     }
-    if (part?.started === undefined) return {}
-    const exchanges = exchangesOf(this.traced.traces.get(part.path))
+    if (runNode?.started === undefined) return {}
+    const exchanges = exchangesOf(this.traced.traces.get(runNode.path))
     const models = exchanges.flatMap((exchange) => ('reply' in exchange ? (exchange.model ?? []) : []))
     const tools = exchanges.flatMap((exchange) => ('reply' in exchange ? (exchange.tool_calls ?? []) : []))
     return {
-      Input: shown(shownInputOf(part)),
+      Input: shown(shownInputOf(runNode)),
       // Only a list's items have their settings filled in.
-      Settings: part.settings ?? (part.list ? (part.node.step.settings as Json) : ''),
+      Settings: runNode.settings ?? (runNode.list ? (runNode.node.step.settings as Json) : ''),
       Model: [...new Set(models)].join('\n'),
       Prompt: exchanges.flatMap(promptText).join('\n\n'),
       'Tool calls': tools.length > 0 ? tools : '',
-      Output: shown(part.output),
-      Error: part.phase === 'failed' ? (part.error ?? '') : '',
-      'Links taken': (this.#taken.get(part) ?? []).map((id) => `to ${id}`).join('\n'),
+      Output: shown(runNode.output),
+      Error: runNode.phase === 'failed' ? (runNode.error ?? '') : '',
+      'Links taken': (this.#taken.get(runNode) ?? []).map((id) => `to ${id}`).join('\n'),
     }
   }
 }
 
-function figuresOf(work: Work | undefined): Figures | null {
-  if (!work) return null
-  const { path, started, ended, usage } = work
+function figuresOf(stepRun: StepRun | undefined): Figures | null {
+  if (!stepRun) return null
+  const { path, started, ended, usage } = stepRun
   const took = started === undefined || ended === undefined ? null : ended - started
-  return { path, status: statusOf(work), standIn: standInOf(work) ?? null, took, cost: usage.cost_usd }
+  return { path, status: statusOf(stepRun), standIn: standInOf(stepRun) ?? null, took, cost: usage.cost_usd }
 }
 
 function zipped<T>(a: readonly T[] = [], b: readonly T[] = []): Pair<T | undefined>[] {
   return Array.from({ length: Math.max(a.length, b.length) }, (_, index) => [a[index], b[index]])
 }
 
-type ItemPair = { number: number; items: Pair<Work | undefined> }
+type ItemPair = { number: number; items: Pair<StepRun | undefined> }
 
-function itemPairs([a, b]: Pair<Part | undefined>): ItemPair[] {
-  const [before, after] = [a, b].map((part) => (part?.kind === 'work' ? part.list?.items : undefined))
+function itemPairs([a, b]: Pair<RunNode | undefined>): ItemPair[] {
+  const [before, after] = [a, b].map((runNode) => (runNode?.kind === 'step' ? runNode.list?.items : undefined))
   return zipped(before, after).map((items, index) => ({ number: index + 1, items }))
 }
 
-function endOf(item: Work | undefined): Json {
+function endOf(item: StepRun | undefined): Json {
   if (!item) return ''
   if (item.phase === 'failed') return `Failed: ${item.error}`
   return item.output ? shown(item.output) : `(${statusOf(item)})`
@@ -151,16 +151,16 @@ function itemsDiff(changed: ItemPair[]): string {
 }
 
 /** The later workflow's steps, each with what it was, and then those that have gone. */
-function pairedSteps(a: Frame | undefined, b: Frame | undefined): Pair<Work | undefined>[] {
+function pairedSteps(a: Frame | undefined, b: Frame | undefined): Pair<StepRun | undefined>[] {
   const pairs = pairVersions(a?.graph.workflow.nodes ?? [], b?.graph.workflow.nodes ?? [])
-  const rest = new Map(a?.steps.map((work) => [work.node.step.id, work]))
-  const paired = (b?.steps ?? []).map((work): Pair<Work | undefined> => {
-    const id = pairs.get(work.node.step.id) ?? ''
+  const rest = new Map(a?.steps.map((stepRun) => [stepRun.node.step.id, stepRun]))
+  const paired = (b?.steps ?? []).map((stepRun): Pair<StepRun | undefined> => {
+    const id = pairs.get(stepRun.node.step.id) ?? ''
     const old = rest.get(id)
     rest.delete(id)
-    return [old, work]
+    return [old, stepRun]
   })
-  return [...paired, ...Array.from(rest.values(), (work): Pair<Work | undefined> => [work, undefined])]
+  return [...paired, ...Array.from(rest.values(), (stepRun): Pair<StepRun | undefined> => [stepRun, undefined])]
 }
 
 export class Comparer {
@@ -172,7 +172,7 @@ export class Comparer {
     this.#sides = [new Side(a, (id) => renamed.get(id) ?? id), new Side(b, (id) => id)]
   }
 
-  #differing([a, b]: Pair<Part | undefined>): [label: string, before: Json, after: Json][] {
+  #differing([a, b]: Pair<RunNode | undefined>): [label: string, before: Json, after: Json][] {
     const [before, after] = [this.#sides[0].aspects(a), this.#sides[1].aspects(b)]
     return Object.keys({ ...before, ...after }).flatMap((label) => {
       const [old = '', current = ''] = [before[label], after[label]]
@@ -182,10 +182,10 @@ export class Comparer {
 
   /** Takes a path in each run. The empty path is the run itself. */
   differences(paths: Pair<string | null>): Difference[] {
-    const parts = this.#sides.map(({ traced }, side) => traced.run.parts.get(paths[side] ?? '?'))
-    const all = itemPairs(parts as Pair<Part | undefined>)
+    const parts = this.#sides.map(({ traced }, side) => traced.run.nodes.get(paths[side] ?? '?'))
+    const all = itemPairs(parts as Pair<RunNode | undefined>)
     const changed = endedOtherwise(all)
-    return this.#differing(parts as Pair<Part | undefined>).map(([label, before, after]) =>
+    return this.#differing(parts as Pair<RunNode | undefined>).map(([label, before, after]) =>
       label === 'Output' && changed.length > 0
         ? { label: itemCount(changed, all), diff: itemsDiff(changed) }
         : { label, diff: shortDiff(inLines(before), inLines(after)) },
@@ -197,10 +197,10 @@ export class Comparer {
     const steps: ComparedStep[] = []
     const first = { row: null as number | null, place: Number.POSITIVE_INFINITY }
 
-    const add = (works: Pair<Work | undefined>, title: string, depth: number): boolean => {
+    const add = (works: Pair<StepRun | undefined>, title: string, depth: number): boolean => {
       const [a, b] = works
       const sides = works.map(figuresOf) as ComparedStep['sides']
-      const ran = works.filter((work) => work?.started !== undefined).length
+      const ran = works.filter((stepRun) => stepRun?.started !== undefined).length
       const all = itemPairs(works)
       const changed = endedOtherwise(all)
       const worded = (label: string): string =>
@@ -216,7 +216,7 @@ export class Comparer {
       let listed = 0
       for (const { number, items } of changed.length > 0 ? changed : all)
         if (listed < MOST_ITEMS_LISTED && add(items, `Item ${number}`, depth + 1)) listed += 1
-      const [calledThen, calledNow] = works.map((work) => work && calledFrames(work)?.at(-1))
+      const [calledThen, calledNow] = works.map((stepRun) => stepRun && calledFrames(stepRun)?.at(-1))
       if (calledThen && calledNow) addFrames(calledThen, calledNow, depth + 1)
       return true
     }

@@ -2,7 +2,7 @@ import { present } from '../errors.ts'
 import { type GraphStep, graphOf } from '../flow/graph/graph.ts'
 import { calledBy } from '../flow/graph/outline.ts'
 import type { EventBody, RunStart, StandIn } from '../run/events.ts'
-import type { Frame, Work } from '../run/state.ts'
+import type { Frame, StepRun } from '../run/state.ts'
 import { readInputs } from '../schema/fields.ts'
 import { isSame, type JsonObject, own } from '../value.ts'
 import { conditionSignature } from './pairing.ts'
@@ -14,7 +14,7 @@ export interface Plan {
   /** By path, the event that answers the order to begin a step or item, or to clear a called workflow. */
   begins: Map<string, EventBody>
   /** Items of an edited step, which are reused only if their templates and their input come out as they did. */
-  ifSame: Map<string, Work>
+  ifSame: Map<string, StepRun>
   /** By path and link. */
   verdicts: Map<string, EventBody>
   /** What was done then and is not reused, under the ids of the run's own steps. */
@@ -28,7 +28,7 @@ export function verdictKey(path: string, link: number): string {
   return `${path} ${link}`
 }
 
-function hasFailure({ phase, list }: Work): boolean {
+function hasFailure({ phase, list }: StepRun): boolean {
   return phase === 'failed' || (list?.items.some((item) => item.phase === 'failed') ?? false)
 }
 
@@ -61,14 +61,14 @@ class Planner {
       Array.from(changes.before, ([node, old]) => [node, roundsOf(present(then.steps[old.index]))]),
     )
     const treat = this.#treatments(then, name, changes, rounds, isKept)
-    for (const [node, works] of rounds) {
+    for (const [node, stepRuns] of rounds) {
       if (!then.parent) this.#top = node.step.id
-      for (const work of works) {
-        const here = `${path}${node.step.id}${work.visit > 0 ? `@${work.visit}` : ''}`
-        const treatment = treat(node, work)
-        this.#work(work, here, treatment)
-        const isSameResult = this.plan.begins.has(here) && (treatment !== 'finish' || !calledFrames(work))
-        if (isSameResult) this.#verdicts(work, node, here, changes)
+      for (const stepRun of stepRuns) {
+        const here = `${path}${node.step.id}${stepRun.visit > 0 ? `@${stepRun.visit}` : ''}`
+        const treatment = treat(node, stepRun)
+        this.#work(stepRun, here, treatment)
+        const isSameResult = this.plan.begins.has(here) && (treatment !== 'finish' || !calledFrames(stepRun))
+        if (isSameResult) this.#verdicts(stepRun, node, here, changes)
       }
     }
   }
@@ -77,12 +77,12 @@ class Planner {
     then: Frame,
     name: string,
     { edited, relinked, relooped }: Changes,
-    rounds: Map<GraphStep, Work[]>,
+    rounds: Map<GraphStep, StepRun[]>,
     isKept: boolean,
-  ): (node: GraphStep, work: Work) => Treatment {
+  ): (node: GraphStep, stepRun: StepRun) => Treatment {
     const { reuses, pins = {} } = then.parent ? {} : this.#start
-    const where = (holds: (work: Work, node: GraphStep) => boolean): Set<GraphStep> =>
-      new Set(rounds.keys().filter((node) => rounds.get(node)?.some((work) => holds(work, node))))
+    const where = (holds: (stepRun: StepRun, node: GraphStep) => boolean): Set<GraphStep> =>
+      new Set(rounds.keys().filter((node) => rounds.get(node)?.some((stepRun) => holds(stepRun, node))))
 
     const chosen = where((_, { step }) => step.id === reuses?.from)
     const fatal = where(({ phase }, node) => phase === 'failed' && !isCaught(node))
@@ -108,17 +108,21 @@ class Planner {
     )
     const afterChosen = following(chosen).wholly
 
-    const usually = (node: GraphStep, work: Work): Treatment => {
-      if (stale.has(node) || wholly.has(node) || (work.visit > 0 && (later.has(node) || relooped.get(node) === 'way')))
+    const usually = (node: GraphStep, stepRun: StepRun): Treatment => {
+      if (
+        stale.has(node) ||
+        wholly.has(node) ||
+        (stepRun.visit > 0 && (later.has(node) || relooped.get(node) === 'way'))
+      )
         return 'again'
-      if (chosen.has(node) && work.phase === 'done' && reuses?.item === undefined) return 'again'
-      if (edited.has(node)) return work.list && work.node.step.type === node.step.type ? 'ifSame' : 'again'
+      if (chosen.has(node) && stepRun.phase === 'done' && reuses?.item === undefined) return 'again'
+      if (edited.has(node)) return stepRun.list && stepRun.node.step.type === node.step.type ? 'ifSame' : 'again'
       return [chosen, fatal, retried, callsChanged].some((set) => set.has(node)) ? 'finish' : 'keep'
     }
-    return (node, work) => {
-      const treatment = repinned.has(node) ? 'again' : usually(node, work)
+    return (node, stepRun) => {
+      const treatment = repinned.has(node) ? 'again' : usually(node, stepRun)
       const isBeside = ![chosen, afterChosen, unpinned, repinned].some((set) => set.has(node))
-      return reuses?.alone && treatment !== 'keep' && isBeside && work.output ? 'outdated' : treatment
+      return reuses?.alone && treatment !== 'keep' && isBeside && stepRun.output ? 'outdated' : treatment
     }
   }
 
@@ -130,16 +134,17 @@ class Planner {
     return changed
   }
 
-  #work(work: Work, path: string, treatment: Treatment): void {
+  #work(stepRun: StepRun, path: string, treatment: Treatment): void {
     const { begins, ifSame } = this.plan
-    const { list, phase } = work
-    const calls = calledFrames(work)
-    const result = this.#earlier.traces.get(work.path)?.result
+    const { list, phase } = stepRun
+    const calls = calledFrames(stepRun)
+    const result = this.#earlier.traces.get(stepRun.path)?.result
     const isKept = treatment === 'keep' && phase === 'done'
-    if (treatment === 'again') this.#forgo(work)
-    else if (treatment === 'outdated') begins.set(path, this.#reused(work, path, 'outdated'))
-    else if (work.passed) begins.set(path, { type: 'step.passed', path })
-    else if (treatment === 'keep' && phase === 'failed' && !result) begins.set(path, this.#reused(work, path, 'reused'))
+    if (treatment === 'again') this.#forgo(stepRun)
+    else if (treatment === 'outdated') begins.set(path, this.#reused(stepRun, path, 'outdated'))
+    else if (stepRun.passed) begins.set(path, { type: 'step.passed', path })
+    else if (treatment === 'keep' && phase === 'failed' && !result)
+      begins.set(path, this.#reused(stepRun, path, 'reused'))
     else if (list) {
       if (isKept)
         begins.set(path, { type: 'step.listed', path, count: list.count, items: list.values, lead: list.lead })
@@ -148,7 +153,7 @@ class Planner {
       for (const [index, item] of list.items.entries())
         this.#work(item, `${path}[${index}]`, path === from && index >= first ? 'again' : inner)
     } else if (calls && treatment !== 'ifSame') {
-      const { settings, input } = work
+      const { settings, input } = stepRun
       if (isKept) {
         begins.set(path, { type: 'step.started', path, settings: present(settings), input })
         begins.set(`${path}/`, { type: 'workflow.approved', path: `${path}/` })
@@ -156,45 +161,45 @@ class Planner {
       const last = present(calls.at(-1))
       this.frame(last, last.name, (settings?.inputs ?? {}) as JsonObject, `${path}/`, phase === 'done')
     } else if (result && (result.ends ?? 'done') === 'done' && !calls) {
-      const reused = this.#reused(work, path, 'reused')
+      const reused = this.#reused(stepRun, path, 'reused')
       begins.set(path, reused)
       if (treatment !== 'ifSame') return
-      ifSame.set(path, work)
-      if (reused.effects) this.#forgo(work)
-    } else this.#forgo(work)
+      ifSame.set(path, stepRun)
+      if (reused.effects) this.#forgo(stepRun)
+    } else this.#forgo(stepRun)
   }
 
-  #effectsIn(work: Work): string[] {
-    if (!work.list && !work.calls) return effectsDone(work, this.#earlier)
-    return Array.from(withInner(work)).flatMap((part) => effectsDone(part, this.#earlier))
+  #effectsIn(stepRun: StepRun): string[] {
+    if (!stepRun.list && !stepRun.calls) return effectsDone(stepRun, this.#earlier)
+    return Array.from(withInner(stepRun)).flatMap((runNode) => effectsDone(runNode, this.#earlier))
   }
 
-  #forgo(work: Work): void {
+  #forgo(stepRun: StepRun): void {
     const undone = this.plan.undone.get(this.#top) ?? []
-    for (const effect of this.#effectsIn(work)) undone.push(effect)
+    for (const effect of this.#effectsIn(stepRun)) undone.push(effect)
     if (undone.length > 0) this.plan.undone.set(this.#top, undone)
   }
 
-  #reused(work: Work, path: string, standIn: StandIn): Extract<EventBody, { type: 'step.reused' }> {
-    const { result, exchanges = [] } = this.#earlier.traces.get(work.path) ?? {}
-    const effects = this.#effectsIn(work)
-    const output = result?.output ?? work.output
+  #reused(stepRun: StepRun, path: string, standIn: StandIn): Extract<EventBody, { type: 'step.reused' }> {
+    const { result, exchanges = [] } = this.#earlier.traces.get(stepRun.path) ?? {}
+    const effects = this.#effectsIn(stepRun)
+    const output = result?.output ?? stepRun.output
     return {
       type: 'step.reused',
       path,
       standIn,
-      settings: work.settings,
-      input: work.input,
-      ...(output ? { output, ends: result?.ends } : { error: work.error }),
+      settings: stepRun.settings,
+      input: stepRun.input,
+      ...(output ? { output, ends: result?.ends } : { error: stepRun.error }),
       ...(exchanges.length > 0 && { exchanges }),
       ...(effects.length > 0 && { effects }),
     }
   }
 
   /** A model is not asked again about the same output. Expressions cost nothing, and are worked out afresh. */
-  #verdicts(work: Work, node: GraphStep, path: string, { rename }: Changes): void {
-    for (const { at: _, ...verdict } of this.#earlier.traces.get(work.path)?.verdicts ?? []) {
-      const old = work.node.tests.find(({ index, link }) => index === verdict.link && link.if !== undefined)
+  #verdicts(stepRun: StepRun, node: GraphStep, path: string, { rename }: Changes): void {
+    for (const { at: _, ...verdict } of this.#earlier.traces.get(stepRun.path)?.verdicts ?? []) {
+      const old = stepRun.node.tests.find(({ index, link }) => index === verdict.link && link.if !== undefined)
       const link =
         old && node.tests.find((test) => conditionSignature(test, rename) === conditionSignature(old, asItIs))
       if (link) this.plan.verdicts.set(verdictKey(path, link.index), { ...verdict, path, link: link.index })

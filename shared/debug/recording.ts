@@ -1,13 +1,13 @@
 import { calledBy } from '../flow/graph/outline.ts'
 import type { RunStart } from '../run/events.ts'
 import { inputOf } from '../run/queries.ts'
-import type { Work } from '../run/state.ts'
+import type { StepRun } from '../run/state.ts'
 import { isSame, type JsonObject, toValue, type Value } from '../value.ts'
 import { branchesOf, passesInputOn, requestOf, treatmentOf } from './requests.ts'
 import { sourceOf } from './staleness.ts'
 import { withoutStockWording } from './stock-wording.ts'
 import type { Recording, WorkflowTest } from './test-file.ts'
-import { type Asked, exchangesOf, type TracedRun, worksOf } from './traces.ts'
+import { type Asked, exchangesOf, stepRunsOf, type TracedRun } from './traces.ts'
 
 /** Text that is only its data again is left out. */
 function written({ text, data }: Value): Pick<Recording, 'output' | 'data'> {
@@ -30,39 +30,41 @@ export function inUsersWords<T extends Asked>(call: T): T {
   }
 }
 
-function recordingOf(work: Work, { traces }: TracedRun): Recording {
-  const trace = traces.get(work.path)
+function recordingOf(stepRun: StepRun, { traces }: TracedRun): Recording {
+  const trace = traces.get(stepRun.path)
   const calls = exchangesOf(trace).map((call) => ('reply' in call ? inUsersWords(call) : call))
   const asked = calls.length > 0 ? { calls } : {}
   const output = trace?.result?.output
-  const ending = output ? written(output) : work.phase === 'failed' && { error: work.error }
+  const ending = output ? written(output) : stepRun.phase === 'failed' && { error: stepRun.error }
   // A pin, or a list or call that was reused whole, stands in for its step.
-  const { step } = work.node
-  const holdsOthers = work.index === undefined && step.for_each ? true : work.settings && calledBy(step) !== undefined
-  const isWhole = work.standIn === 'pinned' || (work.standIn && holdsOthers)
+  const { step } = stepRun.node
+  const holdsOthers =
+    stepRun.index === undefined && step.for_each ? true : stepRun.settings && calledBy(step) !== undefined
+  const isWhole = stepRun.standIn === 'pinned' || (stepRun.standIn && holdsOthers)
   if (isWhole) return { ...asked, ...ending }
-  const treatment = treatmentOf(work)
-  if (treatment === 'runs' || !work.settings || !ending) return asked
+  const treatment = treatmentOf(stepRun)
+  if (treatment === 'runs' || !stepRun.settings || !ending) return asked
 
-  const request: JsonObject = requestOf(work)
-  const isImplied = output && (treatment === 'converses' || (passesInputOn(work) && isSame(output, inputOf(work))))
+  const request: JsonObject = requestOf(stepRun)
+  const isImplied =
+    output && (treatment === 'converses' || (passesInputOn(stepRun) && isSame(output, inputOf(stepRun))))
   return { ...((treatment === 'answered' || request.model) && { request }), ...asked, ...(!isImplied && ending) }
 }
 
 /** A script is not run in a test, so its recording holds only while this is the same. */
-export function scriptHashOf(start: RunStart, { frame, node: { step } }: Work): string | undefined {
+export function scriptHashOf(start: RunStart, { frame, node: { step } }: StepRun): string | undefined {
   return step.type === 'script' ? sourceOf(start, frame.name, step.id) : undefined
 }
 
 export function testOf(traced: TracedRun): WorkflowTest {
   const { start, root, status } = traced.run
-  const steps = Array.from(worksOf(root)).flatMap((work): [string, Recording][] => {
-    const recording = recordingOf(work, traced)
-    if (work.index === undefined && work.visit === 0) {
-      const script = work.standIn !== 'pinned' && (work.settings || work.list) && scriptHashOf(start, work)
-      return [[work.path, { type: work.node.step.type, ...(script && { script }), ...recording }]]
+  const steps = Array.from(stepRunsOf(root)).flatMap((stepRun): [string, Recording][] => {
+    const recording = recordingOf(stepRun, traced)
+    if (stepRun.index === undefined && stepRun.visit === 0) {
+      const script = stepRun.standIn !== 'pinned' && (stepRun.settings || stepRun.list) && scriptHashOf(start, stepRun)
+      return [[stepRun.path, { type: stepRun.node.step.type, ...(script && { script }), ...recording }]]
     }
-    return Object.keys(recording).length > 0 ? [[work.path, recording]] : []
+    return Object.keys(recording).length > 0 ? [[stepRun.path, recording]] : []
   })
   const { output, error } = root.outcome ?? {}
   return {

@@ -1,7 +1,7 @@
 import { present } from '../errors.ts'
 import type { Step } from '../flow/file/workflow.ts'
 import type { Repeat, RunStart } from '../run/events.ts'
-import type { Work } from '../run/state.ts'
+import type { StepRun } from '../run/state.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import { toText } from '../value.ts'
 import { pairVersions } from './pairing.ts'
@@ -34,9 +34,11 @@ function isSettled({ begins, ifSame }: Plan, path: string): boolean {
 function doneBy(other: TracedRun, plan: Plan, now: readonly Step[]): [string, string[]][] {
   const { graph, steps } = other.run.root
   return Array.from(pairVersions(graph.workflow.nodes, now), ([id, then]) => {
-    const works = roundsOf(present(steps[present(graph.byId.get(then)).index])).flatMap((work) => [...withInner(work)])
-    const isOpen = ({ standIn, path }: Work): boolean => !standIn && !isSettled(plan, id + path.slice(then.length))
-    return [id, works.filter(isOpen).flatMap((work) => effectsDone(work, other))]
+    const stepRuns = roundsOf(present(steps[present(graph.byId.get(then)).index])).flatMap((stepRun) => [
+      ...withInner(stepRun),
+    ])
+    const isOpen = ({ standIn, path }: StepRun): boolean => !standIn && !isSettled(plan, id + path.slice(then.length))
+    return [id, stepRuns.filter(isOpen).flatMap((stepRun) => effectsDone(stepRun, other))]
   })
 }
 

@@ -5,7 +5,7 @@ import type { EventOf, RunEvent } from '../run/events.ts'
 import type { Exchange, ModelExchange, ScriptRun } from '../run/exchanges.ts'
 import type { CallRecord, Message, PromptHead, ToolCall } from '../run/model-calls.ts'
 import { earlierRounds } from '../run/receipt.ts'
-import type { Frame, Run, Work } from '../run/state.ts'
+import type { Frame, Run, StepRun } from '../run/state.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import { isObject, type JsonObject, toText } from '../value.ts'
 import { excerpt } from '../wording.ts'
@@ -165,30 +165,30 @@ export function exchangesOf(trace: Trace | undefined): Exchange[] {
   return trace ? [...trace.exchanges, ...trace.verdicts.flatMap(({ exchanges = [] }) => exchanges)] : []
 }
 
-export function roundsOf(work: Work): Work[] {
-  return [...earlierRounds(work), work]
+export function roundsOf(stepRun: StepRun): StepRun[] {
+  return [...earlierRounds(stepRun), stepRun]
 }
 
 /** A workflow that an agent ran as a tool is not among these: it is one of that agent's exchanges. */
-export function calledFrames({ calls, node }: Work): Frame[] | undefined {
+export function calledFrames({ calls, node }: StepRun): Frame[] | undefined {
   return calledBy(node.step) === undefined ? undefined : calls
 }
 
 /** Every round of every step, each followed by its items and the steps that it called. */
-export function* worksOf(frame: Frame): Generator<Work> {
+export function* stepRunsOf(frame: Frame): Generator<StepRun> {
   for (const step of frame.steps) for (const round of roundsOf(step)) yield* withInner(round)
 }
 
-export function* withInner(work: Work): Generator<Work> {
-  yield work
-  for (const item of work.list?.items ?? []) yield* withInner(item)
-  for (const frame of calledFrames(work) ?? []) yield* worksOf(frame)
+export function* withInner(stepRun: StepRun): Generator<StepRun> {
+  yield stepRun
+  for (const item of stepRun.list?.items ?? []) yield* withInner(item)
+  for (const frame of calledFrames(stepRun) ?? []) yield* stepRunsOf(frame)
 }
 
 /** What a step or item itself changed in the world, or began to. Reading is no change. */
-export function effectsDone(work: Work, { traces }: TracedRun): string[] {
-  const trace = traces.get(work.path)
-  const { settings, node, standIn } = work
+export function effectsDone(stepRun: StepRun, { traces }: TracedRun): string[] {
+  const trace = traces.get(stepRun.path)
+  const { settings, node, standIn } = stepRun
   if (!trace || !settings || standIn || !(trace.result || trace.begun > 0)) return trace?.effects ?? []
   const { type } = node.step
   if (type === 'api_call')

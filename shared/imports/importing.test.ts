@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest'
 import { parse, stringify } from 'yaml'
 import { Refusal } from '../errors.ts'
 import { checkWorkflow, isError } from '../flow/check/check.ts'
-import { NO_FACTS } from '../flow/check/workspace-info.ts'
+import { EMPTY_WORKSPACE } from '../flow/check/workspace-info.ts'
 import { withValue } from '../flow/edit/data.ts'
 import { parseWorkflowFile } from '../flow/file/parse.ts'
 import { convertSource } from './importing.ts'
@@ -262,7 +262,7 @@ describe('a mangled source gives a file that reads back, or a message', () => {
         const parsed = parseWorkflowFile(text)
         // As text, since a file does not tell -0 from 0.
         expect(JSON.stringify(parsed.data)).toBe(JSON.stringify(data))
-        const { problems } = await checkWorkflow('mangled', parsed, NO_FACTS)
+        const { problems } = await checkWorkflow('mangled', parsed, EMPTY_WORKSPACE)
         // What a person has to supply, or a pattern that they were warned of.
         const unforeseen = problems.filter(
           (problem) => isError(problem) && !['url', 'module', 'arguments', 'instructions'].includes(problem.field),
@@ -319,7 +319,7 @@ describe('a mangled source gives a file that reads back, or a message', () => {
       fc.asyncProperty(steps, async (rest) => {
         const workflow = [first, ...rest.map((step, index) => ({ ...step, step: `s${index}` }))]
         const [{ text }] = convert(JSON.stringify({ agent: { ...agent, workflow } }))
-        const { problems } = await checkWorkflow('shuffled', parseWorkflowFile(text), NO_FACTS)
+        const { problems } = await checkWorkflow('shuffled', parseWorkflowFile(text), EMPTY_WORKSPACE)
         expect(problems.filter(isError)).toEqual([])
       }),
       { ...runs, numRuns: 40 },

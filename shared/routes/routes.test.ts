@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { modelOf } from '../flow/canvas/model.ts'
 import { checkWorkflow } from '../flow/check/check.ts'
-import { NO_FACTS } from '../flow/check/workspace-info.ts'
+import { EMPTY_WORKSPACE } from '../flow/check/workspace-info.ts'
 import { documentOf } from '../flow/edit/document.ts'
 import { applyEdits } from '../flow/edit/edits.ts'
 import { parseWorkflowFile } from '../flow/file/parse.ts'
@@ -20,7 +20,7 @@ function routed(edges) {
     document = applyEdits(document, gathered.edits)
     return document.data
   }
-  const problems = async () => (await checkWorkflow('f', parseWorkflowFile(document.text), NO_FACTS)).problems
+  const problems = async () => (await checkWorkflow('f', parseWorkflowFile(document.text), EMPTY_WORKSPACE)).problems
   return { change, problems, data: change((edits, model) => edits.addGateway(model.byKey.get('a'))) }
 }
 

@@ -59,10 +59,10 @@ test('random runs keep to the rules, in whatever order things finish', async () 
   const property = fc.property(cases, (given) => {
     const simulation = new Simulation(given).finish()
     expect(breaches(given, simulation)).toEqual([])
-    const { root, parts } = simulation.run
+    const { root, nodes } = simulation.run
     reached.add(simulation.run.status)
     if (root.graph.loops.some(({ outer, links }) => outer && root.timesBack[links[0].index])) reached.add('inner loop')
-    if ([...parts.keys()].some((path) => /\]\/.*@.*\//.test(path))) reached.add('call in a loop in a list')
+    if ([...nodes.keys()].some((path) => /\]\/.*@.*\//.test(path))) reached.add('call in a loop in a list')
   })
   await fc.assert(property, { seed: 1, numRuns: 3000 })
   expect(reached).toEqual(new Set(['done', 'failed', 'inner loop', 'call in a loop in a list']))
@@ -77,7 +77,7 @@ test('while some steps wait, everything else goes as far as it can', async () =>
 
 test('a journal cut after any event goes on to the same result, and repeats nothing', async () => {
   const ordersOf = ({ orders }: Simulation) =>
-    [...orders.values()].map(({ type, part }) => `${type} ${part.path}`).sort()
+    [...orders.values()].map(({ type, runNode }) => `${type} ${runNode.path}`).sort()
   const property = fc.property(cases, (given) => {
     fc.pre(new Simulation(given).finish().journal.length < 120)
     const whole = new Simulation(given)
@@ -98,7 +98,9 @@ test('a stop after any event leaves nothing at work or waiting, and a receipt th
     fc.pre(simulation.run.status === 'running')
     simulation.emit({ type: 'run.ended', ...failedAs('stopped', null) })
     expect(simulation.next()).toBe(false)
-    expect([...simulation.run.parts.values()].filter((part) => !isOver(part) && part.phase !== 'pending')).toEqual([])
+    expect(
+      [...simulation.run.nodes.values()].filter((runNode) => !isOver(runNode) && runNode.phase !== 'pending'),
+    ).toEqual([])
     const { run, log } = readOn(undefined, simulation.journal)
     expect(JSON.stringify(receiptOf(run, log))).not.toMatch(/"status":"(running|waiting)"/)
   })

@@ -4,12 +4,12 @@ import { formatCost } from '../wording.ts'
 import { breakOff, closeFrame, endWait, fail, failedAs, halt, interrupt, omit, route, succeed } from './endings.ts'
 import type { EventOf, Outcome, RunEvent } from './events.ts'
 import { applyFileNote } from './files.ts'
-import { incomingOf, limitsOf, lineOf } from './queries.ts'
+import { incomingOf, limitsOf, withAncestors } from './queries.ts'
 import { reopen } from './reopen.ts'
 import { noteVerdict } from './routing.ts'
 import { enter, giveBack, handOut, orderFor, setQueued, take, workedBy } from './slots.ts'
 import { openFrame } from './spread.ts'
-import { type Command, Frame, type Order, type Part, type Run, type Wait, type Work } from './state.ts'
+import { type Command, Frame, type Order, type Run, type RunNode, type StepRun, type Wait } from './state.ts'
 import { addUsage, knownCost, UNKNOWN_USAGE } from './usage.ts'
 
 // The scheduler. It knows no clock and does no I/O, so folding a journal always gives the same run.
@@ -23,7 +23,7 @@ export function startRun(start: EventOf<'run.started'>): Run {
     start,
     status: 'running',
     root,
-    parts: new Map(),
+    nodes: new Map(),
     waiting: new Set(),
     timed: new Set(),
     now: start.at,
@@ -61,53 +61,53 @@ export function replay(events: Iterable<RunEvent>): Run {
 
 /** What was asked for and has not been answered: where a run that is new or was cut off goes on. */
 export function outstanding(run: Run): Order[] {
-  return [...run.parts.values()].flatMap((part) => (part.slot === 'held' && orderFor(part)) || [])
+  return [...run.nodes.values()].flatMap((runNode) => (runNode.slot === 'held' && orderFor(runNode)) || [])
 }
 
 function beginFrame(run: Run, frame: Frame): void {
-  run.parts.set(frame.path, frame)
-  if (frame.graph.workflow.requires_approval || frame.graph.checkedAhead.length > 0) enter(run, frame, 'approving')
+  run.nodes.set(frame.path, frame)
+  if (frame.graph.workflow.requires_approval || frame.graph.preflightSteps.length > 0) enter(run, frame, 'approving')
   else openFrame(run, frame)
 }
 
 /** Returns the lowest part of the tree that the event touched. */
-function apply(run: Run, event: RunEvent): Part {
+function apply(run: Run, event: RunEvent): RunNode {
   if (!('path' in event)) {
     applyToRun(run, event)
     return run.root
   }
-  const part = present(run.parts.get(event.path), `The part ${event.path}`)
+  const runNode = present(run.nodes.get(event.path), `The part ${event.path}`)
   switch (event.type) {
     case 'recorded':
-      record(part, event.name, event.value)
-      if (event.usage) charge(run, part, event)
-      return part
+      record(runNode, event.name, event.value)
+      if (event.usage) charge(run, runNode, event)
+      return runNode
     case 'model.called':
-      run.calling.set(part, event.model)
-      return part
+      run.calling.set(runNode, event.model)
+      return runNode
     case 'model.queued':
-      setQueued(run, part, event.isQueued)
-      return part
+      setQueued(run, runNode, event.isQueued)
+      return runNode
     case 'file.noted':
-      applyFileNote(run, part as Work, event)
-      return part
+      applyFileNote(run, runNode as StepRun, event)
+      return runNode
     case 'task.opened':
-      return block(run, part, { name: event.name, task: event.task, wakeAt: event.task.deadline })
+      return block(run, runNode, { name: event.name, task: event.task, wakeAt: event.task.deadline })
     case 'timer.set':
-      return block(run, part, { name: event.name, wakeAt: event.wakeAt })
+      return block(run, runNode, { name: event.name, wakeAt: event.wakeAt })
     case 'task.answered':
-      return wake(run, part, event.values)
+      return wake(run, runNode, event.values)
     case 'timer.fired':
-      return wake(run, part, null)
+      return wake(run, runNode, null)
     case 'workflow.approved':
-      openFrame(run, part as Frame)
-      return part
+      openFrame(run, runNode as Frame)
+      return runNode
     case 'call.ended': {
-      const outcome = endFrame(run, part as Frame, event)
-      return wake(run, present(part.parent), outcome)
+      const outcome = endFrame(run, runNode as Frame, event)
+      return wake(run, present(runNode.parent), outcome)
     }
     default:
-      return applyToWork(run, part as Work, event) ?? part
+      return applyToStepRun(run, runNode as StepRun, event) ?? runNode
   }
 }
 
@@ -127,33 +127,33 @@ function applyToRun(run: Run, event: Exclude<RunEvent, { path: string }>): void 
 /** The calls that a process left under way may have been charged for, and those that it left waiting wait no more. */
 function loseCalls(run: Run): void {
   run.callsLost = run.calling.size
-  for (const [part, model] of run.calling) charge(run, part, { model, usage: UNKNOWN_USAGE })
-  for (const part of run.timed) setQueued(run, part, false)
+  for (const [runNode, model] of run.calling) charge(run, runNode, { model, usage: UNKNOWN_USAGE })
+  for (const runNode of run.timed) setQueued(run, runNode, false)
 }
 
-function applyToWork(run: Run, work: Work, event: RunEvent): Frame | undefined {
-  work.started ??= event.at
+function applyToStepRun(run: Run, stepRun: StepRun, event: RunEvent): Frame | undefined {
+  stepRun.started ??= event.at
   switch (event.type) {
     case 'step.started':
-      work.settings = event.settings
-      work.input = event.input
-      work.secrets = event.secrets
-      work.isRedacted = event.redacted ?? false
-      beginTry(run, work)
+      stepRun.settings = event.settings
+      stepRun.input = event.input
+      stepRun.secrets = event.secrets
+      stepRun.isRedacted = event.redacted ?? false
+      beginTry(run, stepRun)
       break
     case 'try.started':
-      beginTry(run, work)
+      beginTry(run, stepRun)
       break
     case 'try.failed':
-      interrupt(run, work)
-      work.error = event.error
-      work.retryAt = event.retryAt
-      if (event.keeps) handOn(work, event.keeps)
-      enter(run, work, 'retrying')
+      interrupt(run, stepRun)
+      stepRun.error = event.error
+      stepRun.retryAt = event.retryAt
+      if (event.keeps) handOn(stepRun, event.keeps)
+      enter(run, stepRun, 'retrying')
       break
     case 'step.listed':
-      work.attempts = 1
-      work.list = {
+      stepRun.attempts = 1
+      stepRun.list = {
         values: event.items,
         count: event.count,
         lead: event.lead,
@@ -162,53 +162,53 @@ function applyToWork(run: Run, work: Work, event: RunEvent): Frame | undefined {
         characters: 0,
         failed: undefined,
       }
-      work.slots = work.node.step.concurrency ?? ITEMS_AT_ONCE
-      if (event.count === 0) enter(run, work, 'collecting')
-      else work.phase = 'listing'
+      stepRun.slots = stepRun.node.step.concurrency ?? ITEMS_AT_ONCE
+      if (event.count === 0) enter(run, stepRun, 'collecting')
+      else stepRun.phase = 'listing'
       break
     case 'step.passed':
-      work.passed = true
-      succeed(run, work, incomingOf(work))
+      stepRun.passed = true
+      succeed(run, stepRun, incomingOf(stepRun))
       break
     case 'step.done':
-      succeed(run, work, event.output, event.ends)
+      succeed(run, stepRun, event.output, event.ends)
       break
     case 'step.reused':
-      work.standIn = event.standIn
-      work.settings = event.settings
-      work.input = event.input
-      if (event.output) succeed(run, work, event.output, event.ends)
-      else fail(run, work, event.error ?? '')
+      stepRun.standIn = event.standIn
+      stepRun.settings = event.settings
+      stepRun.input = event.input
+      if (event.output) succeed(run, stepRun, event.output, event.ends)
+      else fail(run, stepRun, event.error ?? '')
       break
     case 'step.omitted':
-      omit(run, work)
+      omit(run, stepRun)
       break
     case 'step.failed':
-      work.attempts ||= 1
-      if (event.keeps) handOn(work, event.keeps)
-      if (event.retryAt !== undefined) breakOff(work, event.retryAt)
-      fail(run, work, event.error)
+      stepRun.attempts ||= 1
+      if (event.keeps) handOn(stepRun, event.keeps)
+      if (event.retryAt !== undefined) breakOff(stepRun, event.retryAt)
+      fail(run, stepRun, event.error)
       break
     case 'link.decided':
-      if (event.limit === 'reached') work.frame.looksAtLimit = new Set(work.frame.looksAtLimit).add(event.link)
-      if (event.limit === 'passed') work.ranOut = work.node.tests[work.tested]
-      noteVerdict(work, event.link, { taken: event.taken, why: event.why })
-      route(run, work)
+      if (event.limit === 'reached') stepRun.frame.looksAtLimit = new Set(stepRun.frame.looksAtLimit).add(event.link)
+      if (event.limit === 'passed') stepRun.ranOut = stepRun.node.tests[stepRun.tested]
+      noteVerdict(stepRun, event.link, { taken: event.taken, why: event.why })
+      route(run, stepRun)
       break
     case 'call.started': {
-      work.calls ??= []
-      const path = `${work.path}${work.calls.length > 0 ? `#${work.calls.length + 1}` : ''}/`
-      const frame = new Frame(run.start, event, path, work)
-      work.calls.push(frame)
-      work.phase = 'calling'
-      work.wait = { name: event.name }
+      stepRun.calls ??= []
+      const path = `${stepRun.path}${stepRun.calls.length > 0 ? `#${stepRun.calls.length + 1}` : ''}/`
+      const frame = new Frame(run.start, event, path, stepRun)
+      stepRun.calls.push(frame)
+      stepRun.phase = 'calling'
+      stepRun.wait = { name: event.name }
       beginFrame(run, frame)
       return frame
     }
     case 'call.resumed': {
-      const frame = present(work.calls?.at(-1))
-      work.phase = 'calling'
-      work.wait = { name: event.name }
+      const frame = present(stepRun.calls?.at(-1))
+      stepRun.phase = 'calling'
+      stepRun.wait = { name: event.name }
       if (!reopen(run, frame)) beginFrame(run, frame)
       return frame
     }
@@ -216,17 +216,17 @@ function applyToWork(run: Run, work: Work, event: RunEvent): Frame | undefined {
   return undefined
 }
 
-function beginTry(run: Run, work: Work): void {
-  work.attempts += 1
-  work.tryFrom = workedBy(run, work)
-  enter(run, work, 'running')
+function beginTry(run: Run, stepRun: StepRun): void {
+  stepRun.attempts += 1
+  stepRun.tryFrom = workedBy(run, stepRun)
+  enter(run, stepRun, 'running')
 }
 
 /** A record's name begins with the number of its try. */
-function handOn(work: Work, last: string): void {
-  const thisTry = `${work.attempts}:`
-  for (const [name, value] of [...(work.records ?? [])]) {
-    if (name.startsWith(thisTry)) record(work, `${work.attempts + 1}:${name.slice(thisTry.length)}`, value)
+function handOn(stepRun: StepRun, last: string): void {
+  const thisTry = `${stepRun.attempts}:`
+  for (const [name, value] of [...(stepRun.records ?? [])]) {
+    if (name.startsWith(thisTry)) record(stepRun, `${stepRun.attempts + 1}:${name.slice(thisTry.length)}`, value)
     if (name === last) return
   }
 }
@@ -240,53 +240,53 @@ function endFrame(run: Run, frame: Frame, { status, output, error }: Outcome): O
   return { status, output, error }
 }
 
-function record(part: Part, name: string, value: Json): void {
-  part.records ??= new Map()
-  part.records.set(name, value)
+function record(runNode: RunNode, name: string, value: Json): void {
+  runNode.records ??= new Map()
+  runNode.records.set(name, value)
 }
 
-function block(run: Run, part: Part, wait: Wait): Part {
-  part.phase = 'blocked'
-  part.wait = wait
-  run.waiting.add(part)
-  return part
+function block(run: Run, runNode: RunNode, wait: Wait): RunNode {
+  runNode.phase = 'blocked'
+  runNode.wait = wait
+  run.waiting.add(runNode)
+  return runNode
 }
 
-function wake(run: Run, part: Part, result: Json): Part {
-  record(part, present(part.wait, 'The wait').name, result)
-  endWait(run, part)
-  if (part.kind === 'frame') enter(run, part, 'approving')
-  else enter(run, part, 'running')
-  return part
+function wake(run: Run, runNode: RunNode, result: Json): RunNode {
+  record(runNode, present(runNode.wait, 'The wait').name, result)
+  endWait(run, runNode)
+  if (runNode.kind === 'frame') enter(run, runNode, 'approving')
+  else enter(run, runNode, 'running')
+  return runNode
 }
 
-function charge(run: Run, part: Part, { usage, model }: Pick<EventOf<'recorded'>, 'usage' | 'model'>): void {
-  run.calling.delete(part)
-  let overspent: Part | undefined
-  for (const above of lineOf(part)) {
+function charge(run: Run, runNode: RunNode, { usage, model }: Pick<EventOf<'recorded'>, 'usage' | 'model'>): void {
+  run.calling.delete(runNode)
+  let overspent: RunNode | undefined
+  for (const above of withAncestors(runNode)) {
     above.usage = addUsage(above.usage, present(usage))
-    if (above.kind === 'work' && model && !above.models?.includes(model))
+    if (above.kind === 'step' && model && !above.models?.includes(model))
       above.models = [...(above.models ?? []), model]
     if (knownCost(above.usage) > (limitsOf(above)?.cost ?? Number.POSITIVE_INFINITY)) overspent = above
   }
   // The calls that a limit cuts off are charged afterwards, and must not trip it again.
   if (!overspent || !usage?.cost_usd) return
   const excess = `spent ${formatCost(knownCost(overspent.usage))}, which is past its cost limit of ${formatCost(limitsOf(overspent)?.cost ?? 0)}.`
-  if (overspent.kind === 'work') fail(run, overspent, `It ${excess}`)
-  else halt(run, overspent, failedAs('failed', `By step "${part.path}" the workflow had ${excess}`))
+  if (overspent.kind === 'step') fail(run, overspent, `It ${excess}`)
+  else halt(run, overspent, failedAs('failed', `By step "${runNode.path}" the workflow had ${excess}`))
 }
 
 /** From the bottom up, so that a part between two of its children's turns keeps its slot. */
-function rebalance(run: Run, lowest: Part): void {
-  for (let part: Part | undefined = lowest; part; part = part.parent) {
-    if (part.slot === 'wanted' && !part.parent) take(run, part)
-    if (part.slot !== 'held') continue
-    handOut(run, part)
-    if (part.slotsTaken > 0 || orderFor(part)) continue
+function rebalance(run: Run, lowest: RunNode): void {
+  for (let runNode: RunNode | undefined = lowest; runNode; runNode = runNode.parent) {
+    if (runNode.slot === 'wanted' && !runNode.parent) take(run, runNode)
+    if (runNode.slot !== 'held') continue
+    handOut(run, runNode)
+    if (runNode.slotsTaken > 0 || orderFor(runNode)) continue
     // After an item has failed, those at work may finish, since they are being paid for. Those that wait may not.
-    if (part.kind === 'work' && part.list?.failed) {
-      breakOff(part)
-      fail(run, part, `Item ${part.list.failed.order + 1}: ${part.list.failed.error}`)
-    } else giveBack(run, part)
+    if (runNode.kind === 'step' && runNode.list?.failed) {
+      breakOff(runNode)
+      fail(run, runNode, `Item ${runNode.list.failed.order + 1}: ${runNode.list.failed.error}`)
+    } else giveBack(run, runNode)
   }
 }

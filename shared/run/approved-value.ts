@@ -4,7 +4,7 @@ import { pointerTo, valueAt, withValue } from '../forms/pointer.ts'
 import { formOf } from '../steps/human-task.ts'
 import { isSame, type Json, jsonOf, type KeyPath, toText, type Value } from '../value.ts'
 import { inputOf } from './queries.ts'
-import type { Work } from './state.ts'
+import type { StepRun } from './state.ts'
 
 // What a person was shown by an Ask a person step: its input, with the changes that they made to it in the form.
 
@@ -36,15 +36,15 @@ function withData(value: Value, place: KeyPath, part: Json): Value {
   return { text: toText(valueAt(data, told ?? []) ?? null), data }
 }
 
-export function shownBy(work: Work): Value {
-  const answer = present(work.output)
-  if (work.passed) return answer
-  const input = inputOf(work)
-  const { settings: written } = work.node.step
+export function shownBy(stepRun: StepRun): Value {
+  const answer = present(stepRun.output)
+  if (stepRun.passed) return answer
+  const input = inputOf(stepRun)
+  const { settings: written } = stepRun.node.step
   // With nothing above it, a form of its own was all that there was to see.
   if (input.text === '' && written.form !== undefined) return answer
 
-  const opening = formOf(work.settings ?? written).data
+  const opening = formOf(stepRun.settings ?? written).data
   let shown = input
   for (const [at, template] of textsIn(formOf(written).data ?? {})) {
     const [opened, answered] = [valueAt(opening, at), valueAt(answer.data, at)]

@@ -10,7 +10,7 @@ import type { Message, PromptHead } from './model-calls.ts'
 import type { Source } from './state.ts'
 import type { Usage } from './usage.ts'
 
-/** Thrown to leave an executor, which will be called again when there is news. No `catch` may keep it. */
+/** Thrown to leave an executor, which will be called again once its wait is over. No `catch` may keep it. */
 export class Paused {}
 
 /** A failure that says how long to leave before another try. */

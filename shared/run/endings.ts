@@ -7,22 +7,22 @@ import { reasonOfEnding } from './rejection.ts'
 import { needsVerdict } from './routing.ts'
 import { enter, giveBack, workedBy } from './slots.ts'
 import { spread } from './spread.ts'
-import { type Frame, NO_VALUE, type Part, type Run, type Settled, type Work } from './state.ts'
+import { type Frame, NO_VALUE, type Run, type RunNode, type Settled, type StepRun } from './state.ts'
 
 // The ways in which items, steps and workflows end.
 
-export function endWait(run: Run, part: Part): void {
-  if (part.wait?.task) run.commands.push({ type: 'withdraw', task: part.wait.task })
-  part.wait = undefined
-  run.waiting.delete(part)
+export function endWait(run: Run, runNode: RunNode): void {
+  if (runNode.wait?.task) run.commands.push({ type: 'withdraw', task: runNode.wait.task })
+  runNode.wait = undefined
+  run.waiting.delete(runNode)
 }
 
 /** Breaks off whatever a part and those under it are doing or waiting for. The part itself keeps its phase. */
-export function interrupt(run: Run, part: Part): void {
-  run.commands.push({ type: 'cancel', part })
-  endWait(run, part)
-  part.queue = undefined
-  for (const child of part.kind === 'frame' ? part.steps : (part.list?.items ?? part.calls ?? [])) {
+export function interrupt(run: Run, runNode: RunNode): void {
+  run.commands.push({ type: 'cancel', runNode })
+  endWait(run, runNode)
+  runNode.queue = undefined
+  for (const child of runNode.kind === 'frame' ? runNode.steps : (runNode.list?.items ?? runNode.calls ?? [])) {
     if (isOver(child) || child.phase === 'pending') continue
     interrupt(run, child)
     if (child.kind === 'frame') closeFrame(run, child, failedAs('stopped', null))
@@ -37,17 +37,17 @@ export function interrupt(run: Run, part: Part): void {
 }
 
 /** Keeps what a step needs if its workflow is taken up again. */
-export function breakOff(work: Work, retryAt?: number): void {
-  const { phase, records, output } = work
-  work.brokenOff = { phase, records, output, retryAt }
+export function breakOff(stepRun: StepRun, retryAt?: number): void {
+  const { phase, records, output } = stepRun
+  stepRun.brokenOff = { phase, records, output, retryAt }
 }
 
-function close(run: Run, work: Work, phase: Settled): void {
-  work.phase = phase
-  work.started ??= run.now
-  work.ended = run.now
-  work.records = undefined
-  giveBack(run, work)
+function close(run: Run, stepRun: StepRun, phase: Settled): void {
+  stepRun.phase = phase
+  stepRun.started ??= run.now
+  stepRun.ended = run.now
+  stepRun.records = undefined
+  giveBack(run, stepRun)
 }
 
 export function closeFrame(run: Run, frame: Frame, outcome: Outcome): void {
@@ -74,63 +74,67 @@ export function halt(run: Run, frame: Frame, outcome: Outcome): void {
   cutShort(run, frame, outcome)
 }
 
-export function succeed(run: Run, work: Work, output: Value, ends?: EndStatus): void {
-  work.output = output
-  work.error = undefined
+export function succeed(run: Run, stepRun: StepRun, output: Value, ends?: EndStatus): void {
+  stepRun.output = output
+  stepRun.error = undefined
   if (ends) {
-    close(run, work, 'done')
+    close(run, stepRun, 'done')
     const outcome =
-      ends === 'done' ? { status: ends, output, error: null } : failedAs(ends, reasonOfEnding(work, output, ends))
+      ends === 'done' ? { status: ends, output, error: null } : failedAs(ends, reasonOfEnding(stepRun, output, ends))
     // An earlier failure on another branch still counts.
-    halt(run, work.frame, work.frame.failure ? { ...outcome, status: 'failed', error: work.frame.failure } : outcome)
-  } else if (work.index !== undefined) settleItem(run, work, 'done')
+    halt(
+      run,
+      stepRun.frame,
+      stepRun.frame.failure ? { ...outcome, status: 'failed', error: stepRun.frame.failure } : outcome,
+    )
+  } else if (stepRun.index !== undefined) settleItem(run, stepRun, 'done')
   else {
-    work.frame.results[work.node.index] = work.passed ? undefined : output
-    route(run, work)
+    stepRun.frame.results[stepRun.node.index] = stepRun.passed ? undefined : output
+    route(run, stepRun)
   }
 }
 
-export function route(run: Run, work: Work): void {
-  const goesOn = !isLastStep(run, work)
-  if (goesOn && needsVerdict(work)) {
+export function route(run: Run, stepRun: StepRun): void {
+  const goesOn = !isLastStep(run, stepRun)
+  if (goesOn && needsVerdict(stepRun)) {
     // Each question to a model has the step's whole time-out.
-    work.tryFrom = workedBy(run, work)
-    enter(run, work, 'deciding')
+    stepRun.tryFrom = workedBy(run, stepRun)
+    enter(run, stepRun, 'deciding')
   } else {
-    close(run, work, work.passed ? 'skipped' : 'done')
-    if (goesOn) spread(run, work)
-    leave(run, work.frame)
+    close(run, stepRun, stepRun.passed ? 'skipped' : 'done')
+    if (goesOn) spread(run, stepRun)
+    leave(run, stepRun.frame)
   }
 }
 
 /** A step that was reached stays pending, and so do those after it. */
-export function omit(run: Run, work: Work): void {
-  work.phase = 'pending'
-  work.started = undefined
-  giveBack(run, work)
-  leave(run, work.frame)
+export function omit(run: Run, stepRun: StepRun): void {
+  stepRun.phase = 'pending'
+  stepRun.started = undefined
+  giveBack(run, stepRun)
+  leave(run, stepRun.frame)
 }
 
-export function fail(run: Run, work: Work, error: string): void {
-  interrupt(run, work)
-  work.error = error
-  work.output = undefined
-  if (work.index === undefined) failStep(run, work)
-  else settleItem(run, work, 'failed')
+export function fail(run: Run, stepRun: StepRun, error: string): void {
+  interrupt(run, stepRun)
+  stepRun.error = error
+  stepRun.output = undefined
+  if (stepRun.index === undefined) failStep(run, stepRun)
+  else settleItem(run, stepRun, 'failed')
 }
 
-function failStep(run: Run, work: Work): void {
-  const { frame, node } = work
-  close(run, work, 'failed')
+function failStep(run: Run, stepRun: StepRun): void {
+  const { frame, node } = stepRun
+  close(run, stepRun, 'failed')
   frame.results[node.index] = undefined
   const isCaught = node.outgoing.some(({ link }) => link.error)
-  if (isCaught) spread(run, work)
+  if (isCaught) spread(run, stepRun)
   else {
     for (const { index } of node.outgoing) frame.verdicts[index] = undefined
-    frame.failure ??= failureOf(work)
+    frame.failure ??= failureOf(stepRun)
   }
   if (isCaught || frame.graph.workflow.on_error === 'continue') leave(run, frame)
-  else cutShort(run, frame, failedAs('failed', failureOf(work)))
+  else cutShort(run, frame, failedAs('failed', failureOf(stepRun)))
 }
 
 function leave(run: Run, frame: Frame): void {
@@ -138,8 +142,8 @@ function leave(run: Run, frame: Frame): void {
   if (frame.open === 0) enter(run, frame, 'concluding')
 }
 
-function settleItem(run: Run, item: Work, phase: 'done' | 'failed'): void {
-  const step = item.parent as Work
+function settleItem(run: Run, item: StepRun, phase: 'done' | 'failed'): void {
+  const step = item.parent as StepRun
   const list = present(step.list)
   close(run, item, phase)
   list.settled += 1
@@ -150,7 +154,7 @@ function settleItem(run: Run, item: Work, phase: 'done' | 'failed'): void {
 }
 
 /** The items' results as their step's. */
-export function collected({ list }: Work): Value {
+export function collected({ list }: StepRun): Value {
   const values = present(list).items.map(({ output, error = '' }) => output ?? { text: error, data: { error } })
   return {
     text: underHeadings(values.map(({ text }, index) => ({ heading: String(index + 1), text }))),

@@ -1,5 +1,5 @@
-import { lineOf } from './queries.ts'
-import type { Part, Run, Work } from './state.ts'
+import { withAncestors } from './queries.ts'
+import type { Run, RunNode, StepRun } from './state.ts'
 
 // What a run knows of the files that it has read and saved, so that a save never wipes out what it has not seen.
 
@@ -12,16 +12,16 @@ export type FileNote =
   | { did: 'appended'; target: string; bytes: number }
 
 /** Each part keeps its own view, so that one item's save does not pass for something that another has seen. */
-export function applyFileNote(run: Run, work: Work, note: FileNote): void {
-  if (note.did === 'replaced') run.replacedBy.set(note.target, work)
-  for (const part of note.did === 'shown' ? [work] : lineOf(work)) {
-    const known = part.files?.get(note.target)
+export function applyFileNote(run: Run, stepRun: StepRun, note: FileNote): void {
+  if (note.did === 'replaced') run.replacedBy.set(note.target, stepRun)
+  for (const runNode of note.did === 'shown' ? [stepRun] : withAncestors(stepRun)) {
+    const known = runNode.files?.get(note.target)
     if (note.did === 'appended') {
-      if (known) part.files?.set(note.target, { ...known, added: (known.added ?? 0) + note.bytes })
-      else part.files?.delete(note.target)
+      if (known) runNode.files?.set(note.target, { ...known, added: (known.added ?? 0) + note.bytes })
+      else runNode.files?.delete(note.target)
     } else if (note.did !== 'replaced' || known !== undefined) {
-      part.files ??= new Map()
-      part.files.set(note.target, note.version)
+      runNode.files ??= new Map()
+      runNode.files.set(note.target, note.version)
     }
   }
 }
@@ -34,14 +34,14 @@ export interface FileView {
   savedByItem: number | undefined
 }
 
-export function fileView(run: Run, work: Work, target: string): FileView {
-  const line = [...lineOf(work)]
+export function fileView(run: Run, stepRun: StepRun, target: string): FileView {
+  const line = [...withAncestors(stepRun)]
   const knower = line.findIndex(({ files }) => files?.has(target))
   const seen = line[knower]?.files?.get(target)
   const writer = run.replacedBy.get(target)
-  const isItem = (part: Part): part is Work => part.kind === 'work' && part.index !== undefined
+  const isItem = (runNode: RunNode): runNode is StepRun => runNode.kind === 'step' && runNode.index !== undefined
   const unread = line.slice(0, knower < 0 ? undefined : knower).filter(isItem)
-  const theirs = writer ? [...lineOf(writer)].filter(isItem) : []
+  const theirs = writer ? [...withAncestors(writer)].filter(isItem) : []
   const other = theirs.find((item) => unread.some((mine) => mine !== item && mine.parent === item.parent))
   return { seen, savedByItem: other?.index }
 }

@@ -16,7 +16,7 @@ export interface LogEntry {
 }
 
 /** A journal as far as it has been read: the run that it makes, and its events in words. */
-export interface Reading {
+export interface RunLog {
   run: Run
   log: LogEntry[]
   /** Those of the log, such as a `warn` rule's. */
@@ -25,7 +25,7 @@ export interface Reading {
 }
 
 /** Folds further events into a reading, in place. */
-export function readOn(reading: Reading | undefined, events: readonly RunEvent[]): Reading | undefined {
+export function readOn(reading: RunLog | undefined, events: readonly RunEvent[]): RunLog | undefined {
   let current = reading
   for (const event of events) {
     if (event.type === 'run.started') current = { run: startRun(event), log: [], warnings: [], length: 0 }
@@ -40,14 +40,14 @@ export function readOn(reading: Reading | undefined, events: readonly RunEvent[]
     }
     const entry = logEntry(current.run, event)
     if (entry) add(current, entry)
-    const decided = event.type === 'link.decided' ? current.run.parts.get(event.path) : undefined
-    if (decided?.kind === 'work' && decided.warning)
+    const decided = event.type === 'link.decided' ? current.run.nodes.get(event.path) : undefined
+    if (decided?.kind === 'step' && decided.warning)
       add(current, { at: event.at, step: decided.path, type: 'warning', message: decided.warning })
   }
   return current
 }
 
-function add({ log, warnings }: Reading, entry: LogEntry): void {
+function add({ log, warnings }: RunLog, entry: LogEntry): void {
   log.push(entry)
   if (entry.type === 'warning') warnings.push(entry)
 }
@@ -84,7 +84,7 @@ function describe(run: Run, event: RunEvent): string | undefined {
     case 'step.passed':
       return 'Skipped, since its skip_if holds'
     case 'step.done':
-      return `Done in ${formatDuration(event.at - (run.parts.get(event.path)?.started ?? event.at))}`
+      return `Done in ${formatDuration(event.at - (run.nodes.get(event.path)?.started ?? event.at))}`
     case 'step.reused':
       return event.standIn === 'pinned' ? 'Gave its pinned output' : `Reused from run ${run.start.reuses?.run}`
     case 'file.noted':
@@ -99,8 +99,8 @@ function describe(run: Run, event: RunEvent): string | undefined {
     case 'try.started':
       return 'Started again'
     case 'link.decided': {
-      const part = run.parts.get(event.path)
-      const to = part?.kind === 'work' && part.frame.graph.workflow.edges[event.link]?.to
+      const runNode = run.nodes.get(event.path)
+      const to = runNode?.kind === 'step' && runNode.frame.graph.workflow.edges[event.link]?.to
       return `The link to ${to} is ${event.taken ? 'taken' : 'not taken'}: ${event.why}`
     }
     case 'recorded':

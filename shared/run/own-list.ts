@@ -2,7 +2,7 @@ import { follow, type Scope } from '../expr/expression.ts'
 import { originsOf } from '../flow/graph/list-origins.ts'
 import { isSame, underHeadings, type Value } from '../value.ts'
 import { incomingOf, inputOf, joinSources } from './queries.ts'
-import type { Source, Work } from './state.ts'
+import type { Source, StepRun } from './state.ts'
 
 // A repeated step whose list came in as its input gives each item that item, and never the others.
 
@@ -27,7 +27,7 @@ function piecesOf(source: Source, isList: (value: Value) => boolean): Piece[] {
  * The text that goes before each item in its input: none, unless other links brought something beside the list.
  * Undefined for a list from elsewhere. It goes by the values, so it does not matter which steps handed them on.
  */
-export function leadOfItems(work: Work, list: string, scope: Scope): string | undefined {
+export function leadOfItems(stepRun: StepRun, list: string, scope: Scope): string | undefined {
   const origins = originsOf(list)
   if (origins.some(([name]) => name === 'incoming')) return ''
   const texts = origins.map(([name, id]) => {
@@ -37,9 +37,9 @@ export function leadOfItems(work: Work, list: string, scope: Scope): string | un
   const values = origins.map((path) => follow(path, scope).value)
   const isList = ({ text, data }: Value): boolean =>
     texts.includes(text) || (data !== null && values.some((value) => isSame(value, data)))
-  if (isList(incomingOf(work))) return ''
+  if (isList(incomingOf(stepRun))) return ''
 
-  const pieces = (work.sources ?? []).flatMap((source) => piecesOf(source, isList))
+  const pieces = (stepRun.sources ?? []).flatMap((source) => piecesOf(source, isList))
   const own = pieces.find((piece) => piece.isList)
   const others = pieces.filter((piece) => !piece.isList)
   return own && (others.length === 0 ? '' : underHeadings([...others, { heading: own.heading, text: '' }]))

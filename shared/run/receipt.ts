@@ -6,7 +6,7 @@ import type { Json, JsonObject } from '../value.ts'
 import type { Detail, Origin, RunStatus, Task } from './events.ts'
 import type { LogEntry } from './log.ts'
 import { failureOf, openTasks, shownInputOf, standInOf, statusOf } from './queries.ts'
-import type { Frame, Part, Run, StepStatus, Work } from './state.ts'
+import type { Frame, Run, RunNode, StepRun, StepStatus } from './state.ts'
 import type { Usage } from './usage.ts'
 
 // What `--json` prints: add keys, but never change those that are here.
@@ -98,15 +98,18 @@ export interface Receipt extends ReceiptHead, Branches {
 
 const timeOrNull = (moment: number | undefined): string | null => (moment === undefined ? null : timestamp(moment))
 
-function itemsAround(part: Part | undefined): number[] {
-  if (!part) return []
-  return [...itemsAround(part.parent), ...(part.kind === 'work' && part.index !== undefined ? [part.index + 1] : [])]
+function itemsAround(runNode: RunNode | undefined): number[] {
+  if (!runNode) return []
+  return [
+    ...itemsAround(runNode.parent),
+    ...(runNode.kind === 'step' && runNode.index !== undefined ? [runNode.index + 1] : []),
+  ]
 }
 
-export function placeTask({ start, now }: Run, part: Part, task: Task): OpenTask {
+export function placeTask({ start, now }: Run, runNode: RunNode, task: Task): OpenTask {
   const { run, workspace, workflow } = start
-  const step = part.kind === 'work' ? part.node.step.id : null
-  return { ...task, run, workspace, workflow, step, items: itemsAround(part), opened: now }
+  const step = runNode.kind === 'step' ? runNode.node.step.id : null
+  return { ...task, run, workspace, workflow, step, items: itemsAround(runNode), opened: now }
 }
 
 export function listTask({
@@ -165,7 +168,7 @@ export function receiptHead({ start, status, root }: Run): ReceiptHead {
 export function receiptOf(run: Run, log: readonly LogEntry[]): Receipt {
   return {
     ...receiptHead(run),
-    tasks: openTasks(run).map(({ part, task }) => listTask(placeTask(run, part, task))),
+    tasks: openTasks(run).map(({ runNode, task }) => listTask(placeTask(run, runNode, task))),
     events: log.map(({ at, step, type, message }) => ({ time: timestamp(at), step, type, message })),
     ...branchesOf(run.root),
   }
@@ -173,9 +176,9 @@ export function receiptOf(run: Run, log: readonly LogEntry[]): Receipt {
 
 function branchesOf({ steps, graph, verdicts }: Frame): Branches {
   return {
-    steps: steps.map((work) => ({
-      ...stepReceipt(work),
-      ...(work.previous && { rounds: earlierRounds(work).map(stepReceipt) }),
+    steps: steps.map((stepRun) => ({
+      ...stepReceipt(stepRun),
+      ...(stepRun.previous && { rounds: earlierRounds(stepRun).map(stepReceipt) }),
     })),
     links: graph.links.map(({ index, link: { from, to } }) => ({
       from,
@@ -187,35 +190,35 @@ function branchesOf({ steps, graph, verdicts }: Frame): Branches {
   }
 }
 
-export function earlierRounds(work: Work): Work[] {
-  const rounds: Work[] = []
-  for (let round = work.previous; round; round = round.previous) rounds.push(round)
+export function earlierRounds(stepRun: StepRun): StepRun[] {
+  const rounds: StepRun[] = []
+  for (let round = stepRun.previous; round; round = round.previous) rounds.push(round)
   return rounds.reverse()
 }
 
-function stepReceipt(work: Work): StepReceipt {
-  const { step } = work.node
-  const standIn = standInOf(work)
+function stepReceipt(stepRun: StepRun): StepReceipt {
+  const { step } = stepRun.node
+  const standIn = standInOf(stepRun)
   return {
     id: step.id,
     title: titleOf(step),
     type: step.type,
-    status: statusOf(work),
-    started: timeOrNull(work.started),
-    ended: timeOrNull(work.ended),
-    attempts: work.attempts,
-    input: work.started === undefined ? null : (shownInputOf(work)?.text ?? null),
-    settings: work.settings ?? null,
-    output: work.output?.text ?? '',
-    data: work.output?.data ?? null,
-    error: work.phase === 'failed' ? failureOf(work) : null,
-    models: work.models ?? [],
-    usage: work.usage,
+    status: statusOf(stepRun),
+    started: timeOrNull(stepRun.started),
+    ended: timeOrNull(stepRun.ended),
+    attempts: stepRun.attempts,
+    input: stepRun.started === undefined ? null : (shownInputOf(stepRun)?.text ?? null),
+    settings: stepRun.settings ?? null,
+    output: stepRun.output?.text ?? '',
+    data: stepRun.output?.data ?? null,
+    error: stepRun.phase === 'failed' ? failureOf(stepRun) : null,
+    models: stepRun.models ?? [],
+    usage: stepRun.usage,
     reused: standIn === 'reused' || standIn === 'outdated',
     pinned: standIn === 'pinned',
-    ...(work.list && { items: work.list.items.map(stepReceipt) }),
-    ...(work.calls && {
-      calls: work.calls.map((frame) => ({ workflow: frame.name, status: frameStatus(frame), ...branchesOf(frame) })),
+    ...(stepRun.list && { items: stepRun.list.items.map(stepReceipt) }),
+    ...(stepRun.calls && {
+      calls: stepRun.calls.map((frame) => ({ workflow: frame.name, status: frameStatus(frame), ...branchesOf(frame) })),
     }),
   }
 }

@@ -4,12 +4,12 @@ import { leadsNowhere } from '../flow/graph/graph.ts'
 import { REJECT } from '../forms/form.ts'
 import { isObject, type Value } from '../value.ts'
 import type { EventBody } from './events.ts'
-import type { Work } from './state.ts'
+import type { StepRun } from './state.ts'
 
 // A Reject that nothing looks at ends the workflow. The event says so, since earlier journals went on after one.
 
 /** `isEnd` is set as long as no step has followed the task, in its own workflow or in those that called it. */
-function isLookedAt({ frame, node }: Work, isEnd: boolean): boolean {
+function isLookedAt({ frame, node }: StepRun, isEnd: boolean): boolean {
   const { type, for_each } = node.step
   // A list of answers is data, and an agent is shown what its tool gives.
   if (for_each !== undefined || (type !== 'human_task' && type !== 'workflow')) return isEnd
@@ -19,14 +19,14 @@ function isLookedAt({ frame, node }: Work, isEnd: boolean): boolean {
 }
 
 /** The event that gives a step its result, with the end of the workflow if that result is such a Reject. */
-export function heedingReject<E extends EventBody>(work: Work, event: E): E {
-  if (work.node.step.type !== 'human_task' || !('output' in event)) return event
+export function heedingReject<E extends EventBody>(stepRun: StepRun, event: E): E {
+  if (stepRun.node.step.type !== 'human_task' || !('output' in event)) return event
   const data = event.output?.data
-  return isObject(data) && data.action === REJECT && !isLookedAt(work, true) ? { ...event, ends: 'rejected' } : event
+  return isObject(data) && data.action === REJECT && !isLookedAt(stepRun, true) ? { ...event, ends: 'rejected' } : event
 }
 
 /** Why a step has ended its workflow as anything but done. */
-export function reasonOfEnding({ node: { step } }: Work, { text, data }: Value, ends: string): string {
+export function reasonOfEnding({ node: { step } }: StepRun, { text, data }: Value, ends: string): string {
   if (step.type !== 'human_task') return text || `Step "${step.id}" ended it as ${ends}.`
   const note = isObject(data) && typeof data.note === 'string' ? data.note : ''
   return `The answer to "${titleOf(step)}" was to reject. ${note}`.trim()

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { lineOf } from './queries.ts'
+import { withAncestors } from './queries.ts'
 import { canGoOn } from './reopen.ts'
 import { type Case, cases, hashOf } from './testing/cases.ts'
 import { Simulation } from './testing/simulation.ts'
@@ -17,27 +17,28 @@ function calling({ workflows, ...rest }: Case): Case {
 }
 
 const isCaught = (part) =>
-  part.kind === 'work' && (part.node.step.keep_going || part.node.outgoing.some(({ link }) => link.error))
+  part.kind === 'step' && (part.node.step.keep_going || part.node.outgoing.some(({ link }) => link.error))
 
 /** Some orders fail once, and at some the outermost call times out. That call never runs out of tries. */
 function troubled(simulation: Simulation, luck: number, met: Set<string>): Simulation {
-  simulation.interfere = ({ type, part }) => {
-    const { path } = part
+  simulation.interfere = ({ type, runNode }) => {
+    const { path } = runNode
     const timedOut = { type: 'try.failed', path: 'call', error: 'boom', retryAt: 0 } as const
     const failure = { type: 'step.failed', path, error: 'boom', retryAt: 0 } as const
     const key = `${type} ${path}`
     const roll = met.has(key) ? undefined : hashOf(`${luck} ${key}.`) % 12
     met.add(key)
     if (roll === 0 && path.includes('/')) return timedOut
-    if (part.kind === 'frame') return undefined
-    if (type === 'execute' && part.calls) {
-      const name = `call:${part.attempts}`
-      const outcome = part.records?.get(name)
+    if (runNode.kind === 'frame') return undefined
+    if (type === 'execute' && runNode.calls) {
+      const name = `call:${runNode.attempts}`
+      const outcome = runNode.records?.get(name)
       if (!outcome) return { type: 'call.resumed', path, name }
-      expect(outcome.status === 'done' || canGoOn(part.calls[0])).toBe(true)
+      expect(outcome.status === 'done' || canGoOn(runNode.calls[0])).toBe(true)
       if (outcome.status !== 'done') return path === 'call' ? timedOut : failure
     }
-    const mayFail = path !== 'call' && (type === 'execute' || type === 'decide') && !lineOf(part).some(isCaught)
+    const mayFail =
+      path !== 'call' && (type === 'execute' || type === 'decide') && !withAncestors(runNode).some(isCaught)
     return mayFail && roll < 3 ? failure : undefined
   }
   return simulation

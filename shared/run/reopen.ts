@@ -2,26 +2,26 @@ import { present } from '../errors.ts'
 import { cutShort, failedAs, route } from './endings.ts'
 import { failureOf } from './queries.ts'
 import { enter, want, workedBy } from './slots.ts'
-import type { Frame, Run, Work } from './state.ts'
+import type { Frame, Run, StepRun } from './state.ts'
 
 // Another try of a call takes its workflow up again where that broke off. What is finished stays so.
 
-function isUncaught({ phase, node, index }: Work): boolean {
+function isUncaught({ phase, node, index }: StepRun): boolean {
   if (phase !== 'failed') return false
   return index === undefined ? !node.outgoing.some(({ link }) => link.error) : !node.step.keep_going
 }
 
-function isBrokenOff(work: Work): boolean {
-  if (work.phase === 'pending') return work.index !== undefined || work.sources !== undefined
-  return work.phase === 'stopped' || isUncaught(work)
+function isBrokenOff(stepRun: StepRun): boolean {
+  if (stepRun.phase === 'pending') return stepRun.index !== undefined || stepRun.sources !== undefined
+  return stepRun.phase === 'stopped' || isUncaught(stepRun)
 }
 
 /** A failure that no further try may pass: a refusal, a limit, or something that may have taken effect. */
-function finalFailure({ steps }: Frame): Work | undefined {
+function finalFailure({ steps }: Frame): StepRun | undefined {
   return steps
     .filter(isBrokenOff)
     .flatMap((step) => [step, ...(step.list?.items ?? [])])
-    .find((work) => isUncaught(work) && !work.brokenOff)
+    .find((stepRun) => isUncaught(stepRun) && !stepRun.brokenOff)
 }
 
 export function canGoOn(frame: Frame): boolean {
@@ -47,30 +47,30 @@ export function reopen(run: Run, frame: Frame): boolean {
   return true
 }
 
-function takeUp(run: Run, work: Work): void {
-  const { phase = 'ready', records, output, retryAt } = work.brokenOff ?? {}
-  const hasFailed = work.phase === 'failed'
-  work.brokenOff = undefined
-  work.ended = undefined
-  work.tryFrom = workedBy(run, work)
+function takeUp(run: Run, stepRun: StepRun): void {
+  const { phase = 'ready', records, output, retryAt } = stepRun.brokenOff ?? {}
+  const hasFailed = stepRun.phase === 'failed'
+  stepRun.brokenOff = undefined
+  stepRun.ended = undefined
+  stepRun.tryFrom = workedBy(run, stepRun)
   // One that was only stopped is entered again as after a crash, so what it had under way becomes a question.
-  if (!hasFailed || phase !== 'deciding') work.records = records
-  if (phase === 'listing' || phase === 'collecting') takeUpList(run, work)
-  else if (phase === 'ready') enter(run, work, 'ready')
+  if (!hasFailed || phase !== 'deciding') stepRun.records = records
+  if (phase === 'listing' || phase === 'collecting') takeUpList(run, stepRun)
+  else if (phase === 'ready') enter(run, stepRun, 'ready')
   else if (phase === 'deciding') {
-    work.output = output
-    work.error = undefined
-    work.frame.results[work.node.index] = work.passed ? undefined : output
-    if (hasFailed) [work.tested, work.ranOut] = [0, undefined]
-    route(run, work)
+    stepRun.output = output
+    stepRun.error = undefined
+    stepRun.frame.results[stepRun.node.index] = stepRun.passed ? undefined : output
+    if (hasFailed) [stepRun.tested, stepRun.ranOut] = [0, undefined]
+    route(run, stepRun)
   } else if (hasFailed) {
-    work.earlierAttempts = work.attempts
-    work.retryAt = retryAt ?? 0
-    enter(run, work, 'retrying')
-  } else enter(run, work, phase === 'retrying' ? phase : 'running')
+    stepRun.earlierAttempts = stepRun.attempts
+    stepRun.retryAt = retryAt ?? 0
+    enter(run, stepRun, 'retrying')
+  } else enter(run, stepRun, phase === 'retrying' ? phase : 'running')
 }
 
-function takeUpList(run: Run, step: Work): void {
+function takeUpList(run: Run, step: StepRun): void {
   const list = present(step.list)
   const items = list.items.filter(isBrokenOff)
   list.settled -= items.filter(isUncaught).length

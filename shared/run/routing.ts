@@ -2,7 +2,7 @@ import { isAlways, isConditional, isPlain } from '../flow/file/workflow.ts'
 import { type GraphLink, goesBack } from '../flow/graph/graph.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import { counted } from '../wording.ts'
-import type { Verdict, Work } from './state.ts'
+import type { StepRun, Verdict } from './state.ts'
 
 // Which of a step's links are taken, and why.
 
@@ -19,23 +19,23 @@ const VERDICTS = {
   wentBack: verdict(false, 'The step took a loop link.'),
 }
 
-function takesOne({ node }: Work): boolean {
+function takesOne({ node }: StepRun): boolean {
   return stepDefinitions[node.step.type].gateway === 'first'
 }
 
 /** The link that has held and shuts out all the others, if one has. */
-function soleWay(work: Work): GraphLink | undefined {
-  const last = work.node.tests[work.tested - 1]
-  return last && work.frame.verdicts[last.index]?.taken && (goesBack(last) || takesOne(work)) ? last : undefined
+function soleWay(stepRun: StepRun): GraphLink | undefined {
+  const last = stepRun.node.tests[stepRun.tested - 1]
+  return last && stepRun.frame.verdicts[last.index]?.taken && (goesBack(last) || takesOne(stepRun)) ? last : undefined
 }
 
-export function noteVerdict(work: Work, link: number, decided: Verdict): void {
-  work.frame.verdicts[link] = decided
-  work.tested += 1
+export function noteVerdict(stepRun: StepRun, link: number, decided: Verdict): void {
+  stepRun.frame.verdicts[link] = decided
+  stepRun.tested += 1
 }
 
 /** How often a link may still go back. */
-export function roundsLeft({ frame }: Work, { link, index }: GraphLink): number {
+export function roundsLeft({ frame }: StepRun, { link, index }: GraphLink): number {
   return (link.loop ?? Number.POSITIVE_INFINITY) - (frame.timesBack[index] ?? 0)
 }
 
@@ -44,34 +44,38 @@ export function atLimit({ link }: GraphLink): string {
 }
 
 /** Goes through the step's conditions until one has to be evaluated. False when none is left to be. */
-export function needsVerdict(work: Work): boolean {
-  for (let test = work.node.tests[work.tested]; test && !soleWay(work); test = work.node.tests[work.tested]) {
-    if (roundsLeft(work, test) === 0 && !work.frame.looksAtLimit?.has(test.index))
-      noteVerdict(work, test.index, verdict(false, atLimit(test)))
+export function needsVerdict(stepRun: StepRun): boolean {
+  for (
+    let test = stepRun.node.tests[stepRun.tested];
+    test && !soleWay(stepRun);
+    test = stepRun.node.tests[stepRun.tested]
+  ) {
+    if (roundsLeft(stepRun, test) === 0 && !stepRun.frame.looksAtLimit?.has(test.index))
+      noteVerdict(stepRun, test.index, verdict(false, atLimit(test)))
     else if (isConditional(test.link)) return true
-    else noteVerdict(work, test.index, VERDICTS.plain)
+    else noteVerdict(stepRun, test.index, VERDICTS.plain)
   }
   return false
 }
 
 /** Gives every outgoing link of a step that is over its verdict. */
-export function decideLinks(work: Work): void {
-  const { verdicts } = work.frame
+export function decideLinks(stepRun: StepRun): void {
+  const { verdicts } = stepRun.frame
   const decide =
-    work.phase === 'failed'
+    stepRun.phase === 'failed'
       ? afterFailure
-      : work.phase === 'skipped' && !work.passed
+      : stepRun.phase === 'skipped' && !stepRun.passed
         ? () => VERDICTS.skipped
-        : afterSuccess(work)
-  for (const link of work.node.outgoing) verdicts[link.index] = decide(link)
-  if (work.ranOut && work.phase !== 'failed' && !hasWayOut(work)) {
-    const { to, loop = 0 } = work.ranOut.link
-    work.warning = `The loop back to "${to}" reached its limit of ${counted(loop, 'time')} while its condition still held, and no link is for that case.`
+        : afterSuccess(stepRun)
+  for (const link of stepRun.node.outgoing) verdicts[link.index] = decide(link)
+  if (stepRun.ranOut && stepRun.phase !== 'failed' && !hasWayOut(stepRun)) {
+    const { to, loop = 0 } = stepRun.ranOut.link
+    stepRun.warning = `The loop back to "${to}" reached its limit of ${counted(loop, 'time')} while its condition still held, and no link is for that case.`
   }
 }
 
 /** Whether a link was taken that a loop which had ended well would not have taken, as far as the links tell. */
-function hasWayOut({ node, frame }: Work): boolean {
+function hasWayOut({ node, frame }: StepRun): boolean {
   const taken = node.outgoing.filter(({ index }) => frame.verdicts[index]?.taken)
   const stops = ({ to }: GraphLink): boolean => to.step.type === 'stop'
   // Otherwise is the usual way on, unless another link is.
@@ -83,12 +87,12 @@ function afterFailure({ link }: GraphLink): Verdict {
   return link.error ? VERDICTS.caught : VERDICTS.failed
 }
 
-function afterSuccess(work: Work): (link: GraphLink) => Verdict {
-  const { node, frame } = work
-  const isExclusive = takesOne(work)
+function afterSuccess(stepRun: StepRun): (link: GraphLink) => Verdict {
+  const { node, frame } = stepRun
+  const isExclusive = takesOne(stepRun)
   const fallback = (): GraphLink | undefined =>
     node.outgoing.find(({ link }) => link.default) ?? node.outgoing.find(({ link }) => isPlain(link))
-  const only = soleWay(work) ?? (isExclusive ? fallback() : undefined)
+  const only = soleWay(stepRun) ?? (isExclusive ? fallback() : undefined)
   const anyHeld = node.tests.some(({ index }) => frame.verdicts[index]?.taken)
 
   return (graphLink) => {

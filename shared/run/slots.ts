@@ -1,100 +1,101 @@
 import { present } from '../errors.ts'
 import { limitsOf } from './queries.ts'
-import { type Order, type Part, type Run, Work } from './state.ts'
+import { type Order, type Run, type RunNode, StepRun } from './state.ts'
 
 const ORDERS = { ready: 'begin', running: 'execute', retrying: 'retry', collecting: 'collect' } as const
 
 /** What a part itself has to do in its present phase, if anything. */
-export function orderFor(part: Part): Order | undefined {
-  if (part.kind === 'frame') {
-    if (part.phase === 'approving') return { type: 'approve', part }
-    return part.phase === 'concluding' ? { type: 'conclude', part } : undefined
+export function orderFor(runNode: RunNode): Order | undefined {
+  if (runNode.kind === 'frame') {
+    if (runNode.phase === 'approving') return { type: 'approve', runNode }
+    return runNode.phase === 'concluding' ? { type: 'conclude', runNode } : undefined
   }
-  if (part.phase === 'deciding') return { type: 'decide', part, link: present(part.node.tests[part.tested]) }
-  return part.phase in ORDERS ? { type: ORDERS[part.phase as keyof typeof ORDERS], part } : undefined
+  if (runNode.phase === 'deciding')
+    return { type: 'decide', runNode, link: present(runNode.node.tests[runNode.tested]) }
+  return runNode.phase in ORDERS ? { type: ORDERS[runNode.phase as keyof typeof ORDERS], runNode } : undefined
 }
 
 /** Moves a part to a phase in which it has something to do, now or as soon as it has a slot. */
-export function enter<P extends Part>(run: Run, part: P, phase: P['phase']): void {
-  part.phase = phase
-  if (part.slot === 'held') run.commands.push(present(orderFor(part)))
-  else want(part)
+export function enter<P extends RunNode>(run: Run, runNode: P, phase: P['phase']): void {
+  runNode.phase = phase
+  if (runNode.slot === 'held') run.commands.push(present(orderFor(runNode)))
+  else want(runNode)
 }
 
 /** A part can work only while all above it hold a slot, so they ask for theirs too. */
-export function want(part: Part): void {
-  for (let current: Part | undefined = part; current?.slot === 'none'; current = current.parent) {
+export function want(runNode: RunNode): void {
+  for (let current: RunNode | undefined = runNode; current?.slot === 'none'; current = current.parent) {
     current.slot = 'wanted'
     if (!current.parent) return
-    current.parent.queue ??= { parts: [], next: 0 }
-    const { parts, next } = current.parent.queue
-    let [low, high] = [next, parts.length]
+    current.parent.queue ??= { nodes: [], next: 0 }
+    const { nodes, next } = current.parent.queue
+    let [low, high] = [next, nodes.length]
     while (low < high) {
       const middle = (low + high) >> 1
-      if ((parts[middle]?.order ?? 0) < current.order) low = middle + 1
+      if ((nodes[middle]?.order ?? 0) < current.order) low = middle + 1
       else high = middle
     }
-    parts.splice(low, 0, current)
+    nodes.splice(low, 0, current)
   }
 }
 
-function nextInLine(run: Run, parent: Part): Part | undefined {
+function nextInLine(run: Run, parent: RunNode): RunNode | undefined {
   const { queue } = parent
-  while (queue && queue.next < queue.parts.length) {
-    const part = queue.parts[queue.next++]
-    if (part?.slot === 'wanted') return part
+  while (queue && queue.next < queue.nodes.length) {
+    const runNode = queue.nodes[queue.next++]
+    if (runNode?.slot === 'wanted') return runNode
   }
   parent.queue = undefined
-  return parent.kind === 'work' && parent.phase === 'listing' ? nextItem(run, parent) : undefined
+  return parent.kind === 'step' && parent.phase === 'listing' ? nextItem(run, parent) : undefined
 }
 
-function nextItem(run: Run, step: Work): Work | undefined {
+function nextItem(run: Run, step: StepRun): StepRun | undefined {
   const { items, count, failed } = present(step.list)
   if (failed || items.length === count) return undefined
-  const item = new Work(step.frame, step.node, step, `${step.path}[${items.length}]`, items.length)
+  const item = new StepRun(step.frame, step.node, step, `${step.path}[${items.length}]`, items.length)
   item.phase = 'ready'
   item.round = step.round
   items.push(item)
-  run.parts.set(item.path, item)
+  run.nodes.set(item.path, item)
   return item
 }
 
 /** The run's clock stands still while the run waits, and while no process drives it. */
-export function workedBy(run: Run, part: Part, now = run.now): number {
-  return part.worked + (part.slot === 'held' && !part.isQueued ? now - run.idle - part.workingSince : 0)
+export function workedBy(run: Run, runNode: RunNode, now = run.now): number {
+  return runNode.worked + (runNode.slot === 'held' && !runNode.isQueued ? now - run.idle - runNode.workingSince : 0)
 }
 
-export function setQueued(run: Run, part: Part, isQueued: boolean): void {
-  part.worked = workedBy(run, part)
-  part.workingSince = run.now - run.idle
-  part.isQueued = isQueued
+export function setQueued(run: Run, runNode: RunNode, isQueued: boolean): void {
+  runNode.worked = workedBy(run, runNode)
+  runNode.workingSince = run.now - run.idle
+  runNode.isQueued = isQueued
 }
 
-export function take(run: Run, part: Part): void {
-  part.slot = 'held'
-  part.workingSince = run.now - run.idle
-  if (part.parent) part.parent.slotsTaken += 1
-  if (limitsOf(part)?.time !== undefined || (part.kind === 'work' && part.node.step.timeout !== undefined))
-    run.timed.add(part)
-  const order = orderFor(part)
+export function take(run: Run, runNode: RunNode): void {
+  runNode.slot = 'held'
+  runNode.workingSince = run.now - run.idle
+  if (runNode.parent) runNode.parent.slotsTaken += 1
+  if (limitsOf(runNode)?.time !== undefined || (runNode.kind === 'step' && runNode.node.step.timeout !== undefined))
+    run.timed.add(runNode)
+  const order = orderFor(runNode)
   if (order) run.commands.push(order)
-  handOut(run, part)
+  handOut(run, runNode)
 }
 
-export function handOut(run: Run, parent: Part): void {
+export function handOut(run: Run, parent: RunNode): void {
   while (parent.slotsTaken < parent.slots) {
-    const part = nextInLine(run, parent)
-    if (!part) return
-    take(run, part)
+    const runNode = nextInLine(run, parent)
+    if (!runNode) return
+    take(run, runNode)
   }
 }
 
-export function giveBack(run: Run, part: Part): void {
-  if (part.slot === 'held') {
-    part.worked = workedBy(run, part)
-    if (part.parent) part.parent.slotsTaken -= 1
-    run.timed.delete(part)
+export function giveBack(run: Run, runNode: RunNode): void {
+  if (runNode.slot === 'held') {
+    runNode.worked = workedBy(run, runNode)
+    if (runNode.parent) runNode.parent.slotsTaken -= 1
+    run.timed.delete(runNode)
   }
-  part.slot = 'none'
-  part.isQueued = false
+  runNode.slot = 'none'
+  runNode.isQueued = false
 }

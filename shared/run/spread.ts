@@ -6,37 +6,37 @@ import { shownBy } from './approved-value.ts'
 import { failureOf } from './queries.ts'
 import { decideLinks } from './routing.ts'
 import { enter } from './slots.ts'
-import { type Frame, type Run, type Source, Work } from './state.ts'
+import { type Frame, type Run, type Source, StepRun } from './state.ts'
 
 // How the end of one step reaches the others: joins, skips and the rounds of loops.
 
 export function openFrame(run: Run, frame: Frame): void {
   frame.phase = 'open'
-  for (const work of frame.steps) if (work.undecided === 0) reach(run, work, [])
+  for (const stepRun of frame.steps) if (stepRun.undecided === 0) reach(run, stepRun, [])
 }
 
-function reach(run: Run, work: Work, sources: Source[]): void {
-  work.sources = sources
-  work.frame.open += 1
-  run.parts.set(work.path, work)
-  enter(run, work, 'ready')
+function reach(run: Run, stepRun: StepRun, sources: Source[]): void {
+  stepRun.sources = sources
+  stepRun.frame.open += 1
+  run.nodes.set(stepRun.path, stepRun)
+  enter(run, stepRun, 'ready')
 }
 
 function sourceOf(frame: Frame, link: GraphLink): Source {
   const { from } = link
   const task = link.link.carries === 'shown' && taskBehind(link)
-  const work = present(frame.steps[from.index])
-  const error = work.phase === 'failed' ? failureOf(work) : undefined
+  const stepRun = present(frame.steps[from.index])
+  const error = stepRun.phase === 'failed' ? failureOf(stepRun) : undefined
   const value = error
     ? { text: error, data: { error } }
     : task
       ? shownBy(present(frame.steps[task.index]))
-      : present(work.output)
-  return { heading: titleOf(from.step), value, from: work }
+      : present(stepRun.output)
+  return { heading: titleOf(from.step), value, from: stepRun }
 }
 
 /** Takes a step that is over, and follows its links as far as they decide anything. */
-export function spread(run: Run, first: Work): void {
+export function spread(run: Run, first: StepRun): void {
   const { frame } = first
   const isTaken = (link: GraphLink): boolean => frame.verdicts[link.index]?.taken === true
   // A list in place of recursion, since a skip may run down thousands of steps.
@@ -44,22 +44,22 @@ export function spread(run: Run, first: Work): void {
 
   // A dead link counts as decided, or a join would wait for ever.
   function deliver({ to }: GraphLink): void {
-    const work = present(frame.steps[to.index])
-    work.undecided -= 1
-    if (work.undecided > 0) return
+    const stepRun = present(frame.steps[to.index])
+    stepRun.undecided -= 1
+    if (stepRun.undecided > 0) return
     const sources = to.incoming.filter(isTaken).map((link) => sourceOf(frame, link))
-    if (sources.length > 0) reach(run, work, sources)
+    if (sources.length > 0) reach(run, stepRun, sources)
     else {
-      work.phase = 'skipped'
+      stepRun.phase = 'skipped'
       frame.results[to.index] = undefined
-      over.push(work)
+      over.push(stepRun)
     }
   }
 
-  for (const work of over) {
-    decideLinks(work)
-    for (const link of work.node.outgoing) if (!goesBack(link) && !link.leaves) deliver(link)
-    for (let loop = work.node.loop; loop; loop = loop.outer) {
+  for (const stepRun of over) {
+    decideLinks(stepRun)
+    for (const link of stepRun.node.outgoing) if (!goesBack(link) && !link.leaves) deliver(link)
+    for (let loop = stepRun.node.loop; loop; loop = loop.outer) {
       const progress = present(frame.loops[loop.index])
       progress.unsettled -= 1
       if (progress.unsettled > 0) break
@@ -81,19 +81,19 @@ function goRound(run: Run, frame: Frame, loop: Loop, back: GraphLink): void {
     const begins = node.loop?.target === node ? node.loop : undefined
     if (!begins) continue
     const round = begins === loop ? present(frame.loops[loop.index]).round + 1 : 0
-    frame.loops[begins.index] = { round, unsettled: begins.parts }
+    frame.loops[begins.index] = { round, unsettled: begins.nodes }
     if (begins !== loop) for (const { index } of begins.links) frame.timesBack[index] = 0
   }
 
   for (const node of loop.steps) {
     const previous = present(frame.steps[node.index])
-    const work = new Work(frame, node, frame, `${frame.path}${node.step.id}@${previous.visit + 1}`)
-    work.visit = previous.visit + 1
-    work.previous = previous
-    work.round = present(frame.loops[present(node.loop).index]).round
+    const stepRun = new StepRun(frame, node, frame, `${frame.path}${node.step.id}@${previous.visit + 1}`)
+    stepRun.visit = previous.visit + 1
+    stepRun.previous = previous
+    stepRun.round = present(frame.loops[present(node.loop).index]).round
     // Links from outside the loop keep their verdicts.
-    work.undecided = node.incoming.filter(({ from }) => loop.steps.has(from)).length
-    frame.steps[node.index] = work
+    stepRun.undecided = node.incoming.filter(({ from }) => loop.steps.has(from)).length
+    frame.steps[node.index] = stepRun
     for (const { index } of node.outgoing) frame.verdicts[index] = undefined
   }
   reach(run, present(frame.steps[loop.target.index]), [carried])

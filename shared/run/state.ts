@@ -17,7 +17,7 @@ abstract class Branch {
   order: number
   slots = 1
   slotsTaken = 0
-  queue: { parts: Part[]; next: number } | undefined
+  queue: { nodes: RunNode[]; next: number } | undefined
   slot: 'none' | 'wanted' | 'held' = 'none'
   /** Milliseconds with a slot before the present spell, and when that spell began on the run's clock. */
   worked = 0
@@ -52,7 +52,7 @@ export interface Verdict {
 
 export class Frame extends Branch {
   readonly kind = 'frame'
-  parent: Work | undefined
+  parent: StepRun | undefined
   name: string
   graph: Graph
   input: string
@@ -62,7 +62,7 @@ export class Frame extends Branch {
   limits: Workflow['limits']
   phase: 'approving' | 'blocked' | 'open' | 'concluding' | 'ended' = 'open'
   /** Each step's latest round. */
-  steps: Work[]
+  steps: StepRun[]
   /** What expressions read as `steps`. A result stays until its step's next round is over. */
   results: (Value | undefined)[] = []
   verdicts: (Verdict | undefined)[] = []
@@ -82,7 +82,7 @@ export class Frame extends Branch {
   /** The name of its caller's record that will hold its outcome. */
   readonly record: string | undefined
 
-  constructor(start: Run['start'], call: EventOf<'run.started' | 'call.started'>, path: string, parent?: Work) {
+  constructor(start: Run['start'], call: EventOf<'run.started' | 'call.started'>, path: string, parent?: StepRun) {
     super(path, 0)
     const workflow = workflowOf(start, call.workflow)
     this.parent = parent
@@ -96,8 +96,8 @@ export class Frame extends Branch {
     this.mode = strictest(workflow.mode ?? 'auto', parent?.frame.mode ?? start.mode)
     this.limits = parent || !start.worker ? workflow.limits : tighter(start.worker.limits, workflow.limits)
     this.slots = workflow.concurrency ?? Number.POSITIVE_INFINITY
-    this.steps = this.graph.steps.map((node) => new Work(this, node, this, `${path}${node.step.id}`))
-    this.loops = this.graph.loops.map(({ parts }) => ({ round: 0, unsettled: parts }))
+    this.steps = this.graph.steps.map((node) => new StepRun(this, node, this, `${path}${node.step.id}`))
+    this.loops = this.graph.loops.map(({ nodes }) => ({ round: 0, unsettled: nodes }))
   }
 }
 
@@ -120,24 +120,24 @@ export interface ItemList {
   /** As in `step.listed`. */
   lead: string | undefined
   /** Those that have begun. They are made as slots come free. */
-  items: Work[]
+  items: StepRun[]
   settled: number
   /** The length of their texts so far. */
   characters: number
-  failed: Work | undefined
+  failed: StepRun | undefined
 }
 
 export interface Source {
   heading: string
   value: Value
   /** The round of the step that gave it. */
-  from?: Work
+  from?: StepRun
 }
 
 /** One round of a step, or one item of it. */
-export class Work extends Branch {
-  readonly kind = 'work'
-  parent: Part
+export class StepRun extends Branch {
+  readonly kind = 'step'
+  parent: RunNode
   frame: Frame
   node: GraphStep
   /** Set on an item. */
@@ -145,7 +145,7 @@ export class Work extends Branch {
   phase: 'pending' | 'ready' | Busy | Settled = 'pending'
   round = 0
   visit = 0
-  previous: Work | undefined
+  previous: StepRun | undefined
   undecided: number
   /** What the taken links brought. */
   sources: Source[] | undefined
@@ -177,9 +177,9 @@ export class Work extends Branch {
   output: Value | undefined
   error: string | undefined
   /** How it stood when it was stopped, or failed in a way that another try may get past. */
-  brokenOff: (Pick<Work, 'phase' | 'records' | 'output'> & { retryAt?: number }) | undefined
+  brokenOff: (Pick<StepRun, 'phase' | 'records' | 'output'> & { retryAt?: number }) | undefined
 
-  constructor(frame: Frame, node: GraphStep, parent: Part, path: string, index?: number) {
+  constructor(frame: Frame, node: GraphStep, parent: RunNode, path: string, index?: number) {
     super(path, index ?? node.index)
     this.parent = parent
     this.frame = frame
@@ -189,25 +189,25 @@ export class Work extends Branch {
   }
 }
 
-export type Part = Frame | Work
+export type RunNode = Frame | StepRun
 
 /** What the engine is to do next. A part has one at a time, and each is answered by an event. */
 export type Order =
-  | { type: 'begin' | 'execute' | 'retry' | 'collect'; part: Work }
-  | { type: 'decide'; part: Work; link: GraphLink }
-  | { type: 'approve' | 'conclude'; part: Frame }
+  | { type: 'begin' | 'execute' | 'retry' | 'collect'; runNode: StepRun }
+  | { type: 'decide'; runNode: StepRun; link: GraphLink }
+  | { type: 'approve' | 'conclude'; runNode: Frame }
 
-export type Command = Order | { type: 'cancel'; part: Part } | { type: 'withdraw'; task: Task }
+export type Command = Order | { type: 'cancel'; runNode: RunNode } | { type: 'withdraw'; task: Task }
 
 export interface Run {
   start: EventOf<'run.started'>
   status: RunStatus
   root: Frame
-  parts: Map<string, Part>
+  nodes: Map<string, RunNode>
   /** Those that wait for a task or a timer. */
-  waiting: Set<Part>
+  waiting: Set<RunNode>
   /** Those that are at work under a time limit. */
-  timed: Set<Part>
+  timed: Set<RunNode>
   /** The time of the latest event, and how much of the time until then nobody was driving the run. */
   now: number
   idle: number
@@ -216,10 +216,10 @@ export interface Run {
   /** By path. Filled only where a run is read, so that one being driven holds no prompts. */
   modelCalls: Map<string, EventOf<'recorded'>[]>
   /** The model of each call that is under way, and how many calls the last owner left so. */
-  calling: Map<Part, string>
+  calling: Map<RunNode, string>
   callsLost: number
   /** The step or item that last replaced each file. */
-  replacedBy: Map<string, Work>
+  replacedBy: Map<string, StepRun>
   /** What the event in hand has led to. */
   commands: Command[]
 }

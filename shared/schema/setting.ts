@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Syntax } from '../expr/escaping.ts'
-import type { WorkspaceFacts } from '../flow/check/workspace-info.ts'
+import type { WorkspaceInfo } from '../flow/check/workspace-info.ts'
 import { unfinishedText } from '../flow/file/unfinished.ts'
 import { type Json, type JsonObject, type KeyPath, own } from '../value.ts'
 import { suggestion } from '../wording.ts'
@@ -66,11 +66,11 @@ export interface Setting<T = unknown> extends Wording {
   // For the inspector. Each takes the step as it stands in the file.
   /** A setting that is in the file is shown whatever this says. */
   shownIf?(step: JsonObject): boolean
-  options?(step: JsonObject, facts: WorkspaceFacts): string[]
+  options?(step: JsonObject, info: WorkspaceInfo): string[]
   /** What to do when `options` has none. */
   lacking?(step: JsonObject): string | undefined
-  parameters?(step: JsonObject, facts: WorkspaceFacts): Parameter[]
-  explain?(step: JsonObject, facts: WorkspaceFacts): string | undefined
+  parameters?(step: JsonObject, info: WorkspaceInfo): Parameter[]
+  explain?(step: JsonObject, info: WorkspaceInfo): string | undefined
 }
 
 export type Settings = Readonly<Record<string, Setting>>

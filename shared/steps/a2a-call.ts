@@ -32,7 +32,7 @@ export const a2aCall = defineStep({
   delivers: true,
   summary: ({ url, skill }) => skill ?? url?.replace(/^https?:\/\//, ''),
   effects: ({ url, auth: signIn }) => webEffects(url, signIn),
-  checksAhead: ({ url = '', skill }) => skill !== undefined && !hasTemplate(url),
+  hasPreflight: ({ url = '', skill }) => skill !== undefined && !hasTemplate(url),
   check(settings, { complain, warn }) {
     warnOfPlainSecrets(settings, warn)
     const fault = addressFault(settings.url)

@@ -27,13 +27,13 @@ export const callWorkflow = defineStep({
   settings: { workflow: required(plainText({ label: 'Workflow' }, 'workflow')), inputs },
   summary: ({ workflow }) => workflow && `/${workflow}`,
   calls: ({ workflow }) => workflow,
-  check({ workflow, inputs: given = {} }, { facts, complain, shapeOf }) {
+  check({ workflow, inputs: given = {} }, { info, complain, shapeOf }) {
     if (workflow === undefined) return
-    const fields = own(facts.workflows, workflow)?.inputs
+    const fields = own(info.workflows, workflow)?.inputs
     if (!fields) {
       return complain(
         ['workflow'],
-        `There is no workflow "${workflow}".${suggestion(workflow, Object.keys(facts.workflows))}`,
+        `There is no workflow "${workflow}".${suggestion(workflow, Object.keys(info.workflows))}`,
       )
     }
     for (const field of fields.filter(isRequired)) {

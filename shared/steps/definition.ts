@@ -1,4 +1,4 @@
-import type { WorkspaceFacts } from '../flow/check/workspace-info.ts'
+import type { WorkspaceInfo } from '../flow/check/workspace-info.ts'
 import type { GraphStep } from '../flow/graph/graph.ts'
 import type { Effect } from '../permissions/effects.ts'
 import type { Complain, Settings, ValuesOf } from '../schema/setting.ts'
@@ -35,7 +35,7 @@ export type StepIcon =
   | 'list'
 
 export interface CheckContext {
-  facts: WorkspaceFacts
+  info: WorkspaceInfo
   node: GraphStep
   /** Whether its input is sure to be several texts under headings, with no data. */
   inputIsJoined(): boolean
@@ -76,9 +76,9 @@ export interface StepDefinition<S extends Settings = Settings> {
   /** The module whose functions the checker has to know. */
   module?(settings: Partial<ValuesOf<S>>): string | undefined
   /** The shape of its data, where that is known before a run. */
-  gives?(settings: Partial<ValuesOf<S>>, facts: WorkspaceFacts): Shape | undefined
-  /** Whether its lookout runs before the workflow's first step. */
-  checksAhead?(settings: Partial<ValuesOf<S>>): boolean
+  gives?(settings: Partial<ValuesOf<S>>, info: WorkspaceInfo): Shape | undefined
+  /** Whether its preflight runs before the workflow's first step. */
+  hasPreflight?(settings: Partial<ValuesOf<S>>): boolean
   check?(settings: Partial<ValuesOf<S>>, context: CheckContext): void | Promise<void>
 }
 

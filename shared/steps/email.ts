@@ -29,7 +29,7 @@ export const email = defineStep({
       .map((target): Effect => ({ kind: 'email', target })),
     ...attachments.map((path): Effect => ({ kind: 'read', target: tidyPath(path) })),
   ],
-  check({ to, cc, account }, { facts: { mailAccounts }, complain, warn }) {
+  check({ to, cc, account }, { info: { mailAccounts }, complain, warn }) {
     for (const [key, lines = []] of Object.entries({ to, cc })) {
       if (lines.some((line) => !hasTemplate(line) && !line.includes('@')))
         complain([key], `"${key}" needs mail addresses, such as orders@example.com.`)

@@ -1,4 +1,4 @@
-import type { WorkspaceFacts } from '../flow/check/workspace-info.ts'
+import type { WorkspaceInfo } from '../flow/check/workspace-info.ts'
 import { MATH_MODULE } from '../functions/math.ts'
 import { formatSignature, type Signature, unknownArgument, unknownFunction } from '../functions/signature.ts'
 import { holdsTemplate } from '../schema/parameters.ts'
@@ -9,13 +9,13 @@ import { defineStep } from './definition.ts'
 
 type Named = { module?: unknown; function?: unknown }
 
-function signaturesOf({ module }: Named, { modules }: WorkspaceFacts): Signature[] {
+function signaturesOf({ module }: Named, { modules }: WorkspaceInfo): Signature[] {
   const found = own(modules, String(module))
   return Array.isArray(found) ? found : []
 }
 
-function signatureOf(named: Named, facts: WorkspaceFacts): Signature | undefined {
-  return signaturesOf(named, facts).find(({ name }) => name === named.function)
+function signatureOf(named: Named, info: WorkspaceInfo): Signature | undefined {
+  return signaturesOf(named, info).find(({ name }) => name === named.function)
 }
 
 /** A returned string is the step's text, and leaves its data null. */
@@ -42,32 +42,32 @@ export const callFunction = defineStep({
       ),
     ),
     function: required({
-      ...pick({ label: 'Function' }, (step, facts) => signaturesOf(step, facts).map(({ name }) => name)),
-      explain(step, facts) {
-        const signature = signatureOf(step, facts)
+      ...pick({ label: 'Function' }, (step, info) => signaturesOf(step, info).map(({ name }) => name)),
+      explain(step, info) {
+        const signature = signatureOf(step, info)
         return signature && `\`${formatSignature(signature)}\` ${signature.description}`
       },
     }),
     arguments: {
       ...namedValues({ label: 'Arguments' }),
       control: 'arguments',
-      parameters: (step, facts) => signatureOf(step, facts)?.parameters ?? [],
+      parameters: (step, info) => signatureOf(step, info)?.parameters ?? [],
     },
   },
   summary: ({ module, function: name }) => (name ? `${name}()` : module),
   module: ({ module }) => module,
-  gives(settings, facts) {
-    const signature = signatureOf(settings, facts)
+  gives(settings, info) {
+    const signature = signatureOf(settings, info)
     return signature && asData(signature.returns)
   },
-  check(settings, { facts, complain, shapeOf }) {
+  check(settings, { info, complain, shapeOf }) {
     const { module = '', function: name, arguments: given = {} } = settings
-    const found = own(facts.modules, module)
+    const found = own(info.modules, module)
     const wanted = `export function ${name}(${Object.keys(given).join(', ')})`
     const toWrite = name === undefined || module === MATH_MODULE ? '' : ` This step needs \`${wanted}\` there.`
     if (typeof found === 'string') complain(['module'], found.includes('no such file') ? found + toWrite : found)
     if (!Array.isArray(found) || name === undefined) return
-    const signature = signatureOf(settings, facts)
+    const signature = signatureOf(settings, info)
     if (!signature)
       return complain(
         ['function'],

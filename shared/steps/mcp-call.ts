@@ -20,7 +20,7 @@ export const mcpCall = defineStep({
   },
   summary: ({ server, tool }) => server && [server, tool].filter(Boolean).join(': '),
   effects: ({ server, tool }) => (server && tool ? [{ kind: 'mcp', target: `${server}:${tool}` }] : []),
-  check({ server }, { facts: { servers, serversFault }, complain }) {
+  check({ server }, { info: { servers, serversFault }, complain }) {
     if (server === undefined || own(servers, server) === null) return
     complain(
       ['server'],

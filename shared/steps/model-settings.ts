@@ -55,10 +55,10 @@ export type AgentSettings = ValuesOf<typeof AGENT_SETTINGS>
 /** `kinds` are the files that the step uses without naming them. */
 export function checkAgentSettings(
   settings: AgentSettings,
-  { facts, complain, warn }: CheckContext,
+  { info, complain, warn }: CheckContext,
   kinds: readonly FaultyFile['kind'][] = ['agents', 'rules', 'guardrails'],
 ): void {
-  const faulty = new Set(facts.faultyFiles)
+  const faulty = new Set(info.faultyFiles)
   const need = (path: KeyPath, noun: string, name: string | undefined, known: string[]): void => {
     if (name === undefined) return
     const file = faulty.values().find((one) => one.kind === `${noun}s` && one.name === name)
@@ -66,15 +66,15 @@ export function checkAgentSettings(
     else if (file && faulty.delete(file)) complain(path, file.message)
   }
   if (settings.model && !splitModel(settings.model)) complain(['model'], `"model" ${MODEL_HELP}`)
-  need(['agent'], 'agent', settings.agent, facts.agents)
+  need(['agent'], 'agent', settings.agent, info.agents)
   for (const [at, name] of (settings.skills ?? []).entries())
-    need(['skills', at], 'skill', name, Object.keys(facts.skills))
-  for (const [at, name] of (settings.rules ?? []).entries()) need(['rules', at], 'rule', name, facts.rules)
+    need(['skills', at], 'skill', name, Object.keys(info.skills))
+  for (const [at, name] of (settings.rules ?? []).entries()) need(['rules', at], 'rule', name, info.rules)
   for (const [at, name] of (settings.tools ?? []).entries())
-    need(['tools', at], 'MCP server', serverOf(name), Object.keys(facts.servers))
+    need(['tools', at], 'MCP server', serverOf(name), Object.keys(info.servers))
 
   // Only warnings, since nothing in the workflow is wrong, and a run may never reach this step.
-  const agent = settings.agent ?? facts.activeAgent
+  const agent = settings.agent ?? info.activeAgent
   for (const { kind, name, standsFor, message } of faulty) {
     const isUsed = kind === 'agents' ? name === agent : standsFor === 'all' || standsFor.some((one) => one === agent)
     if (isUsed && kinds.includes(kind)) warn([], `This step will fail until a file is mended. ${message}`)

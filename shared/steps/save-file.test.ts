@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { checkWorkflow } from '../flow/check/check.ts'
-import { NO_FACTS } from '../flow/check/workspace-info.ts'
+import { EMPTY_WORKSPACE } from '../flow/check/workspace-info.ts'
 import { parseYaml } from '../flow/file/yaml.ts'
 
 const a = { id: 'a', type: 'set', value: [{ n: 1 }] }
@@ -12,7 +12,7 @@ const BOTH = [link('a', 'save'), link('b', 'save')]
 
 async function problems(save, second, edges) {
   const text = JSON.stringify({ nodes: [a, second, { id: 'save', type: 'save_file', ...save }], edges })
-  return (await checkWorkflow('flow', parseYaml(text), NO_FACTS)).problems.map(
+  return (await checkWorkflow('flow', parseYaml(text), EMPTY_WORKSPACE)).problems.map(
     ({ severity, message }) => `${severity}: ${message}`,
   )
 }

@@ -34,7 +34,7 @@ export const script = defineStep({
   summary: ({ skill, script: name }) => skill && [skill, name].filter(Boolean).join('/'),
   effects: ({ skill, script: name }) =>
     skill && name ? [{ kind: 'script', target: `${skill}/${bareScript(name)}` }] : [],
-  check({ skill, script: name }, { facts: { skills }, complain }) {
+  check({ skill, script: name }, { info: { skills }, complain }) {
     if (skill === undefined) return
     const scripts = own(skills, skill)
     if (!scripts) complain(['skill'], `There is no skill "${skill}".${suggestion(skill, Object.keys(skills))}`)

@@ -34,9 +34,9 @@ export function httpTransport({ url, headers }: HttpServer, call: WebCall): Stre
     redirectPolicy: 'follow',
     reconnectionOptions: RECONNECTING,
     fetch: async (input, init) => {
-      // Nothing here listens for a server's own news, so the stream for it is never opened.
-      const isForNews = init?.method === 'GET' && !new Headers(init.headers).has('last-event-id')
-      return isForNews ? new Response(null, { status: 405 }) : guarded(input, init)
+      // Nothing here listens for a server's own notifications, so the stream for it is never opened.
+      const isForNotifications = init?.method === 'GET' && !new Headers(init.headers).has('last-event-id')
+      return isForNotifications ? new Response(null, { status: 405 }) : guarded(input, init)
     },
   })
 }

@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads'
 import { messageOf, Refusal } from '#shared/errors.ts'
-import { gatherParcels, type Parcel, sendInParcels } from './chunks.ts'
+import { type Chunk, gatherChunks, sendInChunks } from './chunks.ts'
 import { JOBS, type Order, type Outcome } from './jobs.ts'
 
 // Standard input closes however the parent dies. It takes a thread to notice, as this one may be deep inside SQLite.
@@ -19,11 +19,11 @@ async function carryOut({ job, input }: Order): Promise<Outcome> {
   }
 }
 
-function send(parcel: Parcel): Promise<void> {
-  return new Promise((resolve) => process.send?.(parcel, () => resolve()))
+function send(chunk: Chunk): Promise<void> {
+  return new Promise((resolve) => process.send?.(chunk, () => resolve()))
 }
 
 process.on(
   'message',
-  gatherParcels(async (order: Order) => sendInParcels(await carryOut(order), send)),
+  gatherChunks(async (order: Order) => sendInChunks(await carryOut(order), send)),
 )

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process'
 import type { Socket } from 'node:net'
 import { homeFolder } from '../../workspace/home.ts'
 import entryFile from './child-entry.ts?modulePath'
-import { gatherParcels, type Parcel, sendInParcels } from './chunks.ts'
+import { type Chunk, gatherChunks, sendInChunks } from './chunks.ts'
 import { smallEnvironment } from './environment.ts'
 import type { Order, Outcome } from './jobs.ts'
 
@@ -27,7 +27,7 @@ export class Child {
     this.#process
       .on(
         'message',
-        gatherParcels((outcome: Outcome) => this.#waiting?.resolve(outcome)),
+        gatherChunks((outcome: Outcome) => this.#waiting?.resolve(outcome)),
       )
       .on('error', ({ message }) => this.end(new Error(`Stepwell could not start a process for this: ${message}.`)))
       .on('close', (code, signal) => this.end(this.#crash(signal ?? `exit code ${code}`)))
@@ -39,7 +39,7 @@ export class Child {
   async ask(order: Order): Promise<Outcome> {
     this.#waiting = Promise.withResolvers()
     this.#keepParentAlive(true)
-    sendInParcels(order, (parcel) => this.#send(parcel)).catch((error) => this.end(error))
+    sendInChunks(order, (chunk) => this.#send(chunk)).catch((error) => this.end(error))
     try {
       return await this.#waiting.promise
     } finally {
@@ -55,9 +55,9 @@ export class Child {
     this.#waiting?.reject(reason)
   }
 
-  /** A parcel fails to go only when the process has ended, and `close` then says why. */
-  #send(parcel: Parcel): Promise<void> {
-    return new Promise((resolve) => (this.isAlive ? this.#process.send(parcel, () => resolve()) : resolve()))
+  /** A chunk fails to go only when the process has ended, and `close` then says why. */
+  #send(chunk: Chunk): Promise<void> {
+    return new Promise((resolve) => (this.isAlive ? this.#process.send(chunk, () => resolve()) : resolve()))
   }
 
   #keepParentAlive(keep: boolean): void {

@@ -5,9 +5,9 @@ const ITEMS_AT_ONCE = 2000
 const DEEPEST_LIST = 4
 
 /** A message crosses in pieces, since copying 100,000 rows at one go would hold the main process up. */
-export type Parcel = { path: string[]; json: string } | { rest: unknown }
+export type Chunk = { path: string[]; json: string } | { rest: unknown }
 
-export async function sendInParcels(message: unknown, send: (parcel: Parcel) => Promise<void>): Promise<void> {
+export async function sendInChunks(message: unknown, send: (chunk: Chunk) => Promise<void>): Promise<void> {
   const lists: { path: string[]; items: unknown[] }[] = []
   const withoutLongLists = (value: unknown, path: string[]): unknown => {
     if (Array.isArray(value) && value.length > ITEMS_AT_ONCE) {
@@ -28,15 +28,15 @@ export async function sendInParcels(message: unknown, send: (parcel: Parcel) => 
   await send({ rest })
 }
 
-/** A listener for parcels, which calls `deliver` with each whole message. */
-export function gatherParcels<Message>(deliver: (message: Message) => void): (parcel: Parcel) => void {
+/** A listener for chunks, which calls `deliver` with each whole message. */
+export function gatherChunks<Message>(deliver: (message: Message) => void): (chunk: Chunk) => void {
   const slices: { path: string[]; items: unknown[] }[] = []
-  return (parcel) => {
-    if ('json' in parcel) return void slices.push({ path: parcel.path, items: JSON.parse(parcel.json) })
+  return (chunk) => {
+    if ('json' in chunk) return void slices.push({ path: chunk.path, items: JSON.parse(chunk.json) })
     for (const { path, items } of slices.splice(0)) {
-      const list = path.reduce((value, key) => (value as Record<string, unknown>)[key], parcel.rest) as unknown[]
+      const list = path.reduce((value, key) => (value as Record<string, unknown>)[key], chunk.rest) as unknown[]
       list.push(...items)
     }
-    deliver(parcel.rest as Message)
+    deliver(chunk.rest as Message)
   }
 }

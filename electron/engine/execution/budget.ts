@@ -1,6 +1,6 @@
 import type { Quote } from '#shared/run/context.ts'
-import { limitsOf, lineOf } from '#shared/run/queries.ts'
-import type { Part, Run, Work } from '#shared/run/state.ts'
+import { limitsOf, withAncestors } from '#shared/run/queries.ts'
+import type { Run, RunNode, StepRun } from '#shared/run/state.ts'
 import { addDollars, knownCost, type Usage } from '#shared/run/usage.ts'
 import type { Job, JobHost } from './job.ts'
 
@@ -15,7 +15,7 @@ const LATER_REPLY_TOKENS = 4096
 type Tally = { waiting: number; calling: number; setAside: number }
 
 interface Turn {
-  line: Part[]
+  line: RunNode[]
   /** Calls of one kind are alike: a step's answers, say, or its rules' verdicts. */
   kind: string
   quote: Quote
@@ -25,7 +25,7 @@ interface Turn {
 /** Gives a run's model calls their turns under its cost limits. */
 class Budget {
   readonly #host: JobHost
-  readonly #tallies = new WeakMap<Part, Tally>()
+  readonly #tallies = new WeakMap<RunNode, Tally>()
   readonly #waiting = new Map<Turn, () => void>()
   /** By kind, the longest reply and the dearest call so far. */
   readonly #most = new Map<string, { tokens: number; dollars: number }>()
@@ -70,9 +70,9 @@ class Budget {
   }
 
   #hasRoom({ line }: Turn): boolean {
-    return line.every((part) => {
-      const [limit, tally] = [limitsOf(part)?.cost, this.#tallies.get(part)]
-      return limit === undefined || !tally?.calling || addDollars(knownCost(part.usage), tally.setAside) <= limit
+    return line.every((runNode) => {
+      const [limit, tally] = [limitsOf(runNode)?.cost, this.#tallies.get(runNode)]
+      return limit === undefined || !tally?.calling || addDollars(knownCost(runNode.usage), tally.setAside) <= limit
     })
   }
 
@@ -86,15 +86,15 @@ class Budget {
 
   /** A part's clock stops only while none of its calls is under way, so its time-out still ends one that hangs. */
   #count({ line }: Turn, { waiting = 0, calling = 0, setAside = 0 }: Partial<Tally>): void {
-    for (const part of line) {
-      const tally = this.#tallies.get(part) ?? { waiting: 0, calling: 0, setAside: 0 }
-      this.#tallies.set(part, tally)
+    for (const runNode of line) {
+      const tally = this.#tallies.get(runNode) ?? { waiting: 0, calling: 0, setAside: 0 }
+      this.#tallies.set(runNode, tally)
       tally.waiting += waiting
       tally.calling += calling
       tally.setAside = addDollars(tally.setAside, setAside)
       const isQueued = tally.waiting > 0 && tally.calling === 0
-      if (isQueued !== part.isQueued && this.#host.run.timed.has(part))
-        this.#host.emit({ type: 'model.queued', path: part.path, isQueued })
+      if (isQueued !== runNode.isQueued && this.#host.run.timed.has(runNode))
+        this.#host.emit({ type: 'model.queued', path: runNode.path, isQueued })
     }
   }
 }
@@ -102,11 +102,16 @@ class Budget {
 const budgets = new WeakMap<Run, Budget>()
 
 /** Waits until a call may start. Gives what to call when it is over. `name` is that of the call's record. */
-export async function takeTurn(job: Job, work: Work, name: string, quote: Quote): Promise<(usage?: Usage) => void> {
+export async function takeTurn(
+  job: Job,
+  stepRun: StepRun,
+  name: string,
+  quote: Quote,
+): Promise<(usage?: Usage) => void> {
   const budget = budgets.get(job.host.run) ?? new Budget(job.host)
   budgets.set(job.host.run, budget)
-  const kind = `${work.frame.name}/${work.node.step.id}:${name.split(':')[0]}`
-  const turn = { line: [...lineOf(work)], kind, quote, setAside: 0 }
+  const kind = `${stepRun.frame.name}/${stepRun.node.step.id}:${name.split(':')[0]}`
+  const turn = { line: [...withAncestors(stepRun)], kind, quote, setAside: 0 }
   await budget.take(turn, job.signal)
   return (usage) => budget.giveBack(turn, usage)
 }

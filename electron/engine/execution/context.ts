@@ -6,9 +6,9 @@ import type { ModelPrompt, ModelWork, StepContext } from '#shared/run/context.ts
 import type { Detail, Note, Outcome, Task } from '#shared/run/events.ts'
 import { type FileNote, type FileView, fileView, type SaveLog, type SaveOutcome } from '#shared/run/files.ts'
 import type { Message } from '#shared/run/model-calls.ts'
-import { inputOf, limitsOf, lineOf, ownInputOf, stepOf } from '#shared/run/queries.ts'
+import { inputOf, limitsOf, ownInputOf, stepOf, withAncestors } from '#shared/run/queries.ts'
 import { canGoOn } from '#shared/run/reopen.ts'
-import { type Source, type Work, workflowOf } from '#shared/run/state.ts'
+import { type Source, type StepRun, workflowOf } from '#shared/run/state.ts'
 import { readInputs } from '#shared/schema/fields.ts'
 import type { SecretMention } from '#shared/secrets.ts'
 import type { UserSettings } from '#shared/settings.ts'
@@ -46,38 +46,38 @@ function withDiffsRedacted(task: Omit<Task, 'id'>): Omit<Task, 'id'> {
 /** An executor's way to the world, which answers from the journal whatever was done before. */
 export class JournalledContext implements StepContext {
   readonly #job: Job
-  readonly #work: Work
+  readonly #stepRun: StepRun
   readonly #records: Records
   readonly #tool: ToolScope | undefined
   readonly secrets: readonly SecretMention[]
 
-  /** A lookout's step has not begun, so its records and questions are held by its workflow. */
-  constructor(job: Job, work: Work, lookout?: { secrets?: SecretMention[] }, tool?: ToolScope) {
+  /** At a preflight the step has not begun, so its records and questions are held by its workflow. */
+  constructor(job: Job, stepRun: StepRun, preflight?: { secrets?: SecretMention[] }, tool?: ToolScope) {
     this.#job = job
-    this.#work = work
-    this.#records = new Records(job, work, lookout ? work.frame : work, tool?.name)
+    this.#stepRun = stepRun
+    this.#records = new Records(job, stepRun, preflight ? stepRun.frame : stepRun, tool?.name)
     this.#tool = tool
-    this.secrets = tool ? [] : ((lookout ?? work).secrets ?? [])
+    this.secrets = tool ? [] : ((preflight ?? stepRun).secrets ?? [])
   }
 
   get title(): string {
-    return titleOf(this.#work.node.step)
+    return titleOf(this.#stepRun.node.step)
   }
 
   get written(): JsonObject {
-    return this.#work.node.step.settings
+    return this.#stepRun.node.step.settings
   }
 
   get input(): Value {
-    return this.#tool?.input ?? inputOf(this.#work)
+    return this.#tool?.input ?? inputOf(this.#stepRun)
   }
 
   get sources(): readonly Source[] {
-    return ownInputOf(this.#work) ? [] : (stepOf(this.#work).sources ?? [])
+    return ownInputOf(this.#stepRun) ? [] : (stepOf(this.#stepRun).sources ?? [])
   }
 
   get takesRunInput(): boolean {
-    return !this.#tool && !ownInputOf(this.#work) && this.sources.length === 0
+    return !this.#tool && !ownInputOf(this.#stepRun) && this.sources.length === 0
   }
 
   get workspace(): string {
@@ -93,16 +93,16 @@ export class JournalledContext implements StepContext {
   }
 
   get timeout(): number | undefined {
-    return this.#work.node.step.timeout
+    return this.#stepRun.node.step.timeout
   }
 
   get hasCostLimit(): boolean {
-    return lineOf(this.#work).some((part) => limitsOf(part)?.cost !== undefined)
+    return withAncestors(this.#stepRun).some((runNode) => limitsOf(runNode)?.cost !== undefined)
   }
 
   get hasRetry(): boolean {
-    // A link's judge and a lookout are not tried again with their step.
-    return this.#job.order.type === 'execute' && this.#work.node.step.retry !== undefined
+    // A link's judge and a preflight are not tried again with their step.
+    return this.#job.order.type === 'execute' && this.#stepRun.node.step.retry !== undefined
   }
 
   get isVetoed(): boolean {
@@ -110,15 +110,15 @@ export class JournalledContext implements StepContext {
   }
 
   get isInputRedacted(): boolean {
-    return this.#work.isRedacted || this.#job.host.run.start.redacted === true
+    return this.#stepRun.isRedacted || this.#job.host.run.start.redacted === true
   }
 
   get willResume(): boolean {
-    return this.#job.host.isLettingGo
+    return this.#job.host.isReleasing
   }
 
   get history(): readonly Message[] | undefined {
-    return this.#work.frame.parent ? undefined : this.#job.host.run.start.history
+    return this.#stepRun.frame.parent ? undefined : this.#job.host.run.start.history
   }
 
   settings(): UserSettings {
@@ -126,7 +126,9 @@ export class JournalledContext implements StepContext {
   }
 
   offered(): [string, Workflow][] {
-    const around = new Set(lineOf(this.#work).flatMap((part) => (part.kind === 'frame' ? [part.name] : [])))
+    const around = new Set(
+      withAncestors(this.#stepRun).flatMap((runNode) => (runNode.kind === 'frame' ? [runNode.name] : [])),
+    )
     return Object.entries(this.#job.host.run.start.offered ?? {}).filter(([name]) => !around.has(name))
   }
 
@@ -141,7 +143,7 @@ export class JournalledContext implements StepContext {
   }
 
   async recordOnce<T extends Json>(name: string, action: string, work: () => Promise<T>, isKeyed = false): Promise<T> {
-    if (this.#work.node.step.repeatable || this.#records.known(this.#records.inThisTry(name)) !== undefined)
+    if (this.#stepRun.node.step.repeatable || this.#records.known(this.#records.inThisTry(name)) !== undefined)
       return this.record(name, work)
     const intents = new Intents(this.#records, name)
     const time = present(await intents.next((earlier) => this.#askAfterCrash(name, earlier, action)))
@@ -167,11 +169,12 @@ export class JournalledContext implements StepContext {
   ): Promise<void> {
     if (this.#records.known(this.#records.inThisTry(name)) !== undefined) return
     const intents = new Intents(this.#records, name)
-    const idOf = (time: number): string => `${this.#job.host.run.start.run} ${this.#work.path} ${intents.nameOf(time)}`
+    const idOf = (time: number): string =>
+      `${this.#job.host.run.start.run} ${this.#stepRun.path} ${intents.nameOf(time)}`
     const time = await intents.next(async (earlier, value) => {
       const outcome = value === LOGGED ? await lookUp(idOf(earlier)) : 'unknown'
       if (outcome !== 'unknown') return outcome
-      return this.#work.node.step.repeatable ? 'undone' : this.#askAfterCrash(name, earlier, action)
+      return this.#stepRun.node.step.repeatable ? 'undone' : this.#askAfterCrash(name, earlier, action)
     })
     if (time === undefined) await this.record(name, async () => null)
     else await intents.begin(time, LOGGED, () => this.record(name, () => work(idOf(time))))
@@ -186,24 +189,24 @@ export class JournalledContext implements StepContext {
   }
 
   fileView(target: string): FileView {
-    return fileView(this.#job.host.run, this.#work, target)
+    return fileView(this.#job.host.run, this.#stepRun, target)
   }
 
   noteFile(note: FileNote): void {
     // Most appends are to a file that the run has never read.
     if (note.did === 'appended' && !this.#job.host.run.root.files?.has(note.target)) return
-    this.#job.emit({ type: 'file.noted', path: this.#work.path, ...note })
+    this.#job.emit({ type: 'file.noted', path: this.#stepRun.path, ...note })
   }
 
   recordModelCall<T extends Json>(name: string, work: ModelWork<T>, _prompt: ModelPrompt): Promise<T> {
-    return journalModelCall({ job: this.#job, work: this.#work, records: this.#records }, name, work)
+    return journalModelCall({ job: this.#job, stepRun: this.#stepRun, records: this.#records }, name, work)
   }
 
   async permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void> {
     await permit(this.#asker(), effect, describe)
     const { order, host } = this.#job
     if (host.run.start.worker?.trigger === 'watch' && order.type === 'execute')
-      await beforeEffect(this.#job, this.#work, effect, this.#tool?.action)
+      await beforeEffect(this.#job, this.#stepRun, effect, this.#tool?.action)
   }
 
   checkRead(place: Pick<Effect, 'target' | 'via'>, bytes: Uint8Array): void {
@@ -215,7 +218,7 @@ export class JournalledContext implements StepContext {
   }
 
   hostBar(host: string): string | undefined {
-    return hostBar(this.#job.host.run, this.#work, host)
+    return hostBar(this.#job.host.run, this.#stepRun, host)
   }
 
   permitSecret(key: string, recipient: string): Promise<void> {
@@ -237,7 +240,7 @@ export class JournalledContext implements StepContext {
     const outcome = this.#records.known(name) as Outcome | undefined
     if (outcome?.status === 'done') return outcome.output
     // Each call of a tool is a run of its own. A step's tries are all the same one.
-    const last = this.#work.calls?.at(-1)
+    const last = this.#stepRun.calls?.at(-1)
     const earlier = !this.#tool || last?.record === name ? last : undefined
     if (outcome) {
       const message = `/${workflow} ended as ${outcome.status}. ${outcome.error}`
@@ -258,11 +261,11 @@ export class JournalledContext implements StepContext {
   }
 
   stream(text: string): void {
-    if (!this.#job.isCancelled) this.#job.host.stream(this.#work.path, text)
+    if (!this.#job.isCancelled) this.#job.host.stream(this.#stepRun.path, text)
   }
 
   withdrawStream(): void {
-    if (!this.#job.isCancelled) this.#job.host.withdrawStream(this.#work.path)
+    if (!this.#job.isCancelled) this.#job.host.withdrawStream(this.#stepRun.path)
   }
 
   note(ownName: string, kind: Note['kind'], message: string): void {
@@ -272,7 +275,7 @@ export class JournalledContext implements StepContext {
   }
 
   forTool(name: string, action: string, redacts: boolean): StepContext {
-    return new JournalledContext(this.#job, this.#work, undefined, {
+    return new JournalledContext(this.#job, this.#stepRun, undefined, {
       name,
       action,
       redacts,
@@ -282,15 +285,15 @@ export class JournalledContext implements StepContext {
 
   withInput(text: string): StepContext {
     const tool = { ...present(this.#tool, 'The tool call'), input: { text, data: null } }
-    return new JournalledContext(this.#job, this.#work, undefined, tool)
+    return new JournalledContext(this.#job, this.#stepRun, undefined, tool)
   }
 
   #asker(): Asker {
     const tool = this.#tool
     return {
       host: this.#job.host,
-      work: this.#work,
-      step: tool ? new JournalledContext(this.#job, this.#work) : this,
+      stepRun: this.#stepRun,
+      step: tool ? new JournalledContext(this.#job, this.#stepRun) : this,
       tool: tool && { name: this.#records.inThisTry(''), action: tool.action },
       ask: (name, request) =>
         this.#records.ask(name, tool?.redacts ? () => request().then(withDiffsRedacted) : request),
@@ -304,6 +307,6 @@ export class JournalledContext implements StepContext {
   }
 }
 
-export function contextOf(job: Job, work: Work): StepContext {
-  return job.host.contextFor?.(job, work) ?? new JournalledContext(job, work)
+export function contextOf(job: Job, stepRun: StepRun): StepContext {
+  return job.host.contextFor?.(job, stepRun) ?? new JournalledContext(job, stepRun)
 }

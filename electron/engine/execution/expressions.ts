@@ -3,7 +3,7 @@ import vm from 'node:vm'
 import { Worker } from 'node:worker_threads'
 import { formatDuration } from '#shared/duration.ts'
 import { codeOf, messageOf, Refusal } from '#shared/errors.ts'
-import { type Expression, evaluate, type Scope } from '#shared/expr/expression.ts'
+import { type Expression, evaluate as evaluateHere, type Scope } from '#shared/expr/expression.ts'
 import { LIMITS } from '#shared/limits.ts'
 import type { Json } from '#shared/value.ts'
 import { excerpt } from '#shared/wording.ts'
@@ -16,10 +16,10 @@ const WORKER_MEMORY_MB = 1024
 let clocked: { script: vm.Script; context: vm.Context } | undefined
 
 /** Works an expression out without holding the engine up: one that takes long moves to a thread that can be ended. */
-export function workOut(expression: Expression, scope: Scope, job: { signal: AbortSignal }): Json | Promise<Json> {
-  if (!expression.loops) return evaluate(expression, scope)
+export function evaluate(expression: Expression, scope: Scope, job: { signal: AbortSignal }): Json | Promise<Json> {
+  if (!expression.loops) return evaluateHere(expression, scope)
   clocked ??= { script: new vm.Script('work()'), context: vm.createContext() }
-  clocked.context.work = (): Json => evaluate(expression, scope)
+  clocked.context.work = (): Json => evaluateHere(expression, scope)
   try {
     return clocked.script.runInContext(clocked.context, { timeout: IN_PLACE_MS })
   } catch (error) {

@@ -3,9 +3,9 @@ import { messageOf, Refusal } from '#shared/errors.ts'
 import { TryLater } from '#shared/run/context.ts'
 import { failedAs } from '#shared/run/endings.ts'
 import type { EventBody, Outcome } from '#shared/run/events.ts'
-import { limitsOf, lineOf } from '#shared/run/queries.ts'
+import { limitsOf, withAncestors } from '#shared/run/queries.ts'
 import { workedBy } from '#shared/run/slots.ts'
-import type { Frame, Part, Run, Work } from '#shared/run/state.ts'
+import type { Frame, Run, RunNode, StepRun } from '#shared/run/state.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
 import { clipped } from '#shared/wording.ts'
 import { isInDoubt, lastToKeep } from './retrying.ts'
@@ -16,41 +16,41 @@ const LONGEST_ERROR = 4000
 const IN_DOUBT =
   'It is not tried again, since it may have taken effect. If doing it twice does no harm, set "repeatable".'
 
-export function stepFailed({ path }: Work, cause: unknown): Extract<EventBody, { type: 'step.failed' }> {
+export function stepFailed({ path }: StepRun, cause: unknown): Extract<EventBody, { type: 'step.failed' }> {
   return { type: 'step.failed', path, error: clipped(messageOf(cause), LONGEST_ERROR) }
 }
 
 /** Another try if the step has one left, it could help, and it does nothing twice. Otherwise the step's failure. */
-export function tryFailed(work: Work, cause: unknown): EventBody {
-  const { attempts = 1, delay = FIRST_DELAY_MS } = work.node.step.retry ?? {}
-  if (cause instanceof Refusal) return stepFailed(work, cause)
-  const { path } = work
-  const tries = work.attempts - work.earlierAttempts
+export function tryFailed(stepRun: StepRun, cause: unknown): EventBody {
+  const { attempts = 1, delay = FIRST_DELAY_MS } = stepRun.node.step.retry ?? {}
+  if (cause instanceof Refusal) return stepFailed(stepRun, cause)
+  const { path } = stepRun
+  const tries = stepRun.attempts - stepRun.earlierAttempts
   const error = clipped(messageOf(cause), LONGEST_ERROR)
-  if (!work.node.step.repeatable && isInDoubt(work))
-    return hasTriesAhead(work)
+  if (!stepRun.node.step.repeatable && isInDoubt(stepRun))
+    return hasTriesAhead(stepRun)
       ? { type: 'step.failed', path, error: `${error}${error.endsWith('.') ? ' ' : '\n'}${IN_DOUBT}` }
-      : stepFailed(work, cause)
+      : stepFailed(stepRun, cause)
   const isLast = tries >= attempts
   const doubled = isLast ? 0 : Math.max(delay, Math.min(delay * 2 ** (tries - 1), LONGEST_DOUBLED_MS))
   const retryAt = Date.now() + Math.max(doubled, cause instanceof TryLater ? cause.afterMs : 0)
-  const keeps = lastToKeep(work)
+  const keeps = lastToKeep(stepRun)
   return { type: isLast ? 'step.failed' : 'try.failed', path, error, retryAt, ...(keeps && { keeps }) }
 }
 
 /** Its own, or those of a step that called its workflow. */
-function hasTriesAhead(work: Work): boolean {
-  return lineOf(work).some(
-    (part) =>
-      part.kind === 'work' &&
-      part.attempts - part.earlierAttempts < (part.node.step.retry?.attempts ?? 1) &&
-      !part.list,
+function hasTriesAhead(stepRun: StepRun): boolean {
+  return withAncestors(stepRun).some(
+    (runNode) =>
+      runNode.kind === 'step' &&
+      runNode.attempts - runNode.earlierAttempts < (runNode.node.step.retry?.attempts ?? 1) &&
+      !runNode.list,
   )
 }
 
 /** The step's own `retry` would repeat the step. A retry of its workflow's call only asks again. */
-export function decisionFailed(work: Work, cause: unknown): EventBody {
-  return { ...stepFailed(work, cause), ...(!(cause instanceof Refusal) && { retryAt: Date.now() }) }
+export function decisionFailed(stepRun: StepRun, cause: unknown): EventBody {
+  return { ...stepFailed(stepRun, cause), ...(!(cause instanceof Refusal) && { retryAt: Date.now() }) }
 }
 
 export function frameEnded({ parent, path }: Frame, outcome: Outcome): EventBody {
@@ -58,24 +58,27 @@ export function frameEnded({ parent, path }: Frame, outcome: Outcome): EventBody
 }
 
 /** What follows if a part at work has run out of time. */
-export function timeUp(run: Run, part: Part, now: number): EventBody | undefined {
-  const worked = workedBy(run, part, now)
-  const limit = limitsOf(part)?.time
+export function timeUp(run: Run, runNode: RunNode, now: number): EventBody | undefined {
+  const worked = workedBy(run, runNode, now)
+  const limit = limitsOf(runNode)?.time
   if (limit !== undefined && worked > limit) {
     const excess = `passed its time limit of ${formatDuration(limit)}`
-    if (part.kind === 'work') return stepFailed(part, `It ${excess}.`)
-    const busy = part.steps.find(({ slot }) => slot === 'held')
+    if (runNode.kind === 'step') return stepFailed(runNode, `It ${excess}.`)
+    const busy = runNode.steps.find(({ slot }) => slot === 'held')
     const error = `The workflow ${excess}${busy ? `, at step "${busy.node.step.id}"` : ''}.`
-    return frameEnded(part, part.outcome ?? failedAs('failed', error))
+    return frameEnded(runNode, runNode.outcome ?? failedAs('failed', error))
   }
-  if (part.kind === 'frame') return undefined
-  const { timeout, type, for_each } = part.node.step
-  if (timeout === undefined || stepDefinitions[type].hasDeadline || worked - part.tryFrom <= timeout) return undefined
+  if (runNode.kind === 'frame') return undefined
+  const { timeout, type, for_each } = runNode.node.step
+  if (timeout === undefined || stepDefinitions[type].hasDeadline || worked - runNode.tryFrom <= timeout)
+    return undefined
   const timedOut = `timed out: its time-out is ${formatDuration(timeout)}.`
-  if (part.phase === 'running' || part.phase === 'calling') return tryFailed(part, `It ${timedOut}`)
+  if (runNode.phase === 'running' || runNode.phase === 'calling') return tryFailed(runNode, `It ${timedOut}`)
   // Another try would neither fill its templates in again, nor ask about a link without repeating the step.
-  if (part.phase === 'ready' && (part.index !== undefined || for_each === undefined))
-    return stepFailed(part, `It ${timedOut}`)
-  const link = part.phase === 'deciding' ? part.node.tests[part.tested]?.link : undefined
-  return link?.if === undefined ? undefined : decisionFailed(part, `Asking about its link to "${link.to}" ${timedOut}`)
+  if (runNode.phase === 'ready' && (runNode.index !== undefined || for_each === undefined))
+    return stepFailed(runNode, `It ${timedOut}`)
+  const link = runNode.phase === 'deciding' ? runNode.node.tests[runNode.tested]?.link : undefined
+  return link?.if === undefined
+    ? undefined
+    : decisionFailed(runNode, `Asking about its link to "${link.to}" ${timedOut}`)
 }

@@ -3,20 +3,20 @@ import { compile, type Scope } from '#shared/expr/expression.ts'
 import { type Template, template, valueOfTemplate } from '#shared/expr/template.ts'
 import type { Step } from '#shared/flow/file/workflow.ts'
 import { incomingOf, stepOf } from '#shared/run/queries.ts'
-import type { Frame, Run, Work } from '#shared/run/state.ts'
+import type { Frame, Run, StepRun } from '#shared/run/state.ts'
 import { gaveNull, withoutNulls } from '#shared/schema/nulls.ts'
 import type { SecretMention } from '#shared/secrets.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
 import type { Json, JsonObject, Value } from '#shared/value.ts'
 import { described, excerpt } from '#shared/wording.ts'
-import { workOut } from './expressions.ts'
+import { evaluate } from './expressions.ts'
 import type { Job } from './job.ts'
 import { refuseOversized, withinLimit } from './sizes.ts'
 
 // Expressions and templates, worked out against the state of a run.
 
 /** With no `reader`, every step can be read. */
-export function frameScope({ start }: Run, frame: Frame, reader?: Work): Scope {
+export function frameScope({ start }: Run, frame: Frame, reader?: StepRun): Scope {
   const { graph, results } = frame
   const get = (id: string): Value | undefined => {
     const node = graph.byId.get(id)
@@ -28,13 +28,13 @@ export function frameScope({ start }: Run, frame: Frame, reader?: Work): Scope {
   return { input: frame.input, inputs: frame.inputs, run: start.facts, steps: { get, names } }
 }
 
-export function workScope(run: Run, work: Work): Scope {
-  const scope = frameScope(run, work.frame, work)
-  scope.incoming = incomingOf(work)
-  scope.round = work.round
-  if (work.index !== undefined) {
-    scope.index = work.index
-    scope.item = stepOf(work).list?.values[work.index]
+export function stepScope(run: Run, stepRun: StepRun): Scope {
+  const scope = frameScope(run, stepRun.frame, stepRun)
+  scope.incoming = incomingOf(stepRun)
+  scope.round = stepRun.round
+  if (stepRun.index !== undefined) {
+    scope.index = stepRun.index
+    scope.item = stepOf(stepRun).list?.values[stepRun.index]
   }
   return scope
 }
@@ -47,7 +47,7 @@ export async function fill(
 ): Promise<Json> {
   const results: Json[] = []
   for (const expression of expressions) {
-    const result = workOut(expression, scope, job)
+    const result = evaluate(expression, scope, job)
     results.push(result instanceof Promise ? await result : result)
   }
   refuseOversized(results)
@@ -55,7 +55,7 @@ export async function fill(
 }
 
 export async function holds(key: string, source: string, scope: Scope, job: Job): Promise<boolean> {
-  const result = await workOut(compile(source), scope, job)
+  const result = await evaluate(compile(source), scope, job)
   if (typeof result === 'boolean') return result
   throw new Refusal(`"${key}" needs true or false, but \`${excerpt(source)}\` gave ${described(result)}.`)
 }

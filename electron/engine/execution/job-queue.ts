@@ -1,8 +1,8 @@
 import type { EventBody } from '#shared/run/events.ts'
-import type { Order, Part } from '#shared/run/state.ts'
+import type { Order, RunNode } from '#shared/run/state.ts'
 import { isFolder } from '../../workspace/paths.ts'
 import { Job, type JobHost } from './job.ts'
-import { carryOut } from './orders.ts'
+import { executeOrder } from './orders.ts'
 
 /** How long steps that wait for nothing may run on before the event loop, and with it the commit, gets a turn. */
 const SLICE_MS = 5
@@ -14,7 +14,7 @@ function elapsedMs(): number {
 }
 
 interface Listener {
-  answered(part: Part, event: EventBody | undefined): void
+  answered(runNode: RunNode, event: EventBody | undefined): void
   drained(): void
   /** The workspace is missing, and the jobs that were under way have ended. */
   stranded(): void
@@ -26,7 +26,7 @@ export class JobQueue {
   readonly cutOffCalls: EventBody[] = []
   readonly #host: JobHost
   readonly #listener: Listener
-  readonly #current = new Map<Part, Job>()
+  readonly #current = new Map<RunNode, Job>()
   #queued: Job[] = []
   #next = 0
   #isAwake = false
@@ -40,21 +40,21 @@ export class JobQueue {
   }
 
   add(order: Order): void {
-    this.cancel(order.part)
+    this.cancel(order.runNode)
     const job = new Job(order, this.#host)
-    this.#current.set(order.part, job)
+    this.#current.set(order.runNode, job)
     this.#queued.push(job)
   }
 
-  cancel(part: Part): void {
-    const job = this.#current.get(part)
+  cancel(runNode: RunNode): void {
+    const job = this.#current.get(runNode)
     if (job?.ifCutOff) this.cutOffCalls.push(job.ifCutOff)
     job?.cancel()
-    this.#current.delete(part)
+    this.#current.delete(runNode)
   }
 
   cancelAll(): void {
-    for (const part of this.#current.keys()) this.cancel(part)
+    for (const runNode of this.#current.keys()) this.cancel(runNode)
   }
 
   /** Starts the queued jobs, once the present event has been dealt with. */
@@ -106,7 +106,7 @@ export class JobQueue {
   }
 
   async #start(job: Job): Promise<void> {
-    const event = await carryOut(job)
+    const event = await executeOrder(job)
     if (job.isCancelled) return
     // What failed because the workspace went from under it is done again once that is back.
     if ((event?.type === 'step.failed' || event?.type === 'try.failed') && !this.#lookForWorkspace()) {
@@ -114,7 +114,7 @@ export class JobQueue {
       this.wake()
       return
     }
-    this.#current.delete(job.order.part)
-    this.#listener.answered(job.order.part, event)
+    this.#current.delete(job.order.runNode)
+    this.#listener.answered(job.order.runNode, event)
   }
 }

@@ -1,13 +1,13 @@
 import { Paused, type StepContext } from '#shared/run/context.ts'
 import type { EventBody } from '#shared/run/events.ts'
-import type { Order, Run, Work } from '#shared/run/state.ts'
+import type { Order, Run, StepRun } from '#shared/run/state.ts'
 import type { Store } from '../../store/store.ts'
 
 /** What a job needs of the driver of its run. */
 export interface JobHost {
   readonly run: Run
   readonly store: Store
-  readonly isLettingGo: boolean
+  readonly isReleasing: boolean
   emit(event: EventBody): void
   committed(): Promise<void> | undefined
   /** Makes the next commit one that survives a power cut. */
@@ -15,7 +15,7 @@ export interface JobHost {
   stream(path: string, text: string): void
   withdrawStream(path: string): void
   /** Set where something other than the journal answers the steps. */
-  contextFor?(job: Job, work: Work): StepContext
+  contextFor?(job: Job, stepRun: StepRun): StepContext
 }
 
 /** The carrying out of one order. Once it is cancelled, nothing that it goes on to do reaches the run. */

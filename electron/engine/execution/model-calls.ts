@@ -1,5 +1,5 @@
 import type { ModelWork } from '#shared/run/context.ts'
-import type { Work } from '#shared/run/state.ts'
+import type { StepRun } from '#shared/run/state.ts'
 import type { Usage } from '#shared/run/usage.ts'
 import type { Json } from '#shared/value.ts'
 import { takeTurn } from './budget.ts'
@@ -8,7 +8,7 @@ import type { Records } from './records.ts'
 
 /** Makes a model call in its turn. That it has begun is committed first, so that a crash cannot hide it. */
 export async function journalModelCall<T extends Json>(
-  { job, work, records }: { job: Job; work: Work; records: Records },
+  { job, stepRun, records }: { job: Job; stepRun: StepRun; records: Records },
   name: string,
   call: ModelWork<T>,
 ): Promise<T> {
@@ -19,7 +19,7 @@ export async function journalModelCall<T extends Json>(
   let result: Awaited<ReturnType<typeof call>> | undefined
   try {
     result = await call(async (cutOff, quote) => {
-      if (quote) giveBack = await takeTurn(job, work, name, quote)
+      if (quote) giveBack = await takeTurn(job, stepRun, name, quote)
       if (cutOff.usage.cost_usd !== 0) job.emit({ type: 'model.called', path, model: cutOff.model })
       job.ifCutOff = { type: 'recorded', path, name: records.inThisTry(`${name}:cut`), ...cutOff }
       await job.committed()

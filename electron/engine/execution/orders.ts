@@ -9,17 +9,17 @@ import type { EventBody, Outcome } from '#shared/run/events.ts'
 import { leadOfItems } from '#shared/run/own-list.ts'
 import { inputOf, isLastStep, stepOf } from '#shared/run/queries.ts'
 import { heedingReject } from '#shared/run/rejection.ts'
-import { type Frame, NO_VALUE, type Work } from '#shared/run/state.ts'
+import { type Frame, NO_VALUE, type StepRun } from '#shared/run/state.ts'
 import { counted, described } from '#shared/wording.ts'
 import { execute } from '../../steps/registry.ts'
 import { decide } from './conditions.ts'
 import { contextOf } from './context.ts'
-import { workOut } from './expressions.ts'
+import { evaluate } from './expressions.ts'
 import { decisionFailed, frameEnded, stepFailed, tryFailed } from './failures.ts'
-import { fill, fillStep, frameScope, holds, workScope } from './filling.ts'
+import { fill, fillStep, frameScope, holds, stepScope } from './filling.ts'
 import { Skipped } from './interruptions.ts'
 import type { Job } from './job.ts'
-import { clearToStart } from './preflight.ts'
+import { preflightWorkflow } from './preflight.ts'
 import { withPromptRedacted } from './redacting.ts'
 import { refuseOversized, withinLimit } from './sizes.ts'
 import { hasStandIns, withStandIns } from './stand-ins.ts'
@@ -27,7 +27,7 @@ import { hasStandIns, withStandIns } from './stand-ins.ts'
 const CLOCK_CHECK_MS = 1000
 
 /** Carries an order out and gives the event that answers it, or nothing if it paused or was cancelled. */
-export async function carryOut(job: Job): Promise<EventBody | undefined> {
+export async function executeOrder(job: Job): Promise<EventBody | undefined> {
   try {
     return await (hasStandIns(job.host.run.start) ? withStandIns(job, answer) : answer(job))
   } catch (error) {
@@ -36,59 +36,63 @@ export async function carryOut(job: Job): Promise<EventBody | undefined> {
 }
 
 export function afterFault(job: Job, error: unknown): EventBody | undefined {
-  const { type, part } = job.order
+  const { type, runNode } = job.order
   if (error instanceof Paused || job.isCancelled) return undefined
-  if (part.kind === 'frame') return frameEnded(part, failedAs('failed', messageOf(error)))
-  if (error instanceof Skipped) return { type: 'step.done', path: part.path, output: inputOf(part) }
-  if (type === 'decide') return decisionFailed(part, error)
-  return type === 'execute' ? tryFailed(part, error) : stepFailed(part, error)
+  if (runNode.kind === 'frame') return frameEnded(runNode, failedAs('failed', messageOf(error)))
+  if (error instanceof Skipped) return { type: 'step.done', path: runNode.path, output: inputOf(runNode) }
+  if (type === 'decide') return decisionFailed(runNode, error)
+  return type === 'execute' ? tryFailed(runNode, error) : stepFailed(runNode, error)
 }
 
 export async function answer(job: Job): Promise<EventBody> {
   const { order } = job
-  const { path } = order.part
+  const { path } = order.runNode
   switch (order.type) {
     case 'begin':
-      return begin(job, order.part)
+      return begin(job, order.runNode)
     case 'execute': {
-      const work = order.part
-      const { ends, text, data } = await execute(work.node.step.type, contextOf(job, work), present(work.settings))
-      return heedingReject(work, { type: 'step.done', path, output: withinLimit({ text, data }), ends })
+      const stepRun = order.runNode
+      const { ends, text, data } = await execute(
+        stepRun.node.step.type,
+        contextOf(job, stepRun),
+        present(stepRun.settings),
+      )
+      return heedingReject(stepRun, { type: 'step.done', path, output: withinLimit({ text, data }), ends })
     }
     case 'retry':
       // In short naps, since a timer stands still while a laptop sleeps.
-      while (Date.now() < order.part.retryAt) {
-        await sleep(Math.min(order.part.retryAt - Date.now(), CLOCK_CHECK_MS), undefined, { signal: job.signal })
+      while (Date.now() < order.runNode.retryAt) {
+        await sleep(Math.min(order.runNode.retryAt - Date.now(), CLOCK_CHECK_MS), undefined, { signal: job.signal })
       }
       return { type: 'try.started', path }
     case 'collect':
-      return { type: 'step.done', path, output: withinLimit(collected(order.part)) }
+      return { type: 'step.done', path, output: withinLimit(collected(order.runNode)) }
     case 'decide':
-      return decide(job, order.part, order.link)
+      return decide(job, order.runNode, order.link)
     case 'approve':
-      return clearToStart(job, order.part)
+      return preflightWorkflow(job, order.runNode)
     case 'conclude': {
-      const outcome = await conclude(job, order.part)
+      const outcome = await conclude(job, order.runNode)
       // A run's time includes the storing of its steps.
-      if (!order.part.parent) await job.committed()
-      return frameEnded(order.part, outcome)
+      if (!order.runNode.parent) await job.committed()
+      return frameEnded(order.runNode, outcome)
     }
   }
 }
 
-async function begin(job: Job, work: Work): Promise<EventBody> {
+async function begin(job: Job, stepRun: StepRun): Promise<EventBody> {
   const {
     path,
     node: { step },
-  } = work
+  } = stepRun
   // Further items would be paid for in vain.
-  if ((stepOf(work).list?.characters ?? 0) > LIMITS.outputBytes) return stepFailed(stepOf(work), TOO_LARGE)
-  const scope = workScope(job.host.run, work)
-  if (work.index === undefined) {
+  if ((stepOf(stepRun).list?.characters ?? 0) > LIMITS.outputBytes) return stepFailed(stepOf(stepRun), TOO_LARGE)
+  const scope = stepScope(job.host.run, stepRun)
+  if (stepRun.index === undefined) {
     if (step.skip_if !== undefined && (await holds('skip_if', step.skip_if, scope, job)))
       return { type: 'step.passed', path }
     if (step.for_each !== undefined) {
-      const items = await workOut(compile(step.for_each), scope, job)
+      const items = await evaluate(compile(step.for_each), scope, job)
       if (!Array.isArray(items)) throw new Refusal(`"for_each" needs a list, but it gave ${described(items)}.`)
       if (items.length > LIMITS.items) {
         throw new Refusal(
@@ -96,7 +100,7 @@ async function begin(job: Job, work: Work): Promise<EventBody> {
         )
       }
       refuseOversized(items)
-      const lead = step.input === undefined ? leadOfItems(work, step.for_each, scope) : undefined
+      const lead = step.input === undefined ? leadOfItems(stepRun, step.for_each, scope) : undefined
       return { type: 'step.listed', path, count: items.length, items, lead }
     }
   }
@@ -113,7 +117,7 @@ async function conclude(job: Job, frame: Frame): Promise<Outcome> {
   const ending = frame.failure
     ? ({ status: 'failed', error: frame.failure } as const)
     : ({ status: 'done', error: null } as const)
-  const last = frame.steps.find((work) => isLastStep(job.host.run, work))
+  const last = frame.steps.find((stepRun) => isLastStep(job.host.run, stepRun))
   if (last) return { ...ending, output: last.output ?? NO_VALUE }
   try {
     const output =

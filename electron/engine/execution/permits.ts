@@ -5,8 +5,8 @@ import { type Effect, findRule, formatEffect } from '#shared/permissions/effects
 import { type Mode, strictest } from '#shared/permissions/modes.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import type { Detail, Task } from '#shared/run/events.ts'
-import { lineOf } from '#shared/run/queries.ts'
-import type { Frame, Run, Work } from '#shared/run/state.ts'
+import { withAncestors } from '#shared/run/queries.ts'
+import type { Frame, Run, StepRun } from '#shared/run/state.ts'
 import { secretVariable } from '#shared/secrets.ts'
 import { isObject, type JsonObject } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
@@ -23,7 +23,7 @@ const LONGEST_PURPOSE = 4000
 /** Who wants leave, and how a person is asked for it. */
 export interface Asker {
   host: JobHost
-  work: Work
+  stepRun: StepRun
   /** The step's own context, which holds the reviewer's calls. */
   step: StepContext
   /** Set for one of an agent's tool calls. */
@@ -39,23 +39,23 @@ function questionAbout({ kind, target }: Effect): string {
 }
 
 /** With its templates unfilled, so that nothing in it came from a file or the web. */
-function purposeOf({ frame, node: { step } }: Work): string {
+function purposeOf({ frame, node: { step } }: StepRun): string {
   const { description = '' } = frame.graph.workflow
   const settings = clipped(JSON.stringify(step.settings), LONGEST_PURPOSE)
   return `The workflow: /${frame.name}. ${description}\nIts step "${step.title ?? step.id}", of the type ${step.type}: ${settings}`
 }
 
-function modeOf({ start }: Run, work: Work): Mode {
-  return strictest(work.frame.mode, workspaceMode(readSettings(), start.workspace))
+function modeOf({ start }: Run, stepRun: StepRun): Mode {
+  return strictest(stepRun.frame.mode, workspaceMode(readSettings(), start.workspace))
 }
 
 /** Not named by the try, so an answer holds for the later tries too. So does one given before the first step. */
-function earlierAnswer(work: Work, name: string): JsonObject | undefined {
-  const answer = work.records?.get(name) ?? work.frame.records?.get(name)
+function earlierAnswer(stepRun: StepRun, name: string): JsonObject | undefined {
+  const answer = stepRun.records?.get(name) ?? stepRun.frame.records?.get(name)
   return isObject(answer) ? answer : undefined
 }
 
-function rejectedHost({ records }: Work): string | undefined {
+function rejectedHost({ records }: StepRun): string | undefined {
   const entry = records
     ?.entries()
     .find(([name, answer]) => name.startsWith('permit:web(') && isObject(answer) && answer.action === 'reject')
@@ -68,37 +68,37 @@ export function rulesOf({ start: { rules: own } }: Run): Rules {
 }
 
 /** A workflow around the step whose declared `effects` leave this one out. */
-function frameOutsideOf(work: Work, effect: Effect): Frame | undefined {
-  const frames = lineOf(work).filter((part) => part.kind === 'frame')
+function frameOutsideOf(stepRun: StepRun, effect: Effect): Frame | undefined {
+  const frames = withAncestors(stepRun).filter((runNode) => runNode.kind === 'frame')
   return frames.find(({ graph: { workflow } }) => workflow.effects && !findRule(workflow.effects, effect))
 }
 
 /** For a page's own requests, which nobody can be asked about: an ask rule bars a host that has not had its yes. */
-export function hostBar(run: Run, work: Work, host: string): string | undefined {
+export function hostBar(run: Run, stepRun: StepRun, host: string): string | undefined {
   const effect: Effect = { kind: 'web', target: host }
   const { deny, ask } = rulesOf(run)
-  const isApproved = earlierAnswer(work, `permit:${formatEffect(effect)}`)?.action === 'approve'
-  const bounding = frameOutsideOf(work, effect)
+  const isApproved = earlierAnswer(stepRun, `permit:${formatEffect(effect)}`)?.action === 'approve'
+  const bounding = frameOutsideOf(stepRun, effect)
   return findRule(isApproved ? deny : [...deny, ...ask], effect, true) ?? (bounding && `"effects" of /${bounding.name}`)
 }
 
 /** Returns if the effect may happen. The settings are read afresh, so a rule added while a run waits holds for it. */
 export async function permit(
-  { host: { run, store }, work, step, tool, ask, veto }: Asker,
+  { host: { run, store }, stepRun, step, tool, ask, veto }: Asker,
   effect: Effect,
   describe?: () => Promise<Detail[]>,
 ): Promise<void> {
   const named = formatEffect(effect)
-  const bounding = frameOutsideOf(work, effect)
+  const bounding = frameOutsideOf(stepRun, effect)
   if (bounding) throw veto(`${named} is not among the "effects" of /${bounding.name}.`)
 
   // A browser does not repeat the click that was asked about, so the no would otherwise go unheard.
-  const rejected = effect.kind === 'web' && rejectedHost(work)
+  const rejected = effect.kind === 'web' && rejectedHost(stepRun)
   if (rejected) throw veto(`${rejected} was rejected.`)
 
   const { workspace } = run.start
   const { web } = readSettings()
-  const [mode, rules] = [modeOf(run, work), rulesOf(run)]
+  const [mode, rules] = [modeOf(run, stepRun), rulesOf(run)]
   const approval = effect.version ? `${named} #${effect.version.slice(0, VERSION_DIGITS)}` : named
   const isAllowedHost = effect.kind === 'web' && findDomain(web.allow_domains, effect.target) !== undefined
   const decision = decide(effect, {
@@ -111,7 +111,7 @@ export async function permit(
   // A yes to a host holds for the whole step. Any other is for the one tool call that was shown.
   const name = `permit:${tool && effect.kind !== 'web' ? tool.name : ''}${approval}`
   // A no stands even if a rule has since said yes.
-  let answer = earlierAnswer(work, name) ?? null
+  let answer = earlierAnswer(stepRun, name) ?? null
   if (!answer && decision.verdict === 'ask') {
     const { reason, canRemember } = decision
     const details = (await describe?.()) ?? (tool ? [{ label: 'The agent’s call', text: tool.action }] : [])
@@ -121,7 +121,7 @@ export async function permit(
       decide({ ...effect, kind: 'read' }, { mode, rules, remembered: false }).verdict !== 'allow'
     const verdict =
       isReviewable(effect, mode, decision) && !isPrivate && helperModel(step) !== undefined
-        ? await review(step, { name: `review:${name}`, effect: named, purpose: purposeOf(work), details })
+        ? await review(step, { name: `review:${name}`, effect: named, purpose: purposeOf(stepRun), details })
         : undefined
     if (verdict?.isAllowed) return
     answer = await ask(name, async () => ({
@@ -138,15 +138,15 @@ export async function permit(
 
 /** A workspace may be anyone's, so it needs a yes, once, to send one of the user's own secrets somewhere. */
 export async function permitSecret(
-  { host: { run, store }, work, ask, veto }: Asker,
+  { host: { run, store }, stepRun, ask, veto }: Asker,
   key: string,
   recipient: string,
 ): Promise<void> {
   const approval = `secret(${key.toLowerCase()}) to ${recipient}`
   const name = `permit:${approval}`
-  let answer = earlierAnswer(work, name) ?? null
+  let answer = earlierAnswer(stepRun, name) ?? null
   if (!answer && !store.approvals.has(run.start.workspace, approval)) {
-    if (modeOf(run, work) === 'dont-ask') {
+    if (modeOf(run, stepRun) === 'dont-ask') {
       throw new Refusal(
         `Sending your secret "${key}" to ${recipient} needs a yes the first time, and the mode dont-ask refuses what would need asking. Run it once in another mode, or set the secret for this workspace or as ${secretVariable(key)}.`,
       )

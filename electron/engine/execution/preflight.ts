@@ -4,18 +4,18 @@ import { Paused } from '#shared/run/context.ts'
 import { failedAs } from '#shared/run/endings.ts'
 import type { EventBody, Task } from '#shared/run/events.ts'
 import { failureOf } from '#shared/run/queries.ts'
-import type { Frame, Work } from '#shared/run/state.ts'
+import type { Frame, StepRun } from '#shared/run/state.ts'
 import { holdsTemplate } from '#shared/schema/parameters.ts'
 import { isObject } from '#shared/value.ts'
-import { checkAhead } from '../../steps/registry.ts'
+import { preflight } from '../../steps/registry.ts'
 import { JournalledContext } from './context.ts'
 import { frameEnded } from './failures.ts'
 import { fillStep, frameScope } from './filling.ts'
 import { newId } from './ids.ts'
 import type { Job } from './job.ts'
 
-/** What comes before a workflow's first step: its approval, and then its steps' lookouts. */
-export async function clearToStart(job: Job, frame: Frame): Promise<EventBody> {
+/** What comes before a workflow's first step: its approval, and then its steps' preflights. */
+export async function preflightWorkflow(job: Job, frame: Frame): Promise<EventBody> {
   const { path, name, graph } = frame
   if (graph.workflow.requires_approval) {
     const answer = frame.records?.get('approval')
@@ -23,7 +23,7 @@ export async function clearToStart(job: Job, frame: Frame): Promise<EventBody> {
     if (answer.action !== 'approve')
       return frameEnded(frame, failedAs('rejected', `/${name} needs approval, and was rejected.`))
   }
-  for (const { index } of graph.checkedAhead) await lookAhead(job, present(frame.steps[index]))
+  for (const { index } of graph.preflightSteps) await preflightStep(job, present(frame.steps[index]))
   return { type: 'workflow.approved', path }
 }
 
@@ -39,13 +39,13 @@ function approvalTask({ name, input, inputs, graph }: Frame): Task {
   }
 }
 
-async function lookAhead(job: Job, work: Work): Promise<void> {
-  const { id, type, settings } = work.node.step
+async function preflightStep(job: Job, stepRun: StepRun): Promise<void> {
+  const { id, type, settings } = stepRun.node.step
   const known = Object.fromEntries(Object.entries(settings).filter(([, value]) => !holdsTemplate(value)))
   try {
-    const filled = await fillStep({ id, type, settings: known }, frameScope(job.host.run, work.frame), job)
-    await checkAhead(type, new JournalledContext(job, work, filled), filled.settings)
+    const filled = await fillStep({ id, type, settings: known }, frameScope(job.host.run, stepRun.frame), job)
+    await preflight(type, new JournalledContext(job, stepRun, filled), filled.settings)
   } catch (error) {
-    throw error instanceof Paused ? error : new Refusal(failureOf({ ...work, error: messageOf(error) }))
+    throw error instanceof Paused ? error : new Refusal(failureOf({ ...stepRun, error: messageOf(error) }))
   }
 }

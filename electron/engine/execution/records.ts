@@ -1,6 +1,6 @@
 import { type ModelCall, Paused } from '#shared/run/context.ts'
 import type { EventBody, Note, Task } from '#shared/run/events.ts'
-import type { Part, Work } from '#shared/run/state.ts'
+import type { RunNode, StepRun } from '#shared/run/state.ts'
 import type { Json, JsonObject } from '#shared/value.ts'
 import { newId } from './ids.ts'
 import type { Job } from './job.ts'
@@ -8,14 +8,14 @@ import type { Job } from './job.ts'
 /** One step's end of the journal: what it has done before, by name, and the events that add to that. */
 export class Records {
   readonly #job: Job
-  readonly #work: Work
-  readonly #holder: Part
+  readonly #stepRun: StepRun
+  readonly #holder: RunNode
   readonly #tool: string | undefined
 
   /** `holder` is the step itself or, before it has begun, its workflow. */
-  constructor(job: Job, work: Work, holder: Part, tool?: string) {
+  constructor(job: Job, stepRun: StepRun, holder: RunNode, tool?: string) {
     this.#job = job
-    this.#work = work
+    this.#stepRun = stepRun
     this.#holder = holder
     this.#tool = tool
   }
@@ -26,7 +26,7 @@ export class Records {
 
   /** The name in the journal. Each try has records of its own. */
   inThisTry(name: string): string {
-    const scope = this.#holder === this.#work ? this.#work.attempts : this.#work.node.step.id
+    const scope = this.#holder === this.#stepRun ? this.#stepRun.attempts : this.#stepRun.node.step.id
     return this.#tool === undefined ? `${scope}:${name}` : `${scope}:${this.#tool}/${name}`
   }
 

@@ -7,7 +7,7 @@ import type { GraphStep } from '#shared/flow/graph/graph.ts'
 import type { EventBody, RunStart } from '#shared/run/events.ts'
 import { ownInputOf } from '#shared/run/queries.ts'
 import { heedingReject } from '#shared/run/rejection.ts'
-import type { Run, Work } from '#shared/run/state.ts'
+import type { Run, StepRun } from '#shared/run/state.ts'
 import { isSame, own } from '#shared/value.ts'
 import type { Job, JobHost } from './job.ts'
 
@@ -51,8 +51,8 @@ function standInsOf(host: JobHost): StandIns {
   return standIns
 }
 
-function insteadOfBeginning({ start }: Run, work: Work, { plan, needed }: StandIns): EventBody | undefined {
-  const { path, node, parent } = work
+function insteadOfBeginning({ start }: Run, stepRun: StepRun, { plan, needed }: StandIns): EventBody | undefined {
+  const { path, node, parent } = stepRun
   const planned = plan?.begins.get(path)
   if (parent.parent) return planned
   // The steps beside the way keep their data for the next such run, but none may end this one.
@@ -62,23 +62,23 @@ function insteadOfBeginning({ start }: Run, work: Work, { plan, needed }: StandI
   return output ? { type: 'step.reused', path, standIn: 'pinned', output } : planned
 }
 
-function isShownLater({ node, frame }: Work): boolean {
+function isShownLater({ node, frame }: StepRun): boolean {
   return frame.graph.links.some((link) => link.link.carries === 'shown' && taskBehind(link) === node)
 }
 
 /** Answers an order with what stands in for it, or else as usual. */
 export async function withStandIns(job: Job, usually: (job: Job) => Promise<EventBody>): Promise<EventBody> {
   const { order, host } = job
-  const { path } = order.part
+  const { path } = order.runNode
   const standIns = standInsOf(host)
   const { plan } = standIns
   if (order.type === 'decide') return copyOf(plan?.verdicts.get(verdictKey(path, order.link.index))) ?? usually(job)
   if (order.type === 'approve') return copyOf(plan?.begins.get(path)) ?? usually(job)
   if (order.type !== 'begin') return usually(job)
 
-  const instead = copyOf(insteadOfBeginning(host.run, order.part, standIns))
-  const event = instead && heedingReject(order.part, instead)
-  if (event?.type === 'step.reused' && event.standIn === 'pinned' && isShownLater(order.part)) {
+  const instead = copyOf(insteadOfBeginning(host.run, order.runNode, standIns))
+  const event = instead && heedingReject(order.runNode, instead)
+  if (event?.type === 'step.reused' && event.standIn === 'pinned' && isShownLater(order.runNode)) {
     // The pin is only the answer. What would have been shown is worked out as usual.
     const filled = await usually(job)
     return filled.type === 'step.started' ? { ...event, settings: filled.settings, input: filled.input } : event
@@ -90,7 +90,7 @@ export async function withStandIns(job: Job, usually: (job: Job) => Promise<Even
     filled.type === 'step.started' &&
     event?.type === 'step.reused' &&
     isSame(filled.settings, event.settings) &&
-    isSame(filled.input ?? ownInputOf(order.part), ownInputOf(before))
+    isSame(filled.input ?? ownInputOf(order.runNode), ownInputOf(before))
   return isAsBefore ? present(event) : filled
 }
 

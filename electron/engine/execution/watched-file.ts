@@ -3,7 +3,7 @@ import path from 'node:path'
 import { Refusal } from '#shared/errors.ts'
 import type { Effect } from '#shared/permissions/effects.ts'
 import { inputOf } from '#shared/run/queries.ts'
-import type { Run, Work } from '#shared/run/state.ts'
+import type { Run, StepRun } from '#shared/run/state.ts'
 import { versionOnDisk } from '../../workspace/versions.ts'
 import type { Job } from './job.ts'
 
@@ -37,13 +37,18 @@ async function hasChanged(run: Run): Promise<boolean> {
 }
 
 /** Call this once an effect is allowed and about to happen. `call` is an agent's tool call, in words. */
-export async function beforeEffect(job: Job, work: Work, effect: Effect, call: string | undefined): Promise<void> {
+export async function beforeEffect(
+  job: Job,
+  stepRun: StepRun,
+  effect: Effect,
+  call: string | undefined,
+): Promise<void> {
   const { run, store } = job.host
   const isProgram = effect.kind === 'script' || effect.kind === 'mcp'
   // Other reads have the bytes in hand, and show them to `refuseOtherBytes`.
-  const opensIt = isLanded(run, effect) && (effect.kind === 'write' || work.node.step.type === 'data')
+  const opensIt = isLanded(run, effect) && (effect.kind === 'write' || stepRun.node.step.type === 'data')
   if ((isProgram || opensIt) && (await hasChanged(run))) {
-    const given = call ?? `${inputOf(work).text} ${JSON.stringify(work.settings)}`
+    const given = call ?? `${inputOf(stepRun).text} ${JSON.stringify(stepRun.settings)}`
     if (opensIt || given.includes(run.start.input)) throw changed(run)
     // The change is someone else's, and must not pass for this program's.
     return

@@ -80,7 +80,7 @@ test('a run that was cut off does no work until someone chooses', async () => {
   await expect.poll(() => model.requests).toHaveLength(1)
   space.quit()
   space.workflow('flow', flowOf('type: agent, instructions: new', 'old'))
-  space.service.keeper.start()
+  space.service.supervisor.start()
   await expect.poll(() => space.service.runs.row(run).status).toBe('waiting')
   expect(model.requests).toHaveLength(1)
   const [task] = space.service.tasks.summaries()

@@ -2,15 +2,16 @@ import { doesTheSame } from '#shared/flow/graph/outline.ts'
 import { simpleForm } from '#shared/forms/form.ts'
 import type { Task } from '#shared/run/events.ts'
 import { isOver } from '#shared/run/queries.ts'
-import { type Frame, type Part, type Run, workflowOf } from '#shared/run/state.ts'
+import { type Frame, type Run, type RunNode, workflowOf } from '#shared/run/state.ts'
 import { missingText } from '../../workspace/paths.ts'
 import { loadWorkflow, withCodesAsNumbers, workflowFile } from '../../workspace/workflow-files.ts'
 import { newId } from '../execution/ids.ts'
 
 /** A turn in a chat has no file, and a workflow that is only offered as a tool counts while it is being run. */
-function workflowsInUse({ start, parts, root }: Run): Set<string> {
-  const isCall = (part: Part): part is Frame => part.kind === 'frame' && part !== root && !isOver(part)
-  const called = start.offered ? parts.values().filter(isCall) : []
+function workflowsInUse({ start, nodes, root }: Run): Set<string> {
+  const isCall = (runNode: RunNode): runNode is Frame =>
+    runNode.kind === 'frame' && runNode !== root && !isOver(runNode)
+  const called = start.offered ? nodes.values().filter(isCall) : []
   return new Set([...(start.history ? [] : Object.keys(start.workflows)), ...Array.from(called, ({ name }) => name)])
 }
 

@@ -3,7 +3,7 @@ import { failedAs } from '#shared/run/endings.ts'
 import { type EventBody, hasEnded, type RunEvent, type Task } from '#shared/run/events.ts'
 import { nextWake } from '#shared/run/queries.ts'
 import { placeTask } from '#shared/run/receipt.ts'
-import type { Part, Run } from '#shared/run/state.ts'
+import type { Run, RunNode } from '#shared/run/state.ts'
 import type { Signal } from '../../store/journals.ts'
 import type { Store } from '../../store/store.ts'
 import { isFolder } from '../../workspace/paths.ts'
@@ -43,7 +43,7 @@ export class Driver implements JobHost {
   #lastSignal = 0
   #wakeAt: number | undefined
   #isOver = false
-  isLettingGo = false
+  isReleasing = false
 
   constructor(store: Store, key: number, run: Run, length: number, listener: DriverListener) {
     this.run = run
@@ -63,8 +63,8 @@ export class Driver implements JobHost {
       failed: (error) => this.#finish(() => listener.broke(error)),
     })
     this.#jobs = new JobQueue(this, {
-      answered: (part, event) => {
-        this.streams.end(part.path)
+      answered: (runNode, event) => {
+        this.streams.end(runNode.path)
         if (event) this.#guarded(() => this.emit(event))
       },
       drained: () => this.#guarded(() => this.#restIfIdle()),
@@ -114,7 +114,7 @@ export class Driver implements JobHost {
     this.#noteWaits(event)
     for (const command of commands) {
       if (command.type === 'withdraw') this.#withdraw(command.task, event)
-      else if (command.type === 'cancel') this.#cancel(command.part)
+      else if (command.type === 'cancel') this.#cancel(command.runNode)
       else this.#jobs.add(command)
     }
     this.#recordCutOffCalls()
@@ -151,8 +151,8 @@ export class Driver implements JobHost {
   tick(mayHaveSignals: boolean): void {
     this.#guarded(() => {
       if (mayHaveSignals) this.readSignals()
-      for (const part of this.run.held ? [] : this.run.timed) {
-        const event = timeUp(this.run, part, Date.now())
+      for (const runNode of this.run.held ? [] : this.run.timed) {
+        const event = timeUp(this.run, runNode, Date.now())
         if (event) this.emit(event)
       }
       this.#fireTimers()
@@ -161,8 +161,8 @@ export class Driver implements JobHost {
   }
 
   /** Leaves the run as it stands, for the next process to take up. */
-  letGo(): void {
-    this.isLettingGo = true
+  release(): void {
+    this.isReleasing = true
     this.#jobs.cancelAll()
     this.#journal.flush()
     this.#guarded(() => {
@@ -180,9 +180,9 @@ export class Driver implements JobHost {
     if (this.#jobs.cutOffCalls.length > 0) for (const call of this.#jobs.cutOffCalls.splice(0)) this.emit(call)
   }
 
-  #cancel(part: Part): void {
-    this.#jobs.cancel(part)
-    this.streams.end(part.path)
+  #cancel(runNode: RunNode): void {
+    this.#jobs.cancel(runNode)
+    this.streams.end(runNode.path)
   }
 
   #withdraw(task: Task, cause: RunEvent): void {
@@ -192,10 +192,10 @@ export class Driver implements JobHost {
   }
 
   #noteWaits(event: RunEvent): void {
-    const part = 'path' in event ? this.run.parts.get(event.path) : this.run.root
-    if (part && 'task' in event) this.#journal.batch.opened.push(placeTask(this.run, part, event.task))
-    if (part && event.type === 'task.opened') this.#relayed.note(part)
-    const wakeAt = event.type === 'run.released' ? nextWake(this.run) : part?.wait?.wakeAt
+    const runNode = 'path' in event ? this.run.nodes.get(event.path) : this.run.root
+    if (runNode && 'task' in event) this.#journal.batch.opened.push(placeTask(this.run, runNode, event.task))
+    if (runNode && event.type === 'task.opened') this.#relayed.note(runNode)
+    const wakeAt = event.type === 'run.released' ? nextWake(this.run) : runNode?.wait?.wakeAt
     if (wakeAt !== undefined) this.#wakeAt = Math.min(wakeAt, this.#wakeAt ?? wakeAt)
   }
 
@@ -210,8 +210,8 @@ export class Driver implements JobHost {
       this.emit({ type: 'run.released', asStarted: signal.asStarted || this.run.held?.kind === 'changed' })
       if (wasHeld) this.start()
     }
-    const part = this.run.waiting.values().find(({ wait }) => wait?.task?.id === signal.task)
-    if (part) this.emit({ type: 'task.answered', path: part.path, values: signal.values })
+    const runNode = this.run.waiting.values().find(({ wait }) => wait?.task?.id === signal.task)
+    if (runNode) this.emit({ type: 'task.answered', path: runNode.path, values: signal.values })
   }
 
   #fireTimers(): void {

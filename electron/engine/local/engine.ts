@@ -51,7 +51,7 @@ export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
   }
 
   /** Makes sure that a run's signals and timers are seen to: here if it is free, or else by its owner. */
-  takeUp(row: RunRow): void {
+  claim(row: RunRow): void {
     const { key, owner, workflow } = row
     const { journals } = this.#store
     const driver = this.#drivers.get(key)
@@ -97,7 +97,7 @@ export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
    */
   close(): Promise<unknown> | undefined {
     this.#isClosed = true
-    for (const driver of this.#drivers.values()) driver.letGo()
+    for (const driver of this.#drivers.values()) driver.release()
     clearInterval(this.#ticker)
     return this.#withdrawals.size > 0 ? Promise.all(this.#withdrawals) : undefined
   }

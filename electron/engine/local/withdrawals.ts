@@ -1,6 +1,6 @@
 import { present } from '#shared/errors.ts'
 import type { RunEvent, Task } from '#shared/run/events.ts'
-import type { Part, Work } from '#shared/run/state.ts'
+import type { RunNode, StepRun } from '#shared/run/state.ts'
 import { execute, relaysQuestions } from '../../steps/registry.ts'
 import { JournalledContext } from '../execution/context.ts'
 import { Job, type JobHost } from '../execution/job.ts'
@@ -12,36 +12,40 @@ const TELLING_MS = 3000
 export class RelayedQuestions {
   readonly #host: JobHost
   /** By task, each step as it would go on with no answer. It is a copy, since a step that ends drops its records. */
-  readonly #unanswered = new Map<string, Work>()
+  readonly #unanswered = new Map<string, StepRun>()
 
   constructor(host: JobHost) {
     this.#host = host
-    for (const part of host.run.waiting) this.note(part)
+    for (const runNode of host.run.waiting) this.note(runNode)
   }
 
-  note(part: Part): void {
-    if (part.kind !== 'work' || part.wait?.task?.kind !== 'form' || !relaysQuestions(part.node.step.type)) return
-    this.#unanswered.set(part.wait.task.id, { ...part, records: new Map(part.records).set(part.wait.name, null) })
+  note(runNode: RunNode): void {
+    if (runNode.kind !== 'step' || runNode.wait?.task?.kind !== 'form' || !relaysQuestions(runNode.node.step.type))
+      return
+    this.#unanswered.set(runNode.wait.task.id, {
+      ...runNode,
+      records: new Map(runNode.records).set(runNode.wait.name, null),
+    })
   }
 
   /** If the task closed because its step was broken off, enters the step once more, so that it can say so. */
   close(task: Task, cause: RunEvent): Promise<void> | undefined {
-    const work = this.#unanswered.get(task.id)
+    const stepRun = this.#unanswered.get(task.id)
     this.#unanswered.delete(task.id)
     const goesOn = cause.type === 'task.answered' || cause.type === 'timer.fired'
-    return work && !goesOn ? this.#tell(work) : undefined
+    return stepRun && !goesOn ? this.#tell(stepRun) : undefined
   }
 
-  async #tell(work: Work): Promise<void> {
+  async #tell(stepRun: StepRun): Promise<void> {
     const { run, store } = this.#host
     const ignore = (): undefined => undefined
     // The step is over, so nothing of this is journalled, and it can ask nobody anything.
     const unheard = { emit: ignore, committed: ignore, commitDurably: ignore, stream: ignore, withdrawStream: ignore }
-    const job = new Job({ type: 'execute', part: work }, { run, store, isLettingGo: false, ...unheard })
+    const job = new Job({ type: 'execute', runNode: stepRun }, { run, store, isReleasing: false, ...unheard })
     const timer = setTimeout(() => job.cancel(), TELLING_MS)
     try {
       await this.#host.committed()
-      await execute(work.node.step.type, new JournalledContext(job, work), present(work.settings))
+      await execute(stepRun.node.step.type, new JournalledContext(job, stepRun), present(stepRun.settings))
     } catch {
       // A step that gets no answer ends by failing.
     } finally {

@@ -4,7 +4,7 @@ import { Refusal } from '#shared/errors.ts'
 import type { ModelPrompt, ModelWork } from '#shared/run/context.ts'
 import type { Task } from '#shared/run/events.ts'
 import type { CallRecord } from '#shared/run/model-calls.ts'
-import type { Work } from '#shared/run/state.ts'
+import type { StepRun } from '#shared/run/state.ts'
 import { type UserSettings, userSettings } from '#shared/settings.ts'
 import type { Json, JsonObject } from '#shared/value.ts'
 import { shortHashOf } from '../../steps/tools/scripts.ts'
@@ -19,12 +19,12 @@ const PARTS_ASKED = { system: 'The system prompt', tools: 'The list of tools', p
 
 /** A context that answers from a test's recordings. It never does the work that it is handed. */
 export class ReplayContext extends JournalledContext {
-  readonly #work: Work
+  readonly #stepRun: StepRun
   readonly #script: Script
 
-  constructor(job: Job, work: Work, script: Script) {
-    super(job, work)
-    this.#work = work
+  constructor(job: Job, stepRun: StepRun, script: Script) {
+    super(job, stepRun)
+    this.#stepRun = stepRun
     this.#script = script
   }
 
@@ -37,13 +37,13 @@ export class ReplayContext extends JournalledContext {
     if (OWN_FILES.has(name)) return work()
     if (name.startsWith('tools:')) {
       const what = `The listing of the tools of ${name.slice('tools:'.length)}`
-      return (this.#script.nextCall(this.#work, 'server') ?? this.#miss(what)).call.offers as T
+      return (this.#script.nextCall(this.#stepRun, 'server') ?? this.#miss(what)).call.offers as T
     }
-    const { call, at } = this.#script.nextCall(this.#work, 'tool') ?? this.#miss('A call of a tool')
+    const { call, at } = this.#script.nextCall(this.#stepRun, 'tool') ?? this.#miss('A call of a tool')
     if (call.script) {
       const { skill, name: script, hash } = call.script
       const today = shortHashOf(this.workspace, skill, script)
-      this.#script.compareScript(this.#work, `${skill}/${script}`, [...at, 'script'], hash, today)
+      this.#script.compareScript(this.#stepRun, `${skill}/${script}`, [...at, 'script'], hash, today)
     }
     return { text: call.result, ...(call.failed && { isError: true }), redacted: call.redacted } as Json as T
   }
@@ -54,10 +54,10 @@ export class ReplayContext extends JournalledContext {
 
   override async recordModelCall<T extends Json>(_name: string, _work: ModelWork<T>, prompt: ModelPrompt): Promise<T> {
     const asked = inUsersWords(askedOf(prompt.head, prompt.added))
-    const { call, at } = this.#script.nextCall(this.#work, 'reply') ?? this.#miss('A call to a model', asked.prompt)
+    const { call, at } = this.#script.nextCall(this.#stepRun, 'reply') ?? this.#miss('A call to a model', asked.prompt)
     const expected = inUsersWords(call)
     for (const [key, what] of Object.entries(PARTS_ASKED) as [keyof Asked, string][])
-      this.#script.compare(this.#work, what, [...at, key], expected[key], asked[key] ?? '')
+      this.#script.compare(this.#stepRun, what, [...at, key], expected[key], asked[key] ?? '')
     const toolCalls = call.tool_calls?.map(({ name, arguments: input }, index) => ({ id: String(index), name, input }))
     const reply = {
       text: call.reply,
@@ -69,7 +69,7 @@ export class ReplayContext extends JournalledContext {
   }
 
   override async ask(_name: string, request: () => Promise<Omit<Task, 'id'>>): Promise<JsonObject | null> {
-    const found = this.#script.nextCall(this.#work, 'person')
+    const found = this.#script.nextCall(this.#stepRun, 'person')
     return (found ?? this.#miss('A question to a person', (await request()).title)).call.answer
   }
 
@@ -79,7 +79,7 @@ export class ReplayContext extends JournalledContext {
 
   /** A step that was recorded as failing does so where its calls run out. */
   #miss(what: string, asked = ''): never {
-    const { error } = this.#script.take(this.#work)
-    throw error === undefined ? this.#script.unrecorded(this.#work, what, asked) : new Refusal(error)
+    const { error } = this.#script.take(this.#stepRun)
+    throw error === undefined ? this.#script.unrecorded(this.#stepRun, what, asked) : new Refusal(error)
   }
 }

@@ -3,10 +3,10 @@ import { scriptHashOf, valueIn } from '#shared/debug/recording.ts'
 import { passesInputOn, requestOf, treatmentOf } from '#shared/debug/requests.ts'
 import { advance, outstanding, startRun } from '#shared/run/advance.ts'
 import { type EventBody, hasEnded, type RunStart } from '#shared/run/events.ts'
-import { inputOf, lineOf, stepOf } from '#shared/run/queries.ts'
+import { inputOf, stepOf, withAncestors } from '#shared/run/queries.ts'
 import { heedingReject } from '#shared/run/rejection.ts'
 import { roundsLeft } from '#shared/run/routing.ts'
-import type { Order, Part, Run, Work } from '#shared/run/state.ts'
+import type { Order, Run, RunNode, StepRun } from '#shared/run/state.ts'
 import type { Store } from '../../store/store.ts'
 import { stepFailed } from '../execution/failures.ts'
 import { Job, type JobHost } from '../execution/job.ts'
@@ -27,9 +27,9 @@ type Ending = { job: Job; event: EventBody }
 class Replay implements JobHost {
   readonly run: Run
   readonly store: Store
-  readonly isLettingGo = false
+  readonly isReleasing = false
   readonly #script: Script
-  readonly #jobs = new Map<Part, Job>()
+  readonly #jobs = new Map<RunNode, Job>()
   readonly #endings: Ending[] = []
   readonly #unrecorded: { job: Job; missing: Unrecorded }[] = []
   readonly #queue: Job[] = []
@@ -54,13 +54,13 @@ class Replay implements JobHost {
 
   emit(event: EventBody): void {
     for (const command of advance(this.run, { ...event, at: this.run.now })) {
-      if (command.type === 'cancel') this.#jobs.get(command.part)?.cancel()
+      if (command.type === 'cancel') this.#jobs.get(command.runNode)?.cancel()
       else if (command.type !== 'withdraw') this.#add(command)
     }
   }
 
-  contextFor(job: Job, work: Work): ReplayContext {
-    return new ReplayContext(job, work, this.#script)
+  contextFor(job: Job, stepRun: StepRun): ReplayContext {
+    return new ReplayContext(job, stepRun, this.#script)
   }
 
   committed = (): undefined => undefined
@@ -70,8 +70,8 @@ class Replay implements JobHost {
 
   #add(order: Order): void {
     const job = new Job(order, this)
-    this.#jobs.get(order.part)?.cancel()
-    this.#jobs.set(order.part, job)
+    this.#jobs.get(order.runNode)?.cancel()
+    this.#jobs.set(order.runNode, job)
     this.#queue.push(job)
   }
 
@@ -84,8 +84,8 @@ class Replay implements JobHost {
       const { order } = job
       if (!(error instanceof Unrecorded)) event = afterFault(job, error)
       // The question at a loop's limit decides no link, so a test need not answer it.
-      else if (order.type === 'decide' && roundsLeft(order.part, order.link) === 0)
-        event = { type: 'link.decided', path: order.part.path, link: order.link.index, taken: false, why: '' }
+      else if (order.type === 'decide' && roundsLeft(order.runNode, order.link) === 0)
+        event = { type: 'link.decided', path: order.runNode.path, link: order.link.index, taken: false, why: '' }
       else this.#unrecorded.push({ job, missing: error })
     }
     if (!event || job.isCancelled) return
@@ -95,10 +95,10 @@ class Replay implements JobHost {
 
   /** Failures that the run gets past come first, and then the one that the test expects to end it. */
   #turnOf({ job, event }: Ending): number {
-    const works = Array.from(lineOf(job.order.part)).filter((part) => part.kind === 'work')
-    if (works.some(({ node }) => node.step.keep_going || node.outgoing.some(({ link }) => link.error))) return 0
+    const stepRuns = Array.from(withAncestors(job.order.runNode)).filter((runNode) => runNode.kind === 'step')
+    if (stepRuns.some(({ node }) => node.step.keep_going || node.outgoing.some(({ link }) => link.error))) return 0
     const { error = '' } = this.#script.test.expect
-    const isNamed = works.every(({ node }) => error.includes(`"${node.step.id}"`))
+    const isNamed = stepRuns.every(({ node }) => error.includes(`"${node.step.id}"`))
     return event.type !== 'step.failed' || (isNamed && error.endsWith(event.error)) ? 1 : 2
   }
 
@@ -110,51 +110,53 @@ class Replay implements JobHost {
     }
     const open = this.#unrecorded.filter(({ job }) => !job.isCancelled)
     // Once an item had failed no more were started, though here some may have been.
-    const late = open.find(({ job: { order } }) => order.part.kind === 'work' && stepOf(order.part).list?.failed)?.job
-    if (late) this.emit(stepFailed(late.order.part as Work, 'An earlier item failed.'))
+    const late = open.find(
+      ({ job: { order } }) => order.runNode.kind === 'step' && stepOf(order.runNode).list?.failed,
+    )?.job
+    if (late) this.emit(stepFailed(late.order.runNode as StepRun, 'An earlier item failed.'))
     else this.#script.findings.push(...open.map(({ missing }) => missing.finding))
     return late !== undefined
   }
 
   #fromRecording(order: Order): EventBody | undefined {
-    const { path } = order.part
+    const { path } = order.runNode
     if (order.type === 'approve') return { type: 'workflow.approved', path }
     if (order.type === 'retry') return { type: 'try.started', path }
-    if (order.type === 'execute') return this.#executed(order.part)
-    return order.type === 'begin' && order.part.index === undefined ? this.#begun(order.part) : undefined
+    if (order.type === 'execute') return this.#executed(order.runNode)
+    return order.type === 'begin' && order.runNode.index === undefined ? this.#begun(order.runNode) : undefined
   }
 
-  #begun(work: Work): EventBody | undefined {
-    const [script, { type, for_each, settings }] = [this.#script, work.node.step]
+  #begun(stepRun: StepRun): EventBody | undefined {
+    const [script, { type, for_each, settings }] = [this.#script, stepRun.node.step]
     // Refine and Summarize differ only in stock wording, which no prompt is compared by.
-    if (treatmentOf(work) === 'converses')
-      script.compare(work, 'The type', ['steps', script.pathOf(work), 'type'], script.peek(work).type, type)
+    if (treatmentOf(stepRun) === 'converses')
+      script.compare(stepRun, 'The type', ['steps', script.pathOf(stepRun), 'type'], script.peek(stepRun).type, type)
     if (type === 'script') {
-      const [name, at] = [`${settings.skill}/${settings.script}`, ['steps', script.pathOf(work), 'script']]
-      script.compareScript(work, name, at, script.peek(work).script, scriptHashOf(this.run.start, work))
+      const [name, at] = [`${settings.skill}/${settings.script}`, ['steps', script.pathOf(stepRun), 'script']]
+      script.compareScript(stepRun, name, at, script.peek(stepRun).script, scriptHashOf(this.run.start, stepRun))
     }
     // A recording of nothing but an ending stands in for a whole list too.
-    return for_each ? this.#ending(work) : undefined
+    return for_each ? this.#ending(stepRun) : undefined
   }
 
-  #executed(work: Work): EventBody | undefined {
+  #executed(stepRun: StepRun): EventBody | undefined {
     const script = this.#script
-    const treatment = treatmentOf(work)
-    const { request, calls } = script.take(work)
+    const treatment = treatmentOf(stepRun)
+    const { request, calls } = script.take(stepRun)
     if (treatment !== 'runs')
-      script.compare(work, 'The request', ['steps', script.pathOf(work), 'request'], request, requestOf(work))
-    const failsMidway = treatment === 'converses' && calls !== undefined && !valueIn(script.peek(work))
-    const ending = failsMidway ? undefined : this.#ending(work)
+      script.compare(stepRun, 'The request', ['steps', script.pathOf(stepRun), 'request'], request, requestOf(stepRun))
+    const failsMidway = treatment === 'converses' && calls !== undefined && !valueIn(script.peek(stepRun))
+    const ending = failsMidway ? undefined : this.#ending(stepRun)
     if (ending || treatment !== 'answered') return ending
-    if (request && passesInputOn(work)) return { type: 'step.done', path: work.path, output: inputOf(work) }
-    throw script.unrecorded(work, 'This request', requestOf(work))
+    if (request && passesInputOn(stepRun)) return { type: 'step.done', path: stepRun.path, output: inputOf(stepRun) }
+    throw script.unrecorded(stepRun, 'This request', requestOf(stepRun))
   }
 
-  #ending(work: Work): EventBody | undefined {
-    const recording = this.#script.take(work)
+  #ending(stepRun: StepRun): EventBody | undefined {
+    const recording = this.#script.take(stepRun)
     const output = valueIn(recording)
-    if (output) return heedingReject(work, { type: 'step.done', path: work.path, output })
-    return recording.error === undefined ? undefined : stepFailed(work, recording.error)
+    if (output) return heedingReject(stepRun, { type: 'step.done', path: stepRun.path, output })
+    return recording.error === undefined ? undefined : stepFailed(stepRun, recording.error)
   }
 }
 

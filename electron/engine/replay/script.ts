@@ -3,7 +3,7 @@ import { withGapsOf } from '#shared/debug/scrubbing.ts'
 import { shortDiff } from '#shared/debug/short-diff.ts'
 import { inLines, type Recording, type TestResult, type WorkflowTest } from '#shared/debug/test-file.ts'
 import type { Exchange } from '#shared/run/exchanges.ts'
-import type { Frame, Part, Work } from '#shared/run/state.ts'
+import type { Frame, RunNode, StepRun } from '#shared/run/state.ts'
 import { isSame, type Json, type KeyPath, own } from '#shared/value.ts'
 import { redactSecrets } from '../../agents/secret-looks.ts'
 
@@ -62,28 +62,28 @@ export class Script {
   }
 
   /** The path under which the file has a step, which may have been renamed since. */
-  pathOf({ frame, node: { step }, path }: Work): string {
+  pathOf({ frame, node: { step }, path }: StepRun): string {
     const { prefix, pairs } = this.#frame(frame)
     return prefix + (pairs.get(step.id) ?? step.id) + path.slice(frame.path.length + step.id.length)
   }
 
-  peek(work: Work): Recording {
-    return own(this.test.steps, this.pathOf(work)) ?? {}
+  peek(stepRun: StepRun): Recording {
+    return own(this.test.steps, this.pathOf(stepRun)) ?? {}
   }
 
-  take(work: Work): Recording {
-    const path = this.pathOf(work)
+  take(stepRun: StepRun): Recording {
+    const path = this.pathOf(stepRun)
     if (!this.#used.has(path)) this.#used.set(path, 0)
-    return this.peek(work)
+    return this.peek(stepRun)
   }
 
   /** The step's next call, if it is of the kind that `key` marks. */
   nextCall<K extends string>(
-    work: Work,
+    stepRun: StepRun,
     key: K,
   ): { call: Extract<Exchange, Record<K, unknown>>; at: KeyPath } | undefined {
-    const { calls } = this.take(work)
-    const path = this.pathOf(work)
+    const { calls } = this.take(stepRun)
+    const path = this.pathOf(stepRun)
     const index = this.#used.get(path) ?? 0
     const call = calls?.[index]
     if (!call || !(key in call)) return undefined
@@ -91,28 +91,35 @@ export class Script {
     return { call: call as Extract<Exchange, Record<K, unknown>>, at: ['steps', path, 'calls', index] }
   }
 
-  unrecorded(work: Work, what: string, asked: Json): Unrecorded {
+  unrecorded(stepRun: StepRun, what: string, asked: Json): Unrecorded {
     return new Unrecorded({
-      at: ['steps', this.pathOf(work)],
-      step: work.path,
+      at: ['steps', this.pathOf(stepRun)],
+      step: stepRun.path,
       message: `${what} has no recording, so it was not made.`,
       diff: shortDiff('', redactSecrets(inLines(asked))),
     })
   }
 
   /** What the test leaves out is not compared. */
-  compare(part: Part, what: string, at: KeyPath, expected: Json | undefined, given: Json): void {
+  compare(runNode: RunNode, what: string, at: KeyPath, expected: Json | undefined, given: Json): void {
     const actual = withGapsOf(expected, given)
     if (expected === undefined || isSame(expected, actual)) return
     const diff = shortDiff(inLines(expected), redactSecrets(inLines(actual)))
-    this.findings.push({ at, step: part.path || null, message: `${what} has changed.`, diff })
+    this.findings.push({ at, step: runNode.path || null, message: `${what} has changed.`, diff })
   }
 
   /** What a script gave says nothing about it once it has been edited. */
-  compareScript(work: Work, name: string, at: KeyPath, recorded: string | undefined, today: string | undefined): void {
+  compareScript(
+    stepRun: StepRun,
+    name: string,
+    at: KeyPath,
+    recorded: string | undefined,
+    today: string | undefined,
+  ): void {
     if (recorded === undefined || recorded === today) return
     const message = `The script ${name} has changed since this was recorded. Run the workflow, and save the test again.`
-    if (!this.findings.some((known) => known.message === message)) this.findings.push({ at, step: work.path, message })
+    if (!this.findings.some((known) => known.message === message))
+      this.findings.push({ at, step: stepRun.path, message })
   }
 
   /** Recordings that nothing asked for. Those of a step that has gone are told of in any case. */

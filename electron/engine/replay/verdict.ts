@@ -10,7 +10,7 @@ function compareEnding({ root, status }: Run, script: Script): void {
   const { expect } = script.test
   const { output = NO_VALUE, error = null } = root.outcome ?? {}
   const expected = expect.branches?.map((link) => link.replace(/\s*->\s*/, ' -> ').trim())
-  const taken = branchesOf(root, (work) => script.pathOf(work))
+  const taken = branchesOf(root, (stepRun) => script.pathOf(stepRun))
   // How far the other branches had got when a run was cut short is chance, and here they go as far as they can.
   const isCutShort =
     (status !== 'done' && status === expect.status) ||

@@ -35,7 +35,7 @@ function expectAsDescribed(method, pathname, status, body) {
 /** The real service and the real API on a free port, with a client of it. */
 export async function startApi(workflows = {}) {
   const space = new TestWorkspace(workflows)
-  space.service.keeper.start()
+  space.service.supervisor.start()
   const { address, close } = await listen({ service: space.service, workspace: () => space.folder }, 0)
   onTestFinished(close)
   const authorization = `Bearer ${apiToken()}`

@@ -13,11 +13,11 @@ import { debuggingCalls } from '../debug/calls.ts'
 import { importCalls } from '../imports/calls.ts'
 import { historyCalls } from '../runs/history.ts'
 import { detailAt } from '../runs/step-values.ts'
-import { shownTask } from '../runs/value-previews.ts'
+import { previewTask } from '../runs/value-previews.ts'
 import type { Service } from '../service.ts'
 import { workerCalls } from '../triggers/calls.ts'
 import { editingCalls } from '../workflows/calls.ts'
-import { workspaceFacts } from '../workflows/workflows.ts'
+import { workspaceInfo } from '../workflows/workflows.ts'
 import { writeFromWindow } from './window-settings.ts'
 
 function settingsState({ approvals }: Service, workspace: string): SettingsState {
@@ -39,7 +39,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     'workspaces.files': ({ workspace }) => suggestFiles(workspace),
 
     'workflows.list': ({ workspace }) => workflows.list(workspace),
-    'workflows.facts': ({ workspace, ...wanted }) => workspaceFacts(workspace, wanted),
+    'workflows.info': ({ workspace, ...wanted }) => workspaceInfo(workspace, wanted),
     'workflows.read': ({ workspace, name }) => workflows.read(workspace, name),
     'workflows.save': ({ workspace, name, ...draft }) => workflows.save(workspace, name, draft),
     'workflows.keepDraft': ({ workspace, name, ...draft }) => workflows.keepDraft(workspace, name, draft),
@@ -74,7 +74,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
 
     'tasks.count': () => tasks.count(),
     'tasks.list': () => tasks.summaries(),
-    'tasks.get': ({ id }) => shownTask(tasks.get(id)),
+    'tasks.get': ({ id }) => previewTask(tasks.get(id)),
     'tasks.answer': ({ id, answer, asStarted }) => tasks.answer(id, answer, asStarted),
 
     'settings.read': ({ workspace }) => settingsState(service, workspace),

@@ -1,20 +1,20 @@
 import type { Line, NoteLine, Said, StepLine, Transcript } from '#shared/chat.ts'
 import { titleOf } from '#shared/flow/file/workflow.ts'
-import type { LogEntry, Reading } from '#shared/run/log.ts'
+import type { LogEntry, RunLog } from '#shared/run/log.ts'
 import { AFTER_REMARK } from '#shared/run/model-calls.ts'
 import { openTasks, statusOf } from '#shared/run/queries.ts'
-import type { Part, Run, Work } from '#shared/run/state.ts'
+import type { Run, RunNode, StepRun } from '#shared/run/state.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
 import { isObject, type Value } from '#shared/value.ts'
-import { shownValue } from '../runs/value-previews.ts'
+import { previewValue } from '../runs/value-previews.ts'
 
 /** Of a longer run the latest steps are shown, and its receipt has the rest. */
 const MOST_STEPS = 200
 
-const speaks = ({ node }: Work): boolean => stepDefinitions[node.step.type].group === 'Agents'
+const speaks = ({ node }: StepRun): boolean => stepDefinitions[node.step.type].group === 'Agents'
 
 function saidOf(value: Value): Said | null {
-  const { text } = shownValue({ text: value.text, data: null })
+  const { text } = previewValue({ text: value.text, data: null })
   return text.trim() === '' ? null : { text, isJson: value.data !== null && /^\s*[[{]/.test(text) }
 }
 
@@ -25,7 +25,7 @@ export function lastWritten({ modelCalls }: Run, path: string): string {
 }
 
 /** For each of a step's model calls, what it showed before calling tools. A failure withdraws that, as it does a stream. */
-function remarksOf({ modelCalls }: Run, { path, phase }: Work): (string | undefined)[] {
+function remarksOf({ modelCalls }: Run, { path, phase }: StepRun): (string | undefined)[] {
   const calls = (phase !== 'failed' && modelCalls.get(path)) || []
   return calls.map(({ value }) => (isObject(value) && value.isRemark ? String(value.text) : undefined))
 }
@@ -36,24 +36,24 @@ function afterRemarks(streamed: string, remarks: (string | undefined)[]): string
   return leads.reduce((rest, lead) => (rest.startsWith(lead) ? rest.slice(lead.length) : rest), streamed)
 }
 
-function headingOf({ start }: Run, { frame, node, index, visit }: Work): string {
+function headingOf({ start }: Run, { frame, node, index, visit }: StepRun): string {
   const title = titleOf(node.step)
   if (start.history && !frame.parent) return title
   const which = [visit > 0 && `round ${visit + 1}`, index !== undefined && `item ${index + 1}`].filter(Boolean)
   return `/${frame.name} › ${[title, ...which].join(', ')}`
 }
 
-function stepLine(run: Run, work: Work, streamed: string): StepLine {
-  const { path, list, wait, output, error, phase, node } = work
-  const isAgent = speaks(work) && !list && !work.passed
+function stepLine(run: Run, stepRun: StepRun, streamed: string): StepLine {
+  const { path, list, wait, output, error, phase, node } = stepRun
+  const isAgent = speaks(stepRun) && !list && !stepRun.passed
   const unfinished = { text: phase === 'stopped' ? lastWritten(run, path) : streamed, data: null }
   return {
     kind: 'step',
     path,
     type: node.step.type,
-    heading: headingOf(run, work),
+    heading: headingOf(run, stepRun),
     isAgent,
-    status: statusOf(work),
+    status: statusOf(stepRun),
     progress: list ? `${list.settled}/${list.count}` : null,
     wakeAt: wait?.task ? null : (wait?.wakeAt ?? null),
     lines: [],
@@ -71,46 +71,49 @@ function noteLine({ type, message }: LogEntry, asked: string | undefined): NoteL
 }
 
 /** Steps in the order in which they started. An item is among them only if it has something to say for itself. */
-function startedSteps({ run, log }: Reading): Work[] {
+function startedSteps({ run, log }: RunLog): StepRun[] {
   return [...new Set(log.map(({ step }) => step))].flatMap((path) => {
-    const part = run.parts.get(path ?? '')
-    return part?.kind === 'work' && (part.index === undefined || speaks(part) || part.calls) ? part : []
+    const runNode = run.nodes.get(path ?? '')
+    return runNode?.kind === 'step' && (runNode.index === undefined || speaks(runNode) || runNode.calls) ? runNode : []
   })
 }
 
-export function transcriptOf(reading: Reading, streams: Record<string, string>): Transcript {
+export function transcriptOf(reading: RunLog, streams: Record<string, string>): Transcript {
   const { run, log } = reading
   const started = startedSteps(reading)
   const shown = new Set(started.slice(-MOST_STEPS))
   const omitted = started.length - shown.size
   // The step that the latest ones lie in may have begun long before them.
   for (const { parent } of shown) {
-    const above = parent.kind === 'work' ? parent : parent.parent
+    const above = parent.kind === 'step' ? parent : parent.parent
     if (above) shown.add(above)
   }
 
   const lines: Line[] = []
-  const steps = new Map<Part, StepLine>()
-  const linesIn = (part: Part | undefined): Line[] => (part ? (steps.get(part)?.lines ?? linesIn(part.parent)) : lines)
-  const asked = new Map<Part, string>()
-  const remarks = new Map(Array.from(shown, (work): [Part, (string | undefined)[]] => [work, remarksOf(run, work)]))
+  const steps = new Map<RunNode, StepLine>()
+  const linesIn = (runNode: RunNode | undefined): Line[] =>
+    runNode ? (steps.get(runNode)?.lines ?? linesIn(runNode.parent)) : lines
+  const asked = new Map<RunNode, string>()
+  const remarks = new Map(
+    Array.from(shown, (stepRun): [RunNode, (string | undefined)[]] => [stepRun, remarksOf(run, stepRun)]),
+  )
   for (const entry of log) {
-    const part = run.parts.get(entry.step ?? '')
-    if (!part || (part.kind === 'work' && !shown.has(part))) continue
-    if (part.kind === 'work' && !steps.has(part)) {
-      const line = stepLine(run, part, afterRemarks(streams[part.path] ?? '', remarks.get(part) ?? []))
-      linesIn(part.parent).push(line)
-      steps.set(part, line)
+    const runNode = run.nodes.get(entry.step ?? '')
+    if (!runNode || (runNode.kind === 'step' && !shown.has(runNode))) continue
+    if (runNode.kind === 'step' && !steps.has(runNode)) {
+      const line = stepLine(run, runNode, afterRemarks(streams[runNode.path] ?? '', remarks.get(runNode) ?? []))
+      linesIn(runNode.parent).push(line)
+      steps.set(runNode, line)
     }
     if (entry.type === 'task.opened') {
       const question = entry.message.replace(/^Asked: /, '')
-      asked.set(part, part.kind === 'work' && question === titleOf(part.node.step) ? '' : question)
+      asked.set(runNode, runNode.kind === 'step' && question === titleOf(runNode.node.step) ? '' : question)
     }
     // The log has one entry of this type for each model call.
-    const remark = entry.type === 'recorded' && saidOf({ text: remarks.get(part)?.shift() ?? '', data: null })
-    if (remark) linesIn(part).push({ kind: 'remark', text: remark.text })
-    const note = noteLine(entry, asked.get(part))
-    if (note) linesIn(part).push(note)
+    const remark = entry.type === 'recorded' && saidOf({ text: remarks.get(runNode)?.shift() ?? '', data: null })
+    if (remark) linesIn(runNode).push({ kind: 'remark', text: remark.text })
+    const note = noteLine(entry, asked.get(runNode))
+    if (note) linesIn(runNode).push(note)
   }
 
   const outcome = run.root.phase === 'ended' ? run.root.outcome : undefined

@@ -20,7 +20,7 @@ export async function checkText(check: WorkspaceCheck, name: string, text: strin
   const parsed = parseWorkflowFile(text)
   if (isObject(parsed.data))
     await check.readModules(outlineOf(readWorkflow(parsed.data, () => undefined).workflow).modules)
-  return checkWorkflow(name, parsed, check.facts)
+  return checkWorkflow(name, parsed, check.info)
 }
 
 /** Lines are named only where nothing else tells the place, since the draft's are not always the model's. */

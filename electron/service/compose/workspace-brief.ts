@@ -26,21 +26,21 @@ function described(name: string, ...details: (string | undefined | false)[]): st
   return given.length > 0 ? `${name}: ${given.join(' | ')}` : name
 }
 
-function agentFiles(workspace: string, kind: 'agents' | 'skills' | 'rules', { facts }: WorkspaceCheck): string[] {
+function agentFiles(workspace: string, kind: 'agents' | 'skills' | 'rules', { info }: WorkspaceCheck): string[] {
   return listAgentFiles(workspace, kind)
     .filter(({ problems }) => problems.length === 0)
     .map(({ name, values, body }) => {
-      const scripts = (kind === 'skills' && own(facts.skills, name)) || []
+      const scripts = (kind === 'skills' && own(info.skills, name)) || []
       const about = excerpt(values.description ?? body, 160)
       return described(name, about, scripts.length > 0 && `scripts: ${scripts.join(', ')}`)
     })
 }
 
 /** A server is not started to list its tools, which needs the user's leave. Those in use are known anyway. */
-function servers({ facts }: WorkspaceCheck, workflows: CheckedTarget[]): string[] {
+function servers({ info }: WorkspaceCheck, workflows: CheckedTarget[]): string[] {
   const calls = workflows.flatMap(({ workflow }) => workflow?.nodes ?? []).filter(({ type }) => type === 'mcp_call')
-  return Object.keys(facts.servers)
-    .filter((name) => facts.servers[name] === null)
+  return Object.keys(info.servers)
+    .filter((name) => info.servers[name] === null)
     .map((name) => {
       const tools = calls
         .filter(({ settings }) => settings.server === name && settings.tool)
@@ -52,7 +52,7 @@ function servers({ facts }: WorkspaceCheck, workflows: CheckedTarget[]): string[
 async function functions(check: WorkspaceCheck, files: string[]): Promise<string[]> {
   const code = files.filter((file) => isCode(file) && !/\.(test|spec|config|d)\.\w+$/.test(file))
   await check.readModules([MATH_MODULE, ...code.slice(0, MOST_MODULES)])
-  return Object.entries(check.facts.modules).flatMap(([module, found]) =>
+  return Object.entries(check.info.modules).flatMap(([module, found]) =>
     typeof found === 'string'
       ? []
       : found.map((one) => described(`module ${module}, ${formatSignature(one)}`, excerpt(one.description, 120))),
@@ -63,9 +63,9 @@ function inputText({ name, type = 'string', optional, default: usual }: Field): 
   return `${name}${optional || usual !== undefined ? '?' : ''}: ${type}`
 }
 
-function callable({ facts }: WorkspaceCheck, workflows: CheckedTarget[]): string[] {
+function callable({ info }: WorkspaceCheck, workflows: CheckedTarget[]): string[] {
   return workflows
-    .filter(({ name }) => !facts.workflows[name]?.hasErrors)
+    .filter(({ name }) => !info.workflows[name]?.hasErrors)
     .map(({ name, workflow: { description = '', inputs = [] } = {} }) =>
       described(name, excerpt(description, 160), inputs.length > 0 && `inputs: ${inputs.map(inputText).join(', ')}`),
     )
@@ -77,7 +77,7 @@ export async function workspaceBrief(workspace: string, check: WorkspaceCheck, i
   const others = all.filter(({ name }) => name !== itself)
   const secrets = listSecrets(workspace)
     .map(({ name }) => name)
-    .filter((name) => !check.facts.secrets.reserved.includes(secretVariable(name)))
+    .filter((name) => !check.info.secrets.reserved.includes(secretVariable(name)))
   return [
     '# This workspace\nName no agent, skill, rule, server, function or workflow that is not listed here.',
     section('Agents', agentFiles(workspace, 'agents', check)),
@@ -87,7 +87,7 @@ export async function workspaceBrief(workspace: string, check: WorkspaceCheck, i
     section('Functions', await functions(check, files)),
     section('Workflows', callable(check, others)),
     section('Secrets, written as "{secrets:name}" in settings marked "secrets"', [...new Set(secrets)]),
-    section('Mail accounts', check.facts.mailAccounts),
+    section('Mail accounts', check.info.mailAccounts),
     section('Files', files),
   ].join('\n')
 }

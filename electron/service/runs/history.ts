@@ -59,12 +59,12 @@ export class History {
 
   /** The folder that a damaged database was moved to, until the person has been told. */
   untoldDamage(): string | null {
-    const file = this.#store.memory.get('setAside')
+    const file = this.#store.appState.get('setAside')
     return file ? path.dirname(file) : null
   }
 
   damageWasTold(): void {
-    this.#store.memory.set('setAside', null)
+    this.#store.appState.set('setAside', null)
   }
 }
 

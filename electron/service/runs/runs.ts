@@ -1,10 +1,10 @@
-import type { RunNews, RunSummary } from '#shared/api.ts'
+import type { RunSummary, RunUpdate } from '#shared/api.ts'
 import { present, Refusal } from '#shared/errors.ts'
 import { hasEnded, type RunEvent, type RunStatus } from '#shared/run/events.ts'
-import { type Reading, readOn } from '#shared/run/log.ts'
+import { type RunLog, readOn } from '#shared/run/log.ts'
 import { inputOf } from '#shared/run/queries.ts'
 import { listTask, type Receipt, type ReceiptHead, receiptOf, type TaskListing } from '#shared/run/receipt.ts'
-import type { Work } from '#shared/run/state.ts'
+import type { StepRun } from '#shared/run/state.ts'
 import type { Value } from '#shared/value.ts'
 import { idFrom } from '../../engine/execution/ids.ts'
 import { changedWorkflow } from '../../engine/local/changes.ts'
@@ -12,7 +12,7 @@ import type { Engine } from '../../engine/local/engine.ts'
 import type { RunRow } from '../../store/runs.ts'
 import type { Store } from '../../store/store.ts'
 import { isFolder } from '../../workspace/paths.ts'
-import type { Whereabouts } from '../workspaces/locator.ts'
+import type { WorkspaceLocator } from '../workspaces/locator.ts'
 import { prepareRun, type RunRequest } from './starting.ts'
 
 const EVENTS_IN_A_BATCH = 5000
@@ -21,14 +21,14 @@ const LOOK_AGAIN_MS = 50
 export class Runs {
   readonly #store: Store
   readonly #engine: Engine
-  readonly #whereabouts: Whereabouts
+  readonly #locator: WorkspaceLocator
   /** The run last read in full, since people look at one step after another. */
-  #latest: { key: number; reading: Reading } | undefined
+  #latest: { key: number; reading: RunLog } | undefined
 
-  constructor(store: Store, engine: Engine, whereabouts: Whereabouts) {
+  constructor(store: Store, engine: Engine, locator: WorkspaceLocator) {
     this.#store = store
     this.#engine = engine
-    this.#whereabouts = whereabouts
+    this.#locator = locator
   }
 
   /** The same request with the same `key` gives the earlier run, for as long as that is kept. */
@@ -51,7 +51,7 @@ export class Runs {
     const row = this.row(id)
     if (hasEnded(row.status)) return
     this.#store.journals.signal(row.key, { type: 'stop' })
-    this.#engine.takeUp(row)
+    this.#engine.claim(row)
   }
 
   row(id: string): RunRow {
@@ -67,14 +67,14 @@ export class Runs {
     const isDue = (): boolean =>
       (row.wake_at ?? Number.POSITIVE_INFINITY) <= Date.now() || this.#store.journals.signals(row.key).length > 0
     if (row.status !== 'running' && !(row.status === 'waiting' && (isDue() || this.#isPutBack(row)))) return row.status
-    this.#engine.takeUp(row)
+    this.#engine.claim(row)
     return 'running'
   }
 
   /** Whether the run is held for a change that has since been undone, or for a workspace that is back. */
   #isPutBack({ id, workspace, workflow }: RunRow): boolean {
     const { run } = this.read(id)
-    if (run.held?.kind === 'missing') return isFolder(this.#whereabouts.locate(workspace))
+    if (run.held?.kind === 'missing') return isFolder(this.#locator.locate(workspace))
     return run.held?.kind === 'changed' && changedWorkflow(run, workflow) === undefined
   }
 
@@ -84,7 +84,7 @@ export class Runs {
     return failure ? { ...summary, status: 'failed', error: failure.error, ended: failure.at } : summary
   }
 
-  /** Resolves when this process has news, or when it is time to look for another's. */
+  /** Resolves when a run of this process moves on, or when it is time to look for another's. */
   nextLook(): Promise<void> {
     return new Promise((resolve) => {
       const look = (): void => {
@@ -134,14 +134,14 @@ export class Runs {
   }
 
   /** The journal from an event on, for a window to fold. */
-  follow(id: string, after: number): RunNews {
+  follow(id: string, after: number): RunUpdate {
     const { key } = this.row(id)
     const events = this.#events(key, { from: after, limit: EVENTS_IN_A_BATCH, previews: true })
     return { events, hasMore: events.length === EVENTS_IN_A_BATCH, streams: this.#engine.streamsOf(key) }
   }
 
   /** The run as far as it is committed. */
-  read(id: string): Reading {
+  read(id: string): RunLog {
     const { key, workspace } = this.row(id)
     const latest = this.#latest?.key === key ? this.#latest.reading : undefined
     const known = latest?.run.start.workspace === workspace ? latest : undefined
@@ -156,13 +156,13 @@ export class Runs {
     return receiptOf(run, log)
   }
 
-  #work(id: string, path: string): Work | undefined {
-    const part = this.read(id).run.parts.get(path)
-    return part?.kind === 'work' && part.started !== undefined ? part : undefined
+  #work(id: string, path: string): StepRun | undefined {
+    const runNode = this.read(id).run.nodes.get(path)
+    return runNode?.kind === 'step' && runNode.started !== undefined ? runNode : undefined
   }
 
   value(id: string, path: string, side: 'input' | 'output'): Value | undefined {
-    const work = this.#work(id, path)
-    return work && (side === 'input' ? inputOf(work) : work.output)
+    const stepRun = this.#work(id, path)
+    return stepRun && (side === 'input' ? inputOf(stepRun) : stepRun.output)
   }
 }

@@ -52,7 +52,7 @@ export async function prepareRun(request: RunRequest, runs: Runs): Promise<RunSt
   if (faults.size > 0) throw new Refusal([...faults.values()].join(' '))
 
   const workflows: Record<string, Workflow> = { [name]: workflow }
-  for (const called of withCalled(outlineOf(workflow).calls, check.facts)) {
+  for (const called of withCalled(outlineOf(workflow).calls, check.info)) {
     workflows[called] = present((await check.one({ name: called })).workflow)
   }
 

@@ -14,10 +14,10 @@ test('it leaves a run to its owner, and takes it up once that is killed', async 
   const model = await space.model(({ line }) => (model.requests.length === 2 ? NEVER : line))
   const { child } = space.spawn('run', 'flow')
   await expect.poll(() => model.requests).toHaveLength(2)
-  const { keeper, runs } = space.service
+  const { supervisor, runs } = space.service
   const [{ run }] = runs.running()
   const { owner } = runs.row(run)
-  keeper.start()
+  supervisor.start()
   expect(runs.row(run).owner).toBe(owner)
   child.kill('SIGKILL')
   await expect.poll(() => runs.row(run).status).toBe('done')
@@ -30,8 +30,8 @@ test('a wait of months is not cut short, and fires after a restart or a sleep', 
   const [short, long] = [await space.run('flow', { input: '89d' }), await space.run('flow', { input: '90d' })]
   space.quit()
   clock.pass(90 * DAY - 1)
-  const { keeper, runs } = space.service
-  keeper.start()
+  const { supervisor, runs } = space.service
+  supervisor.start()
   await expect.poll(() => runs.row(short.run).status).toBe('done')
   expect(runs.receipt(long.run)).toEqual(long)
   clock.pass(1)
@@ -43,8 +43,8 @@ test('more timers than it takes up at once all fire', async () => {
   const space = new TestWorkspace({ flow: 'nodes: [{id: wait, type: timer, wait: 1d}]' })
   for (let count = 0; count < 120; count++) await space.run('flow')
   clock.pass(DAY)
-  const { keeper, runs } = space.service
-  keeper.start()
+  const { supervisor, runs } = space.service
+  supervisor.start()
   await expect
     .poll(() => runs.summaries(space.folder, 'flow', 200).filter(({ status }) => status === 'done'))
     .toHaveLength(120)
@@ -55,11 +55,11 @@ test('it tells of new tasks and failures, from other processes too', async () =>
     ask: 'nodes: [{id: person, type: human_task, instructions: Ready}]',
     fail: 'nodes: [{id: end, type: stop, status: failed, message: No stock}]',
   })
-  const { keeper } = space.service
-  keeper.start()
-  const news = Promise.all([once(keeper, 'tasks-opened'), once(keeper, 'run-failed')])
+  const { supervisor } = space.service
+  supervisor.start()
+  const told = Promise.all([once(supervisor, 'tasks-opened'), once(supervisor, 'run-failed')])
   await Promise.all([space.command('run', 'ask'), space.run('fail')])
-  expect(await news).toMatchObject([[[{ title: 'Ready' }]], [{ workflow: 'fail', error: 'No stock' }]])
+  expect(await told).toMatchObject([[[{ title: 'Ready' }]], [{ workflow: 'fail', error: 'No stock' }]])
 })
 
 test('a locked database only puts a due timer off', async () => {
@@ -67,10 +67,10 @@ test('a locked database only puts a due timer off', async () => {
   const space = new TestWorkspace({ flow: 'nodes: [{id: wait, type: timer, wait: 1d}]' })
   const { run } = await space.run('flow')
   clock.pass(DAY)
-  const { keeper, runs } = space.service
+  const { supervisor, runs } = space.service
   const faults = []
   const other = new Sqlite(space.databaseFile).exec('BEGIN IMMEDIATE')
-  keeper.on('fault', (fault) => faults.push(fault)).start()
+  supervisor.on('fault', (fault) => faults.push(fault)).start()
   other.close()
   await expect.poll(() => runs.row(run).status).toBe('done')
   expect(faults).toEqual([])
@@ -84,8 +84,8 @@ test('a run whose journal is damaged fails, and does not stay running for ever',
   const { run } = await space.run('flow')
   new Sqlite(space.databaseFile).exec(`UPDATE events SET body = '{' WHERE number = 2`).close()
   clock.pass(DAY)
-  const { keeper, runs, tasks } = space.service
-  keeper.start()
+  const { supervisor, runs, tasks } = space.service
+  supervisor.start()
   expect(runs.summaries(space.folder, 'flow', 1)).toMatchObject([
     { run, status: 'failed', error: expect.stringMatching(/journal cannot be read/) },
   ])

@@ -6,7 +6,7 @@ import type { RunRow } from '../../store/runs.ts'
 import type { Store } from '../../store/store.ts'
 import { isFolder } from '../../workspace/paths.ts'
 import { logError } from '../app/log.ts'
-import type { Whereabouts } from '../workspaces/locator.ts'
+import type { WorkspaceLocator } from '../workspaces/locator.ts'
 import type { History } from './history.ts'
 
 const BUSY_POLL_MS = 100
@@ -14,13 +14,13 @@ const IDLE_POLL_MS = 500
 const FIRST_PRUNING_MS = 5000
 const PRUNE_EVERY_MS = 10 * 60_000
 const NEWS_AFTER_MS = 30
-/** Each piece of news has the window ask and draw again, so a busy run is told of no more often than this. */
+/** Each change event has the window ask and draw again, so a busy run is told of no more often than this. */
 const NEWS_EVERY_MS = 100
 const STREAM_NEWS_EVERY_MS = 50
 /** Thousands of timers may fall due in one sleep, and the window must go on answering meanwhile. */
 const TAKEN_UP_AT_ONCE = 50
 
-interface KeeperEvents {
+interface SupervisorEvents {
   runs: []
   streams: []
   tasks: []
@@ -30,26 +30,26 @@ interface KeeperEvents {
 }
 
 /** Keeps watch for as long as the app is up: takes up runs that were cut off or are due, and tells what has changed. */
-export class Keeper extends EventEmitter<KeeperEvents> {
+export class RunSupervisor extends EventEmitter<SupervisorEvents> {
   readonly #store: Store
   readonly #engine: Engine
-  readonly #whereabouts: Whereabouts
+  readonly #locator: WorkspaceLocator
   readonly #history: History
   #pruning: NodeJS.Timeout | undefined
   #poll: NodeJS.Timeout | undefined
-  #news: NodeJS.Timeout | undefined
+  #changeTimer: NodeJS.Timeout | undefined
   #toldAt = Number.NEGATIVE_INFINITY
-  #streamNews: NodeJS.Timeout | undefined
+  #streamTimer: NodeJS.Timeout | undefined
   #foreignVersion = 0
   #tasks = { count: 0, latest: 0 }
   #failures = { since: 0, told: new Set<string>() }
   isOn = false
 
-  constructor(store: Store, engine: Engine, history: History, whereabouts: Whereabouts) {
+  constructor(store: Store, engine: Engine, history: History, locator: WorkspaceLocator) {
     super()
     this.#store = store
     this.#engine = engine
-    this.#whereabouts = whereabouts
+    this.#locator = locator
     this.#history = history
     this.on('fault', (error) => logError('Keeping watch', error))
     this.on('run-failed', ({ run, workflow, error }) => logError(`Run ${run} of /${workflow} failed`, error))
@@ -69,7 +69,7 @@ export class Keeper extends EventEmitter<KeeperEvents> {
   stop(): void {
     this.isOn = false
     clearTimeout(this.#poll)
-    clearTimeout(this.#news)
+    clearTimeout(this.#changeTimer)
     clearTimeout(this.#pruning)
   }
 
@@ -89,14 +89,14 @@ export class Keeper extends EventEmitter<KeeperEvents> {
     this.#guarded(() => {
       const version = database.foreignVersion()
       if (version !== this.#foreignVersion) {
-        this.#whereabouts.tellOfMoves()
+        this.#locator.tellOfMoves()
         this.#tellSoon()
       }
       this.#foreignVersion = version
 
       const [running, due] = [runs.running(), runs.due(Date.now(), TAKEN_UP_AT_ONCE)]
       due.push(...this.#followWorkspaces(due))
-      const refused = [...running, ...due].filter((row) => !this.#takeUp(row))
+      const refused = [...running, ...due].filter((row) => !this.#claim(row))
       const nextWake = (refused.length === 0 && runs.nextWake()) || Number.POSITIVE_INFINITY
       const untilDue = Math.max(nextWake - Date.now(), 1)
       delay = Math.min(running.length + due.length > 0 ? BUSY_POLL_MS : IDLE_POLL_MS, untilDue)
@@ -106,14 +106,14 @@ export class Keeper extends EventEmitter<KeeperEvents> {
 
   /** Looks for the workspaces that are in use and were renamed, and gives runs that were held until theirs was back. */
   #followWorkspaces(due: RunRow[]): RunRow[] {
-    const { database, memory, runs, workers } = this.#store
+    const { database, appState, runs, workers } = this.#store
     const stranded = runs.stranded()
     const users = [...due, ...stranded, ...workers.all().filter(({ enabled }) => enabled)]
-    const open = memory.get('recentWorkspaces')?.slice(0, 1) ?? []
+    const open = appState.get('recentWorkspaces')?.slice(0, 1) ?? []
     const present = new Set<string>()
     for (const workspace of new Set([...open, ...users.map(({ workspace }) => workspace)])) {
       try {
-        if (isFolder(database.withoutWaiting(() => this.#whereabouts.locate(workspace)))) present.add(workspace)
+        if (isFolder(database.withoutWaiting(() => this.#locator.locate(workspace)))) present.add(workspace)
       } catch (error) {
         if (!isLocked(error)) this.emit('fault', error)
       }
@@ -123,9 +123,9 @@ export class Keeper extends EventEmitter<KeeperEvents> {
   }
 
   /** One run that cannot be taken up holds up no other, and a locked database does not hold up the window. */
-  #takeUp(row: RunRow): boolean {
+  #claim(row: RunRow): boolean {
     try {
-      if (this.#store.journals.isFree(row.owner)) this.#store.database.withoutWaiting(() => this.#engine.takeUp(row))
+      if (this.#store.journals.isFree(row.owner)) this.#store.database.withoutWaiting(() => this.#engine.claim(row))
       return true
     } catch (error) {
       if (!isLocked(error)) this.emit('fault', error)
@@ -134,22 +134,22 @@ export class Keeper extends EventEmitter<KeeperEvents> {
   }
 
   #tellSoon(): void {
-    if (!this.isOn || this.#news) return
+    if (!this.isOn || this.#changeTimer) return
     const delay = Math.max(NEWS_AFTER_MS, this.#toldAt + NEWS_EVERY_MS - performance.now())
-    this.#news = setTimeout(() => this.#guarded(() => this.#tell()), delay)
+    this.#changeTimer = setTimeout(() => this.#guarded(() => this.#tell()), delay)
   }
 
-  /** Apart from other news, since text comes far more often and changes no list. */
+  /** Apart from other changes, since text comes far more often and changes no list. */
   #tellOfStreamsSoon(): void {
-    this.#streamNews ??= setTimeout(() => {
-      this.#streamNews = undefined
+    this.#streamTimer ??= setTimeout(() => {
+      this.#streamTimer = undefined
       if (this.isOn) this.emit('streams')
     }, STREAM_NEWS_EVERY_MS)
   }
 
   #tell(): void {
     const { runs, tasks } = this.#store
-    this.#news = undefined
+    this.#changeTimer = undefined
     this.#toldAt = performance.now()
     this.emit('runs')
 

@@ -6,7 +6,7 @@ import { changedWorkflow } from '../../engine/local/changes.ts'
 import type { Engine } from '../../engine/local/engine.ts'
 import type { Store } from '../../store/store.ts'
 import { refuseIfMissing } from '../../workspace/paths.ts'
-import type { Whereabouts } from '../workspaces/locator.ts'
+import type { WorkspaceLocator } from '../workspaces/locator.ts'
 import type { Runs } from './runs.ts'
 
 function isLate({ deadline }: TaskSummary): boolean {
@@ -16,13 +16,13 @@ function isLate({ deadline }: TaskSummary): boolean {
 export class Tasks {
   readonly #store: Store
   readonly #engine: Engine
-  readonly #whereabouts: Whereabouts
+  readonly #locator: WorkspaceLocator
   readonly #runs: Runs
 
-  constructor(store: Store, engine: Engine, runs: Runs, whereabouts: Whereabouts) {
+  constructor(store: Store, engine: Engine, runs: Runs, locator: WorkspaceLocator) {
     this.#store = store
     this.#engine = engine
-    this.#whereabouts = whereabouts
+    this.#locator = locator
     this.#runs = runs
   }
 
@@ -54,7 +54,7 @@ export class Tasks {
 
     const checked = checkAnswer(task.form, answer)
     if ('faults' in checked) return { outcome: 'refused', faults: checked.faults }
-    const workspace = this.#whereabouts.locate(task.workspace)
+    const workspace = this.#locator.locate(task.workspace)
     const isHold = task.kind === 'changed' || task.kind === 'missing'
     if (!isHold) refuseIfMissing(workspace)
     const row = this.#runs.row(task.run)
@@ -68,7 +68,7 @@ export class Tasks {
       if (answer.action === task.remembers?.action) approvals.add(workspace, task.remembers.approval)
       journals.signal(row.key, { type: 'answer', task: id, values: checked.values, asStarted: Boolean(changed) })
     })
-    this.#engine.takeUp(this.#runs.row(task.run))
+    this.#engine.claim(this.#runs.row(task.run))
     return { outcome: 'accepted', run: task.run }
   }
 }

@@ -10,7 +10,7 @@ const LONGEST_INNER_TEXT = 2000
 const MOST_ENTRIES = 1000
 const MOST_VALUES = 20_000
 
-export function shownData(data: Json): Json {
+export function previewData(data: Json): Json {
   let room = MOST_VALUES
   function cut(value: Json): Json {
     room -= 1
@@ -28,11 +28,11 @@ export function shownData(data: Json): Json {
   return cut(data)
 }
 
-export function shownValue({ text, data }: Value): ShownValue {
-  return { text: clipped(text, LONGEST_TEXT), length: text.length, data: shownData(data) }
+export function previewValue({ text, data }: Value): ShownValue {
+  return { text: clipped(text, LONGEST_TEXT), length: text.length, data: previewData(data) }
 }
 
-export function shownTask(task: OpenTask | undefined): OpenTask | null {
+export function previewTask(task: OpenTask | undefined): OpenTask | null {
   const cut = (text: string): string =>
     text.length > LONGEST_TEXT
       ? `${clipped(text, LONGEST_TEXT)}\n… and ${counted(text.length - LONGEST_TEXT, 'more character')}`

@@ -69,7 +69,7 @@ export function review({ database, workers }: Store, worker: WorkerId): WorkerRo
 }
 
 /** Call this before the app writes a file, so that no process takes the new text for someone else's. */
-export function vouchFor(store: Store, workspace: string, place: string, text: string): void {
+export function approveDigest(store: Store, workspace: string, place: string, text: string): void {
   const enabled = store.workers.all(workspace).filter((row) => row.enabled)
   if (enabled.length === 0) return
   store.database.write(() => {

@@ -12,7 +12,7 @@ const AWAY = 'Stepwell was not running, or the computer was asleep.'
 const BUSY = 'Its previous run was still running.'
 
 /** Records the times that were missed, and starts the run that is due, if any. Gives its id. */
-export async function keepTime(
+export async function startIfDue(
   { database, workers }: Store,
   launcher: Launcher,
   row: WorkerRow,

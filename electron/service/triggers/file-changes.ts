@@ -4,24 +4,27 @@ import type { Store } from '../../store/store.ts'
 import type { SeenFile } from '../../store/watched-files.ts'
 import type { Approved, WorkerRow } from '../../store/workers.ts'
 import { digestsOf } from './dependencies.ts'
-import { digestOfFile, lookAt, looksTheSame, type Sighting } from './file-scan.ts'
+import { digestOfFile, looksTheSame, type ScannedFile, scanFiles } from './file-scan.ts'
 
 // How the files that a worker watches differ from what it has dealt with.
 
 /** Some disks keep times to two seconds. */
 const DISK_CLOCK_SLACK_MS = 2000
 
-export interface Survey {
-  found: Map<string, Sighting>
+export interface FileChanges {
+  found: Map<string, ScannedFile>
   seen: Map<string, SeenFile>
   /** Those that are new, or whose size or time has changed. Their bytes may yet be the same. */
-  fresh: Map<string, Sighting>
+  fresh: Map<string, ScannedFile>
 }
 
 const caseless = (file: string): string => file.normalize().toLowerCase()
 
 /** Where the disk tells no identities, a file that has gone is known by its size and time. */
-function renamesIn(seen: Survey['seen'], found: Survey['found']): [from: string, to: string, file: SeenFile][] {
+function renamesIn(
+  seen: FileChanges['seen'],
+  found: FileChanges['found'],
+): [from: string, to: string, file: SeenFile][] {
   const isAt = (place: string, { identity }: SeenFile): boolean =>
     found.has(place) && (identity === null || identity === found.get(place)?.identity)
   const left = Map.groupBy(
@@ -29,9 +32,9 @@ function renamesIn(seen: Survey['seen'], found: Survey['found']): [from: string,
     ([, { identity, version }]) => identity ?? `version ${version}`,
   )
   if (left.size === 0) return []
-  return [...found].flatMap(([to, sighting]) => {
-    if (looksTheSame(seen.get(to), sighting)) return []
-    const { identity, version } = sighting
+  return [...found].flatMap(([to, scanned]) => {
+    if (looksTheSame(seen.get(to), scanned)) return []
+    const { identity, version } = scanned
     const [from, file] = (left.get(identity ?? '') ?? left.get(`version ${version}`))?.shift() ?? []
     if (from === undefined || !file) return []
     // Two files may have one size and time, so the bytes decide where they are known.
@@ -40,13 +43,13 @@ function renamesIn(seen: Survey['seen'], found: Survey['found']): [from: string,
 }
 
 /** A file that was renamed, or that the worker's own runs wrote, is noted as dealt with. */
-export async function survey(
+export async function findChanges(
   { database, watched }: Store,
   { key, workspace }: WorkerRow,
   glob: string,
-): Promise<Survey> {
+): Promise<FileChanges> {
   const finished = watched.outputs(key).filter(({ isRunning }) => !isRunning)
-  const found = await lookAt(workspace, glob)
+  const found = await scanFiles(workspace, glob)
   let seen = watched.seen(key)
   if (renamesIn(seen, found).length > 0) {
     seen = database.write(() => {
@@ -58,14 +61,14 @@ export async function survey(
   }
 
   const outputs = Map.groupBy(watched.outputs(key), (output) => caseless(output.path))
-  const [fresh, own] = [new Map<string, Sighting>(), new Map<string, SeenFile>()]
-  for (const [file, sighting] of found) {
-    if (looksTheSame(seen.get(file), sighting)) continue
+  const [fresh, own] = [new Map<string, ScannedFile>(), new Map<string, SeenFile>()]
+  for (const [file, scanned] of found) {
+    if (looksTheSame(seen.get(file), scanned)) continue
     const writers = outputs.get(caseless(file)) ?? []
     if (writers.some(({ isRunning }) => isRunning)) continue
-    if (writers.some(({ until }) => sighting.touched <= (until ?? 0) + DISK_CLOCK_SLACK_MS))
-      own.set(file, { ...sighting, digest: null })
-    else fresh.set(file, sighting)
+    if (writers.some(({ until }) => scanned.touched <= (until ?? 0) + DISK_CLOCK_SLACK_MS))
+      own.set(file, { ...scanned, digest: null })
+    else fresh.set(file, scanned)
   }
   if (own.size + finished.length > 0) {
     database.write(() => {
@@ -85,7 +88,7 @@ export function holdsTheSame(before: SeenFile | undefined, digest: string): bool
  * Stepwell switched it off, and those that had landed by then if its user did.
  */
 export async function backlogOf(store: Store, row: WorkerRow, glob: string): Promise<string[]> {
-  const { fresh, seen } = await survey(store, row, glob)
+  const { fresh, seen } = await findChanges(store, row, glob)
   const place = workerPath(row.name)
   const isEdited = !(JSON.parse(row.approved) as Approved)[place]?.includes(digestsOf(row)[place] ?? '')
   // An edit may have widened the glob, which does not reach back to before the worker was on.

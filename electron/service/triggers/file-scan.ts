@@ -12,22 +12,22 @@ const STATS_AT_ONCE = 200
 /** What browsers, editors and office programs write on the way to the real file. */
 const UNFINISHED = /\.(part|partial|crdownload|download|tmp|swp)$|~$|(^|\/)~\$[^/]*$/i
 
-export interface Sighting extends Omit<SeenFile, 'digest'> {
+export interface ScannedFile extends Omit<SeenFile, 'digest'> {
   touched: number
 }
 
-function sightingOf(stats: fs.Stats): Sighting {
+function sightingOf(stats: fs.Stats): ScannedFile {
   // The version leaves out what changes with the file's permissions or tags.
   return { version: `${stats.size}:${stats.mtimeMs}`, identity: identityIn(stats), touched: stats.ctimeMs }
 }
 
-export function looksTheSame(before: Omit<SeenFile, 'digest'> | undefined, now: Sighting): boolean {
+export function looksTheSame(before: Omit<SeenFile, 'digest'> | undefined, now: ScannedFile): boolean {
   return before?.version === now.version && (before.identity ?? now.identity) === now.identity
 }
 
-export function isAsSighted(file: string, sighting: Sighting): boolean {
+export function isAsScanned(file: string, scanned: ScannedFile): boolean {
   const stats = fs.statSync(file, { throwIfNoEntry: false })
-  return stats !== undefined && looksTheSame(sighting, sightingOf(stats))
+  return stats !== undefined && looksTheSame(scanned, sightingOf(stats))
 }
 
 /** Empty for a file that cannot be read, which is for its run to report. */
@@ -36,12 +36,12 @@ export async function digestOfFile(file: string): Promise<string> {
 }
 
 /** The files that a glob matches, by their paths in the workspace. */
-export async function lookAt(workspace: string, glob: string): Promise<Map<string, Sighting>> {
+export async function scanFiles(workspace: string, glob: string): Promise<Map<string, ScannedFile>> {
   const { listFiles } = await import('../../connectors/documents/list-files.ts')
   const pattern = !/[*?{[]/.test(glob) && isFolder(path.join(workspace, glob)) ? glob.replace(/[/\\]?$/, '/') : glob
   // Scanners and cameras write SCAN.PDF.
   const files = await listFiles(workspace, pattern, new AbortController().signal, [], { caseSensitiveMatch: false })
-  const found = new Map<string, Sighting>()
+  const found = new Map<string, ScannedFile>()
   for (let from = 0; from < files.length; from += STATS_AT_ONCE) {
     const some = files
       .slice(from, from + STATS_AT_ONCE)

@@ -5,8 +5,8 @@ import type { Store } from '../../store/store.ts'
 import type { SeenFile } from '../../store/watched-files.ts'
 import type { WorkerRow } from '../../store/workers.ts'
 import { isFolder } from '../../workspace/paths.ts'
-import { holdsTheSame, type Survey, survey } from './file-changes.ts'
-import { digestOfFile, folderOf, isAsSighted, looksTheSame, type Sighting } from './file-scan.ts'
+import { type FileChanges, findChanges, holdsTheSame } from './file-changes.ts'
+import { digestOfFile, folderOf, isAsScanned, looksTheSame, type ScannedFile } from './file-scan.ts'
 import type { Launcher } from './launching.ts'
 
 /** A file that has stayed the same for this long has finished being written, and one that has stayed away is gone. */
@@ -35,10 +35,10 @@ export class FolderWatch {
   readonly #store: Store
   readonly #launcher: Launcher
   /** The files that are new or changed, and since when each has been as it is. */
-  #fresh = new Map<string, Sighting & { since: number }>()
+  #fresh = new Map<string, ScannedFile & { since: number }>()
   /** Since when each file has been missing. Many programs remove a file to write it again. */
   #missing = new Map<string, number>()
-  #ready: [file: string, sighting: Sighting][] = []
+  #ready: [file: string, scanned: ScannedFile][] = []
   #restsUntil = 0
 
   constructor(store: Store, launcher: Launcher, glob: string) {
@@ -54,13 +54,13 @@ export class FolderWatch {
   async look(row: WorkerRow): Promise<void> {
     const began = performance.now()
     if (began < this.#restsUntil) return
-    const files = await survey(this.#store, row, this.glob)
+    const files = await findChanges(this.#store, row, this.glob)
     const [before, now] = [this.#fresh, Date.now()]
     this.#fresh = new Map()
-    for (const [file, sighting] of files.fresh) {
+    for (const [file, scanned] of files.fresh) {
       const known = before.get(file)
-      const isSteady = known && looksTheSame(known, sighting) && known.since <= now
-      this.#fresh.set(file, isSteady ? known : { ...sighting, since: now })
+      const isSteady = known && looksTheSame(known, scanned) && known.since <= now
+      this.#fresh.set(file, isSteady ? known : { ...scanned, since: now })
     }
     this.#ready = [...this.#fresh]
       .filter(([, { since }]) => now - since >= SETTLE_MS)
@@ -71,7 +71,7 @@ export class FolderWatch {
   }
 
   /** While the whole folder is away, as on a drive that is unplugged, its files are not gone. */
-  #forgetGone({ key, workspace }: WorkerRow, { seen, found }: Survey, now: number): void {
+  #forgetGone({ key, workspace }: WorkerRow, { seen, found }: FileChanges, now: number): void {
     const { database, watched } = this.#store
     const isGone = (file: string): boolean => !found.has(file) && isMissing(path.join(workspace, file))
     const missing = isFolder(path.join(workspace, folderOf(this.glob))) ? [...seen.keys()].filter(isGone) : []
@@ -84,19 +84,19 @@ export class FolderWatch {
   }
 
   /** For the files that were noted as dealt with and not read. */
-  async #addDigests({ key, workspace }: WorkerRow, { seen, found }: Survey): Promise<void> {
+  async #addDigests({ key, workspace }: WorkerRow, { seen, found }: FileChanges): Promise<void> {
     const { database, watched } = this.#store
-    const isUnread = (known: SeenFile | undefined, sighting: Sighting): boolean =>
-      known?.digest === null && looksTheSame(known, sighting)
-    for (const [file, sighting] of found
+    const isUnread = (known: SeenFile | undefined, scanned: ScannedFile): boolean =>
+      known?.digest === null && looksTheSame(known, scanned)
+    for (const [file, scanned] of found
       .entries()
-      .filter(([file, sighting]) => isUnread(seen.get(file), sighting))
+      .filter(([file, scanned]) => isUnread(seen.get(file), scanned))
       .take(DIGESTS_PER_LOOK)) {
       const place = path.join(workspace, file)
       const digest = await digestOfFile(place)
       database.write(() => {
-        if (isAsSighted(place, sighting) && isUnread(watched.find(key, file), sighting))
-          watched.see(key, file, { ...sighting, digest })
+        if (isAsScanned(place, scanned) && isUnread(watched.find(key, file), scanned))
+          watched.see(key, file, { ...scanned, digest })
       })
     }
   }
@@ -106,18 +106,18 @@ export class FolderWatch {
     const { database, workers, watched } = this.#store
     const hasRoom = (): boolean => workers.countRunning(row) < RUNS_AT_ONCE
     while (this.hasBacklog && hasRoom()) {
-      const [file, sighting] = present(this.#ready.shift())
+      const [file, scanned] = present(this.#ready.shift())
       const place = path.join(row.workspace, file)
       // Firefox holds the name with an empty file while it downloads beside it.
       const isDue = (): boolean =>
-        isAsSighted(place, sighting) &&
+        isAsScanned(place, scanned) &&
         !fs.existsSync(`${place}.part`) &&
-        !looksTheSame(watched.find(row.key, file), sighting)
+        !looksTheSame(watched.find(row.key, file), scanned)
       if (!isDue()) continue
       const digest = await digestOfFile(place)
       const claim = (): boolean => {
         if (!isDue()) return false
-        watched.see(row.key, file, { ...sighting, digest })
+        watched.see(row.key, file, { ...scanned, digest })
         return true
       }
       if (holdsTheSame(watched.find(row.key, file), digest)) database.write(claim)

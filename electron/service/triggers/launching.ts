@@ -19,18 +19,18 @@ export function workerProblems(workspace: string, { problems, workflow, inputs }
   return 'fault' in loaded ? [loaded.fault] : [...readInputs(loaded.workflow.inputs ?? [], inputs).faults.values()]
 }
 
-export interface Occasion {
+export interface TriggerEvent {
   /** In place of the file's body. */
   input?: string
   /** Of the file that landed, whose path is the input. */
   digest?: string
   isLate?: boolean
   id?: string
-  /** Marks the occasion as dealt with, in the transaction that stores the run. False if it already was. */
+  /** Marks the event as dealt with, in the transaction that stores the run. False if it already was. */
   claim?(): boolean
 }
 
-/** Starts workers' runs. An occasion gets exactly one, however many processes see it and whenever they are killed. */
+/** Starts workers' runs. An event gets exactly one, however many processes see it and whenever they are killed. */
 export class Launcher {
   readonly #store: Store
   readonly #engine: Engine
@@ -40,8 +40,11 @@ export class Launcher {
     this.#engine = engine
   }
 
-  /** Gives the run's id, or undefined if the worker is off by now or the occasion is taken. Refuses what cannot run. */
-  async launch(row: WorkerRow, { input, digest, isLate = false, id, claim }: Occasion): Promise<string | undefined> {
+  /** Gives the run's id, or undefined if the worker is off by now or the event is taken. Refuses what cannot run. */
+  async launch(
+    row: WorkerRow,
+    { input, digest, isLate = false, id, claim }: TriggerEvent,
+  ): Promise<string | undefined> {
     const { database, runs, workers } = this.#store
     const { workspace, name } = row
     const file = loadWorker(workspace, name)

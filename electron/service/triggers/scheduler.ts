@@ -9,7 +9,7 @@ import { hasAgentsFolder, missingText } from '../../workspace/paths.ts'
 import { loadWorker } from '../../workspace/worker-files.ts'
 import { logError } from '../app/log.ts'
 import { review } from './approval.ts'
-import { keepTime } from './due-times.ts'
+import { startIfDue } from './due-times.ts'
 import { FolderWatch } from './folder-watch.ts'
 import type { Launcher } from './launching.ts'
 
@@ -26,7 +26,7 @@ interface Post {
 }
 
 /** Runs the workers that are on, for as long as the app or `serve` is up. One that fails holds up no other. */
-export class Duty extends EventEmitter<{ notice: [notice: WorkerNotice]; fault: [error: unknown] }> {
+export class TriggerScheduler extends EventEmitter<{ notice: [notice: WorkerNotice]; fault: [error: unknown] }> {
   readonly #store: Store
   readonly #engine: Engine
   readonly #launcher: Launcher
@@ -118,7 +118,7 @@ export class Duty extends EventEmitter<{ notice: [notice: WorkerNotice]; fault: 
       return
     }
     post.watch = undefined
-    if (row && trigger?.kind === 'schedule' && (await keepTime(this.#store, this.#launcher, row, trigger)))
+    if (row && trigger?.kind === 'schedule' && (await startIfDue(this.#store, this.#launcher, row, trigger)))
       post.trouble = undefined
   }
 

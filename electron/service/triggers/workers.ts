@@ -13,12 +13,12 @@ import type { SeenFile } from '../../store/watched-files.ts'
 import type { WorkerId, WorkerRow } from '../../store/workers.ts'
 import { refuseIfMissing } from '../../workspace/paths.ts'
 import { loadWorker, removeWorker, workerNames, writeWorker } from '../../workspace/worker-files.ts'
-import { approvalOf, approveAgain, approveWrite, review, vouchFor } from './approval.ts'
+import { approvalOf, approveAgain, approveDigest, approveWrite, review } from './approval.ts'
 import { backlogOf } from './file-changes.ts'
-import { digestOfFile, lookAt, looksTheSame, makeWatchedFolder } from './file-scan.ts'
+import { digestOfFile, looksTheSame, makeWatchedFolder, scanFiles } from './file-scan.ts'
 import { Launcher, workerProblems } from './launching.ts'
 import { workerListing } from './listing.ts'
-import { Duty } from './scheduler.ts'
+import { TriggerScheduler } from './scheduler.ts'
 
 /** Why a worker did not take a request. A workflow that cannot run is a plain Refusal. */
 export class WorkerRefusal extends Refusal {
@@ -37,8 +37,8 @@ function existing(workspace: string, name: string): WorkerId {
   throw new WorkerRefusal('unknown', `There is no worker "${excerpt(name)}".${suggestion(name, names)}`)
 }
 
-async function filesOf(workspace: string, trigger: Trigger | undefined): ReturnType<typeof lookAt> {
-  return trigger?.kind === 'watch' ? lookAt(workspace, trigger.glob) : new Map()
+async function filesOf(workspace: string, trigger: Trigger | undefined): ReturnType<typeof scanFiles> {
+  return trigger?.kind === 'watch' ? scanFiles(workspace, trigger.glob) : new Map()
 }
 
 function timesOf(trigger: Trigger | undefined): string | undefined {
@@ -47,7 +47,7 @@ function timesOf(trigger: Trigger | undefined): string | undefined {
 
 /** A workspace's workers: their files, and whether each is on. */
 export class Workers {
-  readonly duty: Duty
+  readonly scheduler: TriggerScheduler
   readonly #store: Store
   readonly #launcher: Launcher
   /** `row` is set for one that was on. */
@@ -56,7 +56,7 @@ export class Workers {
   constructor(store: Store, engine: Engine) {
     this.#store = store
     this.#launcher = new Launcher(store, engine)
-    this.duty = new Duty(store, engine, this.#launcher)
+    this.scheduler = new TriggerScheduler(store, engine, this.#launcher)
   }
 
   list(workspace: string): WorkerListing[] {
@@ -68,9 +68,9 @@ export class Workers {
    * from the sender's `key`, if it gives one, so a retry finds its run for as long as that is kept.
    */
   async receiveWebhook(workspace: string, name: string, body: string, key?: string): Promise<string> {
-    const { places, runs } = this.#store
+    const { workspaces, runs } = this.#store
     const ids =
-      key === undefined ? [] : [workspace, ...places.former(workspace)].map((place) => idFrom(place, name, key))
+      key === undefined ? [] : [workspace, ...workspaces.former(workspace)].map((place) => idFrom(place, name, key))
     const [id] = ids
     const earlier = (): string | undefined => {
       const run = ids.map((one) => runs.find(one)).find(Boolean)
@@ -115,9 +115,9 @@ export class Workers {
     const row = workers.find(worker)
     const seen = row && watched.seen(row.key)
     const passedOver = new Map<string, SeenFile>()
-    for (const [place, sighting] of found) {
-      if (!looksTheSame(seen?.get(place), sighting))
-        passedOver.set(place, { ...sighting, digest: await digestOfFile(path.join(workspace, place)) })
+    for (const [place, scanned] of found) {
+      if (!looksTheSame(seen?.get(place), scanned))
+        passedOver.set(place, { ...scanned, digest: await digestOfFile(path.join(workspace, place)) })
     }
     database.writeDurably(() => {
       if (review(this.#store, worker)) return
@@ -159,10 +159,10 @@ export class Workers {
       else if (row) {
         // A new time or glob holds from now on, and does not reach back.
         if (timesOf(trigger) !== timesOf(before)) workers.advance(row, Date.now())
-        for (const [place, sighting] of watchedNow)
-          if (!watchedBefore.has(place)) watched.see(row.key, place, { ...sighting, digest: null })
+        for (const [place, scanned] of watchedNow)
+          if (!watchedBefore.has(place)) watched.see(row.key, place, { ...scanned, digest: null })
       }
-      vouchFor(this.#store, workspace, workerPath(name), text)
+      approveDigest(this.#store, workspace, workerPath(name), text)
       writeWorker(workspace, name, text)
       review(this.#store, { workspace, name })
     })

@@ -2,14 +2,14 @@ import { withFrontValue } from '#shared/agents/editing.ts'
 import { workerPath } from '#shared/triggers/file.ts'
 import type { Store } from '../../store/store.ts'
 import { loadWorker, workerNames, writeWorker } from '../../workspace/worker-files.ts'
-import { approveAgain, reviewAll, vouchFor } from './approval.ts'
+import { approveAgain, approveDigest, reviewAll } from './approval.ts'
 import { workflowPath } from './dependencies.ts'
 
 // What becomes of workers when the app changes a workflow.
 
 /** They stay on. Call this before the file is written. */
 export function beforeWorkflowSave(store: Store, workspace: string, name: string, text: string): void {
-  vouchFor(store, workspace, workflowPath(name), text)
+  approveDigest(store, workspace, workflowPath(name), text)
 }
 
 /** They take the new name. Call this in a transaction, which keeps other processes from judging a half-done change. */
@@ -18,7 +18,7 @@ export function renameWithWorkers(store: Store, workspace: string, from: string,
     const { workflow, text } = loadWorker(workspace, name)
     return workflow === from && text !== null ? { name, text: withFrontValue(text, ['workflow'], to) } : []
   })
-  for (const { name, text } of rewrites) vouchFor(store, workspace, workerPath(name), text)
+  for (const { name, text } of rewrites) approveDigest(store, workspace, workerPath(name), text)
   rename()
   for (const { name, text } of rewrites) {
     try {

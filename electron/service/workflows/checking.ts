@@ -2,13 +2,13 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { type Checked, checkWorkflow, isError, unreadable } from '#shared/flow/check/check.ts'
-import type { Outline, WorkspaceFacts } from '#shared/flow/check/workspace-info.ts'
+import type { Outline, WorkspaceInfo } from '#shared/flow/check/workspace-info.ts'
 import { isWorkflowName, NAME_HELP, WORKFLOW_SUFFIX } from '#shared/flow/file/name.ts'
 import { outlineOf } from '#shared/flow/graph/outline.ts'
 import { suggestion } from '#shared/wording.ts'
 import { realPath } from '../../workspace/paths.ts'
 import { loadWorkflow, workflowFile, workflowNames } from '../../workspace/workflow-files.ts'
-import { moduleFacts, surroundings } from './workspace-info.ts'
+import { basicInfo, moduleInfo } from './workspace-info.ts'
 
 /** A workflow of the workspace, or with `file` one that lies elsewhere. */
 export interface Target {
@@ -40,26 +40,26 @@ export function findTarget(workspace: string, nameOrFile: string): Target {
 
 /** Checks workflows against their workspace as it is now. It reads only those that are asked for or called. */
 export class WorkspaceCheck {
-  readonly facts: WorkspaceFacts
+  readonly info: WorkspaceInfo
   readonly #workspace: string
   readonly #checked = new Map<string, CheckedTarget | 'under way'>()
 
   constructor(workspace: string) {
     this.#workspace = workspace
     const workflows = Object.fromEntries(workflowNames(workspace).map((name) => [name, NOT_LOADED]))
-    this.facts = { ...surroundings(workspace), workflows, modules: {} }
+    this.info = { ...basicInfo(workspace), workflows, modules: {} }
   }
 
   async readModules(modules: readonly string[]): Promise<void> {
     for (const module of modules) {
-      if (!Object.hasOwn(this.facts.modules, module))
-        this.facts.modules = { ...this.facts.modules, [module]: await moduleFacts(this.#workspace, module) }
+      if (!Object.hasOwn(this.info.modules, module))
+        this.info.modules = { ...this.info.modules, [module]: await moduleInfo(this.#workspace, module) }
     }
   }
 
   async all(): Promise<CheckedTarget[]> {
     const results: CheckedTarget[] = []
-    for (const name of Object.keys(this.facts.workflows)) results.push(await this.one({ name }))
+    for (const name of Object.keys(this.info.workflows)) results.push(await this.one({ name }))
     return results
   }
 
@@ -79,17 +79,17 @@ export class WorkspaceCheck {
     const loaded = loadWorkflow(file ?? workflowFile(this.#workspace, name))
     const outline = 'fault' in loaded ? { ...NOT_LOADED } : outlineOf(loaded.workflow)
     if (!file) {
-      this.facts.workflows[name] = outline
+      this.info.workflows[name] = outline
       this.#checked.set(name, 'under way')
     }
     await this.readModules(outline.modules)
     for (const called of outline.calls) {
-      if (Object.hasOwn(this.facts.workflows, called) && !this.#checked.has(called)) await this.one({ name: called })
+      if (Object.hasOwn(this.info.workflows, called) && !this.#checked.has(called)) await this.one({ name: called })
     }
 
     const checked = {
       ...target,
-      ...('fault' in loaded ? unreadable(loaded.fault) : await checkWorkflow(name, loaded.parsed, this.facts)),
+      ...('fault' in loaded ? unreadable(loaded.fault) : await checkWorkflow(name, loaded.parsed, this.info)),
     }
     if (!file && !isWorkflowName(name))
       checked.problems.unshift(...unreadable(`Rename this workflow. ${NAME_HELP}`).problems)

@@ -15,11 +15,14 @@ async function afterRun() {
   space.write('orders.json', JSON.stringify(Array.from({ length: 3000 }, (_, id) => ({ id, total: id + 5 }))))
   const { run } = await space.run('flow', { input: 'given' })
   const calls = editingCalls(space.service)
-  const at = (standpoint) => ({ run, standpoint: { step: 'note', sources: ['orders'], defaults: {}, ...standpoint } })
+  const at = (expressionSite) => ({
+    run,
+    expressionSite: { step: 'note', sources: ['orders'], defaults: {}, ...expressionSite },
+  })
   return {
-    attempt: (value, standpoint = {}, evaluation = 'typed') =>
-      calls['expressions.try']({ ...at(standpoint), field: 'f', value, evaluation }),
-    contents: (path, standpoint = {}) => calls['expressions.contents']({ ...at(standpoint), path }),
+    attempt: (value, expressionSite = {}, evaluation = 'typed') =>
+      calls['expressions.try']({ ...at(expressionSite), field: 'f', value, evaluation }),
+    contents: (path, expressionSite = {}) => calls['expressions.contents']({ ...at(expressionSite), path }),
   }
 }
 

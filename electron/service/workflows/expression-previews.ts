@@ -1,14 +1,14 @@
-import type { Contents, Glimpse, Standpoint, Trial } from '#shared/api/editing.ts'
+import type { Contents, ExpressionPreview, ExpressionSite, ValueSummary } from '#shared/api/editing.ts'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { compile, follow, type Scope } from '#shared/expr/expression.ts'
 import { template } from '#shared/expr/template.ts'
 import { titleOf } from '#shared/flow/file/workflow.ts'
 import { incomingOf, joinSources } from '#shared/run/queries.ts'
-import type { Run, Source, Work } from '#shared/run/state.ts'
+import type { Run, Source, StepRun } from '#shared/run/state.ts'
 import type { Evaluation } from '#shared/schema/setting.ts'
 import { isObject, type Json, type KeyPath, toText, type Value } from '#shared/value.ts'
 import { clipped, counted, excerpt } from '#shared/wording.ts'
-import { workOut } from '../../engine/execution/expressions.ts'
+import { evaluate } from '../../engine/execution/expressions.ts'
 import { frameScope } from '../../engine/execution/filling.ts'
 
 // Expressions tried on the data of a run, while they are being typed.
@@ -16,16 +16,16 @@ import { frameScope } from '../../engine/execution/filling.ts'
 const LONGEST_VALUE = 600
 const MOST_MEMBERS = 5000
 
-function workOf({ root }: Run, id: string | undefined): Work | undefined {
+function workOf({ root }: Run, id: string | undefined): StepRun | undefined {
   const node = root.graph.byId.get(id ?? '')
   return node && root.steps[node.index]
 }
 
 /** What its links brought in the run or, if it is new or linked otherwise, what they would have. */
-function incomingAt(run: Run, { step, sources }: Standpoint): Value | undefined {
-  const work = workOf(run, step)
-  const before = work?.node.incoming.map(({ from }) => from.step.id)
-  if (work?.sources?.length && `${before}` === `${sources}`) return incomingOf(work)
+function incomingAt(run: Run, { step, sources }: ExpressionSite): Value | undefined {
+  const stepRun = workOf(run, step)
+  const before = stepRun?.node.incoming.map(({ from }) => from.step.id)
+  if (stepRun?.sources?.length && `${before}` === `${sources}`) return incomingOf(stepRun)
   if (sources.length === 0) return { text: run.root.input, data: run.root.inputData }
   const brought = sources.flatMap((id): Source[] => {
     const from = workOf(run, id)
@@ -34,19 +34,24 @@ function incomingAt(run: Run, { step, sources }: Standpoint): Value | undefined 
   return brought.length > 1 ? joinSources(brought) : brought[0]?.value
 }
 
-async function scopeAt(run: Run, standpoint: Standpoint, signal: AbortSignal, withItem: boolean): Promise<Scope> {
-  const { step, forEach, defaults } = standpoint
-  const work = workOf(run, step)
+async function scopeAt(
+  run: Run,
+  expressionSite: ExpressionSite,
+  signal: AbortSignal,
+  withItem: boolean,
+): Promise<Scope> {
+  const { step, forEach, defaults } = expressionSite
+  const stepRun = workOf(run, step)
   const scope: Scope = {
     ...frameScope(run, run.root),
     inputs: { ...defaults, ...run.root.inputs },
-    incoming: incomingAt(run, standpoint),
-    output: work?.output,
-    round: work?.round ?? 0,
+    incoming: incomingAt(run, expressionSite),
+    output: stepRun?.output,
+    round: stepRun?.round ?? 0,
     index: 0,
   }
   if (forEach === undefined || !withItem) return scope
-  const items = await workOut(compile(forEach), scope, { signal })
+  const items = await evaluate(compile(forEach), scope, { signal })
   return { ...scope, item: Array.isArray(items) ? items[0] : undefined }
 }
 
@@ -66,12 +71,12 @@ function opening(value: Json, room: number): string {
   return Array.isArray(value) ? `[${parts.join(', ')}]` : `{${parts.join(', ')}}`
 }
 
-function kindOf(value: Json): Glimpse['kind'] {
+function kindOf(value: Json): ValueSummary['kind'] {
   if (typeof value !== 'object') return typeof value as 'string' | 'number' | 'boolean'
   return value === null ? 'null' : Array.isArray(value) ? 'list' : 'record'
 }
 
-function glimpse(value: Json): Glimpse {
+function glimpse(value: Json): ValueSummary {
   return { kind: kindOf(value), text: Array.isArray(value) ? counted(value.length, 'item') : opening(value, 40) }
 }
 
@@ -83,7 +88,7 @@ const LACKS: Record<string, string> = {
 
 async function valueIn(
   run: Run,
-  standpoint: Standpoint,
+  expressionSite: ExpressionSite,
   value: Json,
   evaluation: Evaluation,
   signal: AbortSignal,
@@ -93,20 +98,20 @@ async function valueIn(
       ? { expressions: [compile(toText(value))], fill: ([result = null]: readonly Json[]) => result }
       : template(value, evaluation)
   const names = new Set(expressions.flatMap(({ reads }) => reads.map(({ path }) => path[0])))
-  const scope = await scopeAt(run, standpoint, signal, names.has('item'))
+  const scope = await scopeAt(run, expressionSite, signal, names.has('item'))
   const lack = Object.keys(LACKS).find((name) => names.has(name) && scope[name as keyof Scope] === undefined)
   if (lack) throw new Refusal(LACKS[lack])
   const results: Json[] = []
   for (const expression of expressions) {
     signal.throwIfAborted()
-    results.push(await workOut(expression, scope, { signal }))
+    results.push(await evaluate(expression, scope, { signal }))
     // Many small delays in a row would hold the window's keys up.
     if (expression.loops) await new Promise((turn) => setImmediate(turn))
   }
   return fill(results)
 }
 
-export class Trials {
+export class ExpressionPreviews {
   readonly #underWay = new Map<string, AbortController>()
 
   async #latestOnly<T>(field: string, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
@@ -120,9 +125,15 @@ export class Trials {
     }
   }
 
-  async try(run: Run, standpoint: Standpoint, field: string, value: Json, evaluation: Evaluation): Promise<Trial> {
+  async try(
+    run: Run,
+    expressionSite: ExpressionSite,
+    field: string,
+    value: Json,
+    evaluation: Evaluation,
+  ): Promise<ExpressionPreview> {
     try {
-      const result = await this.#latestOnly(field, (signal) => valueIn(run, standpoint, value, evaluation, signal))
+      const result = await this.#latestOnly(field, (signal) => valueIn(run, expressionSite, value, evaluation, signal))
       const text = typeof result === 'string' ? clipped(result, LONGEST_VALUE) : opening(result, LONGEST_VALUE)
       return { kind: kindOf(result), text }
     } catch (error) {
@@ -130,10 +141,10 @@ export class Trials {
     }
   }
 
-  async contents(run: Run, standpoint: Standpoint, path: KeyPath): Promise<Contents | null> {
-    const scope = await this.#latestOnly('', (signal) => scopeAt(run, standpoint, signal, path[0] === 'item')).catch(
-      () => undefined,
-    )
+  async contents(run: Run, expressionSite: ExpressionSite, path: KeyPath): Promise<Contents | null> {
+    const scope = await this.#latestOnly('', (signal) =>
+      scopeAt(run, expressionSite, signal, path[0] === 'item'),
+    ).catch(() => undefined)
     const value = scope && valueAt(scope, path)
     if (value === undefined) return null
     const entries = Array.isArray(value)

@@ -36,7 +36,7 @@ function addWorker(workspace: string, file: string, workflow: string): void {
  * Adds the agents, rules, skills, sample files, tests and worker that a template has, for the workflow made from it.
  * What the workspace has already is kept.
  */
-export function furnish(workspace: string, template: Template, workflow: string): void {
+export function addTemplateFiles(workspace: string, template: Template, workflow: string): void {
   const root = folderOf(template)
   const places = {
     ...Object.fromEntries(AGENT_FILE_KINDS.map((kind) => [kind, `.agents/${kind}`])),

@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { TestWorkspace } from '../../testing/workspace.ts'
-import { listWorkflows, workspaceFacts } from './workflows.ts'
+import { listWorkflows, workspaceInfo } from './workflows.ts'
 
 const TEXT = '\uFEFF# Mine\r\nnodes: [{id: a, type: set, value: 1}]\r\n'
 const DRAFT = { text: `${TEXT}# More\r\n`, base: TEXT }
@@ -31,9 +31,9 @@ test.each([
   expect(() => workflows.rename(folder, 'other', name)).toThrow(words)
 })
 
-test('the facts leave the open workflow unread, unless another calls it', async () => {
+test('the workspace’s info leaves the open workflow unread, unless another calls it', async () => {
   const space = new TestWorkspace({ one: { inputs: [{ name: 'city' }], nodes: [] } })
-  const inputs = async () => (await workspaceFacts(space.folder, { open: 'one' })).workflows.one.inputs
+  const inputs = async () => (await workspaceInfo(space.folder, { open: 'one' })).workflows.one.inputs
   expect(await inputs()).toEqual([])
   space.workflow('two', { nodes: [{ id: 'a', type: 'workflow', workflow: 'one' }] })
   expect(await inputs()).toMatchObject([{ name: 'city' }])

@@ -3,7 +3,7 @@ import path from 'node:path'
 import type { WorkflowFile, WorkflowListing } from '#shared/api.ts'
 import { Refusal } from '#shared/errors.ts'
 import { FILE_TOO_LARGE } from '#shared/flow/check/check.ts'
-import type { WorkspaceFacts } from '#shared/flow/check/workspace-info.ts'
+import type { WorkspaceInfo } from '#shared/flow/check/workspace-info.ts'
 import { setInYaml } from '#shared/flow/edit/splice.ts'
 import {
   isWorkflowName,
@@ -26,7 +26,7 @@ import { writeWhole } from '../../workspace/writing.ts'
 import { approveWrite, reviewAll } from '../triggers/approval.ts'
 import { afterWorkflowRestore, beforeWorkflowSave, renameWithWorkers } from '../triggers/workflow-edits.ts'
 import { WorkspaceCheck } from './checking.ts'
-import { furnish, templateText } from './templates.ts'
+import { addTemplateFiles, templateText } from './templates.ts'
 
 export async function listWorkflows(workspace: string): Promise<WorkflowListing[]> {
   return (await new WorkspaceCheck(workspace).all()).map(({ name, workflow, problems, effects }) => ({
@@ -41,14 +41,14 @@ export async function listWorkflows(workspace: string): Promise<WorkflowListing[
 }
 
 /** The window checks the `open` workflow itself, so that is read only if another calls it. `modules` are those it names. */
-export async function workspaceFacts(
+export async function workspaceInfo(
   workspace: string,
   { open, modules = [] }: { open?: string; modules?: readonly string[] },
-): Promise<WorkspaceFacts> {
+): Promise<WorkspaceInfo> {
   const check = new WorkspaceCheck(workspace)
-  for (const name of Object.keys(check.facts.workflows)) if (name !== open) await check.one({ name })
+  for (const name of Object.keys(check.info.workflows)) if (name !== open) await check.one({ name })
   await check.readModules(modules)
-  return check.facts
+  return check.info
 }
 
 function write(workspace: string, file: string, content: string | Buffer): void {
@@ -171,7 +171,7 @@ export class Workflows {
     let text = template ? templateText(template) : ''
     if (description.trim()) text = setInYaml(text, ['description'], description.trim())
     if (mode !== 'auto') text = setInYaml(text, ['mode'], mode)
-    if (template) approveWrite(this.#store, workspace, () => furnish(workspace, template, name))
+    if (template) approveWrite(this.#store, workspace, () => addTemplateFiles(workspace, template, name))
     write(workspace, file, template ? text : `${text}nodes: []\nedges: []\n`)
   }
 

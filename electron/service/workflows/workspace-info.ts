@@ -1,5 +1,5 @@
 import { messageOf } from '#shared/errors.ts'
-import type { WorkspaceFacts } from '#shared/flow/check/workspace-info.ts'
+import type { WorkspaceInfo } from '#shared/flow/check/workspace-info.ts'
 import { secretVariable } from '#shared/secrets.ts'
 import { type UserSettings, userSettings } from '#shared/settings.ts'
 import { mapValues } from '#shared/value.ts'
@@ -20,7 +20,7 @@ export function settingsOrDefaults(): UserSettings {
 }
 
 /** What the checker knows of a workspace, but for its workflows and modules. */
-export function surroundings(workspace: string): Omit<WorkspaceFacts, 'workflows' | 'modules'> {
+export function basicInfo(workspace: string): Omit<WorkspaceInfo, 'workflows' | 'modules'> {
   const settings = settingsOrDefaults()
   const { servers, problems } = readMcpConfig(workspace)
   const wholeFile = problems.find(({ server }) => server === undefined)
@@ -45,7 +45,7 @@ export function surroundings(workspace: string): Omit<WorkspaceFacts, 'workflows
   }
 }
 
-export async function moduleFacts(workspace: string, module: string): Promise<WorkspaceFacts['modules'][string]> {
+export async function moduleInfo(workspace: string, module: string): Promise<WorkspaceInfo['modules'][string]> {
   const { readSignatures } = await import('../../connectors/functions/signatures.ts')
   try {
     return readSignatures(workspace, module)

@@ -59,7 +59,7 @@ async function furnished() {
   await service.workers.switchOn(workspace, 'hook')
   service.approvals.add(workspace, 'write(always.txt)')
   service.workflows.keepDraft(workspace, 'echo', { text: '# Unsaved', base: '' })
-  service.memory.set('composer', JSON.stringify({ state: { sessions: { [`${workspace}\necho`]: 'typed' } } }))
+  service.appState.set('composer', JSON.stringify({ state: { sessions: { [`${workspace}\necho`]: 'typed' } } }))
   await space.rest((await service.chats['chats.send']({ workspace, chat: null, text: '/echo hi', inputs: {} })).run)
   await setSecret({ key: 'token', workspace }, 'the secret')
   return { space, waiting: await space.run('f') }
@@ -77,7 +77,7 @@ async function belongings({ service, databaseFile }, workspace) {
     approvals: service.approvals.list(workspace).length,
     pins,
     draft: service.workflows.read(workspace, 'echo').draft?.text,
-    composer: JSON.parse(service.memory.get('composer')).state.sessions[`${workspace}\necho`],
+    composer: JSON.parse(service.appState.get('composer')).state.sessions[`${workspace}\necho`],
     chats: (await service.chats['chats.list']({ workspace })).length,
     secret: (await findSecret({ key: 'token', workspace }))?.value,
     mode: workspaceMode(readSettings(), workspace),
@@ -112,11 +112,11 @@ test('a copy has none of it, even once the original has gone, until its user say
   const copy = `${space.folder}-copy`
   fs.cpSync(space.folder, copy, { recursive: true, preserveTimestamps: true })
   expect(await belongings(space, copy)).toEqual(NOTHING)
-  expect(space.service.whereabouts.likelyOrigin(copy)).toBeUndefined()
+  expect(space.service.locator.likelyOrigin(copy)).toBeUndefined()
   fs.rmSync(space.folder, { recursive: true })
   expect(await belongings(space, copy)).toEqual(NOTHING)
-  expect(space.service.whereabouts.likelyOrigin(copy)).toBe(space.folder)
-  space.service.whereabouts.takeOver(space.folder, copy)
+  expect(space.service.locator.likelyOrigin(copy)).toBe(space.folder)
+  space.service.locator.takeOver(space.folder, copy)
   expect(await belongings(space, copy)).toEqual(ALL)
 })
 
@@ -190,7 +190,7 @@ test('a run whose timer falls due waits for its workspace, and goes on once that
   clock.pass(3_600_000)
   expect(await space.rest(run)).toMatchObject({ status: 'waiting', tasks: [{ kind: 'missing' }] })
   expect(await space.answer((await space.rest(run)).tasks[0], 'retry')).toMatchObject({ tasks: [{ kind: 'missing' }] })
-  space.service.keeper.start()
+  space.service.supervisor.start()
   fs.renameSync(moved, space.folder)
   await expect.poll(() => space.service.runs.row(run).status).toBe('done')
   expect([saved(space.folder), space.service.tasks.count()]).toEqual(['saved', 0])
@@ -235,7 +235,7 @@ test('a watch stays on while its workspace is away, follows a rename by itself, 
   const renamed = `${folder}-renamed`
   fs.renameSync(moved, renamed)
   fs.writeFileSync(path.join(renamed, 'inbox/b.txt'), 'b')
-  service.keeper.start()
+  service.supervisor.start()
   await settle(shift)
   expect(service.runs.heads(renamed).map(({ input }) => input)).toEqual(['inbox/b.txt', 'inbox/a.txt'])
 })

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events'
 import path from 'node:path'
 import { Refusal } from '#shared/errors.ts'
 import type { Store } from '../../store/store.ts'
-import type { Place } from '../../store/workspaces.ts'
+import type { WorkspaceRow } from '../../store/workspaces.ts'
 import { findRenamed, identityOf } from '../../workspace/identity.ts'
 import { hasAgentsFolder, isFolder, realPath } from '../../workspace/paths.ts'
 import { moveHeldSecrets, moveSecrets } from '../../workspace/secrets.ts'
@@ -14,7 +14,7 @@ import { workflowNames } from '../../workspace/workflow-files.ts'
  * Follows workspaces that are moved. A folder is known by its identity on the disk, which needs no file in it and
  * which no copy has. One that cannot be found elsewhere is whatever is at its path, as after a restore from a backup.
  */
-export class Whereabouts extends EventEmitter<{ moved: [from: string, to: string] }> {
+export class WorkspaceLocator extends EventEmitter<{ moved: [from: string, to: string] }> {
   readonly #store: Store
   /** Where this process last knew each to be. */
   #folders = new Map<number, string>()
@@ -23,59 +23,60 @@ export class Whereabouts extends EventEmitter<{ moved: [from: string, to: string
     super()
     this.#store = store
     this.on('moved', moveHeldSecrets)
-    const places = store.places.all()
+    const places = store.workspaces.all()
     this.#folders = new Map(places.map(({ key, folder }) => [key, folder]))
     // An earlier version noted no identities.
     for (const { folder } of places.filter(({ identity }) => identity === null)) {
       const identity = identityOf(folder)
-      if (identity) store.places.note(folder, identity)
+      if (identity) store.workspaces.note(folder, identity)
     }
   }
 
   /** Call this with a folder that is about to be used. If it is a workspace that was moved, all of that comes here. */
   recognise(folder: string): void {
-    const { database, places } = this.#store
+    const { database, workspaces } = this.#store
     const identity = identityOf(folder)
-    if (places.find(folder)?.identity === identity) return
+    if (workspaces.find(folder)?.identity === identity) return
     database.writeDurably(() => {
-      const here = places.find(folder)
+      const here = workspaces.find(folder)
       // One that is still where it was has only been mounted here too.
-      const isThis = (place: Place): boolean => place.identity === identity && identityOf(place.folder) !== identity
-      const origin = identity && places.all().find(isThis)
+      const isThis = (place: WorkspaceRow): boolean =>
+        place.identity === identity && identityOf(place.folder) !== identity
+      const origin = identity && workspaces.all().find(isThis)
       const renamed = !origin && here?.identity && here.identity !== identity && findRenamed(folder, here.identity)
       if (origin) this.#arrive(origin.folder, folder)
       else if (renamed) this.#arrive(folder, renamed)
       // An empty folder in its place, as where a drive is mounted, is no reason to forget it.
-      if (!here || renamed || hasAgentsFolder(folder)) places.note(folder, identity)
+      if (!here || renamed || hasAgentsFolder(folder)) workspaces.note(folder, identity)
     })
     this.tellOfMoves()
   }
 
   /** Where a workspace is now, as far as that can be found without anyone opening it. */
   locate(workspace: string): string {
-    const { places } = this.#store
-    const identity = places.find(workspace)?.identity
+    const { workspaces } = this.#store
+    const identity = workspaces.find(workspace)?.identity
     const renamed = identity && identityOf(workspace) !== identity && findRenamed(workspace, identity)
     if (renamed) this.recognise(renamed)
-    return places.now(workspace)
+    return workspaces.now(workspace)
   }
 
   /** For a move that left no sign, as one to another disk. Only its user can tell that from a copy. */
   takeOver(former: string, folder: string): void {
-    const { database, places } = this.#store
+    const { database, workspaces } = this.#store
     const from = realPath(path.resolve(former))
     if (from === folder) throw new Refusal('That is this very folder. Name the place where it was before.')
     database.writeDurably(() => {
-      if (!places.find(from)) throw new Refusal(`Stepwell knows of no workspace at ${from}.`)
+      if (!workspaces.find(from)) throw new Refusal(`Stepwell knows of no workspace at ${from}.`)
       this.#move(from, folder)
-      places.note(folder, identityOf(folder))
+      workspaces.note(folder, identityOf(folder))
     })
     this.tellOfMoves()
   }
 
   /** A missing workspace that a folder with no runs of its own may well be. */
   likelyOrigin(folder: string): string | undefined {
-    const { places, runs, workers } = this.#store
+    const { workspaces, runs, workers } = this.#store
     if (runs.list(folder, undefined, 1).length > 0 || workers.all(folder).length > 0) return undefined
     const [workflows, hired] = [workflowNames(folder), workerNames(folder)]
     const isAlike = (other: string): boolean =>
@@ -83,14 +84,14 @@ export class Whereabouts extends EventEmitter<{ moved: [from: string, to: string
       workers.all(other).some(({ name }) => hired.includes(name)) ||
       path.basename(other) === path.basename(folder)
     if (workflows.length === 0) return undefined
-    return places.all().find((place) => isAlike(place.folder) && !isFolder(place.folder))?.folder
+    return workspaces.all().find((place) => isAlike(place.folder) && !isFolder(place.folder))?.folder
   }
 
   /** Frees a path for another folder. What was there keeps its identity, and so can still be found. */
   vacate(folder: string): void {
-    const { database, places } = this.#store
+    const { database, workspaces } = this.#store
     database.write(() => {
-      const place = places.find(folder)
+      const place = workspaces.find(folder)
       if (place) this.#move(folder, `${folder} (moved ${place.key})`)
     })
   }
@@ -98,7 +99,7 @@ export class Whereabouts extends EventEmitter<{ moved: [from: string, to: string
   /** Whichever process made them. */
   tellOfMoves(): void {
     const before = this.#folders
-    this.#folders = new Map(this.#store.places.all().map(({ key, folder }) => [key, folder]))
+    this.#folders = new Map(this.#store.workspaces.all().map(({ key, folder }) => [key, folder]))
     for (const [key, from] of before) {
       const to = this.#folders.get(key) ?? from
       if (to !== from) this.emit('moved', from, to)
@@ -114,6 +115,6 @@ export class Whereabouts extends EventEmitter<{ moved: [from: string, to: string
   #move(from: string, to: string): void {
     moveSettings(from, to)
     moveSecrets(from, to)
-    this.#store.places.move(from, to)
+    this.#store.workspaces.move(from, to)
   }
 }

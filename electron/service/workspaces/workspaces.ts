@@ -4,28 +4,28 @@ import { starterFolder } from '../../workspace/home.ts'
 import { isFolder, realPath, workspaceAt } from '../../workspace/paths.ts'
 import { ensureStarter } from '../../workspace/starter.ts'
 import { logError } from '../app/log.ts'
-import type { Whereabouts } from './locator.ts'
+import type { WorkspaceLocator } from './locator.ts'
 
 const MOST_REMEMBERED = 12
 
 /** The folders that the user has opened. */
 export class Workspaces {
   readonly #store: Store
-  readonly #whereabouts: Whereabouts
+  readonly #locator: WorkspaceLocator
 
-  constructor(store: Store, whereabouts: Whereabouts) {
+  constructor(store: Store, locator: WorkspaceLocator) {
     this.#store = store
-    this.#whereabouts = whereabouts
+    this.#locator = locator
   }
 
   #remembered(): string[] {
-    return this.#store.memory.get('recentWorkspaces') ?? []
+    return this.#store.appState.get('recentWorkspaces') ?? []
   }
 
   /** A folder that is away, as on a drive that is unplugged, stays remembered but is not offered. */
   list(): WorkspaceList {
     try {
-      for (const folder of this.#remembered()) if (!isFolder(folder)) this.#whereabouts.locate(folder)
+      for (const folder of this.#remembered()) if (!isFolder(folder)) this.#locator.locate(folder)
     } catch (error) {
       // The app has to open all the same, and opening that folder tells what is wrong.
       logError('Following a workspace', error)
@@ -36,17 +36,17 @@ export class Workspaces {
 
   /** If the one before was moved, this is a new workspace and takes nothing of that one's. */
   starter(): string {
-    if (!isFolder(starterFolder())) this.#whereabouts.vacate(realPath(starterFolder()))
+    if (!isFolder(starterFolder())) this.#locator.vacate(realPath(starterFolder()))
     const folder = ensureStarter()
-    this.#whereabouts.recognise(folder)
+    this.#locator.recognise(folder)
     return folder
   }
 
   open(folder: string): WorkspaceList {
     const workspace = workspaceAt(folder)
-    this.#whereabouts.recognise(workspace)
+    this.#locator.recognise(workspace)
     const recent = [...new Set([workspace, ...this.#remembered()])].slice(0, MOST_REMEMBERED)
-    this.#store.memory.set('recentWorkspaces', recent)
+    this.#store.appState.set('recentWorkspaces', recent)
     return this.list()
   }
 
@@ -57,6 +57,6 @@ export class Workspaces {
 
   /** Where the workspace is that goes by this path or once did, since other programs keep the address that they were given. */
   now(workspace: string): string {
-    return this.#store.places.now(workspace)
+    return this.#store.workspaces.now(workspace)
   }
 }

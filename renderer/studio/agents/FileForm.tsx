@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import { bodyOf, withBody, withFrontValue } from '#shared/agents/editing.ts'
 import { type AgentFileKind, type FileProblem, FRONT_MATTER, splitFrontMatter } from '#shared/agents/files.ts'
 import { USUAL_TOOLS } from '#shared/agents/tools.ts'
-import { NO_FACTS } from '#shared/flow/check/workspace-info.ts'
+import { EMPTY_WORKSPACE } from '#shared/flow/check/workspace-info.ts'
 import { parseYaml } from '#shared/flow/file/yaml.ts'
 import type { Settings } from '#shared/schema/setting.ts'
 import { isObject, type Json } from '#shared/value.ts'
@@ -23,7 +23,7 @@ function KeyControl({ names, ...props }: ControlProps & { names: string[] }): Re
   if (control === 'checks') return <Checks {...props} names={names} usual={path[0] === 'tools' ? USUAL_TOOLS : []} />
   if (control === 'model') return <ModelControl {...props} />
   if (control !== 'choice')
-    return <Typed wording={setting} binding={binding} spelling={control === 'number' ? AS_NUMBER : undefined} />
+    return <Typed wording={setting} binding={binding} codec={control === 'number' ? AS_NUMBER : undefined} />
   // A placeholder names what leaving the key out means, where that is none of the choices.
   const all = placeholder ? [{ value: '', label: placeholder }, ...choices] : choices
   return <ChoiceControl {...props} setting={{ ...setting, choices: all }} />
@@ -37,7 +37,7 @@ interface FileFormProps {
 }
 
 export function FileForm({ kind, text, problems, onChange }: FileFormProps): ReactNode {
-  const facts = useCall('workflows.facts', { workspace: useWorkspace() }).data ?? NO_FACTS
+  const info = useCall('workflows.info', { workspace: useWorkspace() }).data ?? EMPTY_WORKSPACE
   const { data } = parseYaml(splitFrontMatter(text).matter ?? '')
   const given = isObject(data) ? data : {}
   const settings: Settings = FRONT_MATTER[kind]
@@ -66,7 +66,7 @@ export function FileForm({ kind, text, problems, onChange }: FileFormProps): Rea
                   setting={setting}
                   path={[key]}
                   binding={bind(key)}
-                  names={setting.options?.(given, facts) ?? []}
+                  names={setting.options?.(given, info) ?? []}
                 />
               </div>
             ),

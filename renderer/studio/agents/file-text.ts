@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react'
 import { create, createStore, useStore } from 'zustand'
 import { messageOf } from '#shared/errors.ts'
-import { announce, call, onNews } from '../../api.ts'
+import { announce, call, onChangeEvent } from '../../api.ts'
 import { toastFault } from '../../ui/toasts.tsx'
 
 export interface FilePlace {
@@ -84,7 +84,7 @@ export function useFileText(place: FilePlace): FileText {
     const { refresh, save } = store.getState()
     void refresh()
     useOpenFileText.setState({ save })
-    const stop = onNews(({ topic }) => topic === 'workflows' && refresh())
+    const stop = onChangeEvent(({ topic }) => topic === 'workflows' && refresh())
     return () => {
       useOpenFileText.setState({ save: undefined })
       stop()

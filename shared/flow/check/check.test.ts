@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { parseWorkflowFile } from '../file/parse.ts'
 import { checkWorkflow } from './check.ts'
-import { NO_FACTS } from './workspace-info.ts'
+import { EMPTY_WORKSPACE } from './workspace-info.ts'
 
 const WORKFLOWS = {
   pay: { inputs: [{ name: 'total', type: 'number' }], calls: [], effects: [{ kind: 'write', target: 'paid.txt' }] },
@@ -10,7 +10,7 @@ const WORKFLOWS = {
 }
 
 const check = (text, workflows = WORKFLOWS) =>
-  checkWorkflow('main', parseWorkflowFile(text), { ...NO_FACTS, workflows })
+  checkWorkflow('main', parseWorkflowFile(text), { ...EMPTY_WORKSPACE, workflows })
 const set = (id) => `  - {id: ${id}, type: set, value: 1}\n`
 const step = (keys) => `nodes:\n${set('first')}  - {id: a, ${keys}}\nedges:\n  - {from: first, to: a}\n`
 const value = (template) => step(`type: set, ^value: '${template}'`)

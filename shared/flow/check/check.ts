@@ -10,7 +10,7 @@ import { checkExpressions, type Site } from './expressions.ts'
 import { checkLink } from './links.ts'
 import { refuseSecrets } from './secrets.ts'
 import { checkStep } from './steps.ts'
-import type { WorkspaceFacts } from './workspace-info.ts'
+import type { WorkspaceInfo } from './workspace-info.ts'
 
 export interface Problem extends Place {
   severity: 'error' | 'warning'
@@ -62,7 +62,7 @@ export function unreadable(message: string, place: Place = { line: 1, column: 1 
 
 type Read = Omit<ParsedYaml, 'document'>
 
-export async function checkWorkflow(name: string, parsed: Read, facts: WorkspaceFacts): Promise<Checked> {
+export async function checkWorkflow(name: string, parsed: Read, info: WorkspaceInfo): Promise<Checked> {
   const [fault] = parsed.faults
   if (fault) return unreadable(fault.message, fault)
   const file = parsed.data ?? {}
@@ -76,7 +76,7 @@ export async function checkWorkflow(name: string, parsed: Read, facts: Workspace
   }
 
   const checked: Checked = { workflow: undefined, problems: [], effects: [] }
-  const stopped = await findProblems(name, file, parsed, facts, checked).catch((error) => {
+  const stopped = await findProblems(name, file, parsed, info, checked).catch((error) => {
     if (!(error instanceof TooManyErrors)) throw error
     return unreadable(`The check stopped after ${MOST_ERRORS} errors. Mend those first.`)
   })
@@ -89,7 +89,7 @@ async function findProblems(
   name: string,
   file: JsonObject,
   parsed: Read,
-  facts: WorkspaceFacts,
+  info: WorkspaceInfo,
   checked: Checked,
 ): Promise<void> {
   const { problems } = checked
@@ -104,11 +104,11 @@ async function findProblems(
 
   const { workflow, places, unread } = readWorkflow(file, reporter('error'))
   checked.workflow = workflow
-  checked.effects = [...new Set(workflow.nodes.flatMap((step) => effectsOf(step, facts)).map(listEffect))]
+  checked.effects = [...new Set(workflow.nodes.flatMap((step) => effectsOf(step, info)).map(listEffect))]
   const graph = graphOf(workflow)
   const site: Site = {
     graph,
-    facts,
+    info,
     unread: { steps: unread, inputs: problems.some(({ path }) => path[0] === 'inputs') },
   }
   const at = (list: string, entry: Step | Link): KeyPath => [list, places.get(entry) ?? 0]

@@ -12,12 +12,12 @@ import { stepDefinitions } from '../../steps/registry.ts'
 import { isObject, type Json, type KeyPath, own } from '../../value.ts'
 import { suggestion } from '../../wording.ts'
 import type { Graph, GraphStep } from '../graph/graph.ts'
-import type { WorkspaceFacts } from './workspace-info.ts'
+import type { WorkspaceInfo } from './workspace-info.ts'
 
 /** Where an expression stands, which decides what it may read. */
 export interface Site {
   graph: Graph
-  facts: WorkspaceFacts
+  info: WorkspaceInfo
   /** Left out for `result`, which may read any step. */
   node?: GraphStep
   inLink?: boolean
@@ -40,9 +40,9 @@ const ONLY_WHERE: Record<string, string> = {
   round: 'inside a loop',
 }
 
-function resultShape(node: GraphStep | undefined, { facts }: Site): Shape {
+function resultShape(node: GraphStep | undefined, { info }: Site): Shape {
   const step = node?.step
-  const data = step && step.for_each === undefined && stepDefinitions[step.type].gives?.(step.settings, facts)
+  const data = step && step.for_each === undefined && stepDefinitions[step.type].gives?.(step.settings, info)
   return data ? recordOf({ text: STRING, data }) : VALUE
 }
 
@@ -112,7 +112,7 @@ function faultOf({ reads, functions, patterns }: Expression, site: Site): string
 function checkSecrets(
   text: string,
   path: KeyPath,
-  { facts: { secrets }, warnOfSecret }: Site,
+  { info: { secrets }, warnOfSecret }: Site,
   complain: Complain,
 ): void {
   for (const key of new Set(mentionsIn(text, path).map((mention) => mention.key))) {

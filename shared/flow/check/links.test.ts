@@ -2,14 +2,14 @@ import { expect, test } from 'vitest'
 import { READY_FORMS } from '../../forms/ready-forms.ts'
 import { parseWorkflowFile } from '../file/parse.ts'
 import { checkWorkflow } from './check.ts'
-import { NO_FACTS } from './workspace-info.ts'
+import { EMPTY_WORKSPACE } from './workspace-info.ts'
 
 const CHOICE = READY_FORMS.find(({ label }) => label === 'A choice').form
 const set = (id) => ({ id, type: 'set', value: id })
 
 async function problemsOf(nodes, edges, top = {}) {
   const text = JSON.stringify({ ...top, nodes: [...nodes, set('x'), set('y'), set('z')], edges }, null, 1)
-  const { problems } = await checkWorkflow('main', parseWorkflowFile(text), NO_FACTS)
+  const { problems } = await checkWorkflow('main', parseWorkflowFile(text), EMPTY_WORKSPACE)
   return problems.map(({ severity, path, message }) => `${severity} at ${path[1]}: ${message}`)
 }
 

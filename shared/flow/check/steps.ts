@@ -23,7 +23,7 @@ export interface Checking extends Site {
 }
 
 export async function checkStep(checking: Checking): Promise<void> {
-  const { graph, node, facts, complain, warn } = checking
+  const { graph, node, info, complain, warn } = checking
   const { step } = node
   if (graph.byId.get(step.id) !== node)
     complain(['id'], `An earlier step has the id "${step.id}" too. Give each its own.`)
@@ -39,7 +39,7 @@ export async function checkStep(checking: Checking): Promise<void> {
   const shapeOf = (value: Json): ReturnType<typeof shapeOfTemplate> =>
     shapeOfTemplate(value, { ...checking, inItem: step.for_each !== undefined })
   await stepDefinitions[step.type].check?.(step.settings, {
-    facts,
+    info,
     node,
     inputIsJoined: () => inputIsJoined(node),
     complain,
@@ -85,7 +85,7 @@ function itemsDiffer(node: GraphStep, expressions: Expression[]): boolean {
   return !list || (input === undefined && usesInput(type, settings) && mayListItsInput(node, list.source))
 }
 
-function callFault({ node, name, facts }: Checking): string | undefined {
+function callFault({ node, name, info }: Checking): string | undefined {
   const called = calledBy(node.step)
   if (called === undefined) return undefined
   // Each round follows every chain of calls one call further, keeping one chain for each workflow reached.
@@ -97,14 +97,14 @@ function callFault({ node, name, facts }: Checking): string | undefined {
       return `Calls can go ${LIMITS.callDepth} workflows deep at most, and this one goes deeper.`
     chains = new Map(
       [...chains].flatMap(([last, chain]) =>
-        (own(facts.workflows, last)?.calls ?? []).map((next) => [next, [...chain, next]]),
+        (own(info.workflows, last)?.calls ?? []).map((next) => [next, [...chain, next]]),
       ),
     )
   }
-  return own(facts.workflows, called)?.hasErrors ? `/${called} has problems of its own. Mend those first.` : undefined
+  return own(info.workflows, called)?.hasErrors ? `/${called} has problems of its own. Mend those first.` : undefined
 }
 
-function checkEffects({ graph, node, facts, complain }: Checking): void {
+function checkEffects({ graph, node, info, complain }: Checking): void {
   const declared = graph.workflow.effects
   if (!declared) return
   // Of a target with a template only the kind can be told now. The run checks the rest.
@@ -112,7 +112,7 @@ function checkEffects({ graph, node, facts, complain }: Checking): void {
     hasTemplate(effect.target)
       ? declared.some((rule) => parseRule(rule)?.kind === effect.kind)
       : findRule(declared, effect) !== undefined
-  const stray = effectsOf(node.step, facts).find((effect) => !isDeclared(effect))
+  const stray = effectsOf(node.step, info).find((effect) => !isDeclared(effect))
   if (stray)
     complain([], `${listEffect(stray)} is not among the workflow’s "effects". Add it there, or change this step.`)
 }

@@ -21,7 +21,7 @@ export interface FaultyFile {
 }
 
 /** What the checker knows of the workspace around a workflow. */
-export interface WorkspaceFacts {
+export interface WorkspaceInfo {
   workflows: Record<string, Outline>
   agents: string[]
   rules: string[]
@@ -41,7 +41,7 @@ export interface WorkspaceFacts {
   mailAccounts: string[]
 }
 
-export const NO_FACTS: WorkspaceFacts = {
+export const EMPTY_WORKSPACE: WorkspaceInfo = {
   workflows: {},
   agents: [],
   rules: [],

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { stringify } from 'yaml'
 import { modelOf } from '../canvas/model.ts'
 import { checkWorkflow, isError } from '../check/check.ts'
-import { NO_FACTS } from '../check/workspace-info.ts'
+import { EMPTY_WORKSPACE } from '../check/workspace-info.ts'
 import { parseWorkflowFile } from '../file/parse.ts'
 import { documentOf } from './document.ts'
 import { applyEdits, dataAfter } from './edits.ts'
@@ -93,7 +93,7 @@ test('only the lines that it concerns change', () => {
 
 test('no deletion makes a link that the check refuses', async () => {
   const errorsOf = async (file) =>
-    (await checkWorkflow('main', parseWorkflowFile(stringify(file)), NO_FACTS)).problems.filter(isError)
+    (await checkWorkflow('main', parseWorkflowFile(stringify(file)), EMPTY_WORKSPACE)).problems.filter(isError)
   const ids = ['a', 'x', 'h', 'b', 'p', 'x2', 's', 'c']
   const kinds = [{}, {}, {}, BIG, RUSH, APPROVED, OTHERWISE, ERROR, { if: 'Yes?' }, { loop: 2 }, { ...RUSH, loop: 2 }]
   const anyLink = fc.tuple(fc.nat(6), fc.nat(1), fc.constantFrom(...kinds)).map(([at, skip, more]) => {

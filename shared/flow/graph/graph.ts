@@ -34,7 +34,7 @@ export interface Loop {
   exits: GraphLink[]
   outer?: Loop
   /** How many steps and inner loops lie directly in it. */
-  parts: number
+  nodes: number
 }
 
 export interface Graph {
@@ -43,8 +43,8 @@ export interface Graph {
   links: GraphLink[]
   loops: Loop[]
   byId: Map<string, GraphStep>
-  /** The steps whose lookouts run before the first step. */
-  checkedAhead: GraphStep[]
+  /** The steps whose preflights run before the first step. */
+  preflightSteps: GraphStep[]
   /** Why it cannot run. */
   faults: { link: Link; message: string }[]
   /** Whether `reader` may use the result of `other`. */
@@ -77,8 +77,8 @@ function build(workflow: Workflow): Graph {
     node.tests = inTurn ? tests : tests.sort((a, b) => Number(goesBack(b)) - Number(goesBack(a)))
   }
 
-  const checkedAhead = steps.filter(({ step }) => stepDefinitions[step.type].checksAhead?.(step.settings))
-  const graph: Graph = { workflow, steps, links, byId, checkedAhead, loops: [], faults: [], mayRead: () => true }
+  const preflightSteps = steps.filter(({ step }) => stepDefinitions[step.type].hasPreflight?.(step.settings))
+  const graph: Graph = { workflow, steps, links, byId, preflightSteps, loops: [], faults: [], mayRead: () => true }
   const forward = ancestry(steps.map(({ incoming }) => incoming.map(({ from }) => from.index)))
   if (forward.cycle) return withCycle(graph, forward.cycle)
   findLoops(graph, forward)
@@ -154,8 +154,8 @@ function findLoops(graph: Graph, { leadsTo }: Ancestry): void {
       )
       continue
     }
-    const loop: Loop = { index: graph.loops.length, target, links, steps, outer, exits: [], parts: steps.size }
-    if (outer) outer.parts -= steps.size - 1
+    const loop: Loop = { index: graph.loops.length, target, links, steps, outer, exits: [], nodes: steps.size }
+    if (outer) outer.nodes -= steps.size - 1
     for (const node of steps) node.loop = loop
     graph.loops.push(loop)
   }

@@ -2,7 +2,7 @@ import { hasTemplate } from '../../expr/template.ts'
 import { type Effect, formatEffect } from '../../permissions/effects.ts'
 import { stepDefinitions } from '../../steps/registry.ts'
 import { isSame, type Json, own } from '../../value.ts'
-import type { Outline, WorkspaceFacts } from '../check/workspace-info.ts'
+import type { Outline, WorkspaceInfo } from '../check/workspace-info.ts'
 import type { Step, Workflow } from '../file/workflow.ts'
 
 export function calledBy({ type, settings }: Step): string | undefined {
@@ -24,18 +24,16 @@ export function outlineOf({ inputs = [], nodes }: Workflow): Outline {
 }
 
 /** These workflows and all that they call, however indirectly. */
-export function withCalled(names: readonly string[], facts: WorkspaceFacts): string[] {
+export function withCalled(names: readonly string[], info: WorkspaceInfo): string[] {
   const found = new Set(names)
-  for (const name of found) for (const called of own(facts.workflows, name)?.calls ?? []) found.add(called)
+  for (const name of found) for (const called of own(info.workflows, name)?.calls ?? []) found.add(called)
   return [...found]
 }
 
 /** What a step can do, through the workflows that it calls too. */
-export function effectsOf(step: Step, facts: WorkspaceFacts): Effect[] {
+export function effectsOf(step: Step, info: WorkspaceInfo): Effect[] {
   const called = calledBy(step)
-  const indirect = withCalled(called ? [called] : [], facts).flatMap(
-    (name) => own(facts.workflows, name)?.effects ?? [],
-  )
+  const indirect = withCalled(called ? [called] : [], info).flatMap((name) => own(info.workflows, name)?.effects ?? [])
   return [...ownEffects(step), ...indirect]
 }
 

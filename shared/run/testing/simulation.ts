@@ -2,8 +2,8 @@ import type { Value } from '../../value.ts'
 import { advance, outstanding, replay } from '../advance.ts'
 import { collected, lastOutputs } from '../endings.ts'
 import type { EventBody, Outcome, RunEvent } from '../events.ts'
-import { inputOf, lineOf } from '../queries.ts'
-import type { Order, Part, Run, Work } from '../state.ts'
+import { inputOf, withAncestors } from '../queries.ts'
+import type { Order, Run, RunNode, StepRun } from '../state.ts'
 import { type Case, fatesOf, hashOf, outputFor } from './cases.ts'
 
 export function startOf({ workflows }: Pick<Case, 'workflows'>): RunEvent {
@@ -23,7 +23,7 @@ export function startOf({ workflows }: Pick<Case, 'workflows'>): RunEvent {
 export class Simulation {
   readonly run: Run
   readonly journal: RunEvent[]
-  readonly orders = new Map<Part, Order>()
+  readonly orders = new Map<RunNode, Order>()
   /** What each unit that began here was given. */
   readonly inputs = new Map<string, Value>()
   /** Breaches of the rules that show while it runs. */
@@ -39,7 +39,7 @@ export class Simulation {
     this.#fates = fatesOf(given)
     this.journal = [...journal]
     this.run = replay(journal)
-    for (const order of outstanding(this.run)) this.orders.set(order.part, order)
+    for (const order of outstanding(this.run)) this.orders.set(order.runNode, order)
   }
 
   /** Adds one event. False if nothing can happen. */
@@ -47,7 +47,7 @@ export class Simulation {
     const choices = [...this.orders.values(), ...(waitsEnd ? this.run.waiting : [])]
     const choice = choices[hashOf(`${this.#given.order} ${this.journal.length}.`) % choices.length]
     if (!choice) return false
-    if ('part' in choice) this.orders.delete(choice.part)
+    if ('part' in choice) this.orders.delete(choice.runNode)
     this.emit(
       'part' in choice
         ? (this.interfere?.(choice) ?? this.#answer(choice))
@@ -65,17 +65,17 @@ export class Simulation {
     const event = { ...body, at: this.journal.length } as RunEvent
     this.journal.push(event)
     for (const command of advance(this.run, event)) {
-      if (command.type === 'cancel') this.orders.delete(command.part)
-      else if (command.type !== 'withdraw') this.orders.set(command.part, command)
-      if (command.type === 'begin' && this.#followsFailedItem(command.part))
-        this.faults.push(`${command.part.path} is begun after an item has failed`)
+      if (command.type === 'cancel') this.orders.delete(command.runNode)
+      else if (command.type !== 'withdraw') this.orders.set(command.runNode, command)
+      if (command.type === 'begin' && this.#followsFailedItem(command.runNode))
+        this.faults.push(`${command.runNode.path} is begun after an item has failed`)
     }
     this.#checkConcurrency()
   }
 
-  #followsFailedItem({ parent, node }: Work): boolean {
+  #followsFailedItem({ parent, node }: StepRun): boolean {
     return (
-      parent.kind === 'work' &&
+      parent.kind === 'step' &&
       !node.step.keep_going &&
       Boolean(parent.list?.items.some(({ phase }) => phase === 'failed'))
     )
@@ -83,7 +83,7 @@ export class Simulation {
 
   /** A part is at work if it has an order, or something in it has. */
   #checkConcurrency(): void {
-    const atWork = new Set([...this.orders.keys()].flatMap((part) => [...lineOf(part)]))
+    const atWork = new Set([...this.orders.keys()].flatMap((runNode) => [...withAncestors(runNode)]))
     for (const [parent, parts] of Map.groupBy(atWork, ({ parent }) => parent)) {
       if (!parent) continue
       const limit = parent.kind === 'frame' ? parent.graph.workflow.concurrency : (parent.node.step.concurrency ?? 4)
@@ -92,43 +92,43 @@ export class Simulation {
   }
 
   #answer(order: Order): EventBody {
-    const { path } = order.part
+    const { path } = order.runNode
     switch (order.type) {
       case 'begin': {
-        const { skip_if, for_each } = order.part.node.step
-        const isStep = order.part.index === undefined
-        this.inputs.set(path, inputOf(order.part))
+        const { skip_if, for_each } = order.runNode.node.step
+        const isStep = order.runNode.index === undefined
+        this.inputs.set(path, inputOf(order.runNode))
         if (isStep && skip_if && this.#fates.skips(path)) return { type: 'step.passed', path }
         if (isStep && for_each) return { type: 'step.listed', path, count: this.#fates.items(path), items: [] }
         return { type: 'step.started', path, settings: {} }
       }
       case 'execute':
-        return this.#execute(order.part)
+        return this.#execute(order.runNode)
       case 'retry':
         return { type: 'try.started', path }
       case 'collect':
-        return { type: 'step.done', path, output: collected(order.part) }
+        return { type: 'step.done', path, output: collected(order.runNode) }
       case 'decide': {
         const taken = this.#fates.holds(path, order.link.index)
         if (taken === undefined) return { type: 'step.failed', path, error: 'boom' }
         return { type: 'link.decided', path, link: order.link.index, taken, why: '' }
       }
       default: {
-        const { outcome, failure = null, parent } = order.part
+        const { outcome, failure = null, parent } = order.runNode
         const ending = outcome ?? {
           status: failure ? 'failed' : 'done',
           error: failure,
-          output: lastOutputs(order.part),
+          output: lastOutputs(order.runNode),
         }
         return parent ? { type: 'call.ended', path, ...ending } : { type: 'run.ended', ...ending }
       }
     }
   }
 
-  #execute(work: Work): EventBody {
-    const { path, attempts, records } = work
-    const { type, retry, settings } = work.node.step
-    const input = inputOf(work)
+  #execute(stepRun: StepRun): EventBody {
+    const { path, attempts, records } = stepRun
+    const { type, retry, settings } = stepRun.node.step
+    const input = inputOf(stepRun)
     if (type !== 'set' && type !== 'stop' && type !== 'workflow') return { type: 'step.done', path, output: input }
     if (this.#fates.waits(path) && !records?.has('wait')) return { type: 'timer.set', path, name: 'wait', wakeAt: 0 }
     if (type === 'workflow') {

@@ -37,13 +37,13 @@ export class Shift extends TestWorkspace {
   }
 
   async round(service = this.service): Promise<void> {
-    const { duty } = service.workers
+    const { scheduler } = service.workers
     if (!this.#heard.has(service)) {
-      duty.on('notice', (notice) => this.notices.push(notice))
-      duty.on('fault', (error) => Promise.reject(error))
+      scheduler.on('notice', (notice) => this.notices.push(notice))
+      scheduler.on('fault', (error) => Promise.reject(error))
     }
     this.#heard.add(service)
-    await duty.round()
+    await scheduler.round()
   }
 
   /** A round at that time, and then the runs to their rest. */
