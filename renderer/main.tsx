@@ -1,9 +1,9 @@
-import './no-eval.ts'
+import './core/no-eval.ts'
 import './ui/base.css'
 import { createRoot } from 'react-dom/client'
 import { present } from '#shared/errors.ts'
-import { App } from './shell/App.tsx'
-import { start } from './shell/start.tsx'
+import { App } from './app/App.tsx'
+import { start } from './app/start.tsx'
 import { TaskWindow } from './tasks/TaskWindow.tsx'
 import { ErrorBoundary } from './ui/ErrorBoundary.tsx'
 

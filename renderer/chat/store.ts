@@ -1,8 +1,8 @@
 import { create } from 'zustand'
 import type { ChatDraft, Turn } from '#shared/chat.ts'
 import type { JsonObject } from '#shared/value.ts'
-import { announce, call } from '../api.ts'
-import { currentWorkspace, usePlace } from '../shell/place.ts'
+import { announce, call } from '../core/api.ts'
+import { currentWorkspace, usePlace } from '../core/location.ts'
 
 /** A conversation, or with null the one that the next message will begin. */
 export interface ChatPlace {

@@ -1,17 +1,17 @@
 import { type ReactNode, useState } from 'react'
 import { formatSpent } from '#shared/run/usage.ts'
-import { announce, call } from '../api.ts'
-import { askWorker } from '../editor/checking.ts'
-import { setText, undo, useEditor } from '../editor/store.ts'
-import { openWorkflow } from '../shell/navigation.ts'
+import { announce, call } from '../core/api.ts'
+import { askWorker } from '../core/checking.ts'
+import { setText, undo, useEditor } from '../core/editor-store.ts'
+import { openWorkflow } from '../core/navigation.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { toast, toastFault } from '../ui/toasts.tsx'
+import { Talk } from './ComposeChat.tsx'
 import { DraftView } from './DraftView.tsx'
 import { useComposerModel } from './parts.tsx'
 import { forget, type Session, type Subject, send, startOver, stop, useSession } from './sessions.ts'
-import { Talk } from './Talk.tsx'
 
 type Draft = NonNullable<Session['draft']>
 

@@ -4,12 +4,12 @@ import { create } from 'zustand'
 import { NONE_PASSED } from '#shared/api/compose.ts'
 import { messageOf } from '#shared/errors.ts'
 import type { KeyPath } from '#shared/value.ts'
-import { call } from '../api.ts'
-import { edit, undo, useEditor } from '../editor/store.ts'
+import { call } from '../core/api.ts'
+import { edit, undo, useEditor } from '../core/editor-store.ts'
 import { Button } from '../ui/Button.tsx'
 import { NoModel, TroubleNotice, useComposerModel, Working } from './parts.tsx'
+import { cancelWork } from './progress.ts'
 import type { Trouble } from './sessions.ts'
-import { cancelWork } from './work.ts'
 
 /** It outlasts the dialog, as on a visit to Settings. */
 const useDescription = create(() => ({ description: '' }))

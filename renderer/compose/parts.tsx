@@ -1,15 +1,15 @@
 import type { ReactNode } from 'react'
 import { draftProblemText } from '#shared/api/compose.ts'
-import { useCall } from '../api.ts'
+import { useCall } from '../core/api.ts'
+import { useWorkspace } from '../core/location.ts'
 import { type Section, sectionBehind, showSettings } from '../settings/sections.ts'
-import { useWorkspace } from '../shell/place.ts'
 import { Button } from '../ui/Button.tsx'
 import { closeDialog } from '../ui/dialogs.tsx'
 import { Message } from '../ui/Message.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
+import { useProgress } from './progress.ts'
 import type { Trouble } from './sessions.ts'
-import { useProgress } from './work.ts'
 import './compose.css'
 
 /** Null if none is set. Undefined while that is not known, as when the settings do not parse. */

@@ -4,10 +4,10 @@ import { type ComposedDraft, type DraftProblem, NONE_PASSED, type Turn } from '#
 import { messageOf } from '#shared/errors.ts'
 import type { Mode } from '#shared/permissions/modes.ts'
 import { addUsage, NO_USAGE, type Usage } from '#shared/run/usage.ts'
-import { call } from '../api.ts'
-import { useEditor } from '../editor/store.ts'
-import { IN_RUN_DATABASE } from '../shell/memory.ts'
-import { cancelWork } from './work.ts'
+import { call } from '../core/api.ts'
+import { useEditor } from '../core/editor-store.ts'
+import { IN_RUN_DATABASE } from '../core/storage.ts'
+import { cancelWork } from './progress.ts'
 
 /** What a conversation is about: the open workflow or, with no name, a new one. */
 export interface Subject {

@@ -1,11 +1,11 @@
 import { Pin } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { oneOf } from '#shared/wording.ts'
-import { currentModel } from '../canvas/operations.ts'
+import { unpin, usePins } from '../core/pins.ts'
+import { currentModel } from '../editor/canvas/operations.ts'
 import { Button } from '../ui/Button.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { dayAndTime } from '../ui/time.ts'
-import { unpin, usePins } from './pins.ts'
 import './debug.css'
 
 export function LostPins(): ReactNode {

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import type { RunStart } from '#shared/run/events.ts'
-import { call } from '../api.ts'
+import { call } from '../core/api.ts'
 import { FormDialog } from '../ui/FormDialog.tsx'
 import { TextFields } from '../ui/TextFields.tsx'
 import { toast } from '../ui/toasts.tsx'

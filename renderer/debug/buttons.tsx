@@ -11,14 +11,14 @@ import {
 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { StepRun } from '#shared/run/state.ts'
-import { useEditor } from '../editor/store.ts'
-import { commandProps, isAvailable } from '../shell/commands.ts'
-import { usePlace } from '../shell/place.ts'
+import { commandProps, isAvailable } from '../core/commands.ts'
+import { useEditor } from '../core/editor-store.ts'
+import { usePlace } from '../core/location.ts'
+import { pinnable, usePins } from '../core/pins.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Menu, MenuItem } from '../ui/Menu.tsx'
 import { toastFault } from '../ui/toasts.tsx'
-import { endedRun, goOnFromWork } from './going-on.tsx'
-import { pinnable, usePins } from './pins.ts'
+import { endedRun, goOnFromWork } from './rerun.tsx'
 
 /** The commands for one step, in the order of the canvas's menu and the inspector's. */
 export const STEP_ICONS = {

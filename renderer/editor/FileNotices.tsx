@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react'
 import { lineDiff } from '#shared/line-diff.ts'
+import { save, saveOver, takeFromDisk } from '../core/editor-file.ts'
+import { useEditor } from '../core/editor-store.ts'
+import { showInYaml } from '../core/problems.ts'
 import { LostPins } from '../debug/PinNotices.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Diff } from '../ui/Diff.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { Notice } from '../ui/Notice.tsx'
-import { save, saveOver, takeFromDisk } from './file.ts'
-import { showInYaml } from './problems.ts'
-import { useEditor } from './store.ts'
 
 function Versions({ onClose }: { onClose(): void }): ReactNode {
   // The file may change again while this is open, and only what is shown may be chosen.

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react'
 import { isError } from '#shared/flow/check/check.ts'
-import CodeEditor from '../code/CodeEditor.tsx'
-import { useFollowing } from './following.ts'
-import { surroundings } from './last-run.ts'
-import { showInYaml } from './problems.ts'
-import { setText, useEditor } from './store.ts'
+import { surroundings } from '../controls/last-run.ts'
+import { setText, useEditor } from '../core/editor-store.ts'
+import { showInYaml } from '../core/problems.ts'
+import CodeEditor from './code/CodeEditor.tsx'
+import { useFollowing } from './useSelectionSync.ts'
 
 const MOST_LISTED = 50
 const ASSISTANT = { surroundings }

@@ -3,7 +3,7 @@ import { type ReactNode, useId, useState } from 'react'
 import { chosenOf } from '#shared/forms/field-values.ts'
 import { optionsOf } from '#shared/forms/parts.ts'
 import { Notes } from '../ui/Field.tsx'
-import type { PartProps } from './filling.ts'
+import type { PartProps } from './form-context.ts'
 import { useField } from './useField.ts'
 
 export function ChoicePicker({ runNode }: PartProps): ReactNode {

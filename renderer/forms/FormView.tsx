@@ -6,7 +6,7 @@ import { actionOf, fieldsOf, type Part } from '#shared/forms/parts.ts'
 import { withValue } from '#shared/forms/pointer.ts'
 import type { Json, JsonObject } from '#shared/value.ts'
 import { Notice } from '../ui/Notice.tsx'
-import { FillingContext, faultsIn, isAt } from './filling.ts'
+import { FillingContext, faultsIn, isAt } from './form-context.ts'
 import { PartView } from './PartView.tsx'
 import './forms.css'
 

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import { textOf } from '#shared/forms/parts.ts'
 import { valueAt } from '#shared/forms/pointer.ts'
 import { own } from '#shared/value.ts'
-import type { PartProps } from './filling.ts'
+import type { PartProps } from './form-context.ts'
 
 /** A2UI's names, which are Material's, in the window's own icon set. */
 const ICONS: Record<string, lucide.LucideIcon> = {

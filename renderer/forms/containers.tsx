@@ -6,7 +6,7 @@ import { valueAt } from '#shared/forms/pointer.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Problems } from '../ui/Field.tsx'
-import { FillingContext, faultsIn, type PartProps, useFilling } from './filling.ts'
+import { FillingContext, faultsIn, type PartProps, useFilling } from './form-context.ts'
 
 export interface HolderProps extends PartProps {
   draw(child: Part): ReactNode

@@ -3,7 +3,7 @@ import { memo, type ReactNode } from 'react'
 import { textOf } from '#shared/forms/parts.ts'
 import { valueAt } from '#shared/forms/pointer.ts'
 import { Markdown } from '../ui/Markdown.tsx'
-import type { PartProps } from './filling.ts'
+import type { PartProps } from './form-context.ts'
 
 // Each keystroke draws the form again, and Markdown is the slow part.
 const SteadyMarkdown = memo(Markdown)

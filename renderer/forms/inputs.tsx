@@ -4,7 +4,7 @@ import { sliderRangeOf } from '#shared/forms/field-values.ts'
 import { readNumber } from '#shared/forms/numbers.ts'
 import { textOf } from '#shared/forms/parts.ts'
 import { Field, Notes } from '../ui/Field.tsx'
-import type { PartProps } from './filling.ts'
+import type { PartProps } from './form-context.ts'
 import { useField } from './useField.ts'
 
 export function TextField({ runNode }: PartProps): ReactNode {

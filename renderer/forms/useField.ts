@@ -1,7 +1,7 @@
 import { labelOf, type Part, textOf } from '#shared/forms/parts.ts'
 import { keysOf, valueAt } from '#shared/forms/pointer.ts'
 import type { Json } from '#shared/value.ts'
-import { problemsAt, useFilling } from './filling.ts'
+import { problemsAt, useFilling } from './form-context.ts'
 
 interface FieldState {
   label: string

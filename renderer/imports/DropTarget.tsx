@@ -1,6 +1,6 @@
 import { FileUp } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
-import { commitField } from '../shell/fields.ts'
+import { commitField } from '../core/focused-field.ts'
 import { openDialog } from '../ui/dialogs.tsx'
 import { toast } from '../ui/toasts.tsx'
 import { ImportDialog } from './ImportDialog.tsx'

@@ -1,5 +1,5 @@
 import { LIMITS, megabytes } from '#shared/limits.ts'
-import { call } from '../api.ts'
+import { call } from '../core/api.ts'
 
 /** What is to be imported. `agent` is set where it came from an agent's card. */
 export interface Source {

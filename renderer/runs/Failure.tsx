@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
+import { askForSecret } from '../secrets/SecretList.tsx'
+import { missingSecretIn } from '../secrets/useSaveSecret.ts'
 import { sectionBehind, showSettings } from '../settings/sections.ts'
-import { missingSecretIn } from '../studio/keeping.ts'
-import { askForSecret } from '../studio/SecretList.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Notice } from '../ui/Notice.tsx'
 

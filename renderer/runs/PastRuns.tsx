@@ -1,12 +1,12 @@
 import { History } from 'lucide-react'
 import { Popover } from 'radix-ui'
 import { type ReactNode, useState } from 'react'
-import type { OpenFile } from '../editor/store.ts'
-import { usePreferences } from '../shell/place.ts'
+import type { OpenFile } from '../core/editor-store.ts'
+import { usePreferences } from '../core/location.ts'
+import { showRun } from '../core/selected-run.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { Empty } from '../ui/Notice.tsx'
 import { RUN_ROW_HEIGHT, RunList, useRunPages } from './RunList.tsx'
-import { showRun } from './shown-run.ts'
 
 const MOST_ROWS_HIGH = 8
 

@@ -1,15 +1,15 @@
 import { type ReactNode, useState } from 'react'
 import { fieldList, type Field as InputField } from '#shared/schema/fields.ts'
 import type { JsonObject } from '#shared/value.ts'
-import { call } from '../api.ts'
+import { call } from '../core/api.ts'
+import { type OpenFile, useEditor } from '../core/editor-store.ts'
 import { PinsInUse } from '../debug/PinNotices.tsx'
-import { type OpenFile, useEditor } from '../editor/store.ts'
 import { openDialog } from '../ui/dialogs.tsx'
 import { Field } from '../ui/Field.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
 import { InputControl } from './InputControl.tsx'
 import { entryIn, entryKey, readEntries } from './input-entries.ts'
-import { readyToRun, saveFirst, showNewRun } from './starting.tsx'
+import { readyToRun, saveFirst, showNewRun } from './start-run.tsx'
 
 interface Typed {
   input: string

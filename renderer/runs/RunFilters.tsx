@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { RunFilter } from '#shared/api/run-search.ts'
 import type { Origin } from '#shared/run/events.ts'
-import { useCall } from '../api.ts'
+import { useCall } from '../core/api.ts'
 import { type Choice, Select } from '../ui/choices.tsx'
 import { statusName } from '../ui/StatusGlyph.tsx'
 

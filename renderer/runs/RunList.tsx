@@ -4,12 +4,12 @@ import type { RunSummary } from '#shared/api.ts'
 import { formatDuration } from '#shared/duration.ts'
 import { originText } from '#shared/run/receipt-text.ts'
 import { formatSpent } from '#shared/run/usage.ts'
-import { useCall } from '../api.ts'
+import { useCall } from '../core/api.ts'
+import { useShownRun } from '../core/selected-run.ts'
 import { Notice } from '../ui/Notice.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { dayAndTime } from '../ui/time.ts'
 import { VirtualList } from '../ui/VirtualList.tsx'
-import { useShownRun } from './shown-run.ts'
 
 const PAGE = 100
 export const RUN_ROW_HEIGHT = 48

@@ -4,10 +4,10 @@ import { titleOf } from '#shared/flow/file/workflow.ts'
 import { statusOf } from '#shared/run/queries.ts'
 import type { Run, StepRun } from '#shared/run/state.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
+import { useShownRun } from '../core/selected-run.ts'
 import { Empty } from '../ui/Notice.tsx'
 import { Scrolling } from '../ui/Scrolling.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
-import { useShownRun } from './shown-run.ts'
 
 const MOST_FINISHED_SHOWN = 10
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { announce, call, useCall } from '../api.ts'
+import { announce, call, useCall } from '../core/api.ts'
 import { Options, Segments, Switch } from '../ui/choices.tsx'
 import { changeSetting, type ReadSettings } from './change.ts'
 

@@ -1,7 +1,7 @@
 import { FolderOpen, ScrollText } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { counted, formatBytes } from '#shared/wording.ts'
-import { announce, call, useCall } from '../api.ts'
+import { announce, call, useCall } from '../core/api.ts'
 import { Button } from '../ui/Button.tsx'
 import { Select } from '../ui/choices.tsx'
 import { confirmLoss } from '../ui/confirm.tsx'

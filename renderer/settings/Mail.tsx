@@ -3,15 +3,15 @@ import { type ReactNode, useState } from 'react'
 import type { MailAccountListing } from '#shared/api.ts'
 import { messageOf } from '#shared/errors.ts'
 import { toName } from '#shared/flow/file/name.ts'
-import { call } from '../api.ts'
-import { useSecretKeeping } from '../studio/keeping.ts'
+import { call } from '../core/api.ts'
+import { useSecretKeeping } from '../secrets/useSaveSecret.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { TextFields } from '../ui/TextFields.tsx'
 import { changeSetting, isPort, type ReadSettings } from './change.ts'
-import { askToRemove } from './removing.tsx'
+import { askToRemove } from './confirm-removal.tsx'
 
 const NAME = { name: { label: 'Name', placeholder: 'work', help: 'What steps call this account.' } }
 const SERVER = {

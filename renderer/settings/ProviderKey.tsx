@@ -1,7 +1,7 @@
 import { type ReactNode, type SyntheticEvent, useState } from 'react'
 import type { KeySource } from '#shared/api.ts'
 import { providerSecret } from '#shared/settings.ts'
-import { announce, call, useCall } from '../api.ts'
+import { announce, call, useCall } from '../core/api.ts'
 import { Button } from '../ui/Button.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'

@@ -1,5 +1,5 @@
 import type { InputOf, SettingsState } from '#shared/api.ts'
-import { announce, call } from '../api.ts'
+import { announce, call } from '../core/api.ts'
 
 export type ReadSettings = Extract<SettingsState, { problem: null }>
 

@@ -1,5 +1,5 @@
 import { setAsideMessage } from '#shared/api/history.ts'
-import { call } from '../api.ts'
+import { call } from '../core/api.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { openDialog } from '../ui/dialogs.tsx'

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import { showView } from '../shell/navigation.ts'
+import { showView } from '../core/navigation.ts'
 
 export type Section = 'Models' | 'Permissions' | 'Web' | 'Mail' | 'HTTP API' | 'Appearance'
 

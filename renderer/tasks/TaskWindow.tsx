@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { call } from '../api.ts'
+import { call } from '../core/api.ts'
 import { TaskCard } from './TaskCard.tsx'
 
 /** The small window that a notification opens. */

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
-import { useCall } from '../api.ts'
+import { useCall } from '../core/api.ts'
+import { useWorkspace } from '../core/location.ts'
 import { showSettings } from '../settings/sections.ts'
-import { useWorkspace } from '../shell/place.ts'
 import { Button } from '../ui/Button.tsx'
 
 /** `linksToSettings` is left out in a dialog, which would stay over the view that it opened. */

@@ -1,7 +1,7 @@
 import { useEffect } from 'react'
 import type { OutputOf } from '#shared/api.ts'
-import { announce, call, useCall } from '../api.ts'
-import { currentWorkspace, useWorkspace } from '../shell/place.ts'
+import { announce, call, useCall } from '../core/api.ts'
+import { currentWorkspace, useWorkspace } from '../core/location.ts'
 import { toast } from '../ui/toasts.tsx'
 import { offerBacklog } from './backlog.tsx'
 

@@ -3,7 +3,7 @@ import { readFrontMatter } from '#shared/agents/files.ts'
 import { valueAt } from '#shared/forms/pointer.ts'
 import { readWorkerFile, type WorkerFile } from '#shared/triggers/file.ts'
 import { isObject, type Json, type JsonObject } from '#shared/value.ts'
-import type { Binding } from '../inspector/binding.ts'
+import type { Binding } from '../controls/binding.ts'
 import { toastFault } from '../ui/toasts.tsx'
 
 /** A worker's file while a dialog changes it. The fields edit its text, so comments and other keys stay. */

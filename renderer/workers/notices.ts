@@ -1,6 +1,6 @@
 import type { WorkerNotice } from '#shared/api/workers.ts'
-import { openWorkspace } from '../shell/navigation.ts'
-import { showInStudio } from '../studio/kind.ts'
+import { openWorkspace } from '../core/navigation.ts'
+import { showInStudio } from '../core/studio-section.ts'
 import { toast } from '../ui/toasts.tsx'
 
 export function tellOfWorker({ workspace, title, message }: WorkerNotice): void {

@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import { isSame, type JsonObject } from '#shared/value.ts'
-import { IN_RUN_DATABASE } from '../shell/memory.ts'
+import { IN_RUN_DATABASE } from '../core/storage.ts'
 
 /** All that is typed in a worker's dialog. */
 type Typing = {

@@ -1,0 +1,114 @@
+import { ChevronRight, Trash2 } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { type AgentFileKind, readAgentFile, splitFrontMatter } from '#shared/agents/files.ts'
+import { parseYaml } from '#shared/flow/file/yaml.ts'
+import { announce, call } from '../core/api.ts'
+import { Button, IconButton } from '../ui/Button.tsx'
+import { Segments } from '../ui/choices.tsx'
+import { Notice } from '../ui/Notice.tsx'
+import { toast, toastFault } from '../ui/toasts.tsx'
+import { FileForm } from './FileForm.tsx'
+import { type FilePlace, type FileText, useFileText } from './file-text.ts'
+import { FILE_KINDS } from './kinds.ts'
+
+const PANES = [
+  { value: 'form', label: 'Form' },
+  { value: 'text', label: 'Markdown' },
+] as const
+
+function DiskNotice({ file: { text, base, onDisk, save, discard } }: { file: FileText }): ReactNode {
+  if (text === undefined || onDisk === base) return null
+  if (onDisk === null) return <Notice tone="warning">This file is gone from the disk. Saving brings it back.</Notice>
+  const choices = (
+    <>
+      <Button onClick={discard}>Take the file’s</Button>
+      <Button onClick={() => save(onDisk)}>Save mine over it</Button>
+    </>
+  )
+  return (
+    <Notice tone="warning" action={choices}>
+      This file has changed on disk since you began.
+    </Notice>
+  )
+}
+
+interface FileEditorProps {
+  kind: AgentFileKind
+  name: string
+  place: FilePlace
+  onClose(): void
+}
+
+export function FileEditor({ kind, name, place, onClose }: FileEditorProps): ReactNode {
+  const file = useFileText(place)
+  const { text, base, onDisk, error, change } = file
+  const [chosen, choose] = useState<'form' | 'text'>('form')
+  const { problems } = readAgentFile(kind, text ?? '')
+  // The form cannot change front matter that does not parse. Mending that must not take the field away.
+  const { matter, body } = splitFrontMatter(text ?? '')
+  const isBroken = matter === undefined ? /^---[ \t]*\r?\n/.test(body) : parseYaml(matter).faults.length > 0
+  if (chosen === 'form' && isBroken) choose('text')
+  const shown = text === undefined ? [] : problems.filter(({ key }) => chosen === 'text' || key === undefined)
+
+  const [discards, setDiscards] = useState(0)
+  function discard(): void {
+    file.discard()
+    // The fields' own undo would apply old keys to the new text.
+    setDiscards(discards + 1)
+    toast({ message: 'Your changes are discarded.', action: { label: 'Undo', run: () => change(text ?? base) } })
+  }
+
+  async function remove(): Promise<void> {
+    await call('agentFiles.delete', place)
+    onClose()
+    announce({ topic: 'workflows' })
+    async function restore(): Promise<void> {
+      if (await call('agentFiles.save', { ...place, text: onDisk ?? base, base: '' }))
+        throw new Error(`${name} cannot be brought back, since its name is in use.`)
+      await call('agentFiles.keepDraft', { ...place, text: text ?? base, base })
+      announce({ topic: 'workflows' })
+    }
+    toast({ message: `${name} is deleted.`, action: { label: 'Undo', run: () => restore().catch(toastFault) } })
+  }
+
+  return (
+    <>
+      <header className="bar file-bar">
+        <Button look="quiet" onClick={onClose}>
+          {FILE_KINDS[kind].label}
+        </Button>
+        <ChevronRight className="muted" />
+        <h1 className="one-line">{name}</h1>
+        <span className="muted mono grow one-line">{place.path}</span>
+        <Segments label="Show as" value={chosen} choices={PANES} onChange={choose} />
+        <IconButton icon={Trash2} label={`Delete ${name}`} disabled={text === undefined} onClick={remove} />
+        {text !== undefined && text !== base && <Button onClick={discard}>Discard</Button>}
+        <Button look="primary" disabled={text === undefined || text === onDisk} onClick={() => file.save()}>
+          Save
+        </Button>
+      </header>
+      <div key={discards} className="page stack agent-file">
+        {error && <Notice tone="error">{error}</Notice>}
+        <DiskNotice file={{ ...file, discard }} />
+        {text !== undefined &&
+          (chosen === 'form' ? (
+            <FileForm kind={kind} text={text} problems={problems} onChange={change} />
+          ) : (
+            <textarea
+              className="input mono file-body"
+              aria-label="The file’s text"
+              spellCheck={false}
+              value={text}
+              // A text box knows only one kind of line end.
+              onChange={({ target }) => change(target.value.replaceAll('\n', base.includes('\r\n') ? '\r\n' : '\n'))}
+            />
+          ))}
+        {shown.map(({ line, message }) => (
+          <Notice key={`${line} ${message}`} tone="error">
+            {chosen === 'text' ? `Line ${line}: ${message}` : message}
+          </Notice>
+        ))}
+      </div>
+    </>
+  )
+}

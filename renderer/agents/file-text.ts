@@ -1,0 +1,94 @@
+import { useEffect, useState } from 'react'
+import { create, createStore, useStore } from 'zustand'
+import { messageOf } from '#shared/errors.ts'
+import { announce, call, onChangeEvent } from '../core/api.ts'
+import { toastFault } from '../ui/toasts.tsx'
+
+export interface FilePlace {
+  workspace: string
+  path: string
+}
+
+export interface FileText {
+  /** Undefined until the file has been read. */
+  text?: string
+  /** What the file held when the editing began. */
+  base: string
+  /** Null once the file is gone. */
+  onDisk: string | null
+  error?: string
+  refresh(): Promise<void>
+  change(text: string): void
+  /** With `over`, it replaces that text on disk. */
+  save(over?: string): Promise<void>
+  discard(): void
+}
+
+function fileText(place: FilePlace, set: (state: Partial<FileText>) => void, get: () => FileText): FileText {
+  function keep(text: string, base: string): void {
+    const wasUnsaved = get().text !== get().base
+    set({ text, base })
+    call('agentFiles.keepDraft', { ...place, text, base }).then(() => {
+      if (wasUnsaved !== (text !== base)) announce({ topic: 'workflows' })
+    }, toastFault)
+  }
+  let saves = 0
+  let isSaving = false
+  return {
+    base: '',
+    onDisk: null,
+    async refresh() {
+      try {
+        const savesBefore = saves
+        const { text: onDisk, draft } = await call('agentFiles.read', place)
+        // What was read around a save may be from before it.
+        if (isSaving || saves !== savesBefore) return
+        const { text, base } = get().text === undefined && draft ? draft : get()
+        const isUnsaved = text !== undefined && text !== base && text !== onDisk
+        set({
+          onDisk,
+          error: undefined,
+          ...(isUnsaved ? { text, base } : { text: onDisk ?? text, base: onDisk ?? base }),
+        })
+      } catch (error) {
+        set({ error: messageOf(error) })
+      }
+    },
+    change: (text) => keep(text, get().base),
+    async save(over = get().base) {
+      const { text } = get()
+      if (text === undefined || isSaving) return
+      isSaving = true
+      try {
+        const refused = await call('agentFiles.save', { ...place, text, base: over })
+        set({ onDisk: refused?.conflict ?? text })
+        if (!refused) keep(get().text ?? text, text)
+      } catch (error) {
+        toastFault(error)
+      }
+      isSaving = false
+      saves += 1
+      announce({ topic: 'workflows' })
+    },
+    discard: () => keep(get().onDisk ?? '', get().onDisk ?? ''),
+  }
+}
+
+/** How the Save command saves the file that is open in Studio, while there is one. */
+export const useOpenFileText = create<{ save?(): Promise<void> }>(() => ({}))
+
+/** One file's text. Every change is kept as a draft at once, so leaving or quitting loses nothing. */
+export function useFileText(place: FilePlace): FileText {
+  const [store] = useState(() => createStore<FileText>((set, get) => fileText(place, set, get)))
+  useEffect(() => {
+    const { refresh, save } = store.getState()
+    void refresh()
+    useOpenFileText.setState({ save })
+    const stop = onChangeEvent(({ topic }) => topic === 'workflows' && refresh())
+    return () => {
+      useOpenFileText.setState({ save: undefined })
+      stop()
+    }
+  }, [store])
+  return useStore(store)
+}

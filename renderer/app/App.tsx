@@ -1,0 +1,107 @@
+import { Inbox, type LucideIcon, MessageSquare, ReceiptText, Settings, Workflow } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { Chat } from '../chat/Chat.tsx'
+import { useCall } from '../core/api.ts'
+import { useEditor } from '../core/editor-store.ts'
+import { usePlace, type View } from '../core/location.ts'
+import { showView, showWorkflowList } from '../core/navigation.ts'
+import { type StudioKind, showInStudio } from '../core/studio-section.ts'
+import { DropTarget } from '../imports/DropTarget.tsx'
+import { RunsView } from '../runs/RunsView.tsx'
+import { SettingsView } from '../settings/SettingsView.tsx'
+import { KINDS, Studio } from '../studio/Studio.tsx'
+import { TasksView } from '../tasks/TasksView.tsx'
+import { OpenDialog } from '../ui/dialogs.tsx'
+import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
+import { Tip } from '../ui/Tip.tsx'
+import { Toasts } from '../ui/toasts.tsx'
+import { StatusBar } from './StatusBar.tsx'
+import { Unopened } from './Unopened.tsx'
+import './app.css'
+
+const VIEWS: Record<View, { label: string; icon: LucideIcon; Content(): ReactNode }> = {
+  studio: { label: 'Studio', icon: Workflow, Content: Studio },
+  chat: { label: 'Chat', icon: MessageSquare, Content: Chat },
+  tasks: { label: 'Tasks', icon: Inbox, Content: TasksView },
+  runs: { label: 'Runs', icon: ReceiptText, Content: RunsView },
+  settings: { label: 'Settings', icon: Settings, Content: SettingsView },
+}
+
+interface RailButtonProps {
+  label: string
+  icon: LucideIcon
+  isNarrow: boolean
+  isCurrent?: boolean
+  count?: number
+  onClick(): void
+}
+
+function RailButton({ label, icon: Icon, isNarrow, isCurrent, count = 0, onClick }: RailButtonProps): ReactNode {
+  return (
+    <Tip text={label} side="right" isOff={!isNarrow}>
+      <button type="button" aria-label={label} aria-current={isCurrent && 'page'} onClick={onClick}>
+        <Icon />
+        {!isNarrow && label}
+        {count > 0 && <span className="count">{count > 99 ? '99+' : count}</span>}
+      </button>
+    </Tip>
+  )
+}
+
+/** On the canvas it shrinks to icons, and takes in the rest of Studio. */
+function Rail({ current, tasks, isNarrow }: { current: View; tasks: number; isNarrow: boolean }): ReactNode {
+  const views = (Object.keys(VIEWS) as View[]).map((view) => (
+    <RailButton
+      key={view}
+      {...VIEWS[view]}
+      isNarrow={isNarrow}
+      isCurrent={view === current}
+      count={view === 'tasks' ? tasks : 0}
+      onClick={() => (view === 'studio' && current === view ? showWorkflowList() : showView(view))}
+    />
+  ))
+  const kinds = (Object.keys(KINDS) as StudioKind[])
+    .filter((kind) => isNarrow && kind !== 'workflows')
+    .map((kind) => (
+      <RailButton
+        key={kind}
+        label={`Studio › ${KINDS[kind].label}`}
+        icon={KINDS[kind].icon}
+        isNarrow
+        onClick={() => showInStudio(kind)}
+      />
+    ))
+  return (
+    <nav className={isNarrow ? 'rail narrow' : 'rail'} aria-label="Views">
+      {views.slice(0, -1)}
+      {isNarrow && <hr />}
+      {kinds}
+      {views.at(-1)}
+    </nav>
+  )
+}
+
+export function App(): ReactNode {
+  const { workspaces, view, unopened } = usePlace()
+  const openName = useEditor(({ file }) => file?.name)
+  const { data: tasks = 0 } = useCall('tasks.count', {}, 'tasks')
+  const { Content } = VIEWS[view]
+  return (
+    <div className="app">
+      {workspaces && (
+        <>
+          <Rail current={view} tasks={tasks} isNarrow={view === 'studio' && (openName ?? unopened) !== undefined} />
+          <main key={workspaces.current}>
+            <ErrorBoundary key={view === 'studio' ? `/${openName ?? ''}` : view}>
+              {view === 'studio' && unopened ? <Unopened {...unopened} /> : <Content />}
+            </ErrorBoundary>
+          </main>
+          <DropTarget />
+          <StatusBar workspaces={workspaces} tasks={tasks} />
+        </>
+      )}
+      <OpenDialog />
+      <Toasts />
+    </div>
+  )
+}

@@ -1,0 +1,60 @@
+import type { ChangeEvent } from '#shared/api.ts'
+import { runName } from '#shared/chat.ts'
+import { isInShownChat } from '../chat/store.ts'
+import { call, onChangeEvent } from '../core/api.ts'
+import { defineCommands, handleKey, runFromMenu } from '../core/commands.ts'
+import { followDisk } from '../core/editor-file.ts'
+import { usePlace, usePreferences } from '../core/location.ts'
+import { enterWorkspace, goTo } from '../core/navigation.ts'
+import { useShownRun } from '../core/selected-run.ts'
+import { showInStudio } from '../core/studio-section.ts'
+import { tellOfDamage } from '../settings/damage.tsx'
+import { answerInDialog } from '../tasks/TaskDialog.tsx'
+import { StatusGlyph } from '../ui/StatusGlyph.tsx'
+import { dismissStaleToasts, toast, toastFault } from '../ui/toasts.tsx'
+import { tellOfWorker } from '../workers/notices.ts'
+import { COMMANDS } from './command-list.tsx'
+import { keepMenuCurrent } from './menu.ts'
+
+async function goWhereAsked(): Promise<void> {
+  const destination = await call('desktop.takeDestination', {})
+  if (destination) await goTo(destination)
+  if (destination?.view === 'workers') showInStudio('workers')
+}
+
+/** What the run panel or the chat is showing needs no toast as well. */
+function isOnScreen(run: string): boolean {
+  if (isInShownChat(run)) return true
+  return useShownRun.getState().id === run && ['studio', 'runs'].includes(usePlace.getState().view)
+}
+
+function hear(event: ChangeEvent): void {
+  if (event.topic === 'command') void runFromMenu(event.id)
+  else if (event.topic === 'destination') void goWhereAsked()
+  else if (event.topic === 'workflows') followDisk()
+  else if (event.topic === 'tasks') void dismissStaleToasts()
+  else if (event.topic === 'workers' && event.notice) tellOfWorker(event.notice)
+  else if (event.topic === 'run-failed' && !isOnScreen(event.run.run)) {
+    const { run, workspace, workflow, error } = event.run
+    const action = { label: 'Open', run: () => goTo({ view: 'run', workspace, workflow, run }) }
+    toast({ title: `${runName(workflow)} failed`, message: error ?? '', icon: <StatusGlyph status="failed" />, action })
+  } else if (event.topic === 'task-opened' && !isOnScreen(event.task.run) && usePlace.getState().view !== 'tasks') {
+    const { id, workflow, title } = event.task
+    const action = { label: 'Answer', run: () => answerInDialog(id) }
+    const isStale = async (): Promise<boolean> => !(await call('tasks.get', { id }))
+    const icon = <StatusGlyph status="waiting" />
+    toast({ title: `${runName(workflow)} needs you`, message: title, icon, action, isStale })
+  }
+}
+
+export async function start({ reopens }: { reopens: boolean }): Promise<void> {
+  defineCommands(COMMANDS)
+  addEventListener('unhandledrejection', ({ reason }) => reason?.name !== 'Canceled' && toastFault(reason))
+  const [workspaces] = await Promise.all([call('workspaces.list', {}), usePreferences.persist.rehydrate()])
+  enterWorkspace(workspaces, { reopens })
+  // Before Monaco sees the key, so that Undo is the editor's one history.
+  addEventListener('keydown', handleKey, { capture: true })
+  onChangeEvent(hear)
+  await Promise.all([goWhereAsked(), keepMenuCurrent()])
+  await tellOfDamage()
+}

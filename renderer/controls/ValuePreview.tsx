@@ -1,0 +1,60 @@
+import { type ReactNode, useEffect, useRef, useState } from 'react'
+import type { ExpressionPreview } from '#shared/api/editing.ts'
+import { standpointOf } from '#shared/assist/site.ts'
+import { messageOf } from '#shared/errors.ts'
+import { spotAt } from '#shared/flow/file/settings-of.ts'
+import type { Evaluation } from '#shared/schema/setting.ts'
+import type { Json, KeyPath } from '#shared/value.ts'
+import { call } from '../core/api.ts'
+import { useEditor } from '../core/editor-store.ts'
+import { Message } from '../ui/Message.tsx'
+import { useLastRun } from './last-run.ts'
+
+const PAUSE_MS = 250
+
+interface ValueNowProps {
+  id: string
+  path: KeyPath
+  value: Json
+  evaluation: Evaluation
+  /** The check has said what is wrong, so this need not. */
+  isInvalid: boolean
+}
+
+/** What a field would give on the last run's data. The main process works it out, with a clock on it. */
+export function ValueNow({ id, path, value, evaluation, isInvalid }: ValueNowProps): ReactNode {
+  const { run, status, isEarlier } = useLastRun()
+  const file = useEditor(({ document }) => document?.data)
+  const [{ preview, isBusy }, setShown] = useState<{ preview?: ExpressionPreview; isBusy?: boolean }>({})
+  const asked = useRef<string>(undefined)
+
+  useEffect(() => {
+    if (!run || !file) return
+    const timer = setTimeout(async () => {
+      const input = { run, expressionSite: standpointOf(file, spotAt(file, path)), field: id, value, evaluation }
+      const question = JSON.stringify([input, status])
+      if (asked.current === question) return
+      asked.current = question
+      setShown((shown) => ({ ...shown, isBusy: true }))
+      const found = await call('expressions.try', input).catch(
+        (error): ExpressionPreview => ({ kind: 'fault', text: messageOf(error) }),
+      )
+      if (asked.current === question) setShown({ preview: found })
+    }, PAUSE_MS)
+    return () => clearTimeout(timer)
+  }, [run, status, file, path, id, value, evaluation])
+
+  function content(): ReactNode {
+    if (!run) return 'Its value shows here after a run.'
+    if (!preview) return 'Working it out…'
+    if (preview.kind === 'fault') return isInvalid ? 'No value yet' : <Message>{preview.text}</Message>
+    return preview.text === '' ? 'Empty text' : <samp className={`is-${preview.kind}`}>{preview.text}</samp>
+  }
+
+  return (
+    <div id={id} className="value-now" aria-busy={isBusy}>
+      {run && <span className="value-now-source">{isEarlier ? 'That run' : 'Last run'}</span>}{' '}
+      <span className="value-now-text">{content()}</span>
+    </div>
+  )
+}

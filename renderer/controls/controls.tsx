@@ -1,0 +1,176 @@
+import { type ReactNode, useId, useRef, useState } from 'react'
+import { textOf } from '#shared/flow/canvas/model.ts'
+import { unfinishedText } from '#shared/flow/file/unfinished.ts'
+import { parseRule, ruleHelp } from '#shared/permissions/effects.ts'
+import type { Setting, Wording } from '#shared/schema/setting.ts'
+import { type KeyPath, toText } from '#shared/value.ts'
+import { useKept } from '../core/field-drafts.ts'
+import { Segments, Select, Switch } from '../ui/choices.tsx'
+import { Field } from '../ui/Field.tsx'
+import { type TextCodec, useTyping } from '../ui/typing.tsx'
+import { WordList } from '../ui/WordList.tsx'
+import { type Binding, useBinding } from './binding.ts'
+import { SettingInput } from './SettingInput.tsx'
+import { AS_ANY, AS_JSON, AS_TEXT } from './value-text.ts'
+
+export interface ControlProps {
+  setting: Setting
+  path: KeyPath
+  binding: Binding
+}
+
+interface TypedProps {
+  wording: Wording
+  binding: Binding
+  codec?: TextCodec
+  /** `tall` and `mono`. With `lines`, the field takes line breaks. */
+  look?: string
+  lines?: boolean
+  suggestions?: readonly string[]
+  aside?: ReactNode
+}
+
+export function Typed({
+  wording,
+  binding,
+  codec = AS_TEXT,
+  look = '',
+  lines,
+  suggestions,
+  aside,
+}: TypedProps): ReactNode {
+  const { text, type } = useTyping(binding.value, codec, binding.set, useKept(binding.path))
+  const list = useId()
+  // A one-line field would drop the line breaks of what the file holds, and changing to one would drop the focus.
+  const hasHadLines = useRef(false)
+  hasHadLines.current ||= text.includes('\n')
+  // Beside its field, a problem need not name the file's key.
+  const problems = binding.problems.map((problem) => ({
+    ...problem,
+    message: problem.message.replace(/^"\w+" (?=needs|is )/, 'This '),
+  }))
+  return (
+    <Field label={wording.label} help={codec.caution?.(text) ?? wording.help} aside={aside} problems={problems}>
+      {(labelling) => (
+        <>
+          <SettingInput
+            {...labelling}
+            as={lines || hasHadLines.current ? 'textarea' : 'input'}
+            path={binding.path ?? []}
+            className={`input ${look}`}
+            text={text}
+            value={binding.value}
+            isJson={codec === AS_JSON}
+            placeholder={wording.placeholder}
+            list={suggestions && list}
+            onType={type}
+          />
+          {suggestions && (
+            <datalist id={list}>
+              {suggestions.map((value) => (
+                <option key={value} value={value} />
+              ))}
+            </datalist>
+          )}
+        </>
+      )}
+    </Field>
+  )
+}
+
+/** One key that is typed as text, or with `AS_ANY` as whatever it reads as. */
+export function TypedAt({
+  path,
+  inGroup,
+  ...rest
+}: Omit<TypedProps, 'binding'> & { path: KeyPath; inGroup?: boolean }): ReactNode {
+  return <Typed binding={useBinding(path, inGroup)} {...rest} />
+}
+
+const VALUE_KINDS = [
+  { value: 'text', label: 'Text' },
+  { value: 'json', label: 'JSON' },
+] as const
+
+export function ValueControl({ setting, binding }: ControlProps): ReactNode {
+  const { value, set } = binding
+  const [chosen, choose] = useState<'text' | 'json'>('text')
+  const kind = value !== undefined && typeof value !== 'string' ? 'json' : chosen
+  function switchTo(next: typeof kind): void {
+    choose(next)
+    if (value !== undefined)
+      set(next === 'text' ? (unfinishedText(value) ?? toText(value)) : AS_ANY.parse(toText(value)))
+  }
+  function setKeepingKind(next: Binding['value']): void {
+    choose(kind)
+    set(next)
+  }
+  return (
+    <Typed
+      key={kind}
+      wording={kind === 'json' ? { ...setting, placeholder: '{"name": "{{ input }}"}' } : setting}
+      binding={{ ...binding, set: setKeepingKind }}
+      codec={kind === 'json' ? AS_JSON : AS_TEXT}
+      look={setting.required ? 'mono tall' : 'mono'}
+      lines
+      aside={<Segments label={`${setting.label} is`} value={kind} choices={VALUE_KINDS} onChange={switchTo} />}
+    />
+  )
+}
+
+export function ToggleControl({
+  setting,
+  binding,
+}: Omit<ControlProps, 'path' | 'setting'> & { setting: Wording }): ReactNode {
+  return (
+    <Switch
+      label={setting.label}
+      problems={binding.problems}
+      checked={binding.value === true}
+      onChange={(isOn) => binding.set(isOn || undefined)}
+    />
+  )
+}
+
+/** The first choice is what holds when the key is left out. */
+export function ChoiceControl({ setting: { label, help, choices = [], schema }, binding }: ControlProps): ReactNode {
+  const usual = choices[0]?.value ?? ''
+  const value = String(schema.safeParse(binding.value).data ?? (textOf(binding.value) || usual))
+  return (
+    <Field
+      label={label}
+      help={choices.find((choice) => choice.value === value)?.help ?? help}
+      problems={binding.problems}
+    >
+      {(labelling) => (
+        <Select
+          {...labelling}
+          value={value}
+          choices={choices}
+          onChange={(next) => binding.set(next === usual ? undefined : next)}
+        />
+      )}
+    </Field>
+  )
+}
+
+export function ruleFault(rule: string): string | undefined {
+  return parseRule(rule) ? undefined : `This ${ruleHelp(rule)}`
+}
+
+export function RulesControl({ setting: { label, help, placeholder }, binding }: ControlProps): ReactNode {
+  const words = Array.isArray(binding.value) ? binding.value.map(toText) : []
+  const set = (rules: string[]): void => binding.set(rules.length > 0 ? rules : undefined)
+  return (
+    <WordList
+      label={label}
+      help={help}
+      placeholder={placeholder}
+      words={words}
+      problems={binding.problems}
+      kept={useKept(binding.path)}
+      faultOf={ruleFault}
+      onChange={set}
+    />
+  )
+}

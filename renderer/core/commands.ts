@@ -1,0 +1,102 @@
+import type { MenuEntry } from '#shared/api.ts'
+import { toastFault } from '../ui/toasts.tsx'
+import { actOnField, type FieldAction, hasOwnUndo, isInField } from './focused-field.ts'
+
+export interface Command extends Omit<MenuEntry, 'id' | 'isEnabled'> {
+  /** The system has its keys and its item in the menu. */
+  isNative?: boolean
+  /** Its keys work while a field has the focus too. Keys with Mod do unless this is false. */
+  inFields?: boolean
+  /** What it does to a field instead. */
+  fieldAction?: FieldAction
+  /** A further condition for its keys, which a button or menu item that stands for it need not meet. */
+  keysWhen?(): boolean
+  when?(): boolean
+  run(): unknown
+}
+
+/** The one list behind the menus, the keys, the tooltips and the palette. */
+const commands = new Map<string, Command>()
+
+export function defineCommands(defined: Record<string, Command>): void {
+  for (const [id, command] of Object.entries(defined)) commands.set(id, command)
+}
+
+export function menuEntries(): MenuEntry[] {
+  return [...commands]
+    .filter(([, { isNative }]) => !isNative)
+    .map(([id, { menu, label, keys, fieldAction }]) => {
+      return { id, menu, label, keys, isEnabled: fieldAction !== undefined || isAvailable(id) }
+    })
+}
+
+export function shortcuts(): { menu: string; label: string; keys: string }[] {
+  return [...commands.values()].flatMap(({ menu, label, keys }) => (keys ? [{ menu, label, keys }] : []))
+}
+
+export function isAvailable(id: string): boolean {
+  const command = commands.get(id)
+  return command !== undefined && (command.when?.() ?? true)
+}
+
+export async function runCommand(id: string): Promise<void> {
+  try {
+    if (isAvailable(id)) await commands.get(id)?.run()
+  } catch (error) {
+    toastFault(error)
+  }
+}
+
+/** Those that can be run now. */
+export function availableCommands(): string[] {
+  return [...commands.keys()].filter(isAvailable)
+}
+
+const isCovered = (): boolean => document.querySelector('[role=dialog], [role=menu]') !== null
+
+/** macOS sends the Mod keys that the page leaves alone through the menu, so fields and dialogs are respected here too. */
+export async function runFromMenu(id: string): Promise<void> {
+  const { fieldAction } = commands.get(id) ?? {}
+  if (fieldAction && isInField() && (await actOnField(fieldAction))) return
+  if (!isCovered()) await runCommand(id)
+}
+
+const IS_MAC = navigator.userAgent.includes('Mac')
+
+export function spellKeys(keys: string): string {
+  return IS_MAC ? keys.replace('Mod+', '⌘').replace('Shift+', '⇧') : keys.replace('Mod', 'Ctrl')
+}
+
+/** What a button needs to stand for a command. */
+export function commandProps(id: string): { label: string; keys: string | undefined; onClick(): void } {
+  const { label = id, keys } = commands.get(id) ?? {}
+  return {
+    label,
+    keys: keys && spellKeys(keys),
+    onClick: () => runCommand(id),
+  }
+}
+
+function keysOf({ key, code, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): string {
+  // On a keyboard with other letters, the key's place stands for its Latin one.
+  const name = /^Key/.test(code) && !/^[\x20-\x7e]$/.test(key) ? code.slice(3) : key === 'Backspace' ? 'Delete' : key
+  const isLetterOrNamed = name.length > 1 || /[a-z]/i.test(name)
+  const [mod, other] = IS_MAC ? [metaKey, ctrlKey] : [ctrlKey, metaKey]
+  const held = [mod && 'Mod', other && 'Other', altKey && 'Alt', shiftKey && isLetterOrNamed && 'Shift']
+  return [...held.filter(Boolean), name === '+' ? '=' : name.length === 1 ? name.toUpperCase() : name].join('+')
+}
+
+export function handleKey(event: KeyboardEvent): void {
+  // Picking one of a field's suggestions sends a `keydown` that is no key.
+  if (!(event instanceof KeyboardEvent) || event.isComposing || isCovered()) return
+  const pressed = keysOf(event).replace(/^Mod\+Y$/, 'Mod+Shift+Z')
+  for (const [id, { keys, isNative, when, keysWhen, fieldAction, inFields = pressed.startsWith('Mod') }] of commands) {
+    if (keys !== pressed || isNative || (isInField() && !inFields) || when?.() === false || keysWhen?.() === false)
+      continue
+    if (fieldAction && hasOwnUndo()) return
+    event.preventDefault()
+    event.stopPropagation()
+    void runCommand(id)
+    return
+  }
+}

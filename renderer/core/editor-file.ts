@@ -1,0 +1,138 @@
+import type { WorkflowFile } from '#shared/api.ts'
+import { messageOf } from '#shared/errors.ts'
+import type { WorkspaceInfo } from '#shared/flow/check/workspace-info.ts'
+import { isSame } from '#shared/value.ts'
+import { call, inTurn } from './api.ts'
+import { askWorker, wakeWorker } from './checking.ts'
+import { CLOSED, type EditorState, endBurst, type History, type OpenFile, setText, useEditor } from './editor-store.ts'
+import { useFieldDrafts } from './field-drafts.ts'
+
+// The open workflow and its file: opening, drafts, saving, and changes made elsewhere.
+
+/** Undo still works after a visit to another workflow. */
+const histories = new Map<string, History & { text: string }>()
+const keyOf = ({ workspace, name }: OpenFile): string => `${workspace}/${name}`
+
+/** Counts the closings, each of which overtakes an opening that is under way. */
+let closings = 0
+
+export function closeFile(): void {
+  closings += 1
+  const { file, text, past, future } = useEditor.getState()
+  if (file) histories.set(keyOf(file), { text, past, future })
+  endBurst()
+  useEditor.setState(CLOSED)
+}
+
+function readWithInfo(file: OpenFile, modules?: string[]): Promise<[WorkflowFile, WorkspaceInfo]> {
+  const { workspace, name: open } = file
+  return Promise.all([call('workflows.read', file), call('workflows.info', { workspace, open, modules })])
+}
+
+async function readFile(file: OpenFile): Promise<Partial<EditorState> | undefined> {
+  wakeWorker()
+  const [{ text: onDisk, draft }, info] = await readWithInfo(file)
+  const text = draft?.text ?? onDisk
+  if (text === null) return undefined
+  const saved = draft && onDisk !== text ? draft.base : text
+  const analysis = await askWorker({ name: file.name, text, info, placed: {} })
+  const parses = analysis.document !== undefined
+  const history = histories.get(keyOf(file))
+  return {
+    ...(history?.text === text && history),
+    ...analysis,
+    file,
+    text,
+    saved,
+    info,
+    parses,
+    onDisk: onDisk === saved ? undefined : onDisk,
+    pane: parses ? 'canvas' : 'yaml',
+    reveal: parses ? undefined : analysis.problems[0],
+  }
+}
+
+export type Opening = { outcome: 'opened' | 'missing' | 'overtaken' } | { outcome: 'unreadable'; fault: string }
+
+export async function openFile(file: OpenFile): Promise<Opening> {
+  closeFile()
+  const turn = closings
+  const [read, typed] = await Promise.all([
+    readFile(file).catch(messageOf),
+    call('fields.read', file).catch(() => ({})),
+  ])
+  if (turn !== closings) return { outcome: 'overtaken' }
+  if (typeof read === 'string') return { outcome: 'unreadable', fault: read }
+  useFieldDrafts.setState({ typed })
+  if (read) useEditor.setState(read)
+  return { outcome: read ? 'opened' : 'missing' }
+}
+
+// Every change is sent at once, so that a kill a moment later loses nothing.
+useEditor.subscribe(({ file, text, saved }, before) => {
+  if (file && file === before.file && (text !== before.text || saved !== before.saved))
+    void call('workflows.keepDraft', { ...file, text, base: saved })
+})
+
+let lastDiskWork: Promise<unknown> = Promise.resolve()
+
+/** Saves and reads take turns, or the app's own save could pass for someone else's. */
+function onDiskInTurn<T>(work: (file: OpenFile) => Promise<T>): Promise<T | undefined> {
+  const { file } = useEditor.getState()
+  const result = lastDiskWork.then(() => (file && useEditor.getState().file === file ? work(file) : undefined))
+  lastDiskWork = result.catch(() => undefined)
+  return result
+}
+
+/** False if the file has changed elsewhere, in which case neither version is touched. */
+export async function save(): Promise<boolean> {
+  endBurst()
+  const isSaved = await onDiskInTurn(async (file) => {
+    const { text, saved } = useEditor.getState()
+    const refusal = await call('workflows.save', { ...file, text, base: saved })
+    if (useEditor.getState().file === file)
+      useEditor.setState(refusal ? { onDisk: refusal.conflict } : { saved: text, onDisk: undefined })
+    return !refusal
+  })
+  return isSaved ?? false
+}
+
+export async function readDisk(): Promise<void> {
+  await onDiskInTurn(async (file) => {
+    const [{ text: onDisk }, info] = await readWithInfo(file, useEditor.getState().modules)
+    const editor = useEditor.getState()
+    if (editor.file !== file) return
+    if (!isSame(info as never, editor.info as never)) useEditor.setState({ info })
+    if (onDisk === editor.saved) useEditor.setState({ onDisk: undefined })
+    else if (onDisk !== null && (editor.text === editor.saved || editor.text === onDisk)) takeFromDisk(onDisk)
+    else useEditor.setState({ onDisk })
+  })
+}
+
+export const followDisk = inTurn(readDisk)
+
+// At first the window knows only the modules that other workflows name.
+useEditor.subscribe(({ modules, info }, before) => {
+  if (modules !== before.modules && modules.some((module) => !Object.hasOwn(info.modules, module))) followDisk()
+})
+
+/** Undo brings back the text that this replaces. */
+export function takeFromDisk(onDisk: string): void {
+  setText(onDisk)
+  useEditor.setState({ saved: onDisk, onDisk: undefined })
+}
+
+/** A draft that was never saved, or whose file has gone, has nothing to go back to. */
+export function canRevert({ file, text, saved, onDisk }: EditorState): boolean {
+  return file !== undefined && onDisk !== null && text !== (onDisk ?? saved)
+}
+
+export function revert(): void {
+  const { saved, onDisk } = useEditor.getState()
+  takeFromDisk(onDisk ?? saved)
+}
+
+export function saveOver(onDisk: string): Promise<boolean> {
+  useEditor.setState({ saved: onDisk, onDisk: undefined })
+  return save()
+}

@@ -1,0 +1,35 @@
+// The field that has the focus, for commands that must respect it.
+
+export type FieldAction = 'undo' | 'redo' | 'selectAll'
+
+function focusIsIn(selector: string): boolean {
+  return Boolean(document.activeElement?.closest(selector))
+}
+
+export const isInField = (): boolean => focusIsIn('input, textarea, select, .monaco-editor')
+
+/** The workflow's history knows nothing of the text in such a field: one that counts only on Enter, or a search. */
+export const hasOwnUndo = (): boolean => focusIsIn('[data-own-undo], .find-widget')
+
+/** A pane that has just loaded leaves the focus there, since a menu closes when it loses it. */
+export function focusIsAbove(pane: Element | null): boolean {
+  return document.activeElement?.closest('[role=dialog], [role=menu]')?.contains(pane) === false
+}
+
+export function commitField(): void {
+  const field = document.activeElement
+  if (!hasOwnUndo() || !(field instanceof HTMLElement)) return
+  field.blur()
+  field.focus()
+}
+
+/** False if the action is the workflow's after all: the YAML view shares its history. */
+export async function actOnField(action: FieldAction): Promise<boolean> {
+  if (action !== 'selectAll' && focusIsIn('.yaml-view') && !hasOwnUndo()) return false
+  if (focusIsIn('.monaco-editor') && !focusIsIn('input, .find-widget')) {
+    const { editor } = await import('../editor/code/monaco.ts')
+    const focused = editor.getEditors().find((candidate) => candidate.hasTextFocus())
+    focused?.trigger('menu', action === 'selectAll' ? 'editor.action.selectAll' : action, null)
+  } else document.execCommand(action)
+  return true
+}

@@ -1,0 +1,34 @@
+import type { Problem } from '#shared/flow/check/check.ts'
+import type { KeyPath } from '#shared/value.ts'
+import { currentModel } from '../editor/canvas/operations.ts'
+import { bringIntoView } from '../editor/canvas/viewport.ts'
+import { select, useEditor } from './editor-store.ts'
+import { usePreferences } from './location.ts'
+import { useShownRun } from './selected-run.ts'
+
+/** The problems at a place in the file, or anywhere inside it. */
+export function problemsUnder(problems: readonly Problem[], path: KeyPath): Problem[] {
+  return problems.filter((problem) => path.every((key, depth) => problem.path[depth] === key))
+}
+
+export function showInYaml({ line, column }: Problem): void {
+  useEditor.setState({ pane: 'yaml', reveal: { line, column } })
+}
+
+/** Takes the person to where a problem can be mended. */
+export function showProblem(problem: Problem): void {
+  const { pane, parses } = useEditor.getState()
+  if (pane === 'yaml' || !parses) {
+    showInYaml(problem)
+    return
+  }
+  const [list, index] = problem.path
+  const { steps, links } = currentModel()
+  const step = list === 'nodes' ? steps.find((found) => found.index === index) : undefined
+  const link = list === 'edges' ? links.find((found) => found.index === index) : undefined
+  if (index !== undefined && (list === 'nodes' || list === 'edges') && !step && !link) showInYaml(problem)
+  select({ steps: step ? [step.key] : [], links: link ? [link.key] : [] })
+  if (step ?? link) bringIntoView(step?.key ?? link?.from ?? '')
+  usePreferences.setState({ isInspectorOpen: true })
+  useShownRun.setState({ inspects: 'settings' })
+}

@@ -1,0 +1,234 @@
+import {
+  type EdgeChangeset,
+  type NodeChangeset,
+  Panel,
+  ReactFlow,
+  useReactFlow,
+  useViewportStore,
+  ViewportPortal,
+} from '@xyflow/react'
+import {
+  LayoutGrid,
+  Maximize,
+  MousePointerClick,
+  PanelLeft,
+  Plus,
+  Search,
+  StickyNote,
+  ZoomIn,
+  ZoomOut,
+} from 'lucide-react'
+import { memo, type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from 'react'
+import { useShallow } from 'zustand/shallow'
+import { present } from '#shared/errors.ts'
+import { GRID } from '#shared/flow/canvas/model.ts'
+import { commandProps } from '../../core/commands.ts'
+import { edit, isEditable, type Selection, useEditor } from '../../core/editor-store.ts'
+import { focusIsAbove } from '../../core/focused-field.ts'
+import { Button, IconButton } from '../../ui/Button.tsx'
+import { Empty } from '../../ui/Notice.tsx'
+import { type Drag, dragOf, moveEdits, NO_DRAG } from './arranging.ts'
+import { CanvasMenu } from './CanvasMenu.tsx'
+import { hearClipboard } from './clipboard.ts'
+import { Dots } from './Dots.tsx'
+import {
+  edgesOf,
+  type LinkEdge,
+  type NoteNode,
+  nodesOf,
+  notesOf,
+  type Plan,
+  planOf,
+  type StepNode,
+} from './elements.ts'
+import { onCanvasKey } from './keys.ts'
+import { LinkLine } from './LinkLine.tsx'
+import { Minimap } from './Minimap.tsx'
+import { NoteCard } from './NoteCard.tsx'
+import { boxOf, currentModel, modelIn, selectedIn } from './operations.ts'
+import { onDoubleClick, onLinkDropped } from './pointer.ts'
+import { coursesOf } from './routing.ts'
+import { StepCard } from './StepCard.tsx'
+import { attachViewport, FAR_ZOOM, focusCanvas, openingFit } from './viewport.ts'
+import '@xyflow/react/base.css'
+import './canvas.css'
+import './card.css'
+import './link.css'
+
+const NODE_TYPES = { step: StepCard, note: NoteCard }
+const EDGE_TYPES = { link: LinkLine }
+const SNAP: [number, number] = [GRID, GRID]
+const MINIMAP_FROM = 8
+/** From this many steps, only those in view are in the page. */
+const CULLED_FROM = 150
+const ADDS_TO_SELECTION = ['Control', 'Meta', 'Shift']
+
+function changeSelection(kind: keyof Selection, changes: { id: string; selected: boolean }[]): void {
+  if (changes.length === 0) return
+  const { selection } = useEditor.getState()
+  const keys = new Set(selection[kind])
+  for (const { id, selected } of changes) keys[selected ? 'add' : 'delete'](id)
+  useEditor.setState({ selection: { ...selection, [kind]: [...keys] } })
+}
+
+function onEdgesChange(changes: EdgeChangeset<LinkEdge>): void {
+  changeSelection('links', changes.getByType('select'))
+}
+
+const Controls = memo(function Controls(): ReactNode {
+  const canEdit = useEditor(isEditable)
+  return (
+    <Panel position="bottom-left" className="canvas-controls">
+      <IconButton icon={PanelLeft} {...commandProps('editor.palette')} />
+      <IconButton icon={Plus} disabled={!canEdit} {...commandProps('canvas.add')} />
+      <IconButton icon={StickyNote} disabled={!canEdit} {...commandProps('canvas.note')} />
+      <IconButton icon={LayoutGrid} disabled={!canEdit} {...commandProps('canvas.tidy')} />
+      <hr />
+      <IconButton icon={Search} {...commandProps('canvas.find')} />
+      <IconButton icon={ZoomOut} {...commandProps('canvas.zoomOut')} />
+      <IconButton icon={ZoomIn} {...commandProps('canvas.zoomIn')} />
+      <IconButton icon={Maximize} {...commandProps('canvas.fit')} />
+    </Panel>
+  )
+})
+
+function Guides({ guides }: Pick<Drag, 'guides'>): ReactNode {
+  return (
+    <ViewportPortal>
+      {guides.map(({ x, y, width, height }) => (
+        <div key={width === 0 ? 'column' : 'row'} className="guide" style={{ left: x, top: y, width, height }} />
+      ))}
+    </ViewportPortal>
+  )
+}
+
+function FirstStep(): ReactNode {
+  const { label, onClick } = commandProps('canvas.add')
+  const action = (
+    <Button icon={Plus} onClick={onClick}>
+      {label}…
+    </Button>
+  )
+  return (
+    <Empty icon={MousePointerClick} title="Add the first step" action={action}>
+      Double-click here, press A, or drag one from the list on the left. Then drag on from its right edge.
+    </Empty>
+  )
+}
+
+export function Canvas(): ReactNode {
+  const model = useEditor(modelIn)
+  const sources = useEditor(useShallow(({ selection, problems }) => ({ selection, problems })))
+  const layout = useEditor((editor) => editor.layout)
+  const canEdit = useEditor(isEditable)
+  const isFar = useViewportStore(({ transform }) => transform[2] < FAR_ZOOM)
+  const [{ places, guides }, setDrag] = useState(NO_DRAG)
+  const [opensFitted] = useState(model.steps.length + model.notes.length > 0)
+  const [fit] = useState(() =>
+    openingFit([...model.steps, ...model.notes].map((part) => ({ id: part.key, ...boxOf(part) }))),
+  )
+  const drawn = useRef<{ plan?: Plan; steps: StepNode[]; edges: LinkEdge[] }>({ steps: [], edges: [] })
+  const element = useRef<HTMLElement>(null)
+  const flow = useReactFlow()
+
+  const plan = useMemo(() => planOf(model, layout, drawn.current.plan), [model, layout])
+  const steps = useMemo(
+    () => nodesOf(model, sources, plan.boxes, places, drawn.current.steps),
+    [model, sources, plan, places],
+  )
+  const nodes = useMemo(() => [...steps, ...notesOf(model, sources, places)], [steps, model, sources, places])
+  const courses = useMemo(() => coursesOf(plan.boxes, plan.links), [plan])
+  const edges = useMemo(() => edgesOf(model, sources, courses, drawn.current.edges), [model, sources, courses])
+  drawn.current = { plan, steps, edges }
+
+  useEffect(() => (element.current ? attachViewport(flow, element.current) : undefined), [flow])
+  useEffect(hearClipboard, [])
+  useEffect(() => {
+    // Not from someone who is typing, or who is choosing the pane with the arrows.
+    const isAtWork = document.activeElement?.closest('textarea, :focus-visible:is(input, [role=radio])')
+    if (!isAtWork && !focusIsAbove(element.current)) focusCanvas()
+  }, [])
+
+  const onNodesChange = useCallback((changes: NodeChangeset<StepNode | NoteNode>): void => {
+    const { byKey } = currentModel()
+    const chosen = Object.groupBy(changes.getByType('select'), ({ id }) => (byKey.has(id) ? 'steps' : 'notes'))
+    for (const kind of ['steps', 'notes'] as const) changeSelection(kind, chosen[kind] ?? [])
+    const moves = changes.getByType('position')
+    if (moves.length === 0) return
+    const moved = new Map(moves.flatMap(({ id, position }) => (position ? [[id, position]] : [])))
+    const drag = dragOf(moved, present(drawn.current.plan).boxes)
+    // The file changes once, when the steps are put down.
+    const isDragging = moves.some(({ dragging }) => dragging)
+    if (!isDragging) edit(moveEdits(drag.places))
+    setDrag(isDragging ? drag : NO_DRAG)
+  }, [])
+
+  return (
+    <CanvasMenu>
+      <section
+        ref={element}
+        className={isFar ? 'canvas far' : 'canvas'}
+        aria-label="Canvas"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the canvas takes keys, so Tab has to reach it
+        tabIndex={0}
+        onPointerDownCapture={({ target }) => target instanceof HTMLTextAreaElement || focusCanvas()}
+        onKeyDownCapture={onCanvasKey}
+        onDoubleClick={onDoubleClick}
+        // With Shift, the browser would stretch its own selection of text to here.
+        onMouseDownCapture={(event) => event.shiftKey && event.preventDefault()}
+      >
+        <ReactFlow
+          nodes={nodes}
+          edges={edges}
+          nodeTypes={NODE_TYPES}
+          edgeTypes={EDGE_TYPES}
+          onNodesChange={onNodesChange}
+          onEdgesChange={onEdgesChange}
+          onConnectEnd={onLinkDropped}
+          nodesDraggable={canEdit}
+          nodesConnectable={canEdit}
+          // The arrows go from step to step, so that Tab leaves even a canvas of thousands at once.
+          nodesFocusable={false}
+          edgesFocusable={false}
+          connectOnClick={false}
+          connectionRadius={28}
+          deleteKeyCode={null}
+          // It would take the spaces typed into any code editor.
+          panActivationKeyCode={null}
+          multiSelectionKeyCode={ADDS_TO_SELECTION}
+          onlyRenderVisibleElements={steps.length >= CULLED_FROM}
+          snapToGrid
+          snapGrid={SNAP}
+          fitView={opensFitted}
+          fitViewOptions={fit}
+          minZoom={0.1}
+          maxZoom={1.75}
+          panOnScroll
+          zoomOnDoubleClick={false}
+          elevateEdgesOnSelect={false}
+        >
+          {!isFar && <Dots />}
+          <Controls />
+          {guides.length > 0 && <Guides guides={guides} />}
+          {steps.length >= MINIMAP_FROM && <Minimap boxes={plan.boxes} />}
+        </ReactFlow>
+        {nodes.length === 0 && canEdit && <FirstStep />}
+        <Announcement />
+      </section>
+    </CanvasMenu>
+  )
+}
+
+/** The focus stays on the canvas as the selection moves, so a screen reader is told of it here. */
+function Announcement(): ReactNode {
+  const said = useEditor((editor) => {
+    const { steps, notes, links, count } = selectedIn(editor)
+    if (count !== 1) return count > 0 ? `${count} selected` : ''
+    return steps[0]?.title ?? (notes[0] ? 'Note' : `Link from ${links[0]?.from} to ${links[0]?.to}`)
+  })
+  return (
+    <p className="unseen" aria-live="polite">
+      {said}
+    </p>
+  )
+}

@@ -1,0 +1,149 @@
+import { EdgeLabelRenderer, type EdgeProps, getBezierPath } from '@xyflow/react'
+import { Plus, Repeat, Sparkles } from 'lucide-react'
+import { type CSSProperties, memo, type ReactNode, useState } from 'react'
+import { CARD } from '#shared/flow/canvas/model.ts'
+import { isEditable, select, useEditor } from '../../core/editor-store.ts'
+import { useShownRun } from '../../core/selected-run.ts'
+import type { LinkEdge } from './elements.ts'
+import { quickAdd } from './finders.tsx'
+import { favourNearestLink } from './nearest-link.ts'
+import { modelIn } from './operations.ts'
+import { DIRECT, pillText, TWIN_GAP } from './routing.ts'
+
+const STUB = 20
+const CORNER = 10
+/** How far in from its card's side a link meets the bottom edge. */
+const INSET = 56
+
+type Spot = [x: number, y: number]
+
+interface Route {
+  path: string
+  middle: Spot
+  arrow: string
+  /** The part that takes clicks, where the rest lies over other links. */
+  target?: string
+}
+
+function rounded(corners: Spot[]): string {
+  const towards = ([x, y]: Spot, [toX, toY]: Spot): string => {
+    const part = Math.min(0.5, CORNER / (Math.hypot(toX - x, toY - y) || 1))
+    return `${x + (toX - x) * part},${y + (toY - y) * part}`
+  }
+  const pieces = corners.map((corner, index) => {
+    const [before, after] = [corners[index - 1], corners[index + 1]]
+    if (!before) return `M${corner}`
+    return after ? `L${towards(corner, before)} Q${corner} ${towards(corner, after)}` : `L${corner}`
+  })
+  return pieces.join(' ')
+}
+
+function routeOf(props: EdgeProps<LinkEdge>, targetHeight: number): Route {
+  const { sourceX: x1, sourceY: y1, targetX: x2, targetY: y2, data } = props
+  const { way, lane } = data?.course ?? DIRECT
+  const twin = data?.link.twin ?? 0
+  const centre = (x1 + x2) / 2
+  const arrow = `M${x2 - 7},${y2 - 4} l7,4 l-7,4 z`
+  const along = (y: number, out: number, back: number): Spot[] => [
+    [out, y1],
+    [out, y],
+    [back, y],
+  ]
+  const round = (y: number): Route => ({
+    path: rounded([[x1, y1], ...along(y, x1 + STUB, x2 - STUB), [x2 - STUB, y2], [x2, y2]]),
+    middle: [centre, y],
+    arrow,
+    target: `M${x1 + STUB},${y1 + Math.sign(y - y1) * CORNER} V${y} H${x2 - STUB} V${y2 + Math.sign(y - y2) * CORNER}`,
+  })
+
+  if (x2 < x1) {
+    const passesBetween = !data?.link.entry.loop && Math.abs(y2 - y1) > CARD.height + STUB
+    const below = Math.max(y1, y2) + CARD.height / 2 + STUB
+    return round(passesBetween ? (y1 + y2) / 2 : way === 'round' ? Math.max(lane, below) : below)
+  }
+  if (way === 'round') return round(lane)
+  if (way === 'under') {
+    const [x, y] = [x2 + INSET, y2 + targetHeight / 2]
+    const path = rounded([...along(lane, x1 - INSET, x), [x, y]])
+    return { path, middle: [centre, lane], arrow: `M${x - 4},${y + 7} l4,-7 l4,7 z` }
+  }
+  const y = (y1 + y2) / 2 + twin * TWIN_GAP
+  // A second link between the same steps bows away from the first.
+  const reach = (x2 - x1) / 4
+  const bow = `M${x1},${y1} C${x1 + reach},${y1} ${centre - reach},${y} ${centre},${y} S${x2 - reach},${y2} ${x2},${y2}`
+  return { path: twin === 0 ? getBezierPath(props)[0] : bow, middle: [centre, y], arrow }
+}
+
+/** It stands above the link's middle, which is where people click to select the link. */
+function AddBetween({ link, spot: [x, y] }: { link: string; spot: Spot }): ReactNode {
+  if (!useEditor(isEditable)) return null
+  return (
+    <EdgeLabelRenderer>
+      <button
+        type="button"
+        tabIndex={-1}
+        className="link-add nopan"
+        aria-label="Add a step in between"
+        title="Add a step in between"
+        style={{ transform: `translate(-50%, -50%) translate(${x}px, ${y}px)` }}
+        onClick={(event) => {
+          event.stopPropagation()
+          quickAdd({ into: link }, { x: event.clientX, y: event.clientY })
+        }}
+      >
+        <Plus />
+      </button>
+    </EdgeLabelRenderer>
+  )
+}
+
+export const LinkLine = memo(function LinkLine(props: EdgeProps<LinkEdge>): ReactNode {
+  const { id, data, selected, target } = props
+  const verdict = useShownRun(({ marks }) => marks.links.get(id))
+  const [isHovered, setHovered] = useState(false)
+  const entry = data?.link.entry ?? {}
+  const targetHeight = useEditor((editor) => modelIn(editor).byKey.get(target)?.height ?? 0)
+  const { path, middle, arrow, target: clickable = path } = routeOf(props, targetHeight)
+  const { lift, room } = data?.course ?? DIRECT
+  const [x, y] = middle
+  const text = pillText(entry)
+  const classes = [
+    verdict && (verdict.taken ? 'taken' : 'dead'),
+    entry.error && 'on-error',
+    data?.severity === 'error' && 'faulty',
+    selected && 'chosen',
+  ]
+    .filter(Boolean)
+    .join(' ')
+  return (
+    <g className={`link ${classes}`} onPointerEnter={() => setHovered(true)} onPointerLeave={() => setHovered(false)}>
+      {verdict && <title>{verdict.why}</title>}
+      <path className="link-target" d={clickable} onPointerMove={favourNearestLink} />
+      <path className="link-line" d={path} />
+      <path className="link-arrow" d={arrow} />
+      {lift !== 0 && <path className="link-leader" d={`M${middle} v${lift}`} />}
+      {isHovered && <AddBetween link={id} spot={[x, y - (text && lift === 0 ? 22 : 18)]} />}
+      {text && (
+        <EdgeLabelRenderer>
+          <button
+            type="button"
+            tabIndex={-1}
+            data-id={id}
+            className={`pill nopan ${classes}`}
+            style={
+              {
+                transform: `translate(-50%, -50%) translate(${x}px, ${y + lift}px)`,
+                '--room': `${room}px`,
+              } as CSSProperties
+            }
+            title={verdict?.why ?? text}
+            onClick={() => select({ links: [id] })}
+          >
+            {entry.loop ? <Repeat /> : entry.if ? <Sparkles /> : null}
+            <span className="one-line">{text}</span>
+          </button>
+        </EdgeLabelRenderer>
+      )}
+    </g>
+  )
+})

@@ -1,0 +1,93 @@
+import { Popover } from 'radix-ui'
+import type { ReactNode } from 'react'
+import { textsIn } from '#shared/expr/template.ts'
+import type { CanvasStep } from '#shared/flow/canvas/model.ts'
+import type { Point } from '#shared/schema/schemas.ts'
+import { STEP_GROUPS } from '#shared/steps/definition.ts'
+import { STEP_TYPES, stepDefinitions } from '#shared/steps/registry.ts'
+import { openDialog } from '../../ui/dialogs.tsx'
+import { type Findable, Finder } from '../../ui/Finder.tsx'
+import { StepTile } from '../../ui/StepTile.tsx'
+import { addStep, type Slot } from './adding.ts'
+import { linkSteps } from './linking.tsx'
+import { currentModel, goToStep } from './operations.ts'
+import { topOfView } from './viewport.ts'
+
+// The searches that open over the canvas.
+
+interface Search {
+  label: string
+  entries: Findable[]
+  /** A point of the window. */
+  near?: Point
+}
+
+function CanvasFinder({ label, entries, near, onClose }: Search & { onClose(): void }): ReactNode {
+  const { x, y } = near ?? topOfView()
+  return (
+    <Popover.Root open modal onOpenChange={onClose}>
+      <Popover.Anchor style={{ position: 'fixed', left: x, top: y }} />
+      <Popover.Portal>
+        <Popover.Content
+          className="menu canvas-finder"
+          aria-label={label}
+          align={near ? 'start' : 'center'}
+          collisionPadding={8}
+          onCloseAutoFocus={(event) => event.preventDefault()}
+        >
+          <Finder label={label} entries={entries} onClose={onClose} />
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  )
+}
+
+function search(wanted: Search): void {
+  openDialog((close) => <CanvasFinder {...wanted} onClose={close} />)
+}
+
+function labelFor({ from, to, into }: Slot): string {
+  const titleOf = (key: string): string | undefined => currentModel().byKey.get(key)?.title
+  if (into) return 'Add a step in between'
+  return from ? `Add a step after ${titleOf(from)}` : to ? `Add a step before ${titleOf(to)}` : 'Add a step'
+}
+
+export function quickAdd(slot: Slot, near?: Point): void {
+  const types = STEP_GROUPS.flatMap((group) => STEP_TYPES.filter((type) => stepDefinitions[type].group === group))
+  const entries = types.map((type): Findable => {
+    const definition = stepDefinitions[type]
+    const { label, description: detail, group, keywords = '' } = definition
+    const icon = <StepTile definition={definition} />
+    return {
+      key: type,
+      label,
+      detail,
+      group,
+      icon,
+      words: `${type} ${group} ${keywords}`,
+      choose: () => addStep(type, slot),
+    }
+  })
+  search({ label: labelFor(slot), entries, near })
+}
+
+function stepEntries(steps: readonly CanvasStep[], choose: (key: string) => void): Findable[] {
+  return steps.map(({ key, title, summary, definition, entry }) => ({
+    key,
+    label: title,
+    detail: summary,
+    icon: <StepTile definition={definition} />,
+    aside: key === title ? undefined : key,
+    words: [definition?.label, ...textsIn(entry).map(([, text]) => text)].join(' '),
+    choose: () => choose(key),
+  }))
+}
+
+export function findStep(): void {
+  search({ label: 'Find a step', entries: stepEntries(currentModel().steps, goToStep) })
+}
+
+export function findLinkEnd(from: CanvasStep): void {
+  const others = currentModel().steps.filter(({ key }) => key !== from.key)
+  search({ label: `Link ${from.title} to`, entries: stepEntries([...others, from], (to) => linkSteps(from.key, to)) })
+}

@@ -1,0 +1,134 @@
+import { Refusal } from '#shared/errors.ts'
+import {
+  type Box,
+  type CanvasLink,
+  type CanvasNote,
+  type CanvasStep,
+  type Model,
+  modelOf,
+} from '#shared/flow/canvas/model.ts'
+import { changeNotes } from '#shared/flow/edit/notes.ts'
+import { type Removal, removalOf } from '#shared/flow/edit/removal.ts'
+import { isSwitchedOff, switchedOff, switchedOn } from '#shared/flow/edit/switching.ts'
+import { type JsonObject, own } from '#shared/value.ts'
+import { listed } from '#shared/wording.ts'
+import { type EditorState, edit, select, useEditor } from '../../core/editor-store.ts'
+import { usePreferences } from '../../core/location.ts'
+import { stepIdOf, useShownRun } from '../../core/selected-run.ts'
+import { toast, toastFault } from '../../ui/toasts.tsx'
+import { relink } from './relink.ts'
+import { bringIntoView, focusCanvas } from './viewport.ts'
+
+// What is on the canvas, what is selected, and what can be done to that.
+
+const NO_DATA = {}
+
+export function modelIn({ document }: Pick<EditorState, 'document'>): Model {
+  return modelOf(document?.data ?? NO_DATA)
+}
+
+export function currentData(): JsonObject {
+  return useEditor.getState().document?.data ?? NO_DATA
+}
+
+export function currentModel(): Model {
+  return modelOf(currentData())
+}
+
+export function boxOf(
+  { key, position, width, height }: CanvasStep | CanvasNote,
+  layout = useEditor.getState().layout,
+): Box {
+  return { x: 0, y: 0, ...(position ?? own(layout, key)), width, height }
+}
+
+export interface Selected {
+  steps: CanvasStep[]
+  links: CanvasLink[]
+  notes: CanvasNote[]
+  count: number
+}
+
+/** Leaves out what has gone since it was selected. */
+export function selectedIn(editor: Pick<EditorState, 'document' | 'selection'> = useEditor.getState()): Selected {
+  const [model, { selection }] = [modelIn(editor), editor]
+  const among = <Part extends { key: string }>(parts: Part[], keys: readonly string[]): Part[] => {
+    const wanted = new Set(keys)
+    return wanted.size > 0 ? parts.filter(({ key }) => wanted.has(key)) : []
+  }
+  const steps = selection.steps.flatMap((key) => model.byKey.get(key) ?? [])
+  const [links, notes] = [among(model.links, selection.links), among(model.notes, selection.notes)]
+  return { steps, links, notes, count: steps.length + links.length + notes.length }
+}
+
+/** The selected step, if nothing else is selected. */
+export function soleStep(): CanvasStep | undefined {
+  const { steps, count } = selectedIn()
+  return count === 1 ? steps[0] : undefined
+}
+
+/** A link names its ends by id, so a step with none, or with another's, cannot have one. Says so if that is the case. */
+export function canBeLinked(...keys: (string | undefined)[]): boolean {
+  const nameless = currentModel().steps.some(({ key, id }) => key !== id && keys.includes(key))
+  if (nameless) toastFault(new Refusal('Give the step an id of its own first, under Id and links.'))
+  return !nameless
+}
+
+/** What a deletion has changed that the canvas does not make plain. */
+function tellOf({ unasked, unjoined }: Removal): void {
+  const { byKey, links } = currentModel()
+  const titles = (keys: string[]): string => listed(keys.map((key) => `“${byKey.get(key)?.title}”`))
+  const unlinked = unjoined.filter((key) => !links.some(({ to, entry }) => to === key && !entry.loop))
+  const sentences = [
+    unasked.length > 0 && `Nobody is asked before ${titles(unasked)} any more.`,
+    unjoined.length > 0 && `The link to ${titles(unjoined)} is gone, since it depended on the deleted step.`,
+    unlinked.length > 0 && `With no link to it, ${titles(unlinked)} would start with every run.`,
+  ].filter(Boolean)
+  if (sentences.length > 0) toast({ title: 'Look over the links', message: sentences.join(' ') })
+}
+
+export function deleteSelection(): void {
+  const { steps, links, notes } = selectedIn()
+  const removal = removalOf(currentModel(), new Set([...steps, ...links].map(({ key }) => key)))
+  const { edits } = removal
+  if (notes.length > 0)
+    edits.push(changeNotes(currentData(), (all) => all.filter((_, at) => !notes.some(({ index }) => index === at))))
+  if (relink(edits)) {
+    select({})
+    tellOf(removal)
+  }
+  focusCanvas()
+}
+
+function areSwitchedOff(steps: readonly CanvasStep[]): boolean {
+  return steps.every(({ entry }) => isSwitchedOff(entry.skip_if))
+}
+
+export function switchSelection(): void {
+  const { steps } = selectedIn()
+  const turn = areSwitchedOff(steps) ? switchedOn : switchedOff
+  edit(
+    steps.map(({ index, entry }) => ({ type: 'set', path: ['nodes', index, 'skip_if'], value: turn(entry.skip_if) })),
+  )
+}
+
+export function selectAll(): void {
+  const { steps, notes } = currentModel()
+  select({ steps: steps.map(({ key }) => key), notes: notes.map(({ key }) => key) })
+  focusCanvas()
+}
+
+export function goToStep(key: string): void {
+  select({ steps: [key] })
+  focusCanvas()
+  bringIntoView(key)
+}
+
+/** From a row of the run panel, which may be an item, a round, or a step of a called workflow. */
+export function selectStepOfRun(path: string): void {
+  const id = stepIdOf(path)
+  select({ steps: [id] })
+  useShownRun.setState({ picked: path, inspects: 'run' })
+  usePreferences.setState({ isInspectorOpen: true })
+  bringIntoView(id)
+}

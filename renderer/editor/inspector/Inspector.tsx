@@ -1,0 +1,88 @@
+import { ChevronsRight, Trash2 } from 'lucide-react'
+import type { KeyboardEvent, ReactNode } from 'react'
+import { useShallow } from 'zustand/shallow'
+import { commandProps } from '../../core/commands.ts'
+import { isEditable, useEditor } from '../../core/editor-store.ts'
+import { stepIdOf, useReading, useShownRun } from '../../core/selected-run.ts'
+import { StepMenu } from '../../debug/buttons.tsx'
+import { PinnedOutput } from '../../debug/PinNotices.tsx'
+import { StepDetail } from '../../runs/StepDetail.tsx'
+import { IconButton } from '../../ui/Button.tsx'
+import { Segments } from '../../ui/choices.tsx'
+import { StepTile } from '../../ui/StepTile.tsx'
+import { modelIn, selectedIn } from '../canvas/operations.ts'
+import { focusCanvas } from '../canvas/viewport.ts'
+import { LinkSettings } from './LinkSettings.tsx'
+import { NoteSettings, SeveralSettings } from './SelectionSettings.tsx'
+import { StepSettings } from './StepSettings.tsx'
+import { WorkflowSettings } from './WorkflowSettings.tsx'
+import './inspector.css'
+
+const SIDES = [
+  { value: 'settings', label: 'Settings' },
+  { value: 'run', label: 'This run' },
+] as const
+
+/** The row picked in the run panel if it lies in this step, and otherwise the step itself. */
+function StepInRun({ id }: { id: string }): ReactNode {
+  const run = useReading()?.run
+  const picked = useShownRun((shown) => shown.picked)
+  const inside = picked && stepIdOf(picked) === id ? run?.nodes.get(picked) : undefined
+  const work = inside ?? run?.root.steps.find(({ node }) => node.step.id === id)
+  return <div className="section">{run && work?.kind === 'step' && <StepDetail run={run} stepRun={work} />}</div>
+}
+
+/** Unless the key was for a list of suggestions, a menu or a dialog. */
+function leaveOnEscape({ key, defaultPrevented, currentTarget, target, nativeEvent }: KeyboardEvent): void {
+  const isOwn = target instanceof Element && currentTarget.contains(target)
+  if (key === 'Escape' && isOwn && !defaultPrevented && !nativeEvent.isComposing) focusCanvas()
+}
+
+export function Inspector(): ReactNode {
+  const editor = useEditor(useShallow(({ document, selection }) => ({ document, selection })))
+  const [model, selected, { selection }] = [modelIn(editor), selectedIn(editor), editor]
+  const canEdit = useEditor(isEditable)
+  const canDelete = useEditor(({ pane }) => pane === 'canvas')
+  const { steps, links, notes, count } = selected
+  const [step, link, note] = count === 1 ? [steps[0], links[0], notes[0]] : []
+  // A step that has since been deleted can still be picked in a past run.
+  const id = selection.steps.length === 1 ? selection.steps[0] : undefined
+  const isInRun = useShownRun(({ marks }) => id !== undefined && marks.steps.has(id))
+  const side = useShownRun(({ inspects }) => (isInRun ? inspects : 'settings'))
+
+  const ends = link && [link.from, link.to].map((key) => model.byKey.get(key)?.title).join(' → ')
+  const title = step
+    ? (step.definition?.label ?? 'Step')
+    : (ends ?? (note ? 'Sticky note' : count > 1 ? 'Selection' : side === 'run' ? id : 'Workflow'))
+
+  function settings(): ReactNode {
+    if (step) return <StepSettings key={step.index} step={step} />
+    if (link) return <LinkSettings key={link.key} link={link} />
+    if (note) return <NoteSettings key={note.key} note={note} />
+    return count === 0 ? <WorkflowSettings /> : <SeveralSettings selected={selected} />
+  }
+
+  return (
+    <aside className="inspector" aria-label="Inspector" onKeyDown={leaveOnEscape}>
+      <header className="bar">
+        {step && <StepTile definition={step.definition} />}
+        <h2 className="grow one-line">{title}</h2>
+        {step && <StepMenu />}
+        {count > 0 && canDelete && <IconButton icon={Trash2} disabled={!canEdit} {...commandProps('canvas.delete')} />}
+        <IconButton icon={ChevronsRight} {...commandProps('editor.inspector')} />
+      </header>
+      {step && <PinnedOutput id={step.key} />}
+      {step && isInRun && (
+        <Segments
+          label="Show"
+          value={side}
+          choices={SIDES}
+          onChange={(inspects) => useShownRun.setState({ inspects })}
+        />
+      )}
+      <div className="inspector-body">
+        {id && side === 'run' ? <StepInRun id={id} /> : <fieldset disabled={!canEdit}>{settings()}</fieldset>}
+      </div>
+    </aside>
+  )
+}

@@ -1,0 +1,73 @@
+import { type ReactNode, useState } from 'react'
+import type { CanvasStep } from '#shared/flow/canvas/model.ts'
+import { isSwitchedOff } from '#shared/flow/edit/switching.ts'
+import { STEP_KEYS } from '#shared/flow/file/keys.ts'
+import type { KeyPath } from '#shared/value.ts'
+import { edit } from '../../core/editor-store.ts'
+import { Switch } from '../../ui/choices.tsx'
+import { switchSelection } from '../canvas/operations.ts'
+import { StepRoutes } from '../routes/StepRoutes.tsx'
+import { IdField } from './IdField.tsx'
+import { CarriedTo } from './LinkPayload.tsx'
+import { Controls, Folded, OtherProblems, SettingControl } from './SettingControl.tsx'
+import { StepLinks } from './StepLinks.tsx'
+
+const EACH_KEYS = ['for_each', 'concurrency', 'keep_going']
+const ITEM = '{{ item }}'
+
+function ForEach({ step: { entry }, path }: { step: CanvasStep; path: KeyPath }): ReactNode {
+  const isUsed = EACH_KEYS.some((key) => entry[key] !== undefined)
+  // It stays on while its list is being typed afresh.
+  const [isTyping, setTyping] = useState(false)
+  function turn(isOn: boolean): void {
+    const values = isOn ? { for_each: 'incoming.data' } : { input: entry.input === ITEM ? undefined : entry.input }
+    const changes = { ...Object.fromEntries(EACH_KEYS.map((key) => [key, undefined])), ...values }
+    edit(Object.entries(changes).map(([key, value]) => ({ type: 'set', path: [...path, key], value })))
+    setTyping(false)
+  }
+  return (
+    <section className="stack section">
+      <Switch label="For each item of a list" checked={isUsed || isTyping} onChange={turn} />
+      {(isUsed || isTyping) && (
+        <div className="stack" onInput={() => setTyping(true)}>
+          <Controls settings={STEP_KEYS} path={path} only={EACH_KEYS} />
+        </div>
+      )}
+    </section>
+  )
+}
+
+export function StepSettings({ step }: { step: CanvasStep }): ReactNode {
+  const { definition } = step
+  const path = ['nodes', step.index]
+  const own = definition?.settings ?? {}
+  const deadline = { ...STEP_KEYS.timeout, label: 'Deadline', help: 'With no answer by then, the step fails.' }
+  const failureKeys = ['retry', ...(definition?.hasDeadline ? [] : ['timeout']), 'limits', 'repeatable']
+  return (
+    <>
+      <section className="stack section">
+        <OtherProblems settings={{ ...STEP_KEYS, ...own }} path={path} />
+        <SettingControl setting={{ ...STEP_KEYS.title, placeholder: step.id }} path={[...path, 'title']} />
+        <Controls settings={own} path={path} />
+        <CarriedTo step={step} />
+        {definition?.hasDeadline && <SettingControl setting={deadline} path={[...path, 'timeout']} />}
+        {Object.keys(own).length === 0 && definition?.gateway !== 'first' && (
+          <p className="field-help">{definition?.description}</p>
+        )}
+      </section>
+      {(!definition?.gateway || step.entry.for_each !== undefined) && <ForEach step={step} path={path} />}
+      <StepRoutes step={step} />
+      <Folded title="Input and skipping" path={path} only={['input', 'skip_if']}>
+        <Controls settings={STEP_KEYS} path={path} only={['input', 'skip_if']} />
+        <Switch label="Switched off" checked={isSwitchedOff(step.entry.skip_if)} onChange={switchSelection} />
+      </Folded>
+      <Folded title="Failures and limits" path={path} only={failureKeys}>
+        <Controls settings={STEP_KEYS} path={path} only={failureKeys} />
+      </Folded>
+      <Folded title="Id and links" path={path} only={['id']}>
+        <IdField step={step} path={path} />
+        <StepLinks step={step} />
+      </Folded>
+    </>
+  )
+}

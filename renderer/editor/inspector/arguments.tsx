@@ -1,0 +1,63 @@
+import type { ReactNode } from 'react'
+import type { Parameter } from '#shared/schema/parameters.ts'
+import { couldFit, NUMBER, type Shape, STRING } from '#shared/schema/shape.ts'
+import { isObject, toText } from '#shared/value.ts'
+import { ownProblems, useEntry } from '../../controls/binding.ts'
+import { type ControlProps, TypedAt } from '../../controls/controls.tsx'
+import { AS_ANY, AS_TEXT } from '../../controls/value-text.ts'
+import { useEditor } from '../../core/editor-store.ts'
+import { Problems } from '../../ui/Field.tsx'
+
+/** They are only suggested, since any argument may be a template. */
+function fixedValues(shape: Shape): string[] {
+  if (shape.kind === 'union') return shape.options.flatMap(fixedValues)
+  if (shape.kind === 'literal') return shape.value === null ? [] : [toText(shape.value)]
+  return shape.kind === 'boolean' ? ['true', 'false'] : []
+}
+
+/** A field for each parameter, and for each argument in the file that is none. */
+export function ParameterFields({
+  parameters,
+  path,
+  binding,
+}: Omit<ControlProps, 'setting'> & { parameters: readonly Parameter[] }): ReactNode {
+  const strays = Object.keys(isObject(binding.value) ? binding.value : {}).filter(
+    (key) => !parameters.some(({ name }) => name === key),
+  )
+  return (
+    <>
+      {parameters.map(({ name, label = name, description, shape, typeText, optional }) => {
+        const suggestions = fixedValues(shape)
+        return (
+          <TypedAt
+            key={name}
+            path={[...path, name]}
+            inGroup
+            look="mono"
+            lines={suggestions.length === 0}
+            wording={{
+              label,
+              help: description,
+              placeholder: shape.kind === 'list' ? '["a", "b"]' : suggestions.join(' | '),
+            }}
+            aside={
+              <span className="field-help one-line type-note">{optional ? `${typeText}, optional` : typeText}</span>
+            }
+            suggestions={suggestions.length > 0 ? suggestions : undefined}
+            codec={couldFit(shape, STRING) && !couldFit(shape, NUMBER) ? AS_TEXT : AS_ANY}
+          />
+        )
+      })}
+      {strays.map((name) => (
+        <TypedAt key={name} path={[...path, name]} inGroup look="mono" wording={{ label: name }} codec={AS_ANY} />
+      ))}
+      <Problems problems={ownProblems(binding.problems, path)} />
+    </>
+  )
+}
+
+export function ArgumentsControl({ setting, path, binding }: ControlProps): ReactNode {
+  const info = useEditor((editor) => editor.info)
+  const step = useEntry(path)
+  return <ParameterFields parameters={setting.parameters?.(step, info) ?? []} path={path} binding={binding} />
+}

@@ -1,0 +1,27 @@
+import { useState } from 'react'
+import type { InputOf } from '#shared/api.ts'
+import { announce, call } from '../core/api.ts'
+
+const NO_KEYCHAIN =
+  'No system keychain took it, and it is never written to a file. It can be held in memory until you quit.'
+
+/** For a dialog that stores a secret. Once the keychain has refused, the next try holds it in memory. */
+export function useSecretKeeping(usualAction: string): {
+  action: string
+  keep(secret: Omit<InputOf<'secrets.set'>, 'inMemory'>): Promise<void>
+} {
+  const [inMemory, setInMemory] = useState(false)
+  return {
+    action: inMemory ? 'Hold it until I quit' : usualAction,
+    async keep(secret) {
+      if (await call('secrets.set', { ...secret, inMemory })) return announce({ topic: 'workflows' })
+      setInMemory(true)
+      throw new Error(NO_KEYCHAIN)
+    },
+  }
+}
+
+/** The secret that a problem or an error says is not set. */
+export function missingSecretIn(message: string): string | undefined {
+  return /The secret "([\w.-]+)" is not set/.exec(message)?.[1]
+}
