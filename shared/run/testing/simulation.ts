@@ -47,9 +47,9 @@ export class Simulation {
     const choices = [...this.orders.values(), ...(waitsEnd ? this.run.waiting : [])]
     const choice = choices[hashOf(`${this.#given.order} ${this.journal.length}.`) % choices.length]
     if (!choice) return false
-    if ('part' in choice) this.orders.delete(choice.runNode)
+    if ('runNode' in choice) this.orders.delete(choice.runNode)
     this.emit(
-      'part' in choice
+      'runNode' in choice
         ? (this.interfere?.(choice) ?? this.#answer(choice))
         : { type: 'timer.fired', path: choice.path },
     )
