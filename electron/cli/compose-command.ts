@@ -154,7 +154,7 @@ async function compose(session: Session, request: string, { save, name, change }
   if ('error' in ending) {
     if (wantsJson) printJson({ error: ending.error })
     say(ending.error)
-    process.exitCode = EXIT.failed
+    session.exitCode = EXIT.failed
     return
   }
   const { draft, usage, wasAsked = false } = ending

@@ -73,7 +73,7 @@ export function addDebugCommands(program: Command, session: Session): void {
       if (warningsOf(forecast).length > 0 && !yes) await confirm()
       const id = start()
       await follow(service, id, options)
-      process.exitCode = report(service, id, { json })
+      session.exitCode = report(service, id, { json })
     })
 
   async function save(run: string, name: string | undefined): Promise<void> {
@@ -103,6 +103,6 @@ export function addDebugCommands(program: Command, session: Session): void {
       const passed = results.filter(({ status }) => status === 'passed').length
       if (results.length === 0) say('There are no tests. Make one of a run with: stepwell test --from-run <run>')
       else say(`${passed.toLocaleString('en')} of ${counted(results.length, 'test')} passed.`)
-      process.exitCode = passed === results.length ? EXIT.done : EXIT.failed
+      session.exitCode = passed === results.length ? EXIT.done : EXIT.failed
     })
 }

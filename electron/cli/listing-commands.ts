@@ -68,7 +68,7 @@ export function addListingCommands(program: Command, session: Session): void {
       const fault = settingsFault() ?? (failing.length > 0 && `${counted(failing.length, 'workflow')} cannot run.`)
       if (!fault) return
       say(fault)
-      process.exitCode = EXIT.refused
+      session.exitCode = EXIT.refused
     })
 
   program

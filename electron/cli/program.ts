@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander'
-import { codeOf, Refusal } from '#shared/errors.ts'
+import { Refusal } from '#shared/errors.ts'
 import { suggestion } from '#shared/wording.ts'
 import manifest from '../../package.json' with { type: 'json' }
 import { logError } from '../service/app/log.ts'
@@ -8,7 +8,6 @@ import { openable } from '../service/workflows/opened-files.ts'
 import { addComposeCommand } from './compose-command.ts'
 import { addDebugCommands } from './debug-commands.ts'
 import { addImportCommand } from './import-command.ts'
-import { endWithLauncher } from './launcher.ts'
 import { addListingCommands } from './listing-commands.ts'
 import { addMovedCommand } from './moved-command.ts'
 import { openApp } from './open-app.ts'
@@ -23,8 +22,8 @@ import { addWorkerCommands } from './worker-commands.ts'
 const EXIT_HELP = `
 Exit codes: 0 done; 1 failed, stopped or rejected; 2 nothing was done; 3 waiting.`
 
-export async function main(args: string[]): Promise<void> {
-  endWithLauncher()
+/** Gives the exit code. */
+export async function runCommand(args: string[]): Promise<number> {
   const program = new Command('stepwell')
   const session = new Session(program)
   program
@@ -48,7 +47,7 @@ export async function main(args: string[]): Promise<void> {
           )}`,
         )
       }
-      process.exitCode = await openApp(session, place)
+      session.exitCode = await openApp(session, place)
     })
   addRunCommands(program, session)
   addDebugCommands(program, session)
@@ -63,18 +62,11 @@ export async function main(args: string[]): Promise<void> {
   // Last, or every command would inherit it.
   program.allowExcessArguments()
 
-  process.on('uncaughtExceptionMonitor', (error) => logError('Uncaught in a command', error))
-  // A reader such as `head` may leave early, which is no reason to break a run off.
-  for (const stream of [process.stdout, process.stderr]) {
-    stream.on('error', (error) => {
-      if (codeOf(error) !== 'EPIPE') throw error
-    })
-  }
-
   try {
     await program.parseAsync(args, { from: 'user' })
+    return session.exitCode
   } catch (error) {
-    if (error instanceof CommanderError && error.exitCode === 0) return
+    if (error instanceof CommanderError && error.exitCode === 0) return EXIT.done
     if (!(error instanceof Refusal || error instanceof CommanderError)) logError('A command', error)
     const isUnknownTopic = error instanceof CommanderError && error.code === 'commander.help'
     const message = (isUnknownTopic ? 'There is no such command.' : faultText(error)).replace(
@@ -83,7 +75,7 @@ export async function main(args: string[]): Promise<void> {
     )
     if (args.includes('--json')) printJson({ error: message })
     say(message)
-    process.exitCode = EXIT.refused
+    return EXIT.refused
   } finally {
     await session.close()
   }

@@ -27,7 +27,7 @@ interface RunOptions extends FollowOptions, RuleOptions {
 export function addRunCommands(program: Command, session: Session): void {
   async function goOn(id: string, options: FollowOptions, from?: number): Promise<void> {
     await follow(session.service, id, options, from)
-    process.exitCode = report(session.service, id, { json: session.wantsJson })
+    session.exitCode = report(session.service, id, { json: session.wantsJson })
   }
 
   withRuleOptions(program.command('run'), 'the run')
@@ -89,6 +89,6 @@ export function addRunCommands(program: Command, session: Session): void {
           ? `The process that has run ${id} does not answer. The run stops when it does.`
           : `Run ${id} has ended as ${status}.`,
       )
-      process.exitCode = status === 'running' ? EXIT.failed : EXIT.done
+      session.exitCode = status === 'running' ? EXIT.failed : EXIT.done
     })
 }

@@ -2,10 +2,11 @@ import type { Command } from 'commander'
 import { setAsideMessage } from '#shared/api/history.ts'
 import { openService, type Service } from '../service/service.ts'
 import { isFolder, workspaceAt } from '../workspace/paths.ts'
-import { say } from './output.ts'
+import { EXIT, say } from './output.ts'
 
 /** What every command shares. The database is opened only for those that use it. */
 export class Session {
+  exitCode: number = EXIT.done
   readonly #program: Command
   #service: Service | undefined
 

@@ -75,7 +75,9 @@ test('a cancelled call stops its run, and a client that leaves lets its run go',
   const latest = () => space.service.runs.heads(space.folder)[0]
 
   const cancel = new AbortController()
-  await expect(call('think', {}, { signal: cancel.signal, onprogress: () => cancel.abort() })).rejects.toThrow()
+  await expect(call('think', {}, { signal: cancel.signal, onprogress: () => cancel.abort() })).rejects.toThrow(
+    'aborted',
+  )
   await expect.poll(() => latest().status).toBe('stopped')
 
   model.requests.length = 0

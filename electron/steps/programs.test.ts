@@ -67,7 +67,7 @@ describe('script', () => {
   test('what it leaves running when it ends by itself outlives the command', async () => {
     const space = chain([SCRIPT])
     addScript(space, 'job.sh', '(until [ -e go ]; do sleep 0.05; done; echo > alive) > /dev/null 2>&1 &')
-    expect((await space.command('run', 'flow')).code).toBe(0)
+    expect((await space.spawn('run', 'flow').ended).code).toBe(0)
     space.write('go', '')
     await expect.poll(() => space.read('alive')).toBe('\n')
   })
@@ -77,7 +77,10 @@ describe('mcp_call', () => {
   test.each(['stdio', 'http'])('calls a tool over %s, and the command then exits', async (kind) => {
     const space = chain([tool('get-sum', { arguments: { a: '{{ double(input) }}', b: 3 } })])
     addServer(space, kind === 'stdio' ? everythingOverStdio() : (await everythingOverHttp()).server)
-    expect(await space.command('run', 'flow', '2')).toMatchObject({ code: 0, stdout: expect.stringContaining('is 5') })
+    expect(await space.spawn('run', 'flow', '2').ended).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('is 5'),
+    })
   })
 
   test('the server is reused, and always holds only while its command is the same', async () => {

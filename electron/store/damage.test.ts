@@ -49,11 +49,14 @@ test('damage met in use is set aside at the next start, not under a process that
   const { space, run } = await used()
   spoil(space, 'events')
   expect(() => space.service.runs.receipt(run)).toThrow('malformed')
-  expect(await space.command('runs')).toMatchObject({ code: 2, stderr: expect.stringContaining('Quit every Stepwell') })
+  expect(await space.spawn('runs').ended).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Quit every Stepwell'),
+  })
   expect(setAside(space)).toEqual([])
 
   space.quit()
-  const commands = await Promise.all([space.command('run', 'flow'), space.command('run', 'flow')])
+  const commands = await Promise.all([space.spawn('run', 'flow').ended, space.spawn('run', 'flow').ended])
   expect(commands.map(({ stdout }) => stdout)).toEqual(['fine\n', 'fine\n'])
   expect(commands.filter(({ stderr }) => stderr.includes(`moved to ${space.home}`))).toHaveLength(1)
   expect(setAside(space)).toHaveLength(1)

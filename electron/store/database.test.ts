@@ -79,7 +79,7 @@ test('a process that has lost its run shows what the new owner made of it', asyn
     if (model.requests.length > 1) return 'theirs'
     // As a program that cleans up old files might.
     fs.rmSync(path.join(space.home, 'locks'), { recursive: true })
-    await space.command('resume', space.service.runs.running()[0].run)
+    await space.spawn('resume', space.service.runs.running()[0].run).ended
     return 'ours'
   })
   const run = await space.start('flow')

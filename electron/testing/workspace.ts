@@ -10,13 +10,8 @@ import type { JsonObject } from '#shared/value.ts'
 import type { RunRequest } from '../service/runs/starting.ts'
 import { openService, type Service } from '../service/service.ts'
 import { APP_ROOT } from '../workspace/home.ts'
+import { type CommandResult, runInProcess } from './command.ts'
 import { type Script, type ScriptedModel, startModel } from './model.ts'
-
-export interface CommandResult {
-  code: number | null
-  stdout: string
-  stderr: string
-}
 
 /** A folder of workflows with a Stepwell home of its own. Make one inside a test, which removes it when it ends. */
 export class TestWorkspace {
@@ -125,8 +120,10 @@ export class TestWorkspace {
     return { child, ended }
   }
 
+  /** Runs a command here, in this process. For kills, races and what ends with a process, use `spawn`. */
   command(...args: string[]): Promise<CommandResult> {
-    return this.spawn(...args).ended
+    vi.stubEnv('STEPWELL_HOME', this.home)
+    return runInProcess(this.folder, args)
   }
 }
 

@@ -102,7 +102,7 @@ test('processes that append side by side write one header and whole rows', async
     Array.from({ length: 200 }, (_, n) => ({ n, pad: 'x'.repeat(n) })),
     { path: 'out/{{ index % 20 }}.csv' },
   )
-  const ended = await Promise.all([1, 2, 3].map(() => space.command('run', 'flow')))
+  const ended = await Promise.all([1, 2, 3].map(() => space.spawn('run', 'flow').ended))
   expect(ended.map(({ code }) => code)).toEqual([0, 0, 0])
   for (let file = 0; file < 20; file++) {
     const [header, ...rows] = space.read(`out/${file}.csv`).trim().split('\n')
@@ -124,7 +124,7 @@ async function killedAfter(bytes: number) {
   }`
   fs.writeFileSync(hook, `const fs = require('fs'), append = fs.appendFileSync; ${patch}`)
   vi.stubEnv('NODE_OPTIONS', `--require ${hook}`)
-  expect(await space.command('run', 'flow')).toMatchObject({ code: null, stdout: '' })
+  expect(await space.spawn('run', 'flow').ended).toMatchObject({ code: null, stdout: '' })
   vi.stubEnv('NODE_OPTIONS', undefined)
   return { ...made, run: space.service.runs.heads(space.folder)[0].run }
 }

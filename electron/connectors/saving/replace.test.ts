@@ -142,7 +142,7 @@ test.each([
   const patch = `fs.renameSync = (from, to) => { ${first} process.kill(process.pid, 'SIGKILL') }`
   fs.writeFileSync(hook, `const fs = require('fs'), rename = fs.renameSync; ${patch}`)
   vi.stubEnv('NODE_OPTIONS', `--require ${hook}`)
-  expect(await space.command('run', 'flow')).toMatchObject({ code: null, stdout: '' })
+  expect(await space.spawn('run', 'flow').ended).toMatchObject({ code: null, stdout: '' })
   vi.stubEnv('NODE_OPTIONS', undefined)
   const { status } = await space.rest(space.service.runs.heads(space.folder)[0].run)
   expect([status, space.read('n.txt'), fs.readdirSync(space.folder)]).toEqual(['done', '1', ['.agents', 'n.txt']])

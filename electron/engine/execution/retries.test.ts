@@ -15,7 +15,7 @@ test('attempts counts all tries, and the last failure is the cause', async () =>
 test('a try that succeeds leaves no error behind', async () => {
   const space = new TestWorkspace({ flow: ask('retry: {attempts: 5, delay: 1ms}') })
   const model = await space.model(() => (model.requests.length < 3 ? { status: 500 } : 'at last'))
-  const { code, stdout } = await space.command('run', 'flow', '--json')
+  const { code, stdout } = await space.spawn('run', 'flow', '--json').ended
   expect(code).toBe(0)
   expect(JSON.parse(stdout).steps[0]).toMatchObject({ status: 'done', output: 'at last', error: null, attempts: 3 })
 })

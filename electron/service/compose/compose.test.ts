@@ -255,7 +255,7 @@ test('every call counts in the day’s spend, and one that is cancelled as of un
   const cancelled = compose('Greet again')
   await vi.waitFor(() => expect(model.requests).toHaveLength(3), 10_000)
   calls['compose.cancel']({ id: 'one' })
-  await expect(cancelled).rejects.toThrow()
+  await expect(cancelled).rejects.toThrow('It was cancelled.')
   const day = new Date().toLocaleDateString('sv')
   expect(space.service.spend(space.folder, 0)).toEqual([{ day, workflow: 'Composer', dollars: 0.03, unpriced: 1 }])
   expect(space.service.spend(space.folder, Date.now() + 2 * 86_400_000)).toEqual([])

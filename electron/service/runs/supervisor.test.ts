@@ -58,7 +58,7 @@ test('it tells of new tasks and failures, from other processes too', async () =>
   const { supervisor } = space.service
   supervisor.start()
   const told = Promise.all([once(supervisor, 'tasks-opened'), once(supervisor, 'run-failed')])
-  await Promise.all([space.command('run', 'ask'), space.run('fail')])
+  await Promise.all([space.spawn('run', 'ask').ended, space.run('fail')])
   expect(await told).toMatchObject([[[{ title: 'Ready' }]], [{ workflow: 'fail', error: 'No stock' }]])
 })
 

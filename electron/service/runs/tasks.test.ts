@@ -66,7 +66,8 @@ test('an invalid answer changes nothing', async () => {
 })
 
 test('two answers at once count as one, in one process and from two', async () => {
-  const space = new TestWorkspace({ flow: PERSON })
+  // The result reads the action, so that the run is done whichever answer wins.
+  const space = new TestWorkspace({ flow: `${PERSON}\nresult: {action: "{{ steps.person.data.action }}"}` })
   const actions = ['approve', 'reject']
   const here = await space.run('flow')
   const results = await Promise.allSettled(actions.map((action) => space.answer(here.tasks[0], action)))
@@ -74,9 +75,9 @@ test('two answers at once count as one, in one process and from two', async () =
   expect(winners).toEqual([(await space.rest(here.run)).data.action])
 
   const there = await space.run('flow')
-  const codes = (await Promise.all(actions.map((action) => space.command('answer', there.tasks[0].id, action)))).map(
-    ({ code }) => code,
-  )
+  const codes = (
+    await Promise.all(actions.map((action) => space.spawn('answer', there.tasks[0].id, action).ended))
+  ).map(({ code }) => code)
   expect(codes.toSorted()).toEqual([0, 2])
   expect((await space.rest(there.run)).data.action).toBe(actions[codes.indexOf(0)])
 })
