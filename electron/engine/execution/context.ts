@@ -85,7 +85,7 @@ export class JournalledContext implements StepContext {
   }
 
   get saveLog(): SaveLog {
-    return this.#job.host.store.saves
+    return this.#job.host.storage.saveLog
   }
 
   get signal(): AbortSignal {

@@ -1,12 +1,12 @@
 import { Paused, type StepContext } from '#shared/run/context.ts'
 import type { EventBody } from '#shared/run/events.ts'
 import type { Order, Run, StepRun } from '#shared/run/state.ts'
-import type { Store } from '../../store/store.ts'
+import type { RunStorage } from './storage.ts'
 
 /** What a job needs of the driver of its run. */
 export interface JobHost {
   readonly run: Run
-  readonly store: Store
+  readonly storage: RunStorage
   readonly isReleasing: boolean
   emit(event: EventBody): void
   committed(): Promise<void> | undefined

@@ -84,7 +84,7 @@ export function hostBar(run: Run, stepRun: StepRun, host: string): string | unde
 
 /** Returns if the effect may happen. The settings are read afresh, so a rule added while a run waits holds for it. */
 export async function permit(
-  { host: { run, store }, stepRun, step, tool, ask, veto }: Asker,
+  { host: { run, storage }, stepRun, step, tool, ask, veto }: Asker,
   effect: Effect,
   describe?: () => Promise<Detail[]>,
 ): Promise<void> {
@@ -104,7 +104,7 @@ export async function permit(
   const decision = decide(effect, {
     mode,
     rules,
-    remembered: isAllowedHost || (effect.kind !== 'read' && store.approvals.has(workspace, approval)),
+    remembered: isAllowedHost || (effect.kind !== 'read' && storage.isApproved(workspace, approval)),
   })
   if (decision.verdict === 'refuse') throw new Refusal(`${named} is refused. ${decision.reason}`)
 
@@ -138,14 +138,14 @@ export async function permit(
 
 /** A workspace may be anyone's, so it needs a yes, once, to send one of the user's own secrets somewhere. */
 export async function permitSecret(
-  { host: { run, store }, stepRun, ask, veto }: Asker,
+  { host: { run, storage }, stepRun, ask, veto }: Asker,
   key: string,
   recipient: string,
 ): Promise<void> {
   const approval = `secret(${key.toLowerCase()}) to ${recipient}`
   const name = `permit:${approval}`
   let answer = earlierAnswer(stepRun, name) ?? null
-  if (!answer && !store.approvals.has(run.start.workspace, approval)) {
+  if (!answer && !storage.isApproved(run.start.workspace, approval)) {
     if (modeOf(run, stepRun) === 'dont-ask') {
       throw new Refusal(
         `Sending your secret "${key}" to ${recipient} needs a yes the first time, and the mode dont-ask refuses what would need asking. Run it once in another mode, or set the secret for this workspace or as ${secretVariable(key)}.`,

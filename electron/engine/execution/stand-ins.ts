@@ -34,12 +34,12 @@ export function planFor(start: RunStart, readEarlier: (run: string) => TracedRun
   return plan
 }
 
-function planOf({ run: { start }, store }: JobHost): Plan | undefined {
+function planOf({ run: { start }, storage }: JobHost): Plan | undefined {
   if (!start.reuses) return undefined
   return planFor(start, (id) => {
-    const row = store.runs.find(id)
-    if (!row) throw new Refusal(`This run goes on from run ${id}, which has been deleted.`)
-    return traceRun(store.journals.read(row.key))
+    const events = storage.eventsOf(id)
+    if (!events) throw new Refusal(`This run goes on from run ${id}, which has been deleted.`)
+    return traceRun(events)
   })
 }
 

@@ -43,7 +43,7 @@ export async function beforeEffect(
   effect: Effect,
   call: string | undefined,
 ): Promise<void> {
-  const { run, store } = job.host
+  const { run, storage } = job.host
   const isProgram = effect.kind === 'script' || effect.kind === 'mcp'
   // Other reads have the bytes in hand, and show them to `refuseOtherBytes`.
   const opensIt = isLanded(run, effect) && (effect.kind === 'write' || stepRun.node.step.type === 'data')
@@ -53,7 +53,7 @@ export async function beforeEffect(
     // The change is someone else's, and must not pass for this program's.
     return
   }
-  store.watched.noteEffect(run.start, effect)
+  storage.noteWatchEffect(run.start, effect)
   if (expectedDigest(run) && (isProgram || (opensIt && effect.kind === 'write')))
     job.emit({ type: 'recorded', path: run.root.path, name: TOUCHED, value: true })
 }

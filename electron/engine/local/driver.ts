@@ -10,9 +10,11 @@ import { isFolder } from '../../workspace/paths.ts'
 import { timeUp } from '../execution/failures.ts'
 import type { JobHost } from '../execution/job.ts'
 import { JobQueue } from '../execution/job-queue.ts'
+import type { RunStorage } from '../execution/storage.ts'
 import { changeTask, missingTask } from './changes.ts'
 import { CRASHES_TO_HOLD, crashTask } from './crashes.ts'
 import { Journal } from './journal.ts'
+import { storageIn } from './storage.ts'
 import { Streams } from './streams.ts'
 import { RelayedQuestions } from './withdrawals.ts'
 
@@ -33,8 +35,9 @@ export interface DriverListener {
 /** Drives one run that this process owns, until it ends or has to wait. */
 export class Driver implements JobHost {
   readonly run: Run
-  readonly store: Store
+  readonly storage: RunStorage
   readonly streams: Streams
+  readonly #store: Store
   readonly #key: number
   readonly #listener: DriverListener
   readonly #journal: Journal
@@ -47,7 +50,8 @@ export class Driver implements JobHost {
 
   constructor(store: Store, key: number, run: Run, length: number, listener: DriverListener) {
     this.run = run
-    this.store = store
+    this.storage = storageIn(store)
+    this.#store = store
     this.streams = new Streams((streams) =>
       store.database.withoutWaiting(() => store.journals.writeStreams(key, streams)),
     )
@@ -140,7 +144,7 @@ export class Driver implements JobHost {
 
   readSignals(): void {
     if (this.#isOver) return
-    for (const { key, signal } of this.store.journals.signals(this.#key, this.#lastSignal)) {
+    for (const { key, signal } of this.#store.journals.signals(this.#key, this.#lastSignal)) {
       this.#lastSignal = key
       this.#journal.batch.signalsRead.push(key)
       this.#obey(signal)
@@ -166,7 +170,7 @@ export class Driver implements JobHost {
     this.#jobs.cancelAll()
     this.#journal.flush()
     this.#guarded(() => {
-      if (!this.#isOver) this.store.journals.abandon(this.#key)
+      if (!this.#isOver) this.#store.journals.abandon(this.#key)
     })
     this.#finish(this.#listener.finished)
   }
@@ -218,7 +222,7 @@ export class Driver implements JobHost {
     const now = Date.now()
     if (this.run.held || (this.#wakeAt ?? Number.POSITIVE_INFINITY) > now) return
     // An answer that was accepted before its deadline wins. The lock waits for one that is being written just now.
-    this.store.database.write(() => this.readSignals())
+    this.#store.database.write(() => this.readSignals())
     for (const { path, wait } of this.run.waiting)
       if ((wait?.wakeAt ?? Number.POSITIVE_INFINITY) <= now) this.emit({ type: 'timer.fired', path })
     this.#wakeAt = nextWake(this.run)
@@ -230,7 +234,7 @@ export class Driver implements JobHost {
     if (isIdle()) this.#fireTimers()
     if (!isIdle()) return
     // In one transaction, so that no signal can come between the last look and the letting go.
-    this.store.database.write(() => {
+    this.#store.database.write(() => {
       this.readSignals()
       if (isIdle()) this.emit({ type: 'run.waiting' })
       if (this.run.status === 'waiting') this.#journal.commit()

@@ -37,11 +37,11 @@ export class RelayedQuestions {
   }
 
   async #tell(stepRun: StepRun): Promise<void> {
-    const { run, store } = this.#host
+    const { run, storage } = this.#host
     const ignore = (): undefined => undefined
     // The step is over, so nothing of this is journalled, and it can ask nobody anything.
     const unheard = { emit: ignore, committed: ignore, commitDurably: ignore, stream: ignore, withdrawStream: ignore }
-    const job = new Job({ type: 'execute', runNode: stepRun }, { run, store, isReleasing: false, ...unheard })
+    const job = new Job({ type: 'execute', runNode: stepRun }, { run, storage, isReleasing: false, ...unheard })
     const timer = setTimeout(() => job.cancel(), TELLING_MS)
     try {
       await this.#host.committed()

@@ -1,13 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { scriptHashOf, valueIn } from '#shared/debug/recording.ts'
 import { passesInputOn, requestOf, treatmentOf } from '#shared/debug/requests.ts'
+import { Refusal } from '#shared/errors.ts'
 import { advance, outstanding, startRun } from '#shared/run/advance.ts'
 import { type EventBody, hasEnded, type RunStart } from '#shared/run/events.ts'
 import { inputOf, stepOf, withAncestors } from '#shared/run/queries.ts'
 import { heedingReject } from '#shared/run/rejection.ts'
 import { roundsLeft } from '#shared/run/routing.ts'
 import type { Order, Run, RunNode, StepRun } from '#shared/run/state.ts'
-import type { Store } from '../../store/store.ts'
 import { stepFailed } from '../execution/failures.ts'
 import { Job, type JobHost } from '../execution/job.ts'
 import { afterFault, answer } from '../execution/orders.ts'
@@ -26,7 +26,6 @@ type Ending = { job: Job; event: EventBody }
  */
 class Replay implements JobHost {
   readonly run: Run
-  readonly store: Store
   readonly isReleasing = false
   readonly #script: Script
   readonly #jobs = new Map<RunNode, Job>()
@@ -34,10 +33,13 @@ class Replay implements JobHost {
   readonly #unrecorded: { job: Job; missing: Unrecorded }[] = []
   readonly #queue: Job[] = []
 
-  constructor(start: RunStart, script: Script, store: Store) {
+  constructor(start: RunStart, script: Script) {
     this.run = startRun({ type: 'run.started', ...start })
-    this.store = store
     this.#script = script
+  }
+
+  get storage(): never {
+    throw new Refusal('A test cannot run this step, since it does something outside the run.')
   }
 
   /** False if it came to a call with no recording, and went no further. */
@@ -160,12 +162,8 @@ class Replay implements JobHost {
   }
 }
 
-export async function replayTest(
-  start: RunStart,
-  script: Script,
-  store: Store,
-): Promise<{ run: Run; isWhole: boolean }> {
-  const replay = new Replay(start, script, store)
+export async function replayTest(start: RunStart, script: Script): Promise<{ run: Run; isWhole: boolean }> {
+  const replay = new Replay(start, script)
   const isWhole = await replay.play()
   return { run: replay.run, isWhole }
 }

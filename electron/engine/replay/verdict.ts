@@ -2,7 +2,6 @@ import { valueIn } from '#shared/debug/recording.ts'
 import { branchesOf } from '#shared/debug/requests.ts'
 import type { RunStart } from '#shared/run/events.ts'
 import { NO_VALUE, type Run } from '#shared/run/state.ts'
-import type { Store } from '../../store/store.ts'
 import { replayTest } from './replay.ts'
 import type { Finding, Script } from './script.ts'
 
@@ -36,8 +35,8 @@ function compareEnding({ root, status }: Run, script: Script): void {
 }
 
 /** Replays a test, and gives all that is not as it says. */
-export async function findingsOf(start: RunStart, script: Script, store: Store): Promise<Finding[]> {
-  const { run, isWhole } = await replayTest(start, script, store)
+export async function findingsOf(start: RunStart, script: Script): Promise<Finding[]> {
+  const { run, isWhole } = await replayTest(start, script)
   if (isWhole) compareEnding(run, script)
   const { gone, unasked } = script.leftOver(run.root)
   // Once a run has gone another way, the recordings that it passed by are only the echo of that.

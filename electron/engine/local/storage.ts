@@ -1,0 +1,14 @@
+import type { Store } from '../../store/store.ts'
+import type { RunStorage } from '../execution/storage.ts'
+
+export function storageIn(store: Store): RunStorage {
+  return {
+    saveLog: store.saves,
+    isApproved: (workspace, approval) => store.approvals.has(workspace, approval),
+    noteWatchEffect: (start, effect) => store.watched.noteEffect(start, effect),
+    eventsOf(run) {
+      const row = store.runs.find(run)
+      return row && store.journals.read(row.key)
+    },
+  }
+}
