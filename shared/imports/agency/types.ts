@@ -1,8 +1,8 @@
-import { messageOf } from '../errors.ts'
-import type { Field } from '../schema/fields.ts'
-import type { Shape } from '../schema/shape.ts'
-import { parseTypeText } from '../schema/type-text.ts'
-import type { Entry } from './source.ts'
+import { messageOf } from '../../errors.ts'
+import type { Field } from '../../schema/fields.ts'
+import type { Shape } from '../../schema/shape.ts'
+import { parseTypeText } from '../../schema/type-text.ts'
+import type { Entry } from '../source.ts'
 
 // Agency spells its types as TypeScript does.
 

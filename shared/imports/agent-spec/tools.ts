@@ -1,9 +1,9 @@
-import { spell } from '../expr/reads.ts'
-import type { KeyPath } from '../value.ts'
-import { excerpt } from '../wording.ts'
-import type { Keys } from './draft.ts'
-import { celString, filledIn, keysIn, literalText } from './expressions.ts'
-import type { Entry } from './source.ts'
+import { spell } from '../../expr/reads.ts'
+import type { KeyPath } from '../../value.ts'
+import { excerpt } from '../../wording.ts'
+import type { Keys } from '../draft.ts'
+import { celString, filledIn, keysIn, literalText } from '../expressions.ts'
+import type { Entry } from '../source.ts'
 
 /** An entry of `agent.tools`. */
 export interface Tool {

@@ -1,11 +1,11 @@
-import { spell } from '../expr/reads.ts'
-import type { StepType } from '../steps/registry.ts'
-import type { KeyPath } from '../value.ts'
-import { excerpt, suggestion } from '../wording.ts'
-import { blankTool, extracted, type Tool, toolsIn, VARIABLE } from './agent-spec-tools.ts'
-import { Draft, type Keys, modelOf, type Surroundings, titleFrom } from './draft.ts'
-import { celLiteral, filledIn, hasRun, keysIn, literalText, stepNamed } from './expressions.ts'
-import { type Entry, Named } from './source.ts'
+import { spell } from '../../expr/reads.ts'
+import type { StepType } from '../../steps/registry.ts'
+import type { KeyPath } from '../../value.ts'
+import { excerpt, suggestion } from '../../wording.ts'
+import { Draft, type Keys, modelOf, type Surroundings, titleFrom } from '../draft.ts'
+import { celLiteral, filledIn, hasRun, keysIn, literalText, stepNamed } from '../expressions.ts'
+import { type Entry, Named } from '../source.ts'
+import { blankTool, extracted, type Tool, toolsIn, VARIABLE } from './tools.ts'
 
 /** What a step of the spec gives to those after it. */
 interface Output {

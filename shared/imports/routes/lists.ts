@@ -1,13 +1,13 @@
-import { present } from '../errors.ts'
-import { patternFault } from '../expr/patterns.ts'
-import type { Place } from '../flow/file/yaml.ts'
-import { CONDITIONS, type Condition, linkCondition } from '../routes/conditions.ts'
-import type { JsonObject, KeyPath } from '../value.ts'
-import { excerpt } from '../wording.ts'
-import { Draft, type Found } from './draft.ts'
-import { filledIn } from './expressions.ts'
-import { ROUTE_HEADING } from './formats.ts'
-import { Entry, SourceFault } from './source.ts'
+import { present } from '../../errors.ts'
+import { patternFault } from '../../expr/patterns.ts'
+import type { Place } from '../../flow/file/yaml.ts'
+import { CONDITIONS, type Condition, linkCondition } from '../../routes/conditions.ts'
+import type { JsonObject, KeyPath } from '../../value.ts'
+import { excerpt } from '../../wording.ts'
+import { Draft, type Found } from '../draft.ts'
+import { filledIn } from '../expressions.ts'
+import { ROUTE_HEADING } from '../formats.ts'
+import { Entry, SourceFault } from '../source.ts'
 
 // A Response Condition's routes, written out as its manual writes them. They name tasks, but do not describe them.
 
