@@ -1,23 +1,10 @@
 import { z } from 'zod'
+import { HOSTED_PROVIDERS, PROVIDER_TYPES } from './providers.ts'
 import { choice, dollars, flag, group, listOf, mode, rule, text, whole } from './schema/schemas.ts'
+import { oneOf } from './wording.ts'
 
-/** The providers that need nothing but a key. */
-export const HOSTED_PROVIDERS = {
-  anthropic: { label: 'Anthropic', variables: ['ANTHROPIC_API_KEY'], example: 'claude-sonnet-4-5' },
-  openai: { label: 'OpenAI', variables: ['OPENAI_API_KEY'], example: 'gpt-5-mini' },
-  google: {
-    label: 'Google',
-    variables: ['GOOGLE_GENERATIVE_AI_API_KEY', 'GEMINI_API_KEY'],
-    example: 'gemini-2.5-flash',
-  },
-} as const
-export type HostedProvider = keyof typeof HOSTED_PROVIDERS
-
-export function isHosted(name: string): name is HostedProvider {
-  return Object.hasOwn(HOSTED_PROVIDERS, name)
-}
-
-export const MODEL_HELP = 'needs a provider and a model, as in anthropic/claude-sonnet-4-5.'
+const [SOME_MODEL] = HOSTED_PROVIDERS.map(({ type, example }) => `${type}/${example}`)
+export const MODEL_HELP = `needs a provider and a model, as in ${SOME_MODEL}.`
 
 /** A model's own name may have slashes too. */
 export function splitModel(reference: string): { provider: string; name: string } | undefined {
@@ -33,7 +20,7 @@ const named = <T>(item: z.ZodType<T>): z.ZodType<Record<string, T>> =>
 export const ruleSets = group({ allow: rules, ask: rules, deny: rules })
 
 const provider = group({
-  type: choice(['openai-compatible', 'anthropic', 'openai', 'google']).optional(),
+  type: choice(PROVIDER_TYPES).optional(),
   base_url: z.url({ protocol: /^https?$/, error: 'needs an address such as http://127.0.0.1:11434/v1.' }).optional(),
   /** Dollars for a million tokens. */
   prices: named(group({ input: dollars, output: dollars, cached: dollars.optional() })).optional(),
@@ -82,8 +69,7 @@ export const userSettings = group({
 export type UserSettings = z.output<typeof userSettings>
 export type ProviderSettings = z.output<typeof provider>
 
-export const NO_MODEL =
-  'No model is set. Choose one in Settings: paste a key for Anthropic, OpenAI or Google, or give the address of a local server such as Ollama.'
+export const NO_MODEL = `No model is set. Choose one in Settings: paste a key for ${oneOf(HOSTED_PROVIDERS.map(({ label }) => label))}, or give the address of a local server such as Ollama.`
 
 /** The name of the user's secret that holds a provider's key. */
 export function providerSecret(provider: string): string {

@@ -1,3 +1,5 @@
+import type { ProviderType } from './providers.ts'
+
 // What the window is told of agents' files, templates, model servers and spend.
 
 export interface AgentFileListing {
@@ -24,6 +26,7 @@ export interface FoundServer {
   /** The name that it gets as a provider. */
   name: string
   label: string
+  type: ProviderType
   address: string
   models: string[]
 }

@@ -6,9 +6,17 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
 }
 
-export function oneOf(words: readonly string[]): string {
+function joined(words: readonly string[], last: string): string {
   // By hand, since the first use of Intl would add 20 ms to every command.
-  return words.length > 1 ? `${words.slice(0, -1).join(', ')} or ${words.at(-1)}` : (words[0] ?? '')
+  return words.length > 1 ? `${words.slice(0, -1).join(', ')} ${last} ${words.at(-1)}` : (words[0] ?? '')
+}
+
+export function oneOf(words: readonly string[]): string {
+  return joined(words, 'or')
+}
+
+export function allOf(words: readonly string[]): string {
+  return joined(words, 'and')
 }
 
 /** Names with commas between them. Past twenty, the rest are counted. */

@@ -19,9 +19,10 @@ async function serve(body: unknown, needs: Record<string, string> = {}): Promise
 
 test('model servers are found, one with no models too, and another program on such a port is not', async () => {
   const ports = [await serve({ data: null }), await serve({ data: [{ id: 'b' }, { id: 'a' }] }), await serve('Hello')]
+  const type = 'openai-compatible'
   expect(await findLocalServers(ports.join(','))).toEqual([
-    { name: 'ollama', label: 'Ollama', address: `http://127.0.0.1:${ports[0]}/v1`, models: [] },
-    { name: 'lm-studio', label: 'LM Studio', address: `http://127.0.0.1:${ports[1]}/v1`, models: ['a', 'b'] },
+    { name: 'ollama', label: 'Ollama', type, address: `http://127.0.0.1:${ports[0]}/v1`, models: [] },
+    { name: 'lm-studio', label: 'LM Studio', type, address: `http://127.0.0.1:${ports[1]}/v1`, models: ['a', 'b'] },
   ])
 })
 

@@ -3,6 +3,7 @@ import type { Quote } from '#shared/run/context.ts'
 import { addDollars, NO_USAGE, UNKNOWN_USAGE, type Usage } from '#shared/run/usage.ts'
 import { own } from '#shared/value.ts'
 import { isOnThisMachine, type Model } from './models.ts'
+import { providers } from './providers/registry.ts'
 
 export type Tokens = Pick<Usage, 'input' | 'output' | 'cached'>
 
@@ -18,11 +19,9 @@ export async function priceOf(model: Model, { input, output, cached }: Tokens): 
     const inputDollars = (input - cached) * prices.input + cached * (prices.cached ?? prices.input)
     return addDollars(inputDollars / 1e6, (output * prices.output) / 1e6)
   }
-  // A model on this machine may share its name with a hosted one, whose price is not its own.
-  if (model.type === 'openai-compatible' && isOnThisMachine(model)) return null
+  const provider = providers[model.type].pricedAs({ address: model.settings.base_url, isLocal: isOnThisMachine(model) })
+  if (!provider) return null
   const { calcPrice } = await import('@pydantic/genai-prices')
-  const provider =
-    model.type === 'openai-compatible' ? { providerApiUrl: model.settings.base_url } : { providerId: model.type }
   const tokens = { input_tokens: input, output_tokens: output, cache_read_tokens: cached }
   return calcPrice(tokens, model.name, provider)?.total_price ?? null
 }

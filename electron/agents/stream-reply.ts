@@ -14,6 +14,7 @@ import { trustSystemCertificates } from '../connectors/certificates.ts'
 import { faultOf } from './faults.ts'
 import { connect, type Model } from './models.ts'
 import { usageOf, usageOfCutOff } from './prices.ts'
+import { providers } from './providers/registry.ts'
 
 export interface Prompt extends PromptHead {
   messages: Message[]
@@ -62,8 +63,7 @@ export async function streamReply(
       output: prompt.schema ? Output.object({ schema: jsonSchema(prompt.schema) }) : undefined,
       temperature: prompt.temperature,
       maxOutputTokens: prompt.maxTokens,
-      // A turn may go on days later, so it cannot lean on what the provider has kept.
-      providerOptions: model.type === 'openai' ? { openai: { store: false } } : undefined,
+      providerOptions: providers[model.type].callOptions,
       abortSignal: signal,
       onLanguageModelCallEnd(end) {
         content = end.content

@@ -1,20 +1,24 @@
 import type { KeySource } from '#shared/api.ts'
+import { type ProviderType, providerDefinitions } from '#shared/providers.ts'
 import { secretVariable } from '#shared/secrets.ts'
-import { HOSTED_PROVIDERS, isHosted, providerSecret } from '#shared/settings.ts'
+import { providerSecret } from '#shared/settings.ts'
 import { own } from '#shared/value.ts'
 import { fromKeychain, fromMemory } from './keychain.ts'
 import { readSettings } from './settings.ts'
 
 // Model providers' keys: the user's own secrets, or else each provider's usual variable.
 
-export function keyVariables(provider: string, type: string): string[] {
+export function keyVariables(provider: string, type: ProviderType): string[] {
   const ours = secretVariable(providerSecret(provider))
   // Another company's server may speak OpenAI's format, and must not be sent the key to OpenAI.
   const isElsewhere = provider !== type && own(readSettings().providers, provider)?.base_url !== undefined
-  return isHosted(type) && !isElsewhere ? [ours, ...HOSTED_PROVIDERS[type].variables] : [ours]
+  return isElsewhere ? [ours] : [ours, ...(providerDefinitions[type].hosting?.variables ?? [])]
 }
 
-export async function findKey(provider: string, type: string): Promise<{ key: string; source: KeySource } | undefined> {
+export async function findKey(
+  provider: string,
+  type: ProviderType,
+): Promise<{ key: string; source: KeySource } | undefined> {
   const [ours, ...usual] = keyVariables(provider, type).map((name) => process.env[name])
   const found = (key: string | null | undefined, source: KeySource): { key: string; source: KeySource } | undefined =>
     key?.trim() ? { key: key.trim(), source } : undefined

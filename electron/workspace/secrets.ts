@@ -3,8 +3,9 @@ import fs from 'node:fs'
 import path from 'node:path'
 import type { SecretListing } from '#shared/api.ts'
 import { present, Refusal } from '#shared/errors.ts'
+import { HOSTED_PROVIDERS } from '#shared/providers.ts'
 import { isSecretName, mentionsIn, SECRET_NAME_HELP, secretVariable } from '#shared/secrets.ts'
-import { HOSTED_PROVIDERS, providerSecret, type UserSettings } from '#shared/settings.ts'
+import { providerSecret, type UserSettings } from '#shared/settings.ts'
 import { homeFolder } from './home.ts'
 import { forget, fromKeychain, fromMemory, heldAccounts, keep, moveHeld } from './keychain.ts'
 import { writeWhole } from './writing.ts'
@@ -147,7 +148,7 @@ export async function findSecret({
 
 /** The variables of provider keys and mail passwords, which no workspace may name. */
 export function reservedSecrets({ providers, email }: UserSettings): string[] {
-  const keys = [...Object.keys(HOSTED_PROVIDERS), ...Object.keys(providers)].map(providerSecret)
+  const keys = [...HOSTED_PROVIDERS.map(({ type }) => type), ...Object.keys(providers)].map(providerSecret)
   const passwords = Object.values(email).flatMap(({ password = '' }) => mentionsIn(password, []).map(({ key }) => key))
   return [...keys, ...passwords].map(secretVariable)
 }

@@ -1,12 +1,15 @@
 import { type ReactNode, useState } from 'react'
 import { unusedName } from '#shared/flow/file/name.ts'
+import { LOCAL_SERVERS } from '#shared/providers.ts'
 import type { FoundServer } from '#shared/studio.ts'
-import { counted } from '#shared/wording.ts'
+import { allOf, counted } from '#shared/wording.ts'
 import { useCall } from '../core/api.ts'
 import { Button } from '../ui/Button.tsx'
 import { Select } from '../ui/choices.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { changeSetting, type ReadSettings } from './change.ts'
+
+const SOUGHT = allOf(LOCAL_SERVERS.map(({ label }) => label))
 
 interface LocalProps {
   settings: ReadSettings['settings']
@@ -14,12 +17,12 @@ interface LocalProps {
 }
 
 function Found({ server, settings: { providers }, onUsed }: LocalProps & { server: FoundServer }): ReactNode {
-  const { label, address, models } = server
+  const { label, type, address, models } = server
   const [model, setModel] = useState(models.find((name) => !/embed/i.test(name)) ?? models[0])
   async function use(): Promise<void> {
     const known = Object.keys(providers).find((name) => providers[name]?.base_url === address)
     const name = known ?? unusedName(server.name, new Set(Object.keys(providers)))
-    if (!known) await changeSetting(['providers', name], { type: 'openai-compatible', base_url: address })
+    if (!known) await changeSetting(['providers', name], { type, base_url: address })
     await changeSetting(['model'], `${name}/${model}`)
     onUsed()
   }
@@ -50,12 +53,11 @@ function Found({ server, settings: { providers }, onUsed }: LocalProps & { serve
 export function LocalServers(props: LocalProps): ReactNode {
   const { data: servers, error } = useCall('models.find', {})
   if (error) return <Notice tone="error">{error}</Notice>
-  if (!servers) return <Notice>Looking for Ollama, LM Studio and llama.cpp…</Notice>
+  if (!servers) return <Notice>Looking for {SOUGHT}…</Notice>
   if (servers.length > 0) return servers.map((server) => <Found key={server.name} server={server} {...props} />)
   return (
     <Notice tone="warning">
-      None of Ollama, LM Studio and llama.cpp answers on its usual port. Start one and look again, or add it by its
-      address.
+      None of {SOUGHT} answers on its usual port. Start one and look again, or add it by its address.
     </Notice>
   )
 }

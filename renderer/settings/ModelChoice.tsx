@@ -1,7 +1,8 @@
 import { List } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { messageOf } from '#shared/errors.ts'
-import { HOSTED_PROVIDERS, MODEL_HELP, splitModel } from '#shared/settings.ts'
+import { HOSTED_PROVIDERS } from '#shared/providers.ts'
+import { MODEL_HELP, splitModel } from '#shared/settings.ts'
 import { call, useCall } from '../core/api.ts'
 import { Button } from '../ui/Button.tsx'
 import { Field } from '../ui/Field.tsx'
@@ -97,7 +98,7 @@ export function ModelChoice({ setting, value = '', servers, label, help, placeho
             {servers.map((provider) => (
               <ProviderModels key={provider} provider={provider} onPick={commit} />
             ))}
-            {Object.keys(HOSTED_PROVIDERS).map((provider) => (
+            {HOSTED_PROVIDERS.map(({ type: provider }) => (
               <HostedModels key={provider} provider={provider} onPick={commit} />
             ))}
             <p className="muted menu-note if-alone">Paste a key or add a server first.</p>

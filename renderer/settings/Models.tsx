@@ -1,7 +1,8 @@
 import { Plus, Radar, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { toName } from '#shared/flow/file/name.ts'
-import { HOSTED_PROVIDERS, isHosted, providerSecret } from '#shared/settings.ts'
+import { HOSTED_PROVIDERS, isHosted, LOCAL_SERVERS, PLAIN_SERVER } from '#shared/providers.ts'
+import { providerSecret } from '#shared/settings.ts'
 import { call } from '../core/api.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
@@ -21,7 +22,7 @@ const SERVER_FIELDS = {
   address: {
     label: 'Address',
     placeholder: 'http://127.0.0.1:11434/v1',
-    help: 'Ollama, LM Studio, llama.cpp, or any service that speaks OpenAI’s format.',
+    help: `${LOCAL_SERVERS.map(({ label }) => label).join(', ')}, or any service that speaks OpenAI’s format.`,
   },
   model: { label: 'Model', placeholder: 'qwen3', help: 'As the server names it.' },
   name: { label: 'Name', placeholder: 'local', help: 'What workflows call this provider.' },
@@ -36,7 +37,7 @@ function ServerDialog({ settings, onClose }: { settings: Settings; onClose(): vo
       throw new Error('The address needs to begin with http:// or https://.')
     if (isHosted(name) || Object.hasOwn(settings.providers, name))
       throw new Error(`There is already a provider called ${name}. Give this one another name.`)
-    await changeSetting(['providers', name], { type: 'openai-compatible', base_url: address })
+    await changeSetting(['providers', name], { type: PLAIN_SERVER, base_url: address })
     if (model) await changeSetting(['model'], `${name}/${model}`)
   }
   return (
@@ -78,7 +79,7 @@ export function Models(read: ReadSettings): ReactNode {
       />
       <ActiveAgent {...read} />
       <hr />
-      {Object.entries(HOSTED_PROVIDERS).map(([provider, { label, variables, example }]) => (
+      {HOSTED_PROVIDERS.map(({ type: provider, label, variables, example }) => (
         <div key={provider} className="setting">
           <h3>{label}</h3>
           <ProviderKey

@@ -1,4 +1,5 @@
 import { toName, unusedName } from '../flow/file/name.ts'
+import { HOSTED_PROVIDERS } from '../providers.ts'
 import type { Field } from '../schema/fields.ts'
 import type { StepType } from '../steps/registry.ts'
 import type { Json, JsonObject } from '../value.ts'
@@ -77,17 +78,13 @@ export function nameFrom(id: string): string {
   return toName(toName(wordsOf(id)).slice(0, 58)) || 'imported'
 }
 
-const MAKERS: [RegExp, string][] = [
-  [/^claude/i, 'anthropic'],
-  [/^(gpt|o\d)/i, 'openai'],
-  [/^gemini/i, 'google'],
-]
-
 /** The source's model if its provider is set up. Otherwise the step runs on the user's. */
 export function modelOf(provider: Entry, model: Entry, { providers }: Surroundings): string | undefined {
   const name = model.given?.name()
-  const maker = provider.given?.word() ?? MAKERS.find(([start]) => start.test(name ?? ''))?.[1]
-  const known = providers.find((setUp) => setUp.toLowerCase() === maker?.toLowerCase().replace(/^gemini$/, 'google'))
+  const maker = provider.given?.word() ?? HOSTED_PROVIDERS.find(({ modelNames }) => modelNames?.test(name ?? ''))?.type
+  const said = maker?.toLowerCase()
+  const ours = HOSTED_PROVIDERS.find(({ alias }) => alias && alias === said)?.type ?? said
+  const known = providers.find((setUp) => setUp.toLowerCase() === ours)
   if (name && known) return `${known}/${name}`
   const instead = 'so the model in your Settings is used'
   if (name && maker)

@@ -1,5 +1,5 @@
 import { Refusal } from '#shared/errors.ts'
-import { isHosted } from '#shared/settings.ts'
+import { isHosted, isProviderType } from '#shared/providers.ts'
 import { isObject, type Json } from '#shared/value.ts'
 import { providerType } from '../../agents/models.ts'
 import { readSettings, writeSetting } from '../../workspace/settings.ts'
@@ -8,7 +8,7 @@ import { readSettings, writeSetting } from '../../workspace/settings.ts'
 function redirectsKey([key, provider, inner]: string[], value: Json | undefined): boolean {
   if (key !== 'providers' || (value === undefined && inner === undefined)) return false
   if (provider === undefined || isHosted(provider.toLowerCase())) return true
-  if (inner === undefined) return !isObject(value) || value.type !== 'openai-compatible'
+  if (inner === undefined) return !isObject(value) || !isProviderType(value.type) || isHosted(value.type)
   return inner === 'type' || isHosted(providerType(provider, readSettings()))
 }
 

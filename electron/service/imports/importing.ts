@@ -9,7 +9,7 @@ import { outlineOf } from '#shared/flow/graph/outline.ts'
 import type { Format } from '#shared/imports/formats.ts'
 import type { Conversion, Converted } from '#shared/imports/importing.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
-import { HOSTED_PROVIDERS } from '#shared/settings.ts'
+import { HOSTED_PROVIDERS } from '#shared/providers.ts'
 import { parseAddress } from '../../connectors/http/guard.ts'
 import { fileFault } from '../../workspace/files.ts'
 import { findKey } from '../../workspace/keys.ts'
@@ -30,7 +30,7 @@ export interface ImportSource {
 async function providersFor(text: string): Promise<string[]> {
   const providers = Object.keys(settingsOrDefaults().providers)
   if (!/\bmodel["']?\s*:/.test(text)) return providers
-  for (const hosted of Object.keys(HOSTED_PROVIDERS)) if (await findKey(hosted, hosted)) providers.push(hosted)
+  for (const { type } of HOSTED_PROVIDERS) if (await findKey(type, type)) providers.push(type)
   return providers
 }
 
@@ -72,7 +72,7 @@ export class PendingImport {
       throw new Refusal(`What is imported can be ${megabytes(LIMITS.fileBytes)} at most.`)
     if (agent !== undefined) parseAddress(agent)
     const { convertSource } = await import('#shared/imports/importing.ts')
-    const { format, conversions } = convertSource(text, { providers: await providersFor(text), agent })
+    const { format, conversions } = await convertSource(text, { providers: await providersFor(text), agent })
     return new PendingImport(workflows, workspace, format, conversions)
   }
 

@@ -2,8 +2,8 @@ import { ArrowUpRight } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { textOf } from '#shared/flow/canvas/model.ts'
 import { MATH_MODULE } from '#shared/functions/math.ts'
+import { HOSTED_PROVIDERS } from '#shared/providers.ts'
 import type { Wording } from '#shared/schema/setting.ts'
-import { HOSTED_PROVIDERS } from '#shared/settings.ts'
 import { own } from '#shared/value.ts'
 import { type Binding, useEntry } from '../../controls/binding.ts'
 import { type ControlProps, Typed } from '../../controls/controls.tsx'
@@ -30,7 +30,7 @@ export function ModelControl({ setting, binding }: ControlProps): ReactNode {
   const priced = Object.entries(settings?.providers ?? {}).flatMap(([provider, { prices = {} }]) =>
     Object.keys(prices).map((name) => `${provider}/${name}`),
   )
-  const hosted = Object.entries(HOSTED_PROVIDERS).map(([provider, { example }]) => `${provider}/${example}`)
+  const hosted = HOSTED_PROVIDERS.map(({ type, example }) => `${type}/${example}`)
   const suggestions = [
     ...new Set([settings?.model, settings?.helper_model, ...priced, ...hosted].flatMap((model) => model ?? [])),
   ]

@@ -1,0 +1,16 @@
+import { defineProvider } from './define.ts'
+import { idsInData } from './model-lists.ts'
+
+export const anthropic = defineProvider({
+  address: 'https://api.anthropic.com/v1',
+  async connect({ model, apiKey, baseURL }) {
+    const { createAnthropic } = await import('@ai-sdk/anthropic')
+    return createAnthropic({ apiKey, baseURL })(model)
+  },
+  modelList: {
+    path: '/models?limit=1000',
+    headers: (key) => ({ 'x-api-key': key, 'anthropic-version': '2023-06-01' }),
+    names: idsInData,
+  },
+  pricedAs: () => ({ providerId: 'anthropic' }),
+})

@@ -1,0 +1,12 @@
+import { defineProvider } from './define.ts'
+import { namesInModels } from './model-lists.ts'
+
+export const google = defineProvider({
+  address: 'https://generativelanguage.googleapis.com/v1beta',
+  async connect({ model, apiKey, baseURL }) {
+    const { createGoogle } = await import('@ai-sdk/google')
+    return createGoogle({ apiKey, baseURL })(model)
+  },
+  modelList: { path: '/models?pageSize=1000', headers: (key) => ({ 'x-goog-api-key': key }), names: namesInModels },
+  pricedAs: () => ({ providerId: 'google' }),
+})

@@ -1,0 +1,14 @@
+import { defineProvider } from './define.ts'
+import { OPENAI_MODEL_LIST } from './model-lists.ts'
+
+export const openai = defineProvider({
+  address: 'https://api.openai.com/v1',
+  async connect({ model, apiKey, baseURL }) {
+    const { createOpenAI } = await import('@ai-sdk/openai')
+    return createOpenAI({ apiKey, baseURL })(model)
+  },
+  // A turn may go on days later, so it cannot lean on what the provider has kept.
+  callOptions: { openai: { store: false } },
+  modelList: OPENAI_MODEL_LIST,
+  pricedAs: () => ({ providerId: 'openai' }),
+})
