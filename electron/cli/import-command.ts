@@ -2,6 +2,7 @@ import path from 'node:path'
 import type { Command } from 'commander'
 import type { Importable } from '#shared/api/imports.ts'
 import { messageOf, Refusal } from '#shared/errors.ts'
+import { FORMAT_LABELS } from '#shared/imports/formats.ts'
 import { counted, suggestion } from '#shared/wording.ts'
 import { fetchAgentCard } from '../service/connections/connections.ts'
 import { PendingImport } from '../service/imports/importing.ts'
@@ -59,7 +60,7 @@ export function addImportCommand(program: Command, session: Session): void {
   program
     .command('import')
     .description('turn another system’s workflows into files of this workspace')
-    .argument('<source>', 'an agent spec, Agency JSON, Prometheus templates, a list of routes, or an agent’s URL')
+    .argument('<source>', `${FORMAT_LABELS.join(', ')}, or an agent’s URL`)
     .option('--agent <url>', 'the agent that has a Prometheus template’s skills')
     .option('--only <id>', 'import only this workflow of several', (id, earlier: string[] = []) => [...earlier, id])
     .option('--list', 'show what would be imported, and write nothing')

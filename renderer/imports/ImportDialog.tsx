@@ -2,8 +2,8 @@ import { FileUp } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import type { ImportPreview } from '#shared/api/imports.ts'
 import { messageOf } from '#shared/errors.ts'
-import { FORMATS } from '#shared/imports/formats.ts'
-import { counted } from '#shared/wording.ts'
+import { FORMAT_LABELS, importFormats } from '#shared/imports/formats.ts'
+import { counted, oneOf } from '#shared/wording.ts'
 import { announce, call } from '../core/api.ts'
 import { currentWorkspace } from '../core/location.ts'
 import { openWorkflow, showWorkflowList } from '../core/navigation.ts'
@@ -32,7 +32,7 @@ function FilePicker({ onPick }: { onPick(file: File): void }): ReactNode {
     <div className="import-drop">
       <FileUp />
       <p>Drop a file anywhere on the window</p>
-      <p className="field-help">An agent spec, Agency JSON, Prometheus templates or a list of routes</p>
+      <p className="field-help">{oneOf(FORMAT_LABELS).replace(/^./, (first) => first.toUpperCase())}</p>
       <Button onClick={choose}>Choose a file…</Button>
     </div>
   )
@@ -134,7 +134,7 @@ export function ImportDialog({ file, onClose }: { file?: File; onClose(): void }
               <span className="muted">
                 {shown.workflows.length > 1
                   ? `has ${counted(shown.workflows.length, 'workflow')}`
-                  : `has ${FORMATS[shown.format]}`}
+                  : `has ${importFormats[shown.format].title}`}
                 . Nothing is written until you import.
               </span>
             </p>
@@ -151,7 +151,7 @@ export function ImportDialog({ file, onClose }: { file?: File; onClose(): void }
       ) : (
         <FilePicker onPick={(picked) => preview(sourceOfFile(picked))} />
       )}
-      {(!shown || shown.format === 'prometheus') &&
+      {(!shown || importFormats[shown.format].takesAgent) &&
         (shown
           ? addressField(
               'Agent’s address',

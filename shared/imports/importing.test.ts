@@ -14,58 +14,58 @@ const [SPEC, AGENCY, TEMPLATE, ROUTES] = ['help-desk.yaml', 'orderTotal.json', '
   fixture,
 )
 
-function convert(text) {
+async function convert(text) {
   try {
-    return convertSource(text, { providers: ['local'] }).conversions
+    return (await convertSource(text, { providers: ['local'] })).conversions
   } catch (error) {
     if (error instanceof Refusal) return [{ fault: error.message }]
     throw error
   }
 }
-const fileOf = (text) => parse(convert(text)[0].text)
+const fileOf = async (text) => parse((await convert(text))[0].text)
 
 test.each([SPEC, AGENCY, TEMPLATE, ROUTES])(
   'CRLF, a byte-order mark and trailing spaces change nothing (%#)',
-  (text) => {
-    expect(convert(text)[0].fault).toBeUndefined()
-    expect(convert(`\uFEFF${text.replaceAll('\n', '  \r\n')}`)).toEqual(convert(text))
+  async (text) => {
+    expect((await convert(text))[0].fault).toBeUndefined()
+    expect(await convert(`\uFEFF${text.replaceAll('\n', '  \r\n')}`)).toEqual(await convert(text))
   },
 )
 
-test.each([SPEC, AGENCY, TEMPLATE])('JSON and YAML give the same file (%#)', (text) => {
+test.each([SPEC, AGENCY, TEMPLATE])('JSON and YAML give the same file (%#)', async (text) => {
   for (const other of [JSON.stringify(parse(text), null, '\t'), stringify(parse(text))])
-    expect(convert(other)).toEqual(convert(text))
+    expect(await convert(other)).toEqual(await convert(text))
 })
 
-test.each(['1.1', '1.10', '2', '"2.0"', 'next'])('a spec of version %s is refused by that name', (version) => {
+test.each(['1.1', '1.10', '2', '"2.0"', 'next'])('a spec of version %s is refused by that name', async (version) => {
   const fault = expect.stringContaining(`is of version ${version.replaceAll('"', '')},`)
-  expect(convert(SPEC.replace('"1.0"', version))).toMatchObject([{ fault }])
-  expect(convert(`version: ${version}\n${stringify(parse(SPEC).agent)}`)).toMatchObject([{ fault }])
+  expect(await convert(SPEC.replace('"1.0"', version))).toMatchObject([{ fault }])
+  expect(await convert(`version: ${version}\n${stringify(parse(SPEC).agent)}`)).toMatchObject([{ fault }])
 })
 
-test.each(['1', '1.0', '1.0.0', ''])('a spec of version "%s" is read', (version) => {
-  expect(fileOf(SPEC.replace('"1.0"', version))).toEqual(fileOf(SPEC))
+test.each(['1', '1.0', '1.0.0', ''])('a spec of version "%s" is read', async (version) => {
+  expect(await fileOf(SPEC.replace('"1.0"', version))).toEqual(await fileOf(SPEC))
 })
 
-test('a spec’s steps import without the rest of it, and a tool that is left out is a step to fill in', () => {
+test('a spec’s steps import without the rest of it, and a tool that is left out is a step to fill in', async () => {
   const { agent } = parse(SPEC)
-  expect(fileOf(stringify(agent)).nodes).toEqual(fileOf(SPEC).nodes)
-  const [{ text, warnings }] = convert(stringify({ workflow: agent.workflow }))
+  expect((await fileOf(stringify(agent))).nodes).toEqual((await fileOf(SPEC)).nodes)
+  const [{ text, warnings }] = await convert(stringify({ workflow: agent.workflow }))
   expect(warnings.join()).toContain(`does not say what the tool "${agent.tools[0].name}" calls`)
   expect(parse(text).nodes.find(({ type }) => type === 'api_call')).not.toHaveProperty('url')
 })
 
-test('a template gives the same file in each of its containers', () => {
+test('a template gives the same file in each of its containers', async () => {
   const template = parse(TEMPLATE)
   const card = { name: 'Surveyor', url: 'http://other.test', skills: [], workflows: [template] }
   for (const container of [[template], { workflows: [template] }, card])
-    expect(convert(stringify(container))).toEqual(convert(TEMPLATE))
+    expect(await convert(stringify(container))).toEqual(await convert(TEMPLATE))
   const unaddressed = { ...card, workflows: [{ ...template, metadata: {} }] }
-  expect(fileOf(stringify(unaddressed)).nodes[0].url).toBe('http://other.test')
+  expect((await fileOf(stringify(unaddressed))).nodes[0].url).toBe('http://other.test')
 })
 
-test('a template’s catalogue entry and inputs carry over, and its steps are laid out along their links', () => {
-  const { nodes, edges, notes, ...top } = fileOf(TEMPLATE)
+test('a template’s catalogue entry and inputs carry over, and its steps are laid out along their links', async () => {
+  const { nodes, edges, notes, ...top } = await fileOf(TEMPLATE)
   expect(top).toMatchObject({
     title: 'Survey a bridge',
     description: 'Wind, rust and load in one report.',
@@ -90,16 +90,16 @@ test('a template’s catalogue entry and inputs carry over, and its steps are la
   const places = Object.fromEntries(nodes.map(({ id, position }) => [id, position]))
   expect(edges.filter(({ from, to }) => places[from].x < places[to].x)).toHaveLength(6)
   expect(notes).toMatchObject([{ text: expect.stringMatching(/^matching: /) }])
-  expect(convert(TEMPLATE)[0].text).toContain('# Owner: civil-works\n')
+  expect((await convert(TEMPLATE))[0].text).toContain('# Owner: civil-works\n')
 })
 
-test('no-break spaces in a list of routes change nothing', () => {
-  expect(convert(ROUTES.replace(/(?<=Route|Target|Go|to|Does|Not|:) /g, '\u00A0'))).toEqual(convert(ROUTES))
+test('no-break spaces in a list of routes change nothing', async () => {
+  expect(await convert(ROUTES.replace(/(?<=Route|Target|Go|to|Does|Not|:) /g, '\u00A0'))).toEqual(await convert(ROUTES))
 })
 
-test('a fact keeps its emoji and its digits, on one line', () => {
+test('a fact keeps its emoji and its digits, on one line', async () => {
   const text = TEMPLATE.replace('civil-works', '"👩\u200D🔧\\nworks"').replace('"2.1.0"', '2.10')
-  expect(convert(text)[0].text).toMatch(/^# Version: 2\.10\n.*\n# Owner: 👩\u200D🔧 works\n/m)
+  expect((await convert(text))[0].text).toMatch(/^# Version: 2\.10\n.*\n# Owner: 👩\u200D🔧 works\n/m)
 })
 
 test.each([
@@ -111,69 +111,74 @@ test.each([
     ['abort', 'otherwise next'],
     2,
   ],
-])('imported routes have no link or step that cannot be reached (%#)', (rest, links, warnings) => {
-  const { nodes, edges, notes } = fileOf(`Route 1:\nCondition: ${rest}`)
+])('imported routes have no link or step that cannot be reached (%#)', async (rest, links, warnings) => {
+  const { nodes, edges, notes } = await fileOf(`Route 1:\nCondition: ${rest}`)
   expect(edges.slice(1).map((link) => `${link.default ? 'otherwise ' : ''}${link.to}`)).toEqual(links)
   expect([nodes.length, notes.length]).toEqual([links.length + 2, warnings])
 })
 
-test('a spec’s condition on an answer that no approval gives is refused', () => {
-  const asking = (action) =>
-    convert(`agent:
+test('a spec’s condition on an answer that no approval gives is refused', async () => {
+  const asking = async (action) =>
+    await convert(`agent:
   workflow:
     - {step: ok, type: approval}
     - {step: go, type: condition, if: 'ok.action == "${action}"', then: request_human_approval, else: request_human_approval}`)
-  expect(asking('approve')[0].fault).toBeUndefined()
-  expect(asking('approved')[0].fault).toContain('is "approve" or "reject", with "approved"')
+  expect((await asking('approve'))[0].fault).toBeUndefined()
+  expect((await asking('approved'))[0].fault).toContain('is "approve" or "reject", with "approved"')
 })
 
-test('each list of routes has an id of its own to be chosen by', () => {
-  expect(convert(ROUTES + ROUTES).map(({ id }) => id)).toEqual(['routes', 'routes-2'])
+test('each list of routes has an id of its own to be chosen by', async () => {
+  expect((await convert(ROUTES + ROUTES)).map(({ id }) => id)).toEqual(['routes', 'routes-2'])
 })
 
-test.each(['input_schema', 'inputSchema'])('what a skill’s %s requires is required, unless a step gives it', (key) => {
-  const optional = (from) => ({ from, optional: true })
-  const params = {
-    part: optional('input.part'),
-    listed: { from: 'input.listed' },
-    heat: optional('context.heat'),
-    made: optional('context.made'),
-    fixed: { literal: 1 },
-    note: optional('input.note'),
-    site: { town: optional('input.town'), street: optional('input.street') },
-  }
-  const schema = {
-    required: ['part', 'listed', 'heat', 'made', 'fixed', 'size', 'conversation_id'],
-    properties: { site: { required: ['town'] } },
-  }
-  const steps = [
-    { id: 'make', skill_id: 'make', outputs: [{ to_context: 'made' }] },
-    { id: 'try', skill_id: 'try', params },
-  ]
-  const workflows = [{ id: 'job', inputs: { optional: ['listed'] }, steps }]
-  const card = JSON.stringify({
-    name: 'Lab',
-    url: 'http://lab.test',
-    skills: [{ id: 'try', [key]: schema }],
-    workflows,
-  })
-  expect(fileOf(card).inputs.map(({ name, optional }) => `${name}${optional ? '?' : ''}`)).toEqual([
-    'listed',
-    'part',
-    'context.heat',
-    'town',
-    'note?',
-    'street?',
-  ])
-  expect(convert(card)[0].warnings).toEqual(['steps[1].params: The skill requires "size", which is not given here.'])
-})
+test.each(['input_schema', 'inputSchema'])(
+  'what a skill’s %s requires is required, unless a step gives it',
+  async (key) => {
+    const optional = (from) => ({ from, optional: true })
+    const params = {
+      part: optional('input.part'),
+      listed: { from: 'input.listed' },
+      heat: optional('context.heat'),
+      made: optional('context.made'),
+      fixed: { literal: 1 },
+      note: optional('input.note'),
+      site: { town: optional('input.town'), street: optional('input.street') },
+    }
+    const schema = {
+      required: ['part', 'listed', 'heat', 'made', 'fixed', 'size', 'conversation_id'],
+      properties: { site: { required: ['town'] } },
+    }
+    const steps = [
+      { id: 'make', skill_id: 'make', outputs: [{ to_context: 'made' }] },
+      { id: 'try', skill_id: 'try', params },
+    ]
+    const workflows = [{ id: 'job', inputs: { optional: ['listed'] }, steps }]
+    const card = JSON.stringify({
+      name: 'Lab',
+      url: 'http://lab.test',
+      skills: [{ id: 'try', [key]: schema }],
+      workflows,
+    })
+    expect((await fileOf(card)).inputs.map(({ name, optional }) => `${name}${optional ? '?' : ''}`)).toEqual([
+      'listed',
+      'part',
+      'context.heat',
+      'town',
+      'note?',
+      'street?',
+    ])
+    expect((await convert(card))[0].warnings).toEqual([
+      'steps[1].params: The skill requires "size", which is not given here.',
+    ])
+  },
+)
 
 test.each([
   ['["FileRead", "std::read", "std::write"]', ['read', 'write']],
   ['[]', []],
   ['["std::write", "*"]', undefined],
-])('raises %s', (raises, effects) => {
-  expect(fileOf(AGENCY.replace('["FileRead", "std::write"]', raises)).effects).toEqual(effects)
+])('raises %s', async (raises, effects) => {
+  expect((await fileOf(AGENCY.replace('["FileRead", "std::write"]', raises))).effects).toEqual(effects)
 })
 
 test.each([
@@ -195,10 +200,10 @@ test.each([
   ],
   [TEMPLATE, 'from: step.report', 'form: step.report', 'outputs.final.form: This key is unknown'],
   [ROUTES, '\\bdraft', '(?<=a )draft', 'route_3.value: The pattern'],
-])('a warning, which is a sticky note too (%#)', (text, old, fresh, warning) => {
+])('a warning, which is a sticky note too (%#)', async (text, old, fresh, warning) => {
   const changed = text.replace(old, fresh)
-  expect(convert(changed)[0].warnings).toContainEqual(expect.stringContaining(warning))
-  expect(fileOf(changed).notes.map((note) => note.text)).toEqual(convert(changed)[0].warnings)
+  expect((await convert(changed))[0].warnings).toContainEqual(expect.stringContaining(warning))
+  expect((await fileOf(changed)).notes.map((note) => note.text)).toEqual((await convert(changed))[0].warnings)
 })
 
 test.each([
@@ -243,20 +248,20 @@ test.each([
   [TEMPLATE, 'input.bridge_id', 'env.bridge_id', /needs to begin with "input."/],
   [TEMPLATE, 'mode: dag', 'mode: graph', /execution.mode.*sequential, parallel or dag/],
   [ROUTES, 'Condition: Equals', 'Condition: Resembles', /^Line 7, .*"Resembles"/],
-])('a fault names its place (%#)', (text, old, fresh, fault) => {
-  expect(convert(text.replace(old, fresh))).toMatchObject([{ fault: expect.stringMatching(fault) }])
+])('a fault names its place (%#)', async (text, old, fresh, fault) => {
+  expect(await convert(text.replace(old, fresh))).toMatchObject([{ fault: expect.stringMatching(fault) }])
 })
 
-test('a value that is as deep as a source can hold gives a file that can be read', () => {
+test('a value that is as deep as a source can hold gives a file that can be read', async () => {
   const nested = (depth) => `${'['.repeat(depth)}1${']'.repeat(depth)}`
   const template = (depth) => `{id: a, steps: [{id: a, skill_id: a, params: {x: ${nested(depth)}}}]}`
-  expect(parseWorkflowFile(convert(template(96))[0].text).faults).toEqual([])
-  expect(convert(template(97))[0].fault).toMatch(/^Line 1, .*nested 100 deep at most/)
+  expect(parseWorkflowFile((await convert(template(96)))[0].text).faults).toEqual([])
+  expect((await convert(template(97)))[0].fault).toMatch(/^Line 1, .*nested 100 deep at most/)
 })
 
 describe('a mangled source gives a file that reads back, or a message', () => {
   async function holds(source) {
-    for (const { fault, text, data } of convert(source)) {
+    for (const { fault, text, data } of await convert(source)) {
       if (fault !== undefined) expect(fault).toMatch(/^(Line \d+, column \d+|This )/)
       else {
         const parsed = parseWorkflowFile(text)
@@ -318,7 +323,7 @@ describe('a mangled source gives a file that reads back, or a message', () => {
     await fc.assert(
       fc.asyncProperty(steps, async (rest) => {
         const workflow = [first, ...rest.map((step, index) => ({ ...step, step: `s${index}` }))]
-        const [{ text }] = convert(JSON.stringify({ agent: { ...agent, workflow } }))
+        const [{ text }] = await convert(JSON.stringify({ agent: { ...agent, workflow } }))
         const { problems } = await checkWorkflow('shuffled', parseWorkflowFile(text), EMPTY_WORKSPACE)
         expect(problems.filter(isError)).toEqual([])
       }),

@@ -1,13 +1,9 @@
 import { Refusal } from '../errors.ts'
 import { parseYaml } from '../flow/file/yaml.ts'
 import { isObject } from '../value.ts'
-import { counted, excerpt } from '../wording.ts'
-import { agencyWorkflow } from './agency/workflow.ts'
-import { agentSpec } from './agent-spec/workflow.ts'
-import { type Draft, type Found, nameFrom, type Surroundings } from './draft.ts'
-import { FORMATS, type Format, formatOf, isRouteList } from './formats.ts'
-import { templatesIn } from './prometheus/templates.ts'
-import { routeListsIn } from './routes/lists.ts'
+import { allOf, counted, excerpt } from '../wording.ts'
+import { type Found, nameFrom, type Surroundings } from './draft.ts'
+import { detectInData, detectInText, type Format, importFormats, isStepwellWorkflow } from './formats.ts'
 import { Entry, SourceFault } from './source.ts'
 import { fileOf, type WorkflowFile } from './writing.ts'
 
@@ -23,11 +19,11 @@ export type Conversion = Converted | { id: string; fault: string }
 
 const MOST_WARNINGS = 60
 const MOST_WORKFLOWS = 500
-const KNOWN =
-  'Stepwell imports agent specs (`agent.workflow`), Agency JSON (`workflow.format`), Prometheus templates (`steps[].skill_id`) and lists of routes (`Route 1:`).'
+const KNOWN = `Stepwell imports ${allOf(Object.values(importFormats).map(({ hint }) => hint))}.`
 
-function find(text: string, surroundings: Surroundings): { format: Format; found: Found[] } {
-  if (isRouteList(text)) return { format: 'routes', found: routeListsIn(text) }
+async function find(text: string, surroundings: Surroundings): Promise<{ format: Format; found: Found[] }> {
+  const plain = detectInText(text)
+  if (plain) return { format: plain.name, found: await plain.convert(text, surroundings) }
   const { data, faults, placeOf } = parseYaml(
     text,
     (path) => path.at(-1) === 'version' && path.filter((key) => typeof key === 'string').length <= 2,
@@ -40,16 +36,14 @@ function find(text: string, surroundings: Surroundings): { format: Format; found
       : new SourceFault(faults[0].message, faults[0])
   }
   const root = new Entry(data, { placeOf, warnings: [] })
-  const format = formatOf(data)
+  const format = detectInData(data)
   if (!format) {
-    if (isObject(data) && 'nodes' in data && !('connections' in data))
+    if (isStepwellWorkflow(data))
       throw new Refusal('This is a Stepwell workflow already. Copy it to .agents/workflows/<name>.flow.yaml.')
     if (isObject(data) && 'name' in data && 'skills' in data) throw new Refusal('This agent’s card lists no workflows.')
     return root.fail(`${root.given ? 'This is in no known format.' : 'The file is empty.'} ${KNOWN}`)
   }
-  if (format === 'prometheus') return { format, found: templatesIn(root, surroundings) }
-  const read = (entry: Entry): Draft => (format === 'agency' ? agencyWorkflow : agentSpec)(entry, surroundings)
-  return { format, found: [{ id: 'workflow', entry: root, read }] }
+  return { format: format.name, found: await format.convert(root, surroundings) }
 }
 
 function convert({ id, entry, read }: Found, format: Format): Conversion {
@@ -58,7 +52,7 @@ function convert({ id, entry, read }: Found, format: Format): Conversion {
     const all = entry.warnings
     const more = all.length - MOST_WARNINGS
     const warnings = more > 0 ? [...all.slice(0, MOST_WARNINGS), `${counted(more, 'more warning')} not shown.`] : all
-    return { id: draft.id, name: nameFrom(draft.id), ...fileOf(draft, FORMATS[format], warnings), warnings }
+    return { id: draft.id, name: nameFrom(draft.id), ...fileOf(draft, importFormats[format].title, warnings), warnings }
   } catch (error) {
     if (error instanceof Refusal) return { id: excerpt(id, 100), fault: error.message }
     throw error
@@ -66,8 +60,11 @@ function convert({ id, entry, read }: Found, format: Format): Conversion {
 }
 
 /** Turns a source's text into workflow files' texts. Throws a Refusal if it holds no workflow that we know. */
-export function convertSource(text: string, surroundings: Surroundings): { format: Format; conversions: Conversion[] } {
-  const { format, found } = find(text, surroundings)
+export async function convertSource(
+  text: string,
+  surroundings: Surroundings,
+): Promise<{ format: Format; conversions: Conversion[] }> {
+  const { format, found } = await find(text, surroundings)
   if (found.length > MOST_WORKFLOWS)
     throw new Refusal(`One source can hold ${counted(MOST_WORKFLOWS, 'workflow')} at most.`)
   return { format, conversions: found.map((one) => convert(one, format)) }

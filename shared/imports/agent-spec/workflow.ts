@@ -275,7 +275,7 @@ function refuseOtherVersion(version: Entry): void {
     version.fail(`This agent spec is of version ${excerpt(version.word())}, and Stepwell reads only version 1.0.`)
 }
 
-export function agentSpec(file: Entry, surroundings: Surroundings): Draft {
+export function agentSpecWorkflow(file: Entry, surroundings: Surroundings): Draft {
   refuseOtherVersion(file.at('version'))
   // What stands under `agent` is often copied out by itself.
   const isExcerpt = !file.at('agent').given

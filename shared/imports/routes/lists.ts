@@ -6,8 +6,8 @@ import type { JsonObject, KeyPath } from '../../value.ts'
 import { excerpt } from '../../wording.ts'
 import { Draft, type Found } from '../draft.ts'
 import { filledIn } from '../expressions.ts'
-import { ROUTE_HEADING } from '../formats.ts'
 import { Entry, SourceFault } from '../source.ts'
+import { ROUTE_HEADING } from './heading.ts'
 
 // A Response Condition's routes, written out as its manual writes them. They name tasks, but do not describe them.
 

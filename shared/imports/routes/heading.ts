@@ -1,0 +1,1 @@
+export const ROUTE_HEADING = /^route\s*(\d+)\s*:?$/i
