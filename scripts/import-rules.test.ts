@@ -5,6 +5,7 @@ import path from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { root } from './setup/project.js'
 
+const CONFIGURATION = ['biome.json', 'scripts/import-rules.generated.json']
 const WAYS_IN = ['desktop', 'cli']
 const CHAIN = ['server', 'service', 'engine', 'steps', 'agents', 'connectors']
 const FOLDERS = [...WAYS_IN, ...CHAIN, 'store', 'workspace']
@@ -19,8 +20,8 @@ function mayImport(from, to) {
 function refusedAmong(files) {
   const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'stepwell-lint-')))
   onTestFinished(() => fs.rmSync(folder, { recursive: true }))
-  const configuration = fs.readFileSync(path.join(root, 'biome.json'))
-  for (const [file, content] of Object.entries({ ...files, 'biome.json': configuration })) {
+  const configuration = CONFIGURATION.map((file) => [file, fs.readFileSync(path.join(root, file))])
+  for (const [file, content] of [...Object.entries(files), ...configuration]) {
     fs.mkdirSync(path.dirname(path.join(folder, file)), { recursive: true })
     fs.writeFileSync(path.join(folder, file), content)
   }
@@ -38,8 +39,16 @@ function refusedAmong(files) {
   return new Set(Array.from(errors, ([, file]) => path.relative(folder, path.resolve(folder, file))))
 }
 
+const importOf = (name) => `export { x } from '${name}'\n`
+
+/** Each case is the importing folder, what it imports, and whether it may. Gives those that the linter gets wrong. */
+function misjudged(cases) {
+  const fileOf = (index) => `${cases[index][0]}/case-${index}.ts`
+  const refused = refusedAmong(Object.fromEntries(cases.map(([, name], index) => [fileOf(index), importOf(name)])))
+  return cases.filter(([, , isAllowed], index) => refused.has(fileOf(index)) === isAllowed)
+}
+
 test('imports follow the arrows', () => {
-  // The importing folder, what it imports, and whether it may.
   const cases = [
     ['shared/flow', '../../electron/store/x.ts', false],
     ['shared/flow', '../../renderer/x.ts', false],
@@ -50,23 +59,47 @@ test('imports follow the arrows', () => {
       false,
     ]),
     ['renderer/ui', '#shared/steps/x.ts', true],
-    ['electron', './store/x.ts', false],
     ...FOLDERS.flatMap((from) => [
       [`electron/${from}`, 'electron', from === 'desktop'],
       [`electron/${from}`, '../../renderer/x.ts', false],
       [`electron/${from}`, '#shared/steps/x.ts', true],
-      [`electron/${from}`, '../../shared/steps/x.ts', true],
+      [`electron/${from}`, '../../shared/steps/x.ts', false],
       ...FOLDERS.filter((to) => to !== from).flatMap((to) => [
         [`electron/${from}`, `../${to}/x.ts`, mayImport(from, to)],
         [`electron/${from}/inner`, `../../${to}/x.ts`, mayImport(from, to)],
       ]),
     ]),
   ]
-  const fileOf = (index) => `${cases[index][0]}/case-${index}.ts`
-  const refused = refusedAmong(
-    Object.fromEntries(cases.map(([, name], index) => [fileOf(index), `export { x } from '${name}'\n`])),
-  )
-  expect(cases.filter(([, , isAllowed], index) => refused.has(fileOf(index)) === isAllowed)).toEqual([])
+  expect(misjudged(cases)).toEqual([])
+})
+
+test('an import is judged by where it leads, though folders share a name', () => {
+  const cases = [
+    ['electron/agents/inner', '../store/x.ts', true],
+    ['electron/agents/inner/deeper', '../../../store/x.ts', false],
+    ['electron/agents/inner/deeper', '../../../connectors/x.ts', true],
+    ['electron/agents', './../store/x.ts', false],
+    ['electron/engine/local', '../execution/x.ts', true],
+    ['electron/engine/execution', '../local/x.ts', false],
+    ['electron/engine/execution', '../../steps/x.ts', true],
+    ['electron/service', '../testing/x.ts', false],
+  ]
+  expect(misjudged(cases)).toEqual([])
+})
+
+test('each entry file imports only its own side', () => {
+  const entries = (main, cli) => ({ 'electron/main.ts': importOf(main), 'electron/cli.ts': importOf(cli) })
+  expect([...refusedAmong(entries('./desktop/x.ts', './cli/x.ts'))]).toEqual([])
+  expect([...refusedAmong(entries('electron', 'electron'))]).toEqual(['electron/cli.ts'])
+  expect(refusedAmong(entries('./store/x.ts', './desktop/x.ts')).size).toBe(2)
+})
+
+test('a folder that is missing from the table can neither import nor be imported', () => {
+  const cases = [
+    ...['./x.ts', '../workspace/x.ts', '#shared/x.ts', 'zod'].map((name) => ['electron/unlisted', name, false]),
+    ['electron/service', '../unlisted/x.ts', false],
+  ]
+  expect(misjudged(cases)).toEqual([])
 })
 
 test('imports form no cycle', () => {

@@ -39,7 +39,10 @@ function vitest(...args) {
 /** @type {Record<string, (...args: string[]) => void>} */
 const tasks = {
   build: () => say('The build is up to date.'),
-  lint: () => node('node_modules/@biomejs/biome/bin/biome', 'check', '--error-on-warnings'),
+  lint() {
+    node('scripts/import-rules.js', '--check')
+    node('node_modules/@biomejs/biome/bin/biome', 'check', '--error-on-warnings')
+  },
   types() {
     for (const project of ['electron', 'renderer']) node('node_modules/typescript/bin/tsc', '-p', project)
   },
