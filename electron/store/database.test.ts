@@ -4,7 +4,7 @@ import Sqlite from 'better-sqlite3'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { statuses, TestWorkspace } from '../testing/workspace.ts'
 import { Database } from './database.ts'
-import { MIGRATIONS } from './migrations.ts'
+import { LATEST_VERSION } from './migrations.ts'
 
 const FLOW = `nodes: [{id: first, type: set, value: kept}, {id: ask, type: agent, instructions: go}, {id: save, type: save_file, path: out.txt}]
 mode: accept-edits
@@ -55,7 +55,7 @@ test('a full disk fails the run with the cause, and damages nothing', async () =
 
 test('a newer database is refused, and not touched', async () => {
   const space = new TestWorkspace({ flow: FLOW })
-  new Sqlite(space.databaseFile).exec(`CREATE TABLE future (a); PRAGMA user_version = ${MIGRATIONS.length + 1}`).close()
+  new Sqlite(space.databaseFile).exec(`CREATE TABLE future (a); PRAGMA user_version = ${LATEST_VERSION + 1}`).close()
   const before = fs.readFileSync(space.databaseFile)
   expect(() => space.service).toThrow(/newer Stepwell/)
   expect(fs.readFileSync(space.databaseFile).equals(before)).toBe(true)
@@ -65,7 +65,7 @@ test('a newer database is refused, and not touched', async () => {
 test('a database that becomes newer while it is open takes no run, answer or stop', async () => {
   const space = new TestWorkspace({ flow: 'nodes: [{id: person, type: human_task}]' })
   const { run, tasks } = await space.run('flow')
-  const other = otherProgram(space).exec(`PRAGMA user_version = ${MIGRATIONS.length + 1}`)
+  const other = otherProgram(space).exec(`PRAGMA user_version = ${LATEST_VERSION + 1}`)
   const version = other.pragma('data_version')
   await expect(space.start('flow')).rejects.toThrow(/newer Stepwell/)
   await expect(space.answer(tasks[0], 'approve')).rejects.toThrow(/newer Stepwell/)

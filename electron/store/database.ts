@@ -1,7 +1,7 @@
 import Sqlite from 'better-sqlite3'
 import { codeOf, messageOf, Refusal } from '#shared/errors.ts'
 import { isDamage, suspect } from './damage.ts'
-import { MIGRATIONS } from './migrations.ts'
+import { FIRST_VERSION, LATEST_VERSION, MIGRATIONS } from './migrations.ts'
 import { createPrivate } from './privacy.ts'
 
 const LOCK_WAIT_MS = 4000
@@ -36,7 +36,7 @@ export class Database {
       const version = this.checkVersion()
       this.#useWriteAheadLog(version === 0)
       this.#sqlite.pragma('synchronous = NORMAL')
-      if (version < MIGRATIONS.length) this.#migrate()
+      if (version < LATEST_VERSION) this.#migrate()
     } catch (error) {
       this.#sqlite.close()
       if (isDamage(error)) suspect(file)
@@ -60,8 +60,9 @@ export class Database {
 
   #migrate(): void {
     for (const [index, migration] of MIGRATIONS.entries()) {
+      const version = FIRST_VERSION + index
       this.write(() => {
-        if (this.checkVersion() === index) this.#sqlite.exec(`${migration}; PRAGMA user_version = ${index + 1}`)
+        if (this.checkVersion() < version) this.#sqlite.exec(`${migration}; PRAGMA user_version = ${version}`)
       })
     }
   }
@@ -69,8 +70,12 @@ export class Database {
   /** A newer Stepwell may migrate the file while this one has it open. */
   checkVersion(): number {
     const version = Number(this.#sqlite.pragma('user_version', { simple: true }))
-    if (version > MIGRATIONS.length)
+    if (version > LATEST_VERSION)
       throw new Refusal('The run database is from a newer Stepwell. Update this one to use it.')
+    if (version > 0 && version < FIRST_VERSION)
+      throw new Refusal(
+        'The run database is from before Stepwell’s first release, and cannot be read. Move it away, and a new one is made.',
+      )
     return version
   }
 

@@ -1,4 +1,7 @@
-/** Version n of the database is what the first n of these make. Once released, a migration never changes. */
+/** No earlier version was ever released. */
+export const FIRST_VERSION = 7
+
+/** The first makes a new database, and each of the others the next version. Once released, none ever changes. */
 export const MIGRATIONS = [
   `
   CREATE TABLE runs (
@@ -12,7 +15,8 @@ export const MIGRATIONS = [
     ended INTEGER,
     wake_at INTEGER,
     progress TEXT NOT NULL,
-    head TEXT NOT NULL
+    head TEXT NOT NULL,
+    crashes INTEGER NOT NULL DEFAULT 0
   ) STRICT;
   CREATE INDEX runs_by_workspace ON runs (workspace, key);
   CREATE INDEX runs_by_workflow ON runs (workspace, workflow, key);
@@ -45,18 +49,10 @@ export const MIGRATIONS = [
   CREATE TABLE drafts (file TEXT PRIMARY KEY, text TEXT NOT NULL, base TEXT NOT NULL) STRICT;
 
   CREATE TABLE memory (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
-  `,
-  `
+
   CREATE TABLE large_uses (run INTEGER NOT NULL, hash TEXT NOT NULL, PRIMARY KEY (run, hash)) STRICT, WITHOUT ROWID;
   CREATE INDEX large_uses_by_hash ON large_uses (hash);
 
-  INSERT OR IGNORE INTO large_uses
-  SELECT run, value ->> 'hash'
-  FROM (
-    SELECT run, body FROM events UNION ALL SELECT key, head FROM runs UNION ALL SELECT run, content FROM tasks
-  ), json_each(iif(instr(body, '"$large":[{') AND json_valid(body), body, '{}'), '$."$large"');
-  `,
-  `
   CREATE TABLE chats (id TEXT PRIMARY KEY, workspace TEXT NOT NULL, title TEXT NOT NULL, updated INTEGER NOT NULL) STRICT;
 
   CREATE TABLE chat_turns (
@@ -75,8 +71,7 @@ export const MIGRATIONS = [
     updated INTEGER NOT NULL,
     PRIMARY KEY (workspace, chat)
   ) STRICT;
-  `,
-  `
+
   CREATE TABLE workers (
     key INTEGER PRIMARY KEY AUTOINCREMENT,
     workspace TEXT NOT NULL,
@@ -114,8 +109,7 @@ export const MIGRATIONS = [
     run TEXT NOT NULL,
     UNIQUE (worker, path, run)
   ) STRICT;
-  `,
-  `
+
   CREATE TABLE pins (
     key INTEGER PRIMARY KEY,
     workspace TEXT NOT NULL,
@@ -126,9 +120,7 @@ export const MIGRATIONS = [
     output TEXT NOT NULL
   ) STRICT;
   CREATE INDEX pins_by_workflow ON pins (workspace, workflow);
-  `,
-  'ALTER TABLE runs ADD COLUMN crashes INTEGER NOT NULL DEFAULT 0',
-  `
+
   CREATE TABLE composer_spend (
     workspace TEXT NOT NULL,
     day TEXT NOT NULL,
@@ -179,3 +171,5 @@ export const MIGRATIONS = [
   END;
   `,
 ]
+
+export const LATEST_VERSION = FIRST_VERSION + MIGRATIONS.length - 1

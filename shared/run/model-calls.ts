@@ -76,7 +76,7 @@ function messageText({ role, content }: Message): string {
   return `\n\n[${role}]\n${typeof content === 'string' ? content : content.map(partText).join('\n\n')}`
 }
 
-function replyText({ text, toolCalls = [], fault }: Partial<Reply>): string {
+function replyText({ text, toolCalls = [], fault }: Reply): string {
   const calls = toolCalls.map(({ name, input }) => partText({ type: 'tool-call', toolName: name, input }))
   return [text, ...calls, fault && `[failed]\n${fault.message}`].filter(Boolean).join('\n\n')
 }
@@ -87,12 +87,11 @@ export function showCalls(events: readonly EventOf<'recorded'>[]): ShownCall[] {
   const prompts = new Map<string, { head: string; messages: string }>()
   return events.flatMap(({ name, value, model, usage }) => {
     if (!model || !usage) return []
-    // Runs from before prompts were kept have only the reply.
-    const call = value as Partial<CallRecord>
+    const call = value as CallRecord
     const before = call.follows ? prompts.get(call.follows) : undefined
     const head = call.head ? headText(call.head) : (before?.head ?? '')
-    const messages = (before?.messages ?? '') + (call.added ?? []).map(messageText).join('')
+    const messages = (before?.messages ?? '') + call.added.map(messageText).join('')
     prompts.set(name.slice(name.indexOf(':') + 1), { head, messages })
-    return { model, label: call.label ?? 'Call', prompt: head + messages, reply: replyText(call), usage }
+    return { model, label: call.label, prompt: head + messages, reply: replyText(call), usage }
   })
 }
