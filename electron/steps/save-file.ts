@@ -1,6 +1,6 @@
 import fs from 'node:fs/promises'
-import { structuredPatch } from 'diff'
 import { Refusal } from '#shared/errors.ts'
+import { lineDiff } from '#shared/line-diff.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import type { Detail } from '#shared/run/events.ts'
 import type { Save } from '../connectors/saving/save.ts'
@@ -10,7 +10,6 @@ import { versionOnDisk } from '../workspace/versions.ts'
 import type { Executor } from './executor.ts'
 
 const LARGEST_COMPARED = 1024 * 1024
-const DIFF_TIME_MS = 200
 
 export const saveFile: Executor<'save_file'> = async (context, { path, append }) => {
   const { input, signal, workspace, saveLog: log } = context
@@ -58,14 +57,6 @@ async function describeWrite(file: string, text: string): Promise<Detail> {
   const isComparable = stats?.isFile() && stats.size <= LARGEST_COMPARED
   const before = stats ? (isComparable ? decode(await fs.readFile(file)) : undefined) : ''
   if (stats && before === text) return { label: 'The file holds this already', text }
-
-  const patch =
-    before === undefined ? undefined : structuredPatch('', '', before, text, '', '', { timeout: DIFF_TIME_MS })
-  if (!patch) return { label: stats ? 'The whole file is replaced by this' : 'A new file', text }
-  const lines = patch.hunks.flatMap(({ newStart, lines }) => [...(stats ? [`@@ line ${newStart}`] : []), ...lines])
-  return {
-    label: stats ? 'The change' : 'A new file',
-    text: lines.filter((line) => !line.startsWith('\\')).join('\n'),
-    format: 'diff',
-  }
+  if (before === undefined) return { label: 'The whole file is replaced by this', text }
+  return { label: stats ? 'The change' : 'A new file', text: lineDiff(before, text), format: 'diff' }
 }

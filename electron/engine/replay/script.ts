@@ -1,7 +1,7 @@
 import { type Named, pairSteps } from '#shared/debug/pairing.ts'
 import { withGapsOf } from '#shared/debug/scrubbing.ts'
-import { shortDiff } from '#shared/debug/short-diff.ts'
 import { inLines, type Recording, type TestResult, type WorkflowTest } from '#shared/debug/test-file.ts'
+import { shortDiff } from '#shared/line-diff.ts'
 import type { Exchange } from '#shared/run/exchanges.ts'
 import type { Frame, RunNode, StepRun } from '#shared/run/state.ts'
 import { isSame, type Json, type KeyPath, own } from '#shared/value.ts'
