@@ -164,13 +164,13 @@ test('a failed run and a halted worker are toasts in front, and notifications th
   await expect(page.getByRole('log')).toContainText('/f failed')
   await app.button('Open').click()
   await expect(app.runPanel.getByRole('alert')).toContainText('first.md')
-  async function haltWorker(name) {
+  async function haltTrigger(name) {
     const file = `.agents/workers/${name}/WORKER.md`
     app.write(file, '---\nworkflow: f\nwebhook: true\n---\n')
     await app.command('worker', 'on', name)
     app.write(file, '---\nworkflow: f\nwebhook: true\npermissions: [write]\n---\n')
   }
-  await haltWorker('early')
+  await haltTrigger('early')
   await expect(page.getByRole('log')).toContainText('The worker early is switched off')
   expect(notifications.count()).toBe(0)
 
@@ -191,7 +191,7 @@ test('a failed run and a halted worker are toasts in front, and notifications th
   await closeWindows(app)
   await expect.poll(notifications.count).toBe(0)
   await expect.poll(() => windowCount(app)).toBe(0)
-  await haltWorker('late')
+  await haltTrigger('late')
   await expect.poll(notifications.count).toBe(1)
   const reopening = app.electron.waitForEvent('window')
   notifications.clickLatest()

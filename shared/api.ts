@@ -11,7 +11,7 @@ import { IMPORT_CALLS } from './api/imports.ts'
 import { RUN_CALLS, type RunSummary, type TaskSummary } from './api/runs.ts'
 import { SERVER_CALLS } from './api/server.ts'
 import { SETTINGS_CALLS } from './api/settings.ts'
-import { WORKER_CALLS, type WorkerNotice } from './api/workers.ts'
+import { TRIGGER_CALLS, type TriggerNotice } from './api/triggers.ts'
 
 // Every call and every event between the window and the main process.
 
@@ -30,7 +30,7 @@ export const SERVICE_CALLS = {
   ...DEBUGGING_CALLS,
   ...HISTORY_CALLS,
   ...IMPORT_CALLS,
-  ...WORKER_CALLS,
+  ...TRIGGER_CALLS,
 }
 
 export const CALLS = { ...SERVICE_CALLS, ...DESKTOP_CALLS, ...SERVER_CALLS }
@@ -45,7 +45,7 @@ export type ChangeEvent =
   | { topic: 'runs' | 'streams' | 'tasks' | 'workflows' | 'settings' | 'destination' }
   | { topic: 'run-failed'; run: RunSummary }
   | { topic: 'task-opened'; task: TaskSummary }
-  | { topic: 'workers'; notice?: WorkerNotice }
+  | { topic: 'triggers'; notice?: TriggerNotice }
   | { topic: 'command'; id: string }
 
 export type Reply = { value: unknown } | { error: string }

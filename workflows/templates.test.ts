@@ -35,8 +35,8 @@ test.each(TEMPLATES.filter(({ value }) => value in RESULTS))(
 test.each(JOBS)('$value has no problem, passes its own tests, and has no worker that is on', async ({ value }) => {
   const space = await made(value)
   expect(await listWorkflows(space.folder)).toMatchObject([{ problems: [] }])
-  for (const worker of space.service.workers.list(space.folder))
-    expect(worker).toMatchObject({ workflow: 'mine', enabled: false, problems: [] })
+  for (const trigger of space.service.triggers.list(space.folder))
+    expect(trigger).toMatchObject({ workflow: 'mine', enabled: false, problems: [] })
   const { code, stdout } = await space.command('test', '--json')
   expect(new Set(JSON.parse(stdout).map(({ status }) => status)), stdout).toEqual(new Set(['passed']))
   expect(code).toBe(0)
@@ -68,7 +68,7 @@ test('a template’s worker takes a free name, and is not made twice for one wor
   await made('invoices', space)
   space.service.workflows.delete(space.folder, 'mine')
   await made('invoices', space)
-  expect(space.service.workers.list(space.folder)).toMatchObject([
+  expect(space.service.triggers.list(space.folder)).toMatchObject([
     { name: 'mine', workflow: 'other' },
     { name: 'mine-2', workflow: 'mine', trigger: 'watch', enabled: false },
   ])

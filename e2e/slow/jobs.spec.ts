@@ -34,10 +34,10 @@ test('invoices: dropped PDFs fill the ledger, a large one is approved from the t
   test.slow()
   using job = await startFrom(app, 'Invoices', readInvoice)
   const { page } = job
-  const worker = app.inspector.getByRole('switch', { name: /inbox/ })
-  await expect(worker).not.toBeChecked()
-  await worker.click()
-  await expect(worker).toBeChecked()
+  const trigger = app.inspector.getByRole('switch', { name: /inbox/ })
+  await expect(trigger).not.toBeChecked()
+  await trigger.click()
+  await expect(trigger).toBeChecked()
   await app.button('Studio › Workers').click()
 
   // The system draws the tray's menu, so it is taken as the app hands it over.

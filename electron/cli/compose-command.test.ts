@@ -20,13 +20,13 @@ test('with no terminal it asks nothing, prints the draft, and saves only when to
 
   space.workflow('greet', `# Ours\n${yaml('Hi')}`)
   space.write('.agents/workers/job/WORKER.md', '---\nworkflow: greet\nwebhook: true\n---\n')
-  await space.service.workers.switchOn(space.folder, 'job')
+  await space.service.triggers.switchOn(space.folder, 'job')
   const changed = await space.command('compose', 'Say hello', '--change', 'greet', '--save', '--json')
   expect(JSON.parse(changed.stdout)).toMatchObject({ workflow: 'greet', file: expect.stringContaining(FILE) })
   expect(space.read(FILE)).toBe(`# Ours\n${yaml('Hello')}`)
   // Nobody has seen the change, so a worker may not run it.
   expect(changed.stderr).toContain('The worker job is switched off')
-  expect(space.service.workers.list(space.folder)).toMatchObject([{ enabled: false }])
+  expect(space.service.triggers.list(space.folder)).toMatchObject([{ enabled: false }])
 })
 
 test('it exits 1 and saves nothing if no draft passes, and 2 for a name in use', async () => {

@@ -131,15 +131,15 @@ async function saveDraft(
 ): Promise<string> {
   const { workspace, service } = session
   const name = existing?.name ?? freeName(service.workflows, workspace, draft.name)
-  const workersOn = (): Set<string> =>
-    new Set(service.workers.list(workspace).flatMap((worker) => (worker.enabled ? worker.name : [])))
-  const wereOn = workersOn()
+  const triggersOn = (): Set<string> =>
+    new Set(service.triggers.list(workspace).flatMap((trigger) => (trigger.enabled ? trigger.name : [])))
+  const wereOn = triggersOn()
   if (await service.workflows.save(workspace, name, { text: draft.text, base: existing?.text ?? '' }, { isSeen })) {
     if (!session.wantsJson) print(draft.text)
     throw new Refusal(`${name} has changed in the meantime, so the draft was not saved.`)
   }
-  for (const worker of wereOn.difference(workersOn()))
-    say(`The worker ${worker} is switched off. Look the change over, and then: stepwell worker on ${worker}`)
+  for (const trigger of wereOn.difference(triggersOn()))
+    say(`The worker ${trigger} is switched off. Look the change over, and then: stepwell worker on ${trigger}`)
   return name
 }
 

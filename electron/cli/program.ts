@@ -17,7 +17,7 @@ import { addSecretCommands } from './secret-commands.ts'
 import { addServeCommand } from './serve-command.ts'
 import { addServerCommands } from './server-commands.ts'
 import { Session } from './session.ts'
-import { addWorkerCommands } from './worker-commands.ts'
+import { addTriggerCommands } from './trigger-commands.ts'
 
 const EXIT_HELP = `
 Exit codes: 0 done; 1 failed, stopped or rejected; 2 nothing was done; 3 waiting.`
@@ -55,7 +55,7 @@ export async function runCommand(args: string[]): Promise<number> {
   addComposeCommand(program, session)
   addImportCommand(program, session)
   addSecretCommands(program, session)
-  addWorkerCommands(program, session)
+  addTriggerCommands(program, session)
   addMovedCommand(program, session)
   addServeCommand(program, session)
   addServerCommands(program, session)

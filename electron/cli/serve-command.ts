@@ -16,7 +16,7 @@ export function untilAskedToEnd(): Promise<void> {
 }
 
 /** What the app would put in a notification. */
-function reportEvents({ supervisor, workers }: Service): void {
+function reportEvents({ supervisor, triggers }: Service): void {
   let lastFault = ''
   function sayFault(error: unknown): void {
     if (faultText(error) !== lastFault) say(faultText(error))
@@ -27,8 +27,8 @@ function reportEvents({ supervisor, workers }: Service): void {
   supervisor.on('tasks-opened', (tasks) => {
     for (const { workflow, id, title } of tasks) say(`/${workflow} needs you, in task ${id}: ${title}`)
   })
-  workers.scheduler.on('fault', sayFault)
-  workers.scheduler.on('notice', ({ title, message }) => say(`${title}. ${message}`))
+  triggers.scheduler.on('fault', sayFault)
+  triggers.scheduler.on('notice', ({ title, message }) => say(`${title}. ${message}`))
 }
 
 export function addServeCommand(program: Command, session: Session): void {
@@ -44,16 +44,16 @@ export function addServeCommand(program: Command, session: Session): void {
         workspace = to
         say(`The workspace has moved to ${to}.`)
       })
-      const workers = service.workers.list(workspace)
+      const triggers = service.triggers.list(workspace)
       // First, so that a port in use leaves everything as it was.
       const host = { service, workspace: () => workspace }
       const api = port === undefined ? undefined : await (await import('../server/listening.ts')).listen(host, port)
       reportEvents(service)
       service.supervisor.start()
-      service.workers.scheduler.start(() => workspace)
-      say(`Serving ${workspace}, with ${counted(workers.filter(({ enabled }) => enabled).length, 'worker')} on.`)
+      service.triggers.scheduler.start(() => workspace)
+      say(`Serving ${workspace}, with ${counted(triggers.filter(({ enabled }) => enabled).length, 'worker')} on.`)
       if (api) say(`The HTTP API is at ${api.address}/v1. Print its token with: stepwell token`)
-      for (const { name, notice, problems } of workers) {
+      for (const { name, notice, problems } of triggers) {
         if (notice) say(`The worker ${name} is switched off. ${notice}`)
         for (const problem of problems) say(`The worker ${name} has a problem. ${problem}`)
       }

@@ -72,7 +72,7 @@ export function startDesktop(place: string | undefined): (asked: string | undefi
   showNotifications(service, windows)
   for (const topic of ['runs', 'streams', 'tasks'] as const) supervisor.on(topic, () => windows.tell({ topic }))
   supervisor.start()
-  service.workers.scheduler.start()
+  service.triggers.scheduler.start()
 
   // With no listener Electron would quit here, and the engine has to stay.
   app.on('window-all-closed', () => undefined)

@@ -19,7 +19,7 @@ function asText(text: string): string {
 }
 
 /** Tells the person of new tasks, failed runs and halted workers, wherever they are. */
-export function showNotifications({ supervisor, tasks, workers }: Service, windows: Windows): void {
+export function showNotifications({ supervisor, tasks, triggers }: Service, windows: Windows): void {
   // A notification that nothing refers to is collected, and its click is then lost.
   const showing = new Map<string, { notification: Notification; task?: string }>()
   let gathered: TaskSummary[] = []
@@ -63,10 +63,10 @@ export function showNotifications({ supervisor, tasks, workers }: Service, windo
   }
 
   supervisor.on('run-failed', tellOfFailure)
-  workers.scheduler.on('notice', (notice) => {
+  triggers.scheduler.on('notice', (notice) => {
     const { workspace, title, message } = notice
-    if (windows.isInFront) windows.tellMain({ topic: 'workers', notice })
-    else notify(`${workspace}/${title}`, title, message, () => windows.show({ view: 'workers', workspace }))
+    if (windows.isInFront) windows.tellMain({ topic: 'triggers', notice })
+    else notify(`${workspace}/${title}`, title, message, () => windows.show({ view: 'triggers', workspace }))
   })
   supervisor.on('tasks-opened', (opened) => {
     if (gathered.length === 0) setTimeout(() => supervisor.isOn && tellOfTasks(), GATHER_MS)

@@ -25,7 +25,7 @@ function portFault(port: number, error: unknown): string {
 /** The first check of a workflow loads and compiles much, which the first webhook should not have to wait for. */
 async function warmUp({ service, workspace }: ApiHost): Promise<void> {
   const check = new WorkspaceCheck(workspace())
-  for (const { enabled, workflow } of service.workers.list(workspace()))
+  for (const { enabled, workflow } of service.triggers.list(workspace()))
     if (enabled && workflow) await check.one({ name: workflow })
 }
 

@@ -8,7 +8,7 @@ import { LIMITS } from '#shared/limits.ts'
 import { excerpt } from '#shared/wording.ts'
 import { logError } from '../service/app/log.ts'
 import { faultText } from '../service/service.ts'
-import { WorkerRefusal } from '../service/triggers/workers.ts'
+import { TriggerRefusal } from '../service/triggers/triggers.ts'
 import { admission } from './admission.ts'
 import description from './openapi.yaml?raw'
 import { type ApiEnv, refuse, refuseTooLarge } from './requests.ts'
@@ -18,7 +18,7 @@ import { taskRoutes } from './task-routes.ts'
 const withinLimit = bodyLimit({ maxSize: LIMITS.fileBytes, onError: refuseTooLarge })
 
 function statusOf(error: Error): ContentfulStatusCode {
-  if (error instanceof WorkerRefusal) return error.reason === 'off' ? 409 : 404
+  if (error instanceof TriggerRefusal) return error.reason === 'off' ? 409 : 404
   return error instanceof Refusal ? 422 : 500
 }
 

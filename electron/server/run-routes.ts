@@ -125,7 +125,7 @@ export const runRoutes = new Hono<ApiEnv>()
     const workspace = workspaceOf(exchange)
     const body = await textOf(exchange)
     if (body !== '' && /(^|\+)json$/.test(mediaTypeOf(exchange).subtype)) jsonIn(body)
-    const { workers } = exchange.env.service
+    const { triggers } = exchange.env.service
     const key = keyOf(exchange)
-    return setGoing(exchange, () => workers.receiveWebhook(workspace, exchange.req.param('worker'), body, key))
+    return setGoing(exchange, () => triggers.receiveWebhook(workspace, exchange.req.param('worker'), body, key))
   })

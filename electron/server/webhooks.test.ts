@@ -12,7 +12,7 @@ async function addHook(space, workflow) {
     '.agents/workers/hook/WORKER.md',
     `---\nworkflow: ${workflow}\nwebhook: true\npermissions: ["write(out/**)"]\n---\n`,
   )
-  await space.service.workers.switchOn(space.folder, 'hook')
+  await space.service.triggers.switchOn(space.folder, 'hook')
 }
 
 test('a webhook’s body is the input as it was sent, and the run has the worker’s permissions', async () => {
@@ -39,7 +39,7 @@ test('requests with one Idempotency-Key make one run, at once or later, and are 
   const send = (key, body = order) => api.post('/webhooks/hook', body, { 'idempotency-key': key })
   const together = await Promise.all([send('a'), send('a'), send('a')])
   const other = await send('b')
-  api.space.service.workers.switchOff(api.space.folder, 'hook')
+  api.space.service.triggers.switchOff(api.space.folder, 'hook')
   const replies = [...together, await send('a')].map(({ status, body }) => [status, body.run])
   const { run } = together[0].body
   expect(replies).toEqual(Array(4).fill([202, run]))
@@ -61,7 +61,7 @@ test('a webhook that is refused says why and starts nothing', async () => {
   expect(await refusal('/webhooks/hook', '{"a":', { 'content-type': 'application/vnd.shop+json' })).toMatch(/^400/)
   expect(await refusal('/webhooks/hook', 'x'.repeat(LIMITS.fileBytes + 1))).toMatch(/^413/)
   expect(await refusal('/webhooks/hoop', 'x')).toMatch(/^404 .*Did you mean "hook"/)
-  api.space.service.workers.switchOff(api.space.folder, 'hook')
+  api.space.service.triggers.switchOff(api.space.folder, 'hook')
   expect(await refusal('/webhooks/hook', 'x')).toMatch(/^409 .*switched off/)
   expect(await api.get('/runs')).toEqual([])
 })

@@ -13,7 +13,7 @@ import { History } from './runs/history.ts'
 import { Runs } from './runs/runs.ts'
 import { RunSupervisor } from './runs/supervisor.ts'
 import { Tasks } from './runs/tasks.ts'
-import { Workers } from './triggers/workers.ts'
+import { Triggers } from './triggers/triggers.ts'
 import { AgentFiles } from './workflows/agent-files.ts'
 import { Workflows } from './workflows/workflows.ts'
 import { WorkspaceLocator } from './workspaces/locator.ts'
@@ -29,7 +29,7 @@ export interface Service {
   tasks: Tasks
   chats: Chats
   debugging: Debugging
-  workers: Workers
+  triggers: Triggers
   supervisor: RunSupervisor
   history: History
   approvals: Approvals
@@ -48,7 +48,7 @@ export function openService(): Service {
   const runs = new Runs(store, engine, locator)
   const history = new History(store)
   const supervisor = new RunSupervisor(store, engine, history, locator)
-  const workers = new Workers(store, engine)
+  const triggers = new Triggers(store, engine)
   return {
     workspaces: new Workspaces(store, locator),
     locator,
@@ -58,7 +58,7 @@ export function openService(): Service {
     tasks: new Tasks(store, engine, runs, locator),
     chats: openChats(store, engine, runs),
     debugging: new Debugging(store, engine, runs),
-    workers,
+    triggers,
     supervisor,
     history,
     approvals: store.approvals,
@@ -73,7 +73,7 @@ export function openService(): Service {
     },
     async close() {
       supervisor.stop()
-      workers.scheduler.stop()
+      triggers.scheduler.stop()
       const unfinished = engine.close()
       // With nothing to wait for, the store is closed before this returns: a quitting app does not wait.
       if (unfinished) await unfinished

@@ -10,7 +10,7 @@ import { type Hashes, pack, unpacker } from './packing.ts'
 import type { Presence } from './presence.ts'
 import { noteLargeValues } from './retention.ts'
 import type { Progress } from './runs.ts'
-import { noteSuccess } from './workers.ts'
+import { noteSuccess } from './triggers.ts'
 
 /** What others leave for a run's owner. */
 export type Signal = { type: 'stop' } | { type: 'answer'; task: string; values: JsonObject; asStarted: boolean }

@@ -14,7 +14,7 @@ export function noteLargeValues(database: Database, run: number, packed: string)
 const STILL_REUSED = `SELECT coalesce(body ->> '$.reuses.run', '') FROM runs AS open JOIN events ON events.run = open.key
   WHERE open.status IN ('running', 'waiting') AND number = 0`
 
-const WORKERS_LATEST = 'SELECT run FROM worker_runs WHERE key IN (SELECT max(key) FROM worker_runs GROUP BY worker)'
+const TRIGGERS_LATEST = 'SELECT run FROM worker_runs WHERE key IN (SELECT max(key) FROM worker_runs GROUP BY worker)'
 
 /**
  * A run that has not ended has no `ended`. A workflow's latest run stays, so no key is ever used twice, and so does
@@ -26,7 +26,7 @@ const EXPIRED = `FROM runs INDEXED BY runs_by_status
     SELECT 1 FROM runs AS later INDEXED BY runs_by_workflow
     WHERE later.workspace = runs.workspace AND later.workflow = runs.workflow AND later.key > runs.key
       AND (${isSuccess('later')} OR NOT ${isSuccess('runs')}) AND ${fileOf('later')} IS ${fileOf('runs')})
-    AND id NOT IN (${STILL_REUSED} UNION ALL ${WORKERS_LATEST})`
+    AND id NOT IN (${STILL_REUSED} UNION ALL ${TRIGGERS_LATEST})`
 
 /** Going on from a run reads what its reruns did, so they go only after it. */
 const HAS_NO_EARLIER = `NOT EXISTS (SELECT 1 FROM runs AS earlier WHERE earlier.id = runs.head ->> 'rerun_of')`

@@ -87,10 +87,10 @@ export class Runs {
   }
 
   /** As `lastSuccess`, of one worker's runs. It outlasts the run. */
-  workersLastSuccess(workspace: string, workflow: string, worker: string): number | undefined {
+  lastSuccessOfTrigger(workspace: string, workflow: string, trigger: string): number | undefined {
     const sql = `SELECT started FROM worker_successes JOIN workers ON workers.key = worker
       WHERE workspace = ? AND name = ? AND workflow = ?`
-    return this.#database.get<{ started: number }>(sql, workspace, worker, workflow)?.started
+    return this.#database.get<{ started: number }>(sql, workspace, trigger, workflow)?.started
   }
 
   failedSince(moment: number): RunRow[] {

@@ -12,8 +12,8 @@ import { Retention } from './retention.ts'
 import { Runs } from './runs.ts'
 import { Saves } from './saves.ts'
 import { Tasks } from './tasks.ts'
+import { TriggerStates } from './triggers.ts'
 import { WatchedFiles } from './watched-files.ts'
-import { WorkerStates } from './workers.ts'
 import { WorkspaceRows } from './workspaces.ts'
 
 export interface Store {
@@ -28,7 +28,7 @@ export interface Store {
   appState: AppState
   pins: Pins
   workspaces: WorkspaceRows
-  workers: WorkerStates
+  triggers: TriggerStates
   watched: WatchedFiles
   retention: Retention
   /** Where the database went that was found damaged as this one was opened. */
@@ -67,7 +67,7 @@ export function openStore(home: string): Store {
     appState: new AppState(database),
     pins: new Pins(database),
     workspaces: new WorkspaceRows(database),
-    workers: new WorkerStates(database),
+    triggers: new TriggerStates(database),
     watched: new WatchedFiles(database),
     retention: new Retention(database),
     setAside,

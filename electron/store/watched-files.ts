@@ -2,7 +2,7 @@ import type { Effect } from '#shared/permissions/effects.ts'
 import type { RunStart } from '#shared/run/events.ts'
 import type { Database } from './database.ts'
 
-/** A file that one of a worker's runs was about to write. */
+/** A file that one of a trigger's runs was about to write. */
 export interface Output {
   key: number
   path: string
@@ -11,7 +11,7 @@ export interface Output {
   until: number | null
 }
 
-/** A file as a worker last dealt with it. */
+/** A file as a trigger last dealt with it. */
 export interface SeenFile {
   /** Its size and time, which say cheaply that it has not changed. */
   version: string
@@ -20,7 +20,7 @@ export interface SeenFile {
   digest: string | null
 }
 
-/** What watching workers know of files: which version of each they have dealt with, and which they wrote themselves. */
+/** What watching triggers know of files: which version of each they have dealt with, and which they wrote themselves. */
 export class WatchedFiles {
   readonly #database: Database
 
@@ -29,26 +29,26 @@ export class WatchedFiles {
   }
 
   /** By path. */
-  seen(worker: number): Map<string, SeenFile> {
+  seen(trigger: number): Map<string, SeenFile> {
     const sql = 'SELECT path, version, identity, digest FROM worker_files WHERE worker = ?'
-    return new Map(this.#database.all<SeenFile & { path: string }>(sql, worker).map((row) => [row.path, row]))
+    return new Map(this.#database.all<SeenFile & { path: string }>(sql, trigger).map((row) => [row.path, row]))
   }
 
-  find(worker: number, path: string): SeenFile | undefined {
+  find(trigger: number, path: string): SeenFile | undefined {
     return this.#database.get(
       'SELECT version, identity, digest FROM worker_files WHERE worker = ? AND path = ?',
-      worker,
+      trigger,
       path,
     )
   }
 
-  see(worker: number, path: string, { version, identity, digest }: SeenFile): void {
+  see(trigger: number, path: string, { version, identity, digest }: SeenFile): void {
     const sql = 'REPLACE INTO worker_files (worker, path, version, identity, digest) VALUES (?, ?, ?, ?, ?)'
-    this.#database.run(sql, worker, path, version, identity, digest)
+    this.#database.run(sql, trigger, path, version, identity, digest)
   }
 
-  forget(worker: number, path: string): void {
-    this.#database.run('DELETE FROM worker_files WHERE worker = ? AND path = ?', worker, path)
+  forget(trigger: number, path: string): void {
+    this.#database.run('DELETE FROM worker_files WHERE worker = ? AND path = ?', trigger, path)
   }
 
   /** What a script or a server writes is not known, but it may well be the file that the run is about. */
@@ -59,11 +59,11 @@ export class WatchedFiles {
     for (const path of new Set(paths)) this.#database.run(sql, path, run, workspace, worker.name)
   }
 
-  outputs(worker: number): Output[] {
+  outputs(trigger: number): Output[] {
     const sql = `SELECT worker_outputs.key, path, status IS 'running' AS isRunning,
         (SELECT body ->> '$.at' FROM events WHERE events.run = runs.key ORDER BY number DESC LIMIT 1) AS until
       FROM worker_outputs LEFT JOIN runs ON runs.id = worker_outputs.run WHERE worker = ?`
-    return this.#database.all(sql, worker)
+    return this.#database.all(sql, trigger)
   }
 
   forgetOutput(key: number): void {

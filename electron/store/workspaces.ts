@@ -2,7 +2,7 @@ import path from 'node:path'
 import { isObject } from '#shared/value.ts'
 import { AppState } from './app-state.ts'
 import type { Database } from './database.ts'
-import { WorkerStates } from './workers.ts'
+import { TriggerStates } from './triggers.ts'
 
 /** Where a workspace is. All else that is kept of it is kept under `folder`. */
 export interface WorkspaceRow {
@@ -53,10 +53,10 @@ export class WorkspaceRows {
   /** Call this in a transaction. Where both have a thing of one name, the one that moves is kept. */
   move(from: string, to: string): void {
     const database = this.#database
-    const workers = new WorkerStates(database)
-    for (const { name } of workers.all(from)) {
-      const namesake = workers.find({ workspace: to, name })
-      if (namesake) workers.forget(namesake.key)
+    const triggers = new TriggerStates(database)
+    for (const { name } of triggers.all(from)) {
+      const namesake = triggers.find({ workspace: to, name })
+      if (namesake) triggers.forget(namesake.key)
     }
 
     const [fromWithin, toWithin] = [path.join(from, path.sep), path.join(to, path.sep)]

@@ -10,16 +10,16 @@ import { useShownRun } from '../core/selected-run.ts'
 import { showInStudio } from '../core/studio-section.ts'
 import { tellOfDamage } from '../settings/damage.tsx'
 import { answerInDialog } from '../tasks/TaskDialog.tsx'
+import { showTriggerNotice } from '../triggers/notices.ts'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { dismissStaleToasts, toast, toastFault } from '../ui/toasts.tsx'
-import { tellOfWorker } from '../workers/notices.ts'
 import { COMMANDS } from './command-list.tsx'
 import { keepMenuCurrent } from './menu.ts'
 
 async function goWhereAsked(): Promise<void> {
   const destination = await call('desktop.takeDestination', {})
   if (destination) await goTo(destination)
-  if (destination?.view === 'workers') showInStudio('workers')
+  if (destination?.view === 'triggers') showInStudio('triggers')
 }
 
 /** What the run panel or the chat is showing needs no toast as well. */
@@ -33,7 +33,7 @@ function hear(event: ChangeEvent): void {
   else if (event.topic === 'destination') void goWhereAsked()
   else if (event.topic === 'workflows') followDisk()
   else if (event.topic === 'tasks') void dismissStaleToasts()
-  else if (event.topic === 'workers' && event.notice) tellOfWorker(event.notice)
+  else if (event.topic === 'triggers' && event.notice) showTriggerNotice(event.notice)
   else if (event.topic === 'run-failed' && !isOnScreen(event.run.run)) {
     const { run, workspace, workflow, error } = event.run
     const action = { label: 'Open', run: () => goTo({ view: 'run', workspace, workflow, run }) }

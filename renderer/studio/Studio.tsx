@@ -9,7 +9,7 @@ import { type Left, type StudioKind, showInStudio, useStudioKind } from '../core
 import { Editor } from '../editor/Editor.tsx'
 import { SecretList } from '../secrets/SecretList.tsx'
 import { ServerList } from '../servers/ServerList.tsx'
-import { WorkerList } from '../workers/WorkerList.tsx'
+import { TriggerList } from '../triggers/TriggerList.tsx'
 import { WorkflowList } from './WorkflowList.tsx'
 import './studio.css'
 
@@ -19,7 +19,7 @@ export const KINDS: Record<StudioKind, { label: string; icon: LucideIcon; Conten
   skills: { ...FILE_KINDS.skills, Content: () => <FileList kind="skills" /> },
   rules: { ...FILE_KINDS.rules, Content: () => <FileList kind="rules" /> },
   guardrails: { ...FILE_KINDS.guardrails, Content: () => <FileList kind="guardrails" /> },
-  workers: { label: 'Workers', icon: CalendarClock, Content: WorkerList },
+  triggers: { label: 'Workers', icon: CalendarClock, Content: TriggerList },
   servers: { label: 'MCP servers', icon: Plug, Content: ServerList },
   secrets: { label: 'Secrets', icon: KeyRound, Content: SecretList },
 }

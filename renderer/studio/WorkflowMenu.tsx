@@ -5,13 +5,13 @@ import { announce, call, useCall } from '../core/api.ts'
 import { type OpenFile, useEditor } from '../core/editor-store.ts'
 import { useWorkspace } from '../core/location.ts'
 import { openWorkflow, showWorkflowList } from '../core/navigation.ts'
+import { TriggersOf } from '../triggers/TriggersOf.tsx'
 import { confirmLoss } from '../ui/confirm.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
 import { Menu, MenuItem } from '../ui/Menu.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { toast } from '../ui/toasts.tsx'
-import { WorkersOf } from '../workers/WorkersOf.tsx'
 import { NameField } from './NameField.tsx'
 
 const isOpen = ({ name }: OpenFile): boolean => useEditor.getState().file?.name === name
@@ -39,7 +39,7 @@ function RenameDialog({ file, onClose }: { file: OpenFile; onClose(): void }): R
     <FormDialog title={`Rename ${file.name}`} action="Rename" onSubmit={rename} onClose={onClose}>
       <NameField words={words} onChange={setWords} />
       <Callers file={file} />
-      <WorkersOf workflow={file.name} change="rename" />
+      <TriggersOf workflow={file.name} change="rename" />
     </FormDialog>
   )
 }
@@ -58,7 +58,7 @@ function askToDelete(file: OpenFile): void {
     <>
       <p>Its file is removed from the workspace. The receipts of its runs are kept.</p>
       <Callers file={file} />
-      <WorkersOf workflow={file.name} change="delete" />
+      <TriggersOf workflow={file.name} change="delete" />
     </>
   )
   confirmLoss({ title: `Delete ${file.name}?`, action: 'Delete', warning, run: remove })

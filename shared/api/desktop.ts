@@ -6,7 +6,7 @@ import type { Workspaces } from './files.ts'
 export type Destination =
   | { view: 'run'; workspace: string; workflow: string; run: string }
   | { view: 'tasks' }
-  | { view: 'workspace' | 'workers'; workspace: string }
+  | { view: 'workspace' | 'triggers'; workspace: string }
   | { view: 'workflow'; workspace: string; workflow: string }
 
 const MENUS = ['File', 'Edit', 'Canvas', 'View', 'Run'] as const

@@ -37,7 +37,7 @@ export type Task = {
   remembers?: { action: string; approval: string }
 }
 
-export type WorkerLimits = { time?: number; cost?: number }
+export type TriggerLimits = { time?: number; cost?: number }
 
 /** Where a step that did not run has its result from. An `outdated` one was reused although it has changed. */
 export type StandIn = 'reused' | 'outdated' | 'pinned'
@@ -64,7 +64,7 @@ export type RunStart = {
     name: string
     trigger: 'schedule' | 'watch' | 'webhook'
     late: boolean
-    limits: WorkerLimits
+    limits: TriggerLimits
     digest?: string
   }
   /** The worker whose job it does: the one that started it, or the run that it goes on from. */

@@ -4,7 +4,7 @@ import { type Graph, type GraphLink, type GraphStep, graphOf } from '../flow/gra
 import { type Mode, strictest } from '../permissions/modes.ts'
 import type { SecretMention } from '../secrets.ts'
 import { type Json, type JsonObject, jsonOf, own, type Value } from '../value.ts'
-import type { EventOf, Outcome, RunStatus, StandIn, Task, WorkerLimits } from './events.ts'
+import type { EventOf, Outcome, RunStatus, StandIn, Task, TriggerLimits } from './events.ts'
 import type { FileVersion } from './files.ts'
 import { NO_USAGE, type Usage } from './usage.ts'
 
@@ -105,7 +105,7 @@ export function workflowOf({ workflows, offered = {} }: Run['start'], name: stri
   return present(own(workflows, name) ?? own(offered, name), `The workflow ${name}`)
 }
 
-function tighter(a: WorkerLimits, b: WorkerLimits = {}): WorkerLimits {
+function tighter(a: TriggerLimits, b: TriggerLimits = {}): TriggerLimits {
   const least = (x?: number, y?: number): number | undefined => (x === undefined ? y : Math.min(x, y ?? x))
   return { time: least(a.time, b.time), cost: least(a.cost, b.cost) }
 }

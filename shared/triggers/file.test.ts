@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { problemLine, readWorkerFile } from './file.ts'
+import { problemLine, readTriggerFile } from './file.ts'
 
 const DIGEST = `---
 workflow: digest
@@ -26,9 +26,9 @@ test.each([
       .replace(/\["(.*)"\]/, '$1'),
   ],
 ])('reads a file %s', (_, text) => {
-  expect(readWorkerFile(text)).toMatchObject({
+  expect(readTriggerFile(text)).toMatchObject({
     workflow: 'digest',
-    trigger: {
+    source: {
       kind: 'schedule',
       catchesUp: false,
       schedule: { reading: 'At 08:30, Monday through Friday', zone: 'Asia/Tokyo' },
@@ -54,11 +54,11 @@ test.each([
   ['watch: ../inbox/*', 'Line 3: "watch" needs a glob inside the workspace'],
   ['webhook: false', 'Line 1: Say what starts it'],
 ])('%j has one problem, at its line', (front, problem) => {
-  const { problems } = readWorkerFile(`---\nworkflow: f\n${front}\n---\n`)
+  const { problems } = readTriggerFile(`---\nworkflow: f\n${front}\n---\n`)
   expect(problems.map(problemLine)).toEqual([expect.stringContaining(problem)])
 })
 
 test('a file that does not begin with front matter is told so, and not that its keys are missing', () => {
-  const { problems } = readWorkerFile(`# The digest\n${DIGEST}`)
+  const { problems } = readTriggerFile(`# The digest\n${DIGEST}`)
   expect(problems.map(problemLine)).toEqual([expect.stringContaining('Line 1: Begin the file with a line of ---')])
 })

@@ -1,24 +1,24 @@
 import { z } from 'zod'
 import { type FileProblem, readFrontMatter, splitFrontMatter } from '../agents/files.ts'
 import { messageOf } from '../errors.ts'
-import type { WorkerLimits } from '../run/events.ts'
+import type { TriggerLimits } from '../run/events.ts'
 import * as schemas from '../schema/schemas.ts'
 import { choice, duration, group, number, plainText, required, toggle, unlisted } from '../schema/setting.ts'
 import type { JsonObject } from '../value.ts'
 import { Schedule } from './schedule.ts'
 import { isZone, ZONE_HELP } from './zones.ts'
 
-export const WORKER_FOLDER = '.agents/workers'
-export const TRIGGERS = ['schedule', 'watch', 'webhook'] as const
+export const TRIGGER_FOLDER = '.agents/workers'
+export const TRIGGER_KINDS = ['schedule', 'watch', 'webhook'] as const
 
-export function workerPath(name: string): string {
-  return `${WORKER_FOLDER}/${name}/WORKER.md`
+export function triggerPath(name: string): string {
+  return `${TRIGGER_FOLDER}/${name}/WORKER.md`
 }
 
 const GLOB_HELP = 'needs a glob inside the workspace, such as inbox/*.pdf.'
 const trimmed = schemas.text.transform((typed) => typed.trim())
 
-export const WORKER_KEYS = {
+export const TRIGGER_KEYS = {
   workflow: required({
     ...plainText({ label: 'Workflow' }),
     schema: trimmed.transform((name) => name.replace(/^\//, '')),
@@ -48,40 +48,40 @@ export const WORKER_KEYS = {
   ),
 }
 
-export type Trigger =
+export type TriggerSource =
   { kind: 'schedule'; schedule: Schedule; catchesUp: boolean } | { kind: 'watch'; glob: string } | { kind: 'webhook' }
 
-export interface WorkerFile {
+export interface TriggerFile {
   workflow: string | undefined
   /** Undefined where it cannot be read. */
-  trigger: Trigger | undefined
+  source: TriggerSource | undefined
   /** Undefined for the computer's. */
   zone: string | undefined
   input: string
   inputs: JsonObject
   permissions: string[]
-  limits: WorkerLimits
-  /** A worker that has any starts nothing. */
+  limits: TriggerLimits
+  /** A trigger that has any starts nothing. */
   problems: FileProblem[]
 }
 
 /** Unknown keys are other programs', but one that is ours in another spelling would lose a limit or a zone unseen. */
 function meantBy(key: string): string | undefined {
   const bare = (name: string): string => name.toLowerCase().replace(/[-_ ]|s$/g, '')
-  if (Object.hasOwn(WORKER_KEYS, key)) return undefined
-  if (Object.hasOwn(WORKER_KEYS.limits.parts ?? {}, key)) return `"${key}" belongs under "limits".`
-  const known = Object.keys(WORKER_KEYS).find((name) => bare(name) === bare(key))
+  if (Object.hasOwn(TRIGGER_KEYS, key)) return undefined
+  if (Object.hasOwn(TRIGGER_KEYS.limits.parts ?? {}, key)) return `"${key}" belongs under "limits".`
+  const known = Object.keys(TRIGGER_KEYS).find((name) => bare(name) === bare(key))
   return known && `Write "${key}" as "${known}".`
 }
 
-export function readWorkerFile(source: string): WorkerFile {
-  const { values, given, body, problems, complain } = readFrontMatter(WORKER_KEYS, source)
+export function readTriggerFile(text: string): TriggerFile {
+  const { values, given, body, problems, complain } = readFrontMatter(TRIGGER_KEYS, text)
   const { workflow, schedule, timezone, catch_up, watch, webhook, inputs = {}, permissions = [], limits } = values
-  const starred = source.split(/\r\n?|\n/).findIndex((line) => /^(schedule|watch): +\*/.test(line))
+  const starred = text.split(/\r\n?|\n/).findIndex((line) => /^(schedule|watch): +\*/.test(line))
   if (starred >= 0 && !given) {
     problems.splice(0, problems.length, { line: starred + 1, message: 'Put quotes around a value that begins with *.' })
   }
-  if (given && splitFrontMatter(source).matter === undefined) {
+  if (given && splitFrontMatter(text).matter === undefined) {
     const message = 'Begin the file with a line of ---, then its keys such as "workflow", and another line of ---.'
     problems.splice(0, problems.length, { line: 1, key: 'workflow', message })
   }
@@ -90,23 +90,23 @@ export function readWorkerFile(source: string): WorkerFile {
     if (message) complain([key], message)
   }
 
-  const triggers: Trigger[] = []
+  const sources: TriggerSource[] = []
   try {
     if (schedule !== undefined)
-      triggers.push({ kind: 'schedule', schedule: new Schedule(schedule, timezone), catchesUp: catch_up !== 'none' })
+      sources.push({ kind: 'schedule', schedule: new Schedule(schedule, timezone), catchesUp: catch_up !== 'none' })
   } catch (error) {
     complain(['schedule'], messageOf(error))
   }
-  if (watch !== undefined) triggers.push({ kind: 'watch', glob: watch })
-  if (webhook) triggers.push({ kind: 'webhook' })
-  const [trigger, second] = triggers
+  if (watch !== undefined) sources.push({ kind: 'watch', glob: watch })
+  if (webhook) sources.push({ kind: 'webhook' })
+  const [source, second] = sources
   if (second)
     complain([second.kind], `A worker has one of "schedule", "watch" and "webhook". Make another for "${second.kind}".`)
-  if (!trigger && problems.length === 0)
+  if (!source && problems.length === 0)
     problems.push({ line: 1, message: 'Say what starts it, with one of "schedule", "watch" and "webhook: true".' })
 
   const ownLimits = { time: limits?.timeout, cost: limits?.max_cost_usd }
-  return { workflow, trigger, zone: timezone, input: body, inputs, permissions, limits: ownLimits, problems }
+  return { workflow, source, zone: timezone, input: body, inputs, permissions, limits: ownLimits, problems }
 }
 
 export function problemLine({ line, message }: FileProblem): string {

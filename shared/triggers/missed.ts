@@ -1,4 +1,4 @@
-import type { MissedRuns } from '../api/workers.ts'
+import type { MissedRuns } from '../api/triggers.ts'
 import { counted } from '../wording.ts'
 import { MOST_COUNTED } from './schedule.ts'
 import { momentIn } from './zones.ts'

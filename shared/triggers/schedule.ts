@@ -31,7 +31,7 @@ function cronsOf(typed: string): string[] {
   return [words.toUpperCase()]
 }
 
-/** The times at which a worker runs. */
+/** The times at which a trigger runs. */
 export class Schedule {
   /** In plain words, made from what was understood and not from what was typed. */
   readonly reading: string

@@ -9,19 +9,19 @@ const script = (name, input) => ({ type: 'script', skill: 'desk', script: name, 
 
 async function landed(...steps) {
   const nodes = steps.map((step, index) => ({ id: `s${index}`, ...step }))
-  const shift = watching({ nodes, edges: nodes.slice(1).map(({ id }, index) => ({ from: `s${index}`, to: id })) })
-  shift.write('.agents/skills/desk/SKILL.md', 'Tidies.')
-  shift.write('.agents/skills/desk/scripts/tidy.sh', 'printf " tidy" >> "$1"')
-  shift.write('.agents/skills/desk/scripts/greet.sh', 'echo hello')
+  const space = watching({ nodes, edges: nodes.slice(1).map(({ id }, index) => ({ from: `s${index}`, to: id })) })
+  space.write('.agents/skills/desk/SKILL.md', 'Tidies.')
+  space.write('.agents/skills/desk/scripts/tidy.sh', 'printf " tidy" >> "$1"')
+  space.write('.agents/skills/desk/scripts/greet.sh', 'echo hello')
   const { account } = await startMailServer()
-  shift.settings({ email: { work: account } })
-  await shift.hire('watch: inbox/*\npermissions: [script, write, email]')
-  shift.write(FILE, 'first')
-  await settle(shift)
-  return shift
+  space.settings({ email: { work: account } })
+  await space.enable('watch: inbox/*\npermissions: [script, write, email]')
+  space.write(FILE, 'first')
+  await settle(space)
+  return space
 }
 
-const approve = (shift) => shift.answer(shift.service.tasks.inWorkspace(shift.folder)[0], 'approve')
+const approve = (space) => space.answer(space.service.tasks.inWorkspace(space.folder)[0], 'approve')
 
 test.each([
   ['reads', READ],
@@ -30,32 +30,32 @@ test.each([
   ['queries', { type: 'data', database: '{{ input }}', sql: 'select 1' }],
   ['hands a script', script('tidy', '{{ input }}')],
 ])('a step that %s the file fails once that has changed, and the new content gets its own run', async (_, step) => {
-  const shift = await landed(ASK, step)
-  shift.write(FILE, 'second')
-  expect(await approve(shift)).toMatchObject({
+  const space = await landed(ASK, step)
+  space.write(FILE, 'second')
+  expect(await approve(space)).toMatchObject({
     status: 'failed',
     error: expect.stringContaining('inbox/a.txt has changed since it started this run'),
   })
-  await settle(shift)
-  expect([shift.runs.map(({ status }) => status), shift.read(FILE)]).toEqual([['failed', 'waiting'], 'second'])
+  await settle(space)
+  expect([space.runs.map(({ status }) => status), space.read(FILE)]).toEqual([['failed', 'waiting'], 'second'])
 })
 
 test('the same bytes written again fail nothing', async () => {
-  const shift = await landed(ASK, READ)
-  shift.write(FILE, 'first')
-  expect(await approve(shift)).toMatchObject({ status: 'done', output: 'first' })
+  const space = await landed(ASK, READ)
+  space.write(FILE, 'first')
+  expect(await approve(space)).toMatchObject({ status: 'done', output: 'first' })
 })
 
 test('a run reads what it has itself made of its file, after a restart too', async () => {
-  const shift = await landed(script('tidy', '{{ input }}'), ASK, READ)
-  shift.quit()
-  expect(await approve(shift)).toMatchObject({ status: 'done', output: 'first tidy' })
+  const space = await landed(script('tidy', '{{ input }}'), ASK, READ)
+  space.quit()
+  expect(await approve(space)).toMatchObject({ status: 'done', output: 'first tidy' })
 })
 
 test('a change after the file was read fails no script that is not given it, and is not taken for the script’s', async () => {
-  const shift = await landed(READ, ASK, script('greet', 'Ann'))
-  shift.write(FILE, 'second')
-  expect((await approve(shift)).status).toBe('done')
-  await settle(shift)
-  expect(shift.runs.map(({ status }) => status)).toEqual(['done', 'waiting'])
+  const space = await landed(READ, ASK, script('greet', 'Ann'))
+  space.write(FILE, 'second')
+  expect((await approve(space)).status).toBe('done')
+  await settle(space)
+  expect(space.runs.map(({ status }) => status)).toEqual(['done', 'waiting'])
 })

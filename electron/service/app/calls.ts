@@ -15,7 +15,7 @@ import { historyCalls } from '../runs/history.ts'
 import { detailAt } from '../runs/step-values.ts'
 import { previewTask } from '../runs/value-previews.ts'
 import type { Service } from '../service.ts'
-import { workerCalls } from '../triggers/calls.ts'
+import { triggerCalls } from '../triggers/calls.ts'
 import { editingCalls } from '../workflows/calls.ts'
 import { workspaceInfo } from '../workflows/workflows.ts'
 import { writeFromWindow } from './window-settings.ts'
@@ -63,7 +63,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     ...debuggingCalls(service.debugging),
     ...importCalls(workflows),
     ...historyCalls(service.history),
-    ...workerCalls(service.workers),
+    ...triggerCalls(service.triggers),
     'runs.spend': ({ workspace, since }) => service.spend(workspace, since),
     'runs.stop': ({ run }) => runs.stop(run),
     'runs.list': ({ workspace, name, limit }) => runs.summaries(workspace, name, limit),
@@ -93,7 +93,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
 
     'servers.list': ({ workspace }) => listServers(workspace),
     'servers.set': ({ workspace, name, server }) =>
-      service.workers.approveWrite(workspace, () => writeMcpServer(workspace, name, server)),
+      service.triggers.approveWrite(workspace, () => writeMcpServer(workspace, name, server)),
     'servers.tools': ({ workspace, name, command }) => listTools(workspace, name, command),
     'mail.test': ({ account }) => testMail(account),
   }

@@ -14,7 +14,7 @@ import { newId } from '../../engine/execution/ids.ts'
 import type { Runs } from '../../store/runs.ts'
 import { refuseIfMissing } from '../../workspace/paths.ts'
 import { readSettings, workspaceMode } from '../../workspace/settings.ts'
-import { loadWorker } from '../../workspace/worker-files.ts'
+import { loadTrigger } from '../../workspace/trigger-files.ts'
 import { type Target, WorkspaceCheck } from '../workflows/checking.ts'
 import { hashSources } from '../workflows/source-files.ts'
 import { mayCallWorkflows, runnableWorkflows } from './callable-workflows.ts'
@@ -63,8 +63,8 @@ export async function prepareRun(request: RunRequest, runs: Runs): Promise<RunSt
   const lastSuccess =
     forWorker === undefined
       ? runs.lastSuccess(workspace, name, file)
-      : runs.workersLastSuccess(workspace, name, forWorker)
-  const zone = forWorker === undefined ? undefined : loadWorker(workspace, forWorker).zone
+      : runs.lastSuccessOfTrigger(workspace, name, forWorker)
+  const zone = forWorker === undefined ? undefined : loadTrigger(workspace, forWorker).zone
   const facts = {
     id: run,
     started: timestamp(at),

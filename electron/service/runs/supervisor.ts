@@ -106,9 +106,9 @@ export class RunSupervisor extends EventEmitter<SupervisorEvents> {
 
   /** Looks for the workspaces that are in use and were renamed, and gives runs that were held until theirs was back. */
   #followWorkspaces(due: RunRow[]): RunRow[] {
-    const { database, appState, runs, workers } = this.#store
+    const { database, appState, runs, triggers } = this.#store
     const stranded = runs.stranded()
-    const users = [...due, ...stranded, ...workers.all().filter(({ enabled }) => enabled)]
+    const users = [...due, ...stranded, ...triggers.all().filter(({ enabled }) => enabled)]
     const open = appState.get('recentWorkspaces')?.slice(0, 1) ?? []
     const present = new Set<string>()
     for (const workspace of new Set([...open, ...users.map(({ workspace }) => workspace)])) {

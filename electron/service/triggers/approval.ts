@@ -1,19 +1,19 @@
 import path from 'node:path'
 import { WORKFLOW_FOLDER, WORKFLOW_SUFFIX } from '#shared/flow/file/name.ts'
-import { workerPath } from '#shared/triggers/file.ts'
+import { triggerPath } from '#shared/triggers/file.ts'
 import { isSame, mapValues, own } from '#shared/value.ts'
 import type { Store } from '../../store/store.ts'
-import type { Approved, WorkerId, WorkerRow } from '../../store/workers.ts'
+import type { Approved, TriggerId, TriggerRow } from '../../store/triggers.ts'
 import { hasAgentsFolder } from '../../workspace/paths.ts'
 import { readSettings } from '../../workspace/settings.ts'
 import { workflowOfText } from '../../workspace/workflow-files.ts'
 import { digestsOf, GONE, textDigest, workflowDigest } from './dependencies.ts'
 
-// Switching a worker on approves all that it depends on, as that is then. What the app saves is approved too. Any
+// Switching a trigger on approves all that it depends on, as that is then. What the app saves is approved too. Any
 // other change switches it off.
 
-export function approvalOf(worker: WorkerId): Approved {
-  return mapValues(digestsOf(worker), (digest) => [digest])
+export function approvalOf(trigger: TriggerId): Approved {
+  return mapValues(digestsOf(trigger), (digest) => [digest])
 }
 
 /** Settings that do not parse hide the active agent, which is no reason to forget what was approved of it. */
@@ -27,7 +27,7 @@ function updated(approved: Approved, now: Approved): Approved {
 }
 
 /** Why the approval no longer holds, or else the approval brought up to date. */
-function compareWithApproved(row: WorkerRow): { notice: string } | { approved: Approved } {
+function compareWithApproved(row: TriggerRow): { notice: string } | { approved: Approved } {
   const [approved, now] = [JSON.parse(row.approved) as Approved, digestsOf(row)]
   // What is new has come by an approved change to something else, or is a further tool of an agent.
   const changed = Object.entries(now).find(([place, digest]) => own(approved, place)?.includes(digest) === false)
@@ -40,7 +40,7 @@ function compareWithApproved(row: WorkerRow): { notice: string } | { approved: A
   }
   const [place, digest] = changed
   const named = place.startsWith(`${WORKFLOW_FOLDER}/`) ? `/${path.basename(place, WORKFLOW_SUFFIX)}` : place
-  const subject = place === workerPath(row.name) ? 'Its file' : named
+  const subject = place === triggerPath(row.name) ? 'Its file' : named
   return {
     notice:
       digest === GONE
@@ -49,46 +49,46 @@ function compareWithApproved(row: WorkerRow): { notice: string } | { approved: A
   }
 }
 
-/** Switches a worker off if its approval no longer holds. Gives its row if it is still on. */
-export function review({ database, workers }: Store, worker: WorkerId): WorkerRow | undefined {
-  const row = workers.find(worker)
+/** Switches a trigger off if its approval no longer holds. Gives its row if it is still on. */
+export function review({ database, triggers }: Store, trigger: TriggerId): TriggerRow | undefined {
+  const row = triggers.find(trigger)
   // A workspace that was moved, or is on a drive that is unplugged, has not been edited.
   if (!row?.enabled || !hasAgentsFolder(row.workspace)) return undefined
   const found = compareWithApproved(row)
   if ('approved' in found && isSame(found.approved, JSON.parse(row.approved))) return row
   // Again under the lock, since the app may be in the middle of a change of its own.
   return database.write(() => {
-    const locked = workers.find(worker)
+    const locked = triggers.find(trigger)
     if (!locked?.enabled) return undefined
     const verdict = compareWithApproved(locked)
     if (!hasAgentsFolder(locked.workspace)) return undefined
-    if ('notice' in verdict) workers.switchOff(locked.key, verdict.notice)
-    else workers.approve(locked.key, verdict.approved)
-    return 'notice' in verdict ? undefined : workers.find(worker)
+    if ('notice' in verdict) triggers.switchOff(locked.key, verdict.notice)
+    else triggers.approve(locked.key, verdict.approved)
+    return 'notice' in verdict ? undefined : triggers.find(trigger)
   })
 }
 
 /** Call this before the app writes a file, so that no process takes the new text for someone else's. */
 export function approveDigest(store: Store, workspace: string, place: string, text: string): void {
-  const enabled = store.workers.all(workspace).filter((row) => row.enabled)
+  const enabled = store.triggers.all(workspace).filter((row) => row.enabled)
   if (enabled.length === 0) return
   store.database.write(() => {
     let digest: string | undefined
-    for (const worker of enabled) {
+    for (const trigger of enabled) {
       // An edit from outside that nobody has noticed yet must not be approved along with this one.
-      const row = review(store, worker)
+      const row = review(store, trigger)
       const approved: Approved = JSON.parse(row?.approved ?? '{}')
       const known = own(approved, place)
       if (!row || !known) continue
       digest ??= place.endsWith(WORKFLOW_SUFFIX) ? workflowDigest(workflowOfText(text)) : textDigest(text)
-      store.workers.approve(row.key, { ...approved, [place]: [...known, digest] })
+      store.triggers.approve(row.key, { ...approved, [place]: [...known, digest] })
     }
   })
 }
 
 /** For a write of the app's whose digests cannot be told beforehand. The lock keeps others from judging it half done. */
 export function approveWrite(store: Store, workspace: string, write: () => void): void {
-  const enabled = store.workers.all(workspace).filter((row) => row.enabled)
+  const enabled = store.triggers.all(workspace).filter((row) => row.enabled)
   if (enabled.length === 0) {
     write()
     return
@@ -102,17 +102,17 @@ export function approveWrite(store: Store, workspace: string, write: () => void)
         const known = own(approved, place)
         return known?.includes(digest) ? known : [digest]
       }
-      store.workers.approve(row.key, updated(approved, mapValues(digestsOf(row), withNew)))
+      store.triggers.approve(row.key, updated(approved, mapValues(digestsOf(row), withNew)))
     }
   })
 }
 
 export function reviewAll(store: Store, workspace: string): void {
-  for (const row of store.workers.all(workspace)) review(store, row)
+  for (const row of store.triggers.all(workspace)) review(store, row)
 }
 
-/** For an undo: switches a worker back on, where it left off, if all is as it was approved. */
-export function approveAgain({ workers }: Store, row: WorkerRow): void {
+/** For an undo: switches a trigger back on, where it left off, if all is as it was approved. */
+export function approveAgain({ triggers }: Store, row: TriggerRow): void {
   const found = compareWithApproved(row)
-  if ('approved' in found) workers.switchOn(row, found.approved, row.since)
+  if ('approved' in found) triggers.switchOn(row, found.approved, row.since)
 }

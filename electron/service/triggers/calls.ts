@@ -1,17 +1,17 @@
-import type { WORKER_CALLS } from '#shared/api/workers.ts'
+import type { TRIGGER_CALLS } from '#shared/api/triggers.ts'
 import type { Handlers } from '#shared/api.ts'
-import { loadWorker } from '../../workspace/worker-files.ts'
-import type { Workers } from './workers.ts'
+import { loadTrigger } from '../../workspace/trigger-files.ts'
+import type { Triggers } from './triggers.ts'
 
-export function workerCalls(workers: Workers): Handlers<keyof typeof WORKER_CALLS> {
+export function triggerCalls(triggers: Triggers): Handlers<keyof typeof TRIGGER_CALLS> {
   return {
-    'workers.list': ({ workspace }) =>
-      workers.list(workspace).map((listing) => ({ ...listing, text: loadWorker(workspace, listing.name).text })),
-    'workers.save': ({ workspace, name, text, base }) => workers.save(workspace, name, text, base),
-    'workers.switch': ({ workspace, name, on, skipsBacklog }) =>
-      on ? workers.switchOn(workspace, name, skipsBacklog) : workers.switchOff(workspace, name),
-    'workers.backlog': ({ workspace, name }) => workers.backlog(workspace, name),
-    'workers.delete': ({ workspace, name }) => workers.delete(workspace, name),
-    'workers.restore': ({ workspace, name }) => workers.restore(workspace, name),
+    'triggers.list': ({ workspace }) =>
+      triggers.list(workspace).map((listing) => ({ ...listing, text: loadTrigger(workspace, listing.name).text })),
+    'triggers.save': ({ workspace, name, text, base }) => triggers.save(workspace, name, text, base),
+    'triggers.switch': ({ workspace, name, on, skipsBacklog }) =>
+      on ? triggers.switchOn(workspace, name, skipsBacklog) : triggers.switchOff(workspace, name),
+    'triggers.backlog': ({ workspace, name }) => triggers.backlog(workspace, name),
+    'triggers.delete': ({ workspace, name }) => triggers.delete(workspace, name),
+    'triggers.restore': ({ workspace, name }) => triggers.restore(workspace, name),
   }
 }

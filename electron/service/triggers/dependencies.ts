@@ -7,17 +7,17 @@ import { WORKFLOW_FOLDER, WORKFLOW_SUFFIX } from '#shared/flow/file/name.ts'
 import type { Step } from '#shared/flow/file/workflow.ts'
 import { behaviourOf, outlineOf } from '#shared/flow/graph/outline.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
-import { workerPath } from '#shared/triggers/file.ts'
+import { triggerPath } from '#shared/triggers/file.ts'
 import { isObject, own } from '#shared/value.ts'
 import { isCode } from '../../connectors/functions/source.ts'
 import { readMcpConfig } from '../../connectors/mcp/config.ts'
 import { findScript, listSkills } from '../../connectors/scripts/skills.ts'
-import type { WorkerId } from '../../store/workers.ts'
+import type { TriggerId } from '../../store/triggers.ts'
 import { standsFor } from '../../workspace/agent-faults.ts'
 import { type ListedFile, listAgentFiles } from '../../workspace/agent-files.ts'
 import { fileInWorkspace } from '../../workspace/paths.ts'
 import { activeAgent } from '../../workspace/settings.ts'
-import { loadWorker } from '../../workspace/worker-files.ts'
+import { loadTrigger } from '../../workspace/trigger-files.ts'
 import {
   type LoadedWorkflow,
   loadWorkflow,
@@ -28,7 +28,7 @@ import {
 import { importsOf, sourcesOf } from '../workflows/source-files.ts'
 import { settingsOrDefaults } from '../workflows/workspace-info.ts'
 
-// All that decides what a worker does. Each part has a digest, under its path or else the words that a notice uses.
+// All that decides what a trigger does. Each part has a digest, under its path or else the words that a notice uses.
 
 export const GONE = 'gone'
 const UNREADABLE = 'unreadable'
@@ -76,10 +76,10 @@ class Dependencies {
   readonly digests = new Map<string, string>()
   readonly #workspace: string
 
-  constructor({ workspace, name }: WorkerId) {
+  constructor({ workspace, name }: TriggerId) {
     this.#workspace = workspace
-    const { text, workflow } = loadWorker(workspace, name)
-    this.#addFile(workerPath(name), () => (text === null ? UNREADABLE : textDigest(text)))
+    const { text, workflow } = loadTrigger(workspace, name)
+    this.#addFile(triggerPath(name), () => (text === null ? UNREADABLE : textDigest(text)))
     if (workflow !== undefined) this.#addWorkflow(workflow)
   }
 
@@ -166,6 +166,6 @@ class Dependencies {
   }
 }
 
-export function digestsOf(worker: WorkerId): Record<string, string> {
-  return Object.fromEntries(new Dependencies(worker).digests)
+export function digestsOf(trigger: TriggerId): Record<string, string> {
+  return Object.fromEntries(new Dependencies(trigger).digests)
 }

@@ -1,7 +1,7 @@
 import { present, Refusal } from '#shared/errors.ts'
-import type { Trigger } from '#shared/triggers/file.ts'
+import type { TriggerSource } from '#shared/triggers/file.ts'
 import type { Store } from '../../store/store.ts'
-import type { WorkerRow } from '../../store/workers.ts'
+import type { TriggerRow } from '../../store/triggers.ts'
 import type { Launcher } from './launching.ts'
 
 const LATE_AFTER_MS = 60_000
@@ -13,25 +13,25 @@ const BUSY = 'Its previous run was still running.'
 
 /** Records the times that were missed, and starts the run that is due, if any. Gives its id. */
 export async function startIfDue(
-  { database, workers }: Store,
+  { database, triggers }: Store,
   launcher: Launcher,
-  row: WorkerRow,
-  { schedule, catchesUp }: Extract<Trigger, { kind: 'schedule' }>,
+  row: TriggerRow,
+  { schedule, catchesUp }: Extract<TriggerSource, { kind: 'schedule' }>,
 ): Promise<string | undefined> {
   const now = Date.now()
-  if (row.since > now + LONGEST_SETBACK_MS) workers.advance(row, now)
+  if (row.since > now + LONGEST_SETBACK_MS) triggers.advance(row, now)
   if (schedule.next(row.since) > now) return undefined
-  const isBusy = (): boolean => workers.countRunning(row) > 0
+  const isBusy = (): boolean => triggers.countRunning(row) > 0
   const earlier = schedule.between(row.since, now)
   const due = present(earlier.pop())
   const isLate = now - due > LATE_AFTER_MS
 
   /** With a reason, the latest time is missed too. */
   function settle(reason?: string): boolean {
-    if (!workers.advance(row, now)) return false
+    if (!triggers.advance(row, now)) return false
     const away = reason === AWAY ? [...earlier, due] : earlier
-    if (away[0] !== undefined) workers.addMiss(row.key, { time: away[0], count: away.length, reason: AWAY })
-    if (reason && reason !== AWAY) workers.addMiss(row.key, { time: due, count: 1, reason })
+    if (away[0] !== undefined) triggers.addMiss(row.key, { time: away[0], count: away.length, reason: AWAY })
+    if (reason && reason !== AWAY) triggers.addMiss(row.key, { time: due, count: 1, reason })
     return true
   }
 

@@ -1,12 +1,12 @@
 import path from 'node:path'
-import { workerPath } from '#shared/triggers/file.ts'
+import { triggerPath } from '#shared/triggers/file.ts'
 import type { Store } from '../../store/store.ts'
+import type { Approved, TriggerRow } from '../../store/triggers.ts'
 import type { SeenFile } from '../../store/watched-files.ts'
-import type { Approved, WorkerRow } from '../../store/workers.ts'
 import { digestsOf } from './dependencies.ts'
 import { digestOfFile, looksTheSame, type ScannedFile, scanFiles } from './file-scan.ts'
 
-// How the files that a worker watches differ from what it has dealt with.
+// How the files that a trigger watches differ from what it has dealt with.
 
 /** Some disks keep times to two seconds. */
 const DISK_CLOCK_SLACK_MS = 2000
@@ -42,10 +42,10 @@ function renamesIn(
   })
 }
 
-/** A file that was renamed, or that the worker's own runs wrote, is noted as dealt with. */
+/** A file that was renamed, or that the trigger's own runs wrote, is noted as dealt with. */
 export async function findChanges(
   { database, watched }: Store,
-  { key, workspace }: WorkerRow,
+  { key, workspace }: TriggerRow,
   glob: string,
 ): Promise<FileChanges> {
   const finished = watched.outputs(key).filter(({ isRunning }) => !isRunning)
@@ -84,14 +84,14 @@ export function holdsTheSame(before: SeenFile | undefined, digest: string): bool
 }
 
 /**
- * The files that a worker which is off has not dealt with, though nobody chose to pass them over: all of them if
+ * The files that a trigger which is off has not dealt with, though nobody chose to pass them over: all of them if
  * Stepwell switched it off, and those that had landed by then if its user did.
  */
-export async function backlogOf(store: Store, row: WorkerRow, glob: string): Promise<string[]> {
+export async function backlogOf(store: Store, row: TriggerRow, glob: string): Promise<string[]> {
   const { fresh, seen } = await findChanges(store, row, glob)
-  const place = workerPath(row.name)
+  const place = triggerPath(row.name)
   const isEdited = !(JSON.parse(row.approved) as Approved)[place]?.includes(digestsOf(row)[place] ?? '')
-  // An edit may have widened the glob, which does not reach back to before the worker was on.
+  // An edit may have widened the glob, which does not reach back to before the trigger was on.
   const from = isEdited ? row.since - DISK_CLOCK_SLACK_MS : 0
   const until = row.notice === null ? (row.noticed ?? 0) : Number.POSITIVE_INFINITY
   const backlog: string[] = []

@@ -5,7 +5,7 @@ import { identityIn } from '../../workspace/identity.ts'
 import { fileInWorkspace, isFolder } from '../../workspace/paths.ts'
 import { versionOnDisk } from '../../workspace/versions.ts'
 
-// What is on the disk where a worker watches.
+// What is on the disk where a trigger watches.
 
 const STATS_AT_ONCE = 200
 

@@ -2,8 +2,8 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { codeOf, present } from '#shared/errors.ts'
 import type { Store } from '../../store/store.ts'
+import type { TriggerRow } from '../../store/triggers.ts'
 import type { SeenFile } from '../../store/watched-files.ts'
-import type { WorkerRow } from '../../store/workers.ts'
 import { isFolder } from '../../workspace/paths.ts'
 import { type FileChanges, findChanges, holdsTheSame } from './file-changes.ts'
 import { digestOfFile, folderOf, isAsScanned, looksTheSame, type ScannedFile } from './file-scan.ts'
@@ -27,7 +27,7 @@ function isMissing(file: string): boolean {
 }
 
 /**
- * Starts a run for each file that differs from what the worker last dealt with. It looks, and does not listen: the
+ * Starts a run for each file that differs from what the trigger last dealt with. It looks, and does not listen: the
  * system's events are lost in sleep, in downtime, on network drives and when too many come at once.
  */
 export class FolderWatch {
@@ -51,7 +51,7 @@ export class FolderWatch {
     return this.#ready.length > 0
   }
 
-  async look(row: WorkerRow): Promise<void> {
+  async look(row: TriggerRow): Promise<void> {
     const began = performance.now()
     if (began < this.#restsUntil) return
     const files = await findChanges(this.#store, row, this.glob)
@@ -71,7 +71,7 @@ export class FolderWatch {
   }
 
   /** While the whole folder is away, as on a drive that is unplugged, its files are not gone. */
-  #forgetGone({ key, workspace }: WorkerRow, { seen, found }: FileChanges, now: number): void {
+  #forgetGone({ key, workspace }: TriggerRow, { seen, found }: FileChanges, now: number): void {
     const { database, watched } = this.#store
     const isGone = (file: string): boolean => !found.has(file) && isMissing(path.join(workspace, file))
     const missing = isFolder(path.join(workspace, folderOf(this.glob))) ? [...seen.keys()].filter(isGone) : []
@@ -84,7 +84,7 @@ export class FolderWatch {
   }
 
   /** For the files that were noted as dealt with and not read. */
-  async #addDigests({ key, workspace }: WorkerRow, { seen, found }: FileChanges): Promise<void> {
+  async #addDigests({ key, workspace }: TriggerRow, { seen, found }: FileChanges): Promise<void> {
     const { database, watched } = this.#store
     const isUnread = (known: SeenFile | undefined, scanned: ScannedFile): boolean =>
       known?.digest === null && looksTheSame(known, scanned)
@@ -102,9 +102,9 @@ export class FolderWatch {
   }
 
   /** Starts as many of the files that are ready as there is room for. One that cannot start is offered again. */
-  async startRuns(row: WorkerRow): Promise<void> {
-    const { database, workers, watched } = this.#store
-    const hasRoom = (): boolean => workers.countRunning(row) < RUNS_AT_ONCE
+  async startRuns(row: TriggerRow): Promise<void> {
+    const { database, triggers, watched } = this.#store
+    const hasRoom = (): boolean => triggers.countRunning(row) < RUNS_AT_ONCE
     while (this.hasBacklog && hasRoom()) {
       const [file, scanned] = present(this.#ready.shift())
       const place = path.join(row.workspace, file)

@@ -1,17 +1,17 @@
 import { Refusal } from '#shared/errors.ts'
 import { readInputs } from '#shared/schema/fields.ts'
-import { problemLine, type WorkerFile } from '#shared/triggers/file.ts'
+import { problemLine, type TriggerFile } from '#shared/triggers/file.ts'
 import { suggestion } from '#shared/wording.ts'
 import type { Engine } from '../../engine/local/engine.ts'
 import type { Store } from '../../store/store.ts'
-import type { WorkerRow } from '../../store/workers.ts'
-import { loadWorker } from '../../workspace/worker-files.ts'
+import type { TriggerRow } from '../../store/triggers.ts'
+import { loadTrigger } from '../../workspace/trigger-files.ts'
 import { loadWorkflow, workflowFile, workflowNames } from '../../workspace/workflow-files.ts'
 import { prepareRun } from '../runs/starting.ts'
 import { review } from './approval.ts'
 
-/** What is wrong with a worker's file, or with how it fits its workflow. */
-export function workerProblems(workspace: string, { problems, workflow, inputs }: WorkerFile): string[] {
+/** What is wrong with a trigger's file, or with how it fits its workflow. */
+export function triggerProblems(workspace: string, { problems, workflow, inputs }: TriggerFile): string[] {
   if (problems.length > 0 || workflow === undefined) return problems.map(problemLine)
   const names = workflowNames(workspace)
   if (!names.includes(workflow)) return [`There is no workflow "${workflow}".${suggestion(workflow, names)}`]
@@ -30,7 +30,7 @@ export interface TriggerEvent {
   claim?(): boolean
 }
 
-/** Starts workers' runs. An event gets exactly one, however many processes see it and whenever they are killed. */
+/** Starts triggers' runs. An event gets exactly one, however many processes see it and whenever they are killed. */
 export class Launcher {
   readonly #store: Store
   readonly #engine: Engine
@@ -40,16 +40,16 @@ export class Launcher {
     this.#engine = engine
   }
 
-  /** Gives the run's id, or undefined if the worker is off by now or the event is taken. Refuses what cannot run. */
+  /** Gives the run's id, or undefined if the trigger is off by now or the event is taken. Refuses what cannot run. */
   async launch(
-    row: WorkerRow,
+    row: TriggerRow,
     { input, digest, isLate = false, id, claim }: TriggerEvent,
   ): Promise<string | undefined> {
-    const { database, runs, workers } = this.#store
+    const { database, runs, triggers } = this.#store
     const { workspace, name } = row
-    const file = loadWorker(workspace, name)
-    const { workflow, trigger, inputs, permissions, limits, problems } = file
-    if (!workflow || !trigger || problems.length > 0) throw new Refusal(problems.map(problemLine).join(' '))
+    const file = loadTrigger(workspace, name)
+    const { workflow, source, inputs, permissions, limits, problems } = file
+    if (!workflow || !source || problems.length > 0) throw new Refusal(problems.map(problemLine).join(' '))
     const rules = { allow: permissions, ask: [], deny: [] }
     const start = await prepareRun(
       { workspace, name: workflow, origin: 'worker', input: input ?? file.input, inputs, rules, id, forWorker: name },
@@ -58,12 +58,12 @@ export class Launcher {
     // After the files were read for the run, so that what runs is what was approved.
     if (!review(this.#store, row)) return undefined
 
-    const worker = { name, trigger: trigger.kind, late: isLate, limits, digest }
+    const worker = { name, trigger: source.kind, late: isLate, limits, digest }
     const isStarted = this.#engine.start({ ...start, worker }, (create) =>
       // Nobody sends a webhook again once it is accepted. A time or a file that a power cut loses is simply due again.
-      database[trigger.kind === 'webhook' ? 'writeDurably' : 'write'](() => {
+      database[source.kind === 'webhook' ? 'writeDurably' : 'write'](() => {
         if (claim && !claim()) return undefined
-        workers.addRun(row.key, start.run, isLate)
+        triggers.addRun(row.key, start.run, isLate)
         return create()
       }),
     )

@@ -1,11 +1,11 @@
 import { withFrontValue } from '#shared/agents/editing.ts'
-import { workerPath } from '#shared/triggers/file.ts'
+import { triggerPath } from '#shared/triggers/file.ts'
 import type { Store } from '../../store/store.ts'
-import { loadWorker, workerNames, writeWorker } from '../../workspace/worker-files.ts'
+import { loadTrigger, triggerNames, writeTrigger } from '../../workspace/trigger-files.ts'
 import { approveAgain, approveDigest, reviewAll } from './approval.ts'
 import { workflowPath } from './dependencies.ts'
 
-// What becomes of workers when the app changes a workflow.
+// What becomes of triggers when the app changes a workflow.
 
 /** They stay on. Call this before the file is written. */
 export function beforeWorkflowSave(store: Store, workspace: string, name: string, text: string): void {
@@ -13,18 +13,24 @@ export function beforeWorkflowSave(store: Store, workspace: string, name: string
 }
 
 /** They take the new name. Call this in a transaction, which keeps other processes from judging a half-done change. */
-export function renameWithWorkers(store: Store, workspace: string, from: string, to: string, rename: () => void): void {
-  const rewrites = workerNames(workspace).flatMap((name) => {
-    const { workflow, text } = loadWorker(workspace, name)
+export function renameWithTriggers(
+  store: Store,
+  workspace: string,
+  from: string,
+  to: string,
+  rename: () => void,
+): void {
+  const rewrites = triggerNames(workspace).flatMap((name) => {
+    const { workflow, text } = loadTrigger(workspace, name)
     return workflow === from && text !== null ? { name, text: withFrontValue(text, ['workflow'], to) } : []
   })
-  for (const { name, text } of rewrites) approveDigest(store, workspace, workerPath(name), text)
+  for (const { name, text } of rewrites) approveDigest(store, workspace, triggerPath(name), text)
   rename()
   for (const { name, text } of rewrites) {
     try {
-      writeWorker(workspace, name, text)
+      writeTrigger(workspace, name, text)
     } catch {
-      // The workflow has its new name all the same, and this worker is switched off with a notice below.
+      // The workflow has its new name all the same, and this trigger is switched off with a notice below.
     }
   }
   reviewAll(store, workspace)
@@ -32,6 +38,6 @@ export function renameWithWorkers(store: Store, workspace: string, from: string,
 
 /** Those that its deletion switched off are on again, unless something else has changed. */
 export function afterWorkflowRestore(store: Store, workspace: string, name: string): void {
-  for (const row of store.workers.all(workspace))
+  for (const row of store.triggers.all(workspace))
     if (row.notice?.startsWith(`/${name} was deleted`)) approveAgain(store, row)
 }

@@ -8,7 +8,7 @@ import { listAgentFiles, writeInWorkspace } from '../../workspace/agent-files.ts
 import { APP_ROOT } from '../../workspace/home.ts'
 import { fileInWorkspace, isFolder } from '../../workspace/paths.ts'
 import { testFolder } from '../../workspace/test-files.ts'
-import { loadWorker, workerNames, writeWorker } from '../../workspace/worker-files.ts'
+import { loadTrigger, triggerNames, writeTrigger } from '../../workspace/trigger-files.ts'
 
 const folderOf = (template: Template): string => path.join(APP_ROOT, 'workflows/templates', template)
 
@@ -25,11 +25,11 @@ export function templateText(template: Template): string {
 }
 
 /** A worker that the workspace has for this workflow already, from an earlier one of its name, is not doubled. */
-function addWorker(workspace: string, file: string, workflow: string): void {
-  const names = workerNames(workspace)
-  if (!fs.existsSync(file) || names.some((name) => loadWorker(workspace, name).workflow === workflow)) return
+function addTrigger(workspace: string, file: string, workflow: string): void {
+  const names = triggerNames(workspace)
+  if (!fs.existsSync(file) || names.some((name) => loadTrigger(workspace, name).workflow === workflow)) return
   const name = unusedName(workflow, new Set(names.map((taken) => taken.toLowerCase())))
-  writeWorker(workspace, name, withFrontValue(fs.readFileSync(file, 'utf8'), ['workflow'], workflow))
+  writeTrigger(workspace, name, withFrontValue(fs.readFileSync(file, 'utf8'), ['workflow'], workflow))
 }
 
 /**
@@ -53,5 +53,5 @@ export function addTemplateFiles(workspace: string, template: Template, workflow
       writeInWorkspace(workspace, place, fs.readFileSync(path.join(root, source)))
     }
   }
-  addWorker(workspace, path.join(root, 'WORKER.md'), workflow)
+  addTrigger(workspace, path.join(root, 'WORKER.md'), workflow)
 }

@@ -24,7 +24,7 @@ import { moveTests } from '../../workspace/test-files.ts'
 import { readWorkflowText, workflowFile, workflowNames } from '../../workspace/workflow-files.ts'
 import { writeWhole } from '../../workspace/writing.ts'
 import { approveWrite, reviewAll } from '../triggers/approval.ts'
-import { afterWorkflowRestore, beforeWorkflowSave, renameWithWorkers } from '../triggers/workflow-edits.ts'
+import { afterWorkflowRestore, beforeWorkflowSave, renameWithTriggers } from '../triggers/workflow-edits.ts'
 import { WorkspaceCheck } from './checking.ts'
 import { addTemplateFiles, templateText } from './templates.ts'
 
@@ -189,7 +189,7 @@ export class Workflows {
       drafts.set(fieldsOf(from), undefined)
       runs.rename(workspace, name, to)
       pins.rename(workspace, name, to)
-      renameWithWorkers(this.#store, workspace, name, to, () => hasFile && fs.renameSync(from, file))
+      renameWithTriggers(this.#store, workspace, name, to, () => hasFile && fs.renameSync(from, file))
     })
     moveTests(workspace, name, to)
   }

@@ -55,8 +55,8 @@ async function furnished() {
   )
   const echoed = await space.run('echo')
   service.debugging.pin(echoed.run, 'say', likenessOf('say', service.runs.read(echoed.run).run.root.graph.workflow))
-  await service.workers.save(workspace, 'hook', '---\nworkflow: echo\nwebhook: true\n---\n', null)
-  await service.workers.switchOn(workspace, 'hook')
+  await service.triggers.save(workspace, 'hook', '---\nworkflow: echo\nwebhook: true\n---\n', null)
+  await service.triggers.switchOn(workspace, 'hook')
   service.approvals.add(workspace, 'write(always.txt)')
   service.workflows.keepDraft(workspace, 'echo', { text: '# Unsaved', base: '' })
   service.appState.set('composer', JSON.stringify({ state: { sessions: { [`${workspace}\necho`]: 'typed' } } }))
@@ -73,7 +73,7 @@ async function belongings({ service, databaseFile }, workspace) {
   return {
     runs: service.runs.heads(workspace).filter((head) => head.workspace === workspace).length,
     tasks: service.tasks.inWorkspace(workspace).filter((task) => task.workspace === workspace).length,
-    isOn: service.workers.list(workspace)[0].enabled,
+    isOn: service.triggers.list(workspace)[0].enabled,
     approvals: service.approvals.list(workspace).length,
     pins,
     draft: service.workflows.read(workspace, 'echo').draft?.text,
@@ -158,8 +158,8 @@ test('two workspaces that swap names each keep their own', async () => {
 
 test('a webhook that is sent again after a move, to the old address, finds its run', async () => {
   const { space } = await furnished()
-  const { workers, workspaces } = space.service
-  const send = () => workers.receiveWebhook(workspaces.now(space.folder), 'hook', 'body', 'key')
+  const { triggers, workspaces } = space.service
+  const send = () => triggers.receiveWebhook(workspaces.now(space.folder), 'hook', 'body', 'key')
   const { run } = await space.rest(await send())
   workspaces.open(moveAway(space))
   expect(await send()).toBe(run)
@@ -174,8 +174,8 @@ test('while it is missing an answer is refused, and nothing makes the folder aga
     () => service.workflows.save(folder, 'echo', { text: 'nodes: []', base: '' }),
     () => service.workflows.create(folder, 'new', '', 'auto', 'digest'),
     () => service.agentFiles.create(folder, 'rules', 'new', 'Be brief.'),
-    () => service.workers.save(folder, 'new', '---\nworkflow: echo\nwebhook: true\n---\n', null),
-    () => service.workers.switchOn(folder, 'hook'),
+    () => service.triggers.save(folder, 'new', '---\nworkflow: echo\nwebhook: true\n---\n', null),
+    () => service.triggers.switchOn(folder, 'hook'),
     () => space.run('echo'),
   ]
   for (const attempt of attempts) await expect(async () => attempt(), String(attempt)).rejects.toThrow('is missing')
@@ -217,17 +217,17 @@ test('a run that is under way waits too, pays for nothing twice, and is not char
 })
 
 test('a watch stays on while its workspace is away, follows a rename by itself, and runs no old file again', async () => {
-  const shift = watching()
-  const { service, folder } = shift
+  const space = watching()
+  const { service, folder } = space
   service.workspaces.open(folder)
-  await shift.hire('watch: inbox/*')
-  shift.write('inbox/a.txt', 'a')
-  await settle(shift)
-  const moved = moveAway(shift)
+  await space.enable('watch: inbox/*')
+  space.write('inbox/a.txt', 'a')
+  await settle(space)
+  const moved = moveAway(space)
   // As an unplugged drive leaves it.
   fs.mkdirSync(folder)
-  for (const _ of [1, 2, 3, 4]) await settle(shift)
-  expect([inputs(shift), shift.notices.map(({ title }) => title)]).toEqual([
+  for (const _ of [1, 2, 3, 4]) await settle(space)
+  expect([inputs(space), space.notices.map(({ title }) => title)]).toEqual([
     ['inbox/a.txt'],
     ['The worker job is waiting'],
   ])
@@ -236,7 +236,7 @@ test('a watch stays on while its workspace is away, follows a rename by itself, 
   fs.renameSync(moved, renamed)
   fs.writeFileSync(path.join(renamed, 'inbox/b.txt'), 'b')
   service.supervisor.start()
-  await settle(shift)
+  await settle(space)
   expect(service.runs.heads(renamed).map(({ input }) => input)).toEqual(['inbox/b.txt', 'inbox/a.txt'])
 })
 

@@ -7,7 +7,7 @@ import { findRenamed, identityOf } from '../../workspace/identity.ts'
 import { hasAgentsFolder, isFolder, realPath } from '../../workspace/paths.ts'
 import { moveHeldSecrets, moveSecrets } from '../../workspace/secrets.ts'
 import { moveSettings } from '../../workspace/settings.ts'
-import { workerNames } from '../../workspace/worker-files.ts'
+import { triggerNames } from '../../workspace/trigger-files.ts'
 import { workflowNames } from '../../workspace/workflow-files.ts'
 
 /**
@@ -76,12 +76,12 @@ export class WorkspaceLocator extends EventEmitter<{ moved: [from: string, to: s
 
   /** A missing workspace that a folder with no runs of its own may well be. */
   likelyOrigin(folder: string): string | undefined {
-    const { workspaces, runs, workers } = this.#store
-    if (runs.list(folder, undefined, 1).length > 0 || workers.all(folder).length > 0) return undefined
-    const [workflows, hired] = [workflowNames(folder), workerNames(folder)]
+    const { workspaces, runs, triggers } = this.#store
+    if (runs.list(folder, undefined, 1).length > 0 || triggers.all(folder).length > 0) return undefined
+    const [workflows, triggersHere] = [workflowNames(folder), triggerNames(folder)]
     const isAlike = (other: string): boolean =>
       runs.list(other, undefined, 1).some(({ workflow }) => workflows.includes(workflow)) ||
-      workers.all(other).some(({ name }) => hired.includes(name)) ||
+      triggers.all(other).some(({ name }) => triggersHere.includes(name)) ||
       path.basename(other) === path.basename(folder)
     if (workflows.length === 0) return undefined
     return workspaces.all().find((place) => isAlike(place.folder) && !isFolder(place.folder))?.folder

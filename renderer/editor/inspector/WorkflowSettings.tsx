@@ -8,10 +8,10 @@ import { useCall } from '../../core/api.ts'
 import { useEditor } from '../../core/editor-store.ts'
 import { useWorkspace } from '../../core/location.ts'
 import { showSettings } from '../../settings/sections.ts'
+import { ScheduleSection } from '../../triggers/ScheduleSection.tsx'
 import { Button } from '../../ui/Button.tsx'
 import { Notice } from '../../ui/Notice.tsx'
 import { Chips } from '../../ui/WordList.tsx'
-import { ScheduleSection } from '../../workers/ScheduleSection.tsx'
 import { Controls, Folded, OtherProblems } from './SettingControl.tsx'
 
 const FOLDED = {

@@ -1,24 +1,24 @@
 import { onTestFinished, vi } from 'vitest'
 import type { Service } from '../../service.ts'
 import { SETTLE_MS } from '../folder-watch.ts'
-import { ECHO, Shift } from './shift.ts'
+import { ECHO, TriggerWorkspace } from './trigger-workspace.ts'
 
-export function watching(workflow: object = ECHO): Shift {
+export function watching(workflow: object = ECHO): TriggerWorkspace {
   // No look is put off for the time that the one before it took.
   const spy = vi.spyOn(performance, 'now').mockReturnValue(0)
   onTestFinished(() => spy.mockRestore())
-  return new Shift({ f: workflow })
+  return new TriggerWorkspace({ f: workflow })
 }
 
 /** Long enough for whatever has landed to start its run. */
-export async function settle(shift: Shift, ...services: Service[]): Promise<void> {
+export async function settle(space: TriggerWorkspace, ...services: Service[]): Promise<void> {
   for (const _ of [1, 2]) {
-    await Promise.all([shift.round(), ...services.map((service) => shift.round(service))])
-    await shift.finish()
-    shift.clock.pass(SETTLE_MS)
+    await Promise.all([space.tick(), ...services.map((service) => space.tick(service))])
+    await space.finish()
+    space.clock.pass(SETTLE_MS)
   }
 }
 
-export function inputs(shift: Shift): string[] {
-  return shift.runs.map(({ input }) => input).sort()
+export function inputs(space: TriggerWorkspace): string[] {
+  return space.runs.map(({ input }) => input).sort()
 }

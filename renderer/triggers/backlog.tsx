@@ -5,7 +5,7 @@ import { openDialog } from '../ui/dialogs.tsx'
 
 const MOST_NAMED = 8
 
-/** Asks what is to become of the files that a worker has not run. It stays off unless one or the other is chosen. */
+/** Asks what is to become of the files that a trigger has not run. It stays off unless one or the other is chosen. */
 export function offerBacklog(name: string, files: string[], switchOn: (skipsBacklog: boolean) => Promise<void>): void {
   const them = files.length === 1 ? 'it' : 'them'
   openDialog((close) => (

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react'
 import { Notice } from '../ui/Notice.tsx'
-import { useWorkers } from './actions.ts'
+import { useTriggers } from './actions.ts'
 
-/** For the dialogs that rename and delete a workflow: what becomes of its workers. */
-export function WorkersOf({ workflow, change }: { workflow: string; change: 'rename' | 'delete' }): ReactNode {
-  const names = (useWorkers().data ?? []).filter((worker) => worker.workflow === workflow).map(({ name }) => name)
+/** For the dialogs that rename and delete a workflow: what becomes of its triggers. */
+export function TriggersOf({ workflow, change }: { workflow: string; change: 'rename' | 'delete' }): ReactNode {
+  const names = (useTriggers().data ?? []).filter((trigger) => trigger.workflow === workflow).map(({ name }) => name)
   const subject = `Its ${names.length > 1 ? 'workers' : 'worker'} ${names.join(', ')}`
   return (
     names.length > 0 && (

@@ -1,8 +1,8 @@
 import { CalendarClock, CircleAlert, FolderInput, Pencil, Trash2, Webhook } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { WorkerRun } from '#shared/api/workers.ts'
+import type { TriggerRun } from '#shared/api/triggers.ts'
 import { formatDuration } from '#shared/duration.ts'
-import { readWorkerFile } from '#shared/triggers/file.ts'
+import { readTriggerFile } from '#shared/triggers/file.ts'
 import { missedText } from '#shared/triggers/missed.ts'
 import { momentIn } from '#shared/triggers/zones.ts'
 import { formatCost } from '#shared/wording.ts'
@@ -14,7 +14,7 @@ import { Notice } from '../ui/Notice.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { shortMoment } from '../ui/time.ts'
 import { Chips } from '../ui/WordList.tsx'
-import { type ListedWorker, removeWorker, switchWorker } from './actions.ts'
+import { type ListedTrigger, removeTrigger, switchTrigger } from './actions.ts'
 import { WebhookAddress } from './WebhookAddress.tsx'
 
 const ICONS = { schedule: CalendarClock, watch: FolderInput, webhook: Webhook }
@@ -26,20 +26,20 @@ function RunButton({
   run: { run, status, started, late, file },
 }: {
   workflow: string
-  run: WorkerRun
+  run: TriggerRun
 }): ReactNode {
   return (
     <Button look="quiet" onClick={() => goTo({ view: 'run', workspace: currentWorkspace(), workflow, run })}>
       <StatusGlyph status={status} />
-      {file && <span className="one-line worker-run-file">{file.split('/').at(-1)}</span>}
+      {file && <span className="one-line trigger-run-file">{file.split('/').at(-1)}</span>}
       <span className={file ? 'figures muted' : 'figures'}>{shortMoment(Date.parse(started))}</span>
       {late && <span className="is-warning">late</span>}
     </Button>
   )
 }
 
-export function WorkerTroubles({ worker, onChange }: { worker: ListedWorker; onChange(): void }): ReactNode {
-  const { name, notice, problems, text } = worker
+export function TriggerProblems({ trigger, onChange }: { trigger: ListedTrigger; onChange(): void }): ReactNode {
+  const { name, notice, problems, text } = trigger
   return (
     <>
       {problems.map((problem, index) => (
@@ -54,7 +54,7 @@ export function WorkerTroubles({ worker, onChange }: { worker: ListedWorker; onC
       {notice && (
         <Notice
           tone="warning"
-          action={problems.length === 0 && <Button onClick={() => switchWorker(name, true)}>Switch on</Button>}
+          action={problems.length === 0 && <Button onClick={() => switchTrigger(name, true)}>Switch on</Button>}
         >
           Switched off. {notice}
         </Notice>
@@ -63,16 +63,16 @@ export function WorkerTroubles({ worker, onChange }: { worker: ListedWorker; onC
   )
 }
 
-export function WorkerCard({ worker, onChange }: { worker: ListedWorker; onChange(): void }): ReactNode {
-  const { name, workflow, enabled, trigger, when, next, runs, missed, problems, text } = worker
-  const { permissions, limits } = readWorkerFile(text ?? '')
-  const Icon = trigger && problems.length === 0 ? ICONS[trigger] : CircleAlert
+export function TriggerCard({ trigger, onChange }: { trigger: ListedTrigger; onChange(): void }): ReactNode {
+  const { name, workflow, enabled, trigger: kind, when, next, runs, missed, problems, text } = trigger
+  const { permissions, limits } = readTriggerFile(text ?? '')
+  const Icon = kind && problems.length === 0 ? ICONS[kind] : CircleAlert
   const bounds = [
     ...(limits.cost === undefined ? [] : [formatCost(limits.cost)]),
     ...(limits.time === undefined ? [] : [formatDuration(limits.time)]),
   ]
   return (
-    <section className="sheet stack worker" aria-label={name}>
+    <section className="sheet stack trigger" aria-label={name}>
       <div className="row">
         <span className="tile" data-group={problems.length > 0 ? undefined : 2}>
           <Icon />
@@ -82,14 +82,14 @@ export function WorkerCard({ worker, onChange }: { worker: ListedWorker; onChang
           <p className="muted">{when}</p>
         </div>
         {(enabled || problems.length === 0) && (
-          <Switch label="Enabled" checked={enabled} onChange={(on) => switchWorker(name, on)} />
+          <Switch label="Enabled" checked={enabled} onChange={(on) => switchTrigger(name, on)} />
         )}
         <IconButton icon={Pencil} label={`Change ${name}`} disabled={text === null} onClick={onChange} />
-        <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => removeWorker(worker)} />
+        <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => removeTrigger(trigger)} />
       </div>
-      <WorkerTroubles worker={worker} onChange={onChange} />
-      {workflow && trigger && problems.length === 0 && (
-        <dl className="worker-facts">
+      <TriggerProblems trigger={trigger} onChange={onChange} />
+      {workflow && kind && problems.length === 0 && (
+        <dl className="trigger-facts">
           <dt>Runs</dt>
           <dd>
             <Button look="quiet" onClick={() => openWorkflow(workflow)}>
@@ -98,7 +98,7 @@ export function WorkerCard({ worker, onChange }: { worker: ListedWorker; onChang
             {bounds.length > 0 && <span className="muted">within {bounds.join(' and ')}</span>}
           </dd>
           <dt>Next</dt>
-          <dd>{next ? momentIn(Date.parse(next)) : enabled ? AWAITED[trigger] : 'None while it is off'}</dd>
+          <dd>{next ? momentIn(Date.parse(next)) : enabled ? AWAITED[kind] : 'None while it is off'}</dd>
           <dt>Last</dt>
           <dd>
             {runs.length > 0
@@ -121,7 +121,7 @@ export function WorkerCard({ worker, onChange }: { worker: ListedWorker; onChang
           <dd>{permissions.length > 0 ? <Chips words={permissions} /> : 'What the workflow’s mode allows'}</dd>
         </dl>
       )}
-      {trigger === 'webhook' && <WebhookAddress name={name} linksToSettings />}
+      {kind === 'webhook' && <WebhookAddress name={name} linksToSettings />}
     </section>
   )
 }

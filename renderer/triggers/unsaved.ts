@@ -3,7 +3,7 @@ import { persist } from 'zustand/middleware'
 import { isSame, type JsonObject } from '#shared/value.ts'
 import { IN_RUN_DATABASE } from '../core/storage.ts'
 
-/** All that is typed in a worker's dialog. */
+/** All that is typed in a trigger's dialog. */
 type Typing = {
   /** The file's text when the typing began. */
   base: string
@@ -29,7 +29,7 @@ export interface Unsaved {
 }
 
 /** What is typed outlasts its dialog and the app, until it is saved or discarded. */
-export function useUnsavedWorker(key: string, base: string): Unsaved {
+export function useUnsavedTrigger(key: string, base: string): Unsaved {
   const opening: Typing = { base, text: base, name: '', rule: '', entries: {}, setAside: {} }
   const kept = useUnsaved(({ dialogs }) => dialogs[key])
   function change(changes: Partial<Typing>): void {

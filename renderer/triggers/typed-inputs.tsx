@@ -12,7 +12,7 @@ interface TypedInputs {
   areSound: boolean
 }
 
-/** The controls for a workflow's typed inputs, which open with what the worker's file gives. */
+/** The controls for a workflow's typed inputs, which open with what the trigger's file gives. */
 export function typedInputs(
   fields: readonly Field[],
   given: JsonObject,

@@ -5,16 +5,16 @@ import { isSuccess } from './runs.ts'
 
 const MOST_KEPT = 20
 
-export interface WorkerId {
+export interface TriggerId {
   workspace: string
   name: string
 }
 
-/** For each file that a worker depends on, its digest as it was approved, and then any that the app has since saved. */
+/** For each file that a trigger depends on, its digest as it was approved, and then any that the app has since saved. */
 export type Approved = Record<string, string[]>
 
-/** A worker has none until it is first switched on. */
-export interface WorkerRow extends WorkerId {
+/** A trigger has none until it is first switched on. */
+export interface TriggerRow extends TriggerId {
   key: number
   enabled: 0 | 1
   approved: string
@@ -31,7 +31,7 @@ export interface Miss {
   reason: string
 }
 
-/** Keeps the time of a worker's success. A run with pins, or of only some steps, has not done the worker's job. */
+/** Keeps the time of a trigger's success. A run with pins, or of only some steps, has not done the trigger's job. */
 export function noteSuccess(
   database: Database,
   run: number,
@@ -44,25 +44,25 @@ export function noteSuccess(
   database.run(sql, Date.parse(String(facts.started)), run, forWorker)
 }
 
-/** Which workers are on, and what they have started and missed. */
-export class WorkerStates {
+/** Which triggers are on, and what they have started and missed. */
+export class TriggerStates {
   readonly #database: Database
 
   constructor(database: Database) {
     this.#database = database
   }
 
-  find({ workspace, name }: WorkerId): WorkerRow | undefined {
+  find({ workspace, name }: TriggerId): TriggerRow | undefined {
     return this.#database.get('SELECT * FROM workers WHERE workspace = ? AND name = ?', workspace, name)
   }
 
   /** With no workspace, those of all. */
-  all(workspace?: string): WorkerRow[] {
+  all(workspace?: string): TriggerRow[] {
     return this.#database.all('SELECT * FROM workers WHERE workspace = coalesce(?, workspace)', workspace ?? null)
   }
 
   /** Gives its key. */
-  switchOn({ workspace, name }: WorkerId, approved: Approved, since: number): number {
+  switchOn({ workspace, name }: TriggerId, approved: Approved, since: number): number {
     const sql = `INSERT INTO workers (workspace, name, enabled, approved, since) VALUES (?, ?, 1, ?, ?)
       ON CONFLICT DO UPDATE SET enabled = 1, approved = excluded.approved, since = excluded.since, notice = NULL, noticed = NULL
       RETURNING key`
@@ -79,7 +79,7 @@ export class WorkerStates {
   }
 
   /** False if another process got there first. */
-  advance({ key, since }: WorkerRow, to: number): boolean {
+  advance({ key, since }: TriggerRow, to: number): boolean {
     return (
       this.#database.run('UPDATE workers SET since = ? WHERE key = ? AND since = ? AND enabled', to, key, since) > 0
     )
@@ -92,7 +92,7 @@ export class WorkerStates {
   }
 
   /** Runs that wait are not counted. */
-  countRunning({ workspace, name }: WorkerId): number {
+  countRunning({ workspace, name }: TriggerId): number {
     const sql = `SELECT count(*) AS count FROM runs INDEXED BY runs_by_status
       WHERE status = 'running' AND workspace = ? AND head ->> '$.worker' = ?`
     return this.#database.get<{ count: number }>(sql, workspace, name)?.count ?? 0

@@ -4,14 +4,14 @@ import { textOf } from '#shared/flow/canvas/model.ts'
 import type { WorkspaceInfo } from '#shared/flow/check/workspace-info.ts'
 import { withCalled } from '#shared/flow/graph/outline.ts'
 import { findRule, formatEffect, parseRule } from '#shared/permissions/effects.ts'
-import { WORKER_KEYS } from '#shared/triggers/file.ts'
+import { TRIGGER_KEYS } from '#shared/triggers/file.ts'
 import { own } from '#shared/value.ts'
 import { ruleFault, Typed } from '../controls/controls.tsx'
 import { AS_NUMBER } from '../controls/value-text.ts'
 import { Button } from '../ui/Button.tsx'
 import type { Kept } from '../ui/typing.tsx'
 import { WordList } from '../ui/WordList.tsx'
-import type { WorkerDraft } from './draft.ts'
+import type { TriggerDraft } from './draft.ts'
 
 const MOST_OFFERED = 6
 
@@ -25,24 +25,24 @@ function rulesWanted(workflow: string, rules: string[], info: WorkspaceInfo): st
   return [...new Set(wanted)].filter(parseRule).slice(0, MOST_OFFERED)
 }
 
-/** What a worker's runs may do with nobody there, and how far they may go. */
+/** What a trigger's runs may do with nobody there, and how far they may go. */
 export function LeaveFields({
   draft: { file, bind },
   info,
   keptRule,
 }: {
-  draft: WorkerDraft
+  draft: TriggerDraft
   info: WorkspaceInfo
   keptRule: Kept
 }): ReactNode {
   const { value, set, problems } = bind('permissions')
   const rules = [value ?? []].flat().map(textOf)
-  const { max_cost_usd: cost, timeout } = WORKER_KEYS.limits.parts ?? {}
+  const { max_cost_usd: cost, timeout } = TRIGGER_KEYS.limits.parts ?? {}
   const offered = rulesWanted(file.workflow ?? '', rules, info)
   return (
     <>
       <WordList
-        label={WORKER_KEYS.permissions.label}
+        label={TRIGGER_KEYS.permissions.label}
         help="Anything else goes by the workflow’s permission mode, and may wait for you."
         placeholder="write(briefs/**)"
         words={rules}
@@ -60,7 +60,7 @@ export function LeaveFields({
           ))}
         </div>
       )}
-      <div className="worker-pair">
+      <div className="trigger-pair">
         {cost && <Typed wording={cost} binding={bind('limits', 'max_cost_usd')} codec={AS_NUMBER} />}
         {timeout && <Typed wording={timeout} binding={bind('limits', 'timeout')} />}
       </div>

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
-import type { WorkerListing } from '#shared/api/workers.ts'
+import type { TriggerListing } from '#shared/api/triggers.ts'
 import { Refusal } from '#shared/errors.ts'
-import { WORKER_FOLDER } from '#shared/triggers/file.ts'
+import { TRIGGER_FOLDER } from '#shared/triggers/file.ts'
 import { missedText } from '#shared/triggers/missed.ts'
 import { momentIn } from '#shared/triggers/zones.ts'
 import { counted } from '#shared/wording.ts'
@@ -13,8 +13,8 @@ const MOST_FILES_NAMED = 20
 
 const local = (time: string | null): string => (time === null ? '' : momentIn(Date.parse(time)))
 
-function workersText(workers: WorkerListing[]): string {
-  const rows = workers.map(({ name, workflow, enabled, when, next, last, runs: [run] }) => [
+function triggersText(triggers: TriggerListing[]): string {
+  const rows = triggers.map(({ name, workflow, enabled, when, next, last, runs: [run] }) => [
     name,
     workflow ?? '',
     enabled ? 'on' : 'off',
@@ -22,7 +22,7 @@ function workersText(workers: WorkerListing[]): string {
     local(next),
     run ? `${local(last)}, ${run.status}${run.late ? ', late' : ''}` : '',
   ])
-  const notes = workers.flatMap(({ name, notice, problems, missed }) =>
+  const notes = triggers.flatMap(({ name, notice, problems, missed }) =>
     [...(notice ? [notice] : []), ...problems, ...missed.slice(0, 1).map((miss) => `Missed ${missedText(miss)}`)].map(
       (note) => `${name}: ${note}`,
     ),
@@ -52,44 +52,44 @@ async function agreesToRun(): Promise<boolean> {
   }
 }
 
-export function addWorkerCommands(program: Command, session: Session): void {
-  const worker = program.command('worker').description('list the workers, and switch them on and off')
+export function addTriggerCommands(program: Command, session: Session): void {
+  const trigger = program.command('worker').description('list the workers, and switch them on and off')
 
   function show(only?: string): void {
-    const workers = session.service.workers.list(session.workspace).filter(({ name }) => name === (only ?? name))
-    if (session.wantsJson) printJson(workers)
-    else if (workers.length > 0) print(workersText(workers))
-    else say(`There are no workers. Each is a file ${WORKER_FOLDER}/<name>/WORKER.md.`)
+    const triggers = session.service.triggers.list(session.workspace).filter(({ name }) => name === (only ?? name))
+    if (session.wantsJson) printJson(triggers)
+    else if (triggers.length > 0) print(triggersText(triggers))
+    else say(`There are no workers. Each is a file ${TRIGGER_FOLDER}/<name>/WORKER.md.`)
   }
 
-  worker
+  trigger
     .command('list', { isDefault: true })
     .description('list the workers, with their next, last and missed runs')
     .action(() => show())
 
-  worker
+  trigger
     .command('on')
     .description('switch a worker on, as its file and its workflow are now')
     .argument('<name>')
     .option('--skip-backlog', 'pass over the files that it has not run because it was switched off')
     .action(async (name: string, { skipBacklog = false }: { skipBacklog?: boolean }) => {
       const { workspace, service } = session
-      const backlog = await service.workers.backlog(workspace, name)
+      const backlog = await service.triggers.backlog(workspace, name)
       if (backlog.length > 0) say(backlogText(backlog))
       const mayAsk = backlog.length > 0 && process.stdin.isTTY && process.stderr.isTTY
       const skips = skipBacklog || (mayAsk && !(await agreesToRun()))
-      await service.workers.switchOn(workspace, name, skips)
+      await service.triggers.switchOn(workspace, name, skips)
       if (backlog.length > 0) say(`The worker ${skips ? 'skips' : 'runs'} ${backlog.length === 1 ? 'it' : 'them'}.`)
       show(name)
       if (!session.wantsJson) say('It runs while the app or `stepwell serve` is up.')
     })
 
-  worker
+  trigger
     .command('off')
     .description('switch a worker off')
     .argument('<name>')
     .action((name: string) => {
-      session.service.workers.switchOff(session.workspace, name)
+      session.service.triggers.switchOff(session.workspace, name)
       show(name)
     })
 }

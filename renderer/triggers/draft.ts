@@ -1,21 +1,21 @@
 import { withFrontValue } from '#shared/agents/editing.ts'
 import { readFrontMatter } from '#shared/agents/files.ts'
 import { valueAt } from '#shared/forms/pointer.ts'
-import { readWorkerFile, type WorkerFile } from '#shared/triggers/file.ts'
+import { readTriggerFile, type TriggerFile } from '#shared/triggers/file.ts'
 import { isObject, type Json, type JsonObject } from '#shared/value.ts'
 import type { Binding } from '../controls/binding.ts'
 import { toastFault } from '../ui/toasts.tsx'
 
-/** A worker's file while a dialog changes it. The fields edit its text, so comments and other keys stay. */
-export interface WorkerDraft {
-  file: WorkerFile
+/** A trigger's file while a dialog changes it. The fields edit its text, so comments and other keys stay. */
+export interface TriggerDraft {
+  file: TriggerFile
   /** Undefined where the front matter does not parse. */
   given: JsonObject | undefined
   bind(key: string, part?: string): Binding
 }
 
-export function workerDraft(text: string, change: (text: string) => void, showsProblems: boolean): WorkerDraft {
-  const [file, { given }] = [readWorkerFile(text), readFrontMatter({}, text)]
+export function triggerDraft(text: string, change: (text: string) => void, showsProblems: boolean): TriggerDraft {
+  const [file, { given }] = [readTriggerFile(text), readFrontMatter({}, text)]
 
   function bind(key: string, part?: string): Binding {
     const path = part === undefined ? [key] : [key, part]

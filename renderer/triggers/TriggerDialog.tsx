@@ -4,7 +4,7 @@ import { EMPTY_WORKSPACE } from '#shared/flow/check/workspace-info.ts'
 import { toName, unusedName } from '#shared/flow/file/name.ts'
 import { parseRule } from '#shared/permissions/effects.ts'
 import type { Field as InputField } from '#shared/schema/fields.ts'
-import { problemLine, TRIGGERS, type Trigger, workerPath } from '#shared/triggers/file.ts'
+import { problemLine, TRIGGER_KINDS, type TriggerSource, triggerPath } from '#shared/triggers/file.ts'
 import { isSame, own } from '#shared/value.ts'
 import { call, useCall } from '../core/api.ts'
 import { useWorkspace } from '../core/location.ts'
@@ -15,15 +15,15 @@ import { FormDialog } from '../ui/FormDialog.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { TextFields } from '../ui/TextFields.tsx'
 import { toastFault } from '../ui/toasts.tsx'
-import { type ListedWorker, refreshWorkers, switchWorker } from './actions.ts'
-import { workerDraft } from './draft.ts'
+import { type ListedTrigger, refreshTriggers, switchTrigger } from './actions.ts'
+import { triggerDraft } from './draft.ts'
 import { LeaveFields } from './PermissionFields.tsx'
 import { ScheduleFields, WatchFields } from './TriggerFields.tsx'
 import { typedInputs } from './typed-inputs.tsx'
-import { useUnsavedWorker } from './unsaved.ts'
+import { useUnsavedTrigger } from './unsaved.ts'
 import { WebhookAddress } from './WebhookAddress.tsx'
 
-type Kind = Trigger['kind']
+type Kind = TriggerSource['kind']
 
 const KINDS = [
   { value: 'schedule', label: 'A schedule' },
@@ -41,35 +41,35 @@ const KEYS_OF: Record<Kind, string[]> = {
 }
 const MISSING = { schedule: 'Say when it runs.', watch: 'Say which files start it.', webhook: '' }
 
-interface WorkerDialogProps {
+interface TriggerDialogProps {
   /** Left out for a new one. */
-  worker?: ListedWorker
+  trigger?: ListedTrigger
   taken: readonly string[]
   /** Set where it is opened from a workflow's settings, and is about a schedule of that workflow. */
   within?: { workflow: string; fields: InputField[]; save(): Promise<void> }
   onClose(): void
 }
 
-export function WorkerDialog({ worker, taken, within, onClose }: WorkerDialogProps): ReactNode {
+export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialogProps): ReactNode {
   const workspace = useWorkspace()
   const info = useCall('workflows.info', { workspace }).data ?? EMPTY_WORKSPACE
-  const base = worker?.text ?? withFrontValue('', ['workflow'], within?.workflow)
-  const unsaved = useUnsavedWorker(`${workspace}\n${worker?.name ?? `/${within?.workflow ?? ''}`}`, base)
+  const base = trigger?.text ?? withFrontValue('', ['workflow'], within?.workflow)
+  const unsaved = useUnsavedTrigger(`${workspace}\n${trigger?.name ?? `/${within?.workflow ?? ''}`}`, base)
   const { typing, change } = unsaved
   const { text } = typing
   const setText = (next: string): void => change({ text: next })
   const [isResumed, setResumed] = useState(unsaved.isChanged)
-  const [showsProblems, setShowsProblems] = useState(worker !== undefined && worker.problems.length > 0)
-  const draft = workerDraft(text, setText, showsProblems)
+  const [showsProblems, setShowsProblems] = useState(trigger !== undefined && trigger.problems.length > 0)
+  const draft = triggerDraft(text, setText, showsProblems)
   const { file, given, bind } = draft
   const [chosenKind, setKind] = useState<Kind>('schedule')
-  const kind = TRIGGERS.find((known) => given?.[known]) ?? chosenKind
+  const kind = TRIGGER_KINDS.find((known) => given?.[known]) ?? chosenKind
   const [pane, setPane] = useState<'form' | 'text'>('form')
   // The form cannot change front matter that does not parse. Mending that must not take the field away.
   if (pane === 'form' && !given) setPane('text')
 
   const usualName = unusedName(toName(`${file.workflow?.slice(0, 50) ?? ''} ${kind}`), new Set(taken))
-  const name = worker?.name ?? (toName(typing.name) || usualName)
+  const name = trigger?.name ?? (toName(typing.name) || usualName)
   const [switchesOn, setSwitchesOn] = useState(true)
   const fields = within?.fields ?? own(info.workflows, file.workflow ?? '')?.inputs
   const inputs = typedInputs(fields ?? [], file.inputs, unsaved, showsProblems)
@@ -100,10 +100,10 @@ export function WorkerDialog({ worker, taken, within, onClose }: WorkerDialogPro
     const rules = [...new Set([given?.permissions ?? [], rule].flat())]
     const whole = rule ? withFrontValue(withInputs(), ['permissions'], rules) : withInputs()
     await within?.save()
-    await call('workers.save', { workspace, name, text: whole, base: worker?.text ?? null })
-    if (!worker && switchesOn) await switchWorker(name, true).catch(toastFault)
+    await call('triggers.save', { workspace, name, text: whole, base: trigger?.text ?? null })
+    if (!trigger && switchesOn) await switchTrigger(name, true).catch(toastFault)
     unsaved.discard()
-    refreshWorkers()
+    refreshTriggers()
     return true
   }
 
@@ -132,9 +132,9 @@ export function WorkerDialog({ worker, taken, within, onClose }: WorkerDialogPro
 
   return (
     <FormDialog
-      title={worker ? `Change ${within ? 'the schedule' : name}` : `Add a ${noun}`}
+      title={trigger ? `Change ${within ? 'the schedule' : name}` : `Add a ${noun}`}
       size="medium"
-      action={worker ? 'Save' : 'Add'}
+      action={trigger ? 'Save' : 'Add'}
       onSubmit={submit}
       onClose={onClose}
     >
@@ -145,8 +145,8 @@ export function WorkerDialog({ worker, taken, within, onClose }: WorkerDialogPro
         </Notice>
       )}
       {!within && (
-        <div className="row worker-path">
-          <span className="muted mono grow one-line">{workerPath(name)}</span>
+        <div className="row trigger-path">
+          <span className="muted mono grow one-line">{triggerPath(name)}</span>
           <Segments
             label="Show as"
             value={pane}
@@ -160,7 +160,7 @@ export function WorkerDialog({ worker, taken, within, onClose }: WorkerDialogPro
       )}
       {pane === 'text' ? (
         <textarea
-          className="input mono worker-text"
+          className="input mono trigger-text"
           aria-label="The file’s text"
           spellCheck={false}
           value={text}
@@ -171,7 +171,7 @@ export function WorkerDialog({ worker, taken, within, onClose }: WorkerDialogPro
         <>
           {!within && (
             <>
-              <div className="worker-pair">
+              <div className="trigger-pair">
                 <Field
                   label="Workflow"
                   problems={workflow.problems.map(() => ({ message: 'Choose the workflow to run.' }))}
@@ -185,7 +185,7 @@ export function WorkerDialog({ worker, taken, within, onClose }: WorkerDialogPro
                     />
                   )}
                 </Field>
-                {!worker && (
+                {!trigger && (
                   <TextFields
                     fields={{ name: { label: 'Name', placeholder: usualName } }}
                     typed={{ name: typing.name }}
@@ -219,7 +219,7 @@ export function WorkerDialog({ worker, taken, within, onClose }: WorkerDialogPro
           {!within && <LeaveFields draft={draft} info={info} keptRule={keptRule} />}
         </>
       )}
-      {!worker && <Switch label="Switch it on now" checked={switchesOn} onChange={setSwitchesOn} />}
+      {!trigger && <Switch label="Switch it on now" checked={switchesOn} onChange={setSwitchesOn} />}
       {(showsProblems || pane === 'text') && elsewhere.length > 0 && (
         <div role="alert">
           <Problems problems={elsewhere} />

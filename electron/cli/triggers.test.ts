@@ -35,19 +35,19 @@ test('worker lists, refuses and switches, and serve runs a dropped file and hand
     expect(space.service.runs.heads(space.folder)).toMatchObject([{ input: 'inbox/a.txt', output: 'Read.' }]),
   )
   await space.command('worker', 'off', 'inbox')
-  expect(space.service.workers.list(space.folder)[0].enabled).toBe(false)
+  expect(space.service.triggers.list(space.folder)[0].enabled).toBe(false)
 })
 
 async function switchedOffByAnEdit() {
   const space = new TestWorkspace({ f: { nodes: [{ id: 'say', type: 'set', value: 'As it was' }] } })
   space.write('.agents/workers/inbox/WORKER.md', '---\nworkflow: f\nwatch: inbox/*\n---\n')
-  await space.service.workers.switchOn(space.folder, 'inbox')
+  await space.service.triggers.switchOn(space.folder, 'inbox')
   const edit = (value) => space.workflow('f', { nodes: [{ id: 'say', type: 'set', value }] })
   edit('Edited')
   space.write('inbox/a.txt', 'a')
   const backlog = () => {
     edit('Edited again')
-    return space.service.workers.backlog(space.folder, 'inbox')
+    return space.service.triggers.backlog(space.folder, 'inbox')
   }
   return { space, backlog }
 }

@@ -1,28 +1,28 @@
 import { onTestFinished } from 'vitest'
-import type { WorkerListing, WorkerNotice } from '#shared/api/workers.ts'
+import type { TriggerListing, TriggerNotice } from '#shared/api/triggers.ts'
 import { present } from '#shared/errors.ts'
 import type { ReceiptHead } from '#shared/run/receipt.ts'
-import { workerPath } from '#shared/triggers/file.ts'
+import { triggerPath } from '#shared/triggers/file.ts'
 import { stopClock } from '../../../testing/clock.ts'
 import { TestWorkspace } from '../../../testing/workspace.ts'
 import { openService, type Service } from '../../service.ts'
 
 export const ECHO = { nodes: [{ id: 'say', type: 'set', value: '{{ input }}' }] }
 
-/** A workspace whose workers make their rounds only when they are told to, on a clock that stands still. */
-export class Shift extends TestWorkspace {
+/** A workspace whose triggers make their ticks only when they are told to, on a clock that stands still. */
+export class TriggerWorkspace extends TestWorkspace {
   readonly clock = stopClock()
-  readonly notices: WorkerNotice[] = []
+  readonly notices: TriggerNotice[] = []
   readonly #heard = new WeakSet<Service>()
 
-  /** Writes a worker of the workflow `f`. */
-  worker(front: string, body = '', name = 'job'): void {
-    this.write(workerPath(name), `---\nworkflow: f\n${front}\n---\n${body}`)
+  /** Writes a trigger of the workflow `f`. */
+  writeTrigger(front: string, body = '', name = 'job'): void {
+    this.write(triggerPath(name), `---\nworkflow: f\n${front}\n---\n${body}`)
   }
 
-  async hire(front: string, body = '', name = 'job'): Promise<void> {
-    this.worker(front, body, name)
-    await this.service.workers.switchOn(this.folder, name)
+  async enable(front: string, body = '', name = 'job'): Promise<void> {
+    this.writeTrigger(front, body, name)
+    await this.service.triggers.switchOn(this.folder, name)
   }
 
   setClock(time: string): void {
@@ -36,20 +36,20 @@ export class Shift extends TestWorkspace {
     return service
   }
 
-  async round(service = this.service): Promise<void> {
-    const { scheduler } = service.workers
+  async tick(service = this.service): Promise<void> {
+    const { scheduler } = service.triggers
     if (!this.#heard.has(service)) {
       scheduler.on('notice', (notice) => this.notices.push(notice))
       scheduler.on('fault', (error) => Promise.reject(error))
     }
     this.#heard.add(service)
-    await scheduler.round()
+    await scheduler.tick()
   }
 
-  /** A round at that time, and then the runs to their rest. */
-  async roundAt(time: string): Promise<void> {
+  /** A tick at that time, and then the runs to their rest. */
+  async tickAt(time: string): Promise<void> {
     this.setClock(time)
-    await this.round()
+    await this.tick()
     await this.finish()
   }
 
@@ -62,7 +62,7 @@ export class Shift extends TestWorkspace {
     return this.service.runs.heads(this.folder).reverse()
   }
 
-  listed(name = 'job'): WorkerListing {
-    return present(this.service.workers.list(this.folder).find((worker) => worker.name === name))
+  listed(name = 'job'): TriggerListing {
+    return present(this.service.triggers.list(this.folder).find((trigger) => trigger.name === name))
   }
 }

@@ -1,0 +1,38 @@
+import { useEffect } from 'react'
+import type { OutputOf } from '#shared/api.ts'
+import { announce, call, useCall } from '../core/api.ts'
+import { currentWorkspace, useWorkspace } from '../core/location.ts'
+import { toast } from '../ui/toasts.tsx'
+import { offerBacklog } from './backlog.tsx'
+
+const LOOK_EVERY_MS = 2000
+
+export type ListedTrigger = OutputOf<'triggers.list'>[number]
+
+export function refreshTriggers(): void {
+  announce({ topic: 'triggers' })
+}
+
+/** Asked for again and again while it is shown, since times pass and the triggers' folders are not watched. */
+export function useTriggers(): { data?: ListedTrigger[]; error?: string } {
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || refreshTriggers(), LOOK_EVERY_MS)
+    return () => clearInterval(timer)
+  }, [])
+  return useCall('triggers.list', { workspace: useWorkspace() }, 'triggers', 'workflows', 'runs')
+}
+
+export async function switchTrigger(name: string, on: boolean, workspace = currentWorkspace()): Promise<void> {
+  const switchIt = (skipsBacklog?: boolean): Promise<void> =>
+    call('triggers.switch', { workspace, name, on, skipsBacklog }).finally(refreshTriggers)
+  const backlog = on ? await call('triggers.backlog', { workspace, name }) : []
+  if (backlog.length > 0) offerBacklog(name, backlog, switchIt)
+  else await switchIt()
+}
+
+export async function removeTrigger({ name }: ListedTrigger): Promise<void> {
+  const trigger = { workspace: currentWorkspace(), name }
+  await call('triggers.delete', trigger).finally(refreshTriggers)
+  const undo = (): Promise<void> => call('triggers.restore', trigger).finally(refreshTriggers)
+  toast({ message: `${name} is removed.`, action: { label: 'Undo', run: undo } })
+}

@@ -1,0 +1,64 @@
+import { z } from 'zod'
+import type { RunStatus } from '../run/events.ts'
+import type { TriggerSource } from '../triggers/file.ts'
+import { gives, text, workspace } from './call.ts'
+
+// `worker list --json` prints these shapes, so their times are RFC 3339.
+
+export interface TriggerRun {
+  run: string
+  status: RunStatus
+  started: string
+  late: boolean
+  /** The file that started it, for a trigger that watches. */
+  file?: string
+}
+
+/** One or more times at which a trigger was to run and did not. */
+export interface MissedRuns {
+  /** The first of them. */
+  time: string
+  count: number
+  reason: string
+}
+
+export interface TriggerListing {
+  name: string
+  workflow: string | null
+  enabled: boolean
+  /** Null unless it is on and has a schedule. */
+  next: string | null
+  /** When its latest run started. */
+  last: string | null
+  trigger: TriggerSource['kind'] | null
+  /** What starts it, in words. */
+  when: string
+  /** Latest first, as are `missed`. */
+  runs: TriggerRun[]
+  missed: MissedRuns[]
+  /** Why it was switched off, if nobody asked for that. */
+  notice: string | null
+  problems: string[]
+}
+
+/** A trigger was switched off, or could not start its run. */
+export interface TriggerNotice {
+  workspace: string
+  title: string
+  message: string
+}
+
+const trigger = { workspace, name: text }
+
+export const TRIGGER_CALLS = {
+  /** `text` is null where the file cannot be read. */
+  'triggers.list': gives<(TriggerListing & { text: string | null })[]>()({ workspace }),
+  /** Writes only if the file still holds `base`, which is null for a new trigger. */
+  'triggers.save': gives<void>()({ ...trigger, text, base: text.nullable() }),
+  'triggers.switch': gives<void>()({ ...trigger, on: z.boolean(), skipsBacklog: z.boolean().optional() }),
+  /** The files that a trigger which is off would run if it were switched on. */
+  'triggers.backlog': gives<string[]>()(trigger),
+  'triggers.delete': gives<void>()(trigger),
+  /** Brings back a trigger that was deleted since the app started. */
+  'triggers.restore': gives<void>()(trigger),
+}
