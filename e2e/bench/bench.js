@@ -44,9 +44,8 @@ const machine = `${os.availableParallelism()} cores of ${os.cpus()[0]?.model.tri
 
 for (const name of names) {
   say(`Measuring ${name}…`)
-  const load = os.loadavg()[0].toFixed(1)
   const figures = await SECTIONS[name]()
-  const source = `\`npm run bench -- ${name}\` on ${new Date().toISOString().slice(0, 10)}: ${machine}. Load average at its start: ${load}.`
+  const source = `\`npm run bench -- ${name}\`, on ${machine}.`
   console.log(`${figures}\n`)
   const marked = new RegExp(`(<!-- bench:${name} -->).*?(<!-- /bench -->)`, 's')
   const docs = fs.readFileSync(DOCS, 'utf8')
