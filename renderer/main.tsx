@@ -1,11 +1,15 @@
 import './core/no-eval.ts'
 import './ui/base.css'
 import { createRoot } from 'react-dom/client'
+import type { Bridge } from '#shared/api.ts'
 import { present } from '#shared/errors.ts'
 import { App } from './app/App.tsx'
 import { start } from './app/start.tsx'
+import { connect } from './core/api.ts'
 import { TaskWindow } from './tasks/TaskWindow.tsx'
 import { ErrorBoundary } from './ui/ErrorBoundary.tsx'
+
+connect((window as unknown as { stepwell: Bridge }).stepwell)
 
 const root = createRoot(present(document.getElementById('root')))
 const query = new URLSearchParams(location.search)

@@ -87,6 +87,22 @@ test('an import is judged by where it leads, though folders share a name', () =>
   expect(misjudged(cases)).toEqual([])
 })
 
+test('the window goes from app through the features and core to ui', () => {
+  const order = ['app', 'studio', 'editor', 'editor/inspector', 'editor/canvas', 'debug', 'runs', 'core', 'ui']
+  const cases = order.flatMap((from, high) =>
+    order.flatMap((to, low) =>
+      to === from
+        ? []
+        : [[`renderer/${from}`, `./${path.posix.relative(from, to)}/x.ts`.replace('./..', '..'), high < low]],
+    ),
+  )
+  const peers = [
+    ['renderer/chat', '../studio/x.ts', false],
+    ['renderer/studio', '../chat/x.ts', false],
+  ]
+  expect(misjudged([...cases, ...peers])).toEqual([])
+})
+
 test('each entry file imports only its own side', () => {
   const entries = (main, cli) => ({ 'electron/main.ts': importOf(main), 'electron/cli.ts': importOf(cli) })
   expect([...refusedAmong(entries('./desktop/x.ts', './cli/x.ts'))]).toEqual([])
@@ -98,6 +114,8 @@ test('a folder that is missing from the table can neither import nor be imported
   const cases = [
     ...['./x.ts', '../workspace/x.ts', '#shared/x.ts', 'zod'].map((name) => ['electron/unlisted', name, false]),
     ['electron/service', '../unlisted/x.ts', false],
+    ['renderer/unlisted', '../ui/x.ts', false],
+    ['renderer/editor/unlisted', '../x.ts', false],
   ]
   expect(misjudged(cases)).toEqual([])
 })

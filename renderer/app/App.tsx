@@ -6,6 +6,7 @@ import { useEditor } from '../core/editor-store.ts'
 import { usePlace, type View } from '../core/location.ts'
 import { showView, showWorkflowList } from '../core/navigation.ts'
 import { type StudioKind, showInStudio } from '../core/studio-section.ts'
+import { RunMenu, WorkButtons } from '../debug/buttons.tsx'
 import { DropTarget } from '../imports/DropTarget.tsx'
 import { RunsView } from '../runs/RunsView.tsx'
 import { SettingsView } from '../settings/SettingsView.tsx'
@@ -23,7 +24,11 @@ const VIEWS: Record<View, { label: string; icon: LucideIcon; Content(): ReactNod
   studio: { label: 'Studio', icon: Workflow, Content: Studio },
   chat: { label: 'Chat', icon: MessageSquare, Content: Chat },
   tasks: { label: 'Tasks', icon: Inbox, Content: TasksView },
-  runs: { label: 'Runs', icon: ReceiptText, Content: RunsView },
+  runs: {
+    label: 'Runs',
+    icon: ReceiptText,
+    Content: () => <RunsView RunActions={RunMenu} StepActions={WorkButtons} />,
+  },
   settings: { label: 'Settings', icon: Settings, Content: SettingsView },
 }
 

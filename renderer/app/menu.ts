@@ -1,8 +1,9 @@
 import { useOpenFileText } from '../agents/file-text.ts'
 import { useChat } from '../chat/store.ts'
 import { call } from '../core/api.ts'
-import { menuEntries } from '../core/commands.ts'
+import { fieldActionOf, isCovered, menuEntries, runCommand } from '../core/commands.ts'
 import { useEditor } from '../core/editor-store.ts'
+import { type FieldAction, focusIsIn, hasOwnUndo, isInField } from '../core/focused-field.ts'
 import { usePlace } from '../core/location.ts'
 import { useShownRun } from '../core/selected-run.ts'
 
@@ -25,4 +26,22 @@ export function keepMenuCurrent(): Promise<void> {
       isDue = true
     })
   return send()
+}
+
+/** False if the action is the workflow's after all: the YAML view shares its history. */
+async function actOnField(action: FieldAction): Promise<boolean> {
+  if (action !== 'selectAll' && focusIsIn('.yaml-view') && !hasOwnUndo()) return false
+  if (focusIsIn('.monaco-editor') && !focusIsIn('input, .find-widget')) {
+    const { editor } = await import('../editor/code/monaco.ts')
+    const focused = editor.getEditors().find((candidate) => candidate.hasTextFocus())
+    focused?.trigger('menu', action === 'selectAll' ? 'editor.action.selectAll' : action, null)
+  } else document.execCommand(action)
+  return true
+}
+
+/** macOS sends the Mod keys that the page leaves alone through the menu, so fields and dialogs are respected here too. */
+export async function runFromMenu(id: string): Promise<void> {
+  const fieldAction = fieldActionOf(id)
+  if (fieldAction && isInField() && (await actOnField(fieldAction))) return
+  if (!isCovered()) await runCommand(id)
 }

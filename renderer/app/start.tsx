@@ -1,20 +1,23 @@
 import type { ChangeEvent } from '#shared/api.ts'
 import { runName } from '#shared/chat.ts'
 import { isInShownChat } from '../chat/store.ts'
+import { useSessions } from '../compose/sessions.ts'
 import { call, onChangeEvent } from '../core/api.ts'
-import { defineCommands, handleKey, runFromMenu } from '../core/commands.ts'
+import { defineCommands, handleKey } from '../core/commands.ts'
 import { followDisk } from '../core/editor-file.ts'
-import { usePlace, usePreferences } from '../core/location.ts'
+import { usePlace } from '../core/location.ts'
 import { enterWorkspace, goTo } from '../core/navigation.ts'
+import { usePreferences } from '../core/preferences.ts'
 import { useShownRun } from '../core/selected-run.ts'
 import { showInStudio } from '../core/studio-section.ts'
 import { tellOfDamage } from '../settings/damage.tsx'
 import { answerInDialog } from '../tasks/TaskDialog.tsx'
 import { showTriggerNotice } from '../triggers/notices.ts'
+import { useUnsaved } from '../triggers/unsaved.ts'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { dismissStaleToasts, toast, toastFault } from '../ui/toasts.tsx'
 import { COMMANDS } from './command-list.tsx'
-import { keepMenuCurrent } from './menu.ts'
+import { keepMenuCurrent, runFromMenu } from './menu.ts'
 
 async function goWhereAsked(): Promise<void> {
   const destination = await call('desktop.takeDestination', {})
@@ -50,7 +53,8 @@ function hear(event: ChangeEvent): void {
 export async function start({ reopens }: { reopens: boolean }): Promise<void> {
   defineCommands(COMMANDS)
   addEventListener('unhandledrejection', ({ reason }) => reason?.name !== 'Canceled' && toastFault(reason))
-  const [workspaces] = await Promise.all([call('workspaces.list', {}), usePreferences.persist.rehydrate()])
+  const restoring = [usePreferences, useSessions, useUnsaved].map((store) => store.persist.rehydrate())
+  const [workspaces] = await Promise.all([call('workspaces.list', {}), ...restoring])
   enterWorkspace(workspaces, { reopens })
   // Before Monaco sees the key, so that Undo is the editor's one history.
   addEventListener('keydown', handleKey, { capture: true })

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import type { ChatListing } from '#shared/chat.ts'
 import { announce, call } from '../core/api.ts'
 import { commandProps } from '../core/commands.ts'
+import { openChat } from '../core/open-chat.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { confirmLoss } from '../ui/confirm.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
@@ -12,7 +13,7 @@ import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { TextFields } from '../ui/TextFields.tsx'
 import { shortMoment } from '../ui/time.ts'
 import { VirtualList } from '../ui/VirtualList.tsx'
-import { newChat, openChat } from './store.ts'
+import { newChat } from './store.ts'
 
 function RenameDialog({ chat: { id, title }, onClose }: { chat: ChatListing; onClose(): void }): ReactNode {
   const [typed, setTyped] = useState({ title })

@@ -1,10 +1,10 @@
 import { type ReactNode, useEffect } from 'react'
 import { call, useCall } from '../core/api.ts'
 import { useWorkspace } from '../core/location.ts'
+import { openChat, useOpenChats } from '../core/open-chat.ts'
 import { AgentSelect } from '../settings/ActiveAgent.tsx'
 import { ChatList, ChatMenu } from './ChatList.tsx'
 import { Conversation } from './Conversation.tsx'
-import { openChat, useChat } from './store.ts'
 import './chat.css'
 
 function AgentChoice({ workspace }: { workspace: string }): ReactNode {
@@ -23,12 +23,12 @@ function AgentChoice({ workspace }: { workspace: string }): ReactNode {
 
 export default function ChatView(): ReactNode {
   const workspace = useWorkspace()
-  const chat = useChat(({ open }) => open[workspace])
+  const chat = useOpenChats((open) => open[workspace])
   const { data: chats } = useCall('chats.list', { workspace }, 'runs')
   useEffect(() => {
     if (chat !== undefined) return
     void call('chats.latest', { workspace }).then((latest) => {
-      if (useChat.getState().open[workspace] === undefined) openChat({ workspace, chat: latest })
+      if (useOpenChats.getState()[workspace] === undefined) openChat({ workspace, chat: latest })
     })
   }, [workspace, chat])
   if (!chats || chat === undefined) return null

@@ -3,22 +3,13 @@ import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState 
 import { type ChatDraft, type SlashCommand, splitSlash } from '#shared/chat.ts'
 import { messageOf } from '#shared/errors.ts'
 import { openWorkflow } from '../core/navigation.ts'
+import type { ChatPlace } from '../core/open-chat.ts'
 import { InputControl } from '../runs/InputControl.tsx'
 import { entryIn, entryKey, readEntries } from '../runs/input-entries.ts'
 import { Button } from '../ui/Button.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { Completions, completionsOf } from './Completions.tsx'
-import {
-  type ChatPlace,
-  draftKey,
-  focusBox,
-  keepDraft,
-  loadDraft,
-  NO_DRAFT,
-  sendDraft,
-  stopAnswering,
-  useChat,
-} from './store.ts'
+import { draftKey, focusBox, keepDraft, loadDraft, NO_DRAFT, sendDraft, stopAnswering, useChat } from './store.ts'
 
 interface MessageBoxProps {
   place: ChatPlace

@@ -8,6 +8,7 @@ import { toText } from '#shared/value.ts'
 import { counted, excerpt } from '#shared/wording.ts'
 import { call, useCall } from '../core/api.ts'
 import { goTo, showView } from '../core/navigation.ts'
+import type { ChatPlace } from '../core/open-chat.ts'
 import { showRun } from '../core/selected-run.ts'
 import { Failure } from '../runs/Failure.tsx'
 import { TaskCard } from '../tasks/TaskCard.tsx'
@@ -15,7 +16,7 @@ import { Button } from '../ui/Button.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { toast } from '../ui/toasts.tsx'
 import { Lines, SaidText } from './Lines.tsx'
-import { type ChatPlace, focusBox, say } from './store.ts'
+import { focusBox, say } from './store.ts'
 
 const MOST_TASKS_SHOWN = 3
 const TOPICS: Partial<Record<RunStatus, ChangeEvent['topic'][]>> = { running: ['runs', 'streams'], waiting: ['runs'] }

@@ -3,16 +3,9 @@ import type { ChatDraft, Turn } from '#shared/chat.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { announce, call } from '../core/api.ts'
 import { currentWorkspace, usePlace } from '../core/location.ts'
-
-/** A conversation, or with null the one that the next message will begin. */
-export interface ChatPlace {
-  workspace: string
-  chat: string | null
-}
+import { type ChatPlace, openChat, useOpenChats } from '../core/open-chat.ts'
 
 interface ChatState {
-  /** By workspace. */
-  open: Record<string, string | null>
   drafts: Record<string, ChatDraft>
   /** The turns of the conversation that was last on screen. */
   turns: readonly Turn[]
@@ -22,7 +15,7 @@ interface ChatState {
 
 export const NO_DRAFT: ChatDraft = { text: '', entries: {} }
 
-export const useChat = create<ChatState>(() => ({ open: {}, drafts: {}, turns: [], focusings: 0 }))
+export const useChat = create<ChatState>(() => ({ drafts: {}, turns: [], focusings: 0 }))
 
 export const draftKey = ({ workspace, chat }: ChatPlace): string => chat ?? workspace
 
@@ -30,19 +23,9 @@ export function focusBox(): void {
   useChat.setState(({ focusings }) => ({ focusings: focusings + 1 }))
 }
 
-export function openChat({ workspace, chat }: ChatPlace): void {
-  useChat.setState(({ open }) => ({ open: { ...open, [workspace]: chat } }))
-}
-
 export function newChat(): void {
   openChat({ workspace: currentWorkspace(), chat: null })
   focusBox()
-}
-
-export async function openChatOfRun(run: string): Promise<boolean> {
-  const [workspace, chat] = [currentWorkspace(), await call('chats.ofRun', { run })]
-  if (chat !== null) openChat({ workspace, chat })
-  return chat !== null
 }
 
 function shownTurns(): readonly Turn[] {
@@ -83,9 +66,9 @@ export async function say(place: ChatPlace, text: string, inputs: JsonObject): P
 /** Sends what is in the box. What is typed meanwhile stays there, as the start of the next message. */
 export async function sendDraft(place: ChatPlace, text: string, inputs: JsonObject): Promise<void> {
   const sentTo = await say(place, text, inputs)
-  const { drafts, open } = useChat.getState()
+  const { drafts } = useChat.getState()
   const now = drafts[draftKey(place)]?.text ?? ''
   keepDraft(place, NO_DRAFT)
   keepDraft(sentTo, { text: now.startsWith(text) ? now.slice(text.length) : now, entries: {} })
-  if (open[place.workspace] === place.chat) openChat(sentTo)
+  if (useOpenChats.getState()[place.workspace] === place.chat) openChat(sentTo)
 }

@@ -39,10 +39,11 @@ const FRESH: Session = { turns: [], typed: '', chosen: {}, usage: NO_USAGE }
 const keyOf = ({ workspace, name = '' }: Subject): string => `${workspace}\n${name}`
 
 /** A conversation outlasts its dialog and the app, until its draft is taken or it is started over. */
-const useSessions = create(
+export const useSessions = create(
   persist(() => ({ sessions: {} as Record<string, Session> }), {
     name: 'composer',
     storage: IN_RUN_DATABASE,
+    skipHydration: true,
     partialize: ({ sessions }) => ({
       sessions: Object.fromEntries(Object.entries(sessions).map(([key, { work: _, ...kept }]) => [key, kept])),
     }),

@@ -21,7 +21,6 @@ useEditor.subscribe(({ file }, before) => {
   useLatest.setState({ run: undefined, status: undefined })
   refresh()
 })
-refresh()
 
 /** Draws again when there is another, and when the latest waits or ends. */
 export function useLastRun(): { run: string | undefined; status: string | undefined; isEarlier: boolean } {

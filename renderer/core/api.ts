@@ -1,11 +1,17 @@
 import { useEffect, useState } from 'react'
 import type { Bridge, ChangeEvent, Channel, InputOf, OutputOf } from '#shared/api.ts'
-import { messageOf } from '#shared/errors.ts'
+import { messageOf, present } from '#shared/errors.ts'
 
-const bridge = (window as unknown as { stepwell: Bridge }).stepwell
+let bridge: Bridge | undefined
+
+/** Comes before any call. The app gives it the preload's bridge, and a test its own. */
+export function connect(to: Bridge): void {
+  bridge = to
+  to.listen(announce)
+}
 
 export async function call<C extends Channel>(channel: C, input: InputOf<C>): Promise<OutputOf<C>> {
-  const reply = await bridge.call(channel, input)
+  const reply = await present(bridge, 'The bridge').call(channel, input)
   if ('error' in reply) throw new Error(reply.error)
   return reply.value as OutputOf<C>
 }
@@ -16,7 +22,6 @@ const listeners = new Set<(event: ChangeEvent) => void>()
 export function announce(event: ChangeEvent): void {
   for (const listener of [...listeners]) listener(event)
 }
-bridge.listen(announce)
 
 export function onChangeEvent(listener: (event: ChangeEvent) => void): () => void {
   listeners.add(listener)

@@ -1,7 +1,13 @@
 import type { MenuEntry } from '#shared/api.ts'
 import { toastFault } from '../ui/toasts.tsx'
-import { actOnField, type FieldAction, hasOwnUndo, isInField } from './focused-field.ts'
+import { type FieldAction, hasOwnUndo, isInField } from './focused-field.ts'
 
+/**
+ * One definition gives a command its menu item, its keys and its line in the palette. List it in `app/command-list.tsx`.
+ * @example
+ * 'workflow.save': { menu: 'File', label: 'Save', keys: 'Mod+S', when: inEditor, run: save }
+ * <IconButton icon={Save} {...commandProps('workflow.save')} />
+ */
 export interface Command extends Omit<MenuEntry, 'id' | 'isEnabled'> {
   /** The system has its keys and its item in the menu. */
   isNative?: boolean
@@ -52,14 +58,11 @@ export function availableCommands(): string[] {
   return [...commands.keys()].filter(isAvailable)
 }
 
-const isCovered = (): boolean => document.querySelector('[role=dialog], [role=menu]') !== null
-
-/** macOS sends the Mod keys that the page leaves alone through the menu, so fields and dialogs are respected here too. */
-export async function runFromMenu(id: string): Promise<void> {
-  const { fieldAction } = commands.get(id) ?? {}
-  if (fieldAction && isInField() && (await actOnField(fieldAction))) return
-  if (!isCovered()) await runCommand(id)
+export function fieldActionOf(id: string): FieldAction | undefined {
+  return commands.get(id)?.fieldAction
 }
+
+export const isCovered = (): boolean => document.querySelector('[role=dialog], [role=menu]') !== null
 
 const IS_MAC = navigator.userAgent.includes('Mac')
 

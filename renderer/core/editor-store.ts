@@ -46,6 +46,8 @@ export interface EditorState extends Version, History {
   pane: 'canvas' | 'yaml'
   /** A place for the YAML view to show. */
   reveal: { line: number; column: number } | undefined
+  /** A step for the canvas to pan to. Each request is a new object. */
+  revealStep: { key: string } | undefined
 }
 
 export const NOTHING: Selection = { steps: [], links: [], notes: [] }
@@ -65,6 +67,7 @@ export const CLOSED: EditorState = {
   selection: NOTHING,
   pane: 'canvas',
   reveal: undefined,
+  revealStep: undefined,
   past: [],
   future: [],
 }

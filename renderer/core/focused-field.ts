@@ -2,7 +2,7 @@
 
 export type FieldAction = 'undo' | 'redo' | 'selectAll'
 
-function focusIsIn(selector: string): boolean {
+export function focusIsIn(selector: string): boolean {
   return Boolean(document.activeElement?.closest(selector))
 }
 
@@ -21,15 +21,4 @@ export function commitField(): void {
   if (!hasOwnUndo() || !(field instanceof HTMLElement)) return
   field.blur()
   field.focus()
-}
-
-/** False if the action is the workflow's after all: the YAML view shares its history. */
-export async function actOnField(action: FieldAction): Promise<boolean> {
-  if (action !== 'selectAll' && focusIsIn('.yaml-view') && !hasOwnUndo()) return false
-  if (focusIsIn('.monaco-editor') && !focusIsIn('input, .find-widget')) {
-    const { editor } = await import('../editor/code/monaco.ts')
-    const focused = editor.getEditors().find((candidate) => candidate.hasTextFocus())
-    focused?.trigger('menu', action === 'selectAll' ? 'editor.action.selectAll' : action, null)
-  } else document.execCommand(action)
-  return true
 }

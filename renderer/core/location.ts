@@ -1,7 +1,5 @@
 import { create } from 'zustand'
-import { persist } from 'zustand/middleware'
 import type { Workspaces } from '#shared/api.ts'
-import { IN_RUN_DATABASE } from './storage.ts'
 
 export type View = 'studio' | 'chat' | 'tasks' | 'runs' | 'settings'
 
@@ -26,28 +24,3 @@ export function useWorkspace(): string {
 export function folderName(folder: string): string {
   return folder.split(/[/\\]/).findLast(Boolean) ?? folder
 }
-
-interface Preferences {
-  /** By workspace. Null where the list was left open, and absent on a first visit. */
-  openWorkflows: Record<string, string | null>
-  isPaletteOpen: boolean
-  isInspectorOpen: boolean
-  isRunPanelFolded: boolean
-  inspectorWidth: number
-  runPanelHeight: number
-}
-
-/** How the window was left. `start` reads it in, before anything is drawn. */
-export const usePreferences = create<Preferences>()(
-  persist(
-    (): Preferences => ({
-      openWorkflows: {},
-      isPaletteOpen: true,
-      isInspectorOpen: true,
-      isRunPanelFolded: false,
-      inspectorWidth: 304,
-      runPanelHeight: 264,
-    }),
-    { name: 'preferences', storage: IN_RUN_DATABASE, skipHydration: true },
-  ),
-)

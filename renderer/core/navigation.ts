@@ -1,12 +1,13 @@
 import type { Destination, Workspaces } from '#shared/api.ts'
 import { AGENT_TURN } from '#shared/chat.ts'
 import { WELCOME_WORKFLOW } from '#shared/flow/file/name.ts'
-import { openChatOfRun } from '../chat/store.ts'
 import { closeDialog } from '../ui/dialogs.tsx'
 import { call } from './api.ts'
 import { closeFile, type Opening, openFile } from './editor-file.ts'
 import { useEditor } from './editor-store.ts'
-import { currentWorkspace, usePlace, usePreferences, type View } from './location.ts'
+import { currentWorkspace, usePlace, type View } from './location.ts'
+import { openChatOfRun } from './open-chat.ts'
+import { usePreferences } from './preferences.ts'
 import { fetchRunUpdate, showRun } from './selected-run.ts'
 
 export function showView(view: View): void {
@@ -86,3 +87,5 @@ export async function goTo(destination: Destination): Promise<void> {
   if (destination.view === 'workflow') await openWorkflow(destination.workflow)
   if (destination.view === 'run') await goToRun(currentWorkspace(), destination.workflow, destination.run)
 }
+
+export const inEditor = (): boolean => usePlace.getState().view === 'studio' && useEditor.getState().file !== undefined

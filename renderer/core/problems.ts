@@ -1,9 +1,8 @@
 import type { Problem } from '#shared/flow/check/check.ts'
 import type { KeyPath } from '#shared/value.ts'
-import { currentModel } from '../editor/canvas/operations.ts'
-import { bringIntoView } from '../editor/canvas/viewport.ts'
+import { currentModel } from './editor-model.ts'
 import { select, useEditor } from './editor-store.ts'
-import { usePreferences } from './location.ts'
+import { usePreferences } from './preferences.ts'
 import { useShownRun } from './selected-run.ts'
 
 /** The problems at a place in the file, or anywhere inside it. */
@@ -28,7 +27,7 @@ export function showProblem(problem: Problem): void {
   const link = list === 'edges' ? links.find((found) => found.index === index) : undefined
   if (index !== undefined && (list === 'nodes' || list === 'edges') && !step && !link) showInYaml(problem)
   select({ steps: step ? [step.key] : [], links: link ? [link.key] : [] })
-  if (step ?? link) bringIntoView(step?.key ?? link?.from ?? '')
+  if (step ?? link) useEditor.setState({ revealStep: { key: step?.key ?? link?.from ?? '' } })
   usePreferences.setState({ isInspectorOpen: true })
   useShownRun.setState({ inspects: 'settings' })
 }

@@ -2,7 +2,6 @@ import { Pin } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { oneOf } from '#shared/wording.ts'
 import { unpin, usePins } from '../core/pins.ts'
-import { currentModel } from '../editor/canvas/operations.ts'
 import { Button } from '../ui/Button.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { dayAndTime } from '../ui/time.ts'
@@ -33,17 +32,5 @@ export function PinnedOutput({ id }: { id: string }): ReactNode {
       <p className="mono one-line">{pin.preview || 'Empty'}</p>
       <p className="field-help">Runs from the canvas use this in place of the step. No other run does.</p>
     </section>
-  )
-}
-
-/** A pin that was forgotten would pass an earlier input's data off as this one's. */
-export function PinsInUse(): ReactNode {
-  const placed = usePins((pins) => pins.placed)
-  if (placed.size === 0) return null
-  const titles = Array.from(placed.keys(), (id) => currentModel().byKey.get(id)?.title ?? id)
-  return (
-    <Notice tone="warning" action={<Button onClick={() => unpin(...placed.values())}>Unpin</Button>}>
-      {`Pinned, and so the same whatever the input: ${titles.join(', ')}.`}
-    </Notice>
   )
 }

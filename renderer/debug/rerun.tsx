@@ -54,7 +54,7 @@ function GoOnDialog({ title, request, forecast, onClose }: GoOnProps): ReactNode
       {repeats.length > 0 && (
         <Notice tone="warning">
           <strong>Done before, and may happen a second time</strong>
-          <ul className="repeats">
+          <ul className="short-list">
             {repeats.map((repeat) => (
               <li key={repeat.step}>
                 {repeat.title}: <code>{effectsText(repeat)}</code>

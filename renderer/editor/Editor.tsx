@@ -5,8 +5,9 @@ import { useShallow } from 'zustand/shallow'
 import { hasEnded } from '#shared/run/events.ts'
 import { useCall } from '../core/api.ts'
 import { type OpenFile, useEditor } from '../core/editor-store.ts'
-import { usePreferences } from '../core/location.ts'
+import { usePreferences } from '../core/preferences.ts'
 import { canStop, showRun, useShownRun } from '../core/selected-run.ts'
+import { RunMenu } from '../debug/buttons.tsx'
 import { RunPanel } from '../runs/RunPanel.tsx'
 import { Canvas } from './canvas/Canvas.tsx'
 import { selectStepOfRun } from './canvas/operations.ts'
@@ -59,13 +60,16 @@ function Workbench(): ReactNode {
   )
 }
 
-export function Editor({ file }: { file: OpenFile }): ReactNode {
+/** `menu` stands beside the name, for what is done to the file as a whole. */
+export function Editor({ file, menu }: { file: OpenFile; menu: ReactNode }): ReactNode {
   const hasRun = useShownRun(({ id }) => id !== undefined)
   const [isInspectorOpen, isFolded] = usePreferences(
     useShallow((preferences) => [preferences.isInspectorOpen, preferences.isRunPanelFolded]),
   )
   const { inspectorWidth, runPanelHeight } = usePreferences.getState()
-  const runPanel = <RunPanel isFolded={isFolded} onPick={selectStepOfRun} onClose={() => showRun(undefined)} />
+  const runPanel = (
+    <RunPanel isFolded={isFolded} onPick={selectStepOfRun} onClose={() => showRun(undefined)} Actions={RunMenu} />
+  )
   const remember =
     (size: 'inspectorWidth' | 'runPanelHeight') =>
     ({ inPixels }: { inPixels: number }) =>
@@ -75,7 +79,7 @@ export function Editor({ file }: { file: OpenFile }): ReactNode {
     <Group>
       <Panel id="work" className="editor" minSize={480}>
         <ShowsRunUnderWay file={file} />
-        <Toolbar file={file} />
+        <Toolbar file={file} menu={menu} />
         <Group orientation="vertical" className="editor-rows">
           <Panel id="workbench" minSize={120}>
             <Workbench />

@@ -2,7 +2,6 @@ import {
   ChevronLeft,
   ChevronsLeft,
   CircleAlert,
-  Ellipsis,
   FlaskConical,
   Play,
   Redo2,
@@ -18,10 +17,9 @@ import { counted } from '#shared/wording.ts'
 import { commandProps } from '../core/commands.ts'
 import { canRevert } from '../core/editor-file.ts'
 import { type OpenFile, useEditor } from '../core/editor-store.ts'
-import { usePreferences } from '../core/location.ts'
+import { usePreferences } from '../core/preferences.ts'
 import { showProblem } from '../core/problems.ts'
 import { PastRuns } from '../runs/PastRuns.tsx'
-import { WorkflowMenu } from '../studio/WorkflowMenu.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Segments } from '../ui/choices.tsx'
 import { Menu, MenuItem } from '../ui/Menu.tsx'
@@ -74,7 +72,7 @@ function CommandButton({ id, ...rest }: { id: string } & Parameters<typeof Butto
   )
 }
 
-function RevertItem(): ReactNode {
+export function RevertItem(): ReactNode {
   const { label, onClick } = commandProps('workflow.revert')
   return (
     useEditor(canRevert) && (
@@ -85,7 +83,7 @@ function RevertItem(): ReactNode {
   )
 }
 
-export function Toolbar({ file }: { file: OpenFile }): ReactNode {
+export function Toolbar({ file, menu }: { file: OpenFile; menu: ReactNode }): ReactNode {
   const [pane, isUnsaved, canUndo, canRedo] = useEditor(
     useShallow(
       ({ pane, text, saved, onDisk, past, future }) =>
@@ -100,12 +98,7 @@ export function Toolbar({ file }: { file: OpenFile }): ReactNode {
         {file.name}
       </h1>
       {isUnsaved && <span className="unsaved" role="img" aria-label="Unsaved changes" />}
-      <WorkflowMenu
-        name={file.name}
-        trigger={<Button look="quiet" className="icon" icon={Ellipsis} aria-label="More for this workflow" />}
-      >
-        <RevertItem />
-      </WorkflowMenu>
+      {menu}
       <Segments label="View" value={pane} choices={PANES} onChange={(chosen) => useEditor.setState({ pane: chosen })} />
       <span className="grow" />
       <ProblemsMenu />

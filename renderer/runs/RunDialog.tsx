@@ -2,11 +2,14 @@ import { type ReactNode, useState } from 'react'
 import { fieldList, type Field as InputField } from '#shared/schema/fields.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { call } from '../core/api.ts'
+import { currentModel } from '../core/editor-model.ts'
 import { type OpenFile, useEditor } from '../core/editor-store.ts'
-import { PinsInUse } from '../debug/PinNotices.tsx'
+import { unpin, usePins } from '../core/pins.ts'
+import { Button } from '../ui/Button.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { Field } from '../ui/Field.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
+import { Notice } from '../ui/Notice.tsx'
 import { InputControl } from './InputControl.tsx'
 import { entryIn, entryKey, readEntries } from './input-entries.ts'
 import { readyToRun, saveFirst, showNewRun } from './start-run.tsx'
@@ -21,6 +24,18 @@ const lastTyped = new Map<string, Typed>()
 
 /** The step that the run is to go no further than. */
 type Until = { id: string; title: string }
+
+/** A pin that was forgotten would pass an earlier input's data off as this one's. */
+function PinsInUse(): ReactNode {
+  const placed = usePins((pins) => pins.placed)
+  if (placed.size === 0) return null
+  const titles = Array.from(placed.keys(), (id) => currentModel().byKey.get(id)?.title ?? id)
+  return (
+    <Notice tone="warning" action={<Button onClick={() => unpin(...placed.values())}>Unpin</Button>}>
+      {`Pinned, and so the same whatever the input: ${titles.join(', ')}.`}
+    </Notice>
+  )
+}
 
 interface RunDialogProps {
   file: OpenFile

@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronUp, Copy, Square, X } from 'lucide-react'
 import { Tabs } from 'radix-ui'
-import { type ReactNode, useState } from 'react'
+import { type ComponentType, type ReactNode, useState } from 'react'
 import { formatDuration } from '#shared/duration.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import type { LogEntry } from '#shared/run/log.ts'
@@ -14,7 +14,6 @@ import { costText } from '../core/cost.ts'
 import { showView } from '../core/navigation.ts'
 import { failedItems } from '../core/run-marks.ts'
 import { stopShownRun, useReading } from '../core/selected-run.ts'
-import { RunMenu } from '../debug/buttons.tsx'
 import { answerInDialog } from '../tasks/TaskDialog.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Menu, MenuItem } from '../ui/Menu.tsx'
@@ -119,9 +118,11 @@ interface RunPanelProps {
   isFolded?: boolean
   onClose?(): void
   onPick(path: string): void
+  /** What else can be done with the run. It is drawn again as the run moves on. */
+  Actions: ComponentType
 }
 
-export function RunPanel({ isFolded, onClose, onPick }: RunPanelProps): ReactNode {
+export function RunPanel({ isFolded, onClose, onPick, Actions }: RunPanelProps): ReactNode {
   const reading = useReading()
   const [tab, setTab] = useState('Steps')
   if (!reading) return null
@@ -157,7 +158,7 @@ export function RunPanel({ isFolded, onClose, onPick }: RunPanelProps): ReactNod
               Stop
             </Button>
           )}
-          <RunMenu />
+          <Actions />
           {onClose && <IconButton icon={isFolded ? ChevronUp : ChevronDown} {...commandProps('editor.runPanel')} />}
           {onClose && <IconButton icon={X} label="Close the run panel" onClick={onClose} />}
         </div>

@@ -1,12 +1,13 @@
 import { MessageSquare, ReceiptText, SearchX, Workflow, X } from 'lucide-react'
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ComponentType, type ReactNode, useEffect, useState } from 'react'
 import { AGENT_TURN, runName } from '#shared/chat.ts'
 import { originText } from '#shared/run/receipt-text.ts'
+import type { StepRun } from '#shared/run/state.ts'
 import { formatSpent } from '#shared/run/usage.ts'
-import { openChatOfRun } from '../chat/store.ts'
 import { useCall } from '../core/api.ts'
 import { useWorkspace } from '../core/location.ts'
 import { goTo, showView } from '../core/navigation.ts'
+import { openChatOfRun } from '../core/open-chat.ts'
 import { showRun, useReading, useShownRun } from '../core/selected-run.ts'
 import { showInStudio } from '../core/studio-section.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
@@ -28,7 +29,13 @@ async function showInChat(run: string): Promise<void> {
   else toast({ message: 'Its conversation has been deleted.' })
 }
 
-function Receipt({ nameNow }: { nameNow: string | undefined }): ReactNode {
+interface RunsViewProps {
+  /** What else can be done with the selected run, and with its picked step. */
+  RunActions: ComponentType
+  StepActions: ComponentType<{ stepRun: StepRun }>
+}
+
+function Receipt({ nameNow, RunActions, StepActions }: RunsViewProps & { nameNow: string | undefined }): ReactNode {
   const run = useReading()?.run
   const picked = useShownRun((shown) => shown.picked)
   if (!run) return null
@@ -55,11 +62,11 @@ function Receipt({ nameNow }: { nameNow: string | undefined }): ReactNode {
         )}
       </div>
       <div className="receipt">
-        <RunPanel onPick={pick} />
+        <RunPanel onPick={pick} Actions={RunActions} />
         {work?.kind === 'step' && (
           <aside aria-label="The picked step">
             <IconButton icon={X} label="Close the step" onClick={() => pick(undefined)} />
-            <StepDetail run={run} stepRun={work} />
+            <StepDetail run={run} stepRun={work} actions={<StepActions stepRun={work} />} />
           </aside>
         )}
       </div>
@@ -67,7 +74,7 @@ function Receipt({ nameNow }: { nameNow: string | undefined }): ReactNode {
   )
 }
 
-export function RunsView(): ReactNode {
+export function RunsView(slots: RunsViewProps): ReactNode {
   const workspace = useWorkspace()
   const [filters, setFilters] = useState(NO_FILTERS)
   const filter = filterOf(filters)
@@ -115,7 +122,7 @@ export function RunsView(): ReactNode {
         <SpendChart version={pages.runs?.map(({ usage }) => formatSpent(usage)).join()} />
       </div>
       <div className="grow">
-        <Receipt nameNow={pages.runs?.find(({ run }) => run === shown)?.workflow} />
+        <Receipt {...slots} nameNow={pages.runs?.find(({ run }) => run === shown)?.workflow} />
       </div>
     </div>
   )

@@ -6,7 +6,6 @@ import type { OpenFile } from '../core/editor-store.ts'
 import { Button } from '../ui/Button.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
-import '../debug/debug.css'
 
 // A run uses the saved files, which is easy to forget of those that are not open.
 
@@ -42,7 +41,7 @@ function SaveOffer({ workflow, files, onEnd }: OfferProps): ReactNode {
         /{workflow.name} uses {files.length > 1 ? 'these, which have' : 'this, which has'} unsaved edits. A run goes by
         what is saved.
       </p>
-      <ul className="repeats">
+      <ul className="short-list">
         {files.map(nameOf).map((name) => (
           <li key={name}>
             <code>{name}</code>

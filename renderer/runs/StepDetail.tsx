@@ -10,7 +10,6 @@ import { counted } from '#shared/wording.ts'
 import { call, useCall } from '../core/api.ts'
 import { failedItems } from '../core/run-marks.ts'
 import { showRun } from '../core/selected-run.ts'
-import { WorkButtons } from '../debug/buttons.tsx'
 import { Message } from '../ui/Message.tsx'
 import { Empty, Notice } from '../ui/Notice.tsx'
 import { StatusGlyph, statusName } from '../ui/StatusGlyph.tsx'
@@ -98,8 +97,14 @@ function Provenance({ run, stepRun }: { run: Run; stepRun: StepRun }): ReactNode
 
 const WHY_NOT_RUN = { pending: 'The run has not reached this step.', skipped: 'No link to this step was taken.' }
 
+interface StepDetailProps {
+  run: Run
+  stepRun: StepRun
+  actions: ReactNode
+}
+
 /** What one step, item or round got and gave. */
-export function StepDetail({ run, stepRun }: { run: Run; stepRun: StepRun }): ReactNode {
+export function StepDetail({ run, stepRun, actions }: StepDetailProps): ReactNode {
   const status = statusOf(stepRun)
   const failed = failedItems(stepRun)
   const place = [
@@ -115,7 +120,7 @@ export function StepDetail({ run, stepRun }: { run: Run; stepRun: StepRun }): Re
       </div>
       {stepRun.error && <Failure error={stepRun.error} />}
       <Provenance run={run} stepRun={stepRun} />
-      <WorkButtons stepRun={stepRun} />
+      {actions}
       {failed > 0 && (
         <Notice tone="warning">
           {`${failed} of ${counted(stepRun.list?.count ?? 0, 'item')} failed. Open this step in the run panel to see which.`}

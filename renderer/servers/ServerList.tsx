@@ -12,6 +12,7 @@ import { toast } from '../ui/toasts.tsx'
 import { Chips } from '../ui/WordList.tsx'
 import { ServerDialog } from './ServerDialog.tsx'
 import { type ListedServer, useServerTools } from './server-tools.ts'
+import './servers.css'
 
 async function remove({ name, server }: ListedServer): Promise<void> {
   const workspace = currentWorkspace()

@@ -1,4 +1,4 @@
-import { CalendarClock, ChevronLeft, KeyRound, type LucideIcon, Plug, Workflow } from 'lucide-react'
+import { CalendarClock, ChevronLeft, Ellipsis, KeyRound, type LucideIcon, Plug, Workflow } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { FileList } from '../agents/FileList.tsx'
 import { FILE_KINDS } from '../agents/kinds.ts'
@@ -7,10 +7,13 @@ import { useWorkspace } from '../core/location.ts'
 import { openWorkflow } from '../core/navigation.ts'
 import { type Left, type StudioKind, showInStudio, useStudioKind } from '../core/studio-section.ts'
 import { Editor } from '../editor/Editor.tsx'
+import { RevertItem } from '../editor/Toolbar.tsx'
 import { SecretList } from '../secrets/SecretList.tsx'
 import { ServerList } from '../servers/ServerList.tsx'
 import { TriggerList } from '../triggers/TriggerList.tsx'
+import { Button } from '../ui/Button.tsx'
 import { WorkflowList } from './WorkflowList.tsx'
+import { WorkflowMenu } from './WorkflowMenu.tsx'
 import './studio.css'
 
 export const KINDS: Record<StudioKind, { label: string; icon: LucideIcon; Content(): ReactNode }> = {
@@ -43,10 +46,19 @@ function WayBack({ file, selection }: Left): ReactNode {
   )
 }
 
+function EditorMenu({ name }: { name: string }): ReactNode {
+  const trigger = <Button look="quiet" className="icon" icon={Ellipsis} aria-label="More for this workflow" />
+  return (
+    <WorkflowMenu name={name} trigger={trigger}>
+      <RevertItem />
+    </WorkflowMenu>
+  )
+}
+
 export function Studio(): ReactNode {
   const file = useEditor((editor) => editor.file)
   const { kind: current, left } = useStudioKind()
-  if (file) return <Editor key={file.name} file={file} />
+  if (file) return <Editor key={file.name} file={file} menu={<EditorMenu name={file.name} />} />
   const { Content } = KINDS[current]
   return (
     <div className="split">

@@ -17,8 +17,12 @@ type Typing = {
   setAside: JsonObject
 }
 
-const useUnsaved = create(
-  persist(() => ({ dialogs: {} as Record<string, Typing> }), { name: 'workerDialogs', storage: IN_RUN_DATABASE }),
+export const useUnsaved = create(
+  persist(() => ({ dialogs: {} as Record<string, Typing> }), {
+    name: 'workerDialogs',
+    storage: IN_RUN_DATABASE,
+    skipHydration: true,
+  }),
 )
 
 export interface Unsaved {

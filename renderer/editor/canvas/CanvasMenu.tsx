@@ -1,9 +1,9 @@
 import { ContextMenu } from 'radix-ui'
 import { Fragment, type MouseEvent, type ReactNode, useRef } from 'react'
 import { commandProps, isAvailable } from '../../core/commands.ts'
+import { selectedIn } from '../../core/editor-model.ts'
 import { type Selection, select, useEditor } from '../../core/editor-store.ts'
 import { STEP_ICONS } from '../../debug/buttons.tsx'
-import { selectedIn } from './operations.ts'
 import { focusCanvas } from './viewport.ts'
 
 const FOR_SELECTION = [

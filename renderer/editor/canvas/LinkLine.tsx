@@ -2,12 +2,12 @@ import { EdgeLabelRenderer, type EdgeProps, getBezierPath } from '@xyflow/react'
 import { Plus, Repeat, Sparkles } from 'lucide-react'
 import { type CSSProperties, memo, type ReactNode, useState } from 'react'
 import { CARD } from '#shared/flow/canvas/model.ts'
+import { modelIn } from '../../core/editor-model.ts'
 import { isEditable, select, useEditor } from '../../core/editor-store.ts'
 import { useShownRun } from '../../core/selected-run.ts'
 import type { LinkEdge } from './elements.ts'
 import { quickAdd } from './finders.tsx'
 import { favourNearestLink } from './nearest-link.ts'
-import { modelIn } from './operations.ts'
 import { DIRECT, pillText, TWIN_GAP } from './routing.ts'
 
 const STUB = 20

@@ -3,9 +3,10 @@ import { type Box, boundsOf, snapped } from '#shared/flow/canvas/model.ts'
 import type { Edit } from '#shared/flow/edit/edits.ts'
 import type { Point } from '#shared/schema/schemas.ts'
 import { own } from '#shared/value.ts'
+import { currentModel, selectedIn } from '../../core/editor-model.ts'
 import { edit } from '../../core/editor-store.ts'
 import { align } from './geometry.ts'
-import { boxOf, currentModel, selectedIn } from './operations.ts'
+import { boxOf } from './operations.ts'
 import { fitView } from './viewport.ts'
 
 // Where steps and notes stand.

@@ -2,11 +2,12 @@ import { clipOf, clipText, type Placing, pasteEdits, readClip } from '#shared/fl
 import { type Box, clearOf } from '#shared/flow/canvas/model.ts'
 import type { Point } from '#shared/schema/schemas.ts'
 import type { JsonObject } from '#shared/value.ts'
+import { currentData, currentModel, selectedIn } from '../../core/editor-model.ts'
 import { edit, isEditable, select, useEditor } from '../../core/editor-store.ts'
 import { isInField } from '../../core/focused-field.ts'
 import { toastFault } from '../../ui/toasts.tsx'
 import { takenBoxes } from './adding.ts'
-import { boxOf, currentData, currentModel, deleteSelection, selectedIn } from './operations.ts'
+import { boxOf, deleteSelection } from './operations.ts'
 import { bringIntoView, canvasHasFocus, centreOfView, pointerOnCanvas } from './viewport.ts'
 
 function selectedClip(): JsonObject | undefined {

@@ -1,19 +1,19 @@
 import { present } from '#shared/errors.ts'
 import { call } from '../../core/api.ts'
 import type { Command } from '../../core/commands.ts'
+import { currentModel, selectedIn, soleStep } from '../../core/editor-model.ts'
 import { isEditable, useEditor } from '../../core/editor-store.ts'
 import { isInField } from '../../core/focused-field.ts'
-import { usePlace } from '../../core/location.ts'
+import { inEditor } from '../../core/navigation.ts'
 import { addNote, type Slot } from './adding.ts'
 import { tidy } from './arranging.ts'
 import { duplicateSelection } from './clipboard.ts'
 import { findLinkEnd, findStep, quickAdd } from './finders.tsx'
 import { focusSettings } from './focus-inspector.ts'
 import { writeInNote } from './NoteCard.tsx'
-import { currentModel, deleteSelection, selectAll, selectedIn, soleStep, switchSelection } from './operations.ts'
+import { deleteSelection, selectAll, switchSelection } from './operations.ts'
 import { canvasHasFocus, canvasItselfHasFocus, fitView, focusCanvas, pointerOnCanvas, zoomBy } from './viewport.ts'
 
-export const inEditor = (): boolean => usePlace.getState().view === 'studio' && useEditor.getState().file !== undefined
 export const onCanvas = (): boolean => inEditor() && useEditor.getState().pane === 'canvas'
 const canEdit = (): boolean => onCanvas() && isEditable(useEditor.getState())
 const hasSteps = (): boolean => onCanvas() && currentModel().steps.length > 0

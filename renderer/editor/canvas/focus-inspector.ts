@@ -1,5 +1,5 @@
 import { flushSync } from 'react-dom'
-import { usePreferences } from '../../core/location.ts'
+import { usePreferences } from '../../core/preferences.ts'
 import { useShownRun } from '../../core/selected-run.ts'
 
 /** Opens the inspector on the selection's settings, at the first of them. */

@@ -1,11 +1,12 @@
 import type { KeyboardEvent } from 'react'
 import { GRID } from '#shared/flow/canvas/model.ts'
 import type { Point } from '#shared/schema/schemas.ts'
+import { currentModel, selectedIn } from '../../core/editor-model.ts'
 import { select } from '../../core/editor-store.ts'
 import { isInField } from '../../core/focused-field.ts'
 import { nudgeSelection } from './arranging.ts'
 import { nearestBox, nextBox } from './geometry.ts'
-import { boxOf, currentModel, selectedIn } from './operations.ts'
+import { boxOf } from './operations.ts'
 import { bringIntoView, centreOfView, focusCanvas } from './viewport.ts'
 
 const ARROWS: Record<string, Point> = {

@@ -1,70 +1,25 @@
 import { Refusal } from '#shared/errors.ts'
-import {
-  type Box,
-  type CanvasLink,
-  type CanvasNote,
-  type CanvasStep,
-  type Model,
-  modelOf,
-} from '#shared/flow/canvas/model.ts'
+import type { Box, CanvasNote, CanvasStep } from '#shared/flow/canvas/model.ts'
 import { changeNotes } from '#shared/flow/edit/notes.ts'
 import { type Removal, removalOf } from '#shared/flow/edit/removal.ts'
 import { isSwitchedOff, switchedOff, switchedOn } from '#shared/flow/edit/switching.ts'
-import { type JsonObject, own } from '#shared/value.ts'
+import { own } from '#shared/value.ts'
 import { listed } from '#shared/wording.ts'
-import { type EditorState, edit, select, useEditor } from '../../core/editor-store.ts'
-import { usePreferences } from '../../core/location.ts'
+import { currentData, currentModel, selectedIn } from '../../core/editor-model.ts'
+import { edit, select, useEditor } from '../../core/editor-store.ts'
+import { usePreferences } from '../../core/preferences.ts'
 import { stepIdOf, useShownRun } from '../../core/selected-run.ts'
 import { toast, toastFault } from '../../ui/toasts.tsx'
 import { relink } from './relink.ts'
 import { bringIntoView, focusCanvas } from './viewport.ts'
 
-// What is on the canvas, what is selected, and what can be done to that.
-
-const NO_DATA = {}
-
-export function modelIn({ document }: Pick<EditorState, 'document'>): Model {
-  return modelOf(document?.data ?? NO_DATA)
-}
-
-export function currentData(): JsonObject {
-  return useEditor.getState().document?.data ?? NO_DATA
-}
-
-export function currentModel(): Model {
-  return modelOf(currentData())
-}
+// What can be done to the selection on the canvas.
 
 export function boxOf(
   { key, position, width, height }: CanvasStep | CanvasNote,
   layout = useEditor.getState().layout,
 ): Box {
   return { x: 0, y: 0, ...(position ?? own(layout, key)), width, height }
-}
-
-export interface Selected {
-  steps: CanvasStep[]
-  links: CanvasLink[]
-  notes: CanvasNote[]
-  count: number
-}
-
-/** Leaves out what has gone since it was selected. */
-export function selectedIn(editor: Pick<EditorState, 'document' | 'selection'> = useEditor.getState()): Selected {
-  const [model, { selection }] = [modelIn(editor), editor]
-  const among = <Part extends { key: string }>(parts: Part[], keys: readonly string[]): Part[] => {
-    const wanted = new Set(keys)
-    return wanted.size > 0 ? parts.filter(({ key }) => wanted.has(key)) : []
-  }
-  const steps = selection.steps.flatMap((key) => model.byKey.get(key) ?? [])
-  const [links, notes] = [among(model.links, selection.links), among(model.notes, selection.notes)]
-  return { steps, links, notes, count: steps.length + links.length + notes.length }
-}
-
-/** The selected step, if nothing else is selected. */
-export function soleStep(): CanvasStep | undefined {
-  const { steps, count } = selectedIn()
-  return count === 1 ? steps[0] : undefined
 }
 
 /** A link names its ends by id, so a step with none, or with another's, cannot have one. Says so if that is the case. */

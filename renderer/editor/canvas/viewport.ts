@@ -1,6 +1,7 @@
 import type { FitViewOptions, ReactFlowInstance } from '@xyflow/react'
 import type { Box } from '#shared/flow/canvas/model.ts'
 import type { Point } from '#shared/schema/schemas.ts'
+import { useEditor } from '../../core/editor-store.ts'
 
 // The canvas's view, for code outside it.
 
@@ -58,7 +59,11 @@ export function attachViewport(flow: ReactFlowInstance, element: HTMLElement): (
     mounted.pointer = isOnEmpty ? { x, y } : undefined
   }
   for (const type of ['pointermove', 'pointerleave'] as const) element.addEventListener(type, track, hearing)
+  const unsubscribe = useEditor.subscribe(({ revealStep }, before) => {
+    if (revealStep && revealStep !== before.revealStep) bringIntoView(revealStep.key)
+  })
   return () => {
+    unsubscribe()
     hearing.abort()
     observer.disconnect()
     mounted = undefined

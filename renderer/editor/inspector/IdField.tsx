@@ -4,12 +4,12 @@ import { computesIds, renameStep } from '#shared/flow/edit/rename.ts'
 import { STEP_KEYS } from '#shared/flow/file/keys.ts'
 import type { KeyPath } from '#shared/value.ts'
 import { useBinding } from '../../controls/binding.ts'
+import { currentModel } from '../../core/editor-model.ts'
 import { edit, select, useEditor } from '../../core/editor-store.ts'
 import { moveKept, useKept } from '../../core/field-drafts.ts'
 import { Field } from '../../ui/Field.tsx'
 import { toast } from '../../ui/toasts.tsx'
 import { CommitInput } from '../../ui/typing.tsx'
-import { currentModel } from '../canvas/operations.ts'
 
 function faultOf(id: string): string | undefined {
   const wrong = STEP_KEYS.id.schema.safeParse(id).error?.issues[0]?.message

@@ -2,15 +2,15 @@ import { ChevronsRight, Trash2 } from 'lucide-react'
 import type { KeyboardEvent, ReactNode } from 'react'
 import { useShallow } from 'zustand/shallow'
 import { commandProps } from '../../core/commands.ts'
+import { modelIn, selectedIn } from '../../core/editor-model.ts'
 import { isEditable, useEditor } from '../../core/editor-store.ts'
 import { stepIdOf, useReading, useShownRun } from '../../core/selected-run.ts'
-import { StepMenu } from '../../debug/buttons.tsx'
+import { StepMenu, WorkButtons } from '../../debug/buttons.tsx'
 import { PinnedOutput } from '../../debug/PinNotices.tsx'
 import { StepDetail } from '../../runs/StepDetail.tsx'
 import { IconButton } from '../../ui/Button.tsx'
 import { Segments } from '../../ui/choices.tsx'
 import { StepTile } from '../../ui/StepTile.tsx'
-import { modelIn, selectedIn } from '../canvas/operations.ts'
 import { focusCanvas } from '../canvas/viewport.ts'
 import { LinkSettings } from './LinkSettings.tsx'
 import { NoteSettings, SeveralSettings } from './SelectionSettings.tsx'
@@ -29,7 +29,11 @@ function StepInRun({ id }: { id: string }): ReactNode {
   const picked = useShownRun((shown) => shown.picked)
   const inside = picked && stepIdOf(picked) === id ? run?.nodes.get(picked) : undefined
   const work = inside ?? run?.root.steps.find(({ node }) => node.step.id === id)
-  return <div className="section">{run && work?.kind === 'step' && <StepDetail run={run} stepRun={work} />}</div>
+  return (
+    <div className="section">
+      {run && work?.kind === 'step' && <StepDetail run={run} stepRun={work} actions={<WorkButtons stepRun={work} />} />}
+    </div>
+  )
 }
 
 /** Unless the key was for a list of suggestions, a menu or a dialog. */

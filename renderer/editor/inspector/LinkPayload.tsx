@@ -2,8 +2,8 @@ import type { ReactNode } from 'react'
 import type { CanvasLink, CanvasStep } from '#shared/flow/canvas/model.ts'
 import { linksAfterTasks } from '#shared/flow/edit/carrying.ts'
 import { LINK_KEYS } from '#shared/flow/file/keys.ts'
+import { currentData, modelIn } from '../../core/editor-model.ts'
 import { useEditor } from '../../core/editor-store.ts'
-import { currentData, modelIn } from '../canvas/operations.ts'
 import { Controls } from './SettingControl.tsx'
 
 /** The choice between a person's answer and what they saw, for each of these links that has one. */

@@ -4,8 +4,8 @@ import type { CanvasNote } from '#shared/flow/canvas/model.ts'
 import { plainText } from '#shared/schema/setting.ts'
 import { counted } from '#shared/wording.ts'
 import { commandProps, isAvailable } from '../../core/commands.ts'
+import type { Selected } from '../../core/editor-model.ts'
 import { Button } from '../../ui/Button.tsx'
-import type { Selected } from '../canvas/operations.ts'
 import { SettingControl } from './SettingControl.tsx'
 
 const NOTE_TEXT = plainText({ label: 'Text', help: 'Markdown. A note changes nothing in a run.' }, 'prose')

@@ -1,5 +1,6 @@
 import { RouteEdits } from '#shared/routes/editing.ts'
-import { boxOf, currentModel } from '../canvas/operations.ts'
+import { currentModel } from '../../core/editor-model.ts'
+import { boxOf } from '../canvas/operations.ts'
 import { relink } from '../canvas/relink.ts'
 
 /** Makes one change to the routes, which is undone as one. Gives undefined if the file could not be changed. */
