@@ -146,8 +146,8 @@ class Planner {
     else if (treatment === 'keep' && phase === 'failed' && !result)
       begins.set(path, this.#reused(stepRun, path, 'reused'))
     else if (list) {
-      if (isKept)
-        begins.set(path, { type: 'step.listed', path, count: list.count, items: list.values, lead: list.lead })
+      const { count, values: items, lead, shares } = list
+      if (isKept) begins.set(path, { type: 'step.listed', path, count, items, lead, shares })
       const { from, item: first = list.count } = this.#start.reuses ?? {}
       const inner = isKept || treatment === 'ifSame' ? treatment : 'finish'
       for (const [index, item] of list.items.entries())

@@ -157,6 +157,7 @@ function applyToStepRun(run: Run, stepRun: StepRun, event: RunEvent): Frame | un
         values: event.items,
         count: event.count,
         lead: event.lead,
+        shares: event.shares,
         items: [],
         settled: 0,
         characters: 0,

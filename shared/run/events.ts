@@ -24,6 +24,9 @@ export type Detail = { label: string; text: string; format?: 'diff' }
 /** A line for the run's events, from an executor. */
 export type Note = { kind: 'tool' | 'review' | 'notice' | 'warning'; message: string }
 
+/** An item's own part of its step's input. With `failure`, the item that should have made it failed. */
+export type Share = Value & { failure?: string }
+
 export type Task = {
   id: string
   kind: 'form' | 'approval' | 'interrupted' | 'changed' | 'missing'
@@ -116,8 +119,8 @@ export type EventBody =
       secrets?: SecretMention[]
       redacted?: true
     }
-  /** With `lead`, the list came in as the step's input, and an item's input is that text and then the item. */
-  | { type: 'step.listed'; path: string; count: number; items: Json[]; lead?: string }
+  /** With `lead`, an item's input is that text and then its share, or else the item. Without, it is the step's. */
+  | { type: 'step.listed'; path: string; count: number; items: Json[]; lead?: string; shares?: Share[] }
   | { type: 'step.passed'; path: string }
   /** With `ends`, the step ends its workflow so. */
   | { type: 'step.done'; path: string; output: Value; ends?: EndStatus }

@@ -46,10 +46,10 @@ export function incomingOf(stepRun: StepRun): Value {
 /** What it gets in place of all that the links brought: its step's `input`, or else its item of that. */
 export function ownInputOf({ input, index, parent }: StepRun): Value | undefined {
   if (input || index === undefined) return input
-  const { values, lead } = present((parent as StepRun).list)
+  const { values, lead, shares } = present((parent as StepRun).list)
   if (lead === undefined) return undefined
-  const item = toValue(values[index] ?? null)
-  return lead === '' ? item : { text: lead + item.text, data: null }
+  const { text, data } = shares?.[index] ?? toValue(values[index] ?? null)
+  return { text: lead + text, data: lead === '' ? data : null }
 }
 
 export function inputOf(stepRun: StepRun): Value {

@@ -24,15 +24,12 @@ function reach(run: Run, stepRun: StepRun, sources: Source[]): void {
 
 function sourceOf(frame: Frame, link: GraphLink): Source {
   const { from } = link
-  const task = link.link.carries === 'shown' && taskBehind(link)
+  const asked = link.link.carries === 'shown' && taskBehind(link)
+  const task = asked ? frame.steps[asked.index] : undefined
   const stepRun = present(frame.steps[from.index])
   const error = stepRun.phase === 'failed' ? failureOf(stepRun) : undefined
-  const value = error
-    ? { text: error, data: { error } }
-    : task
-      ? shownBy(present(frame.steps[task.index]))
-      : present(stepRun.output)
-  return { heading: titleOf(from.step), value, from: stepRun }
+  const value = error ? { text: error, data: { error } } : task ? shownBy(task) : present(stepRun.output)
+  return { heading: titleOf(from.step), value, from: stepRun, task }
 }
 
 /** Takes a step that is over, and follows its links as far as they decide anything. */

@@ -4,7 +4,7 @@ import { type Graph, type GraphLink, type GraphStep, graphOf } from '../flow/gra
 import { type Mode, strictest } from '../permissions/modes.ts'
 import type { SecretMention } from '../secrets.ts'
 import { type Json, type JsonObject, jsonOf, own, type Value } from '../value.ts'
-import type { EventOf, Outcome, RunStatus, StandIn, Task, TriggerLimits } from './events.ts'
+import type { EventOf, Outcome, RunStatus, Share, StandIn, Task, TriggerLimits } from './events.ts'
 import type { FileVersion } from './files.ts'
 import { NO_USAGE, type Usage } from './usage.ts'
 
@@ -119,6 +119,7 @@ export interface ItemList {
   count: number
   /** As in `step.listed`. */
   lead: string | undefined
+  shares: Share[] | undefined
   /** Those that have begun. They are made as slots come free. */
   items: StepRun[]
   settled: number
@@ -132,6 +133,8 @@ export interface Source {
   value: Value
   /** The round of the step that gave it. */
   from?: StepRun
+  /** Set where the link carries what a person saw at this step. */
+  task?: StepRun
 }
 
 /** One round of a step, or one item of it. */

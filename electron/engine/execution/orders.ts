@@ -6,7 +6,7 @@ import { LIMITS, TOO_LARGE } from '#shared/limits.ts'
 import { Paused } from '#shared/run/context.ts'
 import { collected, failedAs, lastOutputs } from '#shared/run/endings.ts'
 import type { EventBody, Outcome } from '#shared/run/events.ts'
-import { leadOfItems } from '#shared/run/own-list.ts'
+import { inputOfItems } from '#shared/run/own-list.ts'
 import { inputOf, isLastStep, stepOf } from '#shared/run/queries.ts'
 import { heedingReject } from '#shared/run/rejection.ts'
 import { type Frame, NO_VALUE, type StepRun } from '#shared/run/state.ts'
@@ -100,9 +100,12 @@ async function begin(job: Job, stepRun: StepRun): Promise<EventBody> {
         )
       }
       refuseOversized(items)
-      const lead = step.input === undefined ? leadOfItems(stepRun, step.for_each, scope) : undefined
-      return { type: 'step.listed', path, count: items.length, items, lead }
+      const given = step.input === undefined && inputOfItems(stepRun, step.for_each, items, scope)
+      return { type: 'step.listed', path, count: items.length, items, ...given }
     }
+  } else {
+    const failure = stepOf(stepRun).list?.shares?.[stepRun.index]?.failure
+    if (failure) throw new Refusal(failure)
   }
   return {
     type: 'step.started',

@@ -86,6 +86,99 @@ test.each([
   expect(requests.map(({ body }) => body)).toEqual(bodies)
 })
 
+const drafts = (list = 'steps.rows.data', rest = {}) =>
+  set('drafts', 'Dear {{ item.name }}', { for_each: list, ...rest })
+const DRAFTS = ['Dear ann', 'Dear bob']
+const sql = (query) => ({ id: 'some', type: 'data', sql: query })
+
+test.each([
+  ['the same list', [rows, drafts()], 'steps.rows.data', DRAFTS],
+  ['a filter of it', [rows, drafts('incoming.data')], 'steps.rows.data.filter(r, r.pay > 60)', ['Dear bob']],
+  [
+    'the rows that a query picked',
+    [rows, sql('select * from input order by pay desc'), drafts()],
+    'steps.some.data',
+    DRAFTS.toReversed(),
+  ],
+  [
+    'the list of a step further back',
+    [rows, drafts(), set('more', '{{ item }}!', { for_each: 'incoming.data' })],
+    'steps.rows.data',
+    ['Dear ann!', 'Dear bob!'],
+  ],
+  ['the same list, past a Gather', [rows, drafts(), { id: 'gather', type: 'accumulate' }], 'steps.rows.data', DRAFTS],
+  ['a list that is written twice', [set('n', '{{ index }}!', { for_each: '[7, 7]' })], '[7, 7]', ['0!', '1!']],
+])('after a repeated step, each item of %s gets its own result', async (_, before, list, bodies) => {
+  expect(await sent(before, list)).toMatchObject({ bodies, warnings: [] })
+})
+
+test('so it does where a Set has handed the results on', async () => {
+  expect((await sent([rows, drafts(), set('copy', '{{ incoming.data }}')], 'steps.rows.data')).bodies).toEqual(DRAFTS)
+})
+
+test('so it does beside its row, whichever of the two it is repeated over', async () => {
+  const edges = [
+    ['rows', 'drafts'],
+    ['rows', 'tell'],
+    ['drafts', 'tell'],
+  ]
+  const bodies = EACH.map((row, index) => `## rows\n\n${row}\n\n## drafts\n\n${DRAFTS[index]}`)
+  for (const list of ['steps.rows.data', 'steps.drafts.data'])
+    expect((await sent([rows, drafts()], list, { edges })).bodies).toEqual(bodies)
+})
+
+test('and from a called workflow, and in a rerun', async () => {
+  const { space, requests, post } = await withServer()
+  space.workflow('inner', inLine(drafts(JSON.stringify(ROWS))))
+  const call = { id: 'call', type: 'workflow', workflow: 'inner' }
+  space.workflow('f', inLine(rows, call, post('tell', { for_each: 'steps.rows.data', concurrency: 1 })))
+  const { run } = await space.run('f')
+  await space.rest((await space.service.debugging.prepare({ run, origin: 'command', from: 'tell', item: 1 })).start())
+  expect(requests.map(({ body }) => body)).toEqual([...DRAFTS, 'Dear bob'])
+  expect((await space.service.debugging.saveTest(run)).problems).toEqual([])
+})
+
+test('each item of a list from elsewhere gets all the results', async () => {
+  const all = set('all', { staff: ROWS, heads: [ROWS[0]] })
+  const { bodies } = await sent([all, drafts('incoming.data.staff')], 'steps.all.data.heads')
+  expect(bodies).toEqual(['## 1\n\nDear ann\n\n## 2\n\nDear bob'])
+})
+
+test.each([
+  [[rows, drafts('incoming.data.filter(r, r.pay > 60)')], 'steps.rows.data'],
+  [[rows, drafts()], 'steps.rows.data.map(r, r.name)'],
+  [[rows, sql('select name from input'), drafts()], 'steps.some.data'],
+])('results that cannot be matched to the items are not sent (%#)', async (before, list) => {
+  const { space, requests, post } = await withServer()
+  space.workflow('f', inLine(...before, post('tell', { for_each: list })))
+  expect([(await space.run('f')).error, requests]).toEqual([expect.stringContaining('which is whose'), []])
+  // A step that says what it sends has no need of them.
+  space.workflow('f', inLine(...before, post('tell', { for_each: list, body: '{{ index }}' })))
+  expect([(await space.run('f')).error, requests.length]).toEqual([null, 2])
+})
+
+test('the error of an item that failed is not sent in place of its result', async () => {
+  const { space, requests, post } = await withServer()
+  const failing = drafts('incoming.data', { value: '{{ item.pay > 60 ? item.name : item.lost }}', keep_going: true })
+  space.workflow('f', inLine(rows, failing, post('tell', { for_each: 'steps.rows.data', keep_going: true })))
+  expect((await space.run('f')).data[0].error).toContain('Step "drafts" failed')
+  expect(requests.map(({ body }) => body)).toEqual(['bob'])
+})
+
+test.each([
+  ['the list', [rows], '{{ incoming.data[1].name }}', EACH, null],
+  ['the results', [rows, drafts()], '{{ incoming.data[1] }}', [], expect.stringContaining('changed at "ask"')],
+])('%s that a person changed does not go whole to each item past a gateway', async (_, before, to, bodies, error) => {
+  const { space, requests, post } = await withServer()
+  const field = { id: 'to', component: 'TextField', label: 'To', value: { path: '/to' } }
+  const ask = { id: 'ask', type: 'human_task', form: simpleForm({ send: 'Send' }, [field], { to }) }
+  const tell = post('tell', { for_each: 'steps.rows.data', concurrency: 1 })
+  const flow = inLine(...before, ask, { id: 'way', type: 'exclusive' }, tell)
+  space.workflow('f', { ...flow, edges: flow.edges.with(-1, { from: 'way', to: 'tell', carries: 'shown' }) })
+  const receipt = await space.answer((await space.run('f')).tasks[0], 'send', { to: 'cy' })
+  expect([requests.map(({ body }) => body), receipt.error]).toEqual([bodies, error])
+})
+
 test('a rerun reuses the items whose input is as it was, and its test passes', async () => {
   const ask = (list) =>
     inLine(set('all', ['a', 'b', 'c']), { id: 'ask', type: 'agent', instructions: 'Go', tools: [], for_each: list })

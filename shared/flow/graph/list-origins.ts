@@ -1,7 +1,8 @@
 import { compile } from '../../expr/expression.ts'
 import { plainRead, type Syntax } from '../../expr/reads.ts'
+import { parseTemplate, textsIn } from '../../expr/template.ts'
 import { passesOn } from '../../steps/input-use.ts'
-import type { KeyPath } from '../../value.ts'
+import type { Json, KeyPath } from '../../value.ts'
 import { taskBehind } from '../edit/carrying.ts'
 import type { GraphStep } from './graph.ts'
 
@@ -37,6 +38,12 @@ export function originsOf(list: string): KeyPath[] {
   return madeFrom(compile(list).syntax)
 }
 
+/** The same for all the templates in a value. */
+export function templateOrigins(value: Json): KeyPath[] {
+  const parts = [...textsIn(value)].flatMap(([, text]) => parseTemplate(text))
+  return parts.flatMap((part) => (typeof part === 'string' ? [] : madeFrom(part.syntax)))
+}
+
 /** As far as can be told before a run, which decides it by what the links have brought. */
 export function mayListItsInput(node: GraphStep, list: string): boolean {
   const [way, before] = [new Set([node]), new Set<unknown>()]
@@ -45,7 +52,9 @@ export function mayListItsInput(node: GraphStep, list: string): boolean {
       const { from } = link
       if (link.link.carries === 'shown') way.add(taskBehind(link) ?? from)
       before.add(from.step.id)
-      const { type, input, skip_if } = from.step
+      const { type, input, skip_if, for_each } = from.step
+      // Each item may get its own result of that step.
+      if (for_each !== undefined && (for_each === list || originsOf(list).length > 0)) return true
       if (skip_if !== undefined || (input === undefined && (passesOn(type) || type === 'accumulate'))) way.add(from)
     }
   }
