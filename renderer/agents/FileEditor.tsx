@@ -6,9 +6,9 @@ import { announce, call } from '../core/api.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Segments } from '../ui/choices.tsx'
 import { Notice } from '../ui/Notice.tsx'
-import { toast, toastFault } from '../ui/toasts.tsx'
+import { toast, toastError } from '../ui/toasts.tsx'
 import { FileForm } from './FileForm.tsx'
-import { type FilePlace, type FileText, useFileText } from './file-text.ts'
+import { type FileRef, type FileText, useFileText } from './file-text.ts'
 import { FILE_KINDS } from './kinds.ts'
 
 const PANES = [
@@ -35,7 +35,7 @@ function DiskNotice({ file: { text, base, onDisk, save, discard } }: { file: Fil
 interface FileEditorProps {
   kind: AgentFileKind
   name: string
-  place: FilePlace
+  place: FileRef
   onClose(): void
 }
 
@@ -68,7 +68,7 @@ export function FileEditor({ kind, name, place, onClose }: FileEditorProps): Rea
       await call('agentFiles.keepDraft', { ...place, text: text ?? base, base })
       announce({ topic: 'workflows' })
     }
-    toast({ message: `${name} is deleted.`, action: { label: 'Undo', run: () => restore().catch(toastFault) } })
+    toast({ message: `${name} is deleted.`, action: { label: 'Undo', run: () => restore().catch(toastError) } })
   }
 
   return (

@@ -14,7 +14,7 @@ import { useWorkspace } from '../core/location.ts'
 import { Checks } from '../editor/inspector/agent-controls.tsx'
 import { ModelControl } from '../editor/inspector/pickers.tsx'
 import { Field } from '../ui/Field.tsx'
-import { toastFault } from '../ui/toasts.tsx'
+import { toastError } from '../ui/toasts.tsx'
 import { FILE_KINDS } from './kinds.ts'
 
 function KeyControl({ names, ...props }: ControlProps & { names: string[] }): ReactNode {
@@ -48,7 +48,7 @@ export function FileForm({ kind, text, problems, onChange }: FileFormProps): Rea
       try {
         onChange(withFrontValue(text, [key], value))
       } catch (error) {
-        toastFault(error)
+        toastError(error)
       }
     }
     const own = problems.filter((problem) => problem.key === key).map(({ message }) => ({ path: [key], message }))

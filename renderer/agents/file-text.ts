@@ -2,9 +2,9 @@ import { useEffect, useState } from 'react'
 import { create, createStore, useStore } from 'zustand'
 import { messageOf } from '#shared/errors.ts'
 import { announce, call, onChangeEvent } from '../core/api.ts'
-import { toastFault } from '../ui/toasts.tsx'
+import { toastError } from '../ui/toasts.tsx'
 
-export interface FilePlace {
+export interface FileRef {
   workspace: string
   path: string
 }
@@ -24,13 +24,13 @@ export interface FileText {
   discard(): void
 }
 
-function fileText(place: FilePlace, set: (state: Partial<FileText>) => void, get: () => FileText): FileText {
+function fileText(place: FileRef, set: (state: Partial<FileText>) => void, get: () => FileText): FileText {
   function keep(text: string, base: string): void {
     const wasUnsaved = get().text !== get().base
     set({ text, base })
     call('agentFiles.keepDraft', { ...place, text, base }).then(() => {
       if (wasUnsaved !== (text !== base)) announce({ topic: 'workflows' })
-    }, toastFault)
+    }, toastError)
   }
   let saves = 0
   let isSaving = false
@@ -64,7 +64,7 @@ function fileText(place: FilePlace, set: (state: Partial<FileText>) => void, get
         set({ onDisk: refused?.conflict ?? text })
         if (!refused) keep(get().text ?? text, text)
       } catch (error) {
-        toastFault(error)
+        toastError(error)
       }
       isSaving = false
       saves += 1
@@ -78,7 +78,7 @@ function fileText(place: FilePlace, set: (state: Partial<FileText>) => void, get
 export const useOpenFileText = create<{ save?(): Promise<void> }>(() => ({}))
 
 /** One file's text. Every change is kept as a draft at once, so leaving or quitting loses nothing. */
-export function useFileText(place: FilePlace): FileText {
+export function useFileText(place: FileRef): FileText {
   const [store] = useState(() => createStore<FileText>((set, get) => fileText(place, set, get)))
   useEffect(() => {
     const { refresh, save } = store.getState()

@@ -3,14 +3,14 @@ import type { ReactNode } from 'react'
 import { Chat } from '../chat/Chat.tsx'
 import { useCall } from '../core/api.ts'
 import { useEditor } from '../core/editor-store.ts'
-import { usePlace, type View } from '../core/location.ts'
+import { useLocation, type View } from '../core/location.ts'
 import { showView, showWorkflowList } from '../core/navigation.ts'
-import { type StudioKind, showInStudio } from '../core/studio-section.ts'
-import { RunMenu, WorkButtons } from '../debug/buttons.tsx'
+import { type StudioSection, showInStudio } from '../core/studio-section.ts'
+import { RunMenu, StepRunButtons } from '../debug/buttons.tsx'
 import { DropTarget } from '../imports/DropTarget.tsx'
 import { RunsView } from '../runs/RunsView.tsx'
 import { SettingsView } from '../settings/SettingsView.tsx'
-import { KINDS, Studio } from '../studio/Studio.tsx'
+import { STUDIO_SECTIONS, Studio } from '../studio/Studio.tsx'
 import { TasksView } from '../tasks/TasksView.tsx'
 import { OpenDialog } from '../ui/dialogs.tsx'
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
@@ -27,7 +27,7 @@ const VIEWS: Record<View, { label: string; icon: LucideIcon; Content(): ReactNod
   runs: {
     label: 'Runs',
     icon: ReceiptText,
-    Content: () => <RunsView RunActions={RunMenu} StepActions={WorkButtons} />,
+    Content: () => <RunsView RunActions={RunMenu} StepActions={StepRunButtons} />,
   },
   settings: { label: 'Settings', icon: Settings, Content: SettingsView },
 }
@@ -65,29 +65,29 @@ function Rail({ current, tasks, isNarrow }: { current: View; tasks: number; isNa
       onClick={() => (view === 'studio' && current === view ? showWorkflowList() : showView(view))}
     />
   ))
-  const kinds = (Object.keys(KINDS) as StudioKind[])
-    .filter((kind) => isNarrow && kind !== 'workflows')
-    .map((kind) => (
+  const sections = (Object.keys(STUDIO_SECTIONS) as StudioSection[])
+    .filter((section) => isNarrow && section !== 'workflows')
+    .map((section) => (
       <RailButton
-        key={kind}
-        label={`Studio › ${KINDS[kind].label}`}
-        icon={KINDS[kind].icon}
+        key={section}
+        label={`Studio › ${STUDIO_SECTIONS[section].label}`}
+        icon={STUDIO_SECTIONS[section].icon}
         isNarrow
-        onClick={() => showInStudio(kind)}
+        onClick={() => showInStudio(section)}
       />
     ))
   return (
     <nav className={isNarrow ? 'rail narrow' : 'rail'} aria-label="Views">
       {views.slice(0, -1)}
       {isNarrow && <hr />}
-      {kinds}
+      {sections}
       {views.at(-1)}
     </nav>
   )
 }
 
 export function App(): ReactNode {
-  const { workspaces, view, unopened } = usePlace()
+  const { workspaces, view, unopened } = useLocation()
   const openName = useEditor(({ file }) => file?.name)
   const { data: tasks = 0 } = useCall('tasks.count', {}, 'tasks')
   const { Content } = VIEWS[view]

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { shortcuts, spellKeys } from '../core/commands.ts'
+import { formatKeys, shortcuts } from '../core/commands.ts'
 import { Dialog } from '../ui/Dialog.tsx'
 
 /** What the canvas does with keys and the mouse, beside its commands. */
@@ -31,7 +31,7 @@ export function Shortcuts({ onClose }: { onClose(): void }): ReactNode {
                   <div key={label} className="row">
                     <dt className="grow">{label}</dt>
                     <dd>
-                      <kbd>{spellKeys(keys)}</kbd>
+                      <kbd>{formatKeys(keys)}</kbd>
                     </dd>
                   </div>
                 ))}

@@ -7,7 +7,7 @@ import { redo, undo, useEditor } from '../core/editor-store.ts'
 import { commitField } from '../core/focused-field.ts'
 import { inEditor, openWorkspace, showView } from '../core/navigation.ts'
 import { usePreferences } from '../core/preferences.ts'
-import { canStop, stopShownRun } from '../core/selected-run.ts'
+import { canStop, stopSelectedRun } from '../core/selected-run.ts'
 import { showInStudio } from '../core/studio-section.ts'
 import { DEBUG_COMMANDS } from '../debug/commands.tsx'
 import { CANVAS_COMMANDS, onCanvas } from '../editor/canvas/commands.ts'
@@ -122,7 +122,7 @@ export const COMMANDS: Record<string, Command> = {
     label: 'Stop',
     keys: 'Mod+.',
     when: () => answeringRun() !== undefined || canStop(),
-    run: () => (answeringRun() ? stopAnswering() : stopShownRun()),
+    run: () => (answeringRun() ? stopAnswering() : stopSelectedRun()),
   },
   ...DEBUG_COMMANDS,
 }

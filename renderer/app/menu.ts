@@ -4,13 +4,13 @@ import { call } from '../core/api.ts'
 import { fieldActionOf, isCovered, menuEntries, runCommand } from '../core/commands.ts'
 import { useEditor } from '../core/editor-store.ts'
 import { type FieldAction, focusIsIn, hasOwnUndo, isInField } from '../core/focused-field.ts'
-import { usePlace } from '../core/location.ts'
-import { useShownRun } from '../core/selected-run.ts'
+import { useLocation } from '../core/location.ts'
+import { useSelectedRun } from '../core/selected-run.ts'
 
 const PAUSE_MS = 100
 
 /** Gives the system's menu the commands, and greys out those that cannot be run now. */
-export function keepMenuCurrent(): Promise<void> {
+export function syncMenu(): Promise<void> {
   let sent = ''
   let isDue = false
   async function send(): Promise<void> {
@@ -20,7 +20,7 @@ export function keepMenuCurrent(): Promise<void> {
     sent = JSON.stringify(entries)
     await call('desktop.setMenu', { entries })
   }
-  for (const store of [usePlace, useEditor, useShownRun, useChat, useOpenFileText])
+  for (const store of [useLocation, useEditor, useSelectedRun, useChat, useOpenFileText])
     store.subscribe(() => {
       if (!isDue) setTimeout(send, PAUSE_MS)
       isDue = true

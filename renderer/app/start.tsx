@@ -5,21 +5,21 @@ import { useSessions } from '../compose/sessions.ts'
 import { call, onChangeEvent } from '../core/api.ts'
 import { defineCommands, handleKey } from '../core/commands.ts'
 import { followDisk } from '../core/editor-file.ts'
-import { usePlace } from '../core/location.ts'
+import { useLocation } from '../core/location.ts'
 import { enterWorkspace, goTo } from '../core/navigation.ts'
 import { usePreferences } from '../core/preferences.ts'
-import { useShownRun } from '../core/selected-run.ts'
+import { useSelectedRun } from '../core/selected-run.ts'
 import { showInStudio } from '../core/studio-section.ts'
-import { tellOfDamage } from '../settings/damage.tsx'
+import { reportDamage } from '../settings/damage.tsx'
 import { answerInDialog } from '../tasks/TaskDialog.tsx'
 import { showTriggerNotice } from '../triggers/notices.ts'
-import { useUnsaved } from '../triggers/unsaved.ts'
+import { useTriggerDrafts } from '../triggers/unsaved.ts'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
-import { dismissStaleToasts, toast, toastFault } from '../ui/toasts.tsx'
+import { dismissStaleToasts, toast, toastError } from '../ui/toasts.tsx'
 import { COMMANDS } from './command-list.tsx'
-import { keepMenuCurrent, runFromMenu } from './menu.ts'
+import { runFromMenu, syncMenu } from './menu.ts'
 
-async function goWhereAsked(): Promise<void> {
+async function goToPendingDestination(): Promise<void> {
   const destination = await call('desktop.takeDestination', {})
   if (destination) await goTo(destination)
   if (destination?.view === 'triggers') showInStudio('triggers')
@@ -28,12 +28,12 @@ async function goWhereAsked(): Promise<void> {
 /** What the run panel or the chat is showing needs no toast as well. */
 function isOnScreen(run: string): boolean {
   if (isInShownChat(run)) return true
-  return useShownRun.getState().id === run && ['studio', 'runs'].includes(usePlace.getState().view)
+  return useSelectedRun.getState().id === run && ['studio', 'runs'].includes(useLocation.getState().view)
 }
 
-function hear(event: ChangeEvent): void {
+function handleChange(event: ChangeEvent): void {
   if (event.topic === 'command') void runFromMenu(event.id)
-  else if (event.topic === 'destination') void goWhereAsked()
+  else if (event.topic === 'destination') void goToPendingDestination()
   else if (event.topic === 'workflows') followDisk()
   else if (event.topic === 'tasks') void dismissStaleToasts()
   else if (event.topic === 'triggers' && event.notice) showTriggerNotice(event.notice)
@@ -41,7 +41,7 @@ function hear(event: ChangeEvent): void {
     const { run, workspace, workflow, error } = event.run
     const action = { label: 'Open', run: () => goTo({ view: 'run', workspace, workflow, run }) }
     toast({ title: `${runName(workflow)} failed`, message: error ?? '', icon: <StatusGlyph status="failed" />, action })
-  } else if (event.topic === 'task-opened' && !isOnScreen(event.task.run) && usePlace.getState().view !== 'tasks') {
+  } else if (event.topic === 'task-opened' && !isOnScreen(event.task.run) && useLocation.getState().view !== 'tasks') {
     const { id, workflow, title } = event.task
     const action = { label: 'Answer', run: () => answerInDialog(id) }
     const isStale = async (): Promise<boolean> => !(await call('tasks.get', { id }))
@@ -52,13 +52,13 @@ function hear(event: ChangeEvent): void {
 
 export async function start({ reopens }: { reopens: boolean }): Promise<void> {
   defineCommands(COMMANDS)
-  addEventListener('unhandledrejection', ({ reason }) => reason?.name !== 'Canceled' && toastFault(reason))
-  const restoring = [usePreferences, useSessions, useUnsaved].map((store) => store.persist.rehydrate())
+  addEventListener('unhandledrejection', ({ reason }) => reason?.name !== 'Canceled' && toastError(reason))
+  const restoring = [usePreferences, useSessions, useTriggerDrafts].map((store) => store.persist.rehydrate())
   const [workspaces] = await Promise.all([call('workspaces.list', {}), ...restoring])
   enterWorkspace(workspaces, { reopens })
   // Before Monaco sees the key, so that Undo is the editor's one history.
   addEventListener('keydown', handleKey, { capture: true })
-  onChangeEvent(hear)
-  await Promise.all([goWhereAsked(), keepMenuCurrent()])
-  await tellOfDamage()
+  onChangeEvent(handleChange)
+  await Promise.all([goToPendingDestination(), syncMenu()])
+  await reportDamage()
 }

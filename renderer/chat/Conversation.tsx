@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react'
 import type { SlashCommand, Turn } from '#shared/chat.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import { useCall } from '../core/api.ts'
-import type { ChatPlace } from '../core/open-chat.ts'
+import type { ChatRef } from '../core/open-chat.ts'
 import { showSettings } from '../settings/sections.ts'
 import { Button } from '../ui/Button.tsx'
 import { Empty, Notice } from '../ui/Notice.tsx'
@@ -16,7 +16,7 @@ const TURNS_AT_ONCE = 30
 const MOST_SUGGESTED = 4
 const NO_TURNS: Turn[] = []
 
-function Welcome({ place, commands }: { place: ChatPlace; commands: SlashCommand[] }): ReactNode {
+function Welcome({ place, commands }: { place: ChatRef; commands: SlashCommand[] }): ReactNode {
   const { settings } = useCall('settings.read', { workspace: place.workspace }, 'settings').data ?? {}
   const isBoxEmpty = useChat(({ drafts }) => !drafts[draftKey(place)]?.text)
   const suggested = commands.filter(({ problem }) => !problem).slice(0, MOST_SUGGESTED)
@@ -47,7 +47,7 @@ function Welcome({ place, commands }: { place: ChatPlace; commands: SlashCommand
   )
 }
 
-function Turns({ place, turns }: { place: ChatPlace; turns: Turn[] }): ReactNode {
+function Turns({ place, turns }: { place: ChatRef; turns: Turn[] }): ReactNode {
   const [from, setFrom] = useState(() =>
     turns.findIndex(({ status }, index) => !hasEnded(status) || index >= turns.length - TURNS_AT_ONCE),
   )
@@ -69,7 +69,7 @@ function Turns({ place, turns }: { place: ChatPlace; turns: Turn[] }): ReactNode
   )
 }
 
-export function Conversation(place: ChatPlace): ReactNode {
+export function Conversation(place: ChatRef): ReactNode {
   const { workspace, chat } = place
   const { data: commands } = useCall('chats.commands', { workspace }, 'workflows')
   const { data: turns = NO_TURNS, error } = useCall('chats.turns', { chat: chat ?? '' }, 'runs')

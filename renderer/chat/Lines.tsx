@@ -10,8 +10,8 @@ import { dayAndTime } from '../ui/time.ts'
 
 const NOTE_ICONS = { tool: Wrench, answer: CornerDownRight, notice: Info, warning: TriangleAlert }
 
-/** Kept as it is while another step's text comes in. */
-export const SaidText = memo(function SaidText({ text, isJson }: Said): ReactNode {
+/** FieldDraft as it is while another step's text comes in. */
+export const MessageText = memo(function MessageText({ text, isJson }: Said): ReactNode {
   return isJson ? <Scrolling className="verbatim">{text}</Scrolling> : <Markdown text={text} />
 })
 
@@ -31,7 +31,7 @@ function Step({ step, told }: { step: StepLine; told: string }): ReactNode {
       {(lines.length > 0 || said || shownError) && (
         <div className="chat-inner">
           <Lines lines={lines} told={told} />
-          {said && <SaidText {...said} />}
+          {said && <MessageText {...said} />}
           {shownError && <p className="is-error chat-words">{shownError}</p>}
         </div>
       )}
@@ -43,7 +43,7 @@ function Step({ step, told }: { step: StepLine; told: string }): ReactNode {
 export function Lines({ lines, told }: { lines: Line[]; told: string }): ReactNode {
   return Array.from(lines.entries(), ([place, line]) => {
     if (line.kind === 'step') return <Step key={line.path} step={line} told={told} />
-    if (line.kind === 'remark') return <SaidText key={place} text={line.text} isJson={false} />
+    if (line.kind === 'remark') return <MessageText key={place} text={line.text} isJson={false} />
     const Icon = NOTE_ICONS[line.kind]
     return (
       <p key={place} className="chat-note" data-kind={line.kind}>

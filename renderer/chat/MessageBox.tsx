@@ -3,7 +3,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState 
 import { type ChatDraft, type SlashCommand, splitSlash } from '#shared/chat.ts'
 import { messageOf } from '#shared/errors.ts'
 import { openWorkflow } from '../core/navigation.ts'
-import type { ChatPlace } from '../core/open-chat.ts'
+import type { ChatRef } from '../core/open-chat.ts'
 import { InputControl } from '../runs/InputControl.tsx'
 import { entryIn, entryKey, readEntries } from '../runs/input-entries.ts'
 import { Button } from '../ui/Button.tsx'
@@ -12,7 +12,7 @@ import { Completions, completionsOf } from './Completions.tsx'
 import { draftKey, focusBox, keepDraft, loadDraft, NO_DRAFT, sendDraft, stopAnswering, useChat } from './store.ts'
 
 interface MessageBoxProps {
-  place: ChatPlace
+  place: ChatRef
   commands: SlashCommand[] | undefined
   isAnswering: boolean
 }

@@ -8,21 +8,21 @@ import { toText } from '#shared/value.ts'
 import { counted, excerpt } from '#shared/wording.ts'
 import { call, useCall } from '../core/api.ts'
 import { goTo, showView } from '../core/navigation.ts'
-import type { ChatPlace } from '../core/open-chat.ts'
+import type { ChatRef } from '../core/open-chat.ts'
 import { showRun } from '../core/selected-run.ts'
 import { Failure } from '../runs/Failure.tsx'
 import { TaskCard } from '../tasks/TaskCard.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { toast } from '../ui/toasts.tsx'
-import { Lines, SaidText } from './Lines.tsx'
+import { Lines, MessageText } from './Lines.tsx'
 import { focusBox, say } from './store.ts'
 
 const MOST_TASKS_SHOWN = 3
 const TOPICS: Partial<Record<RunStatus, ChangeEvent['topic'][]>> = { running: ['runs', 'streams'], waiting: ['runs'] }
 
 interface TurnProps {
-  place: ChatPlace
+  place: ChatRef
   turn: Turn
   isLatest: boolean
 }
@@ -105,7 +105,7 @@ function Reply(props: TurnProps & { transcript: Transcript }): ReactNode {
       {result && (
         <div className="sheet chat-result">
           <h3 className="eyebrow">Result of /{workflow}</h3>
-          <SaidText {...result} />
+          <MessageText {...result} />
         </div>
       )}
       {error && <Failure error={error} />}

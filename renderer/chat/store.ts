@@ -2,8 +2,8 @@ import { create } from 'zustand'
 import type { ChatDraft, Turn } from '#shared/chat.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { announce, call } from '../core/api.ts'
-import { currentWorkspace, usePlace } from '../core/location.ts'
-import { type ChatPlace, openChat, useOpenChats } from '../core/open-chat.ts'
+import { currentWorkspace, useLocation } from '../core/location.ts'
+import { type ChatRef, openChat, useOpenChats } from '../core/open-chat.ts'
 
 interface ChatState {
   drafts: Record<string, ChatDraft>
@@ -17,7 +17,7 @@ export const NO_DRAFT: ChatDraft = { text: '', entries: {} }
 
 export const useChat = create<ChatState>(() => ({ drafts: {}, turns: [], focusings: 0 }))
 
-export const draftKey = ({ workspace, chat }: ChatPlace): string => chat ?? workspace
+export const draftKey = ({ workspace, chat }: ChatRef): string => chat ?? workspace
 
 export function focusBox(): void {
   useChat.setState(({ focusings }) => ({ focusings: focusings + 1 }))
@@ -29,7 +29,7 @@ export function newChat(): void {
 }
 
 function shownTurns(): readonly Turn[] {
-  return usePlace.getState().view === 'chat' ? useChat.getState().turns : []
+  return useLocation.getState().view === 'chat' ? useChat.getState().turns : []
 }
 
 export function isInShownChat(run: string): boolean {
@@ -46,25 +46,25 @@ export async function stopAnswering(): Promise<void> {
   if (run) await call('runs.stop', { run })
 }
 
-export async function loadDraft(place: ChatPlace): Promise<void> {
+export async function loadDraft(place: ChatRef): Promise<void> {
   const kept = await call('chats.draft', place)
   useChat.setState(({ drafts }) => ({ drafts: { [draftKey(place)]: kept, ...drafts } }))
 }
 
 /** Each key goes to the database, so that a kill loses none. */
-export function keepDraft(place: ChatPlace, draft: ChatDraft): void {
+export function keepDraft(place: ChatRef, draft: ChatDraft): void {
   useChat.setState(({ drafts }) => ({ drafts: { ...drafts, [draftKey(place)]: draft } }))
   void call('chats.keepDraft', { ...place, draft })
 }
 
-export async function say(place: ChatPlace, text: string, inputs: JsonObject): Promise<ChatPlace> {
+export async function say(place: ChatRef, text: string, inputs: JsonObject): Promise<ChatRef> {
   const { chat } = await call('chats.send', { ...place, text, inputs })
   announce({ topic: 'runs' })
   return { ...place, chat }
 }
 
 /** Sends what is in the box. What is typed meanwhile stays there, as the start of the next message. */
-export async function sendDraft(place: ChatPlace, text: string, inputs: JsonObject): Promise<void> {
+export async function sendDraft(place: ChatRef, text: string, inputs: JsonObject): Promise<void> {
   const sentTo = await say(place, text, inputs)
   const { drafts } = useChat.getState()
   const now = drafts[draftKey(place)]?.text ?? ''

@@ -4,7 +4,7 @@ import { LEFT_OPEN, type Turn } from '#shared/api/compose.ts'
 import { Button } from '../ui/Button.tsx'
 import { Field } from '../ui/Field.tsx'
 import { Scrolling } from '../ui/Scrolling.tsx'
-import { NoModel, TroubleNotice, Working } from './parts.tsx'
+import { ComposeErrorNotice, NoModel, Working } from './parts.tsx'
 import { type Subject, send, stop, update, useSession } from './sessions.ts'
 
 export const DESCRIBING = {
@@ -14,7 +14,7 @@ export const DESCRIBING = {
 const CHANGING = { label: 'Ask for a change', placeholder: 'Ask me before anything is saved.' }
 const ANSWERING = { label: 'Your answer', placeholder: 'Or say it in your own words' }
 
-function Said({ kind, text }: Turn): ReactNode {
+function TurnMessage({ kind, text }: Turn): ReactNode {
   if (kind === 'user') return <p className="compose-mine">{text}</p>
   return (
     <p className="compose-theirs">
@@ -25,13 +25,13 @@ function Said({ kind, text }: Turn): ReactNode {
 }
 
 /** The conversation, and the box that adds to it. */
-export function Talk({ subject, hasModel }: { subject: Subject; hasModel: boolean }): ReactNode {
-  const { turns, typed, answers, draft, work, trouble } = useSession(subject)
+export function ComposeChat({ subject, hasModel }: { subject: Subject; hasModel: boolean }): ReactNode {
+  const { turns, typed, answers, draft, pending, trouble: error } = useSession(subject)
   const box = useRef<HTMLTextAreaElement>(null)
   const log = useRef<HTMLElement>(null)
   useEffect(() => {
     log.current?.scrollTo(0, log.current.scrollHeight)
-  }, [turns, work, trouble])
+  }, [turns, pending, error])
 
   const { label, placeholder } = answers ? ANSWERING : draft || subject.name ? CHANGING : DESCRIBING
   // A button that was pressed goes away, and would take the focus with it.
@@ -52,12 +52,12 @@ export function Talk({ subject, hasModel }: { subject: Subject; hasModel: boolea
         className="compose-log"
         role="log"
         aria-label="Conversation"
-        hidden={turns.length === 0 && !work && !trouble}
+        hidden={turns.length === 0 && !pending && !error}
       >
         {[...turns.entries()].map(([place, turn]) => (
-          <Said key={place} {...turn} />
+          <TurnMessage key={place} {...turn} />
         ))}
-        {answers && !work && (
+        {answers && !pending && (
           <fieldset className="compose-answers" aria-label="Suggested answers">
             {answers.map((answer) => (
               <Button key={answer} onClick={() => say(answer)}>
@@ -69,9 +69,9 @@ export function Talk({ subject, hasModel }: { subject: Subject; hasModel: boolea
             </Button>
           </fieldset>
         )}
-        {work && <Said kind="user" text={work.words} />}
-        {work && <Working id={work.id} />}
-        {trouble && <TroubleNotice {...trouble} onRetry={() => say(typed || trouble.words)} />}
+        {pending && <TurnMessage kind="user" text={pending.words} />}
+        {pending && <Working id={pending.id} />}
+        {error && <ComposeErrorNotice {...error} onRetry={() => say(typed || error.words)} />}
       </Scrolling>
       {!hasModel && <NoModel />}
       <Field label={label}>
@@ -82,13 +82,13 @@ export function Talk({ subject, hasModel }: { subject: Subject; hasModel: boolea
               ref={box}
               className="input tall"
               data-own-undo
-              readOnly={work !== undefined}
-              value={work ? '' : typed}
-              placeholder={work ? undefined : placeholder}
+              readOnly={pending !== undefined}
+              value={pending ? '' : typed}
+              placeholder={pending ? undefined : placeholder}
               onChange={(event) => update(subject, { typed: event.target.value })}
               onKeyDown={sendOnEnter}
             />
-            {work ? (
+            {pending ? (
               <Button
                 icon={Square}
                 onClick={() => {

@@ -1,14 +1,14 @@
 import { type ReactNode, useState } from 'react'
 import { formatSpent } from '#shared/run/usage.ts'
 import { announce, call } from '../core/api.ts'
-import { askWorker } from '../core/checking.ts'
+import { analyseInWorker } from '../core/checking.ts'
 import { setText, undo, useEditor } from '../core/editor-store.ts'
 import { openWorkflow } from '../core/navigation.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Notice } from '../ui/Notice.tsx'
-import { toast, toastFault } from '../ui/toasts.tsx'
-import { Talk } from './ComposeChat.tsx'
+import { toast, toastError } from '../ui/toasts.tsx'
+import { ComposeChat } from './ComposeChat.tsx'
 import { DraftView } from './DraftView.tsx'
 import { useComposerModel } from './parts.tsx'
 import { forget, type Session, type Subject, send, startOver, stop, useSession } from './sessions.ts'
@@ -26,7 +26,7 @@ async function openOnCanvas(subject: Subject, { name, text }: Draft): Promise<vo
 
 async function apply(subject: Subject, { name, text, before }: Draft): Promise<void> {
   const { file, info, layout: old } = useEditor.getState()
-  const { layout } = await askWorker({ name, text, info, placed: {} })
+  const { layout } = await analyseInWorker({ name, text, info, placed: {} })
   if (useEditor.getState().text !== before) throw new Error('The workflow has just changed. Draft it again.')
   setText(text)
   // Steps with no position of their own make room for new ones, unless undo could bring one back under another.
@@ -40,7 +40,7 @@ async function apply(subject: Subject, { name, text, before }: Draft): Promise<v
 }
 
 export function ComposeDialog({ subject, onClose }: { subject: Subject; onClose(): void }): ReactNode {
-  const { turns, draft, usage, work } = useSession(subject)
+  const { turns, draft, usage, pending } = useSession(subject)
   const model = useComposerModel()
   const [isTaking, setTaking] = useState(false)
   const isNew = subject.name === undefined
@@ -56,7 +56,7 @@ export function ComposeDialog({ subject, onClose }: { subject: Subject; onClose(
       await (isNew ? openOnCanvas(subject, taken) : apply(subject, taken))
       onClose()
     } catch (error) {
-      toastFault(error)
+      toastError(error)
       setTaking(false)
     }
   }
@@ -68,10 +68,10 @@ export function ComposeDialog({ subject, onClose }: { subject: Subject; onClose(
       onClose={close}
     >
       <div className="compose" data-has-draft={draft ? true : undefined}>
-        <Talk subject={subject} hasModel={model !== null} />
+        <ComposeChat subject={subject} hasModel={model !== null} />
         {draft && <DraftView key={turns.findLastIndex(({ kind }) => kind === 'summary')} draft={draft} />}
       </div>
-      {isStale && !work && (
+      {isStale && !pending && (
         <Notice tone="warning" action={<Button onClick={() => send(subject, AGAIN)}>Draft it again</Button>}>
           The workflow has been edited since this was drafted.
         </Notice>
@@ -85,7 +85,7 @@ export function ComposeDialog({ subject, onClose }: { subject: Subject; onClose(
           {draft && (
             <Button
               look="primary"
-              disabled={work !== undefined || isTaking || isStale || (!isNew && draft.before === draft.text)}
+              disabled={pending !== undefined || isTaking || isStale || (!isNew && draft.before === draft.text)}
               onClick={() => take(draft)}
             >
               {isNew ? 'Open on the canvas' : 'Make the change'}

@@ -7,9 +7,9 @@ import type { KeyPath } from '#shared/value.ts'
 import { call } from '../core/api.ts'
 import { edit, undo, useEditor } from '../core/editor-store.ts'
 import { Button } from '../ui/Button.tsx'
-import { NoModel, TroubleNotice, useComposerModel, Working } from './parts.tsx'
-import { cancelWork } from './progress.ts'
-import type { Trouble } from './sessions.ts'
+import { ComposeErrorNotice, NoModel, useComposerModel, Working } from './parts.tsx'
+import { cancelCompose } from './progress.ts'
+import type { ComposeError } from './sessions.ts'
 
 /** It outlasts the dialog, as on a visit to Settings. */
 const useDescription = create(() => ({ description: '' }))
@@ -19,13 +19,13 @@ export function FormDraft({ path }: { path: KeyPath }): ReactNode {
   const { description } = useDescription()
   const hasModel = useComposerModel() !== null
   const [work, setWork] = useState<string>()
-  const [trouble, setTrouble] = useState<Trouble>()
+  const [failure, setFailure] = useState<ComposeError>()
   const [drafted, setDrafted] = useState<string>()
   const canUndo = useEditor(({ text }) => text === drafted)
   const wanted = useRef<string>(undefined)
 
   function stop(): void {
-    cancelWork(wanted.current)
+    cancelCompose(wanted.current)
     wanted.current = undefined
     setWork(undefined)
   }
@@ -37,13 +37,13 @@ export function FormDraft({ path }: { path: KeyPath }): ReactNode {
     const id = crypto.randomUUID()
     wanted.current = id
     setWork(id)
-    setTrouble(undefined)
+    setFailure(undefined)
     const reply = await call('compose.form', { id, ...file, text, step: Number(path[1]), description }).catch(messageOf)
     if (wanted.current !== id) return
     setWork(undefined)
-    if (typeof reply === 'string') setTrouble({ message: reply, problems: [] })
+    if (typeof reply === 'string') setFailure({ message: reply, problems: [] })
     else if (reply.outcome === 'failed')
-      setTrouble({ message: `${NONE_PASSED} The form is as it was.`, problems: reply.problems })
+      setFailure({ message: `${NONE_PASSED} The form is as it was.`, problems: reply.problems })
     else {
       const before = useEditor.getState().text
       edit([{ type: 'set', path, value: reply.form }])
@@ -78,7 +78,7 @@ export function FormDraft({ path }: { path: KeyPath }): ReactNode {
         </Button>
       </div>
       {!hasModel && description !== '' && <NoModel />}
-      {trouble && <TroubleNotice {...trouble} onRetry={draft} />}
+      {failure && <ComposeErrorNotice {...failure} onRetry={draft} />}
     </div>
   )
 }

@@ -9,7 +9,7 @@ import { Message } from '../ui/Message.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { useProgress } from './progress.ts'
-import type { Trouble } from './sessions.ts'
+import type { ComposeError } from './sessions.ts'
 import './compose.css'
 
 /** Null if none is set. Undefined while that is not known, as when the settings do not parse. */
@@ -40,7 +40,7 @@ export function Working({ id }: { id: string }): ReactNode {
   )
 }
 
-export function TroubleNotice({ message, problems, onRetry }: Trouble & { onRetry(): void }): ReactNode {
+export function ComposeErrorNotice({ message, problems, onRetry }: ComposeError & { onRetry(): void }): ReactNode {
   const section = sectionBehind(message)
   return (
     <Notice tone="error">

@@ -5,7 +5,7 @@ import { call } from '../core/api.ts'
 const POLL_MS = 300
 const FIRST: Progress = { round: 1, problems: 0 }
 
-export function cancelWork(id: string | undefined): void {
+export function cancelCompose(id: string | undefined): void {
   if (id) void call('compose.cancel', { id })
 }
 

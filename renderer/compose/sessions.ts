@@ -6,8 +6,8 @@ import type { Mode } from '#shared/permissions/modes.ts'
 import { addUsage, NO_USAGE, type Usage } from '#shared/run/usage.ts'
 import { call } from '../core/api.ts'
 import { useEditor } from '../core/editor-store.ts'
-import { IN_RUN_DATABASE } from '../core/storage.ts'
-import { cancelWork } from './progress.ts'
+import { DATABASE_STORAGE } from '../core/storage.ts'
+import { cancelCompose } from './progress.ts'
 
 /** What a conversation is about: the open workflow or, with no name, a new one. */
 export interface Subject {
@@ -15,7 +15,7 @@ export interface Subject {
   name?: string
 }
 
-export interface Trouble {
+export interface ComposeError {
   message: string
   problems: DraftProblem[]
 }
@@ -30,8 +30,9 @@ export interface Session {
   draft?: ComposedDraft & { before?: string }
   chosen: { name?: string; mode?: Mode }
   usage: Usage
-  work?: { id: string; words: string }
-  trouble?: Trouble & { words: string }
+  pending?: { id: string; words: string }
+  /** Its name is in what users have stored. */
+  trouble?: ComposeError & { words: string }
 }
 
 const FRESH: Session = { turns: [], typed: '', chosen: {}, usage: NO_USAGE }
@@ -42,10 +43,10 @@ const keyOf = ({ workspace, name = '' }: Subject): string => `${workspace}\n${na
 export const useSessions = create(
   persist(() => ({ sessions: {} as Record<string, Session> }), {
     name: 'composer',
-    storage: IN_RUN_DATABASE,
+    storage: DATABASE_STORAGE,
     skipHydration: true,
     partialize: ({ sessions }) => ({
-      sessions: Object.fromEntries(Object.entries(sessions).map(([key, { work: _, ...kept }]) => [key, kept])),
+      sessions: Object.fromEntries(Object.entries(sessions).map(([key, { pending: _, ...kept }]) => [key, kept])),
     }),
   }),
 )
@@ -65,9 +66,9 @@ export function update(subject: Subject, change: Partial<Session>): void {
 }
 
 export function stop(subject: Subject): void {
-  const { work } = sessionOf(subject)
-  cancelWork(work?.id)
-  if (work) update(subject, { work: undefined })
+  const { pending } = sessionOf(subject)
+  cancelCompose(pending?.id)
+  if (pending) update(subject, { pending: undefined })
 }
 
 export function forget(subject: Subject): void {
@@ -83,14 +84,14 @@ export function startOver(subject: Subject): void {
 }
 
 export async function send(subject: Subject, words: string): Promise<void> {
-  const { turns: earlier, typed, draft, chosen, usage: spent, work } = sessionOf(subject)
-  if (work || !words.trim()) return
+  const { turns: earlier, typed, draft, chosen, usage: spent, pending } = sessionOf(subject)
+  if (pending || !words.trim()) return
   const id = crypto.randomUUID()
   const turns: Turn[] = [...earlier, { kind: 'user', text: words.trim() }]
   const existing = subject.name === undefined ? undefined : { name: subject.name, text: useEditor.getState().text }
   // A draft of a workflow that has been edited since would undo those edits.
   const latest = draft && (!existing || draft.before === existing.text) ? draft : undefined
-  update(subject, { work: { id, words }, trouble: undefined })
+  update(subject, { pending: { id, words }, trouble: undefined })
 
   const reply = await call('compose.workflow', {
     id,
@@ -100,9 +101,9 @@ export async function send(subject: Subject, words: string): Promise<void> {
     draft: latest && { name: latest.name, text: latest.text },
     ...chosen,
   }).catch(messageOf)
-  if (sessionOf(subject).work?.id !== id) return
+  if (sessionOf(subject).pending?.id !== id) return
   if (typeof reply === 'string')
-    return update(subject, { work: undefined, trouble: { message: reply, problems: [], words } })
+    return update(subject, { pending: undefined, trouble: { message: reply, problems: [], words } })
 
   const over = { work: undefined, usage: addUsage(spent, reply.usage) }
   if (reply.outcome === 'failed') {

@@ -7,7 +7,7 @@ import type { Json, KeyPath } from '#shared/value.ts'
 import { useEditor } from '../core/editor-store.ts'
 import { reveal } from '../ui/Finder.tsx'
 import { type TextElement, useCompletion } from './useCompletion.ts'
-import { ValueNow } from './ValuePreview.tsx'
+import { ValuePreview } from './ValuePreview.tsx'
 import './expressions.css'
 
 interface SettingInputProps extends Omit<InputHTMLAttributes<TextElement>, 'value' | 'onChange'> {
@@ -69,7 +69,7 @@ export function SettingInput({
         onBlur={close}
       />
       {isWorkedOut && (
-        <ValueNow
+        <ValuePreview
           id={`${id}-now`}
           path={path}
           value={value}

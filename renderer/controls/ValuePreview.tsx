@@ -12,7 +12,7 @@ import { useLastRun } from './last-run.ts'
 
 const PAUSE_MS = 250
 
-interface ValueNowProps {
+interface ValuePreviewProps {
   id: string
   path: KeyPath
   value: Json
@@ -22,7 +22,7 @@ interface ValueNowProps {
 }
 
 /** What a field would give on the last run's data. The main process works it out, with a clock on it. */
-export function ValueNow({ id, path, value, evaluation, isInvalid }: ValueNowProps): ReactNode {
+export function ValuePreview({ id, path, value, evaluation, isInvalid }: ValuePreviewProps): ReactNode {
   const { run, status, isEarlier } = useLastRun()
   const file = useEditor(({ document }) => document?.data)
   const [{ preview, isBusy }, setShown] = useState<{ preview?: ExpressionPreview; isBusy?: boolean }>({})

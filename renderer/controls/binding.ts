@@ -5,7 +5,7 @@ import { isObject, type Json, type JsonObject, type KeyPath } from '#shared/valu
 import { edit, useEditor } from '../core/editor-store.ts'
 import { problemsUnder } from '../core/problems.ts'
 import type { FieldProblem } from '../ui/Field.tsx'
-import { isCalm } from './new-step.ts'
+import { isNewStepSelected } from './new-step.ts'
 
 type PlacedProblem = FieldProblem & { path: KeyPath }
 
@@ -34,7 +34,7 @@ export function useBinding(path: KeyPath, inGroup = false): Binding {
   const value = useEditor(({ document }) => valueAt(document?.data, path))
   const found = useEditor(useShallow((editor) => problemsUnder(editor.problems, path)))
   const [isTouched, setTouched] = useState(false)
-  const isAwaited = useEditor(isCalm) && value === undefined && !isTouched
+  const isAwaited = useEditor(isNewStepSelected) && value === undefined && !isTouched
   function set(next: Json | undefined): void {
     const group = inGroup ? valueAt(useEditor.getState().document?.data, path.slice(0, -1)) : undefined
     const empties = next === undefined && isObject(group) && Object.keys(group).every((key) => key === path.at(-1))

@@ -4,7 +4,7 @@ import { unfinishedText } from '#shared/flow/file/unfinished.ts'
 import { parseRule, ruleHelp } from '#shared/permissions/effects.ts'
 import type { Setting, Wording } from '#shared/schema/setting.ts'
 import { type KeyPath, toText } from '#shared/value.ts'
-import { useKept } from '../core/field-drafts.ts'
+import { useFieldDraft } from '../core/field-drafts.ts'
 import { Segments, Select, Switch } from '../ui/choices.tsx'
 import { Field } from '../ui/Field.tsx'
 import { type TextCodec, useTyping } from '../ui/typing.tsx'
@@ -39,7 +39,7 @@ export function Typed({
   suggestions,
   aside,
 }: TypedProps): ReactNode {
-  const { text, type } = useTyping(binding.value, codec, binding.set, useKept(binding.path))
+  const { text, type } = useTyping(binding.value, codec, binding.set, useFieldDraft(binding.path))
   const list = useId()
   // A one-line field would drop the line breaks of what the file holds, and changing to one would drop the focus.
   const hasHadLines = useRef(false)
@@ -168,7 +168,7 @@ export function RulesControl({ setting: { label, help, placeholder }, binding }:
       placeholder={placeholder}
       words={words}
       problems={binding.problems}
-      kept={useKept(binding.path)}
+      kept={useFieldDraft(binding.path)}
       faultOf={ruleFault}
       onChange={set}
     />

@@ -1,15 +1,15 @@
 import { create } from 'zustand'
 import type { RunSummary } from '#shared/api.ts'
 import type { Surroundings } from '#shared/assist/assistant.ts'
-import { call, inTurn, onChangeEvent } from '../core/api.ts'
+import { call, coalesced, onChangeEvent } from '../core/api.ts'
 import { useEditor } from '../core/editor-store.ts'
-import { useShownRun } from '../core/selected-run.ts'
+import { useSelectedRun } from '../core/selected-run.ts'
 
 // The run whose data expressions are tried on: the one that is shown, or else the workflow's latest.
 
 const useLatest = create<Partial<Pick<RunSummary, 'run' | 'status'>>>(() => ({}))
 
-const refresh = inTurn(async () => {
+const refresh = coalesced(async () => {
   const { file } = useEditor.getState()
   const [latest] = file ? await call('runs.list', { ...file, limit: 1 }) : []
   if (useEditor.getState().file === file) useLatest.setState({ run: latest?.run, status: latest?.status })
@@ -25,13 +25,13 @@ useEditor.subscribe(({ file }, before) => {
 /** Draws again when there is another, and when the latest waits or ends. */
 export function useLastRun(): { run: string | undefined; status: string | undefined; isEarlier: boolean } {
   const [latest, status] = [useLatest(({ run }) => run), useLatest((state) => state.status)]
-  const run = useShownRun(({ id }) => id) ?? latest
+  const run = useSelectedRun(({ id }) => id) ?? latest
   return { run, status, isEarlier: latest !== undefined && run !== latest }
 }
 
 export function surroundings(): Surroundings {
   const { document, info } = useEditor.getState()
-  const run = useShownRun.getState().id ?? useLatest.getState().run
+  const run = useSelectedRun.getState().id ?? useLatest.getState().run
   return {
     file: document?.data ?? {},
     info,

@@ -8,7 +8,7 @@ import { outlineOf } from '#shared/flow/graph/outline.ts'
 import { howToImport } from '#shared/imports/formats.ts'
 import type { Point } from '#shared/schema/schemas.ts'
 
-export interface Question {
+export interface AnalysisRequest {
   name: string
   text: string
   info: WorkspaceInfo
@@ -25,7 +25,7 @@ export interface Analysis extends Pick<Checked, 'problems' | 'effects'> {
   modules: string[]
 }
 
-export async function analyse({ name, text, info, placed }: Question): Promise<Analysis> {
+export async function analyse({ name, text, info, placed }: AnalysisRequest): Promise<Analysis> {
   const parsed = parseWorkflowFile(text)
   const advice = howToImport(text, parsed.data, `${WORKFLOW_FOLDER}/${name}${WORKFLOW_SUFFIX}`)
   const { workflow, problems, effects } = advice ? unreadable(advice) : await checkWorkflow(name, parsed, info)

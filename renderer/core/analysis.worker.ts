@@ -1,9 +1,9 @@
 import './no-eval.ts'
 import { messageOf } from '#shared/errors.ts'
 import { unreadable } from '#shared/flow/check/check.ts'
-import { type Analysis, analyse, type Question } from './analysis.ts'
+import { type Analysis, type AnalysisRequest, analyse } from './analysis.ts'
 
-addEventListener('message', async ({ data, ports: [port] }: MessageEvent<Question>) => {
+addEventListener('message', async ({ data, ports: [port] }: MessageEvent<AnalysisRequest>) => {
   const failed = (error: unknown): Analysis => ({
     ...unreadable(messageOf(error)),
     document: undefined,

@@ -29,7 +29,7 @@ export function onChangeEvent(listener: (event: ChangeEvent) => void): () => voi
 }
 
 /** Makes a refresh that never overlaps itself: however often it is asked for meanwhile, it runs once more. */
-export function inTurn(refresh: () => Promise<void>): () => void {
+export function coalesced(refresh: () => Promise<void>): () => void {
   let state: 'idle' | 'busy' | 'stale' = 'idle'
   return async function ask() {
     const wasIdle = state === 'idle'
@@ -56,7 +56,7 @@ export function useCall<C extends Channel>(
   useEffect(() => {
     const [asked, given, wanted]: [C, InputOf<C>, string[]] = JSON.parse(question)
     let isWanted = true
-    const refresh = inTurn(async () => {
+    const refresh = coalesced(async () => {
       const found = await call(asked, given).then(
         (data) => ({ data }),
         (error) => ({ error: messageOf(error) }),

@@ -1,7 +1,7 @@
 import type { FlowDocument } from '#shared/flow/edit/document.ts'
 import { isObject, isSame, type Json } from '#shared/value.ts'
-import type { Analysis, Question } from './analysis.ts'
-import { inTurn } from './api.ts'
+import type { Analysis, AnalysisRequest } from './analysis.ts'
+import { coalesced } from './api.ts'
 import { useEditor } from './editor-store.ts'
 
 const PAUSE_MS = 200
@@ -22,15 +22,15 @@ function startWorker(): Worker {
 }
 
 /** It takes a moment to load, so it is started before there is a question for it. */
-export function wakeWorker(): Worker {
+export function ensureWorker(): Worker {
   worker ??= startWorker()
   return worker
 }
 
 /** The whole parse and the check, off the window's thread. */
-export function askWorker(question: Question): Promise<Analysis> {
+export function analyseInWorker(question: AnalysisRequest): Promise<Analysis> {
   const { port1, port2 } = new MessageChannel()
-  wakeWorker().postMessage(question, [port2])
+  ensureWorker().postMessage(question, [port2])
   return new Promise((resolve, reject) => {
     awaiting.add(reject)
     port1.onmessage = ({ data }) => {
@@ -58,7 +58,12 @@ function keepingIdentity(next: FlowDocument, before: FlowDocument | undefined): 
 export async function checkNow(): Promise<void> {
   const { file, text, info, layout: placed } = useEditor.getState()
   if (!file) return
-  const { document, layout, problems, effects, modules } = await askWorker({ name: file.name, text, info, placed })
+  const { document, layout, problems, effects, modules } = await analyseInWorker({
+    name: file.name,
+    text,
+    info,
+    placed,
+  })
   const editor = useEditor.getState()
   if (editor.file !== file || editor.text !== text) return
   const isNew = document && editor.document?.text !== text
@@ -72,7 +77,7 @@ export async function checkNow(): Promise<void> {
   })
 }
 
-const check = inTurn(checkNow)
+const check = coalesced(checkNow)
 let timer: ReturnType<typeof setTimeout> | undefined
 
 useEditor.subscribe((now, before) => {

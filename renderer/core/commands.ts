@@ -1,5 +1,5 @@
 import type { MenuEntry } from '#shared/api.ts'
-import { toastFault } from '../ui/toasts.tsx'
+import { toastError } from '../ui/toasts.tsx'
 import { type FieldAction, hasOwnUndo, isInField } from './focused-field.ts'
 
 /**
@@ -49,7 +49,7 @@ export async function runCommand(id: string): Promise<void> {
   try {
     if (isAvailable(id)) await commands.get(id)?.run()
   } catch (error) {
-    toastFault(error)
+    toastError(error)
   }
 }
 
@@ -66,7 +66,7 @@ export const isCovered = (): boolean => document.querySelector('[role=dialog], [
 
 const IS_MAC = navigator.userAgent.includes('Mac')
 
-export function spellKeys(keys: string): string {
+export function formatKeys(keys: string): string {
   return IS_MAC ? keys.replace('Mod+', '⌘').replace('Shift+', '⇧') : keys.replace('Mod', 'Ctrl')
 }
 
@@ -75,7 +75,7 @@ export function commandProps(id: string): { label: string; keys: string | undefi
   const { label = id, keys } = commands.get(id) ?? {}
   return {
     label,
-    keys: keys && spellKeys(keys),
+    keys: keys && formatKeys(keys),
     onClick: () => runCommand(id),
   }
 }

@@ -2,9 +2,17 @@ import type { WorkflowFile } from '#shared/api.ts'
 import { messageOf } from '#shared/errors.ts'
 import type { WorkspaceInfo } from '#shared/flow/check/workspace-info.ts'
 import { isSame } from '#shared/value.ts'
-import { call, inTurn } from './api.ts'
-import { askWorker, wakeWorker } from './checking.ts'
-import { CLOSED, type EditorState, endBurst, type History, type OpenFile, setText, useEditor } from './editor-store.ts'
+import { call, coalesced } from './api.ts'
+import { analyseInWorker, ensureWorker } from './checking.ts'
+import {
+  CLOSED,
+  type EditorState,
+  endUndoGroup,
+  type History,
+  type OpenFile,
+  setText,
+  useEditor,
+} from './editor-store.ts'
 import { useFieldDrafts } from './field-drafts.ts'
 
 // The open workflow and its file: opening, drafts, saving, and changes made elsewhere.
@@ -20,7 +28,7 @@ export function closeFile(): void {
   closings += 1
   const { file, text, past, future } = useEditor.getState()
   if (file) histories.set(keyOf(file), { text, past, future })
-  endBurst()
+  endUndoGroup()
   useEditor.setState(CLOSED)
 }
 
@@ -30,12 +38,12 @@ function readWithInfo(file: OpenFile, modules?: string[]): Promise<[WorkflowFile
 }
 
 async function readFile(file: OpenFile): Promise<Partial<EditorState> | undefined> {
-  wakeWorker()
+  ensureWorker()
   const [{ text: onDisk, draft }, info] = await readWithInfo(file)
   const text = draft?.text ?? onDisk
   if (text === null) return undefined
   const saved = draft && onDisk !== text ? draft.base : text
-  const analysis = await askWorker({ name: file.name, text, info, placed: {} })
+  const analysis = await analyseInWorker({ name: file.name, text, info, placed: {} })
   const parses = analysis.document !== undefined
   const history = histories.get(keyOf(file))
   return {
@@ -74,20 +82,20 @@ useEditor.subscribe(({ file, text, saved }, before) => {
     void call('workflows.keepDraft', { ...file, text, base: saved })
 })
 
-let lastDiskWork: Promise<unknown> = Promise.resolve()
+let lastDiskTask: Promise<unknown> = Promise.resolve()
 
 /** Saves and reads take turns, or the app's own save could pass for someone else's. */
-function onDiskInTurn<T>(work: (file: OpenFile) => Promise<T>): Promise<T | undefined> {
+function queueDiskTask<T>(work: (file: OpenFile) => Promise<T>): Promise<T | undefined> {
   const { file } = useEditor.getState()
-  const result = lastDiskWork.then(() => (file && useEditor.getState().file === file ? work(file) : undefined))
-  lastDiskWork = result.catch(() => undefined)
+  const result = lastDiskTask.then(() => (file && useEditor.getState().file === file ? work(file) : undefined))
+  lastDiskTask = result.catch(() => undefined)
   return result
 }
 
 /** False if the file has changed elsewhere, in which case neither version is touched. */
 export async function save(): Promise<boolean> {
-  endBurst()
-  const isSaved = await onDiskInTurn(async (file) => {
+  endUndoGroup()
+  const isSaved = await queueDiskTask(async (file) => {
     const { text, saved } = useEditor.getState()
     const refusal = await call('workflows.save', { ...file, text, base: saved })
     if (useEditor.getState().file === file)
@@ -98,7 +106,7 @@ export async function save(): Promise<boolean> {
 }
 
 export async function readDisk(): Promise<void> {
-  await onDiskInTurn(async (file) => {
+  await queueDiskTask(async (file) => {
     const [{ text: onDisk }, info] = await readWithInfo(file, useEditor.getState().modules)
     const editor = useEditor.getState()
     if (editor.file !== file) return
@@ -109,7 +117,7 @@ export async function readDisk(): Promise<void> {
   })
 }
 
-export const followDisk = inTurn(readDisk)
+export const followDisk = coalesced(readDisk)
 
 // At first the window knows only the modules that other workflows name.
 useEditor.subscribe(({ modules, info }, before) => {

@@ -7,13 +7,13 @@ import { documentOf } from '#shared/flow/edit/document.ts'
 import { linkThrough } from '#shared/flow/edit/insertion.ts'
 import { changeNotes } from '#shared/flow/edit/notes.ts'
 import { renameStep } from '#shared/flow/edit/rename.ts'
-import { CLOSED, edit, endBurst, redo, select, undo, useEditor } from './editor-store.ts'
+import { CLOSED, edit, endUndoGroup, redo, select, undo, useEditor } from './editor-store.ts'
 
 // What people do on the canvas, at random, through the editor's own store and history.
 
-vi.mock('../ui/toasts.tsx', () => ({ toastFault: (error) => expect.fail(error.message) }))
+vi.mock('../ui/toasts.tsx', () => ({ toastError: (error) => expect.fail(error.message) }))
 
-const BLOCK = `# Kept by hand
+const BLOCK = `# FieldDraft by hand
 description: 'Steps, with   spaces'   # on the side
 notes:
   # about the first note
@@ -244,7 +244,7 @@ test.each(Object.entries(STYLES))(
           step: number % data.nodes.length,
           fresh: `new${turn}`,
         })
-        endBurst()
+        endUndoGroup()
         expect(parse(now().text, { merge: true })).toEqual(data)
         expectOtherLinesKept(before, now().text, touched)
         if (now().text === before) continue

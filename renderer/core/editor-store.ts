@@ -5,7 +5,7 @@ import { EMPTY_WORKSPACE, type WorkspaceInfo } from '#shared/flow/check/workspac
 import type { FlowDocument } from '#shared/flow/edit/document.ts'
 import { applyEdits, type Edit } from '#shared/flow/edit/edits.ts'
 import type { Point } from '#shared/schema/schemas.ts'
-import { toastFault } from '../ui/toasts.tsx'
+import { toastError } from '../ui/toasts.tsx'
 
 export interface OpenFile {
   workspace: string
@@ -76,15 +76,15 @@ export const CLOSED: EditorState = {
 export const useEditor = create<EditorState>(() => CLOSED)
 
 const LONGEST_HISTORY = 300
-const BURST_MS = 1500
-let burst: { name: string; until: number } | undefined
+const UNDO_GROUP_MS = 1500
+let undoGroup: { name: string; until: number } | undefined
 
-/** Changes with the same `burstName` that follow closely, such as the keys of one word, are undone as one. */
-function moveOn(next: Partial<Version>, burstName?: string): void {
+/** Changes with the same `groupName` that follow closely, such as the keys of one word, are undone as one. */
+function pushVersion(next: Partial<Version>, groupName?: string): void {
   const { text, document, past } = useEditor.getState()
   if (next.text === text) return
-  const goesOn = burstName !== undefined && burst?.name === burstName && burst.until > Date.now()
-  burst = burstName === undefined ? undefined : { name: burstName, until: Date.now() + BURST_MS }
+  const goesOn = groupName !== undefined && undoGroup?.name === groupName && undoGroup.until > Date.now()
+  undoGroup = groupName === undefined ? undefined : { name: groupName, until: Date.now() + UNDO_GROUP_MS }
   useEditor.setState({
     ...next,
     future: [],
@@ -92,12 +92,12 @@ function moveOn(next: Partial<Version>, burstName?: string): void {
   })
 }
 
-export function endBurst(): void {
-  burst = undefined
+export function endUndoGroup(): void {
+  undoGroup = undefined
 }
 
-export function setText(text: string, burstName?: string): void {
-  moveOn({ text }, burstName)
+export function setText(text: string, groupName?: string): void {
+  pushVersion({ text }, groupName)
 }
 
 export function isEditable({ document, text }: Version): boolean {
@@ -105,15 +105,15 @@ export function isEditable({ document, text }: Version): boolean {
 }
 
 /** False if nothing could be changed. */
-export function edit(edits: readonly Edit[], burstName?: string): boolean {
+export function edit(edits: readonly Edit[], groupName?: string): boolean {
   const editor = useEditor.getState()
   if (!editor.document || !isEditable(editor)) return false
   try {
     const document = applyEdits(editor.document, edits)
-    moveOn({ document, text: document.text }, burstName)
+    pushVersion({ document, text: document.text }, groupName)
     return true
   } catch (error) {
-    toastFault(error)
+    toastError(error)
     return false
   }
 }
@@ -128,10 +128,10 @@ function selectionIn({ document: then }: Version, { document: now, selection }: 
   return { ...selection, steps: selection.steps.map((key) => (after.byKey.has(key) ? key : (renamed(key) ?? key))) }
 }
 
-function travel(from: keyof History, to: keyof History): void {
+function stepThroughHistory(from: keyof History, to: keyof History): void {
   const editor = useEditor.getState()
   const version = editor[from].at(-1)
-  endBurst()
+  endUndoGroup()
   if (!version) return
   const left: Version = { text: editor.text, document: editor.document }
   useEditor.setState({
@@ -144,11 +144,11 @@ function travel(from: keyof History, to: keyof History): void {
 }
 
 export function undo(): void {
-  travel('past', 'future')
+  stepThroughHistory('past', 'future')
 }
 
 export function redo(): void {
-  travel('future', 'past')
+  stepThroughHistory('future', 'past')
 }
 
 export function select(selection: Partial<Selection>): void {

@@ -1,7 +1,7 @@
 import { beforeEach, expect, test, vi } from 'vitest'
 import { documentOf } from '#shared/flow/edit/document.ts'
 import { useEditor } from './editor-store.ts'
-import { forgetKept, hasKept, moveKept, useFieldDrafts } from './field-drafts.ts'
+import { clearFieldDrafts, hasFieldDraft, moveFieldDrafts, useFieldDrafts } from './field-drafts.ts'
 
 vi.mock('./api.ts', () => ({ call: vi.fn() }))
 vi.mock('../ui/toasts.tsx', () => ({}))
@@ -15,8 +15,8 @@ beforeEach(() => {
 
 test('two steps with one id, or two links between the same steps, do not share what was typed', () => {
   keep({ 'a/id/': 'my step', 'a→b/left/when/': 'x > 1' })
-  expect([0, 1].map((index) => hasKept(['nodes', index, 'id']))).toEqual([true, false])
-  expect([0, 1].map((index) => hasKept(['edges', index, 'left']))).toEqual([true, false])
+  expect([0, 1].map((index) => hasFieldDraft(['nodes', index, 'id']))).toEqual([true, false])
+  expect([0, 1].map((index) => hasFieldDraft(['edges', index, 'left']))).toEqual([true, false])
 })
 
 test('what was typed for a step and its links follows it to a new id', () => {
@@ -27,7 +27,7 @@ test('what was typed for a step and its links follows it to a new id', () => {
     'b→a 2/left/when/': 'steps.a.text == "a"',
     'ab/value/': '1,0',
   })
-  moveKept('a', 'c')
+  moveFieldDrafts('a', 'c')
   expect(useFieldDrafts.getState().typed).toEqual({
     'c/value/': '0,50',
     'c→ab/left/if/': 'Good?',
@@ -38,6 +38,6 @@ test('what was typed for a step and its links follows it to a new id', () => {
 
 test('a new step does not get what was typed for a deleted one with its id', () => {
   keep({ 'value/id/': 'my step', 'value_2/id/': 'other step' })
-  forgetKept('value')
+  clearFieldDrafts('value')
   expect(useFieldDrafts.getState().typed).toEqual({ 'value_2/id/': 'other step' })
 })

@@ -2,7 +2,7 @@ import { create } from 'zustand'
 import { modelOf } from '#shared/flow/canvas/model.ts'
 import { renameInExpression } from '#shared/flow/edit/rename.ts'
 import type { KeyPath } from '#shared/value.ts'
-import type { Kept } from '../ui/typing.tsx'
+import type { FieldDraft } from '../ui/typing.tsx'
 import { call } from './api.ts'
 import { type EditorState, useEditor } from './editor-store.ts'
 
@@ -29,21 +29,21 @@ function keep(field: string, text: string | undefined): void {
   if (text !== before) store(text === undefined ? others : { ...others, [field]: text })
 }
 
-export function useKept(path: KeyPath): Kept
-export function useKept(path: KeyPath | undefined): Kept | undefined
-export function useKept(path: KeyPath | undefined): Kept | undefined {
+export function useFieldDraft(path: KeyPath): FieldDraft
+export function useFieldDraft(path: KeyPath | undefined): FieldDraft | undefined
+export function useFieldDraft(path: KeyPath | undefined): FieldDraft | undefined {
   const field = useEditor((editor) => (path ? nameOf(editor, path) : ''))
   const text = useFieldDrafts(({ typed }) => typed[field])
   return path && { text, keep: (next) => keep(field, next) }
 }
 
-export function hasKept(path: KeyPath): boolean {
+export function hasFieldDraft(path: KeyPath): boolean {
   const field = nameOf(useEditor.getState(), path)
   return Object.keys(useFieldDrafts.getState().typed).some((name) => name.startsWith(field))
 }
 
 /** The fields of a step and its links follow it to a new id, but for the one in which that was typed. */
-export function moveKept(from: string, to: string): void {
+export function moveFieldDrafts(from: string, to: string): void {
   const others = Object.entries(useFieldDrafts.getState().typed).filter(([name]) => name !== `${from}/id/`)
   function moved(name: string): string {
     if (name.startsWith(`${from}/`)) return to + name.slice(from.length)
@@ -61,6 +61,6 @@ export function moveKept(from: string, to: string): void {
 }
 
 /** A new step starts clean, though a deleted one had its id. */
-export function forgetKept(id: string): void {
+export function clearFieldDrafts(id: string): void {
   for (const name of Object.keys(useFieldDrafts.getState().typed)) if (name.startsWith(`${id}/`)) keep(name, undefined)
 }

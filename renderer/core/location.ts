@@ -3,7 +3,7 @@ import type { Workspaces } from '#shared/api.ts'
 
 export type View = 'studio' | 'chat' | 'tasks' | 'runs' | 'settings'
 
-interface Place {
+interface AppLocation {
   workspaces?: Workspaces
   view: View
   /** A workflow that is being opened or, with `fault`, could not be. */
@@ -11,14 +11,14 @@ interface Place {
 }
 
 /** Where in the app the person is. */
-export const usePlace = create<Place>(() => ({ view: 'studio' }))
+export const useLocation = create<AppLocation>(() => ({ view: 'studio' }))
 
 export function currentWorkspace(): string {
-  return usePlace.getState().workspaces?.current ?? ''
+  return useLocation.getState().workspaces?.current ?? ''
 }
 
 export function useWorkspace(): string {
-  return usePlace(({ workspaces }) => workspaces?.current ?? '')
+  return useLocation(({ workspaces }) => workspaces?.current ?? '')
 }
 
 export function folderName(folder: string): string {

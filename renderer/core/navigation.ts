@@ -5,15 +5,15 @@ import { closeDialog } from '../ui/dialogs.tsx'
 import { call } from './api.ts'
 import { closeFile, type Opening, openFile } from './editor-file.ts'
 import { useEditor } from './editor-store.ts'
-import { currentWorkspace, usePlace, type View } from './location.ts'
+import { currentWorkspace, useLocation, type View } from './location.ts'
 import { openChatOfRun } from './open-chat.ts'
 import { usePreferences } from './preferences.ts'
 import { fetchRunUpdate, showRun } from './selected-run.ts'
 
 export function showView(view: View): void {
   // The Runs view and the canvas each show a run of their own choosing.
-  if (view !== usePlace.getState().view && [view, usePlace.getState().view].includes('runs')) showRun(undefined)
-  usePlace.setState({ view })
+  if (view !== useLocation.getState().view && [view, useLocation.getState().view].includes('runs')) showRun(undefined)
+  useLocation.setState({ view })
 }
 
 function rememberOpen(name: string | null): void {
@@ -25,7 +25,7 @@ function leaveWorkflow(): void {
   closeDialog()
   closeFile()
   showRun(undefined)
-  usePlace.setState({ unopened: undefined })
+  useLocation.setState({ unopened: undefined })
 }
 
 /** The view changes before the file is read, so that a slow file never undoes a later move. */
@@ -34,10 +34,10 @@ async function tryToOpen(name: string): Promise<Opening['outcome']> {
   showView('studio')
   if (file?.name === name && file.workspace === currentWorkspace()) return 'opened'
   leaveWorkflow()
-  usePlace.setState({ unopened: { name } })
+  useLocation.setState({ unopened: { name } })
   const opening = await openFile({ workspace: currentWorkspace(), name })
   if (opening.outcome === 'overtaken') return opening.outcome
-  usePlace.setState({ unopened: opening.outcome === 'unreadable' ? { name, fault: opening.fault } : undefined })
+  useLocation.setState({ unopened: opening.outcome === 'unreadable' ? { name, fault: opening.fault } : undefined })
   if (opening.outcome === 'opened') rememberOpen(name)
   return opening.outcome
 }
@@ -56,7 +56,7 @@ export function showWorkflowList(): void {
 export function enterWorkspace(workspaces: Workspaces, { reopens = true } = {}): void {
   const name = usePreferences.getState().openWorkflows[workspaces.current]
   leaveWorkflow()
-  usePlace.setState({ workspaces, view: 'studio' })
+  useLocation.setState({ workspaces, view: 'studio' })
   if (!reopens) rememberOpen(null)
   else if (name !== null) void tryToOpen(name ?? WELCOME_WORKFLOW)
 }
@@ -88,4 +88,5 @@ export async function goTo(destination: Destination): Promise<void> {
   if (destination.view === 'run') await goToRun(currentWorkspace(), destination.workflow, destination.run)
 }
 
-export const inEditor = (): boolean => usePlace.getState().view === 'studio' && useEditor.getState().file !== undefined
+export const inEditor = (): boolean =>
+  useLocation.getState().view === 'studio' && useEditor.getState().file !== undefined

@@ -3,7 +3,7 @@ import { call } from './api.ts'
 import { currentWorkspace } from './location.ts'
 
 /** A conversation, or with null the one that the next message will begin. */
-export interface ChatPlace {
+export interface ChatRef {
   workspace: string
   chat: string | null
 }
@@ -11,7 +11,7 @@ export interface ChatPlace {
 /** The conversation that the chat is on, by workspace. */
 export const useOpenChats = create<Record<string, string | null>>(() => ({}))
 
-export function openChat({ workspace, chat }: ChatPlace): void {
+export function openChat({ workspace, chat }: ChatRef): void {
   useOpenChats.setState({ [workspace]: chat })
 }
 

@@ -5,10 +5,10 @@ import { modelOf } from '#shared/flow/canvas/model.ts'
 import { readWorkflow, stepTypeOf } from '#shared/flow/file/workflow.ts'
 import type { StepRun } from '#shared/run/state.ts'
 import { isSame } from '#shared/value.ts'
-import { toastFault } from '../ui/toasts.tsx'
-import { call, inTurn } from './api.ts'
+import { toastError } from '../ui/toasts.tsx'
+import { call, coalesced } from './api.ts'
 import { useEditor } from './editor-store.ts'
-import { useShownRun } from './selected-run.ts'
+import { useSelectedRun } from './selected-run.ts'
 
 interface Pins {
   /** By the id that its step has in the text as it stands, saved or not. */
@@ -32,40 +32,40 @@ function drawingWith(types: readonly (string | undefined)[]): Drawing | undefine
 }
 
 /** Each pin notes what its step looks like after every edit, so it is never more than one edit from finding it. */
-function place(pins: readonly Pin[]): void {
+function updatePlacement(pins: readonly Pin[]): void {
   const drawing = pins.length > 0 ? drawingWith(pins.map(({ step }) => step.type)) : undefined
   const ids = drawing ? placePins(pins, drawing) : new Map<Pin, string>()
   const placed = new Map<string, Pin>()
   for (const [pin, id] of ids) {
     const step = present(likenessOf(id, present(drawing)))
     const hasMoved = !isSame(step, pin.step)
-    if (hasMoved) call('pins.move', { key: pin.key, step }).catch(toastFault)
+    if (hasMoved) call('pins.move', { key: pin.key, step }).catch(toastError)
     placed.set(id, hasMoved ? { ...pin, step } : pin)
   }
   usePins.setState(drawing ? { placed, lost: pins.filter((pin) => !ids.has(pin)) } : NONE)
 }
 
-const reload = inTurn(async () => {
+const reload = coalesced(async () => {
   const { file } = useEditor.getState()
   const pins = file ? await call('pins.list', file) : []
-  if (useEditor.getState().file === file) place(pins)
+  if (useEditor.getState().file === file) updatePlacement(pins)
 })
 
 useEditor.subscribe(({ file, document }, before) => {
   const { placed, lost } = usePins.getState()
   if (file !== before.file) usePins.setState(NONE)
   if (file !== before.file || !before.document) reload()
-  else if (document !== before.document && placed.size + lost.length > 0) place([...placed.values(), ...lost])
+  else if (document !== before.document && placed.size + lost.length > 0) updatePlacement([...placed.values(), ...lost])
 })
 
 /** The step in the run that is shown, if it gave something there. */
 export function pinnable(id: string): StepRun | undefined {
-  const steps = useShownRun.getState().reading?.run.root.steps
+  const steps = useSelectedRun.getState().runLog?.run.root.steps
   return steps?.find(({ node, phase }) => node.step.id === id && phase === 'done')
 }
 
 export async function pin(id: string): Promise<void> {
-  const [run, stepRun] = [useShownRun.getState().id, pinnable(id)]
+  const [run, stepRun] = [useSelectedRun.getState().id, pinnable(id)]
   const drawing = drawingWith([stepRun?.node.step.type])
   const step = drawing && likenessOf(id, drawing)
   if (!run || !stepRun || !step) throw new Error('This step has no output to pin. Run it first.')

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
-import { IN_RUN_DATABASE } from './storage.ts'
+import { DATABASE_STORAGE } from './storage.ts'
 
 interface Preferences {
   /** By workspace. Null where the list was left open, and absent on a first visit. */
@@ -23,6 +23,6 @@ export const usePreferences = create<Preferences>()(
       inspectorWidth: 304,
       runPanelHeight: 264,
     }),
-    { name: 'preferences', storage: IN_RUN_DATABASE, skipHydration: true },
+    { name: 'preferences', storage: DATABASE_STORAGE, skipHydration: true },
   ),
 )

@@ -3,7 +3,7 @@ import type { KeyPath } from '#shared/value.ts'
 import { currentModel } from './editor-model.ts'
 import { select, useEditor } from './editor-store.ts'
 import { usePreferences } from './preferences.ts'
-import { useShownRun } from './selected-run.ts'
+import { useSelectedRun } from './selected-run.ts'
 
 /** The problems at a place in the file, or anywhere inside it. */
 export function problemsUnder(problems: readonly Problem[], path: KeyPath): Problem[] {
@@ -29,5 +29,5 @@ export function showProblem(problem: Problem): void {
   select({ steps: step ? [step.key] : [], links: link ? [link.key] : [] })
   if (step ?? link) useEditor.setState({ revealStep: { key: step?.key ?? link?.from ?? '' } })
   usePreferences.setState({ isInspectorOpen: true })
-  useShownRun.setState({ inspects: 'settings' })
+  useSelectedRun.setState({ inspects: 'settings' })
 }

@@ -39,7 +39,7 @@ function reasonOf(error: string): string {
   return reason ? `${reason.charAt(0).toUpperCase()}${reason.slice(1)}` : error
 }
 
-export function standInWord(stepRun: StepRun): string | undefined {
+export function reuseLabel(stepRun: StepRun): string | undefined {
   const standIn = standInOf(stepRun)
   return standIn && (standIn === 'pinned' ? 'Pinned' : 'Reused')
 }
@@ -62,7 +62,7 @@ function lineOf(run: Run, stepRun: StepRun, status: StepStatus): string {
   const { started = 0, ended = started } = stepRun
   const cost = stepRun.models ? [costText(stepRun)] : []
   if (status === 'failed') return reasonOf(stepRun.error ?? '')
-  if (status === 'done' && standInOf(stepRun)) return [standInWord(stepRun), ...progressOf(stepRun)].join(' · ')
+  if (status === 'done' && standInOf(stepRun)) return [reuseLabel(stepRun), ...progressOf(stepRun)].join(' · ')
   if (status === 'done' && failedItems(stepRun) > 0)
     return [...progressOf(stepRun), formatDuration(ended - started), ...cost].join(' · ')
   if (status === 'done') return [formatDuration(ended - started), ...cost, ...progressOf(stepRun)].join(' · ')

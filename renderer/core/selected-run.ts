@@ -2,15 +2,15 @@ import { create } from 'zustand'
 import type { RunUpdate } from '#shared/api/runs.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import { type RunLog, readOn } from '#shared/run/log.ts'
-import { call, inTurn, onChangeEvent } from './api.ts'
+import { call, coalesced, onChangeEvent } from './api.ts'
 import { type Marks, marksOf, NO_MARKS } from './run-marks.ts'
 
-interface ShownRun {
+interface SelectedRun {
   id: string | undefined
   /** When it was last asked for. */
   chosenAt: number | undefined
   /** Folded in place. `length` is what changes when it does. */
-  reading: RunLog | undefined
+  runLog: RunLog | undefined
   length: number
   streams: Record<string, string>
   marks: Marks
@@ -20,10 +20,10 @@ interface ShownRun {
   inspects: 'settings' | 'run'
 }
 
-const NONE: ShownRun = {
+const NONE: SelectedRun = {
   id: undefined,
   chosenAt: undefined,
-  reading: undefined,
+  runLog: undefined,
   length: 0,
   streams: {},
   marks: NO_MARKS,
@@ -32,24 +32,24 @@ const NONE: ShownRun = {
 }
 
 /** The run in the panel and on the canvas. It is folded from the same events as the receipt. */
-export const useShownRun = create<ShownRun>(() => NONE)
+export const useSelectedRun = create<SelectedRun>(() => NONE)
 
 export async function fetchRunUpdate(run: string, after: number): Promise<RunUpdate> {
   return JSON.parse(await call('runs.follow', { run, after }))
 }
 
-const catchUp = inTurn(async () => {
-  const { id, reading: known } = useShownRun.getState()
+const catchUp = coalesced(async () => {
+  const { id, runLog: known } = useSelectedRun.getState()
   if (!id || (known && hasEnded(known.run.status))) return
   const { events, hasMore, streams } = await fetchRunUpdate(id, known?.length ?? 0)
-  const now = useShownRun.getState()
-  const reading = now.id === id && now.reading === known && readOn(known, events)
-  if (!reading) return
-  useShownRun.setState({
-    reading,
-    length: reading.length,
+  const now = useSelectedRun.getState()
+  const runLog = now.id === id && now.runLog === known && readOn(known, events)
+  if (!runLog) return
+  useSelectedRun.setState({
+    runLog,
+    length: runLog.length,
     streams,
-    marks: events.length > 0 ? marksOf(reading.run, now.marks) : now.marks,
+    marks: events.length > 0 ? marksOf(runLog.run, now.marks) : now.marks,
   })
   if (hasMore) catchUp()
 })
@@ -57,25 +57,25 @@ const catchUp = inTurn(async () => {
 onChangeEvent(({ topic }) => (topic === 'runs' || topic === 'streams') && catchUp())
 
 export function showRun(id: string | undefined): void {
-  if (id !== useShownRun.getState().id) useShownRun.setState({ ...NONE, id, inspects: id ? 'run' : 'settings' })
+  if (id !== useSelectedRun.getState().id) useSelectedRun.setState({ ...NONE, id, inspects: id ? 'run' : 'settings' })
   if (!id) return
-  useShownRun.setState({ chosenAt: Date.now() })
+  useSelectedRun.setState({ chosenAt: Date.now() })
   catchUp()
 }
 
 /** Draws again whenever the run moves on. */
-export function useReading(): RunLog | undefined {
-  useShownRun(({ length }) => length)
-  return useShownRun(({ reading }) => reading)
+export function useRunLog(): RunLog | undefined {
+  useSelectedRun(({ length }) => length)
+  return useSelectedRun(({ runLog }) => runLog)
 }
 
 export function canStop(): boolean {
-  const { reading } = useShownRun.getState()
-  return reading !== undefined && !hasEnded(reading.run.status)
+  const { runLog } = useSelectedRun.getState()
+  return runLog !== undefined && !hasEnded(runLog.run.status)
 }
 
-export async function stopShownRun(): Promise<void> {
-  const { id } = useShownRun.getState()
+export async function stopSelectedRun(): Promise<void> {
+  const { id } = useSelectedRun.getState()
   if (id) await call('runs.stop', { run: id })
 }
 

@@ -14,7 +14,7 @@ import { openDialog } from '../ui/dialogs.tsx'
 import { Message } from '../ui/Message.tsx'
 import { Empty, Notice } from '../ui/Notice.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
-import { toastFault } from '../ui/toasts.tsx'
+import { toastError } from '../ui/toasts.tsx'
 import './debug.css'
 
 interface TestProps {
@@ -28,7 +28,7 @@ function Test({ workflow, test: { test, file }, result, isRunning }: TestProps):
   const [isDoomed, setDoomed] = useState(false)
   const status = isRunning ? 'running' : result ? (result.status === 'passed' ? 'done' : 'failed') : 'pending'
   const remove = (): Promise<void> =>
-    call('tests.delete', { ...workflow, file }).then(() => announce({ topic: 'workflows' }), toastFault)
+    call('tests.delete', { ...workflow, file }).then(() => announce({ topic: 'workflows' }), toastError)
   return (
     <li className="stack" aria-label={test}>
       <div className="row">
@@ -128,7 +128,7 @@ function TestsDialog({ workflow, runsAtOnce, onClose }: TestsProps): ReactNode {
                 ? `${passed} of ${counted(tests.length, 'test')} passed`
                 : 'No model is called, and nothing is sent or written.'}
             </span>
-            <Button look="primary" icon={Play} autoFocus onClick={() => run().catch(toastFault)}>
+            <Button look="primary" icon={Play} autoFocus onClick={() => run().catch(toastError)}>
               Run the tests
             </Button>
           </div>
@@ -144,5 +144,5 @@ function openTests(workflow: OpenFile, runsAtOnce: boolean): void {
 
 export function showTests(workflow: OpenFile, runsAtOnce = false): void {
   if (!runsAtOnce) openTests(workflow, false)
-  else offerToSave(workflow).then((offer) => offer !== 'cancelled' && openTests(workflow, true), toastFault)
+  else offerToSave(workflow).then((offer) => offer !== 'cancelled' && openTests(workflow, true), toastError)
 }

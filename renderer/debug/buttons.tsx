@@ -13,12 +13,12 @@ import type { ReactNode } from 'react'
 import type { StepRun } from '#shared/run/state.ts'
 import { commandProps, isAvailable } from '../core/commands.ts'
 import { useEditor } from '../core/editor-store.ts'
-import { usePlace } from '../core/location.ts'
+import { useLocation } from '../core/location.ts'
 import { pinnable, usePins } from '../core/pins.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Menu, MenuItem } from '../ui/Menu.tsx'
-import { toastFault } from '../ui/toasts.tsx'
-import { endedRun, goOnFromWork } from './rerun.tsx'
+import { toastError } from '../ui/toasts.tsx'
+import { endedRun, rerunFromStep } from './rerun.tsx'
 
 /** The commands for one step, in the order of the canvas's menu and the inspector's. */
 export const STEP_ICONS = {
@@ -63,17 +63,17 @@ export function RunMenu(): ReactNode {
 }
 
 /** Beside what a step or item got and gave. */
-export function WorkButtons({ stepRun }: { stepRun: StepRun }): ReactNode {
+export function StepRunButtons({ stepRun }: { stepRun: StepRun }): ReactNode {
   const { id } = stepRun.node.step
   const isPinned = usePins(({ placed }) => placed.has(id))
   const isSelected = useEditor(({ selection }) => selection.steps[0] === id)
-  const canPin = usePlace(({ view }) => view === 'studio') && isSelected && !isPinned && pinnable(id) === stepRun
+  const canPin = useLocation(({ view }) => view === 'studio') && isSelected && !isPinned && pinnable(id) === stepRun
   const canGoOn = endedRun() !== undefined && stepRun.started !== undefined
   if (!canPin && !canGoOn) return null
   return (
     <div className="row work-buttons">
       {canGoOn && (
-        <Button icon={StepForward} onClick={() => goOnFromWork(stepRun).catch(toastFault)}>
+        <Button icon={StepForward} onClick={() => rerunFromStep(stepRun).catch(toastError)}>
           Go on from here
         </Button>
       )}

@@ -5,18 +5,18 @@ import type { Command } from '../core/commands.ts'
 import { soleStep } from '../core/editor-model.ts'
 import { useEditor } from '../core/editor-store.ts'
 import { commitField } from '../core/focused-field.ts'
-import { usePlace } from '../core/location.ts'
+import { useLocation } from '../core/location.ts'
 import { inEditor } from '../core/navigation.ts'
 import { pin, pinnable, unpin, usePins } from '../core/pins.ts'
-import { useShownRun } from '../core/selected-run.ts'
+import { useSelectedRun } from '../core/selected-run.ts'
 import { openDialog } from '../ui/dialogs.tsx'
 import { CompareDialog } from './CompareDialog.tsx'
-import { endedRun, goOn, runPart } from './rerun.tsx'
+import { endedRun, rerun, runPart } from './rerun.tsx'
 import { SaveTestDialog } from './SaveTestDialog.tsx'
 import { showTests } from './TestsDialog.tsx'
 
-const showsEndedRun = (): boolean => (inEditor() || usePlace.getState().view === 'runs') && endedRun() !== undefined
-const shownStart = (): RunStart => present(useShownRun.getState().reading).run.start
+const showsEndedRun = (): boolean => (inEditor() || useLocation.getState().view === 'runs') && endedRun() !== undefined
+const shownStart = (): RunStart => present(useSelectedRun.getState().runLog).run.start
 const isPinned = ({ id }: CanvasStep): boolean => usePins.getState().placed.has(id)
 
 function ofStep(
@@ -53,7 +53,7 @@ export const DEBUG_COMMANDS: Record<string, Command> = {
     ...ofStep((step) => runPart(step, 'step')),
   },
   'step.runUpTo': { menu: 'Run', label: 'Run up to this step', ...ofStep((step) => runPart(step, 'up-to')) },
-  'step.goOn': { menu: 'Run', label: 'Go on from this step', ...ofStep(goOn, showsEndedRun) },
+  'step.goOn': { menu: 'Run', label: 'Go on from this step', ...ofStep(rerun, showsEndedRun) },
   'step.pin': {
     menu: 'Run',
     label: 'Pin this output',
@@ -73,7 +73,7 @@ export const DEBUG_COMMANDS: Record<string, Command> = {
     when: showsEndedRun,
     run() {
       commitField()
-      return goOn()
+      return rerun()
     },
   },
   'run.compare': {

@@ -5,8 +5,8 @@ import { hasEnded } from '#shared/run/events.ts'
 import type { StepRun } from '#shared/run/state.ts'
 import { listed } from '#shared/wording.ts'
 import { call } from '../core/api.ts'
-import { usePlace } from '../core/location.ts'
-import { stepIdOf, useShownRun } from '../core/selected-run.ts'
+import { useLocation } from '../core/location.ts'
+import { stepIdOf, useSelectedRun } from '../core/selected-run.ts'
 import { askToRun } from '../runs/RunDialog.tsx'
 import { readyToRun, saveFirst, showNewRun } from '../runs/start-run.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
@@ -19,20 +19,20 @@ type Request = InputOf<'reruns.forecast'>
 const RUNS_LOOKED_AT = 20
 
 async function start(request: Request, forecast: Forecast): Promise<void> {
-  const shown = useShownRun.getState().id
+  const shown = useSelectedRun.getState().id
   const started = await call('reruns.start', { ...request, agreed: warningsOf(forecast) })
   // The person may have gone elsewhere meanwhile.
-  if (useShownRun.getState().id === shown) showNewRun(started)
+  if (useSelectedRun.getState().id === shown) showNewRun(started)
 }
 
-interface GoOnProps {
+interface RerunDialogProps {
   title: string
   request: Request
   forecast: Forecast
   onClose(): void
 }
 
-function GoOnDialog({ title, request, forecast, onClose }: GoOnProps): ReactNode {
+function RerunDialog({ title, request, forecast, onClose }: RerunDialogProps): ReactNode {
   const { reused, pinned, toRun, repeats, underWay } = forecast
   const lists = { Reuses: reused.map(reusedText), ...(pinned.length > 0 && { Pinned: pinned }), Runs: toRun }
   return (
@@ -78,31 +78,31 @@ async function propose(title: string, request: Request): Promise<void> {
   const { reach } = request
   const isAsAsked = reach === 'up-to' || (reach === 'step' && forecast.toRun.length <= 1)
   if (isAsAsked && warningsOf(forecast).length === 0) await start(request, forecast)
-  else openDialog((close) => <GoOnDialog title={title} request={request} forecast={forecast} onClose={close} />)
+  else openDialog((close) => <RerunDialog title={title} request={request} forecast={forecast} onClose={close} />)
 }
 
 /** The run that is shown, if it is one of a workflow and has ended. */
 export function endedRun(): string | undefined {
-  const run = useShownRun.getState().reading?.run
+  const run = useSelectedRun.getState().runLog?.run
   return run && hasEnded(run.status) && !run.start.history ? run.start.run : undefined
 }
 
 /** From the failure of the run that is shown, or from one of its steps or items. */
-export async function goOn(from?: { id: string; title: string; item?: number }): Promise<void> {
+export async function rerun(from?: { id: string; title: string; item?: number }): Promise<void> {
   const run = endedRun()
-  const isEditing = usePlace.getState().view === 'studio'
+  const isEditing = useLocation.getState().view === 'studio'
   if (!run || (isEditing && !(await readyToRun()))) return
-  await saveFirst(useShownRun.getState().reading?.run.start.workflow)
+  await saveFirst(useSelectedRun.getState().runLog?.run.start.workflow)
   const place = from && (from.item === undefined ? from.title : `item ${from.item + 1} of ${from.title}`)
   await propose(place ? `Go on from ${place}` : 'Go on from this run', { run, from: from?.id, item: from?.item })
 }
 
 /** What is inside a called workflow or a later round is gone on from at the step that holds it. */
-export function goOnFromWork(stepRun: StepRun): Promise<void> {
+export function rerunFromStep(stepRun: StepRun): Promise<void> {
   const id = stepIdOf(stepRun.path)
   const isOwnItem = stepRun.path === `${id}[${stepRun.index}]`
   const title = (stepRun.frame.parent ? undefined : stepRun.node.step.title) ?? id
-  return goOn({ id, title, item: isOwnItem ? stepRun.index : undefined })
+  return rerun({ id, title, item: isOwnItem ? stepRun.index : undefined })
 }
 
 /** On the data of the run that is shown, or else of the last. With no run yet, it asks for an input. */

@@ -6,7 +6,7 @@ import { hasEnded } from '#shared/run/events.ts'
 import { useCall } from '../core/api.ts'
 import { type OpenFile, useEditor } from '../core/editor-store.ts'
 import { usePreferences } from '../core/preferences.ts'
-import { canStop, showRun, useShownRun } from '../core/selected-run.ts'
+import { canStop, showRun, useSelectedRun } from '../core/selected-run.ts'
 import { RunMenu } from '../debug/buttons.tsx'
 import { RunPanel } from '../runs/RunPanel.tsx'
 import { Canvas } from './canvas/Canvas.tsx'
@@ -20,20 +20,20 @@ import './editor.css'
 const YamlView = lazy(() => import('./YamlView.tsx'))
 
 /** Shows a run that is under way on opening, or on coming back from another view, unless one was chosen since it began. */
-function ShowsRunUnderWay({ file }: { file: OpenFile }): ReactNode {
+function ActiveRunSelector({ file }: { file: OpenFile }): ReactNode {
   const { data: underWay } = useCall('runs.underWay', file)
   const latest = useCall('runs.list', { ...file, limit: 1 }, 'runs').data?.[0]
   const [openedAt] = useState(Date.now)
   const seen = useRef<string>(undefined)
   useEffect(() => {
-    if (underWay && !useShownRun.getState().id) showRun(underWay)
+    if (underWay && !useSelectedRun.getState().id) showRun(underWay)
   }, [underWay])
   useEffect(() => {
-    const { id, reading, chosenAt = openedAt } = useShownRun.getState()
+    const { id, runLog, chosenAt = openedAt } = useSelectedRun.getState()
     // Once for each run, since the panel may be closed.
     if (!latest || latest.started < Math.min(chosenAt, openedAt) || latest.run === seen.current) return
     seen.current = latest.run
-    if (!hasEnded(latest.status) && (!id || (reading && !canStop()))) showRun(latest.run)
+    if (!hasEnded(latest.status) && (!id || (runLog && !canStop()))) showRun(latest.run)
   }, [latest, openedAt])
   return null
 }
@@ -62,7 +62,7 @@ function Workbench(): ReactNode {
 
 /** `menu` stands beside the name, for what is done to the file as a whole. */
 export function Editor({ file, menu }: { file: OpenFile; menu: ReactNode }): ReactNode {
-  const hasRun = useShownRun(({ id }) => id !== undefined)
+  const hasRun = useSelectedRun(({ id }) => id !== undefined)
   const [isInspectorOpen, isFolded] = usePreferences(
     useShallow((preferences) => [preferences.isInspectorOpen, preferences.isRunPanelFolded]),
   )
@@ -78,7 +78,7 @@ export function Editor({ file, menu }: { file: OpenFile; menu: ReactNode }): Rea
   return (
     <Group>
       <Panel id="work" className="editor" minSize={480}>
-        <ShowsRunUnderWay file={file} />
+        <ActiveRunSelector file={file} />
         <Toolbar file={file} menu={menu} />
         <Group orientation="vertical" className="editor-rows">
           <Panel id="workbench" minSize={120}>

@@ -4,14 +4,14 @@ import { surroundings } from '../controls/last-run.ts'
 import { setText, useEditor } from '../core/editor-store.ts'
 import { showInYaml } from '../core/problems.ts'
 import CodeEditor from './code/CodeEditor.tsx'
-import { useFollowing } from './useSelectionSync.ts'
+import { useSelectionSync } from './useSelectionSync.ts'
 
 const MOST_LISTED = 50
 const ASSISTANT = { surroundings }
 
 export default function YamlView(): ReactNode {
   const { text, problems, reveal } = useEditor()
-  const following = useFollowing()
+  const following = useSelectionSync()
   return (
     <div className="yaml-view">
       <CodeEditor

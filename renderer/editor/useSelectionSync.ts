@@ -7,19 +7,19 @@ import { lineStartsOf } from './code/changes.ts'
 
 // The YAML view follows the selection, and the selection follows its cursor.
 
-interface Stretch {
+interface TextRange {
   start: Place
   end: Place
 }
 
-function stretchesOf({ text, data, lists }: FlowDocument, selection: Selection): Stretch[] {
+function textRangesOf({ text, data, lists }: FlowDocument, selection: Selection): TextRange[] {
   const { byKey, links } = modelOf(data)
   const starts = lineStartsOf(text)
   const placeAt = (offset: number): Place => {
     const line = starts.findLastIndex((start) => start <= offset)
     return { line: line + 1, column: offset - (starts[line] ?? 0) + 1 }
   }
-  function stretchOf(bounds: readonly number[] = [], index = -1): Stretch[] {
+  function rangeOf(bounds: readonly number[] = [], index = -1): TextRange[] {
     const [from, to] = [bounds[index], bounds[index + 1]]
     if (from === undefined || to === undefined) return []
     // The comments that follow an entry are mostly about the next.
@@ -28,8 +28,8 @@ function stretchesOf({ text, data, lists }: FlowDocument, selection: Selection):
     return [{ start: placeAt(from + own.search(/[^\s-]/)), end: placeAt(from + own.trimEnd().length) }]
   }
   return [
-    ...selection.steps.flatMap((key) => stretchOf(lists.nodes?.bounds, byKey.get(key)?.index)),
-    ...links.flatMap(({ key, index }) => (selection.links.includes(key) ? stretchOf(lists.edges?.bounds, index) : [])),
+    ...selection.steps.flatMap((key) => rangeOf(lists.nodes?.bounds, byKey.get(key)?.index)),
+    ...links.flatMap(({ key, index }) => (selection.links.includes(key) ? rangeOf(lists.edges?.bounds, index) : [])),
   ]
 }
 
@@ -48,15 +48,15 @@ function selectionAt({ text, data, lists }: FlowDocument, { line, column }: Plac
   return { ...NOTHING, steps: at(steps, lists.nodes?.bounds), links: at(links, lists.edges?.bounds) }
 }
 
-export function useFollowing(): {
-  marked: Stretch[] | undefined
+export function useSelectionSync(): {
+  marked: TextRange[] | undefined
   show: Place | undefined
   onCursor(place: Place): void
 } {
   // While the text is ahead of the last parse, the places in that are out of date.
   const document = useEditor((editor) => (isEditable(editor) ? editor.document : undefined))
   const selection = useEditor((editor) => editor.selection)
-  const marked = useMemo(() => document && stretchesOf(document, selection), [document, selection])
+  const marked = useMemo(() => document && textRangesOf(document, selection), [document, selection])
   const [show, setShow] = useState<Place>()
   /** The last move of the cursor, until it has been followed. */
   const [cursor, setCursor] = useState<Place>()

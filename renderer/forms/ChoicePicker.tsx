@@ -6,13 +6,13 @@ import { Notes } from '../ui/Field.tsx'
 import type { PartProps } from './form-context.ts'
 import { useField } from './useField.ts'
 
-export function ChoicePicker({ runNode }: PartProps): ReactNode {
-  const { label, unseenLabel, help, problems, value, disabled, set } = useField(runNode)
+export function ChoicePicker({ part }: PartProps): ReactNode {
+  const { label, unseenLabel, help, problems, value, disabled, set } = useField(part)
   const [filter, setFilter] = useState('')
   const id = useId()
-  const takesMany = runNode.props.variant === 'multipleSelection'
-  const isChips = runNode.props.displayStyle === 'chips'
-  const options = optionsOf(runNode)
+  const takesMany = part.props.variant === 'multipleSelection'
+  const isChips = part.props.displayStyle === 'chips'
+  const options = optionsOf(part)
   const chosen = chosenOf(value)
   const shown = options.filter((option) => option.label.toLowerCase().includes(filter.trim().toLowerCase()))
 
@@ -25,7 +25,7 @@ export function ChoicePicker({ runNode }: PartProps): ReactNode {
   return (
     <fieldset className="field form-choices" aria-label={unseenLabel} aria-describedby={id} disabled={disabled}>
       {label && <legend className="field-label">{label}</legend>}
-      {runNode.props.filterable === true && (
+      {part.props.filterable === true && (
         <input
           className="input"
           type="search"

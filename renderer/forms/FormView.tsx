@@ -6,7 +6,7 @@ import { actionOf, fieldsOf, type Part } from '#shared/forms/parts.ts'
 import { withValue } from '#shared/forms/pointer.ts'
 import type { Json, JsonObject } from '#shared/value.ts'
 import { Notice } from '../ui/Notice.tsx'
-import { FillingContext, faultsIn, isAt } from './form-context.ts'
+import { FormContext, faultsIn, isAt } from './form-context.ts'
 import { PartView } from './PartView.tsx'
 import './forms.css'
 
@@ -62,9 +62,9 @@ function OpenForm({ form, faults = [], disabled = false, draft, onDraft, onAnswe
   }
 
   return (
-    <FillingContext value={{ typed, faults: standing, disabled, setValue, press }}>
+    <FormContext value={{ typed, faults: standing, disabled, setValue, press }}>
       <div ref={element} className="form-view">
-        <PartView runNode={root} />
+        <PartView part={root} />
         {general.length > 0 && (
           <Notice tone="error">
             {[...new Set(general.map(({ message }) => message))].map((message) => (
@@ -73,7 +73,7 @@ function OpenForm({ form, faults = [], disabled = false, draft, onDraft, onAnswe
           </Notice>
         )}
       </div>
-    </FillingContext>
+    </FormContext>
   )
 }
 

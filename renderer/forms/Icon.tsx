@@ -68,7 +68,7 @@ const ICONS: Record<string, lucide.LucideIcon> = {
   warning: lucide.TriangleAlert,
 }
 
-export function Icon({ runNode: { props } }: PartProps): ReactNode {
+export function Icon({ part: { props } }: PartProps): ReactNode {
   const label = textOf(valueAt(props, ['accessibility', 'label']))
   const outline = valueAt(props, ['name', 'svgPath'])
   if (typeof outline === 'string') {

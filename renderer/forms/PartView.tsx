@@ -28,13 +28,13 @@ const VIEWS: Record<string, ComponentType<HolderProps>> = {
   DateTimeInput,
 }
 
-function draw(runNode: Part): ReactNode {
-  return <PartView runNode={runNode} />
+function draw(part: Part): ReactNode {
+  return <PartView part={part} />
 }
 
-export function PartView({ runNode }: { runNode: Part }): ReactNode {
-  const View = own(VIEWS, runNode.kind)
+export function PartView({ part }: { part: Part }): ReactNode {
+  const View = own(VIEWS, part.kind)
   // Only a preview gets here, with a template where a component will be.
-  if (!View) return <p className="muted">{textOf(runNode.kind || runNode.id)}</p>
-  return <View runNode={runNode} draw={draw} />
+  if (!View) return <p className="muted">{textOf(part.kind || part.id)}</p>
+  return <View part={part} draw={draw} />
 }

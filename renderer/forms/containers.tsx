@@ -6,7 +6,7 @@ import { valueAt } from '#shared/forms/pointer.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Problems } from '../ui/Field.tsx'
-import { FillingContext, faultsIn, type PartProps, useFilling } from './form-context.ts'
+import { FormContext, faultsIn, type PartProps, useFormContext } from './form-context.ts'
 
 export interface HolderProps extends PartProps {
   draw(child: Part): ReactNode
@@ -16,7 +16,7 @@ function holdsControl({ kind, children }: Part): boolean {
   return kind === 'Button' || kind === 'Card' || FIELD_KINDS.includes(kind) || children.some(holdsControl)
 }
 
-export function Stack({ runNode: { kind, props, children }, draw }: HolderProps): ReactNode {
+export function Stack({ part: { kind, props, children }, draw }: HolderProps): ReactNode {
   const isAcross = kind === 'Row' || props.direction === 'horizontal'
   return (
     <div
@@ -44,7 +44,7 @@ export function Stack({ runNode: { kind, props, children }, draw }: HolderProps)
 }
 
 export function Card({
-  runNode: {
+  part: {
     children: [child],
   },
   draw,
@@ -52,8 +52,8 @@ export function Card({
   return <div className="form-card">{child && draw(child)}</div>
 }
 
-export function Tabs({ runNode: { props, children }, draw }: HolderProps): ReactNode {
-  const { faults } = useFilling()
+export function Tabs({ part: { props, children }, draw }: HolderProps): ReactNode {
+  const { faults } = useFormContext()
   const [shown, setShown] = useState('0')
   const tabs = children.map((child, index) => ({
     value: String(index),
@@ -87,15 +87,15 @@ export function Tabs({ runNode: { props, children }, draw }: HolderProps): React
 }
 
 /** A button with a Button's look and child, or around any other part that opens a modal. */
-function PartButton({ runNode, draw, ...rest }: HolderProps & Omit<ComponentProps<'button'>, 'part'>): ReactNode {
-  const { variant, accessibility } = runNode.props
-  const face = runNode.kind === 'Button' ? runNode.children[0] : runNode
-  const hasText = partsOf(runNode).some(({ kind }) => kind === 'Text')
+function PartButton({ part, draw, ...rest }: HolderProps & Omit<ComponentProps<'button'>, 'part'>): ReactNode {
+  const { variant, accessibility } = part.props
+  const face = part.kind === 'Button' ? part.children[0] : part
+  const hasText = partsOf(part).some(({ kind }) => kind === 'Text')
   return (
     <Button
       className="form-button"
       look={variant === 'primary' ? 'primary' : variant === 'borderless' ? 'quiet' : 'plain'}
-      aria-label={textOf(valueAt(accessibility, ['label'])) || (hasText ? undefined : labelOf(runNode))}
+      aria-label={textOf(valueAt(accessibility, ['label'])) || (hasText ? undefined : labelOf(part))}
       {...rest}
     >
       {face && draw(face)}
@@ -103,24 +103,24 @@ function PartButton({ runNode, draw, ...rest }: HolderProps & Omit<ComponentProp
   )
 }
 
-export function ActionButton({ runNode, draw }: HolderProps): ReactNode {
-  const { disabled, press } = useFilling()
-  if (actionOf(runNode) !== undefined) {
-    return <PartButton runNode={runNode} draw={draw} disabled={disabled} onClick={() => press(runNode)} />
+export function ActionButton({ part, draw }: HolderProps): ReactNode {
+  const { disabled, press } = useFormContext()
+  if (actionOf(part) !== undefined) {
+    return <PartButton part={part} draw={draw} disabled={disabled} onClick={() => press(part)} />
   }
   // The main process sends a new window's address to the system's browser.
-  const url = textOf(valueAt(runNode.props, ['action', 'url']))
+  const url = textOf(valueAt(part.props, ['action', 'url']))
   const open = (): unknown => window.open(url, '_blank', 'noreferrer')
-  return <PartButton runNode={runNode} draw={draw} title={url} disabled={!/^https?:/i.test(url)} onClick={open} />
+  return <PartButton part={part} draw={draw} title={url} disabled={!/^https?:/i.test(url)} onClick={open} />
 }
 
 export function Modal({
-  runNode: {
+  part: {
     children: [trigger, content],
   },
   draw,
 }: HolderProps): ReactNode {
-  const filling = useFilling()
+  const form = useFormContext()
   const [isOpen, setOpen] = useState(false)
   const opener = useRef<HTMLButtonElement>(null)
   if (!trigger || !content) return null
@@ -134,20 +134,20 @@ export function Modal({
   function press(button: Part): void {
     // A refusal may be about anything in the form, which the dialog would cover.
     close()
-    filling.press(button)
+    form.press(button)
   }
 
   return (
     <div className="form-modal">
-      <PartButton ref={opener} runNode={trigger} draw={draw} aria-haspopup="dialog" onClick={() => setOpen(true)} />
+      <PartButton ref={opener} part={trigger} draw={draw} aria-haspopup="dialog" onClick={() => setOpen(true)} />
       <div role="alert">
-        <Problems problems={faultsIn(filling.faults, [content])} />
+        <Problems problems={faultsIn(form.faults, [content])} />
       </div>
       {isOpen && (
         <Dialog title={labelOf(trigger)} onClose={close}>
-          <FillingContext value={{ ...filling, press }}>
+          <FormContext value={{ ...form, press }}>
             <div className="form-view">{draw(content)}</div>
-          </FillingContext>
+          </FormContext>
         </Dialog>
       )}
     </div>

@@ -15,7 +15,7 @@ function withoutLoneBullet(text: string): string {
     : text.replace(/^\s*(?:[-+*]|\d+[.)])(?=\s|$)/, (mark) => `${mark.slice(0, -1)}\\${mark.at(-1)}`)
 }
 
-export function Text({ runNode: { props } }: PartProps): ReactNode {
+export function Text({ part: { props } }: PartProps): ReactNode {
   const [text, variant] = [textOf(props.text), textOf(props.variant)]
   const heading = /^h[1-5]$/.test(variant) && { role: 'heading', 'aria-level': Number(variant[1]) }
   return (
@@ -25,12 +25,12 @@ export function Text({ runNode: { props } }: PartProps): ReactNode {
   )
 }
 
-export function Divider({ runNode: { props } }: PartProps): ReactNode {
+export function Divider({ part: { props } }: PartProps): ReactNode {
   return <hr className="form-divider" aria-orientation={props.axis === 'vertical' ? 'vertical' : 'horizontal'} />
 }
 
 /** Draws only a picture that the form itself holds: fetching anything would tell its host that the form was opened. */
-export function Media({ runNode: { kind, props } }: PartProps): ReactNode {
+export function Media({ part: { kind, props } }: PartProps): ReactNode {
   const [Glyph, noun] = kind === 'Image' ? [Image, 'Image'] : kind === 'Video' ? [Film, 'Video'] : [AudioLines, 'Audio']
   const description = textOf(props.description) || textOf(valueAt(props, ['accessibility', 'label'])) || noun
   const url = URL.parse(textOf(props.url))

@@ -5,7 +5,7 @@ import { nameOf, type Part, partsOf } from '#shared/forms/parts.ts'
 import type { Json, JsonObject } from '#shared/value.ts'
 
 /** What every part of a form that is being filled in needs. */
-export interface Filling {
+export interface FormState {
   /** The values as they were typed, which for a number may be half of one. */
   typed: JsonObject
   faults: AnswerFault[]
@@ -15,17 +15,17 @@ export interface Filling {
 }
 
 export interface PartProps {
-  runNode: Part
+  part: Part
 }
 
-export const FillingContext = createContext<Filling | null>(null)
+export const FormContext = createContext<FormState | null>(null)
 
-export function useFilling(): Filling {
-  return present(use(FillingContext), 'The form')
+export function useFormContext(): FormState {
+  return present(use(FormContext), 'The form')
 }
 
-export function isAt(fault: AnswerFault, runNode: Part): boolean {
-  return fault.component === runNode.id && (fault.path ?? '/') === runNode.row
+export function isAt(fault: AnswerFault, part: Part): boolean {
+  return fault.component === part.id && (fault.path ?? '/') === part.row
 }
 
 /** The faults of the fields in these parts, however deep. */

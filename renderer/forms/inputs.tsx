@@ -7,9 +7,9 @@ import { Field, Notes } from '../ui/Field.tsx'
 import type { PartProps } from './form-context.ts'
 import { useField } from './useField.ts'
 
-export function TextField({ runNode }: PartProps): ReactNode {
-  const { label, unseenLabel, help, problems, value, disabled, set } = useField(runNode)
-  const { variant } = runNode.props
+export function TextField({ part }: PartProps): ReactNode {
+  const { label, unseenLabel, help, problems, value, disabled, set } = useField(part)
+  const { variant } = part.props
   // A one-line input would drop the line breaks of a text that the run gave it.
   const [hasLines] = useState(variant !== 'obscured' && textOf(value).includes('\n'))
   const control = {
@@ -38,8 +38,8 @@ export function TextField({ runNode }: PartProps): ReactNode {
   )
 }
 
-export function CheckBox({ runNode }: PartProps): ReactNode {
-  const { label, unseenLabel, help, problems, value, disabled, set } = useField(runNode)
+export function CheckBox({ part }: PartProps): ReactNode {
+  const { label, unseenLabel, help, problems, value, disabled, set } = useField(part)
   const notesId = useId()
   return (
     <div className="field">
@@ -60,9 +60,9 @@ export function CheckBox({ runNode }: PartProps): ReactNode {
   )
 }
 
-export function Slider({ runNode }: PartProps): ReactNode {
-  const { label, unseenLabel, help, problems, value, disabled, set } = useField(runNode)
-  const { min, max } = sliderRangeOf(runNode.props)
+export function Slider({ part }: PartProps): ReactNode {
+  const { label, unseenLabel, help, problems, value, disabled, set } = useField(part)
+  const { min, max } = sliderRangeOf(part.props)
   const number = readNumber(value) ?? min
   // A2UI has no step. A range such as 0 to 1 is about fractions, and gets a hundred stops or so.
   const isWhole = max - min > 1 && Number.isInteger(min) && Number.isInteger(max)
@@ -85,9 +85,9 @@ export function Slider({ runNode }: PartProps): ReactNode {
   )
 }
 
-export function DateTimeInput({ runNode }: PartProps): ReactNode {
-  const { label, unseenLabel, help, problems, value, disabled, set } = useField(runNode)
-  const kind = dateKindOf(runNode.props)
+export function DateTimeInput({ part }: PartProps): ReactNode {
+  const { label, unseenLabel, help, problems, value, disabled, set } = useField(part)
+  const kind = dateKindOf(part.props)
   return (
     <Field label={label} help={help} problems={problems}>
       {(labelling) => (
@@ -96,7 +96,7 @@ export function DateTimeInput({ runNode }: PartProps): ReactNode {
           type={kind}
           aria-label={unseenLabel}
           {...labelling}
-          {...dateRangeOf(runNode.props)}
+          {...dateRangeOf(part.props)}
           value={shownDate(textOf(value), kind) ?? textOf(value)}
           disabled={disabled}
           onChange={(event) => set(event.target.value)}

@@ -1,7 +1,7 @@
 import { labelOf, type Part, textOf } from '#shared/forms/parts.ts'
 import { keysOf, valueAt } from '#shared/forms/pointer.ts'
 import type { Json } from '#shared/value.ts'
-import { problemsAt, useFilling } from './form-context.ts'
+import { problemsAt, useFormContext } from './form-context.ts'
 
 interface FieldState {
   label: string
@@ -16,7 +16,7 @@ interface FieldState {
 }
 
 export function useField(field: Part): FieldState {
-  const { typed, faults, disabled, setValue } = useFilling()
+  const { typed, faults, disabled, setValue } = useFormContext()
   const { path, props } = field
   const label = textOf(props.label)
   return {

@@ -5,7 +5,7 @@ import { formatDuration } from '#shared/duration.ts'
 import { originText } from '#shared/run/receipt-text.ts'
 import { formatSpent } from '#shared/run/usage.ts'
 import { useCall } from '../core/api.ts'
-import { useShownRun } from '../core/selected-run.ts'
+import { useSelectedRun } from '../core/selected-run.ts'
 import { Notice } from '../ui/Notice.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { dayAndTime } from '../ui/time.ts'
@@ -45,7 +45,7 @@ interface RunListProps extends RunPages {
 }
 
 export function RunList({ runs = [], error: fault, loadMore, namesWorkflows, onPick }: RunListProps): ReactNode {
-  const shown = useShownRun(({ id }) => id)
+  const shown = useSelectedRun(({ id }) => id)
   if (fault) return <Notice tone="error">{fault}</Notice>
   return (
     <VirtualList label="Runs" count={runs.length + (loadMore ? 1 : 0)} rowHeight={RUN_ROW_HEIGHT}>

@@ -13,7 +13,7 @@ import { commandProps } from '../core/commands.ts'
 import { costText } from '../core/cost.ts'
 import { showView } from '../core/navigation.ts'
 import { failedItems } from '../core/run-marks.ts'
-import { stopShownRun, useReading } from '../core/selected-run.ts'
+import { stopSelectedRun, useRunLog } from '../core/selected-run.ts'
 import { answerInDialog } from '../tasks/TaskDialog.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Menu, MenuItem } from '../ui/Menu.tsx'
@@ -123,10 +123,10 @@ interface RunPanelProps {
 }
 
 export function RunPanel({ isFolded, onClose, onPick, Actions }: RunPanelProps): ReactNode {
-  const reading = useReading()
+  const runLog = useRunLog()
   const [tab, setTab] = useState('Steps')
-  if (!reading) return null
-  const { run, log, warnings } = reading
+  if (!runLog) return null
+  const { run, log, warnings } = runLog
   const error = run.root.phase === 'ended' && run.root.outcome?.error
   const canGoOn = run.status === 'failed' && !run.start.history
   const culprit = error ? run.root.steps.find(({ node }) => error.startsWith(`Step "${node.step.id}"`)) : undefined
@@ -154,7 +154,7 @@ export function RunPanel({ isFolded, onClose, onPick, Actions }: RunPanelProps):
           {hasEnded(run.status) ? (
             <CopyMenu run={run.start.run} />
           ) : (
-            <Button icon={Square} onClick={stopShownRun}>
+            <Button icon={Square} onClick={stopSelectedRun}>
               Stop
             </Button>
           )}
@@ -175,7 +175,7 @@ export function RunPanel({ isFolded, onClose, onPick, Actions }: RunPanelProps):
           )}
           {!error && tab !== 'Events' && <Warnings warnings={warnings} onShowAll={() => setTab('Events')} />}
           <Tabs.Content key={run.start.run} className="run-tab" value={tab} tabIndex={-1}>
-            {tab === 'Steps' && <StepsTab reading={reading} onPick={onPick} />}
+            {tab === 'Steps' && <StepsTab runLog={runLog} onPick={onPick} />}
             {tab === 'Events' && <EventsTab log={log} count={log.length} />}
             {tab === 'Stream' && <StreamTab run={run} />}
             {tab === 'Output' && <RunOutput key={run.status} run={run} />}

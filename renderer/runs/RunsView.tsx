@@ -8,7 +8,7 @@ import { useCall } from '../core/api.ts'
 import { useWorkspace } from '../core/location.ts'
 import { goTo, showView } from '../core/navigation.ts'
 import { openChatOfRun } from '../core/open-chat.ts'
-import { showRun, useReading, useShownRun } from '../core/selected-run.ts'
+import { showRun, useRunLog, useSelectedRun } from '../core/selected-run.ts'
 import { showInStudio } from '../core/studio-section.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Empty } from '../ui/Notice.tsx'
@@ -21,7 +21,7 @@ import { SpendChart } from './SpendChart.tsx'
 import { StepDetail } from './StepDetail.tsx'
 
 function pick(picked: string | undefined): void {
-  useShownRun.setState({ picked })
+  useSelectedRun.setState({ picked })
 }
 
 async function showInChat(run: string): Promise<void> {
@@ -36,8 +36,8 @@ interface RunsViewProps {
 }
 
 function Receipt({ nameNow, RunActions, StepActions }: RunsViewProps & { nameNow: string | undefined }): ReactNode {
-  const run = useReading()?.run
-  const picked = useShownRun((shown) => shown.picked)
+  const run = useRunLog()?.run
+  const picked = useSelectedRun((shown) => shown.picked)
   if (!run) return null
   const { workspace, run: id, at, origin, worker, workflow: nameThen } = run.start
   const workflow = nameNow ?? nameThen
@@ -80,7 +80,7 @@ export function RunsView(slots: RunsViewProps): ReactNode {
   const filter = filterOf(filters)
   const pages = useRunPages(workspace, { filter })
   const hasRuns = useCall('runs.list', { workspace, limit: 1 }, 'runs').data?.length !== 0
-  const shown = useShownRun(({ id }) => id)
+  const shown = useSelectedRun(({ id }) => id)
   const latest = pages.runs?.[0]?.run
   useEffect(() => {
     if (!shown && latest) showRun(latest)

@@ -4,7 +4,7 @@ import { COMPOSER, type Spend } from '#shared/studio.ts'
 import { counted, formatCost } from '#shared/wording.ts'
 import { call } from '../core/api.ts'
 import { useWorkspace } from '../core/location.ts'
-import { toastFault } from '../ui/toasts.tsx'
+import { toastError } from '../ui/toasts.tsx'
 import './spend.css'
 
 const DAYS = 14
@@ -45,7 +45,7 @@ export function SpendChart({ version }: { version: string | undefined }): ReactN
   const [spend, setSpend] = useState<Spend[]>([])
   useEffect(() => {
     if (version !== undefined)
-      call('runs.spend', { workspace, since: midnight(DAYS - 1).getTime() }).then(setSpend, toastFault)
+      call('runs.spend', { workspace, since: midnight(DAYS - 1).getTime() }).then(setSpend, toastError)
   }, [workspace, version])
   if (spend.length === 0) return null
 

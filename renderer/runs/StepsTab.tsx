@@ -6,8 +6,8 @@ import type { RunLog } from '#shared/run/log.ts'
 import { statusOf } from '#shared/run/queries.ts'
 import type { RunNode } from '#shared/run/state.ts'
 import { costText } from '../core/cost.ts'
-import { failedItems, progressOf, standInWord } from '../core/run-marks.ts'
-import { useShownRun } from '../core/selected-run.ts'
+import { failedItems, progressOf, reuseLabel } from '../core/run-marks.ts'
+import { useSelectedRun } from '../core/selected-run.ts'
 import { Segments } from '../ui/choices.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { clockTime, useNow } from '../ui/time.ts'
@@ -23,11 +23,11 @@ const LOOKS = [
 /** It stays as it was chosen from one run to the next. */
 const useLook = create<{ look: (typeof LOOKS)[number]['value'] }>(() => ({ look: 'table' }))
 
-function Headings({ reading, isTimed }: { reading: RunLog; isTimed: boolean }): ReactNode {
+function Headings({ runLog, isTimed }: { runLog: RunLog; isTimed: boolean }): ReactNode {
   const headings = isTimed ? ['Took', 'Cost'] : ['Started', 'Took', 'Tries', 'Model', 'Tokens in', 'Out', 'Cost']
   return (
     <>
-      {isTimed && <TimeAxis reading={reading} />}
+      {isTimed && <TimeAxis runLog={runLog} />}
       {headings.map((heading) => (
         <span key={heading}>{heading}</span>
       ))}
@@ -54,7 +54,7 @@ function Figures({ runNode, isLive, timed }: FiguresProps): ReactNode {
   if (timed) {
     return (
       <>
-        <TimeBar reading={timed} runNode={runNode} />
+        <TimeBar runLog={timed} runNode={runNode} />
         {took}
         {cost}
       </>
@@ -75,13 +75,13 @@ function Figures({ runNode, isLive, timed }: FiguresProps): ReactNode {
   )
 }
 
-export function StepsTab({ reading, onPick }: { reading: RunLog; onPick(path: string): void }): ReactNode {
-  const { run } = reading
+export function StepsTab({ runLog, onPick }: { runLog: RunLog; onPick(path: string): void }): ReactNode {
+  const { run } = runLog
   const { look } = useLook()
-  const timed = look === 'timeline' ? reading : undefined
+  const timed = look === 'timeline' ? runLog : undefined
   const rowClass = timed ? 'step-row timed figures' : 'step-row figures'
   const [opened, setOpened] = useState<ReadonlySet<string>>(new Set())
-  const picked = useShownRun((shown) => shown.picked)
+  const picked = useSelectedRun((shown) => shown.picked)
   const rows = stepRows(run.root, opened)
 
   function drawRow(index: number): ReactNode {
@@ -90,7 +90,7 @@ export function StepsTab({ reading, onPick }: { reading: RunLog; onPick(path: st
     const { stepRun, key, depth, canOpen } = row
     const [label, status, isOpen] = [labelOf(row), statusOf(stepRun), opened.has(key)]
     const progress = progressOf(stepRun).slice(0, row.isRound && stepRun.visit > 0 ? -1 : undefined)
-    const note = [standInWord(stepRun), ...(status === 'failed' ? [stepRun.error] : progress)]
+    const note = [reuseLabel(stepRun), ...(status === 'failed' ? [stepRun.error] : progress)]
       .filter(Boolean)
       .join(' · ')
     return (
@@ -136,7 +136,7 @@ export function StepsTab({ reading, onPick }: { reading: RunLog; onPick(path: st
             onChange={(chosen) => useLook.setState({ look: chosen })}
           />
         </span>
-        <Headings reading={reading} isTimed={timed !== undefined} />
+        <Headings runLog={runLog} isTimed={timed !== undefined} />
       </div>
       <VirtualList label="Steps of the run" count={rows.length} rowHeight={28}>
         {drawRow}

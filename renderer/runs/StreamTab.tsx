@@ -4,7 +4,7 @@ import { titleOf } from '#shared/flow/file/workflow.ts'
 import { statusOf } from '#shared/run/queries.ts'
 import type { Run, StepRun } from '#shared/run/state.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
-import { useShownRun } from '../core/selected-run.ts'
+import { useSelectedRun } from '../core/selected-run.ts'
 import { Empty } from '../ui/Notice.tsx'
 import { Scrolling } from '../ui/Scrolling.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
@@ -12,7 +12,7 @@ import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 const MOST_FINISHED_SHOWN = 10
 
 export function StreamTab({ run }: { run: Run }): ReactNode {
-  const streams = useShownRun((shown) => shown.streams)
+  const streams = useSelectedRun((shown) => shown.streams)
   const writers = [...run.nodes.values()].filter(
     (runNode): runNode is StepRun =>
       runNode.kind === 'step' && !runNode.list && stepDefinitions[runNode.node.step.type].group === 'Agents',

@@ -29,15 +29,15 @@ const PAUSES_SHARE = 0.3
 const folded = new WeakMap<RunLog, Waits & { read: number; open: Map<string, Span[]> }>()
 
 /** It reads only what the log has gained since the last time. */
-export function waitsOf(reading: RunLog): Waits {
-  const waits = folded.get(reading) ?? {
+export function waitsOf(runLog: RunLog): Waits {
+  const waits = folded.get(runLog) ?? {
     byPath: new Map(),
     pauses: [] as Span[],
     read: 0,
     open: new Map<string, Span[]>(),
   }
-  folded.set(reading, waits)
-  for (const { at, step, type } of reading.log.slice(waits.read)) {
+  folded.set(runLog, waits)
+  for (const { at, step, type } of runLog.log.slice(waits.read)) {
     const [path, what, pause] = [step ?? '', WAITS_FOR[type], waits.pauses.at(-1)]
     if (pause) pause.to ??= at
     if (type === 'run.waiting') waits.pauses.push({ from: at, to: undefined, what: '' })
@@ -54,7 +54,7 @@ export function waitsOf(reading: RunLog): Waits {
     })
     waits.open.set(path, spans)
   }
-  waits.read = reading.log.length
+  waits.read = runLog.log.length
   return waits
 }
 

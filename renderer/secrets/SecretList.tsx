@@ -11,7 +11,7 @@ import { openDialog } from '../ui/dialogs.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
 import { Empty, Notice } from '../ui/Notice.tsx'
 import { TextFields } from '../ui/TextFields.tsx'
-import { useSecretKeeping } from './useSaveSecret.ts'
+import { useSaveSecret } from './useSaveSecret.ts'
 
 const SCOPES = [
   { value: 'workspace', label: 'Here', help: 'Only this workspace can use it.' },
@@ -34,9 +34,13 @@ function SecretDialog({
 }): ReactNode {
   const [typed, setTyped] = useState({ key: name, value: '' })
   const [scope, setScope] = useState(opening)
-  const { action, keep } = useSecretKeeping('Save')
+  const { action, saveSecret } = useSaveSecret('Save')
   const save = (): Promise<void> =>
-    keep({ key: typed.key.trim(), value: typed.value, ...(scope === 'workspace' && { workspace: currentWorkspace() }) })
+    saveSecret({
+      key: typed.key.trim(),
+      value: typed.value,
+      ...(scope === 'workspace' && { workspace: currentWorkspace() }),
+    })
   // A name that is known has no field, or a value pasted at once would go there, in plain view.
   return (
     <FormDialog

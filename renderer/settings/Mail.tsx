@@ -4,7 +4,7 @@ import type { MailAccountListing } from '#shared/api.ts'
 import { messageOf } from '#shared/errors.ts'
 import { toName } from '#shared/flow/file/name.ts'
 import { call } from '../core/api.ts'
-import { useSecretKeeping } from '../secrets/useSaveSecret.ts'
+import { useSaveSecret } from '../secrets/useSaveSecret.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
@@ -35,7 +35,7 @@ function AccountDialog({
 }): ReactNode {
   const { name = '', host = '', port = '', user = '', from = '' } = account ?? {}
   const [typed, setTyped] = useState({ name, host, port: String(port), user, from, password: '' })
-  const { action, keep } = useSecretKeeping('Save')
+  const { action, saveSecret } = useSaveSecret('Save')
   const login = {
     user: { label: 'User' },
     password: { label: 'Password', look: 'secret', placeholder: user && 'As it is' },
@@ -46,7 +46,7 @@ function AccountDialog({
     if (taken.includes(key)) throw new Error(`There is already an account called ${key}.`)
     if (typed.host.trim() === '') throw new Error('Fill in the SMTP server.')
     if (typed.port.trim() && !isPort(typed.port.trim())) throw new Error('The port needs a number, such as 587.')
-    if (typed.password) await keep({ key: passwordSecret(key), value: typed.password })
+    if (typed.password) await saveSecret({ key: passwordSecret(key), value: typed.password })
 
     const set = (setting: string, value: string | number): Promise<void> =>
       changeSetting(['email', key, setting], value || undefined)

@@ -5,7 +5,7 @@ import { Dialog } from '../ui/Dialog.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 
 /** At every start, until the person has closed the message. */
-export async function tellOfDamage(): Promise<void> {
+export async function reportDamage(): Promise<void> {
   const folder = await call('history.untoldDamage', {})
   if (!folder) return
   openDialog((close) => {

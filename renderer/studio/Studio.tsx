@@ -5,7 +5,7 @@ import { FILE_KINDS } from '../agents/kinds.ts'
 import { select, useEditor } from '../core/editor-store.ts'
 import { useWorkspace } from '../core/location.ts'
 import { openWorkflow } from '../core/navigation.ts'
-import { type Left, type StudioKind, showInStudio, useStudioKind } from '../core/studio-section.ts'
+import { type PreviousWorkflow, type StudioSection, showInStudio, useStudioSection } from '../core/studio-section.ts'
 import { Editor } from '../editor/Editor.tsx'
 import { RevertItem } from '../editor/Toolbar.tsx'
 import { SecretList } from '../secrets/SecretList.tsx'
@@ -16,7 +16,7 @@ import { WorkflowList } from './WorkflowList.tsx'
 import { WorkflowMenu } from './WorkflowMenu.tsx'
 import './studio.css'
 
-export const KINDS: Record<StudioKind, { label: string; icon: LucideIcon; Content(): ReactNode }> = {
+export const STUDIO_SECTIONS: Record<StudioSection, { label: string; icon: LucideIcon; Content(): ReactNode }> = {
   workflows: { label: 'Workflows', icon: Workflow, Content: WorkflowList },
   agents: { ...FILE_KINDS.agents, Content: () => <FileList kind="agents" /> },
   skills: { ...FILE_KINDS.skills, Content: () => <FileList kind="skills" /> },
@@ -29,10 +29,11 @@ export const KINDS: Record<StudioKind, { label: string; icon: LucideIcon; Conten
 
 // Leaving a workflow leads back to the list of workflows, whichever kind was shown before it.
 useEditor.subscribe(
-  ({ file }, before) => file !== before.file && useStudioKind.setState({ kind: 'workflows', left: undefined }),
+  ({ file }, before) =>
+    file !== before.file && useStudioSection.setState({ section: 'workflows', previous: undefined }),
 )
 
-function WayBack({ file, selection }: Left): ReactNode {
+function BackButton({ file, selection }: PreviousWorkflow): ReactNode {
   if (useWorkspace() !== file.workspace) return null
   async function goBack(): Promise<void> {
     await openWorkflow(file.name)
@@ -57,28 +58,28 @@ function EditorMenu({ name }: { name: string }): ReactNode {
 
 export function Studio(): ReactNode {
   const file = useEditor((editor) => editor.file)
-  const { kind: current, left } = useStudioKind()
+  const { section: current, previous } = useStudioSection()
   if (file) return <Editor key={file.name} file={file} menu={<EditorMenu name={file.name} />} />
-  const { Content } = KINDS[current]
+  const { Content } = STUDIO_SECTIONS[current]
   return (
     <div className="split">
       <section className="studio-kinds" aria-label="What the workspace has">
-        {(Object.keys(KINDS) as StudioKind[]).map((kind) => {
-          const { label, icon: Icon } = KINDS[kind]
+        {(Object.keys(STUDIO_SECTIONS) as StudioSection[]).map((section) => {
+          const { label, icon: Icon } = STUDIO_SECTIONS[section]
           return (
             <button
-              key={kind}
+              key={section}
               type="button"
               className="pick"
-              aria-current={kind === current}
-              onClick={() => showInStudio(kind)}
+              aria-current={section === current}
+              onClick={() => showInStudio(section)}
             >
               <Icon />
               {label}
             </button>
           )
         })}
-        {left && <WayBack {...left} />}
+        {previous && <BackButton {...previous} />}
       </section>
       <div className="grow">
         <Content />

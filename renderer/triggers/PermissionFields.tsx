@@ -9,7 +9,7 @@ import { own } from '#shared/value.ts'
 import { ruleFault, Typed } from '../controls/controls.tsx'
 import { AS_NUMBER } from '../controls/value-text.ts'
 import { Button } from '../ui/Button.tsx'
-import type { Kept } from '../ui/typing.tsx'
+import type { FieldDraft } from '../ui/typing.tsx'
 import { WordList } from '../ui/WordList.tsx'
 import type { TriggerDraft } from './draft.ts'
 
@@ -26,14 +26,14 @@ function rulesWanted(workflow: string, rules: string[], info: WorkspaceInfo): st
 }
 
 /** What a trigger's runs may do with nobody there, and how far they may go. */
-export function LeaveFields({
+export function PermissionFields({
   draft: { file, bind },
   info,
   keptRule,
 }: {
   draft: TriggerDraft
   info: WorkspaceInfo
-  keptRule: Kept
+  keptRule: FieldDraft
 }): ReactNode {
   const { value, set, problems } = bind('permissions')
   const rules = [value ?? []].flat().map(textOf)

@@ -14,10 +14,10 @@ import { Field, Problems } from '../ui/Field.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { TextFields } from '../ui/TextFields.tsx'
-import { toastFault } from '../ui/toasts.tsx'
+import { toastError } from '../ui/toasts.tsx'
 import { type ListedTrigger, refreshTriggers, switchTrigger } from './actions.ts'
 import { triggerDraft } from './draft.ts'
-import { LeaveFields } from './PermissionFields.tsx'
+import { PermissionFields } from './PermissionFields.tsx'
 import { ScheduleFields, WatchFields } from './TriggerFields.tsx'
 import { typedInputs } from './typed-inputs.tsx'
 import { useUnsavedTrigger } from './unsaved.ts'
@@ -101,7 +101,7 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
     const whole = rule ? withFrontValue(withInputs(), ['permissions'], rules) : withInputs()
     await within?.save()
     await call('triggers.save', { workspace, name, text: whole, base: trigger?.text ?? null })
-    if (!trigger && switchesOn) await switchTrigger(name, true).catch(toastFault)
+    if (!trigger && switchesOn) await switchTrigger(name, true).catch(toastError)
     unsaved.discard()
     refreshTriggers()
     return true
@@ -216,7 +216,7 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
               )}
             </Field>
           )}
-          {!within && <LeaveFields draft={draft} info={info} keptRule={keptRule} />}
+          {!within && <PermissionFields draft={draft} info={info} keptRule={keptRule} />}
         </>
       )}
       {!trigger && <Switch label="Switch it on now" checked={switchesOn} onChange={setSwitchesOn} />}

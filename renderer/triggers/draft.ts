@@ -4,7 +4,7 @@ import { valueAt } from '#shared/forms/pointer.ts'
 import { readTriggerFile, type TriggerFile } from '#shared/triggers/file.ts'
 import { isObject, type Json, type JsonObject } from '#shared/value.ts'
 import type { Binding } from '../controls/binding.ts'
-import { toastFault } from '../ui/toasts.tsx'
+import { toastError } from '../ui/toasts.tsx'
 
 /** A trigger's file while a dialog changes it. The fields edit its text, so comments and other keys stay. */
 export interface TriggerDraft {
@@ -25,7 +25,7 @@ export function triggerDraft(text: string, change: (text: string) => void, shows
       try {
         change(withFrontValue(text, empties ? [key] : path, value))
       } catch (error) {
-        toastFault(error)
+        toastError(error)
       }
     }
     const problems = file.problems

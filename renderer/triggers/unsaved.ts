@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import { isSame, type JsonObject } from '#shared/value.ts'
-import { IN_RUN_DATABASE } from '../core/storage.ts'
+import { DATABASE_STORAGE } from '../core/storage.ts'
 
 /** All that is typed in a trigger's dialog. */
 type Typing = {
@@ -17,10 +17,10 @@ type Typing = {
   setAside: JsonObject
 }
 
-export const useUnsaved = create(
+export const useTriggerDrafts = create(
   persist(() => ({ dialogs: {} as Record<string, Typing> }), {
     name: 'workerDialogs',
-    storage: IN_RUN_DATABASE,
+    storage: DATABASE_STORAGE,
     skipHydration: true,
   }),
 )
@@ -35,9 +35,9 @@ export interface Unsaved {
 /** What is typed outlasts its dialog and the app, until it is saved or discarded. */
 export function useUnsavedTrigger(key: string, base: string): Unsaved {
   const opening: Typing = { base, text: base, name: '', rule: '', entries: {}, setAside: {} }
-  const kept = useUnsaved(({ dialogs }) => dialogs[key])
+  const kept = useTriggerDrafts(({ dialogs }) => dialogs[key])
   function change(changes: Partial<Typing>): void {
-    useUnsaved.setState(({ dialogs: { [key]: before = opening, ...others } }) => {
+    useTriggerDrafts.setState(({ dialogs: { [key]: before = opening, ...others } }) => {
       const typing = { ...before, ...changes }
       return { dialogs: isSame(typing, opening) ? others : { ...others, [key]: typing } }
     })

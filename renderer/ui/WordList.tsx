@@ -1,7 +1,7 @@
 import { X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Field, type FieldProblem } from './Field.tsx'
-import { CommitInput, type Kept } from './typing.tsx'
+import { CommitInput, type FieldDraft } from './typing.tsx'
 
 export function Chips({ words, onRemove }: { words: readonly string[]; onRemove?(word: string): void }): ReactNode {
   return (
@@ -26,7 +26,7 @@ interface WordListProps {
   placeholder?: string
   problems?: readonly FieldProblem[]
   words: readonly string[]
-  kept?: Kept
+  kept?: FieldDraft
   /** Why a word cannot be added, if it cannot. */
   faultOf?(word: string): string | undefined
   onChange(words: string[]): unknown

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { create } from 'zustand'
 import { ErrorBoundary } from './ErrorBoundary.tsx'
-import { toastFault } from './toasts.tsx'
+import { toastError } from './toasts.tsx'
 
 type Draw = (close: () => void) => ReactNode
 
@@ -26,7 +26,7 @@ export function OpenDialog(): ReactNode {
   }
   function fail(error: unknown): void {
     close()
-    toastFault(error)
+    toastError(error)
   }
   return (
     <ErrorBoundary key={number} onError={fail}>

@@ -33,7 +33,7 @@ export async function dismissStaleToasts(): Promise<void> {
   for (const { id, isStale } of useToasts.getState().toasts) if (await isStale?.()) dismiss(id)
 }
 
-export function toastFault(error: unknown): void {
+export function toastError(error: unknown): void {
   toast({ title: 'That did not work', message: messageOf(error) })
 }
 

@@ -10,7 +10,7 @@ export interface TextCodec {
 }
 
 /** Holds a field's text for when the field is drawn again, as after a restart. */
-export interface Kept {
+export interface FieldDraft {
   text: string | undefined
   keep(text: string | undefined): void
 }
@@ -20,7 +20,7 @@ export function useTyping(
   value: Json | undefined,
   codec: TextCodec,
   onChange: (value: Json | undefined) => void,
-  kept?: Kept,
+  kept?: FieldDraft,
 ): { text: string; type(text: string): void } {
   const [typed, setTyped] = useState<{ text: string; value: Json | undefined }>()
   function shown(): string {
@@ -40,7 +40,7 @@ export function useTyping(
 
 interface CommitInputProps extends Omit<ComponentProps<'input'>, 'value'> {
   value: string
-  kept?: Kept
+  kept?: FieldDraft
   /** If it gives false, what was typed stays in the field. */
   onCommit(text: string): unknown
   /** The text has changed, or was taken back, so what was said of it no longer holds. */

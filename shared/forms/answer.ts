@@ -6,10 +6,10 @@ import type { Answer, AnswerFault, Form } from './form.ts'
 import { actionOf, buttonsOf, contextOf, fieldsOf, itemsOf, nameOf, type Part, partsOf, textOf } from './parts.ts'
 import { keysOf, pointerTo, valueAt, withValue } from './pointer.ts'
 
-function faultAt(runNode: Part, reason: string): AnswerFault {
+function faultAt(part: Part, reason: string): AnswerFault {
   // A button's checks hold for every button, so its label would mislead.
-  const message = runNode.kind === 'Button' && runNode.row === '/' ? reason : `${nameOf(runNode)}: ${reason}`
-  return { component: runNode.id, ...(runNode.row !== '/' && { path: runNode.row }), message }
+  const message = part.kind === 'Button' && part.row === '/' ? reason : `${nameOf(part)}: ${reason}`
+  return { component: part.id, ...(part.row !== '/' && { path: part.row }), message }
 }
 
 /** Sets the values that fields are bound to, and refuses a change to any other. */
@@ -80,7 +80,7 @@ export function checkAnswer(form: Form, answer: Answer): { values: JsonObject } 
   const faults = [
     ...refusals.map((message) => ({ component: null, message })),
     ...misfits.map(({ field, reason }) => faultAt(field, reason)),
-    ...checked.flatMap((runNode) => failedChecks(runNode).map((reason) => faultAt(runNode, reason))),
+    ...checked.flatMap((part) => failedChecks(part).map((reason) => faultAt(part, reason))),
   ]
   if (faults.length === 0) return { values: { ...data, ...contextOf(button), action: answer.action } }
   // Two buttons often carry the same check, and one telling is enough.

@@ -94,12 +94,12 @@ export function layOut(components: JsonObject[], data: JsonObject): Part {
 }
 
 /** A part and all that it holds, in reading order. */
-export function partsOf(runNode: Part): Part[] {
-  return [runNode, ...runNode.children.flatMap(partsOf)]
+export function partsOf(part: Part): Part[] {
+  return [part, ...part.children.flatMap(partsOf)]
 }
 
 export function fieldsOf(root: Part): FieldPart[] {
-  return partsOf(root).filter((runNode): runNode is FieldPart => runNode.path !== undefined)
+  return partsOf(root).filter((part): part is FieldPart => part.path !== undefined)
 }
 
 /** The name of the event that a button sends. */
@@ -114,9 +114,9 @@ export function contextOf({ props }: Part): JsonObject {
 }
 
 /** The buttons that answer. One that opens a modal does only that. */
-export function buttonsOf(runNode: Part): Part[] {
-  if (runNode.kind === 'Button') return actionOf(runNode) === undefined ? [] : [runNode]
-  return runNode.children.slice(runNode.kind === 'Modal' ? 1 : 0).flatMap(buttonsOf)
+export function buttonsOf(part: Part): Part[] {
+  if (part.kind === 'Button') return actionOf(part) === undefined ? [] : [part]
+  return part.children.slice(part.kind === 'Modal' ? 1 : 0).flatMap(buttonsOf)
 }
 
 export function optionsOf({ props }: Part): { label: string; value: string }[] {
@@ -129,15 +129,14 @@ export function optionsOf({ props }: Part): { label: string; value: string }[] {
   )
 }
 
-export function labelOf(runNode: Part): string {
-  const texts = partsOf(runNode).flatMap(({ kind, props }) => (kind === 'Text' ? [textOf(props.text)] : []))
-  const label =
-    textOf(runNode.props.label) || texts.join(' ') || textOf(valueAt(runNode.props, ['accessibility', 'label']))
-  return label || actionOf(runNode) || runNode.id
+export function labelOf(part: Part): string {
+  const texts = partsOf(part).flatMap(({ kind, props }) => (kind === 'Text' ? [textOf(props.text)] : []))
+  const label = textOf(part.props.label) || texts.join(' ') || textOf(valueAt(part.props, ['accessibility', 'label']))
+  return label || actionOf(part) || part.id
 }
 
 /** A label that tells one row's part from the next's. */
-export function nameOf(runNode: Part): string {
-  const row = Number(keysOf(runNode.row).at(-1))
-  return runNode.row === '/' ? labelOf(runNode) : `${labelOf(runNode)} (row ${row + 1})`
+export function nameOf(part: Part): string {
+  const row = Number(keysOf(part.row).at(-1))
+  return part.row === '/' ? labelOf(part) : `${labelOf(part)} (row ${row + 1})`
 }

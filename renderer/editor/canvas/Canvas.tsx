@@ -30,7 +30,7 @@ import { Button, IconButton } from '../../ui/Button.tsx'
 import { Empty } from '../../ui/Notice.tsx'
 import { type Drag, dragOf, moveEdits, NO_DRAG } from './arranging.ts'
 import { CanvasMenu } from './CanvasMenu.tsx'
-import { hearClipboard } from './clipboard.ts'
+import { listenToClipboard } from './clipboard.ts'
 import { Dots } from './Dots.tsx'
 import {
   edgesOf,
@@ -48,7 +48,7 @@ import { Minimap } from './Minimap.tsx'
 import { NoteCard } from './NoteCard.tsx'
 import { boxOf } from './operations.ts'
 import { onDoubleClick, onLinkDropped } from './pointer.ts'
-import { coursesOf } from './routing.ts'
+import { linkPathsOf } from './routing.ts'
 import { StepCard } from './StepCard.tsx'
 import { attachViewport, FAR_ZOOM, focusCanvas, openingFit } from './viewport.ts'
 import '@xyflow/react/base.css'
@@ -138,12 +138,12 @@ export function Canvas(): ReactNode {
     [model, sources, plan, places],
   )
   const nodes = useMemo(() => [...steps, ...notesOf(model, sources, places)], [steps, model, sources, places])
-  const courses = useMemo(() => coursesOf(plan.boxes, plan.links), [plan])
+  const courses = useMemo(() => linkPathsOf(plan.boxes, plan.links), [plan])
   const edges = useMemo(() => edgesOf(model, sources, courses, drawn.current.edges), [model, sources, courses])
   drawn.current = { plan, steps, edges }
 
   useEffect(() => (element.current ? attachViewport(flow, element.current) : undefined), [flow])
-  useEffect(hearClipboard, [])
+  useEffect(listenToClipboard, [])
   useEffect(() => {
     // Not from someone who is typing, or who is choosing the pane with the arrows.
     const isAtWork = document.activeElement?.closest('textarea, :focus-visible:is(input, [role=radio])')

@@ -4,7 +4,7 @@ import { type CSSProperties, memo, type ReactNode, useState } from 'react'
 import { CARD } from '#shared/flow/canvas/model.ts'
 import { modelIn } from '../../core/editor-model.ts'
 import { isEditable, select, useEditor } from '../../core/editor-store.ts'
-import { useShownRun } from '../../core/selected-run.ts'
+import { useSelectedRun } from '../../core/selected-run.ts'
 import type { LinkEdge } from './elements.ts'
 import { quickAdd } from './finders.tsx'
 import { favourNearestLink } from './nearest-link.ts'
@@ -99,7 +99,7 @@ function AddBetween({ link, spot: [x, y] }: { link: string; spot: Spot }): React
 
 export const LinkLine = memo(function LinkLine(props: EdgeProps<LinkEdge>): ReactNode {
   const { id, data, selected, target } = props
-  const verdict = useShownRun(({ marks }) => marks.links.get(id))
+  const verdict = useSelectedRun(({ marks }) => marks.links.get(id))
   const [isHovered, setHovered] = useState(false)
   const entry = data?.link.entry ?? {}
   const targetHeight = useEditor((editor) => modelIn(editor).byKey.get(target)?.height ?? 0)

@@ -3,7 +3,7 @@ import { CircleAlert, Pin, PowerOff, Repeat, RotateCw, SkipForward, TriangleAler
 import { memo, type ReactNode } from 'react'
 import { isSwitchedOff } from '#shared/flow/edit/switching.ts'
 import { usePins } from '../../core/pins.ts'
-import { useShownRun } from '../../core/selected-run.ts'
+import { useSelectedRun } from '../../core/selected-run.ts'
 import { StatusGlyph } from '../../ui/StatusGlyph.tsx'
 import { StepTile } from '../../ui/StepTile.tsx'
 import type { StepNode } from './elements.ts'
@@ -18,7 +18,7 @@ const SWITCHED_OFF = { key: 'skip_if', label: 'Switched off', Icon: PowerOff }
 const PINNED = { key: 'pin', label: 'Pinned', Icon: Pin }
 
 const Face = memo(function Face({ step, severity }: StepNode['data']): ReactNode {
-  const mark = useShownRun(({ marks }) => marks.steps.get(step.key))
+  const mark = useSelectedRun(({ marks }) => marks.steps.get(step.key))
   const isGateway = step.definition?.gateway !== undefined
   const isOff = isSwitchedOff(step.entry.skip_if)
   const badges = BADGES.filter(({ key }) => step.entry[key]).map((badge) =>

@@ -15,11 +15,11 @@ import { changeNotes } from '#shared/flow/edit/notes.ts'
 import { unusedName } from '#shared/flow/file/name.ts'
 import type { Point } from '#shared/schema/schemas.ts'
 import { type StepType, stepDefinitions } from '#shared/steps/registry.ts'
-import { calmSelection } from '../../controls/new-step.ts'
+import { markStepAsNew } from '../../controls/new-step.ts'
 import { currentData, currentModel, selectedIn } from '../../core/editor-model.ts'
 import { edit, select } from '../../core/editor-store.ts'
-import { forgetKept } from '../../core/field-drafts.ts'
-import { useShownRun } from '../../core/selected-run.ts'
+import { clearFieldDrafts } from '../../core/field-drafts.ts'
+import { useSelectedRun } from '../../core/selected-run.ts'
 import { moveEdits } from './arranging.ts'
 import { writeInNote } from './NoteCard.tsx'
 import { boxOf, canBeLinked } from './operations.ts'
@@ -99,10 +99,10 @@ export function addStep(type: StepType, slot: Slot = {}): void {
   if (slot.from) edits.push({ type: 'add', list: 'edges', entry: { from: slot.from, to: id } })
   if (slot.to) edits.push({ type: 'add', list: 'edges', entry: { from: id, to: slot.to } })
   if (!relink(edits)) return
-  forgetKept(id)
+  clearFieldDrafts(id)
   select({ steps: [id] })
-  calmSelection()
-  useShownRun.setState({ inspects: 'settings' })
+  markStepAsNew()
+  useSelectedRun.setState({ inspects: 'settings' })
   focusCanvas()
   if (!slot.at) bringIntoView(id)
 }

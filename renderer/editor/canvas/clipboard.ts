@@ -5,7 +5,7 @@ import type { JsonObject } from '#shared/value.ts'
 import { currentData, currentModel, selectedIn } from '../../core/editor-model.ts'
 import { edit, isEditable, select, useEditor } from '../../core/editor-store.ts'
 import { isInField } from '../../core/focused-field.ts'
-import { toastFault } from '../../ui/toasts.tsx'
+import { toastError } from '../../ui/toasts.tsx'
 import { takenBoxes } from './adding.ts'
 import { boxOf, deleteSelection } from './operations.ts'
 import { bringIntoView, canvasHasFocus, centreOfView, pointerOnCanvas } from './viewport.ts'
@@ -52,11 +52,11 @@ function onClipboardEvent(event: ClipboardEvent): void {
   event.preventDefault()
   if (clip) clipboardData.setData('text/plain', clipText(clip))
   if (clip && type === 'cut' && canEdit) deleteSelection()
-  if (type === 'paste' && canEdit) paste(clipboardData.getData('text/plain')).catch(toastFault)
+  if (type === 'paste' && canEdit) paste(clipboardData.getData('text/plain')).catch(toastError)
 }
 
 /** The system's own events serve its keys and its Edit menu alike. Returns how to stop. */
-export function hearClipboard(): () => void {
+export function listenToClipboard(): () => void {
   const hearing = new AbortController()
   for (const type of ['copy', 'cut', 'paste'] as const) document.addEventListener(type, onClipboardEvent, hearing)
   return () => hearing.abort()

@@ -6,7 +6,7 @@ import type { Point } from '#shared/schema/schemas.ts'
 import { isSame } from '#shared/value.ts'
 import type { EditorState } from '../../core/editor-store.ts'
 import { boxOf } from './operations.ts'
-import { type Course, DIRECT } from './routing.ts'
+import { DIRECT, type LinkPath } from './routing.ts'
 
 // React Flow's nodes and edges. One that has not changed stays the same object, so that it is not drawn again.
 
@@ -14,7 +14,7 @@ type Severity = Problem['severity'] | undefined
 
 export type StepNode = Node<{ step: CanvasStep; severity: Severity }, 'step'>
 export type NoteNode = Node<{ note: CanvasNote }, 'note'>
-export type LinkEdge = Edge<{ link: CanvasLink; severity: Severity; course: Course }, 'link'>
+export type LinkEdge = Edge<{ link: CanvasLink; severity: Severity; course: LinkPath }, 'link'>
 
 type Sources = Pick<EditorState, 'selection' | 'problems'>
 
@@ -104,7 +104,7 @@ export function notesOf({ notes }: Model, { selection }: Sources, dragged: Reado
 export function edgesOf(
   model: Model,
   { selection, problems }: Sources,
-  courses: ReadonlyMap<string, Course>,
+  courses: ReadonlyMap<string, LinkPath>,
   before: readonly LinkEdge[],
 ): LinkEdge[] {
   const [selected, faulty] = [new Set(selection.links), severities(problems, 'edges')]

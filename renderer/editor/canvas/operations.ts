@@ -8,8 +8,8 @@ import { listed } from '#shared/wording.ts'
 import { currentData, currentModel, selectedIn } from '../../core/editor-model.ts'
 import { edit, select, useEditor } from '../../core/editor-store.ts'
 import { usePreferences } from '../../core/preferences.ts'
-import { stepIdOf, useShownRun } from '../../core/selected-run.ts'
-import { toast, toastFault } from '../../ui/toasts.tsx'
+import { stepIdOf, useSelectedRun } from '../../core/selected-run.ts'
+import { toast, toastError } from '../../ui/toasts.tsx'
 import { relink } from './relink.ts'
 import { bringIntoView, focusCanvas } from './viewport.ts'
 
@@ -25,12 +25,12 @@ export function boxOf(
 /** A link names its ends by id, so a step with none, or with another's, cannot have one. Says so if that is the case. */
 export function canBeLinked(...keys: (string | undefined)[]): boolean {
   const nameless = currentModel().steps.some(({ key, id }) => key !== id && keys.includes(key))
-  if (nameless) toastFault(new Refusal('Give the step an id of its own first, under Id and links.'))
+  if (nameless) toastError(new Refusal('Give the step an id of its own first, under Id and links.'))
   return !nameless
 }
 
 /** What a deletion has changed that the canvas does not make plain. */
-function tellOf({ unasked, unjoined }: Removal): void {
+function reportRemoval({ unasked, unjoined }: Removal): void {
   const { byKey, links } = currentModel()
   const titles = (keys: string[]): string => listed(keys.map((key) => `“${byKey.get(key)?.title}”`))
   const unlinked = unjoined.filter((key) => !links.some(({ to, entry }) => to === key && !entry.loop))
@@ -50,7 +50,7 @@ export function deleteSelection(): void {
     edits.push(changeNotes(currentData(), (all) => all.filter((_, at) => !notes.some(({ index }) => index === at))))
   if (relink(edits)) {
     select({})
-    tellOf(removal)
+    reportRemoval(removal)
   }
   focusCanvas()
 }
@@ -83,7 +83,7 @@ export function goToStep(key: string): void {
 export function selectStepOfRun(path: string): void {
   const id = stepIdOf(path)
   select({ steps: [id] })
-  useShownRun.setState({ picked: path, inspects: 'run' })
+  useSelectedRun.setState({ picked: path, inspects: 'run' })
   usePreferences.setState({ isInspectorOpen: true })
   bringIntoView(id)
 }

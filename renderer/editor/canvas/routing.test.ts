@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest'
 import { modelOf } from '#shared/flow/canvas/model.ts'
-import { coursesOf, DIRECT } from './routing.ts'
+import { DIRECT, linkPathsOf } from './routing.ts'
 
 function courses(places, edges) {
   const nodes = Object.entries(places).map(([id, [x, y]]) => ({ id, type: 'set', position: { x, y } }))
   const { steps, links } = modelOf({ nodes, edges })
   const boxes = new Map(steps.map(({ key, position, width, height }) => [key, { ...position, width, height }]))
-  return Object.fromEntries(coursesOf(boxes, links))
+  return Object.fromEntries(linkPathsOf(boxes, links))
 }
 const ROW = { a: [0, 0], b: [280, 0], c: [560, 0] }
 

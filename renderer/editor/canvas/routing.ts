@@ -4,7 +4,7 @@ import type { JsonObject } from '#shared/value.ts'
 
 // Where links and their pills go, so that no card hides them.
 
-export type Course = {
+export type LinkPath = {
   /**
    * `round` passes the cards along the height `lane`. So does `under`, but from bottom edge to bottom edge, for a
    * second link between neighbours.
@@ -21,7 +21,7 @@ const CLEARANCE = 28
 /** A link this near a card looks like part of its border. */
 const GRAZE = 8
 const PILL = { width: 168, height: 22 }
-export const DIRECT: Course = { way: 'direct', lane: 0, lift: 0, room: PILL.width }
+export const DIRECT: LinkPath = { way: 'direct', lane: 0, lift: 0, room: PILL.width }
 
 export function pillText({ label, when, if: question, default: otherwise, error, loop }: JsonObject): string {
   const condition =
@@ -79,20 +79,20 @@ function isInTheWay(box: Box, source: Box, target: Box): boolean {
   return Math.min(...heights) < bottomOf(box) + GRAZE && Math.max(...heights) > box.y - GRAZE
 }
 
-export function coursesOf(boxes: ReadonlyMap<string, Box>, links: readonly CanvasLink[]): Map<string, Course> {
+export function linkPathsOf(boxes: ReadonlyMap<string, Box>, links: readonly CanvasLink[]): Map<string, LinkPath> {
   const [cards, pills] = [new Obstacles(), new Obstacles()]
   for (const box of boxes.values()) cards.add(box)
   const lanes = new Map<string, number>()
 
   /** Links that end alike share a lane, and others take turns. */
-  function detour(way: Course['way'], floor: number, { to, twin, entry }: CanvasLink): Course {
+  function detour(way: LinkPath['way'], floor: number, { to, twin, entry }: CanvasLink): LinkPath {
     const name = `${way} ${to} ${twin} ${pillText(entry)}`
     const turn = lanes.get(name) ?? (way === 'under' ? twin - 1 : lanes.size % 3)
     if (way === 'round') lanes.set(name, turn)
     return { ...DIRECT, way, lane: floor + CLEARANCE * (1 + turn) }
   }
 
-  function placePill({ entry, twin }: CanvasLink, source: Box, target: Box): Course {
+  function placePill({ entry, twin }: CanvasLink, source: Box, target: Box): LinkPath {
     const text = pillText(entry)
     if (!text) return DIRECT
     const width = Math.min(PILL.width, 18 + 6.5 * text.length + (entry.if ? 16 : 0))
@@ -108,7 +108,7 @@ export function coursesOf(boxes: ReadonlyMap<string, Box>, links: readonly Canva
     return { ...DIRECT, lift }
   }
 
-  function courseOf(link: CanvasLink, source: Box, target: Box): Course {
+  function courseOf(link: CanvasLink, source: Box, target: Box): LinkPath {
     const bottom = Math.max(bottomOf(source), bottomOf(target))
     if (target.x < rightOf(source))
       return link.entry.loop

@@ -14,7 +14,7 @@ import { Problems } from '../../ui/Field.tsx'
 import type { TextCodec } from '../../ui/typing.tsx'
 import { ListHeading } from './lists.tsx'
 
-function spellingsFor(type: Json | undefined): Record<'default' | 'options', TextCodec> {
+function codecsFor(type: Json | undefined): Record<'default' | 'options', TextCodec> {
   const kind = textOf(type).toLowerCase() || 'string'
   const item = ['string', 'date', 'list'].includes(kind) ? AS_TEXT : AS_ANY
   return { default: kind === 'list' ? commaSeparated(AS_TEXT) : item, options: commaSeparated(item) }
@@ -24,14 +24,14 @@ function FieldEditor({ path, isNew, onRemove }: { path: KeyPath; isNew: boolean;
   const { value, problems } = useBinding(path)
   const field = isObject(value) ? value : {}
   const { name, type } = field
-  const spellings = spellingsFor(type)
+  const codecs = codecsFor(type)
   // The default and the options were read by the old type, and are read again by the new.
   function retype(next: Json | undefined): void {
     const reread = (['default', 'options'] as const).map(
       (key): Edit => ({
         type: 'set',
         path: [...path, key],
-        value: spellingsFor(next)[key].parse(spellings[key].format(field[key])),
+        value: codecsFor(next)[key].parse(codecs[key].format(field[key])),
       }),
     )
     edit([{ type: 'set', path: [...path, 'type'], value: next }, ...reread], `${path.join('.')}.type`)
@@ -70,11 +70,11 @@ function FieldEditor({ path, isNew, onRemove }: { path: KeyPath; isNew: boolean;
         />
         <TypedAt path={[...path, 'label']} wording={{ label: 'Label' }} />
         <TypedAt path={[...path, 'unit']} wording={{ label: 'Unit' }} />
-        <TypedAt path={[...path, 'default']} wording={{ label: 'Default' }} codec={spellings.default} />
+        <TypedAt path={[...path, 'default']} wording={{ label: 'Default' }} codec={codecs.default} />
         <TypedAt
           path={[...path, 'options']}
           wording={{ label: 'Options', placeholder: 'a, b, c' }}
-          codec={spellings.options}
+          codec={codecs.options}
         />
       </div>
       <TypedAt path={[...path, 'description']} wording={{ label: 'What it is' }} lines />

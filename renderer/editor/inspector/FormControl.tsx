@@ -10,7 +10,7 @@ import { useBinding } from '../../controls/binding.ts'
 import type { ControlProps } from '../../controls/controls.tsx'
 import { surroundings } from '../../controls/last-run.ts'
 import { AS_JSON } from '../../controls/value-text.ts'
-import { useKept } from '../../core/field-drafts.ts'
+import { useFieldDraft } from '../../core/field-drafts.ts'
 import { LazyForm } from '../../forms/LazyForm.tsx'
 import { Button } from '../../ui/Button.tsx'
 import { Dialog } from '../../ui/Dialog.tsx'
@@ -63,7 +63,7 @@ function ReadyForms({ path }: { path: KeyPath }): ReactNode {
 
 function FormEditor({ setting, path, onClose }: { setting: Setting; path: KeyPath; onClose(): void }): ReactNode {
   const { value, problems, set } = useBinding(path)
-  const { text, type } = useTyping(value, FORM_AS_JSON, set, useKept(path))
+  const { text, type } = useTyping(value, FORM_AS_JSON, set, useFieldDraft(path))
   const assistant: Assistant = {
     surroundings,
     inFile: (cursor) => ({ ...cursor, around: surroundings().file, path: [...path, ...cursor.path] }),

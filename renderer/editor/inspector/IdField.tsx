@@ -6,7 +6,7 @@ import type { KeyPath } from '#shared/value.ts'
 import { useBinding } from '../../controls/binding.ts'
 import { currentModel } from '../../core/editor-model.ts'
 import { edit, select, useEditor } from '../../core/editor-store.ts'
-import { moveKept, useKept } from '../../core/field-drafts.ts'
+import { moveFieldDrafts, useFieldDraft } from '../../core/field-drafts.ts'
 import { Field } from '../../ui/Field.tsx'
 import { toast } from '../../ui/toasts.tsx'
 import { CommitInput } from '../../ui/typing.tsx'
@@ -18,13 +18,13 @@ function faultOf(id: string): string | undefined {
 
 export function IdField({ step, path }: { step: CanvasStep; path: KeyPath }): ReactNode {
   const { problems } = useBinding([...path, 'id'])
-  const kept = useKept([...path, 'id'])
+  const kept = useFieldDraft([...path, 'id'])
   const typed = kept.text?.trim() ?? step.id
   const fault = typed === step.id ? undefined : faultOf(typed)
   function rename(id: string): boolean {
     const { document, layout } = useEditor.getState()
     if (faultOf(id) || !document || !edit(renameStep(document.data, step.index, id))) return false
-    moveKept(step.key, id)
+    moveFieldDrafts(step.key, id)
     if (computesIds(document.data))
       toast({
         title: `Look for “${step.id}” in this workflow`,

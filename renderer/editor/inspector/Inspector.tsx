@@ -4,8 +4,8 @@ import { useShallow } from 'zustand/shallow'
 import { commandProps } from '../../core/commands.ts'
 import { modelIn, selectedIn } from '../../core/editor-model.ts'
 import { isEditable, useEditor } from '../../core/editor-store.ts'
-import { stepIdOf, useReading, useShownRun } from '../../core/selected-run.ts'
-import { StepMenu, WorkButtons } from '../../debug/buttons.tsx'
+import { stepIdOf, useRunLog, useSelectedRun } from '../../core/selected-run.ts'
+import { StepMenu, StepRunButtons } from '../../debug/buttons.tsx'
 import { PinnedOutput } from '../../debug/PinNotices.tsx'
 import { StepDetail } from '../../runs/StepDetail.tsx'
 import { IconButton } from '../../ui/Button.tsx'
@@ -25,13 +25,15 @@ const SIDES = [
 
 /** The row picked in the run panel if it lies in this step, and otherwise the step itself. */
 function StepInRun({ id }: { id: string }): ReactNode {
-  const run = useReading()?.run
-  const picked = useShownRun((shown) => shown.picked)
+  const run = useRunLog()?.run
+  const picked = useSelectedRun((shown) => shown.picked)
   const inside = picked && stepIdOf(picked) === id ? run?.nodes.get(picked) : undefined
   const work = inside ?? run?.root.steps.find(({ node }) => node.step.id === id)
   return (
     <div className="section">
-      {run && work?.kind === 'step' && <StepDetail run={run} stepRun={work} actions={<WorkButtons stepRun={work} />} />}
+      {run && work?.kind === 'step' && (
+        <StepDetail run={run} stepRun={work} actions={<StepRunButtons stepRun={work} />} />
+      )}
     </div>
   )
 }
@@ -51,8 +53,8 @@ export function Inspector(): ReactNode {
   const [step, link, note] = count === 1 ? [steps[0], links[0], notes[0]] : []
   // A step that has since been deleted can still be picked in a past run.
   const id = selection.steps.length === 1 ? selection.steps[0] : undefined
-  const isInRun = useShownRun(({ marks }) => id !== undefined && marks.steps.has(id))
-  const side = useShownRun(({ inspects }) => (isInRun ? inspects : 'settings'))
+  const isInRun = useSelectedRun(({ marks }) => id !== undefined && marks.steps.has(id))
+  const side = useSelectedRun(({ inspects }) => (isInRun ? inspects : 'settings'))
 
   const ends = link && [link.from, link.to].map((key) => model.byKey.get(key)?.title).join(' → ')
   const title = step
@@ -81,7 +83,7 @@ export function Inspector(): ReactNode {
           label="Show"
           value={side}
           choices={SIDES}
-          onChange={(inspects) => useShownRun.setState({ inspects })}
+          onChange={(inspects) => useSelectedRun.setState({ inspects })}
         />
       )}
       <div className="inspector-body">

@@ -7,7 +7,7 @@ import { useEditor } from '../../core/editor-store.ts'
 import { Controls } from './SettingControl.tsx'
 
 /** The choice between a person's answer and what they saw, for each of these links that has one. */
-export function Carried({ links }: { links: CanvasLink[] }): ReactNode {
+export function LinkPayload({ links }: { links: CanvasLink[] }): ReactNode {
   const afterTasks = linksAfterTasks(useEditor(currentData))
   return links
     .filter(({ index, entry }) => entry.carries || afterTasks.includes(index))
@@ -15,7 +15,9 @@ export function Carried({ links }: { links: CanvasLink[] }): ReactNode {
 }
 
 /** A step that saves or sends shows that choice too, since it decides what is written. */
-export function CarriedTo({ step: { key, definition, entry } }: { step: CanvasStep }): ReactNode {
+export function IncomingPayloads({ step: { key, definition, entry } }: { step: CanvasStep }): ReactNode {
   const { links } = useEditor(modelIn)
-  return definition?.delivers && entry.input === undefined && <Carried links={links.filter(({ to }) => to === key)} />
+  return (
+    definition?.delivers && entry.input === undefined && <LinkPayload links={links.filter(({ to }) => to === key)} />
+  )
 }

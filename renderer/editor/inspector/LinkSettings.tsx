@@ -5,13 +5,13 @@ import { LINK_KEYS } from '#shared/flow/file/keys.ts'
 import { useBinding } from '../../controls/binding.ts'
 import { currentData, currentModel } from '../../core/editor-model.ts'
 import { edit, useEditor } from '../../core/editor-store.ts'
-import { useKept } from '../../core/field-drafts.ts'
-import { useShownRun } from '../../core/selected-run.ts'
+import { useFieldDraft } from '../../core/field-drafts.ts'
+import { useSelectedRun } from '../../core/selected-run.ts'
 import { Select } from '../../ui/choices.tsx'
 import { Field } from '../../ui/Field.tsx'
 import { Notice } from '../../ui/Notice.tsx'
 import { buttonChoices, keepingRejectOut } from './button-choices.ts'
-import { Carried } from './LinkPayload.tsx'
+import { LinkPayload } from './LinkPayload.tsx'
 import { Controls, Folded, OtherProblems } from './SettingControl.tsx'
 
 const KINDS = [
@@ -32,7 +32,7 @@ const CONDITIONS = ['when', 'if', 'default', 'error'] as const
 export function LinkSettings({ link }: { link: CanvasLink }): ReactNode {
   const { key, index, entry, from } = link
   const path = ['edges', index]
-  const verdict = useShownRun(({ marks }) => marks.links.get(key))
+  const verdict = useSelectedRun(({ marks }) => marks.links.get(key))
   // A condition is in the file only once something is typed.
   const [awaited, setAwaited] = useState<Kind>('always')
   const kind = CONDITIONS.find((condition) => entry[condition]) ?? awaited
@@ -43,7 +43,7 @@ export function LinkSettings({ link }: { link: CanvasLink }): ReactNode {
   )
 
   // What was typed for one kind is kept while another is looked at, as with the arrow keys.
-  const left = { when: useKept([...path, 'left', 'when']), if: useKept([...path, 'left', 'if']) }
+  const left = { when: useFieldDraft([...path, 'left', 'when']), if: useFieldDraft([...path, 'left', 'if']) }
 
   const { choices: buttons, plainLabel, ending } = buttonChoices(useEditor(currentData), link)
   // An expression that is being typed keeps its field, even when it comes to be a button's.
@@ -93,7 +93,7 @@ export function LinkSettings({ link }: { link: CanvasLink }): ReactNode {
         {kind !== 'always' && !entry[kind] && (
           <Notice tone="warning">Until this is filled in, the link is always taken.</Notice>
         )}
-        <Carried links={[link]} />
+        <LinkPayload links={[link]} />
         <Controls settings={LINK_KEYS} path={path} only={['label']} />
       </section>
       <Folded title="Loop" path={path} only={['loop']}>

@@ -16,7 +16,7 @@ import {
 } from '../../controls/controls.tsx'
 import { AS_JSON, AS_LINES, AS_NUMBER } from '../../controls/value-text.ts'
 import { edit, useEditor } from '../../core/editor-store.ts'
-import { hasKept } from '../../core/field-drafts.ts'
+import { hasFieldDraft } from '../../core/field-drafts.ts'
 import { problemsUnder, showInYaml } from '../../core/problems.ts'
 import { askForSecret } from '../../secrets/SecretList.tsx'
 import { missingSecretIn } from '../../secrets/useSaveSecret.ts'
@@ -152,7 +152,7 @@ export function Folded({
   children,
 }: Required<Omit<ControlsProps, 'settings'>> & { title: string; children: ReactNode }): ReactNode {
   const isUsed = (key: string): boolean =>
-    hasKept([...path, key]) ||
+    hasFieldDraft([...path, key]) ||
     (key !== 'id' && valueAt(useEditor.getState().document?.data, [...path, key]) !== undefined)
   const [isOpen, setOpen] = useState(() => only.some(isUsed))
   const hasProblem = useEditor(({ problems }) => only.some((key) => problemsUnder(problems, [...path, key]).length > 0))

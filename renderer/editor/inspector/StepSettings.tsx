@@ -8,7 +8,7 @@ import { Switch } from '../../ui/choices.tsx'
 import { switchSelection } from '../canvas/operations.ts'
 import { StepRoutes } from '../routes/StepRoutes.tsx'
 import { IdField } from './IdField.tsx'
-import { CarriedTo } from './LinkPayload.tsx'
+import { IncomingPayloads } from './LinkPayload.tsx'
 import { Controls, Folded, OtherProblems, SettingControl } from './SettingControl.tsx'
 import { StepLinks } from './StepLinks.tsx'
 
@@ -49,7 +49,7 @@ export function StepSettings({ step }: { step: CanvasStep }): ReactNode {
         <OtherProblems settings={{ ...STEP_KEYS, ...own }} path={path} />
         <SettingControl setting={{ ...STEP_KEYS.title, placeholder: step.id }} path={[...path, 'title']} />
         <Controls settings={own} path={path} />
-        <CarriedTo step={step} />
+        <IncomingPayloads step={step} />
         {definition?.hasDeadline && <SettingControl setting={deadline} path={[...path, 'timeout']} />}
         {Object.keys(own).length === 0 && definition?.gateway !== 'first' && (
           <p className="field-help">{definition?.description}</p>

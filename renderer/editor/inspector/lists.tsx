@@ -6,7 +6,7 @@ import { isObject, type Json, type KeyPath } from '#shared/value.ts'
 import type { ControlProps } from '../../controls/controls.tsx'
 import { SettingInput } from '../../controls/SettingInput.tsx'
 import { AS_ANY, AS_TEXT } from '../../controls/value-text.ts'
-import { useKept } from '../../core/field-drafts.ts'
+import { useFieldDraft } from '../../core/field-drafts.ts'
 import { Button, IconButton } from '../../ui/Button.tsx'
 import { isInvalid, Problems } from '../../ui/Field.tsx'
 import { CommitInput, type TextCodec, useTyping } from '../../ui/typing.tsx'
@@ -46,12 +46,12 @@ function NameAndValue(props: RowProps): ReactNode {
   const { path, label, placeholder, row, index, codec, isNew, isWrong, keys, onChange, onRemove } = props
   const [name, value] = row
   const place = [...path, keys ? name : index]
-  const keptName = useKept([...place, 'name'])
+  const keptName = useFieldDraft([...place, 'name'])
   const { text, type } = useTyping(
     value === '' ? undefined : value,
     codec,
     (next) => onChange([name, next === undefined ? '' : next]),
-    useKept(place),
+    useFieldDraft(place),
   )
   const typedName = keptName.text?.trim() ?? name
   const isTaken = typedName !== name && keys?.has(typedName)

@@ -7,7 +7,7 @@ import type { RouteEdits } from '#shared/routes/editing.ts'
 import { hasRoutes, type Route, routesAfter, routesOf } from '#shared/routes/routes.ts'
 import { modelIn } from '../../core/editor-model.ts'
 import { useEditor } from '../../core/editor-store.ts'
-import { useShownRun } from '../../core/selected-run.ts'
+import { useSelectedRun } from '../../core/selected-run.ts'
 import { Button } from '../../ui/Button.tsx'
 import { Select } from '../../ui/choices.tsx'
 import { Field } from '../../ui/Field.tsx'
@@ -84,12 +84,12 @@ function RoutesGrid({ model, step }: RoutesProps): ReactNode {
   )
 }
 
-function WayToRoutes({ model, step }: RoutesProps): ReactNode {
+function RoutesLink({ model, step }: RoutesProps): ReactNode {
   const existing = routesAfter(model, step)
   function open(): void {
     const gateway = existing?.key ?? changeRoutes((edits) => edits.addGateway(step))
     if (gateway === undefined) return
-    useShownRun.setState({ inspects: 'settings' })
+    useSelectedRun.setState({ inspects: 'settings' })
     flushSync(() => goToStep(gateway))
     document.querySelector<HTMLElement>('.add-route')?.focus()
   }
@@ -108,5 +108,5 @@ export function StepRoutes({ step }: { step: CanvasStep }): ReactNode {
   const model = useEditor(modelIn)
   if (hasRoutes(step)) return <RoutesGrid model={model} step={step} />
   const givesOutput = step.definition && !step.definition.gateway && step.entry.type !== 'stop'
-  return givesOutput && step.key === step.id && <WayToRoutes model={model} step={step} />
+  return givesOutput && step.key === step.id && <RoutesLink model={model} step={step} />
 }

@@ -4,8 +4,8 @@ import { boxOf } from '../canvas/operations.ts'
 import { relink } from '../canvas/relink.ts'
 
 /** Makes one change to the routes, which is undone as one. Gives undefined if the file could not be changed. */
-export function changeRoutes<T>(change: (routes: RouteEdits) => T, burstName?: string): T | undefined {
+export function changeRoutes<T>(change: (routes: RouteEdits) => T, groupName?: string): T | undefined {
   const gathered = new RouteEdits(currentModel(), (step) => boxOf(step))
   const result = change(gathered)
-  return relink(gathered.edits, burstName) ? result : undefined
+  return relink(gathered.edits, groupName) ? result : undefined
 }
