@@ -2,7 +2,13 @@ import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 
 // CommonJS: a sandboxed preload must be, and the commands start faster with it.
-const commonJs = { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' } as const
+// Strict, as the modules that it is made from are. Otherwise a text that is a function's `this` becomes an object.
+const commonJs = {
+  format: 'cjs',
+  strict: true,
+  entryFileNames: '[name].cjs',
+  chunkFileNames: '[name]-[hash].cjs',
+} as const
 
 export default defineConfig({
   main: {

@@ -140,3 +140,9 @@ test('the YAML view follows the selection, completes, explains and marks', async
   await page.getByRole('radio', { name: 'Canvas' }).click()
   await expect(page.locator('.react-flow__node.selected')).toHaveAttribute('data-id', 'last')
 })
+
+test('the built command works out the methods of a text as the source does', async ({ app }) => {
+  const value = ['{{ "%.2f".format([2.5]) }}', '{{ "abc".substring(1.0) }}', '{{ "a,b".split(",", 1) }}']
+  app.writeFlow('f', { nodes: [{ id: 'texts', type: 'set', value }] })
+  expect(await app.json('run', 'f')).toMatchObject({ error: null, data: ['2.50', 'bc', ['a,b']] })
+})
