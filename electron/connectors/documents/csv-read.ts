@@ -5,7 +5,7 @@ import { counted, excerpt, suggestion } from '#shared/wording.ts'
 import { typedColumn } from './csv-fields.ts'
 import { unguardFormula } from './csv-formulas.ts'
 import { isBlank, type Layout, layoutOf, splitRows } from './csv-layout.ts'
-import { hasTotalLabel, isTotals, isUnits, type Row } from './csv-trimmings.ts'
+import { hasTotalLabel, isTotals, isUnits, type Row, sumsOf } from './csv-trimmings.ts'
 import { columnsNamed, distinctNames, recordMaker } from './names.ts'
 
 /** `leftOut` has the rows that are not data. `doubts` are sentences about what was kept. */
@@ -43,9 +43,11 @@ export function readCsv(
   return recordsOf(table, name, fields)
 }
 
-/** The number of its last row, if reading leaves that out as a row of totals. */
+/** The number of its last row, if that adds up as a row of totals, even where reading keeps it as perhaps chance. */
 export function totalsRowOf({ text, name }: { text: string; name: string }): number | undefined {
-  const { leftOut } = tableOf(layoutOf(text, [], usualDelimiter(name)), name)
+  const { leftOut, rows } = tableOf(layoutOf(text, [], usualDelimiter(name)), name)
+  const last = rows.at(-1)
+  if (last && sumsOf(last, rows.slice(0, -1))) return last.number
   return leftOut.find(({ as }) => as === 'a row of totals')?.row.number
 }
 

@@ -25,12 +25,21 @@ export function hasTotalLabel(cells: readonly string[]): boolean {
   return TOTAL.test(cells.find((cell) => cell.trim() !== '')?.trim() ?? '')
 }
 
+const filledPlaces = (row: Row): number[] => [...row.cells.keys()].filter((place) => !isEmpty(cellAt(row, place)))
+
+/** A row's numbers, if it is labelled as a total and each is the sum of its column. */
+export function sumsOf(row: Row, above: Row[]): number[] | undefined {
+  if (above.length === 0 || !hasTotalLabel(row.cells)) return undefined
+  const [, ...places] = filledPlaces(row)
+  const sums = places.flatMap((place) => sumAt(row, above, place) ?? [])
+  return sums.length < places.length || sums.every((sum) => sum === 0) ? undefined : sums
+}
+
 /** Whether a last row is surely the sum of those above. A supplier may be called Total, and 1 + 1 is often 2. */
 export function isTotals(row: Row, above: Row[]): boolean {
-  if (above.length === 0 || !hasTotalLabel(row.cells)) return false
-  const [label = 0, ...places] = [...row.cells.keys()].filter((place) => !isEmpty(cellAt(row, place)))
-  const sums = places.flatMap((place) => sumAt(row, above, place) ?? [])
-  if (sums.length < places.length || sums.every((sum) => sum === 0)) return false
+  const sums = sumsOf(row, above)
+  if (!sums) return false
+  const [label = 0] = filledPlaces(row)
   const leavesGap = above[0]?.cells.some(
     (_, place) => isEmpty(cellAt(row, place)) && above.every((other) => !isEmpty(cellAt(other, place))),
   )

@@ -96,7 +96,7 @@ export class FileEnd {
     const row = await inChild('totals', { text: this.#decode(await fs.readFile(this.#file)), name }, signal)
     if (row !== undefined)
       throw new Refusal(
-        `${name} ends with a row of totals, which a row under it would turn into data. Delete row ${row} first.`,
+        `${name} ends with a row of totals, which a row under it would turn into data. Delete row ${row} first, or move it up if it is data.`,
       )
   }
 
