@@ -5,6 +5,7 @@ import { toText } from '#shared/value.ts'
 import { excerpt } from '#shared/wording.ts'
 import type { Cell } from './cells.ts'
 import { type Column, holdsAmounts } from './columns.ts'
+import { indexedNames } from './indexed.ts'
 import { rewritten, type Term } from './syntax.ts'
 
 // SQLite never refuses a text: `1,200.50` adds as 1, and any text is greater than any number. It has no hook for that,
@@ -16,7 +17,8 @@ const EQUALITIES = ['=', '==', '<>', '!=']
 const ON_TEXTS = ['||', 'LIKE', 'NOT LIKE', 'GLOB', 'NOT GLOB']
 const TAKES_NUMBERS =
   /^(-|sum|total|avg|median|percentile\w*|abs|round|ceil|ceiling|floor|trunc|sign|sqrt|pow|power|mod|exp|ln|log\d*)$/
-const TAKES_TEXTS = /^([lr]?trim|length|substr|substring|replace|instr|lower|upper|concat|concat_ws)$/
+export const TAKES_TEXTS =
+  /^([lr]?trim|length|substr|substring|replace|instr|lower|upper|concat|concat_ws|group_concat|string_agg|like|glob)$/
 const NUMBER_TYPE = /INT|REAL|FLOA|DOUB|NUM|DEC/
 
 function notANumber(source: string, text: string): Refusal {
@@ -44,6 +46,8 @@ export function guarded(database: Database, statement: string, columns: Column[]
   const amounts = new Map<Column, boolean>()
   const isAmount = (term: Term): boolean =>
     columnsOf(term).some((column) => amounts.get(column) ?? amounts.set(column, holdsAmounts(column)).get(column))
+  const indexed = indexedNames(database, statement)
+  const isNumber = ({ kind, name = '' }: Term): boolean => kind === 'number' || indexed.get(name) === 'numbers'
   const isText = ({ sql }: Term): string => `(typeof(${sql}) = 'text')`
 
   const options = { safeIntegers: true, deterministic: true }
@@ -52,6 +56,9 @@ export function guarded(database: Database, statement: string, columns: Column[]
   )
   database.function('stepwell_plain', options, (cell: Cell) =>
     typeof cell === 'string' ? (plainNumber(cell.trim()) ?? cell) : cell,
+  )
+  database.function('stepwell_figure', options, (cell: Cell) =>
+    typeof cell === 'string' ? (plainNumber(cell.trim().replace(/^0+(?=\d)/, '')) ?? cell) : cell,
   )
   database.function('stepwell_text', options, (cell: Cell, term: bigint) => {
     const original = columnsOf(terms[Number(term)])
@@ -67,7 +74,7 @@ export function guarded(database: Database, statement: string, columns: Column[]
   }
 
   function number(term: Term): string {
-    if (term.kind === 'number') return term.sql
+    if (isNumber(term)) return term.sql
     const converted = `stepwell_number(${term.sql}, ${placeOf(term)})`
     // A call out of SQLite costs more than a look at the type.
     return term.kind === 'name' ? `iif(${isText(term)}, ${converted}, ${term.sql})` : converted
@@ -80,9 +87,18 @@ export function guarded(database: Database, statement: string, columns: Column[]
   function ordering(left: Term, operator: string, right: Term): string {
     if (right.sql === "''") return `${text(left)} ${operator} ''`
     const asNumbers = `${number(left)} ${operator} ${number(right)}`
-    if ([left, right].some((side) => side.kind === 'number' || isAmount(side))) return `(${asNumbers})`
+    if ([left, right].some((side) => isNumber(side) || isAmount(side))) return `(${asNumbers})`
     const isMixed = `${isText(left)} <> ${isText(right)} AND ${left.sql} NOTNULL AND ${right.sql} NOTNULL`
-    return `iif(${isMixed}, ${asNumbers}, ${left.sql} ${operator} ${right.sql})`
+    const exact = `iif(${isMixed}, ${asNumbers}, ${left.sql} ${operator} ${right.sql})`
+    const isLess = operator.startsWith('<')
+    return `(${[range(left, isLess, right), range(right, !isLess, left), exact].filter(Boolean).join(' AND ')})`
+  }
+
+  /** For an index of texts: the rows that may match. Where the bound is no text, that is all of them. */
+  function range(column: Term, isLess: boolean, bound: Term): string | undefined {
+    // Another column may have a collation of its own.
+    if (indexed.get(column.name ?? '') !== 'texts' || bound.kind === 'name') return undefined
+    return `${column.sql} ${isLess ? '<=' : '>='} iif(${isText(bound)}, ${bound.sql}, ${isLess ? "x''" : "''"})`
   }
 
   function equality(left: Term, operator: string, right: Term): string | undefined {
@@ -94,8 +110,13 @@ export function guarded(database: Database, statement: string, columns: Column[]
     const isAlike = `${isText(left)} = ${isText(right)}`
     const asWritten = `${left.sql} ${operator} ${right.sql}`
     const asPlain = `stepwell_plain(${left.sql}) ${operator} stepwell_plain(${right.sql})`
-    // Only a column converts what it is compared with, so `count(*) = ?` would never hold for the text "3".
-    if (!has('name') || operator === '<>' || operator === '!=') return `iif(${isAlike}, ${asWritten}, ${asPlain})`
+    // Only a column converts what it is compared with, so `count(*) = ?` would never hold for the text "3", nor
+    // `strftime('%m', day) = 1` for "01".
+    if (!has('name')) {
+      const asFigures = `stepwell_figure(${left.sql}) ${operator} stepwell_figure(${right.sql})`
+      return `iif(${isAlike}, ${asWritten}, ${asFigures})`
+    }
+    if (operator === '<>' || operator === '!=') return `iif(${isAlike}, ${asWritten}, ${asPlain})`
     // A column of numbers would take 007 for 7. The comparison stays in sight, so that a join gets its index.
     const exact = `${asWritten} AND (${isAlike} OR ${asPlain})`
     // An index of texts cannot look a number up, so a join to one is given the text too.

@@ -2,6 +2,7 @@ import Sqlite from 'better-sqlite3'
 import { expect, test } from 'vitest'
 import { fileInWorkspace } from '../../workspace/paths.ts'
 import { workspaceWith } from '../processes/testing/workspace.ts'
+import { guarded } from './guards.ts'
 import { query } from './query.ts'
 
 /** As a CSV is read: every cell is text. */
@@ -21,6 +22,7 @@ const tables = {
   people: list('number|name', '7|Ann', '12|Bo'),
   codes: list('code|name', '7|Ann', '12|Bo'),
   releases: list('name|version', 'old|1.1', 'mid|1.9', 'new|1.10'),
+  prices: list('price', '10', '9.5', '9.50'),
 }
 const firstColumn = (sql, params) => query({ sql, params, tables }).data.map((row) => Object.values(row)[0])
 
@@ -66,7 +68,27 @@ test.each([
   ["select sum(amount) from t where id <> 'a'", [910]],
   ["select max(score) from t where score <> 'n/a'", [30]],
   ["select id from t where score <> 'n/a' and score > 9", ['c', 'e']],
-  ["select version from releases where name = 'mid'", ['1.9']],
+  // One number in two spellings.
+  ["select version from releases where name = 'new'", ['1.10']],
+  ["select r.version, name from releases r where name <> 'old' order by name desc", ['1.10', '1.9']],
+  ["select 'v' || version from releases where version like '%0'", ['v1.10']],
+  ["select trim(version), upper(name), version as v from releases where name = 'new'", ['1.10']],
+  ["select price from prices where price = '10.0'", ['10']],
+  ['select price from prices where price = ?', ['9.5', '9.50'], ['9.500']],
+  ['select max(0, price, 1) from prices', [10, 9.5, 9.5]],
+  ['select distinct version from releases', ['1.1', '1.9', '1.10']],
+  ["select name from releases where version = '1.10'", ['new']],
+  ['select name from releases where version = ?', ['old'], ['1.1']],
+  ['select name from releases where version = 1.1', ['old', 'new']],
+  ['select name from releases where version = ?', ['old', 'new'], [1.1]],
+  ['select price from prices order by price', ['9.5', '9.50', '10']],
+  ['select * from prices order by 1', ['9.5', '9.50', '10']],
+  ['select price as p from prices order by p', ['9.5', '9.50', '10']],
+  ['select max(price) from prices', [10]],
+  // Calculated text.
+  ["select id from t where strftime('%m', day) = 1", ['a']],
+  ["select id from t where cast(strftime('%m', day) as integer) = '02'", ['b']],
+  ["select group_concat(total, ' ') from t where id < 'd'", ['9 150.00 1000']],
 ])('%s', (sql, result, params) => {
   expect(firstColumn(sql, params)).toEqual(result)
 })
@@ -143,6 +165,8 @@ test.each([
   'select a + 1 from n union select b * 2 from n order by a + 1',
   "select '{\"k\": 2}' ->> 'k' * a, value + 1, cast(a as text) || 1, cast(a / 2.0 as decimal(9, 2)) from n, json_each('[1]')",
   'select x.a from n x left join n as y on y.a = x.a + 1 natural join (select 1 as a) where x.a between 0 and 1 + 1 and 1',
+  'select a isnull = 0, b not null - 1, a notnull > 0, a in (1, 2) * b, a in (b - 1) * b from n',
+  "select s, offset - a > 0 from (select s collate nocase, a, b as offset from n) where s > 'x' limit 5 offset -1",
   'select a from n intersect select b - 1 from n except select 9',
   'select 1 + a, b + 1 as c from n where c > 3 order by c',
   'update or ignore n set a = a + 1, (b, s) = (b * 2, s || 1), b = (a + 1) = 2 where a >= 2 returning a * 2, *',
@@ -165,4 +189,37 @@ test.each([
   expect(query({ sql, database: ours, allowWrites: true }).data.map(Object.values)).toEqual(
     rows.map((row) => row.map(shown)),
   )
+})
+
+function indexedFile() {
+  const database = new Sqlite(':memory:')
+  database.exec(`create table sales (id integer primary key, total real, day text, mixed real, figure text);
+    insert into sales values (1, 9, '2027-01-31', 5, '9'), (2, 150, '2027-02-01', '1,200.50', '150')`)
+  for (const name of ['total', 'day', 'mixed', 'figure']) database.exec(`create index by_${name} on sales (${name})`)
+  return database
+}
+
+test.each([
+  ['id > 1', [2]],
+  ["total <= '100'", [1]],
+  ['s.total between 100 and 200', [2]],
+  ["day >= '2027-02' and day < date('2027-02-01', '+1 month')", [2]],
+  ["'2027-02' > day", [1]],
+  ['figure > (select 10)', [2]],
+  ['figure < (select 10)', [1]],
+])('a file is searched by its index for %s', (filter, ids) => {
+  const database = indexedFile()
+  const sql = guarded(database, `select * from sales s where ${filter}`, [])
+  expect(database.prepare(`explain query plan ${sql}`).get().detail).toMatch(/^SEARCH/)
+  expect(database.prepare(sql).pluck().all()).toEqual(ids)
+})
+
+test.each([
+  'select * from sales where mixed < 5000',
+  'select * from (select mixed as total from sales) where total < 5000',
+  'select * from (select mixed total from sales) where total < 5000',
+  'with x(total, b) as (select mixed, 1 from sales) select * from x where total < 5000',
+])('an index does not let text by in %s', (sql) => {
+  const database = indexedFile()
+  expect(() => database.prepare(guarded(database, sql, [])).all()).toThrow('"1,200.50"')
 })

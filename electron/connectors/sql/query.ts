@@ -38,7 +38,7 @@ export function query(request: Query): Value {
   }
   const database = open(request)
   try {
-    const columns = loadTables(database, request.tables ?? {}, sql)
+    const columns = loadTables(database, request.tables ?? {}, sql, Object.values(request.params ?? []))
     const given = bindings(sql, request.params ?? [])
     // Faults, and the names of the results, come from the SQL as it was written.
     const written = prepareOver(database, sql, columns).bind(given)

@@ -33,7 +33,7 @@ const LEVELS = [
   'OR',
   'AND',
   'NOT',
-  '= == <> != IS IN LIKE GLOB REGEXP MATCH BETWEEN',
+  '= == <> != IS IN LIKE GLOB REGEXP MATCH BETWEEN ISNULL NOTNULL',
   '< <= > >=',
   'ESCAPE',
   '& | << >>',
@@ -46,7 +46,7 @@ const levelOf = (operator: string): number => LEVELS.findIndex((level) => level.
 
 /** The words that an expression can follow, which must not be taken for names. */
 const KEYWORDS = new Set(
-  'SELECT DISTINCT ALL FROM JOIN ON USING WHERE BY HAVING LIMIT OFFSET AS SET VALUES RETURNING WHEN THEN ELSE AND OR IN IS BETWEEN'.split(
+  'SELECT DISTINCT ALL FROM JOIN ON USING WHERE BY HAVING LIMIT AS SET VALUES RETURNING WHEN THEN ELSE AND OR IN IS BETWEEN'.split(
     ' ',
   ),
 )
@@ -75,16 +75,31 @@ export const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"
 /** An operand may be spelled twice, so each `?` gets a name: this, by its place from 0. */
 export const parameterName = (place: number): string => `__${place}`
 
+const tokensIn = (statement: string): RegExpExecArray[] =>
+  Array.from(statement.matchAll(TOKEN)).filter(([text]) => !/^(--|\/\*)/.test(text))
+
+/** Every word and mark of a statement, spelled as a term's `name` is. */
+export const namesIn = (statement: string): string[] => tokensIn(statement).map(([text]) => bare(text))
+
+/** The names that a statement gives by itself: to a result, with or without AS, and to the columns of a WITH. */
+export function aliasesIn(statement: string): string[] {
+  const names = namesIn(statement)
+  return names.filter((_, at) => {
+    const [before = '', closing] = [names[at - 1], names.indexOf(')', at)]
+    const followsTerm = /[\p{L}\d_)'?]$/u.test(before) && !KEYWORDS.has(before.toUpperCase())
+    const isListed = closing > 0 && /^as,(\(|not|materialized)$/.test(names.slice(closing + 1, closing + 3).join())
+    return before === 'as' || followsTerm || (isListed && !names.slice(at, closing).includes('('))
+  })
+}
+
 export function rewritten(statement: string, rewrites: Rewrites): string {
   let parameters = 0
-  const tokens = Array.from(statement.matchAll(TOKEN))
-    .filter(([text]) => !/^(--|\/\*)/.test(text))
-    .map(({ 0: text, index }) => ({
-      sql: text === '?' ? `:${parameterName(parameters++)}` : text,
-      word: text.toUpperCase(),
-      start: index,
-      end: index + text.length,
-    }))
+  const tokens = tokensIn(statement).map(({ 0: text, index }) => ({
+    sql: text === '?' ? `:${parameterName(parameters++)}` : text,
+    word: text.toUpperCase(),
+    start: index,
+    end: index + text.length,
+  }))
   let at = 0
 
   const peek = (ahead = 0): string => tokens[at + ahead]?.word ?? ''
@@ -123,6 +138,8 @@ export function rewritten(statement: string, rewrites: Rewrites): string {
   function termIn(clause: string, isItem: boolean): Term | undefined {
     // The target of an upsert has to be spelled as its index is.
     if (clause === 'CONFLICT') return undefined
+    // Anywhere else it is a name.
+    if (clause === 'LIMIT' && peek() === 'OFFSET') return undefined
     // Here `total(a)` is a table with its columns.
     if (clause === 'WITH' || clause === 'INTO') return peek() === '(' ? group() : undefined
     // The = of an assignment compares nothing.
@@ -145,12 +162,12 @@ export function rewritten(statement: string, rewrites: Rewrites): string {
     let left = unary()
     while (left) {
       const isNegated = peek() === 'NOT'
-      const operator = peek(isNegated ? 1 : 0)
+      const operator = isNegated && peek(1) === 'NULL' ? 'NOTNULL' : peek(isNegated ? 1 : 0)
       const level = levelOf(operator)
       if (level < loosest) break
       let words = isNegated ? `${take()} ${take()}` : take()
       while (operator === 'IS' && ['NOT', 'DISTINCT', 'FROM'].includes(peek())) words += ` ${take()}`
-      const right = expression(level + 1)
+      const right = operator.endsWith('NULL') ? undefined : operator === 'IN' ? primary() : expression(level + 1)
       let sql = right && operation(left, operator, right, isNegated)
       if (right && operator === 'BETWEEN' && peek() === 'AND') {
         words += ` ${right.sql} ${take()}`
@@ -158,7 +175,8 @@ export function rewritten(statement: string, rewrites: Rewrites): string {
         const [from, to] = [operation(left, '>=', right), high && operation(left, '<=', high)]
         sql = from && to ? `(${isNegated ? 'NOT ' : ''}(${from} AND ${to}))` : `${left.sql} ${words} ${high?.sql ?? ''}`
       }
-      left = termFrom(first, sql ?? `${left.sql} ${words} ${right?.sql ?? ''}`)
+      const whole = termFrom(first, sql ?? `${left.sql} ${words} ${right?.sql ?? ''}`)
+      left = operator === 'COLLATE' ? { ...left, ...whole, kind: left.kind } : whole
     }
     return left
   }

@@ -5,12 +5,13 @@ import { described } from '#shared/wording.ts'
 import type { Cell } from './cells.ts'
 import { type Column, columnOf, isText } from './columns.ts'
 import { quoted } from './syntax.ts'
+import { needsSpelling } from './twins.ts'
 
 /** Every table must have a column. This one is left out of results. */
 export const FILLER = '(no columns)'
 
 /** Makes a temporary table of each list, so that a file is left as it is. */
-export function loadTables(database: Database, tables: JsonObject, sql: string): Column[] {
+export function loadTables(database: Database, tables: JsonObject, sql: string, params: Json[]): Column[] {
   const lists = Object.entries(tables).flatMap(([table, list]) => {
     const records = recordsOf(table, list)
     const keys = new Set<string>()
@@ -23,7 +24,7 @@ export function loadTables(database: Database, tables: JsonObject, sql: string):
     .filter(({ name, values }) => isJoinedOn(sql, name) && isText(values))
     .map(({ name }) => name.toLowerCase())
   const columns = lists.map(({ table, name, values }) =>
-    columnOf(table, name, values, textKeys.includes(name.toLowerCase())),
+    columnOf(table, name, values, textKeys.includes(name.toLowerCase()) || needsSpelling(name, values, sql, params)),
   )
   database.transaction(() => {
     for (const [table, its] of Map.groupBy(columns, ({ table }) => table)) load(database, table, its)
