@@ -1,3 +1,4 @@
+import { Task } from '@a2a-js/sdk'
 import { describe, expect, test } from 'vitest'
 import { Paused } from '#shared/run/context.ts'
 import type { Site } from '../http/auth.ts'
@@ -5,6 +6,7 @@ import { failureOf, resolveToLoopback, startServer, testCall } from '../http/tes
 import { type AgentMessage, cancelAgentTask, sendToAgent, waitForAgent } from './agent-call.ts'
 import { checkAgentSkill } from './card.ts'
 import type { AgentOutcome, AgentReply, AgentTask } from './replies.ts'
+import { replyFrom } from './replies.ts'
 import { startAgent } from './testing/agent.ts'
 
 async function talk(agent: Site, message: AgentMessage, call = testCall()): Promise<AgentOutcome> {
@@ -16,6 +18,18 @@ function taskOf(reply: AgentReply): AgentTask {
   if (reply.state === 'done') throw new Error('There is no task.')
   return reply.task
 }
+
+test.each([
+  [[{ id: 1 }], { id: 1 }],
+  [
+    [{ id: 1 }, { id: 2 }],
+    [{ id: 1 }, { id: 2 }],
+  ],
+])('the data parts %j all arrive', (values, data) => {
+  const artifacts = values.map((value) => ({ parts: [{ data: value }] }))
+  const task = Task.fromJSON({ id: 't', status: { state: 'TASK_STATE_COMPLETED' }, artifacts })
+  expect(replyFrom(task, testCall().mask)).toEqual({ state: 'done', text: JSON.stringify(data), data })
+})
 
 describe.each([{ version: '1.0' }, { version: '0.3' }, { binding: 'HTTP+JSON' }] as const)('an agent of %j', (kind) => {
   test('takes text, data and a skill', async () => {

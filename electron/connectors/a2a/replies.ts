@@ -16,8 +16,8 @@ function valueFrom(parts: Part[], mask: Mask): Value {
   const text = parts
     .flatMap(({ content }) => (content?.$case === 'text' || content?.$case === 'url' ? content.value : []))
     .join('\n')
-  const dataPart: Json | undefined = parts.findLast(({ content }) => content?.$case === 'data')?.content?.value
-  const data = mask.json(dataPart ?? jsonOf(text))
+  const dataParts = parts.flatMap(({ content }): Json[] => (content?.$case === 'data' ? [content.value ?? null] : []))
+  const data = mask.json(dataParts.length > 1 ? dataParts : (dataParts[0] ?? jsonOf(text)))
   return { text: text === '' && data !== null ? JSON.stringify(data) : mask.text(text), data }
 }
 
