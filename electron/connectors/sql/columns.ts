@@ -54,6 +54,11 @@ export function columnOf(table: string, name: string, values: Json[], staysText:
   return { ...column, type: isWhole ? 'INTEGER' : 'REAL', cells, originals }
 }
 
+/** What a cell was in its list, by the first of these columns that has it. */
+export function originalOf(cell: Cell, columns: Column[]): Json | undefined {
+  return columns.find(({ originals }) => originals?.has(cell))?.originals?.get(cell)
+}
+
 /** Whether a column is of amounts such as `1,200.50` or `€5`, which as text have no useful order. */
 export function holdsAmounts({ values, originals }: Column): boolean {
   if (originals) return false
@@ -61,7 +66,7 @@ export function holdsAmounts({ values, originals }: Column): boolean {
   const figures = texts.filter((text) => /\d/.test(text))
   return (
     figures.length * 2 >= texts.length &&
-    figures.some((text) => /[,\p{Sc}]/u.test(text)) &&
-    figures.every((text) => numberReadings(text).some((reading) => reading !== undefined))
+    figures.some((text) => /[,%\p{Sc}]|^-?\./u.test(text)) &&
+    figures.every((text) => numberReadings(text.replace(/%$/, '')).some((reading) => reading !== undefined))
   )
 }

@@ -4,9 +4,9 @@ import { plainNumber } from '#shared/plain-number.ts'
 import { toText } from '#shared/value.ts'
 import { excerpt } from '#shared/wording.ts'
 import type { Cell } from './cells.ts'
-import { type Column, holdsAmounts } from './columns.ts'
+import { type Column, holdsAmounts, originalOf } from './columns.ts'
 import { indexedNames } from './indexed.ts'
-import { rewritten, type Term } from './syntax.ts'
+import { namesIn, rewritten, type Term } from './syntax.ts'
 
 // SQLite never refuses a text: `1,200.50` adds as 1, and any text is greater than any number. It has no hook for that,
 // so each operand that has to be a number passes through a function of ours, which sees only the rows that count.
@@ -19,6 +19,7 @@ const TAKES_NUMBERS =
   /^(-|sum|total|avg|median|percentile\w*|abs|round|ceil|ceiling|floor|trunc|sign|sqrt|pow|power|mod|exp|ln|log\d*)$/
 export const TAKES_TEXTS =
   /^([lr]?trim|length|substr|substring|replace|instr|lower|upper|concat|concat_ws|group_concat|string_agg|like|glob)$/
+const PASSES_ON = /^\(*\s*(coalesce|ifnull|nullif|iif|case|min|max|select)\b/i
 const NUMBER_TYPE = /INT|REAL|FLOA|DOUB|NUM|DEC/
 
 function notANumber(source: string, text: string): Refusal {
@@ -37,12 +38,32 @@ function toNumber(text: string, source: string): Cell {
   throw new Refusal(`\`${excerpt(source)}\` holds "${excerpt(text)}", which has too many digits to calculate with.`)
 }
 
+/** By their names in lower case, and by any other under which the statement selects them. */
+function byName(columns: Column[], statement: string): Map<string, Column[]> {
+  const named = Map.groupBy(columns, ({ name }) => name.toLowerCase())
+  const words = namesIn(statement)
+  for (const [at, word] of words.entries()) {
+    const [before = '', alias = ''] = [words[words[at - 1] === '.' ? at - 3 : at - 1], words[at + 2]]
+    if (words[at + 1] === 'as' && /^(select|distinct|,)$/.test(before) && !named.has(alias))
+      named.set(alias, named.get(word) ?? [])
+  }
+  return named
+}
+
+function hasWords({ originals, cells }: Column): boolean {
+  return originals !== undefined && cells.some((cell) => typeof cell === 'string')
+}
+
 /** The same statement, in which text that meets a number is read rightly or refused. Adds the functions that it calls. */
 export function guarded(database: Database, statement: string, columns: Column[]): string {
   const terms: Term[] = []
-  const named = Map.groupBy(columns, ({ name }) => name.toLowerCase())
+  const sources: Column[][] = []
+  const named = byName(columns, statement)
   const columnsOf = ({ name }: Partial<Term> = {}): Column[] => (name === undefined ? [] : (named.get(name) ?? []))
   const wasText = (term: Term): boolean => columnsOf(term).some(({ originals }) => originals)
+  /** The columns whose cell a term may give as it is. */
+  const sourcesOf = (term: Term): Column[] =>
+    PASSES_ON.test(term.source) ? namesIn(term.source).flatMap((name) => columnsOf({ name })) : columnsOf(term)
   const amounts = new Map<Column, boolean>()
   const isAmount = (term: Term): boolean =>
     columnsOf(term).some((column) => amounts.get(column) ?? amounts.set(column, holdsAmounts(column)).get(column))
@@ -61,9 +82,9 @@ export function guarded(database: Database, statement: string, columns: Column[]
     typeof cell === 'string' ? (plainNumber(cell.trim().replace(/^0+(?=\d)/, '')) ?? cell) : cell,
   )
   database.function('stepwell_text', options, (cell: Cell, term: bigint) => {
-    const original = columnsOf(terms[Number(term)])
-      .find(({ originals }) => originals?.has(cell))
-      ?.originals?.get(cell)
+    // Only a column's own NULL was an empty cell.
+    if (cell === null && terms[Number(term)]?.kind !== 'name') return cell
+    const original = originalOf(cell, sources[Number(term)] ?? [])
     return original === undefined || original === null ? cell : toText(original)
   })
 
@@ -81,7 +102,9 @@ export function guarded(database: Database, statement: string, columns: Column[]
   }
 
   function text(term: Term): string {
-    return wasText(term) ? `stepwell_text(${term.sql}, ${placeOf(term)})` : term.sql
+    if (!sourcesOf(term).some(({ originals }) => originals)) return term.sql
+    sources[placeOf(term)] = sourcesOf(term)
+    return `stepwell_text(${term.sql}, ${placeOf(term)})`
   }
 
   function ordering(left: Term, operator: string, right: Term): string {
@@ -139,7 +162,7 @@ export function guarded(database: Database, statement: string, columns: Column[]
       return EQUALITIES.includes(operator) ? equality(left, operator, right) : undefined
     },
     argument(func, term, before) {
-      if ((func === 'min' || func === 'max') && isAmount(term)) return number(term)
+      if ((func === 'min' || func === 'max') && (isAmount(term) || columnsOf(term).some(hasWords))) return number(term)
       if (func === 'printf' || func === 'format') return printed(term, before)
       return TAKES_NUMBERS.test(func) ? number(term) : TAKES_TEXTS.test(func) ? text(term) : undefined
     },

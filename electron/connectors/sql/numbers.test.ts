@@ -22,6 +22,7 @@ const tables = {
   people: list('number|name', '7|Ann', '12|Bo'),
   codes: list('code|name', '7|Ann', '12|Bo'),
   releases: list('name|version', 'old|1.1', 'mid|1.9', 'new|1.10'),
+  rates: list('share|part', '5%|10', '10%|.5', '7%|9'),
   prices: list('price', '10', '9.5', '9.50'),
 }
 const firstColumn = (sql, params) => query({ sql, params, tables }).data.map((row) => Object.values(row)[0])
@@ -85,7 +86,16 @@ test.each([
   ['select * from prices order by 1', ['9.5', '9.50', '10']],
   ['select price as p from prices order by p', ['9.5', '9.50', '10']],
   ['select max(price) from prices', [10]],
+  // Lists that are put together.
+  ['select code from codes except select code from t', []],
+  ['select p.number as n from people p intersect select code from t', ['12', '7']],
+  ['select count(*) from (select code from t union select number from people)', [5]],
+  ['select number from people union all select qty from t where qty > 9 order by 1', ['7', '10', '12', '100']],
   // Calculated text.
+  ["select coalesce(total, '?') || '' from t", ['9', '150.00', '1000', '?', '-12.50']],
+  ["select '#' || case when total > 200 then total end from t", [null, null, '#1000', null, null]],
+  ["with x as (select t.total as due from t) select due || '' from x limit 2", ['9', '150.00']],
+  ['select part from rates order by part', ['.5', '9', '10']],
   ["select id from t where strftime('%m', day) = 1", ['a']],
   ["select id from t where cast(strftime('%m', day) as integer) = '02'", ['b']],
   ["select group_concat(total, ' ') from t where id < 'd'", ['9 150.00 1000']],
@@ -132,6 +142,9 @@ test.each([
 
 test.each([
   ['select sum(score) from t', '`score` holds "n/a"'],
+  ['select max(score) from t', '`score` holds "n/a"'],
+  ['select * from rates order by share', '`share` holds "5%"'],
+  ['select * from (select amount as due from t) order by due', '`due` holds "1,200.50"'],
   ['select day - 1 from t', '`day` holds "2027-01-31"'],
   ["select id from t where total > '1,000'", 'holds "1,000"'],
   ["select '99999999999999999999' + 1", 'too many digits'],

@@ -1,24 +1,33 @@
 import type { ColumnDefinition } from 'better-sqlite3'
 import type { Json } from '#shared/value.ts'
 import type { Cell } from './cells.ts'
-import type { Column } from './columns.ts'
+import { type Column, originalOf } from './columns.ts'
+import { stackedNames } from './compounds.ts'
 
 /**
  * A column that is only selected comes back as it was in its list, so `12.50` keeps its zero. For a row of the result,
  * gives each such value in its place.
  */
-export function originalsFinder(results: ColumnDefinition[], columns: Column[]): (row: Cell[]) => (Json | undefined)[] {
+export function originalsFinder(
+  results: ColumnDefinition[],
+  columns: Column[],
+  sql: string,
+): (row: Cell[]) => (Json | undefined)[] {
   const origins = results.map(({ database, table, column }) =>
     database === 'temp' ? columns.find((one) => one.table === table && one.name === column) : undefined,
   )
+  const stackedWith = stackedNames(sql)
   const finders = origins.map((origin, place) => {
     const originals = origin?.originals
     if (!origin || !originals) return undefined
     const isAmbiguous = origin.cells.some((cell, index) => originals.get(cell) !== origin.values[index])
     const findRecord = isAmbiguous ? recordFinder(origins, origin.table) : undefined
+    // SQLite names only one of the columns that a UNION takes a result from.
+    const stacked = stackedWith(origin.name.toLowerCase())
+    const sources = [origin, ...columns.filter(({ name }) => stacked.includes(name.toLowerCase()))]
     return (row: Cell[]) => {
       const index = findRecord?.(row)
-      return index === undefined ? originals.get(row[place] ?? null) : origin.values[index]
+      return index === undefined ? originalOf(row[place] ?? null, sources) : origin.values[index]
     }
   })
   return (row) => finders.map((find) => find?.(row))

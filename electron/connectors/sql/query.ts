@@ -49,7 +49,7 @@ export function query(request: Query): Value {
     const bound = Array.isArray(given) ? Object.fromEntries(given.map((cell, at) => [parameterName(at), cell])) : given
     const run = (): Value =>
       statement.reader
-        ? resultOf(written.columns(), statement.raw().iterate(bound), originalsFinder(written.columns(), columns))
+        ? resultOf(written.columns(), statement.raw().iterate(bound), originalsFinder(written.columns(), columns, sql))
         : resultOf([{ name: 'changes', type: null }], [[statement.run(bound).changes]])
     // A write whose result is refused is undone.
     return statement.readonly ? run() : database.transaction(run)()

@@ -4,6 +4,7 @@ import { isObject, type Json, type JsonObject, own } from '#shared/value.ts'
 import { described } from '#shared/wording.ts'
 import type { Cell } from './cells.ts'
 import { type Column, columnOf, isText } from './columns.ts'
+import { stackedNames } from './compounds.ts'
 import { quoted } from './syntax.ts'
 import { needsSpelling } from './twins.ts'
 
@@ -19,10 +20,13 @@ export function loadTables(database: Database, tables: JsonObject, sql: string, 
     const names = keys.size > 0 ? [...keys] : [FILLER]
     return names.map((name) => ({ table, name, values: records.map((record) => own(record, name) ?? null) }))
   })
-  // A key that is text in one table is so in all, or the join would take 007 for 7, and could use no index.
-  const textKeys = lists
-    .filter(({ name, values }) => isJoinedOn(sql, name) && isText(values))
-    .map(({ name }) => name.toLowerCase())
+  // A key that is text in one table is so in all, or the join would take 007 for 7, and could use no index. An EXCEPT
+  // would find no number among the texts.
+  const stackedWith = stackedNames(sql)
+  const textKeys = lists.flatMap(({ name, values }) => {
+    const others = [...(isJoinedOn(sql, name) ? [name.toLowerCase()] : []), ...stackedWith(name.toLowerCase())]
+    return others.length > 0 && isText(values) ? others : []
+  })
   const columns = lists.map(({ table, name, values }) =>
     columnOf(table, name, values, textKeys.includes(name.toLowerCase()) || needsSpelling(name, values, sql, params)),
   )
