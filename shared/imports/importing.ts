@@ -1,5 +1,6 @@
 import { Refusal } from '../errors.ts'
 import { parseYaml } from '../flow/file/yaml.ts'
+import { isCode } from '../flow/file/yaml-data.ts'
 import { isObject } from '../value.ts'
 import { allOf, counted, excerpt } from '../wording.ts'
 import { type Found, nameFrom, type Surroundings } from './draft.ts'
@@ -26,7 +27,8 @@ async function find(text: string, surroundings: Surroundings): Promise<{ format:
   if (plain) return { format: plain.name, found: await plain.convert(text, surroundings) }
   const { data, faults, placeOf } = parseYaml(
     text,
-    (path) => path.at(-1) === 'version' && path.filter((key) => typeof key === 'string').length <= 2,
+    (path, _data, spelling) =>
+      isCode(spelling) || (path.at(-1) === 'version' && path.filter((key) => typeof key === 'string').length <= 2),
   )
   if (faults[0]) {
     const line = text.split('\n').findIndex((words) => /^\s*\/[/*]/.test(words)) + 1
