@@ -18,6 +18,7 @@ test.each([
   ['HTML', 'tok.8f/3a+91 &quot;é&quot;\\(😀)~?&gt;'],
   ['HTML with every name', 'tok&period;8f&sol;3a&plus;91 &QUOT;&eacute;&quot;&bsol;&lpar;😀&rpar;~&quest;&gt;'],
   ['HTML with numbers', 'tok&#46;8f&#x2F;3a&#043;91&#x20;&#34;&#233;&#34;\\(&#x1f600;)~?&#62;'],
+  ['in an address twice', encodeURIComponent(encodeURIComponent(SECRET))],
   ['HTML twice', 'tok.8f/3a+91 &amp;quot;é&amp;quot;\\(😀)~?&amp;gt;'],
   ['HTML in JSON', String.raw`tok.8f/3a+91 \u0026#34;é\u0026#34;\\(😀)~?\u0026gt;`],
   ['base64', Buffer.from(SECRET).toString('base64')],

@@ -133,7 +133,8 @@ function anyEscapeOf(character: string): string {
   const forms = new Set([
     // In HTML, which may itself be escaped again, or be inside JSON.
     `(?:&|\\\\u0026)(?:amp;)?(?:${references.join('|')});`,
-    [...Buffer.from(character)].map((byte) => `%${eitherCase(hex(byte, 2))}`).join(''),
+    // In an address, which may itself be in another's query.
+    [...Buffer.from(character)].map((byte) => `%(?:25)?${eitherCase(hex(byte, 2))}`).join(''),
     units(character).reduce((all, unit) => `${all}\\\\u${eitherCase(unit)}`, ''),
     // Twice is JSON that an echo has put inside JSON.
     literal(inJson(inJson(character))),

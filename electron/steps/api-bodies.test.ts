@@ -42,6 +42,10 @@ test('text with no quotes around it cannot add keys to JSON', async () => {
   })
 })
 
+test('a form that one template gives is sent as it is, with no line end in its last field', async () => {
+  expect((await sent('{{ input }}\n', FORM, 'a=1&b=2')).body).toBe('a=1&b=2')
+})
+
 test('XML keeps its elements', async () => {
   expect((await sent('<a pw="{secrets:pw}"><![CDATA[{{ input }}]]>{{ input }}</a>', 'text/xml')).body).toBe(
     '<a pw="ab+cd&amp;ef=&quot;gh"><![CDATA[R&D + 5% <"é\'s">\\\n]]]]><![CDATA[>]]>R&amp;D + 5% &lt;&quot;é&#39;s&quot;&gt;\\\n]]&gt;</a>',

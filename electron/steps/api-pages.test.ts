@@ -136,6 +136,7 @@ test.each([
   ['"has_more" is true', likeStripe],
   ['"paging.next" leads to', () => ({ results: from(0), paging: { next: { after: '2' } } })],
   ['"nextPageToken" leads to', () => ({ files: from(0), nextPageToken: 'x' })],
+  ['"offset" leads to', () => ({ records: from(0), offset: 'itrQ7cW2xNp/recA91kd' })],
   ['"total" is 5', () => ({ issues: from(0), startAt: 0, total: 5 })],
   ['"meta.total_pages" is 3', () => ({ rows: from(0), meta: { total_pages: 3 } })],
   ['its header x-total-count is 5', withHeaders({ 'x-total-count': '5' })],

@@ -119,7 +119,7 @@ export function template(value: Json, kind: 'text' | 'typed' | 'address' | Synta
             mentions?.push(found)
           }
           written += slot
-        } else if (syntax) piece = escaped(piece, escapeAt(syntax, written), expressions[slot]?.source ?? '')
+        } else if (syntax && !isLone) piece = escaped(piece, escapeAt(syntax, written), expressions[slot]?.source ?? '')
         filled = withinLimit(filled + (isEncoded ? encodeURIComponent(piece.toWellFormed()) : piece))
         if (kind === 'address') harmless += isEncoded ? 'x' : piece
       }

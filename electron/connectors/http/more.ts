@@ -45,6 +45,11 @@ function leadsOn(value: Json): boolean {
   return isObject(value) ? Object.values(value).some(leadsOn) : Boolean(value) && !Array.isArray(value)
 }
 
+/** An offset that is a number says where this page is. One that is a token can only lead to the next. */
+function isToken(name: string, value: Json): boolean {
+  return name === 'offset' && typeof value === 'string' && /^[a-z]\S{11,}$/i.test(value)
+}
+
 /** A yes or a no in so many words, which counts for more than a cursor that a last page may have too. */
 function flagOf(fields: Field[]): (Field & { isMore: boolean }) | undefined {
   const flag = fields.find(({ name, value }) => typeof value === 'boolean' && (MORE.test(name) || LAST.test(name)))
@@ -63,7 +68,7 @@ export function signOfMore(reply: Reply, progress: Progress | undefined, isEmpty
   // Some servers lead on from every page, the empty ones too.
   if (!isEmpty) {
     if (linkedAsNext(reply.headers)) return 'its Link header leads to a next page'
-    const next = fields.find(({ name, value }) => NEXT.test(name) && leadsOn(value))
+    const next = fields.find(({ name, value }) => (NEXT.test(name) || isToken(name, value)) && leadsOn(value))
     if (next) return `${next.label} leads to a next page`
   }
   if (!progress) return undefined
