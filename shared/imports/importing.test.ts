@@ -47,8 +47,8 @@ test.each(['1', '1.0', '1.0.0', ''])('a spec of version "%s" is read', async (ve
   expect(await fileOf(SPEC.replace('"1.0"', version))).toEqual(await fileOf(SPEC))
 })
 
-test('a code with no quotes keeps its zero', () => {
-  expect(JSON.stringify(fileOf(SPEC.replace('X-Desk: ferry', 'X-Desk: 01234')))).toContain('"01234"')
+test('a code with no quotes keeps its zero', async () => {
+  expect(JSON.stringify(await fileOf(SPEC.replace('X-Desk: ferry', 'X-Desk: 01234')))).toContain('"01234"')
 })
 
 test('a spec’s steps import without the rest of it, and a tool that is left out is a step to fill in', async () => {
