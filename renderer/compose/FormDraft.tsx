@@ -18,7 +18,7 @@ const useDescription = create(() => ({ description: '' }))
 export function FormDraft({ path }: { path: KeyPath }): ReactNode {
   const { description } = useDescription()
   const hasModel = useComposerModel() !== null
-  const [work, setWork] = useState<string>()
+  const [pending, setPending] = useState<string>()
   const [failure, setFailure] = useState<ComposeError>()
   const [drafted, setDrafted] = useState<string>()
   const canUndo = useEditor(({ text }) => text === drafted)
@@ -27,20 +27,20 @@ export function FormDraft({ path }: { path: KeyPath }): ReactNode {
   function stop(): void {
     cancelCompose(wanted.current)
     wanted.current = undefined
-    setWork(undefined)
+    setPending(undefined)
   }
   useEffect(() => stop, [])
 
   async function draft(): Promise<void> {
     const { file, text } = useEditor.getState()
-    if (!file || work || !hasModel || !description.trim()) return
+    if (!file || pending || !hasModel || !description.trim()) return
     const id = crypto.randomUUID()
     wanted.current = id
-    setWork(id)
+    setPending(id)
     setFailure(undefined)
     const reply = await call('compose.form', { id, ...file, text, step: Number(path[1]), description }).catch(messageOf)
     if (wanted.current !== id) return
-    setWork(undefined)
+    setPending(undefined)
     if (typeof reply === 'string') setFailure({ message: reply, problems: [] })
     else if (reply.outcome === 'failed')
       setFailure({ message: `${NONE_PASSED} The form is as it was.`, problems: reply.problems })
@@ -63,18 +63,18 @@ export function FormDraft({ path }: { path: KeyPath }): ReactNode {
           onChange={(event) => useDescription.setState({ description: event.target.value })}
           onKeyDown={({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && draft()}
         />
-        {work && <Working id={work} />}
-        {canUndo && !work && (
+        {pending && <Working id={pending} />}
+        {canUndo && !pending && (
           <Button look="quiet" icon={Undo2} onClick={undo}>
             Undo the draft
           </Button>
         )}
         <Button
-          icon={work ? Square : Sparkles}
-          disabled={!work && (!hasModel || !description.trim())}
-          onClick={work ? stop : draft}
+          icon={pending ? Square : Sparkles}
+          disabled={!pending && (!hasModel || !description.trim())}
+          onClick={pending ? stop : draft}
         >
-          {work ? 'Stop' : 'Draft'}
+          {pending ? 'Stop' : 'Draft'}
         </Button>
       </div>
       {!hasModel && description !== '' && <NoModel />}

@@ -105,7 +105,7 @@ export async function send(subject: Subject, words: string): Promise<void> {
   if (typeof reply === 'string')
     return update(subject, { pending: undefined, trouble: { message: reply, problems: [], words } })
 
-  const over = { work: undefined, usage: addUsage(spent, reply.usage) }
+  const over: Partial<Session> = { pending: undefined, usage: addUsage(spent, reply.usage) }
   if (reply.outcome === 'failed') {
     const message = `${NONE_PASSED} Try again, or say it another way. The last one had these problems:`
     return update(subject, { ...over, trouble: { message, problems: reply.problems, words } })
