@@ -2,7 +2,6 @@ import { z } from 'zod'
 import type { ApiResult } from '../../connectors/http/api-call.ts'
 import { apiCall } from '../api-call.ts'
 import { defineTool, offset, pageOf } from './define.ts'
-import { pageText } from './page-text.ts'
 
 export const webFetchTool = defineTool(
   'web_fetch',
@@ -11,6 +10,6 @@ export const webFetchTool = defineTool(
   async (context, input) => {
     const { text, data } = (await apiCall(context, { url: input.url, pages: { type: 'first' } })) as ApiResult
     const isPage = /html/i.test((data.headers as Record<string, string>)['content-type'] ?? '')
-    return pageOf(isPage ? pageText(text) : text, input.offset)
+    return pageOf(isPage ? (await import('./page-text.ts')).pageText(text) : text, input.offset)
   },
 )
