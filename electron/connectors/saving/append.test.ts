@@ -151,3 +151,10 @@ test('only if the file was edited after the kill is a person asked', async () =>
   expect(tasks).toMatchObject([{ kind: 'interrupted' }])
   expect([(await space.answer(tasks[0], 'skip')).status, space.read('a.csv')]).toEqual(['done', 'n\n111\n0\n'])
 })
+
+test('no row is added under a code fence, where it would make the file unreadable', async () => {
+  const before = '```csv\na,b\n1,2\n```\n'
+  const { add, bytes } = appending('log.csv', before)
+  expect((await add({ a: 3, b: 4 })).error).toContain('Delete those lines first')
+  expect(String(bytes())).toBe(before)
+})

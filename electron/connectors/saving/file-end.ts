@@ -66,6 +66,10 @@ export class FileEnd {
     const style = this.#style
     const text = await formatted({ name, value, append: true, style }, signal)
     if (text === '') return text
+    if (style && /\n```\s*$/.test(this.#tail))
+      throw new Refusal(
+        `${name} has lines of \`\`\` around its rows, so none can be added under them. Delete those lines first.`,
+      )
     if (style && hasTotalLabel(this.#lastRow(style))) await this.#refuseTotals(name, signal)
     if (!this.#mark && !isAscii(text)) {
       this.#isUtf8 ??= await isUtf8File(this.#file)
