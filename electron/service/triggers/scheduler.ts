@@ -9,8 +9,8 @@ import { hasAgentsFolder, missingText } from '../../workspace/paths.ts'
 import { loadTrigger } from '../../workspace/trigger-files.ts'
 import { logError } from '../app/log.ts'
 import { review } from './approval.ts'
-import { startIfDue } from './due-times.ts'
-import { FolderWatch } from './folder-watch.ts'
+import { startIfDue } from '../../triggers/schedule.ts'
+import { FolderWatch } from '../../triggers/watch/folder-watch.ts'
 import type { Launcher } from './launching.ts'
 
 const TICK_MS = 500

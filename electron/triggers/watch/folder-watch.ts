@@ -7,7 +7,7 @@ import type { SeenFile } from '../../store/watched-files.ts'
 import { isFolder } from '../../workspace/paths.ts'
 import { type FileChanges, findChanges, holdsTheSame } from './file-changes.ts'
 import { digestOfFile, folderOf, isAsScanned, looksTheSame, type ScannedFile } from './file-scan.ts'
-import type { Launcher } from './launching.ts'
+import type { Launcher } from '../../service/triggers/launching.ts'
 
 /** A file that has stayed the same for this long has finished being written, and one that has stayed away is gone. */
 export const SETTLE_MS = 2000

@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { RUNS_AT_ONCE, SETTLE_MS } from './folder-watch.ts'
-import { inputs, settle, watching } from './testing/watching.ts'
+import { inputs, settle, watching } from '../../service/triggers/testing/watching.ts'
 
 test('each file that lands or changes starts one run, and those that were there start none', async () => {
   const space = watching()

@@ -1,8 +1,8 @@
 import { present, Refusal } from '#shared/errors.ts'
 import type { TriggerSource } from '#shared/triggers/file.ts'
-import type { Store } from '../../store/store.ts'
-import type { TriggerRow } from '../../store/triggers.ts'
-import type { Launcher } from './launching.ts'
+import type { Store } from '../store/store.ts'
+import type { TriggerRow } from '../store/triggers.ts'
+import type { Launcher } from '../service/triggers/launching.ts'
 
 const LATE_AFTER_MS = 60_000
 /** Up to this, a clock that is set back repeats no run. Past it, the earlier date was wrong, and must not halt it. */

@@ -3,7 +3,7 @@ import { triggerPath } from '#shared/triggers/file.ts'
 import type { Store } from '../../store/store.ts'
 import type { Approved, TriggerRow } from '../../store/triggers.ts'
 import type { SeenFile } from '../../store/watched-files.ts'
-import { digestsOf } from './dependencies.ts'
+import { digestsOf } from '../../service/triggers/dependencies.ts'
 import { digestOfFile, looksTheSame, type ScannedFile, scanFiles } from './file-scan.ts'
 
 // How the files that a trigger watches differ from what it has dealt with.

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { ECHO, TriggerWorkspace } from './testing/trigger-workspace.ts'
+import { ECHO, TriggerWorkspace } from '../service/triggers/testing/trigger-workspace.ts'
 
 async function scheduled(front, since, workflow: object = ECHO) {
   const space = new TriggerWorkspace({ f: workflow })
