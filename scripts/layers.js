@@ -31,7 +31,7 @@ export const SIDES = {
       ['desktop', 'cli'],
       ['server'],
       ['service'],
-      ['engine'],
+      ['engine', 'triggers'],
       ['engine/execution'],
       ['steps'],
       ['agents'],

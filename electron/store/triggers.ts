@@ -1,5 +1,6 @@
 import { present } from '#shared/errors.ts'
 import type { RunStart, RunStatus } from '#shared/run/events.ts'
+import type { Miss } from '#shared/triggers/records.ts'
 import type { Database } from './database.ts'
 import { isSuccess } from './runs.ts'
 
@@ -25,11 +26,8 @@ export interface TriggerRow extends TriggerId {
   noticed: number | null
 }
 
-export interface Miss {
-  time: number
-  count: number
-  reason: string
-}
+/** A kind's state is a row of the table of named values, so a new kind needs no table. */
+const stateName = (key: number): string => `trigger:${key}`
 
 /** Keeps the time of a trigger's success. A run with pins, or of only some steps, has not done the trigger's job. */
 export function noteSuccess(
@@ -61,12 +59,14 @@ export class TriggerStates {
     return this.#database.all('SELECT * FROM workers WHERE workspace = coalesce(?, workspace)', workspace ?? null)
   }
 
-  /** Gives its key. */
-  switchOn({ workspace, name }: TriggerId, approved: Approved, since: number): number {
+  switchOn({ workspace, name }: TriggerId, approved: Approved, since: number): void {
+    const isNew = !this.find({ workspace, name })
     const sql = `INSERT INTO workers (workspace, name, enabled, approved, since) VALUES (?, ?, 1, ?, ?)
       ON CONFLICT DO UPDATE SET enabled = 1, approved = excluded.approved, since = excluded.since, notice = NULL, noticed = NULL
       RETURNING key`
-    return present(this.#database.get<{ key: number }>(sql, workspace, name, JSON.stringify(approved), since)).key
+    const { key } = present(this.#database.get<{ key: number }>(sql, workspace, name, JSON.stringify(approved), since))
+    // Named values are saved from a damaged database and triggers are not, so the key may have been another's.
+    if (isNew) this.#forgetState(key)
   }
 
   switchOff(key: number, notice: string | null = null): void {
@@ -85,7 +85,23 @@ export class TriggerStates {
     )
   }
 
+  state(key: number): string | undefined {
+    return this.#database.get<{ value: string }>('SELECT value FROM memory WHERE name = ?', stateName(key))?.value
+  }
+
+  /** False if another process got there first. */
+  swapState(key: number, from: string | undefined, to: string): boolean {
+    if (from === undefined)
+      return this.#database.run('INSERT OR IGNORE INTO memory VALUES (?, ?)', stateName(key), to) > 0
+    return this.#database.run('UPDATE memory SET value = ? WHERE name = ? AND value = ?', to, stateName(key), from) > 0
+  }
+
+  #forgetState(key: number): void {
+    this.#database.run('DELETE FROM memory WHERE name = ?', stateName(key))
+  }
+
   forget(key: number): void {
+    this.#forgetState(key)
     for (const table of ['worker_runs', 'worker_misses', 'worker_files', 'worker_outputs', 'worker_successes'])
       this.#database.run(`DELETE FROM ${table} WHERE worker = ?`, key)
     this.#database.run('DELETE FROM workers WHERE key = ?', key)

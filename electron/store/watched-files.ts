@@ -1,24 +1,8 @@
 import type { Effect } from '#shared/permissions/effects.ts'
 import type { RunStart } from '#shared/run/events.ts'
+import type { Output, SeenFile } from '#shared/triggers/records.ts'
+import { startsWithFile } from '#shared/triggers/registry.ts'
 import type { Database } from './database.ts'
-
-/** A file that one of a trigger's runs was about to write. */
-export interface Output {
-  key: number
-  path: string
-  isRunning: 0 | 1
-  /** The time of the run's latest event. */
-  until: number | null
-}
-
-/** A file as a trigger last dealt with it. */
-export interface SeenFile {
-  /** Its size and time, which say cheaply that it has not changed. */
-  version: string
-  identity: string | null
-  /** Of its bytes. Null until they have been read, and empty if they could not be. */
-  digest: string | null
-}
 
 /** What watching triggers know of files: which version of each they have dealt with, and which they wrote themselves. */
 export class WatchedFiles {
@@ -53,7 +37,7 @@ export class WatchedFiles {
 
   /** What a script or a server writes is not known, but it may well be the file that the run is about. */
   noteEffect({ run, workspace, worker, input }: RunStart, { kind, target, via = target }: Effect): void {
-    if (worker?.trigger !== 'watch') return
+    if (!worker || !startsWithFile(worker.trigger)) return
     const paths = kind === 'write' ? [target, via] : kind === 'script' || kind === 'mcp' ? [input] : []
     const sql = `REPLACE INTO worker_outputs (worker, path, run) SELECT key, ?, ? FROM workers WHERE workspace = ? AND name = ?`
     for (const path of new Set(paths)) this.#database.run(sql, path, run, workspace, worker.name)

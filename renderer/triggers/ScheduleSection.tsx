@@ -2,6 +2,7 @@ import { Pencil, Plus, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { fieldList } from '#shared/schema/fields.ts'
 import { readTriggerFile } from '#shared/triggers/file.ts'
+import { triggerDefinitions } from '#shared/triggers/registry.ts'
 import { excerpt } from '#shared/wording.ts'
 import { save } from '../core/editor-file.ts'
 import { useEditor } from '../core/editor-store.ts'
@@ -25,10 +26,10 @@ function Entry({ trigger, onChange }: { trigger: ListedTrigger; onChange(): void
   return (
     <li className="schedule" aria-label={name}>
       <Switch label={when || name} checked={enabled} onChange={(on) => switchTrigger(name, on)} />
-      {source?.kind === 'schedule' && input && <p className="muted one-line">Input: {excerpt(input)}</p>}
+      {source?.schedule && input && <p className="muted one-line">Input: {excerpt(input)}</p>}
       <div className="row">
         <div className="grow">
-          {source?.kind === 'schedule' && enabled ? (
+          {source?.schedule && enabled ? (
             <NextTimes schedule={source.schedule} />
           ) : (
             <span className="muted">{enabled ? name : 'Off'}</span>
@@ -50,7 +51,10 @@ export function ScheduleSection(): ReactNode {
 
   function edit(trigger?: ListedTrigger): void {
     const fields = fieldList.safeParse(useEditor.getState().document?.data.inputs).data ?? []
-    const within = !trigger || trigger.trigger === 'schedule' ? { workflow, fields, save: saveWorkflow } : undefined
+    const within =
+      !trigger || (trigger.trigger && triggerDefinitions[trigger.trigger].form === 'times')
+        ? { workflow, fields, save: saveWorkflow }
+        : undefined
     const taken = all.map(({ name }) => name)
     openDialog((close) => <TriggerDialog trigger={trigger} taken={taken} within={within} onClose={close} />)
   }

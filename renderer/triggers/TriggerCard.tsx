@@ -1,9 +1,11 @@
-import { CalendarClock, CircleAlert, FolderInput, Pencil, Trash2, Webhook } from 'lucide-react'
+import { Bell, CalendarClock, CircleAlert, FolderInput, type LucideIcon, Pencil, Trash2, Webhook } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { TriggerRun } from '#shared/api/triggers.ts'
 import { formatDuration } from '#shared/duration.ts'
+import type { TriggerIcon } from '#shared/triggers/definition.ts'
 import { readTriggerFile } from '#shared/triggers/file.ts'
 import { missedText } from '#shared/triggers/missed.ts'
+import { triggerDefinitions } from '#shared/triggers/registry.ts'
 import { momentIn } from '#shared/triggers/zones.ts'
 import { formatCost } from '#shared/wording.ts'
 import { currentWorkspace } from '../core/location.ts'
@@ -17,8 +19,12 @@ import { Chips } from '../ui/WordList.tsx'
 import { type ListedTrigger, removeTrigger, switchTrigger } from './actions.ts'
 import { WebhookAddress } from './WebhookAddress.tsx'
 
-const ICONS = { schedule: CalendarClock, watch: FolderInput, webhook: Webhook }
-const AWAITED = { schedule: '', watch: 'When a file lands', webhook: 'When it is called' }
+const ICONS: Record<TriggerIcon, LucideIcon> = {
+  calendar: CalendarClock,
+  folder: FolderInput,
+  webhook: Webhook,
+  bell: Bell,
+}
 const MOST_MISSES_SHOWN = 3
 
 function RunButton({
@@ -66,7 +72,8 @@ export function TriggerProblems({ trigger, onChange }: { trigger: ListedTrigger;
 export function TriggerCard({ trigger, onChange }: { trigger: ListedTrigger; onChange(): void }): ReactNode {
   const { name, workflow, enabled, trigger: kind, when, next, runs, missed, problems, text } = trigger
   const { permissions, limits } = readTriggerFile(text ?? '')
-  const Icon = kind && problems.length === 0 ? ICONS[kind] : CircleAlert
+  const definition = kind && triggerDefinitions[kind]
+  const Icon = definition && problems.length === 0 ? ICONS[definition.icon] : CircleAlert
   const bounds = [
     ...(limits.cost === undefined ? [] : [formatCost(limits.cost)]),
     ...(limits.time === undefined ? [] : [formatDuration(limits.time)]),
@@ -88,7 +95,7 @@ export function TriggerCard({ trigger, onChange }: { trigger: ListedTrigger; onC
         <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => removeTrigger(trigger)} />
       </div>
       <TriggerProblems trigger={trigger} onChange={onChange} />
-      {workflow && kind && problems.length === 0 && (
+      {workflow && definition && problems.length === 0 && (
         <dl className="trigger-facts">
           <dt>Runs</dt>
           <dd>
@@ -98,7 +105,7 @@ export function TriggerCard({ trigger, onChange }: { trigger: ListedTrigger; onC
             {bounds.length > 0 && <span className="muted">within {bounds.join(' and ')}</span>}
           </dd>
           <dt>Next</dt>
-          <dd>{next ? momentIn(Date.parse(next)) : enabled ? AWAITED[kind] : 'None while it is off'}</dd>
+          <dd>{next ? momentIn(Date.parse(next)) : enabled ? definition.awaited : 'None while it is off'}</dd>
           <dt>Last</dt>
           <dd>
             {runs.length > 0
@@ -121,7 +128,7 @@ export function TriggerCard({ trigger, onChange }: { trigger: ListedTrigger; onC
           <dd>{permissions.length > 0 ? <Chips words={permissions} /> : 'What the workflow’s mode allows'}</dd>
         </dl>
       )}
-      {kind === 'webhook' && <WebhookAddress name={name} linksToSettings />}
+      {definition?.form === 'address' && <WebhookAddress name={name} linksToSettings />}
     </section>
   )
 }

@@ -4,7 +4,9 @@ import { EMPTY_WORKSPACE } from '#shared/flow/check/workspace-info.ts'
 import { toName, unusedName } from '#shared/flow/file/name.ts'
 import { parseRule } from '#shared/permissions/effects.ts'
 import type { Field as InputField } from '#shared/schema/fields.ts'
-import { problemLine, TRIGGER_KINDS, type TriggerSource, triggerPath } from '#shared/triggers/file.ts'
+import type { TriggerForm } from '#shared/triggers/definition.ts'
+import { problemLine, triggerPath } from '#shared/triggers/file.ts'
+import { isChosenByTrue, TRIGGER_KINDS, type TriggerKind, triggerDefinitions } from '#shared/triggers/registry.ts'
 import { isSame, own } from '#shared/value.ts'
 import { call, useCall } from '../core/api.ts'
 import { useWorkspace } from '../core/location.ts'
@@ -16,30 +18,26 @@ import { Notice } from '../ui/Notice.tsx'
 import { TextFields } from '../ui/TextFields.tsx'
 import { toastError } from '../ui/toasts.tsx'
 import { type ListedTrigger, refreshTriggers, switchTrigger } from './actions.ts'
-import { triggerDraft } from './draft.ts'
+import { type FormProps, triggerDraft } from './draft.ts'
+import { KeyFields } from './KeyFields.tsx'
 import { PermissionFields } from './PermissionFields.tsx'
-import { ScheduleFields, WatchFields } from './TriggerFields.tsx'
+import { ScheduleFields } from './ScheduleFields.tsx'
 import { typedInputs } from './typed-inputs.tsx'
 import { useUnsavedTrigger } from './unsaved.ts'
 import { WebhookAddress } from './WebhookAddress.tsx'
 
-type Kind = TriggerSource['kind']
-
-const KINDS = [
-  { value: 'schedule', label: 'A schedule' },
-  { value: 'watch', label: 'A file' },
-  { value: 'webhook', label: 'A webhook' },
-] as const
+const KINDS = TRIGGER_KINDS.map((value) => ({ value, label: triggerDefinitions[value].label }))
+const FORMS: Record<TriggerForm, (props: FormProps) => ReactNode> = {
+  keys: KeyFields,
+  times: ScheduleFields,
+  address: ({ name }) => <WebhookAddress name={name} />,
+}
 const PANES = [
   { value: 'form', label: 'Form' },
   { value: 'text', label: 'Markdown' },
 ] as const
-const KEYS_OF: Record<Kind, string[]> = {
-  schedule: ['schedule', 'timezone', 'catch_up'],
-  watch: ['watch'],
-  webhook: ['webhook'],
-}
-const MISSING = { schedule: 'Say when it runs.', watch: 'Say which files start it.', webhook: '' }
+
+const keysOf = (kind: TriggerKind): string[] => Object.keys(triggerDefinitions[kind].keys)
 
 interface TriggerDialogProps {
   /** Left out for a new one. */
@@ -62,8 +60,10 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
   const [showsProblems, setShowsProblems] = useState(trigger !== undefined && trigger.problems.length > 0)
   const draft = triggerDraft(text, setText, showsProblems)
   const { file, given, bind } = draft
-  const [chosenKind, setKind] = useState<Kind>('schedule')
+  const [chosenKind, setKind] = useState(TRIGGER_KINDS[0])
   const kind = TRIGGER_KINDS.find((known) => given?.[known]) ?? chosenKind
+  const { form, input, missing = '' } = triggerDefinitions[kind]
+  const Form = FORMS[form]
   const [pane, setPane] = useState<'form' | 'text'>('form')
   // The form cannot change front matter that does not parse. Mending that must not take the field away.
   if (pane === 'form' && !given) setPane('text')
@@ -74,12 +74,12 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
   const fields = within?.fields ?? own(info.workflows, file.workflow ?? '')?.inputs
   const inputs = typedInputs(fields ?? [], file.inputs, unsaved, showsProblems)
 
-  function chooseKind(next: Kind): void {
-    const kept = { ...typing.setAside, ...given, webhook: true }
-    const keys = Object.values(KEYS_OF).flat()
+  function chooseKind(next: TriggerKind): void {
+    const kept = { ...typing.setAside, ...given, ...(isChosenByTrue(next) && { [next]: true }) }
+    const keys = TRIGGER_KINDS.flatMap(keysOf)
     setText(
       keys.reduce(
-        (sofar, key) => withFrontValue(sofar, [key], KEYS_OF[next].includes(key) ? own(kept, key) : undefined),
+        (sofar, key) => withFrontValue(sofar, [key], keysOf(next).includes(key) ? own(kept, key) : undefined),
         text,
       ),
     )
@@ -114,14 +114,14 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
     setResumed(false)
   }
 
-  const atFields = ['workflow', ...KEYS_OF[kind].filter((key) => key !== 'webhook'), ...(within ? [] : ['permissions'])]
+  const atFields = ['workflow', ...(form === 'address' ? [] : keysOf(kind)), ...(within ? [] : ['permissions'])]
   const elsewhere = file.problems
     .filter(
       ({ key = '', message }) =>
         pane === 'text' || !(atFields.includes(key) || (!within && /^"(timeout|max_cost_usd)" needs/.test(message))),
     )
     .map((problem) => ({
-      message: pane === 'text' ? problemLine(problem) : problem.key ? problem.message : MISSING[kind],
+      message: pane === 'text' ? problemLine(problem) : problem.key ? problem.message : missing,
     }))
   const workflow = bind('workflow')
   const workflows = ['', ...Object.keys(info.workflows)].map((value) => ({
@@ -199,11 +199,9 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
               </div>
             </>
           )}
-          {kind === 'schedule' && <ScheduleFields draft={draft} />}
-          {kind === 'watch' && <WatchFields draft={draft} />}
-          {kind === 'webhook' && <WebhookAddress name={name} />}
+          <Form kind={kind} name={name} draft={draft} />
           {inputs.controls}
-          {kind === 'schedule' && (
+          {input === 'body' && (
             <Field label="Input">
               {(labelling) => (
                 <textarea

@@ -2,6 +2,7 @@ import { withFrontValue } from '#shared/agents/editing.ts'
 import { readFrontMatter } from '#shared/agents/files.ts'
 import { valueAt } from '#shared/forms/pointer.ts'
 import { readTriggerFile, type TriggerFile } from '#shared/triggers/file.ts'
+import type { TriggerKind } from '#shared/triggers/registry.ts'
 import { isObject, type Json, type JsonObject } from '#shared/value.ts'
 import type { Binding } from '../controls/binding.ts'
 import { toastError } from '../ui/toasts.tsx'
@@ -12,6 +13,14 @@ export interface TriggerDraft {
   /** Undefined where the front matter does not parse. */
   given: JsonObject | undefined
   bind(key: string, part?: string): Binding
+}
+
+/** What each form of the dialog gets. */
+export interface FormProps {
+  kind: TriggerKind
+  /** The trigger's. */
+  name: string
+  draft: TriggerDraft
 }
 
 export function triggerDraft(text: string, change: (text: string) => void, showsProblems: boolean): TriggerDraft {

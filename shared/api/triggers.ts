@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { RunStatus } from '../run/events.ts'
-import type { TriggerSource } from '../triggers/file.ts'
+import type { TriggerKind } from '../triggers/registry.ts'
 import { gives, text, workspace } from './call.ts'
 
 // `worker list --json` prints these shapes, so their times are RFC 3339.
@@ -30,7 +30,7 @@ export interface TriggerListing {
   next: string | null
   /** When its latest run started. */
   last: string | null
-  trigger: TriggerSource['kind'] | null
+  trigger: TriggerKind | null
   /** What starts it, in words. */
   when: string
   /** Latest first, as are `missed`. */

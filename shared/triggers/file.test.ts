@@ -30,7 +30,7 @@ test.each([
     workflow: 'digest',
     source: {
       kind: 'schedule',
-      catchesUp: false,
+      config: { catchesUp: false },
       schedule: { reading: 'At 08:30, Monday through Friday', zone: 'Asia/Tokyo' },
     },
     input: 'Yesterday\nand today',

@@ -3,37 +3,26 @@ import { type FileProblem, readFrontMatter, splitFrontMatter } from '../agents/f
 import { messageOf } from '../errors.ts'
 import type { TriggerLimits } from '../run/events.ts'
 import * as schemas from '../schema/schemas.ts'
-import { choice, duration, group, number, plainText, required, toggle, unlisted } from '../schema/setting.ts'
+import { duration, group, number, plainText, required, type Settings, unlisted } from '../schema/setting.ts'
 import type { JsonObject } from '../value.ts'
-import { Schedule } from './schedule.ts'
-import { isZone, ZONE_HELP } from './zones.ts'
+import { allOf } from '../wording.ts'
+import { isChosenByTrue, TRIGGER_KINDS, type TriggerKind, triggerDefinitions } from './registry.ts'
+import type { Schedule } from './schedule.ts'
+import { TIME_ZONE } from './zones.ts'
 
 export const TRIGGER_FOLDER = '.agents/workers'
-export const TRIGGER_KINDS = ['schedule', 'watch', 'webhook'] as const
 
 export function triggerPath(name: string): string {
   return `${TRIGGER_FOLDER}/${name}/WORKER.md`
 }
 
-const GLOB_HELP = 'needs a glob inside the workspace, such as inbox/*.pdf.'
-const trimmed = schemas.text.transform((typed) => typed.trim())
-
+/** The keys that a trigger of any kind may have. */
 export const TRIGGER_KEYS = {
   workflow: required({
     ...plainText({ label: 'Workflow' }),
-    schema: trimmed.transform((name) => name.replace(/^\//, '')),
+    schema: schemas.text.transform((name) => name.trim().replace(/^\//, '')),
   }),
-  schedule: plainText({ label: 'When' }),
-  timezone: { ...plainText({ label: 'Time zone' }), schema: trimmed.refine(isZone, ZONE_HELP) },
-  catch_up: choice({ label: 'After sleep or downtime' }, [
-    { value: 'once', label: 'Run once, late' },
-    { value: 'none', label: 'Wait for the next time' },
-  ]),
-  watch: {
-    ...plainText({ label: 'Files' }),
-    schema: trimmed.refine((glob) => !/^([/\\!]|~[/\\]|[a-z]:[/\\])|(^|[/\\{,])\.\.([/\\},]|$)/i.test(glob), GLOB_HELP),
-  },
-  webhook: toggle({ label: 'Webhook' }),
+  timezone: TIME_ZONE,
   inputs: unlisted('Inputs', schemas.keysAndValues),
   permissions: unlisted(
     'May do without asking',
@@ -48,8 +37,20 @@ export const TRIGGER_KEYS = {
   ),
 }
 
-export type TriggerSource =
-  { kind: 'schedule'; schedule: Schedule; catchesUp: boolean } | { kind: 'watch'; glob: string } | { kind: 'webhook' }
+const KIND_KEYS: Settings = Object.assign({}, ...TRIGGER_KINDS.map((kind) => triggerDefinitions[kind].keys))
+const ALL_KEYS = { ...KIND_KEYS, ...TRIGGER_KEYS }
+
+/** What starts a trigger's runs. */
+export interface TriggerSource {
+  kind: TriggerKind
+  /** What its definition made of its keys. */
+  config: unknown
+  /** Differs whenever those keys do. */
+  fingerprint: string
+  /** In words. */
+  when: string
+  schedule: Schedule | undefined
+}
 
 export interface TriggerFile {
   workflow: string | undefined
@@ -68,16 +69,29 @@ export interface TriggerFile {
 /** Unknown keys are other programs', but one that is ours in another spelling would lose a limit or a zone unseen. */
 function meantBy(key: string): string | undefined {
   const bare = (name: string): string => name.toLowerCase().replace(/[-_ ]|s$/g, '')
-  if (Object.hasOwn(TRIGGER_KEYS, key)) return undefined
+  if (Object.hasOwn(ALL_KEYS, key)) return undefined
   if (Object.hasOwn(TRIGGER_KEYS.limits.parts ?? {}, key)) return `"${key}" belongs under "limits".`
-  const known = Object.keys(TRIGGER_KEYS).find((name) => bare(name) === bare(key))
+  const known = Object.keys(ALL_KEYS).find((name) => bare(name) === bare(key))
   return known && `Write "${key}" as "${known}".`
 }
 
+function sourceOf(kind: TriggerKind, values: Record<string, unknown>): TriggerSource | undefined {
+  const definition = triggerDefinitions[kind]
+  const config = definition.read(values)
+  if (config === undefined) return undefined
+  const fingerprint = JSON.stringify([
+    kind,
+    Object.keys(definition.keys).flatMap((key) => (key in values ? [key, values[key]] : [])),
+  ])
+  return { kind, config, fingerprint, when: definition.describe(config), schedule: definition.schedule?.(config) }
+}
+
 export function readTriggerFile(text: string): TriggerFile {
-  const { values, given, body, problems, complain } = readFrontMatter(TRIGGER_KEYS, text)
-  const { workflow, schedule, timezone, catch_up, watch, webhook, inputs = {}, permissions = [], limits } = values
-  const starred = text.split(/\r\n?|\n/).findIndex((line) => /^(schedule|watch): +\*/.test(line))
+  const { values, given, body, problems, complain } = readFrontMatter(ALL_KEYS, text)
+  const { workflow, timezone, inputs = {}, permissions = [], limits } = values
+  const starred = text
+    .split(/\r\n?|\n/)
+    .findIndex((line) => Object.hasOwn(KIND_KEYS, /^(\w+): +\*/.exec(line)?.[1] ?? ''))
   if (starred >= 0 && !given) {
     problems.splice(0, problems.length, { line: starred + 1, message: 'Put quotes around a value that begins with *.' })
   }
@@ -90,20 +104,22 @@ export function readTriggerFile(text: string): TriggerFile {
     if (message) complain([key], message)
   }
 
-  const sources: TriggerSource[] = []
-  try {
-    if (schedule !== undefined)
-      sources.push({ kind: 'schedule', schedule: new Schedule(schedule, timezone), catchesUp: catch_up !== 'none' })
-  } catch (error) {
-    complain(['schedule'], messageOf(error))
+  const [source, second] = TRIGGER_KINDS.flatMap((kind) => {
+    try {
+      return sourceOf(kind, values) ?? []
+    } catch (error) {
+      complain([kind], messageOf(error))
+      return []
+    }
+  })
+  if (second) {
+    const kinds = allOf(TRIGGER_KINDS.map((kind) => `"${kind}"`))
+    complain([second.kind], `A worker has one of ${kinds}. Make another for "${second.kind}".`)
   }
-  if (watch !== undefined) sources.push({ kind: 'watch', glob: watch })
-  if (webhook) sources.push({ kind: 'webhook' })
-  const [source, second] = sources
-  if (second)
-    complain([second.kind], `A worker has one of "schedule", "watch" and "webhook". Make another for "${second.kind}".`)
-  if (!source && problems.length === 0)
-    problems.push({ line: 1, message: 'Say what starts it, with one of "schedule", "watch" and "webhook: true".' })
+  if (!source && problems.length === 0) {
+    const kinds = allOf(TRIGGER_KINDS.map((kind) => (isChosenByTrue(kind) ? `"${kind}: true"` : `"${kind}"`)))
+    problems.push({ line: 1, message: `Say what starts it, with one of ${kinds}.` })
+  }
 
   const ownLimits = { time: limits?.timeout, cost: limits?.max_cost_usd }
   return { workflow, source, zone: timezone, input: body, inputs, permissions, limits: ownLimits, problems }

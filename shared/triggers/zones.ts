@@ -1,3 +1,6 @@
+import { text } from '../schema/schemas.ts'
+import { plainText } from '../schema/setting.ts'
+
 const formats = new Map<string, Intl.DateTimeFormat>()
 
 function offsetFormat(timeZone: string): Intl.DateTimeFormat {
@@ -7,6 +10,12 @@ function offsetFormat(timeZone: string): Intl.DateTimeFormat {
 }
 
 export const ZONE_HELP = 'needs a time zone such as Europe/Paris, America/New_York or UTC.'
+
+/** The key `timezone`. */
+export const TIME_ZONE = {
+  ...plainText({ label: 'Time zone' }),
+  schema: text.transform((typed) => typed.trim()).refine(isZone, ZONE_HELP),
+}
 
 /** Short names are refused: IST is in India, Ireland and Israel, and EST knows no summer time. */
 export function isZone(name: string): boolean {

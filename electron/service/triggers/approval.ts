@@ -4,6 +4,7 @@ import { triggerPath } from '#shared/triggers/file.ts'
 import { isSame, mapValues, own } from '#shared/value.ts'
 import type { Store } from '../../store/store.ts'
 import type { Approved, TriggerId, TriggerRow } from '../../store/triggers.ts'
+import type { Period } from '../../triggers/define.ts'
 import { hasAgentsFolder } from '../../workspace/paths.ts'
 import { readSettings } from '../../workspace/settings.ts'
 import { workflowOfText } from '../../workspace/workflow-files.ts'
@@ -105,6 +106,17 @@ export function approveWrite(store: Store, workspace: string, write: () => void)
       store.triggers.approve(row.key, updated(approved, mapValues(digestsOf(row), withNew)))
     }
   })
+}
+
+/**
+ * When the events came that nobody chose to pass over, for a trigger that is off: up to now if Stepwell switched it
+ * off, and up to then if its user did.
+ */
+export function backlogPeriod(row: TriggerRow): Period {
+  const place = triggerPath(row.name)
+  const isEdited = !(JSON.parse(row.approved) as Approved)[place]?.includes(digestsOf(row)[place] ?? '')
+  // An edit may have widened what starts it, which does not reach back to before the trigger was on.
+  return { from: isEdited ? row.since : 0, until: row.notice === null ? (row.noticed ?? 0) : Number.POSITIVE_INFINITY }
 }
 
 export function reviewAll(store: Store, workspace: string): void {

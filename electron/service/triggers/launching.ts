@@ -5,6 +5,7 @@ import { suggestion } from '#shared/wording.ts'
 import type { Engine } from '../../engine/local/engine.ts'
 import type { Store } from '../../store/store.ts'
 import type { TriggerRow } from '../../store/triggers.ts'
+import type { TriggerEvent } from '../../triggers/context.ts'
 import { loadTrigger } from '../../workspace/trigger-files.ts'
 import { loadWorkflow, workflowFile, workflowNames } from '../../workspace/workflow-files.ts'
 import { prepareRun } from '../runs/starting.ts'
@@ -19,17 +20,6 @@ export function triggerProblems(workspace: string, { problems, workflow, inputs 
   return 'fault' in loaded ? [loaded.fault] : [...readInputs(loaded.workflow.inputs ?? [], inputs).faults.values()]
 }
 
-export interface TriggerEvent {
-  /** In place of the file's body. */
-  input?: string
-  /** Of the file that landed, whose path is the input. */
-  digest?: string
-  isLate?: boolean
-  id?: string
-  /** Marks the event as dealt with, in the transaction that stores the run. False if it already was. */
-  claim?(): boolean
-}
-
 /** Starts triggers' runs. An event gets exactly one, however many processes see it and whenever they are killed. */
 export class Launcher {
   readonly #store: Store
@@ -41,10 +31,8 @@ export class Launcher {
   }
 
   /** Gives the run's id, or undefined if the trigger is off by now or the event is taken. Refuses what cannot run. */
-  async launch(
-    row: TriggerRow,
-    { input, digest, isLate = false, id, claim }: TriggerEvent,
-  ): Promise<string | undefined> {
+  async launch(row: TriggerRow, event: TriggerEvent, id?: string): Promise<string | undefined> {
+    const { input, digest, isLate = false, isDurable } = event
     const { database, runs, triggers } = this.#store
     const { workspace, name } = row
     const file = loadTrigger(workspace, name)
@@ -60,9 +48,8 @@ export class Launcher {
 
     const worker = { name, trigger: source.kind, late: isLate, limits, digest }
     const isStarted = this.#engine.start({ ...start, worker }, (create) =>
-      // Nobody sends a webhook again once it is accepted. A time or a file that a power cut loses is simply due again.
-      database[source.kind === 'webhook' ? 'writeDurably' : 'write'](() => {
-        if (claim && !claim()) return undefined
+      database[isDurable ? 'writeDurably' : 'write'](() => {
+        if (!event.claim()) return undefined
         triggers.addRun(row.key, start.run, isLate)
         return create()
       }),

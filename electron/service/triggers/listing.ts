@@ -1,6 +1,6 @@
 import type { TriggerListing } from '#shared/api/triggers.ts'
 import { timestamp } from '#shared/moment.ts'
-import type { TriggerSource } from '#shared/triggers/file.ts'
+import { startsWithFile } from '#shared/triggers/registry.ts'
 import type { Store } from '../../store/store.ts'
 import type { TriggerId } from '../../store/triggers.ts'
 import { loadTrigger } from '../../workspace/trigger-files.ts'
@@ -8,13 +8,6 @@ import { review } from './approval.ts'
 import { triggerProblems } from './launching.ts'
 
 const MOST_LISTED = 5
-
-function inWords(source: TriggerSource): string {
-  if (source.kind === 'webhook') return 'When its webhook is called'
-  if (source.kind === 'watch') return `When a file lands in ${source.glob}`
-  const { reading, zone } = source.schedule
-  return zone ? `${reading} (${zone})` : reading
-}
 
 function inputOf({ runs }: Store, run: string): string | undefined {
   const row = runs.find(run)
@@ -30,7 +23,7 @@ export function triggerListing(store: Store, trigger: TriggerId): TriggerListing
     ...run,
     started: timestamp(run.started),
     late: run.late === 1,
-    ...(source?.kind === 'watch' && { file: inputOf(store, run.run) }),
+    ...(startsWithFile(source?.kind) && { file: inputOf(store, run.run) }),
   }))
   // After the clock is set back, the times that have had their runs do not come again.
   const from = Math.max(Date.now(), row?.since ?? 0)
@@ -38,10 +31,10 @@ export function triggerListing(store: Store, trigger: TriggerId): TriggerListing
     name: trigger.name,
     workflow,
     enabled,
-    next: enabled && source?.kind === 'schedule' ? timestamp(source.schedule.next(from)) : null,
+    next: enabled && source?.schedule ? timestamp(source.schedule.next(from)) : null,
     last: runs[0]?.started ?? null,
     trigger: source?.kind ?? null,
-    when: source ? inWords(source) : '',
+    when: source?.when ?? '',
     runs,
     missed: (row ? triggers.misses(row.key, MOST_LISTED) : []).map((miss) => ({ ...miss, time: timestamp(miss.time) })),
     notice: row?.notice ?? null,

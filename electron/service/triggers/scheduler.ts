@@ -5,13 +5,13 @@ import type { Engine } from '../../engine/local/engine.ts'
 import { isLocked } from '../../store/database.ts'
 import type { Store } from '../../store/store.ts'
 import type { TriggerRow } from '../../store/triggers.ts'
+import { triggerRuntimes } from '../../triggers/registry.ts'
 import { hasAgentsFolder, missingText } from '../../workspace/paths.ts'
 import { loadTrigger } from '../../workspace/trigger-files.ts'
 import { logError } from '../app/log.ts'
 import { review } from './approval.ts'
-import { startIfDue } from '../../triggers/schedule.ts'
-import { FolderWatch } from '../../triggers/watch/folder-watch.ts'
 import type { Launcher } from './launching.ts'
+import { Poller, type PollResult } from './poller.ts'
 
 const TICK_MS = 500
 const RETRY_AFTER_MS = 10_000
@@ -19,10 +19,11 @@ const RETRY_AFTER_MS = 10_000
 /** What this process remembers of a trigger that is on. */
 interface Tracked {
   work?: Promise<void>
-  watch?: FolderWatch
+  poller?: Poller
   /** Infinite once that has been told of. */
   missingSince?: number
-  failure?: { message: string; at: number }
+  /** `isWaiting` if its events are still due, and are tried again after a while. */
+  failure?: { message: string; at: number; isWaiting: boolean }
 }
 
 /** Runs the triggers that are on, for as long as the app or `serve` is up. One that fails holds up no other. */
@@ -77,27 +78,25 @@ export class TriggerScheduler extends EventEmitter<{ notice: [notice: TriggerNot
 
   /** A place that a run leaves is filled at once, and not at the next tick. */
   #refillSoon(): void {
-    if (this.#isStopped || !this.#tracked.values().some(({ watch }) => watch?.hasBacklog)) return
+    if (this.#isStopped || !this.#tracked.values().some(({ poller }) => poller?.hasQueued)) return
     this.#refill ??= setImmediate(() => {
       this.#refill = undefined
-      void this.#forEach(async (row, { watch }) => watch?.startRuns(row))
+      void this.#forEach(async (row, { poller }) => (poller?.hasQueued ? poller.takeQueued(row) : undefined))
     })
   }
 
-  async #forEach(work: (row: TriggerRow, tracked: Tracked) => Promise<void>): Promise<void> {
+  async #forEach(work: (row: TriggerRow, tracked: Tracked) => Promise<PollResult | undefined>): Promise<void> {
     this.#guarded(() => {
       const enabled = this.#store.triggers.all(this.#workspace()).filter((row) => row.enabled)
       for (const key of this.#tracked.keys()) if (!enabled.some((row) => row.key === key)) this.#tracked.delete(key)
       for (const row of enabled) {
         const tracked = this.#tracked.get(row.key) ?? {}
         this.#tracked.set(row.key, tracked)
-        if (
-          tracked.work ||
-          (tracked.watch && tracked.failure && Math.abs(Date.now() - tracked.failure.at) < RETRY_AFTER_MS)
-        )
+        if (tracked.work || (tracked.failure?.isWaiting && Math.abs(Date.now() - tracked.failure.at) < RETRY_AFTER_MS))
           continue
         tracked.work = work(row, tracked)
-          .catch((error) => this.#guarded(() => this.#report(row, tracked, error)))
+          .then((result) => result && this.#afterPoll(row, tracked, result))
+          .catch((error) => this.#guarded(() => this.#report(row, tracked, error, true)))
           .finally(() => {
             tracked.work = undefined
           })
@@ -106,24 +105,27 @@ export class TriggerScheduler extends EventEmitter<{ notice: [notice: TriggerNot
     await Promise.all(Array.from(this.#tracked.values(), ({ work }) => work))
   }
 
-  async #check(trigger: TriggerRow, tracked: Tracked): Promise<void> {
+  async #check(trigger: TriggerRow, tracked: Tracked): Promise<PollResult | undefined> {
     if (!hasAgentsFolder(trigger.workspace)) {
       this.#reportMissing(trigger, tracked)
-      return
+      return undefined
     }
     tracked.missingSince = undefined
     const row = review(this.#store, trigger)
     const { source } = loadTrigger(trigger.workspace, trigger.name)
-    if (row && source?.kind === 'watch') {
-      if (tracked.watch?.glob !== source.glob) tracked.watch = new FolderWatch(this.#store, this.#launcher, source.glob)
-      await tracked.watch.look(row)
-      await tracked.watch.startRuns(row)
-      tracked.failure = undefined
-      return
+    const runtime = source && triggerRuntimes[source.kind]
+    if (!row || !runtime || !('poll' in runtime)) {
+      tracked.poller = undefined
+      return undefined
     }
-    tracked.watch = undefined
-    if (row && source?.kind === 'schedule' && (await startIfDue(this.#store, this.#launcher, row, source)))
-      tracked.failure = undefined
+    if (tracked.poller?.source.fingerprint !== source.fingerprint)
+      tracked.poller = new Poller(this.#store, this.#launcher, source, runtime)
+    return tracked.poller.isDue ? tracked.poller.poll(row) : undefined
+  }
+
+  #afterPoll(row: TriggerRow, tracked: Tracked, { hasStarted, skipped }: PollResult): void {
+    if (skipped) this.#guarded(() => this.#report(row, tracked, skipped, false))
+    else if (hasStarted || tracked.failure?.isWaiting) tracked.failure = undefined
   }
 
   /** Not at once, since a workspace that was only renamed is soon found. */
@@ -135,14 +137,14 @@ export class TriggerScheduler extends EventEmitter<{ notice: [notice: TriggerNot
   }
 
   /** The same failure is told of once, however often it comes. */
-  #report({ key, workspace, name }: TriggerRow, tracked: Tracked, error: unknown): void {
+  #report({ key, workspace, name }: TriggerRow, tracked: Tracked, error: unknown, isWaiting: boolean): void {
     if (!(error instanceof Refusal)) throw error
     const { message } = error
     const isNew = tracked.failure?.message !== message
-    tracked.failure = { message, at: Date.now() }
+    tracked.failure = { message, at: Date.now(), isWaiting }
     if (!isNew) return
-    if (tracked.watch)
-      this.#store.triggers.addMiss(key, { time: Date.now(), count: 1, reason: `Its files are waiting. ${message}` })
+    const reason = `${tracked.poller?.runtime.waiting ?? ''} ${message}`.trim()
+    if (isWaiting) this.#store.triggers.addMiss(key, { time: Date.now(), count: 1, reason })
     this.emit('notice', { workspace, title: `The worker ${name} could not start its run`, message })
   }
 

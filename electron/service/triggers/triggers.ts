@@ -1,6 +1,5 @@
-import path from 'node:path'
 import type { TriggerListing } from '#shared/api/triggers.ts'
-import { Refusal } from '#shared/errors.ts'
+import { present, Refusal } from '#shared/errors.ts'
 import { FILE_TOO_LARGE } from '#shared/flow/check/check.ts'
 import { isWorkflowName, NAME_HELP } from '#shared/flow/file/name.ts'
 import { LIMITS } from '#shared/limits.ts'
@@ -10,12 +9,12 @@ import { idFrom } from '../../engine/execution/ids.ts'
 import type { Engine } from '../../engine/local/engine.ts'
 import type { Store } from '../../store/store.ts'
 import type { TriggerId, TriggerRow } from '../../store/triggers.ts'
-import type { SeenFile } from '../../store/watched-files.ts'
+import type { TriggerEvent } from '../../triggers/context.ts'
+import { triggerRuntimes } from '../../triggers/registry.ts'
 import { refuseIfMissing } from '../../workspace/paths.ts'
 import { loadTrigger, removeTrigger, triggerNames, writeTrigger } from '../../workspace/trigger-files.ts'
-import { approvalOf, approveAgain, approveDigest, approveWrite, review } from './approval.ts'
-import { backlogOf } from '../../triggers/watch/file-changes.ts'
-import { digestOfFile, looksTheSame, makeWatchedFolder, scanFiles } from '../../triggers/watch/file-scan.ts'
+import { approvalOf, approveAgain, approveDigest, approveWrite, backlogPeriod, review } from './approval.ts'
+import { triggerContext } from './context.ts'
 import { Launcher, triggerProblems } from './launching.ts'
 import { triggerListing } from './listing.ts'
 import { TriggerScheduler } from './scheduler.ts'
@@ -37,12 +36,16 @@ function existing(workspace: string, name: string): TriggerId {
   throw new TriggerRefusal('unknown', `There is no worker "${excerpt(name)}".${suggestion(name, names)}`)
 }
 
-async function filesOf(workspace: string, source: TriggerSource | undefined): ReturnType<typeof scanFiles> {
-  return source?.kind === 'watch' ? scanFiles(workspace, source.glob) : new Map()
+function timesOf(source: TriggerSource | undefined): string | undefined {
+  return source?.schedule && `${source.schedule.reading} ${source.schedule.zone}`
 }
 
-function timesOf(source: TriggerSource | undefined): string | undefined {
-  return source?.kind === 'schedule' ? `${source.schedule.reading} ${source.schedule.zone}` : undefined
+/** A file that cannot be read has no kind, and the launcher refuses it with its problems. */
+function requestEvent(name: string, source: TriggerSource | undefined, body: string): Pick<TriggerEvent, 'input'> {
+  if (!source) return {}
+  const runtime = triggerRuntimes[source.kind]
+  if ('receive' in runtime) return runtime.receive(body, source.config)
+  throw new TriggerRefusal('not-a-webhook', `The worker ${name} takes no webhook: its file has "${source.kind}".`)
 }
 
 /** A workspace's triggers: their files, and whether each is on. */
@@ -81,49 +84,49 @@ export class Triggers {
     if (known) return known
 
     const row = review(this.#store, existing(workspace, name))
-    const { source } = loadTrigger(workspace, name)
-    if (source && source.kind !== 'webhook')
-      throw new TriggerRefusal('not-a-webhook', `The worker ${name} takes no webhook: its file has "${source.kind}".`)
-    // A retry may have come while this one was being prepared.
-    const run = row && ((await this.#launcher.launch(row, { input: body, id, claim: () => !earlier() })) ?? earlier())
+    const event: TriggerEvent = {
+      ...requestEvent(name, loadTrigger(workspace, name).source, body),
+      // Nobody sends a request again once it is accepted.
+      isDurable: true,
+      // A retry may have come while this one was being prepared.
+      claim: () => !earlier(),
+    }
+    const run = row && ((await this.#launcher.launch(row, event, id)) ?? earlier())
     if (run) return run
     const why =
       this.#store.triggers.find({ workspace, name })?.notice ?? `Switch it on with: stepwell worker on ${name}`
     throw new TriggerRefusal('off', `The worker ${name} is switched off. ${why}`)
   }
 
-  /** The files that a trigger which is off would run if it were switched on. */
+  /** What a trigger which is off would run if it were switched on. */
   async backlog(workspace: string, name: string): Promise<string[]> {
     const trigger = existing(workspace, name)
     const row = review(this.#store, trigger) ? undefined : this.#store.triggers.find(trigger)
     const { source } = loadTrigger(workspace, name)
-    return row && source?.kind === 'watch' ? backlogOf(this.#store, row, source.glob) : []
+    if (!row || !source) return []
+    const context = triggerContext(this.#store, trigger, source)
+    return triggerRuntimes[source.kind].backlog?.(context, backlogPeriod(row)) ?? []
   }
 
-  /** Times that have passed start nothing, nor do the files that are there already, but for its backlog. */
+  /** What has happened before starts nothing, but for its backlog. */
   async switchOn(workspace: string, name: string, skipsBacklog = false): Promise<void> {
-    const { database, triggers, watched } = this.#store
+    const { database, triggers } = this.#store
     const trigger = existing(workspace, name)
     const file = loadTrigger(workspace, name)
     const problems = triggerProblems(workspace, file)
     if (problems.length > 0) throw new Refusal(`${triggerPath(name)} cannot be switched on. ${problems.join(' ')}`)
-    if (file.source?.kind === 'watch') makeWatchedFolder(workspace, file.source.glob)
+    const source = present(file.source)
+    const [runtime, context] = [triggerRuntimes[source.kind], triggerContext(this.#store, trigger, source)]
+    runtime.prepare?.(context)
     const approved = approvalOf(trigger)
     if (review(this.#store, trigger)) return
-    // First, so that a file which lands meanwhile is not passed over.
-    const found = await filesOf(workspace, file.source)
-    for (const place of skipsBacklog ? [] : await this.backlog(workspace, name)) found.delete(place)
-    const row = triggers.find(trigger)
-    const seen = row && watched.seen(row.key)
-    const passedOver = new Map<string, SeenFile>()
-    for (const [place, scanned] of found) {
-      if (!looksTheSame(seen?.get(place), scanned))
-        passedOver.set(place, { ...scanned, digest: await digestOfFile(path.join(workspace, place)) })
-    }
+    const commit = await runtime.skipExisting?.(context, async () =>
+      skipsBacklog ? [] : this.backlog(workspace, name),
+    )
     database.writeDurably(() => {
       if (review(this.#store, trigger)) return
-      const key = triggers.switchOn(trigger, approved, Date.now())
-      for (const [place, seenFile] of passedOver) watched.see(key, place, seenFile)
+      triggers.switchOn(trigger, approved, Date.now())
+      commit?.()
     })
   }
 
@@ -141,14 +144,18 @@ export class Triggers {
 
   /** `base` is what the file held when the editing began, or null for a new trigger. One that is on stays on. */
   async save(workspace: string, name: string, text: string, base: string | null): Promise<void> {
-    const { database, triggers, watched } = this.#store
+    const { database, triggers } = this.#store
     if (base !== null) existing(workspace, name)
     else if (!isWorkflowName(name)) throw new Refusal(NAME_HELP)
     if (Buffer.byteLength(text) > LIMITS.fileBytes) throw new Refusal(FILE_TOO_LARGE)
     const { source, problems } = readTriggerFile(text)
-    if (problems.length > 0) throw new Refusal(problems.map(problemLine).join(' '))
+    if (!source || problems.length > 0) throw new Refusal(problems.map(problemLine).join(' '))
     const before = loadTrigger(workspace, name).source
-    const [watchedBefore, watchedNow] = [await filesOf(workspace, before), await filesOf(workspace, source)]
+    const context = triggerContext(this.#store, { workspace, name }, source)
+    const commit = await triggerRuntimes[source.kind].edited?.(
+      context,
+      before?.kind === source.kind ? before.config : undefined,
+    )
 
     database.write(() => {
       if (base === null && triggerNames(workspace).some((other) => other.toLowerCase() === name))
@@ -158,10 +165,9 @@ export class Triggers {
       const row = triggers.find({ workspace, name })
       if (row && base === null) triggers.forget(row.key)
       else if (row) {
-        // A new time or glob holds from now on, and does not reach back.
+        // A new time holds from now on, and does not reach back.
         if (timesOf(source) !== timesOf(before)) triggers.advance(row, Date.now())
-        for (const [place, scanned] of watchedNow)
-          if (!watchedBefore.has(place)) watched.see(row.key, place, { ...scanned, digest: null })
+        commit?.()
       }
       approveDigest(this.#store, workspace, triggerPath(name), text)
       writeTrigger(workspace, name, text)

@@ -1,15 +1,15 @@
 import path from 'node:path'
-import { triggerPath } from '#shared/triggers/file.ts'
-import type { Store } from '../../store/store.ts'
-import type { Approved, TriggerRow } from '../../store/triggers.ts'
-import type { SeenFile } from '../../store/watched-files.ts'
-import { digestsOf } from '../../service/triggers/dependencies.ts'
+import type { SeenFile } from '#shared/triggers/records.ts'
+import type { TriggerContext } from '../context.ts'
+import type { Period } from '../define.ts'
 import { digestOfFile, looksTheSame, type ScannedFile, scanFiles } from './file-scan.ts'
 
 // How the files that a trigger watches differ from what it has dealt with.
 
 /** Some disks keep times to two seconds. */
 const DISK_CLOCK_SLACK_MS = 2000
+
+export type WatchContext = TriggerContext<{ glob: string }>
 
 export interface FileChanges {
   found: Map<string, ScannedFile>
@@ -43,24 +43,25 @@ function renamesIn(
 }
 
 /** A file that was renamed, or that the trigger's own runs wrote, is noted as dealt with. */
-export async function findChanges(
-  { database, watched }: Store,
-  { key, workspace }: TriggerRow,
-  glob: string,
-): Promise<FileChanges> {
-  const finished = watched.outputs(key).filter(({ isRunning }) => !isRunning)
+export async function findChanges({
+  workspace,
+  config: { glob },
+  files,
+  transaction,
+}: WatchContext): Promise<FileChanges> {
+  const finished = files.outputs().filter(({ isRunning }) => !isRunning)
   const found = await scanFiles(workspace, glob)
-  let seen = watched.seen(key)
+  let seen = files.all()
   if (renamesIn(seen, found).length > 0) {
-    seen = database.write(() => {
-      const renames = renamesIn(watched.seen(key), found)
-      for (const [from] of renames) watched.forget(key, from)
-      for (const [, to, file] of renames) watched.see(key, to, file)
-      return watched.seen(key)
+    seen = transaction(() => {
+      const renames = renamesIn(files.all(), found)
+      for (const [from] of renames) files.forget(from)
+      for (const [, to, file] of renames) files.see(to, file)
+      return files.all()
     })
   }
 
-  const outputs = Map.groupBy(watched.outputs(key), (output) => caseless(output.path))
+  const outputs = Map.groupBy(files.outputs(), (output) => caseless(output.path))
   const [fresh, own] = [new Map<string, ScannedFile>(), new Map<string, SeenFile>()]
   for (const [file, scanned] of found) {
     if (looksTheSame(seen.get(file), scanned)) continue
@@ -71,9 +72,9 @@ export async function findChanges(
     else fresh.set(file, scanned)
   }
   if (own.size + finished.length > 0) {
-    database.write(() => {
-      for (const [file, written] of own) watched.see(key, file, written)
-      for (const output of finished) watched.forgetOutput(output.key)
+    transaction(() => {
+      for (const [file, written] of own) files.see(file, written)
+      for (const output of finished) files.forgetOutput(output.key)
     })
   }
   return { found, seen: new Map([...seen, ...own]), fresh }
@@ -83,22 +84,14 @@ export function holdsTheSame(before: SeenFile | undefined, digest: string): bool
   return digest !== '' && before?.digest === digest
 }
 
-/**
- * The files that a trigger which is off has not dealt with, though nobody chose to pass them over: all of them if
- * Stepwell switched it off, and those that had landed by then if its user did.
- */
-export async function backlogOf(store: Store, row: TriggerRow, glob: string): Promise<string[]> {
-  const { fresh, seen } = await findChanges(store, row, glob)
-  const place = triggerPath(row.name)
-  const isEdited = !(JSON.parse(row.approved) as Approved)[place]?.includes(digestsOf(row)[place] ?? '')
-  // An edit may have widened the glob, which does not reach back to before the trigger was on.
-  const from = isEdited ? row.since - DISK_CLOCK_SLACK_MS : 0
-  const until = row.notice === null ? (row.noticed ?? 0) : Number.POSITIVE_INFINITY
+/** The files that a trigger which is off has not dealt with, of those that landed in the period. */
+export async function backlogOf(context: WatchContext, { from, until }: Period): Promise<string[]> {
+  const { fresh, seen } = await findChanges(context)
   const backlog: string[] = []
   for (const [file, { touched }] of fresh) {
-    if (touched < from || touched >= until) continue
+    if (touched < from - DISK_CLOCK_SLACK_MS || touched >= until) continue
     const before = seen.get(file)
-    if (!before || !holdsTheSame(before, await digestOfFile(path.join(row.workspace, file)))) backlog.push(file)
+    if (!before || !holdsTheSame(before, await digestOfFile(path.join(context.workspace, file)))) backlog.push(file)
   }
   return backlog
 }

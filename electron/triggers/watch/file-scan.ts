@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import type { SeenFile } from '../../store/watched-files.ts'
+import type { SeenFile } from '#shared/triggers/records.ts'
 import { identityIn } from '../../workspace/identity.ts'
 import { fileInWorkspace, isFolder } from '../../workspace/paths.ts'
 import { versionOnDisk } from '../../workspace/versions.ts'

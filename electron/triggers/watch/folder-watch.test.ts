@@ -1,8 +1,8 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
-import { RUNS_AT_ONCE, SETTLE_MS } from './folder-watch.ts'
 import { inputs, settle, watching } from '../../service/triggers/testing/watching.ts'
+import { RUNS_AT_ONCE, SETTLE_MS } from './folder-watch.ts'
 
 test('each file that lands or changes starts one run, and those that were there start none', async () => {
   const space = watching()

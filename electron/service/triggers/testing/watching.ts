@@ -1,6 +1,6 @@
 import { onTestFinished, vi } from 'vitest'
-import type { Service } from '../../service.ts'
 import { SETTLE_MS } from '../../../triggers/watch/folder-watch.ts'
+import type { Service } from '../../service.ts'
 import { ECHO, TriggerWorkspace } from './trigger-workspace.ts'
 
 export function watching(workflow: object = ECHO): TriggerWorkspace {

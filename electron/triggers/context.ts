@@ -1,0 +1,53 @@
+import type { Miss, Output, SeenFile } from '#shared/triggers/records.ts'
+
+/** A value that is kept in the database. Any number of processes may poll at once, and only one moves it on. */
+export interface Stored<T, Next = T> {
+  /** As it was when this poll began, or as this poll has moved it. */
+  readonly value: T
+  /** False if another process got there first, or if `next` is what it holds already. */
+  advance(next: Next): boolean
+}
+
+/** Which version of each file the trigger has dealt with, by its path in the workspace. */
+export interface SeenFiles {
+  all(): Map<string, SeenFile>
+  find(path: string): SeenFile | undefined
+  see(path: string, file: SeenFile): void
+  forget(path: string): void
+  /** What its own runs have written. */
+  outputs(): Output[]
+  forgetOutput(key: number): void
+}
+
+/** All that a kind of trigger knows of one trigger, and all that it can store. */
+export interface TriggerContext<Config = unknown, State = never> {
+  workspace: string
+  config: Config
+  /** Undefined at first, and again after the kind's keys in the file have changed. */
+  state: Stored<State | undefined, State>
+  /** The moment up to which times are dealt with. Switching the trigger on sets it to now. */
+  since: Stored<number>
+  files: SeenFiles
+  /** Runs that wait are not counted. */
+  countRunning(): number
+  addMiss(miss: Miss): void
+  transaction<T>(work: () => T): T
+}
+
+/** Something that is to start one run. */
+export interface TriggerEvent {
+  /** In place of the file's body. */
+  input?: string
+  /** Of the file that landed, whose path is the input. */
+  digest?: string
+  isLate?: boolean
+  /** Set it if the event would not be found again after a power cut. */
+  isDurable?: boolean
+  /** Marks the event as dealt with, in the transaction that stores its run. False if it already was. */
+  claim(): boolean
+  /** As `claim`, for an event whose run cannot start. Without this the event waits, and the poll is made again. */
+  skip?(reason: string): boolean
+}
+
+/** The next is asked for once the run of the one before is stored. */
+export type TriggerEvents = Iterable<TriggerEvent> | AsyncIterable<TriggerEvent>

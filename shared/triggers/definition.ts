@@ -1,0 +1,51 @@
+import type { Settings, ValuesOf } from '../schema/setting.ts'
+import type { Schedule } from './schedule.ts'
+
+export type TriggerIcon = 'calendar' | 'folder' | 'webhook' | 'bell'
+
+/** What the dialog draws: a field for each key, a schedule that is read back, or the address to call. */
+export type TriggerForm = 'keys' | 'times' | 'address'
+
+/** All that is known of a kind of trigger but how it finds its events. `Config` is what its keys come to. */
+export interface TriggerDefinition<Keys extends Settings = Settings, Config = unknown> {
+  /** Follows "Started by". */
+  label: string
+  icon: TriggerIcon
+  /** Its keys in WORKER.md. The one with the kind's own name chooses the kind. */
+  keys: Keys
+  form: TriggerForm
+  /** What the dialog says while that key is empty. */
+  missing?: string
+  /** What its card shows under Next, if it has no schedule. */
+  awaited?: string
+  /** What a run gets as its input: the body of WORKER.md, the path of a file in the workspace, or other text. */
+  input: 'body' | 'file' | 'event'
+  /** Undefined if the file is not of this kind. It throws a Refusal for what the keys' schemas cannot tell. */
+  read(values: Partial<ValuesOf<Keys>>): Config | undefined
+  /** What starts it, in words. */
+  describe(config: Config): string
+  /** For a kind whose times are known beforehand. */
+  schedule?(config: Config): Schedule
+}
+
+/**
+ * The half of a kind that the file's check and the window need. The other is a `defineTrigger` in `electron/triggers`.
+ *
+ * @example
+ * export const feed = defineTriggerKind({
+ *   label: 'A feed',
+ *   icon: 'bell',
+ *   keys: { feed: plainText({ label: 'Address' }) },
+ *   form: 'keys',
+ *   missing: 'Give the feed’s address.',
+ *   awaited: 'When it has a new entry',
+ *   input: 'event',
+ *   read: ({ feed }) => (feed === undefined ? undefined : { url: feed }),
+ *   describe: ({ url }) => `When ${url} has a new entry`,
+ * })
+ */
+export function defineTriggerKind<Keys extends Settings, Config>(
+  definition: TriggerDefinition<Keys, Config>,
+): TriggerDefinition<Keys, Config> {
+  return definition
+}
