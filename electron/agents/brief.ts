@@ -1,5 +1,5 @@
 import { USUAL_TURNS } from '#shared/agents/files.ts'
-import { USUAL_TOOLS } from '#shared/agents/tools.ts'
+import { USUAL_CHAT_TOOLS, USUAL_TOOLS } from '#shared/agents/tools.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import type { AgentSettings } from '#shared/steps/model-settings.ts'
 import { standsFor } from '../workspace/agent-faults.ts'
@@ -41,7 +41,7 @@ export function readBrief(
   const settings = context.settings()
   const name = named ?? activeAgent(settings, workspace)
   const agent = name === undefined ? undefined : findAgentFile(workspace, 'agents', name)
-  const usualTools = context.history ? [...USUAL_TOOLS, 'workflows'] : USUAL_TOOLS
+  const usualTools = context.history ? USUAL_CHAT_TOOLS : USUAL_TOOLS
   const { default_model, tools = usualTools, temperature, max_tokens, max_turns = USUAL_TURNS } = agent?.values ?? {}
   const skillPrompts = skills.map((skill) => {
     const { path, body } = findAgentFile(workspace, 'skills', skill)

@@ -1,13 +1,12 @@
 import { Refusal } from '#shared/errors.ts'
 import type { StepContext } from '#shared/run/context.ts'
+import { onlyReads } from '#shared/steps/api-call.ts'
 import { toText } from '#shared/value.ts'
 import type { ApiRequest, ApiResult } from '../connectors/http/api-call.ts'
 import type { Pair } from '../connectors/http/headers.ts'
 import { asksForPlace, signOfPage } from '../connectors/http/more.ts'
 import type { Executor } from './executor.ts'
 import { admitSite, prepareCall } from './reaching.ts'
-
-const ONLY_READS = ['GET', 'HEAD', 'OPTIONS']
 
 /** Whether the file itself chooses a page, as a loop over pages does. */
 function choosesPage({ written: { url = '', query = [] } }: StepContext): boolean {
@@ -45,7 +44,7 @@ export const apiCall: Executor<'api_call'> = async (context, settings) => {
     const { method = 'GET', redirects, body, json, input } = request
     const name = redirects ? `request:${redirects}` : 'request'
     await admitSite(request, call)
-    if (ONLY_READS.includes(method)) return checked(await context.record(name, () => callApi(request, call)))
+    if (onlyReads(method)) return checked(await context.record(name, () => callApi(request, call)))
     const action = `${method} ${shownAddress}`
     const reply = await context.recordOnce(name, action, () => callOneHost(request, call), hasIdempotencyKey(request))
     if ('text' in reply) return checked(reply)

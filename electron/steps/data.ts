@@ -23,6 +23,7 @@ export const data: Executor<'data'> = async (
 
   const { file: _, ...place } = fileInWorkspace(workspace, database)
   await context.permit({ kind: 'read', ...place })
+  await context.checkFile(place)
   if (!allowWrites) return context.record('query', query)
   await context.permit({ kind: 'write', ...place }, async () => [
     { label: 'The SQL', text: sql },

@@ -1,7 +1,18 @@
 import type { StepContext, StepResult } from '#shared/run/context.ts'
 import type { SettingsOf, StepType } from '#shared/steps/registry.ts'
 
-/** Runs one step, or one item of it. Its settings have their templates filled in. */
+/**
+ * Runs one step, or one item of it. Its settings have their templates filled in. It is called again from its start
+ * after a wait or a crash, so all that it does to the world goes through its context.
+ *
+ * @example
+ * export const deleteFile: Executor<'delete_file'> = async (context, { path }) => {
+ *   const { file, ...place } = fileInWorkspace(context.workspace, path)
+ *   await context.permit({ kind: 'write', ...place })
+ *   await context.recordOnce('delete', `Deleting ${path}`, () => fs.rm(file).then(() => null))
+ *   return context.input
+ * }
+ */
 export type Executor<T extends StepType> = (
   context: StepContext,
   settings: SettingsOf<T>,

@@ -1,5 +1,5 @@
 import type { StepContext, StepResult } from '#shared/run/context.ts'
-import type { StepType } from '#shared/steps/registry.ts'
+import type { PreflightType, StepType } from '#shared/steps/registry.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { a2aCall, checkAgent } from './a2a-call.ts'
 import { accumulate } from './accumulate.ts'
@@ -54,13 +54,9 @@ export function execute(type: StepType, context: StepContext, settings: JsonObje
   return executors[type](context, settings as never)
 }
 
-/** Whether its forms are someone else's questions. Its executor tells them when a question gets no answer. */
-export function relaysQuestions(type: StepType): boolean {
-  return type === 'a2a_call'
-}
+const preflights: { [T in PreflightType]: Preflight<T> } = { a2a_call: checkAgent }
 
-const preflights: { [T in StepType]?: Preflight<T> } = { a2a_call: checkAgent }
-
-export async function preflight(type: StepType, context: StepContext, settings: JsonObject): Promise<void> {
-  await preflights[type]?.(context, settings as never)
+/** Only for a step whose definition says that it has one. */
+export function preflight(type: StepType, context: StepContext, settings: JsonObject): Promise<void> {
+  return preflights[type as PreflightType](context, settings as never)
 }

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import { titleOf } from '#shared/flow/file/workflow.ts'
 import { statusOf } from '#shared/run/queries.ts'
 import type { Run, StepRun } from '#shared/run/state.ts'
-import { stepDefinitions } from '#shared/steps/registry.ts'
+import { asksAModel } from '#shared/steps/traits.ts'
 import { useSelectedRun } from '../core/selected-run.ts'
 import { Empty } from '../ui/Notice.tsx'
 import { Scrolling } from '../ui/Scrolling.tsx'
@@ -14,8 +14,7 @@ const MOST_FINISHED_SHOWN = 10
 export function StreamTab({ run }: { run: Run }): ReactNode {
   const streams = useSelectedRun((shown) => shown.streams)
   const writers = [...run.nodes.values()].filter(
-    (runNode): runNode is StepRun =>
-      runNode.kind === 'step' && !runNode.list && stepDefinitions[runNode.node.step.type].group === 'Agents',
+    (runNode): runNode is StepRun => runNode.kind === 'step' && !runNode.list && asksAModel(runNode.node.step),
   )
   const shown = [
     ...writers.filter(({ output }) => output).slice(-MOST_FINISHED_SHOWN),

@@ -1,6 +1,7 @@
 import { present } from '../errors.ts'
 import { titleOf } from '../flow/file/workflow.ts'
 import { type GraphStep, graphOf } from '../flow/graph/graph.ts'
+import { calledBy } from '../flow/graph/outline.ts'
 import type { RunStart } from '../run/events.ts'
 import { own } from '../value.ts'
 import { counted, listed } from '../wording.ts'
@@ -62,7 +63,7 @@ export function forecastOf(plan: Plan, { run }: TracedRun, start: RunStart, { re
     }
     if (plan.begins.has(id)) forecast.reused.push({ title })
     else if (count)
-      forecast.reused.push({ title, [for_each && node.step.type !== 'workflow' ? 'items' : 'inside']: count })
+      forecast.reused.push({ title, [for_each && calledBy(node.step) === undefined ? 'items' : 'inside']: count })
     if (toRun.has(node) || repeat) forecast.toRun.push(title)
     if (repeat) forecast.repeats.push({ ...repeat, title })
     if (toRun.has(node) && mayHaveEffect(node.step)) forecast.underWay = underWay

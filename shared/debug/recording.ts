@@ -2,8 +2,9 @@ import { calledBy } from '../flow/graph/outline.ts'
 import type { RunStart } from '../run/events.ts'
 import { inputOf } from '../run/queries.ts'
 import type { StepRun } from '../run/state.ts'
+import { sourceFilesOf, touchedBy } from '../steps/traits.ts'
 import { isSame, type JsonObject, toValue, type Value } from '../value.ts'
-import { branchesOf, passesInputOn, requestOf, treatmentOf } from './requests.ts'
+import { branchesOf, passesInputOn, requestOf } from './requests.ts'
 import { sourceOf } from './staleness.ts'
 import { withoutStockWording } from './stock-wording.ts'
 import type { Recording, WorkflowTest } from './test-file.ts'
@@ -42,18 +43,23 @@ function recordingOf(stepRun: StepRun, { traces }: TracedRun): Recording {
     stepRun.index === undefined && step.for_each ? true : stepRun.settings && calledBy(step) !== undefined
   const isWhole = stepRun.standIn === 'pinned' || (stepRun.standIn && holdsOthers)
   if (isWhole) return { ...asked, ...ending }
-  const treatment = treatmentOf(stepRun)
-  if (treatment === 'runs' || !stepRun.settings || !ending) return asked
+  const touches = touchedBy(step)
+  if (touches === 'nothing' || !stepRun.settings || !ending) return asked
 
   const request: JsonObject = requestOf(stepRun)
-  const isImplied =
-    output && (treatment === 'converses' || (passesInputOn(stepRun) && isSame(output, inputOf(stepRun))))
-  return { ...((treatment === 'answered' || request.model) && { request }), ...asked, ...(!isImplied && ending) }
+  const isImplied = output && (touches === 'model' || (passesInputOn(stepRun) && isSame(output, inputOf(stepRun))))
+  return { ...((touches === 'world' || request.model) && { request }), ...asked, ...(!isImplied && ending) }
+}
+
+/** The script that a step runs, as `skill/name`. */
+export function scriptOf({ node: { step } }: StepRun): string | undefined {
+  const [, skill, name] = sourceFilesOf(step).find(([kind]) => kind === 'script') ?? []
+  return skill === undefined ? undefined : `${skill}/${name}`
 }
 
 /** A script is not run in a test, so its recording holds only while this is the same. */
-export function scriptHashOf(start: RunStart, { frame, node: { step } }: StepRun): string | undefined {
-  return step.type === 'script' ? sourceOf(start, frame.name, step.id) : undefined
+export function scriptHashOf(start: RunStart, stepRun: StepRun): string | undefined {
+  return scriptOf(stepRun) && sourceOf(start, stepRun.frame.name, stepRun.node.step.id)
 }
 
 export function testOf(traced: TracedRun): WorkflowTest {

@@ -1,9 +1,10 @@
 import { present } from '../errors.ts'
 import type { Step } from '../flow/file/workflow.ts'
+import { calledBy } from '../flow/graph/outline.ts'
 import type { Repeat, RunStart } from '../run/events.ts'
 import type { StepRun } from '../run/state.ts'
 import { stepDefinitions } from '../steps/registry.ts'
-import { toText } from '../value.ts'
+import { changesOf, mayUseTools } from '../steps/traits.ts'
 import { pairVersions } from './pairing.ts'
 import type { Plan } from './plan.ts'
 import { effectsDone, roundsOf, type TracedRun, withInner } from './traces.ts'
@@ -16,12 +17,9 @@ export type RepeatIn = Repeat & { runs?: string[] }
 const MOST_EFFECTS_NAMED = 5
 
 /** Whether a step, as it is written, could change something in the world. */
-export function mayHaveEffect({ type, settings }: Step): boolean {
-  const definition = stepDefinitions[type]
-  if (type === 'api_call') return !/^(GET|HEAD|OPTIONS)$/.test(toText(settings.method ?? 'GET'))
-  if (type === 'workflow' || type === 'browser') return true
-  if (definition.settings.tools) return Array.isArray(settings.tools) ? settings.tools.length > 0 : type === 'agent'
-  return definition.effects?.(settings).some(({ kind }) => kind !== 'read') ?? false
+export function mayHaveEffect(step: Step): boolean {
+  const hasTools = mayUseTools(stepDefinitions[step.type], step.settings.tools)
+  return hasTools || calledBy(step) !== undefined || changesOf(step).length > 0
 }
 
 /** Whether the plan has a result for a path, or for the list or call that it lies in. */

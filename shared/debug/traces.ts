@@ -1,12 +1,12 @@
+import { mayChangeThings } from '../agents/tools.ts'
 import { calledBy } from '../flow/graph/outline.ts'
-import { formatEffect } from '../permissions/effects.ts'
 import { replay } from '../run/advance.ts'
 import type { EventOf, RunEvent } from '../run/events.ts'
 import type { Exchange, ModelExchange, ScriptRun } from '../run/exchanges.ts'
 import type { CallRecord, Message, PromptHead, ToolCall } from '../run/model-calls.ts'
 import { earlierRounds } from '../run/receipt.ts'
 import type { Frame, Run, StepRun } from '../run/state.ts'
-import { stepDefinitions } from '../steps/registry.ts'
+import { changesOf } from '../steps/traits.ts'
 import { isObject, type JsonObject, toText } from '../value.ts'
 import { excerpt } from '../wording.ts'
 
@@ -42,9 +42,6 @@ interface Tracing extends Trace {
 
 export type Asked = Pick<ModelExchange, 'system' | 'tools' | 'prompt'>
 
-const LOOKS_ONLY = /^(read_file|list_files|search_files|web_fetch|browser_open|browser_read)$/
-const ONLY_READS = /^(GET|HEAD|OPTIONS)$/
-
 /** Earlier replies and tools' results are in the prompt too, but each is an exchange of its own. */
 export function askedOf(head: PromptHead | null | undefined, added: readonly Message[] = []): Asked {
   const said = added.flatMap(({ role, content }) => (role === 'user' ? toText(content) : []))
@@ -72,7 +69,7 @@ function noteModelCall(trace: Tracing, name: string, model: string, call: CallRe
 
 function noteToolEffect({ toolCalls, effects }: Tracing, place: string | undefined): void {
   const call = toolCalls[Number(place)]
-  const effect = call && !LOOKS_ONLY.test(call.name) && excerpt(`${call.name} ${JSON.stringify(call.input)}`, 120)
+  const effect = call && mayChangeThings(call.name) && excerpt(`${call.name} ${JSON.stringify(call.input)}`, 120)
   if (effect && effects.at(-1) !== effect) effects.push(effect)
 }
 
@@ -190,9 +187,5 @@ export function effectsDone(stepRun: StepRun, { traces }: TracedRun): string[] {
   const trace = traces.get(stepRun.path)
   const { settings, node, standIn } = stepRun
   if (!trace || !settings || standIn || !(trace.result || trace.begun > 0)) return trace?.effects ?? []
-  const { type } = node.step
-  if (type === 'api_call')
-    return ONLY_READS.test(toText(settings.method ?? 'GET')) ? [] : [`${settings.method} ${settings.url}`]
-  const own = stepDefinitions[type].effects?.(settings) ?? []
-  return [...trace.effects, ...own.filter(({ kind }) => kind !== 'read').map(formatEffect)]
+  return [...trace.effects, ...changesOf({ type: node.step.type, settings })]
 }

@@ -66,10 +66,19 @@ export interface StepContext {
   settings(): UserSettings
   /** The workflows that an agent here may call, by name. None is one that the step is already inside. */
   offered(): [string, Workflow][]
+  /**
+   * Does `work` and journals its result, or gives the result from before. After a crash, unfinished work is done again.
+   *
+   * @example
+   * const text = await context.record('read', () => fs.readFile(file, 'utf8'))
+   */
   record<T extends Json>(name: string, work: () => Promise<T>): Promise<T>
   /**
    * For what must not be done twice. If a crash cut it off, a person is shown `action` and decides. The step's `retry`
    * does it again only after a failure that is marked `withoutEffect`, or if it `isKeyed` with an idempotency key.
+   *
+   * @example
+   * const receipt = await context.recordOnce('send', `A message to ${to}`, () => send(to, text, context.signal))
    */
   recordOnce<T extends Json>(name: string, action: string, work: () => Promise<T>, isKeyed?: boolean): Promise<T>
   /** As `recordOnce`, for a save that `work` puts in the log under `id`. A person is asked only if `lookUp` cannot tell. */
@@ -83,17 +92,32 @@ export interface StepContext {
   noteFile(note: FileNote): void
   /** As `record`, and puts the call on the receipt. `ifCutOff` is what goes there if it never ends. */
   recordModelCall<T extends Json>(name: string, work: ModelWork<T>, prompt: ModelPrompt): Promise<T>
-  /** Returns if the effect is allowed. `describe` is called only if a person or the reviewer has to be asked. */
+  /**
+   * Returns if the effect is allowed. `describe` is called only if a person or the reviewer has to be asked. Call it
+   * before `recordOnce`, and never inside its work.
+   *
+   * @example
+   * await context.permit({ kind: 'email', target: to }, async () => [{ label: 'The mail', text }])
+   */
   permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void>
   /** Fails if that is the file which started the run, and these are not the bytes that it had then. */
   checkRead(place: Pick<Effect, 'target' | 'via'>, bytes: Uint8Array): void
+  /** As `checkRead`, before something else opens the file by its path. */
+  checkFile(place: Pick<Effect, 'target' | 'via'>): Promise<void>
   /** The user's rules and the run's own, for what cannot stop to ask. */
   rules(): Rules
   /** The rule that keeps a page's own requests from a host, if one does. */
   hostBar(host: string): string | undefined
   /** Returns if one of the user's own secrets may be sent to a host or a program. */
   permitSecret(key: string, recipient: string): Promise<void>
-  /** Gives the answer, or null once the deadline has passed. `request` is called only the first time. */
+  /**
+   * Gives the answer, or null once the deadline has passed. `request` is called only the first time.
+   *
+   * @example
+   * const form = simpleForm({ approve: 'Approve', reject: 'Reject' })
+   * const answer = await context.ask('confirm', async () => ({ kind: 'approval', title: 'Go on?', details: [], form }))
+   * if (answer?.action !== 'approve') throw new Refusal('It was rejected.')
+   */
   ask(name: string, request: () => Promise<Omit<Task, 'id'>>): Promise<JsonObject | null>
   waitUntil(name: string, moment: number): void
   /** Runs a workflow on this step's input, and fails unless it ends as done. */

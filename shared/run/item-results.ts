@@ -1,7 +1,7 @@
 import { Refusal } from '../errors.ts'
 import { originsOf, templateOrigins } from '../flow/graph/list-origins.ts'
-import { usesInput } from '../steps/input-use.ts'
 import { stepDefinitions } from '../steps/registry.ts'
+import { usesInput } from '../steps/traits.ts'
 import { isSame, type Json, type KeyPath, toValue, type Value } from '../value.ts'
 import type { Share } from './events.ts'
 import { failureOf } from './queries.ts'
@@ -37,7 +37,7 @@ function madeOf({ node: { step } }: StepRun): KeyPath[] {
   const computed = Object.entries(settings).flatMap(([key, value]) =>
     stepDefinitions[type].settings[key]?.evaluation === 'typed' ? templateOrigins(value) : [],
   )
-  return [...(usesInput(type, settings) ? taken : []), ...computed]
+  return [...(usesInput({ type, settings }) ? taken : []), ...computed]
 }
 
 /** All the places that it comes from, each as a step's id or a variable, and the keys in its data. */

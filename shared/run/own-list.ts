@@ -1,7 +1,7 @@
 import { Refusal } from '../errors.ts'
 import { follow, type Scope } from '../expr/expression.ts'
 import { originsOf } from '../flow/graph/list-origins.ts'
-import { usesInput } from '../steps/input-use.ts'
+import { usesInput } from '../steps/traits.ts'
 import { isSame, type Json, toValue, underHeadings, type Value } from '../value.ts'
 import type { EventOf, Share } from './events.ts'
 import { sharesOf } from './item-results.ts'
@@ -70,7 +70,7 @@ export function inputOfItems(
   const pieces = inputPieces(stepRun, (value) => (isList(value) ? 'items' : sharesOf(value, stepRun, items)))
   const { type, settings } = stepRun.node.step
   const refusal = pieces.find(({ parts }) => parts instanceof Refusal)?.parts
-  if (refusal && usesInput(type, settings)) throw refusal
+  if (refusal && usesInput({ type, settings })) throw refusal
 
   const common = pieces.filter(({ parts }) => !parts)
   const itself = pieces.find(({ parts }) => parts && !Array.isArray(parts))
@@ -87,7 +87,7 @@ export function inputOfItems(
     const more = rest.map((piece) => underHeadings([{ heading: piece.heading, text: shareIn(piece).text }]))
     return {
       ...(isAlone ? { text, data } : { text: [text, ...more].join('\n\n'), data: null }),
-      ...(failed && usesInput(type, settings) && { failure: failed.failure }),
+      ...(failed && usesInput({ type, settings }) && { failure: failed.failure }),
     }
   })
   return { lead, shares }

@@ -1,6 +1,7 @@
 import { isAlways, isConditional, isPlain } from '../flow/file/workflow.ts'
 import { type GraphLink, goesBack } from '../flow/graph/graph.ts'
 import { stepDefinitions } from '../steps/registry.ts'
+import { endsWorkflow } from '../steps/traits.ts'
 import { counted } from '../wording.ts'
 import type { StepRun, Verdict } from './state.ts'
 
@@ -77,7 +78,7 @@ export function decideLinks(stepRun: StepRun): void {
 /** Whether a link was taken that a loop which had ended well would not have taken, as far as the links tell. */
 function hasWayOut({ node, frame }: StepRun): boolean {
   const taken = node.outgoing.filter(({ index }) => frame.verdicts[index]?.taken)
-  const stops = ({ to }: GraphLink): boolean => to.step.type === 'stop'
+  const stops = ({ to }: GraphLink): boolean => endsWorkflow(to.step)
   // Otherwise is the usual way on, unless another link is.
   const hasUsualWay = node.tests.some((test) => !goesBack(test) && !stops(test))
   return taken.some((way) => (way.link.default ? hasUsualWay || stops(way) : !isPlain(way.link) && !isAlways(way.link)))

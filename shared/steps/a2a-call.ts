@@ -1,14 +1,14 @@
 import { hasTemplate } from '../expr/template.ts'
 import { plainText, templatedText, templatedValue } from '../schema/setting.ts'
-import { defineStep } from './definition.ts'
+import { allButReads, defineStep, none } from './definition.ts'
 import { address, addressFault, auth, pairs, warnOfPlainSecrets, webEffects } from './web.ts'
 
 export const a2aCall = defineStep({
   label: 'Ask a remote agent',
   description: 'Sends a message to an agent over A2A, and gives its reply.',
   group: 'Connections',
-  icon: 'remote',
-  stem: 'remote',
+  icon: 'RadioTower',
+  idPrefix: 'remote',
   settings: {
     url: address({
       label: 'Address',
@@ -29,8 +29,14 @@ export const a2aCall = defineStep({
     headers: pairs({ label: 'Headers' }),
     auth,
   },
-  delivers: true,
   summary: ({ url, skill }) => skill ?? url?.replace(/^https?:\/\//, ''),
+  input: 'sends',
+  ignoresInput: ({ instructions }) => instructions !== undefined,
+  output: 'new',
+  touches: 'world',
+  changes: allButReads,
+  sourceFiles: none,
+  forwardsQuestions: true,
   effects: ({ url, auth: signIn }) => webEffects(url, signIn),
   hasPreflight: ({ url = '', skill }) => skill !== undefined && !hasTemplate(url),
   check(settings, { complain, warn }) {

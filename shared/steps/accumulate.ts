@@ -1,12 +1,14 @@
-import { defineStep } from './definition.ts'
+import { defineStep, SELF_CONTAINED } from './definition.ts'
 
 export const accumulate = defineStep({
   label: 'Gather',
   description: 'Joins its inputs, each under the title of the step that it came from.',
   group: 'Logic',
-  icon: 'gather',
-  stem: 'gather',
+  icon: 'Layers',
+  idPrefix: 'gather',
   settings: {},
-  joinsTexts: true,
   summary: () => 'Joins its inputs',
+  input: 'reads',
+  output: 'joined',
+  ...SELF_CONTAINED,
 })

@@ -1,7 +1,7 @@
 import { choice, templatedText, templatedValue } from '../schema/setting.ts'
 import { NUMBER, recordOf, UNKNOWN } from '../schema/shape.ts'
 import { syntaxOfBody } from './body.ts'
-import { defineStep } from './definition.ts'
+import { defineStep, none } from './definition.ts'
 import { pages } from './pages.ts'
 import { address, addressFault, auth, pairs, warnOfPlainSecrets, webEffects } from './web.ts'
 
@@ -10,9 +10,11 @@ const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'] as 
 export const apiCall = defineStep({
   label: 'Call an API',
   description: 'Sends an HTTP request, and gives the reply’s status, headers and body.',
+  composerHint:
+    'Text: the body. Data: {status, headers, body}. Status 400 and up fails. In "pages", items and next are keys of the reply, and parameter is a name in the query.',
   group: 'Connections',
-  icon: 'web',
-  stem: 'api',
+  icon: 'Globe',
+  idPrefix: 'api',
   settings: {
     method: choice(
       { label: 'Method' },
@@ -38,10 +40,16 @@ export const apiCall = defineStep({
     auth,
     pages: { ...pages, shownIf: ({ method = 'GET' }) => /^GET$/i.test(String(method)) },
   },
-  delivers: true,
   summary: ({ method = 'GET', url }) => url && `${method} ${url.replace(/^https?:\/\//, '')}`,
+  input: 'sends',
+  ignoresInput: ({ method = 'GET', body, json }) =>
+    !['POST', 'PUT', 'PATCH'].includes(method) || body !== undefined || json !== undefined,
+  output: 'new',
+  touches: 'world',
+  changes: ({ method = 'GET', url }) => (onlyReads(method) ? [] : [`${method} ${url}`]),
+  sourceFiles: none,
   effects: ({ url, auth: signIn }) => webEffects(url, signIn),
-  gives: () => recordOf({ status: NUMBER, headers: UNKNOWN, body: UNKNOWN }),
+  dataShape: () => recordOf({ status: NUMBER, headers: UNKNOWN, body: UNKNOWN }),
   check(settings, { complain, warn }) {
     const { url, method = 'GET', body, json } = settings
     warnOfPlainSecrets(settings, warn)
@@ -54,6 +62,10 @@ export const apiCall = defineStep({
       complain(['method'], `A ${method} request has no body. Choose another method, such as POST.`)
   },
 })
+
+export function onlyReads(method: string): boolean {
+  return ['GET', 'HEAD', 'OPTIONS'].includes(method)
+}
 
 function sendsBody(method: unknown = 'GET'): boolean {
   return !/^(GET|HEAD)$/i.test(String(method))

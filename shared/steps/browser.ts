@@ -1,13 +1,13 @@
 import { required, templatedText } from '../schema/setting.ts'
 import { defineStep } from './definition.ts'
-import { AGENT_SETTINGS, agentGives, checkAgentSettings } from './model-settings.ts'
+import { AGENT_SETTINGS, AGENT_STEP } from './model-settings.ts'
 
 export const browser = defineStep({
   label: 'Browse',
   description: 'An agent opens, reads and uses pages in a real browser.',
   group: 'Agents',
-  icon: 'browse',
-  stem: 'browse',
+  icon: 'Compass',
+  idPrefix: 'browse',
   settings: {
     instructions: required(
       templatedText({ label: 'Instructions', placeholder: 'Find this week’s prices on example.com.' }, 'prose'),
@@ -15,6 +15,6 @@ export const browser = defineStep({
     ...AGENT_SETTINGS,
   },
   summary: ({ instructions }) => instructions,
-  gives: agentGives,
-  check: checkAgentSettings,
+  ...AGENT_STEP,
+  agent: { inheritsTools: false, ownTools: ['browser'] },
 })

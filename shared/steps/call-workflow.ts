@@ -4,7 +4,7 @@ import { namedValues, plainText, required, type Setting } from '../schema/settin
 import { couldFit, describeShape, NUMBER, STRING } from '../schema/shape.ts'
 import { type JsonObject, own } from '../value.ts'
 import { suggestion } from '../wording.ts'
-import { defineStep } from './definition.ts'
+import { defineStep, SELF_CONTAINED } from './definition.ts'
 
 const inputs: Setting<JsonObject> = {
   ...namedValues({ label: 'Its inputs' }),
@@ -22,10 +22,14 @@ export const callWorkflow = defineStep({
   label: 'Call a workflow',
   description: 'Runs another workflow on its input, and gives that workflow’s output.',
   group: 'Logic',
-  icon: 'call',
-  stem: 'call',
+  icon: 'Workflow',
+  idPrefix: 'call',
   settings: { workflow: required(plainText({ label: 'Workflow' }, 'workflow')), inputs },
   summary: ({ workflow }) => workflow && `/${workflow}`,
+  input: 'reads',
+  output: 'new',
+  // The steps of the workflow that it calls answer for themselves.
+  ...SELF_CONTAINED,
   calls: ({ workflow }) => workflow,
   check({ workflow, inputs: given = {} }, { info, complain, shapeOf }) {
     if (workflow === undefined) return

@@ -3,7 +3,7 @@ import { hasTemplate } from '../expr/template.ts'
 import { tidyPath } from '../permissions/effects.ts'
 import { namedValues, plainText, required, type Setting, templatedText, toggle } from '../schema/setting.ts'
 import { isObject, type Json } from '../value.ts'
-import { defineStep } from './definition.ts'
+import { allButReads, defineStep, none } from './definition.ts'
 
 const params: Setting<Json> = {
   label: 'Parameters',
@@ -27,10 +27,11 @@ export function databaseFault(database: string): string | undefined {
 export const data = defineStep({
   label: 'Query with SQL',
   description: 'Runs SQL over lists from earlier steps or a SQLite file, and gives the rows.',
+  composerHint: 'Text: a Markdown table. Data: the list of rows.',
   keywords: 'join merge filter count group table',
   group: 'Files and data',
-  icon: 'table',
-  stem: 'query',
+  icon: 'Database',
+  idPrefix: 'query',
   settings: {
     sql: required(
       plainText(
@@ -51,6 +52,13 @@ export const data = defineStep({
     },
   },
   summary: ({ sql }) => sql,
+  input: 'reads',
+  ignoresInput: ({ database, tables }) => database !== undefined || tables !== undefined,
+  output: 'new',
+  touches: 'world',
+  touchesNothing: ({ database }) => !database,
+  changes: allButReads,
+  sourceFiles: none,
   effects: ({ database, allow_writes }) =>
     database
       ? (allow_writes ? (['read', 'write'] as const) : (['read'] as const)).map((kind) => ({

@@ -1,6 +1,7 @@
+import type { ToolName } from '../agents/tools.ts'
 import type { WorkspaceInfo } from '../flow/check/workspace-info.ts'
 import type { GraphStep } from '../flow/graph/graph.ts'
-import type { Effect } from '../permissions/effects.ts'
+import { type Effect, formatEffect } from '../permissions/effects.ts'
 import type { Complain, Settings, ValuesOf } from '../schema/setting.ts'
 import type { Shape } from '../schema/shape.ts'
 import type { Json } from '../value.ts'
@@ -8,31 +9,32 @@ import type { Json } from '../value.ts'
 export const STEP_GROUPS = ['Agents', 'Logic', 'People and time', 'Files and data', 'Connections'] as const
 export type StepGroup = (typeof STEP_GROUPS)[number]
 
+/** The names of Lucide's icons. The window imports each in `StepTile.tsx`. */
 export type StepIcon =
-  | 'agent'
-  | 'refine'
-  | 'summarize'
-  | 'extract'
-  | 'browse'
-  | 'gather'
-  | 'value'
-  | 'read'
-  | 'save'
-  | 'one-way'
-  | 'many-ways'
-  | 'all-ways'
-  | 'call'
-  | 'stop'
-  | 'person'
-  | 'clock'
-  | 'web'
-  | 'plug'
-  | 'remote'
-  | 'terminal'
-  | 'mail'
-  | 'function'
-  | 'table'
-  | 'list'
+  | 'Braces'
+  | 'Clock'
+  | 'Compass'
+  | 'Database'
+  | 'FileInput'
+  | 'FileOutput'
+  | 'FolderSearch'
+  | 'GitFork'
+  | 'Globe'
+  | 'Layers'
+  | 'ListCollapse'
+  | 'Mail'
+  | 'Octagon'
+  | 'Plug'
+  | 'Plus'
+  | 'RadioTower'
+  | 'ScanText'
+  | 'Sparkles'
+  | 'Split'
+  | 'SquareFunction'
+  | 'SquareTerminal'
+  | 'UserRound'
+  | 'WandSparkles'
+  | 'Workflow'
 
 export interface CheckContext {
   info: WorkspaceInfo
@@ -46,42 +48,116 @@ export interface CheckContext {
   shapeOf(value: Json): Shape
 }
 
-/** All that is known of a step type but how to run it. A setting that is wrong in the file is left out of `settings`. */
-export interface StepDefinition<S extends Settings = Settings> {
+/** Something of the workspace that decides what a step does. A script is named by its skill, and then by itself. */
+export type SourceFile = [kind: 'agents' | 'skills' | 'rules' | 'module' | 'script', name: string, script?: string]
+
+/** The tools of a step that runs one of the workspace's agents. */
+export interface AgentTools {
+  /** Whether a step that names no tools gets all of its agent's. */
+  inheritsTools: boolean
+  /** What it has, whatever the agent's file says. */
+  ownTools: readonly ToolName[]
+}
+
+/** A setting that is wrong in the file is left out, and one that has not been filled in may still hold templates. */
+type Given<S extends Settings> = Partial<ValuesOf<S>>
+
+/** All that is known of a step type but how to run it. Other code asks this, and never the type's name. */
+export interface StepDefinition<S extends Settings = Settings, HasPreflight extends boolean = boolean> {
   label: string
   description: string
   /** Other words that someone may look for it by. */
   keywords?: string
+  /** What the composer has to know of it beyond the description, such as what its result holds. */
+  composerHint?: string
   group: StepGroup
   icon: StepIcon
   /** What a new step's id is made from. */
-  stem: string
+  idPrefix: string
   settings: S
   /** The muted line on its card. */
-  summary(settings: Partial<ValuesOf<S>>): string | undefined
+  summary(settings: Given<S>): string | undefined
+
+  /**
+   * What it does with its input, where no template asks for it. One that only passes it on `reads` it. One that
+   * `sends` the text, or `saves` the text or the data, gets what a person saw from a new link, and refuses a null.
+   */
+  input: 'ignores' | 'reads' | 'sends' | 'saves'
+  /** Whether these settings take the place of its input. */
+  ignoresInput?(settings: Given<S>): boolean
+  /**
+   * Where its result comes from:
+   * - `new`: its own work.
+   * - `input`: its input, unchanged.
+   * - `joined`: its inputs' texts under headings, with no data.
+   * - `value`: its setting `value`.
+   * - `answer`: a person, who has its `timeout` to fill in its setting `form`, and may reject.
+   * - `ending`: it ends the workflow, and no step gets its result.
+   */
+  output: 'new' | 'input' | 'joined' | 'value' | 'answer' | 'ending'
+  /**
+   * What it deals with outside the run, which decides how a test treats it:
+   * - `nothing`: the test runs it.
+   * - `model`: the test runs it, and answers its calls from the recording. Guardrails hold for it.
+   * - `world`: the test never runs it, but compares its settings and gives the recorded result.
+   */
+  touches: 'nothing' | 'model' | 'world'
+  /** Whether with these settings it touches nothing after all. */
+  touchesNothing?(settings: Given<S>): boolean
+  /** What it will ask permission for. */
+  effects(settings: Given<S>): Effect[]
+  /** What it changes in the world, in words. A rerun warns before it does these again. */
+  changes(settings: Given<S>, effects: Effect[]): string[]
+  /** After an edit of one of these, a rerun runs the step again. */
+  sourceFiles(settings: Given<S>, activeAgent: string | undefined): SourceFile[]
+
   /** A gateway takes the first link that holds, all that hold, or all. */
   gateway?: 'first' | 'holding' | 'all'
-  /** Like a gateway, it does nothing with its input but pass it on. */
-  relays?: true
-  /** It saves or sends its input, so a new link from Ask a person brings it what the person saw. */
-  delivers?: true
-  /** It gives its inputs' texts under headings, and no data. */
-  joinsTexts?: true
-  /** Its `timeout` is how long a person has to answer. */
-  hasDeadline?: true
-  /** Targets may still hold templates. */
-  effects?(settings: Partial<ValuesOf<S>>): Effect[]
+  agent?: AgentTools
+  /** Its forms are someone else's questions. If one is withdrawn, its executor is entered again with no answer. */
+  forwardsQuestions?: true
   /** The workflow that it runs. */
-  calls?(settings: Partial<ValuesOf<S>>): string | undefined
-  /** The module whose functions the checker has to know. */
-  module?(settings: Partial<ValuesOf<S>>): string | undefined
+  calls?(settings: Given<S>): string | undefined
   /** The shape of its data, where that is known before a run. */
-  gives?(settings: Partial<ValuesOf<S>>, info: WorkspaceInfo): Shape | undefined
+  dataShape?(settings: Given<S>, info: WorkspaceInfo): Shape | undefined
   /** Whether its preflight runs before the workflow's first step. */
-  hasPreflight?(settings: Partial<ValuesOf<S>>): boolean
-  check?(settings: Partial<ValuesOf<S>>, context: CheckContext): void | Promise<void>
+  hasPreflight?(settings: Given<S>): HasPreflight
+  check?(settings: Given<S>, context: CheckContext): void | Promise<void>
 }
 
-export function defineStep<S extends Settings>(definition: StepDefinition<S>): StepDefinition<S> {
+/**
+ * @example
+ * export const deleteFile = defineStep({
+ *   label: 'Delete a file',
+ *   description: 'Deletes a file of the workspace, and passes its input on.',
+ *   group: 'Files and data',
+ *   icon: 'FileOutput',
+ *   idPrefix: 'delete',
+ *   settings: { path: required(templatedText({ label: 'File' }, 'file')) },
+ *   summary: ({ path }) => path,
+ *   input: 'ignores',
+ *   output: 'input',
+ *   touches: 'world',
+ *   effects: ({ path }) => (path ? [{ kind: 'write', target: tidyPath(path) }] : []),
+ *   changes: allButReads,
+ *   sourceFiles: none,
+ * })
+ */
+export function defineStep<S extends Settings, HasPreflight extends boolean = never>(
+  definition: StepDefinition<S, HasPreflight>,
+): StepDefinition<S, HasPreflight> {
   return definition
 }
+
+/** For `effects`, `changes` or `sourceFiles`. */
+export function none(): never[] {
+  return []
+}
+
+/** The usual `changes`. */
+export function allButReads(_settings: unknown, effects: Effect[]): string[] {
+  return effects.filter(({ kind }) => kind !== 'read').map(formatEffect)
+}
+
+/** Spread into the definition of a step that works on nothing but its settings and its input. */
+export const SELF_CONTAINED = { touches: 'nothing', effects: none, changes: none, sourceFiles: none } as const

@@ -2,14 +2,14 @@ import { hasTemplate } from '../expr/template.ts'
 import { type Effect, tidyPath } from '../permissions/effects.ts'
 import { pick, required, templatedText, textList } from '../schema/setting.ts'
 import { suggestion } from '../wording.ts'
-import { defineStep } from './definition.ts'
+import { allButReads, defineStep, none } from './definition.ts'
 
 export const email = defineStep({
   label: 'Send mail',
   description: 'Sends its input as a mail by SMTP, and passes it on.',
   group: 'Connections',
-  icon: 'mail',
-  stem: 'mail',
+  icon: 'Mail',
+  idPrefix: 'mail',
   settings: {
     to: required({ ...textList({ label: 'To', placeholder: 'orders@example.com' }), evaluation: 'text' }),
     cc: { ...textList({ label: 'Copy to' }), evaluation: 'text' },
@@ -21,8 +21,13 @@ export const email = defineStep({
     },
     account: pick({ label: 'Account', placeholder: 'The first in Settings' }, (_, { mailAccounts }) => mailAccounts),
   },
-  delivers: true,
   summary: ({ to, subject }) => subject ?? to?.join(', '),
+  input: 'sends',
+  ignoresInput: ({ body }) => body !== undefined,
+  output: 'input',
+  touches: 'world',
+  changes: allButReads,
+  sourceFiles: none,
   effects: ({ to = [], cc = [], attachments = [] }) => [
     ...[...to, ...cc]
       .flatMap((line) => (hasTemplate(line) ? [line] : (line.match(/[^\s<>,;"]+@[^\s<>,;"]+/g) ?? [])))

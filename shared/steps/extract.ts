@@ -1,8 +1,8 @@
 import { type Field, fieldList, shapeOfFields } from '../schema/fields.ts'
 import { required, templatedText } from '../schema/setting.ts'
 import type { Shape } from '../schema/shape.ts'
-import { defineStep } from './definition.ts'
-import { checkAgentSettings, confidenceGate, dataShape, isGated, model } from './model-settings.ts'
+import { defineStep, none } from './definition.ts'
+import { checkAgentSettings, confidenceGate, gatedShape, isGated, model } from './model-settings.ts'
 
 /** Any field may be missing from a text, and is then null. */
 export function extractedShape(fields: readonly Field[]): Shape {
@@ -12,10 +12,11 @@ export function extractedShape(fields: readonly Field[]): Shape {
 export const extract = defineStep({
   label: 'Extract',
   description: 'A model picks named, typed values out of its input.',
+  composerHint: 'Data: a record of the fields, null where not found.',
   keywords: 'classify label categorize sort parse',
   group: 'Agents',
-  icon: 'extract',
-  stem: 'extract',
+  icon: 'ScanText',
+  idPrefix: 'extract',
   settings: {
     fields: required({ label: 'Fields', control: 'fields', schema: fieldList }),
     instructions: templatedText({ label: 'Instructions', placeholder: 'Amounts are without tax.' }, 'prose'),
@@ -23,7 +24,13 @@ export const extract = defineStep({
     confidence_gate: confidenceGate,
   },
   summary: ({ fields }) => fields?.map(({ name }) => name).join(', '),
-  gives: ({ fields, confidence_gate }) => dataShape(fields && extractedShape(fields), confidence_gate),
+  input: 'reads',
+  output: 'new',
+  touches: 'model',
+  effects: none,
+  changes: none,
+  sourceFiles: none,
+  dataShape: ({ fields, confidence_gate }) => gatedShape(fields && extractedShape(fields), confidence_gate),
   check(settings, context) {
     const { fields, confidence_gate } = settings
     checkAgentSettings(settings, context, ['guardrails'])

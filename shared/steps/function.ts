@@ -5,7 +5,7 @@ import { holdsTemplate } from '../schema/parameters.ts'
 import { namedValues, pick, plainText, required } from '../schema/setting.ts'
 import { couldFit, describeShape, misfit, NULL, type Shape } from '../schema/shape.ts'
 import { own } from '../value.ts'
-import { defineStep } from './definition.ts'
+import { defineStep, SELF_CONTAINED } from './definition.ts'
 
 type Named = { module?: unknown; function?: unknown }
 
@@ -31,9 +31,10 @@ function asData(shape: Shape): Shape {
 export const callFunction = defineStep({
   label: 'Call a function',
   description: 'Calls a function of std::math, or of your own TypeScript, in a sandbox.',
+  composerHint: 'Data: what it returns. A string is the text instead.',
   group: 'Files and data',
-  icon: 'function',
-  stem: 'function',
+  icon: 'SquareFunction',
+  idPrefix: 'function',
   settings: {
     module: required(
       plainText(
@@ -55,8 +56,11 @@ export const callFunction = defineStep({
     },
   },
   summary: ({ module, function: name }) => (name ? `${name}()` : module),
-  module: ({ module }) => module,
-  gives(settings, info) {
+  input: 'ignores',
+  output: 'new',
+  ...SELF_CONTAINED,
+  sourceFiles: ({ module }) => (module === undefined ? [] : [['module', module]]),
+  dataShape(settings, info) {
     const signature = signatureOf(settings, info)
     return signature && asData(signature.returns)
   },

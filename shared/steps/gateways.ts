@@ -1,14 +1,18 @@
-import { defineStep } from './definition.ts'
+import { defineStep, SELF_CONTAINED } from './definition.ts'
 
 export const exclusive = defineStep({
   label: 'One way',
   description: 'An exclusive gateway: takes the first link whose condition holds, or else its Otherwise link.',
+  composerHint: 'Only one of its links can be without a condition.',
   keywords: 'if else switch case condition branch route decide',
   group: 'Logic',
-  icon: 'one-way',
-  stem: 'choose',
+  icon: 'Split',
+  idPrefix: 'choose',
   settings: {},
   summary: () => 'The first link that holds',
+  input: 'reads',
+  output: 'input',
+  ...SELF_CONTAINED,
   gateway: 'first',
 })
 
@@ -16,10 +20,13 @@ export const inclusive = defineStep({
   label: 'Some ways',
   description: 'An inclusive gateway: takes every link whose condition holds, or else its Otherwise link.',
   group: 'Logic',
-  icon: 'many-ways',
-  stem: 'branch',
+  icon: 'GitFork',
+  idPrefix: 'branch',
   settings: {},
   summary: () => 'Every link that holds',
+  input: 'reads',
+  output: 'input',
+  ...SELF_CONTAINED,
   gateway: 'holding',
 })
 
@@ -27,9 +34,12 @@ export const parallel = defineStep({
   label: 'All ways',
   description: 'A parallel gateway: takes every link, and the branches run side by side.',
   group: 'Logic',
-  icon: 'all-ways',
-  stem: 'split',
+  icon: 'Plus',
+  idPrefix: 'split',
   settings: {},
   summary: () => 'Every link',
+  input: 'reads',
+  output: 'input',
+  ...SELF_CONTAINED,
   gateway: 'all',
 })

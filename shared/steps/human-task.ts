@@ -3,7 +3,7 @@ import { DEFAULT_FORM, type Form } from '../forms/form.ts'
 import { group, keysAndValues, listOf } from '../schema/schemas.ts'
 import { type Setting, templatedText } from '../schema/setting.ts'
 import type { JsonObject } from '../value.ts'
-import { defineStep } from './definition.ts'
+import { defineStep, none } from './definition.ts'
 
 const form: Setting<Form> = {
   label: 'Form',
@@ -21,10 +21,12 @@ export function formOf({ form = DEFAULT_FORM, data }: { form?: Form; data?: Json
 export const humanTask = defineStep({
   label: 'Ask a person',
   description: 'Waits until someone fills in its form, and gives their answer.',
+  composerHint:
+    'Data: the form’s values and "action", the pressed button. With no form: note, and approve or reject. A reject ends the workflow as rejected, unless a later link or step reads "action" or a link from here has when: "true".',
   keywords: 'approve approval review reject',
   group: 'People and time',
-  icon: 'person',
-  stem: 'ask',
+  icon: 'UserRound',
+  idPrefix: 'ask',
   settings: {
     instructions: templatedText(
       { label: 'Question', help: 'Shown above the step’s input and the form.', placeholder: 'Is this ready to send?' },
@@ -34,8 +36,13 @@ export const humanTask = defineStep({
     data,
   },
   summary: ({ instructions, form }) => instructions ?? (form ? 'A form' : 'Approve or reject'),
-  hasDeadline: true,
-  gives: (settings) => answerShape(formOf(settings)),
+  input: 'reads',
+  output: 'answer',
+  touches: 'world',
+  effects: none,
+  changes: none,
+  sourceFiles: none,
+  dataShape: (settings) => answerShape(formOf(settings)),
   async check(settings, { complain }) {
     if (!settings.form) return
     const { checkForm } = await import('../forms/check-form.ts')

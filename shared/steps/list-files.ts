@@ -1,14 +1,14 @@
 import { tidyPath } from '../permissions/effects.ts'
 import { required, templatedText } from '../schema/setting.ts'
 import { STRING } from '../schema/shape.ts'
-import { defineStep } from './definition.ts'
+import { defineStep, none } from './definition.ts'
 
 export const listFiles = defineStep({
   label: 'List files',
   description: 'Gives the paths of the workspace’s files that match a glob, as a list for For each.',
   group: 'Files and data',
-  icon: 'list',
-  stem: 'files',
+  icon: 'FolderSearch',
+  idPrefix: 'files',
   settings: {
     path: required(
       templatedText(
@@ -18,6 +18,11 @@ export const listFiles = defineStep({
     ),
   },
   summary: ({ path }) => path,
+  input: 'ignores',
+  output: 'new',
+  touches: 'world',
+  changes: none,
+  sourceFiles: none,
   effects: ({ path }) => (path ? [{ kind: 'read', target: tidyPath(path) }] : []),
-  gives: () => ({ kind: 'list', item: STRING }),
+  dataShape: () => ({ kind: 'list', item: STRING }),
 })

@@ -1,14 +1,14 @@
 import { namedValues, pick, plainText, required } from '../schema/setting.ts'
 import { own } from '../value.ts'
 import { suggestion } from '../wording.ts'
-import { defineStep } from './definition.ts'
+import { allButReads, defineStep, none } from './definition.ts'
 
 export const mcpCall = defineStep({
   label: 'Call an MCP tool',
   description: 'Calls a tool of one of the workspace’s MCP servers.',
   group: 'Connections',
-  icon: 'plug',
-  stem: 'tool',
+  icon: 'Plug',
+  idPrefix: 'tool',
   settings: {
     server: required(
       pick({ label: 'Server', help: 'Add one in Studio, under MCP servers.' }, (_, { servers }) =>
@@ -19,6 +19,11 @@ export const mcpCall = defineStep({
     arguments: { ...namedValues({ label: 'Arguments' }), control: 'tool-arguments', takesSecrets: true },
   },
   summary: ({ server, tool }) => server && [server, tool].filter(Boolean).join(': '),
+  input: 'ignores',
+  output: 'new',
+  touches: 'world',
+  changes: allButReads,
+  sourceFiles: none,
   effects: ({ server, tool }) => (server && tool ? [{ kind: 'mcp', target: `${server}:${tool}` }] : []),
   check({ server }, { info: { servers, serversFault }, complain }) {
     if (server === undefined || own(servers, server) === null) return

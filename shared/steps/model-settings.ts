@@ -9,7 +9,7 @@ import { parseTypeText } from '../schema/type-text.ts'
 import { MODEL_HELP, splitModel } from '../settings.ts'
 import type { KeyPath } from '../value.ts'
 import { suggestion } from '../wording.ts'
-import type { CheckContext } from './definition.ts'
+import { type CheckContext, none, type SourceFile } from './definition.ts'
 
 // What the steps that ask a model have in common.
 
@@ -86,12 +86,30 @@ export function isGated(gate: number | boolean | undefined): boolean {
 }
 
 /** A step's data, given the shape of the result that it asks for. */
-export function dataShape(result: Shape | undefined, gate: number | boolean | undefined): Shape | undefined {
+export function gatedShape(result: Shape | undefined, gate: number | boolean | undefined): Shape | undefined {
   if (!result || !isGated(gate)) return result
   if (result.kind === 'record') return { ...result, fields: { ...result.fields, confidence: NUMBER } }
   return result.kind === 'unknown' || result.kind === 'union' ? undefined : recordOf({ result, confidence: NUMBER })
 }
 
-export function agentGives({ output: typeText, confidence_gate }: AgentSettings): Shape | undefined {
-  return dataShape(typeText === undefined ? undefined : parseTypeText(typeText), confidence_gate)
+function agentFiles({ agent, skills = [], rules = [] }: AgentSettings, active: string | undefined): SourceFile[] {
+  const named = agent ?? active
+  return [
+    ...(named === undefined ? [] : [named]).map((name): SourceFile => ['agents', name]),
+    ...skills.map((name): SourceFile => ['skills', name]),
+    ...rules.map((name): SourceFile => ['rules', name]),
+  ]
 }
+
+/** Spread into the definition of a step with `AGENT_SETTINGS`. What its tools do is known only in the run. */
+export const AGENT_STEP = {
+  input: 'reads',
+  output: 'new',
+  touches: 'model',
+  effects: none,
+  changes: none,
+  sourceFiles: agentFiles,
+  dataShape: ({ output: typeText, confidence_gate }: AgentSettings) =>
+    gatedShape(typeText === undefined ? undefined : parseTypeText(typeText), confidence_gate),
+  check: checkAgentSettings,
+} as const

@@ -1,7 +1,7 @@
 import { tidyPath } from '../permissions/effects.ts'
 import { fieldList } from '../schema/fields.ts'
 import { plainText, required, templatedText } from '../schema/setting.ts'
-import { defineStep } from './definition.ts'
+import { defineStep, none } from './definition.ts'
 
 function isEncoding(name: string): boolean {
   try {
@@ -15,8 +15,8 @@ export const readFile = defineStep({
   label: 'Read a file',
   description: 'Gives the text of a file in the workspace, a PDF too, and the data of JSON, YAML or CSV.',
   group: 'Files and data',
-  icon: 'read',
-  stem: 'read',
+  icon: 'FileInput',
+  idPrefix: 'read',
   settings: {
     path: required(
       templatedText({ label: 'File', help: 'A path inside the workspace.', placeholder: 'notes/topic.md' }, 'file'),
@@ -31,6 +31,11 @@ export const readFile = defineStep({
     },
   },
   summary: ({ path }) => path,
+  input: 'ignores',
+  output: 'new',
+  touches: 'world',
+  changes: none,
+  sourceFiles: none,
   effects: ({ path }) => (path ? [{ kind: 'read', target: tidyPath(path) }] : []),
   check({ encoding }, { complain }) {
     if (encoding && !isEncoding(encoding)) {

@@ -53,6 +53,10 @@ const definitions = {
 
 export type StepType = keyof typeof definitions
 export type SettingsOf<T extends StepType> = ValuesOf<(typeof definitions)[T]['settings']>
+/** The types that have `hasPreflight`. */
+export type PreflightType = {
+  [T in StepType]: ReturnType<NonNullable<(typeof definitions)[T]['hasPreflight']>> extends never ? never : T
+}[StepType]
 
 export const stepDefinitions: Record<StepType, StepDefinition> = definitions
 export const STEP_TYPES = Object.keys(definitions) as StepType[]

@@ -2,14 +2,14 @@ import { parseTemplate } from '../expr/template.ts'
 import { formatOf, unsavable } from '../file-formats.ts'
 import { tidyPath } from '../permissions/effects.ts'
 import { required, templatedText, toggle } from '../schema/setting.ts'
-import { defineStep } from './definition.ts'
+import { allButReads, defineStep, none } from './definition.ts'
 
 export const saveFile = defineStep({
   label: 'Save to a file',
   description: 'Writes its input to a file in the workspace, records as rows of a .csv, and passes it on.',
   group: 'Files and data',
-  icon: 'save',
-  stem: 'save',
+  icon: 'FileOutput',
+  idPrefix: 'save',
   settings: {
     path: required(
       templatedText(
@@ -23,8 +23,12 @@ export const saveFile = defineStep({
     ),
     append: toggle({ label: 'Add to the end of the file' }),
   },
-  delivers: true,
   summary: ({ path }) => path,
+  input: 'saves',
+  output: 'input',
+  touches: 'world',
+  changes: allButReads,
+  sourceFiles: none,
   effects: ({ path }) => (path ? [{ kind: 'write', target: tidyPath(path) }] : []),
   check({ path, append }, { node, inputIsJoined, complain, warn }) {
     if (!path) return

@@ -2,14 +2,14 @@ import { bareScript } from '../permissions/effects.ts'
 import { pick, required, textList } from '../schema/setting.ts'
 import { own } from '../value.ts'
 import { suggestion } from '../wording.ts'
-import { defineStep } from './definition.ts'
+import { allButReads, defineStep } from './definition.ts'
 
 export const script = defineStep({
   label: 'Run a script',
   description: 'Runs one of a skill’s scripts on its input, and gives what it prints.',
   group: 'Connections',
-  icon: 'terminal',
-  stem: 'script',
+  icon: 'SquareTerminal',
+  idPrefix: 'script',
   settings: {
     skill: required({
       ...pick(
@@ -32,6 +32,11 @@ export const script = defineStep({
     },
   },
   summary: ({ skill, script: name }) => skill && [skill, name].filter(Boolean).join('/'),
+  input: 'reads',
+  output: 'new',
+  touches: 'world',
+  changes: allButReads,
+  sourceFiles: ({ skill = '', script: name = '' }) => [['script', skill, name]],
   effects: ({ skill, script: name }) =>
     skill && name ? [{ kind: 'script', target: `${skill}/${bareScript(name)}` }] : [],
   check({ skill, script: name }, { info: { skills }, complain }) {

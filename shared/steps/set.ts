@@ -1,13 +1,16 @@
 import { required, templatedValue } from '../schema/setting.ts'
 import { toText } from '../value.ts'
-import { defineStep } from './definition.ts'
+import { defineStep, SELF_CONTAINED } from './definition.ts'
 
 export const set = defineStep({
   label: 'Set a value',
   description: 'Gives the text or data that you write, with its templates filled in.',
   group: 'Files and data',
-  icon: 'value',
-  stem: 'value',
+  icon: 'Braces',
+  idPrefix: 'value',
   settings: { value: required(templatedValue({ label: 'Value', placeholder: 'Hello, {{ input }}' })) },
   summary: ({ value }) => (value === undefined ? undefined : toText(value)),
+  input: 'ignores',
+  output: 'value',
+  ...SELF_CONTAINED,
 })

@@ -1,12 +1,12 @@
 import { choice, templatedText } from '../schema/setting.ts'
-import { defineStep } from './definition.ts'
+import { defineStep, SELF_CONTAINED } from './definition.ts'
 
 export const stop = defineStep({
   label: 'Stop',
   description: 'Ends the run here, as done, failed or rejected.',
   group: 'Logic',
-  icon: 'stop',
-  stem: 'stop',
+  icon: 'Octagon',
+  idPrefix: 'stop',
   settings: {
     status: choice({ label: 'End the run as' }, [
       { value: 'done', label: 'Done' },
@@ -19,4 +19,7 @@ export const stop = defineStep({
     ),
   },
   summary: ({ status = 'done', message }) => message ?? `Ends the run as ${status}`,
+  input: 'reads',
+  output: 'ending',
+  ...SELF_CONTAINED,
 })

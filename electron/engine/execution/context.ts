@@ -23,7 +23,7 @@ import { journalModelCall } from './model-calls.ts'
 import { type Asker, hostBar, permit, permitSecret, rulesOf } from './permits.ts'
 import { Records } from './records.ts'
 import { KEYED } from './retrying.ts'
-import { beforeEffect, refuseOtherBytes } from './watched-file.ts'
+import { beforeEffect, refuseChangedFile, refuseOtherBytes } from './watched-file.ts'
 
 const LONGEST_NOTE = 2000
 
@@ -211,6 +211,10 @@ export class JournalledContext implements StepContext {
 
   checkRead(place: Pick<Effect, 'target' | 'via'>, bytes: Uint8Array): void {
     refuseOtherBytes(this.#job.host.run, place, bytes)
+  }
+
+  checkFile(place: Pick<Effect, 'target' | 'via'>): Promise<void> {
+    return refuseChangedFile(this.#job.host.run, place)
   }
 
   rules(): Rules {

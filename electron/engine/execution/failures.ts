@@ -6,7 +6,7 @@ import type { EventBody, Outcome } from '#shared/run/events.ts'
 import { limitsOf, withAncestors } from '#shared/run/queries.ts'
 import { workedBy } from '#shared/run/slots.ts'
 import type { Frame, Run, RunNode, StepRun } from '#shared/run/state.ts'
-import { stepDefinitions } from '#shared/steps/registry.ts'
+import { asksAPerson } from '#shared/steps/traits.ts'
 import { clipped } from '#shared/wording.ts'
 import { isInDoubt, lastToKeep } from './retrying.ts'
 
@@ -70,8 +70,7 @@ export function timeUp(run: Run, runNode: RunNode, now: number): EventBody | und
   }
   if (runNode.kind === 'frame') return undefined
   const { timeout, type, for_each } = runNode.node.step
-  if (timeout === undefined || stepDefinitions[type].hasDeadline || worked - runNode.tryFrom <= timeout)
-    return undefined
+  if (timeout === undefined || asksAPerson({ type }) || worked - runNode.tryFrom <= timeout) return undefined
   const timedOut = `timed out: its time-out is ${formatDuration(timeout)}.`
   if (runNode.phase === 'running' || runNode.phase === 'calling') return tryFailed(runNode, `It ${timedOut}`)
   // Another try would neither fill its templates in again, nor ask about a link without repeating the step.

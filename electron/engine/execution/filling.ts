@@ -7,6 +7,7 @@ import type { Frame, Run, StepRun } from '#shared/run/state.ts'
 import { gaveNull, withoutNulls } from '#shared/schema/nulls.ts'
 import type { SecretMention } from '#shared/secrets.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
+import { deliversInput } from '#shared/steps/traits.ts'
 import type { Json, JsonObject, Value } from '#shared/value.ts'
 import { described, excerpt } from '#shared/wording.ts'
 import { evaluate } from './expressions.ts'
@@ -85,7 +86,7 @@ export async function fillStep(
   const settings = withoutNulls(stepDefinitions[step.type].settings, filled, secrets)
   const given = prepared.input ? await fill(prepared.input, scope, job) : null
   // All that the links brought would be saved or sent in its place.
-  if (prepared.input && given === null && stepDefinitions[step.type].delivers) throw gaveNull(['input'])
+  if (prepared.input && given === null && deliversInput(stepDefinitions[step.type])) throw gaveNull(['input'])
   const input = given !== null && withinLimit(valueOfTemplate(step.input, given))
   return { settings, ...(input && { input }), ...(secrets.length > 0 && { secrets }) }
 }

@@ -36,6 +36,10 @@ async function hasChanged(run: Run): Promise<boolean> {
   return version ? version.digest !== expected : false
 }
 
+export async function refuseChangedFile(run: Run, place: Pick<Effect, 'target' | 'via'>): Promise<void> {
+  if (isLanded(run, place) && (await hasChanged(run))) throw changed(run)
+}
+
 /** Call this once an effect is allowed and about to happen. `call` is an agent's tool call, in words. */
 export async function beforeEffect(
   job: Job,
@@ -45,15 +49,15 @@ export async function beforeEffect(
 ): Promise<void> {
   const { run, storage } = job.host
   const isProgram = effect.kind === 'script' || effect.kind === 'mcp'
-  // Other reads have the bytes in hand, and show them to `refuseOtherBytes`.
-  const opensIt = isLanded(run, effect) && (effect.kind === 'write' || stepRun.node.step.type === 'data')
-  if ((isProgram || opensIt) && (await hasChanged(run))) {
+  // A read is checked by its step, through `refuseOtherBytes` or `refuseChangedFile`.
+  const writesIt = isLanded(run, effect) && effect.kind === 'write'
+  if ((isProgram || writesIt) && (await hasChanged(run))) {
     const given = call ?? `${inputOf(stepRun).text} ${JSON.stringify(stepRun.settings)}`
-    if (opensIt || given.includes(run.start.input)) throw changed(run)
+    if (writesIt || given.includes(run.start.input)) throw changed(run)
     // The change is someone else's, and must not pass for this program's.
     return
   }
   storage.noteWatchEffect(run.start, effect)
-  if (expectedDigest(run) && (isProgram || (opensIt && effect.kind === 'write')))
+  if (expectedDigest(run) && (isProgram || writesIt))
     job.emit({ type: 'recorded', path: run.root.path, name: TOUCHED, value: true })
 }

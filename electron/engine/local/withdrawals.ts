@@ -1,7 +1,8 @@
 import { present } from '#shared/errors.ts'
 import type { RunEvent, Task } from '#shared/run/events.ts'
 import type { RunNode, StepRun } from '#shared/run/state.ts'
-import { execute, relaysQuestions } from '../../steps/registry.ts'
+import { stepDefinitions } from '#shared/steps/registry.ts'
+import { execute } from '../../steps/registry.ts'
 import { JournalledContext } from '../execution/context.ts'
 import { Job, type JobHost } from '../execution/job.ts'
 
@@ -20,7 +21,11 @@ export class RelayedQuestions {
   }
 
   note(runNode: RunNode): void {
-    if (runNode.kind !== 'step' || runNode.wait?.task?.kind !== 'form' || !relaysQuestions(runNode.node.step.type))
+    if (
+      runNode.kind !== 'step' ||
+      runNode.wait?.task?.kind !== 'form' ||
+      !stepDefinitions[runNode.node.step.type].forwardsQuestions
+    )
       return
     this.#unanswered.set(runNode.wait.task.id, {
       ...runNode,

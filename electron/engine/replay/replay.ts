@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { scriptHashOf, valueIn } from '#shared/debug/recording.ts'
-import { passesInputOn, requestOf, treatmentOf } from '#shared/debug/requests.ts'
+import { scriptHashOf, scriptOf, valueIn } from '#shared/debug/recording.ts'
+import { passesInputOn, requestOf } from '#shared/debug/requests.ts'
 import { Refusal } from '#shared/errors.ts'
 import { advance, outstanding, startRun } from '#shared/run/advance.ts'
 import { type EventBody, hasEnded, type RunStart } from '#shared/run/events.ts'
@@ -8,6 +8,7 @@ import { inputOf, stepOf, withAncestors } from '#shared/run/queries.ts'
 import { heedingReject } from '#shared/run/rejection.ts'
 import { roundsLeft } from '#shared/run/routing.ts'
 import type { Order, Run, RunNode, StepRun } from '#shared/run/state.ts'
+import { asksAModel, touchedBy } from '#shared/steps/traits.ts'
 import { stepFailed } from '../execution/failures.ts'
 import { Job, type JobHost } from '../execution/job.ts'
 import { afterFault, answer } from '../execution/orders.ts'
@@ -129,12 +130,13 @@ class Replay implements JobHost {
   }
 
   #begun(stepRun: StepRun): EventBody | undefined {
-    const [script, { type, for_each, settings }] = [this.#script, stepRun.node.step]
+    const [script, { type, for_each }] = [this.#script, stepRun.node.step]
     // Refine and Summarize differ only in stock wording, which no prompt is compared by.
-    if (treatmentOf(stepRun) === 'converses')
+    if (asksAModel({ type }))
       script.compare(stepRun, 'The type', ['steps', script.pathOf(stepRun), 'type'], script.peek(stepRun).type, type)
-    if (type === 'script') {
-      const [name, at] = [`${settings.skill}/${settings.script}`, ['steps', script.pathOf(stepRun), 'script']]
+    const name = scriptOf(stepRun)
+    if (name !== undefined) {
+      const at = ['steps', script.pathOf(stepRun), 'script']
       script.compareScript(stepRun, name, at, script.peek(stepRun).script, scriptHashOf(this.run.start, stepRun))
     }
     // A recording of nothing but an ending stands in for a whole list too.
@@ -143,13 +145,13 @@ class Replay implements JobHost {
 
   #executed(stepRun: StepRun): EventBody | undefined {
     const script = this.#script
-    const treatment = treatmentOf(stepRun)
+    const touches = touchedBy(stepRun.node.step)
     const { request, calls } = script.take(stepRun)
-    if (treatment !== 'runs')
+    if (touches !== 'nothing')
       script.compare(stepRun, 'The request', ['steps', script.pathOf(stepRun), 'request'], request, requestOf(stepRun))
-    const failsMidway = treatment === 'converses' && calls !== undefined && !valueIn(script.peek(stepRun))
+    const failsMidway = touches === 'model' && calls !== undefined && !valueIn(script.peek(stepRun))
     const ending = failsMidway ? undefined : this.#ending(stepRun)
-    if (ending || treatment !== 'answered') return ending
+    if (ending || touches !== 'world') return ending
     if (request && passesInputOn(stepRun)) return { type: 'step.done', path: stepRun.path, output: inputOf(stepRun) }
     throw script.unrecorded(stepRun, 'This request', requestOf(stepRun))
   }

@@ -2,6 +2,7 @@ import { valueIn } from '#shared/debug/recording.ts'
 import { branchesOf } from '#shared/debug/requests.ts'
 import type { RunStart } from '#shared/run/events.ts'
 import { NO_VALUE, type Run } from '#shared/run/state.ts'
+import { endsWorkflow } from '#shared/steps/traits.ts'
 import { replayTest } from './replay.ts'
 import type { Finding, Script } from './script.ts'
 
@@ -13,7 +14,7 @@ function compareEnding({ root, status }: Run, script: Script): void {
   // How far the other branches had got when a run was cut short is chance, and here they go as far as they can.
   const isCutShort =
     (status !== 'done' && status === expect.status) ||
-    root.steps.some(({ node, phase }) => node.step.type === 'stop' && phase === 'done')
+    root.steps.some(({ node, phase }) => endsWorkflow(node.step) && phase === 'done')
   const [known, lines] = [new Set(expected), (links: string[]): string => links.toSorted().join('\n')]
   const isAllThere = isCutShort && known.isSubsetOf(new Set(taken))
   if (expected && !isAllThere)

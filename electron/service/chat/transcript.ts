@@ -4,14 +4,14 @@ import type { LogEntry, RunLog } from '#shared/run/log.ts'
 import { AFTER_REMARK } from '#shared/run/model-calls.ts'
 import { openTasks, statusOf } from '#shared/run/queries.ts'
 import type { Run, RunNode, StepRun } from '#shared/run/state.ts'
-import { stepDefinitions } from '#shared/steps/registry.ts'
+import { asksAModel } from '#shared/steps/traits.ts'
 import { isObject, type Value } from '#shared/value.ts'
 import { previewValue } from '../runs/value-previews.ts'
 
 /** Of a longer run the latest steps are shown, and its receipt has the rest. */
 const MOST_STEPS = 200
 
-const speaks = ({ node }: StepRun): boolean => stepDefinitions[node.step.type].group === 'Agents'
+const speaks = ({ node }: StepRun): boolean => asksAModel(node.step)
 
 function saidOf(value: Value): Said | null {
   const { text } = previewValue({ text: value.text, data: null })

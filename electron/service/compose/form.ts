@@ -6,6 +6,7 @@ import { documentOf } from '#shared/flow/edit/document.ts'
 import { applyEdits } from '#shared/flow/edit/edits.ts'
 import { stepTypeOf } from '#shared/flow/file/workflow.ts'
 import { DEFAULT_FORM, type Form } from '#shared/forms/form.ts'
+import { asksAPerson } from '#shared/steps/traits.ts'
 import { isObject, toText } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
 import { enclosed } from '../../agents/enclosed.ts'
@@ -29,7 +30,8 @@ export async function composeForm(
   if (!description.trim()) throw new Refusal('Say what the form should ask.')
   const document = documentOf(text)
   const entry = Array.isArray(document?.data.nodes) ? document.data.nodes[step] : undefined
-  if (!document || !isObject(entry) || stepTypeOf(entry) !== 'human_task' || !entry.id)
+  const type = isObject(entry) && stepTypeOf(entry)
+  if (!document || !isObject(entry) || !type || !asksAPerson({ type }) || !entry.id)
     throw new Refusal('That step cannot be read. Mend the workflow’s YAML first.')
   const model = composerModel()
   const check = new WorkspaceCheck(workspace)

@@ -1,7 +1,7 @@
 import { USUAL_TOOLS } from '#shared/agents/tools.ts'
 import { LINK_KEYS, STEP_KEYS, WORKFLOW_KEYS } from '#shared/flow/file/keys.ts'
 import type { Control, Evaluation, Setting, Settings } from '#shared/schema/setting.ts'
-import { STEP_TYPES, type StepType, stepDefinitions } from '#shared/steps/registry.ts'
+import { STEP_TYPES, stepDefinitions } from '#shared/steps/registry.ts'
 
 // The file format, as a model is told it. Its keys and step types come from their definitions.
 
@@ -28,19 +28,6 @@ const WORKED_OUT: Record<Evaluation, string> = {
   address: 'templates, percent-encoded',
   typed: 'typed templates',
   expression: 'a bare expression',
-}
-
-/** What a later step has to know of a result, where the step's description does not say it. */
-const GIVES: Partial<Record<StepType, string>> = {
-  agent: 'Text: the answer. Data: with "output", a value of that type. Refine, Summarize and Browse give the same.',
-  extract: 'Data: a record of the fields, null where not found.',
-  human_task:
-    'Data: the form’s values and "action", the pressed button. With no form: note, and approve or reject. A reject ends the workflow as rejected, unless a later link or step reads "action" or a link from here has when: "true".',
-  exclusive: 'Only one of its links can be without a condition.',
-  data: 'Text: a Markdown table. Data: the list of rows.',
-  function: 'Data: what it returns. A string is the text instead.',
-  api_call:
-    'Text: the body. Data: {status, headers, body}. Status 400 and up fails. In "pages", items and next are keys of the reply, and parameter is a name in the query.',
 }
 
 function holds({ control, choices, parts, variants }: Setting): string | undefined {
@@ -73,14 +60,14 @@ function settingLines(settings: Settings, leftOut: string[] = []): string[] {
 function stepTypes(): string {
   const told = new Map<Setting, string>()
   return STEP_TYPES.map((type) => {
-    const { description, settings } = stepDefinitions[type]
+    const { description, composerHint, settings } = stepDefinitions[type]
     const lines = Object.entries(settings).flatMap(([key, setting]) => {
       if (setting.control === 'none') return []
       const first = told.get(setting)
       if (!first) told.set(setting, type)
       return first ? `- ${key}: as in ${first}` : settingLine(key, setting)
     })
-    return [`## ${type}`, [description, GIVES[type]].filter(Boolean).join(' '), ...lines].join('\n')
+    return [`## ${type}`, [description, composerHint].filter(Boolean).join(' '), ...lines].join('\n')
   }).join('\n')
 }
 

@@ -2,7 +2,8 @@ import { MATH_MODULE } from '#shared/functions/math.ts'
 import { formatSignature } from '#shared/functions/signature.ts'
 import type { Field } from '#shared/schema/fields.ts'
 import { secretVariable } from '#shared/secrets.ts'
-import { own, toText } from '#shared/value.ts'
+import { ownEffects } from '#shared/steps/traits.ts'
+import { own } from '#shared/value.ts'
 import { excerpt } from '#shared/wording.ts'
 import { isCode } from '../../connectors/functions/source.ts'
 import { listAgentFiles } from '../../workspace/agent-files.ts'
@@ -38,13 +39,17 @@ function agentFiles(workspace: string, kind: 'agents' | 'skills' | 'rules', { in
 
 /** A server is not started to list its tools, which needs the user's leave. Those in use are known anyway. */
 function servers({ info }: WorkspaceCheck, workflows: CheckedTarget[]): string[] {
-  const calls = workflows.flatMap(({ workflow }) => workflow?.nodes ?? []).filter(({ type }) => type === 'mcp_call')
+  const calls = workflows
+    .flatMap(({ workflow }) => workflow?.nodes ?? [])
+    .flatMap((step) =>
+      ownEffects(step).flatMap(({ kind, target }) =>
+        kind === 'mcp' ? `${target}(${Object.keys(step.settings.arguments ?? {}).join(', ')})` : [],
+      ),
+    )
   return Object.keys(info.servers)
     .filter((name) => info.servers[name] === null)
     .map((name) => {
-      const tools = calls
-        .filter(({ settings }) => settings.server === name && settings.tool)
-        .map(({ settings }) => `${toText(settings.tool ?? '')}(${Object.keys(settings.arguments ?? {}).join(', ')})`)
+      const tools = calls.filter((call) => call.startsWith(`${name}:`)).map((call) => call.slice(name.length + 1))
       return described(name, tools.length > 0 && `tools known: ${[...new Set(tools)].join(', ')}`)
     })
 }

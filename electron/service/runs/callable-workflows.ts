@@ -1,6 +1,8 @@
+import { runBy } from '#shared/agents/tools.ts'
 import { isError } from '#shared/flow/check/check.ts'
 import type { Step, Workflow } from '#shared/flow/file/workflow.ts'
-import { stepDefinitions } from '#shared/steps/registry.ts'
+import { runsAnAgent } from '#shared/steps/traits.ts'
+import { type Json, toText } from '#shared/value.ts'
 import { listAgentFiles } from '../../workspace/agent-files.ts'
 import type { WorkspaceCheck } from '../workflows/checking.ts'
 
@@ -8,13 +10,14 @@ import type { WorkspaceCheck } from '../workflows/checking.ts'
 
 /** A step that names no agent gets whichever is active when it begins, so it may get any. */
 export function mayCallWorkflows(workspace: string, workflows: readonly Workflow[]): boolean {
+  const runsWorkflows = (tool: Json): boolean => runBy(toText(tool)) === 'workflows'
   const hasTool = ({ type, settings: { tools } }: Step): boolean =>
-    'tools' in stepDefinitions[type].settings && (!Array.isArray(tools) || tools.includes('workflows'))
+    runsAnAgent({ type }) && (!Array.isArray(tools) || tools.some(runsWorkflows))
   const steps = workflows.flatMap(({ nodes }) => nodes.filter(hasTool))
   if (steps.length === 0) return false
   return listAgentFiles(workspace, 'agents').some(
     ({ name, values }) =>
-      values.tools?.includes('workflows') && steps.some(({ settings }) => (settings.agent ?? name) === name),
+      values.tools?.some(runsWorkflows) && steps.some(({ settings }) => (settings.agent ?? name) === name),
   )
 }
 

@@ -1,12 +1,12 @@
 import { hash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
-import { serverOf } from '#shared/agents/tools.ts'
+import { runBy, serverOf } from '#shared/agents/tools.ts'
 import { hasTemplate } from '#shared/expr/template.ts'
 import { WORKFLOW_FOLDER, WORKFLOW_SUFFIX } from '#shared/flow/file/name.ts'
 import type { Step } from '#shared/flow/file/workflow.ts'
 import { behaviourOf, outlineOf } from '#shared/flow/graph/outline.ts'
-import { stepDefinitions } from '#shared/steps/registry.ts'
+import { asksAModel, runsAnAgent, sourceFilesOf } from '#shared/steps/traits.ts'
 import { triggerPath } from '#shared/triggers/file.ts'
 import { isObject, own } from '#shared/value.ts'
 import { isCode } from '../../connectors/functions/source.ts'
@@ -25,7 +25,7 @@ import {
   workflowFile,
   workflowNames,
 } from '../../workspace/workflow-files.ts'
-import { importsOf, sourcesOf } from '../workflows/source-files.ts'
+import { importsOf } from '../workflows/source-files.ts'
 import { settingsOrDefaults } from '../workflows/workspace-info.ts'
 
 // All that decides what a trigger does. Each part has a digest, under its path or else the words that a notice uses.
@@ -104,7 +104,7 @@ class Dependencies {
       if (kind === 'script' && !hasTemplate(target)) this.#addScript(target)
       if (kind === 'mcp') this.#addServer(target.split(':')[0] ?? '')
     }
-    this.#addModelSteps(loaded.workflow.nodes.filter(({ type }) => stepDefinitions[type].settings.model))
+    this.#addModelSteps(loaded.workflow.nodes.filter(asksAModel))
   }
 
   /** JSON that it imports is data, like any file that a step reads. */
@@ -136,11 +136,11 @@ class Dependencies {
     this.#add('A guardrail', () => agentFilesDigest(listAgentFiles(workspace, 'guardrails')))
     const [active, agents] = [activeAgent(settingsOrDefaults(), workspace), listAgentFiles(workspace, 'agents')]
     const tools = new Set<string>()
-    for (const step of steps.filter(({ type }) => stepDefinitions[type].settings.agent)) {
+    for (const step of steps.filter(runsAnAgent)) {
       this.#add('A rule that is judged after every answer', () =>
         agentFilesDigest(listAgentFiles(workspace, 'rules').filter((rule) => standsFor(rule).length > 0)),
       )
-      for (const [kind, name] of sourcesOf(step, active))
+      for (const [kind, name] of sourceFilesOf(step, active))
         if (kind !== 'module' && kind !== 'script') this.#addAgentFile(kind, name)
       const { agent = active, tools: narrowed } = step.settings
       for (const tool of agents.find(({ name }) => name === agent)?.values.tools ?? [])
@@ -159,8 +159,8 @@ class Dependencies {
   #addTool(tool: string): void {
     const server = serverOf(tool)
     if (server) this.#addServer(server)
-    if (tool === 'workflows') for (const name of workflowNames(this.#workspace)) this.#addWorkflow(name)
-    if (tool === 'scripts')
+    if (runBy(tool) === 'workflows') for (const name of workflowNames(this.#workspace)) this.#addWorkflow(name)
+    if (runBy(tool) === 'scripts')
       for (const { name, scripts } of listSkills(this.#workspace))
         for (const script of scripts) this.#addScript(`${name}/${script}`)
   }

@@ -2,8 +2,8 @@ import { hash } from 'node:crypto'
 import type { Step, Workflow } from '#shared/flow/file/workflow.ts'
 import { MATH_MODULE } from '#shared/functions/math.ts'
 import type { RunStart } from '#shared/run/events.ts'
-import { stepDefinitions } from '#shared/steps/registry.ts'
-import { type Json, toText } from '#shared/value.ts'
+import type { SourceFile } from '#shared/steps/definition.ts'
+import { sourceFilesOf } from '#shared/steps/traits.ts'
 import { resolveImport } from '../../connectors/functions/imports.ts'
 import { fromSource, isCode } from '../../connectors/functions/source.ts'
 import { findScript, hashOfScript } from '../../connectors/scripts/skills.ts'
@@ -35,21 +35,12 @@ export function importsOf(workspace: string, module: string): string[] {
   return [...found].slice(1)
 }
 
-type Source = [kind: 'agents' | 'skills' | 'rules' | 'module' | 'script', name: string, script?: string]
-
-export function sourcesOf({ type, settings }: Step, active: string | undefined): Source[] {
-  const { settings: keys, module } = stepDefinitions[type]
-  const names = (value: Json | undefined): string[] => [value ?? []].flat().map(toText)
-  if (type === 'script') return [['script', toText(settings.skill ?? ''), toText(settings.script ?? '')]]
-  if (!keys.agent)
-    return names(module?.(settings)).flatMap((name): Source[] => (name === MATH_MODULE ? [] : [['module', name]]))
-  return [
-    ...names(settings.agent ?? active).map((name): Source => ['agents', name]),
-    ...(['skills', 'rules'] as const).flatMap((kind) => names(settings[kind]).map((name): Source => [kind, name])),
-  ]
+/** The module that Stepwell ships is no file of the workspace. */
+function filesOf(step: Step, active: string | undefined): SourceFile[] {
+  return sourceFilesOf(step, active).filter(([kind, name]) => kind !== 'module' || name !== MATH_MODULE)
 }
 
-function contentOf(workspace: string, [kind, name, script = '']: Source): string {
+function contentOf(workspace: string, [kind, name, script = '']: SourceFile): string {
   try {
     if (kind === 'script') return hashOfScript(findScript(workspace, name, script))
     if (kind === 'module')
@@ -68,7 +59,7 @@ export function hashSources(workspace: string, workflows: Record<string, Workflo
   const known = new Map<string, string>()
   const hashes = Object.entries(workflows).flatMap(([name, { nodes }]) =>
     nodes.flatMap((step) => {
-      const sources = sourcesOf(step, active)
+      const sources = filesOf(step, active)
       if (sources.length === 0) return []
       const key = sources.join('\n')
       const made = known.get(key) ?? hash('sha256', sources.map((source) => contentOf(workspace, source)).join('\n'))

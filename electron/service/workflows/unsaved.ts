@@ -2,21 +2,20 @@ import type { UnsavedFile } from '#shared/api/editing.ts'
 import type { WorkflowFile } from '#shared/api.ts'
 import type { Step } from '#shared/flow/file/workflow.ts'
 import { outlineOf } from '#shared/flow/graph/outline.ts'
-import { stepDefinitions } from '#shared/steps/registry.ts'
+import { runsAnAgent, sourceFilesOf } from '#shared/steps/traits.ts'
 import { standsFor } from '../../workspace/agent-faults.ts'
 import { listAgentFiles } from '../../workspace/agent-files.ts'
 import { activeAgent } from '../../workspace/settings.ts'
 import { workflowOfText } from '../../workspace/workflow-files.ts'
 import type { Service } from '../service.ts'
-import { sourcesOf } from './source-files.ts'
 import { settingsOrDefaults } from './workspace-info.ts'
 
 /** The agents, skills and rules that the steps name, and the rules and guardrails that hold without being named. */
 function agentFilesOf(workspace: string, steps: Step[]): string[] {
-  const modelSteps = steps.filter(({ type }) => stepDefinitions[type].settings.agent)
+  const modelSteps = steps.filter(runsAnAgent)
   if (modelSteps.length === 0) return []
   const active = activeAgent(settingsOrDefaults(), workspace)
-  const named = new Set(modelSteps.flatMap((step) => sourcesOf(step, active).map((source) => source.join(' '))))
+  const named = new Set(modelSteps.flatMap((step) => sourceFilesOf(step, active).map((source) => source.join(' '))))
   return [
     ...(['agents', 'skills'] as const).flatMap((kind) =>
       listAgentFiles(workspace, kind).filter(({ name }) => named.has(`${kind} ${name}`)),

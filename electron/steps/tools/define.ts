@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto'
 import { z } from 'zod'
+import type { ToolFunction } from '#shared/agents/tools.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { LONGEST_RESULT, type Tool, type ToolResult } from '../../agents/tool-loop.ts'
@@ -15,9 +16,17 @@ export function withoutNulls(given: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null))
 }
 
-/** A tool whose arguments are checked before it runs. */
+/**
+ * A tool whose arguments are checked before it runs. Its name has to be in `shared/agents/tools.ts`. An error that it
+ * throws is told to the model.
+ *
+ * @example
+ * const readFileTool = defineTool('read_file', 'Reads a file.', { path: z.string() }, async (context, { path }) => {
+ *   return (await readFile(context, { path })).text
+ * })
+ */
 export function defineTool<S extends z.ZodRawShape>(
-  name: string,
+  name: ToolFunction,
   description: string,
   shape: S,
   run: (context: StepContext, input: z.output<z.ZodObject<S>>) => Promise<string | ToolResult>,

@@ -1,4 +1,4 @@
-import { serverOf } from '#shared/agents/tools.ts'
+import { serverOf, type ToolName } from '#shared/agents/tools.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import type { Tool } from '../../agents/tool-loop.ts'
 import { browserTools } from './browser.ts'
@@ -10,16 +10,36 @@ import { workflowTools } from './workflows.ts'
 
 // An agent's tools. Each runs the executor of the step that does the same, so the two cannot come to differ.
 
-const PLAIN_TOOLS = [readFileTool, listFilesTool, searchFilesTool, writeFileTool, webFetchTool]
+interface Toolbox {
+  tools: Tool[]
+  close?(): Promise<void>
+}
 
-export async function openToolbox(
-  context: StepContext,
-  names: string[],
-): Promise<{ tools: Tool[]; close(): Promise<void> }> {
-  const tools = PLAIN_TOOLS.filter(({ name }) => names.includes(name))
-  if (names.includes('scripts')) tools.push(...scriptTools(context.workspace))
-  if (names.includes('workflows')) tools.push(...workflowTools(context))
-  for (const server of names.flatMap((name) => serverOf(name) ?? [])) tools.push(...(await mcpTools(context, server)))
-  const browser = names.includes('browser') ? browserTools(context) : undefined
-  return { tools: [...tools, ...(browser?.tools ?? [])], close: async () => browser?.close() }
+/** In the order in which a model is offered them, which saved tests hold. `names` are all the tools of the step. */
+const openers: Record<ToolName | 'mcp', (context: StepContext, names: string[]) => Toolbox | Promise<Toolbox>> = {
+  read_file: () => ({ tools: [readFileTool] }),
+  list_files: () => ({ tools: [listFilesTool] }),
+  search_files: () => ({ tools: [searchFilesTool] }),
+  write_file: () => ({ tools: [writeFileTool] }),
+  web_fetch: () => ({ tools: [webFetchTool] }),
+  scripts: ({ workspace }) => ({ tools: scriptTools(workspace) }),
+  workflows: (context) => ({ tools: workflowTools(context) }),
+  async mcp(context, names) {
+    const tools: Tool[] = []
+    for (const server of names.flatMap((name) => serverOf(name) ?? [])) tools.push(...(await mcpTools(context, server)))
+    return { tools }
+  },
+  browser: browserTools,
+}
+
+export async function openToolbox(context: StepContext, names: string[]): Promise<Required<Toolbox>> {
+  const wanted = new Set(names.map((name) => (serverOf(name) ? 'mcp' : name)))
+  const opened: Toolbox[] = []
+  for (const [name, open] of Object.entries(openers)) if (wanted.has(name)) opened.push(await open(context, names))
+  return {
+    tools: opened.flatMap(({ tools }) => tools),
+    async close() {
+      for (const { close } of opened) await close?.()
+    },
+  }
 }

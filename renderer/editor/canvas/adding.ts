@@ -88,10 +88,10 @@ function placeIn({ from, to }: CanvasLink, size: Size): { position: Point; moves
 
 export function addStep(type: StepType, slot: Slot = {}): void {
   if (!canBeLinked(slot.from, slot.to)) return
-  const { stem, gateway } = stepDefinitions[type]
+  const { idPrefix, gateway } = stepDefinitions[type]
   const size = gateway ? GATEWAY : CARD
   const { links, byKey } = currentModel()
-  const id = unusedName(stem, new Set(byKey.keys()), '_')
+  const id = unusedName(idPrefix, new Set(byKey.keys()), '_')
   const link = links.find(({ key }) => key === slot.into)
   const { position, moves } = link ? placeIn(link, size) : { position: placeFor(slot, size), moves: [] }
   const edits: Edit[] = [...moves, { type: 'add', list: 'nodes', entry: { id, type, position: snapped(position) } }]

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import type { CanvasLink, CanvasStep } from '#shared/flow/canvas/model.ts'
 import { linksAfterTasks } from '#shared/flow/edit/carrying.ts'
 import { LINK_KEYS } from '#shared/flow/file/keys.ts'
+import { deliversInput } from '#shared/steps/traits.ts'
 import { currentData, modelIn } from '../../core/editor-model.ts'
 import { useEditor } from '../../core/editor-store.ts'
 import { Controls } from './SettingControl.tsx'
@@ -18,6 +19,8 @@ export function LinkPayload({ links }: { links: CanvasLink[] }): ReactNode {
 export function IncomingPayloads({ step: { key, definition, entry } }: { step: CanvasStep }): ReactNode {
   const { links } = useEditor(modelIn)
   return (
-    definition?.delivers && entry.input === undefined && <LinkPayload links={links.filter(({ to }) => to === key)} />
+    definition &&
+    deliversInput(definition) &&
+    entry.input === undefined && <LinkPayload links={links.filter(({ to }) => to === key)} />
   )
 }

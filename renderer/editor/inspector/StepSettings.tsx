@@ -42,7 +42,8 @@ export function StepSettings({ step }: { step: CanvasStep }): ReactNode {
   const path = ['nodes', step.index]
   const own = definition?.settings ?? {}
   const deadline = { ...STEP_KEYS.timeout, label: 'Deadline', help: 'With no answer by then, the step fails.' }
-  const failureKeys = ['retry', ...(definition?.hasDeadline ? [] : ['timeout']), 'limits', 'repeatable']
+  const hasDeadline = definition?.output === 'answer'
+  const failureKeys = ['retry', ...(hasDeadline ? [] : ['timeout']), 'limits', 'repeatable']
   return (
     <>
       <section className="stack section">
@@ -50,7 +51,7 @@ export function StepSettings({ step }: { step: CanvasStep }): ReactNode {
         <SettingControl setting={{ ...STEP_KEYS.title, placeholder: step.id }} path={[...path, 'title']} />
         <Controls settings={own} path={path} />
         <IncomingPayloads step={step} />
-        {definition?.hasDeadline && <SettingControl setting={deadline} path={[...path, 'timeout']} />}
+        {hasDeadline && <SettingControl setting={deadline} path={[...path, 'timeout']} />}
         {Object.keys(own).length === 0 && definition?.gateway !== 'first' && (
           <p className="field-help">{definition?.description}</p>
         )}

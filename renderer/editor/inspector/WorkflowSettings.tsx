@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react'
-import { textOf } from '#shared/flow/canvas/model.ts'
 import { WORKFLOW_KEYS } from '#shared/flow/file/keys.ts'
+import { stepTypeOf } from '#shared/flow/file/workflow.ts'
 import { limitMode } from '#shared/permissions/modes.ts'
+import { stepDefinitions } from '#shared/steps/registry.ts'
+import { mayUseTools } from '#shared/steps/traits.ts'
 import { isObject, type Json } from '#shared/value.ts'
 import { useBinding } from '../../controls/binding.ts'
 import { useCall } from '../../core/api.ts'
@@ -19,11 +21,10 @@ const FOLDED = {
   'Approval and bounds': ['requires_approval', 'effects'],
 }
 
-/** Which tools those are is known only in the run, from the agent's file. */
-function mayUseTools(step: Json): boolean {
+function hasToolsIn(step: Json): boolean {
   if (!isObject(step)) return false
-  const type = textOf(step.type).toLowerCase()
-  return type === 'browser' || (Array.isArray(step.tools) ? step.tools.length > 0 : type === 'agent')
+  const type = stepTypeOf(step)
+  return type !== undefined && mayUseTools(stepDefinitions[type], step.tools)
 }
 
 function ModeLimit(): ReactNode {
@@ -40,7 +41,7 @@ function ModeLimit(): ReactNode {
 export function WorkflowSettings(): ReactNode {
   const effects = useEditor((editor) => editor.effects)
   const { value: steps } = useBinding(['nodes'])
-  const hasTools = Array.isArray(steps) && steps.some(mayUseTools)
+  const hasTools = Array.isArray(steps) && steps.some(hasToolsIn)
   return (
     <>
       <section className="stack section">

@@ -1,7 +1,6 @@
 import { workflowIn } from '#shared/assist/site.ts'
 import { type CanvasLink, modelOf } from '#shared/flow/canvas/model.ts'
 import type { Edit } from '#shared/flow/edit/edits.ts'
-import { stepTypeOf } from '#shared/flow/file/workflow.ts'
 import { answerUse } from '#shared/flow/graph/answer-use.ts'
 import { graphOf } from '#shared/flow/graph/graph.ts'
 import { writtenButtons } from '#shared/forms/buttons.ts'
@@ -28,9 +27,9 @@ function rejectEnds(file: JsonObject, from: string): boolean {
 }
 
 export function buttonChoices(file: JsonObject, { from, to, index }: CanvasLink): ButtonChoices {
-  const step = modelOf(file).byKey.get(from)?.entry
-  if (!step || stepTypeOf(step) !== 'human_task' || step.for_each) return { choices: [] }
-  const buttons = writtenButtons(step.form)
+  const step = modelOf(file).byKey.get(from)
+  if (step?.definition?.output !== 'answer' || step.entry.for_each) return { choices: [] }
+  const buttons = writtenButtons(step.entry.form)
   const choices = buttons.map(({ label, when }) => ({ value: when, label: `When “${label}” is pressed` }))
   const reject = buttons.find(({ action }) => action === REJECT)?.label
   if (reject === undefined || !Array.isArray(file.edges)) return { choices }

@@ -107,6 +107,6 @@ function RoutesLink({ model, step }: RoutesProps): ReactNode {
 export function StepRoutes({ step }: { step: CanvasStep }): ReactNode {
   const model = useEditor(modelIn)
   if (hasRoutes(step)) return <RoutesGrid model={model} step={step} />
-  const givesOutput = step.definition && !step.definition.gateway && step.entry.type !== 'stop'
+  const givesOutput = step.definition && !step.definition.gateway && step.definition.output !== 'ending'
   return givesOutput && step.key === step.id && <RoutesLink model={model} step={step} />
 }

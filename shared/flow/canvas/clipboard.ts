@@ -60,7 +60,7 @@ function withFreeIds(clip: JsonObject, taken: ReadonlySet<string>): JsonObject {
     const stem = id.replace(/_\d+$/, '').slice(0, 90)
     // A copy of `question_1` is not plain `question`.
     if (stem) used.add(stem)
-    const free = unusedName(stem || (definition?.stem ?? 'step'), used, '_')
+    const free = unusedName(stem || (definition?.idPrefix ?? 'step'), used, '_')
     used.add(free)
     ids.set(index, free)
   }

@@ -42,7 +42,7 @@ const ONLY_WHERE: Record<string, string> = {
 
 function resultShape(node: GraphStep | undefined, { info }: Site): Shape {
   const step = node?.step
-  const data = step && step.for_each === undefined && stepDefinitions[step.type].gives?.(step.settings, info)
+  const data = step && step.for_each === undefined && stepDefinitions[step.type].dataShape?.(step.settings, info)
   return data ? recordOf({ text: STRING, data }) : VALUE
 }
 

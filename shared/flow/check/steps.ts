@@ -3,8 +3,8 @@ import { hasTemplate } from '../../expr/template.ts'
 import { LIMITS } from '../../limits.ts'
 import { type Effect, findRule, parseRule } from '../../permissions/effects.ts'
 import type { Complain, Settings } from '../../schema/setting.ts'
-import { usesInput } from '../../steps/input-use.ts'
 import { stepDefinitions } from '../../steps/registry.ts'
+import { usesInput } from '../../steps/traits.ts'
 import { type Json, own } from '../../value.ts'
 import { STEP_KEYS } from '../file/keys.ts'
 import type { GraphStep } from '../graph/graph.ts'
@@ -68,9 +68,7 @@ function checkRepetition(checking: Checking): void {
 
   if (repeats && definition.gateway) complain(['for_each'], 'A gateway cannot have "for_each".')
   else if (repeats && !itemsDiffer(node, expressions)) {
-    const cure = usesInput(step.type, step.settings)
-      ? 'Try input: "{{ item }}".'
-      : 'Put {{ item }} in one of its settings.'
+    const cure = usesInput(step) ? 'Try input: "{{ item }}".' : 'Put {{ item }} in one of its settings.'
     warn(['for_each'], `Every item will do the same, since nothing here reads item or index. ${cure}`)
   }
   for (const key of ['concurrency', 'keep_going'] as const) {
@@ -79,10 +77,10 @@ function checkRepetition(checking: Checking): void {
 }
 
 function itemsDiffer(node: GraphStep, expressions: Expression[]): boolean {
-  const { type, settings, input, for_each } = node.step
+  const { input, for_each } = node.step
   if (expressions.some(({ reads }) => reads.some(({ path }) => path[0] === 'item' || path[0] === 'index'))) return true
   const list = expressions.find(({ source }) => source === for_each)
-  return !list || (input === undefined && usesInput(type, settings) && mayListItsInput(node, list.source))
+  return !list || (input === undefined && usesInput(node.step) && mayListItsInput(node, list.source))
 }
 
 function callFault({ node, name, info }: Checking): string | undefined {

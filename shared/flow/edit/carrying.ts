@@ -1,5 +1,6 @@
 import type { StepDefinition } from '../../steps/definition.ts'
 import { stepDefinitions } from '../../steps/registry.ts'
+import { asksAPerson, deliversInput } from '../../steps/traits.ts'
 import type { Json, JsonObject } from '../../value.ts'
 import { modelOf, textOf } from '../canvas/model.ts'
 import { LINK_KEYS } from '../file/keys.ts'
@@ -11,7 +12,8 @@ import type { Edit } from './edits.ts'
 
 /** A gateway or a wait, whose output is what its link brought. */
 export function onlyRelays(definition: StepDefinition | undefined, step: { input?: Json; for_each?: Json }): boolean {
-  return Boolean(definition?.gateway || definition?.relays) && step.input === undefined && step.for_each === undefined
+  const relays = definition?.output === 'input' && !deliversInput(definition)
+  return relays && step.input === undefined && step.for_each === undefined
 }
 
 /** The links by which one person's answer comes to a link's end, that link first. None if anything else may come. */
@@ -19,7 +21,7 @@ function wayFromTask(last: GraphLink): GraphLink[] {
   const way = new Set([last])
   for (const { link, from } of way) {
     if (link.error) break
-    if (from.step.type === 'human_task') return from.step.for_each === undefined ? [...way] : []
+    if (asksAPerson(from.step)) return from.step.for_each === undefined ? [...way] : []
     const [only, another] = from.incoming
     if (only && !another && onlyRelays(stepDefinitions[from.step.type], from.step) && from.loop?.target !== from)
       way.add(only)
@@ -58,7 +60,7 @@ export function linksAfterTasks(file: JsonObject): number[] {
 /** Names the task and the step, where a link brings an answer to a step that saves or sends it. */
 function deliveryOf(link: GraphLink): string | undefined {
   const { type, input } = link.to.step
-  const way = stepDefinitions[type].delivers && input === undefined ? wayFromTask(link) : []
+  const way = deliversInput(stepDefinitions[type]) && input === undefined ? wayFromTask(link) : []
   const task = way.at(-1)?.from
   return task && way.every((each) => each.link.carries !== 'shown') ? `${task.step.id} ${link.to.step.id}` : undefined
 }

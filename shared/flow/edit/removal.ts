@@ -2,7 +2,6 @@ import { compile } from '../../expr/expression.ts'
 import { writtenButtons } from '../../forms/buttons.ts'
 import { isSame, type JsonObject } from '../../value.ts'
 import { type CanvasLink, type Model, textOf } from '../canvas/model.ts'
-import { stepTypeOf } from '../file/workflow.ts'
 import { onlyRelays } from './carrying.ts'
 import type { Edit } from './edits.ts'
 import { onwardFrom } from './insertion.ts'
@@ -82,8 +81,10 @@ class Joining {
 
   /** With the question gone, the link of its main button is the way on. */
   #isApproval({ from, entry }: CanvasLink): boolean {
-    const step = this.#model.byKey.get(from)?.entry ?? {}
-    return stepTypeOf(step) === 'human_task' && !entry.loop && entry.when === writtenButtons(step.form)[0]?.when
+    const step = this.#model.byKey.get(from)
+    return (
+      step?.definition?.output === 'answer' && !entry.loop && entry.when === writtenButtons(step.entry.form)[0]?.when
+    )
   }
 
   #onward(before: Way): Way[] {

@@ -1,8 +1,8 @@
 import { compile, type Expression } from '../../expr/expression.ts'
 import { parseTemplate, textsIn } from '../../expr/template.ts'
 import type { Evaluation, Settings } from '../../schema/setting.ts'
-import { passesOn } from '../../steps/input-use.ts'
 import { stepDefinitions } from '../../steps/registry.ts'
+import { keepsInput } from '../../steps/traits.ts'
 import { type Json, type KeyPath, own } from '../../value.ts'
 import { STEP_KEYS } from '../file/keys.ts'
 import { isAlways, type Step } from '../file/workflow.ts'
@@ -53,7 +53,7 @@ class AnswerTrail {
   constructor(graph: Graph, source: GraphStep) {
     this.#graph = graph
     this.#holders = new Set([source])
-    const setters = graph.steps.filter(({ step }) => step.type === 'set')
+    const setters = graph.steps.filter(({ step }) => stepDefinitions[step.type].output === 'value')
     for (let known = 0; known < this.#holders.size; ) {
       known = this.#holders.size
       for (const holder of this.#holders) this.#follow(holder)
@@ -64,8 +64,7 @@ class AnswerTrail {
   #follow({ outgoing }: GraphStep): void {
     for (const { to } of outgoing.filter(({ link }) => !link.error && link.carries !== 'shown')) {
       this.#receivers.add(to)
-      const { type, input } = to.step
-      if (input === undefined && (passesOn(type) || type === 'accumulate')) this.#holders.add(to)
+      if (to.step.input === undefined && keepsInput(to.step)) this.#holders.add(to)
     }
   }
 

@@ -1,14 +1,14 @@
 import { stepDefinitions } from '../../steps/registry.ts'
+import { asksAModel, changesOf, keepsInput } from '../../steps/traits.ts'
 import { isObject, type Json } from '../../value.ts'
 import type { Step, Workflow } from '../file/workflow.ts'
 import { goesBack, graphOf } from './graph.ts'
 
 // Whether a workflow gives what it is started with to anything but a model. In doubt, it does.
 
-const TAKES_NO_INPUT = new Set(['read_file', 'list_files'])
-
-export function asksAModel({ type }: Pick<Step, 'type'>): boolean {
-  return stepDefinitions[type].group === 'Agents'
+/** A step that changes something passes its input on if it is skipped after a crash. */
+function dropsInput(step: Step): boolean {
+  return stepDefinitions[step.type].input === 'ignores' && !keepsInput(step) && changesOf(step).length === 0
 }
 
 function textsIn(value: Json | undefined): string[] {
@@ -39,7 +39,7 @@ export function onlyModelsReadInput(workflow: Workflow): boolean {
   const first = graphOf(workflow).steps.filter(({ incoming }) => incoming.every(goesBack))
   const isTakenUp = first.some(({ step, outgoing }) => {
     const sources = [...expressionsOf(step), ...outgoing.map(({ link }) => link.when ?? '')]
-    const isHarmless = asksAModel(step) || TAKES_NO_INPUT.has(step.type) || step.input !== undefined
+    const isHarmless = asksAModel(step) || dropsInput(step) || step.input !== undefined
     return !isHarmless || step.skip_if !== undefined || sources.some((source) => /\bincoming\b/.test(source))
   })
   return !isTakenUp && !isReadBeyondPrompts(workflow, /\binput\b/)

@@ -19,6 +19,6 @@ function isSure(last: GraphLink): boolean {
 export function inputIsJoined({ step, incoming }: GraphStep): boolean {
   if (step.input !== undefined || step.for_each !== undefined || incoming.length === 0) return false
   const joins = ({ link, from }: GraphLink): boolean =>
-    !link.error && from.step.skip_if === undefined && stepDefinitions[from.step.type].joinsTexts === true
+    !link.error && from.step.skip_if === undefined && stepDefinitions[from.step.type].output === 'joined'
   return incoming.every(joins) || incoming.filter(isSure).length > 1
 }

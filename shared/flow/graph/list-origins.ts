@@ -1,7 +1,7 @@
 import { compile } from '../../expr/expression.ts'
 import { plainRead, type Syntax } from '../../expr/reads.ts'
 import { parseTemplate, textsIn } from '../../expr/template.ts'
-import { passesOn } from '../../steps/input-use.ts'
+import { keepsInput } from '../../steps/traits.ts'
 import type { Json, KeyPath } from '../../value.ts'
 import { taskBehind } from '../edit/carrying.ts'
 import type { GraphStep } from './graph.ts'
@@ -52,10 +52,10 @@ export function mayListItsInput(node: GraphStep, list: string): boolean {
       const { from } = link
       if (link.link.carries === 'shown') way.add(taskBehind(link) ?? from)
       before.add(from.step.id)
-      const { type, input, skip_if, for_each } = from.step
+      const { input, skip_if, for_each } = from.step
       // Each item may get its own result of that step.
       if (for_each !== undefined && (for_each === list || originsOf(list).length > 0)) return true
-      if (skip_if !== undefined || (input === undefined && (passesOn(type) || type === 'accumulate'))) way.add(from)
+      if (skip_if !== undefined || (input === undefined && keepsInput(from.step))) way.add(from)
     }
   }
   const beginsTheRun = way.values().some(({ incoming }) => incoming.length === 0)

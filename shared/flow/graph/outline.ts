@@ -1,6 +1,7 @@
 import { hasTemplate } from '../../expr/template.ts'
 import { type Effect, formatEffect } from '../../permissions/effects.ts'
 import { stepDefinitions } from '../../steps/registry.ts'
+import { ownEffects, sourceFilesOf } from '../../steps/traits.ts'
 import { isSame, type Json, own } from '../../value.ts'
 import type { Outline, WorkspaceInfo } from '../check/workspace-info.ts'
 import type { Step, Workflow } from '../file/workflow.ts'
@@ -9,8 +10,8 @@ export function calledBy({ type, settings }: Step): string | undefined {
   return stepDefinitions[type].calls?.(settings)
 }
 
-function ownEffects({ type, settings }: Step): Effect[] {
-  return stepDefinitions[type].effects?.(settings) ?? []
+function modulesOf(step: Step): string[] {
+  return sourceFilesOf(step).flatMap(([kind, name]) => (kind === 'module' ? name : []))
 }
 
 /** What other workflows need to know of this one. */
@@ -18,7 +19,7 @@ export function outlineOf({ inputs = [], nodes }: Workflow): Outline {
   return {
     inputs,
     calls: [...new Set(nodes.flatMap((step) => calledBy(step) ?? []))],
-    modules: [...new Set(nodes.flatMap(({ type, settings }) => stepDefinitions[type].module?.(settings) ?? []))],
+    modules: [...new Set(nodes.flatMap(modulesOf))],
     effects: nodes.flatMap(ownEffects),
   }
 }
