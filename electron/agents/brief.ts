@@ -7,12 +7,15 @@ import { findAgentFile, listAgentFiles, refuseFaulty } from '../workspace/agent-
 import { activeAgent } from '../workspace/settings.ts'
 import { enclosed } from './enclosed.ts'
 import { type Guardrail, readGuardrails } from './guardrails.ts'
+import { lines, stock } from './prompt.ts'
 import type { Rule } from './rules.ts'
 
 /** What the workspace's files say to a step. It is recorded, so that a turn goes on as it began. */
 export type Brief = {
   /** The agent's own prompt, and then the skills. */
   prompts: string[]
+  /** Stepwell's own lines in those. A brief that an earlier version recorded has none. */
+  stock?: string[]
   model?: string
   tools: string[]
   temperature?: number
@@ -45,10 +48,11 @@ export function readBrief(
   const { default_model, tools = usualTools, temperature, max_tokens, max_turns = USUAL_TURNS } = agent?.values ?? {}
   const skillPrompts = skills.map((skill) => {
     const { path, body } = findAgentFile(workspace, 'skills', skill)
-    return `Follow the skill "${skill}", from ${path}:\n${enclosed('skill', body)}`
+    return lines(stock(`Follow the skill "${skill}", from ${path}:`), enclosed('skill', body))
   })
   return {
-    prompts: [...(agent?.body ? [agent.body] : []), ...skillPrompts],
+    prompts: [...(agent?.body ? [agent.body] : []), ...skillPrompts.map(({ text }) => text)],
+    stock: skillPrompts.flatMap((prompt) => prompt.stock),
     model: model ?? default_model ?? settings.model,
     tools: [...tools],
     temperature,

@@ -35,6 +35,8 @@ export interface Setup extends Partial<PromptHead> {
   name: string
   model: string | undefined
   system: string
+  /** Stepwell's own lines in `system`. */
+  stock?: string[]
   /** What was said before its first message. */
   history?: Message[]
   temperature?: number
@@ -50,6 +52,7 @@ export class Conversation {
   readonly #context: ModelContext
   readonly #setup: Setup
   readonly #messages: Message[]
+  readonly #stock: Set<string>
   #head: PromptHead
   /** Whether a secret was taken out of the latest reply. */
   wasRedacted = false
@@ -60,6 +63,7 @@ export class Conversation {
     this.#context = context
     this.#setup = setup
     this.#messages = [...(setup.history ?? [])]
+    this.#stock = new Set(setup.stock)
     this.#head = { system: setup.system, tools: setup.tools ?? [], schema: setup.schema ?? null }
   }
 
@@ -68,8 +72,9 @@ export class Conversation {
     return this.#kept.calls
   }
 
-  /** Gives the model's whole reply, or fails. */
-  async send(message: Message, label: string): Promise<Reply> {
+  /** Gives the model's whole reply, or fails. `stock` has Stepwell's own lines in the message. */
+  async send(message: Message, label: string, stock: readonly string[] = []): Promise<Reply> {
+    for (const line of stock) this.#stock.add(line)
     this.#messages.push(message)
     // Where the step has its own `retry`, that alone decides.
     const delays = this.#context.hasRetry ? [] : [...DELAYS_MS]
@@ -92,6 +97,7 @@ export class Conversation {
     const [context, kept, head, messages] = [this.#context, this.#kept, this.#head, this.#messages]
     const { name, model: reference, temperature, maxTokens, isShown, redacts } = this.#setup
     const added = messages.slice(kept.messages)
+    const stock = [...this.#stock]
     const work: ModelWork<CallRecord> = async (begin) => {
       if (afterMs > 0) await sleep(afterMs, undefined, { signal: context.signal })
       const model = findModel(reference, context.settings())
@@ -103,6 +109,7 @@ export class Conversation {
         follows: kept.calls > 0 ? `${name}:${kept.calls}` : null,
         head: isSame(head, kept.head) ? null : head,
         added,
+        ...(added.some(({ role }) => role === 'user') && { stock }),
       }
       const cutOff = { ...CUT_OFF, ...sent }
       const call = await streamReply(model, prompt, {
@@ -122,7 +129,7 @@ export class Conversation {
       }
       return { ...call, value }
     }
-    const record = await context.recordModelCall(`${name}:${kept.calls + 1}`, work, { head, added })
+    const record = await context.recordModelCall(`${name}:${kept.calls + 1}`, work, { head, added, stock })
     this.#kept = { calls: kept.calls + 1, messages: messages.length, head: record.head ?? kept.head }
     return record
   }

@@ -4,6 +4,7 @@ import type { StepContext } from '#shared/run/context.ts'
 import type { Value } from '#shared/value.ts'
 import { listAgentFiles, refuseFaulty } from '../workspace/agent-files.ts'
 import { helperModel, judge } from './judge.ts'
+import type { Prompt } from './prompt.ts'
 import { redactData, redactText } from './redaction.ts'
 
 type Stage = 'input' | 'tool_result' | 'output'
@@ -49,17 +50,22 @@ export class Guardrails {
     return this.#all.some(({ stage, action, text }) => stage === at && text === null && action !== 'warn')
   }
 
-  passInput(request: string): Promise<string> {
-    return this.pass('input', request, '', this.#context.isInputRedacted && request.includes(GAP))
+  async passInput({ text, stock }: Prompt): Promise<Prompt> {
+    return {
+      text: await this.pass('input', text, '', this.#context.isInputRedacted && text.includes(GAP), stock),
+      stock,
+    }
   }
 
   /** The text as it may go on. `name` tells apart the texts of one stage. One that `wasRedacted` had a secret. */
-  async pass(stage: Stage, given: string, name: string, wasRedacted: boolean): Promise<string> {
+  async pass(stage: Stage, given: string, name: string, wasRedacted: boolean, stock: string[] = []): Promise<string> {
     let text = given
     for (const guardrail of this.#all.filter((known) => known.stage === stage)) {
       const record = `guardrail:${guardrail.name}:${name}`
       const reason =
-        guardrail.text === null && wasRedacted ? HOLDS_A_SECRET : await this.#objection(guardrail, text, record)
+        guardrail.text === null && wasRedacted
+          ? HOLDS_A_SECRET
+          : await this.#objection(guardrail, { text, stock }, record)
       if (reason === undefined) continue
       const [who, what] = [`The guardrail "${guardrail.name}"`, SUBJECTS[stage]]
       if (guardrail.action === 'block') throw new Refusal(`${who} blocked ${what}: ${reason}`)
@@ -80,7 +86,7 @@ export class Guardrails {
     return text === answer.text ? answer : { ...answer, text, data: redactData(answer.data) }
   }
 
-  async #objection(guardrail: Guardrail, text: string, name: string): Promise<string | undefined> {
+  async #objection(guardrail: Guardrail, { text, stock }: Prompt, name: string): Promise<string | undefined> {
     if (guardrail.text === null) return redactText(text) === text ? undefined : HOLDS_A_SECRET
     const { holds, reason } = await judge(this.#context, {
       name,
@@ -88,6 +94,7 @@ export class Guardrails {
       role: ROLE,
       question: `Requirement: ${guardrail.text}`,
       text,
+      stock,
       model: helperModel(this.#context) ?? this.#model,
     })
     return holds ? undefined : reason

@@ -1,6 +1,7 @@
 import { Refusal } from '#shared/errors.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import { helperModel, judge } from './judge.ts'
+import { lines, type Prompt, paragraphs, stock } from './prompt.ts'
 
 export type Rule = { name: string; action: 'block' | 'revise' | 'warn'; text: string }
 
@@ -10,7 +11,7 @@ interface Judging<T> {
   rules: Rule[]
   /** Judges where the settings name no model. */
   model: string | undefined
-  revise(request: string): Promise<T>
+  revise(request: Prompt): Promise<T>
 }
 
 /** The answer that may go on: the first, or else its one revision, which every rule judges afresh. */
@@ -43,7 +44,9 @@ export async function underRules<T extends { text: string }>(
     for (const { name, reason } of toMend)
       context.note(`revise:${name}`, 'notice', `The rule "${name}" asks for a revision: ${reason}`)
     const reasons = toMend.map(({ reason }) => `- ${reason}`).join('\n')
-    answer = await revise(`Your answer was turned down:\n${reasons}\n\nGive the whole answer again, mended.`)
+    answer = await revise(
+      paragraphs(lines(stock('Your answer was turned down:'), reasons), stock('Give the whole answer again, mended.')),
+    )
     broken = await brokenBy(answer, 2)
   }
   for (const { name, reason } of broken)

@@ -6,6 +6,7 @@ import { isObject, type JsonObject } from '#shared/value.ts'
 import { clipped, counted, excerpt, suggestion } from '#shared/wording.ts'
 import type { Conversation } from './conversation.ts'
 import type { Guardrails } from './guardrails.ts'
+import type { Prompt } from './prompt.ts'
 import { withoutSecrets } from './redaction.ts'
 
 /** `address` is where a browser stood afterwards. */
@@ -30,11 +31,15 @@ export interface Loop {
 }
 
 /** Sends a request, and runs the tools that the model calls until it answers in words. */
-export async function answerTo(loop: Loop, request: string, label: string): Promise<string> {
+export async function answerTo(loop: Loop, request: Prompt, label: string): Promise<string> {
   const { conversation, guardrails, maxTurns } = loop
-  let message: Message = { role: 'user', content: request }
+  let message: Message = { role: 'user', content: request.text }
   for (let turn = 1; ; turn += 1) {
-    const { text, toolCalls } = await conversation.send(message, turn > 1 ? `${label}, turn ${turn}` : label)
+    const { text, toolCalls } = await conversation.send(
+      message,
+      turn > 1 ? `${label}, turn ${turn}` : label,
+      request.stock,
+    )
     if (!toolCalls) return text
     if (turn >= maxTurns) {
       throw new Refusal(

@@ -2,6 +2,7 @@ import { conform, isEnforceable, jsonIn, schemaOf } from '#shared/agents/json-re
 import { misfit, NUMBER, recordOf, type Shape, UNKNOWN } from '#shared/schema/shape.ts'
 import { isObject, type Json, type JsonObject, jsonOf, toText, type Value } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
+import { lines, type Prompt, stock } from './prompt.ts'
 import { answerTo, type Loop } from './tool-loop.ts'
 
 /** What a step wants of a reply. With neither a shape nor a gate, any text will do. */
@@ -18,15 +19,19 @@ function replyShape({ shape, isGated }: Wanted): Shape | undefined {
 }
 
 /** How the prompt asks for it, and the schema that a provider can hold the reply to. */
-export function describeWanted(wanted: Wanted): { prompts: string[]; schema: JsonObject | null } {
+export function describeWanted(wanted: Wanted): { prompts: Prompt[]; schema: JsonObject | null } {
   const shape = replyShape(wanted)
   if (!shape) return { prompts: [], schema: null }
   const schema = schemaOf(shape)
   const gate =
-    '\n"result" is your answer. "confidence" is a number from 0 to 1: how likely it is that the answer is right.'
+    '"result" is your answer. "confidence" is a number from 0 to 1: how likely it is that the answer is right.'
   return {
     prompts: [
-      `Reply with JSON alone, which fits this JSON Schema:\n${JSON.stringify(schema)}${wanted.isGated ? gate : ''}`,
+      lines(
+        stock('Reply with JSON alone, which fits this JSON Schema:'),
+        JSON.stringify(schema),
+        wanted.isGated && stock(gate),
+      ),
     ],
     schema: isEnforceable(shape) ? schema : null,
   }
@@ -65,7 +70,7 @@ function fit(reply: string, wanted: Wanted): Answer | string {
 }
 
 /** Asks once more, with the reason, if the reply does not fit. */
-export async function typedAnswer(loop: Loop, request: string, label: string, wanted: Wanted): Promise<Answer> {
+export async function typedAnswer(loop: Loop, request: Prompt, label: string, wanted: Wanted): Promise<Answer> {
   const first = fit(await answerTo(loop, request, label), wanted)
   if (typeof first !== 'string') return first
   loop.context.note(
@@ -74,7 +79,7 @@ export async function typedAnswer(loop: Loop, request: string, label: string, wa
     `The reply does not fit, so it is asked for again. ${first}`,
   )
   loop.context.withdrawStream()
-  const again = `That reply cannot be used. ${first}\nReply again, with only the JSON that was asked for.`
+  const again = stock(`That reply cannot be used. ${first}\nReply again, with only the JSON that was asked for.`)
   const reply = await answerTo(loop, again, `${label}, to fit its type`)
   const second = fit(reply, wanted)
   if (typeof second !== 'string') return second

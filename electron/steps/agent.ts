@@ -9,6 +9,7 @@ import { Conversation } from '../agents/conversation.ts'
 import { withInput } from '../agents/enclosed.ts'
 import { throughGate } from '../agents/gate.ts'
 import { Guardrails } from '../agents/guardrails.ts'
+import { lines, type Prompt, paragraphs, stock } from '../agents/prompt.ts'
 import { underRules } from '../agents/rules.ts'
 import { type Answer, describeWanted, typedAnswer } from '../agents/typed-answer.ts'
 import type { Executor } from './executor.ts'
@@ -27,7 +28,7 @@ const BROWSING = 'You have a web browser. Use it to do the job, and say which ad
 async function runAgent(
   type: StepType,
   context: StepContext,
-  settings: AgentSettings & { instructions: string },
+  settings: AgentSettings & { instructions: Prompt | string },
   role?: string,
 ): Promise<StepResult> {
   const { inheritsTools, ownTools } = present(stepDefinitions[type].agent, `The "agent" of ${type}’s definition`)
@@ -36,7 +37,7 @@ async function runAgent(
   const { model, temperature, maxTokens, maxTurns, rules } = brief
   const guardrails = new Guardrails(context, brief.guardrails, model)
   const { history, input } = context
-  const request = await guardrails.passInput(history ? input.text : withInput(instructions, input.text))
+  const request = await guardrails.passInput(history ? lines(input.text) : withInput(instructions, input.text))
 
   const named = [...(settings.tools ?? (inheritsTools ? brief.tools : [])), ...ownTools]
   const allowed = named.filter((tool) => brief.tools.includes(tool) || ownTools.some((own) => own === tool))
@@ -48,12 +49,18 @@ async function runAgent(
   try {
     const wanted = { shape: output === undefined ? undefined : parseTypeText(output), isGated: isGated(gate) }
     const { prompts, schema } = describeWanted(wanted)
+    const system = paragraphs(
+      ...brief.prompts,
+      stock(history ? IN_A_CHAT : IN_A_WORKFLOW),
+      role !== undefined && stock(role),
+      tools.length > 0 && stock(ABOUT_TOOLS),
+      ...prompts,
+    )
     const conversation = new Conversation(context, {
       name: 'model',
       model,
-      system: [...brief.prompts, history ? IN_A_CHAT : IN_A_WORKFLOW, role, tools.length > 0 && ABOUT_TOOLS, ...prompts]
-        .filter(Boolean)
-        .join('\n\n'),
+      system: system.text,
+      stock: [...(brief.stock ?? []), ...system.stock],
       history: history?.map(({ role, content }) => ({ role, content: guardrails.passAgain(toText(content)) })),
       tools: tools.map(({ name, description, parameters }) => ({ name, description, parameters })),
       // Held to a schema, many models can call no tool.
@@ -64,12 +71,12 @@ async function runAgent(
       redacts: guardrails.holdsBack('output'),
     })
     const loop = { context, conversation, tools, guardrails, maxTurns }
-    const ask = async (text: string, label: string): Promise<Answer> => {
+    const ask = async (prompt: Prompt, label: string): Promise<Answer> => {
       context.withdrawStream()
-      const answer = await typedAnswer(loop, text, label, wanted)
+      const answer = await typedAnswer(loop, prompt, label, wanted)
       return guardrails.passAnswer(answer, label, conversation.wasRedacted)
     }
-    const revise = (text: string): Promise<Answer> => ask(text, 'Revision')
+    const revise = (prompt: Prompt): Promise<Answer> => ask(prompt, 'Revision')
     const answer = await underRules(context, await ask(request, 'Answer'), { rules, model, revise })
     return await throughGate(context, answer, gate, guardrails)
   } finally {
@@ -81,7 +88,12 @@ export const agent: Executor<'agent'> = (context, settings) => runAgent('agent',
 
 export const refine: Executor<'refine'> = (context, settings) => runAgent('refine', context, settings, REFINING)
 
-export const summarize: Executor<'summarize'> = (context, { instructions = 'Summarize the input.', ...settings }) =>
-  runAgent('summarize', context, { ...settings, instructions }, SUMMARIZING)
+export const summarize: Executor<'summarize'> = (context, settings) =>
+  runAgent(
+    'summarize',
+    context,
+    { ...settings, instructions: settings.instructions ?? stock('Summarize the input.') },
+    SUMMARIZING,
+  )
 
 export const browser: Executor<'browser'> = (context, settings) => runAgent('browser', context, settings, BROWSING)

@@ -7,6 +7,7 @@ import { withInput } from '../agents/enclosed.ts'
 import { throughGate } from '../agents/gate.ts'
 import { Guardrails, readGuardrails } from '../agents/guardrails.ts'
 import { helperModel } from '../agents/judge.ts'
+import { lines, paragraphs, stock } from '../agents/prompt.ts'
 import { describeWanted, typedAnswer } from '../agents/typed-answer.ts'
 import type { Executor } from './executor.ts'
 
@@ -25,7 +26,7 @@ function withDefaults(fields: readonly Field[], found: Json): Json {
 }
 
 export const extract: Executor<'extract'> = async (context, settings) => {
-  const { fields, instructions = 'Extract the fields.', model = helperModel(context), confidence_gate: gate } = settings
+  const { fields, instructions, model = helperModel(context), confidence_gate: gate } = settings
   const guardrails = new Guardrails(
     context,
     await context.record('guardrails', async () => readGuardrails(context.workspace)),
@@ -33,17 +34,20 @@ export const extract: Executor<'extract'> = async (context, settings) => {
   )
   const wanted = { shape: extractedShape(fields), isGated: isGated(gate), isLenient: true }
   const { prompts, schema } = describeWanted(wanted)
-  const system = [ROLE, `The fields:\n${fields.map(describeField).join('\n')}`, ...prompts].join('\n\n')
+  const system = paragraphs(stock(ROLE), lines(stock('The fields:'), ...fields.map(describeField)), ...prompts)
   const conversation = new Conversation(context, {
     name: 'model',
     model,
-    system,
+    system: system.text,
+    stock: system.stock,
     schema,
     isShown: !guardrails.holdsBack('output'),
     redacts: guardrails.holdsBack('output'),
   })
 
-  const request = await guardrails.passInput(withInput(instructions, context.input.text))
+  const request = await guardrails.passInput(
+    withInput(instructions ?? stock('Extract the fields.'), context.input.text),
+  )
   const loop = { context, conversation, tools: [], guardrails, maxTurns: 2 }
   const found = await typedAnswer(loop, request, 'Answer', wanted)
   const answer = await guardrails.passAnswer(

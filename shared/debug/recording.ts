@@ -22,12 +22,12 @@ export function valueIn({ output, data = null }: Pick<Recording, 'output' | 'dat
 }
 
 /** A call as a test holds and compares it. */
-export function inUsersWords<T extends Asked>(call: T): T {
+export function inUsersWords<T extends Asked>({ stock, ...call }: T): Omit<T, 'stock'> {
   const { system, prompt } = call
   return {
     ...call,
-    ...(system !== undefined && { system: withoutStockWording(system) }),
-    ...(prompt !== undefined && { prompt: withoutStockWording(prompt) }),
+    ...(system !== undefined && { system: withoutStockWording(system, stock) }),
+    ...(prompt !== undefined && { prompt: withoutStockWording(prompt, stock) }),
   }
 }
 

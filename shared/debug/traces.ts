@@ -3,7 +3,7 @@ import { calledBy } from '../flow/graph/outline.ts'
 import { replay } from '../run/advance.ts'
 import type { EventOf, RunEvent } from '../run/events.ts'
 import type { Exchange, ModelExchange, ScriptRun } from '../run/exchanges.ts'
-import type { CallRecord, Message, PromptHead, ToolCall } from '../run/model-calls.ts'
+import type { CallRecord, ToolCall } from '../run/model-calls.ts'
 import { earlierRounds } from '../run/receipt.ts'
 import type { Frame, Run, StepRun } from '../run/state.ts'
 import { changesOf } from '../steps/traits.ts'
@@ -40,19 +40,20 @@ interface Tracing extends Trace {
   kept: number
 }
 
-export type Asked = Pick<ModelExchange, 'system' | 'tools' | 'prompt'>
+export type Asked = Pick<ModelExchange, 'system' | 'tools' | 'prompt' | 'stock'>
 
 /** Earlier replies and tools' results are in the prompt too, but each is an exchange of its own. */
-export function askedOf(head: PromptHead | null | undefined, added: readonly Message[] = []): Asked {
+export function askedOf({ head, added = [], stock }: Partial<Pick<CallRecord, 'head' | 'added' | 'stock'>>): Asked {
   const said = added.flatMap(({ role, content }) => (role === 'user' ? toText(content) : []))
   return {
     ...(head && { system: head.system, tools: head.tools.map(({ name }) => name) }),
     ...(said.length > 0 && { prompt: said.join('\n\n') }),
+    ...(stock && { stock }),
   }
 }
 
 function noteModelCall(trace: Tracing, name: string, model: string, call: CallRecord): void {
-  const asked = { ...trace.unanswered, ...askedOf(call.head, call.added) }
+  const asked = { ...trace.unanswered, ...askedOf(call) }
   trace.unanswered = call.fault ? asked : {}
   if (call.fault) return
   const { text: reply, toolCalls, ending, redacted } = call

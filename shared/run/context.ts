@@ -24,8 +24,8 @@ export class TryLater extends Error {
 }
 
 export type ModelCall<T> = { value: T; model: string; usage: Usage }
-/** `added` is what the call adds to the messages of the one before it. */
-export type ModelPrompt = { head: PromptHead; added: Message[] }
+/** `added` is what the call adds to the messages of the one before it. `stock` has Stepwell's own lines. */
+export type ModelPrompt = { head: PromptHead; added: Message[]; stock: string[] }
 /** Dollars: the most that a prompt will cost, and the price of each token of the reply. */
 export type Quote = { prompt: number; perToken: number; maxTokens: number | undefined }
 /** It awaits `begin` just before its request goes out. A call that costs something under a limit has a `quote`. */

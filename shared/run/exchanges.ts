@@ -8,6 +8,8 @@ export type ModelExchange = {
   system?: string
   tools?: string[]
   prompt?: string
+  /** Stepwell's own lines in `system` and `prompt`. A test file has neither this nor those lines. */
+  stock?: string[]
   reply: string
   tool_calls?: { name: string; arguments: Json }[]
   /** Only where the model did not end the reply itself. */

@@ -39,6 +39,8 @@ export type CallRecord = Reply & {
   follows: string | null
   head: PromptHead | null
   added: Message[]
+  /** Beside a user's message, the lines of the prompt so far that Stepwell itself wrote. The rest is the user's. */
+  stock?: string[]
   /** Whether its text came before tool calls, and was shown as it was written. */
   isRemark?: true
 }

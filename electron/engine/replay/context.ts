@@ -1,5 +1,5 @@
 import { inUsersWords } from '#shared/debug/recording.ts'
-import { type Asked, askedOf } from '#shared/debug/traces.ts'
+import { askedOf } from '#shared/debug/traces.ts'
 import { Refusal } from '#shared/errors.ts'
 import type { ModelPrompt, ModelWork } from '#shared/run/context.ts'
 import type { Task } from '#shared/run/events.ts'
@@ -53,10 +53,10 @@ export class ReplayContext extends JournalledContext {
   }
 
   override async recordModelCall<T extends Json>(_name: string, _work: ModelWork<T>, prompt: ModelPrompt): Promise<T> {
-    const asked = inUsersWords(askedOf(prompt.head, prompt.added))
+    const asked = inUsersWords(askedOf(prompt))
     const { call, at } = this.#script.nextCall(this.#stepRun, 'reply') ?? this.#miss('A call to a model', asked.prompt)
     const expected = inUsersWords(call)
-    for (const [key, what] of Object.entries(PARTS_ASKED) as [keyof Asked, string][])
+    for (const [key, what] of Object.entries(PARTS_ASKED) as [keyof typeof PARTS_ASKED, string][])
       this.#script.compare(this.#stepRun, what, [...at, key], expected[key], asked[key] ?? '')
     const toolCalls = call.tool_calls?.map(({ name, arguments: input }, index) => ({ id: String(index), name, input }))
     const reply = {
