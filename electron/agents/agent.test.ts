@@ -1,6 +1,6 @@
 import { LLMock } from '@copilotkit/aimock'
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest'
-import { HOSTED_PROVIDERS } from '#shared/settings.ts'
+import { HOSTED_PROVIDERS } from '#shared/providers.ts'
 import { TestWorkspace } from '../testing/workspace.ts'
 
 vi.mock('@napi-rs/keyring', () => {
@@ -25,7 +25,7 @@ const FORMATS = [
 ]
 
 beforeEach(() => {
-  for (const name of Object.values(HOSTED_PROVIDERS).flatMap(({ variables }) => variables)) vi.stubEnv(name, undefined)
+  for (const name of HOSTED_PROVIDERS.flatMap(({ variables }) => variables)) vi.stubEnv(name, undefined)
 })
 afterEach(() => vi.unstubAllEnvs())
 
