@@ -114,3 +114,23 @@ test.each([`Use ${KEY}`, `/f ${KEY}`])('the chat does not keep the secret in %s'
   const { run } = await space.service.chats['chats.send']({ workspace: space.folder, chat: null, text, inputs: {} })
   expect([(await space.rest(run)).status, isStored()]).toEqual(['done', false])
 })
+
+test('nor does the draft that it was typed into', async () => {
+  const { space, isStored } = await guarded('input', 'redact', ['Done'])
+  const { chats } = space.service
+  const [place, text] = [{ workspace: space.folder, chat: null }, `Use ${KEY}`]
+  await chats['chats.keepDraft']({ ...place, draft: { text, entries: { note: KEY } } })
+  expect([(await chats['chats.draft'](place)).text, isStored()]).toEqual(['Use [redacted]', false])
+  await space.rest((await chats['chats.send']({ ...place, text, inputs: {} })).run)
+  expect([(await chats['chats.draft'](place)).text, isStored()]).toEqual(['', false])
+})
+
+test('a secret that a workflow needed does not reach the model with the chat’s next message', async () => {
+  const { space, model } = await guarded('input', 'redact', ['Done'], { nodes: [{ id: 'a', type: 'accumulate' }] })
+  const send = (chat, text) => space.service.chats['chats.send']({ workspace: space.folder, chat, text, inputs: {} })
+  const { chat, run } = await send(null, `/f ${KEY}`)
+  expect((await space.rest(run)).output).toContain(KEY)
+  await space.rest((await send(chat, 'And now?')).run)
+  expect(JSON.stringify(model.requests)).toContain('/f [redacted]')
+  expect(JSON.stringify(model.requests)).not.toContain(KEY)
+})

@@ -1,5 +1,5 @@
 import type { Database } from './database.ts'
-import { fileOf, isSuccess } from './runs.ts'
+import { fileOf, isFresh, isSuccess } from './runs.ts'
 
 /** Notes which large values a packed record of a run refers to, so that each goes with the last run that needs it. */
 export function noteLargeValues(database: Database, run: number, packed: string): string {
@@ -17,15 +17,16 @@ const STILL_REUSED = `SELECT coalesce(body ->> '$.reuses.run', '') FROM runs AS 
 const TRIGGERS_LATEST = 'SELECT run FROM worker_runs WHERE key IN (SELECT max(key) FROM worker_runs GROUP BY worker)'
 
 /**
- * A run that has not ended has no `ended`. A workflow's latest run stays, so no key is ever used twice, and so does
- * its latest success, which `run.last_success` reads. A conversation's turns stay for as long as it does.
+ * A run that has not ended has no `ended`. A workflow's latest run stays, so no key is ever used twice, and so do
+ * the successes that `run.last_success` reads. A conversation's turns stay for as long as it does.
  */
 const EXPIRED = `FROM runs INDEXED BY runs_by_status
   WHERE status IN ('done', 'failed', 'stopped', 'rejected') AND ended < ?
     AND NOT EXISTS (SELECT 1 FROM chat_turns WHERE chat_turns.run = runs.id) AND EXISTS (
     SELECT 1 FROM runs AS later INDEXED BY runs_by_workflow
     WHERE later.workspace = runs.workspace AND later.workflow = runs.workflow AND later.key > runs.key
-      AND (${isSuccess('later')} OR NOT ${isSuccess('runs')}) AND ${fileOf('later')} IS ${fileOf('runs')})
+      AND ((${isSuccess('later')} AND ${isFresh('later')}) OR NOT ${isSuccess('runs')})
+      AND ${fileOf('later')} IS ${fileOf('runs')})
     AND id NOT IN (${STILL_REUSED} UNION ALL ${TRIGGERS_LATEST})`
 
 /** Going on from a run reads what its reruns did, so they go only after it. */

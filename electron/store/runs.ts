@@ -36,6 +36,11 @@ export function isSuccess(row: string): string {
   return `(${row}.status = 'done' AND (SELECT coalesce(body -> '$.pins', body -> '$.until') IS NULL ${start}))`
 }
 
+/** It is no rerun. */
+export function isFresh(row: string): string {
+  return `${row}.head ->> 'rerun_of' IS NULL`
+}
+
 const OF_WORKFLOW = `workspace = ? AND workflow = ? AND ${FILE} IS NULL`
 
 /** The table of runs, which lists read in place of the journals. */
@@ -78,12 +83,13 @@ export class Runs {
    * reused steps, that is when the run that did them was.
    */
   lastSuccess(workspace: string, workflow: string, file?: string): number | undefined {
-    const sql = `SELECT (SELECT body ->> '$.facts.started' FROM events WHERE events.run = runs.key AND number = 0) AS started
-      FROM runs INDEXED BY runs_by_workflow
-      WHERE workspace = ? AND workflow = ? AND ${isSuccess('runs')} AND ${FILE} IS ?
-      ORDER BY key DESC LIMIT 1`
-    const row = this.#database.get<{ started: string }>(sql, workspace, workflow, file ?? null)
-    return row && Date.parse(row.started)
+    const successes = `FROM runs INDEXED BY runs_by_workflow
+      WHERE workspace = @workspace AND workflow = @workflow AND ${isSuccess('runs')} AND ${FILE} IS @file`
+    // A rerun may be of a run from before the latest fresh one.
+    const sql = `SELECT max((SELECT body ->> '$.facts.started' FROM events WHERE events.run = runs.key AND number = 0)) AS started
+      ${successes} AND key >= coalesce((SELECT key ${successes} AND ${isFresh('runs')} ORDER BY key DESC LIMIT 1), 0)`
+    const row = this.#database.get<{ started: string | null }>(sql, { workspace, workflow, file: file ?? null })
+    return row?.started ? Date.parse(row.started) : undefined
   }
 
   /** As `lastSuccess`, of one worker's runs. It outlasts the run. */

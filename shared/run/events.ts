@@ -72,6 +72,8 @@ export type RunStart = {
   }
   /** The worker whose job it does: the one that started it, or the run that it goes on from. */
   forWorker?: string
+  /** That worker's limits, in a run that it did not start. */
+  limits?: TriggerLimits
   input: string
   /** The input is JSON, which the first steps get as their data too. */
   inputIsJson?: true

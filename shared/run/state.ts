@@ -94,7 +94,8 @@ export class Frame extends Branch {
     this.inputs = call.inputs
     this.started = call.at
     this.mode = strictest(workflow.mode ?? 'auto', parent?.frame.mode ?? start.mode)
-    this.limits = parent || !start.worker ? workflow.limits : tighter(start.worker.limits, workflow.limits)
+    const outer = parent ? undefined : (start.worker?.limits ?? start.limits)
+    this.limits = outer ? tighter(outer, workflow.limits) : workflow.limits
     this.slots = workflow.concurrency ?? Number.POSITIVE_INFINITY
     this.steps = this.graph.steps.map((node) => new StepRun(this, node, this, `${path}${node.step.id}`))
     this.loops = this.graph.loops.map(({ nodes }) => ({ round: 0, unsettled: nodes }))

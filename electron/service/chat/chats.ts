@@ -3,7 +3,9 @@ import type { Handlers, InputOf } from '#shared/api.ts'
 import { splitSlash } from '#shared/chat.ts'
 import { Refusal } from '#shared/errors.ts'
 import type { RunStart } from '#shared/run/events.ts'
+import type { Json } from '#shared/value.ts'
 import { excerpt, suggestion } from '#shared/wording.ts'
+import { guardsInput } from '../../agents/guardrails.ts'
 import { redactData, redactText } from '../../agents/redaction.ts'
 import { newId } from '../../engine/execution/ids.ts'
 import { withInputRedacted } from '../../engine/execution/redacting.ts'
@@ -22,6 +24,11 @@ import { transcriptOf } from './transcript.ts'
 export type Chats = Handlers<keyof typeof CHAT_CALLS>
 
 const LONGEST_TITLE = 80
+
+/** A draft is stored before any guardrail has seen it. */
+function guarded<T extends Json>(workspace: string, value: T): T {
+  return guardsInput(workspace) ? redactData(value) : value
+}
 
 /** Conversations. Each message starts a run, so approvals, Stop, cost and recovery are the engine's own. */
 export function openChats(store: Store, engine: Engine, runs: Runs): Chats {
@@ -65,7 +72,7 @@ export function openChats(store: Store, engine: Engine, runs: Runs): Chats {
         if (request.chat !== null && !rows.has(workspace, chat))
           throw new Refusal('This conversation has been deleted.')
         rows.addTurn(workspace, chat, excerpt(text, LONGEST_TITLE), { run: start.run, text, inputs })
-        if (rows.draft(workspace, request.chat).text === request.text)
+        if (rows.draft(workspace, request.chat).text === guarded(workspace, request.text))
           rows.keepDraft(workspace, request.chat, { text: '', entries: {} })
         return create()
       }),
@@ -90,6 +97,6 @@ export function openChats(store: Store, engine: Engine, runs: Runs): Chats {
       rows.delete(chat)
     },
     'chats.draft': ({ workspace, chat }) => rows.draft(workspace, chat),
-    'chats.keepDraft': ({ workspace, chat, draft }) => rows.keepDraft(workspace, chat, draft),
+    'chats.keepDraft': ({ workspace, chat, draft }) => rows.keepDraft(workspace, chat, guarded(workspace, draft)),
   }
 }

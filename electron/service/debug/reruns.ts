@@ -11,6 +11,7 @@ import { refuseRedactedInput } from '../../engine/execution/redacting.ts'
 import { planFor } from '../../engine/execution/stand-ins.ts'
 import { otherReruns } from '../../store/rerun-family.ts'
 import type { Store } from '../../store/store.ts'
+import { loadTrigger } from '../../workspace/trigger-files.ts'
 import { loadWorkflow, workflowFile } from '../../workspace/workflow-files.ts'
 import { prepareRun } from '../runs/starting.ts'
 import type { EndedRuns } from './ended-runs.ts'
@@ -67,6 +68,7 @@ export async function prepareRerun(
     facts,
     worker,
     forWorker = worker?.name,
+    limits = worker?.limits,
   } = traced.run.start
   if (traced.run.start.history)
     throw new Refusal('A turn of a chat has no steps to go on from. Send the message again.')
@@ -87,6 +89,11 @@ export async function prepareRerun(
       until,
     ),
     reuses: { run, from, item, ...(reach === 'step' && { alone: true }) },
+  }
+  if (forWorker !== undefined) {
+    // Today's, since a limit may have been raised for this very rerun.
+    const today = loadTrigger(workspace, forWorker)
+    start.limits = today.problems.length === 0 ? today.limits : limits
   }
   if (traced.run.start.redacted) {
     refuseRedactedInput(start)

@@ -58,3 +58,42 @@ test.each(['history: {keep_days: 0}', 'history: {keep_days: 1}\nmode: ['])('%j r
   fs.writeFileSync(path.join(space.home, 'settings.yaml'), settings)
   expect([await space.service.history.prune(), kept(space).length]).toEqual([0, 2])
 })
+
+const NEEDS_FILE = `
+nodes: [{id: since, type: set, value: "{{ run.last_success }}"}, {id: read, type: read_file, path: "{{ input }}"}]
+edges: [{from: since, to: read}]
+result: "{{ steps.since.text }}"`
+
+const goOn = async (space: TestWorkspace, run: string) =>
+  space.rest((await space.service.debugging.prepare({ run, origin: 'command' })).start())
+
+test('going on from an old run does not turn the last success back, before or after pruning', async () => {
+  const clock = stopClock()
+  const space = new TestWorkspace({ f: NEEDS_FILE })
+  space.settings({ history: { keep_days: 1 } })
+  space.write('new', '')
+  const old = await space.run('f', { input: 'old' })
+  clock.pass(DAY)
+  const newer = await space.run('f', { input: 'new' })
+  clock.pass(2 * DAY)
+  space.write('old', '')
+  expect((await goOn(space, old.run)).status).toBe('done')
+  expect((await space.run('f', { input: 'lost' })).steps[0].output).toBe(newer.started)
+  await space.service.history.prune()
+  expect((await space.run('f', { input: 'new' })).output).toBe(newer.started)
+})
+
+test('a rerun stays for as long as the run that it went on from, whose next rerun has to know of it', async () => {
+  const clock = stopClock()
+  const space = new TestWorkspace({ f: NEEDS_FILE })
+  space.settings({ history: { keep_days: 1 } })
+  const first = await space.run('f', { input: 'lost' })
+  const second = await goOn(space, first.run)
+  // The first is kept by a rerun that waits.
+  space.workflow('f', 'nodes: [{id: ask, type: human_task}]')
+  const waiting = await goOn(space, first.run)
+  clock.pass(2 * DAY)
+  expect([await space.service.history.prune(), kept(space)]).toEqual([0, [waiting.run, second.run, first.run]])
+  await space.answer(waiting.tasks[0], 'approve')
+  expect([await space.service.history.prune(), kept(space)]).toEqual([2, [waiting.run]])
+})
