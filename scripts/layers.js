@@ -24,14 +24,14 @@ export const SIDES = {
     only: {
       electron: ['main.ts', 'preload.ts', 'desktop'],
       desktop: ['main.ts'],
-      store: ['service', 'engine', 'engine/execution'],
+      store: ['service', 'engine/local'],
     },
     layers: [
       ['main.ts', 'preload.ts', 'cli.ts'],
       ['desktop', 'cli'],
       ['server'],
       ['service'],
-      ['engine', 'triggers'],
+      ['engine/local', 'engine/replay', 'triggers'],
       ['engine/execution'],
       ['steps'],
       ['agents'],
