@@ -117,8 +117,9 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
   const atFields = ['workflow', ...(form === 'address' ? [] : keysOf(kind)), ...(within ? [] : ['permissions'])]
   const elsewhere = file.problems
     .filter(
-      ({ key = '', message }) =>
-        pane === 'text' || !(atFields.includes(key) || (!within && /^"(timeout|max_cost_usd)" needs/.test(message))),
+      ({ key = '', part = '' }) =>
+        pane === 'text' ||
+        !(atFields.includes(key) || (!within && key === 'limits' && ['timeout', 'max_cost_usd'].includes(part))),
     )
     .map((problem) => ({
       message: pane === 'text' ? problemLine(problem) : problem.key ? problem.message : missing,

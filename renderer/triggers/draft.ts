@@ -38,7 +38,7 @@ export function triggerDraft(text: string, change: (text: string) => void, shows
       }
     }
     const problems = file.problems
-      .filter((problem) => showsProblems && problem.key === key && problem.message.startsWith(part ? `"${part}"` : ''))
+      .filter((problem) => showsProblems && problem.key === key && (!part || problem.part === part))
       .map(({ message }) => ({ path, message }))
     return { value: valueAt(given, path), set, problems }
   }

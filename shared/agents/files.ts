@@ -92,6 +92,8 @@ export interface FileProblem {
   line: number
   /** The key that it is about. */
   key?: string
+  /** The key under that one, as `timeout` is under `limits`. */
+  part?: string
   message: string
 }
 
@@ -132,7 +134,12 @@ export function readFrontMatter<S extends Settings>(settings: S, source: string)
   const { data, faults, placeOf } = parseYaml(matter ?? '')
   const problems: FileProblem[] = faults.map(({ line, message }) => ({ line: line + 1, message }))
   const complain = (path: KeyPath, message: string): void => {
-    problems.push({ line: placeOf(path).line + 1, key: String(path[0]), message })
+    problems.push({
+      line: placeOf(path).line + 1,
+      key: String(path[0]),
+      ...(typeof path[1] === 'string' && { part: path[1] }),
+      message,
+    })
   }
   if (matter === undefined && /^---[ \t]*\r?\n/.test(rest))
     problems.push({ line: 1, message: 'The front matter is never closed. End it with a line of ---.' })

@@ -2,7 +2,7 @@ import { withFrontValue } from '#shared/agents/editing.ts'
 import { triggerPath } from '#shared/triggers/file.ts'
 import type { Store } from '../../store/store.ts'
 import { loadTrigger, triggerNames, writeTrigger } from '../../workspace/trigger-files.ts'
-import { approveAgain, approveDigest, reviewAll } from './approval.ts'
+import { approveAgain, approveDigest, review, reviewAll } from './approval.ts'
 import { workflowPath } from './dependencies.ts'
 
 // What becomes of triggers when the app changes a workflow.
@@ -36,8 +36,15 @@ export function renameWithTriggers(
   reviewAll(store, workspace)
 }
 
-/** Those that its deletion switched off are on again, unless something else has changed. */
-export function afterWorkflowRestore(store: Store, workspace: string, name: string): void {
+/** Gives the keys of those that the deletion has switched off. */
+export function deleteWithTriggers(store: Store, workspace: string, remove: () => void): number[] {
+  const enabled = store.triggers.all(workspace).filter((row) => row.enabled)
+  remove()
+  return enabled.filter((row) => !review(store, row)).map(({ key }) => key)
+}
+
+/** Those that its deletion switched off are on again, unless something else has changed or a person has said off. */
+export function afterWorkflowRestore(store: Store, workspace: string, switchedOff: number[]): void {
   for (const row of store.triggers.all(workspace))
-    if (row.notice?.startsWith(`/${name} was deleted`)) approveAgain(store, row)
+    if (switchedOff.includes(row.key) && row.notice !== null) approveAgain(store, row)
 }

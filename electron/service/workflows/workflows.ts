@@ -23,8 +23,13 @@ import { refuseIfMissing } from '../../workspace/paths.ts'
 import { moveTests } from '../../workspace/test-files.ts'
 import { readWorkflowText, workflowFile, workflowNames } from '../../workspace/workflow-files.ts'
 import { writeWhole } from '../../workspace/writing.ts'
-import { approveWrite, reviewAll } from '../triggers/approval.ts'
-import { afterWorkflowRestore, beforeWorkflowSave, renameWithTriggers } from '../triggers/workflow-edits.ts'
+import { approveWrite } from '../triggers/approval.ts'
+import {
+  afterWorkflowRestore,
+  beforeWorkflowSave,
+  deleteWithTriggers,
+  renameWithTriggers,
+} from '../triggers/workflow-edits.ts'
 import { WorkspaceCheck } from './checking.ts'
 import { addTemplateFiles, templateText } from './templates.ts'
 
@@ -84,7 +89,7 @@ export class Workflows {
   readonly #store: Store
   readonly #deleted = new Map<
     string,
-    { bytes: Buffer | undefined; draft: Draft | undefined; fields: Draft | undefined }
+    { bytes: Buffer | undefined; draft: Draft | undefined; fields: Draft | undefined; switchedOff: number[] }
   >()
 
   constructor(store: Store) {
@@ -205,13 +210,13 @@ export class Workflows {
 
   delete(workspace: string, name: string): void {
     const [file, bytes] = [workflowFile(workspace, name), this.#bytes(workspace, name)]
+    const switchedOff = deleteWithTriggers(this.#store, workspace, () => bytes && fs.rmSync(file))
     this.#deleted.set(file, {
       bytes,
       draft: this.#store.drafts.get(file),
       fields: this.#store.drafts.get(fieldsOf(file)),
+      switchedOff,
     })
-    if (bytes) fs.rmSync(file)
-    reviewAll(this.#store, workspace)
     this.#store.drafts.set(fieldsOf(file), undefined)
     this.#store.drafts.set(file, undefined)
   }
@@ -226,6 +231,6 @@ export class Workflows {
     this.#store.drafts.set(file, deleted.draft)
     this.#store.drafts.set(fieldsOf(file), deleted.fields)
     this.#deleted.delete(file)
-    afterWorkflowRestore(this.#store, workspace, name)
+    afterWorkflowRestore(this.#store, workspace, deleted.switchedOff)
   }
 }
