@@ -13,7 +13,8 @@ import { namesIn, rewritten, type Term } from './syntax.ts'
 
 const ARITHMETIC = ['+', '-', '*', '/', '%']
 const ORDERINGS = ['<', '<=', '>', '>=']
-const EQUALITIES = ['=', '==', '<>', '!=']
+const EQUALITIES = ['=', '==']
+const DIFFERENCES = ['<>', '!=', 'NOT IN']
 const ON_TEXTS = ['||', 'LIKE', 'NOT LIKE', 'GLOB', 'NOT GLOB']
 const TAKES_NUMBERS =
   /^(-|sum|total|avg|median|percentile\w*|abs|round|ceil|ceiling|floor|trunc|sign|sqrt|pow|power|mod|exp|ln|log\d*)$/
@@ -147,6 +148,17 @@ export function guarded(database: Database, statement: string, columns: Column[]
     return isToText ? `(${exact} AND ${text(left)} = ${text(right)})` : `(${exact})`
   }
 
+  /** An empty cell differs from every value, as it does in a column of texts, though it is NULL. */
+  function difference(left: Term, operator: string, right: Term): string | undefined {
+    const compared = operator === 'NOT IN' ? undefined : equality(left, operator, right)
+    const hasBlanks = (side: Term): boolean =>
+      columnsOf(side).some(({ originals }) => typeof originals?.get(null) === 'string')
+    if ([left, right].some(({ sql }) => /(^|[(,] ?)''($| ?[,)])/.test(sql)) || !(hasBlanks(left) || hasBlanks(right)))
+      return compared
+    const oneIsBlank = operator === 'NOT IN' ? `${left.sql} ISNULL` : `(${left.sql} ISNULL) <> (${right.sql} ISNULL)`
+    return `coalesce(${compared ?? `${left.sql} ${operator} ${right.sql}`}, ${oneIsBlank})`
+  }
+
   /** What `printf` makes of its next argument. */
   function printed(term: Term, [format, ...before]: Term[]): string | undefined {
     if (format?.kind !== 'text') return undefined
@@ -159,6 +171,7 @@ export function guarded(database: Database, statement: string, columns: Column[]
       if (ARITHMETIC.includes(operator)) return `${number(left)} ${operator} ${number(right)}`
       if (ON_TEXTS.includes(operator)) return `${text(left)} ${operator} ${text(right)}`
       if (ORDERINGS.includes(operator)) return ordering(left, operator, right)
+      if (DIFFERENCES.includes(operator)) return difference(left, operator, right)
       return EQUALITIES.includes(operator) ? equality(left, operator, right) : undefined
     },
     argument(func, term, before) {

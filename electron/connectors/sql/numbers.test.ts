@@ -46,6 +46,10 @@ test.each([
   // Empty cells.
   ['select id from t where total is null', ['d']],
   ["select id from t where total = ''", ['d']],
+  ["select id from t where total <> 9 and total != '1000'", ['b', 'd', 'e']],
+  ['select id from t where total not in (9, 150)', ['c', 'd', 'e']],
+  ["select id from t where total not in (9, '')", ['b', 'c', 'e']],
+  ['select id from t where total <> qty', ['a', 'b', 'c', 'd', 'e']],
   ["select count(*) from t where total <> '' and trim(qty) > ''", [3]],
   ["select id || ':' || total from t where id > 'a'", ['b:150.00', 'c:1000', 'd:', 'e:-12.50']],
   ["select cast(total as text) from t where id = 'e'", ['-12.50']],

@@ -182,7 +182,7 @@ export function rewritten(statement: string, rewrites: Rewrites): string {
   }
 
   function operation(left: Term, operator: string, right: Term, isNegated = false): string | undefined {
-    if (left.kind === 'row' || right.kind === 'row') return undefined
+    if (left.kind === 'row' || (right.kind === 'row' && operator !== 'IN')) return undefined
     return rewrites.operation(left, isNegated ? `NOT ${operator}` : operator, right)
   }
 
