@@ -4,7 +4,7 @@ import { inputOf } from '../run/queries.ts'
 import type { Frame, StepRun } from '../run/state.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import { asksAModel, usesInput } from '../steps/traits.ts'
-import { type JsonObject, toValue } from '../value.ts'
+import { isSame, type JsonObject, toValue } from '../value.ts'
 import { stepRunsOf } from './traces.ts'
 
 // What a test compares. It is the same when a run is saved and when it is replayed.
@@ -20,7 +20,9 @@ export function requestOf(stepRun: StepRun): JsonObject {
   if (asksAModel({ type })) return settings.model === undefined ? {} : { model: settings.model }
   const { text, data } = inputOf(stepRun)
   // A .csv is written from the data, which may have changed where the text has not.
-  const hasOwnData = stepDefinitions[type].input === 'saves' && data !== null && toValue(data).text !== text
+  const isFromText =
+    toValue(data).text === text || (text === stepRun.frame.input && isSame(data, stepRun.frame.inputData))
+  const hasOwnData = stepDefinitions[type].input === 'saves' && data !== null && !isFromText
   return {
     ...settings,
     ...(usesInput({ type, settings }) && text !== '' && { input: text }),

@@ -72,8 +72,8 @@ export type RunStart = {
   }
   /** The worker whose job it does: the one that started it, or the run that it goes on from. */
   forWorker?: string
-  /** That worker's limits, in a run that it did not start. */
-  limits?: TriggerLimits
+  /** In a rerun, what holds of that worker as in a run that it started. */
+  asWorker?: Omit<NonNullable<RunStart['worker']>, 'late'>
   input: string
   /** The input is JSON, which the first steps get as their data too. */
   inputIsJson?: true
@@ -180,4 +180,9 @@ export type EventOf<T extends RunEvent['type']> = Extract<RunEvent, { type: T }>
 
 export function hasEnded(status: RunStatus): status is EndStatus {
   return status !== 'running' && status !== 'waiting'
+}
+
+/** The worker whose limits hold for a run, and whose watched file it handles. */
+export function workerOf({ worker, asWorker }: RunStart): RunStart['asWorker'] {
+  return worker ?? asWorker
 }

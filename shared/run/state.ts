@@ -4,7 +4,16 @@ import { type Graph, type GraphLink, type GraphStep, graphOf } from '../flow/gra
 import { type Mode, strictest } from '../permissions/modes.ts'
 import type { SecretMention } from '../secrets.ts'
 import { type Json, type JsonObject, jsonOf, own, type Value } from '../value.ts'
-import type { EventOf, Outcome, RunStatus, Share, StandIn, Task, TriggerLimits } from './events.ts'
+import {
+  type EventOf,
+  type Outcome,
+  type RunStatus,
+  type Share,
+  type StandIn,
+  type Task,
+  type TriggerLimits,
+  workerOf,
+} from './events.ts'
 import type { FileVersion } from './files.ts'
 import { NO_USAGE, type Usage } from './usage.ts'
 
@@ -94,7 +103,7 @@ export class Frame extends Branch {
     this.inputs = call.inputs
     this.started = call.at
     this.mode = strictest(workflow.mode ?? 'auto', parent?.frame.mode ?? start.mode)
-    const outer = parent ? undefined : (start.worker?.limits ?? start.limits)
+    const outer = parent ? undefined : workerOf(start)?.limits
     this.limits = outer ? tighter(outer, workflow.limits) : workflow.limits
     this.slots = workflow.concurrency ?? Number.POSITIVE_INFINITY
     this.steps = this.graph.steps.map((node) => new StepRun(this, node, this, `${path}${node.step.id}`))

@@ -59,3 +59,24 @@ test('a change after the file was read fails no script that is not given it, and
   await settle(space)
   expect(space.runs.map(({ status }) => status)).toEqual(['done', 'waiting'])
 })
+
+const goOn = async (space, run) =>
+  space.rest((await space.service.debugging.prepare({ run, origin: 'command' })).start())
+
+test('going on does not handle new content beside its own run, but does once the worker is off', async () => {
+  const space = await landed(ASK, READ)
+  space.write(FILE, 'second')
+  const { run } = await approve(space)
+  expect((await goOn(space, run)).error).toContain('has changed since it started this run')
+  space.service.triggers.switchOff(space.folder, 'job')
+  expect((await goOn(space, run)).output).toBe('second')
+})
+
+test('what a rerun writes to the watched folder is the worker’s own, and starts nothing', async () => {
+  const needs = { type: 'read_file', path: 'needed.txt' }
+  const space = await landed(needs, script('tidy', '{{ input }}'), READ, { type: 'save_file', path: 'inbox/out.txt' })
+  space.write('needed.txt', '')
+  expect((await goOn(space, space.runs[0].run)).output).toBe('first tidy')
+  await settle(space)
+  expect(space.runs.map(({ status }) => status)).toEqual(['failed', 'done'])
+})

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto'
 import path from 'node:path'
 import { Refusal } from '#shared/errors.ts'
 import type { Effect } from '#shared/permissions/effects.ts'
+import { workerOf } from '#shared/run/events.ts'
 import { inputOf } from '#shared/run/queries.ts'
 import type { Run, StepRun } from '#shared/run/state.ts'
 import { versionOnDisk } from '../../workspace/versions.ts'
@@ -12,8 +13,8 @@ import type { Job } from './job.ts'
 /** The run's record that it may have changed the file itself. */
 const TOUCHED = 'landed:touched'
 
-function expectedDigest({ start, root }: Run): string | undefined {
-  return root.records?.has(TOUCHED) ? undefined : start.worker?.digest
+export function expectedDigest({ start, root }: Run): string | undefined {
+  return root.records?.has(TOUCHED) ? undefined : workerOf(start)?.digest
 }
 
 function isLanded({ start }: Run, { target, via }: Pick<Effect, 'target' | 'via'>): boolean {

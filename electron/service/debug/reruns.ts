@@ -5,10 +5,11 @@ import { type TracedRun, traceRun } from '#shared/debug/traces.ts'
 import { present, Refusal } from '#shared/errors.ts'
 import type { Workflow } from '#shared/flow/file/workflow.ts'
 import type { Rules } from '#shared/permissions/decide.ts'
-import { hasEnded, type Origin, type RunStart } from '#shared/run/events.ts'
+import { hasEnded, type Origin, type RunStart, workerOf } from '#shared/run/events.ts'
 import { counted, suggestion } from '#shared/wording.ts'
 import { refuseRedactedInput } from '../../engine/execution/redacting.ts'
 import { planFor } from '../../engine/execution/stand-ins.ts'
+import { expectedDigest } from '../../engine/execution/watched-file.ts'
 import { otherReruns } from '../../store/rerun-family.ts'
 import type { Store } from '../../store/store.ts'
 import { loadTrigger } from '../../workspace/trigger-files.ts'
@@ -49,6 +50,17 @@ function refuseMissingItem({ run }: TracedRun, now: Workflow, from: string | und
   if (item >= count) throw new Refusal(`"${from}" had ${counted(count, 'item')}, so there is no item ${item + 1}.`)
 }
 
+function asWorker(store: Store, { run }: TracedRun): RunStart['asWorker'] {
+  const worker = workerOf(run.start)
+  if (!worker) return undefined
+  const [{ workspace }, { name, trigger }] = [run.start, worker]
+  // Today's limits, since one may have been raised for this very rerun.
+  const today = loadTrigger(workspace, name)
+  // New content gets a run of its own only while the worker is on.
+  const digest = store.triggers.find({ workspace, name })?.enabled ? expectedDigest(run) : undefined
+  return { name, trigger, limits: today.problems.length === 0 ? today.limits : worker.limits, digest }
+}
+
 /**
  * A new run of today's file that takes what it can from an earlier one. Nothing has started yet. It `isOvertaken` once
  * another rerun has started, which the forecast knows nothing of.
@@ -68,7 +80,6 @@ export async function prepareRerun(
     facts,
     worker,
     forWorker = worker?.name,
-    limits = worker?.limits,
   } = traced.run.start
   if (traced.run.start.history)
     throw new Refusal('A turn of a chat has no steps to go on from. Send the message again.')
@@ -88,12 +99,8 @@ export async function prepareRerun(
       await prepareRun({ workspace, name, file, origin, input, inputs, rules, forWorker }, store.runs),
       until,
     ),
+    asWorker: asWorker(store, traced),
     reuses: { run, from, item, ...(reach === 'step' && { alone: true }) },
-  }
-  if (forWorker !== undefined) {
-    // Today's, since a limit may have been raised for this very rerun.
-    const today = loadTrigger(workspace, forWorker)
-    start.limits = today.problems.length === 0 ? today.limits : limits
   }
   if (traced.run.start.redacted) {
     refuseRedactedInput(start)

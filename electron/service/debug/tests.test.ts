@@ -221,3 +221,10 @@ test('so does a test in which an agent ran that script', async () => {
     [{ message: expect.stringContaining('s/tax has changed') }],
   ])
 })
+
+test('a test whose input is JSON holds the text that is saved, and not its data once more', async () => {
+  const space = new TestWorkspace({ f: 'nodes: [{id: a, type: save_file, path: x.json}]' })
+  const input = `'[ {"a": 1} ]'`
+  space.write(`${FOLDER}/t.yaml`, `input: ${input}\nsteps: {a: {request: {path: x.json, input: ${input}}}}\nexpect: {}`)
+  expect(await problems(space)).toEqual([])
+})
