@@ -12,6 +12,7 @@ import { RUN_CALLS, type RunSummary, type TaskSummary } from './api/runs.ts'
 import { SERVER_CALLS } from './api/server.ts'
 import { SETTINGS_CALLS } from './api/settings.ts'
 import { TRIGGER_CALLS, type TriggerNotice } from './api/triggers.ts'
+import type { StoredFailure } from './errors.ts'
 
 // Every call and every event between the window and the main process.
 
@@ -48,7 +49,7 @@ export type ChangeEvent =
   | { topic: 'triggers'; notice?: TriggerNotice }
   | { topic: 'command'; id: string }
 
-export type Reply = { value: unknown } | { error: string }
+export type Reply = { value: unknown } | StoredFailure
 
 /** What the preload script puts on `window.stepwell`. */
 export interface Bridge {

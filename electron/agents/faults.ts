@@ -1,5 +1,5 @@
 import { APICallError } from 'ai'
-import { messageOf } from '#shared/errors.ts'
+import { type Cause, messageOf } from '#shared/errors.ts'
 import type { Fault } from '#shared/run/model-calls.ts'
 import { isObject } from '#shared/value.ts'
 import { excerpt } from '#shared/wording.ts'
@@ -13,22 +13,33 @@ const TOO_LONG = /context.(size|length|window)|(prompt|input) is too long|too ma
 const NO_TOOLS = /support.{0,20}tool|tool.{0,40}(not supported|requires)/i
 
 function explain(status: number | undefined, said: string, { reference, provider, settings }: Model): Fault {
-  const refused = (sentence: string): Fault => ({ kind: 'refused', message: `${sentence} It said: ${said}` })
+  const refused = (sentence: string, cause?: Cause): Fault => ({
+    kind: 'refused',
+    message: `${sentence} It said: ${said}`,
+    cause,
+  })
   if (status === undefined) {
     const message = `${settings.base_url ?? provider} could not be reached. Check that it is running, and its address in Settings. (${said})`
-    return { kind: 'failed', message }
+    return { kind: 'failed', message, cause: { code: 'provider_unreachable', details: { provider } } }
   }
   const message = `${reference} answered with status ${status}: ${said}`
-  if (status === 429 || status === 408) return { kind: 'busy', message }
+  if (status === 429) return { kind: 'busy', message, cause: { code: 'rate_limited', details: { provider } } }
+  if (status === 408) return { kind: 'busy', message }
   if (status === 413 || TOO_LONG.test(said))
     return refused(`The prompt is too long for ${reference}. Give the step less, or choose a model that takes more.`)
   if (status < 400) return { kind: 'failed', message: `The reply from ${reference} broke off: ${said}` }
   if (status === 401 || status === 403 || WRONG_KEY.test(said))
-    return refused(`The provider "${provider}" refused the key. Check it in Settings.`)
+    return refused(`The provider "${provider}" refused the key. Check it in Settings.`, {
+      code: 'key_refused',
+      details: { provider },
+    })
   if (NO_TOOLS.test(said)) return refused(`${reference} cannot use tools. Give the step "tools: []", or another model.`)
   if (status >= 500) return { kind: 'busy', message }
   if (status === 404 || NO_SUCH_MODEL.test(said))
-    return refused(`The provider "${provider}" has no model ${reference}, or its address in Settings is wrong.`)
+    return refused(`The provider "${provider}" has no model ${reference}, or its address in Settings is wrong.`, {
+      code: 'model_not_found',
+      details: { provider, model: reference },
+    })
   return { kind: status === 400 || status === 422 ? 'unfit' : 'refused', message }
 }
 

@@ -1,5 +1,5 @@
 import type { LanguageModel } from 'ai'
-import { Refusal } from '#shared/errors.ts'
+import { type Cause, Refusal } from '#shared/errors.ts'
 import {
   HOSTED_PROVIDERS,
   isHosted,
@@ -27,15 +27,17 @@ export function providerType(provider: string, settings: UserSettings): Provider
   return own(settings.providers, provider)?.type ?? (isProviderType(provider) ? provider : PLAIN_SERVER)
 }
 
+const notSet = (provider: string): Cause => ({ code: 'provider_not_set', details: { provider } })
+
 export function findModel(reference: string | undefined, settings: UserSettings): Model {
-  if (reference === undefined) throw new Refusal(NO_MODEL)
+  if (reference === undefined) throw new Refusal(NO_MODEL, { code: 'model_not_set', details: {} })
   const parts = splitModel(reference)
   if (!parts) throw new Refusal(`"model" ${MODEL_HELP}`)
   const { provider } = parts
   const configured = own(settings.providers, provider)
   if (!configured && !isHosted(provider)) {
     const known = [...new Set([...Object.keys(settings.providers), ...HOSTED_PROVIDERS.map(({ type }) => type)])]
-    throw new Refusal(`There is no provider "${provider}" in Settings.${suggestion(provider, known)}`)
+    throw new Refusal(`There is no provider "${provider}" in Settings.${suggestion(provider, known)}`, notSet(provider))
   }
   return { reference, ...parts, type: providerType(provider, settings), settings: configured ?? {} }
 }
@@ -53,10 +55,10 @@ export async function connect({
   const key = (await findKey(provider, type))?.key
   const { label, hosting } = providerDefinitions[type]
   if (!hosting && !settings.base_url)
-    throw new Refusal(`The provider "${provider}" has no address. Give it one in Settings.`)
+    throw new Refusal(`The provider "${provider}" has no address. Give it one in Settings.`, notSet(provider))
   if (hosting && !key) {
     const [ours, usual = ours] = keyVariables(provider, type)
-    throw new Refusal(`There is no key for ${label}. Add one in Settings, or set ${usual}.`)
+    throw new Refusal(`There is no key for ${label}. Add one in Settings, or set ${usual}.`, notSet(provider))
   }
   return {
     key,

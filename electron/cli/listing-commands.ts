@@ -134,7 +134,7 @@ export function addListingCommands(program: Command, session: Session): void {
     .argument('<module>', 'std::math, or a .ts or .js file in the workspace')
     .action(async (module: string) => {
       const signatures = await moduleInfo(session.workspace, module)
-      if (typeof signatures === 'string') throw new Refusal(signatures)
+      if (!Array.isArray(signatures)) throw new Refusal(signatures.message, signatures)
       const listed = signatures.map(({ name, description, parameters, returnsText }) => ({
         name,
         description,

@@ -1,7 +1,7 @@
 import { characterEntities } from 'character-entities'
-import { isWithoutEffect, Refusal, withoutEffect } from '#shared/errors.ts'
+import { type Cause, isWithoutEffect, Refusal, StepwellError, toFailure, withoutEffect } from '#shared/errors.ts'
 import { TryLater } from '#shared/run/context.ts'
-import { isObject, type Json } from '#shared/value.ts'
+import { isObject, type Json, mapValues } from '#shared/value.ts'
 import { noteSecret } from '../workspace/seen-secrets.ts'
 
 export const HIDDEN = '[secret]'
@@ -65,12 +65,17 @@ export class Mask {
   error(error: unknown): unknown {
     if (typeof error === 'string') return new Error(this.text(error))
     if (!(error instanceof Error)) return error
-    const message = [...this.#short].reduce(
-      (text, secret) => text.replace(new RegExp(`(?<![\\w[])${anySpellingOf(secret)}(?!\\w)`, 'g'), HIDDEN),
-      this.text(error.message),
-    )
-    if (error instanceof Refusal) return new Refusal(message)
-    const masked = error instanceof TryLater ? new TryLater(message, error.afterMs) : new Error(message)
+    const hide = (said: string): string =>
+      [...this.#short].reduce(
+        (text, secret) => text.replace(new RegExp(`(?<![\\w[])${anySpellingOf(secret)}(?!\\w)`, 'g'), HIDDEN),
+        this.text(said),
+      )
+    const failure = toFailure(error)
+    const cause: Cause = Object.assign({}, failure, { details: mapValues<string, string>(failure.details, hide) })
+    const message = hide(error.message)
+    if (error instanceof Refusal) return new Refusal(message, cause)
+    const masked =
+      error instanceof TryLater ? new TryLater(message, error.afterMs, cause) : new StepwellError(message, cause)
     return withoutEffect(masked, isWithoutEffect(error))
   }
 }

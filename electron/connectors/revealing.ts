@@ -37,7 +37,7 @@ export async function reveal<T extends Json>(
   for (const key of new Set(mentions.map((mention) => mention.key))) {
     if (asker && reservedSecrets(asker.settings).includes(secretVariable(key))) throw new Refusal(reservedSecret(key))
     const found = await findSecret({ key, workspace: asker?.workspace })
-    if (!found) throw new Refusal(missingSecret(key))
+    if (!found) throw new Refusal(missingSecret(key), { code: 'secret_not_set', details: { name: key } })
     secrets.set(key, found.value)
     if (found.scope === 'user') usersOwn.push(key)
   }

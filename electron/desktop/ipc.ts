@@ -1,6 +1,6 @@
 import { BrowserWindow, ipcMain } from 'electron'
 import { CALLS, type Channel, type Handlers, type Reply } from '#shared/api.ts'
-import { Refusal } from '#shared/errors.ts'
+import { Refusal, toFailure, toStored } from '#shared/errors.ts'
 import { logError } from '../service/app/log.ts'
 import { faultText, type Service } from '../service/service.ts'
 import { PAGE } from './pages.ts'
@@ -28,7 +28,7 @@ export function answerCalls(
       return { value: await handlersFor(BrowserWindow.fromWebContents(event.sender))[channel](input as never) }
     } catch (error) {
       if (!(error instanceof Refusal)) logError(`The call ${channel}`, error)
-      return { error: faultText(error) }
+      return { ...toStored(toFailure(error)), error: faultText(error) }
     }
   })
 }

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import fs from 'node:fs/promises'
-import { Refusal } from '#shared/errors.ts'
+import { Refusal, StepwellError } from '#shared/errors.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
-import { fileFault } from '../workspace/files.ts'
+import { fileCause, fileFault } from '../workspace/files.ts'
 import { fileInWorkspace } from '../workspace/paths.ts'
 import { versionOf } from '../workspace/versions.ts'
 import type { Executor } from './executor.ts'
@@ -31,12 +31,11 @@ export const readFile: Executor<'read_file'> = async (context, { path, encoding,
 
 export async function readBytes(file: string, path: string, signal: AbortSignal): Promise<Buffer> {
   const explain = (error: unknown): never => {
-    throw new Error(`${path} cannot be read: ${fileFault(error)}.`)
+    throw new StepwellError(`${path} cannot be read: ${fileFault(error)}.`, fileCause(error))
   }
   const stats = await fs.stat(file).catch(explain)
   // A pipe or a device might never end.
-  if (!stats.isFile())
-    throw new Error(`${path} cannot be read: it is ${stats.isDirectory() ? 'a folder' : 'no ordinary file'}.`)
+  if (!stats.isFile()) explain(`it is ${stats.isDirectory() ? 'a folder' : 'no ordinary file'}`)
   if (stats.size > LIMITS.outputBytes)
     throw new Refusal(`${path} is larger than the ${megabytes(LIMITS.outputBytes)} that one step can give.`)
   return fs.readFile(file, { signal }).catch(explain)

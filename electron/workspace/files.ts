@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
-import { codeOf, messageOf } from '#shared/errors.ts'
+import { type Cause, codeOf, messageOf } from '#shared/errors.ts'
 import { own } from '#shared/value.ts'
 
 /**
@@ -56,4 +56,9 @@ const FAULTS = {
 /** Why the system refused, to follow a colon. */
 export function fileFault(error: unknown): string {
   return own(FAULTS, codeOf(error) ?? '') ?? messageOf(error)
+}
+
+/** Goes with a message that ends in `fileFault`. */
+export function fileCause(error: unknown): Cause {
+  return { code: 'file_unusable', details: { reason: fileFault(error), systemCode: codeOf(error) ?? '' } }
 }

@@ -3,7 +3,7 @@ import path from 'node:path'
 import { codeOf, Refusal } from '#shared/errors.ts'
 import { tidyPath } from '#shared/permissions/effects.ts'
 import { excerpt } from '#shared/wording.ts'
-import { fileFault } from './files.ts'
+import { fileCause, fileFault } from './files.ts'
 import { homeFolder, starterFolder } from './home.ts'
 import { windowsFault } from './portability.ts'
 
@@ -67,7 +67,7 @@ export function fileInWorkspace(workspace: string, typed: string): WorkspaceFile
   try {
     file = realPath(given)
   } catch (error) {
-    throw new Refusal(`The path ${shown} cannot be used: ${fileFault(error)}.`)
+    throw new Refusal(`The path ${shown} cannot be used: ${fileFault(error)}.`, fileCause(error))
   }
   // On other systems a drive letter would pass for the name of a folder.
   const isForeign = path.sep === '/' && /^[a-z]:[/\\]/i.test(typed.trim())
@@ -77,7 +77,7 @@ export function fileInWorkspace(workspace: string, typed: string): WorkspaceFile
   }
   const [target, via] = [tidyPath(path.relative(workspace, file)), tidyPath(path.relative(workspace, given))]
   const fault = process.platform === 'win32' && windowsFault(target)
-  if (fault) throw new Refusal(`The path ${shown} cannot be used: ${fault}.`)
+  if (fault) throw new Refusal(`The path ${shown} cannot be used: ${fault}.`, fileCause(fault))
   return { file, target, ...(via !== target && { via }) }
 }
 

@@ -1,5 +1,7 @@
 import { useState } from 'react'
 import { useShallow } from 'zustand/shallow'
+import type { Cause } from '#shared/errors.ts'
+import type { Problem } from '#shared/flow/check/check.ts'
 import { valueAt } from '#shared/forms/pointer.ts'
 import { isObject, type Json, type JsonObject, type KeyPath } from '#shared/value.ts'
 import { edit, useEditor } from '../core/editor-store.ts'
@@ -7,7 +9,7 @@ import { problemsUnder } from '../core/problems.ts'
 import type { FieldProblem } from '../ui/Field.tsx'
 import { isNewStepSelected } from './new-step.ts'
 
-type PlacedProblem = FieldProblem & { path: KeyPath }
+type PlacedProblem = FieldProblem & { path: KeyPath; cause?: Cause }
 
 export interface Binding {
   /** Left out where the value is no part of the open workflow. */
@@ -23,10 +25,10 @@ export function ownProblems(problems: PlacedProblem[], path: KeyPath): PlacedPro
 }
 
 /** The check names a key as the file spells it, and its field has a label of its own. */
-function atItsField(message: string, path: KeyPath, value: Json | undefined): string {
-  const key = `"${path.at(-1)}"`
-  const isEmpty = message === `Fill in ${key}.` || (message === `${key} needs text.` && (value ?? '') === '')
-  return isEmpty ? 'Fill this in.' : message
+function atItsField(problem: Problem, path: KeyPath): string {
+  return problem.cause?.code === 'value_missing' && problem.path.length === path.length
+    ? 'Fill this in.'
+    : problem.message
 }
 
 /** Ties a control to one place in the file. `inGroup` takes the key above out too, once it holds nothing else. */
@@ -44,7 +46,8 @@ export function useBinding(path: KeyPath, inGroup = false): Binding {
   const problems = found.map(
     (problem): PlacedProblem => ({
       path: problem.path,
-      message: atItsField(problem.message, path, value),
+      message: atItsField(problem, path),
+      cause: problem.cause,
       severity: isAwaited && problem.severity === 'error' ? 'hint' : problem.severity,
     }),
   )

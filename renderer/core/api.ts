@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react'
 import type { Bridge, ChangeEvent, Channel, InputOf, OutputOf } from '#shared/api.ts'
-import { messageOf, present } from '#shared/errors.ts'
+import { messageOf, present, StepwellError } from '#shared/errors.ts'
 
 let bridge: Bridge | undefined
 
@@ -12,7 +12,7 @@ export function connect(to: Bridge): void {
 
 export async function call<C extends Channel>(channel: C, input: InputOf<C>): Promise<OutputOf<C>> {
   const reply = await present(bridge, 'The bridge').call(channel, input)
-  if ('error' in reply) throw new Error(reply.error)
+  if ('error' in reply) throw new StepwellError(reply.error, reply.cause)
   return reply.value as OutputOf<C>
 }
 

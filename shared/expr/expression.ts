@@ -91,9 +91,10 @@ export function evaluate(expression: Expression, scope: Scope): Json {
     if (isCelError(result)) throw new Error(missingPart(expression, scope, result.message) ?? reworded(result.message))
     return fromCel(result)
   } catch (error) {
-    throw new Refusal(
-      `\`${excerpt(expression.source)}\` could not be worked out: ${messageOf(error).replace(/(?<![.?])$/, '.')}`,
-    )
+    const why = messageOf(error).replace(/(?<![.?])$/, '.')
+    throw Object.assign(new Refusal(`\`${excerpt(expression.source)}\` could not be worked out: ${why}`), {
+      cause: error,
+    })
   }
 }
 

@@ -18,7 +18,7 @@ export function patternFault(pattern: string): string | undefined {
   try {
     evaluate(compile(MATCH), { ...NOTHING, inputs: { pattern } })
   } catch (error) {
-    const why = messageOf(error).replace(/^.*?(error parsing regexp|worked out): (error parsing regexp: )?|\.$/gs, '')
+    const why = messageOf((error as Error).cause).replace(/^.*?error parsing regexp: |\.$/gs, '')
     const [, part = ''] = /`(.*)`/.exec(why) ?? []
     const lacking = LACKING.find(([start]) => start.test(part))
     return fault(lacking ? `patterns are RE2, which has ${lacking[1]}` : excerpt(why, 120))

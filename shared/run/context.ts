@@ -1,3 +1,4 @@
+import { type Cause, StepwellError } from '../errors.ts'
 import type { Workflow } from '../flow/file/workflow.ts'
 import type { Rules } from '../permissions/decide.ts'
 import type { Effect } from '../permissions/effects.ts'
@@ -14,11 +15,11 @@ import type { Usage } from './usage.ts'
 export class Paused {}
 
 /** A failure that says how long to leave before another try. */
-export class TryLater extends Error {
+export class TryLater extends StepwellError {
   readonly afterMs: number
 
-  constructor(message: string, afterMs: number) {
-    super(message)
+  constructor(message: string, afterMs: number, cause?: Cause) {
+    super(message, cause)
     this.afterMs = afterMs
   }
 }

@@ -1,4 +1,4 @@
-import { Refusal } from '../errors.ts'
+import { type Cause, Refusal, StepwellError } from '../errors.ts'
 import type { Json, JsonObject } from '../value.ts'
 import { TryLater } from './context.ts'
 import type { EventOf } from './events.ts'
@@ -19,6 +19,7 @@ export type Fault = {
   kind: 'busy' | 'unfit' | 'refused' | 'failed'
   message: string
   retryAt?: number
+  cause?: Cause
 }
 
 export type Reply = {
@@ -56,9 +57,9 @@ export interface ShownCall {
   usage: Usage
 }
 
-export function errorOf({ kind, message, retryAt = 0 }: Fault): Error {
-  if (kind === 'busy') return new TryLater(message, retryAt - Date.now())
-  return kind === 'failed' ? new Error(message) : new Refusal(message)
+export function errorOf({ kind, message, retryAt = 0, cause }: Fault): Error {
+  if (kind === 'busy') return new TryLater(message, retryAt - Date.now(), cause)
+  return kind === 'failed' ? new StepwellError(message, cause) : new Refusal(message, cause)
 }
 
 function partText(part: JsonObject): string {

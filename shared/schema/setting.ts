@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { Cause } from '../errors.ts'
 import type { Syntax } from '../expr/escaping.ts'
 import type { WorkspaceInfo } from '../flow/check/workspace-info.ts'
 import { unfinishedText } from '../flow/file/unfinished.ts'
@@ -135,7 +136,9 @@ export function unlisted<T>(label: string, schema: z.ZodType<T>): Setting<T> {
   return { label, control: 'none', schema }
 }
 
-export type Complain = (path: KeyPath, message: string) => void
+const MISSING: Cause = { code: 'value_missing', details: {} }
+
+export type Complain = (path: KeyPath, message: string, cause?: Cause) => void
 
 /** Reads each key by itself, so that one wrong key hides no other. Keys that are wrong are left out. */
 export function readSettings<S extends Settings>(
@@ -150,16 +153,17 @@ export function readSettings<S extends Settings>(
     else if (unfinishedText(value) !== undefined)
       complain([key], `"${key}" is not valid JSON yet. Check its commas, quotes and brackets.`)
     else if (isGiven(setting, value)) {
-      const { data, error } = setting.schema.safeParse(value)
+      const { data, error } = setting.schema.safeParse(value, { reportInput: true })
       if (!error) values[key] = data
       for (const issue of error?.issues ?? []) {
         const { path, message } = schemas.explainIssue(issue, [key])
-        complain(path, message)
+        const lacksText = issue.code === 'invalid_type' && issue.expected === 'string' && (issue.input ?? '') === ''
+        complain(path, message, lacksText ? MISSING : undefined)
       }
     }
   }
   for (const [key, setting] of Object.entries(settings)) {
-    if (setting.required && !isGiven(setting, own(given, key))) complain([key], `Fill in "${key}".`)
+    if (setting.required && !isGiven(setting, own(given, key))) complain([key], `Fill in "${key}".`, MISSING)
   }
   return values as Partial<ValuesOf<S>>
 }
@@ -200,7 +204,9 @@ export function variants<V extends Variants>(wording: Wording, kinds: V): Settin
   const schema = schemas.keysAndValues.transform((given, context) => {
     const kind = type.schema.safeParse(given.type).data
     const keys: Settings = { type, ...(kind && kinds[kind]?.parts) }
-    const { data, error } = group(wording, keys).schema.safeParse(kind ? given : { type: given.type ?? '' })
+    const { data, error } = group(wording, keys).schema.safeParse(kind ? given : { type: given.type ?? '' }, {
+      reportInput: true,
+    })
     for (const issue of error?.issues ?? []) context.addIssue({ ...issue })
     return data as unknown
   })

@@ -69,7 +69,10 @@ export const callFunction = defineStep({
     const found = own(info.modules, module)
     const wanted = `export function ${name}(${Object.keys(given).join(', ')})`
     const toWrite = name === undefined || module === MATH_MODULE ? '' : ` This step needs \`${wanted}\` there.`
-    if (typeof found === 'string') complain(['module'], found.includes('no such file') ? found + toWrite : found)
+    if (found && !Array.isArray(found)) {
+      const isMissing = found.code === 'file_unusable' && found.details.systemCode === 'ENOENT'
+      complain(['module'], found.message + (isMissing ? toWrite : ''))
+    }
     if (!Array.isArray(found) || name === undefined) return
     const signature = signatureOf(settings, info)
     if (!signature)

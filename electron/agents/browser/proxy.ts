@@ -24,7 +24,11 @@ function connect(url: URL, { web, denyingRule }: NetworkRules): net.Socket {
   if (refusal) throw refusal
   const host = hostOf(url)
   const rule = denyingRule?.(host)
-  if (rule) throw new Refusal(`web(${host}) is refused. The rule ${rule} denies it.`)
+  if (rule)
+    throw new Refusal(`web(${host}) is refused. The rule ${rule} denies it.`, {
+      code: 'permission_refused',
+      details: { effect: `web(${host})` },
+    })
   return net.connect({ host, port: Number(url.port || 80), ...(!web.allow_private && { lookup: lookUpPublic }) })
 }
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import { Refusal } from '#shared/errors.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
-import { decode, fileFault, stampOf } from '../../workspace/files.ts'
+import { decode, fileCause, fileFault, stampOf } from '../../workspace/files.ts'
 import type { WorkspaceFile } from '../../workspace/paths.ts'
 import { ruleAgainst } from '../read-rules.ts'
 
@@ -46,6 +46,6 @@ function readSource(file: string, name: string): string {
     if (source === undefined) throw new Error('it is not UTF-8 text')
     return source
   } catch (error) {
-    throw new Refusal(`${name} cannot be read: ${fileFault(error)}.`)
+    throw new Refusal(`${name} cannot be read: ${fileFault(error)}.`, fileCause(error))
   }
 }

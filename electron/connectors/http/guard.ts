@@ -1,5 +1,5 @@
 import { isIP } from 'node:net'
-import { Refusal } from '#shared/errors.ts'
+import { type Cause, Refusal } from '#shared/errors.ts'
 import type { UserSettings } from '#shared/settings.ts'
 import type { Mask } from '../masking.ts'
 import { isPublicAddress } from './addresses.ts'
@@ -41,10 +41,13 @@ export function findDomain(domains: readonly string[], host: string): string | u
   })
 }
 
+const webRefused = (host: string): Cause => ({ code: 'web_refused', details: { host } })
+
 export function privateRefusal(host: string, address = host): Refusal {
   const subject = address === host ? `${host} is` : `${host} leads to ${address}, which is`
   return new Refusal(
     `${subject} not a public address. To reach it, switch on “Private addresses too” in Settings (web.allow_private).`,
+    webRefused(host),
   )
 }
 
@@ -54,10 +57,14 @@ export function webRefusal(url: URL, web: WebSettings): Refusal | undefined {
   if (!web.enabled)
     return new Refusal(
       `The web is off. To reach ${host}, switch on “Workflows may use the web” in Settings (web.enabled).`,
+      webRefused(host),
     )
   const denying = findDomain(web.deny_domains, host)
   if (denying)
-    return new Refusal(`${host} is denied by "${denying}" under “Denied hosts” in Settings (web.deny_domains).`)
+    return new Refusal(
+      `${host} is denied by "${denying}" under “Denied hosts” in Settings (web.deny_domains).`,
+      webRefused(host),
+    )
   if (web.allow_private) return undefined
   const isPrivate = isIP(host) ? !isPublicAddress(host) : /(^|\.)localhost$/.test(host)
   return isPrivate ? privateRefusal(host) : undefined

@@ -10,9 +10,16 @@ export async function mailAccount(
   { email }: UserSettings,
   name = Object.keys(email)[0],
 ): Promise<Revealed<MailAccount>> {
-  if (name === undefined) throw new Refusal('There is no mail account yet. Add one in Settings.')
+  if (name === undefined)
+    throw new Refusal('There is no mail account yet. Add one in Settings.', {
+      code: 'mail_account_unusable',
+      details: {},
+    })
   const account = own(email, name)
   if (!account)
-    throw new Refusal(`There is no mail account "${name}" in Settings.${suggestion(name, Object.keys(email))}`)
+    throw new Refusal(`There is no mail account "${name}" in Settings.${suggestion(name, Object.keys(email))}`, {
+      code: 'mail_account_unusable',
+      details: {},
+    })
   return reveal(account, spelledOutIn(account))
 }

@@ -1,6 +1,6 @@
 import net from 'node:net'
 import { createTransport, type Transporter } from 'nodemailer'
-import { codeOf, isWithoutEffect, Refusal, withoutEffect } from '#shared/errors.ts'
+import { type Cause, codeOf, isWithoutEffect, Refusal, StepwellError, withoutEffect } from '#shared/errors.ts'
 import type { UserSettings } from '#shared/settings.ts'
 import { trustSystemCertificates } from '../certificates.ts'
 import { isThisMachine } from '../http/addresses.ts'
@@ -22,6 +22,7 @@ export type Mail = {
 
 export type MailCall = { mask: Mask; signal: AbortSignal }
 
+const UNUSABLE_ACCOUNT: Cause = { code: 'mail_account_unusable', details: {} }
 const SUBMISSION_PORT = 587
 const TLS_PORT = 465
 
@@ -71,7 +72,8 @@ export function testMailAccount(account: MailAccount, call: MailCall): Promise<v
 function senderOf({ from, user }: MailAccount): Mailbox {
   const typed = from ?? user ?? ''
   const [sender, another] = typed.includes('@') ? parseMailboxes(typed) : []
-  if (!sender || another) throw new Refusal('The mail account needs one address as its "from". Set it in Settings.')
+  if (!sender || another)
+    throw new Refusal('The mail account needs one address as its "from". Set it in Settings.', UNUSABLE_ACCOUNT)
   return sender
 }
 
@@ -83,6 +85,7 @@ function withServer<T>(account: MailAccount, call: MailCall, work: (to: Transpor
     if (!user !== !password) {
       throw new Refusal(
         `The mail account has ${user ? 'a user but no password' : 'a password but no user'}. Set it in Settings.`,
+        UNUSABLE_ACCOUNT,
       )
     }
     // A password too short to hide alone is still hidden as it is sent.
@@ -125,7 +128,7 @@ function explain(error: unknown, subject: string, hasLogin: boolean): unknown {
   if (error instanceof Refusal || !(error instanceof Error)) return error
   if (!('responseCode' in error && 'response' in error)) return new Error(`${subject} failed: ${networkFault(error)}.`)
   // In SMTP a 4xx answer means "later", and a 5xx "never".
-  const Failure = Number(error.responseCode) >= 500 ? Refusal : Error
+  const Failure = Number(error.responseCode) >= 500 ? Refusal : StepwellError
   const said = `It said: ${String(error.response)}`
   if (codeOf(error) === 'ETLS') {
     return new Failure(
@@ -133,7 +136,7 @@ function explain(error: unknown, subject: string, hasLogin: boolean): unknown {
     )
   }
   if (codeOf(error) === 'EAUTH')
-    return new Failure(`${subject} refused the user or password. Check them in Settings. ${said}`)
+    return new Failure(`${subject} refused the user or password. Check them in Settings. ${said}`, UNUSABLE_ACCOUNT)
   const refused = 'rejected' in error && Array.isArray(error.rejected) ? error.rejected.join(', ') : 'the mail'
   return withoutEffect(new Failure(`${subject} refused ${refused}. ${said}`))
 }

@@ -1,5 +1,5 @@
 import { Worker } from 'node:worker_threads'
-import { messageOf, Refusal } from '#shared/errors.ts'
+import { Refusal, toFailure } from '#shared/errors.ts'
 import { type Chunk, gatherChunks, sendInChunks } from './chunks.ts'
 import { JOBS, type Order, type Outcome } from './jobs.ts'
 
@@ -15,7 +15,7 @@ async function carryOut({ job, input }: Order): Promise<Outcome> {
     const work = await JOBS[job]()
     return { output: await work(input as never) }
   } catch (error) {
-    return { error: messageOf(error), isRefusal: error instanceof Refusal }
+    return { failure: toFailure(error), isRefusal: error instanceof Refusal }
   }
 }
 

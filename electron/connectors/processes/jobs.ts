@@ -1,3 +1,5 @@
+import type { Failure } from '#shared/errors.ts'
+
 /** What a child process can be asked to do. Each job's libraries load when it is first asked for. */
 export const JOBS = {
   sql: async () => (await import('../sql/query.ts')).query,
@@ -14,4 +16,4 @@ export type JobInput<Name extends JobName> = Parameters<Work<Name>>[0]
 export type JobOutput<Name extends JobName> = Awaited<ReturnType<Work<Name>>>
 
 export type Order = { job: JobName; input: unknown }
-export type Outcome = { output: unknown } | { error: string; isRefusal: boolean }
+export type Outcome = { output: unknown } | { failure: Failure; isRefusal: boolean }

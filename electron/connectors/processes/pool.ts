@@ -1,4 +1,4 @@
-import { Refusal, withoutEffect } from '#shared/errors.ts'
+import { Refusal, StepwellError, withoutEffect } from '#shared/errors.ts'
 import { Child } from './child.ts'
 import type { JobInput, JobName, JobOutput } from './jobs.ts'
 
@@ -21,17 +21,19 @@ export async function inChild<Name extends JobName>(
     signal.throwIfAborted()
     const child = freeChild()
     const stop = (): void => child.end(signal.reason)
-    const timer = limit && setTimeout(() => child.end(new Refusal(limit.message)), limit.ms)
+    const timer =
+      limit && setTimeout(() => child.end(new Refusal(limit.message, { code: 'timed_out', details: {} })), limit.ms)
     signal.addEventListener('abort', stop)
     const outcome = await child.ask({ job, input }).finally(() => {
       signal.removeEventListener('abort', stop)
       clearTimeout(timer)
     })
     idle.push({ child, timer: setTimeout(() => child.end(), IDLE_MS).unref() })
+    if (!('failure' in outcome)) return outcome.output as JobOutput<Name>
+    const { failure, isRefusal } = outcome
+    if (isRefusal) throw new Refusal(failure.message, failure)
     // Only SQL changes anything, and a statement that fails is rolled back.
-    if ('error' in outcome)
-      throw outcome.isRefusal ? new Refusal(outcome.error) : withoutEffect(new Error(outcome.error))
-    return outcome.output as JobOutput<Name>
+    throw withoutEffect(new StepwellError(failure.message, failure))
   } finally {
     passTurn()
   }

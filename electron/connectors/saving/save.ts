@@ -1,9 +1,9 @@
 import fs from 'node:fs'
-import { Refusal, withoutEffect } from '#shared/errors.ts'
+import { Refusal, StepwellError, withoutEffect } from '#shared/errors.ts'
 import { formatOf } from '#shared/file-formats.ts'
 import type { SaveLog } from '#shared/run/files.ts'
 import type { Value } from '#shared/value.ts'
-import { fileFault } from '../../workspace/files.ts'
+import { fileCause, fileFault } from '../../workspace/files.ts'
 import { type Formatting, formatDocument } from '../documents/format.ts'
 import { longestInPlace } from '../documents/read-document.ts'
 import { inChild } from '../processes/pool.ts'
@@ -26,7 +26,11 @@ export function formatted(job: Formatting, signal: AbortSignal): string | Promis
 
 /** A save that fails has changed nothing. */
 export function unwritable(name: string, error: unknown): Error {
-  return withoutEffect(error instanceof Refusal ? error : new Error(`${name} cannot be written: ${fileFault(error)}.`))
+  return withoutEffect(
+    error instanceof Refusal
+      ? error
+      : new StepwellError(`${name} cannot be written: ${fileFault(error)}.`, fileCause(error)),
+  )
 }
 
 /** Fewer bytes if the file ends sooner. */

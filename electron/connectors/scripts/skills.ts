@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
 import { AGENT_FOLDERS } from '#shared/agents/files.ts'
-import { Refusal } from '#shared/errors.ts'
+import { Refusal, StepwellError } from '#shared/errors.ts'
 import { excerpt, oneOf, suggestion } from '#shared/wording.ts'
-import { fileFault } from '../../workspace/files.ts'
+import { fileCause, fileFault } from '../../workspace/files.ts'
 import { fileInWorkspace } from '../../workspace/paths.ts'
 
 const SKILLS = AGENT_FOLDERS.skills
@@ -59,7 +59,7 @@ export function hashOfScript(script: Script): string {
   try {
     return createHash('sha256').update(`${script.interpreter}\n`).update(fs.readFileSync(script.file)).digest('hex')
   } catch (error) {
-    throw new Error(`${script.path} cannot be read: ${fileFault(error)}.`)
+    throw new StepwellError(`${script.path} cannot be read: ${fileFault(error)}.`, fileCause(error))
   }
 }
 

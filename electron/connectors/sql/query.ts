@@ -1,10 +1,10 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import Sqlite, { type Database } from 'better-sqlite3'
-import { codeOf, messageOf, Refusal } from '#shared/errors.ts'
+import { codeOf, messageOf, Refusal, StepwellError } from '#shared/errors.ts'
 import type { Json, JsonObject, Value } from '#shared/value.ts'
 import { suggestion } from '#shared/wording.ts'
-import { fileFault } from '../../workspace/files.ts'
+import { fileCause, fileFault } from '../../workspace/files.ts'
 import type { WorkspaceFile } from '../../workspace/paths.ts'
 import { type Cell, toCell } from './cells.ts'
 import { guarded } from './guards.ts'
@@ -75,7 +75,7 @@ function open({ database, allowWrites }: Query): Database {
       throw codeOf(error) === 'SQLITE_NOTADB' ? new Error('it is not a SQLite database') : error
     }
   } catch (error) {
-    throw new Error(`${database.target} cannot be opened: ${fileFault(error)}.`)
+    throw new StepwellError(`${database.target} cannot be opened: ${fileFault(error)}.`, fileCause(error))
   }
 }
 
@@ -97,7 +97,8 @@ function explained(error: unknown, database: Database, file = 'The database'): u
     return new Refusal(`${file} is open for reading only. Set "allow_writes" to change it.`)
   }
   if (/^SQLITE_(BUSY|LOCKED)/.test(code)) return new Error(`${file} is locked by another program.`)
-  if (/^SQLITE_(IOERR|FULL|CANTOPEN|READONLY)/.test(code)) return new Error(`${file} cannot be used: ${message}.`)
+  if (/^SQLITE_(IOERR|FULL|CANTOPEN|READONLY)/.test(code))
+    return new StepwellError(`${file} cannot be used: ${message}.`, fileCause(error))
   if (/more than one statement/.test(message))
     return new Refusal('The SQL has several statements. Give each its own step.')
   if (!code && /parameter/.test(message)) {

@@ -106,7 +106,11 @@ export async function permit(
     rules,
     remembered: isAllowedHost || (effect.kind !== 'read' && storage.isApproved(workspace, approval)),
   })
-  if (decision.verdict === 'refuse') throw new Refusal(`${named} is refused. ${decision.reason}`)
+  if (decision.verdict === 'refuse')
+    throw new Refusal(`${named} is refused. ${decision.reason}`, {
+      code: 'permission_refused',
+      details: { effect: named },
+    })
 
   // A yes to a host holds for the whole step. Any other is for the one tool call that was shown.
   const name = `permit:${tool && effect.kind !== 'web' ? tool.name : ''}${approval}`

@@ -58,7 +58,7 @@ async function functions(check: WorkspaceCheck, files: string[]): Promise<string
   const code = files.filter((file) => isCode(file) && !/\.(test|spec|config|d)\.\w+$/.test(file))
   await check.readModules([MATH_MODULE, ...code.slice(0, MOST_MODULES)])
   return Object.entries(check.info.modules).flatMap(([module, found]) =>
-    typeof found === 'string'
+    !Array.isArray(found)
       ? []
       : found.map((one) => described(`module ${module}, ${formatSignature(one)}`, excerpt(one.description, 120))),
   )

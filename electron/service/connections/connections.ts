@@ -1,7 +1,7 @@
 import type { McpServers, McpTool } from '#shared/api.ts'
 import { formatDuration } from '#shared/duration.ts'
-import { messageOf, Refusal } from '#shared/errors.ts'
-import { findRule } from '#shared/permissions/effects.ts'
+import { messageOf, Refusal, toFailure } from '#shared/errors.ts'
+import { findRule, formatEffect } from '#shared/permissions/effects.ts'
 import type { UserSettings } from '#shared/settings.ts'
 import type { Guard } from '../../connectors/http/guard.ts'
 import { mailAccount } from '../../connectors/mail/account.ts'
@@ -25,7 +25,11 @@ async function patiently<T>(work: (signal: AbortSignal) => Promise<T>, ms = PATI
 
 function refuseIfDenied({ permissions }: UserSettings, kind: 'mcp' | 'web', target: string): void {
   const rule = findRule(permissions.deny, { kind, target }, true)
-  if (rule) throw new Refusal(`The rule ${rule} in Settings denies it.`)
+  if (rule)
+    throw new Refusal(`The rule ${rule} in Settings denies it.`, {
+      code: 'permission_refused',
+      details: { effect: formatEffect({ kind, target }) },
+    })
 }
 
 /** The person has asked for the call, so only what the settings refuse outright stands in its way. */
@@ -69,6 +73,6 @@ export async function fetchAgentCard(url: string): Promise<string> {
   const call = { guard: guardOf(readSettings()), mask: new Mask() }
   const { cardText } = await import('../../connectors/a2a/card.ts')
   return patiently((signal) => cardText({ url }, { ...call, signal }), CARD_PATIENCE_MS).catch((error) => {
-    throw new Refusal(messageOf(error))
+    throw new Refusal(messageOf(error), toFailure(error))
   })
 }

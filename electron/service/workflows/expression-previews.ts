@@ -99,8 +99,8 @@ async function valueIn(
       : template(value, evaluation)
   const names = new Set(expressions.flatMap(({ reads }) => reads.map(({ path }) => path[0])))
   const scope = await scopeAt(run, expressionSite, signal, names.has('item'))
-  const lack = Object.keys(LACKS).find((name) => names.has(name) && scope[name as keyof Scope] === undefined)
-  if (lack) throw new Refusal(LACKS[lack])
+  const lack = Object.entries(LACKS).find(([name]) => names.has(name) && scope[name as keyof Scope] === undefined)
+  if (lack) throw new Refusal(lack[1])
   const results: Json[] = []
   for (const expression of expressions) {
     signal.throwIfAborted()

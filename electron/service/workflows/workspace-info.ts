@@ -1,4 +1,4 @@
-import { messageOf } from '#shared/errors.ts'
+import { toFailure } from '#shared/errors.ts'
 import type { WorkspaceInfo } from '#shared/flow/check/workspace-info.ts'
 import { secretVariable } from '#shared/secrets.ts'
 import { type UserSettings, userSettings } from '#shared/settings.ts'
@@ -50,6 +50,6 @@ export async function moduleInfo(workspace: string, module: string): Promise<Wor
   try {
     return readSignatures(workspace, module)
   } catch (error) {
-    return messageOf(error)
+    return toFailure(error)
   }
 }

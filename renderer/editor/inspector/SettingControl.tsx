@@ -19,7 +19,6 @@ import { edit, useEditor } from '../../core/editor-store.ts'
 import { hasFieldDraft } from '../../core/field-drafts.ts'
 import { problemsUnder, showInYaml } from '../../core/problems.ts'
 import { askForSecret } from '../../secrets/SecretList.tsx'
-import { missingSecretIn } from '../../secrets/useSaveSecret.ts'
 import { Button } from '../../ui/Button.tsx'
 import { Select } from '../../ui/choices.tsx'
 import { Field, Problems } from '../../ui/Field.tsx'
@@ -119,7 +118,8 @@ export function SettingControl({
   const entry = useEntry(path)
   if (binding.value === undefined && setting.shownIf?.(entry) === false) return null
   const missing = new Set(
-    setting.takesSecrets && binding.problems.flatMap(({ message }) => missingSecretIn(message) ?? []),
+    setting.takesSecrets &&
+      binding.problems.flatMap(({ cause }) => (cause?.code === 'secret_not_set' ? cause.details.name : [])),
   )
   return (
     <>

@@ -1,3 +1,4 @@
+import type { Cause } from '../../errors.ts'
 import { LIMITS, megabytes } from '../../limits.ts'
 import type { Complain } from '../../schema/setting.ts'
 import { isObject, type Json, type JsonObject, type KeyPath, toText } from '../../value.ts'
@@ -18,6 +19,8 @@ export interface Problem extends Place {
   step: string | null
   field: string | null
   message: string
+  /** Set where the window treats it in a way of its own. */
+  cause?: Cause
   /** From the top of the file, such as `['nodes', 2, 'retry', 'delay']`. */
   path: KeyPath
 }
@@ -35,11 +38,9 @@ export const FILE_TOO_LARGE = `A workflow file can be ${megabytes(LIMITS.fileByt
 const MOST_ERRORS = 200
 class TooManyErrors extends Error {}
 
-const NO_STEPS = 'This workflow has no steps yet. Add one.'
-
 /** A blank workflow cannot run, but nothing in it is wrong. */
-export function isMistake({ message }: Problem): boolean {
-  return message !== NO_STEPS
+export function isMistake({ cause }: Problem): boolean {
+  return cause?.code !== 'no_steps'
 }
 
 export function isError({ severity }: Problem): boolean {
@@ -96,10 +97,17 @@ async function findProblems(
   let errors = 0
   const reporter =
     (severity: Problem['severity'], base: KeyPath = []): Complain =>
-    (rest, message) => {
+    (rest, message, cause) => {
       if (severity === 'error' && ++errors > MOST_ERRORS) throw new TooManyErrors()
       const path = [...base, ...rest]
-      problems.push({ severity, ...subjectOf(file, path), ...parsed.placeOf(path), message, path })
+      problems.push({
+        severity,
+        ...subjectOf(file, path),
+        ...parsed.placeOf(path),
+        message,
+        path,
+        ...(cause && { cause }),
+      })
     }
 
   const { workflow, places, unread } = readWorkflow(file, reporter('error'))
@@ -113,7 +121,8 @@ async function findProblems(
   }
   const at = (list: string, entry: Step | Link): KeyPath => [list, places.get(entry) ?? 0]
 
-  if (workflow.nodes.length === 0 && problems.length === 0) reporter('error')(['nodes'], NO_STEPS)
+  if (workflow.nodes.length === 0 && problems.length === 0)
+    reporter('error')(['nodes'], 'This workflow has no steps yet. Add one.', { code: 'no_steps', details: {} })
   for (const [index, field] of (workflow.inputs ?? []).entries())
     refuseSecrets(field.default ?? null, reporter('error', ['inputs', index, 'default']))
   for (const node of graph.steps) {

@@ -119,7 +119,8 @@ function checkSecrets(
     if (!warnOfSecret)
       complain(path, 'A secret is not filled in here, since it would be stored and shown with the run.')
     else if (secrets.reserved.includes(secretVariable(key))) complain(path, reservedSecret(key))
-    else if (!secrets.set.includes(secretVariable(key))) warnOfSecret(path, missingSecret(key))
+    else if (!secrets.set.includes(secretVariable(key)))
+      warnOfSecret(path, missingSecret(key), { code: 'secret_not_set', details: { name: key } })
   }
 }
 

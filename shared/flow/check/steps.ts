@@ -59,7 +59,7 @@ function checkRepetition(checking: Checking): void {
     const { evaluation, takesSecrets } = own(keys, key) ?? {}
     if (!evaluation && key !== 'title' && own(keys, key))
       refuseSecrets(value, (path, message) => complain([key, ...path], message))
-    const warnOfSecret: Complain | undefined = takesSecrets && ((path, message) => warn([key, ...path], message))
+    const warnOfSecret: Complain | undefined = takesSecrets && ((path, ...said) => warn([key, ...path], ...said))
     const site = { ...checking, inItem: repeats && evaluation !== 'expression', warnOfSecret }
     return evaluation
       ? checkExpressions(value, evaluation, site, (path, message) => complain([key, ...path], message))

@@ -1,3 +1,4 @@
+import type { Failure } from '../../errors.ts'
 import type { Signature } from '../../functions/signature.ts'
 import type { Effect } from '../../permissions/effects.ts'
 import type { Field } from '../../schema/fields.ts'
@@ -35,7 +36,7 @@ export interface WorkspaceInfo {
   /** Why `.mcp.json` cannot be read at all. */
   serversFault?: string
   /** The functions of the modules that were asked for, or why one cannot be read. */
-  modules: Record<string, Signature[] | string>
+  modules: Record<string, Signature[] | Failure>
   /** By their variables: those that are set, and those that a workspace may not name. */
   secrets: { set: string[]; reserved: string[] }
   mailAccounts: string[]

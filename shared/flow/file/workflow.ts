@@ -52,7 +52,7 @@ export function readWorkflow(file: JsonObject, complain: Complain): Reading {
     read: (entry: JsonObject, complain: Complain) => T | undefined,
   ): T[] {
     return list.flatMap((entry, index) => {
-      const complainHere: Complain = (path, message) => complain([key, index, ...path], message)
+      const complainHere: Complain = (path, ...said) => complain([key, index, ...path], ...said)
       if (!isObject(entry)) complainHere([], `Each entry of "${key}" needs keys with values.`)
       const found = isObject(entry) ? read(entry, complainHere) : undefined
       if (found) places.set(found, index)
