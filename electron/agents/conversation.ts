@@ -11,7 +11,7 @@ import {
 } from '#shared/run/model-calls.ts'
 import { isSame } from '#shared/value.ts'
 import { findModel } from './models.ts'
-import { quoteFor, usageOfCutOff } from './prices.ts'
+import { estimateCost, usageOfCutOff } from './prices.ts'
 import { redactReply } from './redaction.ts'
 
 /** Before the second and the third try of a call to a busy provider. */
@@ -102,7 +102,7 @@ export class Conversation {
       if (afterMs > 0) await sleep(afterMs, undefined, { signal: context.signal })
       const model = findModel(reference, context.settings())
       const prompt = { ...head, messages, temperature, maxTokens }
-      const quote = context.hasCostLimit ? await quoteFor(model, prompt) : undefined
+      const estimate = context.hasCostLimit ? await estimateCost(model, prompt) : undefined
       const { streamReply } = await import('./stream-reply.ts')
       const sent = {
         label,
@@ -114,7 +114,7 @@ export class Conversation {
       const cutOff = { ...CUT_OFF, ...sent }
       const call = await streamReply(model, prompt, {
         signal: context.signal,
-        begin: () => begin({ value: cutOff, model: model.reference, usage: usageOfCutOff(model) }, quote),
+        begin: () => begin({ value: cutOff, model: model.reference, usage: usageOfCutOff(model) }, estimate),
         onText(piece) {
           if (!isShown) return
           // What a person has read is still there after Stop.

@@ -1,5 +1,5 @@
 import { Refusal } from '#shared/errors.ts'
-import type { Quote } from '#shared/run/context.ts'
+import type { CostEstimate } from '#shared/run/context.ts'
 import { addDollars, NO_USAGE, UNKNOWN_USAGE, type Usage } from '#shared/run/usage.ts'
 import { own } from '#shared/value.ts'
 import { isOnThisMachine, type Model } from './models.ts'
@@ -49,7 +49,7 @@ export async function usageOf(model: Model, counted: Tokens, prompt: object, rep
 }
 
 /** For a call under a cost limit. There is none for one that costs nothing. */
-export async function quoteFor(model: Model, prompt: { maxTokens?: number }): Promise<Quote | undefined> {
+export async function estimateCost(model: Model, prompt: { maxTokens?: number }): Promise<CostEstimate | undefined> {
   const input = Math.ceil(bytesOf(prompt) / FEWEST_BYTES_IN_A_TOKEN) + TOKENS_OF_FRAMING
   const unanswered = (await priceOf(model, { input, output: 0, cached: 0 })) ?? 0
   const answered = await priceOf(model, { input, output: 1000, cached: 0 })

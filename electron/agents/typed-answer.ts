@@ -78,7 +78,7 @@ export async function typedAnswer(loop: Loop, request: Prompt, label: string, wa
     'notice',
     `The reply does not fit, so it is asked for again. ${first}`,
   )
-  loop.context.withdrawStream()
+  loop.context.clearStream()
   const again = stock(`That reply cannot be used. ${first}\nReply again, with only the JSON that was asked for.`)
   const reply = await answerTo(loop, again, `${label}, to fit its type`)
   const second = fit(reply, wanted)

@@ -29,7 +29,11 @@ export const a2aCall: Executor<'a2a_call'> = async (context, settings) => {
   // A question in the middle of sending would leave the message looking cut off.
   await context.record('admitted', () => admitAgent(agent, call).then(() => true))
 
-  let message: AgentMessage = { text: instructions, data: withoutMissing(data ?? null, context.written.data), skill }
+  let message: AgentMessage = {
+    text: instructions,
+    data: withoutMissing(data ?? null, context.rawSettings.data),
+    skill,
+  }
   for (let turn = 1; ; turn += 1) {
     const taken = await context.recordOnce(`send:${turn}`, `A message to ${settings.url}`, () =>
       sendToAgent(agent, message, call),

@@ -72,7 +72,7 @@ async function runAgent(
     })
     const loop = { context, conversation, tools, guardrails, maxTurns }
     const ask = async (prompt: Prompt, label: string): Promise<Answer> => {
-      context.withdrawStream()
+      context.clearStream()
       const answer = await typedAnswer(loop, prompt, label, wanted)
       return guardrails.passAnswer(answer, label, conversation.wasRedacted)
     }

@@ -9,7 +9,7 @@ import type { Executor } from './executor.ts'
 import { admitSite, prepareCall } from './reaching.ts'
 
 /** Whether the file itself chooses a page, as a loop over pages does. */
-function choosesPage({ written: { url = '', query = [] } }: StepContext): boolean {
+function choosesPage({ rawSettings: { url = '', query = [] } }: StepContext): boolean {
   const pairs = (query as Pair[]).map(({ name, value }): [string, string | null] => [name, value])
   return asksForPlace([...new URLSearchParams(toText(url).replace(/^[^?]*/, '')), ...pairs])
 }

@@ -14,7 +14,7 @@ export const data: Executor<'data'> = async (
     throw new Refusal(`"params" needs a list, or keys with values, but it gave ${described(params)}.`)
   const fault = databaseFault(database ?? '')
   if (fault) throw new Refusal(fault)
-  if (allowWrites && database === undefined && context.written.database !== undefined)
+  if (allowWrites && database === undefined && context.rawSettings.database !== undefined)
     throw new Refusal('"database" gave null, so there is no file to write to.')
   const tables = named ?? (Array.isArray(input.data) && database === undefined ? { input: input.data } : {})
   const { runSql } = await import('../connectors/sql/run-sql.ts')

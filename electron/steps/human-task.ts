@@ -12,7 +12,7 @@ export const humanTask: Executor<'human_task'> = async (context, settings) => {
     const { checkForm } = await import('#shared/forms/check-form.ts')
     // Only now is it known what the templates put in. The rest was judged when the run started.
     const judged = (problem: FormProblem): boolean =>
-      checkForm(formOf(context.written)).some(({ message }) => message === problem.message)
+      checkForm(formOf(context.rawSettings)).some(({ message }) => message === problem.message)
     const fault = checkForm(form).find((problem) => !judged(problem))
     if (fault) throw new Refusal(`The form is not valid once its templates are filled in: ${fault.message}`)
     return {

@@ -12,7 +12,7 @@ export interface Reach<T> {
   /** With its secrets in it, so never to be recorded. */
   revealed: T
   call: WebCall & { willResume(): boolean }
-  /** Asks leave for the user's own secrets to go to something other than a host. */
+  /** Asks permission for the user's own secrets to go to something other than a host. */
   permitSecrets(recipient: string): Promise<void>
 }
 

@@ -78,7 +78,7 @@ function noteRecord(trace: Tracing, { name: inTry, value, model }: EventOf<'reco
   const name = inTry.slice(inTry.indexOf(':') + 1)
   const place = /^tool:\d+:(\d+)$/.exec(name)?.[1]
   if (model) {
-    // The reviewer gives leave, which is no part of what a step does.
+    // The reviewer gives permission, which is no part of what a step does.
     if (!name.startsWith('review:')) noteModelCall(trace, name, model, value as CallRecord)
   } else if (place !== undefined && isObject(value)) {
     const tool = trace.toolCalls[Number(place)]?.name ?? ''

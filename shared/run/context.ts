@@ -28,9 +28,11 @@ export type ModelCall<T> = { value: T; model: string; usage: Usage }
 /** `added` is what the call adds to the messages of the one before it. `stock` has Stepwell's own lines. */
 export type ModelPrompt = { head: PromptHead; added: Message[]; stock: string[] }
 /** Dollars: the most that a prompt will cost, and the price of each token of the reply. */
-export type Quote = { prompt: number; perToken: number; maxTokens: number | undefined }
-/** It awaits `begin` just before its request goes out. A call that costs something under a limit has a `quote`. */
-export type ModelWork<T> = (begin: (ifCutOff: ModelCall<T>, quote?: Quote) => Promise<void>) => Promise<ModelCall<T>>
+export type CostEstimate = { prompt: number; perToken: number; maxTokens: number | undefined }
+/** It awaits `begin` just before its request goes out. A call that costs something under a limit has an `estimate`. */
+export type ModelWork<T> = (
+  begin: (ifCutOff: ModelCall<T>, estimate?: CostEstimate) => Promise<void>,
+) => Promise<ModelCall<T>>
 
 /**
  * All that an executor does to the world goes through here. An executor may be called again from its start, after a
@@ -40,7 +42,7 @@ export interface StepContext {
   /** The step's title, or else its id. */
   readonly title: string
   /** Its settings as the file has them, with their templates not filled in. */
-  readonly written: JsonObject
+  readonly rawSettings: JsonObject
   readonly input: Value
   /** What each taken link brought. Empty when the step has no links, or an `input` of its own. */
   readonly sources: readonly Source[]
@@ -66,7 +68,7 @@ export interface StepContext {
   readonly history: readonly Message[] | undefined
   settings(): UserSettings
   /** The workflows that an agent here may call, by name. None is one that the step is already inside. */
-  offered(): [string, Workflow][]
+  callableWorkflows(): [string, Workflow][]
   /**
    * Does `work` and journals its result, or gives the result from before. After a crash, unfinished work is done again.
    *
@@ -108,7 +110,7 @@ export interface StepContext {
   /** The user's rules and the run's own, for what cannot stop to ask. */
   rules(): Rules
   /** The rule that keeps a page's own requests from a host, if one does. */
-  hostBar(host: string): string | undefined
+  ruleBlockingHost(host: string): string | undefined
   /** Returns if one of the user's own secrets may be sent to a host or a program. */
   permitSecret(key: string, recipient: string): Promise<void>
   /**
@@ -125,7 +127,7 @@ export interface StepContext {
   call(name: string, workflow: string, inputs: JsonObject): Value
   /** Shows text as it is written. It is not kept. */
   stream(text: string): void
-  withdrawStream(): void
+  clearStream(): void
   /** Puts a line in the run's events, once. */
   note(name: string, kind: Note['kind'], message: string): void
   /**

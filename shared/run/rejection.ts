@@ -21,7 +21,7 @@ function isLookedAt({ frame, node }: StepRun, isEnd: boolean): boolean {
 }
 
 /** The event that gives a step its result, with the end of the workflow if that result is such a Reject. */
-export function heedingReject<E extends EventBody>(stepRun: StepRun, event: E): E {
+export function endingOnReject<E extends EventBody>(stepRun: StepRun, event: E): E {
   if (!asksAPerson(stepRun.node.step) || !('output' in event)) return event
   const data = event.output?.data
   return isObject(data) && data.action === REJECT && !isLookedAt(stepRun, true) ? { ...event, ends: 'rejected' } : event

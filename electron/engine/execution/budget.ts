@@ -1,4 +1,4 @@
-import type { Quote } from '#shared/run/context.ts'
+import type { CostEstimate } from '#shared/run/context.ts'
 import { limitsOf, withAncestors } from '#shared/run/queries.ts'
 import type { Run, RunNode, StepRun } from '#shared/run/state.ts'
 import { addDollars, knownCost, type Usage } from '#shared/run/usage.ts'
@@ -18,7 +18,7 @@ interface Turn {
   line: RunNode[]
   /** Calls of one kind are alike: a step's answers, say, or its rules' verdicts. */
   kind: string
-  quote: Quote
+  estimate: CostEstimate
   setAside: number
 }
 
@@ -77,7 +77,7 @@ class Budget {
   }
 
   #admit(turn: Turn): void {
-    const { prompt, perToken, maxTokens } = turn.quote
+    const { prompt, perToken, maxTokens } = turn.estimate
     const most = this.#most.get(turn.kind)
     const tokens = maxTokens ?? (most ? Math.max(LATER_REPLY_TOKENS, 2 * most.tokens) : FIRST_REPLY_TOKENS)
     turn.setAside = Math.max(prompt + perToken * tokens, most?.dollars ?? 0)
@@ -106,12 +106,12 @@ export async function takeTurn(
   job: Job,
   stepRun: StepRun,
   name: string,
-  quote: Quote,
+  estimate: CostEstimate,
 ): Promise<(usage?: Usage) => void> {
   const budget = budgets.get(job.host.run) ?? new Budget(job.host)
   budgets.set(job.host.run, budget)
   const kind = `${stepRun.frame.name}/${stepRun.node.step.id}:${name.split(':')[0]}`
-  const turn = { line: [...withAncestors(stepRun)], kind, quote, setAside: 0 }
+  const turn = { line: [...withAncestors(stepRun)], kind, estimate, setAside: 0 }
   await budget.take(turn, job.signal)
   return (usage) => budget.giveBack(turn, usage)
 }

@@ -20,7 +20,7 @@ import { Intents, LOGGED } from './intents.ts'
 import { interruptedTask, Skipped } from './interruptions.ts'
 import type { Job } from './job.ts'
 import { journalModelCall } from './model-calls.ts'
-import { type Asker, hostBar, permit, permitSecret, rulesOf } from './permits.ts'
+import { type PermitRequester, permit, permitSecret, ruleBlockingHost, rulesOf } from './permits.ts'
 import { Records } from './records.ts'
 import { KEYED } from './retrying.ts'
 import { beforeEffect, refuseChangedFile, refuseOtherBytes } from './watched-file.ts'
@@ -64,7 +64,7 @@ export class JournalledContext implements StepContext {
     return titleOf(this.#stepRun.node.step)
   }
 
-  get written(): JsonObject {
+  get rawSettings(): JsonObject {
     return this.#stepRun.node.step.settings
   }
 
@@ -125,7 +125,7 @@ export class JournalledContext implements StepContext {
     return readSettings()
   }
 
-  offered(): [string, Workflow][] {
+  callableWorkflows(): [string, Workflow][] {
     const around = new Set(
       withAncestors(this.#stepRun).flatMap((runNode) => (runNode.kind === 'frame' ? [runNode.name] : [])),
     )
@@ -203,7 +203,7 @@ export class JournalledContext implements StepContext {
   }
 
   async permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void> {
-    await permit(this.#asker(), effect, describe)
+    await permit(this.#requester(), effect, describe)
     const { order, host } = this.#job
     if (workerOf(host.run.start)?.trigger === 'watch' && order.type === 'execute')
       await beforeEffect(this.#job, this.#stepRun, effect, this.#tool?.action)
@@ -221,12 +221,12 @@ export class JournalledContext implements StepContext {
     return rulesOf(this.#job.host.run)
   }
 
-  hostBar(host: string): string | undefined {
-    return hostBar(this.#job.host.run, this.#stepRun, host)
+  ruleBlockingHost(host: string): string | undefined {
+    return ruleBlockingHost(this.#job.host.run, this.#stepRun, host)
   }
 
   permitSecret(key: string, recipient: string): Promise<void> {
-    return permitSecret(this.#asker(), key, recipient)
+    return permitSecret(this.#requester(), key, recipient)
   }
 
   ask(name: string, request: () => Promise<Omit<Task, 'id'>>): Promise<JsonObject | null> {
@@ -268,8 +268,8 @@ export class JournalledContext implements StepContext {
     if (!this.#job.isCancelled) this.#job.host.stream(this.#stepRun.path, text)
   }
 
-  withdrawStream(): void {
-    if (!this.#job.isCancelled) this.#job.host.withdrawStream(this.#stepRun.path)
+  clearStream(): void {
+    if (!this.#job.isCancelled) this.#job.host.clearStream(this.#stepRun.path)
   }
 
   note(ownName: string, kind: Note['kind'], message: string): void {
@@ -292,7 +292,7 @@ export class JournalledContext implements StepContext {
     return new JournalledContext(this.#job, this.#stepRun, undefined, tool)
   }
 
-  #asker(): Asker {
+  #requester(): PermitRequester {
     const tool = this.#tool
     return {
       host: this.#job.host,

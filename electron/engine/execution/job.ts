@@ -13,7 +13,7 @@ export interface JobHost {
   /** Makes the next commit one that survives a power cut. */
   commitDurably(): void
   stream(path: string, text: string): void
-  withdrawStream(path: string): void
+  clearStream(path: string): void
   /** Set where something other than the journal answers the steps. */
   contextFor?(job: Job, stepRun: StepRun): StepContext
 }

@@ -18,8 +18,8 @@ export async function journalModelCall<T extends Json>(
   let giveBack: ((usage?: Usage) => void) | undefined
   let result: Awaited<ReturnType<typeof call>> | undefined
   try {
-    result = await call(async (cutOff, quote) => {
-      if (quote) giveBack = await takeTurn(job, stepRun, name, quote)
+    result = await call(async (cutOff, estimate) => {
+      if (estimate) giveBack = await takeTurn(job, stepRun, name, estimate)
       if (cutOff.usage.cost_usd !== 0) job.emit({ type: 'model.called', path, model: cutOff.model })
       job.ifCutOff = { type: 'recorded', path, name: records.inThisTry(`${name}:cut`), ...cutOff }
       await job.committed()

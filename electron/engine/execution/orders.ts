@@ -8,7 +8,7 @@ import { collected, failedAs, lastOutputs } from '#shared/run/endings.ts'
 import type { EventBody, Outcome } from '#shared/run/events.ts'
 import { inputOfItems } from '#shared/run/own-list.ts'
 import { inputOf, isLastStep, stepOf } from '#shared/run/queries.ts'
-import { heedingReject } from '#shared/run/rejection.ts'
+import { endingOnReject } from '#shared/run/rejection.ts'
 import { type Frame, NO_VALUE, type StepRun } from '#shared/run/state.ts'
 import { counted, described } from '#shared/wording.ts'
 import { execute } from '../../steps/registry.ts'
@@ -57,7 +57,7 @@ export async function answer(job: Job): Promise<EventBody> {
         contextOf(job, stepRun),
         present(stepRun.settings),
       )
-      return heedingReject(stepRun, { type: 'step.done', path, output: withinLimit({ text, data }), ends })
+      return endingOnReject(stepRun, { type: 'step.done', path, output: withinLimit({ text, data }), ends })
     }
     case 'retry':
       // In short naps, since a timer stands still while a laptop sleeps.

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { statuses, TestWorkspace } from '../../testing/workspace.ts'
-import { hostBar } from './permits.ts'
+import { ruleBlockingHost } from './permits.ts'
 
 const save = (top: string) => `${top}\nnodes: [{id: save, type: save_file, path: "{{ input }}"}]`
 
@@ -80,7 +80,7 @@ test('a page’s own requests keep to deny and ask rules, and to the workflow’
   space.settings({ permissions: { deny: ['web(ads.test)'], ask: ['web(bank.test)'] } })
   const { run } = space.service.runs.read((await space.run('flow')).run)
   const bars = ['shop.test', 'ads.test', 'bank.test', 'example.com'].map((host) =>
-    hostBar(run, run.nodes.get('a'), host),
+    ruleBlockingHost(run, run.nodes.get('a'), host),
   )
   expect(bars).toEqual([undefined, 'web(ads.test)', 'web(bank.test)', '"effects" of /flow'])
 })

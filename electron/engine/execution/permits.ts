@@ -20,8 +20,8 @@ const VERBS = { read: 'Read', write: 'Write', web: 'Connect to', mcp: 'Call', sc
 const VERSION_DIGITS = 32
 const LONGEST_PURPOSE = 4000
 
-/** Who wants leave, and how a person is asked for it. */
-export interface Asker {
+/** Who wants permission, and how a person is asked for it. */
+export interface PermitRequester {
   host: JobHost
   stepRun: StepRun
   /** The step's own context, which holds the reviewer's calls. */
@@ -74,7 +74,7 @@ function frameOutsideOf(stepRun: StepRun, effect: Effect): Frame | undefined {
 }
 
 /** For a page's own requests, which nobody can be asked about: an ask rule bars a host that has not had its yes. */
-export function hostBar(run: Run, stepRun: StepRun, host: string): string | undefined {
+export function ruleBlockingHost(run: Run, stepRun: StepRun, host: string): string | undefined {
   const effect: Effect = { kind: 'web', target: host }
   const { deny, ask } = rulesOf(run)
   const isApproved = earlierAnswer(stepRun, `permit:${formatEffect(effect)}`)?.action === 'approve'
@@ -84,7 +84,7 @@ export function hostBar(run: Run, stepRun: StepRun, host: string): string | unde
 
 /** Returns if the effect may happen. The settings are read afresh, so a rule added while a run waits holds for it. */
 export async function permit(
-  { host: { run, storage }, stepRun, step, tool, ask, veto }: Asker,
+  { host: { run, storage }, stepRun, step, tool, ask, veto }: PermitRequester,
   effect: Effect,
   describe?: () => Promise<Detail[]>,
 ): Promise<void> {
@@ -142,7 +142,7 @@ export async function permit(
 
 /** A workspace may be anyone's, so it needs a yes, once, to send one of the user's own secrets somewhere. */
 export async function permitSecret(
-  { host: { run, storage }, stepRun, ask, veto }: Asker,
+  { host: { run, storage }, stepRun, ask, veto }: PermitRequester,
   key: string,
   recipient: string,
 ): Promise<void> {

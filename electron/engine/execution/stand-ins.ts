@@ -6,7 +6,7 @@ import { taskBehind } from '#shared/flow/edit/carrying.ts'
 import type { GraphStep } from '#shared/flow/graph/graph.ts'
 import type { EventBody, RunStart } from '#shared/run/events.ts'
 import { ownInputOf } from '#shared/run/queries.ts'
-import { heedingReject } from '#shared/run/rejection.ts'
+import { endingOnReject } from '#shared/run/rejection.ts'
 import type { Run, StepRun } from '#shared/run/state.ts'
 import { isSame, own } from '#shared/value.ts'
 import type { Job, JobHost } from './job.ts'
@@ -77,7 +77,7 @@ export async function withStandIns(job: Job, usually: (job: Job) => Promise<Even
   if (order.type !== 'begin') return usually(job)
 
   const instead = copyOf(insteadOfBeginning(host.run, order.runNode, standIns))
-  const event = instead && heedingReject(order.runNode, instead)
+  const event = instead && endingOnReject(order.runNode, instead)
   if (event?.type === 'step.reused' && event.standIn === 'pinned' && isShownLater(order.runNode)) {
     // The pin is only the answer. What would have been shown is worked out as usual.
     const filled = await usually(job)

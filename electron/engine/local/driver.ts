@@ -138,7 +138,7 @@ export class Driver implements JobHost {
     this.#listener.streamed()
   }
 
-  withdrawStream(path: string): void {
+  clearStream(path: string): void {
     this.streams.end(path)
   }
 

@@ -5,7 +5,7 @@ import { Refusal } from '#shared/errors.ts'
 import { advance, outstanding, startRun } from '#shared/run/advance.ts'
 import { type EventBody, hasEnded, type RunStart } from '#shared/run/events.ts'
 import { inputOf, stepOf, withAncestors } from '#shared/run/queries.ts'
-import { heedingReject } from '#shared/run/rejection.ts'
+import { endingOnReject } from '#shared/run/rejection.ts'
 import { roundsLeft } from '#shared/run/routing.ts'
 import type { Order, Run, RunNode, StepRun } from '#shared/run/state.ts'
 import { asksAModel, touchedBy } from '#shared/steps/traits.ts'
@@ -69,7 +69,7 @@ class Replay implements JobHost {
   committed = (): undefined => undefined
   commitDurably = (): undefined => undefined
   stream = (): undefined => undefined
-  withdrawStream = (): undefined => undefined
+  clearStream = (): undefined => undefined
 
   #add(order: Order): void {
     const job = new Job(order, this)
@@ -159,7 +159,7 @@ class Replay implements JobHost {
   #ending(stepRun: StepRun): EventBody | undefined {
     const recording = this.#script.take(stepRun)
     const output = valueIn(recording)
-    if (output) return heedingReject(stepRun, { type: 'step.done', path: stepRun.path, output })
+    if (output) return endingOnReject(stepRun, { type: 'step.done', path: stepRun.path, output })
     return recording.error === undefined ? undefined : stepFailed(stepRun, recording.error)
   }
 }

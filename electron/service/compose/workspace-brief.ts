@@ -37,7 +37,7 @@ function agentFiles(workspace: string, kind: 'agents' | 'skills' | 'rules', { in
     })
 }
 
-/** A server is not started to list its tools, which needs the user's leave. Those in use are known anyway. */
+/** A server is not started to list its tools, which needs the user's permission. Those in use are known anyway. */
 function servers({ info }: WorkspaceCheck, workflows: CheckedTarget[]): string[] {
   const calls = workflows
     .flatMap(({ workflow }) => workflow?.nodes ?? [])

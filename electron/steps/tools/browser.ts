@@ -33,7 +33,7 @@ export function browserTools(step: StepContext): { tools: Tool[]; close(): Promi
   async function start(context: StepContext): Promise<Browser> {
     caller = context
     if (browser) return browser
-    const denyingRule = (host: string): string | undefined => step.hostBar(host)
+    const denyingRule = (host: string): string | undefined => step.ruleBlockingHost(host)
     const { openBrowser } = await import('../../agents/browser/browser.ts')
     browser = await openBrowser({ guard: { web: step.settings().web, permit, denyingRule }, signal: step.signal })
     return browser

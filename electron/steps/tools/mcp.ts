@@ -8,7 +8,7 @@ import { mcpCall, permittedServer } from '../mcp-call.ts'
 import { prepareCall } from '../reaching.ts'
 import { toolName } from './define.ts'
 
-/** Listing starts the server, so it needs leave as a call does. */
+/** Listing starts the server, so it needs permission as a call does. */
 async function listTools(context: StepContext, name: string): Promise<McpTool[]> {
   const { workspace } = context
   const server = await permittedServer(context, name)

@@ -8,7 +8,7 @@ import { toolName, withoutNulls } from './define.ts'
 const MOST_OFFERED = 100
 
 export function workflowTools(context: StepContext): Tool[] {
-  const offered = context.offered()
+  const offered = context.callableWorkflows()
   if (offered.length > MOST_OFFERED)
     context.note('workflows', 'warning', `Only the first ${MOST_OFFERED} of ${offered.length} workflows are its tools.`)
   return offered.slice(0, MOST_OFFERED).map(([name, { title, description, inputs: fields = [] }]) => ({
