@@ -7,12 +7,12 @@ import { root } from './setup/project.js'
 
 const CONFIGURATION = ['biome.json', 'scripts/import-rules.generated.json']
 const WAYS_IN = ['desktop', 'cli']
-const CHAIN = ['server', 'service', 'engine', 'steps', 'agents', 'connectors']
+const CHAIN = ['server', 'service', 'engine/local', 'engine/execution', 'steps', 'agents', 'connectors']
 const FOLDERS = [...WAYS_IN, ...CHAIN, 'store', 'workspace']
 
 function mayImport(from, to) {
   if (from === 'store' || from === 'workspace') return false
-  if (to === 'store') return from === 'service' || from === 'engine'
+  if (to === 'store') return from === 'service' || from === 'engine/local'
   return to === 'workspace' || CHAIN.indexOf(to) > CHAIN.indexOf(from)
 }
 
@@ -41,6 +41,11 @@ function refusedAmong(files) {
 
 const importOf = (name) => `export { x } from '${name}'\n`
 
+function importing(from, to, isAllowed) {
+  const way = path.posix.relative(from, to)
+  return [from, `${way.startsWith('.') ? way : `./${way}`}/x.ts`, isAllowed]
+}
+
 /** Each case is the importing folder, what it imports, and whether it may. Gives those that the linter gets wrong. */
 function misjudged(cases) {
   const fileOf = (index) => `${cases[index][0]}/case-${index}.ts`
@@ -61,14 +66,17 @@ test('imports follow the arrows', () => {
     ['renderer/ui', '#shared/steps/x.ts', true],
     ...FOLDERS.flatMap((from) => [
       [`electron/${from}`, 'electron', from === 'desktop'],
-      [`electron/${from}`, '../../renderer/x.ts', false],
+      importing(`electron/${from}`, 'renderer', false),
       [`electron/${from}`, '#shared/steps/x.ts', true],
-      [`electron/${from}`, '../../shared/steps/x.ts', false],
+      importing(`electron/${from}`, 'shared/steps', false),
       ...FOLDERS.filter((to) => to !== from).flatMap((to) => [
-        [`electron/${from}`, `../${to}/x.ts`, mayImport(from, to)],
-        [`electron/${from}/inner`, `../../${to}/x.ts`, mayImport(from, to)],
+        importing(`electron/${from}`, `electron/${to}`, mayImport(from, to)),
+        importing(`electron/${from}/inner`, `electron/${to}`, mayImport(from, to)),
       ]),
     ]),
+    importing('electron/service', 'electron/triggers', true),
+    importing('electron/triggers', 'electron/service', false),
+    importing('electron/engine/replay', 'electron/store', false),
   ]
   expect(misjudged(cases)).toEqual([])
 })
@@ -79,9 +87,6 @@ test('an import is judged by where it leads, though folders share a name', () =>
     ['electron/agents/inner/deeper', '../../../store/x.ts', false],
     ['electron/agents/inner/deeper', '../../../connectors/x.ts', true],
     ['electron/agents', './../store/x.ts', false],
-    ['electron/engine/local', '../execution/x.ts', true],
-    ['electron/engine/execution', '../local/x.ts', false],
-    ['electron/engine/execution', '../../steps/x.ts', true],
     ['electron/service', '../testing/x.ts', false],
   ]
   expect(misjudged(cases)).toEqual([])
@@ -90,15 +95,11 @@ test('an import is judged by where it leads, though folders share a name', () =>
 test('the window goes from app through the features and core to ui', () => {
   const order = ['app', 'studio', 'editor', 'editor/inspector', 'editor/canvas', 'debug', 'runs', 'core', 'ui']
   const cases = order.flatMap((from, high) =>
-    order.flatMap((to, low) =>
-      to === from
-        ? []
-        : [[`renderer/${from}`, `./${path.posix.relative(from, to)}/x.ts`.replace('./..', '..'), high < low]],
-    ),
+    order.flatMap((to, low) => (to === from ? [] : [importing(`renderer/${from}`, `renderer/${to}`, high < low)])),
   )
   const peers = [
-    ['renderer/chat', '../studio/x.ts', false],
-    ['renderer/studio', '../chat/x.ts', false],
+    importing('renderer/chat', 'renderer/studio', false),
+    importing('renderer/studio', 'renderer/chat', false),
   ]
   expect(misjudged([...cases, ...peers])).toEqual([])
 })
@@ -121,7 +122,7 @@ test('a folder that is missing from the table can neither import nor be imported
 })
 
 test('imports form no cycle', () => {
-  const importing = (own, other) => `import { ${other} } from './${other}.ts'\nexport const ${own} = () => ${other}\n`
-  const files = { 'shared/a.ts': importing('a', 'b'), 'shared/b.ts': importing('b', 'a') }
+  const using = (own, other) => `import { ${other} } from './${other}.ts'\nexport const ${own} = () => ${other}\n`
+  const files = { 'shared/a.ts': using('a', 'b'), 'shared/b.ts': using('b', 'a') }
   expect(refusedAmong(files)).toEqual(new Set(Object.keys(files)))
 })

@@ -1,4 +1,4 @@
-// Which folder may import which. `node scripts/import-rules.js` makes the rules of the linter from this.
+// Which folder may import which. After a change here, `npm run format` writes the linter's rules again.
 
 /**
  * @typedef {object} Side
@@ -9,7 +9,10 @@
  * @property {Record<string, string[]>} [only] Folders and packages that none but these may import.
  */
 
-/** Any of them may import `#shared/…`. Tests, and folders named `testing`, may import anything. @type {Record<string, Side>} */
+/**
+ * Any of them may import `#shared/…`. Tests, and folders named `testing`, may import anything.
+ * @type {Record<string, Side>}
+ */
 export const SIDES = {
   shared: {
     depth: 4,
