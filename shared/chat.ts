@@ -1,3 +1,4 @@
+import type { Cause } from './errors.ts'
 import type { RunStatus } from './run/events.ts'
 import type { StepStatus } from './run/state.ts'
 import type { Usage } from './run/usage.ts'
@@ -103,6 +104,7 @@ export interface Transcript {
   /** The output, unless the last agent has just said it. */
   result: Said | null
   error: string | null
+  cause?: Cause
   usage: Usage
 }
 

@@ -2,6 +2,7 @@ import { CircleStop, Copy, ReceiptText, RotateCcw } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import type { ChangeEvent } from '#shared/api.ts'
 import { AGENT_TURN, type Transcript, type Turn } from '#shared/chat.ts'
+import { fromStored } from '#shared/errors.ts'
 import { hasEnded, type RunStatus } from '#shared/run/events.ts'
 import { formatSpent } from '#shared/run/usage.ts'
 import { toText } from '#shared/value.ts'
@@ -96,7 +97,7 @@ function Actions({ place, turn, isLatest, transcript }: TurnProps & { transcript
 }
 
 function Reply(props: TurnProps & { transcript: Transcript }): ReactNode {
-  const { workflow, status, lines, omitted, tasks, result, error } = props.transcript
+  const { workflow, status, lines, omitted, tasks, result, error, cause } = props.transcript
   return (
     <>
       {omitted > 0 && <p className="muted">The run’s receipt has {counted(omitted, 'earlier step')}.</p>}
@@ -108,7 +109,7 @@ function Reply(props: TurnProps & { transcript: Transcript }): ReactNode {
           <MessageText {...result} />
         </div>
       )}
-      {error && <Failure error={error} />}
+      {error && <Failure failure={fromStored({ error, cause })} />}
       {(status !== 'running' || workflow !== AGENT_TURN) && <Actions {...props} />}
     </>
   )

@@ -2,7 +2,7 @@ import { Sparkles, Square, Undo2 } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { create } from 'zustand'
 import { NONE_PASSED } from '#shared/api/compose.ts'
-import { messageOf } from '#shared/errors.ts'
+import { toFailure } from '#shared/errors.ts'
 import type { KeyPath } from '#shared/value.ts'
 import { call } from '../core/api.ts'
 import { edit, undo, useEditor } from '../core/editor-store.ts'
@@ -38,10 +38,10 @@ export function FormDraft({ path }: { path: KeyPath }): ReactNode {
     wanted.current = id
     setPending(id)
     setFailure(undefined)
-    const reply = await call('compose.form', { id, ...file, text, step: Number(path[1]), description }).catch(messageOf)
+    const reply = await call('compose.form', { id, ...file, text, step: Number(path[1]), description }).catch(toFailure)
     if (wanted.current !== id) return
     setPending(undefined)
-    if (typeof reply === 'string') setFailure({ message: reply, problems: [] })
+    if ('code' in reply) setFailure({ ...reply, problems: [] })
     else if (reply.outcome === 'failed')
       setFailure({ message: `${NONE_PASSED} The form is as it was.`, problems: reply.problems })
     else {

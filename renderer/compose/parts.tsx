@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import { draftProblemText } from '#shared/api/compose.ts'
 import { useCall } from '../core/api.ts'
 import { useWorkspace } from '../core/location.ts'
-import { type Section, sectionBehind, showSettings } from '../settings/sections.ts'
+import { SECTION_BEHIND, type Section, showSettings } from '../settings/sections.ts'
 import { Button } from '../ui/Button.tsx'
 import { closeDialog } from '../ui/dialogs.tsx'
 import { Message } from '../ui/Message.tsx'
@@ -40,8 +40,13 @@ export function Working({ id }: { id: string }): ReactNode {
   )
 }
 
-export function ComposeErrorNotice({ message, problems, onRetry }: ComposeError & { onRetry(): void }): ReactNode {
-  const section = sectionBehind(message)
+export function ComposeErrorNotice({
+  message,
+  code = 'other',
+  problems,
+  onRetry,
+}: ComposeError & { onRetry(): void }): ReactNode {
+  const section = SECTION_BEHIND[code]
   return (
     <Notice tone="error">
       <div className="compose-trouble">

@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import { type ComposedDraft, type DraftProblem, NONE_PASSED, type Turn } from '#shared/api/compose.ts'
-import { messageOf } from '#shared/errors.ts'
+import { type ErrorCode, toFailure } from '#shared/errors.ts'
 import type { Mode } from '#shared/permissions/modes.ts'
 import { addUsage, NO_USAGE, type Usage } from '#shared/run/usage.ts'
 import { call } from '../core/api.ts'
@@ -16,6 +16,7 @@ export interface Subject {
 }
 
 export interface ComposeError {
+  code?: ErrorCode
   message: string
   problems: DraftProblem[]
 }
@@ -100,10 +101,9 @@ export async function send(subject: Subject, words: string): Promise<void> {
     existing,
     draft: latest && { name: latest.name, text: latest.text },
     ...chosen,
-  }).catch(messageOf)
+  }).catch(toFailure)
   if (sessionOf(subject).pending?.id !== id) return
-  if (typeof reply === 'string')
-    return update(subject, { pending: undefined, trouble: { message: reply, problems: [], words } })
+  if ('code' in reply) return update(subject, { pending: undefined, trouble: { ...reply, problems: [], words } })
 
   const over: Partial<Session> = { pending: undefined, usage: addUsage(spent, reply.usage) }
   if (reply.outcome === 'failed') {

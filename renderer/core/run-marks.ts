@@ -34,9 +34,10 @@ export function failedItems({ list, node }: StepRun): number {
 }
 
 /** A card has room for few words, and the reason matters more than the path before it. */
-function reasonOf(error: string): string {
-  const reason = /^[^:\n]* cannot be \w+: (.+)/s.exec(error)?.[1]
-  return reason ? `${reason.charAt(0).toUpperCase()}${reason.slice(1)}` : error
+function reasonOf({ failure, path }: StepRun): string {
+  if (failure?.code !== 'file_unusable' || failure.step !== path) return failure?.message ?? ''
+  const { reason } = failure.details
+  return `${reason.charAt(0).toUpperCase()}${reason.slice(1)}.`
 }
 
 export function reuseLabel(stepRun: StepRun): string | undefined {
@@ -61,7 +62,7 @@ export function progressOf(stepRun: StepRun): string[] {
 function lineOf(run: Run, stepRun: StepRun, status: StepStatus): string {
   const { started = 0, ended = started } = stepRun
   const cost = stepRun.models ? [costText(stepRun)] : []
-  if (status === 'failed') return reasonOf(stepRun.error ?? '')
+  if (status === 'failed') return reasonOf(stepRun)
   if (status === 'done' && standInOf(stepRun)) return [reuseLabel(stepRun), ...progressOf(stepRun)].join(' · ')
   if (status === 'done' && failedItems(stepRun) > 0)
     return [...progressOf(stepRun), formatDuration(ended - started), ...cost].join(' · ')

@@ -1,19 +1,20 @@
 import type { ReactNode } from 'react'
+import type { Failure as FailureData } from '#shared/errors.ts'
 import { askForSecret } from '../secrets/SecretList.tsx'
-import { missingSecretIn } from '../secrets/useSaveSecret.ts'
-import { sectionBehind, showSettings } from '../settings/sections.ts'
+import { SECTION_BEHIND, showSettings } from '../settings/sections.ts'
 import { Button } from '../ui/Button.tsx'
 import { Notice } from '../ui/Notice.tsx'
 
 interface FailureProps {
-  error: string
+  failure: FailureData
   onShowStep?(): void
   onGoOn?(): void
 }
 
 /** An error that a setting or a secret would mend comes with the way there. */
-export function Failure({ error, onShowStep, onGoOn }: FailureProps): ReactNode {
-  const [section, secret] = [sectionBehind(error), missingSecretIn(error)]
+export function Failure({ failure, onShowStep, onGoOn }: FailureProps): ReactNode {
+  const section = SECTION_BEHIND[failure.code]
+  const secret = failure.code === 'secret_not_set' && failure.details.name
   const buttons = (
     <>
       {section && <Button onClick={() => showSettings(section)}>Open Settings</Button>}
@@ -24,7 +25,7 @@ export function Failure({ error, onShowStep, onGoOn }: FailureProps): ReactNode 
   )
   return (
     <Notice tone="error" action={buttons}>
-      {error}
+      {failure.message}
     </Notice>
   )
 }

@@ -2,7 +2,9 @@ import { ChevronDown, ChevronUp, Copy, Square, X } from 'lucide-react'
 import { Tabs } from 'radix-ui'
 import { type ComponentType, type ReactNode, useState } from 'react'
 import { formatDuration } from '#shared/duration.ts'
+import { fromStored } from '#shared/errors.ts'
 import { hasEnded } from '#shared/run/events.ts'
+import { failedStepOf } from '#shared/run/failures.ts'
 import type { LogEntry } from '#shared/run/log.ts'
 import { isOver, nextWake, openTasks } from '#shared/run/queries.ts'
 import { originText } from '#shared/run/receipt-text.ts'
@@ -129,7 +131,7 @@ export function RunPanel({ isFolded, onClose, onPick, Actions }: RunPanelProps):
   const { run, log, warnings } = runLog
   const error = run.root.phase === 'ended' && run.root.outcome?.error
   const canGoOn = run.status === 'failed' && !run.start.history
-  const culprit = error ? run.root.steps.find(({ node }) => error.startsWith(`Step "${node.step.id}"`)) : undefined
+  const culprit = error ? failedStepOf(run.root) : undefined
 
   return (
     <Tabs.Root
@@ -168,7 +170,7 @@ export function RunPanel({ isFolded, onClose, onPick, Actions }: RunPanelProps):
           <WaitingTasks run={run} />
           {error && (
             <Failure
-              error={error}
+              failure={fromStored({ error, cause: run.root.outcome?.cause })}
               onShowStep={culprit && (() => onPick(culprit.path))}
               onGoOn={canGoOn ? commandProps('run.goOn').onClick : undefined}
             />

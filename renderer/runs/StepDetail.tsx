@@ -118,7 +118,7 @@ export function StepDetail({ run, stepRun, actions }: StepDetailProps): ReactNod
         <strong>{statusName(status)}</strong>
         <span className="muted one-line">{place.join(' › ')}</span>
       </div>
-      {stepRun.error && <Failure error={stepRun.error} />}
+      {stepRun.failure && <Failure failure={stepRun.failure} />}
       <Provenance run={run} stepRun={stepRun} />
       {actions}
       {failed > 0 && (

@@ -90,7 +90,7 @@ export function StepsTab({ runLog, onPick }: { runLog: RunLog; onPick(path: stri
     const { stepRun, key, depth, canOpen } = row
     const [label, status, isOpen] = [labelOf(row), statusOf(stepRun), opened.has(key)]
     const progress = progressOf(stepRun).slice(0, row.isRound && stepRun.visit > 0 ? -1 : undefined)
-    const note = [reuseLabel(stepRun), ...(status === 'failed' ? [stepRun.error] : progress)]
+    const note = [reuseLabel(stepRun), ...(status === 'failed' ? [stepRun.failure?.message] : progress)]
       .filter(Boolean)
       .join(' · ')
     return (

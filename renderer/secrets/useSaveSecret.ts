@@ -20,8 +20,3 @@ export function useSaveSecret(usualAction: string): {
     },
   }
 }
-
-/** The secret that a problem or an error says is not set. */
-export function missingSecretIn(message: string): string | undefined {
-  return /The secret "([\w.-]+)" is not set/.exec(message)?.[1]
-}

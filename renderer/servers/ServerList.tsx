@@ -24,7 +24,7 @@ async function remove({ name, server }: ListedServer): Promise<void> {
 
 function ServerCard({ listed }: { listed: ListedServer }): ReactNode {
   const { name, command } = listed
-  const { tools, error, isBusy, list } = useServerTools(listed)
+  const { tools, failure, isBusy, list } = useServerTools(listed)
   return (
     <section className="sheet stack server" aria-label={name}>
       <div className="row">
@@ -43,7 +43,7 @@ function ServerCard({ listed }: { listed: ListedServer }): ReactNode {
         <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => remove(listed)} />
       </div>
       <div className="verbatim">{command}</div>
-      {error && <Failure error={error} />}
+      {failure && <Failure failure={failure} />}
       {tools && (
         <div className="field">
           <p className="row" role="status">

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 import type { McpServers, McpTool } from '#shared/api.ts'
-import { messageOf } from '#shared/errors.ts'
+import { type Failure, toFailure } from '#shared/errors.ts'
 import { call } from '../core/api.ts'
 import { useWorkspace } from '../core/location.ts'
 
@@ -8,7 +8,7 @@ export type ListedServer = McpServers['servers'][number]
 
 interface Listing {
   tools?: McpTool[]
-  error?: string
+  failure?: Failure
   isBusy?: boolean
 }
 
@@ -23,7 +23,7 @@ export function useServerTools(server: ListedServer | undefined): Listing & { li
     useListings.setState({ [key]: { isBusy: true } })
     const listing = await call('servers.tools', { workspace, name: server.name, command: server.command }).then(
       (tools) => ({ tools }),
-      (error) => ({ error: messageOf(error) }),
+      (error) => ({ failure: toFailure(error) }),
     )
     useListings.setState({ [key]: listing })
   }

@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import type { ErrorCode } from '#shared/errors.ts'
 import { showView } from '../core/navigation.ts'
 
 export type Section = 'Models' | 'Permissions' | 'Web' | 'Mail' | 'HTTP API' | 'Appearance'
@@ -11,14 +12,14 @@ export function showSettings(section: Section): void {
   showView('settings')
 }
 
-const MENTIONS: [RegExp, Section][] = [
-  [/\bweb\.(enabled|allow_private|deny_domains)\b/, 'Web'],
-  [/\bmail (account|server)\b.*\bin Settings\b/, 'Mail'],
-  [/\bThe rule \S.* denies it\b|\brules in Settings\b/, 'Permissions'],
-  [/\bin Settings\b/, 'Models'],
-]
-
 /** Where the setting behind an error is, if there is one. */
-export function sectionBehind(error: string): Section | undefined {
-  return MENTIONS.find(([mention]) => mention.test(error))?.[1]
+export const SECTION_BEHIND: Partial<Record<ErrorCode, Section>> = {
+  model_not_set: 'Models',
+  provider_not_set: 'Models',
+  provider_unreachable: 'Models',
+  key_refused: 'Models',
+  model_not_found: 'Models',
+  permission_refused: 'Permissions',
+  web_refused: 'Web',
+  mail_account_unusable: 'Mail',
 }

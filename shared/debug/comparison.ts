@@ -100,7 +100,7 @@ class Side {
       Prompt: exchanges.flatMap(promptText).join('\n\n'),
       'Tool calls': tools.length > 0 ? tools : '',
       Output: shown(runNode.output),
-      Error: runNode.phase === 'failed' ? (runNode.error ?? '') : '',
+      Error: runNode.phase === 'failed' ? (runNode.failure?.message ?? '') : '',
       'Links taken': (this.#taken.get(runNode) ?? []).map((id) => `to ${id}`).join('\n'),
     }
   }
@@ -126,7 +126,7 @@ function itemPairs([a, b]: Pair<RunNode | undefined>): ItemPair[] {
 
 function endOf(item: StepRun | undefined): Json {
   if (!item) return ''
-  if (item.phase === 'failed') return `Failed: ${item.error}`
+  if (item.phase === 'failed') return `Failed: ${item.failure?.message}`
   return item.output ? shown(item.output) : `(${statusOf(item)})`
 }
 

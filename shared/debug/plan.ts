@@ -1,4 +1,4 @@
-import { present } from '../errors.ts'
+import { present, toStored } from '../errors.ts'
 import { type GraphStep, graphOf } from '../flow/graph/graph.ts'
 import { calledBy } from '../flow/graph/outline.ts'
 import type { EventBody, RunStart, StandIn } from '../run/events.ts'
@@ -190,7 +190,7 @@ class Planner {
       standIn,
       settings: stepRun.settings,
       input: stepRun.input,
-      ...(output ? { output, ends: result?.ends } : { error: stepRun.error }),
+      ...(output ? { output, ends: result?.ends } : stepRun.failure && toStored(stepRun.failure)),
       ...(exchanges.length > 0 && { exchanges }),
       ...(effects.length > 0 && { effects }),
     }

@@ -36,7 +36,7 @@ function recordingOf(stepRun: StepRun, { traces }: TracedRun): Recording {
   const calls = exchangesOf(trace).map((call) => ('reply' in call ? inUsersWords(call) : call))
   const asked = calls.length > 0 ? { calls } : {}
   const output = trace?.result?.output
-  const ending = output ? written(output) : stepRun.phase === 'failed' && { error: stepRun.error }
+  const ending = output ? written(output) : stepRun.phase === 'failed' && { error: stepRun.failure?.message }
   // A pin, or a list or call that was reused whole, stands in for its step.
   const { step } = stepRun.node
   const holdsOthers =

@@ -1,8 +1,9 @@
-import { present } from '../errors.ts'
+import { fromStored, present } from '../errors.ts'
 import type { Json } from '../value.ts'
 import { formatCost } from '../wording.ts'
 import { breakOff, closeFrame, endWait, fail, failedAs, halt, interrupt, omit, route, succeed } from './endings.ts'
 import type { EventOf, Outcome, RunEvent } from './events.ts'
+import { failureOfItem } from './failures.ts'
 import { applyFileNote } from './files.ts'
 import { incomingOf, limitsOf, withAncestors } from './queries.ts'
 import { reopen } from './reopen.ts'
@@ -146,7 +147,7 @@ function applyToStepRun(run: Run, stepRun: StepRun, event: RunEvent): Frame | un
       break
     case 'try.failed':
       interrupt(run, stepRun)
-      stepRun.error = event.error
+      stepRun.failure = { step: stepRun.path, ...fromStored(event) }
       stepRun.retryAt = event.retryAt
       if (event.keeps) handOn(stepRun, event.keeps)
       enter(run, stepRun, 'retrying')
@@ -179,7 +180,7 @@ function applyToStepRun(run: Run, stepRun: StepRun, event: RunEvent): Frame | un
       stepRun.settings = event.settings
       stepRun.input = event.input
       if (event.output) succeed(run, stepRun, event.output, event.ends)
-      else fail(run, stepRun, event.error ?? '')
+      else fail(run, stepRun, fromStored({ error: '', ...event }))
       break
     case 'step.omitted':
       omit(run, stepRun)
@@ -188,7 +189,7 @@ function applyToStepRun(run: Run, stepRun: StepRun, event: RunEvent): Frame | un
       stepRun.attempts ||= 1
       if (event.keeps) handOn(stepRun, event.keeps)
       if (event.retryAt !== undefined) breakOff(stepRun, event.retryAt)
-      fail(run, stepRun, event.error)
+      fail(run, stepRun, fromStored(event))
       break
     case 'link.decided':
       if (event.limit === 'reached') stepRun.frame.looksAtLimit = new Set(stepRun.frame.looksAtLimit).add(event.link)
@@ -232,13 +233,14 @@ function handOn(stepRun: StepRun, last: string): void {
   }
 }
 
-function endFrame(run: Run, frame: Frame, { status, output, error }: Outcome): Outcome {
+function endFrame(run: Run, frame: Frame, { status, output, error, cause }: Outcome): Outcome {
+  const outcome = { status, output, error, ...(cause && { cause }) }
   // Its time limit has ended it, or its `result`, where no step's failure has.
   if (frame.phase === 'open' || (frame.phase === 'concluding' && !frame.outcome && !frame.failure))
-    frame.halted = { status, output, error }
+    frame.halted = outcome
   interrupt(run, frame)
-  closeFrame(run, frame, { status, output, error })
-  return { status, output, error }
+  closeFrame(run, frame, outcome)
+  return outcome
 }
 
 function record(runNode: RunNode, name: string, value: Json): void {
@@ -273,8 +275,14 @@ function charge(run: Run, runNode: RunNode, { usage, model }: Pick<EventOf<'reco
   // The calls that a limit cuts off are charged afterwards, and must not trip it again.
   if (!overspent || !usage?.cost_usd) return
   const excess = `spent ${formatCost(knownCost(overspent.usage))}, which is past its cost limit of ${formatCost(limitsOf(overspent)?.cost ?? 0)}.`
-  if (overspent.kind === 'step') fail(run, overspent, `It ${excess}`)
-  else halt(run, overspent, failedAs('failed', `By step "${runNode.path}" the workflow had ${excess}`))
+  const cause = { code: 'cost_limit_passed', details: {} } as const
+  if (overspent.kind === 'step') fail(run, overspent, { ...cause, message: `It ${excess}` })
+  else
+    halt(
+      run,
+      overspent,
+      failedAs('failed', { ...cause, message: `By step "${runNode.path}" the workflow had ${excess}` }),
+    )
 }
 
 /** From the bottom up, so that a part between two of its children's turns keeps its slot. */
@@ -287,7 +295,7 @@ function rebalance(run: Run, lowest: RunNode): void {
     // After an item has failed, those at work may finish, since they are being paid for. Those that wait may not.
     if (runNode.kind === 'step' && runNode.list?.failed) {
       breakOff(runNode)
-      fail(run, runNode, `Item ${runNode.list.failed.order + 1}: ${runNode.list.failed.error}`)
+      fail(run, runNode, failureOfItem(runNode.list.failed, present(runNode.list.failed.failure)))
     } else giveBack(run, runNode)
   }
 }

@@ -1,4 +1,4 @@
-import { present } from '../errors.ts'
+import { type Failure, present, toFailure, toStored } from '../errors.ts'
 import { leadsNowhere } from '../flow/graph/graph.ts'
 import { underHeadings, type Value } from '../value.ts'
 import type { EndStatus, Outcome } from './events.ts'
@@ -57,8 +57,8 @@ export function closeFrame(run: Run, frame: Frame, outcome: Outcome): void {
   giveBack(run, frame)
 }
 
-export function failedAs(status: EndStatus, error: string | null): Outcome {
-  return { status, output: NO_VALUE, error }
+export function failedAs(status: EndStatus, failure: Failure | null): Outcome {
+  return { status, output: NO_VALUE, error: null, ...(failure && toStored(failure)) }
 }
 
 /** Ends a workflow before its steps have run their course. */
@@ -76,16 +76,18 @@ export function halt(run: Run, frame: Frame, outcome: Outcome): void {
 
 export function succeed(run: Run, stepRun: StepRun, output: Value, ends?: EndStatus): void {
   stepRun.output = output
-  stepRun.error = undefined
+  stepRun.failure = undefined
   if (ends) {
     close(run, stepRun, 'done')
     const outcome =
-      ends === 'done' ? { status: ends, output, error: null } : failedAs(ends, reasonOfEnding(stepRun, output, ends))
+      ends === 'done'
+        ? { status: ends, output, error: null }
+        : failedAs(ends, { ...toFailure(reasonOfEnding(stepRun, output, ends)), step: stepRun.path })
     // An earlier failure on another branch still counts.
     halt(
       run,
       stepRun.frame,
-      stepRun.frame.failure ? { ...outcome, status: 'failed', error: stepRun.frame.failure } : outcome,
+      stepRun.frame.failure ? { ...failedAs('failed', stepRun.frame.failure), output: outcome.output } : outcome,
     )
   } else if (stepRun.index !== undefined) settleItem(run, stepRun, 'done')
   else {
@@ -115,9 +117,9 @@ export function omit(run: Run, stepRun: StepRun): void {
   leave(run, stepRun.frame)
 }
 
-export function fail(run: Run, stepRun: StepRun, error: string): void {
+export function fail(run: Run, stepRun: StepRun, failure: Failure): void {
   interrupt(run, stepRun)
-  stepRun.error = error
+  stepRun.failure = { step: stepRun.path, ...failure }
   stepRun.output = undefined
   if (stepRun.index === undefined) failStep(run, stepRun)
   else settleItem(run, stepRun, 'failed')
@@ -155,7 +157,10 @@ function settleItem(run: Run, item: StepRun, phase: 'done' | 'failed'): void {
 
 /** The items' results as their step's. */
 export function collected({ list }: StepRun): Value {
-  const values = present(list).items.map(({ output, error = '' }) => output ?? { text: error, data: { error } })
+  const values = present(list).items.map(({ output, failure }) => {
+    const error = failure?.message ?? ''
+    return output ?? { text: error, data: { error } }
+  })
   return {
     text: underHeadings(values.map(({ text }, index) => ({ heading: String(index + 1), text }))),
     data: values.map(({ text, data }) => data ?? text),

@@ -1,3 +1,4 @@
+import type { Cause } from '../errors.ts'
 import type { Workflow } from '../flow/file/workflow.ts'
 import type { Form } from '../forms/form.ts'
 import type { Rules } from '../permissions/decide.ts'
@@ -16,7 +17,7 @@ export type RunStatus = 'running' | 'waiting' | EndStatus
 export type Origin = 'canvas' | 'command' | 'chat' | 'worker' | 'api' | 'mcp'
 
 /** How a workflow ended, whether it was the run's own or a called one. */
-export type Outcome = { status: EndStatus; output: Value; error: string | null }
+export type Outcome = { status: EndStatus; output: Value; error: string | null; cause?: Cause }
 
 /** What a person sees beside a task's form, to know what they are deciding. */
 export type Detail = { label: string; text: string; format?: 'diff' }
@@ -136,15 +137,16 @@ export type EventBody =
       output?: Value
       ends?: EndStatus
       error?: string
+      cause?: Cause
       exchanges?: Exchange[]
       effects?: string[]
     }
   /** It is not on the way to the step that the run goes up to. */
   | { type: 'step.omitted'; path: string }
   /** With `retryAt` it has only run out of tries, and a retry of its workflow's call may go on as after `try.failed`. */
-  | { type: 'step.failed'; path: string; error: string; retryAt?: number; keeps?: string }
+  | { type: 'step.failed'; path: string; error: string; cause?: Cause; retryAt?: number; keeps?: string }
   /** The next try starts with this one's records up to `keeps`, and otherwise with none. */
-  | { type: 'try.failed'; path: string; error: string; retryAt: number; keeps?: string }
+  | { type: 'try.failed'; path: string; error: string; cause?: Cause; retryAt: number; keeps?: string }
   | { type: 'try.started'; path: string }
   /**
    * With `exchanges`, the verdict is an earlier run's. A loop link has `reached` its limit when it goes back for the

@@ -3,7 +3,7 @@ import { timestamp } from '../moment.ts'
 import { isObject } from '../value.ts'
 import { counted, excerpt } from '../wording.ts'
 import { advance, startRun } from './advance.ts'
-import type { Note, RunEvent } from './events.ts'
+import type { EventOf, Note, RunEvent } from './events.ts'
 import type { Run } from './state.ts'
 import { formatSpent } from './usage.ts'
 
@@ -13,6 +13,10 @@ export interface LogEntry {
   step: string | null
   type: RunEvent['type'] | Note['kind']
   message: string
+  /** The title of the task that was opened. */
+  question?: string
+  /** It says only that a tool has given its result. */
+  isToolSuccess?: true
 }
 
 /** A journal as far as it has been read: the run that it makes, and its events in words. */
@@ -55,7 +59,20 @@ function add({ log, warnings }: RunLog, entry: LogEntry): void {
 function logEntry(run: Run, event: RunEvent): LogEntry | undefined {
   const message = describe(run, event)
   const type = (event.type === 'recorded' && event.note?.kind) || event.type
-  return message ? { at: event.at, step: ('path' in event && event.path) || null, type, message } : undefined
+  if (!message) return undefined
+  const entry: LogEntry = { at: event.at, step: ('path' in event && event.path) || null, type, message }
+  if (event.type === 'task.opened') entry.question = questionOf(event)
+  if (event.type === 'recorded' && isToolSuccess(run, event)) entry.isToolSuccess = true
+  return entry
+}
+
+const questionOf = ({ task }: EventOf<'task.opened'>): string => excerpt(task.title, 200)
+
+/** The note `x:result` follows the record `x`, which holds what the tool gave. */
+function isToolSuccess(run: Run, { path, name, note }: EventOf<'recorded'>): boolean {
+  if (note?.kind !== 'tool' || !name.endsWith(':result')) return false
+  const result = run.nodes.get(path)?.records?.get(name.slice(0, name.lastIndexOf(':')))
+  return isObject(result) && !result.isError
 }
 
 function describe(run: Run, event: RunEvent): string | undefined {
@@ -108,7 +125,7 @@ function describe(run: Run, event: RunEvent): string | undefined {
       if (isObject(event.value) && isObject(event.value.fault)) return `The call failed: ${event.value.fault.message}`
       return `${event.model}: ${counted(event.usage.input, 'token')} in, ${event.usage.output.toLocaleString('en')} out, cost ${formatSpent(event.usage)}`
     case 'task.opened':
-      return `Asked: ${excerpt(event.task.title, 200)}`
+      return `Asked: ${questionOf(event)}`
     case 'task.answered':
       return `Answered: ${event.values.action}`
     case 'timer.set':

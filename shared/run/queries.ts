@@ -1,6 +1,7 @@
-import { present } from '../errors.ts'
+import { type Failure, present } from '../errors.ts'
 import { toValue, underHeadings, type Value } from '../value.ts'
 import type { StandIn, Task } from './events.ts'
+import { failureOfStep } from './failures.ts'
 import type { Run, RunNode, Source, StepRun, StepStatus, Wait } from './state.ts'
 
 // What can be read off a run and its parts.
@@ -92,8 +93,8 @@ export function statusOf(stepRun: StepRun): StepStatus {
 }
 
 /** A failure in full, with the step that it belongs to. */
-export function failureOf({ node: { step }, error }: StepRun): string {
-  return `Step "${step.id}"${step.title ? ` (${step.title})` : ''} failed: ${error}`
+export function failureOf(stepRun: StepRun): Failure {
+  return failureOfStep(stepRun, present(stepRun.failure, 'The failure'))
 }
 
 export function openTasks(run: Run): { runNode: RunNode; task: Task }[] {

@@ -211,7 +211,7 @@ function stepReceipt(stepRun: StepRun): StepReceipt {
     settings: stepRun.settings ?? null,
     output: stepRun.output?.text ?? '',
     data: stepRun.output?.data ?? null,
-    error: stepRun.phase === 'failed' ? failureOf(stepRun) : null,
+    error: stepRun.phase === 'failed' ? failureOf(stepRun).message : null,
     models: stepRun.models ?? [],
     usage: stepRun.usage,
     reused: standIn === 'reused' || standIn === 'outdated',

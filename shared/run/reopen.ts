@@ -59,7 +59,7 @@ function takeUp(run: Run, stepRun: StepRun): void {
   else if (phase === 'ready') enter(run, stepRun, 'ready')
   else if (phase === 'deciding') {
     stepRun.output = output
-    stepRun.error = undefined
+    stepRun.failure = undefined
     stepRun.frame.results[stepRun.node.index] = stepRun.passed ? undefined : output
     if (hasFailed) [stepRun.tested, stepRun.ranOut] = [0, undefined]
     route(run, stepRun)
@@ -75,7 +75,7 @@ function takeUpList(run: Run, step: StepRun): void {
   const items = list.items.filter(isBrokenOff)
   list.settled -= items.filter(isUncaught).length
   list.failed = undefined
-  step.error = undefined
+  step.failure = undefined
   if (list.settled === list.count) enter(run, step, 'collecting')
   else {
     step.phase = 'listing'

@@ -27,7 +27,7 @@ function sourceOf(frame: Frame, link: GraphLink): Source {
   const asked = link.link.carries === 'shown' && taskBehind(link)
   const task = asked ? frame.steps[asked.index] : undefined
   const stepRun = present(frame.steps[from.index])
-  const error = stepRun.phase === 'failed' ? failureOf(stepRun) : undefined
+  const error = stepRun.phase === 'failed' ? failureOf(stepRun).message : undefined
   const value = error ? { text: error, data: { error } } : task ? shownBy(task) : present(stepRun.output)
   return { heading: titleOf(from.step), value, from: stepRun, task }
 }

@@ -1,4 +1,4 @@
-import { present } from '../errors.ts'
+import { type Failure, present } from '../errors.ts'
 import type { Workflow } from '../flow/file/workflow.ts'
 import { type Graph, type GraphLink, type GraphStep, graphOf } from '../flow/graph/graph.ts'
 import { type Mode, strictest } from '../permissions/modes.ts'
@@ -83,7 +83,7 @@ export class Frame extends Branch {
   /** How many steps have been reached and are not over. */
   open = 0
   /** The first failure that no link caught. */
-  failure: string | undefined
+  failure: Failure | undefined
   /** Set as soon as it is known, where the steps' own outputs do not decide it. */
   outcome: Outcome | undefined
   /** Set where a step or a limit has ended it, so that it cannot be taken up again. */
@@ -188,7 +188,8 @@ export class StepRun extends Branch {
   ranOut: GraphLink | undefined
   warning: string | undefined
   output: Value | undefined
-  error: string | undefined
+  /** Its own, or that of its last try while it waits for another. */
+  failure: Failure | undefined
   /** How it stood when it was stopped, or failed in a way that another try may get past. */
   brokenOff: (Pick<StepRun, 'phase' | 'records' | 'output'> & { retryAt?: number }) | undefined
 

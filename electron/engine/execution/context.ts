@@ -1,9 +1,10 @@
-import { isWithoutEffect, present, Refusal } from '#shared/errors.ts'
+import { isWithoutEffect, present, Refusal, StepwellError, toFailure } from '#shared/errors.ts'
 import { titleOf, type Workflow } from '#shared/flow/file/workflow.ts'
 import type { Rules } from '#shared/permissions/decide.ts'
 import type { Effect } from '#shared/permissions/effects.ts'
 import type { ModelPrompt, ModelWork, StepContext } from '#shared/run/context.ts'
 import { type Detail, type Note, type Outcome, type Task, workerOf } from '#shared/run/events.ts'
+import { failureOfCall } from '#shared/run/failures.ts'
 import { type FileNote, type FileView, fileView, type SaveLog, type SaveOutcome } from '#shared/run/files.ts'
 import type { Message } from '#shared/run/model-calls.ts'
 import { inputOf, limitsOf, ownInputOf, stepOf, withAncestors } from '#shared/run/queries.ts'
@@ -156,7 +157,7 @@ export class JournalledContext implements StepContext {
     } catch (error) {
       // A model decides for itself whether to call a tool again.
       if (this.#tool && error instanceof Error && !(error instanceof Refusal) && !isWithoutEffect(error))
-        throw new Error(`${error.message}\nIt may have taken effect all the same.`)
+        throw new StepwellError(`${error.message}\nIt may have taken effect all the same.`, toFailure(error))
       throw error
     }
   }
@@ -247,9 +248,9 @@ export class JournalledContext implements StepContext {
     const last = this.#stepRun.calls?.at(-1)
     const earlier = !this.#tool || last?.record === name ? last : undefined
     if (outcome) {
-      const message = `/${workflow} ended as ${outcome.status}. ${outcome.error}`
+      const failure = failureOfCall(workflow, outcome)
       const isFinal = outcome.status === 'rejected' || (!this.#tool && earlier && !canGoOn(earlier))
-      throw isFinal ? new Refusal(message) : new Error(message)
+      throw new (isFinal ? Refusal : StepwellError)(failure.message, failure)
     }
     if (earlier) this.#records.pause({ type: 'call.resumed', path: this.#records.path, name })
     const { values: inputs, faults } = readInputs(workflowOf(this.#job.host.run.start, workflow).inputs ?? [], given)

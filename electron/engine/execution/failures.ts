@@ -1,5 +1,5 @@
 import { formatDuration } from '#shared/duration.ts'
-import { messageOf, Refusal } from '#shared/errors.ts'
+import { Refusal, StepwellError, toFailure, toStored } from '#shared/errors.ts'
 import { TryLater } from '#shared/run/context.ts'
 import { failedAs } from '#shared/run/endings.ts'
 import type { EventBody, Outcome } from '#shared/run/events.ts'
@@ -16,26 +16,29 @@ const LONGEST_ERROR = 4000
 const IN_DOUBT =
   'It is not tried again, since it may have taken effect. If doing it twice does no harm, set "repeatable".'
 
-export function stepFailed({ path }: StepRun, cause: unknown): Extract<EventBody, { type: 'step.failed' }> {
-  return { type: 'step.failed', path, error: clipped(messageOf(cause), LONGEST_ERROR) }
+const timeError = (message: string): Error => new StepwellError(message, { code: 'timed_out', details: {} })
+
+export function stepFailed({ path }: StepRun, thrown: unknown): Extract<EventBody, { type: 'step.failed' }> {
+  const failure = toFailure(thrown)
+  return { type: 'step.failed', path, ...toStored({ ...failure, message: clipped(failure.message, LONGEST_ERROR) }) }
 }
 
 /** Another try if the step has one left, it could help, and it does nothing twice. Otherwise the step's failure. */
-export function tryFailed(stepRun: StepRun, cause: unknown): EventBody {
+export function tryFailed(stepRun: StepRun, thrown: unknown): EventBody {
   const { attempts = 1, delay = FIRST_DELAY_MS } = stepRun.node.step.retry ?? {}
-  if (cause instanceof Refusal) return stepFailed(stepRun, cause)
-  const { path } = stepRun
+  const failed = stepFailed(stepRun, thrown)
+  if (thrown instanceof Refusal) return failed
   const tries = stepRun.attempts - stepRun.earlierAttempts
-  const error = clipped(messageOf(cause), LONGEST_ERROR)
+  const { error } = failed
   if (!stepRun.node.step.repeatable && isInDoubt(stepRun))
     return hasTriesAhead(stepRun)
-      ? { type: 'step.failed', path, error: `${error}${error.endsWith('.') ? ' ' : '\n'}${IN_DOUBT}` }
-      : stepFailed(stepRun, cause)
+      ? { ...failed, error: `${error}${error.endsWith('.') ? ' ' : '\n'}${IN_DOUBT}` }
+      : failed
   const isLast = tries >= attempts
   const doubled = isLast ? 0 : Math.max(delay, Math.min(delay * 2 ** (tries - 1), LONGEST_DOUBLED_MS))
-  const retryAt = Date.now() + Math.max(doubled, cause instanceof TryLater ? cause.afterMs : 0)
+  const retryAt = Date.now() + Math.max(doubled, thrown instanceof TryLater ? thrown.afterMs : 0)
   const keeps = lastToKeep(stepRun)
-  return { type: isLast ? 'step.failed' : 'try.failed', path, error, retryAt, ...(keeps && { keeps }) }
+  return { ...failed, type: isLast ? 'step.failed' : 'try.failed', retryAt, ...(keeps && { keeps }) }
 }
 
 /** Its own, or those of a step that called its workflow. */
@@ -49,8 +52,8 @@ function hasTriesAhead(stepRun: StepRun): boolean {
 }
 
 /** The step's own `retry` would repeat the step. A retry of its workflow's call only asks again. */
-export function decisionFailed(stepRun: StepRun, cause: unknown): EventBody {
-  return { ...stepFailed(stepRun, cause), ...(!(cause instanceof Refusal) && { retryAt: Date.now() }) }
+export function decisionFailed(stepRun: StepRun, thrown: unknown): EventBody {
+  return { ...stepFailed(stepRun, thrown), ...(!(thrown instanceof Refusal) && { retryAt: Date.now() }) }
 }
 
 export function frameEnded({ parent, path }: Frame, outcome: Outcome): EventBody {
@@ -63,21 +66,21 @@ export function timeUp(run: Run, runNode: RunNode, now: number): EventBody | und
   const limit = limitsOf(runNode)?.time
   if (limit !== undefined && worked > limit) {
     const excess = `passed its time limit of ${formatDuration(limit)}`
-    if (runNode.kind === 'step') return stepFailed(runNode, `It ${excess}.`)
+    if (runNode.kind === 'step') return stepFailed(runNode, timeError(`It ${excess}.`))
     const busy = runNode.steps.find(({ slot }) => slot === 'held')
     const error = `The workflow ${excess}${busy ? `, at step "${busy.node.step.id}"` : ''}.`
-    return frameEnded(runNode, runNode.outcome ?? failedAs('failed', error))
+    return frameEnded(runNode, runNode.outcome ?? failedAs('failed', toFailure(timeError(error))))
   }
   if (runNode.kind === 'frame') return undefined
   const { timeout, type, for_each } = runNode.node.step
   if (timeout === undefined || asksAPerson({ type }) || worked - runNode.tryFrom <= timeout) return undefined
   const timedOut = `timed out: its time-out is ${formatDuration(timeout)}.`
-  if (runNode.phase === 'running' || runNode.phase === 'calling') return tryFailed(runNode, `It ${timedOut}`)
+  if (runNode.phase === 'running' || runNode.phase === 'calling') return tryFailed(runNode, timeError(`It ${timedOut}`))
   // Another try would neither fill its templates in again, nor ask about a link without repeating the step.
   if (runNode.phase === 'ready' && (runNode.index !== undefined || for_each === undefined))
-    return stepFailed(runNode, `It ${timedOut}`)
+    return stepFailed(runNode, timeError(`It ${timedOut}`))
   const link = runNode.phase === 'deciding' ? runNode.node.tests[runNode.tested]?.link : undefined
   return link?.if === undefined
     ? undefined
-    : decisionFailed(runNode, `Asking about its link to "${link.to}" ${timedOut}`)
+    : decisionFailed(runNode, timeError(`Asking about its link to "${link.to}" ${timedOut}`))
 }

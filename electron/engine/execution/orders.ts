@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { messageOf, present, Refusal } from '#shared/errors.ts'
+import { messageOf, present, Refusal, toFailure, toStored } from '#shared/errors.ts'
 import { compile } from '#shared/expr/expression.ts'
 import { template, valueOfTemplate } from '#shared/expr/template.ts'
 import { LIMITS, TOO_LARGE } from '#shared/limits.ts'
@@ -38,7 +38,7 @@ export async function executeOrder(job: Job): Promise<EventBody | undefined> {
 export function afterFault(job: Job, error: unknown): EventBody | undefined {
   const { type, runNode } = job.order
   if (error instanceof Paused || job.isCancelled) return undefined
-  if (runNode.kind === 'frame') return frameEnded(runNode, failedAs('failed', messageOf(error)))
+  if (runNode.kind === 'frame') return frameEnded(runNode, failedAs('failed', toFailure(error)))
   if (error instanceof Skipped) return { type: 'step.done', path: runNode.path, output: inputOf(runNode) }
   if (type === 'decide') return decisionFailed(runNode, error)
   return type === 'execute' ? tryFailed(runNode, error) : stepFailed(runNode, error)
@@ -118,7 +118,7 @@ async function conclude(job: Job, frame: Frame): Promise<Outcome> {
   if (frame.outcome) return frame.outcome
   const { result } = frame.graph.workflow
   const ending = frame.failure
-    ? ({ status: 'failed', error: frame.failure } as const)
+    ? ({ status: 'failed', ...toStored(frame.failure) } as const)
     : ({ status: 'done', error: null } as const)
   const last = frame.steps.find((stepRun) => isLastStep(job.host.run, stepRun))
   if (last) return { ...ending, output: last.output ?? NO_VALUE }
@@ -134,6 +134,6 @@ async function conclude(job: Job, frame: Frame): Promise<Outcome> {
     // After a failure the result may well read a step that never ran.
     return frame.failure
       ? { ...ending, output: lastOutputs(frame) }
-      : failedAs('failed', `The workflow’s "result" failed: ${messageOf(error)}`)
+      : failedAs('failed', { ...toFailure(error), message: `The workflow’s "result" failed: ${messageOf(error)}` })
   }
 }

@@ -1,9 +1,9 @@
-import { messageOf, present, Refusal } from '#shared/errors.ts'
+import { present, Refusal, toFailure } from '#shared/errors.ts'
 import { simpleForm } from '#shared/forms/form.ts'
 import { Paused } from '#shared/run/context.ts'
 import { failedAs } from '#shared/run/endings.ts'
 import type { EventBody, Task } from '#shared/run/events.ts'
-import { failureOf } from '#shared/run/queries.ts'
+import { failureOfStep } from '#shared/run/failures.ts'
 import type { Frame, StepRun } from '#shared/run/state.ts'
 import { holdsTemplate } from '#shared/schema/parameters.ts'
 import { isObject } from '#shared/value.ts'
@@ -21,7 +21,7 @@ export async function preflightWorkflow(job: Job, frame: Frame): Promise<EventBo
     const answer = frame.records?.get('approval')
     if (!isObject(answer)) return { type: 'task.opened', path, name: 'approval', task: approvalTask(frame) }
     if (answer.action !== 'approve')
-      return frameEnded(frame, failedAs('rejected', `/${name} needs approval, and was rejected.`))
+      return frameEnded(frame, failedAs('rejected', toFailure(`/${name} needs approval, and was rejected.`)))
   }
   for (const { index } of graph.preflightSteps) await preflightStep(job, present(frame.steps[index]))
   return { type: 'workflow.approved', path }
@@ -46,6 +46,8 @@ async function preflightStep(job: Job, stepRun: StepRun): Promise<void> {
     const filled = await fillStep({ id, type, settings: known }, frameScope(job.host.run, stepRun.frame), job)
     await preflight(type, new JournalledContext(job, stepRun, filled), filled.settings)
   } catch (error) {
-    throw error instanceof Paused ? error : new Refusal(failureOf({ ...stepRun, error: messageOf(error) }))
+    if (error instanceof Paused) throw error
+    const failure = failureOfStep(stepRun, toFailure(error))
+    throw new Refusal(failure.message, failure)
   }
 }

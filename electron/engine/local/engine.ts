@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events'
-import { codeOf, messageOf } from '#shared/errors.ts'
+import { codeOf, messageOf, toFailure } from '#shared/errors.ts'
 import { timestamp } from '#shared/moment.ts'
 import { advance, replay, startRun } from '#shared/run/advance.ts'
 import { failedAs } from '#shared/run/endings.ts'
@@ -116,7 +116,11 @@ export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
       },
       finished,
       broke: (error) => {
-        this.#unstored.set(key, { type: 'run.ended', at: Date.now(), ...failedAs('failed', databaseFault(error)) })
+        this.#unstored.set(key, {
+          type: 'run.ended',
+          at: Date.now(),
+          ...failedAs('failed', toFailure(databaseFault(error))),
+        })
         this.#storeFailure(key)
         finished()
       },

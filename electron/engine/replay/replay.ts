@@ -1,9 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { scriptHashOf, scriptOf, valueIn } from '#shared/debug/recording.ts'
 import { passesInputOn, requestOf } from '#shared/debug/requests.ts'
-import { Refusal } from '#shared/errors.ts'
+import { fromStored, Refusal } from '#shared/errors.ts'
 import { advance, outstanding, startRun } from '#shared/run/advance.ts'
 import { type EventBody, hasEnded, type RunStart } from '#shared/run/events.ts'
+import { failureOfRun } from '#shared/run/failures.ts'
 import { inputOf, stepOf, withAncestors } from '#shared/run/queries.ts'
 import { endingOnReject } from '#shared/run/rejection.ts'
 import { roundsLeft } from '#shared/run/routing.ts'
@@ -100,9 +101,10 @@ class Replay implements JobHost {
   #turnOf({ job, event }: Ending): number {
     const stepRuns = Array.from(withAncestors(job.order.runNode)).filter((runNode) => runNode.kind === 'step')
     if (stepRuns.some(({ node }) => node.step.keep_going || node.outgoing.some(({ link }) => link.error))) return 0
-    const { error = '' } = this.#script.test.expect
-    const isNamed = stepRuns.every(({ node }) => error.includes(`"${node.step.id}"`))
-    return event.type !== 'step.failed' || (isNamed && error.endsWith(event.error)) ? 1 : 2
+    const { runNode } = job.order
+    if (event.type !== 'step.failed' || runNode.kind !== 'step') return 1
+    const { message } = failureOfRun(runNode, fromStored(event))
+    return this.#script.withRecordedIds(message) === this.#script.test.expect.error ? 1 : 2
   }
 
   #release(): boolean {

@@ -122,6 +122,11 @@ export class Script {
       this.findings.push({ at, step: stepRun.path, message })
   }
 
+  /** An error as it was worded before steps were renamed. */
+  withRecordedIds(error: string): string {
+    return this.renamed.reduce((text, { from, to }) => text.replaceAll(`Step "${to}"`, `Step "${from}"`), error)
+  }
+
   /** Recordings that nothing asked for. Those of a step that has gone are told of in any case. */
   leftOver(root: Frame): { gone: Finding[]; unasked: Finding[] } {
     this.#frame(root)

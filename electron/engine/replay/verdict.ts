@@ -25,11 +25,7 @@ function compareEnding({ root, status }: Run, script: Script): void {
     script.findings.push({ at: ['expect', 'status'], step: null, message })
     return
   }
-  const asRecorded = script.renamed.reduce(
-    (text, { from, to }) => text.replaceAll(`Step "${to}"`, `Step "${from}"`),
-    error ?? '',
-  )
-  script.compare(root, 'The error', ['expect', 'error'], expect.error, asRecorded)
+  script.compare(root, 'The error', ['expect', 'error'], expect.error, script.withRecordedIds(error ?? ''))
   script.compare(root, 'The output', ['expect', 'output'], expect.output, output.text)
   const data = expect.data === undefined ? undefined : (valueIn(expect)?.data ?? null)
   script.compare(root, 'The output’s data', ['expect', 'data'], data, output.data)

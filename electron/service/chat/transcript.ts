@@ -44,7 +44,7 @@ function headingOf({ start }: Run, { frame, node, index, visit }: StepRun): stri
 }
 
 function stepLine(run: Run, stepRun: StepRun, streamed: string): StepLine {
-  const { path, list, wait, output, error, phase, node } = stepRun
+  const { path, list, wait, output, failure, phase, node } = stepRun
   const isAgent = speaks(stepRun) && !list && !stepRun.passed
   const unfinished = { text: phase === 'stopped' ? lastWritten(run, path) : streamed, data: null }
   return {
@@ -58,14 +58,14 @@ function stepLine(run: Run, stepRun: StepRun, streamed: string): StepLine {
     wakeAt: wait?.task ? null : (wait?.wakeAt ?? null),
     lines: [],
     said: isAgent ? saidOf(output ?? unfinished) : null,
-    error: phase === 'failed' ? (error ?? null) : null,
+    error: phase === 'failed' ? (failure?.message ?? null) : null,
   }
 }
 
 /** `asked` is the question that was last put in the same place, unless the step's title says it. */
-function noteLine({ type, message }: LogEntry, asked: string | undefined): NoteLine | undefined {
+function noteLine({ type, message, isToolSuccess }: LogEntry, asked: string | undefined): NoteLine | undefined {
   if (type === 'task.answered') return { kind: 'answer', text: asked ? `${asked} · ${message}` : message }
-  if (type === 'tool') return /^\S+ gave [\d,]+ characters?$/.test(message) ? undefined : { kind: type, text: message }
+  if (type === 'tool') return isToolSuccess ? undefined : { kind: type, text: message }
   if (type === 'warning' || type === 'try.failed') return { kind: 'warning', text: message }
   return type === 'notice' || type === 'review' ? { kind: 'notice', text: message } : undefined
 }
@@ -105,8 +105,8 @@ export function transcriptOf(reading: RunLog, streams: Record<string, string>): 
       linesIn(runNode.parent).push(line)
       steps.set(runNode, line)
     }
-    if (entry.type === 'task.opened') {
-      const question = entry.message.replace(/^Asked: /, '')
+    const { question } = entry
+    if (question !== undefined) {
       asked.set(runNode, runNode.kind === 'step' && question === titleOf(runNode.node.step) ? '' : question)
     }
     // The log has one entry of this type for each model call.
@@ -127,7 +127,8 @@ export function transcriptOf(reading: RunLog, streams: Record<string, string>): 
     tasks: openTasks(run).map(({ task }) => task.id),
     result: last?.kind === 'step' && last.said?.text === result?.text ? null : result,
     // A chat's turn has one step, which nobody has named.
-    error: (run.start.history && run.root.steps[0]?.error) || (outcome?.error ?? null),
+    error: (run.start.history && run.root.steps[0]?.failure?.message) || (outcome?.error ?? null),
+    cause: outcome?.cause,
     usage: run.root.usage,
   }
 }

@@ -25,7 +25,7 @@ function useServer(path: KeyPath): { server: ListedServer | undefined; hasNone: 
 
 export function ToolControl({ setting, path, binding }: ControlProps): ReactNode {
   const { server, hasNone } = useServer(path)
-  const { tools, error, isBusy, list } = useServerTools(server)
+  const { tools, failure, isBusy, list } = useServerTools(server)
   const name = textOf(binding.value)
   if (tools) {
     return (
@@ -55,7 +55,7 @@ export function ToolControl({ setting, path, binding }: ControlProps): ReactNode
           Listing its tools {'url' in server.server ? 'connects to' : 'runs'} <code>{server.command}</code>
         </Notice>
       )}
-      {error && <Failure error={error} />}
+      {failure && <Failure failure={failure} />}
       <Typed wording={setting} binding={binding} look="mono" />
     </>
   )

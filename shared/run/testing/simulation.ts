@@ -114,10 +114,10 @@ export class Simulation {
         return { type: 'link.decided', path, link: order.link.index, taken, why: '' }
       }
       default: {
-        const { outcome, failure = null, parent } = order.runNode
+        const { outcome, failure, parent } = order.runNode
         const ending = outcome ?? {
           status: failure ? 'failed' : 'done',
-          error: failure,
+          error: failure?.message ?? null,
           output: lastOutputs(order.runNode),
         }
         return parent ? { type: 'call.ended', path, ...ending } : { type: 'run.ended', ...ending }
