@@ -132,3 +132,20 @@ test('Stop hangs up', async () => {
   await closed
   expect(await space.rest(run)).toMatchObject({ status: 'stopped', tasks: [] })
 })
+
+test('a reply in a charset that it does not declare fails, until the step names it', async () => {
+  const site = await startServer((_, response) =>
+    response.setHeader('content-type', 'text/csv').end(Buffer.from('Zoë', 'latin1')),
+  )
+  expect((await chain([{ type: 'api_call', url: site.url }]).run('flow')).error).toContain('set "encoding"')
+  expect((await chain([{ type: 'api_call', url: site.url, encoding: 'windows-1252' }]).run('flow')).output).toBe('Zoë')
+})
+
+test.each([
+  { data: { after: 't3_abc', before: null, children: [1] } },
+  { continue: { sroffset: 10, continue: '-||' }, query: { search: [1] } },
+  { hits: { total: { value: 2, relation: 'eq' }, hits: [1] } },
+])('%j does not pass for a whole list', async (body) => {
+  const site = await startServer((_, response) => response.end(JSON.stringify(body)))
+  expect((await chain([{ type: 'api_call', url: site.url }]).run('flow')).error).toContain('only one page')
+})

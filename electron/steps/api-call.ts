@@ -49,7 +49,7 @@ export const apiCall: Executor<'api_call'> = async (context, settings) => {
     const reply = await context.recordOnce(name, action, () => callOneHost(request, call), hasIdempotencyKey(request))
     if ('text' in reply) return checked(reply)
     const headers = request.headers?.filter((header) => /^content-type$/i.test(header.name.trim()))
-    request = reply.method === method ? { ...reply, headers, body, json, input } : reply
+    request = { ...reply, encoding: settings.encoding, ...(reply.method === method && { headers, body, json, input }) }
     shownAddress = reply.url
   }
 }

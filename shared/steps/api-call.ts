@@ -1,7 +1,8 @@
-import { choice, templatedText, templatedValue } from '../schema/setting.ts'
+import { choice, plainText, templatedText, templatedValue } from '../schema/setting.ts'
 import { NUMBER, recordOf, UNKNOWN } from '../schema/shape.ts'
 import { syntaxOfBody } from './body.ts'
 import { defineStep, none } from './definition.ts'
+import { checkEncoding } from './encoding.ts'
 import { pages } from './pages.ts'
 import { address, addressFault, auth, pairs, warnOfPlainSecrets, webEffects } from './web.ts'
 
@@ -39,6 +40,7 @@ export const apiCall = defineStep({
     },
     auth,
     pages: { ...pages, shownIf: ({ method = 'GET' }) => /^GET$/i.test(String(method)) },
+    encoding: plainText({ label: 'Reply’s encoding', placeholder: 'As the reply says' }),
   },
   summary: ({ method = 'GET', url }) => url && `${method} ${url.replace(/^https?:\/\//, '')}`,
   input: 'sends',
@@ -53,6 +55,7 @@ export const apiCall = defineStep({
   check(settings, { complain, warn }) {
     const { url, method = 'GET', body, json } = settings
     warnOfPlainSecrets(settings, warn)
+    checkEncoding(settings.encoding, complain)
     const fault = addressFault(url)
     if (fault) complain(['url'], fault)
     if (settings.pages && settings.pages.type !== 'first' && method !== 'GET')

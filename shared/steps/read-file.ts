@@ -2,14 +2,7 @@ import { tidyPath } from '../permissions/effects.ts'
 import { fieldList } from '../schema/fields.ts'
 import { plainText, required, templatedText } from '../schema/setting.ts'
 import { defineStep, none } from './definition.ts'
-
-function isEncoding(name: string): boolean {
-  try {
-    return Boolean(new TextDecoder(name))
-  } catch {
-    return false
-  }
-}
+import { checkEncoding } from './encoding.ts'
 
 export const readFile = defineStep({
   label: 'Read a file',
@@ -37,9 +30,5 @@ export const readFile = defineStep({
   changes: none,
   sourceFiles: none,
   effects: ({ path }) => (path ? [{ kind: 'read', target: tidyPath(path) }] : []),
-  check({ encoding }, { complain }) {
-    if (encoding && !isEncoding(encoding)) {
-      complain(['encoding'], `There is no encoding "${encoding}". Use one such as utf-8, utf-16le or windows-1252.`)
-    }
-  },
+  check: ({ encoding }, { complain }) => checkEncoding(encoding, complain),
 })

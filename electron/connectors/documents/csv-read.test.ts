@@ -73,6 +73,10 @@ test.each([
   expect(warnings).toEqual([expect.stringContaining(warning)])
 })
 
+test('a round total under three rows or more is no chance', () => {
+  expect(read('a,b\nx,10\ny,25\nz,5\nTotal,40').rows).toHaveLength(3)
+})
+
 test.each([
   'supplier,cards,total\nShell,1,80.10\nEsso,1,45.00\nTotal,2,61.20',
   'supplier,cards\nShell,1\nEsso,1\nTotal,2',

@@ -43,7 +43,8 @@ export function isTotals(row: Row, above: Row[]): boolean {
   const leavesGap = above[0]?.cells.some(
     (_, place) => isEmpty(cellAt(row, place)) && above.every((other) => !isEmpty(cellAt(other, place))),
   )
-  const isUnlikely = (sum: number): boolean => !Number.isInteger(sum) || /[1-9]\d+[1-9]/.test(String(sum))
+  const isUnlikely = (sum: number): boolean =>
+    !Number.isInteger(sum) || /[1-9]\d+[1-9]/.test(String(sum)) || (above.length > 2 && Math.abs(sum) >= 10)
   const isNoChance = above.length > 1 && (sums.length > 1 || sums.some(isUnlikely))
   return /^grand|:$/i.test(cellAt(row, label)) || Boolean(leavesGap) || isNoChance
 }

@@ -87,7 +87,7 @@ function toCsv(content: Json, { name, value, style }: Formatting): string {
   const inner = isReply(value.data) && isObject(data) && Object.keys(data).find((key) => isTable(data[key]))
   if (inner)
     throw new Refusal(
-      `The reply has its rows under "${inner}", and would be one cell of ${name}. Set the step’s input to {{ incoming.data.body.${inner} }}.`,
+      `The reply has its rows under "${inner}", and would be one cell of ${name}. Set the step’s input to {{ incoming.data.body.${inner} }}, or to {{ incoming.data.body }} if one row is what you want.`,
     )
   if (list.every(isObject)) return writeRecords(list, name, style)
   if (list.every(Array.isArray)) return writeRows(list, name, style)

@@ -15,6 +15,8 @@ export type ApiRequest = Site & {
   /** The step's input, which POST, PUT and PATCH send when they have no body. */
   input?: string
   redirects?: number
+  /** The reply's, whatever it declares. */
+  encoding?: string
 }
 
 /** What is left of a call that a redirect sends to another host. */
@@ -51,7 +53,9 @@ export function callApi(
   call: WebCall,
   beforeRedirect?: (next: HttpRequest) => void,
 ): Promise<ApiResult> {
-  return withMaskedErrors(call, async () => resultOf(await replyTo(request, call, beforeRedirect), call.mask))
+  return withMaskedErrors(call, async () =>
+    resultOf(await replyTo(request, call, beforeRedirect), call.mask, request.encoding),
+  )
 }
 
 /** Whatever its status. Its errors are not masked. */
@@ -77,9 +81,9 @@ export async function replyTo(
   return send(first, guard, signal, beforeRedirect)
 }
 
-export async function resultOf(reply: HttpReply, mask: Mask): Promise<ApiResult> {
+export async function resultOf(reply: HttpReply, mask: Mask, encoding?: string): Promise<ApiResult> {
   if (reply.status >= 400) throw await failureOf(reply, mask)
-  const unmasked = await readText(reply)
+  const unmasked = await readText(reply, encoding)
   const text = mask.text(unmasked)
   // Parsed before masking, which would break JSON where a secret stands as a number.
   const body = mask.json(jsonOf(unmasked)) ?? (text === '' ? null : text)

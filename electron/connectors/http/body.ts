@@ -73,17 +73,17 @@ function charsetOf(bytes: Buffer, type = ''): string {
   return labels.find((label) => label && decode(new Uint8Array(), label) !== undefined) ?? 'UTF-8'
 }
 
-/** By its byte-order mark or declared charset, else as UTF-8. It is not masked yet. */
-export async function readText(reply: HttpReply): Promise<string> {
+/** By its byte-order mark, `encoding` or its declared charset, else as UTF-8. It is not masked yet. */
+export async function readText(reply: HttpReply, encoding?: string): Promise<string> {
   const type = reply.headers['content-type']
   const bytes = await readBytes(reply)
-  const charset = charsetOf(bytes, type)
+  const charset = encoding || charsetOf(bytes, type)
   const text = decode(bytes, charset)
   if (text !== undefined && !text.includes('\0')) return text
   const answered = `${reply.url.host} answered with status ${reply.status}`
   throw new Refusal(
     text === undefined && /^text\/|json|xml\b|javascript|yaml/i.test(type ?? '')
-      ? `${answered} and text that is not ${charset}. The server has to name the right charset in its Content-Type.`
+      ? `${answered} and text that is not ${charset}. In Call an API, set "encoding" to the one that it is in, such as windows-1252.`
       : `${answered} and binary data (${type ?? 'of no stated type'}), but a step can only take text.`,
   )
 }

@@ -46,7 +46,10 @@ function leadsOn(value: Json): boolean {
 }
 
 /** An offset that is a number says where this page is. One that is a token can only lead to the next. */
-function isToken(name: string, value: Json): boolean {
+function isToken({ name, value, beside }: Field): boolean {
+  // Reddit's, and MediaWiki's.
+  if (name === 'after') return typeof value === 'string' && /^t\d_/.test(value)
+  if (name === 'continue') return typeof value === 'string' && beside?.length !== 1 && value.includes('||')
   return name === 'offset' && typeof value === 'string' && /^[a-z]\S{11,}$/i.test(value)
 }
 
@@ -68,11 +71,13 @@ export function signOfMore(reply: Reply, progress: Progress | undefined, isEmpty
   // Some servers lead on from every page, the empty ones too.
   if (!isEmpty) {
     if (linkedAsNext(reply.headers)) return 'its Link header leads to a next page'
-    const next = fields.find(({ name, value }) => (NEXT.test(name) || isToken(name, value)) && leadsOn(value))
+    const next = fields.find((field) => (NEXT.test(field.name) || isToken(field)) && leadsOn(field.value))
     if (next) return `${next.label} leads to a next page`
   }
   if (!progress) return undefined
-  const total = fields.find(({ name, value, beside }) => {
+  const total = fields.find(({ label, name, value, beside }) => {
+    // Elasticsearch's.
+    if (label === '"hits.total.value"') return Number(value) > progress.items
     // An empty list is often said to have one page.
     if (TOTAL_PAGES.test(name)) return Number(value) > Math.max(progress.pages, 1)
     const isAboutPages = beside?.some((other) => ABOUT_PAGES.test(other)) ?? true

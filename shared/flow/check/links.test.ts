@@ -127,3 +127,15 @@ test('only a link that brings one answer can carry what was shown', async () => 
   expect(await from({ type: 'human_task', for_each: '[1]', input: '{{ item }}' })).toEqual(refused)
   expect(await from({ type: 'parallel' })).toEqual(refused)
 })
+
+test.each([
+  [{}, [expect.stringContaining('error at 1: This link is taken after Reject too')]],
+  [{ default: true }, []],
+  [{ when: 'true' }, []],
+])('beside a link for Reject, a link with %j', async (rest, problems) => {
+  const edges = [
+    { from: 'ask', to: 'x', when: 'output.data.action == "reject"' },
+    { from: 'ask', to: 'y', ...rest },
+  ]
+  expect(await problemsOf([{ id: 'ask', type: 'human_task' }], edges)).toEqual(problems)
+})

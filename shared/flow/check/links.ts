@@ -1,6 +1,7 @@
 import { compile } from '../../expr/expression.ts'
 import type { Complain } from '../../schema/setting.ts'
 import { stepDefinitions } from '../../steps/registry.ts'
+import { asksAPerson } from '../../steps/traits.ts'
 import { suggestion } from '../../wording.ts'
 import { taskBehind } from '../edit/carrying.ts'
 import { isAlways, isConditional, isPlain, type Link } from '../file/workflow.ts'
@@ -9,6 +10,7 @@ import { mismatchesIn } from './comparisons.ts'
 import { checkExpressions, type Site } from './expressions.ts'
 import { refuseSecrets } from './secrets.ts'
 
+const ON_REJECT = /\.action\s*==\s*["']reject["']/
 const LOOKS_LIKE_CEL = /\b(output|steps|inputs)[.[]\S|==|!=|&&|\|\|/
 
 export function checkLink(link: Link, site: Site, complain: Complain, warn: Complain): void {
@@ -43,7 +45,18 @@ export function checkLink(link: Link, site: Site, complain: Complain, warn: Comp
   }
   const shutOut = second ? undefined : shutOutBy(link, node)
   if (shutOut) complain(first ? [first] : [], `This link is never taken, since ${shutOut}`)
+  if (ignoresReject(link, node))
+    complain(
+      [],
+      'This link is taken after Reject too. Make it the Otherwise link ("default: true"), or choose Always (when: "true").',
+    )
   if (link.when) checkCondition(link.when, { ...site, node, inLink: true }, complain, warn)
+}
+
+/** Beside a link for Reject, one with no condition looks like the way for Approve. */
+function ignoresReject(link: Link, { step, outgoing }: GraphStep): boolean {
+  if (!isPlain(link) || !asksAPerson(step)) return false
+  return outgoing.some((other) => !goesBack(other) && ON_REJECT.test(other.link.when ?? ''))
 }
 
 /** A model would only guess at what one gives. */
