@@ -4,6 +4,7 @@ import type { Form } from '../forms/form.ts'
 import type { Rules } from '../permissions/decide.ts'
 import type { Mode } from '../permissions/modes.ts'
 import type { SecretMention } from '../secrets.ts'
+import type { TriggerKind } from '../triggers/registry.ts'
 import type { Json, JsonObject, Value } from '../value.ts'
 import type { Exchange } from './exchanges.ts'
 import type { FileNote, FileVersion } from './files.ts'
@@ -66,7 +67,7 @@ export type RunStart = {
   /** The worker that started it. Its limits hold beside the workflow's own. `digest` is of the file that landed. */
   worker?: {
     name: string
-    trigger: 'schedule' | 'watch' | 'webhook'
+    trigger: TriggerKind
     late: boolean
     limits: TriggerLimits
     digest?: string

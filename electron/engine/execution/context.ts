@@ -13,6 +13,7 @@ import { type Source, type StepRun, workflowOf } from '#shared/run/state.ts'
 import { readInputs } from '#shared/schema/fields.ts'
 import type { SecretMention } from '#shared/secrets.ts'
 import type { UserSettings } from '#shared/settings.ts'
+import { startsWithFile } from '#shared/triggers/registry.ts'
 import type { Json, JsonObject, Value } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
 import { redactData, redactText } from '../../agents/redaction.ts'
@@ -206,7 +207,7 @@ export class JournalledContext implements StepContext {
   async permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void> {
     await permit(this.#requester(), effect, describe)
     const { order, host } = this.#job
-    if (workerOf(host.run.start)?.trigger === 'watch' && order.type === 'execute')
+    if (startsWithFile(workerOf(host.run.start)?.trigger) && order.type === 'execute')
       await beforeEffect(this.#job, this.#stepRun, effect, this.#tool?.action)
   }
 
