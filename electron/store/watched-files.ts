@@ -1,5 +1,5 @@
 import type { Effect } from '#shared/permissions/effects.ts'
-import { type RunStart, workerOf } from '#shared/run/events.ts'
+import { type RunStart, triggerOf } from '#shared/run/events.ts'
 import type { Output, SeenFile } from '#shared/triggers/records.ts'
 import { startsWithFile } from '#shared/triggers/registry.ts'
 import type { Database } from './database.ts'
@@ -37,7 +37,7 @@ export class WatchedFiles {
 
   /** What a script or a server writes is not known, but it may well be the file that the run is about. */
   noteEffect(start: RunStart, { kind, target, via = target }: Effect): void {
-    const [{ run, workspace, input }, worker] = [start, workerOf(start)]
+    const [{ run, workspace, input }, worker] = [start, triggerOf(start)]
     if (!worker || !startsWithFile(worker.trigger)) return
     const paths = kind === 'write' ? [target, via] : kind === 'script' || kind === 'mcp' ? [input] : []
     const sql = `REPLACE INTO worker_outputs (worker, path, run) SELECT key, ?, ? FROM workers WHERE workspace = ? AND name = ?`

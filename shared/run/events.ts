@@ -186,6 +186,6 @@ export function hasEnded(status: RunStatus): status is EndStatus {
 }
 
 /** The worker whose limits hold for a run, and whose watched file it handles. */
-export function workerOf({ worker, asWorker }: RunStart): RunStart['asWorker'] {
+export function triggerOf({ worker, asWorker }: RunStart): RunStart['asWorker'] {
   return worker ?? asWorker
 }

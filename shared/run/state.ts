@@ -12,7 +12,7 @@ import {
   type StandIn,
   type Task,
   type TriggerLimits,
-  workerOf,
+  triggerOf,
 } from './events.ts'
 import type { FileVersion } from './files.ts'
 import { NO_USAGE, type Usage } from './usage.ts'
@@ -103,7 +103,7 @@ export class Frame extends Branch {
     this.inputs = call.inputs
     this.started = call.at
     this.mode = strictest(workflow.mode ?? 'auto', parent?.frame.mode ?? start.mode)
-    const outer = parent ? undefined : workerOf(start)?.limits
+    const outer = parent ? undefined : triggerOf(start)?.limits
     this.limits = outer ? tighter(outer, workflow.limits) : workflow.limits
     this.slots = workflow.concurrency ?? Number.POSITIVE_INFINITY
     this.steps = this.graph.steps.map((node) => new StepRun(this, node, this, `${path}${node.step.id}`))

@@ -3,7 +3,7 @@ import { titleOf, type Workflow } from '#shared/flow/file/workflow.ts'
 import type { Rules } from '#shared/permissions/decide.ts'
 import type { Effect } from '#shared/permissions/effects.ts'
 import type { ModelPrompt, ModelWork, StepContext } from '#shared/run/context.ts'
-import { type Detail, type Note, type Outcome, type Task, workerOf } from '#shared/run/events.ts'
+import { type Detail, type Note, type Outcome, type Task, triggerOf } from '#shared/run/events.ts'
 import { failureOfCall } from '#shared/run/failures.ts'
 import { type FileNote, type FileView, fileView, type SaveLog, type SaveOutcome } from '#shared/run/files.ts'
 import type { Message } from '#shared/run/model-calls.ts'
@@ -207,7 +207,7 @@ export class JournalledContext implements StepContext {
   async permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void> {
     await permit(this.#requester(), effect, describe)
     const { order, host } = this.#job
-    if (startsWithFile(workerOf(host.run.start)?.trigger) && order.type === 'execute')
+    if (startsWithFile(triggerOf(host.run.start)?.trigger) && order.type === 'execute')
       await beforeEffect(this.#job, this.#stepRun, effect, this.#tool?.action)
   }
 

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto'
 import path from 'node:path'
 import { Refusal } from '#shared/errors.ts'
 import type { Effect } from '#shared/permissions/effects.ts'
-import { workerOf } from '#shared/run/events.ts'
+import { triggerOf } from '#shared/run/events.ts'
 import { inputOf } from '#shared/run/queries.ts'
 import type { Run, StepRun } from '#shared/run/state.ts'
 import { versionOnDisk } from '../../workspace/versions.ts'
@@ -14,7 +14,7 @@ import type { Job } from './job.ts'
 const TOUCHED = 'landed:touched'
 
 export function expectedDigest({ start, root }: Run): string | undefined {
-  return root.records?.has(TOUCHED) ? undefined : workerOf(start)?.digest
+  return root.records?.has(TOUCHED) ? undefined : triggerOf(start)?.digest
 }
 
 function isLanded({ start }: Run, { target, via }: Pick<Effect, 'target' | 'via'>): boolean {

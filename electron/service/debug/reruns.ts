@@ -5,7 +5,7 @@ import { type TracedRun, traceRun } from '#shared/debug/traces.ts'
 import { present, Refusal } from '#shared/errors.ts'
 import type { Workflow } from '#shared/flow/file/workflow.ts'
 import type { Rules } from '#shared/permissions/decide.ts'
-import { hasEnded, type Origin, type RunStart, workerOf } from '#shared/run/events.ts'
+import { hasEnded, type Origin, type RunStart, triggerOf } from '#shared/run/events.ts'
 import { counted, suggestion } from '#shared/wording.ts'
 import { refuseRedactedInput } from '../../engine/execution/redacting.ts'
 import { planFor } from '../../engine/execution/stand-ins.ts'
@@ -51,7 +51,7 @@ function refuseMissingItem({ run }: TracedRun, now: Workflow, from: string | und
 }
 
 function asWorker(store: Store, { run }: TracedRun): RunStart['asWorker'] {
-  const worker = workerOf(run.start)
+  const worker = triggerOf(run.start)
   if (!worker) return undefined
   const [{ workspace }, { name, trigger }] = [run.start, worker]
   // Today's limits, since one may have been raised for this very rerun.
