@@ -8,6 +8,7 @@ export const LIMITS = {
   steps: 5000,
   items: 100_000,
   callDepth: 16,
+  groupDepth: 16,
   loopDepth: 100,
   expressionLength: 10_000,
   expressionMs: 5000,

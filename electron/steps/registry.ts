@@ -12,6 +12,7 @@ import type { Executor, Preflight } from './executor.ts'
 import { extract } from './extract.ts'
 import { callFunction } from './function.ts'
 import { gateway } from './gateway.ts'
+import { group } from './group.ts'
 import { humanTask } from './human-task.ts'
 import { listFiles } from './list-files.ts'
 import { mcpCall } from './mcp-call.ts'
@@ -28,6 +29,7 @@ const executors: { [T in StepType]: Executor<T> } = {
   summarize,
   extract,
   browser,
+  group,
   exclusive: gateway,
   inclusive: gateway,
   parallel: gateway,

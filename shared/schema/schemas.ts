@@ -45,6 +45,16 @@ export const duration = z.string(DURATION_HELP).transform((value, context) => {
   return ms ?? z.NEVER
 })
 
+const RATE_HELP = 'needs a number of items for a length of time, such as 5/s, 100/min or 1000/h.'
+
+/** Reads as the milliseconds from one start to the next. */
+export const rate = z.string(RATE_HELP).transform((value, context) => {
+  const [, count = '', amount, unit] = /^\s*(\d+(?:\.\d+)?)\s*\/\s*([\d.]*)(.+)$/.exec(value) ?? []
+  const ms = (parseDuration(`${amount || 1}${unit}`) ?? 0) / Number(count)
+  if (!(ms > 0 && Number.isFinite(ms))) context.addIssue(RATE_HELP)
+  return ms
+})
+
 /** One of some words, in any letter case. */
 export function choice<const T extends string>(words: readonly T[], synonyms: Record<string, T> = {}): z.ZodType<T> {
   return z.preprocess(

@@ -20,6 +20,7 @@ export type StepIcon =
   | 'FolderSearch'
   | 'GitFork'
   | 'Globe'
+  | 'Group'
   | 'Layers'
   | 'ListCollapse'
   | 'Mail'
@@ -113,6 +114,8 @@ export interface StepDefinition<S extends Settings = Settings, HasPreflight exte
 
   /** A gateway takes the first link that holds, all that hold, or all. */
   gateway?: 'first' | 'holding' | 'all'
+  /** It runs the steps whose `parent` it is. Its setting `result` is worked out after them, and can read them. */
+  hasMembers?: true
   agent?: AgentTools
   /** Its forms are someone else's questions. If one is withdrawn, its executor is entered again with no answer. */
   forwardsQuestions?: true

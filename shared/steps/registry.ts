@@ -11,6 +11,7 @@ import { email } from './email.ts'
 import { extract } from './extract.ts'
 import { callFunction } from './function.ts'
 import { exclusive, inclusive, parallel } from './gateways.ts'
+import { group } from './group.ts'
 import { humanTask } from './human-task.ts'
 import { listFiles } from './list-files.ts'
 import { mcpCall } from './mcp-call.ts'
@@ -30,6 +31,7 @@ const definitions = {
   summarize,
   extract,
   browser,
+  group,
   exclusive,
   inclusive,
   parallel,

@@ -32,6 +32,10 @@ export function endsWorkflow({ type }: Typed): boolean {
   return stepDefinitions[type].output === 'ending'
 }
 
+export function isGroup({ type }: Typed): boolean {
+  return stepDefinitions[type].hasMembers === true
+}
+
 export function asksAModel({ type }: Typed): boolean {
   return stepDefinitions[type].touches === 'model'
 }

@@ -12,7 +12,7 @@ import { IncomingPayloads } from './LinkPayload.tsx'
 import { Controls, Folded, OtherProblems, SettingControl } from './SettingControl.tsx'
 import { StepLinks } from './StepLinks.tsx'
 
-const EACH_KEYS = ['for_each', 'concurrency', 'keep_going']
+const EACH_KEYS = ['for_each', 'concurrency', 'rate', 'keep_going']
 const ITEM = '{{ item }}'
 
 function ForEach({ step: { entry }, path }: { step: CanvasStep; path: KeyPath }): ReactNode {

@@ -52,6 +52,7 @@ const SPELT_OUT = new Map<unknown, Schema>([
   [schemas.text, TEXT],
   [schemas.keysAndValues, { type: 'object' }],
   [schemas.duration, { type: 'string', pattern: '^\\s*[\\d.]+\\s*[A-Za-z]' }],
+  [schemas.rate, { type: 'string', pattern: '^\\s*[\\d.]+\\s*/\\s*[\\d.]*\\s*[A-Za-z]' }],
   [schemas.rule, { type: 'string', pattern: `${inAnyCase(EFFECT_KINDS).pattern?.slice(0, -1)} *(\\(.+\\)|:.+)?$` }],
   [STEP_KEYS.id.schema, { type: ['string', 'integer'], pattern: '^[\\w-]{1,100}$' }],
 ])

@@ -67,6 +67,7 @@ export const STEP_KEYS = {
   id: required({ ...plainText({ label: 'Id', help: 'Later steps read this one as steps.<id>.' }), schema: stepId }),
   type: required(unlisted('Type', schemas.text)),
   title: plainText({ label: 'Title' }),
+  parent: plainText({ label: 'Group', help: 'The id of the group that it is in.' }, 'none'),
   position: unlisted('Position', schemas.point),
   input: templatedValue({ label: 'Input', placeholder: 'What the links bring' }),
   for_each: expression({
@@ -75,6 +76,13 @@ export const STEP_KEYS = {
     placeholder: 'incoming.data',
   }),
   concurrency: number({ label: 'Items at once', placeholder: '4' }, schemas.whole(1, 1000)),
+  rate: {
+    label: 'Rate',
+    help: 'Spaces the starts of the items evenly, such as 5/s, 100/min or 1000/h.',
+    placeholder: 'No limit',
+    control: 'line',
+    schema: schemas.rate,
+  } satisfies Setting<number>,
   keep_going: toggle({ label: 'Keep going when an item fails' }),
   skip_if: expression({
     label: 'Skip if',

@@ -1,0 +1,6 @@
+import { Refusal } from '#shared/errors.ts'
+import type { Executor } from './executor.ts'
+
+export const group: Executor<'group'> = () => {
+  throw new Refusal('A group cannot run yet.')
+}
