@@ -162,6 +162,20 @@ export const MIGRATIONS = [
 
   CREATE INDEX tasks_missing ON tasks (run) WHERE instr(summary, '"kind":"missing"');
 
+  CREATE TABLE file_uses (
+    holder TEXT NOT NULL,
+    hash TEXT NOT NULL,
+    since INTEGER NOT NULL,
+    PRIMARY KEY (holder, hash)
+  ) STRICT, WITHOUT ROWID;
+  CREATE INDEX file_uses_by_hash ON file_uses (hash);
+  CREATE TRIGGER files_of_removed_run AFTER DELETE ON runs BEGIN
+    DELETE FROM file_uses WHERE holder = 'run ' || OLD.id;
+  END;
+  CREATE TRIGGER files_of_removed_pin AFTER DELETE ON pins BEGIN
+    DELETE FROM file_uses WHERE holder = 'pin ' || OLD.key;
+  END;
+
   CREATE TABLE saves (id TEXT NOT NULL UNIQUE, file TEXT, start INTEGER, bytes BLOB, outcome TEXT) STRICT;
   CREATE INDEX saves_unsettled ON saves (file) WHERE outcome IS NULL;
 

@@ -8,6 +8,7 @@ const PRIVATE = [
   'stepwell.db-shm',
   'settings.yaml',
   'logs',
+  'files',
   'damaged',
   'secret-names',
   'window',

@@ -4,6 +4,8 @@ import { Approvals } from './approvals.ts'
 import { isSuspect, salvage, setAsideIfDamaged } from './damage.ts'
 import { Database } from './database.ts'
 import { Drafts } from './drafts.ts'
+import { FileFolder } from './file-folder.ts'
+import { StoredFiles } from './files.ts'
 import { Journals } from './journals.ts'
 import { Pins } from './pins.ts'
 import { Presence } from './presence.ts'
@@ -22,6 +24,7 @@ export interface Store {
   journals: Journals
   runs: Runs
   saves: Saves
+  files: StoredFiles
   tasks: Tasks
   approvals: Approvals
   drafts: Drafts
@@ -61,6 +64,7 @@ export function openStore(home: string): Store {
     journals: new Journals(database, presence),
     runs: new Runs(database),
     saves: new Saves(database),
+    files: new StoredFiles(database, new FileFolder(path.join(home, 'files'))),
     tasks: new Tasks(database),
     approvals: new Approvals(database),
     drafts: new Drafts(database),

@@ -1,4 +1,5 @@
 import { type Cause, StepwellError } from '../errors.ts'
+import type { RunFiles } from '../files/access.ts'
 import type { Workflow } from '../flow/file/workflow.ts'
 import type { Rules } from '../permissions/decide.ts'
 import type { Effect } from '../permissions/effects.ts'
@@ -50,6 +51,8 @@ export interface StepContext {
   readonly takesRunInput: boolean
   readonly workspace: string
   readonly saveLog: SaveLog
+  /** Files as values. Write one inside `record`, and give its record as the result. */
+  readonly files: RunFiles
   readonly signal: AbortSignal
   /** The step's `timeout`, in milliseconds. */
   readonly timeout: number | undefined

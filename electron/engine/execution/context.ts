@@ -1,4 +1,5 @@
 import { isWithoutEffect, present, Refusal, StepwellError, toFailure } from '#shared/errors.ts'
+import type { RunFiles } from '#shared/files/access.ts'
 import { titleOf, type Workflow } from '#shared/flow/file/workflow.ts'
 import type { Rules } from '#shared/permissions/decide.ts'
 import type { Effect } from '#shared/permissions/effects.ts'
@@ -88,6 +89,11 @@ export class JournalledContext implements StepContext {
 
   get saveLog(): SaveLog {
     return this.#job.host.storage.saveLog
+  }
+
+  get files(): RunFiles {
+    const { storage, run } = this.#job.host
+    return storage.filesOf(run.start.run)
   }
 
   get signal(): AbortSignal {

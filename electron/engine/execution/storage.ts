@@ -1,3 +1,4 @@
+import type { RunFiles } from '#shared/files/access.ts'
 import type { Effect } from '#shared/permissions/effects.ts'
 import type { RunEvent, RunStart } from '#shared/run/events.ts'
 import type { SaveLog } from '#shared/run/files.ts'
@@ -5,6 +6,7 @@ import type { SaveLog } from '#shared/run/files.ts'
 /** All that an order needs of what is kept outside its run's journal. Whoever drives the run decides where that is. */
 export interface RunStorage {
   readonly saveLog: SaveLog
+  filesOf(run: string): RunFiles
   /** Whether someone has answered "Always allow" to this in the workspace. */
   isApproved(workspace: string, approval: string): boolean
   /** Says what a run that a watch started is about to do, so that the watch does not take its output for a new file. */

@@ -1,0 +1,85 @@
+import { Refusal } from '#shared/errors.ts'
+import type { NewFile, OpenFile, RunFiles } from '#shared/files/access.ts'
+import { mediaType } from '#shared/files/media-types.ts'
+import { type FileRecord, safeName } from '#shared/files/record.ts'
+import type { Database } from './database.ts'
+import type { FileFolder } from './file-folder.ts'
+
+/** Who keeps a file. `upload` has those that a person or a program has handed in, until a run is started with them. */
+export type Holder = `run ${string}` | `pin ${number}` | `state ${string}` | 'upload'
+
+const UPLOADS_KEPT_MS = 7 * 86_400_000
+
+/** Stored files, and who has each. A holder opens only its own, and a file's bytes go with its last holder. */
+export class StoredFiles {
+  readonly #database: Database
+  readonly #folder: FileFolder
+
+  constructor(database: Database, folder: FileFolder) {
+    this.#database = database
+    this.#folder = folder
+  }
+
+  of(holder: Holder): RunFiles {
+    return {
+      write: (file) => this.#write(holder, file),
+      has: (file) => this.has(holder, file),
+      open: async (file) => {
+        if (this.has(holder, file)) return this.open(file)
+        throw new Refusal(
+          `${safeName(file.name)} cannot be opened, since this run was not given that file and did not make it.`,
+        )
+      },
+    }
+  }
+
+  has(holder: Holder, { $file }: FileRecord): boolean {
+    return Boolean(this.#database.get('SELECT 1 FROM file_uses WHERE holder = ? AND hash = ?', holder, $file))
+  }
+
+  /** Whoever's it is, so only for what the user does. */
+  open({ $file, name, type }: FileRecord): OpenFile {
+    const size = this.#folder.sizeOf($file)
+    if (size === undefined) throw new Refusal(`${safeName(name)} is no longer kept.`)
+    return { $file, name: safeName(name), type, size, path: this.#folder.pathOf($file) }
+  }
+
+  /** Lets `to` have those of the files that `from` has. With no `files`, all of them. */
+  share(from: Holder, to: Holder, files?: readonly FileRecord[]): void {
+    const copy = 'INSERT OR IGNORE INTO file_uses SELECT ?, hash, ? FROM file_uses WHERE holder = ?'
+    if (!files) this.#database.run(copy, to, Date.now(), from)
+    for (const { $file } of files ?? []) this.#database.run(`${copy} AND hash = ?`, to, Date.now(), from, $file)
+  }
+
+  hold(holder: Holder, hash: string): void {
+    this.#database.run('REPLACE INTO file_uses VALUES (?, ?, ?)', holder, hash, Date.now())
+  }
+
+  release(holder: Holder): void {
+    this.#database.run('DELETE FROM file_uses WHERE holder = ?', holder)
+  }
+
+  /** The room that they all take. */
+  bytes(): number {
+    return this.#folder.hashes().reduce((sum, hash) => sum + (this.#folder.sizeOf(hash) ?? 0), 0)
+  }
+
+  /** Removes the files that nobody has. It pauses after each, since every other writer waits meanwhile. */
+  *sweep(): Generator<void> {
+    const database = this.#database
+    database.run(`DELETE FROM file_uses WHERE holder = 'upload' AND since < ?`, Date.now() - UPLOADS_KEPT_MS)
+    this.#folder.removeAbandoned()
+    const isUnused = (hash: string): boolean => !database.get('SELECT 1 FROM file_uses WHERE hash = ?', hash)
+    for (const hash of this.#folder.hashes().filter(isUnused)) {
+      // Under the lock, so that nobody claims it between the look and the removal.
+      database.write(() => isUnused(hash) && this.#folder.remove(hash))
+      yield
+    }
+  }
+
+  async #write(holder: Holder, file: NewFile): Promise<FileRecord> {
+    const name = safeName(file.name)
+    const { hash, size } = await this.#folder.write({ ...file, name }, (hash) => this.hold(holder, hash))
+    return { $file: hash, name, type: await mediaType(name, file.type), size }
+  }
+}

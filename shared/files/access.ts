@@ -1,0 +1,31 @@
+import type { FileRecord } from './record.ts'
+
+/** A file to store. With no `type`, its name's extension decides. */
+export interface NewFile {
+  name: string
+  type?: string | undefined
+  bytes: Uint8Array | AsyncIterable<Uint8Array>
+}
+
+/** A stored file, whose name is safe to use and whose size is true. `path` is only for reading. */
+export type OpenFile = FileRecord & { path: string }
+
+/** The files of one run: those that it was given, and those that it has made. */
+export interface RunFiles {
+  /**
+   * Stores bytes as they come, and fails past the limit of a file's size. Writing the same again stores nothing more.
+   *
+   * @example
+   * const file = await context.files.write({ name: 'scan.png', bytes: fs.createReadStream(scan) })
+   * return toValue(file)
+   */
+  write(file: NewFile): Promise<FileRecord>
+  /**
+   * Fails for any other file than this run's, such as a record that came in outside JSON.
+   *
+   * @example
+   * const { path, name } = await context.files.open(record)
+   */
+  open(file: FileRecord): Promise<OpenFile>
+  has(file: FileRecord): boolean
+}
