@@ -1,32 +1,89 @@
-import { own } from './value.ts'
+// A file's extension decides how it is read and what is saved in it. The check and the run both ask here.
+// Each format has its reader, and perhaps a writer, in `electron/connectors/documents/registry.ts`.
 
-// A file's extension decides what is saved in it. The check and the run both ask here.
-
-export type FileFormat = 'csv' | 'json' | 'jsonl' | 'yaml' | 'binary' | 'text'
-
-const FORMATS: Record<string, FileFormat> = {
-  csv: 'csv',
-  tsv: 'csv',
-  json: 'json',
-  jsonl: 'jsonl',
-  ndjson: 'jsonl',
-  yaml: 'yaml',
-  yml: 'yaml',
-}
-const BINARY =
-  /^(xls[xmb]?|ods|numbers|doc[xm]?|odt|pages|ppt[xm]?|odp|epub|pdf|png|jpe?g|gif|webp|bmp|tiff?|heic|avif|ico|mp[34]|wav|m4a|mov|zip|gz|tar|7z|rar|db|sqlite3?|parquet)$/
-
-export function formatOf(name: string): FileFormat {
-  const extension = /\.(\w+)$/.exec(name.trim().toLowerCase())?.[1] ?? ''
-  return own(FORMATS, extension) ?? (BINARY.test(extension) ? 'binary' : 'text')
+export interface FileFormat {
+  /** To follow "is", as in "a Word document". */
+  label: string
+  extensions: readonly string[]
+  /** What tells it where a name does not, as in a download. */
+  mediaType?: RegExp
+  isText: boolean
+  /** `read_file` gives its plain text, or the file itself, unless `as` asks for more. */
+  isReadOnRequest?: true
+  /** What a save makes it from. Without this, only a file can be saved under such a name. */
+  saves?: 'text' | 'data'
+  /** Why nothing can be added to its end, to follow its name. */
+  refusesAppend?: string
 }
 
-/** Why nothing at all can be saved so, if that is the case. */
+const words = (text: string): string[] => text.split(' ')
+
+const FORMATS = {
+  text: { label: 'text', extensions: words('txt md markdown log'), isText: true, saves: 'text' },
+  csv: {
+    label: 'a CSV file',
+    extensions: words('csv tsv'),
+    mediaType: /^text\/(csv|tab-separated-values)$/,
+    isText: true,
+    saves: 'data',
+  },
+  json: {
+    label: 'JSON',
+    extensions: ['json'],
+    mediaType: /^application\/(.+\+)?json$/,
+    isText: true,
+    saves: 'data',
+    refusesAppend:
+      'would no longer be JSON with more after its end. Add to a .jsonl file, which has a line for each record.',
+  },
+  jsonl: {
+    label: 'JSON Lines',
+    extensions: words('jsonl ndjson'),
+    mediaType: /^application\/(jsonl|x-ndjson)$/,
+    isText: true,
+    saves: 'data',
+  },
+  yaml: { label: 'YAML', extensions: words('yaml yml'), mediaType: /\/(x-)?yaml$/, isText: true, saves: 'text' },
+  pdf: { label: 'a PDF', extensions: ['pdf'], mediaType: /^application\/pdf$/, isText: false },
+  /** All that is known not to be text, and has no reader. */
+  binary: {
+    label: 'a file',
+    extensions: words(
+      'xls xlsx xlsm xlsb ods numbers doc docx docm odt pages ppt pptx pptm odp epub png jpg jpeg gif webp bmp tif tiff heic avif ico mp3 mp4 wav m4a mov zip gz tar 7z rar db sqlite sqlite3 parquet',
+    ),
+    isText: false,
+    isReadOnRequest: true,
+  },
+} satisfies Record<string, FileFormat>
+
+export type FormatName = keyof typeof FORMATS
+
+export const fileFormats: Readonly<Record<FormatName, FileFormat>> = FORMATS
+
+const NAMES = Object.keys(FORMATS) as FormatName[]
+
+export function extensionOf(name: string): string {
+  return /\.(\w+)$/.exec(name.trim().toLowerCase())?.[1] ?? ''
+}
+
+/** By its extension, or else by its media type. Undefined where neither tells. */
+export function knownFormat(name: string, mediaType = ''): FormatName | undefined {
+  const extension = extensionOf(name)
+  const type = mediaType.replace(/\s*;.*/s, '').toLowerCase()
+  return (
+    NAMES.find((format) => fileFormats[format].extensions.includes(extension)) ??
+    NAMES.find((format) => fileFormats[format].mediaType?.test(type))
+  )
+}
+
+export function formatOf(name: string, mediaType?: string): FormatName {
+  return knownFormat(name, mediaType) ?? 'text'
+}
+
+/** Why neither text nor data can be saved so, if that is the case. */
 export function unsavable(name: string, append: boolean | undefined): string | undefined {
-  const format = formatOf(name)
-  if (format === 'binary')
+  const { saves, refusesAppend } = fileFormats[formatOf(name)]
+  if (!saves)
     return `${name} would not open, since its kind of file cannot hold plain text. Save rows to a .csv file, and text to a .md or .txt file.`
-  if (format === 'json' && append)
-    return `${name} would no longer be JSON with more after its end. Add to a .jsonl file, which has a line for each record.`
-  return undefined
+  return append && refusesAppend ? `${name} ${refusesAppend}` : undefined
 }

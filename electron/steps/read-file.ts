@@ -19,13 +19,14 @@ export const readFile: Executor<'read_file'> = async (context, { path, encoding,
       throw error
     })
     context.checkRead(place, bytes)
-    const { warnings = [], ...value } = await readDocument(
-      { bytes, name: path.trim(), encoding, fields },
-      context.signal,
-    )
-    for (const [index, warning] of warnings.entries()) context.note(`warning:${index}`, 'warning', warning)
+    const {
+      text,
+      data,
+      notes = [],
+    } = await readDocument({ bytes, name: path.trim(), encoding, fields }, context.signal)
+    for (const [index, { kind, message }] of notes.entries()) context.note(`warning:${index}`, kind, message)
     context.noteFile({ did: 'read', target, version: versionOf(bytes) })
-    return value
+    return { text, data }
   })
 }
 

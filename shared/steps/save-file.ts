@@ -1,5 +1,5 @@
 import { parseTemplate } from '../expr/template.ts'
-import { formatOf, unsavable } from '../file-formats.ts'
+import { fileFormats, formatOf, unsavable } from '../file-formats.ts'
 import { tidyPath } from '../permissions/effects.ts'
 import { required, templatedText, toggle } from '../schema/setting.ts'
 import { allButReads, defineStep, none } from './definition.ts'
@@ -35,7 +35,7 @@ export const saveFile = defineStep({
     const { input, for_each } = node.step
     const fault = unsavable(path, append)
     if (fault) complain(['path'], fault)
-    else if (['csv', 'json', 'jsonl'].includes(formatOf(path)) && inputIsJoined()) {
+    else if (fileFormats[formatOf(path)].saves === 'data' && inputIsJoined()) {
       complain(
         ['path'],
         `${path} takes data, but this step gets several texts joined under headings. Give each a Save of its own, or join their lists with SQL.`,

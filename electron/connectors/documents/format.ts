@@ -1,19 +1,17 @@
 import { stringify } from 'yaml'
 import { contentOf, isReply } from '#shared/content.ts'
 import { Refusal } from '#shared/errors.ts'
-import { type FileFormat, formatOf, unsavable } from '#shared/file-formats.ts'
+import { type FormatName, formatOf, unsavable } from '#shared/file-formats.ts'
 import { parseYamlData } from '#shared/flow/file/yaml.ts'
-import { isObject, isSame, type Json, jsonOf, parseJson, type Value } from '#shared/value.ts'
+import { isObject, isSame, type Json, jsonOf, parseJson } from '#shared/value.ts'
 import { excerpt } from '#shared/wording.ts'
-import { type CsvStyle, writeCsvText, writeRecords, writeRows } from './csv-write.ts'
-
-/** `style` is that of the CSV file that is added to, if it has a header. */
-export type Formatting = { name: string; value: Value; append?: boolean; style?: CsvStyle }
+import { writeCsvText, writeRecords, writeRows } from './csv-write.ts'
+import type { Formatting } from './define.ts'
 
 const MARKDOWN = /^(## \S.*\n\n|\|? *:?-{3,}:? *\|)/m
 
 /** Each keeps the value's own text where that is in its format already, with its layout and comments. */
-const WRITERS: Record<Exclude<FileFormat, 'text' | 'binary'>, (content: Json, job: Formatting) => string> = {
+const WRITERS: Partial<Record<FormatName, (content: Json, job: Formatting) => string>> = {
   csv: toCsv,
   json: toJson,
   jsonl: toJsonLines,
@@ -22,10 +20,9 @@ const WRITERS: Record<Exclude<FileFormat, 'text' | 'binary'>, (content: Json, jo
 
 /** The text of a file of that name, or with `append` what is added to it. */
 export function formatDocument(job: Formatting): string {
-  const format = formatOf(job.name)
   const fault = unsavable(job.name, job.append)
   if (fault) throw new Refusal(fault)
-  return format === 'text' || format === 'binary' ? job.value.text : WRITERS[format](contentOf(job.value), job)
+  return WRITERS[formatOf(job.name)]?.(contentOf(job.value), job) ?? job.value.text
 }
 
 function parsed(text: string): Json | undefined {

@@ -1,19 +1,16 @@
 import { extractText, getDocumentProxy } from 'unpdf'
-import { messageOf, Refusal } from '#shared/errors.ts'
+import { Refusal } from '#shared/errors.ts'
+import type { Reader } from './define.ts'
 
-export async function pdfText({ bytes, name }: { bytes: Uint8Array; name: string }): Promise<string> {
-  if (bytes.length === 0) throw new Refusal(`${name} cannot be read as a PDF: it is empty.`)
-  const pages = await pagesOf(bytes).catch((error: unknown) => {
-    throw new Refusal(
-      error instanceof Error && error.name === 'PasswordException'
-        ? `${name} is locked with a password. Save a copy without one.`
-        : `${name} is damaged, or is not a PDF: ${messageOf(error).replace(/\.$/, '')}.`,
-    )
+export const readPdf: Reader = async ({ name, bytes }) => {
+  const pages = await pagesOf(bytes()).catch((error: unknown) => {
+    if (!(error instanceof Error && error.name === 'PasswordException')) throw error
+    throw new Refusal(`${name} is locked with a password. Save a copy without one.`)
   })
   const text = pages.join('\n\n').trim()
   if (text === '')
     throw new Refusal(`${name} has no text in it. If it is a scan, it needs text recognition (OCR) first.`)
-  return text
+  return { text, data: null, pages }
 }
 
 async function pagesOf(bytes: Uint8Array): Promise<string[]> {

@@ -1,30 +1,24 @@
-import { Refusal } from '#shared/errors.ts'
-import type { Field } from '#shared/schema/fields.ts'
-import type { Value } from '#shared/value.ts'
-import { decode } from '../../workspace/files.ts'
+import { type FormatName, fileFormats, formatOf, knownFormat } from '#shared/file-formats.ts'
+import { own } from '#shared/value.ts'
 import { inChild } from '../processes/pool.ts'
-import { parseDocument, parserFor } from './parse.ts'
+import { capsFor } from './caps.ts'
+import type { Document, Read, Reader } from './define.ts'
+import { formatFor, readWith, sizeOf } from './reading.ts'
+import { longestInPlace, TEXT_READERS } from './text-readers.ts'
 
-export type Document = { bytes: Uint8Array; name: string; encoding?: string; fields?: readonly Field[] }
-
-/** A file's text and, where its extension names a format, its data. */
-export async function readDocument(document: Document, signal: AbortSignal): Promise<Value & { warnings?: string[] }> {
-  const { bytes, name, encoding = 'utf-8', fields = [] } = document
-  if (/\.pdf$/i.test(name)) return { text: await inChild('pdf', { bytes, name }, signal), data: null }
-  const text = decode(bytes, encoding)
-  if (text === undefined) {
-    throw new Refusal(
-      `${name} is not ${encoding} text. Set the step’s "encoding" to the one it was saved in, such as windows-1252 or utf-16le.`,
-    )
-  }
-  if (!parserFor(name)) return { text, data: null }
-  const job = { text, name, fields }
-  const { data, warnings } =
-    text.length > longestInPlace(name) ? await inChild('parse', job, signal) : parseDocument(job)
-  return { text, data, ...(warnings.length > 0 && { warnings }) }
+/** The text and the data of a file or a text, by its format. All but short texts are read in a child process. */
+export async function readDocument(document: Document, signal: AbortSignal): Promise<Read> {
+  const format = formatFor(document)
+  const size = sizeOf(document)
+  const quick = size <= longestInPlace(format) && own<Reader>(TEXT_READERS, format)
+  return quick ? readWith(quick, document) : inChild('read', document, signal, capsFor(document.name, 'read'))
 }
 
-/** About what each parser gets through in 30 ms. */
-export function longestInPlace(name: string): number {
-  return /\.ya?ml$/i.test(name) ? 16_000 : /\.json$/i.test(name) ? 1_000_000 : 64_000
+/** How `read_file` takes a file when `as` does not say. `head` is its first bytes, for when its name tells nothing. */
+export function usualReading(name: string, head: Uint8Array, encoding?: string): FormatName | 'file' {
+  const format = formatOf(name)
+  const { isReadOnRequest, isText } = fileFormats[format]
+  if (isReadOnRequest) return isText ? 'text' : 'file'
+  const isUtf16 = (head[0] ?? 0) + (head[1] ?? 0) === 0xfe + 0xff
+  return !knownFormat(name) && !encoding && !isUtf16 && head.includes(0) ? 'file' : format
 }

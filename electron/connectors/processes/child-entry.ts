@@ -1,21 +1,35 @@
 import { Worker } from 'node:worker_threads'
 import { Refusal, toFailure } from '#shared/errors.ts'
-import { type Chunk, gatherChunks, sendInChunks } from './chunks.ts'
+import { type Chunk, gatherChunks, PROGRESS, sendInChunks } from './chunks.ts'
 import { JOBS, type Order, type Outcome } from './jobs.ts'
 
 // Standard input closes however the parent dies. It takes a thread to notice, as this one may be deep inside SQLite.
+// That thread watches memory too, since a limit on the heap counts neither buffers nor WebAssembly.
 const WATCHDOG = `
+  const end = () => process.kill(process.pid, 'SIGKILL')
   const input = new (process.getBuiltinModule('node:net').Socket)({ fd: 0, writable: false })
-  input.on('error', () => {}).on('close', () => process.kill(process.pid, 'SIGKILL')).resume()
+  input.on('error', () => {}).on('close', end).resume()
+  let timer
+  process.getBuiltinModule('node:worker_threads').parentPort.on('message', (most) => {
+    clearInterval(timer)
+    if (most) timer = setInterval(() => {
+      if (process.memoryUsage.rss() <= most) return
+      try { process.getBuiltinModule('node:fs').writeSync(2, 'out of memory') } finally { end() }
+    }, 25)
+  })
 `
-new Worker(WATCHDOG, { eval: true }).unref()
+const watchdog = new Worker(WATCHDOG, { eval: true })
+watchdog.unref()
 
-async function carryOut({ job, input }: Order): Promise<Outcome> {
+async function carryOut({ job, input, memory }: Order): Promise<Outcome> {
+  watchdog.postMessage(memory)
   try {
-    const work = await JOBS[job]()
-    return { output: await work(input as never) }
+    const work: (input: never, progress: () => void) => unknown = await JOBS[job]()
+    return { output: await work(input as never, () => process.send?.(PROGRESS)) }
   } catch (error) {
     return { failure: toFailure(error), isRefusal: error instanceof Refusal }
+  } finally {
+    watchdog.postMessage(undefined)
   }
 }
 

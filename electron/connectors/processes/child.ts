@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process'
 import type { Socket } from 'node:net'
 import { homeFolder } from '../../workspace/home.ts'
 import entryFile from './child-entry.ts?modulePath'
-import { type Chunk, gatherChunks, sendInChunks } from './chunks.ts'
+import { type Chunk, gatherChunks, PROGRESS, sendInChunks } from './chunks.ts'
 import { smallEnvironment } from './environment.ts'
 import type { Order, Outcome } from './jobs.ts'
 
@@ -13,6 +13,7 @@ export class Child {
   isAlive = true
   readonly #process: ChildProcess
   #waiting: PromiseWithResolvers<Outcome> | undefined
+  #onProgress: (() => void) | undefined
   #stderr = ''
 
   constructor() {
@@ -24,10 +25,10 @@ export class Child {
       detached: process.platform !== 'win32',
       windowsHide: true,
     })
+    const gather = gatherChunks((outcome: Outcome) => this.#waiting?.resolve(outcome))
     this.#process
-      .on(
-        'message',
-        gatherChunks((outcome: Outcome) => this.#waiting?.resolve(outcome)),
+      .on('message', (message: Chunk | typeof PROGRESS) =>
+        message === PROGRESS ? this.#onProgress?.() : gather(message),
       )
       .on('error', ({ message }) => this.end(new Error(`Stepwell could not start a process for this: ${message}.`)))
       .on('close', (code, signal) => this.end(this.#crash(signal ?? `exit code ${code}`)))
@@ -36,7 +37,13 @@ export class Child {
     })
   }
 
-  async ask(order: Order): Promise<Outcome> {
+  get ranOutOfMemory(): boolean {
+    return /out of memory/i.test(this.#stderr)
+  }
+
+  async ask(order: Order, onProgress?: () => void): Promise<Outcome> {
+    this.#onProgress = onProgress
+    this.#stderr = ''
     this.#waiting = Promise.withResolvers()
     this.#keepParentAlive(true)
     sendInChunks(order, (chunk) => this.#send(chunk)).catch((error) => this.end(error))
@@ -68,9 +75,7 @@ export class Child {
   }
 
   #crash(how: string): Error {
-    const cause = /out of memory/i.test(this.#stderr)
-      ? 'it ran out of memory'
-      : /^\w*Error\b.*/m.exec(this.#stderr)?.[0]
+    const cause = this.ranOutOfMemory ? 'it ran out of memory' : /^\w*Error\b.*/m.exec(this.#stderr)?.[0]
     return new Error(`The process that did this work ended suddenly (${how})${cause ? `: ${cause}` : ''}.`)
   }
 }

@@ -7,6 +7,9 @@ const DEEPEST_LIST = 4
 /** A message crosses in pieces, since copying 100,000 rows at one go would hold the main process up. */
 export type Chunk = { path: string[]; json: string } | { rest: unknown }
 
+/** Sent between chunks, by a job that has got further. */
+export const PROGRESS = 'progress'
+
 export async function sendInChunks(message: unknown, send: (chunk: Chunk) => Promise<void>): Promise<void> {
   const lists: { path: string[]; items: unknown[] }[] = []
   const withoutLongLists = (value: unknown, path: string[]): unknown => {

@@ -1,12 +1,14 @@
 import type { Failure } from '#shared/errors.ts'
 
-/** What a child process can be asked to do. Each job's libraries load when it is first asked for. */
+/**
+ * What a child process can be asked to do. Each job's libraries load when it is first asked for. A job gets its input,
+ * and a function to tell of progress with.
+ */
 export const JOBS = {
   sql: async () => (await import('../sql/query.ts')).query,
   function: async () => (await import('../functions/sandbox.ts')).callInSandbox,
-  pdf: async () => (await import('../documents/pdf.ts')).pdfText,
-  parse: async () => (await import('../documents/parse.ts')).parseDocument,
-  format: async () => (await import('../documents/format.ts')).formatDocument,
+  read: async () => (await import('../documents/registry.ts')).read,
+  write: async () => (await import('../documents/registry.ts')).write,
   totals: async () => (await import('../documents/csv-read.ts')).totalsRowOf,
 }
 
@@ -15,5 +17,6 @@ type Work<Name extends JobName> = Awaited<ReturnType<(typeof JOBS)[Name]>>
 export type JobInput<Name extends JobName> = Parameters<Work<Name>>[0]
 export type JobOutput<Name extends JobName> = Awaited<ReturnType<Work<Name>>>
 
-export type Order = { job: JobName; input: unknown }
+/** `memory` is the most bytes that the process may take meanwhile. */
+export type Order = { job: JobName; input: unknown; memory?: number }
 export type Outcome = { output: unknown } | { failure: Failure; isRefusal: boolean }

@@ -41,6 +41,14 @@ test('a job that passes its limit is ended', async () => {
   await expect(inChild('sql', { sql: ENDLESS }, NEVER, { ms: 50, message: 'Too long.' })).rejects.toThrow('Too long.')
 })
 
+test('a job that takes too much memory is ended, and the next is not held to its limit', async () => {
+  const sql = 'select length(randomblob(300000000)) as n'
+  const limit = { ms: 50_000, message: 'Too long.', memory: { bytes: 250_000_000, message: 'Too large.' } }
+  await expect(inChild('sql', { sql }, NEVER, limit)).rejects.toThrow('Too large.')
+  await inChild('sql', { sql: 'select 1' }, NEVER, limit)
+  expect((await inChild('sql', { sql }, NEVER)).data).toEqual([{ n: 300_000_000 }])
+})
+
 test('long lists cross whole and in order', async () => {
   const rows = Array.from({ length: 4500 }, (_, n) => ({ n }))
   expect((await inChild('sql', { sql: 'select * from rows', tables: { rows } }, NEVER)).data).toEqual(rows)

@@ -5,6 +5,9 @@ import type { JobInput, JobName, JobOutput } from './jobs.ts'
 const MOST_CHILDREN = 4
 const IDLE_MS = 30_000
 
+/** `ms` starts afresh whenever the job tells of progress. */
+export type Limit = { ms: number; message: string; memory?: { bytes: number; message: string } }
+
 const idle: { child: Child; timer: NodeJS.Timeout }[] = []
 const queue = new Set<() => void>()
 let turnsTaken = 0
@@ -14,7 +17,7 @@ export async function inChild<Name extends JobName>(
   job: Name,
   input: JobInput<Name>,
   signal: AbortSignal,
-  limit?: { ms: number; message: string },
+  limit?: Limit,
 ): Promise<JobOutput<Name>> {
   await takeTurn(signal)
   try {
@@ -24,10 +27,15 @@ export async function inChild<Name extends JobName>(
     const timer =
       limit && setTimeout(() => child.end(new Refusal(limit.message, { code: 'timed_out', details: {} })), limit.ms)
     signal.addEventListener('abort', stop)
-    const outcome = await child.ask({ job, input }).finally(() => {
-      signal.removeEventListener('abort', stop)
-      clearTimeout(timer)
-    })
+    const outcome = await child
+      .ask({ job, input, memory: limit?.memory?.bytes }, () => timer?.refresh())
+      .catch((error: unknown) => {
+        throw limit?.memory && child.ranOutOfMemory ? new Refusal(limit.memory.message) : error
+      })
+      .finally(() => {
+        signal.removeEventListener('abort', stop)
+        clearTimeout(timer)
+      })
     idle.push({ child, timer: setTimeout(() => child.end(), IDLE_MS).unref() })
     if (!('failure' in outcome)) return outcome.output as JobOutput<Name>
     const { failure, isRefusal } = outcome

@@ -65,6 +65,7 @@ export class FileEnd {
     }
     const style = this.#style
     const text = await formatted({ name, value, append: true, style }, signal)
+    if (typeof text !== 'string') throw new Refusal(`Nothing can be added to the end of ${name}.`)
     if (text === '') return text
     if (style && /\n```\s*$/.test(this.#tail))
       throw new Refusal(

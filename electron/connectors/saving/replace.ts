@@ -23,7 +23,8 @@ function conflict(name: string): Refusal {
 }
 
 /** A file keeps its byte-order mark. One in an older encoding gains UTF-8's, so that whatever read it still can. */
-async function bytesFor({ file, name }: Save, text: string): Promise<Buffer> {
+async function bytesFor({ file, name }: Save, text: string | Uint8Array): Promise<Uint8Array> {
+  if (typeof text !== 'string') return text
   if (!ordinaryFile(file)) return encode(text)
   const mark = markOf(readPart(file, 0, HEAD_BYTES), name)
   const needsMark = mark !== undefined || (!isAscii(text) && !(await isUtf8File(file)))

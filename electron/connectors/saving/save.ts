@@ -1,11 +1,13 @@
 import fs from 'node:fs'
 import { Refusal, StepwellError, withoutEffect } from '#shared/errors.ts'
-import { formatOf } from '#shared/file-formats.ts'
+import { fileFormats, formatOf } from '#shared/file-formats.ts'
 import type { SaveLog } from '#shared/run/files.ts'
 import type { Value } from '#shared/value.ts'
 import { fileCause, fileFault } from '../../workspace/files.ts'
-import { type Formatting, formatDocument } from '../documents/format.ts'
-import { longestInPlace } from '../documents/read-document.ts'
+import { capsFor } from '../documents/caps.ts'
+import type { Formatting } from '../documents/define.ts'
+import { formatDocument } from '../documents/format.ts'
+import { longestInPlace } from '../documents/text-readers.ts'
 import { inChild } from '../processes/pool.ts'
 
 // What replacing and appending have in common.
@@ -19,9 +21,11 @@ export interface Save {
   log: SaveLog
 }
 
-export function formatted(job: Formatting, signal: AbortSignal): string | Promise<string> {
-  const isQuick = formatOf(job.name) === 'text' || job.value.text.length <= longestInPlace(job.name)
-  return isQuick ? formatDocument(job) : inChild('format', job, signal)
+/** Bytes where the format is not text. */
+export async function formatted(job: Formatting, signal: AbortSignal): Promise<string | Uint8Array> {
+  const format = formatOf(job.name)
+  const isQuick = fileFormats[format].isText && job.value.text.length <= longestInPlace(format)
+  return isQuick ? formatDocument(job) : inChild('write', job, signal, capsFor(job.name, 'written'))
 }
 
 /** A save that fails has changed nothing. */

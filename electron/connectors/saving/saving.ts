@@ -1,3 +1,4 @@
+import { fileFormats, formatOf, unsavable } from '#shared/file-formats.ts'
 import { ordinaryFile } from '../../workspace/writing.ts'
 import { FileEnd } from './file-end.ts'
 import { formatted, type Save, unwritable } from './save.ts'
@@ -6,12 +7,13 @@ export { appendToFile } from './append.ts'
 export { outcomeOf } from './recovery.ts'
 export { replaceFile } from './replace.ts'
 
-/** What a save would write now, or with `append` what it would add. */
+/** What a save would write now, or with `append` what it would add. Of a file that is not text, what it is made from. */
 export async function textToSave(save: Save, append: boolean | undefined): Promise<string> {
   const { file, name, value, signal } = save
   try {
     ordinaryFile(file)
-    return await (append ? FileEnd.of(save).textOf(save) : formatted({ name, value }, signal))
+    if (!fileFormats[formatOf(name)].isText && !unsavable(name, append)) return value.text
+    return String(await (append ? FileEnd.of(save).textOf(save) : formatted({ name, value }, signal)))
   } catch (error) {
     throw unwritable(name, error)
   }

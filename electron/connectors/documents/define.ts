@@ -1,0 +1,50 @@
+import type { FormatName } from '#shared/file-formats.ts'
+import type { Note } from '#shared/run/events.ts'
+import type { Field } from '#shared/schema/fields.ts'
+import type { Json, Value } from '#shared/value.ts'
+import type { CsvStyle } from './csv-write.ts'
+
+/** The settings of a step that readers go by. */
+export interface ReadOptions {
+  encoding?: string
+  fields?: readonly Field[]
+}
+
+/** `file` is a real path, which spares the main process the bytes. */
+export type Content = { file: string } | { bytes: Uint8Array } | { text: string }
+
+/** `name` is what messages call it. Its format is `as`, or else what its name or its media `type` says. */
+export type Document = Content & ReadOptions & { name: string; type?: string; as?: FormatName }
+
+/** What a reader works from. */
+export interface Source extends ReadOptions {
+  name: string
+  content: Content
+  bytes(): Buffer
+  /** Refuses what is not text. `declared` is an encoding that the file names itself. */
+  text(declared?: string): string
+  /** For the receipt. All that is left out or in doubt is a `warning`. */
+  note(kind: 'notice' | 'warning', message: string): void
+  /** Starts the limit on time afresh. Call it after each page, or the like. */
+  progress(): void
+}
+
+/** `pages` has the text of each page, where the format has pages. */
+export type Reading = Value & { pages?: string[] }
+
+/**
+ * It runs in a child process, under a cap on memory and time. A `Refusal` is shown as it is. Any other error is taken
+ * to mean that the file is damaged or wrongly named.
+ *
+ * @example
+ * export const readToml: Reader = (source) => ({ text: source.text(), data: parse(source.text()) })
+ */
+export type Reader = (source: Source) => Reading | Promise<Reading>
+
+export type Read = Reading & { notes?: Note[] }
+
+/** `style` is that of the CSV file that is added to, if it has a header. */
+export type Formatting = { name: string; value: Value; append?: boolean; style?: CsvStyle }
+
+/** Gives the whole file, or with `append` the text that is added. `content` is the value's data, or else its text. */
+export type Writer = (content: Json, job: Formatting) => string | Uint8Array | Promise<Uint8Array>

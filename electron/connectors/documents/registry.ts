@@ -1,0 +1,26 @@
+import { contentOf } from '#shared/content.ts'
+import { type FormatName, formatOf } from '#shared/file-formats.ts'
+import type { Document, Formatting, Read, Reader, Writer } from './define.ts'
+import { formatDocument } from './format.ts'
+import { formatFor, readWith } from './reading.ts'
+import { TEXT_READERS } from './text-readers.ts'
+
+// Only child processes load this file, and each library loads when it is first needed.
+
+const READERS: Record<FormatName, Reader | { load(): Promise<Reader> }> = {
+  ...TEXT_READERS,
+  pdf: { load: async () => (await import('./pdf.ts')).readPdf },
+}
+
+/** Those of formats that are not text. The others are in `format.ts`. */
+const WRITERS: Partial<Record<FormatName, () => Promise<Writer>>> = {}
+
+export async function read(document: Document, progress: () => void): Promise<Read> {
+  const reader = READERS[formatFor(document)]
+  return readWith('load' in reader ? await reader.load() : reader, document, progress)
+}
+
+export async function write(job: Formatting): Promise<string | Uint8Array> {
+  const writer = await WRITERS[formatOf(job.name)]?.()
+  return writer ? writer(contentOf(job.value), job) : formatDocument(job)
+}
