@@ -1,22 +1,52 @@
+import path from 'node:path'
+import type { Plugin } from 'vite'
 import { defineConfig } from 'vitest/config'
 
 const WORKER_SUFFIX = '?modulePath'
+const COMPONENT_TESTS = 'renderer/**/*.component.test.ts'
+
+/** The build bundles each worker. In tests Node runs its TypeScript source as it is. */
+const workerPaths: Plugin = {
+  name: 'worker-paths',
+  enforce: 'pre',
+  load: (id) =>
+    id.endsWith(WORKER_SUFFIX) ? `export default ${JSON.stringify(id.slice(0, -WORKER_SUFFIX.length))}` : null,
+}
+
+const expect = { requireAssertions: true, poll: { timeout: 20_000, interval: 10 } }
+
+const inHarness = (file: string): string => path.join(import.meta.dirname, 'renderer/testing', file)
 
 export default defineConfig({
-  plugins: [
-    {
-      // The build bundles each worker. In tests Node runs its TypeScript source as it is.
-      name: 'worker-paths',
-      enforce: 'pre',
-      load: (id) =>
-        id.endsWith(WORKER_SUFFIX) ? `export default ${JSON.stringify(id.slice(0, -WORKER_SUFFIX.length))}` : null,
-    },
-  ],
   test: {
-    include: ['{shared,electron,renderer,workflows,scripts}/**/*.test.ts'],
     // Much of a test is waiting for a process or a server, so no core needs to be kept free.
     maxWorkers: '100%',
-    testTimeout: 60_000,
-    expect: { requireAssertions: true, poll: { timeout: 20_000, interval: 10 } },
+    projects: [
+      {
+        plugins: [workerPaths],
+        test: {
+          name: 'unit',
+          include: ['{shared,electron,renderer,workflows,scripts}/**/*.test.ts'],
+          exclude: [COMPONENT_TESTS],
+          testTimeout: 60_000,
+          expect,
+        },
+      },
+      {
+        plugins: [workerPaths],
+        test: {
+          name: 'component',
+          include: [COMPONENT_TESTS],
+          globalSetup: inHarness('bundle.ts'),
+          alias: { electron: inHarness('electron.ts'), '@napi-rs/keyring': inHarness('keyring.ts') },
+          // Each test has a page, a service and a home of its own, so the files can share what they import.
+          isolate: false,
+          restoreMocks: true,
+          unstubEnvs: true,
+          testTimeout: 120_000,
+          expect,
+        },
+      },
+    ],
   },
 })
