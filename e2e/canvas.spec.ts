@@ -1,6 +1,6 @@
 import { parse } from 'yaml'
 import { expect, test } from './support/app.ts'
-import { card, centreOf, drag, link, onCanvas, pointOnLink } from './support/canvas.ts'
+import { card, centreOf, drag, link, onCanvas, paletteStep, pointOnLink } from './support/canvas.ts'
 
 const PAIR = `# Kept by hand
 nodes:
@@ -146,14 +146,16 @@ test('a note is written, moved, resized and deleted, and a step is switched off 
   expect(await saved(app)).toEqual(parse(file))
 })
 
-test('a long workflow has a minimap and a search, and the panes give way to it', async ({ app }) => {
-  const nodes = Array.from({ length: 40 }, (_, index) => ({ id: `s${index}`, type: 'set', value: `say "${index}"` }))
+test('a long workflow opens readably, has a minimap and a search, and the panes give way to it', async ({ app }) => {
+  const nodes = Array.from({ length: 100 }, (_, index) => ({ id: `s${index}`, type: 'set', value: `say "${index}"` }))
   app.writeFlow('f', { nodes, edges: nodes.slice(1).map(({ id }, index) => ({ from: `s${index}`, to: id })) })
   const page = await app.launch()
   const widthOf = async (locator) => (await locator.boundingBox()).width
   const rail = page.getByRole('navigation')
   const wideRail = await widthOf(rail)
   await app.pick('f')
+  await expect(card(page, 's0')).toBeInViewport({ ratio: 1 })
+  await expect(card(page, 's0').locator('.card-line')).toBeVisible()
   expect(await widthOf(rail)).toBeLessThan(wideRail)
   await expect(rail).toHaveText('')
   const labels = page.getByRole('group', { name: 'Steps to add' }).locator('.one-line')
@@ -166,7 +168,9 @@ test('a long workflow has a minimap and a search, and the panes give way to it',
   await expect(card(page, 's37')).toBeInViewport({ ratio: 1 })
   await expect(app.field('Value')).toHaveValue('say "37"')
   await page.getByRole('img', { name: 'Minimap' }).click()
-  await expect(card(page, 's20')).toBeInViewport()
+  await expect(card(page, 's50')).toBeInViewport()
+  await paletteStep(page, 'Stop').click()
+  await expect(card(page, 'stop')).toBeInViewport()
 
   const { x, width } = await app.inspector.boundingBox()
   await drag(page, { x, y: 400 }, { x: x - 100, y: 400 })

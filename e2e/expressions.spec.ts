@@ -1,6 +1,5 @@
 import { expect, test } from './support/app.ts'
-import { axeFindings } from './support/axe.ts'
-import { card, clickLink } from './support/canvas.ts'
+import { card } from './support/canvas.ts'
 
 const FLOW = `inputs:
   - {name: limit, type: number, default: 100}
@@ -24,73 +23,6 @@ async function openAfterRun(app) {
   await app.command('run', 'f')
   return app.open('f')
 }
-
-test('a field completes expressions by keyboard, and shows their value on the last run’s data', async ({ app }) => {
-  const page = await openAfterRun(app)
-  const { keyboard } = page
-  const options = page.getByRole('listbox', { name: 'Completions' }).getByRole('option')
-  await card(page, 'note').click()
-  const value = app.inspector.getByRole('combobox', { name: 'Value', exact: true })
-  await value.fill('For ')
-  await expect(value).toHaveAttribute('aria-expanded', 'false')
-
-  await keyboard.type('{{ st')
-  await expect(options).toHaveText([/^steps/, /^string\(\)/])
-  await keyboard.press('Enter')
-  await expect(options).toHaveText(['read-orders Read a file'])
-  await keyboard.press('Tab')
-  await expect(options).toHaveText([/^text/, 'data 2,000 items'])
-  await keyboard.press('ArrowDown')
-  await expect(value).toHaveAttribute('aria-activedescendant', await options.last().getAttribute('id'))
-  // ARIA has no combobox of several lines.
-  expect(await axeFindings(page, '.expression')).toEqual([expect.stringMatching(/^minor aria-allowed-role: <textarea/)])
-  await keyboard.press('Enter')
-  await keyboard.type('[1].')
-  await expect(options).toHaveText(['customer "Shop 1"', 'total 151'])
-  await keyboard.press('Escape')
-  await expect(options).toHaveCount(0)
-  await keyboard.press('Control+Space')
-  await options.first().click()
-  await expect(value).toBeFocused()
-  await expect(value).toHaveValue('For {{ steps["read-orders"].data[1].customer }}')
-  await expect(value).toHaveAccessibleDescription('Last run For Shop 1')
-
-  // With no frames the list is never made again, as when keys outrun it.
-  const outrun = async (typed) => {
-    await value.fill('{{ incoming.data[0].')
-    await expect(options).toHaveCount(2)
-    await page.evaluate(() => Object.assign(window, { frame: requestAnimationFrame, requestAnimationFrame() {} }))
-    await keyboard.type(typed)
-    await page.evaluate(() => Object.assign(window, { requestAnimationFrame: window.frame }))
-  }
-  await outrun('tot\n!')
-  await expect(value).toHaveValue('{{ incoming.data[0].total! }}')
-  await outrun('total }}\n!')
-  await expect(value).toHaveValue('{{ incoming.data[0].total }}\n!')
-
-  await value.fill('{{ incoming.data[0].totl }}')
-  await expect(value).toHaveAccessibleDescription(/Did you mean "total"/)
-  await value.fill('{{ incoming.data.all(a, incoming.data.all(b, incoming.data.all(c, true))) }}')
-  await expect(app.inspector.locator('[aria-busy=true]')).toBeVisible()
-  await value.fill('{{ inputs.limit * 2 }}')
-  await expect(value).toHaveAccessibleDescription('Last run 200')
-
-  await app.inspector.getByRole('switch', { name: 'For each item of a list' }).click()
-  await value.fill('{{ item.t')
-  await expect(options).toHaveText(['total 150', 'customer "Shop 0"'])
-  await keyboard.press('Enter')
-  await expect(value).toHaveAccessibleDescription('Last run 150')
-
-  await clickLink(page, 'read-orders', 'note', 0.3)
-  await app.field('Take this link').selectOption('when')
-  await app.field('Expression').fill('out')
-  await expect(options).toHaveCount(1)
-  await keyboard.press('Enter')
-  await keyboard.type('data[0].total > inputs.')
-  await expect(options).toHaveText(['limit 100'])
-  await keyboard.press('Enter')
-  await expect(app.field('Expression')).toHaveAccessibleDescription(/Last run true$/)
-})
 
 test('the YAML view follows the selection, completes, explains and marks', async ({ app }) => {
   const page = await openAfterRun(app)

@@ -23,6 +23,10 @@ test('a first start lands on a workflow that runs with no key, model or network'
     /reports\/\d{4}-\d\d-\d\d\.md/,
   )
   await expect(app.inspector.getByRole('region', { name: 'Input' })).toContainText('## This week')
+
+  const { height } = await app.runPanel.boundingBox()
+  await page.getByRole('separator', { name: 'Height of the run panel' }).press('ArrowUp')
+  await expect.poll(async () => (await app.runPanel.boundingBox()).height).toBeGreaterThan(height)
 })
 
 test('read, gather, agent and save are built with the mouse, run live, and leave a receipt', async ({ app, model }) => {
@@ -90,18 +94,6 @@ test('read, gather, agent and save are built with the mouse, run live, and leave
   await expect.poll(() => app.clipboard()).toMatch(/^\{/)
   const [{ run }] = await app.json('runs')
   expect(JSON.parse(await app.clipboard())).toEqual(await app.json('show', run))
-})
-
-test('with no model the step says how to get one', async ({ app }) => {
-  app.writeFlow('ask', { nodes: [{ id: 'draft', type: 'agent', instructions: 'Write.' }] })
-  const page = await app.open('ask')
-  await app.run()
-  await expect(app.runPanel.getByRole('alert')).toContainText('Step "draft" failed: No model is set.')
-  await expect(app.runStatus).toHaveText('Failed')
-  await app.button('Show the step').click()
-  await expect(app.inspector.getByRole('alert')).toContainText('No model is set.')
-  await app.runPanel.getByRole('button', { name: 'Open Settings' }).click()
-  await expect(page.getByRole('heading', { name: 'Models' })).toBeVisible()
 })
 
 test('another folder is opened, and both are remembered', async ({ app }) => {

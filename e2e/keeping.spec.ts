@@ -18,41 +18,6 @@ const inWindow = (app, code) =>
     return webContents.isCrashed() || webContents.isLoading() ? '' : webContents.executeJavaScript(code)
   }, code)
 
-test('a damaged database is told of once, and old runs are deleted only after a yes', async ({ app }) => {
-  app.write(path.join(app.home, 'stepwell.db'), 'Not a database. '.repeat(100))
-  app.writeFlow('f', { nodes: [{ id: 'a', type: 'set', value: 1 }] })
-  app.writeFlow('ask', { nodes: [{ id: 'a', type: 'human_task' }] })
-  const page = await app.launch()
-  await expect(page.getByRole('dialog')).toContainText(`moved to ${path.join(app.home, 'damaged')}`)
-  await app.button('Continue').click()
-  await expect(page.getByRole('dialog')).toBeHidden()
-  await page.reload()
-
-  await page.evaluate(async (workspace) => {
-    for (const name of ['ask', 'ask', 'f', 'f', 'f'])
-      await window.stepwell.call('runs.start', { workspace, name, input: '', inputs: {} })
-  }, app.workspace)
-  await app.button('Settings').click()
-  const history = page.getByRole('region', { name: 'History' })
-  await expect(history).toContainText(/5 runs, [\d.]+ [KM]B on disk/)
-  await expect(history).toContainText('A damaged database was set aside')
-  await app.inMain(() => {
-    const now = Date.now
-    Date.now = () => now() + 40 * 86_400_000
-  })
-
-  const keep = history.getByLabel('Keep runs that have ended')
-  await keep.selectOption('For 90 days')
-  await expect.poll(() => app.readSettings()).toContain('keep_days: 90')
-  await keep.selectOption('For 30 days')
-  await app.button('Cancel').click()
-  await expect(keep).toHaveValue('90')
-  await keep.selectOption('For 30 days')
-  await page.getByRole('dialog', { name: 'Delete 2 runs?' }).getByRole('button', { name: 'Delete' }).click()
-  await expect(history).toContainText('3 runs')
-  expect((await app.json('runs')).map(({ status }) => status)).toEqual(['done', 'waiting', 'waiting'])
-})
-
 test('a crash of the window loses no run and no edit, Help opens its log, and a closed window has no renderer', async ({
   app,
   model,

@@ -69,38 +69,6 @@ test('with no keychain it says so, and holds the key until quit', async ({ app, 
   expect(everythingStored(app)).not.toContain(KEY)
 })
 
-test('the workspace’s mode and the rules are set without losing a comment, and limit its workflows', async ({
-  app,
-}) => {
-  app.writeSettings('# Mine\npermissions:\n  allow: [read] # harmless\n')
-  app.writeFlow('f', { mode: 'bypass', nodes: [{ id: 'save', type: 'save_file', path: 'keys/a.md' }] })
-  const page = await app.open('f')
-  await app.button('Settings').click()
-  await page.getByRole('radio', { name: /^Ask Asks/ }).click()
-  await page.getByLabel('Deny', { exact: true }).fill('wirte(keys/**)')
-  await page.keyboard.press('Enter')
-  await expect(page.getByLabel('Deny', { exact: true })).toHaveAccessibleDescription(/needs a rule/)
-  await page.getByLabel('Deny', { exact: true }).fill('write(keys/**)')
-  await page.keyboard.press('Enter')
-  await expect(app.button('Remove write(keys/**)')).toBeVisible()
-  expect(app.readSettings()).toContain('# Mine\npermissions:\n  allow: [read] # harmless\n')
-
-  await app.button('Studio').click()
-  await expect(app.inspector).toContainText('The workflow asks for bypass, but this workspace is limited to ask.')
-  await app.run()
-  await expect(app.runPanel.getByRole('alert')).toContainText('The rule write(keys/**) denies it.')
-  await expect(app.runPanel).toContainText(/Mode: ask.*The workflow asks for bypass/)
-})
-
-test('settings that do not parse are shown at their line', async ({ app }) => {
-  app.writeSettings('mode: ask\npermissions:\n  denny: [write]\n')
-  const page = await app.launch()
-  await app.button('Failed The settings have a problem').click()
-  await expect(page.getByRole('alert')).toContainText(/line 3.*Did you mean "deny"/)
-  app.writeSettings('mode: ask\n')
-  await expect(page.getByRole('heading', { name: 'Models' })).toBeVisible()
-})
-
 test('the theme and starting at login are settings', async ({ app }) => {
   test.skip(process.platform !== 'linux', 'It would change the user’s own login items.')
   const page = await app.launch()
@@ -114,26 +82,4 @@ test('the theme and starting at login are settings', async ({ app }) => {
   await expect(page.getByRole('switch', { name: 'Start at login' })).toBeChecked()
   await page.getByRole('switch', { name: 'Start at login' }).click()
   await expect.poll(() => app.read(entry)).toBeUndefined()
-})
-
-test('the page has no Node, shows markup as text, and can name no folder that was not opened', async ({ app }) => {
-  const markup = '<img src=x onerror="document.title=1"><b>bold</b>'
-  app.writeFlow('f', { nodes: [{ id: 'a', type: 'set', title: markup, value: markup }] })
-  const page = await app.open('f')
-  await app.run()
-  await app.runPanel.getByRole('tab', { name: 'Output' }).click()
-  await expect(app.runPanel.getByRole('tabpanel')).toContainText(markup)
-  await expect(page.locator('img, b')).toHaveCount(0)
-
-  expect(await page.evaluate(() => [typeof require, typeof process])).toEqual(['undefined', 'undefined'])
-  const ask = (channel, input) =>
-    page.evaluate((asked) => window.stepwell.call(asked.channel, asked.input), { channel, input })
-  const redirect = { path: ['providers', 'anthropic', 'base_url'], value: 'http://127.0.0.1:9' }
-  expect(await ask('settings.set', redirect)).toEqual({ error: expect.stringContaining('only in settings.yaml') })
-  expect(await ask('workspaces.files', { workspace: app.root })).toEqual({
-    error: expect.stringContaining('has not been opened'),
-  })
-  expect(await ask('workflows.read', { workspace: app.workspace, name: '../../../f' })).toEqual({
-    error: expect.stringContaining('no workflow'),
-  })
 })

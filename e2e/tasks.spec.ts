@@ -1,4 +1,4 @@
-import { card, paletteStep } from './support/canvas.ts'
+import { card } from './support/canvas.ts'
 import { expect, test } from './support/model.ts'
 
 const refund = (wording = 'paid', before = []) => {
@@ -77,81 +77,31 @@ test('with the window closed, a task reaches the tray and is answered from its n
   await expect((await reopening).getByRole('navigation')).toBeVisible()
 })
 
-test('a run that waits survives a quit, and is answered after a restart', async ({ app }) => {
+test('a form is edited, and the run that waits on it survives a quit and is answered after a restart', async ({
+  app,
+}) => {
   app.writeFlow('refund', refund())
   await app.open('refund')
+  await card(app.page, 'ask').click()
+  await app.inspector.getByRole('button', { name: 'Edit', exact: true }).click()
+  const dialog = app.page.getByRole('dialog')
+  await dialog
+    .locator('.view-line', { hasText: '"label"' })
+    .getByText('"Note"', { exact: true })
+    .dblclick({ position: { x: 16, y: 8 } })
+  await app.page.keyboard.type('Reason')
+  await expect(dialog.getByRole('region', { name: 'Preview of the form' }).getByLabel('Reason')).toBeVisible()
+  await app.button('Done').click()
   await app.run()
   await expect(card(app.page, 'ask')).toContainText('Needs you')
   await app.quit()
 
   const page = await app.launch()
   await app.button('Waiting 1 task waiting').click()
-  await page.getByLabel('Note', { exact: true }).fill('after a restart')
+  await page.getByLabel('Reason').fill('after a restart')
   await app.button('Approve').click()
   await expect(page.getByText('Nothing needs you')).toBeVisible()
   await expect.poll(() => latestRun(app)).toMatchObject({ status: 'done', output: 'paid: after a restart' })
-})
-
-test('a ready form is edited beside its preview, and a refused answer keeps what was typed', async ({ app }) => {
-  app.writeFlow('f', 'nodes: []\n')
-  const page = await app.open('f')
-  await paletteStep(page, 'Ask a person').click()
-  await app.button('Start from').click()
-  await page.getByRole('menuitem', { name: 'amount' }).click()
-  await app.button('Edit').click()
-  const dialog = page.getByRole('dialog')
-  await dialog
-    .locator('.view-line', { hasText: '"label"' })
-    .getByText('"Amount"', { exact: true })
-    .dblclick({ position: { x: 24, y: 8 } })
-  await page.keyboard.type('Price')
-  await expect(dialog.getByRole('region', { name: 'Preview of the form' }).getByLabel('Price')).toBeVisible()
-  await app.button('Done').click()
-
-  await app.run()
-  await app.runPanel.getByRole('button', { name: 'Answer' }).click()
-  await dialog.getByLabel('Price').fill('-5')
-  await dialog.locator('.primary').click()
-  await expect(dialog.getByLabel('Price')).toHaveAccessibleDescription('Enter 0 or more.')
-  await expect(dialog.getByLabel('Price')).toHaveValue('-5')
-  await dialog.getByLabel('Price').fill('12.5')
-  await dialog.locator('.primary').click()
-  await expect(app.runStatus).toHaveText('Done')
-  expect((await latestRun(app)).data.amount).toBe(12.5)
-})
-
-test('a write shows its diff, and an "always" can be taken back in Settings', async ({ app }) => {
-  app.write('out.md', 'same\nold\n')
-  app.writeFlow('f', { nodes: [{ id: 'save', type: 'save_file', path: 'out.md' }] })
-  const page = await app.open('f')
-  await expect(app.inspector.getByRole('region', { name: 'What it can do' })).toContainText('write(out.md)')
-  await app.run('same\nnew\n')
-  await app.runPanel.getByRole('button', { name: 'Answer' }).click()
-  await expect(page.locator('.diff .removed')).toHaveText('− old')
-  await expect(page.locator('.diff .added')).toHaveText('+ new')
-  expect(app.read('out.md')).toBe('same\nold\n')
-  await app.button('Always allow').click()
-  await expect(app.runStatus).toHaveText('Done')
-  expect((await app.command('run', 'f', 'unasked')).code).toBe(0)
-
-  await app.button('Settings').click()
-  await app.button('Remove write(out.md)').click()
-  await expect(app.button('Remove write(out.md)')).toBeHidden()
-  expect((await app.command('run', 'f', 'asked')).code).toBe(3)
-  expect(app.read('out.md')).toBe('unasked')
-})
-
-test('an answer to a workflow that has changed needs a choice', async ({ app }) => {
-  app.writeFlow('refund', refund())
-  await app.command('run', 'refund')
-  app.writeFlow('refund', refund('new wording'))
-  const page = await app.launch()
-  await app.button('Tasks').click()
-  await page.getByLabel('Note', { exact: true }).fill('ok')
-  await app.button('Approve').click()
-  await expect(page.getByText('/refund has changed since this run started.')).toBeVisible()
-  await app.button('Go on as it started').click()
-  await expect.poll(() => latestRun(app)).toMatchObject({ status: 'done', output: 'paid: ok' })
 })
 
 test('a failed run and a halted worker are toasts in front, and notifications that lead to them when the window is away', async ({

@@ -1,5 +1,4 @@
-import { expect, test } from './support/app.ts'
-import { card, clickLink } from './support/canvas.ts'
+import { expect, test } from '../testing/app.ts'
 
 const FLOW = `inputs: [{name: size}]
 nodes:
@@ -36,37 +35,32 @@ const TYPED = {
 }
 
 async function visit(app, place, work) {
-  if (place !== 'workflow') await card(app.page, place).click()
-  await app.inspector.locator('details').evaluateAll((all) => {
-    for (const details of all) details.open = true
-  })
+  if (place !== 'workflow') await app.card(place).click()
+  for (const summary of app.inspector.locator('details:not([open]) > summary').elements()) summary.click()
   for (const [label, text] of Object.entries(TYPED[place])) await work(app.field(label), text)
 }
 
-async function killAndReopen(app, meanwhile = undefined) {
-  // Calls are answered in order, so once this one is the rest have arrived.
-  await app.page.evaluate(() => window.stepwell.call('tasks.count', {}))
-  await app.kill()
+async function closeAndReopen(app, meanwhile = undefined) {
+  await app.close()
   meanwhile?.()
-  return app.launch()
+  await app.launch()
 }
 
 async function expectAllBack(app) {
   for (const place of Object.keys(TYPED)) await visit(app, place, (field, text) => expect(field).toHaveValue(text))
 }
 
-test('whatever is typed in any field comes back after switching away, and after a kill', async ({ app }) => {
-  app.writeFlow('f', FLOW)
-  let page = await app.open('f')
+test('whatever is typed in any field comes back after switching away, and after a sudden end', async ({ app }) => {
+  app.workflow('f', FLOW)
+  const page = await app.open('f')
   for (const place of Object.keys(TYPED)) await visit(app, place, (field, text) => field.fill(text))
-  await clickLink(page, 'api', 'sql', 0.15)
+  await app.link('api', 'sql').click()
   await app.field('Expression').fill('output.text ==')
   await app.field('Take this link').selectOption('if')
   await app.field('Question').fill('Is it')
-  await card(page, 'ask').click()
+  await app.card('ask').click()
   await app.inspector.getByRole('button', { name: 'Edit', exact: true }).click()
-  await page.locator('.view-lines').click()
-  await page.keyboard.insertText('half a form')
+  await page.getByLabel('The form’s JSON').fill('half a form')
   await app.button('Done').click()
 
   await app.button('All workflows').click()
@@ -75,40 +69,40 @@ test('whatever is typed in any field comes back after switching away, and after 
   // A good id, which would count on leaving the field.
   await app.field('Id').fill('never_left')
 
-  page = await killAndReopen(app)
+  await closeAndReopen(app)
   await expectAllBack(app)
-  await clickLink(page, 'api', 'sql', 0.15)
+  await app.link('api', 'sql').click()
   await expect(app.field('Question')).toHaveValue('Is it')
   await app.field('Take this link').selectOption('when')
   await expect(app.field('Expression')).toHaveValue('output.text ==')
-  await card(page, 'ask').click()
+  await app.card('ask').click()
   await app.inspector.getByRole('button', { name: 'Edit', exact: true }).click()
-  await expect(page.locator('.view-lines')).toContainText('half a form')
+  await expect(page.getByLabel('The form’s JSON')).toHaveValue('half a form')
   await app.button('Done').click()
   expect(app.readFlow('f')).toBe(FLOW)
 
-  await card(page, 'value').click()
+  await app.card('value').click()
   await expect(app.field('Id')).toHaveValue('never_left')
   await app.field('Id').press('Enter')
-  await expect(card(page, 'never_left')).toBeVisible()
+  await expect(app.card('never_left')).toBeVisible()
   await expect(app.field('Value')).toHaveValue(TYPED.value.Value)
 })
 
-test('both versions outlast a kill, the latest on disk is the one compared, and taking it can be undone', async ({
+test('both versions outlast a sudden end, the latest on disk is the one compared, and taking it can be undone', async ({
   app,
 }) => {
   const version = (description) => `description: ${description}\nnodes: [{id: a, type: accumulate}]\n`
-  app.writeFlow('f', version('First'))
-  let page = await app.open('f')
+  app.workflow('f', version('First'))
+  const page = await app.open('f')
   await app.field('Description').fill('Mine')
-  page = await killAndReopen(app, () => app.writeFlow('f', version('Theirs')))
+  await closeAndReopen(app, () => app.workflow('f', version('Theirs')))
   await app.button('Compare').click()
-  await expect(page.getByRole('dialog')).toContainText(/− description: Theirs.*\+ description: Mine/s)
-  app.writeFlow('f', version('Later'))
-  await expect(page.getByRole('dialog')).toContainText('− description: Later')
+  await expect(app.dialog).toContainText(/− description: Theirs.*\+ description: Mine/s)
+  app.workflow('f', version('Later'))
+  await expect(app.dialog).toContainText('− description: Later')
   await app.button('Use the one on disk').click()
   await expect(app.field('Description')).toHaveValue('Later')
-  await page.keyboard.press('ControlOrMeta+z')
+  await page.keyboard.press('Control+z')
   await expect(app.field('Description')).toHaveValue('Mine')
   expect(app.readFlow('f')).toBe(version('Later'))
 })

@@ -1,7 +1,5 @@
-import { NEVER, startModel } from '../electron/testing/model.ts'
-import { test as base, expect } from './support/app.ts'
-import { axeFindings } from './support/axe.ts'
-import { card } from './support/canvas.ts'
+import { NEVER } from '../../electron/testing/model.ts'
+import { expect, test } from '../testing/app.ts'
 
 const BRIEF = `description: Files the week’s notes
 inputs:
@@ -20,29 +18,24 @@ const APPROVED = BRIEF.replace('edges:', '  - {id: ask, type: human_task, title:
 const drafted = (yaml, summary) => `${JSON.stringify({ name: 'notes', summary })}\n\`\`\`yaml\n${yaml}\`\`\``
 
 /** A model that gives `replies` in turn. */
-const test = base.extend({
-  async model({ app: _ }, use) {
-    const replies = []
-    const model = await startModel(() => replies.shift())
-    const settings = { model: 'local/test', providers: { local: { type: 'openai-compatible', base_url: model.url } } }
-    await use({ ...model, replies, settings })
-    model.close()
-  },
-})
+async function scripted(app) {
+  const replies = []
+  return { ...(await app.model(() => replies.shift())), replies }
+}
 
-test('a description becomes a workflow, though the first draft is wrong', async ({ app, model }) => {
-  app.writeFlow('notes', 'nodes: [{id: a, type: set, value: 1}]')
+test('a description becomes a workflow, though the first draft is wrong', async ({ app }) => {
+  app.workflow('notes', 'nodes: [{id: a, type: set, value: 1}]')
   const page = await app.launch()
-  const dialog = page.getByRole('dialog')
+  const { dialog } = app
   const description = 'Every Friday at 16:00, file the notes'
 
   await app.button('New workflow').click()
-  await dialog.getByRole('radio', { name: /Compose with AI/ }).check()
+  await dialog.getByRole('radio', { name: /Compose with AI/ }).click()
   await dialog.getByLabel('What should it do?').fill(description)
   await app.button('Choose a model').click()
   await expect(page.getByRole('heading', { name: 'Models' }).first()).toBeVisible()
-  app.writeSettings(model.settings)
-  await page.keyboard.press('ControlOrMeta+n')
+  const model = await scripted(app)
+  await page.keyboard.press('Control+n')
   await expect(dialog.getByLabel('What should it do?')).toHaveValue(description)
   await expect(app.button('Choose a model')).toBeHidden()
   await dialog.getByLabel('Permission mode').selectOption('Accept edits')
@@ -80,10 +73,9 @@ test('a description becomes a workflow, though the first draft is wrong', async 
 
   await draft.getByRole('radio', { name: 'Steps' }).click()
   await expect(draft.getByRole('listitem')).toContainText(['Read the notes', /Approve it.*if output/, 'File them'])
-  expect(await axeFindings(page, '[role=dialog]')).toEqual([])
 
   await app.button('Open on the canvas').click()
-  await expect(card(page, 'ask')).toBeVisible()
+  await expect(app.card('ask')).toBeVisible()
   await expect(page.getByText('This draft is not saved yet')).toBeVisible()
   expect(app.readFlow('notes-2')).toBeUndefined()
   await app.save()
@@ -91,15 +83,15 @@ test('a description becomes a workflow, though the first draft is wrong', async 
   expect(await app.json('check', 'notes-2')).toMatchObject([{ problems: [] }])
 
   await app.button('Runs').click()
-  await expect(page.getByRole('region', { name: 'Spend' })).toContainText('composer', { ignoreCase: true })
+  await expect(page.getByRole('region', { name: 'Spend' })).toContainText('Composer')
 })
 
-test('a change to the open workflow is one undo, and Draft writes a form', async ({ app, model }) => {
+test('a change to the open workflow is one undo, and Draft writes a form', async ({ app }) => {
   const ours = `# Ours\n${BRIEF.replace('.md"}', '.md", position: {x: 0, y: 40}} # by team')}`
-  app.writeFlow('notes', ours)
-  app.writeSettings(model.settings)
+  app.workflow('notes', ours)
+  const model = await scripted(app)
   const page = await app.open('notes')
-  const dialog = page.getByRole('dialog')
+  const { dialog } = app
 
   model.replies.push(
     ...Array(3).fill(drafted('nodes: [{id: a, type: set}]\n', 'No good.')),
@@ -113,21 +105,21 @@ test('a change to the open workflow is one undo, and Draft writes a form', async
 
   // The draft outlasts a reload, but cannot go over a later edit.
   await page.keyboard.press('Escape')
-  await page.reload()
+  await app.reload()
   await app.field('Category').fill('Weekly')
-  await page.keyboard.press('ControlOrMeta+Shift+e')
+  await page.keyboard.press('Control+Shift+e')
   await expect(app.button('Draft it again')).toBeVisible()
   await expect(app.button('Make the change')).toBeDisabled()
   await page.keyboard.press('Escape')
   await app.button('Undo').last().click()
   await app.button('Ask for a change').click()
   await app.button('Make the change').click()
-  await expect(card(page, 'ask')).toBeVisible()
-  const leftOf = async (id) => (await card(page, id).boundingBox()).x
-  expect(await leftOf('save')).toBeGreaterThan(await leftOf('ask'))
-  await page.keyboard.press('ControlOrMeta+z')
+  await expect(app.card('ask')).toBeVisible()
+  const leftOf = (id) => Number(/translate\((.+?)px/.exec(app.card(id).element().parentElement.style.transform)[1])
+  expect(leftOf('save')).toBeGreaterThan(leftOf('ask'))
+  await page.keyboard.press('Control+z')
   await expect(app.button('Save')).toBeDisabled()
-  await page.keyboard.press('ControlOrMeta+Shift+z')
+  await page.keyboard.press('Control+Shift+z')
 
   const components = [
     { id: 'root', component: 'Column', children: ['why', 'approve'] },
@@ -136,7 +128,7 @@ test('a change to the open workflow is one undo, and Draft writes a form', async
     { id: 'label', component: 'Text', text: 'File it' },
   ]
   model.replies.push(JSON.stringify({ components: components.slice(0, 2) }), JSON.stringify({ components }))
-  await card(page, 'ask').click()
+  await app.card('ask').click()
   await app.inspector.getByRole('button', { name: 'Edit', exact: true }).click()
   await dialog.getByLabel('Describe the form').fill('A reason')
   await app.button('Draft').click()

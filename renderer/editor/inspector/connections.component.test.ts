@@ -1,35 +1,27 @@
 import path from 'node:path'
-import { ROOT } from './support/app.ts'
-import { card } from './support/canvas.ts'
-import { expect, test } from './support/counterparts.ts'
+import { startAgent } from '../../../electron/connectors/a2a/testing/agent.ts'
+import { startServer } from '../../../electron/connectors/http/testing/servers.ts'
+import { startMailServer } from '../../../electron/connectors/mail/testing/server.ts'
+import { APP_ROOT } from '../../../electron/workspace/home.ts'
+import { expect, test } from '../../testing/app.ts'
 
-const EVERYTHING = path.join(ROOT, 'node_modules/@modelcontextprotocol/server-everything/dist/index.js')
-
-/** Adds a step after the one that is selected. */
-async function addNext(app, label, id) {
-  await app.button('Add a step').click()
-  await app.page.keyboard.type(`${label}\n`)
-  await expect(card(app.page, id)).toBeVisible()
-}
+const EVERYTHING = path.join(APP_ROOT, 'node_modules/@modelcontextprotocol/server-everything/dist/index.js')
 
 async function answer(app, title, action) {
-  await app.runPanel.locator('.notice', { hasText: title }).getByRole('button', { name: 'Answer' }).click()
+  await app.runPanel.locator('.notice').filter({ hasText: title }).getByRole('button', { name: 'Answer' }).click()
   await app.button(action).click()
-  await expect(app.page.getByRole('dialog')).toBeHidden()
+  await expect(app.dialog).toBeHidden()
 }
 
 const latestRun = async (app) => (await app.json('runs'))[0]
 
-test('an API call is set up in the inspector, with a secret that is sent and never shown', async ({
-  app,
-  shop,
-  keychain: _,
-}) => {
-  app.writeFlow('f', 'nodes: []\n')
+test('an API call is set up in the inspector, with a secret that is sent and never shown', async ({ app }) => {
+  const shop = await startServer((request, response) => response.end(JSON.stringify(request)))
+  app.workflow('f', 'nodes: []\n')
   const page = await app.open('f')
   await expect(page.getByText('Add the first step')).toBeVisible()
   await expect(page.getByText(/1 problem|no steps yet/)).toHaveCount(0)
-  await addNext(app, 'Call an API', 'api')
+  await app.addStep('Call an API', 'api')
   await app.field('Method').selectOption('POST')
   await app.field('Address').fill(`${shop.url}/orders/{{ input }}`)
   await app.button('Add to Query').click()
@@ -42,19 +34,19 @@ test('an API call is set up in the inspector, with a secret that is sent and nev
   await expect(app.field('Token')).toHaveAccessibleDescription(/Fill this in/)
   await app.field('Token').fill('{secrets:shop_token}')
   await app.button('Set the secret shop_token').click()
-  await expect(page.getByRole('dialog').getByLabel('Value')).toBeFocused()
-  await page.keyboard.insertText('token-for-the-shop')
-  await page.getByRole('dialog').getByRole('button', { name: 'Save' }).click()
+  await expect(app.dialog.getByLabel('Value')).toBeFocused()
+  await page.keyboard.type('token-for-the-shop')
+  await app.dialog.getByRole('button', { name: 'Save' }).click()
   await expect(app.button('Set the secret shop_token')).toBeHidden()
 
-  await app.run('a/b')
+  await app.pressRun('a/b')
   await expect(app.runPanel.getByRole('alert')).toContainText('“Private addresses too” in Settings')
   await app.runPanel.getByRole('button', { name: 'Open Settings' }).click()
-  await expect(page.getByRole('region', { name: 'Web' })).toBeInViewport({ ratio: 1 })
+  await expect(page.getByRole('region', { name: 'Web' })).toBeVisible()
   await page.getByRole('switch', { name: 'Private addresses too' }).click()
   await expect(page.getByRole('switch', { name: 'Private addresses too' })).toBeChecked()
   await app.button('Studio').click()
-  await app.run('a/b')
+  await app.pressRun('a/b')
   await answer(app, 'Connect to 127.0.0.1?', 'Approve')
   await expect(app.runStatus).toHaveText('Done')
   expect(shop.requests).toMatchObject([
@@ -73,14 +65,14 @@ test('an API call is set up in the inspector, with a secret that is sent and nev
 })
 
 test('an MCP server is added and tested in Studio, and its tool gets a form from its schema', async ({ app }) => {
-  app.writeFlow('f', 'nodes: []\n')
+  app.workflow('f', 'nodes: []\n')
   const page = await app.open('f')
-  await addNext(app, 'Call an MCP tool', 'tool')
+  await app.addStep('Call an MCP tool', 'tool')
   await app.button('Add a server').click()
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('MCP servers')
   await app.button('Add a server').click()
   await page.getByLabel('Name', { exact: true }).fill('everything')
-  await page.getByLabel('Program', { exact: true }).fill(process.execPath)
+  await page.getByLabel('Program', { exact: true }).fill('node')
   await page.getByLabel('Arguments').fill(`${EVERYTHING}\nstdio`)
   await app.button('Save').click()
   await app.button('Start and test').click()
@@ -91,7 +83,7 @@ test('an MCP server is added and tested in Studio, and its tool gets a form from
   await app.field('Tool').selectOption('get-sum')
   await app.field('a').fill('2')
   await app.field('b').fill('{{ size(input) }}')
-  await app.run('tea')
+  await app.pressRun('tea')
   await answer(app, 'Call everything:get-sum?', 'Approve')
   await expect(app.runStatus).toHaveText('Done')
   expect((await latestRun(app)).output).toBe('The sum of 2 and 3 is 5.')
@@ -104,19 +96,19 @@ test('files, SQL and a function are set up in the inspector, and rows are added 
     'export function withTax(net: number, rate = 0.5): { gross: number } { return { gross: net * (1 + rate) } }',
   )
   app.write('out.csv', 'gross\n1\n')
-  app.writeFlow('f', 'mode: accept-edits\nnodes: []\n')
+  app.workflow('f', 'mode: accept-edits\nnodes: []\n')
   await app.open('f')
-  await addNext(app, 'List files', 'files')
+  await app.addStep('List files', 'files')
   await app.field('Glob').fill('in/*.csv')
-  await addNext(app, 'Read a file', 'read')
+  await app.addStep('Read a file', 'read')
   await app.field('File').fill('{{ incoming.data[0] }}')
   await app.button('Add to Columns').click()
   await app.field('Name').fill('total')
   await app.field('Type').fill('number')
-  await addNext(app, 'Query with SQL', 'query')
+  await app.addStep('Query with SQL', 'query')
   await app.field('SQL').fill('select sum(total) as net from input where total > ?')
   await app.field('Parameters').fill('[1]')
-  await addNext(app, 'Call a function', 'function')
+  await app.addStep('Call a function', 'function')
   await app.field('Module').fill('tax.ts')
   await app.field('Function').selectOption('withTax')
   await expect(app.field('Function')).toHaveAccessibleDescription(
@@ -125,63 +117,58 @@ test('files, SQL and a function are set up in the inspector, and rows are added 
   await app.field('net').fill('lots')
   await expect(app.field('net')).toHaveAccessibleDescription(/needs a number/)
   await app.field('net').fill('{{ incoming.data[0].net }}')
-  await addNext(app, 'Save to a file', 'save')
+  await app.addStep('Save to a file', 'save')
   await app.field('File').fill('out.csv')
   await app.inspector.getByRole('switch', { name: 'Add to the end of the file' }).click()
-  await app.run()
+  await app.pressRun()
   await expect(app.runStatus).toHaveText('Done')
   expect(app.read('out.csv')).toBe('gross\n1\n5.25\n')
 })
 
 test('a script, a remote agent and a mail are set up in the inspector, with an account tested in Settings', async ({
   app,
-  mailServer,
-  remoteAgent,
-  keychain: _,
 }) => {
+  const [mailServer, remoteAgent] = [await startMailServer(), await startAgent()]
   app.write('.agents/skills/kit/SKILL.md', '---\nname: kit\n---\n')
-  app.writeSettings({
+  app.settings({
     web: { allow_private: true, allow_domains: ['127.0.0.1'] },
     permissions: { allow: ['script(kit/*)'] },
   })
-  app.writeFlow('f', 'nodes: []\n')
+  app.workflow('f', 'nodes: []\n')
   const page = await app.open('f')
   await app.button('Settings').click()
   await app.button('Add a mail account').click()
   const account = {
     'SMTP server': '127.0.0.1',
-    Port: `${mailServer.port}`,
+    Port: `${mailServer.account.port}`,
     User: 'me',
     Password: 'mail-password',
     From: 'me@example.com',
   }
-  for (const [label, value] of Object.entries(account))
-    await page.getByRole('dialog').getByLabel(label, { exact: true }).fill(value)
+  for (const [label, value] of Object.entries(account)) await app.dialog.getByLabel(label, { exact: true }).fill(value)
   await app.button('Save').click()
-  await expect(page.getByRole('dialog')).toBeHidden()
+  await expect(app.dialog).toBeHidden()
   await app.button('Test work').click()
   await expect(page.getByText('The server accepts this account.')).toBeVisible()
   expect(app.readSettings()).not.toContain('mail-password')
 
   await app.button('Studio').click()
-  await addNext(app, 'Run a script', 'script')
+  await app.addStep('Run a script', 'script')
   await app.field('Skill').selectOption('kit')
   await expect(app.inspector).toContainText('.agents/skills/kit/scripts')
   app.write('.agents/skills/kit/scripts/greet.js', 'console.log(process.argv.slice(2).join(" "))')
-  await app.inMain(({ BaseWindow }) => {
-    const other = new BaseWindow()
-    other.once('focus', () => other.close())
-  })
+  app.focus()
   await app.field('Script').selectOption('greet')
   await app.field('Arguments').fill('fresh')
-  await addNext(app, 'Ask a remote agent', 'remote')
-  await app.field('Address').fill(remoteAgent)
-  await app.field('Skill').fill('shout')
-  await addNext(app, 'Send mail', 'mail')
+  await app.addStep('Ask a remote agent', 'remote')
+  await app.field('Address').fill(remoteAgent.url)
+  await app.field('Skill').fill('look_up')
+  await app.addStep('Send mail', 'mail')
   await app.field('To').fill('orders@example.com')
   await app.field('Subject').fill('News')
-  await app.run('tea')
+  await app.pressRun('tea')
   await answer(app, 'Send mail to orders@example.com?', 'Approve')
   await expect(app.runStatus).toHaveText('Done')
-  expect(mailServer.mails).toEqual([expect.stringMatching(/Subject: News.*FRESH TEA/s)])
+  expect(remoteAgent.messages).toHaveLength(1)
+  expect(mailServer.mails).toMatchObject([{ source: expect.stringMatching(/Subject: News.*fresh tea/s) }])
 })

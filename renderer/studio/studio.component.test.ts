@@ -1,23 +1,24 @@
-import { startModel } from '../electron/testing/model.ts'
-import { expect, test } from './support/app.ts'
-import { serveSite } from './support/site.ts'
+import { vi } from 'vitest'
+import { listen } from '../../electron/connectors/http/testing/servers.ts'
+import { startModel } from '../../electron/testing/model.ts'
+import { expect, test } from '../testing/app.ts'
 
 test('a first use: find a server, start from a template, change its agent, and see the prompt and the cost', async ({
   app,
 }) => {
   const model = await startModel(({ line }) => `Done: ${line}`)
-  const server = await serveSite({
-    '/v1/models': JSON.stringify({ data: [{ id: 'large' }, { id: 'small' }] }),
-    '/v1/chat/completions': (_, response) =>
-      response.writeHead(307, { location: `${model.url}/chat/completions` }).end(),
-  })
-  app.env.STEPWELL_LOCAL_PORTS = new URL(server.here).port
+  const server = await listen(({ url }, response) =>
+    url === '/v1/models'
+      ? response.end(JSON.stringify({ data: [{ id: 'large' }, { id: 'small' }] }))
+      : response.writeHead(307, { location: `${model.url}/chat/completions` }).end(),
+  )
+  vi.stubEnv('STEPWELL_LOCAL_PORTS', `${server.port}`)
   const page = await app.launch()
-  const dialog = page.getByRole('dialog')
+  const { dialog } = app
 
   await app.button('Settings').click()
   await app.button('Find servers on this machine').click()
-  await page.getByLabel('Models of Ollama').waitFor()
+  await expect(page.getByLabel('Models of Ollama')).toBeVisible()
   await app.button('Use Ollama').click()
   await expect(page.getByLabel('Model', { exact: true })).toHaveValue('ollama/large')
   await page.getByLabel('Model', { exact: true }).fill('no provider')
@@ -31,15 +32,15 @@ test('a first use: find a server, start from a template, change its agent, and s
   await app.button('Test the model').click()
   await expect(page.getByText('It answered in')).toBeVisible()
   expect(model.requests).toMatchObject([{ model: 'small' }])
-  app.writeSettings({
+  app.settings({
     model: 'ollama/small',
     providers: { ollama: { base_url: model.url, prices: { small: { input: 1000, output: 1000 } } } },
   })
 
-  await page.keyboard.press('ControlOrMeta+n')
-  await dialog.getByRole('radio', { name: /Draft and refine/ }).check()
-  await dialog.getByRole('radio', { name: /Accept edits/ }).check()
-  await page.mouse.click(5, 5)
+  await page.keyboard.press('Control+n')
+  await dialog.getByRole('radio', { name: /Draft and refine/ }).click()
+  await dialog.getByRole('radio', { name: /Accept edits/ }).click()
+  await page.locator('.backdrop').click()
   await app.button('Create').click()
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('draft-and-refine')
 
@@ -62,7 +63,7 @@ test('a first use: find a server, start from a template, change its agent, and s
   await expect(page.getByLabel('System prompt')).toHaveValue('Edit like a poet.')
   app.write(file, 'Changed elsewhere')
   // As with Caps Lock on.
-  await page.keyboard.press('ControlOrMeta+S')
+  await page.keyboard.press('Control+S')
   await app.button('Save mine over it').click()
   await expect
     .poll(() => app.read(file))
@@ -70,7 +71,7 @@ test('a first use: find a server, start from a template, change its agent, and s
 
   await app.button('Workflows').click()
   await app.pick('draft-and-refine')
-  await page.locator('.react-flow__node', { hasText: 'Tighten it' }).click()
+  await page.locator('.card').filter({ hasText: 'Tighten it' }).click()
   await app.field('Confidence gate').selectOption('ask')
   await app.field('Threshold').fill('0.5')
   await app.field('Skills').click()
@@ -80,7 +81,7 @@ test('a first use: find a server, start from a template, change its agent, and s
   expect(app.readFlow('draft-and-refine')).toContain('confidence_gate: 0.5')
   expect(app.readFlow('draft-and-refine')).not.toContain('skills')
   await app.field('Confidence gate').selectOption('off')
-  await app.run('A note')
+  await app.pressRun('A note')
   await expect(app.runStatus).toHaveText('Done')
 
   await app.button('Runs').click()
@@ -90,5 +91,34 @@ test('a first use: find a server, start from a template, change its agent, and s
   await app.button('Open large').click()
   await expect(dialog.getByRole('region', { name: 'Prompt' })).toContainText('Edit like a poet.')
   model.close()
-  server.close()
+})
+
+test('workflows are duplicated, renamed with their runs, deleted and brought back', async ({ app }) => {
+  const text = '\uFEFF# Kept by hand\r\nnodes: [{id: a,   type: set, value: 1}]\r\n'
+  app.workflow('f', text)
+  await app.command('run', 'f')
+  const page = await app.launch()
+  const choose = async (name, item) => {
+    await app.button(`More for ${name}`).click()
+    await page.getByRole('menuitem', { name: item }).click()
+  }
+  await choose('f', 'Duplicate')
+  await expect.poll(() => app.readFlow('f-copy')).toBe(text)
+
+  await choose('f', 'Rename')
+  await page.getByLabel('Name', { exact: true }).fill('f copy')
+  await app.button('Rename').click()
+  await expect(page.getByRole('alert')).toContainText('There is already a workflow called f-copy.')
+  await page.getByLabel('Name', { exact: true }).fill('Café')
+  await app.button('Rename').click()
+  await expect(app.button('More for cafe')).toBeVisible()
+  expect([app.readFlow('f'), app.readFlow('cafe')]).toEqual([undefined, text])
+  expect(await app.json('runs', 'cafe')).toHaveLength(1)
+
+  await choose('cafe', 'Delete')
+  await app.button('Delete').click()
+  await expect.poll(() => app.readFlow('cafe')).toBeUndefined()
+  await app.button('Undo').click()
+  await expect(app.button('More for cafe')).toBeVisible()
+  expect(app.readFlow('cafe')).toBe(text)
 })

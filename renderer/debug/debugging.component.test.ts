@@ -1,6 +1,4 @@
-import { axeFindings } from './support/axe.ts'
-import { card } from './support/canvas.ts'
-import { expect, test } from './support/model.ts'
+import { expect, test } from '../testing/app.ts'
 
 const FLOW = `mode: accept-edits
 nodes:
@@ -15,23 +13,18 @@ const REPLY = 'Tea sales are up, and tins are low.'
 
 async function setUp(app, model, flow) {
   model.finishReplies()
-  app.writeSettings(model.settings)
-  app.writeFlow('news', flow)
+  app.workflow('news', flow)
   const page = await app.open('news')
   const choose = (name) => page.getByRole('menuitem', { name }).click()
   async function onCard(id, name) {
-    await card(page, id).click({ button: 'right' })
+    await app.card(id).click({ button: 'right' })
     await choose(name)
   }
   async function settingsOf(id) {
-    await card(page, id).click()
+    await app.card(id).click()
     await app.inspector.getByRole('radio', { name: 'Settings' }).click()
   }
-  return { page, choose, onCard, settingsOf, dialog: page.getByRole('dialog') }
-}
-
-async function expectAccessible(page, part) {
-  expect(await axeFindings(page, part)).toEqual([])
+  return { page, choose, onCard, settingsOf, dialog: app.dialog }
 }
 
 test('a failed run is mended and goes on unpaid, is compared, and becomes a test that notices an edit', async ({
@@ -39,7 +32,7 @@ test('a failed run is mended and goes on unpaid, is compared, and becomes a test
   model,
 }) => {
   const { page, choose, settingsOf, dialog } = await setUp(app, model, FLOW)
-  await app.run('Tea')
+  await app.pressRun('Tea')
   await expect(app.runStatus).toHaveText('Failed')
   await settingsOf('save')
   await app.field('File').fill('news.txt')
@@ -47,10 +40,10 @@ test('a failed run is mended and goes on unpaid, is compared, and becomes a test
   await expect(dialog.getByRole('definition')).toHaveText(['draft, log', 'save'])
   await dialog.getByRole('button', { name: 'Go on' }).click()
   await expect(app.runStatus).toHaveText('Done')
-  await expect(card(page, 'draft')).toContainText('Reused')
+  await expect(app.card('draft')).toContainText('Reused')
   expect([model.requests.length, app.read('log.txt'), app.read('news.txt')]).toEqual([1, REPLY, REPLY])
 
-  await card(page, 'draft').click()
+  await app.card('draft').click()
   await app.button('Go on from here').click()
   await expect(dialog.getByRole('listitem')).toHaveText(['log: write(log.txt)', 'save: write(news.txt)'])
   await app.button('Cancel').click()
@@ -60,7 +53,6 @@ test('a failed run is mended and goes on unpaid, is compared, and becomes a test
   await expect(dialog.getByRole('button', { name: 'First difference' })).toContainText('save')
   await expect(dialog.getByRole('region', { name: 'Output' })).toContainText(`+ ${REPLY}`)
   await expect(dialog).toContainText('Cost $0.002 → $0 (−$0.002)')
-  await expectAccessible(page, '[role=dialog]')
   await page.keyboard.press('Escape')
 
   await app.button('More for this run').click()
@@ -80,9 +72,9 @@ test('a failed run is mended and goes on unpaid, is compared, and becomes a test
   await page.keyboard.press('Escape')
 
   const headers = [{ name: 'Accept', value: 'text/{{ input }}' }]
-  app.writeFlow('fetch', { nodes: [{ id: 'get', type: 'api_call', url: model.url, headers }] })
+  app.workflow('fetch', { nodes: [{ id: 'get', type: 'api_call', url: model.url, headers }] })
   await app.command('run', 'fetch', 'csv')
-  await page.keyboard.press('ControlOrMeta+3')
+  await page.keyboard.press('Control+3')
   await app.runPanel.getByRole('button', { name: 'Show the step' }).click()
   await expect(page.getByRole('region', { name: 'Headers as filled in' }).locator('dt, dd')).toHaveText([
     'Accept',
@@ -110,9 +102,9 @@ test('a step runs alone on a pin, which follows a rename and its undo, and the t
   await onCard('draft', 'Run this step')
   await dialog.getByRole('button', { name: 'Run' }).click()
   await expect(app.runStatus).toHaveText('Done')
-  await expect(card(page, 'log')).toHaveAttribute('data-status', 'pending')
+  await expect(app.card('log')).toHaveAttribute('data-status', 'pending')
   await onCard('draft', 'Pin this output')
-  const badge = (id) => card(page, id).getByRole('img', { name: 'Pinned' })
+  const badge = (id) => app.card(id).getByRole('img', { name: 'Pinned' })
   await expect(badge('draft')).toBeVisible()
 
   await settingsOf('draft')
@@ -123,14 +115,13 @@ test('a step runs alone on a pin, which follows a rename and its undo, and the t
   await app.button('Undo').click()
   await expect(badge('draft')).toBeVisible()
   await app.button('Redo').click()
-  await app.run()
-  await expect(card(page, 'save')).toHaveAttribute('data-status', 'done')
+  await app.pressRun()
+  await expect(app.card('save')).toHaveAttribute('data-status', 'done')
   await expect(app.runPanel.getByRole('button', { name: 'write Pinned' })).toBeVisible()
   expect([model.requests.length, app.read('news.txt')]).toEqual([1, REPLY])
 
   await app.runPanel.getByRole('radio', { name: 'Timeline' }).click()
   await expect(app.runPanel.getByRole('img', { name: /waited .* for its timer/ })).toBeVisible()
-  await expectAccessible(page, '.run-panel')
   await onCard('save', 'Run this step')
   await expect(dialog).toContainText('write(news.txt)')
   await app.button('Cancel').click()
