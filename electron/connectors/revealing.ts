@@ -17,7 +17,7 @@ import { Mask } from './masking.ts'
 export interface Revealed<T> {
   value: T
   mask: Mask
-  /** The secrets that came from the user's own keychain, and not from the workspace's or the environment. */
+  /** The secrets that came from the user's own keychain, and each variable of theirs as `$NAME`. */
   usersOwn: string[]
 }
 
@@ -27,11 +27,10 @@ export function spelledOutIn(value: Json): SecretMention[] {
 }
 
 /** With no `asker`, it is the user's own settings that name the secrets. */
-export async function reveal<T extends Json>(
-  value: T,
+export async function findSecrets(
   mentions: readonly SecretMention[],
   asker?: { workspace: string; settings: UserSettings },
-): Promise<Revealed<T>> {
+): Promise<Revealed<Map<string, string>>> {
   const secrets = new Map<string, string>()
   const usersOwn: string[] = []
   for (const key of new Set(mentions.map((mention) => mention.key))) {
@@ -41,5 +40,14 @@ export async function reveal<T extends Json>(
     secrets.set(key, found.value)
     if (found.scope === 'user') usersOwn.push(key)
   }
-  return { value: withSecrets(value, mentions, secrets), mask: new Mask(secrets.values()), usersOwn }
+  return { value: secrets, mask: new Mask(secrets.values()), usersOwn }
+}
+
+export async function reveal<T extends Json>(
+  value: T,
+  mentions: readonly SecretMention[],
+  asker?: { workspace: string; settings: UserSettings },
+): Promise<Revealed<T>> {
+  const found = await findSecrets(mentions, asker)
+  return { ...found, value: withSecrets(value, mentions, found.value) }
 }

@@ -2,17 +2,18 @@ import { hash } from 'node:crypto'
 import type { StepContext } from '#shared/run/context.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { describeServer, findMcpServer, type McpServer } from '../connectors/mcp/config.ts'
-import { spelledOutIn } from '../connectors/revealing.ts'
+import { revealServer } from '../connectors/mcp/variables.ts'
+import { reveal } from '../connectors/revealing.ts'
 import type { Executor } from './executor.ts'
-import { admitSite, prepareCall } from './reaching.ts'
+import { admitSite, callWith, type Reach } from './reaching.ts'
 
-/** Gives a server's entry, once a call of one of its tools is allowed. With no tool, that is the listing of them. */
-export async function permittedServer(
+/** Gives what a call of a server's tool needs, once all of it is allowed. With no tool, that is the listing of them. */
+export async function reachServer(
   context: StepContext,
   name: string,
   tool = '',
   given?: JsonObject,
-): Promise<McpServer> {
+): Promise<Reach<{ server: McpServer; args: JsonObject }>> {
   const server = findMcpServer(context.workspace, name)
   await context.permit(
     { kind: 'mcp', target: `${name}:${tool}`, version: hash('sha256', JSON.stringify(server)) },
@@ -21,19 +22,24 @@ export async function permittedServer(
       ...(given ? [{ label: 'Arguments', text: JSON.stringify(given, null, 2) }] : []),
     ],
   )
-  return server
+  const asker = { workspace: context.workspace, settings: context.settings() }
+  const entry = await revealServer(server, asker)
+  const args = await reveal({ arguments: given ?? {} }, given ? context.secrets : [], asker)
+  entry.mask.include(args.mask)
+  const reach = callWith(context, {
+    value: { server: entry.value, args: args.value.arguments },
+    mask: entry.mask,
+    usersOwn: [...new Set([...args.usersOwn, ...entry.usersOwn])],
+  })
+  if ('url' in entry.value) await admitSite({ url: entry.value.url }, reach.call)
+  else await reach.permitSecrets(`the server ${describeServer(server)}`)
+  return reach
 }
 
 export const mcpCall: Executor<'mcp_call'> = async (context, { server: name, tool, arguments: given = {} }) => {
-  const { workspace } = context
-  const server = await permittedServer(context, name, tool, given)
-  const mentions = [...context.secrets, ...spelledOutIn({ server })]
-  const { revealed, call, permitSecrets } = await prepareCall(context, { server, arguments: given }, mentions)
-  if ('url' in revealed.server) await admitSite({ url: revealed.server.url }, call)
-  else await permitSecrets(`the server ${describeServer(server)}`)
-
+  const { revealed, call } = await reachServer(context, name, tool, given)
   const { callMcpTool } = await import('../connectors/mcp/pool.ts')
   return context.recordOnce('call', `The tool ${tool} of ${name}`, () =>
-    callMcpTool({ workspace, name, server: revealed.server }, tool, revealed.arguments, call),
+    callMcpTool({ workspace: context.workspace, name, server: revealed.server }, tool, revealed.args, call),
   )
 }

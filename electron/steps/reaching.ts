@@ -4,7 +4,7 @@ import type { Json } from '#shared/value.ts'
 import type { Site } from '../connectors/http/auth.ts'
 import { admit, askingOnce, parseAddress, type WebCall } from '../connectors/http/guard.ts'
 import { withMaskedErrors } from '../connectors/masking.ts'
-import { reveal } from '../connectors/revealing.ts'
+import { type Revealed, reveal } from '../connectors/revealing.ts'
 
 // What the steps that go out on the web do first.
 
@@ -21,8 +21,12 @@ export async function prepareCall<T extends Json>(
   value: T,
   mentions: readonly SecretMention[] = context.secrets,
 ): Promise<Reach<T>> {
+  const { workspace } = context
+  return callWith(context, await reveal(value, mentions, { workspace, settings: context.settings() }))
+}
+
+export function callWith<T>(context: StepContext, { value: revealed, mask, usersOwn }: Revealed<T>): Reach<T> {
   const settings = context.settings()
-  const { value: revealed, mask, usersOwn } = await reveal(value, mentions, { workspace: context.workspace, settings })
   async function permitSecrets(recipient: string): Promise<void> {
     for (const key of usersOwn) await context.permitSecret(key, recipient)
   }

@@ -30,7 +30,7 @@ const stdioServer = z.object({
 })
 const httpServer = z.object({
   url: text.refine(
-    (url) => /^(https?:\/\/|\{secrets:)/i.test(url),
+    (url) => /^(https?:\/\/|\{secrets:|\$\{)/i.test(url),
     'needs an address that starts with https:// or http://.',
   ),
   headers: texts,

@@ -7,7 +7,7 @@ import {
   SdkHttpError,
   type StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client'
-import { codeOf, isWithoutEffect, messageOf, Refusal, withoutEffect } from '#shared/errors.ts'
+import { codeOf, isWithoutEffect, messageOf, present, Refusal, withoutEffect } from '#shared/errors.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
 import { excerpt } from '#shared/wording.ts'
 import { fileFault } from '../../workspace/files.ts'
@@ -32,6 +32,8 @@ export class SessionLost extends Error {}
 const NO_TIMEOUT = 2 ** 31 - 1
 /** Long enough for npx to download a server. */
 const START_MS = 300_000
+/** How a server of a later revision may answer `initialize`. */
+const NO_SUCH_REQUEST = [400, 404, 405]
 const GOODBYE_MS = 300
 const STDERR_SHOWN = 1000
 
@@ -40,8 +42,9 @@ export class Connection {
   /** All that the server was ever given, since it may repeat in one call what it heard in another. */
   readonly mask = new Mask()
   readonly #target: McpTarget
-  readonly #client = new Client({ name: 'stepwell', version: '1' }, { jsonSchemaValidator: new ResultValidator() })
-  readonly #transport: StdioTransport | StreamableHTTPClientTransport
+  readonly #call: WebCall
+  #client: Client | undefined
+  #transport: StdioTransport | StreamableHTTPClientTransport | undefined
   readonly #started: SharedWork<void>
   readonly #ended = new AbortController()
   readonly #onClosed: () => void
@@ -51,17 +54,41 @@ export class Connection {
   #closing: Promise<void> | undefined
 
   constructor(target: McpTarget, { guard, mask }: WebCall, onClosed: () => void) {
-    const { server, workspace } = target
     this.#target = target
     this.#onClosed = onClosed
     this.mask.include(mask)
-    this.#transport =
-      'url' in server
-        ? httpTransport(server, { guard: alreadyPermitted(guard), mask: this.mask, signal: this.#ended.signal })
-        : new StdioTransport(server, workspace)
-    this.#client.onclose = () => this.retire()
-    this.#client.onerror = (error) => this.#noteOverflow(error)
-    this.#started = new SharedWork((signal) => this.#client.connect(this.#transport, { signal, timeout: START_MS }))
+    this.#call = { guard: alreadyPermitted(guard), mask: this.mask, signal: this.#ended.signal }
+    this.#started = new SharedWork((signal) => this.#start(signal))
+  }
+
+  /**
+   * Up to 2025 a session begins with `initialize`, and some servers exit or fall silent on anything else. From
+   * 2026-07-28 there is no such request. So it goes first, and a server that turns it down is asked what it speaks.
+   */
+  async #start(signal: AbortSignal): Promise<void> {
+    try {
+      await this.#connect('legacy', signal)
+    } catch (error) {
+      const isTurnedDown =
+        error instanceof SdkHttpError
+          ? NO_SUCH_REQUEST.includes(error.status)
+          : error instanceof ProtocolError && error.code !== STREAM_LOST
+      if (!isTurnedDown) throw error
+      await this.#transport?.close()
+      await this.#connect('auto', signal)
+    }
+  }
+
+  async #connect(mode: 'legacy' | 'auto', signal: AbortSignal): Promise<void> {
+    if (this.#closing) throw new SdkError(SdkErrorCode.ConnectionClosed, 'Closed')
+    const { server, workspace } = this.#target
+    const options = { jsonSchemaValidator: new ResultValidator(), versionNegotiation: { mode } }
+    const client = new Client({ name: 'stepwell', version: '1' }, options)
+    this.#client = client
+    this.#transport = 'url' in server ? httpTransport(server, this.#call) : new StdioTransport(server, workspace)
+    client.onerror = (error) => this.#noteOverflow(error)
+    await client.connect(this.#transport, { signal, timeout: START_MS })
+    client.onclose = () => this.retire()
   }
 
   get isUsable(): boolean {
@@ -76,7 +103,7 @@ export class Connection {
     try {
       await this.#started.wait(either)
       hasStarted = true
-      return await untilAborted(work(this.#client, { signal, timeout: NO_TIMEOUT }), either)
+      return await untilAborted(work(present(this.#client), { signal, timeout: NO_TIMEOUT }), either)
     } catch (error) {
       const isAnswer = error instanceof ProtocolError && error.code !== STREAM_LOST
       const isHttp = 'url' in this.#target.server
@@ -106,11 +133,11 @@ export class Connection {
 
   async #shutDown(): Promise<void> {
     const transport = this.#transport
-    if (!(transport instanceof StdioTransport)) {
+    if (transport && !(transport instanceof StdioTransport)) {
       await untilAborted(transport.terminateSession(), AbortSignal.timeout(GOODBYE_MS)).catch(() => undefined)
     }
     this.#ended.abort(new SdkError(SdkErrorCode.ConnectionClosed, 'Closed'))
-    await transport.close().catch(() => undefined)
+    await transport?.close().catch(() => undefined)
   }
 
   /** A reply past the limit reaches us only here, and over HTTP the SDK would ask for it again. */

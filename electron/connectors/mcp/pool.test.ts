@@ -23,7 +23,7 @@ test.each(['stdio', 'http'])('lists and calls tools over %s', async (kind) => {
   expect(await textOf(target, 'echo', { message: 'top-secret' })).toBe('Echo: [secret]')
   const weather = await callMcpTool(target, 'get-structured-content', { location: 'Chicago' }, testCall())
   expect(weather.data).toHaveProperty('temperature')
-  expect((await textOf(target, 'get-tiny-image')).split('\n')).toHaveLength(2)
+  expect((await textOf(target, 'get-tiny-image')).split('\n')).toHaveLength(3)
   expect(await textOf(target, 'get-resource-reference')).toContain('This is a plaintext resource')
   expect(await textOf(target, 'get-resource-links')).toContain('demo://')
   await expect(textOf(target, 'get-sum', { a: 'x' })).rejects.toThrow('The tool "get-sum" of "kit" failed')

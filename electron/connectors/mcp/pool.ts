@@ -1,13 +1,13 @@
-import type { ContentBlock } from '@modelcontextprotocol/client'
 import type { McpTool } from '#shared/api.ts'
 import { withoutEffect } from '#shared/errors.ts'
-import { type Json, type JsonObject, jsonOf, type Value } from '#shared/value.ts'
+import type { Json, JsonObject, Value } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
 import { onClosing } from '../closing.ts'
 import { admit, parseAddress, type WebCall } from '../http/guard.ts'
 import { withMaskedErrors } from '../masking.ts'
 import { Connection, type McpTarget, type McpWork, SessionLost } from './connection.ts'
 import { asSent, hasLongInteger, withBounds } from './numbers.ts'
+import { resultValue } from './result.ts'
 
 const current = new Map<string, { config: string; connection: Connection }>()
 
@@ -61,28 +61,22 @@ export function listMcpTools(target: McpTarget, call: WebCall): Promise<McpTool[
   })
 }
 
-/** A tool that reads a file gives it as a resource. */
-function textOf(part: ContentBlock): string[] {
-  if (part.type === 'resource') return ['text' in part.resource ? part.resource.text : part.resource.uri]
-  return part.type === 'text' ? [part.text] : part.type === 'resource_link' ? [part.uri] : []
-}
-
 export function callMcpTool(target: McpTarget, tool: string, args: JsonObject, call: WebCall): Promise<Value> {
   return withMaskedErrors(call, async () => {
     const tools = hasLongInteger(args)
       ? await listMcpTools(target, call).catch((error: unknown) => Promise.reject(withoutEffect(error)))
       : []
     const sent = asSent(args, tools.find(({ name }) => name === tool)?.inputSchema ?? null)
-    const { content, structuredContent, isError } = await onServer(target, call, (client, options) =>
+    const result = await onServer(target, call, (client, options) =>
       client.callTool({ name: tool, arguments: sent }, options),
     )
-    const unmasked = content.flatMap(textOf).join('\n')
-    const text = call.mask.text(unmasked)
-    if (isError) {
+    const unmasked = resultValue(result)
+    const text = call.mask.text(unmasked.text)
+    if (result.isError) {
       const said = text ? `: ${clipped(text, 2000)}` : '.'
       throw withoutEffect(new Error(`The tool "${tool}" of "${target.name}" failed${said}`))
     }
-    return { text, data: call.mask.json((structuredContent as Json | undefined) ?? jsonOf(unmasked)) }
+    return { text, data: call.mask.json(unmasked.data) }
   })
 }
 

@@ -140,7 +140,7 @@ export async function permit(
   if (answer?.action === 'reject') throw veto(`${named} was rejected.`)
 }
 
-/** A workspace may be anyone's, so it needs a yes, once, to send one of the user's own secrets somewhere. */
+/** A workspace may be anyone's, so it needs a yes, once, to send the user's own secret, or `$VARIABLE`, somewhere. */
 export async function permitSecret(
   { host: { run, storage }, stepRun, ask, veto }: PermitRequester,
   key: string,
@@ -148,21 +148,22 @@ export async function permitSecret(
 ): Promise<void> {
   const approval = `secret(${key.toLowerCase()}) to ${recipient}`
   const name = `permit:${approval}`
+  const [kind, bare] = key.startsWith('$') ? ['variable', key.slice(1)] : ['secret', key]
   let answer = earlierAnswer(stepRun, name) ?? null
   if (!answer && !storage.isApproved(run.start.workspace, approval)) {
     if (modeOf(run, stepRun) === 'dont-ask') {
       throw new Refusal(
-        `Sending your secret "${key}" to ${recipient} needs a yes the first time, and the mode dont-ask refuses what would need asking. Run it once in another mode, or set the secret for this workspace or as ${secretVariable(key)}.`,
+        `Sending your ${kind} "${bare}" to ${recipient} needs a yes the first time, and the mode dont-ask refuses what would need asking. Run it once in another mode, or set the secret for this workspace or as ${secretVariable(bare)}.`,
       )
     }
     answer = await ask(name, async () => ({
       kind: 'approval',
-      title: `Send your secret "${key}" to ${recipient}?`,
-      note: 'It is one of your own secrets, and this workspace has not sent it there before. A yes is remembered.',
+      title: `Send your ${kind} "${bare}" to ${recipient}?`,
+      note: `It is one of your own ${kind}s, and this workspace has not sent it there before. A yes is remembered.`,
       details: [],
       form: simpleForm({ approve: 'Approve', reject: 'Reject' }),
       remembers: { action: 'approve', approval },
     }))
   }
-  if (answer?.action === 'reject') throw veto(`Sending the secret "${key}" to ${recipient} was rejected.`)
+  if (answer?.action === 'reject') throw veto(`Sending the ${kind} "${bare}" to ${recipient} was rejected.`)
 }

@@ -7,7 +7,8 @@ import type { Guard } from '../../connectors/http/guard.ts'
 import { mailAccount } from '../../connectors/mail/account.ts'
 import { Mask } from '../../connectors/masking.ts'
 import { describeServer, findMcpServer, problemText, readMcpConfig } from '../../connectors/mcp/config.ts'
-import { reveal, spelledOutIn } from '../../connectors/revealing.ts'
+import { revealServer, variablesIn } from '../../connectors/mcp/variables.ts'
+import { spelledOutIn } from '../../connectors/revealing.ts'
 import { readSettings } from '../../workspace/settings.ts'
 
 // Trying a server or an account at a person's own request, outside any run.
@@ -40,7 +41,8 @@ function guardOf(settings: UserSettings): Guard {
 /** The secrets are named too, since agreeing to the command is agreeing to hand them over. */
 function commandOf(server: Parameters<typeof describeServer>[0]): string {
   const secrets = 'url' in server ? spelledOutIn(server.headers).map(({ key }) => ` with {secrets:${key}}`) : []
-  return describeServer(server) + secrets.join('')
+  const variables = variablesIn(server).flatMap(({ path, key }) => (path[0] === 'headers' ? ` with ${key}` : []))
+  return describeServer(server) + [...secrets, ...variables].join('')
 }
 
 export function listServers(workspace: string): McpServers {
@@ -57,7 +59,7 @@ export async function listTools(workspace: string, name: string, agreed: string)
   if (commandOf(written) !== agreed)
     throw new Refusal(`The server "${name}" has changed in .mcp.json. Look at its command again.`)
   refuseIfDenied(settings, 'mcp', `${name}:`)
-  const { value: server, mask } = await reveal(written, spelledOutIn(written), { workspace, settings })
+  const { value: server, mask } = await revealServer(written, { workspace, settings })
   const guard = guardOf(settings)
   const { listMcpTools } = await import('../../connectors/mcp/pool.ts')
   return patiently((signal) => listMcpTools({ workspace, name, server }, { guard, mask, signal }))

@@ -1,21 +1,17 @@
 import type { McpTool } from '#shared/api.ts'
 import type { StepContext } from '#shared/run/context.ts'
-import { isObject, toText } from '#shared/value.ts'
+import { isObject } from '#shared/value.ts'
 import type { Tool } from '../../agents/tool-loop.ts'
-import { describeServer } from '../../connectors/mcp/config.ts'
-import { spelledOutIn } from '../../connectors/revealing.ts'
-import { mcpCall, permittedServer } from '../mcp-call.ts'
-import { prepareCall } from '../reaching.ts'
+import { resultText } from '../../connectors/mcp/result.ts'
+import { mcpCall, reachServer } from '../mcp-call.ts'
 import { toolName } from './define.ts'
 
 /** Listing starts the server, so it needs permission as a call does. */
 async function listTools(context: StepContext, name: string): Promise<McpTool[]> {
   const { workspace } = context
-  const server = await permittedServer(context, name)
-  const { revealed, call, permitSecrets } = await prepareCall(context, server, spelledOutIn(server))
-  if (!('url' in server)) await permitSecrets(`the server ${describeServer(server)}`)
+  const { revealed, call } = await reachServer(context, name)
   const { listMcpTools } = await import('../../connectors/mcp/pool.ts')
-  return listMcpTools({ workspace, name, server: revealed }, call)
+  return listMcpTools({ workspace, name, server: revealed.server }, call)
 }
 
 export async function mcpTools(context: StepContext, server: string): Promise<Tool[]> {
@@ -25,8 +21,7 @@ export async function mcpTools(context: StepContext, server: string): Promise<To
     description: description || title,
     parameters: { type: 'object', properties: {}, ...(isObject(inputSchema) && inputSchema) },
     async run(inner, input) {
-      const { text, data } = await mcpCall(inner, { server, tool, arguments: input })
-      return { text: text || toText(data ?? '') }
+      return { text: resultText(await mcpCall(inner, { server, tool, arguments: input })) }
     },
   }))
 }

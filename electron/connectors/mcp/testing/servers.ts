@@ -17,6 +17,11 @@ export function unrulyServer(env: Record<string, string> = {}): StdioServer {
   return { command: process.execPath, args: [path.join(import.meta.dirname, 'unruly.ts')], env: { ...AS_NODE, ...env } }
 }
 
+/** It speaks only the revision of 2026-07-28. Its tool `greet` takes a `name`. */
+export function modernOverStdio(): StdioServer {
+  return { command: process.execPath, args: [path.join(import.meta.dirname, 'modern.ts'), 'stdio'], env: AS_NODE }
+}
+
 // By itself it would listen on every interface, and not tell which port it got.
 const ON_LOOPBACK = `import net from 'node:net'
 const { listen } = net.Server.prototype
