@@ -1,11 +1,13 @@
 import type { Contents } from '../api/editing.ts'
 import { isPlainKey } from '../expr/reads.ts'
-import { namesAt, resolve, type Site } from '../flow/check/expressions.ts'
+import { resolve, type Site } from '../flow/check/expressions.ts'
 import type { GraphStep } from '../flow/graph/graph.ts'
-import { describeShape, type Shape, UNKNOWN } from '../schema/shape.ts'
+import { namesAt, shapeReaching } from '../flow/shapes/shapes.ts'
+import { describeShape, inferred, optionsOf, type Shape, UNKNOWN } from '../schema/shape.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import type { KeyPath } from '../value.ts'
-import { type Caret, caretAfter } from './caret.ts'
+import { clipped } from '../wording.ts'
+import type { Caret } from './caret.ts'
 import { FUNCTIONS, LIST_METHODS, NAMES, TAKES_NOTHING, TEXT_METHODS } from './vocabulary.ts'
 
 export interface Completion {
@@ -33,20 +35,15 @@ function stepsBefore({ graph, node, inLink }: Site): GraphStep[] {
   )
 }
 
-/** An item is shaped as its list says, and what comes in as the one step that it comes from. */
-function origin(path: KeyPath, node: GraphStep | undefined): KeyPath {
-  const [name, ...rest] = path
-  const [link, ...others] = node?.incoming ?? []
-  if (name === 'incoming' && link && others.length === 0 && !link.link.error && link.link.carries !== 'shown')
-    return ['steps', link.from.step.id, ...rest]
-  const list = name === 'item' && caretAfter(`${node?.step.for_each}.`)?.path
-  return list && list[0] !== 'item' ? [...origin(list, node), 0, ...rest] : path
+function shapesAt(path: KeyPath | undefined, site: Site): Shape[] {
+  const found = path ? resolve({ path, tested: false }, site) : UNKNOWN
+  if (typeof found === 'string') return []
+  return optionsOf(found).map((option) => (found.isInferred ? inferred(option) : option))
 }
 
-function shapesAt(path: KeyPath | undefined, site: Site): Shape[] {
-  const found = path ? resolve({ path: origin(path, site.node), tested: false }, site) : UNKNOWN
-  const flat = (shape: Shape): Shape[] => (shape.kind === 'union' ? shape.options.flatMap(flat) : [shape])
-  return typeof found === 'string' ? [] : flat(found)
+function detailOf(shape: Shape): string {
+  const example = optionsOf(shape).find((option) => option.example !== undefined)?.example
+  return example === undefined ? describeShape(shape) : clipped(JSON.stringify(example), 40)
 }
 
 function functions(table: Record<string, string>): Member[] {
@@ -58,9 +55,9 @@ function namesInScope({ variables }: Caret, site: Site): Member[] {
   return [
     ...Array.from(variables.keys(), (key): Member => ({ key, kind: 'name', detail: 'Each item in turn' })).reverse(),
     ...Object.entries(NAMES).flatMap(([key, detail]): Member[] => {
-      const shape = names[key]
-      const goesOn = key === 'steps' || shape?.kind === 'record'
-      const isEmpty = shape?.kind === 'record' && Object.keys(shape.fields).length === 0
+      const shape = names.includes(key) ? (key === 'steps' ? UNKNOWN : shapeReaching(site, [key])) : undefined
+      const goesOn = key === 'steps' || (shape?.kind === 'record' && !shape.isInferred)
+      const isEmpty = shape?.kind === 'record' && !shape.isInferred && Object.keys(shape.fields).length === 0
       return shape && !isEmpty ? [{ key, kind: 'name', detail, goesOn }] : []
     }),
     ...functions(FUNCTIONS),
@@ -82,12 +79,14 @@ function membersAt(caret: Caret, site: Site, seen: Contents | null): Member[] {
   if (shapes.length === 0) return []
   const details = new Map<string | number, string>()
   for (const shape of shapes) {
-    if (shape.kind === 'list') details.set(0, describeShape(shape.item))
+    if (shape.kind === 'list') details.set(0, detailOf(shape.item))
     if (shape.kind === 'record')
-      for (const [key, field] of Object.entries(shape.fields)) details.set(key, describeShape(field))
+      for (const [key, field] of Object.entries(shape.fields)) details.set(key, detailOf(field))
   }
   // Where the file says what the keys are, an older run's do not count.
-  const isOpen = shapes.some((shape) => shape.kind === 'unknown' || (shape.kind === 'record' && shape.others))
+  const isOpen = shapes.some(
+    (shape) => shape.kind === 'unknown' || shape.isInferred || (shape.kind === 'record' && shape.others),
+  )
   for (const { key, text } of seen?.members ?? []) if (isOpen || details.has(key)) details.set(key, text)
 
   const kinds: string[] = path ? [...shapes.map(({ kind }) => kind), (isOpen && seen?.kind) || ''] : ['list', 'string']

@@ -34,8 +34,8 @@ function stepOf({ owner, entry }: Spot): string | undefined {
   return owner === 'workflow' ? undefined : textOf(owner === 'step' ? entry.id : entry.from)
 }
 
-function listOf({ owner, entry, setting }: Spot): string | undefined {
-  return (owner === 'step' && setting?.evaluation !== 'expression' && textOf(entry.for_each)) || undefined
+function listOf({ owner, entry, key }: Spot): string | undefined {
+  return (owner === 'step' && !['for_each', 'skip_if'].includes(key) && textOf(entry.for_each)) || undefined
 }
 
 export function siteOf(file: JsonObject, spot: Spot, info: WorkspaceInfo): Site {
@@ -46,6 +46,7 @@ export function siteOf(file: JsonObject, spot: Spot, info: WorkspaceInfo): Site 
     node: graph.byId.get(stepOf(spot) ?? ''),
     inLink: spot.owner === 'link',
     inItem: listOf(spot) !== undefined,
+    inOwnList: spot.setting?.perItem,
     unread: { steps: new Set(), inputs: false },
   }
 }

@@ -55,6 +55,8 @@ export interface Setting<T = unknown> extends Wording {
   /** A null fails the step, where leaving it out would send the step's input instead, or move the lines after it. */
   refusesNull?: true
   evaluation?: Evaluation
+  /** The executor works it out for each item of the step's own list, which is its setting `from` or else its content. */
+  perItem?: true
   /** What its text is written in, so that what templates and secrets put in is escaped. */
   syntax?(settings: JsonObject): Syntax | undefined
   /** It holds nothing but text, so `007` keeps its digits. */

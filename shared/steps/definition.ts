@@ -49,6 +49,18 @@ export interface CheckContext {
   shapeOf(value: Json): Shape
 }
 
+/** The shapes around a step, or around one item of it. */
+export interface ShapeContext {
+  /** Of its input. */
+  readonly content: Shape
+  /** The content that each of its links brings. */
+  readonly sources: Shape[]
+  /** What its setting `from` gives, or else its content. */
+  readonly list: Shape
+  /** What a `perItem` value with templates gives. */
+  forEachItem(value: Json): Shape
+}
+
 /** Something of the workspace that decides what a step does. A script is named by its skill, and then by itself. */
 export type SourceFile = [kind: 'agents' | 'skills' | 'rules' | 'module' | 'script', name: string, script?: string]
 
@@ -123,6 +135,8 @@ export interface StepDefinition<S extends Settings = Settings, HasPreflight exte
   calls?(settings: Given<S>): string | undefined
   /** The shape of its data, where that is known before a run. */
   dataShape?(settings: Given<S>, info: WorkspaceInfo): Shape | undefined
+  /** The shape of its data, where that follows from what it is given. The check only warns by this one. */
+  inferShape?(settings: Given<S>, context: ShapeContext): Shape
   /** Whether its preflight runs before the workflow's first step. */
   hasPreflight?(settings: Given<S>): HasPreflight
   check?(settings: Given<S>, context: CheckContext): void | Promise<void>

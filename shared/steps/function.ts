@@ -3,7 +3,7 @@ import { MATH_MODULE } from '../functions/math.ts'
 import { formatSignature, type Signature, unknownArgument, unknownFunction } from '../functions/signature.ts'
 import { holdsTemplate } from '../schema/parameters.ts'
 import { namedValues, pick, plainText, required } from '../schema/setting.ts'
-import { couldFit, describeShape, misfit, NULL, type Shape } from '../schema/shape.ts'
+import { asData, couldFit, describeShape, misfit } from '../schema/shape.ts'
 import { own } from '../value.ts'
 import { defineStep, SELF_CONTAINED } from './definition.ts'
 
@@ -16,16 +16,6 @@ function signaturesOf({ module }: Named, { modules }: WorkspaceInfo): Signature[
 
 function signatureOf(named: Named, info: WorkspaceInfo): Signature | undefined {
   return signaturesOf(named, info).find(({ name }) => name === named.function)
-}
-
-/** A returned string is the step's text, and leaves its data null. */
-function asData(shape: Shape): Shape {
-  if (shape.kind === 'union') return { kind: 'union', options: shape.options.map(asData) }
-  return shape.kind === 'string' ||
-    shape.kind === 'date' ||
-    (shape.kind === 'literal' && typeof shape.value === 'string')
-    ? NULL
-    : shape
 }
 
 export const callFunction = defineStep({

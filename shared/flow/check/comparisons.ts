@@ -1,5 +1,5 @@
 import { literalKey, plainRead, type Syntax, spell } from '../../expr/reads.ts'
-import { describeShape, type Shape, UNKNOWN } from '../../schema/shape.ts'
+import { describeShape, optionsOf, type Shape, UNKNOWN } from '../../schema/shape.ts'
 import { stepDefinitions } from '../../steps/registry.ts'
 import type { KeyPath } from '../../value.ts'
 import { excerpt, oneOf } from '../../wording.ts'
@@ -34,10 +34,6 @@ function traced(path: KeyPath, { node, graph }: Site): KeyPath {
   return source && source.step.skip_if === undefined ? ['steps', source.step.id, ...rest] : path
 }
 
-function optionsOf(shape: Shape): Shape[] {
-  return shape.kind === 'union' ? shape.options.flatMap(optionsOf) : [shape]
-}
-
 function textOf(syntax: Syntax | undefined): string | undefined {
   const key = literalKey(syntax)
   return typeof key === 'string' ? key : undefined
@@ -47,7 +43,7 @@ function subjectOf(syntax: Syntax | undefined, site: Site): { name: string; opti
   const read = plainRead(syntax)
   if (!read || read.tested) return undefined
   const shape = resolve({ path: traced(read.path, site), tested: false }, site)
-  return { name: spell(read.path), options: optionsOf(typeof shape === 'string' ? UNKNOWN : shape) }
+  return { name: spell(read.path), options: optionsOf(typeof shape === 'string' || shape.isInferred ? UNKNOWN : shape) }
 }
 
 function couldBe(options: Shape[], text: string): boolean {

@@ -4,61 +4,29 @@ import { compile, type Expression } from '../../expr/expression.ts'
 import { patternFault } from '../../expr/patterns.ts'
 import { type Read, spell } from '../../expr/reads.ts'
 import { hasTemplate, loneExpression, parseTemplate, textsIn } from '../../expr/template.ts'
-import { shapeOfFields } from '../../schema/fields.ts'
 import type { Complain, Evaluation } from '../../schema/setting.ts'
-import { NUMBER, orNull, recordOf, type Shape, STRING, shapeAt, UNKNOWN } from '../../schema/shape.ts'
+import { type Shape, STRING, UNKNOWN } from '../../schema/shape.ts'
 import { mentionsIn, missingSecret, reservedSecret, secretVariable } from '../../secrets.ts'
-import { stepDefinitions } from '../../steps/registry.ts'
 import { isObject, type Json, type KeyPath, own } from '../../value.ts'
 import { suggestion } from '../../wording.ts'
-import type { Graph, GraphStep } from '../graph/graph.ts'
-import type { WorkspaceInfo } from './workspace-info.ts'
+import { namesAt, type Place, shapeReaching } from '../shapes/shapes.ts'
 
-/** Where an expression stands, which decides what it may read. */
-export interface Site {
-  graph: Graph
-  info: WorkspaceInfo
-  /** Left out for `result`, which may read any step. */
-  node?: GraphStep
-  inLink?: boolean
-  inItem?: boolean
+export interface Site extends Place {
   /** Set where secrets are filled in, for the warning about one that is not set. */
   warnOfSecret?: Complain
   /** Parts of the file that have a problem of their own, and so should cause no second one. */
   unread: { steps: ReadonlySet<string>; inputs: boolean }
 }
 
-const VALUE = recordOf({ text: STRING, data: UNKNOWN })
-const RUN = recordOf({ id: STRING, started: STRING, date: STRING, last_success: orNull(STRING) })
 const FUNCTIONS = [...new Set(Array.from(environment.funcs, ({ name }) => name))].filter((name) => /^[a-z]/.test(name))
 
 const ONLY_WHERE: Record<string, string> = {
   item: 'in the settings of a step with for_each',
   index: 'in the settings of a step with for_each',
+  parent_item: 'in a repeated step or group that is inside another',
   output: 'in a link’s condition. A step reads its own input as "incoming"',
   incoming: 'in a step or its links',
   round: 'inside a loop',
-}
-
-function resultShape(node: GraphStep | undefined, { info }: Site): Shape {
-  const step = node?.step
-  const data = step && step.for_each === undefined && stepDefinitions[step.type].dataShape?.(step.settings, info)
-  return data ? recordOf({ text: STRING, data }) : VALUE
-}
-
-export function namesAt(site: Site): Record<string, Shape> {
-  const { graph, node, inLink, inItem, unread } = site
-  return {
-    input: STRING,
-    inputs: unread.inputs ? UNKNOWN : shapeOfFields(graph.workflow.inputs ?? []),
-    steps: UNKNOWN,
-    run: RUN,
-    ...(node && { incoming: VALUE }),
-    // A step that is skipped so passes on whatever came to it.
-    ...(inLink && { output: node?.step.skip_if === undefined ? resultShape(node, site) : VALUE }),
-    ...(inItem && { item: UNKNOWN, index: NUMBER }),
-    ...((node?.loop || graph.faults.length > 0) && { round: NUMBER }),
-  }
 }
 
 function stepFault(id: string, { graph, node, inLink, unread }: Site): string | undefined {
@@ -80,22 +48,19 @@ function stepFault(id: string, { graph, node, inLink, unread }: Site): string | 
 export function resolve({ path, tested }: Read, site: Site): Shape | string {
   const name = String(path[0])
   const names = namesAt(site)
-  const root = own(names, name)
-  if (!root) {
+  if (!names.includes(name)) {
     if (own(ONLY_WHERE, name)) return `"${name}" can be read only ${ONLY_WHERE[name]}.`
     if (site.graph.byId.has(name)) return `Write ${spell(['steps', name])} to read that step.`
-    return `There is nothing called "${name}". Text needs quotes around it.${suggestion(name, Object.keys(names))}`
+    return `There is nothing called "${name}". Text needs quotes around it.${suggestion(name, names)}`
   }
   const isStep = name === 'steps' && path.length > 1
   const fault = isStep && stepFault(String(path[1]), site)
   if (fault) return fault
-  const start = isStep ? 2 : 1
-  const shape = shapeAt(
-    isStep ? resultShape(site.graph.byId.get(String(path[1])), site) : root,
-    path.slice(start, tested ? -1 : undefined),
-  )
+  const read = path.slice(0, tested ? -1 : undefined)
+  if ((name === 'inputs' && site.unread.inputs) || (name === 'steps' && read.length === 1)) return UNKNOWN
+  const shape = shapeReaching(site, read)
   if (shape.kind !== 'absent') return shape
-  return `${spell(path.slice(0, start + shape.depth))} has no "${path[start + shape.depth]}".${shape.hint}`
+  return shape.isInferred ? UNKNOWN : `${spell(path.slice(0, shape.depth))} has no "${path[shape.depth]}".${shape.hint}`
 }
 
 function faultOf({ reads, functions, patterns }: Expression, site: Site): string | undefined {

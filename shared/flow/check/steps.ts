@@ -56,11 +56,16 @@ function checkRepetition(checking: Checking): void {
   const keys: Settings = { ...STEP_KEYS, ...definition.settings }
 
   const expressions = Object.entries({ ...step, ...step.settings }).flatMap(([key, value]) => {
-    const { evaluation, takesSecrets } = own(keys, key) ?? {}
+    const { evaluation, takesSecrets, perItem } = own(keys, key) ?? {}
     if (!evaluation && key !== 'title' && own(keys, key))
       refuseSecrets(value, (path, message) => complain([key, ...path], message))
     const warnOfSecret: Complain | undefined = takesSecrets && ((path, ...said) => warn([key, ...path], ...said))
-    const site = { ...checking, inItem: repeats && evaluation !== 'expression', warnOfSecret }
+    const site = {
+      ...checking,
+      inItem: repeats && key !== 'for_each' && key !== 'skip_if',
+      inOwnList: perItem,
+      warnOfSecret,
+    }
     return evaluation
       ? checkExpressions(value, evaluation, site, (path, message) => complain([key, ...path], message))
       : []

@@ -2,6 +2,7 @@ import type { Failure } from '../../errors.ts'
 import type { Signature } from '../../functions/signature.ts'
 import type { Effect } from '../../permissions/effects.ts'
 import type { Field } from '../../schema/fields.ts'
+import type { Shape } from '../../schema/shape.ts'
 
 /** A workflow as its callers see it. Its effects are its own, without those of the workflows that it calls. */
 export interface Outline {
@@ -40,6 +41,8 @@ export interface WorkspaceInfo {
   /** By their variables: those that are set, and those that a workspace may not name. */
   secrets: { set: string[]; reserved: string[] }
   mailAccounts: string[]
+  /** By step, what the data of the workflow in hand was in a pin, in the last run, or in the file that it reads. */
+  samples?: Record<string, Shape>
 }
 
 export const EMPTY_WORKSPACE: WorkspaceInfo = {
