@@ -12,6 +12,10 @@ export interface Hosting {
   modelNames?: RegExp
   /** What other systems' files call it. */
   alias?: string
+  /** A variable by which other programs send the key in `variables` to another address. */
+  addressVariable?: string
+  /** Where each customer has an address of their own, what one looks like. It is needed beside the key. */
+  ownAddress?: string
 }
 
 /** A program that may be serving on this machine. `name` is what it is called once it is added to the settings. */
@@ -27,25 +31,44 @@ export interface ProviderDefinition {
   /** Without this, each provider of the type is a server whose address is in the settings. */
   hosting?: Hosting
   localServers?: readonly LocalServer[]
+  /**
+   * The addresses that are surely this provider's. A server there is of this type whatever it is called, and one
+   * elsewhere is not made so by its name: `mistral` may well be a llama.cpp on this machine.
+   */
+  addresses?: RegExp
 }
 
 // By the `type` in settings.yaml, in the order of the Settings view.
 const definitions = {
+  ollama: {
+    label: 'Ollama',
+    localServers: [{ name: 'ollama', label: 'Ollama', port: 11434, path: '' }],
+    addresses: /^https?:\/\/[^/]+:11434\/(v1|api)?\/?$/,
+  },
   'openai-compatible': {
     label: 'OpenAI’s format',
     localServers: [
-      { name: 'ollama', label: 'Ollama', port: 11434, path: '/v1' },
       { name: 'lm-studio', label: 'LM Studio', port: 1234, path: '/v1' },
       { name: 'llama-cpp', label: 'llama.cpp', port: 8080, path: '/v1' },
     ],
   },
   anthropic: {
     label: 'Anthropic',
-    hosting: { variables: ['ANTHROPIC_API_KEY'], example: 'claude-sonnet-4-5', modelNames: /^claude/i },
+    hosting: {
+      variables: ['ANTHROPIC_API_KEY'],
+      addressVariable: 'ANTHROPIC_BASE_URL',
+      example: 'claude-sonnet-4-5',
+      modelNames: /^claude/i,
+    },
   },
   openai: {
     label: 'OpenAI',
-    hosting: { variables: ['OPENAI_API_KEY'], example: 'gpt-5-mini', modelNames: /^(gpt|o\d)/i },
+    hosting: {
+      variables: ['OPENAI_API_KEY'],
+      addressVariable: 'OPENAI_BASE_URL',
+      example: 'gpt-5-mini',
+      modelNames: /^(gpt|o\d)/i,
+    },
   },
   google: {
     label: 'Google',
@@ -55,6 +78,40 @@ const definitions = {
       modelNames: /^gemini/i,
       alias: 'gemini',
     },
+  },
+  openrouter: {
+    label: 'OpenRouter',
+    hosting: { variables: ['OPENROUTER_API_KEY'], example: 'openrouter/auto' },
+    addresses: /^https:\/\/openrouter\.ai\/api\/v1\/?$/,
+  },
+  groq: {
+    label: 'Groq',
+    hosting: { variables: ['GROQ_API_KEY'], example: 'openai/gpt-oss-120b' },
+    addresses: /^https:\/\/api\.groq\.com\/openai\/v1\/?$/,
+  },
+  xai: {
+    label: 'xAI',
+    hosting: { variables: ['XAI_API_KEY'], example: 'grok-4.7', modelNames: /^grok/i },
+    addresses: /^https:\/\/api\.x\.ai\/v1\/?$/,
+  },
+  mistral: {
+    label: 'Mistral',
+    hosting: { variables: ['MISTRAL_API_KEY'], example: 'mistral-small-latest', alias: 'mistralai' },
+    addresses: /^https:\/\/api\.mistral\.ai\/v1\/?$/,
+  },
+  deepseek: {
+    label: 'DeepSeek',
+    hosting: { variables: ['DEEPSEEK_API_KEY'], example: 'deepseek-v4-flash' },
+    addresses: /^https:\/\/api\.deepseek\.com\/(v1\/?)?$/,
+  },
+  azure: {
+    label: 'Azure OpenAI',
+    hosting: {
+      variables: ['AZURE_OPENAI_API_KEY', 'AZURE_API_KEY'],
+      example: 'my-deployment',
+      ownAddress: 'https://my-resource.openai.azure.com',
+    },
+    addresses: /^https:\/\/[\w-]+\.(openai|cognitiveservices|services\.ai)\.azure\.com\/(openai(\/v1)?\/?)?$/,
   },
 } satisfies Record<string, ProviderDefinition>
 
@@ -77,6 +134,17 @@ export const LOCAL_SERVERS = PROVIDER_TYPES.flatMap((type) =>
 
 export function isProviderType(name: unknown): name is ProviderType {
   return typeof name === 'string' && Object.hasOwn(definitions, name)
+}
+
+/** The type of the provider called `name`, given its entry in the settings. */
+export function typeOfProvider(name: string, entry: { type?: ProviderType; base_url?: string } = {}): ProviderType {
+  const { type, base_url } = entry
+  if (type && type !== PLAIN_SERVER) return type
+  const address = base_url && new URL(base_url).href
+  const found = address && PROVIDER_TYPES.find((known) => providerDefinitions[known].addresses?.test(address))
+  if (found) return found
+  if (type || !isProviderType(name)) return PLAIN_SERVER
+  return address && providerDefinitions[name].addresses ? PLAIN_SERVER : name
 }
 
 export function isHosted(name: string): boolean {

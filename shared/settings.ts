@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import { HOSTED_PROVIDERS, PROVIDER_TYPES } from './providers.ts'
 import { choice, dollars, flag, group, listOf, mode, rule, text, whole } from './schema/schemas.ts'
-import { oneOf } from './wording.ts'
 
 const [SOME_MODEL] = HOSTED_PROVIDERS.map(({ type, example }) => `${type}/${example}`)
 export const MODEL_HELP = `needs a provider and a model, as in ${SOME_MODEL}.`
@@ -69,7 +68,8 @@ export const userSettings = group({
 export type UserSettings = z.output<typeof userSettings>
 export type ProviderSettings = z.output<typeof provider>
 
-export const NO_MODEL = `No model is set. Choose one in Settings: paste a key for ${oneOf(HOSTED_PROVIDERS.map(({ label }) => label))}, or give the address of a local server such as Ollama.`
+export const NO_MODEL =
+  'No model is set. Choose one in Settings: paste a provider’s key, or use a local server such as Ollama.'
 
 /** The name of the user's secret that holds a provider's key. */
 export function providerSecret(provider: string): string {

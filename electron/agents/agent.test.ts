@@ -1,6 +1,6 @@
 import { LLMock } from '@copilotkit/aimock'
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest'
-import { HOSTED_PROVIDERS } from '#shared/providers.ts'
+import { HOSTED_PROVIDERS, isProviderType } from '#shared/providers.ts'
 import { TestWorkspace } from '../testing/workspace.ts'
 
 vi.mock('@napi-rs/keyring', () => {
@@ -22,6 +22,9 @@ const FORMATS = [
   ['openai', '/v1', 'gpt-5-mini', '/v1/responses', 0.00045],
   ['google', '/v1beta', 'gemini-2.5-flash', ':streamGenerateContent', 0.00055],
   ['local', '/v1', 'gpt-5-mini', '/v1/chat/completions', null],
+  ['openrouter', '/api/v1', 'openai/gpt-5-mini', '/chat/completions', 0.00045],
+  ['deepseek', '/v1', 'deepseek-v3.2', '/v1/chat/completions', 0.00026312],
+  ['azure', '', 'gpt-5-mini', '/v1/responses', 0.00045],
 ]
 
 beforeEach(() => {
@@ -36,7 +39,11 @@ async function setUp([provider, base, model], { key = KEY, step = {}, prices } =
   vi.stubEnv(`STEPWELL_SECRET_${provider.toUpperCase()}_API_KEY`, key)
   const nodes = [{ id: 'a', type: 'agent', instructions: 'Count {{ 1 + 1 }} things', ...step }]
   const space = new TestWorkspace({ ask: { nodes } })
-  space.settings({ model: `${provider}/${model}`, providers: { [provider]: { base_url: mock.url + base, prices } } })
+  const type = isProviderType(provider) ? provider : undefined
+  space.settings({
+    model: `${provider}/${model}`,
+    providers: { [provider]: { type, base_url: mock.url + base, prices } },
+  })
   return { mock, space, run: () => space.run('ask', { input: 'tea, tins' }) }
 }
 

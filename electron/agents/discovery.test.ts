@@ -7,10 +7,10 @@ import { TestWorkspace } from '../testing/workspace.ts'
 import { readSettings } from '../workspace/settings.ts'
 import { findLocalServers, listModels, testModel } from './discovery.ts'
 
-async function serve(body: unknown, needs: Record<string, string> = {}): Promise<number> {
+async function serve(body: unknown, needs: Record<string, string> = {}, path = '/v1/models'): Promise<number> {
   const server = http.createServer(({ headers, url }, response) => {
     const isLetIn = Object.entries(needs).every(([name, value]) => headers[name] === value)
-    response.writeHead(url?.startsWith('/v1/models') ? (isLetIn ? 200 : 401) : 404).end(JSON.stringify(body))
+    response.writeHead(url?.startsWith(path) ? (isLetIn ? 200 : 401) : 404).end(JSON.stringify(body))
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   onTestFinished(() => server.close().closeAllConnections())
@@ -18,10 +18,14 @@ async function serve(body: unknown, needs: Record<string, string> = {}): Promise
 }
 
 test('model servers are found, one with no models too, and another program on such a port is not', async () => {
-  const ports = [await serve({ data: null }), await serve({ data: [{ id: 'b' }, { id: 'a' }] }), await serve('Hello')]
+  const ports = [
+    await serve({ models: [] }, {}, '/api/tags'),
+    await serve({ data: [{ id: 'b' }, { id: 'a' }] }),
+    await serve('Hello'),
+  ]
   const type = 'openai-compatible'
   expect(await findLocalServers(ports.join(','))).toEqual([
-    { name: 'ollama', label: 'Ollama', type, address: `http://127.0.0.1:${ports[0]}/v1`, models: [] },
+    { name: 'ollama', label: 'Ollama', type: 'ollama', address: `http://127.0.0.1:${ports[0]}`, models: [] },
     { name: 'lm-studio', label: 'LM Studio', type, address: `http://127.0.0.1:${ports[1]}/v1`, models: ['a', 'b'] },
   ])
 })
@@ -30,8 +34,15 @@ test.each([
   ['openai', { authorization: 'Bearer right' }, { data: [{ id: 'm' }] }],
   ['anthropic', { 'x-api-key': 'right' }, { data: [{ id: 'm' }] }],
   ['google', { 'x-goog-api-key': 'right' }, { models: [{ name: 'models/m' }] }],
-])('a provider of type %s lists its models for the right key only', async (type, needs, body) => {
-  const base_url = `http://127.0.0.1:${await serve(body, needs)}/v1`
+  ...['openrouter', 'groq', 'xai', 'mistral', 'deepseek'].map((type) => [
+    type,
+    { authorization: 'Bearer right' },
+    { data: [{ id: 'm' }] },
+  ]),
+  ['ollama', { authorization: 'Bearer right' }, { models: [{ name: 'm' }] }, '/api/tags'],
+  ['azure', { 'api-key': 'right' }, { data: [{ id: 'm' }] }, '/openai/deployments?api-version=', ''],
+])('a provider of type %s lists its models for the right key only', async (type, needs, body, path, base = '/v1') => {
+  const base_url = `http://127.0.0.1:${await serve(body, needs, path)}${base}`
   const settings = userSettings.parse({ providers: { ours: { type, base_url } } })
   vi.stubEnv('STEPWELL_SECRET_OURS_API_KEY', 'right')
   expect(await listModels('ours', settings)).toEqual(['m'])

@@ -1,12 +1,11 @@
 import { Refusal } from '#shared/errors.ts'
-import { isHosted, LOCAL_SERVERS, type ProviderType } from '#shared/providers.ts'
+import { LOCAL_SERVERS, type ProviderType } from '#shared/providers.ts'
 import { errorOf, type Message } from '#shared/run/model-calls.ts'
 import type { UserSettings } from '#shared/settings.ts'
 import type { FoundServer } from '#shared/studio.ts'
 import { trustSystemCertificates } from '../connectors/certificates.ts'
 import { networkFault } from '../connectors/http/faults.ts'
-import { findKey } from '../workspace/keys.ts'
-import { findModel } from './models.ts'
+import { accessTo, findModel } from './models.ts'
 import { providers } from './providers/registry.ts'
 
 const PROBE_MS = 2000
@@ -16,7 +15,7 @@ const TEST_MS = 120_000
 
 async function modelsAt(base: string, type: ProviderType, key: string | undefined, ms: number): Promise<string[]> {
   const { modelList } = providers[type]
-  const address = base.replace(/\/$/, '') + modelList.path
+  const address = base + modelList.path
   const headers = key ? modelList.headers(key) : {}
   const { origin, protocol } = new URL(address)
   if (protocol === 'https:') trustSystemCertificates()
@@ -46,12 +45,9 @@ export async function findLocalServers(ports = process.env.STEPWELL_LOCAL_PORTS)
 }
 
 export async function listModels(provider: string, settings: UserSettings): Promise<string[]> {
-  const { type, settings: own } = findModel(`${provider}/any`, settings)
-  const address = own.base_url ?? providers[type].address
-  if (!address) throw new Refusal(`The provider "${provider}" has no address.`)
-  const key = (await findKey(provider, type))?.key
-  if (!key && isHosted(type)) throw new Refusal(`There is no key for "${provider}". Paste one first.`)
-  return modelsAt(address, type, key, LIST_MS)
+  const model = findModel(`${provider}/any`, settings)
+  const { address, key } = await accessTo(model)
+  return modelsAt(address, model.type, key, LIST_MS)
 }
 
 /** Asks a model for a few tokens, and gives the milliseconds that it took. */

@@ -1,12 +1,10 @@
-import type { LanguageModel } from 'ai'
 import { type Cause, Refusal } from '#shared/errors.ts'
 import {
   HOSTED_PROVIDERS,
   isHosted,
-  isProviderType,
-  PLAIN_SERVER,
   type ProviderType,
   providerDefinitions,
+  typeOfProvider,
 } from '#shared/providers.ts'
 import { MODEL_HELP, NO_MODEL, type ProviderSettings, splitModel, type UserSettings } from '#shared/settings.ts'
 import { own } from '#shared/value.ts'
@@ -24,7 +22,7 @@ export interface Model {
 }
 
 export function providerType(provider: string, settings: UserSettings): ProviderType {
-  return own(settings.providers, provider)?.type ?? (isProviderType(provider) ? provider : PLAIN_SERVER)
+  return typeOfProvider(provider, own(settings.providers, provider))
 }
 
 const notSet = (provider: string): Cause => ({ code: 'provider_not_set', details: { provider } })
@@ -42,26 +40,46 @@ export function findModel(reference: string | undefined, settings: UserSettings)
   return { reference, ...parts, type: providerType(provider, settings), settings: configured ?? {} }
 }
 
-export function isOnThisMachine({ settings: { base_url } }: Model): boolean {
-  return base_url !== undefined && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(base_url).hostname)
+/** Where its API is. */
+export function addressOf({ type, settings }: Pick<Model, 'type' | 'settings'>): string | undefined {
+  const { address, apiAt } = providers[type]
+  const given = settings.base_url?.replace(/\/+$/, '')
+  return given === undefined ? address : (apiAt?.(given) ?? given)
 }
 
-export async function connect({
-  provider,
-  name,
-  type,
-  settings,
-}: Model): Promise<{ client: LanguageModel; key: string | undefined }> {
+export function isOnThisMachine(model: Model): boolean {
+  const address = addressOf(model)
+  return address !== undefined && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(address).hostname)
+}
+
+/**
+ * Only the settings say where a key goes. One that was set beside another address is that gateway's key, with prompts
+ * that were meant for the gateway, so it goes to neither.
+ */
+function refuseKeyForElsewhere({ provider, type, settings }: Model, address: string, key: string | undefined): void {
+  const { variables = [], addressVariable } = providerDefinitions[type].hosting ?? {}
+  const elsewhere = addressVariable && process.env[addressVariable]?.trim()
+  if (!elsewhere || settings.base_url || URL.parse(elsewhere)?.origin === new URL(address).origin) return
+  const variable = variables.find((name) => process.env[name]?.trim() === key)
+  if (!variable) return
+  throw new Refusal(
+    `${addressVariable} is set, so the key in ${variable} may be for another server. Stepwell takes no address from a variable. Give "${provider}" a base_url in settings.yaml, or paste a key in Settings.`,
+    notSet(provider),
+  )
+}
+
+/** The address and the key that a provider is called with, or the reason why it cannot be. */
+export async function accessTo(model: Model): Promise<{ address: string; key: string | undefined }> {
+  const { provider, type } = model
   const key = (await findKey(provider, type))?.key
   const { label, hosting } = providerDefinitions[type]
-  if (!hosting && !settings.base_url)
+  const address = addressOf(model)
+  if (!address)
     throw new Refusal(`The provider "${provider}" has no address. Give it one in Settings.`, notSet(provider))
   if (hosting && !key) {
     const [ours, usual = ours] = keyVariables(provider, type)
     throw new Refusal(`There is no key for ${label}. Add one in Settings, or set ${usual}.`, notSet(provider))
   }
-  return {
-    key,
-    client: await providers[type].connect({ provider, model: name, apiKey: key, baseURL: settings.base_url }),
-  }
+  refuseKeyForElsewhere(model, address, key)
+  return { address, key }
 }

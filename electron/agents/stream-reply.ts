@@ -12,7 +12,8 @@ import { NO_USAGE } from '#shared/run/usage.ts'
 import { isObject, type Json, jsonOf } from '#shared/value.ts'
 import { trustSystemCertificates } from '../connectors/certificates.ts'
 import { faultOf } from './faults.ts'
-import { connect, type Model } from './models.ts'
+import { accessTo, type Model } from './models.ts'
+import { patientFetch as fetch } from './patient-fetch.ts'
 import { usageOf, usageOfCutOff } from './prices.ts'
 import { providers } from './providers/registry.ts'
 
@@ -47,8 +48,10 @@ export async function streamReply(
   prompt: Prompt,
   { signal, begin, onText }: Calling,
 ): Promise<ModelCall<Reply>> {
-  const { client, key } = await connect(model)
-  if (!model.settings.base_url?.startsWith('http:')) trustSystemCertificates()
+  const { address, key } = await accessTo(model)
+  if (!address.startsWith('http:')) trustSystemCertificates()
+  const { provider, name, type } = model
+  const client = await providers[type].connect({ provider, model: name, apiKey: key, baseURL: address, fetch })
   await begin?.()
   let text = ''
   let content: readonly ContentPart<ToolSet>[] = []

@@ -12,15 +12,15 @@ test('a first use: find a server, start from a template, change its agent, and s
       ? response.end(JSON.stringify({ data: [{ id: 'large' }, { id: 'small' }] }))
       : response.writeHead(307, { location: `${model.url}/chat/completions` }).end(),
   )
-  vi.stubEnv('STEPWELL_LOCAL_PORTS', `${server.port}`)
+  vi.stubEnv('STEPWELL_LOCAL_PORTS', `,${server.port}`)
   const page = await app.launch()
   const { dialog } = app
 
   await app.button('Settings').click()
   await app.button('Find servers on this machine').click()
-  await expect(page.getByLabel('Models of Ollama')).toBeVisible()
-  await app.button('Use Ollama').click()
-  await expect(page.getByLabel('Model', { exact: true })).toHaveValue('ollama/large')
+  await expect(page.getByLabel('Models of LM Studio')).toBeVisible()
+  await app.button('Use LM Studio').click()
+  await expect(page.getByLabel('Model', { exact: true })).toHaveValue('lm-studio/large')
   await page.getByLabel('Model', { exact: true }).fill('no provider')
   await page.keyboard.press('Enter')
   await expect(page.getByLabel('Model', { exact: true })).toHaveAttribute('aria-invalid', 'true')
@@ -28,13 +28,13 @@ test('a first use: find a server, start from a template, change its agent, and s
   await expect(page.getByLabel('Model', { exact: true })).toHaveAttribute('aria-invalid', 'false')
   await app.button('Choose the model').click()
   await page.getByRole('menuitem', { name: 'small' }).click()
-  await expect(page.getByLabel('Model', { exact: true })).toHaveValue('ollama/small')
+  await expect(page.getByLabel('Model', { exact: true })).toHaveValue('lm-studio/small')
   await app.button('Test the model').click()
   await expect(page.getByText('It answered in')).toBeVisible()
   expect(model.requests).toMatchObject([{ model: 'small' }])
   app.settings({
-    model: 'ollama/small',
-    providers: { ollama: { base_url: model.url, prices: { small: { input: 1000, output: 1000 } } } },
+    model: 'lm-studio/small',
+    providers: { 'lm-studio': { base_url: model.url, prices: { small: { input: 1000, output: 1000 } } } },
   })
 
   await page.keyboard.press('Control+n')

@@ -3,9 +3,9 @@ import { idsInData } from './model-lists.ts'
 
 export const anthropic = defineProvider({
   address: 'https://api.anthropic.com/v1',
-  async connect({ model, apiKey, baseURL }) {
+  async connect({ model, apiKey, baseURL, fetch }) {
     const { createAnthropic } = await import('@ai-sdk/anthropic')
-    return createAnthropic({ apiKey, baseURL })(model)
+    return createAnthropic({ apiKey, baseURL, fetch })(model)
   },
   modelList: {
     path: '/models?limit=1000',

@@ -3,14 +3,20 @@ import type { LanguageModel } from 'ai'
 import type { z } from 'zod'
 import type { JsonObject } from '#shared/value.ts'
 
+export type Client = Extract<LanguageModel, { specificationVersion: 'v4' }>
+export type CallOptions = Parameters<Client['doStream']>[0]
+export type StreamPart = Awaited<ReturnType<Client['doStream']>>['stream'] extends ReadableStream<infer T> ? T : never
+
 export interface Connection {
   /** The provider's name in the settings. */
   provider: string
   model: string
   /** A hosted provider is never called without one. */
   apiKey: string | undefined
-  /** From the settings. A server is never called without one. */
-  baseURL: string | undefined
+  /** Always given, since some packages would take one from a variable of their own. */
+  baseURL: string
+  /** Has no time limit of its own. */
+  fetch: typeof fetch
 }
 
 /** How to ask a provider for the names of its models. */
@@ -22,10 +28,12 @@ export interface ModelList {
 }
 
 export interface Provider {
-  /** Of a hosted provider, where the settings give no other. */
+  /** Where the settings give no other. */
   address?: string
+  /** Where its API is, given an address as people write it. That has no `/` at its end. */
+  apiAt?(address: string): string
   /** Imports the provider's package here, so that it is loaded on first use. */
-  connect(connection: Connection): Promise<LanguageModel>
+  connect(connection: Connection): Promise<Client>
   /** The AI SDK's `providerOptions`, sent with every call. */
   callOptions?: Record<string, JsonObject>
   modelList: ModelList
@@ -42,7 +50,8 @@ export interface Provider {
  * @example
  * export const acme = defineProvider({
  *   address: 'https://api.acme.example/v1',
- *   connect: async ({ model, apiKey, baseURL }) => (await import('@ai-sdk/acme')).createAcme({ apiKey, baseURL })(model),
+ *   connect: async ({ model, apiKey, baseURL, fetch }) =>
+ *     (await import('@ai-sdk/acme')).createAcme({ apiKey, baseURL, fetch })(model),
  *   modelList: OPENAI_MODEL_LIST,
  *   pricedAs: () => ({ providerId: 'acme' }),
  * })

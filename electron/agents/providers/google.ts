@@ -3,9 +3,9 @@ import { namesInModels } from './model-lists.ts'
 
 export const google = defineProvider({
   address: 'https://generativelanguage.googleapis.com/v1beta',
-  async connect({ model, apiKey, baseURL }) {
+  async connect({ model, apiKey, baseURL, fetch }) {
     const { createGoogle } = await import('@ai-sdk/google')
-    return createGoogle({ apiKey, baseURL })(model)
+    return createGoogle({ apiKey, baseURL, fetch })(model)
   },
   modelList: { path: '/models?pageSize=1000', headers: (key) => ({ 'x-goog-api-key': key }), names: namesInModels },
   pricedAs: () => ({ providerId: 'google' }),

@@ -3,7 +3,7 @@ import type { ModelList } from './define.ts'
 
 // The shapes in which providers list their models.
 
-/** Ollama gives null before its first model is pulled. */
+/** At `/v1`, Ollama gives null before its first model is pulled. */
 export const idsInData = z
   .object({ data: z.array(z.object({ id: z.string() })).nullable() })
   .transform(({ data }) => (data ?? []).map(({ id }) => id))

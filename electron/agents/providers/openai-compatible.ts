@@ -1,25 +1,18 @@
-import type { LanguageModel } from 'ai'
-import { present } from '#shared/errors.ts'
 import { defineProvider } from './define.ts'
 import { OPENAI_MODEL_LIST } from './model-lists.ts'
+import { ollamaAt } from './ollama.ts'
 
-/** Each client builds and compiles a schema of its own, which is too slow to do for every call. */
-const clients = new Map<string, { apiKey: string | undefined; baseURL: string | undefined; client: LanguageModel }>()
+const PROBE_MS = 5000
 
 export const openaiCompatible = defineProvider({
-  async connect({ provider, model, apiKey, baseURL }) {
-    const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible')
-    const made = clients.get(`${provider}/${model}`)
-    if (made && made.apiKey === apiKey && made.baseURL === baseURL) return made.client
-    const client = createOpenAICompatible({
-      name: provider,
-      apiKey,
-      baseURL: present(baseURL, 'The server’s address'),
-      includeUsage: true,
-      supportsStructuredOutputs: true,
-    })(model)
-    clients.set(`${provider}/${model}`, { apiKey, baseURL, client })
-    return client
+  async connect(connection) {
+    // On its usual port Ollama is known by the address. On another, the name is only a hint, so the server is asked.
+    if (/ollama/i.test(connection.provider)) {
+      const { isOllama, ollamaClient } = await import('./ollama-client.ts')
+      const own = { ...connection, baseURL: ollamaAt(connection.baseURL) }
+      if (await isOllama(own, AbortSignal.timeout(PROBE_MS))) return ollamaClient(own)
+    }
+    return (await import('./compatible-client.ts')).compatibleClient(connection)
   },
   modelList: OPENAI_MODEL_LIST,
   // A model on this machine may share its name with a hosted one, whose price is not its own.

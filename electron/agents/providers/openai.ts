@@ -3,9 +3,9 @@ import { OPENAI_MODEL_LIST } from './model-lists.ts'
 
 export const openai = defineProvider({
   address: 'https://api.openai.com/v1',
-  async connect({ model, apiKey, baseURL }) {
+  async connect({ model, apiKey, baseURL, fetch }) {
     const { createOpenAI } = await import('@ai-sdk/openai')
-    return createOpenAI({ apiKey, baseURL })(model)
+    return createOpenAI({ apiKey, baseURL, fetch })(model)
   },
   // A turn may go on days later, so it cannot lean on what the provider has kept.
   callOptions: { openai: { store: false } },

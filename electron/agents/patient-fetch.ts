@@ -1,0 +1,10 @@
+import { Agent, fetch } from 'undici'
+
+const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 })
+
+/**
+ * Node's own `fetch` gives up after 300 s of silence, and a local model may read a long prompt for longer. Here only
+ * the caller's signal ends the wait. The casts are between two copies of undici's types.
+ */
+export const patientFetch: typeof globalThis.fetch = (address, options) =>
+  fetch(address as string, { ...(options as object), dispatcher }) as Promise<never>
