@@ -28,6 +28,7 @@ function asWhole(context: StepContext, result: ApiResult, method = 'GET'): ApiRe
 
 export const apiCall: Executor<'api_call'> = async (context, settings) => {
   const { revealed, call } = await prepareCall(context, settings)
+  const withFiles = { ...call, files: context.files }
   const { callApi, callOneHost, hasIdempotencyKey } = await import('../connectors/http/api-call.ts')
   let request: ApiRequest = { ...revealed, input: context.input.text }
   let shownAddress = settings.url
@@ -41,15 +42,24 @@ export const apiCall: Executor<'api_call'> = async (context, settings) => {
 
   const checked = (result: ApiResult): ApiResult => (pages ? result : asWhole(context, result, settings.method))
   for (;;) {
-    const { method = 'GET', redirects, body, json, input } = request
+    const { method = 'GET', redirects, body, json, form, input } = request
     const name = redirects ? `request:${redirects}` : 'request'
     await admitSite(request, call)
-    if (onlyReads(method)) return checked(await context.record(name, () => callApi(request, call)))
+    if (onlyReads(method)) return checked(await context.record(name, () => callApi(request, withFiles)))
     const action = `${method} ${shownAddress}`
-    const reply = await context.recordOnce(name, action, () => callOneHost(request, call), hasIdempotencyKey(request))
+    const reply = await context.recordOnce(
+      name,
+      action,
+      () => callOneHost(request, withFiles),
+      hasIdempotencyKey(request),
+    )
     if ('text' in reply) return checked(reply)
     const headers = request.headers?.filter((header) => /^content-type$/i.test(header.name.trim()))
-    request = { ...reply, encoding: settings.encoding, ...(reply.method === method && { headers, body, json, input }) }
+    request = {
+      ...reply,
+      encoding: settings.encoding,
+      ...(reply.method === method && { headers, body, json, form, input }),
+    }
     shownAddress = reply.url
   }
 }

@@ -1,5 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest'
 import { startMailServer } from '../connectors/mail/testing/server.ts'
+import { inLine } from '../testing/flows.ts'
 import { chain, stored } from './testing/spaces.ts'
 
 afterEach(() => void vi.unstubAllEnvs())
@@ -56,4 +57,18 @@ test('Stop hangs up', async () => {
   space.service.runs.stop(run)
   await closed.promise
   expect((await space.rest(run)).status).toBe('stopped')
+})
+
+test.each([
+  [{}, 'a.png'],
+  [{ body: 'Hello', attachments: '{{ [incoming.data] }}' }, 'Hello'],
+  [{ body: 'See {{ incoming.data }}', attachments: ['{{ incoming.data }}'] }, 'See a.png'],
+])('with %j a file is attached once', async (settings, text) => {
+  const { server, space } = await mailing({})
+  const mail = { id: 'mail', type: 'email', to: 'ann@shop.test', subject: 'Scan', ...settings }
+  space.workflow('flow', inLine({ id: 'read', type: 'read_file', path: 'a.png' }, mail))
+  space.write('a.png', Buffer.from([0, 255]))
+  await space.run('flow')
+  expect(server.mails[0].source.match(/filename=a\.png\s+AP8=/g)).toHaveLength(1)
+  expect(server.mails[0].source).toContain(`\r\n\r\n${text}\r\n`)
 })

@@ -1,6 +1,8 @@
 import path from 'node:path'
 import { Refusal } from '#shared/errors.ts'
+import { filesIn, filesInText, filesOfValue, replaceFiles } from '#shared/files/record.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
+import { filesDetail } from '#shared/run/details.ts'
 import { mailAccount } from '../connectors/mail/account.ts'
 import { fileInWorkspace } from '../workspace/paths.ts'
 import type { Executor } from './executor.ts'
@@ -8,12 +10,17 @@ import { readBytes } from './read-file.ts'
 
 export const email: Executor<'email'> = async (
   context,
-  { to, cc = [], subject, body = context.input.text, attachments = [], account },
+  { to, cc = [], subject, body: written, attachments = [], account },
 ) => {
   const { signal } = context
   const { value: sender, mask } = await mailAccount(context.settings(), account)
+  // A file that stands in the text is of use only as an attachment.
+  const inText = written === undefined ? filesOfValue(context.input) : filesInText(written)
+  const records = filesIn([filesInText(...attachments), inText.filter(context.files.has)])
+  const stored = await Promise.all(records.map(context.files.open))
+  const body = replaceFiles(written ?? context.input.text, ({ name }) => name)
   const files = attachments
-    .filter((name) => name.trim() !== '')
+    .filter((name) => !['', '[]'].includes(name.trim()) && filesInText(name).length === 0)
     .map((name) => ({ name, ...fileInWorkspace(context.workspace, name) }))
   for (const { target, via } of files) await context.permit({ kind: 'read', target, via })
 
@@ -23,9 +30,13 @@ export const email: Executor<'email'> = async (
     `To: ${recipients.join(', ')}`,
     `Subject: ${subject}`,
     ...files.map(({ target }) => `Attached: ${target}`),
+    ...stored.map(({ name }) => `Attached: ${name}`),
   ].join('\n')
   for (const target of recipients)
-    await context.permit({ kind: 'email', target }, async () => [{ label: 'The mail', text: `${heading}\n\n${body}` }])
+    await context.permit({ kind: 'email', target }, async () => [
+      { label: 'The mail', text: `${heading}\n\n${body}` },
+      ...filesDetail('Attached', records),
+    ])
 
   // Read first, so that a missing file is a plain failure and never a mail that may have gone.
   const attached = await Promise.all(
@@ -35,9 +46,11 @@ export const email: Executor<'email'> = async (
       return { name: path.basename(place.target), bytes }
     }),
   )
-  if (attached.reduce((size, { bytes }) => size + bytes.length, 0) > LIMITS.outputBytes) {
+  const sizes = [...attached.map(({ bytes }) => bytes.length), ...stored.map(({ size }) => size)]
+  if (sizes.reduce((sum, size) => sum + size, 0) > LIMITS.outputBytes) {
     throw new Refusal(`The attachments are larger than the ${megabytes(LIMITS.outputBytes)} that one mail can have.`)
   }
+  for (const { name, path: file } of stored) attached.push({ name, bytes: await readBytes(file, name, signal) })
   const { sendMail } = await import('../connectors/mail/smtp.ts')
   await context.recordOnce('send', heading, () =>
     sendMail(sender, { to, cc, subject, body, attachments: attached }, { mask, signal }),

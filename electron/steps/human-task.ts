@@ -1,6 +1,7 @@
 import { formatDuration } from '#shared/duration.ts'
 import { Refusal } from '#shared/errors.ts'
 import type { FormProblem } from '#shared/forms/check-component.ts'
+import { inputDetails } from '#shared/run/details.ts'
 import { formOf } from '#shared/steps/human-task.ts'
 import { toText } from '#shared/value.ts'
 import type { Executor } from './executor.ts'
@@ -18,7 +19,7 @@ export const humanTask: Executor<'human_task'> = async (context, settings) => {
     return {
       kind: 'form',
       title: settings.instructions?.trim() ? settings.instructions : context.title,
-      details: input.text === '' ? [] : [{ label: 'Input', text: input.text }],
+      details: inputDetails(input),
       form,
       ...(timeout !== undefined && { deadline: Date.now() + timeout }),
     }

@@ -1,43 +1,61 @@
-import { existsSync } from 'node:fs'
+import { createReadStream, existsSync } from 'node:fs'
 import fs from 'node:fs/promises'
+import { buffer } from 'node:stream/consumers'
 import { Refusal, StepwellError } from '#shared/errors.ts'
+import { fileTooLarge, LARGEST_FILE } from '#shared/files/record.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
+import { toValue } from '#shared/value.ts'
 import { fileCause, fileFault } from '../workspace/files.ts'
 import { fileInWorkspace } from '../workspace/paths.ts'
 import { versionOf } from '../workspace/versions.ts'
 import type { Executor } from './executor.ts'
 
-export const readFile: Executor<'read_file'> = async (context, { path, encoding, fields }) => {
+/** Enough to tell text from anything else. */
+const HEAD_BYTES = 8192
+
+export const readFile: Executor<'read_file'> = async (context, { path, as, encoding, fields }) => {
   const { file, ...place } = fileInWorkspace(context.workspace, path)
-  const { target } = place
+  const [{ target }, { signal }, name] = [place, context, path.trim()]
   await context.permit({ kind: 'read', ...place })
-  const { readDocument } = await import('../connectors/documents/read-document.ts')
+  const { readDocument, usualReading } = await import('../connectors/documents/read-document.ts')
   return context.record('read', async () => {
-    const bytes = await readBytes(file, path, context.signal).catch((error) => {
+    const size = await sizeOfFile(file, path).catch((error) => {
       // An error link may go on to make the file, and so may another run.
       if (!existsSync(file)) context.noteFile({ did: 'read', target, version: null })
       throw error
     })
+    const head = await buffer(createReadStream(file, { end: HEAD_BYTES - 1 })).catch(unreadable(path))
+    if ((as ?? usualReading(name, head, encoding)) === 'file') {
+      if (size > LARGEST_FILE) throw new Refusal(fileTooLarge(path))
+      const record = await context.files.write({ name, bytes: createReadStream(file, { signal }) })
+      await context.checkFile(place)
+      context.noteFile({ did: 'read', target, version: { digest: record.$file, size: record.size } })
+      return toValue(record)
+    }
+    const bytes = await readBytes(file, path, signal)
     context.checkRead(place, bytes)
-    const {
-      text,
-      data,
-      notes = [],
-    } = await readDocument({ bytes, name: path.trim(), encoding, fields }, context.signal)
+    const { text, data, notes = [] } = await readDocument({ bytes, name, encoding, fields }, signal)
     for (const [index, { kind, message }] of notes.entries()) context.note(`warning:${index}`, kind, message)
     context.noteFile({ did: 'read', target, version: versionOf(bytes) })
     return { text, data }
   })
 }
 
-export async function readBytes(file: string, path: string, signal: AbortSignal): Promise<Buffer> {
-  const explain = (error: unknown): never => {
+function unreadable(path: string): (error: unknown) => never {
+  return (error) => {
     throw new StepwellError(`${path} cannot be read: ${fileFault(error)}.`, fileCause(error))
   }
-  const stats = await fs.stat(file).catch(explain)
+}
+
+async function sizeOfFile(file: string, path: string): Promise<number> {
+  const stats = await fs.stat(file).catch(unreadable(path))
   // A pipe or a device might never end.
-  if (!stats.isFile()) explain(`it is ${stats.isDirectory() ? 'a folder' : 'no ordinary file'}`)
-  if (stats.size > LIMITS.outputBytes)
+  if (!stats.isFile()) unreadable(path)(`it is ${stats.isDirectory() ? 'a folder' : 'no ordinary file'}`)
+  return stats.size
+}
+
+export async function readBytes(file: string, path: string, signal: AbortSignal): Promise<Buffer> {
+  if ((await sizeOfFile(file, path)) > LIMITS.outputBytes)
     throw new Refusal(`${path} is larger than the ${megabytes(LIMITS.outputBytes)} that one step can give.`)
-  return fs.readFile(file, { signal }).catch(explain)
+  return fs.readFile(file, { signal }).catch(unreadable(path))
 }

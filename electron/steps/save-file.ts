@@ -1,8 +1,13 @@
+import { existsSync } from 'node:fs'
 import fs from 'node:fs/promises'
 import { Refusal } from '#shared/errors.ts'
+import { fileFormats, formatOf, knownFormat } from '#shared/file-formats.ts'
+import type { OpenFile } from '#shared/files/access.ts'
+import { fileOf, filesInText } from '#shared/files/record.ts'
 import { lineDiff } from '#shared/line-diff.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import type { Detail } from '#shared/run/events.ts'
+import { counted } from '#shared/wording.ts'
 import type { Save } from '../connectors/saving/save.ts'
 import { decode } from '../workspace/files.ts'
 import { fileInWorkspace, isFolder } from '../workspace/paths.ts'
@@ -16,14 +21,17 @@ export const saveFile: Executor<'save_file'> = async (context, { path, append })
   const { file, ...place } = fileInWorkspace(workspace, path)
   const { target } = place
   const saving = await import('../connectors/saving/saving.ts')
-  const save: Save = { file, name: path.trim(), value: input, signal, log }
+  const name = path.trim()
+  const source = await fileToSave(context, name, append)
+  const save: Save = { file, name, value: input, source, signal, log }
   if (!append) await refuseEmptying(context, save)
 
   await context.permit({ kind: 'write', ...place }, async () => {
-    const text = await saving.textToSave(save, append)
+    const text = source ? input.text : await saving.textToSave(save, append)
     if (append) return [{ label: 'What is added to its end', text }]
     if (context.fileView(target).seen === undefined)
       context.noteFile({ did: 'shown', target, version: await versionOnDisk(file) })
+    if (source) return [{ label: existsSync(file) ? 'The whole file is replaced by this' : 'A new file', text }]
     return [await describeWrite(file, text)]
   })
 
@@ -41,6 +49,35 @@ export const saveFile: Executor<'save_file'> = async (context, { path, append })
   const action = append ? `Adding to the end of ${path}` : `Saving ${path}`
   await context.recordSave('write', action, write, (id) => saving.outcomeOf(save, id))
   return input
+}
+
+/** Undefined where the input is text or data. */
+async function fileToSave({ input, files }: StepContext, name: string, append = false): Promise<OpenFile | undefined> {
+  const [record, wanted] = [fileOf(input), knownFormat(name)]
+  if (!record) {
+    // In a text or a table, a file's record is data like any other.
+    const inside = wanted && fileFormats[wanted].saves ? [] : filesInText(input.text).filter(files.has)
+    if (inside.length === 0) return undefined
+    throw new Refusal(
+      `${name} can be only one file, but the step’s input has ${counted(inside.length, 'file')} inside it. Pick one with "input", or repeat the step for each.`,
+    )
+  }
+  const source = await files.open(record)
+  if (append)
+    throw new Refusal(
+      `${source.name} is a file, which cannot be added to the end of ${name}. Put a Parse step before this one to get its text or its rows.`,
+    )
+  const given = formatOf(source.name, source.type)
+  if (
+    wanted &&
+    wanted !== given &&
+    knownFormat(source.name, source.type) &&
+    !(fileFormats[wanted].isText && fileFormats[given].isText)
+  )
+    throw new Refusal(
+      `${name} would not open, since it would hold the bytes of ${source.name}. Keep that file’s extension, or put a Parse step before this one to get its text or its rows.`,
+    )
+  return source
 }
 
 async function refuseEmptying({ takesRunInput, input }: StepContext, { file, name }: Save): Promise<void> {

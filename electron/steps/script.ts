@@ -1,15 +1,20 @@
+import { replaceFiles } from '#shared/files/record.ts'
 import { describeCommand, findScript, hashOfScript } from '../connectors/scripts/skills.ts'
 import type { Executor } from './executor.ts'
 
 export const script: Executor<'script'> = async (context, { skill, script: name, args = [] }) => {
-  const { workspace, input } = context
+  const { workspace, input, files } = context
   const found = findScript(workspace, skill, name)
-  const command = describeCommand(found, args, input.text)
+  const named = (text: string): string => replaceFiles(text, (file) => file.name)
+  const command = describeCommand(found, args.map(named), named(input.text))
   await context.permit({ kind: 'script', target: found.target, version: hashOfScript(found) }, async () => [
     { label: 'The command', text: command },
   ])
   const { runScript } = await import('../connectors/scripts/run-script.ts')
+  const { withFilesAsPaths } = await import('../connectors/scripts/file-paths.ts')
   return context.recordOnce('run', command, () =>
-    runScript({ workspace, script: found, args, input: input.text }, context.signal),
+    withFilesAsPaths(files, [input.text, ...args], ([text = '', ...rest]) =>
+      runScript({ workspace, script: found, args: rest, input: text, files }, context.signal),
+    ),
   )
 }

@@ -20,8 +20,10 @@ test('the same bytes are stored once, under their hash, whoever writes them', as
   const first = await files.of('run a').write({ name: 'a.png', bytes })
   const second = await files.of('run b').write({ name: '../../b', type: 'Image/GIF; x=1', bytes })
   expect(first).toEqual({ $file: hash('sha256', bytes), name: 'a.png', type: 'image/png', size: 4 })
-  expect(second).toEqual({ ...first, name: 'b', type: 'image/gif' })
+  expect(second).toEqual({ ...first, name: 'b.gif', type: 'image/gif' })
   expect(stored()).toEqual([first.$file])
+  const unnamed = await files.of('run a').write({ name: 'output', bytes: Buffer.from('%PDF-1.4') })
+  expect(unnamed).toMatchObject({ name: 'output.pdf', type: 'application/pdf' })
 })
 
 test('a run opens only what it made or was given', async () => {

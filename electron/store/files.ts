@@ -1,7 +1,9 @@
+import { createReadStream } from 'node:fs'
+import { buffer } from 'node:stream/consumers'
 import { Refusal } from '#shared/errors.ts'
 import type { NewFile, OpenFile, RunFiles } from '#shared/files/access.ts'
-import { mediaType } from '#shared/files/media-types.ts'
-import { type FileRecord, safeName } from '#shared/files/record.ts'
+import { mediaType, withExtension } from '#shared/files/media-types.ts'
+import { type FileRecord, safeName, UNKNOWN_TYPE } from '#shared/files/record.ts'
 import type { Database } from './database.ts'
 import type { FileFolder } from './file-folder.ts'
 
@@ -9,6 +11,15 @@ import type { FileFolder } from './file-folder.ts'
 export type Holder = `run ${string}` | `pin ${number}` | `state ${string}` | 'upload'
 
 const UPLOADS_KEPT_MS = 7 * 86_400_000
+
+const TELLING_BYTES = 64 * 1024
+
+async function typeByContent(file: string): Promise<string> {
+  const { fileTypeFromBuffer } = await import('file-type')
+  const head = await buffer(createReadStream(file, { end: TELLING_BYTES - 1 }))
+  // Only its start is looked at, which may end in the middle of anything.
+  return (await fileTypeFromBuffer(head).catch(() => undefined))?.mime ?? UNKNOWN_TYPE
+}
 
 /** Stored files, and who has each. A holder opens only its own, and a file's bytes go with its last holder. */
 export class StoredFiles {
@@ -80,6 +91,8 @@ export class StoredFiles {
   async #write(holder: Holder, file: NewFile): Promise<FileRecord> {
     const name = safeName(file.name)
     const { hash, size } = await this.#folder.write({ ...file, name }, (hash) => this.hold(holder, hash))
-    return { $file: hash, name, type: await mediaType(name, file.type), size }
+    const told = await mediaType(name, file.type)
+    const type = told === UNKNOWN_TYPE ? await typeByContent(this.#folder.pathOf(hash)) : told
+    return { $file: hash, name: await withExtension(name, type), type, size }
   }
 }

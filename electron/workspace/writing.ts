@@ -70,6 +70,31 @@ export function writeWhole(
   })
 }
 
+/**
+ * As `writeWhole`, for a file too large to hold. It waits while it copies, so `beforeRename` has the last word.
+ * Folders that it made stay if it fails.
+ */
+export async function copyWhole(target: string, source: string, id: string, beforeRename: () => void): Promise<void> {
+  const file = realPath(target)
+  const old = ordinaryFile(file)
+  if (old) fs.accessSync(file, fs.constants.W_OK)
+  const temporary = temporaryBeside(file, id)
+  createWhole(temporary, '')
+  try {
+    // A copy gets the permissions of its source.
+    const { mode } = old ?? fs.statSync(temporary)
+    await fs.promises.copyFile(source, temporary, fs.constants.COPYFILE_FICLONE)
+    const handle = await fs.promises.open(temporary, 'r+')
+    await handle.sync().finally(() => handle.close())
+    if (old && process.getuid?.() === 0) fs.chownSync(temporary, old.uid, old.gid)
+    fs.chmodSync(temporary, mode)
+    beforeRename()
+    fs.renameSync(temporary, file)
+  } finally {
+    fs.rmSync(temporary, { force: true })
+  }
+}
+
 /** With `flush`, what was added survives a power cut. */
 export function appendWhole(
   file: string,

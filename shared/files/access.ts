@@ -1,6 +1,6 @@
 import type { FileRecord } from './record.ts'
 
-/** A file to store. With no `type`, its name's extension decides. */
+/** A file to store. With no `type`, its name's extension decides, or else its first bytes. */
 export interface NewFile {
   name: string
   type?: string | undefined

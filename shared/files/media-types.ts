@@ -8,10 +8,10 @@ export async function mediaType(name: string, declared = ''): Promise<string> {
   return (name.includes('.') && mime.getType(name)) || UNKNOWN_TYPE
 }
 
-/** For a file that came with a type, and a name that has no extension or that of a web server's program. */
-export async function withExtension(name: string, declared: string | undefined): Promise<string> {
+/** A name that has no extension of its own gets that of the type. */
+export async function withExtension(name: string, type: string): Promise<string> {
+  if (type === UNKNOWN_TYPE || /\.[a-z]\w{0,9}$|\.7z$/i.test(name)) return name
   const { default: mime } = await import('mime')
-  const type = await mediaType(name, declared)
-  const extension = type === UNKNOWN_TYPE || type === (await mediaType(name)) ? null : mime.getExtension(type)
+  const extension = mime.getExtension(type)
   return extension ? `${name}.${extension}` : name
 }

@@ -1,5 +1,6 @@
 import { megabytes } from '../limits.ts'
 import { isObject, type Json, jsonOf, type Value } from '../value.ts'
+import { formatBytes } from '../wording.ts'
 
 /** A file inside data. Its bytes are stored apart, under their SHA-256. `type` is a media type, such as `image/png`. */
 export type FileRecord = { $file: string; name: string; type: string; size: number }
@@ -60,6 +61,16 @@ export function filesInText(...texts: string[]): FileRecord[] {
   const found: FileRecord[] = []
   for (const text of texts) replaceFiles(text, (file) => String(found.push(file)))
   return filesIn(found)
+}
+
+/** Those that a value has in its text or in its data. */
+export function filesOfValue({ text, data }: Value): FileRecord[] {
+  return filesIn([filesInText(text), data])
+}
+
+/** `scan.png (84 KB)`. */
+export function describeFile({ name, size }: FileRecord): string {
+  return `${safeName(name)} (${formatBytes(Math.max(size, 1024))})`
 }
 
 /** A name from outside as one that any system can store and show: no folders, and no marks that turn it round. */

@@ -1,4 +1,4 @@
-import { choice, plainText, templatedText, templatedValue } from '../schema/setting.ts'
+import { choice, namedValues, plainText, templatedText, templatedValue } from '../schema/setting.ts'
 import { NUMBER, recordOf, UNKNOWN } from '../schema/shape.ts'
 import { syntaxOfBody } from './body.ts'
 import { defineStep, none } from './definition.ts'
@@ -12,7 +12,7 @@ export const apiCall = defineStep({
   label: 'Call an API',
   description: 'Sends an HTTP request, and gives the reply’s status, headers and body.',
   composerHint:
-    'Text: the body. Data: {status, headers, body}. Status 400 and up fails. In "pages", items and next are keys of the reply, and parameter is a name in the query.',
+    'Text: the body. Data: {status, headers, body}, where a download’s body is a file. "form" sends fields and files. Status 400 and up fails. In "pages", items and next are keys of the reply, and parameter is a name in the query.',
   group: 'Connections',
   icon: 'Globe',
   idPrefix: 'api',
@@ -29,14 +29,19 @@ export const apiCall = defineStep({
       syntax: syntaxOfBody,
       refusesNull: true,
       takesSecrets: true,
-      shownIf: ({ method, json }) => sendsBody(method) && json === undefined,
+      shownIf: ({ method, json, form }) => sendsBody(method) && (json ?? form) === undefined,
     },
     json: {
       ...templatedValue({ label: 'JSON body' }),
       control: 'json',
       refusesNull: true,
       takesSecrets: true,
-      shownIf: ({ method, body }) => sendsBody(method) && body === undefined,
+      shownIf: ({ method, body, form }) => sendsBody(method) && (body ?? form) === undefined,
+    },
+    form: {
+      ...namedValues({ label: 'Form fields', help: 'Sent as a web form sends them. A value may be a file.' }),
+      takesSecrets: true,
+      shownIf: ({ method, body, json }) => sendsBody(method) && (body ?? json) === undefined,
     },
     auth,
     pages: { ...pages, shownIf: ({ method = 'GET' }) => /^GET$/i.test(String(method)) },
@@ -44,8 +49,8 @@ export const apiCall = defineStep({
   },
   summary: ({ method = 'GET', url }) => url && `${method} ${url.replace(/^https?:\/\//, '')}`,
   input: 'sends',
-  ignoresInput: ({ method = 'GET', body, json }) =>
-    !['POST', 'PUT', 'PATCH'].includes(method) || body !== undefined || json !== undefined,
+  ignoresInput: ({ method = 'GET', body, json, form }) =>
+    !['POST', 'PUT', 'PATCH'].includes(method) || body !== undefined || json !== undefined || form !== undefined,
   output: 'new',
   touches: 'world',
   changes: ({ method = 'GET', url }) => (onlyReads(method) ? [] : [`${method} ${url}`]),
@@ -53,15 +58,16 @@ export const apiCall = defineStep({
   effects: ({ url, auth: signIn }) => webEffects(url, signIn),
   dataShape: () => recordOf({ status: NUMBER, headers: UNKNOWN, body: UNKNOWN }),
   check(settings, { complain, warn }) {
-    const { url, method = 'GET', body, json } = settings
+    const { url, method = 'GET' } = settings
     warnOfPlainSecrets(settings, warn)
     checkEncoding(settings.encoding, complain)
     const fault = addressFault(url)
     if (fault) complain(['url'], fault)
     if (settings.pages && settings.pages.type !== 'first' && method !== 'GET')
       complain(['pages'], 'Only a GET request can fetch pages.')
-    if (body !== undefined && json !== undefined) complain(['json'], 'Give "body" or "json", but not both.')
-    else if ((body ?? json) !== undefined && !sendsBody(method))
+    const [first, second] = (['body', 'json', 'form'] as const).filter((key) => settings[key] !== undefined)
+    if (second) complain([second], `Give "${first}" or "${second}", but not both.`)
+    else if (first && !sendsBody(method))
       complain(['method'], `A ${method} request has no body. Choose another method, such as POST.`)
   },
 })

@@ -42,6 +42,7 @@ export interface CheckContext {
   node: GraphStep
   /** Whether its input is sure to be several texts under headings, with no data. */
   inputIsJoined(): boolean
+  inputMayBeFile(): boolean
   /** Takes a path from the step, such as `['inputs', 'total']`. */
   complain: Complain
   warn: Complain

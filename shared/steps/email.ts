@@ -16,7 +16,10 @@ export const email = defineStep({
     subject: required(templatedText({ label: 'Subject' })),
     body: { ...templatedText({ label: 'Text', placeholder: 'The step’s input' }, 'prose'), refusesNull: true },
     attachments: {
-      ...textList({ label: 'Attachments', help: 'Files in the workspace, one on each line.' }),
+      ...textList({
+        label: 'Attachments',
+        help: 'One on each line: a path in the workspace, or a template that gives files.',
+      }),
       evaluation: 'text',
     },
     account: pick({ label: 'Account', placeholder: 'The first in Settings' }, (_, { mailAccounts }) => mailAccounts),

@@ -1,6 +1,6 @@
 import { tidyPath } from '../permissions/effects.ts'
 import { fieldList } from '../schema/fields.ts'
-import { plainText, required, templatedText } from '../schema/setting.ts'
+import { choice, plainText, required, templatedText } from '../schema/setting.ts'
 import { defineStep, none } from './definition.ts'
 import { checkEncoding } from './encoding.ts'
 
@@ -14,6 +14,7 @@ export const readFile = defineStep({
     path: required(
       templatedText({ label: 'File', help: 'A path inside the workspace.', placeholder: 'notes/topic.md' }, 'file'),
     ),
+    as: choice({ label: 'Read as', placeholder: 'By its kind' }, [{ value: 'file', label: 'The file itself' }]),
     encoding: plainText({ label: 'Encoding', placeholder: 'utf-8' }),
     fields: {
       label: 'Columns',

@@ -6,7 +6,7 @@ import { allButReads, defineStep, none } from './definition.ts'
 
 export const saveFile = defineStep({
   label: 'Save to a file',
-  description: 'Writes its input to a file in the workspace, records as rows of a .csv, and passes it on.',
+  description: 'Writes its input, a file or records as rows too, to a file in the workspace, and passes it on.',
   group: 'Files and data',
   icon: 'FileOutput',
   idPrefix: 'save',
@@ -30,10 +30,10 @@ export const saveFile = defineStep({
   changes: allButReads,
   sourceFiles: none,
   effects: ({ path }) => (path ? [{ kind: 'write', target: tidyPath(path) }] : []),
-  check({ path, append }, { node, inputIsJoined, complain, warn }) {
+  check({ path, append }, { node, inputIsJoined, inputMayBeFile, complain, warn }) {
     if (!path) return
     const { input, for_each } = node.step
-    const fault = unsavable(path, append)
+    const fault = append || !inputMayBeFile() ? unsavable(path, append) : undefined
     if (fault) complain(['path'], fault)
     else if (fileFormats[formatOf(path)].saves === 'data' && inputIsJoined()) {
       complain(

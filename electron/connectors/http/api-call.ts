@@ -1,30 +1,32 @@
 import { Refusal, withoutEffect } from '#shared/errors.ts'
+import type { RunFiles } from '#shared/files/access.ts'
 import { isObject, type Json, jsonOf, toText } from '#shared/value.ts'
-import { type Mask, withMaskedErrors } from '../masking.ts'
+import { withMaskedErrors } from '../masking.ts'
 import { credentialsFor, type Site } from './auth.ts'
 import { failureOf, readText } from './body.ts'
 import { type HttpReply, type HttpRequest, send } from './client.ts'
+import { readContent } from './download.ts'
 import { askingOnce, parseAddress, type WebCall } from './guard.ts'
-import { type HeaderMap, type Pair, withQuery } from './headers.ts'
+import { type Pair, withQuery } from './headers.ts'
+import { type Content, requestBody } from './request-body.ts'
 
-export type ApiRequest = Site & {
-  method?: string
-  query?: Pair[]
-  body?: string
-  json?: Json
-  /** The step's input, which POST, PUT and PATCH send when they have no body. */
-  input?: string
-  redirects?: number
-  /** The reply's, whatever it declares. */
-  encoding?: string
-}
+export type ApiRequest = Site &
+  Content & {
+    method?: string
+    query?: Pair[]
+    redirects?: number
+    /** The reply's, whatever it declares. */
+    encoding?: string
+  }
+
+/** With no `files`, only text is sent and taken. */
+export type ApiCall = WebCall & { files?: RunFiles }
 
 /** What is left of a call that a redirect sends to another host. */
 export type Onward = { url: string; method: string; redirects: number }
 
 export type ApiResult = { text: string; data: { status: number; headers: Json; body: Json } }
 
-const SENDS_INPUT = new Set(['POST', 'PUT', 'PATCH'])
 const IDEMPOTENCY_KEY = /idempoten(cy|ce)[-_]?(key|token)$|^paypal-request-id$/i
 
 /** Thrown to leave a call at a redirect. It is no Error, so masking lets it by. */
@@ -37,7 +39,7 @@ class Leaving {
 }
 
 /** As `callApi`, but it stops short of another host, so that a question about that never has to repeat this request. */
-export function callOneHost(request: ApiRequest, call: WebCall): Promise<ApiResult | Onward> {
+export function callOneHost(request: ApiRequest, call: ApiCall): Promise<ApiResult | Onward> {
   function leaveAtOtherHost({ url, method, redirects = 0 }: HttpRequest): void {
     // An address with a secret in it cannot be recorded, and is followed at once.
     if (url.hostname !== parseAddress(request.url).hostname && call.mask.text(url.href) === url.href)
@@ -50,18 +52,18 @@ export function callOneHost(request: ApiRequest, call: WebCall): Promise<ApiResu
 
 export function callApi(
   request: ApiRequest,
-  call: WebCall,
+  call: ApiCall,
   beforeRedirect?: (next: HttpRequest) => void,
 ): Promise<ApiResult> {
   return withMaskedErrors(call, async () =>
-    resultOf(await replyTo(request, call, beforeRedirect), call.mask, request.encoding),
+    resultOf(await replyTo(request, call, beforeRedirect), call, request.encoding),
   )
 }
 
 /** Whatever its status. Its errors are not masked. */
 export async function replyTo(
   request: ApiRequest,
-  call: WebCall,
+  call: ApiCall,
   beforeRedirect?: (next: HttpRequest) => void,
 ): Promise<HttpReply> {
   const { mask, signal } = call
@@ -71,37 +73,36 @@ export async function replyTo(
     throw new Refusal(`"${request.method}" is not a method that a step can use. Use one such as GET or POST.`)
   }
   const url = withQuery(parseAddress(request.url), request.query ?? [])
+  const content = await requestBody(request, method, call.files).catch((error: unknown) =>
+    Promise.reject(withoutEffect(error)),
+  )
   const credentials = await credentialsFor(request, { guard, mask, signal }).catch((error: unknown) =>
     Promise.reject(withoutEffect(error)),
   )
-  const first = { url, method, credentials, redirects: request.redirects, ...contentOf(request, method) }
+  const first = { url, method, credentials, redirects: request.redirects, ...content }
+  // Only the sender knows the boundary that belongs in a multipart form's type.
+  if (content.body && !content.headers['content-type']) delete credentials.headers['content-type']
   // The type belongs to the body, which a redirect may take to an origin that gets no other header.
   const type = credentials.headers['content-type']
   if (type && first.body) first.headers['content-type'] = type
   return send(first, guard, signal, beforeRedirect)
 }
 
-export async function resultOf(reply: HttpReply, mask: Mask, encoding?: string): Promise<ApiResult> {
+export async function resultOf(reply: HttpReply, { mask, files }: ApiCall, encoding?: string): Promise<ApiResult> {
   if (reply.status >= 400) throw await failureOf(reply, mask)
-  const unmasked = await readText(reply, encoding)
+  const unmasked = await (files ? readContent(reply, { files, mask, encoding }) : readText(reply, encoding))
+  const head = { status: reply.status, headers: mask.json(reply.headers) }
+  if (typeof unmasked !== 'string') return { text: toText(unmasked), data: { ...head, body: unmasked } }
   const text = mask.text(unmasked)
   // Parsed before masking, which would break JSON where a secret stands as a number.
   const body = mask.json(jsonOf(unmasked)) ?? (text === '' ? null : text)
-  return { text, data: { status: reply.status, headers: mask.json(reply.headers), body } }
+  return { text, data: { ...head, body } }
 }
 
 /** Whether the server can tell a repeat of it from a new request. The key is the same in every try of a step. */
-export function hasIdempotencyKey({ headers = [], query = [], json }: ApiRequest): boolean {
-  const fields = Object.entries(isObject(json) ? json : {}).map(([name, value]) => ({ name, value }))
+export function hasIdempotencyKey({ headers = [], query = [], json, form }: ApiRequest): boolean {
+  const fields = Object.entries(isObject(json) ? json : (form ?? {})).map(([name, value]) => ({ name, value }))
   return [...headers, ...query, ...fields].some(
     ({ name, value }) => IDEMPOTENCY_KEY.test(name.trim()) && toText(value ?? '').trim() !== '',
   )
-}
-
-function contentOf({ body, json, input }: ApiRequest, method: string): { headers: HeaderMap; body?: string } {
-  if (json !== undefined) return { headers: { 'content-type': 'application/json' }, body: JSON.stringify(json) }
-  const text = body ?? (SENDS_INPUT.has(method) ? input : undefined)
-  if (!text) return { headers: {} }
-  const isJson = /^\s*[[{]/.test(text) && jsonOf(text) !== null
-  return { headers: { 'content-type': isJson ? 'application/json' : 'text/plain; charset=utf-8' }, body: text }
 }

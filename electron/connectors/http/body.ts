@@ -1,6 +1,7 @@
 import { STATUS_CODES } from 'node:http'
 import { pipeline } from 'node:stream'
 import { codeOf, Refusal, withoutEffect } from '#shared/errors.ts'
+import { LARGEST_FILE } from '#shared/files/record.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
 import { TryLater } from '#shared/run/context.ts'
 import { own } from '#shared/value.ts'
@@ -19,31 +20,35 @@ const FAILURE_EXCERPT = 500
 const HEAD_BYTES = 1024
 const OWN_CHARSET = /<(?:\?xml|meta)\s[^>]*?(?:encoding|charset)\s*=\s*["']?([\w:.-]+)/i
 
-async function* limited(chunks: AsyncIterable<Buffer>, host: string): AsyncGenerator<Buffer> {
+function tooLarge(host: string, limit: number): Refusal {
+  const what = limit === LARGEST_FILE ? 'a file in a run can be' : 'one step can give'
+  return new Refusal(`The reply from ${host} is larger than the ${megabytes(limit)} that ${what}.`)
+}
+
+async function* limited(chunks: AsyncIterable<Buffer>, host: string, limit: number): AsyncGenerator<Buffer> {
   let size = 0
   for await (const chunk of chunks) {
     size += chunk.length
-    if (size > LIMITS.outputBytes) {
-      throw new Refusal(
-        `The reply from ${host} is larger than the ${megabytes(LIMITS.outputBytes)} that one step can give.`,
-      )
-    }
+    if (size > limit) throw tooLarge(host, limit)
     yield chunk
   }
 }
 
 /** The body as it arrives, unpacked. The limit holds both before and after unpacking. */
-export async function* chunksOf({ url, headers, stream }: HttpReply): AsyncGenerator<Buffer> {
+export async function* chunksOf(
+  { url, headers, stream }: HttpReply,
+  limit: number = LIMITS.outputBytes,
+): AsyncGenerator<Buffer> {
   const unpacker = own(UNPACKERS, headers['content-encoding']?.trim().toLowerCase() ?? '')?.()
-  const arriving = limited(stream, url.host)
+  const arriving = limited(stream, url.host, limit)
   try {
     // The pipeline's error comes out of its last stream.
-    yield* unpacker
-      ? limited(
-          pipeline(arriving, unpacker, () => undefined),
-          url.host,
-        )
-      : arriving
+    const unpacked = unpacker && pipeline(arriving, unpacker, () => undefined)
+    for await (const chunk of unpacked ? limited(unpacked, url.host, limit) : arriving) {
+      // Only once a piece has come, since the reply to a HEAD has a length and no body.
+      if (Number(headers['content-length']) > limit) throw tooLarge(url.host, limit)
+      yield chunk
+    }
   } catch (error) {
     // A reply with no body may still be labelled as compressed.
     if (unpacker?.bytesWritten === 0 && codeOf(error) === 'Z_BUF_ERROR') return
@@ -73,18 +78,28 @@ function charsetOf(bytes: Buffer, type = ''): string {
   return labels.find((label) => label && decode(new Uint8Array(), label) !== undefined) ?? 'UTF-8'
 }
 
-/** By its byte-order mark, `encoding` or its declared charset, else as UTF-8. It is not masked yet. */
-export async function readText(reply: HttpReply, encoding?: string): Promise<string> {
-  const type = reply.headers['content-type']
-  const bytes = await readBytes(reply)
+export function isTextType(type = ''): boolean {
+  return /^text\/|json|\bxml\b|javascript|yaml/i.test(type)
+}
+
+/** By its byte-order mark, `encoding` or its declared charset, else as UTF-8. Undefined if it is not meant as text. */
+export function textOf({ url, status, headers }: HttpReply, bytes: Buffer, encoding?: string): string | undefined {
+  const type = headers['content-type']
   const charset = encoding || charsetOf(bytes, type)
   const text = decode(bytes, charset)
-  if (text !== undefined && !text.includes('\0')) return text
-  const answered = `${reply.url.host} answered with status ${reply.status}`
+  if (text !== undefined || !isTextType(type)) return text?.includes('\0') ? undefined : text
   throw new Refusal(
-    text === undefined && /^text\/|json|xml\b|javascript|yaml/i.test(type ?? '')
-      ? `${answered} and text that is not ${charset}. In Call an API, set "encoding" to the one that it is in, such as windows-1252.`
-      : `${answered} and binary data (${type ?? 'of no stated type'}), but a step can only take text.`,
+    `${url.host} answered with status ${status} and text that is not ${charset}. In Call an API, set "encoding" to the one that it is in, such as windows-1252.`,
+  )
+}
+
+/** For where a file is of no use. It is not masked yet. */
+export async function readText(reply: HttpReply, encoding?: string): Promise<string> {
+  const text = textOf(reply, await readBytes(reply), encoding)
+  if (text !== undefined) return text
+  const type = reply.headers['content-type'] ?? 'of no stated type'
+  throw new Refusal(
+    `${reply.url.host} answered with status ${reply.status} and binary data (${type}), and not with text.`,
   )
 }
 

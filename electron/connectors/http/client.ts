@@ -1,4 +1,4 @@
-import type { Dispatcher } from 'undici'
+import type { Dispatcher, FormData } from 'undici'
 import { isWithoutEffect, Refusal, withoutEffect } from '#shared/errors.ts'
 import { mapValues } from '#shared/value.ts'
 import { trustSystemCertificates } from '../certificates.ts'
@@ -22,7 +22,8 @@ export interface HttpRequest {
   method: string
   /** These follow redirects, so they hold nothing private. */
   headers: HeaderMap
-  body?: string | Uint8Array
+  /** A redirect may send it again, so it is no stream. */
+  body?: string | Uint8Array | Blob | FormData
   credentials?: Credentials
   /** Refuses a redirect to another origin. */
   staysAtOrigin?: boolean
@@ -78,7 +79,9 @@ export function discard({ stream }: HttpReply): void {
 
 async function exchange(request: HttpRequest, { web }: Guard, signal: AbortSignal): Promise<HttpReply> {
   signal.throwIfAborted()
-  const { url, method, body } = request
+  const { url, method } = request
+  // undici streams a Blob, though its types leave that out.
+  const body = request.body as Dispatcher.DispatchOptions['body']
   const credentials = request.credentials?.origin === url.origin ? request.credentials : undefined
   const key = credentials?.query
   const { pathname, search } = key && !url.searchParams.has(key.name, key.value) ? withQuery(url, [key]) : url

@@ -128,7 +128,7 @@ export function callEveryPage(request: ApiRequest, pages: EveryPage, call: WebCa
         discard(reply)
         return whole(mayBeLast, lists)
       }
-      const { data } = await resultOf(reply, call.mask, request.encoding)
+      const { data } = await resultOf(reply, call, request.encoding)
       const items = itemsOf(data.body, pages.items, page)
       if (page === 1 && 'next' in pages && pages.next) refuseWrongKey(data.body, pages.next)
       const written = JSON.stringify(items)

@@ -2,7 +2,7 @@ import { Refusal } from '#shared/errors.ts'
 import type { FileVersion, FileView } from '#shared/run/files.ts'
 import { stampOf } from '../../workspace/files.ts'
 import { isAtVersion, versionOf } from '../../workspace/versions.ts'
-import { ordinaryFile, writeWhole } from '../../workspace/writing.ts'
+import { copyWhole, ordinaryFile, writeWhole } from '../../workspace/writing.ts'
 import { encode, HEAD_BYTES, isAscii, isUtf8File, markOf } from './encodings.ts'
 import { withFileLock } from './lock.ts'
 import { settleCutOff, temporaryId } from './recovery.ts'
@@ -32,8 +32,8 @@ async function bytesFor({ file, name }: Save, text: string | Uint8Array): Promis
 }
 
 /** Throws if saving these bytes would lose something. */
-async function refuseConflict({ file, name }: Save, { seen, savedByItem }: FileView, bytes: Uint8Array): Promise<void> {
-  if (savedByItem !== undefined && !(await isAtVersion(file, versionOf(bytes))))
+async function refuseConflict({ file, name }: Save, { seen, savedByItem }: FileView, next: FileVersion): Promise<void> {
+  if (savedByItem !== undefined && !(await isAtVersion(file, next)))
     throw new Refusal(
       `Item ${savedByItem + 1} has saved to ${name} too, and only one could stay. Give each item a path of its own, or add to the end of the file.`,
     )
@@ -41,26 +41,31 @@ async function refuseConflict({ file, name }: Save, { seen, savedByItem }: FileV
 }
 
 export async function replaceFile(save: Save, id: string, witness: Witness): Promise<void> {
-  const { file, name, value, signal, log } = save
+  const { file, name, value, source, signal, log } = save
   try {
-    const text = await formatted({ name, value }, signal)
+    const text = source ? '' : await formatted({ name, value }, signal)
     await withFileLock(
       file,
       () => signal.aborted,
       async () => {
         await settleCutOff(file, log)
         const stamp = stampOf(file)
-        const bytes = await bytesFor(save, text)
+        const bytes = source ? new Uint8Array() : await bytesFor(save, text)
+        const version = source ? { digest: source.$file, size: source.size } : versionOf(bytes)
         const view = witness.view()
-        await refuseConflict(save, view, bytes)
-        // From here on nothing waits, so neither Stop nor a quit can come between the write and its record.
-        signal.throwIfAborted()
-        const version = versionOf(bytes)
-        log.begin(file, [{ id, start: null, bytes: Buffer.from(version.digest, 'hex') }])
-        try {
+        await refuseConflict(save, view, version)
+        // After this nothing waits, so neither Stop nor a quit can come between the write and its record.
+        function lastLook(): void {
+          signal.throwIfAborted()
           // Other programs do not heed the lock.
           if (view.seen !== undefined && stampOf(file) !== stamp) throw conflict(name)
-          writeWhole(file, bytes, { id: temporaryId(id) })
+        }
+        signal.throwIfAborted()
+        log.begin(file, [{ id, start: null, bytes: Buffer.from(version.digest, 'hex') }])
+        try {
+          lastLook()
+          if (source) await copyWhole(file, source.path, temporaryId(id), lastLook)
+          else writeWhole(file, bytes, { id: temporaryId(id) })
         } catch (error) {
           log.settle([id], 'undone')
           throw error

@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import { Refusal, StepwellError, withoutEffect } from '#shared/errors.ts'
 import { fileFormats, formatOf } from '#shared/file-formats.ts'
+import type { OpenFile } from '#shared/files/access.ts'
 import type { SaveLog } from '#shared/run/files.ts'
 import type { Value } from '#shared/value.ts'
 import { fileCause, fileFault } from '../../workspace/files.ts'
@@ -17,6 +18,8 @@ export interface Save {
   file: string
   name: string
   value: Value
+  /** Set where the value is a file, whose bytes are what is saved. */
+  source?: OpenFile | undefined
   signal: AbortSignal
   log: SaveLog
 }

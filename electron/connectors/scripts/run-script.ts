@@ -1,8 +1,9 @@
 import { type ChildProcess, spawn } from 'node:child_process'
 import { execa } from 'execa'
 import { Refusal, withoutEffect } from '#shared/errors.ts'
+import type { RunFiles } from '#shared/files/access.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
-import { jsonOf, type Value } from '#shared/value.ts'
+import { jsonOf, toValue, type Value } from '#shared/value.ts'
 import { decode } from '../../workspace/files.ts'
 import { smallEnvironment } from '../processes/environment.ts'
 import type { Script } from './skills.ts'
@@ -12,7 +13,8 @@ const LONGEST_ARGUMENT = process.platform === 'win32' ? 16 * 1024 : 100 * 1024
 const STDERR_SHOWN = 2000
 const GRACE_MS = 300
 
-export type ScriptCall = { workspace: string; script: Script; args: readonly string[]; input: string }
+/** With `files`, what it prints may be a file. */
+export type ScriptCall = { workspace: string; script: Script; args: readonly string[]; input: string; files?: RunFiles }
 
 /**
  * A shell that is told a script's process group, and ends it if this process dies, which closes the shell's input.
@@ -29,7 +31,10 @@ function startGuard(): ChildProcess | undefined {
   return guard
 }
 
-export async function runScript({ workspace, script, args, input }: ScriptCall, signal: AbortSignal): Promise<Value> {
+export async function runScript(
+  { workspace, script, args, input, files }: ScriptCall,
+  signal: AbortSignal,
+): Promise<Value> {
   signal.throwIfAborted()
   const subject = `The script ${script.target}`
   if (args.some((arg) => arg.includes('\0'))) throw new Refusal(`${subject} cannot take an argument with a NUL in it.`)
@@ -92,7 +97,10 @@ export async function runScript({ workspace, script, args, input }: ScriptCall, 
     // An exit code is the script's own word that it has not done its job. A signal may have come at any point.
     throw withoutEffect(new Error(`${subject} ${ending}${said ? `: ${said}` : '.'}`), !result.signal)
   }
-  const text = decode(Buffer.concat(stdout))
+  const bytes = Buffer.concat(stdout)
+  const text = decode(bytes)
+  // Text in another encoding has no NUL, and is a mistake.
+  if (files && text === undefined && bytes.includes(0)) return toValue(await files.write({ name: 'output', bytes }))
   if (text === undefined) throw new Refusal(`${subject} printed something that is not UTF-8 text.`)
   return { text, data: jsonOf(text) }
 }

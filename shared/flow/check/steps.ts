@@ -7,6 +7,7 @@ import { stepDefinitions } from '../../steps/registry.ts'
 import { usesInput } from '../../steps/traits.ts'
 import { type Json, own } from '../../value.ts'
 import { STEP_KEYS } from '../file/keys.ts'
+import { inputMayBeFile } from '../graph/file-input.ts'
 import type { GraphStep } from '../graph/graph.ts'
 import { inputIsJoined } from '../graph/joined-input.ts'
 import { mayListItsInput } from '../graph/list-origins.ts'
@@ -41,6 +42,7 @@ export async function checkStep(checking: Checking): Promise<void> {
   await stepDefinitions[step.type].check?.(step.settings, {
     info,
     node,
+    inputMayBeFile: () => inputMayBeFile(node),
     inputIsJoined: () => inputIsJoined(node),
     complain,
     warn,

@@ -1,0 +1,83 @@
+import { openAsBlob } from 'node:fs'
+import { FormData } from 'undici'
+import { present, Refusal } from '#shared/errors.ts'
+import type { RunFiles } from '#shared/files/access.ts'
+import { type FileRecord, fileOf, filesIn, filesInText } from '#shared/files/record.ts'
+import { type Json, type JsonObject, jsonOf, toText, toValue } from '#shared/value.ts'
+import type { HttpRequest } from './client.ts'
+
+export type Content = {
+  body?: string
+  json?: Json
+  form?: JsonObject
+  /** The step's input, which POST, PUT and PATCH send when they have no body. */
+  input?: string
+}
+
+/** A multipart form has no type here, since undici writes that. */
+type Body = Pick<HttpRequest, 'headers' | 'body'>
+
+const SENDS_INPUT = new Set(['POST', 'PUT', 'PATCH'])
+
+function typed(type: string, body: Body['body']): Body {
+  return { headers: { 'content-type': type }, body }
+}
+
+/** It is read from the disk as it is sent. */
+async function blobOf(record: FileRecord, files: RunFiles | undefined): Promise<{ blob: Blob; name: string }> {
+  const { path, name, type } = await present(files, 'The run’s files').open(record)
+  return { blob: await openAsBlob(path, { type }), name }
+}
+
+/** The server would get the file's record, and none of its bytes. */
+function refuseInside(found: FileRecord[], files: RunFiles | undefined): void {
+  const file = files && found.find(files.has)
+  if (file)
+    throw new Refusal(
+      `${file.name} is a file, which cannot be sent inside text or JSON. Make it a field of "form", or the whole "body". To send only its name, write .name after it.`,
+    )
+}
+
+/** A list gives its field once for each item, and null leaves it out. */
+async function formBody(form: JsonObject, files: RunFiles | undefined): Promise<Body> {
+  const fields = Object.entries(form).flatMap(([name, value]) =>
+    (Array.isArray(value) ? value : [value])
+      .filter((item) => item !== null)
+      .map((item) => ({ name, text: toText(item), file: fileOf(toValue(item)) })),
+  )
+  refuseInside(filesInText(...fields.flatMap(({ text, file }) => (file ? [] : text))), files)
+  if (!fields.some(({ file }) => file)) {
+    const pairs = fields.map(({ name, text }): [string, string] => [name, text])
+    return typed('application/x-www-form-urlencoded', new URLSearchParams(pairs).toString())
+  }
+  const body = new FormData()
+  for (const { name, text, file } of fields) {
+    const part = file && (await blobOf(file, files))
+    if (part) body.append(name, part.blob, part.name)
+    else body.append(name, text)
+  }
+  return { headers: {}, body }
+}
+
+export async function requestBody(
+  { body, json, form, input }: Content,
+  method: string,
+  files: RunFiles | undefined,
+): Promise<Body> {
+  if (form !== undefined) return formBody(form, files)
+  if (json !== undefined) {
+    const text = JSON.stringify(json)
+    refuseInside(text.includes('$file') ? filesIn(json) : [], files)
+    return typed('application/json', text)
+  }
+  const text = body ?? (SENDS_INPUT.has(method) ? input : undefined)
+  if (!text) return { headers: {} }
+  const file = files && fileOf({ text, data: null })
+  if (file) {
+    const { blob } = await blobOf(file, files)
+    return typed(blob.type || 'application/octet-stream', blob)
+  }
+  refuseInside(filesInText(text), files)
+  const isJson = /^\s*[[{]/.test(text) && jsonOf(text) !== null
+  return typed(isJson ? 'application/json' : 'text/plain; charset=utf-8', text)
+}
