@@ -12,7 +12,6 @@ import type { Executor, Preflight } from './executor.ts'
 import { extract } from './extract.ts'
 import { callFunction } from './function.ts'
 import { gateway } from './gateway.ts'
-import { group } from './group.ts'
 import { humanTask } from './human-task.ts'
 import { listFiles } from './list-files.ts'
 import { mcpCall } from './mcp-call.ts'
@@ -23,13 +22,15 @@ import { set } from './set.ts'
 import { stop } from './stop.ts'
 import { timer } from './timer.ts'
 
-const executors: { [T in StepType]: Executor<T> } = {
+/** A group has no executor: the scheduler runs its members, as it does the items of a list. */
+type Executed = Exclude<StepType, 'group'>
+
+const executors: { [T in Executed]: Executor<T> } = {
   agent,
   refine,
   summarize,
   extract,
   browser,
-  group,
   exclusive: gateway,
   inclusive: gateway,
   parallel: gateway,
@@ -53,7 +54,7 @@ const executors: { [T in StepType]: Executor<T> } = {
 
 export function execute(type: StepType, context: StepContext, settings: JsonObject): StepResult | Promise<StepResult> {
   // The check has shown that the settings are this type's own.
-  return executors[type](context, settings as never)
+  return executors[type as Executed](context, settings as never)
 }
 
 const preflights: { [T in PreflightType]: Preflight<T> } = { a2a_call: checkAgent }

@@ -14,11 +14,14 @@ export interface RunComparison extends StepComparison {
   whole: Difference[]
 }
 
+/** "Try with one item": the step that the run goes up to, and the groups around it, run only their first item. */
+const oneItem = z.boolean().optional()
 const rerun = {
   run,
   from: text.optional(),
   item: z.int().nonnegative().optional(),
   reach: z.enum(['step', 'up-to']).optional(),
+  oneItem,
 }
 const twoRuns = z.tuple([run, run])
 const key = z.int()
@@ -29,7 +32,7 @@ export const DEBUGGING_CALLS = {
   /** `agreed` is the warnings that the person was shown. It refuses if there is another by now. */
   'reruns.start': gives<string>()({ ...rerun, agreed: z.array(z.string()) }),
   /** A run from the canvas, which has its pins. With `until` it goes no further than that step. */
-  'runs.start': gives<string>()({ ...workflow, input: text, inputs: keysAndValues, until: text.optional() }),
+  'runs.start': gives<string>()({ ...workflow, input: text, inputs: keysAndValues, until: text.optional(), oneItem }),
   /** The latest of its workflow that have ended, newest first, and the run itself. */
   'runs.comparable': gives<RunSummary[]>()({ run }),
   'runs.compare': gives<RunComparison>()({ runs: twoRuns }),

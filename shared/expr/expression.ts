@@ -17,6 +17,7 @@ export interface Scope {
   output?: Value
   item?: Json
   index?: number
+  parent_item?: Json
   round?: number
 }
 

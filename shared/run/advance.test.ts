@@ -61,7 +61,7 @@ test('random runs keep to the rules, in whatever order things finish', async () 
     expect(breaches(given, simulation)).toEqual([])
     const { root, nodes } = simulation.run
     reached.add(simulation.run.status)
-    if (root.graph.loops.some(({ outer, links }) => outer && root.timesBack[links[0].index])) reached.add('inner loop')
+    if (root.level.loops.some(({ outer, links }) => outer && root.timesBack[links[0].index])) reached.add('inner loop')
     if ([...nodes.keys()].some((path) => /\]\/.*@.*\//.test(path))) reached.add('call in a loop in a list')
   })
   await fc.assert(property, { seed: 1, numRuns: 3000 })

@@ -6,7 +6,7 @@ import type { EventOf, Outcome, RunEvent } from './events.ts'
 import { failureOfItem } from './failures.ts'
 import { applyFileNote } from './files.ts'
 import { incomingOf, limitsOf, withAncestors } from './queries.ts'
-import { reopen } from './reopen.ts'
+import { reopen, runMembers } from './reopen.ts'
 import { noteVerdict } from './routing.ts'
 import { enter, giveBack, handOut, orderFor, setQueued, take, workedBy } from './slots.ts'
 import { openFrame } from './spread.ts'
@@ -35,6 +35,7 @@ export function startRun(start: EventOf<'run.started'>): Run {
     calling: new Map(),
     callsLost: 0,
     replacedBy: new Map(),
+    lastStarts: new Map(),
     commands: [],
   }
   beginFrame(run, root)
@@ -140,11 +141,9 @@ function applyToStepRun(run: Run, stepRun: StepRun, event: RunEvent): Frame | un
       stepRun.input = event.input
       stepRun.secrets = event.secrets
       stepRun.isRedacted = event.redacted ?? false
-      beginTry(run, stepRun)
-      break
+      return beginTry(run, stepRun)
     case 'try.started':
-      beginTry(run, stepRun)
-      break
+      return beginTry(run, stepRun)
     case 'try.failed':
       interrupt(run, stepRun)
       stepRun.failure = { step: stepRun.path, ...fromStored(event) }
@@ -173,6 +172,7 @@ function applyToStepRun(run: Run, stepRun: StepRun, event: RunEvent): Frame | un
       succeed(run, stepRun, incomingOf(stepRun))
       break
     case 'step.done':
+      stepRun.leftOut = event.leftOut
       succeed(run, stepRun, event.output, event.ends)
       break
     case 'step.reused':
@@ -218,10 +218,13 @@ function applyToStepRun(run: Run, stepRun: StepRun, event: RunEvent): Frame | un
   return undefined
 }
 
-function beginTry(run: Run, stepRun: StepRun): void {
+function beginTry(run: Run, stepRun: StepRun): Frame | undefined {
   stepRun.attempts += 1
   stepRun.tryFrom = workedBy(run, stepRun)
+  if (stepRun.node.step.rate) run.lastStarts.set(stepRun.node, run.now)
+  if (stepRun.node.members) return runMembers(run, stepRun)
   enter(run, stepRun, 'running')
+  return undefined
 }
 
 /** A record's name begins with the number of its try. */

@@ -2,7 +2,7 @@ import { type Failure, present, toFailure, toStored } from '../errors.ts'
 import { leadsNowhere } from '../flow/graph/graph.ts'
 import { underHeadings, type Value } from '../value.ts'
 import type { EndStatus, Outcome } from './events.ts'
-import { failureOf, isLastStep, isOver } from './queries.ts'
+import { failureOf, isLastStep, isOver, membersOf } from './queries.ts'
 import { reasonOfEnding } from './rejection.ts'
 import { needsVerdict } from './routing.ts'
 import { enter, giveBack, workedBy } from './slots.ts'
@@ -23,16 +23,19 @@ export function interrupt(run: Run, runNode: RunNode): void {
   endWait(run, runNode)
   runNode.queue = undefined
   for (const child of runNode.kind === 'frame' ? runNode.steps : (runNode.list?.items ?? runNode.calls ?? [])) {
-    if (isOver(child) || child.phase === 'pending') continue
-    interrupt(run, child)
-    if (child.kind === 'frame') closeFrame(run, child, failedAs('stopped', null))
-    else if (child.phase !== 'ready') {
-      breakOff(child)
-      close(run, child, 'stopped')
-    } else {
-      child.phase = 'pending'
-      giveBack(run, child)
-    }
+    if (!isOver(child) && child.phase !== 'pending') callOff(run, child)
+  }
+}
+
+function callOff(run: Run, runNode: RunNode): void {
+  interrupt(run, runNode)
+  if (runNode.kind === 'frame') closeFrame(run, runNode, failedAs('stopped', null))
+  else if (runNode.phase !== 'ready') {
+    breakOff(runNode)
+    close(run, runNode, 'stopped')
+  } else {
+    runNode.phase = 'pending'
+    giveBack(run, runNode)
   }
 }
 
@@ -77,6 +80,8 @@ export function halt(run: Run, frame: Frame, outcome: Outcome): void {
 export function succeed(run: Run, stepRun: StepRun, output: Value, ends?: EndStatus): void {
   stepRun.output = output
   stepRun.failure = undefined
+  const members = membersOf(stepRun)
+  if (members) closeFrame(run, members, { status: 'done', output, error: null })
   if (ends) {
     close(run, stepRun, 'done')
     const outcome =
@@ -90,6 +95,7 @@ export function succeed(run: Run, stepRun: StepRun, output: Value, ends?: EndSta
       stepRun.frame.failure ? { ...failedAs('failed', stepRun.frame.failure), output: outcome.output } : outcome,
     )
   } else if (stepRun.index !== undefined) settleItem(run, stepRun, 'done')
+  else if (stepRun.leftOut) skip(run, stepRun)
   else {
     stepRun.frame.results[stepRun.node.index] = stepRun.passed ? undefined : output
     route(run, stepRun)
@@ -107,6 +113,15 @@ export function route(run: Run, stepRun: StepRun): void {
     if (goesOn) spread(run, stepRun)
     leave(run, stepRun.frame)
   }
+}
+
+/** A group that gives nothing takes no link, as a step that no link has led to. */
+function skip(run: Run, group: StepRun): void {
+  group.output = undefined
+  group.frame.results[group.node.index] = undefined
+  close(run, group, 'skipped')
+  if (!isLastStep(run, group)) spread(run, group)
+  leave(run, group.frame)
 }
 
 /** A step that was reached stays pending, and so do those after it. */
@@ -152,25 +167,30 @@ function settleItem(run: Run, item: StepRun, phase: 'done' | 'failed'): void {
   list.characters += item.output?.text.length ?? 0
   if (phase === 'failed' && !step.node.step.keep_going && item.order < (list.failed?.order ?? list.count))
     list.failed = item
+  // Those that only wait for their turn under a rate are not at work yet.
+  if (list.failed === item && step.node.step.rate)
+    for (const waiting of list.items.filter(({ phase }) => phase === 'ready')) callOff(run, waiting)
   if (list.settled === list.count && !list.failed) enter(run, step, 'collecting')
 }
 
 /** The items' results as their step's. */
 export function collected({ list }: StepRun): Value {
-  const values = present(list).items.map(({ output, failure }) => {
+  const values = present(list).items.flatMap(({ output, failure, leftOut, order }) => {
     const error = failure?.message ?? ''
-    return output ?? { text: error, data: { error } }
+    return leftOut ? [] : { heading: String(order + 1), ...(output ?? { text: error, data: { error } }) }
   })
-  return {
-    text: underHeadings(values.map(({ text }, index) => ({ heading: String(index + 1), text }))),
-    data: values.map(({ text, data }) => data ?? text),
-  }
+  return { text: underHeadings(values), data: values.map(({ text, data }) => data ?? text) }
+}
+
+/** The outputs of the steps that have finished and lead nowhere. */
+export function outputsAtEnds({ steps }: Frame): Value[] {
+  return steps.flatMap(({ node, phase, passed, output }) => {
+    return leadsNowhere(node) && output && (phase === 'done' || passed) ? [output] : []
+  })
 }
 
 /** What a workflow gives when it has no `result`: the output of the steps at its ends. */
-export function lastOutputs({ steps }: Frame): Value {
-  const values = steps.flatMap(({ node, phase, passed, output }) => {
-    return leadsNowhere(node) && output && (phase === 'done' || passed) ? [output] : []
-  })
+export function lastOutputs(frame: Frame): Value {
+  const values = outputsAtEnds(frame)
   return values.length === 1 ? present(values[0]) : { text: values.map(({ text }) => text).join('\n\n'), data: null }
 }

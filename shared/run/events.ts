@@ -20,6 +20,9 @@ export type Origin = 'canvas' | 'command' | 'chat' | 'worker' | 'api' | 'mcp'
 /** How a workflow ended, whether it was the run's own or a called one. */
 export type Outcome = { status: EndStatus; output: Value; error: string | null; cause?: Cause }
 
+/** Why a group, or an item of one, gives nothing: none of its last steps ran, or it was rejected. */
+export type LeftOut = 'filtered' | 'rejected'
+
 /** What a person sees beside a task's form, to know what they are deciding. */
 export type Detail = { label: string; text: string; format?: 'diff' }
 
@@ -49,6 +52,9 @@ export type StandIn = 'reused' | 'outdated' | 'pinned'
 
 /** What a step did in an earlier run, and would do again. `others` counts the effects that are not named. */
 export type Repeat = { step: string; effects: string[]; others: number }
+
+/** A member of a repeated group has an output for each of the `items`, by `itemKey`. */
+export type PinnedOutput = Value & { items?: Record<string, Value> }
 
 export type RunStart = {
   run: string
@@ -97,13 +103,15 @@ export type RunStart = {
   files?: Record<string, FileVersion>
   /** The step that it goes no further than. */
   until?: string
+  /** That step, and the groups around it, run only the first item of their lists. */
+  oneItem?: true
   /** Outputs that stand in for steps of its own workflow. */
-  pins?: Record<string, Value>
+  pins?: Record<string, PinnedOutput>
 }
 
 /**
  * `path` addresses a unit of work: `draft`, `draft@2` in a loop's later rounds, `each[3]` for an item, and
- * `call/draft` inside a called workflow. `name` is the name of one of that unit's records.
+ * `call/draft` inside a called workflow or a group. `name` is the name of one of that unit's records.
  */
 export type EventBody =
   | ({ type: 'run.started' } & RunStart)
@@ -127,7 +135,7 @@ export type EventBody =
   | { type: 'step.listed'; path: string; count: number; items: Json[]; lead?: string; shares?: Share[] }
   | { type: 'step.passed'; path: string }
   /** With `ends`, the step ends its workflow so. */
-  | { type: 'step.done'; path: string; output: Value; ends?: EndStatus }
+  | { type: 'step.done'; path: string; output: Value; ends?: EndStatus; leftOut?: LeftOut }
   /** It ends with `output` or else `error`, and does not run. `exchanges` and `effects` are from when it did. */
   | {
       type: 'step.reused'

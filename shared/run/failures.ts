@@ -22,6 +22,7 @@ export function failureOfRun(stepRun: StepRun, failure: Failure): Failure {
   const { parent } = stepRun
   if (parent.kind === 'step') return failureOfRun(parent, failureOfItem(stepRun, failure))
   const { message, ...cause } = failureOfStep(stepRun, failure)
+  if (parent.group) return failureOfRun(parent.group, { ...cause, message })
   return parent.parent
     ? failureOfRun(parent.parent, failureOfCall(parent.name, { status: 'failed', error: message, cause }))
     : { ...cause, message }

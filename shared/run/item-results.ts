@@ -4,13 +4,13 @@ import { stepDefinitions } from '../steps/registry.ts'
 import { usesInput } from '../steps/traits.ts'
 import { isSame, type Json, type KeyPath, toValue, type Value } from '../value.ts'
 import type { Share } from './events.ts'
-import { failureOf } from './queries.ts'
+import { failureOf, itemOf, stepOf, withGroupRuns } from './queries.ts'
 import type { Frame, StepRun } from './state.ts'
 
 // Which of an earlier repeated step's results belongs to which item of a later one.
 
 /** A repeated step that is done. `step` is itself, or the step in the reader's workflow that called it. */
-type Repeated = { repeated: StepRun; step: StepRun; values: Json[]; results: Json[] }
+type Repeated = { repeated: StepRun; step: StepRun; items: StepRun[]; values: Json[]; results: Json[] }
 
 function repeatedIn({ steps }: Frame, caller?: StepRun): Repeated[] {
   return steps.flatMap((latest) => {
@@ -18,7 +18,9 @@ function repeatedIn({ steps }: Frame, caller?: StepRun): Repeated[] {
     const [step, called, results] = [caller ?? repeated, repeated.calls?.at(-1), repeated.output?.data]
     if (called) return repeatedIn(called, step)
     const isRepeated = repeated.node.step.for_each !== undefined && !repeated.passed && Array.isArray(results)
-    return isRepeated ? { repeated, step, values: repeated.list?.values ?? [], results } : []
+    if (!isRepeated) return []
+    const items = repeated.list?.items.filter(({ leftOut }) => !leftOut) ?? []
+    return { repeated, step, items, values: items.map(itemOf), results }
   })
 }
 
@@ -49,11 +51,12 @@ function lineageOf(last: StepRun): KeyPath[] {
   }
   for (const stepRun of way) {
     for (const [name, ...keys] of madeOf(stepRun)) {
-      const named = stepRun.frame.steps.find(({ node }) => node.step.id === keys[0])
-      const sources = stepRun.sources?.length ? stepRun.sources : [undefined]
+      const around = withGroupRuns(stepRun)
+      const named = around.flatMap(({ frame }) => frame.steps).find(({ node }) => node.step.id === keys[0])
+      const sources = around.map(stepOf).find(({ sources }) => sources?.length)?.sources ?? [undefined]
       if (name === 'incoming') for (const source of sources) add(source?.task ?? source?.from, keys)
       else if (name === 'steps' && named) add(named, keys.slice(1))
-      else if (name === 'input' || name === 'inputs') places.push([name, ...keys])
+      else if (name === 'input' || name === 'inputs' || name === 'item') places.push([name, ...keys])
     }
   }
   return places
@@ -73,13 +76,19 @@ function placesIn(list: Json[], items: Json[]): number[] | undefined {
 
 /** Each item's part of a value, or why that cannot be told. Undefined if the value has nothing to do with the list. */
 export function sharesOf({ text, data }: Value, reader: StepRun, items: Json[]): Share[] | Refusal | undefined {
-  const earlier = repeatedIn(reader.frame)
+  // An item's steps get nothing but that item from outside.
+  const around = withGroupRuns(reader)
+  const item = around.findIndex(({ index }) => index !== undefined)
+  const earlier = around
+    .slice(0, item < 0 ? undefined : item)
+    .reverse()
+    .flatMap(({ frame }) => repeatedIn(frame))
   const giver = earlier.findLast(({ repeated, results }) => repeated.output?.text === text || isSame(results, data))
   const results = giver?.results ?? data
   if (!Array.isArray(results)) return undefined
   const shareAt = (index: number): Share => {
-    const item = giver?.repeated.list?.items[index]
-    const failure = item?.phase === 'failed' && `This item has no input. ${failureOf(item)}`
+    const item = giver?.items[index]
+    const failure = item?.phase === 'failed' && `This item has no input. ${failureOf(item).message}`
     return { ...(item?.output ?? toValue(results[index] ?? null)), ...(failure && { failure }) }
   }
   const [ours, theirs] = [listsBehind(items, earlier), listsBehind(results, earlier)]

@@ -4,6 +4,7 @@ import { isObject } from '../value.ts'
 import { counted, excerpt } from '../wording.ts'
 import { advance, startRun } from './advance.ts'
 import type { EventOf, Note, RunEvent } from './events.ts'
+import { WHY_LEFT_OUT } from './groups.ts'
 import type { Run } from './state.ts'
 import { formatSpent } from './usage.ts'
 
@@ -101,6 +102,7 @@ function describe(run: Run, event: RunEvent): string | undefined {
     case 'step.passed':
       return 'Skipped, since its skip_if holds'
     case 'step.done':
+      if (event.leftOut) return `Left out, since ${WHY_LEFT_OUT[event.leftOut]}`
       return `Done in ${formatDuration(event.at - (run.nodes.get(event.path)?.started ?? event.at))}`
     case 'step.reused':
       return event.standIn === 'pinned' ? 'Gave its pinned output' : `Reused from run ${run.start.reuses?.run}`

@@ -2,10 +2,10 @@ import { Refusal } from '../errors.ts'
 import { follow, type Scope } from '../expr/expression.ts'
 import { originsOf } from '../flow/graph/list-origins.ts'
 import { usesInput } from '../steps/traits.ts'
-import { isSame, type Json, toValue, underHeadings, type Value } from '../value.ts'
+import { isSame, type Json, toText, toValue, underHeadings, type Value } from '../value.ts'
 import type { EventOf, Share } from './events.ts'
 import { sharesOf } from './item-results.ts'
-import { incomingOf, inputOf, joinSources } from './queries.ts'
+import { incomingOf, inputOf, joinSources, sourcesOf } from './queries.ts'
 import type { Source, StepRun } from './state.ts'
 
 // A repeated step whose input has a part for each of its items gives each item its own, and never the others'.
@@ -34,7 +34,7 @@ function inputPieces(stepRun: StepRun, partsOf: (value: Value) => Parts): Piece[
   const value = inputOf(stepRun)
   const parts = partsOf(value)
   if (parts || stepRun.input) return [{ heading: '', text: value.text, parts }]
-  return (stepRun.sources ?? []).flatMap((source) => piecesOf(source, partsOf))
+  return (sourcesOf(stepRun) ?? []).flatMap((source) => piecesOf(source, partsOf))
 }
 
 /** What a person saw is still the list once they have changed it, but nothing else can be taken apart then. */
@@ -52,6 +52,7 @@ function isListIn(list: string, scope: Scope): (value: Value) => boolean {
   const origins = originsOf(list)
   const texts = origins.map(([name, id]) => {
     if (name === 'input') return scope.input
+    if (name === 'item') return toText(scope.item ?? null)
     return name === 'steps' ? follow([name, `${id}`, 'text'], scope).value : undefined
   })
   const values = origins.map((path) => follow(path, scope).value)
@@ -65,7 +66,7 @@ export function inputOfItems(
   items: Json[],
   scope: Scope,
 ): Pick<EventOf<'step.listed'>, 'lead' | 'shares'> {
-  if (originsOf(list).some(([name]) => name === 'incoming')) return { lead: '' }
+  if (stepRun.node.members || originsOf(list).some(([name]) => name === 'incoming')) return { lead: '' }
   const isList = isListIn(list, scope)
   const pieces = inputPieces(stepRun, (value) => (isList(value) ? 'items' : sharesOf(value, stepRun, items)))
   const { type, settings } = stepRun.node.step

@@ -1,8 +1,9 @@
 import { type Failure, present } from '../errors.ts'
-import { toValue, underHeadings, type Value } from '../value.ts'
+import { withGroups } from '../flow/graph/graph.ts'
+import { type Json, toValue, underHeadings, type Value } from '../value.ts'
 import type { StandIn, Task } from './events.ts'
 import { failureOfStep } from './failures.ts'
-import type { Run, RunNode, Source, StepRun, StepStatus, Wait } from './state.ts'
+import type { Frame, Run, RunNode, Source, StepRun, StepStatus, Wait } from './state.ts'
 
 // What can be read off a run and its parts.
 
@@ -10,9 +11,36 @@ export function isOver({ phase }: RunNode): boolean {
   return phase === 'done' || phase === 'failed' || phase === 'skipped' || phase === 'stopped' || phase === 'ended'
 }
 
-/** Whether the run is to go no further than this step. */
-export function isLastStep({ start, root }: Run, { node, parent }: StepRun): boolean {
-  return start.until === node.step.id && parent === root
+/** Whether the run is to go no further than this step, or than one inside it. */
+export function isLastStep({ start: { until }, root }: Run, { node, frame, index }: StepRun): boolean {
+  const last =
+    until !== undefined && index === undefined && workflowFrameOf(frame) === root && root.graph.byId.get(until)
+  return last ? withGroups(last).includes(node) : false
+}
+
+/** The frame of the whole workflow, for that of a group's members too. */
+export function workflowFrameOf(frame: Frame): Frame {
+  return frame.group ? workflowFrameOf(frame.group.frame) : frame
+}
+
+/** The frame of a group's members, or those of one of its items, once that has begun. */
+export function membersOf({ node, calls }: StepRun): Frame | undefined {
+  return node.members && calls?.[0]
+}
+
+/** The step or item itself, and then each group, or item of one, that it lies in within its workflow. */
+export function withGroupRuns(stepRun: StepRun): StepRun[] {
+  const { group } = stepRun.frame
+  return group ? [stepRun, ...withGroupRuns(group)] : [stepRun]
+}
+
+/** The item of the list that an item's run is for. */
+export function itemOf(item: StepRun): Json {
+  return stepOf(item).list?.values[item.order] ?? null
+}
+
+export function isRepeatable(stepRun: StepRun): boolean {
+  return withGroupRuns(stepRun).some(({ node }) => node.step.repeatable)
 }
 
 /** A list or a call counts as reused when all that is in it was. */
@@ -37,11 +65,20 @@ export function joinSources(sources: readonly Source[]): Value {
 export function incomingOf(stepRun: StepRun): Value {
   const step = stepOf(stepRun)
   const sources = step.sources ?? []
-  step.incoming ??=
-    sources.length > 1
-      ? joinSources(sources)
-      : (sources[0]?.value ?? { text: step.frame.input, data: step.frame.inputData })
+  step.incoming ??= sources.length > 1 ? joinSources(sources) : (sources[0]?.value ?? firstInputOf(step.frame))
   return step.incoming
+}
+
+/** What the steps get that no link leads to. */
+export function firstInputOf({ group, input, inputData }: Frame): Value {
+  return group ? inputOf(group) : { text: input, data: inputData }
+}
+
+/** What each link brought, to a step or else to the group that it is first in. Undefined if it has an input of its own. */
+export function sourcesOf(stepRun: StepRun): Source[] | undefined {
+  if (ownInputOf(stepRun)) return undefined
+  const { sources = [], frame } = stepOf(stepRun)
+  return sources.length === 0 && frame.group ? sourcesOf(frame.group) : sources
 }
 
 /** What it gets in place of all that the links brought: its step's `input`, or else its item of that. */

@@ -1,7 +1,8 @@
 import { formatDuration } from '../duration.ts'
 import { escaped, fenced } from '../markdown.ts'
+import { counted } from '../wording.ts'
 import type { OpenTask, Receipt, ReceiptHead, StepReceipt } from './receipt.ts'
-import { formatSpent } from './usage.ts'
+import { addUsage, formatSpent } from './usage.ts'
 
 // A receipt for people to read.
 
@@ -19,31 +20,60 @@ function startedText({ started }: { started: string | null }): string {
   return started ? `${started.slice(11, 19)}Z` : ''
 }
 
-function usageCells({ usage }: StepReceipt | ReceiptHead, isShown: boolean): string[] {
+function usageCells({ usage }: Pick<ReceiptHead, 'usage'>, isShown: boolean): string[] {
   return isShown
     ? [usage.input.toLocaleString('en'), usage.output.toLocaleString('en'), formatSpent(usage)]
     : ['', '', '']
 }
 
+function itemsText({ items, reused: isReused }: StepReceipt): string {
+  if (!items) return ''
+  const count = (holds: (item: StepReceipt) => unknown): number => items.filter(holds).length
+  const parts = { 'left out': count(({ left_out }) => left_out), reused: isReused ? 0 : count(({ reused }) => reused) }
+  const rest = Object.entries(parts).map(([words, number]) => (number ? `, ${number} ${words}` : ''))
+  return ` (${count(({ status }) => status === 'done')} of ${items.length} items done${rest.join('')})`
+}
+
+const roundsOf = (step: StepReceipt): StepReceipt[] => [...(step.rounds ?? []), step]
+
+/** One row for each member, however many items have gone through it. */
+function memberRows(items: StepReceipt[], prefix: string): string[][] {
+  const members = Map.groupBy(
+    items.flatMap(({ steps = [] }) => steps.flatMap(roundsOf)),
+    ({ id }) => id,
+  )
+  return [...members.values()].flatMap((runs) => {
+    const name = `${prefix}${runs[0]?.title}`
+    const statuses = Map.groupBy(runs, ({ status, pinned }) => (pinned ? 'pinned' : status))
+    const models = [...new Set(runs.flatMap(({ models }) => models))]
+    const usage = runs.map(({ usage }) => usage).reduce(addUsage)
+    const status = Array.from(statuses, ([word, { length }]) => `${length} ${word}`).join(', ')
+    const inner = runs.flatMap((run) => run.items ?? run)
+    return [
+      [name, status, '', '', '', models.join(', '), ...usageCells({ usage }, models.length > 0)],
+      ...memberRows(inner, `${name} › `),
+    ]
+  })
+}
+
 function stepRows(step: StepReceipt, prefix: string): string[][] {
-  const rounds = step.rounds ? [...step.rounds, step] : [step]
-  return rounds.flatMap((round, index) => {
-    const reused = round.reused ? 0 : round.items?.filter((item) => item.reused).length
-    const items = round.items
-      ? ` (${round.items.filter(({ status }) => status === 'done').length} of ${round.items.length} items done${reused ? `, ${reused} reused` : ''})`
-      : ''
+  return roundsOf(step).flatMap((round, index) => {
     const name = `${prefix}${round.title}${step.rounds ? ` (round ${index + 1})` : ''}`
     const status = `${round.status}${round.pinned ? ', pinned' : round.reused ? ', reused' : ''}`
     const row = [
-      `${name}${items}`,
+      `${name}${itemsText(round)}`,
       status,
       startedText(round),
       tookText(round),
       `${round.attempts || ''}`,
       round.models.join(', '),
     ]
-    const called = (round.calls ?? []).flatMap((call) => call.steps.flatMap((inner) => stepRows(inner, `${name} › `)))
-    return [[...row, ...usageCells(round, round.models.length > 0)], ...called]
+    const inside = round.steps ?? round.calls?.flatMap(({ steps }) => steps) ?? []
+    return [
+      [...row, ...usageCells(round, round.models.length > 0)],
+      ...inside.flatMap((inner) => stepRows(inner, `${name} › `)),
+      ...memberRows(round.items ?? [], `${name} › `),
+    ]
   })
 }
 
@@ -63,20 +93,44 @@ export function originText({ origin, worker, late }: Pick<Receipt, 'origin' | 'w
 }
 
 export function receiptFacts(receipt: Receipt): [string, string][] {
-  const { run, rerun_of, until } = receipt
+  const { run, rerun_of, until, one_item } = receipt
   return [
-    ['Run', `${run}${rerun_of ? `, going on from ${rerun_of}` : ''}${until ? `, as far as ${until}` : ''}`],
+    [
+      'Run',
+      `${run}${rerun_of ? `, going on from ${rerun_of}` : ''}${until ? `, as far as ${until}` : ''}${one_item ? ', with one item' : ''}`,
+    ],
     ['Started', `${receipt.started}, from ${originText(receipt)}`],
     ['Mode', `${receipt.mode}. ${receipt.mode_reason}`],
   ]
 }
 
-export function receiptTexts({ input, inputs, output, error, events }: Receipt): [string, string][] {
+const MOST_FAILURES_TOLD = 20
+
+/** The failures that a list got past. */
+function itemFailures(steps: StepReceipt[], around: number[] = []): string[] {
+  return steps.flatMap(roundsOf).flatMap(({ status, items = [], steps = [] }) => [
+    ...itemFailures(steps, around),
+    ...items.flatMap((item, index) => {
+      const place = [...around, index + 1]
+      const isPassed = status !== 'failed' && item.error !== null
+      return isPassed ? `Item ${place.join('.')}: ${item.error}` : itemFailures(item.steps ?? [], place)
+    }),
+  ])
+}
+
+function failuresText(steps: StepReceipt[]): string {
+  const failures = itemFailures(steps)
+  const rest = failures.length - MOST_FAILURES_TOLD
+  return [...failures.slice(0, MOST_FAILURES_TOLD), ...(rest > 0 ? [`And ${counted(rest, 'other')}.`] : [])].join('\n')
+}
+
+export function receiptTexts({ input, inputs, output, error, events, steps }: Receipt): [string, string][] {
   const texts = {
     Input: input,
     Inputs: Object.keys(inputs).length > 0 && JSON.stringify(inputs),
     Output: output,
     Error: error,
+    'Failed items': failuresText(steps),
     Warnings: events.flatMap(({ type, step, message }) => (type === 'warning' ? `${step}: ${message}` : [])).join('\n'),
   }
   return Object.entries(texts).flatMap(([label, text]) => (text ? [[label, text]] : []))

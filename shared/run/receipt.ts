@@ -2,10 +2,11 @@ import { titleOf } from '../flow/file/workflow.ts'
 import { formMessages } from '../forms/form.ts'
 import { timestamp } from '../moment.ts'
 import type { Mode } from '../permissions/modes.ts'
-import type { Json, JsonObject } from '../value.ts'
-import type { Detail, Origin, RunStatus, Task } from './events.ts'
+import { type Json, type JsonObject, toText } from '../value.ts'
+import { clipped } from '../wording.ts'
+import type { Detail, LeftOut, Origin, RunStatus, Task } from './events.ts'
 import type { LogEntry } from './log.ts'
-import { failureOf, openTasks, shownInputOf, standInOf, statusOf } from './queries.ts'
+import { failureOf, itemOf, membersOf, openTasks, shownInputOf, standInOf, statusOf, withAncestors } from './queries.ts'
 import type { Frame, Run, RunNode, StepRun, StepStatus } from './state.ts'
 import type { Usage } from './usage.ts'
 
@@ -23,6 +24,7 @@ export interface ReceiptHead {
   /** The run that it went on from, and the step that it was to go no further than. */
   rerun_of?: string
   until?: string
+  one_item?: true
   input: string
   inputs: JsonObject
   output: string
@@ -35,7 +37,8 @@ export interface ReceiptHead {
   usage: Usage
 }
 
-export interface StepReceipt {
+/** A group, or else each of its items, has the `steps` and `links` inside it. */
+export interface StepReceipt extends Partial<Branches> {
   id: string
   title: string
   type: string
@@ -53,6 +56,8 @@ export interface StepReceipt {
   usage: Usage
   reused: boolean
   pinned: boolean
+  /** Set on a group, or an item of one, that gave nothing. */
+  left_out?: LeftOut
   items?: StepReceipt[]
   /** The rounds before this one, oldest first. */
   rounds?: StepReceipt[]
@@ -98,18 +103,26 @@ export interface Receipt extends ReceiptHead, Branches {
 
 const timeOrNull = (moment: number | undefined): string | null => (moment === undefined ? null : timestamp(moment))
 
-function itemsAround(runNode: RunNode | undefined): number[] {
-  if (!runNode) return []
-  return [
-    ...itemsAround(runNode.parent),
-    ...(runNode.kind === 'step' && runNode.index !== undefined ? [runNode.index + 1] : []),
-  ]
+const LONGEST_ITEM = 2000
+
+/** A member's input is often not the item, so a task in a group shows the item too. */
+function itemDetails(items: StepRun[], shown: Detail[]): Detail[] {
+  return items.flatMap((item, depth) => {
+    const text = toText(itemOf(item))
+    if (!item.node.members || shown.some((detail) => detail.text === text)) return []
+    const number = items.slice(0, depth + 1).map(({ order }) => order + 1)
+    return { label: `Item ${number.join('.')}`, text: clipped(text, LONGEST_ITEM) }
+  })
 }
 
 export function placeTask({ start, now }: Run, runNode: RunNode, task: Task): OpenTask {
   const { run, workspace, workflow } = start
   const step = runNode.kind === 'step' ? runNode.node.step.id : null
-  return { ...task, run, workspace, workflow, step, items: itemsAround(runNode), opened: now }
+  const around = [...withAncestors(runNode)]
+    .filter((above): above is StepRun => above.kind === 'step' && above.index !== undefined)
+    .reverse()
+  const details = [...itemDetails(around, task.details), ...task.details]
+  return { ...task, details, run, workspace, workflow, step, items: around.map(({ order }) => order + 1), opened: now }
 }
 
 export function listTask({
@@ -152,6 +165,7 @@ export function receiptHead({ start, status, root }: Run): ReceiptHead {
     ...(start.worker && { worker: start.worker.name, late: start.worker.late }),
     ...(start.reuses && { rerun_of: start.reuses.run }),
     ...(start.until !== undefined && { until: start.until }),
+    ...(start.oneItem && { one_item: true }),
     input,
     inputs,
     output: outcome?.output.text ?? '',
@@ -174,13 +188,13 @@ export function receiptOf(run: Run, log: readonly LogEntry[]): Receipt {
   }
 }
 
-function branchesOf({ steps, graph, verdicts }: Frame): Branches {
+function branchesOf({ steps, level, verdicts }: Frame): Branches {
   return {
     steps: steps.map((stepRun) => ({
       ...stepReceipt(stepRun),
       ...(stepRun.previous && { rounds: earlierRounds(stepRun).map(stepReceipt) }),
     })),
-    links: graph.links.map(({ index, link: { from, to } }) => ({
+    links: level.links.map(({ index, link: { from, to } }) => ({
       from,
       to,
       taken: null,
@@ -198,7 +212,7 @@ export function earlierRounds(stepRun: StepRun): StepRun[] {
 
 function stepReceipt(stepRun: StepRun): StepReceipt {
   const { step } = stepRun.node
-  const standIn = standInOf(stepRun)
+  const [standIn, members] = [standInOf(stepRun), membersOf(stepRun)]
   return {
     id: step.id,
     title: titleOf(step),
@@ -217,9 +231,16 @@ function stepReceipt(stepRun: StepRun): StepReceipt {
     reused: standIn === 'reused' || standIn === 'outdated',
     pinned: standIn === 'pinned',
     ...(stepRun.list && { items: stepRun.list.items.map(stepReceipt) }),
-    ...(stepRun.calls && {
-      calls: stepRun.calls.map((frame) => ({ workflow: frame.name, status: frameStatus(frame), ...branchesOf(frame) })),
-    }),
+    ...(stepRun.leftOut && { left_out: stepRun.leftOut }),
+    ...(members && branchesOf(members)),
+    ...(stepRun.calls &&
+      !members && {
+        calls: stepRun.calls.map((frame) => ({
+          workflow: frame.name,
+          status: frameStatus(frame),
+          ...branchesOf(frame),
+        })),
+      }),
   }
 }
 

@@ -13,8 +13,10 @@ import type { StepRun } from './state.ts'
 /** `isEnd` is set as long as no step has followed the task, in its own workflow or in those that called it. */
 function isLookedAt({ frame, node }: StepRun, isEnd: boolean): boolean {
   const { step } = node
+  // A rejected item of a group is left out.
+  if (node.members && step.for_each !== undefined) return false
   // A list of answers is data, and an agent is shown what its tool gives.
-  if (step.for_each !== undefined || (!asksAPerson(step) && calledBy(step) === undefined)) return isEnd
+  if (step.for_each !== undefined || !(asksAPerson(step) || node.members || calledBy(step) !== undefined)) return isEnd
   const use = answerUse(frame.graph, node)
   if (use !== 'returns' || !frame.parent) return use === 'decides'
   return isLookedAt(frame.parent, isEnd && leadsNowhere(node))

@@ -2,9 +2,10 @@ import { present } from '../errors.ts'
 import { cutShort, failedAs, route } from './endings.ts'
 import { failureOf } from './queries.ts'
 import { enter, want, workedBy } from './slots.ts'
-import type { Frame, Run, StepRun } from './state.ts'
+import { openFrame } from './spread.ts'
+import { Frame, type Run, type StepRun } from './state.ts'
 
-// Another try of a call takes its workflow up again where that broke off. What is finished stays so.
+// Another try of a call or a group takes its steps up again where that broke off. What is finished stays so.
 
 function isUncaught({ phase, node, index }: StepRun): boolean {
   if (phase !== 'failed') return false
@@ -47,6 +48,17 @@ export function reopen(run: Run, frame: Frame): boolean {
   return true
 }
 
+/** Begins a group, or an item of one, or else goes on with it. */
+export function runMembers(run: Run, group: StepRun): Frame {
+  const earlier = group.calls?.[0]
+  const frame = earlier ?? new Frame(run.start, { type: 'members', at: run.now }, `${group.path}/`, group)
+  run.nodes.set(frame.path, frame)
+  group.calls ??= [frame]
+  group.phase = 'calling'
+  if (!earlier || !reopen(run, frame)) openFrame(run, frame)
+  return frame
+}
+
 function takeUp(run: Run, stepRun: StepRun): void {
   const { phase = 'ready', records, output, retryAt } = stepRun.brokenOff ?? {}
   const hasFailed = stepRun.phase === 'failed'
@@ -67,7 +79,8 @@ function takeUp(run: Run, stepRun: StepRun): void {
     stepRun.earlierAttempts = stepRun.attempts
     stepRun.retryAt = retryAt ?? 0
     enter(run, stepRun, 'retrying')
-  } else enter(run, stepRun, phase === 'retrying' ? phase : 'running')
+  } else if (phase === 'calling' && stepRun.node.members) runMembers(run, stepRun)
+  else enter(run, stepRun, phase === 'retrying' ? phase : 'running')
 }
 
 function takeUpList(run: Run, step: StepRun): void {

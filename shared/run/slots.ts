@@ -52,6 +52,8 @@ function nextInLine(run: Run, parent: RunNode): RunNode | undefined {
 function nextItem(run: Run, step: StepRun): StepRun | undefined {
   const { items, count, failed } = present(step.list)
   if (failed || items.length === count) return undefined
+  // Under a rate one item at a time waits for its start, so that they start in order.
+  if (step.node.step.rate && items.at(-1)?.phase === 'ready') return undefined
   const item = new StepRun(step.frame, step.node, step, `${step.path}[${items.length}]`, items.length)
   item.phase = 'ready'
   item.round = step.round

@@ -1,11 +1,12 @@
 import { type Failure, present } from '../errors.ts'
 import type { Workflow } from '../flow/file/workflow.ts'
-import { type Graph, type GraphLink, type GraphStep, graphOf } from '../flow/graph/graph.ts'
+import { type Graph, type GraphLink, type GraphStep, graphOf, type Level } from '../flow/graph/graph.ts'
 import { type Mode, strictest } from '../permissions/modes.ts'
 import type { SecretMention } from '../secrets.ts'
 import { type Json, type JsonObject, jsonOf, own, type Value } from '../value.ts'
 import {
   type EventOf,
+  type LeftOut,
   type Outcome,
   type RunStatus,
   type Share,
@@ -17,8 +18,8 @@ import {
 import type { FileVersion } from './files.ts'
 import { NO_USAGE, type Usage } from './usage.ts'
 
-// A run is a tree. A frame (a workflow being run) holds its steps, a step its items, and a step or item the frames
-// that it calls. Every part takes a slot from its parent while it works, and gives it back while it waits.
+// A run is a tree. A frame (a workflow or a group's members being run) holds its steps, a step its items, and a step or
+// item its frames. Every part takes a slot from its parent while it works, and gives it back while it waits.
 
 abstract class Branch {
   path: string
@@ -62,6 +63,9 @@ export interface Verdict {
 export class Frame extends Branch {
   readonly kind = 'frame'
   parent: StepRun | undefined
+  /** Its `parent`, where that is the group, or the item of one, whose members it runs. */
+  group: StepRun | undefined
+  /** This and the next few are its workflow's, for a group's members too. */
   name: string
   graph: Graph
   input: string
@@ -69,11 +73,13 @@ export class Frame extends Branch {
   inputs: JsonObject
   mode: Mode
   limits: Workflow['limits']
+  level: Level
   phase: 'approving' | 'blocked' | 'open' | 'concluding' | 'ended' = 'open'
   /** Each step's latest round. */
   steps: StepRun[]
   /** What expressions read as `steps`. A result stays until its step's next round is over. */
   results: (Value | undefined)[] = []
+  /** By the link's place in `edges`. */
   verdicts: (Verdict | undefined)[] = []
   /** For each loop link, how often it has been taken. */
   timesBack: number[] = []
@@ -91,25 +97,32 @@ export class Frame extends Branch {
   /** The name of its caller's record that will hold its outcome. */
   readonly record: string | undefined
 
-  constructor(start: Run['start'], call: EventOf<'run.started' | 'call.started'>, path: string, parent?: StepRun) {
+  constructor(start: Run['start'], opening: Opening, path: string, parent?: StepRun) {
     super(path, 0)
-    const workflow = workflowOf(start, call.workflow)
+    const call = opening.type === 'members' ? undefined : opening
+    const around = call ? undefined : present(parent).frame
     this.parent = parent
-    this.name = call.workflow
-    this.record = call.type === 'call.started' ? call.name : undefined
+    this.group = around && parent
+    this.name = call?.workflow ?? present(around).name
+    this.record = call?.type === 'call.started' ? call.name : undefined
+    const workflow = workflowOf(start, this.name)
     this.graph = graphOf(workflow)
-    this.input = call.input
-    this.inputData = !parent && start.inputIsJson ? jsonOf(call.input) : null
-    this.inputs = call.inputs
-    this.started = call.at
-    this.mode = strictest(workflow.mode ?? 'auto', parent?.frame.mode ?? start.mode)
+    this.level = this.group?.node.members ?? this.graph.top
+    const { input, inputs } = call ?? present(around)
+    this.input = input
+    this.inputData = !parent && start.inputIsJson ? jsonOf(input) : null
+    this.inputs = inputs
+    this.started = opening.at
+    this.mode = around?.mode ?? strictest(workflow.mode ?? 'auto', parent?.frame.mode ?? start.mode)
     const outer = parent ? undefined : triggerOf(start)?.limits
-    this.limits = outer ? tighter(outer, workflow.limits) : workflow.limits
+    this.limits = outer ? tighter(outer, workflow.limits) : call && workflow.limits
     this.slots = workflow.concurrency ?? Number.POSITIVE_INFINITY
-    this.steps = this.graph.steps.map((node) => new StepRun(this, node, this, `${path}${node.step.id}`))
-    this.loops = this.graph.loops.map(({ nodes }) => ({ round: 0, unsettled: nodes }))
+    this.steps = this.level.steps.map((node) => new StepRun(this, node, this, `${path}${node.step.id}`))
+    this.loops = this.level.loops.map(({ nodes }) => ({ round: 0, unsettled: nodes }))
   }
 }
+
+type Opening = EventOf<'run.started' | 'call.started'> | { type: 'members'; at: number }
 
 export function workflowOf({ workflows, offered = {} }: Run['start'], name: string): Workflow {
   return present(own(workflows, name) ?? own(offered, name), `The workflow ${name}`)
@@ -176,10 +189,13 @@ export class StepRun extends Branch {
   tryFrom = 0
   retryAt = 0
   list: ItemList | undefined
+  /** The workflows that it has called. A group, or an item of one, has the one frame of its members. */
   calls: Frame[] | undefined
   models: string[] | undefined
   /** Skipped by `skip_if`, so that it passes its input on. */
   passed = false
+  /** Set on a group, or an item of one, that has ended with no result. */
+  leftOut: LeftOut | undefined
   /** Set where it did not run, and has its result from elsewhere. */
   standIn: StandIn | undefined
   /** How many of its links' conditions have been tried. */
@@ -234,6 +250,8 @@ export interface Run {
   callsLost: number
   /** The step or item that last replaced each file. */
   replacedBy: Map<string, StepRun>
+  /** When an item or a try of each step with a `rate` last started. */
+  lastStarts: Map<GraphStep, number>
   /** What the event in hand has led to. */
   commands: Command[]
 }

@@ -8,7 +8,7 @@ import { type Detail, type Note, type Outcome, type Task, triggerOf } from '#sha
 import { failureOfCall } from '#shared/run/failures.ts'
 import { type FileNote, type FileView, fileView, type SaveLog, type SaveOutcome } from '#shared/run/files.ts'
 import type { Message } from '#shared/run/model-calls.ts'
-import { inputOf, limitsOf, ownInputOf, stepOf, withAncestors } from '#shared/run/queries.ts'
+import { inputOf, isRepeatable, limitsOf, sourcesOf, withAncestors } from '#shared/run/queries.ts'
 import { canGoOn } from '#shared/run/reopen.ts'
 import { type Source, type StepRun, workflowOf } from '#shared/run/state.ts'
 import { readInputs } from '#shared/schema/fields.ts'
@@ -76,11 +76,11 @@ export class JournalledContext implements StepContext {
   }
 
   get sources(): readonly Source[] {
-    return ownInputOf(this.#stepRun) ? [] : (stepOf(this.#stepRun).sources ?? [])
+    return sourcesOf(this.#stepRun) ?? []
   }
 
   get takesRunInput(): boolean {
-    return !this.#tool && !ownInputOf(this.#stepRun) && this.sources.length === 0
+    return !this.#tool && sourcesOf(this.#stepRun)?.length === 0
   }
 
   get workspace(): string {
@@ -151,7 +151,7 @@ export class JournalledContext implements StepContext {
   }
 
   async recordOnce<T extends Json>(name: string, action: string, work: () => Promise<T>, isKeyed = false): Promise<T> {
-    if (this.#stepRun.node.step.repeatable || this.#records.known(this.#records.inThisTry(name)) !== undefined)
+    if (isRepeatable(this.#stepRun) || this.#records.known(this.#records.inThisTry(name)) !== undefined)
       return this.record(name, work)
     const intents = new Intents(this.#records, name)
     const time = present(await intents.next((earlier) => this.#askAfterCrash(name, earlier, action)))
@@ -182,7 +182,7 @@ export class JournalledContext implements StepContext {
     const time = await intents.next(async (earlier, value) => {
       const outcome = value === LOGGED ? await lookUp(idOf(earlier)) : 'unknown'
       if (outcome !== 'unknown') return outcome
-      return this.#stepRun.node.step.repeatable ? 'undone' : this.#askAfterCrash(name, earlier, action)
+      return isRepeatable(this.#stepRun) ? 'undone' : this.#askAfterCrash(name, earlier, action)
     })
     if (time === undefined) await this.record(name, async () => null)
     else await intents.begin(time, LOGGED, () => this.record(name, () => work(idOf(time))))

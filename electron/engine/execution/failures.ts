@@ -3,7 +3,7 @@ import { Refusal, StepwellError, toFailure, toStored } from '#shared/errors.ts'
 import { TryLater } from '#shared/run/context.ts'
 import { failedAs } from '#shared/run/endings.ts'
 import type { EventBody, Outcome } from '#shared/run/events.ts'
-import { limitsOf, withAncestors } from '#shared/run/queries.ts'
+import { isRepeatable, limitsOf, withAncestors } from '#shared/run/queries.ts'
 import { workedBy } from '#shared/run/slots.ts'
 import type { Frame, Run, RunNode, StepRun } from '#shared/run/state.ts'
 import { asksAPerson } from '#shared/steps/traits.ts'
@@ -30,7 +30,7 @@ export function tryFailed(stepRun: StepRun, thrown: unknown): EventBody {
   if (thrown instanceof Refusal) return failed
   const tries = stepRun.attempts - stepRun.earlierAttempts
   const { error } = failed
-  if (!stepRun.node.step.repeatable && isInDoubt(stepRun))
+  if (!isRepeatable(stepRun) && isInDoubt(stepRun))
     return hasTriesAhead(stepRun)
       ? { ...failed, error: `${error}${error.endsWith('.') ? ' ' : '\n'}${IN_DOUBT}` }
       : failed
@@ -41,7 +41,7 @@ export function tryFailed(stepRun: StepRun, thrown: unknown): EventBody {
   return { ...failed, type: isLast ? 'step.failed' : 'try.failed', retryAt, ...(keeps && { keeps }) }
 }
 
-/** Its own, or those of a step that called its workflow. */
+/** Its own, or those of a group around it or a step that called its workflow. */
 function hasTriesAhead(stepRun: StepRun): boolean {
   return withAncestors(stepRun).some(
     (runNode) =>
@@ -72,10 +72,12 @@ export function timeUp(run: Run, runNode: RunNode, now: number): EventBody | und
     return frameEnded(runNode, runNode.outcome ?? failedAs('failed', toFailure(timeError(error))))
   }
   if (runNode.kind === 'frame') return undefined
-  const { timeout, type, for_each } = runNode.node.step
+  const { timeout, type, for_each, rate } = runNode.node.step
   if (timeout === undefined || asksAPerson({ type }) || worked - runNode.tryFrom <= timeout) return undefined
   const timedOut = `timed out: its time-out is ${formatDuration(timeout)}.`
   if (runNode.phase === 'running' || runNode.phase === 'calling') return tryFailed(runNode, timeError(`It ${timedOut}`))
+  // Waiting for its turn under a rate is no part of a try.
+  if (runNode.phase === 'ready' && rate) return undefined
   // Another try would neither fill its templates in again, nor ask about a link without repeating the step.
   if (runNode.phase === 'ready' && (runNode.index !== undefined || for_each === undefined))
     return stepFailed(runNode, timeError(`It ${timedOut}`))

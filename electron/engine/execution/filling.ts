@@ -2,12 +2,12 @@ import { Refusal } from '#shared/errors.ts'
 import { compile, type Scope } from '#shared/expr/expression.ts'
 import { type Template, template, valueOfTemplate } from '#shared/expr/template.ts'
 import type { Step } from '#shared/flow/file/workflow.ts'
-import { incomingOf, stepOf } from '#shared/run/queries.ts'
+import { incomingOf, itemOf, withGroupRuns } from '#shared/run/queries.ts'
 import type { Frame, Run, StepRun } from '#shared/run/state.ts'
 import { gaveNull, withoutNulls } from '#shared/schema/nulls.ts'
 import type { SecretMention } from '#shared/secrets.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
-import { deliversInput } from '#shared/steps/traits.ts'
+import { deliversInput, isGroup } from '#shared/steps/traits.ts'
 import type { Json, JsonObject, Value } from '#shared/value.ts'
 import { described, excerpt } from '#shared/wording.ts'
 import { evaluate } from './expressions.ts'
@@ -16,27 +16,32 @@ import { refuseOversized, withinLimit } from './sizes.ts'
 
 // Expressions and templates, worked out against the state of a run.
 
-/** With no `reader`, every step can be read. */
+/** With no `reader`, every step of the frame can be read. Members read what their group may, too. */
 export function frameScope({ start }: Run, frame: Frame, reader?: StepRun): Scope {
-  const { graph, results } = frame
+  const { graph } = frame
   const get = (id: string): Value | undefined => {
     const node = graph.byId.get(id)
-    return node && (!reader || node === reader.node || graph.mayRead(reader.node, node))
-      ? results[node.index]
-      : undefined
+    let [holder, from]: [Frame, StepRun | undefined] = [frame, reader]
+    while (holder.group && holder.level.group !== node?.group) [holder, from] = [holder.group.frame, holder.group]
+    if (!node || holder.level.group !== node.group) return undefined
+    return !from || node === from.node || graph.mayRead(from.node, node) ? holder.results[node.index] : undefined
   }
   const names = (): string[] => [...graph.byId.keys()].filter(get)
   return { input: frame.input, inputs: frame.inputs, run: start.facts, steps: { get, names } }
 }
 
+/** `round` is that of the nearest loop around a step, and `item` that of the nearest list. */
 export function stepScope(run: Run, stepRun: StepRun): Scope {
   const scope = frameScope(run, stepRun.frame, stepRun)
+  const around = withGroupRuns(stepRun)
+  const [item, outer] = around.filter(({ index }) => index !== undefined)
   scope.incoming = incomingOf(stepRun)
-  scope.round = stepRun.round
-  if (stepRun.index !== undefined) {
-    scope.index = stepRun.index
-    scope.item = stepOf(stepRun).list?.values[stepRun.index]
+  scope.round = around.find(({ node }) => node.loop)?.round ?? 0
+  if (item) {
+    scope.index = item.index
+    scope.item = itemOf(item)
   }
+  if (outer) scope.parent_item = itemOf(outer)
   return scope
 }
 
@@ -69,9 +74,11 @@ export async function fillStep(
   scope: Scope,
   job: Job,
 ): Promise<{ settings: JsonObject; input?: Value; secrets?: SecretMention[] }> {
+  // A group's `result` is worked out after its members.
+  const written = isGroup(step) ? {} : step.settings
   const prepared = templates.get(step) ?? {
     input: step.input === undefined ? undefined : template(step.input, 'typed'),
-    settings: Object.entries(step.settings).flatMap(([key, value]): [string, Template][] => {
+    settings: Object.entries(written).flatMap(([key, value]): [string, Template][] => {
       const { evaluation, syntax } = stepDefinitions[step.type].settings[key] ?? {}
       if (!evaluation || evaluation === 'expression') return []
       return [[key, template(value, syntax?.(step.settings) ?? evaluation, [key])]]
@@ -79,7 +86,7 @@ export async function fillStep(
   }
   templates.set(step, prepared)
 
-  const filled = { ...step.settings }
+  const filled = { ...written }
   // The check allows a secret only in the settings that take one.
   const secrets: SecretMention[] = []
   for (const [key, setting] of prepared.settings) filled[key] = await fill(setting, scope, job, secrets)

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf, present, Refusal, toFailure, toStored } from '#shared/errors.ts'
 import { compile } from '#shared/expr/expression.ts'
 import { template, valueOfTemplate } from '#shared/expr/template.ts'
@@ -17,19 +16,21 @@ import { contextOf } from './context.ts'
 import { evaluate } from './expressions.ts'
 import { decisionFailed, frameEnded, stepFailed, tryFailed } from './failures.ts'
 import { fill, fillStep, frameScope, holds, stepScope } from './filling.ts'
+import { concludeGroup } from './groups.ts'
 import { Skipped } from './interruptions.ts'
 import type { Job } from './job.ts'
+import { isPaced, sleepUntil, waitForTurn } from './pacing.ts'
 import { preflightWorkflow } from './preflight.ts'
 import { withPromptRedacted } from './redacting.ts'
 import { refuseOversized, withinLimit } from './sizes.ts'
-import { hasStandIns, withStandIns } from './stand-ins.ts'
-
-const CLOCK_CHECK_MS = 1000
+import { hasStandIns, isReusedStart, withStandIns } from './stand-ins.ts'
 
 /** Carries an order out and gives the event that answers it, or nothing if it paused or was cancelled. */
 export async function executeOrder(job: Job): Promise<EventBody | undefined> {
   try {
-    return await (hasStandIns(job.host.run.start) ? withStandIns(job, answer) : answer(job))
+    const event = await (hasStandIns(job.host.run.start) ? withStandIns(job, answer) : answer(job))
+    if (isPaced(job, event) && !isReusedStart(job)) await waitForTurn(job)
+    return event
   } catch (error) {
     return afterFault(job, error)
   }
@@ -38,6 +39,7 @@ export async function executeOrder(job: Job): Promise<EventBody | undefined> {
 export function afterFault(job: Job, error: unknown): EventBody | undefined {
   const { type, runNode } = job.order
   if (error instanceof Paused || job.isCancelled) return undefined
+  if (runNode.kind === 'frame' && runNode.group) return stepFailed(runNode.group, error)
   if (runNode.kind === 'frame') return frameEnded(runNode, failedAs('failed', toFailure(error)))
   if (error instanceof Skipped) return { type: 'step.done', path: runNode.path, output: inputOf(runNode) }
   if (type === 'decide') return decisionFailed(runNode, error)
@@ -60,10 +62,7 @@ export async function answer(job: Job): Promise<EventBody> {
       return endingOnReject(stepRun, { type: 'step.done', path, output: withinLimit({ text, data }), ends })
     }
     case 'retry':
-      // In short naps, since a timer stands still while a laptop sleeps.
-      while (Date.now() < order.runNode.retryAt) {
-        await sleep(Math.min(order.runNode.retryAt - Date.now(), CLOCK_CHECK_MS), undefined, { signal: job.signal })
-      }
+      await sleepUntil(order.runNode.retryAt, job)
       return { type: 'try.started', path }
     case 'collect':
       return { type: 'step.done', path, output: withinLimit(collected(order.runNode)) }
@@ -72,6 +71,7 @@ export async function answer(job: Job): Promise<EventBody> {
     case 'approve':
       return preflightWorkflow(job, order.runNode)
     case 'conclude': {
+      if (order.runNode.group) return concludeGroup(job, order.runNode, order.runNode.group)
       const outcome = await conclude(job, order.runNode)
       // A run's time includes the storing of its steps.
       if (!order.runNode.parent) await job.committed()
@@ -101,7 +101,8 @@ async function begin(job: Job, stepRun: StepRun): Promise<EventBody> {
       }
       refuseOversized(items)
       const given = step.input === undefined && inputOfItems(stepRun, step.for_each, items, scope)
-      return { type: 'step.listed', path, count: items.length, items, ...given }
+      const taken = job.host.run.start.oneItem && isLastStep(job.host.run, stepRun) ? items.slice(0, 1) : items
+      return { type: 'step.listed', path, count: taken.length, items: taken, ...given }
     }
   } else {
     const failure = stepOf(stepRun).list?.shares?.[stepRun.index]?.failure

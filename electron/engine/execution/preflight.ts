@@ -1,10 +1,10 @@
-import { present, Refusal, toFailure } from '#shared/errors.ts'
+import { Refusal, toFailure } from '#shared/errors.ts'
 import { simpleForm } from '#shared/forms/form.ts'
 import { Paused } from '#shared/run/context.ts'
 import { failedAs } from '#shared/run/endings.ts'
 import type { EventBody, Task } from '#shared/run/events.ts'
 import { failureOfStep } from '#shared/run/failures.ts'
-import type { Frame, StepRun } from '#shared/run/state.ts'
+import { type Frame, StepRun } from '#shared/run/state.ts'
 import { holdsTemplate } from '#shared/schema/parameters.ts'
 import { isObject } from '#shared/value.ts'
 import { preflight } from '../../steps/registry.ts'
@@ -23,7 +23,9 @@ export async function preflightWorkflow(job: Job, frame: Frame): Promise<EventBo
     if (answer.action !== 'approve')
       return frameEnded(frame, failedAs('rejected', toFailure(`/${name} needs approval, and was rejected.`)))
   }
-  for (const { index } of graph.preflightSteps) await preflightStep(job, present(frame.steps[index]))
+  // A member has no run of its own before its group has begun.
+  for (const node of graph.preflightSteps)
+    await preflightStep(job, new StepRun(frame, node, frame, `${path}${node.step.id}`))
   return { type: 'workflow.approved', path }
 }
 

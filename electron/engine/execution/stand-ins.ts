@@ -1,11 +1,12 @@
+import { pinnedOutput } from '#shared/debug/pinned-outputs.ts'
 import { type Plan, planRun, verdictKey } from '#shared/debug/plan.ts'
 import { leadingTo } from '#shared/debug/staleness.ts'
 import { type TracedRun, traceRun } from '#shared/debug/traces.ts'
 import { present, Refusal } from '#shared/errors.ts'
 import { taskBehind } from '#shared/flow/edit/carrying.ts'
-import type { GraphStep } from '#shared/flow/graph/graph.ts'
+import { type GraphStep, withGroups } from '#shared/flow/graph/graph.ts'
 import type { EventBody, RunStart } from '#shared/run/events.ts'
-import { ownInputOf } from '#shared/run/queries.ts'
+import { isLastStep, ownInputOf, stepOf, workflowFrameOf } from '#shared/run/queries.ts'
 import { endingOnReject } from '#shared/run/rejection.ts'
 import type { Run, StepRun } from '#shared/run/state.ts'
 import { isSame, own } from '#shared/value.ts'
@@ -46,20 +47,33 @@ function planOf({ run: { start }, storage }: JobHost): Plan | undefined {
 function standInsOf(host: JobHost): StandIns {
   const { run } = host
   const last = run.root.graph.byId.get(run.start.until ?? '')
-  const standIns = known.get(run) ?? { plan: planOf(host), needed: last && leadingTo(last) }
+  const standIns = known.get(run) ?? {
+    plan: planOf(host),
+    needed: last && new Set(withGroups(last).flatMap((node) => [...leadingTo(node)])),
+  }
   known.set(run, standIns)
   return standIns
 }
 
-function insteadOfBeginning({ start }: Run, stepRun: StepRun, { plan, needed }: StandIns): EventBody | undefined {
-  const { path, node, parent } = stepRun
+function insteadOfBeginning(run: Run, stepRun: StepRun, { plan, needed }: StandIns): EventBody | undefined {
+  const [{ start, root }, { path, node, frame, index }] = [run, stepRun]
   const planned = plan?.begins.get(path)
-  if (parent.parent) return planned
+  if (index !== undefined || workflowFrameOf(frame) !== root) return planned
   // The steps beside the way keep their data for the next such run, but none may end this one.
   const isHarmless = planned !== undefined && !(planned.type === 'step.reused' && planned.ends)
-  if (needed && !needed.has(node) && !isHarmless) return { type: 'step.omitted', path }
-  const output = own(start.pins ?? {}, node.step.id)
-  return output ? { type: 'step.reused', path, standIn: 'pinned', output } : planned
+  const mayBeOmitted = !frame.group || (isLastStep(run, stepOf(frame.group)) && node.step.parent !== start.until)
+  if (needed && mayBeOmitted && !needed.has(node) && !isHarmless) return { type: 'step.omitted', path }
+  const pin = own(start.pins ?? {}, node.step.id)
+  if (!pin) return planned
+  const output = pinnedOutput(pin, stepRun)
+  if (output) return { type: 'step.reused', path, standIn: 'pinned', output }
+  // To run it would do what the pin is there to prevent.
+  throw new Refusal('Its pin has no output for this item. Remove the pin, or pin the step again after a whole run.')
+}
+
+/** Whether an item only begins so that its members' results can be reused. */
+export function isReusedStart({ order, host }: Job): boolean {
+  return order.type === 'begin' && known.get(host.run)?.plan?.begins.get(order.runNode.path)?.type === 'step.started'
 }
 
 function isShownLater({ node, frame }: StepRun): boolean {

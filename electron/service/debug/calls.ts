@@ -15,7 +15,7 @@ export function debuggingCalls(debugging: Debugging): Handlers<keyof typeof DEBU
       if (warningsOf(forecast).some((warning) => !agreed.includes(warning))) throw overtaken()
       return start()
     },
-    'runs.start': ({ until, ...request }) => debugging.tryOut(request, until),
+    'runs.start': ({ until, oneItem, ...request }) => debugging.tryOut(request, until, oneItem),
     'runs.search': ({ workspace, filter, limit }) => debugging.search(workspace, filter, limit),
     'runs.workflows': ({ workspace }) => debugging.workflowsWithRuns(workspace),
     'runs.comparable': ({ run }) => debugging.comparable(run),

@@ -27,6 +27,8 @@ export interface RerunRequest {
   item?: number
   /** Goes no further than `from`. With `step` nothing before it runs either, even if it has changed. */
   reach?: 'step' | 'up-to'
+  /** With `reach`, `from` and the groups around it run only their first item. */
+  oneItem?: boolean
   /** Beside the rules of the earlier run. */
   rules?: Rules
 }
@@ -68,7 +70,7 @@ function asWorker(store: Store, { run }: TracedRun): RunStart['asWorker'] {
 export async function prepareRerun(
   store: Store,
   ended: EndedRuns,
-  { run, origin, from: named, item, reach, rules: added }: RerunRequest,
+  { run, origin, from: named, item, reach, oneItem, rules: added }: RerunRequest,
 ): Promise<{ start: RunStart; forecast: Forecast; isOvertaken(): boolean }> {
   const { traced, workflow: name } = ended.read(run)
   const {
@@ -98,6 +100,7 @@ export async function prepareRerun(
       store,
       await prepareRun({ workspace, name, file, origin, input, inputs, rules, forWorker }, store.runs),
       until,
+      oneItem,
     ),
     asWorker: asWorker(store, traced),
     reuses: { run, from, item, ...(reach === 'step' && { alone: true }) },

@@ -127,6 +127,10 @@ async function findProblems(
     refuseSecrets(field.default ?? null, reporter('error', ['inputs', index, 'default']))
   for (const node of graph.steps) {
     const path = at('nodes', node.step)
+    const misplaced = graph.misplaced.get(node.step)
+    if (misplaced && !unread.has(node.step.parent ?? '')) reporter('error', path)(['parent'], misplaced)
+    if (node.members?.steps.length === 0 && unread.size === 0)
+      reporter('error', path)([], 'This group has no steps yet. Put one in it, or remove it.')
     await checkStep({ ...site, node, name, complain: reporter('error', path), warn: reporter('warning', path) })
   }
   for (const link of workflow.edges)

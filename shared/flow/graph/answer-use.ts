@@ -45,6 +45,8 @@ function isWhole([key, ...rest]: KeyPath): boolean {
 
 class AnswerTrail {
   readonly #graph: Graph
+  /** The group that the answer is given in. */
+  readonly #group: GraphStep | undefined
   /** The steps whose result is the answer, or has all of it. */
   readonly #holders: Set<GraphStep>
   /** The steps that it comes in to. */
@@ -52,6 +54,7 @@ class AnswerTrail {
 
   constructor(graph: Graph, source: GraphStep) {
     this.#graph = graph
+    this.#group = source.group
     this.#holders = new Set([source])
     const setters = graph.steps.filter(({ step }) => stepDefinitions[step.type].output === 'value')
     for (let known = 0; known < this.#holders.size; ) {
@@ -62,10 +65,15 @@ class AnswerTrail {
   }
 
   #follow({ outgoing }: GraphStep): void {
-    for (const { to } of outgoing.filter(({ link }) => !link.error && link.carries !== 'shown')) {
-      this.#receivers.add(to)
-      if (to.step.input === undefined && keepsInput(to.step)) this.#holders.add(to)
-    }
+    for (const { to } of outgoing.filter(({ link }) => !link.error && link.carries !== 'shown')) this.#receive(to)
+  }
+
+  #receive(node: GraphStep): void {
+    this.#receivers.add(node)
+    if (node.step.input !== undefined) return
+    if (keepsInput(node.step)) this.#holders.add(node)
+    if (node.step.for_each !== undefined) return
+    for (const member of node.members?.steps ?? []) if (member.incoming.length === 0) this.#receive(member)
   }
 
   /** The paths into the answer that an expression reads, in a step or its links, or else in the workflow's result. */
@@ -103,9 +111,10 @@ class AnswerTrail {
   }
 
   get isReturned(): boolean {
-    const { result } = this.#graph.workflow
+    const group = this.#group
+    const { result } = group ? group.step.settings : this.#graph.workflow
     if (result !== undefined) return this.#copies(result)
-    return this.#holders.values().some(leadsNowhere)
+    return this.#holders.values().some((node) => node.group === group && leadsNowhere(node))
   }
 }
 

@@ -1,11 +1,18 @@
 import { LIMITS } from '../../limits.ts'
 import { stepDefinitions } from '../../steps/registry.ts'
+import { isGroup } from '../../steps/traits.ts'
 import { isConditional, type Link, type Step, type Workflow } from '../file/workflow.ts'
 import { type Ancestry, ancestry } from './ancestry.ts'
+import { nestingOf } from './nesting.ts'
 
 export interface GraphStep {
+  /** Among the steps of its level. */
   index: number
   step: Step
+  /** The group that it is directly in. */
+  group?: GraphStep
+  /** Set on a group. */
+  members?: Level
   /** Loop links are not among these. */
   incoming: GraphLink[]
   outgoing: GraphLink[]
@@ -16,6 +23,7 @@ export interface GraphStep {
 }
 
 export interface GraphLink {
+  /** In the workflow's `edges`. */
   index: number
   link: Link
   from: GraphStep
@@ -37,23 +45,38 @@ export interface Loop {
   nodes: number
 }
 
+/** What runs as one workflow: the steps that are in no group, or those directly in one. No link leaves a level. */
+export interface Level {
+  group?: GraphStep
+  steps: GraphStep[]
+  links: GraphLink[]
+  loops: Loop[]
+}
+
+/** Its `steps` and `links` are those of all levels, in the file's order. */
 export interface Graph {
   workflow: Workflow
   steps: GraphStep[]
   links: GraphLink[]
-  loops: Loop[]
+  top: Level
   byId: Map<string, GraphStep>
   /** The steps whose preflights run before the first step. */
   preflightSteps: GraphStep[]
   /** Why it cannot run. */
-  faults: { link: Link; message: string }[]
-  /** Whether `reader` may use the result of `other`. */
+  faults: Fault[]
+  /** Why a step cannot be in the group that it names. */
+  misplaced: Map<Step, string>
+  /** Whether `reader` may use the result of `other`. A member may read what its group may. */
   mayRead(reader: GraphStep, other: GraphStep): boolean
 }
 
+type Fault = { link: Link; message: string }
+/** A level while its loops are being found. */
+type Analysis = Level & { faults: Fault[] }
+
 const graphs = new WeakMap<Workflow, Graph>()
 
-/** Links whose ends are not there are left out. */
+/** Links whose ends are not there, or that cross a group's border, are left out. */
 export function graphOf(workflow: Workflow): Graph {
   const graph = graphs.get(workflow) ?? build(workflow)
   graphs.set(workflow, graph)
@@ -61,13 +84,28 @@ export function graphOf(workflow: Workflow): Graph {
 }
 
 function build(workflow: Workflow): Graph {
-  const steps = workflow.nodes.map((step, index): GraphStep => ({ index, step, incoming: [], outgoing: [], tests: [] }))
+  const steps = workflow.nodes.map((step): GraphStep => ({ index: 0, step, incoming: [], outgoing: [], tests: [] }))
   const byId = new Map(steps.toReversed().map((node) => [node.step.id, node]))
+  const { groups, faults: misplaced } = nestingOf(workflow.nodes)
+  const top: Level = { steps: [], links: [], loops: [] }
+  for (const group of steps) if (isGroup(group.step)) group.members = { group, steps: [], links: [], loops: [] }
+  const levelOf = ({ group }: GraphStep): Level => group?.members ?? top
+  for (const node of steps) {
+    const group = groups.get(node.step)
+    if (group) node.group = byId.get(group.id)
+    node.index = levelOf(node).steps.push(node) - 1
+  }
+
+  const faults: Fault[] = []
   const links = workflow.edges.flatMap((link, index): GraphLink[] => {
     const [from, to] = [byId.get(link.from), byId.get(link.to)]
-    return from && to ? [{ index, link, from, to }] : []
+    if (!from || !to) return []
+    if (from.group === to.group) return [{ index, link, from, to }]
+    if (!misplaced.has(from.step) && !misplaced.has(to.step)) faults.push({ link, message: crossing(from, to) })
+    return []
   })
   for (const link of links) {
+    levelOf(link.from).links.push(link)
     link.from.outgoing.push(link)
     if (!goesBack(link)) link.to.incoming.push(link)
   }
@@ -77,17 +115,49 @@ function build(workflow: Workflow): Graph {
     node.tests = inTurn ? tests : tests.sort((a, b) => Number(goesBack(b)) - Number(goesBack(a)))
   }
 
-  const preflightSteps = steps.filter(({ step }) => stepDefinitions[step.type].hasPreflight?.(step.settings))
-  const graph: Graph = { workflow, steps, links, byId, preflightSteps, loops: [], faults: [], mayRead: () => true }
-  const forward = ancestry(steps.map(({ incoming }) => incoming.map(({ from }) => from.index)))
-  if (forward.cycle) return withCycle(graph, forward.cycle)
-  findLoops(graph, forward)
-  const order = graph.loops.length > 0 ? orderWithLoops(graph) : forward
-  if (graph.faults.length === 0) {
-    graph.mayRead = (reader, other) =>
-      order.leadsTo(other.index, reader.index) || loopsAround(reader).some((loop) => loop.steps.has(other))
+  const levels = [top, ...steps.flatMap(({ members }) => members ?? [])]
+  const orders = new Map(levels.map((level) => [level.group, orderOf({ ...level, faults })]))
+  function mayRead(inner: GraphStep, other: GraphStep): boolean {
+    const reader = beside(inner, other)
+    const order = orders.get(other.group)
+    if (!reader || !order || faults.length > 0) return reader !== undefined
+    return order.leadsTo(other.index, reader.index) || loopsAround(reader).some((loop) => loop.steps.has(other))
   }
-  return graph
+  const preflightSteps = steps.filter(({ step }) => stepDefinitions[step.type].hasPreflight?.(step.settings))
+  return { workflow, steps, links, top, byId, preflightSteps, faults, misplaced, mayRead }
+}
+
+function orderOf(level: Analysis): Ancestry {
+  const forward = ancestry(level.steps.map(({ incoming }) => incoming.map(({ from }) => from.index)))
+  if (forward.cycle) refuseCycle(level, forward.cycle)
+  else findLoops(level, forward)
+  return level.loops.length > 0 ? orderWithLoops(level) : forward
+}
+
+/** The step itself, and then each group that it lies in. */
+export function withGroups(node: GraphStep): GraphStep[] {
+  return node.group ? [node, ...withGroups(node.group)] : [node]
+}
+
+/** The step, or the group around it, that is on the level of `other`. */
+function beside(node: GraphStep | undefined, other: GraphStep): GraphStep | undefined {
+  return !node || node.group === other.group ? node : beside(node.group, other)
+}
+
+/** The outermost group that hides a step from another, or from the workflow's `result`. */
+export function groupHiding(node: GraphStep, reader: GraphStep | undefined): GraphStep | undefined {
+  const around = reader ? withGroups(reader).slice(1) : []
+  return withGroups(node).findLast((group) => group !== node && !around.includes(group))
+}
+
+function crossing(from: GraphStep, to: GraphStep): string {
+  const [left, entered] = [groupHiding(from, to), groupHiding(to, from)]
+  const [source, target] = [left ?? from, entered ?? to].map(({ step }) => step.id)
+  const cure =
+    source === target
+      ? 'Remove it: the first steps inside get the group’s input, and the last ones give its result.'
+      : `Link "${source}" to "${target}", or put both steps in one group.`
+  return `The link from "${from.step.id}" to "${to.step.id}" crosses the border of the group "${left ? source : target}". ${cure}`
 }
 
 export function goesBack({ link }: GraphLink): boolean {
@@ -106,22 +176,21 @@ export function loopsAround(node: GraphStep): Loop[] {
   return loops
 }
 
-function withCycle(graph: Graph, cycle: number[]): Graph {
+function refuseCycle(level: Analysis, cycle: number[]): void {
   const next = new Map(cycle.map((index, place) => [index, cycle[(place + 1) % cycle.length]]))
-  const closing = graph.links.findLast((link) => !goesBack(link) && next.get(link.from.index) === link.to.index)
+  const closing = level.links.findLast((link) => !goesBack(link) && next.get(link.from.index) === link.to.index)
   if (closing) {
     const { from, to } = closing.link
     const message = `The link from "${from}" to "${to}" closes a cycle. Remove it, or make it a loop link with "loop: 3".`
-    graph.faults.push({ link: closing.link, message })
+    level.faults.push({ link: closing.link, message })
   }
-  return graph
 }
 
-function findLoops(graph: Graph, { leadsTo }: Ancestry): void {
-  const fault = ({ link }: GraphLink, message: string): number => graph.faults.push({ link, message })
+function findLoops(level: Analysis, { leadsTo }: Ancestry): void {
+  const fault = ({ link }: GraphLink, message: string): number => level.faults.push({ link, message })
   const follows = (node: GraphStep, target: GraphStep): boolean => node === target || leadsTo(target.index, node.index)
 
-  const backwards = graph.links.filter(goesBack).filter((link) => {
+  const backwards = level.links.filter(goesBack).filter((link) => {
     if (follows(link.from, link.to)) return true
     fault(link, `A loop link goes back to an earlier step, but "${link.link.to}" does not lead to "${link.link.from}".`)
     return false
@@ -154,29 +223,29 @@ function findLoops(graph: Graph, { leadsTo }: Ancestry): void {
       )
       continue
     }
-    const loop: Loop = { index: graph.loops.length, target, links, steps, outer, exits: [], nodes: steps.size }
+    const loop: Loop = { index: level.loops.length, target, links, steps, outer, exits: [], nodes: steps.size }
     if (outer) outer.nodes -= steps.size - 1
     for (const node of steps) node.loop = loop
-    graph.loops.push(loop)
+    level.loops.push(loop)
   }
 
-  for (const link of graph.links) {
+  for (const link of level.links) {
     if (!goesBack(link)) link.leaves = loopsAround(link.from).findLast((loop) => !loop.steps.has(link.to))
     link.leaves?.exits.push(link)
   }
 }
 
 /** A link out of a loop waits for the whole loop, so each loop's end takes part in the order as a vertex of its own. */
-function orderWithLoops(graph: Graph): Ancestry {
-  const endOf = (loop: Loop): number => graph.steps.length + loop.index
+function orderWithLoops(level: Analysis): Ancestry {
+  const endOf = (loop: Loop): number => level.steps.length + loop.index
   const order = ancestry([
-    ...graph.steps.map(({ incoming }) => incoming.map(({ from, leaves }) => (leaves ? endOf(leaves) : from.index))),
-    ...graph.loops.map(({ steps }) => Array.from(steps, ({ index }) => index)),
+    ...level.steps.map(({ incoming }) => incoming.map(({ from, leaves }) => (leaves ? endOf(leaves) : from.index))),
+    ...level.loops.map(({ steps }) => Array.from(steps, ({ index }) => index)),
   ])
-  const stuck = graph.loops.find((loop) => order.cycle?.includes(endOf(loop)))
+  const stuck = level.loops.find((loop) => order.cycle?.includes(endOf(loop)))
   if (stuck?.links[0]) {
     const message = `The loop back to "${stuck.target.step.id}" and another loop each wait for the other to end. Remove a link between them.`
-    graph.faults.push({ link: stuck.links[0].link, message })
+    level.faults.push({ link: stuck.links[0].link, message })
   }
   return order
 }

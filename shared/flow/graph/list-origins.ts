@@ -59,7 +59,11 @@ export function mayListItsInput(node: GraphStep, list: string): boolean {
     }
   }
   const beginsTheRun = way.values().some(({ incoming }) => incoming.length === 0)
+  // What a group is given may be anything.
+  if (beginsTheRun && node.group && node.group.step.for_each === undefined) return true
   return originsOf(list).some(
-    ([name, id]) => name === 'incoming' || (name === 'input' ? beginsTheRun : name === 'steps' && before.has(id)),
+    ([name, id]) =>
+      name === 'incoming' ||
+      (name === (node.group ? 'item' : 'input') ? beginsTheRun : name === 'steps' && before.has(id)),
   )
 }
