@@ -1,3 +1,4 @@
+import { type Scene, sceneOf } from '#shared/flow/canvas/frames.ts'
 import { type CanvasLink, type CanvasNote, type CanvasStep, type Model, modelOf } from '#shared/flow/canvas/model.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { type EditorState, useEditor } from './editor-store.ts'
@@ -16,6 +17,10 @@ export function currentData(): JsonObject {
 
 export function currentModel(): Model {
   return modelOf(currentData())
+}
+
+export function currentScene(): Scene {
+  return sceneOf(currentModel(), useEditor.getState().layout)
 }
 
 export interface Selected {

@@ -1,3 +1,5 @@
+import { present } from '../errors.ts'
+import { type Layout, positionOf, type Scene, sceneOf } from '../flow/canvas/frames.ts'
 import {
   type Box,
   CARD,
@@ -7,6 +9,11 @@ import {
   clearOf,
   GATEWAY,
   type Model,
+  membersOf,
+  middleOf,
+  minus,
+  plus,
+  shifted,
   snapped,
 } from '../flow/canvas/model.ts'
 import type { Edit } from '../flow/edit/edits.ts'
@@ -19,9 +26,6 @@ import { type Action, isAbort, linksFrom, type Route, type Routes } from './rout
 const USUAL_ROUNDS = 3
 /** Room for the routes' pills, between the gateway and what follows it. */
 const PILL_ROOM = 120
-
-/** Where a step is drawn, whether or not the file says. */
-export type BoxOf = (step: CanvasStep) => Box
 
 function changeLink({ index, entry }: CanvasLink, changes: Record<string, Json | undefined>): Edit[] {
   return Object.entries(changes).flatMap(([key, value]) =>
@@ -37,11 +41,19 @@ function replaceLink(link: CanvasLink, entry: JsonObject): Edit[] {
 export class RouteEdits {
   readonly edits: Edit[] = []
   readonly #model: Model
-  readonly #boxes: Map<string, Box>
+  readonly #layout: Layout
+  readonly #scene: Scene
+  /** Those of the file, as they are moved, and those that are added. */
+  readonly #placed: Map<string, { box: Box; parent: string | undefined }>
 
-  constructor(model: Model, boxOf: BoxOf) {
+  /** `layout` has the positions that the file leaves out. */
+  constructor(model: Model, layout: Layout = {}) {
     this.#model = model
-    this.#boxes = new Map(model.steps.map((step) => [step.key, boxOf(step)]))
+    this.#layout = layout
+    this.#scene = sceneOf(model, layout)
+    this.#placed = new Map(
+      model.steps.map(({ key, parent }) => [key, { box: present(this.#scene.boxes.get(key)), parent }]),
+    )
   }
 
   #link(entry: JsonObject): void {
@@ -49,12 +61,18 @@ export class RouteEdits {
   }
 
   #addAfter(before: string, stem: string, entry: JsonObject, size = CARD, distance = COLUMN + PILL_ROOM): string {
-    const id = unusedName(stem, new Set(this.#boxes.keys()), '_')
-    const { x = 0, y = 0, height = 0 } = this.#boxes.get(before) ?? {}
-    const wanted = { x: x + distance, y: y + (height - size.height) / 2, ...size }
-    const position = snapped(clearOf(wanted, [...this.#boxes.values()]))
-    this.#boxes.set(id, { ...position, ...size })
-    this.edits.push({ type: 'add', list: 'nodes', entry: { id, ...entry, position } })
+    const id = unusedName(stem, new Set(this.#placed.keys()), '_')
+    const { box, parent } = present(this.#placed.get(before))
+    const wanted = {
+      x: box.x + Math.max(0, box.width - CARD.width) + distance,
+      y: middleOf(box) - size.height / 2,
+      ...size,
+    }
+    const siblings = [...this.#placed.values()].flatMap((other) => (other.parent === parent ? other.box : []))
+    const corner = snapped(clearOf(wanted, siblings))
+    this.#placed.set(id, { box: { ...corner, ...size }, parent })
+    const position = minus(corner, present(this.#scene.origins.get(parent)))
+    this.edits.push({ type: 'add', list: 'nodes', entry: { id, ...entry, ...(parent && { parent }), position } })
     return id
   }
 
@@ -65,16 +83,14 @@ export class RouteEdits {
 
   #pushRight(step: CanvasStep, distance: number): void {
     const onward = onwardFrom(this.#model, step.key)
-    const edge = this.#boxes.get(step.key)?.x ?? 0
-    for (const { key, index } of this.#model.steps) {
-      const box = this.#boxes.get(key)
-      if (!box || !onward.has(key) || box.x <= edge) continue
-      this.#boxes.set(key, { ...box, x: box.x + distance })
-      this.edits.push({
-        type: 'set',
-        path: ['nodes', index, 'position'],
-        value: snapped({ x: box.x + distance, y: box.y }),
-      })
+    const edge = this.#placed.get(step.key)?.box.x ?? 0
+    const by = { x: distance, y: 0 }
+    for (const other of membersOf(this.#model, step.parent)) {
+      const placed = present(this.#placed.get(other.key))
+      if (!onward.has(other.key) || placed.box.x <= edge) continue
+      placed.box = shifted(placed.box, by)
+      const value = snapped(plus(positionOf(other, this.#layout), by))
+      this.edits.push({ type: 'set', path: ['nodes', other.index, 'position'], value })
     }
   }
 
@@ -146,7 +162,8 @@ export class RouteEdits {
 
   setAction(routes: Routes, row: Route, action: Action): void {
     const { gateway, rows, otherwise } = routes
-    const { steps, links } = this.#model
+    const { links } = this.#model
+    const steps = membersOf(this.#model, gateway.parent)
     const targets: Record<Action, () => string | undefined> = {
       continue: () => this.#next(routes),
       abort: () =>

@@ -15,7 +15,7 @@ function routed(edges) {
   let document = documentOf(JSON.stringify({ nodes, edges }))
   function change(make) {
     const model = modelOf(document.data)
-    const gathered = new RouteEdits(model, ({ position, width, height }) => ({ ...position, width, height }))
+    const gathered = new RouteEdits(model)
     make(gathered, model.byKey.has('routes') ? routesOf(model, model.byKey.get('routes')) : model)
     document = applyEdits(document, gathered.edits)
     return document.data

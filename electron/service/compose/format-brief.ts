@@ -92,7 +92,7 @@ A field's type is string, number, boolean, date, list, or quoted TypeScript such
     `# Steps
 A step takes {text, data} and gives {text, data}. With no link into it, it gets the run's input; with one, the result of the step before; with several, their texts under headings. A model step sees its input without a template, and has the tools ${USUAL_TOOLS.join(', ')} unless it or its agent lists others.
 Each step has "type", that type's settings beside it, and these:
-${settingLines(STEP_KEYS, ['type', 'position']).join('\n')}
+${settingLines(STEP_KEYS, ['type', 'position', 'folded']).join('\n')}
 With for_each, the step's data is the list of the items' results.`,
     `# Step types\n${stepTypes()}`,
     `# Links

@@ -21,14 +21,15 @@ import {
 import { memo, type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from 'react'
 import { useShallow } from 'zustand/shallow'
 import { present } from '#shared/errors.ts'
+import { shownSteps } from '#shared/flow/canvas/frames.ts'
 import { GRID } from '#shared/flow/canvas/model.ts'
 import { commandProps } from '../../core/commands.ts'
 import { currentModel, modelIn, selectedIn } from '../../core/editor-model.ts'
-import { edit, isEditable, type Selection, useEditor } from '../../core/editor-store.ts'
+import { isEditable, type Selection, useEditor } from '../../core/editor-store.ts'
 import { focusIsAbove } from '../../core/focused-field.ts'
 import { Button, IconButton } from '../../ui/Button.tsx'
 import { Empty } from '../../ui/Notice.tsx'
-import { type Drag, dragOf, moveEdits, NO_DRAG } from './arranging.ts'
+import { type Drag, dragOf, NO_DRAG, putDown, useDropTarget } from './arranging.ts'
 import { CanvasMenu } from './CanvasMenu.tsx'
 import { listenToClipboard } from './clipboard.ts'
 import { Dots } from './Dots.tsx'
@@ -42,13 +43,13 @@ import {
   planOf,
   type StepNode,
 } from './elements.ts'
+import { GroupFrame } from './GroupFrame.tsx'
 import { onCanvasKey } from './keys.ts'
 import { LinkLine } from './LinkLine.tsx'
 import { Minimap } from './Minimap.tsx'
 import { NoteCard } from './NoteCard.tsx'
 import { boxOf } from './operations.ts'
 import { onDoubleClick, onLinkDropped } from './pointer.ts'
-import { linkPathsOf } from './routing.ts'
 import { StepCard } from './StepCard.tsx'
 import { attachViewport, FAR_ZOOM, focusCanvas, openingFit } from './viewport.ts'
 import '@xyflow/react/base.css'
@@ -56,7 +57,7 @@ import './canvas.css'
 import './card.css'
 import './link.css'
 
-const NODE_TYPES = { step: StepCard, note: NoteCard }
+const NODE_TYPES = { step: StepCard, frame: GroupFrame, note: NoteCard }
 const EDGE_TYPES = { link: LinkLine }
 const SNAP: [number, number] = [GRID, GRID]
 const MINIMAP_FROM = 8
@@ -123,23 +124,21 @@ export function Canvas(): ReactNode {
   const layout = useEditor((editor) => editor.layout)
   const canEdit = useEditor(isEditable)
   const isFar = useViewportStore(({ transform }) => transform[2] < FAR_ZOOM)
-  const [{ places, guides }, setDrag] = useState(NO_DRAG)
+  const [drag, setDrag] = useState(NO_DRAG)
+  const { places, guides } = drag
+  const held = useRef<string>(undefined)
   const [opensFitted] = useState(model.steps.length + model.notes.length > 0)
   const [fit] = useState(() =>
-    openingFit([...model.steps, ...model.notes].map((part) => ({ id: part.key, ...boxOf(part) }))),
+    openingFit([...shownSteps(model), ...model.notes].map((part) => ({ id: part.key, ...boxOf(part) }))),
   )
   const drawn = useRef<{ plan?: Plan; steps: StepNode[]; edges: LinkEdge[] }>({ steps: [], edges: [] })
   const element = useRef<HTMLElement>(null)
   const flow = useReactFlow()
 
   const plan = useMemo(() => planOf(model, layout, drawn.current.plan), [model, layout])
-  const steps = useMemo(
-    () => nodesOf(model, sources, plan.boxes, places, drawn.current.steps),
-    [model, sources, plan, places],
-  )
+  const steps = useMemo(() => nodesOf(model, sources, plan, drag, drawn.current.steps), [model, sources, plan, drag])
   const nodes = useMemo(() => [...steps, ...notesOf(model, sources, places)], [steps, model, sources, places])
-  const courses = useMemo(() => linkPathsOf(plan.boxes, plan.links), [plan])
-  const edges = useMemo(() => edgesOf(model, sources, courses, drawn.current.edges), [model, sources, courses])
+  const edges = useMemo(() => edgesOf(model, sources, plan, drawn.current.edges), [model, sources, plan])
   drawn.current = { plan, steps, edges }
 
   useEffect(() => (element.current ? attachViewport(flow, element.current) : undefined), [flow])
@@ -157,11 +156,15 @@ export function Canvas(): ReactNode {
     const moves = changes.getByType('position')
     if (moves.length === 0) return
     const moved = new Map(moves.flatMap(({ id, position }) => (position ? [[id, position]] : [])))
-    const drag = dragOf(moved, present(drawn.current.plan).boxes)
+    const now = dragOf(moved, present(drawn.current.plan).boxes, held.current)
     // The file changes once, when the steps are put down.
     const isDragging = moves.some(({ dragging }) => dragging)
-    if (!isDragging) edit(moveEdits(drag.places))
-    setDrag(isDragging ? drag : NO_DRAG)
+    if (!isDragging) putDown(now)
+    setDrag(isDragging ? now : NO_DRAG)
+    useDropTarget.setState({ group: isDragging ? now.into?.key : undefined })
+  }, [])
+  const onNodeDragStart = useCallback((_: unknown, { id }: { id: string }): void => {
+    held.current = id
   }, [])
 
   return (
@@ -184,6 +187,7 @@ export function Canvas(): ReactNode {
           nodeTypes={NODE_TYPES}
           edgeTypes={EDGE_TYPES}
           onNodesChange={onNodesChange}
+          onNodeDragStart={onNodeDragStart}
           onEdgesChange={onEdgesChange}
           onConnectEnd={onLinkDropped}
           nodesDraggable={canEdit}
@@ -225,6 +229,8 @@ function Announcement(): ReactNode {
   const said = useEditor((editor) => {
     const { steps, notes, links, count } = selectedIn(editor)
     if (count !== 1) return count > 0 ? `${count} selected` : ''
+    const group = modelIn(editor).byKey.get(steps[0]?.parent ?? '')
+    if (group) return `${steps[0]?.title}, in ${group.title}`
     return steps[0]?.title ?? (notes[0] ? 'Note' : `Link from ${links[0]?.from} to ${links[0]?.to}`)
   })
   return (

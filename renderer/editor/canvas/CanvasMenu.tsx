@@ -8,6 +8,7 @@ import { focusCanvas } from './viewport.ts'
 
 const FOR_SELECTION = [
   ['canvas.edit', 'canvas.add', 'canvas.link', 'canvas.switch'],
+  ['canvas.group', 'canvas.move', 'canvas.fold', 'canvas.ungroup'],
   Object.keys(STEP_ICONS),
   ['canvas.cut', 'canvas.copy', 'canvas.duplicate'],
   ['canvas.delete'],
@@ -23,7 +24,11 @@ function selectUnder({ target }: MouseEvent): void {
   if (element.closest('.react-flow__nodesselection')) return
   const part = element.closest<HTMLElement>('.react-flow__node, .react-flow__edge, .pill')
   const key = part?.dataset.id
-  const kind: keyof Selection = element.closest('.note') ? 'notes' : element.closest('.card') ? 'steps' : 'links'
+  const kind: keyof Selection = element.closest('.note')
+    ? 'notes'
+    : element.closest('.card, .frame')
+      ? 'steps'
+      : 'links'
   if (!key) select({})
   else if (!useEditor.getState().selection[kind].includes(key)) select({ [kind]: [key] })
 }

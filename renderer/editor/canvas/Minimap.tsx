@@ -41,7 +41,12 @@ function InView({ scaling }: { scaling: Scaling }): ReactNode {
 export const Minimap = memo(function Minimap({ boxes }: { boxes: Boxes }): ReactNode {
   const flow = useReactFlow()
   const scaling = useMemo(() => scalingFor(boundsOf([...boxes.values()])), [boxes])
-  const steps = useMemo(() => Array.from(boxes.values(), (box) => outlineOf(box, scaling)).join(''), [boxes, scaling])
+  const [frames, steps] = useMemo(() => {
+    const { frame = [], card = [] } = Object.groupBy(boxes.values(), ({ port }) =>
+      port === undefined ? 'card' : 'frame',
+    )
+    return [frame, card].map((some) => some.map((box) => outlineOf(box, scaling)).join(''))
+  }, [boxes, scaling])
 
   function centreOn({ type, currentTarget, pointerId, clientX, clientY }: PointerEvent): void {
     if (type === 'pointerdown') currentTarget.setPointerCapture(pointerId)
@@ -54,6 +59,7 @@ export const Minimap = memo(function Minimap({ boxes }: { boxes: Boxes }): React
   return (
     <Panel position="bottom-right" className="minimap" onPointerDown={centreOn} onPointerMove={centreOn}>
       <svg {...SIZE} role="img" aria-label="Minimap">
+        <path d={frames} className="frames" />
         <path d={steps} />
       </svg>
       <InView scaling={scaling} />

@@ -1,12 +1,15 @@
 import { type PointerEvent, type ReactNode, useRef, useState } from 'react'
 import { createPortal } from 'react-dom'
+import { frameAt } from '#shared/flow/canvas/frames.ts'
 import type { Point } from '#shared/schema/schemas.ts'
 import { STEP_GROUPS } from '#shared/steps/definition.ts'
 import { STEP_TYPES, type StepType, stepDefinitions } from '#shared/steps/registry.ts'
+import { currentModel, currentScene } from '../../core/editor-model.ts'
 import { isEditable, useEditor } from '../../core/editor-store.ts'
 import { StepTile } from '../../ui/StepTile.tsx'
 import { Tip } from '../../ui/Tip.tsx'
 import { addStep } from './adding.ts'
+import { useDropTarget } from './arranging.ts'
 import { canvasPointAt } from './viewport.ts'
 
 const DRAG_FROM_PIXELS = 5
@@ -25,7 +28,15 @@ function PaletteStep({ type }: { type: StepType }): ReactNode {
   function onPointerMove({ currentTarget, pointerId, clientX: x, clientY: y }: PointerEvent): void {
     if (!press.current || !currentTarget.hasPointerCapture(pointerId)) return
     press.current.hasMoved ||= Math.hypot(x - press.current.x, y - press.current.y) > DRAG_FROM_PIXELS
-    if (press.current.hasMoved) setGhost({ x, y })
+    if (!press.current.hasMoved) return
+    setGhost({ x, y })
+    const at = canvasPointAt({ x, y })
+    useDropTarget.setState({ group: at && frameAt(currentModel(), currentScene(), at) })
+  }
+
+  function onLostPointerCapture(): void {
+    setGhost(undefined)
+    useDropTarget.setState({ group: undefined })
   }
 
   function onPointerUp({ clientX: x, clientY: y }: PointerEvent): void {
@@ -42,7 +53,7 @@ function PaletteStep({ type }: { type: StepType }): ReactNode {
           onPointerDown={onPointerDown}
           onPointerMove={onPointerMove}
           onPointerUp={onPointerUp}
-          onLostPointerCapture={() => setGhost(undefined)}
+          onLostPointerCapture={onLostPointerCapture}
           // The end of a drag is a click too. One from the keyboard has no count.
           onClick={({ detail }) => (detail === 0 || !press.current?.hasMoved) && addStep(type)}
         >

@@ -1,12 +1,27 @@
 import { Handle, type NodeProps, Position } from '@xyflow/react'
-import { CircleAlert, Pin, PowerOff, Repeat, RotateCw, SkipForward, TriangleAlert } from 'lucide-react'
+import {
+  CircleAlert,
+  Maximize2,
+  Minimize2,
+  Pin,
+  PowerOff,
+  Repeat,
+  RotateCw,
+  SkipForward,
+  TriangleAlert,
+} from 'lucide-react'
 import { memo, type ReactNode } from 'react'
+import { isFrame } from '#shared/flow/canvas/frames.ts'
+import type { CanvasStep } from '#shared/flow/canvas/model.ts'
 import { isSwitchedOff } from '#shared/flow/edit/switching.ts'
+import { counted } from '#shared/wording.ts'
+import { isEditable, useEditor } from '../../core/editor-store.ts'
 import { usePins } from '../../core/pins.ts'
 import { useSelectedRun } from '../../core/selected-run.ts'
 import { StatusGlyph } from '../../ui/StatusGlyph.tsx'
 import { StepTile } from '../../ui/StepTile.tsx'
 import type { StepNode } from './elements.ts'
+import { toggleFold } from './grouping.ts'
 
 const BADGES = [
   { key: 'for_each', label: 'For each', Icon: Repeat },
@@ -17,27 +32,65 @@ const BADGES = [
 const SWITCHED_OFF = { key: 'skip_if', label: 'Switched off', Icon: PowerOff }
 const PINNED = { key: 'pin', label: 'Pinned', Icon: Pin }
 
-const Face = memo(function Face({ step, severity }: StepNode['data']): ReactNode {
-  const mark = useSelectedRun(({ marks }) => marks.steps.get(step.key))
-  const isGateway = step.definition?.gateway !== undefined
+export function Badges({ step, severity }: Pick<StepNode['data'], 'step' | 'severity'>): ReactNode {
   const isOff = isSwitchedOff(step.entry.skip_if)
-  const badges = BADGES.filter(({ key }) => step.entry[key]).map((badge) =>
+  // A frame says in words that it repeats.
+  const badges = BADGES.filter(({ key }) => step.entry[key] && !(key === 'for_each' && isFrame(step))).map((badge) =>
     isOff && badge.key === 'skip_if' ? SWITCHED_OFF : badge,
   )
   if (usePins(({ placed }) => placed.has(step.key))) badges.push(PINNED)
   const Problem = severity === 'error' ? CircleAlert : TriangleAlert
+  if (badges.length === 0 && !severity) return null
+  return (
+    <div className="card-badges">
+      {badges.map(({ key, label, Icon }) => (
+        <span key={key} role="img" aria-label={label} title={label}>
+          <Icon />
+        </span>
+      ))}
+      {severity && (
+        <span className={`is-${severity}`} role="img" aria-label="Has a problem" title="Has a problem">
+          <Problem />
+        </span>
+      )}
+    </div>
+  )
+}
+
+export function FoldButton({ step }: { step: CanvasStep }): ReactNode {
+  const label = `${step.isFolded ? 'Unfold' : 'Fold'} ${step.title}`
+  return (
+    <button
+      type="button"
+      tabIndex={-1}
+      className="frame-button nodrag"
+      aria-label={label}
+      title={label}
+      disabled={!useEditor(isEditable)}
+      onClick={() => toggleFold([step])}
+    >
+      {step.isFolded ? <Maximize2 /> : <Minimize2 />}
+    </button>
+  )
+}
+
+const Face = memo(function Face({ step, severity, members }: StepNode['data']): ReactNode {
+  const mark = useSelectedRun(({ marks }) => marks.steps.get(step.key))
+  const isGateway = step.definition?.gateway !== undefined
   return (
     <div
-      className={isGateway ? 'card gateway' : 'card'}
+      className={isGateway ? 'card gateway' : step.isGroup ? 'card stacked' : 'card'}
       data-status={mark?.status}
-      data-off={isOff || undefined}
+      data-off={isSwitchedOff(step.entry.skip_if) || undefined}
       data-failed-items={mark?.hasFailedItems || undefined}
     >
       <Handle type="target" position={Position.Left} />
       <StepTile definition={step.definition} />
       <div className="card-lines">
         <div className="card-title one-line">{step.title}</div>
-        {!isGateway && <div className="card-line one-line">{step.summary}</div>}
+        {!isGateway && (
+          <div className="card-line one-line">{step.isGroup ? counted(members, 'step') : step.summary}</div>
+        )}
         {mark?.line && (!isGateway || mark.status === 'failed') && (
           <div className="card-line card-mark one-line figures" title={mark.line}>
             {mark.line}
@@ -45,20 +98,8 @@ const Face = memo(function Face({ step, severity }: StepNode['data']): ReactNode
         )}
       </div>
       {mark && mark.status !== 'pending' && <StatusGlyph status={mark.status} />}
-      {(badges.length > 0 || severity) && (
-        <div className="card-badges">
-          {badges.map(({ key, label, Icon }) => (
-            <span key={key} role="img" aria-label={label} title={label}>
-              <Icon />
-            </span>
-          ))}
-          {severity && (
-            <span className={`is-${severity}`} role="img" aria-label="Has a problem" title="Has a problem">
-              <Problem />
-            </span>
-          )}
-        </div>
-      )}
+      {step.isGroup && <FoldButton step={step} />}
+      <Badges step={step} severity={severity} />
       <Handle type="source" position={Position.Right} />
     </div>
   )

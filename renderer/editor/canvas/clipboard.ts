@@ -1,47 +1,65 @@
+import { present } from '#shared/errors.ts'
 import { clipOf, clipText, type Placing, pasteEdits, readClip } from '#shared/flow/canvas/clipboard.ts'
-import { type Box, clearOf } from '#shared/flow/canvas/model.ts'
+import { frameAt, positionOf } from '#shared/flow/canvas/frames.ts'
+import { type Box, clearOf, outermost, plus, withMembers } from '#shared/flow/canvas/model.ts'
 import type { Point } from '#shared/schema/schemas.ts'
 import type { JsonObject } from '#shared/value.ts'
-import { currentData, currentModel, selectedIn } from '../../core/editor-model.ts'
-import { edit, isEditable, select, useEditor } from '../../core/editor-store.ts'
+import { currentModel, currentScene, selectedIn } from '../../core/editor-model.ts'
+import { isEditable, select, useEditor } from '../../core/editor-store.ts'
 import { isInField } from '../../core/focused-field.ts'
 import { toastError } from '../../ui/toasts.tsx'
 import { takenBoxes } from './adding.ts'
-import { boxOf, deleteSelection } from './operations.ts'
+import { deleteSelection } from './operations.ts'
+import { rearrange } from './relink.ts'
 import { bringIntoView, canvasHasFocus, centreOfView, pointerOnCanvas } from './viewport.ts'
 
+/** A group is copied with all that is in it. The other steps stand where they are on the canvas. */
 function selectedClip(): JsonObject | undefined {
+  const [model, { origins }, { layout }] = [currentModel(), currentScene(), useEditor.getState()]
   const { steps, notes } = selectedIn()
-  const boxes = new Map([...steps, ...notes].map((part) => [part.key, boxOf(part)]))
-  return boxes.size > 0 ? clipOf(currentModel(), boxes) : undefined
+  const keys = withMembers(
+    model,
+    steps.map(({ key }) => key),
+  )
+  const places = new Map<string, Point>(notes.map(({ key, position }) => [key, position]))
+  for (const step of model.steps.filter(({ key }) => keys.has(key))) {
+    const position = positionOf(step, layout)
+    places.set(step.key, keys.has(step.parent ?? '') ? position : plus(position, present(origins.get(step.parent))))
+  }
+  return places.size > 0 ? clipOf(model, places) : undefined
 }
 
-function addClip(clip: JsonObject, placing: Placing): void {
+function addClip(clip: JsonObject, group: string | undefined, placing: Placing): void {
   const before = currentModel()
-  if (!edit(pasteEdits(currentData(), clip, placing))) return
-  const added = (list: 'steps' | 'notes'): string[] =>
-    currentModel()
-      [list].slice(before[list].length)
-      .map(({ key }) => key)
-  const [steps, notes] = [added('steps'), added('notes')]
+  const within = group === undefined ? undefined : { key: group, origin: present(currentScene().origins.get(group)) }
+  if (!rearrange((draft) => draft.apply(pasteEdits(draft.data, clip, { ...placing, group: within })))) return
+  const model = currentModel()
+  const added = (list: 'steps' | 'notes'): string[] => model[list].slice(before[list].length).map(({ key }) => key)
+  const [steps, notes] = [outermost(model, added('steps')).map(({ key }) => key), added('notes')]
   select({ steps, notes })
   bringIntoView(steps[0] ?? notes[0] ?? '')
 }
 
+/** Copies of the members of one group stay in it. */
 export function duplicateSelection(): void {
   const clip = selectedClip()
-  if (clip) addClip(clip, { corner: (bounds) => clearOf(bounds, takenBoxes()) })
+  const parents = new Set(outermost(currentModel(), useEditor.getState().selection.steps).map(({ parent }) => parent))
+  const [group] = parents.size === 1 ? parents : []
+  if (clip) addClip(clip, group, { corner: (bounds) => clearOf(bounds, takenBoxes(group)) })
 }
 
-/** Under the pointer if that is on the canvas, and never over other steps. */
+/** Under the pointer if that is on the canvas, in the frame that is there, and never over other steps. */
 async function paste(text: string): Promise<void> {
   const { file } = useEditor.getState()
   const clip = readClip(text)
-  const { x, y } = pointerOnCanvas() ?? centreOfView()
-  const corner = ({ width, height }: Box): Point =>
-    clearOf({ x: x - width / 2, y: y - height / 2, width, height }, takenBoxes())
+  const pointer = pointerOnCanvas()
+  const { x, y } = pointer ?? centreOfView()
   const { placeTheRest } = await import('#shared/flow/canvas/layout.ts')
-  if (useEditor.getState().file === file) addClip(clip, { corner, layOut: placeTheRest })
+  if (useEditor.getState().file !== file) return
+  const group = pointer && frameAt(currentModel(), currentScene(), pointer)
+  const corner = ({ width, height }: Box): Point =>
+    clearOf({ x: x - width / 2, y: y - height / 2, width, height }, takenBoxes(group))
+  addClip(clip, group, { corner, layOut: placeTheRest })
 }
 
 function onClipboardEvent(event: ClipboardEvent): void {

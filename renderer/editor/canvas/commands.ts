@@ -1,4 +1,5 @@
 import { present } from '#shared/errors.ts'
+import { isFrame } from '#shared/flow/canvas/frames.ts'
 import { call } from '../../core/api.ts'
 import type { Command } from '../../core/commands.ts'
 import { currentModel, selectedIn, soleStep } from '../../core/editor-model.ts'
@@ -8,8 +9,9 @@ import { inEditor } from '../../core/navigation.ts'
 import { addNote, type Slot } from './adding.ts'
 import { tidy } from './arranging.ts'
 import { duplicateSelection } from './clipboard.ts'
-import { findLinkEnd, findStep, quickAdd } from './finders.tsx'
+import { findGroup, findLinkEnd, findStep, quickAdd } from './finders.tsx'
 import { focusSettings } from './focus-inspector.ts'
+import { canChangeGroup, repeatSelection, selectedGroups, toggleFold, ungroupSelection } from './grouping.ts'
 import { writeInNote } from './NoteCard.tsx'
 import { deleteSelection, selectAll, switchSelection } from './operations.ts'
 import { canvasHasFocus, canvasItselfHasFocus, fitView, focusCanvas, pointerOnCanvas, zoomBy } from './viewport.ts'
@@ -19,10 +21,12 @@ const canEdit = (): boolean => onCanvas() && isEditable(useEditor.getState())
 const hasSteps = (): boolean => onCanvas() && currentModel().steps.length > 0
 const hasCards = (): boolean => selectedIn().steps.length + selectedIn().notes.length > 0
 
-/** After the selected step, in the selected link, or else where the pointer is. */
+/** After the selected step, in the selected link or empty frame, or else where the pointer is. */
 function slotAtSelection(): Slot {
   const { steps, links, count } = selectedIn()
   if (count === 1 && links[0]) return { into: links[0].key }
+  if (count === 1 && steps[0] && isFrame(steps[0]) && !currentModel().members.has(steps[0].key))
+    return { group: steps[0].key }
   return count === 1 && steps[0] ? { from: steps[0].key } : { at: count === 0 ? pointerOnCanvas() : undefined }
 }
 
@@ -58,6 +62,25 @@ export const CANVAS_COMMANDS: Record<string, Command> = {
   ),
   'canvas.edit': { ...command('Edit the selection', 'Enter', onCanvas, editSelection), keysWhen: canvasItselfHasFocus },
   'canvas.switch': command('Switch off or on', 'D', () => canEdit() && selectedIn().steps.length > 0, switchSelection),
+  'canvas.group': command(
+    'Repeat for each…',
+    'Mod+G',
+    () => canEdit() && selectedIn().steps.length > 0,
+    repeatSelection,
+  ),
+  'canvas.ungroup': command('Ungroup', 'Mod+Shift+G', () => canEdit() && selectedGroups().length > 0, ungroupSelection),
+  'canvas.fold': command(
+    'Fold or unfold',
+    'F',
+    () => canEdit() && selectedGroups().length > 0,
+    () => toggleFold(selectedGroups()),
+  ),
+  'canvas.move': command(
+    'Move into or out of a group',
+    'M',
+    () => canEdit() && canChangeGroup(),
+    () => findGroup(selectedIn().steps),
+  ),
   'canvas.cut': clipboardCommand('cut', 'Cut', 'Mod+X', () => canEdit() && hasCards()),
   'canvas.copy': clipboardCommand('copy', 'Copy', 'Mod+C', () => onCanvas() && hasCards()),
   'canvas.paste': clipboardCommand('paste', 'Paste', 'Mod+V', canEdit),

@@ -1,7 +1,7 @@
 import { Popover } from 'radix-ui'
 import type { ReactNode } from 'react'
 import { textsIn } from '#shared/expr/template.ts'
-import type { CanvasStep } from '#shared/flow/canvas/model.ts'
+import { type CanvasStep, membersOf, withMembers } from '#shared/flow/canvas/model.ts'
 import type { Point } from '#shared/schema/schemas.ts'
 import { STEP_GROUPS } from '#shared/steps/definition.ts'
 import { STEP_TYPES, stepDefinitions } from '#shared/steps/registry.ts'
@@ -10,6 +10,7 @@ import { openDialog } from '../../ui/dialogs.tsx'
 import { type Findable, Finder } from '../../ui/Finder.tsx'
 import { StepTile } from '../../ui/StepTile.tsx'
 import { addStep, type Slot } from './adding.ts'
+import { moveSteps } from './grouping.ts'
 import { linkSteps } from './linking.tsx'
 import { goToStep } from './operations.ts'
 import { topOfView } from './viewport.ts'
@@ -47,8 +48,9 @@ function search(wanted: Search): void {
   openDialog((close) => <CanvasFinder {...wanted} onClose={close} />)
 }
 
-function labelFor({ from, to, into }: Slot): string {
+function labelFor({ from, to, into, group }: Slot): string {
   const titleOf = (key: string): string | undefined => currentModel().byKey.get(key)?.title
+  if (group) return `Add a step to ${titleOf(group)}`
   if (into) return 'Add a step in between'
   return from ? `Add a step after ${titleOf(from)}` : to ? `Add a step before ${titleOf(to)}` : 'Add a step'
 }
@@ -88,7 +90,24 @@ export function findStep(): void {
   search({ label: 'Find a step', entries: stepEntries(currentModel().steps, goToStep) })
 }
 
+export function findGroup(steps: readonly CanvasStep[]): void {
+  const model = currentModel()
+  const [keys, parent] = [steps.map(({ key }) => key), model.byKey.get(steps[0]?.parent ?? '')]
+  const own = withMembers(model, keys)
+  const groups = model.steps.filter((step) => step.isGroup && !own.has(step.key) && step !== parent)
+  const out = parent && {
+    key: ' ',
+    label: `Out of ${parent.title}`,
+    icon: <StepTile definition={parent.definition} />,
+    choose: () => moveSteps(keys, parent.parent),
+  }
+  search({
+    label: 'Move into a group',
+    entries: [...(out ? [out] : []), ...stepEntries(groups, (group) => moveSteps(keys, group))],
+  })
+}
+
 export function findLinkEnd(from: CanvasStep): void {
-  const others = currentModel().steps.filter(({ key }) => key !== from.key)
+  const others = membersOf(currentModel(), from.parent).filter(({ key }) => key !== from.key)
   search({ label: `Link ${from.title} to`, entries: stepEntries([...others, from], (to) => linkSteps(from.key, to)) })
 }

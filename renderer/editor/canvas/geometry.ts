@@ -1,9 +1,9 @@
-import type { Box } from '#shared/flow/canvas/model.ts'
+import { type Box, middleOf } from '#shared/flow/canvas/model.ts'
 import type { Point } from '#shared/schema/schemas.ts'
 
 const PULL = 8
 
-const centreOf = ({ x, y, width, height }: Box): Point => ({ x: x + width / 2, y: y + height / 2 })
+const centreOf = (box: Box): Point => ({ x: box.x + box.width / 2, y: middleOf(box) })
 
 export interface Alignment {
   by: Point

@@ -1,5 +1,6 @@
 import type { KeyboardEvent } from 'react'
-import { GRID } from '#shared/flow/canvas/model.ts'
+import { HEADING, shownSteps } from '#shared/flow/canvas/frames.ts'
+import { type Box, type CanvasNote, type CanvasStep, GRID, shownAs } from '#shared/flow/canvas/model.ts'
 import type { Point } from '#shared/schema/schemas.ts'
 import { currentModel, selectedIn } from '../../core/editor-model.ts'
 import { select } from '../../core/editor-store.ts'
@@ -16,13 +17,22 @@ const ARROWS: Record<string, Point> = {
   ArrowDown: { x: 0, y: 1 },
 }
 
+/** A frame is reached at its heading, which lies above its members. */
+function gripOf(part: CanvasStep | CanvasNote): Box {
+  const { x, y, width, height, port } = boxOf(part)
+  return { x, y, width, height: port === undefined ? height : HEADING }
+}
+
 /** With nothing selected, it starts in the middle of the view. */
 function selectNext(way: Point, adds: boolean): void {
-  const { steps, notes, byKey } = currentModel()
+  const model = currentModel()
+  const { notes, byKey } = model
   const selected = selectedIn()
   const last = selected.steps.at(-1) ?? selected.notes.at(-1) ?? byKey.get(selected.links[0]?.from ?? '')
-  const boxes = [...steps, ...notes].map((part) => ({ key: part.key, ...boxOf(part) }))
-  const next = last ? nextBox(boxOf(last), way, boxes) : nearestBox(centreOfView(), boxes)
+  const boxes = [...shownSteps(model), ...notes].map((part) => ({ key: part.key, ...gripOf(part) }))
+  const next = last
+    ? nextBox(boxes.find(({ key }) => key === shownAs(model, last.key)) ?? gripOf(last), way, boxes)
+    : nearestBox(centreOfView(), boxes)
   if (!next) return
   const kept = adds ? [...selected.steps, ...selected.notes].map(({ key }) => key) : []
   const keys = [...kept.filter((key) => key !== next.key), next.key]

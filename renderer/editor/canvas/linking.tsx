@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import type { CanvasLink } from '#shared/flow/canvas/model.ts'
+import { endsBetween } from '#shared/flow/edit/borders.ts'
 import { onwardFrom } from '#shared/flow/edit/insertion.ts'
 import { LINK_KEYS } from '#shared/flow/file/keys.ts'
 import { readNumber } from '#shared/forms/numbers.ts'
@@ -8,6 +9,8 @@ import { select } from '../../core/editor-store.ts'
 import { openDialog } from '../../ui/dialogs.tsx'
 import { Field } from '../../ui/Field.tsx'
 import { FormDialog } from '../../ui/FormDialog.tsx'
+import { toastError } from '../../ui/toasts.tsx'
+import { offerGroup } from './GroupOffer.tsx'
 import { canBeLinked } from './operations.ts'
 import { relink } from './relink.ts'
 import { focusCanvas } from './viewport.ts'
@@ -19,9 +22,11 @@ interface Ends {
 
 /** A link that is likely to want a condition opens its settings. */
 function addLink(ends: Ends, loop?: number): void {
+  const before = currentModel()
   if (!relink([{ type: 'add', list: 'edges', entry: { ...ends, ...(loop && { loop }) } }])) return
   const { links, byKey } = currentModel()
   if (loop || byKey.get(ends.from)?.definition?.gateway) select({ links: links.slice(-1).map(({ key }) => key) })
+  offerGroup(before)
 }
 
 function LoopOffer({ ends, onClose }: { ends: Ends; onClose(): void }): ReactNode {
@@ -48,12 +53,21 @@ function LoopOffer({ ends, onClose }: { ends: Ends; onClose(): void }): ReactNod
   )
 }
 
-/** A link that would close a cycle is offered as a loop. */
+/** A link across the border of a group is made to or from the group, or else refused with the reason. */
 export function linkSteps(from: string, to: string): void {
+  focusCanvas()
+  try {
+    linkSiblings(endsBetween(currentModel(), from, to))
+  } catch (error) {
+    toastError(error)
+  }
+}
+
+/** A link that would close a cycle is offered as a loop. */
+function linkSiblings({ from, to }: Ends): void {
   const model = currentModel()
   const isPlain = (link: CanvasLink): boolean => Object.keys(link.entry).filter((key) => key !== 'carries').length === 2
   const twin = model.links.find((link) => link.from === from && link.to === to && isPlain(link))
-  focusCanvas()
   if (!canBeLinked(from, to)) return
   if (twin) select({ links: [twin.key] })
   else if (onwardFrom(model, to).has(from)) openDialog((close) => <LoopOffer ends={{ from, to }} onClose={close} />)

@@ -1,12 +1,12 @@
 import { Refusal } from '#shared/errors.ts'
+import { shownSteps } from '#shared/flow/canvas/frames.ts'
 import type { Box, CanvasNote, CanvasStep } from '#shared/flow/canvas/model.ts'
 import { changeNotes } from '#shared/flow/edit/notes.ts'
 import { type Removal, removalOf } from '#shared/flow/edit/removal.ts'
 import { isSwitchedOff, switchedOff, switchedOn } from '#shared/flow/edit/switching.ts'
-import { own } from '#shared/value.ts'
 import { listed } from '#shared/wording.ts'
-import { currentData, currentModel, selectedIn } from '../../core/editor-model.ts'
-import { edit, select, useEditor } from '../../core/editor-store.ts'
+import { currentData, currentModel, currentScene, selectedIn } from '../../core/editor-model.ts'
+import { edit, select } from '../../core/editor-store.ts'
 import { usePreferences } from '../../core/preferences.ts'
 import { stepIdOf, useSelectedRun } from '../../core/selected-run.ts'
 import { toast, toastError } from '../../ui/toasts.tsx'
@@ -15,11 +15,10 @@ import { bringIntoView, focusCanvas } from './viewport.ts'
 
 // What can be done to the selection on the canvas.
 
-export function boxOf(
-  { key, position, width, height }: CanvasStep | CanvasNote,
-  layout = useEditor.getState().layout,
-): Box {
-  return { x: 0, y: 0, ...(position ?? own(layout, key)), width, height }
+/** Where a step or a note is drawn, on the canvas as a whole. */
+export function boxOf(part: CanvasStep | CanvasNote): Box {
+  const { key, position, width, height } = part
+  return currentScene().boxes.get(key) ?? { x: 0, y: 0, ...position, width, height }
 }
 
 /** A link names its ends by id, so a step with none, or with another's, cannot have one. Says so if that is the case. */
@@ -68,8 +67,8 @@ export function switchSelection(): void {
 }
 
 export function selectAll(): void {
-  const { steps, notes } = currentModel()
-  select({ steps: steps.map(({ key }) => key), notes: notes.map(({ key }) => key) })
+  const { notes } = currentModel()
+  select({ steps: shownSteps(currentModel()).map(({ key }) => key), notes: notes.map(({ key }) => key) })
   focusCanvas()
 }
 

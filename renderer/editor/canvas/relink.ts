@@ -1,15 +1,32 @@
 import { carryingEdits } from '#shared/flow/edit/carrying.ts'
-import { dataAfter, type Edit } from '#shared/flow/edit/edits.ts'
+import { Draft } from '#shared/flow/edit/draft.ts'
+import type { Edit } from '#shared/flow/edit/edits.ts'
+import { makeRoom } from '#shared/flow/edit/room.ts'
+import { currentData } from '../../core/editor-model.ts'
 import { edit, useEditor } from '../../core/editor-store.ts'
-import { toastError } from '../../ui/toasts.tsx'
+import { toast, toastError } from '../../ui/toasts.tsx'
 
-/** As `edit`, for a change of links. What they are to carry follows, and is undone with it. */
-export function relink(edits: readonly Edit[], groupName?: string): boolean {
-  const before = useEditor.getState().document?.data ?? {}
+/**
+ * Makes one change to the steps and links. What the links are to carry follows, and so does room for the frames that
+ * have grown, and all is undone as one. False if nothing could be changed.
+ */
+export function rearrange(change: (draft: Draft) => void, groupName?: string): boolean {
+  const draft = new Draft(currentData(), useEditor.getState().layout)
+  const { data, scene } = draft
   try {
-    return edit([...edits, ...carryingEdits(before, dataAfter(before, edits))], groupName)
+    change(draft)
+    draft.apply(carryingEdits(data, draft.data))
+    makeRoom(draft, scene)
   } catch (error) {
     toastError(error)
     return false
   }
+  if (!edit(draft.edits, groupName)) return false
+  if (draft.remarks.length > 0) toast({ title: 'Look over the links', message: [...new Set(draft.remarks)].join(' ') })
+  return true
+}
+
+/** The same for edits that are worked out already. */
+export function relink(edits: readonly Edit[], groupName?: string): boolean {
+  return rearrange((draft) => draft.apply(edits), groupName)
 }

@@ -1,4 +1,4 @@
-import { type Box, type CanvasLink, COLUMN, textOf } from '#shared/flow/canvas/model.ts'
+import { type Box, bottomOf, type CanvasLink, COLUMN, middleOf, rightOf, textOf } from '#shared/flow/canvas/model.ts'
 import { routeText } from '#shared/routes/conditions.ts'
 import type { JsonObject } from '#shared/value.ts'
 
@@ -33,9 +33,6 @@ export function pillText({ label, when, if: question, default: otherwise, error,
   return loop ? [`${textOf(loop)}×`, condition].filter(Boolean).join(' · ') : condition
 }
 
-const rightOf = ({ x, width }: Box): number => x + width
-const bottomOf = ({ y, height }: Box): number => y + height
-const middleOf = ({ y, height }: Box): number => y + height / 2
 const dropOf = (a: Box, b: Box): number => Math.abs(middleOf(a) - middleOf(b))
 
 /** Boxes by the column that they start in, so that a short link looks only at its neighbours. */
@@ -43,8 +40,11 @@ class Obstacles {
   readonly #columns = new Map<number, Box[]>()
 
   add(box: Box): void {
-    const column = Math.floor(box.x / COLUMN)
-    if (!this.#columns.get(column)?.push(box)) this.#columns.set(column, [box])
+    // A frame is wider than a column.
+    for (let x = box.x; x < rightOf(box); x += COLUMN) {
+      const column = Math.floor(x / COLUMN)
+      if (!this.#columns.get(column)?.push(box)) this.#columns.set(column, [box])
+    }
   }
 
   between(left: number, right: number): Box[] {
@@ -117,7 +117,12 @@ export function linkPathsOf(boxes: ReadonlyMap<string, Box>, links: readonly Can
     const between = cards.between(rightOf(source), target.x)
     const blocking = between.find((box) => isInTheWay(box, source, target))
     if (blocking) return detour('round', floorUnder(bottomOf(blocking), between), link)
-    const isCramped = link.twin > 0 && target.x - rightOf(source) < COLUMN / 2 && dropOf(source, target) < TWIN_GAP
+    const isCramped =
+      link.twin > 0 &&
+      source.port === undefined &&
+      target.port === undefined &&
+      target.x - rightOf(source) < COLUMN / 2 &&
+      dropOf(source, target) < TWIN_GAP
     return isCramped ? detour('under', bottom, link) : placePill(link, source, target)
   }
 

@@ -1,6 +1,7 @@
 import type { FitViewOptions, ReactFlowInstance } from '@xyflow/react'
-import type { Box } from '#shared/flow/canvas/model.ts'
+import { type Box, shownAs } from '#shared/flow/canvas/model.ts'
 import type { Point } from '#shared/schema/schemas.ts'
+import { currentModel } from '../../core/editor-model.ts'
 import { useEditor } from '../../core/editor-store.ts'
 
 // The canvas's view, for code outside it.
@@ -24,8 +25,8 @@ export function openingFit(boxes: readonly (Box & { id: string })[]): FitViewOpt
   const fits = (box: Box, zoom: number, from: number): boolean =>
     (box.x + box.width - first.x) * zoom <= width && (Math.abs(box.y - from) + box.height) * zoom <= height
   if (boxes.every((box) => fits(box, LEAST_OPENING_ZOOM, top))) return FIT
-  const nodes = boxes.filter((box) => box === first || fits(box, READABLE_ZOOM, first.y))
-  return { ...FIT, nodes, maxZoom: READABLE_ZOOM }
+  const near = boxes.filter((box) => fits(box, READABLE_ZOOM, first.y))
+  return { ...FIT, nodes: near.length > 0 ? near : [first], maxZoom: READABLE_ZOOM }
 }
 
 let mounted: { flow: ReactFlowInstance; element: HTMLElement; pointer?: Point } | undefined
@@ -122,7 +123,7 @@ export function centreOfView(): Point {
 export function bringIntoView(key: string): void {
   // A step that was just added is on the canvas by the next frame.
   requestAnimationFrame(() => {
-    const node = mounted?.flow.getNode(key)
+    const node = mounted?.flow.getNode(shownAs(currentModel(), key))
     if (!mounted || !node) return
     const { x, y, zoom } = mounted.flow.getViewport()
     if (zoom < FAR_ZOOM) {

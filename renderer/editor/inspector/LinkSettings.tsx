@@ -10,6 +10,7 @@ import { useSelectedRun } from '../../core/selected-run.ts'
 import { Select } from '../../ui/choices.tsx'
 import { Field } from '../../ui/Field.tsx'
 import { Notice } from '../../ui/Notice.tsx'
+import { WholeListNotice } from '../canvas/GroupOffer.tsx'
 import { buttonChoices, keepingRejectOut } from './button-choices.ts'
 import { LinkPayload } from './LinkPayload.tsx'
 import { Controls, Folded, OtherProblems } from './SettingControl.tsx'
@@ -93,6 +94,7 @@ export function LinkSettings({ link }: { link: CanvasLink }): ReactNode {
         {kind !== 'always' && !entry[kind] && (
           <Notice tone="warning">Until this is filled in, the link is always taken.</Notice>
         )}
+        <WholeListNotice concerns={(other) => other.key === key} />
         <LinkPayload links={[link]} />
         <Controls settings={LINK_KEYS} path={path} only={['label']} />
       </section>

@@ -1,4 +1,4 @@
-import { CopyPlus, LayoutGrid, PowerOff } from 'lucide-react'
+import { CopyPlus, LayoutGrid, PowerOff, Repeat } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { CanvasNote } from '#shared/flow/canvas/model.ts'
 import { plainText } from '#shared/schema/setting.ts'
@@ -9,7 +9,12 @@ import { Button } from '../../ui/Button.tsx'
 import { SettingControl } from './SettingControl.tsx'
 
 const NOTE_TEXT = plainText({ label: 'Text', help: 'Markdown. A note changes nothing in a run.' }, 'prose')
-const ACTIONS = { 'canvas.duplicate': CopyPlus, 'canvas.switch': PowerOff, 'canvas.tidy': LayoutGrid }
+const ACTIONS = {
+  'canvas.group': Repeat,
+  'canvas.duplicate': CopyPlus,
+  'canvas.switch': PowerOff,
+  'canvas.tidy': LayoutGrid,
+}
 
 export function NoteSettings({ note }: { note: CanvasNote }): ReactNode {
   return (

@@ -1,26 +1,41 @@
 import { type ReactNode, useState } from 'react'
 import type { CanvasStep } from '#shared/flow/canvas/model.ts'
+import { EACH_KEYS, INCOMING_LIST, NEW_GROUP } from '#shared/flow/edit/grouping.ts'
 import { isSwitchedOff } from '#shared/flow/edit/switching.ts'
 import { STEP_KEYS } from '#shared/flow/file/keys.ts'
 import type { KeyPath } from '#shared/value.ts'
 import { edit } from '../../core/editor-store.ts'
 import { Switch } from '../../ui/choices.tsx'
+import { WholeListNotice } from '../canvas/GroupOffer.tsx'
 import { switchSelection } from '../canvas/operations.ts'
 import { StepRoutes } from '../routes/StepRoutes.tsx'
+import { GroupActions } from './GroupActions.tsx'
 import { IdField } from './IdField.tsx'
 import { IncomingPayloads } from './LinkPayload.tsx'
 import { Controls, Folded, OtherProblems, SettingControl } from './SettingControl.tsx'
 import { StepLinks } from './StepLinks.tsx'
 
-const EACH_KEYS = ['for_each', 'concurrency', 'rate', 'keep_going']
 const ITEM = '{{ item }}'
 
-function ForEach({ step: { entry }, path }: { step: CanvasStep; path: KeyPath }): ReactNode {
+const GROUP_KEYS = {
+  ...STEP_KEYS,
+  for_each: {
+    ...STEP_KEYS.for_each,
+    help: 'The steps inside run once for each item of this list, and read it as item.',
+  },
+}
+
+function ForEach({ step: { entry, isGroup }, path }: { step: CanvasStep; path: KeyPath }): ReactNode {
   const isUsed = EACH_KEYS.some((key) => entry[key] !== undefined)
   // It stays on while its list is being typed afresh.
   const [isTyping, setTyping] = useState(false)
   function turn(isOn: boolean): void {
-    const values = isOn ? { for_each: 'incoming.data' } : { input: entry.input === ITEM ? undefined : entry.input }
+    const values = isOn
+      ? { for_each: INCOMING_LIST }
+      : {
+          input: entry.input === ITEM ? undefined : entry.input,
+          title: entry.title === NEW_GROUP.title ? undefined : entry.title,
+        }
     const changes = { ...Object.fromEntries(EACH_KEYS.map((key) => [key, undefined])), ...values }
     edit(Object.entries(changes).map(([key, value]) => ({ type: 'set', path: [...path, key], value })))
     setTyping(false)
@@ -30,7 +45,7 @@ function ForEach({ step: { entry }, path }: { step: CanvasStep; path: KeyPath })
       <Switch label="For each item of a list" checked={isUsed || isTyping} onChange={turn} />
       {(isUsed || isTyping) && (
         <div className="stack" onInput={() => setTyping(true)}>
-          <Controls settings={STEP_KEYS} path={path} only={EACH_KEYS} />
+          <Controls settings={isGroup ? GROUP_KEYS : STEP_KEYS} path={path} only={EACH_KEYS} />
         </div>
       )}
     </section>
@@ -43,13 +58,14 @@ export function StepSettings({ step }: { step: CanvasStep }): ReactNode {
   const own = definition?.settings ?? {}
   const deadline = { ...STEP_KEYS.timeout, label: 'Deadline', help: 'With no answer by then, the step fails.' }
   const hasDeadline = definition?.output === 'answer'
-  const failureKeys = ['retry', ...(hasDeadline ? [] : ['timeout']), 'limits', 'repeatable']
+  const failureKeys = ['retry', ...(hasDeadline ? [] : ['timeout']), 'limits', ...(step.isGroup ? [] : ['repeatable'])]
   return (
     <>
       <section className="stack section">
         <OtherProblems settings={{ ...STEP_KEYS, ...own }} path={path} />
         <SettingControl setting={{ ...STEP_KEYS.title, placeholder: step.id }} path={[...path, 'title']} />
-        <Controls settings={own} path={path} />
+        {!step.isGroup && <Controls settings={own} path={path} />}
+        <WholeListNotice concerns={({ to }) => to === step.key} />
         <IncomingPayloads step={step} />
         {hasDeadline && <SettingControl setting={deadline} path={[...path, 'timeout']} />}
         {Object.keys(own).length === 0 && definition?.gateway !== 'first' && (
@@ -57,6 +73,12 @@ export function StepSettings({ step }: { step: CanvasStep }): ReactNode {
         )}
       </section>
       {(!definition?.gateway || step.entry.for_each !== undefined) && <ForEach step={step} path={path} />}
+      {step.isGroup && (
+        <section className="stack section">
+          <Controls settings={own} path={path} />
+          <GroupActions />
+        </section>
+      )}
       <StepRoutes step={step} />
       <Folded title="Input and skipping" path={path} only={['input', 'skip_if']}>
         <Controls settings={STEP_KEYS} path={path} only={['input', 'skip_if']} />

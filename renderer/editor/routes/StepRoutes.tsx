@@ -1,7 +1,7 @@
 import { Plus, Split } from 'lucide-react'
 import { type ReactNode, useRef } from 'react'
 import { flushSync } from 'react-dom'
-import type { CanvasStep, Model } from '#shared/flow/canvas/model.ts'
+import { type CanvasStep, type Model, membersOf } from '#shared/flow/canvas/model.ts'
 import { onwardFrom } from '#shared/flow/edit/insertion.ts'
 import type { RouteEdits } from '#shared/routes/editing.ts'
 import { hasRoutes, type Route, routesAfter, routesOf } from '#shared/routes/routes.ts'
@@ -25,7 +25,9 @@ function RoutesGrid({ model, step }: RoutesProps): ReactNode {
   const routes = routesOf(model, step)
   const { rows, otherwise } = routes
   const grid = useRef<HTMLElement>(null)
-  const targets = model.steps.flatMap(({ key, title }) => (key === step.key ? [] : { value: key, label: title }))
+  const targets = membersOf(model, step.parent).flatMap(({ key, title }) =>
+    key === step.key ? [] : { value: key, label: title },
+  )
 
   /** Rows are known by their places, so the focus has to follow one that moves. */
   function changeAndFocus(change: (edits: RouteEdits) => void, place: number, label = 'Condition'): void {

@@ -1,6 +1,6 @@
 import { present, Refusal } from '../../errors.ts'
 import type { Point } from '../../schema/schemas.ts'
-import { isObject, type JsonObject, own } from '../../value.ts'
+import { isObject, type JsonObject } from '../../value.ts'
 import { withValue } from '../edit/data.ts'
 import type { Edit } from '../edit/edits.ts'
 import { changeNotes } from '../edit/notes.ts'
@@ -8,17 +8,30 @@ import { renameSteps } from '../edit/rename.ts'
 import { styleOf, writeBlockPair } from '../edit/write.ts'
 import { unusedName } from '../file/name.ts'
 import { parseWorkflowFile } from '../file/parse.ts'
-import { type Box, boundsOf, type Model, modelOf, snapped } from './model.ts'
+import { type Layout, positionOf, sceneOf } from './frames.ts'
+import {
+  type Box,
+  boundsOf,
+  type CanvasStep,
+  type Model,
+  membersOf,
+  minus,
+  modelOf,
+  plus,
+  snapped,
+  textOf,
+} from './model.ts'
 
 // Steps on the clipboard. A clip is a small workflow file, so it can be read, sent, and pasted into any other.
 
 const NO_STEPS = 'The clipboard holds no steps.'
 
-/** The chosen steps and notes with the links between them, each at the place where it is drawn. */
+/** The chosen steps and notes at these positions, with the links between them. A step leaves a group that is not chosen. */
 export function clipOf(model: Model, places: ReadonlyMap<string, Point>): JsonObject {
   const placed = ({ key, entry }: { key: string; entry: JsonObject }): JsonObject => {
     const { x, y } = present(places.get(key))
-    return { ...entry, position: { x, y } }
+    const { parent, ...alone } = entry
+    return { ...(places.has(textOf(parent)) ? entry : alone), position: { x, y } }
   }
   const lists = {
     nodes: model.steps.filter(({ key }) => places.has(key)).map(placed),
@@ -72,30 +85,34 @@ function withFreeIds(clip: JsonObject, taken: ReadonlySet<string>): JsonObject {
 
 export interface Placing {
   /** Places for the steps that have none. */
-  layOut?(model: Model): Record<string, Point>
+  layOut?(model: Model): Layout
   /** Where the box around the clip goes. */
   corner(bounds: Box): Point
+  /** The group that its steps go into, and where that counts their positions from. */
+  group?: { key: string; origin: Point }
 }
 
 /** The edits that add a clip to the end of a file's lists. */
-export function pasteEdits(file: JsonObject, clip: JsonObject, { layOut, corner }: Placing): Edit[] {
+export function pasteEdits(file: JsonObject, clip: JsonObject, { layOut, corner, group }: Placing): Edit[] {
   const model = modelOf(withFreeIds(clip, new Set(modelOf(file).byKey.keys())))
-  const layout = model.steps.some(({ position }) => !position) ? layOut?.(model) : undefined
-  const boxOf = ({ key, position, width, height }: Model['steps' | 'notes'][number]): Box => ({
-    ...(position ?? (layout && own(layout, key)) ?? { x: 0, y: 0 }),
-    width,
-    height,
-  })
-  const bounds = boundsOf([...model.steps, ...model.notes].map(boxOf))
-  const wanted = corner(bounds)
-  const by = snapped({ x: wanted.x - bounds.x, y: wanted.y - bounds.y })
-  const moved = (part: Model['steps' | 'notes'][number]): JsonObject => {
-    const { x, y } = boxOf(part)
-    return { ...part.entry, position: { x: x + by.x, y: y + by.y } }
+  const layout = (model.steps.some(({ position }) => !position) && layOut?.(model)) || {}
+  const { boxes } = sceneOf(model, layout)
+  const bounds = boundsOf([
+    ...membersOf(model, undefined).map(({ key }) => present(boxes.get(key))),
+    ...model.notes.map(({ position, width, height }) => ({ ...position, width, height })),
+  ])
+  const by = snapped(minus(corner(bounds), bounds))
+  const placed = (step: CanvasStep): JsonObject => {
+    const position = positionOf(step, layout)
+    if (step.parent !== undefined) return { ...step.entry, position }
+    const { parent: _, position: __, ...rest } = step.entry
+    const moved = plus(position, by)
+    return group ? { ...rest, parent: group.key, position: minus(moved, group.origin) } : { ...rest, position: moved }
   }
+  const notes = model.notes.map(({ entry, position }) => ({ ...entry, position: plus(position, by) }))
   return [
-    ...model.steps.map((step): Edit => ({ type: 'add', list: 'nodes', entry: moved(step) })),
+    ...model.steps.map((step): Edit => ({ type: 'add', list: 'nodes', entry: placed(step) })),
     ...model.links.map(({ entry }): Edit => ({ type: 'add', list: 'edges', entry })),
-    ...(model.notes.length > 0 ? [changeNotes(file, (notes) => [...notes, ...model.notes.map(moved)])] : []),
+    ...(notes.length > 0 ? [changeNotes(file, (all) => [...all, ...notes])] : []),
   ]
 }

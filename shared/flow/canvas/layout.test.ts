@@ -36,3 +36,17 @@ test('a long chain with one handler for all its errors stands in plain columns',
   expect(ids.map((id) => places[id])).toEqual(ids.map((_, index) => ({ x: index * 280, y: 0 })))
   expect(places.mend).toEqual({ x: 200 * 280, y: 140 })
 })
+
+test('a frame is laid out around its members, with the links level', () => {
+  const model = chain(['a', 'g', 'z'], { g: { type: 'group' } })
+  const members = ['b', 'c'].map((id) => ({ id, type: 'set', parent: 'g' }))
+  const nodes = [...model.steps.map(({ entry }) => entry), ...members]
+  const edges = [...model.links.map(({ entry }) => entry), { from: 'b', to: 'c' }]
+  expect(placeTheRest(modelOf({ nodes, edges }))).toEqual({
+    a: { x: 0, y: 72 },
+    g: { x: 280, y: 0 },
+    b: { x: 24, y: 72 },
+    c: { x: 304, y: 72 },
+    z: { x: 888, y: 72 },
+  })
+})

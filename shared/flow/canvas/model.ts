@@ -4,6 +4,7 @@ import type { StepDefinition } from '../../steps/definition.ts'
 import { stepDefinitions } from '../../steps/registry.ts'
 import { isObject, type Json, type JsonObject, toText } from '../../value.ts'
 import { excerpt } from '../../wording.ts'
+import { STEP_KEYS } from '../file/keys.ts'
 import { stepTypeOf } from '../file/workflow.ts'
 
 // The file as the canvas sees it: every entry that can be drawn, whatever is wrong with it.
@@ -14,15 +15,20 @@ export interface Card {
   title: string
   summary: string
   definition: StepDefinition | undefined
+  /** Counted from the position of its group, if it is in one. */
   position: Point | undefined
   width: number
   height: number
+  isGroup: boolean
+  isFolded: boolean
 }
 
 export interface CanvasStep extends Card {
   /** Its id, unless that is missing or repeated. */
   key: string
   index: number
+  /** The key of its group. A `parent` that names none, or goes round in a circle, does not count. */
+  parent: string | undefined
 }
 
 export interface CanvasLink {
@@ -51,6 +57,8 @@ export interface Model {
   links: CanvasLink[]
   notes: CanvasNote[]
   byKey: Map<string, CanvasStep>
+  /** The steps directly in each group, and under undefined those in none. */
+  members: Map<string | undefined, CanvasStep[]>
 }
 
 export const CARD = { width: 224, height: 72 }
@@ -78,6 +86,7 @@ function cardOf(entry: JsonObject): Card {
     ? definition.summary(readSettings(definition.settings, ownKeys, () => undefined))
     : `Unknown type ${textOf(entry.type)}`
   const id = textOf(entry.id)
+  const isGroup = definition?.hasMembers === true
   const card: Card = {
     entry,
     id,
@@ -86,6 +95,8 @@ function cardOf(entry: JsonObject): Card {
     summary: excerpt(summary ?? '', 80) || (definition?.label ?? ''),
     position: point.safeParse(entry.position).data,
     ...(definition?.gateway ? GATEWAY : CARD),
+    isGroup,
+    isFolded: isGroup && STEP_KEYS.folded.schema.safeParse(entry.folded).data === true,
   }
   cards.set(entry, card)
   return card
@@ -124,6 +135,48 @@ function noteOf([index, entry]: [number, JsonObject]): CanvasNote {
   }
 }
 
+function nest(byKey: ReadonlyMap<string, CanvasStep>): void {
+  for (const step of byKey.values()) {
+    const group = byKey.get(textOf(step.entry.parent))
+    if (group?.isGroup && !withGroupsAround({ byKey }, group.key).includes(step.key)) step.parent = group.key
+  }
+}
+
+/** A step's key, and then those of the groups that it lies in, the nearest first. */
+export function withGroupsAround(
+  { byKey }: { byKey: ReadonlyMap<string, CanvasStep> },
+  key: string | undefined,
+): string[] {
+  const keys: string[] = []
+  for (let next = key; next !== undefined; next = byKey.get(next)?.parent) keys.push(next)
+  return keys
+}
+
+export function membersOf({ members }: Model, group: string | undefined): CanvasStep[] {
+  return members.get(group) ?? []
+}
+
+/** The keys, and those of all that lies in the groups among them, however deep. */
+export function withMembers(model: Model, keys: Iterable<string>): Set<string> {
+  const all = new Set(keys)
+  for (const key of all) for (const member of membersOf(model, key)) all.add(member.key)
+  return all
+}
+
+/** The steps of these keys, less those that lie in another of them. */
+export function outermost(model: Model, keys: Iterable<string>): CanvasStep[] {
+  const all = new Set(keys)
+  return [...all].flatMap((key) => {
+    const step = model.byKey.get(key)
+    return step && !withGroupsAround(model, step.parent).some((group) => all.has(group)) ? step : []
+  })
+}
+
+/** The step itself, or else the folded group that stands for it on the canvas. */
+export function shownAs(model: Model, key: string): string {
+  return withGroupsAround(model, key).findLast((group) => model.byKey.get(group)?.isFolded) ?? key
+}
+
 const models = new WeakMap<JsonObject, Model>()
 
 export function modelOf(data: JsonObject): Model {
@@ -133,19 +186,40 @@ export function modelOf(data: JsonObject): Model {
   for (const [index, entry] of entriesOf(data.nodes)) {
     const card = cardOf(entry)
     const key = card.id === '' || byKey.has(card.id) ? `${card.id} #${index}` : card.id
-    byKey.set(key, { ...card, key, index })
+    byKey.set(key, { ...card, key, index, parent: undefined })
   }
+  nest(byKey)
   const keyOf = linkKeys()
   const links = entriesOf(data.edges).flatMap(([index, entry]): CanvasLink[] => {
     const [from, to] = [textOf(entry.from), textOf(entry.to)]
     return byKey.has(from) && byKey.has(to) ? [{ index, entry, from, to, ...keyOf(from, to) }] : []
   })
-  const model = { steps: [...byKey.values()], links, notes: entriesOf(data.notes).map(noteOf), byKey }
+  const steps = [...byKey.values()]
+  const members = Map.groupBy(steps, ({ parent }) => parent)
+  const model = { steps, links, notes: entriesOf(data.notes).map(noteOf), byKey, members }
   models.set(data, model)
   return model
 }
 
-export type Box = Point & { width: number; height: number }
+export type Box = Point & {
+  width: number
+  height: number
+  /** How far down its links meet it, where that is not half way. */
+  port?: number
+}
+
+export const rightOf = ({ x, width }: Box): number => x + width
+export const bottomOf = ({ y, height }: Box): number => y + height
+/** The height of its links. */
+export const middleOf = ({ y, height, port = height / 2 }: Box): number => y + port
+
+export const plus = (a: Point, b: Point): Point => ({ x: a.x + b.x, y: a.y + b.y })
+export const minus = (a: Point, b: Point): Point => ({ x: a.x - b.x, y: a.y - b.y })
+export const shifted = (box: Box, by: Point): Box => ({ ...box, ...plus(box, by) })
+
+export function overlaps(a: Box, b: Box, gap: Point = { x: 0, y: 0 }): boolean {
+  return a.x < rightOf(b) + gap.x && b.x < rightOf(a) + gap.x && a.y < bottomOf(b) + gap.y && b.y < bottomOf(a) + gap.y
+}
 
 export function boundsOf(boxes: readonly Box[]): Box {
   const least = (of: (box: Box) => number): number => boxes.reduce((found, box) => Math.min(found, of(box)), Infinity)

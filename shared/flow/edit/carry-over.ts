@@ -43,7 +43,11 @@ function stagesOf(list: ListKey, data: JsonObject, rewrite: JsonObject): Json[][
   const [old, wanted] = [entriesOf(data, list), entriesOf(rewrite, list)]
   for (const [key, entry] of wanted) {
     const before = old.get(key)
-    const placed = withValue(entry, ['position'], isObject(before) ? before.position : undefined) ?? entry
+    const { position, folded }: JsonObject = isObject(before) ? before : {}
+    // A position counts from the step's group.
+    const hasMoved = fieldOf(before ?? null, 'parent') !== fieldOf(entry, 'parent')
+    const placed =
+      withValue(withValue(entry, ['folded'], folded), ['position'], hasMoved ? undefined : position) ?? entry
     wanted.set(key, before !== undefined && isSame(before, placed) ? before : placed)
   }
   const pick = (entries: Entries, keys: string[]): Json[] => keys.map((key) => entries.get(key) ?? null)

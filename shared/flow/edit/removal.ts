@@ -1,7 +1,7 @@
 import { compile } from '../../expr/expression.ts'
 import { writtenButtons } from '../../forms/buttons.ts'
 import { isSame, type JsonObject } from '../../value.ts'
-import { type CanvasLink, type Model, textOf } from '../canvas/model.ts'
+import { type CanvasLink, type Model, textOf, withMembers } from '../canvas/model.ts'
 import { onlyRelays } from './carrying.ts'
 import type { Edit } from './edits.ts'
 import { onwardFrom } from './insertion.ts'
@@ -138,9 +138,13 @@ class Joining {
   }
 }
 
-/** The keys are those of steps and links. A link to or from a deleted step is led through it, chosen or not. */
+/**
+ * The keys are those of steps and links. A link to or from a deleted step is led through it, chosen or not. A group
+ * takes its members with it.
+ */
 export function removalOf(model: Model, keys: ReadonlySet<string>): Removal {
-  const steps = model.steps.filter(({ key }) => keys.has(key))
+  const all = withMembers(model, keys)
+  const steps = model.steps.filter(({ key }) => all.has(key))
   const gone = new Set(steps.map(({ key }) => key))
   const touches = ({ from, to }: CanvasLink): boolean => gone.has(from) || gone.has(to)
   const links = model.links.filter((link) => touches(link) || !keys.has(link.key))

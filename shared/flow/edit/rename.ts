@@ -52,21 +52,42 @@ export function renameInExpression(source: string, names: Names): string {
   }, source)
 }
 
-function inTemplate(text: string, names: Names): string {
+function inEachTemplate(text: string, change: (source: string) => string): string {
   // What follows a template that is never closed may be prose.
   return templateSpans(text).reduceRight(
     (renamed, { start, end }) =>
-      end === undefined
-        ? renamed
-        : renamed.slice(0, start) + renameInExpression(text.slice(start, end), names) + renamed.slice(end),
+      end === undefined ? renamed : renamed.slice(0, start) + change(text.slice(start, end)) + renamed.slice(end),
     text,
   )
+}
+
+function inTemplate(text: string, names: Names): string {
+  return inEachTemplate(text, (source) => renameInExpression(source, names))
 }
 
 function inUnfinishedJson(text: string, names: Names): string {
   return text.replace(/"(?:[^"\\\n]|\\.)*"/g, (string) => {
     const inner = string.slice(1, -1).replaceAll('\\"', '"')
     return `"${inTemplate(inner, names).replaceAll('"', '\\"')}"`
+  })
+}
+
+/** The edits that make a step read the result of the step before, where it read that as its own `item`. */
+export function itemFromIncoming(entry: JsonObject, path: KeyPath): Edit[] {
+  const inExpression = (source: string): string =>
+    [...source.matchAll(TOKEN)].reduceRight((text, { 0: token, index }) => {
+      const [before, after] = [text.slice(0, index), text.slice(index + token.length)]
+      if (token !== 'item' || /\.\??\s*$/.test(before)) return text
+      // An item that has no data is a text.
+      const read = /^\s*[.[]/.test(after) ? 'incoming.data' : '(incoming.data == null ? incoming.text : incoming.data)'
+      return before + read + after
+    }, source)
+  return Object.entries(entry).flatMap(([key, value]) => {
+    const { evaluation } = own(settingsOfStep(entry), key) ?? {}
+    return (evaluation ? [...textsIn(value)] : []).flatMap(([inner, text]): Edit[] => {
+      const changed = evaluation === 'expression' ? inExpression(text) : inEachTemplate(text, inExpression)
+      return changed === text ? [] : [{ type: 'set', path: [...path, key, ...inner], value: changed }]
+    })
   })
 }
 
@@ -102,7 +123,7 @@ export function computesIds(file: JsonObject): boolean {
   )
 }
 
-/** The edits that give a step a new id, in its links and in every expression that reads it. Prose is left alone. */
+/** The edits that give a step a new id, in its links, its members and every expression that reads it. Prose is left alone. */
 export function renameStep(file: JsonObject, index: number, to: string): Edit[] {
   return renameSteps(file, new Map([[index, to]]))
 }
@@ -147,6 +168,10 @@ export function renameSteps(file: JsonObject, ids: ReadonlyMap<number, string>):
   }
 
   for (const owner of ownersOf(file)) rewrite(...owner)
+  for (const [place, { parent }] of steps) {
+    const value = parent === undefined ? undefined : names.get(String(parent))
+    if (value !== undefined) edits.push({ type: 'set', path: ['nodes', place, 'parent'], value })
+  }
   for (const [place, entry] of entriesOf(file.edges)) {
     for (const end of ['from', 'to']) {
       const value = names.get(String(entry[end]))

@@ -69,6 +69,10 @@ export const STEP_KEYS = {
   title: plainText({ label: 'Title' }),
   parent: plainText({ label: 'Group', help: 'The id of the group that it is in.' }, 'none'),
   position: unlisted('Position', schemas.point),
+  folded: {
+    ...toggle({ label: 'Folded', help: 'The canvas draws this group as one card.' }),
+    control: 'none' as const,
+  },
   input: templatedValue({ label: 'Input', placeholder: 'What the links bring' }),
   for_each: expression({
     label: 'List',

@@ -6,7 +6,7 @@ import { LINK_KEYS, STEP_KEYS, WORKFLOW_KEYS } from './keys.ts'
 
 // A workflow as it runs. Each run stores its own copy, so these shapes are stored data. Durations are milliseconds.
 
-export type Step = Omit<ValuesOf<typeof STEP_KEYS>, 'type'> & { type: StepType; settings: JsonObject }
+export type Step = Omit<ValuesOf<typeof STEP_KEYS>, 'type' | 'folded'> & { type: StepType; settings: JsonObject }
 export type Link = ValuesOf<typeof LINK_KEYS>
 export type Workflow = Omit<ValuesOf<typeof WORKFLOW_KEYS>, 'nodes' | 'edges'> & { nodes: Step[]; edges: Link[] }
 
@@ -77,7 +77,8 @@ function readStep(entry: JsonObject, complain: Complain): Step | undefined {
   }
   const { settings: ownKeys } = stepDefinitions[type]
   const values = Object.entries(readSettings({ ...STEP_KEYS, ...ownKeys }, entry, complain))
-  const common = Object.fromEntries(values.filter(([key]) => !own(ownKeys, key)))
+  // Folding a group is no change to what runs.
+  const common = Object.fromEntries(values.filter(([key]) => !own(ownKeys, key) && key !== 'folded'))
   const settings = Object.fromEntries(values.filter(([key]) => own(ownKeys, key)))
   return common.id === undefined ? undefined : ({ ...common, type, settings } as Step)
 }

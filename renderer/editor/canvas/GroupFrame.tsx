@@ -1,0 +1,71 @@
+import { Handle, type NodeProps, Position } from '@xyflow/react'
+import { Plus } from 'lucide-react'
+import { type MouseEvent, memo, type ReactNode } from 'react'
+import { type CanvasStep, textOf } from '#shared/flow/canvas/model.ts'
+import { isSwitchedOff } from '#shared/flow/edit/switching.ts'
+import { isEditable, useEditor } from '../../core/editor-store.ts'
+import { useSelectedRun } from '../../core/selected-run.ts'
+import { StatusGlyph } from '../../ui/StatusGlyph.tsx'
+import { StepTile } from '../../ui/StepTile.tsx'
+import { useDropTarget } from './arranging.ts'
+import type { StepNode } from './elements.ts'
+import { quickAdd } from './finders.tsx'
+import { Badges, FoldButton } from './StepCard.tsx'
+import './frame.css'
+
+function summaryOf({ entry: { for_each, rate } }: CanvasStep): string {
+  return for_each ? [textOf(for_each), textOf(rate)].filter(Boolean).join(' · ') : 'Once'
+}
+
+function FirstMember({ group }: { group: string }): ReactNode {
+  function add(event: MouseEvent): void {
+    event.stopPropagation()
+    quickAdd({ group }, { x: event.clientX, y: event.clientY })
+  }
+  return (
+    <button type="button" tabIndex={-1} className="frame-empty nodrag" disabled={!useEditor(isEditable)} onClick={add}>
+      <Plus />
+      Add a step, or drag one in
+    </button>
+  )
+}
+
+const Face = memo(function Face({ step, severity, members, frame }: StepNode['data']): ReactNode {
+  const mark = useSelectedRun(({ marks }) => marks.steps.get(step.key))
+  const isTarget = useDropTarget(({ group }) => group === step.key)
+  const handle = { top: frame?.port }
+  return (
+    <div
+      className="frame"
+      data-status={mark?.status}
+      data-off={isSwitchedOff(step.entry.skip_if) || undefined}
+      data-failed-items={mark?.hasFailedItems || undefined}
+      data-target={isTarget || undefined}
+    >
+      <svg className="frame-rails" aria-hidden="true">
+        <path d={frame?.rails} />
+      </svg>
+      <div className="frame-heading">
+        <StepTile definition={step.definition} />
+        <span className="card-title one-line">{step.title}</span>
+        <span className="card-line grow one-line">{summaryOf(step)}</span>
+        {mark?.line && (
+          <span className="card-line card-mark one-line figures" title={mark.line}>
+            {mark.line}
+          </span>
+        )}
+        {mark && mark.status !== 'pending' && <StatusGlyph status={mark.status} />}
+        <FoldButton step={step} />
+      </div>
+      {members === 0 && <FirstMember group={step.key} />}
+      <Badges step={step} severity={severity} />
+      <Handle type="target" position={Position.Left} style={handle} />
+      <Handle type="source" position={Position.Right} style={handle} />
+    </div>
+  )
+})
+
+/** A group that is not folded. Its members are drawn over it, as steps of their own. */
+export function GroupFrame({ data }: NodeProps<StepNode>): ReactNode {
+  return <Face {...data} />
+}
