@@ -10,6 +10,7 @@ interface Details {
   provider_unreachable: { provider: string }
   key_refused: { provider: string }
   model_not_found: { provider: string; model: string }
+  price_unknown: { model: string }
   rate_limited: { provider: string }
   secret_not_set: { name: string }
   /** There is none, or it is incomplete, or the server refused its password. */

@@ -6,9 +6,9 @@ import { own } from './value.ts'
 export interface Hosting {
   /** Where else its key may be, the usual one first. */
   variables: readonly string[]
-  /** The model that pasting a key chooses. */
-  example: string
-  /** For imports that name a model and not its maker. */
+  /** The page where a key is made. */
+  keysAt: string
+  /** How its own models' names begin, for where a model is named and not its maker. */
   modelNames?: RegExp
   /** What other systems' files call it. */
   alias?: string
@@ -31,6 +31,8 @@ export interface ProviderDefinition {
   /** Without this, each provider of the type is a server whose address is in the settings. */
   hosting?: Hosting
   localServers?: readonly LocalServer[]
+  /** For a server that can download models: the pages with the program itself, and with its models. */
+  downloads?: { program: string; models: string }
   /**
    * The addresses that are surely this provider's. A server there is of this type whatever it is called, and one
    * elsewhere is not made so by its name: `mistral` may well be a llama.cpp on this machine.
@@ -43,6 +45,7 @@ const definitions = {
   ollama: {
     label: 'Ollama',
     localServers: [{ name: 'ollama', label: 'Ollama', port: 11434, path: '' }],
+    downloads: { program: 'https://ollama.com/download', models: 'https://ollama.com/search' },
     addresses: /^https?:\/\/[^/]+:11434\/(v1|api)?\/?$/,
   },
   'openai-compatible': {
@@ -57,7 +60,7 @@ const definitions = {
     hosting: {
       variables: ['ANTHROPIC_API_KEY'],
       addressVariable: 'ANTHROPIC_BASE_URL',
-      example: 'claude-sonnet-4-5',
+      keysAt: 'https://platform.claude.com/settings/keys',
       modelNames: /^claude/i,
     },
   },
@@ -66,7 +69,7 @@ const definitions = {
     hosting: {
       variables: ['OPENAI_API_KEY'],
       addressVariable: 'OPENAI_BASE_URL',
-      example: 'gpt-5-mini',
+      keysAt: 'https://platform.openai.com/api-keys',
       modelNames: /^(gpt|o\d)/i,
     },
   },
@@ -74,41 +77,41 @@ const definitions = {
     label: 'Google',
     hosting: {
       variables: ['GOOGLE_GENERATIVE_AI_API_KEY', 'GEMINI_API_KEY'],
-      example: 'gemini-2.5-flash',
+      keysAt: 'https://aistudio.google.com/apikey',
       modelNames: /^gemini/i,
       alias: 'gemini',
     },
   },
   openrouter: {
     label: 'OpenRouter',
-    hosting: { variables: ['OPENROUTER_API_KEY'], example: 'openrouter/auto' },
+    hosting: { variables: ['OPENROUTER_API_KEY'], keysAt: 'https://openrouter.ai/keys' },
     addresses: /^https:\/\/openrouter\.ai\/api\/v1\/?$/,
   },
   groq: {
     label: 'Groq',
-    hosting: { variables: ['GROQ_API_KEY'], example: 'openai/gpt-oss-120b' },
+    hosting: { variables: ['GROQ_API_KEY'], keysAt: 'https://console.groq.com/keys' },
     addresses: /^https:\/\/api\.groq\.com\/openai\/v1\/?$/,
   },
   xai: {
     label: 'xAI',
-    hosting: { variables: ['XAI_API_KEY'], example: 'grok-4.7', modelNames: /^grok/i },
+    hosting: { variables: ['XAI_API_KEY'], keysAt: 'https://console.x.ai', modelNames: /^grok/i },
     addresses: /^https:\/\/api\.x\.ai\/v1\/?$/,
   },
   mistral: {
     label: 'Mistral',
-    hosting: { variables: ['MISTRAL_API_KEY'], example: 'mistral-small-latest', alias: 'mistralai' },
+    hosting: { variables: ['MISTRAL_API_KEY'], keysAt: 'https://console.mistral.ai', alias: 'mistralai' },
     addresses: /^https:\/\/api\.mistral\.ai\/v1\/?$/,
   },
   deepseek: {
     label: 'DeepSeek',
-    hosting: { variables: ['DEEPSEEK_API_KEY'], example: 'deepseek-v4-flash' },
+    hosting: { variables: ['DEEPSEEK_API_KEY'], keysAt: 'https://platform.deepseek.com/api_keys' },
     addresses: /^https:\/\/api\.deepseek\.com\/(v1\/?)?$/,
   },
   azure: {
     label: 'Azure OpenAI',
     hosting: {
       variables: ['AZURE_OPENAI_API_KEY', 'AZURE_API_KEY'],
-      example: 'my-deployment',
+      keysAt: 'https://ai.azure.com',
       ownAddress: 'https://my-resource.openai.azure.com',
     },
     addresses: /^https:\/\/[\w-]+\.(openai|cognitiveservices|services\.ai)\.azure\.com\/(openai(\/v1)?\/?)?$/,
@@ -145,6 +148,13 @@ export function typeOfProvider(name: string, entry: { type?: ProviderType; base_
   if (found) return found
   if (type || !isProviderType(name)) return PLAIN_SERVER
   return address && providerDefinitions[name].addresses ? PLAIN_SERVER : name
+}
+
+/** Whether it is a customer's address at a provider that gives each their own. */
+export function isOwnAddress(type: ProviderType, address: unknown): boolean {
+  const { hosting, addresses } = providerDefinitions[type]
+  const href = typeof address === 'string' && URL.parse(address)?.href
+  return Boolean(hosting?.ownAddress && href && addresses?.test(href))
 }
 
 export function isHosted(name: string): boolean {

@@ -1,9 +1,8 @@
 import { z } from 'zod'
-import { HOSTED_PROVIDERS, PROVIDER_TYPES } from './providers.ts'
+import { PROVIDER_TYPES } from './providers.ts'
 import { choice, dollars, flag, group, listOf, mode, rule, text, whole } from './schema/schemas.ts'
 
-const [SOME_MODEL] = HOSTED_PROVIDERS.map(({ type, example }) => `${type}/${example}`)
-export const MODEL_HELP = `needs a provider and a model, as in ${SOME_MODEL}.`
+export const MODEL_HELP = 'needs a provider and a model, with a / between them.'
 
 /** A model's own name may have slashes too. */
 export function splitModel(reference: string): { provider: string; name: string } | undefined {

@@ -1,36 +1,19 @@
-import { Refusal } from '#shared/errors.ts'
-import { LOCAL_SERVERS, type ProviderType } from '#shared/providers.ts'
+import type { ProvenModel } from '#shared/api.ts'
+import { type ErrorCode, Refusal, toFailure } from '#shared/errors.ts'
+import { LOCAL_SERVERS } from '#shared/providers.ts'
 import { errorOf, type Message } from '#shared/run/model-calls.ts'
 import type { UserSettings } from '#shared/settings.ts'
 import type { FoundServer } from '#shared/studio.ts'
-import { trustSystemCertificates } from '../connectors/certificates.ts'
-import { networkFault } from '../connectors/http/faults.ts'
-import { accessTo, findModel } from './models.ts'
-import { providers } from './providers/registry.ts'
+import { bestModels, modelsAt, serverOf } from './catalog.ts'
+import { ranked } from './model-ranking.ts'
+import { findModel } from './models.ts'
 
 const PROBE_MS = 2000
-const LIST_MS = 15_000
 /** A local server may have to load the model first. */
 const TEST_MS = 120_000
-
-async function modelsAt(base: string, type: ProviderType, key: string | undefined, ms: number): Promise<string[]> {
-  const { modelList } = providers[type]
-  const address = base + modelList.path
-  const headers = key ? modelList.headers(key) : {}
-  const { origin, protocol } = new URL(address)
-  if (protocol === 'https:') trustSystemCertificates()
-  // A redirect would carry the key to another host.
-  const reply = await fetch(address, { headers, redirect: 'manual', signal: AbortSignal.timeout(ms) }).catch(
-    (error) => {
-      throw new Error(`${origin} could not be reached: ${networkFault(error.cause ?? error)}.`)
-    },
-  )
-  const { data: models } = modelList.names.safeParse(await reply.json().catch(() => undefined))
-  if (reply.status === 401 || reply.status === 403) throw new Refusal(`${origin} refused the key.`)
-  if (!reply.ok || !models)
-    throw new Error(`${origin} gave no list of models (status ${reply.status}). Check its address, and its key.`)
-  return [...new Set(models)].sort()
-}
+/** A list may have models that a new or a free key cannot use. */
+const MOST_TRIED = 4
+const FAILS_ANY_MODEL: ErrorCode[] = ['key_refused', 'provider_unreachable', 'timed_out']
 
 /** `STEPWELL_LOCAL_PORTS` gives other ports for them, in order and with commas. One left out is not tried. */
 export async function findLocalServers(ports = process.env.STEPWELL_LOCAL_PORTS): Promise<FoundServer[]> {
@@ -38,16 +21,16 @@ export async function findLocalServers(ports = process.env.STEPWELL_LOCAL_PORTS)
     const port = ports === undefined ? usual : Number(ports.split(',')[index])
     if (!port) return []
     const address = `http://127.0.0.1:${port}${path}`
-    const models = await modelsAt(address, type, undefined, PROBE_MS).catch(() => undefined)
-    return models ? [{ name, label, type, address, models }] : []
+    const server = { provider: name, type, address, key: undefined }
+    const models = await modelsAt(server, AbortSignal.timeout(PROBE_MS)).catch(() => undefined)
+    return models ? [{ name, label, type, address, models: ranked(models) }] : []
   })
   return (await Promise.all(found)).flat()
 }
 
 export async function listModels(provider: string, settings: UserSettings): Promise<string[]> {
-  const model = findModel(`${provider}/any`, settings)
-  const { address, key } = await accessTo(model)
-  return modelsAt(address, model.type, key, LIST_MS)
+  const models = await modelsAt(await serverOf(findModel(`${provider}/any`, settings)))
+  return models.flatMap(({ name, isUnfit }) => (isUnfit ? [] : name)).sort()
 }
 
 /** Asks a model for a few tokens, and gives the milliseconds that it took. */
@@ -58,9 +41,29 @@ export async function testModel(reference: string, settings: UserSettings): Prom
   const prompt = { system: 'Be brief.', tools: [], schema: null, messages, maxTokens: 16 }
   const [began, signal] = [performance.now(), AbortSignal.timeout(TEST_MS)]
   const { value } = await streamReply(model, prompt, { signal }).catch((error: unknown) => {
-    throw signal.aborted ? new Error(`${reference} did not answer in two minutes.`) : error
+    throw signal.aborted
+      ? new Refusal(`${reference} did not answer in two minutes.`, { code: 'timed_out', details: {} })
+      : error
   })
   if (value.fault) throw errorOf(value.fault)
   if (value.ending === null) throw new Error(`The reply from ${reference} broke off before its end.`)
   return Math.round(performance.now() - began)
+}
+
+/** The best model of a provider's list that answers. */
+export async function chooseModel(provider: string, settings: UserSettings): Promise<ProvenModel> {
+  const errors: unknown[] = []
+  for (const name of (await bestModels(findModel(`${provider}/any`, settings))).slice(0, MOST_TRIED)) {
+    const model = `${provider}/${name}`
+    try {
+      return { model, ms: await testModel(model, settings) }
+    } catch (error) {
+      if (FAILS_ANY_MODEL.includes(toFailure(error).code)) throw error
+      errors.push(error)
+    }
+  }
+  throw (
+    errors[0] ??
+    new Refusal(`The provider "${provider}" lists no model that answers prompts. Type one’s name under Model.`)
+  )
 }

@@ -68,6 +68,7 @@ function send(response: http.ServerResponse, given: ModelReply): void {
 /** A model server on the loopback address that speaks OpenAI's format and says what the script tells it to. */
 export async function startModel(script: Script): Promise<ScriptedModel> {
   const server = http.createServer(async (incoming, response) => {
+    if (incoming.method === 'GET') return void response.writeHead(404).end()
     // A caller may be killed half-way through its request.
     const body = (await json(incoming).catch(() => undefined)) as Body | undefined
     if (!body) return

@@ -11,6 +11,7 @@ import { call, useCall } from '../core/api.ts'
 import { goTo, showView } from '../core/navigation.ts'
 import type { ChatRef } from '../core/open-chat.ts'
 import { showRun } from '../core/selected-run.ts'
+import { Cost } from '../runs/Cost.tsx'
 import { Failure } from '../runs/Failure.tsx'
 import { TaskCard } from '../tasks/TaskCard.tsx'
 import { Button } from '../ui/Button.tsx'
@@ -91,7 +92,11 @@ function Actions({ place, turn, isLatest, transcript }: TurnProps & { transcript
       <Button look="quiet" icon={ReceiptText} onClick={showItsRun}>
         Show the run
       </Button>
-      {usage.cost_usd !== 0 && <span className="figures">Cost {formatSpent(usage)}</span>}
+      {usage.cost_usd !== 0 && (
+        <span className="figures">
+          <Cost usage={usage}>Cost {formatSpent(usage)}</Cost>
+        </span>
+      )}
     </footer>
   )
 }

@@ -5,6 +5,7 @@ import { formatSpent } from '#shared/run/usage.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Scrolling } from '../ui/Scrolling.tsx'
+import { Cost } from './Cost.tsx'
 import './model-calls.css'
 
 type Call = StepDetail['calls'][number]
@@ -38,6 +39,14 @@ function ModelCall({ label, model, prompt, reply, usage }: Call): ReactNode {
           <p className="field-help">
             {model} · {count(input)} in{cached > 0 && ` (${count(cached)} cached)`} · {count(output)} out
             {estimated && ' · estimated, since the provider gave no count'}
+            {usage.cost_usd === null && (
+              <>
+                {' · '}
+                <Cost usage={usage} models={() => [model]}>
+                  cost unknown
+                </Cost>
+              </>
+            )}
           </p>
           {texts}
           <Button icon={Maximize2} onClick={() => setLarge(true)}>

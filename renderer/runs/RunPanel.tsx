@@ -23,6 +23,7 @@ import { Notice } from '../ui/Notice.tsx'
 import { StatusGlyph, statusName } from '../ui/StatusGlyph.tsx'
 import { dayAndTime, useNow } from '../ui/time.ts'
 import { toast } from '../ui/toasts.tsx'
+import { Cost } from './Cost.tsx'
 import { EventsTab, placeOf } from './EventsTab.tsx'
 import { Failure } from './Failure.tsx'
 import { RunOutput } from './StepDetail.tsx'
@@ -32,6 +33,10 @@ import './runs.css'
 
 const TABS = ['Steps', 'Events', 'Stream', 'Output']
 const MOST_TASKS_SHOWN = 2
+
+function unpricedIn({ modelCalls }: Run): string[] {
+  return [...modelCalls.values()].flat().flatMap(({ model, usage }) => (model && usage?.cost_usd === null ? model : []))
+}
 
 function Headline({ run, saysOrigin }: { run: Run; saysOrigin: boolean }): ReactNode {
   const { status, root, start } = run
@@ -44,7 +49,9 @@ function Headline({ run, saysOrigin }: { run: Run; saysOrigin: boolean }): React
         ? 'for you'
         : wakeAt && `until ${dayAndTime(wakeAt)}`
       : formatDuration(Math.max(0, (root.ended ?? now) - start.at)),
-    costText(root),
+    <Cost key="cost" usage={root.usage} models={() => unpricedIn(run)}>
+      {costText(root)}
+    </Cost>,
     start.until !== undefined && `up to ${start.until}`,
     saysOrigin && `from ${originText({ origin: start.origin, worker: start.worker?.name, late: start.worker?.late })}`,
   ]
@@ -57,7 +64,7 @@ function Headline({ run, saysOrigin }: { run: Run; saysOrigin: boolean }): React
       </strong>
       {failed > 0 && <span className="is-error one-line">{counted(failed, 'item')} failed</span>}
       <span className={failed > 0 ? 'muted one-line when-wide' : 'muted one-line'}>
-        {figures.filter(Boolean).join(' · ')}
+        {figures.filter(Boolean).flatMap((figure, place) => (place > 0 ? [' · ', figure] : figure))}
       </span>
     </div>
   )

@@ -1,55 +1,27 @@
 import { List } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { messageOf } from '#shared/errors.ts'
-import { HOSTED_PROVIDERS } from '#shared/providers.ts'
 import { MODEL_HELP, splitModel } from '#shared/settings.ts'
-import { call, useCall } from '../core/api.ts'
+import { call } from '../core/api.ts'
 import { Button } from '../ui/Button.tsx'
 import { Field } from '../ui/Field.tsx'
-import { Menu, MenuItem } from '../ui/Menu.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { CommitInput } from '../ui/typing.tsx'
 import { changeSetting } from './change.ts'
-
-interface ListProps {
-  provider: string
-  onPick(model: string): unknown
-}
-
-function ProviderModels({ provider, onPick }: ListProps): ReactNode {
-  const { data: models, error } = useCall('models.list', { provider })
-  const note = error ?? (models ? models.length === 0 && 'It has no models yet.' : 'Asking…')
-  return (
-    <>
-      <p className="eyebrow menu-note">{provider}</p>
-      {note && <p className={`menu-note ${error ? 'is-error' : 'muted'}`}>{note}</p>}
-      {models?.map((model) => (
-        <MenuItem key={model} onSelect={() => onPick(`${provider}/${model}`)}>
-          {model}
-        </MenuItem>
-      ))}
-    </>
-  )
-}
-
-function HostedModels(props: ListProps): ReactNode {
-  return useCall('keys.source', { provider: props.provider }).data && <ProviderModels {...props} />
-}
+import { ModelMenu } from './ModelMenu.tsx'
 
 type ModelTest = { model: string; ms?: number; error?: string }
 
 interface ModelChoiceProps {
   setting: 'model' | 'helper_model'
   value: string | undefined
-  /** The providers that are not hosted. */
-  servers: string[]
   label: string
   help: string
   placeholder: string
 }
 
 /** A model of the settings. No provider is asked anything until the list is opened or Test is pressed. */
-export function ModelChoice({ setting, value = '', servers, label, help, placeholder }: ModelChoiceProps): ReactNode {
+export function ModelChoice({ setting, value = '', label, help, placeholder }: ModelChoiceProps): ReactNode {
   const [isWrong, setWrong] = useState(false)
   const [latest, setLatest] = useState<ModelTest>()
   const result = latest?.model === value ? latest : undefined
@@ -88,21 +60,14 @@ export function ModelChoice({ setting, value = '', servers, label, help, placeho
             onCommit={commit}
             onRetype={() => setWrong(false)}
           />
-          <Menu
+          <ModelMenu
+            onPick={commit}
             trigger={
               <Button icon={List} aria-label={`Choose the ${label.toLowerCase()}`}>
                 Choose
               </Button>
             }
-          >
-            {servers.map((provider) => (
-              <ProviderModels key={provider} provider={provider} onPick={commit} />
-            ))}
-            {HOSTED_PROVIDERS.map(({ type: provider }) => (
-              <HostedModels key={provider} provider={provider} onPick={commit} />
-            ))}
-            <p className="muted menu-note if-alone">Paste a key or add a server first.</p>
-          </Menu>
+          />
           <Button aria-label={`Test the ${label.toLowerCase()}`} disabled={!value || isTesting} onClick={test}>
             {isTesting ? 'Testing…' : 'Test'}
           </Button>

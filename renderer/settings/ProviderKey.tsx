@@ -1,8 +1,9 @@
-import { type ReactNode, type SyntheticEvent, useState } from 'react'
+import { type ReactNode, type SyntheticEvent, useId, useState } from 'react'
 import type { KeySource } from '#shared/api.ts'
 import { providerSecret } from '#shared/settings.ts'
 import { announce, call, useCall } from '../core/api.ts'
 import { Button } from '../ui/Button.tsx'
+import { Notes } from '../ui/Field.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 
@@ -16,21 +17,33 @@ interface ProviderKeyProps {
   provider: string
   label: string
   placeholder: string
+  help?: ReactNode
+  /** Why the last key was not kept. */
+  problem?: string
+  autoFocus?: boolean
   onKept?(): unknown
+  onRemoved?(): void
 }
 
-export function ProviderKey({ provider, label, placeholder, onKept }: ProviderKeyProps): ReactNode {
+export async function removeKey(provider: string): Promise<void> {
+  await call('secrets.remove', { key: providerSecret(provider) })
+  announce({ topic: 'settings' })
+}
+
+export function ProviderKey(props: ProviderKeyProps): ReactNode {
+  const { provider, label, placeholder, help, problem, autoFocus, onKept, onRemoved } = props
   const { data: source } = useCall('keys.source', { provider }, 'settings')
   const [key, setKey] = useState('')
   const [hasNoKeychain, setNoKeychain] = useState(false)
+  const notes = useId()
 
   async function store(inMemory: boolean): Promise<void> {
     const isKept = await call('secrets.set', { key: providerSecret(provider), value: key.trim(), inMemory })
     setNoKeychain(!isKept)
     if (!isKept) return
     setKey('')
-    await onKept?.()
     announce({ topic: 'settings' })
+    await onKept?.()
   }
 
   function submit(event: SyntheticEvent): void {
@@ -43,12 +56,7 @@ export function ProviderKey({ provider, label, placeholder, onKept }: ProviderKe
       <div className="row">
         <StatusGlyph status="done" />
         <span className="grow">{WHERE[source]}</span>
-        <Button
-          aria-label={`Remove the key for ${label}`}
-          onClick={() =>
-            call('secrets.remove', { key: providerSecret(provider) }).then(() => announce({ topic: 'settings' }))
-          }
-        >
+        <Button aria-label={`Remove the key for ${label}`} onClick={() => removeKey(provider).then(onRemoved)}>
           Remove
         </Button>
       </div>
@@ -61,6 +69,10 @@ export function ProviderKey({ provider, label, placeholder, onKept }: ProviderKe
           className="input"
           type="password"
           aria-label={`Key for ${label}`}
+          aria-invalid={problem !== undefined}
+          aria-describedby={notes}
+          // biome-ignore lint/a11y/noAutofocus: the person has just asked for this field
+          autoFocus={autoFocus}
           placeholder={source ? WHERE[source] : placeholder}
           value={key}
           onChange={(event) => setKey(event.target.value)}
@@ -69,6 +81,7 @@ export function ProviderKey({ provider, label, placeholder, onKept }: ProviderKe
           Save
         </Button>
       </div>
+      <Notes id={notes} help={!source && help} problems={problem ? [{ message: problem }] : []} />
       {hasNoKeychain && (
         <Notice tone="warning" action={<Button onClick={() => store(true)}>Hold it until I quit</Button>}>
           No system keychain took the key, and it is never written to a file.

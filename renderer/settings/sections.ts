@@ -2,13 +2,13 @@ import { create } from 'zustand'
 import type { ErrorCode } from '#shared/errors.ts'
 import { showView } from '../core/navigation.ts'
 
-export type Section = 'Models' | 'Permissions' | 'Web' | 'Mail' | 'HTTP API' | 'Appearance'
+export type Section = 'Models' | 'Prices' | 'Permissions' | 'Web' | 'Mail' | 'HTTP API' | 'Appearance'
 
-/** The section that Settings is to open on. */
-export const useWantedSection = create<{ section?: Section }>(() => ({}))
+/** The section that Settings is to open on, and the models whose prices are wanted. */
+export const useWantedSection = create<{ section?: Section; models: string[] }>(() => ({ models: [] }))
 
-export function showSettings(section: Section): void {
-  useWantedSection.setState({ section })
+export function showSettings(section: Section, models: string[] = []): void {
+  useWantedSection.setState({ section, models })
   showView('settings')
 }
 
@@ -19,6 +19,7 @@ export const SECTION_BEHIND: Partial<Record<ErrorCode, Section>> = {
   provider_unreachable: 'Models',
   key_refused: 'Models',
   model_not_found: 'Models',
+  price_unknown: 'Prices',
   permission_refused: 'Permissions',
   web_refused: 'Web',
   mail_account_unusable: 'Mail',

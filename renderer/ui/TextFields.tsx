@@ -11,15 +11,17 @@ export interface TextField {
 interface TextFieldsProps<K extends string> {
   fields: Partial<Record<K, TextField>>
   typed: Record<K, string>
+  problems?: Partial<Record<K, string>>
   onChange(typed: Record<K, string>): void
 }
 
 /** The plain fields of a dialog, in the order in which they are listed. */
-export function TextFields<K extends string>({ fields, typed, onChange }: TextFieldsProps<K>): ReactNode {
+export function TextFields<K extends string>({ fields, typed, problems, onChange }: TextFieldsProps<K>): ReactNode {
   return (Object.entries(fields) as [K, TextField][]).map(([key, { label, help, placeholder, look }]) => {
     const Input = look === 'lines' ? 'textarea' : 'input'
+    const message = problems?.[key]
     return (
-      <Field key={key} label={label} help={help}>
+      <Field key={key} label={label} help={help} problems={message ? [{ message }] : []}>
         {(labelling) => (
           <Input
             {...labelling}

@@ -29,6 +29,25 @@ export type MailAccountListing = Omit<UserSettings['email'][string], 'password'>
 
 export type KeySource = 'keychain' | 'memory' | 'environment'
 
+/** A model that has answered a small call, and how long that took. */
+export type ProvenModel = { model: string; ms: number }
+
+/** Dollars for a million tokens. */
+export type Rates = { input: number; output: number; cached?: number }
+
+/** `memory` is the bytes that it needs, or 0 if that is not known. */
+export type SuggestedModel = { name: string; description: string; memory: number; isTooLarge: boolean }
+
+export interface ModelDownload {
+  model: string
+  stage: 'downloading' | 'testing' | 'done' | 'failed'
+  /** Bytes. */
+  done: number
+  total: number
+  ms?: number
+  error?: string
+}
+
 export type SettingsState = {
   file: string
   /** The effects approved with "always" in the workspace. */
@@ -60,6 +79,17 @@ export const SETTINGS_CALLS = {
   'models.list': gives<string[]>()({ provider: text }),
   /** Makes one small call, and gives its milliseconds. */
   'models.test': gives<number>()({ model: text }),
+  /** Finds the best of a provider's models that answers, and makes it the model if none is set. */
+  'models.choose': gives<ProvenModel>()({ provider: text }),
+  /** Null if its price is not known. */
+  'models.rates': gives<Rates | null>()({ model: text }),
+  'models.suggest': gives<SuggestedModel[]>()({ provider: text }),
+  /** Only starts it. Once it has answered, it is made the model if none is set. */
+  'models.download': gives<void>()({ model: text }),
+  'models.downloading': gives<ModelDownload | null>()({}),
+  'models.dismissDownload': gives<void>()({}),
+  /** The hosted providers that have a key. */
+  'keys.providers': gives<string[]>()({}),
   'keys.source': gives<KeySource | null>()({ provider: text }),
   'secrets.list': gives<SecretListing[]>()({ workspace }),
   /** With no workspace it is the user's own. False if there is no keychain, and it was not to be held in memory. */

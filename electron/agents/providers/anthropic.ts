@@ -1,5 +1,4 @@
 import { defineProvider } from './define.ts'
-import { idsInData } from './model-lists.ts'
 
 export const anthropic = defineProvider({
   address: 'https://api.anthropic.com/v1',
@@ -10,7 +9,6 @@ export const anthropic = defineProvider({
   modelList: {
     path: '/models?limit=1000',
     headers: (key) => ({ 'x-api-key': key, 'anthropic-version': '2023-06-01' }),
-    names: idsInData,
   },
   pricedAs: () => ({ providerId: 'anthropic' }),
 })

@@ -1,5 +1,4 @@
 import { defineProvider } from './define.ts'
-import { idsInData } from './model-lists.ts'
 
 /** A model's name here is that of the user's deployment. */
 export const azure = defineProvider({
@@ -15,7 +14,6 @@ export const azure = defineProvider({
     // `/models` is what could be deployed. Only this version of the API tells a key what is.
     path: '/../deployments?api-version=2023-03-15-preview',
     headers: (key) => ({ 'api-key': key }),
-    names: idsInData,
   },
   pricedAs: () => ({ providerId: 'azure' }),
 })

@@ -1,6 +1,6 @@
 import type { PriceOptions } from '@pydantic/genai-prices'
 import type { LanguageModel } from 'ai'
-import type { z } from 'zod'
+import type { SuggestedModel } from '#shared/api.ts'
 import type { JsonObject } from '#shared/value.ts'
 
 export type Client = Extract<LanguageModel, { specificationVersion: 'v4' }>
@@ -24,7 +24,21 @@ export interface ModelList {
   /** Follows the provider's address. */
   path: string
   headers(key: string): Record<string, string>
-  names: z.ZodType<string[]>
+}
+
+/** Sends a request to a path under the provider's address, with its key. */
+export type Requests = (path: string, options: RequestInit) => Promise<Response>
+
+/** How a server is made to download a model. */
+export interface Library {
+  suggest(request: Requests): Promise<Omit<SuggestedModel, 'isTooLarge'>[]>
+  /** `onProgress` hears bytes. */
+  pull(
+    request: Requests,
+    model: string,
+    signal: AbortSignal,
+    onProgress: (done: number, total: number) => void,
+  ): Promise<void>
 }
 
 export interface Provider {
@@ -37,6 +51,7 @@ export interface Provider {
   /** The AI SDK's `providerOptions`, sent with every call. */
   callOptions?: Record<string, JsonObject>
   modelList: ModelList
+  library?: Library
   /** Whose published prices hold, in the terms of `@pydantic/genai-prices`. Undefined if nobody's do. */
   pricedAs(server: {
     address: string | undefined

@@ -1,5 +1,4 @@
 import { defineProvider } from './define.ts'
-import { namesInModels } from './model-lists.ts'
 
 export const google = defineProvider({
   address: 'https://generativelanguage.googleapis.com/v1beta',
@@ -7,6 +6,6 @@ export const google = defineProvider({
     const { createGoogle } = await import('@ai-sdk/google')
     return createGoogle({ apiKey, baseURL, fetch })(model)
   },
-  modelList: { path: '/models?pageSize=1000', headers: (key) => ({ 'x-goog-api-key': key }), names: namesInModels },
+  modelList: { path: '/models?pageSize=1000', headers: (key) => ({ 'x-goog-api-key': key }) },
   pricedAs: () => ({ providerId: 'google' }),
 })

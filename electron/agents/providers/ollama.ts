@@ -1,5 +1,6 @@
 import { defineProvider } from './define.ts'
-import { namesInModels, OPENAI_MODEL_LIST } from './model-lists.ts'
+import { OPENAI_MODEL_LIST } from './model-lists.ts'
+import { ollamaLibrary } from './ollama-library.ts'
 
 /** People know its address with `/v1`, which is where it speaks OpenAI's format. */
 export const ollamaAt = (address: string): string => address.replace(/\/(v1|api)$/, '')
@@ -8,6 +9,7 @@ export const ollama = defineProvider({
   address: 'http://127.0.0.1:11434',
   apiAt: ollamaAt,
   connect: async (connection) => (await import('./ollama-client.ts')).ollamaClient(connection),
-  modelList: { path: '/api/tags', headers: OPENAI_MODEL_LIST.headers, names: namesInModels },
+  modelList: { path: '/api/tags', headers: OPENAI_MODEL_LIST.headers },
+  library: ollamaLibrary,
   pricedAs: () => undefined,
 })

@@ -1,9 +1,6 @@
 import type { Handlers, SERVICE_CALLS, SettingsState } from '#shared/api.ts'
 import { messageOf } from '#shared/errors.ts'
-import { findLocalServers, listModels, testModel } from '../../agents/discovery.ts'
-import { providerType } from '../../agents/models.ts'
 import { writeMcpServer } from '../../connectors/mcp/config-writing.ts'
-import { findKey } from '../../workspace/keys.ts'
 import { suggestFiles } from '../../workspace/paths.ts'
 import { listSecrets, removeSecret, setSecret } from '../../workspace/secrets.ts'
 import { readSettings, settingsFile, workspaceKey, workspaceMode } from '../../workspace/settings.ts'
@@ -11,6 +8,7 @@ import { composeCalls } from '../compose/calls.ts'
 import { listServers, listTools, testMail } from '../connections/connections.ts'
 import { debuggingCalls } from '../debug/calls.ts'
 import { importCalls } from '../imports/calls.ts'
+import { providerCalls } from '../models/calls.ts'
 import { historyCalls } from '../runs/history.ts'
 import { detailAt } from '../runs/step-values.ts'
 import { previewTask } from '../runs/value-previews.ts'
@@ -81,12 +79,8 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     'settings.set': ({ path, value }) => writeFromWindow(path, value),
     'settings.forgetApproval': ({ workspace, effect }) => approvals.remove(workspace, effect),
 
-    'models.find': () => findLocalServers(),
-    'models.list': ({ provider }) => listModels(provider, readSettings()),
-    'models.test': ({ model }) => testModel(model, readSettings()),
+    ...providerCalls(),
 
-    'keys.source': async ({ provider }) =>
-      (await findKey(provider, providerType(provider, readSettings())))?.source ?? null,
     'secrets.list': ({ workspace }) => listSecrets(workspace),
     'secrets.set': ({ value, inMemory, ...name }) => setSecret(name, value, inMemory),
     'secrets.remove': (name) => removeSecret(name),

@@ -1,15 +1,19 @@
 import { Refusal } from '#shared/errors.ts'
-import { isHosted, isProviderType } from '#shared/providers.ts'
-import { isObject, type Json } from '#shared/value.ts'
+import { isHosted, isOwnAddress, isProviderType } from '#shared/providers.ts'
+import { isObject, type Json, own } from '#shared/value.ts'
 import { providerType } from '../../agents/models.ts'
 import { readSettings, writeSetting } from '../../workspace/settings.ts'
 
-/** Whether a change could send a hosted provider's key to another address. Settings offers no such change. */
+/** Whether a change could send a hosted provider's key to another company. Settings offers no such change. */
 function redirectsKey([key, provider, inner]: string[], value: Json | undefined): boolean {
-  if (key !== 'providers' || (value === undefined && inner === undefined)) return false
-  if (provider === undefined || isHosted(provider.toLowerCase())) return true
-  if (inner === undefined) return !isObject(value) || !isProviderType(value.type) || isHosted(value.type)
-  return inner === 'type' || isHosted(providerType(provider, readSettings()))
+  if (key !== 'providers' || inner === 'prices' || (value === undefined && inner === undefined)) return false
+  if (provider === undefined || inner === 'type') return true
+  const sharesKey = isHosted(provider.toLowerCase())
+  if (inner === undefined) return sharesKey || !isObject(value) || !isProviderType(value.type) || isHosted(value.type)
+  const settings = readSettings()
+  const type = providerType(provider, settings)
+  if (isHosted(type)) return inner !== 'base_url' || !isOwnAddress(type, value)
+  return sharesKey && own(settings.providers, provider)?.base_url === undefined
 }
 
 export function writeFromWindow(path: string[], value: Json | undefined): Promise<void> {

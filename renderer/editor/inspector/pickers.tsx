@@ -2,7 +2,6 @@ import { ArrowUpRight } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { textOf } from '#shared/flow/canvas/model.ts'
 import { MATH_MODULE } from '#shared/functions/math.ts'
-import { HOSTED_PROVIDERS } from '#shared/providers.ts'
 import type { Wording } from '#shared/schema/setting.ts'
 import { own } from '#shared/value.ts'
 import { type Binding, useEntry } from '../../controls/binding.ts'
@@ -12,6 +11,7 @@ import { useEditor } from '../../core/editor-store.ts'
 import { useWorkspace } from '../../core/location.ts'
 import { openWorkflow, showView } from '../../core/navigation.ts'
 import { showInStudio } from '../../core/studio-section.ts'
+import { ModelMenu } from '../../settings/ModelMenu.tsx'
 import { Button, IconButton } from '../../ui/Button.tsx'
 import { Select } from '../../ui/choices.tsx'
 import { Field } from '../../ui/Field.tsx'
@@ -30,10 +30,7 @@ export function ModelControl({ setting, binding }: ControlProps): ReactNode {
   const priced = Object.entries(settings?.providers ?? {}).flatMap(([provider, { prices = {} }]) =>
     Object.keys(prices).map((name) => `${provider}/${name}`),
   )
-  const hosted = HOSTED_PROVIDERS.map(({ type, example }) => `${type}/${example}`)
-  const suggestions = [
-    ...new Set([settings?.model, settings?.helper_model, ...priced, ...hosted].flatMap((model) => model ?? [])),
-  ]
+  const suggestions = [...new Set([settings?.model, settings?.helper_model, ...priced].flatMap((model) => model ?? []))]
   return (
     <>
       <Typed
@@ -42,6 +39,16 @@ export function ModelControl({ setting, binding }: ControlProps): ReactNode {
         look="mono"
         suggestions={suggestions}
       />
+      {settings?.model && (
+        <ModelMenu
+          onPick={binding.set}
+          trigger={
+            <button type="button" className="link-button model-choice">
+              Choose from the providers’ lists
+            </button>
+          }
+        />
+      )}
       {settings && !settings.model && !binding.value && (
         <Notice tone="warning" action={<Button onClick={() => showView('settings')}>Set a model</Button>}>
           No model is set yet. Paste a provider’s key, or give the address of a local server.
