@@ -54,7 +54,7 @@ export function addListingCommands(program: Command, session: Session): void {
     .description('print workflows’ problems, and what they can do')
     .argument('[workflow...]', 'names or files; all of the workspace’s if left out')
     .action(async (named: string[]) => {
-      const check = new WorkspaceCheck(session.workspace)
+      const check = new WorkspaceCheck(session.workspace, { withSamples: true })
       const results = named.length > 0 ? [] : await check.all()
       for (const nameOrFile of named) results.push(await check.named(nameOrFile))
       const listed = results.map(({ name, problems, effects }) => ({

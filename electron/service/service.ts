@@ -15,6 +15,7 @@ import { RunSupervisor } from './runs/supervisor.ts'
 import { Tasks } from './runs/tasks.ts'
 import { Triggers } from './triggers/triggers.ts'
 import { AgentFiles } from './workflows/agent-files.ts'
+import { Samples } from './workflows/samples.ts'
 import { Workflows } from './workflows/workflows.ts'
 import { WorkspaceLocator } from './workspaces/locator.ts'
 import { Workspaces } from './workspaces/workspaces.ts'
@@ -24,6 +25,7 @@ export interface Service {
   workspaces: Workspaces
   locator: WorkspaceLocator
   workflows: Workflows
+  samples: Samples
   agentFiles: AgentFiles
   runs: Runs
   tasks: Tasks
@@ -53,6 +55,7 @@ export function openService(): Service {
     workspaces: new Workspaces(store, locator),
     locator,
     workflows: new Workflows(store),
+    samples: new Samples(store),
     agentFiles: new AgentFiles(store),
     runs,
     tasks: new Tasks(store, engine, runs, locator),

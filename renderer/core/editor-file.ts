@@ -14,6 +14,7 @@ import {
   useEditor,
 } from './editor-store.ts'
 import { useFieldDrafts } from './field-drafts.ts'
+import { reloadSamples } from './samples.ts'
 
 // The open workflow and its file: opening, drafts, saving, and changes made elsewhere.
 
@@ -107,9 +108,11 @@ export async function save(): Promise<boolean> {
 
 export async function readDisk(): Promise<void> {
   await queueDiskTask(async (file) => {
-    const [{ text: onDisk }, info] = await readWithInfo(file, useEditor.getState().modules)
+    const [{ text: onDisk }, read] = await readWithInfo(file, useEditor.getState().modules)
     const editor = useEditor.getState()
     if (editor.file !== file) return
+    const info = { ...read, ...(editor.info.samples && { samples: editor.info.samples }) }
+    reloadSamples()
     if (!isSame(info as never, editor.info as never)) useEditor.setState({ info })
     if (onDisk === editor.saved) useEditor.setState({ onDisk: undefined })
     else if (onDisk !== null && (editor.text === editor.saved || editor.text === onDisk)) takeFromDisk(onDisk)

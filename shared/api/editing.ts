@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { anyValue, keysAndValues } from '../schema/schemas.ts'
+import type { Shape } from '../schema/shape.ts'
 import { gives, run, text, workflow } from './call.ts'
 
 // What helps with typing into a workflow.
@@ -44,6 +45,8 @@ export const EDITING_CALLS = {
   }),
   /** What a run has at a path such as `steps.order.data`. The empty path gives the names themselves. */
   'expressions.contents': gives<Contents | null>()({ run, expressionSite, path: z.array(z.union([text, z.int()])) }),
+  /** By step, the shape of its data in a pin, a file or the last run. `steps` has `nodes` and `edges` as they are now. */
+  'workflows.samples': gives<Record<string, Shape>>()({ ...workflow, steps: keysAndValues }),
   /** The other files with unsaved edits that a run of a workflow would use. */
   'workflows.unsavedBehind': gives<UnsavedFile[]>()(workflow),
   /** Text in a workflow's fields that its file cannot hold as it was typed, by field. */

@@ -8,8 +8,8 @@ export type Shape = Outline & {
   isInferred?: true
   /** What a sample had here. */
   example?: string | number | boolean
-  /** Set on a column that holds numbers, and is text until the `fields` of that step give it a type. */
-  untyped?: { step: string; column: string }
+  /** Set on a column that holds numbers, and is text until the `fields` of that step give it a type. `odd` is a cell that is no plain number. */
+  untyped?: { step: string; column: string; odd?: string }
 }
 
 type Outline =

@@ -2,6 +2,7 @@ import type { ToolName } from '../agents/tools.ts'
 import type { WorkspaceInfo } from '../flow/check/workspace-info.ts'
 import type { GraphStep } from '../flow/graph/graph.ts'
 import { type Effect, formatEffect } from '../permissions/effects.ts'
+import type { Field } from '../schema/fields.ts'
 import type { Complain, Settings, ValuesOf } from '../schema/setting.ts'
 import type { Shape } from '../schema/shape.ts'
 import type { Json } from '../value.ts'
@@ -40,6 +41,7 @@ export type StepIcon =
 export interface CheckContext {
   info: WorkspaceInfo
   node: GraphStep
+  shapes: ShapeContext
   /** Whether its input is sure to be several texts under headings, with no data. */
   inputIsJoined(): boolean
   inputMayBeFile(): boolean
@@ -138,6 +140,8 @@ export interface StepDefinition<S extends Settings = Settings, HasPreflight exte
   dataShape?(settings: Given<S>, info: WorkspaceInfo): Shape | undefined
   /** The shape of its data, where that follows from what it is given. The check only warns by this one. */
   inferShape?(settings: Given<S>, context: ShapeContext): Shape
+  /** The file whose data it gives, and how that is read. With no template in its name, the file is its sample. */
+  readsFile?(settings: Given<S>): { name: string; encoding?: string; fields?: Field[] } | undefined
   /** Whether its preflight runs before the workflow's first step. */
   hasPreflight?(settings: Given<S>): HasPreflight
   check?(settings: Given<S>, context: CheckContext): void | Promise<void>

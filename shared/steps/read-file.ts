@@ -31,5 +31,6 @@ export const readFile = defineStep({
   changes: none,
   sourceFiles: none,
   effects: ({ path }) => (path ? [{ kind: 'read', target: tidyPath(path) }] : []),
+  readsFile: ({ path, as, ...options }) => (path && !as ? { ...options, name: path.trim() } : undefined),
   check: ({ encoding }, { complain }) => checkEncoding(encoding, complain),
 })

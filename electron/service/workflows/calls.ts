@@ -12,6 +12,7 @@ export function editingCalls(service: Service): Handlers<keyof typeof EDITING_CA
       previews.try(runs.read(run).run, expressionSite, field, value, evaluation),
     'expressions.contents': ({ run, expressionSite, path }) =>
       previews.contents(runs.read(run).run, expressionSite, path),
+    'workflows.samples': ({ workspace, name, steps }) => service.samples.of(workspace, name, steps),
     'workflows.unsavedBehind': ({ workspace, name }) => unsavedBehind(service, workspace, name),
     'fields.read': ({ workspace, name }) => workflows.typed(workspace, name),
     'fields.keep': ({ workspace, name, typed }) => workflows.keepTyped(workspace, name, typed),

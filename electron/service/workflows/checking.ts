@@ -8,6 +8,7 @@ import { outlineOf } from '#shared/flow/graph/outline.ts'
 import { suggestion } from '#shared/wording.ts'
 import { realPath } from '../../workspace/paths.ts'
 import { loadWorkflow, workflowFile, workflowNames } from '../../workspace/workflow-files.ts'
+import { fileSamples } from './file-samples.ts'
 import { basicInfo, moduleInfo } from './workspace-info.ts'
 
 /** A workflow of the workspace, or with `file` one that lies elsewhere. */
@@ -42,9 +43,12 @@ export function findTarget(workspace: string, nameOrFile: string): Target {
 export class WorkspaceCheck {
   readonly info: WorkspaceInfo
   readonly #workspace: string
+  readonly #withSamples: boolean
   readonly #checked = new Map<string, CheckedTarget | 'under way'>()
 
-  constructor(workspace: string) {
+  /** `withSamples` has it look into the files that steps read. That gives only warnings, so a run does without. */
+  constructor(workspace: string, { withSamples = false } = {}) {
+    this.#withSamples = withSamples
     this.#workspace = workspace
     const workflows = Object.fromEntries(workflowNames(workspace).map((name) => [name, NOT_LOADED]))
     this.info = { ...basicInfo(workspace), workflows, modules: {} }
@@ -87,9 +91,13 @@ export class WorkspaceCheck {
       if (Object.hasOwn(this.info.workflows, called) && !this.#checked.has(called)) await this.one({ name: called })
     }
 
+    const info =
+      this.#withSamples && !('fault' in loaded)
+        ? { ...this.info, samples: await fileSamples(this.#workspace, loaded.workflow) }
+        : this.info
     const checked = {
       ...target,
-      ...('fault' in loaded ? unreadable(loaded.fault) : await checkWorkflow(name, loaded.parsed, this.info)),
+      ...('fault' in loaded ? unreadable(loaded.fault) : await checkWorkflow(name, loaded.parsed, info)),
     }
     if (!file && !isWorkflowName(name))
       checked.problems.unshift(...unreadable(`Rename this workflow. ${NAME_HELP}`).problems)

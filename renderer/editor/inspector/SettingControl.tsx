@@ -6,6 +6,7 @@ import { valueAt } from '#shared/forms/pointer.ts'
 import type { Control, Setting, Settings } from '#shared/schema/setting.ts'
 import { isObject, type KeyPath, own } from '#shared/value.ts'
 import { ownProblems, useBinding, useEntry } from '../../controls/binding.ts'
+import { ColumnOffers } from '../../controls/ColumnOffers.tsx'
 import {
   ChoiceControl,
   type ControlProps,
@@ -124,6 +125,7 @@ export function SettingControl({
   return (
     <>
       <Draw setting={setting} path={path} binding={binding} />
+      <ColumnOffers problems={binding.problems} />
       {Array.from(missing, (name) => (
         <Button key={name} onClick={() => askForSecret(name)}>
           Set the secret {name}

@@ -10,8 +10,11 @@ import { mentionsIn, missingSecret, reservedSecret, secretVariable } from '../..
 import { isObject, type Json, type KeyPath, own } from '../../value.ts'
 import { suggestion } from '../../wording.ts'
 import { namesAt, type Place, shapeReaching } from '../shapes/shapes.ts'
+import { doubtsAbout } from './doubts.ts'
 
 export interface Site extends Place {
+  /** Set where doubts about shapes are told. Takes a path from the setting. */
+  warnOfShape?: Complain
   /** Set where secrets are filled in, for the warning about one that is not set. */
   warnOfSecret?: Complain
   /** Parts of the file that have a problem of their own, and so should cause no second one. */
@@ -108,6 +111,10 @@ export function checkExpressions(value: Json, evaluation: Evaluation, site: Site
     const told = new Set<string>()
     for (const expression of new Set(expressions)) {
       const fault = faultOf(expression, site)
+      for (const { message, cause } of fault === undefined && site.warnOfShape ? doubtsAbout(expression, site) : []) {
+        if (!told.has(message)) site.warnOfShape?.(path, message, cause)
+        told.add(message)
+      }
       if (fault === undefined || told.has(fault)) continue
       told.add(fault)
       complain(path, fault)

@@ -69,7 +69,10 @@ function isExpression(question: string): boolean {
 }
 
 function checkCondition(when: string, site: Site, complain: Complain, warn: Complain): void {
-  const [expression] = checkExpressions(when, 'expression', site, (_, message) => complain(['when'], message))
+  const warnOfShape: Complain = (_, ...said) => warn(['when'], ...said)
+  const [expression] = checkExpressions(when, 'expression', { ...site, warnOfShape }, (_, message) =>
+    complain(['when'], message),
+  )
   for (const { message, isSpare } of mismatchesIn(expression?.syntax, site))
     (isSpare ? warn : complain)(['when'], message)
 }

@@ -12,6 +12,7 @@ import type { GraphStep } from '../graph/graph.ts'
 import { inputIsJoined } from '../graph/joined-input.ts'
 import { mayListItsInput } from '../graph/list-origins.ts'
 import { calledBy, effectsOf, listEffect } from '../graph/outline.ts'
+import { shapesAround } from '../shapes/shapes.ts'
 import { checkExpressions, type Site, shapeOfTemplate } from './expressions.ts'
 import { refuseSecrets } from './secrets.ts'
 
@@ -43,6 +44,7 @@ export async function checkStep(checking: Checking): Promise<void> {
     info,
     node,
     inputMayBeFile: () => inputMayBeFile(node),
+    shapes: shapesAround(checking, node),
     inputIsJoined: () => inputIsJoined(node),
     complain,
     warn,
@@ -61,12 +63,14 @@ function checkRepetition(checking: Checking): void {
     const { evaluation, takesSecrets, perItem } = own(keys, key) ?? {}
     if (!evaluation && key !== 'title' && own(keys, key))
       refuseSecrets(value, (path, message) => complain([key, ...path], message))
-    const warnOfSecret: Complain | undefined = takesSecrets && ((path, ...said) => warn([key, ...path], ...said))
+    const warnOfShape: Complain = (path, ...said) => warn([key, ...path], ...said)
+    const warnOfSecret = takesSecrets && warnOfShape
     const site = {
       ...checking,
       inItem: repeats && key !== 'for_each' && key !== 'skip_if',
       inOwnList: perItem,
       warnOfSecret,
+      warnOfShape,
     }
     return evaluation
       ? checkExpressions(value, evaluation, site, (path, message) => complain([key, ...path], message))

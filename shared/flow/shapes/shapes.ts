@@ -128,7 +128,7 @@ function listsAround(place: Place): (() => Shape)[] {
     if (for_each === undefined) return []
     return () => once(place, each, 'list', () => shapeOfSource(for_each, readerAt({ graph, info, node: each })))
   })
-  return inOwnList ? [() => contextOf(place, node).list, ...lists] : lists
+  return inOwnList ? [() => shapesAround(place, node).list, ...lists] : lists
 }
 
 const known = new WeakMap<Graph, { info: WorkspaceInfo; shapes: Map<string, Shape>; depth: number }>()
@@ -207,7 +207,7 @@ function contentShape(data: Shape): Shape {
   )
 }
 
-function contextOf(place: Place, node: GraphStep): ShapeContext {
+export function shapesAround(place: Place, node: GraphStep): ShapeContext {
   const here = inItemOf(place, node)
   const { from } = node.step.settings
   return {
@@ -236,7 +236,7 @@ function resultOfGroup(place: Place, group: GraphStep): Shape {
 function followingData(place: Place, node: GraphStep): Shape {
   const { type, settings } = node.step
   const { output, inferShape } = stepDefinitions[type]
-  if (inferShape) return inferShape(settings, contextOf(place, node))
+  if (inferShape) return inferShape(settings, shapesAround(place, node))
   if (isGroup(node.step)) return resultOfGroup(place, node)
   if (output === 'value') return asData(shapeOfFilled(settings.value ?? null, readerAt(inItemOf(place, node))))
   return output === 'input' ? inputData(place, node) : output === 'joined' ? NULL : UNKNOWN

@@ -1,0 +1,85 @@
+import { pairVersions, stepSignature } from '#shared/debug/pairing.ts'
+import { placePins } from '#shared/debug/pins.ts'
+import { readWorkflow, type Step, type Workflow } from '#shared/flow/file/workflow.ts'
+import { replay } from '#shared/run/advance.ts'
+import type { Frame, StepRun } from '#shared/run/state.ts'
+import { shapeOfSample } from '#shared/schema/sample.ts'
+import type { Shape } from '#shared/schema/shape.ts'
+import type { JsonObject } from '#shared/value.ts'
+import type { Store } from '../../store/store.ts'
+import { fileSamples } from './file-samples.ts'
+
+const MOST_RUNS = 3
+/** A longer journal would hold the window up. */
+const MOST_EVENTS = 20_000
+
+/** What each step of a run gave, with the step as it was then. */
+type Seen = { steps: Step[]; shapes: Map<Step, Shape> }
+
+function* stepRunsIn({ steps }: Frame): Generator<StepRun> {
+  for (const stepRun of steps) {
+    yield stepRun
+    // The members of a group, as its first items had them.
+    for (const holder of [stepRun, ...(stepRun.list?.items.slice(0, 20) ?? [])])
+      for (const frame of holder.calls ?? []) if (frame.name === stepRun.frame.name) yield* stepRunsIn(frame)
+  }
+}
+
+/** The shapes of what a workflow's steps give, for where no declaration tells. */
+export class Samples {
+  readonly #store: Store
+  #runs = new Map<string, Seen>()
+  #pins = new Map<string, Shape>()
+
+  constructor(store: Store) {
+    this.#store = store
+  }
+
+  /** A pin comes first, then the file as it is now, and then the last run in which the step was as it is. */
+  async of(workspace: string, name: string, file: JsonObject): Promise<Record<string, Shape>> {
+    const { workflow } = readWorkflow(file, () => undefined)
+    const files = await fileSamples(workspace, workflow)
+    return { ...this.#ofRuns(workspace, name, workflow), ...files, ...this.#ofPins(workspace, name, workflow) }
+  }
+
+  #ofPins(workspace: string, name: string, workflow: Workflow): Record<string, Shape> {
+    const { pins } = this.#store
+    const before = this.#pins
+    this.#pins = new Map()
+    const placed = Array.from(placePins(pins.list(workspace, name), workflow), ([{ key, at }, id]) => {
+      const shape = before.get(`${key} ${at}`) ?? shapeOfSample(pins.output(key).data)
+      this.#pins.set(`${key} ${at}`, shape)
+      return [id, shape]
+    })
+    return Object.fromEntries(placed)
+  }
+
+  #seenIn(key: number): Seen {
+    const run = replay(this.#store.journals.read(key, { limit: MOST_EVENTS }))
+    const shapes = new Map<Step, Shape>()
+    for (const { node, output, passed } of stepRunsIn(run.root))
+      if (output && !passed && !shapes.has(node.step)) shapes.set(node.step, shapeOfSample(output.data))
+    return { steps: run.start.workflows[run.start.workflow]?.nodes ?? [], shapes }
+  }
+
+  #ofRuns(workspace: string, name: string, { nodes }: Workflow): Record<string, Shape> {
+    const { runs, journals } = this.#store
+    const before = this.#runs
+    this.#runs = new Map()
+    const samples = new Map<string, Shape>()
+    const nameless = (step: Step): string => stepSignature(step, () => '')
+    for (const { key, id, status } of runs.list(workspace, name, MOST_RUNS)) {
+      if (status === 'running') continue
+      const version = `${id} ${journals.length(key)}`
+      const seen = before.get(version) ?? this.#seenIn(key)
+      this.#runs.set(version, seen)
+      const [pairs, then] = [pairVersions(seen.steps, nodes), new Map(seen.steps.map((step) => [step.id, step]))]
+      for (const step of nodes) {
+        const old = then.get(pairs.get(step.id) ?? '')
+        const shape = old && nameless(old) === nameless(step) && seen.shapes.get(old)
+        if (shape && !samples.has(step.id)) samples.set(step.id, shape)
+      }
+    }
+    return Object.fromEntries(samples)
+  }
+}

@@ -1,0 +1,18 @@
+import type { Cause } from '../errors.ts'
+import { optionsOf, type Shape } from './shape.ts'
+
+// A column of numbers that is read as text.
+
+export type Untyped = NonNullable<Shape['untyped']>
+
+export function untypedIn(shape: Shape): Untyped | undefined {
+  return optionsOf(shape).find(({ untyped }) => untyped)?.untyped
+}
+
+/** The warning whose cure the window offers. */
+export function askToType({ step, column }: Untyped, why: string): { message: string; cause: Cause } {
+  return {
+    message: `The column "${column}" is text, so ${why}. Give it the type number in the "fields" of "${step}".`,
+    cause: { code: 'column_untyped', details: { step, column } },
+  }
+}
