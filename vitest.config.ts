@@ -6,7 +6,7 @@ const WORKER_SUFFIX = '?modulePath'
 const COMPONENT_TESTS = 'renderer/**/*.component.test.ts'
 
 /** The build bundles each worker. In tests Node runs its TypeScript source as it is. */
-const workerPaths: Plugin = {
+export const workerPaths: Plugin = {
   name: 'worker-paths',
   enforce: 'pre',
   load: (id) =>

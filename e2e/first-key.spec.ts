@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import { FutureProvider, RIGHT_KEY } from '../electron/testing/provider.ts'
 import { expect, test } from './support/model.ts'
 
@@ -6,8 +7,8 @@ test('a pasted key leads to a streamed answer, from a provider that has none of 
   keychain: _,
 }) => {
   using provider = await FutureProvider.start()
-  const rest = Promise.withResolvers()
-  provider.pause = rest.promise
+  const rest = new AbortController()
+  provider.pause = once(rest.signal, 'abort')
   provider.reply = () => 'Tea sales are up, and tins are low.'
   app.writeSettings(provider.settings)
   app.writeFlow('brief', { nodes: [{ id: 'draft', type: 'agent', instructions: 'Write.' }] })
@@ -25,7 +26,7 @@ test('a pasted key leads to a streamed answer, from a provider that has none of 
   await app.runPanel.getByRole('tab', { name: 'Stream' }).click()
   const answer = app.runPanel.getByRole('article').getByRole('paragraph')
   await expect(answer).toHaveText('Tea sales are up,')
-  rest.resolve()
+  rest.abort()
   await expect(app.runStatus).toHaveText('Done')
   await expect(answer).toHaveText('Tea sales are up, and tins are low.')
 })

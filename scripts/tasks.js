@@ -51,6 +51,12 @@ const tasks = {
     Object.assign(env, { MAKE_FIXTURE: '1' })
     vitest('fixtures/make')
   },
+  live(...args) {
+    // Its own variables, and those without which a process cannot run. No other key, address or home gets through.
+    const needed = /^(STEPWELL_LIVE_.*|PATH|TMPDIR|TEMP|TMP|SYSTEMROOT|LD_LIBRARY_PATH)$/i
+    for (const name of Object.keys(env)) if (!needed.test(name)) Reflect.deleteProperty(env, name)
+    vitest('--config', 'e2e/live/vitest.config.ts', ...args)
+  },
   e2e: (...args) => nodeOnDesktop(...PLAYWRIGHT, '--project=window', ...args),
   slow(...args) {
     ensureBrowser()

@@ -97,11 +97,6 @@ function Server(props: RowProps): ReactNode {
             Download a model
           </Button>
         )}
-        <IconButton
-          icon={Trash2}
-          label={`Remove ${provider}`}
-          onClick={() => askToRemove(provider, 'key', () => removeProvider(props))}
-        />
       </div>
       <ProviderKey provider={provider} label={provider} placeholder="A key, if it needs one" />
     </>
@@ -116,7 +111,16 @@ export function ProviderRow(props: RowProps): ReactNode {
   return (
     <div className="setting">
       <h3 className="one-line">{label}</h3>
-      <div className="stack">{hosting ? <Hosted {...props} label={label} /> : <Server {...props} />}</div>
+      <div className="row at-top">
+        <div className="stack grow">{hosting ? <Hosted {...props} label={label} /> : <Server {...props} />}</div>
+        {(!hosting || provider !== type) && (
+          <IconButton
+            icon={Trash2}
+            label={`Remove ${provider}`}
+            onClick={() => askToRemove(provider, 'key', () => removeProvider(props))}
+          />
+        )}
+      </div>
     </div>
   )
 }
