@@ -1,4 +1,6 @@
 import type { Cause } from './errors.ts'
+import { withAttached } from './files/inputs.ts'
+import { filesIn } from './files/record.ts'
 import type { RunStatus } from './run/events.ts'
 import type { StepStatus } from './run/state.ts'
 import type { Usage } from './run/usage.ts'
@@ -45,6 +47,13 @@ export interface Turn {
 
 /** What is in the box: the text, and the controls of a workflow's typed inputs. */
 export type ChatDraft = { text: string; entries: JsonObject }
+
+/** The entry that holds the files which go with the message itself. */
+export const ATTACHED = 'attached'
+
+export function draftText({ text, entries }: ChatDraft): string {
+  return withAttached(text, filesIn(entries[ATTACHED]))
+}
 
 /** What can follow a slash. */
 export interface SlashCommand {

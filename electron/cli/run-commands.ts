@@ -34,17 +34,15 @@ export function addRunCommands(program: Command, session: Session): void {
     .description('run a workflow and print its output')
     .argument('<workflow>', 'its name, or a file')
     .argument('[input]', 'the text that its first steps get', '')
-    .option('--inputs <json>', 'its typed inputs, as a JSON object', jsonObject)
+    .option('--inputs <json>', 'its typed inputs, as a JSON object, with a path for a file', jsonObject)
     .option('--wait', WAIT_HELP)
     .action(async (workflow: string, input: string, options: RunOptions) => {
       const { workspace } = session
       const { inputs = {} } = options
       const rules = rulesFrom(options)
       const target = findTarget(workspace, workflow)
-      await goOn(
-        await session.service.runs.start({ ...target, workspace, origin: 'command', input, inputs, rules }),
-        options,
-      )
+      const request = { ...target, workspace, origin: 'command' as const, input, inputs, rules }
+      await goOn(await session.service.runs.startWithPaths(request), options)
     })
 
   program

@@ -107,6 +107,43 @@ paths:
           content: { text/event-stream: { schema: { type: string } } }
         default: { $ref: "#/components/responses/Fault" }
 
+  /v1/runs/{run}/files/{hash}:
+    get:
+      operationId: GetFile
+      summary: The bytes of a file that a run was given or made
+      parameters:
+        - $ref: "#/components/parameters/run"
+        - { name: hash, in: path, required: true, description: The file's `$file`., schema: { type: string } }
+      responses:
+        "200":
+          description: The file.
+          content: { application/octet-stream: {} }
+        default: { $ref: "#/components/responses/Fault" }
+
+  /v1/files:
+    post:
+      operationId: UploadFile
+      summary: Hand in a file of up to 500 MB, for a run that starts within a day
+      parameters:
+        - { name: name, in: query, required: true, description: Such as scan.png., schema: { type: string } }
+      requestBody:
+        required: true
+        content: { "*/*": {} }
+      responses:
+        "201":
+          description: The value to give to an input of the type file.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [$file, name, type, size]
+                properties:
+                  $file: { type: string, description: The SHA-256 of its bytes. }
+                  name: { type: string }
+                  type: { type: string }
+                  size: { type: integer }
+        default: { $ref: "#/components/responses/Fault" }
+
   /v1/runs/{run}/stop:
     post:
       operationId: StopRun
@@ -226,9 +263,9 @@ components:
         - 400: the body or a parameter cannot be read
         - 401: the token is missing or wrong
         - 403: another Host or Origin
-        - 404: no such route, workspace, workflow, webhook, run or open task
+        - 404: no such route, workspace, workflow, webhook, run, file or open task
         - 409: the worker is off, or the task's workflow has changed
-        - 413: the body passes 5 MB
+        - 413: the body passes 5 MB, or a file 500 MB
         - 415: the Content-Encoding is none of gzip, deflate, br and zstd
         - 422: understood but refused, as for a workflow with errors, or values that do not fit
       content:

@@ -10,6 +10,7 @@ import { logError } from '../service/app/log.ts'
 import { faultText } from '../service/service.ts'
 import { TriggerRefusal } from '../service/triggers/triggers.ts'
 import { admission } from './admission.ts'
+import { fileRoutes } from './file-routes.ts'
 import description from './openapi.yaml?raw'
 import { type ApiEnv, refuse, refuseTooLarge } from './requests.ts'
 import { runRoutes } from './run-routes.ts'
@@ -23,7 +24,10 @@ function statusOf(error: Error): ContentfulStatusCode {
 }
 
 export const routes = new Hono<ApiEnv>({ strict: false })
-  .use(admission, withinLimit)
+  .use(admission)
+  // A file has a limit of its own, and is streamed.
+  .route('/v1', fileRoutes)
+  .use(withinLimit)
   .get('/v1/openapi.json', (exchange) =>
     exchange.json({ ...parse(description), servers: [{ url: new URL(exchange.req.url).origin }] }),
   )

@@ -40,6 +40,9 @@ export const mcpCall: Executor<'mcp_call'> = async (context, { server: name, too
   const { revealed, call } = await reachServer(context, name, tool, given)
   const { callMcpTool } = await import('../connectors/mcp/pool.ts')
   return context.recordOnce('call', `The tool ${tool} of ${name}`, () =>
-    callMcpTool({ workspace: context.workspace, name, server: revealed.server }, tool, revealed.args, call),
+    callMcpTool({ workspace: context.workspace, name, server: revealed.server }, tool, revealed.args, {
+      ...call,
+      files: context.files,
+    }),
   )
 }

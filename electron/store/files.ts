@@ -3,14 +3,15 @@ import { buffer } from 'node:stream/consumers'
 import { Refusal } from '#shared/errors.ts'
 import type { NewFile, OpenFile, RunFiles } from '#shared/files/access.ts'
 import { mediaType, withExtension } from '#shared/files/media-types.ts'
-import { type FileRecord, safeName, UNKNOWN_TYPE } from '#shared/files/record.ts'
+import { type FileRecord, fileTooLarge, LARGEST_FILE, safeName, UNKNOWN_TYPE } from '#shared/files/record.ts'
 import type { Database } from './database.ts'
 import type { FileFolder } from './file-folder.ts'
 
 /** Who keeps a file. `upload` has those that a person or a program has handed in, until a run is started with them. */
 export type Holder = `run ${string}` | `pin ${number}` | `state ${string}` | 'upload'
 
-const UPLOADS_KEPT_MS = 7 * 86_400_000
+/** How long a file waits for the run that it was handed in for. */
+const WAITS_MS = 86_400_000
 
 const TELLING_BYTES = 64 * 1024
 
@@ -37,6 +38,7 @@ export class StoredFiles {
       has: (file) => this.has(holder, file),
       open: async (file) => {
         if (this.has(holder, file)) return this.open(file)
+        if (file.size > LARGEST_FILE) throw new Refusal(fileTooLarge(safeName(file.name)))
         throw new Refusal(
           `${safeName(file.name)} cannot be opened, since this run was not given that file and did not make it.`,
         )
@@ -62,7 +64,7 @@ export class StoredFiles {
     for (const { $file } of files ?? []) this.#database.run(`${copy} AND hash = ?`, to, Date.now(), from, $file)
   }
 
-  hold(holder: Holder, hash: string): void {
+  #hold(holder: Holder, hash: string): void {
     this.#database.run('REPLACE INTO file_uses VALUES (?, ?, ?)', holder, hash, Date.now())
   }
 
@@ -78,7 +80,10 @@ export class StoredFiles {
   /** Removes the files that nobody has. It pauses after each, since every other writer waits meanwhile. */
   *sweep(): Generator<void> {
     const database = this.#database
-    database.run(`DELETE FROM file_uses WHERE holder = 'upload' AND since < ?`, Date.now() - UPLOADS_KEPT_MS)
+    const neverStarted = `holder LIKE 'run %' AND NOT EXISTS (SELECT 1 FROM runs WHERE id = substr(holder, 5))`
+    const stale = `FROM file_uses WHERE since < ? AND (holder = 'upload' OR (${neverStarted}))`
+    const before = Date.now() - WAITS_MS
+    if (database.get(`SELECT 1 ${stale}`, before)) database.run(`DELETE ${stale}`, before)
     this.#folder.removeAbandoned()
     const isUnused = (hash: string): boolean => !database.get('SELECT 1 FROM file_uses WHERE hash = ?', hash)
     for (const hash of this.#folder.hashes().filter(isUnused)) {
@@ -90,7 +95,7 @@ export class StoredFiles {
 
   async #write(holder: Holder, file: NewFile): Promise<FileRecord> {
     const name = safeName(file.name)
-    const { hash, size } = await this.#folder.write({ ...file, name }, (hash) => this.hold(holder, hash))
+    const { hash, size } = await this.#folder.write({ ...file, name }, (hash) => this.#hold(holder, hash))
     const told = await mediaType(name, file.type)
     const type = told === UNKNOWN_TYPE ? await typeByContent(this.#folder.pathOf(hash)) : told
     return { $file: hash, name: await withExtension(name, type), type, size }

@@ -26,8 +26,8 @@ export class Pins {
     return JSON.parse(present(row, 'The pin').output)
   }
 
-  /** It takes the place of the step's earlier pin. */
-  add(workspace: string, workflow: string, step: Likeness, output: Value): void {
+  /** It takes the place of the step's earlier pin, and gives its key. */
+  add(workspace: string, workflow: string, step: Likeness, output: Value): number {
     const database = this.#database
     const values = [
       JSON.stringify(step),
@@ -35,7 +35,7 @@ export class Pins {
       Date.now(),
       JSON.stringify(output),
     ]
-    database.write(() => {
+    return database.write(() => {
       database.run(
         `DELETE FROM pins WHERE workspace = ? AND workflow = ? AND step ->> 'id' = ?`,
         workspace,
@@ -43,7 +43,7 @@ export class Pins {
         step.id,
       )
       const sql = 'INSERT INTO pins (workspace, workflow, step, preview, at, output) VALUES (?, ?, ?, ?, ?, ?)'
-      database.run(sql, workspace, workflow, ...values)
+      return present(database.get<{ key: number }>(`${sql} RETURNING key`, workspace, workflow, ...values)).key
     })
   }
 

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { bodyOf, withBody, withFrontValue } from '#shared/agents/editing.ts'
+import { takesFiles } from '#shared/files/inputs.ts'
 import { EMPTY_WORKSPACE } from '#shared/flow/check/workspace-info.ts'
 import { toName, unusedName } from '#shared/flow/file/name.ts'
 import { parseRule } from '#shared/permissions/effects.ts'
@@ -72,7 +73,12 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
   const name = trigger?.name ?? (toName(typing.name) || usualName)
   const [switchesOn, setSwitchesOn] = useState(true)
   const fields = within?.fields ?? own(info.workflows, file.workflow ?? '')?.inputs
-  const inputs = typedInputs(fields ?? [], file.inputs, unsaved, showsProblems)
+  const inputs = typedInputs(
+    (fields ?? []).filter((field) => !takesFiles(field)),
+    file.inputs,
+    unsaved,
+    showsProblems,
+  )
 
   function chooseKind(next: TriggerKind): void {
     const kept = { ...typing.setAside, ...given, ...(isChosenByTrue(next) && { [next]: true }) }

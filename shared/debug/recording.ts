@@ -77,6 +77,7 @@ export function testOf(traced: TracedRun): WorkflowTest {
     input: start.input,
     ...(Object.keys(start.inputs).length > 0 && { inputs: start.inputs }),
     run: start.facts,
+    ...(start.trigger && { trigger: start.trigger }),
     steps: Object.fromEntries(steps),
     expect: {
       status: status as WorkflowTest['expect']['status'],

@@ -57,6 +57,8 @@ const testFile = group({
   inputs: keysAndValues.optional(),
   /** What expressions read as `run`. */
   run: keysAndValues.optional(),
+  /** And as `trigger`. */
+  trigger: keysAndValues.optional(),
   /** The agent for steps that name none. */
   agent: text.optional(),
   /** By path. */

@@ -12,6 +12,7 @@ export interface Scope {
   input: string
   inputs: JsonObject
   run: JsonObject
+  trigger?: Json
   steps: LazyRecord
   incoming?: Value
   output?: Value

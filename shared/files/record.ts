@@ -10,6 +10,7 @@ export const UNKNOWN_TYPE = 'application/octet-stream'
 export const LARGEST_FILE = 500 * 1024 * 1024
 
 const LONGEST_NAME = 120
+const LONGEST_RECORD = 2000
 
 export function fileTooLarge(name: string): string {
   return `${name} is larger than the ${megabytes(LARGEST_FILE)} that a file in a run can be. Split it, or give its path to a script.`
@@ -25,11 +26,11 @@ export function isFile(value: unknown): value is FileRecord {
   return typeof value.name === 'string' && typeof value.type === 'string' && typeof value.size === 'number'
 }
 
-/** The file that a value is, or that a reply has as its body. A called workflow gets its input as text alone. */
+/** The file that a value is, by its data or its text, or that a reply has as its body. */
 export function fileOf({ text, data }: Value): FileRecord | undefined {
-  const content = data ?? (text.length < 2000 ? jsonOf(text) : null)
-  if (isFile(content)) return content
-  return isObject(content) && 'status' in content && isFile(content.body) ? content.body : undefined
+  const inData = isObject(data) && 'status' in data ? data.body : data
+  const file = isFile(inData) ? inData : text.length < LONGEST_RECORD && jsonOf(text)
+  return isFile(file) ? file : undefined
 }
 
 /** Every file in some data, at any depth, each once. */

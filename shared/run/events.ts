@@ -94,6 +94,8 @@ export type RunStart = {
   rules: Rules
   /** What expressions read as `run`. */
   facts: JsonObject
+  /** What expressions read as `trigger`. Without it, that is null. */
+  trigger?: JsonObject
   /** By `workflow/step`, a hash of the agent, skills, rules, script or module that the step names. */
   sources?: Record<string, string>
   /** The run that it goes on from, at which step and item. With `alone`, even what has changed before that is reused. */

@@ -1,7 +1,9 @@
 import { z } from 'zod'
 import { messageOf } from '../errors.ts'
+import { isFile } from '../files/record.ts'
+import { FILE } from '../files/shape.ts'
 import { type Json, type JsonObject, own } from '../value.ts'
-import { suggestion } from '../wording.ts'
+import { described, suggestion } from '../wording.ts'
 import { anyValue, flag, group, listOf, text } from './schemas.ts'
 import { misfit, orNull, recordOf, type Shape } from './shape.ts'
 import { parseTypeText } from './type-text.ts'
@@ -89,6 +91,11 @@ export function unknownInput(name: string, fields: readonly Field[]): string {
   )}`
 }
 
+function notAFile(field: Field, value: Json): string | undefined {
+  if (declaredShape(field) !== FILE || isFile(value) || (value === null && field.optional)) return undefined
+  return `The input "${field.name}" needs a file, but is ${described(value)}.`
+}
+
 /** The inputs with their defaults filled in, and what is wrong with them, by name. */
 export function readInputs(
   fields: readonly Field[],
@@ -103,7 +110,7 @@ export function readInputs(
     const isMissing = value === null && isRequired(field) && !Object.hasOwn(given, field.name)
     const fault = isMissing
       ? `The input "${field.name}" is missing.`
-      : misfit(shapeOfField(field), value, `The input "${field.name}"`)
+      : (notAFile(field, value) ?? misfit(shapeOfField(field), value, `The input "${field.name}"`))
     if (fault) faults.set(field.name, fault)
     return [field.name, value]
   })

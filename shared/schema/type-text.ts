@@ -1,5 +1,6 @@
 import { parseExpression } from '@babel/parser'
 import { Refusal } from '../errors.ts'
+import { FILE } from '../files/shape.ts'
 import { LIMITS } from '../limits.ts'
 import { own } from '../value.ts'
 import { counted, excerpt, suggestion } from '../wording.ts'
@@ -8,13 +9,14 @@ import { NULL, NUMBER, orNull, type Shape, STRING, UNKNOWN } from './shape.ts'
 type TypeSyntax = Extract<ReturnType<typeof parseExpression>, { type: 'TSAsExpression' }>['typeAnnotation']
 
 /** The types that are offered for a field. */
-export const FIELD_TYPES = ['string', 'number', 'boolean', 'date', 'list', 'unknown']
+export const FIELD_TYPES = ['string', 'number', 'boolean', 'date', 'file', 'list', 'unknown']
 
 const NAMED: Record<string, Shape> = {
   string: STRING,
   number: NUMBER,
   boolean: { kind: 'boolean' },
   date: { kind: 'date' },
+  file: FILE,
   list: { kind: 'list', item: STRING },
   unknown: UNKNOWN,
   any: UNKNOWN,
@@ -45,7 +47,7 @@ export function parseTypeText(text: string): Shape {
     if (error instanceof Refusal) throw error
   }
   throw new Refusal(
-    `"${excerpt(text)}" is not a type. Use string, number, boolean, date, list, or TypeScript such as {title: string}.`,
+    `"${excerpt(text)}" is not a type. Use string, number, boolean, date, file, list, or TypeScript such as {title: string}.`,
   )
 }
 

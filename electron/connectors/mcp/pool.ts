@@ -1,5 +1,6 @@
 import type { McpTool } from '#shared/api.ts'
 import { withoutEffect } from '#shared/errors.ts'
+import type { RunFiles } from '#shared/files/access.ts'
 import type { Json, JsonObject, Value } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
 import { onClosing } from '../closing.ts'
@@ -61,7 +62,12 @@ export function listMcpTools(target: McpTarget, call: WebCall): Promise<McpTool[
   })
 }
 
-export function callMcpTool(target: McpTarget, tool: string, args: JsonObject, call: WebCall): Promise<Value> {
+export function callMcpTool(
+  target: McpTarget,
+  tool: string,
+  args: JsonObject,
+  call: WebCall & { files: RunFiles },
+): Promise<Value> {
   return withMaskedErrors(call, async () => {
     const tools = hasLongInteger(args)
       ? await listMcpTools(target, call).catch((error: unknown) => Promise.reject(withoutEffect(error)))
@@ -70,7 +76,7 @@ export function callMcpTool(target: McpTarget, tool: string, args: JsonObject, c
     const result = await onServer(target, call, (client, options) =>
       client.callTool({ name: tool, arguments: sent }, options),
     )
-    const unmasked = resultValue(result)
+    const unmasked = await resultValue(result, call.files)
     const text = call.mask.text(unmasked.text)
     if (result.isError) {
       const said = text ? `: ${clipped(text, 2000)}` : '.'

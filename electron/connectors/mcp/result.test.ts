@@ -1,12 +1,15 @@
 import { expect, test } from 'vitest'
-import { resultText, resultValue } from './result.ts'
+import { resultText, resultValue as valueWith } from './result.ts'
+
+const record = ({ name, type = '', bytes }) => ({ $file: bytes.toString('hex'), name, type, size: bytes.length })
+const resultValue = (result) => valueWith(result, { write: async (file) => record(file) })
 
 const picture = { type: 'image', data: 'AQID', mimeType: 'image/png' }
-const file = { name: 'image', type: 'image/png', size: 3, base64: 'AQID' }
+const file = { $file: '010203', name: 'image', type: 'image/png', size: 3 }
 const words = (text) => ({ type: 'text', text })
 
-test('every kind of part reaches the step, and the agent', () => {
-  const value = resultValue({
+test('every kind of part reaches the step, and the agent', async () => {
+  const value = await resultValue({
     content: [
       words('Downloaded'),
       { type: 'resource', resource: { uri: 'repo://a.md', text: 'The file' } },
@@ -18,11 +21,11 @@ test('every kind of part reaches the step, and the agent', () => {
   expect(value.text.split('\n')).toEqual([
     'Downloaded',
     'The file',
-    '[repo://a.bin: application/octet-stream, 1 byte]',
-    '[audio: audio/wav, 2 bytes]',
+    expect.stringContaining('"$file":"01"'),
+    expect.stringContaining('audio/wav'),
     'repo://b.md',
   ])
-  expect(value.data).toMatchObject({ files: [{ base64: 'AQ==' }, { base64: 'AQI=' }], links: [{ name: 'b.md' }] })
+  expect(value.data).toMatchObject({ files: [{ $file: '01' }, { $file: '0102' }], links: [{ name: 'b.md' }] })
   expect(resultText(value)).toContain('The other one')
   expect(resultText(value)).not.toContain('AQI=')
 })
@@ -35,13 +38,13 @@ test.each([
     { content: [picture], structuredContent: { files: 2 } },
     { result: { files: 2 }, files: [file] },
   ],
-])('a picture takes the place of no other data: %j', (result, data) => {
-  expect(resultValue(result).data).toEqual(data)
+])('a picture takes the place of no other data: %j', async (result, data) => {
+  expect((await resultValue(result)).data).toEqual(data)
 })
 
-test('an agent reads structured content once, whatever the text says', () => {
-  const told = (...content) => resultText(resultValue({ content, structuredContent: { a: 1 } }))
-  expect([told(), told(words('{ "a": 1 }')), told(words('Found.'))]).toEqual([
+test('an agent reads structured content once, whatever the text says', async () => {
+  const told = async (...content) => resultText(await resultValue({ content, structuredContent: { a: 1 } }))
+  expect(await Promise.all([told(), told(words('{ "a": 1 }')), told(words('Found.'))])).toEqual([
     '{"a":1}',
     '{ "a": 1 }',
     'Found.\n{"a":1}',

@@ -1,15 +1,14 @@
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client'
-import { isObject, type Json, type JsonObject, jsonOf, type Value } from '#shared/value.ts'
-import { counted } from '#shared/wording.ts'
+import type { RunFiles } from '#shared/files/access.ts'
+import type { FileRecord } from '#shared/files/record.ts'
+import { isObject, type Json, type JsonObject, jsonOf, toText, type Value } from '#shared/value.ts'
 
-type Attachment = { name: string; type: string; size: number; base64: string }
-type Part = { text: string } | { link: JsonObject & { uri: string } } | { file: Attachment }
+type Part = { text: string } | { link: JsonObject & { uri: string } } | { file: FileRecord }
 
-function attachment(name: string, base64: string, type = 'application/octet-stream'): Part {
-  return { file: { name, type, size: Buffer.byteLength(base64, 'base64'), base64 } }
-}
-
-function partOf(block: ContentBlock): Part {
+async function partOf(block: ContentBlock, files: Pick<RunFiles, 'write'>): Promise<Part> {
+  async function attachment(name: string, base64: string, type: string | undefined): Promise<Part> {
+    return { file: await files.write({ name, type, bytes: Buffer.from(base64, 'base64') }) }
+  }
   switch (block.type) {
     case 'text':
       return { text: block.text }
@@ -22,19 +21,25 @@ function partOf(block: ContentBlock): Part {
     }
     case 'resource': {
       const { resource } = block
-      return 'text' in resource ? { text: resource.text } : attachment(resource.uri, resource.blob, resource.mimeType)
+      return 'text' in resource
+        ? { text: resource.text }
+        : attachment(resource.uri.replace(/[?#].*/s, ''), resource.blob, resource.mimeType)
     }
   }
 }
 
 function lineOf(part: Part): string {
-  if ('file' in part) return `[${part.file.name}: ${part.file.type}, ${counted(part.file.size, 'byte')}]`
+  if ('file' in part) return toText(part.file)
   return 'link' in part ? part.link.uri : part.text
 }
 
 /** Each part has its line in the text. What a line cannot hold is in the data, under `files` and `links`. */
-export function resultValue({ content, structuredContent }: CallToolResult): Value {
-  const parts = content.map(partOf)
+export async function resultValue(
+  { content, structuredContent }: CallToolResult,
+  store: Pick<RunFiles, 'write'>,
+): Promise<Value> {
+  const parts: Part[] = []
+  for (const block of content) parts.push(await partOf(block, store))
   const text = parts.map(lineOf).join('\n')
   const written = parts.flatMap((part) => ('text' in part ? part.text : [])).join('\n')
   const data = (structuredContent as Json | undefined) ?? jsonOf(written)
@@ -49,6 +54,6 @@ export function resultValue({ content, structuredContent }: CallToolResult): Val
 
 /** An agent reads only text, so the data follows it, unless it says the same. */
 export function resultText({ text, data }: Value): string {
-  const json = JSON.stringify(data, (key, item: Json) => (key === 'base64' ? undefined : item))
-  return data === null || JSON.stringify(jsonOf(text)) === JSON.stringify(data) ? text : `${text}\n${json}`
+  const json = JSON.stringify(data)
+  return data === null || JSON.stringify(jsonOf(text)) === json ? text : `${text}\n${json}`
 }

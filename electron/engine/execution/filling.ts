@@ -27,7 +27,13 @@ export function frameScope({ start }: Run, frame: Frame, reader?: StepRun): Scop
     return !from || node === from.node || graph.mayRead(from.node, node) ? holder.results[node.index] : undefined
   }
   const names = (): string[] => [...graph.byId.keys()].filter(get)
-  return { input: frame.input, inputs: frame.inputs, run: start.facts, steps: { get, names } }
+  return {
+    input: frame.input,
+    inputs: frame.inputs,
+    run: start.facts,
+    trigger: start.trigger ?? null,
+    steps: { get, names },
+  }
 }
 
 /** `round` is that of the nearest loop around a step, and `item` that of the nearest list. */

@@ -12,6 +12,7 @@ import { withInputRedacted } from '../execution/redacting.ts'
 import { changedWorkflow } from './changes.ts'
 import { CRASHES_TO_FAIL, crashText } from './crashes.ts'
 import { Driver } from './driver.ts'
+import { giveFiles } from './given-files.ts'
 import { emptyBatch } from './journal.ts'
 
 const TICK_MS = 20
@@ -45,7 +46,12 @@ export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
   /** `storing` may put the run's first commit in a transaction of its own, or leave it out, which starts nothing. */
   start(start: RunStart, storing = (create: () => number): number | undefined => create()): boolean {
     const run = startRun({ type: 'run.started', ...withInputRedacted(start) })
-    const key = storing(() => this.#store.journals.create(run))
+    const key = storing(() =>
+      this.#store.database.write(() => {
+        giveFiles(this.#store, start)
+        return this.#store.journals.create(run)
+      }),
+    )
     if (key !== undefined) this.#drive(key, run, 1).start()
     return key !== undefined
   }

@@ -1,6 +1,7 @@
 import { inUsersWords } from '#shared/debug/recording.ts'
 import { askedOf } from '#shared/debug/traces.ts'
 import { Refusal } from '#shared/errors.ts'
+import type { RunFiles } from '#shared/files/access.ts'
 import type { ModelPrompt, ModelWork } from '#shared/run/context.ts'
 import type { Task } from '#shared/run/events.ts'
 import type { CallRecord } from '#shared/run/model-calls.ts'
@@ -17,6 +18,11 @@ const OWN_FILES = new Set(['brief', 'guardrails'])
 
 const PARTS_ASKED = { system: 'The system prompt', tools: 'The list of tools', prompt: 'The prompt' }
 
+const refuseFile = (): never => {
+  throw new Refusal('A test holds a file’s record and not its bytes, so it cannot open or make one.')
+}
+const NO_FILES: RunFiles = { has: () => true, open: refuseFile, write: refuseFile }
+
 /** A context that answers from a test's recordings. It never does the work that it is handed. */
 export class ReplayContext extends JournalledContext {
   readonly #stepRun: StepRun
@@ -26,6 +32,10 @@ export class ReplayContext extends JournalledContext {
     super(job, stepRun)
     this.#stepRun = stepRun
     this.#script = script
+  }
+
+  override get files(): RunFiles {
+    return NO_FILES
   }
 
   /** Not this user's, so that a test comes out the same on every machine. */

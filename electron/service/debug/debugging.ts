@@ -6,6 +6,7 @@ import type { Forecast } from '#shared/debug/forecast.ts'
 import type { Likeness } from '#shared/debug/pins.ts'
 import type { TestResult } from '#shared/debug/test-file.ts'
 import { present, Refusal } from '#shared/errors.ts'
+import { filesOfValue } from '#shared/files/record.ts'
 import type { Engine } from '../../engine/local/engine.ts'
 import type { Pins } from '../../store/pins.ts'
 import { searchRuns, workflowsWithRuns } from '../../store/run-search.ts'
@@ -65,7 +66,10 @@ export class Debugging {
     const { workspace, workflow } = this.#runs.row(id)
     const output = this.#runs.value(id, path, 'output')
     if (!output) throw new Refusal('That step has no output to pin. Run it first.')
-    this.pins.add(workspace, workflow, step, output)
+    const { database, files } = this.#store
+    database.write(() =>
+      files.share(`run ${id}`, `pin ${this.pins.add(workspace, workflow, step, output)}`, filesOfValue(output)),
+    )
   }
 
   search(workspace: string, filter: RunFilter, limit: number): RunSummary[] {

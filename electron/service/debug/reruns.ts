@@ -103,6 +103,7 @@ export async function prepareRerun(
       oneItem,
     ),
     asWorker: asWorker(store, traced),
+    trigger: traced.run.start.trigger,
     reuses: { run, from, item, ...(reach === 'step' && { alone: true }) },
   }
   if (traced.run.start.redacted) {

@@ -54,7 +54,10 @@ async function runTest(store: Store, workspace: string, place: TestFile): Promis
     if (!workflowNames(workspace).includes(name))
       throw new Refusal(`There is no workflow "${name}". Rename or remove the folder of its tests.`)
     const start = await prepareRun({ workspace, name, origin: 'command', input, inputs }, store.runs)
-    const findings = await findingsOf({ ...start, facts: { ...start.facts, last_success: null, ...test.run } }, script)
+    const findings = await findingsOf(
+      { ...start, trigger: test.trigger, facts: { ...start.facts, last_success: null, ...test.run } },
+      script,
+    )
     const problems = mostOf(findings.map(({ at, ...finding }) => ({ line: placeOf(at).line, ...finding })))
     return {
       ...place,

@@ -1,11 +1,12 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import type { HISTORY_CALLS, HistoryUse } from '#shared/api/history.ts'
 import type { Handlers } from '#shared/api.ts'
 import { damagedFolder } from '../../store/damage.ts'
 import type { Store } from '../../store/store.ts'
 import { homeFolder } from '../../workspace/home.ts'
+import { removeOpenedCopies } from '../files/copies.ts'
 import { settingsOrDefaults } from '../workflows/workspace-info.ts'
 
 const DAY_MS = 86_400_000
@@ -22,12 +23,12 @@ export class History {
   }
 
   use(): HistoryUse {
-    const { database, retention } = this.#store
+    const { database, retention, files } = this.#store
     const sizeOf = (file: string): number => fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0
     const damaged = damagedFolder(homeFolder())
     return {
       runs: retention.countRuns(),
-      bytes: sizeOf(database.file) + sizeOf(`${database.file}-wal`),
+      bytes: sizeOf(database.file) + sizeOf(`${database.file}-wal`) + files.bytes(),
       damaged: fs.existsSync(damaged) && fs.readdirSync(damaged).length > 0,
     }
   }
@@ -49,6 +50,8 @@ export class History {
       await sleep(PAUSE_MS)
     }
     while (removed > 0 && database.isOpen && retention.shrink()) await sleep(PAUSE_MS)
+    for (const sweep = this.#store.files.sweep(); database.isOpen && !sweep.next().done; ) await nextTurn()
+    removeOpenedCopies()
     return removed
   }
 

@@ -6,12 +6,13 @@ import { inputOf } from '#shared/run/queries.ts'
 import { listTask, type Receipt, type ReceiptHead, receiptOf, type TaskListing } from '#shared/run/receipt.ts'
 import type { StepRun } from '#shared/run/state.ts'
 import type { Value } from '#shared/value.ts'
-import { idFrom } from '../../engine/execution/ids.ts'
+import { idFrom, newId } from '../../engine/execution/ids.ts'
 import { changedWorkflow } from '../../engine/local/changes.ts'
 import type { Engine } from '../../engine/local/engine.ts'
 import type { RunRow } from '../../store/runs.ts'
 import type { Store } from '../../store/store.ts'
 import { isFolder } from '../../workspace/paths.ts'
+import { Files } from '../files/files.ts'
 import type { WorkspaceLocator } from '../workspaces/locator.ts'
 import { prepareRun, type RunRequest } from './starting.ts'
 
@@ -19,6 +20,7 @@ const EVENTS_IN_A_BATCH = 5000
 const LOOK_AGAIN_MS = 50
 
 export class Runs {
+  readonly files: Files
   readonly #store: Store
   readonly #engine: Engine
   readonly #locator: WorkspaceLocator
@@ -26,6 +28,7 @@ export class Runs {
   #latest: { key: number; reading: RunLog } | undefined
 
   constructor(store: Store, engine: Engine, locator: WorkspaceLocator) {
+    this.files = new Files(store.files)
     this.#store = store
     this.#engine = engine
     this.#locator = locator
@@ -44,6 +47,16 @@ export class Runs {
     const start = await prepareRun({ ...request, id }, runs)
     // A repeat may have come while this one was being prepared.
     this.#engine.start(start, (create) => database.write(() => (runs.find(id) ? undefined : create())))
+    return id
+  }
+
+  /** For a command, where a file input is given as a path. */
+  async startWithPaths(request: RunRequest): Promise<string> {
+    const id = newId()
+    const start = await prepareRun({ ...request, id }, this.#store.runs, (fields) =>
+      this.files.fromPaths(id, fields, request.inputs, request.workspace),
+    )
+    this.#engine.start(start)
     return id
   }
 

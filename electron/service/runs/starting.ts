@@ -6,7 +6,7 @@ import { timestamp } from '#shared/moment.ts'
 import type { Rules } from '#shared/permissions/decide.ts'
 import { limitMode } from '#shared/permissions/modes.ts'
 import type { Origin, RunStart } from '#shared/run/events.ts'
-import { readInputs } from '#shared/schema/fields.ts'
+import { type Field, readInputs } from '#shared/schema/fields.ts'
 import { offsetAt } from '#shared/triggers/zones.ts'
 import { type JsonObject, jsonOf } from '#shared/value.ts'
 import { counted } from '#shared/wording.ts'
@@ -37,8 +37,12 @@ export function problemText({ line, column, step, message }: Problem): string {
   return `${line}:${column} ${step === null ? '' : `(${step}) `}${message}`
 }
 
-/** All that a run needs to begin, or a Refusal that says why it cannot. */
-export async function prepareRun(request: RunRequest, runs: Runs): Promise<RunStart> {
+/** All that a run needs to begin, or a Refusal that says why it cannot. `inputsFor` may add files to the inputs. */
+export async function prepareRun(
+  request: RunRequest,
+  runs: Runs,
+  inputsFor = async (_fields: readonly Field[]): Promise<JsonObject> => request.inputs,
+): Promise<RunStart> {
   const { workspace, name, file, origin, input, forWorker, rules = { allow: [], ask: [], deny: [] } } = request
   refuseIfMissing(workspace)
   const check = new WorkspaceCheck(workspace)
@@ -48,7 +52,8 @@ export async function prepareRun(request: RunRequest, runs: Runs): Promise<RunSt
     const told = errors.slice(0, MOST_PROBLEMS_TOLD).map((problem) => `\n  ${problemText(problem)}`)
     throw new Refusal(`/${name} cannot run, since it has ${counted(errors.length, 'problem')}:${told.join('')}`)
   }
-  const { values: inputs, faults } = readInputs(workflow.inputs ?? [], request.inputs)
+  const fields = workflow.inputs ?? []
+  const { values: inputs, faults } = readInputs(fields, await inputsFor(fields))
   if (faults.size > 0) throw new Refusal([...faults.values()].join(' '))
 
   const workflows: Record<string, Workflow> = { [name]: workflow }

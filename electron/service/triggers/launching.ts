@@ -1,7 +1,11 @@
+import path from 'node:path'
 import { Refusal } from '#shared/errors.ts'
 import { readInputs } from '#shared/schema/fields.ts'
 import { problemLine, type TriggerFile } from '#shared/triggers/file.ts'
+import { inputsToGive, landedField } from '#shared/triggers/inputs.ts'
+import { startsWithFile } from '#shared/triggers/registry.ts'
 import { suggestion } from '#shared/wording.ts'
+import { newId } from '../../engine/execution/ids.ts'
 import type { Engine } from '../../engine/local/engine.ts'
 import type { Store } from '../../store/store.ts'
 import type { TriggerRow } from '../../store/triggers.ts'
@@ -10,14 +14,16 @@ import { loadTrigger } from '../../workspace/trigger-files.ts'
 import { loadWorkflow, workflowFile, workflowNames } from '../../workspace/workflow-files.ts'
 import { prepareRun } from '../runs/starting.ts'
 import { review } from './approval.ts'
+import { keepLanded, recordOf, usesLanded } from './landed-file.ts'
 
 /** What is wrong with a trigger's file, or with how it fits its workflow. */
-export function triggerProblems(workspace: string, { problems, workflow, inputs }: TriggerFile): string[] {
+export function triggerProblems(workspace: string, { problems, workflow, inputs, source }: TriggerFile): string[] {
   if (problems.length > 0 || workflow === undefined) return problems.map(problemLine)
   const names = workflowNames(workspace)
   if (!names.includes(workflow)) return [`There is no workflow "${workflow}".${suggestion(workflow, names)}`]
   const loaded = loadWorkflow(workflowFile(workspace, workflow))
-  return 'fault' in loaded ? [loaded.fault] : [...readInputs(loaded.workflow.inputs ?? [], inputs).faults.values()]
+  if ('fault' in loaded) return [loaded.fault]
+  return [...readInputs(inputsToGive(loaded.workflow.inputs ?? [], source?.kind), inputs).faults.values()]
 }
 
 /** Starts triggers' runs. An event gets exactly one, however many processes see it and whenever they are killed. */
@@ -31,7 +37,7 @@ export class Launcher {
   }
 
   /** Gives the run's id, or undefined if the trigger is off by now or the event is taken. Refuses what cannot run. */
-  async launch(row: TriggerRow, event: TriggerEvent, id?: string): Promise<string | undefined> {
+  async launch(row: TriggerRow, event: TriggerEvent, id = newId()): Promise<string | undefined> {
     const { input, digest, isLate = false, isDurable } = event
     const { database, runs, triggers } = this.#store
     const { workspace, name } = row
@@ -39,10 +45,22 @@ export class Launcher {
     const { workflow, source, inputs, permissions, limits, problems } = file
     if (!workflow || !source || problems.length > 0) throw new Refusal(problems.map(problemLine).join(' '))
     const rules = { allow: permissions, ask: [], deny: [] }
+    const landed =
+      startsWithFile(source.kind) && input !== undefined ? await recordOf(workspace, input, digest) : undefined
     const start = await prepareRun(
       { workspace, name: workflow, origin: 'worker', input: input ?? file.input, inputs, rules, id, forWorker: name },
       runs,
+      async (fields) => {
+        const filled = landed && landedField(fields)
+        return filled ? { ...inputs, [filled.name]: landed } : inputs
+      },
     )
+    if (landed && usesLanded(start)) {
+      // If it has changed already, what it holds now is an event of its own.
+      if (!(await keepLanded(this.#store.files.of(`run ${id}`), path.join(workspace, start.input), landed)))
+        return undefined
+      start.trigger = { file: landed }
+    }
     // After the files were read for the run, so that what runs is what was approved.
     if (!review(this.#store, row)) return undefined
 

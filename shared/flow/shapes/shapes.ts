@@ -1,3 +1,4 @@
+import { FILE } from '../../files/shape.ts'
 import { shapeOfFields } from '../../schema/fields.ts'
 import {
   type Absent,
@@ -38,6 +39,7 @@ export interface Place {
   inOwnList?: boolean
 }
 
+const TRIGGER = orNull(recordOf({ file: FILE }))
 const RUN = recordOf({ id: STRING, started: STRING, date: STRING, last_success: orNull(STRING) })
 const FAILURE = recordOf({ error: STRING })
 /** A step that lies further back is unknown, so that a long chain cannot overflow the stack. */
@@ -71,6 +73,7 @@ export function namesAt(place: Place): string[] {
     inputs: true,
     steps: true,
     run: true,
+    trigger: true,
     incoming: node,
     output: inLink,
     item: lists > 0,
@@ -100,7 +103,7 @@ function shapeOfName(place: Place, name: string): Shape {
     const readable = graph.steps.filter((other) => !node || graph.mayRead(node, other))
     return recordOf(Object.fromEntries(readable.map((other) => [other.step.id, valueOfStep(place, other)])))
   }
-  return own({ input: STRING, run: RUN, index: NUMBER, round: NUMBER }, name) ?? UNKNOWN
+  return own({ input: STRING, run: RUN, trigger: TRIGGER, index: NUMBER, round: NUMBER }, name) ?? UNKNOWN
 }
 
 function valueWith(data: Shape): Shape {

@@ -1,0 +1,27 @@
+import { Refusal } from '#shared/errors.ts'
+import { filesInInputs } from '#shared/files/inputs.ts'
+import { filesInText, filesOfValue, safeName } from '#shared/files/record.ts'
+import type { RunStart } from '#shared/run/events.ts'
+import { workflowOf } from '#shared/run/state.ts'
+import type { Store } from '../../store/store.ts'
+
+/**
+ * Call this in the transaction that stores a run. Only a person attaches files to a text: in one from a command or
+ * another program, a file's record is outside JSON.
+ */
+export function giveFiles({ files, pins }: Store, start: RunStart): void {
+  const { origin, reuses, workspace, workflow } = start
+  const run = `run ${start.run}` as const
+  const typed = filesInInputs(workflowOf(start, workflow).inputs ?? [], start.inputs)
+  if (reuses) files.share(`run ${reuses.run}`, run)
+  else if (origin === 'canvas' || origin === 'chat') files.share('upload', run, [...typed, ...filesInText(start.input)])
+  else if (origin === 'api') files.share('upload', run, typed)
+
+  const pinned = Object.values(start.pins ?? {}).flatMap(filesOfValue)
+  for (const { key } of pinned.length > 0 ? pins.list(workspace, workflow) : []) files.share(`pin ${key}`, run, pinned)
+
+  // A watched file that is too large to keep fails the step that opens it.
+  const lacking = origin === 'worker' || reuses ? undefined : typed.find((file) => !files.has(run, file))
+  if (lacking)
+    throw new Refusal(`${safeName(lacking.name)} was not handed in, or is no longer kept. Give the file again.`)
+}
