@@ -5,6 +5,7 @@ import { COMPOSE_CALLS } from './api/compose.ts'
 import { DEBUGGING_CALLS } from './api/debugging.ts'
 import { DESKTOP_CALLS } from './api/desktop.ts'
 import { EDITING_CALLS } from './api/editing.ts'
+import { FILE_VALUE_CALLS } from './api/file-values.ts'
 import { FILE_CALLS } from './api/files.ts'
 import { HISTORY_CALLS } from './api/history.ts'
 import { IMPORT_CALLS } from './api/imports.ts'
@@ -23,6 +24,7 @@ export type * from './api/settings.ts'
 
 export const SERVICE_CALLS = {
   ...FILE_CALLS,
+  ...FILE_VALUE_CALLS,
   ...EDITING_CALLS,
   ...RUN_CALLS,
   ...SETTINGS_CALLS,

@@ -6,6 +6,7 @@ import { valuesAt } from '../service/runs/step-values.ts'
 import type { Service } from '../service/service.ts'
 import { homeFolder } from '../workspace/home.ts'
 import { settingsFile } from '../workspace/settings.ts'
+import { openFile, saveFileAs } from './files.ts'
 import { setStartsAtLogin, startsAtLogin } from './login.ts'
 import type { AppMenu } from './menu.ts'
 import { openOwnFile, openWithSystem } from './opening.ts'
@@ -44,6 +45,8 @@ export function desktopCalls(
     },
     'desktop.copyValue': ({ run, path, side }) =>
       clipboard.writeText(valuesAt(runs.read(run).run, path)[side]?.text ?? ''),
+    'desktop.openFile': async ({ file, run }) => openFile(await runs.files.open(file, run)),
+    'desktop.saveFileAs': async ({ file, run }) => saveFileAs(await runs.files.open(file, run), caller),
     'desktop.useClipboard': ({ action }) => caller?.webContents[action](),
     'desktop.setMenu': ({ entries }) => menu.setEntries(entries),
     'desktop.takeDestination': () => windows.takeDestination(),

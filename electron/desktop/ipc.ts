@@ -5,7 +5,14 @@ import { logError } from '../service/app/log.ts'
 import { faultText, type Service } from '../service/service.ts'
 import { PAGE } from './pages.ts'
 
-const TASK_WINDOW_CALLS: Channel[] = ['tasks.get', 'tasks.answer', 'desktop.closeWindow']
+const TASK_WINDOW_CALLS: Channel[] = [
+  'tasks.get',
+  'tasks.answer',
+  'files.preview',
+  'desktop.openFile',
+  'desktop.saveFileAs',
+  'desktop.closeWindow',
+]
 
 /** Answers the window's calls. The window is not trusted: what it sends is checked first. */
 export function answerCalls(

@@ -1,7 +1,9 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/server'
+import { takesFiles } from '#shared/files/inputs.ts'
 import { timestamp } from '#shared/moment.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import type { Receipt } from '#shared/run/receipt.ts'
+import { isRequired } from '#shared/schema/fields.ts'
 import { toolSchema } from '#shared/schema/input-schema.ts'
 import { runnableWorkflows } from '../service/runs/callable-workflows.ts'
 import { WorkspaceCheck } from '../service/workflows/checking.ts'
@@ -14,14 +16,17 @@ export const GET_RUN = {
   inputSchema: { type: 'object', properties: { run: { type: 'string' } }, required: ['run'] },
 } satisfies Tool
 
-/** A tool for each workflow that can run. */
+/** A tool for each workflow that can run. A client has no way to hand in a file. */
 export async function workflowTools(workspace: string): Promise<Tool[]> {
-  return Object.entries(await runnableWorkflows(new WorkspaceCheck(workspace))).map(([name, workflow]) => ({
-    name,
-    title: workflow.title,
-    description: workflow.description ?? workflow.title ?? `Runs the workflow /${name}.`,
-    inputSchema: { ...toolSchema(workflow.inputs ?? []), type: 'object' as const },
-  }))
+  const all = Object.entries(await runnableWorkflows(new WorkspaceCheck(workspace)))
+  return all
+    .filter(([, { inputs }]) => !inputs?.some((field) => takesFiles(field) && isRequired(field)))
+    .map(([name, workflow]) => ({
+      name,
+      title: workflow.title,
+      description: workflow.description ?? workflow.title ?? `Runs the workflow /${name}.`,
+      inputSchema: { ...toolSchema(workflow.inputs ?? []), type: 'object' as const },
+    }))
 }
 
 function waitingText({ run, tasks }: Receipt, wakeAt: number | undefined): string {

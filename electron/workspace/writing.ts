@@ -74,7 +74,7 @@ export function writeWhole(
  * As `writeWhole`, for a file too large to hold. It waits while it copies, so `beforeRename` has the last word.
  * Folders that it made stay if it fails.
  */
-export async function copyWhole(target: string, source: string, id: string, beforeRename: () => void): Promise<void> {
+export async function copyWhole(target: string, source: string, id: string, beforeRename?: () => void): Promise<void> {
   const file = realPath(target)
   const old = ordinaryFile(file)
   if (old) fs.accessSync(file, fs.constants.W_OK)
@@ -88,7 +88,7 @@ export async function copyWhole(target: string, source: string, id: string, befo
     await handle.sync().finally(() => handle.close())
     if (old && process.getuid?.() === 0) fs.chownSync(temporary, old.uid, old.gid)
     fs.chmodSync(temporary, mode)
-    beforeRename()
+    beforeRename?.()
     fs.renameSync(temporary, file)
   } finally {
     fs.rmSync(temporary, { force: true })

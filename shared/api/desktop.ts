@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { gives, run, text, workspace } from './call.ts'
+import { heldFile } from './file-values.ts'
 import type { Workspaces } from './files.ts'
 
 /** A place in the window that the main process can ask it to show. */
@@ -38,6 +39,9 @@ export const DESKTOP_CALLS = {
   'desktop.showLog': gives<void>()({}),
   'desktop.copyReceipt': gives<void>()({ run, format: z.enum(['markdown', 'json']) }),
   'desktop.copyValue': gives<void>()({ run, path: text, side: z.enum(['input', 'output']) }),
+  'desktop.openFile': gives<void>()(heldFile),
+  /** Gives the path that the person chose, if any. */
+  'desktop.saveFileAs': gives<string | null>()(heldFile),
   /** Does as the Edit menu does, so the page gets the system's own event. */
   'desktop.useClipboard': gives<void>()({ action: z.enum(['cut', 'copy', 'paste']) }),
   'desktop.setMenu': gives<void>()({ entries: z.array(menuEntry) }),

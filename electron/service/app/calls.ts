@@ -7,6 +7,7 @@ import { readSettings, settingsFile, workspaceKey, workspaceMode } from '../../w
 import { composeCalls } from '../compose/calls.ts'
 import { listServers, listTools, testMail } from '../connections/connections.ts'
 import { debuggingCalls } from '../debug/calls.ts'
+import { fileValueCalls } from '../files/calls.ts'
 import { importCalls } from '../imports/calls.ts'
 import { providerCalls } from '../models/calls.ts'
 import { historyCalls } from '../runs/history.ts'
@@ -59,6 +60,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     ...service.chats,
     ...composeCalls(service),
     ...debuggingCalls(service.debugging),
+    ...fileValueCalls(runs.files),
     ...importCalls(workflows),
     ...historyCalls(service.history),
     ...triggerCalls(service.triggers),
