@@ -2,7 +2,6 @@ import { Refusal } from '#shared/errors.ts'
 import { filesInInputs } from '#shared/files/inputs.ts'
 import { filesInText, filesOfValue, safeName } from '#shared/files/record.ts'
 import type { RunStart } from '#shared/run/events.ts'
-import { workflowOf } from '#shared/run/state.ts'
 import type { Store } from '../../store/store.ts'
 
 /**
@@ -12,7 +11,7 @@ import type { Store } from '../../store/store.ts'
 export function giveFiles({ files, pins }: Store, start: RunStart): void {
   const { origin, reuses, workspace, workflow } = start
   const run = `run ${start.run}` as const
-  const typed = filesInInputs(workflowOf(start, workflow).inputs ?? [], start.inputs)
+  const typed = filesInInputs(start.workflows[workflow]?.inputs ?? [], start.inputs)
   if (reuses) files.share(`run ${reuses.run}`, run)
   else if (origin === 'canvas' || origin === 'chat') files.share('upload', run, [...typed, ...filesInText(start.input)])
   else if (origin === 'api') files.share('upload', run, typed)
