@@ -11,13 +11,14 @@ import {
 } from '#shared/run/model-calls.ts'
 import { isSame } from '#shared/value.ts'
 import { findModel } from './models.ts'
+import { LONGEST_WAIT_MS, paceOf } from './pace.ts'
 import { estimateCost, usageOfCutOff } from './prices.ts'
 import { redactReply } from './redaction.ts'
 
 /** Before the second and the third try of a call to a busy provider. */
 const DELAYS_MS = [500, 1000]
-/** A provider that asks for longer is out of quota, and the run should say so rather than seem to hang. */
-const LONGEST_WAIT_MS = 10 * 60_000
+/** So that a call that is always refused, while others are answered, comes to an end. */
+const MOST_WAITS = 50
 
 /** What providers call a reply that the model itself ended. */
 const WHOLE_ENDING = /^(stop|(tool|function).?(call|use)|eos|end|complete)/i
@@ -27,7 +28,7 @@ const CUT_OFF: Reply = { text: '', ending: null, fault: { kind: 'failed', messag
 /** What a conversation needs of a step's context, which is little enough to be had outside a run. */
 export type ModelContext = Pick<
   StepContext,
-  'signal' | 'settings' | 'stream' | 'hasRetry' | 'hasCostLimit' | 'recordModelCall'
+  'signal' | 'settings' | 'stream' | 'clearStream' | 'hasRetry' | 'hasCostLimit' | 'recordModelCall'
 >
 
 export interface Setup extends Partial<PromptHead> {
@@ -79,8 +80,12 @@ export class Conversation {
     // Where the step has its own `retry`, that alone decides.
     const delays = this.#context.hasRetry ? [] : [...DELAYS_MS]
     let reply = await this.#call(label, 0)
-    while (reply.fault) {
-      const { kind, retryAt = 0 } = reply.fault
+    for (let waits = 0; reply.fault; ) {
+      const { kind, retryAt = 0, isWaitedOut } = reply.fault
+      if (isWaitedOut && ++waits <= MOST_WAITS) {
+        reply = await this.#call(`${label}, again`, 0)
+        continue
+      }
       const delay = kind === 'busy' && retryAt - Date.now() < LONGEST_WAIT_MS ? delays.shift() : undefined
       // Not every server has structured output, and the prompt describes the reply too.
       if (kind === 'unfit' && this.#head.schema) this.#head = { ...this.#head, schema: null }
@@ -112,17 +117,23 @@ export class Conversation {
         ...(added.some(({ role }) => role === 'user') && { stock }),
       }
       const cutOff = { ...CUT_OFF, ...sent }
-      const call = await streamReply(model, prompt, {
-        signal: context.signal,
-        begin: () => begin({ value: cutOff, model: model.reference, usage: usageOfCutOff(model) }, estimate),
-        onText(piece) {
-          if (!isShown) return
-          // What a person has read is still there after Stop.
-          cutOff.text += piece
-          context.stream(piece)
-        },
-      })
+      const call = await paceOf(model.provider, model.settings.base_url).call(context.signal, () =>
+        streamReply(model, prompt, {
+          signal: context.signal,
+          begin: () => begin({ value: cutOff, model: model.reference, usage: usageOfCutOff(model) }, estimate),
+          onText(piece) {
+            if (!isShown) return
+            // What a person has read is still there after Stop.
+            cutOff.text += piece
+            context.stream(piece)
+          },
+          onReasoning: isShown ? (piece) => context.stream(piece, true) : undefined,
+        }),
+      )
+      // The next try starts its reply again.
+      if (isShown && call.value.fault && (call.value.text || call.value.reasoning)) context.clearStream()
       const value: CallRecord = { ...(redacts ? redactReply(call.value) : call.value), ...sent }
+      if (isShown && value.reasoning && value.toolCalls) context.stream(AFTER_REMARK, true)
       if (isShown && value.text && value.toolCalls) {
         value.isRemark = true
         context.stream(AFTER_REMARK)

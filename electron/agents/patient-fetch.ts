@@ -1,6 +1,8 @@
 import { Agent, fetch } from 'undici'
 
-const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 })
+const dispatcher = new Agent().compose(
+  (dispatch) => (request, handler) => dispatch({ ...request, headersTimeout: 0, bodyTimeout: 0 }, handler),
+)
 
 /**
  * Node's own `fetch` gives up after 300 s of silence, and a local model may read a long prompt for longer. Here only

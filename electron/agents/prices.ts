@@ -1,3 +1,4 @@
+import type { LanguageModelUsage } from 'ai'
 import { Refusal } from '#shared/errors.ts'
 import type { CostEstimate } from '#shared/run/context.ts'
 import { addDollars, NO_USAGE, UNKNOWN_USAGE, type Usage } from '#shared/run/usage.ts'
@@ -5,7 +6,8 @@ import { own } from '#shared/value.ts'
 import { isOnThisMachine, type Model } from './models.ts'
 import { providers } from './providers/registry.ts'
 
-export type Tokens = Pick<Usage, 'input' | 'output' | 'cached'>
+/** `written` is the part of `input` that went into the provider's cache. `charged` is what it says the call cost. */
+export type Tokens = Pick<Usage, 'input' | 'output' | 'cached'> & { written?: number; charged?: number }
 
 const USUAL_BYTES_IN_A_TOKEN = 4
 const FEWEST_BYTES_IN_A_TOKEN = 2
@@ -13,17 +15,31 @@ const FEWEST_BYTES_IN_A_TOKEN = 2
 const TOKENS_OF_FRAMING = 1000
 
 /** Dollars, from the user's own prices or else the published ones. Null where neither has the model. */
-export async function priceOf(model: Model, { input, output, cached }: Tokens): Promise<number | null> {
+export async function priceOf(model: Model, tokens: Tokens): Promise<number | null> {
+  const { input, output, cached, written = 0, charged } = tokens
   const prices = own(model.settings.prices ?? {}, model.name)
   if (prices) {
     const inputDollars = (input - cached) * prices.input + cached * (prices.cached ?? prices.input)
     return addDollars(inputDollars / 1e6, (output * prices.output) / 1e6)
   }
+  if (charged !== undefined) return charged
   const provider = providers[model.type].pricedAs({ address: model.settings.base_url, isLocal: isOnThisMachine(model) })
   if (!provider) return null
   const { calcPrice } = await import('@pydantic/genai-prices')
-  const tokens = { input_tokens: input, output_tokens: output, cache_read_tokens: cached }
-  return calcPrice(tokens, model.name, provider)?.total_price ?? null
+  const counts = { input_tokens: input, output_tokens: output, cache_read_tokens: cached, cache_write_tokens: written }
+  return calcPrice(counts, model.name, provider)?.total_price ?? null
+}
+
+/** The counts that a provider gave, where each one that it left out is 0. */
+export function tokensIn(usage: LanguageModelUsage): Tokens {
+  const { inputTokens: input = 0, outputTokens: completion = 0, inputTokenDetails, outputTokenDetails, raw } = usage
+  const { cacheReadTokens: cached = 0, cacheWriteTokens: written = 0 } = inputTokenDetails
+  const { reasoningTokens: reasoning = 0 } = outputTokenDetails
+  // Most count reasoning in the completion. xAI and Gemini count it beside, which only their total shows.
+  const beside = typeof raw?.total_tokens === 'number' && input > 0 ? raw.total_tokens - input - completion : 0
+  const isReasoning = beside > 0 && (beside === reasoning || beside !== cached + written)
+  const output = completion + (isReasoning ? beside : reasoning > completion ? reasoning : 0)
+  return { input, output, cached, written }
 }
 
 /** For a call that was cut off. Its cost is not known, unless the model is free. */
@@ -45,7 +61,11 @@ export async function usageOf(model: Model, counted: Tokens, prompt: object, rep
     cached: counted.cached,
   }
   const isEstimated = tokens.input !== counted.input || tokens.output !== counted.output
-  return { ...tokens, cost_usd: await priceOf(model, tokens), ...(isEstimated && { estimated: true }) }
+  return {
+    ...tokens,
+    cost_usd: await priceOf(model, { ...counted, ...tokens }),
+    ...(isEstimated && { estimated: true }),
+  }
 }
 
 /** For a call under a cost limit. There is none for one that costs nothing. */

@@ -46,12 +46,20 @@ export function withoutSecrets<T extends { [key: string]: Json | undefined }>(va
   return isSame(redacted, value as Json) ? value : { ...(redacted as T), redacted: true }
 }
 
+/** How providers mark reasoning that they take back only as they gave it. */
+const SIGNED = /"\w*(signature|encrypted\w*|redactedData)":"[^"]|"reasoning\.encrypted"/i
+
 /** The arguments of its tool calls have to be carried out as they are, and signed reasoning sent back as it is. */
 export function redactReply(reply: Reply): Reply {
-  const parts = reply.parts?.map((part) =>
-    typeof part.text === 'string' && (part.type === 'text' || !part.providerOptions)
-      ? { ...part, text: redactText(part.text) }
-      : part,
-  )
-  return { ...reply, ...withoutSecrets({ text: reply.text }), ...(parts && { parts }) }
+  const parts = reply.parts?.map((part) => {
+    const { type, text, providerOptions } = part
+    const isSigned = SIGNED.test(JSON.stringify(providerOptions ?? {}))
+    return {
+      ...part,
+      ...(typeof text === 'string' && (type === 'text' || !isSigned) && { text: redactText(text) }),
+      ...(providerOptions && !isSigned && { providerOptions: redactData(providerOptions) }),
+    }
+  })
+  const reasoning = reply.reasoning && redactText(reply.reasoning)
+  return { ...reply, ...withoutSecrets({ text: reply.text }), ...(reasoning && { reasoning }), ...(parts && { parts }) }
 }

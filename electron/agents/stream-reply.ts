@@ -11,11 +11,13 @@ import type { Message, PromptHead, Reply, ToolCall } from '#shared/run/model-cal
 import { NO_USAGE } from '#shared/run/usage.ts'
 import { isObject, type Json, jsonOf } from '#shared/value.ts'
 import { trustSystemCertificates } from '../connectors/certificates.ts'
+import { cutPromptFault } from './cut-prompts.ts'
 import { faultOf } from './faults.ts'
 import { accessTo, type Model } from './models.ts'
 import { patientFetch as fetch } from './patient-fetch.ts'
-import { usageOf, usageOfCutOff } from './prices.ts'
+import { tokensIn, usageOf, usageOfCutOff } from './prices.ts'
 import { providers } from './providers/registry.ts'
+import { splitUnopened, ThinkingSplitter } from './thinking.ts'
 
 export interface Prompt extends PromptHead {
   messages: Message[]
@@ -40,20 +42,33 @@ interface Calling {
   /** Awaited once nothing is left that could keep the request from going out. */
   begin?(): Promise<void>
   onText?(text: string): void
+  onReasoning?(text: string): void
 }
 
 /** One call to a model. Once the request is made, a failure comes back as the reply's `fault`, to be recorded. */
 export async function streamReply(
   model: Model,
   prompt: Prompt,
-  { signal, begin, onText }: Calling,
+  { signal, begin, onText, onReasoning }: Calling,
 ): Promise<ModelCall<Reply>> {
   const { address, key } = await accessTo(model)
   if (!address.startsWith('http:')) trustSystemCertificates()
   const { provider, name, type } = model
   const client = await providers[type].connect({ provider, model: name, apiKey: key, baseURL: address, fetch })
   await begin?.()
-  let text = ''
+  let [text, reasoning] = ['', '']
+  function addReasoning(piece: string): void {
+    reasoning += piece
+    if (piece) onReasoning?.(piece)
+  }
+  const splitter = new ThinkingSplitter((piece) => {
+    text += piece
+    if (piece) onText?.(piece)
+  }, addReasoning)
+  function said(): Pick<Reply, 'text' | 'reasoning'> {
+    const split = reasoning ? { text, reasoning } : splitUnopened(text)
+    return { text: split.text, ...(split.reasoning.trim() && { reasoning: split.reasoning.trim() }) }
+  }
   let content: readonly ContentPart<ToolSet>[] = []
   const written = new Map<string, string>()
   try {
@@ -74,39 +89,47 @@ export async function streamReply(
     })
     for await (const part of stream) {
       if (part.type === 'error') throw part.error
-      if (part.type === 'text-delta' && part.text !== '') {
-        text += part.text
-        onText?.(part.text)
-      }
+      if (part.type === 'text-delta') splitter.add(part.text)
+      if (part.type === 'reasoning-delta') addReasoning(part.text)
       if (part.type === 'tool-input-delta') written.set(part.id, (written.get(part.id) ?? '') + part.delta)
       if (part.type !== 'model-call-end') continue
 
-      const { inputTokens: input = 0, outputTokens: output = 0, inputTokenDetails } = part.usage
-      const tokens = { input, output, cached: inputTokenDetails.cacheReadTokens ?? 0 }
-      const calls = callsIn(content.map((said) => withAllDigits(said, written)))
-      const usage = await usageOf(
-        model,
-        tokens,
-        prompt,
-        text + (calls.toolCalls ? JSON.stringify(calls.toolCalls) : ''),
-      )
+      // This is how DeepSeek says that it is overloaded.
+      if (part.rawFinishReason === 'insufficient_system_resource') throw new Error('the provider is overloaded')
+      splitter.end()
+      const tokens = tokensIn(part.usage)
+      const calls = callsIn(content.map((given) => withArguments(given, written)))
+      const reply = reasoning + text + (calls.toolCalls ? JSON.stringify(calls.toolCalls) : '')
+      const usage = await usageOf(model, tokens, prompt, reply)
       const ending = part.finishReason === 'other' ? (part.rawFinishReason ?? null) : part.finishReason
-      return { value: { text, ending, ...calls }, model: model.reference, usage }
+      // Some leave what was cached out of their count.
+      const fault = cutPromptFault(model.reference, prompt, tokens.input + tokens.cached)
+      return { value: { ...said(), ending, ...(fault ? { fault } : calls) }, model: model.reference, usage }
     }
     throw new Error('the stream ended early')
   } catch (error) {
     signal.throwIfAborted()
     const { fault, wasAccepted } = faultOf(error, model, key)
-    let usage = wasAccepted ? usageOfCutOff(model) : NO_USAGE
-    if (text) usage = await usageOf(model, NO_USAGE, prompt, text)
-    return { value: { text, ending: null, fault }, model: model.reference, usage }
+    // A provider that turns a call down before it has written anything charges nothing.
+    const isTurnedDown = !wasAccepted || (fault.kind !== 'failed' && written.size === 0)
+    let usage = isTurnedDown ? NO_USAGE : usageOfCutOff(model)
+    if (reasoning || text) usage = await usageOf(model, NO_USAGE, prompt, reasoning + text)
+    return { value: { ...said(), ending: null, fault }, model: model.reference, usage }
   }
 }
 
+/** How models write that there are no arguments: `[]`, `null`, `"{}"`, `{"": ""}` and the like. */
+const NO_ARGUMENTS = /^(?:[\s"'\\[\]{}():]|null|none|undefined)*$/i
+
 /** The library rounds a long integer in a call's arguments, so they are read again from what the model wrote. */
-function withAllDigits(part: ContentPart<ToolSet>, written: Map<string, string>): ContentPart<ToolSet> {
+function withArguments(part: ContentPart<ToolSet>, written: Map<string, string>): ContentPart<ToolSet> {
   if (part.type !== 'tool-call') return part
-  return { ...part, input: jsonOf(written.get(part.toolCallId) ?? '') ?? part.input }
+  const input = jsonOf(written.get(part.toolCallId) ?? '') ?? part.input
+  const hasNames = isObject(input) && Object.keys(input).some(Boolean)
+  return {
+    ...part,
+    input: !hasNames && NO_ARGUMENTS.test(JSON.stringify(input ?? {}).replaceAll(/\\[nrt]/g, '')) ? {} : input,
+  }
 }
 
 function callsIn(content: readonly ContentPart<ToolSet>[]): Pick<Reply, 'toolCalls' | 'parts'> {

@@ -128,8 +128,8 @@ export interface StepContext {
   waitUntil(name: string, moment: number): void
   /** Runs a workflow on this step's input, and fails unless it ends as done. */
   call(name: string, workflow: string, inputs: JsonObject): Value
-  /** Shows text as it is written. It is not kept. */
-  stream(text: string): void
+  /** Shows text as it is written, and a model's reasoning apart from it. It is not kept. */
+  stream(text: string, isReasoning?: boolean): void
   clearStream(): void
   /** Puts a line in the run's events, once. */
   note(name: string, kind: Note['kind'], message: string): void

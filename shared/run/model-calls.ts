@@ -20,10 +20,14 @@ export type Fault = {
   message: string
   retryAt?: number
   cause?: Cause
+  /** A rate limit that other calls had a part in, which uses up none of this call's tries. */
+  isWaitedOut?: true
 }
 
 export type Reply = {
   text: string
+  /** What the model thought first. It is only ever shown. */
+  reasoning?: string
   /** The provider's reason for stopping, and null if it never gave one. */
   ending: string | null
   toolCalls?: ToolCall[]
@@ -48,6 +52,11 @@ export type CallRecord = Reply & {
 
 /** Sets a remark apart from what is streamed after it. */
 export const AFTER_REMARK = '\n\n'
+
+/** Among a run's streams, the key of a step's reasoning. That of its text is its path. */
+export function reasoningKey(path: string): string {
+  return `${path} reasoning`
+}
 
 export interface ShownCall {
   model: string
@@ -79,9 +88,11 @@ function messageText({ role, content }: Message): string {
   return `\n\n[${role}]\n${typeof content === 'string' ? content : content.map(partText).join('\n\n')}`
 }
 
-function replyText({ text, toolCalls = [], fault }: Reply): string {
+function replyText({ text, reasoning, toolCalls = [], fault }: Reply): string {
   const calls = toolCalls.map(({ name, input }) => partText({ type: 'tool-call', toolName: name, input }))
-  return [text, ...calls, fault && `[failed]\n${fault.message}`].filter(Boolean).join('\n\n')
+  return [reasoning && `[reasoning]\n${reasoning}\n\n[reply]`, text, ...calls, fault && `[failed]\n${fault.message}`]
+    .filter(Boolean)
+    .join('\n\n')
 }
 
 /** One step's calls, with each prompt put together again. */

@@ -8,6 +8,7 @@ import { type Detail, type Note, type Outcome, type Task, triggerOf } from '#sha
 import { failureOfCall } from '#shared/run/failures.ts'
 import { type FileNote, type FileView, fileView, type SaveLog, type SaveOutcome } from '#shared/run/files.ts'
 import type { Message } from '#shared/run/model-calls.ts'
+import { reasoningKey } from '#shared/run/model-calls.ts'
 import { inputOf, isRepeatable, limitsOf, sourcesOf, withAncestors } from '#shared/run/queries.ts'
 import { canGoOn } from '#shared/run/reopen.ts'
 import { type Source, type StepRun, workflowOf } from '#shared/run/state.ts'
@@ -272,8 +273,9 @@ export class JournalledContext implements StepContext {
     })
   }
 
-  stream(text: string): void {
-    if (!this.#job.isCancelled) this.#job.host.stream(this.#stepRun.path, text)
+  stream(text: string, isReasoning = false): void {
+    const { path } = this.#stepRun
+    if (!this.#job.isCancelled) this.#job.host.stream(isReasoning ? reasoningKey(path) : path, text)
   }
 
   clearStream(): void {

@@ -1,3 +1,5 @@
+import { reasoningKey } from '#shared/run/model-calls.ts'
+
 const KEPT_CHARACTERS = 20_000
 const SHARE_EVERY_MS = 250
 
@@ -19,7 +21,7 @@ export class Streams {
   }
 
   end(path: string): void {
-    if (this.#texts.delete(path)) this.#hasChanged = true
+    for (const key of [path, reasoningKey(path)]) if (this.#texts.delete(key)) this.#hasChanged = true
   }
 
   current(): Record<string, string> {

@@ -51,6 +51,7 @@ export async function inRounds<T extends object>(
     hasRetry: false,
     hasCostLimit: false,
     stream() {},
+    clearStream() {},
     async recordModelCall(_, work) {
       let spent = NO_USAGE
       try {

@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest'
+import { onTheWire, says } from '../testing/wire.ts'
+import { cutPromptFault } from './cut-prompts.ts'
+
+const LEASE = Array.from({ length: 1500 }, (_, index) => `Clause ${index} says that the tenant pays.`).join('\n')
+
+test('a reply to a prompt that the server cut fails the step, is paid for, and is not tried again', async () => {
+  const { space, requests } = await onTheWire(
+    [says('The last pages.', { prompt_tokens: 2050, completion_tokens: 9 })],
+    {
+      step: { retry: { attempts: 2, delay: '1ms' } },
+    },
+  )
+  expect([await space.run('flow', { input: LEASE }), requests.length]).toMatchObject([
+    { output: '', error: expect.stringContaining('cut short: p/m read 2,050 tokens'), usage: { input: 2050 } },
+    1,
+  ])
+})
+
+const result = (value: string) => ({
+  role: 'tool',
+  content: [{ type: 'tool-result', output: { type: 'text', value } }],
+})
+
+test.each([
+  ['a tool’s result that was cut', result(LEASE), 4096, true],
+  ['Chinese that was cut', { role: 'user', content: '租户按时支付租金。'.repeat(3000) }, 2050, true],
+  ['a token for each word', { role: 'user', content: LEASE }, 11_000, false],
+  [
+    'padding, which takes few tokens',
+    { role: 'user', content: `a${' '.repeat(60)}${'-'.repeat(80)}\n`.repeat(900) },
+    2700,
+    false,
+  ],
+  ['a picture', { role: 'user', content: [{ type: 'file', data: 'ab1+'.repeat(50_000) }] }, 800, false],
+  ['earlier reasoning', { role: 'assistant', content: [{ type: 'reasoning', text: LEASE }] }, 300, false],
+  ['a count of only what was not cached', { role: 'user', content: LEASE }, 3, false],
+])('%s', (_, message, read, isCut) => {
+  expect(cutPromptFault('p/m', { system: '', messages: [message] }, read) !== undefined).toBe(isCut)
+})
