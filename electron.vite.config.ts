@@ -1,5 +1,8 @@
+import fs from 'node:fs'
+import path from 'node:path'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
+import { BUILT_DATA, PACKAGE_DATA } from './electron/connectors/documents/package-data.ts'
 
 // CommonJS: a sandboxed preload must be, and the commands start faster with it.
 // Strict, as the modules that it is made from are. Otherwise a text that is a function's `this` becomes an object.
@@ -10,8 +13,14 @@ const commonJs = {
   chunkFileNames: '[name]-[hash].cjs',
 } as const
 
+function copyPackageData(): void {
+  for (const file of Object.values(PACKAGE_DATA))
+    fs.cpSync(path.join('node_modules', file), path.join(BUILT_DATA, file), { recursive: true })
+}
+
 export default defineConfig({
   main: {
+    plugins: [{ name: 'package-data', writeBundle: copyPackageData }],
     build: {
       rolldownOptions: {
         input: { main: 'electron/main.ts', cli: 'electron/cli.ts' },

@@ -45,11 +45,19 @@ const FORMATS = {
   },
   yaml: { label: 'YAML', extensions: words('yaml yml'), mediaType: /\/(x-)?yaml$/, isText: true, saves: 'text' },
   pdf: { label: 'a PDF', extensions: ['pdf'], mediaType: /^application\/pdf$/, isText: false },
+  pages: { label: 'a PDF', extensions: [], isText: false },
+  picture: {
+    label: 'a picture',
+    extensions: words('png jpg jpeg gif webp bmp tif tiff heic avif'),
+    mediaType: /^image\/(?!svg)/,
+    isText: false,
+    isReadOnRequest: true,
+  },
   /** All that is known not to be text, and has no reader. */
   binary: {
     label: 'a file',
     extensions: words(
-      'xls xlsx xlsm xlsb ods numbers doc docx docm odt pages ppt pptx pptm odp epub png jpg jpeg gif webp bmp tif tiff heic avif ico mp3 mp4 wav m4a mov zip gz tar 7z rar db sqlite sqlite3 parquet',
+      'xls xlsx xlsm xlsb ods numbers doc docx docm odt pages ppt pptx pptm odp epub ico mp3 mp4 wav m4a mov zip gz tar 7z rar db sqlite sqlite3 parquet',
     ),
     isText: false,
     isReadOnRequest: true,

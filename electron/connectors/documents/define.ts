@@ -43,6 +43,10 @@ export type Reader = (source: Source) => Reading | Promise<Reading>
 
 export type Read = Reading & { notes?: Note[] }
 
+/** `page` counts from 1, and `longestSide` is in pixels. */
+export type Drawing = { page?: number; longestSide: number }
+export type Drawn = { bytes: Uint8Array; type: 'image/jpeg'; pages: number }
+
 /** `style` is that of the CSV file that is added to, if it has a header. */
 export type Formatting = { name: string; value: Value; append?: boolean; style?: CsvStyle }
 

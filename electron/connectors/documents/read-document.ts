@@ -2,7 +2,7 @@ import { type FormatName, fileFormats, formatOf, knownFormat } from '#shared/fil
 import { own } from '#shared/value.ts'
 import { inChild } from '../processes/pool.ts'
 import { capsFor } from './caps.ts'
-import type { Document, Read, Reader } from './define.ts'
+import type { Document, Drawing, Drawn, Read, Reader } from './define.ts'
 import { formatFor, readWith, sizeOf } from './reading.ts'
 import { longestInPlace, TEXT_READERS } from './text-readers.ts'
 
@@ -12,6 +12,12 @@ export async function readDocument(document: Document, signal: AbortSignal): Pro
   const size = sizeOf(document)
   const quick = size <= longestInPlace(format) && own<Reader>(TEXT_READERS, format)
   return quick ? readWith(quick, document) : inChild('read', document, signal, capsFor(document.name, 'read'))
+}
+
+/** A page of a PDF as a picture, or a picture made no larger than that. */
+export async function drawDocument(document: Document, drawing: Drawing, signal: AbortSignal): Promise<Drawn> {
+  sizeOf(document)
+  return inChild('draw', { ...document, ...drawing }, signal, capsFor(document.name, 'drawn'))
 }
 
 /** How `read_file` takes a file when `as` does not say. `head` is its first bytes, for when its name tells nothing. */

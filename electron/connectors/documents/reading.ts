@@ -39,28 +39,43 @@ function textOf(document: Document, declared: string | undefined): string {
   return text
 }
 
-export async function readWith(reader: Reader, document: Document, progress = (): void => undefined): Promise<Read> {
+/** Gives `work` the document as a source, and makes a plain message of whatever goes wrong with it. */
+export async function withSource<T>(
+  document: Document,
+  work: (source: Source) => T | Promise<T>,
+  listeners: Partial<Pick<Source, 'note' | 'progress'>> = {},
+): Promise<T> {
   const { name } = document
-  const notes: Note[] = []
-  const source: Source = {
-    ...document,
-    content: document,
-    bytes: () => bytesOf(document, name),
-    text: (declared) => textOf(document, declared),
-    note: (kind, message) => void notes.push({ kind, message }),
-    progress,
-  }
+  const ignore = (): void => undefined
   try {
-    const reading = await reader(source)
-    if (reading.text.length > LIMITS.outputBytes) throw new Refusal(TOO_LARGE)
-    return { ...reading, ...(document.as === 'text' && { data: null }), ...(notes.length > 0 && { notes }) }
+    return await work({
+      ...document,
+      content: document,
+      bytes: () => bytesOf(document, name),
+      text: (declared) => textOf(document, declared),
+      note: listeners.note ?? ignore,
+      progress: listeners.progress ?? ignore,
+    })
   } catch (error) {
-    if (error instanceof StepwellError) throw error
+    const format = formatFor(document)
+    const { label, isText } = fileFormats[format]
+    const isExplained = error instanceof StepwellError
+    const other = (isText || !isExplained) && (await (await import('./misnamed.ts')).otherKind(document, format))
+    if (other) throw new Refusal(other)
+    if (isExplained) throw error
     const reason = excerpt(messageOf(error), 200).replace(/\.$/, '')
     throw new Refusal(
-      `${name} is damaged, or is not ${fileFormats[formatFor(document)].label}: ${reason}. Save or download it again.`,
+      `${name} is damaged, or is not ${label}: ${reason}.${isText ? '' : ' Save or download it again.'}`,
     )
   }
+}
+
+export async function readWith(reader: Reader, document: Document, progress?: () => void): Promise<Read> {
+  const notes: Note[] = []
+  const note: Source['note'] = (kind, message) => void notes.push({ kind, message })
+  const reading = await withSource(document, reader, { note, progress })
+  if (reading.text.length > LIMITS.outputBytes) throw new Refusal(TOO_LARGE)
+  return { ...reading, ...(document.as === 'text' && { data: null }), ...(notes.length > 0 && { notes }) }
 }
 
 /** Refuses what could never be read whole. */

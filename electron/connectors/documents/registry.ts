@@ -9,7 +9,9 @@ import { TEXT_READERS } from './text-readers.ts'
 
 const READERS: Record<FormatName, Reader | { load(): Promise<Reader> }> = {
   ...TEXT_READERS,
-  pdf: { load: async () => (await import('./pdf.ts')).readPdf },
+  pdf: { load: async () => (await import('./pdf/read-pdf.ts')).readPdf },
+  pages: { load: async () => (await import('./pdf/read-pdf.ts')).readPages },
+  picture: { load: async () => (await import('./pictures/picture.ts')).readPicture },
 }
 
 /** Those of formats that are not text. The others are in `format.ts`. */

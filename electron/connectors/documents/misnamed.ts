@@ -1,0 +1,28 @@
+import fs from 'node:fs'
+import { fileTypeFromBuffer, fileTypeFromFile } from 'file-type'
+import { type FormatName, fileFormats, knownFormat } from '#shared/file-formats.ts'
+import type { Document } from './define.ts'
+
+const ENCRYPTED = Buffer.from('EncryptedPackage', 'utf16le')
+
+/** Why a file could not be read in that format, if its bytes show that it is something else. */
+export async function otherKind(document: Document, format: FormatName): Promise<string | undefined> {
+  if ('text' in document) return undefined
+  const { name } = document
+  const finding = 'file' in document ? fileTypeFromFile(document.file) : fileTypeFromBuffer(document.bytes)
+  const kind = await finding.catch(() => undefined)
+  if (kind?.ext === 'cfb') {
+    // Office keeps its older files, and its locked ones, in the same kind of container.
+    const bytes = 'file' in document ? fs.readFileSync(document.file) : Buffer.from(document.bytes)
+    return bytes.includes(ENCRYPTED)
+      ? `${name} is locked with a password. Save a copy without one.`
+      : `${name} is in an old format of Office. Open it there, and save it as .docx or .xlsx.`
+  }
+  const found = kind && (knownFormat(`.${kind.ext}`) ?? 'binary')
+  const { label, isText, extensions } = fileFormats[format]
+  // Many formats are a zip inside, and a damaged one is told only as that.
+  if (!kind || !found || fileFormats[found].isText || extensions.includes(kind.ext)) return undefined
+  if (kind.ext === 'zip' && !isText && extensions.some((extension) => extension.endsWith('x'))) return undefined
+  const cure = document.as ? 'Leave "as" out, or change it.' : `Give it a name that ends in .${kind.ext}.`
+  return `${name} is not ${label}, but a .${kind.ext} file. ${cure}`
+}

@@ -1,0 +1,3 @@
+export const RECOGNISED = 'Read by OCR, which can mistake a letter or a digit.'
+export const DOUBTFUL =
+  'OCR was unsure of many words. Check them, and make a sharper scan or add its language in Settings.'
