@@ -3,9 +3,10 @@ import http from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { userSettings } from '#shared/settings.ts'
+import { FutureProvider, RIGHT_KEY } from '../testing/provider.ts'
 import { TestWorkspace } from '../testing/workspace.ts'
 import { readSettings } from '../workspace/settings.ts'
-import { findLocalServers, listModels, testModel } from './discovery.ts'
+import { chooseModel, findLocalServers, listModels, testModel } from './discovery.ts'
 
 async function serve(body: unknown, needs: Record<string, string> = {}, path = '/v1/models'): Promise<number> {
   const server = http.createServer(({ headers, url }, response) => {
@@ -56,4 +57,14 @@ test('a test makes one call, and says why it failed', async () => {
   expect(model.requests).toHaveLength(1)
   model.script = () => ({ status: 401 })
   await expect(testModel('local/test', readSettings())).rejects.toThrow('refused the key')
+})
+
+test('a model that is closed to the key is passed over, and one that has gone names those there are', async () => {
+  using provider = await FutureProvider.start()
+  const space = new TestWorkspace({ f: { nodes: [{ id: 'a', type: 'agent', instructions: 'Write.' }] } })
+  vi.stubEnv('STEPWELL_SECRET_GROQ_API_KEY', RIGHT_KEY)
+  space.settings({ ...provider.settings, model: 'groq/heron-2' })
+  expect(await chooseModel('groq', readSettings())).toMatchObject({ model: 'groq/heron-8' })
+  expect(provider.called).toEqual(['heron-9', 'heron-8'])
+  expect((await space.run('f')).error).toMatch(/It now offers groq\/heron-9, groq\/heron-8, groq\/heron-9-preview\.$/)
 })

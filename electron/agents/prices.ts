@@ -76,6 +76,7 @@ export async function estimateCost(model: Model, prompt: { maxTokens?: number })
   if (answered) return { prompt: unanswered, perToken: (answered - unanswered) / 1000, maxTokens: prompt.maxTokens }
   if (answered === 0 || isOnThisMachine(model)) return undefined
   throw new Refusal(
-    `The price of ${model.reference} is not known, so the cost limit could not be kept. Add its prices to settings.yaml.`,
+    `The price of ${model.reference} is not known, so the cost limit could not be kept. Set it in Settings › Prices.`,
+    { code: 'price_unknown', details: { model: model.reference } },
   )
 }

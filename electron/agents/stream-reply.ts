@@ -11,6 +11,7 @@ import type { Message, PromptHead, Reply, ToolCall } from '#shared/run/model-cal
 import { NO_USAGE } from '#shared/run/usage.ts'
 import { isObject, type Json, jsonOf } from '#shared/value.ts'
 import { trustSystemCertificates } from '../connectors/certificates.ts'
+import { withCurrentModels } from './catalog.ts'
 import { cutPromptFault } from './cut-prompts.ts'
 import { faultOf } from './faults.ts'
 import { accessTo, type Model } from './models.ts'
@@ -114,7 +115,8 @@ export async function streamReply(
     const isTurnedDown = !wasAccepted || (fault.kind !== 'failed' && written.size === 0)
     let usage = isTurnedDown ? NO_USAGE : usageOfCutOff(model)
     if (reasoning || text) usage = await usageOf(model, NO_USAGE, prompt, reasoning + text)
-    return { value: { ...said(), ending: null, fault }, model: model.reference, usage }
+    const told = await withCurrentModels(fault, model, signal)
+    return { value: { ...said(), ending: null, fault: told }, model: model.reference, usage }
   }
 }
 
