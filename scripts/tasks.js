@@ -1,6 +1,6 @@
 // The project's npm scripts: `node scripts/tasks.js <task>… [arguments for the last one]`.
 import { packAll, packFolder } from './packaging.js'
-import { ensureLlamaServer } from './setup/llama.js'
+import { ensureModelServers } from './setup/model-servers.js'
 import { ensurePackages, prepare } from './setup/prepare.js'
 import { giveUp, must, say } from './setup/project.js'
 import { ensureBrowser, ensureProbes, ensureTestDesktop } from './setup/system.js'
@@ -61,7 +61,7 @@ const tasks = {
   slow(...args) {
     ensureBrowser()
     ensureProbes()
-    Object.assign(env, { STEPWELL_LLAMA_SERVER: ensureLlamaServer() })
+    Object.assign(env, ensureModelServers())
     nodeOnDesktop(...PLAYWRIGHT, '--project=slow', ...args)
   },
   pack: (...args) => packFolder(electron, args),

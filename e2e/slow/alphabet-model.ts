@@ -24,7 +24,7 @@ function fact(key, type, value) {
   return Buffer.concat([string(key), ...content])
 }
 
-export function writeAlphabetModel(file: string) {
+export function writeAlphabetModel(file: string, context = 4096) {
   const letters = [...'▁abcdefghijklmnopqrstuvwxyz']
   const bytes = Array.from({ length: 256 }, (_, byte) => `<0x${byte.toString(16).toUpperCase().padStart(2, '0')}>`)
   const tokens = ['<unk>', '<s>', '</s>', ...bytes, ...letters]
@@ -59,7 +59,7 @@ export function writeAlphabetModel(file: string) {
   const facts = [
     fact('general.architecture', 'string', 'llama'),
     ...Object.entries({
-      context_length: 4096,
+      context_length: context,
       embedding_length: WIDTH,
       feed_forward_length: WIDTH,
       block_count: 1,

@@ -1,17 +1,7 @@
-import { once } from 'node:events'
-import net from 'node:net'
 import path from 'node:path'
 import { test as appTest, expect } from '../support/app.ts'
-import { startProgram } from '../support/programs.ts'
+import { answers, freePort, startProgram } from '../support/programs.ts'
 import { writeAlphabetModel } from './alphabet-model.ts'
-
-async function freePort() {
-  const server = net.createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address()
-  await once(server.close(), 'close')
-  return port
-}
 
 const test = appTest.extend<{ llama: string }>({
   async llama({ app }, use) {
@@ -29,16 +19,7 @@ const test = appTest.extend<{ llama: string }>({
       '1',
     ])
     const address = `http://127.0.0.1:${port}`
-    await expect
-      .poll(
-        () =>
-          fetch(`${address}/health`).then(
-            ({ ok }) => ok,
-            () => false,
-          ),
-        { timeout: 60_000 },
-      )
-      .toBe(true)
+    await expect.poll(() => answers(`${address}/health`), { timeout: 60_000 }).toBe(true)
     app.writeSettings({
       model: 'local/alphabet',
       providers: { local: { base_url: `${address}/v1`, prices: { alphabet: { input: 1000, output: 1000 } } } },
