@@ -4,7 +4,7 @@ import os from 'node:os'
 import path from 'node:path'
 import { giveUp, root, say } from '../../scripts/setup/project.js'
 import { appends } from './appends.js'
-import { canvas } from './canvas.js'
+import { canvas, frames } from './canvas.js'
 import { connectors } from './connectors.js'
 import { debugging } from './debugging.js'
 import { scale, speed, startup, stop } from './engine.js'
@@ -20,6 +20,7 @@ const DOCS = path.join(root, 'docs/performance.md')
 const SECTIONS = {
   speed,
   canvas,
+  frames,
   scale,
   stop,
   startup,

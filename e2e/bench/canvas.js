@@ -24,13 +24,18 @@ async function canvasShown(page) {
   await page.evaluate(() => new Promise((shown) => requestAnimationFrame(() => setTimeout(shown))))
 }
 
-async function moving(page) {
-  const pan = await page.evaluate(frameTimes)
-  const { x, y } = await page.locator('.react-flow__node[data-id="s41"]').boundingBox()
+async function dragging(page, id) {
+  const { x, y } = await page.locator(`.react-flow__node[data-id="${id}"]`).boundingBox()
   await page.mouse.move(x + 40, y + 20)
   await page.mouse.down()
-  const drag = await page.evaluate(frameTimes, { x: x + 40, y: y + 20 })
+  const times = await page.evaluate(frameTimes, { x: x + 40, y: y + 20 })
   await page.mouse.up()
+  return times
+}
+
+async function moving(page) {
+  const pan = await page.evaluate(frameTimes)
+  const drag = await dragging(page, 's41')
   return { pan: median(pan), slowPan: slow(pan), drag: median(drag), slowDrag: slow(drag) }
 }
 
@@ -106,10 +111,36 @@ async function pacedServer() {
   return `http://127.0.0.1:${server.address().port}/`
 }
 
-async function ours() {
-  const url = await pacedServer()
+function plainSteps(url) {
   const nodes = GRID.map((step) => ({ ...step, type: 'api_call', url }))
-  const place = await openedPlace({ nodes, edges: [...GRID_LINKS, { from: 's999', to: 's0', loop: 100 }] })
+  return { nodes, edges: [...GRID_LINKS, { from: 's999', to: 's0', loop: 100 }] }
+}
+
+/** The same steps in 100 groups of ten, four to a row. */
+function groupedSteps(url) {
+  const groups = Array.from({ length: 100 }, (_, index) => ({
+    id: `g${index}`,
+    type: 'group',
+    for_each: '[1]',
+    position: { x: (index % 4) * 2848, y: Math.floor(index / 4) * 220 },
+  }))
+  const members = GRID.map(({ id }, index) => ({
+    id,
+    type: 'api_call',
+    url,
+    parent: `g${Math.floor(index / 10)}`,
+    position: { x: 24 + (index % 10) * 280, y: 72 },
+  }))
+  const edges = [
+    ...GRID_LINKS.filter((_, index) => index % 10 < 9),
+    ...groups.map(({ id }, index) => ({ from: id, to: `g${(index + 1) % 100}`, ...(index === 99 && { loop: 100 }) })),
+  ]
+  return { nodes: [...groups, ...members], edges }
+}
+
+/** @param {(url: string) => object} workflowFor */
+async function ours(workflowFor) {
+  const place = await openedPlace(workflowFor(await pacedServer()))
   const web = { allow_private: true, allow_domains: ['127.0.0.1'] }
   fs.writeFileSync(path.join(place.home, 'settings.yaml'), JSON.stringify({ web }))
   return typical(3, async () => {
@@ -121,11 +152,20 @@ async function ours() {
       const before = await eventsSoFar(page, place.folder)
       const frames = await moving(page)
       await page.keyboard.press('ControlOrMeta+z')
+      const whole = workflowFor === groupedSteps ? await dragging(page, 'g4') : undefined
+      if (whole) await page.keyboard.press('ControlOrMeta+z')
       const keys = await typing(page)
       const after = await eventsSoFar(page, place.folder)
       await button(page, 'Stop').last().click()
       await button(page, 'Copy the receipt').waitFor()
-      return { launch, ...frames, ...keys, rate: (1000 * (after.events - before.events)) / (after.at - before.at) }
+      const group = whole && { dragGroup: median(whole), slowDragGroup: slow(whole) }
+      return {
+        launch,
+        ...frames,
+        ...group,
+        ...keys,
+        rate: (1000 * (after.events - before.events)) / (after.at - before.at),
+      }
     })
   })
 }
@@ -145,7 +185,7 @@ async function cardsForOneChange() {
 }
 
 export async function canvas() {
-  const [cards, bare, found] = [await cardsForOneChange(), await barePage(), await ours()]
+  const [cards, bare, found] = [await cardsForOneChange(), await barePage(), await ours(plainSteps)]
   const compared = (label, key) => [
     label,
     `${figure(bare[key])} ms`,
@@ -169,5 +209,27 @@ export async function canvas() {
       verdict(found.slowKey <= 50),
     ],
     ['Cards drawn for one change of status', '', String(cards), '1', verdict(cards === 1)],
+  ])
+}
+
+export async function frames() {
+  const [plain, grouped] = [await ours(plainSteps), await ours(groupedSteps)]
+  const compared = (label, key, plainKey = key) => [
+    label,
+    `${figure(plain[plainKey])} ms`,
+    `${figure(grouped[key])} ms`,
+    `within ${TIMES} times`,
+    verdict(grouped[key] <= plain[plainKey] * TIMES + 0.5),
+  ]
+  return table([
+    [`At ${figure(grouped.rate)} run events a second`, '1,000 steps', '100 groups of ten', 'Target', ''],
+    compared('Launch to the canvas', 'launch'),
+    compared('A frame while dragging a step, median', 'drag'),
+    compared('A frame while dragging a step, 95th percentile', 'slowDrag'),
+    compared('A frame while dragging a group, median', 'dragGroup', 'drag'),
+    compared('A frame while dragging a group, 95th percentile', 'slowDragGroup', 'slowDrag'),
+    compared('A frame while panning, median', 'pan'),
+    compared('A frame while panning, 95th percentile', 'slowPan'),
+    compared('A key, until it shows, 95th percentile', 'slowKey'),
   ])
 }

@@ -3,7 +3,7 @@ import path from 'node:path'
 import { STEP_TYPES } from '../../shared/steps/registry.ts'
 import { ROOT } from '../support/app.ts'
 import { axeFindings } from '../support/axe.ts'
-import { card } from '../support/canvas.ts'
+import { card, frame } from '../support/canvas.ts'
 import { expect, test } from '../support/model.ts'
 
 // Every view in both themes: axe goes over each, and its picture is left in test-results/ for a look.
@@ -98,6 +98,47 @@ test('the editor and a run', async ({ app, model }) => {
   await app.runPanel.getByRole('button', { name: 'Draft it' }).click()
   await inspect(app, 'runs-small')
   expect(await app.runPanel.evaluate((panel) => panel.scrollWidth - panel.clientWidth), 'overflow').toBe(0)
+})
+
+test('groups, before and after a run', async ({ app }) => {
+  app.writeFlow('teas', {
+    nodes: [
+      {
+        id: 'rows',
+        type: 'set',
+        title: 'Read the teas',
+        value: [{ tea: 'Sencha', n: 1 }, { tea: 'Assam' }, { tea: 'Oolong', n: 9 }],
+      },
+      { id: 'each', type: 'group', title: 'For each tea', for_each: 'incoming.data', keep_going: true, rate: '50/s' },
+      { id: 'count', parent: 'each', type: 'set', title: 'Count the stock', value: '{{ item.n * 2 }}' },
+      { id: 'low', parent: 'each', type: 'set', title: 'Running low', value: '{{ item.tea }}' },
+      { id: 'tell', type: 'group', title: 'Tell the team', folded: true },
+      { id: 'note', parent: 'tell', type: 'set', value: '{{ incoming.text }}' },
+    ],
+    edges: [
+      { from: 'rows', to: 'each' },
+      { from: 'count', to: 'low', when: 'output.data < 5' },
+      { from: 'each', to: 'tell' },
+    ],
+  })
+  const page = await app.open('teas')
+  await page.keyboard.press('ControlOrMeta+b')
+  await frame(page, 'each').getByText('For each tea').click()
+  await page.keyboard.press('Shift+F')
+  await inspect(app, 'group')
+  await app.run()
+  await expect(app.runStatus).toHaveText('Done')
+  await app.button('What is in For each tea').click()
+  await card(page, 'count').click()
+  await inspect(app, 'group-failed-item')
+  await app.inspector.getByRole('button', { name: 'Item 2 of 3' }).click()
+  await inspectOverlay(app, 'group-items')
+  await app.inspector.getByRole('button', { name: 'Next item' }).click()
+  await inspect(app, 'group-item-left-out')
+  await frame(page, 'each').getByText('For each tea').click()
+  await command(app, 'Add a step')
+  await page.keyboard.type('Ask a person\n')
+  await inspectOverlay(app, 'group-offer')
 })
 
 test('Studio, the chat and Settings', async ({ app, model }) => {

@@ -6,6 +6,10 @@ export function card(page: Page, id: string) {
   return page.locator(`.react-flow__node[data-id="${id}"] .card`)
 }
 
+export function frame(page: Page, id: string) {
+  return page.locator(`.react-flow__node[data-id="${id}"] .frame`)
+}
+
 export function link(page: Page, from: string, to: string) {
   return page.locator(`.react-flow__edge[data-id="${from}→${to}"] .link`)
 }

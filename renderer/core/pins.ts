@@ -60,8 +60,8 @@ useEditor.subscribe(({ file, document }, before) => {
 
 /** The step in the run that is shown, if it gave something there. */
 export function pinnable(id: string): StepRun | undefined {
-  const steps = useSelectedRun.getState().runLog?.run.root.steps
-  return steps?.find(({ node, phase }) => node.step.id === id && phase === 'done')
+  const stepRun = useSelectedRun.getState().marks.steps.get(id)?.stepRun
+  return stepRun?.phase === 'done' ? stepRun : undefined
 }
 
 export async function pin(id: string): Promise<void> {

@@ -1,14 +1,29 @@
 import { formatDuration } from '#shared/duration.ts'
 import { linkKeys } from '#shared/flow/canvas/model.ts'
+import { framesShown, tellingItem } from '#shared/run/groups.ts'
 import { standInOf, statusOf } from '#shared/run/queries.ts'
 import type { Run, RunNode, StepRun, StepStatus, Verdict } from '#shared/run/state.ts'
+import { isSame } from '#shared/value.ts'
 import { counted } from '#shared/wording.ts'
 import { shortMoment } from '../ui/time.ts'
 import { costText } from './cost.ts'
 
 // What a run puts on the canvas.
 
+/** Which item of a repeated group its members show. */
+export interface ItemMark {
+  index: number
+  /** How many there are, how many have begun and so can be chosen, and how many have failed. */
+  count: number
+  begun: number
+  failed: number
+  status: StepStatus
+  isLeftOut: boolean
+}
+
 export interface StepMark {
+  /** For a member of a group, that of the item which is shown. */
+  stepRun: StepRun
   status: StepStatus
   line: string
   /** It is done, but only because it keeps going when an item fails. */
@@ -18,9 +33,11 @@ export interface StepMark {
 export interface Marks {
   steps: ReadonlyMap<string, StepMark>
   links: ReadonlyMap<string, Verdict>
+  /** By the group's id. */
+  items: ReadonlyMap<string, ItemMark>
 }
 
-export const NO_MARKS: Marks = { steps: new Map(), links: new Map() }
+export const NO_MARKS: Marks = { steps: new Map(), links: new Map(), items: new Map() }
 
 function waitingLine(run: Run, stepRun: StepRun): string {
   const isInside = (runNode: RunNode | undefined): boolean =>
@@ -45,15 +62,18 @@ export function reuseLabel(stepRun: StepRun): string | undefined {
   return standIn && (standIn === 'pinned' ? 'Pinned' : 'Reused')
 }
 
-/** `3/8`, the items that failed or were reused, and the round of a loop. */
+/** `3/8`, the items that failed, were left out or were reused, and the round of a loop. */
 export function progressOf(stepRun: StepRun): string[] {
   const { list, visit, phase } = stepRun
   const failed = failedItems(stepRun)
   const reused = list && phase === 'done' && !standInOf(stepRun) ? list.items.filter(standInOf).length : 0
+  const leftOut = list && stepRun.node.members ? list.items.filter((item) => item.leftOut).length : 0
   const whole = list && (failed > 0 ? `${failed} of ${list.count} failed` : counted(list.count, 'item'))
   return [
     list && (phase === 'done' ? whole : `${list.settled}/${list.count}`),
     phase !== 'done' && failed > 0 && `${failed} failed`,
+    phase === 'done' && leftOut > 0 && `${leftOut.toLocaleString('en')} left out`,
+    stepRun.leftOut && (stepRun.leftOut === 'rejected' ? 'Rejected' : 'Left out'),
     reused > 0 && `${reused.toLocaleString('en')} reused`,
     visit > 0 && `round ${visit + 1}`,
   ].flatMap((part) => part || [])
@@ -63,6 +83,10 @@ function lineOf(run: Run, stepRun: StepRun, status: StepStatus): string {
   const { started = 0, ended = started } = stepRun
   const cost = stepRun.models ? [costText(stepRun)] : []
   if (status === 'failed') return reasonOf(stepRun)
+  // A frame has little room, and its items are what is asked of it.
+  if (stepRun.node.members && stepRun.list && status === 'running') return progressOf(stepRun).join(' · ')
+  if (stepRun.node.members && stepRun.list && status === 'done' && !standInOf(stepRun))
+    return [...progressOf(stepRun), formatDuration(ended - started), ...cost].join(' · ')
   if (status === 'done' && standInOf(stepRun)) return [reuseLabel(stepRun), ...progressOf(stepRun)].join(' · ')
   if (status === 'done' && failedItems(stepRun) > 0)
     return [...progressOf(stepRun), formatDuration(ended - started), ...cost].join(' · ')
@@ -78,23 +102,42 @@ function lineOf(run: Run, stepRun: StepRun, status: StepStatus): string {
   return { pending: '', skipped: 'Skipped', stopped: 'Stopped' }[status]
 }
 
-/** A mark that has not changed stays the same object, so that one step's change draws one card. */
-export function marksOf(run: Run, before: Marks): Marks {
-  const { steps, graph, verdicts, timesBack } = run.root
+function itemMarkOf(group: StepRun, chosen: number | undefined): ItemMark | undefined {
+  const { list, node } = group
+  const item = node.members && (chosen === undefined ? tellingItem(group) : list?.items[chosen])
+  if (!list || !item) return undefined
+  const failed = list.items.filter(({ phase }) => phase === 'failed').length
+  const [status, isLeftOut] = [statusOf(item), item.leftOut !== undefined]
+  return { index: item.order, count: list.count, begun: list.items.length, failed, status, isLeftOut }
+}
+
+/**
+ * The members of a repeated group are marked for one item: that of `chosenItems`, or else the one that says most. A mark
+ * that has not changed stays the same object, so that one step's change draws one card.
+ */
+export function marksOf(run: Run, before: Marks, chosenItems: ReadonlyMap<string, number>): Marks {
+  const frames = framesShown(run.root, chosenItems)
+  const steps = frames.flatMap((frame) => frame.steps)
+  const itemMarks = steps.flatMap((stepRun): [string, ItemMark][] => {
+    const { id } = stepRun.node.step
+    const [mark, old] = [itemMarkOf(stepRun, chosenItems.get(id)), before.items.get(id)]
+    return mark ? [[id, old && isSame({ ...old }, { ...mark }) ? old : mark]] : []
+  })
   const stepMarks = steps.map((stepRun): [string, StepMark] => {
     const { id } = stepRun.node.step
     const status = statusOf(stepRun)
     const [line, old] = [lineOf(run, stepRun, status), before.steps.get(id)]
     return [
       id,
-      old?.status === status && old.line === line
+      old?.stepRun === stepRun && old.status === status && old.line === line
         ? old
-        : { status, line, hasFailedItems: status === 'done' && failedItems(stepRun) > 0 },
+        : { stepRun, status, line, hasFailedItems: status === 'done' && failedItems(stepRun) > 0 },
     ]
   })
 
   const keyOf = linkKeys()
-  const linkMarks = graph.links.flatMap(({ index, link }): [string, Verdict][] => {
+  const links = frames.flatMap((frame) => frame.level.links.map((link) => ({ frame, ...link })))
+  const linkMarks = links.flatMap(({ frame: { verdicts, timesBack }, index, link }): [string, Verdict][] => {
     const { key } = keyOf(link.from, link.to)
     const times = timesBack[index]
     if (!times) return verdicts[index] ? [[key, verdicts[index]]] : []
@@ -103,5 +146,5 @@ export function marksOf(run: Run, before: Marks): Marks {
     const old = before.links.get(key)
     return [[key, old?.why === why ? old : { taken: true, why }]]
   })
-  return { steps: new Map(stepMarks), links: new Map(linkMarks) }
+  return { steps: new Map(stepMarks), links: new Map(linkMarks), items: new Map(itemMarks) }
 }

@@ -1,7 +1,10 @@
 import { create } from 'zustand'
 import type { RunUpdate } from '#shared/api/runs.ts'
+import type { GraphStep } from '#shared/flow/graph/graph.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import { type RunLog, readOn } from '#shared/run/log.ts'
+import { withAncestors, withGroupRuns, workflowFrameOf } from '#shared/run/queries.ts'
+import type { Run, StepRun } from '#shared/run/state.ts'
 import { call, coalesced, onChangeEvent } from './api.ts'
 import { type Marks, marksOf, NO_MARKS } from './run-marks.ts'
 
@@ -16,6 +19,8 @@ interface SelectedRun {
   marks: Marks
   /** The path of the row that was picked in the panel. */
   picked: string | undefined
+  /** For repeated groups, by their ids, the item that their members show. */
+  items: ReadonlyMap<string, number>
   /** Which side of a step the inspector shows. */
   inspects: 'settings' | 'run'
 }
@@ -28,6 +33,7 @@ const NONE: SelectedRun = {
   streams: {},
   marks: NO_MARKS,
   picked: undefined,
+  items: new Map(),
   inspects: 'settings',
 }
 
@@ -49,7 +55,7 @@ const catchUp = coalesced(async () => {
     runLog,
     length: runLog.length,
     streams,
-    marks: events.length > 0 ? marksOf(runLog.run, now.marks) : now.marks,
+    marks: events.length > 0 ? marksOf(runLog.run, now.marks, now.items) : now.marks,
   })
   if (hasMore) catchUp()
 })
@@ -79,7 +85,52 @@ export async function stopSelectedRun(): Promise<void> {
   if (id) await call('runs.stop', { run: id })
 }
 
-/** The step of the workflow itself that a path lies in: it may name an item, a round, or a step of a called workflow. */
-export function stepIdOf(path: string): string {
-  return path.split(/[@[#/]/, 1)[0] ?? ''
+/** The step, item or round at a path. One that the run has not reached is known only to its frame. */
+export function stepRunAt({ nodes, root }: Run, path: string | undefined): StepRun | undefined {
+  if (path === undefined) return undefined
+  const [known, holder] = [nodes.get(path), nodes.get(path.replace(/(#[^/]*)?\/[^/]*$/, ''))]
+  if (known) return known.kind === 'step' ? known : undefined
+  const frames = holder?.kind === 'step' ? (holder.calls ?? []) : [root]
+  return frames.flatMap(({ steps }) => steps).find((stepRun) => stepRun.path === path)
+}
+
+/** The step or item itself, or else the one of the run's own workflow that has called the workflow that it lies in. */
+export function ownStepOf(stepRun: StepRun): StepRun {
+  const own = withAncestors(stepRun).find((above) => above.kind === 'step' && !workflowFrameOf(above.frame).parent)
+  return own?.kind === 'step' ? own : stepRun
+}
+
+/** Picks a step, an item or a round. The groups around it then show the items that it lies in. */
+export function pickStepRun(stepRun: StepRun): void {
+  const { runLog, marks, items: before } = useSelectedRun.getState()
+  const own = ownStepOf(stepRun)
+  const items = new Map(before)
+  for (const { node, index } of withGroupRuns(own).reverse()) {
+    if (index === undefined || !node.members || items.get(node.step.id) === index) continue
+    items.set(node.step.id, index)
+    // Another item has other lists inside it.
+    for (const inner of node.members.steps) forget(items, inner)
+  }
+  if (runLog) useSelectedRun.setState({ picked: stepRun.path, items, marks: marksOf(runLog.run, marks, items) })
+}
+
+function forget(items: Map<string, number>, { step, members }: GraphStep): void {
+  items.delete(step.id)
+  for (const inner of members?.steps ?? []) forget(items, inner)
+}
+
+export function pickPath(path: string | undefined): StepRun | undefined {
+  const run = useSelectedRun.getState().runLog?.run
+  const stepRun = run && stepRunAt(run, path)
+  if (stepRun) pickStepRun(stepRun)
+  else useSelectedRun.setState({ picked: undefined })
+  return stepRun
+}
+
+/** Goes to another view of the same run, which then shows the same items. */
+export async function keepingPick(go: () => Promise<void>): Promise<void> {
+  const { id, picked, items } = useSelectedRun.getState()
+  await go()
+  const { id: now, runLog, marks } = useSelectedRun.getState()
+  if (now === id) useSelectedRun.setState({ picked, items, marks: runLog ? marksOf(runLog.run, marks, items) : marks })
 }

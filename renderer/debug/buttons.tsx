@@ -7,6 +7,7 @@ import {
   Pin,
   PinOff,
   Play,
+  Repeat1,
   StepForward,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -24,6 +25,7 @@ import { endedRun, rerunFromStep } from './rerun.tsx'
 export const STEP_ICONS = {
   'step.run': Play,
   'step.runUpTo': ArrowRightToLine,
+  'step.tryOne': Repeat1,
   'step.goOn': StepForward,
   'step.pin': Pin,
   'step.unpin': PinOff,

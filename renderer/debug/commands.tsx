@@ -1,8 +1,8 @@
 import { present } from '#shared/errors.ts'
-import type { CanvasStep } from '#shared/flow/canvas/model.ts'
+import { type CanvasStep, withGroupsAround } from '#shared/flow/canvas/model.ts'
 import type { RunStart } from '#shared/run/events.ts'
 import type { Command } from '../core/commands.ts'
-import { soleStep } from '../core/editor-model.ts'
+import { currentModel, soleStep } from '../core/editor-model.ts'
 import { useEditor } from '../core/editor-store.ts'
 import { commitField } from '../core/focused-field.ts'
 import { useLocation } from '../core/location.ts'
@@ -18,6 +18,8 @@ import { showTests } from './TestsDialog.tsx'
 const showsEndedRun = (): boolean => (inEditor() || useLocation.getState().view === 'runs') && endedRun() !== undefined
 const shownStart = (): RunStart => present(useSelectedRun.getState().runLog).run.start
 const isPinned = ({ id }: CanvasStep): boolean => usePins.getState().placed.has(id)
+const isRepeated = ({ key }: CanvasStep): boolean =>
+  withGroupsAround(currentModel(), key).some((each) => currentModel().byKey.get(each)?.entry.for_each)
 
 function ofStep(
   run: (step: CanvasStep) => unknown,
@@ -53,6 +55,11 @@ export const DEBUG_COMMANDS: Record<string, Command> = {
     ...ofStep((step) => runPart(step, 'step')),
   },
   'step.runUpTo': { menu: 'Run', label: 'Run up to this step', ...ofStep((step) => runPart(step, 'up-to')) },
+  'step.tryOne': {
+    menu: 'Run',
+    label: 'Try with one item',
+    ...ofStep((step) => runPart(step, 'up-to', true), isRepeated),
+  },
   'step.goOn': { menu: 'Run', label: 'Go on from this step', ...ofStep(rerun, showsEndedRun) },
   'step.pin': {
     menu: 'Run',

@@ -1,13 +1,15 @@
 import type { ReactNode } from 'react'
 import type { InputOf } from '#shared/api.ts'
 import { doneInText, effectsText, type Forecast, reusedText, underWayText, warningsOf } from '#shared/debug/forecast.ts'
+import { titleOf } from '#shared/flow/file/workflow.ts'
 import { hasEnded } from '#shared/run/events.ts'
+import { stepOf, withGroupRuns } from '#shared/run/queries.ts'
 import type { StepRun } from '#shared/run/state.ts'
 import { listed } from '#shared/wording.ts'
 import { call } from '../core/api.ts'
 import { useLocation } from '../core/location.ts'
-import { stepIdOf, useSelectedRun } from '../core/selected-run.ts'
-import { askToRun } from '../runs/RunDialog.tsx'
+import { ownStepOf, useSelectedRun } from '../core/selected-run.ts'
+import { askToRun, partHeading } from '../runs/RunDialog.tsx'
 import { readyToRun, saveFirst, showNewRun } from '../runs/start-run.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
@@ -99,20 +101,26 @@ export async function rerun(from?: { id: string; title: string; item?: number })
 
 /** What is inside a called workflow or a later round is gone on from at the step that holds it. */
 export function rerunFromStep(stepRun: StepRun): Promise<void> {
-  const id = stepIdOf(stepRun.path)
-  const isOwnItem = stepRun.path === `${id}[${stepRun.index}]`
-  const title = (stepRun.frame.parent ? undefined : stepRun.node.step.title) ?? id
-  return rerun({ id, title, item: isOwnItem ? stepRun.index : undefined })
+  const own = ownStepOf(stepRun)
+  // In a repeated group, the item is the group's.
+  const outermost = withGroupRuns(own).findLast(({ index }) => index !== undefined)
+  const isOwnItem = (own === stepRun || own.frame.group) && outermost && stepOf(outermost).visit === 0
+  return rerun({ id: own.node.step.id, title: titleOf(own.node.step), item: isOwnItem ? outermost.index : undefined })
 }
 
 /** On the data of the run that is shown, or else of the last. With no run yet, it asks for an input. */
-export async function runPart({ id, title }: { id: string; title: string }, reach: 'step' | 'up-to'): Promise<void> {
+export async function runPart(
+  { id, title }: { id: string; title: string },
+  reach: 'step' | 'up-to',
+  oneItem?: true,
+): Promise<void> {
   const file = await readyToRun()
   if (!file) return
   const last = async (): Promise<string | undefined> =>
     (await call('runs.list', { ...file, limit: RUNS_LOOKED_AT })).find(({ status }) => hasEnded(status))?.run
   const run = endedRun() ?? (await last())
-  if (!run) return askToRun({ id, title })
+  if (!run) return askToRun({ id, title, oneItem })
   await saveFirst(file.name)
-  await propose(reach === 'step' ? `Run ${title}` : `Run up to ${title}`, { run, from: id, reach })
+  const heading = reach === 'step' ? `Run ${title}` : partHeading({ id, title, oneItem })
+  await propose(heading, { run, from: id, reach, oneItem })
 }

@@ -22,8 +22,12 @@ interface Typed {
 /** What was typed last time, for each workflow. */
 const lastTyped = new Map<string, Typed>()
 
-/** The step that the run is to go no further than. */
-type Until = { id: string; title: string }
+/** The step that the run is to go no further than, and whether only its first item is to run. */
+type Until = { id: string; title: string; oneItem?: true }
+
+export function partHeading({ title, oneItem }: Until): string {
+  return oneItem ? `Try ${title} with one item` : `Run up to ${title}`
+}
 
 /** A pin that was forgotten would pass an earlier input's data off as this one's. */
 function PinsInUse(): ReactNode {
@@ -59,18 +63,19 @@ function RunDialog({ file, fields, until, onClose }: RunDialogProps): ReactNode 
     setFaults(found)
     if (found.size > 0) return false
     await saveFirst(file.name)
-    const started = await call('runs.start', { ...file, input: typed.input, inputs, until: until?.id })
+    const started = await call('runs.start', {
+      ...file,
+      input: typed.input,
+      inputs,
+      until: until?.id,
+      oneItem: until?.oneItem,
+    })
     if (useEditor.getState().file === file) showNewRun(started)
     return true
   }
 
   return (
-    <FormDialog
-      title={until ? `Run up to ${until.title}` : `Run /${file.name}`}
-      action="Run"
-      onSubmit={run}
-      onClose={onClose}
-    >
+    <FormDialog title={until ? partHeading(until) : `Run /${file.name}`} action="Run" onSubmit={run} onClose={onClose}>
       {fields.map((field) => (
         <InputControl
           key={field.name}

@@ -5,17 +5,18 @@ import { formatDuration } from '#shared/duration.ts'
 import { fromStored } from '#shared/errors.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import { failedStepOf } from '#shared/run/failures.ts'
+import { runsOf } from '#shared/run/groups.ts'
 import type { LogEntry } from '#shared/run/log.ts'
 import { isOver, nextWake, openTasks } from '#shared/run/queries.ts'
 import { originText } from '#shared/run/receipt-text.ts'
-import type { Run } from '#shared/run/state.ts'
+import type { Run, StepRun } from '#shared/run/state.ts'
 import { counted, excerpt } from '#shared/wording.ts'
 import { call } from '../core/api.ts'
 import { commandProps } from '../core/commands.ts'
 import { costText } from '../core/cost.ts'
 import { showView } from '../core/navigation.ts'
 import { failedItems } from '../core/run-marks.ts'
-import { stopSelectedRun, useRunLog } from '../core/selected-run.ts'
+import { ownStepOf, stepRunAt, stopSelectedRun, useRunLog } from '../core/selected-run.ts'
 import { answerInDialog } from '../tasks/TaskDialog.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Menu, MenuItem } from '../ui/Menu.tsx'
@@ -42,7 +43,9 @@ function Headline({ run, saysOrigin }: { run: Run; saysOrigin: boolean }): React
   const { status, root, start } = run
   const now = useNow(status === 'running')
   const wakeAt = status === 'waiting' ? nextWake(run, ({ task }) => !task) : undefined
-  const failed = root.steps.reduce((sum, stepRun) => sum + failedItems(stepRun), 0)
+  const failed = root.graph.steps
+    .flatMap((node) => (node.step.keep_going ? runsOf(root, node) : []))
+    .reduce((sum, stepRun) => sum + failedItems(stepRun), 0)
   const figures = [
     status === 'waiting'
       ? openTasks(run).length > 0
@@ -52,7 +55,7 @@ function Headline({ run, saysOrigin }: { run: Run; saysOrigin: boolean }): React
     <Cost key="cost" usage={root.usage} models={() => unpricedIn(run)}>
       {costText(root)}
     </Cost>,
-    start.until !== undefined && `up to ${start.until}`,
+    start.until !== undefined && `${start.oneItem ? 'one item, ' : ''}up to ${start.until}`,
     saysOrigin && `from ${originText({ origin: start.origin, worker: start.worker?.name, late: start.worker?.late })}`,
   ]
   return (
@@ -122,6 +125,13 @@ function Warnings({ warnings, onShowAll }: { warnings: readonly LogEntry[]; onSh
   )
 }
 
+/** In a group it is the member that failed, with the item that it failed for. */
+function culpritOf(run: Run): StepRun | undefined {
+  const step = failedStepOf(run.root)
+  const inner = step?.node.members && stepRunAt(run, step.failure?.step)
+  return inner ? ownStepOf(inner) : step
+}
+
 interface RunPanelProps {
   /** Left out where the panel has a view to itself, and neither folds nor closes. */
   isFolded?: boolean
@@ -138,7 +148,7 @@ export function RunPanel({ isFolded, onClose, onPick, Actions }: RunPanelProps):
   const { run, log, warnings } = runLog
   const error = run.root.phase === 'ended' && run.root.outcome?.error
   const canGoOn = run.status === 'failed' && !run.start.history
-  const culprit = error ? failedStepOf(run.root) : undefined
+  const culprit = error ? culpritOf(run) : undefined
 
   return (
     <Tabs.Root

@@ -8,7 +8,7 @@ import { useCall } from '../core/api.ts'
 import { useWorkspace } from '../core/location.ts'
 import { goTo, showView } from '../core/navigation.ts'
 import { openChatOfRun } from '../core/open-chat.ts'
-import { showRun, useRunLog, useSelectedRun } from '../core/selected-run.ts'
+import { keepingPick, pickPath, showRun, stepRunAt, useRunLog, useSelectedRun } from '../core/selected-run.ts'
 import { showInStudio } from '../core/studio-section.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Empty } from '../ui/Notice.tsx'
@@ -19,10 +19,6 @@ import { RunList, useRunPages } from './RunList.tsx'
 import { RunPanel } from './RunPanel.tsx'
 import { SpendChart } from './SpendChart.tsx'
 import { StepDetail } from './StepDetail.tsx'
-
-function pick(picked: string | undefined): void {
-  useSelectedRun.setState({ picked })
-}
 
 async function showInChat(run: string): Promise<void> {
   if (await openChatOfRun(run)) showView('chat')
@@ -41,7 +37,7 @@ function Receipt({ nameNow, RunActions, StepActions }: RunsViewProps & { nameNow
   if (!run) return null
   const { workspace, run: id, at, origin, worker, workflow: nameThen } = run.start
   const workflow = nameNow ?? nameThen
-  const work = run.nodes.get(picked ?? '') ?? run.root.steps.find(({ path }) => path === picked)
+  const work = stepRunAt(run, picked)
   return (
     <>
       <div className="bar">
@@ -56,16 +52,19 @@ function Receipt({ nameNow, RunActions, StepActions }: RunsViewProps & { nameNow
           </Button>
         )}
         {workflow !== AGENT_TURN && (
-          <Button icon={Workflow} onClick={() => goTo({ view: 'run', workspace, workflow, run: id })}>
+          <Button
+            icon={Workflow}
+            onClick={() => keepingPick(() => goTo({ view: 'run', workspace, workflow, run: id }))}
+          >
             Show on the canvas
           </Button>
         )}
       </div>
       <div className="receipt">
-        <RunPanel onPick={pick} Actions={RunActions} />
-        {work?.kind === 'step' && (
+        <RunPanel onPick={pickPath} Actions={RunActions} />
+        {work && (
           <aside aria-label="The picked step">
-            <IconButton icon={X} label="Close the step" onClick={() => pick(undefined)} />
+            <IconButton icon={X} label="Close the step" onClick={() => pickPath(undefined)} />
             <StepDetail run={run} stepRun={work} actions={<StepActions stepRun={work} />} />
           </aside>
         )}

@@ -3,7 +3,8 @@ import type { ReactNode } from 'react'
 import type { ShownValue } from '#shared/api.ts'
 import { titleOf } from '#shared/flow/file/workflow.ts'
 import { hasEnded } from '#shared/run/events.ts'
-import { standInOf, statusOf } from '#shared/run/queries.ts'
+import { WHY_LEFT_OUT } from '#shared/run/groups.ts'
+import { standInOf, statusOf, withGroupRuns } from '#shared/run/queries.ts'
 import type { Run, StepRun } from '#shared/run/state.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
 import { counted } from '#shared/wording.ts'
@@ -108,6 +109,10 @@ export function StepDetail({ run, stepRun, actions }: StepDetailProps): ReactNod
   const status = statusOf(stepRun)
   const failed = failedItems(stepRun)
   const place = [
+    ...withGroupRuns(stepRun)
+      .slice(1)
+      .reverse()
+      .flatMap((group) => (group.index === undefined ? [] : `Item ${group.index + 1}`)),
     titleOf(stepRun.node.step),
     ...(stepRun.index !== undefined || stepRun.visit > 0 ? [labelOf({ stepRun, isRound: true })] : []),
   ]
@@ -120,6 +125,7 @@ export function StepDetail({ run, stepRun, actions }: StepDetailProps): ReactNod
       </div>
       {stepRun.failure && <Failure failure={stepRun.failure} />}
       <Provenance run={run} stepRun={stepRun} />
+      {stepRun.leftOut && <p className="muted">Left out, since {WHY_LEFT_OUT[stepRun.leftOut]}.</p>}
       {actions}
       {failed > 0 && (
         <Notice tone="warning">

@@ -4,7 +4,8 @@ import { create } from 'zustand'
 import { formatDuration } from '#shared/duration.ts'
 import type { RunLog } from '#shared/run/log.ts'
 import { statusOf } from '#shared/run/queries.ts'
-import type { RunNode } from '#shared/run/state.ts'
+import type { RunNode, StepRun } from '#shared/run/state.ts'
+import { useCall } from '../core/api.ts'
 import { costText } from '../core/cost.ts'
 import { failedItems, progressOf, reuseLabel } from '../core/run-marks.ts'
 import { useSelectedRun } from '../core/selected-run.ts'
@@ -75,6 +76,11 @@ function Figures({ runNode, isLive, timed }: FiguresProps): ReactNode {
   )
 }
 
+function ItemWords({ run, item }: { run: string; item: StepRun }): ReactNode {
+  const { data } = useCall('runs.items', { run, path: item.parent.path, index: item.order })
+  return <span className="one-line">{data?.[0]}</span>
+}
+
 export function StepsTab({ runLog, onPick }: { runLog: RunLog; onPick(path: string): void }): ReactNode {
   const { run } = runLog
   const { look } = useLook()
@@ -104,6 +110,7 @@ export function StepsTab({ runLog, onPick }: { runLog: RunLog; onPick(path: stri
           <span className="row" style={{ paddingLeft: depth * 20 }}>
             <StatusGlyph status={status} />
             <span className="one-line step-name">{label}</span>
+            {stepRun.index !== undefined && <ItemWords run={run.start.run} item={stepRun} />}
             <span className={failedItems(stepRun) > 0 ? 'one-line is-error' : 'one-line muted'}>{note}</span>
           </span>
           <Figures timed={timed} runNode={stepRun} isLive={status === 'running'} />

@@ -74,6 +74,8 @@ export const RUN_CALLS = {
   /** `RunNews` as JSON text, which reaches the page much faster than thousands of objects do. */
   'runs.follow': gives<string>()({ run, after: z.int().nonnegative() }),
   'runs.step': gives<StepDetail>()({ run, path: text }),
+  /** A few words for each item of a repeated step, or for the one at `index`. */
+  'runs.items': gives<string[]>()({ run, path: text, index: z.int().nonnegative().optional() }),
   'tasks.count': gives<number>()({}),
   'tasks.list': gives<TaskSummary[]>()({}),
   'tasks.get': gives<OpenTask | null>()({ id: text }),

@@ -12,7 +12,7 @@ import { importCalls } from '../imports/calls.ts'
 import { providerCalls } from '../models/calls.ts'
 import { historyCalls } from '../runs/history.ts'
 import { detailAt } from '../runs/step-values.ts'
-import { previewTask } from '../runs/value-previews.ts'
+import { previewItems, previewTask } from '../runs/value-previews.ts'
 import type { Service } from '../service.ts'
 import { triggerCalls } from '../triggers/calls.ts'
 import { editingCalls } from '../workflows/calls.ts'
@@ -71,6 +71,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     'runs.underWay': ({ workspace, name }) => runs.underWay(workspace, name),
     'runs.follow': ({ run, after }) => JSON.stringify(runs.follow(run, after)),
     'runs.step': ({ run, path }) => detailAt(runs.read(run).run, path),
+    'runs.items': ({ run, path, index }) => previewItems(runs.read(run).run, path, index),
 
     'tasks.count': () => tasks.count(),
     'tasks.list': () => tasks.summaries(),

@@ -1,12 +1,14 @@
 import type { ShownValue } from '#shared/api.ts'
 import type { OpenTask } from '#shared/run/receipt.ts'
-import { isObject, type Json, mapValues, type Value } from '#shared/value.ts'
-import { clipped, counted } from '#shared/wording.ts'
+import type { Run } from '#shared/run/state.ts'
+import { isObject, type Json, mapValues, toText, type Value } from '#shared/value.ts'
+import { clipped, counted, excerpt } from '#shared/wording.ts'
 
 // Values cut to what a pane can show. Copying gives the whole.
 
 const LONGEST_TEXT = 100_000
 const LONGEST_INNER_TEXT = 2000
+const LONGEST_ITEM = 80
 const MOST_ENTRIES = 1000
 const MOST_VALUES = 20_000
 
@@ -30,6 +32,17 @@ export function previewData(data: Json): Json {
 
 export function previewValue({ text, data }: Value): ShownValue {
   return { text: clipped(text, LONGEST_TEXT), length: text.length, data: previewData(data) }
+}
+
+/** A record is told by its values, as a row of a table is. */
+export function previewItems({ nodes }: Run, path: string, index?: number): string[] {
+  const step = nodes.get(path)
+  const items = (step?.kind === 'step' && step.list?.values) || []
+  return (index === undefined ? items : items.slice(index, index + 1)).map((item) => {
+    const values = isObject(item) ? Object.values(item) : [item]
+    const plain = values.filter((value) => typeof value !== 'object' && value !== '')
+    return excerpt((plain.length > 0 ? plain : [item]).map(toText).join(' · '), LONGEST_ITEM)
+  })
 }
 
 export function previewTask(task: OpenTask | undefined): OpenTask | null {

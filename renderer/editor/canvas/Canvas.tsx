@@ -125,7 +125,7 @@ export function Canvas(): ReactNode {
   const canEdit = useEditor(isEditable)
   const isFar = useViewportStore(({ transform }) => transform[2] < FAR_ZOOM)
   const [drag, setDrag] = useState(NO_DRAG)
-  const { places, guides } = drag
+  const { places, guides, crossing } = drag
   const held = useRef<string>(undefined)
   const [opensFitted] = useState(model.steps.length + model.notes.length > 0)
   const [fit] = useState(() =>
@@ -138,7 +138,10 @@ export function Canvas(): ReactNode {
   const plan = useMemo(() => planOf(model, layout, drawn.current.plan), [model, layout])
   const steps = useMemo(() => nodesOf(model, sources, plan, drag, drawn.current.steps), [model, sources, plan, drag])
   const nodes = useMemo(() => [...steps, ...notesOf(model, sources, places)], [steps, model, sources, places])
-  const edges = useMemo(() => edgesOf(model, sources, plan, drawn.current.edges), [model, sources, plan])
+  const edges = useMemo(
+    () => edgesOf(model, sources, plan, crossing, drawn.current.edges),
+    [model, sources, plan, crossing],
+  )
   drawn.current = { plan, steps, edges }
 
   useEffect(() => (element.current ? attachViewport(flow, element.current) : undefined), [flow])

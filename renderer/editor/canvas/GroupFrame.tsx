@@ -1,20 +1,25 @@
 import { Handle, type NodeProps, Position } from '@xyflow/react'
-import { Plus } from 'lucide-react'
+import { Plus, Repeat1 } from 'lucide-react'
 import { type MouseEvent, memo, type ReactNode } from 'react'
 import { type CanvasStep, textOf } from '#shared/flow/canvas/model.ts'
+import { INCOMING_LIST } from '#shared/flow/edit/grouping.ts'
 import { isSwitchedOff } from '#shared/flow/edit/switching.ts'
-import { isEditable, useEditor } from '../../core/editor-store.ts'
+import { commandProps } from '../../core/commands.ts'
+import { isEditable, select, useEditor } from '../../core/editor-store.ts'
 import { useSelectedRun } from '../../core/selected-run.ts'
 import { StatusGlyph } from '../../ui/StatusGlyph.tsx'
 import { StepTile } from '../../ui/StepTile.tsx'
 import { useDropTarget } from './arranging.ts'
 import type { StepNode } from './elements.ts'
 import { quickAdd } from './finders.tsx'
+import { ItemPicker } from './ItemPicker.tsx'
 import { Badges, FoldButton } from './StepCard.tsx'
 import './frame.css'
 
 function summaryOf({ entry: { for_each, rate } }: CanvasStep): string {
-  return for_each ? [textOf(for_each), textOf(rate)].filter(Boolean).join(' · ') : 'Once'
+  // The link into the frame says where the usual list comes from.
+  const list = for_each === INCOMING_LIST ? '' : textOf(for_each)
+  return for_each ? [list, textOf(rate)].filter(Boolean).join(' · ') : 'Once'
 }
 
 function FirstMember({ group }: { group: string }): ReactNode {
@@ -26,6 +31,19 @@ function FirstMember({ group }: { group: string }): ReactNode {
     <button type="button" tabIndex={-1} className="frame-empty nodrag" disabled={!useEditor(isEditable)} onClick={add}>
       <Plus />
       Add a step, or drag one in
+    </button>
+  )
+}
+
+function TryButton({ group }: { group: string }): ReactNode {
+  const { label, onClick } = commandProps('step.tryOne')
+  function run(): void {
+    select({ steps: [group] })
+    onClick()
+  }
+  return (
+    <button type="button" tabIndex={-1} className="frame-button nodrag" aria-label={label} title={label} onClick={run}>
+      <Repeat1 />
     </button>
   )
 }
@@ -55,9 +73,11 @@ const Face = memo(function Face({ step, severity, members, frame }: StepNode['da
           </span>
         )}
         {mark && mark.status !== 'pending' && <StatusGlyph status={mark.status} />}
+        {step.entry.for_each && members > 0 && <TryButton group={step.key} />}
         <FoldButton step={step} />
       </div>
       {members === 0 && <FirstMember group={step.key} />}
+      <ItemPicker group={step.key} isOnFrame />
       <Badges step={step} severity={severity} />
       <Handle type="target" position={Position.Left} style={handle} />
       <Handle type="source" position={Position.Right} style={handle} />

@@ -83,7 +83,8 @@ export function dragOf(
   for (const key of all) places.set(key, plus(present(scene.boxes.get(key)), by))
 
   const group = frameFor(model, scene, lead, shifted(box, pull), all)
-  const crossing = group === lead.parent ? [] : steps.flatMap(({ key, parent }) => (parent === group ? [] : key))
+  const crossing =
+    group === lead.parent ? NO_DRAG.crossing : steps.flatMap(({ key, parent }) => (parent === group ? [] : key))
   if (group === undefined) return { places, guides, crossing }
   const frame = present(scene.boxes.get(group))
   const stretched = boundsOf([frame, frameAround([shifted(box, pull)])])

@@ -12,6 +12,7 @@ import { duplicateSelection } from './clipboard.ts'
 import { findGroup, findLinkEnd, findStep, quickAdd } from './finders.tsx'
 import { focusSettings } from './focus-inspector.ts'
 import { canChangeGroup, repeatSelection, selectedGroups, toggleFold, ungroupSelection } from './grouping.ts'
+import { groupInFocus, stepThroughItems } from './items.tsx'
 import { writeInNote } from './NoteCard.tsx'
 import { deleteSelection, selectAll, switchSelection } from './operations.ts'
 import { canvasHasFocus, canvasItselfHasFocus, fitView, focusCanvas, pointerOnCanvas, zoomBy } from './viewport.ts'
@@ -80,6 +81,18 @@ export const CANVAS_COMMANDS: Record<string, Command> = {
     'M',
     () => canEdit() && canChangeGroup(),
     () => findGroup(selectedIn().steps),
+  ),
+  'canvas.previousItem': command(
+    'Show the previous item',
+    '[',
+    () => onCanvas() && groupInFocus() !== undefined,
+    () => stepThroughItems(present(groupInFocus()), -1),
+  ),
+  'canvas.nextItem': command(
+    'Show the next item',
+    ']',
+    () => onCanvas() && groupInFocus() !== undefined,
+    () => stepThroughItems(present(groupInFocus()), 1),
   ),
   'canvas.cut': clipboardCommand('cut', 'Cut', 'Mod+X', () => canEdit() && hasCards()),
   'canvas.copy': clipboardCommand('copy', 'Copy', 'Mod+C', () => onCanvas() && hasCards()),

@@ -122,8 +122,8 @@ function railsOf(frame: Box, firsts: Box[], lasts: Box[]): string {
 
 /** React Flow lifts what is selected by this much, and a frame must stay under its members. */
 const LIFT = 1000
-/** Its inside is canvas: only the heading and the handles take the pointer. */
-const FRAME_STYLE = { pointerEvents: 'none' } as const
+/** React Flow would set this inline, over what `frame.css` says. */
+const FRAME_STYLE = { pointerEvents: undefined }
 
 export function nodesOf(
   model: Model,
@@ -201,10 +201,14 @@ export function edgesOf(
   model: Model,
   { selection, problems }: Sources,
   { boxes, courses }: Plan,
+  crossing: readonly string[],
   before: readonly LinkEdge[],
 ): LinkEdge[] {
   const [selected, faulty] = [new Set(selection.links), severities(problems, 'edges')]
-  const shown = model.links.filter(({ from, to }) => boxes.has(from) && boxes.has(to))
+  // The links of steps that are being dragged over a border are about to be led anew.
+  const shown = model.links.filter(
+    ({ from, to }) => boxes.has(from) && boxes.has(to) && crossing.includes(from) === crossing.includes(to),
+  )
   return shown.map((link, place) => {
     const [severity, isSelected, course, old] = [
       faulty.get(link.index),

@@ -44,7 +44,7 @@ function CanvasFinder({ label, entries, near, onClose }: Search & { onClose(): v
   )
 }
 
-function search(wanted: Search): void {
+export function search(wanted: Search): void {
   openDialog((close) => <CanvasFinder {...wanted} onClose={close} />)
 }
 

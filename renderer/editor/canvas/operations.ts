@@ -8,7 +8,7 @@ import { listed } from '#shared/wording.ts'
 import { currentData, currentModel, currentScene, selectedIn } from '../../core/editor-model.ts'
 import { edit, select } from '../../core/editor-store.ts'
 import { usePreferences } from '../../core/preferences.ts'
-import { stepIdOf, useSelectedRun } from '../../core/selected-run.ts'
+import { ownStepOf, pickPath, useSelectedRun } from '../../core/selected-run.ts'
 import { toast, toastError } from '../../ui/toasts.tsx'
 import { relink } from './relink.ts'
 import { bringIntoView, focusCanvas } from './viewport.ts'
@@ -80,9 +80,11 @@ export function goToStep(key: string): void {
 
 /** From a row of the run panel, which may be an item, a round, or a step of a called workflow. */
 export function selectStepOfRun(path: string): void {
-  const id = stepIdOf(path)
+  const stepRun = pickPath(path)
+  if (!stepRun) return
+  const { id } = ownStepOf(stepRun).node.step
   select({ steps: [id] })
-  useSelectedRun.setState({ picked: path, inspects: 'run' })
+  useSelectedRun.setState({ inspects: 'run' })
   usePreferences.setState({ isInspectorOpen: true })
   bringIntoView(id)
 }

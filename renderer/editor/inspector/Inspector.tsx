@@ -1,16 +1,18 @@
 import { ChevronsRight, Trash2 } from 'lucide-react'
 import type { KeyboardEvent, ReactNode } from 'react'
 import { useShallow } from 'zustand/shallow'
+import { withGroups } from '#shared/flow/graph/graph.ts'
 import { commandProps } from '../../core/commands.ts'
 import { modelIn, selectedIn } from '../../core/editor-model.ts'
 import { isEditable, useEditor } from '../../core/editor-store.ts'
-import { stepIdOf, useRunLog, useSelectedRun } from '../../core/selected-run.ts'
+import { ownStepOf, stepRunAt, useRunLog, useSelectedRun } from '../../core/selected-run.ts'
 import { StepMenu, StepRunButtons } from '../../debug/buttons.tsx'
 import { PinnedOutput } from '../../debug/PinNotices.tsx'
 import { StepDetail } from '../../runs/StepDetail.tsx'
 import { IconButton } from '../../ui/Button.tsx'
 import { Segments } from '../../ui/choices.tsx'
 import { StepTile } from '../../ui/StepTile.tsx'
+import { ItemPicker } from '../canvas/ItemPicker.tsx'
 import { focusCanvas } from '../canvas/viewport.ts'
 import { LinkSettings } from './LinkSettings.tsx'
 import { NoteSettings, SeveralSettings } from './SelectionSettings.tsx'
@@ -27,13 +29,17 @@ const SIDES = [
 function StepInRun({ id }: { id: string }): ReactNode {
   const run = useRunLog()?.run
   const picked = useSelectedRun((shown) => shown.picked)
-  const inside = picked && stepIdOf(picked) === id ? run?.nodes.get(picked) : undefined
-  const work = inside ?? run?.root.steps.find(({ node }) => node.step.id === id)
+  const shown = useSelectedRun(({ marks }) => marks.steps.get(id)?.stepRun)
+  const inside = run && stepRunAt(run, picked)
+  const work = inside && ownStepOf(inside).node.step.id === id ? inside : shown
+  if (!run || !work) return null
+  const groups = withGroups(ownStepOf(work).node).filter(({ members }) => members)
   return (
-    <div className="section">
-      {run && work?.kind === 'step' && (
-        <StepDetail run={run} stepRun={work} actions={<StepRunButtons stepRun={work} />} />
-      )}
+    <div className="stack section">
+      {groups.reverse().map(({ step }) => (
+        <ItemPicker key={step.id} group={step.id} />
+      ))}
+      <StepDetail run={run} stepRun={work} actions={<StepRunButtons stepRun={work} />} />
     </div>
   )
 }

@@ -76,7 +76,7 @@ export function StepSettings({ step }: { step: CanvasStep }): ReactNode {
       {step.isGroup && (
         <section className="stack section">
           <Controls settings={own} path={path} />
-          <GroupActions />
+          <GroupActions isRepeated={step.entry.for_each !== undefined} />
         </section>
       )}
       <StepRoutes step={step} />

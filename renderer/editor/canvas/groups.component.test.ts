@@ -1,0 +1,132 @@
+import { parse } from 'yaml'
+import { expect, test } from '../../testing/app.ts'
+
+const CHAIN = `# Kept by hand
+nodes:
+  - {id: rows, type: set, value: [1, 2], position: {x: 0, y: 0}}
+  - {id: twice, type: set, value: "{{ item * 2 }}", position: {x: 280, y: 0}} # each
+  - {id: last, type: set, value: done, position: {x: 560, y: 0}}
+edges:
+  - {from: rows, to: twice}
+  - {from: twice, to: last}
+`
+
+const frame = (app, id) => app.page.locator(`.react-flow__node[data-id="${id}"] .frame`)
+
+async function saved(app) {
+  await app.save()
+  return parse(app.readFlow('f'))
+}
+
+test('by keys a group is made, filled, folded, duplicated and taken away, with one undo for each', async ({ app }) => {
+  app.workflow('f', CHAIN)
+  const page = await app.open('f')
+  const parents = async () =>
+    (await saved(app)).nodes.map(({ id, parent }) => (parent ? `${parent}/${id}` : id)).join(' ')
+  await app.card('twice').click()
+  await page.keyboard.press('Control+g')
+  await expect(app.field('List')).toHaveValue('incoming.data')
+  await app.field('Rate').fill('5/s')
+
+  await app.card('last').click()
+  await page.keyboard.press('m')
+  await expect(page.getByRole('combobox', { name: 'Move into a group' })).toBeVisible()
+  await page.keyboard.press('Enter')
+  await expect(app.link('twice', 'last')).toBeVisible()
+
+  await frame(app, 'each').locator('.card-title').click()
+  await page.keyboard.press('f')
+  await expect(app.card('each')).toContainText('2 steps')
+  await expect(app.card('twice')).toBeHidden()
+  await page.keyboard.press('Control+d')
+  expect(await parents()).toBe('rows each/twice each/last each each_2/twice_2 each_2/last_2 each_2')
+  await page.keyboard.press('Delete')
+  await app.card('each').click()
+  await page.keyboard.press('Control+Shift+g')
+  expect(await parents()).toBe('rows twice last')
+
+  for (let undone = 0; undone < 7; undone++) await page.keyboard.press('Control+z')
+  await app.save()
+  expect(app.readFlow('f')).toBe(CHAIN)
+})
+
+test('a form or a condition after a repeated step is offered a group', async ({ app }) => {
+  app.workflow('f', CHAIN.replace('id: twice,', 'id: twice, for_each: incoming.data,'))
+  const page = await app.open('f')
+  await app.card('twice').click()
+  await app.button('Add a step').click()
+  await page.getByRole('combobox', { name: 'Add a step' }).fill('Ask a person')
+  await page.keyboard.press('Enter')
+  await expect(app.dialog).toContainText('“ask” asks only once, for the whole list')
+  await app.button('Once for all').click()
+  await expect(app.inspector).toContainText('“ask” asks only once')
+  await app.button('Put both in a group').click()
+  await expect(frame(app, 'each')).toBeVisible()
+  const { nodes } = await saved(app)
+  expect(nodes.filter(({ parent }) => parent).map(({ id }) => id)).toEqual(['twice', 'ask'])
+  expect(nodes.filter(({ for_each }) => for_each).map(({ id }) => id)).toEqual(['each'])
+})
+
+const TEAS = {
+  nodes: [
+    { id: 'rows', type: 'set', value: [{ tea: 'Sencha', n: 1 }, { tea: 'Assam' }, { tea: 'Oolong', n: 9 }] },
+    { id: 'each', type: 'group', for_each: 'incoming.data', keep_going: true },
+    { id: 'count', parent: 'each', type: 'set', value: '{{ item.n + 100 }}' },
+    { id: 'ask', parent: 'each', type: 'human_task', instructions: 'Order {{ item.tea }}?' },
+  ],
+  edges: [
+    { from: 'rows', to: 'each' },
+    { from: 'count', to: 'ask', when: 'output.data > 105' },
+  ],
+}
+
+test('a run shows its progress and failures, and each item its own way, in a past run too', async ({ app }) => {
+  app.workflow('f', TEAS)
+  const page = await app.open('f')
+  await app.pressRun()
+  const group = frame(app, 'each')
+  await expect(group).toContainText('Needs you · 2/3 · 1 failed')
+  await expect(group).toContainText('Item 2 of 3')
+  await expect(app.card('count')).toHaveAttribute('data-status', 'failed')
+
+  await app.card('count').click()
+  await page.keyboard.press(']')
+  await expect(app.card('ask')).toContainText('Needs you')
+  await expect(app.inspector).toContainText(/Item 3 › count.*109.*Oolong/s)
+  await app.inspector.getByRole('button', { name: 'Item 3 of 3' }).click()
+  await page.getByRole('combobox', { name: 'Find an item' }).fill('sencha')
+  await page.keyboard.press('Enter')
+  await expect(group).toContainText('Item 1 of 3 · left out')
+  await expect(app.card('ask')).toHaveAttribute('data-status', 'skipped')
+  await expect(app.link('count', 'ask')).toHaveAttribute('class', 'link dead')
+  await app.button('Stop').last().click()
+  await expect(app.runStatus).toHaveText('Stopped')
+
+  await app.reload()
+  await app.button('Runs').click()
+  await app.button('What is in each').click()
+  await expect(app.runPanel).toContainText('Oolong · 9')
+  await app.button('What is in Item 3').click()
+  await app.runPanel.locator('.step-row').filter({ hasText: 'count' }).last().click()
+  await expect(page.getByRole('complementary', { name: 'The picked step' })).toContainText('109')
+  await app.button('Show on the canvas').click()
+  await expect(group).toContainText('Item 3 of 3')
+})
+
+test('Try with one item runs the first alone, and nothing after the group', async ({ app }) => {
+  app.workflow('f', {
+    nodes: [
+      { id: 'each', type: 'group', for_each: '["a", "b"]' },
+      { id: 'save', parent: 'each', type: 'save_file', path: '{{ item }}.txt', input: 'Saved' },
+      { id: 'after', type: 'save_file', path: 'after.txt' },
+    ],
+    edges: [{ from: 'each', to: 'after' }],
+    mode: 'accept-edits',
+  })
+  await app.open('f')
+  await frame(app, 'each').getByRole('button', { name: 'Try with one item' }).click()
+  await app.dialog.getByRole('button', { name: 'Run' }).click()
+  await expect(app.runStatus).toHaveText('Done')
+  await expect(app.card('save')).toHaveAttribute('data-status', 'done')
+  expect(['a', 'b', 'after'].map((name) => app.read(`${name}.txt`) !== undefined)).toEqual([true, false, false])
+})
