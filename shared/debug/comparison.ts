@@ -3,7 +3,8 @@ import { titleOf } from '../flow/file/workflow.ts'
 import { shortDiff } from '../line-diff.ts'
 import type { StandIn } from '../run/events.ts'
 import type { Exchange } from '../run/exchanges.ts'
-import { shownInputOf, standInOf, statusOf } from '../run/queries.ts'
+import { WHY_LEFT_OUT } from '../run/groups.ts'
+import { shownInputOf, standInOf, statusOf, workflowFrameOf } from '../run/queries.ts'
 import type { Frame, RunNode, StepRun, StepStatus } from '../run/state.ts'
 import { isSame, type Json, toValue, type Value } from '../value.ts'
 import { counted, excerpt } from '../wording.ts'
@@ -73,7 +74,7 @@ class Side {
     this.traced = traced
     this.#order = new Map(Array.from(traced.traces.keys(), (path, place) => [path, place]))
     for (const { sources = [], node, frame } of stepRunsOf(traced.run.root)) {
-      const id = frame.parent ? node.step.id : rename(node.step.id)
+      const id = workflowFrameOf(frame).parent ? node.step.id : rename(node.step.id)
       for (const { from } of sources) if (from) this.#taken.set(from, [...(this.#taken.get(from) ?? []), id])
     }
   }
@@ -127,6 +128,7 @@ function itemPairs([a, b]: Pair<RunNode | undefined>): ItemPair[] {
 function endOf(item: StepRun | undefined): Json {
   if (!item) return ''
   if (item.phase === 'failed') return `Failed: ${item.failure?.message}`
+  if (item.leftOut) return `Left out, since ${WHY_LEFT_OUT[item.leftOut]}`
   return item.output ? shown(item.output) : `(${statusOf(item)})`
 }
 

@@ -1,6 +1,6 @@
 import { present } from '../errors.ts'
 import { titleOf } from '../flow/file/workflow.ts'
-import { type GraphStep, graphOf } from '../flow/graph/graph.ts'
+import { type GraphStep, graphOf, stepsInside, topOf } from '../flow/graph/graph.ts'
 import { calledBy } from '../flow/graph/outline.ts'
 import type { RunStart } from '../run/events.ts'
 import { own } from '../value.ts'
@@ -12,7 +12,7 @@ import type { TracedRun } from './traces.ts'
 
 /** What going on from an earlier run will do, to be told before it starts. Steps are named by their titles. */
 export interface Forecast {
-  /** `items` is set where only some of a step's items are reused, and `inside` where it is steps that it calls. */
+  /** `items` is set where only some of a step's items are reused, and `inside` where it is steps that it calls or holds. */
   reused: { title: string; items?: number; inside?: number }[]
   pinned: string[]
   /** Those that run if their links are taken. */
@@ -32,7 +32,7 @@ export interface Hazards {
 export function forecastOf(plan: Plan, { run }: TracedRun, start: RunStart, { repeats, underWay }: Hazards): Forecast {
   const graph = graphOf(present(start.workflows[start.workflow]))
   const { until, pins = {} } = start
-  const needed = until === undefined ? undefined : leadingTo(present(graph.byId.get(until)))
+  const needed = until === undefined ? undefined : leadingTo(topOf(present(graph.byId.get(until))))
   const parts = Map.groupBy(
     plan.begins.values().filter((event) => event.type === 'step.reused' && !plan.ifSame.has(event.path)),
     (event) => ('path' in event && /^[\w-]+(?=[[/])/.exec(event.path)?.[0]) || '',
@@ -43,10 +43,10 @@ export function forecastOf(plan: Plan, { run }: TracedRun, start: RunStart, { re
     graph,
     changedInputs(run.start.inputs, start.inputs),
   )
-  const fresh = graph.steps.filter((node) => {
-    const { phase, visit } = run.root.steps[before.get(node)?.index ?? -1] ?? {}
+  const fresh = graph.top.steps.filter((node) => {
+    const { phase, visit, leftOut } = run.root.steps[before.get(node)?.index ?? -1] ?? {}
     // A step that was skipped stays so, unless something before it runs or its links have changed.
-    const staysSkipped = phase === 'skipped' && !relinked.has(node)
+    const staysSkipped = phase === 'skipped' && !leftOut && !relinked.has(node)
     const wasLeftInARound = visit && !plan.begins.has(`${node.step.id}@${visit}`) && !own(pins, node.step.id)
     return relooped.has(node) || (!staysSkipped && (isUnplanned(node) || wasLeftInARound))
   })
@@ -54,19 +54,24 @@ export function forecastOf(plan: Plan, { run }: TracedRun, start: RunStart, { re
   const toRun = new Set([...fresh, ...wholly.values().filter(isUnplanned), ...later])
 
   const forecast: Forecast = { reused: [], pinned: [], toRun: [], repeats: [], underWay: [] }
-  for (const node of graph.steps.filter((each) => needed?.has(each) ?? true)) {
+  for (const node of graph.top.steps.filter((each) => needed?.has(each) ?? true)) {
     const { id, for_each } = node.step
     const [title, count, repeat] = [titleOf(node.step), parts.get(id)?.length, repeats.find(({ step }) => step === id)]
     if (own(pins, id)) {
       forecast.pinned.push(title)
       continue
     }
+    for (const { step } of stepsInside(node)) if (own(pins, step.id)) forecast.pinned.push(titleOf(step))
     if (plan.begins.has(id)) forecast.reused.push({ title })
     else if (count)
-      forecast.reused.push({ title, [for_each && calledBy(node.step) === undefined ? 'items' : 'inside']: count })
+      forecast.reused.push({
+        title,
+        [for_each && !node.members && calledBy(node.step) === undefined ? 'items' : 'inside']: count,
+      })
     if (toRun.has(node) || repeat) forecast.toRun.push(title)
     if (repeat) forecast.repeats.push({ ...repeat, title })
-    if (toRun.has(node) && mayHaveEffect(node.step)) forecast.underWay = underWay
+    if (toRun.has(node) && [node, ...stepsInside(node)].some(({ step }) => mayHaveEffect(step)))
+      forecast.underWay = underWay
   }
   return forecast
 }

@@ -1,3 +1,4 @@
+import { type FileRecord, filesOfValue } from '../files/record.ts'
 import type { PinnedOutput } from '../run/events.ts'
 import { runsOf } from '../run/groups.ts'
 import { itemOf, withGroupRuns, workflowFrameOf } from '../run/queries.ts'
@@ -17,6 +18,10 @@ export function pinnedOutput({ text, data, items = {} }: PinnedOutput, stepRun: 
   if (key !== undefined) return own(items, key)
   // What one item gave is not the output of a step that has left its group.
   return Object.keys(items).length > 0 ? undefined : { text, data }
+}
+
+export function filesOfPin(pin: PinnedOutput): FileRecord[] {
+  return [pin, ...Object.values(pin.items ?? {})].flatMap(filesOfValue)
 }
 
 /** A step's output as a pin, with what it gave for the other items too. */

@@ -1,19 +1,21 @@
 import { present, toStored } from '../errors.ts'
-import { type GraphStep, graphOf } from '../flow/graph/graph.ts'
-import { calledBy } from '../flow/graph/outline.ts'
-import type { EventBody, RunStart, StandIn } from '../run/events.ts'
+import { type GraphStep, graphOf, type Level, topOf } from '../flow/graph/graph.ts'
+import type { EndStatus, EventBody, RunStart, StandIn } from '../run/events.ts'
+import { membersOf, withGroupRuns } from '../run/queries.ts'
 import type { Frame, StepRun } from '../run/state.ts'
 import { readInputs } from '../schema/fields.ts'
-import { isSame, type JsonObject, own } from '../value.ts'
+import { asksAPerson, touchedBy } from '../steps/traits.ts'
+import type { JsonObject } from '../value.ts'
 import { conditionSignature } from './pairing.ts'
-import { asItIs, type Changes, changedInputs, changesBetween, following, hasChanged, sourceOf } from './staleness.ts'
-import { calledFrames, effectsDone, roundsOf, type TracedRun, withInner } from './traces.ts'
+import { asItIs, type Changes, changedInputs, changesBetween } from './staleness.ts'
+import { calledFrames, effectsDone, roundsOf, stepRunsOf, type TracedRun, withInner } from './traces.ts'
+import { type Course, hasFailure, type Standing, type Treatment, Treatments } from './treatments.ts'
 
 /** What a new run takes from an earlier one. It is worked out before the run starts, and the same each time. */
 export interface Plan {
   /** By path, the event that answers the order to begin a step or item, or to clear a called workflow. */
   begins: Map<string, EventBody>
-  /** Items of an edited step, which are reused only if their templates and their input come out as they did. */
+  /** Items of an edited step, and steps in a changed group, which are reused only if their templates and their input come out as they did. */
   ifSame: Map<string, StepRun>
   /** By path and link. */
   verdicts: Map<string, EventBody>
@@ -21,146 +23,119 @@ export interface Plan {
   undone: Map<string, string[]>
 }
 
-/** `keep` reuses failures too, `finish` only what was done, and `outdated` whatever has changed since. */
-type Treatment = 'keep' | 'finish' | 'ifSame' | 'outdated' | 'again'
-
 export function verdictKey(path: string, link: number): string {
   return `${path} ${link}`
 }
 
-function hasFailure({ phase, list }: StepRun): boolean {
-  return phase === 'failed' || (list?.items.some((item) => item.phase === 'failed') ?? false)
+/** A step of today, with what is to become of it and where it stands. */
+type Planned = Course & { node: GraphStep; standing: Standing }
+
+/** An item that has been through a group's members, which are as they were. */
+function isSettledItem(item: StepRun, { node, isChangedInside, isRetried }: Planned): boolean {
+  return node.members !== undefined && item.phase === 'done' && !isChangedInside && !(isRetried && hasFailure(item))
 }
 
-function isCaught(node: GraphStep): boolean {
-  return node.outgoing.some(({ link }) => link.error)
+/** A Reject that ended a run is asked about again. One that left its item out is that item's result. */
+function endingStands(stepRun: StepRun, ends: EndStatus = 'done'): boolean {
+  return ends === 'done' || withGroupRuns(stepRun).some(({ leftOut }) => leftOut === 'rejected')
+}
+
+/** What only works on the run costs nothing, and may read more than its settings and its input. */
+function isWorkedOutAfresh({ frame, node }: StepRun, treatment: Treatment): boolean {
+  return treatment === 'ifSame' && frame.group !== undefined && touchedBy(node.step) === 'nothing'
 }
 
 class Planner {
   readonly plan: Plan = { begins: new Map(), ifSame: new Map(), verdicts: new Map(), undone: new Map() }
   readonly #earlier: TracedRun
   readonly #start: RunStart
+  readonly #treatments: Treatments
   readonly #changes = new Map<string, Changes>()
-  readonly #changedCalls = new Map<string, boolean>()
-  /** The step of the run's own workflow that is being planned. */
+  /** The step of the run's own workflow, and of no group, that is being planned. */
   #top = ''
 
   constructor(earlier: TracedRun, start: RunStart) {
     this.#earlier = earlier
     this.#start = start
+    this.#treatments = new Treatments(earlier.run.start, start)
   }
 
   /** `given` is today's inputs, of which one that was left empty may have a default now. */
-  frame(then: Frame, name: string, given: JsonObject, path: string, isKept: boolean): void {
-    const workflow = present(this.#start.workflows[name])
-    const inputs = changedInputs(then.inputs, readInputs(workflow.inputs ?? [], given).values)
+  workflow(then: Frame, name: string, given: JsonObject, path: string, isKept: boolean): void {
+    const graph = graphOf(present(this.#start.workflows[name]))
+    const inputs = changedInputs(then.inputs, readInputs(graph.workflow.inputs ?? [], given).values)
     const key = [name, ...inputs].join('\n')
-    const changes = this.#changes.get(key) ?? changesBetween(then.graph, graphOf(workflow), inputs)
+    const changes = this.#changes.get(key) ?? changesBetween(then.graph, graph, inputs)
     this.#changes.set(key, changes)
+    this.#frame(then, graph.top, path, { name, changes, triesCaught: !isKept })
+    for (const stepRun of changes.moved.size > 0 ? stepRunsOf(then) : []) {
+      const node = changes.moved.get(stepRun.node)
+      if (!node || stepRun.index !== undefined) continue
+      if (!then.parent) this.#top = topOf(node).step.id
+      this.#forgo(stepRun)
+    }
+  }
+
+  #frame(then: Frame, level: Level, path: string, standing: Standing): void {
+    const { changes } = standing
     const rounds = new Map(
-      Array.from(changes.before, ([node, old]) => [node, roundsOf(present(then.steps[old.index]))]),
+      level.steps.flatMap((node) => {
+        const old = changes.before.get(node)
+        return old ? [[node, roundsOf(present(then.steps[old.index]))]] : []
+      }),
     )
-    const treat = this.#treatments(then, name, changes, rounds, isKept)
+    const courseOf = this.#treatments.of(then, rounds, standing)
     for (const [node, stepRuns] of rounds) {
       if (!then.parent) this.#top = node.step.id
       for (const stepRun of stepRuns) {
         const here = `${path}${node.step.id}${stepRun.visit > 0 ? `@${stepRun.visit}` : ''}`
-        const treatment = treat(node, stepRun)
-        this.#work(stepRun, here, treatment)
+        const course = courseOf(node, stepRun)
+        const { treatment } = course
+        // What a stop cut short must not get further this time.
+        if (standing.endsAsBefore && ['pending', 'stopped'].includes(stepRun.phase))
+          this.plan.begins.set(here, { type: 'step.omitted', path: here })
+        else this.#work(stepRun, here, treatment, { ...course, node, standing })
         const isSameResult = this.plan.begins.has(here) && (treatment !== 'finish' || !calledFrames(stepRun))
         if (isSameResult) this.#verdicts(stepRun, node, here, changes)
       }
     }
   }
 
-  #treatments(
-    then: Frame,
-    name: string,
-    { edited, relinked, relooped }: Changes,
-    rounds: Map<GraphStep, StepRun[]>,
-    isKept: boolean,
-  ): (node: GraphStep, stepRun: StepRun) => Treatment {
-    const { reuses, pins = {} } = then.parent ? {} : this.#start
-    const where = (holds: (stepRun: StepRun, node: GraphStep) => boolean): Set<GraphStep> =>
-      new Set(rounds.keys().filter((node) => rounds.get(node)?.some((stepRun) => holds(stepRun, node))))
-
-    const chosen = where((_, { step }) => step.id === reuses?.from)
-    const fatal = where(({ phase }, node) => phase === 'failed' && !isCaught(node))
-    // With no failure that ended it, "the failed step" is each one that a link or `keep_going` got past.
-    const triesCaught = !isKept && fatal.size === 0 && reuses?.from === undefined && then.outcome?.status !== 'stopped'
-    const retried = triesCaught ? where(hasFailure) : new Set<GraphStep>()
-    const callsChanged = where((_, node) => this.#callsChanged(node))
-    const unpinned = where(({ standIn }, { step }) => standIn === 'pinned' && !own(pins, step.id))
-    const repinned = where(({ output }, { step }) => !isSame(own(pins, step.id) ?? output, output))
-    // A list that failed for a fault in its script or agent goes on with the mended one, and keeps its finished items.
-    const rewritten = where(
-      ({ node: old, phase }, { step }) =>
-        phase === 'done' &&
-        !(step.id === reuses?.from && reuses.item !== undefined) &&
-        sourceOf(this.#earlier.run.start, then.name, old.step.id) !== sourceOf(this.#start, name, step.id),
-    ).difference(retried)
-    const stale = where(({ standIn }) => standIn === 'outdated')
-      .union(relinked)
-      .union(unpinned)
-      .union(rewritten)
-    const { wholly, later } = following(
-      [edited, stale, repinned, chosen, retried, callsChanged].flatMap((set) => [...set]),
-    )
-    const afterChosen = following(chosen).wholly
-
-    const usually = (node: GraphStep, stepRun: StepRun): Treatment => {
-      if (
-        stale.has(node) ||
-        wholly.has(node) ||
-        (stepRun.visit > 0 && (later.has(node) || relooped.get(node) === 'way'))
-      )
-        return 'again'
-      if (chosen.has(node) && stepRun.phase === 'done' && reuses?.item === undefined) return 'again'
-      if (edited.has(node)) return stepRun.list && stepRun.node.step.type === node.step.type ? 'ifSame' : 'again'
-      return [chosen, fatal, retried, callsChanged].some((set) => set.has(node)) ? 'finish' : 'keep'
-    }
-    return (node, stepRun) => {
-      const treatment = repinned.has(node) ? 'again' : usually(node, stepRun)
-      const isBeside = ![chosen, afterChosen, unpinned, repinned].some((set) => set.has(node))
-      return reuses?.alone && treatment !== 'keep' && isBeside && stepRun.output ? 'outdated' : treatment
-    }
-  }
-
-  #callsChanged({ step }: GraphStep): boolean {
-    const name = calledBy(step)
-    if (name === undefined) return false
-    const changed = this.#changedCalls.get(name) ?? hasChanged(name, this.#earlier.run.start, this.#start)
-    this.#changedCalls.set(name, changed)
-    return changed
-  }
-
-  #work(stepRun: StepRun, path: string, treatment: Treatment): void {
+  #work(stepRun: StepRun, path: string, treatment: Treatment, planned: Planned): void {
     const { begins, ifSame } = this.plan
-    const { list, phase } = stepRun
-    const calls = calledFrames(stepRun)
+    const { list, phase, settings, input } = stepRun
+    const [calls, members] = [calledFrames(stepRun), membersOf(stepRun)]
     const result = this.#earlier.traces.get(stepRun.path)?.result
-    const isKept = treatment === 'keep' && phase === 'done'
+    const isKept = treatment === 'keep' && (phase === 'done' || stepRun.leftOut !== undefined)
     if (treatment === 'again') this.#forgo(stepRun)
     else if (treatment === 'outdated') begins.set(path, this.#reused(stepRun, path, 'outdated'))
-    else if (stepRun.passed) begins.set(path, { type: 'step.passed', path })
-    else if (treatment === 'keep' && phase === 'failed' && !result)
+    else if (stepRun.passed) {
+      if (treatment !== 'ifSame') begins.set(path, { type: 'step.passed', path })
+    } else if (treatment === 'keep' && phase === 'failed' && !result)
       begins.set(path, this.#reused(stepRun, path, 'reused'))
     else if (list) {
       const { count, values: items, lead, shares } = list
       if (isKept) begins.set(path, { type: 'step.listed', path, count, items, lead, shares })
-      const { from, item: first = list.count } = this.#start.reuses ?? {}
-      const inner = isKept || treatment === 'ifSame' ? treatment : 'finish'
-      for (const [index, item] of list.items.entries())
-        this.#work(item, `${path}[${index}]`, path === from && index >= first ? 'again' : inner)
+      for (const [index, item] of list.items.entries()) {
+        const inner = isKept || treatment === 'ifSame' ? treatment : isSettledItem(item, planned) ? 'keep' : 'finish'
+        this.#work(item, `${path}[${index}]`, index >= (planned.firstItem ?? count) ? 'again' : inner, planned)
+      }
+    } else if (members) {
+      if (isKept) begins.set(path, { type: 'step.started', path, settings: present(settings), input })
+      this.#frame(members, present(planned.node.members), `${path}/`, {
+        ...planned.standing,
+        triesCaught: planned.isRetried && !isKept,
+        isInDoubt: treatment === 'ifSame',
+        endsAsBefore: isKept && members.halted !== undefined && endingStands(stepRun, members.halted.status),
+      })
     } else if (calls && treatment !== 'ifSame') {
-      const { settings, input } = stepRun
       if (isKept) {
         begins.set(path, { type: 'step.started', path, settings: present(settings), input })
         begins.set(`${path}/`, { type: 'workflow.approved', path: `${path}/` })
       }
       const last = present(calls.at(-1))
-      this.frame(last, last.name, (settings?.inputs ?? {}) as JsonObject, `${path}/`, phase === 'done')
-    } else if (result && (result.ends ?? 'done') === 'done' && !calls) {
+      this.workflow(last, last.name, (settings?.inputs ?? {}) as JsonObject, `${path}/`, phase === 'done')
+    } else if (result && !calls && endingStands(stepRun, result.ends) && !isWorkedOutAfresh(stepRun, treatment)) {
       const reused = this.#reused(stepRun, path, 'reused')
       begins.set(path, reused)
       if (treatment !== 'ifSame') return
@@ -184,13 +159,15 @@ class Planner {
     const { result, exchanges = [] } = this.#earlier.traces.get(stepRun.path) ?? {}
     const effects = this.#effectsIn(stepRun)
     const output = result?.output ?? stepRun.output
+    // What a Reject ends goes by today's links.
+    const ends = asksAPerson(stepRun.node.step) ? undefined : result?.ends
     return {
       type: 'step.reused',
       path,
       standIn,
       settings: stepRun.settings,
       input: stepRun.input,
-      ...(output ? { output, ends: result?.ends } : stepRun.failure && toStored(stepRun.failure)),
+      ...(output ? { output, ends } : stepRun.failure && toStored(stepRun.failure)),
       ...(exchanges.length > 0 && { exchanges }),
       ...(effects.length > 0 && { effects }),
     }
@@ -209,6 +186,6 @@ class Planner {
 
 export function planRun(earlier: TracedRun, start: RunStart): Plan {
   const planner = new Planner(earlier, start)
-  planner.frame(earlier.run.root, start.workflow, start.inputs, '', false)
+  planner.workflow(earlier.run.root, start.workflow, start.inputs, '', false)
   return planner.plan
 }

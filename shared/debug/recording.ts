@@ -37,10 +37,12 @@ function recordingOf(stepRun: StepRun, { traces }: TracedRun): Recording {
   const asked = calls.length > 0 ? { calls } : {}
   const output = trace?.result?.output
   const ending = output ? written(output) : stepRun.phase === 'failed' && { error: stepRun.failure?.message }
-  // A pin, or a list or call that was reused whole, stands in for its step.
+  // A pin, or a list, call or group that was reused whole, stands in for its step.
   const { step } = stepRun.node
   const holdsOthers =
-    stepRun.index === undefined && step.for_each ? true : stepRun.settings && calledBy(step) !== undefined
+    stepRun.index === undefined && step.for_each
+      ? true
+      : stepRun.settings && (stepRun.node.members || calledBy(step) !== undefined)
   const isWhole = stepRun.standIn === 'pinned' || (stepRun.standIn && holdsOthers)
   if (isWhole) return { ...asked, ...ending }
   const touches = touchedBy(step)

@@ -1,13 +1,14 @@
 import { present } from '../errors.ts'
 import type { Step } from '../flow/file/workflow.ts'
+import { type Graph, graphOf, topOf } from '../flow/graph/graph.ts'
 import { calledBy } from '../flow/graph/outline.ts'
 import type { Repeat, RunStart } from '../run/events.ts'
-import type { StepRun } from '../run/state.ts'
+import { withAncestors, workflowFrameOf } from '../run/queries.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import { changesOf, mayUseTools } from '../steps/traits.ts'
 import { pairVersions } from './pairing.ts'
 import type { Plan } from './plan.ts'
-import { effectsDone, roundsOf, type TracedRun, withInner } from './traces.ts'
+import { effectsDone, stepRunsOf, type TracedRun } from './traces.ts'
 
 // What a run that goes on from another may do a second time.
 
@@ -29,15 +30,26 @@ function isSettled({ begins, ifSame }: Plan, path: string): boolean {
 }
 
 /** What another rerun did itself and the plan has no result for, under the ids of today's steps. */
-function doneBy(other: TracedRun, plan: Plan, now: readonly Step[]): [string, string[]][] {
-  const { graph, steps } = other.run.root
-  return Array.from(pairVersions(graph.workflow.nodes, now), ([id, then]) => {
-    const stepRuns = roundsOf(present(steps[present(graph.byId.get(then)).index])).flatMap((stepRun) => [
-      ...withInner(stepRun),
-    ])
-    const isOpen = ({ standIn, path }: StepRun): boolean => !standIn && !isSettled(plan, id + path.slice(then.length))
-    return [id, stepRuns.filter(isOpen).flatMap((stepRun) => effectsDone(stepRun, other))]
+function doneBy(other: TracedRun, plan: Plan, now: Graph): [string, string[]][] {
+  const { root } = other.run
+  const heirs = new Map(
+    Array.from(pairVersions(root.graph.workflow.nodes, now.workflow.nodes), ([id, then]) => [then, id]),
+  )
+  const done = Array.from(stepRunsOf(root)).flatMap((stepRun) => {
+    // The steps of the run's own workflow that it is in, the innermost first.
+    const around = [...withAncestors(stepRun)].flatMap((above) =>
+      above.kind === 'step' && workflowFrameOf(above.frame) === root ? above.node.step.id : [],
+    )
+    const node = now.byId.get(heirs.get(around[0] ?? '') ?? '')
+    const id = node && topOf(node).step.id
+    if (id === undefined || stepRun.standIn || isSettled(plan, id + stepRun.path.slice(around.at(-1)?.length)))
+      return []
+    return effectsDone(stepRun, other).map((effect) => ({ id, effect }))
   })
+  return Array.from(
+    Map.groupBy(done, ({ id }) => id),
+    ([id, effects]) => [id, effects.map(({ effect }) => effect)],
+  )
 }
 
 /**
@@ -45,7 +57,7 @@ function doneBy(other: TracedRun, plan: Plan, now: readonly Step[]): [string, st
  * the `others` did that went on from the same beginning.
  */
 export function repeatsOf(plan: Plan, { run }: TracedRun, start: RunStart, others: Iterable<TracedRun>): RepeatIn[] {
-  const { nodes } = present(start.workflows[start.workflow])
+  const graph = graphOf(present(start.workflows[start.workflow]))
   const found = new Map<string, { effects: Set<string>; unnamed: number; runs: string[] }>()
   function add(step: string, effects: string[], unnamed = 0, runs: string[] = []): void {
     if (effects.length === 0) return
@@ -55,12 +67,12 @@ export function repeatsOf(plan: Plan, { run }: TracedRun, start: RunStart, other
 
   for (const [step, effects] of plan.undone) add(step, effects)
   const older = new Map(run.start.repeats?.map((repeat) => [repeat.step, repeat]))
-  for (const [step, then] of pairVersions(run.root.graph.workflow.nodes, nodes)) {
-    const repeat = older.get(then)
+  for (const [id, then] of pairVersions(run.root.graph.workflow.nodes, graph.workflow.nodes)) {
+    const [repeat, step] = [older.get(then), topOf(present(graph.byId.get(id))).step.id]
     if (repeat && !plan.undone.has(step) && !plan.begins.has(step)) add(step, repeat.effects, repeat.others)
   }
   for (const other of others)
-    for (const [step, effects] of doneBy(other, plan, nodes)) add(step, effects, 0, [other.run.start.run])
+    for (const [step, effects] of doneBy(other, plan, graph)) add(step, effects, 0, [other.run.start.run])
 
   return Array.from(found, ([step, { effects, unnamed, runs }]) => ({
     step,

@@ -1,6 +1,6 @@
 import { isPlain } from '../flow/file/workflow.ts'
 import { goesBack } from '../flow/graph/graph.ts'
-import { inputOf } from '../run/queries.ts'
+import { inputOf, workflowFrameOf } from '../run/queries.ts'
 import type { Frame, StepRun } from '../run/state.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import { asksAModel, usesInput } from '../steps/traits.ts'
@@ -20,8 +20,8 @@ export function requestOf(stepRun: StepRun): JsonObject {
   if (asksAModel({ type })) return settings.model === undefined ? {} : { model: settings.model }
   const { text, data } = inputOf(stepRun)
   // A .csv is written from the data, which may have changed where the text has not.
-  const isFromText =
-    toValue(data).text === text || (text === stepRun.frame.input && isSame(data, stepRun.frame.inputData))
+  const { input, inputData } = workflowFrameOf(stepRun.frame)
+  const isFromText = toValue(data).text === text || (text === input && isSame(data, inputData))
   const hasOwnData = stepDefinitions[type].input === 'saves' && data !== null && !isFromText
   return {
     ...settings,

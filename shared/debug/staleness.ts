@@ -1,5 +1,13 @@
-import type { Workflow } from '../flow/file/workflow.ts'
-import { type Graph, type GraphLink, type GraphStep, goesBack, type Loop, loopsAround } from '../flow/graph/graph.ts'
+import type { Step, Workflow } from '../flow/file/workflow.ts'
+import {
+  type Graph,
+  type GraphLink,
+  type GraphStep,
+  goesBack,
+  type Loop,
+  loopsAround,
+  withGroups,
+} from '../flow/graph/graph.ts'
 import { calledBy } from '../flow/graph/outline.ts'
 import type { RunStart } from '../run/events.ts'
 import { isSame, type JsonObject, own } from '../value.ts'
@@ -10,6 +18,8 @@ import { linkSignature, pairVersions, type Renaming, signatureOf, stepSignature 
 export interface Changes {
   /** Today's steps, each with what it was then. */
   before: Map<GraphStep, GraphStep>
+  /** The steps of then that have gone into a group or out of one, each with what it is today. They count as new. */
+  moved: Map<GraphStep, GraphStep>
   /** From today's ids to those of then. */
   rename: Renaming
   /** Those that are new, or do something else. */
@@ -18,6 +28,8 @@ export interface Changes {
   relinked: Set<GraphStep>
   /** Those in a loop that has changed. Where only its length may have, its rounds are as they were. */
   relooped: Map<GraphStep, 'length' | 'way'>
+  /** The groups whose members have changed, or what they make of those. */
+  regrouped: Set<GraphStep>
 }
 
 export const asItIs: Renaming = (id) => id
@@ -67,18 +79,42 @@ export function changesBetween(then: Graph, now: Graph, inputs: readonly string[
   const differs = (was: string | undefined, is: string): boolean => was !== is || readsAny(is, inputs)
   const pairs = pairVersions(then.workflow.nodes, now.workflow.nodes)
   const rename: Renaming = (id) => pairs.get(id) ?? id
-  const changes: Changes = { before: new Map(), rename, edited: new Set(), relinked: new Set(), relooped: new Map() }
+  const changes: Changes = {
+    before: new Map(),
+    moved: new Map(),
+    rename,
+    edited: new Set(),
+    relinked: new Set(),
+    relooped: new Map(),
+    regrouped: new Set(),
+  }
   const [waysThen, waysNow] = [waysOf(asItIs), waysOf(rename)]
   for (const node of now.steps) {
-    const old = then.byId.get(pairs.get(node.step.id) ?? '')
+    const paired = then.byId.get(pairs.get(node.step.id) ?? '')
+    const isInPlace = node.group
+      ? paired?.group && pairs.get(node.group.step.id) === paired.group.step.id
+      : !paired?.group
+    const old = isInPlace ? paired : undefined
+    if (paired && !old) changes.moved.set(paired, node)
     const [was, is] = [old && waysThen(old), waysNow(node)]
     if (old) changes.before.set(node, old)
-    if (differs(old && stepSignature(old.step, asItIs), stepSignature(node.step, rename))) changes.edited.add(node)
+    const differsIn = (part: (step: Step) => Step): boolean =>
+      differs(old && stepSignature(part(old.step), asItIs), stepSignature(part(node.step), rename))
+    if (differsIn(node.members ? feedOf : (step) => step)) changes.edited.add(node)
+    if (node.members && (differsIn((step) => step) || node.members.steps.length !== old?.members?.steps.length))
+      changes.regrouped.add(node)
     if (differs(was?.to, is.to)) changes.relinked.add(node)
     if (differs(was?.back, is.back))
       changes.relooped.set(node, is.ends !== undefined && is.ends === was?.ends ? 'length' : 'way')
   }
+  for (const node of [...changes.edited, ...changes.relinked, ...changes.relooped.keys(), ...changes.regrouped])
+    for (const group of withGroups(node).slice(1)) changes.regrouped.add(group)
   return changes
+}
+
+/** What decides what a group's members get. */
+function feedOf(group: Step): Step {
+  return { ...group, settings: {}, keep_going: false }
 }
 
 /** The hash of the files behind a step. */
@@ -94,7 +130,7 @@ export function hasChanged(name: string, then: RunStart, now: RunStart): boolean
   const signature = ({ nodes, edges, result, inputs }: Workflow): string =>
     signatureOf(
       [
-        nodes.map((step) => [step.id, stepSignature(step, asItIs)]),
+        nodes.map((step) => [step.id, step.parent, stepSignature(step, asItIs)]),
         edges.map(({ label: _, ...link }) => link),
         result,
         inputs,

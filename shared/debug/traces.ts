@@ -167,12 +167,12 @@ export function roundsOf(stepRun: StepRun): StepRun[] {
   return [...earlierRounds(stepRun), stepRun]
 }
 
-/** A workflow that an agent ran as a tool is not among these: it is one of that agent's exchanges. */
+/** Those of a call or a group. A workflow that an agent ran as a tool is not among these: it is one of that agent's exchanges. */
 export function calledFrames({ calls, node }: StepRun): Frame[] | undefined {
-  return calledBy(node.step) === undefined ? undefined : calls
+  return calledBy(node.step) === undefined && !node.members ? undefined : calls
 }
 
-/** Every round of every step, each followed by its items and the steps that it called. */
+/** Every round of every step, each followed by its items and the steps inside it. */
 export function* stepRunsOf(frame: Frame): Generator<StepRun> {
   for (const step of frame.steps) for (const round of roundsOf(step)) yield* withInner(round)
 }

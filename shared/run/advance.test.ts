@@ -25,6 +25,15 @@ function breaches(given: Case, { journal, run, inputs, faults }: Simulation, wai
     if (closed.some((prefix) => path.startsWith(prefix))) found.push(`${path} goes on after what holds it has ended`)
     if (type === 'call.ended') endings.set(path, event)
     if (type === 'call.ended') closed.push(path)
+    // A group's members end with its own event.
+    if (type === 'step.done' && run.nodes.get(path).node.members) {
+      endings.set(`${path}/`, {
+        status: event.ends ?? (event.leftOut === 'rejected' ? 'rejected' : 'done'),
+        output: event.output,
+      })
+      closed.push(`${path}/`)
+    }
+    if (type === 'step.failed' && !endings.has(`${path}/`)) endings.set(`${path}/`, { status: 'failed' })
     if (type === 'step.failed') closed.push(`${path}[`, `${path}/`)
     if (BEGINNINGS.includes(type)) {
       if (began.has(path)) found.push(`${path} began twice`)
@@ -63,9 +72,27 @@ test('random runs keep to the rules, in whatever order things finish', async () 
     reached.add(simulation.run.status)
     if (root.level.loops.some(({ outer, links }) => outer && root.timesBack[links[0].index])) reached.add('inner loop')
     if ([...nodes.keys()].some((path) => /\]\/.*@.*\//.test(path))) reached.add('call in a loop in a list')
+    for (const { path, leftOut, index } of nodes.values()) {
+      if (leftOut) reached.add(`${leftOut} ${index === undefined ? 'group' : 'item'}`)
+      if (/^s\d\[\d\]\/s\d_s\d\[\d\]\/s\d_s\d_s\d@/.test(path)) reached.add('loop in nested groups')
+      if (/^s\d@\d\[\d\]\/s\d_/.test(path)) reached.add('group in a loop')
+    }
   })
   await fc.assert(property, { seed: 1, numRuns: 3000 })
-  expect(reached).toEqual(new Set(['done', 'failed', 'inner loop', 'call in a loop in a list']))
+  expect(reached).toEqual(
+    new Set([
+      'done',
+      'failed',
+      'rejected',
+      'inner loop',
+      'call in a loop in a list',
+      'loop in nested groups',
+      'group in a loop',
+      'filtered group',
+      'filtered item',
+      'rejected item',
+    ]),
+  )
 })
 
 test('while some steps wait, everything else goes as far as it can', async () => {
@@ -76,6 +103,7 @@ test('while some steps wait, everything else goes as far as it can', async () =>
 })
 
 test('a journal cut after any event goes on to the same result, and repeats nothing', async () => {
+  let groups = 0
   const ordersOf = ({ orders }: Simulation) =>
     [...orders.values()].map(({ type, runNode }) => `${type} ${runNode.path}`).sort()
   const property = fc.property(cases, (given) => {
@@ -87,8 +115,10 @@ test('a journal cut after any event goes on to the same result, and repeats noth
       if (resumed.run.status === 'running') resumed.emit({ type: 'run.resumed' })
       expect(breaches(given, resumed.finish())).toEqual([])
     } while (whole.next())
+    groups += [...whole.run.nodes.values()].filter(({ group }) => group).length
   })
   await fc.assert(property, { seed: 3, numRuns: 150 })
+  expect(groups).toBeGreaterThan(50)
 })
 
 test('a stop after any event leaves nothing at work or waiting, and a receipt that says so', async () => {

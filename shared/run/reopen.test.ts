@@ -29,6 +29,10 @@ function troubled(simulation: Simulation, luck: number, met: Set<string>): Simul
     const roll = met.has(key) ? undefined : hashOf(`${luck} ${key}.`) % 12
     met.add(key)
     if (roll === 0 && path.includes('/')) return timedOut
+    // A group tries again by itself, after a failure inside it or as if its own time-out had passed.
+    const group = withAncestors(runNode).find((part) => part.group)?.group
+    const hasFailed = type === 'conclude' && runNode.group && runNode.failure
+    if (group && (roll === 3 || (hasFailed && roll % 2 === 1))) return { ...timedOut, path: group.path }
     if (runNode.kind === 'frame') return undefined
     if (type === 'execute' && runNode.calls) {
       const name = `call:${runNode.attempts}`
@@ -47,8 +51,8 @@ function troubled(simulation: Simulation, luck: number, met: Set<string>): Simul
 const finished = ({ journal }: Simulation) =>
   journal.flatMap((event) => (event.type === 'step.done' ? `${event.path} ${event.output.text}` : [])).sort()
 
-test('wherever a called workflow breaks off, and across a crash, it goes on to do each thing once', async () => {
-  let resumed = 0
+test('wherever a called workflow or a group breaks off, and across a crash, it goes on to do each thing once', async () => {
+  let [resumed, regrouped] = [0, 0]
   const property = fc.property(cases.map(calling), fc.nat(200), (given, crashAt) => {
     const met = new Set<string>()
     const before = troubled(new Simulation(given), given.luck, met)
@@ -57,7 +61,11 @@ test('wherever a called workflow breaks off, and across a crash, it goes on to d
     expect([after.run.status, before.faults, after.faults, after.run.waiting.size]).toEqual(['done', [], [], 0])
     expect(finished(after)).toEqual(finished(new Simulation(given).finish()))
     resumed += after.journal.filter(({ type }) => type === 'call.resumed').length
+    regrouped += after.journal.filter(
+      ({ type, path }) => type === 'try.started' && after.run.nodes.get(path).node.members,
+    ).length
   })
   await fc.assert(property, { seed: 5, numRuns: 600 })
   expect(resumed).toBeGreaterThan(1000)
+  expect(regrouped).toBeGreaterThan(200)
 })

@@ -1,12 +1,13 @@
 import { pinnedOutput } from '#shared/debug/pinned-outputs.ts'
 import { type Plan, planRun, verdictKey } from '#shared/debug/plan.ts'
+import { mayHaveEffect } from '#shared/debug/repeats.ts'
 import { leadingTo } from '#shared/debug/staleness.ts'
-import { type TracedRun, traceRun } from '#shared/debug/traces.ts'
+import { roundsOf, type TracedRun, traceRun, withInner } from '#shared/debug/traces.ts'
 import { present, Refusal } from '#shared/errors.ts'
 import { taskBehind } from '#shared/flow/edit/carrying.ts'
 import { type GraphStep, withGroups } from '#shared/flow/graph/graph.ts'
 import type { EventBody, RunStart } from '#shared/run/events.ts'
-import { isLastStep, ownInputOf, stepOf, workflowFrameOf } from '#shared/run/queries.ts'
+import { inputOf, isLastStep, stepOf, withGroupRuns, workflowFrameOf } from '#shared/run/queries.ts'
 import { endingOnReject } from '#shared/run/rejection.ts'
 import type { Run, StepRun } from '#shared/run/state.ts'
 import { isSame, own } from '#shared/value.ts'
@@ -86,7 +87,10 @@ export async function withStandIns(job: Job, usually: (job: Job) => Promise<Even
   const { path } = order.runNode
   const standIns = standInsOf(host)
   const { plan } = standIns
-  if (order.type === 'decide') return copyOf(plan?.verdicts.get(verdictKey(path, order.link.index))) ?? usually(job)
+  if (order.type === 'decide') {
+    const isSameOutput = !plan?.ifSame.has(path) || order.runNode.standIn !== undefined
+    return (isSameOutput && copyOf(plan?.verdicts.get(verdictKey(path, order.link.index)))) || usually(job)
+  }
   if (order.type === 'approve') return copyOf(plan?.begins.get(path)) ?? usually(job)
   if (order.type !== 'begin') return usually(job)
 
@@ -98,14 +102,26 @@ export async function withStandIns(job: Job, usually: (job: Job) => Promise<Even
     return filled.type === 'step.started' ? { ...event, settings: filled.settings, input: filled.input } : event
   }
   const before = plan?.ifSame.get(path)
-  if (!before) return event ?? usually(job)
+  if (!before || (event?.type === 'step.reused' && event.standIn === 'pinned')) return event ?? usually(job)
   const filled = await usually(job)
   const isAsBefore =
     filled.type === 'step.started' &&
     event?.type === 'step.reused' &&
     isSame(filled.settings, event.settings) &&
-    isSame(filled.input ?? ownInputOf(order.runNode), ownInputOf(before))
+    isSame(filled.input ?? inputOf(order.runNode), inputOf(before)) &&
+    !followsFreshWork(order.runNode)
   return isAsBefore ? present(event) : filled
+}
+
+/** A step before it in its item has run afresh, and may have changed a file or anything else that it works on. */
+function followsFreshWork(stepRun: StepRun): boolean {
+  return withGroupRuns(stepRun).some(({ frame, node }) => {
+    const before = frame.group ? frame.steps.filter((other) => frame.graph.mayRead(node, other.node)) : []
+    return before
+      .flatMap(roundsOf)
+      .flatMap((round) => [...withInner(round)])
+      .some(({ settings, standIn, node }) => settings && !standIn && mayHaveEffect(node.step))
+  })
 }
 
 /** The driver writes the time into the event that it is given. */

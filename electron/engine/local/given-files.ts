@@ -1,6 +1,7 @@
+import { filesOfPin } from '#shared/debug/pinned-outputs.ts'
 import { Refusal } from '#shared/errors.ts'
 import { filesInInputs } from '#shared/files/inputs.ts'
-import { filesInText, filesOfValue, safeName } from '#shared/files/record.ts'
+import { filesInText, safeName } from '#shared/files/record.ts'
 import type { RunStart } from '#shared/run/events.ts'
 import type { Store } from '../../store/store.ts'
 
@@ -16,7 +17,7 @@ export function giveFiles({ files, pins }: Store, start: RunStart): void {
   else if (origin === 'canvas' || origin === 'chat') files.share('upload', run, [...typed, ...filesInText(start.input)])
   else if (origin === 'api') files.share('upload', run, typed)
 
-  const pinned = Object.values(start.pins ?? {}).flatMap(filesOfValue)
+  const pinned = Object.values(start.pins ?? {}).flatMap(filesOfPin)
   for (const { key } of pinned.length > 0 ? pins.list(workspace, workflow) : []) files.share(`pin ${key}`, run, pinned)
 
   // A watched file that is too large to keep fails the step that opens it.

@@ -5,7 +5,7 @@ import { fromStored, Refusal } from '#shared/errors.ts'
 import { advance, outstanding, startRun } from '#shared/run/advance.ts'
 import { type EventBody, hasEnded, type RunStart } from '#shared/run/events.ts'
 import { failureOfRun } from '#shared/run/failures.ts'
-import { inputOf, stepOf, withAncestors } from '#shared/run/queries.ts'
+import { inputOf, withAncestors } from '#shared/run/queries.ts'
 import { endingOnReject } from '#shared/run/rejection.ts'
 import { roundsLeft } from '#shared/run/routing.ts'
 import type { Order, Run, RunNode, StepRun } from '#shared/run/state.ts'
@@ -115,8 +115,8 @@ class Replay implements JobHost {
     }
     const open = this.#unrecorded.filter(({ job }) => !job.isCancelled)
     // Once an item had failed no more were started, though here some may have been.
-    const late = open.find(
-      ({ job: { order } }) => order.runNode.kind === 'step' && stepOf(order.runNode).list?.failed,
+    const late = open.find(({ job }) =>
+      withAncestors(job.order.runNode).some((above) => above.kind === 'step' && above.list?.failed),
     )?.job
     if (late) this.emit(stepFailed(late.order.runNode as StepRun, 'An earlier item failed.'))
     else this.#script.findings.push(...open.map(({ missing }) => missing.finding))
@@ -128,7 +128,9 @@ class Replay implements JobHost {
     if (order.type === 'approve') return { type: 'workflow.approved', path }
     if (order.type === 'retry') return { type: 'try.started', path }
     if (order.type === 'execute') return this.#executed(order.runNode)
-    return order.type === 'begin' && order.runNode.index === undefined ? this.#begun(order.runNode) : undefined
+    if (order.type !== 'begin') return undefined
+    const { index, node } = order.runNode
+    return index === undefined ? this.#begun(order.runNode) : node.members && this.#ending(order.runNode)
   }
 
   #begun(stepRun: StepRun): EventBody | undefined {
@@ -141,8 +143,8 @@ class Replay implements JobHost {
       const at = ['steps', script.pathOf(stepRun), 'script']
       script.compareScript(stepRun, name, at, script.peek(stepRun).script, scriptHashOf(this.run.start, stepRun))
     }
-    // A recording of nothing but an ending stands in for a whole list too.
-    return for_each ? this.#ending(stepRun) : undefined
+    // A recording of nothing but an ending stands in for a whole list or group too.
+    return for_each || stepRun.node.members ? this.#ending(stepRun) : undefined
   }
 
   #executed(stepRun: StepRun): EventBody | undefined {

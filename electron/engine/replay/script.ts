@@ -52,9 +52,13 @@ export class Script {
   #frame(frame: Frame): { prefix: string; pairs: Map<string, string> } {
     const known = this.#frames.get(frame)
     if (known) return known
-    const { parent, path, graph } = frame
+    const { parent, path, level } = frame
     const prefix = parent ? this.pathOf(parent) + path.slice(parent.path.length) : ''
-    const pairs = pairSteps(this.#named.get(prefix) ?? [], graph.workflow.nodes, () => true)
+    const pairs = pairSteps(
+      this.#named.get(prefix) ?? [],
+      level.steps.map(({ step }) => step),
+      () => true,
+    )
     for (const [to, from] of pairs)
       if (to !== from && !this.renamed.some((pair) => pair.to === to)) this.renamed.push({ from, to })
     this.#frames.set(frame, { prefix, pairs })
@@ -131,9 +135,9 @@ export class Script {
   leftOver(root: Frame): { gone: Finding[]; unasked: Finding[] } {
     this.#frame(root)
     const ids = new Map(
-      Array.from(this.#frames, ([{ graph }, { prefix, pairs }]) => [
+      Array.from(this.#frames, ([{ level }, { prefix, pairs }]) => [
         prefix,
-        new Set(graph.workflow.nodes.map(({ id }) => pairs.get(id) ?? id)),
+        new Set(level.steps.map(({ step: { id } }) => pairs.get(id) ?? id)),
       ]),
     )
     const [gone, unasked] = [new Map<string, Finding>(), [] as Finding[]]

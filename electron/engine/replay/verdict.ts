@@ -1,8 +1,8 @@
 import { valueIn } from '#shared/debug/recording.ts'
 import { branchesOf } from '#shared/debug/requests.ts'
+import { stepRunsOf } from '#shared/debug/traces.ts'
 import type { RunStart } from '#shared/run/events.ts'
 import { NO_VALUE, type Run } from '#shared/run/state.ts'
-import { endsWorkflow } from '#shared/steps/traits.ts'
 import { replayTest } from './replay.ts'
 import type { Finding, Script } from './script.ts'
 
@@ -11,10 +11,11 @@ function compareEnding({ root, status }: Run, script: Script): void {
   const { output = NO_VALUE, error = null } = root.outcome ?? {}
   const expected = expect.branches?.map((link) => link.replace(/\s*->\s*/, ' -> ').trim())
   const taken = branchesOf(root, (stepRun) => script.pathOf(stepRun))
-  // How far the other branches had got when a run was cut short is chance, and here they go as far as they can.
+  // How far the other branches had got when a run, call or item was cut short is chance, and here they go as far as they can.
   const isCutShort =
     (status !== 'done' && status === expect.status) ||
-    root.steps.some(({ node, phase }) => endsWorkflow(node.step) && phase === 'done')
+    root.halted !== undefined ||
+    stepRunsOf(root).some(({ calls }) => calls?.some(({ halted, failure }) => halted ?? failure))
   const [known, lines] = [new Set(expected), (links: string[]): string => links.toSorted().join('\n')]
   const isAllThere = isCutShort && known.isSubsetOf(new Set(taken))
   if (expected && !isAllThere)

@@ -3,10 +3,10 @@ import type { RunFilter } from '#shared/api/run-search.ts'
 import type { RunSummary } from '#shared/api.ts'
 import { Comparer, type Difference, type Pair } from '#shared/debug/comparison.ts'
 import type { Forecast } from '#shared/debug/forecast.ts'
+import { filesOfPin, pinOf } from '#shared/debug/pinned-outputs.ts'
 import type { Likeness } from '#shared/debug/pins.ts'
 import type { TestResult } from '#shared/debug/test-file.ts'
 import { present, Refusal } from '#shared/errors.ts'
-import { filesOfValue } from '#shared/files/record.ts'
 import type { Engine } from '../../engine/local/engine.ts'
 import type { Pins } from '../../store/pins.ts'
 import { searchRuns, workflowsWithRuns } from '../../store/run-search.ts'
@@ -64,11 +64,12 @@ export class Debugging {
 
   pin(id: string, path: string, step: Likeness): void {
     const { workspace, workflow } = this.#runs.row(id)
-    const output = this.#runs.value(id, path, 'output')
-    if (!output) throw new Refusal('That step has no output to pin. Run it first.')
+    const stepRun = this.#runs.read(id).run.nodes.get(path)
+    if (stepRun?.kind !== 'step' || !stepRun.output) throw new Refusal('That step has no output to pin. Run it first.')
+    const pin = pinOf(stepRun, stepRun.output)
     const { database, files } = this.#store
     database.write(() =>
-      files.share(`run ${id}`, `pin ${this.pins.add(workspace, workflow, step, output)}`, filesOfValue(output)),
+      files.share(`run ${id}`, `pin ${this.pins.add(workspace, workflow, step, pin)}`, filesOfPin(pin)),
     )
   }
 

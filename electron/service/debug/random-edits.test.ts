@@ -17,7 +17,7 @@ function fileOf({ nodes, edges, ...rest }, name, luck, edit?) {
     isPlain(link) && nodes.find(({ id }) => id === link.from).type === 'exclusive' && link !== lastResort(link.from)
   return {
     ...rest,
-    nodes: nodes.map(({ settings, type, skip_if, for_each, retry: _, ...step }) => ({
+    nodes: nodes.map(({ settings, type, skip_if, for_each, retry: _, rate: __, ...step }) => ({
       ...step,
       ...settings,
       type: type === 'stop' ? 'set' : type,
@@ -58,7 +58,9 @@ test('after any edit, going on comes out as a fresh run does, runs no more than 
       const { forecast, start } = await debugging.prepare({ run: earlier.run, origin: 'command' })
       earlier = await space.rest(start())
       expect(ending(earlier)).toEqual(ending(await space.run('main')))
-      const ran = earlier.steps.filter(({ attempts, items, calls }) => attempts > 0 && !items && !calls)
+      const ran = earlier.steps.filter(
+        ({ attempts, items, calls, steps }) => attempts > 0 && !items && !calls && !steps,
+      )
       expect(forecast.toRun).toEqual(expect.arrayContaining(ran.map(({ id }) => id)))
       seen.reused += earlier.steps.filter(({ reused }) => reused).length
       seen.done += Number(earlier.status === 'done')

@@ -2,10 +2,12 @@ import { type Forecast, forecastOf } from '#shared/debug/forecast.ts'
 import { pairVersions } from '#shared/debug/pairing.ts'
 import { repeatsOf } from '#shared/debug/repeats.ts'
 import { type TracedRun, traceRun } from '#shared/debug/traces.ts'
+import { outermostList } from '#shared/debug/treatments.ts'
 import { present, Refusal } from '#shared/errors.ts'
 import type { Workflow } from '#shared/flow/file/workflow.ts'
 import type { Rules } from '#shared/permissions/decide.ts'
 import { hasEnded, type Origin, type RunStart, triggerOf } from '#shared/run/events.ts'
+import { runsOf } from '#shared/run/groups.ts'
 import { counted, suggestion } from '#shared/wording.ts'
 import { refuseRedactedInput } from '../../engine/execution/redacting.ts'
 import { planFor } from '../../engine/execution/stand-ins.ts'
@@ -23,7 +25,7 @@ export interface RerunRequest {
   origin: Origin
   /** The step to go on from, by its id then or today. Left out, it is the one that failed. */
   from?: string
-  /** With `from`, the first item to run again, counting from 0. */
+  /** With `from`, the first item to run again, counting from 0. In a repeated group it is the group's item. */
   item?: number
   /** Goes no further than `from`. With `step` nothing before it runs either, even if it has changed. */
   reach?: 'step' | 'up-to'
@@ -47,8 +49,11 @@ export function findStep(named: string, now: Workflow, then: Workflow = now): st
 
 function refuseMissingItem({ run }: TracedRun, now: Workflow, from: string | undefined, item: number): void {
   const then = pairVersions(run.root.graph.workflow.nodes, now.nodes).get(from ?? '')
-  const count = run.root.steps.find(({ node }) => node.step.id === then)?.list?.count
-  if (count === undefined) throw new Refusal('An item can be named only with a step that ran for each of a list.')
+  const node = run.root.graph.byId.get(then ?? '')
+  const repeated = node && outermostList(node)
+  const count = repeated && runsOf(run.root, repeated)[0]?.list?.count
+  if (count === undefined)
+    throw new Refusal('An item can be named only with a step that ran for each of a list, or is in a group that did.')
   if (item >= count) throw new Refusal(`"${from}" had ${counted(count, 'item')}, so there is no item ${item + 1}.`)
 }
 

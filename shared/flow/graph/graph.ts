@@ -139,6 +139,16 @@ export function withGroups(node: GraphStep): GraphStep[] {
   return node.group ? [node, ...withGroups(node.group)] : [node]
 }
 
+/** The outermost group around a step, or else the step. */
+export function topOf(node: GraphStep): GraphStep {
+  return node.group ? topOf(node.group) : node
+}
+
+/** A group's members, and theirs. */
+export function stepsInside({ members }: GraphStep): GraphStep[] {
+  return members?.steps.flatMap((member) => [member, ...stepsInside(member)]) ?? []
+}
+
 /** The step, or the group around it, that is on the level of `other`. */
 function beside(node: GraphStep | undefined, other: GraphStep): GraphStep | undefined {
   return !node || node.group === other.group ? node : beside(node.group, other)

@@ -2,7 +2,7 @@ import * as fc from 'fast-check'
 import type { Link, Step, Workflow } from '../../flow/file/workflow.ts'
 import { graphOf } from '../../flow/graph/graph.ts'
 
-/** Random workflows, of which `main` may call `child`, and `child` may call `leaf`. */
+/** Random workflows, of which `main` may call `child`, and `child` may call `leaf`. Groups nest in them. */
 export interface Case {
   workflows: Record<string, Workflow>
   /** Decides what steps and conditions do. */
@@ -29,6 +29,8 @@ export function fatesOf({ luck, failing }: Case) {
     skips: (path: string): boolean => roll(path, 'skip') < 0.5,
     items: (path: string): number => Math.floor(roll(path, 'items') * 6),
     waits: (path: string): boolean => roll(path, 'wait') < 0.15,
+    /** For a `stop` in a group. */
+    rejects: (path: string): boolean => roll(path, 'reject') < 0.5,
     fails: (path: string, attempt: number): boolean => roll(path, 'fail', attempt) < failing,
     /** Undefined for a condition that cannot be evaluated. */
     holds: (path: string, link: number): boolean | undefined =>
@@ -55,12 +57,35 @@ const upTo = (max: number): fc.Arbitrary<number> => fc.integer({ min: 1, max })
 
 const LINKS = { plain: {}, when: { when: 'x' }, default: { default: true }, error: { error: true } }
 
-function workflows(size: number, calls?: string): fc.Arbitrary<Workflow> {
+/** Steps and links as the members of a group. */
+function inside(parent: string, { nodes, edges }: Workflow): Workflow {
+  const named = (id: string): string => `${parent}_${id}`
+  return {
+    nodes: nodes.map((step) => ({ ...step, id: named(step.id), parent: step.parent ? named(step.parent) : parent })),
+    edges: edges.map((link) => ({ ...link, from: named(link.from), to: named(link.to) })),
+  }
+}
+
+/** `depth` is how deep its groups may nest. */
+function workflows(size: number, depth: number, calls?: string): fc.Arbitrary<Workflow> {
+  const holders = { workflow: calls ? 5 : 0, group: depth > 0 ? 5 : 0 }
+  const kind = weighted({ set: 20, exclusive: 5, inclusive: 3, parallel: 2, stop: 1, ...holders })
+  const members = depth > 0 ? workflows(4, depth - 1, depth > 1 ? calls : undefined) : fc.constant(undefined)
+  const each = fc.record({
+    concurrency: sometimes(upTo(3), 2),
+    rate: sometimes(fc.constant(1), 4),
+    keep_going: fc.boolean(),
+  })
   const step = fc.record({
-    type: weighted({ set: 20, exclusive: 5, inclusive: 3, parallel: 2, workflow: calls ? 5 : 0, stop: 1 }),
+    what: kind.chain((type) =>
+      fc.record({
+        type: fc.constant(type),
+        members: type === 'group' ? members : fc.constant(undefined),
+        each: sometimes(each, type === 'group' ? 2 : 4),
+      }),
+    ),
     skip_if: sometimes(fc.constant('x'), 8),
     retry: sometimes(fc.record({ attempts: upTo(3) }), 5),
-    each: sometimes(fc.record({ concurrency: sometimes(upTo(3), 2), keep_going: fc.boolean() }), 4),
     place: fc.nat(99),
     links: fc.array(
       fc.record({ span: upTo(4), kind: weighted({ plain: 8, when: 5, default: 1, error: 2 }), place: fc.nat(99) }),
@@ -70,12 +95,15 @@ function workflows(size: number, calls?: string): fc.Arbitrary<Workflow> {
   })
   const top = { concurrency: sometimes(upTo(3), 2), on_error: sometimes(fc.constant('continue' as const), 2) }
   return fc.record({ steps: fc.array(step, { minLength: 1, maxLength: size, size: 'max' }), ...top }).map((drawn) => {
-    const { steps, ...rest } = drawn
+    const { steps: all, ...rest } = drawn
+    const steps = all.map(({ what, ...step }) => ({ ...what, ...step }))
     const nodes = steps
       .map(({ type, skip_if, retry, each, place }, index) => {
-        const repeats = each && (type === 'set' || type === 'workflow') && { for_each: 'x', ...each }
+        const repeats = each && ['set', 'workflow', 'group'].includes(type) && { for_each: 'x', ...each }
         const settings = type === 'workflow' ? { workflow: calls } : {}
-        return { place, step: { id: `s${index}`, type, skip_if, retry, ...repeats, settings } as Step }
+        // Another try of a group goes on from where it broke off, which has a test of its own.
+        const tries = type !== 'group' && { retry }
+        return { place, step: { id: `s${index}`, type, skip_if, ...tries, ...repeats, settings } as Step }
       })
       .sort((a, b) => a.place - b.place)
       .map(({ step }) => step)
@@ -99,12 +127,17 @@ function workflows(size: number, calls?: string): fc.Arbitrary<Workflow> {
       const tried = edges.toSpliced(place % (edges.length + 1), 0, link)
       if (graphOf({ nodes, edges: tried }).faults.length === 0) edges = tried
     }
-    return { ...rest, nodes, edges }
+    const inner = steps.flatMap(({ members }, index) => (members ? inside(`s${index}`, members) : []))
+    return {
+      ...rest,
+      nodes: [...inner.flatMap(({ nodes }) => nodes), ...nodes],
+      edges: [...edges, ...inner.flatMap(({ edges }) => edges)],
+    }
   })
 }
 
 export const cases: fc.Arbitrary<Case> = fc.record({
-  workflows: fc.record({ main: workflows(10, 'child'), child: workflows(4, 'leaf'), leaf: workflows(2) }),
+  workflows: fc.record({ main: workflows(10, 2, 'child'), child: workflows(4, 1, 'leaf'), leaf: workflows(2, 0) }),
   luck: fc.nat(),
   order: fc.nat(),
   failing: fc.constantFrom(0, 0.03, 0.15),

@@ -14,7 +14,7 @@ export interface Unit {
 
 export type Ending = { status: string; output?: Value }
 /** Undefined for what never finishes. */
-type Result = { output: Value } | { error: string } | undefined
+type Result = { output: Value } | { error: string } | { leftOut: string } | undefined
 /** A link that is decided. One that is not taken has no value. */
 type Decided = { value: Value | undefined; after: string[] }
 
@@ -45,16 +45,20 @@ export function followRules(given: Case, seen: Map<string, Ending>, waitsEnd: bo
     for (const [path, unit] of units) if (path.startsWith(prefix)) unit.isOptional = true
   }
 
-  function perform(step: Step, path: string, input: Value): Result {
+  function perform(name: string, step: Step, path: string, input: Value): Result {
     if (isGateway(step)) return { output: input }
+    if (step.type === 'group') {
+      const ending = workflow(name, `${path}/`, input, step.id)
+      if (!ending || ending.status === 'failed') return ending && BOOM
+      return ending.output ? { output: ending.output } : { leftOut: ending.status }
+    }
     if (fates.waits(path) && !waitsEnd) return undefined
     for (let attempt = 1; attempt <= (step.retry?.attempts ?? 1); attempt++) {
       if (step.type === 'workflow') {
-        const ending = workflow(
-          String(step.settings.workflow),
-          `${path}${attempt > 1 ? `#${attempt}` : ''}/`,
-          input.text,
-        )
+        const ending = workflow(String(step.settings.workflow), `${path}${attempt > 1 ? `#${attempt}` : ''}/`, {
+          text: input.text,
+          data: null,
+        })
         if (!ending) return undefined
         if (ending.status === 'done' && ending.output) return { output: ending.output }
       } else if (!fates.fails(path, attempt)) return { output: outputFor(path, input) }
@@ -62,31 +66,35 @@ export function followRules(given: Case, seen: Map<string, Ending>, waitsEnd: bo
     return BOOM
   }
 
-  function performEach(step: Step, path: string, input: Value): Result {
+  function performEach(name: string, step: Step, path: string, input: Value): Result {
     const results = Array.from({ length: fates.items(path) }, (_, index) => {
       units.set(`${path}[${index}]`, { input, after: [], isOptional: false })
-      return perform(step, `${path}[${index}]`, input)
+      return perform(name, step, `${path}[${index}]`, input)
     })
     if (!step.keep_going && results.includes(BOOM)) {
       excuse(`${path}[`)
       return BOOM
     }
     if (results.includes(undefined)) return undefined
-    const values = results.map((result) =>
-      result && 'output' in result ? result.output : { text: 'boom', data: BOOM },
+    const kept = results.flatMap((result, index): [number, Value][] =>
+      result && 'leftOut' in result
+        ? []
+        : [[index + 1, result && 'output' in result ? result.output : { text: 'boom', data: BOOM }]],
     )
-    const text = headed(values.map((value, index) => [index + 1, value]))
+    const [text, values] = [headed(kept), kept.map(([, value]) => value)]
     return { output: { text, data: values.map(({ text, data }) => data ?? text) } }
   }
 
-  function workflow(name: string, prefix: string, runInput: string): Ending | undefined {
-    const { nodes, edges, on_error } = given.workflows[name] as Workflow
+  function workflow(name: string, prefix: string, first: Value, group?: string): Ending | undefined {
+    const { on_error, ...whole } = given.workflows[name] as Workflow
+    const nodes = whole.nodes.filter(({ parent }) => parent === group)
+    const edges = whole.edges.filter(({ from }) => nodes.some(({ id }) => id === from))
     const loops = loopsOf({ nodes, edges })
     const decided = new Map<Link, Decided>()
     const timesBack = new Map<Link, number>()
     const visits = new Map<Step, number>()
     const outputs = new Map<Step, Value>()
-    const stops: Value[] = []
+    const stops: Ending[] = []
     let [hasFailed, isStuck] = [false, false]
 
     /** Undefined if a condition cannot be evaluated. */
@@ -94,7 +102,7 @@ export function followRules(given: Case, seen: Map<string, Ending>, waitsEnd: bo
       const holds = (link: Link): boolean | undefined =>
         link.loop && (timesBack.get(link) ?? 0) >= link.loop
           ? false
-          : !link.when || fates.holds(path, edges.indexOf(link))
+          : !link.when || fates.holds(path, whole.edges.indexOf(link))
       const plain = links.filter((link) => !link.when && !link.loop && !link.default && !link.error)
       const otherwise = links.filter((link) => link.default)
       for (const link of links.filter(({ when, loop }) => loop || (when && step.type === 'exclusive'))) {
@@ -129,17 +137,26 @@ export function followRules(given: Case, seen: Map<string, Ending>, waitsEnd: bo
         return after
       }
       const joined = brought.length > 1 ? { text: headed(brought), data: null } : brought[0]?.[1]
-      const input = carried?.value ?? joined ?? { text: runInput, data: null }
+      const input = carried?.value ?? joined ?? first
       units.set(path, { input, after, isOptional: false })
 
       const passes = step.skip_if && fates.skips(path)
-      const result = passes ? { output: input } : (step.for_each ? performEach : perform)(step, path, input)
+      const result = passes ? { output: input } : (step.for_each ? performEach : perform)(name, step, path, input)
       if (!result) {
         isStuck = true
         return undefined
       }
+      if ('leftOut' in result) {
+        if (result.leftOut === 'rejected') return void stops.push({ status: 'rejected' })
+        for (const link of outgoing) decided.set(link, { value: undefined, after: [path] })
+        skipped.add(path)
+        return [path]
+      }
       let value = 'output' in result ? result.output : undefined
-      if (value && step.type === 'stop' && !passes) return void stops.push(value)
+      if (value && step.type === 'stop' && !passes)
+        return void stops.push(
+          group && fates.rejects(path) ? { status: 'rejected' } : { status: 'done', output: value },
+        )
       let taken = value && linksTaken(step, path, outgoing)
       if (value && taken) outputs.set(step, value)
       else {
@@ -194,7 +211,7 @@ export function followRules(given: Case, seen: Map<string, Ending>, waitsEnd: bo
     visitAll(nodes)
     if (stops.length > 0 || (hasFailed && !on_error)) {
       excuse(prefix)
-      const endings: Ending[] = stops.map((output) => ({ status: 'done', output }))
+      const endings: Ending[] = [...stops]
       if (hasFailed) endings.push({ status: 'failed' })
       const real = seen.get(prefix)
       return (
@@ -208,8 +225,8 @@ export function followRules(given: Case, seen: Map<string, Ending>, waitsEnd: bo
       .filter(({ id }) => edges.every(({ from, error, loop }) => from !== id || error || loop))
       .flatMap((step) => outputs.get(step) ?? [])
     const output = last.length === 1 ? last[0] : { text: last.map(({ text }) => text).join('\n\n'), data: null }
-    return { status: hasFailed ? 'failed' : 'done', output }
+    return { status: hasFailed ? 'failed' : 'done', output: group && last.length === 0 ? undefined : output }
   }
 
-  return { ending: workflow('main', '', 'in'), units, skipped }
+  return { ending: workflow('main', '', { text: 'in', data: null }), units, skipped }
 }

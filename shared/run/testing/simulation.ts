@@ -1,9 +1,9 @@
 import type { Value } from '../../value.ts'
 import { advance, outstanding, replay } from '../advance.ts'
-import { collected, lastOutputs } from '../endings.ts'
+import { collected, lastOutputs, outputsAtEnds } from '../endings.ts'
 import type { EventBody, Outcome, RunEvent } from '../events.ts'
 import { inputOf, withAncestors } from '../queries.ts'
-import type { Order, Run, RunNode, StepRun } from '../state.ts'
+import { type Frame, NO_VALUE, type Order, type Run, type RunNode, type StepRun } from '../state.ts'
 import { type Case, fatesOf, hashOf, outputFor } from './cases.ts'
 
 export function startOf({ workflows }: Pick<Case, 'workflows'>): RunEvent {
@@ -114,6 +114,7 @@ export class Simulation {
         return { type: 'link.decided', path, link: order.link.index, taken, why: '' }
       }
       default: {
+        if (order.runNode.group) return this.#endGroup(order.runNode, order.runNode.group)
         const { outcome, failure, parent } = order.runNode
         const ending = outcome ?? {
           status: failure ? 'failed' : 'done',
@@ -123,6 +124,15 @@ export class Simulation {
         return parent ? { type: 'call.ended', path, ...ending } : { type: 'run.ended', ...ending }
       }
     }
+  }
+
+  #endGroup(frame: Frame, { path, index }: StepRun): EventBody {
+    const { outcome, failure } = frame
+    const done = { type: 'step.done', path, output: NO_VALUE } as const
+    if (outcome?.status === 'rejected') return { ...done, [index === undefined ? 'ends' : 'leftOut']: 'rejected' }
+    if (outcome?.error || failure) return { type: 'step.failed', path, error: 'boom', retryAt: 0 }
+    if (!outcome && outputsAtEnds(frame).length === 0) return { ...done, leftOut: 'filtered' }
+    return { ...done, output: outcome?.output ?? lastOutputs(frame) }
   }
 
   #execute(stepRun: StepRun): EventBody {
@@ -138,7 +148,8 @@ export class Simulation {
         return { type: 'call.started', path, name, workflow: String(settings.workflow), input: input.text, inputs: {} }
       if (outcome.status === 'done') return { type: 'step.done', path, output: outcome.output }
     } else if (!this.#fates.fails(path, attempts)) {
-      return { type: 'step.done', path, output: outputFor(path, input), ends: type === 'stop' ? 'done' : undefined }
+      const ending = stepRun.frame.group && this.#fates.rejects(path) ? 'rejected' : 'done'
+      return { type: 'step.done', path, output: outputFor(path, input), ends: type === 'stop' ? ending : undefined }
     }
     if (attempts < (retry?.attempts ?? 1)) return { type: 'try.failed', path, error: 'boom', retryAt: 0 }
     return { type: 'step.failed', path, error: 'boom' }
