@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { environment } from '../expr/environment.ts'
 import { compile } from '../expr/expression.ts'
+import { MACROS } from '../expr/macros.ts'
 import { EMPTY_WORKSPACE } from '../flow/check/workspace-info.ts'
 import { documentOf } from '../flow/edit/document.ts'
 import { spotAt } from '../flow/file/settings-of.ts'
@@ -46,7 +47,10 @@ test.each([
   ['{{ steps["look-up"].', 'text data'],
   ['{{ steps["look-up"].data.tags[0].', 'word'],
   ['{{ steps.orders.data[0].', 'total due date'],
-  ['{{ steps.orders.data.fi', 'filter()'],
+  ['{{ steps.orders.data.fi', 'filter() first()'],
+  ['{{ steps.orders.data[0].?to', 'total'],
+  ['{{ steps.orders.data[0].?total.or', 'orValue()'],
+  ['{{ math.ro', 'math.round()'],
   ['{{ steps.orders.text.st', 'startsWith()'],
   ['{{ steps.orders.data.filter(o, o.total > ")").map(p, p.', 'total due date'],
   ['{{ steps.orders.data.all(order, ord', 'order'],
@@ -90,10 +94,10 @@ test.each([
 })
 
 test('every function that is offered exists', () => {
-  const known = Array.from(environment.funcs, ({ name }) => name)
+  const known = [...Array.from(environment.funcs, ({ name }) => name), ...MACROS]
   for (const name of Object.keys({ ...FUNCTIONS, ...TEXT_METHODS, ...LIST_METHODS })) {
-    const { functions } = compile(name === 'has' ? 'has(a.b)' : `a.${name}(b, c)`)
-    expect(known.includes(name) || !functions.has(name), name).toBe(true)
+    const isParsedAway = () => !compile(name === 'has' ? 'has(a.b)' : `a.${name}(b, c)`).functions.has(name)
+    expect(known.includes(name) || (!name.includes('.') && isParsedAway()), name).toBe(true)
   }
 })
 

@@ -1,4 +1,6 @@
-import { COMMENT_OR_STRING, templateSpans } from '../expr/tokens.ts'
+import { NAMESPACES } from '../expr/macros.ts'
+import { COMMENT_OR_STRING } from '../expr/syntax.ts'
+import { templateSpans } from '../expr/tokens.ts'
 import type { Evaluation } from '../schema/setting.ts'
 import type { KeyPath } from '../value.ts'
 
@@ -13,6 +15,8 @@ export interface Caret {
   quote?: string
   /** Nothing is typed yet but the braces of a template, or a dot or bracket has just been. */
   invites: boolean
+  /** What a member is wanted of has a `.?` in it, or ends in `first()` or `last()`. */
+  mayBeMissing?: boolean
   /** The variables of the macros around it, each with the place of its list's first item. */
   variables: Map<string, KeyPath | undefined>
 }
@@ -24,7 +28,7 @@ export function openExpression(head: string, evaluation: Evaluation): string | u
   return last && last.end === undefined ? head.slice(last.start) : undefined
 }
 
-const PART = /\.\s*(\w+)|\[\s*(?:(\d+)|"([^"]*)"|'([^']*)')\s*\]/g
+const PART = /\.\??\s*(\w+)|\[\??\s*(?:(\d+)|"([^"]*)"|'([^']*)')\s*\]/g
 const PATH_AT_END = new RegExp(`(?<![\\w.)\\]])([A-Za-z_]\\w*)((?:\\s*(?:${PART.source}))*)\\s*$`)
 /** A path is looked for no further back. */
 const LONGEST_PATH = 400
@@ -43,7 +47,7 @@ function variablesIn(source: string, code: string): Caret['variables'] {
   const open: { name?: string; item?: KeyPath; isFilter: boolean }[] = []
   const inScope = (): Caret['variables'] => new Map(open.flatMap(({ name, item }) => (name ? [[name, item]] : [])))
   let filtered: { end: number; item?: KeyPath } | undefined
-  for (const found of code.matchAll(/\.(map|filter|all|exists|exists_one)\(\s*(\w+)\s*,|[()]/g)) {
+  for (const found of code.matchAll(/\.(map|filter|all|exists|exists_one|sortBy)\(\s*(\w+)\s*,|[()]/g)) {
     const [token, macro, name] = found
     if (token === ')') {
       const closed = open.pop()
@@ -51,12 +55,12 @@ function variablesIn(source: string, code: string): Caret['variables'] {
       continue
     }
     const list = macro && pathAtEnd(source.slice(0, found.index), inScope())
-    // What `filter` leaves is shaped as what it was given.
+    // What `filter` or `sortBy` leaves is shaped as what it was given.
     const followsFilter = filtered && code.slice(filtered.end, found.index).trim() === ''
     open.push({
       name,
       item: followsFilter ? filtered?.item : list ? [...list, 0] : undefined,
-      isFilter: macro === 'filter',
+      isFilter: macro === 'filter' || macro === 'sortBy',
     })
   }
   return inScope()
@@ -74,9 +78,15 @@ export function caretAfter(source: string): Caret | undefined {
     return path && key ? { path, word: key[2] ?? '', quote: key[1], invites: true, variables } : undefined
   }
   const word = /\w*$/.exec(code.slice(-LONGEST_PATH))?.[0] ?? ''
-  const before = source.slice(0, source.length - word.length)
+  const typed = source.slice(0, source.length - word.length)
+  const before = typed.endsWith('.?') ? typed.slice(0, -1) : typed
   if (!before.endsWith('.'))
     return /^\d/.test(word) ? undefined : { path: [], word, invites: before.trim() === '', variables }
   if (/(?<!\w)\d+\.$/.test(before.slice(-LONGEST_PATH))) return undefined
-  return { path: pathAtEnd(before.slice(0, -1), variables), word, invites: true, variables }
+  const path = pathAtEnd(before.slice(0, -1), variables)
+  // A namespace is the first part of its functions' names.
+  if (path?.length === 1 && NAMESPACES.includes(`${path[0]}`))
+    return { path: [], word: `${path[0]}.${word}`, invites: true, variables }
+  const mayBeMissing = /(?:[.[]\?[\w.?[\]"'-]*|\.(?:first|last)\(\))\.$/.test(before.slice(-LONGEST_PATH))
+  return { path, word, invites: true, variables, ...(mayBeMissing && { mayBeMissing }) }
 }

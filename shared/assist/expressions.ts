@@ -8,7 +8,7 @@ import { stepDefinitions } from '../steps/registry.ts'
 import type { KeyPath } from '../value.ts'
 import { clipped } from '../wording.ts'
 import type { Caret } from './caret.ts'
-import { FUNCTIONS, LIST_METHODS, NAMES, TAKES_NOTHING, TEXT_METHODS } from './vocabulary.ts'
+import { FUNCTIONS, LIST_METHODS, NAMES, OPTIONAL_METHODS, TAKES_NOTHING, TEXT_METHODS } from './vocabulary.ts'
 
 export interface Completion {
   label: string
@@ -76,7 +76,7 @@ function membersAt(caret: Caret, site: Site, seen: Contents | null): Member[] {
     }))
   }
   const shapes = shapesAt(path, site)
-  if (shapes.length === 0) return []
+  if (shapes.length === 0) return caret.mayBeMissing ? functions(OPTIONAL_METHODS) : []
   const details = new Map<string | number, string>()
   for (const shape of shapes) {
     if (shape.kind === 'list') details.set(0, detailOf(shape.item))
@@ -95,6 +95,7 @@ function membersAt(caret: Caret, site: Site, seen: Contents | null): Member[] {
     ...functions({
       ...(kinds.includes('list') && LIST_METHODS),
       ...((kinds.includes('string') || kinds.includes('date')) && TEXT_METHODS),
+      ...(caret.mayBeMissing && OPTIONAL_METHODS),
     }),
   ]
 }

@@ -14,6 +14,8 @@ import { toJson } from '@bufbuild/protobuf'
 import { isReflectMessage } from '@bufbuild/protobuf/reflect'
 import { Refusal } from '../errors.ts'
 import type { Json } from '../value.ts'
+import { described } from '../wording.ts'
+import { held, isOptional } from './optionals.ts'
 
 // A value is converted once, however many expressions read it, and comes back as the very same object.
 const converted = new WeakMap<object, CelInput>()
@@ -81,12 +83,19 @@ export function fromCel(value: CelValue): Json {
   if (value === null || typeof value !== 'object') return value
   const original = originals.get(value)
   if (original) return original
+  if (isOptional(value)) return fromCel(held(value) ?? null)
   if (isCelList(value)) return Array.from(value, fromCel)
   if (isCelMap(value)) return Object.fromEntries(Array.from(value, ([key, item]) => [fromCel(key), fromCel(item)]))
   if (isCelUint(value)) return fromWhole(value.value)
   // Timestamps and durations.
   if (isReflectMessage(value)) return toJson(value.desc, value.message)
   throw new Refusal('the result is bytes or a type, which no step can hold: wrap it in string()')
+}
+
+/** Numbers in data are doubles, so whatever takes an int takes a whole one of those too. */
+export function asWhole(value: CelValue): bigint {
+  if (typeof value === 'bigint' || Number.isInteger(value)) return BigInt(value as bigint | number)
+  throw new Error(`${typeof value === 'number' ? value : described(fromCel(value))} is not a whole number`)
 }
 
 /** Calls one of the library's functions from inside one of ours. */

@@ -7,7 +7,17 @@ import { compile, evaluate } from './expression.ts'
 
 // CEL's own conformance cases, from the text of an expression to the JSON that a step gets.
 
-const FILES = { timestamps: 76, string: 51, string_ext: 209, conversions: 109 }
+const FILES = {
+  timestamps: 76,
+  string: 51,
+  string_ext: 209,
+  conversions: 109,
+  math_ext: 199,
+  encoders_ext: 4,
+  optionals: 70,
+}
+/** Left out: dividing by zero is an error here, an int can be rounded, null has no keys, and there are no messages. */
+const DIFFERENT = /\/0\.0|(ceil|floor|round|trunc)\(dyn\(1\)|null_key\.invalid|optional_type|TestAllTypes/
 const NOTHING = { input: '', inputs: {}, run: {}, steps: { get: () => undefined, names: () => [] } }
 
 function literal({ kind: { case: kind, value } }) {
@@ -18,6 +28,7 @@ function literal({ kind: { case: kind, value } }) {
 
 function json({ kind: { case: kind, value } }) {
   if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value)
+  if (kind === 'mapValue') return Object.fromEntries(value.entries.map((entry) => [json(entry.key), json(entry.value)]))
   return kind === 'listValue' ? value.values.map(json) : value
 }
 
@@ -42,9 +53,9 @@ function passes({ expr, bindings, resultMatcher: { case: outcome, value: wanted 
   return JSON.stringify(result(source)) === JSON.stringify(json(wanted))
 }
 
-test.each(Object.entries(FILES))('the file %s passes its %i cases', (file, count) => {
+test.each(Object.entries(FILES))('the file %s passes its %i cases, but for the known differences', (file, count) => {
   const { suites } = getConformanceSuite().suites.find(({ name }) => name === file)
   const cases = suites.flatMap(({ tests }) => tests.map(({ original }) => original))
   expect(cases).toHaveLength(count)
-  expect(cases.filter((one) => !passes(one)).map(({ expr }) => expr)).toEqual([])
+  expect(cases.filter((one) => !passes(one) && !DIFFERENT.test(one.expr)).map(({ expr }) => expr)).toEqual([])
 })

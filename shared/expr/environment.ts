@@ -9,8 +9,14 @@ import {
   listType,
 } from '@bufbuild/cel'
 import { conversionFunctions } from './conversions.ts'
+import { encodingFunctions } from './encodings.ts'
+import { listFunctions } from './lists.ts'
+import { mathFunctions } from './math.ts'
+import { optionalFunctions } from './optionals.ts'
+import { regexFunctions } from './regex.ts'
 import { resultFunctions } from './results.ts'
 import { stringFunctions } from './strings.ts'
+import { timeFormatFunctions } from './time-formats.ts'
 import { timeFunctions } from './times.ts'
 
 const { INT, DOUBLE, DYN } = CelScalar
@@ -68,6 +74,12 @@ export const environment = celEnv({
     ...timeFunctions,
     ...conversionFunctions,
     ...resultFunctions,
+    ...optionalFunctions,
+    ...listFunctions,
+    ...mathFunctions,
+    ...regexFunctions,
+    ...encodingFunctions,
+    ...timeFormatFunctions,
     ...mixedArithmetic,
     celFunc('_/_', [DOUBLE, DOUBLE], DOUBLE, divide),
     celFunc('_%_', [DOUBLE, DOUBLE], DOUBLE, remainder),

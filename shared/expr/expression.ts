@@ -1,11 +1,13 @@
-import { type CelInput, isCelError, parse, plan } from '@bufbuild/cel'
+import { type CelInput, isCelError, plan } from '@bufbuild/cel'
 import { messageOf, Refusal } from '../errors.ts'
 import { LIMITS } from '../limits.ts'
 import { isObject, type Json, type JsonObject, type KeyPath, own, type Value } from '../value.ts'
 import { counted, described, excerpt, suggestion } from '../wording.ts'
 import { fromCel, type LazyRecord, lazyToCel, toCel } from './cel-values.ts'
 import { environment } from './environment.ts'
-import { plainRead, type Survey, type Syntax, spell, survey } from './reads.ts'
+import { expandMacros } from './macros.ts'
+import { plainRead, type Survey, spell, survey } from './reads.ts'
+import { parseSyntax, type Syntax, Unparsed } from './syntax.ts'
 
 /** What an expression can read. A name that does not apply is left out. */
 export interface Scope {
@@ -50,11 +52,10 @@ function compileAfresh(source: string): Expression {
   }
   if (source.trim() === '') throw new Refusal('The expression is empty.')
   try {
-    // The line break lets an expression end in a comment.
-    const parsed = parse(`${source}\n`)
-    const read = plainRead(parsed.expr)
+    const syntax = parseSyntax(source)
+    const read = plainRead(syntax)
     const path = read?.tested ? undefined : read?.path
-    return { source, syntax: parsed.expr, path, program: plan(environment, parsed), ...survey(parsed.expr) }
+    return { source, syntax, path, program: plan(environment, path ? syntax : expandMacros(syntax)), ...survey(syntax) }
   } catch (error) {
     throw new Refusal(`\`${excerpt(source)}\` is not a valid expression: ${syntaxFault(source, error)}.`)
   }
@@ -62,15 +63,15 @@ function compileAfresh(source: string): Expression {
 
 function syntaxFault(source: string, error: unknown): string {
   if (error instanceof RangeError) return 'it is nested too deeply'
+  if (!(error instanceof Unparsed)) return messageOf(error)
   const code = source.replace(/"[^"]*"|'[^']*'/g, '""')
   if (code.includes('{{')) return 'this setting takes a bare expression, with no {{ }} around it'
   if (/[“”‘’]/.test(code)) return 'it has curly quotes, where it needs straight ones'
   if (code.includes('\u00A0')) return 'it has a no-break space, where it needs an ordinary one'
   if (/[^=!<>]=[^=]/.test(code)) return 'compare with ==, since = alone means nothing'
   if (/\b(and|or|not)\b/.test(code)) return 'write && for "and", || for "or" and ! for "not"'
-  const offset = (error as { location?: { start: { offset: number } } }).location?.start.offset
-  if (offset === undefined) return messageOf(error)
-  const rest = excerpt(source.slice(offset), 24)
+  if (/\?\.(?!\d)|\?\?/.test(code)) return 'for a value that may be missing, write `item.?note.orValue("none")`'
+  const rest = excerpt(error.rest, 24)
   return rest ? `it stops making sense at \`${rest}\`` : 'it ends too soon'
 }
 

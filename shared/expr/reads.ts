@@ -1,25 +1,24 @@
-import type { parse } from '@bufbuild/cel'
 import type { KeyPath } from '../value.ts'
-
-export type Syntax = ReturnType<typeof parse>['expr']
+import { BINDING_MACROS, callParts } from './macros.ts'
+import { nameOf, OPTIONAL_INDEX, type Syntax } from './syntax.ts'
 
 /** A plain path that an expression reads, such as `steps.order.data.total`. */
 export interface Read {
   path: KeyPath
-  /** The last key is only tested for, by `has()` or `in`. */
+  /** The last key is only tested for, by `has()`, `in` or `.?`. */
   tested: boolean
 }
 
 export interface Survey {
   reads: Read[]
   functions: Set<string>
-  /** The patterns that it spells out for `matches`. */
+  /** The patterns that it spells out for `matches` and `regex`. */
   patterns: string[]
   /** It has a macro such as `map`, or a function such as `replace`, so it may take any length of time. */
   loops: boolean
 }
 
-const SLOW_FUNCTIONS = ['replace', 'split', 'join', 'matches']
+const SLOW_FUNCTIONS = /^(replace|split|join|matches|sort|sortBy|distinct|flatten|regex\..*)$/
 const TYPE_NAMES = ['int', 'uint', 'double', 'bool', 'string', 'bytes', 'list', 'map', 'null_type', 'type']
 
 export function literalKey(syntax: Syntax | undefined): string | number | undefined {
@@ -32,7 +31,7 @@ export function literalKey(syntax: Syntax | undefined): string | number | undefi
 export function plainRead(syntax: Syntax | undefined): Read | undefined {
   const further = (base: Syntax | undefined, key: string | number | undefined, tested: boolean): Read | undefined => {
     const read = key === undefined ? undefined : plainRead(base)
-    return read && key !== undefined ? { path: [...read.path, key], tested } : undefined
+    return read && !read.tested && key !== undefined ? { path: [...read.path, key], tested } : undefined
   }
   const kind = syntax?.exprKind
   if (kind?.case === 'identExpr') return { path: [kind.value.name], tested: false }
@@ -40,6 +39,7 @@ export function plainRead(syntax: Syntax | undefined): Read | undefined {
   if (kind?.case !== 'callExpr') return undefined
   const [first, second] = kind.value.args
   if (kind.value.function === '_[_]') return further(first, literalKey(second), false)
+  if (kind.value.function === OPTIONAL_INDEX) return further(first, literalKey(second), true)
   return kind.value.function === '@in' ? further(second, literalKey(first), true) : undefined
 }
 
@@ -56,16 +56,19 @@ export function survey(root: Syntax): Survey {
       for (const part of parts) visit(part, names)
     }
     const kind = syntax?.exprKind
+    const call = callParts(syntax)
     if (kind?.case === 'selectExpr') visit(kind.value.operand, bound)
     else if (kind?.case === 'listExpr') visitAll(kind.value.elements)
-    else if (kind?.case === 'callExpr') {
-      const { function: name, target, args } = kind.value
-      const namespaced = plainRead(target)?.path.join('.') === 'strings'
-      found.functions.add(namespaced ? `strings.${name}` : name)
-      found.loops ||= SLOW_FUNCTIONS.includes(name)
-      const pattern = name === 'matches' && literalKey(args.at(-1))
+    else if (call) {
+      const { name, operands } = call
+      found.functions.add(name)
+      found.loops ||= SLOW_FUNCTIONS.test(name)
+      const pattern = (name === 'matches' || name.startsWith('regex.')) && literalKey(operands[1])
       if (typeof pattern === 'string') found.patterns.push(pattern)
-      visitAll(namespaced ? args : [target, ...args])
+      if (BINDING_MACROS.includes(name)) {
+        visit(operands[0], bound)
+        visit(operands[2], [...bound, nameOf(operands[1])])
+      } else visitAll(operands)
     } else if (kind?.case === 'structExpr') {
       for (const { keyKind, value } of kind.value.entries) {
         visitAll([keyKind.case === 'mapKey' ? keyKind.value : undefined, value])

@@ -3,7 +3,7 @@ import { strings } from '@bufbuild/cel/ext'
 import { present } from '../errors.ts'
 import { LIMITS, megabytes } from '../limits.ts'
 import { counted } from '../wording.ts'
-import { called } from './cel-values.ts'
+import { asWhole, called } from './cel-values.ts'
 
 const { INT, DOUBLE, DYN, STRING } = CelScalar
 
@@ -75,6 +75,12 @@ const ours = [
       return placeOf(this, this[name](part, offsetOf(this, from)))
     }),
   ]),
+  celMethod('lower', STRING, [], STRING, function () {
+    return this.toLowerCase()
+  }),
+  celMethod('upper', STRING, [], STRING, function () {
+    return this.toUpperCase()
+  }),
   celMethod('reverse', STRING, [], STRING, function () {
     return [...this].reverse().join('')
   }),
@@ -97,12 +103,6 @@ const ours = [
 
 const mended = [...strings.filter(({ name }) => !ours.some((own) => own.name === name)), ...ours]
 
-function asWhole(value: CelValue): CelValue {
-  if (typeof value !== 'number') return value
-  if (!Number.isInteger(value)) throw new Error(`${value} is not a whole number`)
-  return BigInt(value)
-}
-
 /** Numbers in data are doubles, so each place that takes an int takes one of those too. */
 function withDoubles(method: CelFunc): CelFunc[] {
   const [, ...others] = method.arguments.reduce<CelFunc['arguments'][]>(
@@ -111,7 +111,11 @@ function withDoubles(method: CelFunc): CelFunc[] {
   )
   return others.map((types) =>
     celMethod(method.name, STRING, types, method.result, function (...values) {
-      return called(method, this, values.map(asWhole))
+      return called(
+        method,
+        this,
+        values.map((value) => (typeof value === 'number' ? asWhole(value) : value)),
+      )
     }),
   )
 }

@@ -24,7 +24,7 @@ function fromSeconds(given: number): Timestamp {
   return create(TimestampSchema, { seconds: BigInt(seconds), nanos: micros * 1000 })
 }
 
-function fromText(text: string): Timestamp {
+export function fromText(text: string): Timestamp {
   const [, day = ''] = /^(.{10})T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:\d\d)$/.exec(text) ?? []
   if (isDate(day)) return fromJson(TimestampSchema, text)
   throw new Error(`"${excerpt(text)}" is not a time of the calendar, written as 2027-01-31T09:00:00Z`)

@@ -1,4 +1,5 @@
-import { literalKey, plainRead, type Syntax, spell } from '../../expr/reads.ts'
+import { literalKey, plainRead, spell } from '../../expr/reads.ts'
+import type { Syntax } from '../../expr/syntax.ts'
 import { describeShape, optionsOf, type Shape, UNKNOWN } from '../../schema/shape.ts'
 import { stepDefinitions } from '../../steps/registry.ts'
 import type { KeyPath } from '../../value.ts'

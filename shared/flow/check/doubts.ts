@@ -1,6 +1,7 @@
 import type { Cause } from '../../errors.ts'
 import type { Expression } from '../../expr/expression.ts'
-import { plainRead, type Syntax, spell } from '../../expr/reads.ts'
+import { plainRead, spell } from '../../expr/reads.ts'
+import type { Syntax } from '../../expr/syntax.ts'
 import { itemOf, type Shape, shapeAt } from '../../schema/shape.ts'
 import { askToType, type Untyped, untypedIn } from '../../schema/untyped.ts'
 import type { KeyPath } from '../../value.ts'

@@ -1,6 +1,7 @@
 import { messageOf } from '../../errors.ts'
 import { environment } from '../../expr/environment.ts'
 import { compile, type Expression } from '../../expr/expression.ts'
+import { MACROS } from '../../expr/macros.ts'
 import { patternFault } from '../../expr/patterns.ts'
 import { type Read, spell } from '../../expr/reads.ts'
 import { hasTemplate, loneExpression, parseTemplate, textsIn } from '../../expr/template.ts'
@@ -21,7 +22,9 @@ export interface Site extends Place {
   unread: { steps: ReadonlySet<string>; inputs: boolean }
 }
 
-const FUNCTIONS = [...new Set(Array.from(environment.funcs, ({ name }) => name))].filter((name) => /^[a-z]/.test(name))
+const FUNCTIONS = [...new Set(Array.from(environment.funcs, ({ name }) => name)), ...MACROS].filter((name) =>
+  /^[a-z]/.test(name),
+)
 
 const ONLY_WHERE: Record<string, string> = {
   item: 'in the settings of a step with for_each',

@@ -1,4 +1,4 @@
-import { COMMENT_OR_STRING } from '../../expr/tokens.ts'
+import { COMMENT_OR_STRING } from '../../expr/syntax.ts'
 import type { Json } from '../../value.ts'
 import { textOf } from '../canvas/model.ts'
 

@@ -1,5 +1,6 @@
 import { compile } from '../../expr/expression.ts'
-import { plainRead, type Syntax } from '../../expr/reads.ts'
+import { plainRead } from '../../expr/reads.ts'
+import { argumentsOf, OPTIONAL_INDEX, type Syntax } from '../../expr/syntax.ts'
 import { parseTemplate, textsIn } from '../../expr/template.ts'
 import { keepsInput } from '../../steps/traits.ts'
 import type { Json, KeyPath } from '../../value.ts'
@@ -11,7 +12,7 @@ import type { GraphStep } from './graph.ts'
 /** The paths that a value is made from. What only chooses among values, as a condition or a key does, is left out. */
 function madeFrom(syntax: Syntax | undefined): KeyPath[] {
   const read = plainRead(syntax)
-  if (read) return read.tested ? [] : [read.path]
+  if (read) return read.tested && !argumentsOf(syntax, OPTIONAL_INDEX) ? [] : [read.path]
   const kind = syntax?.exprKind
   switch (kind?.case) {
     case 'selectExpr':

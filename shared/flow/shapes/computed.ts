@@ -1,5 +1,6 @@
 import { compile } from '../../expr/expression.ts'
-import { literalKey, plainRead, type Syntax } from '../../expr/reads.ts'
+import { literalKey, plainRead } from '../../expr/reads.ts'
+import { argumentsOf, OPTIONAL_INDEX, type Syntax } from '../../expr/syntax.ts'
 import { hasTemplate, loneExpression, parseTemplate } from '../../expr/template.ts'
 import { shapeOfSample } from '../../schema/sample.ts'
 import {
@@ -21,14 +22,14 @@ import { isObject, type Json, type KeyPath, mapValues, own } from '../../value.t
 export type ShapeOfPath = (path: KeyPath) => Shape
 
 const GIVES: [Shape, string][] = [
-  [BOOLEAN, '_==_ _!=_ _<_ _<=_ _>_ _>=_ _&&_ _||_ !_ @in bool contains startsWith endsWith matches'],
+  [BOOLEAN, '_==_ _!=_ _<_ _<=_ _>_ _>=_ _&&_ _||_ !_ @in bool contains startsWith endsWith matches hasValue'],
   [NUMBER, '_*_ _/_ _%_ size int double sum indexOf lastIndexOf'],
   [STRING, 'string trim replace substring lower upper lowerAscii upperAscii charAt join format toJson formatTime'],
   [listOf(STRING), 'split'],
 ]
 const RESULTS = new Map(GIVES.flatMap(([shape, names]) => names.split(' ').map((name) => [name, shape])))
 /** They give what they are called on, less some of it or in another order. */
-const KEEPING = ['sort', 'distinct', 'slice', 'reverse']
+const KEEPING = ['sort', 'sortBy', 'distinct', 'slice', 'reverse']
 const CONSTANTS = { stringValue: STRING, boolValue: BOOLEAN, int64Value: NUMBER, doubleValue: NUMBER }
 
 function within(shape: Shape, path: KeyPath): Shape {
@@ -43,7 +44,7 @@ export function withVariable(read: ShapeOfPath, name: string, shape: Shape): Sha
 
 export function shapeOfSyntax(syntax: Syntax | undefined, read: ShapeOfPath): Shape {
   const plain = plainRead(syntax)
-  if (plain) return plain.tested ? BOOLEAN : read(plain.path)
+  if (plain && !argumentsOf(syntax, OPTIONAL_INDEX)) return plain.tested ? BOOLEAN : read(plain.path)
   const of = (part: Syntax | undefined): Shape => shapeOfSyntax(part, read)
   const kind = syntax?.exprKind
   switch (kind?.case) {
@@ -65,6 +66,8 @@ export function shapeOfSyntax(syntax: Syntax | undefined, read: ShapeOfPath): Sh
       if (name === '_?_:_') return anyOf(args.slice(1).map(of))
       if (name === '_[_]') return itemOf(of(args[0]))
       if (name === '_+_') return shapeOfSum(of(args[0]), of(args[1]))
+      if (name === 'min' || name === 'max') return itemOf(of(target))
+      if (plainRead(target)?.path[0] === 'math') return name.startsWith('is') ? BOOLEAN : NUMBER
       return KEEPING.includes(name) ? of(target) : (RESULTS.get(name) ?? UNKNOWN)
     }
     case 'comprehensionExpr': {
