@@ -6,6 +6,7 @@ import { accumulate } from './accumulate.ts'
 import { agent, browser, refine, summarize } from './agent.ts'
 import { apiCall } from './api-call.ts'
 import { callWorkflow } from './call-workflow.ts'
+import { runCode } from './code.ts'
 import { data } from './data.ts'
 import { email } from './email.ts'
 import type { Executor, Preflight } from './executor.ts'
@@ -44,6 +45,7 @@ const executors: { [T in Executed]: Executor<T> } = {
   list_files: listFiles,
   set,
   data,
+  code: runCode,
   function: callFunction,
   api_call: apiCall,
   mcp_call: mcpCall,

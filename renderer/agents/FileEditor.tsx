@@ -3,34 +3,19 @@ import { type ReactNode, useState } from 'react'
 import { type AgentFileKind, readAgentFile, splitFrontMatter } from '#shared/agents/files.ts'
 import { parseYaml } from '#shared/flow/file/yaml.ts'
 import { announce, call } from '../core/api.ts'
+import { DiskNotice } from '../core/DiskNotice.tsx'
+import { type FileRef, useFileText } from '../core/file-text.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Segments } from '../ui/choices.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { toast, toastError } from '../ui/toasts.tsx'
 import { FileForm } from './FileForm.tsx'
-import { type FileRef, type FileText, useFileText } from './file-text.ts'
 import { FILE_KINDS } from './kinds.ts'
 
 const PANES = [
   { value: 'form', label: 'Form' },
   { value: 'text', label: 'Markdown' },
 ] as const
-
-function DiskNotice({ file: { text, base, onDisk, save, discard } }: { file: FileText }): ReactNode {
-  if (text === undefined || onDisk === base) return null
-  if (onDisk === null) return <Notice tone="warning">This file is gone from the disk. Saving brings it back.</Notice>
-  const choices = (
-    <>
-      <Button onClick={discard}>Take the file’s</Button>
-      <Button onClick={() => save(onDisk)}>Save mine over it</Button>
-    </>
-  )
-  return (
-    <Notice tone="warning" action={choices}>
-      This file has changed on disk since you began.
-    </Notice>
-  )
-}
 
 interface FileEditorProps {
   kind: AgentFileKind

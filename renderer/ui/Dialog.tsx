@@ -30,6 +30,8 @@ export function Dialog({ title, size = 'small', holdsText, onClose, children }: 
             className={`dialog ${size}`}
             aria-describedby={undefined}
             onOpenAutoFocus={focusFirstField}
+            // While the code editor offers words, Escape is for that list.
+            onEscapeKeyDown={(event) => document.querySelector('.suggest-widget.visible') && event.preventDefault()}
             onPointerDownOutside={(event) => holdsText && event.preventDefault()}
           >
             <header className="row">

@@ -2,6 +2,7 @@ import {
   Braces,
   CircleHelp,
   Clock,
+  Code,
   Compass,
   Database,
   FileInput,
@@ -33,6 +34,7 @@ import { STEP_GROUPS, type StepDefinition, type StepIcon } from '#shared/steps/d
 const ICONS: Record<StepIcon, LucideIcon> = {
   Braces,
   Clock,
+  Code,
   Compass,
   Database,
   FileInput,

@@ -1,4 +1,5 @@
 import { type Cause, StepwellError } from '../errors.ts'
+import type { Scope } from '../expr/expression.ts'
 import type { RunFiles } from '../files/access.ts'
 import type { Workflow } from '../flow/file/workflow.ts'
 import type { Rules } from '../permissions/decide.ts'
@@ -70,6 +71,8 @@ export interface StepContext {
   /** Set where the step is an agent's turn in a chat: what was said before it. */
   readonly history: readonly Message[] | undefined
   settings(): UserSettings
+  /** What its expressions can read. */
+  scope(): Scope
   /** The workflows that an agent here may call, by name. None is one that the step is already inside. */
   callableWorkflows(): [string, Workflow][]
   /**

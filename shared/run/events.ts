@@ -27,7 +27,7 @@ export type LeftOut = 'filtered' | 'rejected'
 export type Detail = { label: string; text: string; format?: 'diff' }
 
 /** A line for the run's events, from an executor. */
-export type Note = { kind: 'tool' | 'review' | 'notice' | 'warning'; message: string }
+export type Note = { kind: 'tool' | 'review' | 'notice' | 'warning' | 'log'; message: string }
 
 /** An item's own part of its step's input. With `failure`, the item that should have made it failed. */
 export type Share = Value & { failure?: string }

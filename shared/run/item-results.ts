@@ -1,5 +1,6 @@
 import { Refusal } from '../errors.ts'
 import { originsOf, templateOrigins } from '../flow/graph/list-origins.ts'
+import { readsOfCode } from '../functions/code.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import { usesInput } from '../steps/traits.ts'
 import { isSame, type Json, type KeyPath, toValue, type Value } from '../value.ts'
@@ -36,9 +37,11 @@ function madeOf({ node: { step } }: StepRun): KeyPath[] {
   const { type, settings, input, for_each } = step
   if (for_each !== undefined) return originsOf(for_each)
   const taken = input === undefined ? [['incoming']] : templateOrigins(input)
-  const computed = Object.entries(settings).flatMap(([key, value]) =>
-    stepDefinitions[type].settings[key]?.evaluation === 'typed' ? templateOrigins(value) : [],
-  )
+  const computed = Object.entries(settings).flatMap(([key, value]) => {
+    const { evaluation, control } = stepDefinitions[type].settings[key] ?? {}
+    if (control === 'typescript') return readsOfCode(`${value}`)
+    return evaluation === 'typed' ? templateOrigins(value) : []
+  })
   return [...(usesInput({ type, settings }) ? taken : []), ...computed]
 }
 

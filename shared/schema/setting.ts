@@ -27,6 +27,7 @@ export type Control =
   | 'checks'
   | 'gate'
   | 'module'
+  | 'typescript'
   | 'tool'
   | 'tool-arguments'
   | 'json'

@@ -14,6 +14,7 @@ export type StepGroup = (typeof STEP_GROUPS)[number]
 export type StepIcon =
   | 'Braces'
   | 'Clock'
+  | 'Code'
   | 'Compass'
   | 'Database'
   | 'FileInput'

@@ -5,6 +5,7 @@ import { agent } from './agent.ts'
 import { apiCall } from './api-call.ts'
 import { browser } from './browser.ts'
 import { callWorkflow } from './call-workflow.ts'
+import { code } from './code.ts'
 import { data } from './data.ts'
 import type { StepDefinition } from './definition.ts'
 import { email } from './email.ts'
@@ -45,6 +46,7 @@ const definitions = {
   list_files: listFiles,
   set,
   data,
+  code,
   function: callFunction,
   api_call: apiCall,
   mcp_call: mcpCall,

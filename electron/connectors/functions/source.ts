@@ -5,7 +5,7 @@ import { decode, fileCause, fileFault, stampOf } from '../../workspace/files.ts'
 import type { WorkspaceFile } from '../../workspace/paths.ts'
 import { ruleAgainst } from '../read-rules.ts'
 
-const MOST_KEPT = 200
+export const MOST_KEPT = 200
 
 export function isTypeScript(file: string): boolean {
   return /\.m?ts$/i.test(file)

@@ -1,4 +1,5 @@
 import { isWithoutEffect, present, Refusal, StepwellError, toFailure } from '#shared/errors.ts'
+import type { Scope } from '#shared/expr/expression.ts'
 import type { RunFiles } from '#shared/files/access.ts'
 import { titleOf, type Workflow } from '#shared/flow/file/workflow.ts'
 import type { Rules } from '#shared/permissions/decide.ts'
@@ -20,6 +21,7 @@ import type { Json, JsonObject, Value } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
 import { redactData, redactText } from '../../agents/redaction.ts'
 import { readSettings } from '../../workspace/settings.ts'
+import { stepScope } from './filling.ts'
 import { Intents, LOGGED } from './intents.ts'
 import { interruptedTask, Skipped } from './interruptions.ts'
 import type { Job } from './job.ts'
@@ -132,6 +134,10 @@ export class JournalledContext implements StepContext {
 
   settings(): UserSettings {
     return readSettings()
+  }
+
+  scope(): Scope {
+    return stepScope(this.#job.host.run, this.#stepRun)
   }
 
   callableWorkflows(): [string, Workflow][] {

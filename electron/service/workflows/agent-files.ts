@@ -9,6 +9,7 @@ import { isWorkflowName, NAME_HELP } from '#shared/flow/file/name.ts'
 import { LIMITS } from '#shared/limits.ts'
 import type { AgentFileListing } from '#shared/studio.ts'
 import { excerpt } from '#shared/wording.ts'
+import { isCode } from '../../connectors/functions/source.ts'
 import type { Draft } from '../../store/drafts.ts'
 import type { Store } from '../../store/store.ts'
 import { listAgentFiles, readAgentText, writeInWorkspace } from '../../workspace/agent-files.ts'
@@ -18,8 +19,8 @@ import { approveWrite } from '../triggers/approval.ts'
 /** The window names the path, and may name only one of these files, by no link that leads out of the workspace. */
 function refuseOthers(workspace: string, place: string): void {
   const isInFolder = Object.values(AGENT_FOLDERS).some((folder) => place.startsWith(`${folder}/`))
-  if (!isInFolder || !/\.md$/i.test(place) || place.split(/[/\\]/).includes('..'))
-    throw new Refusal(`${excerpt(place)} is no agent, skill, rule or guardrail.`)
+  if (!((isInFolder && /\.md$/i.test(place)) || isCode(place)) || place.split(/[/\\]/).includes('..'))
+    throw new Refusal(`${excerpt(place)} is no agent, skill, rule, guardrail or module.`)
   fileInWorkspace(workspace, place)
 }
 
@@ -32,7 +33,7 @@ function newText(kind: AgentFileKind, name: string, body: string): string {
   return kind === 'skills' ? withFrontValue(text, ['name'], name) : text
 }
 
-/** A workspace's agents, skills, rules and guardrails, with the unsaved text of each. */
+/** A workspace's agents, skills, rules, guardrails and modules, with the unsaved text of each. */
 export class AgentFiles {
   readonly #store: Store
 

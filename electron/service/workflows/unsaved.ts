@@ -49,7 +49,10 @@ export function unsavedBehind({ workflows, agentFiles }: Service, workspace: str
     steps.push(...loaded.workflow.nodes)
     for (const called of outlineOf(loaded.workflow).calls) names.add(called)
   }
-  for (const path of agentFilesOf(workspace, steps)) {
+  const modules = steps
+    .flatMap((step) => sourceFilesOf(step, undefined))
+    .flatMap(([kind, name]) => (kind === 'module' ? name : []))
+  for (const path of new Set([...agentFilesOf(workspace, steps), ...modules])) {
     const { draft } = readable(() => agentFiles.read(workspace, path))
     if (draft) unsaved.push({ path, draft })
   }

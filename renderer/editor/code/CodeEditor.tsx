@@ -5,6 +5,7 @@ import { focusIsAbove } from '../../core/focused-field.ts'
 import { type Assistant, assistants } from './assistance.ts'
 import { applyChanges, difference, evened } from './changes.ts'
 import { editor, MarkerSeverity } from './monaco.ts'
+import { declare } from './typescript.ts'
 import './code.css'
 
 interface CodeEditorProps {
@@ -17,6 +18,11 @@ interface CodeEditorProps {
   /** As `reveal`, but it leaves the focus where it is, and `onCursor` does not hear of it. */
   show?: Place
   assistant?: Assistant
+  /** Makes it TypeScript, which may use what this declares. */
+  declarations?: string
+  /** It is one field among others: it takes no focus, and leaves the wheel to them at its ends. */
+  isField?: boolean
+  placeholder?: string
   onChange(text: string): void
   onCursor?(place: Place): void
 }
@@ -50,6 +56,23 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   guides: { indentation: false },
 }
 
+const AS_TYPESCRIPT: editor.IStandaloneEditorConstructionOptions = {
+  language: 'typescript',
+  wrappingIndent: 'indent',
+  quickSuggestions: { other: true, strings: false, comments: false },
+}
+
+const AS_FIELD: editor.IStandaloneEditorConstructionOptions = {
+  padding: { top: 6, bottom: 6 },
+  scrollbar: { ...OPTIONS.scrollbar, alwaysConsumeMouseWheel: false },
+  lineNumbersMinChars: 3,
+  lineDecorationsWidth: 8,
+  folding: false,
+  overviewRulerLanes: 0,
+  renderLineHighlightOnlyWhenFocus: true,
+  tabFocusMode: true,
+}
+
 export default function CodeEditor({
   label,
   text,
@@ -58,6 +81,9 @@ export default function CodeEditor({
   marked,
   show,
   assistant,
+  declarations,
+  isField,
+  placeholder,
   onChange,
   onCursor,
 }: CodeEditorProps): ReactNode {
@@ -67,12 +93,20 @@ export default function CodeEditor({
   const held = useRef<string | null>(text)
   // What has been typed but has not come back as `text` yet. It may come back late, and must not undo later keys.
   const echoes = useRef<string[]>([])
+  const isTypeScript = declarations !== undefined
   const report = useEffectEvent(onChange)
   const reportCursor = useEffectEvent((place: Place) => onCursor?.(place))
 
   useEffect(() => {
     if (!host.current) return
-    const made = editor.create(host.current, { ...OPTIONS, value: evened(held.current ?? ''), ariaLabel: label })
+    const made = editor.create(host.current, {
+      ...OPTIONS,
+      ...(isTypeScript && AS_TYPESCRIPT),
+      ...(isField && AS_FIELD),
+      placeholder,
+      value: evened(held.current ?? ''),
+      ariaLabel: label,
+    })
     made.getModel()?.setEOL(editor.EndOfLineSequence.LF)
     made.onDidChangeModelContent(({ changes }) => {
       if (held.current === null) return
@@ -84,10 +118,17 @@ export default function CodeEditor({
       if (held.current !== null && source !== UNTOLD)
         reportCursor({ line: position.lineNumber, column: position.column })
     })
-    if (!focusIsAbove(host.current)) made.focus()
+    if (!isField && !focusIsAbove(host.current)) made.focus()
     setView(made)
     return () => made.dispose()
-  }, [label])
+  }, [label, isTypeScript, isField, placeholder])
+
+  useEffect(() => {
+    if (declarations === undefined) return
+    declare(declarations)
+    // All editors share one checker.
+    return view?.onDidFocusEditorText(() => declare(declarations)).dispose
+  }, [view, declarations])
 
   useEffect(() => {
     const model = view?.getModel()

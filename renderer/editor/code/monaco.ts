@@ -1,5 +1,6 @@
 import { editor } from 'monaco-editor/editor'
 import EditorWorker from 'monaco-editor/editor/editor.worker.js?worker'
+import TypeScriptWorker from 'monaco-editor/languages/features/typescript/ts.worker.js?worker'
 import 'monaco-editor/features/bracketMatching/register.js'
 import 'monaco-editor/features/clipboard/register.js'
 import 'monaco-editor/features/codicon/register.js'
@@ -9,6 +10,7 @@ import 'monaco-editor/features/folding/register.js'
 import 'monaco-editor/features/hover/register.js'
 import 'monaco-editor/features/linesOperations/register.js'
 import 'monaco-editor/features/multicursor/register.js'
+import 'monaco-editor/features/placeholderText/register.js'
 import 'monaco-editor/features/snippet/register.js'
 // The `suggest` feature leaves out the list itself.
 import 'monaco-editor/editor/contrib/suggest/browser/suggestController.js'
@@ -18,7 +20,9 @@ import 'monaco-editor/languages/definitions/yaml/register.js'
 
 // Monaco with only the features that are used, in the window's colours.
 
-Object.assign(globalThis, { MonacoEnvironment: { getWorker: () => new EditorWorker() } })
+const getWorker = (_: string, label: string): Worker =>
+  label === 'typescript' ? new TypeScriptWorker() : new EditorWorker()
+Object.assign(globalThis, { MonacoEnvironment: { getWorker } })
 
 /** Monaco takes colours only as hex, so the tokens are read off an element. */
 function colourOf(token: string): string {
@@ -43,6 +47,9 @@ function applyTheme(): void {
     'number.yaml': 'teal',
     number: 'teal',
     'keyword.yaml': 'amber',
+    'keyword.ts': 'accent',
+    'string.ts': 'amber',
+    'type.identifier.ts': 'teal',
     comment: 'muted',
     delimiter: 'muted',
     operators: 'muted',

@@ -26,10 +26,11 @@ import { Field, Problems } from '../../ui/Field.tsx'
 import { Notice } from '../../ui/Notice.tsx'
 import { ChecksControl, GateControl } from './agent-controls.tsx'
 import { ArgumentsControl } from './arguments.tsx'
+import { ModuleControl, TypeScriptControl } from './code-controls.tsx'
 import { FieldsControl } from './FieldsControl.tsx'
 import { FormControl } from './FormControl.tsx'
 import { EntriesControl, PairsControl } from './lists.tsx'
-import { FileControl, ModelControl, ModuleControl, PickControl, WorkflowControl } from './pickers.tsx'
+import { FileControl, ModelControl, PickControl, WorkflowControl } from './pickers.tsx'
 import { ToolArgumentsControl, ToolControl } from './tools.tsx'
 
 function GroupControl({ setting: { label, help, parts = {} }, path, binding }: ControlProps): ReactNode {
@@ -90,6 +91,7 @@ const CONTROLS: Record<Control, (props: ControlProps) => ReactNode> = {
   checks: ChecksControl,
   gate: GateControl,
   module: ModuleControl,
+  typescript: TypeScriptControl,
   tool: ToolControl,
   'tool-arguments': ToolArgumentsControl,
   toggle: ToggleControl,

@@ -1,7 +1,6 @@
 import { ArrowUpRight } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { textOf } from '#shared/flow/canvas/model.ts'
-import { MATH_MODULE } from '#shared/functions/math.ts'
 import type { Wording } from '#shared/schema/setting.ts'
 import { own } from '#shared/value.ts'
 import { type Binding, useEntry } from '../../controls/binding.ts'
@@ -119,17 +118,5 @@ export function PickControl({ setting, path, binding }: ControlProps): ReactNode
       />
       {lack && <Notice action={action}>{lack}</Notice>}
     </>
-  )
-}
-
-export function ModuleControl({ setting, binding }: ControlProps): ReactNode {
-  const { data: files = [] } = useCall('workspaces.files', { workspace: useWorkspace() })
-  return (
-    <Typed
-      wording={setting}
-      binding={binding}
-      look="mono"
-      suggestions={[MATH_MODULE, ...files.filter((file) => /\.m?[jt]s$/.test(file))]}
-    />
   )
 }

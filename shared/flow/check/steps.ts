@@ -1,5 +1,7 @@
 import type { Expression } from '../../expr/expression.ts'
+import { spell } from '../../expr/reads.ts'
 import { hasTemplate } from '../../expr/template.ts'
+import { expressionsOfCode, stepsNamedIn } from '../../functions/code.ts'
 import { LIMITS } from '../../limits.ts'
 import { type Effect, findRule, parseRule } from '../../permissions/effects.ts'
 import type { Complain, Settings } from '../../schema/setting.ts'
@@ -60,7 +62,7 @@ function checkRepetition(checking: Checking): void {
   const keys: Settings = { ...STEP_KEYS, ...definition.settings }
 
   const expressions = Object.entries({ ...step, ...step.settings }).flatMap(([key, value]) => {
-    const { evaluation, takesSecrets, perItem } = own(keys, key) ?? {}
+    const { evaluation, takesSecrets, perItem, control } = own(keys, key) ?? {}
     if (!evaluation && key !== 'title' && own(keys, key))
       refuseSecrets(value, (path, message) => complain([key, ...path], message))
     const warnOfShape: Complain = (path, ...said) => warn([key, ...path], ...said)
@@ -71,6 +73,11 @@ function checkRepetition(checking: Checking): void {
       inOwnList: perItem,
       warnOfSecret,
       warnOfShape,
+    }
+    if (control === 'typescript') {
+      const named = stepsNamedIn(`${value}`).map((id) => spell(['steps', id]))
+      checkExpressions(named, 'expression', site, (_, message) => complain([key], message))
+      return expressionsOfCode(`${value}`)
     }
     return evaluation
       ? checkExpressions(value, evaluation, site, (path, message) => complain([key, ...path], message))

@@ -1,7 +1,9 @@
 import { compile } from '../../expr/expression.ts'
 import { isPlainKey } from '../../expr/reads.ts'
+import { COMMENT_OR_STRING } from '../../expr/syntax.ts'
 import { textsIn } from '../../expr/template.ts'
-import { COMMENT_OR_STRING, templateSpans } from '../../expr/tokens.ts'
+import { templateSpans } from '../../expr/tokens.ts'
+import { readsOfCode, renameInCode } from '../../functions/code.ts'
 import type { Settings } from '../../schema/setting.ts'
 import { isObject, type JsonObject, type KeyPath, own } from '../../value.ts'
 import { entriesOf } from '../canvas/model.ts'
@@ -31,7 +33,7 @@ function namesStep(before: string, isString: boolean, after: string): boolean {
     return reads.some(({ path }) => path[0] === 'steps' && path[1] === PROBE)
   } catch {
     // It is half typed, and will be wanted with the new id once it is whole.
-    return /(?<![\w.])steps\s*[.[]\s*$/.test(before) || (isString && /^\s*in\s+steps\b(?!\s*[.[])/.test(after))
+    return /(?<![\w.])steps\s*[.[]\s*\??\s*$/.test(before) || (isString && /^\s*in\s+steps\b(?!\s*[.[])/.test(after))
   }
 }
 
@@ -48,7 +50,7 @@ export function renameInExpression(source: string, names: Names): string {
     // `has` takes only a dotted name.
     const test = /\bhas\s*\(\s*(steps|\(\s*steps\s*\))\s*\.\s*$/.exec(before)
     if (test && /^\s*\)/.test(after)) return `${before.slice(0, test.index)}("${to}" in steps${after.trimStart()}`
-    return `${before.replace(/\.\s*$/, '')}["${to}"]${after}`
+    return `${before.replace(/\.\s*(\??)\s*$/, '[$1')}"${to}"]${after}`
   }, source)
 }
 
@@ -116,7 +118,8 @@ export function computesIds(file: JsonObject): boolean {
     templateSpans(text).some(({ start, end }) => readsAnyStep(text.slice(start, end)))
   return ownersOf(file).some(([entry, settings]) =>
     Object.entries(entry).some(([key, value]) => {
-      const { evaluation } = own(settings, key) ?? {}
+      const { evaluation, control } = own(settings, key) ?? {}
+      if (control === 'typescript') return readsOfCode(`${value}`).some(([name, id]) => name === 'steps' && !id)
       const computes = evaluation === 'expression' ? readsAnyStep : inSpans
       return evaluation && textsIn(value).some(([, text]) => computes(text))
     }),
@@ -143,7 +146,7 @@ export function renameSteps(file: JsonObject, ids: ReadonlyMap<number, string>):
   function rewrite(entry: JsonObject, settings: Settings, path: KeyPath): void {
     for (const [key, given] of Object.entries(entry)) {
       const { evaluation, control } = own(settings, key) ?? {}
-      if (!evaluation) continue
+      if (!evaluation && control !== 'typescript') continue
       let value = given
       // In a map that stands for pairs, the names are templates too.
       if (
@@ -155,11 +158,13 @@ export function renameSteps(file: JsonObject, ids: ReadonlyMap<number, string>):
         edits.push({ type: 'set', path: [...path, key], value })
       }
       const inText =
-        evaluation === 'expression'
-          ? renameInExpression
-          : unfinishedText(value) === undefined
-            ? inTemplate
-            : inUnfinishedJson
+        control === 'typescript'
+          ? renameInCode
+          : evaluation === 'expression'
+            ? renameInExpression
+            : unfinishedText(value) === undefined
+              ? inTemplate
+              : inUnfinishedJson
       for (const [inner, text] of textsIn(value)) {
         const renamed = inText(text, names)
         if (renamed !== text) edits.push({ type: 'set', path: [...path, key, ...inner], value: renamed })

@@ -1,5 +1,6 @@
 import { compile, type Expression } from '../../expr/expression.ts'
 import { parseTemplate, textsIn } from '../../expr/template.ts'
+import { expressionsOfCode } from '../../functions/code.ts'
 import type { Evaluation, Settings } from '../../schema/setting.ts'
 import { stepDefinitions } from '../../steps/registry.ts'
 import { keepsInput } from '../../steps/traits.ts'
@@ -34,7 +35,12 @@ function readingsIn(value: Json | undefined, evaluation: Evaluation): Reading[] 
 function readingsOf(step: Step): Reading[] {
   const keys: Settings = { ...STEP_KEYS, ...stepDefinitions[step.type].settings }
   return Object.entries({ ...step, ...step.settings }).flatMap(([key, value]) => {
-    const evaluation = own(keys, key)?.evaluation
+    const { evaluation, control } = own(keys, key) ?? {}
+    if (control === 'typescript')
+      return expressionsOfCode(`${value}`).map((expression) => ({
+        expression,
+        isCondition: /\baction\b/.test(`${value}`),
+      }))
     return evaluation ? readingsIn(value, evaluation) : []
   })
 }

@@ -25,7 +25,8 @@ function expressionsOf(step: Step): string[] {
   const { type, settings, input, skip_if, for_each } = step
   const own = Object.entries(settings).flatMap(([key, value]) => {
     if (key === 'instructions' && asksAModel(step)) return []
-    return stepDefinitions[type].settings[key]?.evaluation === 'expression' ? textsIn(value) : templatesIn(value)
+    const { evaluation, control } = stepDefinitions[type].settings[key] ?? {}
+    return evaluation === 'expression' || control === 'typescript' ? textsIn(value) : templatesIn(value)
   })
   return [...own, ...(asksAModel(step) ? [] : templatesIn(input)), skip_if ?? '', for_each ?? '']
 }

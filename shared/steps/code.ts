@@ -1,0 +1,60 @@
+import { messageOf } from '../errors.ts'
+import { plainText, required } from '../schema/setting.ts'
+import { defineStep, SELF_CONTAINED } from './definition.ts'
+
+async function faultIn(code: string): Promise<string | undefined> {
+  const { parse } = await import('@babel/parser')
+  try {
+    const { body } = parse(code, {
+      sourceType: 'module',
+      plugins: ['typescript'],
+      allowReturnOutsideFunction: true,
+    }).program
+    const stray = body.find(({ type }) => /^(Import|Export)/.test(type))
+    if (stray)
+      return `Line ${stray.loc?.start.line}: code cannot import or export. It is the inside of a function, and ends with "return". For a module, use Call a function.`
+  } catch (error) {
+    const [, why = messageOf(error), line] = /^(.*?)\.? \((\d+):\d+\)$/s.exec(messageOf(error)) ?? []
+    const cure = code.includes('{{') ? ' Code needs no {{ }}: write item.name as it is.' : ''
+    return `${line ? `Line ${line}: ` : ''}${why}.${cure}`
+  }
+  const [template] = /["'`][^"'`\n]*\{\{\s*(?:item|incoming|steps|inputs?|run)\b[^}\n]*\}\}/.exec(code) ?? []
+  if (template && !code.includes('.replace'))
+    return `{{ }} is not filled in inside code. To put a value in a text, write \`Hello \${item.name}\`.`
+  return /\b(return|throw)\b/.test(code) ? undefined : 'The code gives nothing. End it with "return" and its result.'
+}
+
+export const code = defineStep({
+  label: 'Code',
+  description: 'Runs a few lines of TypeScript in a sandbox.',
+  keywords: 'javascript js typescript script transform',
+  composerHint:
+    'The body of a TypeScript function with no network or files, which reads incoming, steps, item and the other names of expressions. Data: what it returns. A string is the text instead.',
+  group: 'Files and data',
+  icon: 'Code',
+  idPrefix: 'code',
+  settings: {
+    code: required(
+      plainText(
+        {
+          label: 'Code',
+          help: 'The inside of a TypeScript function. What it returns is the step’s result.',
+          placeholder: 'return incoming.data',
+        },
+        'typescript',
+      ),
+    ),
+  },
+  summary: (settings) =>
+    settings.code
+      ?.split('\n')
+      .find((line) => line.trim())
+      ?.replace(/^\s*\/\/\s*/, ''),
+  input: 'ignores',
+  output: 'new',
+  ...SELF_CONTAINED,
+  async check(settings, { complain }) {
+    const fault = settings.code === undefined ? undefined : await faultIn(settings.code)
+    if (fault) complain(['code'], fault)
+  },
+})
