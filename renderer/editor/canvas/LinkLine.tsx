@@ -14,6 +14,8 @@ const STUB = 20
 const CORNER = 10
 /** How far in from its card's side a link meets the bottom edge. */
 const INSET = 56
+const ADD_GAP = 18
+const ADD_GAP_OVER_PILL = 22
 
 type Spot = [x: number, y: number]
 
@@ -23,6 +25,8 @@ interface Route {
   arrow: string
   /** The part that takes clicks, where the rest lies over other links. */
   target?: string
+  /** The angle at which it passes its middle, if that is not level. */
+  slope?: number
 }
 
 function rounded(corners: Spot[]): string {
@@ -71,10 +75,15 @@ function routeOf(props: EdgeProps<LinkEdge>, targetHeight: number): Route {
   // A second link between the same steps bows away from the first.
   const reach = (x2 - x1) / 4
   const bow = `M${x1},${y1} C${x1 + reach},${y1} ${centre - reach},${y} ${centre},${y} S${x2 - reach},${y2} ${x2},${y2}`
-  return { path: twin === 0 ? getBezierPath(props)[0] : bow, middle: [centre, y], arrow }
+  if (twin !== 0) return { path: bow, middle: [centre, y], arrow }
+  return { path: getBezierPath(props)[0], middle: [centre, y], arrow, slope: Math.atan2(2 * (y2 - y1), x2 - x1) }
 }
 
-/** It stands above the link's middle, which is where people click to select the link. */
+/** The + stands off the link's middle, square to it, so that it never takes a click that is meant for the link. */
+function addSpotOf({ middle: [x, y], slope = 0 }: Route, hasPill: boolean): Spot {
+  return [x + ADD_GAP * Math.sin(slope), y - (hasPill ? ADD_GAP_OVER_PILL : ADD_GAP * Math.cos(slope))]
+}
+
 function AddBetween({ link, spot: [x, y] }: { link: string; spot: Spot }): ReactNode {
   if (!useEditor(isEditable)) return null
   return (
@@ -103,10 +112,14 @@ export const LinkLine = memo(function LinkLine(props: EdgeProps<LinkEdge>): Reac
   const [isHovered, setHovered] = useState(false)
   const entry = data?.link.entry ?? {}
   const targetHeight = useEditor((editor) => modelIn(editor).byKey.get(target)?.height ?? 0)
-  const { path, middle, arrow, target: clickable = path } = routeOf(props, targetHeight)
+  const route = routeOf(props, targetHeight)
+  const { path, middle, arrow, target: clickable = path } = route
   const { lift, room } = data?.course ?? DIRECT
   const [x, y] = middle
   const text = pillText(entry)
+  const addSpot = addSpotOf(route, Boolean(text) && lift === 0)
+  // The way to the + is part of the link, so that the pointer leaves neither as it goes there.
+  const wayToAdd = isHovered ? ` M${middle} L${addSpot}` : ''
   const classes = [
     verdict && (verdict.taken ? 'taken' : 'dead'),
     entry.error && 'on-error',
@@ -118,11 +131,11 @@ export const LinkLine = memo(function LinkLine(props: EdgeProps<LinkEdge>): Reac
   return (
     <g className={`link ${classes}`} onPointerEnter={() => setHovered(true)} onPointerLeave={() => setHovered(false)}>
       {verdict && <title>{verdict.why}</title>}
-      <path className="link-target" d={clickable} onPointerMove={favourNearestLink} />
+      <path className="link-target" d={clickable + wayToAdd} onPointerMove={favourNearestLink} />
       <path className="link-line" d={path} />
       <path className="link-arrow" d={arrow} />
       {lift !== 0 && <path className="link-leader" d={`M${middle} v${lift}`} />}
-      {isHovered && <AddBetween link={id} spot={[x, y - (text && lift === 0 ? 22 : 18)]} />}
+      {isHovered && <AddBetween link={id} spot={addSpot} />}
       {text && (
         <EdgeLabelRenderer>
           <button
