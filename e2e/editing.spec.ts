@@ -64,29 +64,16 @@ test('the canvas and the YAML view change one text, with one history', async ({ 
   await expect(yamlView(page)).not.toContainText('First')
   await app.save()
   expect(app.readFlow('f')).toBe(WINDOWS_FILE)
-})
 
-test('a new id follows into links and expressions, and leaves prose alone', async ({ app }) => {
-  app.writeFlow('f', WINDOWS_FILE)
-  const page = await app.open('f')
+  // An id is not in that history until it is left, so Undo goes to its field.
+  await showPane(page, 'Canvas')
   await card(page, 'a').click()
   await app.inspector.getByText('Id and links').click()
   await app.field('Id').fill('start')
   await page.keyboard.type('led')
+  await expect(app.field('Id')).toHaveValue('startled')
   await chooseFromMenu(app, 'Edit', 'Undo')
   await expect(app.field('Id')).not.toHaveValue('startled')
-  await app.field('Id').fill('start')
-  await app.save()
-  await expect(card(page, 'start')).toBeVisible()
-  expect(app.readFlow('f')).toBe(
-    WINDOWS_FILE.replace('id: a', 'id: start')
-      .replace('{{ steps.a', '{{ steps.start')
-      .replace('from: a', 'from: start'),
-  )
-  await card(page, 'b').click()
-  await page.keyboard.press('ControlOrMeta+z')
-  await app.save()
-  expect(app.readFlow('f')).toBe(WINDOWS_FILE)
 })
 
 test('a file with problems opens at their lines, can be saved, and cannot be run', async ({ app }) => {

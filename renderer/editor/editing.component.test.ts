@@ -147,3 +147,27 @@ test('a file that cannot be read hides no other, whose problems lead to their fi
   await app.button('Run').click()
   await expect(app.field('File')).toHaveAttribute('aria-invalid', 'true')
 })
+
+test('a new id follows into links and expressions, and leaves prose alone', async ({ app }) => {
+  const file = `\uFEFF${`# Kept by hand
+nodes:
+  - {id: a,   type: set, value: 'one'}  # the first
+  - {id: b, type: set, value: "{{ steps.a.text }} after steps.a"}
+edges:
+  - {from: a, to: b}
+`.replaceAll('\n', '\r\n')}`
+  app.workflow('f', file)
+  const page = await app.open('f')
+  await app.card('a').click()
+  await app.inspector.getByText('Id and links').click()
+  await app.field('Id').fill('start')
+  await app.save()
+  await expect(app.card('start')).toBeVisible()
+  expect(app.readFlow('f')).toBe(
+    file.replace('id: a', 'id: start').replace('{{ steps.a', '{{ steps.start').replace('from: a', 'from: start'),
+  )
+  await app.card('b').click()
+  await page.keyboard.press('Control+z')
+  await app.save()
+  expect(app.readFlow('f')).toBe(file)
+})

@@ -128,7 +128,8 @@ test('files, SQL and a function are set up in the inspector, and rows are added 
 test('a script, a remote agent and a mail are set up in the inspector, with an account tested in Settings', async ({
   app,
 }) => {
-  const [mailServer, remoteAgent] = [await startMailServer(), await startAgent()]
+  const mailServer = await startMailServer()
+  const remoteAgent = await startAgent({ reply: (text) => text.toUpperCase() })
   app.write('.agents/skills/kit/SKILL.md', '---\nname: kit\n---\n')
   app.settings({
     web: { allow_private: true, allow_domains: ['127.0.0.1'] },
@@ -170,5 +171,5 @@ test('a script, a remote agent and a mail are set up in the inspector, with an a
   await answer(app, 'Send mail to orders@example.com?', 'Approve')
   await expect(app.runStatus).toHaveText('Done')
   expect(remoteAgent.messages).toHaveLength(1)
-  expect(mailServer.mails).toMatchObject([{ source: expect.stringMatching(/Subject: News.*fresh tea/s) }])
+  expect(mailServer.mails).toMatchObject([{ source: expect.stringMatching(/Subject: News.*FRESH TEA/s) }])
 })

@@ -15,10 +15,16 @@ export type TestAgent = {
   close(): void
 }
 
-type Options = { version?: '1.0' | '0.3'; binding?: 'JSONRPC' | 'HTTP+JSON'; endpoint?: string }
+type Reply = (text: string) => string
+type Options = { version?: '1.0' | '0.3'; binding?: 'JSONRPC' | 'HTTP+JSON'; endpoint?: string; reply?: Reply }
 
-/** The SDK's own server. `slow`, `fail` and `ask` start tasks; any other text is echoed in a message. */
-export async function startAgent({ version = '1.0', binding = 'JSONRPC', endpoint }: Options = {}): Promise<TestAgent> {
+/** The SDK's own server. `slow`, `fail` and `ask` start tasks; any other text gets `reply`, or its echo, in a message. */
+export async function startAgent({
+  version = '1.0',
+  binding = 'JSONRPC',
+  endpoint,
+  reply = (text) => text,
+}: Options = {}): Promise<TestAgent> {
   const app = express()
   const { url: origin, port, close } = await listen(app)
   const finished = Promise.withResolvers<void>()
@@ -28,7 +34,11 @@ export async function startAgent({ version = '1.0', binding = 'JSONRPC', endpoin
   const about = { name: 'Shop', description: '', version: '1', skills: [{ id: 'look_up', name: 'Look up', tags: [] }] }
   const supportedInterfaces = [{ url: address, protocolBinding: binding, protocolVersion: version }]
   const card = AgentCard.fromJSON({ ...about, capabilities: {}, supportedInterfaces })
-  const requestHandler = new DefaultRequestHandler(card, new InMemoryTaskStore(), executorFor(agent, finished.promise))
+  const requestHandler = new DefaultRequestHandler(
+    card,
+    new InMemoryTaskStore(),
+    executorFor(agent, reply, finished.promise),
+  )
   const options = {
     requestHandler,
     userBuilder: UserBuilder.noAuthentication,
@@ -49,7 +59,7 @@ export async function startAgent({ version = '1.0', binding = 'JSONRPC', endpoin
   return agent
 }
 
-function executorFor(agent: TestAgent, finished: Promise<void>): AgentExecutor {
+function executorFor(agent: TestAgent, reply: Reply, finished: Promise<void>): AgentExecutor {
   const says = (text: string): object => ({ messageId: crypto.randomUUID(), role: 'ROLE_AGENT', parts: [{ text }] })
   const update = (ids: object, state: string, text: string) =>
     AgentEvent.statusUpdate(
@@ -63,7 +73,7 @@ function executorFor(agent: TestAgent, finished: Promise<void>): AgentExecutor {
       const ids = { taskId, contextId }
       const text = String(userMessage.parts[0]?.content?.value)
       if (!task && !['slow', 'fail', 'ask'].includes(text)) {
-        bus.publish(AgentEvent.message(Message.fromJSON({ ...says(text), contextId })))
+        bus.publish(AgentEvent.message(Message.fromJSON({ ...says(reply(text)), contextId })))
         return
       }
       bus.publish(
