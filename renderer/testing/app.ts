@@ -10,7 +10,7 @@ import { faults } from './dom.ts'
 import { BrowserWindow, clipboard, app as electron, Menu } from './electron.ts'
 import { keychain } from './keyring.ts'
 import { Keyboard, Locator, textOf } from './locator.ts'
-import './matchers.ts'
+import { unsettled } from './matchers.ts'
 
 const mainWindow = (): BrowserWindow => BrowserWindow.getAllWindows()[0]
 const shownDocument = (): Document => mainWindow().page.window.document
@@ -162,11 +162,14 @@ export const test = base.extend<{ app: App; model: HeldModel }>({
     const app = new App()
     vi.stubEnv('XDG_CONFIG_HOME', app.home)
     await use(app)
+    const notAwaited = [...unsettled]
+    unsettled.clear()
     if (task.result?.state === 'fail' && mainWindow()) console.log(`The page says: ${textOf(app.page.element())}`)
     await app.close()
     keychain.clear()
     clipboard.writeText('')
     expect(faults.splice(0), 'errors in the window').toEqual([])
+    expect(notAwaited, 'assertions that were not awaited').toEqual([])
   },
 
   async model({ app }, use) {

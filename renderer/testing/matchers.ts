@@ -9,6 +9,9 @@ type Fits = (found: unknown, wanted: unknown) => boolean
 const is: Fits = (found, wanted) => (wanted instanceof RegExp ? wanted.test(found) : found === wanted)
 const has: Fits = (found, wanted) => (wanted instanceof RegExp ? wanted.test(found) : found.includes(wanted))
 
+/** What is still being looked for. At the end of a test, that is an assertion which was not awaited. */
+export const unsettled = new Set<{ description: string }>()
+
 /** The last argument is what is wanted, and a list of them is held against as many elements. */
 function matcher(read: (locator: Locator, ...given: unknown[]) => unknown, fits = is) {
   return async function (locator: Locator, ...given: unknown[]) {
@@ -22,10 +25,16 @@ function matcher(read: (locator: Locator, ...given: unknown[]) => unknown, fits 
       const [expected, received] = [wanted, found].map((value) => this.utils.stringify(value))
       throw new Error(`${locator.description}\nExpected: ${this.isNot ? 'not ' : ''}${expected}\nReceived: ${received}`)
     }
-    return vi.waitFor(look, PATIENCE).then(
-      () => ({ pass: !this.isNot, message: () => '' }),
-      ({ message }) => ({ pass: Boolean(this.isNot), message: () => message }),
-    )
+    const assertion = { description: locator.description }
+    unsettled.add(assertion)
+    try {
+      await vi.waitFor(look, PATIENCE)
+      return { pass: !this.isNot, message: () => '' }
+    } catch ({ message }) {
+      return { pass: Boolean(this.isNot), message: () => message }
+    } finally {
+      unsettled.delete(assertion)
+    }
   }
 }
 
