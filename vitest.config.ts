@@ -1,8 +1,10 @@
+import fs from 'node:fs'
 import path from 'node:path'
 import type { Plugin } from 'vite'
 import { defineConfig } from 'vitest/config'
 
 const WORKER_SUFFIX = '?modulePath'
+const UNIT_TESTS = '{shared,electron,renderer,workflows,scripts}/**/*.test.ts'
 const COMPONENT_TESTS = 'renderer/**/*.component.test.ts'
 
 /** The build bundles each worker. In tests Node runs its TypeScript source as it is. */
@@ -15,6 +17,12 @@ export const workerPaths: Plugin = {
 
 const expect = { requireAssertions: true, poll: { timeout: 20_000, interval: 10 } }
 
+/** A mocked module stays mocked for as long as its process lives. */
+const mockingTests = fs
+  .globSync(UNIT_TESTS, { cwd: import.meta.dirname })
+  .filter((file) => /\bvi\.(mock|doMock)\(/.test(fs.readFileSync(path.join(import.meta.dirname, file), 'utf8')))
+  .map((file) => file.replaceAll(path.sep, '/'))
+
 const inHarness = (file: string): string => path.join(import.meta.dirname, 'renderer/testing', file)
 
 export default defineConfig({
@@ -26,11 +34,18 @@ export default defineConfig({
         plugins: [workerPaths],
         test: {
           name: 'unit',
-          include: ['{shared,electron,renderer,workflows,scripts}/**/*.test.ts'],
-          exclude: [COMPONENT_TESTS],
+          include: [UNIT_TESTS],
+          exclude: [COMPONENT_TESTS, ...mockingTests],
+          // Loading the packages again for each file would take as long as the tests do.
+          isolate: false,
+          setupFiles: 'electron/testing/fresh-start.ts',
           testTimeout: 60_000,
           expect,
         },
+      },
+      {
+        plugins: [workerPaths],
+        test: { name: 'mocking', include: mockingTests, exclude: [COMPONENT_TESTS], testTimeout: 60_000, expect },
       },
       {
         plugins: [workerPaths],

@@ -14,26 +14,30 @@ async function childrenOf(pid: number | undefined): Promise<number[]> {
   return stdout.split('\n').filter(Boolean).map(Number).filter(isRunning)
 }
 
+// Other files share this process, and their idle children may still be there.
+const earlier = process.platform === 'linux' ? await childrenOf(process.pid) : []
+const ownChildren = async () => (await childrenOf(process.pid)).filter((pid) => !earlier.includes(pid))
+
 onLinux('many jobs share a few children', async () => {
   const numbers = Array.from({ length: 40 }, (_, n) => n)
   const results = await Promise.all(numbers.map((n) => inChild('sql', { sql: 'select ? as n', params: [n] }, NEVER)))
   expect(results.map(({ data }) => data)).toEqual(numbers.map((n) => [{ n }]))
-  expect(await childrenOf(process.pid)).toHaveLength(4)
+  expect(await ownChildren()).toHaveLength(4)
 })
 
 onLinux('Stop ends jobs under way and jobs in the queue, and later ones still run', async () => {
   const stop = new AbortController()
   const jobs = Promise.allSettled(Array.from({ length: 6 }, () => inChild('sql', { sql: ENDLESS }, stop.signal)))
-  await expect.poll(() => childrenOf(process.pid)).toHaveLength(4)
+  await expect.poll(ownChildren).toHaveLength(4)
   stop.abort('stopped')
   expect(await jobs).toEqual(Array(6).fill({ status: 'rejected', reason: 'stopped' }))
-  await expect.poll(() => childrenOf(process.pid)).toEqual([])
+  await expect.poll(ownChildren).toEqual([])
   expect((await inChild('sql', { sql: 'select 1 as n' }, NEVER)).data).toEqual([{ n: 1 }])
 })
 
 onLinux('a child that dies in mid-job fails that job', async () => {
   const failure = expect(inChild('sql', { sql: ENDLESS }, NEVER)).rejects.toThrow('ended suddenly (SIGKILL)')
-  for (const pid of await childrenOf(process.pid)) process.kill(pid, 'SIGKILL')
+  for (const pid of await ownChildren()) process.kill(pid, 'SIGKILL')
   await failure
 })
 
