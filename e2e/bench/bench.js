@@ -5,6 +5,7 @@ import path from 'node:path'
 import { giveUp, root, say } from '../../scripts/setup/project.js'
 import { appends } from './appends.js'
 import { canvas, frames } from './canvas.js'
+import { code } from './code.js'
 import { connectors } from './connectors.js'
 import { debugging } from './debugging.js'
 import { scale, speed, startup, stop } from './engine.js'
@@ -28,6 +29,7 @@ const SECTIONS = {
   history,
   connectors,
   appends,
+  code,
   models,
   imports,
   webhooks,
