@@ -102,12 +102,17 @@ function lineOf(run: Run, stepRun: StepRun, status: StepStatus): string {
   return { pending: '', skipped: 'Skipped', stopped: 'Stopped' }[status]
 }
 
+/** An item that is left out has ended well, but a tick would say that it is in the result. */
+export function itemStatusOf(stepRun: StepRun): StepStatus {
+  return stepRun.leftOut ? 'skipped' : statusOf(stepRun)
+}
+
 function itemMarkOf(group: StepRun, chosen: number | undefined): ItemMark | undefined {
   const { list, node } = group
   const item = node.members && (chosen === undefined ? tellingItem(group) : list?.items[chosen])
   if (!list || !item) return undefined
   const failed = list.items.filter(({ phase }) => phase === 'failed').length
-  const [status, isLeftOut] = [statusOf(item), item.leftOut !== undefined]
+  const [status, isLeftOut] = [itemStatusOf(item), item.leftOut !== undefined]
   return { index: item.order, count: list.count, begun: list.items.length, failed, status, isLeftOut }
 }
 

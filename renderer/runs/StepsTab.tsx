@@ -3,11 +3,10 @@ import { type ReactNode, useState } from 'react'
 import { create } from 'zustand'
 import { formatDuration } from '#shared/duration.ts'
 import type { RunLog } from '#shared/run/log.ts'
-import { statusOf } from '#shared/run/queries.ts'
 import type { RunNode, StepRun } from '#shared/run/state.ts'
 import { useCall } from '../core/api.ts'
 import { costText } from '../core/cost.ts'
-import { failedItems, progressOf, reuseLabel } from '../core/run-marks.ts'
+import { failedItems, itemStatusOf, progressOf, reuseLabel } from '../core/run-marks.ts'
 import { useSelectedRun } from '../core/selected-run.ts'
 import { Segments } from '../ui/choices.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
@@ -78,7 +77,7 @@ function Figures({ runNode, isLive, timed }: FiguresProps): ReactNode {
 
 function ItemWords({ run, item }: { run: string; item: StepRun }): ReactNode {
   const { data } = useCall('runs.items', { run, path: item.parent.path, index: item.order })
-  return <span className="one-line">{data?.[0]}</span>
+  return <span className="one-line item-words">{data?.[0]}</span>
 }
 
 export function StepsTab({ runLog, onPick }: { runLog: RunLog; onPick(path: string): void }): ReactNode {
@@ -94,7 +93,7 @@ export function StepsTab({ runLog, onPick }: { runLog: RunLog; onPick(path: stri
     const row = rows[index]
     if (!row) return null
     const { stepRun, key, depth, canOpen } = row
-    const [label, status, isOpen] = [labelOf(row), statusOf(stepRun), opened.has(key)]
+    const [label, status, isOpen] = [labelOf(row), itemStatusOf(stepRun), opened.has(key)]
     const progress = progressOf(stepRun).slice(0, row.isRound && stepRun.visit > 0 ? -1 : undefined)
     const note = [reuseLabel(stepRun), ...(status === 'failed' ? [stepRun.failure?.message] : progress)]
       .filter(Boolean)

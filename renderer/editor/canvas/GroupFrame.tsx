@@ -1,8 +1,8 @@
 import { Handle, type NodeProps, Position } from '@xyflow/react'
-import { Plus, Repeat1 } from 'lucide-react'
+import { Play, Plus } from 'lucide-react'
 import { type MouseEvent, memo, type ReactNode } from 'react'
 import { type CanvasStep, textOf } from '#shared/flow/canvas/model.ts'
-import { INCOMING_LIST } from '#shared/flow/edit/grouping.ts'
+import { INCOMING_LIST } from '#shared/flow/edit/repeating.ts'
 import { isSwitchedOff } from '#shared/flow/edit/switching.ts'
 import { commandProps } from '../../core/commands.ts'
 import { isEditable, select, useEditor } from '../../core/editor-store.ts'
@@ -43,7 +43,7 @@ function TryButton({ group }: { group: string }): ReactNode {
   }
   return (
     <button type="button" tabIndex={-1} className="frame-button nodrag" aria-label={label} title={label} onClick={run}>
-      <Repeat1 />
+      <Play />
     </button>
   )
 }

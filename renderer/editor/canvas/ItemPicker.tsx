@@ -27,6 +27,7 @@ export function ItemPicker({ group, isOnFrame = false }: { group: string; isOnFr
     findItem(group, { x, y }).catch(toastError)
   }
 
+  // The arrows come first, so that they stay under the pointer while the words change.
   return (
     <div className={isOnFrame ? 'item-picker on-frame nodrag nopan' : 'item-picker'}>
       <button
@@ -37,13 +38,6 @@ export function ItemPicker({ group, isOnFrame = false }: { group: string; isOnFr
       >
         <ChevronLeft />
       </button>
-      <button className="item-name figures" title="Find an item" {...button(find)}>
-        <StatusGlyph status={isLeftOut ? 'skipped' : status} />
-        <span className="one-line">
-          Item {(index + 1).toLocaleString('en')} of {count.toLocaleString('en')}
-          {isLeftOut && <span className="muted"> · left out</span>}
-        </span>
-      </button>
       <button
         className="frame-button"
         aria-label="Next item"
@@ -51,6 +45,13 @@ export function ItemPicker({ group, isOnFrame = false }: { group: string; isOnFr
         {...button(() => stepThroughItems(group, 1))}
       >
         <ChevronRight />
+      </button>
+      <button className="item-name figures" title="Find an item" {...button(find)}>
+        <StatusGlyph status={status} />
+        <span className="one-line">
+          Item {(index + 1).toLocaleString('en')} of {count.toLocaleString('en')}
+          {isLeftOut && <span className="muted"> · left out</span>}
+        </span>
       </button>
       {failed > 0 && (
         <button

@@ -16,9 +16,9 @@ import {
   snapped,
 } from '#shared/flow/canvas/model.ts'
 import type { Edit } from '#shared/flow/edit/edits.ts'
-import { NEW_GROUP } from '#shared/flow/edit/grouping.ts'
 import { linkThrough, onwardFrom } from '#shared/flow/edit/insertion.ts'
 import { changeNotes } from '#shared/flow/edit/notes.ts'
+import { NEW_GROUP } from '#shared/flow/edit/repeating.ts'
 import { freePlace, nextTo } from '#shared/flow/edit/room.ts'
 import { unusedName } from '#shared/flow/file/name.ts'
 import type { Point } from '#shared/schema/schemas.ts'

@@ -1,10 +1,9 @@
 import { withGroupsAround } from '#shared/flow/canvas/model.ts'
-import { statusOf } from '#shared/run/queries.ts'
 import type { StepRun } from '#shared/run/state.ts'
 import type { Point } from '#shared/schema/schemas.ts'
 import { call } from '../../core/api.ts'
 import { currentModel, soleStep } from '../../core/editor-model.ts'
-import { progressOf } from '../../core/run-marks.ts'
+import { itemStatusOf, progressOf } from '../../core/run-marks.ts'
 import { pickStepRun, useSelectedRun } from '../../core/selected-run.ts'
 import { StatusGlyph } from '../../ui/StatusGlyph.tsx'
 import { search } from './finders.tsx'
@@ -43,9 +42,9 @@ export async function findItem(group: string, near: Point): Promise<void> {
     key: item.path,
     label: words[item.order] || `Item ${item.order + 1}`,
     detail: item.phase === 'failed' ? item.failure?.message : progressOf(item)[0],
-    icon: <StatusGlyph status={statusOf(item)} />,
+    icon: <StatusGlyph status={itemStatusOf(item)} />,
     aside: String(item.order + 1),
-    words: `${item.order + 1} ${statusOf(item)}`,
+    words: `${item.order + 1} ${itemStatusOf(item)}`,
     choose: () => show(item),
   }))
   search({ label: 'Find an item', entries, near })

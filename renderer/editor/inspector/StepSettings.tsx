@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import type { CanvasStep } from '#shared/flow/canvas/model.ts'
-import { EACH_KEYS, INCOMING_LIST, NEW_GROUP } from '#shared/flow/edit/grouping.ts'
+import { EACH_KEYS, INCOMING_LIST, NEW_GROUP } from '#shared/flow/edit/repeating.ts'
 import { isSwitchedOff } from '#shared/flow/edit/switching.ts'
 import { STEP_KEYS } from '#shared/flow/file/keys.ts'
 import type { KeyPath } from '#shared/value.ts'

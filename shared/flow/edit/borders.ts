@@ -14,6 +14,7 @@ import {
 import type { Draft } from './draft.ts'
 import { linkThrough, onwardFrom } from './insertion.ts'
 import { removalOf } from './removal.ts'
+import { readInstead, stopRepeatingAfter, takeOverList } from './repeating.ts'
 
 // No link crosses the border of a group. So when steps go in or out, their links are led to and from the group.
 
@@ -115,6 +116,11 @@ export function enterGroup(draft: Draft, keys: readonly string[], group: string)
     )
   }
   const chosen = new Set(keys)
+  const [first, another] = firstOf(draft.model, keys)
+  const repeated =
+    first !== undefined && another === undefined && !draft.model.members.has(group)
+      ? takeOverList(draft, group, draft.step(first), chosen)
+      : stopRepeatingAfter(draft, group, chosen)
   const inside = new Set([
     ...keys,
     ...keepInside(draft, ({ from, to }) => chosen.has(from) && !chosen.has(to) && to !== group),
@@ -138,6 +144,9 @@ export function enterGroup(draft: Draft, keys: readonly string[], group: string)
   const crossing = model.links.filter(({ from, to }) => inside.has(from) !== inside.has(to))
   draft.rewire(new Map(crossing.map((link) => [link, ledAnew(link)])))
   draft.setParent(inside, group)
+  // The list that it gave is now the group's.
+  const [last, other] = lastOf(draft.model, keysIn(draft.model, group))
+  if (last && !other && repeated.includes(last)) readInstead(draft, last, group, withMembers(draft.model, [group]))
 }
 
 /** Joins what came before the steps to what came after them, as deleting them would. */

@@ -125,6 +125,21 @@ test('the group repeats in place of the steps, and what read their items and lis
   ])
 })
 
+test('a step whose list came from elsewhere keeps its input, and its limits stay for all the items', () => {
+  const b = { type: 'agent', for_each: '["de", "fr"]', limits: { cost: 1 } }
+  const draft = wrapped(fileOf('a>b', { b }), 'b')
+  expect(draft.step('each').entry).toMatchObject({ for_each: b.for_each, limits: b.limits })
+  expect([draft.step('b').entry.input, draft.step('b').entry.limits]).toEqual(['{{ steps.a.text }}', undefined])
+})
+
+test('a repeated step that is dragged into a group for the same items stops repeating', () => {
+  const each = { for_each: 'incoming.data' }
+  const after = moved(fileOf('a>g g>s', { in: { g: 'b' }, g: each, s: { ...each, value: '{{ item.n }}' } }), 's', 'g')
+  expect([after.step('s').entry.for_each, after.step('s').entry.value]).toEqual([undefined, '{{ incoming.data.n }}'])
+  const first = moved(fileOf('a>s', { in: { g: '' }, g: each, s: { for_each: 'incoming.data.rows' } }), 's', 'g')
+  expect([...'gs'].map((key) => first.step(key).entry.for_each)).toEqual(['incoming.data.rows', undefined])
+})
+
 test('a lone member goes on repeating without its group, and stays switched off', () => {
   const group = { for_each: 'incoming.data', rate: '5/s', skip_if: 'true', retry: { attempts: 2 } }
   const file = fileOf('a>g g>c', { in: { g: 'b' }, g: group, c: { value: '{{ steps.g.data }}' } })

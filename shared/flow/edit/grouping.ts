@@ -6,65 +6,21 @@ import { INSET } from '../canvas/frames.ts'
 import {
   boundsOf,
   type CanvasLink,
-  type CanvasStep,
-  entriesOf,
   type Model,
   membersOf,
   minus,
   outermost,
-  textOf,
   withGroupsAround,
-  withMembers,
 } from '../canvas/model.ts'
 import { settingsOfStep } from '../file/settings-of.ts'
 import { enterGroup, firstOf, lastOf, withTiedSteps } from './borders.ts'
 import type { Draft } from './draft.ts'
 import { removalOf } from './removal.ts'
-import { itemFromIncoming, renameStep } from './rename.ts'
+import { EACH_KEYS, KEYS_OF_LIST, NEW_GROUP, readInstead, repeatingOf } from './repeating.ts'
 import { settle } from './room.ts'
 import { isSwitchedOff, switchedOff } from './switching.ts'
 
 // Making a group around steps, and taking one away from around them.
-
-export const EACH_KEYS = ['for_each', 'concurrency', 'rate', 'keep_going']
-export const INCOMING_LIST = 'incoming.data'
-export const NEW_GROUP = { title: 'For each item', for_each: INCOMING_LIST }
-
-const ONCE = Object.fromEntries(EACH_KEYS.map((key) => [key, undefined]))
-const repeatingOf = ({ entry }: CanvasStep): JsonObject =>
-  Object.fromEntries(Object.entries(entry).filter(([key]) => EACH_KEYS.includes(key)))
-
-/** Expressions outside `inside` that read one step come to read another. */
-function readInstead(draft: Draft, old: string, key: string, inside: ReadonlySet<string>): void {
-  const { model, data } = draft
-  const edits = renameStep(data, draft.step(old).index, key).filter((edit) => {
-    const [list, index, setting] = edit.type === 'set' ? edit.path : []
-    if (list !== 'nodes' && list !== 'edges') return true
-    const entry = entriesOf(data[list]).find(([at]) => at === index)?.[1]
-    const owner = textOf(list === 'nodes' ? entry?.id : entry?.from)
-    return model.byKey.has(owner) && !inside.has(owner) && !['id', 'parent', 'from', 'to'].includes(String(setting))
-  })
-  draft.apply(edits)
-}
-
-/** The group repeats in place of its first step, and of those after it that went through the same items. */
-function takeOverRepeating(draft: Draft, first: CanvasStep): string[] {
-  const list = textOf(first.entry.for_each).trim()
-  const taken = new Set([first.key])
-  const { links } = draft.model
-  for (const key of taken) {
-    for (const { to } of links.filter((link) => link.from === key && !link.entry.loop && !link.entry.error)) {
-      const { entry, index, isGroup: hasMembers } = draft.step(to)
-      const own = textOf(entry.for_each).trim()
-      const isOverResults = own === INCOMING_LIST || own === `steps.${key}.data`
-      if (taken.has(to) || hasMembers || !(isOverResults || (own === list && !/\bincoming\b/.test(list)))) continue
-      if (isOverResults) draft.apply(itemFromIncoming(entry, ['nodes', index]))
-      taken.add(to)
-    }
-  }
-  for (const key of taken) draft.set(key, ONCE)
-  return [...taken]
-}
 
 /** The steps themselves if they stand side by side, and otherwise the groups around them that do. */
 function onOneLevel(draft: Draft, keys: Iterable<string>): string[] {
@@ -81,21 +37,12 @@ export function wrapInGroup(draft: Draft, chosen: readonly string[]): string {
     draft.remarks.push(
       `${draft.titles(keys.slice(asked.length))} went in too, since no link can cross the border of a group.`,
     )
-  const [first, another] = firstOf(draft.model, keys).map((key) => draft.step(key))
+  const [first] = firstOf(draft.model, keys).map((key) => draft.step(key))
   if (!first) throw new Refusal('These steps only lead round to each other. Make one of their links a loop first.')
-  // A group that is wrapped is to be the inner one of two.
-  const isRepeated = !another && !first.isGroup && first.entry.for_each !== undefined
   const type = STEP_TYPES.find((each) => isGroup({ type: each })) ?? ''
   const corner = minus(boundsOf(keys.map((key) => draft.box(key))), INSET)
-  const group = draft.add('each', { type, ...NEW_GROUP, ...(isRepeated && repeatingOf(first)) }, first.parent, corner)
+  const group = draft.add('each', { type, ...NEW_GROUP }, first.parent, corner)
   enterGroup(draft, keys, group)
-  const repeated = isRepeated ? takeOverRepeating(draft, first) : []
-  const [last, other] = lastOf(
-    draft.model,
-    membersOf(draft.model, group).map(({ key }) => key),
-  )
-  // The list that it gave is now the group's.
-  if (last && !other && repeated.includes(last)) readInstead(draft, last, group, withMembers(draft.model, [group]))
   return group
 }
 
@@ -129,7 +76,11 @@ export function ungroup(draft: Draft, key: string): string[] {
   draft.setParent(keys, group.parent)
 
   const settings = settingsOfStep(group.entry)
-  const kept = [...ONLY_DRAWN, ...EACH_KEYS, ...(isSame(group.entry.skip_if, 'true') ? ['skip_if'] : [])]
+  const kept = [
+    ...ONLY_DRAWN,
+    ...(takesOver ? KEYS_OF_LIST : EACH_KEYS),
+    ...(isSame(group.entry.skip_if, 'true') ? ['skip_if'] : []),
+  ]
   const lost = Object.keys(group.entry).flatMap((name) => (kept.includes(name) ? [] : (settings[name]?.label ?? name)))
   if (!takesOver && group.entry.for_each !== undefined)
     draft.remarks.push(`The steps of “${group.title}” now run once, and no longer for each item.`)
