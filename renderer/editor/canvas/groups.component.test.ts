@@ -67,6 +67,17 @@ test('a form or a condition after a repeated step is offered a group', async ({ 
   expect(nodes.filter(({ for_each }) => for_each).map(({ id }) => id)).toEqual(['each'])
 })
 
+test('a condition that would leave a new group still filters its items', async ({ app }) => {
+  const filtered = CHAIN.replace('to: last}', 'to: last, when: output.data > 2}')
+  app.workflow('f', filtered.replace('value: done', 'value: "Kept {{ toJson(incoming.data) }}"'))
+  const page = await app.open('f')
+  await app.card('twice').click()
+  await page.keyboard.press('Control+g')
+  await expect(page.getByRole('log')).toContainText('it now ends at “Keep”')
+  await app.save()
+  expect(await app.json('run', 'f')).toMatchObject({ status: 'done', output: 'Kept [4]' })
+})
+
 const TEAS = {
   nodes: [
     { id: 'rows', type: 'set', value: [{ tea: 'Sencha', n: 1 }, { tea: 'Assam' }, { tea: 'Oolong', n: 9 }] },
