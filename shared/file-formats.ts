@@ -10,6 +10,8 @@ export interface FileFormat {
   isText: boolean
   /** `read_file` gives its plain text, or the file itself, unless `as` asks for more. */
   isReadOnRequest?: true
+  /** Its data may have files in it. */
+  holdsFiles?: true
   /** What a save makes it from. Without this, only a file can be saved under such a name. */
   saves?: 'text' | 'data'
   /** Why nothing can be added to its end, to follow its name. */
@@ -17,6 +19,9 @@ export interface FileFormat {
 }
 
 const words = (text: string): string[] => text.split(' ')
+
+/** Text that is more often passed on as it is than read. */
+const MARKUP = { isText: true, isReadOnRequest: true, saves: 'text' } as const
 
 const FORMATS = {
   text: { label: 'text', extensions: words('txt md markdown log'), isText: true, saves: 'text' },
@@ -27,6 +32,16 @@ const FORMATS = {
     isText: true,
     saves: 'data',
   },
+  feed: {
+    label: 'a feed',
+    extensions: words('rss atom'),
+    mediaType: /^application\/(rss\+xml|atom\+xml|feed\+json)$/,
+    ...MARKUP,
+  },
+  html: { label: 'a web page', extensions: words('html htm xhtml'), mediaType: /\/x?html(\+xml)?$/, ...MARKUP },
+  article: { label: 'a web page', extensions: [], ...MARKUP },
+  xml: { label: 'XML', extensions: ['xml'], mediaType: /^(text|application)\/([\w.-]+\+)?xml$/, ...MARKUP },
+  mail: { label: 'a mail', extensions: ['eml'], mediaType: /^message\/rfc822$/, holdsFiles: true, ...MARKUP },
   json: {
     label: 'JSON',
     extensions: ['json'],
@@ -53,11 +68,28 @@ const FORMATS = {
     isText: false,
     isReadOnRequest: true,
   },
+  word: {
+    label: 'a Word document',
+    extensions: ['docx'],
+    mediaType: /\.wordprocessingml\.document$/,
+    isText: false,
+    saves: 'text',
+    refusesAppend:
+      'is a Word document, which cannot be added to. Add to a .md file, and save the whole of that as .docx.',
+  },
+  zip: {
+    label: 'a zip file',
+    extensions: ['zip'],
+    mediaType: /^application\/(x-)?zip(-compressed)?$/,
+    isText: false,
+    holdsFiles: true,
+  },
+  oldOffice: { label: 'an old Office file', extensions: words('doc xls'), isText: false },
   /** All that is known not to be text, and has no reader. */
   binary: {
     label: 'a file',
     extensions: words(
-      'xls xlsx xlsm xlsb ods numbers doc docx docm odt pages ppt pptx pptm odp epub ico mp3 mp4 wav m4a mov zip gz tar 7z rar db sqlite sqlite3 parquet',
+      'xlsx xlsm xlsb ods numbers docm odt pages ppt pptx pptm odp epub ico mp3 mp4 wav m4a mov gz tar 7z rar db sqlite sqlite3 parquet',
     ),
     isText: false,
     isReadOnRequest: true,

@@ -167,7 +167,7 @@ test('web_fetch obeys the network rules, and gives a page’s words', async () =
   expect([results(), site.requests]).toEqual([[expect.stringContaining('allow_private')], []])
   space.settings({ web: { allow_private: true } })
   await space.answer((await space.run('flow')).tasks[0], 'approve')
-  expect(results()).toEqual(['Tea & [/b] buns'])
+  expect(results()).toEqual(['Tea & [buns](/b)'])
 })
 
 test('scripts and MCP servers ask even in auto, with no review', async () => {

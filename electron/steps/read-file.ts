@@ -2,42 +2,55 @@ import { createReadStream, existsSync } from 'node:fs'
 import fs from 'node:fs/promises'
 import { buffer } from 'node:stream/consumers'
 import { Refusal, StepwellError } from '#shared/errors.ts'
+import { fileFormats, formatOf } from '#shared/file-formats.ts'
 import { fileTooLarge, LARGEST_FILE } from '#shared/files/record.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
 import { toValue } from '#shared/value.ts'
-import { fileCause, fileFault } from '../workspace/files.ts'
+import { fileCause, fileFault, stampOf } from '../workspace/files.ts'
 import { fileInWorkspace } from '../workspace/paths.ts'
-import { versionOf } from '../workspace/versions.ts'
+import { versionOf, versionOnDisk } from '../workspace/versions.ts'
 import type { Executor } from './executor.ts'
+import { readNoting } from './parse.ts'
 
 /** Enough to tell text from anything else. */
 const HEAD_BYTES = 8192
 
-export const readFile: Executor<'read_file'> = async (context, { path, as, encoding, fields }) => {
+export const readFile: Executor<'read_file'> = async (context, { path, as: asked, ...options }) => {
   const { file, ...place } = fileInWorkspace(context.workspace, path)
   const [{ target }, { signal }, name] = [place, context, path.trim()]
   await context.permit({ kind: 'read', ...place })
-  const { readDocument, usualReading } = await import('../connectors/documents/read-document.ts')
+  const { usualReading } = await import('../connectors/documents/read-document.ts')
   return context.record('read', async () => {
     const size = await sizeOfFile(file, path).catch((error) => {
       // An error link may go on to make the file, and so may another run.
       if (!existsSync(file)) context.noteFile({ did: 'read', target, version: null })
       throw error
     })
+    if (size > LARGEST_FILE) throw new Refusal(fileTooLarge(path))
     const head = await buffer(createReadStream(file, { end: HEAD_BYTES - 1 })).catch(unreadable(path))
-    if ((as ?? usualReading(name, head, encoding)) === 'file') {
-      if (size > LARGEST_FILE) throw new Refusal(fileTooLarge(path))
+    const as = asked ?? (options.each || options.select?.length ? 'html' : usualReading(name, head, options.encoding))
+    if (as === 'file') {
       const record = await context.files.write({ name, bytes: createReadStream(file, { signal }) })
       await context.checkFile(place)
       context.noteFile({ did: 'read', target, version: { digest: record.$file, size: record.size } })
       return toValue(record)
     }
-    const bytes = await readBytes(file, path, signal)
-    context.checkRead(place, bytes)
-    const { text, data, notes = [] } = await readDocument({ bytes, name, encoding, fields }, signal)
-    for (const [index, { kind, message }] of notes.entries()) context.note(`warning:${index}`, kind, message)
-    context.noteFile({ did: 'read', target, version: versionOf(bytes) })
-    return { text, data }
+    const document = { ...options, name, as }
+    if (fileFormats[formatOf(name)].isText) {
+      const bytes = await readBytes(file, path, signal)
+      context.checkRead(place, bytes)
+      const value = await readNoting(context, { ...document, bytes })
+      context.noteFile({ did: 'read', target, version: versionOf(bytes) })
+      return value
+    }
+    // Its bytes never pass through this process.
+    const stamp = stampOf(file)
+    await context.checkFile(place)
+    const version = await versionOnDisk(file)
+    const value = await readNoting(context, { ...document, file })
+    if (stampOf(file) !== stamp) throw new StepwellError(`${name} changed while it was being read. Try again.`)
+    context.noteFile({ did: 'read', target, version })
+    return value
   })
 }
 

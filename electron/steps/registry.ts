@@ -16,6 +16,7 @@ import { gateway } from './gateway.ts'
 import { humanTask } from './human-task.ts'
 import { listFiles } from './list-files.ts'
 import { mcpCall } from './mcp-call.ts'
+import { parse } from './parse.ts'
 import { readFile } from './read-file.ts'
 import { saveFile } from './save-file.ts'
 import { script } from './script.ts'
@@ -41,6 +42,7 @@ const executors: { [T in Executed]: Executor<T> } = {
   human_task: humanTask,
   timer,
   read_file: readFile,
+  parse,
   save_file: saveFile,
   list_files: listFiles,
   set,

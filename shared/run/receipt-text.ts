@@ -125,13 +125,16 @@ function failuresText(steps: StepReceipt[]): string {
 }
 
 export function receiptTexts({ input, inputs, output, error, events, steps }: Receipt): [string, string][] {
+  const noted = (kind: string): string =>
+    events.flatMap(({ type, step, message }) => (type === kind ? `${step}: ${message}` : [])).join('\n')
   const texts = {
     Input: input,
     Inputs: Object.keys(inputs).length > 0 && JSON.stringify(inputs),
     Output: output,
     Error: error,
     'Failed items': failuresText(steps),
-    Warnings: events.flatMap(({ type, step, message }) => (type === 'warning' ? `${step}: ${message}` : [])).join('\n'),
+    Warnings: noted('warning'),
+    Notes: noted('notice'),
   }
   return Object.entries(texts).flatMap(([label, text]) => (text ? [[label, text]] : []))
 }

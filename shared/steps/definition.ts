@@ -19,6 +19,7 @@ export type StepIcon =
   | 'Database'
   | 'FileInput'
   | 'FileOutput'
+  | 'FileScan'
   | 'FolderSearch'
   | 'GitFork'
   | 'Globe'

@@ -1,12 +1,13 @@
 import { tidyPath } from '../permissions/effects.ts'
-import { fieldList } from '../schema/fields.ts'
-import { choice, plainText, required, templatedText } from '../schema/setting.ts'
+import { choice, required, templatedText } from '../schema/setting.ts'
 import { defineStep, none } from './definition.ts'
-import { checkEncoding } from './encoding.ts'
+import { checkReading, READ_SETTINGS, READINGS, shapeOfReading } from './reading.ts'
 
 export const readFile = defineStep({
   label: 'Read a file',
-  description: 'Gives the text of a file in the workspace, a PDF too, and the data of JSON, YAML or CSV.',
+  description: 'Gives the text of a file in the workspace, such as a PDF, a scan or Word, and the data of a table.',
+  keywords: 'open load docx ocr zip unzip csv json yaml',
+  composerHint: 'A picture gives the file itself, unless "as" is text. Otherwise "as" is as for parse.',
   group: 'Files and data',
   icon: 'FileInput',
   idPrefix: 'read',
@@ -14,15 +15,11 @@ export const readFile = defineStep({
     path: required(
       templatedText({ label: 'File', help: 'A path inside the workspace.', placeholder: 'notes/topic.md' }, 'file'),
     ),
-    as: choice({ label: 'Read as', placeholder: 'By its kind' }, [{ value: 'file', label: 'The file itself' }]),
-    encoding: plainText({ label: 'Encoding', placeholder: 'utf-8' }),
-    fields: {
-      label: 'Columns',
-      help: 'Give a CSV file’s columns their types. The others stay text.',
-      control: 'fields',
-      schema: fieldList,
-      shownIf: ({ path }) => /\.[ct]sv$|\}\}$/i.test(String(path)),
-    },
+    as: choice({ label: 'Read as', placeholder: 'By its kind' }, [
+      { value: 'file', label: 'The file itself', help: 'To send, attach or save as it is.' },
+      ...READINGS,
+    ]),
+    ...READ_SETTINGS,
   },
   summary: ({ path }) => path,
   input: 'ignores',
@@ -32,5 +29,6 @@ export const readFile = defineStep({
   sourceFiles: none,
   effects: ({ path }) => (path ? [{ kind: 'read', target: tidyPath(path) }] : []),
   readsFile: ({ path, as, ...options }) => (path && !as ? { ...options, name: path.trim() } : undefined),
-  check: ({ encoding }, { complain }) => checkEncoding(encoding, complain),
+  dataShape: shapeOfReading,
+  check: (settings, { complain }) => checkReading(settings, complain),
 })

@@ -16,6 +16,7 @@ import { group } from './group.ts'
 import { humanTask } from './human-task.ts'
 import { listFiles } from './list-files.ts'
 import { mcpCall } from './mcp-call.ts'
+import { parse } from './parse.ts'
 import { readFile } from './read-file.ts'
 import { refine } from './refine.ts'
 import { saveFile } from './save-file.ts'
@@ -42,6 +43,7 @@ const definitions = {
   human_task: humanTask,
   timer,
   read_file: readFile,
+  parse,
   save_file: saveFile,
   list_files: listFiles,
   set,

@@ -1,4 +1,5 @@
 import type { FormatName } from '#shared/file-formats.ts'
+import type { FileRecord } from '#shared/files/record.ts'
 import type { Note } from '#shared/run/events.ts'
 import type { Field } from '#shared/schema/fields.ts'
 import type { Json, Value } from '#shared/value.ts'
@@ -8,13 +9,20 @@ import type { CsvStyle } from './csv-write.ts'
 export interface ReadOptions {
   encoding?: string
   fields?: readonly Field[]
+  /** Where a page came from, which makes its links whole. */
+  url?: string
+  each?: string
+  select?: readonly { name: string; value: string }[]
 }
 
 /** `file` is a real path, which spares the main process the bytes. */
 export type Content = { file: string } | { bytes: Uint8Array } | { text: string }
 
 /** `name` is what messages call it. Its format is `as`, or else what its name or its media `type` says. */
-export type Document = Content & ReadOptions & { name: string; type?: string; as?: FormatName }
+export type Document = Content & ReadOptions & { name: string; type?: string; as?: FormatName; unpackTo?: string }
+
+/** A file inside another, such as an attachment. */
+export type Inner = { name: string; type?: string; bytes: Iterable<Uint8Array> | AsyncIterable<Uint8Array> }
 
 /** What a reader works from. */
 export interface Source extends ReadOptions {
@@ -23,6 +31,8 @@ export interface Source extends ReadOptions {
   bytes(): Buffer
   /** Refuses what is not text. `declared` is an encoding that the file names itself. */
   text(declared?: string): string
+  /** Gives the record to put in the data. Only for a format that `holdsFiles`. */
+  keep(file: Inner): Promise<FileRecord>
   /** For the receipt. All that is left out or in doubt is a `warning`. */
   note(kind: 'notice' | 'warning', message: string): void
   /** Starts the limit on time afresh. Call it after each page, or the like. */

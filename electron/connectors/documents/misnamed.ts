@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import { fileTypeFromBuffer, fileTypeFromFile } from 'file-type'
-import { type FormatName, fileFormats, knownFormat } from '#shared/file-formats.ts'
+import { extensionOf, type FormatName, fileFormats, knownFormat } from '#shared/file-formats.ts'
 import type { Document } from './define.ts'
 
 const ENCRYPTED = Buffer.from('EncryptedPackage', 'utf16le')
@@ -23,6 +23,7 @@ export async function otherKind(document: Document, format: FormatName): Promise
   // Many formats are a zip inside, and a damaged one is told only as that.
   if (!kind || !found || fileFormats[found].isText || extensions.includes(kind.ext)) return undefined
   if (kind.ext === 'zip' && !isText && extensions.some((extension) => extension.endsWith('x'))) return undefined
-  const cure = document.as ? 'Leave "as" out, or change it.' : `Give it a name that ends in .${kind.ext}.`
+  const isNamedRight = fileFormats[found].extensions.includes(extensionOf(name))
+  const cure = isNamedRight ? 'Leave "as" out, or change it.' : `Give it a name that ends in .${kind.ext}.`
   return `${name} is not ${label}, but a .${kind.ext} file. ${cure}`
 }

@@ -1,17 +1,25 @@
 import { type FormatName, fileFormats, formatOf, knownFormat } from '#shared/file-formats.ts'
+import type { RunFiles } from '#shared/files/access.ts'
 import { own } from '#shared/value.ts'
 import { inChild } from '../processes/pool.ts'
 import { capsFor } from './caps.ts'
 import type { Document, Drawing, Drawn, Read, Reader } from './define.ts'
 import { formatFor, readWith, sizeOf } from './reading.ts'
 import { longestInPlace, TEXT_READERS } from './text-readers.ts'
+import { withUnpacked } from './unpacking.ts'
 
-/** The text and the data of a file or a text, by its format. All but short texts are read in a child process. */
-export async function readDocument(document: Document, signal: AbortSignal): Promise<Read> {
+/**
+ * The text and the data of a file or a text, by its format. All but short texts are read in a child process. The files
+ * inside it, such as attachments, are stored in `files`, or else only named.
+ */
+export async function readDocument(document: Document, signal: AbortSignal, files?: RunFiles): Promise<Read> {
   const format = formatFor(document)
   const size = sizeOf(document)
   const quick = size <= longestInPlace(format) && own<Reader>(TEXT_READERS, format)
-  return quick ? readWith(quick, document) : inChild('read', document, signal, capsFor(document.name, 'read'))
+  if (quick) return readWith(quick, document)
+  const read = (unpackTo?: string): Promise<Read> =>
+    inChild('read', { ...document, unpackTo }, signal, capsFor(document.name, 'read'))
+  return files && fileFormats[format].holdsFiles ? withUnpacked(files, signal, read) : read()
 }
 
 /** A page of a PDF as a picture, or a picture made no larger than that. */

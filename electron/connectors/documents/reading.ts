@@ -1,14 +1,17 @@
 import fs from 'node:fs'
 import { messageOf, Refusal, StepwellError } from '#shared/errors.ts'
 import { type FormatName, fileFormats, formatOf } from '#shared/file-formats.ts'
+import { fileTooLarge, LARGEST_FILE } from '#shared/files/record.ts'
 import { LIMITS, megabytes, TOO_LARGE } from '#shared/limits.ts'
 import type { Note } from '#shared/run/events.ts'
 import { excerpt } from '#shared/wording.ts'
 import { decode, fileCause, fileFault } from '../../workspace/files.ts'
 import type { Content, Document, Read, Reader, Source } from './define.ts'
+import { leaveIn } from './unpacking.ts'
 
 /** The text of a file that is not text itself is what its own reader gives. */
-export function formatFor({ name, type, as }: Document): FormatName {
+export function formatFor({ name, type, as, each, select }: Document): FormatName {
+  if (as === undefined && (each || select?.length)) return 'html'
   const own = formatOf(name, type)
   return as === undefined || (as === 'text' && !fileFormats[own].isText) ? own : as
 }
@@ -30,7 +33,7 @@ export function bytesOf(content: Content, name: string): Buffer {
 function textOf(document: Document, declared: string | undefined): string {
   if ('text' in document) return document.text
   const { name } = document
-  const encoding = document.encoding || declared || 'utf-8'
+  const encoding = document.encoding || declared?.toLowerCase() || 'utf-8'
   const text = decode(bytesOf(document, name), encoding)
   if (text === undefined)
     throw new Refusal(
@@ -53,6 +56,7 @@ export async function withSource<T>(
       content: document,
       bytes: () => bytesOf(document, name),
       text: (declared) => textOf(document, declared),
+      keep: (file) => leaveIn(document.unpackTo, file),
       note: listeners.note ?? ignore,
       progress: listeners.progress ?? ignore,
     })
@@ -86,6 +90,9 @@ export function sizeOf(document: Document): number {
   const { isText, label } = fileFormats[formatFor(document)]
   if (isText && size > LIMITS.outputBytes)
     throw new Refusal(`${name} is larger than the ${megabytes(LIMITS.outputBytes)} that one step can give.`)
+  if (!isText && 'text' in document)
+    throw new Refusal(`${name} is text, and not ${label}. If Read a file comes before, set its "as" to file.`)
+  if (size > LARGEST_FILE) throw new Refusal(fileTooLarge(name))
   if (!isText && size === 0) throw new Refusal(`${name} cannot be read as ${label}: it is empty.`)
   return size
 }

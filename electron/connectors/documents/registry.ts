@@ -12,10 +12,19 @@ const READERS: Record<FormatName, Reader | { load(): Promise<Reader> }> = {
   pdf: { load: async () => (await import('./pdf/read-pdf.ts')).readPdf },
   pages: { load: async () => (await import('./pdf/read-pdf.ts')).readPages },
   picture: { load: async () => (await import('./pictures/picture.ts')).readPicture },
+  word: { load: async () => (await import('./packages/word-read.ts')).readWord },
+  zip: { load: async () => (await import('./packages/zip.ts')).readZip },
+  html: { load: async () => (await import('./markup/html.ts')).readHtml },
+  article: { load: async () => (await import('./markup/article.ts')).readArticle },
+  feed: { load: async () => (await import('./markup/feed.ts')).readFeed },
+  xml: { load: async () => (await import('./markup/xml.ts')).readXml },
+  mail: { load: async () => (await import('./mail.ts')).readMail },
 }
 
 /** Those of formats that are not text. The others are in `format.ts`. */
-const WRITERS: Partial<Record<FormatName, () => Promise<Writer>>> = {}
+const WRITERS: Partial<Record<FormatName, () => Promise<Writer>>> = {
+  word: async () => (await import('./packages/word-write.ts')).writeWord,
+}
 
 export async function read(document: Document, progress: () => void): Promise<Read> {
   const reader = READERS[formatFor(document)]

@@ -13,6 +13,11 @@ export const TEXT_READERS = {
   json: withText((text, { name }) => readJson(text, name)),
   jsonl: withText((text, { name }) => readJsonLines(text, name)),
   yaml: withText((text, { name }) => readYaml(text, name)),
+  oldOffice: ({ name }) => {
+    throw new Refusal(
+      `${name} is in an old format of Office. Open it there, and save it as .docx or .xlsx. To pass it on unread, set "as" to file.`,
+    )
+  },
   binary: ({ name }) => {
     throw new Refusal(`${name} is of a kind that Stepwell cannot read. Save a copy as a PDF, a CSV file or text.`)
   },

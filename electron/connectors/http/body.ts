@@ -70,7 +70,7 @@ async function readBytes(reply: HttpReply, enough = Number.POSITIVE_INFINITY): P
 }
 
 /** A label that names no charset declares nothing. */
-function charsetOf(bytes: Buffer, type = ''): string {
+export function charsetOf(bytes: Buffer, type = ''): string {
   const inHeader = /charset\s*=\s*["']?([\w:.-]+)/i.exec(type)?.[1]
   const inText = /html|xml/i.test(type) ? OWN_CHARSET.exec(bytes.toString('latin1', 0, HEAD_BYTES))?.[1] : undefined
   // A declaration that can be read as ASCII is not in UTF-16, whatever it says.

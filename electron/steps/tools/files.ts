@@ -1,5 +1,6 @@
 import fs from 'node:fs/promises'
 import { z } from 'zod'
+import { formatOf } from '#shared/file-formats.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import { clipped, counted } from '#shared/wording.ts'
 import { decode } from '../../workspace/files.ts'
@@ -17,9 +18,12 @@ const glob = z.string().default('**/*').describe('Such as notes/**/*.md.')
 
 export const readFileTool = defineTool(
   'read_file',
-  'Reads a text file or a PDF in the workspace.',
+  'Gives the text of a file in the workspace: also of a PDF or a Word document, and of a picture by OCR.',
   { path, offset },
-  async (context, input) => pageOf((await readFile(context, { path: input.path })).text, input.offset),
+  async (context, input) => {
+    const as = formatOf(input.path) === 'picture' ? 'text' : undefined
+    return pageOf((await readFile(context, { path: input.path, as })).text, input.offset)
+  },
 )
 
 export const listFilesTool = defineTool(

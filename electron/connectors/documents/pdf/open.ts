@@ -7,10 +7,13 @@ export type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>
 export type Page = Awaited<ReturnType<Pdf['getPage']>>
 
 /** With `stopAtErrors`, a damaged page fails, where otherwise it gives what is left of it. */
-export async function openPdf({ name, bytes }: Source, { stopAtErrors = false } = {}): Promise<Pdf & AsyncDisposable> {
+export async function openPdf(
+  { name, content, bytes }: Source,
+  { stopAtErrors = false } = {},
+): Promise<Pdf & AsyncDisposable> {
   registerImageDecoders()
-  // PDF.js takes the memory for its own, and these bytes may share theirs with the message that brought them.
-  const pdf = await getDocumentProxy(new Uint8Array(bytes()), {
+  // PDF.js takes the memory for its own, which only the bytes of a file that has just been read can spare.
+  const pdf = await getDocumentProxy('file' in content ? bytes() : new Uint8Array(bytes()), {
     verbosity: 0,
     stopAtErrors,
     useSystemFonts: false,
