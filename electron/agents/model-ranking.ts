@@ -7,7 +7,7 @@ import type { ListedModel } from './providers/model-lists.ts'
 const OTHER_JOB =
   /embed|rerank|moderat|guard|whisper|transcri|translate|tts|speech|audio|voice|realtime|image|imagine|dall-e|video|ocr|robotic|computer-use|search|\b(live|omni|multi-agent)\b|^ft:/i
 const FOR_CODE = /code|build/i
-const ON_TRIAL = /preview|\b(exp|experimental|alpha|beta|free|labs)\b/i
+const ON_TRIAL = /preview|\b(exp|experimental|alpha|beta|free|batch|labs)\b/i
 const DEAR_NAME = /\b(pro|opus|max|ultra)\b/i
 const SMALL_NAME = /\b(nano|lite|tiny|\d(\.\d)?b)\b/i
 
@@ -16,7 +16,7 @@ const DEAR = 15
 const YEAR_MS = 365 * 86_400_000
 
 function versionOf(name: string): number {
-  return Number(/(?<![\d.])\d{1,2}(\.\d+)?(?![\db])/.exec(name)?.[0] ?? 0)
+  return Number(/(?<![\d.])\d{1,2}(\.\d+)?(?![\dbx])/.exec(name)?.[0] ?? 0)
 }
 
 /** The best first: the newest finished model for general work, which is neither dear nor the smallest. */
