@@ -10,6 +10,8 @@ interface Details {
   provider_unreachable: { provider: string }
   key_refused: { provider: string }
   model_not_found: { provider: string; model: string }
+  /** For the model's context, or for what the key may send at once. */
+  prompt_too_long: None
   price_unknown: { model: string }
   rate_limited: { provider: string }
   secret_not_set: { name: string }

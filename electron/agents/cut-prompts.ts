@@ -33,6 +33,7 @@ export function cutPromptFault(
   if (fewest - read < FEWEST_TOKENS_MISSING) return undefined
   return {
     kind: 'refused',
+    cause: { code: 'prompt_too_long', details: {} },
     message: `The prompt was cut short: ${reference} read ${counted(read, 'token')} of at least ${fewest.toLocaleString('en')}, so its reply is not used. Raise the server’s context length, or give the step less. If the server is Ollama, give it "type: ollama" in settings.yaml.`,
   }
 }

@@ -20,6 +20,8 @@ const TOO_LONG =
   /context.(size|length|window)|(prompt|input) is too long|too many tokens|token count.{0,40}exceeds|maximum prompt length/i
 const NO_TOOLS = /support.{0,20}tool|tool.{0,40}(not supported|requires)/i
 
+const OVERLONG: Cause = { code: 'prompt_too_long', details: {} }
+
 function explain(error: ProviderError, model: Model): Fault {
   const { status, isInStream, isPassedOn, waitMs } = error
   const { reference, provider } = model
@@ -50,12 +52,16 @@ function explain(error: ProviderError, model: Model): Fault {
   if (says(OVER_THE_RATE))
     return refused(
       `This one request is more than the key may send to ${reference} in a minute. Give the step less, or raise the key’s plan.`,
+      OVERLONG,
     )
   if (status === 429 || status === 402 || (isUnnamed && says(RATE_LIMITED)))
     return { ...busy, cause: { code: 'rate_limited', details: { provider } } }
   if (status === 408) return busy
   if (status === 413 || says(TOO_LONG))
-    return refused(`The prompt is too long for ${reference}. Give the step less, or choose a model that takes more.`)
+    return refused(
+      `The prompt is too long for ${reference}. Give the step less, or choose a model that takes more.`,
+      OVERLONG,
+    )
   if (isUnnamed) return says(OVERLOADED) ? busy : { kind: 'failed', message }
   if (!isPassedOn && (says(WRONG_KEY) || (status === 401 && !says(NOT_THE_KEY)))) {
     return refused(`The provider "${provider}" refused the key. Check it in Settings.`, {

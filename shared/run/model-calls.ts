@@ -11,8 +11,15 @@ export type Message = { role: 'user' | 'assistant' | 'tool'; content: string | J
 export type ToolSpec = { name: string; description: string; parameters: JsonObject }
 export type ToolCall = { id: string; name: string; input: Json }
 
-/** All of a prompt but its messages. `schema` is what the provider is to hold the reply to. */
-export type PromptHead = { system: string; tools: ToolSpec[]; schema: JsonObject | null }
+/** All of a prompt but its own messages. */
+export type PromptHead = {
+  system: string
+  tools: ToolSpec[]
+  /** What the provider is to hold the reply to. */
+  schema: JsonObject | null
+  /** What was said in earlier runs, as far as it fits. It comes before the messages, and no saved test holds it. */
+  recalled?: Message[]
+}
 
 export type Fault = {
   /** `busy` may pass by itself, `unfit` is a request that the provider cannot take, and `refused` will not pass. */
@@ -77,11 +84,11 @@ function partText(part: JsonObject): string {
   return typeof part.text === 'string' ? part.text : JSON.stringify(part)
 }
 
-function headText({ system, tools, schema }: PromptHead): string {
+function headText({ system, tools, schema, recalled = [] }: PromptHead): string {
   const sections = [`[system]\n${system}`]
   if (tools.length > 0) sections.push(`[tools]\n${tools.map((tool) => JSON.stringify(tool)).join('\n')}`)
   if (schema) sections.push(`[schema of the reply]\n${JSON.stringify(schema)}`)
-  return sections.join('\n\n')
+  return sections.join('\n\n') + recalled.map(messageText).join('')
 }
 
 function messageText({ role, content }: Message): string {
