@@ -23,7 +23,7 @@ test('completions, routes, the timeline, a comparison, and a run in a small wind
       { from: 'pause', to: 'again' },
     ],
   })
-  const model = await startModel(({ prompt }) => (prompt.includes('Tea') ? 'Green' : 'Black'))
+  const model = await startModel(() => 'Better')
   app.writeSettings({ model: 'local/test', providers: { local: { type: 'openai-compatible', base_url: model.url } } })
   await app.command('run', 'f', 'Coffee')
   const page = await app.open('f')
@@ -42,7 +42,7 @@ test('completions, routes, the timeline, a comparison, and a run in a small wind
   await expectAccessible(page, '.run-panel')
   await app.button('More for this run').click()
   await page.getByRole('menuitem', { name: 'Compare with another run' }).click()
-  await expect(page.getByRole('dialog').getByRole('region', { name: 'Output' })).toContainText('+ Green')
+  await expect(page.getByRole('dialog').getByRole('region', { name: 'Output' })).toContainText('+ Tea')
   await expectAccessible(page, '[role=dialog]')
   await page.keyboard.press('Escape')
 
