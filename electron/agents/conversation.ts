@@ -10,6 +10,7 @@ import {
   type Reply,
 } from '#shared/run/model-calls.ts'
 import { isSame } from '#shared/value.ts'
+import type { Attachments } from './attachments.ts'
 import { findModel } from './models.ts'
 import { LONGEST_WAIT_MS, paceOf } from './pace.ts'
 import { estimateCost, usageOfCutOff } from './prices.ts'
@@ -40,6 +41,8 @@ export interface Setup extends Partial<PromptHead> {
   stock?: string[]
   /** What was said before its first message. */
   history?: Message[]
+  /** Without it, a file's record in a message stays text. */
+  attachments?: Attachments
   temperature?: number
   maxTokens?: number
   /** Whether the person watching sees replies as they are written. */
@@ -86,6 +89,10 @@ export class Conversation {
         reply = await this.#call(`${label}, again`, 0)
         continue
       }
+      if (this.#setup.attachments?.canMend(reply.fault, this.#messages, this.#setup.model)) {
+        reply = await this.#call(`${label}, with its PDFs as text`, 0)
+        continue
+      }
       const delay = kind === 'busy' && retryAt - Date.now() < LONGEST_WAIT_MS ? delays.shift() : undefined
       // Not every server has structured output, and the prompt describes the reply too.
       if (kind === 'unfit' && this.#head.schema) this.#head = { ...this.#head, schema: null }
@@ -100,13 +107,18 @@ export class Conversation {
 
   async #call(label: string, afterMs: number): Promise<Reply> {
     const [context, kept, head, messages] = [this.#context, this.#kept, this.#head, this.#messages]
-    const { name, model: reference, temperature, maxTokens, isShown, redacts } = this.#setup
+    const { name, model: reference, temperature, maxTokens, isShown, redacts, attachments } = this.#setup
     const added = messages.slice(kept.messages)
     const stock = [...this.#stock]
     const work: ModelWork<CallRecord> = async (begin) => {
       if (afterMs > 0) await sleep(afterMs, undefined, { signal: context.signal })
       const model = findModel(reference, context.settings())
-      const prompt = { ...head, messages, temperature, maxTokens }
+      const prompt = {
+        ...head,
+        messages: (await attachments?.into(messages, model)) ?? messages,
+        temperature,
+        maxTokens,
+      }
       const estimate = context.hasCostLimit ? await estimateCost(model, prompt) : undefined
       const { streamReply } = await import('./stream-reply.ts')
       const sent = {

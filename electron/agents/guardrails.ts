@@ -3,6 +3,7 @@ import { Refusal } from '#shared/errors.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import type { Value } from '#shared/value.ts'
 import { listAgentFiles, refuseFaulty } from '../workspace/agent-files.ts'
+import { Attachments } from './attachments.ts'
 import { helperModel, judge } from './judge.ts'
 import type { Prompt } from './prompt.ts'
 import { redactData, redactText } from './redaction.ts'
@@ -58,16 +59,29 @@ export class Guardrails {
   }
 
   /** The text as it may go on. `name` tells apart the texts of one stage. One that `wasRedacted` had a secret. */
-  async pass(stage: Stage, given: string, name: string, wasRedacted: boolean, stock: string[] = []): Promise<string> {
-    let text = given
-    for (const guardrail of this.#all.filter((known) => known.stage === stage)) {
+  pass(stage: Stage, text: string, name: string, wasRedacted: boolean, stock: string[] = []): Promise<string> {
+    const guardrails = this.#all.filter((known) => known.stage === stage)
+    return this.#passAll(guardrails, { text, stock }, name, wasRedacted)
+  }
+
+  /** The input's files. A judge sees them with the input, and a document's text is searched for secrets as it is sent. */
+  attachments(keepsRecords = false): Attachments {
+    const builtIn = this.#all.filter(({ stage, text }) => stage === 'input' && text === null)
+    const passText = (text: string, name: string): Promise<string> =>
+      this.#passAll(builtIn, { text, stock: [] }, name, false)
+    return new Attachments(this.#context, { passText, keepsRecords })
+  }
+
+  async #passAll(guardrails: Guardrail[], given: Prompt, name: string, wasRedacted: boolean): Promise<string> {
+    let { text, stock } = given
+    for (const guardrail of guardrails) {
       const record = `guardrail:${guardrail.name}:${name}`
       const reason =
         guardrail.text === null && wasRedacted
           ? HOLDS_A_SECRET
           : await this.#objection(guardrail, { text, stock }, record)
       if (reason === undefined) continue
-      const [who, what] = [`The guardrail "${guardrail.name}"`, SUBJECTS[stage]]
+      const [who, what] = [`The guardrail "${guardrail.name}"`, SUBJECTS[guardrail.stage]]
       if (guardrail.action === 'block') throw new Refusal(`${who} blocked ${what}: ${reason}`)
       if (guardrail.action === 'redact') text = redactText(text)
       const message = guardrail.action === 'redact' ? `took a secret out of ${what}.` : `warns of ${what}: ${reason}`
@@ -96,6 +110,7 @@ export class Guardrails {
       text,
       stock,
       model: helperModel(this.#context) ?? this.#model,
+      attachments: guardrail.stage === 'input' ? this.attachments() : undefined,
     })
     return holds ? undefined : reason
   }

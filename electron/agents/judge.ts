@@ -1,5 +1,6 @@
 import type { StepContext } from '#shared/run/context.ts'
 import { excerpt } from '#shared/wording.ts'
+import type { Attachments } from './attachments.ts'
 import { Conversation } from './conversation.ts'
 import { enclosed } from './enclosed.ts'
 import { stock } from './prompt.ts'
@@ -19,6 +20,8 @@ interface Case {
   /** Stepwell's own lines in `text`. */
   stock?: string[]
   model: string | undefined
+  /** Set where the files in `text` are to be judged with it. */
+  attachments?: Attachments | undefined
 }
 
 export interface Judgement {
@@ -35,10 +38,10 @@ export function helperModel(context: StepContext): string | undefined {
 
 export async function judge(
   context: StepContext,
-  { name, label, role, question, text, stock: inText, model }: Case,
+  { name, label, role, question, text, stock: inText, model, attachments }: Case,
 ): Promise<Judgement> {
   const system = stock(`${role}\n${MANNER}`)
-  const conversation = new Conversation(context, { name, model, system: system.text, stock: system.stock })
+  const conversation = new Conversation(context, { name, model, system: system.text, stock: system.stock, attachments })
   const content = `${question}\n\n${enclosed('text', text)}`
   const { text: reply } = await conversation.send({ role: 'user', content }, label, inText)
   // Models like to put the word in bold or in quotes.

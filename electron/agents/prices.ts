@@ -3,6 +3,7 @@ import { Refusal } from '#shared/errors.ts'
 import type { CostEstimate } from '#shared/run/context.ts'
 import { addDollars, NO_USAGE, UNKNOWN_USAGE, type Usage } from '#shared/run/usage.ts'
 import { own } from '#shared/value.ts'
+import type { FilePart } from './attachments.ts'
 import { isOnThisMachine, type Model } from './models.ts'
 import { providers } from './providers/registry.ts'
 
@@ -49,7 +50,14 @@ export function usageOfCutOff(model: Model): Usage {
 }
 
 function bytesOf(said: object | string): number {
-  return Buffer.byteLength(typeof said === 'string' ? said : JSON.stringify(said))
+  if (typeof said === 'string') return Buffer.byteLength(said)
+  let fileTokens = 0
+  const text = JSON.stringify(said, (_key, part: Partial<FilePart> | null) => {
+    if (!(part?.data instanceof Uint8Array)) return part
+    fileTokens += part.tokens ?? 0
+    return undefined
+  })
+  return Buffer.byteLength(text) + fileTokens * USUAL_BYTES_IN_A_TOKEN
 }
 
 /** What a call used. A count that the provider left out is estimated from the length of the text. */

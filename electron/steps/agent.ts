@@ -1,4 +1,5 @@
 import { present } from '#shared/errors.ts'
+import { textWithFiles } from '#shared/files/record.ts'
 import type { StepContext, StepResult } from '#shared/run/context.ts'
 import { parseTypeText } from '#shared/schema/type-text.ts'
 import { type AgentSettings, isGated } from '#shared/steps/model-settings.ts'
@@ -37,7 +38,9 @@ async function runAgent(
   const { model, temperature, maxTokens, maxTurns, rules } = brief
   const guardrails = new Guardrails(context, brief.guardrails, model)
   const { history, input } = context
-  const request = await guardrails.passInput(history ? lines(input.text) : withInput(instructions, input.text))
+  const request = await guardrails.passInput(
+    history ? lines(input.text) : withInput(instructions, textWithFiles(input)),
+  )
 
   const named = [...(settings.tools ?? (inheritsTools ? brief.tools : [])), ...ownTools]
   const allowed = named.filter((tool) => brief.tools.includes(tool) || ownTools.some((own) => own === tool))
@@ -65,6 +68,7 @@ async function runAgent(
       tools: tools.map(({ name, description, parameters }) => ({ name, description, parameters })),
       // Held to a schema, many models can call no tool.
       schema: tools.length > 0 ? null : schema,
+      attachments: guardrails.attachments(tools.length > 0),
       temperature,
       maxTokens,
       isShown: !guardrails.holdsBack('output'),

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { Refusal } from '#shared/errors.ts'
-import { filesIn, filesInText, filesOfValue, replaceFiles } from '#shared/files/record.ts'
+import { filesIn, filesInText, filesOfValue, withFileNames } from '#shared/files/record.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
 import { filesDetail } from '#shared/run/details.ts'
 import { mailAccount } from '../connectors/mail/account.ts'
@@ -18,7 +18,7 @@ export const email: Executor<'email'> = async (
   const inText = written === undefined ? filesOfValue(context.input) : filesInText(written)
   const records = filesIn([filesInText(...attachments), inText.filter(context.files.has)])
   const stored = await Promise.all(records.map(context.files.open))
-  const body = replaceFiles(written ?? context.input.text, ({ name }) => name)
+  const body = withFileNames(written ?? context.input.text)
   const files = attachments
     .filter((name) => !['', '[]'].includes(name.trim()) && filesInText(name).length === 0)
     .map((name) => ({ name, ...fileInWorkspace(context.workspace, name) }))

@@ -1,3 +1,4 @@
+import { textWithFiles } from '#shared/files/record.ts'
 import { asMeant, type Field } from '#shared/schema/fields.ts'
 import { extractedShape } from '#shared/steps/extract.ts'
 import { isGated } from '#shared/steps/model-settings.ts'
@@ -41,12 +42,13 @@ export const extract: Executor<'extract'> = async (context, settings) => {
     system: system.text,
     stock: system.stock,
     schema,
+    attachments: guardrails.attachments(),
     isShown: !guardrails.holdsBack('output'),
     redacts: guardrails.holdsBack('output'),
   })
 
   const request = await guardrails.passInput(
-    withInput(instructions ?? stock('Extract the fields.'), context.input.text),
+    withInput(instructions ?? stock('Extract the fields.'), textWithFiles(context.input)),
   )
   const loop = { context, conversation, tools: [], guardrails, maxTurns: 2 }
   const found = await typedAnswer(loop, request, 'Answer', wanted)

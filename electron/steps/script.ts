@@ -1,12 +1,11 @@
-import { replaceFiles } from '#shared/files/record.ts'
+import { withFileNames } from '#shared/files/record.ts'
 import { describeCommand, findScript, hashOfScript } from '../connectors/scripts/skills.ts'
 import type { Executor } from './executor.ts'
 
 export const script: Executor<'script'> = async (context, { skill, script: name, args = [] }) => {
   const { workspace, input, files } = context
   const found = findScript(workspace, skill, name)
-  const named = (text: string): string => replaceFiles(text, (file) => file.name)
-  const command = describeCommand(found, args.map(named), named(input.text))
+  const command = describeCommand(found, args.map(withFileNames), withFileNames(input.text))
   await context.permit({ kind: 'script', target: found.target, version: hashOfScript(found) }, async () => [
     { label: 'The command', text: command },
   ])

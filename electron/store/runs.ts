@@ -1,4 +1,5 @@
 import type { RunSummary } from '#shared/api.ts'
+import { withFileNames } from '#shared/files/record.ts'
 import type { RunStatus } from '#shared/run/events.ts'
 import type { ReceiptHead } from '#shared/run/receipt.ts'
 import { excerpt } from '#shared/wording.ts'
@@ -142,7 +143,7 @@ export class Runs {
 
   summary({ id, workspace, workflow, status, started, ended, wake_at, head, progress }: RunRow): RunSummary {
     const { origin, input, error } = unpacker(this.#database, { previews: true })<ReceiptHead>(head)
-    const texts = { input: excerpt(input ?? '', 200), error: error && excerpt(error, 400) }
+    const texts = { input: excerpt(withFileNames(input ?? ''), 200), error: error && excerpt(error, 400) }
     return {
       run: id,
       workspace,

@@ -73,7 +73,9 @@ export async function startModel(script: Script): Promise<ScriptedModel> {
     const body = (await json(incoming).catch(() => undefined)) as Body | undefined
     if (!body) return
     const said = (role: string): string => body.messages.findLast((message) => message.role === role)?.content ?? ''
-    const prompt = said('user')
+    // A message with a file is a list of parts, and its text comes first.
+    const asked = said('user') as string | { text: string }[]
+    const prompt = typeof asked === 'string' ? asked : (asked[0]?.text ?? '')
     const closed = new Promise((resolve) => response.on('close', resolve))
     const request = {
       model: body.model,

@@ -1,6 +1,5 @@
 import { megabytes } from '../limits.ts'
-import { isObject, type Json, jsonOf, type Value } from '../value.ts'
-import { formatBytes } from '../wording.ts'
+import { isObject, type Json, jsonOf, toText, type Value } from '../value.ts'
 
 /** A file inside data. Its bytes are stored apart, under their SHA-256. `type` is a media type, such as `image/png`. */
 export type FileRecord = { $file: string; name: string; type: string; size: number }
@@ -69,9 +68,24 @@ export function filesOfValue({ text, data }: Value): FileRecord[] {
   return filesIn([filesInText(text), data])
 }
 
-/** `scan.png (84 KB)`. */
-export function describeFile({ name, size }: FileRecord): string {
-  return `${safeName(name)} (${formatBytes(Math.max(size, 1024))})`
+/** Those that a value has in its data, and not in its text, as a mail has its attachments. */
+export function filesOnlyInData({ text, data }: Value): FileRecord[] {
+  const inText = new Set(filesInText(text).map(({ $file }) => $file))
+  return filesIn(data).filter(({ $file }) => !inText.has($file))
+}
+
+/** A value's text, with every file of the value in it. */
+export function textWithFiles(value: Value): string {
+  return [value.text, ...filesOnlyInData(value).map(toText)].join('\n\n')
+}
+
+export function withFileNames(text: string): string {
+  return replaceFiles(text, ({ name }) => safeName(name))
+}
+
+/** Whether a text is one file or a list of them, and says nothing else. */
+export function isOnlyFiles(text: string): boolean {
+  return text.includes('"$file"') && /^[\s,[\]]*$/.test(replaceFiles(text, () => ''))
 }
 
 /** A name from outside as one that any system can store and show: no folders, and no marks that turn it round. */

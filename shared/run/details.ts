@@ -1,4 +1,4 @@
-import { type FileRecord, filesIn, filesInText } from '../files/record.ts'
+import { type FileRecord, filesOnlyInData } from '../files/record.ts'
 import { toText, type Value } from '../value.ts'
 import type { Detail } from './events.ts'
 
@@ -9,8 +9,7 @@ export function filesDetail(label: string, files: readonly FileRecord[]): Detail
 }
 
 /** A step's input for a person, with the files that only its data has. */
-export function inputDetails({ text, data }: Value): Detail[] {
-  const shown = new Set(filesInText(text).map(({ $file }) => $file))
-  const others = filesIn(data).filter(({ $file }) => !shown.has($file))
-  return [...(text === '' ? [] : [{ label: 'Input', text }]), ...filesDetail('Files', others)]
+export function inputDetails(input: Value): Detail[] {
+  const { text } = input
+  return [...(text === '' ? [] : [{ label: 'Input', text }]), ...filesDetail('Files', filesOnlyInData(input))]
 }

@@ -6,6 +6,7 @@ export const anthropic = defineProvider({
     const { createAnthropic } = await import('@ai-sdk/anthropic')
     return createAnthropic({ apiKey, baseURL, fetch })(model)
   },
+  takesPdfs: true,
   modelList: {
     path: '/models?limit=1000',
     headers: (key) => ({ 'x-api-key': key, 'anthropic-version': '2023-06-01' }),

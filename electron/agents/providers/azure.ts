@@ -10,6 +10,7 @@ export const azure = defineProvider({
   },
   // A turn may go on days later, so it cannot lean on what the provider has kept.
   callOptions: { azure: { store: false } },
+  takesPdfs: true,
   modelList: {
     // `/models` is what could be deployed. Only this version of the API tells a key what is.
     path: '/../deployments?api-version=2023-03-15-preview',

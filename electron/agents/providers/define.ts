@@ -50,6 +50,8 @@ export interface Provider {
   connect(connection: Connection): Promise<Client>
   /** The AI SDK's `providerOptions`, sent with every call. */
   callOptions?: Record<string, JsonObject>
+  /** Without this a PDF goes as its text. With it that happens only once the server has turned the PDF down. */
+  takesPdfs?: true
   modelList: ModelList
   library?: Library
   /** Whose published prices hold, in the terms of `@pydantic/genai-prices`. Undefined if nobody's do. */

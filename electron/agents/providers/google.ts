@@ -6,6 +6,7 @@ export const google = defineProvider({
     const { createGoogle } = await import('@ai-sdk/google')
     return createGoogle({ apiKey, baseURL, fetch })(model)
   },
+  takesPdfs: true,
   modelList: { path: '/models?pageSize=1000', headers: (key) => ({ 'x-goog-api-key': key }) },
   pricedAs: () => ({ providerId: 'google' }),
 })

@@ -7,6 +7,7 @@ export const mistral = defineProvider({
     const { createMistral } = await import('@ai-sdk/mistral')
     return createMistral({ apiKey, baseURL, fetch })(model)
   },
+  takesPdfs: true,
   modelList: OPENAI_MODEL_LIST,
   pricedAs: () => ({ providerId: 'mistral' }),
 })

@@ -11,6 +11,7 @@ import type { CallOptions, Client, Connection, StreamPart } from './define.ts'
 const BYTES_IN_A_TOKEN = 3
 /** Where the step sets no limit. */
 const TOKENS_FOR_A_REPLY = 8192
+const TOKENS_FOR_A_PICTURE = 4096
 
 const loadedModels = z.object({
   models: z.array(z.object({ name: z.string(), context_length: z.number().default(0) })),
@@ -70,6 +71,17 @@ async function loadedContext(to: Connection, signal?: AbortSignal): Promise<numb
 export async function isOllama(to: Connection, signal: AbortSignal): Promise<boolean> {
   const answer = request(to, '/api/version', signal).then((response) => response.json())
   return z.object({ version: z.string() }).safeParse(await answer.catch(() => undefined)).success
+}
+
+/** A model that cannot see may answer as if there were no picture. */
+async function refuseBlindModel(to: Connection, signal?: AbortSignal): Promise<void> {
+  const shown = await request(to, '/api/show', signal, { model: to.model })
+    .then((response) => response.json())
+    .catch(() => undefined)
+  const capabilities = z.object({ capabilities: z.array(z.string()) }).safeParse(shown).data?.capabilities
+  if (capabilities?.includes('vision') !== false) return
+  const message = 'Ollama lists no vision among its capabilities.'
+  throw new APICallError({ url: to.baseURL, requestBodyValues: undefined, statusCode: 400, message })
 }
 
 function messagesOf(prompt: CallOptions['prompt']): object[] {
@@ -143,6 +155,9 @@ async function chat(to: Connection, call: CallOptions): Promise<Response> {
         : [],
     ),
   }
+  const parts = call.prompt.flatMap(({ content }): { type: string }[] => (typeof content === 'string' ? [] : content))
+  const pictures = parts.filter(({ type }) => type === 'file').length
+  if (pictures > 0) await refuseBlindModel(to, signal)
   const send = (num_ctx: number): Promise<Response> =>
     request(to, '/api/chat', signal, {
       model: to.model,
@@ -154,7 +169,7 @@ async function chat(to: Connection, call: CallOptions): Promise<Response> {
       options: { num_ctx, num_predict: maxOutputTokens, temperature },
     })
   const bytes = Buffer.byteLength(JSON.stringify(prompt, (key, value) => (key === 'images' ? undefined : value)))
-  const reply = maxOutputTokens ?? TOKENS_FOR_A_REPLY
+  const reply = (maxOutputTokens ?? TOKENS_FOR_A_REPLY) + pictures * TOKENS_FOR_A_PICTURE
   const likely = Math.max(contextFor(bytes / BYTES_IN_A_TOKEN + reply), await loadedContext(to, signal))
   // Digits, and some scripts, take a token for each byte.
   const most = contextFor(bytes + reply)

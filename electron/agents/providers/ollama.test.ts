@@ -1,4 +1,6 @@
+import { createCanvas } from '@napi-rs/canvas'
 import { expect, test } from 'vitest'
+import { inLine } from '../../testing/flows.ts'
 import { onTheWire, says, send } from '../../testing/wire.ts'
 
 const DONE = { done: true, done_reason: 'stop', prompt_eval_count: 30_000, eval_count: 5 }
@@ -88,4 +90,16 @@ test('a server in OpenAI’s format that is called ollama gets Ollama’s own AP
   )
   proxy.space.settings({ model: 'ollama/m', providers: { ollama: { base_url: `${proxy.url}/v1` } } })
   expect((await proxy.space.run('flow')).output).toBe('ok')
+})
+
+test.each([
+  [['completion', 'vision'], null, 1],
+  [['completion'], expect.stringContaining('did not take the picture a.png'), 0],
+])('a picture goes to a model that has %j only if it can see', async (capabilities, error, calls) => {
+  const { space, chats } = await ollama([[{ capabilities }], OK])
+  const ask = { id: 'ask', type: 'agent', instructions: 'Look.' }
+  space.workflow('f', inLine({ id: 'read', type: 'read_file', path: 'a.png' }, ask))
+  space.write('a.png', createCanvas(8, 8).toBuffer('image/png'))
+  expect((await space.run('f')).error).toEqual(error)
+  expect(chats().filter(({ messages }) => messages.at(-1).images.length === 1)).toHaveLength(calls)
 })

@@ -14,6 +14,7 @@ export const openaiCompatible = defineProvider({
     }
     return (await import('./compatible-client.ts')).compatibleClient(connection)
   },
+  takesPdfs: true,
   modelList: OPENAI_MODEL_LIST,
   // A model on this machine may share its name with a hosted one, whose price is not its own.
   pricedAs: ({ address, isLocal }) => (isLocal ? undefined : { providerApiUrl: address }),

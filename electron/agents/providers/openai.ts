@@ -9,6 +9,7 @@ export const openai = defineProvider({
   },
   // A turn may go on days later, so it cannot lean on what the provider has kept.
   callOptions: { openai: { store: false } },
+  takesPdfs: true,
   modelList: OPENAI_MODEL_LIST,
   pricedAs: () => ({ providerId: 'openai' }),
 })

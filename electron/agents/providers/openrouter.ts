@@ -7,6 +7,7 @@ export const openrouter = defineProvider({
     const { createOpenRouter } = await import('@openrouter/ai-sdk-provider')
     return createOpenRouter({ apiKey, baseURL, fetch, compatibility: 'strict' }).chat(model)
   },
+  takesPdfs: true,
   modelList: OPENAI_MODEL_LIST,
   pricedAs: () => ({ providerId: 'openrouter' }),
 })

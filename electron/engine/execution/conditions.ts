@@ -1,12 +1,14 @@
 import { present } from '#shared/errors.ts'
 import { compile, follow, type Scope } from '#shared/expr/expression.ts'
 import { spell } from '#shared/expr/reads.ts'
+import { textWithFiles } from '#shared/files/record.ts'
 import type { GraphLink } from '#shared/flow/graph/graph.ts'
 import type { EventBody } from '#shared/run/events.ts'
 import { atLimit, roundsLeft } from '#shared/run/routing.ts'
 import type { StepRun, Verdict } from '#shared/run/state.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
 import { clipped, excerpt } from '#shared/wording.ts'
+import { Attachments } from '../../agents/attachments.ts'
 import { helperModel, judge } from '../../agents/judge.ts'
 import { contextOf } from './context.ts'
 import { holds, stepScope } from './filling.ts'
@@ -35,7 +37,8 @@ async function tryCondition(job: Job, stepRun: StepRun, { link, index }: GraphLi
     label: `Link to ${link.to}`,
     role: 'You decide whether a condition holds for a text.',
     question: `Condition: ${link.if}`,
-    text: output.text,
+    text: textWithFiles(output),
+    attachments: new Attachments(context),
     model: authorOf(stepRun) ?? helperModel(context),
   })
   return { taken, why: `The model said: ${reply}` }

@@ -2,7 +2,7 @@ import type { CHAT_CALLS } from '#shared/api/chat.ts'
 import type { Handlers, InputOf } from '#shared/api.ts'
 import { draftText, splitSlash } from '#shared/chat.ts'
 import { Refusal } from '#shared/errors.ts'
-import { replaceFiles } from '#shared/files/record.ts'
+import { withFileNames } from '#shared/files/record.ts'
 import type { RunStart } from '#shared/run/events.ts'
 import type { Json } from '#shared/value.ts'
 import { excerpt, suggestion } from '#shared/wording.ts'
@@ -74,8 +74,7 @@ export function openChats(store: Store, engine: Engine, runs: Runs): Chats {
           throw new Refusal('This conversation has been deleted.')
         // What was attached or made earlier in a conversation can still be talked about.
         for (const { run } of rows.turns(chat).slice(-1)) store.files.share(`run ${run}`, `run ${start.run}`)
-        const title = replaceFiles(text, ({ name }) => name)
-        rows.addTurn(workspace, chat, excerpt(title, LONGEST_TITLE), { run: start.run, text, inputs })
+        rows.addTurn(workspace, chat, excerpt(withFileNames(text), LONGEST_TITLE), { run: start.run, text, inputs })
         if (draftText(rows.draft(workspace, request.chat)) === guarded(workspace, request.text))
           rows.keepDraft(workspace, request.chat, { text: '', entries: {} })
         return create()

@@ -1,5 +1,5 @@
 import type { Turn } from '#shared/chat.ts'
-import { replaceFiles } from '#shared/files/record.ts'
+import { withFileNames } from '#shared/files/record.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import type { Message } from '#shared/run/model-calls.ts'
 import type { Run } from '#shared/run/state.ts'
@@ -21,19 +21,15 @@ function replyIn(run: Run): string {
   return `${written}\n\n(This ended as ${status}. ${root.outcome?.error ?? ''})`.trim()
 }
 
-function byName(text: string): string {
-  return replaceFiles(text, ({ name }) => name)
-}
-
 function exchangeOf({ text, inputs }: Turn, run: Run): string[] {
   // What a guardrail kept from the model must not reach it with the next message.
   if (!run.start.history) {
     const typed = Object.keys(inputs).length > 0 ? `${text}\n${JSON.stringify(inputs)}` : text
-    return [run.status === 'failed' ? `/${run.start.workflow}` : byName(typed), replyIn(run)]
+    return [run.status === 'failed' ? `/${run.start.workflow}` : withFileNames(typed), replyIn(run)]
   }
   const wasSent = run.modelCalls.values().some((calls) => calls.some(({ name }) => name.startsWith('1:model:')))
   // A file that the model could not take would fail every later message too.
-  return wasSent ? [run.status === 'done' ? run.start.input : byName(run.start.input), replyIn(run)] : []
+  return wasSent ? [run.status === 'done' ? run.start.input : withFileNames(run.start.input), replyIn(run)] : []
 }
 
 /** The latest exchanges of a conversation, as many as a prompt has room for. */
