@@ -58,7 +58,7 @@ export const SIDES = {
       ['compose', 'triggers', 'servers', 'debug'],
       ['runs'],
       ['tasks', 'settings'],
-      ['forms', 'secrets', 'controls'],
+      ['files', 'forms', 'secrets', 'controls'],
       ['core'],
       ['ui'],
     ],

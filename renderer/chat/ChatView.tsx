@@ -36,7 +36,7 @@ export default function ChatView(): ReactNode {
   return (
     <div className="split">
       <ChatList workspace={workspace} chats={chats} open={chat} />
-      <div className="grow">
+      <div className="grow" data-drop-area>
         <header className="bar">
           <h2 className="one-line">{chat === null ? 'New conversation' : listing?.title}</h2>
           {listing && <ChatMenu chat={listing} />}

@@ -1,9 +1,13 @@
 import { ArrowUp, CircleStop } from 'lucide-react'
-import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react'
-import { type ChatDraft, type SlashCommand, splitSlash } from '#shared/chat.ts'
+import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react'
+import { ATTACHED, type ChatDraft, draftText, type SlashCommand, splitSlash } from '#shared/chat.ts'
 import { messageOf } from '#shared/errors.ts'
+import { filesIn } from '#shared/files/record.ts'
 import { openWorkflow } from '../core/navigation.ts'
 import type { ChatRef } from '../core/open-chat.ts'
+import { dropOn, dropZoneAt } from '../files/drops.ts'
+import { FileInput } from '../files/FileInput.tsx'
+import { uploadsArrived } from '../files/uploading.ts'
 import { InputControl } from '../runs/InputControl.tsx'
 import { entryIn, entryKey, readEntries } from '../runs/input-entries.ts'
 import { Button } from '../ui/Button.tsx'
@@ -48,25 +52,39 @@ export function MessageBox({ place, commands = [], isAnswering }: MessageBoxProp
   const fields = found.length === 0 ? (named?.inputs ?? []) : []
   const { error, faults } = refused?.draft === draft ? refused : ({} as Partial<Refused>)
 
+  const isEmpty = draftText(draft).trim() === ''
+
   function type(typed: string): void {
     keepDraft(place, { entries, text: typed })
     setList({ active: 0, isClosed: false })
   }
 
   async function send(): Promise<void> {
-    if (isSending.current || isAnswering || text.trim() === '') return
+    if (isSending.current || isAnswering || isEmpty) return
     setList({ active: 0, isClosed: true })
-    const read = readEntries(named?.inputs ?? [], entries)
-    if (read.faults.size > 0) return setRefused({ draft, faults: read.faults })
     isSending.current = true
+    let sent = draft
     try {
-      await sendDraft(place, text, read.inputs)
+      if (!(await uploadsArrived())) return
+      sent = useChat.getState().drafts[draftKey(place)] ?? draft
+      const read = readEntries(named?.inputs ?? [], sent.entries)
+      if (read.faults.size > 0) return setRefused({ draft: sent, faults: read.faults })
+      await sendDraft(place, { text, entries: sent.entries }, read.inputs)
       box.current?.focus()
     } catch (cause) {
-      setRefused({ draft, error: messageOf(cause) })
+      setRefused({ draft: sent, error: messageOf(cause) })
     } finally {
       isSending.current = false
     }
+  }
+
+  function onPaste(event: ClipboardEvent): void {
+    const { files, types } = event.clipboardData
+    const zone = dropZoneAt(event.target)
+    // Cells that are copied from a sheet come as a picture too.
+    if (!zone || files.length === 0 || types.includes('text/plain')) return
+    event.preventDefault()
+    dropOn(zone, files)
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -120,6 +138,7 @@ export function MessageBox({ place, commands = [], isAnswering }: MessageBoxProp
           value={text}
           onChange={(event) => type(event.target.value)}
           onKeyDown={onKeyDown}
+          onPaste={onPaste}
         />
         {fields.length > 0 && (
           <fieldset className="chat-inputs" aria-label={`Inputs of /${named?.name}`}>
@@ -134,7 +153,14 @@ export function MessageBox({ place, commands = [], isAnswering }: MessageBoxProp
             ))}
           </fieldset>
         )}
-        <div className="row">
+        <div className="row chat-send">
+          <FileInput
+            key={draftKey(place)}
+            files={filesIn(entries[ATTACHED])}
+            takesMany
+            isFolded
+            onChange={(files) => keepDraft(place, { text, entries: { ...entries, [ATTACHED]: files } })}
+          />
           <span className="field-help grow one-line">
             {named?.description || 'Enter sends, and Shift+Enter begins a new line.'}
           </span>
@@ -143,7 +169,7 @@ export function MessageBox({ place, commands = [], isAnswering }: MessageBoxProp
               Stop
             </Button>
           ) : (
-            <Button key="send" type="submit" look="primary" icon={ArrowUp} disabled={text.trim() === ''}>
+            <Button key="send" type="submit" look="primary" icon={ArrowUp} disabled={isEmpty}>
               Send
             </Button>
           )}

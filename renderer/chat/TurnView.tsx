@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react'
 import type { ChangeEvent } from '#shared/api.ts'
 import { AGENT_TURN, type Transcript, type Turn } from '#shared/chat.ts'
 import { fromStored } from '#shared/errors.ts'
+import { filesInText, filesOfValue, isOnlyFiles, replaceFiles, withFileNames } from '#shared/files/record.ts'
 import { hasEnded, type RunStatus } from '#shared/run/events.ts'
 import { formatSpent } from '#shared/run/usage.ts'
 import { toText } from '#shared/value.ts'
@@ -11,6 +12,7 @@ import { call, useCall } from '../core/api.ts'
 import { goTo, showView } from '../core/navigation.ts'
 import type { ChatRef } from '../core/open-chat.ts'
 import { showRun } from '../core/selected-run.ts'
+import { FileList } from '../files/FileList.tsx'
 import { Cost } from '../runs/Cost.tsx'
 import { Failure } from '../runs/Failure.tsx'
 import { TaskCard } from '../tasks/TaskCard.tsx'
@@ -111,7 +113,8 @@ function Reply(props: TurnProps & { transcript: Transcript }): ReactNode {
       {result && (
         <div className="sheet chat-result">
           <h3 className="eyebrow">Result of /{workflow}</h3>
-          <MessageText {...result} />
+          {!isOnlyFiles(result.text) && <MessageText {...result} text={withFileNames(result.text)} />}
+          <FileList files={filesInText(result.text)} run={props.turn.run} />
         </div>
       )}
       {error && <Failure failure={fromStored({ error, cause })} />}
@@ -127,16 +130,19 @@ export function TurnView(props: TurnProps): ReactNode {
   const latest = useRef(data)
   latest.current = data ?? latest.current
   return (
-    <article className="chat-turn" aria-label={excerpt(text)} aria-busy={status === 'running'}>
+    <article className="chat-turn" aria-label={excerpt(withFileNames(text))} aria-busy={status === 'running'}>
       <div className="chat-sent">
-        <p className="chat-words">{text}</p>
+        {!isOnlyFiles(text) && <p className="chat-words">{replaceFiles(text, () => '').trim()}</p>}
         <ul className="chips">
-          {Object.entries(inputs).map(([name, value]) => (
-            <li key={name} className="chip">
-              {name}: {excerpt(toText(value))}
-            </li>
-          ))}
+          {Object.entries(inputs)
+            .filter(([, value]) => !isOnlyFiles(toText(value)))
+            .map(([name, value]) => (
+              <li key={name} className="chip">
+                {name}: {excerpt(toText(value))}
+              </li>
+            ))}
         </ul>
+        <FileList files={filesOfValue({ text, data: inputs })} run={run} isFolded />
       </div>
       {error && <Notice tone="error">{error}</Notice>}
       {latest.current && <Reply {...props} transcript={latest.current} />}

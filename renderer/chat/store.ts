@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { ChatDraft, Turn } from '#shared/chat.ts'
+import { type ChatDraft, draftText, type Turn } from '#shared/chat.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { announce, call } from '../core/api.ts'
 import { currentWorkspace, useLocation } from '../core/location.ts'
@@ -64,8 +64,9 @@ export async function say(place: ChatRef, text: string, inputs: JsonObject): Pro
 }
 
 /** Sends what is in the box. What is typed meanwhile stays there, as the start of the next message. */
-export async function sendDraft(place: ChatRef, text: string, inputs: JsonObject): Promise<void> {
-  const sentTo = await say(place, text, inputs)
+export async function sendDraft(place: ChatRef, draft: ChatDraft, inputs: JsonObject): Promise<void> {
+  const { text } = draft
+  const sentTo = await say(place, draftText(draft), inputs)
   const { drafts } = useChat.getState()
   const now = drafts[draftKey(place)]?.text ?? ''
   keepDraft(place, NO_DRAFT)

@@ -1,6 +1,7 @@
 import { FileUp } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
 import { commitField } from '../core/focused-field.ts'
+import { dropOn, dropZoneAt, markDropZone } from '../files/drops.ts'
 import { openDialog } from '../ui/dialogs.tsx'
 import { toast } from '../ui/toasts.tsx'
 import { ImportDialog } from './ImportDialog.tsx'
@@ -16,7 +17,7 @@ function canTakeFile(): boolean {
   return !dialog || dialog.querySelector('.import-drop, .import-list') !== null
 }
 
-/** Imports a file that is dropped anywhere on the window. */
+/** Imports a file that is dropped on the window, unless a field there takes files. */
 export function DropTarget(): ReactNode {
   const [isOver, setOver] = useState(false)
   useEffect(() => {
@@ -34,13 +35,21 @@ export function DropTarget(): ReactNode {
       }
       addEventListener(name, listener, { capture: true, signal: listening.signal })
     }
-    onFiles('dragover', (data) => {
-      data.dropEffect = canTakeFile() ? 'copy' : 'none'
-      setOver(canTakeFile())
+    onFiles('dragover', (data, { target }) => {
+      const zone = dropZoneAt(target)
+      data.dropEffect = zone || canTakeFile() ? 'copy' : 'none'
+      markDropZone(zone)
+      setOver(!zone && canTakeFile())
     })
-    onFiles('dragleave', (_, { relatedTarget }) => relatedTarget || setOver(false))
-    onFiles('drop', ({ files: [file, another] }) => {
+    function leave(): void {
+      markDropZone(undefined)
       setOver(false)
+    }
+    onFiles('dragleave', (_, { relatedTarget }) => relatedTarget || leave())
+    onFiles('drop', ({ files }, { target }) => {
+      leave()
+      const [zone, file, another] = [dropZoneAt(target), files[0], files[1]]
+      if (zone) return dropOn(zone, files)
       if (!file || !canTakeFile()) return
       if (another) toast({ title: 'One file at a time', message: `This is ${file.name}. Drop the others after it.` })
       openImport(file)

@@ -1,6 +1,9 @@
 import type { ReactNode } from 'react'
+import { takesFiles } from '#shared/files/inputs.ts'
+import { type FileRecord, filesIn } from '#shared/files/record.ts'
 import type { Field as InputField } from '#shared/schema/fields.ts'
 import { type Json, toText } from '#shared/value.ts'
+import { FileInput } from '../files/FileInput.tsx'
 import { Select, Switch } from '../ui/choices.tsx'
 import { Field, type Labelling } from '../ui/Field.tsx'
 import { choicesOf, kindOf } from './input-entries.ts'
@@ -22,6 +25,11 @@ export function InputControl({ field, entry, fault, onChange }: InputControlProp
       ...labelling,
       value: text,
       onChange: (event: { target: { value: string } }) => onChange(event.target.value),
+    }
+    if (kind === 'files') {
+      const takesMany = takesFiles(field) === 'many'
+      const change = (files: FileRecord[]): void => onChange(takesMany && files.length > 0 ? files : (files[0] ?? ''))
+      return <FileInput labelling={labelling} files={filesIn(entry)} takesMany={takesMany} onChange={change} />
     }
     if (kind === 'choice') {
       const choices = [

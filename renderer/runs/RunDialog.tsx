@@ -1,10 +1,14 @@
 import { type ReactNode, useState } from 'react'
+import { takesFiles, withAttached } from '#shared/files/inputs.ts'
+import type { FileRecord } from '#shared/files/record.ts'
 import { fieldList, type Field as InputField } from '#shared/schema/fields.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { call } from '../core/api.ts'
 import { currentModel } from '../core/editor-model.ts'
 import { type OpenFile, useEditor } from '../core/editor-store.ts'
 import { unpin, usePins } from '../core/pins.ts'
+import { FileInput } from '../files/FileInput.tsx'
+import { uploadsArrived } from '../files/uploading.ts'
 import { Button } from '../ui/Button.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { Field } from '../ui/Field.tsx'
@@ -16,6 +20,7 @@ import { readyToRun, saveFirst, showNewRun } from './start-run.tsx'
 
 interface Typed {
   input: string
+  attached?: FileRecord[]
   entries: JsonObject
 }
 
@@ -59,13 +64,15 @@ function RunDialog({ file, fields, until, onClose }: RunDialogProps): ReactNode 
   }
 
   async function run(): Promise<boolean> {
-    const { inputs, faults: found } = readEntries(fields, typed.entries)
+    if (!(await uploadsArrived())) return false
+    const { input, attached = [], entries } = lastTyped.get(key) ?? typed
+    const { inputs, faults: found } = readEntries(fields, entries)
     setFaults(found)
     if (found.size > 0) return false
     await saveFirst(file.name)
     const started = await call('runs.start', {
       ...file,
-      input: typed.input,
+      input: withAttached(input, attached),
       inputs,
       until: until?.id,
       oneItem: until?.oneItem,
@@ -95,6 +102,9 @@ function RunDialog({ file, fields, until, onClose }: RunDialogProps): ReactNode 
           />
         )}
       </Field>
+      {!fields.some(takesFiles) && (
+        <FileInput files={typed.attached ?? []} takesMany onChange={(attached) => change({ attached })} />
+      )}
       <PinsInUse />
     </FormDialog>
   )

@@ -33,7 +33,11 @@ function Side({ value, ...place }: SideProps): ReactNode {
     await call('desktop.copyValue', place)
     toast({ message: `The ${place.side} is copied.` })
   }
-  return value && <ValueView label={place.side === 'input' ? 'Input' : 'Output'} value={value} onCopy={copy} />
+  return (
+    value && (
+      <ValueView label={place.side === 'input' ? 'Input' : 'Output'} run={place.run} value={value} onCopy={copy} />
+    )
+  )
 }
 
 function Values({ run, stepRun }: { run: string; stepRun: StepRun }): ReactNode {

@@ -1,14 +1,14 @@
 import { Copy } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useMemo, useState } from 'react'
 import type { ShownValue } from '#shared/api.ts'
-import { isObject, type Json, type JsonObject, own, toText } from '#shared/value.ts'
+import { filesOfValue, isOnlyFiles } from '#shared/files/record.ts'
+import { isObject, type Json } from '#shared/value.ts'
 import { counted } from '#shared/wording.ts'
+import { FileList } from '../files/FileList.tsx'
 import { IconButton } from '../ui/Button.tsx'
 import { Segments } from '../ui/choices.tsx'
+import { MOST_ROWS, RecordTable } from '../ui/RecordTable.tsx'
 import { Scrolling } from '../ui/Scrolling.tsx'
-
-const MOST_ROWS = 200
-const MOST_COLUMNS = 30
 
 function Branch({ name, value, depth }: { name?: string; value: Json; depth: number }): ReactNode {
   const [isOpen, setOpen] = useState(
@@ -35,43 +35,17 @@ function Branch({ name, value, depth }: { name?: string; value: Json; depth: num
   )
 }
 
-function Table({ records }: { records: JsonObject[] }): ReactNode {
-  const rows = records.slice(0, MOST_ROWS)
-  const columns = [...new Set(rows.flatMap(Object.keys))].slice(0, MOST_COLUMNS)
-  return (
-    <table>
-      <thead>
-        <tr>
-          {columns.map((column) => (
-            <th key={column}>{column}</th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {[...rows.entries()].map(([number, row]) => (
-          <tr key={number}>
-            {columns.map((column) => (
-              <td key={column} className={typeof own(row, column)}>
-                {toText(own(row, column) ?? '')}
-              </td>
-            ))}
-          </tr>
-        ))}
-      </tbody>
-      {records.length > MOST_ROWS && <caption>The first {MOST_ROWS} rows</caption>}
-    </table>
-  )
-}
+type Look = 'Text' | 'Tree' | 'Table' | 'Files'
 
-type Look = 'Text' | 'Tree' | 'Table'
-
-/** A value as text, as a tree, or where it is a list of records as a table. */
+/** A value as text, as a tree, or where it is a list of records as a table. Its files follow it. */
 export function ValueView({
   label,
+  run,
   value: { text, length, data },
   onCopy,
 }: {
   label: string
+  run: string
   value: ShownValue
   onCopy(): void
 }): ReactNode {
@@ -80,6 +54,8 @@ export function ValueView({
   const isTable =
     Array.isArray(data) && records.length > 0 && records.length >= data.length - Number(data.length > MOST_ROWS)
   const looks: Look[] = data === null ? ['Text'] : isTable ? ['Text', 'Tree', 'Table'] : ['Text', 'Tree']
+  const files = useMemo(() => filesOfValue({ text, data }), [text, data])
+  if (isOnlyFiles(text)) looks.splice(2, 1, 'Files')
   const [chosen, setChosen] = useState<Look>()
   const look = chosen && looks.includes(chosen) ? chosen : (looks.at(-1) ?? 'Text')
   return (
@@ -96,11 +72,14 @@ export function ValueView({
         )}
         <IconButton icon={Copy} label={`Copy the ${label.toLowerCase()}`} onClick={onCopy} />
       </div>
-      <Scrolling className={`verbatim ${look.toLowerCase()}`}>
-        {look === 'Text' && (text || <span className="muted">Empty</span>)}
-        {look === 'Tree' && <Branch value={data} depth={0} />}
-        {look === 'Table' && <Table records={records} />}
-      </Scrolling>
+      {look !== 'Files' && (
+        <Scrolling className={`verbatim ${look.toLowerCase()}`}>
+          {look === 'Text' && (text || <span className="muted">Empty</span>)}
+          {look === 'Tree' && <Branch value={data} depth={0} />}
+          {look === 'Table' && <RecordTable records={records} />}
+        </Scrolling>
+      )}
+      <FileList files={files} run={run} isFolded={look !== 'Files'} />
       {look === 'Text' && length > text.length && (
         <p className="field-help">The start of {counted(length, 'character')}. Copy gives them all.</p>
       )}

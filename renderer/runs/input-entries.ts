@@ -1,9 +1,10 @@
+import { takesFiles } from '#shared/files/inputs.ts'
 import { declaredShape, type Field, optionsOf, readInputs } from '#shared/schema/fields.ts'
 import { type Json, type JsonObject, parseJson, toText } from '#shared/value.ts'
 
 // A typed input as its control holds it: true or false for a switch, a list for check boxes, and otherwise text.
 
-export type InputKind = 'text' | 'number' | 'date' | 'switch' | 'choice' | 'choices' | 'lines' | 'json'
+export type InputKind = 'text' | 'number' | 'date' | 'switch' | 'choice' | 'choices' | 'lines' | 'json' | 'files'
 
 /** The fixed values to choose among, from `options` or from a type such as `"a" | "b"`. */
 export function choicesOf(field: Field): Json[] {
@@ -19,6 +20,7 @@ export function choicesOf(field: Field): Json[] {
 
 export function kindOf(field: Field): InputKind {
   const shape = declaredShape(field)
+  if (takesFiles(field)) return 'files'
   if (choicesOf(field).length > 0) return shape.kind === 'list' ? 'choices' : 'choice'
   if (shape.kind === 'list') return shape.item.kind === 'string' ? 'lines' : 'json'
   const plain: Partial<Record<string, InputKind>> = {
@@ -34,7 +36,7 @@ export function openingEntry(field: Field): Json {
   const [kind, value] = [kindOf(field), field.default]
   if (kind === 'switch') return value === true
   if (kind === 'choices') return Array.isArray(value) ? value : []
-  if (value === undefined) return ''
+  if (value === undefined || kind === 'files') return ''
   if (kind === 'lines' && Array.isArray(value)) return value.join('\n')
   return kind === 'json' ? JSON.stringify(value, null, 2) : toText(value)
 }

@@ -1,12 +1,14 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 import { AGENT_TURN, runName } from '#shared/chat.ts'
 import { messageOf } from '#shared/errors.ts'
+import { filesInText, isOnlyFiles, withFileNames } from '#shared/files/record.ts'
 import type { Answer, AnswerFault } from '#shared/forms/form.ts'
 import type { OpenTask } from '#shared/run/receipt.ts'
 import { taskStepText } from '#shared/run/receipt-text.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { call, useCall } from '../core/api.ts'
 import { folderName } from '../core/location.ts'
+import { FileList } from '../files/FileList.tsx'
 import { LazyForm } from '../forms/LazyForm.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Diff } from '../ui/Diff.tsx'
@@ -25,6 +27,15 @@ export function taskPlace(task: Pick<OpenTask, 'workflow' | 'step' | 'items' | '
 
 /** Longer than the slowest double click. */
 const HOLD_MS = 1000
+
+function DetailText({ text, run }: { text: string; run: string }): ReactNode {
+  return (
+    <>
+      {!isOnlyFiles(text) && <Scrolling className="verbatim">{withFileNames(text)}</Scrolling>}
+      <FileList files={filesInText(text)} run={run} />
+    </>
+  )
+}
 
 function OpenTaskCard({ task, isUnasked }: { task: OpenTask; isUnasked: boolean }): ReactNode {
   const { id, title, note, details, form, deadline } = task
@@ -65,7 +76,7 @@ function OpenTaskCard({ task, isUnasked }: { task: OpenTask; isUnasked: boolean 
       {details.map(({ label, text, format }) => (
         <section key={label} className="field" aria-label={label}>
           <h3 className="field-label">{label}</h3>
-          {format === 'diff' ? <Diff text={text} /> : <Scrolling className="verbatim">{text}</Scrolling>}
+          {format === 'diff' ? <Diff text={text} /> : <DetailText text={text} run={task.run} />}
         </section>
       ))}
       <LazyForm

@@ -89,7 +89,7 @@ export const clipboard = {
 const unexpected = (): never => {
   throw new Error('The app turned to the desktop, and the test did not expect it.')
 }
-export const dialog = { showOpenDialog: unexpected, showMessageBox: unexpected }
+export const dialog = { showOpenDialog: unexpected, showSaveDialog: unexpected, showMessageBox: unexpected }
 export const shell = { openPath: unexpected }
 
 export const nativeTheme = {}

@@ -3,20 +3,26 @@ import { fileFormats, knownFormat } from '#shared/file-formats.ts'
 import type { OpenFile } from '#shared/files/access.ts'
 import { isObject, type JsonObject } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
-import { readDocument } from '../../connectors/documents/read-document.ts'
+import { drawDocument, readDocument } from '../../connectors/documents/read-document.ts'
 import { previewData } from '../runs/value-previews.ts'
 
+const LONGEST_SIDE = 1400
 const MOST_ROWS = 200
 const LONGEST_TEXT = 20_000
 /** A look at a larger document would keep the runs' readers waiting. */
 const LARGEST_READ = 20 * 1024 * 1024
 const PATIENCE_MS = 30_000
 
-export async function previewOf({ path: file, name, type, size }: OpenFile, _page: number): Promise<FilePreview> {
+export async function previewOf({ path: file, name, type, size }: OpenFile, page: number): Promise<FilePreview> {
   const format = knownFormat(name, type) ?? (type.startsWith('text/') ? 'text' : 'binary')
   const { isText, isReadOnRequest } = fileFormats[format]
   const signal = AbortSignal.timeout(PATIENCE_MS)
-  if (size > LARGEST_READ || (isReadOnRequest && !isText)) return { kind: 'none' }
+  if (format === 'picture' || format === 'pdf') {
+    const drawn = await drawDocument({ file, name, type }, { page, longestSide: LONGEST_SIDE }, signal)
+    const address = `data:${drawn.type};base64,${Buffer.from(drawn.bytes).toString('base64')}`
+    return { kind: 'picture', address, pages: drawn.pages }
+  }
+  if (size > LARGEST_READ || (!isText && (isReadOnRequest || /zip$/.test(type)))) return { kind: 'none' }
   const { text, data } = await readDocument({ file, name, type }, signal)
   if (!Array.isArray(data) || data.length === 0 || !data.every(isObject))
     return { kind: 'text', text: clipped(text, LONGEST_TEXT) }
