@@ -18,6 +18,15 @@ function copyPackageData(): void {
     fs.cpSync(path.join('node_modules', file), path.join(BUILT_DATA, file), { recursive: true })
 }
 
+// Monaco's TypeScript would bring in every feature of the editor, and too late for them to start. `monaco.ts` picks ours.
+const withoutAllFeatures = {
+  name: 'without-all-features',
+  transform: {
+    filter: { id: /monaco-editor\/esm\/vs\/internal\/common\/workers\.js$/ },
+    handler: (source: string) => source.replace(/^import '.*$/gm, ''),
+  },
+}
+
 export default defineConfig({
   main: {
     plugins: [{ name: 'package-data', writeBundle: copyPackageData }],
@@ -35,7 +44,7 @@ export default defineConfig({
   },
   renderer: {
     root: 'renderer',
-    plugins: [react()],
+    plugins: [react(), withoutAllFeatures],
     worker: { format: 'es' },
     build: {
       minify: true,

@@ -1,9 +1,9 @@
+import { parse } from '@babel/parser'
 import { messageOf } from '../errors.ts'
 import { plainText, required } from '../schema/setting.ts'
 import { defineStep, SELF_CONTAINED } from './definition.ts'
 
-async function faultIn(code: string): Promise<string | undefined> {
-  const { parse } = await import('@babel/parser')
+function faultIn(code: string): string | undefined {
   try {
     const { body } = parse(code, {
       sourceType: 'module',
@@ -53,8 +53,8 @@ export const code = defineStep({
   input: 'ignores',
   output: 'new',
   ...SELF_CONTAINED,
-  async check(settings, { complain }) {
-    const fault = settings.code === undefined ? undefined : await faultIn(settings.code)
+  check(settings, { complain }) {
+    const fault = settings.code === undefined ? undefined : faultIn(settings.code)
     if (fault) complain(['code'], fault)
   },
 })

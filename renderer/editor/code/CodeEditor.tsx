@@ -127,7 +127,8 @@ export default function CodeEditor({
     if (declarations === undefined) return
     declare(declarations)
     // All editors share one checker.
-    return view?.onDidFocusEditorText(() => declare(declarations)).dispose
+    const listener = view?.onDidFocusEditorText(() => declare(declarations))
+    return () => listener?.dispose()
   }, [view, declarations])
 
   useEffect(() => {
