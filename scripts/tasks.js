@@ -3,7 +3,7 @@ import { packAll, packFolder } from './packaging.js'
 import { ensureModelServers } from './setup/model-servers.js'
 import { ensurePackages, prepare } from './setup/prepare.js'
 import { giveUp, must, say } from './setup/project.js'
-import { ensureBrowser, ensureProbes, ensureTestDesktop } from './setup/system.js'
+import { ensureBrowser, ensureOffice, ensureProbes, ensureTestDesktop } from './setup/system.js'
 
 const electron = prepare()
 const env = { ...process.env, STEPWELL_ELECTRON: electron.executable }
@@ -61,6 +61,7 @@ const tasks = {
   slow(...args) {
     ensureBrowser()
     ensureProbes()
+    ensureOffice()
     Object.assign(env, ensureModelServers())
     nodeOnDesktop(...PLAYWRIGHT, '--project=slow', ...args)
   },

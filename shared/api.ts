@@ -9,6 +9,7 @@ import { FILE_VALUE_CALLS } from './api/file-values.ts'
 import { FILE_CALLS } from './api/files.ts'
 import { HISTORY_CALLS } from './api/history.ts'
 import { IMPORT_CALLS } from './api/imports.ts'
+import { LANGUAGE_CALLS } from './api/languages.ts'
 import { RUN_CALLS, type RunSummary, type TaskSummary } from './api/runs.ts'
 import { SERVER_CALLS } from './api/server.ts'
 import { SETTINGS_CALLS } from './api/settings.ts'
@@ -33,6 +34,7 @@ export const SERVICE_CALLS = {
   ...DEBUGGING_CALLS,
   ...HISTORY_CALLS,
   ...IMPORT_CALLS,
+  ...LANGUAGE_CALLS,
   ...TRIGGER_CALLS,
 }
 

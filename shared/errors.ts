@@ -23,6 +23,8 @@ interface Details {
   permission_refused: { effect: string }
   /** `reason` is in words, and `systemCode` is such as ENOENT, or empty. */
   file_unusable: { reason: string; systemCode: string }
+  /** OCR could read none of it, perhaps for want of its language. */
+  scan_unreadable: None
   timed_out: None
   cost_limit_passed: None
   // Only the check finds these.

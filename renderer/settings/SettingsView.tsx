@@ -11,11 +11,12 @@ import { Mail } from './Mail.tsx'
 import { Models } from './Models.tsx'
 import { Permissions } from './Permissions.tsx'
 import { Prices } from './Prices.tsx'
+import { Scans } from './Scans.tsx'
 import { useWantedSection } from './sections.ts'
 import { Web } from './Web.tsx'
 import './settings.css'
 
-const SECTIONS = { Models, Prices, Permissions, Web, Mail, 'HTTP API': HttpApi, Appearance, History }
+const SECTIONS = { Models, Prices, Permissions, Web, Mail, Scans, 'HTTP API': HttpApi, Appearance, History }
 
 function scrollToIfWanted(element: HTMLElement | null): void {
   if (!element || element.ariaLabel !== useWantedSection.getState().section) return

@@ -2,7 +2,7 @@ import { create } from 'zustand'
 import type { ErrorCode } from '#shared/errors.ts'
 import { showView } from '../core/navigation.ts'
 
-export type Section = 'Models' | 'Prices' | 'Permissions' | 'Web' | 'Mail' | 'HTTP API' | 'Appearance'
+export type Section = 'Models' | 'Prices' | 'Permissions' | 'Web' | 'Mail' | 'Scans' | 'HTTP API' | 'Appearance'
 
 /** The section that Settings is to open on, and the models whose prices are wanted. */
 export const useWantedSection = create<{ section?: Section; models: string[] }>(() => ({ models: [] }))
@@ -23,4 +23,5 @@ export const SECTION_BEHIND: Partial<Record<ErrorCode, Section>> = {
   permission_refused: 'Permissions',
   web_refused: 'Web',
   mail_account_unusable: 'Mail',
+  scan_unreadable: 'Scans',
 }

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process'
+import { existsSync } from 'node:fs'
 import { giveUp, isInstalled, must, say } from './project.js'
 
 /** Debian's packages for what Electron links against. */
@@ -47,6 +48,16 @@ export function ensureTestDesktop() {
 export function ensureProbes() {
   if (process.platform === 'linux' && !(isInstalled('strace') && isInstalled('gio')))
     install(['strace', 'libglib2.0-bin', 'shared-mime-info'])
+}
+
+/** What the slow tests open written documents with, and a second language for OCR. */
+export function ensureOffice() {
+  const needed = {
+    'libreoffice-writer': '/usr/lib/libreoffice/program/swriter',
+    'tesseract-ocr-deu': '/usr/share/tesseract-ocr/5/tessdata/deu.traineddata',
+  }
+  const missing = Object.entries(needed).flatMap(([name, file]) => (existsSync(file) ? [] : [name]))
+  if (process.platform === 'linux' && missing.length > 0) install(missing)
 }
 
 /** The browser that the slow tests give to the Browse step. Elsewhere than on Linux they use the one installed. */

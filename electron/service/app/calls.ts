@@ -17,6 +17,7 @@ import type { Service } from '../service.ts'
 import { triggerCalls } from '../triggers/calls.ts'
 import { editingCalls } from '../workflows/calls.ts'
 import { workspaceInfo } from '../workflows/workflows.ts'
+import { languageCalls } from './languages.ts'
 import { writeFromWindow } from './window-settings.ts'
 
 function settingsState({ approvals }: Service, workspace: string): SettingsState {
@@ -62,6 +63,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     ...debuggingCalls(service.debugging),
     ...fileValueCalls(runs.files),
     ...importCalls(workflows),
+    ...languageCalls,
     ...historyCalls(service.history),
     ...triggerCalls(service.triggers),
     'runs.spend': ({ workspace, since }) => service.spend(workspace, since),

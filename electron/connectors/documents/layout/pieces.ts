@@ -85,7 +85,7 @@ export function withoutOverprints(pieces: readonly Piece[]): Piece[] {
 function isApart(a: Piece, b: Piece): boolean {
   const gap = (b.left - a.right) / Math.max(a.size, b.size)
   const meeting = `${a.text.at(-1)}${b.text[0]}`
-  if (UNSPACED.test(meeting)) return Math.abs(gap) > CELL_GAP / 2
+  if (UNSPACED.test(meeting)) return Math.abs(gap) > 0.8
   // Two numbers that only happen to touch, or a number and its footnote, must not become one number.
   if (/^\d\d$/.test(meeting) && (b.order < a.order || Math.abs(a.y - b.y) > SAME_PRINT * a.size)) return true
   return gap > WORD_GAP || gap < -0.7

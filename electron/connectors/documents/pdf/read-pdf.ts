@@ -18,8 +18,12 @@ const MOST_OCR_PIXELS = 12_000_000
 const UNMAPPED = /[^\P{Cc}\s]|\uFFFD|\p{Co}{2,}/gu
 
 export const readPdf: Reader = async (source) => {
-  const { name, note } = source
+  const { name } = source
   await using pdf = await openPdf(source)
+  const { IsXFAPresent, IsAcroFormPresent } = (await pdf.getMetadata()).info as Record<string, unknown>
+  // Its pages hold only a request to open it elsewhere.
+  if (IsXFAPresent && !IsAcroFormPresent)
+    throw new Refusal(`${name} is an XFA form, which only Adobe’s programs show. Print it to a PDF from there.`)
   await using strict = await openPdf(source, { stopAtErrors: true }).catch(() => undefined)
   const remarks = new PageRemarks()
   const pages: string[] = []
@@ -28,14 +32,15 @@ export const readPdf: Reader = async (source) => {
     source.progress()
   }
   const text = pages.filter(Boolean).join('\n\n')
+  if (text === '' && remarks.has('damaged'))
+    throw new Refusal(`${name} is damaged, and none of its text can be read. Save or download it again.`)
   if (text === '')
     throw new Refusal(
-      remarks.has('damaged')
-        ? `${name} is damaged, and none of its text can be read. Save or download it again.`
-        : `${name} has no text in it, and OCR could read none. If it is a scan, make a sharper one, or add its language in Settings.`,
+      `${name} has no text in it, and OCR could read none. If it is a scan, make a sharper one, or add its language in Settings.`,
+      { code: 'scan_unreadable', details: {} },
     )
   remarks.tell(source)
-  await noteUnread(pdf, name, note)
+  await noteAttachments(pdf, source)
   return { text, data: null, pages }
 }
 
@@ -88,10 +93,7 @@ async function addRecognised(pdf: Pdf, page: Page, directions: Directions, remar
   if (isDoubtful) remarks.add('doubtful', page.pageNumber)
 }
 
-async function noteUnread(pdf: Pdf, name: string, note: Source['note']): Promise<void> {
+async function noteAttachments(pdf: Pdf, { name, note }: Source): Promise<void> {
   const attached = [...((await pdf.getAttachments()) ?? [])].map(([, { filename }]) => filename)
   if (attached.length > 0) note('warning', `${name} has attachments, which are not read: ${attached.join(', ')}.`)
-  const { IsXFAPresent, IsAcroFormPresent } = (await pdf.getMetadata()).info as Record<string, unknown>
-  if (IsXFAPresent && !IsAcroFormPresent)
-    throw new Refusal(`${name} is an XFA form, which only Adobe’s programs show. Print it to a PDF from there.`)
 }

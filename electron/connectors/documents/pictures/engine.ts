@@ -1,11 +1,14 @@
 import fs from 'node:fs'
 import { gunzipSync } from 'node:zlib'
 import loadCore, { type Core, type Engine } from 'tesseract.js-core/tesseract-core-simd-lstm.js'
+import { present, Refusal } from '#shared/errors.ts'
 import { stampOf } from '../../../workspace/files.ts'
 import { dataPath } from '../package-data.ts'
 import { addedLanguages, languageFile } from './languages.ts'
 
+// Tesseract's numbers for these.
 const NEURAL_NET_ONLY = 1
+const ONE_LINE = '13'
 
 type Loaded = { core: Core; engine: Engine }
 
@@ -28,11 +31,24 @@ export async function ocrEngine(): Promise<Loaded> {
   const languages = Object.fromEntries(files.map(([code, file]) => [code, fs.readFileSync(file)]))
   languages.eng ??= gunzipSync(fs.readFileSync(dataPath('english')))
   const loaded = await start(languages)
-  if (!loaded) throw new Error('OCR could not load its languages')
+  if (!loaded)
+    throw new Refusal('OCR could not load its languages. Remove those in Settings, and add them again.', {
+      code: 'scan_unreadable',
+      details: {},
+    })
   kept = { ...loaded, stamp }
   return kept
 }
 
+/** Some files load, and fail only at the first word. */
 export async function isLanguage({ bytes }: { bytes: Uint8Array }): Promise<boolean> {
-  return (await start({ added: bytes }).catch(() => undefined)) !== undefined
+  try {
+    const { core, engine } = present(await start({ added: bytes }))
+    const stripes = Uint8Array.from({ length: 96 * 32 }, (_, at) => (at % 8 < 3 ? 0 : 255))
+    core.FS.writeFile('/input', Buffer.concat([Buffer.from('P5\n96 32\n255\n'), stripes]))
+    engine.SetVariable('tessedit_pageseg_mode', ONE_LINE)
+    return engine.SetImageFile(1, 0) === 0 && engine.Recognize(null) === 0
+  } catch {
+    return false
+  }
 }

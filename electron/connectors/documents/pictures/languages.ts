@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { homeFolder } from '../../../workspace/home.ts'
 
-export const LANGUAGE_FILE = /^([a-z]\w*)\.traineddata$/i
+const LANGUAGE_FILE = /^([a-z]\w*)\.traineddata$/i
 
 export function languageFile(code: string): string {
   return path.join(homeFolder(), 'languages', `${code}.traineddata`)

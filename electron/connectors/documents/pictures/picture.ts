@@ -38,7 +38,10 @@ export const readPicture: Reader = async (source) => {
   const { recognise } = await import('./ocr.ts')
   const { pieces, isDoubtful } = await recognise(await openPicture(source))
   if (pieces.length === 0)
-    throw new Refusal(`OCR could read no text in ${name}. Take a sharper picture, or add its language in Settings.`)
+    throw new Refusal(`OCR could read no text in ${name}. Take a sharper picture, or add its language in Settings.`, {
+      code: 'scan_unreadable',
+      details: {},
+    })
   note('notice', `${name}: ${RECOGNISED}`)
   if (isDoubtful) note('warning', `${name}: ${DOUBTFUL}`)
   return { text: pageText(pieces), data: null }
