@@ -21,7 +21,9 @@ const provider = group({
   type: choice(PROVIDER_TYPES).optional(),
   base_url: z.url({ protocol: /^https?$/, error: 'needs an address such as http://127.0.0.1:11434/v1.' }).optional(),
   /** Dollars for a million tokens. */
-  prices: named(group({ input: dollars, output: dollars, cached: dollars.optional() })).optional(),
+  prices: named(
+    group({ input: dollars, output: dollars, cached: dollars.optional(), cache_write: dollars.optional() }),
+  ).optional(),
 })
 
 const mailAccount = group({

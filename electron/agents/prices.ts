@@ -20,7 +20,10 @@ export async function priceOf(model: Model, tokens: Tokens): Promise<number | nu
   const { input, output, cached, written = 0, charged } = tokens
   const prices = own(model.settings.prices ?? {}, model.name)
   if (prices) {
-    const inputDollars = (input - cached) * prices.input + cached * (prices.cached ?? prices.input)
+    const inputDollars =
+      (input - cached - written) * prices.input +
+      cached * (prices.cached ?? prices.input) +
+      written * (prices.cache_write ?? prices.input)
     return addDollars(inputDollars / 1e6, (output * prices.output) / 1e6)
   }
   if (charged !== undefined) return charged
@@ -32,7 +35,7 @@ export async function priceOf(model: Model, tokens: Tokens): Promise<number | nu
 }
 
 /** The counts that a provider gave, where each one that it left out is 0. */
-export function tokensIn(usage: LanguageModelUsage): Tokens {
+export function tokensIn({ type }: Model, usage: LanguageModelUsage): Tokens {
   const { inputTokens: input = 0, outputTokens: completion = 0, inputTokenDetails, outputTokenDetails, raw } = usage
   const { cacheReadTokens: cached = 0, cacheWriteTokens: written = 0 } = inputTokenDetails
   const { reasoningTokens: reasoning = 0 } = outputTokenDetails
@@ -40,7 +43,7 @@ export function tokensIn(usage: LanguageModelUsage): Tokens {
   const beside = typeof raw?.total_tokens === 'number' && input > 0 ? raw.total_tokens - input - completion : 0
   const isReasoning = beside > 0 && (beside === reasoning || beside !== cached + written)
   const output = completion + (isReasoning ? beside : reasoning > completion ? reasoning : 0)
-  return { input, output, cached, written }
+  return { input, output, cached, written, charged: providers[type].charged?.safeParse(raw).data }
 }
 
 /** For a call that was cut off. Its cost is not known, unless the model is free. */

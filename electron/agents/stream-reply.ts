@@ -98,7 +98,7 @@ export async function streamReply(
       // This is how DeepSeek says that it is overloaded.
       if (part.rawFinishReason === 'insufficient_system_resource') throw new Error('the provider is overloaded')
       splitter.end()
-      const tokens = tokensIn(part.usage)
+      const tokens = tokensIn(model, part.usage)
       const calls = callsIn(content.map((given) => withArguments(given, written)))
       const reply = reasoning + text + (calls.toolCalls ? JSON.stringify(calls.toolCalls) : '')
       const usage = await usageOf(model, tokens, prompt, reply)

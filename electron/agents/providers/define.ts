@@ -1,5 +1,6 @@
 import type { PriceOptions } from '@pydantic/genai-prices'
 import type { LanguageModel } from 'ai'
+import type { z } from 'zod'
 import type { SuggestedModel } from '#shared/api.ts'
 import type { JsonObject } from '#shared/value.ts'
 
@@ -54,6 +55,8 @@ export interface Provider {
   takesPdfs?: true
   modelList: ModelList
   library?: Library
+  /** Reads what a call cost, in dollars, from its usage as the provider gave it. */
+  charged?: z.ZodType<number>
   /** Whose published prices hold, in the terms of `@pydantic/genai-prices`. Undefined if nobody's do. */
   pricedAs(server: {
     address: string | undefined

@@ -8,6 +8,7 @@ import type { CallOptions, Client, Connection, StreamPart } from './define.ts'
 // Ollama's own API. At `/v1` the context's size cannot be set, and a prompt that does not fit is cut with no sign.
 // The packages that join it to the AI SDK are neither Ollama's nor the SDK's, and lose errors and the token limit.
 
+/** Apart from digits, which most models take one by one. */
 const BYTES_IN_A_TOKEN = 3
 /** Where the step sets no limit. */
 const TOKENS_FOR_A_REPLY = 8192
@@ -168,10 +169,14 @@ async function chat(to: Connection, call: CallOptions): Promise<Response> {
       shift: false,
       options: { num_ctx, num_predict: maxOutputTokens, temperature },
     })
-  const bytes = Buffer.byteLength(JSON.stringify(prompt, (key, value) => (key === 'images' ? undefined : value)))
+  const text = JSON.stringify(prompt, (key, value) => (key === 'images' ? undefined : value))
+  const [bytes, digits] = [Buffer.byteLength(text), text.replace(/\D+/g, '').length]
   const reply = (maxOutputTokens ?? TOKENS_FOR_A_REPLY) + pictures * TOKENS_FOR_A_PICTURE
-  const likely = Math.max(contextFor(bytes / BYTES_IN_A_TOKEN + reply), await loadedContext(to, signal))
-  // Digits, and some scripts, take a token for each byte.
+  const likely = Math.max(
+    contextFor(digits + (bytes - digits) / BYTES_IN_A_TOKEN + reply),
+    await loadedContext(to, signal),
+  )
+  // Some scripts take a token for each byte.
   const most = contextFor(bytes + reply)
   return send(likely).catch((error: unknown) => {
     if (most > likely && APICallError.isInstance(error) && error.statusCode === 400) return send(most)

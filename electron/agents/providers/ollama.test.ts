@@ -10,7 +10,10 @@ const OK = [{ message: { content: 'ok' } }, DONE]
 async function ollama(replies: unknown[], { loaded = [], ...options } = {}) {
   const { space, url, requests } = await onTheWire(
     ({ url }, response) => {
-      const reply = { '/api/ps': [{ models: loaded }], '/api/version': [{ version: '0.24.0' }] }[url] ?? replies.shift()
+      const reply =
+        { '/api/ps': [{ models: loaded }], '/api/tags': [{ models: [] }], '/api/version': [{ version: '0.24.0' }] }[
+          url
+        ] ?? replies.shift()
       if (Array.isArray(reply)) response.end(reply.map((line) => `${JSON.stringify(line)}\n`).join(''))
       else send(response, reply)
     },
@@ -23,6 +26,7 @@ async function ollama(replies: unknown[], { loaded = [], ...options } = {}) {
 test.each([
   ['a short prompt', 'Tea', [], 16_384],
   ['a long prompt', 'word '.repeat(16_000), [], 65_536],
+  ['a table of numbers', '1234,'.repeat(8000), [], 65_536],
   ['a model that is loaded with more', 'Tea', [{ name: 'm:latest', context_length: 40_000 }], 40_000],
   ['another model', 'Tea', [{ name: 'other', context_length: 40_000 }], 16_384],
 ])('the context is sized for %s, and nothing may be dropped', async (_, input, loaded, num_ctx) => {
@@ -34,7 +38,7 @@ test.each([
 test('a prompt of more tokens than it seemed gets a larger context, and one that fits none fails', async () => {
   const tooLong = { status: 400, body: { error: 'the input length exceeds the context length' } }
   const { space, chats } = await ollama([tooLong, tooLong])
-  expect((await space.run('flow', { input: '7'.repeat(60_000) })).error).toContain('The prompt is too long for p/m')
+  expect((await space.run('flow', { input: 'x'.repeat(60_000) })).error).toContain('The prompt is too long for p/m')
   expect(chats().map(({ options }) => options.num_ctx)).toEqual([32_768, 131_072])
 })
 

@@ -1,3 +1,5 @@
+import { z } from 'zod'
+import { addDollars } from '#shared/run/usage.ts'
 import { defineProvider } from './define.ts'
 import { OPENAI_MODEL_LIST } from './model-lists.ts'
 
@@ -9,5 +11,15 @@ export const openrouter = defineProvider({
   },
   takesPdfs: true,
   modelList: OPENAI_MODEL_LIST,
+  // The price depends on who served the call. With a key of the user's own behind it, `cost` is only OpenRouter's fee.
+  charged: z
+    .object({
+      cost: z.number(),
+      is_byok: z.boolean().nullish(),
+      cost_details: z.object({ upstream_inference_cost: z.number().nullish() }).nullish(),
+    })
+    .transform(({ cost, is_byok, cost_details }) =>
+      addDollars(cost, (is_byok && cost_details?.upstream_inference_cost) || 0),
+    ),
   pricedAs: () => ({ providerId: 'openrouter' }),
 })

@@ -168,3 +168,18 @@ test.each([
     cost_usd: expect.closeTo(dollars, 8),
   })
 })
+
+test('a price of one’s own can be higher for cache writes', async () => {
+  const prices = { m: { input: 1000, output: 0, cache_write: 1250 } }
+  const { space } = await onTheWire([CLAUDE], { type: 'anthropic', prices })
+  expect((await space.run('flow')).usage.cost_usd).toBe(1.25)
+})
+
+test.each([
+  [{ cost: 0.5, cost_details: { upstream_inference_cost: 0.5 } }, 0.5],
+  [{ cost: 0.25, is_byok: true, cost_details: { upstream_inference_cost: 5 } }, 5.25],
+  [{}, null],
+])('OpenRouter’s own word on the cost, %j, is taken', async (said, dollars) => {
+  const { space } = await onTheWire([says('ok', { ...USAGE, ...said })], { type: 'openrouter', model: 'new/model' })
+  expect((await space.run('flow')).usage.cost_usd).toBe(dollars)
+})
