@@ -24,8 +24,8 @@ export type Layout = Record<string, Point>
 /** The height of the bar at the top of a frame. */
 export const HEADING = 36
 const PADDING = { side: 24, above: 72, below: 36 }
-/** A loop link and its pill run under the cards. */
-const LOOP_ROOM = 32
+/** A loop link runs around the cards, and has its pill under them. */
+const LOOP_ROOM = { side: 20, below: 32 }
 /** Where the first member of a group stands, so that the frame's corner is the group's position. */
 export const INSET: Point = { x: PADDING.side, y: PADDING.above }
 
@@ -43,16 +43,17 @@ function hasLoop(model: Model, group: string): boolean {
   return groups.has(group)
 }
 
-/** Its links meet it level with the middle of its members. */
-export function frameAround(members: readonly Box[], roomBelow = 0): Box {
+/** Its links meet it level with those of its members. */
+export function frameAround(members: readonly Box[], room = { side: 0, below: 0 }): Box {
   const { x, y, width, height } = boundsOf(members)
-  const across = Math.max(width, CARD.width)
+  const middles = boundsOf(members.map((box) => ({ x, y: middleOf(box), width, height: 0 })))
+  const side = PADDING.side + room.side
   return {
-    x: x - PADDING.side,
+    x: x - side,
     y: y - PADDING.above,
-    width: across + 2 * PADDING.side,
-    height: height + PADDING.above + PADDING.below + roomBelow,
-    port: PADDING.above + Math.round(height / 2 / GRID) * GRID,
+    width: Math.max(width, CARD.width) + 2 * side,
+    height: height + PADDING.above + PADDING.below + room.below,
+    port: PADDING.above + Math.round((middleOf(middles) - y) / GRID) * GRID,
   }
 }
 
@@ -66,7 +67,10 @@ export const EMPTY_FRAME: Omit<Box, 'x' | 'y'> = {
 export function shapeOf(model: Model, step: CanvasStep, members: readonly Box[]): Box {
   const { key, width, height, isGroup, isFolded } = step
   if (!isGroup) return { x: 0, y: 0, width, height }
-  const frame = frameAround(members.length > 0 ? members : [{ ...INSET, ...CARD }], hasLoop(model, key) ? LOOP_ROOM : 0)
+  const frame = frameAround(
+    members.length > 0 ? members : [{ ...INSET, ...CARD }],
+    hasLoop(model, key) ? LOOP_ROOM : undefined,
+  )
   // The link into it stays as it was.
   return isFolded ? { x: frame.x, y: middleOf(frame) - height / 2, width, height } : frame
 }
