@@ -8,7 +8,7 @@ import { canvas, frames } from './canvas.js'
 import { code } from './code.js'
 import { connectors } from './connectors.js'
 import { debugging } from './debugging.js'
-import { scale, speed, startup, stop } from './engine.js'
+import { groups, scale, speed, startup, stop } from './engine.js'
 import { history } from './history.js'
 import { imports } from './imports.js'
 import { ELECTRON, succeed } from './measuring.js'
@@ -23,6 +23,7 @@ const SECTIONS = {
   canvas,
   frames,
   scale,
+  groups,
   stop,
   startup,
   waiting,

@@ -76,6 +76,31 @@ export async function scale() {
   return table(rows)
 }
 
+export async function groups() {
+  // By turns, so that a busy moment of the machine falls on all alike.
+  const { group, short, long } = await typical(5, async () => ({
+    group: (await ours('group', 10_000)).ms / 30_000,
+    short: (await ours('chain', 1000)).ms / 1000,
+    long: (await ours('chain', 5000)).ms / 5000,
+  }))
+  const { ms, peak } = await typical(3, () => ours('group', 100_000))
+  return table([
+    ['A group of three steps', 'Measured', 'Target', ''],
+    [
+      'Over 10,000 items: ms a step',
+      figure(group),
+      `no more than a chain: ${figure(short)} in one of 1,000, ${figure(long)} in one of 5,000`,
+      verdict(group <= Math.min(short, long)),
+    ],
+    [
+      'Over 100,000 items: peak memory',
+      `${figure(peak / MEGABYTE)} MB, in ${figure(ms / 1000)} s`,
+      'under 600 MB',
+      verdict(peak < 600 * MEGABYTE),
+    ],
+  ])
+}
+
 export async function stop() {
   const rows = [['Ctrl-C in the middle of', 'Until the run has stopped', 'Until the command has left', 'Target', '']]
   for (const [shape, size] of [

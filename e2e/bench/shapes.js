@@ -8,7 +8,7 @@ const ids = (size) => Array.from({ length: size }, (_, index) => `s${index}`)
 /** @param {string[]} steps */
 const inLine = (steps) => steps.slice(1).map((to, index) => ({ from: steps[index], to }))
 
-/** @type {Record<'chain' | 'fan' | 'each' | 'large', (size: number) => Shape>} */
+/** @type {Record<'chain' | 'fan' | 'each' | 'group' | 'large', (size: number) => Shape>} */
 export const SHAPES = {
   chain: (size) => ({
     nodes: ids(size).map((id, index) => ({ id, type: 'set', value: `{{ ${index ? 'incoming.data' : 0} + 1 }}` })),
@@ -32,6 +32,14 @@ export const SHAPES = {
     ],
     edges: inLine(['list', 'add']),
   }),
+  group: (size) => ({
+    nodes: [
+      { id: 'list', type: 'read_file', path: `zeros-${size}.json` },
+      { id: 'each', type: 'group', for_each: 'incoming.data' },
+      ...ids(3).map((id) => ({ id, parent: 'each', type: 'set', value: '{{ incoming.data + 1 }}' })),
+    ],
+    edges: [...inLine(['list', 'each']), ...inLine(ids(3))],
+  }),
   large: (size) => ({
     nodes: [
       { id: 'file', type: 'read_file', path: 'large.txt' },
@@ -46,6 +54,7 @@ export const IS_RIGHT = {
   chain: (output, size) => Number(output) === size,
   fan: (output, size) => output.match(/^1$/gm)?.length === size,
   each: (output, size) => output.match(/^1$/gm)?.length === size,
+  group: (output, size) => output.match(/^3$/gm)?.length === size,
   large: (output) => output.length === 1_000_000,
 }
 

@@ -11,7 +11,9 @@ const expressionSite = z.strictObject({
   step: text.optional(),
   /** The steps that are linked to it. */
   sources: z.array(text),
-  /** Set where `item` can be read. */
+  /** The group whose members can be read there: the step's own, or the step itself in its `result`. */
+  group: text.optional(),
+  /** Set where the step's own `item` can be read. */
   forEach: text.optional(),
   /** For inputs that the run did not have. */
   defaults: keysAndValues,

@@ -3,8 +3,9 @@ import { textOf } from '../flow/canvas/model.ts'
 import type { Site } from '../flow/check/expressions.ts'
 import type { WorkspaceInfo } from '../flow/check/workspace-info.ts'
 import type { Spot } from '../flow/file/settings-of.ts'
-import { readWorkflow, type Workflow } from '../flow/file/workflow.ts'
+import { readWorkflow, stepTypeOf, type Workflow } from '../flow/file/workflow.ts'
 import { graphOf } from '../flow/graph/graph.ts'
+import { isGroup } from '../steps/traits.ts'
 import { isObject, type Json, type JsonObject } from '../value.ts'
 
 // Where an expression stands in a file that is being edited.
@@ -38,6 +39,11 @@ function listOf({ owner, entry, key }: Spot): string | undefined {
   return (owner === 'step' && !['for_each', 'skip_if'].includes(key) && textOf(entry.for_each)) || undefined
 }
 
+function isGroupResult({ owner, entry, key }: Spot): boolean {
+  const type = stepTypeOf(entry)
+  return owner === 'step' && key === 'result' && type !== undefined && isGroup({ type })
+}
+
 export function siteOf(file: JsonObject, spot: Spot, info: WorkspaceInfo): Site {
   const graph = graphOf(workflowIn(file))
   return {
@@ -53,6 +59,7 @@ export function siteOf(file: JsonObject, spot: Spot, info: WorkspaceInfo): Site 
 
 export function standpointOf(file: JsonObject, spot: Spot): ExpressionSite {
   const step = stepOf(spot)
+  const entry = entriesIn(file.nodes).find(({ id }) => textOf(id) === step)
   const links = entriesIn(file.edges).filter(({ to, loop }) => textOf(to) === step && !loop)
   const defaults = entriesIn(file.inputs).flatMap(({ name, default: value, optional }) =>
     value !== undefined || optional ? [[textOf(name), value ?? null]] : [],
@@ -60,7 +67,8 @@ export function standpointOf(file: JsonObject, spot: Spot): ExpressionSite {
   return {
     step,
     sources: links.map(({ from }) => textOf(from)),
-    forEach: listOf(spot),
+    group: isGroupResult(spot) ? step : textOf(entry?.parent) || undefined,
+    forEach: isGroupResult(spot) ? undefined : listOf(spot),
     defaults: Object.fromEntries(defaults),
   }
 }

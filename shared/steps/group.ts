@@ -4,6 +4,8 @@ import { defineStep, SELF_CONTAINED } from './definition.ts'
 export const group = defineStep({
   label: 'Group',
   description: 'Runs the steps inside it as a small workflow: once, or once for each item of a list.',
+  composerHint:
+    'Use it with for_each whenever an item needs several steps, a condition or an approval of its own. Its members stay in "nodes", each with parent: <its id>. Link to and from the group, and members only to each other. Members with no link into them get the item. All read item, index, their own item’s steps and those before the group, and in a nested group parent_item. Nothing outside reads a member. Data: for each item, "result" or else what its last members gave. An item that reaches none of those, or is rejected, is left out.',
   keywords: 'for each repeat loop iterate rows items frame container',
   group: 'Logic',
   icon: 'Group',

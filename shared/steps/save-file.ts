@@ -46,7 +46,13 @@ export const saveFile = defineStep({
         ['path'],
         'Every item would replace the same file. Put {{ item }} or {{ index }} in its name, or add to its end.',
       )
-    if (input === undefined && node.incoming.length === 0 && node.outgoing.length === 0 && node.index > 0)
+    if (
+      input === undefined &&
+      node.incoming.length === 0 &&
+      node.outgoing.length === 0 &&
+      node.index > 0 &&
+      !node.group
+    )
       warn([], 'No link leads to this step, so it saves the run’s input. Link a step to it.')
   },
 })

@@ -73,7 +73,7 @@ function stepTypes(): string {
 
 export const EXPRESSIONS = `# Expressions
 They are CEL. A template is "{{ expression }}", always inside quotes. A typed template that stands alone keeps its type.
-Names: input (the run's text), inputs.<name>, steps.<id>.text and steps.<id>.data (only of a step that leads to this one; test one that may be skipped with "id" in steps), incoming.text and incoming.data (this step's input), output.text and output.data (only in a link's "when"), item and index (only with for_each), round, run.id, run.date, run.started, run.last_success.
+Names: input (the run's text), inputs.<name>, steps.<id>.text and steps.<id>.data (only of a step that leads to this one; test one that may be skipped with "id" in steps), incoming.text and incoming.data (this step's input), output.text and output.data (only in a link's "when"), item and index (only with for_each, or in a group that has it), round, run.id, run.date, run.started, run.last_success.
 Functions: size(x), has(x.y), string(x), double(x), list.filter(o, …), map, exists, all, join, text.contains, split, trim, replace, matches.`
 
 export const FORMS = `# Forms
@@ -93,7 +93,7 @@ A field's type is string, number, boolean, date, list, or quoted TypeScript such
 A step takes {text, data} and gives {text, data}. With no link into it, it gets the run's input; with one, the result of the step before; with several, their texts under headings. A model step sees its input without a template, and has the tools ${USUAL_TOOLS.join(', ')} unless it or its agent lists others.
 Each step has "type", that type's settings beside it, and these:
 ${settingLines(STEP_KEYS, ['type', 'position', 'folded']).join('\n')}
-With for_each, the step's data is the list of the items' results.`,
+With for_each, the step's data is the list of the items' results, and what follows it happens once, for the whole list.`,
     `# Step types\n${stepTypes()}`,
     `# Links
 ${settingLines(LINK_KEYS).join('\n')}

@@ -3,13 +3,14 @@ import { messageOf, Refusal } from '#shared/errors.ts'
 import { compile, follow, type Scope } from '#shared/expr/expression.ts'
 import { template } from '#shared/expr/template.ts'
 import { titleOf } from '#shared/flow/file/workflow.ts'
-import { incomingOf, joinSources } from '#shared/run/queries.ts'
-import type { Run, Source, StepRun } from '#shared/run/state.ts'
+import { framesShown } from '#shared/run/groups.ts'
+import { firstInputOf, incomingOf, joinSources } from '#shared/run/queries.ts'
+import type { Frame, Run, Source, StepRun } from '#shared/run/state.ts'
 import type { Evaluation } from '#shared/schema/setting.ts'
 import { isObject, type Json, type KeyPath, toText, type Value } from '#shared/value.ts'
 import { clipped, counted, excerpt } from '#shared/wording.ts'
 import { evaluate } from '../../engine/execution/expressions.ts'
-import { frameScope } from '../../engine/execution/filling.ts'
+import { frameScope, stepScope } from '../../engine/execution/filling.ts'
 
 // Expressions tried on the data of a run, while they are being typed.
 
@@ -17,16 +18,24 @@ const LONGEST_VALUE = 600
 const MOST_MEMBERS = 5000
 
 function workOf({ root }: Run, id: string | undefined): StepRun | undefined {
-  const node = root.graph.byId.get(id ?? '')
-  return node && root.steps[node.index]
+  return framesShown(root)
+    .flatMap(({ steps }) => steps)
+    .find(({ node }) => node.step.id === id)
+}
+
+/** In a group it is that of one item. Undefined if the run did not get into the group. */
+function frameAt({ root }: Run, { group }: ExpressionSite): Frame | undefined {
+  return framesShown(root).find(({ level }) => level.group?.step.id === group)
 }
 
 /** What its links brought in the run or, if it is new or linked otherwise, what they would have. */
-function incomingAt(run: Run, { step, sources }: ExpressionSite): Value | undefined {
+function incomingAt(run: Run, site: ExpressionSite): Value | undefined {
+  const { step, sources } = site
+  const frame = frameAt(run, site)
   const stepRun = workOf(run, step)
   const before = stepRun?.node.incoming.map(({ from }) => from.step.id)
   if (stepRun?.sources?.length && `${before}` === `${sources}`) return incomingOf(stepRun)
-  if (sources.length === 0) return { text: run.root.input, data: run.root.inputData }
+  if (sources.length === 0) return frame && firstInputOf(frame)
   const brought = sources.flatMap((id): Source[] => {
     const from = workOf(run, id)
     return from?.output ? [{ heading: titleOf(from.node.step), value: from.output }] : []
@@ -42,17 +51,19 @@ async function scopeAt(
 ): Promise<Scope> {
   const { step, forEach, defaults } = expressionSite
   const stepRun = workOf(run, step)
+  const frame = frameAt(run, expressionSite) ?? run.root
   const scope: Scope = {
-    ...frameScope(run, run.root),
+    index: 0,
+    ...(frame.group && stepScope(run, frame.group)),
+    ...frameScope(run, frame),
     inputs: { ...defaults, ...run.root.inputs },
     incoming: incomingAt(run, expressionSite),
     output: stepRun?.output,
     round: stepRun?.round ?? 0,
-    index: 0,
   }
   if (forEach === undefined || !withItem) return scope
   const items = await evaluate(compile(forEach), scope, { signal })
-  return { ...scope, item: Array.isArray(items) ? items[0] : undefined }
+  return { ...scope, index: 0, parent_item: scope.item, item: Array.isArray(items) ? items[0] : undefined }
 }
 
 /** The start of a value as JSON, without going through all of a large one. */
@@ -82,6 +93,7 @@ function glimpse(value: Json): ValueSummary {
 
 const LACKS: Record<string, string> = {
   item: 'The list has no item to try this on.',
+  parent_item: 'The outer list has no item to try this on.',
   incoming: 'The run did not get as far as this step.',
   output: 'The step before this link gave nothing in the run.',
 }
@@ -98,7 +110,7 @@ async function valueIn(
       ? { expressions: [compile(toText(value))], fill: ([result = null]: readonly Json[]) => result }
       : template(value, evaluation)
   const names = new Set(expressions.flatMap(({ reads }) => reads.map(({ path }) => path[0])))
-  const scope = await scopeAt(run, expressionSite, signal, names.has('item'))
+  const scope = await scopeAt(run, expressionSite, signal, names.has('item') || names.has('parent_item'))
   const lack = Object.entries(LACKS).find(([name]) => names.has(name) && scope[name as keyof Scope] === undefined)
   if (lack) throw new Refusal(lack[1])
   const results: Json[] = []
@@ -143,7 +155,7 @@ export class ExpressionPreviews {
 
   async contents(run: Run, expressionSite: ExpressionSite, path: KeyPath): Promise<Contents | null> {
     const scope = await this.#latestOnly('', (signal) =>
-      scopeAt(run, expressionSite, signal, path[0] === 'item'),
+      scopeAt(run, expressionSite, signal, path[0] === 'item' || path[0] === 'parent_item'),
     ).catch(() => undefined)
     const value = scope && valueAt(scope, path)
     if (value === undefined) return null

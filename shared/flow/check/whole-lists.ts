@@ -1,0 +1,136 @@
+import { compile } from '../../expr/expression.ts'
+import { literalKey, plainRead, type Syntax, spell } from '../../expr/reads.ts'
+import { parseTemplate, textsIn } from '../../expr/template.ts'
+import { writtenButtons } from '../../forms/buttons.ts'
+import { REJECT } from '../../forms/form.ts'
+import type { Complain } from '../../schema/setting.ts'
+import { stepDefinitions } from '../../steps/registry.ts'
+import { asksAPerson, changesOf } from '../../steps/traits.ts'
+import type { KeyPath } from '../../value.ts'
+import { onlyRelays } from '../edit/carrying.ts'
+import { type Graph, type GraphLink, type GraphStep, stepsInside } from '../graph/graph.ts'
+import { originsOf } from '../graph/list-origins.ts'
+import { calledBy } from '../graph/outline.ts'
+
+// What comes after a repeated step happens once, for the whole list. These are the signs that each item was meant.
+
+/** The repeated step whose results are all that a step gives: itself, or one that it only hands on. */
+function repeatedBehind(last: GraphStep | undefined): GraphStep | undefined {
+  const way = new Set(last ? [last] : [])
+  for (const node of way) {
+    if (node.step.for_each !== undefined) return node
+    const earlier = onlyRelays(stepDefinitions[node.step.type], node.step) && onlySource(node)
+    if (earlier) way.add(earlier)
+  }
+  return undefined
+}
+
+function onlySource({ incoming: [only, another] }: GraphStep): GraphStep | undefined {
+  return only && !another && !only.link.error && only.link.carries !== 'shown' ? only.from : undefined
+}
+
+/** A path into the results of a repeated step, as that step and the keys after its name. */
+function listRead([name, ...keys]: KeyPath, node: GraphStep, graph: Graph): [GraphStep, KeyPath] | undefined {
+  const named = name === 'steps' ? graph.byId.get(`${keys.shift()}`) : undefined
+  const repeated = repeatedBehind(name === 'output' ? node : name === 'incoming' ? onlySource(node) : named)
+  return repeated && [repeated, keys]
+}
+
+const TEXT_TESTS = ['contains', 'startsWith', 'endsWith', 'matches', '_==_', '_!=_', '@in']
+const TEXT_CHANGES = ['trim', 'lower', 'upper', 'lowerAscii', 'upperAscii', 'string']
+
+/** The paths whose values an expression tests as one text or number, which `size()` and `== ""` do not. */
+function testedWhole(syntax: Syntax | undefined, isTested = false): KeyPath[] {
+  const read = plainRead(syntax)
+  if (read) return isTested && !read.tested ? [read.path] : []
+  if (syntax?.exprKind.case !== 'callExpr') return []
+  const { function: name, target, args } = syntax.exprKind.value
+  if (TEXT_CHANGES.includes(name)) return testedWhole(target ?? args[0], isTested)
+  const isTest = TEXT_TESTS.includes(name) && args.some((part) => literalKey(part) || name === '@in')
+  const [subject, ...rest] = target ? [target, ...args] : args
+  return [...testedWhole(subject, isTest), ...rest.flatMap((part) => testedWhole(part, isTest && name !== '@in'))]
+}
+
+function cure({ members, step }: GraphStep, what: string): string {
+  return members ? `put ${what} inside "${step.id}"` : `put "${step.id}" and ${what} in a group with that "for_each"`
+}
+
+function isFieldRead([part, key]: KeyPath): boolean {
+  return part === 'data' && typeof key === 'string'
+}
+
+/** What does not parse has a problem of its own. */
+function unlessBroken<T>(find: () => T[]): T[] {
+  try {
+    return find()
+  } catch {
+    return []
+  }
+}
+
+export function checkListCondition({ link, from, to }: GraphLink, graph: Graph, complain: Complain): void {
+  const perItem = (repeated: GraphStep): string => `To decide for each item, ${cure(repeated, `"${to.step.id}"`)}.`
+  const judged = link.if !== undefined && repeatedBehind(from)
+  if (judged)
+    complain(
+      ['if'],
+      `This is asked once, about all the results of "${judged.step.id}" together. ${perItem(judged)} To ask about them all, put a Gather step in between.`,
+    )
+  const [mistake] = unlessBroken(() => {
+    const { reads, syntax } = compile(link.when ?? 'true')
+    const tested = testedWhole(syntax).map(spell)
+    return reads.flatMap(({ path }) => {
+      const [repeated, keys = []] = listRead(path, from, graph) ?? []
+      return repeated && (isFieldRead(keys) || (keys.length === 1 && tested.includes(spell(path)))) ? [repeated] : []
+    })
+  })
+  if (mistake)
+    complain(
+      ['when'],
+      `This is decided once, and "${mistake.step.id}" gives a list with a result for each item. ${perItem(mistake)} To test the whole list, use exists() or all() on its data.`,
+    )
+}
+
+/** A form that reads a field of one item, where it gets them all. */
+function checkForm(node: GraphStep, graph: Graph, complain: Complain): void {
+  for (const [at, text] of textsIn(node.step.settings)) {
+    const reads = unlessBroken(() =>
+      parseTemplate(text).flatMap((part) => (typeof part === 'string' ? [] : part.reads)),
+    )
+    const [repeated] =
+      reads.map(({ path }) => listRead(path, node, graph)).find((read) => read && isFieldRead(read[1])) ?? []
+    if (!repeated) continue
+    const perItem = `To ask about each item, ${cure(repeated, 'this step')}.`
+    complain(at, `This is asked once, and "${repeated.step.id}" gives a list with a result for each item. ${perItem}`)
+    return
+  }
+}
+
+/** The answers of a repeated form are only data, so a later step that goes through the list takes rejected items too. */
+function checkRejects(ask: GraphStep, complain: Complain): void {
+  if (!writtenButtons(ask.step.settings.form).some(({ action }) => action === REJECT)) return
+  const later = new Set([ask])
+  for (const { outgoing } of later) for (const { to, link } of outgoing) if (!link.error) later.add(to)
+  const all = [...later].flatMap((node) => [node, ...stepsInside(node)])
+  const written = all.map((node) => [node !== ask && node.step, node.outgoing.map(({ link }) => link)])
+  if (/\baction\b/.test(JSON.stringify(written))) return
+
+  const listsAnswers = (node: GraphStep): boolean =>
+    unlessBroken(() => originsOf(node.step.for_each ?? '')).some(([name, id]) =>
+      name === 'incoming' ? repeatedBehind(onlySource(node)) === ask : name === 'steps' && id === ask.step.id,
+    )
+  const acts = (node: GraphStep): boolean =>
+    [node, ...stepsInside(node)].some(({ step }) => changesOf(step).length > 0 || calledBy(step) !== undefined)
+  const actor = [...later].find((node) => node.step.for_each !== undefined && acts(node) && !listsAnswers(node))
+  if (actor)
+    complain(
+      ['for_each'],
+      `"${actor.step.id}" would run for rejected items too, since nothing reads the answers’ "action". Put both steps in a group with this "for_each", which leaves a rejected item out.`,
+    )
+}
+
+export function checkListTask(node: GraphStep, graph: Graph, complain: Complain): void {
+  if (!asksAPerson(node.step)) return
+  if (node.step.for_each === undefined) checkForm(node, graph, complain)
+  else checkRejects(node, complain)
+}
