@@ -1,7 +1,7 @@
 import type { Contents } from '../api/editing.ts'
 import { isPlainKey } from '../expr/reads.ts'
-import { resolve, type Site } from '../flow/check/expressions.ts'
-import type { GraphStep } from '../flow/graph/graph.ts'
+import { mayRead, resolve, type Site } from '../flow/check/expressions.ts'
+import { type GraphStep, withGroups } from '../flow/graph/graph.ts'
 import { namesAt, shapeReaching } from '../flow/shapes/shapes.ts'
 import { describeShape, inferred, optionsOf, type Shape, UNKNOWN } from '../schema/shape.ts'
 import { stepDefinitions } from '../steps/registry.ts'
@@ -26,13 +26,11 @@ export interface Completion {
 type Member = Pick<Completion, 'kind' | 'detail' | 'goesOn'> & { key: string | number }
 
 /** Those that it may read, the nearest first. */
-function stepsBefore({ graph, node, inLink }: Site): GraphStep[] {
-  if (!node) return graph.steps
-  const near = new Set([node])
+function stepsBefore(site: Site): GraphStep[] {
+  const { graph, node, inResult } = site
+  const near = new Set(node ? [...((inResult && node.members?.steps) || []), ...withGroups(node)] : [])
   for (const { incoming } of near) for (const { from } of incoming) near.add(from)
-  return [...near.union(new Set(graph.steps))].filter(
-    (other) => (inLink && other === node) || graph.mayRead(node, other),
-  )
+  return [...near.union(new Set(graph.steps))].filter((other) => mayRead(site, other))
 }
 
 function shapesAt(path: KeyPath | undefined, site: Site): Shape[] {

@@ -52,6 +52,7 @@ export function siteOf(file: JsonObject, spot: Spot, info: WorkspaceInfo): Site 
     node: graph.byId.get(stepOf(spot) ?? ''),
     inLink: spot.owner === 'link',
     inItem: listOf(spot) !== undefined,
+    inResult: isGroupResult(spot),
     inOwnList: spot.setting?.perItem,
     unread: { steps: new Set(), inputs: false },
   }

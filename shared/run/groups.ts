@@ -2,7 +2,7 @@ import { present } from '../errors.ts'
 import type { GraphStep } from '../flow/graph/graph.ts'
 import type { LeftOut } from './events.ts'
 import { membersOf, statusOf } from './queries.ts'
-import type { Frame, StepRun } from './state.ts'
+import type { Frame, Run, RunNode, StepRun } from './state.ts'
 
 // What can be read off the groups of a run.
 
@@ -59,4 +59,19 @@ export function framesShown(frame: Frame, chosenItems?: ReadonlyMap<string, numb
 export function runsOf(frame: Frame, node: GraphStep): StepRun[] {
   const groups = node.group && runsOf(frame, node.group).flatMap((group) => group.list?.items ?? group)
   return (groups?.flatMap((group) => membersOf(group) ?? []) ?? [frame]).map(({ steps }) => present(steps[node.index]))
+}
+
+/**
+ * Lets go of the members of an item that is done, which the scheduler never looks at again. It is for the run that is
+ * being driven: one that is read keeps them.
+ */
+export function forgetMembers({ nodes }: Run, item: RunNode | undefined): void {
+  if (item?.kind !== 'step' || !item.node.members || item.index === undefined || item.frame.group) return
+  const forget = (runNode: RunNode): void => {
+    nodes.delete(runNode.path)
+    if (runNode.kind === 'frame') for (const step of runNode.steps) forget(step)
+    else for (const inner of [runNode.previous ?? [], runNode.list?.items ?? runNode.calls ?? []].flat()) forget(inner)
+  }
+  for (const frame of item.calls ?? []) forget(frame)
+  item.calls = undefined
 }

@@ -61,7 +61,9 @@ function logEntry(run: Run, event: RunEvent): LogEntry | undefined {
   const message = describe(run, event)
   const type = (event.type === 'recorded' && event.note?.kind) || event.type
   if (!message) return undefined
-  const entry: LogEntry = { at: event.at, step: ('path' in event && event.path) || null, type, message }
+  // The part's own path, so that a long log does not hold a copy of it for each event.
+  const step = 'path' in event && run.nodes.get(event.path)?.path
+  const entry: LogEntry = { at: event.at, step: step || null, type, message }
   if (event.type === 'task.opened') entry.question = questionOf(event)
   if (event.type === 'recorded' && isToolSuccess(run, event)) entry.isToolSuccess = true
   return entry

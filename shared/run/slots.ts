@@ -43,9 +43,9 @@ function nextInLine(run: Run, parent: RunNode): RunNode | undefined {
   const { queue } = parent
   while (queue && queue.next < queue.nodes.length) {
     const runNode = queue.nodes[queue.next++]
+    if (queue.next === queue.nodes.length) parent.queue = undefined
     if (runNode?.slot === 'wanted') return runNode
   }
-  parent.queue = undefined
   return parent.kind === 'step' && parent.phase === 'listing' ? nextItem(run, parent) : undefined
 }
 

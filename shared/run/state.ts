@@ -78,9 +78,9 @@ export class Frame extends Branch {
   /** Each step's latest round. */
   steps: StepRun[]
   /** What expressions read as `steps`. A result stays until its step's next round is over. */
-  results: (Value | undefined)[] = []
+  results: (Value | undefined)[]
   /** By the link's place in `edges`. */
-  verdicts: (Verdict | undefined)[] = []
+  verdicts: (Verdict | undefined)[]
   /** For each loop link, how often it has been taken. */
   timesBack: number[] = []
   /** The loop links whose condition is tried at their limit too. */
@@ -118,6 +118,9 @@ export class Frame extends Branch {
     this.limits = outer ? tighter(outer, workflow.limits) : call && workflow.limits
     this.slots = workflow.concurrency ?? Number.POSITIVE_INFINITY
     this.steps = this.level.steps.map((node) => new StepRun(this, node, this, `${path}${node.step.id}`))
+    // Made to size, since a list that grows takes room for many more, in each of a group's items.
+    this.results = new Array(this.steps.length)
+    this.verdicts = new Array((this.level.links.at(-1)?.index ?? -1) + 1)
     this.loops = this.level.loops.map(({ nodes }) => ({ round: 0, unsettled: nodes }))
   }
 }

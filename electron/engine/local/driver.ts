@@ -1,6 +1,7 @@
 import { advance, outstanding } from '#shared/run/advance.ts'
 import { failedAs } from '#shared/run/endings.ts'
 import { type EventBody, hasEnded, type RunEvent, type Task } from '#shared/run/events.ts'
+import { forgetMembers } from '#shared/run/groups.ts'
 import { nextWake } from '#shared/run/queries.ts'
 import { placeTask } from '#shared/run/receipt.ts'
 import type { Run, RunNode } from '#shared/run/state.ts'
@@ -122,6 +123,7 @@ export class Driver implements JobHost {
       else this.#jobs.add(command)
     }
     this.#recordCutOffCalls()
+    if (event.type === 'step.done') forgetMembers(run, run.nodes.get(event.path))
     this.#jobs.wake()
   }
 

@@ -83,3 +83,22 @@ test('text kept for a workflow’s fields outlasts the service, and goes where t
   await workflows.restore(folder, 'other')
   expect(workflows.typed(folder, 'other')).toEqual({ field: 'half' })
 })
+
+test('in a group it is tried on one item, for a step that is new and for the group’s result too', async () => {
+  const nodes = [
+    { id: 'first', type: 'set', value: 'F' },
+    { id: 'each', type: 'group', for_each: '[{"lines": [7]}]' },
+    { id: 'look', type: 'set', value: 'L', parent: 'each' },
+  ]
+  const space = new TestWorkspace({ flow: { nodes, edges: [{ from: 'first', to: 'each' }] } })
+  const { run } = await space.run('flow')
+  const textOf = async (value, site) => {
+    const expressionSite = { step: 'new', group: 'each', sources: [], defaults: {}, ...site }
+    const request = { run, expressionSite, field: 'f', value, evaluation: 'typed' }
+    return (await editingCalls(space.service)['expressions.try'](request)).text
+  }
+  expect(await textOf('{{ incoming.data.lines[0] }} {{ index }} {{ steps.first.text }}', {})).toBe('7 0 F')
+  expect(await textOf('{{ incoming.text }}', { sources: ['look'] })).toBe('L')
+  expect(await textOf('{{ item }} {{ size(parent_item.lines) }}', { forEach: 'item.lines' })).toBe('7 1')
+  expect(await textOf('{{ steps.look.text }} {{ item.lines[0] }}', { step: 'each' })).toBe('L 7')
+})

@@ -11,7 +11,7 @@ import { checkExpressions, type Site } from './expressions.ts'
 import { checkLink } from './links.ts'
 import { refuseSecrets } from './secrets.ts'
 import { checkStep } from './steps.ts'
-import { checkListCondition, checkListTask } from './whole-lists.ts'
+import { checkListCondition, checkListUse } from './whole-lists.ts'
 import type { WorkspaceInfo } from './workspace-info.ts'
 
 export interface Problem extends Place {
@@ -133,7 +133,7 @@ async function findProblems(
     if (node.members?.steps.length === 0 && unread.size === 0)
       reporter('error', path)([], 'This group has no steps yet. Put one in it, or remove it.')
     await checkStep({ ...site, node, name, complain: reporter('error', path), warn: reporter('warning', path) })
-    checkListTask(node, graph, reporter('error', path))
+    checkListUse(node, graph, reporter('error', path))
   }
   for (const link of workflow.edges)
     checkLink(link, site, reporter('error', at('edges', link)), reporter('warning', at('edges', link)))

@@ -10,10 +10,13 @@ import { type Shape, STRING, UNKNOWN } from '../../schema/shape.ts'
 import { mentionsIn, missingSecret, reservedSecret, secretVariable } from '../../secrets.ts'
 import { isObject, type Json, type KeyPath, own } from '../../value.ts'
 import { suggestion } from '../../wording.ts'
+import { type GraphStep, groupHiding, withGroups } from '../graph/graph.ts'
 import { namesAt, type Place, shapeReaching } from '../shapes/shapes.ts'
 import { doubtsAbout } from './doubts.ts'
 
 export interface Site extends Place {
+  /** In a group's `result`, which reads its members too. */
+  inResult?: boolean
   /** Set where doubts about shapes are told. Takes a path from the setting. */
   warnOfShape?: Complain
   /** Set where secrets are filled in, for the warning about one that is not set. */
@@ -26,16 +29,24 @@ const FUNCTIONS = [...new Set(Array.from(environment.funcs, ({ name }) => name))
   /^[a-z]/.test(name),
 )
 
+const FOR_AN_ITEM =
+  'in the settings of a step with for_each, or in a group with it. To do several things for each item, put the steps in one'
 const ONLY_WHERE: Record<string, string> = {
-  item: 'in the settings of a step with for_each',
-  index: 'in the settings of a step with for_each',
+  item: FOR_AN_ITEM,
+  index: FOR_AN_ITEM,
   parent_item: 'in a repeated step or group that is inside another',
   output: 'in a link’s condition. A step reads its own input as "incoming"',
   incoming: 'in a step or its links',
   round: 'inside a loop',
 }
 
-function stepFault(id: string, { graph, node, inLink, unread }: Site): string | undefined {
+export function mayRead({ graph, node, inLink, inResult }: Site, other: GraphStep): boolean {
+  if (!node) return !other.group
+  return graph.mayRead(node, other) || Boolean(inLink ? other === node : inResult && other.group === node)
+}
+
+function stepFault(id: string, site: Site): string | undefined {
+  const { graph, node, inResult, unread } = site
   const other = graph.byId.get(id)
   if (!other) {
     const ids = [...graph.byId.keys()]
@@ -45,7 +56,12 @@ function stepFault(id: string, { graph, node, inLink, unread }: Site): string | 
       ? `Write steps["${hyphenated}"], since a hyphen means minus.`
       : `There is no step "${id}".${suggestion(id, ids)}`
   }
-  if (!node || unread.steps.size > 0 || graph.mayRead(node, other) || (inLink && other === node)) return undefined
+  if (unread.steps.size > 0 || graph.misplaced.size > 0 || mayRead(site, other)) return undefined
+  const hiding = groupHiding(other, inResult ? node?.members?.steps[0] : node)?.step.id
+  if (!node || hiding)
+    return `"${id}" is inside the group "${hiding}", and nothing outside can read it. Give what is needed in that group’s "result", or move the step.`
+  if (other !== node && withGroups(node).includes(other))
+    return `"${id}" has no result until its steps have run. They read "item", or their input as "incoming".`
   if (other === node) return 'A step cannot read its own result. Its input is "incoming".'
   return `"${id}" does not lead to "${node.step.id}", so it may not have run. Link them, or read another step.`
 }

@@ -68,27 +68,37 @@ function unlessBroken<T>(find: () => T[]): T[] {
   }
 }
 
+/** The repeated step whose results a condition takes for one item's. */
+function mistakenList(condition: string | undefined, node: GraphStep, graph: Graph): GraphStep | undefined {
+  if (condition === undefined) return undefined
+  return unlessBroken(() => {
+    const { reads, syntax } = compile(condition)
+    const tested = testedWhole(syntax).map(spell)
+    return reads.flatMap(({ path, tested: isLookUp }) => {
+      if (isLookUp) return []
+      const [repeated, keys = []] = listRead(path, node, graph) ?? []
+      return repeated && (isFieldRead(keys) || (keys.length === 1 && tested.includes(spell(path)))) ? [repeated] : []
+    })
+  })[0]
+}
+
+function forEachItem(repeated: GraphStep, { step }: GraphStep): string {
+  return `To decide for each item, ${cure(repeated, `"${step.id}"`)}.`
+}
+
+function decidedOnce(repeated: GraphStep, about: GraphStep): string {
+  return `This is decided once, and "${repeated.step.id}" gives a list with a result for each item. ${forEachItem(repeated, about)} To test the whole list, use exists() or all() on its data.`
+}
+
 export function checkListCondition({ link, from, to }: GraphLink, graph: Graph, complain: Complain): void {
-  const perItem = (repeated: GraphStep): string => `To decide for each item, ${cure(repeated, `"${to.step.id}"`)}.`
   const judged = link.if !== undefined && repeatedBehind(from)
   if (judged)
     complain(
       ['if'],
-      `This is asked once, about all the results of "${judged.step.id}" together. ${perItem(judged)} To ask about them all, put a Gather step in between.`,
+      `This is asked once, about all the results of "${judged.step.id}" together. ${forEachItem(judged, to)} To ask about them all, put a Gather step in between.`,
     )
-  const [mistake] = unlessBroken(() => {
-    const { reads, syntax } = compile(link.when ?? 'true')
-    const tested = testedWhole(syntax).map(spell)
-    return reads.flatMap(({ path }) => {
-      const [repeated, keys = []] = listRead(path, from, graph) ?? []
-      return repeated && (isFieldRead(keys) || (keys.length === 1 && tested.includes(spell(path)))) ? [repeated] : []
-    })
-  })
-  if (mistake)
-    complain(
-      ['when'],
-      `This is decided once, and "${mistake.step.id}" gives a list with a result for each item. ${perItem(mistake)} To test the whole list, use exists() or all() on its data.`,
-    )
+  const tested = mistakenList(link.when, from, graph)
+  if (tested) complain(['when'], decidedOnce(tested, to))
 }
 
 /** A form that reads a field of one item, where it gets them all. */
@@ -129,7 +139,9 @@ function checkRejects(ask: GraphStep, complain: Complain): void {
     )
 }
 
-export function checkListTask(node: GraphStep, graph: Graph, complain: Complain): void {
+export function checkListUse(node: GraphStep, graph: Graph, complain: Complain): void {
+  const tested = mistakenList(node.step.skip_if, node, graph)
+  if (tested) complain(['skip_if'], decidedOnce(tested, node))
   if (!asksAPerson(node.step)) return
   if (node.step.for_each === undefined) checkForm(node, graph, complain)
   else checkRejects(node, complain)
