@@ -1,5 +1,6 @@
 import { compile } from '../../expr/expression.ts'
-import { literalKey, plainRead, type Syntax, spell } from '../../expr/reads.ts'
+import { literalKey, plainRead, spell } from '../../expr/reads.ts'
+import type { Syntax } from '../../expr/syntax.ts'
 import { parseTemplate, textsIn } from '../../expr/template.ts'
 import { writtenButtons } from '../../forms/buttons.ts'
 import { REJECT } from '../../forms/form.ts'
