@@ -11,8 +11,12 @@ const GERMAN = '/usr/share/tesseract-ocr/5/tessdata/deu.traineddata'
 
 function run(app, ...steps): string {
   const nodes = steps.map((step, index) => ({ id: `s${index}`, ...step }))
-  app.writeFlow('f', { nodes, edges: nodes.slice(1).map(({ id }, index) => ({ from: `s${index}`, to: id })) })
-  const command = [path.join(ROOT, 'out/main/cli.cjs'), 'run', 'f', '--mode', 'bypass']
+  app.writeFlow('f', {
+    mode: 'accept-edits',
+    nodes,
+    edges: nodes.slice(1).map(({ id }, index) => ({ from: `s${index}`, to: id })),
+  })
+  const command = [path.join(ROOT, 'out/main/cli.cjs'), 'run', 'f']
   const env = { ...app.env, ELECTRON_RUN_AS_NODE: '1' }
   return execFileSync(process.env.STEPWELL_ELECTRON, command, { cwd: app.workspace, env, encoding: 'utf8' }).trim()
 }

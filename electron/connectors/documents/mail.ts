@@ -8,7 +8,10 @@ function addressesOf(list: readonly Address[] = []): string[] {
 }
 
 export const readMail: Reader = async (source) => {
-  const mail = await PostalMime.parse(source.bytes(), { attachmentEncoding: 'arraybuffer' })
+  const raw = source.bytes()
+  // With nothing but carriage returns, all of it would pass for one header.
+  const lines = raw.includes('\n') ? raw : raw.map((byte) => (byte === 13 ? 10 : byte))
+  const mail = await PostalMime.parse(lines, { attachmentEncoding: 'arraybuffer' })
   if (!mail.from && mail.subject === undefined && !mail.date)
     throw new Refusal(
       `${source.name} is not a mail, since it has no From, Subject or Date. Save the mail as an .eml file.`,
@@ -39,6 +42,6 @@ export const readMail: Reader = async (source) => {
     Subject: data.subject,
     Attachments: attachments.map(({ name }) => name).join(', '),
   }
-  const lines = Object.entries(head).flatMap(([label, value]) => (value ? `${label}: ${value}` : []))
-  return { text: `${lines.join('\n')}\n\n${data.text}`, data }
+  const headers = Object.entries(head).flatMap(([label, value]) => (value ? `${label}: ${value}` : []))
+  return { text: `${headers.join('\n')}\n\n${data.text}`, data }
 }

@@ -14,9 +14,10 @@ const ATTRIBUTE = /^(.*?)\s*@([\w:-]+)$/s
 
 export const readHtml: Reader = (source) => {
   const html = markupText(source)
-  if (!source.each && !source.select?.length) return { text: pageMarkdown(html, source), data: null }
-  const $ = loadPage(html, source)
-  return toValue(selected($, source))
+  if (source.each || source.select?.length) return toValue(selected(loadPage(html, source), source))
+  const text = pageMarkdown(html, source)
+  if (text === '') source.note('warning', `${source.name} has no text. The page may be filled in by a script.`)
+  return { text, data: null }
 }
 
 function find(within: Found | ReturnType<CheerioAPI['root']>, selector: string): Found {

@@ -66,6 +66,7 @@ describe('a page', () => {
     expect(await warnings({ each: 'tr', select: select({ cost: '.cost' }) })).toEqual([
       expect.stringContaining('"cost" is null'),
     ])
+    expect((await parse('html', '<div id=app>')).notes?.[0]?.message).toContain('has no text')
     await expect(parse('html', SHOP, { each: 'a[' })).rejects.toThrow('"a[" is not a CSS selector')
   })
 
@@ -101,6 +102,11 @@ describe('XML', () => {
   ])('as %s, %s fails with: %s', async (as, text, message) => {
     await expect(parse(as, text)).rejects.toThrow(message)
   })
+})
+
+test.each(['\n', '\r\n', '\r'])('a mail whose lines end in %j is read', async (end) => {
+  const { data } = await parse('mail', ['From: Ann <a@b.example>', 'Subject: Bill', '', 'Due'].join(end))
+  expect(data).toMatchObject({ from: 'a@b.example', subject: 'Bill', text: 'Due' })
 })
 
 describe('a feed', () => {
