@@ -72,7 +72,7 @@ export function pack(database: Database, record: object, hashes?: Hashes): strin
   return JSON.stringify({ ...rest, $large: large })
 }
 
-/** Makes a reader of rows. With `previews`, a large text is cut short, large data is null and large details are left out. */
+/** Makes a reader of rows. With `previews`, a large text is cut short, large data is null, and a large list of items or details is empty. */
 export function unpacker(database: Database, { previews = false } = {}): <T>(row: string) => T {
   // Equal values are one value in memory too.
   const values = new Map<string, Json>()
@@ -80,7 +80,7 @@ export function unpacker(database: Database, { previews = false } = {}): <T>(row
   function fetch({ key, inner, hash, isText }: Reference): Json {
     if (previews && key === 'task' && inner === 'details') return []
     const isCut = previews && !ESSENTIAL_KEYS.has(key)
-    if (isCut && !isText) return null
+    if (isCut && !isText) return key === 'items' ? [] : null
     const name = `${hash}:${isText}:${isCut}`
     if (!values.has(name)) {
       const sql = `SELECT ${isCut ? 'start' : 'body'} AS body FROM large_values WHERE hash = ?`

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { replay } from '#shared/run/advance.ts'
 import { framesShown, progressOf } from '#shared/run/groups.ts'
 import { receiptTable, receiptTexts } from '#shared/run/receipt-text.ts'
 import { withServer } from '../../testing/flows.ts'
@@ -228,4 +229,11 @@ test('with one item, only the first runs, and nothing after the group', async ()
   const receipt = await tried('each', true)
   expect([receipt.data, receipt.one_item, statuses(receipt).after]).toEqual([['b1'], true, 'pending'])
   expect((await tried('a', false)).data).toEqual(['a1', 'a2'])
+})
+
+test('the window can fold a run whose list is too large to be sent to it', async () => {
+  const off = set('off', 1, { parent, skip_if: 'true' })
+  const space = new TestWorkspace({ f: { nodes: [each(['x'.repeat(5000)]), off] } })
+  const { events } = space.service.runs.follow((await space.run('f')).run, 0)
+  expect(replay(events).status).toBe('done')
 })
