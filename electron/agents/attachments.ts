@@ -125,8 +125,8 @@ export class Attachments {
       const { pages } = await drawDocument(document, { longestSide: 16 }, signal)
       return attached(await fs.readFile(file), 'application/pdf', pages)
     }
-    const { isText, isReadOnRequest } = fileFormats[format]
-    if (!isText && (isReadOnRequest || /zip$/.test(type)))
+    const { isText, isReadOnRequest, holdsFiles } = fileFormats[format]
+    if (!isText && (isReadOnRequest || holdsFiles))
       throw new Refusal(`${name} is no picture and no document, so a model cannot read it. Leave it out with "input".`)
     const { text, notes = [] } = await readDocument(document, signal)
     if (format === 'pdf')

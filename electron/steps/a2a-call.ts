@@ -1,4 +1,6 @@
 import { present, Refusal } from '#shared/errors.ts'
+import { refuseFiles } from '#shared/files/access.ts'
+import { filesOfValue } from '#shared/files/record.ts'
 import { simpleForm } from '#shared/forms/form.ts'
 import { isObject, type Json, own, toText } from '#shared/value.ts'
 import type { AgentMessage } from '../connectors/a2a/agent-call.ts'
@@ -23,6 +25,12 @@ function withoutMissing(filled: Json, written: Json | undefined): Json {
 export const a2aCall: Executor<'a2a_call'> = async (context, settings) => {
   const { revealed, call } = await prepareCall(context, settings)
   const { instructions = context.input.text, data, skill, ...agent } = revealed
+  const found = filesOfValue({ text: instructions, data: data ?? null })
+  refuseFiles(
+    context.files,
+    found,
+    'cannot be sent to a remote agent. Put a Parse step before this one, and send its text.',
+  )
   await admitSite(agent, call)
   const { sendToAgent, waitForAgent, cancelAgentTask } = await import('../connectors/a2a/agent-call.ts')
   const { admitAgent } = await import('../connectors/a2a/card.ts')

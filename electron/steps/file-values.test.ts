@@ -4,7 +4,7 @@ import path from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { describe, expect, test } from 'vitest'
 import { listen, startServer } from '../connectors/http/testing/servers.ts'
-import { addScript, chain } from './testing/spaces.ts'
+import { addScript, addServer, chain } from './testing/spaces.ts'
 
 const BYTES = Buffer.from([0x89, 0x50, 0, 255, 13, 10, 0])
 const RECORD = { $file: hash('sha256', BYTES), name: 'a.png', type: 'image/png', size: BYTES.length }
@@ -168,4 +168,20 @@ describe('a script', () => {
     expect([path.basename(copy), fs.existsSync(copy)]).toEqual(['a.png', false])
     expect(fs.readFileSync(path.join(space.home, 'files', RECORD.$file))).toEqual(BYTES)
   })
+})
+
+test.each([
+  [
+    { type: 'mcp_call', server: 'kit', tool: 'echo', arguments: { a: '{{ incoming.data }}' } },
+    'an MCP tool’s argument',
+  ],
+  [{ type: 'a2a_call', url: '{{ input }}' }, 'cannot be sent to a remote agent'],
+])('%j takes no file’s record for the file', async (step, words) => {
+  const site = await startServer((_, response) => response.end())
+  const space = withPicture([read, step])
+  addServer(space, { url: site.url })
+  expect([(await space.run('flow', { input: site.url })).error, site.requests]).toEqual([
+    expect.stringContaining(words),
+    [],
+  ])
 })

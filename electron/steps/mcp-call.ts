@@ -1,4 +1,6 @@
 import { hash } from 'node:crypto'
+import { refuseFiles } from '#shared/files/access.ts'
+import { filesIn } from '#shared/files/record.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { describeServer, findMcpServer, type McpServer } from '../connectors/mcp/config.ts'
@@ -37,6 +39,7 @@ export async function reachServer(
 }
 
 export const mcpCall: Executor<'mcp_call'> = async (context, { server: name, tool, arguments: given = {} }) => {
+  refuseFiles(context.files, filesIn(given), 'cannot be an MCP tool’s argument. Save it, and give the tool its path.')
   const { revealed, call } = await reachServer(context, name, tool, given)
   const { callMcpTool } = await import('../connectors/mcp/pool.ts')
   return context.recordOnce('call', `The tool ${tool} of ${name}`, () =>

@@ -11,6 +11,7 @@ export type HeldFile = { file: FileRecord; run?: string | undefined }
 
 export function FilePreview({ file, run }: HeldFile): ReactNode {
   const [page, setPage] = useState(1)
+  const [isEnlarged, setEnlarged] = useState(false)
   const { data, error } = useCall('files.preview', { file, run, page })
   // A page stays until the next has been drawn.
   const latest = useRef(data)
@@ -31,7 +32,19 @@ export function FilePreview({ file, run }: HeldFile): ReactNode {
   const { address, pages } = preview
   return (
     <div className="file-preview file-picture" aria-busy={!data && !error}>
-      {error ? <p className="file-note">{error}</p> : <img src={address} alt={label} draggable={false} />}
+      {error ? (
+        <p className="file-note">{error}</p>
+      ) : (
+        <button
+          type="button"
+          className="file-zoom"
+          aria-label={`Enlarge ${file.name}`}
+          aria-pressed={isEnlarged}
+          onClick={() => setEnlarged(!isEnlarged)}
+        >
+          <img src={address} alt={label} draggable={false} />
+        </button>
+      )}
       {pages > 1 && (
         <div className="row">
           <IconButton

@@ -1,4 +1,5 @@
-import type { FileRecord } from './record.ts'
+import { Refusal } from '../errors.ts'
+import { type FileRecord, safeName } from './record.ts'
 
 /** A file to store. With no `type`, its name's extension decides, or else its first bytes. */
 export interface NewFile {
@@ -28,4 +29,10 @@ export interface RunFiles {
    */
   open(file: FileRecord): Promise<OpenFile>
   has(file: FileRecord): boolean
+}
+
+/** For what would get a file's record and none of its bytes, and might well call that a success. */
+export function refuseFiles(files: RunFiles | undefined, found: readonly FileRecord[], fault: string): void {
+  const file = files && found.find(files.has)
+  if (file) throw new Refusal(`${safeName(file.name)} is a file, which ${fault}`)
 }

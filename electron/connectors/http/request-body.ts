@@ -1,7 +1,7 @@
 import { openAsBlob } from 'node:fs'
 import { FormData } from 'undici'
-import { present, Refusal } from '#shared/errors.ts'
-import type { RunFiles } from '#shared/files/access.ts'
+import { present } from '#shared/errors.ts'
+import { type RunFiles, refuseFiles } from '#shared/files/access.ts'
 import { type FileRecord, fileOf, filesIn, filesInText } from '#shared/files/record.ts'
 import { type Json, type JsonObject, jsonOf, toText, toValue } from '#shared/value.ts'
 import type { HttpRequest } from './client.ts'
@@ -29,13 +29,9 @@ async function blobOf(record: FileRecord, files: RunFiles | undefined): Promise<
   return { blob: await openAsBlob(path, { type }), name }
 }
 
-/** The server would get the file's record, and none of its bytes. */
 function refuseInside(found: FileRecord[], files: RunFiles | undefined): void {
-  const file = files && found.find(files.has)
-  if (file)
-    throw new Refusal(
-      `${file.name} is a file, which cannot be sent inside text or JSON. Make it a field of "form", or the whole "body". To send only its name, write .name after it.`,
-    )
+  const cure = 'Make it a field of "form", or the whole "body". To send only its name, write .name after it.'
+  refuseFiles(files, found, `cannot be sent inside text or JSON. ${cure}`)
 }
 
 /** A list gives its field once for each item, and null leaves it out. */

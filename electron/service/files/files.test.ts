@@ -1,5 +1,8 @@
+import { once } from 'node:events'
 import fs from 'node:fs'
+import http from 'node:http'
 import path from 'node:path'
+import { text } from 'node:stream/consumers'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { likenessOf } from '#shared/debug/pins.ts'
 import { everythingOverStdio } from '../../connectors/mcp/testing/servers.ts'
@@ -59,6 +62,18 @@ describe('an input of the type file', () => {
     expect((await api.post('/files', BYTES)).status).toBe(400)
     expect((await api.post('/files?name=a', BYTES, { 'content-type': 'multipart/form-data' })).status).toBe(415)
     expect((await api.post('/files?name=a', Buffer.alloc(6e6))).body.size).toBe(6e6)
+  })
+
+  test('past 500 MB is turned down before it has been sent', async () => {
+    const { address, authorization } = await startApi()
+    const headers = { authorization, 'content-length': 6e8 }
+    const request = http
+      .request(`${address}/v1/files?name=a.bin`, { method: 'POST', headers })
+      .on('error', () => undefined)
+    request.write(BYTES)
+    const [reply] = await once(request, 'response')
+    expect([reply.statusCode, await text(reply)]).toEqual([413, expect.stringContaining('500 MB')])
+    request.destroy()
   })
 
   test('comes from the window in pieces, and goes after a day if no run takes it', async () => {

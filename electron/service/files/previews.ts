@@ -9,20 +9,20 @@ import { previewData } from '../runs/value-previews.ts'
 const LONGEST_SIDE = 1400
 const MOST_ROWS = 200
 const LONGEST_TEXT = 20_000
+/** The readers' own caps on time and memory end a look that would never be done. */
+const { signal } = new AbortController()
 /** A look at a larger document would keep the runs' readers waiting. */
 const LARGEST_READ = 20 * 1024 * 1024
-const PATIENCE_MS = 30_000
 
 export async function previewOf({ path: file, name, type, size }: OpenFile, page: number): Promise<FilePreview> {
   const format = knownFormat(name, type) ?? (type.startsWith('text/') ? 'text' : 'binary')
   const { isText, isReadOnRequest } = fileFormats[format]
-  const signal = AbortSignal.timeout(PATIENCE_MS)
   if (format === 'picture' || format === 'pdf') {
     const drawn = await drawDocument({ file, name, type }, { page, longestSide: LONGEST_SIDE }, signal)
     const address = `data:${drawn.type};base64,${Buffer.from(drawn.bytes).toString('base64')}`
     return { kind: 'picture', address, pages: drawn.pages }
   }
-  if (size > LARGEST_READ || (!isText && (isReadOnRequest || /zip$/.test(type)))) return { kind: 'none' }
+  if (size > LARGEST_READ || (!isText && isReadOnRequest)) return { kind: 'none' }
   const { text, data } = await readDocument({ file, name, type }, signal)
   if (!Array.isArray(data) || data.length === 0 || !data.every(isObject))
     return { kind: 'text', text: clipped(text, LONGEST_TEXT) }
