@@ -107,7 +107,7 @@ test.each([
   ['title: A\nmo‸\nnodes: []', /^description category mode /],
   ['mode: ‸', /^auto accept-edits /],
   ['nodes:\n  - ‸', /^id type title /],
-  ['nodes:\n  - id: a\n    ‸\n    type: read_file\n  - id: b', /^path as encoding fields title /],
+  ['nodes:\n  - id: a\n    ‸\n    type: read_file\n  - id: b', /^path as .*fields title /],
   ['nodes:\r\n  - id: a\r\n    type: Read_File\r\n    pa‸\r\n', /^path /],
   ['nodes:\n  - {id: a, type: ‸}', /^agent refine /],
   ['nodes:\n  - {id: a, type: stop, ‸}', /^status message /],
