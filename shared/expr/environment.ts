@@ -12,6 +12,7 @@ import { conversionFunctions } from './conversions.ts'
 import { encodingFunctions } from './encodings.ts'
 import { listFunctions } from './lists.ts'
 import { mathFunctions } from './math.ts'
+import { numberTextFunctions, type Operation } from './number-texts.ts'
 import { optionalFunctions } from './optionals.ts'
 import { regexFunctions } from './regex.ts'
 import { resultFunctions } from './results.ts'
@@ -21,8 +22,6 @@ import { timeFunctions } from './times.ts'
 
 const { INT, DOUBLE, DYN } = CelScalar
 const LIST = listType(DYN)
-
-type Operation = (a: number, b: number) => number
 
 /** CEL would go on with infinity, which a comparison or `string()` then hides. */
 function divisor(b: number): number {
@@ -81,6 +80,7 @@ export const environment = celEnv({
     ...encodingFunctions,
     ...timeFormatFunctions,
     ...mixedArithmetic,
+    ...numberTextFunctions(OPERATIONS),
     celFunc('_/_', [DOUBLE, DOUBLE], DOUBLE, divide),
     celFunc('_%_', [DOUBLE, DOUBLE], DOUBLE, remainder),
     celFunc('_+_', [LIST, LIST], LIST, join),

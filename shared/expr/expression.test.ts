@@ -84,7 +84,7 @@ test.each([
   ['steps.other.text', 'Test for it with `"other" in steps`'],
   ['"abc".charAt(1.5)', '1.5 is not a whole number'],
   ['inputs.lines.replace("a", inputs.lines)', 'limit of 50 MB'],
-  ['inputs.qty + "x"', ': + does not work on (double, string)'],
+  ['inputs.qty + true', ': + does not work on (double, bool)'],
   ['b"x"', 'wrap it in string()'],
   ['input = "a"', 'compare with =='],
   ['true and false', 'write &&'],

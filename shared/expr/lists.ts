@@ -15,6 +15,7 @@ import { LIMITS } from '../limits.ts'
 import { isObject } from '../value.ts'
 import { counted, described, excerpt } from '../wording.ts'
 import { asWhole, fromCel } from './cel-values.ts'
+import { numberIn } from './number-texts.ts'
 import { optionalOf } from './optionals.ts'
 
 const { DYN } = CelScalar
@@ -32,8 +33,14 @@ function rankOf(value: CelValue): [kind: string, rank: Rank] {
   return [celType(value).name, seconds * 1_000_000_000n + BigInt(nanos)]
 }
 
+/** Texts that are plain numbers count as those, unless another text shows that they are words or codes. */
+function withNumbers(list: CelList): CelValue[] {
+  const read = Array.from(list, (item) => (typeof item === 'string' ? (numberIn(item) ?? item) : item))
+  return read.some((item) => typeof item === 'string' && item.trim() !== '') ? [...list] : read
+}
+
 function ranksOf(list: CelList): Rank[] {
-  const ranked = Array.from(list, rankOf)
+  const ranked = withNumbers(list).map(rankOf)
   const odd = ranked.findIndex(([kind]) => kind !== ranked[0]?.[0])
   if (odd < 0) return ranked.map(([, rank]) => rank)
   const [first, other] = [0, odd].map((place) => described(fromCel(list.get(place) ?? null)))
@@ -55,7 +62,7 @@ export function extreme(which: 'least' | 'greatest', list: CelList): CelValue {
 }
 
 function sum(list: CelList): number | bigint {
-  const items = [...list]
+  const items = Array.from(list, (item) => (typeof item === 'string' ? (numberIn(item) ?? item) : item))
   if (items.length > 0 && items.every((item) => typeof item === 'bigint')) return items.reduce((a, b) => a + b)
   // Neumaier's sum, which keeps what each addition rounds away.
   let [total, lost] = [0, 0]
