@@ -11,6 +11,7 @@ import { debugging } from './debugging.js'
 import { groups, scale, speed, startup, stop } from './engine.js'
 import { history } from './history.js'
 import { imports } from './imports.js'
+import { lists } from './lists.js'
 import { ELECTRON, succeed } from './measuring.js'
 import { models } from './models.js'
 import { waiting } from './waiting.js'
@@ -30,6 +31,7 @@ const SECTIONS = {
   history,
   connectors,
   appends,
+  lists,
   code,
   models,
   imports,

@@ -3,6 +3,7 @@ import { timestamp } from '#shared/moment.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import type { LogEntry } from '#shared/run/log.ts'
 import { nextWake, openTasks } from '#shared/run/queries.ts'
+import { isQuiet } from '#shared/run/workflow-state.ts'
 import { excerpt } from '#shared/wording.ts'
 import type { Service } from '../service/service.ts'
 import { askAtTerminal } from './asking.ts'
@@ -71,6 +72,7 @@ export function report({ runs }: Service, id: string, { json }: FollowOptions): 
   if (json) printJson(runs.receipt(id))
   else if (hasEnded(run.status)) {
     print(outcome?.output.text ?? '')
+    if (run.status === 'done' && isQuiet(run.root)) say('Nothing is new.')
     if (run.status !== 'done') say(`Run ${id} ended as ${run.status}. ${outcome?.error ?? ''}`.trim())
   } else {
     const { tasks } = runs.receipt(id)

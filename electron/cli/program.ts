@@ -17,6 +17,7 @@ import { addSecretCommands } from './secret-commands.ts'
 import { addServeCommand } from './serve-command.ts'
 import { addServerCommands } from './server-commands.ts'
 import { Session } from './session.ts'
+import { addStateCommand } from './state-command.ts'
 import { addTriggerCommands } from './trigger-commands.ts'
 
 const EXIT_HELP = `
@@ -52,6 +53,7 @@ export async function runCommand(args: string[]): Promise<number> {
   addRunCommands(program, session)
   addDebugCommands(program, session)
   addListingCommands(program, session)
+  addStateCommand(program, session)
   addComposeCommand(program, session)
   addImportCommand(program, session)
   addSecretCommands(program, session)

@@ -16,6 +16,7 @@ import { Tasks } from './runs/tasks.ts'
 import { Triggers } from './triggers/triggers.ts'
 import { AgentFiles } from './workflows/agent-files.ts'
 import { Samples } from './workflows/samples.ts'
+import { States } from './workflows/state.ts'
 import { Workflows } from './workflows/workflows.ts'
 import { WorkspaceLocator } from './workspaces/locator.ts'
 import { Workspaces } from './workspaces/workspaces.ts'
@@ -26,6 +27,7 @@ export interface Service {
   locator: WorkspaceLocator
   workflows: Workflows
   samples: Samples
+  states: States
   agentFiles: AgentFiles
   runs: Runs
   tasks: Tasks
@@ -55,6 +57,7 @@ export function openService(): Service {
     workspaces: new Workspaces(store, locator),
     locator,
     workflows: new Workflows(store),
+    states: new States(store),
     samples: new Samples(store),
     agentFiles: new AgentFiles(store),
     runs,

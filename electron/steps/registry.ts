@@ -15,9 +15,13 @@ import { callFunction } from './function.ts'
 import { gateway } from './gateway.ts'
 import { humanTask } from './human-task.ts'
 import { listFiles } from './list-files.ts'
+import { list } from './lists/list.ts'
+import { merge } from './lists/merge.ts'
+import { onlyNew } from './lists/only-new.ts'
 import { mcpCall } from './mcp-call.ts'
 import { parse } from './parse.ts'
 import { readFile } from './read-file.ts'
+import { remember } from './remember.ts'
 import { saveFile } from './save-file.ts'
 import { script } from './script.ts'
 import { set } from './set.ts'
@@ -45,6 +49,10 @@ const executors: { [T in Executed]: Executor<T> } = {
   parse,
   save_file: saveFile,
   list_files: listFiles,
+  list,
+  merge,
+  only_new: onlyNew,
+  remember,
   set,
   data,
   code: runCode,

@@ -7,6 +7,7 @@ import { fileOf, filesInText } from '#shared/files/record.ts'
 import { lineDiff } from '#shared/line-diff.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import type { Detail } from '#shared/run/events.ts'
+import { toValue } from '#shared/value.ts'
 import { counted } from '#shared/wording.ts'
 import type { Save } from '../connectors/saving/save.ts'
 import { decode } from '../workspace/files.ts'
@@ -23,7 +24,8 @@ export const saveFile: Executor<'save_file'> = async (context, { path, append })
   const saving = await import('../connectors/saving/saving.ts')
   const name = path.trim()
   const source = await fileToSave(context, name, append)
-  const save: Save = { file, name, value: input, source, signal, log }
+  const rows = formatOf(name) === 'csv' ? context.rowsWithFailures : undefined
+  const save: Save = { file, name, value: rows ? toValue(rows) : input, source, signal, log }
   if (!append) await refuseEmptying(context, save)
 
   await context.permit({ kind: 'write', ...place }, async () => {

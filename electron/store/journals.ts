@@ -1,4 +1,5 @@
 import { present, Refusal } from '#shared/errors.ts'
+import { replay } from '#shared/run/advance.ts'
 import { hasEnded, type RunEvent } from '#shared/run/events.ts'
 import { isOver, nextWake } from '#shared/run/queries.ts'
 import { type OpenTask, type ReceiptHead, receiptHead } from '#shared/run/receipt.ts'
@@ -11,6 +12,7 @@ import type { Presence } from './presence.ts'
 import { noteLargeValues } from './retention.ts'
 import type { Progress } from './runs.ts'
 import { noteSuccess } from './triggers.ts'
+import { settleClaims, WorkflowStates } from './workflow-state.ts'
 
 /** What others leave for a run's owner. */
 export type Signal = { type: 'stop' } | { type: 'answer'; task: string; values: JsonObject; asStarted: boolean }
@@ -79,6 +81,7 @@ export class Journals {
       )
       noteLargeValues(database, key, head)
       database.run('INSERT INTO events VALUES (?, 0, ?)', key, this.#pack(key, start))
+      new WorkflowStates(database).giveFiles(start)
       return key
     })
   }
@@ -160,6 +163,13 @@ export class Journals {
         )
         database.run('DELETE FROM signals WHERE run = ?', key)
         noteSuccess(database, key, run.start)
+        // A run that is driven lets go of the members of its groups' finished items.
+        let whole: Run | undefined
+        settleClaims(database, key, (path) => {
+          if (run.nodes.has(path)) return run
+          whole ??= replay(this.read(key))
+          return whole
+        })
       }
     })
   }
@@ -174,6 +184,7 @@ export class Journals {
     database.write(() => {
       const sql = `UPDATE runs SET status = 'failed', owner = NULL, ended = ?, head = ? WHERE key = ?`
       database.run(sql, at, this.#pack(run, head), run)
+      settleClaims(database, run)
       for (const table of ['tasks', 'signals', 'streams']) database.run(`DELETE FROM ${table} WHERE run = ?`, run)
     })
   }

@@ -162,6 +162,43 @@ export const MIGRATIONS = [
 
   CREATE INDEX tasks_missing ON tasks (run) WHERE instr(summary, '"kind":"missing"');
 
+  CREATE TABLE state_values (
+    key INTEGER PRIMARY KEY AUTOINCREMENT,
+    workspace TEXT NOT NULL,
+    workflow TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    name TEXT NOT NULL,
+    updated INTEGER NOT NULL,
+    value TEXT NOT NULL,
+    UNIQUE (workspace, workflow, kind, name)
+  ) STRICT;
+  CREATE TRIGGER files_of_removed_value AFTER DELETE ON state_values BEGIN
+    DELETE FROM file_uses WHERE holder = 'state ' || OLD.key;
+  END;
+
+  CREATE TABLE state_lists (
+    key INTEGER PRIMARY KEY AUTOINCREMENT,
+    workspace TEXT NOT NULL,
+    workflow TEXT NOT NULL,
+    step TEXT NOT NULL,
+    updated INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX state_lists_by_workflow ON state_lists (workspace, workflow);
+
+  -- The holder is the run that has claimed an item, at the step with that path. One with none is dealt with.
+  CREATE TABLE state_items (
+    list INTEGER NOT NULL,
+    item TEXT NOT NULL,
+    lineage TEXT NOT NULL,
+    holder TEXT,
+    path TEXT,
+    PRIMARY KEY (list, item)
+  ) STRICT, WITHOUT ROWID;
+  CREATE INDEX state_items_held ON state_items (holder) WHERE holder IS NOT NULL;
+  CREATE TRIGGER items_of_removed_list AFTER DELETE ON state_lists BEGIN
+    DELETE FROM state_items WHERE list = OLD.key;
+  END;
+
   CREATE TABLE file_uses (
     holder TEXT NOT NULL,
     hash TEXT NOT NULL,

@@ -31,10 +31,10 @@ export function fileOf(row: string): string {
 
 const FILE = fileOf('runs')
 
-/** A run with pins, or of only some steps, has not done its workflow's job. */
+/** A run with pins, or of only some steps, has not done its workflow's job. Nor has one that left items to another. */
 export function isSuccess(row: string): string {
   const start = `FROM events WHERE events.run = ${row}.key AND number = 0`
-  return `(${row}.status = 'done' AND (SELECT coalesce(body -> '$.pins', body -> '$.until') IS NULL ${start}))`
+  return `(${row}.status = 'done' AND ${row}.head ->> 'left_items' IS NULL AND (SELECT coalesce(body -> '$.pins', body -> '$.until') IS NULL ${start}))`
 }
 
 /** It is no rerun. */
@@ -142,13 +142,14 @@ export class Runs {
   }
 
   summary({ id, workspace, workflow, status, started, ended, wake_at, head, progress }: RunRow): RunSummary {
-    const { origin, input, error } = unpacker(this.#database, { previews: true })<ReceiptHead>(head)
+    const { origin, input, error, quiet } = unpacker(this.#database, { previews: true })<ReceiptHead>(head)
     const texts = { input: excerpt(withFileNames(input ?? ''), 200), error: error && excerpt(error, 400) }
     return {
       run: id,
       workspace,
       workflow,
       status,
+      ...(quiet && { quiet }),
       origin,
       started,
       ended,

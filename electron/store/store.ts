@@ -16,6 +16,7 @@ import { Saves } from './saves.ts'
 import { Tasks } from './tasks.ts'
 import { TriggerStates } from './triggers.ts'
 import { WatchedFiles } from './watched-files.ts'
+import { WorkflowStates } from './workflow-state.ts'
 import { WorkspaceRows } from './workspaces.ts'
 
 export interface Store {
@@ -30,6 +31,7 @@ export interface Store {
   drafts: Drafts
   appState: AppState
   pins: Pins
+  states: WorkflowStates
   workspaces: WorkspaceRows
   triggers: TriggerStates
   watched: WatchedFiles
@@ -70,6 +72,7 @@ export function openStore(home: string): Store {
     drafts: new Drafts(database),
     appState: new AppState(database),
     pins: new Pins(database),
+    states: new WorkflowStates(database),
     workspaces: new WorkspaceRows(database),
     triggers: new TriggerStates(database),
     watched: new WatchedFiles(database),

@@ -12,7 +12,17 @@ export interface WorkspaceRow {
   identity: string | null
 }
 
-const BY_WORKSPACE = ['runs', 'workers', 'approvals', 'chats', 'chat_drafts', 'pins', 'composer_spend']
+const BY_WORKSPACE = [
+  'runs',
+  'workers',
+  'approvals',
+  'chats',
+  'chat_drafts',
+  'pins',
+  'composer_spend',
+  'state_values',
+  'state_lists',
+]
 /** The window's stores, whose keys are a workspace, or begin with one and a line break. */
 const WINDOW_STORES = ['preferences', 'composer', 'workerDialogs'] as const
 

@@ -58,7 +58,8 @@ export function RunList({ runs = [], error: fault, loadMore, namesWorkflows, onP
             </button>
           )
         }
-        const { run, workflow, status, started, ended, usage, input, error, origin } = summary
+        const { run, workflow, status, started, ended, usage, input, error, origin, quiet } = summary
+        const subject = error || (quiet && ['Nothing new', input].filter(Boolean).join(' · ')) || input
         const when = dayAndTime(started)
         return (
           <button type="button" className="pick" aria-current={run === shown} onClick={() => onPick(run)}>
@@ -67,8 +68,8 @@ export function RunList({ runs = [], error: fault, loadMore, namesWorkflows, onP
               <strong className="one-line">{namesWorkflows ? workflow : when}</strong>
               <small className="one-line">
                 {namesWorkflows
-                  ? [when, error || input].filter(Boolean).join(' · ')
-                  : error || input || `From ${originText({ origin })}`}
+                  ? [when, subject].filter(Boolean).join(' · ')
+                  : subject || `From ${originText({ origin })}`}
               </small>
             </span>
             <span className="figures run-figures">

@@ -1,4 +1,6 @@
 import {
+  BadgePlus,
+  Bookmark,
   Braces,
   CircleHelp,
   Clock,
@@ -14,8 +16,10 @@ import {
   Group,
   Layers,
   ListCollapse,
+  ListFilter,
   type LucideIcon,
   Mail,
+  Merge,
   Octagon,
   Plug,
   Plus,
@@ -33,6 +37,8 @@ import type { ReactNode } from 'react'
 import { STEP_GROUPS, type StepDefinition, type StepIcon } from '#shared/steps/definition.ts'
 
 const ICONS: Record<StepIcon, LucideIcon> = {
+  BadgePlus,
+  Bookmark,
   Braces,
   Clock,
   Code,
@@ -47,7 +53,9 @@ const ICONS: Record<StepIcon, LucideIcon> = {
   Group,
   Layers,
   ListCollapse,
+  ListFilter,
   Mail,
+  Merge,
   Octagon,
   Plug,
   Plus,

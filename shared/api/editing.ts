@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { anyValue, keysAndValues } from '../schema/schemas.ts'
 import type { Shape } from '../schema/shape.ts'
 import { gives, run, text, workflow } from './call.ts'
+import { STATE_CALLS } from './state.ts'
 
 // What helps with typing into a workflow.
 
@@ -37,6 +38,7 @@ export interface Contents extends ValueSummary {
 export type UnsavedFile = ({ name: string } | { path: string }) & { draft: { text: string; base: string } }
 
 export const EDITING_CALLS = {
+  ...STATE_CALLS,
   /** What a setting gives on a run's data. A later preview for the same `field` ends this one. */
   'expressions.try': gives<ExpressionPreview>()({
     run,

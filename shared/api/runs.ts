@@ -14,6 +14,8 @@ export interface RunSummary {
   workspace: string
   workflow: string
   status: RunStatus
+  /** It found nothing new. */
+  quiet?: true
   origin: Origin
   input: string
   error: string | null

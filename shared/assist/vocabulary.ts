@@ -9,6 +9,7 @@ export const NAMES: Record<string, string> = {
   input: 'The run’s input text',
   inputs: 'The run’s named inputs',
   run: 'The run’s id and times',
+  state: 'What Remember has kept',
   round: 'How often the loop went back',
 }
 

@@ -170,6 +170,7 @@ class Planner {
       ...(output ? { output, ends } : stepRun.failure && toStored(stepRun.failure)),
       ...(exchanges.length > 0 && { exchanges }),
       ...(effects.length > 0 && { effects }),
+      ...(output && stepRun.keys && { keys: stepRun.keys }),
     }
   }
 

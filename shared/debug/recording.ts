@@ -74,11 +74,14 @@ export function testOf(traced: TracedRun): WorkflowTest {
     }
     return Object.keys(recording).length > 0 ? [[stepRun.path, recording]] : []
   })
+  const { [start.workflow]: state, ...called } = start.state ?? {}
   const { output, error } = root.outcome ?? {}
   return {
     input: start.input,
     ...(Object.keys(start.inputs).length > 0 && { inputs: start.inputs }),
     run: start.facts,
+    ...(state && { state }),
+    ...(Object.keys(called).length > 0 && { called_state: called }),
     ...(start.trigger && { trigger: start.trigger }),
     steps: Object.fromEntries(steps),
     expect: {

@@ -59,6 +59,9 @@ const testFile = group({
   run: keysAndValues.optional(),
   /** And as `trigger`. */
   trigger: keysAndValues.optional(),
+  /** What expressions read as `state` at first, and by name the same for the workflows that it calls. */
+  state: keysAndValues.optional(),
+  called_state: z.record(z.string(), keysAndValues, 'needs workflows’ names, each with its values.').optional(),
   /** The agent for steps that name none. */
   agent: text.optional(),
   /** By path. */

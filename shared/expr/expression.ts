@@ -16,6 +16,8 @@ export interface Scope {
   run: JsonObject
   trigger?: Json
   steps: LazyRecord
+  /** A name that it lacks reads as null. */
+  state?: JsonObject
   incoming?: Value
   output?: Value
   item?: Json
@@ -75,12 +77,32 @@ function syntaxFault(source: string, error: unknown): string {
   return rest ? `it stops making sense at \`${rest}\`` : 'it ends too soon'
 }
 
+function withNullForMissing(record: JsonObject): CelInput {
+  const map = lazyToCel({ get: (name) => own(record, name), names: () => Object.keys(record) })
+  const get = map.get.bind(map)
+  map.get = (key) => get(key) ?? null
+  return map
+}
+
+/** CEL takes `item.total` as one name where that is bound, which spares the conversion of each record of a long list. */
+function fieldBindings({ reads, loops, source }: Expression, { item }: Scope): Record<string, CelInput> | undefined {
+  if (loops || !isObject(item) || /[[?`]/.test(source)) return undefined
+  const bound: Record<string, CelInput> = Object.create(null)
+  for (const { path, tested } of reads) {
+    const value = path[0] === 'item' && path.length === 2 && !tested ? own(item, `${path[1]}`) : undefined
+    if (value === undefined) return undefined
+    bound[`item.${path[1]}`] = toCel(value)
+  }
+  return bound
+}
+
 function bindings({ reads }: Expression, scope: Scope): Record<string, CelInput> {
   const bound: Record<string, CelInput> = Object.create(null)
   for (const { path } of reads) {
     const name = path[0] as keyof Scope
     if (name in bound || !Object.hasOwn(scope, name) || scope[name] === undefined) continue
     if (name === 'steps') bound[name] = lazyToCel(scope.steps)
+    else if (name === 'state') bound[name] = withNullForMissing(scope.state ?? {})
     else if (name === 'index' || name === 'round') bound[name] = BigInt(scope[name] ?? 0)
     else bound[name] = toCel(scope[name] ?? null)
   }
@@ -90,7 +112,7 @@ function bindings({ reads }: Expression, scope: Scope): Record<string, CelInput>
 /** Runs for as long as it takes: the engine puts a clock on expressions that loop. */
 export function evaluate(expression: Expression, scope: Scope): Json {
   try {
-    const result = expression.program(bindings(expression, scope))
+    const result = expression.program(fieldBindings(expression, scope) ?? bindings(expression, scope))
     if (isCelError(result)) throw new Error(missingPart(expression, scope, result.message) ?? reworded(result.message))
     return fromCel(result)
   } catch (error) {

@@ -12,6 +12,7 @@ import { enter, giveBack, handOut, orderFor, setQueued, take, workedBy } from '.
 import { openFrame } from './spread.ts'
 import { type Command, Frame, type Order, type Run, type RunNode, type StepRun, type Wait } from './state.ts'
 import { addUsage, knownCost, UNKNOWN_USAGE } from './usage.ts'
+import { noteRemembered } from './workflow-state.ts'
 
 // The scheduler. It knows no clock and does no I/O, so folding a journal always gives the same run.
 
@@ -36,6 +37,8 @@ export function startRun(start: EventOf<'run.started'>): Run {
     callsLost: 0,
     replacedBy: new Map(),
     lastStarts: new Map(),
+    remembered: new Map(),
+    hasLeftItems: false,
     commands: [],
   }
   beginFrame(run, root)
@@ -171,7 +174,12 @@ function applyToStepRun(run: Run, stepRun: StepRun, event: RunEvent): Frame | un
       stepRun.passed = true
       succeed(run, stepRun, incomingOf(stepRun))
       break
+    case 'items.traced':
+      stepRun.keys = event.keys
+      run.hasLeftItems ||= event.leavesSome === true
+      break
     case 'step.done':
+      noteRemembered(run, stepRun)
       stepRun.leftOut = event.leftOut
       succeed(run, stepRun, event.output, event.ends)
       break
@@ -179,6 +187,8 @@ function applyToStepRun(run: Run, stepRun: StepRun, event: RunEvent): Frame | un
       stepRun.standIn = event.standIn
       stepRun.settings = event.settings
       stepRun.input = event.input
+      stepRun.keys = event.keys
+      if (event.output) noteRemembered(run, stepRun)
       if (event.output) succeed(run, stepRun, event.output, event.ends)
       else fail(run, stepRun, fromStored({ error: '', ...event }))
       break

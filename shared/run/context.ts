@@ -12,6 +12,7 @@ import type { FileNote, FileView, SaveLog, SaveOutcome } from './files.ts'
 import type { Message, PromptHead } from './model-calls.ts'
 import type { Source } from './state.ts'
 import type { Usage } from './usage.ts'
+import type { StateAccess } from './workflow-state.ts'
 
 /** Thrown to leave an executor, which will be called again once its wait is over. No `catch` may keep it. */
 export class Paused {}
@@ -36,6 +37,17 @@ export type ModelWork<T> = (
   begin: (ifCutOff: ModelCall<T>, estimate?: CostEstimate) => Promise<void>,
 ) => Promise<ModelCall<T>>
 
+/** An item, with its place in the list that it came in. */
+export type Numbered = { item: Json; index: number }
+
+/** For the settings that the engine does not fill in: bare expressions, and those that are `perItem`. */
+export interface StepExpressions {
+  evaluate(source: string): Promise<Json>
+  /** A failure names the setting `key` and the item. */
+  evaluateEach(key: string, source: string, items: readonly Numbered[]): Promise<Json[]>
+  fillEach(key: string, value: Json, items: readonly Numbered[]): Promise<Json[]>
+}
+
 /**
  * All that an executor does to the world goes through here. An executor may be called again from its start, after a
  * pause or a crash, and each method then gives what it gave before. Names tell the calls apart, never their order.
@@ -48,10 +60,17 @@ export interface StepContext {
   readonly input: Value
   /** What each taken link brought. Empty when the step has no links, or an `input` of its own. */
   readonly sources: readonly Source[]
+  /** The ids of the steps that are linked to it, whether or not those links were taken. */
+  readonly linkedFrom: readonly string[]
+  /** Its input as rows, if `keep_going` has left failures among them: each with its item's own columns. */
+  readonly rowsWithFailures: Json[] | undefined
   /** Whether its input is the run's, since it has neither links nor an `input`. */
   readonly takesRunInput: boolean
   readonly workspace: string
   readonly saveLog: SaveLog
+  /** What its workflow keeps from one run to the next. */
+  readonly state: StateAccess
+  readonly expressions: StepExpressions
   /** Files as values. Write one inside `record`, and give its record as the result. */
   readonly files: RunFiles
   readonly signal: AbortSignal

@@ -96,6 +96,8 @@ export type RunStart = {
   facts: JsonObject
   /** What expressions read as `trigger`. Without it, that is null. */
   trigger?: JsonObject
+  /** By workflow, what expressions read as `state` when it began. */
+  state?: Record<string, JsonObject>
   /** By `workflow/step`, a hash of the agent, skills, rules, script or module that the step names. */
   sources?: Record<string, string>
   /** The run that it goes on from, at which step and item. With `alone`, even what has changed before that is reused. */
@@ -151,7 +153,11 @@ export type EventBody =
       cause?: Cause
       exchanges?: Exchange[]
       effects?: string[]
+      /** As in `items.traced`. */
+      keys?: (string | null)[]
     }
+  /** The key of the claimed item behind each item of the list that the step is about to give. It `leavesSome` to a run under way. */
+  | { type: 'items.traced'; path: string; keys: (string | null)[]; leavesSome?: true }
   /** It is not on the way to the step that the run goes up to. */
   | { type: 'step.omitted'; path: string }
   /** With `retryAt` it has only run out of tries, and a retry of its workflow's call may go on as after `try.failed`. */

@@ -109,6 +109,7 @@ function describe(run: Run, event: RunEvent): string | undefined {
     case 'step.reused':
       return event.standIn === 'pinned' ? 'Gave its pinned output' : `Reused from run ${run.start.reuses?.run}`
     case 'file.noted':
+    case 'items.traced':
     case 'step.omitted':
     case 'model.called':
     case 'model.queued':

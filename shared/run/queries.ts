@@ -57,6 +57,13 @@ export function stepOf(stepRun: StepRun): StepRun {
   return stepRun.parent.kind === 'step' ? stepRun.parent : stepRun
 }
 
+/** The steps of its frame whose results have come to this one, the nearest first. */
+export function stepsBefore(last: StepRun): StepRun[] {
+  const found = new Set([last])
+  for (const { sources = [] } of found) for (const { from } of sources) if (from) found.add(from)
+  return [...found].slice(1)
+}
+
 export function joinSources(sources: readonly Source[]): Value {
   return { text: underHeadings(sources.map(({ heading, value }) => ({ heading, text: value.text }))), data: null }
 }

@@ -100,6 +100,7 @@ export function receiptFacts(receipt: Receipt): [string, string][] {
       `${run}${rerun_of ? `, going on from ${rerun_of}` : ''}${until ? `, as far as ${until}` : ''}${one_item ? ', with one item' : ''}`,
     ],
     ['Started', `${receipt.started}, from ${originText(receipt)}`],
+    ...(receipt.quiet ? [['Quiet', 'Nothing was new.'] as [string, string]] : []),
     ['Mode', `${receipt.mode}. ${receipt.mode_reason}`],
   ]
 }

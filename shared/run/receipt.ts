@@ -9,6 +9,7 @@ import type { LogEntry } from './log.ts'
 import { failureOf, itemOf, membersOf, openTasks, shownInputOf, standInOf, statusOf, withAncestors } from './queries.ts'
 import type { Frame, Run, RunNode, StepRun, StepStatus } from './state.ts'
 import type { Usage } from './usage.ts'
+import { isQuiet } from './workflow-state.ts'
 
 // What `--json` prints: add keys, but never change those that are here.
 
@@ -17,6 +18,10 @@ export interface ReceiptHead {
   workflow: string
   workspace: string
   status: RunStatus
+  /** Set where it is done, and found nothing new. */
+  quiet?: true
+  /** Set where it passed over items that another run held. It does not move `run.last_success` then. */
+  left_items?: true
   origin: Origin
   /** Set where a worker started it. `late` marks a catch-up for a time that was missed. */
   worker?: string
@@ -153,7 +158,7 @@ export function listTask({
   }
 }
 
-export function receiptHead({ start, status, root }: Run): ReceiptHead {
+export function receiptHead({ start, status, root, hasLeftItems }: Run): ReceiptHead {
   const { run, workflow, workspace, origin, input, inputs, mode } = start
   const outcome = root.phase === 'ended' ? root.outcome : undefined
   return {
@@ -161,6 +166,8 @@ export function receiptHead({ start, status, root }: Run): ReceiptHead {
     workflow,
     workspace,
     status,
+    ...(status === 'done' && isQuiet(root) && { quiet: true }),
+    ...(hasLeftItems && { left_items: true }),
     origin,
     ...(start.worker && { worker: start.worker.name, late: start.worker.late }),
     ...(start.reuses && { rerun_of: start.reuses.run }),

@@ -4,6 +4,7 @@ import { stepDefinitions } from '../steps/registry.ts'
 import { endsWorkflow } from '../steps/traits.ts'
 import { counted } from '../wording.ts'
 import type { StepRun, Verdict } from './state.ts'
+import { isQuietStep } from './workflow-state.ts'
 
 // Which of a step's links are taken, and why.
 
@@ -16,6 +17,7 @@ const VERDICTS = {
   failed: verdict(false, 'The step failed.'),
   noFailure: verdict(false, 'The step did not fail.'),
   skipped: verdict(false, 'The step was skipped.'),
+  quiet: verdict(false, 'Nothing is new.'),
   oneWay: verdict(false, 'The gateway took another link.'),
   wentBack: verdict(false, 'The step took a loop link.'),
 }
@@ -46,6 +48,7 @@ export function atLimit({ link }: GraphLink): string {
 
 /** Goes through the step's conditions until one has to be evaluated. False when none is left to be. */
 export function needsVerdict(stepRun: StepRun): boolean {
+  if (isQuietStep(stepRun)) return false
   for (
     let test = stepRun.node.tests[stepRun.tested];
     test && !soleWay(stepRun);
@@ -89,6 +92,7 @@ function afterFailure({ link }: GraphLink): Verdict {
 }
 
 function afterSuccess(stepRun: StepRun): (link: GraphLink) => Verdict {
+  if (isQuietStep(stepRun)) return () => VERDICTS.quiet
   const { node, frame } = stepRun
   const isExclusive = takesOne(stepRun)
   const fallback = (): GraphLink | undefined =>

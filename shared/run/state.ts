@@ -195,6 +195,8 @@ export class StepRun extends Branch {
   /** The workflows that it has called. A group, or an item of one, has the one frame of its members. */
   calls: Frame[] | undefined
   models: string[] | undefined
+  /** As in `items.traced`. */
+  keys: (string | null)[] | undefined
   /** Skipped by `skip_if`, so that it passes its input on. */
   passed = false
   /** Set on a group, or an item of one, that has ended with no result. */
@@ -255,6 +257,10 @@ export interface Run {
   replacedBy: Map<string, StepRun>
   /** When an item or a try of each step with a `rate` last started. */
   lastStarts: Map<GraphStep, number>
+  /** By workflow, its `state` once a step has remembered something. */
+  remembered: Map<string, JsonObject>
+  /** It has passed over items that another run held, and may yet let go. */
+  hasLeftItems: boolean
   /** What the event in hand has led to. */
   commands: Command[]
 }

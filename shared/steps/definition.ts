@@ -5,13 +5,15 @@ import { type Effect, formatEffect } from '../permissions/effects.ts'
 import type { Field } from '../schema/fields.ts'
 import type { Complain, Settings, ValuesOf } from '../schema/setting.ts'
 import type { Shape } from '../schema/shape.ts'
-import type { Json } from '../value.ts'
+import type { Json, JsonObject } from '../value.ts'
 
 export const STEP_GROUPS = ['Agents', 'Logic', 'People and time', 'Files and data', 'Connections'] as const
 export type StepGroup = (typeof STEP_GROUPS)[number]
 
 /** The names of Lucide's icons. The window imports each in `StepTile.tsx`. */
 export type StepIcon =
+  | 'BadgePlus'
+  | 'Bookmark'
   | 'Braces'
   | 'Clock'
   | 'Code'
@@ -26,7 +28,9 @@ export type StepIcon =
   | 'Group'
   | 'Layers'
   | 'ListCollapse'
+  | 'ListFilter'
   | 'Mail'
+  | 'Merge'
   | 'Octagon'
   | 'Plug'
   | 'Plus'
@@ -44,6 +48,8 @@ export interface CheckContext {
   info: WorkspaceInfo
   node: GraphStep
   shapes: ShapeContext
+  /** Whether a step that claims items is linked to it. */
+  followsClaim: boolean
   /** Whether its input is sure to be several texts under headings, with no data. */
   inputIsJoined(): boolean
   inputMayBeFile(): boolean
@@ -133,6 +139,10 @@ export interface StepDefinition<S extends Settings = Settings, HasPreflight exte
   gateway?: 'first' | 'holding' | 'all'
   /** It runs the steps whose `parent` it is. Its setting `result` is worked out after them, and can read them. */
   hasMembers?: true
+  /** It claims the items that it passes on. With none, it takes no links. */
+  claimsItems?: true
+  /** What later steps read as `state.<name>` once it is done. */
+  remembers?(settings: Given<S>): JsonObject
   agent?: AgentTools
   /** Its forms are someone else's questions. If one is withdrawn, its executor is entered again with no answer. */
   forwardsQuestions?: true

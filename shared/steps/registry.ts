@@ -14,11 +14,15 @@ import { callFunction } from './function.ts'
 import { exclusive, inclusive, parallel } from './gateways.ts'
 import { group } from './group.ts'
 import { humanTask } from './human-task.ts'
+import { list } from './list.ts'
 import { listFiles } from './list-files.ts'
 import { mcpCall } from './mcp-call.ts'
+import { merge } from './merge.ts'
+import { onlyNew } from './only-new.ts'
 import { parse } from './parse.ts'
 import { readFile } from './read-file.ts'
 import { refine } from './refine.ts'
+import { remember } from './remember.ts'
 import { saveFile } from './save-file.ts'
 import { script } from './script.ts'
 import { set } from './set.ts'
@@ -46,6 +50,10 @@ const definitions = {
   parse,
   save_file: saveFile,
   list_files: listFiles,
+  list,
+  merge,
+  only_new: onlyNew,
+  remember,
   set,
   data,
   code,

@@ -56,7 +56,7 @@ export function writeRecords(records: JsonObject[], name: string, style?: CsvSty
   const keys = new Set<string>()
   for (const record of records) for (const key of Object.keys(record)) keys.add(key)
   if (keys.size === 0) return ''
-  const order = style ? keysUnder(style.header, keys, name) : [...keys]
+  const order = style ? keysUnder(style.header, keys, name, (key) => isOnlyOfFailures(key, records)) : [...keys]
   const rows = records.map((record) => order.map((key) => (key === undefined ? null : own(record, key))))
   return writeRows(style ? rows : [order, ...rows], name, style)
 }
@@ -90,14 +90,26 @@ export function writeCsvText(given: string, name: string, style?: CsvStyle): str
   )
 }
 
+/** A failed item brings its own columns, which the file need not have. */
+function isOnlyOfFailures(key: string, records: JsonObject[]): boolean {
+  const filled = records.filter((record) => (own(record, key) ?? null) !== null)
+  return key !== 'error' && filled.length > 0 && filled.every((record) => record.error)
+}
+
 /** The key that fills each of a file's columns. */
-function keysUnder(titles: string[], keys: Set<string>, name: string): (string | undefined)[] {
+function keysUnder(
+  titles: string[],
+  keys: Set<string>,
+  name: string,
+  isSpare: (key: string) => boolean,
+): (string | undefined)[] {
   // These are the names that reading the file would give.
   const header = distinctNames(titles.map((title, place) => title || `column ${place + 1}`))
   const order = header.map((title) => (keys.has(title) ? title : undefined))
   for (const key of keys.difference(new Set(header))) {
     const place = columnsNamed(header, key).find((candidate) => order[candidate] === undefined)
     if (place === undefined) {
+      if (isSpare(key)) continue
       throw new Refusal(`${name} has no column "${key}", so the rows cannot be added to it.${suggestion(key, header)}`)
     }
     order[place] = key

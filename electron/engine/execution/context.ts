@@ -1,11 +1,13 @@
+import { contentOf } from '#shared/content.ts'
 import { isWithoutEffect, present, Refusal, StepwellError, toFailure } from '#shared/errors.ts'
 import type { Scope } from '#shared/expr/expression.ts'
 import type { RunFiles } from '#shared/files/access.ts'
 import { titleOf, type Workflow } from '#shared/flow/file/workflow.ts'
 import type { Rules } from '#shared/permissions/decide.ts'
 import type { Effect } from '#shared/permissions/effects.ts'
-import type { ModelPrompt, ModelWork, StepContext } from '#shared/run/context.ts'
+import type { ModelPrompt, ModelWork, StepContext, StepExpressions } from '#shared/run/context.ts'
 import { type Detail, type Note, type Outcome, type Task, triggerOf } from '#shared/run/events.ts'
+import { withFailedItems } from '#shared/run/failed-items.ts'
 import { failureOfCall } from '#shared/run/failures.ts'
 import { type FileNote, type FileView, fileView, type SaveLog, type SaveOutcome } from '#shared/run/files.ts'
 import type { Message } from '#shared/run/model-calls.ts'
@@ -13,6 +15,7 @@ import { reasoningKey } from '#shared/run/model-calls.ts'
 import { inputOf, isRepeatable, limitsOf, sourcesOf, withAncestors } from '#shared/run/queries.ts'
 import { canGoOn } from '#shared/run/reopen.ts'
 import { type Source, type StepRun, workflowOf } from '#shared/run/state.ts'
+import type { StateAccess } from '#shared/run/workflow-state.ts'
 import { readInputs } from '#shared/schema/fields.ts'
 import type { SecretMention } from '#shared/secrets.ts'
 import type { UserSettings } from '#shared/settings.ts'
@@ -24,12 +27,14 @@ import { readSettings } from '../../workspace/settings.ts'
 import { stepScope } from './filling.ts'
 import { Intents, LOGGED } from './intents.ts'
 import { interruptedTask, Skipped } from './interruptions.ts'
+import { ItemExpressions } from './item-expressions.ts'
 import type { Job } from './job.ts'
 import { journalModelCall } from './model-calls.ts'
 import { type PermitRequester, permit, permitSecret, ruleBlockingHost, rulesOf } from './permits.ts'
 import { Records } from './records.ts'
 import { KEYED } from './retrying.ts'
 import { beforeEffect, refuseChangedFile, refuseOtherBytes } from './watched-file.ts'
+import { JournalledState } from './workflow-state.ts'
 
 const LONGEST_NOTE = 2000
 
@@ -97,6 +102,22 @@ export class JournalledContext implements StepContext {
   get files(): RunFiles {
     const { storage, run } = this.#job.host
     return storage.filesOf(run.start.run)
+  }
+
+  get state(): StateAccess {
+    return new JournalledState(this.#job, this.#stepRun, this.#records)
+  }
+
+  get expressions(): StepExpressions {
+    return new ItemExpressions(this.#job, this.scope())
+  }
+
+  get linkedFrom(): string[] {
+    return this.#stepRun.node.incoming.map(({ link }) => link.from)
+  }
+
+  get rowsWithFailures(): Json[] | undefined {
+    return withFailedItems(contentOf(this.input), this.#stepRun)
   }
 
   get signal(): AbortSignal {

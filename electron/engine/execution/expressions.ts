@@ -15,19 +15,29 @@ const WORKER_MEMORY_MB = 1024
 
 let clocked: { script: vm.Script; context: vm.Context } | undefined
 
-/** Works an expression out without holding the engine up: one that takes long moves to a thread that can be ended. */
-export function evaluate(expression: Expression, scope: Scope, job: { signal: AbortSignal }): Json | Promise<Json> {
-  if (!expression.loops) return evaluateHere(expression, scope)
+/** False if the work was cut off, since it took longer than the engine may be held up. */
+export function withinTime(work: () => void): boolean {
   clocked ??= { script: new vm.Script('work()'), context: vm.createContext() }
-  clocked.context.work = (): Json => evaluateHere(expression, scope)
+  clocked.context.work = work
   try {
-    return clocked.script.runInContext(clocked.context, { timeout: IN_PLACE_MS })
+    clocked.script.runInContext(clocked.context, { timeout: IN_PLACE_MS })
+    return true
   } catch (error) {
     if (error instanceof Refusal) throw error
-    return inWorker(expression, scope, job.signal)
+    return false
   } finally {
     clocked.context.work = undefined
   }
+}
+
+/** Works an expression out without holding the engine up: one that takes long moves to a thread that can be ended. */
+export function evaluate(expression: Expression, scope: Scope, job: { signal: AbortSignal }): Json | Promise<Json> {
+  if (!expression.loops) return evaluateHere(expression, scope)
+  let result: Json = null
+  const isDone = withinTime(() => {
+    result = evaluateHere(expression, scope)
+  })
+  return isDone ? result : inWorker(expression, scope, job.signal)
 }
 
 async function inWorker({ source, reads }: Expression, { steps, ...scope }: Scope, signal: AbortSignal): Promise<Json> {

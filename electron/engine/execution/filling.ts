@@ -4,6 +4,7 @@ import { type Template, template, valueOfTemplate } from '#shared/expr/template.
 import type { Step } from '#shared/flow/file/workflow.ts'
 import { incomingOf, itemOf, withGroupRuns } from '#shared/run/queries.ts'
 import type { Frame, Run, StepRun } from '#shared/run/state.ts'
+import { stateOf } from '#shared/run/workflow-state.ts'
 import { gaveNull, withoutNulls } from '#shared/schema/nulls.ts'
 import type { SecretMention } from '#shared/secrets.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
@@ -17,7 +18,8 @@ import { refuseOversized, withinLimit } from './sizes.ts'
 // Expressions and templates, worked out against the state of a run.
 
 /** With no `reader`, every step of the frame can be read. Members read what their group may, too. */
-export function frameScope({ start }: Run, frame: Frame, reader?: StepRun): Scope {
+export function frameScope(run: Run, frame: Frame, reader?: StepRun): Scope {
+  const { start } = run
   const { graph } = frame
   const get = (id: string): Value | undefined => {
     const node = graph.byId.get(id)
@@ -31,6 +33,7 @@ export function frameScope({ start }: Run, frame: Frame, reader?: StepRun): Scop
     input: frame.input,
     inputs: frame.inputs,
     run: start.facts,
+    state: stateOf(run, frame),
     trigger: start.trigger ?? null,
     steps: { get, names },
   }
@@ -85,8 +88,8 @@ export async function fillStep(
   const prepared = templates.get(step) ?? {
     input: step.input === undefined ? undefined : template(step.input, 'typed'),
     settings: Object.entries(written).flatMap(([key, value]): [string, Template][] => {
-      const { evaluation, syntax } = stepDefinitions[step.type].settings[key] ?? {}
-      if (!evaluation || evaluation === 'expression') return []
+      const { evaluation, syntax, perItem } = stepDefinitions[step.type].settings[key] ?? {}
+      if (!evaluation || evaluation === 'expression' || perItem) return []
       return [[key, template(value, syntax?.(step.settings) ?? evaluation, [key])]]
     }),
   }

@@ -5,6 +5,7 @@ import type { EventBody, LeftOut } from '#shared/run/events.ts'
 import { isLastStep } from '#shared/run/queries.ts'
 import { canGoOn } from '#shared/run/reopen.ts'
 import { type Frame, NO_VALUE, type StepRun } from '#shared/run/state.ts'
+import { isQuiet } from '#shared/run/workflow-state.ts'
 import type { Json, Value } from '#shared/value.ts'
 import { tryFailed } from './failures.ts'
 import { fill, frameScope, stepScope } from './filling.ts'
@@ -30,6 +31,7 @@ export async function concludeGroup(job: Job, frame: Frame, group: StepRun): Pro
 async function resultOf(job: Job, frame: Frame, group: StepRun): Promise<Value | undefined> {
   const last = frame.steps.find((stepRun) => isLastStep(job.host.run, stepRun))
   if (last) return last.output
+  if (isQuiet(frame)) return undefined
   const { result } = group.node.step.settings
   const cameToAnEnd = outputsAtEnds(frame).length > 0
   if (result === undefined) return cameToAnEnd ? lastOutputs(frame) : undefined

@@ -10,6 +10,8 @@ export interface JobHost {
   readonly isReleasing: boolean
   emit(event: EventBody): void
   committed(): Promise<void> | undefined
+  /** Commits now, in one transaction, what `work` stores and the events that it gives. */
+  transact(work: () => EventBody[]): void
   /** Makes the next commit one that survives a power cut. */
   commitDurably(): void
   stream(path: string, text: string): void
@@ -47,6 +49,12 @@ export class Job<O extends Order = Order> {
   emit(event: EventBody): void {
     if (this.isCancelled) throw new Paused()
     this.host.emit(event)
+  }
+
+  transact(work: () => EventBody[]): void {
+    if (!this.isCancelled) this.host.transact(work)
+    // If the commit has failed, the run is no longer driven.
+    if (this.isCancelled) throw new Paused()
   }
 
   /** Waits until everything so far is in the database. */

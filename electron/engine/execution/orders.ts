@@ -9,6 +9,7 @@ import { inputOfItems } from '#shared/run/own-list.ts'
 import { inputOf, isLastStep, stepOf } from '#shared/run/queries.ts'
 import { endingOnReject } from '#shared/run/rejection.ts'
 import { type Frame, NO_VALUE, type StepRun } from '#shared/run/state.ts'
+import { isQuiet } from '#shared/run/workflow-state.ts'
 import { counted, described } from '#shared/wording.ts'
 import { execute } from '../../steps/registry.ts'
 import { decide } from './conditions.ts'
@@ -24,11 +25,13 @@ import { preflightWorkflow } from './preflight.ts'
 import { withPromptRedacted } from './redacting.ts'
 import { refuseOversized, withinLimit } from './sizes.ts'
 import { hasStandIns, isReusedStart, withStandIns } from './stand-ins.ts'
+import { claimAgain } from './workflow-state.ts'
 
 /** Carries an order out and gives the event that answers it, or nothing if it paused or was cancelled. */
 export async function executeOrder(job: Job): Promise<EventBody | undefined> {
   try {
     const event = await (hasStandIns(job.host.run.start) ? withStandIns(job, answer) : answer(job))
+    if (event.type === 'step.reused' && event.keys) claimAgain(job, job.order.runNode as StepRun, event.keys)
     if (isPaced(job, event) && !isReusedStart(job)) await waitForTurn(job)
     return event
   } catch (error) {
@@ -125,7 +128,7 @@ async function conclude(job: Job, frame: Frame): Promise<Outcome> {
   if (last) return { ...ending, output: last.output ?? NO_VALUE }
   try {
     const output =
-      result === undefined
+      result === undefined || isQuiet(frame)
         ? lastOutputs(frame)
         : withinLimit(
             valueOfTemplate(result, await fill(template(result, 'typed'), frameScope(job.host.run, frame), job)),

@@ -131,6 +131,15 @@ export class Driver implements JobHost {
     return this.#journal.committed()
   }
 
+  transact(work: () => EventBody[]): void {
+    this.#guarded(() =>
+      this.#store.database[this.#journal.batch.isDurable ? 'writeDurably' : 'write'](() => {
+        for (const event of work()) this.emit(event)
+        this.#journal.commit()
+      }),
+    )
+  }
+
   commitDurably(): void {
     if (!this.#isOver && !hasEnded(this.run.status)) this.#journal.batch.isDurable = true
   }

@@ -45,7 +45,8 @@ export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
 
   /** `storing` may put the run's first commit in a transaction of its own, or leave it out, which starts nothing. */
   start(start: RunStart, storing = (create: () => number): number | undefined => create()): boolean {
-    const run = startRun({ type: 'run.started', ...withInputRedacted(start) })
+    const state = start.state ?? this.#store.states.valuesFor(start)
+    const run = startRun({ type: 'run.started', ...withInputRedacted(start), ...(state && { state }) })
     const key = storing(() =>
       this.#store.database.write(() => {
         giveFiles(this.#store, start)

@@ -4,6 +4,7 @@ import type { RunStorage } from '../execution/storage.ts'
 export function storageIn(store: Store): RunStorage {
   return {
     saveLog: store.saves,
+    state: store.states,
     filesOf: (run) => store.files.of(`run ${run}`),
     isApproved: (workspace, approval) => store.approvals.has(workspace, approval),
     noteWatchEffect: (start, effect) => store.watched.noteEffect(start, effect),

@@ -45,7 +45,14 @@ export class RelayedQuestions {
     const { run, storage } = this.#host
     const ignore = (): undefined => undefined
     // The step is over, so nothing of this is journalled, and it can ask nobody anything.
-    const unheard = { emit: ignore, committed: ignore, commitDurably: ignore, stream: ignore, clearStream: ignore }
+    const unheard = {
+      emit: ignore,
+      transact: ignore,
+      committed: ignore,
+      commitDurably: ignore,
+      stream: ignore,
+      clearStream: ignore,
+    }
     const job = new Job({ type: 'execute', runNode: stepRun }, { run, storage, isReleasing: false, ...unheard })
     const timer = setTimeout(() => job.cancel(), TELLING_MS)
     try {

@@ -6,6 +6,7 @@ import type { ModelPrompt, ModelWork } from '#shared/run/context.ts'
 import type { Task } from '#shared/run/events.ts'
 import type { CallRecord } from '#shared/run/model-calls.ts'
 import type { StepRun } from '#shared/run/state.ts'
+import type { StateAccess } from '#shared/run/workflow-state.ts'
 import { type UserSettings, userSettings } from '#shared/settings.ts'
 import type { Json, JsonObject } from '#shared/value.ts'
 import { shortHashOf } from '../../steps/tools/scripts.ts'
@@ -81,6 +82,16 @@ export class ReplayContext extends JournalledContext {
   override async ask(_name: string, request: () => Promise<Omit<Task, 'id'>>): Promise<JsonObject | null> {
     const found = this.#script.nextCall(this.#stepRun, 'person')
     return (found ?? this.#miss('A question to a person', (await request()).title)).call.answer
+  }
+
+  /** A test changes no state, and finds none but its file's. */
+  override get state(): StateAccess {
+    return {
+      read: async () => null,
+      update: async () => undefined,
+      claim: async () => this.#miss('A claim of items'),
+      madeFrom: () => undefined,
+    }
   }
 
   override waitUntil(): void {

@@ -67,6 +67,7 @@ class Replay implements JobHost {
     return new ReplayContext(job, stepRun, this.#script)
   }
 
+  transact = (): undefined => undefined
   committed = (): undefined => undefined
   commitDurably = (): undefined => undefined
   stream = (): undefined => undefined

@@ -73,7 +73,7 @@ function stepTypes(): string {
 
 export const EXPRESSIONS = `# Expressions
 They are CEL. A template is "{{ expression }}", always inside quotes. A typed template that stands alone keeps its type.
-Names: input (the run's text), inputs.<name>, steps.<id>.text and steps.<id>.data (only of a step that leads to this one; test one that may be skipped with "id" in steps), incoming.text and incoming.data (this step's input), output.text and output.data (only in a link's "when"), item and index (only with for_each, or in a group that has it), round, run.id, run.date, run.started, run.last_success.
+Names: input (the run's text), inputs.<name>, steps.<id>.text and steps.<id>.data (only of a step that leads to this one; test one that may be skipped with "id" in steps), incoming.text and incoming.data (this step's input), output.text and output.data (only in a link's "when"), item and index (only with for_each, or in a group that has it), state.<name> (what remember kept), round, run.id, run.date, run.started, run.last_success.
 Functions: size(x), has(x.y), string(x), double(x), list.filter(o, …), map, exists, all, join, text.contains, split, trim, replace, matches.`
 
 export const FORMS = `# Forms

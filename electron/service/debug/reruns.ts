@@ -118,6 +118,8 @@ export async function prepareRerun(
   const plan = planFor(start, () => traced)
   // What was reused may have put `run.id` or `run.date` in a path, which the later steps have to find.
   if (plan.begins.size > 0) start.facts = facts
+  // Nor may they read what it went on to remember.
+  if (plan.begins.size > 0) start.state = traced.run.start.state ?? {}
   // And a save must not undo what was written to a file after a reused step read it.
   if (plan.begins.size > 0 && traced.run.root.files) start.files = Object.fromEntries(traced.run.root.files)
   const others = otherReruns(store.database, run)

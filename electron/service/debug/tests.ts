@@ -54,8 +54,9 @@ async function runTest(store: Store, workspace: string, place: TestFile): Promis
     if (!workflowNames(workspace).includes(name))
       throw new Refusal(`There is no workflow "${name}". Rename or remove the folder of its tests.`)
     const start = await prepareRun({ workspace, name, origin: 'command', input, inputs }, store.runs)
+    const state = { ...test.called_state, [name]: test.state ?? {} }
     const findings = await findingsOf(
-      { ...start, trigger: test.trigger, facts: { ...start.facts, last_success: null, ...test.run } },
+      { ...start, state, trigger: test.trigger, facts: { ...start.facts, last_success: null, ...test.run } },
       script,
     )
     const problems = mostOf(findings.map(({ at, ...finding }) => ({ line: placeOf(at).line, ...finding })))

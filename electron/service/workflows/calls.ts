@@ -1,5 +1,7 @@
 import type { EDITING_CALLS } from '#shared/api/editing.ts'
+import { stateLines } from '#shared/api/state.ts'
 import type { Handlers } from '#shared/api.ts'
+import { clipped } from '#shared/wording.ts'
 import type { Service } from '../service.ts'
 import { ExpressionPreviews } from './expression-previews.ts'
 import { unsavedBehind } from './unsaved.ts'
@@ -12,6 +14,9 @@ export function editingCalls(service: Service): Handlers<keyof typeof EDITING_CA
       previews.try(runs.read(run).run, expressionSite, field, value, evaluation),
     'expressions.contents': ({ run, expressionSite, path }) =>
       previews.contents(runs.read(run).run, expressionSite, path),
+    'state.list': ({ workspace, name }) =>
+      stateLines(service.states.show(workspace, { name }), (value) => clipped(JSON.stringify(value), 200)),
+    'state.forget': ({ workspace, name, only }) => service.states.forget(workspace, { name }, only),
     'workflows.samples': ({ workspace, name, steps }) => service.samples.of(workspace, name, steps),
     'workflows.unsavedBehind': ({ workspace, name }) => unsavedBehind(service, workspace, name),
     'fields.read': ({ workspace, name }) => workflows.typed(workspace, name),

@@ -180,13 +180,13 @@ export class Workflows {
     write(workspace, file, template ? text : `${text}nodes: []\nedges: []\n`)
   }
 
-  /** Its runs, pins, tests, workers and unsaved text go with it. */
+  /** Its runs, state, pins, tests, workers and unsaved text go with it. */
   rename(workspace: string, name: string, to: string): void {
     if (to === name) return
     const hasFile = !this.#isOnlyDraft(workspace, name)
     const from = hasFile ? existingFile(workspace, name) : workflowFile(workspace, name)
     const file = this.#freeFile(workspace, to, name)
-    const { database, drafts, runs, pins } = this.#store
+    const { database, drafts, runs, pins, states } = this.#store
     database.write(() => {
       drafts.set(file, drafts.get(from))
       drafts.set(from, undefined)
@@ -194,6 +194,7 @@ export class Workflows {
       drafts.set(fieldsOf(from), undefined)
       runs.rename(workspace, name, to)
       pins.rename(workspace, name, to)
+      states.rename(workspace, name, to)
       renameWithTriggers(this.#store, workspace, name, to, () => hasFile && fs.renameSync(from, file))
     })
     moveTests(workspace, name, to)

@@ -11,6 +11,7 @@ import { switchSelection } from '../canvas/operations.ts'
 import { StepRoutes } from '../routes/StepRoutes.tsx'
 import { GroupActions } from './GroupActions.tsx'
 import { IdField } from './IdField.tsx'
+import { KeptState } from './KeptState.tsx'
 import { IncomingPayloads } from './LinkPayload.tsx'
 import { Controls, Folded, OtherProblems, SettingControl } from './SettingControl.tsx'
 import { StepLinks } from './StepLinks.tsx'
@@ -78,6 +79,13 @@ export function StepSettings({ step }: { step: CanvasStep }): ReactNode {
           <Controls settings={own} path={path} />
           <GroupActions isRepeated={step.entry.for_each !== undefined} />
         </section>
+      )}
+      {(definition?.claimsItems || definition?.remembers) && (
+        <KeptState
+          only={
+            definition.claimsItems ? { part: 'items', name: step.id } : { part: 'values', name: `${step.entry.name}` }
+          }
+        />
       )}
       <StepRoutes step={step} />
       <Folded title="Input and skipping" path={path} only={['input', 'skip_if']}>

@@ -14,6 +14,7 @@ import { ScheduleSection } from '../../triggers/ScheduleSection.tsx'
 import { Button } from '../../ui/Button.tsx'
 import { Notice } from '../../ui/Notice.tsx'
 import { Chips } from '../../ui/WordList.tsx'
+import { KeptState } from './KeptState.tsx'
 import { Controls, Folded, OtherProblems } from './SettingControl.tsx'
 
 const FOLDED = {
@@ -67,6 +68,7 @@ export function WorkflowSettings(): ReactNode {
         </section>
       </section>
       <ScheduleSection />
+      <KeptState />
       {Object.entries(FOLDED).map(([title, keys]) => (
         <Folded key={title} title={title} path={[]} only={keys}>
           <Controls settings={WORKFLOW_KEYS} path={[]} only={keys} />

@@ -38,7 +38,7 @@ export function doubtsAbout({ syntax: root, reads }: Expression, place: Place): 
     const depth = shape.depth + (variable ? 1 : 0)
     const key = path[depth]
     const message =
-      path[0] === 'state' && !variable
+      path[0] === 'state' && depth === 1 && !variable
         ? `No step here remembers "${key}", so it is null.`
         : `${spell(path.slice(0, depth))} seems to have no "${key}".`
     found.push({ key, message: `${message}${shape.hint}` })

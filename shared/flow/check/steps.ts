@@ -46,6 +46,7 @@ export async function checkStep(checking: Checking): Promise<void> {
     info,
     node,
     inputMayBeFile: () => inputMayBeFile(node),
+    followsClaim: node.incoming.some(({ from }) => stepDefinitions[from.step.type].claimsItems),
     shapes: shapesAround(checking, node),
     inputIsJoined: () => inputIsJoined(node),
     complain,

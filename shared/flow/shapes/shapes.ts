@@ -73,6 +73,7 @@ export function namesAt(place: Place): string[] {
     inputs: true,
     steps: true,
     run: true,
+    state: true,
     trigger: true,
     incoming: node,
     output: inLink,
@@ -97,6 +98,7 @@ function shapeOfName(place: Place, name: string): Shape {
   const lists = { item: 0, parent_item: 1 }
   if (name === 'item' || name === 'parent_item') return inferred(itemOf(listsAround(place)[lists[name]]?.() ?? UNKNOWN))
   if (name === 'inputs') return shapeOfFields(graph.workflow.inputs ?? [])
+  if (name === 'state') return inferred(stateShape(place))
   if (name === 'incoming') return valueWith(node ? inferred(incomingData(place, node)) : UNKNOWN)
   if (name === 'output') return valueWith(node ? dataSentBy(place, node) : UNKNOWN)
   if (name === 'steps') {
@@ -104,6 +106,20 @@ function shapeOfName(place: Place, name: string): Shape {
     return recordOf(Object.fromEntries(readable.map((other) => [other.step.id, valueOfStep(place, other)])))
   }
   return own({ input: STRING, run: RUN, trigger: TRIGGER, index: NUMBER, round: NUMBER }, name) ?? UNKNOWN
+}
+
+/** What the workflow's steps remember. Each is null until it is set. */
+function stateShape(place: Place): Shape {
+  const fields = place.graph.steps.flatMap((node) =>
+    Object.entries(stepDefinitions[node.step.type].remembers?.(node.step.settings) ?? {}).map(([name, value]) => ({
+      name,
+      shape: once(place, node, 'remembers', () => shapeOfFilled(value, readerAt(inItemOf(place, node)))),
+    })),
+  )
+  const byName = Array.from(Map.groupBy(fields, ({ name }) => name))
+  return recordOf(
+    Object.fromEntries(byName.map(([name, all]) => [name, anyOf([...all.map(({ shape }) => shape), NULL])])),
+  )
 }
 
 function valueWith(data: Shape): Shape {

@@ -1,0 +1,113 @@
+import { Refusal } from '#shared/errors.ts'
+import { type Keys, keysBehind } from '#shared/run/claims.ts'
+import type { EventBody } from '#shared/run/events.ts'
+import { stepOf } from '#shared/run/queries.ts'
+import { type StepRun, workflowOf } from '#shared/run/state.ts'
+import {
+  type Claim,
+  type ClaimRequest,
+  isPartial,
+  type StateAccess,
+  type StateKind,
+  type StateOwner,
+} from '#shared/run/workflow-state.ts'
+import { stepDefinitions } from '#shared/steps/registry.ts'
+import type { Json } from '#shared/value.ts'
+import { counted } from '#shared/wording.ts'
+import type { Job } from './job.ts'
+import type { Records } from './records.ts'
+
+function ownerOf({ host }: Job, { frame }: StepRun): StateOwner {
+  return { start: host.run.start, workflow: frame.name }
+}
+
+function requestOf(job: Job, stepRun: StepRun, keys: string[], mode: ClaimRequest['mode']): ClaimRequest {
+  const { start } = job.host.run
+  return {
+    drawing: workflowOf(start, stepRun.frame.name),
+    step: stepRun.node.step.id,
+    path: stepRun.path,
+    keys,
+    mode: { ...mode, onlyLooks: isPartial(start) },
+  }
+}
+
+/** A step that is reused gives the items that it gave before, so the new run has to hold those that were let go. */
+export function claimAgain(job: Job, stepRun: StepRun, keys: Keys): void {
+  const { storage, run } = job.host
+  if (!stepDefinitions[stepRun.node.step.type].claimsItems || isPartial(run.start)) return
+  const request = requestOf(
+    job,
+    stepRun,
+    keys.filter((key) => key !== null),
+    { needsAll: true },
+  )
+  let taken = 0
+  // If a crash comes before the step's event, the run finds them to be its own.
+  job.transact(() => {
+    taken = storage.state.claim(ownerOf(job, stepRun), request).taken
+    return []
+  })
+  if (taken > 0) {
+    throw new Refusal(
+      `Another run has taken ${counted(taken, 'item')} of its list since, so going on would do ${taken === 1 ? 'it' : 'them'} twice. Run the workflow afresh, which takes what is left.`,
+    )
+  }
+}
+
+/** Each change is stored in the transaction that stores its record, so a crash leaves both or neither. */
+export class JournalledState implements StateAccess {
+  readonly #job: Job
+  readonly #stepRun: StepRun
+  readonly #records: Records
+
+  constructor(job: Job, stepRun: StepRun, records: Records) {
+    this.#job = job
+    this.#stepRun = stepRun
+    this.#records = records
+  }
+
+  #once<T extends Json>(ownName: string, work: (owner: StateOwner) => T, traced?: (value: T) => EventBody): T {
+    const [name, { path }] = [this.#records.inThisTry(ownName), this.#records]
+    let value = this.#records.known(name) as T | undefined
+    if (value !== undefined) return value
+    this.#job.transact(() => {
+      value = work(ownerOf(this.#job, this.#stepRun))
+      const recorded = { type: 'recorded', path, name, value } as const
+      return traced ? [recorded, traced(value)] : [recorded]
+    })
+    return value as unknown as T
+  }
+
+  async read(kind: StateKind, name: string): Promise<Json> {
+    return this.#once(`state:read:${kind}:${name}`, (owner) => this.#job.host.storage.state.read(owner, kind, name))
+  }
+
+  async update(kind: StateKind, name: string, change: (before: Json) => Json): Promise<void> {
+    const { storage, run } = this.#job.host
+    if (isPartial(run.start)) return
+    this.#once(`state:update:${kind}:${name}`, (owner) => {
+      storage.state.write(owner, kind, name, change(storage.state.read(owner, kind, name)))
+      return true
+    })
+  }
+
+  async claim(keys: string[], passesFirstRunOver: boolean): Promise<Claim> {
+    const request = requestOf(this.#job, this.#stepRun, keys, { passesFirstRunOver })
+    return this.#once<Claim>(
+      'state:claim',
+      (owner) => this.#job.host.storage.state.claim(owner, request),
+      ({ places, held }) => ({
+        type: 'items.traced',
+        path: this.#stepRun.path,
+        keys: places.map((place) => keys[place] ?? null),
+        ...(Object.keys(held).length > 0 && { leavesSome: true }),
+      }),
+    )
+  }
+
+  madeFrom(items: Json[]): void {
+    const keys = stepOf(this.#stepRun) === this.#stepRun && keysBehind(items, this.#stepRun)
+    if (keys) this.#job.emit({ type: 'items.traced', path: this.#stepRun.path, keys })
+  }
+}

@@ -1,0 +1,45 @@
+import { Refusal } from '#shared/errors.ts'
+import { isSame, toValue } from '#shared/value.ts'
+import { counted, excerpt } from '#shared/wording.ts'
+import type { Executor } from '../executor.ts'
+import { innerList, isBlank, keysOf, keyText, notAList, numbered, ownContent } from './items.ts'
+
+export const onlyNew: Executor<'only_new'> = async (context, { from, key, first_run }) => {
+  const content = await ownContent(context, from)
+  if (isBlank(content)) throw notAList(content, from, context)
+  // A record or a text is one item, and stays as it is.
+  const items = Array.isArray(content) ? content : [content]
+  const keys = await (key === undefined
+    ? items.map(keyText)
+    : keysOf(context, 'key', key, numbered(items)).catch((error) => {
+        throw error instanceof Refusal && innerList(content) ? notAList(content, from, context) : error
+      }))
+
+  const firsts = new Map<string, number>()
+  const repeats: string[] = []
+  for (const [place, text] of keys.entries()) {
+    const first = firsts.get(text)
+    if (first === undefined) firsts.set(text, place)
+    else if (!isSame(items[first], items[place]))
+      repeats.push(`Item ${place + 1} has the key "${excerpt(text)}" of item ${first + 1}, so it is left out.`)
+  }
+  if (repeats[0]) {
+    const more = repeats.length > 1 ? ` So it is with ${counted(repeats.length - 1, 'other')}.` : ''
+    context.note('repeats', 'warning', `${repeats[0]}${more} If they are different things, change "key".`)
+  }
+
+  const { places, held, passedOver } = await context.state.claim([...firsts.keys()], first_run === 'none')
+  const told = [
+    passedOver === undefined
+      ? `${places.length.toLocaleString('en')} of ${counted(firsts.size, 'item')} ${places.length === 1 ? 'is' : 'are'} new.`
+      : `This is its first run, so it passes over ${counted(passedOver, 'item')}.`,
+    ...Object.entries(held).map(
+      ([run, count]) => `Run ${run}, which has not ended, has ${count.toLocaleString('en')}.`,
+    ),
+  ]
+  context.note('claimed', 'notice', told.join(' '))
+
+  const distinct = [...firsts.values()]
+  const fresh = places.map((place) => items[distinct[place] ?? -1] ?? null)
+  return toValue(Array.isArray(content) || fresh.length === 0 ? fresh : content)
+}

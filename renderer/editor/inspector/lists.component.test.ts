@@ -1,0 +1,42 @@
+import { expect, test } from '../../testing/app.ts'
+
+const line = (...nodes) => ({
+  nodes: nodes.map((node, index) => ({ ...node, position: { x: index * 280, y: 0 } })),
+  edges: nodes.slice(1).map(({ id }, index) => ({ from: nodes[index].id, to: id })),
+})
+const ROWS = { id: 'rows', type: 'read_file', path: 'rows.csv' }
+
+test('before any run, a file’s columns are completed, and one that needs a type gets it by a button', async ({
+  app,
+}) => {
+  app.write('rows.csv', 'sku,total\na,"1,200.50"\nb,950.00\n')
+  app.workflow('f', line(ROWS, { id: 'top', type: 'list' }))
+  const page = await app.open('f')
+  await app.card('top').click()
+  await app.field('Sort by').fill('item.total')
+  await app.button('Read “total” as a number').click()
+  await expect(app.inspector).not.toContainText('The column "total" is text')
+  await app.field('Keep if').fill('item.')
+  await expect(page.getByRole('option', { name: /sku/ })).toBeVisible()
+  await app.field('Keep if').fill('item.total > 1')
+  await app.pressRun()
+  await expect(app.runStatus).toHaveText('Done')
+  expect((await app.json('runs'))[0].data.map(({ total }) => total)).toEqual([950, 1200.5])
+})
+
+test('the inspector shows what a workflow keeps, and forgets it', async ({ app }) => {
+  app.write('rows.csv', 'sku\na\nb\n')
+  app.workflow(
+    'f',
+    line(ROWS, { id: 'new', type: 'only_new' }, { id: 'keep', type: 'remember', name: 'last', value: 'b' }),
+  )
+  await app.open('f')
+  await app.json('run', 'f')
+  const kept = app.inspector.getByRole('region', { name: 'Kept between runs' })
+  await expect(kept).toContainText('2 items dealt with')
+  await kept.getByRole('button', { name: 'Forget new' }).click()
+  await app.dialog.getByRole('button', { name: 'Forget' }).click()
+  await expect(kept).not.toContainText('dealt with')
+  await expect(kept).toContainText('state.last')
+  expect(await app.json('run', 'f')).not.toHaveProperty('quiet')
+})

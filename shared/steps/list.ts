@@ -1,0 +1,70 @@
+import { z } from 'zod'
+import { hasTemplate } from '../expr/template.ts'
+import { type Setting, templatedValue, toggle } from '../schema/setting.ts'
+import { itemOf, listOf } from '../schema/shape.ts'
+import { askToType, untypedIn } from '../schema/untyped.ts'
+import { defineStep, SELF_CONTAINED } from './definition.ts'
+import { from, perItem } from './own-list.ts'
+
+export function isLimit(value: unknown): value is number {
+  return Number.isInteger(value) && Number(value) >= 0
+}
+
+const limit: Setting<number | string> = {
+  label: 'At most',
+  placeholder: 'All',
+  control: 'value',
+  evaluation: 'typed',
+  schema: z.custom<number | string>(
+    (value) => isLimit(value) || (typeof value === 'string' && hasTemplate(value)),
+    'needs a whole number, 0 or more.',
+  ),
+}
+
+export const list = defineStep({
+  label: 'Shape a list',
+  description: 'Filters a list, drops repeats, sorts it, cuts it short and reshapes its items, in that order.',
+  composerHint: 'Data: the list. Text that is a plain number, as in a CSV, sorts and compares as one.',
+  keywords: 'filter where sort order unique distinct duplicates limit top first select map columns rows',
+  group: 'Files and data',
+  icon: 'ListFilter',
+  idPrefix: 'list',
+  settings: {
+    from,
+    where: perItem({ label: 'Keep if', placeholder: 'item.total > 100' }),
+    unique_by: perItem({ label: 'One for each', help: 'The first with each value stays.', placeholder: 'item.id' }),
+    sort_by: perItem({ label: 'Sort by', placeholder: 'item.total' }),
+    descending: { ...toggle({ label: 'Largest first' }), shownIf: ({ sort_by }) => sort_by !== undefined },
+    limit,
+    select: {
+      ...templatedValue({ label: 'Make each item into', placeholder: '{"name": "{{ item.name }}"}' }),
+      perItem: true,
+    },
+  },
+  summary({ from: source, where, unique_by, sort_by, descending, limit: most, select }) {
+    const parts = [
+      where,
+      unique_by && `one for each ${unique_by}`,
+      sort_by && `by ${sort_by}${descending ? ' ↓' : ''}`,
+      most !== undefined && `first ${most}`,
+      select !== undefined && 'reshaped',
+    ]
+    return parts.filter(Boolean).join(', ') || source
+  },
+  input: 'reads',
+  ignoresInput: (settings) => settings.from !== undefined,
+  output: 'new',
+  ...SELF_CONTAINED,
+  inferShape: ({ select }, context) =>
+    listOf(select === undefined ? itemOf(context.list) : context.forEachItem(select)),
+  check({ sort_by, descending, limit: most }, { shapes, followsClaim, complain, warn }) {
+    if (descending && sort_by === undefined) complain(['descending'], 'Fill in "sort_by" too, to say what is largest.')
+    const column = sort_by === undefined ? undefined : untypedIn(shapes.forEachItem(`{{ ${sort_by} }}`))
+    if (column?.odd) {
+      const { message, cause } = askToType(column, `"${column.odd}" in it does not sort as a number`)
+      warn(['sort_by'], message, cause)
+    }
+    if (most !== undefined && followsClaim)
+      warn(['limit'], 'The new items that this cuts off count as dealt with all the same, and will not come again.')
+  },
+})

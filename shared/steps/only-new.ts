@@ -1,0 +1,39 @@
+import { choice } from '../schema/setting.ts'
+import { defineStep, none } from './definition.ts'
+import { from, perItem } from './own-list.ts'
+
+export const onlyNew = defineStep({
+  label: 'Only what is new',
+  description: 'Passes on the items that no earlier run has dealt with. With none, the run ends here, quietly.',
+  composerHint:
+    'Data: the new items, or a single record if it got one. Use it, and never SQL or a file, so that no item is handled twice. With nothing new it takes no links, so it needs no condition.',
+  keywords: 'dedupe deduplicate once seen unseen already feed poll changed duplicates',
+  group: 'Files and data',
+  icon: 'BadgePlus',
+  idPrefix: 'new',
+  settings: {
+    from,
+    key: perItem({
+      label: 'Known by',
+      help: 'What makes an item the same as one before, such as item.id.',
+      placeholder: 'The whole item',
+    }),
+    first_run: choice({ label: 'On the first run' }, [
+      { value: 'all', label: 'Pass on all' },
+      { value: 'none', label: 'Pass on none', help: 'What is there at first counts as dealt with.' },
+    ]),
+  },
+  summary: ({ key }) => (key === undefined ? 'By the whole item' : `By ${key}`),
+  input: 'reads',
+  output: 'new',
+  touches: 'world',
+  effects: none,
+  changes: none,
+  sourceFiles: none,
+  claimsItems: true,
+  inferShape: (_, { list }) => list,
+  check(_, { node, complain }) {
+    if (node.step.for_each !== undefined)
+      complain(['for_each'], 'It goes through a list by itself. Write that list in "from", and remove "for_each".')
+  },
+})
