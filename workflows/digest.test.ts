@@ -39,7 +39,7 @@ test('every page is summed up, a note gives a new draft, and the next run asks o
   expect(await space.answer(second.tasks[0], 'approve')).toMatchObject({ status: 'done', output: 'Draft 2' })
   expect(sent()).toEqual(['/post {"text":"Draft 2"}'])
 
-  expect(await run()).toMatchObject({ status: 'done', output: 'Nothing is new.' })
+  expect(await run()).toMatchObject({ status: 'done', quiet: true })
   expect(sent()).toEqual([`/items?since=${first.started}`])
   expect(model.requests).toHaveLength(2)
 })
@@ -48,9 +48,19 @@ test('a digest that is sent back three times is not posted, and its items come a
   const { space, model, sent, run } = await digest()
   let receipt = await run()
   for (const note of ['Shorter', 'Longer', 'No']) receipt = await space.answer(receipt.tasks[0], 'revise', { note })
-  expect([receipt.status, model.requests.length, sent()]).toEqual(['rejected', 3, PAGES])
-  await run()
-  expect(sent()).toEqual(PAGES)
+  expect([receipt.status, model.requests.length, sent()]).toEqual(['failed', 3, PAGES])
+  expect([(await run()).status, sent()]).toEqual(['waiting', PAGES])
+})
+
+test('a second run does not get the items of one that waits, and they come again if that is stopped', async () => {
+  const { space, model, sent, run } = await digest()
+  const waiting = await run()
+  expect(await run()).toMatchObject({ status: 'done', quiet: true })
+  space.service.runs.stop(waiting.run)
+  await space.rest(waiting.run)
+  await space.answer((await run()).tasks[0], 'approve')
+  expect(sent()).toEqual([...PAGES, ...PAGES, ...PAGES, '/post {"text":"Draft 2"}'])
+  for (const { title } of ITEMS) expect(model.requests[1].prompt).toContain(title)
 })
 
 test('past the deadline nothing is posted', async () => {

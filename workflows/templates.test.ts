@@ -1,3 +1,4 @@
+import fs from 'node:fs'
 import { expect, test } from 'vitest'
 import { TEMPLATES, type Template } from '#shared/studio.ts'
 import { listWorkflows } from '../electron/service/workflows/workflows.ts'
@@ -49,6 +50,17 @@ test('an invoice with no total is put to a person, and one that is rejected is l
   expect(tasks).toMatchObject([{ title: 'Enter an invoice with no total from samples/invoices/paper.pdf?' }])
   expect(await space.answer(tasks[0], 'reject')).toMatchObject({ status: 'rejected' })
   expect(space.read('ledger.csv')).toBeUndefined()
+})
+
+test('an invoice is entered once, however often its file is copied', async () => {
+  const space = await made('invoices')
+  const model = await space.model(() => '{"supplier": "Mill", "number": "P-1", "date": null, "total": 5}')
+  space.settings({ mode: 'bypass' })
+  const inputs = ['a.pdf', 'b.pdf', 'c.pdf']
+  for (const name of inputs) space.write(name, fs.readFileSync(`${space.folder}/samples/invoices/paper.pdf`))
+  await Promise.all(inputs.slice(1).map((input) => space.run('mine', { input })))
+  expect(await space.run('mine', { input: 'a.pdf' })).toMatchObject({ quiet: true })
+  expect([space.read('ledger.csv'), model.requests.length]).toEqual(['supplier,number,date,total\nMill,P-1,,5\n', 1])
 })
 
 test('a template overwrites no file, and makes no second agent of one name', async () => {

@@ -19,8 +19,7 @@ nodes:
     retry: {attempts: 3}
     position: {x: 280, y: 0}
   - {id: sample, type: read_file, title: Read the samples, path: samples/digest-items.json, position: {x: 280, y: 128}}
-  - {id: items, type: exclusive, title: Anything new?, position: {x: 560, y: 76}}
-  - {id: quiet, type: stop, title: Nothing new, message: Nothing is new., position: {x: 920, y: 64}}
+  - {id: items, type: only_new, title: Only what is new, key: item.id, position: {x: 560, y: 64}}
   - id: summarize
     type: summarize
     title: Write the digest
@@ -59,7 +58,7 @@ nodes:
   - id: drop
     type: stop
     title: Give up
-    status: rejected
+    status: failed
     message: It was sent back three times. Its items will be in the next digest.
     position: {x: 920, y: 408}
 edges:
@@ -67,8 +66,7 @@ edges:
   - {from: source, to: sample, default: true, label: Samples}
   - {from: fetch, to: items}
   - {from: sample, to: items}
-  - {from: items, to: quiet, when: 'output.text == "[]"', label: "No"}
-  - {from: items, to: summarize, default: true, label: "Yes"}
+  - {from: items, to: summarize}
   - {from: summarize, to: review}
   - {from: review, to: summarize, loop: 2, when: 'output.data.action == "revise"', label: Sent back}
   - {from: review, to: post, when: 'output.data.action == "approve"', label: Approved}
@@ -79,5 +77,6 @@ notes:
       To make it yours:
       1. Under Schedule, fill in your two addresses and switch it on.
       2. In “Fetch what is new”, set Query and Pages as your API wants them.
+      3. In “Only what is new”, say what an item is known by.
     position: {x: 0, y: 280}
-    size: {width: 224, height: 180}
+    size: {width: 224, height: 236}

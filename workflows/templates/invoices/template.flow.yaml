@@ -1,6 +1,7 @@
-description: Enters each PDF invoice in ledger.csv, and asks first if it is over 500
+description: Enters each PDF invoice in ledger.csv once, and asks first if it is over 500
 nodes:
   - {id: read, type: read_file, title: Read the invoice, path: "{{ input }}", position: {x: 0, y: 0}}
+  - {id: new, type: only_new, title: Skip copies, position: {x: 280, y: 0}}
   - id: details
     type: extract
     title: Get the details
@@ -9,7 +10,7 @@ nodes:
       - {name: number, description: The invoice's own number}
       - {name: date, type: date}
       - {name: total, type: number, description: "What is to be paid, tax included"}
-    position: {x: 280, y: 0}
+    position: {x: 560, y: 0}
   - id: ask
     type: human_task
     title: Approve it
@@ -17,22 +18,23 @@ nodes:
       Enter {{ incoming.data.total == null ? "an invoice with no total" : incoming.data.total }}
       from {{ incoming.data.supplier == null ? input : incoming.data.supplier }}?
     input: "{{ steps.read.text }}"
-    position: {x: 600, y: 140}
+    position: {x: 880, y: 140}
   - id: enter
     type: save_file
     title: Add to the ledger
     path: ledger.csv
     append: true
     input: "{{ steps.details.data }}"
-    position: {x: 940, y: 0}
-  - {id: refuse, type: stop, title: Leave it out, status: rejected, message: "{{ input }} was not approved.", position: {x: 940, y: 140}}
+    position: {x: 1220, y: 0}
+  - {id: refuse, type: stop, title: Leave it out, status: rejected, message: "{{ input }} was not approved.", position: {x: 1220, y: 140}}
 edges:
-  - {from: read, to: details}
+  - {from: read, to: new}
+  - {from: new, to: details}
   - {from: details, to: ask, label: Over 500, when: output.data.total == null || output.data.total > 500}
   - {from: details, to: enter, default: true}
   - {from: ask, to: enter, when: output.data.action == "approve"}
   - {from: ask, to: refuse, default: true}
 notes:
-  - text: Switch the worker on in this workflow's settings, then copy the PDFs of samples/invoices into inbox. The corrupt one fails its own run and no other. To try one by hand, Run with samples/invoices/paper.pdf as the input.
+  - text: Switch the worker on in this workflow's settings, then copy the PDFs of samples/invoices into inbox. The corrupt one fails its own run and no other, and a copy of an invoice is passed over. To try one by hand, Run with samples/invoices/paper.pdf as the input.
     position: {x: 0, y: -160}
     size: {width: 504, height: 112}

@@ -24,8 +24,12 @@ steps:
       headers: {}
       body: []
   sample: { type: read_file }
-  items: { type: exclusive }
-  quiet: { type: stop }
+  items:
+    type: only_new
+    request:
+      key: item.id
+      input: "[]"
+    data: []
   summarize: { type: summarize }
   review: { type: human_task }
   post: { type: api_call }
@@ -35,5 +39,4 @@ expect:
   status: done
   branches:
     - source -> fetch
-    - items -> quiet
-  output: Nothing is new.
+  output: ""

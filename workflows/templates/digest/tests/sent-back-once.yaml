@@ -37,8 +37,27 @@ steps:
           team: Shop
           title: Gift cards go on sale on Monday
   sample: { type: read_file }
-  items: { type: exclusive }
-  quiet: { type: stop }
+  items:
+    type: only_new
+    request:
+      key: item.id
+      input: '[{"id":101,"team":"Shipping","title":"Parcels go out in two days again, down from five"},{"id":102,"team":"Payments","title":"Card payments failed for 40 minutes on Tuesday, and 12 orders were lost"},{"id":103,"team":"Support","title":"Refund requests fell by a third after the new size guide"},{"id":104,"team":"Stock","title":"Large tins will run out in nine days"},{"id":105,"team":"Shop","title":"Gift cards go on sale on Monday"}]'
+    data:
+      - id: 101
+        team: Shipping
+        title: Parcels go out in two days again, down from five
+      - id: 102
+        team: Payments
+        title: Card payments failed for 40 minutes on Tuesday, and 12 orders were lost
+      - id: 103
+        team: Support
+        title: Refund requests fell by a third after the new size guide
+      - id: 104
+        team: Stock
+        title: Large tins will run out in nine days
+      - id: 105
+        team: Shop
+        title: Gift cards go on sale on Monday
   summarize:
     type: summarize
     calls:
@@ -118,7 +137,6 @@ expect:
   status: done
   branches:
     - source -> fetch
-    - items -> summarize
     - review -> summarize@1
     - review@1 -> post
   output: |-

@@ -13,6 +13,23 @@ steps:
       4 oak shelves: 960.00
       Fitting: 280.00
       Total: 1240.00 EUR
+  new:
+    type: only_new
+    request:
+      input: |-
+        Example Shopfitters
+        Invoice S-318
+        Date: 2026-03-05
+        4 oak shelves: 960.00
+        Fitting: 280.00
+        Total: 1240.00 EUR
+    output: |-
+      Example Shopfitters
+      Invoice S-318
+      Date: 2026-03-05
+      4 oak shelves: 960.00
+      Fitting: 280.00
+      Total: 1240.00 EUR
   details:
     type: extract
     calls:

@@ -7,6 +7,7 @@ steps:
     request:
       path: samples/invoices/corrupt.pdf
     error: "samples/invoices/corrupt.pdf is damaged, or is not a PDF: Invalid PDF structure."
+  new: { type: only_new }
   details: { type: extract }
   ask: { type: human_task }
   enter: { type: save_file }

@@ -13,6 +13,23 @@ steps:
       20 reams of A4: 90.00
       500 envelopes: 38.40
       Total: 128.40 EUR
+  new:
+    type: only_new
+    request:
+      input: |-
+        Example Paper Mill
+        Invoice P-1041
+        Date: 2026-03-02
+        20 reams of A4: 90.00
+        500 envelopes: 38.40
+        Total: 128.40 EUR
+    output: |-
+      Example Paper Mill
+      Invoice P-1041
+      Date: 2026-03-02
+      20 reams of A4: 90.00
+      500 envelopes: 38.40
+      Total: 128.40 EUR
   details:
     type: extract
     calls:
