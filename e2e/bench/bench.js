@@ -9,6 +9,7 @@ import { code } from './code.js'
 import { connectors } from './connectors.js'
 import { debugging } from './debugging.js'
 import { groups, scale, speed, startup, stop } from './engine.js'
+import { files } from './files.js'
 import { history } from './history.js'
 import { imports } from './imports.js'
 import { lists } from './lists.js'
@@ -31,6 +32,7 @@ const SECTIONS = {
   history,
   connectors,
   appends,
+  files,
   lists,
   code,
   models,

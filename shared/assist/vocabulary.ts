@@ -10,6 +10,7 @@ export const NAMES: Record<string, string> = {
   inputs: 'The run’s named inputs',
   run: 'The run’s id and times',
   state: 'What Remember has kept',
+  trigger: 'The watched file that started the run',
   round: 'How often the loop went back',
 }
 

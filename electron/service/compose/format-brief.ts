@@ -73,7 +73,8 @@ function stepTypes(): string {
 
 export const EXPRESSIONS = `# Expressions
 They are CEL. A template is "{{ expression }}", always inside quotes. A typed template that stands alone keeps its type.
-Names: input (the run's text), inputs.<name>, steps.<id>.text and steps.<id>.data (only of a step that leads to this one; test one that may be skipped with "id" in steps), incoming.text and incoming.data (this step's input), output.text and output.data (only in a link's "when"), item and index (only with for_each, or in a group that has it), state.<name> (what remember kept), round, run.id, run.date, run.started, run.last_success.
+Names: input (the run's text), inputs.<name>, steps.<id>.text and steps.<id>.data (only of a step that leads to this one; test one that may be skipped with "id" in steps), incoming.text and incoming.data (this step's input), output.text and output.data (only in a link's "when"), item and index (only with for_each, or in a group that has it), state.<name> (what remember kept), round, run.id, run.date, run.started, run.last_success, trigger.file (the file that a watching worker found).
+A picture or a download is a file, {name, type, size}. Pass it whole, as {{ inputs.scan }} or {{ incoming.data }}, to a model step’s input, save_file, an attachment or a field of api_call’s form.
 Functions: size(x), has(x.y), string(x), double(x), list.filter(o, …), map, exists, all, join, text.contains, split, trim, replace, matches.`
 
 export const FORMS = `# Forms
@@ -88,7 +89,7 @@ export function formatBrief(): string {
     `# The workflow file
 YAML with "nodes", the list of steps, "edges", the list of links, and these keys, all optional:
 ${settingLines(WORKFLOW_KEYS, ['nodes', 'edges', 'notes', 'mode']).join('\n')}
-A field's type is string, number, boolean, date, list, or quoted TypeScript such as "{title: string}[]". A duration has a unit: 90s, 2h, 3d.`,
+A field's type is string, number, boolean, date, file, list, or quoted TypeScript such as "{title: string}[]". A duration has a unit: 90s, 2h, 3d.`,
     `# Steps
 A step takes {text, data} and gives {text, data}. With no link into it, it gets the run's input; with one, the result of the step before; with several, their texts under headings. A model step sees its input without a template, and has the tools ${USUAL_TOOLS.join(', ')} unless it or its agent lists others.
 Each step has "type", that type's settings beside it, and these:
