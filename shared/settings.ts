@@ -47,6 +47,7 @@ export const userSettings = group({
   agent: text.optional(),
   model: model.optional(),
   helper_model: model.optional(),
+  embedding_model: model.optional(),
   providers: named(provider).default({}),
   email: named(mailAccount).default({}),
   mode: mode.default('auto'),

@@ -24,6 +24,7 @@ import { readFile } from './read-file.ts'
 import { remember } from './remember.ts'
 import { saveFile } from './save-file.ts'
 import { script } from './script.ts'
+import { search } from './search.ts'
 import { set } from './set.ts'
 import { stop } from './stop.ts'
 import { timer } from './timer.ts'
@@ -49,6 +50,7 @@ const executors: { [T in Executed]: Executor<T> } = {
   parse,
   save_file: saveFile,
   list_files: listFiles,
+  search,
   list,
   merge,
   only_new: onlyNew,

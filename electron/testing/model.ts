@@ -32,13 +32,22 @@ export interface ScriptedModel {
   requests: ModelRequest[]
   /** May be replaced at any time. */
   script: Script
+  /** The texts of each call for embeddings. */
+  embedded: string[][]
+  /** Gives their vectors, or fails. Each text counts as one token. */
+  embed(texts: string[]): number[][] | { status: number } | Promise<never>
   close(): void
 }
 
 /** A reply that never comes. */
 export const NEVER: Promise<never> = new Promise(() => undefined)
 
-type Body = { model: string; messages: { role: string; content: string }[]; tools?: { function: { name: string } }[] }
+type Body = {
+  model: string
+  input?: string[]
+  messages: { role: string; content: string }[]
+  tools?: { function: { name: string } }[]
+}
 
 function send(response: http.ServerResponse, given: ModelReply): void {
   const reply = typeof given === 'string' ? { text: given } : given
@@ -72,6 +81,14 @@ export async function startModel(script: Script): Promise<ScriptedModel> {
     // A caller may be killed half-way through its request.
     const body = (await json(incoming).catch(() => undefined)) as Body | undefined
     if (!body) return
+    if (body.input) {
+      model.embedded.push(body.input)
+      const vectors = await model.embed(body.input)
+      if ('status' in vectors) return send(response, vectors)
+      const data = vectors.map((embedding, index) => ({ index, embedding }))
+      response.writeHead(200, { 'content-type': 'application/json' })
+      return void response.end(JSON.stringify({ data, usage: { prompt_tokens: body.input.length } }))
+    }
     const said = (role: string): string => body.messages.findLast((message) => message.role === role)?.content ?? ''
     // A message with a file is a list of parts, and its text comes first.
     const asked = said('user') as string | { text: string }[]
@@ -95,6 +112,8 @@ export async function startModel(script: Script): Promise<ScriptedModel> {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
     requests: [],
     script,
+    embedded: [],
+    embed: (texts) => texts.map(() => [1]),
     close: () => server.close().closeAllConnections(),
   }
   return model

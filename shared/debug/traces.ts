@@ -3,7 +3,7 @@ import { calledBy } from '../flow/graph/outline.ts'
 import { replay } from '../run/advance.ts'
 import type { EventOf, RunEvent } from '../run/events.ts'
 import type { Exchange, ModelExchange, ScriptRun } from '../run/exchanges.ts'
-import type { CallRecord, ToolCall } from '../run/model-calls.ts'
+import { type CallRecord, EMBEDDING_CALL, type ToolCall } from '../run/model-calls.ts'
 import { earlierRounds } from '../run/receipt.ts'
 import type { Frame, Run, StepRun } from '../run/state.ts'
 import { changesOf } from '../steps/traits.ts'
@@ -78,8 +78,9 @@ function noteRecord(trace: Tracing, { name: inTry, value, model }: EventOf<'reco
   const name = inTry.slice(inTry.indexOf(':') + 1)
   const place = /^tool:\d+:(\d+)$/.exec(name)?.[1]
   if (model) {
-    // The reviewer gives permission, which is no part of what a step does.
-    if (!name.startsWith('review:')) noteModelCall(trace, name, model, value as CallRecord)
+    // The reviewer gives permission, and embedding fills a cache. Neither is part of what a step does.
+    const isEmbedding = name.split('/').at(-1)?.startsWith(`${EMBEDDING_CALL}:`)
+    if (!name.startsWith('review:') && !isEmbedding) noteModelCall(trace, name, model, value as CallRecord)
   } else if (place !== undefined && isObject(value)) {
     const tool = trace.toolCalls[Number(place)]?.name ?? ''
     trace.exchanges.push({

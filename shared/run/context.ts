@@ -153,6 +153,8 @@ export interface StepContext {
   /** Shows text as it is written, and a model's reasoning apart from it. It is not kept. */
   stream(text: string, isReasoning?: boolean): void
   clearStream(): void
+  /** Shows how far long work has got, in place of what it said last. It is not kept, and an empty text ends it. */
+  showProgress(text: string): void
   /** Puts a line in the run's events, once. */
   note(name: string, kind: Note['kind'], message: string): void
   /**

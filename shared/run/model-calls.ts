@@ -65,6 +65,14 @@ export function reasoningKey(path: string): string {
   return `${path} reasoning`
 }
 
+/** The key of how far a step has got with long work. */
+export function progressKey(path: string): string {
+  return `${path} progress`
+}
+
+/** Begins the name of a call to an embedding model. */
+export const EMBEDDING_CALL = 'embedding'
+
 export interface ShownCall {
   model: string
   label: string

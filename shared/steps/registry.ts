@@ -25,6 +25,7 @@ import { refine } from './refine.ts'
 import { remember } from './remember.ts'
 import { saveFile } from './save-file.ts'
 import { script } from './script.ts'
+import { search } from './search.ts'
 import { set } from './set.ts'
 import { stop } from './stop.ts'
 import { summarize } from './summarize.ts'
@@ -50,6 +51,7 @@ const definitions = {
   parse,
   save_file: saveFile,
   list_files: listFiles,
+  search,
   list,
   merge,
   only_new: onlyNew,

@@ -8,6 +8,8 @@ export const azure = defineProvider({
     const { createAzure } = await import('@ai-sdk/azure')
     return createAzure({ apiKey, baseURL, fetch })(model)
   },
+  connectEmbedding: async ({ model, apiKey, baseURL, fetch }) =>
+    (await import('@ai-sdk/azure')).createAzure({ apiKey, baseURL, fetch }).embeddingModel(model),
   // A turn may go on days later, so it cannot lean on what the provider has kept.
   callOptions: { azure: { store: false } },
   takesPdfs: true,

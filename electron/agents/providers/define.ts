@@ -1,10 +1,11 @@
 import type { PriceOptions } from '@pydantic/genai-prices'
-import type { LanguageModel } from 'ai'
+import type { EmbeddingModel, LanguageModel } from 'ai'
 import type { z } from 'zod'
 import type { SuggestedModel } from '#shared/api.ts'
 import type { JsonObject } from '#shared/value.ts'
 
 export type Client = Extract<LanguageModel, { specificationVersion: 'v4' }>
+export type EmbeddingClient = Extract<EmbeddingModel, { specificationVersion: 'v4' }>
 export type CallOptions = Parameters<Client['doStream']>[0]
 export type StreamPart = Awaited<ReturnType<Client['doStream']>>['stream'] extends ReadableStream<infer T> ? T : never
 
@@ -49,6 +50,8 @@ export interface Provider {
   apiAt?(address: string): string
   /** Imports the provider's package here, so that it is loaded on first use. */
   connect(connection: Connection): Promise<Client>
+  /** As `connect`, where the provider has embedding models. */
+  connectEmbedding?(connection: Connection): Promise<EmbeddingClient>
   /** The AI SDK's `providerOptions`, sent with every call. */
   callOptions?: Record<string, JsonObject>
   /** Without this a PDF goes as its text. With it that happens only once the server has turned the PDF down. */

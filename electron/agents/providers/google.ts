@@ -6,6 +6,8 @@ export const google = defineProvider({
     const { createGoogle } = await import('@ai-sdk/google')
     return createGoogle({ apiKey, baseURL, fetch })(model)
   },
+  connectEmbedding: async ({ model, apiKey, baseURL, fetch }) =>
+    (await import('@ai-sdk/google')).createGoogle({ apiKey, baseURL, fetch }).embeddingModel(model),
   takesPdfs: true,
   modelList: { path: '/models?pageSize=1000', headers: (key) => ({ 'x-goog-api-key': key }) },
   pricedAs: () => ({ providerId: 'google' }),

@@ -7,6 +7,8 @@ export const mistral = defineProvider({
     const { createMistral } = await import('@ai-sdk/mistral')
     return createMistral({ apiKey, baseURL, fetch })(model)
   },
+  connectEmbedding: async ({ model, apiKey, baseURL, fetch }) =>
+    (await import('@ai-sdk/mistral')).createMistral({ apiKey, baseURL, fetch }).embeddingModel(model),
   takesPdfs: true,
   modelList: OPENAI_MODEL_LIST,
   pricedAs: () => ({ providerId: 'mistral' }),

@@ -1,3 +1,4 @@
+import { compatibleEmbedding } from './compatible-embedding.ts'
 import { defineProvider } from './define.ts'
 import { OPENAI_MODEL_LIST } from './model-lists.ts'
 import { ollamaLibrary } from './ollama-library.ts'
@@ -9,6 +10,7 @@ export const ollama = defineProvider({
   address: 'http://127.0.0.1:11434',
   apiAt: ollamaAt,
   connect: async (connection) => (await import('./ollama-client.ts')).ollamaClient(connection),
+  connectEmbedding: (connection) => compatibleEmbedding({ ...connection, baseURL: `${connection.baseURL}/v1` }),
   modelList: { path: '/api/tags', headers: OPENAI_MODEL_LIST.headers },
   library: ollamaLibrary,
   pricedAs: () => undefined,

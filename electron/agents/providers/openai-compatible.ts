@@ -1,3 +1,4 @@
+import { compatibleEmbedding } from './compatible-embedding.ts'
 import { defineProvider } from './define.ts'
 import { OPENAI_MODEL_LIST } from './model-lists.ts'
 import { ollamaAt } from './ollama.ts'
@@ -14,6 +15,7 @@ export const openaiCompatible = defineProvider({
     }
     return (await import('./compatible-client.ts')).compatibleClient(connection)
   },
+  connectEmbedding: compatibleEmbedding,
   takesPdfs: true,
   modelList: OPENAI_MODEL_LIST,
   // A model on this machine may share its name with a hosted one, whose price is not its own.

@@ -7,6 +7,8 @@ export const openai = defineProvider({
     const { createOpenAI } = await import('@ai-sdk/openai')
     return createOpenAI({ apiKey, baseURL, fetch })(model)
   },
+  connectEmbedding: async ({ model, apiKey, baseURL, fetch }) =>
+    (await import('@ai-sdk/openai')).createOpenAI({ apiKey, baseURL, fetch }).embeddingModel(model),
   // A turn may go on days later, so it cannot lean on what the provider has kept.
   callOptions: { openai: { store: false } },
   takesPdfs: true,

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { addDollars } from '#shared/run/usage.ts'
+import { compatibleEmbedding } from './compatible-embedding.ts'
 import { defineProvider } from './define.ts'
 import { OPENAI_MODEL_LIST } from './model-lists.ts'
 
@@ -9,6 +10,7 @@ export const openrouter = defineProvider({
     const { createOpenRouter } = await import('@openrouter/ai-sdk-provider')
     return createOpenRouter({ apiKey, baseURL, fetch, compatibility: 'strict' }).chat(model)
   },
+  connectEmbedding: compatibleEmbedding,
   takesPdfs: true,
   modelList: OPENAI_MODEL_LIST,
   // The price depends on who served the call. With a key of the user's own behind it, `cost` is only OpenRouter's fee.

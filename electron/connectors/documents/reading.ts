@@ -46,7 +46,7 @@ function textOf(document: Document, declared: string | undefined): string {
 export async function withSource<T>(
   document: Document,
   work: (source: Source) => T | Promise<T>,
-  listeners: Partial<Pick<Source, 'note' | 'progress'>> = {},
+  listeners: Partial<Pick<Source, 'note' | 'progress' | 'keep'>> = {},
 ): Promise<T> {
   const { name } = document
   const ignore = (): void => undefined
@@ -56,7 +56,7 @@ export async function withSource<T>(
       content: document,
       bytes: () => bytesOf(document, name),
       text: (declared) => textOf(document, declared),
-      keep: (file) => leaveIn(document.unpackTo, file),
+      keep: listeners.keep ?? ((file) => leaveIn(document.unpackTo, file)),
       note: listeners.note ?? ignore,
       progress: listeners.progress ?? ignore,
     })
@@ -74,10 +74,15 @@ export async function withSource<T>(
   }
 }
 
-export async function readWith(reader: Reader, document: Document, progress?: () => void): Promise<Read> {
+export async function readWith(
+  reader: Reader,
+  document: Document,
+  progress?: () => void,
+  keep?: Source['keep'],
+): Promise<Read> {
   const notes: Note[] = []
   const note: Source['note'] = (kind, message) => void notes.push({ kind, message })
-  const reading = await withSource(document, reader, { note, progress })
+  const reading = await withSource(document, reader, { note, progress, keep })
   if (reading.text.length > LIMITS.outputBytes) throw new Refusal(TOO_LARGE)
   return { ...reading, ...(document.as === 'text' && { data: null }), ...(notes.length > 0 && { notes }) }
 }

@@ -1,6 +1,6 @@
 import { contentOf } from '#shared/content.ts'
 import { type FormatName, formatOf } from '#shared/file-formats.ts'
-import type { Document, Formatting, Read, Reader, Writer } from './define.ts'
+import type { Document, Formatting, Read, Reader, Source, Writer } from './define.ts'
 import { formatDocument } from './format.ts'
 import { formatFor, readWith } from './reading.ts'
 import { TEXT_READERS } from './text-readers.ts'
@@ -26,9 +26,10 @@ const WRITERS: Partial<Record<FormatName, () => Promise<Writer>>> = {
   word: async () => (await import('./packages/word-write.ts')).writeWord,
 }
 
-export async function read(document: Document, progress: () => void): Promise<Read> {
+/** `keep` is handed the files inside it, in place of the folder that they are left in. */
+export async function read(document: Document, progress: () => void, keep?: Source['keep']): Promise<Read> {
   const reader = READERS[formatFor(document)]
-  return readWith('load' in reader ? await reader.load() : reader, document, progress)
+  return readWith('load' in reader ? await reader.load() : reader, document, progress, keep)
 }
 
 export async function write(job: Formatting): Promise<string | Uint8Array> {

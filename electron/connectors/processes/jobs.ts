@@ -12,6 +12,11 @@ export const JOBS = {
   draw: async () => (await import('../documents/pictures/draw.ts')).draw,
   isLanguage: async () => (await import('../documents/pictures/engine.ts')).isLanguage,
   totals: async () => (await import('../documents/csv-read.ts')).totalsRowOf,
+  listDocuments: async () => (await import('../search/listing.ts')).listDocuments,
+  index: async () => (await import('../search/indexing.ts')).indexDocument,
+  unembedded: async () => (await import('../search/vectors.ts')).unembedded,
+  storeVectors: async () => (await import('../search/vectors.ts')).storeVectors,
+  find: async () => (await import('../search/finding.ts')).find,
 }
 
 export type JobName = keyof typeof JOBS

@@ -11,8 +11,8 @@ const LONGEST_NAP_MS = 8
 const lastTurns = new Map<string, Promise<unknown>>()
 
 /** SQLite's lock is the system's, so it is freed when its process dies. Files share sixteen, which are never removed. */
-function tryLock(file: string): Sqlite.Database | undefined {
-  const folder = path.join(homeFolder(), 'save-locks')
+function tryLock(file: string, locks: string): Sqlite.Database | undefined {
+  const folder = path.join(homeFolder(), locks)
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
   const lock = new Sqlite(path.join(folder, hash('sha1', file.toLowerCase()).charAt(0)), { timeout: 0 })
   try {
@@ -24,15 +24,20 @@ function tryLock(file: string): Sqlite.Database | undefined {
   }
 }
 
-/** Does the work while no other save to that file is under way, in any process. In this one, turns keep their order. */
+/**
+ * Does the work while no other save to that file is under way, in any process. In this one, turns keep their order.
+ * Work that saves should not wait for names other `locks`.
+ */
 export async function withFileLock<T>(
   file: string,
   isCalledOff: () => boolean,
   work: () => T | Promise<T>,
+  locks = 'save-locks',
 ): Promise<T> {
-  const turn = Promise.allSettled([lastTurns.get(file)]).then(async () => {
+  const key = `${locks} ${file}`
+  const turn = Promise.allSettled([lastTurns.get(key)]).then(async () => {
     for (; !isCalledOff(); await sleep(Math.random() * LONGEST_NAP_MS)) {
-      const lock = tryLock(file)
+      const lock = tryLock(file, locks)
       if (!lock) continue
       try {
         return await work()
@@ -42,6 +47,6 @@ export async function withFileLock<T>(
     }
     throw new Error('it was called off')
   })
-  lastTurns.set(file, turn)
-  return turn.finally(() => lastTurns.get(file) === turn && lastTurns.delete(file))
+  lastTurns.set(key, turn)
+  return turn.finally(() => lastTurns.get(key) === turn && lastTurns.delete(key))
 }

@@ -11,7 +11,7 @@ import { withFailedItems } from '#shared/run/failed-items.ts'
 import { failureOfCall } from '#shared/run/failures.ts'
 import { type FileNote, type FileView, fileView, type SaveLog, type SaveOutcome } from '#shared/run/files.ts'
 import type { Message } from '#shared/run/model-calls.ts'
-import { reasoningKey } from '#shared/run/model-calls.ts'
+import { progressKey, reasoningKey } from '#shared/run/model-calls.ts'
 import { inputOf, isRepeatable, limitsOf, sourcesOf, withAncestors } from '#shared/run/queries.ts'
 import { canGoOn } from '#shared/run/reopen.ts'
 import { type Source, type StepRun, workflowOf } from '#shared/run/state.ts'
@@ -307,6 +307,12 @@ export class JournalledContext implements StepContext {
 
   clearStream(): void {
     if (!this.#job.isCancelled) this.#job.host.clearStream(this.#stepRun.path)
+  }
+
+  showProgress(text: string): void {
+    const key = progressKey(this.#stepRun.path)
+    this.#job.host.clearStream(key)
+    if (text && !this.#job.isCancelled) this.#job.host.stream(key, text)
   }
 
   note(ownName: string, kind: Note['kind'], message: string): void {

@@ -1,4 +1,4 @@
-import { reasoningKey } from '#shared/run/model-calls.ts'
+import { progressKey, reasoningKey } from '#shared/run/model-calls.ts'
 
 const KEPT_CHARACTERS = 20_000
 const SHARE_EVERY_MS = 250
@@ -21,7 +21,8 @@ export class Streams {
   }
 
   end(path: string): void {
-    for (const key of [path, reasoningKey(path)]) if (this.#texts.delete(key)) this.#hasChanged = true
+    for (const key of [path, reasoningKey(path), progressKey(path)])
+      if (this.#texts.delete(key)) this.#hasChanged = true
   }
 
   current(): Record<string, string> {

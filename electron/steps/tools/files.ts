@@ -1,17 +1,16 @@
-import fs from 'node:fs/promises'
 import { z } from 'zod'
 import { formatOf } from '#shared/file-formats.ts'
-import type { StepContext } from '#shared/run/context.ts'
-import { clipped, counted } from '#shared/wording.ts'
-import { decode } from '../../workspace/files.ts'
-import { fileInWorkspace } from '../../workspace/paths.ts'
+import { USUAL_HITS } from '#shared/steps/search.ts'
+import { counted } from '#shared/wording.ts'
+import type { Hit, Line } from '../../connectors/search/finding.ts'
 import { listFiles } from '../list-files.ts'
-import { readBytes, readFile } from '../read-file.ts'
+import { readFile } from '../read-file.ts'
 import { saveFile } from '../save-file.ts'
+import { passagesText, unreadText } from '../search.ts'
 import { defineTool, offset, pageOf } from './define.ts'
 
-const MOST_MATCHES = 200
-const LARGEST_SEARCHED = 5 * 1024 * 1024
+const MOST_LINES = 200
+const SHORT_PASSAGE = 80
 
 const path = z.string().describe('From the top of the workspace.')
 const glob = z.string().default('**/*').describe('Such as notes/**/*.md.')
@@ -43,38 +42,29 @@ export const writeFileTool = defineTool(
   },
 )
 
-/** Undefined for a file that is not text, is too large, or may not be read. */
-async function searchableText(context: StepContext, name: string): Promise<string | undefined> {
-  try {
-    const { file, ...place } = fileInWorkspace(context.workspace, name)
-    await context.permit({ kind: 'read', ...place })
-    if ((await fs.stat(file)).size > LARGEST_SEARCHED) return undefined
-    return decode(await readBytes(file, name, context.signal))
-  } catch (error) {
-    if (!(error instanceof Error) || context.isVetoed || context.signal.aborted) throw error
-    return undefined
-  }
+function lineText({ target, page, heading, line, text }: Line): string {
+  const place = heading ? ` › ${heading}` : page === null ? `:${line}` : `, page ${page}`
+  return `${target}${place}: ${text}`
 }
 
 export const searchFilesTool = defineTool(
   'search_files',
-  'Finds the lines of the workspace’s files that hold a text, in any letter case.',
-  { query: z.string().min(1).describe('Plain text, not a pattern.'), path: glob },
+  'Searches the workspace’s files, also PDFs, Office documents and scans. Gives the lines that hold a text, in any letter case, and the passages that best answer it, each under the link to cite it with.',
+  { query: z.string().min(1).describe('A question, words or plain text. Not a pattern.'), path: glob },
   async (context, input) => {
-    const query = input.query.toLowerCase()
-    const matches: string[] = []
-    let passedOver = 0
-    for (const name of (await listFiles(context, { path: input.path })).data as string[]) {
-      const text = await searchableText(context, name)
-      if (text === undefined) passedOver += 1
-      for (const [index, line] of (text?.split('\n') ?? []).entries()) {
-        const at = line.toLowerCase().indexOf(query)
-        if (at < 0) continue
-        if (matches.length === MOST_MATCHES) return `${matches.join('\n')}\n(There are more. Narrow the search.)`
-        matches.push(`${name}:${index + 1}: ${clipped(line.slice(Math.max(0, at - 100)).trim(), 240).toWellFormed()}`)
-      }
-    }
-    const rest = passedOver > 0 ? `\n(${counted(passedOver, 'file')} could not be searched.)` : ''
-    return `${matches.join('\n') || 'No line matches.'}${rest}`
+    const { searchDocuments } = await import('../searching.ts')
+    const { lines, hits, unread } = await searchDocuments(context, {
+      ...input,
+      limit: USUAL_HITS,
+      mostLines: MOST_LINES + 1,
+    })
+    const shown = lines.slice(0, MOST_LINES)
+    const more = lines.length > MOST_LINES ? '\n(There are more. Narrow the search.)' : ''
+    // Such a passage would add little to its line.
+    const isShown = ({ target, text }: Hit): boolean =>
+      text.length <= SHORT_PASSAGE && shown.some((line) => line.target === target && text.includes(line.text))
+    const passages = passagesText(hits.filter((hit) => !isShown(hit)))
+    const found = [shown.map(lineText).join('\n') + more, passages && `The best passages:\n\n${passages}`]
+    return [found.some(Boolean) ? found : 'No line matches.', unreadText(unread)].flat().filter(Boolean).join('\n\n')
   },
 )
