@@ -71,9 +71,7 @@ export function addDebugCommands(program: Command, session: Session): void {
       if (dryRun) return json ? printJson(forecast) : print(forecastText(forecast))
       say(forecastText(forecast))
       if (warningsOf(forecast).length > 0 && !yes) await confirm()
-      const id = start()
-      await follow(service, id, options)
-      session.exitCode = report(service, id, { json })
+      session.exitCode = report(service, await follow(service, start(), options), { json })
     })
 
   async function save(run: string, name: string | undefined): Promise<void> {

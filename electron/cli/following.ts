@@ -1,8 +1,9 @@
 import { constants } from 'node:os'
 import { timestamp } from '#shared/moment.ts'
 import { hasEnded } from '#shared/run/events.ts'
-import type { LogEntry } from '#shared/run/log.ts'
+import type { LogEntry, RunLog } from '#shared/run/log.ts'
 import { nextWake, openTasks } from '#shared/run/queries.ts'
+import type { Run } from '#shared/run/state.ts'
 import { isQuiet } from '#shared/run/workflow-state.ts'
 import { excerpt } from '#shared/wording.ts'
 import type { Service } from '../service/service.ts'
@@ -24,7 +25,7 @@ function isWorthSaying({ step, type }: LogEntry): boolean {
 }
 
 /** Drives or watches a run until it has ended or is left waiting. `from` is how many entries of its log are old. */
-export async function follow(service: Service, id: string, { wait }: FollowOptions, from = 0): Promise<void> {
+export async function follow(service: Service, id: string, { wait }: FollowOptions, from = 0): Promise<Run> {
   const { runs, tasks } = service
   let isLeaving = false
   process.on('SIGINT', () => isLeaving || runs.stop(id))
@@ -35,19 +36,21 @@ export async function follow(service: Service, id: string, { wait }: FollowOptio
     })
   }
 
-  let [told, toldAt] = [from, Date.now()]
+  let [old, toldAt] = [from, Date.now()]
+  let reading: RunLog | undefined
   let mayAsk = process.stdin.isTTY && process.stderr.isTTY
   for (;;) {
     const status = runs.goOn(id)
     if (status !== 'running' || Date.now() - toldAt > PROGRESS_EVERY_MS) {
-      const { run, log } = runs.read(id)
+      reading = runs.skim(id, reading)
+      const { run, log } = reading
       const lines = log
-        .slice(told)
+        .slice(old)
         .filter(isWorthSaying)
         .map(({ step, message }) => `${step}: ${excerpt(message, 300)}`)
       if (lines.length > 0) say(lines.join('\n'))
-      ;[told, toldAt] = [log.length, Date.now()]
-      if (hasEnded(run.status)) return
+      ;[old, toldAt] = [Math.max(0, old - log.length), Date.now()]
+      if (hasEnded(run.status)) return run
 
       const task = mayAsk
         ? openTasks(run)
@@ -57,7 +60,7 @@ export async function follow(service: Service, id: string, { wait }: FollowOptio
       const nextTimer = nextWake(run, ({ task }) => !task) ?? Number.POSITIVE_INFINITY
       if (task) mayAsk = await askAtTerminal(service, task)
       else if (status === 'waiting' && run.status === 'waiting' && !wait && nextTimer > Date.now() + STAYS_FOR_MS)
-        return
+        return run
     }
     await runs.nextLook()
     // The database is closed by now, and the process ends as soon as its servers have.
@@ -66,8 +69,8 @@ export async function follow(service: Service, id: string, { wait }: FollowOptio
 }
 
 /** Prints where a run has got to, and gives the exit code. */
-export function report({ runs }: Service, id: string, { json }: FollowOptions): number {
-  const { run } = runs.read(id)
+export function report({ runs }: Service, run: Run, { json }: FollowOptions): number {
+  const id = run.start.run
   const { outcome } = run.root
   if (json) printJson(runs.receipt(id))
   else if (hasEnded(run.status)) {

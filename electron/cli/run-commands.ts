@@ -26,8 +26,8 @@ interface RunOptions extends FollowOptions, RuleOptions {
 
 export function addRunCommands(program: Command, session: Session): void {
   async function goOn(id: string, options: FollowOptions, from?: number): Promise<void> {
-    await follow(session.service, id, options, from)
-    session.exitCode = report(session.service, id, { json: session.wantsJson })
+    const run = await follow(session.service, id, options, from)
+    session.exitCode = report(session.service, run, { json: session.wantsJson })
   }
 
   withRuleOptions(program.command('run'), 'the run')

@@ -1,6 +1,6 @@
 import { present } from '../errors.ts'
 import type { GraphStep } from '../flow/graph/graph.ts'
-import type { LeftOut } from './events.ts'
+import type { LeftOut, RunEvent } from './events.ts'
 import { membersOf, statusOf } from './queries.ts'
 import type { Frame, Run, RunNode, StepRun } from './state.ts'
 
@@ -62,10 +62,11 @@ export function runsOf(frame: Frame, node: GraphStep): StepRun[] {
 }
 
 /**
- * Lets go of the members of an item that is done, which the scheduler never looks at again. It is for the run that is
- * being driven: one that is read keeps them.
+ * If the event has finished an item of a group, lets go of its members, which the scheduler never looks at again. It is
+ * for a run that is being driven or followed: one that is read keeps them.
  */
-export function forgetMembers({ nodes }: Run, item: RunNode | undefined): void {
+export function forgetMembers({ nodes }: Run, event: RunEvent): void {
+  const item = event.type === 'step.done' ? nodes.get(event.path) : undefined
   if (item?.kind !== 'step' || !item.node.members || item.index === undefined || item.frame.group) return
   const forget = (runNode: RunNode): void => {
     nodes.delete(runNode.path)

@@ -237,3 +237,30 @@ test('the window can fold a run whose list is too large to be sent to it', async
   const { events } = space.service.runs.follow((await space.run('f')).run, 0)
   expect(replay(events).status).toBe('done')
 })
+
+test('a result reads the members, and leaves out an item that was kept from one of them, or gives null', async () => {
+  const members = [set('n', '{{ item * 10 }}', { parent }), set('big', 'big', { parent })]
+  const resultOf = async (result: unknown, more: object[] = []) => {
+    const receipt = await run([each([1, 2], { result }), ...members, ...more], [link('n', 'big', { when: 'item > 1' })])
+    return receipt.error ?? receipt.data
+  }
+  expect(await resultOf({ item: '{{ item }}', n: '{{ steps.n.data }}' })).toEqual([
+    { item: 1, n: 10 },
+    { item: 2, n: 20 },
+  ])
+  expect(await resultOf('{{ steps.big.text }} {{ index }}')).toEqual(['big 1'])
+  expect(await resultOf('{{ item == 1 ? item : null }}')).toEqual([1])
+  // The item has come to an end by another way, so to drop it would lose it.
+  expect(await resultOf('{{ steps.big.text }}', [set('other', 1, { parent })])).toMatch(/Item 1: Its "result" failed/)
+})
+
+test('the command tells of a group’s failures only, and prints its results', async () => {
+  const space = new TestWorkspace({
+    f: { nodes: [each([{ n: 1 }, {}], { keep_going: true }), set('n', '{{ item.n }}', { parent })] },
+  })
+  const { code, stdout, stderr } = await space.command('run', 'f')
+  expect([code, stdout]).toEqual([0, expect.stringContaining('## 1\n\n1')])
+  expect(stderr.match(/^each\[\S+/gm)).toEqual(['each[1]/n:', 'each[1]:'])
+  const shown = await space.command('show', space.service.runs.heads(space.folder)[0].run)
+  expect(shown.stdout).toMatch(/each › n +1 done, 1 failed[\s\S]*Item 2: /)
+})

@@ -123,7 +123,7 @@ export class Driver implements JobHost {
       else this.#jobs.add(command)
     }
     this.#recordCutOffCalls()
-    if (event.type === 'step.done') forgetMembers(run, run.nodes.get(event.path))
+    forgetMembers(run, event)
     this.#jobs.wake()
   }
 

@@ -1,6 +1,7 @@
 import type { RunSummary, RunUpdate } from '#shared/api.ts'
 import { present, Refusal } from '#shared/errors.ts'
 import { hasEnded, type RunEvent, type RunStatus } from '#shared/run/events.ts'
+import { forgetMembers } from '#shared/run/groups.ts'
 import { type RunLog, readOn } from '#shared/run/log.ts'
 import { inputOf } from '#shared/run/queries.ts'
 import { listTask, type Receipt, type ReceiptHead, receiptOf, type TaskListing } from '#shared/run/receipt.ts'
@@ -161,6 +162,14 @@ export class Runs {
     const reading = present(readOn(known, this.#events(key, { from: known?.length ?? 0 })))
     // A failure that is not stored is no part of the journal, which may yet go on another way.
     this.#latest = this.#engine.unstoredFailure(key) ? undefined : { key, reading }
+    return reading
+  }
+
+  /** As `read`, for one who only follows a run: its log has just what is new, and finished items have no members. */
+  skim(id: string, before?: RunLog): RunLog {
+    const events = this.#events(this.row(id).key, { from: before?.length ?? 0 })
+    const reading = present(readOn(before && { ...before, log: [] }, events))
+    for (const event of events) forgetMembers(reading.run, event)
     return reading
   }
 

@@ -72,6 +72,7 @@ function checkRepetition(checking: Checking): void {
       ...checking,
       inItem: repeats && key !== 'for_each' && key !== 'skip_if',
       inOwnList: perItem,
+      inResult: node.members && key === 'result',
       warnOfSecret,
       warnOfShape,
     }
@@ -86,11 +87,11 @@ function checkRepetition(checking: Checking): void {
   })
 
   if (repeats && definition.gateway) complain(['for_each'], 'A gateway cannot have "for_each".')
-  else if (repeats && !itemsDiffer(node, expressions)) {
+  else if (repeats && !node.members && !itemsDiffer(node, expressions)) {
     const cure = usesInput(step) ? 'Try input: "{{ item }}".' : 'Put {{ item }} in one of its settings.'
     warn(['for_each'], `Every item will do the same, since nothing here reads item or index. ${cure}`)
   }
-  for (const key of ['concurrency', 'keep_going'] as const) {
+  for (const key of ['concurrency', 'rate', 'keep_going'] as const) {
     if (!repeats && step[key]) warn([key], `"${key}" does nothing without "for_each".`)
   }
 }

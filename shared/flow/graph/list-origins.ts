@@ -47,7 +47,6 @@ export function templateOrigins(value: Json): KeyPath[] {
 
 /** As far as can be told before a run, which decides it by what the links have brought. */
 export function mayListItsInput(node: GraphStep, list: string): boolean {
-  if (node.members) return true
   const [way, before] = [new Set([node]), new Set<unknown>()]
   for (const { incoming, loop } of way) {
     for (const link of [...incoming, ...(loop?.target === node ? loop.links : [])]) {

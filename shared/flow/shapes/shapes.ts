@@ -22,7 +22,7 @@ import { stepDefinitions } from '../../steps/registry.ts'
 import { isGroup } from '../../steps/traits.ts'
 import { type KeyPath, own } from '../../value.ts'
 import type { WorkspaceInfo } from '../check/workspace-info.ts'
-import { type Graph, type GraphLink, type GraphStep, leadsNowhere } from '../graph/graph.ts'
+import { type Graph, type GraphLink, type GraphStep, leadsNowhere, withGroups } from '../graph/graph.ts'
 import { type ShapeOfPath, shapeOfFilled, shapeOfSource } from './computed.ts'
 
 /** Where an expression stands, which decides what it may read. */
@@ -80,7 +80,7 @@ export function namesAt(place: Place): string[] {
     item: lists > 0,
     index: lists > 0,
     parent_item: lists > 1,
-    round: node?.loop || graph.faults.length > 0,
+    round: (node && withGroups(node).some(({ loop }) => loop)) || graph.faults.length > 0,
   }
   return Object.entries(names).flatMap(([name, isThere]) => (isThere ? name : []))
 }
@@ -102,7 +102,7 @@ function shapeOfName(place: Place, name: string): Shape {
   if (name === 'incoming') return valueWith(node ? inferred(incomingData(place, node)) : UNKNOWN)
   if (name === 'output') return valueWith(node ? dataSentBy(place, node) : UNKNOWN)
   if (name === 'steps') {
-    const readable = graph.steps.filter((other) => !node || graph.mayRead(node, other))
+    const readable = graph.steps.filter((other) => (node ? graph.mayRead(node, other) : !other.group))
     return recordOf(Object.fromEntries(readable.map((other) => [other.step.id, valueOfStep(place, other)])))
   }
   return own({ input: STRING, run: RUN, trigger: TRIGGER, index: NUMBER, round: NUMBER }, name) ?? UNKNOWN
@@ -130,19 +130,11 @@ function valueOfStep(place: Place, node: GraphStep | undefined): Shape {
   return valueWith(node ? dataOf(place, node) : UNKNOWN)
 }
 
-function groupOf({ graph }: Place, { step }: GraphStep): GraphStep | undefined {
-  const group = step.parent === undefined ? undefined : graph.byId.get(step.parent)
-  return group && isGroup(group.step) ? group : undefined
-}
-
 /** The lists that are being gone through at a place, the innermost first. */
 function listsAround(place: Place): (() => Shape)[] {
   const { graph, info, node, inItem, inOwnList } = place
   if (!node) return []
-  const repeated = new Set<GraphStep>()
-  for (let group = groupOf(place, node); group && !repeated.has(group); group = groupOf(place, group))
-    repeated.add(group)
-  const lists = [...(inItem ? [node] : []), ...repeated].flatMap((each) => {
+  const lists = [...(inItem ? [node] : []), ...withGroups(node).slice(1)].flatMap((each) => {
     const { for_each } = each.step
     if (for_each === undefined) return []
     return () => once(place, each, 'list', () => shapeOfSource(for_each, readerAt({ graph, info, node: each })))
@@ -188,7 +180,7 @@ function incomingData(place: Place, node: GraphStep): Shape {
     const links = [...node.incoming, ...(node.loop?.target === node ? node.loop.links : [])]
     const brought = links.map((link) => dataBroughtBy(place, link))
     if (node.incoming.length > 0) return anyOf(node.incoming.length > 1 ? [...brought, NULL] : brought)
-    const group = groupOf(place, node)
+    const { group } = node
     if (!group) return UNKNOWN
     const given = group.step.for_each === undefined ? inputData(place, group) : asData(itemAt(place, group))
     return anyOf([given, ...brought])
@@ -247,7 +239,7 @@ export function shapesAround(place: Place, node: GraphStep): ShapeContext {
 function resultOfGroup(place: Place, group: GraphStep): Shape {
   const { result } = group.step.settings
   if (result !== undefined) return asData(shapeOfFilled(result, readerAt(inItemOf(place, group))))
-  const last = place.graph.steps.filter((node) => groupOf(place, node) === group && leadsNowhere(node))
+  const last = group.members?.steps.filter(leadsNowhere) ?? []
   return anyOf(last.map((node) => dataSentBy(place, node)))
 }
 
