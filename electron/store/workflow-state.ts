@@ -96,7 +96,8 @@ export class WorkflowStates implements StateStorage {
     )
     const holder = `state ${present(row).key}`
     database.run('DELETE FROM file_uses WHERE holder = ?', holder)
-    for (const [, hash] of value.matchAll(/"\$file":"(\w+)"/g)) {
+    // A file inside a text, as in a conversation, has its quotes escaped.
+    for (const [, hash] of value.matchAll(/"\$file\\?":\\?"(\w+)/g)) {
       const sql = `INSERT OR IGNORE INTO file_uses SELECT ?, hash, since FROM file_uses WHERE holder = 'run ' || ? AND hash = ?`
       database.run(sql, holder, owner.start.run, hash)
     }

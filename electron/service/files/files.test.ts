@@ -139,6 +139,20 @@ test('a file outlasts its run in a pin, and goes with the last that has it', asy
   expect([await pruneAfter(2, space), stored(space)]).toEqual([2, 1])
 })
 
+test.each(['{{ incoming.data }}', '{{ incoming.text }}'])(
+  'a file that is remembered as %s is the next run’s',
+  async (value) => {
+    const space = spaceWith({ f: inLine(read, { id: 'keep', type: 'remember', name: 'scan', value }) })
+    space.settings({ history: { keep_days: 1 } })
+    await space.run('f')
+    space.workflow('f', inLine({ id: 'a', type: 'set', value: 1 }))
+    await space.run('f')
+    await pruneAfter(2, space)
+    space.workflow('f', inLine(save('{{ state.scan }}')))
+    expect([(await space.run('f')).error, saved(space)]).toEqual([null, BYTES])
+  },
+)
+
 test('an MCP tool’s picture is a file', async () => {
   const call = { type: 'mcp_call', server: 'kit', tool: 'get-tiny-image' }
   const space = chain([call, { type: 'save_file', path: 'out.png', input: '{{ incoming.data.files[0] }}' }])
