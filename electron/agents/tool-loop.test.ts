@@ -1,5 +1,6 @@
 import { LLMock } from '@copilotkit/aimock'
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
+import { pdfOf } from '../connectors/documents/testing/pdf.ts'
 import { startServer } from '../connectors/http/testing/servers.ts'
 import { everythingOverStdio } from '../connectors/mcp/testing/servers.ts'
 import { detailAt } from '../service/runs/step-values.ts'
@@ -154,6 +155,16 @@ test('refusals and mistakes are told to the model, and a search keeps out of den
     'a.txt\nlong.txt',
     expect.stringContaining('Go on with offset'),
   ])
+})
+
+test('web_fetch gives a PDF’s text', async () => {
+  const site = await startServer((_, response) =>
+    response.writeHead(200, { 'content-type': 'application/pdf' }).end(pdfOf(['High tide'])),
+  )
+  const { space, results } = await scripted([call('web_fetch', site)])
+  space.settings({ web: { allow_private: true } })
+  await space.answer((await space.run('flow')).tasks[0], 'approve')
+  expect(results()).toEqual(['High tide'])
 })
 
 test('web_fetch obeys the network rules, and gives a page’s words', async () => {

@@ -86,6 +86,24 @@ describe('parse', () => {
   })
 })
 
+test('a changed selector is tried on the page that an earlier run fetched, and a saved test needs no bytes', async () => {
+  const space = reading('a.html', '<b>1</b><i>2</i>', { as: 'file' }, { ...parse, each: 'b' })
+  const { debugging } = space.service
+  const { run } = await space.run('flow')
+  await debugging.saveTest(run, 'one')
+  fs.rmSync(path.join(space.folder, 'a.html'))
+  expect(await debugging.runTests(space.folder, 'flow')).toMatchObject([{ problems: [] }])
+
+  const nodes = [
+    { id: 'a', type: 'read_file', path: 'a.html', as: 'file' },
+    { id: 'b', ...parse, each: 'i' },
+  ]
+  space.workflow('flow', { mode: 'bypass', nodes, edges: [{ from: 'a', to: 'b' }] })
+  const again = await space.rest((await debugging.prepare({ run, origin: 'command' })).start())
+  expect([again.steps.map(({ reused }) => reused), again.data]).toEqual([[true, false], ['2']])
+  expect((await debugging.runTests(space.folder, 'flow'))[0]?.problems).not.toEqual([])
+})
+
 describe('read_file', () => {
   test('gives a page as it is, unless it is asked for more', async () => {
     const page = '<h1>Hi</h1>'

@@ -46,6 +46,9 @@ function Values({ run, stepRun }: { run: string; stepRun: StepRun }): ReactNode 
   const { settings } = stepDefinitions[stepRun.node.step.type]
   return (
     <>
+      {[...new Set(data?.notices)].map((notice) => (
+        <Notice key={notice}>{notice}</Notice>
+      ))}
       <Side run={run} path={path} side="output" value={data?.output} />
       <Side run={run} path={path} side="input" value={data?.input} />
       <ModelCalls calls={data?.calls} />

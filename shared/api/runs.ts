@@ -50,6 +50,8 @@ export interface StepDetail {
   output: ShownValue | null
   /** Its model calls in order, judges and failed tries included, each with the exact prompt that was sent. */
   calls: { model: string; label: string; prompt: string; reply: string; usage: Usage }[]
+  /** How it came by its result, such as by OCR. */
+  notices: string[]
 }
 
 export type TaskSummary = Omit<OpenTask, 'form' | 'details'>

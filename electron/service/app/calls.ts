@@ -72,7 +72,10 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     'runs.running': () => runs.running(),
     'runs.underWay': ({ workspace, name }) => runs.underWay(workspace, name),
     'runs.follow': ({ run, after }) => JSON.stringify(runs.follow(run, after)),
-    'runs.step': ({ run, path }) => detailAt(runs.read(run).run, path),
+    'runs.step': ({ run: id, path }) => {
+      const { run, log } = runs.read(id)
+      return detailAt(run, path, log)
+    },
     'runs.items': ({ run, path, index }) => previewItems(runs.read(run).run, path, index),
 
     'tasks.count': () => tasks.count(),

@@ -1,4 +1,5 @@
 import type { StepDetail } from '#shared/api.ts'
+import type { LogEntry } from '#shared/run/log.ts'
 import { showCalls } from '#shared/run/model-calls.ts'
 import { inputOf } from '#shared/run/queries.ts'
 import type { Run } from '#shared/run/state.ts'
@@ -14,12 +15,13 @@ export function valuesAt(run: Run, path: string): { input?: Value; output?: Valu
   return { input: inputOf(runNode), output: runNode.output, settings: runNode.settings }
 }
 
-export function detailAt(run: Run, path: string): StepDetail {
+export function detailAt(run: Run, path: string, log: readonly LogEntry[] = []): StepDetail {
   const { input, output, settings } = valuesAt(run, path)
   return {
     input: input ? previewValue(input) : null,
     output: output ? previewValue(output) : null,
     settings: settings ? mapValues(settings, previewData) : null,
     calls: showCalls(run.modelCalls.get(path) ?? []),
+    notices: log.flatMap(({ step, type, message }) => (step === path && type === 'notice' ? message : [])),
   }
 }
