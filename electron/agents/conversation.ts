@@ -5,6 +5,7 @@ import {
   AFTER_REMARK,
   type CallRecord,
   errorOf,
+  type Fault,
   type Message,
   type PromptHead,
   type Reply,
@@ -26,6 +27,12 @@ const WHOLE_ENDING = /^(stop|(tool|function).?(call|use)|eos|end|complete)/i
 
 const CUT_OFF: Reply = { text: '', ending: null, fault: { kind: 'failed', message: 'The call was cut off.' } }
 
+const CROWDED: Fault = {
+  kind: 'refused',
+  message: 'The reply was cut off, and what is remembered may have left it no room.',
+  cause: { code: 'prompt_too_long', details: {} },
+}
+
 /** What a conversation needs of a step's context, which is little enough to be had outside a run. */
 export type ModelContext = Pick<
   StepContext,
@@ -39,7 +46,7 @@ export interface Setup extends Partial<PromptHead> {
   system: string
   /** Stepwell's own lines in `system`. */
   stock?: string[]
-  /** What was said before its first message. */
+  /** What was said before its first message. Unlike `recalled`, all of it has to fit. */
   history?: Message[]
   /** Without it, a file's record in a message stays text. */
   attachments?: Attachments
@@ -58,6 +65,8 @@ export class Conversation {
   readonly #messages: Message[]
   readonly #stock: Set<string>
   #head: PromptHead
+  /** A reply that is cut off is paid for, so only the first is put down to memory. */
+  #wasCrowded = false
   /** Whether a secret was taken out of the latest reply. */
   wasRedacted = false
   /** How much of the prompt the records so far hold. */
@@ -69,6 +78,7 @@ export class Conversation {
     this.#messages = [...(setup.history ?? [])]
     this.#stock = new Set(setup.stock)
     this.#head = { system: setup.system, tools: setup.tools ?? [], schema: setup.schema ?? null }
+    if (setup.recalled?.length) this.#head.recalled = setup.recalled
   }
 
   /** Tells this conversation's replies apart, in the names of what follows from them. */
@@ -89,6 +99,11 @@ export class Conversation {
         reply = await this.#call(`${label}, again`, 0)
         continue
       }
+      if (reply.fault.cause?.code === 'prompt_too_long' && this.#leavesOutOldest()) {
+        this.#wasCrowded ||= reply.ending === 'length'
+        reply = await this.#call(`${label}, with less memory`, 0)
+        continue
+      }
       if (this.#setup.attachments?.canMend(reply.fault, this.#messages, this.#setup.model)) {
         reply = await this.#call(`${label}, with its PDFs as text`, 0)
         continue
@@ -105,6 +120,15 @@ export class Conversation {
     return reply
   }
 
+  /** Only the server knows what fits: its list may not say, and a local one is started with a context of any size. */
+  #leavesOutOldest(): boolean {
+    const { recalled = [] } = this.#head
+    if (recalled.length === 0) return false
+    const exchanges = recalled.length / 2
+    this.#head = { ...this.#head, recalled: recalled.slice(2 * Math.ceil(exchanges / 2)) }
+    return true
+  }
+
   async #call(label: string, afterMs: number): Promise<Reply> {
     const [context, kept, head, messages] = [this.#context, this.#kept, this.#head, this.#messages]
     const { name, model: reference, temperature, maxTokens, isShown, redacts, attachments } = this.#setup
@@ -113,9 +137,10 @@ export class Conversation {
     const work: ModelWork<CallRecord> = async (begin) => {
       if (afterMs > 0) await sleep(afterMs, undefined, { signal: context.signal })
       const model = findModel(reference, context.settings())
+      const { recalled = [], ...rest } = head
       const prompt = {
-        ...head,
-        messages: (await attachments?.into(messages, model)) ?? messages,
+        ...rest,
+        messages: [...recalled, ...((await attachments?.into(messages, model)) ?? messages)],
         temperature,
         maxTokens,
       }
@@ -142,6 +167,8 @@ export class Conversation {
           onReasoning: isShown ? (piece) => context.stream(piece, true) : undefined,
         }),
       )
+      // A prompt that only just fits leaves no room for the reply.
+      if (call.value.ending === 'length' && recalled.length > 0 && !this.#wasCrowded) call.value.fault ??= CROWDED
       // The next try starts its reply again.
       if (isShown && call.value.fault && (call.value.text || call.value.reasoning)) context.clearStream()
       const value: CallRecord = { ...(redacts ? redactReply(call.value) : call.value), ...sent }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { stateLines } from '#shared/api/state.ts'
+import { Refusal } from '#shared/errors.ts'
 import { timestamp } from '#shared/moment.ts'
 import { findTarget } from '../service/workflows/checking.ts'
 import { print, printJson, say, table } from './output.ts'
@@ -10,13 +11,21 @@ export function addStateCommand(program: Command, session: Session): void {
     .command('state')
     .description('show what a workflow keeps from one run to the next')
     .argument('<workflow>', 'a name or a file')
+    .option('--memory <key>', 'print the conversation that is kept under that key')
     .option('--forget [name]', 'clear all of it, or one value, conversation or step’s items')
-    .action((named: string, { forget }: { forget?: string | true }) => {
+    .action((named: string, { forget, memory }: { forget?: string | true; memory?: string }) => {
       const { workspace, service } = session
       const target = findTarget(workspace, named)
       if (forget !== undefined) {
         service.states.forget(workspace, target, forget === true ? undefined : { name: forget })
         say(`/${target.name} has forgotten ${forget === true ? 'its state' : `"${forget}"`}.`)
+      }
+      if (memory !== undefined) {
+        const messages = service.states.conversation(workspace, target, memory)
+        if (messages.length === 0) throw new Refusal(`/${target.name} keeps no conversation under "${memory}".`)
+        if (session.wantsJson) printJson(messages)
+        else print(messages.map(({ role, content }) => `[${role}]\n${content}`).join('\n\n'))
+        return
       }
       const state = service.states.show(workspace, target)
       const rows = stateLines(state, JSON.stringify).map((line) => [

@@ -10,6 +10,7 @@ import { Conversation } from '../agents/conversation.ts'
 import { withInput } from '../agents/enclosed.ts'
 import { throughGate } from '../agents/gate.ts'
 import { Guardrails } from '../agents/guardrails.ts'
+import { memorize, recall } from '../agents/memory.ts'
 import { lines, type Prompt, paragraphs, stock } from '../agents/prompt.ts'
 import { underRules } from '../agents/rules.ts'
 import { type Answer, describeWanted, typedAnswer } from '../agents/typed-answer.ts'
@@ -33,7 +34,7 @@ async function runAgent(
   role?: string,
 ): Promise<StepResult> {
   const { inheritsTools, ownTools } = present(stepDefinitions[type].agent, `The "agent" of ${type}’s definition`)
-  const { instructions, output, confidence_gate: gate } = settings
+  const { instructions, output, memory, confidence_gate: gate } = settings
   const brief = await context.record('brief', async () => readBrief(context, settings))
   const { model, temperature, maxTokens, maxTurns, rules } = brief
   const guardrails = new Guardrails(context, brief.guardrails, model)
@@ -65,6 +66,7 @@ async function runAgent(
       system: system.text,
       stock: [...(brief.stock ?? []), ...system.stock],
       history: history?.map(({ role, content }) => ({ role, content: guardrails.passAgain(toText(content)) })),
+      recalled: await recall(context, memory, guardrails),
       tools: tools.map(({ name, description, parameters }) => ({ name, description, parameters })),
       // Held to a schema, many models can call no tool.
       schema: tools.length > 0 ? null : schema,
@@ -82,7 +84,9 @@ async function runAgent(
     }
     const revise = (prompt: Prompt): Promise<Answer> => ask(prompt, 'Revision')
     const answer = await underRules(context, await ask(request, 'Answer'), { rules, model, revise })
-    return await throughGate(context, answer, gate, guardrails)
+    const result = await throughGate(context, answer, gate, guardrails)
+    if (!result.ends) await memorize(context, memory, request.text, answer.text)
+    return result
   } finally {
     await close()
   }

@@ -8,6 +8,7 @@ import { withInput } from '../agents/enclosed.ts'
 import { throughGate } from '../agents/gate.ts'
 import { Guardrails, readGuardrails } from '../agents/guardrails.ts'
 import { helperModel } from '../agents/judge.ts'
+import { memorize, recall } from '../agents/memory.ts'
 import { lines, paragraphs, stock } from '../agents/prompt.ts'
 import { describeWanted, typedAnswer } from '../agents/typed-answer.ts'
 import type { Executor } from './executor.ts'
@@ -27,7 +28,7 @@ function withDefaults(fields: readonly Field[], found: Json): Json {
 }
 
 export const extract: Executor<'extract'> = async (context, settings) => {
-  const { fields, instructions, model = helperModel(context), confidence_gate: gate } = settings
+  const { fields, instructions, memory, model = helperModel(context), confidence_gate: gate } = settings
   const guardrails = new Guardrails(
     context,
     await context.record('guardrails', async () => readGuardrails(context.workspace)),
@@ -42,6 +43,7 @@ export const extract: Executor<'extract'> = async (context, settings) => {
     system: system.text,
     stock: system.stock,
     schema,
+    recalled: await recall(context, memory, guardrails),
     attachments: guardrails.attachments(),
     isShown: !guardrails.holdsBack('output'),
     redacts: guardrails.holdsBack('output'),
@@ -59,6 +61,7 @@ export const extract: Executor<'extract'> = async (context, settings) => {
   )
   const result = await throughGate(context, answer, gate, guardrails)
   if (result.ends) return result
+  await memorize(context, memory, request.text, answer.text)
   const data = withDefaults(fields, result.data)
   return { text: JSON.stringify(data, null, 2), data }
 }

@@ -52,7 +52,11 @@ export function stateLines(
   ]
 }
 
+export type KeptMessage = { role: 'user' | 'assistant'; content: string }
+
 export const STATE_CALLS = {
+  /** Empty if there is none under that name. */
+  'state.conversation': gives<KeptMessage[]>()({ ...workflow, key: text }),
   'state.list': gives<StateLine[]>()(workflow),
   /** All of it, or `only` one thing. */
   'state.forget': gives<void>()({

@@ -101,7 +101,14 @@ export type RunStart = {
   /** By `workflow/step`, a hash of the agent, skills, rules, script or module that the step names. */
   sources?: Record<string, string>
   /** The run that it goes on from, at which step and item. With `alone`, even what has changed before that is reused. */
-  reuses?: { run: string; from?: string; item?: number; alone?: true }
+  reuses?: {
+    run: string
+    /** Where that run went on from another too, the one that they all began with. */
+    first?: string
+    from?: string
+    item?: number
+    alone?: true
+  }
   repeats?: Repeat[]
   /** The files that the earlier run read, as it last knew them. */
   files?: Record<string, FileVersion>

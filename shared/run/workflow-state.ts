@@ -21,6 +21,8 @@ export type Claim = {
 
 /** A step's way to its workflow's state. A partial run or a test changes none of it. */
 export interface StateAccess {
+  /** Names this piece of work. It is the same in every try, and in the runs that go on from this one. */
+  readonly turn: string
   /** Null if nothing is kept under that name. It gives the same each time that the step is entered. */
   read(kind: StateKind, name: string): Promise<Json>
   /**

@@ -2,7 +2,7 @@ import { type Field, fieldList, shapeOfFields } from '../schema/fields.ts'
 import { required, templatedText } from '../schema/setting.ts'
 import type { Shape } from '../schema/shape.ts'
 import { defineStep, none } from './definition.ts'
-import { checkAgentSettings, confidenceGate, gatedShape, isGated, model } from './model-settings.ts'
+import { checkAgentSettings, confidenceGate, gatedShape, isGated, memory, model } from './model-settings.ts'
 
 /** Any field may be missing from a text, and is then null. */
 export function extractedShape(fields: readonly Field[]): Shape {
@@ -21,6 +21,7 @@ export const extract = defineStep({
     fields: required({ label: 'Fields', control: 'fields', schema: fieldList }),
     instructions: templatedText({ label: 'Instructions', placeholder: 'Amounts are without tax.' }, 'prose'),
     model,
+    memory,
     confidence_gate: confidenceGate,
   },
   summary: ({ fields }) => fields?.map(({ name }) => name).join(', '),

@@ -3,7 +3,7 @@ import { checks, serverOf, toolChecks } from '../agents/tools.ts'
 import { messageOf } from '../errors.ts'
 import type { FaultyFile } from '../flow/check/workspace-info.ts'
 import { textOr } from '../schema/schemas.ts'
-import { pick, plainText, type Setting, type ValuesOf } from '../schema/setting.ts'
+import { pick, plainText, type Setting, templatedText, type ValuesOf } from '../schema/setting.ts'
 import { NUMBER, recordOf, type Shape } from '../schema/shape.ts'
 import { parseTypeText } from '../schema/type-text.ts'
 import { MODEL_HELP, splitModel } from '../settings.ts'
@@ -16,6 +16,12 @@ import { type CheckContext, none, type SourceFile } from './definition.ts'
 const GATE_HELP = 'needs a number from 0 to 1, or true.'
 
 export const model = plainText({ label: 'Model', placeholder: 'The one in Settings' }, 'model')
+
+export const memory = templatedText({
+  label: 'Memory',
+  help: 'Goes on with the conversation that this workflow keeps under this key, such as a customer’s address.',
+  placeholder: 'None',
+})
 
 export const confidenceGate: Setting<number | boolean> = {
   label: 'Confidence gate',
@@ -47,6 +53,7 @@ export const AGENT_SETTINGS = {
   rules: checks({ label: 'Rules', placeholder: 'None' }, (_, { rules }) => rules),
   tools: toolChecks({ label: 'Tools', help: 'Of the agent’s tools, those that this step may use.' }),
   output,
+  memory,
   confidence_gate: confidenceGate,
 }
 

@@ -67,6 +67,11 @@ export class JournalledState implements StateAccess {
     this.#records = records
   }
 
+  get turn(): string {
+    const { run, reuses } = this.#job.host.run.start
+    return `${reuses?.first ?? reuses?.run ?? run} ${this.#stepRun.path}`
+  }
+
   #once<T extends Json>(ownName: string, work: (owner: StateOwner) => T, traced?: (value: T) => EventBody): T {
     const [name, { path }] = [this.#records.inThisTry(ownName), this.#records]
     let value = this.#records.known(name) as T | undefined

@@ -87,6 +87,7 @@ export class ReplayContext extends JournalledContext {
   /** A test changes no state, and finds none but its file's. */
   override get state(): StateAccess {
     return {
+      turn: this.#stepRun.path,
       read: async () => null,
       update: async () => undefined,
       claim: async () => this.#miss('A claim of items'),

@@ -85,6 +85,7 @@ export async function prepareRerun(
     inputs: given,
     rules: kept,
     facts,
+    reuses,
     worker,
     forWorker = worker?.name,
   } = traced.run.start
@@ -109,7 +110,7 @@ export async function prepareRerun(
     ),
     asWorker: asWorker(store, traced),
     trigger: traced.run.start.trigger,
-    reuses: { run, from, item, ...(reach === 'step' && { alone: true }) },
+    reuses: { run, first: reuses?.first ?? reuses?.run, from, item, ...(reach === 'step' && { alone: true }) },
   }
   if (traced.run.start.redacted) {
     refuseRedactedInput(start)

@@ -16,6 +16,7 @@ export function editingCalls(service: Service): Handlers<keyof typeof EDITING_CA
       previews.contents(runs.read(run).run, expressionSite, path),
     'state.list': ({ workspace, name }) =>
       stateLines(service.states.show(workspace, { name }), (value) => clipped(JSON.stringify(value), 200)),
+    'state.conversation': ({ workspace, name, key }) => service.states.conversation(workspace, { name }, key),
     'state.forget': ({ workspace, name, only }) => service.states.forget(workspace, { name }, only),
     'workflows.samples': ({ workspace, name, steps }) => service.samples.of(workspace, name, steps),
     'workflows.unsavedBehind': ({ workspace, name }) => unsavedBehind(service, workspace, name),

@@ -1,4 +1,4 @@
-import type { WorkflowState } from '#shared/api/state.ts'
+import type { KeptMessage, WorkflowState } from '#shared/api/state.ts'
 import type { Drawing } from '#shared/debug/pins.ts'
 import { Refusal } from '#shared/errors.ts'
 import { suggestion } from '#shared/wording.ts'
@@ -21,6 +21,11 @@ export class States {
 
   show(workspace: string, target: Target): WorkflowState {
     return this.#store.states.show({ workspace, workflow: target.file ?? target.name }, drawingOf(workspace, target))
+  }
+
+  conversation(workspace: string, target: Target, key: string): KeptMessage[] {
+    const kept = this.show(workspace, target).conversations.find(({ name }) => name === key)
+    return ((kept?.value ?? []) as KeptMessage[]).map(({ role, content }) => ({ role, content }))
   }
 
   forget(workspace: string, target: Target, only?: { name: string; part?: keyof WorkflowState }): void {

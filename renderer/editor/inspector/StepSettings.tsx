@@ -87,6 +87,7 @@ export function StepSettings({ step }: { step: CanvasStep }): ReactNode {
           }
         />
       )}
+      {step.entry.memory !== undefined && <KeptState only={{ part: 'conversations' }} />}
       <StepRoutes step={step} />
       <Folded title="Input and skipping" path={path} only={['input', 'skip_if']}>
         <Controls settings={STEP_KEYS} path={path} only={['input', 'skip_if']} />
