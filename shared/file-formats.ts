@@ -77,6 +77,13 @@ const FORMATS = {
     refusesAppend:
       'is a Word document, which cannot be added to. Add to a .md file, and save the whole of that as .docx.',
   },
+  workbook: {
+    label: 'an Excel workbook',
+    extensions: words('xlsx xlsm'),
+    mediaType: /\.spreadsheetml\.sheet$|\.ms-excel\.sheet\.macroenabled/,
+    isText: false,
+    saves: 'data',
+  },
   zip: {
     label: 'a zip file',
     extensions: ['zip'],
@@ -89,7 +96,7 @@ const FORMATS = {
   binary: {
     label: 'a file',
     extensions: words(
-      'xlsx xlsm xlsb ods numbers docm odt pages ppt pptx pptm odp epub ico mp3 mp4 wav m4a mov gz tar 7z rar db sqlite sqlite3 parquet',
+      'xlsb ods numbers docm odt pages ppt pptx pptm odp epub ico mp3 mp4 wav m4a mov gz tar 7z rar db sqlite sqlite3 parquet',
     ),
     isText: false,
     isReadOnRequest: true,
@@ -120,10 +127,18 @@ export function formatOf(name: string, mediaType?: string): FormatName {
   return knownFormat(name, mediaType) ?? 'text'
 }
 
+/** Why Excel would not take that as the name of a sheet, if that is the case. */
+export function sheetNameFault(name: string): string | undefined {
+  if (name.length > 31) return `"${name}" is too long for the name of a sheet. Keep it to 31 characters.`
+  return /[:\\/?*[\]\p{Cc}]|^'|'$/u.test(name)
+    ? `"${name}" cannot be the name of a sheet. Leave out : \\ / ? * [ ] and any ' at either end.`
+    : undefined
+}
+
 /** Why neither text nor data can be saved so, if that is the case. */
 export function unsavable(name: string, append: boolean | undefined): string | undefined {
   const { saves, refusesAppend } = fileFormats[formatOf(name)]
   if (!saves)
-    return `${name} would not open, since its kind of file cannot hold plain text. Save rows to a .csv file, and text to a .md or .txt file.`
+    return `${name} would not open, since its kind of file cannot hold plain text. Save rows to a .csv or .xlsx file, and text to a .md or .txt file.`
   return append && refusesAppend ? `${name} ${refusesAppend}` : undefined
 }

@@ -17,33 +17,49 @@ import type { Executor } from './executor.ts'
 
 const LARGEST_COMPARED = 1024 * 1024
 
-export const saveFile: Executor<'save_file'> = async (context, { path, append }) => {
+export const saveFile: Executor<'save_file'> = async (context, { path, sheet, append }) => {
   const { input, signal, workspace, saveLog: log } = context
   const { file, ...place } = fileInWorkspace(workspace, path)
   const { target } = place
   const saving = await import('../connectors/saving/saving.ts')
   const name = path.trim()
   const source = await fileToSave(context, name, append)
-  const rows = formatOf(name) === 'csv' ? context.rowsWithFailures : undefined
-  const save: Save = { file, name, value: rows ? toValue(rows) : input, source, signal, log }
+  const rows = ['csv', 'workbook'].includes(formatOf(name)) ? context.rowsWithFailures : undefined
+  const save: Save = {
+    file,
+    name,
+    value: rows ? toValue(rows) : input,
+    source,
+    sheet: sheet?.trim() || undefined,
+    signal,
+    log,
+  }
+  if (save.sheet) refuseSheet(save)
   if (!append) await refuseEmptying(context, save)
 
   await context.permit({ kind: 'write', ...place }, async () => {
-    const text = source ? input.text : await saving.textToSave(save, append)
+    const cells = !source && formatOf(name) === 'workbook' ? await saving.sheetToSave(save, append) : undefined
+    const text = cells?.after ?? (source ? input.text : await saving.textToSave(save, append))
     if (append) return [{ label: 'What is added to its end', text }]
     if (context.fileView(target).seen === undefined)
       context.noteFile({ did: 'shown', target, version: await versionOnDisk(file) })
     if (source) return [{ label: existsSync(file) ? 'The whole file is replaced by this' : 'A new file', text }]
+    if (cells && existsSync(file))
+      return [{ label: 'The change to the sheet', text: lineDiff(cells.before, text), format: 'diff' }]
     return [await describeWrite(file, text)]
   })
 
   const write = async (id: string): Promise<null> => {
     if (!isFolder(workspace)) throw new Refusal(`${save.name} is not saved, since the workspace’s folder has gone.`)
-    if (append) context.noteFile({ did: 'appended', target, bytes: await saving.appendToFile(save, id) })
+    if (append) context.noteFile({ did: 'appended', target, ...(await saving.appendToFile(save, id)) })
     else {
+      // Items may each have a sheet of their own in one workbook.
+      const part = save.sheet ? `${target}/${save.sheet.toLowerCase()}` : target
       await saving.replaceFile(save, id, {
-        view: () => context.fileView(target),
-        saved: (version) => context.noteFile({ did: 'replaced', target, version }),
+        view: () => ({ ...context.fileView(target), savedByItem: context.fileView(part).savedByItem }),
+        saved(version) {
+          for (const one of new Set([target, part])) context.noteFile({ did: 'replaced', target: one, version })
+        },
       })
     }
     return null
@@ -80,6 +96,15 @@ async function fileToSave({ input, files }: StepContext, name: string, append = 
       `${name} would not open, since it would hold the bytes of ${source.name}. Keep that file’s extension, or put a Parse step before this one to get its text or its rows.`,
     )
   return source
+}
+
+function refuseSheet({ name, source }: Save): void {
+  if (formatOf(name) !== 'workbook')
+    throw new Refusal(`${name} has no sheets. Name a .xlsx file, or leave "sheet" out.`)
+  if (source)
+    throw new Refusal(
+      `${source.name} is a file, which cannot be one sheet of ${name}. Put a Parse step before this one to get its rows.`,
+    )
 }
 
 async function refuseEmptying({ takesRunInput, input }: StepContext, { file, name }: Save): Promise<void> {

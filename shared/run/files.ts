@@ -9,7 +9,13 @@ export type FileVersion = { digest: string; size: number; added?: number } | nul
 /** A `shown` file's change was put to a person or the reviewer, which binds only the step that asked. */
 export type FileNote =
   | { did: 'read' | 'shown' | 'replaced'; target: string; version: FileVersion }
-  | { did: 'appended'; target: string; bytes: number }
+  | ({ did: 'appended'; target: string } & Added)
+
+/**
+ * A workbook is written anew, `from` one hash `to` another version, and several appends may have `shares` in that. Each
+ * counts as one byte, so a run knows the new version only if they were all its own.
+ */
+export type Added = { bytes: number; rewrite?: { from: string; to: NonNullable<FileVersion>; shares: number } }
 
 /** Each part keeps its own view, so that one item's save does not pass for something that another has seen. */
 export function applyFileNote(run: Run, stepRun: StepRun, note: FileNote): void {
@@ -17,7 +23,10 @@ export function applyFileNote(run: Run, stepRun: StepRun, note: FileNote): void 
   for (const runNode of note.did === 'shown' ? [stepRun] : withAncestors(stepRun)) {
     const known = runNode.files?.get(note.target)
     if (note.did === 'appended') {
-      if (known) runNode.files?.set(note.target, { ...known, added: (known.added ?? 0) + note.bytes })
+      const { rewrite } = note
+      const base =
+        rewrite && known?.digest === rewrite.from && !known.added ? { ...rewrite.to, added: -rewrite.shares } : known
+      if (base) runNode.files?.set(note.target, { ...base, added: (base.added ?? 0) + note.bytes })
       else runNode.files?.delete(note.target)
     } else if (note.did !== 'replaced' || known !== undefined) {
       runNode.files ??= new Map()
@@ -46,7 +55,7 @@ export function fileView(run: Run, stepRun: StepRun, target: string): FileView {
   return { seen, savedByItem: other?.index }
 }
 
-/** A save that is about to be made. An append has its `start` and its `bytes`; a replacement has its hash in their place. */
+/** A save that is about to be made. An append has its `start` and its `bytes`; a replacement has its hash in their place, and an append to a workbook the old hash after that. */
 export type SaveIntent = { id: string; start: number | null; bytes: Uint8Array }
 export type SaveOutcome = 'done' | 'undone' | 'unknown'
 

@@ -153,7 +153,7 @@ export interface StepDefinition<S extends Settings = Settings, HasPreflight exte
   /** The shape of its data, where that follows from what it is given. The check only warns by this one. */
   inferShape?(settings: Given<S>, context: ShapeContext): Shape
   /** The file whose data it gives, and how that is read. With no template in its name, the file is its sample. */
-  readsFile?(settings: Given<S>): { name: string; encoding?: string; fields?: Field[] } | undefined
+  readsFile?(settings: Given<S>): { name: string; encoding?: string; sheet?: string; fields?: Field[] } | undefined
   /** Whether its preflight runs before the workflow's first step. */
   hasPreflight?(settings: Given<S>): HasPreflight
   check?(settings: Given<S>, context: CheckContext): void | Promise<void>

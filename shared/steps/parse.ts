@@ -4,7 +4,7 @@ import { checkReading, READ_SETTINGS, READINGS, READINGS_HINT, shapeOfReading } 
 
 export const parse = defineStep({
   label: 'Parse',
-  description: 'Reads its input, a text or a file: a page, a feed, XML, a mail, a PDF, Word, or a scan by OCR.',
+  description: 'Reads its input, a text or a file: a page, a feed, XML, a mail, a PDF, Word, Excel, or a scan by OCR.',
   keywords: 'scrape html markdown css selector rss atom article unzip attachments picture photo convert csv json',
   composerHint: READINGS_HINT,
   group: 'Files and data',

@@ -2,12 +2,15 @@ import { tidyPath } from '../permissions/effects.ts'
 import { choice, required, templatedText } from '../schema/setting.ts'
 import { defineStep, none } from './definition.ts'
 import { checkReading, READ_SETTINGS, READINGS, shapeOfReading } from './reading.ts'
+import { checkSheet } from './sheet.ts'
 
 export const readFile = defineStep({
   label: 'Read a file',
-  description: 'Gives the text of a file in the workspace, such as a PDF, a scan or Word, and the data of a table.',
-  keywords: 'open load docx ocr zip unzip csv json yaml',
-  composerHint: 'A picture gives the file itself, unless "as" is text. Otherwise "as" is as for parse.',
+  description:
+    'Gives the text of a file in the workspace, such as a PDF, a scan or Word, and the rows of a CSV file or Excel.',
+  keywords: 'open load docx ocr zip unzip csv xlsx spreadsheet workbook json yaml',
+  composerHint:
+    'A picture gives the file itself, unless "as" is text. Otherwise "as" is as for parse. A .xlsx file gives typed records, of "sheet" or else its first.',
   group: 'Files and data',
   icon: 'FileInput',
   idPrefix: 'read',
@@ -30,5 +33,8 @@ export const readFile = defineStep({
   effects: ({ path }) => (path ? [{ kind: 'read', target: tidyPath(path) }] : []),
   readsFile: ({ path, as, ...options }) => (path && !as ? { ...options, name: path.trim() } : undefined),
   dataShape: shapeOfReading,
-  check: (settings, { complain }) => checkReading(settings, complain),
+  check(settings, { complain }) {
+    checkReading(settings, complain)
+    checkSheet(settings, complain)
+  },
 })

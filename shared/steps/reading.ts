@@ -4,6 +4,7 @@ import { type Complain, plainText, type Setting, templatedText } from '../schema
 import { listOf, NULL, NUMBER, orNull, recordOf, type Shape, STRING } from '../schema/shape.ts'
 import type { JsonObject } from '../value.ts'
 import { checkEncoding } from './encoding.ts'
+import { sheetSetting } from './sheet.ts'
 import { pairs } from './web.ts'
 
 // What Read a file and Parse have in common.
@@ -36,10 +37,11 @@ const { takesSecrets: _, ...select } = pairs({
 
 const fields: Setting<Field[]> = {
   label: 'Columns',
-  help: 'Give a CSV file’s columns their types. The others stay text.',
+  help: 'Give columns their types. The others stay as they are: in a CSV file, text.',
   control: 'fields',
   schema: fieldList,
-  shownIf: ({ as, path }) => (as ? as === 'csv' : path === undefined || /\.[ct]sv$|\}\}$/i.test(String(path))),
+  shownIf: ({ as, path }) =>
+    as ? as === 'csv' : path === undefined || /\.([ct]sv|xls[xm])$|\}\}$/i.test(String(path)),
 }
 
 export const READ_SETTINGS = {
@@ -55,7 +57,11 @@ export const READ_SETTINGS = {
     ...templatedText({ label: 'Its address', help: 'Makes links such as /about whole. Nothing is fetched.' }, 'code'),
     shownIf: isAs('html', 'article', 'feed'),
   },
-  encoding: plainText({ label: 'Encoding', placeholder: 'utf-8' }),
+  sheet: sheetSetting('Of an Excel workbook, by the name on its tab.'),
+  encoding: {
+    ...plainText({ label: 'Encoding', placeholder: 'utf-8' }),
+    shownIf: ({ path }: JsonObject) => !/\.xls[xm]$/i.test(String(path)),
+  },
   fields,
 }
 

@@ -20,7 +20,7 @@ async function problems(save, second, edges) {
 test.each([
   ['error: l.csv takes data', { path: 'l.csv' }, gather, ONE],
   ['error: l.jsonl takes data', { path: 'l.jsonl', append: true }, b, BOTH],
-  ['error: {{ input }}.xlsx would not open', { path: '{{ input }}.xlsx' }, b, ONE],
+  ['error: {{ input }}.ods would not open', { path: '{{ input }}.ods' }, b, ONE],
   ['error: l.json would no longer be JSON', { path: 'l.json', append: true }, b, ONE],
   ['error: Every item would replace', { path: '{{ run.date }}.md', for_each: 'incoming.data' }, b, ONE],
   ['warning: No link leads to this step', { path: 'l.md' }, b, []],

@@ -3,6 +3,7 @@ import { fileFormats, formatOf, unsavable } from '../file-formats.ts'
 import { tidyPath } from '../permissions/effects.ts'
 import { required, templatedText, toggle } from '../schema/setting.ts'
 import { allButReads, defineStep, none } from './definition.ts'
+import { checkSheet, sheetSetting } from './sheet.ts'
 
 export const saveFile = defineStep({
   label: 'Save to a file',
@@ -21,6 +22,7 @@ export const saveFile = defineStep({
         'file',
       ),
     ),
+    sheet: sheetSetting('By the name on its tab. It is made if need be, and the other sheets stay as they are.'),
     append: toggle({ label: 'Add to the end of the file' }),
   },
   summary: ({ path }) => path,
@@ -30,8 +32,9 @@ export const saveFile = defineStep({
   changes: allButReads,
   sourceFiles: none,
   effects: ({ path }) => (path ? [{ kind: 'write', target: tidyPath(path) }] : []),
-  check({ path, append }, { node, inputIsJoined, inputMayBeFile, complain, warn }) {
+  check({ path, sheet, append }, { node, inputIsJoined, inputMayBeFile, complain, warn }) {
     if (!path) return
+    checkSheet({ path, sheet }, complain)
     const { input, for_each } = node.step
     const fault = append || !inputMayBeFile() ? unsavable(path, append) : undefined
     if (fault) complain(['path'], fault)
@@ -41,7 +44,7 @@ export const saveFile = defineStep({
         `${path} takes data, but this step gets several texts joined under headings. Give each a Save of its own, or join their lists with SQL.`,
       )
     }
-    if (for_each !== undefined && !append && !readsItem(path))
+    if (for_each !== undefined && !append && !readsItem(`${path} ${sheet ?? ''}`))
       complain(
         ['path'],
         'Every item would replace the same file. Put {{ item }} or {{ index }} in its name, or add to its end.',

@@ -8,7 +8,13 @@ import { numberReadings } from './csv-numbers.ts'
 /** A cell's meaning under each of two conventions, such as a decimal point and a decimal comma. */
 type Readings = [Json | undefined, Json | undefined]
 
-export type Column = { cells: string[]; delimiter: string; fail(index: number, fault: string): never }
+/** `values` are those of a sheet, where a number is one whichever way the texts beside it are written. */
+export type Column = {
+  cells: string[]
+  values?: Json[] | undefined
+  delimiter: string
+  fail(index: number, fault: string): never
+}
 
 const YES = /^(true|yes|y|1|on|wahr|ja|vrai|oui|verdadero|s[ií])$/i
 const NO = /^(false|no|n|0|off|falsch|nein|faux|non|falso)$/i
@@ -30,7 +36,11 @@ export function typedColumn(field: Field, column: Column): Json[] {
   }
   // Dates and amounts repeat a great deal.
   const known = new Map<string, Readings | undefined>()
-  const readings = cells.map((cell) => known.get(cell) ?? known.set(cell, read(cell)).get(cell))
+  const readings = cells.map((cell, index): Readings | undefined => {
+    const value = column.values?.[index]
+    if (typeof value === 'number' && shape.kind === 'number') return [value, value]
+    return known.get(cell) ?? known.set(cell, read(cell)).get(cell)
+  })
   const convention = conventionOf(readings)
   const wanted = shapeOfField({ ...field, optional: false })
 

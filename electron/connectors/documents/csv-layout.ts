@@ -67,16 +67,21 @@ export function layoutOf(text: string, names: readonly string[], usual: string):
   return { delimiter, headerRow: best.headerRow, body, ...(hasGapNearTop && { mayHaveTitle: true }) }
 }
 
+/** The header's place among the rows, and how many of the `wanted` columns, by their loose names, a row has at most. */
+export function findHeader(rows: string[][], wanted: Set<string>): { headerRow: number; named: number } {
+  const byShape = headerByShape(rows)
+  const counts = rows.map((row) => new Set(row.map(looseName).filter((name) => wanted.has(name))).size)
+  const named = Math.max(0, ...counts)
+  return { headerRow: named > (counts[byShape] ?? 0) ? counts.indexOf(named) : byShape, named }
+}
+
 function tryDelimiter(
   sample: string,
   delimiter: string,
   wanted: Set<string>,
 ): { headerRow: number; named: number; fit: number } {
   const { data: rows, errors } = splitRows(sample, delimiter, SAMPLE_ROWS)
-  const byShape = headerByShape(rows)
-  const counts = rows.map((row) => new Set(row.map(looseName).filter((name) => wanted.has(name))).size)
-  const named = Math.max(0, ...counts)
-  const headerRow = named > (counts[byShape] ?? 0) ? counts.indexOf(named) : byShape
+  const { headerRow, named } = findHeader(rows, wanted)
   const header = rows[headerRow] ?? []
   if (delimiter === NO_DELIMITER) return { headerRow, named, fit: 0 }
 

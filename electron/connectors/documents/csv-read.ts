@@ -23,6 +23,12 @@ export function usualDelimiter(name: string): string {
   return /\.tsv$/i.test(name) ? '\t' : ','
 }
 
+export function tellLeftOut(leftOut: { as: string; row: Row }[], name: string, warn: (message: string) => void): void {
+  for (const { as, row } of leftOut.slice(-MOST_NAMED))
+    warn(`${name}, row ${row.number} is left out, as ${as}: ${excerpt(row.cells.filter(Boolean).join(', '), 120)}`)
+  if (leftOut.length > MOST_NAMED) warn(`${name}: more rows above those are left out too, ${leftOut.length} in all.`)
+}
+
 /** `warn` is told of each row that is left out, and of each doubt. */
 export function readCsv(
   text: string,
@@ -36,9 +42,7 @@ export function readCsv(
     )
   const names = fields.map((field) => field.name)
   const table = tableOf(layoutOf(text, names, usualDelimiter(name)), name)
-  for (const { as, row } of table.leftOut.slice(-MOST_NAMED))
-    warn?.(`${name}, row ${row.number} is left out, as ${as}: ${excerpt(row.cells.filter(Boolean).join(', '), 120)}`)
-  if (table.leftOut.length > MOST_NAMED) warn?.(`${name}: the rows above those are left out too, as titles.`)
+  if (warn) tellLeftOut(table.leftOut, name, warn)
   for (const doubt of table.doubts) warn?.(doubt)
   return recordsOf(table, name, fields)
 }
@@ -51,10 +55,21 @@ export function totalsRowOf({ text, name }: { text: string; name: string }): num
   return leftOut.find(({ as }) => as === 'a row of totals')?.row.number
 }
 
-export function recordsOf({ header, rows, delimiter }: Table, name: string, fields: readonly Field[]): JsonObject[] {
+/** A sheet's `values`, by column, have types of their own, and stand in for the cells of its rows. */
+type Columns = Pick<Table, 'header' | 'rows' | 'delimiter'> & { values?: (string | number | boolean | null)[][] }
+
+export function recordsOf(
+  { header, rows, delimiter, values: typed }: Columns,
+  name: string,
+  fields: readonly Field[],
+): JsonObject[] {
   if (header.length === 0) return []
-  const cellsAt = (place: number): string[] => rows.map(({ cells }) => unguardFormula(cells[place] ?? ''))
-  const columns: { key: string; values: Json[] }[] = header.map((key, place) => ({ key, values: cellsAt(place) }))
+  const cellsAt = (place: number): string[] =>
+    typed?.[place]?.map((value) => String(value ?? '')) ?? rows.map(({ cells }) => unguardFormula(cells[place] ?? ''))
+  const columns: { key: string; values: Json[] }[] = header.map((key, place) => ({
+    key,
+    values: typed?.[place] ?? cellsAt(place),
+  }))
 
   for (const field of fields) {
     const [place, another] = columnsNamed(header, field.name)
@@ -69,7 +84,10 @@ export function recordsOf({ header, rows, delimiter }: Table, name: string, fiel
     const fail = (index: number, fault: string): never => {
       throw new Refusal(`${name}, row ${rows[index]?.number}, column "${header[place]}": ${fault}`)
     }
-    columns[place] = { key: field.name, values: typedColumn(field, { cells: cellsAt(place), delimiter, fail }) }
+    columns[place] = {
+      key: field.name,
+      values: typedColumn(field, { cells: cellsAt(place), values: typed?.[place], delimiter, fail }),
+    }
   }
 
   const kept = columns

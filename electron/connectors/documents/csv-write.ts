@@ -51,14 +51,18 @@ export function writeRows(rows: (Json | undefined)[][], name: string, style?: Pa
   return rows.length === 0 ? '' : `${Papa.unparse(cells, { delimiter, newline, quotes })}${newline}`
 }
 
-/** Records as rows, under a header unless the file has one. */
-export function writeRecords(records: JsonObject[], name: string, style?: CsvStyle): string {
+/** Records as rows in the order of a file's header, or else under one of their own. */
+export function rowsUnder(records: JsonObject[], name: string, header?: string[]): (Json | undefined)[][] {
   const keys = new Set<string>()
   for (const record of records) for (const key of Object.keys(record)) keys.add(key)
-  if (keys.size === 0) return ''
-  const order = style ? keysUnder(style.header, keys, name, (key) => isOnlyOfFailures(key, records)) : [...keys]
+  if (keys.size === 0) return []
+  const order = header ? keysUnder(header, keys, name, (key) => isOnlyOfFailures(key, records)) : [...keys]
   const rows = records.map((record) => order.map((key) => (key === undefined ? null : own(record, key))))
-  return writeRows(style ? rows : [order, ...rows], name, style)
+  return header ? rows : [order, ...rows]
+}
+
+export function writeRecords(records: JsonObject[], name: string, style?: CsvStyle): string {
+  return writeRows(rowsUnder(records, name, style?.header), name, style)
 }
 
 /** Text that is CSV already stays as it is, unless it has to fit a file, or a spreadsheet would run a cell of it. */

@@ -9,6 +9,8 @@ import type { CsvStyle } from './csv-write.ts'
 export interface ReadOptions {
   encoding?: string
   fields?: readonly Field[]
+  /** Of a workbook. */
+  sheet?: string
   /** Where a page came from, which makes its links whole. */
   url?: string
   each?: string
@@ -28,6 +30,8 @@ export type Inner = { name: string; type?: string; bytes: Iterable<Uint8Array> |
 export interface Source extends ReadOptions {
   name: string
   content: Content
+  /** With `text`, no data is wanted. */
+  as?: FormatName
   bytes(): Buffer
   /** Refuses what is not text. `declared` is an encoding that the file names itself. */
   text(declared?: string): string

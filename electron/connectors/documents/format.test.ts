@@ -57,7 +57,7 @@ test.each<[string, Value, string, boolean?]>([
   ['a.csv', { text: '## 1\n\nyes\n\n## 2\n\nno', data: ['yes', 'no'] }, 'takes records'],
   ['a.csv', toValue('a,b\n1,2\n3,4\n5,6,7'), 'there are 3 cells'],
   ['a.csv', reply({ orders: [{ a: 1 }], more: false }), '{{ incoming.data.body.orders }}'],
-  ['a.XLSX', fromSql, 'would not open'],
+  ['a.ODS', fromSql, 'would not open'],
   ['a.png', toValue('words'), 'would not open'],
 ])('%s from %j is refused', (name, value, message, append) => {
   expect(() => formatDocument({ name, value, append })).toThrow(message)

@@ -3,7 +3,7 @@ import { contentOf, isReply } from '#shared/content.ts'
 import { Refusal } from '#shared/errors.ts'
 import { type FormatName, formatOf, unsavable } from '#shared/file-formats.ts'
 import { parseYamlData } from '#shared/flow/file/yaml.ts'
-import { isObject, isSame, type Json, jsonOf, parseJson } from '#shared/value.ts'
+import { isObject, isSame, type Json, type JsonObject, jsonOf, parseJson } from '#shared/value.ts'
 import { excerpt } from '#shared/wording.ts'
 import { writeCsvText, writeRecords, writeRows } from './csv-write.ts'
 import type { Formatting } from './define.ts'
@@ -78,7 +78,14 @@ function flattened(list: Json[]): Json[] {
   return list.every((item) => isObject(item) || (Array.isArray(item) && item.every(isObject))) ? list.flat() : list
 }
 
-function toCsv(content: Json, { name, value, style }: Formatting): string {
+function toCsv(content: Json, job: Formatting): string {
+  const table = tableIn(content, job)
+  if (typeof table === 'string') return writeCsvText(table, job.name, job.style)
+  return table.every(isObject) ? writeRecords(table, job.name, job.style) : writeRows(table, job.name, job.style)
+}
+
+/** What goes to a file of rows: records, lists, or text that is CSV. */
+export function tableIn(content: Json, { name, value }: Formatting): JsonObject[] | Json[][] | string {
   const data = typeof content === 'string' ? jsonOf(content) : content
   const list = Array.isArray(data) ? flattened(data) : [data]
   const inner = isReply(value.data) && isObject(data) && Object.keys(data).find((key) => isTable(data[key]))
@@ -86,11 +93,11 @@ function toCsv(content: Json, { name, value, style }: Formatting): string {
     throw new Refusal(
       `The reply has its rows under "${inner}", and would be one cell of ${name}. Set the step’s input to {{ incoming.data.body.${inner} }}, or to {{ incoming.data.body }} if one row is what you want.`,
     )
-  if (list.every(isObject)) return writeRecords(list, name, style)
-  if (list.every(Array.isArray)) return writeRows(list, name, style)
+  if (list.every(isObject)) return list
+  if (list.every(Array.isArray)) return list
   const text = typeof content === 'string' ? content : list.join('\n') === value.text ? value.text : undefined
   if (text === undefined || MARKDOWN.test(text)) throw misfit(name, 'records, or text that is CSV', content)
-  return writeCsvText(text, name, style)
+  return text
 }
 
 function isTable(value: Json | undefined): boolean {

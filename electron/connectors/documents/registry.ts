@@ -13,6 +13,7 @@ const READERS: Record<FormatName, Reader | { load(): Promise<Reader> }> = {
   pages: { load: async () => (await import('./pdf/read-pdf.ts')).readPages },
   picture: { load: async () => (await import('./pictures/picture.ts')).readPicture },
   word: { load: async () => (await import('./packages/word-read.ts')).readWord },
+  workbook: { load: async () => (await import('./excel/read.ts')).readWorkbook },
   zip: { load: async () => (await import('./packages/zip.ts')).readZip },
   html: { load: async () => (await import('./markup/html.ts')).readHtml },
   article: { load: async () => (await import('./markup/article.ts')).readArticle },
@@ -21,7 +22,7 @@ const READERS: Record<FormatName, Reader | { load(): Promise<Reader> }> = {
   mail: { load: async () => (await import('./mail.ts')).readMail },
 }
 
-/** Those of formats that are not text. The others are in `format.ts`. */
+/** Those of formats that are not text. The others are in `format.ts`, but a workbook's, which changes a file, is a job of its own. */
 const WRITERS: Partial<Record<FormatName, () => Promise<Writer>>> = {
   word: async () => (await import('./packages/word-write.ts')).writeWord,
 }

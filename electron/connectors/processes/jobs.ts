@@ -9,6 +9,7 @@ export const JOBS = {
   function: async () => (await import('../functions/sandbox.ts')).callInSandbox,
   read: async () => (await import('../documents/registry.ts')).read,
   write: async () => (await import('../documents/registry.ts')).write,
+  workbook: async () => (await import('../documents/excel/write.ts')).writeWorkbook,
   draw: async () => (await import('../documents/pictures/draw.ts')).draw,
   isLanguage: async () => (await import('../documents/pictures/engine.ts')).isLanguage,
   totals: async () => (await import('../documents/csv-read.ts')).totalsRowOf,

@@ -1,22 +1,21 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { present } from '#shared/errors.ts'
-import type { SaveIntent } from '#shared/run/files.ts'
+import { formatOf } from '#shared/file-formats.ts'
+import type { Added, SaveIntent } from '#shared/run/files.ts'
 import { appendWhole, ordinaryFile } from '../../workspace/writing.ts'
 import { FileEnd } from './file-end.ts'
 import { withFileLock } from './lock.ts'
+import { waitUntilClosed } from './open-elsewhere.ts'
 import { settleCutOff } from './recovery.ts'
-import { type Save, unwritable } from './save.ts'
-
-interface Append extends Save, PromiseWithResolvers<number> {
-  id: string
-}
+import { type Append, type Save, unwritable } from './save.ts'
+import { tryRewriting } from './workbooks.ts'
 
 /** Those that wait for a file's next turn. They share its lock, its commit and its flush. */
 const waiting = new Map<string, Append[]>()
 
-/** Gives the number of bytes added. `id` names it in the log. */
-export function appendToFile(save: Save, id: string): Promise<number> {
-  const append = { ...save, id, ...Promise.withResolvers<number>() }
+/** `id` names it in the log. */
+export function appendToFile(save: Save, id: string): Promise<Added> {
+  const append = { ...save, id, ...Promise.withResolvers<Added>() }
   const batch = waiting.get(save.file)
   if (batch) batch.push(append)
   else void takeTurn(save.file, [append])
@@ -29,9 +28,12 @@ async function takeTurn(file: string, batch: Append[]): Promise<void> {
   try {
     await nextTurn()
     const isCalledOff = (): boolean => batch.every(({ signal }) => signal.aborted) && close() !== undefined
+    const isWorkbook = formatOf(present(batch[0]).name) === 'workbook'
+    if (isWorkbook) await waitUntilClosed(file, isCalledOff)
     await withFileLock(file, isCalledOff, async () => {
       close()
-      for (let rest = batch; rest.length > 0; ) rest = await tryWriting(file, rest)
+      const attempt = isWorkbook ? tryRewriting : tryWriting
+      for (let rest = stillWanted(batch); rest.length > 0; ) rest = stillWanted(await attempt(file, rest))
     })
   } catch (error) {
     close()
@@ -39,11 +41,13 @@ async function takeTurn(file: string, batch: Append[]): Promise<void> {
   }
 }
 
-/** Gives those that have to be laid out again, since one was called off or the file changed meanwhile. */
-async function tryWriting(file: string, appends: Append[]): Promise<Append[]> {
+function stillWanted(appends: Append[]): Append[] {
   for (const { signal, reject } of appends) if (signal.aborted) reject(signal.reason)
-  const wanted = appends.filter(({ signal }) => !signal.aborted)
-  if (wanted.length === 0) return []
+  return appends.filter(({ signal }) => !signal.aborted)
+}
+
+/** Gives those that have to be laid out again, since one was called off or the file changed meanwhile. */
+async function tryWriting(file: string, wanted: Append[]): Promise<Append[]> {
   const first = present(wanted[0])
   const { log } = first
   await settleCutOff(file, log)
@@ -71,7 +75,7 @@ async function tryWriting(file: string, appends: Append[]): Promise<Append[]> {
     log.settle(ids, 'undone')
     throw error
   }
-  for (const [{ resolve }, { bytes }] of intents) resolve(bytes.length)
+  for (const [{ resolve }, { bytes }] of intents) resolve({ bytes: bytes.length })
   end.remember()
   log.settle(ids, 'done')
   return []

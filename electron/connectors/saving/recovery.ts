@@ -1,10 +1,12 @@
 import { hash } from 'node:crypto'
 import fs from 'node:fs'
-import type { SaveIntent, SaveLog, SaveOutcome } from '#shared/run/files.ts'
+import type { FileVersion, SaveIntent, SaveLog, SaveOutcome } from '#shared/run/files.ts'
 import { versionOnDisk } from '../../workspace/versions.ts'
 import { ordinaryFile, temporaryBeside } from '../../workspace/writing.ts'
 import { withFileLock } from './lock.ts'
 import { readPart, type Save } from './save.ts'
+
+const NO_FILE = '0'.repeat(64)
 
 /** Names a replacement's temporary file, so that it can be found after a crash. */
 export function temporaryId(id: string): string {
@@ -24,7 +26,16 @@ function settleAppend(file: string, start: number, bytes: Uint8Array): SaveOutco
 
 async function settleReplacement(file: string, { id, bytes }: SaveIntent): Promise<SaveOutcome> {
   fs.rmSync(temporaryBeside(file, temporaryId(id)), { force: true })
-  return (await versionOnDisk(file))?.digest === Buffer.from(bytes).toString('hex') ? 'done' : 'undone'
+  const [after, before] = Buffer.from(bytes).toString('hex').match(/.{64}/g) ?? []
+  const now = (await versionOnDisk(file))?.digest ?? NO_FILE
+  if (now === after) return 'done'
+  // To replace a file once more does no harm, but a row would be there twice.
+  return before === undefined || now === before ? 'undone' : 'unknown'
+}
+
+/** For the log, where rows are added by writing the whole file again. */
+export function rewriteMark(after: NonNullable<FileVersion>, before: FileVersion): Uint8Array {
+  return Buffer.from(after.digest + (before?.digest ?? NO_FILE), 'hex')
 }
 
 /** For the holder of the file's lock, before it writes: afterwards, one row could pass for another like it. */

@@ -112,7 +112,7 @@ test.each([
 })
 
 test.each([
-  ['book.xlsx', 'would not open'],
+  ['book.ods', 'would not open'],
   ['book.bin', 'not a text file'],
 ])('text is not saved over %s', async (name, message) => {
   const space = chain([save('{{ input }}')])

@@ -1,12 +1,15 @@
-import { Refusal } from '#shared/errors.ts'
+import { present, Refusal } from '#shared/errors.ts'
+import { formatOf } from '#shared/file-formats.ts'
 import type { FileVersion, FileView } from '#shared/run/files.ts'
 import { stampOf } from '../../workspace/files.ts'
 import { isAtVersion, versionOf } from '../../workspace/versions.ts'
 import { copyWhole, ordinaryFile, writeWhole } from '../../workspace/writing.ts'
 import { encode, HEAD_BYTES, isAscii, isUtf8File, markOf } from './encodings.ts'
 import { withFileLock } from './lock.ts'
+import { refuseIfOpen, waitUntilClosed } from './open-elsewhere.ts'
 import { settleCutOff, temporaryId } from './recovery.ts'
 import { formatted, readPart, type Save, unwritable } from './save.ts'
+import { workbookAfter } from './workbooks.ts'
 
 /** The run's side of a replacement. */
 interface Witness {
@@ -43,14 +46,18 @@ async function refuseConflict({ file, name }: Save, { seen, savedByItem }: FileV
 export async function replaceFile(save: Save, id: string, witness: Witness): Promise<void> {
   const { file, name, value, source, signal, log } = save
   try {
-    const text = source ? '' : await formatted({ name, value }, signal)
+    const isWorkbook = formatOf(name) === 'workbook'
+    if (isWorkbook) await waitUntilClosed(file, () => signal.aborted)
+    const text = source || isWorkbook ? '' : await formatted({ name, value }, signal)
     await withFileLock(
       file,
       () => signal.aborted,
       async () => {
         await settleCutOff(file, log)
         const stamp = stampOf(file)
-        const bytes = source ? new Uint8Array() : await bytesFor(save, text)
+        // A workbook keeps its other sheets, so it is made from the file as it is under the lock.
+        const kept = isWorkbook && !source ? present((await workbookAfter(save, { append: false })).bytes) : undefined
+        const bytes = kept ?? (source ? new Uint8Array() : await bytesFor(save, text))
         const version = source ? { digest: source.$file, size: source.size } : versionOf(bytes)
         const view = witness.view()
         await refuseConflict(save, view, version)
@@ -58,7 +65,8 @@ export async function replaceFile(save: Save, id: string, witness: Witness): Pro
         function lastLook(): void {
           signal.throwIfAborted()
           // Other programs do not heed the lock.
-          if (view.seen !== undefined && stampOf(file) !== stamp) throw conflict(name)
+          if ((view.seen !== undefined || kept) && stampOf(file) !== stamp) throw conflict(name)
+          if (isWorkbook) refuseIfOpen(file)
         }
         signal.throwIfAborted()
         log.begin(file, [{ id, start: null, bytes: Buffer.from(version.digest, 'hex') }])

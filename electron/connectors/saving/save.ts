@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import { Refusal, StepwellError, withoutEffect } from '#shared/errors.ts'
 import { fileFormats, formatOf } from '#shared/file-formats.ts'
 import type { OpenFile } from '#shared/files/access.ts'
-import type { SaveLog } from '#shared/run/files.ts'
+import type { Added, SaveLog } from '#shared/run/files.ts'
 import type { Value } from '#shared/value.ts'
 import { fileCause, fileFault } from '../../workspace/files.ts'
 import { capsFor } from '../documents/caps.ts'
@@ -20,8 +20,15 @@ export interface Save {
   value: Value
   /** Set where the value is a file, whose bytes are what is saved. */
   source?: OpenFile | undefined
+  /** Of a workbook. */
+  sheet?: string | undefined
   signal: AbortSignal
   log: SaveLog
+}
+
+/** `id` names it in the log. */
+export interface Append extends Save, PromiseWithResolvers<Added> {
+  id: string
 }
 
 /** Bytes where the format is not text. */

@@ -2,10 +2,21 @@ import { fileFormats, formatOf, unsavable } from '#shared/file-formats.ts'
 import { ordinaryFile } from '../../workspace/writing.ts'
 import { FileEnd } from './file-end.ts'
 import { formatted, type Save, unwritable } from './save.ts'
+import { workbookAfter } from './workbooks.ts'
 
 export { appendToFile } from './append.ts'
 export { outcomeOf } from './recovery.ts'
 export { replaceFile } from './replace.ts'
+
+/** A sheet as CSV, before a save and after it. Of an append, `after` has only the header and what is added. */
+export async function sheetToSave(save: Save, append = false): Promise<{ before: string; after: string }> {
+  try {
+    const { before = '', after = '' } = await workbookAfter(save, { append, isTrial: true })
+    return { before, after }
+  } catch (error) {
+    throw unwritable(save.name, error)
+  }
+}
 
 /** What a save would write now, or with `append` what it would add. Of a file that is not text, what it is made from. */
 export async function textToSave(save: Save, append: boolean | undefined): Promise<string> {

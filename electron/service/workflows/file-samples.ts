@@ -42,7 +42,7 @@ async function headOf(file: string): Promise<Uint8Array> {
 
 async function sampleOf(workspace: string, { id, type, settings }: Step): Promise<Shape | undefined> {
   const reading = stepDefinitions[type].readsFile?.(settings)
-  if (!reading || hasTemplate(reading.name)) return undefined
+  if (!reading || hasTemplate(reading.name) || hasTemplate(reading.sheet ?? '')) return undefined
   const format = formatOf(reading.name)
   const place = fileInWorkspace(workspace, reading.name)
   const { ask, deny } = settingsOrDefaults().permissions

@@ -1,0 +1,120 @@
+import Papa from 'papaparse'
+import { Refusal } from '#shared/errors.ts'
+import type { JsonObject } from '#shared/value.ts'
+import { counted, excerpt } from '#shared/wording.ts'
+import { recordsOf, tellLeftOut } from '../csv-read.ts'
+import { hasTotalLabel } from '../csv-trimmings.ts'
+import type { Reader, Source } from '../define.ts'
+import { columnsNamed } from '../names.ts'
+import { calculate } from './calculate.ts'
+import type { Cell, Plain } from './cells.ts'
+import { isFilled, type Layout, layoutOf, shownValue, textsOf } from './layout.ts'
+import { address } from './references.ts'
+import { type Sheet, Workbook } from './workbook.ts'
+import { attributesOf, element, isOn } from './xml.ts'
+
+const MOST_NAMED = 5
+const UNCALCULATED = 'Open the workbook in Excel or LibreOffice, and save it.'
+
+export function csvOf(rows: (Plain | undefined)[][]): string {
+  return rows.length === 0 ? '' : `${Papa.unparse(rows, { newline: '\n' })}\n`
+}
+
+/** All that the sheet shows, as CSV. */
+export function textOf(book: Workbook, sheet: Sheet): string {
+  calculate(book, sheet)
+  const filled = book.cells(sheet).rows.filter((cells) => cells?.some(isFilled))
+  const width = filled.reduce((most, cells) => Math.max(most, cells?.findLastIndex(isFilled) ?? 0), 0) + 1
+  return csvOf(filled.map((cells) => Object.assign(textsOf(book, cells?.slice(0, width)), { length: width })))
+}
+
+function listed(places: string[]): string {
+  const rest = places.length - MOST_NAMED
+  return `${places.slice(0, MOST_NAMED).join(', ')}${rest > 0 ? ` and ${rest} more` : ''}`
+}
+
+function tellDoubts(book: Workbook, sheet: Sheet, layout: Layout, name: string, warn: (why: string) => void): void {
+  const { rows } = book.cells(sheet)
+  const { left, header, table } = layout
+  const leftOut = layout.leftOut.map(({ as, row }) => ({ as, row: { number: row, cells: textsOf(book, rows[row]) } }))
+  tellLeftOut(leftOut, name, warn)
+  const last = layout.rows.at(-1)
+  if (last && header.length > 1 && hasTotalLabel(textsOf(book, rows[last])))
+    warn(`${name}, row ${last} is read as data, though it may be a row of totals. If it is one, delete it.`)
+  const beside: string[] = []
+  if (table)
+    rows.forEach((cells, row) => {
+      if (row < layout.headerRow) return
+      cells?.forEach((cell, column) => {
+        if ((column < left || column >= left + header.length) && isFilled(cell)) beside.push(address(row, column))
+      })
+    })
+  if (beside.length > 0) warn(`${name}: what is beside the table is left out: ${listed(beside)}.`)
+  const caches = book.related(sheet.part, 'pivotTable').flatMap((part) => book.related(part, 'pivotCacheDefinition'))
+  if (caches.some((part) => isOn(attributesOf(element(book.text(part), 'pivotCacheDefinition')).refreshOnLoad)))
+    warn(`${name} has a pivot table, which lacks any rows that were added since Excel last saved the workbook.`)
+}
+
+function recordsIn(book: Workbook, sheet: Sheet, { fields = [], note }: Source): JsonObject[] {
+  const layout = layoutOf(
+    book,
+    sheet,
+    fields.map((field) => field.name),
+  )
+  if (!layout) return []
+  const name = book.sheets.length > 1 ? `${book.name} (${sheet.name})` : book.name
+  const warn = (why: string): void => note('warning', why)
+  tellDoubts(book, sheet, layout, name, warn)
+  const { rows } = book.cells(sheet)
+  const { header, left } = layout
+  const declared = new Set(fields.flatMap((field) => columnsNamed(header, field.name)))
+  const [errors, unknown]: [string[], string[]] = [[], []]
+
+  function missing({ error, formula = '' }: Cell, row: number, place: number): null {
+    const at = address(row, left + place)
+    if (declared.has(place) && error !== '#N/A') {
+      const fault = error
+        ? `it has the error ${error}. Mend its formula.`
+        : `its formula, =${excerpt(formula)}, has not been calculated. ${UNCALCULATED}`
+      throw new Refusal(`${name}, row ${row}, column "${header[place]}": ${fault}`)
+    }
+    if (error) errors.push(`${at} (${error})`)
+    else unknown.push(at)
+    return null
+  }
+
+  const values = header.map((_, place) =>
+    layout.rows.map((row) => {
+      const cell = rows[row]?.[left + place]
+      if (cell && (cell.error || cell.value === undefined)) return missing(cell, row, place)
+      return cell?.value === '' ? null : shownValue(book, cell)
+    }),
+  )
+  if (errors.length > 0) warn(`${name}: errors are read as empty: ${listed(errors)}.`)
+  if (unknown.length > 0)
+    warn(`${name}: formulas that have not been calculated are read as empty: ${listed(unknown)}. ${UNCALCULATED}`)
+  const numbered = layout.rows.map((number) => ({ number, cells: [] }))
+  return recordsOf({ header, rows: numbered, delimiter: ',', values }, name, fields)
+}
+
+/** The data is of one sheet. Unless that was named, the text has all that show, so that a model or a search misses none. */
+export const readWorkbook: Reader = async (source) => {
+  const book = await Workbook.open(source)
+  const sheet = book.sheet(source.sheet)
+  const text = textOf(book, sheet)
+  const data = source.as === 'text' ? null : recordsIn(book, sheet, source)
+  const others = (source.sheet ? [] : book.sheets)
+    .filter((other) => other.part !== sheet.part && !other.isHidden)
+    .map((other) => ({ name: other.name, text: textOf(book, other) }))
+    .filter((other) => other.text !== '')
+  if (others.length === 0) return { text, data }
+  if (data)
+    source.note(
+      data.length === 0 ? 'warning' : 'notice',
+      `The rows are those of "${sheet.name}". ${book.name} has ${counted(others.length, 'more sheet')}, which "sheet" can name: ${listed(others.map(({ name }) => name))}.`,
+    )
+  return {
+    text: [{ name: sheet.name, text }, ...others].map((one) => `## ${one.name}\n\n${one.text}`).join('\n'),
+    data,
+  }
+}
