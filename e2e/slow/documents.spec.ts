@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { createCanvas, GlobalFonts } from '@napi-rs/canvas'
 import { expect, ROOT, test } from '../support/app.ts'
 
 test.skip(process.platform !== 'linux', 'LibreOffice and the German for OCR are Debian’s.')
@@ -52,9 +53,17 @@ test('LibreOffice finds the headings, lists and tables of a Word file, and what 
 
 test('a language that is added in Settings reads a scan', async ({ app }) => {
   const words = 'Schöne Grüße für die Bäckerei'
-  saveWord(app, `# ${words}`)
-  convert(app, 'a.docx', 'png')
-  const scanned = () => run(app, { type: 'read_file', path: 'out/a.png', as: 'text' })
+  GlobalFonts.registerFromPath(
+    path.join(ROOT, 'out/main/data/pdfjs-dist/standard_fonts/LiberationSans-Regular.ttf'),
+    'Scan',
+  )
+  const context = createCanvas(800, 200).getContext('2d')
+  context.font = '40px Scan'
+  context.fillText(words, 50, 110)
+  fs.writeFileSync(path.join(app.workspace, 'a.png'), context.canvas.toBuffer('image/png'))
+  const scanned = () => run(app, { type: 'read_file', path: 'a.png', as: 'text' })
+
+  expect(scanned()).not.toBe(words)
 
   const page = await app.launch()
   await app.button('Settings').click()
