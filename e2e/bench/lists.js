@@ -11,11 +11,10 @@ const OFFERED = 1000
 const MOST_TIMES = 2
 
 const READ = { id: 'read', type: 'read_file', path: 'rows.json' }
-const COUNT = '{{ size(steps.step.data) }}'
 
 /** @param {object} step */
 function placeWith(step) {
-  return newPlace({ nodes: [READ, { id: 'step', ...step }], edges: [{ from: 'read', to: 'step' }], result: COUNT })
+  return newPlace({ nodes: [READ, { id: 'step', ...step }], edges: [{ from: 'read', to: 'step' }], result: 'Done' })
 }
 
 /**
@@ -26,8 +25,8 @@ function placeWith(step) {
  */
 async function timed(place, rows, expected) {
   fs.writeFileSync(path.join(place.folder, 'rows.json'), JSON.stringify(rows))
-  const { steps, data, ended } = JSON.parse((await succeed([...COMMAND, 'run', 'flow', '--json'], place)).stdout)
-  assert.equal(data, expected)
+  const { steps, ended } = JSON.parse((await succeed([...COMMAND, 'run', 'flow', '--json'], place)).stdout)
+  assert.equal(steps[1].data.length, expected)
   return Date.parse(ended) - Date.parse(steps[1].started)
 }
 

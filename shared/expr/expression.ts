@@ -6,7 +6,7 @@ import { counted, described, excerpt, suggestion } from '../wording.ts'
 import { fromCel, type LazyRecord, lazyToCel, toCel } from './cel-values.ts'
 import { environment } from './environment.ts'
 import { expandMacros } from './macros.ts'
-import { plainRead, type Survey, spell, survey } from './reads.ts'
+import { plainRead, type Read, type Survey, spell, survey } from './reads.ts'
 import { parseSyntax, type Syntax, Unparsed } from './syntax.ts'
 
 /** What an expression can read. A name that does not apply is left out. */
@@ -31,6 +31,8 @@ export interface Expression extends Survey {
   syntax: Syntax
   /** Set when the expression is one plain path and nothing more. */
   path: KeyPath | undefined
+  /** Set when it reads nothing but fields of `item`: each one's name with a dot, and its key. */
+  itemFields: [name: string, field: string][] | undefined
   program: ReturnType<typeof plan>
 }
 
@@ -56,8 +58,16 @@ function compileAfresh(source: string): Expression {
   try {
     const syntax = parseSyntax(source)
     const read = plainRead(syntax)
+    const found = survey(syntax)
     const path = read?.tested ? undefined : read?.path
-    return { source, syntax, path, program: plan(environment, path ? syntax : expandMacros(syntax)), ...survey(syntax) }
+    return {
+      source,
+      syntax,
+      path,
+      program: plan(environment, path ? syntax : expandMacros(syntax)),
+      ...found,
+      itemFields: itemFieldsOf(found, source),
+    }
   } catch (error) {
     throw new Refusal(`\`${excerpt(source)}\` is not a valid expression: ${syntaxFault(source, error)}.`)
   }
@@ -84,14 +94,20 @@ function withNullForMissing(record: JsonObject): CelInput {
   return map
 }
 
+function itemFieldsOf({ reads, loops }: Survey, source: string): Expression['itemFields'] {
+  const isField = ({ path, tested }: Read): boolean => path[0] === 'item' && path.length === 2 && !tested
+  if (loops || /[[?`]/.test(source) || !reads.every(isField)) return undefined
+  return reads.map(({ path }) => [path.join('.'), `${path[1]}`])
+}
+
 /** CEL takes `item.total` as one name where that is bound, which spares the conversion of each record of a long list. */
-function fieldBindings({ reads, loops, source }: Expression, { item }: Scope): Record<string, CelInput> | undefined {
-  if (loops || !isObject(item) || /[[?`]/.test(source)) return undefined
-  const bound: Record<string, CelInput> = Object.create(null)
-  for (const { path, tested } of reads) {
-    const value = path[0] === 'item' && path.length === 2 && !tested ? own(item, `${path[1]}`) : undefined
+function fieldBindings({ itemFields }: Expression, { item }: Scope): Record<string, CelInput> | undefined {
+  if (!itemFields || !isObject(item)) return undefined
+  const bound: Record<string, CelInput> = {}
+  for (const [name, field] of itemFields) {
+    const value = own(item, field)
     if (value === undefined) return undefined
-    bound[`item.${path[1]}`] = toCel(value)
+    bound[name] = toCel(value)
   }
   return bound
 }

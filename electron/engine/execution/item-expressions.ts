@@ -39,7 +39,11 @@ export class ItemExpressions implements StepExpressions {
     const { path, loops } = expression
     const scope = { ...this.#scope, ...(this.#scope.item !== undefined && { parent_item: this.#scope.item }) }
     const results: Json[] = []
-    const nextScope = (): Scope => Object.assign(scope, items[results.length])
+    const nextScope = (): Scope => {
+      scope.item = items[results.length]?.item
+      scope.index = items[results.length]?.index
+      return scope
+    }
     const slice = (): void => {
       const until = performance.now() + SLICE_MS
       do {
