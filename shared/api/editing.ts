@@ -16,6 +16,8 @@ const expressionSite = z.strictObject({
   group: text.optional(),
   /** Set where the step's own `item` can be read. */
   forEach: text.optional(),
+  /** Set in a `perItem` setting: the step's `from`, which is empty where it takes its input. */
+  from: text.optional(),
   /** For inputs that the run did not have. */
   defaults: keysAndValues,
 })

@@ -55,7 +55,8 @@ function namesInScope({ variables }: Caret, site: Site): Member[] {
     ...Object.entries(NAMES).flatMap(([key, detail]): Member[] => {
       const shape = names.includes(key) ? (key === 'steps' ? UNKNOWN : shapeReaching(site, [key])) : undefined
       const goesOn = key === 'steps' || (shape?.kind === 'record' && !shape.isInferred)
-      const isEmpty = shape?.kind === 'record' && !shape.isInferred && Object.keys(shape.fields).length === 0
+      const isEmpty =
+        shape?.kind === 'record' && (key === 'state' || !shape.isInferred) && Object.keys(shape.fields).length === 0
       return shape && !isEmpty ? [{ key, kind: 'name', detail, goesOn }] : []
     }),
     ...functions(FUNCTIONS),

@@ -70,6 +70,7 @@ export function standpointOf(file: JsonObject, spot: Spot): ExpressionSite {
     sources: links.map(({ from }) => textOf(from)),
     group: isGroupResult(spot) ? step : textOf(entry?.parent) || undefined,
     forEach: isGroupResult(spot) ? undefined : listOf(spot),
+    ...(spot.setting?.perItem && { from: textOf(spot.entry.from) }),
     defaults: Object.fromEntries(defaults),
   }
 }

@@ -13,7 +13,7 @@ export function isLimit(value: unknown): value is number {
 const limit: Setting<number | string> = {
   label: 'At most',
   placeholder: 'All',
-  control: 'value',
+  control: 'number',
   evaluation: 'typed',
   schema: z.custom<number | string>(
     (value) => isLimit(value) || (typeof value === 'string' && hasTemplate(value)),

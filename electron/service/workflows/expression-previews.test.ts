@@ -34,6 +34,8 @@ test('a setting is worked out on all of a run’s data, as the workflow stands n
   expect(await textOf('output.text == "Late"', {}, 'expression')).toBe('true')
   expect(await textOf('https://a/{{ "b c" }}?{secrets:key}', {}, 'address')).toBe('https://a/b%20c?{secrets:key}')
   expect(await textOf('{{ item.total + index }}', { forEach: 'incoming.data' })).toBe('5')
+  expect(await textOf('item.total', { from: '' }, 'expression')).toBe('5')
+  expect(await textOf('{{ item + parent_item.total }}', { forEach: 'incoming.data', from: '[item.id + 1]' })).toBe('6')
   expect(await textOf('{{ incoming.text }}', { step: 'new', sources: ['note'] })).toBe('Late')
   expect(await textOf('{{ incoming.text }}', { sources: [] })).toBe('given')
   expect(await textOf('{{ inputs.added + inputs.rate }}', { defaults: { added: 1, rate: 9 } })).toBe('3')

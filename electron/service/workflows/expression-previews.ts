@@ -1,4 +1,5 @@
 import type { Contents, ExpressionPreview, ExpressionSite, ValueSummary } from '#shared/api/editing.ts'
+import { contentOf } from '#shared/content.ts'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { compile, follow, type Scope } from '#shared/expr/expression.ts'
 import { template } from '#shared/expr/template.ts'
@@ -49,7 +50,7 @@ async function scopeAt(
   signal: AbortSignal,
   withItem: boolean,
 ): Promise<Scope> {
-  const { step, forEach, defaults } = expressionSite
+  const { step, forEach, from, defaults } = expressionSite
   const stepRun = workOf(run, step)
   const frame = frameAt(run, expressionSite) ?? run.root
   const scope: Scope = {
@@ -61,9 +62,16 @@ async function scopeAt(
     output: stepRun?.output,
     round: stepRun?.round ?? 0,
   }
-  if (forEach === undefined || !withItem) return scope
-  const items = await evaluate(compile(forEach), scope, { signal })
-  return { ...scope, index: 0, parent_item: scope.item, item: Array.isArray(items) ? items[0] : undefined }
+  if (!withItem) return scope
+  const enter = (items: Json | undefined): void => {
+    Object.assign(scope, { index: 0, parent_item: scope.item, item: Array.isArray(items) ? items[0] : undefined })
+  }
+  if (forEach !== undefined) enter(await evaluate(compile(forEach), scope, { signal }))
+  if (from === undefined) return scope
+  const input = stepRun?.input ?? scope.incoming
+  const content = from ? await evaluate(compile(from), scope, { signal }) : input && contentOf(input)
+  enter(content === undefined || Array.isArray(content) ? content : [content])
+  return scope
 }
 
 /** The start of a value as JSON, without going through all of a large one. */

@@ -73,7 +73,9 @@ export function StepSettings({ step }: { step: CanvasStep }): ReactNode {
           <p className="field-help">{definition?.description}</p>
         )}
       </section>
-      {(!definition?.gateway || step.entry.for_each !== undefined) && <ForEach step={step} path={path} />}
+      {(!(definition?.gateway || definition?.claimsItems) || step.entry.for_each !== undefined) && (
+        <ForEach step={step} path={path} />
+      )}
       {step.isGroup && (
         <section className="stack section">
           <Controls settings={own} path={path} />
