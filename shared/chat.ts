@@ -78,7 +78,7 @@ export interface StepLine {
   /** Whether a model speaks in it, which makes it a turn of its own. */
   isAgent: boolean
   status: StepStatus
-  /** How far its list is, as `3/8`. */
+  /** How far its list is, as `3/8`, or its long work, in words. */
   progress: string | null
   wakeAt: number | null
   /** What happened in it, in order: remarks, tool calls, answers, its items and the steps of workflows that it called. */

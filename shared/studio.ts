@@ -18,6 +18,7 @@ export const TEMPLATES = [
   { value: 'script-report', label: 'A script’s report', help: 'A script counts, and a model writes.' },
   { value: 'invoices', label: 'Invoices', help: 'PDFs in a folder become a ledger.' },
   { value: 'digest', label: 'Digest', help: 'What is new, approved and posted.' },
+  { value: 'ask-my-documents', label: 'Ask my documents', help: 'Answers, with the pages to check.' },
   { value: 'tickets', label: 'Tickets', help: 'Labels 500 rows under a cost limit.' },
 ] as const
 export type Template = (typeof TEMPLATES)[number]['value']

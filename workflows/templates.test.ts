@@ -17,7 +17,7 @@ const RESULTS = {
 } as const
 
 // The others do a whole job, and bring recorded tests of it.
-const JOBS = TEMPLATES.filter(({ value }) => !(value in RESULTS))
+const JOBS = TEMPLATES.filter(({ value }) => !(value in RESULTS) && value !== 'ask-my-documents')
 
 test.each(TEMPLATES.filter(({ value }) => value in RESULTS))(
   '$value has no problem, and runs to its end',
@@ -61,6 +61,14 @@ test('an invoice is entered once, however often its file is copied', async () =>
   await Promise.all(inputs.slice(1).map((input) => space.run('mine', { input })))
   expect(await space.run('mine', { input: 'a.pdf' })).toMatchObject({ quiet: true })
   expect([space.read('ledger.csv'), model.requests.length]).toEqual(['supplier,number,date,total\nMill,P-1,,5\n', 1])
+})
+
+test('Ask my documents gives the model the question, and the passages under their citations', async () => {
+  const space = await made('ask-my-documents')
+  const model = await space.model(() => 'Three months.')
+  expect(await listWorkflows(space.folder)).toMatchObject([{ problems: [] }])
+  expect((await space.run('mine', { input: 'How much notice?' })).output).toBe('Three months.')
+  expect(model.requests[0].prompt).toMatch(/How much notice\?.*\(documents\/samples\/lease.pdf#page=3\)\n3. Ending/s)
 })
 
 test('a template overwrites no file, and makes no second agent of one name', async () => {

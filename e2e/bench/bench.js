@@ -15,6 +15,7 @@ import { imports } from './imports.js'
 import { lists } from './lists.js'
 import { ELECTRON, succeed } from './measuring.js'
 import { models } from './models.js'
+import { retrieval, search } from './search.js'
 import { waiting } from './waiting.js'
 import { webhooks } from './webhooks.js'
 import { workers } from './workers.js'
@@ -35,6 +36,8 @@ const SECTIONS = {
   files,
   lists,
   code,
+  search,
+  retrieval,
   models,
   imports,
   webhooks,
@@ -53,6 +56,7 @@ const machine = `${os.availableParallelism()} cores of ${os.cpus()[0]?.model.tri
 for (const name of names) {
   say(`Measuring ${name}…`)
   const figures = await SECTIONS[name]()
+  if (figures === undefined) continue
   const source = `\`npm run bench -- ${name}\`, on ${machine}.`
   console.log(`${figures}\n`)
   const marked = new RegExp(`(<!-- bench:${name} -->).*?(<!-- /bench -->)`, 's')

@@ -12,20 +12,14 @@ import {
 } from '#shared/run/model-calls.ts'
 import { isSame } from '#shared/value.ts'
 import type { Attachments } from './attachments.ts'
+import { BusyTries, CUT_OFF } from './busy-tries.ts'
 import { findModel } from './models.ts'
-import { LONGEST_WAIT_MS, paceOf } from './pace.ts'
+import { paceOf } from './pace.ts'
 import { estimateCost, usageOfCutOff } from './prices.ts'
 import { redactReply } from './redaction.ts'
 
-/** Before the second and the third try of a call to a busy provider. */
-const DELAYS_MS = [500, 1000]
-/** So that a call that is always refused, while others are answered, comes to an end. */
-const MOST_WAITS = 50
-
 /** What providers call a reply that the model itself ended. */
 const WHOLE_ENDING = /^(stop|(tool|function).?(call|use)|eos|end|complete)/i
-
-const CUT_OFF: Reply = { text: '', ending: null, fault: { kind: 'failed', message: 'The call was cut off.' } }
 
 const CROWDED: Fault = {
   kind: 'refused',
@@ -90,15 +84,9 @@ export class Conversation {
   async send(message: Message, label: string, stock: readonly string[] = []): Promise<Reply> {
     for (const line of stock) this.#stock.add(line)
     this.#messages.push(message)
-    // Where the step has its own `retry`, that alone decides.
-    const delays = this.#context.hasRetry ? [] : [...DELAYS_MS]
+    const tries = new BusyTries(this.#context.hasRetry)
     let reply = await this.#call(label, 0)
-    for (let waits = 0; reply.fault; ) {
-      const { kind, retryAt = 0, isWaitedOut } = reply.fault
-      if (isWaitedOut && ++waits <= MOST_WAITS) {
-        reply = await this.#call(`${label}, again`, 0)
-        continue
-      }
+    while (reply.fault) {
       if (reply.fault.cause?.code === 'prompt_too_long' && this.#leavesOutOldest()) {
         this.#wasCrowded ||= reply.ending === 'length'
         reply = await this.#call(`${label}, with less memory`, 0)
@@ -108,11 +96,11 @@ export class Conversation {
         reply = await this.#call(`${label}, with its PDFs as text`, 0)
         continue
       }
-      const delay = kind === 'busy' && retryAt - Date.now() < LONGEST_WAIT_MS ? delays.shift() : undefined
+      const delay = tries.delayAfter(reply.fault)
       // Not every server has structured output, and the prompt describes the reply too.
-      if (kind === 'unfit' && this.#head.schema) this.#head = { ...this.#head, schema: null }
+      if (reply.fault.kind === 'unfit' && this.#head.schema) this.#head = { ...this.#head, schema: null }
       else if (delay === undefined) throw errorOf(reply.fault)
-      reply = await this.#call(`${label}, again`, Math.max(delay ?? 0, retryAt - Date.now()))
+      reply = await this.#call(`${label}, again`, delay ?? 0)
     }
     refuseUnfinished(reply, this.#setup.model)
     this.wasRedacted = reply.redacted ?? false

@@ -13,6 +13,8 @@ const PROBE_MS = 2000
 const TEST_MS = 120_000
 /** A list may have models that a new or a free key cannot use. */
 const MOST_TRIED = 4
+/** Few lists say which models embed. */
+const EMBEDDING_NAME = /embed|minilm|\b(bge|e5|gte)\b/i
 const FAILS_ANY_MODEL: ErrorCode[] = ['key_refused', 'provider_unreachable', 'timed_out']
 
 /** `STEPWELL_LOCAL_PORTS` gives other ports for them, in order and with commas. One left out is not tried. */
@@ -28,19 +30,22 @@ export async function findLocalServers(ports = process.env.STEPWELL_LOCAL_PORTS)
   return (await Promise.all(found)).flat()
 }
 
-export async function listModels(provider: string, settings: UserSettings): Promise<string[]> {
+export async function listModels(provider: string, settings: UserSettings, isEmbedding = false): Promise<string[]> {
   const models = await modelsAt(await serverOf(findModel(`${provider}/any`, settings)))
+  if (isEmbedding) return models.flatMap(({ name }) => (EMBEDDING_NAME.test(name) ? name : [])).sort()
   return models.flatMap(({ name, isUnfit }) => (isUnfit ? [] : name)).sort()
 }
 
-/** Asks a model for a few tokens, and gives the milliseconds that it took. */
-export async function testModel(reference: string, settings: UserSettings): Promise<number> {
+/** Asks a model for a few tokens, or for one vector, and gives the milliseconds that it took. */
+export async function testModel(reference: string, settings: UserSettings, isEmbedding = false): Promise<number> {
   const model = findModel(reference, settings)
   const { streamReply } = await import('./stream-reply.ts')
+  const { embedOnce } = await import('./embeddings.ts')
   const messages: Message[] = [{ role: 'user', content: 'Say OK.' }]
   const prompt = { system: 'Be brief.', tools: [], schema: null, messages, maxTokens: 16 }
   const [began, signal] = [performance.now(), AbortSignal.timeout(TEST_MS)]
-  const { value } = await streamReply(model, prompt, { signal }).catch((error: unknown) => {
+  const call = isEmbedding ? embedOnce(model, ['OK'], signal) : streamReply(model, prompt, { signal })
+  const { value } = await call.catch((error: unknown) => {
     throw signal.aborted
       ? new Refusal(`${reference} did not answer in two minutes.`, { code: 'timed_out', details: {} })
       : error

@@ -3,7 +3,6 @@ import { Refusal } from '#shared/errors.ts'
 import type { ModelCall, StepContext } from '#shared/run/context.ts'
 import { type CallRecord, EMBEDDING_CALL, errorOf, type Fault, type Reply } from '#shared/run/model-calls.ts'
 import { NO_USAGE } from '#shared/run/usage.ts'
-import type { UserSettings } from '#shared/settings.ts'
 import { counted } from '#shared/wording.ts'
 import { trustSystemCertificates } from '../connectors/certificates.ts'
 import { BusyTries, CUT_OFF } from './busy-tries.ts'
@@ -21,7 +20,7 @@ export const MOST_EMBEDDED = 32
 type Embedded = ModelCall<Reply> & { vectors?: number[][] }
 
 /** One call. Once the request is made, a failure comes back as the reply's `fault`, to be recorded. */
-async function callModel(
+export async function embedOnce(
   model: Model,
   values: string[],
   signal: AbortSignal,
@@ -55,10 +54,6 @@ async function callModel(
   }
 }
 
-export async function testEmbedding(reference: string, settings: UserSettings, signal: AbortSignal): Promise<Reply> {
-  return (await callModel(findModel(reference, settings), ['OK'], signal)).value
-}
-
 /** Turns texts into vectors. Each call is on the receipt and under the cost limit, and the journal keeps no vector. */
 export class Embedder {
   readonly #context: StepContext
@@ -70,27 +65,33 @@ export class Embedder {
     this.#model = findModel(reference, context.settings())
   }
 
-  /** `about` stands for the texts on the receipt. */
-  async embed(texts: string[], about: string): Promise<number[][]> {
+  /**
+   * `about` stands for the texts on the receipt. `keep` gets what has been paid for, even where that call has used up
+   * the cost limit and so ended the step.
+   */
+  async embed(texts: string[], about: string, keep?: (vectors: number[][]) => Promise<void>): Promise<number[][]> {
     const [context, model, values] = [this.#context, this.#model, texts.map(redactText)]
     const tries = new BusyTries(context.hasRetry)
     const prompt = { head: { system: '', tools: [], schema: null }, added: [], stock: [] }
+    const unanswered = { values, maxTokens: 0 }
     const sent = { label: 'Embedding', follows: null, head: null, added: [{ role: 'user' as const, content: about }] }
     for (let afterMs: number | undefined = 0; ; ) {
       let made: Embedded | undefined
-      await context.recordModelCall<CallRecord>(
-        `${EMBEDDING_CALL}:${++this.#calls}`,
-        async (begin) => {
-          if (afterMs) await sleep(afterMs, undefined, { signal: context.signal })
-          const estimate = context.hasCostLimit ? await estimateCost(model, { maxTokens: 0, ...{ values } }) : undefined
-          const cutOff = { value: { ...CUT_OFF, ...sent }, model: model.reference, usage: usageOfCutOff(model) }
-          made = await paceOf(model.provider, model.settings.base_url).call(context.signal, () =>
-            callModel(model, values, context.signal, () => begin(cutOff, estimate)),
-          )
-          return { value: { ...made.value, ...sent }, model: made.model, usage: made.usage }
-        },
-        prompt,
-      )
+      await context
+        .recordModelCall<CallRecord>(
+          `${EMBEDDING_CALL}:${++this.#calls}`,
+          async (begin) => {
+            if (afterMs) await sleep(afterMs, undefined, { signal: context.signal })
+            const estimate = context.hasCostLimit ? await estimateCost(model, unanswered) : undefined
+            const cutOff = { value: { ...CUT_OFF, ...sent }, model: model.reference, usage: usageOfCutOff(model) }
+            made = await paceOf(model.provider, model.settings.base_url).call(context.signal, () =>
+              embedOnce(model, values, context.signal, () => begin(cutOff, estimate)),
+            )
+            return { value: { ...made.value, ...sent }, model: made.model, usage: made.usage }
+          },
+          prompt,
+        )
+        .finally(() => made?.vectors && keep?.(made.vectors))
       if (made?.vectors) return made.vectors
       // With no call made, that name is of one from before a wait or a crash.
       const fault = made?.value.fault

@@ -95,15 +95,15 @@ async function meaningOf(
     if (next.length === 0) return false
     context.showProgress(`Embedding: ${counted(count, 'passage')} to go`)
     const about = `${counted(next.length, 'passage')} of ${listed([...new Set(next.map(({ target }) => target))])}`
-    const made = await embedder.embed(
-      next.map(({ text }) => text),
-      about,
-    )
-    if (made[0]?.length !== vector.length)
-      throw new StepwellError(`${reference} gave vectors of different sizes. Check which model its server has loaded.`)
-    const vectors = next.map(({ hash }, at): [string, number[]] => [hash, made[at] ?? []])
-    // They are paid for, so they are kept even if that call has used up the cost limit.
-    await inChild('storeVectors', { workspace, model, vectors }, new AbortController().signal)
+    const texts = next.map(({ text }) => text)
+    await embedder.embed(texts, about, async (made) => {
+      if (made[0]?.length !== vector.length)
+        throw new StepwellError(
+          `${reference} gave vectors of different sizes. Check which model its server has loaded.`,
+        )
+      const vectors = next.map(({ hash }, at): [string, number[]] => [hash, made[at] ?? []])
+      await inChild('storeVectors', { workspace, model, vectors }, new AbortController().signal)
+    })
     return count > next.length
   }
   context.showProgress('Embedding the passages')

@@ -12,11 +12,13 @@ import { call, useCall } from '../core/api.ts'
 import { goTo, showView } from '../core/navigation.ts'
 import type { ChatRef } from '../core/open-chat.ts'
 import { showRun } from '../core/selected-run.ts'
+import { openCitation } from '../files/Citations.tsx'
 import { FileList } from '../files/FileList.tsx'
 import { Cost } from '../runs/Cost.tsx'
 import { Failure } from '../runs/Failure.tsx'
 import { TaskCard } from '../tasks/TaskCard.tsx'
 import { Button } from '../ui/Button.tsx'
+import { CitationOpener } from '../ui/Markdown.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { toast } from '../ui/toasts.tsx'
 import { Lines, MessageText } from './Lines.tsx'
@@ -145,7 +147,9 @@ export function TurnView(props: TurnProps): ReactNode {
         <FileList files={filesOfValue({ text, data: inputs })} run={run} isFolded />
       </div>
       {error && <Notice tone="error">{error}</Notice>}
-      {latest.current && <Reply {...props} transcript={latest.current} />}
+      <CitationOpener value={(citation) => openCitation(run, citation)}>
+        {latest.current && <Reply {...props} transcript={latest.current} />}
+      </CitationOpener>
     </article>
   )
 }

@@ -23,7 +23,7 @@ interface FileCardProps extends HeldFile {
   onRemove: (() => void) | undefined
 }
 
-function FileCard({ file, run, opensAtOnce, onRemove }: FileCardProps): ReactNode {
+function FileCard({ file, run, at, opensAtOnce, onRemove }: FileCardProps): ReactNode {
   const [isOpen, setOpen] = useState(opensAtOnce)
   const [Icon, name] = [iconOf(file), safeName(file.name)]
   const size = file.size < 1024 ? counted(file.size, 'byte') : formatBytes(file.size)
@@ -56,7 +56,7 @@ function FileCard({ file, run, opensAtOnce, onRemove }: FileCardProps): ReactNod
           </>
         )}
       </div>
-      {isOpen && <FilePreview file={file} run={run} />}
+      {isOpen && <FilePreview file={file} run={run} at={at} />}
     </li>
   )
 }
@@ -65,12 +65,13 @@ interface FileListProps {
   files: readonly FileRecord[]
   /** With none, they have just been uploaded. */
   run?: string
+  at?: HeldFile['at']
   /** Otherwise a file that is alone shows its preview at once. */
   isFolded?: boolean | undefined
   onRemove?(file: FileRecord): void
 }
 
-export function FileList({ files, run, isFolded = false, onRemove }: FileListProps): ReactNode {
+export function FileList({ files, run, at, isFolded = false, onRemove }: FileListProps): ReactNode {
   const [most, setMost] = useState(SHOWN_AT_FIRST)
   if (files.length === 0) return null
   return (
@@ -80,6 +81,7 @@ export function FileList({ files, run, isFolded = false, onRemove }: FileListPro
           key={`${file.$file} ${file.name}`}
           file={file}
           run={run}
+          at={at}
           opensAtOnce={!isFolded && files.length === 1}
           onRemove={onRemove && (() => onRemove(file))}
         />

@@ -1,18 +1,19 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react'
 import { type ReactNode, useRef, useState } from 'react'
+import type { Citation } from '#shared/citations.ts'
 import type { FileRecord } from '#shared/files/record.ts'
 import { useCall } from '../core/api.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { RecordTable } from '../ui/RecordTable.tsx'
 import { Scrolling } from '../ui/Scrolling.tsx'
 
-/** With no run, it is one that has just been uploaded. */
-export type HeldFile = { file: FileRecord; run?: string | undefined }
+/** With no run, it is one that has just been uploaded. Its preview opens `at` a cited place. */
+export type HeldFile = { file: FileRecord; run?: string | undefined; at?: Citation | undefined }
 
-export function FilePreview({ file, run }: HeldFile): ReactNode {
-  const [page, setPage] = useState(1)
+export function FilePreview({ file, run, at }: HeldFile): ReactNode {
+  const [page, setPage] = useState(at?.page ?? 1)
   const [isEnlarged, setEnlarged] = useState(false)
-  const { data, error } = useCall('files.preview', { file, run, page })
+  const { data, error } = useCall('files.preview', { file, run, page, line: at?.line ?? undefined })
   // A page stays until the next has been drawn.
   const latest = useRef(data)
   latest.current = data ?? latest.current

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import { create } from 'zustand'
 import { formatDuration } from '#shared/duration.ts'
 import type { RunLog } from '#shared/run/log.ts'
+import { progressKey } from '#shared/run/model-calls.ts'
 import type { RunNode, StepRun } from '#shared/run/state.ts'
 import { useCall } from '../core/api.ts'
 import { costText } from '../core/cost.ts'
@@ -80,6 +81,11 @@ function ItemWords({ run, item }: { run: string; item: StepRun }): ReactNode {
   return <span className="one-line item-words">{data?.[0]}</span>
 }
 
+function Progress({ path }: { path: string }): ReactNode {
+  const text = useSelectedRun(({ streams }) => streams[progressKey(path)])
+  return text && <span className="one-line muted figures">{text}</span>
+}
+
 export function StepsTab({ runLog, onPick }: { runLog: RunLog; onPick(path: string): void }): ReactNode {
   const { run } = runLog
   const { look } = useLook()
@@ -111,6 +117,7 @@ export function StepsTab({ runLog, onPick }: { runLog: RunLog; onPick(path: stri
             <span className="one-line step-name">{label}</span>
             {stepRun.index !== undefined && <ItemWords run={run.start.run} item={stepRun} />}
             <span className={failedItems(stepRun) > 0 ? 'one-line is-error' : 'one-line muted'}>{note}</span>
+            {status === 'running' && <Progress path={stepRun.path} />}
           </span>
           <Figures timed={timed} runNode={stepRun} isLive={status === 'running'} />
         </button>

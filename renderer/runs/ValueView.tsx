@@ -4,6 +4,7 @@ import type { ShownValue } from '#shared/api.ts'
 import { filesOfValue, isOnlyFiles } from '#shared/files/record.ts'
 import { isObject, type Json } from '#shared/value.ts'
 import { counted } from '#shared/wording.ts'
+import { Citations } from '../files/Citations.tsx'
 import { FileList } from '../files/FileList.tsx'
 import { IconButton } from '../ui/Button.tsx'
 import { Segments } from '../ui/choices.tsx'
@@ -79,6 +80,7 @@ export function ValueView({
           {look === 'Table' && <RecordTable records={records} />}
         </Scrolling>
       )}
+      <Citations run={run} text={text} />
       <FileList files={files} run={run} isFolded={look !== 'Files'} />
       {look === 'Text' && length > text.length && (
         <p className="field-help">The start of {counted(length, 'character')}. Copy gives them all.</p>

@@ -13,7 +13,7 @@ import { ModelMenu } from './ModelMenu.tsx'
 type ModelTest = { model: string; ms?: number; error?: string }
 
 interface ModelChoiceProps {
-  setting: 'model' | 'helper_model'
+  setting: 'model' | 'helper_model' | 'embedding_model'
   value: string | undefined
   label: string
   help: string
@@ -22,6 +22,7 @@ interface ModelChoiceProps {
 
 /** A model of the settings. No provider is asked anything until the list is opened or Test is pressed. */
 export function ModelChoice({ setting, value = '', label, help, placeholder }: ModelChoiceProps): ReactNode {
+  const isEmbedding = setting === 'embedding_model'
   const [isWrong, setWrong] = useState(false)
   const [latest, setLatest] = useState<ModelTest>()
   const result = latest?.model === value ? latest : undefined
@@ -34,7 +35,7 @@ export function ModelChoice({ setting, value = '', label, help, placeholder }: M
   }
   async function test(): Promise<void> {
     setLatest({ model: value })
-    const outcome = await call('models.test', { model: value }).then(
+    const outcome = await call('models.test', { model: value, isEmbedding }).then(
       (ms) => ({ ms }),
       (error) => ({ error: messageOf(error) }),
     )
@@ -61,6 +62,7 @@ export function ModelChoice({ setting, value = '', label, help, placeholder }: M
             onRetype={() => setWrong(false)}
           />
           <ModelMenu
+            isEmbedding={isEmbedding}
             onPick={commit}
             trigger={
               <Button icon={List} aria-label={`Choose the ${label.toLowerCase()}`}>

@@ -9,12 +9,14 @@ import { changeSetting } from './change.ts'
 import './settings.css'
 
 interface Picking {
+  isEmbedding?: boolean
   onPick(model: string): unknown
 }
 
-function ProviderModels({ provider, onPick }: Picking & { provider: string }): ReactNode {
-  const { data: models, error } = useCall('models.list', { provider })
-  const note = error ?? (models ? models.length === 0 && 'It has no models yet.' : 'Asking…')
+function ProviderModels({ provider, isEmbedding, onPick }: Picking & { provider: string }): ReactNode {
+  const { data: models, error } = useCall('models.list', { provider, isEmbedding })
+  const none = isEmbedding ? 'It lists no embedding model.' : 'It has no models yet.'
+  const note = error ?? (models ? models.length === 0 && none : 'Asking…')
   return (
     <>
       <p className="eyebrow menu-note">{provider}</p>
@@ -28,7 +30,7 @@ function ProviderModels({ provider, onPick }: Picking & { provider: string }): R
   )
 }
 
-function AllModels({ onPick }: Picking): ReactNode {
+function AllModels(picking: Picking): ReactNode {
   const providers = useCall('settings.read', { workspace: useWorkspace() }).data?.settings?.providers
   const { data: withKeys } = useCall('keys.providers', {})
   if (!providers || !withKeys) return null
@@ -37,18 +39,18 @@ function AllModels({ onPick }: Picking): ReactNode {
   )
   const all = [...new Set([...named, ...withKeys])]
   if (all.length === 0) return <p className="muted menu-note">Paste a key or add a server first.</p>
-  return all.map((provider) => <ProviderModels key={provider} provider={provider} onPick={onPick} />)
+  return all.map((provider) => <ProviderModels key={provider} provider={provider} {...picking} />)
 }
 
 /** What one provider offers today, or all of them. None is asked anything until it is opened. */
 export function ModelMenu({
   trigger,
   provider,
-  onPick,
+  ...picking
 }: Picking & { trigger: ReactNode; provider?: string }): ReactNode {
   return (
     <Menu trigger={trigger}>
-      {provider ? <ProviderModels provider={provider} onPick={onPick} /> : <AllModels onPick={onPick} />}
+      {provider ? <ProviderModels provider={provider} {...picking} /> : <AllModels {...picking} />}
     </Menu>
   )
 }

@@ -85,6 +85,13 @@ export function Models(read: ReadSettings): ReactNode {
         placeholder="The same"
         help="Extracts, and judges links, rules, guardrails and approvals."
       />
+      <ModelChoice
+        setting="embedding_model"
+        value={settings.embedding_model}
+        label="Embedding model"
+        placeholder="None"
+        help="Lets a search of your documents go by meaning as well as words. Their text is sent to it."
+      />
       <ActiveAgent {...read} />
       <hr />
       <Providers {...read} />

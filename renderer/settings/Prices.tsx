@@ -111,7 +111,9 @@ export function Prices({ settings }: ReadSettings): ReactNode {
   const priced = Object.entries(settings.providers).flatMap(([provider, { prices = {} }]) =>
     Object.keys(prices).map((name) => `${provider}/${name}`),
   )
-  const models = new Set([...wanted, settings.model ?? [], settings.helper_model ?? [], ...priced].flat())
+  const models = new Set(
+    [...wanted, settings.model ?? [], settings.helper_model ?? [], settings.embedding_model ?? [], ...priced].flat(),
+  )
   return (
     <>
       {models.size > 0 && (

@@ -23,7 +23,7 @@ interface RowProps {
 
 async function removeProvider({ provider, settings }: RowProps): Promise<void> {
   await removeKey(provider)
-  for (const key of ['model', 'helper_model'] as const)
+  for (const key of ['model', 'helper_model', 'embedding_model'] as const)
     if (settings[key]?.startsWith(`${provider}/`)) await changeSetting([key])
   await changeSetting(['providers', provider])
 }

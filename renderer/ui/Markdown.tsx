@@ -1,17 +1,31 @@
-import type { ReactNode } from 'react'
+import { createContext, type ReactNode, use } from 'react'
 import ReactMarkdown, { type Components } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
+import { type Citation, citationAt } from '#shared/citations.ts'
 
-const components: Components = {
+/** Where nothing provides this, a link to a file is only its words. */
+export const CitationOpener = createContext<((citation: Citation) => void) | undefined>(undefined)
+
+function Link({ href = '', children }: { href?: string; children?: ReactNode }): ReactNode {
+  const [open, citation] = [use(CitationOpener), citationAt(href)]
   // The main process sends a new window's address to the system's browser.
-  a: ({ href = '', children }) =>
-    /^https?:/i.test(href) ? (
+  if (/^https?:/i.test(href)) {
+    return (
       <a href={href} target="_blank" rel="noreferrer">
         {children}
       </a>
-    ) : (
-      children
-    ),
+    )
+  }
+  if (!open || !citation) return children
+  return (
+    <button type="button" className="link-button citation" title={citation.path} onClick={() => open(citation)}>
+      {children}
+    </button>
+  )
+}
+
+const components: Components = {
+  a: Link,
   img: ({ alt }) => alt,
   input: ({ checked }) => (checked ? '☑' : '☐'),
 }

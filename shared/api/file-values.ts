@@ -21,5 +21,8 @@ export const heldFile = { file, run: run.optional() }
 export const FILE_VALUE_CALLS = {
   /** One piece of a file that the person has dropped or chosen. The answer to the last is the file. */
   'files.upload': gives<FileRecord | null>()({ id: text, name: text, bytes, isLast: z.boolean() }),
-  'files.preview': gives<FilePreview>()({ ...heldFile, page: z.int().positive() }),
+  /** With `line`, a document with no pages is shown as its text from there on. */
+  'files.preview': gives<FilePreview>()({ ...heldFile, page: z.int().positive(), line: z.int().positive().optional() }),
+  /** A file of the run's workspace, which can then be looked at as one that was uploaded. */
+  'files.cited': gives<FileRecord>()({ run, path: text }),
 }

@@ -76,9 +76,9 @@ export const SETTINGS_CALLS = {
   'settings.forgetApproval': gives<void>()({ workspace, effect: text }),
   /** The model servers that answer on this machine's usual ports. */
   'models.find': gives<FoundServer[]>()({}),
-  'models.list': gives<string[]>()({ provider: text }),
+  'models.list': gives<string[]>()({ provider: text, isEmbedding: z.boolean().optional() }),
   /** Makes one small call, and gives its milliseconds. */
-  'models.test': gives<number>()({ model: text }),
+  'models.test': gives<number>()({ model: text, isEmbedding: z.boolean().optional() }),
   /** Finds the best of a provider's models that answers, and makes it the model if none is set. */
   'models.choose': gives<ProvenModel>()({ provider: text }),
   /** Null if its price is not known. */

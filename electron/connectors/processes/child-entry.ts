@@ -21,7 +21,11 @@ const WATCHDOG = `
 const watchdog = new Worker(WATCHDOG, { eval: true })
 watchdog.unref()
 
-async function carryOut({ job, input, memory }: Order): Promise<Outcome> {
+/** `home` is Stepwell's own folder, as the parent has it now. */
+type Sent = Order & { home: string }
+
+async function carryOut({ job, input, memory, home }: Sent): Promise<Outcome> {
+  process.env.STEPWELL_HOME = home
   watchdog.postMessage(memory)
   try {
     const work: (input: never, progress: () => void) => unknown = await JOBS[job]()
@@ -39,5 +43,5 @@ function send(chunk: Chunk): Promise<void> {
 
 process.on(
   'message',
-  gatherChunks(async (order: Order) => sendInChunks(await carryOut(order), send)),
+  gatherChunks(async (order: Sent) => sendInChunks(await carryOut(order), send)),
 )

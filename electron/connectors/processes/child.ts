@@ -18,7 +18,7 @@ export class Child {
 
   constructor() {
     this.#process = spawn(process.execPath, ['--no-warnings', entryFile], {
-      env: { ...smallEnvironment(), ELECTRON_RUN_AS_NODE: '1', STEPWELL_HOME: homeFolder() },
+      env: { ...smallEnvironment(), ELECTRON_RUN_AS_NODE: '1' },
       stdio: ['pipe', 'ignore', 'pipe', 'ipc'],
       serialization: 'advanced',
       // Ctrl-C is for the parent, or a stopped run would look like a failed one.
@@ -46,7 +46,7 @@ export class Child {
     this.#stderr = ''
     this.#waiting = Promise.withResolvers()
     this.#keepParentAlive(true)
-    sendInChunks(order, (chunk) => this.#send(chunk)).catch((error) => this.end(error))
+    sendInChunks({ ...order, home: homeFolder() }, (chunk) => this.#send(chunk)).catch((error) => this.end(error))
     try {
       return await this.#waiting.promise
     } finally {

@@ -46,7 +46,7 @@ export async function contentsOf(document: Document, progress: () => void, depth
     }
     return { $file: '', name: file.name, type: file.type ?? UNKNOWN_TYPE, size: bytes.length }
   }
-  const { text, pages, notes = [] } = await read({ ...document, as: format }, progress, keep)
+  const { text, pages, notes = [] } = await read({ ...document, as: isText ? format : 'text' }, progress, keep)
   const parts = pages?.map((page, index): Part => ({ page: index + 1, text: page })) ?? [{ page: null, text }]
   return { parts: [...parts, ...inner.parts], source, notes: [...notes, ...inner.notes] }
 }

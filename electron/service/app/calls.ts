@@ -61,7 +61,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     ...service.chats,
     ...composeCalls(service),
     ...debuggingCalls(service.debugging),
-    ...fileValueCalls(runs.files),
+    ...fileValueCalls(runs),
     ...importCalls(workflows),
     ...languageCalls,
     ...historyCalls(service.history),

@@ -1,7 +1,7 @@
 import type { Line, NoteLine, Said, StepLine, Transcript } from '#shared/chat.ts'
 import { titleOf } from '#shared/flow/file/workflow.ts'
 import type { LogEntry, RunLog } from '#shared/run/log.ts'
-import { AFTER_REMARK } from '#shared/run/model-calls.ts'
+import { AFTER_REMARK, progressKey } from '#shared/run/model-calls.ts'
 import { openTasks, statusOf } from '#shared/run/queries.ts'
 import type { Run, RunNode, StepRun } from '#shared/run/state.ts'
 import { asksAModel } from '#shared/steps/traits.ts'
@@ -43,7 +43,7 @@ function headingOf({ start }: Run, { frame, node, index, visit }: StepRun): stri
   return `/${frame.name} › ${[title, ...which].join(', ')}`
 }
 
-function stepLine(run: Run, stepRun: StepRun, streamed: string): StepLine {
+function stepLine(run: Run, stepRun: StepRun, streamed: string, progress: string | undefined): StepLine {
   const { path, list, wait, output, failure, phase, node } = stepRun
   const isAgent = speaks(stepRun) && !list && !stepRun.passed
   const unfinished = { text: phase === 'stopped' ? lastWritten(run, path) : streamed, data: null }
@@ -54,7 +54,7 @@ function stepLine(run: Run, stepRun: StepRun, streamed: string): StepLine {
     heading: headingOf(run, stepRun),
     isAgent,
     status: statusOf(stepRun),
-    progress: list ? `${list.settled}/${list.count}` : null,
+    progress: list ? `${list.settled}/${list.count}` : (progress ?? null),
     wakeAt: wait?.task ? null : (wait?.wakeAt ?? null),
     lines: [],
     said: isAgent ? saidOf(output ?? unfinished) : null,
@@ -101,7 +101,8 @@ export function transcriptOf(reading: RunLog, streams: Record<string, string>): 
     const runNode = run.nodes.get(entry.step ?? '')
     if (!runNode || (runNode.kind === 'step' && !shown.has(runNode))) continue
     if (runNode.kind === 'step' && !steps.has(runNode)) {
-      const line = stepLine(run, runNode, afterRemarks(streams[runNode.path] ?? '', remarks.get(runNode) ?? []))
+      const streamed = afterRemarks(streams[runNode.path] ?? '', remarks.get(runNode) ?? [])
+      const line = stepLine(run, runNode, streamed, streams[progressKey(runNode.path)])
       linesIn(runNode.parent).push(line)
       steps.set(runNode, line)
     }

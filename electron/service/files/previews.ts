@@ -14,7 +14,11 @@ const { signal } = new AbortController()
 /** A look at a larger document would keep the runs' readers waiting. */
 const LARGEST_READ = 20 * 1024 * 1024
 
-export async function previewOf({ path: file, name, type, size }: OpenFile, page: number): Promise<FilePreview> {
+export async function previewOf(
+  { path: file, name, type, size }: OpenFile,
+  page: number,
+  line?: number,
+): Promise<FilePreview> {
   const format = knownFormat(name, type) ?? (type.startsWith('text/') ? 'text' : 'binary')
   const { isText, isReadOnRequest } = fileFormats[format]
   if (format === 'picture' || format === 'pdf') {
@@ -24,6 +28,8 @@ export async function previewOf({ path: file, name, type, size }: OpenFile, page
   }
   if (size > LARGEST_READ || (!isText && isReadOnRequest)) return { kind: 'none' }
   const { text, data } = await readDocument({ file, name, type }, signal)
+  if (line !== undefined)
+    return { kind: 'text', text: clipped(['…', ...text.split('\n').slice(line - 1)].join('\n'), LONGEST_TEXT) }
   if (!Array.isArray(data) || data.length === 0 || !data.every(isObject))
     return { kind: 'text', text: clipped(text, LONGEST_TEXT) }
   return { kind: 'table', rows: previewData(data.slice(0, MOST_ROWS)) as JsonObject[], count: data.length }

@@ -25,8 +25,8 @@ export function providerCalls(): Handlers<Extract<Channel, `models.${string}` | 
   const downloads = new Downloads()
   return {
     'models.find': () => findLocalServers(),
-    'models.list': ({ provider }) => listModels(provider, readSettings()),
-    'models.test': ({ model }) => testModel(model, readSettings()),
+    'models.list': ({ provider, isEmbedding }) => listModels(provider, readSettings(), isEmbedding),
+    'models.test': ({ model, isEmbedding }) => testModel(model, readSettings(), isEmbedding),
     'models.choose': ({ provider }) => choose(provider),
     'models.rates': ({ model }) => ratesOf(findModel(model, readSettings())),
     'models.suggest': ({ provider }) => suggestModels(provider),
