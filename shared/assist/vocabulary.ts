@@ -3,6 +3,7 @@
 export const NAMES: Record<string, string> = {
   item: 'The item of the list',
   index: 'The item’s place, from 0',
+  parent_item: 'The item of the list around that one',
   output: 'What this link’s step gave',
   steps: 'The steps before',
   incoming: 'What the links brought',
