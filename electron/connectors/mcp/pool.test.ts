@@ -11,8 +11,9 @@ import { everythingOverHttp, everythingOverStdio, unrulyServer } from './testing
 afterEach(closeMcpServers)
 
 const targetOf = (server: McpServer): McpTarget => ({ workspace: workspaceWith(), name: 'kit', server })
+const files = { write: async ({ name, type, bytes }) => ({ $file: 'stored', name, type, size: bytes.length }) }
 const textOf = async (target: McpTarget, tool: string, args = {}): Promise<string> =>
-  (await callMcpTool(target, tool, args, testCall())).text
+  (await callMcpTool(target, tool, args, { ...testCall(), files })).text
 
 test.each(['stdio', 'http'])('lists and calls tools over %s', async (kind) => {
   const target = targetOf(kind === 'stdio' ? everythingOverStdio() : (await everythingOverHttp()).server)
