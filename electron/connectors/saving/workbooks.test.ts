@@ -94,6 +94,16 @@ test('a workbook that Excel has open is waited for, and then named', async () =>
   onLook = () => vi.setSystemTime(Date.now() + 6000)
   expect((await space.run('flow')).error).toContain('a.xlsx cannot be written: Excel has it open')
   expect(fs.readFileSync(file)).toEqual(before)
+
+  const patient = withBook([set({ n: 1 }), save({ retry: { attempts: 2, delay: '1ms' } })])
+  const other = path.join(patient.space.folder, '~$a.xlsx')
+  fs.writeFileSync(other, '')
+  vi.useRealTimers()
+  vi.useFakeTimers({ toFake: ['Date'], shouldAdvanceTime: true })
+  let looks = 0
+  // The first try gives up at its second look.
+  onLook = () => (++looks === 1 ? vi.setSystemTime(Date.now() + 11_000) : fs.rmSync(other, { force: true }))
+  expect([(await patient.space.run('flow')).error, await patient.numbers()]).toEqual([null, [0, 1]])
 })
 
 async function killed(when: 'before' | 'after') {

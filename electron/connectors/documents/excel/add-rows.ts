@@ -1,9 +1,10 @@
 import { Refusal } from '#shared/errors.ts'
 import { excerpt } from '#shared/wording.ts'
+import { hasTotalLabel, type Row, sumsOf } from '../csv-trimmings.ts'
 import type { Cell, Plain } from './cells.ts'
 import { followed, followedCell, type Growth, makeRoom } from './follow.ts'
 import type { Grid } from './grid.ts'
-import { isFilled, type Layout } from './layout.ts'
+import { isFilled, type Layout, textsOf } from './layout.ts'
 import { styleFor } from './new-parts.ts'
 import { dateNumber, timeNumber } from './number-formats.ts'
 import { address, copied, LAST_ROW, referencesIn } from './references.ts'
@@ -56,7 +57,12 @@ function columnOf(book: Workbook, { rows, left, table }: Layout, growth: Growth,
     !!cell?.formula && /[A-Z[]/i.test(cell.formula) && (!cell.fills || cell.fills.top === cell.fills.bottom)
   const ruled = filled.filter(({ cell }) => isRule(cell))
   const { row = 0, cell } = ruled.at(-1) ?? {}
-  if (cell?.formula && (ruled.length * 2 >= filled.length || ruled.at(-2)?.row === row - 1)) {
+  const above = ruled.at(-2)
+  // A figure that stands beside the data is not one for each row.
+  const isFilledDown =
+    (above && copied(above.cell?.formula ?? '', row - above.row) === cell?.formula) ||
+    (row === growth.last && ruled.length * 2 >= latest.length)
+  if (cell?.formula && isFilledDown) {
     // Its rows that are not fixed count from its own, wherever the totals go.
     const text = followedCell(cell.formula, growth, growth.sheet, row, column)
     return { ...ways, formula: { text, row, isArray: cell.fills !== undefined } }
@@ -64,6 +70,17 @@ function columnOf(book: Workbook, { rows, left, table }: Layout, growth: Growth,
   const declared = table?.columns[column - left]?.formula
   if (!declared) return ways
   return { ...ways, formula: { text: followed(declared, growth, 'fixed', growth.sheet), row: growth.headerRow + 1 } }
+}
+
+/** Reading keeps such a row, since it may add up by chance. */
+function refuseDoubtfulTotals(book: Workbook, sheet: Sheet, layout: Layout): void {
+  const { rows } = book.cells(sheet)
+  const textRow = (number: number): Row => ({ number, cells: textsOf(book, rows[number]) })
+  const last = layout.rows.at(-1)
+  if (last && hasTotalLabel(textRow(last).cells) && sumsOf(textRow(last), layout.rows.slice(0, -1).map(textRow)))
+    throw new Refusal(
+      `${book.name} ends with what may be a row of totals, which a row under it would turn into data. Give row ${last} a formula such as =SUM(…), or move it up if it is data.`,
+    )
 }
 
 /** A total that was typed in would be wrong from now on, so it becomes the sum that it stands for. */
@@ -100,6 +117,7 @@ function keepTotalsTrue(book: Workbook, layout: Layout, growth: Growth, grid: Gr
 
 /** Puts those values, which are in the order of the header, under the sheet's data. */
 export function addRows(book: Workbook, sheet: Sheet, layout: Layout, added: Plain[][]): void {
+  refuseDoubtfulTotals(book, sheet, layout)
   const growth = growthOf(book, sheet, layout, added.length)
   const { left, right, last, end, at } = growth
   const { rows } = book.cells(sheet)

@@ -239,6 +239,16 @@ test.each<[string, TestCell[][], Record<string, string>]>([
     [AB, ['x', 1, '=B2*2→2'], [null, null, '=B3*3→0'], ['Total', '=SUM(B2:B3)→1']],
     { C2: 'B2*2', C3: 'B3*3', C4: 'B4*2', B5: 'SUM(B2:B4)' },
   ],
+  [
+    'figures beside the data',
+    [AB, ['x', 1, null, 'Sum', '=SUM(B2:B4)→6'], ['y', 2, null, 'Most', '=MAX(B2:B4)→3'], ['z', 3]],
+    { E2: 'SUM(B2:B6)', E3: 'MAX(B2:B6)' },
+  ],
+  [
+    'a running balance',
+    [AB, ['x', 1, '=B2→1'], ['y', 2, '=C2+B3→3']],
+    { C2: 'B2', C3: 'C2+B3', C4: 'C3+B4', C5: 'C4+B5' },
+  ],
   ['a sum that was typed in', [AB, ['x', 1, '=12+5→17']], { C2: '12+5' }],
 ])('two rows are added to a sheet with %s', async (_, rows, expected) => {
   const added = [
@@ -280,6 +290,16 @@ test('dates are written in the workbook’s own system', async () => {
 test.each<[string, TestCell[][], Json]>([
   ['has no column "d"', [AB], { d: 1 }],
   ['holds up to 32,767 characters', [AB], { a: 'x'.repeat(40_000) }],
+  [
+    'may be a row of totals',
+    [
+      ['a', 'b'],
+      ['Rent', 1200],
+      ['Food', 300],
+      ['Total', 1500],
+    ],
+    { b: 1 },
+  ],
   ['Change it to =SUM(B2:B3)', [AB, ['x', 1], ['y', 2], ['Total', '=B2+B3→3']], { b: 1 }],
 ])('no row is added: %s', async (message, rows, value) => {
   await expect(saved(one(rows), [value])).rejects.toThrow(message)

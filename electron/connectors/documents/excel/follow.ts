@@ -52,7 +52,7 @@ export function followed(formula: string, growth: Growth, growing: Growing, home
 /** A formula of a cell, as it is to be. */
 export function followedCell(formula: string, growth: Growth, home: Sheet, row: number, column: number): string {
   const isInColumns = home.part === growth.sheet.part && column >= growth.left && column <= growth.right
-  if (!isInColumns || row <= growth.headerRow) return followed(formula, growth, 'whole', home)
+  if (!isInColumns || row < growth.last || row <= growth.headerRow) return followed(formula, growth, 'whole', home)
   // A running total ends at its own row, and has to stay so.
   if (row <= growth.end && row < growth.at) return followed(formula, growth, 'fixed', home)
   return followed(formula, growth, /^(SUM\(|SUBTOTAL\(\d+,)[$A-Z\d]+\)$/i.test(formula) ? 'any' : 'range', home)
