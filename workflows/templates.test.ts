@@ -1,8 +1,12 @@
 import fs from 'node:fs'
+import { readSheet } from 'read-excel-file/node'
 import { expect, test } from 'vitest'
+import { parseAllDocuments } from 'yaml'
 import { TEMPLATES, type Template } from '#shared/studio.ts'
+import { drawDocument } from '../electron/connectors/documents/read-document.ts'
 import { listWorkflows } from '../electron/service/workflows/workflows.ts'
 import { TestWorkspace } from '../electron/testing/workspace.ts'
+import { scanFiles } from '../electron/triggers/watch/file-scan.ts'
 
 async function made(template: Template, space = new TestWorkspace()): Promise<TestWorkspace> {
   await space.service.workflows.create(space.folder, 'mine', '', 'bypass', template)
@@ -49,7 +53,7 @@ test('an invoice with no total is put to a person, and one that is rejected is l
   const { tasks } = await space.run('mine', { input: 'samples/invoices/paper.pdf' })
   expect(tasks).toMatchObject([{ title: 'Enter an invoice with no total from samples/invoices/paper.pdf?' }])
   expect(await space.answer(tasks[0], 'reject')).toMatchObject({ status: 'rejected' })
-  expect(space.read('ledger.csv')).toBeUndefined()
+  expect(space.read('ledger.xlsx')).toBeUndefined()
 })
 
 test('an invoice is entered once, however often its file is copied', async () => {
@@ -60,7 +64,21 @@ test('an invoice is entered once, however often its file is copied', async () =>
   for (const name of inputs) space.write(name, fs.readFileSync(`${space.folder}/samples/invoices/paper.pdf`))
   await Promise.all(inputs.slice(1).map((input) => space.run('mine', { input })))
   expect(await space.run('mine', { input: 'a.pdf' })).toMatchObject({ quiet: true })
-  expect([space.read('ledger.csv'), model.requests.length]).toEqual(['supplier,number,date,total\nMill,P-1,,5\n', 1])
+  const [, ...rows] = await readSheet(`${space.folder}/ledger.xlsx`)
+  expect([rows, model.requests.length]).toEqual([[['Mill', 'P-1', null, 5]], 1])
+})
+
+test('a photo of an invoice is entered, by a model that takes no pictures too', async () => {
+  const space = await made('invoices')
+  const model = await space.model(() => '{"supplier": "Mill", "number": "007", "date": "2026-03-02", "total": 128.4}')
+  space.settings({ mode: 'bypass' })
+  const paper = { name: 'a.pdf', file: `${space.folder}/samples/invoices/paper.pdf` }
+  space.write('inbox/IMG_1.JPG', (await drawDocument(paper, { longestSide: 1400 }, new AbortController().signal)).bytes)
+  const [{ watch }] = parseAllDocuments(space.read('.agents/workers/mine/WORKER.md')).map((one) => one.toJS())
+  const [input] = (await scanFiles(space.folder, watch)).keys()
+  expect(await space.run('mine', { input })).toMatchObject({ status: 'done' })
+  expect(model.requests[0].prompt).toContain('Total: 128.40')
+  expect((await readSheet(`${space.folder}/ledger.xlsx`))[1]).toEqual(['Mill', '007', new Date('2026-03-02'), 128.4])
 })
 
 test('Ask my documents gives the model the question, and the passages under their citations', async () => {

@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { readSheet } from 'read-excel-file/node'
 import { NEVER, startModel } from '../../electron/testing/model.ts'
 import { card, clickLink } from '../support/canvas.ts'
 import { expect, test } from '../support/desktop.ts'
@@ -54,9 +55,11 @@ test('invoices: dropped PDFs fill the ledger, a large one is approved from the t
   const runs = page.getByRole('region', { name: 'invoices' })
   for (const name of [/Failed corrupt/, /Done courier/, /Done paper/, /Waiting shelving/])
     await expect(runs.getByRole('button', { name })).toBeVisible({ timeout: 45_000 })
-  const ledger = () => app.read('ledger.csv').trim().split(/\r?\n/).sort()
+  const cell = (value) => (value instanceof Date ? value.toISOString().slice(0, 10) : value)
+  const ledger = async () =>
+    (await readSheet(path.join(app.workspace, 'ledger.xlsx'))).map((row) => row.map(cell).join()).sort()
   const small = ['Example Couriers,C-2207,2026-03-04,73.5', 'Example Paper Mill,P-1041,2026-03-02,128.4']
-  expect(ledger()).toEqual([...small, 'supplier,number,date,total'])
+  expect(await ledger()).toEqual([...small, 'supplier,number,date,total'])
 
   await app.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close())
   await expect.poll(tray.hasDot).toBe(true)

@@ -1,6 +1,6 @@
-description: Enters each PDF invoice in ledger.csv once, and asks first if it is over 500
+description: Enters each invoice, a PDF, a scan or a photo, in ledger.xlsx once, and asks first if it is over 500
 nodes:
-  - {id: read, type: read_file, title: Read the invoice, path: "{{ input }}", position: {x: 0, y: 0}}
+  - {id: read, type: read_file, title: Read the invoice, path: "{{ input }}", as: text, position: {x: 0, y: 0}}
   - {id: new, type: only_new, title: Skip copies, position: {x: 280, y: 0}}
   - id: details
     type: extract
@@ -22,8 +22,9 @@ nodes:
   - id: enter
     type: save_file
     title: Add to the ledger
-    path: ledger.csv
+    path: ledger.xlsx
     append: true
+    retry: {attempts: 10, delay: 1m}
     input: "{{ steps.details.data }}"
     position: {x: 1220, y: 0}
   - {id: refuse, type: stop, title: Leave it out, status: rejected, message: "{{ input }} was not approved.", position: {x: 1220, y: 140}}
@@ -35,6 +36,6 @@ edges:
   - {from: ask, to: enter, when: output.data.action == "approve"}
   - {from: ask, to: refuse, default: true}
 notes:
-  - text: Switch the worker on in this workflow's settings, then copy the PDFs of samples/invoices into inbox. The corrupt one fails its own run and no other, and a copy of an invoice is passed over. To try one by hand, Run with samples/invoices/paper.pdf as the input.
-    position: {x: 0, y: -160}
-    size: {width: 504, height: 112}
+  - text: Switch the worker on in this workflow's settings, then copy the PDFs of samples/invoices, or a photo or a scan of your own, into inbox. The corrupt one fails its own run and no other, and a copy of an invoice is passed over. To try one by hand, Run with samples/invoices/paper.pdf as the input.
+    position: {x: 0, y: -176}
+    size: {width: 504, height: 128}

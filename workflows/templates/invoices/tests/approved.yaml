@@ -6,6 +6,7 @@ steps:
     type: read_file
     request:
       path: samples/invoices/shelving.pdf
+      as: text
     output: |-
       Example Shopfitters
       Invoice S-318
@@ -79,7 +80,7 @@ steps:
   enter:
     type: save_file
     request:
-      path: ledger.csv
+      path: ledger.xlsx
       append: true
       input: '{"supplier":"Example Shopfitters","number":"S-318","date":"2026-03-05","total":1240}'
   refuse: { type: stop }

@@ -6,6 +6,7 @@ steps:
     type: read_file
     request:
       path: samples/invoices/corrupt.pdf
+      as: text
     error: "samples/invoices/corrupt.pdf is damaged, or is not a PDF: Invalid PDF structure."
   new: { type: only_new }
   details: { type: extract }

@@ -6,6 +6,7 @@ steps:
     type: read_file
     request:
       path: samples/invoices/paper.pdf
+      as: text
     output: |-
       Example Paper Mill
       Invoice P-1041
@@ -63,7 +64,7 @@ steps:
   enter:
     type: save_file
     request:
-      path: ledger.csv
+      path: ledger.xlsx
       append: true
       input: '{"supplier":"Example Paper Mill","number":"P-1041","date":"2026-03-02","total":128.4}'
   refuse: { type: stop }
