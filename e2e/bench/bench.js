@@ -9,6 +9,7 @@ import { code } from './code.js'
 import { connectors } from './connectors.js'
 import { debugging } from './debugging.js'
 import { groups, scale, speed, startup, stop } from './engine.js'
+import { excel } from './excel.js'
 import { files } from './files.js'
 import { history } from './history.js'
 import { imports } from './imports.js'
@@ -34,6 +35,7 @@ const SECTIONS = {
   connectors,
   appends,
   files,
+  excel,
   lists,
   code,
   search,

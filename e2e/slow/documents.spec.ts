@@ -1,31 +1,13 @@
-import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
-import { pathToFileURL } from 'node:url'
 import { createCanvas, GlobalFonts } from '@napi-rs/canvas'
-import { expect, ROOT, test } from '../support/app.ts'
+import { expect, test } from '../support/app.ts'
+import { convert, run } from './office.ts'
 
 test.skip(process.platform !== 'linux', 'LibreOffice and the German for OCR are Debian’s.')
 test.setTimeout(180_000)
 
 const GERMAN = '/usr/share/tesseract-ocr/5/tessdata/deu.traineddata'
-
-function run(app, ...steps): string {
-  const nodes = steps.map((step, index) => ({ id: `s${index}`, ...step }))
-  app.writeFlow('f', {
-    mode: 'accept-edits',
-    nodes,
-    edges: nodes.slice(1).map(({ id }, index) => ({ from: `s${index}`, to: id })),
-  })
-  const command = [path.join(ROOT, 'out/main/cli.cjs'), 'run', 'f']
-  const env = { ...app.env, ELECTRON_RUN_AS_NODE: '1' }
-  return execFileSync(process.env.STEPWELL_ELECTRON, command, { cwd: app.workspace, env, encoding: 'utf8' }).trim()
-}
-
-function convert(app, file: string, to: string): void {
-  const profile = `-env:UserInstallation=${pathToFileURL(path.join(app.root, 'office'))}`
-  execFileSync('soffice', ['--headless', profile, '--convert-to', to, '--outdir', 'out', file], { cwd: app.workspace })
-}
 
 const saveWord = (app, value: string) => run(app, { type: 'set', value }, { type: 'save_file', path: 'a.docx' })
 

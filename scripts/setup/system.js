@@ -54,6 +54,7 @@ export function ensureProbes() {
 export function ensureOffice() {
   const needed = {
     'libreoffice-writer': '/usr/lib/libreoffice/program/swriter',
+    'libreoffice-calc': '/usr/lib/libreoffice/program/scalc',
     'tesseract-ocr-deu': '/usr/share/tesseract-ocr/5/tessdata/deu.traineddata',
   }
   const missing = Object.entries(needed).flatMap(([name, file]) => (existsSync(file) ? [] : [name]))
