@@ -43,9 +43,11 @@ edges: [{from: list, to: record}]`,
 })
 
 const templated = Object.entries(stepDefinitions).flatMap(([type, { settings }]) =>
-  Object.entries(settings).flatMap(([key, { evaluation, control, refusesNull, required = refusesNull }]) => {
+  Object.entries(settings).flatMap(([key, { evaluation, control, perItem, refusesNull, required = refusesNull }]) => {
     const written = { lines: [NULL], pairs: [{ name: NULL, value: 'a' }] }[control] ?? NULL
-    return evaluation && evaluation !== 'expression' && type !== 'set' ? [{ type, key, written, required }] : []
+    const isFilledFirst = evaluation && evaluation !== 'expression' && !perItem
+    const keepsNull = control === 'value' && required && !refusesNull
+    return isFilledFirst && !keepsNull ? [{ type, key, written, required }] : []
   }),
 )
 
@@ -68,7 +70,8 @@ test('a null never has the step’s whole input saved or sent in its place', asy
 })
 
 test('in data null is a value', async () => {
-  expect((await filled('set', { value: NULL })).settings).toEqual({ value: null })
+  for (const type of ['set', 'remember'])
+    expect((await filled(type, { value: NULL })).settings).toEqual({ value: null })
   expect((await filled('api_call', { json: { a: NULL, b: [NULL] } })).settings).toEqual({
     json: { a: null, b: [null] },
   })

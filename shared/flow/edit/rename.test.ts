@@ -83,7 +83,10 @@ test('every setting of every type follows if it is worked out, and only then', (
   const steps = (id) =>
     STEP_TYPES.map((type) => {
       const settings = Object.entries(stepDefinitions[type].settings)
-      const values = settings.map(([key, { evaluation }]) => [key, `{{ steps.${evaluation ? id : 'old'}.text }}`])
+      const values = settings.map(([key, { evaluation, control }]) => [
+        key,
+        control === 'typescript' ? `return steps.${id}.text` : `{{ steps.${evaluation ? id : 'old'}.text }}`,
+      ])
       return { id: type, type: type.toUpperCase(), ...Object.fromEntries(values) }
     })
   expect(renamed({ nodes: steps('old') }, 'new').nodes.slice(1)).toEqual(steps('new'))
