@@ -45,10 +45,12 @@ export function Typed({
   const hasHadLines = useRef(false)
   hasHadLines.current ||= text.includes('\n')
   // Beside its field, a problem need not name the file's key.
-  const problems = binding.problems.map((problem) => ({
-    ...problem,
-    message: problem.message.replace(/^"\w+" (?=needs|is )/, 'This '),
-  }))
+  const problems = binding.problems.map((problem) => {
+    const key = `"${problem.path.at(-1)}" `
+    return problem.message.startsWith(key)
+      ? { ...problem, message: `This ${problem.message.slice(key.length)}` }
+      : problem
+  })
   return (
     <Field label={wording.label} help={codec.caution?.(text) ?? wording.help} aside={aside} problems={problems}>
       {(labelling) => (

@@ -75,7 +75,7 @@ export const RUN_CALLS = {
   'runs.running': gives<RunSummary[]>()({}),
   /** The latest run of a workflow that has not ended. */
   'runs.underWay': gives<string | null>()(workflow),
-  /** `RunNews` as JSON text, which reaches the page much faster than thousands of objects do. */
+  /** `RunUpdate` as JSON text, which reaches the page much faster than thousands of objects do. */
   'runs.follow': gives<string>()({ run, after: z.int().nonnegative() }),
   'runs.step': gives<StepDetail>()({ run, path: text }),
   /** A few words for each item of a repeated step, or for the one at `index`. */

@@ -43,6 +43,7 @@ export interface StepComparison {
 
 export type Difference = { label: string; diff: string }
 
+const OUTPUT = 'Output'
 const MOST_ITEMS_LISTED = 200
 const ITEM_EXCERPT = 100
 const LINES_OF_AN_ITEM = 12
@@ -87,7 +88,7 @@ class Side {
   aspects(runNode: RunNode | undefined): Record<string, Json> {
     if (runNode?.kind === 'frame') {
       const { input, inputs, outcome } = runNode
-      return { Input: input, Inputs: inputs, Output: shown(outcome?.output), Error: outcome?.error ?? '' }
+      return { Input: input, Inputs: inputs, [OUTPUT]: shown(outcome?.output), Error: outcome?.error ?? '' }
     }
     if (runNode?.started === undefined) return {}
     const exchanges = exchangesOf(this.traced.traces.get(runNode.path))
@@ -100,7 +101,7 @@ class Side {
       Model: [...new Set(models)].join('\n'),
       Prompt: exchanges.flatMap(promptText).join('\n\n'),
       'Tool calls': tools.length > 0 ? tools : '',
-      Output: shown(runNode.output),
+      [OUTPUT]: shown(runNode.output),
       Error: runNode.phase === 'failed' ? (runNode.failure?.message ?? '') : '',
       'Links taken': (this.#taken.get(runNode) ?? []).map((id) => `to ${id}`).join('\n'),
     }
@@ -188,7 +189,7 @@ export class Comparer {
     const all = itemPairs(parts as Pair<RunNode | undefined>)
     const changed = endedOtherwise(all)
     return this.#differing(parts as Pair<RunNode | undefined>).map(([label, before, after]) =>
-      label === 'Output' && changed.length > 0
+      label === OUTPUT && changed.length > 0
         ? { label: itemCount(changed, all), diff: itemsDiff(changed) }
         : { label, diff: shortDiff(inLines(before), inLines(after)) },
     )
@@ -206,7 +207,7 @@ export class Comparer {
       const all = itemPairs(works)
       const changed = endedOtherwise(all)
       const worded = (label: string): string =>
-        label === 'Output' && changed.length > 0 ? itemCount(changed, all) : label
+        label === OUTPUT && changed.length > 0 ? itemCount(changed, all) : label
       const changes = ran === 2 ? this.#differing(works).map(([label]) => worded(label)) : []
       if (sides[0]?.status !== sides[1]?.status) changes.unshift('Status')
       if (changes.length === 0 && a?.index !== undefined) return false

@@ -38,8 +38,18 @@ export function addUsage(a: Usage, b: Usage): Usage {
   return { ...tokens, cost_usd: null, ...(dollars > 0 && { cost_at_least_usd: dollars }) }
 }
 
+/** How a cost that is not exact is written. */
+interface CostWording {
+  about: string
+  atLeast(cost: string): string
+  unknown: string
+}
+
+const IN_WORDS: CostWording = { about: 'about ', atLeast: (cost) => `at least ${cost}`, unknown: formatCost(null) }
+
 /** `$0.05`, `about $0.05`, `at least $0.05` or `unknown`. One call that was cut off does not hide what the others cost. */
-export function formatSpent({ cost_usd, cost_at_least_usd = 0, estimated }: Usage): string {
-  const about = (dollars: number | null): string => `${estimated && dollars ? 'about ' : ''}${formatCost(dollars)}`
-  return cost_at_least_usd >= 0.0001 ? `at least ${about(cost_at_least_usd)}` : about(cost_usd)
+export function formatSpent({ cost_usd, cost_at_least_usd = 0, estimated }: Usage, wording = IN_WORDS): string {
+  const about = (dollars: number): string => `${estimated && dollars ? wording.about : ''}${formatCost(dollars)}`
+  if (cost_at_least_usd >= 0.0001) return wording.atLeast(about(cost_at_least_usd))
+  return cost_usd === null ? wording.unknown : about(cost_usd)
 }

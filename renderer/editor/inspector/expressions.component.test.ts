@@ -88,3 +88,19 @@ test('a field completes expressions by keyboard, and shows their value on the la
   await keyboard.press('Enter')
   await expect(app.field('Expression')).toHaveAccessibleDescription(/Last run true$/)
 })
+
+test('a problem under a field leaves out the field’s own key, and keeps any other name', async ({ app }) => {
+  app.workflow('f', {
+    nodes: [
+      { id: 'each', type: 'group' },
+      { id: 'look', parent: 'each', type: 'set', value: 1 },
+      { id: 'save', type: 'save_file', path: '{{ steps.look.text }}', timeout: 'soon' },
+    ],
+    edges: [{ from: 'each', to: 'save' }],
+  })
+  await app.open('f')
+  await app.card('save').click()
+  await expect(app.inspector).toContainText('"look" is inside the group "each"')
+  await expect(app.inspector).toContainText('This needs')
+  await expect(app.inspector).not.toContainText('"timeout" needs')
+})
