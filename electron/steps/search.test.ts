@@ -6,6 +6,7 @@ import { receiptMarkdown } from '#shared/run/receipt-text.ts'
 import { writeWord } from '../connectors/documents/packages/word-write.ts'
 import { drawDocument } from '../connectors/documents/read-document.ts'
 import { LOCKED, pdfOf } from '../connectors/documents/testing/pdf.ts'
+import { workbookOf } from '../connectors/documents/testing/workbook.ts'
 import { inLine } from '../testing/flows.ts'
 import { NEVER } from '../testing/model.ts'
 import { TestWorkspace } from '../testing/workspace.ts'
@@ -46,9 +47,13 @@ test('every kind of document is searched, with the page to cite, and each is rea
       'f.zip': zipSync({ 'in/g.pdf': pdfOf(['', 'Forklift']), 'h.mp3': strToU8('x') }),
       'i.eml': `Subject: Hi\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\nHello\n--b\n${attached}\n--b--\n`,
       'j.jpg': scan.bytes,
+      'k.xlsx': workbookOf({
+        A: [['a']],
+        Stock: [['Our stock'], ['tool', 'left'], ...Array(300).fill(['saw', 1]), ['drill', 7]],
+      }),
       'warranty.md': 'Two years.',
     },
-    ['notice', 'holiday', 'cafe', 'hammer', 'anvil', 'forklift', 'gloves', 'ladder', 'warranty'],
+    ['notice', 'holiday', 'cafe', 'hammer', 'anvil', 'forklift', 'gloves', 'ladder', 'drill', 'warranty'],
   )
   expect(best).toMatchObject([
     { path: 'docs/a.pdf', page: 3, text: 'Notice of three months', score: expect.any(Number) },
@@ -59,11 +64,12 @@ test('every kind of document is searched, with the page to cite, and each is rea
     { path: 'docs/f.zip', page: null, text: 'g.pdf, page 2\nForklift' },
     { path: 'docs/i.eml', text: 'n.txt\ngloves' },
     { path: 'docs/j.jpg' },
+    { path: 'docs/k.xlsx', text: expect.stringMatching(/^## Stock\ntool,left\nsaw.*drill,7$/s) },
     { path: 'docs/warranty.md' },
   ])
   expect(told).toMatch(/Not searched: docs\/f.zip › h.mp3/)
   expect(told).toMatch(/j\.jpg.*OCR/)
-  expect([...told.matchAll(/Read (\d+) doc/g)].reduce((sum, [, count]) => sum + Number(count), 0)).toBe(9)
+  expect([...told.matchAll(/Read (\d+) doc/g)].reduce((sum, [, count]) => sum + Number(count), 0)).toBe(10)
 })
 
 test('a question is taken as people type it, in any script', async () => {
@@ -202,14 +208,15 @@ describe('with an embedding model', () => {
     const { space, ask, model } = await embedding(many)
     const { embed } = model
     model.embed = (texts) => (model.embedded.length === 3 ? NEVER : embed(texts))
-    const { child, ended } = space.spawn('run', 'flow', '--input', 'car')
+    const { child, ended } = space.spawn('run', 'flow', 'car')
     await vi.waitFor(() => expect(model.embedded).toHaveLength(3), 60_000)
     const run = await space.start('flow', { input: 'Note 69' })
+    const finished = space.end(run)
     await vi.waitFor(() => expect(model.embedded).toHaveLength(4), 60_000)
     expect(space.service.runs.follow(run, 0).streams).toEqual({ 's progress': expect.stringContaining('Embedding') })
     child.kill('SIGKILL')
     await ended
-    expect((await space.end(run)).data).toHaveLength(5)
+    expect((await finished).data).toHaveLength(5)
     expect(model.embedded.map(({ length }) => length).slice(0, 6)).toEqual([1, 32, 32, 1, 32, 6])
     expect((await ask('69')).paths[0]).toBe('69.txt')
   })

@@ -22,6 +22,7 @@ export type StepIcon =
   | 'FileInput'
   | 'FileOutput'
   | 'FileScan'
+  | 'FileSearch'
   | 'FolderSearch'
   | 'GitFork'
   | 'Globe'

@@ -13,7 +13,7 @@ export const search = defineStep({
   composerHint:
     'Its data is [{path, page, text, score}], best first. Its text has each passage under a Markdown link to its page, which a model step can be told to cite.',
   group: 'Files and data',
-  icon: 'FolderSearch',
+  icon: 'FileSearch',
   idPrefix: 'search',
   settings: {
     path: required(

@@ -2,16 +2,14 @@ import { hash } from 'node:crypto'
 import path from 'node:path'
 import { toFailure } from '#shared/errors.ts'
 import { formatOf } from '#shared/file-formats.ts'
-import { clipped } from '#shared/wording.ts'
 import { type Contents, contentsOf } from './contents.ts'
 import { withIndex } from './database.ts'
 import { isCurrent, type Listed } from './listing.ts'
-import { type Passage, passagesOf } from './passages.ts'
+import { headersOf, type Passage, passagesOf } from './passages.ts'
 import { termsOf } from './words.ts'
 
 /** Until then a document that could not be read is only named again, since a try may take minutes. */
 const RETRY_MS = 86_400_000
-const LONGEST_HEADER = 300
 
 /** With `fault`, reading it has ended another process, and only that is noted. */
 export type Indexing = { workspace: string; document: Listed; fault?: string }
@@ -21,10 +19,9 @@ type Row = Omit<Passage, 'line'> & { page: number | null; line: number | null; t
 function rowsOf({ parts }: Contents, target: string): Row[] {
   const title = termsOf(path.posix.parse(target).name).join(' ')
   return parts.flatMap(({ page, text, heading }) => {
-    // Rows of a table say little without its header.
-    const header = formatOf(target) === 'csv' && clipped(/^.*/.exec(text)?.[0] ?? '', LONGEST_HEADER)
+    const headers = /^(csv|workbook)$/.test(formatOf(target)) ? headersOf(text) : []
     return passagesOf(text).map((passage) => {
-      const above = heading ?? (passage.line > 1 && header)
+      const above = heading ?? headers.findLast(({ line }) => line < passage.line)?.text
       const shown = (above ? `${above}\n${passage.text}` : passage.text).toWellFormed()
       const line = page === null && !heading ? passage.line : null
       return { page, line, text: shown, terms: `${title} ${termsOf(shown).join(' ')}` }
