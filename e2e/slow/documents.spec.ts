@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { createCanvas, GlobalFonts } from '@napi-rs/canvas'
-import { expect, test } from '../support/app.ts'
+import { expect, ROOT, test } from '../support/app.ts'
 import { convert, run } from './office.ts'
 
 test.skip(process.platform !== 'linux', 'LibreOffice and the German for OCR are Debian’s.')
