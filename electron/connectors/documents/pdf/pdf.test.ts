@@ -138,7 +138,7 @@ test('what cannot be read is named', async () => {
   expect(result.text).toBe('Kept')
   expect(messages(result)).toEqual([
     expect.stringMatching(/^warning: a\.pdf, page 1: The file is damaged/),
-    expect.stringMatching(/^warning: a\.pdf, page 2: There is no text/),
+    expect.stringMatching(/^warning: a\.pdf, page 2: OCR could read nothing/),
     'warning: a.pdf has attachments, which are not read: bill.xml.',
   ])
 })

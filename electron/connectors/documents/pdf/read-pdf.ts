@@ -87,7 +87,7 @@ async function addRecognised(pdf: Pdf, page: Page, directions: Directions, remar
     scale,
     leaveOut: upright,
   })
-  if (pieces.length === 0) return remarks.add(own.length > 0 ? 'pictures' : 'wordless', page.pageNumber)
+  if (pieces.length === 0) return remarks.add(own.length > 0 && !isDoubtful ? 'pictures' : 'wordless', page.pageNumber)
   directions.set(0, [...upright, ...pieces.map((piece): Piece => ({ ...piece, order: piece.order + own.length }))])
   remarks.add('recognised', page.pageNumber)
   if (isDoubtful) remarks.add('doubtful', page.pageNumber)

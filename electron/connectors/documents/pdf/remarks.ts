@@ -6,7 +6,7 @@ const REMARKS = {
   doubtful: ['warning', DOUBTFUL],
   damaged: ['warning', 'The file is damaged here, and some text may be missing.'],
   unmapped: ['warning', 'A font does not say which letters some of its shapes are. They are given as \uFFFD.'],
-  wordless: ['warning', 'There is no text, and OCR could read none. If it is a scan, add its language in Settings.'],
+  wordless: ['warning', 'OCR could read nothing here. If it is a scan, add its language in Settings.'],
   pictures: ['notice', 'There are large pictures, and what they show is not in the text.'],
 } as const
 

@@ -15,6 +15,8 @@ type Word = Piece & { confidence: number }
 const MOST_PIXELS = 12_000_000
 /** Tesseract wants letters some 30 pixels high, which those of a screenshot are not. */
 const FEWEST_PIXELS = 2_000_000
+/** More unreadable words than this are writing, and no specks in a photograph. */
+const MOST_SPECKS = 20
 /** Out of 100. */
 const SURE = 70
 // Tesseract's numbers for these.
@@ -59,7 +61,9 @@ export async function recognise(
   if (isTable(best) && sureShare(best) >= 0.4) await tryWith({ layout: LAYOUT.rows }, 0.98)
   // It finds letters in any photograph, and Latin ones in a script that it does not know.
   const isNoise = sureShare(best) < 0.4 || !best.some(({ text }) => /[\p{L}\d]{2}/u.test(text))
-  return { pieces: isNoise ? [] : best, isDoubtful: sureShare(best) < 0.85 }
+  return isNoise
+    ? { pieces: [], isDoubtful: best.length > MOST_SPECKS }
+    : { pieces: best, isDoubtful: sureShare(best) < 0.85 }
 }
 
 function isTable(words: readonly Word[]): boolean {
