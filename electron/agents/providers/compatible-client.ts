@@ -1,7 +1,8 @@
 import { createOpenAICompatible, type MetadataExtractor } from '@ai-sdk/openai-compatible'
 import { type LanguageModelMiddleware, wrapLanguageModel } from 'ai'
-import { isObject, type Json, type JsonObject } from '#shared/value.ts'
+import { isObject, type Json, type JsonObject, jsonOf } from '#shared/value.ts'
 import type { Client, Connection, StreamPart } from './define.ts'
+import { linesOf } from './lines.ts'
 
 // Servers in OpenAI's format give reasoning under several names. Each wants it back under its own, and some refuse
 // any other. The package knows only `reasoning_content`, so the rest is carried around it here.
@@ -65,6 +66,19 @@ const reasoningAsGiven: LanguageModelMiddleware = {
   }),
 }
 
+/** The format has a call's arguments as JSON in a text, and the package takes nothing else. Some servers send the JSON. */
+function withArgumentsAsText(line: string): string {
+  const event = /^data:.*"arguments"\s*:\s*[[{]/s.test(line) && jsonOf(line.slice('data:'.length))
+  if (!event) return line
+  const asText = (key: string, value: Json): Json =>
+    key === 'arguments' && value !== null && typeof value === 'object' ? JSON.stringify(value) : value
+  return `data: ${JSON.stringify(event, asText)}`
+}
+
+async function* mended(reply: Response): AsyncGenerator<Uint8Array> {
+  for await (const line of linesOf(reply)) yield Buffer.from(`${withArgumentsAsText(line)}\n`)
+}
+
 /** Each client builds and compiles a schema of its own, which is too slow to do for every call. */
 const clients = new Map<string, Connection & { client: Client }>()
 
@@ -76,7 +90,11 @@ export function compatibleClient(connection: Connection): Client {
     name: provider,
     apiKey,
     baseURL,
-    fetch,
+    async fetch(address, options) {
+      const reply = await fetch(address, options)
+      const mayCallTools = reply.status === 200 && String(options?.body).includes('"tools":')
+      return mayCallTools ? new Response(ReadableStream.from(mended(reply)), reply) : reply
+    },
     includeUsage: true,
     supportsStructuredOutputs: true,
     metadataExtractor: reasoningFields,

@@ -1,9 +1,8 @@
-import { createInterface } from 'node:readline'
-import { Readable } from 'node:stream'
 import { APICallError, generateId } from 'ai'
 import { z } from 'zod'
 import { messageOf } from '#shared/errors.ts'
 import type { CallOptions, Client, Connection, StreamPart } from './define.ts'
+import { linesOf } from './lines.ts'
 
 // Ollama's own API. At `/v1` the context's size cannot be set, and a prompt that does not fit is cut with no sign.
 // The packages that join it to the AI SDK are neither Ollama's nor the SDK's, and lose errors and the token limit.
@@ -69,7 +68,7 @@ async function loadedContext(to: Connection, signal?: AbortSignal): Promise<numb
 }
 
 /** Whether it is Ollama that serves there. */
-export async function isOllama(to: Connection, signal: AbortSignal): Promise<boolean> {
+export async function isOllama(to: Connection, signal?: AbortSignal): Promise<boolean> {
   const answer = request(to, '/api/version', signal).then((response) => response.json())
   return z.object({ version: z.string() }).safeParse(await answer.catch(() => undefined)).success
 }
@@ -113,10 +112,10 @@ function messagesOf(prompt: CallOptions['prompt']): object[] {
   })
 }
 
-async function* partsOf(body: Response['body']): AsyncGenerator<StreamPart> {
+async function* partsOf(reply: Response): AsyncGenerator<StreamPart> {
   yield { type: 'reasoning-start', id: 'thinking' }
   yield { type: 'text-start', id: 'content' }
-  for await (const line of createInterface({ input: Readable.from(body ?? []) })) {
+  for await (const line of linesOf(reply)) {
     const { error, message, done, done_reason: raw, ...counts } = chunk.parse(JSON.parse(line))
     if (error) yield { type: 'error', error: { message: error } }
     if (message?.thinking) yield { type: 'reasoning-delta', id: 'thinking', delta: message.thinking }
@@ -191,6 +190,16 @@ export function ollamaClient(to: Connection): Client {
     modelId: to.model,
     supportedUrls: {},
     doGenerate: () => Promise.reject(new Error('Replies are only ever streamed.')),
-    doStream: async (call) => ({ stream: ReadableStream.from(partsOf((await chat(to, call)).body)) }),
+    async doStream(call) {
+      try {
+        return { stream: ReadableStream.from(partsOf(await chat(to, call))) }
+      } catch (error) {
+        const isMissing = APICallError.isInstance(error) && error.statusCode === 404
+        if (!isMissing || (await isOllama(to, call.abortSignal))) throw error
+        // Other servers take Ollama's port in order to stand in for it, and have only OpenAI's format.
+        const { compatibleClient } = await import('./compatible-client.ts')
+        return compatibleClient({ ...to, baseURL: `${to.baseURL}/v1` }).doStream(call)
+      }
+    },
   }
 }

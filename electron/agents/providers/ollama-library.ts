@@ -1,7 +1,6 @@
-import { createInterface } from 'node:readline'
-import { Readable } from 'node:stream'
 import { z } from 'zod'
 import type { Library } from './define.ts'
+import { linesOf } from './lines.ts'
 
 const SUGGEST_MS = 5000
 
@@ -34,7 +33,7 @@ export const ollamaLibrary: Library = {
     // A model comes as several files, each with a count of its own.
     const files = new Map<string, z.output<typeof pulling>>()
     const sum = (key: 'completed' | 'total'): number => files.values().reduce((bytes, file) => bytes + file[key], 0)
-    for await (const line of createInterface({ input: Readable.from(reply.body ?? []) })) {
+    for await (const line of linesOf(reply)) {
       const said = pulling.parse(line.startsWith('{') ? JSON.parse(line) : { error: `status ${reply.status}` })
       if (said.error) throw new Error(said.error)
       if (said.status === 'success') return

@@ -107,3 +107,22 @@ test.each([
   expect((await space.run('f')).error).toEqual(error)
   expect(chats().filter(({ messages }) => messages.at(-1).images.length === 1)).toHaveLength(calls)
 })
+
+test('a server that has only OpenAI’s format, where Ollama is expected, is called in that', async () => {
+  const { space } = await onTheWire(
+    ({ url }, response) => send(response, url === '/v1/chat/completions' ? says('ok') : { status: 404, body: '' }),
+    { type: 'ollama' },
+  )
+  expect(await space.run('flow')).toMatchObject({ error: null, output: 'ok' })
+})
+
+test('a reply that cannot be read is ended, and not left to run on', async () => {
+  const closed = Promise.withResolvers()
+  const { space } = await onTheWire(
+    ({ url }, response) =>
+      url === '/api/ps' ? response.end('{}') : response.on('close', closed.resolve).write('<p>\n'),
+    { type: 'ollama' },
+  )
+  expect((await space.run('flow')).error).toContain('broke off')
+  await closed.promise
+})

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { chunk, onTheWire, says, USAGE } from '../../testing/wire.ts'
 import { redactReply } from '../redaction.ts'
 
-const toolCall = (name: string, written?: string) => ({
+const toolCall = (name: string, written?: unknown) => ({
   tool_calls: [{ index: 0, id: 'call00001', type: 'function', function: { name, arguments: written } }],
 })
 const READ = toolCall('read_file', '{"path":"a.txt"}')
@@ -107,6 +107,8 @@ test.each([
   ['{}{}', true],
   ['{"":{}}', true],
   [undefined, true],
+  [{}, true],
+  [[], true],
   ['[1]', false],
   ['now', false],
 ])('whether the arguments %j call a tool that takes none: %s', async (written, isCalled) => {
@@ -117,6 +119,18 @@ test.each([
   space.workflow('clock', { nodes: [{ id: 'a', type: 'set', value: 'noon' }] })
   await space.run('flow')
   expect(JSON.parse(requests[1].body).messages.at(-1).content).toMatch(isCalled ? /^noon$/ : /one JSON object/)
+})
+
+test('arguments that come as an object, and not as text, are read and go back as text', async () => {
+  const written = { path: 'é.txt' }
+  const replies = [[chunk(toolCall('read_file', written)), CALLED], says('Use {"arguments": {}}.')]
+  const { space, requests } = await onTheWire(replies, { step: { tools: ['read_file'] } })
+  space.write('é.txt', 'Tea')
+  expect(await space.run('flow')).toMatchObject({ error: null, output: 'Use {"arguments": {}}.' })
+  expect(JSON.parse(requests[1].body).messages.slice(-2)).toMatchObject([
+    { tool_calls: [{ function: { arguments: JSON.stringify(written) } }] },
+    { content: expect.stringContaining('Tea') },
+  ])
 })
 
 const withReasoning = (reasoning_tokens: number, rest = {}) => ({
