@@ -36,13 +36,19 @@ export async function priceOf(model: Model, tokens: Tokens): Promise<number | nu
 
 /** The counts that a provider gave, where each one that it left out is 0. */
 export function tokensIn({ type }: Model, usage: LanguageModelUsage): Tokens {
-  const { inputTokens: input = 0, outputTokens: completion = 0, inputTokenDetails, outputTokenDetails, raw } = usage
-  const { cacheReadTokens: cached = 0, cacheWriteTokens: written = 0 } = inputTokenDetails
+  const { inputTokens: prompt = 0, outputTokens: completion = 0, inputTokenDetails, outputTokenDetails, raw } = usage
+  const given = (name: string): number => Number(raw?.[name]) || 0
+  // Gateways hand on the counts of the service behind them under that one's names.
+  const cached =
+    inputTokenDetails.cacheReadTokens || given('cache_read_input_tokens') || given('prompt_cache_hit_tokens')
+  const written = inputTokenDetails.cacheWriteTokens || given('cache_creation_input_tokens')
   const { reasoningTokens: reasoning = 0 } = outputTokenDetails
-  // Most count reasoning in the completion. xAI and Gemini count it beside, which only their total shows.
-  const beside = typeof raw?.total_tokens === 'number' && input > 0 ? raw.total_tokens - input - completion : 0
-  const isReasoning = beside > 0 && (beside === reasoning || beside !== cached + written)
-  const output = completion + (isReasoning ? beside : reasoning > completion ? reasoning : 0)
+  // Most count the cache in the prompt, and reasoning in the completion. Some count them beside, as their total shows.
+  const beside = prompt > 0 ? given('total_tokens') - prompt - completion : 0
+  const isCacheBeside = cached + written > prompt || (beside === cached + written && beside !== reasoning)
+  const input = isCacheBeside ? prompt + cached + written : prompt
+  const unnamed = beside - (input - prompt)
+  const output = completion + (unnamed > 0 ? unnamed : reasoning > completion ? reasoning : 0)
   return { input, output, cached, written, charged: providers[type].charged?.safeParse(raw).data }
 }
 

@@ -104,7 +104,7 @@ export async function streamReply(
       const usage = await usageOf(model, tokens, prompt, reply)
       const ending = part.finishReason === 'other' ? (part.rawFinishReason ?? null) : part.finishReason
       // Some leave what was cached out of their count.
-      const fault = cutPromptFault(model.reference, prompt, tokens.input + tokens.cached)
+      const fault = cutPromptFault(model.reference, prompt, tokens.input + tokens.cached + (tokens.written ?? 0))
       return { value: { ...said(), ending, ...(fault ? { fault } : calls) }, model: model.reference, usage }
     }
     throw new Error('the stream ended early')
