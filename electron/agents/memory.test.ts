@@ -57,18 +57,33 @@ test('Extract goes on with one too', async () => {
   expect(last()).toEqual(['one', '{', 'two'])
 })
 
-test('two runs at once both add to it', async () => {
-  const { model, say, kept } = await setUp()
-  const both = Promise.withResolvers()
-  model.script = ({ line }) => {
-    if (model.requests.length === 2) both.resolve()
-    return both.promise.then(() => `re ${line}`)
-  }
-  await Promise.all([say('one'), say('two')])
-  expect([
-    ['one', 're one', 'two', 're two'],
-    ['two', 're two', 'one', 're one'],
-  ]).toContainEqual(await kept())
+test('runs with one key take turns and hear each other, and one with another key does not wait', async () => {
+  const { space, model, say, kept, last } = await setUp()
+  const first = Promise.withResolvers()
+  model.script = ({ line }) => (line === 'one' ? first.promise : `re ${line}`)
+  const one = say('one')
+  await expect.poll(() => model.requests).toHaveLength(1)
+  const stopped = await space.start('f', { input: 'never', inputs: { who: 'ann' } })
+  const two = say('two')
+  expect((await say('other', 'bob')).output).toBe('re other')
+  await space.command('stop', stopped)
+  expect((await space.end(stopped)).status).toBe('stopped')
+  first.resolve('re one')
+  await Promise.all([one, two])
+  expect(last()).toEqual(['one', 're one', 'two'])
+  expect(await kept()).toEqual(['one', 're one', 'two', 're two'])
+})
+
+test('items with one key hear each other, in their order', async () => {
+  const { say, last } = await setUp({ for_each: '["a", "b", "c"]', instructions: '{{ item }}' })
+  expect((await say('')).error).toBeNull()
+  expect(last()).toEqual(['a', 're a', 'b', 're b', 'c'])
+})
+
+test('a run that waits for a person holds up no other', async () => {
+  const { model, say } = await setUp({ confidence_gate: 0.5 })
+  model.script = ({ line }) => `{"result": "re ${line}", "confidence": ${line === 'one' ? 0 : 1}}`
+  expect([(await say('one')).status, (await say('two')).status]).toEqual(['waiting', 'done'])
 })
 
 test('a failed try and a rejected answer leave nothing in it', async () => {

@@ -17,6 +17,12 @@ type Kept = KeptMessage & { turn: string }
 
 const keptIn = (value: Json): Kept[] => (Array.isArray(value) ? (value as Kept[]) : [])
 
+/** Steps with one key take turns, so that each hears what the one before it said. */
+export function inTurn<T>({ state }: StepContext, given: string | undefined, work: () => Promise<T>): Promise<T> {
+  const key = given?.trim()
+  return key ? state.alone('conversation', key, work) : work()
+}
+
 /** With an empty key there is no memory: everyone whose key is missing would share it. */
 export async function recall(
   { state }: StepContext,
@@ -33,7 +39,7 @@ export async function recall(
     .map(({ role, content }) => ({ role, content: guardrails.passAgain(content) }))
 }
 
-/** Adds to the conversation as it is now, since another run may have gone on with it meanwhile. */
+/** Adds to the conversation as it is now, since another run may have gone on with it while this one waited. */
 export async function memorize(
   { state }: StepContext,
   given: string | undefined,

@@ -10,7 +10,7 @@ import { Conversation } from '../agents/conversation.ts'
 import { withInput } from '../agents/enclosed.ts'
 import { throughGate } from '../agents/gate.ts'
 import { Guardrails } from '../agents/guardrails.ts'
-import { memorize, recall } from '../agents/memory.ts'
+import { inTurn, memorize, recall } from '../agents/memory.ts'
 import { lines, type Prompt, paragraphs, stock } from '../agents/prompt.ts'
 import { underRules } from '../agents/rules.ts'
 import { type Answer, describeWanted, typedAnswer } from '../agents/typed-answer.ts'
@@ -27,7 +27,7 @@ const SUMMARIZING = 'Your result is a summary of the input. Keep its main facts 
 const BROWSING = 'You have a web browser. Use it to do the job, and say which addresses your facts come from.'
 
 /** `role` is what sets this type of step apart, in the system prompt. */
-async function runAgent(
+async function converse(
   type: StepType,
   context: StepContext,
   settings: AgentSettings & { instructions: Prompt | string },
@@ -91,6 +91,9 @@ async function runAgent(
     await close()
   }
 }
+
+const runAgent: typeof converse = (type, context, settings, role) =>
+  inTurn(context, settings.memory, () => converse(type, context, settings, role))
 
 export const agent: Executor<'agent'> = (context, settings) => runAgent('agent', context, settings)
 

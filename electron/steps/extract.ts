@@ -1,14 +1,16 @@
 import { textWithFiles } from '#shared/files/record.ts'
+import type { StepContext, StepResult } from '#shared/run/context.ts'
 import { asMeant, type Field } from '#shared/schema/fields.ts'
 import { extractedShape } from '#shared/steps/extract.ts'
 import { isGated } from '#shared/steps/model-settings.ts'
+import type { SettingsOf } from '#shared/steps/registry.ts'
 import { isObject, type Json, own } from '#shared/value.ts'
 import { Conversation } from '../agents/conversation.ts'
 import { withInput } from '../agents/enclosed.ts'
 import { throughGate } from '../agents/gate.ts'
 import { Guardrails, readGuardrails } from '../agents/guardrails.ts'
 import { helperModel } from '../agents/judge.ts'
-import { memorize, recall } from '../agents/memory.ts'
+import { inTurn, memorize, recall } from '../agents/memory.ts'
 import { lines, paragraphs, stock } from '../agents/prompt.ts'
 import { describeWanted, typedAnswer } from '../agents/typed-answer.ts'
 import type { Executor } from './executor.ts'
@@ -27,7 +29,7 @@ function withDefaults(fields: readonly Field[], found: Json): Json {
   return { ...found, ...Object.fromEntries(filled) }
 }
 
-export const extract: Executor<'extract'> = async (context, settings) => {
+async function findFields(context: StepContext, settings: SettingsOf<'extract'>): Promise<StepResult> {
   const { fields, instructions, memory, model = helperModel(context), confidence_gate: gate } = settings
   const guardrails = new Guardrails(
     context,
@@ -65,3 +67,6 @@ export const extract: Executor<'extract'> = async (context, settings) => {
   const data = withDefaults(fields, result.data)
   return { text: JSON.stringify(data, null, 2), data }
 }
+
+export const extract: Executor<'extract'> = (context, settings) =>
+  inTurn(context, settings.memory, () => findFields(context, settings))

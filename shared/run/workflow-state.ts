@@ -32,6 +32,8 @@ export interface StateAccess {
    * await context.state.update('conversation', key, (before) => [...(Array.isArray(before) ? before : []), ...said])
    */
   update(kind: StateKind, name: string, change: (before: Json) => Json): Promise<void>
+  /** Does the work while no other step, in any process, does its own with that name. A wait ends its turn. */
+  alone<T>(kind: StateKind, name: string, work: () => Promise<T>): Promise<T>
   /** Takes those of the keys that no other run has dealt with or is dealing with. No key may come twice. */
   claim(keys: string[], passesFirstRunOver: boolean): Promise<Claim>
   /** Says that the step's list is made of these items in turn, so that a claimed item is still known in its new form. */

@@ -10,11 +10,11 @@ const LONGEST_NAP_MS = 8
 
 const lastTurns = new Map<string, Promise<unknown>>()
 
-/** SQLite's lock is the system's, so it is freed when its process dies. Files share sixteen, which are never removed. */
-function tryLock(file: string, locks: string): Sqlite.Database | undefined {
+/** SQLite's lock is the system's, so it is freed when its process dies. Locks are never removed, so names share them. */
+function tryLock(file: string, locks: string, digits: number): Sqlite.Database | undefined {
   const folder = path.join(homeFolder(), locks)
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
-  const lock = new Sqlite(path.join(folder, hash('sha1', file.toLowerCase()).charAt(0)), { timeout: 0 })
+  const lock = new Sqlite(path.join(folder, hash('sha1', file.toLowerCase()).slice(0, digits)), { timeout: 0 })
   try {
     return lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
   } catch (error) {
@@ -26,18 +26,19 @@ function tryLock(file: string, locks: string): Sqlite.Database | undefined {
 
 /**
  * Does the work while no other save to that file is under way, in any process. In this one, turns keep their order.
- * Work that saves should not wait for names other `locks`.
+ * Work that saves should not wait for names other `locks`. There are 16 to the power of `digits` of them.
  */
 export async function withFileLock<T>(
   file: string,
   isCalledOff: () => boolean,
   work: () => T | Promise<T>,
   locks = 'save-locks',
+  digits = 1,
 ): Promise<T> {
   const key = `${locks} ${file}`
   const turn = Promise.allSettled([lastTurns.get(key)]).then(async () => {
     for (; !isCalledOff(); await sleep(Math.random() * LONGEST_NAP_MS)) {
-      const lock = tryLock(file, locks)
+      const lock = tryLock(file, locks, digits)
       if (!lock) continue
       try {
         return await work()

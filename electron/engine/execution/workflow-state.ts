@@ -14,8 +14,13 @@ import {
 import { stepDefinitions } from '#shared/steps/registry.ts'
 import type { Json } from '#shared/value.ts'
 import { counted } from '#shared/wording.ts'
+import { withFileLock } from '../../connectors/saving/lock.ts'
+import { untilAborted } from '../../connectors/waiting.ts'
 import type { Job } from './job.ts'
 import type { Records } from './records.ts'
+
+/** A model's answer takes long, so there are enough locks that two names seldom share one. */
+const LOCK_DIGITS = 3
 
 function ownerOf({ host }: Job, { frame }: StepRun): StateOwner {
   return { start: host.run.start, workflow: frame.name }
@@ -95,6 +100,24 @@ export class JournalledState implements StateAccess {
       storage.state.write(owner, kind, name, change(storage.state.read(owner, kind, name)))
       return true
     })
+  }
+
+  async alone<T>(kind: StateKind, name: string, work: () => Promise<T>): Promise<T> {
+    const { signal, host } = this.#job
+    const place = JSON.stringify([host.run.start.workspace, this.#stepRun.frame.name, kind, name])
+    const [began, ended] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()]
+    const hold = (): Promise<void> => {
+      began.resolve()
+      return ended.promise
+    }
+    withFileLock(place, () => signal.aborted, hold, 'state-locks', LOCK_DIGITS).catch(began.reject)
+    try {
+      // Stop does not wait for those that are before it in the queue.
+      await untilAborted(began.promise, signal)
+      return await work()
+    } finally {
+      ended.resolve()
+    }
   }
 
   async claim(keys: string[], passesFirstRunOver: boolean): Promise<Claim> {

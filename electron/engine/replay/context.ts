@@ -90,6 +90,7 @@ export class ReplayContext extends JournalledContext {
       turn: this.#stepRun.path,
       read: async () => null,
       update: async () => undefined,
+      alone: (_kind, _name, work) => work(),
       claim: async () => this.#miss('A claim of items'),
       madeFrom: () => undefined,
     }
