@@ -6,6 +6,8 @@ import { own } from './value.ts'
 export interface Hosting {
   /** Where else its key may be, the usual one first. */
   variables: readonly string[]
+  /** Its key's secret is kept from workspaces even where the settings do not name it. Workflows may use a new name already. */
+  isAlwaysReserved?: true
   /** The page where a key is made. */
   keysAt: string
   /** How its own models' names begin, for where a model is named and not its maker. */
@@ -59,6 +61,7 @@ const definitions = {
     label: 'Anthropic',
     hosting: {
       variables: ['ANTHROPIC_API_KEY'],
+      isAlwaysReserved: true,
       addressVariable: 'ANTHROPIC_BASE_URL',
       keysAt: 'https://platform.claude.com/settings/keys',
       modelNames: /^claude/i,
@@ -68,6 +71,7 @@ const definitions = {
     label: 'OpenAI',
     hosting: {
       variables: ['OPENAI_API_KEY'],
+      isAlwaysReserved: true,
       addressVariable: 'OPENAI_BASE_URL',
       keysAt: 'https://platform.openai.com/api-keys',
       modelNames: /^(gpt|o\d)/i,
@@ -77,6 +81,7 @@ const definitions = {
     label: 'Google',
     hosting: {
       variables: ['GOOGLE_GENERATIVE_AI_API_KEY', 'GEMINI_API_KEY'],
+      isAlwaysReserved: true,
       keysAt: 'https://aistudio.google.com/apikey',
       modelNames: /^gemini/i,
       alias: 'gemini',

@@ -65,5 +65,5 @@ export function missingSecret(key: string): string {
 }
 
 export function reservedSecret(key: string): string {
-  return `"${key}" is a provider’s key or a mail password, which a workspace cannot use. Set a secret with another name.`
+  return `"${key}" is a provider’s key or a mail password, which a workspace cannot use. Set a secret of that name for this workspace alone, or use another name.`
 }

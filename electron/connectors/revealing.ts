@@ -1,16 +1,9 @@
 import { Refusal } from '#shared/errors.ts'
 import { textsIn } from '#shared/expr/template.ts'
-import {
-  mentionsIn,
-  missingSecret,
-  reservedSecret,
-  type SecretMention,
-  secretVariable,
-  withSecrets,
-} from '#shared/secrets.ts'
+import { mentionsIn, missingSecret, type SecretMention, secretVariable, withSecrets } from '#shared/secrets.ts'
 import type { UserSettings } from '#shared/settings.ts'
 import type { Json } from '#shared/value.ts'
-import { findSecret, reservedSecrets } from '../workspace/secrets.ts'
+import { findSecret, reservedSecrets, workspaceSecret } from '../workspace/secrets.ts'
 import { Mask } from './masking.ts'
 
 /** A value with its secrets filled in, which must never be recorded, and the mask that hides them in a reply. */
@@ -34,8 +27,10 @@ export async function findSecrets(
   const secrets = new Map<string, string>()
   const usersOwn: string[] = []
   for (const key of new Set(mentions.map((mention) => mention.key))) {
-    if (asker && reservedSecrets(asker.settings).includes(secretVariable(key))) throw new Refusal(reservedSecret(key))
-    const found = await findSecret({ key, workspace: asker?.workspace })
+    const isReserved = asker && reservedSecrets(asker.settings).includes(secretVariable(key))
+    const found = await (isReserved
+      ? workspaceSecret(key, asker.workspace)
+      : findSecret({ key, workspace: asker?.workspace }))
     if (!found) throw new Refusal(missingSecret(key), { code: 'secret_not_set', details: { name: key } })
     secrets.set(key, found.value)
     if (found.scope === 'user') usersOwn.push(key)

@@ -4,8 +4,8 @@ import path from 'node:path'
 import type { SecretListing } from '#shared/api.ts'
 import { present, Refusal } from '#shared/errors.ts'
 import { HOSTED_PROVIDERS } from '#shared/providers.ts'
-import { isSecretName, mentionsIn, SECRET_NAME_HELP, secretVariable } from '#shared/secrets.ts'
-import { providerSecret, type UserSettings } from '#shared/settings.ts'
+import { isSecretName, mentionsIn, reservedSecret, SECRET_NAME_HELP, secretVariable } from '#shared/secrets.ts'
+import { providerSecret, splitModel, type UserSettings } from '#shared/settings.ts'
 import { homeFolder } from './home.ts'
 import { forget, fromKeychain, fromMemory, heldAccounts, keep, moveHeld } from './keychain.ts'
 import { writeWhole } from './writing.ts'
@@ -132,23 +132,37 @@ export async function removeSecret(name: SecretName): Promise<boolean> {
   return wasThere
 }
 
+type FoundSecret = { value: string; scope: SecretListing['scope'] }
+
+async function keptValue(name: SecretName): Promise<string | null> {
+  return fromMemory(accountOf(name)) ?? fromKeychain(entryOf(accountOf(name)))
+}
+
 /** The environment comes first, then the workspace's own, then the user's. */
-export async function findSecret({
-  key,
-  workspace,
-}: SecretName): Promise<{ value: string; scope: SecretListing['scope'] } | undefined> {
+export async function findSecret({ key, workspace }: SecretName): Promise<FoundSecret | undefined> {
   const variable = process.env[secretVariable(key)]
   if (variable) return { value: variable, scope: 'environment' }
   for (const name of workspace === undefined ? [{ key }] : [{ key, workspace }, { key }]) {
-    const value = fromMemory(accountOf(name)) ?? (await fromKeychain(entryOf(accountOf(name))))
+    const value = await keptValue(name)
     if (value) return { value, scope: 'workspace' in name ? 'workspace' : 'user' }
   }
   return undefined
 }
 
-/** The variables of provider keys and mail passwords, which no workspace may name. */
-export function reservedSecrets({ providers, email }: UserSettings): string[] {
-  const keys = [...HOSTED_PROVIDERS.map(({ type }) => type), ...Object.keys(providers)].map(providerSecret)
+/** The variables of provider keys and mail passwords. Under such a name a workspace gets only a secret of its own. */
+export function reservedSecrets({ providers, email, model, helper_model, embedding_model }: UserSettings): string[] {
+  const keys = [
+    ...HOSTED_PROVIDERS.flatMap(({ type, isAlwaysReserved }) => (isAlwaysReserved ? type : [])),
+    ...Object.keys(providers),
+    ...[model, helper_model, embedding_model].flatMap((reference = '') => splitModel(reference)?.provider ?? []),
+  ].map(providerSecret)
   const passwords = Object.values(email).flatMap(({ password = '' }) => mentionsIn(password, []).map(({ key }) => key))
   return [...keys, ...passwords].map(secretVariable)
+}
+
+/** The one that is set for this workspace, which is never a provider's key or a mail password. */
+export async function workspaceSecret(key: string, workspace: string): Promise<FoundSecret> {
+  const value = await keptValue({ key, workspace })
+  if (!value) throw new Refusal(reservedSecret(key))
+  return { value, scope: 'workspace' }
 }

@@ -31,17 +31,28 @@ async function removeProvider({ provider, settings }: RowProps): Promise<void> {
 function Hosted({ provider, settings, isNew, label }: RowProps & { label: string }): ReactNode {
   const entry = own(settings.providers, provider)
   const type = typeOfProvider(provider, entry)
-  const { variables = [], keysAt, ownAddress } = providerDefinitions[type].hosting ?? {}
+  const { variables = [], keysAt, ownAddress, isAlwaysReserved } = providerDefinitions[type].hosting ?? {}
   const hasKey = Boolean(useCall('keys.source', { provider }, 'settings').data)
   const [outcome, setOutcome] = useState<'choosing' | ProvenModel | Failure>()
   const failure = typeof outcome === 'object' && 'code' in outcome ? outcome : undefined
 
   async function choose(wasPasted: boolean): Promise<void> {
     setOutcome('choosing')
+    // Its entry is what keeps the key from workflows.
+    const isAdded = !entry && !isAlwaysReserved
+    if (isAdded) await changeSetting(['providers', provider], {})
     const found = await call('models.choose', { provider }).catch(toFailure)
     // A wrong key would only stand in the way of the right one.
-    if (wasPasted && 'code' in found && found.code === 'key_refused') await removeKey(provider)
+    if (wasPasted && 'code' in found && found.code === 'key_refused') {
+      await removeKey(provider)
+      if (isAdded) await changeSetting(['providers', provider])
+    }
     setOutcome(found)
+  }
+
+  async function forget(): Promise<void> {
+    setOutcome(undefined)
+    if (entry && Object.keys(entry).length === 0) await changeSetting(['providers', provider])
   }
 
   const again = (words: string): ReactNode => (
@@ -70,7 +81,7 @@ function Hosted({ provider, settings, isNew, label }: RowProps & { label: string
         problem={hasKey ? undefined : failure?.message}
         autoFocus={isNew && !ownAddress}
         onKept={() => choose(true)}
-        onRemoved={() => setOutcome(undefined)}
+        onRemoved={forget}
       />
       {outcome === 'choosing' && <Working>Finding a model that answers…</Working>}
       {typeof outcome === 'object' && 'ms' in outcome && <Proof {...outcome} inUse={settings.model} />}

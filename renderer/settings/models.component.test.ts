@@ -1,4 +1,5 @@
-import { vi } from 'vitest'
+import { onTestFinished, vi } from 'vitest'
+import { groq } from '../../electron/agents/providers/groq.ts'
 import { startServer } from '../../electron/connectors/http/testing/servers.ts'
 import { FutureProvider, RIGHT_KEY } from '../../electron/testing/provider.ts'
 import { expect, test } from '../testing/app.ts'
@@ -24,6 +25,24 @@ test('a wrong key is told at its field, and the right one replaces no model unas
   expect(app.readSettings()).toContain('groq/mine')
   await app.button('Use groq/heron-8').click()
   await expect(page.getByLabel('Model', { exact: true })).toHaveValue('groq/heron-8')
+})
+
+test('a pasted key is kept from workflows, whichever model is in use', async ({ app }) => {
+  using provider = await FutureProvider.start()
+  const { address } = groq
+  groq.address = provider.settings.providers.groq.base_url
+  onTestFinished(() => void Object.assign(groq, { address }))
+  app.settings({ model: 'anthropic/mine' })
+  const headers = { authorization: '{secrets:groq_api_key}' }
+  app.workflow('f', { nodes: [{ id: 'a', type: 'api_call', url: groq.address, headers }] })
+  await app.launch()
+  await app.button('Settings').click()
+  await app.button('Add Groq').click()
+  await paste(app, RIGHT_KEY)
+  await expect(app.button('Use groq/heron-8')).toBeVisible()
+  expect(JSON.stringify(await app.command('check', 'f'))).toContain('a provider’s key')
+  await app.button('Remove the key for Groq').click()
+  await expect.poll(() => app.readSettings()).not.toContain('groq')
 })
 
 test('a model that has gone is replaced from its error, and an unknown cost leads to its price', async ({ app }) => {

@@ -1,9 +1,9 @@
 import { Refusal } from '#shared/errors.ts'
 import { textsIn } from '#shared/expr/template.ts'
 import { providerDefinitions } from '#shared/providers.ts'
-import { reservedSecret, type SecretMention, secretVariable, withSecrets } from '#shared/secrets.ts'
+import { type SecretMention, secretVariable, withSecrets } from '#shared/secrets.ts'
 import type { UserSettings } from '#shared/settings.ts'
-import { findSecret, reservedSecrets } from '../../workspace/secrets.ts'
+import { findSecret, reservedSecrets, workspaceSecret } from '../../workspace/secrets.ts'
 import { smallEnvironment } from '../processes/environment.ts'
 import { findSecrets, type Revealed, spelledOutIn } from '../revealing.ts'
 import { MCP_FILE, type McpServer } from './config.ts'
@@ -47,7 +47,7 @@ function isReserved(name: string, settings: UserSettings): boolean {
 
 /** A secret of the same name comes first, since an app that was not started from a shell has none of its variables. */
 async function find({ name, key, fallback }: Variable, server: McpServer, asker: Asker): Promise<Found> {
-  if (isReserved(name, asker.settings)) throw new Refusal(reservedSecret(name))
+  if (isReserved(name, asker.settings)) return { ...(await workspaceSecret(name, asker.workspace)), isSecret: true }
   const value = process.env[name]
   const isGivenAnyway = Object.hasOwn(smallEnvironment(), name)
   const secret = isGivenAnyway ? undefined : await findSecret({ key: name, workspace: asker.workspace })

@@ -23,6 +23,8 @@ export function settingsOrDefaults(): UserSettings {
 export function basicInfo(workspace: string): Omit<WorkspaceInfo, 'workflows' | 'modules'> {
   const settings = settingsOrDefaults()
   const { servers, problems } = readMcpConfig(workspace)
+  const secrets = listSecrets(workspace)
+  const ownSecrets = secrets.flatMap(({ name, scope }) => (scope === 'workspace' ? secretVariable(name) : []))
   const wholeFile = problems.find(({ server }) => server === undefined)
   return {
     agents: [...new Set(listAgentFiles(workspace, 'agents').map(({ name }) => name))],
@@ -38,8 +40,8 @@ export function basicInfo(workspace: string): Omit<WorkspaceInfo, 'workflows' | 
     },
     ...(wholeFile && { serversFault: problemText(wholeFile) }),
     secrets: {
-      set: listSecrets(workspace).map(({ name }) => secretVariable(name)),
-      reserved: reservedSecrets(settings),
+      set: secrets.map(({ name }) => secretVariable(name)),
+      reserved: reservedSecrets(settings).filter((variable) => !ownSecrets.includes(variable)),
     },
     mailAccounts: Object.keys(settings.email),
   }
