@@ -1,6 +1,6 @@
 import { Refusal } from '#shared/errors.ts'
 import { isHosted, isOwnAddress, isProviderType } from '#shared/providers.ts'
-import { isObject, type Json, own } from '#shared/value.ts'
+import { isObject, isSame, type Json, own } from '#shared/value.ts'
 import { providerType } from '../../agents/models.ts'
 import { readSettings, writeSetting } from '../../workspace/settings.ts'
 
@@ -8,6 +8,8 @@ import { readSettings, writeSetting } from '../../workspace/settings.ts'
 function redirectsKey([key, provider, inner]: string[], value: Json | undefined): boolean {
   if (key !== 'providers' || inner === 'prices' || (value === undefined && inner === undefined)) return false
   if (provider === undefined || inner === 'type') return true
+  // An empty entry leaves a hosted provider at its own address.
+  if (inner === undefined && isHosted(provider) && isSame(value ?? null, {})) return false
   const sharesKey = isHosted(provider.toLowerCase())
   if (inner === undefined) return sharesKey || !isObject(value) || !isProviderType(value.type) || isHosted(value.type)
   const settings = readSettings()
