@@ -1,14 +1,14 @@
 import { onTestFinished, vi } from 'vitest'
-import { groq } from '../../electron/agents/providers/groq.ts'
+import { deepseek } from '../../electron/agents/providers/deepseek.ts'
 import { startServer } from '../../electron/connectors/http/testing/servers.ts'
 import { FutureProvider, RIGHT_KEY } from '../../electron/testing/provider.ts'
 import { expect, test } from '../testing/app.ts'
 
 const draft = { nodes: [{ id: 'draft', type: 'agent', instructions: 'Write.', tools: [] }] }
 
-async function paste(app, key) {
-  await app.page.getByLabel('Key for Groq', { exact: true }).fill(key)
-  await app.button('Save the key for Groq').click()
+async function paste(app, key, label = 'Groq') {
+  await app.page.getByLabel(`Key for ${label}`, { exact: true }).fill(key)
+  await app.button(`Save the key for ${label}`).click()
 }
 
 test('a wrong key is told at its field, and the right one replaces no model unasked', async ({ app }) => {
@@ -29,20 +29,20 @@ test('a wrong key is told at its field, and the right one replaces no model unas
 
 test('a pasted key is kept from workflows, whichever model is in use', async ({ app }) => {
   using provider = await FutureProvider.start()
-  const { address } = groq
-  groq.address = provider.settings.providers.groq.base_url
-  onTestFinished(() => void Object.assign(groq, { address }))
+  const { address } = deepseek
+  deepseek.address = provider.url
+  onTestFinished(() => void Object.assign(deepseek, { address }))
   app.settings({ model: 'anthropic/mine' })
-  const headers = { authorization: '{secrets:groq_api_key}' }
-  app.workflow('f', { nodes: [{ id: 'a', type: 'api_call', url: groq.address, headers }] })
+  const headers = { authorization: '{secrets:deepseek_api_key}' }
+  app.workflow('f', { nodes: [{ id: 'a', type: 'api_call', url: deepseek.address, headers }] })
   await app.launch()
   await app.button('Settings').click()
-  await app.button('Add Groq').click()
-  await paste(app, RIGHT_KEY)
-  await expect(app.button('Use groq/heron-8')).toBeVisible()
+  await app.button('Add DeepSeek').click()
+  await paste(app, RIGHT_KEY, 'DeepSeek')
+  await expect(app.button('Use deepseek/heron-8')).toBeVisible()
   expect(JSON.stringify(await app.command('check', 'f'))).toContain('a provider’s key')
-  await app.button('Remove the key for Groq').click()
-  await expect.poll(() => app.readSettings()).not.toContain('groq')
+  await app.button('Remove the key for DeepSeek').click()
+  await expect.poll(() => app.readSettings()).not.toContain('deepseek')
 })
 
 test('a model that has gone is replaced from its error, and an unknown cost leads to its price', async ({ app }) => {
