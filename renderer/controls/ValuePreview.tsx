@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react'
 import type { ExpressionPreview } from '#shared/api/editing.ts'
 import { standpointOf } from '#shared/assist/site.ts'
 import { messageOf } from '#shared/errors.ts'
@@ -7,6 +7,7 @@ import type { Evaluation } from '#shared/schema/setting.ts'
 import type { Json, KeyPath } from '#shared/value.ts'
 import { call } from '../core/api.ts'
 import { useEditor } from '../core/editor-store.ts'
+import { useSelectedRun } from '../core/selected-run.ts'
 import { Message } from '../ui/Message.tsx'
 import { useLastRun } from './last-run.ts'
 
@@ -25,14 +26,18 @@ interface ValuePreviewProps {
 export function ValuePreview({ id, path, value, evaluation, isInvalid }: ValuePreviewProps): ReactNode {
   const { run, status, isEarlier } = useLastRun()
   const file = useEditor(({ document }) => document?.data)
+  const site = useMemo(() => file && standpointOf(file, spotAt(file, path)), [file, path])
+  const chosen = useSelectedRun(({ items }) => items)
+  const item = useSelectedRun(({ marks }) => marks.items.get(site?.group ?? '')?.index)
   const [{ preview, isBusy }, setShown] = useState<{ preview?: ExpressionPreview; isBusy?: boolean }>({})
   const asked = useRef<string>(undefined)
 
   useEffect(() => {
-    if (!run || !file) return
+    if (!run || !site) return
     const timer = setTimeout(async () => {
-      const input = { run, expressionSite: standpointOf(file, spotAt(file, path)), field: id, value, evaluation }
-      const question = JSON.stringify([input, status])
+      const expressionSite = { ...site, items: Object.fromEntries(chosen) }
+      const input = { run, expressionSite, field: id, value, evaluation }
+      const question = JSON.stringify([input, status, item])
       if (asked.current === question) return
       asked.current = question
       setShown((shown) => ({ ...shown, isBusy: true }))
@@ -42,7 +47,7 @@ export function ValuePreview({ id, path, value, evaluation, isInvalid }: ValuePr
       if (asked.current === question) setShown({ preview: found })
     }, PAUSE_MS)
     return () => clearTimeout(timer)
-  }, [run, status, file, path, id, value, evaluation])
+  }, [run, status, site, chosen, item, id, value, evaluation])
 
   function content(): ReactNode {
     if (!run) return 'Its value shows here after a run.'
@@ -51,10 +56,10 @@ export function ValuePreview({ id, path, value, evaluation, isInvalid }: ValuePr
     return preview.text === '' ? 'Empty text' : <samp className={`is-${preview.kind}`}>{preview.text}</samp>
   }
 
+  const source = item === undefined ? (isEarlier ? 'That run' : 'Last run') : `Item ${item + 1}`
   return (
     <div id={id} className="value-now" aria-busy={isBusy}>
-      {run && <span className="value-now-source">{isEarlier ? 'That run' : 'Last run'}</span>}{' '}
-      <span className="value-now-text">{content()}</span>
+      {run && <span className="value-now-source">{source}</span>} <span className="value-now-text">{content()}</span>
     </div>
   )
 }

@@ -31,12 +31,15 @@ export function useLastRun(): { run: string | undefined; status: string | undefi
 
 export function surroundings(): Surroundings {
   const { document, info } = useEditor.getState()
-  const run = useSelectedRun.getState().id ?? useLatest.getState().run
+  const { id, items: chosen } = useSelectedRun.getState()
+  const [run, items] = [id ?? useLatest.getState().run, Object.fromEntries(chosen)]
   return {
     file: document?.data ?? {},
     info,
     // Completion does without a run that can no longer be read.
-    contents: async (expressionSite, path) =>
-      run ? call('expressions.contents', { run, expressionSite, path: [...path] }).catch(() => null) : null,
+    contents: async (site, path) =>
+      run
+        ? call('expressions.contents', { run, expressionSite: { ...site, items }, path: [...path] }).catch(() => null)
+        : null,
   }
 }

@@ -18,6 +18,8 @@ const expressionSite = z.strictObject({
   forEach: text.optional(),
   /** Set in a `perItem` setting: the step's `from`, which is empty where it takes its input. */
   from: text.optional(),
+  /** By a repeated group's id, the item that has been chosen on the canvas. */
+  items: z.record(text, z.int().nonnegative()).optional(),
   /** For inputs that the run did not have. */
   defaults: keysAndValues,
 })

@@ -18,27 +18,31 @@ import { frameScope, stepScope } from '../../engine/execution/filling.ts'
 const LONGEST_VALUE = 600
 const MOST_MEMBERS = 5000
 
-function workOf({ root }: Run, id: string | undefined): StepRun | undefined {
-  return framesShown(root)
+function framesAt({ root }: Run, { items = {} }: ExpressionSite): Frame[] {
+  return framesShown(root, new Map(Object.entries(items)))
+}
+
+function workOf(run: Run, site: ExpressionSite, id: string | undefined): StepRun | undefined {
+  return framesAt(run, site)
     .flatMap(({ steps }) => steps)
     .find(({ node }) => node.step.id === id)
 }
 
 /** In a group it is that of one item. Undefined if the run did not get into the group. */
-function frameAt({ root }: Run, { group }: ExpressionSite): Frame | undefined {
-  return framesShown(root).find(({ level }) => level.group?.step.id === group)
+function frameAt(run: Run, site: ExpressionSite): Frame | undefined {
+  return framesAt(run, site).find(({ level }) => level.group?.step.id === site.group)
 }
 
 /** What its links brought in the run or, if it is new or linked otherwise, what they would have. */
 function incomingAt(run: Run, site: ExpressionSite): Value | undefined {
   const { step, sources } = site
   const frame = frameAt(run, site)
-  const stepRun = workOf(run, step)
+  const stepRun = workOf(run, site, step)
   const before = stepRun?.node.incoming.map(({ from }) => from.step.id)
   if (stepRun?.sources?.length && `${before}` === `${sources}`) return incomingOf(stepRun)
   if (sources.length === 0) return frame && firstInputOf(frame)
   const brought = sources.flatMap((id): Source[] => {
-    const from = workOf(run, id)
+    const from = workOf(run, site, id)
     return from?.output ? [{ heading: titleOf(from.node.step), value: from.output }] : []
   })
   return brought.length > 1 ? joinSources(brought) : brought[0]?.value
@@ -51,7 +55,7 @@ async function scopeAt(
   withItem: boolean,
 ): Promise<Scope> {
   const { step, forEach, from, defaults } = expressionSite
-  const stepRun = workOf(run, step)
+  const stepRun = workOf(run, expressionSite, step)
   const frame = frameAt(run, expressionSite) ?? run.root
   const scope: Scope = {
     index: 0,

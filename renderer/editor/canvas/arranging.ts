@@ -15,13 +15,14 @@ import {
 } from '#shared/flow/canvas/model.ts'
 import { moveToGroup } from '#shared/flow/edit/borders.ts'
 import type { Edit } from '#shared/flow/edit/edits.ts'
+import { frameOfNote } from '#shared/flow/edit/notes.ts'
 import { settle } from '#shared/flow/edit/room.ts'
 import type { Point } from '#shared/schema/schemas.ts'
 import { currentModel, currentScene, selectedIn } from '../../core/editor-model.ts'
-import { edit, useEditor } from '../../core/editor-store.ts'
+import { useEditor } from '../../core/editor-store.ts'
 import { align } from './geometry.ts'
 import { boxOf, canBeLinked } from './operations.ts'
-import { rearrange } from './relink.ts'
+import { rearrange, relink } from './relink.ts'
 import { fitView } from './viewport.ts'
 
 // Where steps and notes stand.
@@ -81,6 +82,8 @@ export function dragOf(
   const by = plus(minus(box, boxOf(lead)), pull)
   const places = new Map(Array.from(moved, ([key, place]) => [key, plus(place, pull)]))
   for (const key of all) places.set(key, plus(present(scene.boxes.get(key)), by))
+  for (const note of model.notes)
+    if (all.has(frameOfNote(model, scene, note) ?? '')) places.set(note.key, plus(note.position, by))
 
   const group = frameFor(model, scene, lead, shifted(box, pull), all)
   const crossing =
@@ -103,7 +106,7 @@ export function putDown({ places, into, crossing }: Drag): void {
 
 export function nudgeSelection(by: Point): void {
   const { steps, notes } = selectedIn()
-  edit(moveEdits(new Map([...steps, ...notes].map((part) => [part.key, snapped(plus(boxOf(part), by))]))), 'nudge')
+  relink(moveEdits(new Map([...steps, ...notes].map((part) => [part.key, snapped(plus(boxOf(part), by))]))), 'nudge')
 }
 
 /** Lays out the selected steps or the inside of the selected group, and otherwise all. */

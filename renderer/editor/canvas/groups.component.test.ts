@@ -78,6 +78,46 @@ test('a condition that would leave a new group still filters its items', async (
   expect(await app.json('run', 'f')).toMatchObject({ status: 'done', output: 'Kept [4]' })
 })
 
+test('a note in a frame moves with it, and not with a member, and a note beside it stays', async ({ app }) => {
+  const note = (text, x) => ({ text, position: { x, y: 160 }, size: { width: 120, height: 48 } })
+  app.workflow('f', {
+    nodes: [
+      { id: 'each', type: 'group', position: { x: 0, y: 0 } },
+      { id: 'one', parent: 'each', type: 'set', value: 1, position: { x: 24, y: 72 } },
+      { id: 'two', parent: 'each', type: 'set', value: 2, position: { x: 304, y: 172 } },
+    ],
+    notes: [note('Inside', 40), note('Beside', 800)],
+  })
+  const page = await app.open('f')
+  await frame(app, 'each').locator('.card-title').click()
+  await page.keyboard.press('Shift+ArrowRight')
+  await app.card('one').click()
+  await page.keyboard.press('Shift+ArrowLeft')
+  const { nodes, notes } = await saved(app)
+  expect(nodes[0].position.x).toBeGreaterThan(0)
+  expect(nodes[1].position.x).toBeLessThan(24)
+  expect(notes.map(({ position }) => position.x)).toEqual([40 + nodes[0].position.x, 800])
+})
+
+test('the values under a member’s settings are those of the item that is shown', async ({ app }) => {
+  app.workflow('f', {
+    nodes: [
+      { id: 'each', type: 'group', for_each: '["Sencha", "Assam"]' },
+      { id: 'name', parent: 'each', type: 'set', value: '{{ item }}!' },
+      { id: 'say', parent: 'each', type: 'set', value: '{{ index }} {{ item }} {{ incoming.text }}' },
+    ],
+    edges: [{ from: 'name', to: 'say' }],
+  })
+  await app.open('f')
+  await app.pressRun()
+  await expect(app.runStatus).toHaveText('Done')
+  await app.card('say').click()
+  await app.inspector.getByRole('radio', { name: 'Settings' }).click()
+  await expect(app.inspector).toContainText('Item 1 0 Sencha Sencha!')
+  await frame(app, 'each').getByRole('button', { name: 'Next item' }).click()
+  await expect(app.inspector).toContainText('Item 2 1 Assam Assam!')
+})
+
 const TEAS = {
   nodes: [
     { id: 'rows', type: 'set', value: [{ tea: 'Sencha', n: 1 }, { tea: 'Assam' }, { tea: 'Oolong', n: 9 }] },

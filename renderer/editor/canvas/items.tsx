@@ -16,10 +16,9 @@ function itemsOf(group: string): { items: StepRun[]; index: number } {
   return { items: marks.steps.get(group)?.stepRun.list?.items ?? [], index: marks.items.get(group)?.index ?? 0 }
 }
 
+/** The inspector stays on its side, since the values under the settings follow the item too. */
 function show(item: StepRun | undefined): void {
-  if (!item) return
-  pickStepRun(item)
-  useSelectedRun.setState({ inspects: 'run' })
+  if (item) pickStepRun(item)
 }
 
 export function stepThroughItems(group: string, by: 1 | -1): void {

@@ -1,22 +1,24 @@
 import { carryingEdits } from '#shared/flow/edit/carrying.ts'
 import { Draft } from '#shared/flow/edit/draft.ts'
 import type { Edit } from '#shared/flow/edit/edits.ts'
+import { carryNotes } from '#shared/flow/edit/notes.ts'
 import { makeRoom } from '#shared/flow/edit/room.ts'
 import { currentData } from '../../core/editor-model.ts'
 import { edit, useEditor } from '../../core/editor-store.ts'
 import { toast, toastError } from '../../ui/toasts.tsx'
 
 /**
- * Makes one change to the steps and links. What the links are to carry follows, and so does room for the frames that
- * have grown, and all is undone as one. False if nothing could be changed.
+ * Makes one change to the steps and links. What the links are to carry follows, and so do room for the frames that
+ * have grown and the notes in those that have moved. All is undone as one. False if nothing could be changed.
  */
 export function rearrange(change: (draft: Draft) => void, groupName?: string): boolean {
   const draft = new Draft(currentData(), useEditor.getState().layout)
-  const { data, scene } = draft
+  const { data, model, scene } = draft
   try {
     change(draft)
     draft.apply(carryingEdits(data, draft.data))
     makeRoom(draft, scene)
+    carryNotes(draft, model, scene)
   } catch (error) {
     toastError(error)
     return false
