@@ -96,7 +96,8 @@ const VALUE_KINDS = [
 
 export function ValueControl({ setting, binding }: ControlProps): ReactNode {
   const { value, set } = binding
-  const [chosen, choose] = useState<'text' | 'json'>('text')
+  // An item is mostly made into a record, and JSON typed as text would stay text.
+  const [chosen, choose] = useState<'text' | 'json'>(setting.perItem && value === undefined ? 'json' : 'text')
   const kind = value !== undefined && typeof value !== 'string' ? 'json' : chosen
   function switchTo(next: typeof kind): void {
     choose(next)
@@ -110,7 +111,11 @@ export function ValueControl({ setting, binding }: ControlProps): ReactNode {
   return (
     <Typed
       key={kind}
-      wording={kind === 'json' ? { ...setting, placeholder: '{"name": "{{ input }}"}' } : setting}
+      wording={
+        kind === 'json'
+          ? { ...setting, placeholder: `{"name": "{{ ${setting.perItem ? 'item.name' : 'input'} }}"}` }
+          : setting
+      }
       binding={{ ...binding, set: setKeepingKind }}
       codec={kind === 'json' ? AS_JSON : AS_TEXT}
       look={setting.required ? 'mono tall' : 'mono'}

@@ -142,6 +142,8 @@ export interface StepDefinition<S extends Settings = Settings, HasPreflight exte
   hasMembers?: true
   /** It claims the items that it passes on. With none, it takes no links. */
   claimsItems?: true
+  /** It takes the lists of all its links, so their order counts. */
+  mergesLinks?: true
   /** What later steps read as `state.<name>` once it is done. */
   remembers?(settings: Given<S>): JsonObject
   agent?: AgentTools

@@ -20,7 +20,7 @@ export const merge = defineStep({
   settings: {
     by: plainText({
       label: 'Join by the field',
-      help: 'Each record of the first link’s list gets the fields of its match in the others.',
+      help: 'Each record of the first list gets the fields of its match in the others.',
       placeholder: 'None: end to end',
     }),
   },
@@ -28,6 +28,7 @@ export const merge = defineStep({
   input: 'reads',
   output: 'new',
   ...SELF_CONTAINED,
+  mergesLinks: true,
   inferShape({ by }, { sources }) {
     const items = sources.map(itemIn)
     if (by === undefined) return listOf(anyOf(items))

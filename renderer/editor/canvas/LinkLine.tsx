@@ -61,9 +61,12 @@ function routeOf(props: EdgeProps<LinkEdge>, targetHeight: number): Route {
   })
 
   if (x2 < x1) {
-    const passesBetween = !data?.link.entry.loop && Math.abs(y2 - y1) > CARD.height + STUB
+    const isLoop = Boolean(data?.link.entry.loop)
+    // While a step is dragged, its lane may no longer lie between the two ends.
+    const passesBetween = !isLoop && Math.abs(y2 - y1) > CARD.height + STUB
+    const between = way === 'round' && (lane - y1) * (lane - y2) < 0 ? lane : (y1 + y2) / 2
     const below = Math.max(y1, y2) + CARD.height / 2 + STUB
-    return round(passesBetween ? (y1 + y2) / 2 : way === 'round' ? Math.max(lane, below) : below)
+    return round(passesBetween ? between : way === 'round' ? Math.max(lane, below) : below)
   }
   if (way === 'round') return round(lane)
   if (way === 'under') {

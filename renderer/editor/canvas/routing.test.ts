@@ -25,6 +25,15 @@ test.each([36, -36])('a link does not run along the edge of a card %i from its l
   expect(courses({ ...ROW, b: [280, y] }, [{ from: 'a', to: 'c' }])['a→c'].way).toBe('round')
 })
 
+test('a link back to the next row runs clear of a tall frame', () => {
+  const boxes = new Map([
+    ['frame', { x: 0, y: 0, width: 600, height: 300, port: 150 }],
+    ['next', { x: 0, y: 400, width: 224, height: 72 }],
+  ])
+  const link = { key: 'back', from: 'frame', to: 'next', twin: 0, entry: {} }
+  expect(linkPathsOf(boxes, [link]).get('back')).toMatchObject({ way: 'round', lane: 350 })
+})
+
 test('a pill with no room between its cards stands clear of them, and of other pills', () => {
   const level = { from: 'a', to: 'b', when: 'size(output.data) > 2' }
   expect(courses(ROW, [level])['a→b'].lift).toBe(-60)

@@ -79,6 +79,14 @@ function isInTheWay(box: Box, source: Box, target: Box): boolean {
   return Math.min(...heights) < bottomOf(box) + GRAZE && Math.max(...heights) > box.y - GRAZE
 }
 
+/** A link to an earlier place in another row runs half way between the two, however tall a frame among them is. */
+function wayBack(source: Box, target: Box): LinkPath {
+  const [above, below] = [Math.min(bottomOf(source), bottomOf(target)), Math.max(source.y, target.y)]
+  const lane =
+    below - above > 2 * GRAZE ? (above + below) / 2 : Math.max(bottomOf(source), bottomOf(target)) + CLEARANCE
+  return { ...DIRECT, way: 'round', lane }
+}
+
 export function linkPathsOf(boxes: ReadonlyMap<string, Box>, links: readonly CanvasLink[]): Map<string, LinkPath> {
   const [cards, pills] = [new Obstacles(), new Obstacles()]
   for (const box of boxes.values()) cards.add(box)
@@ -113,7 +121,7 @@ export function linkPathsOf(boxes: ReadonlyMap<string, Box>, links: readonly Can
     if (target.x < rightOf(source))
       return link.entry.loop
         ? detour('round', floorUnder(bottom, cards.between(target.x, rightOf(source))), link)
-        : DIRECT
+        : wayBack(source, target)
     const between = cards.between(rightOf(source), target.x)
     const blocking = between.find((box) => isInTheWay(box, source, target))
     if (blocking) return detour('round', floorUnder(bottomOf(blocking), between), link)

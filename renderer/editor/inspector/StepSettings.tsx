@@ -9,6 +9,7 @@ import { Switch } from '../../ui/choices.tsx'
 import { WholeListNotice } from '../canvas/GroupOffer.tsx'
 import { switchSelection } from '../canvas/operations.ts'
 import { StepRoutes } from '../routes/StepRoutes.tsx'
+import { FirstList } from './FirstList.tsx'
 import { GroupActions } from './GroupActions.tsx'
 import { IdField } from './IdField.tsx'
 import { KeptState } from './KeptState.tsx'
@@ -66,6 +67,7 @@ export function StepSettings({ step }: { step: CanvasStep }): ReactNode {
         <OtherProblems settings={{ ...STEP_KEYS, ...own }} path={path} />
         <SettingControl setting={{ ...STEP_KEYS.title, placeholder: step.id }} path={[...path, 'title']} />
         {!step.isGroup && <Controls settings={own} path={path} />}
+        {definition?.mergesLinks && <FirstList step={step} />}
         <WholeListNotice concerns={({ to }) => to === step.key} />
         <IncomingPayloads step={step} />
         {hasDeadline && <SettingControl setting={deadline} path={[...path, 'timeout']} />}
@@ -73,9 +75,8 @@ export function StepSettings({ step }: { step: CanvasStep }): ReactNode {
           <p className="field-help">{definition?.description}</p>
         )}
       </section>
-      {(!(definition?.gateway || definition?.claimsItems) || step.entry.for_each !== undefined) && (
-        <ForEach step={step} path={path} />
-      )}
+      {(!(definition?.gateway || definition?.claimsItems || definition?.mergesLinks) ||
+        step.entry.for_each !== undefined) && <ForEach step={step} path={path} />}
       {step.isGroup && (
         <section className="stack section">
           <Controls settings={own} path={path} />
