@@ -167,12 +167,19 @@ function missingPart({ reads }: Expression, scope: Scope, fault: string): string
     if (tested || path.length < 2) continue
     const { value, depth } = follow(path, scope)
     const key = String(path[value === undefined ? 1 : depth])
+    // It reads as null, so CEL does not miss it.
+    if (path[0] === 'state' && depth === 1) {
+      if (!fault.includes('null') && path.length === 2) continue
+      return `nothing is remembered as "${key}" yet, so it is null. Give it a value to start from, as in \`state.?${key}.orValue(0)\`.`
+    }
     if (!fault.includes(key)) continue
     if (value === undefined)
       return `the step "${key}" has no result, since it was skipped, failed or has not run. Test for it with \`"${key}" in steps\`.`
     if (depth === path.length) continue
     const place = spell(path.slice(0, depth))
     if (Array.isArray(value)) return `${place} is a list of ${counted(value.length, 'item')}, so it has no [${key}].`
+    if (isObject(value) && `${Object.keys(value)}` === 'error')
+      return `${place} has no "${key}", since it stands for a failure. Leave those out first, with \`!has(${place}.error)\`.`
     if (isObject(value)) return `${place} has no "${key}".${suggestion(key, Object.keys(value))}`
     return `${place} is ${described(value)}, so it has no "${key}".`
   }

@@ -3,6 +3,14 @@ import { messageOf } from '../errors.ts'
 import { plainText, required } from '../schema/setting.ts'
 import { defineStep, SELF_CONTAINED } from './definition.ts'
 
+/** A `return` in a function of its own does not end the code. */
+function hasEnding(syntax: unknown): boolean {
+  if (typeof syntax !== 'object' || syntax === null) return false
+  const type = 'type' in syntax ? `${syntax.type}` : ''
+  if (type === 'ReturnStatement' || type === 'ThrowStatement') return true
+  return !/Function|Method/.test(type) && Object.values(syntax).some(hasEnding)
+}
+
 function faultIn(code: string): string | undefined {
   try {
     const { body } = parse(code, {
@@ -13,6 +21,7 @@ function faultIn(code: string): string | undefined {
     const stray = body.find(({ type }) => /^(Import|Export)/.test(type))
     if (stray)
       return `Line ${stray.loc?.start.line}: code cannot import or export. It is the inside of a function, and ends with "return". For a module, use Call a function.`
+    if (!hasEnding(body)) return 'The code gives nothing. End it with "return" and its result, outside any function.'
   } catch (error) {
     const [, why = messageOf(error), line] = /^(.*?)\.? \((\d+):\d+\)$/s.exec(messageOf(error)) ?? []
     const cure = code.includes('{{') ? ' Code needs no {{ }}: write item.name as it is.' : ''
@@ -21,7 +30,7 @@ function faultIn(code: string): string | undefined {
   const [template] = /["'`][^"'`\n]*\{\{\s*(?:item|incoming|steps|inputs?|run)\b[^}\n]*\}\}/.exec(code) ?? []
   if (template && !code.includes('.replace'))
     return `{{ }} is not filled in inside code. To put a value in a text, write \`Hello \${item.name}\`.`
-  return /\b(return|throw)\b/.test(code) ? undefined : 'The code gives nothing. End it with "return" and its result.'
+  return undefined
 }
 
 export const code = defineStep({

@@ -23,4 +23,15 @@ export const group = defineStep({
   // Its members answer for themselves.
   ...SELF_CONTAINED,
   hasMembers: true,
+  check({ result }, { node, warn }) {
+    const lasts = node.members?.steps.filter(({ outgoing }) => outgoing.length === 0) ?? []
+    const asksSome = lasts.find(
+      ({ step }) => step.type === 'human_task' && (step.skip_if !== undefined || lasts.length > 1),
+    )
+    if (asksSome && result === undefined && node.step.for_each !== undefined && node.outgoing.length > 0)
+      warn(
+        ['result'],
+        `An item that ends at "${asksSome.step.id}" gives only the answer, and none of its own fields. To pass the approved items on, make the result {{ item }}.`,
+      )
+  },
 })

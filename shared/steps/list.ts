@@ -1,10 +1,10 @@
 import { z } from 'zod'
-import { hasTemplate } from '../expr/template.ts'
+import { hasTemplate, textsIn } from '../expr/template.ts'
 import { type Setting, templatedValue, toggle } from '../schema/setting.ts'
 import { itemOf, listOf } from '../schema/shape.ts'
 import { askToType, untypedIn } from '../schema/untyped.ts'
 import { defineStep, SELF_CONTAINED } from './definition.ts'
-import { from, perItem } from './own-list.ts'
+import { from, namesReadBy, perItem } from './own-list.ts'
 
 export function isLimit(value: unknown): value is number {
   return Number.isInteger(value) && Number(value) >= 0
@@ -32,19 +32,19 @@ export const list = defineStep({
   settings: {
     from,
     where: perItem({ label: 'Keep if', placeholder: 'item.total > 100' }),
-    unique_by: perItem({ label: 'One for each', help: 'The first with each value stays.', placeholder: 'item.id' }),
+    unique_by: perItem({ label: 'Drop repeats of', help: 'The first with each value stays.', placeholder: 'item.id' }),
     sort_by: perItem({ label: 'Sort by', placeholder: 'item.total' }),
     descending: { ...toggle({ label: 'Largest first' }), shownIf: ({ sort_by }) => sort_by !== undefined },
     limit,
     select: {
-      ...templatedValue({ label: 'Make each item into', placeholder: '{"name": "{{ item.name }}"}' }),
+      ...templatedValue({ label: 'Make each item into', placeholder: '{{ item.name }}' }),
       perItem: true,
     },
   },
   summary({ from: source, where, unique_by, sort_by, descending, limit: most, select }) {
     const parts = [
       where,
-      unique_by && `one for each ${unique_by}`,
+      unique_by && `one per ${unique_by}`,
       sort_by && `by ${sort_by}${descending ? ' ↓' : ''}`,
       most !== undefined && `first ${most}`,
       select !== undefined && 'reshaped',
@@ -57,7 +57,15 @@ export const list = defineStep({
   ...SELF_CONTAINED,
   inferShape: ({ select }, context) =>
     listOf(select === undefined ? itemOf(context.list) : context.forEachItem(select)),
-  check({ sort_by, descending, limit: most }, { shapes, followsClaim, complain, warn }) {
+  check({ unique_by, sort_by, descending, limit: most, select }, { shapes, followsClaim, complain, warn }) {
+    for (const [key, source] of Object.entries({ unique_by, sort_by }))
+      if (namesReadBy(source)?.length === 0)
+        complain([key], 'This is the same for every item. Name a field with no quotes, as in item.total.')
+    if (select !== undefined && !textsIn(select).some(([, text]) => hasTemplate(text)))
+      complain(
+        ['select'],
+        'Every item would become this very value. Read its fields, as in {"name": "{{ item.name }}"}.',
+      )
     if (descending && sort_by === undefined) complain(['descending'], 'Fill in "sort_by" too, to say what is largest.')
     const column = sort_by === undefined ? undefined : untypedIn(shapes.forEachItem(`{{ ${sort_by} }}`))
     if (column?.odd) {

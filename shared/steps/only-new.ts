@@ -1,6 +1,6 @@
 import { choice } from '../schema/setting.ts'
 import { defineStep, none } from './definition.ts'
-import { from, perItem } from './own-list.ts'
+import { from, namesReadBy, perItem } from './own-list.ts'
 
 export const onlyNew = defineStep({
   label: 'Only what is new',
@@ -32,7 +32,9 @@ export const onlyNew = defineStep({
   sourceFiles: none,
   claimsItems: true,
   inferShape: (_, { list }) => list,
-  check(_, { node, complain }) {
+  check({ key }, { node, complain }) {
+    if (namesReadBy(key)?.every((name) => name === 'index'))
+      complain(['key'], 'This says nothing of the item, so new ones would pass for old. Name a field, as in item.id.')
     if (node.step.for_each !== undefined)
       complain(['for_each'], 'It goes through a list by itself. Write that list in "from", and remove "for_each".')
   },

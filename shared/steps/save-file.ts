@@ -41,7 +41,7 @@ export const saveFile = defineStep({
     else if (fileFormats[formatOf(path)].saves === 'data' && inputIsJoined()) {
       complain(
         ['path'],
-        `${path} takes data, but this step gets several texts joined under headings. Give each a Save of its own, or join their lists with SQL.`,
+        `${path} takes data, but this step gets several texts joined under headings. Give each a Save of its own, or put Merge lists before this one.`,
       )
     }
     if (for_each !== undefined && !append && !readsItem(`${path} ${sheet ?? ''}`))

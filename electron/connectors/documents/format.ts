@@ -37,7 +37,7 @@ function misfit(name: string, takes: string, content: Json): Refusal {
   const given = typeof content === 'string' ? `the text "${excerpt(content)}"` : excerpt(JSON.stringify(content))
   const cure =
     typeof content === 'string' && MARKDOWN.test(content)
-      ? 'Where several links meet, their data is lost: give each a Save of its own, or join their lists with SQL.'
+      ? 'Where several links meet, their data is lost: give each a Save of its own, or put Merge lists before this one.'
       : 'Extract picks records out of a text, and a .md or .txt file takes anything.'
   return new Refusal(`${name} takes ${takes}, but the step got ${given}. ${cure}`)
 }

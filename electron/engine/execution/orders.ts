@@ -1,5 +1,6 @@
 import { messageOf, present, Refusal, toFailure, toStored } from '#shared/errors.ts'
 import { compile } from '#shared/expr/expression.ts'
+import { isPlainKey } from '#shared/expr/reads.ts'
 import { template, valueOfTemplate } from '#shared/expr/template.ts'
 import { LIMITS, TOO_LARGE } from '#shared/limits.ts'
 import { Paused } from '#shared/run/context.ts'
@@ -10,6 +11,7 @@ import { inputOf, isLastStep, stepOf } from '#shared/run/queries.ts'
 import { endingOnReject } from '#shared/run/rejection.ts'
 import { type Frame, NO_VALUE, type StepRun } from '#shared/run/state.ts'
 import { isQuiet } from '#shared/run/workflow-state.ts'
+import { isObject, isSame, type Json } from '#shared/value.ts'
 import { counted, described } from '#shared/wording.ts'
 import { execute } from '../../steps/registry.ts'
 import { decide } from './conditions.ts'
@@ -83,6 +85,27 @@ export async function answer(job: Job): Promise<EventBody> {
   }
 }
 
+/** The way to the nearest list in a record, such as an API's reply. */
+function pathToList(value: Json, depth = 2): string[] | undefined {
+  if (!isObject(value) || depth === 0) return undefined
+  const fields = Object.entries(value).filter(([key]) => key !== 'headers' && isPlainKey(key))
+  const paths = fields.flatMap(([key, field]) => {
+    const rest = Array.isArray(field) ? [] : pathToList(field, depth - 1)
+    return rest ? [[key, ...rest]] : []
+  })
+  return paths.sort((a, b) => a.length - b.length)[0]
+}
+
+function notAList(source: string, given: Json, item: Json | undefined): Refusal {
+  const path = compile(source).path && pathToList(given)
+  const cure = path
+    ? ` Did you mean ${[source.trim(), ...path].join('.')}?`
+    : isSame(given, item)
+      ? ' Its group repeats it for each item already, so remove its own "for_each".'
+      : ''
+  return new Refusal(`"for_each" needs a list, but it gave ${described(given)}.${cure}`)
+}
+
 async function begin(job: Job, stepRun: StepRun): Promise<EventBody> {
   const {
     path,
@@ -96,7 +119,7 @@ async function begin(job: Job, stepRun: StepRun): Promise<EventBody> {
       return { type: 'step.passed', path }
     if (step.for_each !== undefined) {
       const items = await evaluate(compile(step.for_each), scope, job)
-      if (!Array.isArray(items)) throw new Refusal(`"for_each" needs a list, but it gave ${described(items)}.`)
+      if (!Array.isArray(items)) throw notAList(step.for_each, items, scope.item)
       if (items.length > LIMITS.items) {
         throw new Refusal(
           `"for_each" gave ${counted(items.length, 'item')}, and the limit is ${LIMITS.items.toLocaleString('en')}.`,

@@ -73,6 +73,9 @@ export function resolve({ path, tested }: Read, site: Site): Shape | string {
   if (!names.includes(name)) {
     if (own(ONLY_WHERE, name)) return `"${name}" can be read only ${ONLY_WHERE[name]}.`
     if (site.graph.byId.has(name)) return `Write ${spell(['steps', name])} to read that step.`
+    const field = ['item', name]
+    if (site.inOwnList || (names.includes('item') && !['absent', 'unknown'].includes(shapeReaching(site, field).kind)))
+      return `There is nothing called "${name}". For the item’s field write ${spell(field)}. Text needs quotes around it.`
     return `There is nothing called "${name}". Text needs quotes around it.${suggestion(name, names)}`
   }
   const isStep = name === 'steps' && path.length > 1
@@ -111,6 +114,15 @@ function checkSecrets(
   }
 }
 
+const BARE_PATH = /^(?:item|parent_item|incoming|steps|inputs|state)(?:\.[a-z_]\w*)+$/i
+
+/** A text that is nothing but the path of a value which is there to be read. */
+function lacksBraces(text: string, site: Site): boolean {
+  if (!BARE_PATH.test(text)) return false
+  const path = text.split('.')
+  return typeof resolve({ path, tested: false }, site) !== 'string' && shapeReaching(site, path).kind !== 'absent'
+}
+
 /** Checks each expression in a setting's value, and gives those that parse. */
 export function checkExpressions(value: Json, evaluation: Evaluation, site: Site, complain: Complain): Expression[] {
   function parse(path: KeyPath, text: string): Expression[] {
@@ -127,6 +139,8 @@ export function checkExpressions(value: Json, evaluation: Evaluation, site: Site
 
   return [...textsIn(value)].flatMap(([path, text]) => {
     const expressions = parse(path, text)
+    if (evaluation === 'typed' && lacksBraces(text, site))
+      site.warnOfShape?.(path, `This gives the very words "${text}". For their value, write {{ ${text} }}.`)
     const told = new Set<string>()
     for (const expression of new Set(expressions)) {
       const fault = faultOf(expression, site)
