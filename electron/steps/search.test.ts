@@ -43,7 +43,7 @@ test('every kind of document is searched, with the page to cite, and each is rea
       'b.docx': await writeWord('Holidays', { name: 'b.docx', value: { text: 'Holidays', data: null } }),
       'c.html': '<script>rent</script><p>Caf&eacute; menu</p>',
       'd.csv': `item,price\n${'nail,1\n'.repeat(400)}hammer,12\n`,
-      'e.json': '{"broken": anvil',
+      'e.xml': '<broken>anvil</',
       'f.zip': zipSync({ 'in/g.pdf': pdfOf(['', 'Forklift']), 'h.mp3': strToU8('x') }),
       'i.eml': `Subject: Hi\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\nHello\n--b\n${attached}\n--b--\n`,
       'j.jpg': scan.bytes,
@@ -60,7 +60,7 @@ test('every kind of document is searched, with the page to cite, and each is rea
     { path: 'docs/b.docx', page: null },
     { path: 'docs/c.html', text: 'Café menu' },
     { path: 'docs/d.csv', text: expect.stringMatching(/^item,price\n.*hammer,12$/s) },
-    { path: 'docs/e.json' },
+    { path: 'docs/e.xml' },
     { path: 'docs/f.zip', page: null, text: 'g.pdf, page 2\nForklift' },
     { path: 'docs/i.eml', text: 'n.txt\ngloves' },
     { path: 'docs/j.jpg' },
@@ -93,9 +93,10 @@ test('a question is taken as people type it, in any script', async () => {
 test('what cannot be read is named at every search, and nothing to search is said', async () => {
   const bad = { 'locked.pdf': pdfOf(['x'], LOCKED), 'old.doc': 'x', 'latin.txt': Buffer.from('thé', 'latin1') }
   const { space, ask } = withDocuments({ ...bad, 'a.txt': 'tea', '~$a.docx': 'x' }, { path: 'docs' })
+  fs.symlinkSync(space.home, path.join(space.folder, 'docs/far'))
   for (const { paths, output, ...receipt } of [await ask('tea'), await ask('tea')]) {
     expect(paths).toEqual(['a.txt'])
-    expect(output).toContain('were not searched: docs/latin.txt, docs/locked.pdf, docs/old.doc.')
+    expect(output).toContain('were not searched: docs/far, docs/latin.txt, docs/locked.pdf, docs/old.doc.')
     expect(receiptMarkdown(receipt)).toMatch(/locked.pdf.*password/)
   }
   expect((await ask(' ')).error).toContain('nothing to search for')
@@ -213,7 +214,7 @@ describe('with an embedding model', () => {
     const run = await space.start('flow', { input: 'Note 69' })
     const finished = space.end(run)
     await vi.waitFor(() => expect(model.embedded).toHaveLength(4), 60_000)
-    expect(space.service.runs.follow(run, 0).streams).toEqual({ 's progress': expect.stringContaining('Embedding') })
+    expect(space.service.runs.follow(run, 0).streams).toEqual({ 's progress': expect.stringMatching(/embed/i) })
     child.kill('SIGKILL')
     await ended
     expect((await finished).data).toHaveLength(5)

@@ -68,7 +68,7 @@ async function readAll(context: StepContext, stale: Listed[]): Promise<number> {
   }
   async function work(): Promise<void> {
     for (let next = waiting.pop(); next; next = waiting.pop()) {
-      context.showProgress(`Reading documents: ${done.toLocaleString('en')} of ${stale.length.toLocaleString('en')}`)
+      context.showProgress(`Read ${done.toLocaleString('en')} of ${counted(stale.length, 'document')}`)
       const document = next
       if (await inTurn(context, document.file, () => index(document))) read += 1
       done += 1
@@ -93,7 +93,7 @@ async function meaningOf(
   async function embedSome(): Promise<boolean> {
     const { next, count } = await inChild('unembedded', { workspace, targets, model, most: MOST_EMBEDDED }, signal)
     if (next.length === 0) return false
-    context.showProgress(`Embedding: ${counted(count, 'passage')} to go`)
+    context.showProgress(`${counted(count, 'passage')} to embed`)
     const about = `${counted(next.length, 'passage')} of ${listed([...new Set(next.map(({ target }) => target))])}`
     const texts = next.map(({ text }) => text)
     await embedder.embed(texts, about, async (made) => {
@@ -151,9 +151,15 @@ export async function searchDocuments(context: StepContext, { path, query, ...si
       const barred = listing.denied + listing.files.length - files.length
       if (barred > 0)
         context.note('barred', 'notice', `The read rules keep ${counted(barred, 'file')} out of the search.`)
-      noteRemarks(context, found)
-      const unread = found.remarks.flatMap(({ target, fault }) => (fault ? target : []))
-      return { hits: found.hits, lines: found.lines, unread, searched: files.length - unread.length }
+      const remarks = [...listing.unlisted, ...found.remarks]
+      noteRemarks(context, { ...found, remarks })
+      const unread = remarks.flatMap(({ target, fault }) => (fault ? target : []))
+      return {
+        hits: found.hits,
+        lines: found.lines,
+        unread,
+        searched: files.length + listing.unlisted.length - unread.length,
+      }
     }
   } finally {
     context.showProgress('')

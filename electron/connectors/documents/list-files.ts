@@ -1,12 +1,19 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { type FileSystemAdapter, glob } from 'tinyglobby'
-import { Refusal } from '#shared/errors.ts'
+import { codeOf, Refusal } from '#shared/errors.ts'
 import { excerpt } from '#shared/wording.ts'
+import { fileFault } from '../../workspace/files.ts'
 import { fileInWorkspace } from '../../workspace/paths.ts'
 import { ruleAgainst } from '../read-rules.ts'
 
 type Listed = (error: Error | null, entries: fs.Dirent[]) => void
+
+interface Options {
+  caseSensitiveMatch?: boolean
+  /** Hears of a folder or a link that the walk cannot enter, with a reason to follow a colon. */
+  onUnlisted?(file: string, reason: string): void
+}
 
 /** The workspace's files that match a glob, sorted. Names that begin with a dot match only where the glob has one. */
 export async function listFiles(
@@ -14,7 +21,7 @@ export async function listFiles(
   pattern: string,
   signal: AbortSignal,
   deny: readonly string[] = [],
-  { caseSensitiveMatch = true } = {},
+  { caseSensitiveMatch = true, onUnlisted }: Options = {},
 ): Promise<string[]> {
   const tidy = pattern
     .trim()
@@ -40,10 +47,12 @@ export async function listFiles(
     if (!isInside(folder)) done(null, [])
     else {
       fs.readdir(folder, { withFileTypes: true }, (error, entries = []) => {
-        done(
-          error,
-          entries.filter((entry) => !entry.isSymbolicLink() || isInside(path.join(folder, entry.name))),
+        if (error && !/^ENO(ENT|TDIR)$/.test(codeOf(error) ?? '')) onUnlisted?.(folder, fileFault(error))
+        const { inside = [], outside = [] } = Object.groupBy(entries, (entry) =>
+          !entry.isSymbolicLink() || isInside(path.join(folder, entry.name)) ? 'inside' : 'outside',
         )
+        for (const { name } of outside) onUnlisted?.(path.join(folder, name), 'it is a link that leaves the workspace')
+        done(error, inside)
       })
     }
   }

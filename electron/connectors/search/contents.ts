@@ -3,12 +3,14 @@ import { fileFormats, formatOf } from '#shared/file-formats.ts'
 import { UNKNOWN_TYPE } from '#shared/files/record.ts'
 import type { Note } from '#shared/run/events.ts'
 import { decode } from '../../workspace/files.ts'
-import type { Document, Source } from '../documents/define.ts'
+import type { Document, Read, Source } from '../documents/define.ts'
 import { bytesOf, sizeOf } from '../documents/reading.ts'
 import { read } from '../documents/registry.ts'
 
 /** A zip file that is attached to a mail is at 1. */
 const DEEPEST = 2
+/** Enough characters to tell text from anything else. */
+const HEAD = 8192
 
 /** A page, or a whole document with no pages. One from a file inside another has that file's name as its `heading`. */
 export type Part = { page: number | null; text: string; heading?: string }
@@ -25,7 +27,7 @@ export async function contentsOf(document: Document, progress: () => void, depth
   const source = isText ? decode(bytesOf(document, name)) : undefined
   // A table or JSON is searched as it is written, so a fault in it hides nothing.
   if (isText && !isReadOnRequest) {
-    if (source === undefined || source.includes('\0'))
+    if (source === undefined || source.slice(0, HEAD).includes('\0'))
       throw new Refusal(`${name} is not UTF-8 text. If it is text, save it as UTF-8.`)
     return { parts: [{ page: null, text: source }], notes: [] }
   }
@@ -46,7 +48,15 @@ export async function contentsOf(document: Document, progress: () => void, depth
     }
     return { $file: '', name: file.name, type: file.type ?? UNKNOWN_TYPE, size: bytes.length }
   }
-  const { text, pages, notes = [] } = await read({ ...document, as: isText ? format : 'text' }, progress, keep)
+  const {
+    text,
+    pages,
+    notes = [],
+  } = await read({ ...document, as: isText ? format : 'text' }, progress, keep).catch((error): Read => {
+    if (source === undefined) throw error
+    const message = `Searched as plain text: ${messageOf(error)}`
+    return { text: source, data: null, notes: [{ kind: 'warning', message }] }
+  })
   const parts = pages?.map((page, index): Part => ({ page: index + 1, text: page })) ?? [{ page: null, text }]
   return { parts: [...parts, ...inner.parts], source, notes: [...notes, ...inner.notes] }
 }

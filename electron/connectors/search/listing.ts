@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
 import { fileFormats, formatOf } from '#shared/file-formats.ts'
@@ -9,6 +10,7 @@ import { listFiles } from '../documents/list-files.ts'
 import { addedLanguages } from '../documents/pictures/languages.ts'
 import { ruleAgainst } from '../read-rules.ts'
 import { type Index, withIndex } from './database.ts'
+import type { Remark } from './finding.ts'
 
 /** `stamp` changes with the file, and with all that would make it read differently. */
 export type Listed = WorkspaceFile & { stamp: string; isStale: boolean }
@@ -16,18 +18,18 @@ export type Listed = WorkspaceFile & { stamp: string; isStale: boolean }
 /** What Office keeps beside a document that is open. */
 const OWNER_FILE = /(^|\/)~\$[^/]*$/
 
-/** Resolving a path is slow, so it is done once for each folder, and for each link. */
+/** Resolving a path is slow, so it is done once for each folder, with a name that no file has, and for each link. */
 function placer(workspace: string): (name: string) => WorkspaceFile {
-  const neighbours = new Map<string, WorkspaceFile>()
+  const [unused, folders] = [randomUUID(), new Map<string, WorkspaceFile>()]
   return (name) => {
-    const [folder, base] = [path.posix.dirname(name), path.posix.basename(name)]
-    if (fs.lstatSync(path.resolve(workspace, name), { throwIfNoEntry: false })?.isSymbolicLink())
+    if (fs.lstatSync(`${workspace}/${name}`, { throwIfNoEntry: false })?.isSymbolicLink())
       return fileInWorkspace(workspace, name)
-    const neighbour = neighbours.get(folder) ?? fileInWorkspace(workspace, name)
-    neighbours.set(folder, neighbour)
-    const beside = (other: string): string => tidyPath(`${path.posix.dirname(other)}/${base}`)
-    const { file, target, via } = neighbour
-    return { file: path.join(path.dirname(file), base), target: beside(target), ...(via && { via: beside(via) }) }
+    const base = name.slice(name.lastIndexOf('/') + 1)
+    const folder = name.slice(0, -base.length)
+    const place = folders.get(folder) ?? fileInWorkspace(workspace, `./${folder}${unused}`)
+    folders.set(folder, place)
+    const beside = (other: string): string => other.slice(0, -unused.length) + base
+    return { file: beside(place.file), target: beside(place.target), ...(place.via && { via: beside(place.via) }) }
   }
 }
 
@@ -51,8 +53,15 @@ export async function listDocuments({
   workspace,
   pattern,
   deny,
-}: Listing): Promise<{ files: Listed[]; denied: number; hasDeleted: boolean }> {
-  const names = await listFiles(workspace, pattern, new AbortController().signal)
+}: Listing): Promise<{ files: Listed[]; unlisted: Remark[]; denied: number; hasDeleted: boolean }> {
+  const unlisted: Remark[] = []
+  function onUnlisted(file: string, reason: string): void {
+    const target = tidyPath(path.relative(workspace, file))
+    const isDenied = [target, `${target}/*`].some((name) => ruleAgainst(deny, { file, target: name }))
+    if (!isDenied && !path.basename(file).startsWith('.'))
+      unlisted.push({ target, fault: `${target} cannot be read: ${reason}.`, notes: [] })
+  }
+  const names = await listFiles(workspace, pattern, new AbortController().signal, [], { onUnlisted })
   const places = names.filter((name) => !OWNER_FILE.test(name)).map(placer(workspace))
   const allowed = places.filter((place) => ruleAgainst(deny, place) === undefined)
   const byTarget = Map.groupBy(allowed, ({ target }) => target)
@@ -67,6 +76,6 @@ export async function listDocuments({
       return { ...place, stamp, isStale: !isKnown(place.target, stamp) }
     })
     const hasDeleted = forgetDeleted(index, workspace, new Set(byTarget.keys())) > 0
-    return { files, denied: places.length - allowed.length, hasDeleted }
+    return { files, unlisted, denied: places.length - allowed.length, hasDeleted }
   })
 }
