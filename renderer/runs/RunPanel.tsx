@@ -10,6 +10,7 @@ import type { LogEntry } from '#shared/run/log.ts'
 import { isOver, nextWake, openTasks } from '#shared/run/queries.ts'
 import { originText } from '#shared/run/receipt-text.ts'
 import type { Run, StepRun } from '#shared/run/state.ts'
+import { isQuiet } from '#shared/run/workflow-state.ts'
 import { counted, excerpt } from '#shared/wording.ts'
 import { call } from '../core/api.ts'
 import { commandProps } from '../core/commands.ts'
@@ -47,6 +48,7 @@ function Headline({ run, saysOrigin }: { run: Run; saysOrigin: boolean }): React
     .flatMap((node) => (node.step.keep_going ? runsOf(root, node) : []))
     .reduce((sum, stepRun) => sum + failedItems(stepRun), 0)
   const figures = [
+    status === 'done' && isQuiet(root) && 'Nothing new',
     status === 'waiting'
       ? openTasks(run).length > 0
         ? 'for you'

@@ -12,10 +12,10 @@ import {
 } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
 import { isFrame } from '#shared/flow/canvas/frames.ts'
-import { type CanvasStep, shownAs } from '#shared/flow/canvas/model.ts'
+import { type CanvasStep, shownAs, withGroupsAround } from '#shared/flow/canvas/model.ts'
 import { isSwitchedOff } from '#shared/flow/edit/switching.ts'
 import { counted } from '#shared/wording.ts'
-import { modelIn } from '../../core/editor-model.ts'
+import { currentModel, modelIn } from '../../core/editor-model.ts'
 import { isEditable, useEditor } from '../../core/editor-store.ts'
 import { usePins } from '../../core/pins.ts'
 import { useSelectedRun } from '../../core/selected-run.ts'
@@ -77,6 +77,10 @@ export function FoldButton({ step }: { step: CanvasStep }): ReactNode {
 
 const Face = memo(function Face({ step, severity, members }: StepNode['data']): ReactNode {
   const mark = useSelectedRun(({ marks }) => marks.steps.get(step.key))
+  // The members of a group that was skipped have no marks of their own.
+  const isPassedOver = useSelectedRun(({ marks }) =>
+    withGroupsAround(currentModel(), step.parent).some((group) => marks.steps.get(group)?.status === 'skipped'),
+  )
   // A search, a problem or a run may lead to a step that is folded away.
   const holdsSelection = useEditor(
     (editor) =>
@@ -88,7 +92,7 @@ const Face = memo(function Face({ step, severity, members }: StepNode['data']): 
     <div
       className={isGateway ? 'card gateway' : step.isGroup ? 'card stacked' : 'card'}
       data-holds-selection={holdsSelection || undefined}
-      data-status={mark?.status}
+      data-status={mark?.status ?? (isPassedOver ? 'skipped' : undefined)}
       data-off={isSwitchedOff(step.entry.skip_if) || undefined}
       data-failed-items={mark?.hasFailedItems || undefined}
     >

@@ -25,13 +25,15 @@ test.each([36, -36])('a link does not run along the edge of a card %i from its l
   expect(courses({ ...ROW, b: [280, y] }, [{ from: 'a', to: 'c' }])['a→c'].way).toBe('round')
 })
 
-test('a link back to the next row runs clear of a tall frame', () => {
+test('a link back to the next row runs clear of a tall frame, and of a card in between', () => {
   const boxes = new Map([
     ['frame', { x: 0, y: 0, width: 600, height: 300, port: 150 }],
     ['next', { x: 0, y: 400, width: 224, height: 72 }],
   ])
   const link = { key: 'back', from: 'frame', to: 'next', twin: 0, entry: {} }
   expect(linkPathsOf(boxes, [link]).get('back')).toMatchObject({ way: 'round', lane: 350 })
+  const past = courses({ a: [560, 0], b: [0, 100], c: [0, 240] }, [{ from: 'a', to: 'c' }])
+  expect(past['a→c'].lane).toBe(206)
 })
 
 test('a pill with no room between its cards stands clear of them, and of other pills', () => {

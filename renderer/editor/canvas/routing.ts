@@ -79,11 +79,16 @@ function isInTheWay(box: Box, source: Box, target: Box): boolean {
   return Math.min(...heights) < bottomOf(box) + GRAZE && Math.max(...heights) > box.y - GRAZE
 }
 
-/** A link to an earlier place in another row runs half way between the two, however tall a frame among them is. */
-function wayBack(source: Box, target: Box): LinkPath {
-  const [above, below] = [Math.min(bottomOf(source), bottomOf(target)), Math.max(source.y, target.y)]
-  const lane =
-    below - above > 2 * GRAZE ? (above + below) / 2 : Math.max(bottomOf(source), bottomOf(target)) + CLEARANCE
+/** A link to an earlier place in another row runs through the widest gap between the two, or else under both. */
+function wayBack(source: Box, target: Box, others: readonly Box[]): LinkPath {
+  const end = Math.max(source.y, target.y)
+  let top = Math.min(bottomOf(source), bottomOf(target))
+  let [room, lane] = [2 * GRAZE, end > top ? (top + end) / 2 : Math.max(bottomOf(source), bottomOf(target)) + CLEARANCE]
+  for (const box of [...others, source, target].sort((a, b) => a.y - b.y)) {
+    if (box.y > end) break
+    if (box.y - top > room) [room, lane] = [box.y - top, (top + box.y) / 2]
+    top = Math.max(top, bottomOf(box))
+  }
   return { ...DIRECT, way: 'round', lane }
 }
 
@@ -121,7 +126,7 @@ export function linkPathsOf(boxes: ReadonlyMap<string, Box>, links: readonly Can
     if (target.x < rightOf(source))
       return link.entry.loop
         ? detour('round', floorUnder(bottom, cards.between(target.x, rightOf(source))), link)
-        : wayBack(source, target)
+        : wayBack(source, target, cards.between(target.x, rightOf(source)))
     const between = cards.between(rightOf(source), target.x)
     const blocking = between.find((box) => isInTheWay(box, source, target))
     if (blocking) return detour('round', floorUnder(bottomOf(blocking), between), link)

@@ -57,3 +57,15 @@ test('two files are joined with the chosen one first, and reshaped into records'
   await app.save()
   expect((await app.json('run', 'f')).data).toEqual([{ tea: 'Black' }])
 })
+
+test('a run with nothing new says so, and the members of the group after it look skipped', async ({ app }) => {
+  app.write('rows.csv', 'sku\na\n')
+  const each = { id: 'each', type: 'group', for_each: 'incoming.data' }
+  const flow = line(ROWS, { id: 'new', type: 'only_new', first_run: 'none' }, each)
+  flow.nodes.push({ id: 'say', parent: 'each', type: 'set', value: '{{ item.sku }}', position: { x: 24, y: 72 } })
+  app.workflow('f', flow)
+  await app.open('f')
+  await app.pressRun()
+  await expect(app.runPanel).toContainText('Nothing new')
+  await expect(app.card('say')).toHaveAttribute('data-status', 'skipped')
+})
