@@ -132,6 +132,12 @@ test('columns are typed by the rules of CSV, and a number is never taken for tho
   ])
 })
 
+test('columns that have types are found behind a cover sheet, with a date that has lost its format', async () => {
+  const bytes = workbookOf({ 'Read me': [['Exported in May']], Rows: [['day'], [46_418], [20_270_201]] })
+  const { data } = await reading(bytes, { fields: [{ name: 'day', type: 'date' }] })
+  expect(data).toEqual([{ day: '2027-01-31' }, { day: '2027-02-01' }])
+})
+
 test('a name that spans rows is in each of them', async () => {
   const tail = '<mergeCells><mergeCell ref="A2:A3"/><mergeCell ref="C2:C3"/></mergeCells>'
   const { data } = await reading(

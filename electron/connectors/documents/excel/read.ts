@@ -9,6 +9,7 @@ import { columnsNamed } from '../names.ts'
 import { calculate } from './calculate.ts'
 import type { Cell, Plain } from './cells.ts'
 import { isFilled, type Layout, layoutOf, shownValue, textsOf } from './layout.ts'
+import { numberAs } from './number-formats.ts'
 import { address } from './references.ts'
 import { type Sheet, Workbook } from './workbook.ts'
 import { attributesOf, element, isOn } from './xml.ts'
@@ -68,6 +69,7 @@ function recordsIn(book: Workbook, sheet: Sheet, { fields = [], note }: Source):
   const { rows } = book.cells(sheet)
   const { header, left } = layout
   const declared = new Set(fields.flatMap((field) => columnsNamed(header, field.name)))
+  const dates = new Set(fields.flatMap(({ name, type }) => (type === 'date' ? columnsNamed(header, name) : [])))
   const [errors, unknown]: [string[], string[]] = [[], []]
 
   function missing({ error, formula = '' }: Cell, row: number, place: number): null {
@@ -87,7 +89,10 @@ function recordsIn(book: Workbook, sheet: Sheet, { fields = [], note }: Source):
     layout.rows.map((row) => {
       const cell = rows[row]?.[left + place]
       if (cell && (cell.error || cell.value === undefined)) return missing(cell, row, place)
-      return cell?.value === '' ? null : shownValue(book, cell)
+      const value = cell?.value === '' ? null : shownValue(book, cell)
+      // A date that has lost its format. A smaller number is more likely a year, and a larger one is 20270131.
+      const isDay = dates.has(place) && typeof value === 'number' && value >= 10_000 && value < 100_000
+      return isDay ? numberAs('date', value, book.is1904) : value
     }),
   )
   if (errors.length > 0) warn(`${name}: errors are read as empty: ${listed(errors)}.`)
@@ -97,10 +102,22 @@ function recordsIn(book: Workbook, sheet: Sheet, { fields = [], note }: Source):
   return recordsOf({ header, rows: numbered, delimiter: ',', values }, name, fields)
 }
 
+/** The first that shows and has any of the columns that are expected, which a cover sheet has not. */
+function sheetWith(book: Workbook, { fields = [] }: Source): Sheet | undefined {
+  const names = fields.map(({ name }) => name)
+  if (names.length === 0 || book.sheets.length === 1) return undefined
+  return book.sheets.find((sheet) => {
+    if (sheet.isHidden) return false
+    calculate(book, sheet)
+    const { header = [] } = layoutOf(book, sheet, names) ?? {}
+    return names.some((name) => columnsNamed(header, name).length > 0)
+  })
+}
+
 /** The data is of one sheet. Unless that was named, the text has all that show, so that a model or a search misses none. */
 export const readWorkbook: Reader = async (source) => {
   const book = await Workbook.open(source)
-  const sheet = book.sheet(source.sheet)
+  const sheet = (source.sheet ? undefined : sheetWith(book, source)) ?? book.sheet(source.sheet)
   const text = textOf(book, sheet)
   const data = source.as === 'text' ? null : recordsIn(book, sheet, source)
   const others = (source.sheet ? [] : book.sheets)
