@@ -16,7 +16,7 @@ export const TEMPLATES = [
   { value: 'research-brief', label: 'Research brief', help: 'From your notes and the web.' },
   { value: 'draft-and-refine', label: 'Draft and refine', help: 'One agent drafts, and another tightens.' },
   { value: 'script-report', label: 'A script’s report', help: 'A script counts, and a model writes.' },
-  { value: 'invoices', label: 'Invoices', help: 'PDFs and photos become an Excel ledger.' },
+  { value: 'invoices', label: 'Invoices', help: 'PDFs and photos fill a ledger.' },
   { value: 'digest', label: 'Digest', help: 'What is new, approved and posted.' },
   { value: 'ask-my-documents', label: 'Ask my documents', help: 'Answers, with the pages to check.' },
   { value: 'tickets', label: 'Tickets', help: 'Labels 500 rows under a cost limit.' },
