@@ -1,4 +1,5 @@
 import {
+  type CelEnv,
   type CelList,
   CelScalar,
   type CelValue,
@@ -12,7 +13,7 @@ import { conversionFunctions } from './conversions.ts'
 import { encodingFunctions } from './encodings.ts'
 import { listFunctions } from './lists.ts'
 import { mathFunctions } from './math.ts'
-import { numberTextFunctions, type Operation } from './number-texts.ts'
+import { numberTextFunctions, type Operation, plusOnData } from './number-texts.ts'
 import { optionalFunctions } from './optionals.ts'
 import { regexFunctions } from './regex.ts'
 import { resultFunctions } from './results.ts'
@@ -67,7 +68,7 @@ function join(head: CelList, tail: CelList): CelList {
   return list
 }
 
-export const environment = celEnv({
+export const environment: CelEnv = celEnv({
   funcs: [
     ...stringFunctions,
     ...timeFunctions,
@@ -81,6 +82,7 @@ export const environment = celEnv({
     ...timeFormatFunctions,
     ...mixedArithmetic,
     ...numberTextFunctions(OPERATIONS),
+    plusOnData((a, b) => environment.funcs.find('_+_')?.call(0, undefined, [a, b])),
     celFunc('_/_', [DOUBLE, DOUBLE], DOUBLE, divide),
     celFunc('_%_', [DOUBLE, DOUBLE], DOUBLE, remainder),
     celFunc('_+_', [LIST, LIST], LIST, join),

@@ -56,9 +56,8 @@ export function extreme(which: 'least' | 'greatest', list: CelList): CelValue {
   if (list.size === 0) throw new Error(`an empty list has no ${which} item`)
   const ranks = ranksOf(list)
   const beats = (a: Rank, b: Rank): boolean => (which === 'least' ? a < b : a > b)
-  return (
-    list.get(ranks.reduce<number>((best, rank, place) => (beats(rank, ranks[best] ?? rank) ? place : best), 0)) ?? null
-  )
+  const best = ranks.reduce<number>((best, rank, place) => (beats(rank, ranks[best] ?? rank) ? place : best), 0)
+  return withNumbers(list)[best] ?? null
 }
 
 function sum(list: CelList): number | bigint {

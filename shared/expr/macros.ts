@@ -46,6 +46,15 @@ function refuseUnopened(name: string, operands: Syntax[]): void {
     throw new Error('a value in it may be missing. Say what to use then, as in `item.?total.orValue(0)`')
 }
 
+/** Whether it is read from data as it is there, and so was not made a text on purpose. */
+function isData(syntax: Syntax | undefined): boolean {
+  if (syntax?.exprKind.case === 'identExpr' || syntax?.exprKind.case === 'selectExpr') return true
+  const { name = '', operands = [] } = callParts(syntax) ?? {}
+  if (name === '_+_') return operands.every(isData)
+  if (name === '_?_:_') return operands.slice(1).some(isData)
+  return ['_[_]', 'orValue', 'value'].includes(name) || (name === 'trim' && isData(operands[0]))
+}
+
 function filled(template: string, parts: (Syntax | undefined)[]): Syntax {
   const fill = (syntax: Syntax): Syntax => {
     const [, place] = /^_(\d)$/.exec(nameOf(syntax) ?? '') ?? []
@@ -89,6 +98,7 @@ export function expandMacros(syntax: Syntax): Syntax {
   if (name === OPTIONAL_ENTRY) throw new Error('a question mark cannot stand there')
   if (name === OPTIONAL_INDEX || (name === '_[_]' && isOptional(operands[0])))
     return callOf('__index', ...operands.map(expandMacros))
+  if (name === '_+_' && isData(syntax)) return callOf('__plus', ...operands.map(expandMacros))
   if (/^math\.(greatest|least)$/.test(name) && operands.length > 1)
     return callOf(name, listOf(operands.map(expandMacros)))
   const method = Object.hasOwn(METHODS, name) ? METHODS[name] : undefined

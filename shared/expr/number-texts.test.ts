@@ -16,8 +16,12 @@ test.each([
   ],
   ['[item.qty + 1, item.qty * item.max, item.qty / 2, -item.price, item.max - item.qty]', [10, 90, 4.5, 12.5, 1]],
   ['item.qty < 10 && item.code.startsWith("0") && (item).max == 10', true],
-  ['[item.qty + item.max, item.code + "x"]', ['910', '007x']],
-  ['[[item.qty, item.max].sum(), [item.qty, item.max].max(), [item.max, 9.5].min()]', [19, '10', 9.5]],
+  [
+    '[string(item.qty) + item.max, "" + item.qty + item.max, item.code + item.qty, item.code + "x", item.none + item.qty]',
+    ['910', '910', '0079', '007x', '9'],
+  ],
+  ['[double(item.qty) + item.max, [item.qty, item.max].max() + [item.qty, item.max].min()]', [19, 19]],
+  ['[[item.qty, item.max].sum(), [item.qty, item.max].max(), [item.max, 9.5].min()]', [19, 10, 9.5]],
   [
     '[[item.max, item.qty].sort(), [item.max, item.code, item.qty].sort()]',
     [
@@ -35,3 +39,17 @@ test.each(['item.big > 100', 'item.code + 1', 'item.none < 1', '"No. " + 1'])(
     expect(() => worked(source)).toThrow('is not a plain number. Give its column the type number')
   },
 )
+
+test.each([
+  'item.qty + item.max',
+  'item["qty"] + item.max > 100',
+  'item.none + item.qty + item.max',
+  'item.?qty.orValue("0") + item.max.trim()',
+  '[item].map(row, row.qty + row.max)',
+])('%s is neither joined nor added on a guess', (source) => {
+  expect(() => worked(source)).toThrow('"9" and "10" are texts, which + could add or join')
+})
+
+test('what + cannot work on is named', () => {
+  expect(() => worked('item + item.qty')).toThrow(/\+ does not work on \(map.*, string\)/)
+})

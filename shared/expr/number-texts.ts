@@ -1,4 +1,14 @@
-import { type CelFunc, CelScalar, type CelValue, celEnv, celFunc, listType } from '@bufbuild/cel'
+import {
+  type CelFunc,
+  type CelResult,
+  CelScalar,
+  type CelValue,
+  celEnv,
+  celFunc,
+  celType,
+  isCelError,
+  listType,
+} from '@bufbuild/cel'
 import { plainNumber } from '../plain-number.ts'
 import { excerpt } from '../wording.ts'
 
@@ -45,6 +55,22 @@ function withNumbers<T extends number | boolean>(
     celFunc(name, [STRING, type], gives, (a, b) => operate(needed(a), Number(b))),
     celFunc(name, [type, STRING], gives, (a, b) => operate(Number(a), needed(b))),
   ])
+}
+
+/** `+` between two values from data. Two cells such as 9 and 10 may be amounts or parts of a code, and nothing tells. */
+export function plusOnData(plus: (a: CelValue, b: CelValue) => CelResult | undefined): CelFunc {
+  return celFunc('__plus', [DYN, DYN], DYN, (a, b) => {
+    if ([a, b].every((value) => typeof value === 'string' && numberIn(value) !== undefined))
+      throw new Error(
+        `"${a}" and "${b}" are texts, which + could add or join. To add, give their columns the type number or write double(a) + double(b). To join, write string(a) + b`,
+      )
+    const sum = plus(a, b)
+    if (isCelError(sum)) throw sum
+    if (sum !== undefined) return sum
+    throw new Error(
+      `+ does not work on (${celType(a)}, ${celType(b)}). Convert a value with string(), double() or int()`,
+    )
+  })
 }
 
 /** Two texts are still joined by `+`, and are equal only if they are spelt alike. */

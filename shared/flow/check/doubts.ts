@@ -22,7 +22,7 @@ function untypedUses(name: string, target: Shape, [left, right]: Shape[]): Doubt
     column?.odd ? [askToType(column, `"${column.odd}" in it does not count as a number`)] : []
   if (ORDERING.includes(name)) return notPlain(untypedIn(itemOf(target)))
   if (!NUMERIC.includes(name)) return []
-  if (name === '_+_' && a && b) return [a, b].map((column) => askToType(column, '+ joins it and does not add it'))
+  if (name === '_+_' && a && b) return [a, b].map((column) => askToType(column, '+ cannot add it'))
   const isNumber = (shape: Shape | undefined): boolean => shape?.kind === 'number' || (!!shape && !!untypedIn(shape))
   return [...(isNumber(right) ? notPlain(a) : []), ...(isNumber(left) ? notPlain(b) : [])]
 }
