@@ -69,3 +69,13 @@ test('a step that would act on rejected items too is stopped', async () => {
   expect(await send('incoming.data.filter(a, a.action == "approve")')).toEqual([])
   expect(await send('incoming.data')).toEqual([])
 })
+
+test('one whose list is another, or may have been sifted since, is not', async () => {
+  const ask = { id: 'ask', type: 'human_task', for_each: 'incoming.data' }
+  const send = (for_each) => ({ id: 'send', type: 'api_call', method: 'POST', url: 'https://a.example/', for_each })
+  const sift = { id: 'sift', type: 'extract', fields: [{ name: 'approved', type: 'list' }] }
+  expect(await errorsOf([rows, ask, send('["ann", "bob"]')])).toEqual([])
+  expect(await errorsOf([rows, ask, sift, send('incoming.data.approved')])).toEqual([])
+  const again = { ...label, for_each: 'steps.rows.data' }
+  expect(await errorsOf([rows, ask, again, send('incoming.data')])).toEqual([expect.stringContaining('rejected items')])
+})

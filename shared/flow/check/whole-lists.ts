@@ -117,8 +117,27 @@ function checkForm(node: GraphStep, graph: Graph, complain: Complain): void {
   }
 }
 
+/** What a step's list is made from, back through the steps that hand it on or repeat over it, as far as `end`. */
+function listsBehind(last: GraphStep, graph: Graph, end?: GraphStep): (GraphStep | string)[] {
+  const [way, lists] = [new Set([last]), [] as (GraphStep | string)[]]
+  const goBackTo = (node: GraphStep | undefined): void => {
+    const goesOn = node && (node.step.for_each !== undefined || onlyRelays(stepDefinitions[node.step.type], node.step))
+    if (goesOn && node !== end) way.add(node)
+    else lists.push(node ?? 'input')
+  }
+  for (const node of way) {
+    for (const [name, ...keys] of unlessBroken(() => originsOf(node.step.for_each ?? 'incoming'))) {
+      if (name === 'incoming') goBackTo(node.incoming[0]?.from)
+      else if (name === 'steps') goBackTo(graph.byId.get(`${keys[0]}`))
+      else lists.push(name === 'input' ? name : spell([`${name}`, ...keys]))
+    }
+  }
+  // A list that is written out has no origin but its text.
+  return [...lists, ...Array.from(way, ({ step }) => step.for_each ?? '').filter((list) => list.startsWith('['))]
+}
+
 /** The answers of a repeated form are only data, so a later step that goes through the list takes rejected items too. */
-function checkRejects(ask: GraphStep, complain: Complain): void {
+function checkRejects(ask: GraphStep, graph: Graph, complain: Complain): void {
   if (!writtenButtons(ask.step.settings.form).some(({ action }) => action === REJECT)) return
   const later = new Set([ask])
   for (const { outgoing } of later) for (const { to, link } of outgoing) if (!link.error) later.add(to)
@@ -126,13 +145,12 @@ function checkRejects(ask: GraphStep, complain: Complain): void {
   const written = all.map((node) => [node !== ask && node.step, node.outgoing.map(({ link }) => link)])
   if (/\baction\b/.test(JSON.stringify(written))) return
 
-  const listsAnswers = (node: GraphStep): boolean =>
-    unlessBroken(() => originsOf(node.step.for_each ?? '')).some(([name, id]) =>
-      name === 'incoming' ? repeatedBehind(onlySource(node)) === ask : name === 'steps' && id === ask.step.id,
-    )
+  const asked = new Set(listsBehind(ask, graph))
+  const listsTheSame = (node: GraphStep): boolean =>
+    node !== ask && listsBehind(node, graph, ask).some((list) => asked.has(list))
   const acts = (node: GraphStep): boolean =>
     [node, ...stepsInside(node)].some(({ step }) => changesOf(step).length > 0 || calledBy(step) !== undefined)
-  const actor = [...later].find((node) => node.step.for_each !== undefined && acts(node) && !listsAnswers(node))
+  const actor = [...later].find((node) => node.step.for_each !== undefined && acts(node) && listsTheSame(node))
   if (actor)
     complain(
       ['for_each'],
@@ -145,5 +163,5 @@ export function checkListUse(node: GraphStep, graph: Graph, complain: Complain):
   if (tested) complain(['skip_if'], decidedOnce(tested, node))
   if (!asksAPerson(node.step)) return
   if (node.step.for_each === undefined) checkForm(node, graph, complain)
-  else checkRejects(node, complain)
+  else checkRejects(node, graph, complain)
 }
