@@ -53,6 +53,34 @@ test('no item sees what another has changed', async () => {
   ])
 })
 
+test('state, trigger and parent_item are as in expressions, in a saved test too', async () => {
+  const code = 'const { n } = state\nreturn [n === null, state.n, Object.keys(state), trigger, parent_item, item]'
+  const space = new TestWorkspace({
+    f: {
+      nodes: [
+        { id: 'each', type: 'group', for_each: '["a"]' },
+        { id: 'c', type: 'code', parent: 'each', for_each: '["b"]', code },
+        { id: 'keep', type: 'remember', name: 'n', value: 0 },
+      ],
+      edges: [{ from: 'each', to: 'keep' }],
+    },
+  })
+  const [first, second] = [await space.run('f'), await space.run('f')]
+  expect([first.data, second.data]).toEqual([
+    [[[true, null, [], null, 'a', 'b']]],
+    [[[false, 0, ['n'], null, 'a', 'b']]],
+  ])
+  for (const { run } of [first, second]) expect((await space.service.debugging.saveTest(run)).status).toBe('passed')
+})
+
+test('going on after an edit of its list gives no item the result of another', async () => {
+  const over = (for_each) => ({ nodes: [{ id: 'c', type: 'code', code: 'return item * 2', for_each }] })
+  const space = new TestWorkspace({ f: over('[1, 2]') })
+  const { run } = await space.run('f')
+  space.workflow('f', over('[3, 4]'))
+  expect(JSON.parse((await space.command('rerun', run, '--json')).stdout).data).toEqual([6, 8])
+})
+
 test('what is logged is in the events, though the code then fails at its line', async () => {
   const code =
     'console.log("row %d", item.n, { a: [undefined] })\nfor (let i = 0; i < 150; i++) console.warn(i)\nif (index) item.no.way\nreturn 1'

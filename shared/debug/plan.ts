@@ -41,8 +41,8 @@ function endingStands(stepRun: StepRun, ends: EndStatus = 'done'): boolean {
 }
 
 /** What only works on the run costs nothing, and may read more than its settings and its input. */
-function isWorkedOutAfresh({ frame, node }: StepRun, treatment: Treatment): boolean {
-  return treatment === 'ifSame' && frame.group !== undefined && touchedBy(node.step) === 'nothing'
+function isWorkedOutAfresh({ node }: StepRun, treatment: Treatment): boolean {
+  return treatment === 'ifSame' && touchedBy(node.step) === 'nothing'
 }
 
 class Planner {

@@ -26,6 +26,7 @@ const CALLER_SOURCE = `async (request, send, compile) => {
   const { parse, stringify } = JSON
   const { module, name, boxes, globals } = parse(request)
   Object.assign(globalThis, globals)
+  if (globals?.state) globalThis.state = new Proxy(globals.state, { get: (kept, name) => kept[name] ?? null })
   let helpers
   for (const name of ${JSON.stringify(HELPER_NAMES)})
     Object.defineProperty(globalThis, name, {
