@@ -65,3 +65,17 @@ test('the check warns of a name that nothing remembers', async () => {
     'No step here remembers "m", so it is null. Did you mean "n"?',
   )
 })
+
+test('items that would count over each other are stopped, and one at a time all count', async () => {
+  const counting = (concurrency) => ({
+    nodes: [
+      { id: 'each', type: 'group', for_each: '[1, 2, 3]', concurrency },
+      { ...COUNT, parent: 'each' },
+    ],
+    result: '{{ state.n }}',
+  })
+  const space = new TestWorkspace({ together: counting(), single: counting(1) })
+  const { stdout, stderr } = await space.command('check', 'together')
+  expect(stdout + stderr).toContain('Give "each" a "concurrency" of 1')
+  expect((await space.run('single')).data).toBe(3)
+})

@@ -3,6 +3,7 @@ import { isWithoutEffect, present, Refusal, StepwellError, toFailure } from '#sh
 import type { Scope } from '#shared/expr/expression.ts'
 import type { RunFiles } from '#shared/files/access.ts'
 import { titleOf, type Workflow } from '#shared/flow/file/workflow.ts'
+import { withGroups } from '#shared/flow/graph/graph.ts'
 import type { Rules } from '#shared/permissions/decide.ts'
 import type { Effect } from '#shared/permissions/effects.ts'
 import type { ModelPrompt, ModelWork, StepContext, StepExpressions } from '#shared/run/context.ts'
@@ -113,7 +114,8 @@ export class JournalledContext implements StepContext {
   }
 
   get linkedFrom(): string[] {
-    return this.#stepRun.node.incoming.map(({ link }) => link.from)
+    const linked = withGroups(this.#stepRun.node).find(({ incoming }) => incoming.length > 0)
+    return linked?.incoming.map(({ link }) => link.from) ?? []
   }
 
   get rowsWithFailures(): Json[] | undefined {

@@ -157,3 +157,13 @@ test.each([
 ])('merge refuses %j', async (second, message) => {
   expect((await merged([[{ id: 1 }], second], { by: 'id' })).error).toContain(message)
 })
+
+test('merge joins what the links bring to the group that it is first in', async () => {
+  const group = [
+    { id: 'g', type: 'group' },
+    { id: 'm', type: 'merge', by: 'id', parent: 'g' },
+  ]
+  const nodes = [set('a', [{ id: 1, x: 1 }]), set('b', [{ id: 1, y: 2 }]), ...group]
+  const edges = ['a', 'b'].map((from) => ({ from, to: 'g' }))
+  expect((await new TestWorkspace({ f: { nodes, edges } }).run('f')).data).toEqual([{ id: 1, x: 1, y: 2 }])
+})
