@@ -164,12 +164,9 @@ export class Journals {
         database.run('DELETE FROM signals WHERE run = ?', key)
         noteSuccess(database, key, run.start)
         // A run that is driven lets go of the members of its groups' finished items.
-        let whole: Run | undefined
-        settleClaims(database, key, (path) => {
-          if (run.nodes.has(path)) return run
-          whole ??= replay(this.read(key))
-          return whole
-        })
+        settleClaims(database, key, (paths) =>
+          paths.every((path) => run.nodes.has(path)) ? run : replay(this.read(key)),
+        )
       }
     })
   }

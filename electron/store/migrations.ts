@@ -176,12 +176,14 @@ export const MIGRATIONS = [
     DELETE FROM file_uses WHERE holder = 'state ' || OLD.key;
   END;
 
+  -- First is the lineage of the run that began the list.
   CREATE TABLE state_lists (
     key INTEGER PRIMARY KEY AUTOINCREMENT,
     workspace TEXT NOT NULL,
     workflow TEXT NOT NULL,
     step TEXT NOT NULL,
-    updated INTEGER NOT NULL
+    updated INTEGER NOT NULL,
+    first TEXT NOT NULL
   ) STRICT;
   CREATE INDEX state_lists_by_workflow ON state_lists (workspace, workflow);
 

@@ -1,7 +1,7 @@
 import type { KeptItems, KeptValue, WorkflowState } from '#shared/api/state.ts'
 import { type Drawing, type Likeness, likenessOf, placePins } from '#shared/debug/pins.ts'
 import { present } from '#shared/errors.ts'
-import { dealtWith } from '#shared/run/claims.ts'
+import { Dealings } from '#shared/run/claims.ts'
 import type { RunStart } from '#shared/run/events.ts'
 import type { Run } from '#shared/run/state.ts'
 import type { Claim, ClaimRequest, StateKind, StateOwner, StateStorage } from '#shared/run/workflow-state.ts'
@@ -11,21 +11,27 @@ import type { Database } from './database.ts'
 /** For a workflow that is run from a file elsewhere, `workflow` is that file's path. */
 export type Workflow = { workspace: string; workflow: string }
 
-type ListRow = { key: number; step: Likeness }
+type ListRow = { key: number; step: Likeness; first: string }
 type ItemRow = { holder: string | null; lineage: string }
 
 const OF_WORKFLOW = 'workspace = @workspace AND workflow = @workflow'
 
-/** A run's items are dealt with or free again in the transaction that ends it. With no `runWith`, all are free. */
-export function settleClaims(database: Database, key: number, runWith?: (path: string) => Run): void {
+/**
+ * A run's items are dealt with or free again in the transaction that ends it. `runWith` gives the run with the steps at
+ * these paths in it. Without that, all are free.
+ */
+export function settleClaims(database: Database, key: number, runWith?: (paths: string[]) => Run): void {
   const held = 'holder = (SELECT id FROM runs WHERE key = ?)'
   const rows = database.all<{ list: number; item: string; path: string }>(
     `SELECT list, item, path FROM state_items WHERE ${held}`,
     key,
   )
   if (rows.length === 0) return
-  for (const [path, claimed] of Map.groupBy(rows, (row) => row.path)) {
-    const isDealt = runWith && dealtWith(runWith(path), path)
+  const byPath = Map.groupBy(rows, (row) => row.path)
+  const [run, dealings] = [runWith?.([...byPath.keys()]), new Dealings()]
+  for (const [path, claimed] of byPath) {
+    const origin = run?.nodes.get(path)
+    const isDealt = origin?.kind === 'step' ? dealings.of(origin) : undefined
     for (const { list, item } of claimed)
       if (!isDealt?.(item)) database.run('DELETE FROM state_items WHERE list = ? AND item = ?', list, item)
   }
@@ -105,17 +111,17 @@ export class WorkflowStates implements StateStorage {
 
   #lists(workflow: Workflow): ListRow[] {
     return this.#database
-      .all<{ key: number; step: string }>(
-        `SELECT key, step FROM state_lists WHERE ${OF_WORKFLOW} ORDER BY key`,
+      .all<Omit<ListRow, 'step'> & { step: string }>(
+        `SELECT key, step, first FROM state_lists WHERE ${OF_WORKFLOW} ORDER BY key`,
         workflow,
       )
-      .map(({ key, step }) => ({ key, step: JSON.parse(step) }))
+      .map((row) => ({ ...row, step: JSON.parse(row.step) }))
   }
 
   /** A step keeps its items when it is renamed, as it keeps its pin. */
-  #listOf(workflow: Workflow, drawing: Drawing, id: string): number | undefined {
+  #listOf(workflow: Workflow, drawing: Drawing, id: string): ListRow | undefined {
     const placed = placePins(this.#lists(workflow), drawing)
-    return placed.keys().find((list) => placed.get(list) === id)?.key
+    return placed.keys().find((list) => placed.get(list) === id)
   }
 
   claim(owner: StateOwner, { drawing, step, path, keys, mode }: ClaimRequest): Claim & { taken: number } {
@@ -124,7 +130,7 @@ export class WorkflowStates implements StateStorage {
     const { run, facts } = owner.start
     // A run that goes on from another has that one's `run.id`.
     const lineage = String(facts.id)
-    const known = this.#listOf(workflow, drawing, step)
+    const { key: known, first = lineage } = this.#listOf(workflow, drawing, step) ?? {}
     const [places, held]: [number[], Record<string, number>] = [[], {}]
     let taken = 0
     for (const [place, key] of keys.entries()) {
@@ -134,14 +140,21 @@ export class WorkflowStates implements StateStorage {
       else if (row.lineage !== lineage) taken += 1
       if (row?.holder && row.holder !== run) held[row.holder] = (held[row.holder] ?? 0) + 1
     }
-    const isPassedOver = known === undefined && mode.passesFirstRunOver
+    // In a group or a loop, the first run comes to the step more than once.
+    const isPassedOver = first === lineage && mode.passesFirstRunOver
     const claim = isPassedOver ? { places: [], held, taken, passedOver: places.length } : { places, held, taken }
     if (mode.onlyLooks || (mode.needsAll && taken > 0)) return claim
 
     const row = database.get<{ key: number }>(
-      `INSERT INTO state_lists VALUES (@known, @workspace, @workflow, @step, @updated)
+      `INSERT INTO state_lists VALUES (@known, @workspace, @workflow, @step, @updated, @first)
       ON CONFLICT DO UPDATE SET step = excluded.step, updated = excluded.updated RETURNING key`,
-      { ...workflow, known: known ?? null, step: JSON.stringify(likenessOf(step, drawing)), updated: Date.now() },
+      {
+        ...workflow,
+        known: known ?? null,
+        first,
+        step: JSON.stringify(likenessOf(step, drawing)),
+        updated: Date.now(),
+      },
     )
     const holding = isPassedOver ? [null, null] : [run, path]
     for (const place of places)

@@ -1,11 +1,12 @@
+import { present } from '../errors.ts'
 import { compile } from '../expr/expression.ts'
-import type { GraphStep } from '../flow/graph/graph.ts'
+import type { GraphStep, Level } from '../flow/graph/graph.ts'
 import { calledBy } from '../flow/graph/outline.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import { changesOf, mayUseTools } from '../steps/traits.ts'
 import { isObject, type Json, toText } from '../value.ts'
-import { stepsBefore, withAncestors } from './queries.ts'
-import type { Frame, Run, StepRun } from './state.ts'
+import { stepOf, stepsBefore, withAncestors } from './queries.ts'
+import type { Frame, StepRun } from './state.ts'
 
 // Which claimed item lies behind an item of a later step, and which have been dealt with when a run ends.
 
@@ -14,8 +15,23 @@ export type Keys = (string | null)[]
 /** A list, with the key of the claimed item behind each of its items. */
 type Traced = { items: Json[]; keys: Keys }
 
-function listIn(data: Json | undefined): Json[] {
-  return Array.isArray(data) ? data : [data ?? null]
+function resultOf({ output }: StepRun): Json {
+  return output?.data ?? output?.text ?? null
+}
+
+function listIn(data: Json): Json[] {
+  return Array.isArray(data) ? data : [data]
+}
+
+/** Stands for all the keys that were claimed inside a group or a call, or an item of one. */
+function keyOfAllIn({ path }: StepRun): string {
+  return `\0${path}`
+}
+
+/** The nearest first, and then those before the groups and calls that it is in, if these run only once. */
+function stepsBehind(reader: StepRun): StepRun[] {
+  const { parent } = reader.frame
+  return [...stepsBefore(reader), ...(parent && parent.index === undefined ? stepsBehind(parent) : [])]
 }
 
 /** Items that are alike take their keys in turn. */
@@ -52,57 +68,61 @@ function isPlainMap(source: string | undefined): boolean {
 /** Follows the items of a run's claims through its steps. */
 class Tracer {
   readonly #lists = new Map<StepRun, Keys>()
-  readonly #origin: StepRun | undefined
+  readonly #origins: ReadonlySet<GraphStep> | undefined
 
-  /** With `origin`, it follows the items of that step alone. */
-  constructor(origin?: StepRun) {
-    this.#origin = origin
+  /** With `origins`, a step that claims and the groups and calls around it, it follows that step's items alone. */
+  constructor(origins?: ReadonlySet<GraphStep>) {
+    this.#origins = origins
   }
 
   /** What a step gave, where it is known what that was made of. */
-  #given(stepRun: StepRun): Traced | undefined {
-    const { keys, list, output } = stepRun
-    if (keys) return { items: listIn(output?.data ?? output?.text), keys }
-    if (!list) return undefined
-    const all = this.keysOfList(stepRun)
-    const done = list.items.filter((item) => item.output && !item.leftOut)
-    return {
-      items: done.map((item) => item.output?.data ?? item.output?.text ?? null),
-      keys: done.map(({ index = -1 }) => all[index] ?? null),
-    }
+  #given(stepRun: StepRun): Traced[] {
+    const { keys, list, node } = stepRun
+    if (keys) return [{ items: listIn(resultOf(stepRun)), keys }]
+    const done = (list?.items ?? [stepRun]).filter((item) => item.output && !item.leftOut)
+    const items = done.map(resultOf)
+    if (this.#origins?.has(node)) return [{ items, keys: done.map(keyOfAllIn) }, this.#claimedInside(done)]
+    const all = list && this.keysOfList(stepRun)
+    return all ? [{ items, keys: done.map(({ index = -1 }) => all[index] ?? null) }] : []
+  }
+
+  /** The lists that groups or calls gave, end to end. */
+  #claimedInside(parts: StepRun[]): Traced {
+    const lists = parts.map((part) => {
+      const items = listIn(resultOf(part))
+      return { items, keys: this.keysOf(items, part.calls?.at(-1)?.steps.toReversed() ?? []) }
+    })
+    return { items: lists.flatMap(({ items }) => items), keys: lists.flatMap(({ keys }) => keys) }
   }
 
   keysOfList(repeated: StepRun): Keys {
     const keys =
       this.#lists.get(repeated) ??
-      this.keysOf(repeated.list?.values ?? [], repeated, isPlainMap(repeated.node.step.for_each))
+      this.keysOf(repeated.list?.values ?? [], stepsBehind(repeated), isPlainMap(repeated.node.step.for_each))
     this.#lists.set(repeated, keys)
     return keys
   }
 
-  /** `areInStep` says that there is one of the items for each that a step before gave, in its order. */
-  keysOf(items: Json[], reader: StepRun, areInStep = false): Keys {
-    const origin = this.#origin
-    const follows = (stepRun: StepRun): boolean =>
-      !origin || stepRun === origin || stepsBefore(stepRun).includes(origin)
-    const lists = stepsBefore(reader)
-      .filter((stepRun) => (stepRun.keys || stepRun.list) && follows(stepRun))
-      .flatMap((stepRun) => this.#given(stepRun) ?? [])
-      .filter(({ keys }) => keys.some((key) => key !== null))
+  /** `areInStep` says that there is one of the items for each that the nearest of `before` gave, in its order. */
+  keysOf(items: Json[], before: StepRun[], areInStep = false): Keys {
+    const origins = this.#origins
+    const isOrigin = ({ node }: StepRun): boolean => origins?.has(node) ?? true
+    const given = before
+      .filter((stepRun) => isOrigin(stepRun) || ((stepRun.keys || stepRun.list) && stepsBehind(stepRun).some(isOrigin)))
+      .map((stepRun) => this.#given(stepRun).filter(({ keys }) => keys.some((key) => key !== null)))
     let found: Keys = items.map(() => null)
-    for (const list of lists) found = keysByValue(items, list).map((key, index) => found[index] ?? key)
-    const [nearest] = lists
-    if (!nearest || found.some((key) => key !== null)) return found
-    return (
-      (areInStep && nearest.items.length === items.length ? nearest.keys : keysByField(items, nearest.keys)) ?? found
-    )
+    for (const list of given.flat()) found = keysByValue(items, list).map((key, index) => found[index] ?? key)
+    if (found.some((key) => key !== null)) return found
+    const nearest = given.find((lists) => lists.length > 0) ?? []
+    const inStep = areInStep ? nearest.find((list) => list.items.length === items.length) : undefined
+    return inStep?.keys ?? nearest.map(({ keys }) => keysByField(items, keys)).find(Boolean) ?? found
   }
 }
 
 /** Undefined if no claimed item is behind any of them. */
 export function keysBehind(items: Json[], reader: StepRun): Keys | undefined {
-  if (!stepsBefore(reader).some(({ keys }) => keys)) return undefined
-  const keys = new Tracer().keysOf(items, reader)
+  const before = stepsBehind(reader)
+  const keys = before.some(({ keys }) => keys) ? new Tracer().keysOf(items, before) : []
   return keys.some((key) => key !== null) ? keys : undefined
 }
 
@@ -112,49 +132,94 @@ function mayChangeThings({ step, members }: GraphStep): boolean {
   return calledBy(step) !== undefined || usesTools || changesOf(step).length > 0
 }
 
-function stepsAfter(first: GraphStep, endsAt: (node: GraphStep) => boolean = () => false): GraphStep[] {
-  const found = new Set([first])
-  for (const node of found) {
-    if (node !== first && endsAt(node)) continue
-    for (const { link, to } of node.outgoing) if (!link.error && link.loop === undefined) found.add(to)
+function nextOf({ outgoing }: GraphStep): GraphStep[] {
+  return outgoing.flatMap(({ link, to }) => (link.error || link.loop !== undefined ? [] : to))
+}
+
+/** These steps and all that follow them, as far as those that it `endsAt`. */
+function stepsFrom(first: GraphStep[], endsAt: (node: GraphStep) => boolean = () => false): GraphStep[] {
+  const found = new Set(first)
+  for (const node of found) if (!endsAt(node)) for (const next of nextOf(node)) found.add(next)
+  return [...found]
+}
+
+function leadsToChange(node: GraphStep): boolean {
+  return stepsFrom(nextOf(node)).some(mayChangeThings)
+}
+
+function repeatsAChange(level: Level | undefined): boolean {
+  const repeats = (node: GraphStep): boolean =>
+    node.step.for_each === undefined ? repeatsAChange(node.members) : mayChangeThings(node)
+  return level?.steps.some(repeats) ?? false
+}
+
+/** The round of a step that the result of `giver` has come to, or else its latest. */
+function roundAfter(giver: StepRun, latest: StepRun): StepRun {
+  const { previous } = latest
+  return previous && stepsBehind(previous).includes(giver) ? roundAfter(giver, previous) : latest
+}
+
+/**
+ * The next repeated step on each branch, be it inside a group or a call that runs once. One that only prepares the
+ * items for a step that acts is passed over.
+ */
+function dealersFrom(first: GraphStep[], frame: Frame, giver: StepRun): StepRun[] {
+  const runOf = ({ index }: GraphStep): StepRun => roundAfter(giver, present(frame.steps[index]))
+  const deals = (node: GraphStep): boolean => {
+    const { phase, calls } = runOf(node)
+    if (phase === 'skipped') return false
+    if (node.step.for_each === undefined) return repeatsAChange(node.members ?? calls?.at(-1)?.level)
+    return mayChangeThings(node) || (frame === giver.frame && !leadsToChange(node))
   }
-  return [...found].slice(1)
-}
-
-/** The next repeated step on each branch. One that only prepares the items for a step that acts is passed over. */
-function dealers({ node, frame }: StepRun): StepRun[] {
-  const deals = (other: GraphStep): boolean =>
-    other.step.for_each !== undefined && (mayChangeThings(other) || !stepsAfter(other).some(mayChangeThings))
-  return stepsAfter(node, deals)
+  return stepsFrom(first, deals)
     .filter(deals)
-    .flatMap(({ index }) => frame.steps[index] ?? [])
-    .filter(({ phase }) => phase !== 'skipped')
+    .map(runOf)
+    .flatMap((dealer) => {
+      const inner = dealer.calls?.at(-1)
+      const starts = inner?.level.steps.filter(({ incoming }) => incoming.length === 0) ?? []
+      return inner ? dealersFrom(starts, inner, giver) : dealer
+    })
 }
 
-function hasEndedWell({ phase, outcome }: Frame): boolean {
-  return phase === 'ended' && (outcome?.status === 'done' || outcome?.status === 'rejected')
-}
-
-/** Whether the run that has ended has dealt with an item that the step at `path` claimed. */
-export function dealtWith(run: Run, path: string): (key: string) => boolean {
-  const origin = run.nodes.get(path)
-  if (origin?.kind !== 'step') return () => false
-  const frames = [...withAncestors(origin)].filter((runNode) => runNode.kind === 'frame')
-  // A called workflow, or an item of a group, may have done all that there was to do before the run failed.
-  const isOwnJob = stepsAfter(origin.node).some(mayChangeThings)
-  if (isOwnJob ? hasEndedWell(origin.frame) : frames.every(hasEndedWell)) return () => true
-
-  const tracer = new Tracer(origin)
-  const tests = dealers(origin).map((dealer): ((key: string) => boolean) => {
-    const keys = tracer.keysOfList(dealer)
+/** Whether the steps after `giver` have dealt with an item, which may go by several keys. */
+function dealtAfter(giver: StepRun, tracer: Tracer): (keys: string[]) => boolean {
+  const tests = dealersFrom(nextOf(giver.node), giver.frame, giver).map((dealer): ((keys: string[]) => boolean) => {
+    const listed = tracer.keysOfList(dealer)
     const isDone = (index: number): boolean => {
       const phase = dealer.list?.items[index]?.phase
       return phase === 'done' || phase === 'skipped'
     }
-    const [done, open] = [true, false].map((wanted) => new Set(keys.filter((_, index) => isDone(index) === wanted)))
+    const done = new Set(listed.filter((_, index) => isDone(index)))
+    const open = new Set(listed.filter((_, index) => !isDone(index)))
     // Where the items cannot be told apart, all of them have to be done.
-    if (done?.has(null) && open?.size === 0 && done.size === 1) return () => true
-    return (key) => done?.has(key) === true && !open?.has(key)
+    if (done.has(null) && done.size === 1 && open.size === 0) return () => true
+    return (keys) => keys.some((key) => done.has(key)) && !keys.some((key) => open.has(key))
   })
-  return (key) => tests.length > 0 && tests.every((isDealt) => isDealt(key))
+  return (keys) => tests.length > 0 && tests.every((isDealt) => isDealt(keys))
+}
+
+function hasEndedWell({ frame: { phase, outcome } }: StepRun): boolean {
+  return phase === 'ended' && (outcome?.status === 'done' || outcome?.status === 'rejected')
+}
+
+/** Tells of a run that has ended whether it has dealt with the items that its steps claimed. */
+export class Dealings {
+  readonly #tests = new Map<string, (keys: string[]) => boolean>()
+
+  of(origin: StepRun): (key: string) => boolean {
+    // The step, and then each group or call around it, as far as the one whose items are acted on.
+    const around = [...withAncestors(origin)].flatMap((runNode) => (runNode.kind === 'frame' && runNode.parent) || [])
+    const all = [origin, ...around]
+    const acted = all.findIndex(({ node }) => leadsToChange(node))
+    const way = acted < 0 ? all : all.slice(0, acted + 1)
+    // A called workflow, or an item of a group, may have done all that there was to do before the run failed.
+    if (way.every(hasEndedWell)) return () => true
+
+    const giver = stepOf(present(way.find((part) => !hasEndedWell(part))))
+    if (acted >= 0 && giver !== stepOf(present(way.at(-1)))) return () => false
+    const name = [giver.path, ...way.map(({ node }) => node.step.id)].join(' ')
+    const test = this.#tests.get(name) ?? dealtAfter(giver, new Tracer(new Set(way.map(({ node }) => node))))
+    this.#tests.set(name, test)
+    return (key) => test([key, ...around.map(keyOfAllIn)])
+  }
 }

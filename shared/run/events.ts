@@ -20,8 +20,8 @@ export type Origin = 'canvas' | 'command' | 'chat' | 'worker' | 'api' | 'mcp'
 /** How a workflow ended, whether it was the run's own or a called one. */
 export type Outcome = { status: EndStatus; output: Value; error: string | null; cause?: Cause }
 
-/** Why a group, or an item of one, gives nothing: none of its last steps ran, or it was rejected. */
-export type LeftOut = 'filtered' | 'rejected'
+/** Why a group, or an item of one, gives nothing: none of its last steps ran, nothing in it was new, or it was rejected. */
+export type LeftOut = 'filtered' | 'quiet' | 'rejected'
 
 /** What a person sees beside a task's form, to know what they are deciding. */
 export type Detail = { label: string; text: string; format?: 'diff' }

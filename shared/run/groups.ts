@@ -6,7 +6,11 @@ import type { Frame, Run, RunNode, StepRun } from './state.ts'
 
 // What can be read off the groups of a run.
 
-export const WHY_LEFT_OUT: Record<LeftOut, string> = { filtered: 'it has no result', rejected: 'it was rejected' }
+export const WHY_LEFT_OUT: Record<LeftOut, string> = {
+  filtered: 'it has no result',
+  quiet: 'nothing in it is new',
+  rejected: 'it was rejected',
+}
 
 export interface Progress {
   count: number

@@ -78,10 +78,10 @@ export function noteRemembered(run: Run, { node, frame, settings }: StepRun): vo
   if (values) run.remembered.set(frame.name, { ...stateOf(run, frame), ...values })
 }
 
-/** It is done, and has found nothing to pass on. */
-export function isQuietStep({ node, output, passed }: StepRun): boolean {
-  const isEmpty = Array.isArray(output?.data) && output.data.length === 0
-  return isEmpty && !passed && stepDefinitions[node.step.type].claimsItems === true
+/** It is done, and has found nothing to pass on. A group is so if all its items are. */
+export function isQuietStep({ node, output, passed, list, leftOut }: StepRun): boolean {
+  if (passed || !Array.isArray(output?.data) || output.data.length > 0) return leftOut === 'quiet'
+  return list ? list.count > 0 && list.items.every(isQuietStep) : stepDefinitions[node.step.type].claimsItems === true
 }
 
 /** A workflow is quiet if it found nothing new, and no other branch of it came to an end. */

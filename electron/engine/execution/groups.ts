@@ -24,6 +24,7 @@ export async function concludeGroup(job: Job, frame: Frame, group: StepRun): Pro
   }
   const failure = outcome?.error ? fromStored({ ...outcome, error: outcome.error }) : frame.failure
   if (failure) return tryFailed(group, new (canGoOn(frame) ? StepwellError : Refusal)(failure.message, failure))
+  if (!outcome && isQuiet(frame)) return leftOut('quiet')
   const output = outcome?.output ?? (await resultOf(job, frame, group))
   return output ? { type: 'step.done', path, output: withinLimit(output) } : leftOut('filtered')
 }
@@ -31,7 +32,6 @@ export async function concludeGroup(job: Job, frame: Frame, group: StepRun): Pro
 async function resultOf(job: Job, frame: Frame, group: StepRun): Promise<Value | undefined> {
   const last = frame.steps.find((stepRun) => isLastStep(job.host.run, stepRun))
   if (last) return last.output
-  if (isQuiet(frame)) return undefined
   const { result } = group.node.step.settings
   const cameToAnEnd = outputsAtEnds(frame).length > 0
   if (result === undefined) return cameToAnEnd ? lastOutputs(frame) : undefined

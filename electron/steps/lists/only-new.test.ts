@@ -38,6 +38,15 @@ const inGroup = (post) => {
     edges: [...file.edges, { from: 'first', to: 'post' }],
   }
 }
+/** Steps in a line, of which those with a `parent` are in a line of their own. */
+function nested(...nodes) {
+  const lines = Map.groupBy(nodes, ({ parent }) => parent).values()
+  return { mode: 'bypass', nodes, edges: [...lines].flatMap((line) => inLine(...line).edges) }
+}
+const GROUP = { id: 'each', type: 'group' }
+const INSIDE = { parent: 'each' }
+const PAGE = 'steps.feed.data.slice(item, item + 2)'
+const PAGES = [FEED, { ...GROUP, ...EACH, for_each: '[0, 2]' }, { ...NEW, ...INSIDE, from: PAGE }]
 const TO_TEXT = {
   id: 'shape',
   type: 'list',
@@ -59,14 +68,20 @@ const WAYS = {
       { id: 'word', type: 'set', ...EACH, value: '{{ item.id }}?' },
       post(EACH, '{{ item.substring(0, 1) }}'),
     ),
-  'itself inside a group': (post) => ({
-    mode: 'bypass',
-    nodes: [FEED, { id: 'each', type: 'group', ...EACH }, { ...NEW, parent: 'each' }, post({ parent: 'each' })],
-    edges: [
-      { from: 'feed', to: 'each' },
-      { from: 'new', to: 'post' },
-    ],
-  }),
+  'a repeated step that is skipped first': (post) =>
+    inLine(FEED, NEW, { ...post(), id: 'never', skip_if: 'true' }, post()),
+  'a group that runs once around the post': (post) => nested(FEED, NEW, GROUP, post({ ...EACH, ...INSIDE })),
+  'itself inside a group': (post) => nested(FEED, { ...GROUP, ...EACH }, { ...NEW, ...INSIDE }, post(INSIDE)),
+  'itself inside a group, which rewords each for the post after it': (post) =>
+    nested(
+      FEED,
+      { ...GROUP, ...EACH },
+      { ...NEW, ...INSIDE },
+      { id: 'word', type: 'set', value: '{{ item.id }}?', ...INSIDE },
+      post(EACH, '{{ item.substring(0, 1) }}'),
+    ),
+  'itself inside a group of pages, and the post after it': (post) =>
+    nested(...PAGES, post({ ...EACH, for_each: 'incoming.data.flatten()' })),
 }
 
 const statusOf = ({ status, quiet }) => (quiet ? 'quiet' : status)
@@ -92,6 +107,33 @@ test.each(Object.keys(WAYS))('going on from a failure, twice, deals with the res
   expect(posted).toEqual(['a', 'b', 'c'])
 })
 
+test.each(['finds', 'posts'])('each item is posted once though a post fails, where a call %s them', async (does) => {
+  const call = { id: 'call', type: 'workflow', workflow: 'g' }
+  const files = {}
+  const { space, posted } = await feed(
+    (post) => {
+      files.g = does === 'finds' ? inLine(FEED, NEW) : inLine(post({ ...EACH, for_each: 'fromJson(input)' }))
+      return does === 'finds' ? inLine(call, post()) : inLine(FEED, NEW, call)
+    },
+    ['b'],
+  )
+  space.workflow('g', files.g)
+  expect([(await space.run('f')).status, (await space.run('f')).status]).toEqual(['failed', 'done'])
+  expect(posted).toEqual(['a', 'b', 'c'])
+})
+
+test('Stop lets go of a group’s waiting item, and not of those that were approved or rejected', async () => {
+  const { space, posted } = await feed((post) =>
+    nested(FEED, NEW, { ...GROUP, ...EACH }, { ...ASK, ...INSIDE, instructions: '{{ item.id }}' }, post(INSIDE)),
+  )
+  const { run, tasks } = await space.run('f')
+  await space.answer(tasks[0], 'approve')
+  await space.answer(tasks[1], 'reject')
+  space.service.runs.stop(run)
+  await space.rest(run)
+  expect([posted, (await space.run('f')).steps[1].data]).toMatchObject([['a'], [{ id: 'c' }]])
+})
+
 test('going on is refused once a later run has taken the items', async () => {
   const { space, posted } = await feed(plain, ['b'])
   const failed = await space.run('f')
@@ -109,6 +151,42 @@ test('what is only prepared for one post is not lost when that fails', async () 
   )
   for (const _ of [1, 2, 3]) await space.run('f')
   expect(posted).toEqual(['abc'])
+})
+
+test('nor is it if a group has prepared it', async () => {
+  const word = { id: 'word', type: 'set', ...EACH, ...INSIDE, value: '{{ item.id }}' }
+  const { space, posted } = await feed(
+    (post) => nested(...PAGES, word, post({}, '{{ incoming.data.flatten().join() }}')),
+    ['abc'],
+  )
+  const ends = []
+  for (const _ of [1, 2, 3]) ends.push(statusOf(await space.run('f')))
+  expect([ends, posted]).toEqual([['failed', 'done', 'quiet'], ['abc']])
+})
+
+test('what the earlier rounds of a loop have posted stays dealt with', async () => {
+  const paged = { ...NEW, from: 'steps.feed.data.slice(round, round + 1)' }
+  const { space, posted, put } = await feed(
+    (post) => {
+      const file = inLine(FEED, paged, post())
+      return { ...file, edges: [...file.edges, { from: 'post', to: 'new', loop: 3, when: 'round < 2' }] }
+    },
+    ['c'],
+  )
+  expect((await space.run('f')).status).toBe('failed')
+  expect((await stateOf(space)).items).toMatchObject([{ dealt: 2 }])
+  put('cab')
+  await space.run('f')
+  expect(posted).toEqual(['a', 'b', 'c'])
+})
+
+test('first_run: none holds for every item of a group', async () => {
+  const [pages, last] = [PAGES.slice(0, -1), { ...PAGES.at(-1), first_run: 'none' }]
+  const { space, posted, put } = await feed((post) => nested(...pages, last, post({ ...EACH, ...INSIDE })))
+  await space.run('f')
+  put('abcd')
+  await space.run('f')
+  expect(posted).toEqual(['d'])
 })
 
 test('a waiting run holds its items: Stop lets them go, and Reject deals with them', async () => {
