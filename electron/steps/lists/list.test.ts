@@ -133,7 +133,7 @@ test('merge joins 7 with "7" but not with "007", and tells of what has no match 
   )
   expect(receipt.data).toEqual([{ id: '7', x: 9, y: 'y' }, first[1], first[2]])
   expect(warningsOf(receipt)).toEqual([
-    '"s1" has no match by "id" for 2 items, left unchanged: 2, 3.',
+    '"s1" has no match by "id" for 2 items, left unchanged: item 2 (007), item 3.',
     'The values from "s1" have replaced others of the same name: x.',
   ])
 })

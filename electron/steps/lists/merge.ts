@@ -52,7 +52,7 @@ function joined(context: StepContext, records: JsonObject[], source: Source, by:
   const result = records.map((record, index) => {
     const value = own(record, by) ?? null
     const match = isBlank(value) ? undefined : matches.get(keyText(value))
-    if (!match) unmatched.push(`${index + 1}`)
+    if (!match) unmatched.push(`item ${index + 1}${isBlank(value) ? '' : ` (${excerpt(keyText(value), 40)})`}`)
     for (const [key, field] of Object.entries(match ?? {}))
       if (key !== by && !isBlank(own(record, key)) && !isSame(record[key], field)) replaced.add(key)
     return match ? { ...record, ...match, [by]: value } : record
