@@ -2,10 +2,13 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { fireEvent } from '@testing-library/dom'
 import type { DOMWindow } from 'jsdom'
-import { test as base, expect, vi } from 'vitest'
+import { test as base, expect, onTestFinished, vi } from 'vitest'
+import { providers } from '../../electron/agents/providers/registry.ts'
+import { listen } from '../../electron/connectors/http/testing/servers.ts'
 import { startDesktop } from '../../electron/desktop/desktop.ts'
 import { HeldModel } from '../../electron/testing/held-model.ts'
 import { TestWorkspace } from '../../electron/testing/workspace.ts'
+import { forget, heldAccounts } from '../../electron/workspace/keychain.ts'
 import { faults } from './dom.ts'
 import { BrowserWindow, clipboard, app as electron, Menu } from './electron.ts'
 import { keychain } from './keyring.ts'
@@ -154,11 +157,23 @@ export class App extends TestWorkspace {
   }
 }
 
+/** Whatever a test presses, it reaches no real provider, and no model server that the user runs. */
+async function standInForProviders(): Promise<void> {
+  const { url } = await listen((_, response) => response.writeHead(404).end())
+  for (const provider of Object.values(providers)) {
+    const { address } = provider
+    provider.address &&= url
+    onTestFinished(() => void Object.assign(provider, { address }))
+  }
+  vi.stubEnv('STEPWELL_LOCAL_PORTS', '')
+}
+
 export const test = base.extend<{ app: App; model: HeldModel }>({
   async app({ task }, use) {
     // No key of the user's own is found, and nothing is added to their login items.
     for (const name of Object.keys(process.env))
       if (/_API_KEY$|^STEPWELL_SECRET_/.test(name)) vi.stubEnv(name, undefined)
+    await standInForProviders()
     const app = new App()
     vi.stubEnv('XDG_CONFIG_HOME', app.home)
     await use(app)
@@ -166,7 +181,7 @@ export const test = base.extend<{ app: App; model: HeldModel }>({
     unsettled.clear()
     if (task.result?.state === 'fail' && mainWindow()) console.log(`The page says: ${textOf(app.page.element())}`)
     await app.close()
-    keychain.clear()
+    for (const account of [...heldAccounts(), ...keychain.keys()]) await forget(account)
     clipboard.writeText('')
     expect(faults.splice(0), 'errors in the window').toEqual([])
     expect(notAwaited, 'assertions that were not awaited').toEqual([])
