@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { checks, serverOf, toolChecks } from '../agents/tools.ts'
 import { messageOf } from '../errors.ts'
 import type { FaultyFile } from '../flow/check/workspace-info.ts'
-import { textOr } from '../schema/schemas.ts'
+import { text, textOr } from '../schema/schemas.ts'
 import { pick, plainText, type Setting, templatedText, type ValuesOf } from '../schema/setting.ts'
 import { NUMBER, recordOf, type Shape } from '../schema/shape.ts'
 import { parseTypeText } from '../schema/type-text.ts'
@@ -17,11 +17,22 @@ const GATE_HELP = 'needs a number from 0 to 1, or true.'
 
 export const model = plainText({ label: 'Model', placeholder: 'The one in Settings' }, 'model')
 
-export const memory = templatedText({
-  label: 'Memory',
-  help: 'Goes on with the conversation that this workflow keeps under this key, such as a customer’s address.',
-  placeholder: 'None',
-})
+export const memory: Setting<string> = {
+  ...templatedText({
+    label: 'Memory',
+    help: 'Goes on with the conversation that this workflow keeps under this key, such as a customer’s address.',
+    placeholder: 'None',
+  }),
+  // As a key, either would have everyone share one conversation.
+  schema: text.superRefine((key, context) => {
+    if (/^(true|false|yes|no|on|off|none)$/i.test(key.trim()))
+      context.addIssue(
+        'needs a key for the conversation, such as chat or {{ inputs.address }}. For none, leave it out.',
+      )
+    else if (/^(input|item|(inputs|incoming|item|parent_item|run|state|steps|trigger)\.[\w.]+)$/.test(key.trim()))
+      context.addIssue(`would be the same key in every run. Write {{ ${key.trim()} }}.`)
+  }),
+}
 
 export const confidenceGate: Setting<number | boolean> = {
   label: 'Confidence gate',
