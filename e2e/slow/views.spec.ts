@@ -1,5 +1,9 @@
+import { once } from 'node:events'
 import fs from 'node:fs'
+import http from 'node:http'
 import path from 'node:path'
+import { FutureProvider, RIGHT_KEY } from '../../electron/testing/provider.ts'
+import { HOSTED_PROVIDERS } from '../../shared/providers.ts'
 import { STEP_TYPES } from '../../shared/steps/registry.ts'
 import { ROOT } from '../support/app.ts'
 import { axeFindings } from '../support/axe.ts'
@@ -168,6 +172,62 @@ test('Studio, the chat and Settings', async ({ app, model }) => {
   await app.button('Settings').click()
   await expect(page.getByRole('region', { name: 'Models' })).toBeVisible()
   await inspect(app, 'settings')
+})
+
+test('keys, Ollama, prices and a kept conversation', async ({ app, keychain: _ }) => {
+  using provider = await FutureProvider.start()
+  const recommendations = [{ model: 'wren', description: 'Small and quick.', vram_bytes: 4e8 }]
+  const ollama = http.createServer(({ url }, response) => {
+    if (url === '/api/pull') response.write(`${JSON.stringify({ digest: 'a', total: 3e9, completed: 1e9 })}\n`)
+    else response.end(JSON.stringify({ models: [], recommendations }))
+  })
+  await once(ollama.listen(0, '127.0.0.1').unref(), 'listening')
+  app.env.STEPWELL_LOCAL_PORTS = `${ollama.address().port}`
+  app.writeSettings({
+    model: 'groq/heron-1',
+    providers: Object.fromEntries(HOSTED_PROVIDERS.map(({ type }) => [type, { type, base_url: provider.url }])),
+  })
+  app.writeFlow('help', { nodes: [{ id: 'reply', type: 'agent', instructions: 'Answer.', memory: 'ann', tools: [] }] })
+  const page = await app.open('help')
+  async function paste(label, key) {
+    await page.getByLabel(`Key for ${label}`, { exact: true }).fill(key)
+    await page.keyboard.press('Enter')
+  }
+
+  await app.button('Settings').click()
+  await paste('Mistral', 'a-wrong-key')
+  await expect(page.getByText('refused the key')).toBeVisible()
+  await paste('Groq', RIGHT_KEY)
+  await expect(app.button('Use groq/heron-8')).toBeVisible()
+  await inspect(app, 'keys', '[aria-label=Models]')
+  await app.button('Find servers on this machine').click()
+  await app.button('Download a model').click()
+  await expect(page.getByRole('radio', { name: /wren/ })).toBeVisible()
+  await inspect(app, 'suggested-models', '[role=dialog]')
+  await app.button('Download').click()
+  await expect(page.getByText('of 2.8 GB')).toBeVisible()
+  await inspect(app, 'download', '[aria-label=Models]')
+  await app.button('Stop the download').click()
+  await app.button('Choose the model').click()
+  await expect(page.getByRole('option', { name: 'groq/heron-8' })).toBeVisible()
+  await inspectOverlay(app, 'models')
+
+  await app.button('Studio').click()
+  await app.run('I take oolong.')
+  await expect(app.button('Choose another')).toBeVisible()
+  await inspect(app, 'model-gone', '.run-panel')
+  await app.button('Choose another').click()
+  await page.getByRole('option', { name: 'groq/heron-8' }).click()
+  await expect.poll(() => app.readSettings()).toContain('heron-8')
+  await app.run('I take oolong.')
+  await expect(app.runStatus).toHaveText('Done')
+  await app.button('Read ann').click()
+  await expect(page.getByLabel('Message 2')).toBeVisible()
+  await inspectOverlay(app, 'conversation')
+  await app.runPanel.getByRole('button', { name: 'cost unknown' }).click()
+  await app.button('Set the price of groq/heron-8').click()
+  await inspectOverlay(app, 'price')
+  await inspect(app, 'prices', '[aria-label=Prices]')
 })
 
 test('the settings of each type of step', async ({ app }) => {

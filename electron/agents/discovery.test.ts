@@ -51,6 +51,15 @@ test.each([
   await expect(listModels('ours', settings)).rejects.toThrow('refused the key')
 })
 
+test('the list begins with the likeliest model, and has those that embed apart', async () => {
+  const data = ['wren-2', 'wren-tts', 'wren-3-preview', 'bge-large', 'wren-3'].map((id) => ({ id }))
+  const settings = userSettings.parse({
+    providers: { ours: { base_url: `http://127.0.0.1:${await serve({ data })}/v1` } },
+  })
+  expect(await listModels('ours', settings)).toEqual(['wren-3', 'wren-2', 'wren-3-preview', 'wren-tts'])
+  expect(await listModels('ours', settings, true)).toEqual(['bge-large'])
+})
+
 test('a test makes one call, and says why it failed', async () => {
   const model = await new TestWorkspace().model()
   await testModel('local/test', readSettings())

@@ -14,7 +14,7 @@ const TEST_MS = 120_000
 /** A list may have models that a new or a free key cannot use. */
 const MOST_TRIED = 4
 /** Few lists say which models embed. */
-const EMBEDDING_NAME = /embed|minilm|\b(bge|e5|gte)\b/i
+export const EMBEDDING_NAME = /embed|minilm|\b(bge|e5|gte)\b/i
 const FAILS_ANY_MODEL: ErrorCode[] = ['key_refused', 'provider_unreachable', 'timed_out']
 
 /** `STEPWELL_LOCAL_PORTS` gives other ports for them, in order and with commas. One left out is not tried. */
@@ -30,10 +30,12 @@ export async function findLocalServers(ports = process.env.STEPWELL_LOCAL_PORTS)
   return (await Promise.all(found)).flat()
 }
 
+/** The likeliest first. One that seems to be for another job comes last, since only its name says so. */
 export async function listModels(provider: string, settings: UserSettings, isEmbedding = false): Promise<string[]> {
   const models = await modelsAt(await serverOf(findModel(`${provider}/any`, settings)))
   if (isEmbedding) return models.flatMap(({ name }) => (EMBEDDING_NAME.test(name) ? name : [])).sort()
-  return models.flatMap(({ name, isUnfit }) => (isUnfit ? [] : name)).sort()
+  const all = models.flatMap(({ name, isUnfit }) => (isUnfit || EMBEDDING_NAME.test(name) ? [] : name))
+  return [...new Set([...ranked(models).filter((name) => all.includes(name)), ...all.toSorted()])]
 }
 
 /** Asks a model for a few tokens, or for one vector, and gives the milliseconds that it took. */
@@ -67,7 +69,9 @@ export async function chooseModel(provider: string, settings: UserSettings): Pro
       errors.push(error)
     }
   }
+  // That a model is closed to the key does not say why the open ones failed.
   throw (
+    errors.find((error) => toFailure(error).code !== 'model_not_found') ??
     errors[0] ??
     new Refusal(`The provider "${provider}" lists no model that answers prompts. Type one’s name under Model.`)
   )

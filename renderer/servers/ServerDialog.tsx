@@ -12,6 +12,8 @@ const TRANSPORTS = [
   { value: 'address', label: 'An address' },
 ] as const
 
+// biome-ignore lint/suspicious/noTemplateCurlyInString: .mcp.json names variables so
+const VARIABLES = '${NAME} stands for a secret or an environment variable.'
 const NAME = { name: { label: 'Name', placeholder: 'files', help: 'What steps and permission rules call it.' } }
 const FIELDS = {
   program: {
@@ -21,7 +23,7 @@ const FIELDS = {
       label: 'Environment',
       look: 'lines',
       placeholder: 'TOKEN={secrets:shop_token}',
-      help: 'NAME=value, one on each line.',
+      help: `NAME=value, one on each line. ${VARIABLES}`,
     },
   },
   address: {
@@ -30,7 +32,7 @@ const FIELDS = {
       label: 'Headers',
       look: 'lines',
       placeholder: 'Authorization: Bearer {secrets:shop_token}',
-      help: 'Name: value, one on each line.',
+      help: `Name: value, one on each line. ${VARIABLES}`,
     },
   },
 } as const

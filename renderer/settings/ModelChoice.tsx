@@ -1,36 +1,38 @@
 import { List } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { messageOf } from '#shared/errors.ts'
-import { MODEL_HELP, splitModel } from '#shared/settings.ts'
+import { splitModel } from '#shared/settings.ts'
 import { call } from '../core/api.ts'
 import { Button } from '../ui/Button.tsx'
 import { Field } from '../ui/Field.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { CommitInput } from '../ui/typing.tsx'
-import { changeSetting } from './change.ts'
+import { changeSetting, type ReadSettings } from './change.ts'
 import { ModelMenu } from './ModelMenu.tsx'
+import { modelProblem } from './model-problem.ts'
 
 type ModelTest = { model: string; ms?: number; error?: string }
 
 interface ModelChoiceProps {
   setting: 'model' | 'helper_model' | 'embedding_model'
-  value: string | undefined
+  settings: ReadSettings['settings']
   label: string
   help: string
   placeholder: string
 }
 
 /** A model of the settings. No provider is asked anything until the list is opened or Test is pressed. */
-export function ModelChoice({ setting, value = '', label, help, placeholder }: ModelChoiceProps): ReactNode {
+export function ModelChoice({ setting, settings, label, help, placeholder }: ModelChoiceProps): ReactNode {
+  const value = settings[setting] ?? ''
   const isEmbedding = setting === 'embedding_model'
-  const [isWrong, setWrong] = useState(false)
+  const [refused, setRefused] = useState<string>()
   const [latest, setLatest] = useState<ModelTest>()
   const result = latest?.model === value ? latest : undefined
   const isTesting = result !== undefined && result.ms === undefined && result.error === undefined
 
   function commit(model: string): unknown {
     const isModel = model === '' || splitModel(model) !== undefined
-    setWrong(!isModel)
+    setRefused(isModel ? undefined : model)
     return isModel && changeSetting([setting], model || undefined)
   }
   async function test(): Promise<void> {
@@ -42,7 +44,8 @@ export function ModelChoice({ setting, value = '', label, help, placeholder }: M
     setLatest((now) => (now?.model === value ? { model: value, ...outcome } : now))
   }
 
-  const fault = isWrong ? `This ${MODEL_HELP}` : result?.error
+  const shown = refused ?? value
+  const fault = (shown && modelProblem(settings, shown)) || result?.error
   const answered = result?.ms !== undefined && (
     <span className="row" role="status">
       <StatusGlyph status="done" />
@@ -59,7 +62,7 @@ export function ModelChoice({ setting, value = '', label, help, placeholder }: M
             value={value}
             placeholder={placeholder}
             onCommit={commit}
-            onRetype={() => setWrong(false)}
+            onRetype={() => setRefused(undefined)}
           />
           <ModelMenu
             isEmbedding={isEmbedding}

@@ -10,6 +10,7 @@ import { openDialog } from '../ui/dialogs.tsx'
 import { Field } from '../ui/Field.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
 import { Notice } from '../ui/Notice.tsx'
+import type { ReadSettings } from './change.ts'
 import { Proof, Working } from './Proof.tsx'
 
 const POLL_MS = 250
@@ -20,8 +21,8 @@ async function start(model: string): Promise<void> {
 }
 
 function about({ description, memory, isTooLarge }: SuggestedModel): string {
-  const needs = `Needs about ${Math.round(memory / 1e9)} GB of memory${isTooLarge ? ', more than this machine has' : ''}`
-  return [description, memory > 0 && needs].filter(Boolean).join('. ')
+  const needs = `Needs about ${Math.ceil(memory / 1e9)} GB of memory${isTooLarge ? ', more than this machine has' : ''}`
+  return [description.replace(/\.$/, ''), memory > 0 && needs].flatMap((part) => (part ? `${part}.` : [])).join(' ')
 }
 
 function DownloadDialog(props: { provider: string; type: ProviderType; onClose(): void }): ReactNode {
@@ -31,8 +32,10 @@ function DownloadDialog(props: { provider: string; type: ProviderType; onClose()
   const [typed, setTyped] = useState<string>()
   const name = typed ?? suggested.find(({ isTooLarge }) => !isTooLarge)?.name ?? ''
   async function download(): Promise<void> {
-    if (name.trim() === '') throw new Error('Choose a model, or type its name.')
-    await start(`${provider}/${name.trim()}`)
+    // The library's pages offer a whole command to copy.
+    const model = name.trim().replace(/^\S+ (run|pull) +/, '')
+    if (model === '') throw new Error('Choose a model, or type its name.')
+    await start(`${provider}/${model}`)
   }
   const help = (
     <>
@@ -85,10 +88,11 @@ function useDownload(): Progress | null {
 }
 
 /** The download that is under way, or the last one. */
-export function ModelDownload({ inUse }: { inUse: string | undefined }): ReactNode {
+export function ModelDownload({ settings }: Pick<ReadSettings, 'settings'>): ReactNode {
   const download = useDownload()
   if (!download) return null
-  const { model, stage, done, total, ms = 0, error } = download
+  const { model, stage, done, total, ms = 0, isEmbedding, error } = download
+  const inUse = isEmbedding ? settings.embedding_model : settings.model
   const dismiss = (): Promise<void> => call('models.dismissDownload', {}).then(() => announce({ topic: 'settings' }))
   return (
     <div className="setting">
@@ -107,7 +111,7 @@ export function ModelDownload({ inUse }: { inUse: string | undefined }): ReactNo
             </>
           )}
           {stage === 'testing' && <Working>Loading it for a first answer…</Working>}
-          {stage === 'done' && <Proof model={model} ms={ms} inUse={inUse} />}
+          {stage === 'done' && <Proof {...{ model, ms, inUse, isEmbedding }} />}
           {stage === 'failed' && (
             <Notice tone="error" action={<Button onClick={() => start(model)}>Try again</Button>}>
               {error}

@@ -19,7 +19,10 @@ function Providers({ settings }: ReadSettings): ReactNode {
   const [asked, setAsked] = useState<string[]>([])
   const [searches, setSearches] = useState(0)
   if (!withKeys) return null
-  const inUse = [...Object.keys(settings.providers), ...withKeys].filter((name) => !asked.includes(name))
+  const setUp = [...Object.keys(settings.providers), ...withKeys]
+  const inUse = setUp.filter((name) => !asked.includes(name))
+  // One that was pressed and given no key makes way for the next.
+  const ask = (type: string): void => setAsked([...asked.filter((name) => setUp.includes(name)), type])
   const shown = [...new Set([...inUse.sort(), ...asked])]
   const others = HOSTED_PROVIDERS.filter(({ type }) => !shown.includes(type))
   return (
@@ -27,14 +30,14 @@ function Providers({ settings }: ReadSettings): ReactNode {
       {shown.map((provider) => (
         <ProviderRow key={provider} provider={provider} settings={settings} isNew={asked.includes(provider)} />
       ))}
-      <ModelDownload inUse={settings.model} />
+      <ModelDownload settings={settings} />
       {shown.length > 0 && <hr />}
       {others.length > 0 && (
         <div className="setting">
           <h3>With a key</h3>
           <div className="provider-choices">
             {others.map(({ type, label }) => (
-              <Button key={type} aria-label={`Add ${label}`} onClick={() => setAsked([...asked, type])}>
+              <Button key={type} aria-label={`Add ${label}`} onClick={() => ask(type)}>
                 {label}
               </Button>
             ))}
@@ -69,32 +72,30 @@ export function Models(read: ReadSettings): ReactNode {
   const { settings } = read
   return (
     <>
+      <Providers {...read} />
+      <hr />
       <ModelChoice
         setting="model"
-        value={settings.model}
+        settings={settings}
         label="Model"
         placeholder="provider/model"
-        help={
-          settings.model ? 'For steps and agents that name none.' : 'Add a provider below, and one is chosen for you.'
-        }
+        help={settings.model ? 'For steps and agents that name none.' : 'Save a key above, and one is chosen for you.'}
       />
       <ModelChoice
         setting="helper_model"
-        value={settings.helper_model}
+        settings={settings}
         label="Helper model"
         placeholder="The same"
         help="Extracts, and judges links, rules, guardrails and approvals."
       />
       <ModelChoice
         setting="embedding_model"
-        value={settings.embedding_model}
+        settings={settings}
         label="Embedding model"
         placeholder="None"
         help="Lets a search of your documents go by meaning as well as words. Their text is sent to it."
       />
       <ActiveAgent {...read} />
-      <hr />
-      <Providers {...read} />
     </>
   )
 }

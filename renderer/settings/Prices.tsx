@@ -1,8 +1,7 @@
 import { Plus, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Rates } from '#shared/api.ts'
-import { isHosted } from '#shared/providers.ts'
-import { MODEL_HELP, splitModel } from '#shared/settings.ts'
+import { splitModel } from '#shared/settings.ts'
 import { own } from '#shared/value.ts'
 import { useCall } from '../core/api.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
@@ -10,6 +9,7 @@ import { openDialog } from '../ui/dialogs.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
 import { TextFields } from '../ui/TextFields.tsx'
 import { changeSetting, type ReadSettings } from './change.ts'
+import { modelProblem } from './model-problem.ts'
 import { useWantedSection } from './sections.ts'
 
 type Settings = ReadSettings['settings']
@@ -33,12 +33,6 @@ function ownPrices(settings: Settings, model: string): Rates | undefined {
 function pathOf(model: string): string[] {
   const { provider = '', name = '' } = splitModel(model) ?? {}
   return ['providers', provider, 'prices', name]
-}
-
-function modelProblem(settings: Settings, model: string): string | undefined {
-  const { provider } = splitModel(model) ?? {}
-  if (provider === undefined) return `This ${MODEL_HELP}`
-  return isHosted(provider) || own(settings.providers, provider) ? undefined : `There is no provider "${provider}".`
 }
 
 function editPrice(settings: Settings, model = '', rates?: Rates | null): void {

@@ -14,16 +14,18 @@ export function Working({ children }: { children: ReactNode }): ReactNode {
 }
 
 /** A model that has just answered. It takes the place of the one in use only if the person says so. */
-export function Proof({ model, ms, inUse }: ProvenModel & { inUse: string | undefined }): ReactNode {
+export function Proof(props: ProvenModel & { inUse: string | undefined; isEmbedding?: boolean }): ReactNode {
+  const { model, ms, inUse, isEmbedding } = props
+  const [setting, role] = isEmbedding ? ['embedding_model', 'embedding model'] : ['model', 'model']
   return (
     <div className="row" role="status">
       <StatusGlyph status="done" />
       <span className="grow">
-        <code>{model}</code> answered in {ms.toLocaleString('en')} ms{model === inUse && ', and is your model now'}.
+        <code>{model}</code> answered in {ms.toLocaleString('en')} ms{model === inUse && `, and is your ${role} now`}.
       </span>
       {model !== inUse && (
-        <Button aria-label={`Use ${model}`} onClick={() => changeSetting(['model'], model)}>
-          Use it
+        <Button aria-label={`Use ${model}`} onClick={() => changeSetting([setting], model)}>
+          {isEmbedding ? 'Use it for searches' : 'Use it'}
         </Button>
       )}
     </div>

@@ -13,6 +13,18 @@ const WHERE: Record<KeySource, string> = {
   environment: 'The key comes from the environment',
 }
 
+/** A provider's list of keys shows them shortened, and its examples have one in a line for a shell. */
+function readKey(pasted: string): { key: string; problem?: string } {
+  const key = pasted
+    .trim()
+    .replace(/^(export +)?[A-Z_]+_API_KEY=|^Bearer +/, '')
+    .replace(/^(["'])(.*)\1$/, '$2')
+  if (/…|•|\.{3}|\*{3}/.test(key))
+    return { key, problem: 'This is a key with a part left out. If the whole one is no longer shown, make a new one.' }
+  if (!/^[ -~]+$/.test(key)) return { key, problem: 'This has a character that no key has. Copy the key again.' }
+  return { key }
+}
+
 interface ProviderKeyProps {
   provider: string
   label: string
@@ -31,17 +43,22 @@ export async function removeKey(provider: string): Promise<void> {
 }
 
 export function ProviderKey(props: ProviderKeyProps): ReactNode {
-  const { provider, label, placeholder, help, problem, autoFocus, onKept, onRemoved } = props
+  const { provider, label, placeholder, help, autoFocus, onKept, onRemoved } = props
   const { data: source } = useCall('keys.source', { provider }, 'settings')
-  const [key, setKey] = useState('')
+  const [pasted, setPasted] = useState('')
+  const [unusable, setUnusable] = useState<string>()
+  const problem = unusable ?? props.problem
   const [hasNoKeychain, setNoKeychain] = useState(false)
   const notes = useId()
 
   async function store(inMemory: boolean): Promise<void> {
-    const isKept = await call('secrets.set', { key: providerSecret(provider), value: key.trim(), inMemory })
+    const { key, problem } = readKey(pasted)
+    setUnusable(problem)
+    if (problem) return
+    const isKept = await call('secrets.set', { key: providerSecret(provider), value: key, inMemory })
     setNoKeychain(!isKept)
     if (!isKept) return
-    setKey('')
+    setPasted('')
     announce({ topic: 'settings' })
     await onKept?.()
   }
@@ -74,14 +91,15 @@ export function ProviderKey(props: ProviderKeyProps): ReactNode {
           // biome-ignore lint/a11y/noAutofocus: the person has just asked for this field
           autoFocus={autoFocus}
           placeholder={source ? WHERE[source] : placeholder}
-          value={key}
-          onChange={(event) => setKey(event.target.value)}
+          value={pasted}
+          onChange={(event) => setPasted(event.target.value)}
         />
-        <Button type="submit" aria-label={`Save the key for ${label}`} disabled={key.trim() === ''}>
+        <Button type="submit" aria-label={`Save the key for ${label}`} disabled={pasted.trim() === ''}>
           Save
         </Button>
       </div>
-      <Notes id={notes} help={!source && help} problems={problem ? [{ message: problem }] : []} />
+      <Notes id={notes} problems={problem ? [{ message: problem }] : []} />
+      {help && !source && <p className="field-help">{help}</p>}
       {hasNoKeychain && (
         <Notice tone="warning" action={<Button onClick={() => store(true)}>Hold it until I quit</Button>}>
           No system keychain took the key, and it is never written to a file.

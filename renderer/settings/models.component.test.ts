@@ -53,7 +53,7 @@ test('a model that has gone is replaced from its error, and an unknown cost lead
   const page = await app.open('f')
   await app.pressRun()
   await app.runPanel.getByRole('button', { name: 'Choose another' }).click()
-  await page.getByRole('menuitem', { name: 'heron-8' }).click()
+  await page.getByRole('option', { name: 'groq/heron-8' }).click()
   await expect.poll(() => app.readSettings()).toContain('groq/heron-8')
   await app.pressRun()
   await expect(app.runStatus).toHaveText('Done')

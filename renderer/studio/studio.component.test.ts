@@ -27,7 +27,7 @@ test('a first use: find a server, start from a template, change its agent, and s
   await page.keyboard.press('Escape')
   await expect(page.getByLabel('Model', { exact: true })).toHaveAttribute('aria-invalid', 'false')
   await app.button('Choose the model').click()
-  await page.getByRole('menuitem', { name: 'small' }).click()
+  await page.getByRole('option', { name: 'lm-studio/small' }).click()
   await expect(page.getByLabel('Model', { exact: true })).toHaveValue('lm-studio/small')
   await app.button('Test the model').click()
   await expect(page.getByText('It answered in')).toBeVisible()

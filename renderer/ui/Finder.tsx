@@ -45,10 +45,12 @@ interface FinderProps {
   label: string
   entries: readonly Findable[]
   onClose(): void
+  /** Notes under the list, such as why it is empty. */
+  children?: ReactNode
 }
 
 /** A search field over a list, worked with the arrows and Enter. */
-export function Finder({ label, entries, onClose }: FinderProps): ReactNode {
+export function Finder({ label, entries, onClose, children }: FinderProps): ReactNode {
   const [{ typed, active }, setSearch] = useState({ typed: '', active: 0 })
   const id = useId()
   const all = matching(entries, typed)
@@ -111,8 +113,9 @@ export function Finder({ label, entries, onClose }: FinderProps): ReactNode {
           </Fragment>
         ))}
       </div>
-      {all.length === 0 && <p className="muted">Nothing here has those words.</p>}
+      {all.length === 0 && (entries.length > 0 || !children) && <p className="muted">Nothing here has those words.</p>}
       {all.length > found.length && <p className="muted">Type more to find the other {all.length - found.length}.</p>}
+      {children}
     </div>
   )
 }

@@ -45,6 +45,8 @@ export interface ModelDownload {
   done: number
   total: number
   ms?: number
+  /** It gives vectors, and cannot hold a conversation. */
+  isEmbedding?: boolean
   error?: string
 }
 

@@ -2,7 +2,7 @@ import { totalmem } from 'node:os'
 import type { ModelDownload, SuggestedModel } from '#shared/api.ts'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { requestsTo, serverOf } from '../../agents/catalog.ts'
-import { testModel } from '../../agents/discovery.ts'
+import { EMBEDDING_NAME, testModel } from '../../agents/discovery.ts'
 import { findModel, isOnThisMachine, type Model } from '../../agents/models.ts'
 import type { Library } from '../../agents/providers/define.ts'
 import { providers } from '../../agents/providers/registry.ts'
@@ -61,8 +61,10 @@ export class Downloads {
     const onProgress = (done: number, total: number): unknown => Object.assign(download, { done, total })
     await library.pull(requestsTo(await serverOf(model)), model.name, signal, onProgress)
     download.stage = 'testing'
-    download.ms = await testModel(model.reference, readSettings())
-    if (!signal.aborted) await useIfFirst(model.reference)
+    download.isEmbedding = EMBEDDING_NAME.test(model.name)
+    download.ms = await testModel(model.reference, readSettings(), download.isEmbedding)
+    // Indexing documents anew is for the person to ask for.
+    if (!signal.aborted && !download.isEmbedding) await useIfFirst(model.reference)
     download.stage = 'done'
   }
 }

@@ -31,7 +31,7 @@ function CanvasFinder({ label, entries, near, onClose }: Search & { onClose(): v
       <Popover.Anchor style={{ position: 'fixed', left: x, top: y }} />
       <Popover.Portal>
         <Popover.Content
-          className="menu canvas-finder"
+          className="menu with-finder"
           aria-label={label}
           align={near ? 'start' : 'center'}
           collisionPadding={8}
