@@ -98,3 +98,18 @@ test('a file that is attached in a chat is still there for the next message', as
   await space.rest((await send(first.chat, 'Say it again')).run)
   expect(model.requests.map(({ body }) => JSON.stringify(body).includes('Tea at five'))).toEqual([true, true])
 })
+
+test('a file that a step has added a field to still goes to the model', async () => {
+  const { space, sent } = await asking('a.txt', 'Tea at five')
+  const tag = { id: 'tag', type: 'code', code: "return [{ ...incoming.data, kind: 'note' }]" }
+  space.workflow('f', inLine(read('a.txt'), tag, ask))
+  expect([(await space.run('f')).error, sent()]).toEqual([null, [expect.stringContaining('Tea at five')]])
+})
+
+test('a message whose file is no longer kept is not sent without it', async () => {
+  const { space, sent } = await asking('a.txt', '')
+  const text = `When? ${JSON.stringify({ $file: 'a'.repeat(64), name: 'note.txt', type: 'text/plain', size: 1 })}`
+  const sending = space.service.chats['chats.send']({ workspace: space.folder, chat: null, text, inputs: {} })
+  await expect(sending).rejects.toThrow('note.txt was not handed in, or is no longer kept')
+  expect(sent()).toEqual([])
+})

@@ -1,7 +1,7 @@
 import fs from 'node:fs/promises'
 import { Refusal } from '#shared/errors.ts'
 import { type FormatName, fileFormats, knownFormat } from '#shared/file-formats.ts'
-import { type FileRecord, filesInText, replaceFiles, safeName } from '#shared/files/record.ts'
+import { type FileRecord, fileKey, filesInText, replaceFiles, safeName } from '#shared/files/record.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import type { Fault, Message } from '#shared/run/model-calls.ts'
 import { excerpt } from '#shared/wording.ts'
@@ -29,8 +29,6 @@ type Attachment = { text: string; part?: FilePart }
 function formatOfFile({ name, type }: FileRecord): FormatName {
   return knownFormat(name, type) ?? (/^text\/|xml$/.test(type) ? 'text' : 'binary')
 }
-
-const keyOf = ({ $file, name }: FileRecord): string => `${$file} ${name}`
 
 /**
  * The files in what a user says to a model. A message is recorded with their records, and gets their content only as
@@ -66,20 +64,20 @@ export class Attachments {
     if (files.length === 0) return messages
     const pdfBytes = files.reduce((sum, file) => sum + (formatOfFile(file) === 'pdf' ? file.size : 0), 0)
     const sendsPdfs = this.#sendsPdfs && providers[model.type].takesPdfs === true && pdfBytes <= MOST_PDF_BYTES
-    for (const file of files.filter((file) => !this.#made.has(keyOf(file))))
-      this.#made.set(keyOf(file), await this.#make(file, sendsPdfs, model))
+    for (const file of files.filter((file) => !this.#made.has(fileKey(file))))
+      this.#made.set(fileKey(file), await this.#make(file, sendsPdfs, model))
 
     const sent = new Set<string>()
     return messages.map((message) => {
       if (message.role !== 'user' || typeof message.content !== 'string') return message
       const parts: object[] = []
       const text = replaceFiles(message.content, (file) => {
-        const [made, record] = [this.#made.get(keyOf(file)), JSON.stringify(file)]
+        const [made, record] = [this.#made.get(fileKey(file)), JSON.stringify(file)]
         if (!made) return record
         const name = `[${safeName(file.name)}]`
         const label = this.#keepsRecords ? record : name
-        if (sent.has(keyOf(file))) return label
-        sent.add(keyOf(file))
+        if (sent.has(fileKey(file))) return label
+        sent.add(fileKey(file))
         if (made.part) parts.push({ type: 'text', text: name }, made.part)
         return label + made.text
       })

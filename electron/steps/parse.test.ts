@@ -71,7 +71,7 @@ describe('parse', () => {
     ['a.txt', 'Hello', {}, 'nothing says what kind. Set "as"'],
     ['a.pdf', pdfOf(['One']), { as: 'pages' }, 'set its "as" to file'],
     ['a.png', pdfOf(['One']), {}, 'a.png is not a picture, but a .pdf file'],
-    ['a.pptx', 'x', {}, 'of a kind that Stepwell cannot read'],
+    ['a.pptx', 'x\0', {}, 'of a kind that Stepwell cannot read'],
     ['a.zip', zipSync({ 'a.txt': strToU8('a') }), {}, 'repeat the step for each'],
   ])('after %s, says what is wrong', async (name, content, settings, message) => {
     expect((await reading(name, content, {}, { ...parse, ...settings }).run('flow')).error).toContain(message)
@@ -158,6 +158,10 @@ describe('read_file', () => {
     ['a.csv', 'is not a CSV file, but a .zip file', zip({ 'a.txt': 'a' })],
   ])('a bad %s fails with: %s', async (name, message, bytes) => {
     expect((await reading(name, bytes).run('flow')).error).toContain(message)
+  })
+
+  test.each(['export.xls', 'letter.doc', 'zone.db'])('%s is read as the text that it is', async (name) => {
+    expect((await reading(name, 'Tea\t4').run('flow')).output).toBe('Tea\t4')
   })
 
   test('refuses a file past 500 MB without reading it', async () => {

@@ -29,9 +29,14 @@ export const readFile: Executor<'read_file'> = async (context, { path, as: asked
     if (size > LARGEST_FILE) throw new Refusal(fileTooLarge(path))
     const head = await buffer(createReadStream(file, { end: HEAD_BYTES - 1 })).catch(unreadable(path))
     const as = asked ?? (options.each || options.select?.length ? 'html' : usualReading(name, head, options.encoding))
+    const stamp = stampOf(file)
+    function refuseIfChanged(): void {
+      if (stampOf(file) !== stamp) throw new StepwellError(`${name} changed while it was being read. Try again.`)
+    }
     if (as === 'file') {
       const record = await context.files.write({ name, bytes: createReadStream(file, { signal }) })
       await context.checkFile(place)
+      refuseIfChanged()
       context.noteFile({ did: 'read', target, version: { digest: record.$file, size: record.size } })
       return toValue(record)
     }
@@ -44,11 +49,10 @@ export const readFile: Executor<'read_file'> = async (context, { path, as: asked
       return value
     }
     // Its bytes never pass through this process.
-    const stamp = stampOf(file)
     await context.checkFile(place)
     const version = await versionOnDisk(file)
     const value = await readNoting(context, { ...document, file })
-    if (stampOf(file) !== stamp) throw new StepwellError(`${name} changed while it was being read. Try again.`)
+    refuseIfChanged()
     context.noteFile({ did: 'read', target, version })
     return value
   })

@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
+import { Readable } from 'node:stream'
 import { codeOf, Refusal, StepwellError } from '#shared/errors.ts'
 import type { NewFile } from '#shared/files/access.ts'
 import { fileTooLarge, isHash, LARGEST_FILE } from '#shared/files/record.ts'
@@ -31,6 +32,8 @@ export class FileFolder {
     const unfinished = path.join(this.#folder, randomUUID() + UNFINISHED)
     const digest = createHash('sha256')
     let size = 0
+    // One that fails before it is read, as at a Stop, would end the process. The loop below still gets its error.
+    const stream = bytes instanceof Readable ? bytes.on('error', () => undefined) : undefined
     try {
       fs.mkdirSync(this.#folder, { recursive: true, mode: 0o700 })
       const handle = await fs.promises.open(unfinished, 'wx', 0o600)
@@ -53,6 +56,7 @@ export class FileFolder {
       if (codeOf(error) !== 'ENOSPC' && codeOf(error) !== 'EDQUOT') throw error
       throw new StepwellError(`${name} cannot be kept, since the disk that has Stepwell’s own folder is full.`)
     } finally {
+      stream?.destroy()
       await fs.promises.rm(unfinished, { force: true })
     }
   }

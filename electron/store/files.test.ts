@@ -10,7 +10,7 @@ function open() {
   const { home } = new TestWorkspace()
   const store = openStore(home)
   onTestFinished(() => store.close())
-  return { files: store.files, stored: () => fs.readdirSync(path.join(home, 'files')) }
+  return { files: store.files, database: store.database, stored: () => fs.readdirSync(path.join(home, 'files')) }
 }
 
 const bytes = Buffer.from([0, 1, 2, 255])
@@ -38,14 +38,14 @@ test('a run opens only what it made or was given', async () => {
 })
 
 test('bytes go with their last holder', async () => {
-  const { files, stored } = open()
+  const { files, database, stored } = open()
   await files.of('run a').write({ name: 'a.png', bytes })
   files.share('run a', 'pin 1')
   for (const [holder, left] of [
     ['run a', 1],
     ['pin 1', 0],
   ] as const) {
-    files.release(holder)
+    database.run('DELETE FROM file_uses WHERE holder = ?', holder)
     Array.from(files.sweep())
     expect(stored()).toHaveLength(left)
   }
@@ -61,9 +61,19 @@ test('a stream that breaks off leaves nothing', async () => {
   expect(stored()).toEqual([])
 })
 
+test('a stream that was stopped before it is read fails the write, and not the process', async () => {
+  const stopped = fs.createReadStream(import.meta.filename, { signal: AbortSignal.abort() })
+  const writing = open().files.of('run a').write({ name: 'a', bytes: stopped })
+  expect(stopped.listenerCount('error')).toBeGreaterThan(0)
+  await expect(writing).rejects.toThrow('aborted')
+})
+
 test.each([
   ['C:\\Users\\x\\a.pdf', 'a.pdf'],
   ['..', 'file'],
+  ['..\u00a0', 'file'],
+  ['.'.repeat(257), 'file'],
+  [`a${'.'.repeat(130)}-`, 'a'],
   ['photo\u202Egnp.exe', 'photo_gnp.exe'],
   ['nul.txt', 'nul_.txt'],
   ['a.exe. ', 'a.exe'],

@@ -3,12 +3,12 @@ import { buffer } from 'node:stream/consumers'
 import { Refusal } from '#shared/errors.ts'
 import type { NewFile, OpenFile, RunFiles } from '#shared/files/access.ts'
 import { mediaType, withExtension } from '#shared/files/media-types.ts'
-import { type FileRecord, fileTooLarge, LARGEST_FILE, safeName, UNKNOWN_TYPE } from '#shared/files/record.ts'
+import { type FileRecord, fileTooLarge, LARGEST_FILE, safeName, UNKNOWN_TYPE, UNREAD } from '#shared/files/record.ts'
 import type { Database } from './database.ts'
 import type { FileFolder } from './file-folder.ts'
 
 /** Who keeps a file. `upload` has those that a person or a program has handed in, until a run is started with them. */
-export type Holder = `run ${string}` | `pin ${number}` | `state ${string}` | 'upload'
+export type Holder = `run ${string}` | `pin ${number}` | `state ${number}` | 'upload'
 
 /** How long a file waits for the run that it was handed in for. */
 const WAITS_MS = 86_400_000
@@ -20,6 +20,14 @@ async function typeByContent(file: string): Promise<string> {
   const head = await buffer(createReadStream(file, { end: TELLING_BYTES - 1 }))
   // Only its start is looked at, which may end in the middle of anything.
   return (await fileTypeFromBuffer(head).catch(() => undefined))?.mime ?? UNKNOWN_TYPE
+}
+
+function whyMissing({ $file, name: given, size }: FileRecord): string {
+  const name = safeName(given)
+  if (size > LARGEST_FILE) return fileTooLarge(name)
+  return $file === UNREAD
+    ? `${name} could not be read when it landed. Check that you may open it, and put it there again.`
+    : `${name} is no longer kept.`
 }
 
 /** Stored files, and who has each. A holder opens only its own, and a file's bytes go with its last holder. */
@@ -38,7 +46,6 @@ export class StoredFiles {
       has: (file) => this.has(holder, file),
       open: async (file) => {
         if (this.has(holder, file)) return this.open(file)
-        if (file.size > LARGEST_FILE) throw new Refusal(fileTooLarge(safeName(file.name)))
         throw new Refusal(
           `${safeName(file.name)} cannot be opened, since this run was not given that file and did not make it.`,
         )
@@ -51,9 +58,10 @@ export class StoredFiles {
   }
 
   /** Whoever's it is, so only for what the user does. */
-  open({ $file, name, type }: FileRecord): OpenFile {
+  open(file: FileRecord): OpenFile {
+    const { $file, name, type } = file
     const size = this.#folder.sizeOf($file)
-    if (size === undefined) throw new Refusal(`${safeName(name)} is no longer kept.`)
+    if (size === undefined) throw new Refusal(whyMissing(file))
     return { $file, name: safeName(name), type, size, path: this.#folder.pathOf($file) }
   }
 
@@ -64,12 +72,9 @@ export class StoredFiles {
     for (const { $file } of files ?? []) this.#database.run(`${copy} AND hash = ?`, to, Date.now(), from, $file)
   }
 
-  #hold(holder: Holder, hash: string): void {
+  /** Without the bytes, whatever opens the file fails and says why, and nothing takes its record for plain text. */
+  hold(holder: Holder, hash: string): void {
     this.#database.run('REPLACE INTO file_uses VALUES (?, ?, ?)', holder, hash, Date.now())
-  }
-
-  release(holder: Holder): void {
-    this.#database.run('DELETE FROM file_uses WHERE holder = ?', holder)
   }
 
   /** The room that they all take. */
@@ -95,7 +100,7 @@ export class StoredFiles {
 
   async #write(holder: Holder, file: NewFile): Promise<FileRecord> {
     const name = safeName(file.name)
-    const { hash, size } = await this.#folder.write({ ...file, name }, (hash) => this.#hold(holder, hash))
+    const { hash, size } = await this.#folder.write({ ...file, name }, (hash) => this.hold(holder, hash))
     const told = await mediaType(name, file.type)
     const type = told === UNKNOWN_TYPE ? await typeByContent(this.#folder.pathOf(hash)) : told
     return { $file: hash, name: await withExtension(name, type), type, size }

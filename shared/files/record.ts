@@ -8,6 +8,9 @@ export const UNKNOWN_TYPE = 'application/octet-stream'
 
 export const LARGEST_FILE = 500 * 1024 * 1024
 
+/** The `$file` of a watched file whose bytes could not be read. */
+export const UNREAD = '0'.repeat(64)
+
 const LONGEST_NAME = 120
 const LONGEST_RECORD = 2000
 
@@ -25,6 +28,11 @@ export function isFile(value: unknown): value is FileRecord {
   return typeof value.name === 'string' && typeof value.type === 'string' && typeof value.size === 'number'
 }
 
+/** The same bytes under two names are two files. */
+export function fileKey({ $file, name }: FileRecord): string {
+  return `${$file} ${name}`
+}
+
 /** The file that a value is, by its data or its text, or that a reply has as its body. */
 export function fileOf({ text, data }: Value): FileRecord | undefined {
   const inData = isObject(data) && 'status' in data ? data.body : data
@@ -32,13 +40,13 @@ export function fileOf({ text, data }: Value): FileRecord | undefined {
   return isFile(file) ? file : undefined
 }
 
-/** Every file in some data, at any depth, each once. */
+/** Every file in some data, at any depth, each once, and without any fields that a step has added to its record. */
 export function filesIn(data: Json | undefined): FileRecord[] {
   const found = new Map<string, FileRecord>()
   function visit(part: Json | undefined): void {
     if (typeof part !== 'object' || part === null) return
-    if (isFile(part)) found.set(`${part.$file} ${part.name}`, part)
-    else for (const inner of Array.isArray(part) ? part : Object.values(part)) visit(inner)
+    if (isFile(part)) found.set(fileKey(part), { $file: part.$file, name: part.name, type: part.type, size: part.size })
+    for (const inner of Array.isArray(part) ? part : Object.values(part)) visit(inner)
   }
   visit(data)
   return [...found.values()]
@@ -88,17 +96,20 @@ export function isOnlyFiles(text: string): boolean {
   return text.includes('"$file"') && /^[\s,[\]]*$/.test(replaceFiles(text, () => ''))
 }
 
+/** Windows drops these from a name's end, and dots alone name a folder. */
+const LOOSE_END = /(?<![.\s])[.\s]+$/
+
 /** A name from outside as one that any system can store and show: no folders, and no marks that turn it round. */
 export function safeName(given: string): string {
   const name = (given.split(/[/\\]/).findLast(Boolean) ?? '')
     .toWellFormed()
     .replace(/[\p{Cc}\p{Bidi_Control}<>:"|?*]/gu, '_')
-    .replace(/[. ]{1,255}$/, '')
+    .replace(LOOSE_END, '')
     .trim()
     .replace(/^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)/i, '$1_')
   const extension = /\.\w{1,10}$/.exec(name)?.[0] ?? ''
   const letters = [...name.slice(0, Math.min(name.length - extension.length, LONGEST_NAME * 2))].slice(0, LONGEST_NAME)
   // Most disks allow a name 255 bytes.
   while (new TextEncoder().encode(letters.join('')).length > 240) letters.pop()
-  return letters.join('') + extension || 'file'
+  return (letters.join('') + extension).replace(LOOSE_END, '') || 'file'
 }

@@ -32,7 +32,8 @@ export async function drawDocument(document: Document, drawing: Drawing, signal:
 export function usualReading(name: string, head: Uint8Array, encoding?: string): FormatName | 'file' {
   const format = formatOf(name)
   const { isReadOnRequest, isText } = fileFormats[format]
-  if (isReadOnRequest) return isText ? 'text' : 'file'
   const isUtf16 = (head[0] ?? 0) + (head[1] ?? 0) === 0xfe + 0xff
-  return !knownFormat(name) && !encoding && !isUtf16 && head.includes(0) ? 'file' : format
+  const hasBytes = !isUtf16 && head.includes(0)
+  if (isReadOnRequest) return isText || (format === 'binary' && !hasBytes) ? 'text' : 'file'
+  return !knownFormat(name) && !encoding && hasBytes ? 'file' : format
 }

@@ -1,10 +1,13 @@
 import { messageOf, Refusal, StepwellError } from '#shared/errors.ts'
 import type { FormatName } from '#shared/file-formats.ts'
 import { parseYamlData } from '#shared/flow/file/yaml.ts'
+import { LIMITS } from '#shared/limits.ts'
 import { type Json, parseJson } from '#shared/value.ts'
 import { excerpt } from '#shared/wording.ts'
+import { decode } from '../../workspace/files.ts'
 import { readCsv } from './csv-read.ts'
 import type { Reader, Source } from './define.ts'
+import { sizeOf } from './reading.ts'
 
 /** The readers that need no library of their own, which the main process uses for short texts. */
 export const TEXT_READERS = {
@@ -13,14 +16,10 @@ export const TEXT_READERS = {
   json: withText((text, { name }) => readJson(text, name)),
   jsonl: withText((text, { name }) => readJsonLines(text, name)),
   yaml: withText((text, { name }) => readYaml(text, name)),
-  oldOffice: ({ name }) => {
-    throw new Refusal(
-      `${name} is in an old format of Office. Open it there, and save it as .docx or .xlsx. To pass it on unread, set "as" to file.`,
-    )
-  },
-  binary: ({ name }) => {
-    throw new Refusal(`${name} is of a kind that Stepwell cannot read. Save a copy as a PDF, a CSV file or text.`)
-  },
+  oldOffice: onlyIfText(
+    'is in an old format of Office. Open it there, and save it as .docx or .xlsx. To pass it on unread, set "as" to file.',
+  ),
+  binary: onlyIfText('is of a kind that Stepwell cannot read. Save a copy as a PDF, a CSV file or text.'),
 } satisfies Partial<Record<FormatName, Reader>>
 
 const LONGEST_IN_PLACE: Partial<Record<FormatName, number>> = { text: Infinity, json: 1_000_000, yaml: 16_000 }
@@ -34,6 +33,15 @@ function withText(parse: (text: string, source: Source) => Json): Reader {
   return (source) => {
     const text = source.text()
     return { text, data: parse(text, source) }
+  }
+}
+
+/** Many programs export a page or a table of text as .xls or .doc, and a .db may be text too. */
+function onlyIfText(fault: string): Reader {
+  return ({ name, content, encoding, bytes }) => {
+    const text = sizeOf({ ...content, name }) > LIMITS.outputBytes ? undefined : decode(bytes(), encoding || undefined)
+    if (text === undefined || text.includes('\0')) throw new Refusal(`${name} ${fault}`)
+    return { text, data: null }
   }
 }
 

@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto'
 import fs from 'node:fs'
-import os from 'node:os'
 import path from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import type { RunFiles } from '#shared/files/access.ts'
 import { type FileRecord, isFile, UNKNOWN_TYPE } from '#shared/files/record.ts'
 import { isObject, type Json, type JsonObject } from '#shared/value.ts'
+import { scratchFolder } from '../../workspace/scratch.ts'
 import type { Inner } from './define.ts'
 
 // A child process cannot store a file for a run. It leaves the bytes in a folder, and the main process stores them.
@@ -26,7 +26,7 @@ export async function withUnpacked<T extends { data: Json }>(
   signal: AbortSignal,
   read: (folder: string) => Promise<T>,
 ): Promise<T> {
-  const folder = await fs.promises.mkdtemp(path.join(os.tmpdir(), 'stepwell-'))
+  const folder = scratchFolder()
   async function stored(data: Json): Promise<Json> {
     if (isFile(data))
       return files.write({ ...data, bytes: fs.createReadStream(path.join(folder, data.$file), { signal }) })

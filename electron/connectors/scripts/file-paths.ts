@@ -1,12 +1,10 @@
 import fs from 'node:fs/promises'
-import os from 'node:os'
 import path from 'node:path'
 import { withoutEffect } from '#shared/errors.ts'
 import type { RunFiles } from '#shared/files/access.ts'
-import { type FileRecord, filesInText, isFile, replaceFiles } from '#shared/files/record.ts'
+import { fileKey, filesInText, isFile, replaceFiles } from '#shared/files/record.ts'
 import { jsonOf } from '#shared/value.ts'
-
-const keyOf = ({ $file, name }: FileRecord): string => `${$file} ${name}`
+import { scratchFolder } from '../../workspace/scratch.ts'
 
 /** Gives `work` the texts with a path in place of each file. Those are copies, which it may change, and go when it ends. */
 export async function withFilesAsPaths<T>(
@@ -16,7 +14,7 @@ export async function withFilesAsPaths<T>(
 ): Promise<T> {
   const given = filesInText(...texts).filter(files.has)
   if (given.length === 0) return work(texts)
-  const folder = await fs.mkdtemp(path.join(os.tmpdir(), 'stepwell-files-'))
+  const folder = scratchFolder()
   const paths = new Map<string, string>()
   async function copyAll(): Promise<void> {
     for (const [index, record] of given.entries()) {
@@ -24,14 +22,14 @@ export async function withFilesAsPaths<T>(
       const copy = path.join(folder, String(index + 1), file.name)
       await fs.mkdir(path.dirname(copy))
       await fs.copyFile(file.path, copy, fs.constants.COPYFILE_FICLONE)
-      paths.set(keyOf(record), copy)
+      paths.set(fileKey(record), copy)
     }
   }
   function withPaths(text: string): string {
     const data = jsonOf(text)
     const staysJson = data !== null && !isFile(data)
     return replaceFiles(text, (file) => {
-      const copy = paths.get(keyOf(file))
+      const copy = paths.get(fileKey(file))
       return copy && !staysJson ? copy : JSON.stringify(copy ?? file)
     })
   }

@@ -45,15 +45,18 @@ export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
 
   /** `storing` may put the run's first commit in a transaction of its own, or leave it out, which starts nothing. */
   start(start: RunStart, storing = (create: () => number): number | undefined => create()): boolean {
-    const state = start.state ?? this.#store.states.valuesFor(start)
-    const run = startRun({ type: 'run.started', ...withInputRedacted(start), ...(state && { state }) })
+    const redacted = withInputRedacted(start)
+    let run: Run | undefined
     const key = storing(() =>
       this.#store.database.write(() => {
+        // Under the lock, or another process could replace a value before the run is given its file.
+        const state = start.state ?? this.#store.states.valuesFor(start)
+        run = startRun({ type: 'run.started', ...redacted, ...(state && { state }) })
         giveFiles(this.#store, start)
         return this.#store.journals.create(run)
       }),
     )
-    if (key !== undefined) this.#drive(key, run, 1).start()
+    if (key !== undefined && run) this.#drive(key, run, 1).start()
     return key !== undefined
   }
 

@@ -13,15 +13,16 @@ export function giveFiles({ files, pins }: Store, start: RunStart): void {
   const { origin, reuses, workspace, workflow } = start
   const run = `run ${start.run}` as const
   const typed = filesInInputs(start.workflows[workflow]?.inputs ?? [], start.inputs)
+  const isPerson = origin === 'canvas' || origin === 'chat'
+  const given = reuses ? [] : [...typed, ...(isPerson ? filesInText(start.input) : [])]
   if (reuses) files.share(`run ${reuses.run}`, run)
-  else if (origin === 'canvas' || origin === 'chat') files.share('upload', run, [...typed, ...filesInText(start.input)])
-  else if (origin === 'api') files.share('upload', run, typed)
+  if (isPerson || origin === 'api') files.share('upload', run, given)
 
   const pinned = Object.values(start.pins ?? {}).flatMap(filesOfPin)
   for (const { key } of pinned.length > 0 ? pins.list(workspace, workflow) : []) files.share(`pin ${key}`, run, pinned)
 
-  // A watched file that is too large to keep fails the step that opens it.
-  const lacking = origin === 'worker' || reuses ? undefined : typed.find((file) => !files.has(run, file))
+  // A model would get only the record of such a file, and answer all the same.
+  const lacking = given.find((file) => !files.has(run, file))
   if (lacking)
     throw new Refusal(`${safeName(lacking.name)} was not handed in, or is no longer kept. Give the file again.`)
 }

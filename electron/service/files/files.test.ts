@@ -5,11 +5,13 @@ import path from 'node:path'
 import { text } from 'node:stream/consumers'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { likenessOf } from '#shared/debug/pins.ts'
+import { LARGEST_FILE } from '#shared/files/record.ts'
 import { everythingOverStdio } from '../../connectors/mcp/testing/servers.ts'
 import { startApi } from '../../server/testing/client.ts'
 import { addServer, chain } from '../../steps/testing/spaces.ts'
 import { inLine } from '../../testing/flows.ts'
 import { TestWorkspace } from '../../testing/workspace.ts'
+import { scratchFolder } from '../../workspace/scratch.ts'
 import { settle, watching } from '../triggers/testing/watching.ts'
 
 const BYTES = Buffer.from([0x89, 0, 255, 10])
@@ -111,6 +113,16 @@ describe('a watched file', () => {
     expect(await space.service.debugging.saveTest(run)).toMatchObject({ status: 'passed' })
   })
 
+  test('that is too large to keep fails a model step, which would get only its record', async () => {
+    const space = watching(inLine({ id: 'ask', type: 'agent', input: '{{ trigger.file }}', instructions: 'Read it.' }))
+    const model = await space.model(() => 'Made up')
+    await space.enable('watch: inbox/*.pdf')
+    space.write('inbox/a.pdf', '')
+    fs.truncateSync(path.join(space.folder, 'inbox/a.pdf'), LARGEST_FILE + 1)
+    await settle(space)
+    expect([space.runs[0].error, model.requests]).toEqual([expect.stringContaining('larger than the 500 MB'), []])
+  })
+
   test('is not copied for a workflow that goes by its path, and a run by hand has no trigger', async () => {
     const space = watching()
     await space.enable('watch: inbox/*.png')
@@ -152,6 +164,16 @@ test.each(['{{ incoming.data }}', '{{ incoming.text }}'])(
     expect([(await space.run('f')).error, saved(space)]).toEqual([null, BYTES])
   },
 )
+
+test('copies that a crash left behind go after a day', async () => {
+  const space = spaceWith({})
+  const copy = path.join(scratchFolder(), 'a.png')
+  fs.writeFileSync(copy, BYTES)
+  await pruneAfter(0.5, space)
+  expect(fs.existsSync(copy)).toBe(true)
+  await pruneAfter(1, space)
+  expect(fs.existsSync(copy)).toBe(false)
+})
 
 test('an MCP tool’s picture is a file', async () => {
   const call = { type: 'mcp_call', server: 'kit', tool: 'get-tiny-image' }

@@ -6,7 +6,7 @@ import type { Handlers } from '#shared/api.ts'
 import { damagedFolder } from '../../store/damage.ts'
 import type { Store } from '../../store/store.ts'
 import { homeFolder } from '../../workspace/home.ts'
-import { removeOpenedCopies } from '../files/copies.ts'
+import { removeOldScratch } from '../../workspace/scratch.ts'
 import { settingsOrDefaults } from '../workflows/workspace-info.ts'
 
 const DAY_MS = 86_400_000
@@ -51,7 +51,7 @@ export class History {
     }
     while (removed > 0 && database.isOpen && retention.shrink()) await sleep(PAUSE_MS)
     for (const sweep = this.#store.files.sweep(); database.isOpen && !sweep.next().done; ) await nextTurn()
-    removeOpenedCopies()
+    removeOldScratch()
     return removed
   }
 

@@ -1,16 +1,13 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import type { RunFiles } from '#shared/files/access.ts'
 import { mediaType } from '#shared/files/media-types.ts'
-import { type FileRecord, LARGEST_FILE, safeName } from '#shared/files/record.ts'
+import { type FileRecord, LARGEST_FILE, safeName, UNREAD } from '#shared/files/record.ts'
 import type { RunStart } from '#shared/run/events.ts'
 import { landedField } from '#shared/triggers/inputs.ts'
+import type { StoredFiles } from '../../store/files.ts'
 import { storeFromDisk } from '../files/files.ts'
 
-/** Stands for the bytes of a file that could not be read. */
-const NO_DIGEST = '0'.repeat(64)
-
-export async function recordOf(workspace: string, place: string, digest = NO_DIGEST): Promise<FileRecord> {
+export async function recordOf(workspace: string, place: string, digest = UNREAD): Promise<FileRecord> {
   const name = safeName(path.basename(place))
   const size = await fs.promises.stat(path.join(workspace, place)).then(
     (stats) => stats.size,
@@ -27,7 +24,10 @@ export function usesLanded({ workflow, workflows }: RunStart): boolean {
 }
 
 /** False if these are no longer the bytes that landed. One that cannot be kept fails the step that opens it. */
-export async function keepLanded(files: RunFiles, file: string, { $file, size }: FileRecord): Promise<boolean> {
-  if ($file === NO_DIGEST || size > LARGEST_FILE) return true
-  return fs.existsSync(file) && (await storeFromDisk(files, file)).$file === $file
+export async function keepLanded(files: StoredFiles, start: RunStart, { $file, size }: FileRecord): Promise<boolean> {
+  const [run, file] = [`run ${start.run}` as const, path.join(start.workspace, start.input)]
+  if ($file !== UNREAD && size <= LARGEST_FILE)
+    return fs.existsSync(file) && (await storeFromDisk(files.of(run), file)).$file === $file
+  files.hold(run, $file)
+  return true
 }

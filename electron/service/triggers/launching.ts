@@ -1,11 +1,9 @@
-import path from 'node:path'
 import { Refusal } from '#shared/errors.ts'
 import { readInputs } from '#shared/schema/fields.ts'
 import { problemLine, type TriggerFile } from '#shared/triggers/file.ts'
 import { inputsToGive, landedField } from '#shared/triggers/inputs.ts'
 import { startsWithFile } from '#shared/triggers/registry.ts'
 import { suggestion } from '#shared/wording.ts'
-import { newId } from '../../engine/execution/ids.ts'
 import type { Engine } from '../../engine/local/engine.ts'
 import type { Store } from '../../store/store.ts'
 import type { TriggerRow } from '../../store/triggers.ts'
@@ -37,7 +35,7 @@ export class Launcher {
   }
 
   /** Gives the run's id, or undefined if the trigger is off by now or the event is taken. Refuses what cannot run. */
-  async launch(row: TriggerRow, event: TriggerEvent, id = newId()): Promise<string | undefined> {
+  async launch(row: TriggerRow, event: TriggerEvent, id?: string): Promise<string | undefined> {
     const { input, digest, isLate = false, isDurable } = event
     const { database, runs, triggers } = this.#store
     const { workspace, name } = row
@@ -57,8 +55,7 @@ export class Launcher {
     )
     if (landed && usesLanded(start)) {
       // If it has changed already, what it holds now is an event of its own.
-      if (!(await keepLanded(this.#store.files.of(`run ${id}`), path.join(workspace, start.input), landed)))
-        return undefined
+      if (!(await keepLanded(this.#store.files, start, landed))) return undefined
       start.trigger = { file: landed }
     }
     // After the files were read for the run, so that what runs is what was approved.
