@@ -113,3 +113,8 @@ test('a message whose file is no longer kept is not sent without it', async () =
   await expect(sending).rejects.toThrow('note.txt was not handed in, or is no longer kept')
   expect(sent()).toEqual([])
 })
+
+test('a model is not asked to make up a file', async () => {
+  const space = new TestWorkspace({ f: inLine({ id: 'a', type: 'extract', fields: [{ name: 'scan', type: 'file' }] }) })
+  await expect(space.run('f')).rejects.toThrow('only for a workflow’s inputs')
+})

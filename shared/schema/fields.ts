@@ -45,6 +45,13 @@ export const fieldList = listOf(plainField).superRefine((fields, context) => {
   }
 })
 
+/** Fields that a step reads out of a text or a table, neither of which can hold a file. */
+export const readFieldList = fieldList.superRefine((fields, context) => {
+  const message = 'cannot be file, which is only for a workflow’s inputs. For a file’s name, use string.'
+  for (const [index, { type = '' }] of fields.entries())
+    if (/^file(\[\])?$/i.test(type.trim())) context.addIssue({ code: 'custom', path: [index, 'type'], message })
+})
+
 export function declaredShape({ type = 'string' }: Field): Shape {
   return parseTypeText(type)
 }

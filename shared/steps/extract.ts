@@ -1,4 +1,4 @@
-import { type Field, fieldList, shapeOfFields } from '../schema/fields.ts'
+import { type Field, readFieldList, shapeOfFields } from '../schema/fields.ts'
 import { required, templatedText } from '../schema/setting.ts'
 import type { Shape } from '../schema/shape.ts'
 import { defineStep, none } from './definition.ts'
@@ -18,7 +18,7 @@ export const extract = defineStep({
   icon: 'ScanText',
   idPrefix: 'extract',
   settings: {
-    fields: required({ label: 'Fields', control: 'fields', schema: fieldList }),
+    fields: required({ label: 'Fields', control: 'fields', schema: readFieldList }),
     instructions: templatedText({ label: 'Instructions', placeholder: 'Amounts are without tax.' }, 'prose'),
     model,
     memory,

@@ -1,5 +1,5 @@
 import { FILE } from '../files/shape.ts'
-import { type Field, fieldList } from '../schema/fields.ts'
+import { type Field, readFieldList } from '../schema/fields.ts'
 import { type Complain, plainText, type Setting, templatedText } from '../schema/setting.ts'
 import { listOf, NULL, NUMBER, orNull, recordOf, type Shape, STRING } from '../schema/shape.ts'
 import type { JsonObject } from '../value.ts'
@@ -39,7 +39,7 @@ const fields: Setting<Field[]> = {
   label: 'Columns',
   help: 'Give columns their types. The others stay as they are: in a CSV file, text.',
   control: 'fields',
-  schema: fieldList,
+  schema: readFieldList,
   shownIf: ({ as, path }) =>
     as ? as === 'csv' : path === undefined || /\.([ct]sv|xls[xm])$|\}\}$/i.test(String(path)),
 }
