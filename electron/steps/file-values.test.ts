@@ -168,6 +168,13 @@ describe('a script', () => {
     expect([path.basename(copy), fs.existsSync(copy)]).toEqual(['a.png', false])
     expect(fs.readFileSync(path.join(space.home, 'files', RECORD.$file))).toEqual(BYTES)
   })
+
+  test('is approved with all the text of a record that is no file of the run’s', async () => {
+    const space = chain([{ type: 'script', skill: 'kit', script: 'go', args: ['{{ input }}'] }], 'ask')
+    addScript(space, 'go.sh', 'true')
+    const { tasks } = await space.run('flow', { input: JSON.stringify({ ...RECORD, type: 'out of sight' }) })
+    expect(space.service.tasks.get(tasks[0].id).details[0].text).toContain('out of sight')
+  })
 })
 
 test.each([

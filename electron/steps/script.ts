@@ -1,11 +1,14 @@
-import { withFileNames } from '#shared/files/record.ts'
+import { replaceFiles, safeName } from '#shared/files/record.ts'
 import { describeCommand, findScript, hashOfScript } from '../connectors/scripts/skills.ts'
 import type { Executor } from './executor.ts'
 
 export const script: Executor<'script'> = async (context, { skill, script: name, args = [] }) => {
   const { workspace, input, files } = context
   const found = findScript(workspace, skill, name)
-  const command = describeCommand(found, args.map(withFileNames), withFileNames(input.text))
+  // Any other record reaches the script as it is written, so whoever approves has to see all of it.
+  const shown = (text: string): string =>
+    replaceFiles(text, (file) => (files.has(file) ? safeName(file.name) : JSON.stringify(file)))
+  const command = describeCommand(found, args.map(shown), shown(input.text))
   await context.permit({ kind: 'script', target: found.target, version: hashOfScript(found) }, async () => [
     { label: 'The command', text: command },
   ])

@@ -44,7 +44,7 @@ test('every kind of document is searched, with the page to cite, and each is rea
       'c.html': '<script>rent</script><p>Caf&eacute; menu</p>',
       'd.csv': `item,price\n${'nail,1\n'.repeat(400)}hammer,12\n`,
       'e.xml': '<broken>anvil</',
-      'f.zip': zipSync({ 'in/g.pdf': pdfOf(['', 'Forklift']), 'h.mp3': strToU8('x') }),
+      'f.zip': zipSync({ 'in/g.pdf': pdfOf(['', 'Forklift']), 'h.mp3': strToU8('x\0') }),
       'i.eml': `Subject: Hi\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\nHello\n--b\n${attached}\n--b--\n`,
       'j.jpg': scan.bytes,
       'k.xlsx': workbookOf({

@@ -1,6 +1,7 @@
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { fileFormats, formatOf } from '#shared/file-formats.ts'
-import { UNKNOWN_TYPE } from '#shared/files/record.ts'
+import { LARGEST_FILE, UNKNOWN_TYPE } from '#shared/files/record.ts'
+import { megabytes } from '#shared/limits.ts'
 import type { Note } from '#shared/run/events.ts'
 import { decode } from '../../workspace/files.ts'
 import type { Document, Read, Source } from '../documents/define.ts'
@@ -18,8 +19,16 @@ export type Part = { page: number | null; text: string; heading?: string }
 /** `source` is the file as it is written, where that is text and not the same as its parts, as with a web page. */
 export type Contents = { parts: Part[]; source?: string; notes: Note[] }
 
-/** All the text of a document, and of the files in it. It runs in a child process. */
-export async function contentsOf(document: Document, progress: () => void, depth = 0): Promise<Contents> {
+/**
+ * All the text of a document, and of the files in it. It runs in a child process. Those at every depth share one `room`,
+ * or zips inside zips would multiply the limit.
+ */
+export async function contentsOf(
+  document: Document,
+  progress: () => void,
+  room = { bytes: LARGEST_FILE },
+  depth = 0,
+): Promise<Contents> {
   const { name } = document
   const format = formatOf(name, document.type)
   const { isText, isReadOnRequest, holdsFiles } = fileFormats[format]
@@ -36,8 +45,13 @@ export async function contentsOf(document: Document, progress: () => void, depth
   const inner: Contents = { parts: [], notes: [] }
   const keep: Source['keep'] = async (file) => {
     const [bytes, whole] = [Buffer.concat(await Array.fromAsync(file.bytes)), `${name} › ${file.name}`]
+    room.bytes -= bytes.length
+    if (room.bytes < 0)
+      throw new Refusal(
+        `${name} unpacks to more than the limit of ${megabytes(LARGEST_FILE)} with the zips around and inside it. Split it.`,
+      )
     try {
-      const { parts, notes } = await contentsOf({ name: whole, type: file.type, bytes }, progress, depth + 1)
+      const { parts, notes } = await contentsOf({ name: whole, type: file.type, bytes }, progress, room, depth + 1)
       for (const { page, text, heading } of parts) {
         const own = page === null ? file.name : `${file.name}, page ${page}`
         inner.parts.push({ page: null, text, heading: heading ? `${own} › ${heading}` : own })
