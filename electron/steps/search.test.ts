@@ -91,7 +91,7 @@ test('a question is taken as people type it, in any script', async () => {
 })
 
 test('what cannot be read is named at every search, and nothing to search is said', async () => {
-  const bad = { 'locked.pdf': pdfOf(['x'], LOCKED), 'old.doc': 'x', 'latin.txt': Buffer.from('thé', 'latin1') }
+  const bad = { 'locked.pdf': pdfOf(['x'], LOCKED), 'old.doc': 'x\0', 'latin.txt': Buffer.from('thé', 'latin1') }
   const { space, ask } = withDocuments({ ...bad, 'a.txt': 'tea', '~$a.docx': 'x' }, { path: 'docs' })
   fs.symlinkSync(space.home, path.join(space.folder, 'docs/far'))
   for (const { paths, output, ...receipt } of [await ask('tea'), await ask('tea')]) {
@@ -226,7 +226,7 @@ describe('with an embedding model', () => {
     const { space, model } = await embedding({
       'a.txt': 'milk\nGreenteas',
       'b.pdf': pdfOf(['Buns', 'Tea at five']),
-      'c.doc': 'x',
+      'c.doc': 'x\0',
     })
     space.workflow('flow', inLine({ id: 'a', type: 'agent', tools: ['search_files'], instructions: 'Look' }))
     const calls = ['TEA', 'Are there any buns?'].map((query) => ['search_files', { query }])
