@@ -1,4 +1,5 @@
 import type { Piece } from '../layout/pieces.ts'
+import { mendLigatures } from './ligatures.ts'
 import type { Page } from './open.ts'
 
 /** The part of PDF.js's record of an annotation that is used here. */
@@ -50,8 +51,10 @@ export async function piecesOf(page: Page): Promise<{ directions: Directions; co
   }
 
   let last: Piece | undefined
-  for (const item of (await page.getTextContent()).items) {
-    if (!('str' in item) || item.str === '') continue
+  const items = (await page.getTextContent()).items.filter((item) => 'str' in item)
+  await mendLigatures(page, items)
+  for (const item of items) {
+    if (item.str === '') continue
     if (item.str.trim() === '') {
       if (last) last.text += ' '
       continue

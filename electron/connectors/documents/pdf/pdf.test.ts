@@ -142,3 +142,30 @@ test('what cannot be read is named', async () => {
     'warning: a.pdf has attachments, which are not read: bill.xml.',
   ])
 })
+
+/** Each text is a row of glyphs from the left, with a dot between two. A number moves to that place. */
+function pdfOfGlyphs(parts: (string | number)[]): Buffer {
+  const hex = (text: string): string => Buffer.from(text, 'utf16le').swap16().toString('hex')
+  const glyphs = [...new Set(parts.flatMap((part) => (typeof part === 'string' ? part.split('·') : [])))]
+  const code = (glyph: string): string => `<${(65 + glyphs.indexOf(glyph)).toString(16)}>`
+  const map = `1 begincodespacerange <00> <ff> endcodespacerange ${glyphs.length} beginbfchar ${glyphs.map((glyph) => `${code(glyph)} <${hex(glyph)}>`).join(' ')} endbfchar`
+  const shown = parts.map((part) =>
+    typeof part === 'string' ? `[${part.split('·').map(code).join('')}] TJ` : `1 0 0 1 ${part} 700 Tm`,
+  )
+  return pdfWith([`BT /F2 12 Tf 50 700 Td ${shown.join(' ')} ET`], {
+    fonts: '/F2 << /Type /Font /Subtype /Type1 /BaseFont /Courier /ToUnicode 4 0 R >>',
+    more: [stream(map)],
+  })
+}
+
+test.each([
+  ['a number in Hebrew', ['ל·ק·ש· ·4·5·0· ·ר·י·ח·מ'], 'מחיר 450 שקל'],
+  ['words that are drawn apart', [79, 'ר·י·ח·מ', 50, 'ל·ק·ש'], 'מחיר שקל'],
+  ['the cells of a row', ['1·9·.·5·0', 200, '3', 300, 'ל·פ·ס'], 'ספל\t3\t19.50'],
+  ['lam-alef, beside the same two letters apart', ['ر·لا·و·د·ل·ا· ·لا'], 'لا الدولار'],
+  ['lam-alef on both sides of a Latin word', ['لا·إ· ·O·K· ·م·لا·س'], 'سلام OK إلا'],
+  ['lam-alef in an English line', ['I·t· ·s·a·y·s· ·م·لا·س· ·o·n· ·t·h·e· ·d·o·o·r'], 'It says سلام on the door'],
+  ['the shapes of letters', ['\ufee1·\ufefc·\ufeb3'], 'سلام'],
+])('right-to-left text is in the order of reading: %s', async (_what, parts, text) => {
+  expect((await read(pdfOfGlyphs(parts))).text).toBe(text)
+})
