@@ -83,7 +83,7 @@ async function addRecognised(pdf: Pdf, page: Page, directions: Directions, remar
   const scale = Math.min(OCR_SCALE, Math.sqrt(MOST_OCR_PIXELS / (width * height)))
   const own = [...directions.values()].flat()
   const upright = directions.get(0) ?? []
-  const { pieces, isDoubtful } = await recognise(await drawPage(pdf, page.pageNumber, scale), {
+  const { pieces, isDoubtful, unsureNumbers } = await recognise(await drawPage(pdf, page.pageNumber, scale), {
     scale,
     leaveOut: upright,
   })
@@ -91,6 +91,7 @@ async function addRecognised(pdf: Pdf, page: Page, directions: Directions, remar
   directions.set(0, [...upright, ...pieces.map((piece): Piece => ({ ...piece, order: piece.order + own.length }))])
   remarks.add('recognised', page.pageNumber)
   if (isDoubtful) remarks.add('doubtful', page.pageNumber)
+  else remarks.doubt(unsureNumbers, page.pageNumber)
 }
 
 async function noteAttachments(pdf: Pdf, { name, note }: Source): Promise<void> {

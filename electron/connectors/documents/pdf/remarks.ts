@@ -1,5 +1,5 @@
 import type { Source } from '../define.ts'
-import { DOUBTFUL, RECOGNISED } from '../pictures/wording.ts'
+import { DOUBTFUL, doubtOf, RECOGNISED } from '../pictures/wording.ts'
 
 const REMARKS = {
   recognised: ['notice', RECOGNISED],
@@ -15,9 +15,14 @@ type Remark = keyof typeof REMARKS
 /** Gathers what there is to say of a document's pages, so that each thing is said once. */
 export class PageRemarks {
   readonly #pages = new Map<Remark, number[]>()
+  readonly #unsure = new Map<number, readonly string[]>()
 
   add(remark: Remark, page: number): void {
     this.#pages.set(remark, [...(this.#pages.get(remark) ?? []), page])
+  }
+
+  doubt(numbers: readonly string[], page: number): void {
+    if (numbers.length > 0) this.#unsure.set(page, numbers)
   }
 
   has(remark: Remark): boolean {
@@ -25,10 +30,13 @@ export class PageRemarks {
   }
 
   tell({ name, note }: Source): void {
+    const place = (pages: number[]): string => `${name}, ${pages.length === 1 ? 'page' : 'pages'} ${ranges(pages)}`
     for (const [remark, pages] of this.#pages) {
       const [kind, words] = REMARKS[remark]
-      note(kind, `${name}, ${pages.length === 1 ? 'page' : 'pages'} ${ranges(pages)}: ${words}`)
+      note(kind, `${place(pages)}: ${words}`)
     }
+    if (this.#unsure.size > 0)
+      note('warning', `${place([...this.#unsure.keys()])}: ${doubtOf([...this.#unsure.values()].flat())}`)
   }
 }
 

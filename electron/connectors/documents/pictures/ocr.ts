@@ -19,6 +19,7 @@ const FEWEST_PIXELS = 2_000_000
 const MOST_SPECKS = 20
 /** Out of 100. */
 const SURE = 70
+const SURE_OF_NUMBER = 85
 // Tesseract's numbers for these.
 const THRESHOLD = { whole: '0', local: '2' }
 const LAYOUT = { columns: '3', rows: '4' }
@@ -40,7 +41,7 @@ interface Options {
 export async function recognise(
   picture: Uint8Array | Image,
   { scale = 1, leaveOut = [] }: Options = {},
-): Promise<{ pieces: Piece[]; isDoubtful: boolean }> {
+): Promise<{ pieces: Piece[]; isDoubtful: boolean; unsureNumbers: string[] }> {
   const image = picture instanceof Uint8Array ? await loadImage(picture) : picture
   const pixels = image.width * image.height
   const zoom = Math.min(Math.sqrt(MOST_PIXELS / pixels), Math.max(1, Math.min(2, Math.sqrt(FEWEST_PIXELS / pixels))))
@@ -62,8 +63,13 @@ export async function recognise(
   // It finds letters in any photograph, and Latin ones in a script that it does not know.
   const isNoise = sureShare(best) < 0.4 || !best.some(({ text }) => /[\p{L}\d]{2}/u.test(text))
   return isNoise
-    ? { pieces: [], isDoubtful: best.length > MOST_SPECKS }
-    : { pieces: best, isDoubtful: sureShare(best) < 0.85 }
+    ? { pieces: [], isDoubtful: best.length > MOST_SPECKS, unsureNumbers: [] }
+    : { pieces: best, isDoubtful: sureShare(best) < 0.85, unsureNumbers: unsureNumbers(best) }
+}
+
+/** A misread word shows, but a misread amount looks like any other. */
+function unsureNumbers(words: readonly Word[]): string[] {
+  return words.filter(({ text, confidence }) => confidence < SURE_OF_NUMBER && /\d/.test(text)).map(({ text }) => text)
 }
 
 function isTable(words: readonly Word[]): boolean {

@@ -3,7 +3,7 @@ import { fileTypeFromBuffer } from 'file-type'
 import { Refusal } from '#shared/errors.ts'
 import type { Reader, Source } from '../define.ts'
 import { pageText } from '../layout/page-text.ts'
-import { DOUBTFUL, RECOGNISED } from './wording.ts'
+import { DOUBTFUL, doubtOf, RECOGNISED } from './wording.ts'
 
 const DECODED = ['png', 'apng', 'jpg', 'webp', 'gif', 'bmp', 'avif']
 const MOST_PIXELS = 200_000_000
@@ -36,7 +36,7 @@ function isCutOff(bytes: Buffer, extension: string): boolean {
 export const readPicture: Reader = async (source) => {
   const { name, note } = source
   const { recognise } = await import('./ocr.ts')
-  const { pieces, isDoubtful } = await recognise(await openPicture(source))
+  const { pieces, isDoubtful, unsureNumbers } = await recognise(await openPicture(source))
   if (pieces.length === 0)
     throw new Refusal(`OCR could read no text in ${name}. Take a sharper picture, or add its language in Settings.`, {
       code: 'scan_unreadable',
@@ -44,6 +44,7 @@ export const readPicture: Reader = async (source) => {
     })
   note('notice', `${name}: ${RECOGNISED}`)
   if (isDoubtful) note('warning', `${name}: ${DOUBTFUL}`)
+  else if (unsureNumbers.length > 0) note('warning', `${name}: ${doubtOf(unsureNumbers)}`)
   return { text: pageText(pieces), data: null }
 }
 

@@ -34,6 +34,19 @@ test.each([
   expect(notes?.[0]).toEqual({ kind: 'notice', message: expect.stringContaining('Read by OCR') })
 })
 
+test('a number that is hard to read is named, though the words around it are clear', async () => {
+  const context = createCanvas(700, 700).getContext('2d')
+  context.drawImage(await loadImage(await photo(0)), 0, 0)
+  const read = async () => readDocument({ name: 'a.png', bytes: await context.canvas.encode('png') }, NEVER)
+  expect((await read()).notes).toHaveLength(1)
+  // A pen's stroke through 19.50.
+  context.fillStyle = 'black'
+  context.fillRect(517, 314, 16, 3)
+  const { text, notes } = await read()
+  const number = text.split('\n')[1].split('\t')[2]
+  expect(notes?.[1]).toEqual({ kind: 'warning', message: expect.stringContaining(`unsure of "${number}".`) })
+})
+
 test('a picture is made smaller and turned as its camera says, and a PDF tells how many pages it has', async () => {
   const exif = Buffer.from('ffe100224578696600004d4d002a00000008000101120003000000010006000000000000', 'hex')
   const bytes = Buffer.concat([page.bytes.subarray(0, 2), exif, page.bytes.subarray(2)])
