@@ -1,5 +1,5 @@
 import { Plus, X } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useId, useState } from 'react'
 import { textOf } from '#shared/flow/canvas/model.ts'
 import { unusedName } from '#shared/flow/file/name.ts'
 import { isObject, type Json, type KeyPath } from '#shared/value.ts'
@@ -8,7 +8,7 @@ import { SettingInput } from '../../controls/SettingInput.tsx'
 import { AS_ANY, AS_TEXT } from '../../controls/value-text.ts'
 import { useFieldDraft } from '../../core/field-drafts.ts'
 import { Button, IconButton } from '../../ui/Button.tsx'
-import { isInvalid, Problems } from '../../ui/Field.tsx'
+import { isInvalid, Notes, Problems } from '../../ui/Field.tsx'
 import { CommitInput, type TextCodec, useTyping } from '../../ui/typing.tsx'
 
 // The controls for names with values.
@@ -110,7 +110,7 @@ interface RowsProps extends ControlProps {
 }
 
 function Rows({
-  setting: { label, placeholder },
+  setting: { label, placeholder, help },
   path,
   binding,
   rows,
@@ -119,13 +119,14 @@ function Rows({
   onChange,
 }: RowsProps): ReactNode {
   const [added, setAdded] = useState<number>()
+  const notes = useId()
   const names = new Set(rows.map(([name]) => name))
   function add(): void {
     setAdded(rows.length)
     onChange([...rows, [areNamesKeys ? unusedName('name', names, '_') : '', '']])
   }
   return (
-    <fieldset className="field" aria-label={label}>
+    <fieldset className="field" aria-label={label} aria-describedby={notes}>
       <ListHeading label={label} onAdd={add} />
       {[...rows.entries()].map(([index, row]) => (
         <NameAndValue
@@ -145,7 +146,7 @@ function Rows({
           onRemove={() => onChange(rows.toSpliced(index, 1))}
         />
       ))}
-      <Problems problems={binding.problems} />
+      <Notes id={notes} help={help} problems={binding.problems} />
     </fieldset>
   )
 }

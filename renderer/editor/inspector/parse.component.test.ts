@@ -14,6 +14,7 @@ test('the parts of a page are picked in the inspector', async ({ app }) => {
   await app.field('Pick 1: name').fill('price')
   await expect(app.inspector).toContainText('Give "price" a CSS selector')
   await app.field('Pick 1: value').fill('#p')
+  await expect(app.inspector).toContainText('a@href gives an attribute')
   await app.pressRun('<li>Tea <b id=p>4</b>')
   await expect(app.runPanel).toContainText('Done')
   const [{ run }] = await app.json('runs')
