@@ -72,3 +72,18 @@ test.each([
   expect(server.mails[0].source.match(/filename=a\.png\s+AP8=/g)).toHaveLength(1)
   expect(server.mails[0].source).toContain(`\r\n\r\n${text}\r\n`)
 })
+
+test.each([
+  [{ body: 'Here it is' }, 'would go without a.png', 0],
+  [{ attachments: '{{ "a,b\\n1,2" }}' }, 'is a text. Put Save to a file', 0],
+  [{ body: 'It has come', input: '{{ incoming.data.name }}' }, null, 1],
+])('after a file, %j gives the error %j', async (settings, words, sent) => {
+  const { server, space } = await mailing({})
+  const mail = { id: 'mail', type: 'email', to: 'ann@shop.test', subject: 'Scan', ...settings }
+  space.workflow('flow', inLine({ id: 'read', type: 'read_file', path: 'a.png' }, mail))
+  space.write('a.png', Buffer.from([0, 255]))
+  expect([(await space.run('flow')).error, server.mails.length]).toEqual([
+    words && expect.stringContaining(words),
+    sent,
+  ])
+})

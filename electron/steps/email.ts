@@ -1,8 +1,9 @@
 import path from 'node:path'
 import { Refusal } from '#shared/errors.ts'
-import { filesIn, filesInText, filesOfValue, withFileNames } from '#shared/files/record.ts'
+import { fileOf, filesIn, filesInText, filesOfValue, safeName, withFileNames } from '#shared/files/record.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
 import { filesDetail } from '#shared/run/details.ts'
+import { excerpt } from '#shared/wording.ts'
 import { mailAccount } from '../connectors/mail/account.ts'
 import { fileInWorkspace } from '../workspace/paths.ts'
 import type { Executor } from './executor.ts'
@@ -17,6 +18,16 @@ export const email: Executor<'email'> = async (
   // A file that stands in the text is of use only as an attachment.
   const inText = written === undefined ? filesOfValue(context.input) : filesInText(written)
   const records = filesIn([filesInText(...attachments), inText.filter(context.files.has)])
+  const leftBehind = fileOf(context.input)
+  if (leftBehind && context.files.has(leftBehind) && records.length === 0 && attachments.length === 0)
+    throw new Refusal(
+      `The mail would go without ${safeName(leftBehind.name)}, which is the step’s input. To attach it, put {{ incoming.data }} in "attachments". To leave it out, give the step another "input".`,
+    )
+  const content = attachments.find((name) => name.trim().includes('\n') && filesInText(name).length === 0)
+  if (content)
+    throw new Refusal(
+      `An attachment is a file or a path, and "${excerpt(content)}" is a text. Put Save to a file before this step, and attach its path.`,
+    )
   const stored = await Promise.all(records.map(context.files.open))
   const body = withFileNames(written ?? context.input.text)
   const files = attachments

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs'
+import path from 'node:path'
 import { isReply } from '#shared/content.ts'
 import { Refusal } from '#shared/errors.ts'
 import { fileFormats, knownFormat } from '#shared/file-formats.ts'
@@ -6,12 +8,26 @@ import type { StepContext } from '#shared/run/context.ts'
 import { READINGS } from '#shared/steps/reading.ts'
 import type { SettingsOf } from '#shared/steps/registry.ts'
 import { isObject, jsonOf, type Value } from '#shared/value.ts'
-import { counted, oneOf } from '#shared/wording.ts'
+import { counted, excerpt, oneOf } from '#shared/wording.ts'
 import type { Document } from '../connectors/documents/define.ts'
 import type { Executor } from './executor.ts'
 
-export const parse: Executor<'parse'> = async (context, settings) =>
-  readNoting(context, await documentIn(context, context.input, settings))
+export const parse: Executor<'parse'> = async (context, settings) => {
+  if (!isReply(context.input.data)) refuseReference(context, settings)
+  return readNoting(context, await documentIn(context, context.input, settings))
+}
+
+/** An address or a path would be read as a very short document. */
+function refuseReference({ input, workspace }: StepContext, { url }: SettingsOf<'parse'>): void {
+  const text = input.text.trim()
+  const address = text === '' ? url : /^https?:\/\/[^\s<]+$/.exec(text)?.[0]
+  if (address)
+    throw new Refusal(`Parse does not fetch ${excerpt(address, 200)}. Put Call an API before it, with that address.`)
+  if (/^[^\n<]{1,300}\.\w+$/.test(text) && existsSync(path.join(workspace, text)))
+    throw new Refusal(
+      `The input is the path ${text}, and not what that file holds. Use Read a file, which takes the same settings.`,
+    )
+}
 
 /** Reads a document, and puts what its reader has to say in the receipt. */
 export async function readNoting(context: StepContext, document: Document): Promise<Value> {

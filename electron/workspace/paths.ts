@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { codeOf, Refusal } from '#shared/errors.ts'
+import { filesInText, safeName } from '#shared/files/record.ts'
 import { tidyPath } from '#shared/permissions/effects.ts'
 import { excerpt } from '#shared/wording.ts'
 import { fileCause, fileFault } from './files.ts'
@@ -60,6 +61,11 @@ export interface WorkspaceFile {
 /** Refuses a path that leaves the workspace, or that enters Stepwell's own folder. */
 export function fileInWorkspace(workspace: string, typed: string): WorkspaceFile {
   refuseIfMissing(workspace)
+  const [held] = filesInText(typed)
+  if (held)
+    throw new Refusal(
+      `The path has the file ${safeName(held.name)} in it, in place of a name. To read that file, give it to a Parse step. For its name, add .name to the template.`,
+    )
   const shown = `"${excerpt(typed, 200)}"`
   if (/^$|[/\\]$/.test(typed.trim())) throw new Refusal(`The path ${shown} has no file name.`)
   const given = path.resolve(workspace, typed.trim().replaceAll('\\', '/'))

@@ -1,7 +1,7 @@
 import Papa from 'papaparse'
 import { Refusal } from '#shared/errors.ts'
 import { type Json, type JsonObject, own } from '#shared/value.ts'
-import { counted, suggestion } from '#shared/wording.ts'
+import { counted, excerpt, suggestion } from '#shared/wording.ts'
 import { guardFormula, unguardFormula } from './csv-formulas.ts'
 import { isBlank, layoutOf, NO_DELIMITER, splitRows, withoutFence } from './csv-layout.ts'
 import { numberReadings } from './csv-numbers.ts'
@@ -65,6 +65,15 @@ export function writeRecords(records: JsonObject[], name: string, style?: CsvSty
   return writeRows(rowsUnder(records, name, style?.header), name, style)
 }
 
+/** Any text passes for CSV with one column, and each of its lines would become a row. */
+export function refuseProse(rows: readonly string[][], name: string, header: readonly string[]): void {
+  const line = header.length > 1 ? rows.find((row) => row.length === 1)?.[0] : undefined
+  if (line !== undefined)
+    throw new Refusal(
+      `${name} has ${counted(header.length, 'column')}, and the text "${excerpt(line)}" is no row of them. Give the step a record: Extract picks one out of a text.`,
+    )
+}
+
 /** Text that is CSV already stays as it is, unless it has to fit a file, or a spreadsheet would run a cell of it. */
 export function writeCsvText(given: string, name: string, style?: CsvStyle): string {
   const text = withoutFence(given)
@@ -75,6 +84,7 @@ export function writeCsvText(given: string, name: string, style?: CsvStyle): str
     const hasHeader = !isBlank(titles) && titles.every((title) => columnsNamed(style.header, title.trim()).length > 0)
     if (hasHeader) return writeRecords(recordsOf(tableOf(layout, called), called, []), name, style)
     const rows = rowsOf({ ...layout, delimiter: style.delimiter }, called).filter((row) => !isBlank(row))
+    refuseProse(rows, name, style.header)
     return writeRows(
       rows.map((row) => row.map(unguardFormula)),
       name,

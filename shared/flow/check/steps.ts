@@ -1,16 +1,18 @@
 import type { Expression } from '../../expr/expression.ts'
 import { spell } from '../../expr/reads.ts'
 import { hasTemplate } from '../../expr/template.ts'
+import { takesFiles } from '../../files/inputs.ts'
 import { expressionsOfCode, stepsNamedIn } from '../../functions/code.ts'
 import { LIMITS } from '../../limits.ts'
 import { type Effect, findRule, parseRule } from '../../permissions/effects.ts'
 import type { Complain, Settings } from '../../schema/setting.ts'
 import { stepDefinitions } from '../../steps/registry.ts'
-import { usesInput } from '../../steps/traits.ts'
+import { asksAModel, usesInput } from '../../steps/traits.ts'
 import { type Json, own } from '../../value.ts'
 import { STEP_KEYS } from '../file/keys.ts'
 import { inputMayBeFile } from '../graph/file-input.ts'
 import type { GraphStep } from '../graph/graph.ts'
+import { nothingReads } from '../graph/input-readers.ts'
 import { inputIsJoined } from '../graph/joined-input.ts'
 import { mayListItsInput } from '../graph/list-origins.ts'
 import { calledBy, effectsOf, listEffect } from '../graph/outline.ts'
@@ -37,6 +39,7 @@ export async function checkStep(checking: Checking): Promise<void> {
     }
   }
   checkRepetition(checking)
+  checkFileInputs(checking)
   const badCall = callFault(checking)
   if (badCall) complain(['workflow'], badCall)
   checkEffects(checking)
@@ -53,6 +56,18 @@ export async function checkStep(checking: Checking): Promise<void> {
     warn,
     shapeOf,
   })
+}
+
+/** A first step gets the run's text, and would work on that in place of the file. */
+function checkFileInputs({ graph: { workflow }, node: { step, incoming }, complain }: Checking): void {
+  if (incoming.length > 0 || step.parent !== undefined || step.input !== undefined) return
+  if (step.type !== 'parse' && !asksAModel(step)) return
+  const unread = workflow.inputs?.find((field) => takesFiles(field) && nothingReads(workflow, field.name))
+  if (unread)
+    complain(
+      ['input'],
+      `No step gets the file "${unread.name}". To give it to this one, set its input to {{ ${spell(['inputs', unread.name])} }}.`,
+    )
 }
 
 function checkRepetition(checking: Checking): void {

@@ -46,7 +46,22 @@ export function onlyModelsReadInput(workflow: Workflow): boolean {
   return !isTakenUp && !isReadBeyondPrompts(workflow, /\binput\b/)
 }
 
-/** For one of its named `inputs`. With no name after it, `inputs` may stand for any of them. */
+/** With no name after it, `inputs` may stand for any of them. */
+function readOf(name: string): RegExp {
+  return new RegExp(String.raw`\binputs\b(?!\.(?!${name.replace(/\W/g, '.')}\b)\w)`)
+}
+
+/** For one of its named `inputs`. */
 export function onlyModelsRead(workflow: Workflow, name: string): boolean {
-  return !isReadBeyondPrompts(workflow, new RegExp(String.raw`\binputs\b(?!\.(?!${name.replace(/\W/g, '.')}\b)\w)`))
+  return !isReadBeyondPrompts(workflow, readOf(name))
+}
+
+export function nothingReads({ nodes, edges, result }: Workflow, name: string): boolean {
+  const read = readOf(name)
+  const sources = [
+    ...nodes.flatMap((step) => [...expressionsOf(step), ...templatesIn([step.settings, step.input ?? null])]),
+    ...edges.flatMap((link) => [link.when ?? '', ...templatesIn(link.if)]),
+    ...templatesIn(result),
+  ]
+  return !sources.some((source) => read.test(source))
 }

@@ -5,7 +5,7 @@ import { counted } from '#shared/wording.ts'
 import { unguardFormula } from '../csv-formulas.ts'
 import { layoutOf as csvLayoutOf, isBlank, withoutFence } from '../csv-layout.ts'
 import { rowsOf } from '../csv-read.ts'
-import { rowsUnder } from '../csv-write.ts'
+import { refuseProse, rowsUnder } from '../csv-write.ts'
 import { tableIn } from '../format.ts'
 import { columnsNamed, distinctNames } from '../names.ts'
 import { withSource } from '../reading.ts'
@@ -56,6 +56,7 @@ function fromCsv(text: string, name: string, header: string[] | undefined): Json
   if (titles.length === 0) return []
   if (!header) return [titles, ...rest.map(typed)]
   const isHeader = titles.every((title) => columnsNamed(header, title.trim()).length > 0)
+  if (!isHeader) refuseProse([titles, ...rest], name, header)
   if (!isHeader || rest.some((row) => row.length > titles.length)) return [titles, ...rest].map(typed)
   const keys = distinctNames(titles.map((title) => title.trim()))
   return rest.map((row) => Object.fromEntries(typed(row).map((cell, place) => [keys[place], cell])))
