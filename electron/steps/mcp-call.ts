@@ -34,7 +34,7 @@ export async function reachServer(
     usersOwn: [...new Set([...args.usersOwn, ...entry.usersOwn])],
   })
   if ('url' in entry.value) await admitSite({ url: entry.value.url }, reach.call)
-  else await reach.permitSecrets(`the server ${describeServer(server)}`)
+  else await reach.permitSecrets(`the server ${describeServer(server)}`, `the server ${name}`)
   return reach
 }
 

@@ -43,7 +43,10 @@ test('a variable reaches a command after one yes, and only what is secret is hid
   const space = calling(everythingOverStdio(env))
   let receipt = await space.run('flow')
   for (const name of ['CRM_TOKEN', 'CRM_PROJECT', 'CRM_URL']) {
-    expect(receipt.tasks[0].title).toMatch(`Send your variable "${name}" to the server `)
+    expect(receipt.tasks[0]).toMatchObject({
+      title: `Send your variable "${name}" to the server kit?`,
+      details: [{ text: expect.stringContaining('server-everything') }],
+    })
     receipt = await space.answer(receipt.tasks[0], 'approve')
   }
   expect(receipt.data).toMatchObject({

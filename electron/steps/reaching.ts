@@ -13,7 +13,7 @@ export interface Reach<T> {
   revealed: T
   call: WebCall & { willResume(): boolean }
   /** Asks permission for the user's own secrets to go to something other than a host. */
-  permitSecrets(recipient: string): Promise<void>
+  permitSecrets(recipient: string, shortName: string): Promise<void>
 }
 
 export async function prepareCall<T extends Json>(
@@ -27,8 +27,8 @@ export async function prepareCall<T extends Json>(
 
 export function callWith<T>(context: StepContext, { value: revealed, mask, usersOwn }: Revealed<T>): Reach<T> {
   const settings = context.settings()
-  async function permitSecrets(recipient: string): Promise<void> {
-    for (const key of usersOwn) await context.permitSecret(key, recipient)
+  async function permitSecrets(recipient: string, shortName?: string): Promise<void> {
+    for (const key of usersOwn) await context.permitSecret(key, recipient, shortName)
   }
   async function permit(host: string): Promise<void> {
     await context.permit({ kind: 'web', target: host })

@@ -136,8 +136,8 @@ export interface StepContext {
   rules(): Rules
   /** The rule that keeps a page's own requests from a host, if one does. */
   ruleBlockingHost(host: string): string | undefined
-  /** Returns if one of the user's own secrets may be sent to a host or a program. */
-  permitSecret(key: string, recipient: string): Promise<void>
+  /** Returns if one of the user's own secrets may be sent to a host or a program. The question may call it `shortName`. */
+  permitSecret(key: string, recipient: string, shortName?: string): Promise<void>
   /**
    * Gives the answer, or null once the deadline has passed. `request` is called only the first time.
    *

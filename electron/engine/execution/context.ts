@@ -263,8 +263,8 @@ export class JournalledContext implements StepContext {
     return ruleBlockingHost(this.#job.host.run, this.#stepRun, host)
   }
 
-  permitSecret(key: string, recipient: string): Promise<void> {
-    return permitSecret(this.#requester(), key, recipient)
+  permitSecret(key: string, recipient: string, shortName?: string): Promise<void> {
+    return permitSecret(this.#requester(), key, recipient, shortName)
   }
 
   ask(name: string, request: () => Promise<Omit<Task, 'id'>>): Promise<JsonObject | null> {

@@ -145,6 +145,7 @@ export async function permitSecret(
   { host: { run, storage }, stepRun, ask, veto }: PermitRequester,
   key: string,
   recipient: string,
+  shortName?: string,
 ): Promise<void> {
   const approval = `secret(${key.toLowerCase()}) to ${recipient}`
   const name = `permit:${approval}`
@@ -158,9 +159,9 @@ export async function permitSecret(
     }
     answer = await ask(name, async () => ({
       kind: 'approval',
-      title: `Send your ${kind} "${bare}" to ${recipient}?`,
+      title: `Send your ${kind} "${bare}" to ${shortName ?? recipient}?`,
       note: `It is one of your own ${kind}s, and this workspace has not sent it there before. A yes is remembered.`,
-      details: [],
+      details: shortName ? [{ label: 'It goes to', text: recipient }] : [],
       form: simpleForm({ approve: 'Approve', reject: 'Reject' }),
       remembers: { action: 'approve', approval },
     }))
