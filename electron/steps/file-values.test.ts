@@ -182,6 +182,7 @@ test.each([
     { type: 'mcp_call', server: 'kit', tool: 'echo', arguments: { a: '{{ incoming.data }}' } },
     'an MCP tool’s argument',
   ],
+  [{ type: 'api_call', method: 'POST', url: '{{ input }}', json: { a: 'See {{ incoming.data }}' } }, 'cannot be sent'],
   [{ type: 'a2a_call', url: '{{ input }}' }, 'cannot be sent to a remote agent'],
 ])('%j takes no file’s record for the file', async (step, words) => {
   const site = await startServer((_, response) => response.end())

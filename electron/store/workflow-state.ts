@@ -1,6 +1,7 @@
 import type { KeptItems, KeptValue, WorkflowState } from '#shared/api/state.ts'
 import { type Drawing, type Likeness, likenessOf, placePins } from '#shared/debug/pins.ts'
 import { present } from '#shared/errors.ts'
+import { filesIn } from '#shared/files/record.ts'
 import { Dealings } from '#shared/run/claims.ts'
 import type { RunStart } from '#shared/run/events.ts'
 import type { Run } from '#shared/run/state.ts'
@@ -102,10 +103,9 @@ export class WorkflowStates implements StateStorage {
     )
     const holder = `state ${present(row).key}`
     database.run('DELETE FROM file_uses WHERE holder = ?', holder)
-    // A file inside a text, as in a conversation, has its quotes escaped.
-    for (const [, hash] of value.matchAll(/"\$file\\?":\\?"(\w+)/g)) {
+    for (const { $file } of filesIn(given)) {
       const sql = `INSERT OR IGNORE INTO file_uses SELECT ?, hash, since FROM file_uses WHERE holder = 'run ' || ? AND hash = ?`
-      database.run(sql, holder, owner.start.run, hash)
+      database.run(sql, holder, owner.start.run, $file)
     }
   }
 

@@ -40,10 +40,11 @@ export function fileOf({ text, data }: Value): FileRecord | undefined {
   return isFile(file) ? file : undefined
 }
 
-/** Every file in some data, at any depth, each once, and without any fields that a step has added to its record. */
+/** Every file in some data or its texts, at any depth, each once, and without any fields that a step has added to its record. */
 export function filesIn(data: Json | undefined): FileRecord[] {
   const found = new Map<string, FileRecord>()
   function visit(part: Json | undefined): void {
+    if (typeof part === 'string') replaceFiles(part, (file) => String(visit(file)))
     if (typeof part !== 'object' || part === null) return
     if (isFile(part)) found.set(fileKey(part), { $file: part.$file, name: part.name, type: part.type, size: part.size })
     for (const inner of Array.isArray(part) ? part : Object.values(part)) visit(inner)
@@ -66,14 +67,12 @@ export function replaceFiles(text: string, replace: (file: FileRecord) => string
 
 /** Every file that some texts have in them, each once. */
 export function filesInText(...texts: string[]): FileRecord[] {
-  const found: FileRecord[] = []
-  for (const text of texts) replaceFiles(text, (file) => String(found.push(file)))
-  return filesIn(found)
+  return filesIn(texts)
 }
 
 /** Those that a value has in its text or in its data. */
 export function filesOfValue({ text, data }: Value): FileRecord[] {
-  return filesIn([filesInText(text), data])
+  return filesIn([text, data])
 }
 
 /** Those that a value has in its data, and not in its text, as a mail has its attachments. */

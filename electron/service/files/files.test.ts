@@ -165,6 +165,19 @@ test.each(['{{ incoming.data }}', '{{ incoming.text }}'])(
   },
 )
 
+test.each(['pin', 'state'])('a file that is written into a text of some data outlasts its run in a %s', async (by) => {
+  const note = { id: 'note', type: 'code', code: 'return { scan: JSON.stringify(incoming.data, null, 2) }' }
+  const keep = { id: 'keep', type: 'remember', name: 'note', value: '{{ incoming.data }}' }
+  const space = spaceWith({ f: inLine(read, note, ...(by === 'state' ? [keep] : [])) })
+  space.settings({ history: { keep_days: 1 } })
+  const { debugging, runs } = space.service
+  const { run } = await space.run('f')
+  if (by === 'pin') debugging.pin(run, 'note', likenessOf('note', runs.read(run).run.root.graph.workflow))
+  space.workflow('f', inLine({ id: 'a', type: 'set', value: 1 }))
+  await space.run('f')
+  expect([await pruneAfter(2, space), stored(space)]).toEqual([1, 1])
+})
+
 test('copies that a crash left behind go after a day', async () => {
   const space = spaceWith({})
   const copy = path.join(scratchFolder(), 'a.png')
