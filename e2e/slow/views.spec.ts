@@ -2,6 +2,8 @@ import { once } from 'node:events'
 import fs from 'node:fs'
 import http from 'node:http'
 import path from 'node:path'
+import { pdfOf } from '../../electron/connectors/documents/testing/pdf.ts'
+import { ledger } from '../../electron/connectors/documents/testing/workbook.ts'
 import { FutureProvider, RIGHT_KEY } from '../../electron/testing/provider.ts'
 import { HOSTED_PROVIDERS } from '../../shared/providers.ts'
 import { STEP_TYPES } from '../../shared/steps/registry.ts'
@@ -143,6 +145,44 @@ test('groups, before and after a run', async ({ app }) => {
   await command(app, 'Add a step')
   await page.keyboard.type('Ask a person\n')
   await inspectOverlay(app, 'group-offer')
+})
+
+test('files, their previews and citations', async ({ app }) => {
+  const lease = pdfOf(['The rent is 450.', 'Three months of notice end the lease.'])
+  app.write('documents/lease.pdf', lease)
+  app.write('ledger.xlsx', ledger())
+  app.writeFlow('papers', {
+    inputs: [{ name: 'scan', type: 'file' }],
+    nodes: [
+      { id: 'find', type: 'search', path: 'documents', query: 'notice' },
+      { id: 'page', type: 'parse', as: 'html', input: '<li><b>Tea</b>', each: 'li', select: { name: 'b' } },
+      { id: 'book', type: 'read_file', path: 'ledger.xlsx', as: 'file' },
+    ],
+    edges: [
+      { from: 'find', to: 'page' },
+      { from: 'page', to: 'book' },
+    ],
+  })
+  const page = await app.open('papers')
+  const dialog = page.getByRole('dialog')
+  await card(page, 'page').click()
+  await inspect(app, 'parse-page', '.inspector')
+  await app.button('Run').click()
+  await inspect(app, 'run-file-empty', '[role=dialog]')
+  const chooser = page.waitForEvent('filechooser')
+  await dialog.getByText('Drop a file here').click()
+  await (await chooser).setFiles({ name: 'scan.pdf', mimeType: 'application/pdf', buffer: lease })
+  await expect(dialog.getByRole('img', { name: 'Preview of scan.pdf' })).toBeVisible()
+  await inspect(app, 'run-file', '[role=dialog]')
+  await dialog.getByRole('button', { name: 'Run', exact: true }).click()
+  await expect(app.runStatus).toHaveText('Done', { timeout: 60_000 })
+  await page.getByRole('tab', { name: 'Output' }).click()
+  await expect(app.runPanel.getByLabel('Preview of ledger.xlsx')).toBeVisible()
+  await card(page, 'find').click()
+  await inspect(app, 'sheet-and-citations')
+  await app.inspector.getByRole('button', { name: 'lease.pdf, page 2' }).click()
+  await expect(dialog.getByRole('img', { name: 'Preview of lease.pdf' })).toBeVisible()
+  await inspectOverlay(app, 'cited-page')
 })
 
 test('Studio, the chat and Settings', async ({ app, model }) => {
