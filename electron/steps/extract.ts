@@ -1,3 +1,4 @@
+import { Refusal } from '#shared/errors.ts'
 import { textWithFiles } from '#shared/files/record.ts'
 import type { StepContext, StepResult } from '#shared/run/context.ts'
 import { asMeant, type Field } from '#shared/schema/fields.ts'
@@ -13,6 +14,7 @@ import { helperModel } from '../agents/judge.ts'
 import { inTurn, memorize, recall } from '../agents/memory.ts'
 import { lines, paragraphs, stock } from '../agents/prompt.ts'
 import { describeWanted, typedAnswer } from '../agents/typed-answer.ts'
+import { namesFile } from '../workspace/paths.ts'
 import type { Executor } from './executor.ts'
 
 const ROLE = `You pick the values of some fields out of an input. Give null for a field that the input does not tell, and make nothing up.
@@ -31,6 +33,12 @@ function withDefaults(fields: readonly Field[], found: Json): Json {
 
 async function findFields(context: StepContext, settings: SettingsOf<'extract'>): Promise<StepResult> {
   const { fields, instructions, memory, model = helperModel(context), confidence_gate: gate } = settings
+  const given = context.input.text.trim()
+  // The model cannot open it, and would give empty fields or made-up ones.
+  if (!instructions && namesFile(context.workspace, given))
+    throw new Refusal(
+      `The input is the path ${given}, and not what that file holds. Put Read a file before this step. If the fields are in the path itself, say so in "instructions".`,
+    )
   const guardrails = new Guardrails(
     context,
     await context.record('guardrails', async () => readGuardrails(context.workspace)),

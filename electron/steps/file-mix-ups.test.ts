@@ -46,3 +46,13 @@ test('a first step that would work on no file, while none gets the one that was 
   expect(await check({ type: 'parse', input: '{{ inputs.scan }}' })).toBe('')
   expect(await check({ ...extract, instructions: 'Read {{ inputs.scan }}' })).not.toContain('No step gets')
 })
+
+test('Extract takes a path only if it is told to', async () => {
+  const extract = { type: 'extract', input: 'Acme 2026.pdf', fields: [{ name: 'year', type: 'number' }] }
+  const space = chain([extract])
+  await space.model(() => '{"year": 2026}')
+  space.write('Acme 2026.pdf', pdfOf(['One']))
+  expect((await space.run('flow')).error).toContain('Put Read a file before this step')
+  space.workflow('flow', { nodes: [{ id: 'a', ...extract, instructions: 'The year is in the name.' }] })
+  expect((await space.run('flow')).data).toEqual({ year: 2026 })
+})

@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs'
-import path from 'node:path'
 import { isReply } from '#shared/content.ts'
 import { Refusal } from '#shared/errors.ts'
 import { fileFormats, knownFormat } from '#shared/file-formats.ts'
@@ -10,6 +8,7 @@ import type { SettingsOf } from '#shared/steps/registry.ts'
 import { isObject, jsonOf, type Value } from '#shared/value.ts'
 import { counted, excerpt, oneOf } from '#shared/wording.ts'
 import type { Document } from '../connectors/documents/define.ts'
+import { namesFile } from '../workspace/paths.ts'
 import type { Executor } from './executor.ts'
 
 export const parse: Executor<'parse'> = async (context, settings) => {
@@ -23,7 +22,7 @@ function refuseReference({ input, workspace }: StepContext, { url }: SettingsOf<
   const address = text === '' ? url : /^https?:\/\/[^\s<]+$/.exec(text)?.[0]
   if (address)
     throw new Refusal(`Parse does not fetch ${excerpt(address, 200)}. Put Call an API before it, with that address.`)
-  if (/^[^\n<]{1,300}\.\w+$/.test(text) && existsSync(path.join(workspace, text)))
+  if (namesFile(workspace, text))
     throw new Refusal(
       `The input is the path ${text}, and not what that file holds. Use Read a file, which takes the same settings.`,
     )

@@ -87,6 +87,13 @@ export function fileInWorkspace(workspace: string, typed: string): WorkspaceFile
   return { file, target, ...(via !== target && { via }) }
 }
 
+/** Whether a text is nothing but the path of one of the workspace's files. */
+export function namesFile(workspace: string, text: string): boolean {
+  if (!/^[^\n<]{1,300}\.\w+$/.test(text)) return false
+  const file = path.resolve(workspace, text)
+  return isWithin(workspace, file) && fs.existsSync(file)
+}
+
 const MOST_SUGGESTED = 2000
 
 /** Files to suggest for a path, those nearest the top first. */
