@@ -1,7 +1,6 @@
 import assert from 'node:assert'
 import fs from 'node:fs'
 import path from 'node:path'
-import { day, workbookOf } from '../../electron/connectors/documents/testing/workbook.ts'
 import { COMMAND, latestRun, newPlace, succeed, typical } from './measuring.js'
 import { figure, table, verdict } from './tables.js'
 
@@ -10,8 +9,20 @@ const MOST_TIMES = 1.5
 const ADDED = 1000
 
 const HEADER = ['id', 'name', 'amount', 'place', 'mail', 'group', 'mark', 'day']
-/** @param {number} n */
-const rowOf = (n) => [n, `name ${n}`, n * 1.5, 'café 日本', `u${n}@example.test`, n % 7, 'x', day(45_000 + (n % 999))]
+const MAKER = import.meta.resolve('../../electron/connectors/documents/testing/workbook.ts')
+
+/**
+ * Made on Electron's Node, which reads TypeScript.
+ * @param {number} count
+ */
+async function workbookWith(count) {
+  const script = `import(${JSON.stringify(MAKER)}).then(({ day, workbookOf }) => {
+    const rowOf = (n) => [n, 'name ' + n, n * 1.5, 'café 日本', 'u' + n + '@example.test', n % 7, 'x', day(45_000 + (n % 999))]
+    const rows = [${JSON.stringify(HEADER)}, ...Array.from({ length: ${count} }, (_, n) => rowOf(n))]
+    console.log(workbookOf({ Rows: rows }).toString('base64'))
+  })`
+  return Buffer.from((await succeed(['-e', script])).stdout, 'base64')
+}
 
 /**
  * @param {Buffer} workbook
@@ -37,7 +48,7 @@ async function bare(file) {
 }
 
 export async function excel() {
-  const workbook = workbookOf({ Rows: [HEADER, ...Array.from({ length: ROWS }, (_, n) => rowOf(n))] })
+  const workbook = await workbookWith(ROWS)
   const read = { type: 'read_file', path: 'a.xlsx' }
   const add = { type: 'save_file', path: 'a.xlsx', append: true }
   const { ours, library } = await typical(3, async () => {
@@ -49,7 +60,7 @@ export async function excel() {
   const one = await timed(workbook, { type: 'set', value: { id: ROWS } }, add)
   assert.equal((await bare(one.file)).rows, ROWS + 1)
   const list = { type: 'set', value: Array.from({ length: ADDED }, (_, id) => ({ id })) }
-  const many = await timed(workbookOf({ Rows: [HEADER] }), list, {
+  const many = await timed(await workbookWith(0), list, {
     ...add,
     for_each: 'incoming.data',
     input: '{{ item }}',
