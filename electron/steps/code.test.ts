@@ -113,3 +113,20 @@ test.each([
   const { stdout, stderr } = await flow(code).command('check', 'flow')
   expect(stdout + stderr).toContain(why)
 })
+
+test.each([
+  ['return incoming.data.reduce((sum, row) => sum + row.qty, 0)', true],
+  ['let sum = 0\nfor (const row of steps.rows.data) sum += row["qty"]\nreturn sum', true],
+  ['return incoming.data.filter((row) => row.qty === 9)', true],
+  ['return incoming.data.map((row) => row.name + ": " + row.qty)', false],
+  ['return incoming.data.filter((row) => row.qty > 9).map((row) => 1 + Number(row.qty))', false],
+])('the check asks for the type of a CSV’s column in %j: %s', async (code, asks) => {
+  const nodes = [
+    { id: 'rows', type: 'read_file', path: 'a.csv' },
+    { id: 'c', type: 'code', code },
+  ]
+  const space = new TestWorkspace({ flow: { nodes, edges: [{ from: 'rows', to: 'c' }] } })
+  space.write('a.csv', 'name,qty\nTea,9\nMugs,10\n')
+  const [{ problems }] = JSON.parse((await space.command('check', '--json')).stdout)
+  expect(problems).toMatchObject(asks ? [{ message: expect.stringContaining('The column "qty" is text') }] : [])
+})

@@ -1,8 +1,15 @@
+import type { ParserOptions } from '@babel/parser'
 import { compile, type Expression } from '../expr/expression.ts'
 import { isPlainKey, spell } from '../expr/reads.ts'
 import type { KeyPath } from '../value.ts'
 
 // What the text of a Code step reads of the run, told by its words alone, so that half-typed code has an answer too.
+
+export const CODE_SYNTAX: ParserOptions = {
+  sourceType: 'module',
+  plugins: ['typescript'],
+  allowReturnOutsideFunction: true,
+}
 
 const NAMES = /(?<![\w$]|[^.]\.)(steps|incoming|input|inputs|run|state|trigger|item|parent_item|index|round)(?![\w$])/g
 const KEY = /^\s*(?:\??\.\s*([\w$]+)|(?:\?\.)?\[\s*(["'`])([\w-]+)\2\s*\])/

@@ -1,5 +1,6 @@
 import { parse } from '@babel/parser'
 import { messageOf } from '../errors.ts'
+import { CODE_SYNTAX } from '../functions/code.ts'
 import { plainText, required } from '../schema/setting.ts'
 import { defineStep, SELF_CONTAINED } from './definition.ts'
 
@@ -13,11 +14,7 @@ function hasEnding(syntax: unknown): boolean {
 
 function faultIn(code: string): string | undefined {
   try {
-    const { body } = parse(code, {
-      sourceType: 'module',
-      plugins: ['typescript'],
-      allowReturnOutsideFunction: true,
-    }).program
+    const { body } = parse(code, CODE_SYNTAX).program
     const stray = body.find(({ type }) => /^(Import|Export)/.test(type))
     if (stray)
       return `Line ${stray.loc?.start.line}: code cannot import or export. It is the inside of a function, and ends with "return". For a module, use Call a function.`

@@ -136,6 +136,8 @@ export interface StepDefinition<S extends Settings = Settings, HasPreflight exte
   /** After an edit of one of these, a rerun runs the step again. */
   sourceFiles(settings: Given<S>, activeAgent: string | undefined): SourceFile[]
 
+  /** Its input is a document, as a text or a file. A model step's is that too, without saying so. */
+  readsDocuments?: true
   /** A gateway takes the first link that holds, all that hold, or all. */
   gateway?: 'first' | 'holding' | 'all'
   /** It runs the steps whose `parent` it is. Its setting `result` is worked out after them, and can read them. */

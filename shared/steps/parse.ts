@@ -13,6 +13,7 @@ export const parse = defineStep({
   settings: { as: choice({ label: 'Read as', placeholder: 'By its kind' }, READINGS), ...READ_SETTINGS },
   summary: ({ as, each }) => each ?? READINGS.find(({ value }) => value === as)?.label ?? 'By its kind',
   input: 'reads',
+  readsDocuments: true,
   output: 'new',
   // It opens and makes files, whose bytes a test does not have.
   touches: 'world',

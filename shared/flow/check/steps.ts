@@ -2,7 +2,6 @@ import type { Expression } from '../../expr/expression.ts'
 import { spell } from '../../expr/reads.ts'
 import { hasTemplate } from '../../expr/template.ts'
 import { takesFiles } from '../../files/inputs.ts'
-import { expressionsOfCode, stepsNamedIn } from '../../functions/code.ts'
 import { LIMITS } from '../../limits.ts'
 import { type Effect, findRule, parseRule } from '../../permissions/effects.ts'
 import type { Complain, Settings } from '../../schema/setting.ts'
@@ -17,6 +16,7 @@ import { inputIsJoined } from '../graph/joined-input.ts'
 import { mayListItsInput } from '../graph/list-origins.ts'
 import { calledBy, effectsOf, listEffect } from '../graph/outline.ts'
 import { shapesAround } from '../shapes/shapes.ts'
+import { checkCode } from './code.ts'
 import { checkExpressions, type Site, shapeOfTemplate } from './expressions.ts'
 import { refuseSecrets } from './secrets.ts'
 
@@ -61,7 +61,7 @@ export async function checkStep(checking: Checking): Promise<void> {
 /** A first step gets the run's text, and would work on that in place of the file. */
 function checkFileInputs({ graph: { workflow }, node: { step, incoming }, complain }: Checking): void {
   if (incoming.length > 0 || step.parent !== undefined || step.input !== undefined) return
-  if (step.type !== 'parse' && !asksAModel(step)) return
+  if (!stepDefinitions[step.type].readsDocuments && !asksAModel(step)) return
   const unread = workflow.inputs?.find((field) => takesFiles(field) && nothingReads(workflow, field.name))
   if (unread)
     complain(
@@ -91,11 +91,7 @@ function checkRepetition(checking: Checking): void {
       warnOfSecret,
       warnOfShape,
     }
-    if (control === 'typescript') {
-      const named = stepsNamedIn(`${value}`).map((id) => spell(['steps', id]))
-      checkExpressions(named, 'expression', site, (_, message) => complain([key], message))
-      return expressionsOfCode(`${value}`)
-    }
+    if (control === 'typescript') return checkCode(`${value}`, site, (_, message) => complain([key], message))
     return evaluation
       ? checkExpressions(value, evaluation, site, (path, message) => complain([key, ...path], message))
       : []
