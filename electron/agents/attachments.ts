@@ -126,7 +126,10 @@ export class Attachments {
     const { isText, isReadOnRequest, holdsFiles } = fileFormats[format]
     if (!isText && (isReadOnRequest || holdsFiles))
       throw new Refusal(`${name} is no picture and no document, so a model cannot read it. Leave it out with "input".`)
-    const { text, notes = [] } = await readDocument(document, signal)
+    const { text, notes = [] } = await readDocument(
+      format === 'workbook' ? { ...document, as: 'text' } : document,
+      signal,
+    )
     if (format === 'pdf')
       notes.unshift({ kind: 'notice', message: `${name} goes to ${model.reference} as its text, and not as a PDF.` })
     for (const [index, { kind, message }] of notes.entries())

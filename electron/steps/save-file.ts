@@ -33,6 +33,7 @@ export const saveFile: Executor<'save_file'> = async (context, { path, sheet, ap
     sheet: sheet?.trim() || undefined,
     signal,
     log,
+    tell: (notice) => context.note('sheet', 'notice', notice),
   }
   if (save.sheet) refuseSheet(save)
   if (!append) await refuseEmptying(context, save)
@@ -40,7 +41,7 @@ export const saveFile: Executor<'save_file'> = async (context, { path, sheet, ap
   await context.permit({ kind: 'write', ...place }, async () => {
     const cells = !source && formatOf(name) === 'workbook' ? await saving.sheetToSave(save, append) : undefined
     const text = cells?.after ?? (source ? input.text : await saving.textToSave(save, append))
-    if (append) return [{ label: 'What is added to its end', text }]
+    if (append) return [{ label: cells?.notice ? `A new sheet, "${save.sheet}"` : 'What is added to its end', text }]
     if (context.fileView(target).seen === undefined)
       context.noteFile({ did: 'shown', target, version: await versionOnDisk(file) })
     if (source) return [{ label: existsSync(file) ? 'The whole file is replaced by this' : 'A new file', text }]

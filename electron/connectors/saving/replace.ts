@@ -56,8 +56,8 @@ export async function replaceFile(save: Save, id: string, witness: Witness): Pro
         await settleCutOff(file, log)
         const stamp = stampOf(file)
         // A workbook keeps its other sheets, so it is made from the file as it is under the lock.
-        const kept = isWorkbook && !source ? present((await workbookAfter(save, { append: false })).bytes) : undefined
-        const bytes = kept ?? (source ? new Uint8Array() : await bytesFor(save, text))
+        const kept = isWorkbook && !source ? await workbookAfter(save, { append: false }) : undefined
+        const bytes = kept ? present(kept.bytes) : source ? new Uint8Array() : await bytesFor(save, text)
         const version = source ? { digest: source.$file, size: source.size } : versionOf(bytes)
         const view = witness.view()
         await refuseConflict(save, view, version)
@@ -80,6 +80,7 @@ export async function replaceFile(save: Save, id: string, witness: Witness): Pro
         }
         log.settle([id], 'done')
         witness.saved(version)
+        if (kept?.notice) save.tell?.(kept.notice)
       },
     )
   } catch (error) {

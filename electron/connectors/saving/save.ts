@@ -24,6 +24,8 @@ export interface Save {
   sheet?: string | undefined
   signal: AbortSignal
   log: SaveLog
+  /** Puts a notice on the receipt, once the save is made. */
+  tell?(notice: string): void
 }
 
 /** `id` names it in the log. */

@@ -9,10 +9,13 @@ export { outcomeOf } from './recovery.ts'
 export { replaceFile } from './replace.ts'
 
 /** A sheet as CSV, before a save and after it. Of an append, `after` has only the header and what is added. */
-export async function sheetToSave(save: Save, append = false): Promise<{ before: string; after: string }> {
+export async function sheetToSave(
+  save: Save,
+  append = false,
+): Promise<{ before: string; after: string; notice: string | undefined }> {
   try {
-    const { before = '', after = '' } = await workbookAfter(save, { append, isTrial: true })
-    return { before, after }
+    const { before = '', after = '', notice } = await workbookAfter(save, { append, isTrial: true })
+    return { before, after, notice }
   } catch (error) {
     throw unwritable(save.name, error)
   }

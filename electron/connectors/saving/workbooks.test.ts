@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { readSheet } from 'read-excel-file/node'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { previewOf } from '../../service/files/previews.ts'
 import { chain } from '../../steps/testing/spaces.ts'
 import { ledger, workbookOf } from '../documents/testing/workbook.ts'
 
@@ -45,6 +46,28 @@ test('items may each replace a sheet of their own, but not the same one', async 
   ])
   const clash = withBook([set([{ to: 'A' }, { to: 'A', n: 1 }]), each])
   expect((await clash.space.run('flow')).error).toContain('only one could stay')
+})
+
+test.each([true, false])('the receipt names a sheet that is new, once (append: %s)', async (append) => {
+  const { space } = withBook([set({ n: 1 }), save({ sheet: 'Ledgr', append })])
+  const told = async () =>
+    JSON.stringify(await space.command('run', 'flow', '--json')).includes('is a new sheet of a.xlsx')
+  expect([await told(), await told()]).toEqual([true, false])
+})
+
+test('a new row whose formula cannot be calculated stops a read, but not a preview', async () => {
+  const bytes = workbookOf({
+    S: [
+      ['n', 'root'],
+      [4, '=SQRT(A2)→2'],
+    ],
+  })
+  const { space, file } = withBook([set({ n: 9 }), save(), { type: 'read_file', path: 'a.xlsx' }], undefined, bytes)
+  expect((await space.run('flow')).error).toContain('=SQRT(A3), has not been calculated')
+  expect(await previewOf({ path: file, name: 'a.xlsx', type: '', size: 1 }, 1)).toEqual({
+    kind: 'text',
+    text: 'n,root\n4,2\n9,#UNCALCULATED\n',
+  })
 })
 
 test('the check knows a sheet’s columns, and which files have sheets', async () => {

@@ -44,7 +44,7 @@ export async function tryRewriting(file: string, appends: Append[]): Promise<App
     for (const { name, reject } of group) reject(unwritable(name, result.reason))
     return rest
   }
-  const { bytes, faults } = result.value
+  const { bytes, faults, notice } = result.value
   for (const [index, fault] of faults.entries())
     if (fault) group[index]?.reject(unwritable(first.name, new Refusal(fault)))
   const taken = group.filter((_, index) => !faults[index])
@@ -70,5 +70,6 @@ export async function tryRewriting(file: string, appends: Append[]): Promise<App
   const rewrite = before ? { from: before.digest, to: after, shares: taken.length } : undefined
   for (const { resolve } of taken) resolve({ bytes: 1, ...(rewrite && { rewrite }) })
   log.settle(ids, 'done')
+  if (notice) taken[0]?.tell?.(notice)
   return rest
 }

@@ -1,4 +1,5 @@
 import type { FilePreview } from '#shared/api/file-values.ts'
+import { Refusal } from '#shared/errors.ts'
 import { fileFormats, knownFormat } from '#shared/file-formats.ts'
 import type { OpenFile } from '#shared/files/access.ts'
 import { isObject, type JsonObject } from '#shared/value.ts'
@@ -27,7 +28,11 @@ export async function previewOf(
     return { kind: 'picture', address, pages: drawn.pages }
   }
   if (size > LARGEST_READ || (!isText && isReadOnRequest)) return { kind: 'none' }
-  const { text, data } = await readDocument({ file, name, type }, signal)
+  const { text, data } = await readDocument({ file, name, type }, signal).catch((error) => {
+    if (format !== 'workbook' || !(error instanceof Refusal)) throw error
+    // One with formulas that have no result gives no rows, but has a text.
+    return readDocument({ file, name, type, as: 'text' }, signal)
+  })
   if (line !== undefined)
     return { kind: 'text', text: clipped(['…', ...text.split('\n').slice(line - 1)].join('\n'), LONGEST_TEXT) }
   if (!Array.isArray(data) || data.length === 0 || !data.every(isObject))

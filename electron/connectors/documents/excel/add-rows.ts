@@ -7,7 +7,7 @@ import type { Grid } from './grid.ts'
 import { isFilled, type Layout, textsOf } from './layout.ts'
 import { styleFor } from './new-parts.ts'
 import { dateNumber, timeNumber } from './number-formats.ts'
-import { address, copied, LAST_ROW, referencesIn } from './references.ts'
+import { address, copied, LAST_COLUMN, LAST_ROW, overlap, referencesIn } from './references.ts'
 import { forgetResults } from './stale.ts'
 import type { Sheet, Workbook } from './workbook.ts'
 import { attributesOf, withAttributes } from './xml.ts'
@@ -83,6 +83,25 @@ function refuseDoubtfulTotals(book: Workbook, sheet: Sheet, layout: Layout): voi
     )
 }
 
+/** A value among the cells of an array formula would be lost when that is next calculated, or would block it. */
+function refuseArrays(book: Workbook, { sheet, last, left, at }: Growth, added: Plain[][]): void {
+  for (const { row, column, cell } of book.cells(sheet).formulas) {
+    const { fills } = cell
+    if (!fills || row >= at || fills.bottom <= last || (fills.top === fills.bottom && fills.left === fills.right))
+      continue
+    const isInside = (top: number, place: number): boolean =>
+      overlap(fills, { top, bottom: top, left: place, right: place })
+    if (
+      added.some((values, index) =>
+        values.some((value, place) => (value ?? '') !== '' && isInside(last + 1 + index, left + place)),
+      )
+    )
+      throw new Refusal(
+        `${book.name}: the array formula in ${address(row, column)} fills cells that the new row has values for. Leave its columns out of the row.`,
+      )
+  }
+}
+
 /** A total that was typed in would be wrong from now on, so it becomes the sum that it stands for. */
 function keepTotalsTrue(book: Workbook, layout: Layout, growth: Growth, grid: Grid): void {
   const { first, last, end, left, right, at, by } = growth
@@ -105,13 +124,21 @@ function keepTotalsTrue(book: Workbook, layout: Layout, growth: Growth, grid: Gr
     if (typeof cell?.value !== 'number' || cell.formula) continue
     const above = layout.rows.map((number) => rows[number]?.[column]?.value)
     const sum = above.reduce<number>((soFar, value) => soFar + (typeof value === 'number' ? value : 0), 0)
-    if (Math.abs(sum - cell.value) < 0.005)
-      grid.set(
-        row >= at ? row + by : row,
-        column,
-        cell.style,
-        grid.formula(`SUM(${address(first, column)}:${address(end, column)})`),
+    if (Math.abs(sum - cell.value) >= 0.005) continue
+    if (
+      layout.leftOut.some(
+        (one) => one.row > first && one.row < last && typeof rows[one.row]?.[column]?.value === 'number',
       )
+    )
+      throw new Refusal(
+        `${book.name}: the total in ${address(row, column)} was typed in, and would miss a new row. Give it a formula that leaves out the subtotals above it.`,
+      )
+    grid.set(
+      row >= at ? row + by : row,
+      column,
+      cell.style,
+      grid.formula(`SUM(${address(first, column)}:${address(end, column)})`),
+    )
   }
 }
 
@@ -119,7 +146,8 @@ function keepTotalsTrue(book: Workbook, layout: Layout, growth: Growth, grid: Gr
 export function addRows(book: Workbook, sheet: Sheet, layout: Layout, added: Plain[][]): void {
   refuseDoubtfulTotals(book, sheet, layout)
   const growth = growthOf(book, sheet, layout, added.length)
-  const { left, right, last, end, at } = growth
+  const { left, right, last, end, at, by } = growth
+  refuseArrays(book, growth, added)
   const { rows } = book.cells(sheet)
   const columns = layout.header.map((_, place) => columnOf(book, layout, growth, left + place))
   const { meanings, is1904 } = book
@@ -166,6 +194,16 @@ export function addRows(book: Workbook, sheet: Sheet, layout: Layout, added: Pla
     }
   }
   book.change(sheet.part, () => grid.toString())
-  // All that is beneath has moved, or is a total.
-  forgetResults(book, { sheet, area: { top: last + 1, bottom: Math.max(end, rows.length + growth.by), left, right } })
+  const changed = [{ top: last + 1, bottom: end, left, right }]
+  // A range that spans the inserted rows finds what was beneath them at another place.
+  const shifted = new Set(
+    rows.slice(at).flatMap((cells = []) => cells.flatMap((cell, column) => (isFilled(cell) ? column : []))),
+  )
+  if (by > 0) for (const column of shifted) changed.push({ top: at, bottom: end, left: column, right: column })
+  const moved = by > 0 ? { sheet, area: { top: at, bottom: LAST_ROW, left: 0, right: LAST_COLUMN } } : undefined
+  forgetResults(
+    book,
+    changed.map((area) => ({ sheet, area })),
+    moved,
+  )
 }

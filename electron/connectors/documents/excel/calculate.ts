@@ -87,6 +87,21 @@ const numbers = (terms: Term[]): number[] => values(terms).filter((value) => typ
 const sum = (terms: Term[]): number => numbers(terms).reduce((a, b) => a + b, 0)
 const sorted = (terms: Term[]): number[] => numbers(terms).sort((a, b) => a - b)
 
+/** An error in a range does not stop a count. */
+function count(terms: Term[], counts: (cell: Cell) => boolean): number {
+  const cells = terms.flatMap((term) => {
+    const result = term()
+    return Array.isArray(result) ? result : unknown()
+  })
+  return cells.some(({ value }) => value === undefined) ? unknown() : cells.filter(counts).length
+}
+
+/** An empty cell, and one with text, is neither true nor false. */
+function truths(terms: Term[]): Plain[] {
+  const found = values(terms).filter((value) => value !== null && typeof value !== 'string')
+  return found.length > 0 ? found : unknown()
+}
+
 const SUBTOTALS: Record<number, string> = { 1: 'AVERAGE', 2: 'COUNT', 3: 'COUNTA', 4: 'MAX', 5: 'MIN', 9: 'SUM' }
 
 const FUNCTIONS: Record<string, (terms: Term[]) => Plain> = {
@@ -94,10 +109,10 @@ const FUNCTIONS: Record<string, (terms: Term[]) => Plain> = {
   AVERAGE: (terms) => divide(sum(terms), numbers(terms).length),
   MIN: (terms) => sorted(terms)[0] ?? 0,
   MAX: (terms) => sorted(terms).at(-1) ?? 0,
-  COUNT: (terms) => numbers(terms).length,
-  COUNTA: (terms) => values(terms).filter((value) => value !== null).length,
-  AND: (terms) => terms.map(number).every(Boolean),
-  OR: (terms) => terms.map(number).some(Boolean),
+  COUNT: (terms) => count(terms, ({ value }) => typeof value === 'number'),
+  COUNTA: (terms) => count(terms, ({ value, error }) => value !== null || error !== undefined),
+  AND: (terms) => truths(terms).every(Boolean),
+  OR: (terms) => truths(terms).some(Boolean),
   SUBTOTAL([kind, ...terms]) {
     const name = SUBTOTALS[number(kind) % 100] ?? unknown()
     const withoutSubtotals = (term: Term) => (): Result => {
@@ -207,12 +222,21 @@ function calculated(book: Workbook, cell: Cell, place: Place): Cell {
   return cell
 }
 
+const checked = new WeakSet<Workbook>()
+
+/** Some programs write 0 for every formula, on every sheet, and ask the spreadsheet to calculate them. */
+function forgetZeros(book: Workbook, sheet: Sheet): void {
+  checked.add(book)
+  const isAsked = isOn(attributesOf(element(book.text(book.main), 'calcPr')).fullCalcOnLoad)
+  const hasResults = (one: Sheet): boolean => book.cells(one).formulas.some(({ cell }) => cell.value)
+  if (!isAsked || [sheet, ...book.sheets].some(hasResults)) return
+  for (const one of book.sheets)
+    for (const { cell } of book.cells(one).formulas) if (cell.value === 0) cell.value = undefined
+}
+
 /** Gives values to those formulas of the sheet that have none, as far as it can. */
 export function calculate(book: Workbook, sheet: Sheet): void {
   const { formulas } = book.cells(sheet)
-  // Some programs write 0 for every formula, and ask the spreadsheet to calculate them.
-  const isAsked = isOn(attributesOf(element(book.text(book.main), 'calcPr')).fullCalcOnLoad)
-  if (isAsked && formulas.every(({ cell }) => !cell.value))
-    for (const { cell } of formulas) if (cell.value === 0) cell.value = undefined
+  if (formulas.length > 0 && !checked.has(book)) forgetZeros(book, sheet)
   for (const { row, column, cell } of formulas) calculated(book, cell, { sheet, row, column })
 }

@@ -116,6 +116,11 @@ export function cellsOf(xml: string, strings: string[]): Cells {
     const first = one.formula ? undefined : shared.get(one.cell.group ?? '')
     if (first) one.formula = copied(first.formula, one.row - first.row, one.column - first.column)
     one.cell.formula = one.formula
+    // The other cells of an array formula have no formula of their own, and would pass for empty.
+    const { fills, value } = one.cell
+    if (fills && value === undefined)
+      for (const filled of rows.slice(fills.top, fills.bottom + 1))
+        for (const cell of filled?.slice(fills.left, fills.right + 1) ?? []) if (cell) cell.value = undefined
   }
 
   const areas = (name: string): Area[] =>

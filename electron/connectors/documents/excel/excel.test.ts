@@ -105,18 +105,49 @@ test.each<[TestCell, Json, boolean?]>([
   expect(data).toEqual([{ n: 1, v: value }])
 })
 
-test('a cell with no value to give is empty and told of, or stops a column that has a type', async () => {
+test('an error is empty and told of, or stops a column that has a type', async () => {
   const bytes = one([
     ['n', 'v'],
     [1, '=1/0→#DIV/0!'],
-    [2, '=VLOOKUP(1,A:A,1)'],
-    [3, '=B3+1'],
   ])
-  expect((await reading(bytes)).data).toEqual([1, 2, 3].map((n) => ({ n, v: null })))
-  expect(await warnings(bytes)).toMatch(/B2 \(#DIV\/0!\).*\n.*not been calculated are read as empty: B3, B4/)
+  expect((await reading(bytes)).data).toEqual([{ n: 1, v: null }])
+  expect(await warnings(bytes)).toContain('B2 (#DIV/0!)')
   await expect(reading(bytes, { fields: [{ name: 'v', type: 'number' }] })).rejects.toThrow(
     'row 2, column "v": it has the error',
   )
+})
+
+test('a formula with no result never passes for an empty cell', async () => {
+  const bytes = one([
+    ['n', 'v'],
+    [1, 5],
+    [2, '=VLOOKUP(1,A:A,1)'],
+    [3, '=B3+1'],
+  ])
+  for (const fields of [[], [{ name: 'v' }]])
+    await expect(reading(bytes, { fields })).rejects.toThrow(
+      'row 3, column "v": its formula, =VLOOKUP(1,A:A,1), has not',
+    )
+  const { data, text, notes } = await reading(bytes, { fields: [{ name: 'n', type: 'number' }] })
+  expect(data).toEqual([{ n: 1 }, { n: 2 }, { n: 3 }])
+  expect(text).toBe('n,v\n1,5\n2,#UNCALCULATED\n3,#UNCALCULATED\n')
+  expect(notes[0].message).toContain('are left out: "v"')
+  const array = one([
+    ['n', 'v', 'w'],
+    [1, { xml: '><f t="array" ref="B2:C2">A2*{1,2}</f>' }, { xml: '>' }],
+  ])
+  await expect(reading(array, { fields: [{ name: 'w' }] })).rejects.toThrow('column "w": its formula has not')
+})
+
+test('counts pass over errors, and AND over empty cells', async () => {
+  const bytes = workbookOf({
+    S: [
+      ['a', 'b', 'c'],
+      ['=COUNT(T!A1:B1)', '=COUNTA(T!A1:C1)', '=AND(T!A1,T!C1)'],
+    ],
+    T: [[1, '=1/0→#DIV/0!']],
+  })
+  expect((await reading(bytes)).data).toEqual([{ a: 1, b: 2, c: true }])
 })
 
 test('columns are typed by the rules of CSV, and a number is never taken for thousands', async () => {
@@ -266,6 +297,56 @@ test.each<[string, TestCell[][], Record<string, string>]>([
   expect((await reading(bytes)).data.slice(-2)).toMatchObject(added)
 })
 
+const edited = (bytes: Uint8Array, part: string, change: (xml: string) => string) =>
+  zipSync(
+    Object.fromEntries(
+      Object.entries(partsOf(bytes)).map(([name, xml]) => [name, strToU8(name === part ? change(xml) : xml)]),
+    ),
+  )
+
+test('only the results that a new row can change are taken out', async () => {
+  const before = workbookOf({
+    S: [
+      ['Spent', '=SUM(B4:B5)→3'],
+      [],
+      AB,
+      ['x', '=LEN(A4)→1', '=SQRT(B4)*B$8→7'],
+      ['yy', '=LEN(A5)→2', '=SQRT(B5)*B$8→9.9'],
+      ['Total', '=SUM(B4:B5)→3'],
+      [],
+      [null, '=3+4→7', '=ROW()→8'],
+    ],
+    Chain: Array.from({ length: 30 }, (_, index) => [`=${index < 29 ? `A${index + 2}` : 'S!B6'}→3`, '=SQRT(4)→2']),
+  })
+  const after = partsOf(await saved(before, [{ a: 'z' }]))
+  const kept = (sheet: number) =>
+    Array.from(after[`xl/worksheets/sheet${sheet}.xml`].matchAll(/<c r="(\w+)"[^>]*><f>[^<]*<\/f><v>/g), ([, at]) => at)
+  expect(kept(1)).toEqual(['B4', 'C4', 'B5', 'C5', 'B9'])
+  expect(kept(2)).toEqual(Array.from({ length: 30 }, (_, index) => `B${index + 1}`))
+})
+
+test('zeros that stand in for results are not taken from another sheet', async () => {
+  const book = workbookOf({ S: [['v'], ['=T!A1+1→0']], T: [['=2*3→0']] })
+  const bytes = edited(book, 'xl/workbook.xml', (xml) => xml.replace('</sheets>', '$&<calcPr fullCalcOnLoad="1"/>'))
+  expect((await reading(bytes)).data).toEqual([{ v: 7 }])
+})
+
+test('a row under a table’s totals does not become them', async () => {
+  const rows = [AB, ['x', 1, 'p'], ['Total', '=SUM(B2:B2)→1'], ['y', 2, 'q']]
+  const bytes = await saved(one({ rows, table: { ref: 'A1:C3', filter: 'A1:C2', columns: AB } }), [
+    { a: 'z', b: 3, c: 'r' },
+  ])
+  expect((await reading(bytes)).data.map(({ a }) => a)).toEqual(['x', 'y', 'z'])
+})
+
+test('a workbook whose other tab is a chart keeps it when its rows are replaced', async () => {
+  const book = workbookOf({ S: [['n'], [1]], Chart: [] })
+  const bytes = edited(book, 'xl/_rels/workbook.xml.rels', (xml) =>
+    xml.replace(/worksheet(" Target="[^"]*sheet2)/, 'chartsheet$1'),
+  )
+  expect(partsOf(await saved(bytes, [{ n: 2 }], { append: false }))['xl/workbook.xml']).toContain('name="Chart"')
+})
+
 test('rules grow with the rows, and what is beneath them moves', async () => {
   const tail =
     '<autoFilter ref="A1:C3"/><mergeCells><mergeCell ref="A6:C6"/></mergeCells><dataValidations><dataValidation prompt="a>b" sqref="B2:B3 A6"/></dataValidations>'
@@ -306,6 +387,12 @@ test.each<[string, TestCell[][], Json]>([
     ],
     { b: 1 },
   ],
+  [
+    'leaves out the subtotals',
+    [AB, ['x', 1, 'p'], ['May', '=SUM(B2:B2)→1'], ['y', 2, 'q'], ['z', 4, 'r'], ['Total', 7, '=COUNTA(C2:C5)→3']],
+    { b: 1 },
+  ],
+  ['array formula in C2', [AB, ['x', 1, { xml: '><f t="array" ref="C2:C9">B2:B9</f><v>1</v>' }]], { c: 1 }],
   ['Change it to =SUM(B2:B3)', [AB, ['x', 1], ['y', 2], ['Total', '=B2+B3→3']], { b: 1 }],
 ])('no row is added: %s', async (message, rows, value) => {
   await expect(saved(one(rows), [value])).rejects.toThrow(message)

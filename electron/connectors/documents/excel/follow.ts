@@ -155,8 +155,11 @@ export function makeRoom(book: Workbook, growth: Growth): Grid {
   // It is only a hint, which some readers would take for the end of the sheet.
   grid.head = changeElements(grid.head, 'dimension', () => null)
 
-  for (const { part, sheet: home, area } of book.tables) {
-    const isGrowing = home.part === sheet.part && area.top === growth.headerRow && area.left === growth.left
+  for (const { part, sheet: home, area, hasTotals } of book.tables) {
+    // A table's last row is its totals, so it cannot grow over rows that were typed under those.
+    const isClosed = hasTotals && area.bottom <= growth.last
+    const isGrowing =
+      home.part === sheet.part && area.top === growth.headerRow && area.left === growth.left && !isClosed
     book.change(part, (xml) => {
       const formulas = followTexts(xml, 'calculatedColumnFormula|totalsRowFormula', following('fixed', home))
       if (home.part !== sheet.part) return formulas
@@ -168,7 +171,10 @@ export function makeRoom(book: Workbook, growth: Growth): Grid {
         'ref',
         isGrowing ? grown : moving,
       )
-      return isGrowing ? sized.replace(/\sinsertRow="\w+"/, '') : sized
+      if (isGrowing) return sized.replace(/\sinsertRow="\w+"/, '')
+      if (!hasTotals || area.bottom !== at) return sized
+      // Its filter has to end right above its totals.
+      return followAttribute(sized, 'autoFilter', 'ref', (text) => text.replace(/\d+$/, String(at + by - 1)))
     })
   }
   book.change(book.main, (xml) => followTexts(xml, 'definedName', following('whole')))

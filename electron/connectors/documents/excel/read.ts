@@ -16,6 +16,8 @@ import { attributesOf, element, isOn } from './xml.ts'
 
 const MOST_NAMED = 5
 const UNCALCULATED = 'Open the workbook in Excel or LibreOffice, and save it.'
+/** What the text has for a formula with no result. */
+const NO_RESULT = '#UNCALCULATED'
 
 export function csvOf(rows: (Plain | undefined)[][]): string {
   return rows.length === 0 ? '' : `${Papa.unparse(rows, { newline: '\n' })}\n`
@@ -26,7 +28,11 @@ export function textOf(book: Workbook, sheet: Sheet): string {
   calculate(book, sheet)
   const filled = book.cells(sheet).rows.filter((cells) => cells?.some(isFilled))
   const width = filled.reduce((most, cells) => Math.max(most, cells?.findLastIndex(isFilled) ?? 0), 0) + 1
-  return csvOf(filled.map((cells) => Object.assign(textsOf(book, cells?.slice(0, width)), { length: width })))
+  const marked = (cell: Cell | undefined): Cell | undefined =>
+    cell && cell.value === undefined ? { ...cell, error: NO_RESULT } : cell
+  return csvOf(
+    filled.map((cells) => Object.assign(textsOf(book, cells?.slice(0, width).map(marked)), { length: width })),
+  )
 }
 
 function listed(places: string[]): string {
@@ -70,18 +76,20 @@ function recordsIn(book: Workbook, sheet: Sheet, { fields = [], note }: Source):
   const { header, left } = layout
   const declared = new Set(fields.flatMap((field) => columnsNamed(header, field.name)))
   const dates = new Set(fields.flatMap(({ name, type }) => (type === 'date' ? columnsNamed(header, name) : [])))
-  const [errors, unknown]: [string[], string[]] = [[], []]
+  const errors: string[] = []
+  const unknown = new Set<number>()
 
-  function missing({ error, formula = '' }: Cell, row: number, place: number): null {
-    const at = address(row, left + place)
-    if (declared.has(place) && error !== '#N/A') {
-      const fault = error
-        ? `it has the error ${error}. Mend its formula.`
-        : `its formula, =${excerpt(formula)}, has not been calculated. ${UNCALCULATED}`
-      throw new Refusal(`${name}, row ${row}, column "${header[place]}": ${fault}`)
-    }
-    if (error) errors.push(`${at} (${error})`)
-    else unknown.push(at)
+  function missing({ error, formula }: Cell, row: number, place: number): null {
+    const where = `${name}, row ${row}, column "${header[place]}"`
+    if (error) {
+      if (declared.has(place) && error !== '#N/A')
+        throw new Refusal(`${where}: it has the error ${error}. Mend its formula.`)
+      errors.push(`${address(row, left + place)} (${error})`)
+    } else if (fields.length > 0 && !declared.has(place)) unknown.add(place)
+    else
+      throw new Refusal(
+        `${where}: its formula${formula ? `, =${excerpt(formula)},` : ''} has not been calculated. ${UNCALCULATED} To read without that column, name only the others in "fields".`,
+      )
     return null
   }
 
@@ -96,10 +104,17 @@ function recordsIn(book: Workbook, sheet: Sheet, { fields = [], note }: Source):
     }),
   )
   if (errors.length > 0) warn(`${name}: errors are read as empty: ${listed(errors)}.`)
-  if (unknown.length > 0)
-    warn(`${name}: formulas that have not been calculated are read as empty: ${listed(unknown)}. ${UNCALCULATED}`)
+  if (unknown.size > 0)
+    warn(
+      `${name}: columns whose formulas have not been calculated are left out: ${listed([...unknown].map((place) => `"${header[place]}"`))}. ${UNCALCULATED}`,
+    )
+  const isKnown = (_: unknown, place: number): boolean => !unknown.has(place)
   const numbered = layout.rows.map((number) => ({ number, cells: [] }))
-  return recordsOf({ header, rows: numbered, delimiter: ',', values }, name, fields)
+  return recordsOf(
+    { header: header.filter(isKnown), rows: numbered, delimiter: ',', values: values.filter(isKnown) },
+    name,
+    fields,
+  )
 }
 
 /** The first that shows and has any of the columns that are expected, which a cover sheet has not. */
@@ -124,6 +139,11 @@ export const readWorkbook: Reader = async (source) => {
     .filter((other) => other.part !== sheet.part && !other.isHidden)
     .map((other) => ({ name: other.name, text: textOf(book, other) }))
     .filter((other) => other.text !== '')
+  if ([text, ...others.map((other) => other.text)].some((one) => one.includes(NO_RESULT)))
+    source.note(
+      'warning',
+      `${book.name} has formulas with no result, which are ${NO_RESULT} in its text. ${UNCALCULATED}`,
+    )
   if (others.length === 0) return { text, data }
   if (data)
     source.note(

@@ -1,6 +1,6 @@
 import type { Cells } from './cells.ts'
 import { Grid } from './grid.ts'
-import { type Area, overlap, tokensOf } from './references.ts'
+import { type Area, tokensOf } from './references.ts'
 import { type Place, type Target, targetOf } from './targets.ts'
 import { relationsPart, type Workbook } from './workbook.ts'
 import { attributesOf, changeElements, element, prefixOf, withAttributes } from './xml.ts'
@@ -9,7 +9,10 @@ import { attributesOf, changeElements, element, prefixOf, withAttributes } from 
 
 /** What these read cannot be told from their text. */
 const READS_ANYWHERE = /^(_xlfn\.)?(INDIRECT|OFFSET|CELL|GETPIVOTDATA|ANCHORARRAY)$/i
-const MOST_PASSES = 20
+/** These change when rows are inserted, though no value does. */
+const COUNTS_ROWS = /\b(ROWS?|COUNTBLANK)\(/i
+/** A chain that winds back and forth takes a pass for each turn. Past this, all results are taken out. */
+const MOST_LOOKS = 10_000_000
 
 type Formula = Cells['formulas'][number] & Place & { reads: Target[] | 'anything' }
 
@@ -30,32 +33,69 @@ function readsOf(book: Workbook, formula: string, place: Place, seen: string[] =
   return reads
 }
 
-/** The formulas that read those cells, however indirectly, and perhaps a few more. */
-function dependents(book: Workbook, changed: Target): Formula[] {
+/** Cells, kept as sorted runs of rows, so that the work is in proportion to the number of formulas. */
+class CellSet {
+  readonly #bands = new Map<string, { part: string; left: number; right: number; runs: [number, number][] }>()
+
+  /** The place of the first run that reaches that row. */
+  static #placeOf(runs: [number, number][], row: number): number {
+    let [low, high] = [0, runs.length]
+    while (low < high) {
+      const middle = (low + high) >> 1
+      if ((runs[middle]?.[1] ?? row) < row) low = middle + 1
+      else high = middle
+    }
+    return low
+  }
+
+  add({ sheet: { part }, area: { top, bottom, left, right } }: Target): void {
+    const key = `${part} ${left} ${right}`
+    const band = this.#bands.get(key) ?? { part, left, right, runs: [] }
+    this.#bands.set(key, band)
+    const start = CellSet.#placeOf(band.runs, top - 1)
+    let end = start
+    while ((band.runs[end]?.[0] ?? Infinity) <= bottom + 1) end++
+    const joined = [top, bottom, ...band.runs.slice(start, end).flat()]
+    band.runs.splice(start, end - start, [Math.min(...joined), Math.max(...joined)])
+  }
+
+  meets({ sheet, area }: Target): boolean {
+    return this.#bands.values().some(({ part, left, right, runs }) => {
+      if (part !== sheet.part || left > area.right || right < area.left) return false
+      return (runs[CellSet.#placeOf(runs, area.top)]?.[0] ?? Infinity) <= area.bottom
+    })
+  }
+}
+
+/** The formulas that read those cells, however indirectly. */
+function dependents(book: Workbook, changed: Target[], moved: Target | undefined): Formula[] {
   let rest = book.sheets.flatMap((sheet) =>
     book.cells(sheet).formulas.map((one): Formula => {
       const place = { sheet, row: one.row, column: one.column }
       return { ...one, sheet, reads: readsOf(book, one.formula, place) }
     }),
   )
-  // One area for each column keeps the work in proportion to the number of formulas.
-  const outdated = new Map<string, Target>([['', changed]])
+  const [outdated, shifted] = [new CellSet(), new CellSet()]
+  for (const target of changed) outdated.add(target)
+  if (moved) shifted.add(moved)
   const found: Formula[] = []
-  const isOutdated = ({ sheet, area }: Target): boolean =>
-    outdated.values().some((other) => other.sheet.part === sheet.part && overlap(other.area, area))
-  for (let pass = 0, before = -1; found.length > before; pass++) {
-    if (pass === MOST_PASSES) return [...found, ...rest]
+  for (let looks = 0, before = -1; found.length > before; looks += rest.length) {
+    if (looks > MOST_LOOKS) return [...found, ...rest]
     before = found.length
-    rest = rest.filter((formula) => {
-      const { sheet, row, column, cell, reads } = formula
-      if (reads !== 'anything' && !reads.some(isOutdated)) return true
-      const own: Area = cell.fills ?? { top: row, bottom: row, left: column, right: column }
-      const key = `${sheet.part} ${own.left} ${own.right}`
-      const { top, bottom } = outdated.get(key)?.area ?? own
-      outdated.set(key, { sheet, area: { ...own, top: Math.min(top, own.top), bottom: Math.max(bottom, own.bottom) } })
-      found.push(formula)
+    rest = rest.filter((one) => {
+      const { sheet, row, column, cell, formula, reads } = one
+      const area: Area = cell.fills ?? { top: row, bottom: row, left: column, right: column }
+      const isOutdated =
+        reads === 'anything' ||
+        reads.some((target) => outdated.meets(target)) ||
+        (moved && COUNTS_ROWS.test(formula) && [{ sheet, area }, ...reads].some((target) => shifted.meets(target)))
+      if (!isOutdated) return true
+      outdated.add({ sheet, area })
+      found.push(one)
       return false
     })
+    // A chain may run up the sheet as well as down.
+    rest.reverse()
   }
   return found
 }
@@ -88,9 +128,12 @@ function dropCalculationChain(book: Workbook): void {
   }
 }
 
-/** Takes out the results that a change of those cells outdates, and has the spreadsheet calculate them on opening. */
-export function forgetResults(book: Workbook, changed: Target): void {
-  const stale = dependents(book, changed)
+/**
+ * Takes out the results that a change of those cells outdates, and has the spreadsheet calculate them on opening.
+ * Cells that only `moved` keep their values.
+ */
+export function forgetResults(book: Workbook, changed: Target[], moved?: Target): void {
+  const stale = dependents(book, changed, moved)
   for (const [part, formulas] of Map.groupBy(
     stale.filter(({ cell }) => cell.value !== undefined),
     ({ sheet }) => sheet.part,

@@ -1,7 +1,7 @@
 import { contentOf } from '#shared/content.ts'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { isObject, type Json, type JsonObject, type Value } from '#shared/value.ts'
-import { counted } from '#shared/wording.ts'
+import { counted, excerpt } from '#shared/wording.ts'
 import { unguardFormula } from '../csv-formulas.ts'
 import { layoutOf as csvLayoutOf, isBlank, withoutFence } from '../csv-layout.ts'
 import { rowsOf } from '../csv-read.ts'
@@ -36,8 +36,14 @@ export interface WorkbookJob {
   isTrial?: boolean
 }
 
-/** `faults` has, for each value, why it was left out. There are no `bytes` if nothing would change. */
-export type WorkbookResult = { faults: (string | undefined)[]; bytes?: Uint8Array; before?: string; after?: string }
+/** `faults` has, for each value, why it was left out. There are no `bytes` if nothing would change. A `notice` is for the receipt. */
+export type WorkbookResult = {
+  faults: (string | undefined)[]
+  bytes?: Uint8Array
+  before?: string
+  after?: string
+  notice?: string | undefined
+}
 
 function plain(value: Json | undefined, name: string): Plain {
   const cell = typeof value === 'object' && value !== null ? JSON.stringify(value) : (value ?? null)
@@ -112,8 +118,13 @@ function startSheet(book: Workbook, sheet: Sheet, header: string[], rows: Plain[
   if (widths.length > 0 && !element(grid.head, 'cols')) grid.head += tag(`${p}cols`, { inner: widths.join('') })
   book.change(sheet.part, () => grid.toString())
   dropUnusedTexts(book)
-  forgetResults(book, { sheet, area: { top: 1, bottom: LAST_ROW, left: 0, right: LAST_COLUMN } })
+  forgetResults(book, [{ sheet, area: { top: 1, bottom: LAST_ROW, left: 0, right: LAST_COLUMN } }])
   return { headerRow: 1, left: 0, header, rows: [], leftOut: [], table: undefined }
+}
+
+/** Than one sheet: others, a chart on a tab of its own, or macros. */
+function hasMore(book: Workbook): boolean {
+  return elements(book.text(book.main), 'sheet').length > 1 || book.related(book.main, 'vbaProject').length > 0
 }
 
 function write(
@@ -121,9 +132,10 @@ function write(
   { name, sheet: asked, append, values, isTrial }: WorkbookJob,
 ): WorkbookResult {
   const found = old?.findSheet(asked)
+  const tabs = old?.sheets.map((one) => `"${one.name}"`).join(', ')
   const before = isTrial && !append && old && found ? textOf(old, found) : ''
   // A workbook that has nothing else is made anew. Otherwise only that sheet is changed.
-  const book = old && (append || !found || old.sheets.length > 1) ? old : emptyWorkbook(name)
+  const book = old && (append || !found || hasMore(old)) ? old : emptyWorkbook(name)
   const sheet = book.findSheet(asked) ?? addSheet(book, asked ?? found?.name ?? 'Sheet1')
   calculate(book, sheet)
   const [first] = values.flatMap((value) => [contentOf(value)].flat().slice(0, 1))
@@ -148,7 +160,11 @@ function write(
   if (batches.length === 0 || (append && old && rows.length === 0)) return { faults }
   const place = layout ?? startSheet(book, sheet, header ?? [], rows)
   if (rows.length > 0) addRows(book, sheet, place, rows)
-  return isTrial ? { faults, before, after: csvOf(header ? [header, ...rows] : []) } : { faults, bytes: book.bytes() }
+  const notice =
+    tabs && !found ? `"${sheet.name}" is a new sheet of ${name}, which had only ${excerpt(tabs)}.` : undefined
+  return isTrial
+    ? { faults, notice, before, after: csvOf(header ? [header, ...rows] : []) }
+    : { faults, notice, bytes: book.bytes() }
 }
 
 /** Saves rows to a sheet, and leaves the rest of the workbook as it was. */
