@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Refusal } from '../errors.ts'
-import { readInputs } from './fields.ts'
+import { fieldList, readInputs } from './fields.ts'
 import { misfit } from './shape.ts'
 import { parseTypeText } from './type-text.ts'
 
@@ -73,4 +73,9 @@ test('any input either fits its type or is named in a fault', async () => {
   }
   const type = fc.constantFrom('string', ...TYPES.map(([text]) => text))
   await fc.assert(fc.property(type, fc.jsonValue(), settles), { seed: 1, numRuns: 500 })
+})
+
+test('a file inside another type is refused, since no run would be given it', () => {
+  const types = ['file', 'file[]', '{file: string}', '{scan: file}', 'file[][]', 'file | null']
+  expect(types.filter((type) => fieldList.safeParse([{ name: 'a', type }]).success)).toEqual(types.slice(0, 3))
 })

@@ -22,6 +22,12 @@ const plainField = group({
 /** A named, typed value, such as one of a workflow's inputs. */
 export type Field = z.output<typeof plainField>
 
+function holdsFile(shape: Shape): boolean {
+  if (shape === FILE) return true
+  if (shape.kind === 'record') return Object.values(shape.fields).some(holdsFile)
+  return shape.kind === 'list' ? holdsFile(shape.item) : shape.kind === 'union' && shape.options.some(holdsFile)
+}
+
 export const fieldList = listOf(plainField).superRefine((fields, context) => {
   const names = new Set<string>()
   for (const [index, field] of fields.entries()) {
@@ -32,6 +38,8 @@ export const fieldList = listOf(plainField).superRefine((fields, context) => {
     try {
       const shape = declaredShape(field)
       const item = shape.kind === 'list' ? shape.item : shape
+      if (item !== FILE && holdsFile(item))
+        complain('type', 'can be file or file[], but cannot have one inside. Make the file an input of its own.')
       const stray = optionsOf(field)
         .map((option) => misfit(item, option, 'an option'))
         .find(Boolean)
