@@ -165,7 +165,7 @@ test('tickets: a kill at row 400 pays for no row twice, two prompts are compared
 
   // The third answer takes the run past its dollar, while other calls are under way.
   answered = 0
-  model.script = (request) => (answered++ < 3 ? { text: labelFor(request), input: 400_000, output: 0 } : NEVER)
+  model.script = (request) => (answered++ < 3 ? { text: labelFor(request), input: 400_000, output: 1 } : NEVER)
   await app.run()
   await expect(app.runPanel).toContainText('past its cost limit of $1.00')
   await expect(app.runPanel.locator('.run-headline')).toContainText('$1.20+')

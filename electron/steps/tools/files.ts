@@ -20,7 +20,7 @@ export const readFileTool = defineTool(
   'Gives the text of a file in the workspace: also of a PDF or a Word document, and of a picture by OCR.',
   { path, offset },
   async (context, input) => {
-    const as = formatOf(input.path) === 'picture' ? 'text' : undefined
+    const as = ['picture', 'workbook'].includes(formatOf(input.path)) ? 'text' : undefined
     return pageOf((await readFile(context, { path: input.path, as })).text, input.offset)
   },
 )

@@ -65,6 +65,7 @@ function applyTheme(): void {
       'editorLineNumber.foreground': colourOf('muted'),
       'editorLineNumber.activeForeground': colourOf('text'),
       'editor.lineHighlightBackground': `${colourOf('muted')}14`,
+      'editor.placeholder.foreground': colourOf('muted'),
       'editor.lineHighlightBorder': '#00000000',
       'editorWidget.background': colourOf('raised'),
       'editorWidget.border': colourOf('line-strong'),
