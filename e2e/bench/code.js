@@ -19,9 +19,9 @@ async function once() {
   })
   const rows = Array.from({ length: ITEMS }, (_, id) => ({ id, net: id + 0.5 }))
   fs.writeFileSync(path.join(place.folder, 'rows.json'), JSON.stringify(rows))
-  const { stdout } = await succeed([...COMMAND, 'run', 'flow'], place)
+  const { stdout } = await succeed([...COMMAND, 'run', 'flow', '--json'], place)
   assert.deepEqual(
-    JSON.parse(stdout),
+    JSON.parse(stdout).data,
     rows.map(({ id, net }) => ({ id, gross: net * 2 })),
   )
   const { started, ended } = await latestRun(place)
