@@ -13,6 +13,9 @@ const commonJs = {
   chunkFileNames: '[name]-[hash].cjs',
 } as const
 
+// The app's entry has to do its work before Electron is ready, so it cannot switch this on and then `import()` the rest.
+const COMPILE_CACHE = "require('node:module').enableCompileCache();"
+
 function copyPackageData(): void {
   for (const file of Object.values(PACKAGE_DATA))
     fs.cpSync(path.join('node_modules', file), path.join(BUILT_DATA, file), { recursive: true })
@@ -33,7 +36,7 @@ export default defineConfig({
     build: {
       rolldownOptions: {
         input: { main: 'electron/main.ts', cli: 'electron/cli.ts' },
-        output: commonJs,
+        output: { ...commonJs, intro: ({ name, isEntry }) => (isEntry && name === 'main' ? COMPILE_CACHE : '') },
         // The PDF reader looks for optional files with import.meta, and does without.
         checks: { emptyImportMeta: false },
       },

@@ -1,4 +1,5 @@
 import './core/no-eval.ts'
+import './core/early-start.ts'
 import './ui/base.css'
 import { createRoot } from 'react-dom/client'
 import type { Bridge } from '#shared/api.ts'

@@ -1,9 +1,14 @@
 import { closest, distance } from 'fastest-levenshtein'
 import type { Json } from './value.ts'
 
+/** `1,200`. The first `toLocaleString` takes 15 ms, which every command would wait for. */
+export function grouped(count: number): string {
+  return Number.isSafeInteger(count) ? String(count).replace(/\B(?=(\d{3})+$)/g, ',') : count.toLocaleString('en')
+}
+
 /** `1 step`, `5,000 steps`. */
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
+  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`
 }
 
 function joined(words: readonly string[], last: string): string {

@@ -162,8 +162,8 @@ export class WorkflowStates implements StateStorage {
     return claim
   }
 
-  /** `drawing` is the workflow as it is now, whose steps may have been renamed since they last ran. */
-  show(workflow: Workflow, drawing?: Drawing): WorkflowState {
+  /** `drawing` gives the workflow as it is now, whose steps may have been renamed since they last ran. */
+  show(workflow: Workflow, drawing?: () => Drawing | undefined): WorkflowState {
     const database = this.#database
     const values = database
       .all<Omit<KeptValue, 'value'> & { kind: StateKind; value: string }>(
@@ -186,14 +186,20 @@ export class WorkflowStates implements StateStorage {
     return { values: ofKind('value'), items, conversations: ofKind('conversation') }
   }
 
-  #listsNamed(workflow: Workflow, drawing?: Drawing): { key: number; name: string }[] {
+  #listsNamed(workflow: Workflow, drawing?: () => Drawing | undefined): { key: number; name: string }[] {
     const lists = this.#lists(workflow)
-    const placed = drawing && placePins(lists, drawing)
+    // Reading a long workflow takes a while, and most have no such list.
+    const now = lists.length > 0 ? drawing?.() : undefined
+    const placed = now && placePins(lists, now)
     return lists.map((list) => ({ key: list.key, name: placed?.get(list) ?? list.step.id }))
   }
 
   /** All of it, or what has this name. Items that a run under way holds stay its own, or they would be done twice. */
-  forget(workflow: Workflow, drawing?: Drawing, only?: { name: string; part?: keyof WorkflowState }): void {
+  forget(
+    workflow: Workflow,
+    drawing?: () => Drawing | undefined,
+    only?: { name: string; part?: keyof WorkflowState },
+  ): void {
     const database = this.#database
     const takes = (part: keyof WorkflowState): boolean => (only?.part ?? part) === part
     database.write(() => {

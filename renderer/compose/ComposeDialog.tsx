@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { formatSpent } from '#shared/run/usage.ts'
+import { analyseInWorker } from '../core/analysis-client.ts'
 import { announce, call } from '../core/api.ts'
-import { analyseInWorker } from '../core/checking.ts'
 import { setText, undo, useEditor } from '../core/editor-store.ts'
 import { openWorkflow } from '../core/navigation.ts'
 import { Button } from '../ui/Button.tsx'

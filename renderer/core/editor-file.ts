@@ -2,8 +2,9 @@ import type { WorkflowFile } from '#shared/api.ts'
 import { messageOf } from '#shared/errors.ts'
 import type { WorkspaceInfo } from '#shared/flow/check/workspace-info.ts'
 import { isSame } from '#shared/value.ts'
+import { analyseInWorker } from './analysis-client.ts'
 import { call, coalesced } from './api.ts'
-import { analyseInWorker, ensureWorker } from './checking.ts'
+import './checking.ts'
 import {
   CLOSED,
   type EditorState,
@@ -39,7 +40,6 @@ function readWithInfo(file: OpenFile, modules?: string[]): Promise<[WorkflowFile
 }
 
 async function readFile(file: OpenFile): Promise<Partial<EditorState> | undefined> {
-  ensureWorker()
   const [{ text: onDisk, draft }, info] = await readWithInfo(file)
   const text = draft?.text ?? onDisk
   if (text === null) return undefined

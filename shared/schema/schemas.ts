@@ -3,7 +3,7 @@ import { DURATION_HELP, parseDuration } from '../duration.ts'
 import { parseRule, ruleHelp } from '../permissions/effects.ts'
 import { MODE_SYNONYMS, MODES } from '../permissions/modes.ts'
 import { isObject, type Json, type JsonObject, type KeyPath } from '../value.ts'
-import { oneOf, suggestion } from '../wording.ts'
+import { grouped, oneOf, suggestion } from '../wording.ts'
 
 // The kinds of value that users type into YAML. Each message goes on from its key's name: `"timeout" needs …`.
 
@@ -32,7 +32,7 @@ export const anyValue = z.custom<Json>((value) => value !== undefined, 'needs a 
 export const keysAndValues = z.custom<JsonObject>(isObject, 'needs keys with values.')
 
 export function whole(least: number, most: number): z.ZodType<number> {
-  const message = `needs a whole number from ${least} to ${most.toLocaleString('en')}.`
+  const message = `needs a whole number from ${least} to ${grouped(most)}.`
   return z.int(unquoted(message)).min(least, message).max(most, message)
 }
 

@@ -20,7 +20,9 @@ export class States {
   }
 
   show(workspace: string, target: Target): WorkflowState {
-    return this.#store.states.show({ workspace, workflow: target.file ?? target.name }, drawingOf(workspace, target))
+    return this.#store.states.show({ workspace, workflow: target.file ?? target.name }, () =>
+      drawingOf(workspace, target),
+    )
   }
 
   conversation(workspace: string, target: Target, key: string): KeptMessage[] {
@@ -33,6 +35,10 @@ export class States {
     const names = [...values, ...items, ...conversations].map(({ name }) => name)
     if (only && !names.includes(only.name))
       throw new Refusal(`/${target.name} keeps nothing called "${only.name}".${suggestion(only.name, names)}`)
-    this.#store.states.forget({ workspace, workflow: target.file ?? target.name }, drawingOf(workspace, target), only)
+    this.#store.states.forget(
+      { workspace, workflow: target.file ?? target.name },
+      () => drawingOf(workspace, target),
+      only,
+    )
   }
 }

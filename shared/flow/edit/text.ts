@@ -60,7 +60,8 @@ export function nextLine(text: string, at: number): number {
 }
 
 export function startsLine(text: string, at: number): boolean {
-  return skipBack(text, at) <= lineStart(text, at)
+  const start = skipBack(text, at)
+  return start === 0 || text[start - 1] === '\n' || (start === 1 && text.startsWith('\uFEFF'))
 }
 
 /** Whether only a comment, at most, follows on this line. */
