@@ -1,160 +1,53 @@
 import { own } from '#shared/value.ts'
-import type { Cell, Plain } from './cells.ts'
-import { tidy } from './number-formats.ts'
+import type { Cell } from './cells.ts'
+import { FUNCTIONS, OPERATORS } from './functions.ts'
 import { tokensOf } from './references.ts'
 import { type Place, type Target, targetOf } from './targets.ts'
+import { Fault, number, one, type Term, Unknown, unknown } from './terms.ts'
 import type { Sheet, Workbook } from './workbook.ts'
 import { attributesOf, element, isOn } from './xml.ts'
 
 // A formula has no value in the file until a spreadsheet has calculated it. The everyday ones are calculated here.
 // Wherever Excel's answer is in any doubt, there is none.
 
-class Unknown extends Error {}
-/** Its message is the error that the cell shows. */
-class Fault extends Error {}
-
-/** A list is the cells of a range. */
-type Result = Plain | Cell[]
-type Term = () => Result
-
-function unknown(): never {
-  throw new Unknown()
-}
-
-function contentOf({ value, error }: Cell): Plain {
-  if (error) throw new Fault(error)
-  return value === undefined ? unknown() : value
-}
-
-function one(term: Term | undefined): Plain {
-  const result = (term ?? unknown)()
-  if (!Array.isArray(result)) return result
-  return result.length === 1 && result[0] ? contentOf(result[0]) : unknown()
-}
-
-function number(term: Term | undefined): number {
-  const value = one(term)
-  if (value === '') throw new Fault('#VALUE!')
-  // What a text means as a number depends on the computer's language.
-  return typeof value === 'string' ? unknown() : Number(value)
-}
-
-function text(term: Term): string {
-  const value = one(term)
-  return typeof value === 'boolean' ? unknown() : String(typeof value === 'number' ? tidy(value) : (value ?? ''))
-}
-
-function divide(a: number, b: number): number {
-  if (b === 0) throw new Fault('#DIV/0!')
-  return a / b
-}
-
-function compare(left: Term, right: Term): number {
-  const [a, b] = [one(left), one(right)]
-  const like = (value: Plain, other: Plain): string | number =>
-    typeof (value ?? other) === 'string' ? String(value ?? '').toLowerCase() : tidy(Number(value))
-  if (a !== null && b !== null && typeof a !== typeof b) return Number.NaN
-  const [x, y] = [like(a, b), like(b, a)]
-  return x === y ? 0 : typeof x === 'number' ? x - Number(y) : Number.NaN
-}
-
-const order = (a: Term, b: Term): number => (Number.isNaN(compare(a, b)) ? unknown() : compare(a, b))
-
-/** From the loosest to the tightest. */
-const OPERATORS: Record<string, (a: Term, b: Term) => Plain>[] = [
-  {
-    '=': (a, b) => compare(a, b) === 0,
-    '<>': (a, b) => compare(a, b) !== 0,
-    '<': (a, b) => order(a, b) < 0,
-    '>': (a, b) => order(a, b) > 0,
-    '<=': (a, b) => order(a, b) <= 0,
-    '>=': (a, b) => order(a, b) >= 0,
-  },
-  { '&': (a, b) => text(a) + text(b) },
-  { '+': (a, b) => number(a) + number(b), '-': (a, b) => number(a) - number(b) },
-  { '*': (a, b) => number(a) * number(b), '/': (a, b) => divide(number(a), number(b)) },
-  { '^': (a, b) => number(a) ** number(b) },
-]
-
-function values(terms: Term[]): Plain[] {
-  return terms.flatMap((term) => {
-    const result = term()
-    return Array.isArray(result) ? result.map(contentOf) : [number(() => result)]
-  })
-}
-
-const numbers = (terms: Term[]): number[] => values(terms).filter((value) => typeof value === 'number')
-const sum = (terms: Term[]): number => numbers(terms).reduce((a, b) => a + b, 0)
-const sorted = (terms: Term[]): number[] => numbers(terms).sort((a, b) => a - b)
-
-/** An error in a range does not stop a count. */
-function count(terms: Term[], counts: (cell: Cell) => boolean): number {
-  const cells = terms.flatMap((term) => {
-    const result = term()
-    return Array.isArray(result) ? result : unknown()
-  })
-  return cells.some(({ value }) => value === undefined) ? unknown() : cells.filter(counts).length
-}
-
-/** An empty cell, and one with text, is neither true nor false. */
-function truths(terms: Term[]): Plain[] {
-  const found = values(terms).filter((value) => value !== null && typeof value !== 'string')
-  return found.length > 0 ? found : unknown()
-}
-
-const SUBTOTALS: Record<number, string> = { 1: 'AVERAGE', 2: 'COUNT', 3: 'COUNTA', 4: 'MAX', 5: 'MIN', 9: 'SUM' }
-
-const FUNCTIONS: Record<string, (terms: Term[]) => Plain> = {
-  SUM: sum,
-  AVERAGE: (terms) => divide(sum(terms), numbers(terms).length),
-  MIN: (terms) => sorted(terms)[0] ?? 0,
-  MAX: (terms) => sorted(terms).at(-1) ?? 0,
-  COUNT: (terms) => count(terms, ({ value }) => typeof value === 'number'),
-  COUNTA: (terms) => count(terms, ({ value, error }) => value !== null || error !== undefined),
-  AND: (terms) => truths(terms).every(Boolean),
-  OR: (terms) => truths(terms).some(Boolean),
-  SUBTOTAL([kind, ...terms]) {
-    const name = SUBTOTALS[number(kind) % 100] ?? unknown()
-    const withoutSubtotals = (term: Term) => (): Result => {
-      const cells = term()
-      return Array.isArray(cells) ? cells.filter(({ formula = '' }) => !/\bSUBTOTAL\(/i.test(formula)) : unknown()
-    }
-    return (FUNCTIONS[name] ?? unknown)(terms.map(withoutSubtotals))
-  },
-  ABS: ([term]) => Math.abs(number(term)),
-  ROUND([term, digits]) {
-    const [value, scale] = [number(term), 10 ** Math.trunc(number(digits))]
-    return (Math.sign(value) * Math.round(tidy(Math.abs(value) * scale))) / scale
-  },
-  IF: ([test, yes, no]) => (number(test) ? one(yes) : no ? one(no) : false),
-  IFERROR([term, otherwise]) {
-    try {
-      return one(term)
-    } catch (error) {
-      if (error instanceof Fault) return one(otherwise)
-      throw error
-    }
-  },
-}
-
 /** A running total in each of 100,000 rows would take minutes. */
 const MOST_ROWS_READ = 10_000_000
 const rowsRead = new WeakMap<Workbook, number>()
 
-function cellsIn(book: Workbook, { sheet, area }: Target): Cell[] {
-  const { rows } = book.cells(sheet)
-  const found: Cell[] = []
-  const count = (rowsRead.get(book) ?? 0) + Math.max(0, Math.min(area.bottom, rows.length) - area.top)
+const EMPTY: Cell = { value: null, style: 0 }
+
+/** The last row that has to be read. */
+function bottomOf(book: Workbook, { sheet, area }: Target): number {
+  const bottom = Math.min(area.bottom, book.cells(sheet).rows.length)
+  const count = (rowsRead.get(book) ?? 0) + Math.max(0, bottom - area.top)
   if (count > MOST_ROWS_READ) unknown()
   rowsRead.set(book, count)
-  for (let row = area.top; row <= Math.min(area.bottom, rows.length); row++)
+  return bottom
+}
+
+function columnIn(book: Workbook, target: Target, index: number): Cell[] | undefined {
+  const { sheet, area } = target
+  const [{ rows }, column] = [book.cells(sheet), area.left + index]
+  if (index < 0 || column > area.right) return undefined
+  return Array.from({ length: bottomOf(book, target) - area.top + 1 }, (_, down) => {
+    const row = area.top + down
+    const cell = rows[row]?.[column]
+    return cell ? calculated(book, cell, { sheet, row, column }) : EMPTY
+  })
+}
+
+function cellsIn(book: Workbook, target: Target): Cell[] {
+  const { sheet, area } = target
+  const { rows } = book.cells(sheet)
+  const found: Cell[] = []
+  for (let row = area.top, bottom = bottomOf(book, target); row <= bottom; row++)
     rows[row]?.slice(area.left, area.right + 1).forEach((cell, index) => {
       if (cell) found.push(calculated(book, cell, { sheet, row, column: area.left + index }))
     })
   const isOne = area.top === area.bottom && area.left === area.right
-  if (isOne) return found.length > 0 ? found : [{ value: null, style: 0 }]
+  if (isOne) return found.length > 0 ? found : [EMPTY]
   // However few cells it has, a range must not pass for one value.
-  return [...found, { value: null, style: 0 }, { value: null, style: 0 }]
+  return [...found, EMPTY, EMPTY]
 }
 
 function parse(book: Workbook, formula: string, place: Place): Term {
@@ -200,7 +93,8 @@ function parse(book: Workbook, formula: string, place: Place): Term {
     if (token.number) return () => Number(token.number)
     if (token.text) return () => token.text?.slice(1, -1).replaceAll('""', '"') ?? ''
     if (name === 'TRUE' || name === 'FALSE') return () => name === 'TRUE'
-    return () => cellsIn(book, targetOf(book, token, place) ?? unknown())
+    const target = (): Target => targetOf(book, token, place) ?? unknown()
+    return Object.assign(() => cellsIn(book, target()), { column: (index: number) => columnIn(book, target(), index) })
   }
 
   const term = operation()
