@@ -44,6 +44,8 @@ export function tidy(number: number): number {
   return Number.isInteger(number) || Math.round(number * 1e4) / 1e4 === number ? number : Number(number.toPrecision(15))
 }
 
+const twoDigits = (part: number): string => String(part).padStart(2, '0')
+
 export function numberAs(meaning: Meaning | undefined, number: number, is1904: boolean): number | string {
   if (meaning === undefined || meaning === 'number' || meaning === 'text' || number < 0) return tidy(number)
   if (typeof meaning === 'object')
@@ -51,13 +53,15 @@ export function numberAs(meaning: Meaning | undefined, number: number, is1904: b
   const seconds = Math.round(number * DAY_SECONDS)
   if (meaning === 'duration' || (meaning === 'time' && seconds < DAY_SECONDS)) {
     const parts = [seconds / 3600, (seconds / 60) % 60, seconds % 60]
-    return parts.map((part) => String(Math.floor(part)).padStart(2, '0')).join(':')
+    return parts.map(Math.floor).map(twoDigits).join(':')
   }
   // Excel counts a 29 February 1900, which there never was.
   const epoch = epochOf(is1904) - (!is1904 && number < 60 ? 1 : 0)
   const moment = new Date((seconds - epoch * DAY_SECONDS) * 1000)
   if (!(moment.getUTCFullYear() <= 9999)) return tidy(number)
-  return moment.toISOString().slice(0, seconds % DAY_SECONDS === 0 ? 10 : 19)
+  if (seconds % DAY_SECONDS !== 0) return moment.toISOString().slice(0, 19)
+  // Several times quicker than `toISOString`, which shows in a column of 100,000 days.
+  return `${moment.getUTCFullYear()}-${twoDigits(moment.getUTCMonth() + 1)}-${twoDigits(moment.getUTCDate())}`
 }
 
 /** Undefined unless the text is a date that a cell can hold. A cell has no time zone. */

@@ -28,10 +28,14 @@ export function textOf(book: Workbook, sheet: Sheet): string {
   calculate(book, sheet)
   const filled = book.cells(sheet).rows.filter((cells) => cells?.some(isFilled))
   const width = filled.reduce((most, cells) => Math.max(most, cells?.findLastIndex(isFilled) ?? 0), 0) + 1
-  const marked = (cell: Cell | undefined): Cell | undefined =>
-    cell && cell.value === undefined ? { ...cell, error: NO_RESULT } : cell
+  const shown = (cell: Cell | undefined): Plain =>
+    cell && cell.value === undefined ? NO_RESULT : (cell?.error ?? shownValue(book, cell))
   return csvOf(
-    filled.map((cells) => Object.assign(textsOf(book, cells?.slice(0, width).map(marked)), { length: width })),
+    filled.map((cells) => {
+      const row = new Array<Plain>(width)
+      for (let column = 0; column < width; column++) row[column] = shown(cells?.[column])
+      return row
+    }),
   )
 }
 
