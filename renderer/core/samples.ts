@@ -28,7 +28,5 @@ export function reloadSamples(): void {
 onChangeEvent(({ topic }) => topic === 'runs' && reloadSamples())
 usePins.subscribe(reloadSamples)
 useEditor.subscribe(({ file, document }, before) => {
-  // The canvas is drawn first, since reading earlier runs would compete with that.
-  if (file !== before.file) requestAnimationFrame(() => setTimeout(reload))
-  else if (document?.data.nodes !== before.document?.data.nodes) reloadSamples()
+  if (file !== before.file || document?.data.nodes !== before.document?.data.nodes) reloadSamples()
 })

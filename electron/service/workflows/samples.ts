@@ -1,7 +1,8 @@
+import { setImmediate } from 'node:timers/promises'
 import { pairVersions, stepSignature } from '#shared/debug/pairing.ts'
 import { placePins } from '#shared/debug/pins.ts'
 import { readWorkflow, type Step, type Workflow } from '#shared/flow/file/workflow.ts'
-import { replay } from '#shared/run/advance.ts'
+import { advance, replay } from '#shared/run/advance.ts'
 import type { Frame, StepRun } from '#shared/run/state.ts'
 import { shapeOfSample } from '#shared/schema/sample.ts'
 import type { Shape } from '#shared/schema/shape.ts'
@@ -10,8 +11,9 @@ import type { Store } from '../../store/store.ts'
 import { fileSamples } from './file-samples.ts'
 
 const MOST_RUNS = 3
-/** A longer journal would hold the window up. */
 const MOST_EVENTS = 20_000
+/** The window can neither draw nor take a key while the main process reads these. */
+const EVENTS_AT_ONCE = 250
 
 /** What each step of a run gave, with the step as it was then. */
 type Seen = { steps: Step[]; shapes: Map<Step, Shape> }
@@ -39,7 +41,7 @@ export class Samples {
   async of(workspace: string, name: string, file: JsonObject): Promise<Record<string, Shape>> {
     const { workflow } = readWorkflow(file, () => undefined)
     const files = await fileSamples(workspace, workflow)
-    return { ...this.#ofRuns(workspace, name, workflow), ...files, ...this.#ofPins(workspace, name, workflow) }
+    return { ...(await this.#ofRuns(workspace, name, workflow)), ...files, ...this.#ofPins(workspace, name, workflow) }
   }
 
   #ofPins(workspace: string, name: string, workflow: Workflow): Record<string, Shape> {
@@ -54,25 +56,31 @@ export class Samples {
     return Object.fromEntries(placed)
   }
 
-  #seenIn(key: number): Seen {
-    const run = replay(this.#store.journals.read(key, { limit: MOST_EVENTS }))
+  async #seenIn(key: number): Promise<Seen> {
+    const { journals } = this.#store
+    const run = replay(journals.read(key, { limit: 1 }))
+    for (let from = 1; from < Math.min(journals.length(key), MOST_EVENTS); from += EVENTS_AT_ONCE) {
+      await setImmediate()
+      for (const event of journals.read(key, { from, limit: EVENTS_AT_ONCE })) advance(run, event)
+    }
     const shapes = new Map<Step, Shape>()
     for (const { node, output, passed } of stepRunsIn(run.root))
       if (output && !passed && !shapes.has(node.step)) shapes.set(node.step, shapeOfSample(output.data))
     return { steps: run.start.workflows[run.start.workflow]?.nodes ?? [], shapes }
   }
 
-  #ofRuns(workspace: string, name: string, { nodes }: Workflow): Record<string, Shape> {
+  async #ofRuns(workspace: string, name: string, { nodes }: Workflow): Promise<Record<string, Shape>> {
     const { runs, journals } = this.#store
     const before = this.#runs
     this.#runs = new Map()
     const samples = new Map<string, Shape>()
     const nameless = (step: Step): string => stepSignature(step, () => '')
     for (const { key, id, status } of runs.list(workspace, name, MOST_RUNS)) {
-      if (status === 'running') continue
+      if (status === 'running' || samples.size === nodes.length) continue
       const version = `${id} ${journals.length(key)}`
-      const seen = before.get(version) ?? this.#seenIn(key)
+      const seen = before.get(version) ?? (await this.#seenIn(key))
       this.#runs.set(version, seen)
+      await setImmediate()
       const [pairs, then] = [pairVersions(seen.steps, nodes), new Map(seen.steps.map((step) => [step.id, step]))]
       for (const step of nodes) {
         const old = then.get(pairs.get(step.id) ?? '')
