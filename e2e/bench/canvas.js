@@ -184,16 +184,20 @@ async function cardsForOneChange() {
   })
 }
 
+/**
+ * @param {string} label
+ * @param {number} base
+ * @param {number} measured
+ */
+function comparison(label, base, measured) {
+  // Frames come in whole beats of the screen, whose times are rounded.
+  const isMet = measured <= base * TIMES + 0.5
+  return [label, `${figure(base)} ms`, `${figure(measured)} ms`, `within ${TIMES} times`, verdict(isMet)]
+}
+
 export async function canvas() {
   const [cards, bare, found] = [await cardsForOneChange(), await barePage(), await ours(plainSteps)]
-  const compared = (label, key) => [
-    label,
-    `${figure(bare[key])} ms`,
-    `${figure(found[key])} ms`,
-    `within ${TIMES} times`,
-    // Frames come in whole beats of the screen, whose times are rounded.
-    verdict(found[key] <= bare[key] * TIMES + 0.5),
-  ]
+  const compared = (label, key) => comparison(label, bare[key], found[key])
   return table([
     [`1,000 steps, ${figure(found.rate)} run events a second`, 'Bare page', 'Stepwell', 'Target', ''],
     compared('Launch to the canvas', 'launch'),
@@ -214,13 +218,7 @@ export async function canvas() {
 
 export async function frames() {
   const [plain, grouped] = [await ours(plainSteps), await ours(groupedSteps)]
-  const compared = (label, key, plainKey = key) => [
-    label,
-    `${figure(plain[plainKey])} ms`,
-    `${figure(grouped[key])} ms`,
-    `within ${TIMES} times`,
-    verdict(grouped[key] <= plain[plainKey] * TIMES + 0.5),
-  ]
+  const compared = (label, key, plainKey = key) => comparison(label, plain[plainKey], grouped[key])
   return table([
     [`At ${figure(grouped.rate)} run events a second`, '1,000 steps', '100 groups of ten', 'Target', ''],
     compared('Launch to the canvas', 'launch'),

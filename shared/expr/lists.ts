@@ -33,9 +33,11 @@ function rankOf(value: CelValue): [kind: string, rank: Rank] {
   return [celType(value).name, seconds * 1_000_000_000n + BigInt(nanos)]
 }
 
+const asNumberIfPlain = (item: CelValue): CelValue => (typeof item === 'string' ? (numberIn(item) ?? item) : item)
+
 /** Texts that are plain numbers count as those, unless another text shows that they are words or codes. */
 function withNumbers(list: CelList): CelValue[] {
-  const read = Array.from(list, (item) => (typeof item === 'string' ? (numberIn(item) ?? item) : item))
+  const read = Array.from(list, asNumberIfPlain)
   return read.some((item) => typeof item === 'string' && item.trim() !== '') ? [...list] : read
 }
 
@@ -61,7 +63,7 @@ export function extreme(which: 'least' | 'greatest', list: CelList): CelValue {
 }
 
 function sum(list: CelList): number | bigint {
-  const items = Array.from(list, (item) => (typeof item === 'string' ? (numberIn(item) ?? item) : item))
+  const items = Array.from(list, asNumberIfPlain)
   if (items.length > 0 && items.every((item) => typeof item === 'bigint')) return items.reduce((a, b) => a + b)
   // Neumaier's sum, which keeps what each addition rounds away.
   let [total, lost] = [0, 0]

@@ -2,9 +2,10 @@ import fs from 'node:fs'
 import { stripTypeScriptTypes } from 'node:module'
 import path from 'node:path'
 import { messageOf, Refusal } from '#shared/errors.ts'
+import { isCode, isTypeScript } from '#shared/functions/module-names.ts'
 import { parseJson } from '#shared/value.ts'
 import { fileInWorkspace } from '../../workspace/paths.ts'
-import { fromSource, isCode, isTypeScript, MOST_KEPT, unbarred } from './source.ts'
+import { fromSource, MOST_KEPT, unbarred } from './source.ts'
 
 const isJson = (file: string): boolean => /\.json$/i.test(file)
 

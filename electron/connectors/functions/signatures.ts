@@ -1,11 +1,12 @@
 import { type ParseError, parse } from '@babel/parser'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { MATH_MODULE, MATH_SIGNATURES } from '#shared/functions/math.ts'
+import { isCode, isTypeScript } from '#shared/functions/module-names.ts'
 import type { Signature } from '#shared/functions/signature.ts'
 import { excerpt } from '#shared/wording.ts'
 import { fileInWorkspace } from '../../workspace/paths.ts'
 import { type Place, placesOf } from './parameters.ts'
-import { fromSource, isCode, isTypeScript } from './source.ts'
+import { fromSource } from './source.ts'
 import { annotated, declarationOf, type Expression, type FunctionSyntax, nameOf, type Statement } from './syntax.ts'
 import { TypeReader } from './types.ts'
 

@@ -7,14 +7,6 @@ import { ruleAgainst } from '../read-rules.ts'
 
 export const MOST_KEPT = 200
 
-export function isTypeScript(file: string): boolean {
-  return /\.m?ts$/i.test(file)
-}
-
-export function isCode(file: string): boolean {
-  return /\.m?[jt]s$/i.test(file)
-}
-
 /** A module's workspace path, unless one of these rules covers it. */
 export function unbarred(module: WorkspaceFile, barred: readonly string[]): string {
   const rule = ruleAgainst(barred, module)

@@ -5,6 +5,7 @@ import { textOf } from '#shared/flow/canvas/model.ts'
 import { spotAt } from '#shared/flow/file/settings-of.ts'
 import { declarationsAt } from '#shared/functions/declarations.ts'
 import { MATH_MODULE } from '#shared/functions/math.ts'
+import { isCode, isTypeScript } from '#shared/functions/module-names.ts'
 import type { Setting } from '#shared/schema/setting.ts'
 import type { KeyPath } from '#shared/value.ts'
 import { useBinding, useEntry } from '../../controls/binding.ts'
@@ -27,7 +28,6 @@ import { useTyping } from '../../ui/typing.tsx'
 const CodeEditor = lazy(() => import('../code/CodeEditor.tsx'))
 
 const [FEWEST_LINES, MOST_LINES] = [8, 24]
-const isModule = (file: string): boolean => /\.m?[jt]s$/i.test(file)
 
 function StepCode({ setting, path, isField }: { setting: Setting; path: KeyPath; isField?: boolean }): ReactNode {
   const { value, set } = useBinding(path)
@@ -82,7 +82,7 @@ export function TypeScriptControl({ setting, path, binding }: ControlProps): Rea
 }
 
 function starterFor(module: string, name: string): string {
-  const [text, result] = /ts$/i.test(module) ? [': string', ': { words: number }'] : ['', '']
+  const [text, result] = isTypeScript(module) ? [': string', ': { words: number }'] : ['', '']
   return `/** Counts the words of a text. */\nexport function ${name}(text${text})${result} {\n  return { words: text.match(/\\S+/g)?.length ?? 0 }\n}\n`
 }
 
@@ -120,10 +120,10 @@ export function ModuleControl({ setting, path, binding }: ControlProps): ReactNo
   const found = useEditor(({ info }) => info.modules[module])
   const isMissing =
     found && !Array.isArray(found) && found.code === 'file_unusable' && found.details.systemCode === 'ENOENT'
-  const isThere = isModule(module) && !isMissing
+  const isThere = isCode(module) && !isMissing
 
   function open(): void {
-    const chosen = isModule(module) ? module : 'functions.ts'
+    const chosen = isCode(module) ? module : 'functions.ts'
     const starter = starterFor(chosen, module !== MATH_MODULE && /^[a-z_]\w*$/i.test(named) ? named : 'countWords')
     binding.set(chosen)
     openDialog((close) => <ModuleDialog place={{ workspace, path: chosen }} starter={starter} onClose={close} />)
@@ -131,7 +131,7 @@ export function ModuleControl({ setting, path, binding }: ControlProps): ReactNo
 
   const button = (
     <Button look="quiet" icon={isThere ? Pencil : Plus} onClick={open}>
-      {isThere ? 'Edit' : isModule(module) ? 'Create' : 'Write your own'}
+      {isThere ? 'Edit' : isCode(module) ? 'Create' : 'Write your own'}
     </Button>
   )
   return (
@@ -140,7 +140,7 @@ export function ModuleControl({ setting, path, binding }: ControlProps): ReactNo
       binding={binding}
       look="mono"
       aside={button}
-      suggestions={[MATH_MODULE, ...files.filter(isModule)]}
+      suggestions={[MATH_MODULE, ...files.filter(isCode)]}
     />
   )
 }
