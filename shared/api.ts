@@ -14,6 +14,7 @@ import { RUN_CALLS, type RunSummary, type TaskSummary } from './api/runs.ts'
 import { SERVER_CALLS } from './api/server.ts'
 import { SETTINGS_CALLS } from './api/settings.ts'
 import { TRIGGER_CALLS, type TriggerNotice } from './api/triggers.ts'
+import { VERSION_CALLS } from './api/versions.ts'
 import type { StoredFailure } from './errors.ts'
 
 // Every call and every event between the window and the main process.
@@ -36,6 +37,7 @@ export const SERVICE_CALLS = {
   ...IMPORT_CALLS,
   ...LANGUAGE_CALLS,
   ...TRIGGER_CALLS,
+  ...VERSION_CALLS,
 }
 
 export const CALLS = { ...SERVICE_CALLS, ...DESKTOP_CALLS, ...SERVER_CALLS }

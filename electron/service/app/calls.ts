@@ -16,6 +16,7 @@ import { previewItems, previewTask } from '../runs/value-previews.ts'
 import type { Service } from '../service.ts'
 import { triggerCalls } from '../triggers/calls.ts'
 import { editingCalls } from '../workflows/calls.ts'
+import { versionCalls } from '../workflows/versions.ts'
 import { workspaceInfo } from '../workflows/workflows.ts'
 import { languageCalls } from './languages.ts'
 import { writeFromWindow } from './window-settings.ts'
@@ -58,6 +59,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     'agentFiles.delete': ({ workspace, path }) => agentFiles.delete(workspace, path),
 
     ...editingCalls(service),
+    ...versionCalls(service),
     ...service.chats,
     ...composeCalls(service),
     ...debuggingCalls(service.debugging),

@@ -57,12 +57,12 @@ import './canvas.css'
 import './card.css'
 import './link.css'
 
-const NODE_TYPES = { step: StepCard, frame: GroupFrame, note: NoteCard }
-const EDGE_TYPES = { link: LinkLine }
+export const NODE_TYPES = { step: StepCard, frame: GroupFrame, note: NoteCard }
+export const EDGE_TYPES = { link: LinkLine }
 const SNAP: [number, number] = [GRID, GRID]
 const MINIMAP_FROM = 8
 /** From this many steps, only those in view are in the page. */
-const CULLED_FROM = 150
+export const CULLED_FROM = 150
 const ADDS_TO_SELECTION = ['Control', 'Meta', 'Shift']
 
 function changeSelection(kind: keyof Selection, changes: { id: string; selected: boolean }[]): void {

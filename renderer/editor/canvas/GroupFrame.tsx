@@ -5,8 +5,7 @@ import { type CanvasStep, textOf } from '#shared/flow/canvas/model.ts'
 import { INCOMING_LIST } from '#shared/flow/edit/repeating.ts'
 import { isSwitchedOff } from '#shared/flow/edit/switching.ts'
 import { commandProps } from '../../core/commands.ts'
-import { isEditable, select, useEditor } from '../../core/editor-store.ts'
-import { useSelectedRun } from '../../core/selected-run.ts'
+import { select } from '../../core/editor-store.ts'
 import { StatusGlyph } from '../../ui/StatusGlyph.tsx'
 import { StepTile } from '../../ui/StepTile.tsx'
 import { useDropTarget } from './arranging.ts'
@@ -14,6 +13,7 @@ import type { StepNode } from './elements.ts'
 import { quickAdd } from './finders.tsx'
 import { ItemPicker } from './ItemPicker.tsx'
 import { Badges, FoldButton } from './StepCard.tsx'
+import { useCanEdit, useMarks, useStill } from './still.ts'
 import './frame.css'
 
 function summaryOf({ entry: { for_each, rate } }: CanvasStep): string {
@@ -28,7 +28,7 @@ function FirstMember({ group }: { group: string }): ReactNode {
     quickAdd({ group }, { x: event.clientX, y: event.clientY })
   }
   return (
-    <button type="button" tabIndex={-1} className="frame-empty nodrag" disabled={!useEditor(isEditable)} onClick={add}>
+    <button type="button" tabIndex={-1} className="frame-empty nodrag" disabled={!useCanEdit()} onClick={add}>
       <Plus />
       Add a step, or drag one in
     </button>
@@ -49,8 +49,9 @@ function TryButton({ group }: { group: string }): ReactNode {
 }
 
 const Face = memo(function Face({ step, severity, members, frame }: StepNode['data']): ReactNode {
-  const mark = useSelectedRun(({ marks }) => marks.steps.get(step.key))
+  const mark = useMarks((marks) => marks.steps.get(step.key))
   const isTarget = useDropTarget(({ group }) => group === step.key)
+  const still = useStill()
   const handle = { top: frame?.port }
   return (
     <div
@@ -73,10 +74,10 @@ const Face = memo(function Face({ step, severity, members, frame }: StepNode['da
           </span>
         )}
         {mark && mark.status !== 'pending' && <StatusGlyph status={mark.status} />}
-        {step.entry.for_each && members > 0 && <TryButton group={step.key} />}
-        <FoldButton step={step} />
+        {!still && step.entry.for_each && members > 0 && <TryButton group={step.key} />}
+        {!still && <FoldButton step={step} />}
       </div>
-      {members === 0 && <FirstMember group={step.key} />}
+      {!still && members === 0 && <FirstMember group={step.key} />}
       <ItemPicker group={step.key} isOnFrame />
       <Badges step={step} severity={severity} />
       <Handle type="target" position={Position.Left} style={handle} />

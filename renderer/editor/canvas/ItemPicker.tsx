@@ -1,13 +1,13 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react'
 import type { MouseEvent, ReactNode } from 'react'
-import { useSelectedRun } from '../../core/selected-run.ts'
 import { StatusGlyph } from '../../ui/StatusGlyph.tsx'
 import { toastError } from '../../ui/toasts.tsx'
 import { findItem, showNextFailure, stepThroughItems } from './items.tsx'
+import { useMarks } from './still.ts'
 
 /** Says which item of a repeated group is shown, and leads to the others. It stands on the frame and in the inspector. */
 export function ItemPicker({ group, isOnFrame = false }: { group: string; isOnFrame?: boolean }): ReactNode {
-  const mark = useSelectedRun(({ marks }) => marks.items.get(group))
+  const mark = useMarks((marks) => marks.items.get(group))
   if (!mark) return null
   const { index, count, begun, failed, status, isLeftOut } = mark
 

@@ -2,13 +2,12 @@ import { EdgeLabelRenderer, type EdgeProps, getBezierPath } from '@xyflow/react'
 import { Plus, Repeat, Sparkles } from 'lucide-react'
 import { type CSSProperties, memo, type ReactNode, useState } from 'react'
 import { CARD } from '#shared/flow/canvas/model.ts'
-import { modelIn } from '../../core/editor-model.ts'
-import { isEditable, select, useEditor } from '../../core/editor-store.ts'
-import { useSelectedRun } from '../../core/selected-run.ts'
+import { select } from '../../core/editor-store.ts'
 import type { LinkEdge } from './elements.ts'
 import { quickAdd } from './finders.tsx'
 import { favourNearestLink } from './nearest-link.ts'
 import { DIRECT, pillText, TWIN_GAP } from './routing.ts'
+import { useCanEdit, useMarks, useModel, useStill } from './still.ts'
 
 const STUB = 20
 const CORNER = 10
@@ -88,7 +87,7 @@ function addSpotOf({ middle: [x, y], slope = 0 }: Route, hasPill: boolean): Spot
 }
 
 function AddBetween({ link, spot: [x, y] }: { link: string; spot: Spot }): ReactNode {
-  if (!useEditor(isEditable)) return null
+  if (!useCanEdit()) return null
   return (
     <EdgeLabelRenderer>
       <button
@@ -111,10 +110,11 @@ function AddBetween({ link, spot: [x, y] }: { link: string; spot: Spot }): React
 
 export const LinkLine = memo(function LinkLine(props: EdgeProps<LinkEdge>): ReactNode {
   const { id, data, selected, target } = props
-  const verdict = useSelectedRun(({ marks }) => marks.links.get(id))
+  const verdict = useMarks((marks) => marks.links.get(id))
+  const still = useStill()
   const [isHovered, setHovered] = useState(false)
   const entry = data?.link.entry ?? {}
-  const targetHeight = useEditor((editor) => modelIn(editor).byKey.get(target)?.height ?? 0)
+  const targetHeight = useModel((model) => model.byKey.get(target)?.height ?? 0)
   const route = routeOf(props, targetHeight)
   const { path, middle, arrow, target: clickable = path } = route
   const { lift, room } = data?.course ?? DIRECT
@@ -153,7 +153,7 @@ export const LinkLine = memo(function LinkLine(props: EdgeProps<LinkEdge>): Reac
               } as CSSProperties
             }
             title={verdict?.why ?? text}
-            onClick={() => select({ links: [id] })}
+            onClick={() => (still ? still.onPick?.(id) : select({ links: [id] }))}
           >
             {entry.loop ? <Repeat /> : entry.if ? <Sparkles /> : null}
             <span className="one-line">{text}</span>

@@ -3,9 +3,10 @@ import { type KeyboardEvent, memo, type ReactNode, useState } from 'react'
 import { create } from 'zustand'
 import { type Box, type CanvasNote, LEAST_NOTE } from '#shared/flow/canvas/model.ts'
 import { modelIn } from '../../core/editor-model.ts'
-import { edit, isEditable, useEditor } from '../../core/editor-store.ts'
+import { edit, useEditor } from '../../core/editor-store.ts'
 import { Markdown } from '../../ui/Markdown.tsx'
 import type { NoteNode } from './elements.ts'
+import { useCanEdit } from './still.ts'
 import { focusCanvas } from './viewport.ts'
 import './note.css'
 
@@ -55,7 +56,7 @@ function NoteField({ note: { index, text } }: { note: CanvasNote }): ReactNode {
 
 const Face = memo(function Face({ note, isSelected }: { note: CanvasNote; isSelected: boolean }): ReactNode {
   const isWriting = useWriting(({ key }) => key === note.key)
-  const canEdit = useEditor(isEditable)
+  const canEdit = useCanEdit()
   const [stretched, setStretched] = useState<Pick<Box, 'width' | 'height'>>()
   function resize({ width, height }: Box): void {
     edit([{ type: 'set', path: ['notes', note.index, 'size'], value: { width, height } }])

@@ -16,13 +16,13 @@ import { type CanvasStep, shownAs, withGroupsAround } from '#shared/flow/canvas/
 import { isSwitchedOff } from '#shared/flow/edit/switching.ts'
 import { counted } from '#shared/wording.ts'
 import { currentModel, modelIn } from '../../core/editor-model.ts'
-import { isEditable, useEditor } from '../../core/editor-store.ts'
+import { useEditor } from '../../core/editor-store.ts'
 import { usePins } from '../../core/pins.ts'
-import { useSelectedRun } from '../../core/selected-run.ts'
 import { StatusGlyph } from '../../ui/StatusGlyph.tsx'
 import { StepTile } from '../../ui/StepTile.tsx'
 import type { StepNode } from './elements.ts'
 import { toggleFold } from './grouping.ts'
+import { useCanEdit, useMarks, useStill } from './still.ts'
 
 const BADGES = [
   { key: 'for_each', label: 'For each', Icon: Repeat },
@@ -39,7 +39,8 @@ export function Badges({ step, severity }: Pick<StepNode['data'], 'step' | 'seve
   const badges = BADGES.filter(({ key }) => step.entry[key] && !(key === 'for_each' && isFrame(step))).map((badge) =>
     isOff && badge.key === 'skip_if' ? SWITCHED_OFF : badge,
   )
-  if (usePins(({ placed }) => placed.has(step.key))) badges.push(PINNED)
+  const still = useStill()
+  if (usePins(({ placed }) => !still && placed.has(step.key))) badges.push(PINNED)
   const Problem = severity === 'error' ? CircleAlert : TriangleAlert
   if (badges.length === 0 && !severity) return null
   return (
@@ -67,7 +68,7 @@ export function FoldButton({ step }: { step: CanvasStep }): ReactNode {
       className="frame-button nodrag"
       aria-label={label}
       title={label}
-      disabled={!useEditor(isEditable)}
+      disabled={!useCanEdit()}
       onClick={() => toggleFold([step])}
     >
       {step.isFolded ? <Maximize2 /> : <Minimize2 />}
@@ -76,14 +77,18 @@ export function FoldButton({ step }: { step: CanvasStep }): ReactNode {
 }
 
 const Face = memo(function Face({ step, severity, members }: StepNode['data']): ReactNode {
-  const mark = useSelectedRun(({ marks }) => marks.steps.get(step.key))
+  const still = useStill()
+  const mark = useMarks((marks) => marks.steps.get(step.key))
   // The members of a group that was skipped have no marks of their own.
-  const isPassedOver = useSelectedRun(({ marks }) =>
-    withGroupsAround(currentModel(), step.parent).some((group) => marks.steps.get(group)?.status === 'skipped'),
+  const isPassedOver = useMarks((marks) =>
+    withGroupsAround(still?.model ?? currentModel(), step.parent).some(
+      (group) => marks.steps.get(group)?.status === 'skipped',
+    ),
   )
   // A search, a problem or a run may lead to a step that is folded away.
   const holdsSelection = useEditor(
     (editor) =>
+      !still &&
       step.isFolded &&
       editor.selection.steps.some((key) => key !== step.key && shownAs(modelIn(editor), key) === step.key),
   )
