@@ -1,9 +1,9 @@
 // The project's npm scripts: `node scripts/tasks.js <task>… [arguments for the last one]`.
 import { packAll, packFolder } from './packaging.js'
-import { ensureModelServers } from './setup/model-servers.js'
 import { ensurePackages, prepare } from './setup/prepare.js'
 import { giveUp, must, say } from './setup/project.js'
-import { ensureBrowser, ensureOffice, ensureProbes, ensureTestDesktop } from './setup/system.js'
+import { ensureServers } from './setup/servers.js'
+import { ensureBrowser, ensureOffice, ensureProbes, ensureSystemServers, ensureTestDesktop } from './setup/system.js'
 
 const electron = prepare()
 const env = { ...process.env, STEPWELL_ELECTRON: electron.executable }
@@ -62,13 +62,14 @@ const tasks = {
     ensureBrowser()
     ensureProbes()
     ensureOffice()
-    Object.assign(env, ensureModelServers())
+    Object.assign(env, ensureServers())
     nodeOnDesktop(...PLAYWRIGHT, '--project=slow', ...args)
   },
   pack: (...args) => packFolder(electron, args),
   dist: (...args) => packAll(electron, args),
   bench(...args) {
     ensurePackages('e2e/bench/peers')
+    ensureSystemServers()
     nodeOnDesktop('e2e/bench/bench.js', ...args)
   },
 }

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { test as appTest, expect } from '../support/app.ts'
-import { answers, freePort, startProgram } from '../support/programs.ts'
+import { answers, freePort, startProgram } from '../support/programs.js'
 import { writeAlphabetModel } from './alphabet-model.ts'
 
 const test = appTest.extend<{ llama: string }>({

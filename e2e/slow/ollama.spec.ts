@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import { test as appTest, expect } from '../support/app.ts'
-import { answers, freePort, startProgram } from '../support/programs.ts'
+import { answers, freePort, startProgram } from '../support/programs.js'
 import { writeAlphabetModel } from './alphabet-model.ts'
 
 const ALPHABET = 'abcdefghijklmnopqrstuvwxyz'

@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { test as appTest, expect } from './app.ts'
-import { startProgram } from './programs.ts'
+import { startProgram } from './programs.js'
 
 // The real parts of a Linux desktop, each started for the tests that ask for it.
 

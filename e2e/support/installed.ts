@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process'
 import path from 'node:path'
 import { pdfWith, stream, textAt } from '../../electron/connectors/documents/testing/pdf.ts'
 import { expect } from './app.ts'
-import { startProgram } from './programs.ts'
+import { startProgram } from './programs.js'
 
 /** Its words are in the picture of a stamp, and so not in its text. */
 function stampedPdf() {

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { expect } from '@playwright/test'
-import { startProgram } from './programs.ts'
+import { startProgram } from './programs.js'
 
 /** Without a window manager no window has the focus, and the app would never count as being in front. */
 export default async function startWindowManager() {

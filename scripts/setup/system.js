@@ -50,15 +50,30 @@ export function ensureProbes() {
     install(['strace', 'libglib2.0-bin', 'shared-mime-info'])
 }
 
+/** @param {Record<string, string>} needed Debian's packages, each with a file that it brings. */
+function ensureFiles(needed) {
+  const missing = Object.entries(needed).flatMap(([name, file]) => (existsSync(file) ? [] : [name]))
+  if (process.platform === 'linux' && missing.length > 0) install(missing)
+}
+
 /** What the slow tests open written documents with, and a second language for OCR. */
 export function ensureOffice() {
-  const needed = {
+  ensureFiles({
     'libreoffice-writer': '/usr/lib/libreoffice/program/swriter',
     'libreoffice-calc': '/usr/lib/libreoffice/program/scalc',
     'tesseract-ocr-deu': '/usr/share/tesseract-ocr/5/tessdata/deu.traineddata',
-  }
-  const missing = Object.entries(needed).flatMap(([name, file]) => (existsSync(file) ? [] : [name]))
-  if (process.platform === 'linux' && missing.length > 0) install(missing)
+  })
+}
+
+/** The databases, the mail server and the proxy that the slow tests start. */
+export function ensureSystemServers() {
+  ensureFiles({
+    postgresql: '/usr/bin/pg_ctlcluster',
+    'mariadb-server-core': '/usr/sbin/mariadbd',
+    'mariadb-client-core': '/usr/bin/mariadb',
+    'dovecot-imapd': '/usr/lib/dovecot/imap',
+    'tinyproxy-bin': '/usr/bin/tinyproxy',
+  })
 }
 
 /** The browser that the slow tests give to the Browse step. Elsewhere than on Linux they use the one installed. */

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import net from 'node:net'
 
 /** Starts a program that runs until it is disposed of. */
-export function startProgram(command: string, args: string[] = [], options = {}) {
+export function startProgram(command, args = [], options = {}) {
   const child = spawn(command, args, { stdio: ['pipe', 'ignore', 'ignore'], ...options })
   const ended = once(child, 'exit')
   return {
@@ -23,7 +23,7 @@ export async function freePort() {
   return port
 }
 
-export function answers(address: string) {
+export function answers(address) {
   return fetch(address).then(
     ({ ok }) => ok,
     () => false,
