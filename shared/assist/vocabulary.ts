@@ -18,6 +18,8 @@ export const NAMES: Record<string, string> = {
 export const FUNCTIONS: Record<string, string> = {
   size: 'The length of a text or list',
   has: 'Whether a key is there',
+  isEmpty: 'Whether it is missing, null, blank or without items',
+  day: 'The day of a date or a time, as 2027-01-31',
   string: 'A value as text',
   double: 'A value as a number',
   int: 'A value as a whole number',

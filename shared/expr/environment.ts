@@ -9,6 +9,7 @@ import {
   celListConcat,
   listType,
 } from '@bufbuild/cel'
+import { cellFunctions } from './cells.ts'
 import { conversionFunctions } from './conversions.ts'
 import { encodingFunctions } from './encodings.ts'
 import { listFunctions } from './lists.ts'
@@ -80,6 +81,7 @@ export const environment: CelEnv = celEnv({
     ...regexFunctions,
     ...encodingFunctions,
     ...timeFormatFunctions,
+    ...cellFunctions,
     ...mixedArithmetic,
     ...numberTextFunctions(OPERATIONS),
     plusOnData((a, b) => environment.funcs.find('_+_')?.call(0, undefined, [a, b])),

@@ -18,7 +18,16 @@ const METHODS: Record<string, (name: string | undefined) => string> = {
 export const MACROS = Object.keys(METHODS)
 
 const GIVE_OPTIONALS = /^(_\[\?_\]|optional\.(of|none|ofNonZeroValue)|regex\.extract|or|opt(Flat)?Map|first|last)$/
-const TAKE_OPTIONALS = [OPTIONAL_INDEX, OPTIONAL_ENTRY, '_[_]', 'hasValue', 'value', 'optional.of', ...MACROS]
+const TAKE_OPTIONALS = [
+  OPTIONAL_INDEX,
+  OPTIONAL_ENTRY,
+  '_[_]',
+  'hasValue',
+  'value',
+  'isEmpty',
+  'optional.of',
+  ...MACROS,
+]
 
 /** A call with its namespace in its name, and its target as the first of its operands. */
 export function callParts(syntax: Syntax | undefined): { name: string; operands: Syntax[] } | undefined {
