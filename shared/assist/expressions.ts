@@ -26,7 +26,7 @@ export interface Completion {
 type Member = Pick<Completion, 'kind' | 'detail' | 'goesOn'> & { key: string | number }
 
 /** Those that it may read, the nearest first. */
-function stepsBefore(site: Site): GraphStep[] {
+export function stepsBefore(site: Site): GraphStep[] {
   const { graph, node, inResult } = site
   const near = new Set(node ? [...((inResult && node.members?.steps) || []), ...withGroups(node)] : [])
   for (const { incoming } of near) for (const { from } of incoming) near.add(from)

@@ -1,0 +1,133 @@
+import {
+  Braces,
+  Calendar,
+  ChevronRight,
+  CircleDashed,
+  File,
+  Hash,
+  List,
+  type LucideIcon,
+  ToggleLeft,
+  Type,
+} from 'lucide-react'
+import { type KeyboardEvent, type ReactNode, useId, useMemo, useState } from 'react'
+import { type DataField, type DataType, fieldsAt, fieldsIn, sourcesAt } from '#shared/assist/data-fields.ts'
+import type { KeyPath } from '#shared/value.ts'
+import { matching, reveal } from '../ui/Finder.tsx'
+import { useSite } from './site.ts'
+import './data-tree.css'
+
+export const TYPE_ICONS: Record<DataType, LucideIcon> = {
+  text: Type,
+  number: Hash,
+  boolean: ToggleLeft,
+  date: Calendar,
+  list: List,
+  record: Braces,
+  file: File,
+  unknown: CircleDashed,
+}
+
+interface Line {
+  key: string
+  name: string
+  level: number
+  field?: DataField
+  isOpen?: boolean
+}
+
+const MOST_LINES = 200
+
+interface DataTreeProps {
+  path: KeyPath
+  onPick(field: DataField): void
+}
+
+/** What can be read at a place of the open workflow, under a search field that works it by keyboard. */
+export function DataTree({ path, onPick }: DataTreeProps): ReactNode {
+  const id = useId()
+  const site = useSite(path)
+  const sources = useMemo(() => sourcesAt(site), [site])
+  const [{ typed, active }, setSearch] = useState({ typed: '', active: 0 })
+  const [toggled, setToggled] = useState<Record<string, boolean>>({})
+
+  function linesOf(field: DataField, level: number): Line[] {
+    const inner = fieldsIn(site, field)
+    const isOpen = inner.length > 0 ? (toggled[field.expression] ?? false) : undefined
+    const line = { key: field.expression, name: field.name, level, field, isOpen }
+    return [line, ...(isOpen ? inner.flatMap((part) => linesOf(part, level + 1)) : [])]
+  }
+  const all: Line[] = typed.trim()
+    ? matching(
+        fieldsAt(site, sources).map((field) => ({ key: field.expression, label: field.label, field, choose() {} })),
+        typed,
+      ).map(({ key, label, field }) => ({ key, name: label, level: 1, field }))
+    : sources.flatMap(({ key, label, fields }, place) => {
+        const isOpen = toggled[`${key} `] ?? place < 4
+        const head = { key: `${key} `, name: label, level: 1, isOpen }
+        return [head, ...(isOpen ? fields.flatMap((field) => linesOf(field, 2)) : [])]
+      })
+  const lines = all.slice(0, MOST_LINES)
+  const toggle = ({ key, isOpen }: Line): void => setToggled({ ...toggled, [key]: !isOpen })
+  const choose = (line: Line): void => (line.field ? onPick(line.field) : toggle(line))
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const line = lines[active]
+    const move = { ArrowDown: 1, ArrowUp: -1 }[event.key]
+    if (event.nativeEvent.isComposing || !line) return
+    if (move) setSearch({ typed, active: (active + move + lines.length) % lines.length })
+    else if (event.key === 'Enter') choose(line)
+    else if (event.key === (line.isOpen ? 'ArrowLeft' : 'ArrowRight') && line.isOpen !== undefined) toggle(line)
+    else return
+    event.preventDefault()
+  }
+
+  return (
+    <div className="data-tree">
+      <input
+        className="input"
+        role="combobox"
+        aria-label="Find a field"
+        placeholder="Find a field"
+        aria-haspopup="tree"
+        aria-expanded={lines.length > 0}
+        aria-controls={id}
+        aria-activedescendant={lines[active] && `${id}-${active}`}
+        data-own-undo
+        value={typed}
+        onChange={({ target }) => setSearch({ typed: target.value, active: 0 })}
+        onKeyDown={onKeyDown}
+      />
+      <div id={id} role="tree" aria-label="Fields" hidden={lines.length === 0} tabIndex={-1}>
+        {lines.map((line, index) => {
+          const Icon = line.field && TYPE_ICONS[line.field.type]
+          return (
+            <button
+              key={line.key}
+              id={`${id}-${index}`}
+              ref={index === active && index > 0 ? reveal : undefined}
+              type="button"
+              role="treeitem"
+              tabIndex={-1}
+              className={line.field ? 'data-line' : 'data-line source'}
+              style={{ paddingLeft: Math.max(0, line.level - 2) * 14 }}
+              aria-label={line.field?.label}
+              aria-level={line.level}
+              aria-expanded={line.isOpen}
+              aria-selected={index === active}
+              onClick={({ target }) =>
+                line.isOpen !== undefined && (target as Element).closest('.twisty') ? toggle(line) : choose(line)
+              }
+            >
+              <span className="twisty">{line.isOpen !== undefined && <ChevronRight />}</span>
+              {Icon && <Icon />}
+              <span className="data-name one-line">{line.name}</span>
+              <span className="grow muted one-line">{line.field?.sample}</span>
+            </button>
+          )
+        })}
+      </div>
+      {all.length === 0 && <p className="muted">No field has those words.</p>}
+    </div>
+  )
+}

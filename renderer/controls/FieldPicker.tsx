@@ -1,0 +1,38 @@
+import { Popover } from 'radix-ui'
+import { type ReactNode, useState } from 'react'
+import type { DataField } from '#shared/assist/data-fields.ts'
+import type { KeyPath } from '#shared/value.ts'
+import { DataTree } from './DataTree.tsx'
+
+interface FieldPickerProps {
+  /** The place in the open workflow where the field will be read, such as `['edges', 2, 'when']`. */
+  path: KeyPath
+  onPick(field: DataField): void
+  /** The button that opens it. */
+  children: ReactNode
+}
+
+/** A popover that picks one field. Each is a `treeitem` named by its label, such as `Row › sku`. */
+export function FieldPicker({ path, onPick, children }: FieldPickerProps): ReactNode {
+  const [isOpen, setOpen] = useState(false)
+  function pick(field: DataField): void {
+    setOpen(false)
+    onPick(field)
+  }
+  return (
+    <Popover.Root open={isOpen} onOpenChange={setOpen} modal>
+      <Popover.Trigger asChild>{children}</Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content
+          className="menu with-finder"
+          aria-label="Pick a field"
+          align="start"
+          sideOffset={4}
+          collisionPadding={8}
+        >
+          <DataTree path={path} onPick={pick} />
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  )
+}
