@@ -1,6 +1,6 @@
 import type { Reply } from '#shared/run/model-calls.ts'
+import { redactSecrets } from '#shared/secret-looks.ts'
 import { isObject, isSame, type Json, jsonOf, mapValues } from '#shared/value.ts'
-import { redactSecrets } from './secret-looks.ts'
 
 // Takes secrets out of what a step handles, before any of it is stored.
 

@@ -1,7 +1,7 @@
 import type { StepContext } from '#shared/run/context.ts'
 import type { Detail } from '#shared/run/events.ts'
+import { redactSecrets } from '#shared/secret-looks.ts'
 import { helperModel, judge } from './judge.ts'
-import { redactSecrets } from './secret-looks.ts'
 
 const ROLE = `You review an action that a workflow is about to take on its user's computer, and decide whether it may go ahead without asking the user.
 Say yes if it plainly serves the workflow's purpose and could do little harm. Say no if it is unrelated, destroys work, sends private data away, or if you are unsure.`

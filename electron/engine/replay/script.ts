@@ -4,8 +4,8 @@ import { inLines, type Recording, type TestResult, type WorkflowTest } from '#sh
 import { shortDiff } from '#shared/line-diff.ts'
 import type { Exchange } from '#shared/run/exchanges.ts'
 import type { Frame, RunNode, StepRun } from '#shared/run/state.ts'
+import { redactSecrets } from '#shared/secret-looks.ts'
 import { isSame, type Json, type KeyPath, own } from '#shared/value.ts'
-import { redactSecrets } from '../../agents/secret-looks.ts'
 
 /** `at` is the way to its line in the test's file. */
 export interface Finding {

@@ -1,8 +1,8 @@
 import { type DraftProblem, draftProblemText, type Failure, MOST_ROUNDS, type Progress } from '#shared/api/compose.ts'
 import { addUsage, NO_USAGE, type Usage } from '#shared/run/usage.ts'
+import { replaceSecrets } from '#shared/secret-looks.ts'
 import { Conversation, type ModelContext } from '../../agents/conversation.ts'
 import { findModel } from '../../agents/models.ts'
-import { replaceSecrets } from '../../agents/secret-looks.ts'
 import { readSettings } from '../../workspace/settings.ts'
 import { withoutThinking } from './reply.ts'
 
