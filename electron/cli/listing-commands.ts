@@ -105,10 +105,11 @@ export function addListingCommands(program: Command, session: Session): void {
       const heads = session.service.runs.heads(session.workspace, workflow?.replace(/^\//, ''))
       show(heads, 'There are no runs yet.', () =>
         table([
-          ['Run', 'Workflow', 'Status', 'Started', 'Took', 'Cost'],
+          ['Run', 'Workflow', 'Subject', 'Status', 'Started', 'Took', 'Cost'],
           ...heads.map((head) => [
             head.run,
             head.workflow,
+            head.subject,
             head.status,
             head.started,
             tookText(head),

@@ -52,8 +52,16 @@ function actionsOf({ messages }: TaskListing): string {
 
 export function tasksTable(tasks: TaskListing[]): string {
   return table([
-    ['Task', 'Workflow', 'Step', 'Kind', 'Title', 'Actions'],
-    ...tasks.map((task) => [task.id, task.workflow, taskStepText(task), task.kind, task.title, actionsOf(task)]),
+    ['Task', 'Workflow', 'Subject', 'Step', 'Kind', 'Title', 'Actions'],
+    ...tasks.map((task) => [
+      task.id,
+      task.workflow,
+      task.subject,
+      taskStepText(task),
+      task.kind,
+      task.title,
+      actionsOf(task),
+    ]),
   ])
 }
 

@@ -314,11 +314,28 @@ components:
     Run:
       type: object
       required:
-        [run, workflow, workspace, status, origin, input, inputs, output, data, error, started, ended, usage, tasks]
+        [
+          run,
+          workflow,
+          workspace,
+          subject,
+          status,
+          origin,
+          input,
+          inputs,
+          output,
+          data,
+          error,
+          started,
+          ended,
+          usage,
+          tasks,
+        ]
       properties:
         run: { type: string }
         workflow: { type: string }
         workspace: { type: string }
+        subject: { type: string, description: A few words that tell it from other runs. }
         status: { enum: [running, waiting, done, failed, stopped, rejected] }
         origin: { type: string }
         input: { type: string }
@@ -371,11 +388,12 @@ components:
 
     Task:
       type: object
-      required: [id, run, workflow, step, items, kind, title, note, details, deadline, messages]
+      required: [id, run, workflow, subject, step, items, kind, title, note, details, deadline, messages]
       properties:
         id: { type: string }
         run: { type: string }
         workflow: { type: string }
+        subject: { type: string, description: "Its run's, after the item that it is for." }
         step: { type: [string, "null"] }
         items:
           type: array

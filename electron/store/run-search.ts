@@ -6,7 +6,7 @@ const MOST_WORDS = 10
 const LONGEST_WORD = 200
 
 /** Of a large text, only the start that is kept beside it is searched. */
-const SEARCHED = `concat_ws(' ', id, workflow, head ->> 'input', head ->> 'inputs', head ->> 'output', head ->> 'error', head ->> 'worker',
+const SEARCHED = `concat_ws(' ', id, workflow, head ->> 'subject', head ->> 'input', head ->> 'inputs', head ->> 'output', head ->> 'error', head ->> 'worker',
   (SELECT group_concat(start, ' ') FROM json_each(head, '$."$large"') JOIN large_values ON hash = value ->> 'hash'))`
 
 const CONDITIONS = {

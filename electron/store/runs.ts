@@ -2,6 +2,7 @@ import type { RunSummary } from '#shared/api.ts'
 import { withFileNames } from '#shared/files/record.ts'
 import type { RunStatus } from '#shared/run/events.ts'
 import type { ReceiptHead } from '#shared/run/receipt.ts'
+import { subjectOf } from '#shared/run/subject.ts'
 import { excerpt } from '#shared/wording.ts'
 import type { Database } from './database.ts'
 import { unpacker } from './packing.ts'
@@ -132,8 +133,10 @@ export class Runs {
   }
 
   head({ head, status, progress, workspace, workflow }: RunRow): ReceiptHead {
+    const stored = unpacker(this.#database)<ReceiptHead>(head)
     return {
-      ...unpacker(this.#database)<ReceiptHead>(head),
+      ...stored,
+      subject: subjectOf(stored),
       workspace,
       workflow,
       status,
@@ -141,13 +144,15 @@ export class Runs {
     }
   }
 
-  summary({ id, workspace, workflow, status, started, ended, wake_at, head, progress }: RunRow): RunSummary {
-    const { origin, input, error, quiet } = unpacker(this.#database, { previews: true })<ReceiptHead>(head)
+  summary(row: RunRow): RunSummary {
+    const { id, workspace, workflow, status, started, ended, wake_at, head, progress } = row
+    const { subject, origin, input, error, quiet } = unpacker(this.#database, { previews: true })<ReceiptHead>(head)
     const texts = { input: excerpt(withFileNames(input ?? ''), 200), error: error && excerpt(error, 400) }
     return {
       run: id,
       workspace,
       workflow,
+      subject: subject ?? this.head(row).subject,
       status,
       ...(quiet && { quiet }),
       origin,

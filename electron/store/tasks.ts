@@ -1,16 +1,15 @@
 import type { TaskSummary } from '#shared/api.ts'
-import type { OpenTask } from '#shared/run/receipt.ts'
+import type { OpenTask, ReceiptHead } from '#shared/run/receipt.ts'
+import { subjectOf, subjectOfTask } from '#shared/run/subject.ts'
 import type { Database } from './database.ts'
 import { unpacker } from './packing.ts'
 
-type SummaryRow = { key: number; summary: string; workspace: string; workflow: string }
+type SummaryRow = { key: number; summary: string; workspace: string; workflow: string; head: string | null }
 type WholeRow = SummaryRow & { content: string }
 
 const WITH_RUNS = 'FROM tasks CROSS JOIN runs ON runs.key = tasks.run'
-
-function summaryOf({ summary, workspace, workflow }: SummaryRow): TaskSummary {
-  return { ...JSON.parse(summary), workspace, workflow }
-}
+/** A task that version 0.1 stored has no subject, and takes its run's. */
+const SUMMARY = `summary, workspace, workflow, iif(summary ->> 'subject' IS NULL, head, NULL) AS head`
 
 /** The tasks that are open, oldest first. The journal adds them. */
 export class Tasks {
@@ -20,6 +19,13 @@ export class Tasks {
     this.#database = database
   }
 
+  #summary({ summary, workspace, workflow, head }: SummaryRow): TaskSummary {
+    const task: TaskSummary = { ...JSON.parse(summary), workspace, workflow }
+    if (head === null) return task
+    const items = (task.items ?? []).map((number) => `Item ${number}`)
+    return { ...task, subject: subjectOfTask(subjectOf(unpacker(this.#database)<ReceiptHead>(head)), items) }
+  }
+
   /** `latest` grows with every task that is opened. */
   tally(): { count: number; latest: number } {
     const sql = `SELECT (SELECT count(*) FROM tasks) AS count, coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'tasks'), 0) AS latest`
@@ -27,8 +33,8 @@ export class Tasks {
   }
 
   summaries({ after = 0, limit = -1 } = {}): TaskSummary[] {
-    const sql = `SELECT summary, workspace, workflow ${WITH_RUNS} WHERE tasks.key > ? ORDER BY tasks.key LIMIT ?`
-    return this.#database.all<SummaryRow>(sql, after, limit).map(summaryOf)
+    const sql = `SELECT ${SUMMARY} ${WITH_RUNS} WHERE tasks.key > ? ORDER BY tasks.key LIMIT ?`
+    return this.#database.all<SummaryRow>(sql, after, limit).map((row) => this.#summary(row))
   }
 
   get(id: string): OpenTask | undefined {
@@ -41,10 +47,10 @@ export class Tasks {
 
   #whole(where: string, value: string): OpenTask[] {
     const unpack = unpacker(this.#database)
-    const sql = `SELECT summary, workspace, workflow, content ${WITH_RUNS} WHERE ${where} ORDER BY tasks.key`
+    const sql = `SELECT ${SUMMARY}, content ${WITH_RUNS} WHERE ${where} ORDER BY tasks.key`
     return this.#database
       .all<WholeRow>(sql, value)
-      .map((row) => ({ ...summaryOf(row), ...unpack<Pick<OpenTask, 'form' | 'details'>>(row.content) }))
+      .map((row) => ({ ...this.#summary(row), ...unpack<Pick<OpenTask, 'form' | 'details'>>(row.content) }))
   }
 
   /** True for the one caller who finds it still open. */

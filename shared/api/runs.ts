@@ -13,6 +13,7 @@ export interface RunSummary {
   run: string
   workspace: string
   workflow: string
+  subject: string
   status: RunStatus
   /** It found nothing new. */
   quiet?: true

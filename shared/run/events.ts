@@ -82,6 +82,10 @@ export type RunStart = {
   forWorker?: string
   /** In a rerun, what holds of that worker as in a run that it started. */
   asWorker?: Omit<NonNullable<RunStart['worker']>, 'late'>
+  /** A few words that tell it from other runs. Read it with `subjectOf`. */
+  subject?: string
+  /** Why the workflow's own `subject` could not be used. */
+  subjectFault?: string
   input: string
   /** The input is JSON, which the first steps get as their data too. */
   inputIsJson?: true

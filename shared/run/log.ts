@@ -81,7 +81,7 @@ function isToolSuccess(run: Run, { path, name, note }: EventOf<'recorded'>): boo
 function describe(run: Run, event: RunEvent): string | undefined {
   switch (event.type) {
     case 'run.started':
-      return `Started /${event.workflow}`
+      return `Started /${event.workflow}${event.subjectFault ? `. Its "subject" could not be used. ${event.subjectFault}` : ''}`
     case 'run.waiting':
       return 'Waiting'
     case 'run.resumed':

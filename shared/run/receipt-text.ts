@@ -93,8 +93,9 @@ export function originText({ origin, worker, late }: Pick<Receipt, 'origin' | 'w
 }
 
 export function receiptFacts(receipt: Receipt): [string, string][] {
-  const { run, rerun_of, until, one_item } = receipt
+  const { run, subject, rerun_of, until, one_item } = receipt
   return [
+    ...(subject ? [['Subject', subject] as [string, string]] : []),
     [
       'Run',
       `${run}${rerun_of ? `, going on from ${rerun_of}` : ''}${until ? `, as far as ${until}` : ''}${one_item ? ', with one item' : ''}`,

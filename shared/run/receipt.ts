@@ -8,6 +8,7 @@ import type { Detail, LeftOut, Origin, RunStatus, Task } from './events.ts'
 import type { LogEntry } from './log.ts'
 import { failureOf, itemOf, membersOf, openTasks, shownInputOf, standInOf, statusOf, withAncestors } from './queries.ts'
 import type { Frame, Run, RunNode, StepRun, StepStatus } from './state.ts'
+import { subjectOf, subjectOfItem, subjectOfTask } from './subject.ts'
 import type { Usage } from './usage.ts'
 import { isQuiet } from './workflow-state.ts'
 
@@ -17,6 +18,8 @@ export interface ReceiptHead {
   run: string
   workflow: string
   workspace: string
+  /** A few words that tell it from other runs. Empty for a run that was given nothing. */
+  subject: string
   status: RunStatus
   /** Set where it is done, and found nothing new. */
   quiet?: true
@@ -80,6 +83,8 @@ export type OpenTask = Task & {
   run: string
   workspace: string
   workflow: string
+  /** Its run's, after the item that it is for. */
+  subject: string
   step: string | null
   /** As in `TaskListing`. A task that an earlier version stored has none. */
   items?: number[]
@@ -90,6 +95,7 @@ export interface TaskListing {
   id: string
   run: string
   workflow: string
+  subject: string
   step: string | null
   /** Which item it is for in each list that it lies in, from 1, the outermost first. */
   items: number[]
@@ -127,13 +133,25 @@ export function placeTask({ start, now }: Run, runNode: RunNode, task: Task): Op
     .filter((above): above is StepRun => above.kind === 'step' && above.index !== undefined)
     .reverse()
   const details = [...itemDetails(around, task.details), ...task.details]
-  return { ...task, details, run, workspace, workflow, step, items: around.map(({ order }) => order + 1), opened: now }
+  const subject = subjectOfTask(subjectOf(start), around.map(subjectOfItem))
+  return {
+    ...task,
+    details,
+    run,
+    workspace,
+    workflow,
+    subject,
+    step,
+    items: around.map(({ order }) => order + 1),
+    opened: now,
+  }
 }
 
 export function listTask({
   id,
   run,
   workflow,
+  subject,
   step,
   items = [],
   kind,
@@ -147,6 +165,7 @@ export function listTask({
     id,
     run,
     workflow,
+    subject,
     step,
     items,
     kind,
@@ -165,6 +184,7 @@ export function receiptHead({ start, status, root, hasLeftItems }: Run): Receipt
     run,
     workflow,
     workspace,
+    subject: subjectOf(start),
     status,
     ...(status === 'done' && isQuiet(root) && { quiet: true }),
     ...(hasLeftItems && { left_items: true }),

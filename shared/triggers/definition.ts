@@ -1,4 +1,5 @@
 import type { Settings, ValuesOf } from '../schema/setting.ts'
+import type { JsonObject } from '../value.ts'
 import type { Schedule } from './schedule.ts'
 
 export type TriggerIcon = 'calendar' | 'folder' | 'webhook' | 'bell'
@@ -24,6 +25,11 @@ export interface TriggerDefinition<Keys extends Settings = Settings, Config = un
   read(values: Partial<ValuesOf<Keys>>): Config | undefined
   /** What starts it, in words. */
   describe(config: Config): string
+  /**
+   * What tells one of its runs from another, such as a mail's subject. `trigger` and `facts` are what expressions read
+   * as `trigger` and `run`. Where it gives nothing, the run is told by its input.
+   */
+  subject?(start: { input: string; trigger?: JsonObject; facts: JsonObject }): string | undefined
   /** For a kind whose times are known beforehand. */
   schedule?(config: Config): Schedule
 }

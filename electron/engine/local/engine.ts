@@ -9,6 +9,7 @@ import { databaseFault } from '../../store/database.ts'
 import type { RunRow } from '../../store/runs.ts'
 import type { Store } from '../../store/store.ts'
 import { withInputRedacted } from '../execution/redacting.ts'
+import { withSubject } from '../execution/subject.ts'
 import { changedWorkflow } from './changes.ts'
 import { CRASHES_TO_FAIL, crashText } from './crashes.ts'
 import { Driver } from './driver.ts'
@@ -51,7 +52,7 @@ export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
       this.#store.database.write(() => {
         // Under the lock, or another process could replace a value before the run is given its file.
         const state = start.state ?? this.#store.states.valuesFor(start)
-        run = startRun({ type: 'run.started', ...redacted, ...(state && { state }) })
+        run = startRun({ type: 'run.started', ...withSubject({ ...redacted, ...(state && { state }) }) })
         giveFiles(this.#store, start)
         return this.#store.journals.create(run)
       }),

@@ -50,7 +50,7 @@ export function WorkflowSettings(): ReactNode {
         <Controls settings={WORKFLOW_KEYS} path={[]} only={['title', 'description', 'category']} />
       </section>
       <section className="stack section">
-        <Controls settings={WORKFLOW_KEYS} path={[]} only={['inputs']} />
+        <Controls settings={WORKFLOW_KEYS} path={[]} only={['inputs', 'subject']} />
       </section>
       <section className="stack section">
         <Controls settings={WORKFLOW_KEYS} path={[]} only={['mode']} />

@@ -140,6 +140,13 @@ async function findProblems(
   for (const link of graph.links) checkListCondition(link, graph, reporter('error', at('edges', link.link)))
   for (const { link, message } of graph.faults) reporter('error')(at('edges', link), message)
   if (workflow.result !== undefined) checkExpressions(workflow.result, 'typed', site, reporter('error', ['result']))
+  if (workflow.subject !== undefined) checkSubject(workflow.subject, site, reporter('error', ['subject']))
+}
+
+function checkSubject(subject: string, site: Site, complain: Complain): void {
+  const reads = checkExpressions(subject, 'text', site, complain).flatMap((expression) => expression.reads)
+  if (reads.some(({ path }) => path[0] === 'steps'))
+    complain([], 'A run gets its subject before any step has run. Read input, inputs, trigger, run or state instead.')
 }
 
 function subjectOf(file: Record<string, Json>, [key, index, field]: KeyPath): Pick<Problem, 'step' | 'field'> {

@@ -43,12 +43,13 @@ export function listEffect(effect: Effect): string {
   return hasTemplate(effect.target) ? effect.kind : formatEffect(effect)
 }
 
-/** Positions, titles, labels, notes and descriptions are no part of what a workflow does. */
+/** Positions, titles, subjects, labels, notes and descriptions are no part of what a workflow does. */
 export function behaviourOf(workflow: Workflow): Json {
   const {
     title: _t,
     description: _d,
     category: _c,
+    subject: _s,
     notes: _n,
     mode = 'auto',
     inputs = [],

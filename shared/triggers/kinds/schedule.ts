@@ -24,5 +24,6 @@ export const schedule = defineTriggerKind({
   read: ({ schedule, timezone, catch_up }) =>
     schedule === undefined ? undefined : { schedule: new Schedule(schedule, timezone), catchesUp: catch_up !== 'none' },
   describe: ({ schedule: { reading, zone } }) => (zone ? `${reading} (${zone})` : reading),
+  subject: ({ input, facts }) => (input.trim() === '' ? `Scheduled run of ${facts.date}` : undefined),
   schedule: ({ schedule }) => schedule,
 })

@@ -22,4 +22,5 @@ export const watch = defineTriggerKind({
   input: 'file',
   read: ({ watch }) => (watch === undefined ? undefined : { glob: watch }),
   describe: ({ glob }) => `When a file lands in ${glob}`,
+  subject: ({ input }) => input,
 })
