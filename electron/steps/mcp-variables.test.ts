@@ -3,7 +3,7 @@ import { afterEach, expect, test, vi } from 'vitest'
 import { startServer } from '../connectors/http/testing/servers.ts'
 import { closeMcpServers } from '../connectors/mcp/pool.ts'
 import { everythingOverStdio } from '../connectors/mcp/testing/servers.ts'
-import { listServers } from '../service/connections/connections.ts'
+import { listServers } from '../service/app/probes.ts'
 import { addServer, chain, stored } from './testing/spaces.ts'
 
 // A machine with no keychain, so that the real one is never asked.

@@ -6,7 +6,7 @@ import { address, addressFault, auth, pairs, warnOfPlainSecrets, webEffects } fr
 export const a2aCall = defineStep({
   label: 'Ask a remote agent',
   description: 'Sends a message to an agent over A2A, and gives its reply.',
-  group: 'Connections',
+  group: 'Apps and services',
   icon: 'RadioTower',
   idPrefix: 'remote',
   settings: {

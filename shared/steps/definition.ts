@@ -7,7 +7,7 @@ import type { Complain, Settings, ValuesOf } from '../schema/setting.ts'
 import type { Shape } from '../schema/shape.ts'
 import type { Json, JsonObject } from '../value.ts'
 
-export const STEP_GROUPS = ['Agents', 'Logic', 'People and time', 'Files and data', 'Connections'] as const
+export const STEP_GROUPS = ['Agents', 'Logic', 'People and time', 'Files and data', 'Apps and services'] as const
 export type StepGroup = (typeof STEP_GROUPS)[number]
 
 /** The names of Lucide's icons. The window imports each in `StepTile.tsx`. */

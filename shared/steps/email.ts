@@ -7,7 +7,7 @@ import { allButReads, defineStep, none } from './definition.ts'
 export const email = defineStep({
   label: 'Send mail',
   description: 'Sends its input as a mail by SMTP, and passes it on.',
-  group: 'Connections',
+  group: 'Apps and services',
   icon: 'Mail',
   idPrefix: 'mail',
   settings: {

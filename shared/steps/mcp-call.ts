@@ -6,7 +6,7 @@ import { allButReads, defineStep, none } from './definition.ts'
 export const mcpCall = defineStep({
   label: 'Call an MCP tool',
   description: 'Calls a tool of one of the workspace’s MCP servers.',
-  group: 'Connections',
+  group: 'Apps and services',
   icon: 'Plug',
   idPrefix: 'tool',
   settings: {

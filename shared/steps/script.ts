@@ -7,7 +7,7 @@ import { allButReads, defineStep } from './definition.ts'
 export const script = defineStep({
   label: 'Run a script',
   description: 'Runs one of a skill’s scripts on its input, and gives what it prints.',
-  group: 'Connections',
+  group: 'Apps and services',
   icon: 'SquareTerminal',
   idPrefix: 'script',
   settings: {

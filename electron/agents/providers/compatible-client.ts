@@ -1,7 +1,7 @@
 import { createOpenAICompatible, type MetadataExtractor } from '@ai-sdk/openai-compatible'
 import { type LanguageModelMiddleware, wrapLanguageModel } from 'ai'
 import { isObject, type Json, type JsonObject, jsonOf } from '#shared/value.ts'
-import type { Client, Connection, StreamPart } from './define.ts'
+import type { Client, Endpoint, StreamPart } from './define.ts'
 import { linesOf } from './lines.ts'
 
 // Servers in OpenAI's format give reasoning under several names. Each wants it back under its own, and some refuse
@@ -80,10 +80,10 @@ async function* mended(reply: Response): AsyncGenerator<Uint8Array> {
 }
 
 /** Each client builds and compiles a schema of its own, which is too slow to do for every call. */
-const clients = new Map<string, Connection & { client: Client }>()
+const clients = new Map<string, Endpoint & { client: Client }>()
 
-export function compatibleClient(connection: Connection): Client {
-  const { provider, model, apiKey, baseURL, fetch } = connection
+export function compatibleClient(endpoint: Endpoint): Client {
+  const { provider, model, apiKey, baseURL, fetch } = endpoint
   const made = clients.get(`${provider}/${model}`)
   if (made && made.apiKey === apiKey && made.baseURL === baseURL && made.fetch === fetch) return made.client
   const server = createOpenAICompatible({
@@ -100,6 +100,6 @@ export function compatibleClient(connection: Connection): Client {
     metadataExtractor: reasoningFields,
   })
   const client = wrapLanguageModel({ model: server(model), middleware: reasoningAsGiven })
-  clients.set(`${provider}/${model}`, { ...connection, client })
+  clients.set(`${provider}/${model}`, { ...endpoint, client })
   return client
 }

@@ -1,7 +1,7 @@
-import type { Connection, EmbeddingClient } from './define.ts'
+import type { EmbeddingClient, Endpoint } from './define.ts'
 
 /** For a server that has OpenAI's `/embeddings`. */
-export async function compatibleEmbedding({ provider, model, ...server }: Connection): Promise<EmbeddingClient> {
+export async function compatibleEmbedding({ provider, model, ...server }: Endpoint): Promise<EmbeddingClient> {
   const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible')
   return createOpenAICompatible({ name: provider, ...server }).embeddingModel(model)
 }

@@ -9,7 +9,7 @@ export type EmbeddingClient = Extract<EmbeddingModel, { specificationVersion: 'v
 export type CallOptions = Parameters<Client['doStream']>[0]
 export type StreamPart = Awaited<ReturnType<Client['doStream']>>['stream'] extends ReadableStream<infer T> ? T : never
 
-export interface Connection {
+export interface Endpoint {
   /** The provider's name in the settings. */
   provider: string
   model: string
@@ -49,9 +49,9 @@ export interface Provider {
   /** Where its API is, given an address as people write it. That has no `/` at its end. */
   apiAt?(address: string): string
   /** Imports the provider's package here, so that it is loaded on first use. */
-  connect(connection: Connection): Promise<Client>
+  connect(endpoint: Endpoint): Promise<Client>
   /** As `connect`, where the provider has embedding models. */
-  connectEmbedding?(connection: Connection): Promise<EmbeddingClient>
+  connectEmbedding?(endpoint: Endpoint): Promise<EmbeddingClient>
   /** The AI SDK's `providerOptions`, sent with every call. */
   callOptions?: Record<string, JsonObject>
   /** Without this a PDF goes as its text. With it that happens only once the server has turned the PDF down. */

@@ -1,7 +1,7 @@
 import { APICallError, generateId } from 'ai'
 import { z } from 'zod'
 import { messageOf } from '#shared/errors.ts'
-import type { CallOptions, Client, Connection, StreamPart } from './define.ts'
+import type { CallOptions, Client, Endpoint, StreamPart } from './define.ts'
 import { linesOf } from './lines.ts'
 
 // Ollama's own API. At `/v1` the context's size cannot be set, and a prompt that does not fit is cut with no sign.
@@ -36,7 +36,7 @@ const chunk = z.object({
   eval_count: z.number().optional(),
 })
 
-async function request(to: Connection, path: string, signal?: AbortSignal, body?: object): Promise<Response> {
+async function request(to: Endpoint, path: string, signal?: AbortSignal, body?: object): Promise<Response> {
   const failed = { url: to.baseURL + path, requestBodyValues: undefined }
   const response = await to
     .fetch(failed.url, {
@@ -58,7 +58,7 @@ async function request(to: Connection, path: string, signal?: AbortSignal, body?
 }
 
 /** The context that the model is in memory with, or 0. */
-async function loadedContext(to: Connection, signal?: AbortSignal): Promise<number> {
+async function loadedContext(to: Endpoint, signal?: AbortSignal): Promise<number> {
   // Ollama's cloud, and some proxies, offer the chat and not this.
   const listed = await request(to, '/api/ps', signal)
     .then((response) => response.json())
@@ -68,13 +68,13 @@ async function loadedContext(to: Connection, signal?: AbortSignal): Promise<numb
 }
 
 /** Whether it is Ollama that serves there. */
-export async function isOllama(to: Connection, signal?: AbortSignal): Promise<boolean> {
+export async function isOllama(to: Endpoint, signal?: AbortSignal): Promise<boolean> {
   const answer = request(to, '/api/version', signal).then((response) => response.json())
   return z.object({ version: z.string() }).safeParse(await answer.catch(() => undefined)).success
 }
 
 /** A model that cannot see may answer as if there were no picture. */
-async function refuseBlindModel(to: Connection, signal?: AbortSignal): Promise<void> {
+async function refuseBlindModel(to: Endpoint, signal?: AbortSignal): Promise<void> {
   const shown = await request(to, '/api/show', signal, { model: to.model })
     .then((response) => response.json())
     .catch(() => undefined)
@@ -142,7 +142,7 @@ async function* partsOf(reply: Response): AsyncGenerator<StreamPart> {
 /** Each new size loads the model again, so there are few sizes. Ollama lowers one that is more than the model takes. */
 const contextFor = (tokens: number): number => 2 ** Math.ceil(Math.log2(Math.max(tokens, 4096)))
 
-async function chat(to: Connection, call: CallOptions): Promise<Response> {
+async function chat(to: Endpoint, call: CallOptions): Promise<Response> {
   const { abortSignal: signal, maxOutputTokens, temperature, responseFormat } = call
   const prompt = {
     messages: messagesOf(call.prompt),
@@ -183,7 +183,7 @@ async function chat(to: Connection, call: CallOptions): Promise<Response> {
   })
 }
 
-export function ollamaClient(to: Connection): Client {
+export function ollamaClient(to: Endpoint): Client {
   return {
     specificationVersion: 'v4',
     provider: 'ollama',

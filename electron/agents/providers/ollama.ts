@@ -9,8 +9,8 @@ export const ollamaAt = (address: string): string => address.replace(/\/(v1|api)
 export const ollama = defineProvider({
   address: 'http://127.0.0.1:11434',
   apiAt: ollamaAt,
-  connect: async (connection) => (await import('./ollama-client.ts')).ollamaClient(connection),
-  connectEmbedding: (connection) => compatibleEmbedding({ ...connection, baseURL: `${connection.baseURL}/v1` }),
+  connect: async (endpoint) => (await import('./ollama-client.ts')).ollamaClient(endpoint),
+  connectEmbedding: (endpoint) => compatibleEmbedding({ ...endpoint, baseURL: `${endpoint.baseURL}/v1` }),
   modelList: { path: '/api/tags', headers: OPENAI_MODEL_LIST.headers },
   library: ollamaLibrary,
   pricedAs: () => undefined,

@@ -6,14 +6,14 @@ import { ollamaAt } from './ollama.ts'
 const PROBE_MS = 5000
 
 export const openaiCompatible = defineProvider({
-  async connect(connection) {
+  async connect(endpoint) {
     // On its usual port Ollama is known by the address. On another, the name is only a hint, so the server is asked.
-    if (/ollama/i.test(connection.provider)) {
+    if (/ollama/i.test(endpoint.provider)) {
       const { isOllama, ollamaClient } = await import('./ollama-client.ts')
-      const own = { ...connection, baseURL: ollamaAt(connection.baseURL) }
+      const own = { ...endpoint, baseURL: ollamaAt(endpoint.baseURL) }
       if (await isOllama(own, AbortSignal.timeout(PROBE_MS))) return ollamaClient(own)
     }
-    return (await import('./compatible-client.ts')).compatibleClient(connection)
+    return (await import('./compatible-client.ts')).compatibleClient(endpoint)
   },
   connectEmbedding: compatibleEmbedding,
   takesPdfs: true,

@@ -3,7 +3,7 @@ import { isWithoutEffect, Refusal, withoutEffect } from '#shared/errors.ts'
 import { mapValues } from '#shared/value.ts'
 import { trustSystemCertificates } from '../certificates.ts'
 import { untilAborted } from '../waiting.ts'
-import { connectionsFor } from './connections.ts'
+import { dispatcherFor } from './dispatchers.ts'
 import { explained, turnsDown } from './faults.ts'
 import { admit, askingOnce, type Guard, parseAddress } from './guard.ts'
 import { type HeaderMap, type Pair, withQuery } from './headers.ts'
@@ -90,7 +90,7 @@ async function exchange(request: HttpRequest, { web }: Guard, signal: AbortSigna
   try {
     // undici does not notice a signal while it is still connecting.
     const reply = await untilAborted(
-      connectionsFor(web).request({ origin: url.origin, path: pathname + search, method, headers, body, signal }),
+      dispatcherFor(web).request({ origin: url.origin, path: pathname + search, method, headers, body, signal }),
       signal,
     )
     if (reply.statusCode === 401) credentials?.onRefused?.()

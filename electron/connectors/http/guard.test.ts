@@ -3,7 +3,7 @@ import { Refusal } from '#shared/errors.ts'
 import { Paused } from '#shared/run/context.ts'
 import { isPublicAddress } from './addresses.ts'
 import { callApi } from './api-call.ts'
-import { connectionsFor } from './connections.ts'
+import { dispatcherFor } from './dispatchers.ts'
 import { findDomain } from './guard.ts'
 import { failureOf, resolveToLoopback, startServer, testCall } from './testing/servers.ts'
 
@@ -53,7 +53,7 @@ test('names and literals are checked at connection, though a socket is open from
   await callApi({ url }, testCall())
   const strict = testCall({ allow_private: false })
   await expect(callApi({ url }, strict)).rejects.toThrow(/leads to 127.0.0.1.*web.allow_private/)
-  const direct = connectionsFor(strict.guard.web).request({ origin: shop.url, path: '/', method: 'GET' })
+  const direct = dispatcherFor(strict.guard.web).request({ origin: shop.url, path: '/', method: 'GET' })
   await expect(direct).rejects.toThrow('web.allow_private')
   expect(shop.requests).toHaveLength(1)
 })

@@ -4,8 +4,8 @@ import { Paused } from '#shared/run/context.ts'
 import { failureOf, flood, resolveToLoopback, startServer, testCall } from '../http/testing/servers.ts'
 import { isRunning, workspaceWith } from '../processes/testing/workspace.ts'
 import type { McpServer } from './config.ts'
-import type { McpTarget } from './connection.ts'
 import { callMcpTool, closeMcpServers, listMcpTools } from './pool.ts'
+import type { McpTarget } from './session.ts'
 import { everythingOverHttp, everythingOverStdio, unrulyServer } from './testing/servers.ts'
 
 afterEach(closeMcpServers)

@@ -6,28 +6,28 @@ import { clipped } from '#shared/wording.ts'
 import { onClosing } from '../closing.ts'
 import { admit, parseAddress, type WebCall } from '../http/guard.ts'
 import { withMaskedErrors } from '../masking.ts'
-import { Connection, type McpTarget, type McpWork, SessionLost } from './connection.ts'
 import { asSent, hasLongInteger, withBounds } from './numbers.ts'
 import { resultValue } from './result.ts'
+import { McpSession, type McpTarget, type McpWork, SessionLost } from './session.ts'
 
-const current = new Map<string, { config: string; connection: Connection }>()
+const current = new Map<string, { config: string; session: McpSession }>()
 
 /** Also those that have been replaced, and are finishing their calls. */
-const open = new Set<Connection>()
+const open = new Set<McpSession>()
 
-function connectionTo(target: McpTarget, call: WebCall): Connection {
+function sessionWith(target: McpTarget, call: WebCall): McpSession {
   const key = JSON.stringify([target.workspace, target.name])
   const config = JSON.stringify([target.server, 'url' in target.server && call.guard.web])
   const known = current.get(key)
-  if (known?.config === config && known.connection.isUsable) return known.connection
-  known?.connection.retire()
-  const connection: Connection = new Connection(target, call, () => {
-    open.delete(connection)
-    if (current.get(key)?.connection === connection) current.delete(key)
+  if (known?.config === config && known.session.isUsable) return known.session
+  known?.session.retire()
+  const session: McpSession = new McpSession(target, call, () => {
+    open.delete(session)
+    if (current.get(key)?.session === session) current.delete(key)
   })
-  current.set(key, { config, connection })
-  open.add(connection)
-  return connection
+  current.set(key, { config, session })
+  open.add(session)
+  return session
 }
 
 /** Afterwards the call's mask knows all that the server was given. */
@@ -35,12 +35,12 @@ async function onServer<T>(target: McpTarget, call: WebCall, work: McpWork<T>): 
   if ('url' in target.server) await admit(parseAddress(target.server.url), call.guard)
   const attempt = async (): Promise<T> => {
     call.signal.throwIfAborted()
-    const connection = connectionTo(target, call)
-    connection.mask.include(call.mask)
+    const session = sessionWith(target, call)
+    session.mask.include(call.mask)
     try {
-      return await connection.use(work, call.signal)
+      return await session.use(work, call.signal)
     } finally {
-      call.mask.include(connection.mask)
+      call.mask.include(session.mask)
     }
   }
   return attempt().catch((error: unknown) => (error instanceof SessionLost ? attempt() : Promise.reject(error)))
@@ -88,7 +88,7 @@ export function callMcpTool(
 
 /** Ends every server, so that the process can exit. A later call starts its server again. */
 export async function closeMcpServers(): Promise<void> {
-  await Promise.all([...open].map((connection) => connection.close()))
+  await Promise.all([...open].map((session) => session.close()))
 }
 
 onClosing(closeMcpServers)

@@ -1,6 +1,6 @@
 import type { IMPORT_CALLS } from '#shared/api/imports.ts'
 import type { Handlers } from '#shared/api.ts'
-import { fetchAgentCard } from '../connections/connections.ts'
+import { fetchAgentCard } from '../app/probes.ts'
 import type { Workflows } from '../workflows/workflows.ts'
 import { PendingImport } from './importing.ts'
 

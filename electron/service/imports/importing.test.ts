@@ -5,7 +5,7 @@ import { startSkilledAgent } from '../../connectors/a2a/testing/skilled-agent.ts
 import { fixture, importInto, openSpace } from '../../testing/imports.ts'
 import { statuses } from '../../testing/workspace.ts'
 import { workflowNames } from '../../workspace/workflow-files.ts'
-import { fetchAgentCard } from '../connections/connections.ts'
+import { fetchAgentCard } from '../app/probes.ts'
 import { WorkspaceCheck } from '../workflows/checking.ts'
 import { PendingImport } from './importing.ts'
 

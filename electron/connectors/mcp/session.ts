@@ -38,7 +38,7 @@ const GOODBYE_MS = 300
 const STDERR_SHOWN = 1000
 
 /** One running server. */
-export class Connection {
+export class McpSession {
   /** All that the server was ever given, since it may repeat in one call what it heard in another. */
   readonly mask = new Mask()
   readonly #target: McpTarget

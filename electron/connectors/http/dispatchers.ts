@@ -31,6 +31,6 @@ const PATIENT = { headersTimeout: 0, bodyTimeout: 0 }
 const publicOnly = new Agent({ ...PATIENT, connect: markingFaults(connectPublic) })
 const anywhere = new Agent({ ...PATIENT, connect: markingFaults(buildConnector({ timeout: CONNECT_MS })) })
 
-export function connectionsFor({ allow_private }: WebSettings): Dispatcher {
+export function dispatcherFor({ allow_private }: WebSettings): Dispatcher {
   return allow_private ? anywhere : publicOnly
 }
