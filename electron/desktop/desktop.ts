@@ -1,6 +1,7 @@
 import path from 'node:path'
 import { app, nativeTheme } from 'electron'
 import type { Workspaces } from '#shared/api.ts'
+import { CONNECTION_FOLDER } from '#shared/connections/connection.ts'
 import { WORKFLOW_FOLDER } from '#shared/flow/file/name.ts'
 import { MCP_FILE } from '../connectors/mcp/config.ts'
 import { serviceCalls } from '../service/app/calls.ts'
@@ -44,7 +45,9 @@ export function startDesktop(place: string | undefined): (asked: string | undefi
     if (isNew) void offerTakeOver(service, shown).then((isTaken) => isTaken && showAfresh(opened.current))
     stopWatchingWorkflows()
     const tell = (): void => windows.tell({ topic: 'workflows' })
-    const stops = [WORKFLOW_FOLDER, MCP_FILE].map((watched) => watchBelow(opened.current, watched, tell))
+    const stops = [WORKFLOW_FOLDER, CONNECTION_FOLDER, MCP_FILE].map((watched) =>
+      watchBelow(opened.current, watched, tell),
+    )
     stopWatchingWorkflows = () => stops.map((stop) => stop())
     return opened
   }

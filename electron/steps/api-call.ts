@@ -1,12 +1,16 @@
 import { Refusal } from '#shared/errors.ts'
 import type { StepContext } from '#shared/run/context.ts'
-import { onlyReads } from '#shared/steps/api-call.ts'
+import { onlyReads, shownAddress } from '#shared/steps/api-call.ts'
+import type { SettingsOf } from '#shared/steps/registry.ts'
 import { toText } from '#shared/value.ts'
+import { siteThrough } from '../connectors/connections/sites.ts'
 import type { ApiRequest, ApiResult } from '../connectors/http/api-call.ts'
 import type { Pair } from '../connectors/http/headers.ts'
 import { asksForPlace, signOfPage } from '../connectors/http/more.ts'
+import { withMaskedErrors } from '../connectors/masking.ts'
+import { reachConnection } from './connecting.ts'
 import type { Executor } from './executor.ts'
-import { admitSite, prepareCall } from './reaching.ts'
+import { admitSite, prepareCall, type Reach } from './reaching.ts'
 
 /** Whether the file itself chooses a page, as a loop over pages does. */
 function choosesPage({ rawSettings: { url = '', query = [] } }: StepContext): boolean {
@@ -26,12 +30,24 @@ function asWhole(context: StepContext, result: ApiResult, method = 'GET'): ApiRe
   return result
 }
 
+async function prepare(
+  context: StepContext,
+  settings: SettingsOf<'api_call'>,
+): Promise<Reach<Omit<ApiRequest, 'input'>>> {
+  const { connection: name } = settings
+  if (name === undefined) return prepareCall(context, settings)
+  const reach = await reachConnection(context, name, 'api', settings)
+  const { connection, settings: own } = reach.revealed
+  const site = await withMaskedErrors(reach.call, async () => siteThrough(name, connection, own))
+  return { ...reach, revealed: { ...own, ...site } }
+}
+
 export const apiCall: Executor<'api_call'> = async (context, settings) => {
-  const { revealed, call } = await prepareCall(context, settings)
+  const { revealed, call } = await prepare(context, settings)
   const withFiles = { ...call, files: context.files }
   const { callApi, callOneHost, hasIdempotencyKey } = await import('../connectors/http/api-call.ts')
   let request: ApiRequest = { ...revealed, input: context.input.text }
-  let shownAddress = settings.url
+  let shown = shownAddress(settings)
 
   const { pages } = settings
   if (pages && pages.type !== 'first') {
@@ -46,7 +62,7 @@ export const apiCall: Executor<'api_call'> = async (context, settings) => {
     const name = redirects ? `request:${redirects}` : 'request'
     await admitSite(request, call)
     if (onlyReads(method)) return checked(await context.record(name, () => callApi(request, withFiles)))
-    const action = `${method} ${shownAddress}`
+    const action = `${method} ${shown}`
     const reply = await context.recordOnce(
       name,
       action,
@@ -60,6 +76,6 @@ export const apiCall: Executor<'api_call'> = async (context, settings) => {
       encoding: settings.encoding,
       ...(reply.method === method && { headers, body, json, form, input }),
     }
-    shownAddress = reply.url
+    shown = reply.url
   }
 }

@@ -1,3 +1,4 @@
+import type { Connection } from '../connections/connection.ts'
 import { type Cause, StepwellError } from '../errors.ts'
 import type { Scope } from '../expr/expression.ts'
 import type { RunFiles } from '../files/access.ts'
@@ -138,6 +139,8 @@ export interface StepContext {
   ruleBlockingHost(host: string): string | undefined
   /** Returns if one of the user's own secrets may be sent to a host or a program. The question may call it `shortName`. */
   permitSecret(key: string, recipient: string, shortName?: string): Promise<void>
+  /** Returns if a connection's secrets may go where its file now says. */
+  permitConnection(name: string, connection: Connection): Promise<void>
   /**
    * Gives the answer, or null once the deadline has passed. `request` is called only the first time.
    *

@@ -24,6 +24,7 @@ export type Control =
   | 'model'
   | 'workflow'
   | 'pick'
+  | 'connection'
   | 'checks'
   | 'gate'
   | 'module'
@@ -67,6 +68,8 @@ export interface Setting<T = unknown> extends Wording {
   variants?: Readonly<Record<string, { label: string; parts: Settings }>>
   /** `{secrets:key}` is filled in here, as the call is made. */
   takesSecrets?: true
+  /** The kind of connection that it names. */
+  connectsTo?: 'api' | 'database'
   // For the inspector. Each takes the step as it stands in the file.
   /** A setting that is in the file is shown whatever this says. */
   shownIf?(step: JsonObject): boolean

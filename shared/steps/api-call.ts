@@ -1,7 +1,8 @@
+import { checkConnection, connectionFiles, connectionSetting, effectsThrough } from '../connections/setting.ts'
 import { choice, namedValues, plainText, templatedText, templatedValue } from '../schema/setting.ts'
 import { NUMBER, recordOf, UNKNOWN } from '../schema/shape.ts'
 import { syntaxOfBody } from './body.ts'
-import { defineStep, none } from './definition.ts'
+import { defineStep } from './definition.ts'
 import { checkEncoding } from './encoding.ts'
 import { pages } from './pages.ts'
 import { address, addressFault, auth, pairs, warnOfPlainSecrets, webEffects } from './web.ts'
@@ -17,6 +18,10 @@ export const apiCall = defineStep({
   icon: 'Globe',
   idPrefix: 'api',
   settings: {
+    connection: connectionSetting('api', {
+      placeholder: 'None',
+      help: 'It signs in, and the address may go on from its own, as in /orders.',
+    }),
     method: choice(
       { label: 'Method' },
       METHODS.map((value) => ({ value, label: value })),
@@ -43,25 +48,30 @@ export const apiCall = defineStep({
       takesSecrets: true,
       shownIf: ({ method, body, json }) => sendsBody(method) && (body ?? json) === undefined,
     },
-    auth,
+    auth: { ...auth, shownIf: ({ connection }) => !connection },
     pages: { ...pages, shownIf: ({ method = 'GET' }) => /^GET$/i.test(String(method)) },
     encoding: plainText({ label: 'Reply’s encoding', placeholder: 'As the reply says' }),
   },
-  summary: ({ method = 'GET', url }) => url && `${method} ${url.replace(/^https?:\/\//, '')}`,
+  summary: ({ method = 'GET', ...site }) => site.url && `${method} ${shownAddress(site).replace(/^https?:\/\//, '')}`,
   input: 'sends',
   ignoresInput: ({ method = 'GET', body, json, form }) =>
     !['POST', 'PUT', 'PATCH'].includes(method) || body !== undefined || json !== undefined || form !== undefined,
   output: 'new',
   touches: 'world',
-  changes: ({ method = 'GET', url }) => (onlyReads(method) ? [] : [`${method} ${url}`]),
-  sourceFiles: none,
-  effects: ({ url, auth: signIn }) => webEffects(url, signIn),
+  changes: ({ method = 'GET', ...site }) => (onlyReads(method) ? [] : [`${method} ${shownAddress(site)}`]),
+  sourceFiles: connectionFiles,
+  effects: ({ connection, url, auth: signIn }, connections) =>
+    connection === undefined ? webEffects(url, signIn) : effectsThrough(connection, connections),
   dataShape: () => recordOf({ status: NUMBER, headers: UNKNOWN, body: UNKNOWN }),
-  check(settings, { complain, warn }) {
-    const { url, method = 'GET' } = settings
+  check(settings, context) {
+    const { complain, warn } = context
+    const { connection, url, method = 'GET' } = settings
     warnOfPlainSecrets(settings, warn)
     checkEncoding(settings.encoding, complain)
-    const fault = addressFault(url)
+    checkConnection(connection, 'api', context)
+    if (connection && settings.auth)
+      complain(['auth'], 'The connection signs in. Take "auth" out, or else the connection.')
+    const fault = connection === undefined && addressFault(url)
     if (fault) complain(['url'], fault)
     if (settings.pages && settings.pages.type !== 'first' && method !== 'GET')
       complain(['pages'], 'Only a GET request can fetch pages.')
@@ -71,6 +81,10 @@ export const apiCall = defineStep({
       complain(['method'], `A ${method} request has no body. Choose another method, such as POST.`)
   },
 })
+
+export function shownAddress({ connection, url = '' }: { connection?: string; url?: string }): string {
+  return connection === undefined ? url : `${connection}: ${url}`
+}
 
 export function onlyReads(method: string): boolean {
   return ['GET', 'HEAD', 'OPTIONS'].includes(method)

@@ -1,4 +1,5 @@
 import type { ToolName } from '../agents/tools.ts'
+import type { Connections } from '../connections/connection.ts'
 import type { WorkspaceInfo } from '../flow/check/workspace-info.ts'
 import type { GraphStep } from '../flow/graph/graph.ts'
 import { type Effect, formatEffect } from '../permissions/effects.ts'
@@ -74,7 +75,11 @@ export interface ShapeContext {
 }
 
 /** Something of the workspace that decides what a step does. A script is named by its skill, and then by itself. */
-export type SourceFile = [kind: 'agents' | 'skills' | 'rules' | 'module' | 'script', name: string, script?: string]
+export type SourceFile = [
+  kind: 'agents' | 'skills' | 'rules' | 'module' | 'script' | 'connection',
+  name: string,
+  script?: string,
+]
 
 /** The tools of a step that runs one of the workspace's agents. */
 export interface AgentTools {
@@ -130,7 +135,7 @@ export interface StepDefinition<S extends Settings = Settings, HasPreflight exte
   /** Whether with these settings it touches nothing after all. */
   touchesNothing?(settings: Given<S>): boolean
   /** What it will ask permission for. */
-  effects(settings: Given<S>): Effect[]
+  effects(settings: Given<S>, connections: Connections): Effect[]
   /** What it changes in the world, in words. A rerun warns before it does these again. */
   changes(settings: Given<S>, effects: Effect[]): string[]
   /** After an edit of one of these, a rerun runs the step again. */

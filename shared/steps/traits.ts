@@ -1,3 +1,4 @@
+import type { Connections } from '../connections/connection.ts'
 import type { Effect } from '../permissions/effects.ts'
 import type { Json, JsonObject } from '../value.ts'
 import type { SourceFile, StepDefinition } from './definition.ts'
@@ -55,9 +56,9 @@ export function touchedBy({ type, settings }: Configured): StepDefinition['touch
   return touchesNothing?.(settings) ? 'nothing' : touches
 }
 
-/** Not those of a workflow that it calls. */
-export function ownEffects({ type, settings }: Configured): Effect[] {
-  return stepDefinitions[type].effects(settings)
+/** Not those of a workflow that it calls. Without `connections`, their hosts are left as templates. */
+export function ownEffects({ type, settings }: Configured, connections: Connections = {}): Effect[] {
+  return stepDefinitions[type].effects(settings, connections)
 }
 
 export function changesOf(step: Configured): string[] {
@@ -66,4 +67,8 @@ export function changesOf(step: Configured): string[] {
 
 export function sourceFilesOf({ type, settings }: Configured, activeAgent?: string): SourceFile[] {
   return stepDefinitions[type].sourceFiles(settings, activeAgent)
+}
+
+export function connectionsOf(step: Configured): string[] {
+  return sourceFilesOf(step).flatMap(([kind, name]) => (kind === 'connection' ? name : []))
 }

@@ -35,44 +35,43 @@ export function pairs(wording: Wording): Setting<{ name: string; value: string }
 const needed = (label: string, placeholder?: string): Setting<string> & { required: true } =>
   required(plainText({ label, placeholder }, 'code'))
 
-const authVariants = variants(
-  { label: 'Sign in with' },
-  {
-    bearer: { label: 'A bearer token', parts: { token: needed('Token', '{secrets:shop_token}') } },
-    basic: {
-      label: 'A user and password',
-      parts: {
-        username: needed('User'),
-        password: plainText({ label: 'Password', placeholder: '{secrets:shop_password}' }, 'code'),
-      },
-    },
-    api_key: {
-      label: 'An API key',
-      parts: {
-        name: needed('Key’s name', 'X-API-Key'),
-        value: needed('Key', '{secrets:shop_key}'),
-        in: choice({ label: 'Sent in' }, [
-          { value: 'header', label: 'A header' },
-          { value: 'query', label: 'The query' },
-        ]),
-      },
-    },
-    oauth2: {
-      label: 'OAuth2 client credentials',
-      parts: {
-        token_url: needed('Token address', 'https://example.com/oauth/token'),
-        client_id: needed('Client id'),
-        client_secret: needed('Client secret', '{secrets:shop_secret}'),
-        scopes: textList({ label: 'Scopes' }),
-        audience: plainText({ label: 'Audience' }, 'code'),
-      },
+export const AUTH_KINDS = {
+  bearer: { label: 'A bearer token', parts: { token: needed('Token', '{secrets:shop_token}') } },
+  basic: {
+    label: 'A user and password',
+    parts: {
+      username: needed('User'),
+      password: plainText({ label: 'Password', placeholder: '{secrets:shop_password}' }, 'code'),
     },
   },
-)
+  api_key: {
+    label: 'An API key',
+    parts: {
+      name: needed('Key’s name', 'X-API-Key'),
+      value: needed('Key', '{secrets:shop_key}'),
+      in: choice({ label: 'Sent in' }, [
+        { value: 'header', label: 'A header' },
+        { value: 'query', label: 'The query' },
+      ]),
+    },
+  },
+  oauth2: {
+    label: 'OAuth2 client credentials',
+    parts: {
+      token_url: needed('Token address', 'https://example.com/oauth/token'),
+      client_id: needed('Client id'),
+      client_secret: needed('Client secret', '{secrets:shop_secret}'),
+      scopes: textList({ label: 'Scopes' }),
+      audience: plainText({ label: 'Audience' }, 'code'),
+    },
+  },
+}
+
+const authVariants = variants({ label: 'Sign in with' }, AUTH_KINDS)
 
 export const auth = { ...authVariants, isText: true, evaluation: 'text', takesSecrets: true } satisfies Setting
 
-const SECRET_PARTS = ['token', 'password', 'value', 'client_secret']
+export const SECRET_PARTS = ['token', 'password', 'value', 'client_secret']
 
 /** The names of headers and query values that sign a request in. A token that only marks a page is none. */
 const SECRET_NAME =
@@ -80,19 +79,26 @@ const SECRET_NAME =
 
 type Pairs = { name: string; value: string }[]
 
-export function warnOfPlainSecrets(
-  { auth: signIn, headers = [], query = [] }: { auth?: JsonObject; headers?: Pairs; query?: Pairs },
-  warn: Complain,
-): void {
+type Signed = { auth?: JsonObject; headers?: Pairs; query?: Pairs }
+
+/** The places where a secret is typed in plainly. */
+export function plainSecretsIn({ auth: signIn, headers = [], query = [] }: Signed): KeyPath[] {
+  const found: KeyPath[] = []
   function look(path: KeyPath, given: Json | undefined): void {
     if (typeof given === 'string' && given !== '' && !hasTemplate(given) && !given.includes('{secrets:'))
-      warn(path, 'Anyone with the file can read this. Keep it in Studio › Secrets, and write {secrets:name}.')
+      found.push(path)
   }
   for (const part of SECRET_PARTS) look(['auth', part], signIn?.[part])
   for (const [key, list] of Object.entries({ headers, query })) {
     for (const [at, { name, value }] of list.entries())
       if (SECRET_NAME.test(name.trim())) look([key, at, 'value'], value)
   }
+  return found
+}
+
+export function warnOfPlainSecrets(settings: Signed, warn: Complain): void {
+  for (const path of plainSecretsIn(settings))
+    warn(path, 'Anyone with the file can read this. Keep it in Studio › Secrets, and write {secrets:name}.')
 }
 
 const HOST = /^\s*https?:\/\/[^/?#{]+(?=[/?#]|$)/i

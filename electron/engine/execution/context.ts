@@ -1,3 +1,4 @@
+import type { Connection } from '#shared/connections/connection.ts'
 import { contentOf } from '#shared/content.ts'
 import { isWithoutEffect, present, Refusal, StepwellError, toFailure } from '#shared/errors.ts'
 import type { Scope } from '#shared/expr/expression.ts'
@@ -31,7 +32,7 @@ import { interruptedTask, Skipped } from './interruptions.ts'
 import { ItemExpressions } from './item-expressions.ts'
 import type { Job } from './job.ts'
 import { journalModelCall } from './model-calls.ts'
-import { type PermitRequester, permit, permitSecret, ruleBlockingHost, rulesOf } from './permits.ts'
+import { type PermitRequester, permit, permitConnection, permitSecret, ruleBlockingHost, rulesOf } from './permits.ts'
 import { Records } from './records.ts'
 import { KEYED } from './retrying.ts'
 import { beforeEffect, refuseChangedFile, refuseOtherBytes } from './watched-file.ts'
@@ -265,6 +266,10 @@ export class JournalledContext implements StepContext {
 
   permitSecret(key: string, recipient: string, shortName?: string): Promise<void> {
     return permitSecret(this.#requester(), key, recipient, shortName)
+  }
+
+  permitConnection(name: string, connection: Connection): Promise<void> {
+    return permitConnection(this.#requester(), name, connection)
   }
 
   ask(name: string, request: () => Promise<Omit<Task, 'id'>>): Promise<JsonObject | null> {

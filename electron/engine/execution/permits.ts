@@ -1,3 +1,5 @@
+import { departedFrom, sendingApproval } from '#shared/connections/approvals.ts'
+import { type Connection, connectionPath, originsOf } from '#shared/connections/connection.ts'
 import { Refusal } from '#shared/errors.ts'
 import { simpleForm } from '#shared/forms/form.ts'
 import { decide, isReviewable, type Rules } from '#shared/permissions/decide.ts'
@@ -167,4 +169,37 @@ export async function permitSecret(
     }))
   }
   if (answer?.action === 'reject') throw veto(`Sending the ${kind} "${bare}" to ${recipient} was rejected.`)
+}
+
+/** Where a connection's secrets go is noted at its first use. From then on any other place needs a yes. */
+export async function permitConnection(
+  { host: { run, storage }, stepRun, ask, veto }: PermitRequester,
+  name: string,
+  connection: Connection,
+): Promise<void> {
+  const { workspace } = run.start
+  const approval = sendingApproval(name, connection)
+  if (!approval) return
+  const recipient = originsOf(connection).join(' and ')
+  let answer = earlierAnswer(stepRun, `permit:${approval}`) ?? null
+  if (!answer && !storage.isApproved(workspace, approval)) {
+    const before = departedFrom(approval, storage.approvalsOf(workspace))
+    if (!before) return storage.approve(workspace, approval)
+    if (modeOf(run, stepRun) === 'dont-ask')
+      throw new Refusal(
+        `The connection "${name}" would send a secret to ${recipient}, where it has not gone before, and the mode dont-ask refuses what would need asking. Look it over and save it in Studio › Connections, or run it once in another mode.`,
+      )
+    answer = await ask(`permit:${approval}`, async () => ({
+      kind: 'approval',
+      title: `Send the secrets of the connection "${name}" to ${recipient}?`,
+      note: `${connectionPath(name)} would send a secret where it has not gone before. A yes is remembered.`,
+      details: [
+        { label: 'Before', text: before },
+        { label: 'Now', text: approval },
+      ],
+      form: simpleForm({ approve: 'Approve', reject: 'Reject' }),
+      remembers: { action: 'approve', approval },
+    }))
+  }
+  if (answer?.action === 'reject') throw veto(`Sending the secrets of "${name}" to ${recipient} was rejected.`)
 }

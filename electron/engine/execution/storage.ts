@@ -11,6 +11,8 @@ export interface RunStorage {
   filesOf(run: string): RunFiles
   /** Whether someone has answered "Always allow" to this in the workspace. */
   isApproved(workspace: string, approval: string): boolean
+  approvalsOf(workspace: string): string[]
+  approve(workspace: string, approval: string): void
   /** Says what a run that a watch started is about to do, so that the watch does not take its output for a new file. */
   noteWatchEffect(start: RunStart, effect: Effect): void
   /** The journal of another run, or undefined if that has been deleted. */

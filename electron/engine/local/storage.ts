@@ -7,6 +7,8 @@ export function storageIn(store: Store): RunStorage {
     state: store.states,
     filesOf: (run) => store.files.of(`run ${run}`),
     isApproved: (workspace, approval) => store.approvals.has(workspace, approval),
+    approvalsOf: (workspace) => store.approvals.list(workspace),
+    approve: (workspace, approval) => store.approvals.add(workspace, approval),
     noteWatchEffect: (start, effect) => store.watched.noteEffect(start, effect),
     eventsOf(run) {
       const row = store.runs.find(run)

@@ -1,3 +1,4 @@
+import { isDatabase } from '#shared/connections/connection.ts'
 import { MATH_MODULE } from '#shared/functions/math.ts'
 import { isCode } from '#shared/functions/module-names.ts'
 import { formatSignature } from '#shared/functions/signature.ts'
@@ -35,6 +36,14 @@ function agentFiles(workspace: string, kind: 'agents' | 'skills' | 'rules', { in
       const about = excerpt(values.description ?? body, 160)
       return described(name, about, scripts.length > 0 && `scripts: ${scripts.join(', ')}`)
     })
+}
+
+function connections({ info }: WorkspaceCheck): string[] {
+  return Object.entries(info.connections).flatMap(([name, { connection }]) =>
+    connection
+      ? described(name, isDatabase(connection) ? connection.database : (connection.app ?? connection.base_url))
+      : [],
+  )
 }
 
 /** A server is not started to list its tools, which needs the user's permission. Those in use are known anyway. */
@@ -84,10 +93,11 @@ export async function workspaceBrief(workspace: string, check: WorkspaceCheck, i
     .map(({ name }) => name)
     .filter((name) => !check.info.secrets.reserved.includes(secretVariable(name)))
   return [
-    '# This workspace\nName no agent, skill, rule, server, function or workflow that is not listed here.',
+    '# This workspace\nName no agent, skill, rule, connection, server, function or workflow that is not listed here.',
     section('Agents', agentFiles(workspace, 'agents', check)),
     section('Skills', agentFiles(workspace, 'skills', check)),
     section('Rules', agentFiles(workspace, 'rules', check)),
+    section('Connections', connections(check)),
     section('MCP servers. Never guess a tool: ask, or give an agent step tools: ["mcp:<server>"]', servers(check, all)),
     section('Functions', await functions(check, files)),
     section('Workflows', callable(check, others)),

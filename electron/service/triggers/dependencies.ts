@@ -2,12 +2,13 @@ import { hash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
 import { runBy, serverOf } from '#shared/agents/tools.ts'
+import { connectionPath } from '#shared/connections/connection.ts'
 import { hasTemplate } from '#shared/expr/template.ts'
 import { WORKFLOW_FOLDER, WORKFLOW_SUFFIX } from '#shared/flow/file/name.ts'
 import type { Step } from '#shared/flow/file/workflow.ts'
 import { behaviourOf, outlineOf } from '#shared/flow/graph/outline.ts'
 import { isCode } from '#shared/functions/module-names.ts'
-import { asksAModel, runsAnAgent, sourceFilesOf } from '#shared/steps/traits.ts'
+import { asksAModel, connectionsOf, runsAnAgent, sourceFilesOf } from '#shared/steps/traits.ts'
 import { triggerPath } from '#shared/triggers/file.ts'
 import { isObject, own } from '#shared/value.ts'
 import { readMcpConfig } from '../../connectors/mcp/config.ts'
@@ -15,6 +16,7 @@ import { findScript, listSkills } from '../../connectors/scripts/skills.ts'
 import type { TriggerId } from '../../store/triggers.ts'
 import { standsFor } from '../../workspace/agent-faults.ts'
 import { type ListedFile, listAgentFiles } from '../../workspace/agent-files.ts'
+import { loadConnectionFile } from '../../workspace/connection-files.ts'
 import { fileInWorkspace } from '../../workspace/paths.ts'
 import { activeAgent } from '../../workspace/settings.ts'
 import { loadTrigger } from '../../workspace/trigger-files.ts'
@@ -100,6 +102,7 @@ class Dependencies {
     const { calls, modules, effects } = outlineOf(loaded.workflow)
     for (const called of calls) this.#addWorkflow(called)
     for (const module of modules) this.#addModule(module)
+    for (const connection of loaded.workflow.nodes.flatMap(connectionsOf)) this.#addConnection(connection)
     for (const { kind, target } of effects) {
       if (kind === 'script' && !hasTemplate(target)) this.#addScript(target)
       if (kind === 'mcp') this.#addServer(target.split(':')[0] ?? '')
@@ -114,6 +117,14 @@ class Dependencies {
     this.#add(`Code that ${module} imports`, () =>
       dataDigest(importsOf(this.#workspace, module).filter(isCode).map(digestOf)),
     )
+  }
+
+  /** As it is written, so that a new version of an app's defaults switches no worker off. */
+  #addConnection(name: string): void {
+    this.#addFile(connectionPath(name), () => {
+      const { written } = loadConnectionFile(this.#workspace, name)
+      return written ? dataDigest(written) : UNREADABLE
+    })
   }
 
   #addScript(target: string): void {
@@ -141,7 +152,7 @@ class Dependencies {
         agentFilesDigest(listAgentFiles(workspace, 'rules').filter((rule) => standsFor(rule).length > 0)),
       )
       for (const [kind, name] of sourceFilesOf(step, active))
-        if (kind !== 'module' && kind !== 'script') this.#addAgentFile(kind, name)
+        if (kind === 'agents' || kind === 'skills' || kind === 'rules') this.#addAgentFile(kind, name)
       const { agent = active, tools: narrowed } = step.settings
       for (const tool of agents.find(({ name }) => name === agent)?.values.tools ?? [])
         if (!Array.isArray(narrowed) || narrowed.includes(tool)) tools.add(tool)

@@ -81,7 +81,7 @@ export class WorkspaceCheck {
     const known = file ? undefined : this.#checked.get(name)
     if (typeof known === 'object') return known
     const loaded = loadWorkflow(file ?? workflowFile(this.#workspace, name))
-    const outline = 'fault' in loaded ? { ...NOT_LOADED } : outlineOf(loaded.workflow)
+    const outline = 'fault' in loaded ? { ...NOT_LOADED } : outlineOf(loaded.workflow, this.info.connections)
     if (!file) {
       this.info.workflows[name] = outline
       this.#checked.set(name, 'under way')

@@ -9,6 +9,7 @@ import { resolveImport } from '../../connectors/functions/imports.ts'
 import { fromSource } from '../../connectors/functions/source.ts'
 import { findScript, hashOfScript } from '../../connectors/scripts/skills.ts'
 import { findAgentFile } from '../../workspace/agent-files.ts'
+import { loadConnection } from '../../workspace/connection-files.ts'
 import { fileInWorkspace } from '../../workspace/paths.ts'
 import { activeAgent, readSettings } from '../../workspace/settings.ts'
 
@@ -44,6 +45,7 @@ function filesOf(step: Step, active: string | undefined): SourceFile[] {
 function contentOf(workspace: string, [kind, name, script = '']: SourceFile): string {
   try {
     if (kind === 'script') return hashOfScript(findScript(workspace, name, script))
+    if (kind === 'connection') return JSON.stringify(loadConnection(workspace, name))
     if (kind === 'module')
       return [name, ...importsOf(workspace, name)].map((file) => hashOfModule(fileInWorkspace(workspace, file))).join()
     const { values, body } = findAgentFile(workspace, kind, name)
@@ -54,7 +56,7 @@ function contentOf(workspace: string, [kind, name, script = '']: SourceFile): st
   }
 }
 
-/** A hash of the agent, skills, rules, script or module behind each step, by which a later run can tell an edit. */
+/** A hash of the agent, skills, rules, script, module or connection behind each step, by which a later run can tell an edit. */
 export function hashSources(workspace: string, workflows: Record<string, Workflow>): RunStart['sources'] {
   const active = activeAgent(readSettings(), workspace)
   const known = new Map<string, string>()

@@ -7,6 +7,7 @@ import { problemText, readMcpConfig } from '../../connectors/mcp/config.ts'
 import { listSkills } from '../../connectors/scripts/skills.ts'
 import { faultyAgentFiles } from '../../workspace/agent-faults.ts'
 import { listAgentFiles } from '../../workspace/agent-files.ts'
+import { loadConnections } from '../../workspace/connection-files.ts'
 import { listSecrets, reservedSecrets } from '../../workspace/secrets.ts'
 import { activeAgent, readSettings } from '../../workspace/settings.ts'
 
@@ -32,6 +33,7 @@ export function basicInfo(workspace: string): Omit<WorkspaceInfo, 'workflows' | 
     activeAgent: activeAgent(settings, workspace),
     faultyFiles: faultyAgentFiles(workspace),
     skills: Object.fromEntries(listSkills(workspace).map(({ name, scripts }) => [name, scripts])),
+    connections: loadConnections(workspace),
     servers: {
       ...mapValues(servers, () => null),
       ...Object.fromEntries(

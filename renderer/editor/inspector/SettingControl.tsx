@@ -26,6 +26,7 @@ import { Field, Problems } from '../../ui/Field.tsx'
 import { Notice } from '../../ui/Notice.tsx'
 import { ChecksControl, GateControl } from './agent-controls.tsx'
 import { ArgumentsControl } from './arguments.tsx'
+import { ConnectionControl } from './ConnectionControl.tsx'
 import { ModuleControl, TypeScriptControl } from './code-controls.tsx'
 import { FieldsControl } from './FieldsControl.tsx'
 import { FormControl } from './FormControl.tsx'
@@ -88,6 +89,7 @@ const CONTROLS: Record<Control, (props: ControlProps) => ReactNode> = {
   pairs: PairsControl,
   entries: EntriesControl,
   pick: PickControl,
+  connection: ConnectionControl,
   checks: ChecksControl,
   gate: GateControl,
   module: ModuleControl,
@@ -121,7 +123,7 @@ export function SettingControl({
   const entry = useEntry(path)
   if (binding.value === undefined && setting.shownIf?.(entry) === false) return null
   const missing = new Set(
-    setting.takesSecrets &&
+    (setting.takesSecrets ?? setting.connectsTo) &&
       binding.problems.flatMap(({ cause }) => (cause?.code === 'secret_not_set' ? cause.details.name : [])),
   )
   return (

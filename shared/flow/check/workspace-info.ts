@@ -1,3 +1,4 @@
+import type { Connections } from '../../connections/connection.ts'
 import type { Failure } from '../../errors.ts'
 import type { Signature } from '../../functions/signature.ts'
 import type { Effect } from '../../permissions/effects.ts'
@@ -32,6 +33,7 @@ export interface WorkspaceInfo {
   faultyFiles?: FaultyFile[]
   /** Each skill's scripts. */
   skills: Record<string, string[]>
+  connections: Connections
   /** Each MCP server's problem, or null. */
   servers: Record<string, string | null>
   /** Why `.mcp.json` cannot be read at all. */
@@ -50,6 +52,7 @@ export const EMPTY_WORKSPACE: WorkspaceInfo = {
   agents: [],
   rules: [],
   skills: {},
+  connections: {},
   servers: {},
   modules: {},
   secrets: { set: [], reserved: [] },

@@ -1,3 +1,4 @@
+import type { Connections } from '../../connections/connection.ts'
 import { hasTemplate } from '../../expr/template.ts'
 import { type Effect, formatEffect } from '../../permissions/effects.ts'
 import { stepDefinitions } from '../../steps/registry.ts'
@@ -15,12 +16,12 @@ function modulesOf(step: Step): string[] {
 }
 
 /** What other workflows need to know of this one. */
-export function outlineOf({ inputs = [], nodes }: Workflow): Outline {
+export function outlineOf({ inputs = [], nodes }: Workflow, connections?: Connections): Outline {
   return {
     inputs,
     calls: [...new Set(nodes.flatMap((step) => calledBy(step) ?? []))],
     modules: [...new Set(nodes.flatMap(modulesOf))],
-    effects: nodes.flatMap(ownEffects),
+    effects: nodes.flatMap((step) => ownEffects(step, connections)),
   }
 }
 
@@ -35,7 +36,7 @@ export function withCalled(names: readonly string[], info: WorkspaceInfo): strin
 export function effectsOf(step: Step, info: WorkspaceInfo): Effect[] {
   const called = calledBy(step)
   const indirect = withCalled(called ? [called] : [], info).flatMap((name) => own(info.workflows, name)?.effects ?? [])
-  return [...ownEffects(step), ...indirect]
+  return [...ownEffects(step, info.connections), ...indirect]
 }
 
 /** An effect whose target only the run can tell is listed as its bare kind. */
