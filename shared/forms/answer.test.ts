@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import type { Json, JsonObject } from '../value.ts'
 import { checkAnswer } from './answer.ts'
 import { checkDrawing, checkForm } from './check-form.ts'
-import type { Form } from './form.ts'
+import { type Form, formMessages } from './form.ts'
 import { field, formWith, ORDER } from './testing/forms.ts'
 
 const value = { path: '/x' }
@@ -12,6 +12,7 @@ const text = field('TextField')
 const number = field('TextField', { variant: 'number' })
 const slider = field('Slider', { min: 1, max: 5 })
 const one = field('ChoicePicker', { options: ['red', 'blue'] })
+const single = { ...one, variant: 'singleSelection' }
 const many = { ...one, variant: 'multipleSelection' }
 const date = field('DateTimeInput', { enableDate: true, min: '2027-01-01', max: '2027-12-31' })
 const time = field('DateTimeInput', { enableTime: true, min: '09:00' })
@@ -44,6 +45,10 @@ test.each<[JsonObject, Json | undefined, Json]>([
   [checked('required', { value }, { component: 'CheckBox' }), true, true],
   [one, undefined, []],
   [one, 'red', ['red']],
+  [single, undefined, null],
+  [single, 'red', 'red'],
+  [single, ['blue'], 'blue'],
+  [{ ...single, options: [7, 19] }, ['19'], 19],
   [many, ['red', 'blue', 'red'], ['red', 'blue']],
   [date, '2027-12-31', '2027-12-31'],
   [time, '09:00', '09:00'],
@@ -122,4 +127,17 @@ test('fields in tabs and modals are checked, and a trigger is no answer', () => 
 test('a stored task can be drawn and answered, though the check would now refuse its form', () => {
   const form = formWith([checked('numeric', { value })])
   expect([checkForm(form).length, checkDrawing(form), refusal(form, { x: '5' })]).toEqual([1, [], ''])
+})
+
+test('a button sends a single choice as one value, and other clients get A2UI’s own spelling', () => {
+  const { components } = formWith([single])
+  const action = { event: { name: 'ok', context: { sent: value } } }
+  const form = {
+    components: components.map((part) => (part.id === 'ok' ? { ...part, action } : part)),
+    data: { x: 'red' },
+  }
+  expect(checkForm(form)).toEqual([])
+  expect(checkAnswer(form, { action: 'ok', data: {} })).toEqual({ values: { x: 'red', sent: 'red', action: 'ok' } })
+  const [, { updateComponents }, { updateDataModel }] = formMessages('s', form)
+  expect([updateComponents.components[1].variant, updateDataModel.value]).toEqual(['mutuallyExclusive', { x: ['red'] }])
 })

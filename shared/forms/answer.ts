@@ -1,10 +1,22 @@
 import { isObject, isSame, type Json, type JsonObject } from '../value.ts'
 import { described, excerpt, oneOf, suggestion } from '../wording.ts'
 import { matches } from './catalog.ts'
-import { fillForm } from './field-values.ts'
+import { chosenOf, type FilledForm, fillForm } from './field-values.ts'
 import type { Answer, AnswerFault, Form } from './form.ts'
-import { actionOf, buttonsOf, contextOf, fieldsOf, itemsOf, nameOf, type Part, partsOf, textOf } from './parts.ts'
+import {
+  actionOf,
+  buttonsOf,
+  contextOf,
+  fieldsOf,
+  itemsOf,
+  layOut,
+  nameOf,
+  type Part,
+  partsOf,
+  textOf,
+} from './parts.ts'
 import { keysOf, pointerTo, valueAt, withValue } from './pointer.ts'
+import { SINGLE_CHOICE } from './standard.ts'
 
 function faultAt(part: Part, reason: string): AnswerFault {
   // A button's checks hold for every button, so its label would mislead.
@@ -68,10 +80,29 @@ function pressedButton(root: Part, { action, source }: Answer): Part | string {
   return isClear ? button : `Several buttons send "${action}", each with its own values. Press one of them in the app.`
 }
 
+/** While a form is open every choice is a list, as A2UI has it. An option that is a number comes out as one. */
+function withSingleChoices({ components }: Form, root: Part, filled: JsonObject): JsonObject {
+  const singles = new Map(components.filter(({ variant }) => variant === SINGLE_CHOICE).map((one) => [one.id, one]))
+  return fieldsOf(root).reduce((data, { id, path }) => {
+    if (!singles.has(id)) return data
+    const [chosen = null] = chosenOf(valueAt(filled, keysOf(path)) ?? null)
+    const options = itemsOf(singles.get(id)?.options).map((option) => (isObject(option) ? option.value : option))
+    return withValue(data, path, options.find((option) => chosen !== null && textOf(option) === chosen) ?? chosen)
+  }, filled)
+}
+
+function valuesOf(form: Form, { data: filled, root }: FilledForm, button: Part): JsonObject {
+  const data = withSingleChoices(form, root, filled)
+  const isPressed = ({ id, row }: Part): boolean => id === button.id && row === button.row
+  const sender = data === filled ? button : buttonsOf(layOut(form.components, data)).find(isPressed)
+  return { ...data, ...contextOf(sender ?? button) }
+}
+
 /** What an answer to a valid form gives, or all that is wrong with it. */
 export function checkAnswer(form: Form, answer: Answer): { values: JsonObject } | { faults: AnswerFault[] } {
   const { data: typed, refusals } = applyAnswer(form, answer.data)
-  const { data, root, misfits } = fillForm(form, typed)
+  const filled = fillForm(form, typed)
+  const { root, misfits } = filled
   const button = pressedButton(root, answer)
   if (typeof button === 'string') return { faults: [{ component: null, message: button }] }
 
@@ -82,7 +113,7 @@ export function checkAnswer(form: Form, answer: Answer): { values: JsonObject } 
     ...misfits.map(({ field, reason }) => faultAt(field, reason)),
     ...checked.flatMap((part) => failedChecks(part).map((reason) => faultAt(part, reason))),
   ]
-  if (faults.length === 0) return { values: { ...data, ...contextOf(button), action: answer.action } }
+  if (faults.length === 0) return { values: { ...valuesOf(form, filled, button), action: answer.action } }
   // Two buttons often carry the same check, and one telling is enough.
   const buttonIds = new Set<string | null>(buttonsOf(root).map(({ id }) => id))
   const same = Map.groupBy(faults, ({ component, message }) => `${buttonIds.has(component) || component} ${message}`)

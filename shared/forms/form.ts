@@ -1,4 +1,5 @@
-import type { JsonObject } from '../value.ts'
+import { type JsonObject, mapValues, toText } from '../value.ts'
+import { keysOf, valueAt } from './pointer.ts'
 import { standardComponent } from './standard.ts'
 
 // Nothing here imports the A2UI library, which is slow to load and which most runs never need.
@@ -23,12 +24,40 @@ export const REJECT = 'reject'
 
 export const CATALOG_ID = 'https://a2ui.org/specification/v0_9/catalogs/basic/catalog.json'
 
+/** The name that a field's value has in the answer, unless it lies deeper than that. */
+export function fieldNameOf(component: JsonObject): string | undefined {
+  const path = component.component === 'Button' ? undefined : valueAt(component, ['value', 'path'])
+  const keys = typeof path === 'string' && path.startsWith('/') && !path.includes('{{') ? keysOf(path) : []
+  return keys.length === 1 ? keys[0] : undefined
+}
+
+/** A2UI's clients look for a list where a choice is kept. */
+function withChoicesAsLists({ components, data = {} }: Form): JsonObject {
+  const names = components.filter(({ component }) => component === 'ChoicePicker').map(fieldNameOf)
+  return mapValues(data, (value, name) => {
+    if (!names.includes(name) || Array.isArray(value)) return value
+    return value === null || value === '' ? [] : [toText(value)]
+  })
+}
+
 /** The standard messages that draw a form in any A2UI client. */
-export function formMessages(surfaceId: string, { components, data = {} }: Form): JsonObject[] {
+export function formMessages(surfaceId: string, form: Form): JsonObject[] {
+  const [{ components }, data] = [form, withChoicesAsLists(form)]
   return [
     { version: 'v0.9', createSurface: { surfaceId, catalogId: CATALOG_ID, sendDataModel: true } },
     { version: 'v0.9', updateComponents: { surfaceId, components: components.map(standardComponent) } },
     { version: 'v0.9', updateDataModel: { surfaceId, path: '/', value: data } },
+  ]
+}
+
+export function buttonComponents(
+  name: string,
+  text: string,
+  { id = name, child = `${id}-label`, isMain = false }: { id?: string; child?: string; isMain?: boolean },
+): JsonObject[] {
+  return [
+    { id, component: 'Button', child, ...(isMain && { variant: 'primary' }), action: { event: { name } } },
+    { id: child, component: 'Text', text },
   ]
 }
 
@@ -39,16 +68,7 @@ export function simpleForm(buttons: Record<string, string>, fields: JsonObject[]
     { id: 'root', component: 'Column', children: [...fields.map(({ id }) => String(id)), 'buttons'] },
     ...fields,
     { id: 'buttons', component: 'Row', children: actions.map(([name]) => name) },
-    ...actions.flatMap(([name, text], index): JsonObject[] => [
-      {
-        id: name,
-        component: 'Button',
-        child: `${name}-label`,
-        ...(index === 0 && { variant: 'primary' }),
-        action: { event: { name } },
-      },
-      { id: `${name}-label`, component: 'Text', text },
-    ]),
+    ...actions.flatMap(([name, text], index) => buttonComponents(name, text, { isMain: index === 0 })),
   ]
   return { components, data }
 }

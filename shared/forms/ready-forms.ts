@@ -1,5 +1,6 @@
 import type { JsonObject } from '../value.ts'
 import { DEFAULT_FORM, type Form, simpleForm } from './form.ts'
+import { SINGLE_CHOICE } from './standard.ts'
 
 function check(call: string, args: JsonObject, message: string): JsonObject {
   return { condition: { call, args }, message }
@@ -27,7 +28,7 @@ const choice = {
   id: 'choice',
   component: 'ChoicePicker',
   label: 'Priority',
-  variant: 'mutuallyExclusive',
+  variant: SINGLE_CHOICE,
   options: ['Low', 'Normal', 'High'].map((label) => ({ label, value: label.toLowerCase() })),
   value: { path: '/choice' },
   checks: [check('required', { value: { path: '/choice' } }, 'Choose one.')],
@@ -55,5 +56,5 @@ export const READY_FORMS: { label: string; form: Form }[] = [
   },
   { label: 'A note', form: simpleForm({ send: 'Send' }, [note], { note: '' }) },
   { label: 'An amount', form: simpleForm({ approve: 'Approve', reject: 'Reject' }, [amount], { amount: 0 }) },
-  { label: 'A choice', form: simpleForm({ choose: 'Choose' }, [choice], { choice: [] }) },
+  { label: 'A choice', form: simpleForm({ choose: 'Choose' }, [choice], { choice: null }) },
 ]

@@ -1,5 +1,8 @@
 import { isObject, isSame, type Json, type JsonObject, mapValues, toText } from '../value.ts'
 
+/** Our own variant of a ChoicePicker, whose answer is one value. A2UI's two always give a list. */
+export const SINGLE_CHOICE = 'singleSelection'
+
 const TEXT_KEYS = ['text', 'label', 'title', 'description']
 
 /** A template that stands alone gives a value of any type, though A2UI wants text. */
@@ -34,6 +37,8 @@ function standardOption(option: Json): Json {
 export function standardComponent(component: JsonObject): JsonObject {
   return mapValues(component, (value, key) => {
     if (TEXT_KEYS.includes(key)) return asText(value)
+    if (key === 'variant' && value === SINGLE_CHOICE && component.component === 'ChoicePicker')
+      return 'mutuallyExclusive'
     if (!Array.isArray(value)) return value
     const box = component.component === 'CheckBox' ? component.value : undefined
     if (key === 'checks') return value.map((check) => demandTick(standardCheck(check), box))

@@ -1,8 +1,9 @@
 import { present } from '../errors.ts'
 import { loneExpression, parseTemplate, textsIn } from '../expr/template.ts'
+import { type Form, fieldNameOf } from '../forms/form.ts'
 import { pointerTo, valueAt, withValue } from '../forms/pointer.ts'
 import { formOf } from '../steps/human-task.ts'
-import { isSame, type Json, jsonOf, type KeyPath, toText, type Value } from '../value.ts'
+import { isObject, isSame, type Json, jsonOf, type KeyPath, toText, type Value } from '../value.ts'
 import { inputOf } from './queries.ts'
 import type { StepRun } from './state.ts'
 
@@ -36,6 +37,17 @@ function withData(value: Value, place: KeyPath, part: Json): Value {
   return { text: toText(valueAt(data, told ?? []) ?? null), data }
 }
 
+/** What a form that corrects a record asks besides is part of that record, unless it is a secret. */
+function withOtherFields(shown: Value, { components }: Form, answer: Json, corrections: Set<string>): Value {
+  return components.reduce<Value>((value, field) => {
+    const name = fieldNameOf(field)
+    const answered = name === undefined ? undefined : valueAt(answer, [name])
+    if (name === undefined || answered === undefined || corrections.has(name) || field.variant === 'obscured')
+      return value
+    return withData(value, [name], likeOpening(answered, field.variant === 'multipleSelection' ? [] : null))
+  }, shown)
+}
+
 export function shownBy(stepRun: StepRun): Value {
   const answer = present(stepRun.output)
   if (stepRun.passed) return answer
@@ -44,16 +56,19 @@ export function shownBy(stepRun: StepRun): Value {
   // With nothing above it, a form of its own was all that there was to see.
   if (input.text === '' && written.form !== undefined) return answer
 
-  const opening = formOf(stepRun.settings ?? written).data
+  const form = formOf(stepRun.settings ?? written)
+  const corrections = new Set<string>()
   let shown = input
   for (const [at, template] of textsIn(formOf(written).data ?? {})) {
-    const [opened, answered] = [valueAt(opening, at), valueAt(answer.data, at)]
+    const [opened, answered] = [valueAt(form.data, at), valueAt(answer.data, at)]
     if (opened === undefined || answered === undefined || opened === template) continue
     const edited = likeOpening(answered, opened)
-    if (toText(edited) === toText(opened)) continue
     const place = placeRead(template)
-    if (place && isSame(valueAt(input.data, place), opened)) shown = withData(shown, place, edited)
+    const isPart = place !== undefined && isSame(valueAt(input.data, place), opened)
+    if (isPart && place.length === 1) corrections.add(`${at[0]}`)
+    if (toText(edited) === toText(opened)) continue
+    if (isPart) shown = withData(shown, place, edited)
     else if (toText(opened).trim() === input.text.trim()) shown = withText(shown, toText(edited))
   }
-  return shown
+  return corrections.size > 0 && isObject(shown.data) ? withOtherFields(shown, form, answer.data, corrections) : shown
 }

@@ -65,6 +65,17 @@ test('a record stays data, with the person’s corrections', async () => {
   expect(await csv(size, { size: ['M'] })).toBe('007,120,M,')
 })
 
+test('what a correcting form asks besides joins the record, but for a secret', async () => {
+  const ask = formWith(
+    { total: '{{ incoming.data.total }}' },
+    field('/total', { variant: 'number' }),
+    field('/account', { id: 'account', component: 'ChoicePicker', variant: 'singleSelection', options: ['Rent'] }),
+    field('/pin', { id: 'pin', variant: 'obscured' }),
+  )
+  const json = await saved({ id: '007', total: 120 }, ask, { account: ['Rent'], pin: '1234' }, 'out.json')
+  expect(JSON.parse(json)).toEqual({ id: '007', total: 120, account: 'Rent' })
+})
+
 test('it comes through a gateway', async () => {
   expect(await saved('Dear Ann', {}, {}, 'out.md', [{ id: 'way', type: 'exclusive' }])).toBe('Dear Ann')
 })

@@ -80,7 +80,7 @@ Functions: size(x), has(x.y), string(x), double(x), list.filter(o, …), map, ex
 export const FORMS = `# Forms
 A form is {components, data}: a flat list of A2UI v0.9 components, and the values that it opens with, which may be templates. One component has the id "root", and every other is under it, named by its id.
 - Layout: Column, Row and List {children: [ids]}, Card {child}, Tabs {tabs: [{title, child}]}, Divider, Text {text}.
-- Fields, each with a label and "value": {"path": "/name"}: TextField {variant: shortText | longText | number | obscured}, CheckBox, ChoicePicker {variant: mutuallyExclusive | multipleSelection, options: [{label, value}]} (its value is a list: test it with "a" in output.data.name), Slider {min, max}, DateTimeInput {enableDate, enableTime}.
+- Fields, each with a label and "value": {"path": "/name"}: TextField {variant: shortText | longText | number | obscured}, CheckBox, ChoicePicker {variant: singleSelection | multipleSelection, options: [{label, value}]} (the first gives one value or null, the second a list), Slider {min, max}, DateTimeInput {enableDate, enableTime}.
 - A field may have "checks": [{"call": "numeric", "args": {"value": {"path": "/amount"}, "max": 500}, "message": "At most 500"}]. The calls are required, numeric (min, max), length (min, max), regex (pattern) and email. Checks must pass for every button.
 - At least one Button {child: the id of a Text, variant: primary, action: {"event": {"name": "approve"}}}. The event's name becomes the answer's "action".`
 

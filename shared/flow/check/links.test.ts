@@ -55,8 +55,16 @@ test('the answer is known behind gateways, unless something else may come throug
   expect(await behind({}, [{ from: 'x', to: 'b', loop: 2 }])).toEqual([])
 })
 
-test('a choice is a list of its options', async () => {
-  const about = (when) => afterForm(when, { form: CHOICE })
+test('a single choice is one of its options', async () => {
+  expect(await afterForm('output.data.choice == "high"', { form: CHOICE })).toEqual([])
+  expect(await afterForm('output.data.choice == "High"', { form: CHOICE })).toEqual([
+    expect.stringContaining('is never "High". Compare it with "low", "normal", "high" or null.'),
+  ])
+})
+
+test('A2UI’s own choice is a list of its options', async () => {
+  const components = CHOICE.components.map((one) => (one.options ? { ...one, variant: 'mutuallyExclusive' } : one))
+  const about = (when) => afterForm(when, { form: { components } })
   expect(await about('output.data.choice == "high"')).toEqual([
     'error at 0: output.data.choice is a list, so it never equals "high". Write `"high" in output.data.choice`.',
   ])

@@ -1,0 +1,57 @@
+import { spell } from '../../expr/reads.ts'
+import { unusedName } from '../../flow/file/name.ts'
+import { optionsOf, type Shape } from '../../schema/shape.ts'
+import type { Json, JsonObject, KeyPath } from '../../value.ts'
+import { type Form, simpleForm } from '../form.ts'
+import { pointerTo } from '../pointer.ts'
+import { FIELD_TYPES, type FieldType } from './field-types.ts'
+import { labelFrom, nameFault, nameFrom } from './names.ts'
+
+const BUTTONS = { approve: 'Approve', reject: 'Reject' }
+const TYPES_BY_KIND: Partial<Record<Shape['kind'], FieldType>> = {
+  string: 'text',
+  unknown: 'text',
+  number: 'number',
+  date: 'date',
+  boolean: 'tick',
+}
+
+const presentIn = (shape: Shape): Shape[] =>
+  optionsOf(shape).filter((option) => option.kind !== 'literal' || option.value !== null)
+
+/** The values that it can have, if they are listed. */
+function listedIn(shape: Shape): Json[] | undefined {
+  const values = presentIn(shape).map((one) => (one.kind === 'literal' ? one.value : false))
+  return values.length > 0 && !values.some((value) => typeof value === 'boolean') ? values : undefined
+}
+
+function controlFor(shape: Shape): JsonObject | undefined {
+  const [first, another] = presentIn(shape)
+  const options = listedIn(first?.kind === 'list' ? first.item : shape)
+  if (options) return { ...FIELD_TYPES[first?.kind === 'list' ? 'choices' : 'choice'].keys, options }
+  const isTick = first?.kind === 'literal' && typeof first.value === 'boolean'
+  const type = isTick ? 'tick' : first && !another ? TYPES_BY_KIND[first.kind] : 'text'
+  return type && FIELD_TYPES[type].keys
+}
+
+/**
+ * A form with a field for each plain value of the record at `source`, which opens with that value. Its lists and
+ * records have none, and pass through. Undefined if no field is known.
+ */
+export function correctingForm(shape: Shape, source: KeyPath): Form | undefined {
+  const record = presentIn(shape).find((option) => option.kind === 'record')
+  if (!record || Object.hasOwn(record.fields, '$file')) return undefined
+  const names = new Set(Object.keys(record.fields))
+  const ids = new Set(simpleForm(BUTTONS).components.map(({ id }) => `${id}`))
+  const fields: JsonObject[] = []
+  const data: JsonObject = {}
+  for (const [key, inner] of Object.entries(record.fields)) {
+    const name = nameFault(key, new Set()) ? nameFrom(key, names, 'field') : key
+    const [id, control] = [unusedName(name, ids), controlFor(inner)]
+    names.add(name)
+    ids.add(id)
+    data[name] = `{{ ${spell([...source, key])} }}`
+    if (control) fields.push({ id, ...control, label: labelFrom(key), value: { path: pointerTo([name]) } })
+  }
+  return fields.length > 0 ? simpleForm(BUTTONS, fields, data) : undefined
+}
