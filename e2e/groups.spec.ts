@@ -43,7 +43,7 @@ test('read a CSV, for each row call an API and branch, and save a CSV: built wit
 
   // A step from the list is dropped into the frame, on the right half of the member that it is to follow.
   const api = await centreOf(card(page, 'api'))
-  await drag(page, await centreOf(paletteStep(page, 'Set a value')), { x: api.x + 80, y: api.y })
+  await drag(page, await centreOf(await paletteStep(page, 'Set a value')), { x: api.x + 80, y: api.y })
   await app.inspector.getByRole('radio', { name: 'JSON' }).click()
   await app.field('Value').fill('{"sku": "{{ item.sku }}", "left": "{{ incoming.data.body.stock }}"}')
   await fit()

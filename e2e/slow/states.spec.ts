@@ -2,7 +2,7 @@ import path from 'node:path'
 import { startModel } from '../../electron/testing/model.ts'
 import { expect, ROOT, test } from '../support/app.ts'
 import { axeFindings } from '../support/axe.ts'
-import { card } from '../support/canvas.ts'
+import { card, paletteStep } from '../support/canvas.ts'
 import { serveSite } from '../support/site.ts'
 
 // States that take some work to reach. The component tests say what they do, and these what needs layout, or axe.
@@ -119,10 +119,10 @@ test('workers: their dialog, one that is broken, and the files that one missed',
   await app.command('worker', 'on', 'inbox')
   const page = await app.open('digest')
   const dialog = page.getByRole('dialog')
-  await app.button('Add a schedule').click()
+  await (await paletteStep(page, 'A schedule')).click()
   await dialog.getByLabel('When', { exact: true }).fill('every weekday at 8:30')
   await page.keyboard.press('Escape')
-  await app.button('Add a schedule').click()
+  await (await paletteStep(page, 'A schedule')).click()
   await expect(dialog.getByLabel('Next three times').getByRole('listitem')).toHaveCount(3)
   await expectAccessible(page)
   await app.button('Add').click()

@@ -34,12 +34,16 @@ export async function onCanvas(page: Page, x: number, y: number) {
   return { x: box.x + x, y: box.y + y }
 }
 
-export function paletteStep(page: Page, label: string) {
+/** Opens Steps, unless it is open. */
+export async function paletteStep(page: Page, label: string) {
+  const opener = page.locator('.palette-opener')
+  await opener.or(page.locator('.palette')).waitFor()
+  if (await opener.isVisible()) await opener.click()
   return page.getByRole('group', { name: 'Steps to add' }).getByRole('button', { name: label, exact: true })
 }
 
 export async function dragFromPalette(page: Page, label: string, x: number, y: number) {
-  await drag(page, await centreOf(paletteStep(page, label)), await onCanvas(page, x, y))
+  await drag(page, await centreOf(await paletteStep(page, label)), await onCanvas(page, x, y))
 }
 
 export async function dragLink(page: Page, from: string, to: string, answer = async () => {}) {

@@ -11,6 +11,7 @@ import { canStop, stopSelectedRun } from '../core/selected-run.ts'
 import { showInStudio } from '../core/studio-section.ts'
 import { DEBUG_COMMANDS } from '../debug/commands.tsx'
 import { CANVAS_COMMANDS, onCanvas } from '../editor/canvas/commands.ts'
+import { togglePalette } from '../editor/canvas/Palette.tsx'
 import { openImport } from '../imports/DropTarget.tsx'
 import { askToRun } from '../runs/RunDialog.tsx'
 import { NewDialog } from '../studio/NewDialog.tsx'
@@ -19,7 +20,7 @@ import { toast } from '../ui/toasts.tsx'
 import { CommandPalette } from './CommandPalette.tsx'
 import { Shortcuts } from './Shortcuts.tsx'
 
-function flip(preference: 'isPaletteOpen' | 'isInspectorOpen' | 'isRunPanelFolded'): () => void {
+function flip(preference: 'isInspectorOpen' | 'isRunPanelFolded'): () => void {
   return () => usePreferences.setState((preferences) => ({ [preference]: !preferences[preference] }))
 }
 
@@ -93,7 +94,7 @@ export const COMMANDS: Record<string, Command> = {
     label: 'Show or hide the steps',
     keys: 'Mod+B',
     when: onCanvas,
-    run: flip('isPaletteOpen'),
+    run: togglePalette,
   },
   'editor.inspector': {
     menu: 'View',

@@ -1,4 +1,4 @@
-import type { Analysis, AnalysisRequest } from './analysis.ts'
+import type { Analysis, AnalysisMessage, AnalysisRequest, Drawing } from './analysis.ts'
 
 let worker: Worker | undefined
 const awaiting = new Set<(error: Error) => void>()
@@ -21,16 +21,21 @@ export function ensureWorker(): Worker {
   return worker
 }
 
-/** The whole parse and the check, off the window's thread. */
-export function analyseInWorker(question: AnalysisRequest): Promise<Analysis> {
+/** The whole parse and the check, off the window's thread. `onDrawing` does not wait for the check. */
+export function analyseInWorker(question: AnalysisRequest, onDrawing?: (drawing: Drawing) => void): Promise<Analysis> {
   const { port1, port2 } = new MessageChannel()
   ensureWorker().postMessage(question, [port2])
   return new Promise((resolve, reject) => {
     awaiting.add(reject)
-    port1.onmessage = ({ data }) => {
+    let drawing: Drawing | undefined
+    port1.onmessage = ({ data }: MessageEvent<AnalysisMessage>) => {
+      if ('drawing' in data) {
+        drawing = data.drawing
+        return onDrawing?.(drawing)
+      }
       port1.close()
       awaiting.delete(reject)
-      resolve(data)
+      resolve({ document: undefined, layout: {}, ...(data.isDrawn && drawing), ...data.findings })
     }
   })
 }

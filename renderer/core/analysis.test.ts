@@ -11,3 +11,12 @@ test.each([
     `This file is ${what}, not a Stepwell workflow. Import it first, with \`stepwell import .agents/workflows/desk.flow.yaml\` or File › Import in the app.`,
   ])
 })
+
+test('what the canvas draws is given before the check has ended, and not for a file that does not parse', async () => {
+  const events = []
+  const request = { name: 'f', info: EMPTY_WORKSPACE, placed: {} }
+  const onDrawing = ({ layout }) => events.push(Object.keys(layout))
+  for (const text of ['nodes: [{id: a, type: read_file}]', 'nodes: [', '- a list'])
+    events.push((await analyse({ ...request, text }, onDrawing)).problems.length > 0)
+  expect(events).toEqual([['a'], true, true, true])
+})

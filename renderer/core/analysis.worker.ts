@@ -1,14 +1,14 @@
 import './no-eval.ts'
 import { messageOf } from '#shared/errors.ts'
 import { unreadable } from '#shared/flow/check/check.ts'
-import { type Analysis, type AnalysisRequest, analyse } from './analysis.ts'
+import { type AnalysisMessage, type AnalysisRequest, analyse } from './analysis.ts'
 
 addEventListener('message', async ({ data, ports: [port] }: MessageEvent<AnalysisRequest>) => {
-  const failed = (error: unknown): Analysis => ({
-    ...unreadable(messageOf(error)),
-    document: undefined,
-    layout: {},
-    modules: [],
-  })
-  port?.postMessage(await analyse(data).catch(failed))
+  const send = (message: AnalysisMessage): void => port?.postMessage(message)
+  try {
+    const { document, layout: _, ...findings } = await analyse(data, (drawing) => send({ drawing }))
+    send({ findings, isDrawn: document !== undefined })
+  } catch (error) {
+    send({ findings: { problems: unreadable(messageOf(error)).problems, effects: [], modules: [] }, isDrawn: false })
+  }
 })

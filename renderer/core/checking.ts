@@ -1,8 +1,9 @@
 import type { FlowDocument } from '#shared/flow/edit/document.ts'
 import { isObject, isSame, type Json } from '#shared/value.ts'
+import type { Analysis } from './analysis.ts'
 import { analyseInWorker } from './analysis-client.ts'
 import { coalesced } from './api.ts'
-import { useEditor } from './editor-store.ts'
+import { type OpenFile, useEditor } from './editor-store.ts'
 
 const PAUSE_MS = 200
 
@@ -22,13 +23,12 @@ function keepingIdentity(next: FlowDocument, before: FlowDocument | undefined): 
 
 export async function checkNow(): Promise<void> {
   const { file, text, info, layout: placed } = useEditor.getState()
-  if (!file) return
-  const { document, layout, problems, effects, modules } = await analyseInWorker({
-    name: file.name,
-    text,
-    info,
-    placed,
-  })
+  if (file) takeAnalysis(file, text, await analyseInWorker({ name: file.name, text, info, placed }))
+}
+
+/** Unless the editor has moved on from that text. */
+export function takeAnalysis(file: OpenFile, text: string, analysis: Analysis): void {
+  const { document, layout, problems, effects, modules } = analysis
   const editor = useEditor.getState()
   if (editor.file !== file || editor.text !== text) return
   const isNew = document && editor.document?.text !== text
@@ -38,7 +38,9 @@ export async function checkNow(): Promise<void> {
     modules,
     parses: document !== undefined,
     ...(isNew && { document: keepingIdentity(document, editor.document) }),
-    ...(Object.keys(layout).length > 0 && { layout: { ...layout, ...editor.layout } }),
+    ...(Object.keys(layout).some((key) => !Object.hasOwn(editor.layout, key)) && {
+      layout: { ...layout, ...editor.layout },
+    }),
   })
 }
 

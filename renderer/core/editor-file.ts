@@ -2,9 +2,10 @@ import type { WorkflowFile } from '#shared/api.ts'
 import { messageOf } from '#shared/errors.ts'
 import type { WorkspaceInfo } from '#shared/flow/check/workspace-info.ts'
 import { isSame } from '#shared/value.ts'
+import type { Analysis, Drawing } from './analysis.ts'
 import { analyseInWorker } from './analysis-client.ts'
 import { call, coalesced } from './api.ts'
-import './checking.ts'
+import { takeAnalysis } from './checking.ts'
 import {
   CLOSED,
   type EditorState,
@@ -15,6 +16,7 @@ import {
   useEditor,
 } from './editor-store.ts'
 import { useFieldDrafts } from './field-drafts.ts'
+import { readTriggers } from './open-triggers.ts'
 import { reloadSamples } from './samples.ts'
 
 // The open workflow and its file: opening, drafts, saving, and changes made elsewhere.
@@ -39,26 +41,36 @@ function readWithInfo(file: OpenFile, modules?: string[]): Promise<[WorkflowFile
   return Promise.all([call('workflows.read', file), call('workflows.info', { workspace, open, modules })])
 }
 
-async function readFile(file: OpenFile): Promise<Partial<EditorState> | undefined> {
+interface Read {
+  state: Partial<EditorState> & Pick<EditorState, 'text'>
+  /** The canvas is drawn without waiting for this. */
+  checked: Promise<Analysis>
+}
+
+async function readFile(file: OpenFile): Promise<Read | undefined> {
   const [{ text: onDisk, draft }, info] = await readWithInfo(file)
   const text = draft?.text ?? onDisk
   if (text === null) return undefined
   const saved = draft && onDisk !== text ? draft.base : text
-  const analysis = await analyseInWorker({ name: file.name, text, info, placed: {} })
+  const drawing = Promise.withResolvers<Drawing & Partial<Analysis>>()
+  const checked = analyseInWorker({ name: file.name, text, info, placed: {} }, drawing.resolve)
+  const [analysis, triggers] = await Promise.all([Promise.race([drawing.promise, checked]), readTriggers(file)])
   const parses = analysis.document !== undefined
   const history = histories.get(keyOf(file))
-  return {
+  const state: Read['state'] = {
     ...(history?.text === text && history),
     ...analysis,
     file,
     text,
     saved,
     info,
+    triggers,
     parses,
     onDisk: onDisk === saved ? undefined : onDisk,
     pane: parses ? 'canvas' : 'yaml',
-    reveal: parses ? undefined : analysis.problems[0],
+    reveal: parses ? undefined : analysis.problems?.[0],
   }
+  return { state, checked }
 }
 
 export type Opening = { outcome: 'opened' | 'missing' | 'overtaken' } | { outcome: 'unreadable'; fault: string }
@@ -73,8 +85,11 @@ export async function openFile(file: OpenFile): Promise<Opening> {
   if (turn !== closings) return { outcome: 'overtaken' }
   if (typeof read === 'string') return { outcome: 'unreadable', fault: read }
   useFieldDrafts.setState({ typed })
-  if (read) useEditor.setState(read)
-  return { outcome: read ? 'opened' : 'missing' }
+  if (!read) return { outcome: 'missing' }
+  const { state, checked } = read
+  useEditor.setState(state)
+  void checked.then((analysis) => useEditor.getState().info === state.info && takeAnalysis(file, state.text, analysis))
+  return { outcome: 'opened' }
 }
 
 // Every change is sent at once, so that a kill a moment later loses nothing.

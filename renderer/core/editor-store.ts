@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import type { OutputOf } from '#shared/api.ts'
 import { modelOf } from '#shared/flow/canvas/model.ts'
 import type { Problem } from '#shared/flow/check/check.ts'
 import { EMPTY_WORKSPACE, type WorkspaceInfo } from '#shared/flow/check/workspace-info.ts'
@@ -41,6 +42,8 @@ export interface EditorState extends Version, History {
   effects: string[]
   info: WorkspaceInfo
   modules: string[]
+  /** Those that start it. */
+  triggers: OutputOf<'triggers.list'>
   layout: Record<string, Point>
   selection: Selection
   pane: 'canvas' | 'yaml'
@@ -63,6 +66,7 @@ export const CLOSED: EditorState = {
   effects: [],
   info: EMPTY_WORKSPACE,
   modules: [],
+  triggers: [],
   layout: {},
   selection: NOTHING,
   pane: 'canvas',

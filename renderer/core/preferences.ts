@@ -5,7 +5,7 @@ import { DATABASE_STORAGE } from './storage.ts'
 interface Preferences {
   /** By workspace. Null where the list was left open, and absent on a first visit. */
   openWorkflows: Record<string, string | null>
-  isPaletteOpen: boolean
+  isPalettePinned: boolean
   isInspectorOpen: boolean
   isRunPanelFolded: boolean
   inspectorWidth: number
@@ -17,7 +17,7 @@ export const usePreferences = create<Preferences>()(
   persist(
     (): Preferences => ({
       openWorkflows: {},
-      isPaletteOpen: true,
+      isPalettePinned: false,
       isInspectorOpen: true,
       isRunPanelFolded: false,
       inspectorWidth: 304,

@@ -40,12 +40,11 @@ function ActiveRunSelector({ file }: { file: OpenFile }): ReactNode {
 
 function Workbench(): ReactNode {
   const pane = useEditor((editor) => editor.pane)
-  const isPaletteOpen = usePreferences((preferences) => preferences.isPaletteOpen)
   return (
     <div className="workbench">
       <FileNotices />
       <div className="workbench-panes">
-        {pane === 'canvas' && isPaletteOpen && <Palette />}
+        {pane === 'canvas' && <Palette />}
         {pane === 'canvas' ? (
           <ReactFlowProvider>
             <Canvas />

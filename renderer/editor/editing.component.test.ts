@@ -79,6 +79,7 @@ test('a deletion joins, an approval passes on the draft, Run offers to save a ca
 test('steps and links are added by a click and deleted by a key, but not from inside a field', async ({ app }) => {
   app.workflow('f', WINDOWS_FILE)
   const page = await app.open('f')
+  await app.button('Steps').click()
   await page.getByRole('group', { name: 'Steps to add' }).getByRole('button', { name: 'Stop', exact: true }).click()
   await expect(app.card('stop')).toBeVisible()
   await app.field('Message').pressSequentially('No!')
@@ -140,6 +141,7 @@ test('a file that cannot be read hides no other, whose problems lead to their fi
   await expect(page.getByRole('button', { name: /problem/ })).toHaveCount(0)
 
   // A new step asks calmly for what it lacks, until a run is tried.
+  await app.button('Steps').click()
   await page.getByRole('group', { name: 'Steps to add' }).getByRole('button', { name: 'Read a file' }).click()
   await expect(app.field('File')).toHaveAccessibleDescription('Fill this in.')
   await expect(app.field('File')).toHaveAttribute('aria-invalid', 'false')
@@ -170,4 +172,21 @@ edges:
   await page.keyboard.press('Control+z')
   await app.save()
   expect(app.readFlow('f')).toBe(file)
+})
+
+test('Steps closes when a step is added, and stays once it is pinned', async ({ app }) => {
+  app.workflow('f', { nodes: [] })
+  const page = await app.open('f')
+  const steps = page.getByRole('group', { name: 'Steps to add' })
+  await expect(steps).toBeHidden()
+  await page.keyboard.press('Control+b')
+  await app.button('Stop').click()
+  await expect(steps).toBeHidden()
+  await app.button('Steps').click()
+  await app.button('Pin the steps').click()
+  await app.button('Gather').click()
+  await app.reload()
+  await expect(steps).toBeVisible()
+  await page.keyboard.press('Control+b')
+  await expect(steps).toBeHidden()
 })

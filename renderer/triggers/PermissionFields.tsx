@@ -1,11 +1,9 @@
 import { Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { textOf } from '#shared/flow/canvas/model.ts'
-import type { WorkspaceInfo } from '#shared/flow/check/workspace-info.ts'
-import { withCalled } from '#shared/flow/graph/outline.ts'
-import { findRule, formatEffect, parseRule } from '#shared/permissions/effects.ts'
+import { findRule, parseRule } from '#shared/permissions/effects.ts'
 import { TRIGGER_KEYS } from '#shared/triggers/file.ts'
-import { own } from '#shared/value.ts'
+import type { WantedRule } from '#shared/triggers/needs.ts'
 import { ruleFault, Typed } from '../controls/controls.tsx'
 import { AS_NUMBER } from '../controls/value-text.ts'
 import { Button } from '../ui/Button.tsx'
@@ -15,30 +13,25 @@ import type { TriggerDraft } from './draft.ts'
 
 const MOST_OFFERED = 6
 
-/** A rule for each thing that the workflow does and these rules do not cover. A template becomes a wildcard. */
-function rulesWanted(workflow: string, rules: string[], info: WorkspaceInfo): string[] {
-  const wanted = withCalled([workflow], info)
-    .flatMap((name) => own(info.workflows, name)?.effects ?? [])
-    .map(({ kind, target }) => ({ kind, target: target.replace(/\{\{.*?\}\}/gs, kind === 'write' ? '**' : '*') }))
-    .filter((effect) => effect.kind !== 'read' && !findRule(rules, effect))
-    .map(formatEffect)
-  return [...new Set(wanted)].filter(parseRule).slice(0, MOST_OFFERED)
+function isCovered(rule: string, rules: readonly string[]): boolean {
+  const { kind, pattern: target = '' } = parseRule(rule) ?? {}
+  return rules.includes(rule) || (kind !== undefined && findRule(rules, { kind, target }) !== undefined)
 }
 
 /** What a trigger's runs may do with nobody there, and how far they may go. */
 export function PermissionFields({
-  draft: { file, bind },
-  info,
+  draft: { bind },
+  wanted,
   keptRule,
 }: {
   draft: TriggerDraft
-  info: WorkspaceInfo
+  wanted: readonly WantedRule[]
   keptRule: FieldDraft
 }): ReactNode {
   const { value, set, problems } = bind('permissions')
   const rules = [value ?? []].flat().map(textOf)
   const { max_cost_usd: cost, timeout } = TRIGGER_KEYS.limits.parts ?? {}
-  const offered = rulesWanted(file.workflow ?? '', rules, info)
+  const offered = wanted.flatMap(({ rule }) => (isCovered(rule, rules) ? [] : rule)).slice(0, MOST_OFFERED)
   return (
     <>
       <WordList

@@ -1,8 +1,7 @@
-import { Bell, CalendarClock, CircleAlert, FolderInput, type LucideIcon, Pencil, Trash2, Webhook } from 'lucide-react'
+import { Pencil, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { TriggerRun } from '#shared/api/triggers.ts'
 import { formatDuration } from '#shared/duration.ts'
-import type { TriggerIcon } from '#shared/triggers/definition.ts'
 import { readTriggerFile } from '#shared/triggers/file.ts'
 import { missedText } from '#shared/triggers/missed.ts'
 import { triggerDefinitions } from '#shared/triggers/registry.ts'
@@ -17,14 +16,9 @@ import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { shortMoment } from '../ui/time.ts'
 import { Chips } from '../ui/WordList.tsx'
 import { type ListedTrigger, removeTrigger, switchTrigger } from './actions.ts'
+import { TriggerTile } from './TriggerTile.tsx'
 import { WebhookAddress } from './WebhookAddress.tsx'
 
-const ICONS: Record<TriggerIcon, LucideIcon> = {
-  calendar: CalendarClock,
-  folder: FolderInput,
-  webhook: Webhook,
-  bell: Bell,
-}
 const MOST_MISSES_SHOWN = 3
 
 function RunButton({
@@ -73,7 +67,6 @@ export function TriggerCard({ trigger, onChange }: { trigger: ListedTrigger; onC
   const { name, workflow, enabled, trigger: kind, when, next, runs, missed, problems, text } = trigger
   const { permissions, limits } = readTriggerFile(text ?? '')
   const definition = kind && triggerDefinitions[kind]
-  const Icon = definition && problems.length === 0 ? ICONS[definition.icon] : CircleAlert
   const bounds = [
     ...(limits.cost === undefined ? [] : [formatCost(limits.cost)]),
     ...(limits.time === undefined ? [] : [formatDuration(limits.time)]),
@@ -81,9 +74,7 @@ export function TriggerCard({ trigger, onChange }: { trigger: ListedTrigger; onC
   return (
     <section className="sheet stack trigger" aria-label={name}>
       <div className="row">
-        <span className="tile" data-group={problems.length > 0 ? undefined : 2}>
-          <Icon />
-        </span>
+        <TriggerTile kind={problems.length > 0 ? null : kind} />
         <div className="grow">
           <h2 className="one-line">{name}</h2>
           <p className="muted">{when}</p>

@@ -1,12 +1,13 @@
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useMemo, useState } from 'react'
 import { bodyOf, withBody, withFrontValue } from '#shared/agents/editing.ts'
 import { takesFiles } from '#shared/files/inputs.ts'
-import { EMPTY_WORKSPACE } from '#shared/flow/check/workspace-info.ts'
+import { EMPTY_WORKSPACE, type WorkspaceInfo } from '#shared/flow/check/workspace-info.ts'
 import { toName, unusedName } from '#shared/flow/file/name.ts'
+import type { Workflow } from '#shared/flow/file/workflow.ts'
 import { parseRule } from '#shared/permissions/effects.ts'
-import type { Field as InputField } from '#shared/schema/fields.ts'
 import type { TriggerForm } from '#shared/triggers/definition.ts'
 import { problemLine, triggerPath } from '#shared/triggers/file.ts'
+import { rulesProposed, rulesWanted } from '#shared/triggers/needs.ts'
 import { isChosenByTrue, TRIGGER_KINDS, type TriggerKind, triggerDefinitions } from '#shared/triggers/registry.ts'
 import { isSame, own } from '#shared/value.ts'
 import { call, useCall } from '../core/api.ts'
@@ -18,9 +19,11 @@ import { FormDialog } from '../ui/FormDialog.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { TextFields } from '../ui/TextFields.tsx'
 import { toastError } from '../ui/toasts.tsx'
-import { type ListedTrigger, refreshTriggers, switchTrigger } from './actions.ts'
+import { type ListedTrigger, refreshTriggers, removeTrigger, switchTrigger } from './actions.ts'
+import { useSavedWorkflow, workflowIn } from './chosen-workflow.ts'
 import { type FormProps, triggerDraft } from './draft.ts'
 import { KeyFields } from './KeyFields.tsx'
+import { LackingInputs, lackingInputs } from './LackingInputs.tsx'
 import { PermissionFields } from './PermissionFields.tsx'
 import { ScheduleFields } from './ScheduleFields.tsx'
 import { typedInputs } from './typed-inputs.tsx'
@@ -40,20 +43,41 @@ const PANES = [
 
 const keysOf = (kind: TriggerKind): string[] => Object.keys(triggerDefinitions[kind].keys)
 
+/** The open workflow, with its unsaved edits, and the kind of trigger that the dialog is about. */
+export interface Within {
+  name: string
+  workflow: Workflow
+  info: WorkspaceInfo
+  kind: TriggerKind
+  save(): Promise<void>
+}
+
+function withRules(text: string, rules: string[]): string {
+  return withFrontValue(text, ['permissions'], rules.length > 0 ? rules : undefined)
+}
+
+function newText(within: Within | undefined): string {
+  const text = withFrontValue('', ['workflow'], within?.name)
+  if (!within) return text
+  const { kind, workflow, info } = within
+  return withRules(isChosenByTrue(kind) ? withFrontValue(text, [kind], true) : text, rulesProposed(workflow, info))
+}
+
 interface TriggerDialogProps {
   /** Left out for a new one. */
   trigger?: ListedTrigger
   taken: readonly string[]
-  /** Set where it is opened from a workflow's settings, and is about a schedule of that workflow. */
-  within?: { workflow: string; fields: InputField[]; save(): Promise<void> }
+  /** Set where it is opened from a workflow. */
+  within?: Within
   onClose(): void
 }
 
 export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialogProps): ReactNode {
   const workspace = useWorkspace()
   const info = useCall('workflows.info', { workspace }).data ?? EMPTY_WORKSPACE
-  const base = trigger?.text ?? withFrontValue('', ['workflow'], within?.workflow)
-  const unsaved = useUnsavedTrigger(`${workspace}\n${trigger?.name ?? `/${within?.workflow ?? ''}`}`, base)
+  const base = useMemo(() => trigger?.text ?? newText(within), [trigger, within])
+  const subject = trigger?.name ?? (within ? `/${within.name} ${within.kind}` : '/')
+  const unsaved = useUnsavedTrigger(`${workspace}\n${subject}`, base)
   const { typing, change } = unsaved
   const { text } = typing
   const setText = (next: string): void => change({ text: next })
@@ -61,7 +85,7 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
   const [showsProblems, setShowsProblems] = useState(trigger !== undefined && trigger.problems.length > 0)
   const draft = triggerDraft(text, setText, showsProblems)
   const { file, given, bind } = draft
-  const [chosenKind, setKind] = useState(TRIGGER_KINDS[0])
+  const [chosenKind, setKind] = useState(within?.kind ?? TRIGGER_KINDS[0])
   const kind = TRIGGER_KINDS.find((known) => given?.[known]) ?? chosenKind
   const { form, input, missing = '' } = triggerDefinitions[kind]
   const Form = FORMS[form]
@@ -72,13 +96,18 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
   const usualName = unusedName(toName(`${file.workflow?.slice(0, 50) ?? ''} ${kind}`), new Set(taken))
   const name = trigger?.name ?? (toName(typing.name) || usualName)
   const [switchesOn, setSwitchesOn] = useState(true)
-  const fields = within?.fields ?? own(info.workflows, file.workflow ?? '')?.inputs
+  const saved = useSavedWorkflow(within ? undefined : file.workflow)
+  const started = within?.workflow ?? saved
+  const wanted = useMemo(() => (started ? rulesWanted(started, within?.info ?? info) : []), [started, within, info])
+  const fields = started && (started.inputs ?? [])
   const inputs = typedInputs(
     (fields ?? []).filter((field) => !takesFiles(field)),
     file.inputs,
     unsaved,
     showsProblems,
   )
+
+  const values = { ...file.inputs, ...inputs.values }
 
   function chooseKind(next: TriggerKind): void {
     const kept = { ...typing.setAside, ...given, ...(isChosenByTrue(next) && { [next]: true }) }
@@ -93,6 +122,15 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
     setKind(next)
   }
 
+  /** The proposed rules follow the workflow, until the person has changed them. */
+  async function chooseWorkflow(next: string): Promise<void> {
+    const chosen = withFrontValue(text, ['workflow'], next || undefined)
+    const isAsProposed = !trigger && isSame(file.permissions, started ? rulesProposed(started, info) : [])
+    const read = isAsProposed && next ? await call('workflows.read', { workspace, name: next }) : undefined
+    const workflow = workflowIn(read?.text)
+    setText(isAsProposed ? withRules(chosen, workflow ? rulesProposed(workflow, info) : []) : chosen)
+  }
+
   function withInputs(): string {
     if (pane === 'text' || !fields || isSame(inputs.values, file.inputs)) return text
     return withFrontValue(text, ['inputs'], Object.keys(inputs.values).length > 0 ? inputs.values : undefined)
@@ -101,8 +139,9 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
   async function submit(): Promise<boolean> {
     setShowsProblems(true)
     // A rule that is still in its field counts too.
-    const rule = pane === 'form' && !within ? typing.rule.trim() : ''
+    const rule = pane === 'form' ? typing.rule.trim() : ''
     if (file.problems.length > 0 || (pane === 'form' && !inputs.areSound) || (rule && !parseRule(rule))) return false
+    if (pane === 'form' && lackingInputs(started, kind, values).length > 0) return false
     const rules = [...new Set([given?.permissions ?? [], rule].flat())]
     const whole = rule ? withFrontValue(withInputs(), ['permissions'], rules) : withInputs()
     await within?.save()
@@ -120,12 +159,12 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
     setResumed(false)
   }
 
-  const atFields = ['workflow', ...(form === 'address' ? [] : keysOf(kind)), ...(within ? [] : ['permissions'])]
+  const atFields = ['workflow', ...(form === 'address' ? [] : keysOf(kind)), 'permissions']
   const elsewhere = file.problems
     .filter(
       ({ key = '', part = '' }) =>
         pane === 'text' ||
-        !(atFields.includes(key) || (!within && key === 'limits' && ['timeout', 'max_cost_usd'].includes(part))),
+        !(atFields.includes(key) || (key === 'limits' && ['timeout', 'max_cost_usd'].includes(part))),
     )
     .map((problem) => ({
       message: pane === 'text' ? problemLine(problem) : problem.key ? problem.message : missing,
@@ -135,13 +174,21 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
     value,
     label: value ? `/${value}` : 'Choose…',
   }))
-  const noun = within ? 'schedule' : 'worker'
+  const { label } = triggerDefinitions[kind]
+  const remove = (listed: ListedTrigger): Promise<void> => removeTrigger(listed).then(onClose)
 
   return (
     <FormDialog
-      title={trigger ? `Change ${within ? 'the schedule' : name}` : `Add a ${noun}`}
+      title={
+        within
+          ? `Started by ${label.charAt(0).toLowerCase()}${label.slice(1)}`
+          : trigger
+            ? `Change ${name}`
+            : 'Add a worker'
+      }
       size="medium"
       action={trigger ? 'Save' : 'Add'}
+      otherAction={within && trigger && <Button onClick={() => remove(trigger)}>Remove</Button>}
       onSubmit={submit}
       onClose={onClose}
     >
@@ -151,6 +198,7 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
           {typing.base !== base && ' The file has changed since, and saving replaces it.'}
         </Notice>
       )}
+      {trigger?.notice && within && <Notice tone="warning">Switched off. {trigger.notice}</Notice>}
       {!within && (
         <div className="row trigger-path">
           <span className="muted mono grow one-line">{triggerPath(name)}</span>
@@ -184,12 +232,7 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
                   problems={workflow.problems.map(() => ({ message: 'Choose the workflow to run.' }))}
                 >
                   {(labelling) => (
-                    <Select
-                      {...labelling}
-                      value={file.workflow ?? ''}
-                      choices={workflows}
-                      onChange={(next) => workflow.set(next || undefined)}
-                    />
+                    <Select {...labelling} value={file.workflow ?? ''} choices={workflows} onChange={chooseWorkflow} />
                   )}
                 </Field>
                 {!trigger && (
@@ -207,6 +250,7 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
             </>
           )}
           <Form kind={kind} name={name} draft={draft} />
+          {started && <LackingInputs workflow={started} kind={kind} values={values} input={file.input} />}
           {inputs.controls}
           {input === 'body' && (
             <Field label="Input">
@@ -221,7 +265,7 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
               )}
             </Field>
           )}
-          {!within && <PermissionFields draft={draft} info={info} keptRule={keptRule} />}
+          <PermissionFields draft={draft} wanted={wanted} keptRule={keptRule} />
         </>
       )}
       {!trigger && <Switch label="Switch it on now" checked={switchesOn} onChange={setSwitchesOn} />}

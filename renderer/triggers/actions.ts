@@ -13,12 +13,16 @@ export function refreshTriggers(): void {
   announce({ topic: 'triggers' })
 }
 
-/** Asked for again and again while it is shown, since times pass and the triggers' folders are not watched. */
-export function useTriggers(): { data?: ListedTrigger[]; error?: string } {
+/** Triggers are asked for again and again while they are shown, since times pass and the triggers' folders are not watched. */
+export function useLookingAgain(): void {
   useEffect(() => {
     const timer = setInterval(() => document.hidden || refreshTriggers(), LOOK_EVERY_MS)
     return () => clearInterval(timer)
   }, [])
+}
+
+export function useTriggers(): { data?: ListedTrigger[]; error?: string } {
+  useLookingAgain()
   return useCall('triggers.list', { workspace: useWorkspace() }, 'triggers', 'workflows', 'runs')
 }
 

@@ -13,9 +13,13 @@ test('a schedule is added in a workflow’s settings, and a worker made in Studi
   const page = await app.open('digest')
   const { dialog } = app
   const field = (label) => dialog.getByLabel(label, { exact: true })
-  const schedule = app.inspector.getByRole('region', { name: 'Schedule' })
+  const schedule = app.inspector.getByRole('region', { name: 'Started by' })
+  async function addSchedule() {
+    await app.button('Add a worker…').click()
+    await page.getByRole('menuitem', { name: 'A schedule' }).click()
+  }
 
-  await app.button('Add a schedule').click()
+  await addSchedule()
   await field('When').fill('every other Monday')
   await app.button('Add').click()
   await expect(field('When')).toHaveAccessibleDescription(/"every other monday" is not understood/)
@@ -26,7 +30,7 @@ test('a schedule is added in a workflow’s settings, and a worker made in Studi
   await field('Input').fill('The news')
   await page.keyboard.press('Escape')
   await expect(dialog).toBeHidden()
-  await app.button('Add a schedule').click()
+  await addSchedule()
   await expect(dialog).toContainText('What you typed earlier is still here.')
   await expect(field('How it is read')).toContainText('At 08:30, Monday through Friday')
   await expect(field('Next three times').getByRole('listitem')).toHaveText(
@@ -35,7 +39,7 @@ test('a schedule is added in a workflow’s settings, and a worker made in Studi
   await app.button('Add').click()
   await expect(schedule.getByRole('switch', { name: 'At 08:30, Monday through Friday (Asia/Tokyo)' })).toBeChecked()
   expect(app.read('.agents/workers/digest-schedule/WORKER.md')).toBe(
-    '---\nworkflow: digest\nschedule: every weekday at 8:30\ntimezone: Asia/Tokyo\ninputs: {team: sales}\n---\nThe news\n',
+    '---\nworkflow: digest\npermissions: [write(out/**.txt)]\nschedule: every weekday at 8:30\ntimezone: Asia/Tokyo\ninputs: {team: sales}\n---\nThe news\n',
   )
 
   await app.button('Change digest-schedule').click()
@@ -60,6 +64,7 @@ test('a schedule is added in a workflow’s settings, and a worker made in Studi
   await expect(dialog.getByText('.agents/workers/digest-watch/WORKER.md')).toBeVisible()
   await field('Files').fill('inbox/*.pdf')
   await field('team').fill('books')
+  await app.button('Remove write(out/**.txt)').click()
   await app.button('Allow write(out/**.txt)').click()
   await field('Time limit').fill('5m')
   await field('May do without asking').fill('everything')
@@ -113,4 +118,57 @@ test('a worker offers the files that it missed, and the window follows its works
   await expect(page.getByText(/-renamed$/).first()).toBeVisible()
   await app.pick('f')
   expect(fs.existsSync(app.folder)).toBe(false)
+})
+
+test('a worker is added, switched, changed and removed from its card, and goes by the unsaved steps', async ({
+  app,
+}) => {
+  app.workflow('f', { nodes: [{ id: 'read', type: 'read_file', title: 'Read it', path: '{{ input }}' }] })
+  const page = await app.open('f')
+  const field = (label) => app.dialog.getByLabel(label, { exact: true })
+  const card = page.getByRole('group', { name: 'What starts it' }).getByRole('region', { name: 'f-schedule' })
+  await app.card('read').click()
+  await app.addStep('Save to a file', 'save')
+  await app.field('File').fill('copy.txt')
+
+  await page.getByRole('button', { name: /By hand/ }).click()
+  await page.getByRole('option', { name: 'A schedule' }).click()
+  await expect(app.button('Remove write(copy.txt)')).toBeVisible()
+  await expect(app.dialog).toContainText('“Read it” works on the run’s input, and these runs would have none.')
+  await field('Input').fill('notes.txt')
+  await expect(app.dialog).not.toContainText('would have none')
+  await field('When').fill('0 6 1 1 *')
+  await app.button('Add').click()
+  await expect(card.getByRole('switch')).toBeChecked()
+  expect(app.readFlow('f')).toContain('copy.txt')
+
+  await card.getByRole('switch').click()
+  await expect(card.getByRole('switch')).not.toBeChecked()
+  expect(await app.json('worker', 'list')).toMatchObject([{ name: 'f-schedule', enabled: false }])
+  await card.getByRole('button').click()
+  await field('When').fill('every Monday at 7:00')
+  await app.dialog.getByRole('button', { name: 'Save' }).click()
+  await expect(card).toContainText('At 07:00')
+  await card.getByRole('button').click()
+  await app.button('Remove').click()
+  await expect(page.getByRole('button', { name: /By hand/ })).toBeVisible()
+})
+
+test('a worker that cannot give a workflow its file is stopped with the reason, and one that can is added', async ({
+  app,
+}) => {
+  app.workflow('f', { inputs: [{ name: 'scan', type: 'file' }], nodes: [{ id: 'a', type: 'set', value: 1 }] })
+  await app.open('f')
+  async function add(kind, label, text) {
+    await app.button('Steps').click()
+    await app.button(kind).click()
+    await app.dialog.getByLabel(label, { exact: true }).fill(text)
+    await app.button('Add').click()
+  }
+  await add('A schedule', 'When', 'hourly')
+  await expect(app.dialog).toContainText('The workflow needs a file as “scan”, which this cannot give.')
+  await app.button('Cancel').click()
+  await add('A file', 'Files', 'inbox/*')
+  await expect(app.dialog).toBeHidden()
+  expect(await app.json('worker', 'list')).toMatchObject([{ name: 'f-watch', enabled: true }])
 })

@@ -51,8 +51,8 @@ export interface TriggerNotice {
 const trigger = { workspace, name: text }
 
 export const TRIGGER_CALLS = {
-  /** `text` is null where the file cannot be read. */
-  'triggers.list': gives<(TriggerListing & { text: string | null })[]>()({ workspace }),
+  /** `text` is null where the file cannot be read. With `workflow`, only those that start it. */
+  'triggers.list': gives<(TriggerListing & { text: string | null })[]>()({ workspace, workflow: text.optional() }),
   /** Writes only if the file still holds `base`, which is null for a new trigger. */
   'triggers.save': gives<void>()({ ...trigger, text, base: text.nullable() }),
   'triggers.switch': gives<void>()({ ...trigger, on: z.boolean(), skipsBacklog: z.boolean().optional() }),

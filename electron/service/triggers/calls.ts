@@ -5,8 +5,10 @@ import type { Triggers } from './triggers.ts'
 
 export function triggerCalls(triggers: Triggers): Handlers<keyof typeof TRIGGER_CALLS> {
   return {
-    'triggers.list': ({ workspace }) =>
-      triggers.list(workspace).map((listing) => ({ ...listing, text: loadTrigger(workspace, listing.name).text })),
+    'triggers.list': ({ workspace, workflow }) =>
+      triggers
+        .list(workspace, workflow)
+        .map((listing) => ({ ...listing, text: loadTrigger(workspace, listing.name).text })),
     'triggers.save': ({ workspace, name, text, base }) => triggers.save(workspace, name, text, base),
     'triggers.switch': ({ workspace, name, on, skipsBacklog }) =>
       on ? triggers.switchOn(workspace, name, skipsBacklog) : triggers.switchOff(workspace, name),

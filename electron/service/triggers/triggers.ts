@@ -62,8 +62,10 @@ export class Triggers {
     this.scheduler = new TriggerScheduler(store, engine, this.#launcher)
   }
 
-  list(workspace: string): TriggerListing[] {
-    return triggerNames(workspace).map((name) => triggerListing(this.#store, { workspace, name }))
+  list(workspace: string, workflow?: string): TriggerListing[] {
+    return triggerNames(workspace)
+      .filter((name) => workflow === undefined || loadTrigger(workspace, name).workflow === workflow)
+      .map((name) => triggerListing(this.#store, { workspace, name }))
   }
 
   /**

@@ -5,23 +5,23 @@ import {
   ReactFlow,
   useReactFlow,
   useViewportStore,
+  type Viewport,
   ViewportPortal,
 } from '@xyflow/react'
+import { LayoutGrid, Maximize, MousePointerClick, Plus, Search, StickyNote, ZoomIn, ZoomOut } from 'lucide-react'
 import {
-  LayoutGrid,
-  Maximize,
-  MousePointerClick,
-  PanelLeft,
-  Plus,
-  Search,
-  StickyNote,
-  ZoomIn,
-  ZoomOut,
-} from 'lucide-react'
-import { memo, type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from 'react'
+  type KeyboardEvent,
+  memo,
+  type ReactNode,
+  useCallback,
+  useEffect,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from 'react'
 import { useShallow } from 'zustand/shallow'
 import { present } from '#shared/errors.ts'
-import { shownSteps } from '#shared/flow/canvas/frames.ts'
 import { GRID } from '#shared/flow/canvas/model.ts'
 import { commandProps } from '../../core/commands.ts'
 import { currentModel, modelIn, selectedIn } from '../../core/editor-model.ts'
@@ -48,16 +48,19 @@ import { onCanvasKey } from './keys.ts'
 import { LinkLine } from './LinkLine.tsx'
 import { Minimap } from './Minimap.tsx'
 import { NoteCard } from './NoteCard.tsx'
+import { distanceAt, openingView } from './opening.ts'
 import { boxOf } from './operations.ts'
 import { onDoubleClick, onLinkDropped } from './pointer.ts'
+import { StartCards } from './StartCards.tsx'
 import { StepCard } from './StepCard.tsx'
-import { attachViewport, FAR_ZOOM, focusCanvas, openingFit } from './viewport.ts'
+import { type StartsNode, startsNodeOf, startsOf } from './starts.ts'
+import { attachViewport, focusCanvas } from './viewport.ts'
 import '@xyflow/react/base.css'
 import './canvas.css'
 import './card.css'
 import './link.css'
 
-export const NODE_TYPES = { step: StepCard, frame: GroupFrame, note: NoteCard }
+export const NODE_TYPES = { step: StepCard, frame: GroupFrame, note: NoteCard, starts: StartCards }
 export const EDGE_TYPES = { link: LinkLine }
 const SNAP: [number, number] = [GRID, GRID]
 const MINIMAP_FROM = 8
@@ -81,7 +84,6 @@ const Controls = memo(function Controls(): ReactNode {
   const canEdit = useEditor(isEditable)
   return (
     <Panel position="bottom-left" className="canvas-controls">
-      <IconButton icon={PanelLeft} {...commandProps('editor.palette')} />
       <IconButton icon={Plus} disabled={!canEdit} {...commandProps('canvas.add')} />
       <IconButton icon={StickyNote} disabled={!canEdit} {...commandProps('canvas.note')} />
       <IconButton icon={LayoutGrid} disabled={!canEdit} {...commandProps('canvas.tidy')} />
@@ -113,9 +115,14 @@ function FirstStep(): ReactNode {
   )
   return (
     <Empty icon={MousePointerClick} title="Add the first step" action={action}>
-      Double-click here, press A, or drag one from the list on the left. Then drag on from its right edge.
+      Double-click here, press A, or drag one out of Steps. Then drag on from its right edge.
     </Empty>
   )
+}
+
+/** The browser's own guess shows a frame on opening, and on a click that follows typing. */
+function showFocus({ key, currentTarget }: KeyboardEvent<HTMLElement>): void {
+  if (key === 'Tab' || key === 'Escape') currentTarget.dataset.byKeys = ''
 }
 
 export function Canvas(): ReactNode {
@@ -123,26 +130,42 @@ export function Canvas(): ReactNode {
   const sources = useEditor(useShallow(({ selection, problems }) => ({ selection, problems })))
   const layout = useEditor((editor) => editor.layout)
   const canEdit = useEditor(isEditable)
-  const isFar = useViewportStore(({ transform }) => transform[2] < FAR_ZOOM)
+  const workers = useEditor(({ triggers }) => triggers.length)
+  const distance = useViewportStore(({ transform }) => distanceAt(transform[2]))
   const [drag, setDrag] = useState(NO_DRAG)
   const { places, guides, crossing } = drag
   const held = useRef<string>(undefined)
-  const [opensFitted] = useState(model.steps.length + model.notes.length > 0)
-  const [fit] = useState(() =>
-    openingFit([...shownSteps(model), ...model.notes].map((part) => ({ id: part.key, ...boxOf(part) }))),
-  )
-  const drawn = useRef<{ plan?: Plan; steps: StepNode[]; edges: LinkEdge[] }>({ steps: [], edges: [] })
+  const [opening, setOpening] = useState<Viewport>()
+  const drawn = useRef<{ plan?: Plan; steps: StepNode[]; edges: LinkEdge[]; first?: StartsNode }>({
+    steps: [],
+    edges: [],
+  })
   const element = useRef<HTMLElement>(null)
   const flow = useReactFlow()
 
   const plan = useMemo(() => planOf(model, layout, drawn.current.plan), [model, layout])
   const steps = useMemo(() => nodesOf(model, sources, plan, drag, drawn.current.steps), [model, sources, plan, drag])
-  const nodes = useMemo(() => [...steps, ...notesOf(model, sources, places)], [steps, model, sources, places])
+  const starts = useMemo(() => startsOf(model, plan, workers), [model, plan, workers])
+  const first = useMemo(() => starts && startsNodeOf(starts, plan, places, drawn.current.first), [starts, plan, places])
+  const nodes = useMemo(
+    () => [...steps, ...notesOf(model, sources, places), ...(first ? [first] : [])],
+    [steps, model, sources, places, first],
+  )
   const edges = useMemo(
     () => edgesOf(model, sources, plan, crossing, drawn.current.edges),
     [model, sources, plan, crossing],
   )
-  drawn.current = { plan, steps, edges }
+  drawn.current = { plan, steps, edges, first }
+
+  // The room is measured before any card is drawn, so that they are drawn once.
+  useLayoutEffect(() => {
+    if (opening || !element.current) return
+    const { clientWidth: width, clientHeight: height } = element.current
+    const boxes = [...plan.boxes.values(), ...model.notes.map(boxOf)]
+    // A blank canvas keeps its room for the first steps.
+    const start = boxes[0] && (starts?.box ?? boxes[0])
+    setOpening(start ? openingView(boxes, start, { width, height }) : { x: 0, y: 0, zoom: 1 })
+  })
 
   useEffect(() => (element.current ? attachViewport(flow, element.current) : undefined), [flow])
   useEffect(listenToClipboard, [])
@@ -152,7 +175,7 @@ export function Canvas(): ReactNode {
     if (!isAtWork && !focusIsAbove(element.current)) focusCanvas()
   }, [])
 
-  const onNodesChange = useCallback((changes: NodeChangeset<StepNode | NoteNode>): void => {
+  const onNodesChange = useCallback((changes: NodeChangeset<StepNode | NoteNode | StartsNode>): void => {
     const { byKey } = currentModel()
     const chosen = Object.groupBy(changes.getByType('select'), ({ id }) => (byKey.has(id) ? 'steps' : 'notes'))
     for (const kind of ['steps', 'notes'] as const) changeSelection(kind, chosen[kind] ?? [])
@@ -174,53 +197,59 @@ export function Canvas(): ReactNode {
     <CanvasMenu>
       <section
         ref={element}
-        className={isFar ? 'canvas far' : 'canvas'}
+        className={`canvas ${distance}`}
         aria-label="Canvas"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the canvas takes keys, so Tab has to reach it
         tabIndex={0}
-        onPointerDownCapture={({ target }) => target instanceof HTMLTextAreaElement || focusCanvas()}
+        onPointerDownCapture={({ target, currentTarget }) => {
+          delete currentTarget.dataset.byKeys
+          if (!(target instanceof HTMLTextAreaElement)) focusCanvas()
+        }}
+        onBlur={({ currentTarget }) => delete currentTarget.dataset.byKeys}
+        onKeyUp={showFocus}
         onKeyDownCapture={onCanvasKey}
         onDoubleClick={onDoubleClick}
         // With Shift, the browser would stretch its own selection of text to here.
         onMouseDownCapture={(event) => event.shiftKey && event.preventDefault()}
       >
-        <ReactFlow
-          nodes={nodes}
-          edges={edges}
-          nodeTypes={NODE_TYPES}
-          edgeTypes={EDGE_TYPES}
-          onNodesChange={onNodesChange}
-          onNodeDragStart={onNodeDragStart}
-          onEdgesChange={onEdgesChange}
-          onConnectEnd={onLinkDropped}
-          nodesDraggable={canEdit}
-          nodesConnectable={canEdit}
-          // The arrows go from step to step, so that Tab leaves even a canvas of thousands at once.
-          nodesFocusable={false}
-          edgesFocusable={false}
-          connectOnClick={false}
-          connectionRadius={28}
-          deleteKeyCode={null}
-          // It would take the spaces typed into any code editor.
-          panActivationKeyCode={null}
-          multiSelectionKeyCode={ADDS_TO_SELECTION}
-          onlyRenderVisibleElements={steps.length >= CULLED_FROM}
-          snapToGrid
-          snapGrid={SNAP}
-          fitView={opensFitted}
-          fitViewOptions={fit}
-          minZoom={0.1}
-          maxZoom={1.75}
-          panOnScroll
-          zoomOnDoubleClick={false}
-          elevateEdgesOnSelect={false}
-        >
-          {!isFar && <Dots />}
-          <Controls />
-          {guides.length > 0 && <Guides guides={guides} />}
-          {steps.length >= MINIMAP_FROM && <Minimap boxes={plan.boxes} />}
-        </ReactFlow>
-        {nodes.length === 0 && canEdit && <FirstStep />}
+        {opening && (
+          <ReactFlow
+            nodes={nodes}
+            edges={edges}
+            nodeTypes={NODE_TYPES}
+            edgeTypes={EDGE_TYPES}
+            onNodesChange={onNodesChange}
+            onNodeDragStart={onNodeDragStart}
+            onEdgesChange={onEdgesChange}
+            onConnectEnd={onLinkDropped}
+            nodesDraggable={canEdit}
+            nodesConnectable={canEdit}
+            // The arrows go from step to step, so that Tab leaves even a canvas of thousands at once.
+            nodesFocusable={false}
+            edgesFocusable={false}
+            connectOnClick={false}
+            connectionRadius={28}
+            deleteKeyCode={null}
+            // It would take the spaces typed into any code editor.
+            panActivationKeyCode={null}
+            multiSelectionKeyCode={ADDS_TO_SELECTION}
+            onlyRenderVisibleElements={steps.length >= CULLED_FROM}
+            snapToGrid
+            snapGrid={SNAP}
+            defaultViewport={opening}
+            minZoom={0.1}
+            maxZoom={1.75}
+            panOnScroll
+            zoomOnDoubleClick={false}
+            elevateEdgesOnSelect={false}
+          >
+            {distance !== 'far' && <Dots />}
+            <Controls />
+            {guides.length > 0 && <Guides guides={guides} />}
+            {steps.length >= MINIMAP_FROM && <Minimap boxes={plan.boxes} />}
+          </ReactFlow>
+        )}
+        {steps.length + model.notes.length === 0 && canEdit && <FirstStep />}
         <Announcement />
       </section>
     </CanvasMenu>

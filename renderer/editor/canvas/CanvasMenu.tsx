@@ -4,6 +4,7 @@ import { commandProps, isAvailable } from '../../core/commands.ts'
 import { selectedIn } from '../../core/editor-model.ts'
 import { type Selection, select, useEditor } from '../../core/editor-store.ts'
 import { STEP_ICONS } from '../../debug/buttons.tsx'
+import { STARTS } from './starts.ts'
 import { focusCanvas } from './viewport.ts'
 
 const FOR_SELECTION = [
@@ -14,7 +15,7 @@ const FOR_SELECTION = [
   ['canvas.delete'],
 ]
 const FOR_CANVAS = [
-  ['canvas.add', 'canvas.note', 'canvas.paste'],
+  ['canvas.add', 'canvas.worker', 'canvas.note', 'canvas.paste'],
   ['canvas.find', 'canvas.selectAll', 'canvas.tidy', 'canvas.fit'],
 ]
 
@@ -29,7 +30,7 @@ function selectUnder({ target }: MouseEvent): void {
     : element.closest('.card, .frame')
       ? 'steps'
       : 'links'
-  if (!key) select({})
+  if (!key || key === STARTS) select({})
   else if (!useEditor.getState().selection[kind].includes(key)) select({ [kind]: [key] })
 }
 

@@ -1,4 +1,4 @@
-import { Handle, type NodeProps, Position } from '@xyflow/react'
+import { Handle, type NodeProps, Position, useViewportStore } from '@xyflow/react'
 import {
   CircleAlert,
   Maximize2,
@@ -22,6 +22,7 @@ import { StatusGlyph } from '../../ui/StatusGlyph.tsx'
 import { StepTile } from '../../ui/StepTile.tsx'
 import type { StepNode } from './elements.ts'
 import { toggleFold } from './grouping.ts'
+import { READABLE_ZOOM } from './opening.ts'
 import { useCanEdit, useMarks, useStill } from './still.ts'
 
 const BADGES = [
@@ -33,6 +34,22 @@ const BADGES = [
 const SWITCHED_OFF = { key: 'skip_if', label: 'Switched off', Icon: PowerOff }
 const PINNED = { key: 'pin', label: 'Pinned', Icon: Pin }
 
+/** It keeps its size on the screen however far off the canvas is. */
+export function ProblemMark({ severity }: { severity: NonNullable<StepNode['data']['severity']> }): ReactNode {
+  const scale = useViewportStore(({ transform }) => Math.max(1, READABLE_ZOOM / transform[2]))
+  return (
+    <span
+      className={`problem-mark ${severity}`}
+      style={{ scale }}
+      role="img"
+      aria-label="Has a problem"
+      title="Has a problem"
+    >
+      {severity === 'error' ? <CircleAlert /> : <TriangleAlert />}
+    </span>
+  )
+}
+
 export function Badges({ step, severity }: Pick<StepNode['data'], 'step' | 'severity'>): ReactNode {
   const isOff = isSwitchedOff(step.entry.skip_if)
   // A frame says in words that it repeats.
@@ -41,21 +58,19 @@ export function Badges({ step, severity }: Pick<StepNode['data'], 'step' | 'seve
   )
   const still = useStill()
   if (usePins(({ placed }) => !still && placed.has(step.key))) badges.push(PINNED)
-  const Problem = severity === 'error' ? CircleAlert : TriangleAlert
-  if (badges.length === 0 && !severity) return null
   return (
-    <div className="card-badges">
-      {badges.map(({ key, label, Icon }) => (
-        <span key={key} role="img" aria-label={label} title={label}>
-          <Icon />
-        </span>
-      ))}
-      {severity && (
-        <span className={`is-${severity}`} role="img" aria-label="Has a problem" title="Has a problem">
-          <Problem />
-        </span>
+    <>
+      {badges.length > 0 && (
+        <div className="card-badges">
+          {badges.map(({ key, label, Icon }) => (
+            <span key={key} role="img" aria-label={label} title={label}>
+              <Icon />
+            </span>
+          ))}
+        </div>
       )}
-    </div>
+      {severity && <ProblemMark severity={severity} />}
+    </>
   )
 }
 
@@ -96,6 +111,7 @@ const Face = memo(function Face({ step, severity, members }: StepNode['data']): 
   return (
     <div
       className={isGateway ? 'card gateway' : step.isGroup ? 'card stacked' : 'card'}
+      data-problem={severity}
       data-holds-selection={holdsSelection || undefined}
       data-status={mark?.status ?? (isPassedOver ? 'skipped' : undefined)}
       data-off={isSwitchedOff(step.entry.skip_if) || undefined}

@@ -13,8 +13,8 @@ import { NO_DRAG } from './arranging.ts'
 import { CULLED_FROM, EDGE_TYPES, NODE_TYPES } from './Canvas.tsx'
 import { Dots } from './Dots.tsx'
 import { edgesOf, nodesOf, notesOf, planOf } from './elements.ts'
+import { distanceAt } from './opening.ts'
 import { StillContext } from './still.ts'
-import { FAR_ZOOM } from './viewport.ts'
 import './still.css'
 
 const FIT = { padding: '32px', maxZoom: 1 } as const
@@ -44,7 +44,7 @@ interface Drawing {
 function Board(props: StillCanvasProps & Pick<Drawing, 'layout'> & { model: Model }): ReactNode {
   const { model, layout, label, showsRun = false, classes, picked, onPick } = props
   const flow = useReactFlow()
-  const isFar = useViewportStore(({ transform }) => transform[2] < FAR_ZOOM)
+  const distance = useViewportStore(({ transform }) => distanceAt(transform[2]))
   const still = useMemo(() => ({ model, showsRun, onPick }), [model, showsRun, onPick])
   const plan = useMemo(() => planOf(model, layout, undefined), [model, layout])
   const { nodes, edges } = useMemo(() => {
@@ -70,7 +70,7 @@ function Board(props: StillCanvasProps & Pick<Drawing, 'layout'> & { model: Mode
 
   return (
     <section
-      className={isFar ? 'canvas still far' : 'canvas still'}
+      className={`canvas still ${distance}`}
       aria-label={label}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrows go from step to step, so Tab has to reach it
       tabIndex={0}
@@ -99,7 +99,7 @@ function Board(props: StillCanvasProps & Pick<Drawing, 'layout'> & { model: Mode
           panOnScroll
           zoomOnDoubleClick={false}
         >
-          {!isFar && <Dots />}
+          {distance !== 'far' && <Dots />}
           <Panel position="bottom-left" className="canvas-controls">
             <IconButton icon={ZoomOut} label="Zoom out" onClick={() => flow.zoomOut()} />
             <IconButton icon={ZoomIn} label="Zoom in" onClick={() => flow.zoomIn()} />

@@ -9,7 +9,7 @@ import { inEditor } from '../../core/navigation.ts'
 import { addNote, type Slot } from './adding.ts'
 import { tidy } from './arranging.ts'
 import { duplicateSelection } from './clipboard.ts'
-import { findGroup, findLinkEnd, findStep, quickAdd } from './finders.tsx'
+import { findGroup, findLinkEnd, findStep, findTriggerKind, quickAdd } from './finders.tsx'
 import { focusSettings } from './focus-inspector.ts'
 import { canChangeGroup, repeatSelection, selectedGroups, toggleFold, ungroupSelection } from './grouping.ts'
 import { groupInFocus, stepThroughItems } from './items.tsx'
@@ -54,6 +54,7 @@ function command(label: string, keys: string, when: () => boolean, run: () => un
 
 export const CANVAS_COMMANDS: Record<string, Command> = {
   'canvas.add': command('Add a step', 'A', canEdit, () => quickAdd(slotAtSelection())),
+  'canvas.worker': command('Add a worker', 'W', canEdit, findTriggerKind),
   'canvas.note': command('Add a sticky note', 'N', canEdit, () => addNote(pointerOnCanvas())),
   'canvas.link': command(
     'Link to another step',

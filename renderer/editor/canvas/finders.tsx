@@ -5,7 +5,10 @@ import { type CanvasStep, membersOf, withMembers } from '#shared/flow/canvas/mod
 import type { Point } from '#shared/schema/schemas.ts'
 import { STEP_GROUPS } from '#shared/steps/definition.ts'
 import { STEP_TYPES, stepDefinitions } from '#shared/steps/registry.ts'
+import { TRIGGER_KINDS, triggerDefinitions } from '#shared/triggers/registry.ts'
 import { currentModel } from '../../core/editor-model.ts'
+import { addOwnTrigger } from '../../triggers/own-triggers.tsx'
+import { TriggerTile } from '../../triggers/TriggerTile.tsx'
 import { openDialog } from '../../ui/dialogs.tsx'
 import { type Findable, Finder } from '../../ui/Finder.tsx'
 import { StepTile } from '../../ui/StepTile.tsx'
@@ -55,6 +58,21 @@ function labelFor({ from, to, into, group }: Slot): string {
   return from ? `Add a step after ${titleOf(from)}` : to ? `Add a step before ${titleOf(to)}` : 'Add a step'
 }
 
+function triggerEntries(): Findable[] {
+  return TRIGGER_KINDS.map((kind) => ({
+    key: `started by ${kind}`,
+    label: triggerDefinitions[kind].label,
+    group: 'Started by',
+    icon: <TriggerTile kind={kind} />,
+    words: `${kind} worker trigger start`,
+    choose: () => addOwnTrigger(kind),
+  }))
+}
+
+export function findTriggerKind(): void {
+  search({ label: 'What should start it?', entries: triggerEntries() })
+}
+
 export function quickAdd(slot: Slot, near?: Point): void {
   const types = STEP_GROUPS.flatMap((group) => STEP_TYPES.filter((type) => stepDefinitions[type].group === group))
   const entries = types.map((type): Findable => {
@@ -71,7 +89,8 @@ export function quickAdd(slot: Slot, near?: Point): void {
       choose: () => addStep(type, slot),
     }
   })
-  search({ label: labelFor(slot), entries, near })
+  const isLoose = !(slot.from || slot.to || slot.into || slot.group)
+  search({ label: labelFor(slot), entries: isLoose ? [...entries, ...triggerEntries()] : entries, near })
 }
 
 function stepEntries(steps: readonly CanvasStep[], choose: (key: string) => void): Findable[] {

@@ -1,33 +1,14 @@
-import type { FitViewOptions, ReactFlowInstance } from '@xyflow/react'
-import { type Box, shownAs } from '#shared/flow/canvas/model.ts'
+import type { ReactFlowInstance } from '@xyflow/react'
+import { shownAs } from '#shared/flow/canvas/model.ts'
 import type { Point } from '#shared/schema/schemas.ts'
 import { currentModel } from '../../core/editor-model.ts'
 import { useEditor } from '../../core/editor-store.ts'
+import { FAR_ZOOM, READABLE_ZOOM } from './opening.ts'
 
 // The canvas's view, for code outside it.
 
 const MARGIN = 32
 const FIT = { padding: '32px', maxZoom: 1 } as const
-
-/** Below this zoom a card shows only its icon, title and status. */
-export const FAR_ZOOM = 0.5
-const LEAST_OPENING_ZOOM = 0.4
-const READABLE_ZOOM = 0.8
-/** About what the rail, the panes and the bars take of the window. */
-const SURROUND = { width: 540, height: 80 }
-
-/** The whole workflow if it can be read so, and otherwise its first steps. */
-export function openingFit(boxes: readonly (Box & { id: string })[]): FitViewOptions {
-  const [first] = boxes.toSorted((a, b) => a.x - b.x || a.y - b.y)
-  if (!first) return FIT
-  const [width, height] = [innerWidth - SURROUND.width, innerHeight - SURROUND.height]
-  const top = boxes.reduce((least, { y }) => Math.min(least, y), first.y)
-  const fits = (box: Box, zoom: number, from: number): boolean =>
-    (box.x + box.width - first.x) * zoom <= width && (Math.abs(box.y - from) + box.height) * zoom <= height
-  if (boxes.every((box) => fits(box, LEAST_OPENING_ZOOM, top))) return FIT
-  const near = boxes.filter((box) => fits(box, READABLE_ZOOM, first.y))
-  return { ...FIT, nodes: near.length > 0 ? near : [first], maxZoom: READABLE_ZOOM }
-}
 
 let mounted: { flow: ReactFlowInstance; element: HTMLElement; pointer?: Point } | undefined
 

@@ -1,0 +1,21 @@
+import { Bell, CalendarClock, CircleAlert, FolderInput, type LucideIcon, Webhook } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { TriggerIcon } from '#shared/triggers/definition.ts'
+import { type TriggerKind, triggerDefinitions } from '#shared/triggers/registry.ts'
+
+export const TRIGGER_ICONS: Record<TriggerIcon, LucideIcon> = {
+  calendar: CalendarClock,
+  folder: FolderInput,
+  webhook: Webhook,
+  bell: Bell,
+}
+
+/** With no kind, something is wrong with the trigger. */
+export function TriggerTile({ kind }: { kind: TriggerKind | null }): ReactNode {
+  const Icon = kind ? TRIGGER_ICONS[triggerDefinitions[kind].icon] : CircleAlert
+  return (
+    <span className="tile" data-group={kind ? 2 : undefined}>
+      <Icon />
+    </span>
+  )
+}
