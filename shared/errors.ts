@@ -30,7 +30,6 @@ interface Details {
   // Only the check finds these.
   no_steps: None
   value_missing: None
-  column_untyped: { step: string; column: string }
 }
 
 export type ErrorCode = keyof Details

@@ -45,14 +45,27 @@ export function excerpt(text: string, length = 60): string {
   )
 }
 
+/** The known words that a word is most likely a misspelling of. */
+function likelyWords(word: string, known: readonly string[]): string[] {
+  if (word.length > 100) return []
+  const gaps = known.map((other) => distance(word.toLowerCase(), other.toLowerCase()))
+  const least = gaps.reduce((a, b) => Math.min(a, b), Math.max(2, word.length / 2))
+  return [...new Set(known.filter((_, at) => gaps[at] === least))]
+}
+
+/** The word that was meant, where no other is as near and something of the misspelling is left in it. */
+export function nearMiss(word: string, known: readonly string[]): string | undefined {
+  const [meant, another] = likelyWords(word, known)
+  const isKin = meant !== undefined && distance(word.toLowerCase(), meant.toLowerCase()) < word.length
+  return isKin && another === undefined ? meant : undefined
+}
+
 /** A sentence to follow "There is no …": the likely word, or else the choices. It starts with a space. */
 export function suggestion(word: string, known: readonly string[]): string {
   if (known.length === 0) return ''
-  const nearest = closest(word.slice(0, 100), known)
-  if (word.length <= 100 && distance(word.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, word.length / 2)) {
-    return ` Did you mean "${nearest}"?`
-  }
-  return known.length <= 24 ? ` Use ${oneOf(known)}.` : ` The nearest is "${nearest}".`
+  const [likely] = likelyWords(word, known)
+  if (likely !== undefined) return ` Did you mean "${likely}"?`
+  return known.length <= 24 ? ` Use ${oneOf(known)}.` : ` The nearest is "${closest(word.slice(0, 100), known)}".`
 }
 
 /** What a value is, for a message about one that does not fit. */

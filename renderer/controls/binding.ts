@@ -5,6 +5,7 @@ import type { Problem } from '#shared/flow/check/check.ts'
 import { valueAt } from '#shared/forms/pointer.ts'
 import { isObject, type Json, type JsonObject, type KeyPath } from '#shared/value.ts'
 import { edit, useEditor } from '../core/editor-store.ts'
+import { fixOf } from '../core/fixing.ts'
 import { problemsUnder } from '../core/problems.ts'
 import type { FieldProblem } from '../ui/Field.tsx'
 import { isNewStepSelected } from './new-step.ts'
@@ -48,6 +49,7 @@ export function useBinding(path: KeyPath, inGroup = false): Binding {
       path: problem.path,
       message: atItsField(problem, path),
       cause: problem.cause,
+      fix: fixOf(problem),
       severity: isAwaited && problem.severity === 'error' ? 'hint' : problem.severity,
     }),
   )

@@ -9,14 +9,17 @@ import {
   Sparkles,
   TriangleAlert,
   Undo2,
+  Wand2,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { Fragment } from 'react'
 import { useShallow } from 'zustand/shallow'
 import { isError, isMistake } from '#shared/flow/check/check.ts'
 import { counted } from '#shared/wording.ts'
 import { commandProps } from '../core/commands.ts'
 import { canRevert } from '../core/editor-file.ts'
 import { type OpenFile, useEditor } from '../core/editor-store.ts'
+import { fixOf } from '../core/fixing.ts'
 import { usePreferences } from '../core/preferences.ts'
 import { showProblem } from '../core/problems.ts'
 import { PastRuns } from '../runs/PastRuns.tsx'
@@ -48,14 +51,17 @@ function ProblemsMenu(): ReactNode {
   return (
     <Menu trigger={trigger}>
       {[...problems.slice(0, MOST_PROBLEMS_LISTED).entries()].map(([place, problem]) => (
-        <MenuItem
-          key={place}
-          icon={isError(problem) ? CircleAlert : TriangleAlert}
-          onSelect={() => showProblem(problem)}
-        >
-          <span className="grow">{problem.message}</span>
-          <span className="muted figures">{[problem.step, `line ${problem.line}`].filter(Boolean).join(' · ')}</span>
-        </MenuItem>
+        <Fragment key={place}>
+          <MenuItem icon={isError(problem) ? CircleAlert : TriangleAlert} onSelect={() => showProblem(problem)}>
+            <span className="grow">{problem.message}</span>
+            <span className="muted figures">{[problem.step, `line ${problem.line}`].filter(Boolean).join(' · ')}</span>
+          </MenuItem>
+          {problem.fix && (
+            <MenuItem className="fix" icon={Wand2} onSelect={() => fixOf(problem)?.apply()}>
+              {problem.fix.label}
+            </MenuItem>
+          )}
+        </Fragment>
       ))}
     </Menu>
   )

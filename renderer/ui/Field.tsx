@@ -1,10 +1,15 @@
-import { type ReactNode, useId } from 'react'
+import { Wand2 } from 'lucide-react'
+import { Fragment, type ReactNode, useId } from 'react'
+import { Button } from './Button.tsx'
 import { Message } from './Message.tsx'
+
+const FOCUSABLE = 'input, textarea, select, [contenteditable], button:not(.fix)'
 
 export interface FieldProblem {
   message: string
   /** A hint says what an untouched field needs. */
   severity?: 'error' | 'warning' | 'hint'
+  fix?: { label: string; apply(): void }
 }
 
 export function isInvalid(problems: readonly FieldProblem[]): boolean {
@@ -51,10 +56,31 @@ export function Notes({ id, help, problems = [] }: Pick<FieldProps, 'help' | 'pr
   )
 }
 
+export function FixButton({ fix }: Pick<FieldProblem, 'fix'>): ReactNode {
+  return (
+    fix && (
+      <Button
+        className="fix"
+        icon={Wand2}
+        onClick={({ currentTarget }) => {
+          // The button goes with its problem, and would take the focus with it.
+          currentTarget.closest('.field, .stack')?.querySelector<HTMLElement>(FOCUSABLE)?.focus()
+          fix.apply()
+        }}
+      >
+        <span className="one-line">{fix.label}</span>
+      </Button>
+    )
+  )
+}
+
 export function Problems({ problems }: { problems: readonly FieldProblem[] }): ReactNode {
-  return Array.from(new Map(problems.map(({ message, severity }) => [message, severity])), ([message, severity]) => (
-    <p key={message} className={`field-problem ${severity ?? ''}`}>
-      <Message>{message}</Message>
-    </p>
+  return Array.from(new Map(problems.map((problem) => [problem.message, problem])), ([message, { severity, fix }]) => (
+    <Fragment key={message}>
+      <p className={`field-problem ${severity ?? ''}`}>
+        <Message>{message}</Message>
+      </p>
+      <FixButton fix={fix} />
+    </Fragment>
   ))
 }

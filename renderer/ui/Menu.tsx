@@ -24,13 +24,14 @@ export function Menu({ trigger, align = 'end', children }: MenuProps): ReactNode
 interface MenuItemProps {
   icon?: LucideIcon
   danger?: boolean
+  className?: string
   onSelect(): void
   children: ReactNode
 }
 
-export function MenuItem({ icon: Icon, danger, onSelect, children }: MenuItemProps): ReactNode {
+export function MenuItem({ icon: Icon, danger, className = '', onSelect, children }: MenuItemProps): ReactNode {
   return (
-    <DropdownMenu.Item className={`menu-item ${danger ? 'danger' : ''}`} onSelect={onSelect}>
+    <DropdownMenu.Item className={`menu-item ${danger ? 'danger' : ''} ${className}`} onSelect={onSelect}>
       {Icon && <Icon />}
       {children}
     </DropdownMenu.Item>

@@ -54,7 +54,11 @@ export function serverOf(tool: string): string | undefined {
 
 const toolName = text.superRefine((name, context) => {
   if (!TOOLS.includes(name) && !serverOf(name))
-    context.addIssue(`names no tool: "${name}".${suggestion(name, [...TOOLS, 'mcp:<server>'])}`)
+    context.addIssue({
+      code: 'custom',
+      message: `names no tool: "${name}".${suggestion(name, [...TOOLS, 'mcp:<server>'])}`,
+      params: { known: TOOLS },
+    })
 })
 
 /** Other programs write a list of names as one line, with commas. */

@@ -6,7 +6,7 @@ import { type Json, type JsonObject, own } from '../value.ts'
 import { described, suggestion } from '../wording.ts'
 import { anyValue, flag, group, listOf, text } from './schemas.ts'
 import { misfit, orNull, recordOf, type Shape } from './shape.ts'
-import { parseTypeText } from './type-text.ts'
+import { NAMED, parseTypeText } from './type-text.ts'
 
 const plainField = group({
   name: text.pipe(z.string().min(1, 'needs text.')),
@@ -31,8 +31,8 @@ function holdsFile(shape: Shape): boolean {
 export const fieldList = listOf(plainField).superRefine((fields, context) => {
   const names = new Set<string>()
   for (const [index, field] of fields.entries()) {
-    const complain = (key: string, message: string): void =>
-      context.addIssue({ code: 'custom', path: [index, key], message })
+    const complain = (key: string, message: string, known?: string[]): void =>
+      context.addIssue({ code: 'custom', path: [index, key], message, params: { known } })
     if (names.has(field.name)) complain('name', `repeats "${field.name}". Give each its own name.`)
     names.add(field.name)
     try {
@@ -48,7 +48,7 @@ export const fieldList = listOf(plainField).superRefine((fields, context) => {
         field.default === undefined ? undefined : misfit(shapeOfField(field), asMeant(field, field.default), 'it')
       if (unfit) complain('default', `does not fit: ${unfit}`)
     } catch (error) {
-      complain('type', `is wrong: ${messageOf(error)}`)
+      complain('type', `is wrong: ${messageOf(error)}`, /^\w+$/.test(field.type ?? '') ? Object.keys(NAMED) : [])
     }
   }
 })

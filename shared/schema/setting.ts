@@ -1,10 +1,13 @@
 import { z } from 'zod'
 import type { Cause } from '../errors.ts'
 import type { Syntax } from '../expr/escaping.ts'
+import { type Mend, nearestKey } from '../flow/check/fixes.ts'
 import type { WorkspaceInfo } from '../flow/check/workspace-info.ts'
 import { unfinishedText } from '../flow/file/unfinished.ts'
+import { valueAt } from '../forms/pointer.ts'
 import { type Json, type JsonObject, type KeyPath, own } from '../value.ts'
 import { suggestion } from '../wording.ts'
+import { mendOfIssue } from './issue-fixes.ts'
 import type { Parameter } from './parameters.ts'
 import * as schemas from './schemas.ts'
 
@@ -144,7 +147,8 @@ export function unlisted<T>(label: string, schema: z.ZodType<T>): Setting<T> {
 
 const MISSING: Cause = { code: 'value_missing', details: {} }
 
-export type Complain = (path: KeyPath, message: string, cause?: Cause) => void
+/** `about` is a cause that the window treats in a way of its own, or how to mend the problem. */
+export type Complain = (path: KeyPath, message: string, about?: Cause | Mend) => void
 
 /** Reads each key by itself, so that one wrong key hides no other. Keys that are wrong are left out. */
 export function readSettings<S extends Settings>(
@@ -153,9 +157,10 @@ export function readSettings<S extends Settings>(
   complain: Complain,
 ): Partial<ValuesOf<S>> {
   const values: Record<string, unknown> = {}
+  const keys = Object.keys(settings)
   for (const [key, value] of Object.entries(given)) {
     const setting = own(settings, key)
-    if (!setting) complain([key], `There is no setting "${key}" here.${suggestion(key, Object.keys(settings))}`)
+    if (!setting) complain([key], `There is no setting "${key}" here.${suggestion(key, keys)}`, nearestKey(keys))
     else if (unfinishedText(value) !== undefined)
       complain([key], `"${key}" is not valid JSON yet. Check its commas, quotes and brackets.`)
     else if (isGiven(setting, value)) {
@@ -164,7 +169,8 @@ export function readSettings<S extends Settings>(
       for (const issue of error?.issues ?? []) {
         const { path, message } = schemas.explainIssue(issue, [key])
         const lacksText = issue.code === 'invalid_type' && issue.expected === 'string' && (issue.input ?? '') === ''
-        complain(path, message, lacksText ? MISSING : undefined)
+        const parts = setting.parts ?? own(setting.variants ?? {}, `${valueAt(value, ['type'])}`)?.parts
+        complain(path, message, lacksText ? MISSING : mendOfIssue(issue, Object.keys(parts ?? {})))
       }
     }
   }

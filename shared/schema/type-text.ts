@@ -11,7 +11,7 @@ type TypeSyntax = Extract<ReturnType<typeof parseExpression>, { type: 'TSAsExpre
 /** The types that are offered for a field. */
 export const FIELD_TYPES = ['string', 'number', 'boolean', 'date', 'file', 'list', 'unknown']
 
-const NAMED: Record<string, Shape> = {
+export const NAMED: Record<string, Shape> = {
   string: STRING,
   number: NUMBER,
   boolean: { kind: 'boolean' },

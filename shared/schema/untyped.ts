@@ -1,4 +1,4 @@
-import type { Cause } from '../errors.ts'
+import { addTo, inStep, type Mend } from '../flow/check/fixes.ts'
 import { optionsOf, type Shape } from './shape.ts'
 
 // A column of numbers that is read as text.
@@ -10,9 +10,11 @@ export function untypedIn(shape: Shape): Untyped | undefined {
 }
 
 /** The warning whose cure the window offers. */
-export function askToType({ step, column }: Untyped, why: string): { message: string; cause: Cause } {
+export function askToType({ step, column }: Untyped, why: string): { message: string; mend: Mend } {
   return {
     message: `The column "${column}" is text, so ${why}. Give it the type number in the "fields" of "${step}".`,
-    cause: { code: 'column_untyped', details: { step, column } },
+    mend: inStep(step, (file, path) =>
+      addTo([...path, 'fields'], [{ name: column, type: 'number' }], `Read “${column}” as a number`)(file, path),
+    ),
   }
 }

@@ -1,4 +1,5 @@
 import { checkConnection, connectionFiles, connectionSetting, effectsThrough } from '../connections/setting.ts'
+import { changeTo, setTo } from '../flow/check/fixes.ts'
 import { choice, namedValues, plainText, templatedText, templatedValue } from '../schema/setting.ts'
 import { NUMBER, recordOf, UNKNOWN } from '../schema/shape.ts'
 import { syntaxOfBody } from './body.ts'
@@ -78,7 +79,11 @@ export const apiCall = defineStep({
     const [first, second] = (['body', 'json', 'form'] as const).filter((key) => settings[key] !== undefined)
     if (second) complain([second], `Give "${first}" or "${second}", but not both.`)
     else if (first && !sendsBody(method))
-      complain(['method'], `A ${method} request has no body. Choose another method, such as POST.`)
+      complain(
+        ['method'],
+        `A ${method} request has no body. Choose another method, such as POST.`,
+        setTo('POST', changeTo('POST')),
+      )
   },
 })
 

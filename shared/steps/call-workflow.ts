@@ -1,8 +1,10 @@
+import { spell } from '../expr/reads.ts'
+import { type Mend, nearestKey, nearestValue, setTo } from '../flow/check/fixes.ts'
 import { isRequired, readInputs, shapeOfField, unknownInput } from '../schema/fields.ts'
 import { holdsTemplate } from '../schema/parameters.ts'
 import { namedValues, plainText, required, type Setting } from '../schema/setting.ts'
 import { couldFit, describeShape, NUMBER, STRING } from '../schema/shape.ts'
-import { type JsonObject, own } from '../value.ts'
+import { isObject, type JsonObject, own } from '../value.ts'
 import { suggestion } from '../wording.ts'
 import { defineStep, SELF_CONTAINED } from './definition.ts'
 
@@ -16,6 +18,14 @@ const inputs: Setting<JsonObject> = {
       optional: !isRequired(field),
       typeText: field.type ?? 'string',
     })),
+}
+
+/** Where the caller has an input of the same name. */
+function passOn(name: string): Mend {
+  return (file, path) =>
+    [file.inputs].flat().some((field) => isObject(field) && field.name === name)
+      ? setTo(`{{ ${spell(['inputs', name])} }}`, `Pass on this workflow’s “${name}”`)(file, path)
+      : undefined
 }
 
 export const callWorkflow = defineStep({
@@ -38,15 +48,16 @@ export const callWorkflow = defineStep({
       return complain(
         ['workflow'],
         `There is no workflow "${workflow}".${suggestion(workflow, Object.keys(info.workflows))}`,
+        nearestValue(Object.keys(info.workflows)),
       )
     }
     for (const field of fields.filter(isRequired)) {
       if (!Object.hasOwn(given, field.name))
-        complain(['inputs', field.name], `/${workflow} needs the input "${field.name}".`)
+        complain(['inputs', field.name], `/${workflow} needs the input "${field.name}".`, passOn(field.name))
     }
     for (const [name, value] of Object.entries(given)) {
       const field = fields.find((known) => known.name === name)
-      if (!field) complain(['inputs', name], unknownInput(name, fields))
+      if (!field) complain(['inputs', name], unknownInput(name, fields), nearestKey(fields.map((known) => known.name)))
       else if (holdsTemplate(value)) {
         const [is, wanted] = [shapeOf(value), shapeOfField(field)]
         // A number is read as text where text is wanted.

@@ -1,4 +1,5 @@
 import { hasTemplate } from '../expr/template.ts'
+import { nearestValue } from '../flow/check/fixes.ts'
 import { type Effect, tidyPath } from '../permissions/effects.ts'
 import { pick, required, templatedText, textList } from '../schema/setting.ts'
 import { suggestion } from '../wording.ts'
@@ -45,6 +46,10 @@ export const email = defineStep({
     // A warning, since accounts belong to the user and the workflow may be another's.
     if (mailAccounts.length === 0) warn(['account'], 'There is no mail account yet. Add one in Settings.')
     else if (account && !mailAccounts.includes(account))
-      warn(['account'], `There is no mail account "${account}" in Settings.${suggestion(account, mailAccounts)}`)
+      warn(
+        ['account'],
+        `There is no mail account "${account}" in Settings.${suggestion(account, mailAccounts)}`,
+        nearestValue(mailAccounts),
+      )
   },
 })

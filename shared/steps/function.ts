@@ -1,3 +1,4 @@
+import { nearestKey, nearestValue } from '../flow/check/fixes.ts'
 import type { WorkspaceInfo } from '../flow/check/workspace-info.ts'
 import { MATH_MODULE } from '../functions/math.ts'
 import { formatSignature, type Signature, unknownArgument, unknownFunction } from '../functions/signature.ts'
@@ -65,15 +66,8 @@ export const callFunction = defineStep({
     }
     if (!Array.isArray(found) || name === undefined) return
     const signature = signatureOf(settings, info)
-    if (!signature)
-      return complain(
-        ['function'],
-        unknownFunction(
-          module,
-          name,
-          found.map((known) => known.name),
-        ) + toWrite,
-      )
+    const names = found.map((known) => known.name)
+    if (!signature) return complain(['function'], unknownFunction(module, name, names) + toWrite, nearestValue(names))
 
     for (const parameter of signature.parameters) {
       if (!parameter.optional && !Object.hasOwn(given, parameter.name))
@@ -82,7 +76,12 @@ export const callFunction = defineStep({
     for (const [key, value] of Object.entries(given)) {
       const parameter = signature.parameters.find((known) => known.name === key)
       const [subject, is] = [`The argument "${key}"`, shapeOf(value)]
-      if (!parameter) complain(['arguments', key], unknownArgument(signature, key))
+      if (!parameter)
+        complain(
+          ['arguments', key],
+          unknownArgument(signature, key),
+          nearestKey(signature.parameters.map((known) => known.name)),
+        )
       else if (!holdsTemplate(value)) {
         const fault = value === null && parameter.optional ? undefined : misfit(parameter.shape, value, subject)
         if (fault) complain(['arguments', key], fault)

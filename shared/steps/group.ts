@@ -1,3 +1,4 @@
+import { setTo } from '../flow/check/fixes.ts'
 import { templatedValue } from '../schema/setting.ts'
 import { defineStep, SELF_CONTAINED } from './definition.ts'
 
@@ -32,6 +33,7 @@ export const group = defineStep({
       warn(
         ['result'],
         `An item that ends at "${asksSome.step.id}" gives only the answer, and none of its own fields. To pass the approved items on, make the result {{ item }}.`,
+        setTo('{{ item }}', 'Pass the items on'),
       )
   },
 })

@@ -1,5 +1,8 @@
 import { z } from 'zod'
+import { spell } from '../expr/reads.ts'
 import { hasTemplate, textsIn } from '../expr/template.ts'
+import { type Mend, REMOVE, setTo } from '../flow/check/fixes.ts'
+import { valueAt } from '../forms/pointer.ts'
 import { type Setting, templatedValue, toggle } from '../schema/setting.ts'
 import { itemOf, listOf } from '../schema/shape.ts'
 import { askToType, untypedIn } from '../schema/untyped.ts'
@@ -19,6 +22,11 @@ const limit: Setting<number | string> = {
     (value) => isLimit(value) || (typeof value === 'string' && hasTemplate(value)),
     'needs a whole number, 0 or more.',
   ),
+}
+
+const MEND_QUOTED_FIELD: Mend = (file, path) => {
+  const [, name] = /^\s*["']([^"'\\]+)["']\s*$/.exec(`${valueAt(file, path)}`) ?? []
+  return name === undefined ? undefined : setTo(spell(['item', name]), `Use the field “${name}”`)(file, path)
 }
 
 export const list = defineStep({
@@ -60,17 +68,22 @@ export const list = defineStep({
   check({ unique_by, sort_by, descending, limit: most, select }, { shapes, followsClaim, complain, warn }) {
     for (const [key, source] of Object.entries({ unique_by, sort_by }))
       if (namesReadBy(source)?.length === 0)
-        complain([key], 'This is the same for every item. Name a field with no quotes, as in item.total.')
+        complain(
+          [key],
+          'This is the same for every item. Name a field with no quotes, as in item.total.',
+          MEND_QUOTED_FIELD,
+        )
     if (select !== undefined && !textsIn(select).some(([, text]) => hasTemplate(text)))
       complain(
         ['select'],
         'Every item would become this very value. Read its fields, as in {"name": "{{ item.name }}"}.',
       )
-    if (descending && sort_by === undefined) complain(['descending'], 'Fill in "sort_by" too, to say what is largest.')
+    if (descending && sort_by === undefined)
+      complain(['descending'], 'Fill in "sort_by" too, to say what is largest.', REMOVE)
     const column = sort_by === undefined ? undefined : untypedIn(shapes.forEachItem(`{{ ${sort_by} }}`))
     if (column?.odd) {
-      const { message, cause } = askToType(column, `"${column.odd}" in it does not sort as a number`)
-      warn(['sort_by'], message, cause)
+      const { message, mend } = askToType(column, `"${column.odd}" in it does not sort as a number`)
+      warn(['sort_by'], message, mend)
     }
     if (most !== undefined && followsClaim)
       warn(['limit'], 'The new items that this cuts off count as dealt with all the same, and will not come again.')

@@ -1,3 +1,4 @@
+import { nearestValue } from '../flow/check/fixes.ts'
 import { namedValues, pick, plainText, required } from '../schema/setting.ts'
 import { own } from '../value.ts'
 import { suggestion } from '../wording.ts'
@@ -32,6 +33,7 @@ export const mcpCall = defineStep({
       own(servers, server) ??
         serversFault ??
         `There is no server "${server}" in .mcp.json.${suggestion(server, Object.keys(servers))}`,
+      own(servers, server) ? undefined : nearestValue(Object.keys(servers)),
     )
   },
 })

@@ -1,3 +1,4 @@
+import { nearestValue, REMOVE } from '../flow/check/fixes.ts'
 import { plainText } from '../schema/setting.ts'
 import { anyOf, itemOf, listOf, optionsOf, recordOf, type Shape, UNKNOWN } from '../schema/shape.ts'
 import { suggestion } from '../wording.ts'
@@ -39,12 +40,17 @@ export const merge = defineStep({
   },
   check({ by }, { node, shapes, complain, warn }) {
     for (const key of ['input', 'for_each'] as const)
-      if (node.step[key] !== undefined) complain([key], `It merges what its links bring, so it cannot have "${key}".`)
+      if (node.step[key] !== undefined)
+        complain([key], `It merges what its links bring, so it cannot have "${key}".`, REMOVE)
     if (node.incoming.length < 2) warn([], 'Link two or more steps that give lists to this one.')
     for (const [index, item] of shapes.sources.map(itemIn).entries()) {
       if (by === undefined || item.kind !== 'record' || item.others || Object.hasOwn(item.fields, by)) continue
       const hint = suggestion(by, Object.keys(item.fields))
-      warn(['by'], `The records from "${node.incoming[index]?.link.from}" seem to have no "${by}".${hint}`)
+      warn(
+        ['by'],
+        `The records from "${node.incoming[index]?.link.from}" seem to have no "${by}".${hint}`,
+        nearestValue(Object.keys(item.fields)),
+      )
     }
   },
 })

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { checks, serverOf, toolChecks } from '../agents/tools.ts'
 import { messageOf } from '../errors.ts'
+import { nearestValue } from '../flow/check/fixes.ts'
 import type { FaultyFile } from '../flow/check/workspace-info.ts'
 import { text, textOr } from '../schema/schemas.ts'
 import { pick, plainText, type Setting, templatedText, type ValuesOf } from '../schema/setting.ts'
@@ -80,7 +81,8 @@ export function checkAgentSettings(
   const need = (path: KeyPath, noun: string, name: string | undefined, known: string[]): void => {
     if (name === undefined) return
     const file = faulty.values().find((one) => one.kind === `${noun}s` && one.name === name)
-    if (!known.includes(name)) complain(path, `There is no ${noun} "${name}".${suggestion(name, known)}`)
+    if (!known.includes(name))
+      complain(path, `There is no ${noun} "${name}".${suggestion(name, known)}`, nearestValue(known))
     else if (file && faulty.delete(file)) complain(path, file.message)
   }
   if (settings.model && !splitModel(settings.model)) complain(['model'], `"model" ${MODEL_HELP}`)

@@ -1,3 +1,4 @@
+import { moveTo } from '../flow/check/fixes.ts'
 import { choice } from '../schema/setting.ts'
 import { defineStep, none } from './definition.ts'
 import { from, namesReadBy, perItem } from './own-list.ts'
@@ -36,6 +37,10 @@ export const onlyNew = defineStep({
     if (namesReadBy(key)?.every((name) => name === 'index'))
       complain(['key'], 'This says nothing of the item, so new ones would pass for old. Name a field, as in item.id.')
     if (node.step.for_each !== undefined)
-      complain(['for_each'], 'It goes through a list by itself. Write that list in "from", and remove "for_each".')
+      complain(
+        ['for_each'],
+        'It goes through a list by itself. Write that list in "from", and remove "for_each".',
+        moveTo('from', 'Make it this step’s list'),
+      )
   },
 })

@@ -1,4 +1,5 @@
 import { FILE } from '../files/shape.ts'
+import { setKey } from '../flow/check/fixes.ts'
 import { type Field, readFieldList } from '../schema/fields.ts'
 import { type Complain, plainText, type Setting, templatedText } from '../schema/setting.ts'
 import { listOf, NULL, NUMBER, orNull, recordOf, type Shape, STRING } from '../schema/shape.ts'
@@ -77,9 +78,17 @@ export function checkReading({ as, each, select = [], encoding, fields = [] }: R
   checkEncoding(encoding, complain)
   const picking = each ? 'each' : select.length > 0 ? 'select' : undefined
   if (picking && as !== undefined && as !== 'html')
-    complain([picking], `"${picking}" picks parts of a web page. Set "as" to html, or leave "${picking}" out.`)
+    complain(
+      [picking],
+      `"${picking}" picks parts of a web page. Set "as" to html, or leave "${picking}" out.`,
+      setKey('as', 'html', 'Read it as a web page'),
+    )
   if (fields.length > 0 && (as ?? (picking ? 'html' : 'csv')) !== 'csv')
-    complain(['fields'], '"fields" types the columns of a table. Set "as" to csv, or leave "fields" out.')
+    complain(
+      ['fields'],
+      '"fields" types the columns of a table. Set "as" to csv, or leave "fields" out.',
+      picking ? undefined : setKey('as', 'csv', 'Read it as a table'),
+    )
   for (const [index, { name, value }] of select.entries()) {
     if (value.trim() === '')
       complain(['select'], `Give "${name}" a CSS selector. In the file, one that begins with # needs quotes.`)

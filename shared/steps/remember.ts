@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { parseTemplate, textsIn } from '../expr/template.ts'
+import { inStep, setKey } from '../flow/check/fixes.ts'
 import { text } from '../schema/schemas.ts'
 import { plainText, required, templatedValue } from '../schema/setting.ts'
 import type { Json } from '../value.ts'
@@ -48,6 +49,7 @@ export const remember = defineStep({
         complain(
           ['value'],
           `Several items of "${id}" run at once, so each would replace what the others add to state.${name}. Give "${id}" a "concurrency" of 1, or remember the total after it.`,
+          inStep(id, setKey('concurrency', 1, 'Take one item at a time')),
         )
     }
   },

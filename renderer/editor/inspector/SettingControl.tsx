@@ -6,7 +6,6 @@ import { valueAt } from '#shared/forms/pointer.ts'
 import type { Control, Setting, Settings } from '#shared/schema/setting.ts'
 import { isObject, type KeyPath, own } from '#shared/value.ts'
 import { ownProblems, useBinding, useEntry } from '../../controls/binding.ts'
-import { ColumnOffers } from '../../controls/ColumnOffers.tsx'
 import {
   ChoiceControl,
   type ControlProps,
@@ -16,13 +15,14 @@ import {
   ValueControl,
 } from '../../controls/controls.tsx'
 import { AS_JSON, AS_LINES, AS_NUMBER } from '../../controls/value-text.ts'
-import { edit, useEditor } from '../../core/editor-store.ts'
+import { useEditor } from '../../core/editor-store.ts'
 import { hasFieldDraft } from '../../core/field-drafts.ts'
+import { fixOf } from '../../core/fixing.ts'
 import { problemsUnder, showInYaml } from '../../core/problems.ts'
 import { askForSecret } from '../../secrets/SecretList.tsx'
 import { Button } from '../../ui/Button.tsx'
 import { Select } from '../../ui/choices.tsx'
-import { Field, Problems } from '../../ui/Field.tsx'
+import { Field, FixButton, Problems } from '../../ui/Field.tsx'
 import { Notice } from '../../ui/Notice.tsx'
 import { ChecksControl, GateControl } from './agent-controls.tsx'
 import { ArgumentsControl } from './arguments.tsx'
@@ -129,7 +129,6 @@ export function SettingControl({
   return (
     <>
       <Draw setting={setting} path={path} binding={binding} />
-      <ColumnOffers problems={binding.problems} />
       {Array.from(missing, (name) => (
         <Button key={name} onClick={() => askForSecret(name)}>
           Set the secret {name}
@@ -187,13 +186,11 @@ export function OtherProblems({ settings, path }: Omit<ControlsProps, 'only'>): 
     ),
   )
   return problems.filter(isMistake).map((problem) => {
-    const key = problem.path[path.length]
-    const action =
-      key !== undefined && !settingOf(key) ? (
-        <Button onClick={() => edit([{ type: 'set', path: [...path, key], value: undefined }])}>Remove it</Button>
-      ) : (
-        key !== 'nodes' && <Button onClick={() => showInYaml(problem)}>Show in YAML</Button>
-      )
+    const action = problem.fix ? (
+      <FixButton fix={fixOf(problem)} />
+    ) : (
+      problem.path[path.length] !== 'nodes' && <Button onClick={() => showInYaml(problem)}>Show in YAML</Button>
+    )
     return (
       <Notice key={problem.message} tone={problem.severity} action={action}>
         {problem.message}

@@ -5,7 +5,6 @@ import { readNumber } from '#shared/forms/numbers.ts'
 import { CONDITIONS, type Condition } from '#shared/routes/conditions.ts'
 import { ACTIONS, cautionFor, type Route, type Routes } from '#shared/routes/routes.ts'
 import { useBinding } from '../../controls/binding.ts'
-import { ColumnOffers } from '../../controls/ColumnOffers.tsx'
 import { IconButton } from '../../ui/Button.tsx'
 import { type Choice, Select } from '../../ui/choices.tsx'
 import { Problems } from '../../ui/Field.tsx'
@@ -113,7 +112,6 @@ export function RouteRow({ routes, row, targets, onMove, onRemove }: RouteRowPro
       {link.entry.loop !== undefined && <Rounds index={link.index} />}
       <div id={notes} className="route-notes">
         <Problems problems={problems.length > 0 || !caution ? problems : [{ message: caution, severity: 'warning' }]} />
-        <ColumnOffers problems={problems} />
       </div>
     </fieldset>
   )

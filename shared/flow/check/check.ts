@@ -5,9 +5,10 @@ import { isObject, type Json, type JsonObject, type KeyPath, toText } from '../.
 import { counted } from '../../wording.ts'
 import { type Link, readWorkflow, type Step, type Workflow } from '../file/workflow.ts'
 import type { ParsedYaml, Place } from '../file/yaml.ts'
-import { graphOf } from '../graph/graph.ts'
+import { type Graph, type GraphStep, graphOf } from '../graph/graph.ts'
 import { effectsOf, listEffect } from '../graph/outline.ts'
 import { checkExpressions, type Site } from './expressions.ts'
+import { type Fix, type Mend, nearestValue, REMOVE } from './fixes.ts'
 import { checkLink } from './links.ts'
 import { refuseSecrets } from './secrets.ts'
 import { checkStep } from './steps.ts'
@@ -22,6 +23,8 @@ export interface Problem extends Place {
   message: string
   /** Set where the window treats it in a way of its own. */
   cause?: Cause
+  /** Set where there is one obvious way to mend it. */
+  fix?: Fix
   /** From the top of the file, such as `['nodes', 2, 'retry', 'delay']`. */
   path: KeyPath
 }
@@ -98,9 +101,10 @@ async function findProblems(
   let errors = 0
   const reporter =
     (severity: Problem['severity'], base: KeyPath = []): Complain =>
-    (rest, message, cause) => {
+    (rest, message, about) => {
       if (severity === 'error' && ++errors > MOST_ERRORS) throw new TooManyErrors()
       const path = [...base, ...rest]
+      const [cause, fix] = typeof about === 'function' ? [undefined, about(file, path)] : [about]
       problems.push({
         severity,
         ...subjectOf(file, path),
@@ -108,6 +112,7 @@ async function findProblems(
         message,
         path,
         ...(cause && { cause }),
+        ...(fix && { fix }),
       })
     }
 
@@ -129,7 +134,8 @@ async function findProblems(
   for (const node of graph.steps) {
     const path = at('nodes', node.step)
     const misplaced = graph.misplaced.get(node.step)
-    if (misplaced && !unread.has(node.step.parent ?? '')) reporter('error', path)(['parent'], misplaced)
+    if (misplaced && !unread.has(node.step.parent ?? ''))
+      reporter('error', path)(['parent'], misplaced, mendParent(node, graph))
     if (node.members?.steps.length === 0 && unread.size === 0)
       reporter('error', path)([], 'This group has no steps yet. Put one in it, or remove it.')
     await checkStep({ ...site, node, name, complain: reporter('error', path), warn: reporter('warning', path) })
@@ -138,7 +144,7 @@ async function findProblems(
   for (const link of workflow.edges)
     checkLink(link, site, reporter('error', at('edges', link)), reporter('warning', at('edges', link)))
   for (const link of graph.links) checkListCondition(link, graph, reporter('error', at('edges', link.link)))
-  for (const { link, message } of graph.faults) reporter('error')(at('edges', link), message)
+  for (const { link, message, mend } of graph.faults) reporter('error')(at('edges', link), message, mend)
   if (workflow.result !== undefined) checkExpressions(workflow.result, 'typed', site, reporter('error', ['result']))
   if (workflow.subject !== undefined) checkSubject(workflow.subject, site, reporter('error', ['subject']))
 }
@@ -147,6 +153,11 @@ function checkSubject(subject: string, site: Site, complain: Complain): void {
   const reads = checkExpressions(subject, 'text', site, complain).flatMap((expression) => expression.reads)
   if (reads.some(({ path }) => path[0] === 'steps'))
     complain([], 'A run gets its subject before any step has run. Read input, inputs, trigger, run or state instead.')
+}
+
+function mendParent({ step: { id, parent = '' } }: GraphStep, graph: Graph): Mend | undefined {
+  if (graph.byId.has(parent)) return parent === id ? REMOVE : undefined
+  return nearestValue(graph.steps.flatMap(({ step, members }) => (members && step.id !== id ? step.id : [])))
 }
 
 function subjectOf(file: Record<string, Json>, [key, index, field]: KeyPath): Pick<Problem, 'step' | 'field'> {

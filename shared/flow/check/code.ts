@@ -48,13 +48,13 @@ function fieldsCounted(syntax: unknown): unknown[] {
 /** Gives what it reads, as expressions. Its step tells of code that does not parse. */
 export function checkCode(code: string, site: Site, complain: Complain): Expression[] {
   const named = stepsNamedIn(code).map((id) => spell(['steps', id]))
-  checkExpressions(named, 'expression', site, (_, message) => complain([], message))
+  checkExpressions(named, 'expression', site, (_, ...said) => complain([], ...said))
   const columns = readsOfCode(code).map(readerAt(site)).flatMap(columnsIn)
   try {
     for (const field of new Set(columns.length > 0 ? fieldsCounted(parse(code, CODE_SYNTAX).program) : [])) {
       const column = columns.find((known) => known.column === field)
       const doubt = column && askToType(column, 'code joins and compares it as text')
-      if (doubt) site.warnOfShape?.([], doubt.message, doubt.cause)
+      if (doubt) site.warnOfShape?.([], doubt.message, doubt.mend)
     }
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error

@@ -5,7 +5,9 @@ import { stepDefinitions } from '../../steps/registry.ts'
 import type { KeyPath } from '../../value.ts'
 import { excerpt, oneOf } from '../../wording.ts'
 import type { GraphStep } from '../graph/graph.ts'
+import { nearestText } from './expression-fixes.ts'
 import { resolve, type Site } from './expressions.ts'
+import type { Mend } from './fixes.ts'
 
 // Comparisons with a text that the other side can never be, such as a button that the form lacks.
 
@@ -13,7 +15,10 @@ export interface Mismatch {
   message: string
   /** It is one of several alternatives, of which another may hold. */
   isSpare: boolean
+  mend?: Mend
 }
+
+type Finding = Omit<Mismatch, 'isSpare'> | undefined
 
 /** The step whose result comes in, where that is always the same one. */
 function soleSource(node: GraphStep): GraphStep | undefined {
@@ -53,30 +58,36 @@ function couldBe(options: Shape[], text: string): boolean {
   )
 }
 
-function neverEqual(syntax: Syntax | undefined, text: string | undefined, site: Site): string | undefined {
+function neverEqual(syntax: Syntax | undefined, text: string | undefined, site: Site): Finding {
   const subject = text === undefined ? undefined : subjectOf(syntax, site)
   if (text === undefined || !subject || couldBe(subject.options, text)) return undefined
   const { name, options } = subject
   const quoted = JSON.stringify(excerpt(text))
   if (options.some(({ kind }) => kind === 'list')) {
     const cure = text === '' ? `size(${name}) == 0` : `${quoted} in ${name}`
-    return `${name} is a list, so it never equals ${quoted}. Write \`${cure}\`.`
+    return { message: `${name} is a list, so it never equals ${quoted}. Write \`${cure}\`.` }
   }
-  return `${name} is never ${quoted}. Compare it with ${oneOf(options.map(describeShape))}.`
+  return {
+    message: `${name} is never ${quoted}. Compare it with ${oneOf(options.map(describeShape))}.`,
+    mend: nearestText(text, options),
+  }
 }
 
-function neverAmong(syntax: Syntax | undefined, text: string, site: Site): string | undefined {
+function neverAmong(syntax: Syntax | undefined, text: string, site: Site): Finding {
   const subject = subjectOf(syntax, site)
   const items = subject?.options.flatMap((option) => {
     if (option.kind === 'list') return optionsOf(option.item)
     return option.kind === 'literal' ? [] : UNKNOWN
   })
   if (!subject || !items?.length || couldBe(items, text)) return undefined
-  return `${subject.name} never holds ${JSON.stringify(excerpt(text))}. Look for ${oneOf(items.map(describeShape))}.`
+  return {
+    message: `${subject.name} never holds ${JSON.stringify(excerpt(text))}. Look for ${oneOf(items.map(describeShape))}.`,
+    mend: nearestText(text, items),
+  }
 }
 
-function found(message: string | undefined): Mismatch[] {
-  return message === undefined ? [] : [{ message, isSpare: false }]
+function found(finding: Finding): Mismatch[] {
+  return finding ? [{ ...finding, isSpare: false }] : []
 }
 
 function amongAlternatives(each: Mismatch[][]): Mismatch[] {

@@ -1,4 +1,3 @@
-import type { Cause } from '../../errors.ts'
 import type { Expression } from '../../expr/expression.ts'
 import { plainRead, spell } from '../../expr/reads.ts'
 import type { Syntax } from '../../expr/syntax.ts'
@@ -7,10 +6,12 @@ import { askToType, type Untyped, untypedIn } from '../../schema/untyped.ts'
 import type { KeyPath } from '../../value.ts'
 import { type ShapeOfPath, shapeOfSyntax, withVariable } from '../shapes/computed.ts'
 import { type Place, readerAt, shapeReaching } from '../shapes/shapes.ts'
+import { nearestField } from './expression-fixes.ts'
+import type { Mend } from './fixes.ts'
 
 // What looks wrong by the shapes that are only inferred. A run may prove it right, so these are warnings.
 
-export type Doubt = { message: string; cause?: Cause }
+export type Doubt = { message: string; mend?: Mend }
 
 const NUMERIC = ['_+_', '_-_', '_*_', '_/_', '_%_', '_<_', '_<=_', '_>_', '_>=_', '_==_', '_!=_']
 const ORDERING = ['sum', 'min', 'max', 'sort']
@@ -41,7 +42,8 @@ export function doubtsAbout({ syntax: root, reads }: Expression, place: Place): 
       path[0] === 'state' && depth === 1 && !variable
         ? `No step here remembers "${key}", so it is null.`
         : `${spell(path.slice(0, depth))} seems to have no "${key}".`
-    found.push({ key, message: `${message}${shape.hint}` })
+    const holder = variable ? shapeAt(variable, path.slice(1, depth)) : shapeReaching(place, path.slice(0, depth))
+    found.push({ key, message: `${message}${shape.hint}`, mend: nearestField(path.slice(0, depth + 1), holder) })
   }
 
   function visit(syntax: Syntax | undefined, read: ShapeOfPath, variables: ReadonlyMap<unknown, Shape>): void {

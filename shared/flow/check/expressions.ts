@@ -9,10 +9,12 @@ import type { Complain, Evaluation } from '../../schema/setting.ts'
 import { type Shape, STRING, UNKNOWN } from '../../schema/shape.ts'
 import { mentionsIn, missingSecret, reservedSecret, secretVariable } from '../../secrets.ts'
 import { isObject, type Json, type KeyPath, own } from '../../value.ts'
-import { suggestion } from '../../wording.ts'
+import { nearMiss, suggestion } from '../../wording.ts'
 import { type GraphStep, groupHiding, withGroups } from '../graph/graph.ts'
 import { namesAt, type Place, shapeReaching } from '../shapes/shapes.ts'
 import { doubtsAbout } from './doubts.ts'
+import { linkUp, MEND_SYNTAX, nearestField, nearestFunction, nearestRead, readInstead } from './expression-fixes.ts'
+import { addTo, type Mend, setTo } from './fixes.ts'
 
 export interface Site extends Place {
   /** In a group's `result`, which reads its members too. */
@@ -45,7 +47,16 @@ export function mayRead({ graph, node, inLink, inResult }: Site, other: GraphSte
   return graph.mayRead(node, other) || Boolean(inLink ? other === node : inResult && other.group === node)
 }
 
-function stepFault(id: string, site: Site): string | undefined {
+/** Why an expression cannot be worked out where it stands. */
+interface Fault {
+  kind: 'fault'
+  message: string
+  mend?: Mend
+}
+
+const faultWith = (message: string, mend?: Mend): Fault => ({ kind: 'fault', message, mend })
+
+function stepFault(id: string, site: Site): Fault | undefined {
   const { graph, node, inResult, unread } = site
   const other = graph.byId.get(id)
   if (!other) {
@@ -53,31 +64,56 @@ function stepFault(id: string, site: Site): string | undefined {
     const hyphenated = ids.find((known) => known.startsWith(`${id}-`))
     if (unread.steps.has(id)) return undefined
     return hyphenated
-      ? `Write steps["${hyphenated}"], since a hyphen means minus.`
-      : `There is no step "${id}".${suggestion(id, ids)}`
+      ? faultWith(
+          `Write steps["${hyphenated}"], since a hyphen means minus.`,
+          nearestRead(['steps', hyphenated], [hyphenated]),
+        )
+      : faultWith(`There is no step "${id}".${suggestion(id, ids)}`, nearestRead(['steps', id], ids))
   }
   if (unread.steps.size > 0 || graph.misplaced.size > 0 || mayRead(site, other)) return undefined
   const hiding = groupHiding(other, inResult ? node?.members?.steps[0] : node)?.step.id
   if (!node || hiding)
-    return `"${id}" is inside the group "${hiding}", and nothing outside can read it. Give what is needed in that group’s "result", or move the step.`
+    return faultWith(
+      `"${id}" is inside the group "${hiding}", and nothing outside can read it. Give what is needed in that group’s "result", or move the step.`,
+    )
   if (other !== node && withGroups(node).includes(other))
-    return `"${id}" has no result until its steps have run. They read "item", or their input as "incoming".`
-  if (other === node) return 'A step cannot read its own result. Its input is "incoming".'
-  return `"${id}" does not lead to "${node.step.id}", so it may not have run. Link them, or read another step.`
+    return faultWith(`"${id}" has no result until its steps have run. They read "item", or their input as "incoming".`)
+  if (other === node)
+    return faultWith(
+      'A step cannot read its own result. Its input is "incoming".',
+      readInstead(['steps', id], ['incoming']),
+    )
+  return faultWith(
+    `"${id}" does not lead to "${node.step.id}", so it may not have run. Link them, or read another step.`,
+    linkUp(graph, other, node),
+  )
 }
 
-/** The shape of what a path reads, or why it cannot be read. */
-export function resolve({ path, tested }: Read, site: Site): Shape | string {
+function nameFault(name: string, names: string[], site: Site): Fault {
+  if (own(ONLY_WHERE, name)) {
+    const mend = name === 'output' && names.includes('incoming') ? readInstead([name], ['incoming']) : undefined
+    return faultWith(`"${name}" can be read only ${ONLY_WHERE[name]}.`, mend)
+  }
+  if (site.graph.byId.has(name))
+    return faultWith(`Write ${spell(['steps', name])} to read that step.`, readInstead([name], ['steps', name]))
+  const field = ['item', name]
+  const isField = names.includes('item') && !['absent', 'unknown'].includes(shapeReaching(site, field).kind)
+  if (site.inOwnList || isField)
+    return faultWith(
+      `There is nothing called "${name}". For the item’s field write ${spell(field)}. Text needs quotes around it.`,
+      isField ? readInstead([name], field) : undefined,
+    )
+  const meant = nearMiss(name, names)
+  return faultWith(
+    `There is nothing called "${name}". Text needs quotes around it.${suggestion(name, names)}`,
+    meant === undefined ? undefined : readInstead([name], [meant]),
+  )
+}
+
+function shapeOrFault({ path, tested }: Read, site: Site): Shape | Fault {
   const name = String(path[0])
   const names = namesAt(site)
-  if (!names.includes(name)) {
-    if (own(ONLY_WHERE, name)) return `"${name}" can be read only ${ONLY_WHERE[name]}.`
-    if (site.graph.byId.has(name)) return `Write ${spell(['steps', name])} to read that step.`
-    const field = ['item', name]
-    if (site.inOwnList || (names.includes('item') && !['absent', 'unknown'].includes(shapeReaching(site, field).kind)))
-      return `There is nothing called "${name}". For the item’s field write ${spell(field)}. Text needs quotes around it.`
-    return `There is nothing called "${name}". Text needs quotes around it.${suggestion(name, names)}`
-  }
+  if (!names.includes(name)) return nameFault(name, names, site)
   const isStep = name === 'steps' && path.length > 1
   const fault = isStep && stepFault(String(path[1]), site)
   if (fault) return fault
@@ -85,18 +121,34 @@ export function resolve({ path, tested }: Read, site: Site): Shape | string {
   if ((name === 'inputs' && site.unread.inputs) || (name === 'steps' && read.length === 1)) return UNKNOWN
   const shape = shapeReaching(site, read)
   if (shape.kind !== 'absent') return shape
-  return shape.isInferred ? UNKNOWN : `${spell(path.slice(0, shape.depth))} has no "${path[shape.depth]}".${shape.hint}`
+  if (shape.isInferred) return UNKNOWN
+  const [holder, key] = [path.slice(0, shape.depth), path[shape.depth] ?? '']
+  const declare = spell(holder) === 'inputs' ? addTo(holder, [{ name: `${key}` }], `Add the input “${key}”`) : undefined
+  return faultWith(
+    `${spell(holder)} has no "${key}".${shape.hint}`,
+    nearestField([...holder, key], shapeReaching(site, holder)) ?? declare,
+  )
 }
 
-function faultOf({ reads, functions, patterns }: Expression, site: Site): string | undefined {
+/** The shape of what a path reads, or why it cannot be read. */
+export function resolve(read: Read, site: Site): Shape | string {
+  const found = shapeOrFault(read, site)
+  return found.kind === 'fault' ? found.message : found
+}
+
+function faultOf({ reads, functions, patterns }: Expression, site: Site): Fault | undefined {
   const unknown = [...functions].find((name) => /^[a-z]/i.test(name) && !FUNCTIONS.includes(name))
-  if (unknown) return `There is no function "${unknown}".${suggestion(unknown, FUNCTIONS)}`
+  if (unknown)
+    return faultWith(
+      `There is no function "${unknown}".${suggestion(unknown, FUNCTIONS)}`,
+      nearestFunction(unknown, FUNCTIONS),
+    )
   const badPattern = patterns.map(patternFault).find(Boolean)
-  if (badPattern) return badPattern
+  if (badPattern) return faultWith(badPattern)
   return reads
     .values()
-    .map((read) => resolve(read, site))
-    .find((found) => typeof found === 'string')
+    .map((read) => shapeOrFault(read, site))
+    .find((found) => found.kind === 'fault')
 }
 
 function checkSecrets(
@@ -132,7 +184,7 @@ export function checkExpressions(value: Json, evaluation: Evaluation, site: Site
       for (const part of parts) if (typeof part === 'string') checkSecrets(part, path, site, complain)
       return parts.filter((part) => typeof part !== 'string')
     } catch (error) {
-      complain(path, messageOf(error))
+      complain(path, messageOf(error), MEND_SYNTAX)
       return []
     }
   }
@@ -140,17 +192,21 @@ export function checkExpressions(value: Json, evaluation: Evaluation, site: Site
   return [...textsIn(value)].flatMap(([path, text]) => {
     const expressions = parse(path, text)
     if (evaluation === 'typed' && lacksBraces(text, site))
-      site.warnOfShape?.(path, `This gives the very words "${text}". For their value, write {{ ${text} }}.`)
+      site.warnOfShape?.(
+        path,
+        `This gives the very words "${text}". For their value, write {{ ${text} }}.`,
+        setTo(`{{ ${text} }}`, 'Use their value'),
+      )
     const told = new Set<string>()
     for (const expression of new Set(expressions)) {
       const fault = faultOf(expression, site)
-      for (const { message, cause } of fault === undefined && site.warnOfShape ? doubtsAbout(expression, site) : []) {
-        if (!told.has(message)) site.warnOfShape?.(path, message, cause)
+      for (const { message, mend } of fault === undefined && site.warnOfShape ? doubtsAbout(expression, site) : []) {
+        if (!told.has(message)) site.warnOfShape?.(path, message, mend)
         told.add(message)
       }
-      if (fault === undefined || told.has(fault)) continue
-      told.add(fault)
-      complain(path, fault)
+      if (fault === undefined || told.has(fault.message)) continue
+      told.add(fault.message)
+      complain(path, fault.message, fault.mend)
     }
     return expressions
   })

@@ -8,6 +8,7 @@ import { isAlways, isConditional, isPlain, type Link } from '../file/workflow.ts
 import { type GraphStep, goesBack } from '../graph/graph.ts'
 import { mismatchesIn } from './comparisons.ts'
 import { checkExpressions, type Site } from './expressions.ts'
+import { inStep, moveTo, nearestValue, REMOVE, setKey } from './fixes.ts'
 import { refuseSecrets } from './secrets.ts'
 
 const ON_REJECT = /\.action\s*==\s*["']reject["']/
@@ -17,7 +18,8 @@ export function checkLink(link: Link, site: Site, complain: Complain, warn: Comp
   const { graph, unread } = site
   for (const end of ['from', 'to'] as const) {
     if (graph.byId.has(link[end]) || unread.steps.has(link[end])) continue
-    complain([end], `There is no step "${link[end]}".${suggestion(link[end], [...graph.byId.keys()])}`)
+    const ids = [...graph.byId.keys()]
+    complain([end], `There is no step "${link[end]}".${suggestion(link[end], ids)}`, nearestValue(ids))
   }
 
   const [first, second] = (['when', 'if', 'default', 'error'] as const).filter((key) => link[key])
@@ -27,20 +29,29 @@ export function checkLink(link: Link, site: Site, complain: Complain, warn: Comp
   }
   if (link.if) refuseSecrets(link.if, (_, message) => complain(['if'], message))
   if (link.if && LOOKS_LIKE_CEL.test(link.if)) {
-    const tell = isExpression(link.if) ? complain : warn
-    tell(['if'], 'This looks like an expression, but "if" is a question for a model. Use "when" for an expression.')
+    const [tell, mend] = isExpression(link.if) ? [complain, moveTo('when', 'Make it a condition')] : [warn]
+    tell(
+      ['if'],
+      'This looks like an expression, but "if" is a question for a model. Use "when" for an expression.',
+      mend,
+    )
   }
 
   const node = graph.byId.get(link.from)
   if (!node) return
   if (first && stepDefinitions[node.step.type].gateway === 'all' && (isConditional(link) || link.default)) {
-    complain([first], 'A parallel gateway takes every link, so its links have no conditions. Use an inclusive one.')
+    complain(
+      [first],
+      'A parallel gateway takes every link, so its links have no conditions. Use an inclusive one.',
+      inStep(link.from, setKey('type', 'inclusive', 'Change to Some ways')),
+    )
   }
   const own = link.carries && node.outgoing.find((other) => other.link === link)
   if (own && !taskBehind(own)) {
     complain(
       ['carries'],
       'Only a link that brings one person’s answer can have "carries", and not from a step with "for_each". Remove it.',
+      REMOVE,
     )
   }
   const shutOut = second ? undefined : shutOutBy(link, node)
@@ -49,6 +60,7 @@ export function checkLink(link: Link, site: Site, complain: Complain, warn: Comp
     complain(
       [],
       'This link is taken after Reject too. Make it the Otherwise link ("default: true"), or choose Always (when: "true").',
+      setKey('default', true, 'Make it the Otherwise link'),
     )
   if (link.when) checkCondition(link.when, { ...site, node, inLink: true }, complain, warn)
 }
@@ -70,11 +82,11 @@ function isExpression(question: string): boolean {
 
 function checkCondition(when: string, site: Site, complain: Complain, warn: Complain): void {
   const warnOfShape: Complain = (_, ...said) => warn(['when'], ...said)
-  const [expression] = checkExpressions(when, 'expression', { ...site, warnOfShape }, (_, message) =>
-    complain(['when'], message),
+  const [expression] = checkExpressions(when, 'expression', { ...site, warnOfShape }, (_, ...said) =>
+    complain(['when'], ...said),
   )
-  for (const { message, isSpare } of mismatchesIn(expression?.syntax, site))
-    (isSpare ? warn : complain)(['when'], message)
+  for (const { message, isSpare, mend } of mismatchesIn(expression?.syntax, site))
+    (isSpare ? warn : complain)(['when'], message, mend)
 }
 
 /** What another link of the same step does that leaves this one no chance, and the cure. */

@@ -2,6 +2,7 @@ import type { Expression } from '../../expr/expression.ts'
 import { spell } from '../../expr/reads.ts'
 import { hasTemplate } from '../../expr/template.ts'
 import { takesFiles } from '../../files/inputs.ts'
+import { valueAt } from '../../forms/pointer.ts'
 import { LIMITS } from '../../limits.ts'
 import { type Effect, findRule, parseRule } from '../../permissions/effects.ts'
 import type { Complain, Settings } from '../../schema/setting.ts'
@@ -9,8 +10,9 @@ import { stepDefinitions } from '../../steps/registry.ts'
 import { asksAModel, usesInput } from '../../steps/traits.ts'
 import { type Json, own } from '../../value.ts'
 import { STEP_KEYS } from '../file/keys.ts'
+import { unusedName } from '../file/name.ts'
 import { inputMayBeFile } from '../graph/file-input.ts'
-import type { GraphStep } from '../graph/graph.ts'
+import type { Graph, GraphStep } from '../graph/graph.ts'
 import { nothingReads } from '../graph/input-readers.ts'
 import { inputIsJoined } from '../graph/joined-input.ts'
 import { mayListItsInput } from '../graph/list-origins.ts'
@@ -18,6 +20,7 @@ import { calledBy, effectsOf, listEffect } from '../graph/outline.ts'
 import { shapesAround } from '../shapes/shapes.ts'
 import { checkCode } from './code.ts'
 import { checkExpressions, type Site, shapeOfTemplate } from './expressions.ts'
+import { addTo, changeTo, type Mend, REMOVE, setKey, setTo } from './fixes.ts'
 import { refuseSecrets } from './secrets.ts'
 
 export interface Checking extends Site {
@@ -32,10 +35,12 @@ export async function checkStep(checking: Checking): Promise<void> {
   const { graph, node, info, complain, warn } = checking
   const { step } = node
   if (graph.byId.get(step.id) !== node)
-    complain(['id'], `An earlier step has the id "${step.id}" too. Give each its own.`)
+    complain(['id'], `An earlier step has the id "${step.id}" too. Give each its own.`, mendId(step.id, graph))
   for (const key of ['time', 'cost'] as const) {
     if ((step.limits?.[key] ?? 0) > (graph.workflow.limits?.[key] ?? Number.POSITIVE_INFINITY)) {
-      complain(['limits', key], `A step’s ${key} limit cannot be higher than the workflow’s.`)
+      complain(['limits', key], `A step’s ${key} limit cannot be higher than the workflow’s.`, (file, path) =>
+        setTo(valueAt(file, ['limits', key]), 'Use the workflow’s limit')(file, path),
+      )
     }
   }
   checkRepetition(checking)
@@ -58,6 +63,11 @@ export async function checkStep(checking: Checking): Promise<void> {
   })
 }
 
+function mendId(id: string, { byId }: Graph): Mend {
+  const free = unusedName(id, new Set(byId.keys()), '_')
+  return setTo(free, changeTo(free))
+}
+
 /** A first step gets the run's text, and would work on that in place of the file. */
 function checkFileInputs({ graph: { workflow }, node: { step, incoming }, complain }: Checking): void {
   if (incoming.length > 0 || step.parent !== undefined || step.input !== undefined) return
@@ -67,6 +77,7 @@ function checkFileInputs({ graph: { workflow }, node: { step, incoming }, compla
     complain(
       ['input'],
       `No step gets the file "${unread.name}". To give it to this one, set its input to {{ ${spell(['inputs', unread.name])} }}.`,
+      setTo(`{{ ${spell(['inputs', unread.name])} }}`, `Give it “${unread.name}”`),
     )
 }
 
@@ -91,19 +102,21 @@ function checkRepetition(checking: Checking): void {
       warnOfSecret,
       warnOfShape,
     }
-    if (control === 'typescript') return checkCode(`${value}`, site, (_, message) => complain([key], message))
+    if (control === 'typescript') return checkCode(`${value}`, site, (_, ...said) => complain([key], ...said))
     return evaluation
-      ? checkExpressions(value, evaluation, site, (path, message) => complain([key, ...path], message))
+      ? checkExpressions(value, evaluation, site, (path, ...said) => complain([key, ...path], ...said))
       : []
   })
 
-  if (repeats && definition.gateway) complain(['for_each'], 'A gateway cannot have "for_each".')
+  if (repeats && definition.gateway) complain(['for_each'], 'A gateway cannot have "for_each".', REMOVE)
   else if (repeats && !node.members && !itemsDiffer(node, expressions)) {
     const cure = usesInput(step) ? 'Try input: "{{ item }}".' : 'Put {{ item }} in one of its settings.'
-    warn(['for_each'], `Every item will do the same, since nothing here reads item or index. ${cure}`)
+    const mend =
+      usesInput(step) && step.input === undefined ? setKey('input', '{{ item }}', 'Give it each item') : undefined
+    warn(['for_each'], `Every item will do the same, since nothing here reads item or index. ${cure}`, mend)
   }
   for (const key of ['concurrency', 'rate', 'keep_going'] as const) {
-    if (!repeats && step[key]) warn([key], `"${key}" does nothing without "for_each".`)
+    if (!repeats && step[key]) warn([key], `"${key}" does nothing without "for_each".`, REMOVE)
   }
 }
 
@@ -143,5 +156,9 @@ function checkEffects({ graph, node, info, complain }: Checking): void {
       : findRule(declared, effect) !== undefined
   const stray = effectsOf(node.step, info).find((effect) => !isDeclared(effect))
   if (stray)
-    complain([], `${listEffect(stray)} is not among the workflow’s "effects". Add it there, or change this step.`)
+    complain(
+      [],
+      `${listEffect(stray)} is not among the workflow’s "effects". Add it there, or change this step.`,
+      addTo(['effects'], [listEffect(stray)], `Allow ${listEffect(stray)}`),
+    )
 }

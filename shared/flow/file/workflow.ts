@@ -2,6 +2,7 @@ import { type Complain, readSettings, type ValuesOf } from '../../schema/setting
 import { isStepType, STEP_TYPES, type StepType, stepDefinitions } from '../../steps/registry.ts'
 import { isObject, type Json, type JsonObject, own, toText } from '../../value.ts'
 import { excerpt, suggestion } from '../../wording.ts'
+import { nearestValue } from '../check/fixes.ts'
 import { LINK_KEYS, STEP_KEYS, WORKFLOW_KEYS } from './keys.ts'
 
 // A workflow as it runs. Each run stores its own copy, so these shapes are stored data. Durations are milliseconds.
@@ -72,6 +73,7 @@ function readStep(entry: JsonObject, complain: Complain): Step | undefined {
     complain(
       ['type'],
       `${given ? `There is no step type "${given}".` : 'Fill in "type".'}${suggestion(given, STEP_TYPES)}`,
+      nearestValue(STEP_TYPES),
     )
     return undefined
   }

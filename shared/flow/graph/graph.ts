@@ -1,6 +1,7 @@
 import { LIMITS } from '../../limits.ts'
 import { stepDefinitions } from '../../steps/registry.ts'
 import { isGroup } from '../../steps/traits.ts'
+import { type Mend, setKey } from '../check/fixes.ts'
 import { isConditional, type Link, type Step, type Workflow } from '../file/workflow.ts'
 import { type Ancestry, ancestry } from './ancestry.ts'
 import { nestingOf } from './nesting.ts'
@@ -70,7 +71,7 @@ export interface Graph {
   mayRead(reader: GraphStep, other: GraphStep): boolean
 }
 
-type Fault = { link: Link; message: string }
+type Fault = { link: Link; message: string; mend?: Mend }
 /** A level while its loops are being found. */
 type Analysis = Level & { faults: Fault[] }
 
@@ -101,7 +102,7 @@ function build(workflow: Workflow): Graph {
     const [from, to] = [byId.get(link.from), byId.get(link.to)]
     if (!from || !to) return []
     if (from.group === to.group) return [{ index, link, from, to }]
-    if (!misplaced.has(from.step) && !misplaced.has(to.step)) faults.push({ link, message: crossing(from, to) })
+    if (!misplaced.has(from.step) && !misplaced.has(to.step)) faults.push({ link, ...crossing(from, to) })
     return []
   })
   for (const link of links) {
@@ -160,14 +161,25 @@ export function groupHiding(node: GraphStep, reader: GraphStep | undefined): Gra
   return withGroups(node).findLast((group) => group !== node && !around.includes(group))
 }
 
-function crossing(from: GraphStep, to: GraphStep): string {
+function crossing(from: GraphStep, to: GraphStep): Omit<Fault, 'link'> {
   const [left, entered] = [groupHiding(from, to), groupHiding(to, from)]
   const [source, target] = [left ?? from, entered ?? to].map(({ step }) => step.id)
   const cure =
     source === target
       ? 'Remove it: the first steps inside get the group’s input, and the last ones give its result.'
       : `Link "${source}" to "${target}", or put both steps in one group.`
-  return `The link from "${from.step.id}" to "${to.step.id}" crosses the border of the group "${left ? source : target}". ${cure}`
+  const message = `The link from "${from.step.id}" to "${to.step.id}" crosses the border of the group "${left ? source : target}". ${cure}`
+  const mend: Mend = (_, path) =>
+    source === target
+      ? { label: 'Remove the link', edits: [{ type: 'remove', list: 'edges', indexes: [Number(path[1])] }] }
+      : {
+          label: `Link “${source}” to “${target}”`,
+          edits: [
+            { type: 'set', path: [...path, 'from'], value: source },
+            { type: 'set', path: [...path, 'to'], value: target },
+          ],
+        }
+  return { message, mend }
 }
 
 export function goesBack({ link }: GraphLink): boolean {
@@ -192,17 +204,24 @@ function refuseCycle(level: Analysis, cycle: number[]): void {
   if (closing) {
     const { from, to } = closing.link
     const message = `The link from "${from}" to "${to}" closes a cycle. Remove it, or make it a loop link with "loop: 3".`
-    level.faults.push({ link: closing.link, message })
+    const canLoop = !closing.link.default && !closing.link.error
+    const mend = canLoop ? setKey('loop', 3, 'Go back 3 times at most') : undefined
+    level.faults.push({ link: closing.link, message, mend })
   }
 }
 
 function findLoops(level: Analysis, { leadsTo }: Ancestry): void {
-  const fault = ({ link }: GraphLink, message: string): number => level.faults.push({ link, message })
+  const fault = ({ link }: GraphLink, message: string, mend?: Mend): number =>
+    level.faults.push({ link, message, mend })
   const follows = (node: GraphStep, target: GraphStep): boolean => node === target || leadsTo(target.index, node.index)
 
   const backwards = level.links.filter(goesBack).filter((link) => {
     if (follows(link.from, link.to)) return true
-    fault(link, `A loop link goes back to an earlier step, but "${link.link.to}" does not lead to "${link.link.from}".`)
+    fault(
+      link,
+      `A loop link goes back to an earlier step, but "${link.link.to}" does not lead to "${link.link.from}".`,
+      setKey('loop', undefined, 'Make it a plain link'),
+    )
     return false
   })
   const found: Pick<Loop, 'target' | 'links' | 'steps'>[] = []
