@@ -7,6 +7,7 @@ import { fileOf, filesInText } from '#shared/files/record.ts'
 import { lineDiff } from '#shared/line-diff.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import type { Detail } from '#shared/run/events.ts'
+import { LARGEST_COMPARED } from '#shared/run/saves.ts'
 import { toValue } from '#shared/value.ts'
 import { counted } from '#shared/wording.ts'
 import type { Save } from '../connectors/saving/save.ts'
@@ -14,8 +15,6 @@ import { decode } from '../workspace/files.ts'
 import { fileInWorkspace, isFolder } from '../workspace/paths.ts'
 import { versionOnDisk } from '../workspace/versions.ts'
 import type { Executor } from './executor.ts'
-
-const LARGEST_COMPARED = 1024 * 1024
 
 export const saveFile: Executor<'save_file'> = async (context, { path, sheet, append }) => {
   const { input, signal, workspace, saveLog: log } = context
@@ -33,6 +32,7 @@ export const saveFile: Executor<'save_file'> = async (context, { path, sheet, ap
     sheet: sheet?.trim() || undefined,
     signal,
     log,
+    mayKeep: (bytes) => context.mayKeep(bytes),
     tell: (notice) => context.note('sheet', 'notice', notice),
   }
   if (save.sheet) refuseSheet(save)

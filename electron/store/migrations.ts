@@ -215,12 +215,33 @@ export const MIGRATIONS = [
     DELETE FROM file_uses WHERE holder = 'pin ' || OLD.key;
   END;
 
-  CREATE TABLE saves (id TEXT NOT NULL UNIQUE, file TEXT, start INTEGER, bytes BLOB, outcome TEXT) STRICT;
+  CREATE TABLE saves (
+    key INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    file TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    start INTEGER,
+    before TEXT,
+    after TEXT,
+    outcome TEXT,
+    bytes BLOB
+  ) STRICT;
+  CREATE INDEX saves_by_file ON saves (file);
   CREATE INDEX saves_unsettled ON saves (file) WHERE outcome IS NULL;
 
+  -- Upto counts the bytes that have been kept so far, so the oldest are found with no sum.
+  CREATE TABLE kept_contents (
+    upto INTEGER PRIMARY KEY,
+    run TEXT NOT NULL,
+    hash TEXT NOT NULL,
+    bytes BLOB NOT NULL,
+    UNIQUE (run, hash)
+  ) STRICT;
+
   -- One that is not settled stays, so that the next save to its file takes half a row out.
-  CREATE TRIGGER saves_of_ended_run AFTER UPDATE OF ended ON runs BEGIN
-    DELETE FROM saves WHERE id > NEW.id || ' ' AND id < NEW.id || '!' AND outcome IS NOT NULL;
+  CREATE TRIGGER saves_of_removed_run AFTER DELETE ON runs BEGIN
+    DELETE FROM saves WHERE id > OLD.id || ' ' AND id < OLD.id || '!' AND outcome IS NOT NULL;
+    DELETE FROM kept_contents WHERE run = OLD.id;
   END;
   `,
 ]

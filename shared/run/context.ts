@@ -9,8 +9,9 @@ import type { SecretMention } from '../secrets.ts'
 import type { UserSettings } from '../settings.ts'
 import type { Json, JsonObject, Value } from '../value.ts'
 import type { Detail, EndStatus, Note, Task } from './events.ts'
-import type { FileNote, FileView, SaveLog, SaveOutcome } from './files.ts'
+import type { FileNote, FileView } from './files.ts'
 import type { Message, PromptHead } from './model-calls.ts'
+import type { SaveLog, SaveOutcome } from './saves.ts'
 import type { Source } from './state.ts'
 import type { Usage } from './usage.ts'
 import type { StateAccess } from './workflow-state.ts'
@@ -117,6 +118,8 @@ export interface StepContext {
     work: (id: string) => Promise<null>,
     lookUp: (id: string) => Promise<SaveOutcome>,
   ): Promise<void>
+  /** Whether what a file holds may be stored, which a guardrail forbids where it has a secret. */
+  mayKeep(bytes: Uint8Array): boolean
   fileView(target: string): FileView
   noteFile(note: FileNote): void
   /** As `record`, and puts the call on the receipt. `ifCutOff` is what goes there if it never ends. */

@@ -54,18 +54,3 @@ export function fileView(run: Run, stepRun: StepRun, target: string): FileView {
   const other = theirs.find((item) => unread.some((mine) => mine !== item && mine.parent === item.parent))
   return { seen, savedByItem: other?.index }
 }
-
-/** A save that is about to be made. An append has its `start` and its `bytes`; a replacement has its hash in their place, and an append to a workbook the old hash after that. */
-export type SaveIntent = { id: string; start: number | null; bytes: Uint8Array }
-export type SaveOutcome = 'done' | 'undone' | 'unknown'
-
-/** Saves that are under way, in any process. After a crash, the next to take a file's lock settles what is left. */
-export interface SaveLog {
-  /** It survives a power cut. */
-  begin(file: string, intents: SaveIntent[]): void
-  /** In the order in which they were begun. */
-  unsettled(file: string): SaveIntent[]
-  settle(ids: string[], outcome: SaveOutcome): void
-  /** One that was never begun is `undone`, and one that is not settled `unknown`. */
-  outcomeOf(id: string): SaveOutcome
-}

@@ -134,7 +134,7 @@ test.each([0, 2, 4])('a kill after %i bytes of 4 leaves one row, and asks nobody
   const { space, run } = await killedAfter(bytes)
   expect([(await space.rest(run)).status, space.read('a.csv')]).toEqual(['done', 'n\n0\n111\n'])
   const database = new Sqlite(space.databaseFile)
-  expect(database.prepare('SELECT id FROM saves').all()).toEqual([])
+  expect(database.prepare('SELECT id FROM saves WHERE outcome IS NULL').all()).toEqual([])
   database.close()
 })
 

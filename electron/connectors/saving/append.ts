@@ -1,7 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { present } from '#shared/errors.ts'
 import { formatOf } from '#shared/file-formats.ts'
-import type { Added, SaveIntent } from '#shared/run/files.ts'
+import type { Added } from '#shared/run/files.ts'
+import { type Appending, NO_FILE } from '#shared/run/saves.ts'
 import { appendWhole, ordinaryFile } from '../../workspace/writing.ts'
 import { FileEnd } from './file-end.ts'
 import { withFileLock } from './lock.ts'
@@ -53,11 +54,13 @@ async function tryWriting(file: string, wanted: Append[]): Promise<Append[]> {
   await settleCutOff(file, log)
   const end = FileEnd.of(first)
   const { size } = end
-  const intents = new Map<Append, SaveIntent>()
+  const intents = new Map<Append, Appending>()
+  const isNew = size === 0 && !ordinaryFile(file)
   for (const append of wanted) {
     try {
       const text = await end.textOf(append)
-      intents.set(append, { id: append.id, start: end.size, bytes: end.add(text) })
+      const before = isNew && end.size === 0 ? NO_FILE : null
+      intents.set(append, { kind: 'append', id: append.id, before, start: end.size, bytes: end.add(text) })
     } catch (error) {
       append.reject(unwritable(append.name, error))
     }

@@ -1,12 +1,10 @@
 import { hash } from 'node:crypto'
 import fs from 'node:fs'
-import type { FileVersion, SaveIntent, SaveLog, SaveOutcome } from '#shared/run/files.ts'
+import { NO_FILE, type Rewriting, type SaveLog, type SaveOutcome } from '#shared/run/saves.ts'
 import { versionOnDisk } from '../../workspace/versions.ts'
 import { ordinaryFile, temporaryBeside } from '../../workspace/writing.ts'
 import { withFileLock } from './lock.ts'
 import { readPart, type Save } from './save.ts'
-
-const NO_FILE = '0'.repeat(64)
 
 /** Names a replacement's temporary file, so that it can be found after a crash. */
 export function temporaryId(id: string): string {
@@ -24,25 +22,19 @@ function settleAppend(file: string, start: number, bytes: Uint8Array): SaveOutco
   return 'undone'
 }
 
-async function settleReplacement(file: string, { id, bytes }: SaveIntent): Promise<SaveOutcome> {
+async function settleReplacement(file: string, { id, kind, before, after }: Rewriting): Promise<SaveOutcome> {
   fs.rmSync(temporaryBeside(file, temporaryId(id)), { force: true })
-  const [after, before] = Buffer.from(bytes).toString('hex').match(/.{64}/g) ?? []
   const now = (await versionOnDisk(file))?.digest ?? NO_FILE
   if (now === after) return 'done'
   // To replace a file once more does no harm, but a row would be there twice.
-  return before === undefined || now === before ? 'undone' : 'unknown'
-}
-
-/** For the log, where rows are added by writing the whole file again. */
-export function rewriteMark(after: NonNullable<FileVersion>, before: FileVersion): Uint8Array {
-  return Buffer.from(after.digest + (before?.digest ?? NO_FILE), 'hex')
+  return kind === 'replace' || now === before ? 'undone' : 'unknown'
 }
 
 /** For the holder of the file's lock, before it writes: afterwards, one row could pass for another like it. */
 export async function settleCutOff(file: string, log: SaveLog): Promise<void> {
   let outcome: SaveOutcome = 'done'
   for (const intent of log.unsettled(file)) {
-    if (intent.start === null) outcome = await settleReplacement(file, intent)
+    if (intent.kind !== 'append') outcome = await settleReplacement(file, intent)
     // Appends are written in order, so what follows one that is not there shares its fate.
     else if (outcome === 'done') outcome = settleAppend(file, intent.start, intent.bytes)
     log.settle([intent.id], outcome)

@@ -1,6 +1,7 @@
 import { present, Refusal } from '#shared/errors.ts'
 import { formatOf } from '#shared/file-formats.ts'
 import type { FileVersion, FileView } from '#shared/run/files.ts'
+import { LARGEST_COMPARED } from '#shared/run/saves.ts'
 import { stampOf } from '../../workspace/files.ts'
 import { isAtVersion, versionOf } from '../../workspace/versions.ts'
 import { copyWhole, ordinaryFile, writeWhole } from '../../workspace/writing.ts'
@@ -8,7 +9,7 @@ import { encode, HEAD_BYTES, isAscii, isUtf8File, markOf } from './encodings.ts'
 import { withFileLock } from './lock.ts'
 import { refuseIfOpen, waitUntilClosed } from './open-elsewhere.ts'
 import { settleCutOff, temporaryId } from './recovery.ts'
-import { formatted, readPart, type Save, unwritable } from './save.ts'
+import { asItIs, formatted, readPart, type Save, unwritable } from './save.ts'
 import { workbookAfter } from './workbooks.ts'
 
 /** The run's side of a replacement. */
@@ -69,7 +70,13 @@ export async function replaceFile(save: Save, id: string, witness: Witness): Pro
           if (isWorkbook) refuseIfOpen(file)
         }
         signal.throwIfAborted()
-        log.begin(file, [{ id, start: null, bytes: Buffer.from(version.digest, 'hex') }])
+        const old = asItIs(save)
+        const shown =
+          version.size > LARGEST_COMPARED ? undefined : source ? readPart(source.path, 0, source.size) : bytes
+        log.begin(file, [{ kind: 'replace', id, before: old.hash, after: version.digest }], {
+          before: old.bytes,
+          after: shown && save.mayKeep(shown) ? shown : undefined,
+        })
         try {
           lastLook()
           if (source) await copyWhole(file, source.path, temporaryId(id), lastLook)

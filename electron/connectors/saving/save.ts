@@ -1,10 +1,13 @@
 import fs from 'node:fs'
-import { Refusal, StepwellError, withoutEffect } from '#shared/errors.ts'
+import { codeOf, Refusal, StepwellError, withoutEffect } from '#shared/errors.ts'
 import { fileFormats, formatOf } from '#shared/file-formats.ts'
 import type { OpenFile } from '#shared/files/access.ts'
-import type { Added, SaveLog } from '#shared/run/files.ts'
+import type { Added } from '#shared/run/files.ts'
+import { KEPT, NO_FILE, type SaveLog, UNREAD } from '#shared/run/saves.ts'
 import type { Value } from '#shared/value.ts'
 import { fileCause, fileFault } from '../../workspace/files.ts'
+import { versionOf } from '../../workspace/versions.ts'
+import { ordinaryFile } from '../../workspace/writing.ts'
 import { capsFor } from '../documents/caps.ts'
 import type { Formatting } from '../documents/define.ts'
 import { formatDocument } from '../documents/format.ts'
@@ -24,6 +27,8 @@ export interface Save {
   sheet?: string | undefined
   signal: AbortSignal
   log: SaveLog
+  /** Whether what the file holds may be stored, for an undo and a diff. */
+  mayKeep(bytes: Uint8Array): boolean
   /** Puts a notice on the receipt, once the save is made. */
   tell?(notice: string): void
 }
@@ -47,6 +52,19 @@ export function unwritable(name: string, error: unknown): Error {
       ? error
       : new StepwellError(`${name} cannot be written: ${fileFault(error)}.`, fileCause(error)),
   )
+}
+
+/** A file that is about to be written whole, for the log. One that is too large to keep is not read. */
+export function asItIs({ file, mayKeep }: Save): { hash: string; bytes?: Uint8Array } {
+  const size = ordinaryFile(file)?.size
+  if (size === undefined || size > KEPT.fileBytes) return { hash: size === undefined ? NO_FILE : UNREAD }
+  try {
+    const bytes = fs.readFileSync(file)
+    return { hash: versionOf(bytes).digest, ...(mayKeep(bytes) && { bytes }) }
+  } catch (error) {
+    if (codeOf(error) === 'EACCES') return { hash: UNREAD }
+    throw error
+  }
 }
 
 /** Fewer bytes if the file ends sooner. */

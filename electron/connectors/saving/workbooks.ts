@@ -1,4 +1,5 @@
 import { present, Refusal } from '#shared/errors.ts'
+import { NO_FILE } from '#shared/run/saves.ts'
 import type { Value } from '#shared/value.ts'
 import { stampOf } from '../../workspace/files.ts'
 import { versionOf, versionOnDisk } from '../../workspace/versions.ts'
@@ -7,8 +8,8 @@ import { capsFor } from '../documents/caps.ts'
 import type { WorkbookJob, WorkbookResult } from '../documents/excel/write.ts'
 import { inChild } from '../processes/pool.ts'
 import { refuseIfOpen } from './open-elsewhere.ts'
-import { rewriteMark, settleCutOff, temporaryId } from './recovery.ts'
-import { type Append, type Save, unwritable } from './save.ts'
+import { settleCutOff, temporaryId } from './recovery.ts'
+import { type Append, asItIs, type Save, unwritable } from './save.ts'
 
 // A workbook is a zip, so whatever is saved to it, the whole file is written again.
 
@@ -44,7 +45,7 @@ export async function tryRewriting(file: string, appends: Append[]): Promise<App
     for (const { name, reject } of group) reject(unwritable(name, result.reason))
     return rest
   }
-  const { bytes, faults, notice } = result.value
+  const { bytes, faults, notice, added = [] } = result.value
   for (const [index, fault] of faults.entries())
     if (fault) group[index]?.reject(unwritable(first.name, new Refusal(fault)))
   const taken = group.filter((_, index) => !faults[index])
@@ -59,7 +60,14 @@ export async function tryRewriting(file: string, appends: Append[]): Promise<App
   const ids = taken.map(({ id }) => id)
   log.begin(
     file,
-    ids.map((id) => ({ id, start: null, bytes: rewriteMark(after, before) })),
+    ids.map((id, index) => ({
+      kind: 'rows',
+      id,
+      before: before?.digest ?? NO_FILE,
+      after: after.digest,
+      bytes: Buffer.from(JSON.stringify(added[index])),
+    })),
+    { before: asItIs(first).bytes },
   )
   try {
     writeWhole(file, bytes, { id: temporaryId(present(ids[0])) })

@@ -11,11 +11,12 @@ import type { ModelPrompt, ModelWork, StepContext, StepExpressions } from '#shar
 import { type Detail, type Note, type Outcome, type Task, triggerOf } from '#shared/run/events.ts'
 import { withFailedItems } from '#shared/run/failed-items.ts'
 import { failureOfCall } from '#shared/run/failures.ts'
-import { type FileNote, type FileView, fileView, type SaveLog, type SaveOutcome } from '#shared/run/files.ts'
+import { type FileNote, type FileView, fileView } from '#shared/run/files.ts'
 import type { Message } from '#shared/run/model-calls.ts'
 import { progressKey, reasoningKey } from '#shared/run/model-calls.ts'
 import { inputOf, isRepeatable, limitsOf, sourcesOf, withAncestors } from '#shared/run/queries.ts'
 import { canGoOn } from '#shared/run/reopen.ts'
+import type { SaveLog, SaveOutcome } from '#shared/run/saves.ts'
 import { type Source, type StepRun, workflowOf } from '#shared/run/state.ts'
 import type { StateAccess } from '#shared/run/workflow-state.ts'
 import { readInputs } from '#shared/schema/fields.ts'
@@ -25,6 +26,7 @@ import { startsWithFile } from '#shared/triggers/registry.ts'
 import type { Json, JsonObject, Value } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
 import { redactData, redactText } from '../../agents/redaction.ts'
+import { decode } from '../../workspace/files.ts'
 import { readSettings } from '../../workspace/settings.ts'
 import { stepScope } from './filling.ts'
 import { Intents, LOGGED } from './intents.ts'
@@ -225,6 +227,11 @@ export class JournalledContext implements StepContext {
     if (answer?.action === 'skip') throw new Skipped()
     if (answer?.action !== 'retry') throw this.#veto('It was interrupted, and the answer was to fail it.')
     return 'undone'
+  }
+
+  mayKeep(bytes: Uint8Array): boolean {
+    const text = this.#tool?.redacts && decode(bytes)
+    return !text || redactText(text) === text
   }
 
   fileView(target: string): FileView {

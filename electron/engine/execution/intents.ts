@@ -1,5 +1,5 @@
 import { isWithoutEffect } from '#shared/errors.ts'
-import type { SaveOutcome } from '#shared/run/files.ts'
+import type { SaveOutcome } from '#shared/run/saves.ts'
 import type { Json } from '#shared/value.ts'
 import type { Records } from './records.ts'
 

@@ -1,7 +1,7 @@
 import type { RunFiles } from '#shared/files/access.ts'
 import type { Effect } from '#shared/permissions/effects.ts'
 import type { RunEvent, RunStart } from '#shared/run/events.ts'
-import type { SaveLog } from '#shared/run/files.ts'
+import type { SaveLog } from '#shared/run/saves.ts'
 import type { StateStorage } from '#shared/run/workflow-state.ts'
 
 /** All that an order needs of what is kept outside its run's journal. Whoever drives the run decides where that is. */

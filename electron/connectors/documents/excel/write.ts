@@ -1,6 +1,6 @@
 import { contentOf } from '#shared/content.ts'
 import { messageOf, Refusal } from '#shared/errors.ts'
-import { isObject, type Json, type JsonObject, type Value } from '#shared/value.ts'
+import { isObject, isSame, type Json, type JsonObject, type Value } from '#shared/value.ts'
 import { counted, excerpt } from '#shared/wording.ts'
 import { unguardFormula } from '../csv-formulas.ts'
 import { layoutOf as csvLayoutOf, isBlank, withoutFence } from '../csv-layout.ts'
@@ -27,19 +27,26 @@ const WIDTHS = { least: 12, most: 60, sample: 200 }
 export interface WorkbookJob {
   name: string
   /** The workbook as it is, if there is one. */
-  file: string | undefined
+  file: string | Uint8Array | undefined
   sheet: string | undefined
   append: boolean
   /** Each is saved whole, or not at all. */
   values: Value[]
+  /** Set where the values are rows that were added before, under this header. */
+  header?: string[]
   /** Gives the sheet's text `before` and `after`, in place of the bytes. Of an append, only what is added. */
   isTrial?: boolean
 }
+
+/** What one value has added to a sheet. */
+export type AddedRows = { sheet: string; header: string[]; rows: Plain[][] }
 
 /** `faults` has, for each value, why it was left out. There are no `bytes` if nothing would change. A `notice` is for the receipt. */
 export type WorkbookResult = {
   faults: (string | undefined)[]
   bytes?: Uint8Array
+  /** Of an append, for each value that has no fault. */
+  added?: AddedRows[]
   before?: string
   after?: string
   notice?: string | undefined
@@ -129,7 +136,7 @@ function hasMore(book: Workbook): boolean {
 
 function write(
   old: Workbook | undefined,
-  { name, sheet: asked, append, values, isTrial }: WorkbookJob,
+  { name, sheet: asked, append, values, header: given, isTrial }: WorkbookJob,
 ): WorkbookResult {
   const found = old?.findSheet(asked)
   const tabs = old?.sheets.map((one) => `"${one.name}"`).join(', ')
@@ -139,9 +146,10 @@ function write(
   const sheet = book.findSheet(asked) ?? addSheet(book, asked ?? found?.name ?? 'Sheet1')
   calculate(book, sheet)
   const [first] = values.flatMap((value) => [contentOf(value)].flat().slice(0, 1))
-  const layout = append ? layoutOf(book, sheet, isObject(first) ? Object.keys(first) : []) : undefined
+  const layout = append ? layoutOf(book, sheet, given ?? (isObject(first) ? Object.keys(first) : [])) : undefined
+  if (given && layout && !isSame(layout.header, given)) throw new Refusal(`${name} has other columns than it had.`)
 
-  let header = layout?.header
+  let header = layout?.header ?? given
   const batches: Plain[][][] = []
   const faults = values.map((value) => {
     try {
@@ -162,15 +170,16 @@ function write(
   if (rows.length > 0) addRows(book, sheet, place, rows)
   const notice =
     tabs && !found ? `"${sheet.name}" is a new sheet of ${name}, which had only ${excerpt(tabs)}.` : undefined
+  const added = append ? batches.map((own) => ({ sheet: sheet.name, header: header ?? [], rows: own })) : []
   return isTrial
     ? { faults, notice, before, after: csvOf(header ? [header, ...rows] : []) }
-    : { faults, notice, bytes: book.bytes() }
+    : { faults, notice, added, bytes: book.bytes() }
 }
 
 /** Saves rows to a sheet, and leaves the rest of the workbook as it was. */
 export async function writeWorkbook(job: WorkbookJob): Promise<WorkbookResult> {
   const { name, file } = job
-  return file
-    ? withSource({ name, file }, async (source) => write(await Workbook.open(source), job))
-    : write(undefined, job)
+  if (!file) return write(undefined, job)
+  const document = typeof file === 'string' ? { name, file } : { name, bytes: file }
+  return withSource(document, async (source) => write(await Workbook.open(source), job))
 }
