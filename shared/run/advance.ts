@@ -5,6 +5,7 @@ import { breakOff, closeFrame, endWait, fail, failedAs, halt, interrupt, omit, r
 import type { EventOf, Outcome, RunEvent } from './events.ts'
 import { failureOfItem } from './failures.ts'
 import { applyFileNote } from './files.ts'
+import { noteFlaws } from './flaws.ts'
 import { incomingOf, limitsOf, withAncestors } from './queries.ts'
 import { reopen, runMembers } from './reopen.ts'
 import { noteVerdict } from './routing.ts'
@@ -32,6 +33,8 @@ export function startRun(start: EventOf<'run.started'>): Run {
     idle: 0,
     held: undefined,
     asStarted: false,
+    awaitsBudget: start.overBudget !== undefined,
+    flaws: { items: new Map(), warnings: 0, firstWarning: undefined },
     modelCalls: new Map(),
     calling: new Map(),
     callsLost: 0,
@@ -51,7 +54,9 @@ export function advance(run: Run, event: RunEvent): Command[] {
   if (event.type === 'run.resumed') run.idle += event.at - run.now
   run.now = event.at
   run.commands = []
-  rebalance(run, apply(run, event))
+  const touched = apply(run, event)
+  if (touched.kind === 'step') noteFlaws(run, touched, event)
+  rebalance(run, touched)
   return run.commands
 }
 
@@ -123,8 +128,10 @@ function applyToRun(run: Run, event: Exclude<RunEvent, { path: string }>): void 
   else if (event.type === 'run.held') run.held = event.task
   else {
     if (run.held) run.commands.push({ type: 'withdraw', task: run.held })
+    if (run.held?.kind === 'budget') run.awaitsBudget = false
     run.held = undefined
     if (event.type === 'run.released') run.asStarted ||= event.asStarted
+    if (event.type === 'run.released' && event.begins) run.start = { ...run.start, ...event.begins }
     if (event.type === 'run.ended') run.status = endFrame(run, run.root, event).status
   }
 }

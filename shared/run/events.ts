@@ -34,7 +34,7 @@ export type Share = Value & { failure?: string }
 
 export type Task = {
   id: string
-  kind: 'form' | 'approval' | 'interrupted' | 'changed' | 'missing'
+  kind: 'form' | 'approval' | 'interrupted' | 'changed' | 'missing' | 'budget'
   title: string
   /** Why the person is being asked. */
   note?: string
@@ -82,6 +82,8 @@ export type RunStart = {
   forWorker?: string
   /** In a rerun, what holds of that worker as in a run that it started. */
   asWorker?: Omit<NonNullable<RunStart['worker']>, 'late'>
+  /** The workspace's monthly budget, if that was spent as the run came. It is then held before its first step. */
+  overBudget?: number
   /** A few words that tell it from other runs. Read it with `subjectOf`. */
   subject?: string
   /** Why the workflow's own `subject` could not be used. */
@@ -134,7 +136,8 @@ export type EventBody =
   | { type: 'run.resumed' }
   /** It cannot go on as things are, and stays as it is until they are put back or someone chooses. */
   | { type: 'run.held'; task: Task }
-  | { type: 'run.released'; asStarted: boolean }
+  /** One that was held before its first step `begins` with what is true by now. */
+  | { type: 'run.released'; asStarted: boolean; begins?: Pick<RunStart, 'state' | 'facts'> }
   | ({ type: 'run.ended' } & Outcome)
   /** Whatever had to come before its first step is done. */
   | { type: 'workflow.approved'; path: string }

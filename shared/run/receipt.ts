@@ -5,6 +5,7 @@ import type { Mode } from '../permissions/modes.ts'
 import { type Json, type JsonObject, toText } from '../value.ts'
 import { clipped } from '../wording.ts'
 import type { Detail, LeftOut, Origin, RunStatus, Task } from './events.ts'
+import { type Trouble, troubleOf } from './flaws.ts'
 import type { LogEntry } from './log.ts'
 import { failureOf, itemOf, membersOf, openTasks, shownInputOf, standInOf, statusOf, withAncestors } from './queries.ts'
 import type { Frame, Run, RunNode, StepRun, StepStatus } from './state.ts'
@@ -25,6 +26,11 @@ export interface ReceiptHead {
   quiet?: true
   /** Set where it passed over items that another run held. It does not move `run.last_success` then. */
   left_items?: true
+  /** Set where it has got past some. */
+  failed_items?: number
+  warnings?: number
+  /** Why it failed, or else the first of those. */
+  trouble?: Trouble
   origin: Origin
   /** Set where a worker started it. `late` marks a catch-up for a time that was missed. */
   worker?: string
@@ -177,7 +183,9 @@ export function listTask({
   }
 }
 
-export function receiptHead({ start, status, root, hasLeftItems }: Run): ReceiptHead {
+export function receiptHead(whole: Run): ReceiptHead {
+  const { start, status, root, hasLeftItems, flaws } = whole
+  const trouble = troubleOf(whole)
   const { run, workflow, workspace, origin, input, inputs, mode } = start
   const outcome = root.phase === 'ended' ? root.outcome : undefined
   return {
@@ -188,6 +196,9 @@ export function receiptHead({ start, status, root, hasLeftItems }: Run): Receipt
     status,
     ...(status === 'done' && isQuiet(root) && { quiet: true }),
     ...(hasLeftItems && { left_items: true }),
+    ...(flaws.items.size > 0 && { failed_items: flaws.items.size }),
+    ...(flaws.warnings > 0 && { warnings: flaws.warnings }),
+    ...(trouble && { trouble }),
     origin,
     ...(start.worker && { worker: start.worker.name, late: start.worker.late }),
     ...(start.reuses && { rerun_of: start.reuses.run }),

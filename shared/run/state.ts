@@ -16,6 +16,7 @@ import {
   triggerOf,
 } from './events.ts'
 import type { FileVersion } from './files.ts'
+import type { Flaws } from './flaws.ts'
 import { NO_USAGE, type Usage } from './usage.ts'
 
 // A run is a tree. A frame (a workflow or a group's members being run) holds its steps, a step its items, and a step or
@@ -248,6 +249,9 @@ export interface Run {
   idle: number
   held: Task | undefined
   asStarted: boolean
+  /** It may not begin until someone says yes, or the budget has room again. */
+  awaitsBudget: boolean
+  flaws: Flaws
   /** By path. Filled only where a run is read, so that one being driven holds no prompts. */
   modelCalls: Map<string, EventOf<'recorded'>[]>
   /** The model of each call that is under way, and how many calls the last owner left so. */
