@@ -1,5 +1,5 @@
 import { Refusal } from '#shared/errors.ts'
-import type { StepContext } from '#shared/run/context.ts'
+import { HeldBack, type StepContext } from '#shared/run/context.ts'
 import type { ScriptRun } from '#shared/run/exchanges.ts'
 import type { Message, ToolCall, ToolSpec } from '#shared/run/model-calls.ts'
 import { isObject, type JsonObject } from '#shared/value.ts'
@@ -21,6 +21,8 @@ export interface Tool extends ToolSpec {
 }
 
 export const LONGEST_RESULT = 60_000
+
+const HELD_BACK = 'This is a trial run, so the call was noted and not carried out. Go on as if it had worked.'
 
 export interface Loop {
   context: StepContext
@@ -75,6 +77,7 @@ async function callTool({ context, tools, guardrails }: Loop, name: string, call
       if (!isObject(call.input)) throw new Error('The arguments need to be one JSON object.')
       return toKeep(await tool.run(inner, call.input))
     } catch (error) {
+      if (error instanceof HeldBack) return { text: HELD_BACK }
       if (!(error instanceof Error) || inner.isVetoed || context.signal.aborted) throw error
       return toKeep({ text: error.message, isError: true })
     }

@@ -1,5 +1,6 @@
 import { Refusal } from '#shared/errors.ts'
 import type { StepContext } from '#shared/run/context.ts'
+import type { Detail } from '#shared/run/events.ts'
 import { onlyReads, shownAddress } from '#shared/steps/api-call.ts'
 import type { SettingsOf } from '#shared/steps/registry.ts'
 import { toText } from '#shared/value.ts'
@@ -16,6 +17,17 @@ import { admitSite, prepareCall, type Reach } from './reaching.ts'
 function choosesPage({ rawSettings: { url = '', query = [] } }: StepContext): boolean {
   const pairs = (query as Pair[]).map(({ name, value }): [string, string | null] => [name, value])
   return asksForPlace([...new URLSearchParams(toText(url).replace(/^[^?]*/, '')), ...pairs])
+}
+
+/** From the settings, since the request has its secrets filled in. A redirect may have dropped the body. */
+function sentBy(settings: SettingsOf<'api_call'>, { method = '', input: sent }: ApiRequest, input: string): Detail[] {
+  const { query = [], form, json, body = /^(POST|PUT|PATCH)$/.test(method) ? input : '' } = settings
+  const data = form ?? json
+  const text = data === undefined ? body : JSON.stringify(data, null, 2)
+  return [
+    { label: 'Its query', text: query.map(({ name, value }) => `${name}=${value ?? ''}`).join('\n') },
+    { label: 'Its body', text: sent === undefined ? '' : text },
+  ]
 }
 
 /** A reply that is only the first page must not pass for the whole list. */
@@ -65,7 +77,7 @@ export const apiCall: Executor<'api_call'> = async (context, settings) => {
     const action = `${method} ${shown}`
     const reply = await context.recordOnce(
       name,
-      action,
+      { action, details: sentBy(settings, request, context.input.text) },
       () => callOneHost(request, withFiles),
       hasIdempotencyKey(request),
     )

@@ -30,9 +30,9 @@ export interface Batch {
 
 const LONGEST_TITLE = 2000
 
-/** A run that only begins the same model call again is at the same point. */
+/** A run that only begins the same call again is at the same point. */
 function isProgress(event: RunEvent): boolean {
-  return 'path' in event && event.type !== 'model.called' && event.type !== 'model.queued'
+  return 'path' in event && !['model.called', 'model.queued', 'change.begun'].includes(event.type)
 }
 
 function progressOf({ root }: Run): string {

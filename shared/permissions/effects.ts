@@ -21,6 +21,11 @@ export function formatEffect({ kind, target }: Effect): string {
   return `${kind}(${target})`
 }
 
+/** All but reading a file, reaching a host, and listing a server's tools. */
+export function changesThings({ kind, target }: Effect): boolean {
+  return kind !== 'read' && kind !== 'web' && !(kind === 'mcp' && target.endsWith(':'))
+}
+
 /** A script may be named with its extension. */
 export function bareScript(name: string): string {
   return name.replace(/\.(sh|py|js|mjs|ts)$/, '')

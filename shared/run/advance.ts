@@ -101,6 +101,12 @@ function apply(run: Run, event: RunEvent): RunNode {
     case 'file.noted':
       applyFileNote(run, runNode as StepRun, event)
       return runNode
+    case 'change.held':
+      if (runNode.kind === 'step') runNode.isHeldBack = true
+      return runNode
+    case 'change.begun':
+    case 'change.ended':
+      return runNode
     case 'task.opened':
       return block(run, runNode, { name: event.name, task: event.task, wakeAt: event.task.deadline })
     case 'timer.set':

@@ -19,6 +19,12 @@ import type { StateAccess } from './workflow-state.ts'
 /** Thrown to leave an executor, which will be called again once its wait is over. No `catch` may keep it. */
 export class Paused {}
 
+/** Thrown in a trial, in place of a change. The step passes its input on, and an agent is told that its tool did nothing. */
+export class HeldBack {}
+
+/** In words. Without `details`, it has those that its `permit` would show. */
+export type Change = string | { action: string; details: Detail[] }
+
 /** A failure that says how long to leave before another try. */
 export class TryLater extends StepwellError {
   readonly afterMs: number
@@ -89,6 +95,8 @@ export interface StepContext {
   readonly secrets: readonly SecretMention[]
   /** Once the signal has fired: whether the run is only being let go, and will be taken up again. */
   readonly willResume: boolean
+  /** Whether the run is a trial. `recordOnce`, `recordSave`, `change` and `state` see to that by themselves. */
+  readonly isTrial: boolean
   /** Set where the step is an agent's turn in a chat: what was said before it. */
   readonly history: readonly Message[] | undefined
   settings(): UserSettings
@@ -104,13 +112,16 @@ export interface StepContext {
    */
   record<T extends Json>(name: string, work: () => Promise<T>): Promise<T>
   /**
-   * For what must not be done twice. If a crash cut it off, a person is shown `action` and decides. The step's `retry`
-   * does it again only after a failure that is marked `withoutEffect`, or if it `isKeyed` with an idempotency key.
+   * For what changes the world, and must not be done twice. It goes on the receipt, and a trial does not do it. If a
+   * crash cut it off, a person is shown `action` and decides. The step's `retry` does it again only after a failure that
+   * is marked `withoutEffect`, or if it `isKeyed` with an idempotency key.
    *
    * @example
    * const receipt = await context.recordOnce('send', `A message to ${to}`, () => send(to, text, context.signal))
    */
-  recordOnce<T extends Json>(name: string, action: string, work: () => Promise<T>, isKeyed?: boolean): Promise<T>
+  recordOnce<T extends Json>(name: string, action: Change, work: () => Promise<T>, isKeyed?: boolean): Promise<T>
+  /** As `recordOnce`, inside a `record`, for a change whose own code sees to it that a crash does not repeat it. */
+  change<T>(name: string, action: Change, work: () => Promise<T>): Promise<T>
   /** As `recordOnce`, for a save that `work` puts in the log under `id`. A person is asked only if `lookUp` cannot tell. */
   recordSave(
     name: string,

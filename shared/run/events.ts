@@ -114,10 +114,14 @@ export type RunStart = {
     from?: string
     item?: number
     alone?: true
+    /** The paths of that run's steps whose work was undone, or held back by a trial, and so cannot be reused. */
+    redoes?: string[]
   }
   repeats?: Repeat[]
   /** The files that the earlier run read, as it last knew them. */
   files?: Record<string, FileVersion>
+  /** It saves, sends and remembers nothing. */
+  trial?: true
   /** The step that it goes no further than. */
   until?: string
   /** That step, and the groups around it, run only the first item of their lists. */
@@ -197,6 +201,10 @@ export type EventBody =
   | { type: 'model.called'; path: string; model: string }
   /** All its calls wait for room under a cost limit, or no longer do. Meanwhile its clock stands still. */
   | { type: 'model.queued'; path: string; isQueued: boolean }
+  /** Something other than a save is about to change the world, or in a trial is `held` back. So is a trial's save. */
+  | { type: 'change.begun' | 'change.held'; path: string; name: string; action: string; details: Detail[] }
+  /** Left out where nobody can tell what came of it. */
+  | { type: 'change.ended'; path: string; name: string; hadEffect: boolean }
   | ({ type: 'file.noted'; path: string } & FileNote)
   | { type: 'task.opened'; path: string; name: string; task: Task }
   | { type: 'task.answered'; path: string; values: JsonObject }

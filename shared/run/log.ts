@@ -3,6 +3,7 @@ import { timestamp } from '../moment.ts'
 import { isObject } from '../value.ts'
 import { counted, excerpt } from '../wording.ts'
 import { advance, startRun } from './advance.ts'
+import { type ActionLog, actionText, noteAction } from './changes.ts'
 import type { EventOf, Note, RunEvent } from './events.ts'
 import { WHY_LEFT_OUT } from './groups.ts'
 import type { Run } from './state.ts'
@@ -26,6 +27,7 @@ export interface RunLog {
   log: LogEntry[]
   /** Those of the log, such as a `warn` rule's. */
   warnings: LogEntry[]
+  actions: ActionLog
   length: number
 }
 
@@ -33,10 +35,12 @@ export interface RunLog {
 export function readOn(reading: RunLog | undefined, events: readonly RunEvent[]): RunLog | undefined {
   let current = reading
   for (const event of events) {
-    if (event.type === 'run.started') current = { run: startRun(event), log: [], warnings: [], length: 0 }
+    if (event.type === 'run.started')
+      current = { run: startRun(event), log: [], warnings: [], actions: { all: new Set(), open: new Map() }, length: 0 }
     else if (current) advance(current.run, event)
     if (!current) continue
     current.length += 1
+    noteAction(current.actions, current.run, event)
     if (event.type === 'recorded' && event.usage) {
       const { modelCalls } = current.run
       const calls = modelCalls.get(event.path) ?? []
@@ -108,6 +112,10 @@ function describe(run: Run, event: RunEvent): string | undefined {
       return `Done in ${formatDuration(event.at - (run.nodes.get(event.path)?.started ?? event.at))}`
     case 'step.reused':
       return event.standIn === 'pinned' ? 'Gave its pinned output' : `Reused from run ${run.start.reuses?.run}`
+    case 'change.held':
+      return `Not done in a trial: ${actionText(event)}`
+    case 'change.begun':
+    case 'change.ended':
     case 'file.noted':
     case 'items.traced':
     case 'step.omitted':

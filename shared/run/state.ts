@@ -200,6 +200,8 @@ export class StepRun extends Branch {
   keys: (string | null)[] | undefined
   /** Skipped by `skip_if`, so that it passes its input on. */
   passed = false
+  /** A trial has held back something that it would have done. */
+  isHeldBack = false
   /** Set on a group, or an item of one, that has ended with no result. */
   leftOut: LeftOut | undefined
   /** Set where it did not run, and has its result from elsewhere. */

@@ -61,9 +61,9 @@ export interface StateStorage {
   claim(owner: StateOwner, request: ClaimRequest): Claim & { taken: number }
 }
 
-/** It has pins or does only some of the work, so it leaves its workflow's state as it was. */
-export function isPartial({ pins, until }: RunStart): boolean {
-  return pins !== undefined || until !== undefined
+/** It is a trial, has pins or does only some of the work, so it leaves its workflow's state as it was. */
+export function isPartial({ trial, pins, until }: RunStart): boolean {
+  return trial === true || pins !== undefined || until !== undefined
 }
 
 /** What expressions read as `state`: what was kept when the run began, and what it has remembered since. */

@@ -1,4 +1,4 @@
-import type { Browser as Chromium, Page } from 'playwright-core'
+import type { BrowserContext, Browser as Chromium, Page } from 'playwright-core'
 import { type Guard, parseAddress } from '../../connectors/http/guard.ts'
 import { untilAborted } from '../../connectors/waiting.ts'
 import { launch, newContext } from './launch.ts'
@@ -20,10 +20,19 @@ export interface Browser {
 export interface BrowserOptions {
   guard: Guard & NetworkRules
   signal: AbortSignal
+  /** Keeps the pages' own scripts from posting anything. */
+  onlyReads?: boolean
+}
+
+async function blockSending(context: BrowserContext): Promise<void> {
+  await context.route('**', (route) =>
+    /^(GET|HEAD)$/.test(route.request().method()) ? route.fallback() : route.abort(),
+  )
+  await context.routeWebSocket(/./, (socket) => socket.close())
 }
 
 /** Starts the installed browser, with no window, in a profile that is thrown away. */
-export async function openBrowser({ guard, signal }: BrowserOptions): Promise<Browser> {
+export async function openBrowser({ guard, signal, onlyReads }: BrowserOptions): Promise<Browser> {
   signal.throwIfAborted()
   const proxy = await startProxy(guard)
   const launching: Promise<Chromium> = launch()
@@ -38,7 +47,9 @@ export async function openBrowser({ guard, signal }: BrowserOptions): Promise<Br
 
   async function start(): Promise<Tabs> {
     const chromium = await launching
-    const tabs = new Tabs(await newContext(chromium, proxy.address), guard, proxy)
+    const context = await newContext(chromium, proxy.address)
+    if (onlyReads) await blockSending(context)
+    const tabs = new Tabs(context, guard, proxy)
     await holdNavigations(chromium, (address) => tabs.admit(address))
     return tabs
   }

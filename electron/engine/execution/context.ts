@@ -6,8 +6,8 @@ import type { RunFiles } from '#shared/files/access.ts'
 import { titleOf, type Workflow } from '#shared/flow/file/workflow.ts'
 import { withGroups } from '#shared/flow/graph/graph.ts'
 import type { Rules } from '#shared/permissions/decide.ts'
-import type { Effect } from '#shared/permissions/effects.ts'
-import type { ModelPrompt, ModelWork, StepContext, StepExpressions } from '#shared/run/context.ts'
+import { changesThings, type Effect, formatEffect } from '#shared/permissions/effects.ts'
+import type { Change, ModelPrompt, ModelWork, StepContext, StepExpressions } from '#shared/run/context.ts'
 import { type Detail, type Note, type Outcome, type Task, triggerOf } from '#shared/run/events.ts'
 import { withFailedItems } from '#shared/run/failed-items.ts'
 import { failureOfCall } from '#shared/run/failures.ts'
@@ -28,6 +28,7 @@ import { clipped } from '#shared/wording.ts'
 import { redactData, redactText } from '../../agents/redaction.ts'
 import { decode } from '../../workspace/files.ts'
 import { readSettings } from '../../workspace/settings.ts'
+import { Changing } from './changing.ts'
 import { stepScope } from './filling.ts'
 import { Intents, LOGGED } from './intents.ts'
 import { interruptedTask, Skipped } from './interruptions.ts'
@@ -64,6 +65,7 @@ export class JournalledContext implements StepContext {
   readonly #stepRun: StepRun
   readonly #records: Records
   readonly #tool: ToolScope | undefined
+  readonly #changing: Changing
   readonly secrets: readonly SecretMention[]
 
   /** At a preflight the step has not begun, so its records and questions are held by its workflow. */
@@ -72,6 +74,7 @@ export class JournalledContext implements StepContext {
     this.#stepRun = stepRun
     this.#records = new Records(job, stepRun, preflight ? stepRun.frame : stepRun, tool?.name)
     this.#tool = tool
+    this.#changing = new Changing(job, stepRun, this.#records, tool)
     this.secrets = tool ? [] : ((preflight ?? stepRun).secrets ?? [])
   }
 
@@ -154,6 +157,10 @@ export class JournalledContext implements StepContext {
     return this.#job.host.isReleasing
   }
 
+  get isTrial(): boolean {
+    return this.#job.host.run.start.trial === true
+  }
+
   get history(): readonly Message[] | undefined {
     return this.#stepRun.frame.parent ? undefined : this.#job.host.run.start.history
   }
@@ -174,6 +181,9 @@ export class JournalledContext implements StepContext {
   }
 
   async record<T extends Json>(name: string, work: () => Promise<T>): Promise<T> {
+    // A trial asks nobody about a change, so nothing may follow that permission, however it is recorded.
+    const { permitted } = this.#changing
+    if (this.isTrial && permitted) return this.#changing.holdBack(name, permitted.effect)
     let fresh: T | undefined
     const kept = await this.#records.keep(this.#records.inThisTry(name), async () => {
       fresh = await work()
@@ -183,16 +193,19 @@ export class JournalledContext implements StepContext {
     return fresh ?? kept
   }
 
-  async recordOnce<T extends Json>(name: string, action: string, work: () => Promise<T>, isKeyed = false): Promise<T> {
-    if (isRepeatable(this.#stepRun) || this.#records.known(this.#records.inThisTry(name)) !== undefined)
-      return this.record(name, work)
+  async recordOnce<T extends Json>(name: string, action: Change, work: () => Promise<T>, isKeyed = false): Promise<T> {
+    if (this.isTrial) return this.#changing.holdBack(name, action)
+    if (this.#records.known(this.#records.inThisTry(name)) !== undefined) return this.record(name, work)
+    const described = await this.#changing.describe(action)
+    if (isRepeatable(this.#stepRun)) return this.record(name, this.#changing.begin(name, described, work))
     const intents = new Intents(this.#records, name)
-    const time = present(await intents.next((earlier) => this.#askAfterCrash(name, earlier, action)))
+    const time = present(await intents.next((earlier) => this.#askAfterCrash(name, earlier, described)))
     try {
       return await intents.begin(time, isKeyed ? KEYED : true, () => {
         // Both the intent and the result must survive a power cut.
         this.#job.host.commitDurably()
-        return this.record(name, () => work().finally(() => this.#job.host.commitDurably()))
+        const noted = this.#changing.begin(name, described, work)
+        return this.record(name, () => noted().finally(() => this.#job.host.commitDurably()))
       })
     } catch (error) {
       // A model decides for itself whether to call a tool again.
@@ -202,6 +215,13 @@ export class JournalledContext implements StepContext {
     }
   }
 
+  async change<T>(name: string, action: Change, work: () => Promise<T>): Promise<T> {
+    if (this.isTrial) return this.#changing.holdBack(name, action)
+    const noted = this.#changing.begin(name, await this.#changing.describe(action), work)
+    await this.#job.committed()
+    return noted()
+  }
+
   async recordSave(
     name: string,
     action: string,
@@ -209,21 +229,22 @@ export class JournalledContext implements StepContext {
     lookUp: (id: string) => Promise<SaveOutcome>,
   ): Promise<void> {
     if (this.#records.known(this.#records.inThisTry(name)) !== undefined) return
+    if (this.isTrial) return this.#changing.noteHeld(name, action)
     const intents = new Intents(this.#records, name)
     const idOf = (time: number): string =>
       `${this.#job.host.run.start.run} ${this.#stepRun.path} ${intents.nameOf(time)}`
     const time = await intents.next(async (earlier, value) => {
       const outcome = value === LOGGED ? await lookUp(idOf(earlier)) : 'unknown'
       if (outcome !== 'unknown') return outcome
-      return isRepeatable(this.#stepRun) ? 'undone' : this.#askAfterCrash(name, earlier, action)
+      return isRepeatable(this.#stepRun) ? 'undone' : this.#askAfterCrash(name, earlier, { action, details: [] })
     })
     if (time === undefined) await this.record(name, async () => null)
     else await intents.begin(time, LOGGED, () => this.record(name, () => work(idOf(time))))
   }
 
   /** Returns if it is to be done again. */
-  async #askAfterCrash(name: string, time: number, action: string): Promise<'undone'> {
-    const answer = await this.ask(`${name}:interrupted:${time}`, async () => interruptedTask(this.title, action))
+  async #askAfterCrash(name: string, time: number, change: Exclude<Change, string>): Promise<'undone'> {
+    const answer = await this.ask(`${name}:interrupted:${time}`, async () => interruptedTask(this.title, change))
     if (answer?.action === 'skip') throw new Skipped()
     if (answer?.action !== 'retry') throw this.#veto('It was interrupted, and the answer was to fail it.')
     return 'undone'
@@ -250,6 +271,7 @@ export class JournalledContext implements StepContext {
 
   async permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void> {
     await permit(this.#requester(), effect, describe)
+    if (changesThings(effect)) this.#changing.permitted = { effect: formatEffect(effect), describe }
     const { order, host } = this.#job
     if (startsWithFile(triggerOf(host.run.start)?.trigger) && order.type === 'execute')
       await beforeEffect(this.#job, this.#stepRun, effect, this.#tool?.action)

@@ -3,7 +3,7 @@ import { compile } from '#shared/expr/expression.ts'
 import { isPlainKey } from '#shared/expr/reads.ts'
 import { template, valueOfTemplate } from '#shared/expr/template.ts'
 import { LIMITS, TOO_LARGE } from '#shared/limits.ts'
-import { Paused } from '#shared/run/context.ts'
+import { HeldBack, Paused } from '#shared/run/context.ts'
 import { collected, failedAs, lastOutputs } from '#shared/run/endings.ts'
 import type { EventBody, Outcome } from '#shared/run/events.ts'
 import { inputOfItems } from '#shared/run/own-list.ts'
@@ -46,7 +46,8 @@ export function afterFault(job: Job, error: unknown): EventBody | undefined {
   if (error instanceof Paused || job.isCancelled) return undefined
   if (runNode.kind === 'frame' && runNode.group) return stepFailed(runNode.group, error)
   if (runNode.kind === 'frame') return frameEnded(runNode, failedAs('failed', toFailure(error)))
-  if (error instanceof Skipped) return { type: 'step.done', path: runNode.path, output: inputOf(runNode) }
+  if (error instanceof Skipped || error instanceof HeldBack)
+    return { type: 'step.done', path: runNode.path, output: inputOf(runNode) }
   if (type === 'decide') return decisionFailed(runNode, error)
   return type === 'execute' ? tryFailed(runNode, error) : stepFailed(runNode, error)
 }

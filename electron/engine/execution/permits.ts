@@ -3,7 +3,7 @@ import { type Connection, connectionPath, originsOf } from '#shared/connections/
 import { Refusal } from '#shared/errors.ts'
 import { simpleForm } from '#shared/forms/form.ts'
 import { decide, isReviewable, type Rules } from '#shared/permissions/decide.ts'
-import { type Effect, findRule, formatEffect } from '#shared/permissions/effects.ts'
+import { changesThings, type Effect, findRule, formatEffect } from '#shared/permissions/effects.ts'
 import { type Mode, strictest } from '#shared/permissions/modes.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import type { Detail, Task } from '#shared/run/events.ts'
@@ -118,7 +118,8 @@ export async function permit(
   const name = `permit:${tool && effect.kind !== 'web' ? tool.name : ''}${approval}`
   // A no stands even if a rule has since said yes.
   let answer = earlierAnswer(stepRun, name) ?? null
-  if (!answer && decision.verdict === 'ask') {
+  // A trial will not do it, so there is nothing to ask.
+  if (!answer && decision.verdict === 'ask' && !(run.start.trial && changesThings(effect))) {
     const { reason, canRemember } = decision
     const details = (await describe?.()) ?? (tool ? [{ label: 'The agent’s call', text: tool.action }] : [])
     // The diff of a write shows what the file holds.

@@ -1,3 +1,4 @@
+import { TRIAL_TEXT } from '#shared/run/changes.ts'
 import { type ModelCall, Paused } from '#shared/run/context.ts'
 import type { EventBody, Note, Task } from '#shared/run/events.ts'
 import type { RunNode, StepRun } from '#shared/run/state.ts'
@@ -57,6 +58,8 @@ export class Records {
   async ask(name: string, request: () => Promise<Omit<Task, 'id'>>): Promise<JsonObject | null> {
     const known = this.known(name)
     if (known !== undefined) return known as JsonObject | null
-    return this.pause({ type: 'task.opened', path: this.path, name, task: { id: newId(), ...(await request()) } })
+    const task = { id: newId(), ...(await request()) }
+    if (this.#job.host.run.start.trial) task.note = `This is a trial run. ${task.note ?? TRIAL_TEXT}`
+    return this.pause({ type: 'task.opened', path: this.path, name, task })
   }
 }

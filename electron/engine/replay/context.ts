@@ -2,7 +2,7 @@ import { inUsersWords } from '#shared/debug/recording.ts'
 import { askedOf } from '#shared/debug/traces.ts'
 import { Refusal } from '#shared/errors.ts'
 import type { RunFiles } from '#shared/files/access.ts'
-import type { ModelPrompt, ModelWork } from '#shared/run/context.ts'
+import type { Change, ModelPrompt, ModelWork } from '#shared/run/context.ts'
 import type { Task } from '#shared/run/events.ts'
 import type { CallRecord } from '#shared/run/model-calls.ts'
 import type { StepRun } from '#shared/run/state.ts'
@@ -59,8 +59,8 @@ export class ReplayContext extends JournalledContext {
     return { text: call.result, ...(call.failed && { isError: true }), redacted: call.redacted } as Json as T
   }
 
-  override async recordOnce<T extends Json>(_name: string, action: string): Promise<T> {
-    return this.#miss(action)
+  override async recordOnce<T extends Json>(_name: string, change: Change): Promise<T> {
+    return this.#miss(typeof change === 'string' ? change : change.action)
   }
 
   override async recordModelCall<T extends Json>(_name: string, _work: ModelWork<T>, prompt: ModelPrompt): Promise<T> {

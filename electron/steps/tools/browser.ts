@@ -35,7 +35,11 @@ export function browserTools(step: StepContext): { tools: Tool[]; close(): Promi
     if (browser) return browser
     const denyingRule = (host: string): string | undefined => step.ruleBlockingHost(host)
     const { openBrowser } = await import('../../agents/browser/browser.ts')
-    browser = await openBrowser({ guard: { web: step.settings().web, permit, denyingRule }, signal: step.signal })
+    browser = await openBrowser({
+      guard: { web: step.settings().web, permit, denyingRule },
+      signal: step.signal,
+      onlyReads: step.isTrial,
+    })
     return browser
   }
 
@@ -68,14 +72,19 @@ export function browserTools(step: StepContext): { tools: Tool[]; close(): Promi
       onPage(context, async (open) => resultOf(await open.read(), undefined, input.offset), false),
     ),
     defineTool('browser_click', 'Clicks an element of the page.', { ref }, (context, input) =>
-      onPage(context, async (open) => resultOf(await open.click(input.ref))),
+      onPage(context, async (open) =>
+        resultOf(await context.change('click', `A click on ${lastAddress}`, () => open.click(input.ref))),
+      ),
     ),
     defineTool(
       'browser_type',
       'Types into a field of the page.',
       { ref, text: z.string(), submit: z.boolean().default(false).describe('Press Enter afterwards.') },
       (context, input) =>
-        onPage(context, async (open) => resultOf(await open.type(input.ref, input.text, input.submit))),
+        onPage(context, async (open) => {
+          const typing = { action: `Typing on ${lastAddress}`, details: [{ label: 'The text', text: input.text }] }
+          return resultOf(await context.change('type', typing, () => open.type(input.ref, input.text, input.submit)))
+        }),
     ),
   ]
   const gave = ({ address }: ToolResult): void => {
