@@ -7,6 +7,7 @@ import { appends } from './appends.js'
 import { canvas, frames } from './canvas.js'
 import { code } from './code.js'
 import { connectors } from './connectors.js'
+import { databases } from './databases.js'
 import { debugging } from './debugging.js'
 import { groups, scale, speed, startup, stop } from './engine.js'
 import { excel } from './excel.js'
@@ -34,6 +35,7 @@ const SECTIONS = {
   history,
   connectors,
   appends,
+  databases,
   files,
   excel,
   lists,

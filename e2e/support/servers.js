@@ -211,7 +211,7 @@ export async function startNtfy() {
 }
 
 /** It asks for a login. Its `log()` has a line for each request. */
-export async function startTinyproxy() {
+export async function startTinyproxy(more = []) {
   const place = await newPlace()
   const settings = [
     `Port ${place.port}`,
@@ -220,7 +220,7 @@ export async function startTinyproxy() {
     `BasicAuth ${USER} ${PASSWORD}`,
     'LogLevel Connect',
   ]
-  const server = await place.serve('tinyproxy', ['-d', '-c', place.write('proxy.conf', settings)])
+  const server = await place.serve('tinyproxy', ['-d', '-c', place.write('proxy.conf', [...settings, ...more])])
   return Object.assign(server, { url: `http://${USER}:${PASSWORD}@${HOST}:${place.port}` })
 }
 

@@ -1,6 +1,7 @@
 import { Agent, fetch } from 'undici'
+import { connector } from '../connectors/http/dispatchers.ts'
 
-const dispatcher = new Agent().compose(
+const dispatcher = new Agent({ connect: connector() }).compose(
   (dispatch) => (request, handler) => dispatch({ ...request, headersTimeout: 0, bodyTimeout: 0 }, handler),
 )
 

@@ -1,8 +1,9 @@
 import path from 'node:path'
-import { app, nativeTheme } from 'electron'
+import { app, nativeTheme, session } from 'electron'
 import type { Workspaces } from '#shared/api.ts'
 import { CONNECTION_FOLDER } from '#shared/connections/connection.ts'
 import { WORKFLOW_FOLDER } from '#shared/flow/file/name.ts'
+import { followSystemProxy } from '../connectors/http/proxy-choice.ts'
 import { MCP_FILE } from '../connectors/mcp/config.ts'
 import { serviceCalls } from '../service/app/calls.ts'
 import { openService } from '../service/service.ts'
@@ -26,6 +27,7 @@ import { Windows } from './windows.ts'
 
 /** `place` is a folder or a workflow's file. Returns how to show another that is asked for later. */
 export function startDesktop(place: string | undefined): (asked: string | undefined) => Promise<void> {
+  followSystemProxy((address) => session.defaultSession.resolveProxy(address))
   const service = openService()
   const { supervisor, workspaces } = service
   const windows = new Windows(service)

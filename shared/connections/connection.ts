@@ -74,6 +74,11 @@ export const DATABASE_KEYS = {
   name: required(code('Database')),
   user: required(code('User')),
   password: code('Password', '{secrets:db_password}'),
+  tls: choice({ label: 'Encryption', placeholder: 'Verified, or none on this machine' }, [
+    { value: 'verified', label: 'TLS, with a trusted certificate' },
+    { value: 'unverified', label: 'TLS, with any certificate' },
+    { value: 'none', label: 'None' },
+  ]),
 }
 
 export type ApiConnection = ValuesOf<typeof API_KEYS>

@@ -1,9 +1,10 @@
 import { z } from 'zod'
+import { checkConnection, connectionFiles, connectionSetting, effectsThrough } from '../connections/setting.ts'
 import { hasTemplate } from '../expr/template.ts'
 import { tidyPath } from '../permissions/effects.ts'
 import { namedValues, plainText, required, type Setting, templatedText, toggle } from '../schema/setting.ts'
 import { isObject, type Json } from '../value.ts'
-import { allButReads, defineStep, none } from './definition.ts'
+import { allButReads, defineStep } from './definition.ts'
 
 const params: Setting<Json> = {
   label: 'Parameters',
@@ -20,15 +21,20 @@ const params: Setting<Json> = {
 /** A drive letter is no scheme. */
 export function databaseFault(database: string): string | undefined {
   return /^\s*(?:[a-z][\w+.:-]+:\/\/|(?:file|sqlite3?|jdbc):)/i.test(database)
-    ? '"database" needs the path of a SQLite file in the workspace, such as shop.db. It cannot be a URL.'
+    ? '"database" needs the path of a SQLite file in the workspace, such as shop.db. It cannot be a URL: for a server, choose a connection.'
     : undefined
+}
+
+/** Whether SQL for a server uses the table `input`. A column of that name is not it. */
+export function readsInput(sql: string): boolean {
+  return /\b(from|join|using|table|update)\s+([\w.]+(\s+(as\s+)?\w+)?\s*,\s*)*input\b/i.test(sql.replace(/["`]/g, ''))
 }
 
 export const data = defineStep({
   label: 'Query with SQL',
-  description: 'Runs SQL over lists from earlier steps or a SQLite file, and gives the rows.',
+  description: 'Runs SQL over lists from earlier steps, a SQLite file, PostgreSQL or MySQL, and gives the rows.',
   composerHint: 'Text: a Markdown table. Data: the list of rows.',
-  keywords: 'join merge filter count group table',
+  keywords: 'join merge filter count group table database postgres mysql mariadb insert',
   group: 'Files and data',
   icon: 'Database',
   idPrefix: 'query',
@@ -45,28 +51,40 @@ export const data = defineStep({
     ),
     params,
     tables: namedValues({ label: 'Tables', placeholder: '{{ steps.read.data }}' }),
-    database: templatedText({ label: 'SQLite file', placeholder: 'None' }, 'file'),
+    connection: {
+      ...connectionSetting('database', { label: 'Database server', placeholder: 'None' }),
+      shownIf: ({ database }) => database === undefined,
+    },
+    database: {
+      ...templatedText({ label: 'SQLite file', placeholder: 'None' }, 'file'),
+      shownIf: ({ connection }) => connection === undefined,
+    },
     allow_writes: {
-      ...toggle({ label: 'Allow writes to that file' }),
-      shownIf: ({ database }) => database !== undefined,
+      ...toggle({ label: 'Allow writes to it' }),
+      shownIf: ({ database, connection }) => (database ?? connection) !== undefined,
     },
   },
   summary: ({ sql }) => sql,
   input: 'reads',
-  ignoresInput: ({ database, tables }) => database !== undefined || tables !== undefined,
+  ignoresInput: ({ sql = '', database, tables, connection }) =>
+    database !== undefined || tables !== undefined || (connection !== undefined && !readsInput(sql)),
   output: 'new',
   touches: 'world',
-  touchesNothing: ({ database }) => !database,
-  changes: allButReads,
-  sourceFiles: none,
-  effects: ({ database, allow_writes }) =>
-    database
-      ? (allow_writes ? (['read', 'write'] as const) : (['read'] as const)).map((kind) => ({
-          kind,
-          target: tidyPath(database),
-        }))
-      : [],
-  check({ sql = '', database = '' }, { complain }) {
+  touchesNothing: ({ database, connection }) => !database && !connection,
+  changes(settings, effects) {
+    if (settings.connection === undefined) return allButReads(settings, effects)
+    return settings.allow_writes ? [`A write to ${settings.connection}`] : []
+  },
+  sourceFiles: connectionFiles,
+  effects({ database, connection, allow_writes }, connections) {
+    if (connection !== undefined) return effectsThrough(connection, connections)
+    const kinds = allow_writes ? (['read', 'write'] as const) : (['read'] as const)
+    return database ? kinds.map((kind) => ({ kind, target: tidyPath(database) })) : []
+  },
+  check({ sql = '', database = '', connection }, context) {
+    const { complain } = context
+    checkConnection(connection, 'database', context)
+    if (connection && database) complain(['database'], 'Give a SQLite file or a connection, but not both.')
     const fault = databaseFault(database)
     if (fault) complain(['database'], fault)
     if (/\{\{[^}]*\}\}/.test(sql))

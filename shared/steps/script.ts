@@ -3,6 +3,13 @@ import { pick, required, textList } from '../schema/setting.ts'
 import { own } from '../value.ts'
 import { suggestion } from '../wording.ts'
 import { allButReads, defineStep } from './definition.ts'
+import { pairs, warnOfPlainSecrets } from './web.ts'
+
+export function variableFault(name: string): string | undefined {
+  return /^[a-z_]\w*$/i.test(name)
+    ? undefined
+    : `"${name}" cannot name a variable. Use letters, digits and _, as in DB_PASSWORD.`
+}
 
 export const script = defineStep({
   label: 'Run a script',
@@ -30,6 +37,7 @@ export const script = defineStep({
       refusesNull: true,
       evaluation: 'text',
     },
+    env: pairs({ label: 'Environment', help: 'Variables for the script. A value may be a secret, as {secrets:name}.' }),
   },
   summary: ({ skill, script: name }) => skill && [skill, name].filter(Boolean).join('/'),
   input: 'reads',
@@ -39,7 +47,12 @@ export const script = defineStep({
   sourceFiles: ({ skill = '', script: name = '' }) => [['script', skill, name]],
   effects: ({ skill, script: name }) =>
     skill && name ? [{ kind: 'script', target: `${skill}/${bareScript(name)}` }] : [],
-  check({ skill, script: name }, { info: { skills }, complain }) {
+  check({ skill, script: name, env = [] }, { info: { skills }, complain, warn }) {
+    warnOfPlainSecrets({ env }, warn)
+    for (const [at, variable] of env.entries()) {
+      const fault = variableFault(variable.name)
+      if (fault) complain(['env', at, 'name'], fault)
+    }
     if (skill === undefined) return
     const scripts = own(skills, skill)
     if (!scripts) complain(['skill'], `There is no skill "${skill}".${suggestion(skill, Object.keys(skills))}`)

@@ -79,17 +79,17 @@ const SECRET_NAME =
 
 type Pairs = { name: string; value: string }[]
 
-type Signed = { auth?: JsonObject; headers?: Pairs; query?: Pairs }
+type Signed = { auth?: JsonObject; headers?: Pairs; query?: Pairs; env?: Pairs }
 
 /** The places where a secret is typed in plainly. */
-export function plainSecretsIn({ auth: signIn, headers = [], query = [] }: Signed): KeyPath[] {
+export function plainSecretsIn({ auth: signIn, headers = [], query = [], env = [] }: Signed): KeyPath[] {
   const found: KeyPath[] = []
   function look(path: KeyPath, given: Json | undefined): void {
     if (typeof given === 'string' && given !== '' && !hasTemplate(given) && !given.includes('{secrets:'))
       found.push(path)
   }
   for (const part of SECRET_PARTS) look(['auth', part], signIn?.[part])
-  for (const [key, list] of Object.entries({ headers, query })) {
+  for (const [key, list] of Object.entries({ headers, query, env })) {
     for (const [at, { name, value }] of list.entries())
       if (SECRET_NAME.test(name.trim())) look([key, at, 'value'], value)
   }

@@ -1,10 +1,10 @@
 import { once } from 'node:events'
 import http from 'node:http'
-import net, { type AddressInfo } from 'node:net'
+import type { AddressInfo, Socket } from 'node:net'
 import { type Duplex, pipeline } from 'node:stream'
 import { Refusal } from '#shared/errors.ts'
+import { dial } from '../../connectors/http/dial.ts'
 import { hostOf, parseAddress, type WebSettings, webRefusal } from '../../connectors/http/guard.ts'
-import { lookUpPublic } from '../../connectors/http/lookup.ts'
 
 export interface NetworkRules {
   web: WebSettings
@@ -19,7 +19,7 @@ export interface GuardedProxy {
   close(): void
 }
 
-function connect(url: URL, { web, denyingRule }: NetworkRules): net.Socket {
+function connect(url: URL, { web, denyingRule }: NetworkRules, signal: AbortSignal): Promise<Socket> {
   const refusal = webRefusal(url, web)
   if (refusal) throw refusal
   const host = hostOf(url)
@@ -29,7 +29,9 @@ function connect(url: URL, { web, denyingRule }: NetworkRules): net.Socket {
       code: 'permission_refused',
       details: { effect: `web(${host})` },
     })
-  return net.connect({ host, port: Number(url.port || 80), ...(!web.allow_private && { lookup: lookUpPublic }) })
+  const port = Number(url.port || 80)
+  // A tunnel does not say what is spoken over it.
+  return dial({ host, port, isPlainHttp: port !== 443, isGuarded: !web.allow_private }, signal)
 }
 
 /**
@@ -40,20 +42,22 @@ export async function startProxy(rules: NetworkRules): Promise<GuardedProxy> {
   const faults = new Map<string, unknown>()
   const clients = new Set<Duplex>()
 
-  function reach(address: string, client: Duplex, use: (upstream: net.Socket, url: URL) => void): void {
+  async function reach(address: string, client: Duplex, use: (upstream: Socket, url: URL) => void): Promise<void> {
     let host = address
+    const left = new AbortController()
+    const hangUp = (): void => left.abort()
+    client.once('close', hangUp)
     const fail = (error: unknown): void => {
-      faults.set(host, error)
+      if (!left.signal.aborted) faults.set(host, error)
       client.destroy()
     }
     try {
       const url = parseAddress(address)
       host = hostOf(url)
       faults.delete(host)
-      const upstream = connect(url, rules).on('error', fail)
-      const hangUp = (): void => void upstream.destroy()
-      client.once('close', hangUp)
-      upstream.once('close', () => client.off('close', hangUp)).once('connect', () => use(upstream, url))
+      const upstream = await connect(url, rules, left.signal)
+      upstream.on('error', fail).once('close', () => client.off('close', hangUp))
+      use(upstream, url)
     } catch (error) {
       fail(error)
     }

@@ -53,7 +53,10 @@ export function privateRefusal(host: string, address = host): Refusal {
 
 /** What can be refused without asking anyone. Where a name leads is only known at connection. */
 export function webRefusal(url: URL, web: WebSettings): Refusal | undefined {
-  const host = hostOf(url)
+  return hostRefusal(hostOf(url), web)
+}
+
+export function hostRefusal(host: string, web: WebSettings): Refusal | undefined {
   if (!web.enabled)
     return new Refusal(
       `The web is off. To reach ${host}, switch on “Workflows may use the web” in Settings (web.enabled).`,

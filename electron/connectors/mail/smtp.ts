@@ -1,9 +1,10 @@
-import net from 'node:net'
+import type { Socket } from 'node:net'
 import { createTransport, type Transporter } from 'nodemailer'
 import { type Cause, codeOf, isWithoutEffect, Refusal, StepwellError, withoutEffect } from '#shared/errors.ts'
 import type { UserSettings } from '#shared/settings.ts'
 import { trustSystemCertificates } from '../certificates.ts'
 import { isThisMachine } from '../http/addresses.ts'
+import { dial } from '../http/dial.ts'
 import { networkFault } from '../http/faults.ts'
 import { type Mask, withMaskedErrors } from '../masking.ts'
 import { untilAborted } from '../waiting.ts'
@@ -93,7 +94,7 @@ function withServer<T>(account: MailAccount, call: MailCall, work: (to: Transpor
 
     const isLocal = isThisMachine(host)
     if (!isLocal) trustSystemCertificates()
-    let socket: net.Socket | undefined
+    let socket: Socket | undefined
     const transporter = createTransport({
       host,
       port,
@@ -106,12 +107,10 @@ function withServer<T>(account: MailAccount, call: MailCall, work: (to: Transpor
       disableUrlAccess: true,
       // The socket is ours, so that Stop can cut it at any stage.
       getSocket: (_options, answer) => {
-        const connection = net.connect({ host, port, signal: call.signal })
-        socket = connection
-        connection.once('error', answer).once('connect', () => {
-          connection.off('error', answer).on('error', () => undefined)
+        dial({ host, port }, call.signal).then((connection) => {
+          socket = connection
           answer(null, { connection })
-        })
+        }, answer)
       },
     })
     try {

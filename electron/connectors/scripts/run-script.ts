@@ -5,16 +5,28 @@ import type { RunFiles } from '#shared/files/access.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
 import { jsonOf, toValue, type Value } from '#shared/value.ts'
 import { decode } from '../../workspace/files.ts'
+import { Mask } from '../masking.ts'
 import { smallEnvironment } from '../processes/environment.ts'
 import type { Script } from './skills.ts'
 
 // On Windows a whole command line has 32,767 characters at most.
 const LONGEST_ARGUMENT = process.platform === 'win32' ? 16 * 1024 : 100 * 1024
 const STDERR_SHOWN = 2000
+/** Enough that a secret which is cut in two lies before what is shown. */
+const STDERR_KEPT = 64 * 1024
 const GRACE_MS = 300
 
 /** With `files`, what it prints may be a file. */
-export type ScriptCall = { workspace: string; script: Script; args: readonly string[]; input: string; files?: RunFiles }
+export type ScriptCall = {
+  workspace: string
+  script: Script
+  args: readonly string[]
+  input: string
+  files?: RunFiles
+  env?: Record<string, string>
+  /** Hides the secrets among `env` in what it prints. */
+  mask?: Mask
+}
 
 /**
  * A shell that is told a script's process group, and ends it if this process dies, which closes the shell's input.
@@ -32,23 +44,27 @@ function startGuard(): ChildProcess | undefined {
 }
 
 export async function runScript(
-  { workspace, script, args, input, files }: ScriptCall,
+  { workspace, script, args, input, files, env = {}, mask = new Mask() }: ScriptCall,
   signal: AbortSignal,
 ): Promise<Value> {
   signal.throwIfAborted()
   const subject = `The script ${script.target}`
-  if (args.some((arg) => arg.includes('\0'))) throw new Refusal(`${subject} cannot take an argument with a NUL in it.`)
+  if ([...args, ...Object.values(env)].some((text) => text.includes('\0')))
+    throw new Refusal(`${subject} cannot take an argument or a variable with a NUL in it.`)
   const isNode = script.interpreter === 'node'
   const fitsArgument = Buffer.byteLength(input) <= LONGEST_ARGUMENT && !input.includes('\0')
   const flood = new AbortController()
   const cancelSignal = AbortSignal.any([signal, flood.signal])
+  const inherited = smallEnvironment()
+  // A proxy's address may hold one.
+  for (const value of Object.values(inherited)) mask.add(URL.parse(value ?? '')?.password ?? '')
   const guard = startGuard()
   const running = execa(
     isNode ? process.execPath : script.interpreter,
     [script.file, ...args, ...(fitsArgument ? [input] : [])],
     {
       cwd: workspace,
-      env: { ...smallEnvironment(), ...(isNode ? { ELECTRON_RUN_AS_NODE: '1' } : { PYTHONUTF8: '1' }) },
+      env: { ...inherited, ...env, ...(isNode ? { ELECTRON_RUN_AS_NODE: '1' } : { PYTHONUTF8: '1' }) },
       extendEnv: false,
       input,
       buffer: false,
@@ -69,7 +85,7 @@ export async function runScript(
   }
   running.stdout.on('data', count).on('data', (chunk: Buffer) => cancelSignal.aborted || stdout.push(chunk))
   running.stderr.on('data', count).on('data', (chunk: Buffer) => {
-    stderr = Buffer.concat([stderr, chunk]).subarray(-STDERR_SHOWN)
+    stderr = Buffer.concat([stderr, chunk]).subarray(-STDERR_KEPT)
   })
   // A process that has left the tree may hold the pipes open for ever.
   const letGo = (): unknown => setTimeout(() => [running.stdout.destroy(), running.stderr.destroy()], GRACE_MS).unref()
@@ -93,7 +109,8 @@ export async function runScript(
   }
   if (result.exitCode !== 0) {
     const ending = result.signal ? `was ended by ${result.signal}` : `failed with exit code ${result.exitCode}`
-    const said = `${stderr.length === STDERR_SHOWN ? '…' : ''}${stderr}`.trim()
+    const hidden = mask.text(String(stderr))
+    const said = `${hidden.length > STDERR_SHOWN ? '…' : ''}${hidden.slice(-STDERR_SHOWN)}`.trim()
     // An exit code is the script's own word that it has not done its job. A signal may have come at any point.
     throw withoutEffect(new Error(`${subject} ${ending}${said ? `: ${said}` : '.'}`), !result.signal)
   }
@@ -102,5 +119,5 @@ export async function runScript(
   // Text in another encoding has no NUL, and is a mistake.
   if (files && text === undefined && bytes.includes(0)) return toValue(await files.write({ name: 'output', bytes }))
   if (text === undefined) throw new Refusal(`${subject} printed something that is not UTF-8 text.`)
-  return { text, data: jsonOf(text) }
+  return { text: mask.text(text), data: mask.json(jsonOf(text)) }
 }

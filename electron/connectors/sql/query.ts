@@ -9,7 +9,7 @@ import type { WorkspaceFile } from '../../workspace/paths.ts'
 import { type Cell, toCell } from './cells.ts'
 import { guarded } from './guards.ts'
 import { originalsFinder } from './originals.ts'
-import { resultOf } from './result.ts'
+import { changesOf, resultOf } from './result.ts'
 import { parameterName } from './syntax.ts'
 import { knownNames, loadTables, prepareOver } from './tables.ts'
 
@@ -50,7 +50,7 @@ export function query(request: Query): Value {
     const run = (): Value =>
       statement.reader
         ? resultOf(written.columns(), statement.raw().iterate(bound), originalsFinder(written.columns(), columns, sql))
-        : resultOf([{ name: 'changes', type: null }], [[statement.run(bound).changes]])
+        : changesOf(statement.run(bound).changes)
     // A write whose result is refused is undone.
     return statement.readonly ? run() : database.transaction(run)()
   } catch (error) {

@@ -43,7 +43,7 @@ function isJoinedOn(sql: string, name: string): boolean {
   return new RegExp(String.raw`\bnatural\b|\busing\s*\([^)]*${key}|${matched}`, 'i').test(sql.replace(/["`[\]]/g, ''))
 }
 
-function recordsOf(name: string, list: Json): JsonObject[] {
+export function recordsOf(name: string, list: Json): JsonObject[] {
   const needs = `The table "${name}" needs a list of records, but`
   if (!Array.isArray(list)) throw new Refusal(`${needs} is ${described(list)}.`)
   if (list.every(isObject)) return list
