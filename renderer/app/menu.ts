@@ -1,6 +1,6 @@
 import { useChat } from '../chat/store.ts'
 import { call } from '../core/api.ts'
-import { fieldActionOf, isCovered, menuEntries, runCommand } from '../core/commands.ts'
+import { fieldActionOf, isShutOut, menuEntries, runCommand } from '../core/commands.ts'
 import { useEditor } from '../core/editor-store.ts'
 import { useOpenFileText } from '../core/file-text.ts'
 import { type FieldAction, focusIsIn, hasOwnUndo, isInField } from '../core/focused-field.ts'
@@ -28,9 +28,9 @@ export function syncMenu(): Promise<void> {
   return send()
 }
 
-/** False if the action is the workflow's after all: the YAML view shares its history. */
+/** False if the action is the workflow's after all: the YAML view and the form's editor share its history. */
 async function actOnField(action: FieldAction): Promise<boolean> {
-  if (action !== 'selectAll' && focusIsIn('.yaml-view') && !hasOwnUndo()) return false
+  if (action !== 'selectAll' && focusIsIn('.yaml-view, .form-editor') && !hasOwnUndo()) return false
   if (focusIsIn('.monaco-editor') && !focusIsIn('input, .find-widget')) {
     const { editor } = await import('../editor/code/monaco.ts')
     const focused = editor.getEditors().find((candidate) => candidate.hasTextFocus())
@@ -43,5 +43,5 @@ async function actOnField(action: FieldAction): Promise<boolean> {
 export async function runFromMenu(id: string): Promise<void> {
   const fieldAction = fieldActionOf(id)
   if (fieldAction && isInField() && (await actOnField(fieldAction))) return
-  if (!isCovered()) await runCommand(id)
+  if (!isShutOut(id)) await runCommand(id)
 }

@@ -58,7 +58,7 @@ export function FormDraft({ path }: { path: KeyPath }): ReactNode {
           className="input grow"
           aria-label="Describe the form"
           data-own-undo
-          placeholder="Describe the form: an amount of at most 500, a reason, and Approve or Reject"
+          placeholder="Or describe the form: an amount of at most 500, a reason, and Approve or Reject"
           value={description}
           onChange={(event) => useDescription.setState({ description: event.target.value })}
           onKeyDown={({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && draft()}

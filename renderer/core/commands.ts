@@ -64,6 +64,14 @@ export function fieldActionOf(id: string): FieldAction | undefined {
 
 export const isCovered = (): boolean => document.querySelector('[role=dialog], [role=menu]') !== null
 
+/** A dialog that edits the workflow has the workflow's undo, and no other command. */
+export function isShutOut(id: string): boolean {
+  const top = [...document.querySelectorAll('[role=dialog], [role=menu]')].at(-1)
+  if (!top) return false
+  const action = fieldActionOf(id)
+  return !((action === 'undo' || action === 'redo') && top.querySelector('[data-shares-undo]'))
+}
+
 const IS_MAC = navigator.userAgent.includes('Mac')
 
 export function formatKeys(keys: string): string {
@@ -91,12 +99,12 @@ function keysOf({ key, code, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent
 
 export function handleKey(event: KeyboardEvent): void {
   // Picking one of a field's suggestions sends a `keydown` that is no key.
-  if (!(event instanceof KeyboardEvent) || event.isComposing || isCovered()) return
+  if (!(event instanceof KeyboardEvent) || event.isComposing) return
   const pressed = keysOf(event).replace(/^Mod\+Y$/, 'Mod+Shift+Z')
   for (const [id, { keys, isNative, when, keysWhen, fieldAction, inFields = pressed.startsWith('Mod') }] of commands) {
     if (keys !== pressed || isNative || (isInField() && !inFields) || when?.() === false || keysWhen?.() === false)
       continue
-    if (fieldAction && hasOwnUndo()) return
+    if (isShutOut(id) || (fieldAction && hasOwnUndo())) return
     event.preventDefault()
     event.stopPropagation()
     void runCommand(id)

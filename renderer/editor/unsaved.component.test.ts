@@ -60,6 +60,7 @@ test('whatever is typed in any field comes back after switching away, and after 
   await app.field('Question').fill('Is it')
   await app.card('ask').click()
   await app.inspector.getByRole('button', { name: 'Edit', exact: true }).click()
+  await app.dialog.getByRole('radio', { name: 'JSON' }).click()
   await page.getByLabel('The form’s JSON').fill('half a form')
   await app.button('Done').click()
 
@@ -77,6 +78,7 @@ test('whatever is typed in any field comes back after switching away, and after 
   await expect(app.field('Expression')).toHaveValue('output.text ==')
   await app.card('ask').click()
   await app.inspector.getByRole('button', { name: 'Edit', exact: true }).click()
+  await app.dialog.getByRole('radio', { name: 'JSON' }).click()
   await expect(page.getByLabel('The form’s JSON')).toHaveValue('half a form')
   await app.button('Done').click()
   expect(app.readFlow('f')).toBe(FLOW)
