@@ -10,9 +10,10 @@ import { FILE_CALLS } from './api/files.ts'
 import { HISTORY_CALLS } from './api/history.ts'
 import { IMPORT_CALLS } from './api/imports.ts'
 import { LANGUAGE_CALLS } from './api/languages.ts'
-import { RUN_CALLS, type RunSummary, type TaskSummary } from './api/runs.ts'
+import { RUN_CALLS, type RunSummary } from './api/runs.ts'
 import { SERVER_CALLS } from './api/server.ts'
 import { SETTINGS_CALLS } from './api/settings.ts'
+import { TASK_CALLS, type TaskSummary } from './api/tasks.ts'
 import { TRIGGER_CALLS, type TriggerNotice } from './api/triggers.ts'
 import { VERSION_CALLS } from './api/versions.ts'
 import type { StoredFailure } from './errors.ts'
@@ -23,12 +24,14 @@ export type * from './api/desktop.ts'
 export type * from './api/files.ts'
 export type * from './api/runs.ts'
 export type * from './api/settings.ts'
+export type * from './api/tasks.ts'
 
 export const SERVICE_CALLS = {
   ...FILE_CALLS,
   ...FILE_VALUE_CALLS,
   ...EDITING_CALLS,
   ...RUN_CALLS,
+  ...TASK_CALLS,
   ...SETTINGS_CALLS,
   ...CHAT_CALLS,
   ...COMPOSE_CALLS,

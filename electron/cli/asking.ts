@@ -82,6 +82,14 @@ export function openTerminal(signal: AbortSignal): { terminal: Interface; questi
   return { terminal, question }
 }
 
+/** The other runs that an "always" has answered, each until it ends or waits again. */
+export async function goOnWithSettled(runs: Service['runs'], settled: string[] = []): Promise<void> {
+  for (const run of settled) {
+    while (runs.goOn(run) === 'running') await runs.nextLook()
+    say(`Run ${run} asked the same, and is now ${runs.row(run).status}.`)
+  }
+}
+
 /** Asks a task at the terminal until it is answered, here or elsewhere. False if the person left it with Ctrl-D. */
 export async function askAtTerminal({ tasks, runs }: Service, task: OpenTask): Promise<boolean> {
   const over = new AbortController()
@@ -111,6 +119,7 @@ export async function askAtTerminal({ tasks, runs }: Service, task: OpenTask): P
         if (!/^y/i.test(await question(`${result.message} Go on as it started (yes or no)? `))) return false
         result = await tasks.answer(task.id, answer, true)
       }
+      if (result.outcome === 'accepted') await goOnWithSettled(runs, result.settled)
       if (result.outcome !== 'refused') return true
       for (const { message } of result.faults) say(message)
       data = answer.data

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { isObject, type JsonObject, parseJson } from '#shared/value.ts'
 import { findTarget } from '../service/workflows/checking.ts'
+import { goOnWithSettled } from './asking.ts'
 import { type FollowOptions, follow, report } from './following.ts'
 import { EXIT, printJson, say } from './output.ts'
 import { type RuleOptions, rulesFrom, withRuleOptions } from './rule-options.ts'
@@ -61,6 +62,7 @@ export function addRunCommands(program: Command, session: Session): void {
       if (result.outcome === 'refused') throw new Refusal(result.faults.map(({ message }) => message).join('\n'))
       if (result.outcome === 'changed')
         throw new Refusal(`${result.message} To go on with it as it was, add --as-started.`)
+      await goOnWithSettled(runs, result.settled)
       await goOn(result.run, options, told)
     })
 

@@ -7,6 +7,7 @@ import { PAGE } from './pages.ts'
 
 const TASK_WINDOW_CALLS: Channel[] = [
   'tasks.get',
+  'tasks.keepDraft',
   'tasks.answer',
   'files.preview',
   'desktop.openFile',

@@ -1,7 +1,8 @@
-import { Notification } from 'electron'
+import { app, Notification } from 'electron'
 import type { RunSummary, TaskSummary } from '#shared/api.ts'
 import { runName } from '#shared/chat.ts'
-import { counted, excerpt } from '#shared/wording.ts'
+import { failuresNotice, tasksNotice, withSubject } from '#shared/run/notices.ts'
+import { excerpt } from '#shared/wording.ts'
 import type { Service } from '../service/service.ts'
 import { settingsOrDefaults } from '../service/workflows/workspace-info.ts'
 import { assetFile, type Windows } from './windows.ts'
@@ -23,6 +24,9 @@ export function showNotifications({ supervisor, tasks, triggers }: Service, wind
   // A notification that nothing refers to is collected, and its click is then lost.
   const showing = new Map<string, { notification: Notification; task?: string }>()
   let gathered: TaskSummary[] = []
+  /** Those that the person has not looked at. One notification tells of them all. */
+  let failures: RunSummary[] = []
+  let isFailureDue = false
 
   function notify(key: string, title: string, body: string, open: () => void, task?: string): void {
     showing.get(key)?.notification.close()
@@ -41,28 +45,45 @@ export function showNotifications({ supervisor, tasks, triggers }: Service, wind
     if (opened.length + (how === 'show' ? windows.tasksShown : 0) > MOST_TOLD_SINGLY) {
       const open = (): void => windows.show({ view: 'tasks' })
       if (how === 'show') open()
-      else if (!windows.isInFront)
-        notify('tasks', 'Stepwell needs you', `${counted(tasks.count(), 'workflow task')} waiting`, open)
+      else if (!windows.isInFront) notify('tasks', 'Stepwell needs you', tasksNotice(tasks.count(), opened), open)
       return
     }
     for (const task of opened) {
-      const { id, workflow, title } = task
+      const { id, workflow, subject, title } = task
       if (how === 'show') windows.showTask(id)
       else if (windows.isInFront) windows.tellMain({ topic: 'task-opened', task })
-      else notify(id, `${runName(workflow)} needs you`, title, () => windows.showTask(id), id)
+      else notify(id, `${runName(workflow)} needs you`, withSubject(subject, title), () => windows.showTask(id), id)
     }
   }
 
-  function tellOfFailure(summary: RunSummary): void {
-    const { run, workspace, workflow, error } = summary
-    if (windows.isInFront) windows.tellMain({ topic: 'run-failed', run: summary })
-    else
-      notify(`${workspace}/${workflow}`, `${runName(workflow)} failed`, error ?? '', () =>
-        windows.show({ view: 'run', workspace, workflow, run }),
-      )
+  function forgetFailures(): void {
+    if (!isFailureDue) failures = []
   }
 
-  supervisor.on('run-failed', tellOfFailure)
+  function tellOfFailures(): void {
+    isFailureDue = false
+    const latest = failures.at(-1)
+    if (!latest || !supervisor.isOn) return
+    const { run, workspace, workflow } = latest
+    const { title, body } = failuresNotice(failures)
+    notify('failures', title, body, () => {
+      forgetFailures()
+      windows.show({ view: 'run', workspace, workflow, run })
+    })
+  }
+
+  function noteFailure(summary: RunSummary): void {
+    if (windows.isInFront) {
+      windows.tellMain({ topic: 'run-failed', run: summary })
+      return
+    }
+    failures.push(summary)
+    if (!isFailureDue) setTimeout(tellOfFailures, GATHER_MS)
+    isFailureDue = true
+  }
+
+  supervisor.on('run-failed', noteFailure)
+  app.on('browser-window-focus', forgetFailures)
   triggers.scheduler.on('notice', (notice) => {
     const { workspace, title, message } = notice
     if (windows.isInFront) windows.tellMain({ topic: 'triggers', notice })

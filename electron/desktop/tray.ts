@@ -5,11 +5,13 @@ import type { Service } from '../service/service.ts'
 import { assetFile, type Windows } from './windows.ts'
 
 const MOST_LISTED = 8
+const LONGEST_LABEL = 90
+const LONGEST_SUBJECT = 48
 const REDRAW_EVERY_MS = 300
 
 /** A menu reads `&` as the mark of a shortcut letter. */
 function label(text: string): string {
-  return excerpt(text, 60).replaceAll('&', '&&')
+  return excerpt(text, LONGEST_LABEL).replaceAll('&', '&&')
 }
 
 /** macOS tints an image whose name ends in Template to suit its menu bar, and Windows picks a size from an .ico. */
@@ -46,8 +48,8 @@ function linesOf({ tasks, runs }: Service, windows: Windows): Line[] {
       ? { label: `${counted(waiting, 'workflow task')} waiting`, click: () => windows.show({ view: 'tasks' }) }
       : { label: 'No task is waiting' },
     ...padded(
-      tasks.summaries(MOST_LISTED).map(({ id, workflow, title }) => ({
-        label: label(`${runName(workflow)}: ${title}`),
+      tasks.summaries(MOST_LISTED).map(({ id, workflow, subject, title }) => ({
+        label: label(`${runName(workflow)}: ${[excerpt(subject, LONGEST_SUBJECT), title].filter(Boolean).join(' · ')}`),
         click: () => windows.showTask(id),
       })),
     ),

@@ -1,10 +1,11 @@
 import { formatDuration } from '#shared/duration.ts'
 import { Refusal } from '#shared/errors.ts'
 import type { FormProblem } from '#shared/forms/check-component.ts'
-import { inputDetails } from '#shared/run/details.ts'
+import { filesDetail, inputDetails } from '#shared/run/details.ts'
 import { formOf } from '#shared/steps/human-task.ts'
 import { toText } from '#shared/value.ts'
 import type { Executor } from './executor.ts'
+import { documentsBehind } from './task-document.ts'
 
 export const humanTask: Executor<'human_task'> = async (context, settings) => {
   const { input, timeout } = context
@@ -19,7 +20,7 @@ export const humanTask: Executor<'human_task'> = async (context, settings) => {
     return {
       kind: 'form',
       title: settings.instructions?.trim() ? settings.instructions : context.title,
-      details: inputDetails(input),
+      details: [...inputDetails(input), ...filesDetail('Document', await documentsBehind(context))],
       form,
       ...(timeout !== undefined && { deadline: Date.now() + timeout }),
     }

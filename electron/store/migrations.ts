@@ -160,6 +160,7 @@ export const MIGRATIONS = [
   UNION SELECT workspace FROM pins UNION SELECT workspace FROM chats
   UNION SELECT recent.value FROM memory, json_each(memory.value) AS recent WHERE name = 'recentWorkspaces';
 
+  ALTER TABLE tasks ADD COLUMN draft TEXT;
   CREATE INDEX tasks_missing ON tasks (run) WHERE instr(summary, '"kind":"missing"');
 
   CREATE TABLE state_values (

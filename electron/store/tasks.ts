@@ -1,6 +1,7 @@
 import type { TaskSummary } from '#shared/api.ts'
 import type { OpenTask, ReceiptHead } from '#shared/run/receipt.ts'
 import { subjectOf, subjectOfTask } from '#shared/run/subject.ts'
+import type { JsonObject } from '#shared/value.ts'
 import type { Database } from './database.ts'
 import { unpacker } from './packing.ts'
 
@@ -45,12 +46,27 @@ export class Tasks {
     return this.#whole('workspace = ?', workspace)
   }
 
-  #whole(where: string, value: string): OpenTask[] {
+  #whole(where: string, ...values: string[]): OpenTask[] {
     const unpack = unpacker(this.#database)
     const sql = `SELECT ${SUMMARY}, content ${WITH_RUNS} WHERE ${where} ORDER BY tasks.key`
     return this.#database
-      .all<WholeRow>(sql, value)
+      .all<WholeRow>(sql, ...values)
       .map((row) => ({ ...this.#summary(row), ...unpack<Pick<OpenTask, 'form' | 'details'>>(row.content) }))
+  }
+
+  /** Those that ask for this approval, which an "always" would remember. */
+  askingFor(workspace: string, approval: string): OpenTask[] {
+    return this.#whole("workspace = ? AND summary ->> '$.remembers.approval' = ?", workspace, approval)
+  }
+
+  /** What was changed in its form. It goes with the task. */
+  draft(id: string): JsonObject {
+    const row = this.#database.get<{ draft: string | null }>('SELECT draft FROM tasks WHERE id = ?', id)
+    return JSON.parse(row?.draft ?? '{}')
+  }
+
+  keepDraft(id: string, draft: JsonObject): void {
+    this.#database.run('UPDATE tasks SET draft = ? WHERE id = ?', JSON.stringify(draft), id)
   }
 
   /** True for the one caller who finds it still open. */

@@ -1,5 +1,6 @@
 import type { ChangeEvent } from '#shared/api.ts'
 import { runName } from '#shared/chat.ts'
+import { withSubject } from '#shared/run/notices.ts'
 import { isInShownChat } from '../chat/store.ts'
 import { useSessions } from '../compose/sessions.ts'
 import { call, onChangeEvent } from '../core/api.ts'
@@ -38,15 +39,20 @@ function handleChange(event: ChangeEvent): void {
   else if (event.topic === 'tasks') void dismissStaleToasts()
   else if (event.topic === 'triggers' && event.notice) showTriggerNotice(event.notice)
   else if (event.topic === 'run-failed' && !isOnScreen(event.run.run)) {
-    const { run, workspace, workflow, error } = event.run
+    const { run, workspace, workflow, subject, error } = event.run
     const action = { label: 'Open', run: () => goTo({ view: 'run', workspace, workflow, run }) }
-    toast({ title: `${runName(workflow)} failed`, message: error ?? '', icon: <StatusGlyph status="failed" />, action })
+    toast({
+      title: `${runName(workflow)} failed`,
+      message: withSubject(subject, error),
+      icon: <StatusGlyph status="failed" />,
+      action,
+    })
   } else if (event.topic === 'task-opened' && !isOnScreen(event.task.run) && useLocation.getState().view !== 'tasks') {
-    const { id, workflow, title } = event.task
+    const { id, workflow, subject, title } = event.task
     const action = { label: 'Answer', run: () => answerInDialog(id) }
     const isStale = async (): Promise<boolean> => !(await call('tasks.get', { id }))
     const icon = <StatusGlyph status="waiting" />
-    toast({ title: `${runName(workflow)} needs you`, message: title, icon, action, isStale })
+    toast({ title: `${runName(workflow)} needs you`, message: withSubject(subject, title), icon, action, isStale })
   }
 }
 

@@ -2,9 +2,9 @@ import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react'
 import { checkDrawing } from '#shared/forms/check-form.ts'
 import { fillForm } from '#shared/forms/field-values.ts'
 import type { Answer, AnswerFault, Form } from '#shared/forms/form.ts'
-import { actionOf, fieldsOf, type Part } from '#shared/forms/parts.ts'
-import { withValue } from '#shared/forms/pointer.ts'
-import type { Json, JsonObject } from '#shared/value.ts'
+import { actionOf, buttonsOf, fieldsOf, type Part } from '#shared/forms/parts.ts'
+import { keysOf, valueAt, withValue } from '#shared/forms/pointer.ts'
+import { isSame, type Json, type JsonObject } from '#shared/value.ts'
 import { Notice } from '../ui/Notice.tsx'
 import { FormContext, faultsIn, isAt } from './form-context.ts'
 import { PartView } from './PartView.tsx'
@@ -17,11 +17,30 @@ interface FormViewProps {
   disabled?: boolean
   /** Values to open with, over the form's. */
   draft?: JsonObject
-  onDraft?: (data: JsonObject) => void
+  /** Its first nine buttons show a digit. Pressing them by it is up to the caller. */
+  showsKeys?: boolean
+  /** Gets the values that were changed: `draft` with no secret in it, and whole those that hold one. */
+  onDraft?: (draft: JsonObject, secrets: JsonObject) => void
   onAnswer: (answer: Answer) => void
 }
 
-function OpenForm({ form, faults = [], disabled = false, draft, onDraft, onAnswer }: FormViewProps): ReactNode {
+function changesIn(form: Form, typed: JsonObject, root: Part): [draft: JsonObject, secrets: JsonObject] {
+  const hidden = fieldsOf(root).filter(({ props }) => props.variant === 'obscured')
+  const open = hidden.reduce((data, { path }) => withValue(data, path, valueAt(form.data, keysOf(path)) ?? ''), typed)
+  const differing = (values: JsonObject, from: JsonObject | undefined): JsonObject =>
+    Object.fromEntries(Object.entries(values).filter(([key, value]) => !isSame(value, valueAt(from, [key]))))
+  return [differing(open, form.data), differing(typed, open)]
+}
+
+function OpenForm({
+  form,
+  faults = [],
+  disabled = false,
+  showsKeys,
+  draft,
+  onDraft,
+  onAnswer,
+}: FormViewProps): ReactNode {
   const [typed, setTyped] = useState({ ...form.data, ...draft })
   const [editedPaths, setEditedPaths] = useState<ReadonlySet<string>>(new Set())
   const { root } = useMemo(() => fillForm(form, typed), [form, typed])
@@ -45,7 +64,7 @@ function OpenForm({ form, faults = [], disabled = false, draft, onDraft, onAnswe
     awaitsFaults.current = false
     setTyped(next)
     setEditedPaths(new Set(editedPaths).add(path))
-    onDraft?.(next)
+    onDraft?.(...changesIn(form, next, root))
   }
 
   function press(button: Part): void {
@@ -61,8 +80,12 @@ function OpenForm({ form, faults = [], disabled = false, draft, onDraft, onAnswe
     onAnswer({ action: actionOf(button) ?? '', data: typed, source: { component: button.id, path: button.row } })
   }
 
+  const keyed = showsKeys ? buttonsOf(root).slice(0, 9) : []
+  const keyOf = (button: Part): string | undefined =>
+    keyed.includes(button) ? `${keyed.indexOf(button) + 1}` : undefined
+
   return (
-    <FormContext value={{ typed, faults: standing, disabled, setValue, press }}>
+    <FormContext value={{ typed, faults: standing, disabled, setValue, press, keyOf }}>
       <div ref={element} className="form-view">
         <PartView part={root} />
         {general.length > 0 && (

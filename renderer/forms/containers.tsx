@@ -87,7 +87,12 @@ export function Tabs({ part: { props, children }, draw }: HolderProps): ReactNod
 }
 
 /** A button with a Button's look and child, or around any other part that opens a modal. */
-function PartButton({ part, draw, ...rest }: HolderProps & Omit<ComponentProps<'button'>, 'part'>): ReactNode {
+function PartButton({
+  part,
+  draw,
+  children,
+  ...rest
+}: HolderProps & Omit<ComponentProps<'button'>, 'part'>): ReactNode {
   const { variant, accessibility } = part.props
   const face = part.kind === 'Button' ? part.children[0] : part
   const hasText = partsOf(part).some(({ kind }) => kind === 'Text')
@@ -99,14 +104,27 @@ function PartButton({ part, draw, ...rest }: HolderProps & Omit<ComponentProps<'
       {...rest}
     >
       {face && draw(face)}
+      {children}
     </Button>
   )
 }
 
 export function ActionButton({ part, draw }: HolderProps): ReactNode {
-  const { disabled, press } = useFormContext()
+  const { disabled, press, keyOf } = useFormContext()
   if (actionOf(part) !== undefined) {
-    return <PartButton part={part} draw={draw} disabled={disabled} onClick={() => press(part)} />
+    const key = keyOf(part)
+    return (
+      <PartButton
+        part={part}
+        draw={draw}
+        data-answers
+        aria-keyshortcuts={key}
+        disabled={disabled}
+        onClick={() => press(part)}
+      >
+        {key && <kbd aria-hidden>{key}</kbd>}
+      </PartButton>
+    )
   }
   // The main process sends a new window's address to the system's browser.
   const url = textOf(valueAt(part.props, ['action', 'url']))

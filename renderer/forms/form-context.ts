@@ -12,6 +12,8 @@ export interface FormState {
   disabled: boolean
   setValue(path: string, value: Json): void
   press(button: Part): void
+  /** The key that presses a button, where keys do. */
+  keyOf(button: Part): string | undefined
 }
 
 export interface PartProps {

@@ -1,13 +1,11 @@
-import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
-import { AGENT_TURN, runName } from '#shared/chat.ts'
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
+import type { ShownTask } from '#shared/api/tasks.ts'
 import { messageOf } from '#shared/errors.ts'
 import { filesInText, isOnlyFiles, withFileNames } from '#shared/files/record.ts'
 import type { Answer, AnswerFault } from '#shared/forms/form.ts'
-import type { OpenTask } from '#shared/run/receipt.ts'
-import { taskStepText } from '#shared/run/receipt-text.ts'
+import { unrepeated } from '#shared/run/details.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { call, useCall } from '../core/api.ts'
-import { folderName } from '../core/location.ts'
 import { FileList } from '../files/FileList.tsx'
 import { LazyForm } from '../forms/LazyForm.tsx'
 import { Button } from '../ui/Button.tsx'
@@ -15,18 +13,12 @@ import { Diff } from '../ui/Diff.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { Scrolling } from '../ui/Scrolling.tsx'
 import { dayAndTime } from '../ui/time.ts'
+import { HOLD_MS, pressMainButton, useHold } from './answering.ts'
+import { taskPlace } from './task-words.ts'
 import './tasks.css'
 
-/** What has been typed into each task, so that looking at another loses nothing. It may be secret, so it is not stored. */
-const drafts = new Map<string, JsonObject>()
-
-export function taskPlace(task: Pick<OpenTask, 'workflow' | 'step' | 'items' | 'workspace'>): string {
-  const [{ workflow, workspace }, step] = [task, taskStepText(task)]
-  return `${folderName(workspace)} · ${runName(workflow)}${step && workflow !== AGENT_TURN ? ` › ${step}` : ''}`
-}
-
-/** Longer than the slowest double click. */
-const HOLD_MS = 1000
+/** Secret fields are not stored with the rest of a draft, and last as long as the window. */
+const typedSecrets = new Map<string, JsonObject>()
 
 function DetailText({ text, run }: { text: string; run: string }): ReactNode {
   return (
@@ -37,89 +29,114 @@ function DetailText({ text, run }: { text: string; run: string }): ReactNode {
   )
 }
 
-function OpenTaskCard({ task, isUnasked }: { task: OpenTask; isUnasked: boolean }): ReactNode {
-  const { id, title, note, details, form, deadline } = task
+interface AnsweringProps {
+  /** For this long it takes no answer, which would be meant for the task whose place it took. */
+  holdMs?: number
+  /** Its buttons show the keys that press them. */
+  showsKeys?: boolean
+  /** An answer is on its way or was accepted, or else it was refused. */
+  onSending?(isSending: boolean): void
+}
+
+function OpenTaskCard({ task, holdMs = 0, showsKeys, onSending }: AnsweringProps & { task: ShownTask }): ReactNode {
+  const { id, subject, title, note, form, deadline } = task
+  const details = unrepeated(task)
   const [faults, setFaults] = useState<AnswerFault[]>()
   const [changed, setChanged] = useState<{ message: string; answer: Answer }>()
   const [isSending, setSending] = useState(false)
-  const [isHeld, setHeld] = useState(isUnasked)
-  useEffect(() => {
-    const timer = setTimeout(() => setHeld(false), HOLD_MS)
-    return () => clearTimeout(timer)
-  }, [])
+  const isHeld = useHold(holdMs)
+  const typed = useRef({ ...task.draft, ...typedSecrets.get(id) })
+
+  function noteSending(isOnItsWay: boolean): void {
+    setSending(isOnItsWay)
+    onSending?.(isOnItsWay)
+  }
+
+  function keep(draft: JsonObject, secrets: JsonObject): void {
+    typed.current = { ...draft, ...secrets }
+    typedSecrets.set(id, secrets)
+    void call('tasks.keepDraft', { id, draft })
+  }
 
   async function send(answer: Answer, asStarted = false): Promise<void> {
-    setSending(true)
+    noteSending(true)
     try {
       const result = await call('tasks.answer', { id, answer, asStarted })
       setFaults(result.outcome === 'refused' ? result.faults : undefined)
       setChanged(result.outcome === 'changed' ? { message: result.message, answer } : undefined)
       // An accepted answer leaves the form disabled until the task has gone.
-      if (result.outcome === 'accepted') drafts.delete(id)
-      else setSending(false)
+      if (result.outcome === 'accepted') typedSecrets.delete(id)
+      else noteSending(false)
     } catch (error) {
       setFaults([{ component: null, message: messageOf(error) }])
-      setSending(false)
+      noteSending(false)
     }
   }
 
   return (
-    <article className="stack task" aria-label="Task">
+    <article className="stack task" aria-label="Task" onKeyDown={pressMainButton}>
       <header>
         <p className="field-help">
           {taskPlace(task)}
           {deadline !== undefined && <span className="is-warning"> · answer by {dayAndTime(deadline)}</span>}
         </p>
         <h2>{title}</h2>
+        {subject && <p className="task-subject">{subject}</p>}
         {note && <p className="muted">{note}</p>}
       </header>
-      {details.map(({ label, text, format }) => (
-        <section key={label} className="field" aria-label={label}>
-          <h3 className="field-label">{label}</h3>
-          {format === 'diff' ? <Diff text={text} /> : <DetailText text={text} run={task.run} />}
-        </section>
-      ))}
-      <LazyForm
-        form={form}
-        faults={faults}
-        disabled={isSending || isHeld}
-        draft={drafts.get(id)}
-        onDraft={(data) => drafts.set(id, data)}
-        onAnswer={send}
-      />
-      {changed && (
-        <Notice
-          tone="warning"
-          action={
-            <Button
-              disabled={isSending}
-              onClick={() => send({ ...changed.answer, data: drafts.get(id) ?? changed.answer.data }, true)}
+      <div className="task-body">
+        {details.length > 0 && (
+          <div className="stack task-details">
+            {details.map(({ label, text, format }) => (
+              <section key={label} className="field" aria-label={label}>
+                <h3 className="field-label">{label}</h3>
+                {format === 'diff' ? <Diff text={text} /> : <DetailText text={text} run={task.run} />}
+              </section>
+            ))}
+          </div>
+        )}
+        <div className="stack task-form">
+          <LazyForm
+            form={form}
+            faults={faults}
+            disabled={isSending || isHeld}
+            showsKeys={showsKeys}
+            draft={typed.current}
+            onDraft={keep}
+            onAnswer={send}
+          />
+          {changed && (
+            <Notice
+              tone="warning"
+              action={
+                <Button disabled={isSending} onClick={() => send({ ...changed.answer, data: typed.current }, true)}>
+                  Go on as it started
+                </Button>
+              }
             >
-              Go on as it started
-            </Button>
-          }
-        >
-          {changed.message} Your answer has not been sent.
-        </Notice>
-      )}
+              {changed.message} Your answer has not been sent.
+            </Notice>
+          )}
+        </div>
+      </div>
     </article>
   )
 }
 
-interface TaskCardProps {
+interface TaskCardProps extends AnsweringProps {
   id: string
-  /** It took another's place, so for a moment it takes no click: that would be meant for the other. */
+  /** It took another's place, and is held for longer than a double click. */
   isUnasked?: boolean
   /** Called once the task has been answered or withdrawn, here or anywhere else. */
   onGone?(): void
 }
 
-export function TaskCard({ id, isUnasked = false, onGone }: TaskCardProps): ReactNode {
+export function TaskCard({ id, isUnasked = false, onGone, ...answering }: TaskCardProps): ReactNode {
   const { data: task, error } = useCall('tasks.get', { id }, 'tasks')
   const leave = useEffectEvent(() => onGone?.())
   useEffect(() => {
     if (task === null) leave()
   }, [task])
   if (error) return <Notice tone="error">{error}</Notice>
-  return task && <OpenTaskCard key={id} task={task} isUnasked={isUnasked} />
+  return task && <OpenTaskCard key={id} task={task} holdMs={isUnasked ? HOLD_MS : 0} {...answering} />
 }

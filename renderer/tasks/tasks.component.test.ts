@@ -61,6 +61,7 @@ test('a ready form is edited beside its preview, and a refused answer keeps what
   await page.getByRole('menuitem', { name: 'amount' }).click()
   await app.button('Edit').click()
   const { dialog } = app
+  await dialog.getByRole('radio', { name: 'JSON' }).click()
   const text = dialog.getByLabel('The form’s JSON')
   await expect(text).toHaveValue(/"label": "Amount"/)
   await text.fill(text.element().value.replace('"label": "Amount"', '"label": "Price"'))

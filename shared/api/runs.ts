@@ -1,9 +1,6 @@
 import { z } from 'zod'
-import type { AnswerFault } from '../forms/form.ts'
 import type { Origin, RunEvent, RunStatus } from '../run/events.ts'
-import type { OpenTask } from '../run/receipt.ts'
 import type { Usage } from '../run/usage.ts'
-import { keysAndValues } from '../schema/schemas.ts'
 import type { Spend } from '../studio.ts'
 import type { Json, JsonObject } from '../value.ts'
 import { gives, run, text, workflow, workspace } from './call.ts'
@@ -55,19 +52,6 @@ export interface StepDetail {
   notices: string[]
 }
 
-export type TaskSummary = Omit<OpenTask, 'form' | 'details'>
-
-export type AnswerResult =
-  | { outcome: 'accepted'; run: string }
-  | { outcome: 'refused'; faults: AnswerFault[] }
-  | { outcome: 'changed'; message: string }
-
-const answer = z.object({
-  action: text,
-  data: keysAndValues,
-  source: z.object({ component: text, path: text }).optional(),
-})
-
 export const RUN_CALLS = {
   'runs.spend': gives<Spend[]>()({ workspace, since: z.number() }),
   'runs.stop': gives<void>()({ run }),
@@ -81,8 +65,4 @@ export const RUN_CALLS = {
   'runs.step': gives<StepDetail>()({ run, path: text }),
   /** A few words for each item of a repeated step, or for the one at `index`. */
   'runs.items': gives<string[]>()({ run, path: text, index: z.int().nonnegative().optional() }),
-  'tasks.count': gives<number>()({}),
-  'tasks.list': gives<TaskSummary[]>()({}),
-  'tasks.get': gives<OpenTask | null>()({ id: text }),
-  'tasks.answer': gives<AnswerResult>()({ id: text, answer, asStarted: z.boolean() }),
 }

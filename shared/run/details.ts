@@ -1,6 +1,7 @@
 import { type FileRecord, filesOnlyInData } from '../files/record.ts'
-import { toText, type Value } from '../value.ts'
-import type { Detail } from './events.ts'
+import { fieldNameOf } from '../forms/form.ts'
+import { isObject, isSame, jsonOf, own, toText, type Value } from '../value.ts'
+import type { Detail, Task } from './events.ts'
 
 // The window shows a file wherever a detail's text has its record.
 
@@ -12,4 +13,16 @@ export function filesDetail(label: string, files: readonly FileRecord[]): Detail
 export function inputDetails(input: Value): Detail[] {
   const { text } = input
   return [...(text === '' ? [] : [{ label: 'Input', text }]), ...filesDetail('Files', filesOnlyInData(input))]
+}
+
+/** A task's details, without the values of a record that its form opens with in fields of the same names. */
+export function unrepeated({ details, form }: Pick<Task, 'details' | 'form'>): Detail[] {
+  const fields = new Set(form.components.map(fieldNameOf))
+  return details.flatMap((detail) => {
+    const record = detail.format ? null : jsonOf(detail.text)
+    const all = isObject(record) ? Object.entries(record) : []
+    const rest = all.filter(([key, value]) => !fields.has(key) || !isSame(value, own(form.data ?? {}, key)))
+    if (rest.length === all.length) return detail
+    return rest.length > 0 ? { ...detail, text: toText(Object.fromEntries(rest)) } : []
+  })
 }

@@ -11,8 +11,8 @@ export function tookText({ started, ended }: { started: string | null; ended: st
 }
 
 /** `approve`, or `approve, item 3`. An item of a list within a list is `item 3.1`. */
-export function taskStepText({ step, items = [] }: Pick<OpenTask, 'step' | 'items'>): string {
-  return [step, items.length > 0 && `item ${items.join('.')}`].filter(Boolean).join(', ')
+export function taskStepText({ step, stepTitle, items = [] }: Pick<OpenTask, 'step' | 'stepTitle' | 'items'>): string {
+  return [stepTitle ?? step, items.length > 0 && `item ${items.join('.')}`].filter(Boolean).join(', ')
 }
 
 /** In UTC, as the receipt's other times are. */

@@ -92,6 +92,8 @@ export type OpenTask = Task & {
   /** Its run's, after the item that it is for. */
   subject: string
   step: string | null
+  /** Set where that step has a title. */
+  stepTitle?: string
   /** As in `TaskListing`. A task that an earlier version stored has none. */
   items?: number[]
   opened: number
@@ -148,6 +150,7 @@ export function placeTask({ start, now }: Run, runNode: RunNode, task: Task): Op
     workflow,
     subject,
     step,
+    ...(runNode.kind === 'step' && runNode.node.step.title && { stepTitle: runNode.node.step.title }),
     items: around.map(({ order }) => order + 1),
     opened: now,
   }

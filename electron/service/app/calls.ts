@@ -11,7 +11,7 @@ import { importCalls } from '../imports/calls.ts'
 import { providerCalls } from '../models/calls.ts'
 import { historyCalls } from '../runs/history.ts'
 import { detailAt } from '../runs/step-values.ts'
-import { previewItems, previewTask } from '../runs/value-previews.ts'
+import { previewItems } from '../runs/value-previews.ts'
 import type { Service } from '../service.ts'
 import { triggerCalls } from '../triggers/calls.ts'
 import { editingCalls } from '../workflows/calls.ts'
@@ -82,7 +82,10 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
 
     'tasks.count': () => tasks.count(),
     'tasks.list': () => tasks.summaries(),
-    'tasks.get': ({ id }) => previewTask(tasks.get(id)),
+    'tasks.get': ({ id }) => tasks.shown(id),
+    'tasks.keepDraft': ({ id, draft }) => tasks.keepDraft(id, draft),
+    'tasks.briefs': ({ ids }) => tasks.briefs(ids),
+    'tasks.answerEach': ({ ids, action, asStarted }) => tasks.answerEach(ids, action, asStarted),
     'tasks.answer': ({ id, answer, asStarted }) => tasks.answer(id, answer, asStarted),
 
     'settings.read': ({ workspace }) => settingsState(service, workspace),

@@ -1,4 +1,7 @@
+import fs from 'node:fs'
 import { expect, test } from 'vitest'
+import { filesInText } from '#shared/files/record.ts'
+import { field, formWith } from '#shared/forms/testing/forms.ts'
 import { readOn } from '#shared/run/log.ts'
 import { taskStepText } from '#shared/run/receipt-text.ts'
 import { stopClock } from '../../testing/clock.ts'
@@ -123,4 +126,76 @@ test('a window can fold a run with a long answer and a large input, and gets nei
   const { events } = space.service.runs.follow(run, 0)
   expect(readOn(undefined, events).log.map(({ message }) => message)).toContain('Answered: approve')
   expect(JSON.stringify(events).length).toBeLessThan(20_000)
+})
+
+const amounts = {
+  nodes: [
+    {
+      id: 'ask',
+      type: 'human_task',
+      title: 'Check it',
+      for_each: '[10, 20, 30]',
+      form: formWith([field('TextField', { variant: 'number' })], { x: '{{ item }}' }),
+    },
+  ],
+}
+
+test('a draft outlasts a restart, and goes with its task', async () => {
+  const space = new TestWorkspace({ flow: amounts })
+  const [{ id }] = (await space.run('flow')).tasks
+  space.service.tasks.keepDraft(id, { x: '12.' })
+  space.quit()
+  expect(space.service.tasks.shown(id)).toMatchObject({ draft: { x: '12.' }, stepTitle: 'Check it' })
+  await space.answer({ id }, 'ok')
+  expect(space.service.tasks.shown(id)).toBeNull()
+})
+
+test('tasks that are answered together each go with their own values, and a refusal stops no other', async () => {
+  const space = new TestWorkspace({ flow: amounts })
+  const [{ run, tasks: open }, unchosen] = [await space.run('flow'), await space.run('flow')]
+  const [{ tasks }, ids] = [space.service, open.map(({ id }) => id)]
+  tasks.keepDraft(ids[0], { x: 'abc' })
+  tasks.keepDraft(ids[1], { x: '25' })
+  expect((await tasks.briefs(ids)).map(({ values }) => values[0].text)).toEqual(['abc', '25', '30'])
+  expect(await tasks.answerEach(ids, 'ok', false)).toEqual([
+    { id: ids[0], reason: 'Field: Needs a number, not the text "abc".', hasChanged: false },
+  ])
+  await space.answer(open[0], 'no')
+  expect((await space.rest(run)).data.map(({ x }) => x)).toEqual([10, 25, 30])
+  expect((await space.rest(unchosen.run)).tasks).toHaveLength(3)
+})
+
+test('"always" settles the questions that ask the same, and no other', async () => {
+  const adding = (path) => ({ mode: 'default', nodes: [{ id: 'save', type: 'save_file', path, append: true }] })
+  const space = new TestWorkspace({ a: adding('log.md'), b: adding('log.md'), c: adding('log.md'), d: adding('d.md') })
+  const runs = []
+  for (const name of 'aabcd') runs.push(await space.run(name, { input: name }))
+  space.workflow('c', { ...adding('log.md'), nodes: [{ ...adding('log.md').nodes[0], input: 'changed' }] })
+  const { stderr } = await space.command('answer', runs[0].tasks[0].id, 'always')
+  expect(stderr).toContain(`Run ${runs[2].run} asked the same, and is now done.`)
+  expect(runs.map(({ run }) => space.service.runs.row(run).status)).toEqual([
+    'done',
+    'done',
+    'done',
+    'waiting',
+    'waiting',
+  ])
+  expect(space.read('log.md').match(/\w/g).sort()).toEqual(['a', 'a', 'b'])
+})
+
+test('a task shows the document that its input was read from, but not one that has changed since', async () => {
+  const space = new TestWorkspace({
+    flow: `nodes:
+  - {id: read, type: read_file, path: bill.pdf, as: text}
+  - {id: first, type: human_task}
+  - {id: second, type: human_task}
+edges: [{from: read, to: first}, {from: first, to: second}]`,
+  })
+  const sample = (name) => fs.readFileSync(`workflows/templates/invoices/files/samples/invoices/${name}.pdf`)
+  space.write('bill.pdf', sample('paper'))
+  const { run, tasks } = await space.run('flow')
+  const [file] = filesInText(tasks[0].details.find(({ label }) => label === 'Document').text)
+  expect(fs.readFileSync((await space.service.runs.files.open(file, run)).path)).toEqual(sample('paper'))
+  space.write('bill.pdf', sample('courier'))
+  expect((await space.answer(tasks[0], 'approve')).tasks[0].details.map(({ label }) => label)).toEqual(['Input'])
 })

@@ -1,13 +1,16 @@
-import type { AnswerResult, TaskSummary } from '#shared/api.ts'
-import { Refusal } from '#shared/errors.ts'
+import { setImmediate } from 'node:timers/promises'
+import type { AnswerResult, ShownTask, TaskBrief, TaskSummary, UnansweredTask } from '#shared/api.ts'
+import { messageOf, Refusal } from '#shared/errors.ts'
 import type { Answer } from '#shared/forms/form.ts'
 import type { OpenTask } from '#shared/run/receipt.ts'
+import type { JsonObject } from '#shared/value.ts'
 import { changedWorkflow } from '../../engine/local/changes.ts'
 import type { Engine } from '../../engine/local/engine.ts'
 import type { Store } from '../../store/store.ts'
 import { refuseIfMissing } from '../../workspace/paths.ts'
 import type { WorkspaceLocator } from '../workspaces/locator.ts'
 import type { Runs } from './runs.ts'
+import { previewTask } from './value-previews.ts'
 
 function isLate({ deadline }: TaskSummary): boolean {
   return deadline !== undefined && deadline <= Date.now()
@@ -44,6 +47,58 @@ export class Tasks {
     return this.#store.tasks.get(id)
   }
 
+  /** For the window. */
+  shown(id: string): ShownTask | null {
+    const task = previewTask(this.get(id))
+    return task && { ...task, draft: this.#store.tasks.draft(id) }
+  }
+
+  keepDraft(id: string, draft: JsonObject): void {
+    this.#store.tasks.keepDraft(id, draft)
+  }
+
+  /** Those that are no longer open are left out. */
+  async briefs(ids: string[]): Promise<TaskBrief[]> {
+    const { briefOf } = await import('./task-briefs.ts')
+    return ids.flatMap((id) => this.get(id) ?? []).map((task) => briefOf(task, this.#store.tasks.draft(task.id)))
+  }
+
+  /** Each is judged by itself, with its own draft. Gives those that are still open, with the reason. */
+  async answerEach(ids: string[], action: string, asStarted: boolean): Promise<UnansweredTask[]> {
+    const left: UnansweredTask[] = []
+    for (const id of ids) {
+      try {
+        const result = await this.answer(id, { action, data: this.#store.tasks.draft(id) }, asStarted)
+        if (result.outcome === 'changed') left.push({ id, reason: result.message, hasChanged: true })
+        if (result.outcome === 'refused')
+          left.push({ id, reason: result.faults.map(({ message }) => message).join(' '), hasChanged: false })
+      } catch (error) {
+        left.push({ id, reason: messageOf(error), hasChanged: false })
+      }
+      // A long list must not hold up the window and the other runs.
+      await setImmediate()
+    }
+    return left.filter(({ id }) => this.get(id))
+  }
+
+  /**
+   * Once an approval is remembered, the tasks that ask for it would not have been asked. One whose workflow has changed
+   * stays, since it needs a choice about that too. Gives their runs.
+   */
+  #settleAlike(workspace: string, { approval }: NonNullable<OpenTask['remembers']>): string[] {
+    const { tasks, journals } = this.#store
+    const byRun = Map.groupBy(tasks.askingFor(workspace, approval), ({ run }) => run)
+    return Array.from(byRun).flatMap(([run, alike]) => {
+      const row = this.#runs.row(run)
+      if (changedWorkflow(this.#runs.read(run).run, row.workflow)) return []
+      for (const { id, remembers } of alike) {
+        if (remembers && tasks.close(id))
+          journals.signal(row.key, { type: 'answer', task: id, values: { action: remembers.action }, asStarted: false })
+      }
+      return run
+    })
+  }
+
   /** The first valid answer wins. Any other changes nothing. */
   async answer(id: string, answer: Answer, asStarted: boolean): Promise<AnswerResult> {
     const { database, tasks, journals, approvals } = this.#store
@@ -61,14 +116,18 @@ export class Tasks {
     const changed = !isHold && changedWorkflow(this.#runs.read(task.run).run, row.workflow)
     if (changed && !asStarted) return { outcome: 'changed', message: `/${changed} has changed since this run started.` }
 
-    database.writeDurably(() => {
+    const others = database.writeDurably(() => {
       if (isLate(task)) throw new Refusal('The deadline for this answer has passed.')
       const isStopping = journals.signals(row.key).some(({ signal }) => signal.type === 'stop')
       if (isStopping || !tasks.close(id)) throw gone
-      if (answer.action === task.remembers?.action) approvals.add(workspace, task.remembers.approval)
       journals.signal(row.key, { type: 'answer', task: id, values: checked.values, asStarted: Boolean(changed) })
+      if (answer.action !== task.remembers?.action) return []
+      approvals.add(workspace, task.remembers.approval)
+      return this.#settleAlike(workspace, task.remembers)
     })
     this.#engine.claim(this.#runs.row(task.run))
-    return { outcome: 'accepted', run: task.run }
+    // The app takes up every run that has an answer. A command goes on with these itself.
+    const settled = others.filter((run) => run !== task.run)
+    return { outcome: 'accepted', run: task.run, ...(settled.length > 0 && { settled }) }
   }
 }
