@@ -227,8 +227,8 @@ test('a workflow is built and run by keyboard alone', async ({ app }) => {
   }
 
   await keyboard.press('ControlOrMeta+n')
-  await tabTo(page.getByRole('dialog').getByLabel('Name', { exact: true }))
-  await keyboard.type('keys\n')
+  await expect(page.getByLabel('Search the templates')).toBeFocused()
+  await keyboard.press('Enter')
   await expect(page.getByRole('region', { name: 'Canvas' })).toBeFocused()
   await addSet('Add a step', '{{ incoming.text }}a')
   await addSet('Add a step after value', '{{ incoming.text }}b')
@@ -258,5 +258,5 @@ test('a workflow is built and run by keyboard alone', async ({ app }) => {
   await keyboard.type('>')
   await keyboard.press('ControlOrMeta+Enter')
   await expect(app.runStatus).toHaveText('Done')
-  expect((await app.json('runs', 'keys'))[0].output).toBe('>abab')
+  expect((await app.json('runs', 'untitled'))[0].output).toBe('>abab')
 })

@@ -42,8 +42,7 @@ test('read, gather, agent and save are built with the mouse, run live, and leave
 
   await app.button('Studio').click()
   await app.button('New workflow').click()
-  await page.getByLabel('Name').fill('Tea brief')
-  await page.getByRole('radio', { name: 'Accept edits' }).check()
+  await page.getByLabel('Permission mode').selectOption('Accept edits')
   await app.button('Create').click()
 
   await dragFromPalette(page, 'Read a file', 150, 80)
@@ -57,10 +56,10 @@ test('read, gather, agent and save are built with the mouse, run live, and leave
   await dragLink(page, 'gather', 'agent')
   await dragLink(page, 'agent', 'save')
   await app.save()
-  expect(app.readFlow('tea-brief')).toMatch(
+  expect(app.readFlow('untitled')).toMatch(
     /^mode: accept-edits\nnodes:\n {2}- id: read\n {4}type: read_file\n {4}path: .*notes/,
   )
-  expect(app.readFlow('tea-brief')).toContain(
+  expect(app.readFlow('untitled')).toContain(
     'edges:\n  - {from: read, to: gather}\n  - {from: gather, to: agent}\n  - {from: agent, to: save}\n',
   )
 
@@ -68,7 +67,7 @@ test('read, gather, agent and save are built with the mouse, run live, and leave
   await app.runPanel.getByRole('tab', { name: 'Stream' }).click()
   await expect(app.runPanel.getByRole('article').getByRole('paragraph')).toHaveText('Tea sales are up')
   await expect(card(page, 'agent')).toHaveAttribute('data-status', 'running')
-  await expect(page.getByRole('contentinfo')).toContainText('/tea-brief 2/4')
+  await expect(page.getByRole('contentinfo')).toContainText('/untitled 2/4')
   model.finishReplies()
   await expect(app.runStatus).toHaveText('Done')
   expect(app.read('briefs/out.md')).toBe('Tea sales are up, and tins are low.')
@@ -76,7 +75,7 @@ test('read, gather, agent and save are built with the mouse, run live, and leave
 
   await app.quit()
   const again = await app.launch({ folder: null })
-  await expect(again.getByRole('heading', { level: 1 })).toHaveText('tea-brief')
+  await expect(again.getByRole('heading', { level: 1 })).toHaveText('untitled')
   await app.button('Past runs').click()
   await again.getByRole('region', { name: 'Runs' }).getByRole('button').click()
   await expect(app.runStatus).toHaveText('Done')

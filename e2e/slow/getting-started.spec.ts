@@ -13,8 +13,7 @@ test('the workflow of Getting started is built as that page says', async ({ app,
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('welcome')
   await app.button('Studio').click()
   await app.button('New workflow').click()
-  await page.getByLabel('Name').fill('brief')
-  await page.getByRole('radio', { name: 'Accept edits' }).check()
+  await page.getByLabel('Permission mode').selectOption('Accept edits')
   await app.button('Create').click()
 
   await dragFromPalette(page, 'Read a file', 130, 60)

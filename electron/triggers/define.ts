@@ -34,6 +34,8 @@ interface Receiving<Config> {
 interface Lifecycle<Config, State> {
   /** The shape of `context.state`, which has to be JSON. */
   state?: z.ZodType<State>
+  /** The folder of the workspace that its events come from, with its last slash. */
+  folder?(config: Config): string
   /** Called whenever someone switches it on, even if it is on already. */
   prepare?(context: TriggerContext<Config, State>): void
   /** What it would run if it were switched on now, by name. The person may choose to skip that. */

@@ -1,6 +1,7 @@
 import { CornerDownRight } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
 import { draftProblemText, scheduleAdvice } from '#shared/api/compose.ts'
+import { summaryOf } from '#shared/flow/canvas/summary.ts'
 import { documentOf } from '#shared/flow/edit/document.ts'
 import { isPlain, type Link, readWorkflow, type Step, titleOf, type Workflow } from '#shared/flow/file/workflow.ts'
 import { lineDiff } from '#shared/line-diff.ts'
@@ -55,7 +56,7 @@ function StepRow({ step, next, workflow }: { step: Step; next: Step | undefined;
         <p className="one-line">
           <strong>{titleOf(step)}</strong> <span className="muted">· {definition.label}</span>
         </p>
-        <p className="muted one-line">{definition.summary(step.settings)}</p>
+        <p className="muted one-line">{summaryOf(definition, step.settings)}</p>
         {/* The line down the side stands for a lone link to the next step. */}
         {!(leadsOn && links.length === 1 && links.every(isPlain)) &&
           [...links.entries()].map(([place, link]) => (

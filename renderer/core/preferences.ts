@@ -5,6 +5,8 @@ import { DATABASE_STORAGE } from './storage.ts'
 interface Preferences {
   /** By workspace. Null where the list was left open, and absent on a first visit. */
   openWorkflows: Record<string, string | null>
+  /** The workflows that list what is left to set up, each as `workspace/name`. */
+  settingUp: string[]
   isPalettePinned: boolean
   isInspectorOpen: boolean
   isRunPanelFolded: boolean
@@ -17,6 +19,7 @@ export const usePreferences = create<Preferences>()(
   persist(
     (): Preferences => ({
       openWorkflows: {},
+      settingUp: [],
       isPalettePinned: false,
       isInspectorOpen: true,
       isRunPanelFolded: false,

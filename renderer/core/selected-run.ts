@@ -5,6 +5,7 @@ import { hasEnded } from '#shared/run/events.ts'
 import { type RunLog, readOn } from '#shared/run/log.ts'
 import { withAncestors, withGroupRuns, workflowFrameOf } from '#shared/run/queries.ts'
 import type { Run, StepRun } from '#shared/run/state.ts'
+import { noteOutputs } from './amounts.ts'
 import { call, coalesced, onChangeEvent } from './api.ts'
 import { type Marks, marksOf, NO_MARKS } from './run-marks.ts'
 
@@ -49,6 +50,7 @@ const catchUp = coalesced(async () => {
   if (!id || (known && hasEnded(known.run.status))) return
   const { events, hasMore, streams } = await fetchRunUpdate(id, known?.length ?? 0)
   const now = useSelectedRun.getState()
+  noteOutputs(id, events, known?.length ?? 0)
   const runLog = now.id === id && now.runLog === known && readOn(known, events)
   if (!runLog) return
   useSelectedRun.setState({

@@ -14,6 +14,7 @@ import { selectStepOfRun } from './canvas/operations.ts'
 import { Palette } from './canvas/Palette.tsx'
 import { FileNotices } from './FileNotices.tsx'
 import { Inspector } from './inspector/Inspector.tsx'
+import { SetupList } from './SetupList.tsx'
 import { Toolbar } from './Toolbar.tsx'
 import './editor.css'
 
@@ -38,13 +39,14 @@ function ActiveRunSelector({ file }: { file: OpenFile }): ReactNode {
   return null
 }
 
-function Workbench(): ReactNode {
+function Workbench({ file }: { file: OpenFile }): ReactNode {
   const pane = useEditor((editor) => editor.pane)
   return (
     <div className="workbench">
       <FileNotices />
       <div className="workbench-panes">
         {pane === 'canvas' && <Palette />}
+        {pane === 'canvas' && <SetupList file={file} />}
         {pane === 'canvas' ? (
           <ReactFlowProvider>
             <Canvas />
@@ -81,7 +83,7 @@ export function Editor({ file, menu }: { file: OpenFile; menu: ReactNode }): Rea
         <Toolbar file={file} menu={menu} />
         <Group orientation="vertical" className="editor-rows">
           <Panel id="workbench" minSize={120}>
-            <Workbench />
+            <Workbench file={file} />
           </Panel>
           {hasRun && !isFolded && (
             <>

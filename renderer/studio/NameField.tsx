@@ -6,16 +6,14 @@ const EXAMPLE = 'weekly-brief'
 
 interface NameFieldProps {
   words: string
-  /** What happens if it is left empty, where it may be. */
-  ifEmpty?: string
   onChange(words: string): void
 }
 
 /** Takes any words, and shows the file that they make. */
-export function NameField({ words, ifEmpty, onChange }: NameFieldProps): ReactNode {
+export function NameField({ words, onChange }: NameFieldProps): ReactNode {
   const file = `${WORKFLOW_FOLDER}/${toName(words) || EXAMPLE}${WORKFLOW_SUFFIX}`
   return (
-    <Field label="Name" help={(!toName(words) && ifEmpty) || file}>
+    <Field label="Name" help={file}>
       {(labelling) => (
         <input
           {...labelling}

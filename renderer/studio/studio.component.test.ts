@@ -39,7 +39,7 @@ test('a first use: find a server, start from a template, change its agent, and s
 
   await page.keyboard.press('Control+n')
   await dialog.getByRole('radio', { name: /Draft and refine/ }).click()
-  await dialog.getByRole('radio', { name: /Accept edits/ }).click()
+  await dialog.getByLabel('Permission mode').selectOption('Accept edits')
   await page.locator('.backdrop').click()
   await app.button('Create').click()
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('draft-and-refine')

@@ -1,7 +1,9 @@
 import { z } from 'zod'
+import type { Amount } from '../run/amount.ts'
 import { anyValue, keysAndValues } from '../schema/schemas.ts'
 import type { Shape } from '../schema/shape.ts'
 import { gives, run, text, workflow } from './call.ts'
+import { GALLERY_CALLS } from './gallery.ts'
 import { STATE_CALLS } from './state.ts'
 
 // What helps with typing into a workflow.
@@ -43,6 +45,9 @@ export type UnsavedFile = ({ name: string } | { path: string }) & { draft: { tex
 
 export const EDITING_CALLS = {
   ...STATE_CALLS,
+  ...GALLERY_CALLS,
+  /** How much the output in one event of a run's journal holds. */
+  'runs.amount': gives<Amount | null>()({ run, event: z.int().nonnegative() }),
   /** What a setting gives on a run's data. A later preview for the same `field` ends this one. */
   'expressions.try': gives<ExpressionPreview>()({
     run,

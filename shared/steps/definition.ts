@@ -105,7 +105,7 @@ export interface StepDefinition<S extends Settings = Settings, HasPreflight exte
   /** What a new step's id is made from. */
   idPrefix: string
   settings: S
-  /** The muted line on its card. */
+  /** The muted line on its card. The templates and expressions in the settings are in plain words by then. */
   summary(settings: Given<S>): string | undefined
 
   /**
@@ -143,6 +143,8 @@ export interface StepDefinition<S extends Settings = Settings, HasPreflight exte
 
   /** Its input is a document, as a text or a file. A model step's is that too, without saying so. */
   readsDocuments?: true
+  /** Its list is of paths, so a link from it counts files. */
+  listsFiles?: true
   /** A gateway takes the first link that holds, all that hold, or all. */
   gateway?: 'first' | 'holding' | 'all'
   /** It runs the steps whose `parent` it is. Its setting `result` is worked out after them, and can read them. */

@@ -21,6 +21,7 @@ export const listFiles = defineStep({
   input: 'ignores',
   output: 'new',
   touches: 'world',
+  listsFiles: true,
   changes: none,
   sourceFiles: none,
   effects: ({ path }) => (path ? [{ kind: 'read', target: tidyPath(path) }] : []),

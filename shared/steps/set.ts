@@ -1,5 +1,5 @@
 import { required, templatedValue } from '../schema/setting.ts'
-import { toText } from '../value.ts'
+import { isObject, toText } from '../value.ts'
 import { defineStep, SELF_CONTAINED } from './definition.ts'
 
 export const set = defineStep({
@@ -9,7 +9,8 @@ export const set = defineStep({
   icon: 'Braces',
   idPrefix: 'value',
   settings: { value: required(templatedValue({ label: 'Value', placeholder: 'Hello, {{ input }}' })) },
-  summary: ({ value }) => (value === undefined ? undefined : toText(value)),
+  summary: ({ value }) =>
+    isObject(value) ? Object.keys(value).join(', ') : value === undefined ? undefined : toText(value),
   input: 'ignores',
   output: 'value',
   ...SELF_CONTAINED,

@@ -4,12 +4,15 @@ import type { Handlers } from '#shared/api.ts'
 import { clipped } from '#shared/wording.ts'
 import type { Service } from '../service.ts'
 import { ExpressionPreviews } from './expression-previews.ts'
+import { galleryCalls } from './gallery.ts'
 import { unsavedBehind } from './unsaved.ts'
 
 export function editingCalls(service: Service): Handlers<keyof typeof EDITING_CALLS> {
   const { runs, workflows } = service
   const previews = new ExpressionPreviews()
   return {
+    ...galleryCalls(service),
+    'runs.amount': ({ run, event }) => service.samples.amountAt(runs.row(run).key, event),
     'expressions.try': ({ run, expressionSite, field, value, evaluation }) =>
       previews.try(runs.read(run).run, expressionSite, field, value, evaluation),
     'expressions.contents': ({ run, expressionSite, path }) =>

@@ -3,6 +3,7 @@ import { pairVersions, stepSignature } from '#shared/debug/pairing.ts'
 import { placePins } from '#shared/debug/pins.ts'
 import { readWorkflow, type Step, type Workflow } from '#shared/flow/file/workflow.ts'
 import { advance, replay } from '#shared/run/advance.ts'
+import { type Amount, amountOf } from '#shared/run/amount.ts'
 import type { Frame, StepRun } from '#shared/run/state.ts'
 import { shapeOfSample } from '#shared/schema/sample.ts'
 import type { Shape } from '#shared/schema/shape.ts'
@@ -35,6 +36,14 @@ export class Samples {
 
   constructor(store: Store) {
     this.#store = store
+  }
+
+  /** Reads the one event, where folding the run would read all that it holds. */
+  amountAt(run: number, place: number): Amount | null {
+    const [event] = this.#store.journals.read(run, { from: place, limit: 1 })
+    return (event?.type === 'step.done' || event?.type === 'step.reused') && event.output
+      ? amountOf(event.output)
+      : null
   }
 
   /** A pin comes first, then the file as it is now, and then the last run in which the step was as it is. */

@@ -2,8 +2,10 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { withFrontValue } from '#shared/agents/editing.ts'
 import { AGENT_FILE_KINDS } from '#shared/agents/files.ts'
+import type { TemplateFiles } from '#shared/api/gallery.ts'
 import { unusedName } from '#shared/flow/file/name.ts'
 import type { Template } from '#shared/studio.ts'
+import { readTriggerFile } from '#shared/triggers/file.ts'
 import { listAgentFiles, writeInWorkspace } from '../../workspace/agent-files.ts'
 import { APP_ROOT } from '../../workspace/home.ts'
 import { fileInWorkspace, isFolder } from '../../workspace/paths.ts'
@@ -22,6 +24,12 @@ function filesBelow(root: string, folder: string): string[] {
 
 export function templateText(template: Template): string {
   return fs.readFileSync(path.join(folderOf(template), 'template.flow.yaml'), 'utf8')
+}
+
+export function templateFiles(template: Template): TemplateFiles {
+  const worker = path.join(folderOf(template), 'WORKER.md')
+  const source = fs.existsSync(worker) ? readTriggerFile(fs.readFileSync(worker, 'utf8')).source : undefined
+  return { text: templateText(template), trigger: source?.kind ?? null }
 }
 
 /** A worker that the workspace has for this workflow already, from an earlier one of its name, is not doubled. */

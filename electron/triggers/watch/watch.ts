@@ -3,7 +3,7 @@ import { watch } from '#shared/triggers/kinds/watch.ts'
 import type { SeenFile } from '#shared/triggers/records.ts'
 import { defineTrigger } from '../define.ts'
 import { backlogOf } from './file-changes.ts'
-import { digestOfFile, looksTheSame, makeWatchedFolder, scanFiles } from './file-scan.ts'
+import { digestOfFile, folderOf, looksTheSame, makeWatchedFolder, scanFiles } from './file-scan.ts'
 import { FolderWatch } from './folder-watch.ts'
 
 export const watchTrigger = defineTrigger(watch, {
@@ -15,6 +15,7 @@ export const watchTrigger = defineTrigger(watch, {
   queue: { hasEvents: (folder) => folder.hasReady, take: (context, folder) => folder.events(context) },
   waiting: 'Its files are waiting.',
 
+  folder: ({ glob }) => folderOf(glob),
   prepare: ({ workspace, config }) => makeWatchedFolder(workspace, config.glob),
   backlog: backlogOf,
 

@@ -1,7 +1,8 @@
 import { Handle, type NodeProps, Position } from '@xyflow/react'
 import { Play, Plus } from 'lucide-react'
 import { type MouseEvent, memo, type ReactNode } from 'react'
-import { type CanvasStep, textOf } from '#shared/flow/canvas/model.ts'
+import { expressionPart } from '#shared/expr/labels.ts'
+import { type CanvasStep, type Model, textOf } from '#shared/flow/canvas/model.ts'
 import { INCOMING_LIST } from '#shared/flow/edit/repeating.ts'
 import { isSwitchedOff } from '#shared/flow/edit/switching.ts'
 import { commandProps } from '../../core/commands.ts'
@@ -13,12 +14,12 @@ import type { StepNode } from './elements.ts'
 import { quickAdd } from './finders.tsx'
 import { ItemPicker } from './ItemPicker.tsx'
 import { Badges, FoldButton } from './StepCard.tsx'
-import { useCanEdit, useMarks, useStill } from './still.ts'
+import { useCanEdit, useMarks, useModel, useStill } from './still.ts'
 import './frame.css'
 
-function summaryOf({ entry: { for_each, rate } }: CanvasStep): string {
+function summaryOf({ entry: { for_each, rate } }: CanvasStep, { byKey }: Model): string {
   // The link into the frame says where the usual list comes from.
-  const list = for_each === INCOMING_LIST ? '' : textOf(for_each)
+  const list = for_each === INCOMING_LIST ? '' : expressionPart(textOf(for_each), (id) => byKey.get(id)?.title).short
   return for_each ? [list, textOf(rate)].filter(Boolean).join(' · ') : 'Once'
 }
 
@@ -52,6 +53,7 @@ const Face = memo(function Face({ step, severity, members, frame }: StepNode['da
   const mark = useMarks((marks) => marks.steps.get(step.key))
   const isTarget = useDropTarget(({ group }) => group === step.key)
   const still = useStill()
+  const summary = useModel((model) => summaryOf(step, model))
   const handle = { top: frame?.port }
   return (
     <div
@@ -67,7 +69,7 @@ const Face = memo(function Face({ step, severity, members, frame }: StepNode['da
       <div className="frame-heading">
         <StepTile definition={step.definition} />
         <span className="card-title one-line">{step.title}</span>
-        <span className="card-line grow one-line">{summaryOf(step)}</span>
+        <span className="card-line grow one-line">{summary}</span>
         {mark?.line && (
           <span className="card-line card-mark one-line figures" title={mark.line}>
             {mark.line}

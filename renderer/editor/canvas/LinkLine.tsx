@@ -6,6 +6,7 @@ import { select } from '../../core/editor-store.ts'
 import type { LinkEdge } from './elements.ts'
 import { quickAdd } from './finders.tsx'
 import { favourNearestLink } from './nearest-link.ts'
+import { usePassed } from './passed.ts'
 import { DIRECT, pillText, TWIN_GAP } from './routing.ts'
 import { useCanEdit, useMarks, useModel, useStill } from './still.ts'
 
@@ -15,6 +16,8 @@ const CORNER = 10
 const INSET = 56
 const ADD_GAP = 18
 const ADD_GAP_OVER_PILL = 22
+const UNDER_LINE = 5
+const UNDER_PILL = 14
 
 type Spot = [x: number, y: number]
 
@@ -111,6 +114,7 @@ function AddBetween({ link, spot: [x, y] }: { link: string; spot: Spot }): React
 export const LinkLine = memo(function LinkLine(props: EdgeProps<LinkEdge>): ReactNode {
   const { id, data, selected, target } = props
   const verdict = useMarks((marks) => marks.links.get(id))
+  const passed = usePassed(data?.link)
   const still = useStill()
   const [isHovered, setHovered] = useState(false)
   const entry = data?.link.entry ?? {}
@@ -139,6 +143,19 @@ export const LinkLine = memo(function LinkLine(props: EdgeProps<LinkEdge>): Reac
       <path className="link-arrow" d={arrow} />
       {lift !== 0 && <path className="link-leader" d={`M${middle} v${lift}`} />}
       {isHovered && <AddBetween link={id} spot={addSpot} />}
+      {passed && (
+        <EdgeLabelRenderer>
+          <span
+            className="passed"
+            data-id={id}
+            style={{
+              transform: `translate(-50%, 0) translate(${x}px, ${y + (text && lift === 0 ? UNDER_PILL : UNDER_LINE)}px)`,
+            }}
+          >
+            {passed}
+          </span>
+        </EdgeLabelRenderer>
+      )}
       {text && (
         <EdgeLabelRenderer>
           <button

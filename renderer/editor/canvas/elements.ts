@@ -150,6 +150,7 @@ export function nodesOf(
     const isSameData =
       old?.id === id &&
       old.data.step.entry === step.entry &&
+      old.data.step.summary === step.summary &&
       old.data.severity === severity &&
       old.data.members === members &&
       old.data.frame?.port === frame?.port &&

@@ -1,4 +1,6 @@
+import { templateInWords } from '#shared/expr/labels.ts'
 import { type Box, bottomOf, type CanvasLink, COLUMN, middleOf, rightOf, textOf } from '#shared/flow/canvas/model.ts'
+import { expressionInWords } from '#shared/flow/canvas/summary.ts'
 import { routeText } from '#shared/routes/conditions.ts'
 import type { JsonObject } from '#shared/value.ts'
 
@@ -27,8 +29,8 @@ export function pillText({ label, when, if: question, default: otherwise, error,
   const condition =
     textOf(label) ||
     routeText({ when: textOf(when) }) ||
-    textOf(when).replace(/\boutput\.(data\.)?/g, '') ||
-    textOf(question) ||
+    (when ? expressionInWords(textOf(when)) : '') ||
+    templateInWords(textOf(question)) ||
     (otherwise ? 'Otherwise' : error ? 'On error' : '')
   return loop ? [`${textOf(loop)}×`, condition].filter(Boolean).join(' · ') : condition
 }
@@ -108,7 +110,7 @@ export function linkPathsOf(boxes: ReadonlyMap<string, Box>, links: readonly Can
   function placePill({ entry, twin }: CanvasLink, source: Box, target: Box): LinkPath {
     const text = pillText(entry)
     if (!text) return DIRECT
-    const width = Math.min(PILL.width, 18 + 6.5 * text.length + (entry.if ? 16 : 0))
+    const width = Math.min(PILL.width, 18 + 7 * text.length + (entry.if ? 16 : 0))
     const x = (rightOf(source) + target.x - width) / 2
     const y = (middleOf(source) + middleOf(target)) / 2 + twin * TWIN_GAP
     const boxAt = (lift: number): Box => ({ x, y: y + lift - PILL.height / 2, width, height: PILL.height })

@@ -1,3 +1,4 @@
+import type { TitleOf } from '../../expr/labels.ts'
 import { type Point, point, size } from '../../schema/schemas.ts'
 import { readSettings } from '../../schema/setting.ts'
 import type { StepDefinition } from '../../steps/definition.ts'
@@ -6,6 +7,7 @@ import { isObject, type Json, type JsonObject, toText } from '../../value.ts'
 import { excerpt } from '../../wording.ts'
 import { STEP_KEYS } from '../file/keys.ts'
 import { stepTypeOf } from '../file/workflow.ts'
+import { summaryOf } from './summary.ts'
 
 // The file as the canvas sees it: every entry that can be drawn, whatever is wrong with it.
 
@@ -72,18 +74,24 @@ export function textOf(value: Json | undefined): string {
   return value === undefined || value === null ? '' : toText(value)
 }
 
-const cards = new WeakMap<JsonObject, Card>()
+/** With the titles of the steps that its summary names. */
+const cards = new WeakMap<JsonObject, { card: Card; named: [id: string, title: string | undefined][] }>()
 
-function cardOf(entry: JsonObject): Card {
+function cardOf(entry: JsonObject, titleOf: TitleOf): Card {
   const known = cards.get(entry)
-  if (known) return known
+  if (known?.named.every(([id, title]) => titleOf(id) === title)) return known.card
+  const named: [string, string | undefined][] = []
+  function noteTitle(id: string): string | undefined {
+    named.push([id, titleOf(id)])
+    return titleOf(id)
+  }
   const type = stepTypeOf(entry)
   const definition = type && stepDefinitions[type]
   const ownKeys = Object.fromEntries(
     Object.entries(entry).filter(([key]) => definition && Object.hasOwn(definition.settings, key)),
   )
   const summary = definition
-    ? definition.summary(readSettings(definition.settings, ownKeys, () => undefined))
+    ? summaryOf(definition, readSettings(definition.settings, ownKeys, () => undefined) as JsonObject, noteTitle)
     : `Unknown type ${textOf(entry.type)}`
   const id = textOf(entry.id)
   const isGroup = definition?.hasMembers === true
@@ -98,7 +106,7 @@ function cardOf(entry: JsonObject): Card {
     isGroup,
     isFolded: isGroup && STEP_KEYS.folded.schema.safeParse(entry.folded).data === true,
   }
-  cards.set(entry, card)
+  cards.set(entry, { card, named })
   return card
 }
 
@@ -183,8 +191,14 @@ export function modelOf(data: JsonObject): Model {
   const known = models.get(data)
   if (known) return known
   const byKey = new Map<string, CanvasStep>()
-  for (const [index, entry] of entriesOf(data.nodes)) {
-    const card = cardOf(entry)
+  const entries = entriesOf(data.nodes)
+  let titles: Map<string, string> | undefined
+  function titleOf(id: string): string | undefined {
+    titles ??= new Map(entries.map(([, entry]) => [textOf(entry.id), textOf(entry.title)]))
+    return titles.get(id)
+  }
+  for (const [index, entry] of entries) {
+    const card = cardOf(entry, titleOf)
     const key = card.id === '' || byKey.has(card.id) ? `${card.id} #${index}` : card.id
     byKey.set(key, { ...card, key, index, parent: undefined })
   }
