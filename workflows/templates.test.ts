@@ -56,6 +56,19 @@ test('an invoice with no total is put to a person, and one that is rejected is l
   expect(space.read('ledger.xlsx')).toBeUndefined()
 })
 
+test('the approver sees the invoice, and what they correct goes into the ledger with its type', async () => {
+  const space = await made('invoices')
+  await space.model(() => '{"supplier": "Mill", "number": "007", "date": null, "total": 12400}')
+  space.settings({ mode: 'bypass' })
+  const { tasks } = await space.run('mine', { input: 'samples/invoices/shelving.pdf' })
+  expect(tasks[0].details.at(-1)).toMatchObject({ label: 'Document', text: expect.stringContaining('shelving.pdf') })
+  await space.answer(tasks[0], 'approve', { date: '2026-03-05', total: '1240.00' })
+  expect(await readSheet(`${space.folder}/ledger.xlsx`)).toEqual([
+    ['supplier', 'number', 'date', 'total'],
+    ['Mill', '007', new Date('2026-03-05'), 1240],
+  ])
+})
+
 test('an invoice is entered once, however often its file is copied', async () => {
   const space = await made('invoices')
   const model = await space.model(() => '{"supplier": "Mill", "number": "P-1", "date": null, "total": 5}')

@@ -43,7 +43,15 @@ export const a2aCall: Executor<'a2a_call'> = async (context, settings) => {
     skill,
   }
   for (let turn = 1; ; turn += 1) {
-    const taken = await context.recordOnce(`send:${turn}`, `A message to ${settings.url}`, () =>
+    // From the settings, since the first message has its secrets filled in.
+    const details = [
+      { label: 'Its text', text: turn > 1 ? message.text : (settings.instructions ?? context.input.text) },
+      {
+        label: 'Its data',
+        text: turn > 1 ? '' : toText(withoutMissing(settings.data ?? '', context.rawSettings.data)),
+      },
+    ]
+    const taken = await context.recordOnce(`send:${turn}`, { action: `A message to ${settings.url}`, details }, () =>
       sendToAgent(agent, message, call),
     )
     const reply =

@@ -1,6 +1,8 @@
 import { Refusal } from '#shared/errors.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import type { Detail } from '#shared/run/events.ts'
+import { isNamedAsSecret } from '#shared/run/subject.ts'
+import { mentionsIn } from '#shared/secrets.ts'
 import { onlyReads, shownAddress } from '#shared/steps/api-call.ts'
 import type { SettingsOf } from '#shared/steps/registry.ts'
 import { toText } from '#shared/value.ts'
@@ -8,7 +10,7 @@ import { siteThrough } from '../connectors/connections/sites.ts'
 import type { ApiRequest, ApiResult } from '../connectors/http/api-call.ts'
 import type { Pair } from '../connectors/http/headers.ts'
 import { asksForPlace, signOfPage } from '../connectors/http/more.ts'
-import { withMaskedErrors } from '../connectors/masking.ts'
+import { HIDDEN, withMaskedErrors } from '../connectors/masking.ts'
 import { reachConnection } from './connecting.ts'
 import type { Executor } from './executor.ts'
 import { admitSite, prepareCall, type Reach } from './reaching.ts'
@@ -19,13 +21,19 @@ function choosesPage({ rawSettings: { url = '', query = [] } }: StepContext): bo
   return asksForPlace([...new URLSearchParams(toText(url).replace(/^[^?]*/, '')), ...pairs])
 }
 
+function shownHeader({ name, value }: Pair): string {
+  const isHidden = isNamedAsSecret(name) && mentionsIn(value ?? '', []).length === 0
+  return `${name}: ${isHidden ? HIDDEN : (value ?? '')}`
+}
+
 /** From the settings, since the request has its secrets filled in. A redirect may have dropped the body. */
 function sentBy(settings: SettingsOf<'api_call'>, { method = '', input: sent }: ApiRequest, input: string): Detail[] {
-  const { query = [], form, json, body = /^(POST|PUT|PATCH)$/.test(method) ? input : '' } = settings
+  const { query = [], headers = [], form, json, body = /^(POST|PUT|PATCH)$/.test(method) ? input : '' } = settings
   const data = form ?? json
   const text = data === undefined ? body : JSON.stringify(data, null, 2)
   return [
     { label: 'Its query', text: query.map(({ name, value }) => `${name}=${value ?? ''}`).join('\n') },
+    { label: 'Its headers', text: sent === undefined ? '' : headers.map(shownHeader).join('\n') },
     { label: 'Its body', text: sent === undefined ? '' : text },
   ]
 }

@@ -22,6 +22,10 @@ export const script: Executor<'script'> = async (context, { skill, script: name,
   const variables = env.map((variable) => `${variable.name}=${variable.value}`).join('\n')
   await context.permit({ kind: 'script', target: found.target, version }, async () => [
     { label: 'The command', text: command },
+    // The command has only the start of a long input, on one line.
+    ...(command.includes(JSON.stringify(shown(input.text)).slice(1, -1))
+      ? []
+      : [{ label: 'Its input', text: shown(input.text) }]),
     ...(variables ? [{ label: 'Its variables', text: variables }] : []),
   ])
   const { revealed, call, permitSecrets } = await prepareCall(context, { env }, env.length > 0 ? context.secrets : [])

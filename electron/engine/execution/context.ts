@@ -236,7 +236,8 @@ export class JournalledContext implements StepContext {
     const time = await intents.next(async (earlier, value) => {
       const outcome = value === LOGGED ? await lookUp(idOf(earlier)) : 'unknown'
       if (outcome !== 'unknown') return outcome
-      return isRepeatable(this.#stepRun) ? 'undone' : this.#askAfterCrash(name, earlier, { action, details: [] })
+      if (isRepeatable(this.#stepRun)) return 'undone'
+      return this.#askAfterCrash(name, earlier, await this.#changing.describe(action))
     })
     if (time === undefined) await this.record(name, async () => null)
     else await intents.begin(time, LOGGED, () => this.record(name, () => work(idOf(time))))

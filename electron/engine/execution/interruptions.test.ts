@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { startServer } from '../../connectors/http/testing/servers.ts'
 import { startMailServer } from '../../connectors/mail/testing/server.ts'
 import { unrulyServer } from '../../connectors/mcp/testing/servers.ts'
@@ -69,4 +69,22 @@ test.each([
 
 test.each([{ repeatable: true }, { method: 'GET' }])('%j is done again unasked', async (settings) => {
   expect(await quit(await request(settings))).toMatchObject({ status: 'done', output: 'again' })
+})
+
+const shown = ({ tasks }) => Object.fromEntries(tasks[0].details.map(({ label, text }) => [label, text]))
+
+test('the task shows the request that was being sent, with no secret in it', async () => {
+  vi.stubEnv('STEPWELL_SECRET_SHOP', 'the-key-of-the-shop')
+  const cut = await request({
+    headers: { Authorization: 'Bearer {secrets:shop}', 'X-Api-Key': '{{ "from" + "login" }}', 'X-Order': '7' },
+    json: { note: '{{ input }}', key: '{secrets:shop}', password: '{{ "hunter2" + "hunter2" }}' },
+  })
+  const details = shown(await quit(cut))
+  expect(details['Its headers']).toMatch(/^Authorization: Bearer {secrets:shop}\nX-Api-Key: \[\w+\]\nX-Order: 7$/)
+  expect(JSON.parse(details['Its body'])).toMatchObject({ note: 'the input', key: '{secrets:shop}' })
+  expect(JSON.stringify(details)).not.toMatch(/the-key-of|fromlogin|hunter2/)
+})
+
+test('and the whole mail', async () => {
+  expect(shown(await quit(await mail()))['The mail']).toBe('To: ann@shop.test\nSubject: Hi\n\nthe input')
 })

@@ -1,6 +1,7 @@
 import { simpleForm } from '#shared/forms/form.ts'
 import type { Change } from '#shared/run/context.ts'
 import type { Task } from '#shared/run/events.ts'
+import { redactText } from '../../agents/redaction.ts'
 
 /** Thrown to leave an executor whose step a person chose to skip. Its input goes on. */
 export class Skipped {}
@@ -11,7 +12,11 @@ export function interruptedTask(title: string, { action, details }: Exclude<Chan
     kind: 'interrupted',
     title: `"${title}" was cut off`,
     note: 'It may or may not have taken effect. Find out before you try it again.',
-    details: [{ label: 'What was under way', text: action }, ...details],
+    // The file's own secrets stand there by name. An earlier step may have given others, such as a token.
+    details: [{ label: 'What was under way', text: action }, ...details].map((detail) => ({
+      ...detail,
+      text: redactText(detail.text),
+    })),
     form: simpleForm({ retry: 'Try it again', skip: 'Skip it', fail: 'Fail the step' }),
   }
 }

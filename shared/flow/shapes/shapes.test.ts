@@ -97,3 +97,10 @@ test.each([
   const { problems } = await checkWorkflow('f', parseWorkflowFile(JSON.stringify(file)), info)
   expect(problems).toMatchObject(message ? [{ severity: 'warning', message }] : [])
 })
+
+test('what a person saw has the fields of their input, and those that the form adds', () => {
+  const form = { components: [{ id: 'paid', component: 'CheckBox', value: { path: '/paid' } }] }
+  const file = line(set({ total: 1 }), { type: 'human_task', form }, END)
+  file.edges[1].carries = 'shown'
+  expect(reaching(file, 'incoming.data')).toBe('{paid:boolean,total:number}')
+})

@@ -22,6 +22,7 @@ import { stepDefinitions } from '../../steps/registry.ts'
 import { isGroup } from '../../steps/traits.ts'
 import { type KeyPath, own } from '../../value.ts'
 import type { WorkspaceInfo } from '../check/workspace-info.ts'
+import { taskBehind } from '../edit/carrying.ts'
 import { type Graph, type GraphLink, type GraphStep, leadsNowhere, withGroups } from '../graph/graph.ts'
 import { type ShapeOfPath, shapeOfFilled, shapeOfSource } from './computed.ts'
 
@@ -169,9 +170,18 @@ function dataSentBy(place: Place, node: GraphStep): Shape {
   return node.step.skip_if === undefined ? data : inferred(anyOf([data, incomingData(place, node)]))
 }
 
-function dataBroughtBy(place: Place, { link, from }: GraphLink): Shape {
+/** The record that a person saw, with the fields that their form may have added. */
+function dataShownBy(place: Place, task: GraphStep | undefined): Shape {
+  const seen = task && inputData(place, task)
+  if (!task || seen?.kind !== 'record') return UNKNOWN
+  const { action: _, ...asked } = task.step.settings.form ? fieldsOf(dataOf(place, task)) : {}
+  return inferred({ ...seen, fields: { ...asked, ...seen.fields } })
+}
+
+function dataBroughtBy(place: Place, brought: GraphLink): Shape {
+  const { link, from } = brought
   if (link.error) return FAILURE
-  return link.carries === 'shown' ? UNKNOWN : dataSentBy(place, from)
+  return link.carries === 'shown' ? dataShownBy(place, taskBehind(brought)) : dataSentBy(place, from)
 }
 
 /** Several links may bring their data in turn, as after a gateway, or together, which leaves none. */

@@ -1,4 +1,4 @@
-description: An invoice over 500 is entered once it is approved
+description: An invoice over 500 is entered as it was corrected and approved
 input: samples/invoices/shelving.pdf
 
 steps:
@@ -64,25 +64,44 @@ steps:
     type: human_task
     request:
       instructions: Enter 1240 from Example Shopfitters?
+      form:
+        components:
+          - { id: root, component: Column, children: [supplier, number, date, total, buttons] }
+          - { id: supplier, component: TextField, label: Supplier, value: { path: /supplier } }
+          - { id: number, component: TextField, label: Number, value: { path: /number } }
+          - { id: date, component: DateTimeInput, enableDate: true, label: Date, value: { path: /date } }
+          - { id: total, component: TextField, variant: number, label: Total, value: { path: /total } }
+          - { id: buttons, component: Row, children: [approve, reject] }
+          - { id: approve, component: Button, child: approve-label, variant: primary, action: { event: { name: approve } } }
+          - { id: approve-label, component: Text, text: Approve }
+          - { id: reject, component: Button, child: reject-label, action: { event: { name: reject } } }
+          - { id: reject-label, component: Text, text: Reject }
+        data: { supplier: Example Shopfitters, number: S-318, date: 2026-03-05, total: 1240 }
       input: |-
-        Example Shopfitters
-        Invoice S-318
-        Date: 2026-03-05
-        4 oak shelves: 960.00
-        Fitting: 280.00
-        Total: 1240.00 EUR
+        {
+          "supplier": "Example Shopfitters",
+          "number": "S-318",
+          "date": "2026-03-05",
+          "total": 1240
+        }
     output: |-
       action: approve
-      note: 
+      date: 2026-03-05
+      number: S-318
+      supplier: Example Shopfitters Ltd
+      total: 1240
     data:
-      note: ""
+      supplier: Example Shopfitters Ltd
+      number: S-318
+      date: 2026-03-05
+      total: 1240
       action: approve
   enter:
     type: save_file
     request:
       path: ledger.xlsx
       append: true
-      input: '{"supplier":"Example Shopfitters","number":"S-318","date":"2026-03-05","total":1240}'
+      input: '{"supplier":"Example Shopfitters Ltd","number":"S-318","date":"2026-03-05","total":1240}'
   refuse: { type: stop }
 
 expect:
@@ -91,7 +110,7 @@ expect:
     - details -> ask
     - ask -> enter
   data:
-    supplier: Example Shopfitters
+    supplier: Example Shopfitters Ltd
     number: S-318
     date: 2026-03-05
     total: 1240

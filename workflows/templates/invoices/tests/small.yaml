@@ -66,7 +66,13 @@ steps:
     request:
       path: ledger.xlsx
       append: true
-      input: '{"supplier":"Example Paper Mill","number":"P-1041","date":"2026-03-02","total":128.4}'
+      input: |-
+        {
+          "supplier": "Example Paper Mill",
+          "number": "P-1041",
+          "date": "2026-03-02",
+          "total": 128.4
+        }
   refuse: { type: stop }
 
 expect:
