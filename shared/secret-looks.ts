@@ -17,11 +17,17 @@ const KNOWN = new RegExp(LOOKS.map(({ source }) => source).join('|'), 'g')
 const ASSIGNED =
   /((?:password|passwd|secret|token|(?:api|access|secret)[_-]?key)["']? ?[:=] ?["']?)(?=[^\s"']{0,200}\d)[\w.~+/=!@#$%^&*-]{8,}/gi
 
+/** Only those that have a form of their own, whatever stands before them. */
+export function replaceKnownSecrets(text: string, replacement: (secret: string) => string): string {
+  return text.replace(KNOWN, replacement)
+}
+
 /** Replaces what looks like a key, a token or a password. It knows them only by their form. */
 export function replaceSecrets(text: string, replacement: (secret: string) => string): string {
-  return text
-    .replace(KNOWN, replacement)
-    .replace(ASSIGNED, (found, name: string) => name + replacement(found.slice(name.length)))
+  return replaceKnownSecrets(text, replacement).replace(
+    ASSIGNED,
+    (found, name: string) => name + replacement(found.slice(name.length)),
+  )
 }
 
 export function redactSecrets(text: string): string {
