@@ -1,3 +1,5 @@
+import type { Use } from '#shared/api/versions.ts'
+import type { NamedKind } from '#shared/references.ts'
 import type { Spend } from '#shared/studio.ts'
 import { closeConnectors } from '../connectors/closing.ts'
 import { Engine } from '../engine/local/engine.ts'
@@ -9,6 +11,7 @@ import { homeFolder } from '../workspace/home.ts'
 import { logError } from './app/log.ts'
 import { type Chats, openChats } from './chat/chats.ts'
 import { Debugging } from './debug/debugging.ts'
+import { usesOf } from './renaming/renaming.ts'
 import { History } from './runs/history.ts'
 import { Runs } from './runs/runs.ts'
 import { RunSupervisor } from './runs/supervisor.ts'
@@ -17,6 +20,7 @@ import { Triggers } from './triggers/triggers.ts'
 import { AgentFiles } from './workflows/agent-files.ts'
 import { Samples } from './workflows/samples.ts'
 import { States } from './workflows/state.ts'
+import { Versions } from './workflows/versions.ts'
 import { Workflows } from './workflows/workflows.ts'
 import { WorkspaceLocator } from './workspaces/locator.ts'
 import { Workspaces } from './workspaces/workspaces.ts'
@@ -26,6 +30,7 @@ export interface Service {
   workspaces: Workspaces
   locator: WorkspaceLocator
   workflows: Workflows
+  versions: Versions
   samples: Samples
   states: States
   agentFiles: AgentFiles
@@ -38,6 +43,7 @@ export interface Service {
   history: History
   approvals: Approvals
   appState: AppState
+  uses(workspace: string, kind: NamedKind, name: string): Use[]
   spend(workspace: string, since: number): Spend[]
   /** Never fails, since a draft that is paid for matters more than the sum. */
   addComposerSpend(workspace: string, dollars: number | null): void
@@ -50,13 +56,15 @@ export function openService(): Service {
   const engine = new Engine(store)
   const locator = new WorkspaceLocator(store)
   const runs = new Runs(store, engine, locator)
+  const versions = new Versions(store)
   const history = new History(store)
   const supervisor = new RunSupervisor(store, engine, history, locator)
   const triggers = new Triggers(store, engine)
   return {
     workspaces: new Workspaces(store, locator),
     locator,
-    workflows: new Workflows(store),
+    workflows: new Workflows(store, versions),
+    versions,
     states: new States(store),
     samples: new Samples(store),
     agentFiles: new AgentFiles(store),
@@ -69,6 +77,7 @@ export function openService(): Service {
     history,
     approvals: store.approvals,
     appState: store.appState,
+    uses: (workspace, kind, name) => usesOf(store, workspace, kind, name),
     spend: (workspace, since) => spendSince(store.database, workspace, since),
     addComposerSpend(workspace, dollars) {
       try {

@@ -216,6 +216,26 @@ export const MIGRATIONS = [
     DELETE FROM file_uses WHERE holder = 'pin ' || OLD.key;
   END;
 
+  CREATE TABLE versions (
+    key INTEGER PRIMARY KEY AUTOINCREMENT,
+    workspace TEXT NOT NULL,
+    workflow TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    origin TEXT NOT NULL,
+    text TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX versions_by_workflow ON versions (workspace, workflow);
+
+  CREATE TABLE renames (
+    key INTEGER PRIMARY KEY,
+    workspace TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    old TEXT NOT NULL,
+    new TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX renames_by_time ON renames (workspace, at);
+
   CREATE TABLE saves (
     key INTEGER PRIMARY KEY,
     id TEXT NOT NULL UNIQUE,

@@ -10,11 +10,13 @@ import { Journals } from './journals.ts'
 import { Pins } from './pins.ts'
 import { Presence } from './presence.ts'
 import { keepPrivate } from './privacy.ts'
+import { Renames } from './renames.ts'
 import { Retention } from './retention.ts'
 import { Runs } from './runs.ts'
 import { Saves } from './saves.ts'
 import { Tasks } from './tasks.ts'
 import { TriggerStates } from './triggers.ts'
+import { Versions } from './versions.ts'
 import { WatchedFiles } from './watched-files.ts'
 import { WorkflowStates } from './workflow-state.ts'
 import { WorkspaceRows } from './workspaces.ts'
@@ -31,6 +33,8 @@ export interface Store {
   drafts: Drafts
   appState: AppState
   pins: Pins
+  versions: Versions
+  renames: Renames
   states: WorkflowStates
   workspaces: WorkspaceRows
   triggers: TriggerStates
@@ -72,6 +76,8 @@ export function openStore(home: string): Store {
     drafts: new Drafts(database),
     appState: new AppState(database),
     pins: new Pins(database),
+    versions: new Versions(database),
+    renames: new Renames(database),
     states: new WorkflowStates(database),
     workspaces: new WorkspaceRows(database),
     triggers: new TriggerStates(database),

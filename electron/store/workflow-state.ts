@@ -2,12 +2,14 @@ import type { KeptItems, KeptValue, WorkflowState } from '#shared/api/state.ts'
 import { type Drawing, type Likeness, likenessOf, placePins } from '#shared/debug/pins.ts'
 import { present } from '#shared/errors.ts'
 import { filesIn } from '#shared/files/record.ts'
+import { nameNow } from '#shared/references.ts'
 import { Dealings } from '#shared/run/claims.ts'
 import type { RunStart } from '#shared/run/events.ts'
 import type { Run } from '#shared/run/state.ts'
 import type { Claim, ClaimRequest, StateKind, StateOwner, StateStorage } from '#shared/run/workflow-state.ts'
 import type { Json, JsonObject } from '#shared/value.ts'
 import type { Database } from './database.ts'
+import { Renames } from './renames.ts'
 
 /** For a workflow that is run from a file elsewhere, `workflow` is that file's path. */
 export type Workflow = { workspace: string; workflow: string }
@@ -50,7 +52,10 @@ export class WorkflowStates implements StateStorage {
   /** A run's row follows its workflow through a move or a rename, and its journal does not. */
   #workflowOf({ start, workflow }: StateOwner): Workflow {
     const row = this.#database.get<Workflow>('SELECT workspace, workflow FROM runs WHERE id = ?', start.run) ?? start
-    return { workspace: row.workspace, workflow: workflow === start.workflow ? (start.file ?? row.workflow) : workflow }
+    const { workspace } = row
+    if (workflow === start.workflow) return { workspace, workflow: start.file ?? row.workflow }
+    const renames = new Renames(this.#database).since({ workspace, at: start.at })
+    return { workspace, workflow: nameNow('workflows', workflow, renames) }
   }
 
   #shareFiles(row: number, run: string): void {

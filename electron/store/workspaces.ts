@@ -22,6 +22,8 @@ const BY_WORKSPACE = [
   'composer_spend',
   'state_values',
   'state_lists',
+  'versions',
+  'renames',
 ]
 /** The window's stores, whose keys are a workspace, or begin with one and a line break. */
 const WINDOW_STORES = ['preferences', 'composer', 'workerDialogs'] as const

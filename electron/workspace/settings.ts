@@ -5,7 +5,7 @@ import { isMap, isScalar } from 'yaml'
 import { z } from 'zod'
 import { present, Refusal } from '#shared/errors.ts'
 import { setInYaml } from '#shared/flow/edit/splice.ts'
-import { parseYaml } from '#shared/flow/file/yaml.ts'
+import { type ParsedYaml, parseYaml } from '#shared/flow/file/yaml.ts'
 import type { Rules } from '#shared/permissions/decide.ts'
 import type { Mode } from '#shared/permissions/modes.ts'
 import { explainIssue } from '#shared/schema/schemas.ts'
@@ -36,9 +36,13 @@ function isText(path: KeyPath): boolean {
   return path.at(-1) === 'agent' || (path[0] === 'email' && path.at(-1) !== 'port')
 }
 
+export function parseSettingsYaml(text: string): ParsedYaml {
+  return parseYaml(text, isText)
+}
+
 /** A file that is wrong is refused at its line. It never counts as empty, which would drop its deny rules. */
 function parseAs<T>(schemaFor: (data: Json) => z.ZodType<T>, file: string, text: string): T {
-  const { data, faults, placeOf } = parseYaml(text, isText)
+  const { data, faults, placeOf } = parseSettingsYaml(text)
   if (faults[0]) throw new Refusal(`${file}, line ${faults[0].line}: ${faults[0].message}`)
   const result = schemaFor(data ?? {}).safeParse(data ?? {})
   if (result.success) return result.data

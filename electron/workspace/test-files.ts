@@ -33,9 +33,3 @@ export function testFiles(workspace: string, workflow: string): { test: string; 
 export function testedWorkflows(workspace: string): string[] {
   return entriesOf(path.join(workspace, TESTS_FOLDER)).filter((name) => testFiles(workspace, name).length > 0)
 }
-
-/** Tests that the new name has already are left as they are, and so are these. */
-export function moveTests(workspace: string, workflow: string, to: string): void {
-  const [from, target] = [workflow, to].map((name) => path.join(workspace, testFolder(name))) as [string, string]
-  if (isFolder(from) && !fs.existsSync(target)) fs.renameSync(from, target)
-}

@@ -6,6 +6,7 @@ import { WORKFLOW_FOLDER, WORKFLOW_SUFFIX } from '#shared/flow/file/name.ts'
 import { parseWithCodesAsNumbers, parseWorkflowFile } from '#shared/flow/file/parse.ts'
 import { readWorkflow, type Workflow } from '#shared/flow/file/workflow.ts'
 import type { ParsedYaml } from '#shared/flow/file/yaml.ts'
+import { doesTheSame } from '#shared/flow/graph/outline.ts'
 import { howToImport } from '#shared/imports/formats.ts'
 import { LIMITS } from '#shared/limits.ts'
 import { isObject } from '#shared/value.ts'
@@ -76,4 +77,10 @@ export function workflowOfText(text: string, file = '<file>'): LoadedWorkflow {
 export function withCodesAsNumbers({ text }: { text: string }): Workflow {
   const { data } = parseWithCodesAsNumbers(text)
   return readWorkflow(isObject(data) ? data : {}, () => undefined).workflow
+}
+
+/** Whether a file does what a run's copy of it does. */
+export function stillDoes(then: Workflow, now: LoadedWorkflow): boolean {
+  if ('fault' in now || !now.isWhole) return false
+  return doesTheSame(then, now.workflow) || doesTheSame(then, withCodesAsNumbers(now))
 }

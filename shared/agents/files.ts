@@ -67,6 +67,7 @@ export const FRONT_MATTER = {
     ]),
     agents: {
       ...checks({ label: 'Agents', placeholder: 'All' }, (_, { agents }) => agents),
+      names: 'agents',
       shownIf: ({ when }: JsonObject) => when !== undefined,
     },
   },

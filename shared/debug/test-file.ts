@@ -106,8 +106,12 @@ function isText(path: KeyPath, _file: Json, spelling: string): boolean {
   return TEXT_KEYS.has(String(path.at(-1))) && path.filter((key) => typeof key === 'string').length <= 4
 }
 
+export function parseTest(source: string): ParsedYaml {
+  return parseYaml(source, isText)
+}
+
 export function readTest(source: string): { test: WorkflowTest; placeOf: ParsedYaml['placeOf'] } | TestProblem {
-  const { data, faults, placeOf } = parseYaml(source, isText)
+  const { data, faults, placeOf } = parseTest(source)
   if (faults[0]) return { line: faults[0].line, step: null, message: faults[0].message }
   const read = testFile.safeParse(data ?? {})
   if (read.success) return { test: read.data, placeOf }

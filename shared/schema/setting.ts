@@ -46,6 +46,9 @@ export type Control =
 /** How a setting is worked out in a run: `{{ }}` into text, percent-encoded or keeping types, or else bare CEL. */
 export type Evaluation = 'text' | 'address' | 'typed' | 'expression'
 
+/** What a setting's texts are: names of one kind, permission rules, or paths from the top of the workspace. */
+export type Names = 'workflows' | 'agents' | 'skills' | 'rules' | 'permissions' | 'paths'
+
 export interface Wording {
   label: string
   help?: string
@@ -73,6 +76,8 @@ export interface Setting<T = unknown> extends Wording {
   takesSecrets?: true
   /** The kind of connection that it names. */
   connectsTo?: 'api' | 'database'
+  /** What of the workspace it names, where its control does not say. A rename there rewrites it. */
+  names?: Names
   // For the inspector. Each takes the step as it stands in the file.
   /** A setting that is in the file is shown whatever this says. */
   shownIf?(step: JsonObject): boolean
@@ -190,6 +195,10 @@ function isGiven(setting: Setting, value: Json | undefined): boolean {
 /** A name among those that the workspace has. */
 export function pick(wording: Wording, options: NonNullable<Setting['options']>): Setting<string> {
   return { ...plainText(wording, 'pick'), options }
+}
+
+export function naming<T>(names: Names, setting: Setting<T>): Setting<T> {
+  return { ...setting, names }
 }
 
 /** A list of texts. One alone is read as a list of one. */

@@ -4,7 +4,7 @@ import { messageOf } from '../errors.ts'
 import { nearestValue } from '../flow/check/fixes.ts'
 import type { FaultyFile } from '../flow/check/workspace-info.ts'
 import { text, textOr } from '../schema/schemas.ts'
-import { pick, plainText, type Setting, templatedText, type ValuesOf } from '../schema/setting.ts'
+import { naming, pick, plainText, type Setting, templatedText, type ValuesOf } from '../schema/setting.ts'
 import { NUMBER, recordOf, type Shape } from '../schema/shape.ts'
 import { parseTypeText } from '../schema/type-text.ts'
 import { MODEL_HELP, splitModel } from '../settings.ts'
@@ -59,10 +59,19 @@ const output: Setting<string> = {
 }
 
 export const AGENT_SETTINGS = {
-  agent: pick({ label: 'Agent', placeholder: 'The active one' }, (_, { agents }) => agents),
+  agent: naming(
+    'agents',
+    pick({ label: 'Agent', placeholder: 'The active one' }, (_, { agents }) => agents),
+  ),
   model: { ...model, placeholder: 'The agent’s, or the default' },
-  skills: checks({ label: 'Skills', placeholder: 'None' }, (_, { skills }) => Object.keys(skills)),
-  rules: checks({ label: 'Rules', placeholder: 'None' }, (_, { rules }) => rules),
+  skills: naming(
+    'skills',
+    checks({ label: 'Skills', placeholder: 'None' }, (_, { skills }) => Object.keys(skills)),
+  ),
+  rules: naming(
+    'rules',
+    checks({ label: 'Rules', placeholder: 'None' }, (_, { rules }) => rules),
+  ),
   tools: toolChecks({ label: 'Tools', help: 'Of the agent’s tools, those that this step may use.' }),
   output,
   memory,

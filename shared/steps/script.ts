@@ -23,6 +23,7 @@ export const script = defineStep({
         { label: 'Skill', help: 'A folder in .agents/skills, with a SKILL.md and a scripts folder.' },
         (_, { skills }) => Object.keys(skills),
       ),
+      names: 'skills',
       lacking: () => 'A script belongs to a skill, and this workspace has none yet.',
     }),
     script: required({

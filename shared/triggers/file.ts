@@ -3,7 +3,7 @@ import { type FileProblem, readFrontMatter, splitFrontMatter } from '../agents/f
 import { messageOf } from '../errors.ts'
 import type { TriggerLimits } from '../run/events.ts'
 import * as schemas from '../schema/schemas.ts'
-import { duration, group, number, plainText, required, type Settings, unlisted } from '../schema/setting.ts'
+import { duration, group, naming, number, plainText, required, type Settings, unlisted } from '../schema/setting.ts'
 import type { JsonObject } from '../value.ts'
 import { allOf } from '../wording.ts'
 import { isChosenByTrue, TRIGGER_KINDS, type TriggerKind, triggerDefinitions } from './registry.ts'
@@ -19,14 +19,17 @@ export function triggerPath(name: string): string {
 /** The keys that a trigger of any kind may have. */
 export const TRIGGER_KEYS = {
   workflow: required({
-    ...plainText({ label: 'Workflow' }),
+    ...plainText({ label: 'Workflow' }, 'workflow'),
     schema: schemas.text.transform((name) => name.trim().replace(/^\//, '')),
   }),
   timezone: TIME_ZONE,
   inputs: unlisted('Inputs', schemas.keysAndValues),
-  permissions: unlisted(
-    'May do without asking',
-    z.preprocess((rules) => (typeof rules === 'string' ? [rules] : rules), schemas.listOf(schemas.rule)),
+  permissions: naming(
+    'permissions',
+    unlisted(
+      'May do without asking',
+      z.preprocess((rules) => (typeof rules === 'string' ? [rules] : rules), schemas.listOf(schemas.rule)),
+    ),
   ),
   limits: group(
     { label: 'Limits' },

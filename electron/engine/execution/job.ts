@@ -1,6 +1,9 @@
+import { renamedSettings } from '#shared/flow/file/renamed.ts'
+import type { Rename } from '#shared/references.ts'
 import { Paused, type StepContext } from '#shared/run/context.ts'
 import type { EventBody } from '#shared/run/events.ts'
 import type { Order, Run, StepRun } from '#shared/run/state.ts'
+import type { JsonObject } from '#shared/value.ts'
 import type { RunStorage } from './storage.ts'
 
 /** What a job needs of the driver of its run. */
@@ -8,6 +11,8 @@ export interface JobHost {
   readonly run: Run
   readonly storage: RunStorage
   readonly isReleasing: boolean
+  /** What has been renamed since the run began. */
+  renames(): readonly Rename[]
   emit(event: EventBody): void
   committed(): Promise<void> | undefined
   /** Commits now, in one transaction, what `work` stores and the events that it gives. */
@@ -18,6 +23,12 @@ export interface JobHost {
   clearStream(path: string): void
   /** Set where something other than the journal answers the steps. */
   contextFor?(job: Job, stepRun: StepRun): StepContext
+}
+
+/** With the names that things have today. A workflow keeps its old one, since the run has its own copy under that. */
+export function settingsToday({ host }: Job, { node }: StepRun, settings: JsonObject): JsonObject {
+  const renames = host.renames().filter(({ kind }) => kind !== 'workflows')
+  return renamedSettings(node.step.type, settings, renames)
 }
 
 /** The carrying out of one order. Once it is cancelled, nothing that it goes on to do reaches the run. */

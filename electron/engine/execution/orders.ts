@@ -21,7 +21,7 @@ import { decisionFailed, frameEnded, stepFailed, tryFailed } from './failures.ts
 import { fill, fillStep, frameScope, holds, stepScope } from './filling.ts'
 import { concludeGroup } from './groups.ts'
 import { Skipped } from './interruptions.ts'
-import type { Job } from './job.ts'
+import { type Job, settingsToday } from './job.ts'
 import { isPaced, sleepUntil, waitForTurn } from './pacing.ts'
 import { preflightWorkflow } from './preflight.ts'
 import { withPromptRedacted } from './redacting.ts'
@@ -63,7 +63,7 @@ export async function answer(job: Job): Promise<EventBody> {
       const { ends, text, data } = await execute(
         stepRun.node.step.type,
         contextOf(job, stepRun),
-        present(stepRun.settings),
+        settingsToday(job, stepRun, present(stepRun.settings)),
       )
       return endingOnReject(stepRun, { type: 'step.done', path, output: withinLimit({ text, data }), ends })
     }

@@ -5,6 +5,7 @@ import { simpleForm } from '#shared/forms/form.ts'
 import { decide, isReviewable, type Rules } from '#shared/permissions/decide.ts'
 import { changesThings, type Effect, findRule, formatEffect } from '#shared/permissions/effects.ts'
 import { type Mode, strictest } from '#shared/permissions/modes.ts'
+import { type Rename, renamedRule, renamedRules, undone } from '#shared/references.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import type { Detail, Task } from '#shared/run/events.ts'
 import { withAncestors } from '#shared/run/queries.ts'
@@ -64,15 +65,18 @@ function rejectedHost({ records }: StepRun): string | undefined {
   return entry?.[0].slice('permit:'.length)
 }
 
-export function rulesOf({ start: { rules: own } }: Run): Rules {
+export function rulesOf({ start }: Run, renames: readonly Rename[] = []): Rules {
+  const own = (verdict: keyof Rules): string[] => renamedRules(start.rules[verdict], renames)
   const { allow, ask, deny } = readSettings().permissions
-  return { allow: [...allow, ...own.allow], ask: [...ask, ...own.ask], deny: [...deny, ...own.deny] }
+  return { allow: [...allow, ...own('allow')], ask: [...ask, ...own('ask')], deny: [...deny, ...own('deny')] }
 }
 
 /** A workflow around the step whose declared `effects` leave this one out. */
-function frameOutsideOf(stepRun: StepRun, effect: Effect): Frame | undefined {
+function frameOutsideOf(stepRun: StepRun, effect: Effect, renames: readonly Rename[] = []): Frame | undefined {
   const frames = withAncestors(stepRun).filter((runNode) => runNode.kind === 'frame')
-  return frames.find(({ graph: { workflow } }) => workflow.effects && !findRule(workflow.effects, effect))
+  return frames.find(
+    ({ graph: { workflow } }) => workflow.effects && !findRule(renamedRules(workflow.effects, renames), effect),
+  )
 }
 
 /** For a page's own requests, which nobody can be asked about: an ask rule bars a host that has not had its yes. */
@@ -86,12 +90,12 @@ export function ruleBlockingHost(run: Run, stepRun: StepRun, host: string): stri
 
 /** Returns if the effect may happen. The settings are read afresh, so a rule added while a run waits holds for it. */
 export async function permit(
-  { host: { run, storage }, stepRun, step, tool, ask, veto }: PermitRequester,
+  { host, stepRun, step, tool, ask, veto }: PermitRequester,
   effect: Effect,
   describe?: () => Promise<Detail[]>,
 ): Promise<void> {
-  const named = formatEffect(effect)
-  const bounding = frameOutsideOf(stepRun, effect)
+  const [{ run, storage }, renames, named] = [host, host.renames(), formatEffect(effect)]
+  const bounding = frameOutsideOf(stepRun, effect, renames)
   if (bounding) throw veto(`${named} is not among the "effects" of /${bounding.name}.`)
 
   // A browser does not repeat the click that was asked about, so the no would otherwise go unheard.
@@ -100,7 +104,7 @@ export async function permit(
 
   const { workspace } = run.start
   const { web } = readSettings()
-  const [mode, rules] = [modeOf(run, stepRun), rulesOf(run)]
+  const [mode, rules] = [modeOf(run, stepRun), rulesOf(run, renames)]
   const approval = effect.version ? `${named} #${effect.version.slice(0, VERSION_DIGITS)}` : named
   const isAllowedHost = effect.kind === 'web' && findDomain(web.allow_domains, effect.target) !== undefined
   const decision = decide(effect, {
@@ -114,8 +118,10 @@ export async function permit(
       details: { effect: named },
     })
 
+  // The question may have been asked before a rename.
+  const asked = undone(renames).reduce(renamedRule, approval)
   // A yes to a host holds for the whole step. Any other is for the one tool call that was shown.
-  const name = `permit:${tool && effect.kind !== 'web' ? tool.name : ''}${approval}`
+  const name = `permit:${tool && effect.kind !== 'web' ? tool.name : ''}${asked}`
   // A no stands even if a rule has since said yes.
   let answer = earlierAnswer(stepRun, name) ?? null
   // A trial will not do it, so there is nothing to ask.

@@ -12,7 +12,7 @@ import { JournalledContext } from './context.ts'
 import { frameEnded } from './failures.ts'
 import { fillStep, frameScope } from './filling.ts'
 import { newId } from './ids.ts'
-import type { Job } from './job.ts'
+import { type Job, settingsToday } from './job.ts'
 
 /** What comes before a workflow's first step: its approval, and then its steps' preflights. */
 export async function preflightWorkflow(job: Job, frame: Frame): Promise<EventBody> {
@@ -46,7 +46,7 @@ async function preflightStep(job: Job, stepRun: StepRun): Promise<void> {
   const known = Object.fromEntries(Object.entries(settings).filter(([, value]) => !holdsTemplate(value)))
   try {
     const filled = await fillStep({ id, type, settings: known }, frameScope(job.host.run, stepRun.frame), job)
-    await preflight(type, new JournalledContext(job, stepRun, filled), filled.settings)
+    await preflight(type, new JournalledContext(job, stepRun, filled), settingsToday(job, stepRun, filled.settings))
   } catch (error) {
     if (error instanceof Paused) throw error
     const failure = failureOfStep(stepRun, toFailure(error))

@@ -2,7 +2,7 @@ import { pinnedOutput } from '#shared/debug/pinned-outputs.ts'
 import { type Plan, planRun, verdictKey } from '#shared/debug/plan.ts'
 import { mayHaveEffect } from '#shared/debug/repeats.ts'
 import { leadingTo } from '#shared/debug/staleness.ts'
-import { roundsOf, type TracedRun, traceRun, withInner } from '#shared/debug/traces.ts'
+import { roundsOf, type TracedRun, withInner } from '#shared/debug/traces.ts'
 import { present, Refusal } from '#shared/errors.ts'
 import { taskBehind } from '#shared/flow/edit/carrying.ts'
 import { type GraphStep, withGroups } from '#shared/flow/graph/graph.ts'
@@ -39,9 +39,9 @@ export function planFor(start: RunStart, readEarlier: (run: string) => TracedRun
 function planOf({ run: { start }, storage }: JobHost): Plan | undefined {
   if (!start.reuses) return undefined
   return planFor(start, (id) => {
-    const events = storage.eventsOf(id)
-    if (!events) throw new Refusal(`This run goes on from run ${id}, which has been deleted.`)
-    return traceRun(events)
+    const earlier = storage.earlierRun(id, start.at)
+    if (!earlier) throw new Refusal(`This run goes on from run ${id}, which has been deleted.`)
+    return earlier
   })
 }
 

@@ -1,6 +1,7 @@
+import type { TracedRun } from '#shared/debug/traces.ts'
 import type { RunFiles } from '#shared/files/access.ts'
 import type { Effect } from '#shared/permissions/effects.ts'
-import type { RunEvent, RunStart } from '#shared/run/events.ts'
+import type { RunStart } from '#shared/run/events.ts'
 import type { SaveLog } from '#shared/run/saves.ts'
 import type { StateStorage } from '#shared/run/workflow-state.ts'
 
@@ -15,6 +16,6 @@ export interface RunStorage {
   approve(workspace: string, approval: string): void
   /** Says what a run that a watch started is about to do, so that the watch does not take its output for a new file. */
   noteWatchEffect(start: RunStart, effect: Effect): void
-  /** The journal of another run, or undefined if that has been deleted. */
-  eventsOf(run: string): RunEvent[] | undefined
+  /** Another run, with the names that things had at a later moment. Undefined if it has been deleted. */
+  earlierRun(run: string, asOf: number): TracedRun | undefined
 }

@@ -1,10 +1,12 @@
-import { doesTheSame } from '#shared/flow/graph/outline.ts'
+import { renamedWorkflow } from '#shared/flow/file/renamed.ts'
 import { simpleForm } from '#shared/forms/form.ts'
+import { nameNow } from '#shared/references.ts'
 import type { Task } from '#shared/run/events.ts'
 import { isOver } from '#shared/run/queries.ts'
 import { type Frame, type Run, type RunNode, workflowOf } from '#shared/run/state.ts'
+import type { Store } from '../../store/store.ts'
 import { missingText } from '../../workspace/paths.ts'
-import { loadWorkflow, withCodesAsNumbers, workflowFile } from '../../workspace/workflow-files.ts'
+import { loadWorkflow, stillDoes, workflowFile } from '../../workspace/workflow-files.ts'
 import { newId } from '../execution/ids.ts'
 
 /** A turn in a chat has no file, and a workflow that is only offered as a tool counts while it is being run. */
@@ -17,18 +19,17 @@ function workflowsInUse({ start, nodes, root }: Run): Set<string> {
 
 /**
  * A workflow of this run that no longer does what it did at the start, unless someone has chosen to go on all the same.
- * `nameNow` is what the run's own workflow is called today.
+ * `ownName` is what the run's own workflow is called today. A rename in the app is no change.
  */
-export function changedWorkflow(run: Run, nameNow: string): string | undefined {
+export function changedWorkflow(store: Store, run: Run, ownName: string): string | undefined {
   const { start, asStarted } = run
   if (asStarted) return undefined
+  const renames = store.renames.since(start)
   for (const nameThen of workflowsInUse(run)) {
     const isOwn = nameThen === start.workflow
-    const name = isOwn ? nameNow : nameThen
+    const name = isOwn ? ownName : nameNow('workflows', nameThen, renames)
     const now = loadWorkflow((isOwn && start.file) || workflowFile(start.workspace, name))
-    if ('fault' in now || !now.isWhole) return name
-    const then = workflowOf(start, nameThen)
-    if (!doesTheSame(then, now.workflow) && !doesTheSame(then, withCodesAsNumbers(now))) return name
+    if (!stillDoes(renamedWorkflow(workflowOf(start, nameThen), renames), now)) return name
   }
   return undefined
 }

@@ -1,3 +1,4 @@
+import type { Rename } from '#shared/references.ts'
 import { advance, outstanding } from '#shared/run/advance.ts'
 import { failedAs } from '#shared/run/endings.ts'
 import { type EventBody, hasEnded, type RunEvent, type Task } from '#shared/run/events.ts'
@@ -86,6 +87,10 @@ export class Driver implements JobHost {
    * Goes on with a run that waited or was cut off. It is held if its workspace is missing, a workflow of it has
    * changed, or it keeps crashing.
    */
+  renames(): Rename[] {
+    return this.#store.renames.since(this.run.start)
+  }
+
   resume(changedWorkflow: string | undefined, crashes: number): void {
     this.emit({ type: 'run.resumed' })
     this.#guarded(() => this.readSignals())

@@ -85,7 +85,7 @@ export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
       this.#writeOff(row, `The run’s journal cannot be read: ${messageOf(cause)}`)
       return
     }
-    this.#drive(key, run, journals.length(key)).resume(changedWorkflow(run, workflow), crashes)
+    this.#drive(key, run, journals.length(key)).resume(changedWorkflow(this.#store, run, workflow), crashes)
   }
 
   #writeOff(row: RunRow, error: string): void {

@@ -1,3 +1,4 @@
+import { traceRenamed } from '#shared/debug/renamed-run.ts'
 import type { Store } from '../../store/store.ts'
 import type { RunStorage } from '../execution/storage.ts'
 
@@ -10,9 +11,11 @@ export function storageIn(store: Store): RunStorage {
     approvalsOf: (workspace) => store.approvals.list(workspace),
     approve: (workspace, approval) => store.approvals.add(workspace, approval),
     noteWatchEffect: (start, effect) => store.watched.noteEffect(start, effect),
-    eventsOf(run) {
+    earlierRun(run, asOf) {
       const row = store.runs.find(run)
-      return row && store.journals.read(row.key)
+      if (!row) return undefined
+      const renames = store.renames.since({ workspace: row.workspace, at: row.started }, asOf)
+      return traceRenamed(store.journals.read(row.key), renames)
     },
   }
 }

@@ -53,7 +53,10 @@ export class RelayedQuestions {
       stream: ignore,
       clearStream: ignore,
     }
-    const job = new Job({ type: 'execute', runNode: stepRun }, { run, storage, isReleasing: false, ...unheard })
+    const job = new Job(
+      { type: 'execute', runNode: stepRun },
+      { run, storage, isReleasing: false, renames: () => [], ...unheard },
+    )
     const timer = setTimeout(() => job.cancel(), TELLING_MS)
     try {
       await this.#host.committed()

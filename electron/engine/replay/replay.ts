@@ -40,6 +40,10 @@ class Replay implements JobHost {
     this.#script = script
   }
 
+  renames(): never[] {
+    return []
+  }
+
   get storage(): never {
     throw new Refusal('A test cannot run this step, since it does something outside the run.')
   }

@@ -1,4 +1,5 @@
-import { type TracedRun, traceRun } from '#shared/debug/traces.ts'
+import { traceRenamed } from '#shared/debug/renamed-run.ts'
+import type { TracedRun } from '#shared/debug/traces.ts'
 import { Refusal } from '#shared/errors.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import type { Store } from '../../store/store.ts'
@@ -11,7 +12,7 @@ const KEPT_MS = 60_000
 export class EndedRuns {
   readonly #store: Store
   readonly #runs: Runs
-  readonly #kept = new Map<string, TracedRun>()
+  readonly #kept = new Map<string, { traced: TracedRun; renames: number }>()
   #forgetting: NodeJS.Timeout | undefined
 
   constructor(store: Store, runs: Runs) {
@@ -21,12 +22,14 @@ export class EndedRuns {
 
   /** `workflow` is what its workflow is called today. */
   read(id: string): { traced: TracedRun; workflow: string } {
-    const { key, status, workspace, workflow } = this.#runs.row(id)
+    const { key, status, workspace, workflow, started } = this.#runs.row(id)
     if (!hasEnded(status)) throw new Refusal(`Run ${id} is still ${status}. Let it end, or stop it, first.`)
     const kept = this.#kept.get(id)
-    const traced = kept?.run.start.workspace === workspace ? kept : traceRun(this.#store.journals.read(key))
+    const renames = this.#store.renames.since({ workspace, at: started })
+    const isCurrent = kept?.traced.run.start.workspace === workspace && kept.renames === renames.length
+    const traced = isCurrent ? kept.traced : traceRenamed(this.#store.journals.read(key), renames)
     this.#kept.delete(id)
-    this.#kept.set(id, traced)
+    this.#kept.set(id, { traced, renames: renames.length })
     for (const old of [...this.#kept.keys()].slice(0, -KEPT)) this.#kept.delete(old)
     clearTimeout(this.#forgetting)
     this.#forgetting = setTimeout(() => this.#kept.clear(), KEPT_MS).unref()

@@ -89,7 +89,7 @@ export class Runs {
   #isPutBack({ id, workspace, workflow }: RunRow): boolean {
     const { run } = this.read(id)
     if (run.held?.kind === 'missing') return isFolder(this.#locator.locate(workspace))
-    return run.held?.kind === 'changed' && changedWorkflow(run, workflow) === undefined
+    return run.held?.kind === 'changed' && changedWorkflow(this.#store, run, workflow) === undefined
   }
 
   summary(row: RunRow): RunSummary {

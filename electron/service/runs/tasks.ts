@@ -90,7 +90,7 @@ export class Tasks {
     const byRun = Map.groupBy(tasks.askingFor(workspace, approval), ({ run }) => run)
     return Array.from(byRun).flatMap(([run, alike]) => {
       const row = this.#runs.row(run)
-      if (changedWorkflow(this.#runs.read(run).run, row.workflow)) return []
+      if (changedWorkflow(this.#store, this.#runs.read(run).run, row.workflow)) return []
       for (const { id, remembers } of alike) {
         if (remembers && tasks.close(id))
           journals.signal(row.key, { type: 'answer', task: id, values: { action: remembers.action }, asStarted: false })
@@ -113,7 +113,7 @@ export class Tasks {
     const isHold = task.kind === 'changed' || task.kind === 'missing'
     if (!isHold) refuseIfMissing(workspace)
     const row = this.#runs.row(task.run)
-    const changed = !isHold && changedWorkflow(this.#runs.read(task.run).run, row.workflow)
+    const changed = !isHold && changedWorkflow(this.#store, this.#runs.read(task.run).run, row.workflow)
     if (changed && !asStarted) return { outcome: 'changed', message: `/${changed} has changed since this run started.` }
 
     const others = database.writeDurably(() => {

@@ -108,6 +108,21 @@ export function approveWrite(store: Store, workspace: string, write: () => void)
   })
 }
 
+/** A rename rewrites the file of a trigger that is off too. That is no edit, which would shorten its backlog. */
+export function followRewrite(
+  { triggers }: Store,
+  workspace: string,
+  file: string,
+  before: string,
+  after: string,
+): void {
+  for (const { key, name, approved: stored } of triggers.all(workspace)) {
+    const [place, approved] = [triggerPath(name), JSON.parse(stored) as Approved]
+    if (path.join(workspace, place) === file && approved[place]?.includes(textDigest(before)))
+      triggers.approve(key, { ...approved, [place]: [textDigest(after)] })
+  }
+}
+
 /**
  * When the events came that nobody chose to pass over, for a trigger that is off: up to now if Stepwell switched it
  * off, and up to then if its user did.
@@ -117,10 +132,6 @@ export function backlogPeriod(row: TriggerRow): Period {
   const isEdited = !(JSON.parse(row.approved) as Approved)[place]?.includes(digestsOf(row)[place] ?? '')
   // An edit may have widened what starts it, which does not reach back to before the trigger was on.
   return { from: isEdited ? row.since : 0, until: row.notice === null ? (row.noticed ?? 0) : Number.POSITIVE_INFINITY }
-}
-
-export function reviewAll(store: Store, workspace: string): void {
-  for (const row of store.triggers.all(workspace)) review(store, row)
 }
 
 /** For an undo: switches a trigger back on, where it left off, if all is as it was approved. */

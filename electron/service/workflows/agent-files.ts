@@ -1,19 +1,23 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { withBody, withFrontValue } from '#shared/agents/editing.ts'
-import { AGENT_FOLDERS, type AgentFileKind, agentFilePath } from '#shared/agents/files.ts'
+import { AGENT_FOLDERS, type AgentFileKind, agentFilePath, FRONT_MATTER } from '#shared/agents/files.ts'
 import type { WorkflowFile } from '#shared/api.ts'
 import { Refusal } from '#shared/errors.ts'
 import { FILE_TOO_LARGE } from '#shared/flow/check/check.ts'
 import { isWorkflowName, NAME_HELP } from '#shared/flow/file/name.ts'
 import { isCode } from '#shared/functions/module-names.ts'
 import { LIMITS } from '#shared/limits.ts'
+import { placeOf } from '#shared/references.ts'
+import { naming } from '#shared/schema/setting.ts'
 import type { AgentFileListing } from '#shared/studio.ts'
 import { excerpt } from '#shared/wording.ts'
 import type { Draft } from '../../store/drafts.ts'
 import type { Store } from '../../store/store.ts'
-import { listAgentFiles, readAgentText, writeInWorkspace } from '../../workspace/agent-files.ts'
+import { type ListedFile, listAgentFiles, readAgentText, writeInWorkspace } from '../../workspace/agent-files.ts'
 import { fileInWorkspace } from '../../workspace/paths.ts'
+import { inFrontMatter } from '../renaming/documents.ts'
+import { renameEverywhere } from '../renaming/renaming.ts'
 import { approveWrite } from '../triggers/approval.ts'
 
 /** The window names the path, and may name only one of these files, by no link that leads out of the workspace. */
@@ -22,6 +26,14 @@ function refuseOthers(workspace: string, place: string): void {
   if (!((isInFolder && /\.md$/i.test(place)) || isCode(place)) || place.split(/[/\\]/).includes('..'))
     throw new Refusal(`${excerpt(place)} is no agent, skill, rule, guardrail or module.`)
   fileInWorkspace(workspace, place)
+}
+
+function refuseTaken(others: ListedFile[], name: string, place: string): void {
+  if (!isWorkflowName(name)) throw new Refusal(NAME_HELP)
+  const taken = others.find(
+    (file) => file.name.toLowerCase() === name || file.path.toLowerCase() === place.toLowerCase(),
+  )
+  if (taken) throw new Refusal(`That name is taken by ${taken.path}.`)
 }
 
 /** No file starts with a problem: a guardrail's would fail every model step. */
@@ -83,16 +95,46 @@ export class AgentFiles {
 
   /** Gives the new file's path. A guardrail with no body is the built-in one. */
   create(workspace: string, kind: AgentFileKind, name: string, body: string): string {
-    if (!isWorkflowName(name)) throw new Refusal(NAME_HELP)
     const place = agentFilePath(kind, name)
-    const taken = listAgentFiles(workspace, kind).find(
-      (file) => file.name.toLowerCase() === name || file.path.toLowerCase() === place.toLowerCase(),
-    )
-    if (taken) throw new Refusal(`That name is taken by ${taken.path}.`)
+    refuseTaken(listAgentFiles(workspace, kind), name, place)
     const text = newText(kind, name, body.trim())
     this.keepDraft(workspace, place, undefined)
     this.#write(workspace, place, text)
     return place
+  }
+
+  /** All that names it is rewritten, and a skill's whole folder moves. Gives its new path. */
+  rename(workspace: string, kind: AgentFileKind, place: string, to: string): string {
+    refuseOthers(workspace, place)
+    const { true: [found] = [], false: others = [] } = Object.groupBy(
+      listAgentFiles(workspace, kind),
+      (file) => `${file.path === place}`,
+    )
+    if (!found) throw new Refusal(`There is no file ${place}.`)
+    const from = found.name
+    if (to === from) return place
+    // An agent may lie in a subfolder, and have another name than its file.
+    const isNamesake = path.posix.basename(place).slice(0, -'.md'.length) === from
+    const beside = isNamesake ? path.posix.join(path.posix.dirname(place), `${to}.md`) : place
+    const newPlace = kind === 'skills' ? agentFilePath(kind, to) : beside
+    refuseTaken(others, to, newPlace)
+    const [old, moved] = kind === 'skills' ? [placeOf(kind, from), placeOf(kind, to)] : [place, newPlace]
+    const within = (inner: string): string => path.join(workspace, inner)
+    if (old.toLowerCase() !== moved.toLowerCase() && fs.existsSync(within(moved)))
+      throw new Refusal(`That name is taken by ${moved}.`)
+    const hasName = kind === 'agents' || kind === 'skills'
+    const rewrite = hasName
+      ? inFrontMatter({ ...FRONT_MATTER[kind], name: naming(kind, FRONT_MATTER[kind].name) })
+      : undefined
+    renameEverywhere(this.#store, workspace, {
+      kind,
+      from,
+      to,
+      own: { file: within(place), rewrite },
+      moves: old === moved ? [] : [[within(old), within(moved)]],
+      hasTwin: others.some(({ name }) => name === from),
+    })
+    return newPlace
   }
 
   /** A skill's scripts and other files stay. */

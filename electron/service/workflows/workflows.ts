@@ -20,18 +20,15 @@ import type { Draft } from '../../store/drafts.ts'
 import type { Store } from '../../store/store.ts'
 import { fileFault } from '../../workspace/files.ts'
 import { refuseIfMissing } from '../../workspace/paths.ts'
-import { moveTests } from '../../workspace/test-files.ts'
+import { testFolder } from '../../workspace/test-files.ts'
 import { readWorkflowText, workflowFile, workflowNames } from '../../workspace/workflow-files.ts'
 import { writeWhole } from '../../workspace/writing.ts'
+import { renameEverywhere } from '../renaming/renaming.ts'
 import { approveWrite } from '../triggers/approval.ts'
-import {
-  afterWorkflowRestore,
-  beforeWorkflowSave,
-  deleteWithTriggers,
-  renameWithTriggers,
-} from '../triggers/workflow-edits.ts'
+import { afterWorkflowRestore, beforeWorkflowSave, deleteWithTriggers } from '../triggers/workflow-edits.ts'
 import { WorkspaceCheck } from './checking.ts'
 import { addTemplateFiles, templateText } from './templates.ts'
+import type { Versions } from './versions.ts'
 
 export async function listWorkflows(workspace: string): Promise<WorkflowListing[]> {
   return (await new WorkspaceCheck(workspace).all()).map(({ name, workflow, problems, effects }) => ({
@@ -87,12 +84,14 @@ function fieldsOf(file: string): string {
 /** A workspace's workflow files, with the unsaved text of each. */
 export class Workflows {
   readonly #store: Store
+  readonly #versions: Versions
   readonly #deleted = new Map<
     string,
     { bytes: Buffer | undefined; draft: Draft | undefined; fields: Draft | undefined; switchedOff: number[] }
   >()
 
-  constructor(store: Store) {
+  constructor(store: Store, versions: Versions) {
+    this.#versions = versions
     this.#store = store
   }
 
@@ -138,7 +137,9 @@ export class Workflows {
 
   read(workspace: string, name: string): WorkflowFile {
     const file = workflowFile(workspace, name)
-    return { text: readWorkflowText(file), draft: this.#store.drafts.get(file) ?? null }
+    const text = readWorkflowText(file)
+    this.#versions.note(workspace, name, text)
+    return { text, draft: this.#store.drafts.get(file) ?? null }
   }
 
   keepDraft(workspace: string, name: string, draft: Draft): void {
@@ -162,9 +163,11 @@ export class Workflows {
   ): Promise<{ conflict: string } | null> {
     const file = workflowFile(workspace, name)
     const onDisk = readWorkflowText(file)
+    this.#versions.note(workspace, name, onDisk)
     if (onDisk !== null && onDisk !== base && onDisk !== text) return { conflict: onDisk }
     if (isSeen) beforeWorkflowSave(this.#store, workspace, name, text)
     if (onDisk !== text) write(workspace, file, text)
+    this.#versions.note(workspace, name, text, { isSaved: true })
     // What was typed meanwhile is still unsaved.
     const draft = this.#store.drafts.get(file)
     this.#store.drafts.set(file, draft && { text: draft.text, base: text })
@@ -180,24 +183,26 @@ export class Workflows {
     write(workspace, file, template ? text : `${text}nodes: []\nedges: []\n`)
   }
 
-  /** Its runs, state, pins, tests, workers and unsaved text go with it. */
+  /** Its runs, state, pins, versions, tests and unsaved text go with it, and all that names it is rewritten. */
   rename(workspace: string, name: string, to: string): void {
     if (to === name) return
-    const hasFile = !this.#isOnlyDraft(workspace, name)
-    const from = hasFile ? existingFile(workspace, name) : workflowFile(workspace, name)
-    const file = this.#freeFile(workspace, to, name)
-    const { database, drafts, runs, pins, states } = this.#store
-    database.write(() => {
-      drafts.set(file, drafts.get(from))
-      drafts.set(from, undefined)
-      drafts.set(fieldsOf(file), drafts.get(fieldsOf(from)))
-      drafts.set(fieldsOf(from), undefined)
-      runs.rename(workspace, name, to)
-      pins.rename(workspace, name, to)
-      states.rename(workspace, name, to)
-      renameWithTriggers(this.#store, workspace, name, to, () => hasFile && fs.renameSync(from, file))
+    const from = this.#isOnlyDraft(workspace, name) ? workflowFile(workspace, name) : existingFile(workspace, name)
+    const moves: [string, string][] = [[from, this.#freeFile(workspace, to, name)]]
+    const testsOf = (workflow: string): string => path.join(workspace, testFolder(workflow))
+    // Tests that the new name has already are left as they are, and so are these.
+    if (!fs.existsSync(testsOf(to))) moves.push([testsOf(name), testsOf(to)])
+    const { runs, pins, states, versions } = this.#store
+    function moveRows(): void {
+      for (const table of [runs, pins, states, versions]) table.rename(workspace, name, to)
+    }
+    renameEverywhere(this.#store, workspace, {
+      kind: 'workflows',
+      from: name,
+      to,
+      own: { file: from },
+      moves,
+      moveRows,
     })
-    moveTests(workspace, name, to)
   }
 
   async duplicate(workspace: string, name: string): Promise<string> {

@@ -4,6 +4,8 @@ import { findScript, hashOfScript, listSkills } from '../../connectors/scripts/s
 import { script } from '../script.ts'
 import { defineTool } from './define.ts'
 
+export const RUN_SCRIPT = 'run_script'
+
 /** By this a test tells that a script has changed. Empty if there is no such script. */
 export function shortHashOf(workspace: string, skill: string, name: string): string {
   try {
@@ -25,7 +27,7 @@ export function scriptTools(workspace: string): Tool[] {
   }
   return [
     defineTool(
-      'run_script',
+      RUN_SCRIPT,
       `Runs one of a skill’s scripts, and gives what it prints.\n${list}`,
       shape,
       async (context, { input, ...settings }) => {

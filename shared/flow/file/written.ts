@@ -16,7 +16,7 @@ function durationText(ms: number): string {
 
 function rateText(gap: number): string {
   const [unit, ms] = Object.entries(PERIODS).find(([, ms]) => ms / Math.round(ms / gap) === gap) ?? []
-  return ms ? `${Math.round(ms / gap)}/${unit}` : `${Number((PERIODS.h / gap).toFixed(6))}/h`
+  return ms ? `${Math.round(ms / gap)}/${unit}` : `1/${durationText(Math.max(1, Math.round(gap)))}`
 }
 
 function writtenValue(setting: Setting | undefined, value: Json): Json {
