@@ -73,6 +73,7 @@ steps:
           "date": "2026-03-02",
           "total": 128.4
         }
+      input_data: { supplier: Example Paper Mill, number: P-1041, date: 2026-03-02, total: 128.4 }
   refuse: { type: stop }
 
 expect:
