@@ -28,9 +28,9 @@ export function syncMenu(): Promise<void> {
   return send()
 }
 
-/** False if the action is the workflow's after all: the YAML view and the form's editor share its history. */
+/** False if the action is the workflow's after all: chip fields, the YAML view and the form's editor share its history. */
 async function actOnField(action: FieldAction): Promise<boolean> {
-  if (action !== 'selectAll' && focusIsIn('.yaml-view, .form-editor') && !hasOwnUndo()) return false
+  if (action !== 'selectAll' && focusIsIn('.chip-field, .yaml-view, .form-editor') && !hasOwnUndo()) return false
   if (focusIsIn('.monaco-editor') && !focusIsIn('input, .find-widget')) {
     const { editor } = await import('../editor/code/monaco.ts')
     const focused = editor.getEditors().find((candidate) => candidate.hasTextFocus())

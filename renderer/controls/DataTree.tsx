@@ -7,13 +7,18 @@ import {
   Hash,
   List,
   type LucideIcon,
+  Play,
   ToggleLeft,
   Type,
 } from 'lucide-react'
-import { type KeyboardEvent, type ReactNode, useId, useMemo, useState } from 'react'
+import { type KeyboardEvent, type ReactNode, useDeferredValue, useId, useMemo, useState } from 'react'
 import { type DataField, type DataType, fieldsAt, fieldsIn, sourcesAt } from '#shared/assist/data-fields.ts'
+import { titleOf } from '#shared/flow/file/workflow.ts'
+import type { GraphStep } from '#shared/flow/graph/graph.ts'
 import type { KeyPath } from '#shared/value.ts'
 import { matching, reveal } from '../ui/Finder.tsx'
+import { DRAGGED_FIELD } from './insert-target.ts'
+import { useRunValues } from './run-values.ts'
 import { useSite } from './site.ts'
 import './data-tree.css'
 
@@ -34,6 +39,8 @@ interface Line {
   level: number
   field?: DataField
   isOpen?: boolean
+  /** Set on the line that runs up to this step. */
+  awaits?: GraphStep
 }
 
 const MOST_LINES = 200
@@ -41,12 +48,15 @@ const MOST_LINES = 200
 interface DataTreeProps {
   path: KeyPath
   onPick(field: DataField): void
+  /** Runs the workflow as far as a step, whose fields are not known until then. */
+  onRunUpTo?(step: GraphStep): void
 }
 
 /** What can be read at a place of the open workflow, under a search field that works it by keyboard. */
-export function DataTree({ path, onPick }: DataTreeProps): ReactNode {
+export function DataTree({ path, onPick, onRunUpTo }: DataTreeProps): ReactNode {
   const id = useId()
-  const site = useSite(path)
+  // A key in a setting is drawn before the tree is.
+  const site = useDeferredValue(useSite(path))
   const sources = useMemo(() => sourcesAt(site), [site])
   const [{ typed, active }, setSearch] = useState({ typed: '', active: 0 })
   const [toggled, setToggled] = useState<Record<string, boolean>>({})
@@ -57,19 +67,40 @@ export function DataTree({ path, onPick }: DataTreeProps): ReactNode {
     const line = { key: field.expression, name: field.name, level, field, isOpen }
     return [line, ...(isOpen ? inner.flatMap((part) => linesOf(part, level + 1)) : [])]
   }
-  const all: Line[] = typed.trim()
-    ? matching(
-        fieldsAt(site, sources).map((field) => ({ key: field.expression, label: field.label, field, choose() {} })),
-        typed,
-      ).map(({ key, label, field }) => ({ key, name: label, level: 1, field }))
-    : sources.flatMap(({ key, label, fields }, place) => {
+  const isSearching = typed.trim() !== ''
+  const findable = useMemo(
+    () =>
+      (isSearching ? fieldsAt(site, sources) : []).map((field) => ({
+        key: field.expression,
+        label: field.label,
+        field,
+        choose: () => undefined,
+      })),
+    [isSearching, site, sources],
+  )
+  const all: Line[] = isSearching
+    ? matching(findable, typed).map(({ key, label, field }) => ({ key, name: label, level: 1, field }))
+    : sources.flatMap(({ key, label, fields, awaits }, place) => {
         const isOpen = toggled[`${key} `] ?? place < 4
         const head = { key: `${key} `, name: label, level: 1, isOpen }
-        return [head, ...(isOpen ? fields.flatMap((field) => linesOf(field, 2)) : [])]
+        if (!isOpen) return [head]
+        const run = awaits &&
+          onRunUpTo && {
+            key: `${key} run`,
+            name: `Run up to ${titleOf(awaits.step)} to see its fields`,
+            level: 2,
+            awaits,
+          }
+        return [head, ...(run ? [run] : []), ...fields.flatMap((field) => linesOf(field, 2))]
       })
   const lines = all.slice(0, MOST_LINES)
   const toggle = ({ key, isOpen }: Line): void => setToggled({ ...toggled, [key]: !isOpen })
-  const choose = (line: Line): void => (line.field ? onPick(line.field) : toggle(line))
+  const choose = (line: Line): void =>
+    line.field ? onPick(line.field) : line.awaits ? onRunUpTo?.(line.awaits) : toggle(line)
+  const inRun = useRunValues(
+    path,
+    lines.flatMap(({ field }) => (field && field.sample === undefined ? [field.path] : [])),
+  )
 
   function onKeyDown(event: KeyboardEvent): void {
     const line = lines[active]
@@ -98,9 +129,9 @@ export function DataTree({ path, onPick }: DataTreeProps): ReactNode {
         onChange={({ target }) => setSearch({ typed: target.value, active: 0 })}
         onKeyDown={onKeyDown}
       />
-      <div id={id} role="tree" aria-label="Fields" hidden={lines.length === 0} tabIndex={-1}>
+      <div id={id} role="tree" aria-label="Fields to pick" hidden={lines.length === 0} tabIndex={-1}>
         {lines.map((line, index) => {
-          const Icon = line.field && TYPE_ICONS[line.field.type]
+          const Icon = line.field ? TYPE_ICONS[line.field.type] : line.awaits && Play
           return (
             <button
               key={line.key}
@@ -109,7 +140,9 @@ export function DataTree({ path, onPick }: DataTreeProps): ReactNode {
               type="button"
               role="treeitem"
               tabIndex={-1}
-              className={line.field ? 'data-line' : 'data-line source'}
+              className={`data-line ${line.field ? '' : line.awaits ? 'action' : 'source'}`}
+              draggable={line.field !== undefined}
+              onDragStart={({ dataTransfer }) => dataTransfer.setData(DRAGGED_FIELD, line.field?.expression ?? '')}
               style={{ paddingLeft: Math.max(0, line.level - 2) * 14 }}
               aria-label={line.field?.label}
               aria-level={line.level}
@@ -122,11 +155,12 @@ export function DataTree({ path, onPick }: DataTreeProps): ReactNode {
               <span className="twisty">{line.isOpen !== undefined && <ChevronRight />}</span>
               {Icon && <Icon />}
               <span className="data-name one-line">{line.name}</span>
-              <span className="grow muted one-line">{line.field?.sample}</span>
+              <span className="grow muted one-line">{line.field && (line.field.sample ?? inRun[line.key])}</span>
             </button>
           )
         })}
       </div>
+      {all.length > lines.length && <p className="muted">Search to find the other {all.length - lines.length}.</p>}
       {all.length === 0 && <p className="muted">No field has those words.</p>}
     </div>
   )

@@ -10,11 +10,17 @@ interface FieldPickerProps {
   onPick(field: DataField): void
   /** The button that opens it. */
   children: ReactNode
+  /** For where a key opens it too. */
+  isOpen?: boolean
+  onOpenChange?(isOpen: boolean): void
+  /** Places the focus, which would else go back to the button. */
+  onClosed?(): void
 }
 
 /** A popover that picks one field. Each is a `treeitem` named by its label, such as `Row › sku`. */
-export function FieldPicker({ path, onPick, children }: FieldPickerProps): ReactNode {
-  const [isOpen, setOpen] = useState(false)
+export function FieldPicker({ path, onPick, children, onClosed, ...outer }: FieldPickerProps): ReactNode {
+  const [isOwnOpen, setOwnOpen] = useState(false)
+  const { isOpen = isOwnOpen, onOpenChange: setOpen = setOwnOpen } = outer
   function pick(field: DataField): void {
     setOpen(false)
     onPick(field)
@@ -29,6 +35,10 @@ export function FieldPicker({ path, onPick, children }: FieldPickerProps): React
           align="start"
           sideOffset={4}
           collisionPadding={8}
+          onCloseAutoFocus={(event) => {
+            if (onClosed) event.preventDefault()
+            onClosed?.()
+          }}
         >
           <DataTree path={path} onPick={pick} />
         </Popover.Content>

@@ -1,4 +1,4 @@
-import { type ReactNode, useId, useRef, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { textOf } from '#shared/flow/canvas/model.ts'
 import { unfinishedText } from '#shared/flow/file/unfinished.ts'
 import { parseRule, ruleHelp } from '#shared/permissions/effects.ts'
@@ -10,7 +10,7 @@ import { Field } from '../ui/Field.tsx'
 import { type TextCodec, useTyping } from '../ui/typing.tsx'
 import { WordList } from '../ui/WordList.tsx'
 import { type Binding, useBinding } from './binding.ts'
-import { SettingInput } from './SettingInput.tsx'
+import { ChipField } from './ChipField.tsx'
 import { AS_ANY, AS_JSON, AS_TEXT } from './value-text.ts'
 
 export interface ControlProps {
@@ -40,10 +40,6 @@ export function Typed({
   aside,
 }: TypedProps): ReactNode {
   const { text, type } = useTyping(binding.value, codec, binding.set, useFieldDraft(binding.path))
-  const list = useId()
-  // A one-line field would drop the line breaks of what the file holds, and changing to one would drop the focus.
-  const hasHadLines = useRef(false)
-  hasHadLines.current ||= text.includes('\n')
   // Beside its field, a problem need not name the file's key.
   const problems = binding.problems.map((problem) => {
     const key = `"${problem.path.at(-1)}" `
@@ -54,27 +50,18 @@ export function Typed({
   return (
     <Field label={wording.label} help={codec.caution?.(text) ?? wording.help} aside={aside} problems={problems}>
       {(labelling) => (
-        <>
-          <SettingInput
-            {...labelling}
-            as={lines || hasHadLines.current ? 'textarea' : 'input'}
-            path={binding.path ?? []}
-            className={`input ${look}`}
-            text={text}
-            value={binding.value}
-            isJson={codec === AS_JSON}
-            placeholder={wording.placeholder}
-            list={suggestions && list}
-            onType={type}
-          />
-          {suggestions && (
-            <datalist id={list}>
-              {suggestions.map((value) => (
-                <option key={value} value={value} />
-              ))}
-            </datalist>
-          )}
-        </>
+        <ChipField
+          {...labelling}
+          path={binding.path ?? []}
+          className={look}
+          value={text}
+          preview={binding.value}
+          lines={lines}
+          isJson={codec === AS_JSON}
+          placeholder={wording.placeholder}
+          suggestions={suggestions}
+          onChange={type}
+        />
       )}
     </Field>
   )

@@ -4,6 +4,7 @@ import type { Analysis } from './analysis.ts'
 import { analyseInWorker } from './analysis-client.ts'
 import { coalesced } from './api.ts'
 import { type OpenFile, useEditor } from './editor-store.ts'
+import { useHalfTyped } from './half-typed.ts'
 
 const PAUSE_MS = 200
 
@@ -44,11 +45,23 @@ export function takeAnalysis(file: OpenFile, text: string, analysis: Analysis): 
   })
 }
 
-const check = coalesced(checkNow)
+/** The check that follows typing holds nothing against an expression that is half typed. The one before a run does. */
+const check = coalesced(async () => {
+  const { file, text, info, layout: placed } = useEditor.getState()
+  if (!file) return
+  const analysis = await analyseInWorker({ name: file.name, text, info, placed })
+  const { path } = useHalfTyped.getState()
+  const problems = analysis.problems.filter((problem) => !path?.every((key, depth) => problem.path[depth] === key))
+  takeAnalysis(file, text, { ...analysis, problems })
+})
 let timer: ReturnType<typeof setTimeout> | undefined
 
-useEditor.subscribe((now, before) => {
-  if (now.file !== before.file || (now.text === before.text && now.info === before.info)) return
+function checkSoon(): void {
   clearTimeout(timer)
   timer = setTimeout(check, PAUSE_MS)
+}
+
+useHalfTyped.subscribe(checkSoon)
+useEditor.subscribe((now, before) => {
+  if (now.file === before.file && (now.text !== before.text || now.info !== before.info)) checkSoon()
 })

@@ -6,7 +6,7 @@ export function focusIsIn(selector: string): boolean {
   return Boolean(document.activeElement?.closest(selector))
 }
 
-export const isInField = (): boolean => focusIsIn('input, textarea, select, .monaco-editor')
+export const isInField = (): boolean => focusIsIn('input, textarea, select, .monaco-editor, .chip-field')
 
 /** The workflow's history knows nothing of the text in such a field: one that counts only on Enter, or a search. */
 export const hasOwnUndo = (): boolean => focusIsIn('[data-own-undo], .find-widget')

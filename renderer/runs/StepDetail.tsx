@@ -1,6 +1,5 @@
 import { ReceiptText } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { ShownValue } from '#shared/api.ts'
 import { titleOf } from '#shared/flow/file/workflow.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import { WHY_LEFT_OUT } from '#shared/run/groups.ts'
@@ -8,37 +7,17 @@ import { standInOf, statusOf, withGroupRuns } from '#shared/run/queries.ts'
 import type { Run, StepRun } from '#shared/run/state.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
 import { counted } from '#shared/wording.ts'
-import { call, useCall } from '../core/api.ts'
+import { useCall } from '../core/api.ts'
 import { failedItems } from '../core/run-marks.ts'
 import { showRun } from '../core/selected-run.ts'
 import { Message } from '../ui/Message.tsx'
 import { Empty, Notice } from '../ui/Notice.tsx'
 import { StatusGlyph, statusName } from '../ui/StatusGlyph.tsx'
-import { toast } from '../ui/toasts.tsx'
 import { Failure } from './Failure.tsx'
 import { ModelCalls } from './ModelCalls.tsx'
 import { SettingValue } from './SettingValue.tsx'
+import { Side } from './StepSide.tsx'
 import { labelOf } from './step-rows.ts'
-import { ValueView } from './ValueView.tsx'
-
-interface SideProps {
-  run: string
-  path: string
-  side: 'input' | 'output'
-  value: ShownValue | null | undefined
-}
-
-function Side({ value, ...place }: SideProps): ReactNode {
-  async function copy(): Promise<void> {
-    await call('desktop.copyValue', place)
-    toast({ message: `The ${place.side} is copied.` })
-  }
-  return (
-    value && (
-      <ValueView label={place.side === 'input' ? 'Input' : 'Output'} run={place.run} value={value} onCopy={copy} />
-    )
-  )
-}
 
 function Values({ run, stepRun }: { run: string; stepRun: StepRun }): ReactNode {
   const { path } = stepRun

@@ -35,7 +35,10 @@ export default async function bundleWindow(project: TestProject): Promise<() => 
       minify: false,
       modulePreload: false,
       reportCompressedSize: false,
-      rolldownOptions: { input: path.join(root, 'main.tsx'), output: { format: 'iife', entryFileNames: 'window.js' } },
+      rolldownOptions: {
+        input: path.join(root, 'main.tsx'),
+        output: { format: 'iife', strict: true, entryFileNames: 'window.js' },
+      },
     },
   })
   project.provide('windowFolder', outDir)

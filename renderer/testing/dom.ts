@@ -6,6 +6,7 @@ import { moveMessagePortToContext, receiveMessageOnPort } from 'node:worker_thre
 import { type DOMWindow, JSDOM, VirtualConsole } from 'jsdom'
 import { inject } from 'vitest'
 import type { Bridge, ChangeEvent } from '#shared/api.ts'
+import { standInForEditing } from './chip-fields.ts'
 
 // A page of jsdom that runs the window's script, with what jsdom lacks of a browser.
 
@@ -89,6 +90,7 @@ export function loadPage(url: string, call: Bridge['call']): LoadedPage {
   const { window } = dom
   standInForLayout(window)
   standInForWorkers(window)
+  standInForEditing(window)
 
   // Node's own `structuredClone` would make objects that are no `instanceof` the page's classes.
   const { port1: outside, port2 } = new MessageChannel()

@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises'
 import { queryAllByLabelText, queryAllByRole, queryAllByText } from '@testing-library/dom'
 import { type UserEvent, userEvent } from '@testing-library/user-event'
 import { vi } from 'vitest'
+import { isChipField, typeInChipField } from './chip-fields.ts'
 
 // Testing Library's queries and events under Playwright's names, so that a test reads the same in either place.
 
@@ -126,8 +127,9 @@ export class Locator {
 
   /** Puts the text in place of what the field holds, in one edit. */
   fill(text: string): Promise<void> {
-    const replace = (user: UserEvent, field: HTMLInputElement): Promise<void> => {
+    const replace = (user: UserEvent, field: HTMLInputElement): unknown => {
       field.focus()
+      if (isChipField(field)) return typeInChipField(field, text, true)
       field.select()
       return text ? user.paste(text) : user.clear(field)
     }

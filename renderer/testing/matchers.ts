@@ -50,7 +50,7 @@ expect.extend({
   toHaveCount: matcher((locator) => locator.elements().length),
   toHaveText: matcher(textsOf),
   toContainText: matcher(textsOf, has),
-  toHaveValue: ofElement(({ value }) => value),
+  toHaveValue: ofElement(({ dataset, value }) => value ?? dataset.value),
   toHaveAttribute: ofElement((element, name) => element.getAttribute(name)),
   toHaveAccessibleDescription: ofElement((element) => computeAccessibleDescription(element)),
   toBeEnabled: ofElement(isEnabled),

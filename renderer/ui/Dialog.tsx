@@ -30,8 +30,10 @@ export function Dialog({ title, size = 'small', holdsText, onClose, children }: 
             className={`dialog ${size}`}
             aria-describedby={undefined}
             onOpenAutoFocus={focusFirstField}
-            // While the code editor offers words, Escape is for that list.
-            onEscapeKeyDown={(event) => document.querySelector('.suggest-widget.visible') && event.preventDefault()}
+            // While a field offers words, Escape is for that list.
+            onEscapeKeyDown={(event) =>
+              document.querySelector('.suggest-widget.visible, .cm-tooltip-autocomplete') && event.preventDefault()
+            }
             onPointerDownOutside={(event) => holdsText && event.preventDefault()}
           >
             <header className="row">

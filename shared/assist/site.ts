@@ -4,7 +4,7 @@ import type { Site } from '../flow/check/expressions.ts'
 import type { WorkspaceInfo } from '../flow/check/workspace-info.ts'
 import type { Spot } from '../flow/file/settings-of.ts'
 import { readWorkflow, stepTypeOf, type Workflow } from '../flow/file/workflow.ts'
-import { graphOf } from '../flow/graph/graph.ts'
+import { type Graph, graphOf } from '../flow/graph/graph.ts'
 import { isGroup } from '../steps/traits.ts'
 import { isObject, type Json, type JsonObject } from '../value.ts'
 
@@ -44,8 +44,12 @@ function isGroupResult({ owner, entry, key }: Spot): boolean {
   return owner === 'step' && key === 'result' && type !== undefined && isGroup({ type })
 }
 
+const graphs = new WeakMap<JsonObject, Graph>()
+
 export function siteOf(file: JsonObject, spot: Spot, info: WorkspaceInfo): Site {
-  const graph = graphOf(workflowIn(file))
+  // All fields share one, and with it the shapes that are worked out.
+  const graph = graphs.get(file) ?? graphOf(workflowIn(file))
+  graphs.set(file, graph)
   return {
     graph,
     info,

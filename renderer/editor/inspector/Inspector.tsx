@@ -1,5 +1,5 @@
-import { ChevronsRight, Trash2 } from 'lucide-react'
-import type { KeyboardEvent, ReactNode } from 'react'
+import { ChevronDown, ChevronsRight, ChevronUp, Columns3, Trash2 } from 'lucide-react'
+import { type KeyboardEvent, type ReactNode, useState } from 'react'
 import { useShallow } from 'zustand/shallow'
 import { withGroups } from '#shared/flow/graph/graph.ts'
 import { commandProps } from '../../core/commands.ts'
@@ -14,11 +14,14 @@ import { Segments } from '../../ui/choices.tsx'
 import { StepTile } from '../../ui/StepTile.tsx'
 import { ItemPicker } from '../canvas/ItemPicker.tsx'
 import { focusCanvas } from '../canvas/viewport.ts'
+import { DataToUse } from './DataToUse.tsx'
 import { LinkSettings } from './LinkSettings.tsx'
 import { NoteSettings, SeveralSettings } from './SelectionSettings.tsx'
+import { SideBySide } from './SideBySide.tsx'
 import { StepSettings } from './StepSettings.tsx'
 import { WorkflowSettings } from './WorkflowSettings.tsx'
 import './inspector.css'
+import './data-to-use.css'
 
 const SIDES = [
   { value: 'settings', label: 'Settings' },
@@ -45,9 +48,9 @@ function StepInRun({ id }: { id: string }): ReactNode {
 }
 
 /** Unless the key was for a list of suggestions, a menu or a dialog. */
-function leaveOnEscape({ key, defaultPrevented, currentTarget, target, nativeEvent }: KeyboardEvent): void {
+function isEscape({ key, defaultPrevented, currentTarget, target, nativeEvent }: KeyboardEvent): boolean {
   const isOwn = target instanceof Element && currentTarget.contains(target)
-  if (key === 'Escape' && isOwn && !defaultPrevented && !nativeEvent.isComposing) focusCanvas()
+  return key === 'Escape' && isOwn && !defaultPrevented && !nativeEvent.isComposing
 }
 
 export function Inspector(): ReactNode {
@@ -62,6 +65,19 @@ export function Inspector(): ReactNode {
   const isInRun = useSelectedRun(({ marks }) => id !== undefined && marks.steps.has(id))
   const side = useSelectedRun(({ inspects }) => (isInRun ? inspects : 'settings'))
 
+  const [showsData, setShowsData] = useState(true)
+  // It ends with the selection that it was opened on.
+  const [widened, widen] = useState<number>()
+  if (widened !== undefined && widened !== step?.index) widen(undefined)
+  const isWide = step !== undefined && widened === step.index
+  const dataPath = step ? ['nodes', step.index, 'input'] : link && ['edges', link.index, 'when']
+
+  function leaveOnEscape(event: KeyboardEvent): void {
+    if (!isEscape(event)) return
+    widen(undefined)
+    focusCanvas()
+  }
+
   const ends = link && [link.from, link.to].map((key) => model.byKey.get(key)?.title).join(' → ')
   const title = step
     ? (step.definition?.label ?? 'Step')
@@ -74,17 +90,31 @@ export function Inspector(): ReactNode {
     return count === 0 ? <WorkflowSettings /> : <SeveralSettings selected={selected} />
   }
 
+  const body = (
+    <div className="inspector-body">
+      {id && side === 'run' && !isWide ? <StepInRun id={id} /> : <fieldset disabled={!canEdit}>{settings()}</fieldset>}
+    </div>
+  )
+
   return (
-    <aside className="inspector" aria-label="Inspector" onKeyDown={leaveOnEscape}>
+    <aside className={isWide ? 'inspector is-wide' : 'inspector'} aria-label="Inspector" onKeyDown={leaveOnEscape}>
       <header className="bar">
         {step && <StepTile definition={step.definition} />}
         <h2 className="grow one-line">{title}</h2>
+        {step && (
+          <IconButton
+            icon={Columns3}
+            label="Side by side"
+            aria-pressed={isWide}
+            onClick={() => widen(isWide ? undefined : step.index)}
+          />
+        )}
         {step && <StepMenu />}
         {count > 0 && canDelete && <IconButton icon={Trash2} disabled={!canEdit} {...commandProps('canvas.delete')} />}
         <IconButton icon={ChevronsRight} {...commandProps('editor.inspector')} />
       </header>
       {step && <PinnedOutput id={step.key} />}
-      {step && isInRun && (
+      {step && isInRun && !isWide && (
         <Segments
           label="Show"
           value={side}
@@ -92,9 +122,16 @@ export function Inspector(): ReactNode {
           onChange={(inspects) => useSelectedRun.setState({ inspects })}
         />
       )}
-      <div className="inspector-body">
-        {id && side === 'run' ? <StepInRun id={id} /> : <fieldset disabled={!canEdit}>{settings()}</fieldset>}
-      </div>
+      {isWide ? <SideBySide step={step}>{body}</SideBySide> : body}
+      {dataPath && side === 'settings' && !isWide && (
+        <section className="data-to-use" aria-label="Data to use">
+          <button type="button" className="row" aria-expanded={showsData} onClick={() => setShowsData(!showsData)}>
+            <span className="grow">Data to use</span>
+            {showsData ? <ChevronDown /> : <ChevronUp />}
+          </button>
+          {showsData && <DataToUse path={dataPath} />}
+        </section>
+      )}
     </aside>
   )
 }

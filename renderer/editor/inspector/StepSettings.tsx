@@ -46,7 +46,7 @@ function ForEach({ step: { entry, isGroup }, path }: { step: CanvasStep; path: K
     <section className="stack section">
       <Switch label="For each item of a list" checked={isUsed || isTyping} onChange={turn} />
       {(isUsed || isTyping) && (
-        <div className="stack" onInput={() => setTyping(true)}>
+        <div className="stack" onFocusCapture={() => setTyping(true)}>
           <Controls settings={isGroup ? GROUP_KEYS : STEP_KEYS} path={path} only={EACH_KEYS} />
         </div>
       )}

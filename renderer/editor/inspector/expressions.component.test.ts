@@ -1,4 +1,3 @@
-import { vi } from 'vitest'
 import { expect, test } from '../../testing/app.ts'
 
 const FLOW = `inputs:
@@ -36,14 +35,14 @@ test('a field completes expressions by keyboard, and shows their value on the la
   await keyboard.type('{{ st')
   await expect(options).toHaveText([/^steps/, /^string\(\)/])
   await keyboard.press('Enter')
-  await expect(options).toHaveText(['read-orders Read a file'])
+  await expect(options).toHaveText(['read-ordersRead a file'])
   await keyboard.press('Tab')
-  await expect(options).toHaveText([/^text/, 'data 2,000 items'])
+  await expect(options).toHaveText([/^text/, 'data2,000 items'])
   await keyboard.press('ArrowDown')
   await expect(value).toHaveAttribute('aria-activedescendant', options.last().element().id)
   await keyboard.press('Enter')
   await keyboard.type('[1].')
-  await expect(options).toHaveText(['customer "Shop 1"', 'total 151'])
+  await expect(options).toHaveText(['customer"Shop 1"', 'total151'])
   await keyboard.press('Escape')
   await expect(options).toHaveCount(0)
   await keyboard.press('Control+ ')
@@ -52,13 +51,11 @@ test('a field completes expressions by keyboard, and shows their value on the la
   await expect(value).toHaveValue('For {{ steps["read-orders"].data[1].customer }}')
   await expect(value).toHaveAccessibleDescription('Last run For Shop 1')
 
-  // With no frames the list is never made again, as when keys outrun it.
+  // Keys may outrun the next list.
   const outrun = async (typed) => {
     await value.fill('{{ incoming.data[0].')
     await expect(options).toHaveCount(2)
-    const frames = vi.spyOn(app.window, 'requestAnimationFrame').mockReturnValue(0)
     await keyboard.type(typed)
-    frames.mockRestore()
   }
   await outrun('tot\n!')
   await expect(value).toHaveValue('{{ incoming.data[0].total! }}')
@@ -74,7 +71,7 @@ test('a field completes expressions by keyboard, and shows their value on the la
 
   await app.inspector.getByRole('switch', { name: 'For each item of a list' }).click()
   await value.fill('{{ item.t')
-  await expect(options).toHaveText(['total 150', 'customer "Shop 0"'])
+  await expect(options).toHaveText(['total150', 'customer"Shop 0"'])
   await keyboard.press('Enter')
   await expect(value).toHaveAccessibleDescription('Last run 150')
 
@@ -84,7 +81,7 @@ test('a field completes expressions by keyboard, and shows their value on the la
   await expect(options).toHaveCount(1)
   await keyboard.press('Enter')
   await keyboard.type('data[0].total > inputs.')
-  await expect(options).toHaveText(['limit 100'])
+  await expect(options).toHaveText(['limit100'])
   await keyboard.press('Enter')
   await expect(app.field('Expression')).toHaveAccessibleDescription(/Last run true$/)
 })

@@ -3,8 +3,8 @@ import { type ReactNode, useId, useState } from 'react'
 import { textOf } from '#shared/flow/canvas/model.ts'
 import { unusedName } from '#shared/flow/file/name.ts'
 import { isObject, type Json, type KeyPath } from '#shared/value.ts'
+import { ChipField } from '../../controls/ChipField.tsx'
 import type { ControlProps } from '../../controls/controls.tsx'
-import { SettingInput } from '../../controls/SettingInput.tsx'
 import { AS_ANY, AS_TEXT } from '../../controls/value-text.ts'
 import { useFieldDraft } from '../../core/field-drafts.ts'
 import { Button, IconButton } from '../../ui/Button.tsx'
@@ -72,29 +72,22 @@ function NameAndValue(props: RowProps): ReactNode {
           onCommit={(next) => !isTaken && (next === '' || onChange([next, value]))}
         />
       ) : (
-        <SettingInput
-          {...nameProps}
-          as="input"
-          className="input mono"
-          path={place}
-          text={name}
-          onType={(next) => onChange([next, value])}
-        />
+        <ChipField {...nameProps} className="mono" path={place} onChange={(next) => onChange([next, value])} />
       )}
       <div className="value-cell">
         {isTaken && (
           <Problems problems={[{ message: `Another row is named ${typedName}, so this one stays ${name}.` }]} />
         )}
-        <SettingInput
-          as="textarea"
-          className="input mono"
+        <ChipField
+          lines
+          className="mono"
           aria-label={`${label} ${index + 1}: value`}
           aria-invalid={isWrong}
           placeholder={placeholder ?? 'Value'}
           path={place}
-          text={text}
-          value={value}
-          onType={type}
+          value={text}
+          preview={value}
+          onChange={type}
         />
       </div>
       <IconButton icon={X} label={`Remove ${name || 'this row'}`} onClick={remove} />
