@@ -1,5 +1,6 @@
 import type { z } from 'zod'
 import type { Call } from './api/call.ts'
+import { CHANGE_CALLS } from './api/changes.ts'
 import { CHAT_CALLS } from './api/chat.ts'
 import { COMPOSE_CALLS } from './api/compose.ts'
 import { DEBUGGING_CALLS } from './api/debugging.ts'
@@ -33,6 +34,7 @@ export const SERVICE_CALLS = {
   ...RUN_CALLS,
   ...TASK_CALLS,
   ...SETTINGS_CALLS,
+  ...CHANGE_CALLS,
   ...CHAT_CALLS,
   ...COMPOSE_CALLS,
   ...DEBUGGING_CALLS,

@@ -28,6 +28,7 @@ function itemIndex(text: string): number {
 function forecastText(forecast: Forecast): string {
   const { reused, toRun, repeats } = forecast
   return [
+    ...(forecast.trial ? ['It goes on from a trial, so it is a trial too.'] : []),
     `Reuses: ${listed(reused.map(reusedText)) || 'nothing'}`,
     `Runs: ${listed(toRun) || 'nothing'}`,
     ...(repeats.length > 0 ? ['These were done before, and may happen a second time:'] : []),
@@ -71,7 +72,7 @@ export function addDebugCommands(program: Command, session: Session): void {
       if (dryRun) return json ? printJson(forecast) : print(forecastText(forecast))
       say(forecastText(forecast))
       if (warningsOf(forecast).length > 0 && !yes) await confirm()
-      session.exitCode = report(service, await follow(service, start(), options), { json })
+      session.exitCode = await report(service, await follow(service, start(), options), { json })
     })
 
   async function save(run: string, name: string | undefined): Promise<void> {

@@ -1,5 +1,6 @@
 import { constants } from 'node:os'
 import { timestamp } from '#shared/moment.ts'
+import { changesHeading, changesText } from '#shared/run/changes.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import type { LogEntry, RunLog } from '#shared/run/log.ts'
 import { nextWake, openTasks } from '#shared/run/queries.ts'
@@ -69,13 +70,16 @@ export async function follow(service: Service, id: string, { wait }: FollowOptio
 }
 
 /** Prints where a run has got to, and gives the exit code. */
-export function report({ runs }: Service, run: Run, { json }: FollowOptions): number {
+export async function report({ runs }: Service, run: Run, { json }: FollowOptions): Promise<number> {
   const id = run.start.run
   const { outcome } = run.root
-  if (json) printJson(runs.receipt(id))
+  const tried = run.start.trial && (await runs.changes.receipt(id))
+  if (json) printJson(tried ?? runs.receipt(id))
   else if (hasEnded(run.status)) {
     print(outcome?.output.text ?? '')
     if (run.status === 'done' && isQuiet(run.root)) say('Nothing is new.')
+    if (tried)
+      say(tried.changes ? `${changesHeading(true)}:\n${changesText(tried.changes)}` : 'It would have changed nothing.')
     if (run.status !== 'done') say(`Run ${id} ended as ${run.status}. ${outcome?.error ?? ''}`.trim())
   } else {
     const { tasks } = runs.receipt(id)

@@ -123,8 +123,8 @@ export function addListingCommands(program: Command, session: Session): void {
     .command('show')
     .description('print a run’s receipt')
     .argument('<run>')
-    .action((id: string) => {
-      const receipt = session.service.runs.receipt(id)
+    .action(async (id: string) => {
+      const receipt = await session.service.runs.changes.receipt(id)
       if (session.wantsJson) printJson(receipt)
       else print(receiptText(receipt))
     })

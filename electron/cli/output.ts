@@ -71,8 +71,8 @@ export function receiptText(receipt: Receipt): string {
       `/${receipt.workflow}: ${receipt.status}`,
       ...receiptFacts(receipt).map(([label, text]) => `${label}: ${text}`),
     ].join('\n'),
-    table(receiptTable(receipt)),
     ...(receipt.tasks.length > 0 ? [tasksTable(receipt.tasks)] : []),
     ...receiptTexts(receipt).map(([label, text]) => `${label}:\n${text}`),
+    table(receiptTable(receipt)),
   ].join('\n\n')
 }

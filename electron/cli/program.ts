@@ -19,6 +19,7 @@ import { addServerCommands } from './server-commands.ts'
 import { Session } from './session.ts'
 import { addStateCommand } from './state-command.ts'
 import { addTriggerCommands } from './trigger-commands.ts'
+import { addUndoCommand } from './undo-command.ts'
 
 const EXIT_HELP = `
 Exit codes: 0 done; 1 failed, stopped or rejected; 2 nothing was done; 3 waiting.`
@@ -52,6 +53,7 @@ export async function runCommand(args: string[]): Promise<number> {
     })
   addRunCommands(program, session)
   addDebugCommands(program, session)
+  addUndoCommand(program, session)
   addListingCommands(program, session)
   addStateCommand(program, session)
   addComposeCommand(program, session)

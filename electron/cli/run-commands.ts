@@ -23,12 +23,13 @@ function jsonObject(text: string): JsonObject {
 
 interface RunOptions extends FollowOptions, RuleOptions {
   inputs?: JsonObject
+  trial?: boolean
 }
 
 export function addRunCommands(program: Command, session: Session): void {
   async function goOn(id: string, options: FollowOptions, from?: number): Promise<void> {
     const run = await follow(session.service, id, options, from)
-    session.exitCode = report(session.service, run, { json: session.wantsJson })
+    session.exitCode = await report(session.service, run, { json: session.wantsJson })
   }
 
   withRuleOptions(program.command('run'), 'the run')
@@ -36,13 +37,14 @@ export function addRunCommands(program: Command, session: Session): void {
     .argument('<workflow>', 'its name, or a file')
     .argument('[input]', 'the text that its first steps get', '')
     .option('--inputs <json>', 'its typed inputs, as a JSON object, with a path for a file', jsonObject)
+    .option('--trial', 'read and ask models, but save and send nothing, and say what it would have')
     .option('--wait', WAIT_HELP)
     .action(async (workflow: string, input: string, options: RunOptions) => {
       const { workspace } = session
-      const { inputs = {} } = options
+      const { inputs = {}, trial } = options
       const rules = rulesFrom(options)
       const target = findTarget(workspace, workflow)
-      const request = { ...target, workspace, origin: 'command' as const, input, inputs, rules }
+      const request = { ...target, workspace, origin: 'command' as const, input, inputs, rules, trial }
       await goOn(await session.service.runs.startWithPaths(request), options)
     })
 

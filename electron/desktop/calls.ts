@@ -39,8 +39,8 @@ export function desktopCalls(
     'desktop.showSettingsFile': () => openOwnFile(settingsFile()),
     'desktop.showHome': () => openWithSystem(homeFolder()),
     'desktop.showLog': () => openOwnFile(logFile()),
-    'desktop.copyReceipt'({ run, format }) {
-      const receipt = runs.receipt(run)
+    async 'desktop.copyReceipt'({ run, format }) {
+      const receipt = await runs.changes.receipt(run)
       return clipboard.writeText(format === 'json' ? JSON.stringify(receipt, null, 2) : receiptMarkdown(receipt))
     },
     'desktop.copyValue': ({ run, path, side }) =>

@@ -1,5 +1,6 @@
 import type { RunSummary } from '#shared/api.ts'
 import { withFileNames } from '#shared/files/record.ts'
+import type { Undone } from '#shared/run/changes.ts'
 import type { RunStatus } from '#shared/run/events.ts'
 import type { ReceiptHead } from '#shared/run/receipt.ts'
 import { subjectOf } from '#shared/run/subject.ts'
@@ -32,10 +33,10 @@ export function fileOf(row: string): string {
 
 const FILE = fileOf('runs')
 
-/** A run with pins, or of only some steps, has not done its workflow's job. Nor has one that left items to another. */
+/** A trial, or a run with pins or of only some steps, has not done its workflow's job. Nor has one that left items to another. */
 export function isSuccess(row: string): string {
   const start = `FROM events WHERE events.run = ${row}.key AND number = 0`
-  return `(${row}.status = 'done' AND ${row}.head ->> 'left_items' IS NULL AND (SELECT coalesce(body -> '$.pins', body -> '$.until') IS NULL ${start}))`
+  return `(${row}.status = 'done' AND ${row}.head ->> 'left_items' IS NULL AND (SELECT coalesce(body -> '$.trial', body -> '$.pins', body -> '$.until') IS NULL ${start}))`
 }
 
 /** It is no rerun. */
@@ -125,6 +126,17 @@ export class Runs {
     )?.wake_at
   }
 
+  undone(id: string): Undone | undefined {
+    const sql = `SELECT head ->> 'undone' AS undone FROM runs WHERE id = ?`
+    return this.#database.get<{ undone: Undone | null }>(sql, id)?.undone ?? undefined
+  }
+
+  noteUndone(id: string, undone: Undone | undefined): void {
+    if (this.undone(id) === undone) return
+    const head = `iif(@undone IS NULL, json_remove(head, '$.undone'), json_set(head, '$.undone', @undone))`
+    this.#database.run(`UPDATE runs SET head = ${head} WHERE id = @id`, { id, undone: undone ?? null })
+  }
+
   rename(workspace: string, from: string, to: string): void {
     this.#database.run(`UPDATE runs SET workflow = ? WHERE ${OF_WORKFLOW}`, to, workspace, from)
     const ofWorkspace = 'worker IN (SELECT key FROM workers WHERE workspace = ?)'
@@ -146,7 +158,9 @@ export class Runs {
 
   summary(row: RunRow): RunSummary {
     const { id, workspace, workflow, status, started, ended, wake_at, head, progress } = row
-    const { subject, origin, input, error, quiet } = unpacker(this.#database, { previews: true })<ReceiptHead>(head)
+    const { subject, origin, input, error, quiet, trial, undone } = unpacker(this.#database, {
+      previews: true,
+    })<ReceiptHead>(head)
     const texts = { input: excerpt(withFileNames(input ?? ''), 200), error: error && excerpt(error, 400) }
     return {
       run: id,
@@ -155,6 +169,8 @@ export class Runs {
       subject: subject ?? this.head(row).subject,
       status,
       ...(quiet && { quiet }),
+      ...(trial && { trial }),
+      ...(undone && { undone }),
       origin,
       started,
       ended,

@@ -44,6 +44,12 @@ export class WatchedFiles {
     for (const path of new Set(paths)) this.#database.run(sql, path, run, workspace, worker.name)
   }
 
+  /** For an undo. What it puts back must not start the run's worker again, which would do the same once more. */
+  expect(start: RunStart, path: string, digest: string): void {
+    const sql = `UPDATE worker_files SET digest = ? WHERE path = ? AND worker IN (SELECT key FROM workers WHERE workspace = ? AND name = ?)`
+    this.#database.run(sql, digest, path, start.workspace, triggerOf(start)?.name ?? null)
+  }
+
   outputs(trigger: number): Output[] {
     const sql = `SELECT worker_outputs.key, path, status IS 'running' AS isRunning,
         (SELECT body ->> '$.at' FROM events WHERE events.run = runs.key ORDER BY number DESC LIMIT 1) AS until

@@ -32,7 +32,14 @@ export const DEBUGGING_CALLS = {
   /** `agreed` is the warnings that the person was shown. It refuses if there is another by now. */
   'reruns.start': gives<string>()({ ...rerun, agreed: z.array(z.string()) }),
   /** A run from the canvas, which has its pins. With `until` it goes no further than that step. */
-  'runs.start': gives<string>()({ ...workflow, input: text, inputs: keysAndValues, until: text.optional(), oneItem }),
+  'runs.start': gives<string>()({
+    ...workflow,
+    input: text,
+    inputs: keysAndValues,
+    until: text.optional(),
+    oneItem,
+    trial: z.boolean().optional(),
+  }),
   /** The latest of its workflow that have ended, newest first, and the run itself. */
   'runs.comparable': gives<RunSummary[]>()({ run }),
   'runs.compare': gives<RunComparison>()({ runs: twoRuns }),

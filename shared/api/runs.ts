@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { Undone } from '../run/changes.ts'
 import type { Origin, RunEvent, RunStatus } from '../run/events.ts'
 import type { Usage } from '../run/usage.ts'
 import type { Spend } from '../studio.ts'
@@ -14,6 +15,8 @@ export interface RunSummary {
   status: RunStatus
   /** It found nothing new. */
   quiet?: true
+  trial?: true
+  undone?: Undone
   origin: Origin
   input: string
   error: string | null

@@ -2,7 +2,7 @@ import { present } from '../errors.ts'
 import { titleOf } from '../flow/file/workflow.ts'
 import { shortDiff } from '../line-diff.ts'
 import type { StandIn } from '../run/events.ts'
-import type { Exchange } from '../run/exchanges.ts'
+import type { ModelExchange } from '../run/exchanges.ts'
 import { WHY_LEFT_OUT } from '../run/groups.ts'
 import { shownInputOf, standInOf, statusOf, workflowFrameOf } from '../run/queries.ts'
 import type { Frame, RunNode, StepRun, StepStatus } from '../run/state.ts'
@@ -55,9 +55,13 @@ function shown(value: Value | undefined): Json {
   return spellings.includes(value.text) ? value.data : { text: value.text, data: value.data }
 }
 
-function promptText(exchange: Exchange): string[] {
-  if (!('reply' in exchange)) return []
-  const { system, tools, prompt } = exchange
+/** One that failed has no reply. */
+type Call = Partial<ModelExchange>
+
+/** How many calls were made, and how many of those answered. */
+type Reach = { made: number; answered: number }
+
+function promptText({ system, tools, prompt }: Call): string[] {
   return [
     system && `[system]\n${system}`,
     tools?.length && `[tools]\n${tools.join('\n')}`,
@@ -84,22 +88,35 @@ class Side {
     return this.#order.get(stepRun?.path ?? '') ?? Number.POSITIVE_INFINITY
   }
 
+  #calls({ path }: RunNode): Call[] {
+    const trace = this.traced.traces.get(path)
+    const answered = exchangesOf(trace).filter((exchange) => 'reply' in exchange)
+    return trace?.unanswered.model ? [...answered, trace.unanswered] : answered
+  }
+
+  /** How far a step got that failed. The calls that its successor made beyond that are no difference between them. */
+  reach(runNode: RunNode | undefined): Reach | undefined {
+    if (runNode?.phase !== 'failed') return undefined
+    const calls = this.#calls(runNode)
+    return { made: calls.length, answered: calls.filter(({ reply }) => reply !== undefined).length }
+  }
+
   /** All that is compared of a step, in the order in which one leads to the next. */
-  aspects(runNode: RunNode | undefined): Record<string, Json> {
+  aspects(runNode: RunNode | undefined, reach: Reach | undefined): Record<string, Json> {
     if (runNode?.kind === 'frame') {
       const { input, inputs, outcome } = runNode
       return { Input: input, Inputs: inputs, [OUTPUT]: shown(outcome?.output), Error: outcome?.error ?? '' }
     }
     if (runNode?.started === undefined) return {}
-    const exchanges = exchangesOf(this.traced.traces.get(runNode.path))
-    const models = exchanges.flatMap((exchange) => ('reply' in exchange ? (exchange.model ?? []) : []))
-    const tools = exchanges.flatMap((exchange) => ('reply' in exchange ? (exchange.tool_calls ?? []) : []))
+    const calls = this.#calls(runNode).slice(0, reach?.made)
+    const models = calls.flatMap(({ model }) => model ?? [])
+    const tools = calls.slice(0, reach?.answered).flatMap(({ tool_calls }) => tool_calls ?? [])
     return {
       Input: shown(shownInputOf(runNode)),
       // Only a list's items have their settings filled in.
       Settings: runNode.settings ?? (runNode.list ? (runNode.node.step.settings as Json) : ''),
       Model: [...new Set(models)].join('\n'),
-      Prompt: exchanges.flatMap(promptText).join('\n\n'),
+      Prompt: calls.flatMap(promptText).join('\n\n'),
       'Tool calls': tools.length > 0 ? tools : '',
       [OUTPUT]: shown(runNode.output),
       Error: runNode.phase === 'failed' ? (runNode.failure?.message ?? '') : '',
@@ -176,7 +193,8 @@ export class Comparer {
   }
 
   #differing([a, b]: Pair<RunNode | undefined>): [label: string, before: Json, after: Json][] {
-    const [before, after] = [this.#sides[0].aspects(a), this.#sides[1].aspects(b)]
+    const [left, right] = this.#sides
+    const [before, after] = [left.aspects(a, right.reach(b)), right.aspects(b, left.reach(a))]
     return Object.keys({ ...before, ...after }).flatMap((label) => {
       const [old = '', current = ''] = [before[label], after[label]]
       return isSame(old, current) ? [] : [[label, old, current]]

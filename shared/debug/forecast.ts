@@ -20,6 +20,8 @@ export interface Forecast {
   repeats: (RepeatIn & { title: string })[]
   /** Other reruns that have not ended, and may yet have the effects of this one. */
   underWay: string[]
+  /** It goes on from a trial, and so is one. */
+  trial?: true
 }
 
 /** What is known beside the plan. */
@@ -53,7 +55,14 @@ export function forecastOf(plan: Plan, { run }: TracedRun, start: RunStart, { re
   const { wholly, later } = following(fresh)
   const toRun = new Set([...fresh, ...wholly.values().filter(isUnplanned), ...later])
 
-  const forecast: Forecast = { reused: [], pinned: [], toRun: [], repeats: [], underWay: [] }
+  const forecast: Forecast = {
+    reused: [],
+    pinned: [],
+    toRun: [],
+    repeats: [],
+    underWay: [],
+    ...(start.trial && { trial: true }),
+  }
   for (const node of graph.top.steps.filter((each) => needed?.has(each) ?? true)) {
     const { id, for_each } = node.step
     const [title, count, repeat] = [titleOf(node.step), parts.get(id)?.length, repeats.find(({ step }) => step === id)]

@@ -4,7 +4,7 @@ import type { EndStatus, EventBody, RunStart, StandIn } from '../run/events.ts'
 import { membersOf, withGroupRuns } from '../run/queries.ts'
 import type { Frame, StepRun } from '../run/state.ts'
 import { readInputs } from '../schema/fields.ts'
-import { asksAPerson, touchedBy } from '../steps/traits.ts'
+import { asksAPerson, runsAnAgent, touchedBy } from '../steps/traits.ts'
 import type { JsonObject } from '../value.ts'
 import { conditionSignature } from './pairing.ts'
 import { asItIs, type Changes, changedInputs, changesBetween } from './staleness.ts'
@@ -45,18 +45,25 @@ function isWorkedOutAfresh({ node }: StepRun, treatment: Treatment): boolean {
   return treatment === 'ifSame' && touchedBy(node.step) === 'nothing'
 }
 
+function pathsAround(path: string): string[] {
+  return Array.from(path.matchAll(/[[/#]|$/g), ({ index }) => path.slice(0, index))
+}
+
 class Planner {
   readonly plan: Plan = { begins: new Map(), ifSame: new Map(), verdicts: new Map(), undone: new Map() }
   readonly #earlier: TracedRun
   readonly #start: RunStart
   readonly #treatments: Treatments
   readonly #changes = new Map<string, Changes>()
+  /** The paths of the steps whose work was undone, and of all that those lie in. */
+  readonly #redone: Set<string>
   /** The step of the run's own workflow, and of no group, that is being planned. */
   #top = ''
 
   constructor(earlier: TracedRun, start: RunStart) {
     this.#earlier = earlier
     this.#start = start
+    this.#redone = new Set(start.reuses?.redoes?.flatMap(pathsAround))
     this.#treatments = new Treatments(earlier.run.start, start)
   }
 
@@ -106,7 +113,8 @@ class Planner {
     const { list, phase, settings, input } = stepRun
     const [calls, members] = [calledFrames(stepRun), membersOf(stepRun)]
     const result = this.#earlier.traces.get(stepRun.path)?.result
-    const isKept = treatment === 'keep' && (phase === 'done' || stepRun.leftOut !== undefined)
+    const isRedone = this.#redone.has(stepRun.path)
+    const isKept = treatment === 'keep' && !isRedone && (phase === 'done' || stepRun.leftOut !== undefined)
     if (treatment === 'again') this.#forgo(stepRun)
     else if (treatment === 'outdated') begins.set(path, this.#reused(stepRun, path, 'outdated'))
     else if (stepRun.passed) {
@@ -135,7 +143,13 @@ class Planner {
       }
       const last = present(calls.at(-1))
       this.workflow(last, last.name, (settings?.inputs ?? {}) as JsonObject, `${path}/`, phase === 'done')
-    } else if (result && !calls && endingStands(stepRun, result.ends) && !isWorkedOutAfresh(stepRun, treatment)) {
+    } else if (
+      result &&
+      !calls &&
+      !isRedone &&
+      endingStands(stepRun, result.ends) &&
+      !isWorkedOutAfresh(stepRun, treatment)
+    ) {
       const reused = this.#reused(stepRun, path, 'reused')
       begins.set(path, reused)
       if (treatment !== 'ifSame') return
@@ -145,8 +159,12 @@ class Planner {
   }
 
   #effectsIn(stepRun: StepRun): string[] {
-    if (!stepRun.list && !stepRun.calls) return effectsDone(stepRun, this.#earlier)
-    return Array.from(withInner(stepRun)).flatMap((runNode) => effectsDone(runNode, this.#earlier))
+    const standing = (runNode: StepRun): string[] => {
+      // An agent may have done more than save.
+      const isTakenBack = this.#redone.has(runNode.path) && !runsAnAgent(runNode.node.step)
+      return isTakenBack ? [] : effectsDone(runNode, this.#earlier)
+    }
+    return stepRun.list || stepRun.calls ? Array.from(withInner(stepRun)).flatMap(standing) : standing(stepRun)
   }
 
   #forgo(stepRun: StepRun): void {

@@ -20,6 +20,8 @@ export interface Trace {
   verdicts: EventOf<'link.decided'>[]
   /** What its agent's tools did, or what was done where it was reused from. */
   effects: string[]
+  /** The call that the provider failed, if no later one has stood for it. */
+  unanswered: Asked & { model?: string }
   /** How many things it began that are not safe to do twice, less those that surely came to nothing. */
   begun: number
 }
@@ -32,8 +34,6 @@ export interface TracedRun {
 /** What one record leaves for the next. */
 interface Tracing extends Trace {
   judging: Exchange[]
-  /** A call that the provider failed is left out, so the next stands for its prompt. */
-  unanswered: Asked
   toolCalls: ToolCall[]
   question: string | undefined
   /** How many of the exchanges another try would take over: those up to the last call of a tool. */
@@ -53,14 +53,14 @@ export function askedOf({ head, added = [], stock }: Partial<Pick<CallRecord, 'h
 }
 
 function noteModelCall(trace: Tracing, name: string, model: string, call: CallRecord): void {
-  const asked = { ...trace.unanswered, ...askedOf(call) }
-  trace.unanswered = call.fault ? asked : {}
+  const asked = { model, ...trace.unanswered, ...askedOf(call) }
+  trace.unanswered = call.fault ? { ...asked, model } : {}
   if (call.fault) return
   const { text: reply, toolCalls, ending, redacted } = call
   trace.toolCalls = toolCalls ?? trace.toolCalls
   ;(name.startsWith('link:') ? trace.judging : trace.exchanges).push({
-    model,
     ...asked,
+    model,
     reply,
     ...(toolCalls && { tool_calls: toolCalls.map(({ name, input }) => ({ name, arguments: input })) }),
     ...(!/^(stop|tool.calls)$/.test(ending ?? '') && { ending: ending ?? 'error' }),

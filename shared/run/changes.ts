@@ -32,6 +32,13 @@ export interface RunChanges {
 /** How much of a run's files an undo has put back. */
 export type Undone = 'wholly' | 'partly'
 
+export const UNDONE_TEXTS = { wholly: 'Its files have been put back.', partly: 'Some of its files have been put back.' }
+
+/** For lists, beside its status. */
+export function runLabel({ trial, undone }: { trial?: true; undone?: Undone | null }): string | undefined {
+  return trial ? 'Trial' : undone ? (undone === 'wholly' ? 'Undone' : 'Partly undone') : undefined
+}
+
 /** What an undo would do, or has done. */
 export interface UndoReport {
   files: { path: string; does: keyof typeof UNDOING }[]

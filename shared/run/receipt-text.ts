@@ -1,6 +1,7 @@
 import { formatDuration } from '../duration.ts'
 import { escaped, fenced } from '../markdown.ts'
 import { counted } from '../wording.ts'
+import { changesHeading, changesText, TRIAL_TEXT, UNDONE_TEXTS } from './changes.ts'
 import type { OpenTask, Receipt, ReceiptHead, StepReceipt } from './receipt.ts'
 import { addUsage, formatSpent } from './usage.ts'
 
@@ -77,13 +78,16 @@ function stepRows(step: StepReceipt, prefix: string): string[][] {
   })
 }
 
+const MODEL_COLUMNS = 4
+
 /** A heading row, a row for each step, and the totals. */
 export function receiptTable(receipt: Receipt): string[][] {
+  const hasModel = receipt.steps.flatMap(roundsOf).some(({ models }) => models.length > 0)
   return [
     ['Step', 'Status', 'Started', 'Took', 'Tries', 'Model', 'Tokens in', 'Tokens out', 'Cost'],
     ...receipt.steps.flatMap((step) => stepRows(step, '')),
     ['Total', receipt.status, startedText(receipt), tookText(receipt), '', '', ...usageCells(receipt, true)],
-  ]
+  ].map((row) => (hasModel ? row : row.slice(0, -MODEL_COLUMNS)))
 }
 
 /** `the canvas`, `the worker digest, late`. */
@@ -102,6 +106,8 @@ export function receiptFacts(receipt: Receipt): [string, string][] {
     ],
     ['Started', `${receipt.started}, from ${originText(receipt)}`],
     ...(receipt.quiet ? [['Quiet', 'Nothing was new.'] as [string, string]] : []),
+    ...(receipt.trial ? [['Trial', TRIAL_TEXT] as [string, string]] : []),
+    ...(receipt.undone ? [['Undone', UNDONE_TEXTS[receipt.undone]] as [string, string]] : []),
     ['Mode', `${receipt.mode}. ${receipt.mode_reason}`],
   ]
 }
@@ -126,15 +132,25 @@ function failuresText(steps: StepReceipt[]): string {
   return [...failures.slice(0, MOST_FAILURES_TOLD), ...(rest > 0 ? [`And ${counted(rest, 'other')}.`] : [])].join('\n')
 }
 
-export function receiptTexts({ input, inputs, output, error, events, steps }: Receipt): [string, string][] {
+export function receiptTexts({
+  input,
+  inputs,
+  output,
+  error,
+  events,
+  steps,
+  changes,
+  trial,
+}: Receipt): [string, string][] {
   const noted = (kind: string): string =>
     events.flatMap(({ type, step, message }) => (type === kind ? `${step}: ${message}` : [])).join('\n')
   const texts = {
+    Error: error,
+    'Failed items': failuresText(steps),
     Input: input,
     Inputs: Object.keys(inputs).length > 0 && JSON.stringify(inputs),
     Output: output,
-    Error: error,
-    'Failed items': failuresText(steps),
+    [changesHeading(trial)]: changes && changesText(changes),
     Warnings: noted('warning'),
     Notes: noted('notice'),
   }
@@ -152,7 +168,8 @@ export function receiptMarkdown(receipt: Receipt): string {
     receiptFacts(receipt)
       .map(([label, text]) => `- ${label}: ${plain(text)}`)
       .join('\n'),
-    [heading, heading.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n'),
     ...receiptTexts(receipt).map(([label, text]) => `## ${label}\n\n${fenced(text)}`),
+    '## Steps',
+    [heading, heading.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n'),
   ].join('\n\n')}\n`
 }

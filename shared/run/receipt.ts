@@ -4,6 +4,7 @@ import { timestamp } from '../moment.ts'
 import type { Mode } from '../permissions/modes.ts'
 import { type Json, type JsonObject, toText } from '../value.ts'
 import { clipped } from '../wording.ts'
+import type { RunChanges, Undone } from './changes.ts'
 import type { Detail, LeftOut, Origin, RunStatus, Task } from './events.ts'
 import { type Trouble, troubleOf } from './flaws.ts'
 import type { LogEntry } from './log.ts'
@@ -39,6 +40,10 @@ export interface ReceiptHead {
   rerun_of?: string
   until?: string
   one_item?: true
+  /** It saved, sent and remembered nothing. */
+  trial?: true
+  /** Set once an undo has put back its files, or some of them. */
+  undone?: Undone
   input: string
   inputs: JsonObject
   output: string
@@ -118,6 +123,8 @@ export interface TaskListing {
 export interface Receipt extends ReceiptHead, Branches {
   tasks: TaskListing[]
   events: { time: string; step: string | null; type: string; message: string }[]
+  /** Only where the user asks for it, and it has any. */
+  changes?: RunChanges
 }
 
 const timeOrNull = (moment: number | undefined): string | null => (moment === undefined ? null : timestamp(moment))
@@ -207,6 +214,7 @@ export function receiptHead(whole: Run): ReceiptHead {
     ...(start.reuses && { rerun_of: start.reuses.run }),
     ...(start.until !== undefined && { until: start.until }),
     ...(start.oneItem && { one_item: true }),
+    ...(start.trial && { trial: true }),
     input,
     inputs,
     output: outcome?.output.text ?? '',

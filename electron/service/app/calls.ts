@@ -9,6 +9,7 @@ import { debuggingCalls } from '../debug/calls.ts'
 import { fileValueCalls } from '../files/calls.ts'
 import { importCalls } from '../imports/calls.ts'
 import { providerCalls } from '../models/calls.ts'
+import { changeCalls } from '../runs/changes.ts'
 import { historyCalls } from '../runs/history.ts'
 import { detailAt } from '../runs/step-values.ts'
 import { previewItems } from '../runs/value-previews.ts'
@@ -61,6 +62,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     ...editingCalls(service),
     ...versionCalls(service),
     ...service.chats,
+    ...changeCalls(runs.changes),
     ...composeCalls(service),
     ...debuggingCalls(service.debugging),
     ...fileValueCalls(runs),

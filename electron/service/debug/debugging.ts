@@ -6,6 +6,7 @@ import type { Forecast } from '#shared/debug/forecast.ts'
 import { filesOfPin, pinOf } from '#shared/debug/pinned-outputs.ts'
 import type { Likeness } from '#shared/debug/pins.ts'
 import type { TestResult } from '#shared/debug/test-file.ts'
+import { withInner } from '#shared/debug/traces.ts'
 import { present, Refusal } from '#shared/errors.ts'
 import type { Engine } from '../../engine/local/engine.ts'
 import type { Pins } from '../../store/pins.ts'
@@ -14,7 +15,7 @@ import type { Store } from '../../store/store.ts'
 import type { Runs } from '../runs/runs.ts'
 import { prepareRun, type RunRequest } from '../runs/starting.ts'
 import { EndedRuns } from './ended-runs.ts'
-import { withTrial } from './pins.ts'
+import { withPins } from './pins.ts'
 import { findStep, overtaken, prepareRerun, type RerunRequest } from './reruns.ts'
 import { runTests, saveTest } from './tests.ts'
 
@@ -58,7 +59,7 @@ export class Debugging {
   async tryOut(request: Omit<RunRequest, 'origin'>, until?: string, oneItem?: boolean): Promise<string> {
     const start = await prepareRun({ ...request, origin: 'canvas' }, this.#store.runs)
     const last = until && findStep(until, present(start.workflows[start.workflow]))
-    this.#engine.start(withTrial(this.#store, start, last, oneItem))
+    this.#engine.start(withPins(this.#store, start, last, oneItem))
     return start.run
   }
 
@@ -66,6 +67,8 @@ export class Debugging {
     const { workspace, workflow } = this.#runs.row(id)
     const stepRun = this.#runs.read(id).run.nodes.get(path)
     if (stepRun?.kind !== 'step' || !stepRun.output) throw new Refusal('That step has no output to pin. Run it first.')
+    if (withInner(stepRun).some(({ isHeldBack }) => isHeldBack))
+      throw new Refusal('A trial did not do that step, so it has no output of its own. Pin one from a real run.')
     const pin = pinOf(stepRun, stepRun.output)
     const { database, files } = this.#store
     database.write(() =>

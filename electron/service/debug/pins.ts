@@ -5,7 +5,7 @@ import type { RunStart } from '#shared/run/events.ts'
 import type { Store } from '../../store/store.ts'
 
 /** A run from the canvas gets its workflow's pins, but for the step that it is to go up to and the groups around that. No other run gets any. */
-export function withTrial({ pins: stored }: Store, given: RunStart, until?: string, oneItem = false): RunStart {
+export function withPins({ pins: stored }: Store, given: RunStart, until?: string, oneItem = false): RunStart {
   if (oneItem && until === undefined) throw new Refusal('Name the group or step that is to be tried with one item.')
   const start: RunStart = { ...given, until, ...(oneItem && { oneItem }) }
   const { workspace, workflow: name, workflows, origin, file } = start

@@ -18,7 +18,8 @@ import { loadTrigger } from '../../workspace/trigger-files.ts'
 import { loadWorkflow, workflowFile } from '../../workspace/workflow-files.ts'
 import { prepareRun } from '../runs/starting.ts'
 import type { EndedRuns } from './ended-runs.ts'
-import { withTrial } from './pins.ts'
+import { withPins } from './pins.ts'
+import { filesKnown, toRedo } from './taken-back.ts'
 
 export interface RerunRequest {
   run: string
@@ -86,6 +87,7 @@ export async function prepareRerun(
     rules: kept,
     facts,
     reuses,
+    trial,
     worker,
     forWorker = worker?.name,
   } = traced.run.start
@@ -100,17 +102,25 @@ export async function prepareRerun(
   const from = named && findStep(named, loaded.workflow, traced.run.root.graph.workflow)
   if (item !== undefined) refuseMissingItem(traced, loaded.workflow, from, item)
 
+  const redoes = toRedo(store, traced.run)
   const until = reach && present(from, 'The step to run')
   const start: RunStart = {
-    ...withTrial(
+    ...withPins(
       store,
-      await prepareRun({ workspace, name, file, origin, input, inputs, rules, forWorker }, store.runs),
+      await prepareRun({ workspace, name, file, origin, input, inputs, rules, forWorker, trial }, store.runs),
       until,
       oneItem,
     ),
     asWorker: asWorker(store, traced),
     trigger: traced.run.start.trigger,
-    reuses: { run, first: reuses?.first ?? reuses?.run, from, item, ...(reach === 'step' && { alone: true }) },
+    reuses: {
+      run,
+      first: reuses?.first ?? reuses?.run,
+      from,
+      item,
+      ...(reach === 'step' && { alone: true }),
+      ...(redoes.length > 0 && { redoes }),
+    },
   }
   if (traced.run.start.redacted) {
     refuseRedactedInput(start)
@@ -122,16 +132,19 @@ export async function prepareRerun(
   // Nor may they read what it went on to remember.
   if (plan.begins.size > 0) start.state = traced.run.start.state ?? {}
   // And a save must not undo what was written to a file after a reused step read it.
-  if (plan.begins.size > 0 && traced.run.root.files) start.files = Object.fromEntries(traced.run.root.files)
-  const others = otherReruns(store.database, run)
+  if (plan.begins.size > 0 && traced.run.root.files) start.files = filesKnown(store, traced.run)
+  // Whatever goes on from a trial is one too, and does nothing that could be done twice.
+  const others = trial ? [] : otherReruns(store.database, run)
   const journals = others.values().map(({ key }) => traceRun(store.journals.read(key)))
-  const repeats = repeatsOf(plan, traced, start, journals)
+  const repeats = trial ? [] : repeatsOf(plan, traced, start, journals)
   if (repeats.length > 0) start.repeats = repeats.map(({ runs: _, ...repeat }) => repeat)
   const forecastWith = (underWay: string[]): Forecast => forecastOf(plan, traced, start, { repeats, underWay })
   return {
     start,
     forecast: forecastWith(others.flatMap(({ id, status }) => (hasEnded(status) ? [] : id))),
     isOvertaken() {
+      if (trial) return false
+      if (toRedo(store, traced.run).length !== redoes.length) return true
       const since = otherReruns(store.database, run).filter(({ id }) => !others.some((known) => known.id === id))
       return forecastWith(since.map(({ id }) => id)).underWay.length > 0
     },
@@ -139,5 +152,7 @@ export async function prepareRerun(
 }
 
 export function overtaken(): Refusal {
-  return new Refusal('Nothing was run, since another rerun has moved on meanwhile. Go on again, to see what it did.')
+  return new Refusal(
+    'Nothing was run, since another rerun or an undo has moved on meanwhile. Go on again, to see what it did.',
+  )
 }

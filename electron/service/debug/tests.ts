@@ -91,6 +91,7 @@ export async function saveTest(store: Store, ended: EndedRuns, id: string, name?
   const { start, status } = traced.run
   const { workspace } = start
   if (status === 'stopped') throw new Refusal('A run that was stopped makes no test. Run it to its end first.')
+  if (start.trial) throw new Refusal('A trial makes no test, since it leaves steps undone. Save a real run.')
   if (start.until !== undefined)
     throw new Refusal('A run of only some steps makes no test. Run the whole workflow first.')
   if (start.file !== undefined || !workflowNames(workspace).includes(workflow))

@@ -15,6 +15,7 @@ import type { Store } from '../../store/store.ts'
 import { isFolder } from '../../workspace/paths.ts'
 import { Files } from '../files/files.ts'
 import type { WorkspaceLocator } from '../workspaces/locator.ts'
+import { Changes } from './changes.ts'
 import { prepareRun, type RunRequest } from './starting.ts'
 
 const EVENTS_IN_A_BATCH = 5000
@@ -22,6 +23,7 @@ const LOOK_AGAIN_MS = 50
 
 export class Runs {
   readonly files: Files
+  readonly changes: Changes
   readonly #store: Store
   readonly #engine: Engine
   readonly #locator: WorkspaceLocator
@@ -30,6 +32,7 @@ export class Runs {
 
   constructor(store: Store, engine: Engine, locator: WorkspaceLocator) {
     this.files = new Files(store.files)
+    this.changes = new Changes(store, this)
     this.#store = store
     this.#engine = engine
     this.#locator = locator
@@ -175,7 +178,8 @@ export class Runs {
 
   receipt(id: string): Receipt {
     const { run, log } = this.read(id)
-    return receiptOf(run, log)
+    const undone = this.#store.runs.undone(id)
+    return { ...receiptOf(run, log), ...(undone && { undone }) }
   }
 
   #work(id: string, path: string): StepRun | undefined {

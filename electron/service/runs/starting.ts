@@ -25,6 +25,8 @@ export interface RunRequest extends Target {
   input: string
   inputs: JsonObject
   rules?: Rules
+  /** It saves, sends and remembers nothing. */
+  trial?: boolean
   /** The run's id, where it is not to be a random one. */
   id?: string
   /** The worker whose job it is, which has a time zone and a last success of its own. */
@@ -87,6 +89,7 @@ export async function prepareRun(
     sources: hashSources(workspace, workflows),
     origin,
     forWorker,
+    ...(request.trial && { trial: true }),
     input,
     ...(jsonOf(input) !== null && { inputIsJson: true }),
     inputs,

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import { pairVersions, stepSignature } from '#shared/debug/pairing.ts'
 import { placePins } from '#shared/debug/pins.ts'
+import { withInner } from '#shared/debug/traces.ts'
 import { readWorkflow, type Step, type Workflow } from '#shared/flow/file/workflow.ts'
 import { advance, replay } from '#shared/run/advance.ts'
 import { type Amount, amountOf } from '#shared/run/amount.ts'
@@ -73,7 +74,9 @@ export class Samples {
       for (const event of journals.read(key, { from, limit: EVENTS_AT_ONCE })) advance(run, event)
     }
     const shapes = new Map<Step, Shape>()
-    for (const { node, output, passed } of stepRunsIn(run.root))
+    // What a trial held back has given its input.
+    const isOwn = (stepRun: StepRun): boolean => !withInner(stepRun).some(({ isHeldBack }) => isHeldBack)
+    for (const { node, output, passed } of stepRunsIn(run.root).filter((one) => !run.start.trial || isOwn(one)))
       if (output && !passed && !shapes.has(node.step)) shapes.set(node.step, shapeOfSample(output.data))
     return { steps: run.start.workflows[run.start.workflow]?.nodes ?? [], shapes }
   }
