@@ -14,6 +14,7 @@ import { excel } from './excel.js'
 import { files } from './files.js'
 import { history } from './history.js'
 import { imports } from './imports.js'
+import { inbox } from './inbox.js'
 import { lists } from './lists.js'
 import { ELECTRON, succeed } from './measuring.js'
 import { models } from './models.js'
@@ -32,6 +33,7 @@ const SECTIONS = {
   stop,
   startup,
   waiting,
+  inbox,
   history,
   connectors,
   appends,

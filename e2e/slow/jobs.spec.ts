@@ -65,14 +65,15 @@ test('invoices: dropped PDFs fill the ledger, a large one is approved from the t
   await expect.poll(tray.hasDot).toBe(true)
   const opening = app.electron.waitForEvent('window')
   await app.inMain(() =>
-    globalThis.trayItems.find(({ label }) => label === '/invoices: Enter 1240 from Example Shopfitters?').click(),
+    globalThis.trayItems.find(({ label }) => /^\/invoices: .*shelving.pdf · Enter 1240 from/.test(label)).click(),
   )
   const task = await opening
-  await expect(task.getByRole('region', { name: 'Input' })).toContainText('4 oak shelves')
+  await expect(task.getByRole('img', { name: 'Preview of shelving.pdf' })).toBeVisible()
+  await task.getByLabel('Number').fill('S-319')
   await task.getByRole('button', { name: 'Approve' }).click()
   await expect
     .poll(ledger)
-    .toEqual([...small, 'Example Shopfitters,S-318,2026-03-05,1240', 'supplier,number,date,total'])
+    .toEqual([...small, 'Example Shopfitters,S-319,2026-03-05,1240', 'supplier,number,date,total'])
   expect(job.model.requests).toHaveLength(3)
 })
 

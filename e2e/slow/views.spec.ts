@@ -59,6 +59,44 @@ function furnish(app, model) {
   model.finishReplies()
 }
 
+test('the form builder and the inbox', async ({ app }) => {
+  const bill = { supplier: 'Example Paper Mill', date: '2026-03-02', total: 128.4, paid: false }
+  app.write(
+    'bill.pdf',
+    fs.readFileSync(path.join(ROOT, 'workflows/templates/invoices/files/samples/invoices/paper.pdf')),
+  )
+  app.writeFlow('bills', {
+    nodes: [
+      { id: 'read', type: 'read_file', path: 'bill.pdf' },
+      { id: 'bill', type: 'set', value: bill },
+      { id: 'ask', type: 'human_task', title: 'Check it', instructions: 'Is this right?' },
+    ],
+    edges: [
+      { from: 'read', to: 'bill' },
+      { from: 'bill', to: 'ask' },
+    ],
+  })
+  const page = await app.open('bills')
+  await card(page, 'ask').click()
+  await app.button('Start from').click()
+  await page.getByRole('menuitem', { name: 'From this step’s data' }).click()
+  await app.inspector.getByRole('button', { name: 'Edit', exact: true }).click()
+  await app.button('More for Total').click()
+  await inspect(app, 'form-builder', '[role=dialog]')
+  await app.button('Add a field').click()
+  await page.getByRole('dialog').getByLabel('Type').last().selectOption('One choice')
+  await inspect(app, 'form-builder-choice', '[role=dialog]')
+  await app.button('Done').click()
+  await app.save()
+  for (const input of ['March paper', 'April paper', 'May paper']) await app.command('run', 'bills', input)
+  await app.button('Tasks').click()
+  await expect(page.getByRole('img', { name: 'Preview of bill.pdf' })).toBeVisible()
+  await inspect(app, 'inbox')
+  await page.keyboard.press('a')
+  await expect(app.button('Approve all 3')).toBeEnabled()
+  await inspect(app, 'inbox-together')
+})
+
 test('the editor and a run', async ({ app, model }) => {
   furnish(app, model)
   const page = await app.open('refund')
