@@ -71,7 +71,7 @@ test('several steps are copied as YAML, pasted into another workflow, duplicated
   app.writeFlow('g', 'nodes:\n  - {id: a, type: set, value: mine, position: {x: 0, y: 0}}\n')
   const page = await app.open('f')
   await page.keyboard.down('Shift')
-  await drag(page, await onCanvas(page, 10, 200), await onCanvas(page, 720, 520))
+  await drag(page, await onCanvas(page, 10, 200), await onCanvas(page, 880, 520))
   await page.keyboard.up('Shift')
   await expect(app.inspector).toContainText('2 steps and 1 link are selected.')
   await page.keyboard.press('ControlOrMeta+c')

@@ -53,8 +53,8 @@ import { boxOf } from './operations.ts'
 import { onDoubleClick, onLinkDropped } from './pointer.ts'
 import { StartCards } from './StartCards.tsx'
 import { StepCard } from './StepCard.tsx'
-import { type StartsNode, startsNodeOf, startsOf } from './starts.ts'
-import { attachViewport, focusCanvas } from './viewport.ts'
+import { STARTS, type StartsNode, startsNodeOf, startsOf } from './starts.ts'
+import { attachViewport, bringIntoView, focusCanvas } from './viewport.ts'
 import '@xyflow/react/base.css'
 import './canvas.css'
 import './card.css'
@@ -169,6 +169,10 @@ export function Canvas(): ReactNode {
 
   useEffect(() => (element.current ? attachViewport(flow, element.current) : undefined), [flow])
   useEffect(listenToClipboard, [])
+  useEffect(
+    () => useEditor.subscribe((now, before) => now.triggers.length > before.triggers.length && bringIntoView(STARTS)),
+    [],
+  )
   useEffect(() => {
     // Not from someone who is typing, or who is choosing the pane with the arrows.
     const isAtWork = document.activeElement?.closest('textarea, :focus-visible:is(input, [role=radio])')

@@ -152,29 +152,31 @@ function Steps({ isPinned }: { isPinned: boolean }): ReactNode {
           }}
         />
       </header>
-      <fieldset aria-label="Steps to add" disabled={!useEditor(isEditable)}>
-        <div>
-          <h3 className="eyebrow">Started by</h3>
-          {TRIGGER_KINDS.map((kind) => (
-            <PaletteTrigger key={kind} kind={kind} />
-          ))}
-        </div>
-        {STEP_GROUPS.filter((group) => groups.has(group)).map((group) => (
-          <div key={group}>
-            <h3 className="eyebrow">{group}</h3>
-            {groups.get(group)?.map((type) => (
-              <Draggable
-                key={type}
-                label={stepDefinitions[type].label}
-                description={stepDefinitions[type].description}
-                tile={<StepTile definition={stepDefinitions[type]} />}
-                entersGroups
-                onAdd={(at) => addStep(type, { at })}
-              />
+      <div className="palette-list">
+        <fieldset aria-label="Steps to add" disabled={!useEditor(isEditable)}>
+          <div>
+            <h3 className="eyebrow">Started by</h3>
+            {TRIGGER_KINDS.map((kind) => (
+              <PaletteTrigger key={kind} kind={kind} />
             ))}
           </div>
-        ))}
-      </fieldset>
+          {STEP_GROUPS.filter((group) => groups.has(group)).map((group) => (
+            <div key={group}>
+              <h3 className="eyebrow">{group}</h3>
+              {groups.get(group)?.map((type) => (
+                <Draggable
+                  key={type}
+                  label={stepDefinitions[type].label}
+                  description={stepDefinitions[type].description}
+                  tile={<StepTile definition={stepDefinitions[type]} />}
+                  entersGroups
+                  onAdd={(at) => addStep(type, { at })}
+                />
+              ))}
+            </div>
+          ))}
+        </fieldset>
+      </div>
     </section>
   )
 }

@@ -1,5 +1,5 @@
 import type { ReactFlowInstance } from '@xyflow/react'
-import { shownAs } from '#shared/flow/canvas/model.ts'
+import { middleOf, shownAs } from '#shared/flow/canvas/model.ts'
 import type { Point } from '#shared/schema/schemas.ts'
 import { currentModel } from '../../core/editor-model.ts'
 import { useEditor } from '../../core/editor-store.ts'
@@ -12,15 +12,17 @@ const FIT = { padding: '32px', maxZoom: 1 } as const
 
 let mounted: { flow: ReactFlowInstance; element: HTMLElement; pointer?: Point } | undefined
 
-/** As the run panel comes and goes, the middle stays in the middle, and a workflow that was wholly in view stays so. */
+/** As the run panel comes and goes, the middle stays in the middle, and a workflow that was wholly in view stays so if it can be read. */
 function keepInView(flow: ReactFlowInstance, before: number, height: number): void {
   const { x, y, zoom } = flow.getViewport()
   const bounds = flow.getNodesBounds(flow.getNodes())
   const [top, bottom] = [y + bounds.y * zoom, y + (bounds.y + bounds.height) * zoom]
   const shift = (height - before) / 2
   if (top < 0 || bottom > before) void flow.setViewport({ x, y: y + shift, zoom })
-  else if (bottom - top > height - MARGIN) requestAnimationFrame(() => flow.fitView({ ...FIT, maxZoom: zoom }))
-  else
+  else if (bottom - top > height - MARGIN) {
+    const less = Math.max(Math.min(zoom, READABLE_ZOOM), (height - MARGIN) / bounds.height)
+    void flow.setViewport({ x: x + bounds.x * (zoom - less), y: height / 2 - middleOf(bounds) * less, zoom: less })
+  } else
     void flow.setViewport({ x, y: y + Math.max(MARGIN / 2 - top, Math.min(shift, height - MARGIN / 2 - bottom)), zoom })
 }
 

@@ -75,7 +75,7 @@ result: "{{ steps.summarize.text }}"
 notes:
   - text: |-
       To make it yours:
-      1. Under Schedule, fill in your two addresses and switch it on.
+      1. Click the first card, fill in your two addresses and switch it on.
       2. In “Fetch what is new”, set Query and Pages as your API wants them.
       3. In “Only what is new”, say what an item is known by.
     position: {x: 0, y: 280}

@@ -51,6 +51,6 @@ edges:
   - {from: ask, to: enter, when: output.data.action == "approve", carries: shown}
   - {from: ask, to: refuse, default: true}
 notes:
-  - text: Switch the worker on in this workflow's settings, then copy the PDFs of samples/invoices, or a photo or a scan of your own, into inbox. The corrupt one fails its own run and no other, and a copy of an invoice is passed over. To try one by hand, Run with samples/invoices/paper.pdf as the input.
+  - text: Switch the worker on, on the first card, then copy the PDFs of samples/invoices, or a photo or a scan of your own, into inbox. The corrupt one fails its own run and no other, and a copy of an invoice is passed over. To try one by hand, Run with samples/invoices/paper.pdf as the input.
     position: {x: 0, y: -176}
     size: {width: 504, height: 128}
