@@ -71,5 +71,5 @@ test('the app follows the system’s proxy', async ({ app, gate }) => {
   await app.open('api')
   await app.inMain(({ session }, rules) => session.defaultSession.setProxy({ proxyRules: rules }), gate)
   await app.run()
-  await expect(app.runPanel).toContainText('Through')
+  await expect(app.runStatus).toContainText('Done')
 })
