@@ -101,6 +101,10 @@ test('the editor and a run', async ({ app, model }) => {
   furnish(app, model)
   const page = await app.open('refund')
   await inspect(app, 'canvas')
+  await app.button('Steps').click()
+  await inspect(app, 'steps')
+  await app.button('A file').click()
+  await inspectOverlay(app, 'started-by')
   await card(page, 'ask').click({ button: 'right' })
   await inspectOverlay(app, 'canvas-menu', 'menu')
   for (const name of ['Add a step', 'Find a step', 'Shortcuts', 'Ask for a change']) {
@@ -317,4 +321,12 @@ test('the settings of each type of step', async ({ app }) => {
     await expect(page.locator('.react-flow__node.selected')).toHaveAttribute('data-id', `my_${type}`)
     await inspect(app, type, '.inspector')
   }
+})
+
+test('what a template leaves to set up', async ({ app }) => {
+  const page = await app.launch()
+  await command(app, 'New workflow')
+  await page.getByRole('radio', { name: /Invoices/ }).dblclick()
+  await expect(page.getByRole('region', { name: 'Left to set up' })).toBeVisible()
+  await inspect(app, 'setup')
 })
