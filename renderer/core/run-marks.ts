@@ -57,7 +57,9 @@ function reasonOf({ failure, path }: StepRun): string {
   return `${reason.charAt(0).toUpperCase()}${reason.slice(1)}.`
 }
 
+/** Why a step that is done has not done its work in this run. */
 export function reuseLabel(stepRun: StepRun): string | undefined {
+  if (stepRun.isHeldBack && !stepRun.models) return 'Held back'
   const standIn = standInOf(stepRun)
   return standIn && (standIn === 'pinned' ? 'Pinned' : 'Reused')
 }
@@ -87,7 +89,7 @@ function lineOf(run: Run, stepRun: StepRun, status: StepStatus): string {
   if (stepRun.node.members && stepRun.list && status === 'running') return progressOf(stepRun).join(' · ')
   if (stepRun.node.members && stepRun.list && status === 'done' && !standInOf(stepRun))
     return [...progressOf(stepRun), formatDuration(ended - started), ...cost].join(' · ')
-  if (status === 'done' && standInOf(stepRun)) return [reuseLabel(stepRun), ...progressOf(stepRun)].join(' · ')
+  if (status === 'done' && reuseLabel(stepRun)) return [reuseLabel(stepRun), ...progressOf(stepRun)].join(' · ')
   if (status === 'done' && failedItems(stepRun) > 0)
     return [...progressOf(stepRun), formatDuration(ended - started), ...cost].join(' · ')
   if (status === 'done') return [formatDuration(ended - started), ...cost, ...progressOf(stepRun)].join(' · ')

@@ -9,6 +9,7 @@ import {
   Play,
   Repeat1,
   StepForward,
+  Undo2,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { StepRun } from '#shared/run/state.ts'
@@ -30,7 +31,12 @@ export const STEP_ICONS = {
   'step.pin': Pin,
   'step.unpin': PinOff,
 }
-const RUN_ICONS = { 'run.goOn': StepForward, 'run.compare': GitCompareArrows, 'run.saveTest': FlaskConical }
+const RUN_ICONS = {
+  'run.goOn': StepForward,
+  'run.compare': GitCompareArrows,
+  'run.saveTest': FlaskConical,
+  'run.undo': Undo2,
+}
 
 /** Drawn only as its menu opens, so it has the commands that can be run just then. */
 function Commands({ icons }: { icons: Record<string, LucideIcon> }): ReactNode {

@@ -9,6 +9,8 @@ import { useLocation } from '../core/location.ts'
 import { inEditor } from '../core/navigation.ts'
 import { pin, pinnable, unpin, usePins } from '../core/pins.ts'
 import { useSelectedRun } from '../core/selected-run.ts'
+import { askToRun } from '../runs/RunDialog.tsx'
+import { askToUndo } from '../runs/UndoDialog.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { CompareDialog } from './CompareDialog.tsx'
 import { endedRun, rerun, runPart } from './rerun.tsx'
@@ -48,6 +50,15 @@ function ofTests(runsAtOnce: boolean): Pick<Command, 'when' | 'run'> {
 }
 
 export const DEBUG_COMMANDS: Record<string, Command> = {
+  'run.trial': {
+    menu: 'Run',
+    label: 'Trial run',
+    when: inEditor,
+    run() {
+      commitField()
+      return askToRun(undefined, { trial: true })
+    },
+  },
   'step.run': {
     menu: 'Run',
     label: 'Run this step',
@@ -94,6 +105,12 @@ export const DEBUG_COMMANDS: Record<string, Command> = {
     label: 'Save as a test',
     when: showsEndedRun,
     run: (start = shownStart()) => openDialog((close) => <SaveTestDialog start={start} onClose={close} />),
+  },
+  'run.undo': {
+    menu: 'Run',
+    label: 'Undo this run',
+    when: () => showsEndedRun() && !shownStart().trial,
+    run: () => askToUndo(shownStart().run),
   },
   'tests.show': { menu: 'Run', label: 'Tests', ...ofTests(false) },
   'tests.run': { menu: 'Run', label: 'Run the tests', keys: 'Mod+Shift+T', ...ofTests(true) },

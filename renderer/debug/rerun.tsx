@@ -44,7 +44,10 @@ function RerunDialog({ title, request, forecast, onClose }: RerunDialogProps): R
       onSubmit={() => start(request, forecast)}
       onClose={onClose}
     >
-      <p className="muted">A new run of the workflow as it is now, with the same input.</p>
+      <p className="muted">
+        A new run of the workflow as it is now, with the same input.
+        {forecast.trial && ' It goes on from a trial, so it is a trial too.'}
+      </p>
       <dl className="name-rows">
         {Object.entries(lists).map(([label, names]) => (
           <div key={label}>
@@ -117,7 +120,9 @@ export async function runPart(
   const file = await readyToRun()
   if (!file) return
   const last = async (): Promise<string | undefined> =>
-    (await call('runs.list', { ...file, limit: RUNS_LOOKED_AT })).find(({ status }) => hasEnded(status))?.run
+    (await call('runs.list', { ...file, limit: RUNS_LOOKED_AT })).find(
+      ({ status, trial }) => hasEnded(status) && !trial,
+    )?.run
   const run = endedRun() ?? (await last())
   if (!run) return askToRun({ id, title, oneItem })
   await saveFirst(file.name)

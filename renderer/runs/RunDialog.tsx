@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { takesFiles, withAttached } from '#shared/files/inputs.ts'
 import type { FileRecord } from '#shared/files/record.ts'
+import { TRIAL_TEXT } from '#shared/run/changes.ts'
 import { fieldList, type Field as InputField } from '#shared/schema/fields.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { call } from '../core/api.ts'
@@ -50,10 +51,11 @@ interface RunDialogProps {
   file: OpenFile
   fields: InputField[]
   until: Until | undefined
+  trial: boolean
   onClose(): void
 }
 
-function RunDialog({ file, fields, until, onClose }: RunDialogProps): ReactNode {
+function RunDialog({ file, fields, until, trial, onClose }: RunDialogProps): ReactNode {
   const key = `${file.workspace}/${file.name}`
   const [typed, setTyped] = useState(lastTyped.get(key) ?? { input: '', entries: {} })
   const [faults, setFaults] = useState<ReadonlyMap<string, string>>(new Map())
@@ -76,13 +78,20 @@ function RunDialog({ file, fields, until, onClose }: RunDialogProps): ReactNode 
       inputs,
       until: until?.id,
       oneItem: until?.oneItem,
+      trial,
     })
     if (useEditor.getState().file === file) showNewRun(started)
     return true
   }
 
   return (
-    <FormDialog title={until ? partHeading(until) : `Run /${file.name}`} action="Run" onSubmit={run} onClose={onClose}>
+    <FormDialog
+      title={until ? partHeading(until) : `${trial ? 'Trial run of' : 'Run'} /${file.name}`}
+      action={trial ? 'Start the trial' : 'Run'}
+      onSubmit={run}
+      onClose={onClose}
+    >
+      {trial && <p className="muted">{TRIAL_TEXT} It shows what it would have.</p>}
       {fields.map((field) => (
         <InputControl
           key={field.name}
@@ -110,8 +119,8 @@ function RunDialog({ file, fields, until, onClose }: RunDialogProps): ReactNode 
   )
 }
 
-export async function askToRun(until?: Until): Promise<void> {
+export async function askToRun(until?: Until, { trial = false } = {}): Promise<void> {
   const file = await readyToRun()
   const fields = fieldList.safeParse(useEditor.getState().document?.data.inputs).data ?? []
-  if (file) openDialog((close) => <RunDialog file={file} fields={fields} until={until} onClose={close} />)
+  if (file) openDialog((close) => <RunDialog file={file} fields={fields} until={until} trial={trial} onClose={close} />)
 }

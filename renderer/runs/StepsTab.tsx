@@ -24,8 +24,11 @@ const LOOKS = [
 /** It stays as it was chosen from one run to the next. */
 const useLook = create<{ look: (typeof LOOKS)[number]['value'] }>(() => ({ look: 'table' }))
 
+const hasModels = ({ run }: RunLog): boolean => run.modelCalls.size > 0 || run.root.usage.cost_usd !== 0
+
 function Headings({ runLog, isTimed }: { runLog: RunLog; isTimed: boolean }): ReactNode {
-  const headings = isTimed ? ['Took', 'Cost'] : ['Started', 'Took', 'Tries', 'Model', 'Tokens in', 'Out', 'Cost']
+  const ofModels = isTimed ? ['Cost'] : ['Model', 'Tokens in', 'Out', 'Cost']
+  const headings = [...(isTimed ? ['Took'] : ['Started', 'Took', 'Tries']), ...(hasModels(runLog) ? ofModels : [])]
   return (
     <>
       {isTimed && <TimeAxis runLog={runLog} />}
@@ -41,9 +44,10 @@ interface FiguresProps {
   isLive: boolean
   /** Set for the timeline. */
   timed: RunLog | undefined
+  showsModels: boolean
 }
 
-function Figures({ runNode, isLive, timed }: FiguresProps): ReactNode {
+function Figures({ runNode, isLive, timed, showsModels }: FiguresProps): ReactNode {
   const now = useNow(isLive)
   const { started, ended = isLive ? now : undefined, usage } = runNode
   const stepRun = runNode.kind === 'step' ? runNode : undefined
@@ -51,7 +55,7 @@ function Figures({ runNode, isLive, timed }: FiguresProps): ReactNode {
   const took = (
     <span>{started !== undefined && ended !== undefined && formatDuration(Math.max(0, ended - started))}</span>
   )
-  const cost = <span>{hasUsage && costText(runNode, 'unknown')}</span>
+  const cost = showsModels && <span>{hasUsage && costText(runNode, 'unknown')}</span>
   if (timed) {
     return (
       <>
@@ -66,11 +70,15 @@ function Figures({ runNode, isLive, timed }: FiguresProps): ReactNode {
       <span>{started !== undefined && clockTime(started)}</span>
       {took}
       <span>{stepRun?.attempts || ''}</span>
-      <span className="one-line" title={stepRun?.models?.join(', ')}>
-        {stepRun?.models?.join(', ')}
-      </span>
-      <span>{hasUsage && usage.input.toLocaleString('en')}</span>
-      <span>{hasUsage && usage.output.toLocaleString('en')}</span>
+      {showsModels && (
+        <>
+          <span className="one-line" title={stepRun?.models?.join(', ')}>
+            {stepRun?.models?.join(', ')}
+          </span>
+          <span>{hasUsage && usage.input.toLocaleString('en')}</span>
+          <span>{hasUsage && usage.output.toLocaleString('en')}</span>
+        </>
+      )}
       {cost}
     </>
   )
@@ -90,7 +98,8 @@ export function StepsTab({ runLog, onPick }: { runLog: RunLog; onPick(path: stri
   const { run } = runLog
   const { look } = useLook()
   const timed = look === 'timeline' ? runLog : undefined
-  const rowClass = timed ? 'step-row timed figures' : 'step-row figures'
+  const showsModels = hasModels(runLog)
+  const rowClass = ['step-row figures', timed && 'timed', !showsModels && 'no-models'].filter(Boolean).join(' ')
   const [opened, setOpened] = useState<ReadonlySet<string>>(new Set())
   const picked = useSelectedRun((shown) => shown.picked)
   const rows = stepRows(run.root, opened)
@@ -119,7 +128,7 @@ export function StepsTab({ runLog, onPick }: { runLog: RunLog; onPick(path: stri
             <span className={failedItems(stepRun) > 0 ? 'one-line is-error' : 'one-line muted'}>{note}</span>
             {status === 'running' && <Progress path={stepRun.path} />}
           </span>
-          <Figures timed={timed} runNode={stepRun} isLive={status === 'running'} />
+          <Figures timed={timed} showsModels={showsModels} runNode={stepRun} isLive={status === 'running'} />
         </button>
         {canOpen && (
           <button
@@ -161,7 +170,7 @@ export function StepsTab({ runLog, onPick }: { runLog: RunLog; onPick(path: stri
             Mode: {run.start.mode}
           </span>
         </span>
-        <Figures timed={timed} runNode={run.root} isLive={run.status === 'running'} />
+        <Figures timed={timed} showsModels={showsModels} runNode={run.root} isLive={run.status === 'running'} />
       </div>
       {run.start.mode !== (run.root.graph.workflow.mode ?? 'auto') && (
         <p className="field-help mode-reason">{run.start.modeReason}</p>
