@@ -45,7 +45,7 @@ export function renamedRule(rule: string, rename: Rename): string {
   const tail = rule.slice(head.length + target.length)
   if (names === 'paths') return head + renamedPath(target, rename) + tail
   const isNamed = names === rename.kind && target.split('/')[0]?.trim() === rename.from
-  return isNamed ? head + target.replace(rename.from, rename.to) + tail : rule
+  return isNamed ? head + target.replace(rename.from, () => rename.to) + tail : rule
 }
 
 export function renamedRules(rules: readonly string[], renames: readonly Rename[]): string[] {
@@ -59,8 +59,8 @@ function renamedText(names: Names, text: string, rename: Rename): string {
   // A list may be one line with commas, and a workflow may have its slash.
   const isIt = (part: string): boolean => part.trim().replace(/^\//, '') === rename.from
   return isIt(text)
-    ? text.replace(rename.from, rename.to)
-    : text.replace(/[^,]+/g, (part) => (isIt(part) ? part.replace(rename.from, rename.to) : part))
+    ? text.replace(rename.from, () => rename.to)
+    : text.replace(/[^,]+/g, (part) => (isIt(part) ? part.replace(rename.from, () => rename.to) : part))
 }
 
 export function renamedNames(names: Names, value: Json, rename: Rename): Json {

@@ -1,16 +1,20 @@
-import { ChevronRight, Trash2 } from 'lucide-react'
+import { ChevronRight, Pencil, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { type AgentFileKind, readAgentFile, splitFrontMatter } from '#shared/agents/files.ts'
 import { parseYaml } from '#shared/flow/file/yaml.ts'
+import { Uses } from '../controls/Uses.tsx'
 import { announce, call } from '../core/api.ts'
 import { DiskNotice } from '../core/DiskNotice.tsx'
 import { type FileRef, useFileText } from '../core/file-text.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Segments } from '../ui/choices.tsx'
+import { confirmLoss } from '../ui/confirm.tsx'
+import { openDialog } from '../ui/dialogs.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { toast, toastError } from '../ui/toasts.tsx'
 import { FileForm } from './FileForm.tsx'
 import { FILE_KINDS } from './kinds.ts'
+import { RenameFileDialog } from './RenameFileDialog.tsx'
 
 const PANES = [
   { value: 'form', label: 'Form' },
@@ -21,10 +25,11 @@ interface FileEditorProps {
   kind: AgentFileKind
   name: string
   place: FileRef
+  onRenamed(file: { name: string; path: string }): void
   onClose(): void
 }
 
-export function FileEditor({ kind, name, place, onClose }: FileEditorProps): ReactNode {
+export function FileEditor({ kind, name, place, onRenamed, onClose }: FileEditorProps): ReactNode {
   const file = useFileText(place)
   const { text, base, onDisk, error, change } = file
   const [chosen, choose] = useState<'form' | 'text'>('form')
@@ -56,6 +61,17 @@ export function FileEditor({ kind, name, place, onClose }: FileEditorProps): Rea
     toast({ message: `${name} is deleted.`, action: { label: 'Undo', run: () => restore().catch(toastError) } })
   }
 
+  async function askToDelete(): Promise<void> {
+    const uses = await call('workspaces.uses', { workspace: place.workspace, kind, name })
+    if (uses.length === 0) return remove()
+    const warning = <Uses kind={kind} name={name} change="delete" />
+    confirmLoss({ title: `Delete ${name}?`, action: 'Delete', warning, run: remove })
+  }
+
+  function askToRename(): void {
+    openDialog((close) => <RenameFileDialog {...{ kind, name, place, onRenamed }} onClose={close} />)
+  }
+
   return (
     <>
       <header className="bar file-bar">
@@ -66,7 +82,13 @@ export function FileEditor({ kind, name, place, onClose }: FileEditorProps): Rea
         <h1 className="one-line">{name}</h1>
         <span className="muted mono grow one-line">{place.path}</span>
         <Segments label="Show as" value={chosen} choices={PANES} onChange={choose} />
-        <IconButton icon={Trash2} label={`Delete ${name}`} disabled={text === undefined} onClick={remove} />
+        <IconButton icon={Pencil} label={`Rename ${name}`} disabled={onDisk === null} onClick={askToRename} />
+        <IconButton
+          icon={Trash2}
+          label={`Delete ${name}`}
+          disabled={text === undefined}
+          onClick={() => askToDelete().catch(toastError)}
+        />
         {text !== undefined && text !== base && <Button onClick={discard}>Discard</Button>}
         <Button look="primary" disabled={text === undefined || text === onDisk} onClick={() => file.save()}>
           Save

@@ -77,7 +77,16 @@ export function FileList({ kind }: { kind: AgentFileKind }): ReactNode {
 
   if (opened) {
     const { path, name } = files?.find((file) => file.path === opened.path) ?? opened
-    return <FileEditor key={path} kind={kind} name={name} place={{ workspace, path }} onClose={() => open(undefined)} />
+    return (
+      <FileEditor
+        key={`${path} ${opened.name}`}
+        kind={kind}
+        name={name}
+        place={{ workspace, path }}
+        onRenamed={open}
+        onClose={() => open(undefined)}
+      />
+    )
   }
   const { label, noun, icon, about } = FILE_KINDS[kind]
   const newButton = (

@@ -12,6 +12,7 @@ import { showInStudio } from '../core/studio-section.ts'
 import { DEBUG_COMMANDS } from '../debug/commands.tsx'
 import { CANVAS_COMMANDS, onCanvas } from '../editor/canvas/commands.ts'
 import { togglePalette } from '../editor/canvas/Palette.tsx'
+import { VersionsDialog } from '../editor/VersionsDialog.tsx'
 import { openImport } from '../imports/DropTarget.tsx'
 import { askToRun } from '../runs/RunDialog.tsx'
 import { NewDialog } from '../studio/NewDialog.tsx'
@@ -64,6 +65,15 @@ export const COMMANDS: Record<string, Command> = {
     run: afterCommitting(() => {
       revert()
       toast({ message: 'The unsaved edits are taken back. Undo brings them again.' })
+    }),
+  },
+  'workflow.versions': {
+    menu: 'File',
+    label: 'Versions',
+    when: inEditor,
+    run: afterCommitting(() => {
+      const { file } = useEditor.getState()
+      if (file) openDialog((close) => <VersionsDialog file={file} onClose={close} />)
     }),
   },
   'view.settings': { menu: 'File', label: 'Settings', keys: 'Mod+,', run: () => showView('settings') },

@@ -12,6 +12,7 @@ import { RunPanel } from '../runs/RunPanel.tsx'
 import { Canvas } from './canvas/Canvas.tsx'
 import { selectStepOfRun } from './canvas/operations.ts'
 import { Palette } from './canvas/Palette.tsx'
+import { RunAsItWas } from './canvas/RunAsItWas.tsx'
 import { FileNotices } from './FileNotices.tsx'
 import { Inspector } from './inspector/Inspector.tsx'
 import { SetupList } from './SetupList.tsx'
@@ -48,9 +49,11 @@ function Workbench({ file }: { file: OpenFile }): ReactNode {
         {pane === 'canvas' && <Palette />}
         {pane === 'canvas' && <SetupList file={file} />}
         {pane === 'canvas' ? (
-          <ReactFlowProvider>
-            <Canvas />
-          </ReactFlowProvider>
+          <RunAsItWas>
+            <ReactFlowProvider>
+              <Canvas />
+            </ReactFlowProvider>
+          </RunAsItWas>
         ) : (
           <Suspense>
             <YamlView />

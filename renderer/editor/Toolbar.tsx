@@ -2,6 +2,7 @@ import {
   ChevronLeft,
   ChevronsLeft,
   CircleAlert,
+  FileClock,
   FlaskConical,
   Play,
   Redo2,
@@ -75,6 +76,15 @@ function CommandButton({ id, ...rest }: { id: string } & Parameters<typeof Butto
         {label}
       </Button>
     </Tip>
+  )
+}
+
+export function VersionsItem(): ReactNode {
+  const { label, onClick } = commandProps('workflow.versions')
+  return (
+    <MenuItem icon={FileClock} onSelect={onClick}>
+      {label}
+    </MenuItem>
   )
 }
 

@@ -7,7 +7,7 @@ import { useWorkspace } from '../core/location.ts'
 import { openWorkflow } from '../core/navigation.ts'
 import { type PreviousWorkflow, type StudioSection, showInStudio, useStudioSection } from '../core/studio-section.ts'
 import { Editor } from '../editor/Editor.tsx'
-import { RevertItem } from '../editor/Toolbar.tsx'
+import { RevertItem, VersionsItem } from '../editor/Toolbar.tsx'
 import { SecretList } from '../secrets/SecretList.tsx'
 import { ServerList } from '../servers/ServerList.tsx'
 import { TriggerList } from '../triggers/TriggerList.tsx'
@@ -52,6 +52,7 @@ function EditorMenu({ name }: { name: string }): ReactNode {
   return (
     <WorkflowMenu name={name} trigger={trigger}>
       <RevertItem />
+      <VersionsItem />
     </WorkflowMenu>
   )
 }

@@ -1,32 +1,19 @@
 import { Copy, Pencil, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { toName } from '#shared/flow/file/name.ts'
-import { announce, call, useCall } from '../core/api.ts'
+import { Uses } from '../controls/Uses.tsx'
+import { announce, call } from '../core/api.ts'
 import { type OpenFile, useEditor } from '../core/editor-store.ts'
 import { useWorkspace } from '../core/location.ts'
 import { openWorkflow, showWorkflowList } from '../core/navigation.ts'
-import { TriggersOf } from '../triggers/TriggersOf.tsx'
 import { confirmLoss } from '../ui/confirm.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
 import { Menu, MenuItem } from '../ui/Menu.tsx'
-import { Notice } from '../ui/Notice.tsx'
 import { toast } from '../ui/toasts.tsx'
 import { NameField } from './NameField.tsx'
 
 const isOpen = ({ name }: OpenFile): boolean => useEditor.getState().file?.name === name
-
-function Callers({ file: { workspace, name } }: { file: OpenFile }): ReactNode {
-  const { workflows = {} } = useCall('workflows.info', { workspace }).data ?? {}
-  const callers = Object.entries(workflows).flatMap(([caller, { calls }]) => (calls.includes(name) ? `/${caller}` : []))
-  return (
-    callers.length > 0 && (
-      <Notice tone="warning">
-        It is called by {callers.join(', ')}, which will not run until that step is changed.
-      </Notice>
-    )
-  )
-}
 
 function RenameDialog({ file, onClose }: { file: OpenFile; onClose(): void }): ReactNode {
   const [words, setWords] = useState(file.name)
@@ -38,8 +25,7 @@ function RenameDialog({ file, onClose }: { file: OpenFile; onClose(): void }): R
   return (
     <FormDialog title={`Rename ${file.name}`} action="Rename" onSubmit={rename} onClose={onClose}>
       <NameField words={words} onChange={setWords} />
-      <Callers file={file} />
-      <TriggersOf workflow={file.name} change="rename" />
+      <Uses kind="workflows" name={file.name} change="rename" />
     </FormDialog>
   )
 }
@@ -57,8 +43,7 @@ function askToDelete(file: OpenFile): void {
   const warning = (
     <>
       <p>Its file is removed from the workspace. The receipts of its runs are kept.</p>
-      <Callers file={file} />
-      <TriggersOf workflow={file.name} change="delete" />
+      <Uses kind="workflows" name={file.name} change="delete" />
     </>
   )
   confirmLoss({ title: `Delete ${file.name}?`, action: 'Delete', warning, run: remove })

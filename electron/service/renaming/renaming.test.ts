@@ -21,7 +21,7 @@ nodes:\r
   - {id: sub, type: workflow, workflow: inner}\r
 edges: [{from: ask, to: draft}, {from: draft, to: count}, {from: count, to: notes}, {from: notes, to: sub}]\r
 `,
-  '.agents/workflows/inner.flow.yaml': 'nodes: [{id: keep, type: remember, values: {last: "{{ input }}"}}]\n',
+  '.agents/workflows/inner.flow.yaml': 'nodes: [{id: keep, type: remember, name: last, value: "{{ input }}"}]\n',
   '.agents/workers/job/WORKER.md':
     '---\nworkflow: /inner # nightly\nwebhook: true\npermissions: script:kit\n---\ninner',
   '.agents/workers/all/WORKER.md': '---\nworkflow: main\nwebhook: true\n---\n',
@@ -175,6 +175,15 @@ test('a name that is taken or wrong is refused', async () => {
   expect(() => rename(space, 'skills', 'kit', 'kit-2')).toThrow('taken by .agents/skills/kit-2/SKILL.md')
   expect(() => rename(space, 'skills', 'kit', 'left')).toThrow('taken by .agents/skills/left')
   expect(() => rename(space, 'rules', 'brief', '../x')).toThrow('lower-case letters')
+})
+
+test('saving an agent with another name renames it', async () => {
+  const space = await workspace()
+  const place = '.agents/agents/team/writer.md'
+  const text = '---\nname: Chief $& writer\n---\nNew words.'
+  space.service.agentFiles.save(space.folder, place, { base: FILES[place], text })
+  expect(space.read(place)).toBe(text)
+  expect(space.read('.agents/workflows/main.flow.yaml')).toContain('agent: &who "Chief $& writer"')
 })
 
 test('renaming one of two agents with one name leaves the steps to the other', async () => {

@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { withBody, withFrontValue } from '#shared/agents/editing.ts'
-import { AGENT_FOLDERS, type AgentFileKind, agentFilePath, FRONT_MATTER } from '#shared/agents/files.ts'
+import { AGENT_FOLDERS, type AgentFileKind, agentFilePath, FRONT_MATTER, readAgentFile } from '#shared/agents/files.ts'
 import type { WorkflowFile } from '#shared/api.ts'
 import { Refusal } from '#shared/errors.ts'
 import { FILE_TOO_LARGE } from '#shared/flow/check/check.ts'
@@ -26,6 +26,15 @@ function refuseOthers(workspace: string, place: string): void {
   if (!((isInFolder && /\.md$/i.test(place)) || isCode(place)) || place.split(/[/\\]/).includes('..'))
     throw new Refusal(`${excerpt(place)} is no agent, skill, rule, guardrail or module.`)
   fileInWorkspace(workspace, place)
+}
+
+function withOthers(
+  workspace: string,
+  kind: AgentFileKind,
+  place: string,
+): { found?: ListedFile; others: ListedFile[] } {
+  const all = listAgentFiles(workspace, kind)
+  return { found: all.find((file) => file.path === place), others: all.filter((file) => file.path !== place) }
 }
 
 function refuseTaken(others: ListedFile[], name: string, place: string): void {
@@ -83,10 +92,30 @@ export class AgentFiles {
     return { text: readAgentText(workspace, place), draft: this.#draft(workspace, place) ?? null }
   }
 
+  /** An agent's name is in its file, so a save can rename it. False if this one does not. */
+  #savesAsRename(workspace: string, place: string, onDisk: string | null, text: string): boolean {
+    const { found, others } = withOthers(workspace, 'agents', place)
+    const { values, problems } = readAgentFile('agents', text)
+    const to = values.name ?? path.posix.basename(place).slice(0, -'.md'.length)
+    if (!found || to === found.name || problems.some(({ key = 'name' }) => key === 'name')) return false
+    if (Buffer.byteLength(text) > LIMITS.fileBytes) throw new Refusal(FILE_TOO_LARGE)
+    const namesake = others.find(({ name }) => name === to)
+    if (namesake) throw new Refusal(`That name is taken by ${namesake.path}.`)
+    renameEverywhere(this.#store, workspace, {
+      kind: 'agents',
+      from: found.name,
+      to,
+      own: { file: path.join(workspace, place), rewrite: (before) => (before === onDisk ? text : before) },
+      moves: [],
+      hasTwin: others.some(({ name }) => name === found.name),
+    })
+    return true
+  }
+
   save(workspace: string, place: string, { text, base }: Draft): { conflict: string } | null {
     const onDisk = this.read(workspace, place).text
     if (onDisk !== null && onDisk !== base && onDisk !== text) return { conflict: onDisk }
-    if (onDisk !== text) this.#write(workspace, place, text)
+    if (onDisk !== text && !this.#savesAsRename(workspace, place, onDisk, text)) this.#write(workspace, place, text)
     // What has been typed since is still unsaved.
     const draft = this.#draft(workspace, place)
     this.keepDraft(workspace, place, draft && { text: draft.text, base: text })
@@ -106,10 +135,7 @@ export class AgentFiles {
   /** All that names it is rewritten, and a skill's whole folder moves. Gives its new path. */
   rename(workspace: string, kind: AgentFileKind, place: string, to: string): string {
     refuseOthers(workspace, place)
-    const { true: [found] = [], false: others = [] } = Object.groupBy(
-      listAgentFiles(workspace, kind),
-      (file) => `${file.path === place}`,
-    )
+    const { found, others } = withOthers(workspace, kind, place)
     if (!found) throw new Refusal(`There is no file ${place}.`)
     const from = found.name
     if (to === from) return place

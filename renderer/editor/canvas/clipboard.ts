@@ -1,14 +1,18 @@
+import { isCurl } from '#shared/curl/shell.ts'
 import { present } from '#shared/errors.ts'
 import { clipOf, clipText, type Placing, pasteEdits, readClip } from '#shared/flow/canvas/clipboard.ts'
 import { frameAt, positionOf } from '#shared/flow/canvas/frames.ts'
 import { type Box, clearOf, outermost, plus, withMembers } from '#shared/flow/canvas/model.ts'
+import type { Edit } from '#shared/flow/edit/edits.ts'
 import type { Point } from '#shared/schema/schemas.ts'
+import { apiCall } from '#shared/steps/api-call.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { currentModel, currentScene, selectedIn } from '../../core/editor-model.ts'
 import { isEditable, select, useEditor } from '../../core/editor-store.ts'
 import { isInField } from '../../core/focused-field.ts'
 import { toastError } from '../../ui/toasts.tsx'
 import { takenBoxes } from './adding.ts'
+import { takeCurl } from './curl.tsx'
 import { deleteSelection } from './operations.ts'
 import { rearrange } from './relink.ts'
 import { bringIntoView, canvasHasFocus, centreOfView, pointerOnCanvas } from './viewport.ts'
@@ -29,10 +33,11 @@ function selectedClip(): JsonObject | undefined {
   return places.size > 0 ? clipOf(model, places) : undefined
 }
 
-function addClip(clip: JsonObject, group: string | undefined, placing: Placing): void {
+function addClip(clip: JsonObject, group: string | undefined, placing: Placing, edits: Edit[] = []): void {
   const before = currentModel()
   const within = group === undefined ? undefined : { key: group, origin: present(currentScene().origins.get(group)) }
-  if (!rearrange((draft) => draft.apply(pasteEdits(draft.data, clip, { ...placing, group: within })))) return
+  if (!rearrange((draft) => draft.apply([...edits, ...pasteEdits(draft.data, clip, { ...placing, group: within })])))
+    return
   const model = currentModel()
   const added = (list: 'steps' | 'notes'): string[] => model[list].slice(before[list].length).map(({ key }) => key)
   const [steps, notes] = [outermost(model, added('steps')).map(({ key }) => key), added('notes')]
@@ -51,7 +56,7 @@ export function duplicateSelection(): void {
 /** Under the pointer if that is on the canvas, in the frame that is there, and never over other steps. */
 async function paste(text: string): Promise<void> {
   const { file } = useEditor.getState()
-  const clip = readClip(text)
+  const clip = isCurl(text) ? undefined : readClip(text)
   const pointer = pointerOnCanvas()
   const { x, y } = pointer ?? centreOfView()
   const { placeTheRest } = await import('#shared/flow/canvas/layout.ts')
@@ -59,7 +64,11 @@ async function paste(text: string): Promise<void> {
   const group = pointer && frameAt(currentModel(), currentScene(), pointer)
   const corner = ({ width, height }: Box): Point =>
     clearOf({ x: x - width / 2, y: y - height / 2, width, height }, takenBoxes(group))
-  addClip(clip, group, { corner, layOut: placeTheRest })
+  const placing = { corner, layOut: placeTheRest }
+  if (clip) return addClip(clip, group, placing)
+  await takeCurl(text, 'Add the step', (settings, edits) =>
+    addClip({ nodes: [{ id: apiCall.idPrefix, type: 'api_call', ...settings }] }, group, placing, edits),
+  )
 }
 
 function onClipboardEvent(event: ClipboardEvent): void {

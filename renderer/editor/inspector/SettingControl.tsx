@@ -4,6 +4,7 @@ import { textOf } from '#shared/flow/canvas/model.ts'
 import { isMistake } from '#shared/flow/check/check.ts'
 import { valueAt } from '#shared/forms/pointer.ts'
 import type { Control, Setting, Settings } from '#shared/schema/setting.ts'
+import { apiCall } from '#shared/steps/api-call.ts'
 import { isObject, type KeyPath, own } from '#shared/value.ts'
 import { ownProblems, useBinding, useEntry } from '../../controls/binding.ts'
 import {
@@ -24,6 +25,7 @@ import { Button } from '../../ui/Button.tsx'
 import { Select } from '../../ui/choices.tsx'
 import { Field, FixButton, Problems } from '../../ui/Field.tsx'
 import { Notice } from '../../ui/Notice.tsx'
+import { TakesCurl } from '../canvas/curl.tsx'
 import { ChecksControl, GateControl } from './agent-controls.tsx'
 import { ArgumentsControl } from './arguments.tsx'
 import { ConnectionControl } from './ConnectionControl.tsx'
@@ -126,9 +128,10 @@ export function SettingControl({
     (setting.takesSecrets ?? setting.connectsTo) &&
       binding.problems.flatMap(({ cause }) => (cause?.code === 'secret_not_set' ? cause.details.name : [])),
   )
+  const control = <Draw setting={setting} path={path} binding={binding} />
   return (
     <>
-      <Draw setting={setting} path={path} binding={binding} />
+      {setting === apiCall.settings.url ? <TakesCurl path={path.slice(0, -1)}>{control}</TakesCurl> : control}
       {Array.from(missing, (name) => (
         <Button key={name} onClick={() => askForSecret(name)}>
           Set the secret {name}
