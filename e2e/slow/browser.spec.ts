@@ -13,11 +13,19 @@ const test = base.extend({
   },
   async start({ site: _ }, use) {
     const opened = []
-    await use(async ({ web = {}, permit = async () => {}, signal = new AbortController().signal, ...rest } = {}) => {
-      const usual = { enabled: true, allow_private: true, allow_domains: [], deny_domains: [] }
-      opened.push(await openBrowser({ guard: { web: { ...usual, ...web }, permit, ...rest }, signal }))
-      return opened.at(-1)
-    })
+    await use(
+      async ({
+        web = {},
+        permit = async () => {},
+        signal = new AbortController().signal,
+        onlyReads = false,
+        ...rest
+      } = {}) => {
+        const usual = { enabled: true, allow_private: true, allow_domains: [], deny_domains: [] }
+        opened.push(await openBrowser({ guard: { web: { ...usual, ...web }, permit, ...rest }, signal, onlyReads }))
+        return opened.at(-1)
+      },
+    )
     for (const browser of opened) await browser.close()
   },
 })
@@ -40,6 +48,17 @@ test('the browser opens, types, clicks and follows a pop-up, asking once for eac
   const tea = await browser.click(refOf(found.snapshot, 'Oolong'))
   expect(tea).toEqual({ url: `${site.elsewhere}/tea`, snapshot: expect.stringContaining('Oolong costs 12') })
   expect(asked).toEqual(['127.0.0.1', 'localhost'])
+})
+
+test('in a trial a page’s own script can read, and cannot post', async ({ site, start }) => {
+  const methods = []
+  site.pages['/api'] = ({ method }, response) => response.end(String(methods.push(method)))
+  site.pages['/'] = `<script>for (const method of ['POST', 'GET']) try {
+    const request = new XMLHttpRequest(); request.open(method, '/api', false); request.send() } catch {}</script>`
+  await (await start({ onlyReads: true })).open(site.here)
+  expect(methods).toEqual(['GET'])
+  await (await start()).open(site.here)
+  expect(methods).toEqual(['GET', 'POST', 'GET'])
 })
 
 const PARTS = ['fetch', 'frame', 'hop', 'image', 'socket', 'worker']

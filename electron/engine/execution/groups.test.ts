@@ -262,5 +262,5 @@ test('the command tells of a group’s failures only, and prints its results', a
   expect([code, stdout]).toEqual([0, expect.stringContaining('## 1\n\n1')])
   expect(stderr.match(/^each\[\S+/gm)).toEqual(['each[1]/n:', 'each[1]:'])
   const shown = await space.command('show', space.service.runs.heads(space.folder)[0].run)
-  expect(shown.stdout).toMatch(/each › n +1 done, 1 failed[\s\S]*Item 2: /)
+  expect(shown.stdout).toMatch(/Item 2: [\s\S]*each › n +1 done, 1 failed/)
 })

@@ -6,6 +6,7 @@ import { expect, test, vi } from 'vitest'
 import { KEPT } from '#shared/run/saves.ts'
 import { inLine, withServer } from '../../testing/flows.ts'
 import { TestWorkspace } from '../../testing/workspace.ts'
+import { settle, watching } from '../triggers/testing/watching.ts'
 
 const save = (file: string, rest = {}) => ({ id: 'save', type: 'save_file', path: file, ...rest })
 
@@ -272,4 +273,26 @@ test('going on from an undone run does the saves in its groups and called workfl
   expect(space.read('a.txt')).toBeUndefined()
   await space.rest((await space.service.debugging.prepare({ run, origin: 'command' })).start())
   expect([space.read('a.txt'), requests.length]).toEqual([saved, 4])
+})
+
+test('a watched file that is put back does not start its worker again', async () => {
+  const space = watching(inLine(save('{{ input }}', { input: 'Tidied' })))
+  space.settings({ mode: 'bypass' })
+  await space.enable('watch: inbox')
+  space.write('inbox/a.txt', 'As it came')
+  await settle(space)
+  await settle(space)
+  expect(space.read('inbox/a.txt')).toBe('Tidied')
+  await space.service.runs.changes.undo(space.runs[0].run, false)
+  await settle(space)
+  expect([space.runs.length, space.read('inbox/a.txt')]).toEqual([1, 'As it came'])
+})
+
+test('a diff hides a key that the file held, which an undo puts back', async () => {
+  const held = `key: sk-ant-${'a1B2c3D4'.repeat(5)}`
+  const { space, add, undo } = saving('a.md', held, {})
+  const run = await add('new')
+  expect(await space.service.runs.changes.diff(run, 'a.md')).toMatch(/^-key: (?!.*a1B2).*\n\+new$/)
+  await undo(run)
+  expect(space.read('a.md')).toBe(held)
 })

@@ -47,3 +47,21 @@ test('a no to the host fails the step', async () => {
   expect((await answer('reject')).error).toContain('web(b.test) was rejected')
   expect([model.requests.length, done.at(-1)]).toEqual([2, 'close'])
 })
+
+test.each([
+  [false, 'done', ['open https://a.test/', 'click e1', 'close']],
+  [true, 'held', ['open https://a.test/', 'close']],
+])('a click is on the receipt, and made unless the run is a trial: %s', async (trial, outcome, made) => {
+  const space = new TestWorkspace({ flow: { nodes: [{ id: 'a', type: 'browser', instructions: 'Go' }] } })
+  const calls = [
+    ['browser_open', { url: 'https://a.test/' }],
+    ['browser_click', { ref: 'e1' }],
+  ]
+  await space.model(({ results }) => (results.length > 0 ? 'Found' : { calls }))
+  space.settings({ web: { allow_domains: ['a.test', 'b.test'] } })
+  const { run } = await space.run('flow', { trial })
+  expect(space.service.runs.changes.list(run, 9).actions).toMatchObject([
+    { action: 'A click on https://a.test/', outcome },
+  ])
+  expect(done).toEqual(made)
+})
