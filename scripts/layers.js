@@ -55,7 +55,7 @@ export const SIDES = {
       ['editor/inspector'],
       ['editor/routes'],
       ['editor/canvas', 'editor/code'],
-      ['compose', 'triggers', 'servers', 'debug'],
+      ['compose', 'triggers', 'connections', 'servers', 'debug'],
       ['runs'],
       ['tasks', 'settings'],
       ['files', 'forms', 'secrets', 'controls'],

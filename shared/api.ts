@@ -3,6 +3,7 @@ import type { Call } from './api/call.ts'
 import { CHANGE_CALLS } from './api/changes.ts'
 import { CHAT_CALLS } from './api/chat.ts'
 import { COMPOSE_CALLS } from './api/compose.ts'
+import { CONNECTION_CALLS } from './api/connections.ts'
 import { DEBUGGING_CALLS } from './api/debugging.ts'
 import { DESKTOP_CALLS } from './api/desktop.ts'
 import { EDITING_CALLS } from './api/editing.ts'
@@ -37,6 +38,7 @@ export const SERVICE_CALLS = {
   ...CHANGE_CALLS,
   ...CHAT_CALLS,
   ...COMPOSE_CALLS,
+  ...CONNECTION_CALLS,
   ...DEBUGGING_CALLS,
   ...HISTORY_CALLS,
   ...IMPORT_CALLS,

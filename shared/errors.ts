@@ -1,3 +1,5 @@
+import type { SignInName } from './connections/sign-in.ts'
+
 type None = Record<string, never>
 
 /** Every code, with its details. Journals store these: add to them, but never change what is here. */
@@ -15,6 +17,11 @@ interface Details {
   price_unknown: { model: string }
   rate_limited: { provider: string }
   secret_not_set: { name: string }
+  /** A person has to sign in, for that `reason`. */
+  signed_out: SignInName & { reason: string }
+  /** With status 401. */
+  credentials_refused: None
+  server_unreachable: None
   /** There is none, or it is incomplete, or the server refused its password. */
   mail_account_unusable: None
   /** By the settings under `web`. */

@@ -10,10 +10,14 @@ import type { Session } from './session.ts'
 
 const NO_DISPLAY = 'There is no display, so the window cannot open.'
 
+export function hasDisplay(): boolean {
+  return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)
+}
+
 /** Gives the exit code. */
 export async function openApp(session: Session, place: string | undefined): Promise<number> {
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env
-  if (process.platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY) {
+  if (!hasDisplay()) {
     if (place) throw new Refusal(`${NO_DISPLAY} The commands work without one: see stepwell --help.`)
     return runStarter(session)
   }

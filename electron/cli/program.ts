@@ -6,6 +6,7 @@ import { logError } from '../service/app/log.ts'
 import { faultText } from '../service/service.ts'
 import { openable } from '../service/workflows/opened-files.ts'
 import { addComposeCommand } from './compose-command.ts'
+import { addConnectCommand } from './connect-command.ts'
 import { addDebugCommands } from './debug-commands.ts'
 import { addImportCommand } from './import-command.ts'
 import { addListingCommands } from './listing-commands.ts'
@@ -59,6 +60,7 @@ export async function runCommand(args: string[]): Promise<number> {
   addComposeCommand(program, session)
   addImportCommand(program, session)
   addSecretCommands(program, session)
+  addConnectCommand(program, session)
   addTriggerCommands(program, session)
   addMovedCommand(program, session)
   addServeCommand(program, session)

@@ -5,6 +5,7 @@ import { CONNECTION_FOLDER } from '#shared/connections/connection.ts'
 import { WORKFLOW_FOLDER } from '#shared/flow/file/name.ts'
 import { followSystemProxy } from '../connectors/http/proxy-choice.ts'
 import { MCP_FILE } from '../connectors/mcp/config.ts'
+import { renewalsUnderWay } from '../connectors/sign-in/access.ts'
 import { serviceCalls } from '../service/app/calls.ts'
 import { openService } from '../service/service.ts'
 import { settingsOrDefaults } from '../service/workflows/workspace-info.ts'
@@ -84,7 +85,13 @@ export function startDesktop(place: string | undefined): (asked: string | undefi
   // Agents, skills and modules are not watched, so look again when the person comes back from another editor.
   app.on('browser-window-focus', () => windows.tell({ topic: 'workflows' }))
   app.on('activate', () => windows.show())
-  app.on('will-quit', () => {
+  app.on('will-quit', (event) => {
+    const renewing = renewalsUnderWay()
+    if (renewing) {
+      event.preventDefault()
+      void renewing.then(() => app.quit())
+      return
+    }
     stopWatchingWorkflows()
     stopWatchingSettings()
     removeTray()

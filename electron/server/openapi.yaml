@@ -399,7 +399,7 @@ components:
           type: array
           items: { type: integer, minimum: 1 }
           description: Which item it is for in each list that it lies in, the outermost first.
-        kind: { enum: [form, approval, interrupted, changed, missing] }
+        kind: { enum: [form, approval, interrupted, changed, missing, sign_in] }
         title: { type: string }
         note: { type: [string, "null"] }
         details:

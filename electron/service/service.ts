@@ -10,6 +10,8 @@ import { openStore } from '../store/store.ts'
 import { homeFolder } from '../workspace/home.ts'
 import { logError } from './app/log.ts'
 import { type Chats, openChats } from './chat/chats.ts'
+import { Connections } from './connections/connections.ts'
+import { SignIns } from './connections/sign-ins.ts'
 import { Debugging } from './debug/debugging.ts'
 import { usesOf } from './renaming/renaming.ts'
 import { History } from './runs/history.ts'
@@ -36,6 +38,8 @@ export interface Service {
   agentFiles: AgentFiles
   runs: Runs
   tasks: Tasks
+  connections: Connections
+  signIns: SignIns
   chats: Chats
   debugging: Debugging
   triggers: Triggers
@@ -60,6 +64,9 @@ export function openService(): Service {
   const history = new History(store)
   const supervisor = new RunSupervisor(store, engine, history, locator)
   const triggers = new Triggers(store, engine)
+  const tasks = new Tasks(store, engine, runs, locator)
+  const connections = new Connections(store)
+  const signIns = new SignIns(connections, tasks)
   return {
     workspaces: new Workspaces(store, locator),
     locator,
@@ -69,7 +76,9 @@ export function openService(): Service {
     samples: new Samples(store),
     agentFiles: new AgentFiles(store),
     runs,
-    tasks: new Tasks(store, engine, runs, locator),
+    tasks,
+    connections,
+    signIns,
     chats: openChats(store, engine, runs),
     debugging: new Debugging(store, engine, runs),
     triggers,
@@ -88,6 +97,7 @@ export function openService(): Service {
     },
     async close() {
       supervisor.stop()
+      signIns.close()
       triggers.scheduler.stop()
       const unfinished = engine.close()
       // With nothing to wait for, the store is closed before this returns: a quitting app does not wait.

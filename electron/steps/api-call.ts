@@ -11,9 +11,10 @@ import type { ApiRequest, ApiResult } from '../connectors/http/api-call.ts'
 import type { Pair } from '../connectors/http/headers.ts'
 import { asksForPlace, signOfPage } from '../connectors/http/more.ts'
 import { HIDDEN, withMaskedErrors } from '../connectors/masking.ts'
-import { reachConnection } from './connecting.ts'
+import { namingConnection, reachConnection } from './connecting.ts'
 import type { Executor } from './executor.ts'
 import { admitSite, prepareCall, type Reach } from './reaching.ts'
+import { withSignIn } from './signing-in.ts'
 
 /** Whether the file itself chooses a page, as a loop over pages does. */
 function choosesPage({ rawSettings: { url = '', query = [] } }: StepContext): boolean {
@@ -58,11 +59,19 @@ async function prepare(
   if (name === undefined) return prepareCall(context, settings)
   const reach = await reachConnection(context, name, 'api', settings)
   const { connection, settings: own } = reach.revealed
-  const site = await withMaskedErrors(reach.call, async () => siteThrough(name, connection, own))
+  const site = await withMaskedErrors(reach.call, async () => siteThrough(context.workspace, name, connection, own))
   return { ...reach, revealed: { ...own, ...site } }
 }
 
-export const apiCall: Executor<'api_call'> = async (context, settings) => {
+export const apiCall: Executor<'api_call'> = (context, settings) => {
+  const { connection } = settings
+  if (connection === undefined) return send(context, settings)
+  return withSignIn(context, () => send(context, settings)).catch((error: unknown) =>
+    Promise.reject(namingConnection(connection, error)),
+  )
+}
+
+async function send(context: StepContext, settings: SettingsOf<'api_call'>): Promise<ApiResult> {
   const { revealed, call } = await prepare(context, settings)
   const withFiles = { ...call, files: context.files }
   const { callApi, callOneHost, hasIdempotencyKey } = await import('../connectors/http/api-call.ts')

@@ -1,4 +1,5 @@
 import { type ConnectionKind, type ConnectionOf, connectionEffects } from '#shared/connections/connection.ts'
+import { isWithoutEffect, Refusal, StepwellError, withoutEffect } from '#shared/errors.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import type { Json } from '#shared/value.ts'
 import { reveal, spelledOutIn } from '../connectors/revealing.ts'
@@ -28,4 +29,14 @@ export async function reachConnection<K extends ConnectionKind, T extends Json>(
   for (const { target } of connectionEffects(written)) await reach.call.guard.permit(target)
   await context.permitConnection(name, written)
   return reach
+}
+
+/** A server that is down, or that refuses the credentials, is the connection's matter and not the step's. */
+export function namingConnection(name: string, error: unknown): unknown {
+  if (!(error instanceof StepwellError) || error instanceof Refusal) return error
+  const { code, message } = error.failure
+  if (code !== 'credentials_refused' && code !== 'server_unreachable') return error
+  const cure = code === 'server_unreachable' ? 'Try again later, or check its address' : 'Check its credentials'
+  const said = `The connection "${name}" failed. ${message.replace(/\.?$/, '.')} ${cure} in Studio › Connections.`
+  return withoutEffect(new StepwellError(said, error.failure), isWithoutEffect(error))
 }

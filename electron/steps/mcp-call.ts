@@ -3,11 +3,14 @@ import { refuseFiles } from '#shared/files/access.ts'
 import { filesIn } from '#shared/files/record.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import type { JsonObject } from '#shared/value.ts'
-import { describeServer, findMcpServer, type McpServer } from '../connectors/mcp/config.ts'
+import { describeServer, findMcpServer } from '../connectors/mcp/config.ts'
+import type { McpTarget } from '../connectors/mcp/session.ts'
+import { serverSignIn } from '../connectors/mcp/sign-in.ts'
 import { revealServer } from '../connectors/mcp/variables.ts'
 import { reveal } from '../connectors/revealing.ts'
 import type { Executor } from './executor.ts'
 import { admitSite, callWith, type Reach } from './reaching.ts'
+import { withSignIn } from './signing-in.ts'
 
 /** Gives what a call of a server's tool needs, once all of it is allowed. With no tool, that is the listing of them. */
 export async function reachServer(
@@ -15,7 +18,7 @@ export async function reachServer(
   name: string,
   tool = '',
   given?: JsonObject,
-): Promise<Reach<{ server: McpServer; args: JsonObject }>> {
+): Promise<Reach<{ target: McpTarget; args: JsonObject }>> {
   const server = findMcpServer(context.workspace, name)
   await context.permit(
     { kind: 'mcp', target: `${name}:${tool}`, version: hash('sha256', JSON.stringify(server)) },
@@ -28,8 +31,10 @@ export async function reachServer(
   const entry = await revealServer(server, asker)
   const args = await reveal({ arguments: given ?? {} }, given ? context.secrets : [], asker)
   entry.mask.include(args.mask)
+  const { workspace } = context
+  const target = { workspace, name, server: entry.value, signIn: serverSignIn(workspace, name, server) }
   const reach = callWith(context, {
-    value: { server: entry.value, args: args.value.arguments },
+    value: { target, args: args.value.arguments },
     mask: entry.mask,
     usersOwn: [...new Set([...args.usersOwn, ...entry.usersOwn])],
   })
@@ -42,10 +47,12 @@ export const mcpCall: Executor<'mcp_call'> = async (context, { server: name, too
   refuseFiles(context.files, filesIn(given), 'cannot be an MCP tool’s argument. Save it, and give the tool its path.')
   const { revealed, call } = await reachServer(context, name, tool, given)
   const { callMcpTool } = await import('../connectors/mcp/pool.ts')
-  return context.recordOnce('call', `The tool ${tool} of ${name}`, () =>
-    callMcpTool({ workspace: context.workspace, name, server: revealed.server }, tool, revealed.args, {
-      ...call,
-      files: context.files,
-    }),
+  return withSignIn(context, () =>
+    context.recordOnce('call', `The tool ${tool} of ${name}`, () =>
+      callMcpTool(revealed.target, tool, revealed.args, {
+        ...call,
+        files: context.files,
+      }),
+    ),
   )
 }

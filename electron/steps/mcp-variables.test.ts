@@ -64,7 +64,7 @@ test('a host hears nothing before the yes, nor after a no', async () => {
   vi.stubEnv('CRM_TOKEN', 'hunter2-kept')
   const site = await refusing()
   const space = calling({ url: `\${CRM_BASE:-${site.url}}/mcp`, headers: { Authorization: 'Bearer ${CRM_TOKEN}' } })
-  expect(listServers(space.folder).servers[0].command).toContain('with ${CRM_TOKEN}')
+  expect((await listServers(space.folder)).servers[0].command).toContain('with ${CRM_TOKEN}')
   const [task] = (await space.run('flow')).tasks
   expect(task.title).toBe('Send your variable "CRM_TOKEN" to 127.0.0.1?')
   expect([(await space.answer(task, 'reject')).status, site.requests]).toEqual(['failed', []])

@@ -1,4 +1,5 @@
 import type { TaskSummary } from '#shared/api.ts'
+import type { SignInName } from '#shared/connections/sign-in.ts'
 import type { OpenTask, ReceiptHead } from '#shared/run/receipt.ts'
 import { subjectOf, subjectOfTask } from '#shared/run/subject.ts'
 import type { JsonObject } from '#shared/value.ts'
@@ -11,6 +12,11 @@ type WholeRow = SummaryRow & { content: string }
 const WITH_RUNS = 'FROM tasks CROSS JOIN runs ON runs.key = tasks.run'
 /** A task that version 0.1 stored has no subject, and takes its run's. */
 const SUMMARY = `summary, workspace, workflow, iif(summary ->> 'subject' IS NULL, head, NULL) AS head`
+
+const IS_SIGN_IN = `instr(summary, '"kind":"sign_in"')`
+/** A workspace's tasks for one sign-in count as the first of them. */
+const IS_LISTED = `(NOT ${IS_SIGN_IN} OR tasks.key IN
+  (SELECT min(tasks.key) ${WITH_RUNS} WHERE ${IS_SIGN_IN} GROUP BY workspace, summary ->> 'signIn'))`
 
 /** The tasks that are open, oldest first. The journal adds them. */
 export class Tasks {
@@ -29,12 +35,12 @@ export class Tasks {
 
   /** `latest` grows with every task that is opened. */
   tally(): { count: number; latest: number } {
-    const sql = `SELECT (SELECT count(*) FROM tasks) AS count, coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'tasks'), 0) AS latest`
+    const sql = `SELECT (SELECT count(*) FROM tasks WHERE ${IS_LISTED}) AS count, coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'tasks'), 0) AS latest`
     return this.#database.get(sql) ?? { count: 0, latest: 0 }
   }
 
   summaries({ after = 0, limit = -1 } = {}): TaskSummary[] {
-    const sql = `SELECT ${SUMMARY} ${WITH_RUNS} WHERE tasks.key > ? ORDER BY tasks.key LIMIT ?`
+    const sql = `SELECT ${SUMMARY} ${WITH_RUNS} WHERE tasks.key > ? AND ${IS_LISTED} ORDER BY tasks.key LIMIT ?`
     return this.#database.all<SummaryRow>(sql, after, limit).map((row) => this.#summary(row))
   }
 
@@ -52,6 +58,17 @@ export class Tasks {
     return this.#database
       .all<WholeRow>(sql, ...values)
       .map((row) => ({ ...this.#summary(row), ...unpack<Pick<OpenTask, 'form' | 'details'>>(row.content) }))
+  }
+
+  /** With no workspace, those of every workspace. */
+  waitingFor({
+    kind,
+    name,
+    workspace,
+  }: SignInName & { workspace?: string }): { id: string; run: string; key: number }[] {
+    const sql = `SELECT tasks.id, runs.id AS run, runs.key ${WITH_RUNS} WHERE ${IS_SIGN_IN} AND workspace = coalesce(?, workspace)
+      AND summary ->> '$.signIn.kind' = ? AND summary ->> '$.signIn.name' = ? ORDER BY tasks.key`
+    return this.#database.all(sql, workspace ?? null, kind, name)
   }
 
   /** Those that ask for this approval, which an "always" would remember. */

@@ -52,7 +52,7 @@ export function loadConnections(workspace: string): Connections {
   return Object.fromEntries(connectionNames(workspace).map((name) => [name, loadConnection(workspace, name)]))
 }
 
-export function findConnection<K extends ConnectionKind>(workspace: string, name: string, kind: K): ConnectionOf[K] {
+export function findConnection<K extends ConnectionKind>(workspace: string, name: string, kind?: K): ConnectionOf[K] {
   const connection = chooseConnection(loadConnections(workspace), name, kind)
   if (typeof connection === 'string') throw new Refusal(connection)
   return connection

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto'
 import type { AsyncEntry } from '@napi-rs/keyring'
 import { noteSecret } from './seen-secrets.ts'
 
@@ -15,12 +16,55 @@ async function entry(account: string): Promise<AsyncEntry> {
   return new AsyncEntry('Stepwell', account, { linux: { store: 'secret-service' } })
 }
 
+/** Windows holds no more characters in one entry. A longer value is kept in parts, which its own entry points to. */
+const LONGEST_ENTRY = 1280
+/** A character may count twice. */
+const PART = /.{1,640}/gsu
+const POINTER = /^stepwell-parts:([ab]):(\d+):(\w+)$/
+
+async function readEntry(account: string): Promise<string | null> {
+  return (await (await entry(account)).getPassword()) ?? null
+}
+
+function partsOf(account: string, head: string | null): string[] {
+  const [, side, count = 0] = POINTER.exec(head ?? '') ?? []
+  return Array.from({ length: Number(count) }, (_, index) => `${account} (part ${side}${index + 1})`)
+}
+
+/** Past what is remembered. It throws if the keychain cannot be read. */
+export async function readKeychain(account: string): Promise<string | null> {
+  for (let head = await readEntry(account); ; ) {
+    const [, , , digest] = POINTER.exec(head ?? '') ?? []
+    if (!digest) return head
+    const value = (await Promise.all(partsOf(account, head).map(readEntry))).join('')
+    if (hash('sha256', value) === digest) return value
+    // Another process has written a new value meanwhile, or else someone has deleted a part.
+    const now = await readEntry(account)
+    if (now === head) return null
+    head = now
+  }
+}
+
+async function deleteEntries(accounts: string[]): Promise<void> {
+  for (const account of accounts) await (await entry(account)).deleteCredential()
+}
+
+/** New parts go beside the old ones, and count only once the pointer is written, so a crash leaves one whole value. */
+async function write(account: string, value: string): Promise<void> {
+  const before = await readEntry(account)
+  const parts = value.length > LONGEST_ENTRY || POINTER.test(value) ? (value.match(PART) ?? []) : []
+  const side = POINTER.exec(before ?? '')?.[1] === 'a' ? 'b' : 'a'
+  const head = parts.length > 0 ? `stepwell-parts:${side}:${parts.length}:${hash('sha256', value)}` : value
+  for (const [index, part] of partsOf(account, head).entries())
+    await (await entry(part)).setPassword(parts[index] ?? '')
+  await (await entry(account)).setPassword(head)
+  await deleteEntries(partsOf(account, before)).catch(() => undefined)
+}
+
 export function fromKeychain(account: string): Promise<string | null> {
   const known = lookups.get(account)
   if (known && known.until > Date.now()) return known.value
-  const value = entry(account)
-    .then((found) => found.getPassword())
-    .catch(() => null)
+  const value = readKeychain(account).catch(() => null)
   void value.then((found) => found && noteSecret(found))
   lookups.set(account, { value, until: Date.now() + LOOKUP_LIFE_MS })
   return value
@@ -48,7 +92,7 @@ export async function keep(account: string, value: string, inMemory: boolean): P
     return true
   }
   try {
-    await (await entry(account)).setPassword(value)
+    await write(account, value)
   } catch {
     return false
   }
@@ -62,7 +106,7 @@ export async function forget(account: string): Promise<boolean> {
   if (held.delete(account)) return true
   lookups.delete(account)
   if ((await fromKeychain(account)) === null) return false
-  await (await entry(account)).deleteCredential()
+  await deleteEntries([account, ...partsOf(account, await readEntry(account))])
   lookups.delete(account)
   return true
 }

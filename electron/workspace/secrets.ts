@@ -6,6 +6,7 @@ import { present, Refusal } from '#shared/errors.ts'
 import { HOSTED_PROVIDERS } from '#shared/providers.ts'
 import { isSecretName, mentionsIn, reservedSecret, SECRET_NAME_HELP, secretVariable } from '#shared/secrets.ts'
 import { providerSecret, splitModel, type UserSettings } from '#shared/settings.ts'
+import { stampOf } from './files.ts'
 import { homeFolder } from './home.ts'
 import { forget, fromKeychain, fromMemory, heldAccounts, keep, moveHeld } from './keychain.ts'
 import { writeWhole } from './writing.ts'
@@ -96,7 +97,7 @@ export function listSecrets(workspace: string): SecretListing[] {
   const kept = [...new Set([...held, ...notedAccounts().keys()])].sort().flatMap((account): SecretListing[] => {
     const [name = ''] = account.split(IN_WORKSPACE)
     const scope = account === name ? 'user' : account === accountOf({ key: name, workspace }) && 'workspace'
-    return scope ? [{ name, scope, isHeld: held.includes(account) }] : []
+    return scope && isSecretName(name) ? [{ name, scope, isHeld: held.includes(account) }] : []
   })
   return [
     ...fromEnvironment.sort().map(
@@ -130,6 +131,29 @@ export async function removeSecret(name: SecretName): Promise<boolean> {
   const wasThere = (await forget(wasHeld ? account : entryOf(account))) || fs.existsSync(noteOf(account))
   if (!wasHeld) fs.rmSync(noteOf(account), { force: true })
   return wasThere
+}
+
+interface ReservedEntry {
+  account: string
+  /** The keychain's entry. */
+  name(): string
+  /** Changes with every `note`. Undefined if there has been none. */
+  stamp(): string | undefined
+  /** Says that the entry has been written. */
+  note(): void
+  remove(): void
+}
+
+/** A place in the keychain that no secret can name, since its `key` has a colon. It follows its workspace as secrets do. */
+export function reservedEntry(name: SecretName & { key: `${string}:${string}` }): ReservedEntry {
+  const account = accountOf(name)
+  return {
+    account,
+    name: () => entryOf(account),
+    stamp: () => stampOf(noteOf(account)),
+    note: () => note(account, entryOf(account)),
+    remove: () => fs.rmSync(noteOf(account), { force: true }),
+  }
 }
 
 type FoundSecret = { value: string; scope: SecretListing['scope'] }

@@ -3,7 +3,7 @@ import type { AgentFileKind } from '#shared/agents/files.ts'
 import { type OpenFile, type Selection, useEditor } from './editor-store.ts'
 import { showWorkflowList } from './navigation.ts'
 
-export type StudioSection = 'workflows' | AgentFileKind | 'triggers' | 'servers' | 'secrets'
+export type StudioSection = 'workflows' | AgentFileKind | 'triggers' | 'connections' | 'servers' | 'secrets'
 
 /** The workflow that was left to make something for it. */
 export interface PreviousWorkflow {

@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronUp, Copy, Square, X } from 'lucide-react'
 import { Tabs } from 'radix-ui'
 import { type ComponentType, type ReactNode, useState } from 'react'
+import { withSignInsOnce } from '#shared/connections/sign-in.ts'
 import { formatDuration } from '#shared/duration.ts'
 import { fromStored } from '#shared/errors.ts'
 import { hasEnded } from '#shared/run/events.ts'
@@ -95,7 +96,7 @@ function CopyMenu({ run }: { run: string }): ReactNode {
 }
 
 function WaitingTasks({ run }: { run: Run }): ReactNode {
-  const tasks = openTasks(run)
+  const tasks = withSignInsOnce(openTasks(run), ({ task }) => task.signIn)
   const rest = tasks.length - MOST_TASKS_SHOWN
   return tasks.slice(0, MOST_TASKS_SHOWN).map(({ task }, place) => (
     <div key={task.id} className="notice warning">

@@ -2,7 +2,7 @@ import { useState } from 'react'
 import type { InputOf } from '#shared/api.ts'
 import { announce, call } from '../core/api.ts'
 
-const NO_KEYCHAIN =
+export const NO_KEYCHAIN =
   'No system keychain took it, and it is never written to a file. It can be held in memory until you quit.'
 
 /** For a dialog that stores a secret. Once the keychain has refused, the next try holds it in memory. */

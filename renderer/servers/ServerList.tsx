@@ -4,6 +4,7 @@ import { counted } from '#shared/wording.ts'
 import { announce, call, useCall } from '../core/api.ts'
 import { currentWorkspace, useWorkspace } from '../core/location.ts'
 import { Failure } from '../runs/Failure.tsx'
+import { SignIn } from '../secrets/SignIn.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { Empty, Notice } from '../ui/Notice.tsx'
@@ -23,8 +24,10 @@ async function remove({ name, server }: ListedServer): Promise<void> {
 }
 
 function ServerCard({ listed }: { listed: ListedServer }): ReactNode {
-  const { name, command } = listed
+  const { name, command, signIn } = listed
+  const workspace = useWorkspace()
   const { tools, failure, isBusy, list } = useServerTools(listed)
+  const needsSignIn = failure?.code === 'signed_out'
   return (
     <section className="sheet stack server" aria-label={name}>
       <div className="row">
@@ -43,7 +46,8 @@ function ServerCard({ listed }: { listed: ListedServer }): ReactNode {
         <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => remove(listed)} />
       </div>
       <div className="verbatim">{command}</div>
-      {failure && <Failure failure={failure} />}
+      {signIn && <SignIn target={{ workspace, kind: 'server', name }} state={signIn} isOptional={!needsSignIn} />}
+      {failure && (!needsSignIn || signIn?.status !== 'signed_in') && <Failure failure={failure} />}
       {tools && (
         <div className="field">
           <p className="row" role="status">

@@ -1,7 +1,8 @@
-import { CalendarClock, ChevronLeft, Ellipsis, KeyRound, type LucideIcon, Plug, Workflow } from 'lucide-react'
+import { Cable, CalendarClock, ChevronLeft, Ellipsis, KeyRound, type LucideIcon, Plug, Workflow } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { FileList } from '../agents/FileList.tsx'
 import { FILE_KINDS } from '../agents/kinds.ts'
+import { ConnectionList } from '../connections/ConnectionList.tsx'
 import { select, useEditor } from '../core/editor-store.ts'
 import { useWorkspace } from '../core/location.ts'
 import { openWorkflow } from '../core/navigation.ts'
@@ -23,6 +24,7 @@ export const STUDIO_SECTIONS: Record<StudioSection, { label: string; icon: Lucid
   rules: { ...FILE_KINDS.rules, Content: () => <FileList kind="rules" /> },
   guardrails: { ...FILE_KINDS.guardrails, Content: () => <FileList kind="guardrails" /> },
   triggers: { label: 'Workers', icon: CalendarClock, Content: TriggerList },
+  connections: { label: 'Connections', icon: Cable, Content: ConnectionList },
   servers: { label: 'MCP servers', icon: Plug, Content: ServerList },
   secrets: { label: 'Secrets', icon: KeyRound, Content: SecretList },
 }

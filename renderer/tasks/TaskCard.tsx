@@ -8,6 +8,7 @@ import type { JsonObject } from '#shared/value.ts'
 import { call, useCall } from '../core/api.ts'
 import { FileList } from '../files/FileList.tsx'
 import { LazyForm } from '../forms/LazyForm.tsx'
+import { SignIn } from '../secrets/SignIn.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Diff } from '../ui/Diff.tsx'
 import { Notice } from '../ui/Notice.tsx'
@@ -96,6 +97,7 @@ function OpenTaskCard({ task, holdMs = 0, showsKeys, onSending }: AnsweringProps
           </div>
         )}
         <div className="stack task-form">
+          {task.signIn && <SignIn target={{ ...task.signIn, workspace: task.workspace }} />}
           <LazyForm
             form={form}
             faults={faults}

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { SignInState } from '../connections/sign-in.ts'
 import type { Mode } from '../permissions/modes.ts'
 import type { UserSettings } from '../settings.ts'
 import type { FoundServer } from '../studio.ts'
@@ -18,7 +19,7 @@ export type McpServer =
 
 export interface McpServers {
   /** `command` is what starting or reaching it does, in one line. */
-  servers: { name: string; server: McpServer; command: string }[]
+  servers: { name: string; server: McpServer; command: string; signIn?: SignInState }[]
   problems: string[]
 }
 

@@ -58,6 +58,7 @@ export const API_KEYS = {
   app: plainText({ label: 'App' }),
   openapi: code('OpenAPI description', 'specs/shop.yaml', 'A file in the workspace, or an address.'),
   base_url: code('Address', 'https://shop.example.com/api'),
+  test: code('Path to test', '/me', 'Test sends a GET here. Choose one that needs the sign-in.'),
   headers: pairs({ label: 'Headers' }),
   auth: variants({ label: 'Sign in with' }, { ...AUTH_KINDS, oauth2: { label: 'OAuth', parts: OAUTH_KEYS } }),
 }

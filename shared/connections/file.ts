@@ -13,7 +13,7 @@ import {
   type OAuthSettings,
 } from './connection.ts'
 
-export type ConnectionProblem = { path: KeyPath; message: string }
+export type ConnectionProblem = { path: KeyPath; message: string; isPlainSecret?: true }
 
 const PLAIN_SECRET = 'A connection’s file holds no secret. Keep this one in Studio › Secrets, and write {secrets:name}.'
 const LOOPBACK = /^(127\.0\.0\.1|\[::1\]|localhost)$/
@@ -51,7 +51,8 @@ function checkApi(connection: Partial<ApiConnection>, given: JsonObject, complai
   if (auth?.type === 'oauth2') checkOAuth(auth, (path, message) => complain(['auth', ...path], message))
   const query = Array.from(URL.parse(base_url ?? '')?.searchParams ?? [], ([name, value]) => ({ name, value }))
   for (const path of plainSecretsIn({ ...connection, query }))
-    complain(path[0] === 'query' ? ['base_url'] : path, PLAIN_SECRET)
+    if (path[0] === 'query') complain(['base_url'], `Its query has a key in it. ${PLAIN_SECRET}`)
+    else complain(path, PLAIN_SECRET)
 }
 
 function checkDatabase({ host, password }: Partial<DatabaseConnection>, complain: Complain): void {
@@ -66,7 +67,8 @@ function checkDatabase({ host, password }: Partial<DatabaseConnection>, complain
 /** With any problem, there is no connection. */
 export function readConnection(given: JsonObject): { connection?: Connection; problems: ConnectionProblem[] } {
   const problems: ConnectionProblem[] = []
-  const complain: Complain = (path, message) => void problems.push({ path, message })
+  const complain: Complain = (path, message) =>
+    void problems.push({ path, message, ...(message === PLAIN_SECRET && { isPlainSecret: true }) })
   for (const [path, text] of textsIn(given))
     if (hasTemplate(text)) complain(path, 'A template is not filled in here. Put it in the step.')
   let connection: Partial<Connection>

@@ -38,12 +38,13 @@ export function connectionSetting<K extends ConnectionKind>(
 export function chooseConnection<K extends ConnectionKind>(
   connections: Connections,
   name: string,
-  kind: K,
+  kind?: K,
 ): ConnectionOf[K] | string {
   const entry = own(connections, name)
   if (!entry)
     return `There is no connection "${name}".${suggestion(name, Object.keys(connections)) || ' Add it in Studio › Connections.'}`
   if (!entry.connection) return entry.fault
+  if (!kind) return entry.connection as ConnectionOf[K]
   return isOfKind(entry.connection, kind) ? entry.connection : `"${name}" is not a connection to ${KIND_WORDS[kind]}.`
 }
 

@@ -1,3 +1,4 @@
+import type { SignInName } from '../connections/sign-in.ts'
 import type { Cause } from '../errors.ts'
 import type { Workflow } from '../flow/file/workflow.ts'
 import type { Form } from '../forms/form.ts'
@@ -34,7 +35,7 @@ export type Share = Value & { failure?: string }
 
 export type Task = {
   id: string
-  kind: 'form' | 'approval' | 'interrupted' | 'changed' | 'missing' | 'budget'
+  kind: 'form' | 'approval' | 'interrupted' | 'changed' | 'missing' | 'sign_in' | 'budget'
   title: string
   /** Why the person is being asked. */
   note?: string
@@ -43,6 +44,8 @@ export type Task = {
   deadline?: number
   /** What is approved in the workspace from then on, if the answer is this action. */
   remembers?: { action: string; approval: string }
+  /** A workspace's tasks for one sign-in are listed and answered as one. */
+  signIn?: SignInName
 }
 
 export type TriggerLimits = { time?: number; cost?: number }

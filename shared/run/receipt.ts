@@ -1,3 +1,4 @@
+import { withSignInsOnce } from '../connections/sign-in.ts'
 import { titleOf } from '../flow/file/workflow.ts'
 import { formMessages } from '../forms/form.ts'
 import { timestamp } from '../moment.ts'
@@ -231,7 +232,9 @@ export function receiptHead(whole: Run): ReceiptHead {
 export function receiptOf(run: Run, log: readonly LogEntry[]): Receipt {
   return {
     ...receiptHead(run),
-    tasks: openTasks(run).map(({ runNode, task }) => listTask(placeTask(run, runNode, task))),
+    tasks: withSignInsOnce(openTasks(run), ({ task }) => task.signIn).map(({ runNode, task }) =>
+      listTask(placeTask(run, runNode, task)),
+    ),
     events: log.map(({ at, step, type, message }) => ({ time: timestamp(at), step, type, message })),
     ...branchesOf(run.root),
   }

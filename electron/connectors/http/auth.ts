@@ -10,6 +10,13 @@ export type Auth =
   | { type: 'basic'; username: string; password?: string }
   | { type: 'api_key'; name: string; value: string; in?: 'header' | 'query' }
   | OAuth2
+  | SignedIn
+
+/** A person's sign-in. After a 401 it is asked again, with the token that was sent and what the server wants. */
+export type SignedIn = {
+  type: 'signed_in'
+  token(call: WebCall, refusal?: { token: string | undefined; challenge: string }): Promise<string | undefined>
+}
 
 /** An address and what is sent to its origin alone, with secrets filled in. */
 export type Site = { url: string; headers?: Pair[]; auth?: Auth }
@@ -43,6 +50,14 @@ export async function credentialsFor(site: Site, call: WebCall): Promise<Credent
     const { token, forget } = await tokenFor(auth, call)
     setHeader('Authorization', `Bearer ${token}`)
     credentials.onRefused = forget
+  } else if (auth?.type === 'signed_in') {
+    let token = await auth.token(call)
+    if (token) setHeader('Authorization', `Bearer ${token}`)
+    credentials.renew = async (challenge) => {
+      token = await auth.token(call, { token, challenge })
+      if (token) setHeader('Authorization', `Bearer ${token}`)
+      return token !== undefined
+    }
   }
 
   for (const [name, value] of Object.entries(credentials.headers))

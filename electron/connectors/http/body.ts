@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http'
 import { pipeline } from 'node:stream'
-import { codeOf, Refusal, withoutEffect } from '#shared/errors.ts'
+import { codeOf, Refusal, StepwellError, withoutEffect } from '#shared/errors.ts'
 import { LARGEST_FILE } from '#shared/files/record.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
 import { TryLater } from '#shared/run/context.ts'
@@ -113,5 +113,7 @@ export async function failureOf(reply: HttpReply, mask: Mask, subject = reply.ur
   const answer = `${status} ${STATUS_CODES[status] ?? ''}`.trim()
   const message = `${subject} answered with status ${answer}${said ? `: ${said}` : '.'}`
   const afterMs = retryAfterMs(headers['retry-after'])
+  if (status === 401)
+    return withoutEffect(new StepwellError(message, { code: 'credentials_refused', details: {} }), reply.isTurnedDown)
   return withoutEffect(afterMs > 0 ? new TryLater(message, afterMs) : new Error(message), reply.isTurnedDown)
 }

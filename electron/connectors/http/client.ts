@@ -15,6 +15,8 @@ export interface Credentials {
   query?: Pair & { value: string }
   /** Called when the origin answers 401. */
   onRefused?(): void
+  /** After a 401, puts a new token in `headers` if it can. The request is then sent once more. */
+  renew?(challenge: string): Promise<boolean>
 }
 
 export interface HttpRequest {
@@ -58,7 +60,7 @@ export async function send(
     await admit(request.url, onceGuard)
     // A 303 has said that the request was carried out, whatever comes of fetching its result.
     const wasTaken = request.method !== first.method
-    const reply = await exchange(request, guard, signal).catch((error: unknown) =>
+    const reply = await exchangeRenewing(request, guard, signal).catch((error: unknown) =>
       Promise.reject(withoutEffect(error, isWithoutEffect(error) && !wasTaken)),
     )
     const { location } = reply.headers
@@ -75,6 +77,19 @@ export async function send(
 export function discard({ stream }: HttpReply): void {
   if (!stream.readableEnded) setImmediate(() => stream.destroy())
   stream.on('error', () => undefined).resume()
+}
+
+async function exchangeRenewing(request: HttpRequest, guard: Guard, signal: AbortSignal): Promise<HttpReply> {
+  const reply = await exchange(request, guard, signal)
+  const { credentials, url } = request
+  if (reply.status !== 401 || credentials?.origin !== url.origin || !credentials.renew) return reply
+  const isRenewed = await credentials.renew(reply.headers['www-authenticate'] ?? '').catch((error: unknown) => {
+    discard(reply)
+    throw error
+  })
+  if (!isRenewed) return reply
+  discard(reply)
+  return exchange(request, guard, signal)
 }
 
 async function exchange(request: HttpRequest, { web }: Guard, signal: AbortSignal): Promise<HttpReply> {
@@ -99,7 +114,7 @@ async function exchange(request: HttpRequest, { web }: Guard, signal: AbortSigna
     return { url, status, headers: joined, stream: reply.body, isTurnedDown: turnsDown(status) }
   } catch (error) {
     signal.throwIfAborted()
-    throw explained(`${url.host} did not answer`, error)
+    throw explained(`${url.host} did not answer`, error, { code: 'server_unreachable', details: {} })
   }
 }
 

@@ -1,4 +1,13 @@
-import { codeOf, isWithoutEffect, messageOf, Refusal, StepwellError, toFailure, withoutEffect } from '#shared/errors.ts'
+import {
+  type Cause,
+  codeOf,
+  isWithoutEffect,
+  messageOf,
+  Refusal,
+  StepwellError,
+  toFailure,
+  withoutEffect,
+} from '#shared/errors.ts'
 import { own } from '#shared/value.ts'
 
 const FAULTS = {
@@ -27,9 +36,9 @@ export function networkFault(error: unknown): string {
 }
 
 /** Puts what was being done before the cause. Refusals say enough already, and `Paused` is no failure. */
-export function explained(doing: string, error: unknown): unknown {
+export function explained(doing: string, error: unknown, cause: Cause = toFailure(error)): unknown {
   if (error instanceof Refusal || !(error instanceof Error)) return error
-  return withoutEffect(new StepwellError(`${doing}: ${networkFault(error)}.`, toFailure(error)), isWithoutEffect(error))
+  return withoutEffect(new StepwellError(`${doing}: ${networkFault(error)}.`, cause), isWithoutEffect(error))
 }
 
 /** Whether a status says that the request was not carried out. A 500 may come halfway, and a 502 or 504 from a proxy. */

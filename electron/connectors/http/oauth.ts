@@ -1,4 +1,4 @@
-import { isObject, jsonOf } from '#shared/value.ts'
+import { isObject, type JsonObject, jsonOf } from '#shared/value.ts'
 import { Mask } from '../masking.ts'
 import { SharedWork } from '../waiting.ts'
 import { failureOf, readText } from './body.ts'
@@ -50,7 +50,7 @@ export async function tokenFor(auth: OAuth2, call: WebCall): Promise<{ token: st
 
 async function requestToken(url: URL, auth: OAuth2, { guard, mask: callMask, signal }: WebCall): Promise<Grant> {
   const { client_id, client_secret, scopes = [], audience } = auth
-  const basic = btoa(`${encodeURIComponent(client_id)}:${encodeURIComponent(client_secret)}`)
+  const basic = basicOf(client_id, client_secret)
   const mask = new Mask([basic])
   mask.include(callMask)
   const form = {
@@ -59,11 +59,11 @@ async function requestToken(url: URL, auth: OAuth2, { guard, mask: callMask, sig
     ...(audience && { audience }),
   }
   const asked = Date.now()
-  let reply = await post(url, form, { authorization: `Basic ${basic}` }, guard, signal)
+  let reply = await postForm(url, form, { authorization: `Basic ${basic}` }, guard, signal)
   // The standard has every server take the header, but some only look in the form.
   if (reply.status === 400 || reply.status === 401) {
     discard(reply)
-    reply = await post(url, { ...form, client_id, client_secret }, {}, guard, signal)
+    reply = await postForm(url, { ...form, client_id, client_secret }, {}, guard, signal)
   }
   const subject = `The token service at ${url.host}`
   if (reply.status >= 400) throw await failureOf(reply, mask, subject)
@@ -73,12 +73,19 @@ async function requestToken(url: URL, auth: OAuth2, { guard, mask: callMask, sig
   if (!isObject(grant) || typeof grant.access_token !== 'string' || grant.access_token === '') {
     throw new Error(`${subject} gave no access_token. Check "token_url".`)
   }
-  const life = Number(grant.expires_in ?? Number.NaN) * 1000
-  const expires = Number.isFinite(life) ? asked + life - Math.min(life / 10, MOST_EARLY_MS) : Number.POSITIVE_INFINITY
-  return { token: grant.access_token, expires }
+  return { token: grant.access_token, expires: expiryOf(grant, asked) }
 }
 
-function post(
+export function basicOf(clientId: string, secret: string): string {
+  return btoa(`${encodeURIComponent(clientId)}:${encodeURIComponent(secret)}`)
+}
+
+export function expiryOf(grant: JsonObject, asked: number): number {
+  const life = Number(grant.expires_in ?? Number.NaN) * 1000
+  return Number.isFinite(life) ? asked + life - Math.min(life / 10, MOST_EARLY_MS) : Number.POSITIVE_INFINITY
+}
+
+export function postForm(
   url: URL,
   form: Record<string, string>,
   login: HeaderMap,

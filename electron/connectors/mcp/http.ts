@@ -1,7 +1,9 @@
 import { isJSONRPCRequest, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
 import { guardedFetch } from '../http/fetch.ts'
 import { parseAddress, type WebCall } from '../http/guard.ts'
+import type { SignIn } from '../sign-in/kept.ts'
 import type { HttpServer } from './config.ts'
+import { serverAuth } from './sign-in.ts'
 
 /** The code of the error that stands in for an answer which can no longer come. */
 export const STREAM_LOST = -32_099
@@ -27,8 +29,16 @@ class HttpTransport extends StreamableHTTPClientTransport {
 }
 
 /** Calls share it, so it has nobody to ask about another host, and stays at its origin. */
-export function httpTransport({ url, headers }: HttpServer, call: WebCall): StreamableHTTPClientTransport {
-  const site = { url, headers: Object.entries(headers).map(([name, value]) => ({ name, value })) }
+export function httpTransport(
+  { url, headers }: HttpServer,
+  signIn: SignIn | undefined,
+  call: WebCall,
+): StreamableHTTPClientTransport {
+  const site = {
+    url,
+    headers: Object.entries(headers).map(([name, value]) => ({ name, value })),
+    auth: signIn && serverAuth(signIn),
+  }
   const guarded = guardedFetch(site, call, { staysAtOrigin: true })
   return new HttpTransport(parseAddress(url), {
     redirectPolicy: 'follow',

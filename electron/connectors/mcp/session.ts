@@ -7,13 +7,14 @@ import {
   SdkHttpError,
   type StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client'
-import { codeOf, isWithoutEffect, messageOf, present, Refusal, withoutEffect } from '#shared/errors.ts'
+import { codeOf, isWithoutEffect, messageOf, present, Refusal, toFailure, withoutEffect } from '#shared/errors.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
 import { excerpt } from '#shared/wording.ts'
 import { fileFault } from '../../workspace/files.ts'
 import { turnsDown } from '../http/faults.ts'
 import { alreadyPermitted, type WebCall } from '../http/guard.ts'
 import { Mask } from '../masking.ts'
+import type { SignIn } from '../sign-in/kept.ts'
 import { SharedWork, untilAborted } from '../waiting.ts'
 import { MCP_FILE, type McpServer } from './config.ts'
 import { httpTransport, STREAM_LOST } from './http.ts'
@@ -21,7 +22,7 @@ import { ResultValidator } from './numbers.ts'
 import { StdioTransport } from './stdio.ts'
 
 /** A server of a workspace, with its secrets filled in. */
-export type McpTarget = { workspace: string; name: string; server: McpServer }
+export type McpTarget = { workspace: string; name: string; server: McpServer; signIn?: SignIn }
 
 export type McpWork<T> = (client: Client, options: RequestOptions) => Promise<T>
 
@@ -81,11 +82,12 @@ export class McpSession {
 
   async #connect(mode: 'legacy' | 'auto', signal: AbortSignal): Promise<void> {
     if (this.#closing) throw new SdkError(SdkErrorCode.ConnectionClosed, 'Closed')
-    const { server, workspace } = this.#target
+    const { server, workspace, signIn } = this.#target
     const options = { jsonSchemaValidator: new ResultValidator(), versionNegotiation: { mode } }
     const client = new Client({ name: 'stepwell', version: '1' }, options)
     this.#client = client
-    this.#transport = 'url' in server ? httpTransport(server, this.#call) : new StdioTransport(server, workspace)
+    this.#transport =
+      'url' in server ? httpTransport(server, signIn, this.#call) : new StdioTransport(server, workspace)
     client.onerror = (error) => this.#noteOverflow(error)
     await client.connect(this.#transport, { signal, timeout: START_MS })
     client.onclose = () => this.retire()
@@ -152,7 +154,7 @@ export class McpSession {
   }
 
   #explain(error: unknown, hasStarted: boolean): unknown {
-    if (error instanceof Refusal || !(error instanceof Error)) return error
+    if (error instanceof Refusal || !(error instanceof Error) || toFailure(error).code === 'signed_out') return error
     const { name, server } = this.#target
     const subject = `The MCP server "${name}"`
     if ('command' in server && 'syscall' in error && String(error.syscall).startsWith('spawn')) {

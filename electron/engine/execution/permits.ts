@@ -1,4 +1,4 @@
-import { departedFrom, sendingApproval } from '#shared/connections/approvals.ts'
+import { departedFrom, ownSecretApproval, sendingApproval } from '#shared/connections/approvals.ts'
 import { type Connection, connectionPath, originsOf } from '#shared/connections/connection.ts'
 import { Refusal } from '#shared/errors.ts'
 import { simpleForm } from '#shared/forms/form.ts'
@@ -156,7 +156,7 @@ export async function permitSecret(
   recipient: string,
   shortName?: string,
 ): Promise<void> {
-  const approval = `secret(${key.toLowerCase()}) to ${recipient}`
+  const approval = ownSecretApproval(key, recipient)
   const name = `permit:${approval}`
   const [kind, bare] = key.startsWith('$') ? ['variable', key.slice(1)] : ['secret', key]
   let answer = earlierAnswer(stepRun, name) ?? null

@@ -5,6 +5,7 @@ import { suggestFiles } from '../../workspace/paths.ts'
 import { listSecrets, removeSecret, setSecret } from '../../workspace/secrets.ts'
 import { readSettings, settingsFile, workspaceKey, workspaceMode } from '../../workspace/settings.ts'
 import { composeCalls } from '../compose/calls.ts'
+import { connectionCalls } from '../connections/calls.ts'
 import { debuggingCalls } from '../debug/calls.ts'
 import { fileValueCalls } from '../files/calls.ts'
 import { importCalls } from '../imports/calls.ts'
@@ -64,6 +65,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     ...service.chats,
     ...changeCalls(runs.changes),
     ...composeCalls(service),
+    ...connectionCalls(service),
     ...debuggingCalls(service.debugging),
     ...fileValueCalls(runs),
     ...importCalls(workflows),

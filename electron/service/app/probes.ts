@@ -7,8 +7,10 @@ import type { Guard } from '../../connectors/http/guard.ts'
 import { mailAccount } from '../../connectors/mail/account.ts'
 import { Mask } from '../../connectors/masking.ts'
 import { describeServer, findMcpServer, problemText, readMcpConfig } from '../../connectors/mcp/config.ts'
+import { serverSignIn } from '../../connectors/mcp/sign-in.ts'
 import { revealServer, variablesIn } from '../../connectors/mcp/variables.ts'
 import { spelledOutIn } from '../../connectors/revealing.ts'
+import { signInState } from '../../connectors/sign-in/access.ts'
 import { readSettings } from '../../workspace/settings.ts'
 
 // Trying a server or an account at a person's own request, outside any run.
@@ -17,7 +19,7 @@ import { readSettings } from '../../workspace/settings.ts'
 const PATIENCE_MS = 120_000
 const CARD_PATIENCE_MS = 20_000
 
-async function patiently<T>(work: (signal: AbortSignal) => Promise<T>, ms = PATIENCE_MS): Promise<T> {
+export async function patiently<T>(work: (signal: AbortSignal) => Promise<T>, ms = PATIENCE_MS): Promise<T> {
   const signal = AbortSignal.timeout(ms)
   return work(signal).catch((error) => {
     throw signal.aborted ? new Error(`It did not answer within ${formatDuration(ms)}.`) : error
@@ -34,7 +36,7 @@ function refuseIfDenied({ permissions }: UserSettings, kind: 'mcp' | 'web', targ
 }
 
 /** The person has asked for the call, so only what the settings refuse outright stands in its way. */
-function guardOf(settings: UserSettings): Guard {
+export function guardOf(settings: UserSettings): Guard {
   return { web: settings.web, permit: async (host) => refuseIfDenied(settings, 'web', host) }
 }
 
@@ -45,10 +47,15 @@ function commandOf(server: Parameters<typeof describeServer>[0]): string {
   return describeServer(server) + [...secrets, ...variables].join('')
 }
 
-export function listServers(workspace: string): McpServers {
+export async function listServers(workspace: string): Promise<McpServers> {
   const { servers, problems } = readMcpConfig(workspace)
   return {
-    servers: Object.entries(servers).map(([name, server]) => ({ name, server, command: commandOf(server) })),
+    servers: await Promise.all(
+      Object.entries(servers).map(async ([name, server]) => {
+        const signIn = serverSignIn(workspace, name, server)
+        return { name, server, command: commandOf(server), signIn: signIn && (await signInState(signIn)) }
+      }),
+    ),
     problems: problems.map(problemText),
   }
 }
@@ -62,7 +69,9 @@ export async function listTools(workspace: string, name: string, agreed: string)
   const { value: server, mask } = await revealServer(written, { workspace, settings })
   const guard = guardOf(settings)
   const { listMcpTools } = await import('../../connectors/mcp/pool.ts')
-  return patiently((signal) => listMcpTools({ workspace, name, server }, { guard, mask, signal }))
+  return patiently((signal) =>
+    listMcpTools({ workspace, name, server, signIn: serverSignIn(workspace, name, written) }, { guard, mask, signal }),
+  )
 }
 
 export async function testMail(name: string): Promise<void> {

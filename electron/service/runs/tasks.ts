@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
 import type { AnswerResult, ShownTask, TaskBrief, TaskSummary, UnansweredTask } from '#shared/api.ts'
+import { type SignInName, withSignInsOnce } from '#shared/connections/sign-in.ts'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import type { Answer } from '#shared/forms/form.ts'
 import type { OpenTask } from '#shared/run/receipt.ts'
@@ -40,7 +41,8 @@ export class Tasks {
 
   /** A task whose deadline has passed is left out, though no process may have been there to withdraw it. */
   inWorkspace(workspace: string): OpenTask[] {
-    return this.#store.tasks.inWorkspace(workspace).filter((task) => !isLate(task))
+    const open = this.#store.tasks.inWorkspace(workspace).filter((task) => !isLate(task))
+    return withSignInsOnce(open, ({ signIn }) => signIn)
   }
 
   get(id: string): OpenTask | undefined {
@@ -99,6 +101,22 @@ export class Tasks {
     })
   }
 
+  /** A run whose workflow has changed meanwhile is then held, and asks about that. Gives the runs. */
+  #answerSignIn(signIn: SignInName & { workspace?: string }, action: string): string[] {
+    const { tasks, journals } = this.#store
+    const waiting = tasks.waitingFor(signIn).filter(({ id }) => tasks.close(id))
+    for (const { id, key } of waiting)
+      journals.signal(key, { type: 'answer', task: id, values: { action }, asStarted: false })
+    return [...new Set(waiting.map(({ run }) => run))]
+  }
+
+  /** Lets the runs that wait for a sign-in go on, and gives them. */
+  signedIn(signIn: SignInName & { workspace?: string }): string[] {
+    const runs = this.#store.database.writeDurably(() => this.#answerSignIn(signIn, 'retry'))
+    for (const run of runs) this.#engine.claim(this.#runs.row(run))
+    return runs
+  }
+
   /** The first valid answer wins. Any other changes nothing. */
   async answer(id: string, answer: Answer, asStarted: boolean): Promise<AnswerResult> {
     const { database, tasks, journals, approvals } = this.#store
@@ -121,6 +139,7 @@ export class Tasks {
       const isStopping = journals.signals(row.key).some(({ signal }) => signal.type === 'stop')
       if (isStopping || !tasks.close(id)) throw gone
       journals.signal(row.key, { type: 'answer', task: id, values: checked.values, asStarted: Boolean(changed) })
+      if (task.signIn) return this.#answerSignIn({ ...task.signIn, workspace }, answer.action)
       if (answer.action !== task.remembers?.action) return []
       approvals.add(workspace, task.remembers.approval)
       return this.#settleAlike(workspace, task.remembers)

@@ -1,0 +1,18 @@
+import type { CONNECTION_CALLS } from '#shared/api/connections.ts'
+import type { Handlers } from '#shared/api.ts'
+import { signOut } from '../../connectors/sign-in/kept.ts'
+import type { Service } from '../service.ts'
+
+export function connectionCalls({ connections, signIns }: Service): Handlers<keyof typeof CONNECTION_CALLS> {
+  return {
+    'connections.list': ({ workspace }) => connections.list(workspace),
+    'connections.save': ({ workspace, name, written, ...how }) => connections.save(workspace, name, written, how),
+    'connections.remove': ({ workspace, name }) => connections.remove(workspace, name),
+    'connections.approve': ({ workspace, name, approvals }) => connections.approve(workspace, name, approvals),
+    'connections.test': ({ workspace, name }) => connections.test(workspace, name),
+    'signIns.start': (target) => signIns.start(target),
+    'signIns.finish': async (target) => void (await signIns.finish(target)),
+    'signIns.cancel': (target) => signIns.cancel(target),
+    'signIns.signOut': async (target) => void (await signOut(target)),
+  }
+}

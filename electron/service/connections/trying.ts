@@ -1,0 +1,68 @@
+import type { ConnectionTest } from '#shared/api/connections.ts'
+import {
+  type ApiConnection,
+  type Connection,
+  type DatabaseConnection,
+  isDatabase,
+} from '#shared/connections/connection.ts'
+import { Refusal, toFailure } from '#shared/errors.ts'
+import { siteThrough } from '../../connectors/connections/sites.ts'
+import { testDatabase } from '../../connectors/databases/opening.ts'
+import { replyTo } from '../../connectors/http/api-call.ts'
+import { failureOf } from '../../connectors/http/body.ts'
+import { discard } from '../../connectors/http/client.ts'
+import { hostRefusal, type WebCall } from '../../connectors/http/guard.ts'
+import { withMaskedErrors } from '../../connectors/masking.ts'
+
+/** A base address may answer anyone, so only a path that was chosen for it proves the credentials. */
+async function tryApi(
+  workspace: string,
+  name: string,
+  connection: ApiConnection,
+  call: WebCall,
+): Promise<ConnectionTest> {
+  const { test, auth } = connection
+  const reply = await replyTo(siteThrough(workspace, name, connection, { url: test ?? '' }), call)
+  const { status, url } = reply
+  if (status >= 500 || status === 401 || (test !== undefined && status >= 400)) throw await failureOf(reply, call.mask)
+  discard(reply)
+  if (test !== undefined)
+    return { isProven: true, message: `It works: ${url.host} answered ${test} with status ${status}.` }
+  if (!auth && status < 400) return { isProven: true, message: `${url.host} answers.` }
+  return {
+    isProven: false,
+    message: `${url.host} answers, with status ${status}. To try the credentials too, give the connection a path to test.`,
+  }
+}
+
+async function tryDatabase(
+  name: string,
+  connection: DatabaseConnection,
+  { guard, signal }: WebCall,
+): Promise<ConnectionTest> {
+  const host = connection.host.toLowerCase().replace(/\.+$/, '')
+  const refusal = hostRefusal(host, { ...guard.web, allow_private: true })
+  if (refusal) throw refusal
+  await guard.permit(host)
+  await testDatabase({ name, connection }, signal)
+  return { isProven: true, message: `It works: ${connection.user} can log in to ${connection.name}.` }
+}
+
+/** `connection` has its secrets filled in. */
+export async function tryConnection(
+  workspace: string,
+  name: string,
+  connection: Connection,
+  call: WebCall,
+): Promise<ConnectionTest> {
+  if (isDatabase(connection)) return withMaskedErrors(call, () => tryDatabase(name, connection, call))
+  return withMaskedErrors(call, () => tryApi(workspace, name, connection, call)).catch((error: unknown) => {
+    const failure = toFailure(error)
+    if (failure.code === 'signed_out') throw error
+    const advice = error instanceof Refusal ? '' : ' Check its address and its credentials.'
+    throw new Refusal(
+      `The connection "${name}" does not work. ${failure.message.replace(/\.?$/, '.')}${advice}`,
+      failure,
+    )
+  })
+}

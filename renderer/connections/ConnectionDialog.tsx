@@ -1,0 +1,142 @@
+import { type ReactNode, useState } from 'react'
+import type { ConnectionListing } from '#shared/api/connections.ts'
+import { type ConnectionKind, signInSettingsOf } from '#shared/connections/connection.ts'
+import type { ConnectionProblem } from '#shared/connections/file.ts'
+import { isWorkflowName, NAME_HELP, toName } from '#shared/flow/file/name.ts'
+import { isObject, own } from '#shared/value.ts'
+import { announce, call } from '../core/api.ts'
+import { currentWorkspace } from '../core/location.ts'
+import { signIn } from '../secrets/SignIn.tsx'
+import { NO_KEYCHAIN } from '../secrets/useSaveSecret.ts'
+import { Button } from '../ui/Button.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { openDialog } from '../ui/dialogs.tsx'
+import { FormDialog } from '../ui/FormDialog.tsx'
+import { Notice } from '../ui/Notice.tsx'
+import { TextFields } from '../ui/TextFields.tsx'
+import { ConnectionFields } from './ConnectionFields.tsx'
+import { keysOf, STARTER_GROUPS, type Starter, starterOf } from './starters.ts'
+import './connections.css'
+
+const NAME = { name: { label: 'Name', placeholder: 'shop', help: 'What steps call it.' } }
+
+interface ConnectionFormProps {
+  starter: Starter
+  /** Left out for a new one. */
+  listed?: ConnectionListing
+  onSaved?(name: string): void
+  onClose(): void
+}
+
+function ConnectionForm({ starter, listed, onSaved, onClose }: ConnectionFormProps): ReactNode {
+  const [typed, setTyped] = useState({ name: listed?.name ?? starter.name })
+  const [written, setWritten] = useState(listed?.written ?? starter.written)
+  const [problems, setProblems] = useState<ConnectionProblem[]>([])
+  const [nameProblem, setNameProblem] = useState<string>()
+  const [inMemory, setInMemory] = useState(false)
+  const settings = keysOf(starter)
+  const auth = isObject(written.auth) ? written.auth : {}
+  const willSignIn = !listed && auth.grant === 'code'
+
+  async function save(): Promise<boolean> {
+    const [workspace, name] = [currentWorkspace(), listed?.name ?? toName(typed.name)]
+    setNameProblem(isWorkflowName(name) ? undefined : `Give it a name. ${NAME_HELP}`)
+    if (!isWorkflowName(name)) return false
+    const saving = await call('connections.save', { workspace, name, written, isNew: !listed, inMemory })
+    setProblems(saving.outcome === 'refused' ? saving.problems : [])
+    if (saving.outcome === 'refused') return false
+    if (saving.outcome === 'no_keychain') {
+      setInMemory(true)
+      throw new Error(NO_KEYCHAIN)
+    }
+    announce({ topic: 'workflows' })
+    onSaved?.(name)
+    if (!listed && signInSettingsOf(saving.connection)) void signIn({ workspace, kind: 'connection', name })
+    return true
+  }
+
+  function removeKey(key: string): void {
+    const { [key]: _, ...others } = written
+    setWritten(others)
+    setProblems(problems.filter(({ path }) => path[0] !== key))
+  }
+
+  return (
+    <FormDialog
+      title={listed ? `The connection ${listed.name}` : `Add a connection: ${starter.label}`}
+      size="medium"
+      action={inMemory ? 'Hold it until I quit' : willSignIn ? 'Save and sign in' : 'Save'}
+      onSubmit={save}
+      onClose={onClose}
+    >
+      {!listed && <TextFields fields={NAME} typed={typed} problems={{ name: nameProblem }} onChange={setTyped} />}
+      <ConnectionFields
+        settings={settings}
+        first={starter.first}
+        folded="More"
+        written={written}
+        problems={problems}
+        onChange={setWritten}
+      />
+      {auth.grant === 'code' && (
+        <p className="field-help">
+          Register a client with the service, as a desktop or native app, with the redirect address{' '}
+          <code>{typeof auth.redirect_uri === 'string' ? auth.redirect_uri : 'http://127.0.0.1/callback'}</code>.
+        </p>
+      )}
+      {problems
+        .filter(({ path }) => !own(settings, `${path[0]}`))
+        .map(({ path, message }) => (
+          <Notice
+            key={message}
+            tone="error"
+            action={<Button onClick={() => removeKey(`${path[0]}`)}>Remove it</Button>}
+          >
+            {message}
+          </Notice>
+        ))}
+    </FormDialog>
+  )
+}
+
+function AddDialog({ kind, ...form }: { kind?: ConnectionKind } & Omit<ConnectionFormProps, 'starter'>): ReactNode {
+  const [starter, setStarter] = useState<Starter>()
+  if (starter) return <ConnectionForm starter={starter} {...form} />
+  return (
+    <Dialog title="Add a connection" size="medium" onClose={form.onClose}>
+      {STARTER_GROUPS.map(({ title, starters }) => {
+        const offered = starters.filter((one) => one.kind === (kind ?? one.kind))
+        return (
+          offered.length > 0 && (
+            <section key={title} className="field" aria-label={title}>
+              <h3 className="field-label">{title}</h3>
+              <div className="connection-starters">
+                {offered.map((one) => (
+                  // The dialog begins at the first that could submit it.
+                  <button key={one.label} type="submit" className="pick" onClick={() => setStarter(one)}>
+                    <span className="tile" data-group={4}>
+                      <one.icon />
+                    </span>
+                    <span className="grow">
+                      <strong className="one-line">{one.label}</strong>
+                      <small>{one.help}</small>
+                    </span>
+                  </button>
+                ))}
+              </div>
+            </section>
+          )
+        )
+      })}
+    </Dialog>
+  )
+}
+
+/** `kind` narrows what is offered to what a step can use. */
+export function addConnection(kind?: ConnectionKind, onSaved?: (name: string) => void): void {
+  openDialog((close) => <AddDialog kind={kind} onSaved={onSaved} onClose={close} />)
+}
+
+export function changeConnection(listed: ConnectionListing): void {
+  openDialog((close) => <ConnectionForm starter={starterOf(listed.written)} listed={listed} onClose={close} />)
+}

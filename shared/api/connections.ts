@@ -1,0 +1,53 @@
+import { z } from 'zod'
+import type { Connection } from '../connections/connection.ts'
+import type { ConnectionProblem } from '../connections/file.ts'
+import { SIGN_IN_KINDS, type SignInPrompt, type SignInState } from '../connections/sign-in.ts'
+import { keysAndValues } from '../schema/schemas.ts'
+import type { JsonObject } from '../value.ts'
+import { gives, text, workspace } from './call.ts'
+
+export interface ConnectionListing {
+  name: string
+  /** As its file has it. Left out if that is no YAML. */
+  written?: JsonObject
+  connection?: Connection
+  fault?: string
+  /** Left out where nobody signs in. */
+  signIn?: SignInState
+  unsetSecrets: string[]
+  /** What it would send that needs a yes first. */
+  unapproved: string[]
+  /** The workflows that use it. */
+  usedBy: string[]
+}
+
+/** Unless it `isProven`, the server was reached and said nothing about the credentials. */
+export type ConnectionTest = { isProven: boolean; message: string }
+
+export type ConnectionSaving =
+  | { outcome: 'saved'; connection: Connection }
+  | { outcome: 'no_keychain' }
+  | { outcome: 'refused'; problems: ConnectionProblem[] }
+
+const connection = { workspace, name: text }
+const signIn = { ...connection, kind: z.enum(SIGN_IN_KINDS) }
+
+export const CONNECTION_CALLS = {
+  'connections.list': gives<ConnectionListing[]>()({ workspace }),
+  /** A secret that is typed in plainly goes to the keychain, or `inMemory`, and the file gets its name. */
+  'connections.save': gives<ConnectionSaving>()({
+    ...connection,
+    written: keysAndValues,
+    isNew: z.boolean(),
+    inMemory: z.boolean(),
+  }),
+  'connections.remove': gives<void>()(connection),
+  /** Takes what the person was shown. */
+  'connections.approve': gives<void>()({ ...connection, approvals: z.array(text) }),
+  'connections.test': gives<ConnectionTest>()(connection),
+  'signIns.start': gives<SignInPrompt>()(signIn),
+  /** Answers once the person has signed in. */
+  'signIns.finish': gives<void>()(signIn),
+  'signIns.cancel': gives<void>()(signIn),
+  'signIns.signOut': gives<void>()(signIn),
+}
