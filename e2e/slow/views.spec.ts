@@ -330,3 +330,39 @@ test('what a template leaves to set up', async ({ app }) => {
   await expect(page.getByRole('region', { name: 'Left to set up' })).toBeVisible()
   await inspect(app, 'setup')
 })
+
+test('versions, a past run, a rename and a curl command', async ({ app, model }) => {
+  furnish(app, model)
+  const first = [
+    { id: 'order', type: 'set', title: 'Take the order', value: 120 },
+    { id: 'wait', type: 'timer', title: 'Wait a moment', wait: '1ms' },
+    { id: 'say', type: 'set', title: 'Say it', value: 'Refunded' },
+  ]
+  const chain = (nodes) => ({ nodes, edges: nodes.slice(1).map(({ id }, at) => ({ from: nodes[at].id, to: id })) })
+  app.writeFlow('order', chain(first))
+  await app.command('run', 'order')
+  const page = await app.open('order')
+  const note = { id: 'note', type: 'agent', title: 'Write a note', instructions: 'Be kind.', agent: 'writer' }
+  app.writeFlow('order', chain([first[0], note, { ...first[2], value: 'Refunded in full' }]))
+  await expect(card(page, 'note')).toBeVisible()
+  await command(app, 'Versions')
+  await expect(page.locator('.react-flow__node.is-removed')).toBeVisible()
+  await inspectOverlay(app, 'versions')
+
+  await card(page, 'note').click()
+  await app.inMain(({ clipboard }, text) => clipboard.writeText(text), 'curl -k https://shop.example/$ORDER -u ann:pw1')
+  await page.keyboard.press('ControlOrMeta+v')
+  await inspectOverlay(app, 'curl')
+
+  await app.button('Past runs').click()
+  await page.locator('.past-runs').getByRole('button').first().click()
+  await expect(card(page, 'wait')).toBeVisible()
+  await inspect(app, 'run-as-it-was')
+
+  await command(app, 'All workflows')
+  await app.button('Agents').click()
+  await page.getByRole('button', { name: /writer/ }).click()
+  await app.button('Rename writer').click()
+  await expect(page.getByRole('dialog')).toContainText('/order')
+  await inspectOverlay(app, 'rename-agent')
+})

@@ -65,7 +65,7 @@ test('a workflow that is written back from how it runs reads as the same', () =>
   const folder = path.join(APP_ROOT, 'workflows')
   const files = fs.readdirSync(folder, { recursive: true }).filter((file) => String(file).endsWith('.flow.yaml'))
   const timed = `limits: {time: 1h 1ms}
-nodes: [{id: a, type: timer, duration: 90s, rate: 7/min, retry: {attempts: 2, delay: 1.5s}}, {id: b, type: set, value: 1, rate: 1/7d}]`
+nodes: [{id: a, type: timer, wait: 90s, rate: 7/min, retry: {attempts: 2, delay: 1.5s}}, {id: b, type: set, value: 1, rate: 1/7d}]`
   expect(files.length).toBeGreaterThan(3)
   for (const text of [timed, ...files.map((file) => fs.readFileSync(path.join(folder, String(file)), 'utf8'))]) {
     const { workflow } = workflowOfText(text)

@@ -1,6 +1,6 @@
 import { Panel, ReactFlow, ReactFlowProvider, useReactFlow, useViewportStore } from '@xyflow/react'
 import { Maximize, ZoomIn, ZoomOut } from 'lucide-react'
-import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useState } from 'react'
+import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react'
 import { type Model, modelOf, shownAs } from '#shared/flow/canvas/model.ts'
 import { EMPTY_WORKSPACE } from '#shared/flow/check/workspace-info.ts'
 import type { Point } from '#shared/schema/schemas.ts'
@@ -57,6 +57,13 @@ function Board(props: StillCanvasProps & Pick<Drawing, 'layout'> & { model: Mode
     }
   }, [model, plan, classes, picked])
 
+  const element = useRef<HTMLElement>(null)
+  useEffect(() => {
+    const observer = new ResizeObserver(() => void flow.fitView(OPENING_FIT))
+    if (element.current) observer.observe(element.current)
+    return () => observer.disconnect()
+  }, [flow])
+
   function onKeyDown(event: KeyboardEvent): void {
     const by = ARROWS[event.key]
     if (!by || !onPick) return
@@ -70,6 +77,7 @@ function Board(props: StillCanvasProps & Pick<Drawing, 'layout'> & { model: Mode
 
   return (
     <section
+      ref={element}
       className={`canvas still ${distance}`}
       aria-label={label}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrows go from step to step, so Tab has to reach it

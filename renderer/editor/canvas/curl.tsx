@@ -50,7 +50,7 @@ function CurlDialog({ workspace, step, action: usual, onAccept, onClose }: CurlD
       )}
       <TextFields fields={Object.fromEntries(fields)} typed={typed} onChange={setTyped} />
       {inputs.length > 0 && (
-        <Notice>The workflow will ask for {allOf(inputs.map(({ name }) => name))} when it is run.</Notice>
+        <Notice>The workflow will ask for {allOf(inputs.map(({ name }) => `“${name}”`))} when it is run.</Notice>
       )}
       {notes.length > 0 && <Notice tone="warning">{notes.join('\n')}</Notice>}
     </FormDialog>
