@@ -24,8 +24,9 @@ test('a branch with a condition and a For each are built with the mouse, and the
 
   await dragLink(page, 'read', 'choose')
   await dragLink(page, 'choose', 'value')
-  await app.field('Take this link').selectOption('When an expression holds')
-  await app.field('Expression').fill('size(output.data) > 2')
+  await app.field('Take this link').selectOption('When a condition holds')
+  await app.field('When: edit as').getByRole('radio', { name: 'Expression' }).click()
+  await app.field('When').fill('size(output.data) > 2')
   await dragLink(page, 'choose', 'value_2')
   await expect(app.field('Take this link')).toHaveAccessibleDescription(/only if no other is taken/)
   await app.field('Take this link').selectOption('Otherwise')

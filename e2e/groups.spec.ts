@@ -49,8 +49,9 @@ test('read a CSV, for each row call an API and branch, and save a CSV: built wit
   await fit()
   await dragLink(page, 'api', 'value')
   await clickLink(page, 'api', 'value')
-  await app.field('Take this link').selectOption('When an expression holds')
-  await app.field('Expression').fill('output.data.body.stock < 5')
+  await app.field('Take this link').selectOption('When a condition holds')
+  await app.field('When: edit as').getByRole('radio', { name: 'Expression' }).click()
+  await app.field('When').fill('output.data.body.stock < 5')
 
   // A link cannot leave from the middle, and from the last member it is the group's.
   await dragFromPalette(page, 'Save to a file', 560, 600)

@@ -89,8 +89,8 @@ test('invoices: a link goes by a button, a new field takes its name, quick add k
   await taken.selectOption('Unless “Reject” is pressed')
   await expect(app.inspector).toContainText('“Reject” ends the workflow as rejected')
   await taken.selectOption('When “Reject” is pressed')
-  await taken.selectOption('When an expression holds')
-  await expect(app.field('Expression')).toHaveValue('output.data.action == "reject"')
+  await taken.selectOption('When a condition holds')
+  await expect(app.field('When').getByLabel('Value')).toHaveValue('reject')
 
   await card(page, 'details').click()
   await page.keyboard.press('a')

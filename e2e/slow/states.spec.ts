@@ -54,7 +54,7 @@ test('completions, routes, the timeline, a comparison, and a run in a small wind
     ['Always', 'Go to task'],
   ]) {
     await app.button('Add a route').click()
-    await app.field('Condition').last().selectOption(condition)
+    await app.field('Decided by').last().selectOption(condition)
     await app.field('Action').last().selectOption(action)
   }
   await app.field('Question').fill('Is it complete?')

@@ -1,17 +1,16 @@
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { textOf } from '#shared/flow/canvas/model.ts'
-import { unfinishedText } from '#shared/flow/file/unfinished.ts'
 import { parseRule, ruleHelp } from '#shared/permissions/effects.ts'
 import type { Setting, Wording } from '#shared/schema/setting.ts'
 import { type KeyPath, toText } from '#shared/value.ts'
 import { useFieldDraft } from '../core/field-drafts.ts'
-import { Segments, Select, Switch } from '../ui/choices.tsx'
+import { Select, Switch } from '../ui/choices.tsx'
 import { Field } from '../ui/Field.tsx'
 import { type TextCodec, useTyping } from '../ui/typing.tsx'
 import { WordList } from '../ui/WordList.tsx'
 import { type Binding, useBinding } from './binding.ts'
 import { ChipField } from './ChipField.tsx'
-import { AS_ANY, AS_JSON, AS_TEXT } from './value-text.ts'
+import { AS_JSON, AS_TEXT } from './value-text.ts'
 
 export interface ControlProps {
   setting: Setting
@@ -74,42 +73,6 @@ export function TypedAt({
   ...rest
 }: Omit<TypedProps, 'binding'> & { path: KeyPath; inGroup?: boolean }): ReactNode {
   return <Typed binding={useBinding(path, inGroup)} {...rest} />
-}
-
-const VALUE_KINDS = [
-  { value: 'text', label: 'Text' },
-  { value: 'json', label: 'JSON' },
-] as const
-
-export function ValueControl({ setting, binding }: ControlProps): ReactNode {
-  const { value, set } = binding
-  // An item is mostly made into a record, and JSON typed as text would stay text.
-  const [chosen, choose] = useState<'text' | 'json'>(setting.perItem && value === undefined ? 'json' : 'text')
-  const kind = value !== undefined && typeof value !== 'string' ? 'json' : chosen
-  function switchTo(next: typeof kind): void {
-    choose(next)
-    if (value !== undefined)
-      set(next === 'text' ? (unfinishedText(value) ?? toText(value)) : AS_ANY.parse(toText(value)))
-  }
-  function setKeepingKind(next: Binding['value']): void {
-    choose(kind)
-    set(next)
-  }
-  return (
-    <Typed
-      key={kind}
-      wording={
-        kind === 'json'
-          ? { ...setting, placeholder: `{"name": "{{ ${setting.perItem ? 'item.name' : 'input'} }}"}` }
-          : setting
-      }
-      binding={{ ...binding, set: setKeepingKind }}
-      codec={kind === 'json' ? AS_JSON : AS_TEXT}
-      look={setting.required ? 'mono tall' : 'mono'}
-      lines
-      aside={<Segments label={`${setting.label} is`} value={kind} choices={VALUE_KINDS} onChange={switchTo} />}
-    />
-  )
 }
 
 export function ToggleControl({

@@ -133,7 +133,8 @@ test('a file that cannot be read hides no other, whose problems lead to their fi
   await app.button('2 problems').click()
   await page.getByRole('menuitem', { name: /Did you mean "path".*line 3/ }).click()
   await expect(app.field('File')).toHaveAccessibleDescription('Fill this in.')
-  await app.button('Remove it').click()
+  await app.button('Change to “path”').click()
+  await expect(app.field('File')).toHaveValue('x')
   await app.field('File').fill('x.md')
   // Chromium sends this when one of the field's suggestions is picked.
   const field = app.field('File').element()

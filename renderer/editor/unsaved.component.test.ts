@@ -37,6 +37,8 @@ const TYPED = {
 async function visit(app, place, work) {
   if (place !== 'workflow') await app.card(place).click()
   for (const summary of app.inspector.locator('details:not([open]) > summary').elements()) summary.click()
+  const asJson = { api: 'JSON body', sql: 'Parameters', value: 'Value' }[place]
+  if (asJson) await app.field(`${asJson}: edit as`).getByRole('radio', { name: 'JSON' }).click()
   for (const [label, text] of Object.entries(TYPED[place])) await work(app.field(label), text)
 }
 
@@ -55,7 +57,7 @@ test('whatever is typed in any field comes back after switching away, and after 
   const page = await app.open('f')
   for (const place of Object.keys(TYPED)) await visit(app, place, (field, text) => field.fill(text))
   await app.link('api', 'sql').click()
-  await app.field('Expression').fill('output.text ==')
+  await app.field('When').fill('output.text ==')
   await app.field('Take this link').selectOption('if')
   await app.field('Question').fill('Is it')
   await app.card('ask').click()
@@ -75,7 +77,7 @@ test('whatever is typed in any field comes back after switching away, and after 
   await app.link('api', 'sql').click()
   await expect(app.field('Question')).toHaveValue('Is it')
   await app.field('Take this link').selectOption('when')
-  await expect(app.field('Expression')).toHaveValue('output.text ==')
+  await expect(app.field('When')).toHaveValue('output.text ==')
   await app.card('ask').click()
   await app.inspector.getByRole('button', { name: 'Edit', exact: true }).click()
   await app.dialog.getByRole('radio', { name: 'JSON' }).click()
@@ -87,6 +89,7 @@ test('whatever is typed in any field comes back after switching away, and after 
   await expect(app.field('Id')).toHaveValue('never_left')
   await app.field('Id').press('Enter')
   await expect(app.card('never_left')).toBeVisible()
+  await app.field('Value: edit as').getByRole('radio', { name: 'JSON' }).click()
   await expect(app.field('Value')).toHaveValue(TYPED.value.Value)
 })
 

@@ -43,11 +43,11 @@ function rowOf(place) {
   })
 }
 
-test('rows read back as they were written, with any text in keys and values', () => {
+test('rows read back as they were written, with any text in keys and values', async () => {
   const rows = fc
     .integer({ min: 1, max: 4 })
     .chain((length) => fc.tuple(...Array.from({ length }, (_, at) => rowOf(at))))
-  fc.assert(
+  await fc.assert(
     fc.property(rows, fc.constantFrom('all', 'any'), (rows, match) => {
       const condition = { match: rows.length > 1 ? match : 'all', rows }
       expect(readCondition(writeCondition(condition))).toEqual(condition)

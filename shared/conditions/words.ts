@@ -28,6 +28,7 @@ function rowWords({ field, operator, value }: Row): string {
 /** A condition in plain words, such as `stock < 5`. Undefined for CEL that rows cannot show. */
 export function conditionWords(source: string): string | undefined {
   if (source.trim() === 'true') return 'Always'
+  if (source.trim() === 'false') return 'Never'
   const condition = readCondition(source)
   return condition?.rows.map(rowWords).join(condition.match === 'all' ? ' and ' : ' or ')
 }

@@ -7,7 +7,8 @@ import { catalog, matches } from './catalog.ts'
 import { textOf } from './parts.ts'
 import { keysOf, valueAt } from './pointer.ts'
 
-export type FormProblem = { path: KeyPath; message: string }
+/** `known` has the words of which the value was to be one. */
+export type FormProblem = { path: KeyPath; message: string; known?: string[] }
 
 // The library has its own, older zod.
 type Schema = ComponentApi['schema']
@@ -28,7 +29,7 @@ export function isUnfilled(value: Json | undefined): boolean {
 }
 
 export function under(prefix: KeyPath, problems: FormProblem[]): FormProblem[] {
-  return problems.map(({ path, message }) => ({ path: [...prefix, ...path], message }))
+  return problems.map((problem) => ({ ...problem, path: [...prefix, ...problem.path] }))
 }
 
 function explain(issue: Issue, whole: JsonObject, owner: string, ownKeys: string[]): FormProblem[] {
@@ -59,6 +60,7 @@ function explain(issue: Issue, whole: JsonObject, owner: string, ownKeys: string
         {
           path,
           message: `"${key}" cannot be "${textOf(value)}".${suggestion(textOf(value), issue.options.map(String))}`,
+          known: issue.options.map(String),
         },
       ]
     case 'invalid_type':
@@ -109,9 +111,8 @@ function checkFormat(format: Json | undefined): FormProblem[] {
 function checkCall(name: string, args: Json): FormProblem[] {
   const schema = catalog.functions.get(name)?.schema
   if (!schema) {
-    return [
-      { path: ['call'], message: `There is no function "${name}".${suggestion(name, [...catalog.functions.keys()])}` },
-    ]
+    const known = [...catalog.functions.keys()]
+    return [{ path: ['call'], message: `There is no function "${name}".${suggestion(name, known)}`, known }]
   }
   if (!isObject(args)) return []
   return [
@@ -148,8 +149,9 @@ export function checkComponent({ id, component: kind, ...props }: JsonObject): F
   if (isUnfilled(kind)) return []
   const api = catalog.components.get(textOf(kind))
   if (!api) {
-    const hint = suggestion(textOf(kind), [...catalog.components.keys()])
-    return [{ path: ['component'], message: `There is no component "${textOf(kind)}".${hint}` }]
+    const known = [...catalog.components.keys()]
+    const hint = suggestion(textOf(kind), known)
+    return [{ path: ['component'], message: `There is no component "${textOf(kind)}".${hint}`, known }]
   }
   return [
     ...checkShape(api.schema, props, `The ${api.name} "${id}"`),

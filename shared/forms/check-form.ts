@@ -44,7 +44,8 @@ function checkTree(components: JsonObject[]): FormProblem[] {
     for (const { id, at } of childIdsOf(components[index] ?? {}).filter(({ id }) => !isUnfilled(id))) {
       const [child, path] = [indexOf.get(id), [index, ...at]]
       if (child === undefined) {
-        problems.push({ path, message: `No component has the id "${id}".${suggestion(id, [...indexOf.keys()])}` })
+        const known = [...indexOf.keys()]
+        problems.push({ path, message: `No component has the id "${id}".${suggestion(id, known)}`, known })
       } else if (child === index || above.includes(child)) {
         problems.push({ path, message: `"${id}" would be inside itself. Take it out of here.` })
       } else if (!reached.has(child)) visit(child, [...above, index])

@@ -20,7 +20,7 @@ import type { Edit } from '../flow/edit/edits.ts'
 import { onwardFrom } from '../flow/edit/insertion.ts'
 import { unusedName } from '../flow/file/name.ts'
 import { isSame, type Json, type JsonObject } from '../value.ts'
-import { type Condition, linkCondition } from './conditions.ts'
+import { linkKeysOf, NEVER, type RouteTest } from './conditions.ts'
 import { type Action, isAbort, linksFrom, type Route, type Routes } from './routes.ts'
 
 const USUAL_ROUNDS = 3
@@ -124,7 +124,7 @@ export class RouteEdits {
   /** The new row goes last, but before the link for when none matches. */
   addRow({ gateway, rows, otherwise }: Routes): void {
     const to = otherwise?.to ?? this.#addEnd(gateway.key)
-    const row = { from: gateway.key, to, ...linkCondition({ kind: 'contains', value: '' }) }
+    const row = { from: gateway.key, to, when: NEVER }
     const isLast = otherwise && otherwise.index > (rows.at(-1)?.link.index ?? -1)
     if (isLast) this.edits.push(...replaceLink(otherwise, row))
     else this.#link(row)
@@ -149,8 +149,8 @@ export class RouteEdits {
     this.edits.push(...replaceLink(a, b.entry), ...replaceLink(b, a.entry))
   }
 
-  setCondition({ link }: Route, condition: Condition): void {
-    this.edits.push(...changeLink(link, { when: undefined, if: undefined, ...linkCondition(condition) }))
+  setTest({ link }: Route, test: RouteTest): void {
+    this.edits.push(...changeLink(link, { when: undefined, if: undefined, ...linkKeysOf(test) }))
   }
 
   /** A link to a step that lies behind is a loop. */

@@ -5,7 +5,6 @@ import { EMPTY_WORKSPACE } from '../flow/check/workspace-info.ts'
 import { documentOf } from '../flow/edit/document.ts'
 import { applyEdits } from '../flow/edit/edits.ts'
 import { parseWorkflowFile } from '../flow/file/parse.ts'
-import { CONDITIONS, conditionOf, linkCondition } from './conditions.ts'
 import { RouteEdits } from './editing.ts'
 import { routesOf } from './routes.ts'
 
@@ -23,16 +22,6 @@ function routed(edges) {
   const problems = async () => (await checkWorkflow('f', parseWorkflowFile(document.text), EMPTY_WORKSPACE)).problems
   return { change, problems, data: change((edits, model) => edits.addGateway(model.byKey.get('a'))) }
 }
-
-test.each(CONDITIONS.slice(0, 6))('$label reads back what it writes', ({ value: kind }) => {
-  for (const value of ['', 'ERROR:', 'a") || b.contains("c', '\\d+\n"é"'])
-    expect(conditionOf(linkCondition({ kind, value }))).toEqual({ kind, value })
-})
-
-test('other CEL stays an expression', () => {
-  const when = 'output.text.contains("a") && output.text.contains("b")'
-  expect(conditionOf({ when })).toEqual({ kind: 'expression', value: when })
-})
 
 test('a step’s several links go on from Continue, and its error link stays', async () => {
   const { data, problems } = routed([
@@ -59,10 +48,10 @@ test('rows are added, moved, aimed and removed, and leave no stop behind', async
   for (const _ of [1, 2]) change((edits, routes) => edits.addRow(routes))
   change((edits, routes) => edits.setAction(routes, routes.rows[0], 'abort'))
   change((edits, routes) => edits.setAction(routes, routes.rows[1], 'go'))
-  change((edits, { rows }) => edits.setCondition(rows[1], { kind: 'matches', value: 'a++' }))
+  change((edits, { rows }) => edits.setTest(rows[1], { kind: 'condition', value: 'output.text.matches("a++")' }))
   expect(rowsOf(change((edits, { rows }) => edits.swapRows(rows[0], rows[1])))).toEqual([
     { to: 'a', when: 'output.text.matches("a++")', loop: 3 },
-    { to: 'abort', when: 'output.text.contains("")' },
+    { to: 'abort', when: 'false' },
     { to: 'b', default: true },
   ])
   expect(await problems()).toMatchObject([{ severity: 'error', path: ['edges', 0, 'when'] }])

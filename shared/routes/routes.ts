@@ -1,5 +1,5 @@
 import { type CanvasLink, type CanvasStep, type Model, textOf } from '../flow/canvas/model.ts'
-import { type Condition, conditionOf } from './conditions.ts'
+import { NEVER, type RouteTest, testOf } from './conditions.ts'
 
 // The Routes grid is a view of an exclusive gateway's links. Nothing else is kept in the file.
 
@@ -12,7 +12,7 @@ export type Action = (typeof ACTIONS)[number]['value']
 
 export interface Route {
   link: CanvasLink
-  condition: Condition
+  test: RouteTest
   action: Action
 }
 
@@ -46,7 +46,7 @@ export function routesOf(model: Model, gateway: CanvasStep): Routes {
   const otherwise = links.find(({ entry }) => entry.default) ?? links.find((link) => !isRow(link))
   const rows = links.filter(isRow).map((link): Route => {
     const action = link.to === otherwise?.to ? 'continue' : isAbort(model.byKey.get(link.to)) ? 'abort' : 'go'
-    return { link, condition: conditionOf(link.entry), action }
+    return { link, test: testOf(link.entry), action }
   })
   return { gateway, rows, otherwise }
 }
@@ -60,8 +60,7 @@ export function routesAfter(model: Model, step: CanvasStep): CanvasStep | undefi
 
 /** What is likely a mistake in a row, though it can run. */
 export function cautionFor(row: Route): string | undefined {
-  const { kind, value } = row.condition
+  const { kind, value } = row.test
   if (kind === 'question' && value.trim() === '') return 'Type the yes-or-no question that the model is asked.'
-  if (value !== '' || !['contains', 'lacks', 'matches'].includes(kind)) return undefined
-  return `Until this is filled in, it matches ${kind === 'lacks' ? 'no' : 'any'} text.`
+  return kind === 'condition' && value === NEVER ? 'Until this is filled in, the route is never taken.' : undefined
 }

@@ -16,6 +16,8 @@ export type Control =
   | 'line'
   | 'prose'
   | 'code'
+  | 'condition'
+  | 'field'
   | 'file'
   | 'value'
   | 'toggle'
@@ -107,9 +109,10 @@ export function templatedText(wording: Wording, control: Control = 'line'): Sett
   return { ...plainText(wording, control), evaluation: 'text' }
 }
 
-export function expression(wording: Wording): Setting<string> {
+/** Bare CEL: a condition, or else mostly the name of one field. */
+export function expression(wording: Wording, control: 'condition' | 'field' = 'field'): Setting<string> {
   const schema = schemas.textOr('needs an expression. Put quotes around one that begins with [ or {.')
-  return { ...plainText(wording, 'code'), schema, evaluation: 'expression' }
+  return { ...plainText(wording, control), schema, evaluation: 'expression' }
 }
 
 export function templatedValue(wording: Wording): Setting<Json> {

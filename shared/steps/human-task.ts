@@ -1,3 +1,4 @@
+import { nearestValue } from '../flow/check/fixes.ts'
 import { answerShape } from '../forms/answer-shape.ts'
 import { DEFAULT_FORM, type Form } from '../forms/form.ts'
 import { group, keysAndValues, listOf } from '../schema/schemas.ts'
@@ -46,6 +47,7 @@ export const humanTask = defineStep({
   async check(settings, { complain }) {
     if (!settings.form) return
     const { checkForm } = await import('../forms/check-form.ts')
-    for (const { path, message } of checkForm(formOf(settings))) complain(['form', ...path], message)
+    for (const { path, message, known } of checkForm(formOf(settings)))
+      complain(['form', ...path], message, known && nearestValue(known))
   },
 })

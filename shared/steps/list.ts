@@ -39,9 +39,9 @@ export const list = defineStep({
   idPrefix: 'list',
   settings: {
     from,
-    where: perItem({ label: 'Keep if', placeholder: 'item.total > 100' }),
-    unique_by: perItem({ label: 'Drop repeats of', help: 'The first with each value stays.', placeholder: 'item.id' }),
-    sort_by: perItem({ label: 'Sort by', placeholder: 'item.total' }),
+    where: perItem({ label: 'Keep if', placeholder: 'item.total > 100' }, 'condition'),
+    unique_by: perItem({ label: 'Drop repeats of', help: 'The first with each value stays.', placeholder: 'Nothing' }),
+    sort_by: perItem({ label: 'Sort by', placeholder: 'The order that they came in' }),
     descending: { ...toggle({ label: 'Largest first' }), shownIf: ({ sort_by }) => sort_by !== undefined },
     limit,
     select: {

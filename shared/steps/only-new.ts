@@ -16,7 +16,7 @@ export const onlyNew = defineStep({
     from,
     key: perItem({
       label: 'Known by',
-      help: 'What makes an item the same as one before, such as item.id.',
+      help: 'What makes an item the same as one before, such as its id.',
       placeholder: 'The whole item',
     }),
     first_run: choice({ label: 'On the first run' }, [

@@ -5,8 +5,8 @@ import { expression, type Setting, type Wording } from '../schema/setting.ts'
 
 export const from = expression({ label: 'List', placeholder: 'The step’s input' })
 
-export function perItem(wording: Wording): Setting<string> {
-  return { ...expression(wording), perItem: true }
+export function perItem(wording: Wording, control?: 'condition'): Setting<string> {
+  return { ...expression(wording, control), perItem: true }
 }
 
 /** The names that an expression reads. Undefined if there is none, or it does not parse, which the check has said. */

@@ -1,3 +1,4 @@
+import { nearestValue } from '../flow/check/fixes.ts'
 import { bareScript } from '../permissions/effects.ts'
 import { pick, required, textList } from '../schema/setting.ts'
 import { own } from '../value.ts'
@@ -56,9 +57,18 @@ export const script = defineStep({
     }
     if (skill === undefined) return
     const scripts = own(skills, skill)
-    if (!scripts) complain(['skill'], `There is no skill "${skill}".${suggestion(skill, Object.keys(skills))}`)
+    if (!scripts)
+      complain(
+        ['skill'],
+        `There is no skill "${skill}".${suggestion(skill, Object.keys(skills))}`,
+        nearestValue(Object.keys(skills)),
+      )
     else if (name && !scripts.includes(name) && !scripts.includes(bareScript(name))) {
-      complain(['script'], `The skill "${skill}" has no script "${name}".${suggestion(name, scripts)}`)
+      complain(
+        ['script'],
+        `The skill "${skill}" has no script "${name}".${suggestion(name, scripts)}`,
+        nearestValue(scripts),
+      )
     }
   },
 })

@@ -1,7 +1,7 @@
+import { conditionWords } from '#shared/conditions/words.ts'
 import { templateInWords } from '#shared/expr/labels.ts'
 import { type Box, bottomOf, type CanvasLink, COLUMN, middleOf, rightOf, textOf } from '#shared/flow/canvas/model.ts'
 import { expressionInWords } from '#shared/flow/canvas/summary.ts'
-import { routeText } from '#shared/routes/conditions.ts'
 import type { JsonObject } from '#shared/value.ts'
 
 // Where links and their pills go, so that no card hides them.
@@ -28,7 +28,7 @@ export const DIRECT: LinkPath = { way: 'direct', lane: 0, lift: 0, room: PILL.wi
 export function pillText({ label, when, if: question, default: otherwise, error, loop }: JsonObject): string {
   const condition =
     textOf(label) ||
-    routeText({ when: textOf(when) }) ||
+    conditionWords(textOf(when)) ||
     (when ? expressionInWords(textOf(when)) : '') ||
     templateInWords(textOf(question)) ||
     (otherwise ? 'Otherwise' : error ? 'On error' : '')

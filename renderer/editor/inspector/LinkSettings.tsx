@@ -17,7 +17,7 @@ import { Controls, Folded, OtherProblems } from './SettingControl.tsx'
 
 const KINDS = [
   { value: 'always', label: 'Always', help: 'Whenever the step before is done.' },
-  { value: 'when', label: 'When an expression holds' },
+  { value: 'when', label: 'When a condition holds' },
   { value: 'if', label: 'When a model says yes' },
   { value: 'default', label: 'Otherwise', help: 'When no other link’s condition held.' },
   {
@@ -47,7 +47,7 @@ export function LinkSettings({ link }: { link: CanvasLink }): ReactNode {
   const left = { when: useFieldDraft([...path, 'left', 'when']), if: useFieldDraft([...path, 'left', 'if']) }
 
   const { choices: buttons, plainLabel, ending } = buttonChoices(useEditor(currentData), link)
-  // An expression that is being typed keeps its field, even when it comes to be a button's.
+  // A condition that is being filled in keeps its field, even when it comes to be a button's.
   const pressed = awaited === 'when' ? undefined : buttons.find(({ value }) => value === textOf(entry.when))
 
   function choose(chosen: string): void {
@@ -87,7 +87,7 @@ export function LinkSettings({ link }: { link: CanvasLink }): ReactNode {
           <Notice tone="warning">This link is taken whichever button is pressed.</Notice>
         )}
         {!pressed && (kind === 'when' || kind === 'if') && (
-          <div onInput={() => setAwaited(kind)}>
+          <div onFocusCapture={() => setAwaited(kind)}>
             <Controls settings={LINK_KEYS} path={path} only={[kind]} />
           </div>
         )}

@@ -7,15 +7,11 @@ import type { Control, Setting, Settings } from '#shared/schema/setting.ts'
 import { apiCall } from '#shared/steps/api-call.ts'
 import { isObject, type KeyPath, own } from '#shared/value.ts'
 import { ownProblems, useBinding, useEntry } from '../../controls/binding.ts'
-import {
-  ChoiceControl,
-  type ControlProps,
-  RulesControl,
-  ToggleControl,
-  Typed,
-  ValueControl,
-} from '../../controls/controls.tsx'
-import { AS_JSON, AS_LINES, AS_NUMBER } from '../../controls/value-text.ts'
+import { ConditionControl } from '../../controls/ConditionControl.tsx'
+import { ChoiceControl, type ControlProps, RulesControl, ToggleControl, Typed } from '../../controls/controls.tsx'
+import { PickedField } from '../../controls/PickedField.tsx'
+import { ValueControl } from '../../controls/ValueControl.tsx'
+import { AS_LINES, AS_NUMBER } from '../../controls/value-text.ts'
 import { useEditor } from '../../core/editor-store.ts'
 import { hasFieldDraft } from '../../core/field-drafts.ts'
 import { fixOf } from '../../core/fixing.ts'
@@ -32,7 +28,7 @@ import { ConnectionControl } from './ConnectionControl.tsx'
 import { ModuleControl, TypeScriptControl } from './code-controls.tsx'
 import { FieldsControl } from './FieldsControl.tsx'
 import { FormControl } from './FormControl.tsx'
-import { EntriesControl, PairsControl } from './lists.tsx'
+import { PairsControl } from './lists.tsx'
 import { FileControl, ModelControl, PickControl, WorkflowControl } from './pickers.tsx'
 import { ToolArgumentsControl, ToolControl } from './tools.tsx'
 
@@ -84,12 +80,14 @@ const CONTROLS: Record<Control, (props: ControlProps) => ReactNode> = {
   prose: ({ setting, binding }) => <Typed wording={setting} binding={binding} look="tall" lines />,
   code: ({ setting, binding }) => <Typed wording={setting} binding={binding} look="mono" lines />,
   number: ({ setting, binding }) => <Typed wording={setting} binding={binding} codec={AS_NUMBER} />,
-  json: ({ setting, binding }) => <Typed wording={setting} binding={binding} codec={AS_JSON} look="mono" lines />,
+  json: ValueControl,
+  condition: ConditionControl,
+  field: PickedField,
   lines: ({ setting, binding }) => <Typed wording={setting} binding={binding} codec={AS_LINES} lines />,
   value: ValueControl,
   variant: VariantControl,
   pairs: PairsControl,
-  entries: EntriesControl,
+  entries: ValueControl,
   pick: PickControl,
   connection: ConnectionControl,
   checks: ChecksControl,

@@ -1,9 +1,10 @@
-import type { ReactNode } from 'react'
+import type { ComponentProps, ReactNode } from 'react'
 import type { Parameter } from '#shared/schema/parameters.ts'
-import { couldFit, NUMBER, type Shape, STRING } from '#shared/schema/shape.ts'
+import { couldFit, NUMBER, optionsOf, type Shape, STRING } from '#shared/schema/shape.ts'
 import { isObject, toText } from '#shared/value.ts'
-import { ownProblems, useEntry } from '../../controls/binding.ts'
+import { ownProblems, useBinding, useEntry } from '../../controls/binding.ts'
 import { type ControlProps, TypedAt } from '../../controls/controls.tsx'
+import { ValueControl } from '../../controls/ValueControl.tsx'
 import { AS_ANY, AS_TEXT } from '../../controls/value-text.ts'
 import { useEditor } from '../../core/editor-store.ts'
 import { Problems } from '../../ui/Field.tsx'
@@ -13,6 +14,10 @@ function fixedValues(shape: Shape): string[] {
   if (shape.kind === 'union') return shape.options.flatMap(fixedValues)
   if (shape.kind === 'literal') return shape.value === null ? [] : [toText(shape.value)]
   return shape.kind === 'boolean' ? ['true', 'false'] : []
+}
+
+function ValueAt(props: Omit<ComponentProps<typeof ValueControl>, 'binding'>): ReactNode {
+  return <ValueControl {...props} binding={useBinding(props.path, true)} />
 }
 
 /** A field for each parameter, and for each argument in the file that is none. */
@@ -28,6 +33,20 @@ export function ParameterFields({
     <>
       {parameters.map(({ name, label = name, description, shape, typeText, optional }) => {
         const suggestions = fixedValues(shape)
+        const holder = optionsOf(shape).find(({ kind }) => kind === 'list' || kind === 'record')
+        if (holder && !couldFit(shape, STRING)) {
+          const help = [description, `Its type is ${typeText}${optional ? ', and it is optional' : ''}.`]
+            .filter(Boolean)
+            .join(' ')
+          return (
+            <ValueAt
+              key={name}
+              path={[...path, name]}
+              setting={{ label, help, control: 'json' }}
+              isList={holder.kind === 'list'}
+            />
+          )
+        }
         return (
           <TypedAt
             key={name}
@@ -38,7 +57,7 @@ export function ParameterFields({
             wording={{
               label,
               help: description,
-              placeholder: shape.kind === 'list' ? '["a", "b"]' : suggestions.join(' | '),
+              placeholder: suggestions.join(' | '),
             }}
             aside={
               <span className="field-help one-line type-note">{optional ? `${typeText}, optional` : typeText}</span>

@@ -77,13 +77,14 @@ test('a field completes expressions by keyboard, and shows their value on the la
 
   await app.link('read-orders', 'note').click()
   await app.field('Take this link').selectOption('when')
-  await app.field('Expression').fill('out')
+  await app.field('When: edit as').getByRole('radio', { name: 'Expression' }).click()
+  await app.field('When').fill('out')
   await expect(options).toHaveCount(1)
   await keyboard.press('Enter')
   await keyboard.type('data[0].total > inputs.')
   await expect(options).toHaveText(['limit100'])
   await keyboard.press('Enter')
-  await expect(app.field('Expression')).toHaveAccessibleDescription(/Last run true$/)
+  await expect(app.field('When')).toHaveAccessibleDescription(/Last run true$/)
 })
 
 test('a problem under a field leaves out the field’s own key, and keeps any other name', async ({ app }) => {

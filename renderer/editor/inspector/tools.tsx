@@ -3,6 +3,7 @@ import { textOf } from '#shared/flow/canvas/model.ts'
 import type { KeyPath } from '#shared/value.ts'
 import { useEntry } from '../../controls/binding.ts'
 import { type ControlProps, Typed } from '../../controls/controls.tsx'
+import { ValueControl } from '../../controls/ValueControl.tsx'
 import { useCall } from '../../core/api.ts'
 import { useWorkspace } from '../../core/location.ts'
 import { showInStudio } from '../../core/studio-section.ts'
@@ -11,7 +12,6 @@ import { type ListedServer, useServerTools } from '../../servers/server-tools.ts
 import { Button } from '../../ui/Button.tsx'
 import { Notice } from '../../ui/Notice.tsx'
 import { ParameterFields } from './arguments.tsx'
-import { EntriesControl } from './lists.tsx'
 import { NameChoice } from './pickers.tsx'
 import { parametersOf } from './tool-schema.ts'
 
@@ -67,6 +67,6 @@ export function ToolArgumentsControl(props: ControlProps): ReactNode {
   return tool ? (
     <ParameterFields {...props} parameters={parametersOf(tool.inputSchema)} />
   ) : (
-    <EntriesControl {...props} />
+    <ValueControl {...props} setting={{ ...props.setting, control: 'entries' }} />
   )
 }

@@ -2,20 +2,19 @@ import { ArrowDown, ArrowUp, X } from 'lucide-react'
 import { type ReactNode, useId, useRef } from 'react'
 import { textOf } from '#shared/flow/canvas/model.ts'
 import { readNumber } from '#shared/forms/numbers.ts'
-import { CONDITIONS, type Condition } from '#shared/routes/conditions.ts'
+import { NEVER, ROUTE_TESTS, type RouteTest } from '#shared/routes/conditions.ts'
 import { ACTIONS, cautionFor, type Route, type Routes } from '#shared/routes/routes.ts'
 import { useBinding } from '../../controls/binding.ts'
+import { ConditionControl } from '../../controls/ConditionControl.tsx'
+import type { DraftRow } from '../../controls/condition-drafts.ts'
 import { IconButton } from '../../ui/Button.tsx'
 import { type Choice, Select } from '../../ui/choices.tsx'
 import { Problems } from '../../ui/Field.tsx'
 import { type TextCodec, useTyping } from '../../ui/typing.tsx'
 import { changeRoutes } from './change.ts'
 
-const VALUES: Partial<Record<Condition['kind'], { label: string; placeholder: string; look?: string }>> = {
-  matches: { label: 'Pattern', placeholder: '(?i)error \\d+', look: 'mono' },
-  question: { label: 'Question', placeholder: 'Is the answer complete?' },
-  expression: { label: 'Expression', placeholder: 'output.data.total > 100', look: 'mono' },
-}
+const CONDITION = { label: 'When', placeholder: 'output.data.total > 100' }
+const FIRST_ROW: DraftRow = { field: { path: ['output', 'text'] }, operator: 'contains', text: '' }
 
 // With no `loop` at all the link would close a cycle, and this field would go.
 const AS_ROUNDS: TextCodec = { format: textOf, parse: (text) => readNumber(text) ?? text }
@@ -48,29 +47,32 @@ interface RouteRowProps {
 }
 
 export function RouteRow({ routes, row, targets, onMove, onRemove }: RouteRowProps): ReactNode {
-  const { link, condition, action } = row
+  const { link, test, action } = row
   const place = routes.rows.indexOf(row)
   const { problems } = useBinding(['edges', link.index])
   const caution = cautionFor(row)
   const notes = useId()
-  // Always has no value, and the arrow keys pass through it on the way to another condition.
-  const typed = useRef('')
-  if (condition.kind !== 'always') typed.current = condition.value
-  const {
-    label,
-    placeholder,
-    look = '',
-  } = VALUES[condition.kind] ?? { label: 'Value', placeholder: 'The text to look for' }
+  const path = ['edges', link.index, 'when']
+  const when = useBinding(path)
+  // The arrow keys pass through one kind on the way to another.
+  const typed = useRef({ condition: NEVER, question: '', always: '' })
+  typed.current[test.kind] = test.value
+  const others = problems.filter((problem) => test.kind !== 'condition' || problem.path[2] !== 'when')
+
+  function change(next: RouteTest, groupName?: string): void {
+    changeRoutes((edits) => edits.setTest(row, next), groupName)
+  }
+  const type = (value: string): void => change({ ...test, value }, `route ${link.index}`)
 
   return (
     <fieldset className="route" aria-label={`Route ${place + 1}`}>
       <span className="route-word figures">{place + 1}</span>
       <div className="row route-head">
         <Select
-          aria-label="Condition"
-          value={condition.kind}
-          choices={CONDITIONS.filter(({ value }) => value !== 'expression' || value === condition.kind)}
-          onChange={(kind) => changeRoutes((edits) => edits.setCondition(row, { kind, value: typed.current }))}
+          aria-label="Decided by"
+          value={test.kind}
+          choices={ROUTE_TESTS}
+          onChange={(kind) => change({ kind, value: typed.current[kind] })}
         />
         <IconButton icon={ArrowUp} label="Move up" disabled={place === 0} onClick={() => onMove(-1)} />
         <IconButton
@@ -81,18 +83,24 @@ export function RouteRow({ routes, row, targets, onMove, onRemove }: RouteRowPro
         />
         <IconButton icon={X} label="Remove the route" onClick={onRemove} />
       </div>
-      {condition.kind !== 'always' && (
+      {test.kind === 'condition' && (
+        <ConditionControl
+          setting={CONDITION}
+          path={path}
+          binding={{ ...when, set: (value) => type(textOf(value)) }}
+          firstRow={FIRST_ROW}
+          blank={NEVER}
+        />
+      )}
+      {test.kind === 'question' && (
         <textarea
-          className={`input ${look}`}
+          className="input"
           rows={1}
-          aria-label={label}
-          aria-invalid={problems.some(({ path, severity }) => severity === 'error' && path[2] === 'when')}
+          aria-label="Question"
           aria-describedby={notes}
-          placeholder={placeholder}
-          value={condition.value}
-          onChange={({ target: { value } }) =>
-            changeRoutes((edits) => edits.setCondition(row, { ...condition, value }), `route ${link.index}`)
-          }
+          placeholder="Is the answer complete?"
+          value={test.value}
+          onChange={({ target }) => type(target.value)}
         />
       )}
       <Select
@@ -111,7 +119,7 @@ export function RouteRow({ routes, row, targets, onMove, onRemove }: RouteRowPro
       )}
       {link.entry.loop !== undefined && <Rounds index={link.index} />}
       <div id={notes} className="route-notes">
-        <Problems problems={problems.length > 0 || !caution ? problems : [{ message: caution, severity: 'warning' }]} />
+        <Problems problems={problems.length > 0 || !caution ? others : [{ message: caution, severity: 'warning' }]} />
       </div>
     </fieldset>
   )

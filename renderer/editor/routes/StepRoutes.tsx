@@ -30,7 +30,7 @@ function RoutesGrid({ model, step }: RoutesProps): ReactNode {
   )
 
   /** Rows are known by their places, so the focus has to follow one that moves. */
-  function changeAndFocus(change: (edits: RouteEdits) => void, place: number, label = 'Condition'): void {
+  function changeAndFocus(change: (edits: RouteEdits) => void, place: number, label = 'Decided by'): void {
     flushSync(() => changeRoutes(change))
     const row = grid.current?.querySelectorAll('.route')[place]
     const control = row?.querySelector<HTMLElement>(`[aria-label="${label}"]:enabled`) ?? row?.querySelector('select')

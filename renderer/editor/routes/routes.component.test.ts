@@ -3,7 +3,7 @@ import { expect, test } from '../../testing/app.ts'
 async function addRoute(app, number, condition, action) {
   await app.button('Add a route').click()
   const route = app.inspector.getByRole('group', { name: `Route ${number}` })
-  await route.getByLabel('Condition').selectOption(condition)
+  await route.getByLabel('Decided by').selectOption(condition)
   await route.getByLabel('Action').selectOption(action)
   return route
 }
@@ -19,19 +19,20 @@ test('routes: abort on ERROR:, else continue', async ({ app }) => {
   await app.open('f')
   await app.card('reply').click()
   await app.button('Add routes').click()
-  const first = await addRoute(app, 1, 'Matches regex', 'Abort')
-  await first.getByLabel('Pattern').fill('ERROR(?=:)')
+  const first = await addRoute(app, 1, 'Condition', 'Abort')
+  await first.getByLabel('Operator').selectOption('matches the pattern')
+  await first.getByLabel('Value').fill('ERROR(?=:)')
   await expect(first).toContainText('RE2, which has no lookahead')
-  await first.getByLabel('Condition').selectOption('Contains')
+  await first.getByLabel('Operator').selectOption('contains')
   await first.getByLabel('Value').fill('ERROR:')
   await addRoute(app, 2, 'Always', 'Continue')
 
   await app.pressRun('All is well')
   await expect(app.runStatus).toHaveText('Done')
   await expect(app.card('send')).toHaveAttribute('data-status', 'done')
-  await app.pressRun('ERROR: no stock')
+  await app.pressRun('Error: no stock')
   await expect(app.runStatus).toHaveText('Failed')
-  await expect(app.runPanel).toContainText('ERROR: no stock')
+  await expect(app.runPanel).toContainText('Error: no stock')
 })
 
 test('routes: continue if the answer is complete, else go back and refine', async ({ app }) => {

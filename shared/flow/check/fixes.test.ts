@@ -89,6 +89,15 @@ test.each([
     flow(['{id: each, type: group}', set('one', ', parent: each'), set('two', ', parent: eahc')]),
     /(parent: each.*){2}/s,
   ],
+  [asked('{from: ask, to: one, when: output.data.action == "aprove"}'), '"approve"'],
+  [step('type: script, skill: image, script: resize'), 'skill: images'],
+  [step('type: script, skill: images, script: resise'), 'script: resize'],
+  [
+    step(
+      'type: human_task, form: {components: [{id: root, component: Buton, child: yes, action: {event: {name: ok}}}, {id: yes, component: Text, text: OK}]}',
+    ),
+    'component: Button',
+  ],
   // The names of other files, and each step's own rules.
   [step('type: workflow, workflow: pya'), 'workflow: pay'],
   [step('type: workflow, workflow: pay, inputs: {totl: x}'), '{total: x}'],

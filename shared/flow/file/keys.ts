@@ -83,7 +83,7 @@ export const STEP_KEYS = {
   for_each: expression({
     label: 'List',
     help: 'A list from the step’s input gives each run its item as input. Any other gives each the whole input. Templates read item and index.',
-    placeholder: 'incoming.data',
+    placeholder: 'Pick a list',
   }),
   concurrency: number({ label: 'Items at once', placeholder: '4' }, schemas.whole(1, 1000)),
   rate: {
@@ -94,11 +94,14 @@ export const STEP_KEYS = {
     schema: schemas.rate,
   } satisfies Setting<number>,
   keep_going: toggle({ label: 'Keep going when an item fails' }),
-  skip_if: expression({
-    label: 'Skip if',
-    help: 'A step that is skipped so passes its input on.',
-    placeholder: 'input == ""',
-  }),
+  skip_if: expression(
+    {
+      label: 'Skip if',
+      help: 'A step that is skipped so passes its input on.',
+      placeholder: 'input == ""',
+    },
+    'condition',
+  ),
   retry: group(
     { label: 'Try again', help: 'The delay doubles each time, up to a minute.' },
     {
@@ -118,11 +121,14 @@ export const LINK_KEYS = {
   from: required(plainText({ label: 'From' }, 'none')),
   to: required(plainText({ label: 'To' }, 'none')),
   label: plainText({ label: 'Label', placeholder: 'Shown on the link' }),
-  when: expression({
-    label: 'Expression',
-    help: 'output is the result of the step before.',
-    placeholder: 'output.data.total > 100',
-  }),
+  when: expression(
+    {
+      label: 'When',
+      help: 'Output is the result of the step before.',
+      placeholder: 'output.data.total > 100',
+    },
+    'condition',
+  ),
   if: plainText(
     {
       label: 'Question',

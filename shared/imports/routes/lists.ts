@@ -1,7 +1,9 @@
+import { writeCondition } from '../../conditions/condition.ts'
+import type { OperatorName } from '../../conditions/operators.ts'
 import { present } from '../../errors.ts'
 import { patternFault } from '../../expr/patterns.ts'
 import type { Place } from '../../flow/file/yaml.ts'
-import { CONDITIONS, type Condition, linkCondition } from '../../routes/conditions.ts'
+import { linkKeysOf, type RouteTest } from '../../routes/conditions.ts'
 import type { JsonObject, KeyPath } from '../../value.ts'
 import { excerpt } from '../../wording.ts'
 import { Draft, type Found } from '../draft.ts'
@@ -11,21 +13,29 @@ import { ROUTE_HEADING } from './heading.ts'
 
 // A Response Condition's routes, written out as its manual writes them. They name tasks, but do not describe them.
 
-const KINDS = new Map(
-  CONDITIONS.filter(({ value }) => value !== 'expression').map(({ value, label }) => [label.toLowerCase(), value]),
-)
+const KINDS = new Map<string, OperatorName | 'question' | 'always'>([
+  ['contains', 'contains'],
+  ['does not contain', 'lacks'],
+  ['equals', 'equals'],
+  ['does not equal', 'differs'],
+  ['matches regex', 'matches'],
+  ['llm eval', 'question'],
+  ['always', 'always'],
+])
 const FIELDS = new Map([
   ['value / llm question', 'value'],
   ['llm question', 'value'],
   ['target task', 'target'],
 ])
 
-function conditionIn(condition: Entry, value: Entry): Condition {
+function conditionIn(condition: Entry, value: Entry): RouteTest {
   const kind = KINDS.get(condition.choice(...KINDS.keys())) ?? 'always'
   if (kind === 'always') value.given?.warn('Always takes no value, so this is left out.')
   const fault = kind === 'matches' && patternFault(value.text())
   if (fault) value.warn(`${fault} Rewrite it in the Routes grid.`)
-  return { kind, value: kind === 'always' ? '' : value.text() }
+  if (kind === 'always' || kind === 'question') return { kind, value: kind === 'always' ? '' : value.text() }
+  const row = { field: { path: ['output', 'text'] }, operator: kind, value: value.text() }
+  return { kind: 'condition', value: writeCondition({ match: 'all', rows: [row] }) }
 }
 
 function workflowOf(id: string, list: Entry): Draft {
@@ -79,7 +89,7 @@ function workflowOf(id: string, list: Entry): Draft {
     const to = does === 'go to task' ? taskNamed(target) : endOf(does)
     hasAlways = read.kind === 'always'
     // The grid knows Continue by the default link.
-    draft.link(gateway, to, hasAlways && does === 'continue' ? { default: true } : linkCondition(read))
+    draft.link(gateway, to, hasAlways && does === 'continue' ? { default: true } : linkKeysOf(read))
   }
   if (!hasAlways) draft.link(gateway, endOf('continue'), { default: true })
   return draft
