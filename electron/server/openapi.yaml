@@ -336,6 +336,8 @@ components:
         workflow: { type: string }
         workspace: { type: string }
         subject: { type: string, description: A few words that tell it from other runs. }
+        trial: { const: true, description: "It saved, sent and remembered nothing." }
+        undone: { enum: [wholly, partly], description: Its files have been put back. }
         status: { enum: [running, waiting, done, failed, stopped, rejected] }
         origin: { type: string }
         input: { type: string }

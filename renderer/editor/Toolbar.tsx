@@ -126,6 +126,7 @@ export function Toolbar({ file, menu }: { file: OpenFile; menu: ReactNode }): Re
       </span>
       <PastRuns file={file} />
       <CommandButton id="workflow.save" disabled={!isUnsaved} />
+      <CommandButton id="run.trial" />
       <CommandButton id="run.start" look="primary" icon={Play} />
       {!isInspectorOpen && <IconButton icon={ChevronsLeft} {...commandProps('editor.inspector')} />}
     </header>

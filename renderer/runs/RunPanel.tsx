@@ -4,6 +4,7 @@ import { type ComponentType, type ReactNode, useState } from 'react'
 import { withSignInsOnce } from '#shared/connections/sign-in.ts'
 import { formatDuration } from '#shared/duration.ts'
 import { fromStored } from '#shared/errors.ts'
+import { runLabel, TRIAL_TEXT, UNDONE_TEXTS } from '#shared/run/changes.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import { failedStepOf } from '#shared/run/failures.ts'
 import { runsOf } from '#shared/run/groups.ts'
@@ -13,7 +14,7 @@ import { originText } from '#shared/run/receipt-text.ts'
 import type { Run, StepRun } from '#shared/run/state.ts'
 import { isQuiet } from '#shared/run/workflow-state.ts'
 import { counted, excerpt } from '#shared/wording.ts'
-import { call } from '../core/api.ts'
+import { call, useCall } from '../core/api.ts'
 import { commandProps } from '../core/commands.ts'
 import { costText } from '../core/cost.ts'
 import { showView } from '../core/navigation.ts'
@@ -26,6 +27,7 @@ import { Notice } from '../ui/Notice.tsx'
 import { StatusGlyph, statusName } from '../ui/StatusGlyph.tsx'
 import { dayAndTime, useNow } from '../ui/time.ts'
 import { toast } from '../ui/toasts.tsx'
+import { Changes } from './Changes.tsx'
 import { Cost } from './Cost.tsx'
 import { EventsTab, placeOf } from './EventsTab.tsx'
 import { Failure } from './Failure.tsx'
@@ -34,11 +36,26 @@ import { StepsTab } from './StepsTab.tsx'
 import { StreamTab } from './StreamTab.tsx'
 import './runs.css'
 
-const TABS = ['Steps', 'Events', 'Stream', 'Output']
+const TABS = ['Steps', 'Events', 'Stream']
+/** For a panel with no overview. */
+const OUTCOME_TABS = ['Output', 'Changes']
 const MOST_TASKS_SHOWN = 2
 
 function unpricedIn({ modelCalls }: Run): string[] {
   return [...modelCalls.values()].flat().flatMap(({ model, usage }) => (model && usage?.cost_usd === null ? model : []))
+}
+
+/** Done would otherwise say that its files are saved. */
+function Label({ run: { start, status } }: { run: Run }): ReactNode {
+  const undone = useCall('changes.undone', { run: start.run }, ...(hasEnded(status) ? (['runs'] as const) : [])).data
+  const label = runLabel({ trial: start.trial, undone })
+  return (
+    label && (
+      <span className="run-label" title={undone ? UNDONE_TEXTS[undone] : TRIAL_TEXT}>
+        {label}
+      </span>
+    )
+  )
 }
 
 function Headline({ run, saysOrigin }: { run: Run; saysOrigin: boolean }): ReactNode {
@@ -68,6 +85,7 @@ function Headline({ run, saysOrigin }: { run: Run; saysOrigin: boolean }): React
         {statusName(status)}
         {!hasEnded(status) && ` ${root.steps.filter(isOver).length}/${root.steps.length}`}
       </strong>
+      <Label run={run} />
       {failed > 0 && <span className="is-error one-line">{counted(failed, 'item')} failed</span>}
       <span className={failed > 0 ? 'muted one-line when-wide' : 'muted one-line'}>
         {figures.filter(Boolean).flatMap((figure, place) => (place > 0 ? [' · ', figure] : figure))}
@@ -142,20 +160,33 @@ interface RunPanelProps {
   onPick(path: string): void
   /** What else can be done with the run. It is drawn again as the run moves on. */
   Actions: ComponentType
+  /** Makes it a page, which has this before its tabs. */
+  overview?: ReactNode
 }
 
-export function RunPanel({ isFolded, onClose, onPick, Actions }: RunPanelProps): ReactNode {
+export function RunPanel({ isFolded, onClose, onPick, Actions, overview }: RunPanelProps): ReactNode {
   const runLog = useRunLog()
-  const [tab, setTab] = useState('Steps')
+  const [chosen, setTab] = useState<string>()
   if (!runLog) return null
   const { run, log, warnings } = runLog
+  // A trial is run to see what it would have done.
+  const tab = chosen ?? (run.start.trial && !overview ? 'Changes' : 'Steps')
   const error = run.root.phase === 'ended' && run.root.outcome?.error
   const canGoOn = run.status === 'failed' && !run.start.history
   const culprit = error ? culpritOf(run) : undefined
+  const tabs = (
+    <Tabs.List className="tabs">
+      {[...TABS, ...(overview ? [] : OUTCOME_TABS)].map((name) => (
+        <Tabs.Trigger key={name} value={name}>
+          {name}
+        </Tabs.Trigger>
+      ))}
+    </Tabs.List>
+  )
 
   return (
     <Tabs.Root
-      className={isFolded ? 'run-panel folded' : 'run-panel'}
+      className={isFolded ? 'run-panel folded' : overview ? 'run-panel whole' : 'run-panel'}
       role="region"
       aria-label="Run"
       value={tab}
@@ -163,15 +194,7 @@ export function RunPanel({ isFolded, onClose, onPick, Actions }: RunPanelProps):
     >
       <div className="bar">
         <Headline run={run} saysOrigin={onClose !== undefined && run.start.origin !== 'canvas'} />
-        {!isFolded && (
-          <Tabs.List className="tabs">
-            {TABS.map((name) => (
-              <Tabs.Trigger key={name} value={name}>
-                {name}
-              </Tabs.Trigger>
-            ))}
-          </Tabs.List>
-        )}
+        {!isFolded && !overview && tabs}
         <div className="row run-buttons">
           {hasEnded(run.status) ? (
             <CopyMenu run={run.start.run} />
@@ -196,11 +219,18 @@ export function RunPanel({ isFolded, onClose, onPick, Actions }: RunPanelProps):
             />
           )}
           {!error && tab !== 'Events' && <Warnings warnings={warnings} onShowAll={() => setTab('Events')} />}
+          {overview}
+          {overview && tabs}
           <Tabs.Content key={run.start.run} className="run-tab" value={tab} tabIndex={-1}>
             {tab === 'Steps' && <StepsTab runLog={runLog} onPick={onPick} />}
             {tab === 'Events' && <EventsTab log={log} count={log.length} />}
             {tab === 'Stream' && <StreamTab run={run} />}
             {tab === 'Output' && <RunOutput key={run.status} run={run} />}
+            {tab === 'Changes' && (
+              <div className="run-output">
+                <Changes run={run} />
+              </div>
+            )}
           </Tabs.Content>
         </>
       )}
