@@ -35,7 +35,9 @@ const mailAccount = group({
 })
 
 // Any other path would mean one folder to the app and another to a command, and its limit would silently not hold.
-const workspaces = named(group({ mode: mode.optional(), agent: text.optional() })).superRefine((folders, context) => {
+const workspaces = named(
+  group({ mode: mode.optional(), agent: text.optional(), monthly_budget: dollars.optional() }),
+).superRefine((folders, context) => {
   for (const folder of Object.keys(folders)) {
     if (/^(~|[a-z]:)?[/\\]/i.test(folder)) continue
     context.addIssue({ code: 'custom', path: [folder], message: 'needs to be a folder’s whole path, such as ~/shop.' })

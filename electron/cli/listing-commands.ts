@@ -3,10 +3,12 @@ import type { Command } from 'commander'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { isError, type Problem } from '#shared/flow/check/check.ts'
 import { formatSignature } from '#shared/functions/signature.ts'
+import { standingText } from '#shared/run/marks.ts'
 import { listTask } from '#shared/run/receipt.ts'
 import { tookText } from '#shared/run/receipt-text.ts'
 import { formatSpent } from '#shared/run/usage.ts'
 import { counted } from '#shared/wording.ts'
+import { runsAsCsv } from '../service/runs/export.ts'
 import { problemText } from '../service/runs/starting.ts'
 import { type CheckedTarget, WorkspaceCheck } from '../service/workflows/checking.ts'
 import { listWorkflows } from '../service/workflows/workflows.ts'
@@ -101,8 +103,14 @@ export function addListingCommands(program: Command, session: Session): void {
     .command('runs')
     .description('list runs, newest first')
     .argument('[workflow]', 'only this workflow’s')
-    .action((workflow: string | undefined) => {
-      const heads = session.service.runs.heads(session.workspace, workflow?.replace(/^\//, ''))
+    .option('--csv', 'print them as CSV')
+    .action(async (named: string | undefined, { csv }: { csv?: true }) => {
+      const workflow = named?.replace(/^\//, '')
+      if (csv) {
+        for await (const piece of runsAsCsv(session.service, session.workspace, { workflow })) print(piece)
+        return
+      }
+      const heads = session.service.runs.heads(session.workspace, workflow)
       show(heads, 'There are no runs yet.', () =>
         table([
           ['Run', 'Workflow', 'Subject', 'Status', 'Started', 'Took', 'Cost'],
@@ -110,7 +118,7 @@ export function addListingCommands(program: Command, session: Session): void {
             head.run,
             head.workflow,
             head.subject,
-            head.status,
+            standingText(head),
             head.started,
             tookText(head),
             formatSpent(head.usage),

@@ -2,11 +2,12 @@ import { type BrowserWindow, clipboard, dialog } from 'electron'
 import type { DESKTOP_CALLS, Handlers, Workspaces } from '#shared/api.ts'
 import { receiptMarkdown } from '#shared/run/receipt-text.ts'
 import { logFile } from '../service/app/log.ts'
+import { runsAsCsv } from '../service/runs/export.ts'
 import { valuesAt } from '../service/runs/step-values.ts'
 import type { Service } from '../service/service.ts'
 import { homeFolder } from '../workspace/home.ts'
 import { settingsFile } from '../workspace/settings.ts'
-import { openFile, saveFileAs } from './files.ts'
+import { openFile, saveCsvAs, saveFileAs } from './files.ts'
 import { setStartsAtLogin, startsAtLogin } from './login.ts'
 import type { AppMenu } from './menu.ts'
 import { openOwnFile, openWithSystem } from './opening.ts'
@@ -43,6 +44,8 @@ export function desktopCalls(
       const receipt = await runs.changes.receipt(run)
       return clipboard.writeText(format === 'json' ? JSON.stringify(receipt, null, 2) : receiptMarkdown(receipt))
     },
+    'desktop.exportRuns': ({ workspace, filter }) =>
+      saveCsvAs('runs.csv', runsAsCsv(service, workspace, filter), caller),
     'desktop.copyValue': ({ run, path, side }) =>
       clipboard.writeText(valuesAt(runs.read(run).run, path)[side]?.text ?? ''),
     'desktop.openFile': async ({ file, run }) => openFile(await runs.files.open(file, run)),

@@ -1,21 +1,26 @@
 import { present, Refusal } from '#shared/errors.ts'
 import { replay } from '#shared/run/advance.ts'
 import { hasEnded, type RunEvent } from '#shared/run/events.ts'
+import { causeKey } from '#shared/run/flaws.ts'
 import { isOver, nextWake } from '#shared/run/queries.ts'
 import { type OpenTask, type ReceiptHead, receiptHead } from '#shared/run/receipt.ts'
 import type { Run } from '#shared/run/state.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
+import { dismissEarlierTries } from './activity.ts'
 import type { Database } from './database.ts'
 import { type Hashes, pack, unpacker } from './packing.ts'
 import type { Presence } from './presence.ts'
 import { noteLargeValues } from './retention.ts'
+import { asideOf } from './run-marks.ts'
 import type { Progress } from './runs.ts'
+import { addRunSpend } from './spend.ts'
 import { noteSuccess } from './triggers.ts'
 import { settleClaims, WorkflowStates } from './workflow-state.ts'
 
-/** What others leave for a run's owner. */
-export type Signal = { type: 'stop' } | { type: 'answer'; task: string; values: JsonObject; asStarted: boolean }
+/** What others leave for a run's owner. An answer `inTurn` is taken up once no other run of its workflow is running. */
+export type Signal =
+  { type: 'stop' } | { type: 'answer'; task: string; values: JsonObject; asStarted: boolean; inTurn?: true }
 
 /** What a run has done since its last commit. */
 export interface Batch {
@@ -68,8 +73,8 @@ export class Journals {
       const head = pack(database, receiptHead(run))
       const { key } = present(
         database.get<{ key: number }>(
-          `INSERT INTO runs (id, workspace, workflow, status, owner, started, progress, head)
-         VALUES (?, ?, ?, 'running', ?, ?, ?, ?) RETURNING key`,
+          `INSERT INTO runs (id, workspace, workflow, status, owner, started, progress, head, aside, family)
+         VALUES (?, ?, ?, 'running', ?, ?, ?, ?, ?, (SELECT coalesce(family, id) FROM runs WHERE id = ?)) RETURNING key`,
           start.run,
           start.workspace,
           start.workflow,
@@ -77,8 +82,11 @@ export class Journals {
           start.at,
           progressOf(run),
           head,
+          asideOf(start),
+          start.reuses?.run ?? null,
         ),
       )
+      if (start.origin === 'canvas') dismissEarlierTries(database, key)
       noteLargeValues(database, key, head)
       database.run('INSERT INTO events VALUES (?, 0, ?)', key, this.#pack(key, start))
       new WorkflowStates(database).giveFiles(start)
@@ -116,6 +124,7 @@ export class Journals {
     const database = this.#database
     database[batch.isDurable ? 'writeDurably' : 'write'](() => {
       const owner = this.#presence.name
+      addRunSpend(database, key, run.root.usage, run.now)
       const isMine = database.run(
         'UPDATE runs SET status = ?, owner = ?, wake_at = ?, progress = ?, crashes = iif(?, 0, crashes) WHERE key = ? AND owner = ?',
         run.status,
@@ -155,12 +164,7 @@ export class Journals {
         this.#hashes.clear()
       }
       if (hasEnded(run.status)) {
-        database.run(
-          'UPDATE runs SET ended = ?, head = ? WHERE key = ?',
-          run.now,
-          this.#pack(key, receiptHead(run)),
-          key,
-        )
+        this.#end(key, receiptHead(run), run.now)
         database.run('DELETE FROM signals WHERE run = ?', key)
         noteSuccess(database, key, run.start)
         // A run that is driven lets go of the members of its groups' finished items.
@@ -171,6 +175,12 @@ export class Journals {
     })
   }
 
+  #end(run: number, head: ReceiptHead, at: number): void {
+    const cause = head.trouble ? causeKey(head.trouble) : null
+    const sql = 'UPDATE runs SET ended = ?, head = ?, cause = ?, quiet = ? WHERE key = ?'
+    this.#database.run(sql, at, this.#pack(run, head), cause, Number(head.quiet === true && !cause), run)
+  }
+
   isMine(run: number): boolean {
     return Boolean(this.#database.get('SELECT 1 FROM runs WHERE key = ? AND owner = ?', run, this.#presence.name))
   }
@@ -179,8 +189,8 @@ export class Journals {
   writeOff(run: number, head: ReceiptHead, at: number): void {
     const database = this.#database
     database.write(() => {
-      const sql = `UPDATE runs SET status = 'failed', owner = NULL, ended = ?, head = ? WHERE key = ?`
-      database.run(sql, at, this.#pack(run, head), run)
+      database.run(`UPDATE runs SET status = 'failed', owner = NULL WHERE key = ?`, run)
+      this.#end(run, { ...head, trouble: { code: 'other', step: null, title: null, reason: head.error ?? '' } }, at)
       settleClaims(database, run)
       for (const table of ['tasks', 'signals', 'streams']) database.run(`DELETE FROM ${table} WHERE run = ?`, run)
     })

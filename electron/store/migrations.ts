@@ -264,6 +264,64 @@ export const MIGRATIONS = [
     DELETE FROM saves WHERE id > OLD.id || ' ' AND id < OLD.id || '!' AND outcome IS NOT NULL;
     DELETE FROM kept_contents WHERE run = OLD.id;
   END;
+
+  -- What lists ask of a run, as run-marks.ts reads it. A rerun's family is the run that they all began with.
+  ALTER TABLE runs ADD COLUMN quiet INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE runs ADD COLUMN aside TEXT;
+  ALTER TABLE runs ADD COLUMN family TEXT;
+  ALTER TABLE runs ADD COLUMN cause TEXT;
+  ALTER TABLE runs ADD COLUMN dismissed INTEGER NOT NULL DEFAULT 0;
+
+  UPDATE runs SET aside = iif(coalesce(body -> '$.pins', body -> '$.until') IS NULL, 'elsewhere', 'test') FROM events
+  WHERE events.run = runs.key AND number = 0
+    AND iif(json_valid(body), coalesce(body -> '$.pins', body -> '$.until', body -> '$.file', body -> '$.history') IS NOT NULL, 0);
+
+  WITH RECURSIVE
+    reruns AS MATERIALIZED (SELECT id, iif(json_valid(head), head ->> 'rerun_of', NULL) AS earlier FROM runs WHERE earlier IS NOT NULL),
+    families (id, first) AS (
+      SELECT id, earlier FROM reruns WHERE earlier NOT IN (SELECT id FROM reruns)
+      UNION ALL SELECT reruns.id, first FROM families JOIN reruns ON earlier = families.id)
+  UPDATE runs SET family = first FROM families WHERE families.id = runs.id;
+
+  -- Failures had no codes, so they are told apart by the step alone.
+  UPDATE runs SET cause = 'other ' || coalesce((
+    SELECT substr(path, 1, instr(replace(path, '@', '[') || '[', '[') - 1)
+    FROM (SELECT iif(json_valid(body), body ->> 'path', NULL) AS path FROM events
+      WHERE events.run = runs.key AND instr(body, '"type":"step.failed"') ORDER BY number DESC LIMIT 1)), '')
+  WHERE status = 'failed';
+
+  UPDATE runs SET cause = iif(items, 'failed_items ', 'warning '),
+    head = json_patch(head, json_object('failed_items', nullif(items, 0), 'warnings', nullif(warnings, 0)))
+  FROM (
+    SELECT run, count(*) FILTER (WHERE body ->> 'type' = 'step.failed' AND body ->> 'path' GLOB '*]') AS items,
+      count(*) FILTER (WHERE body ->> '$.note.kind' = 'warning') AS warnings
+    FROM events WHERE iif(instr(body, '"step.failed"') OR instr(body, '"kind":"warning"'), json_valid(body), 0) GROUP BY run) AS flaws
+  WHERE flaws.run = runs.key AND items + warnings > 0 AND status = 'done' AND json_valid(head);
+
+  -- What went wrong more than two weeks before the last run is no news.
+  UPDATE runs SET dismissed = 1 WHERE cause IS NOT NULL AND started < (SELECT max(started) - 14 * 86400000 FROM runs);
+
+  CREATE INDEX runs_by_quiet ON runs (workspace, quiet, key, workflow, started, aside);
+  CREATE INDEX runs_by_family ON runs (family, key) WHERE family IS NOT NULL;
+  CREATE INDEX runs_by_cause ON runs (workspace, workflow, cause, key, family, id)
+    WHERE cause IS NOT NULL AND dismissed = 0 AND aside IS NULL;
+  CREATE INDEX tasks_budget ON tasks (run) WHERE instr(summary, '"kind":"budget"');
+
+  CREATE TABLE spend (
+    workspace TEXT NOT NULL,
+    day TEXT NOT NULL,
+    workflow TEXT NOT NULL,
+    dollars REAL NOT NULL,
+    unpriced INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX spend_by_day ON spend (workspace, day, workflow);
+  INSERT INTO spend
+  SELECT workspace, date(started / 1000, 'unixepoch', 'localtime') AS day, workflow,
+    total(coalesce(progress ->> '$.usage.cost_usd', progress ->> '$.usage.cost_at_least_usd')) AS dollars,
+    sum(progress ->> '$.usage.cost_usd' IS NULL) AS unpriced
+  FROM runs WHERE json_valid(progress) GROUP BY workspace, day, workflow HAVING dollars > 0 OR unpriced > 0
+  UNION ALL SELECT workspace, day, 'Composer', dollars, unpriced FROM composer_spend;
+  DROP TABLE composer_spend;
   `,
 ]
 

@@ -2,11 +2,13 @@ import type { RunSummary } from '#shared/api.ts'
 import { withFileNames } from '#shared/files/record.ts'
 import type { Undone } from '#shared/run/changes.ts'
 import type { RunStatus } from '#shared/run/events.ts'
+import type { RunMark } from '#shared/run/marks.ts'
 import type { ReceiptHead } from '#shared/run/receipt.ts'
 import { subjectOf } from '#shared/run/subject.ts'
 import { excerpt } from '#shared/wording.ts'
 import type { Database } from './database.ts'
 import { unpacker } from './packing.ts'
+import { type Aside, MARK, MENDS, SEQUELS } from './run-marks.ts'
 
 export type Progress = Pick<RunSummary, 'usage' | 'steps' | 'stepsOver'>
 
@@ -24,6 +26,10 @@ export interface RunRow {
   wake_at: number | null
   progress: string
   head: string
+  quiet: 0 | 1
+  aside: Aside
+  /** Set where it went wrong, and the same for those that did so alike. */
+  cause: string | null
 }
 
 /** The file that a run was started from, or null for a workflow of its workspace. The two may have the same name. */
@@ -109,7 +115,7 @@ export class Runs {
   /** Waiting runs that have a timer due, or a signal that its sender did not live to deliver. One may come twice. */
   due(now: number, limit: number): RunRow[] {
     const sql = `SELECT * FROM runs WHERE wake_at <= ?
-      UNION ALL SELECT runs.* FROM signals CROSS JOIN runs ON runs.key = signals.run WHERE status = 'waiting' LIMIT ?`
+      UNION ALL SELECT runs.* FROM signals CROSS JOIN runs ON runs.key = signals.run WHERE status = 'waiting' AND body ->> 'inTurn' IS NULL LIMIT ?`
     return this.#database.all(sql, now, limit)
   }
 
@@ -139,6 +145,7 @@ export class Runs {
 
   rename(workspace: string, from: string, to: string): void {
     this.#database.run(`UPDATE runs SET workflow = ? WHERE ${OF_WORKFLOW}`, to, workspace, from)
+    this.#database.run('UPDATE spend SET workflow = ? WHERE workspace = ? AND workflow = ?', to, workspace, from)
     const ofWorkspace = 'worker IN (SELECT key FROM workers WHERE workspace = ?)'
     const sql = `UPDATE OR REPLACE worker_successes SET workflow = ? WHERE ${ofWorkspace} AND workflow = ?`
     this.#database.run(sql, to, workspace, from)
@@ -156,11 +163,19 @@ export class Runs {
     }
   }
 
+  /** How it stands now. `sequel` is the run that mended it, or else the latest to have taken its work up. */
+  standing({ key, status, quiet, cause }: RunRow): Pick<RunSummary, 'mark' | 'sequel'> {
+    if (cause === null) return { mark: quiet ? 'quiet' : status }
+    const sql = `SELECT ${MARK} AS mark, coalesce((SELECT sequel.id ${SEQUELS} AND ${MENDS} ORDER BY sequel.key LIMIT 1),
+      (SELECT sequel.id ${SEQUELS} ORDER BY sequel.key DESC LIMIT 1)) AS sequel FROM runs WHERE key = ?`
+    const { mark = status, sequel } = this.#database.get<{ mark: RunMark; sequel: string | null }>(sql, key) ?? {}
+    return { mark, ...(sequel && { sequel }) }
+  }
+
   summary(row: RunRow): RunSummary {
     const { id, workspace, workflow, status, started, ended, wake_at, head, progress } = row
-    const { subject, origin, input, error, quiet, trial, undone } = unpacker(this.#database, {
-      previews: true,
-    })<ReceiptHead>(head)
+    const stored = unpacker(this.#database, { previews: true })<ReceiptHead>(head)
+    const { subject, origin, worker, input, error, failed_items, warnings, trouble, trial, undone } = stored
     const texts = { input: excerpt(withFileNames(input ?? ''), 200), error: error && excerpt(error, 400) }
     return {
       run: id,
@@ -168,10 +183,15 @@ export class Runs {
       workflow,
       subject: subject ?? this.head(row).subject,
       status,
-      ...(quiet && { quiet }),
+      ...this.standing(row),
+      ...(row.aside === 'test' && { isTest: true }),
       ...(trial && { trial }),
       ...(undone && { undone }),
       origin,
+      worker,
+      failed_items,
+      warnings,
+      trouble,
       started,
       ended,
       wakeAt: status === 'waiting' ? wake_at : null,

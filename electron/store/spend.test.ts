@@ -21,5 +21,5 @@ test('spend is summed by day and workflow, and an unknown price hides none of th
     { day, workflow: 'priced', dollars: 0.03, unpriced: 0 },
     { day, workflow: 'unpriced', dollars: 0, unpriced: 1 },
   ])
-  expect(space.service.spend(space.folder, Date.now() + 1)).toEqual([])
+  expect(space.service.spend(space.folder, Date.now() + 2 * 86_400_000)).toEqual([])
 })

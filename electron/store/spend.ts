@@ -1,23 +1,50 @@
+import { present } from '#shared/errors.ts'
 import { localDate } from '#shared/moment.ts'
+import { knownCost, type Usage } from '#shared/run/usage.ts'
 import { COMPOSER, type Spend } from '#shared/studio.ts'
 import type { Database } from './database.ts'
 
-/** Days and workflows that cost nothing are left out. */
+// Each day's sums are kept apart from the runs: a budget has to count what deleted runs cost, on the day when it was spent.
+
+/** From that moment's day on. Days and workflows that cost nothing are left out. */
 export function spendSince(database: Database, workspace: string, moment: number): Spend[] {
-  const sql = `SELECT date(started / 1000, 'unixepoch', 'localtime') AS day, workflow,
-      total(coalesce(progress ->> '$.usage.cost_usd', progress ->> '$.usage.cost_at_least_usd')) AS dollars,
-      sum(progress ->> '$.usage.cost_usd' IS NULL) AS unpriced
-    FROM runs WHERE workspace = ? AND started >= ?
-    GROUP BY day, workflow HAVING dollars > 0 OR unpriced > 0
-    UNION ALL SELECT day, ?, dollars, unpriced FROM composer_spend WHERE workspace = ? AND day >= ?
-    ORDER BY day, workflow`
-  return database.all(sql, workspace, moment, COMPOSER, workspace, localDate(moment))
+  const sql = `SELECT day, workflow, round(total(dollars), 10) AS dollars, sum(unpriced) AS unpriced FROM spend
+    WHERE workspace = ? AND day >= ? GROUP BY day, workflow ORDER BY day, workflow`
+  return database.all(sql, workspace, localDate(moment))
 }
 
-/** The composer's calls are no runs, so only each day's sum is kept. Null is a call of unknown price. */
+/** By workflow, in that moment's month. */
+export function spendOfMonth(database: Database, workspace: string, moment: number): Omit<Spend, 'day'>[] {
+  const sql = `SELECT workflow, round(total(dollars), 10) AS dollars, sum(unpriced) AS unpriced FROM spend
+    WHERE workspace = @workspace AND day BETWEEN @month || '-01' AND @month || '-31' GROUP BY workflow`
+  return database.all(sql, { workspace, month: localDate(moment).slice(0, 7) })
+}
+
+/** A day and a workflow may have several rows, so that a rename or a move can put two workflows' sums together. */
+function addSpend(database: Database, spend: Spend & { workspace: string }): void {
+  if (spend.dollars === 0 && spend.unpriced === 0) return
+  const add = `UPDATE spend SET dollars = dollars + @dollars, unpriced = unpriced + @unpriced
+    WHERE rowid = (SELECT rowid FROM spend WHERE workspace = @workspace AND day = @day AND workflow = @workflow)`
+  if (database.run(add, spend) === 0)
+    database.run('INSERT INTO spend VALUES (@workspace, @day, @workflow, @dollars, @unpriced)', spend)
+}
+
+/** Call this before the run's row is given its new usage. */
+export function addRunSpend(database: Database, run: number, usage: Usage, moment: number): void {
+  if (usage.cost_usd === 0) return
+  const sql = `SELECT workspace, workflow, progress -> 'usage' AS before FROM runs WHERE key = ?`
+  const { before, ...place } = present(database.get<{ workspace: string; workflow: string; before: string }>(sql, run))
+  const earlier: Usage = JSON.parse(before)
+  addSpend(database, {
+    ...place,
+    day: localDate(moment),
+    dollars: knownCost(usage) - knownCost(earlier),
+    unpriced: Number(usage.cost_usd === null && earlier.cost_usd !== null),
+  })
+}
+
+/** Null is a call of unknown price. */
 export function addComposerSpend(database: Database, workspace: string, dollars: number | null): void {
-  if (dollars === 0) return
-  const sql = `INSERT INTO composer_spend VALUES (?, ?, ?, ?)
-    ON CONFLICT DO UPDATE SET dollars = dollars + excluded.dollars, unpriced = unpriced + excluded.unpriced`
-  database.run(sql, workspace, localDate(Date.now()), dollars ?? 0, Number(dollars === null))
+  const [day, unpriced] = [localDate(Date.now()), Number(dollars === null)]
+  addSpend(database, { workspace, day, workflow: COMPOSER, dollars: dollars ?? 0, unpriced })
 }

@@ -1,4 +1,5 @@
 import path from 'node:path'
+import { RunActivity } from './activity.ts'
 import { AppState } from './app-state.ts'
 import { Approvals } from './approvals.ts'
 import { isSuspect, salvage, setAsideIfDamaged } from './damage.ts'
@@ -6,6 +7,7 @@ import { Database } from './database.ts'
 import { Drafts } from './drafts.ts'
 import { FileFolder } from './file-folder.ts'
 import { StoredFiles } from './files.ts'
+import { HeldRuns } from './held-runs.ts'
 import { Journals } from './journals.ts'
 import { Pins } from './pins.ts'
 import { Presence } from './presence.ts'
@@ -26,6 +28,8 @@ export interface Store {
   presence: Presence
   journals: Journals
   runs: Runs
+  activity: RunActivity
+  held: HeldRuns
   saves: Saves
   files: StoredFiles
   tasks: Tasks
@@ -69,6 +73,8 @@ export function openStore(home: string): Store {
     presence,
     journals: new Journals(database, presence),
     runs: new Runs(database),
+    activity: new RunActivity(database),
+    held: new HeldRuns(database),
     saves: new Saves(database),
     files: new StoredFiles(database, new FileFolder(path.join(home, 'files'))),
     tasks: new Tasks(database),

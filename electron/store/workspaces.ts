@@ -19,7 +19,7 @@ const BY_WORKSPACE = [
   'chats',
   'chat_drafts',
   'pins',
-  'composer_spend',
+  'spend',
   'state_values',
   'state_lists',
   'versions',

@@ -126,6 +126,11 @@ export function workspaceMode(settings: UserSettings, workspace: string): Mode {
   return settings.workspaces[workspaceKey(settings, workspace)]?.mode ?? settings.mode
 }
 
+/** In dollars a month. */
+export function workspaceBudget(settings: UserSettings, workspace: string): number | undefined {
+  return settings.workspaces[workspaceKey(settings, workspace)]?.monthly_budget
+}
+
 /** A file of `allow`, `ask` and `deny` rules, alone or under `permissions` as in the settings. */
 export function readPolicy(file: string): Rules {
   const nested = z.object({ permissions: ruleSets }).transform(({ permissions }) => permissions)

@@ -9,6 +9,7 @@ import { type StudioSection, showInStudio } from '../core/studio-section.ts'
 import { RunMenu, StepRunButtons } from '../debug/buttons.tsx'
 import { DropTarget } from '../imports/DropTarget.tsx'
 import { RunsView } from '../runs/RunsView.tsx'
+import { showRuns } from '../runs/run-filters.ts'
 import { SettingsView } from '../settings/SettingsView.tsx'
 import { STUDIO_SECTIONS, Studio } from '../studio/Studio.tsx'
 import { TasksView } from '../tasks/TasksView.tsx'
@@ -31,6 +32,9 @@ const VIEWS: Record<View, { label: string; icon: LucideIcon; Content(): ReactNod
   },
   settings: { label: 'Settings', icon: Settings, Content: SettingsView },
 }
+
+/** Where a view's button leads from within that view. */
+const START_OF: Partial<Record<View, () => void>> = { studio: showWorkflowList, runs: showRuns }
 
 interface RailButtonProps {
   label: string
@@ -62,7 +66,7 @@ function Rail({ current, tasks, isNarrow }: { current: View; tasks: number; isNa
       isNarrow={isNarrow}
       isCurrent={view === current}
       count={view === 'tasks' ? tasks : 0}
-      onClick={() => (view === 'studio' && current === view ? showWorkflowList() : showView(view))}
+      onClick={() => (current === view ? START_OF[view]?.() : showView(view))}
     />
   ))
   const sections = (Object.keys(STUDIO_SECTIONS) as StudioSection[])

@@ -16,6 +16,7 @@ import { openCitation } from '../files/Citations.tsx'
 import { FileList } from '../files/FileList.tsx'
 import { Cost } from '../runs/Cost.tsx'
 import { Failure } from '../runs/Failure.tsx'
+import { SequelNotice } from '../runs/Sequel.tsx'
 import { TaskCard } from '../tasks/TaskCard.tsx'
 import { Button } from '../ui/Button.tsx'
 import { CitationOpener } from '../ui/Markdown.tsx'
@@ -120,6 +121,7 @@ function Reply(props: TurnProps & { transcript: Transcript }): ReactNode {
         </div>
       )}
       {error && <Failure failure={fromStored({ error, cause })} />}
+      {status === 'failed' && workflow !== AGENT_TURN && <SequelNotice run={props.turn.run} />}
       {(status !== 'running' || workflow !== AGENT_TURN) && <Actions {...props} />}
     </>
   )

@@ -83,6 +83,7 @@ test('a description becomes a workflow, though the first draft is wrong', async 
   expect(await app.json('check', 'notes-2')).toMatchObject([{ problems: [] }])
 
   await app.button('Runs').click()
+  await app.button('Spend').click()
   await expect(page.getByRole('region', { name: 'Spend' })).toContainText('Composer')
 })
 

@@ -75,16 +75,19 @@ test('a failed run is mended and goes on unpaid, is compared, and becomes a test
   app.workflow('fetch', { nodes: [{ id: 'get', type: 'api_call', url: model.url, headers }] })
   await app.command('run', 'fetch', 'csv')
   await page.keyboard.press('Control+3')
+  await app.button('csv').click()
   await app.runPanel.getByRole('button', { name: 'Show the step' }).click()
   await expect(page.getByRole('region', { name: 'Headers as filled in' }).locator('dt, dd')).toHaveText([
     'Accept',
     'text/csv',
   ])
-  const rows = page.getByLabel('Runs', { exact: true }).getByRole('listitem')
+  await app.button('All runs').click()
+  await app.button('Filters').click()
+  const rows = page.locator('.run-table tbody tr')
   await page.getByLabel('Origin').selectOption('Canvas')
   await expect(rows).toHaveCount(2)
   await page.getByLabel('Search the runs').fill('NOPE tea')
-  await expect(rows).toHaveText([/Step "save" failed/])
+  await expect(rows).toHaveText([/Tea.*Mended.*nope/])
   await page.getByLabel('Status', { exact: true }).selectOption('Done')
   await app.button('Show all runs').click()
   await expect(rows).toHaveCount(3)

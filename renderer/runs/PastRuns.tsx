@@ -11,7 +11,7 @@ import { RUN_ROW_HEIGHT, RunList, useRunPages } from './RunList.tsx'
 const MOST_ROWS_HIGH = 8
 
 function Listing({ file, onPick }: { file: OpenFile; onPick(run: string): void }): ReactNode {
-  const pages = useRunPages(file.workspace, { name: file.name })
+  const pages = useRunPages(file.workspace, file.name)
   if (pages.runs?.length === 0) {
     return (
       <Empty icon={History} title="No runs yet">

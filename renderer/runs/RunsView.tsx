@@ -1,23 +1,17 @@
-import { MessageSquare, ReceiptText, SearchX, Workflow, X } from 'lucide-react'
-import { type ComponentType, type ReactNode, useEffect, useState } from 'react'
+import { MessageSquare, Workflow, X } from 'lucide-react'
+import type { ComponentType, ReactNode } from 'react'
 import { AGENT_TURN, runName } from '#shared/chat.ts'
 import { originText } from '#shared/run/receipt-text.ts'
 import type { StepRun } from '#shared/run/state.ts'
-import { formatSpent } from '#shared/run/usage.ts'
 import { useCall } from '../core/api.ts'
-import { useWorkspace } from '../core/location.ts'
 import { goTo, showView } from '../core/navigation.ts'
 import { openChatOfRun } from '../core/open-chat.ts'
-import { keepingPick, pickPath, showRun, stepRunAt, useRunLog, useSelectedRun } from '../core/selected-run.ts'
-import { showInStudio } from '../core/studio-section.ts'
+import { keepingPick, pickPath, stepRunAt, useRunLog, useSelectedRun } from '../core/selected-run.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
-import { Empty } from '../ui/Notice.tsx'
 import { dayAndTime } from '../ui/time.ts'
 import { toast } from '../ui/toasts.tsx'
-import { filterOf, NO_FILTERS, RunFilters } from './RunFilters.tsx'
-import { RunList, useRunPages } from './RunList.tsx'
 import { RunPanel } from './RunPanel.tsx'
-import { SpendChart } from './SpendChart.tsx'
+import { RunsPage } from './RunsPage.tsx'
 import { StepDetail } from './StepDetail.tsx'
 
 async function showInChat(run: string): Promise<void> {
@@ -31,7 +25,8 @@ interface RunsViewProps {
   StepActions: ComponentType<{ stepRun: StepRun }>
 }
 
-function Receipt({ nameNow, RunActions, StepActions }: RunsViewProps & { nameNow: string | undefined }): ReactNode {
+function Receipt({ shown, RunActions, StepActions }: RunsViewProps & { shown: string }): ReactNode {
+  const nameNow = useCall('runs.summary', { run: shown }, 'workflows').data?.workflow
   const run = useRunLog()?.run
   const picked = useSelectedRun((shown) => shown.picked)
   if (!run) return null
@@ -74,55 +69,5 @@ function Receipt({ nameNow, RunActions, StepActions }: RunsViewProps & { nameNow
 }
 
 export function RunsView(slots: RunsViewProps): ReactNode {
-  const workspace = useWorkspace()
-  const [filters, setFilters] = useState(NO_FILTERS)
-  const filter = filterOf(filters)
-  const pages = useRunPages(workspace, { filter })
-  const hasRuns = useCall('runs.list', { workspace, limit: 1 }, 'runs').data?.length !== 0
-  const shown = useSelectedRun(({ id }) => id)
-  const latest = pages.runs?.[0]?.run
-  useEffect(() => {
-    if (!shown && latest) showRun(latest)
-  }, [shown, latest])
-
-  if (!hasRuns) {
-    return (
-      <div className="no-runs">
-        <Empty
-          icon={ReceiptText}
-          title="No runs in this workspace yet"
-          action={<Button onClick={() => showInStudio('workflows')}>Choose a workflow to run</Button>}
-        >
-          Every run leaves a receipt here: what each step did, how long it took and what it cost.
-        </Empty>
-        {/* The composer costs money before anything has run. */}
-        <SpendChart version="" />
-      </div>
-    )
-  }
-  return (
-    <div className="split">
-      <div>
-        <header className="bar">
-          <h1>Runs</h1>
-        </header>
-        <RunFilters workspace={workspace} filters={filters} onChange={setFilters} />
-        {pages.runs?.length === 0 ? (
-          <Empty
-            icon={SearchX}
-            title="No run matches"
-            action={<Button onClick={() => setFilters(NO_FILTERS)}>Show all runs</Button>}
-          >
-            Try fewer words or filters.
-          </Empty>
-        ) : (
-          <RunList {...pages} namesWorkflows onPick={showRun} />
-        )}
-        <SpendChart version={pages.runs?.map(({ usage }) => formatSpent(usage)).join()} />
-      </div>
-      <div className="grow">
-        <Receipt {...slots} nameNow={pages.runs?.find(({ run }) => run === shown)?.workflow} />
-      </div>
-    </div>
-  )
+  return <RunsPage receipt={(run) => <Receipt {...slots} shown={run} />} />
 }

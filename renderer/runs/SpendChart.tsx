@@ -1,10 +1,9 @@
-import { type ReactNode, useEffect, useState } from 'react'
+import type { ReactNode } from 'react'
 import { runName } from '#shared/chat.ts'
 import { COMPOSER, type Spend } from '#shared/studio.ts'
 import { counted, formatCost } from '#shared/wording.ts'
-import { call } from '../core/api.ts'
+import { useLive } from '../core/live.ts'
 import { useWorkspace } from '../core/location.ts'
-import { toastError } from '../ui/toasts.tsx'
 import './spend.css'
 
 const DAYS = 14
@@ -36,18 +35,10 @@ function seriesOf(spend: Spend[]): { name: string; rows: Spend[]; colour?: strin
   return all.map((series, index) => ({ ...series, colour: COLOURS[index] }))
 }
 
-/**
- * `version` changes when the sums may have, and is undefined until that can be told. They read every run of the
- * fortnight, so not each event asks again.
- */
-export function SpendChart({ version }: { version: string | undefined }): ReactNode {
-  const workspace = useWorkspace()
-  const [spend, setSpend] = useState<Spend[]>([])
-  useEffect(() => {
-    if (version !== undefined)
-      call('runs.spend', { workspace, since: midnight(DAYS - 1).getTime() }).then(setSpend, toastError)
-  }, [workspace, version])
-  if (spend.length === 0) return null
+export function SpendChart(): ReactNode {
+  const since = midnight(DAYS - 1).getTime()
+  const { data: spend } = useLive('runs.spend', { workspace: useWorkspace(), since }, 'runs')
+  if (!spend) return null
 
   const series = seriesOf(spend)
   const days = Array.from({ length: DAYS }, (_, index) => {
@@ -70,7 +61,7 @@ export function SpendChart({ version }: { version: string | undefined }): ReactN
         <strong className="figures">{costOf(spend)}</strong>
       </div>
       {most > 0 && (
-        <>
+        <div className="spend-chart">
           <div className="spend-days">
             {days.map(({ label, rows }) => (
               <div key={label} role="img" title={`${label}: ${costOf(rows)}`}>
@@ -84,7 +75,7 @@ export function SpendChart({ version }: { version: string | undefined }): ReactN
           <p className="row muted spend-axis">
             <span className="grow">{days[0]?.label}</span>Today
           </p>
-        </>
+        </div>
       )}
       {series.map(({ name, colour, rows }) => (
         <p key={name} className="row">

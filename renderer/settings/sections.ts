@@ -2,7 +2,8 @@ import { create } from 'zustand'
 import type { ErrorCode } from '#shared/errors.ts'
 import { showView } from '../core/navigation.ts'
 
-export type Section = 'Models' | 'Prices' | 'Permissions' | 'Web' | 'Mail' | 'Scans' | 'HTTP API' | 'Appearance'
+export type Section =
+  'Models' | 'Prices' | 'Budget' | 'Permissions' | 'Web' | 'Mail' | 'Scans' | 'HTTP API' | 'Appearance'
 
 /** The section that Settings is to open on, and the models whose prices are wanted. */
 export const useWantedSection = create<{ section?: Section; models: string[] }>(() => ({ models: [] }))

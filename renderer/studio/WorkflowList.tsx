@@ -1,53 +1,38 @@
-import { CircleAlert, Ellipsis, FileUp, Plus, Search, Workflow } from 'lucide-react'
-import { type KeyboardEvent, type ReactNode, useState } from 'react'
-import type { WorkflowListing } from '#shared/api.ts'
-import { isError, isMistake } from '#shared/flow/check/check.ts'
-import { counted } from '#shared/wording.ts'
+import { FileUp, Plus, Search, Workflow } from 'lucide-react'
+import { type ReactNode, useDeferredValue, useState } from 'react'
+import { own } from '#shared/value.ts'
 import { useCall } from '../core/api.ts'
 import { runCommand } from '../core/commands.ts'
+import { useLive } from '../core/live.ts'
 import { folderName, useWorkspace } from '../core/location.ts'
 import { openWorkflow } from '../core/navigation.ts'
+import { useLookingAgain } from '../triggers/actions.ts'
 import { Button } from '../ui/Button.tsx'
 import { Empty, Notice } from '../ui/Notice.tsx'
-import { WorkflowMenu } from './WorkflowMenu.tsx'
+import { SearchField } from '../ui/SearchField.tsx'
+import { Standing } from './Standing.tsx'
+import { WorkflowRow } from './WorkflowRow.tsx'
 import { groupsOf } from './workflow-groups.ts'
+import './home.css'
 
-function Row({ workflow, title, description, steps, problems, unsaved }: WorkflowListing): ReactNode {
-  const errors = problems.filter(isError).filter(isMistake)
-  return (
-    <li className="row">
-      <button type="button" className="pick grow" onClick={() => openWorkflow(workflow)}>
-        <span className="tile" data-group={errors.length > 0 ? undefined : 0}>
-          {errors.length > 0 ? <CircleAlert /> : <Workflow />}
-        </span>
-        <span className="grow">
-          <strong className="one-line">
-            {title ?? workflow} {title && <span className="muted mono">/{workflow}</span>}
-          </strong>
-          <small className="one-line">
-            {unsaved === 'only' ? 'It has no file. Open it to save it.' : (description ?? errors[0]?.message)}
-          </small>
-        </span>
-        {unsaved && <span className="is-warning figures">Unsaved edits</span>}
-        {errors.length > 0 ? (
-          <span className="is-error figures">{counted(errors.length, 'problem')}</span>
-        ) : (
-          unsaved !== 'only' && <small className="figures">{counted(steps, 'step')}</small>
-        )}
-      </button>
-      <WorkflowMenu
-        name={workflow}
-        trigger={<Button look="quiet" className="icon" icon={Ellipsis} aria-label={`More for ${workflow}`} />}
-      />
-    </li>
-  )
-}
+/** More than fill the window. The rest are drawn just after. */
+const FIRST_ROWS = 20
 
+/** The home: how things stand, and then the workflows. */
 export function WorkflowList(): ReactNode {
   const workspace = useWorkspace()
   const { data: workflows, error } = useCall('workflows.list', { workspace }, 'workflows')
+  const activity = useLive('runs.activity', { workspace }, 'runs', 'tasks', 'workflows', 'settings')
+  const triggers = useLive('triggers.list', { workspace }, 'triggers', 'workflows')
+  useLookingAgain()
+  const triggersOf = Map.groupBy(triggers.data ?? [], ({ workflow }) => workflow)
+  // All at once, so that no row moves from under the pointer.
+  const isReady = [activity, triggers].every(({ isStale }) => !isStale) && (workflows ?? error) !== undefined
+  const drawsAll = useDeferredValue(isReady)
   const [typed, setTyped] = useState('')
   const groups = groupsOf(workflows ?? [], typed)
+  const firstRows = new Set(groups.flatMap(({ listed }) => listed).slice(0, FIRST_ROWS))
+  const fault = error ?? activity.error
   const isEmpty = workflows?.length === 0
   const buttons = (
     <div className="row">
@@ -60,11 +45,9 @@ export function WorkflowList(): ReactNode {
     </div>
   )
 
-  function onSearchKey({ key, nativeEvent }: KeyboardEvent): void {
-    if (nativeEvent.isComposing) return
+  function openFirst(): void {
     const first = groups[0]?.listed[0]
-    if (key === 'Escape') setTyped('')
-    else if (key === 'Enter' && first && typed.trim()) void openWorkflow(first.workflow)
+    if (first && typed.trim()) void openWorkflow(first.workflow)
   }
 
   function content(): ReactNode {
@@ -87,15 +70,25 @@ export function WorkflowList(): ReactNode {
       )
     }
     return (
-      <div className="page stack workflow-groups">
-        {error && <Notice tone="error">{error}</Notice>}
-        {groups.map(({ heading, listed }) => (
+      <div className="page stack home">
+        {fault && <Notice tone="error">{fault}</Notice>}
+        {isReady && activity.data && typed === '' && (
+          <Standing activity={activity.data} triggers={triggers.data ?? []} />
+        )}
+        {(isReady ? groups : []).map(({ heading, listed }) => (
           <section key={heading} className="field">
             {(heading || groups.length > 1) && <h2 className="eyebrow">{heading || 'No category'}</h2>}
             <ul className="sheet listing">
-              {listed.map((listing) => (
-                <Row key={listing.workflow} {...listing} />
-              ))}
+              {listed
+                .filter((listing) => drawsAll || firstRows.has(listing))
+                .map((listing) => (
+                  <WorkflowRow
+                    key={listing.workflow}
+                    listing={listing}
+                    activity={own(activity.data?.workflows ?? {}, listing.workflow)}
+                    triggers={triggersOf.get(listing.workflow)}
+                  />
+                ))}
             </ul>
           </section>
         ))}
@@ -108,20 +101,7 @@ export function WorkflowList(): ReactNode {
       <header className="bar">
         <h1>Workflows</h1>
         <span className="muted grow one-line">{folderName(workspace)}</span>
-        {!isEmpty && (
-          <div className="workflow-search">
-            <Search />
-            <input
-              type="search"
-              className="input"
-              aria-label="Search the workflows"
-              placeholder="Search"
-              value={typed}
-              onChange={(event) => setTyped(event.target.value)}
-              onKeyDown={onSearchKey}
-            />
-          </div>
-        )}
+        {!isEmpty && <SearchField label="Search the workflows" value={typed} onChange={setTyped} onEnter={openFirst} />}
         {!isEmpty && buttons}
       </header>
       {content()}

@@ -85,7 +85,9 @@ test('a first use: find a server, start from a template, change its agent, and s
   await expect(app.runStatus).toHaveText('Done')
 
   await app.button('Runs').click()
+  await app.button('Spend').click()
   await expect(page.getByRole('region', { name: 'Spend' })).toContainText('/draft-and-refine$0.03')
+  await page.locator('.opener').first().click()
   await app.runPanel.getByRole('button', { name: /Tighten it/ }).click()
   await page.getByRole('region', { name: 'Model calls' }).locator('summary').click()
   await app.button('Open large').click()

@@ -11,8 +11,8 @@ import { currentWorkspace } from '../core/location.ts'
 import { goTo, openWorkflow } from '../core/navigation.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Switch } from '../ui/choices.tsx'
+import { MarkGlyph } from '../ui/MarkGlyph.tsx'
 import { Notice } from '../ui/Notice.tsx'
-import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { shortMoment } from '../ui/time.ts'
 import { Chips } from '../ui/WordList.tsx'
 import { type ListedTrigger, removeTrigger, switchTrigger } from './actions.ts'
@@ -23,17 +23,21 @@ const MOST_MISSES_SHOWN = 3
 
 function RunButton({
   workflow,
-  run: { run, status, started, late, file },
+  run: { run, mark, sequel, started, late, file },
 }: {
   workflow: string
   run: TriggerRun
 }): ReactNode {
   return (
-    <Button look="quiet" onClick={() => goTo({ view: 'run', workspace: currentWorkspace(), workflow, run })}>
-      <StatusGlyph status={status} />
+    <Button
+      look="quiet"
+      onClick={() => goTo({ view: 'run', workspace: currentWorkspace(), workflow, run: sequel ?? run })}
+    >
+      <MarkGlyph mark={mark} />
       {file && <span className="one-line trigger-run-file">{file.split('/').at(-1)}</span>}
       <span className={file ? 'figures muted' : 'figures'}>{shortMoment(Date.parse(started))}</span>
       {late && <span className="is-warning">late</span>}
+      {sequel && <span className="muted">{mark === 'mended' ? 'mended' : 'gone on from'}</span>}
     </Button>
   )
 }

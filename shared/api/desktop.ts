@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { gives, run, text, workspace } from './call.ts'
 import { heldFile } from './file-values.ts'
 import type { Workspaces } from './files.ts'
+import { runFilter } from './run-search.ts'
 
 /** A place in the window that the main process can ask it to show. */
 export type Destination =
@@ -38,6 +39,8 @@ export const DESKTOP_CALLS = {
   'desktop.showHome': gives<void>()({}),
   'desktop.showLog': gives<void>()({}),
   'desktop.copyReceipt': gives<void>()({ run, format: z.enum(['markdown', 'json']) }),
+  /** Saves all that pass the filter as CSV. Gives the path that the person chose, if any. */
+  'desktop.exportRuns': gives<string | null>()({ workspace, filter: runFilter }),
   'desktop.copyValue': gives<void>()({ run, path: text, side: z.enum(['input', 'output']) }),
   'desktop.openFile': gives<void>()(heldFile),
   /** Gives the path that the person chose, if any. */

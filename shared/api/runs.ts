@@ -1,20 +1,25 @@
 import { z } from 'zod'
 import type { Undone } from '../run/changes.ts'
 import type { Origin, RunEvent, RunStatus } from '../run/events.ts'
+import type { RunMark } from '../run/marks.ts'
+import type { ReceiptHead } from '../run/receipt.ts'
 import type { Usage } from '../run/usage.ts'
 import type { Spend } from '../studio.ts'
 import type { Json, JsonObject } from '../value.ts'
 import { gives, run, text, workflow, workspace } from './call.ts'
 
 /** A run in a list. Its texts are clipped. */
-export interface RunSummary {
+export interface RunSummary extends Pick<ReceiptHead, 'worker' | 'failed_items' | 'warnings' | 'trouble'> {
   run: string
   workspace: string
   workflow: string
   subject: string
   status: RunStatus
-  /** It found nothing new. */
-  quiet?: true
+  mark: RunMark
+  /** The run that went on from it, if it went wrong. */
+  sequel?: string
+  /** It had pins or ran only in part, so it has not done its workflow's job. */
+  isTest?: true
   trial?: true
   undone?: Undone
   origin: Origin

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { RunStatus } from '../run/events.ts'
+import type { RunMark } from '../run/marks.ts'
 import type { TriggerKind } from '../triggers/registry.ts'
 import { gives, text, workspace } from './call.ts'
 
@@ -7,7 +8,11 @@ import { gives, text, workspace } from './call.ts'
 
 export interface TriggerRun {
   run: string
+  subject: string
   status: RunStatus
+  mark: RunMark
+  /** The run that went on from it, if it went wrong. */
+  sequel?: string
   started: string
   late: boolean
   /** The file that started it, for a trigger that watches. */

@@ -1,4 +1,5 @@
 import { counted } from '../wording.ts'
+import type { Undone } from './changes.ts'
 import type { RunStatus } from './events.ts'
 
 /** How a list shows a run: its status, unless that would mislead. */
@@ -21,4 +22,24 @@ export function flawsText({ failed_items = 0, warnings = 0 }: { failed_items?: n
   return [failed_items > 0 && counted(failed_items, 'failed item'), warnings > 0 && counted(warnings, 'warning')]
     .filter(Boolean)
     .join(' and ')
+}
+
+/** For a terminal: `done, with 1 warning`, `failed, mended by a1b2`. */
+export function standingText(
+  run: Parameters<typeof flawsText>[0] & { status: RunStatus; mark: RunMark; sequel?: string },
+): string {
+  const { status, mark, sequel } = run
+  const later = sequel && `${mark === 'mended' ? 'mended by' : 'gone on from in'} ${sequel}`
+  return [status, status === 'done' && flawsText(run) && `with ${flawsText(run)}`, later].filter(Boolean).join(', ')
+}
+
+/** Says that a run's work is not there in the world, or not all of it. */
+export function tagOf(run: {
+  trial?: true
+  isTest?: true
+  undone?: Undone
+}): { label: string; meaning: string } | undefined {
+  if (run.trial) return { label: 'Trial', meaning: 'It saved and sent nothing' }
+  if (run.undone) return { label: 'Undone', meaning: 'What it saved was taken back, or some of it' }
+  return run.isTest && { label: 'Test', meaning: 'It had pins, or ran only in part' }
 }

@@ -1,3 +1,4 @@
+import { present } from '#shared/errors.ts'
 import type { Rename } from '#shared/references.ts'
 import { advance, outstanding } from '#shared/run/advance.ts'
 import { failedAs } from '#shared/run/endings.ts'
@@ -16,6 +17,7 @@ import type { RunStorage } from '../execution/storage.ts'
 import { changeTask, missingTask } from './changes.ts'
 import { CRASHES_TO_HOLD, crashTask } from './crashes.ts'
 import { Journal } from './journal.ts'
+import { budgetTask, lateBeginning } from './monthly-budget.ts'
 import { storageIn } from './storage.ts'
 import { Streams } from './streams.ts'
 import { RelayedQuestions } from './withdrawals.ts'
@@ -79,7 +81,9 @@ export class Driver implements JobHost {
   }
 
   start(): void {
-    for (const order of outstanding(this.run)) this.#jobs.add(order)
+    const { awaitsBudget, start } = this.run
+    if (awaitsBudget) this.emit({ type: 'run.held', task: budgetTask(present(start.overBudget)) })
+    else for (const order of outstanding(this.run)) this.#jobs.add(order)
     this.#jobs.wake()
   }
 
@@ -227,7 +231,10 @@ export class Driver implements JobHost {
     }
     if (isChoice || signal.asStarted) {
       const wasHeld = this.run.held !== undefined
-      this.emit({ type: 'run.released', asStarted: signal.asStarted || this.run.held?.kind === 'changed' })
+      const asStarted = signal.asStarted || this.run.held?.kind === 'changed'
+      if (this.run.held?.kind !== 'budget') this.emit({ type: 'run.released', asStarted })
+      else
+        this.transact(() => [{ type: 'run.released', asStarted, begins: lateBeginning(this.#store, this.run.start) }])
       if (wasHeld) this.start()
     }
     const runNode = this.run.waiting.values().find(({ wait }) => wait?.task?.id === signal.task)

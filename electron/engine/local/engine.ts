@@ -15,6 +15,7 @@ import { CRASHES_TO_FAIL, crashText } from './crashes.ts'
 import { Driver } from './driver.ts'
 import { giveFiles } from './given-files.ts'
 import { emptyBatch } from './journal.ts'
+import { withBudget } from './monthly-budget.ts'
 
 const TICK_MS = 20
 const STORE_FAILURE_EVERY_MS = 1000
@@ -46,7 +47,7 @@ export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
 
   /** `storing` may put the run's first commit in a transaction of its own, or leave it out, which starts nothing. */
   start(start: RunStart, storing = (create: () => number): number | undefined => create()): boolean {
-    const redacted = withInputRedacted(start)
+    const redacted = withBudget(this.#store, withInputRedacted(start))
     let run: Run | undefined
     const key = storing(() =>
       this.#store.database.write(() => {

@@ -2,6 +2,7 @@ import type { DEBUGGING_CALLS } from '#shared/api/debugging.ts'
 import type { Handlers } from '#shared/api.ts'
 import { warningsOf } from '#shared/debug/forecast.ts'
 import { testFiles } from '../../workspace/test-files.ts'
+import { overviewCalls } from '../runs/overview.ts'
 import type { Debugging } from './debugging.ts'
 import { overtaken } from './reruns.ts'
 import { deleteTest } from './tests.ts'
@@ -16,8 +17,7 @@ export function debuggingCalls(debugging: Debugging): Handlers<keyof typeof DEBU
       return start()
     },
     'runs.start': ({ until, oneItem, ...request }) => debugging.tryOut(request, until, oneItem),
-    'runs.search': ({ workspace, filter, limit }) => debugging.search(workspace, filter, limit),
-    'runs.workflows': ({ workspace }) => debugging.workflowsWithRuns(workspace),
+    ...overviewCalls(debugging.lists),
     'runs.comparable': ({ run }) => debugging.comparable(run),
     'runs.compare': ({ runs }) => debugging.compare(runs),
     'runs.differences': ({ runs, paths }) => debugging.differences(runs, paths),

@@ -1,5 +1,4 @@
 import type { RunComparison } from '#shared/api/debugging.ts'
-import type { RunFilter } from '#shared/api/run-search.ts'
 import type { RunSummary } from '#shared/api.ts'
 import { Comparer, type Difference, type Pair } from '#shared/debug/comparison.ts'
 import type { Forecast } from '#shared/debug/forecast.ts'
@@ -10,8 +9,10 @@ import { withInner } from '#shared/debug/traces.ts'
 import { present, Refusal } from '#shared/errors.ts'
 import type { Engine } from '../../engine/local/engine.ts'
 import type { Pins } from '../../store/pins.ts'
-import { searchRuns, workflowsWithRuns } from '../../store/run-search.ts'
+import { searchRuns } from '../../store/run-search.ts'
 import type { Store } from '../../store/store.ts'
+import { GroupReruns } from '../runs/group-reruns.ts'
+import { Overview } from '../runs/overview.ts'
 import type { Runs } from '../runs/runs.ts'
 import { prepareRun, type RunRequest } from '../runs/starting.ts'
 import { EndedRuns } from './ended-runs.ts'
@@ -21,9 +22,10 @@ import { runTests, saveTest } from './tests.ts'
 
 const MOST_RUNS_OFFERED = 200
 
-/** Going on from earlier runs, pins, finding and comparing runs, and tests. */
+/** Going on from earlier runs, pins, comparing runs, and tests. */
 export class Debugging {
   readonly pins: Pins
+  readonly lists: { runs: Runs; overview: Overview; groupReruns: GroupReruns }
   readonly #store: Store
   readonly #engine: Engine
   readonly #runs: Runs
@@ -31,21 +33,23 @@ export class Debugging {
 
   constructor(store: Store, engine: Engine, runs: Runs) {
     this.pins = store.pins
+    this.lists = { runs, overview: new Overview(store, runs), groupReruns: new GroupReruns(store, engine, runs, this) }
     this.#store = store
     this.#engine = engine
     this.#runs = runs
     this.#ended = new EndedRuns(store, runs)
   }
 
-  /** What going on would do, and the way to start exactly that, which gives the new run's id. */
-  async prepare(request: RerunRequest): Promise<{ forecast: Forecast; start(): string }> {
+  /** What going on would do, and the way to start exactly that, which gives the new run's id. `check` may refuse it, under the lock. */
+  async prepare(request: RerunRequest): Promise<{ forecast: Forecast; start(check?: () => void): string }> {
     const { start, forecast, isOvertaken } = await prepareRerun(this.#store, this.#ended, request)
     return {
       forecast,
-      start: () => {
+      start: (check) => {
         // A person may have taken a while to say yes.
         this.#engine.start({ ...start, at: Date.now() }, (create) =>
           this.#store.database.write(() => {
+            check?.()
             if (isOvertaken()) throw overtaken()
             return create()
           }),
@@ -76,17 +80,10 @@ export class Debugging {
     )
   }
 
-  search(workspace: string, filter: RunFilter, limit: number): RunSummary[] {
-    return searchRuns(this.#store.database, workspace, filter, limit).map((row) => this.#runs.summary(row))
-  }
-
-  workflowsWithRuns(workspace: string): string[] {
-    return workflowsWithRuns(this.#store.database, workspace)
-  }
-
   comparable(id: string): RunSummary[] {
     const row = this.#runs.row(id)
-    const ended = this.search(row.workspace, { workflow: row.workflow }, MOST_RUNS_OFFERED).filter(({ ended }) => ended)
+    const latest = searchRuns(this.#store.database, row.workspace, { workflow: row.workflow }, MOST_RUNS_OFFERED)
+    const ended = latest.filter(({ ended }) => ended).map((each) => this.#runs.summary(each))
     return ended.some(({ run }) => run === id) ? ended : [...ended, this.#runs.summary(row)]
   }
 

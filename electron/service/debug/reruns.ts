@@ -32,6 +32,7 @@ export interface RerunRequest {
   reach?: 'step' | 'up-to'
   /** With `reach`, `from` and the groups around it run only their first item. */
   oneItem?: boolean
+  withoutPins?: boolean
   /** Beside the rules of the earlier run. */
   rules?: Rules
 }
@@ -76,7 +77,7 @@ function asWorker(store: Store, { run }: TracedRun): RunStart['asWorker'] {
 export async function prepareRerun(
   store: Store,
   ended: EndedRuns,
-  { run, origin, from: named, item, reach, oneItem, rules: added }: RerunRequest,
+  { run, origin, from: named, item, reach, oneItem, withoutPins, rules: added }: RerunRequest,
 ): Promise<{ start: RunStart; forecast: Forecast; isOvertaken(): boolean }> {
   const { traced, workflow: name } = ended.read(run)
   const {
@@ -111,6 +112,7 @@ export async function prepareRerun(
       until,
       oneItem,
     ),
+    ...(withoutPins && { pins: undefined }),
     asWorker: asWorker(store, traced),
     trigger: traced.run.start.trigger,
     reuses: {

@@ -98,7 +98,7 @@ export class Runs {
   summary(row: RunRow): RunSummary {
     const summary = this.#store.runs.summary(row)
     const failure = this.#engine.unstoredFailure(row.key)
-    return failure ? { ...summary, status: 'failed', error: failure.error, ended: failure.at } : summary
+    return failure ? { ...summary, status: 'failed', mark: 'failed', error: failure.error, ended: failure.at } : summary
   }
 
   /** Resolves when a run of this process moves on, or when it is time to look for another's. */
@@ -134,12 +134,16 @@ export class Runs {
   }
 
   /** Receipts without their steps, newest first. */
-  heads(workspace: string, workflow?: string, limit?: number): (ReceiptHead & { tasks: TaskListing[] })[] {
+  heads(
+    workspace: string,
+    workflow?: string,
+    limit?: number,
+  ): (ReceiptHead & Pick<RunSummary, 'mark' | 'sequel'> & { tasks: TaskListing[] })[] {
     const { runs, tasks } = this.#store
     const open = Map.groupBy(tasks.inWorkspace(workspace), ({ run }) => run)
     return runs
       .list(workspace, workflow, limit)
-      .map((row) => ({ ...runs.head(row), tasks: (open.get(row.id) ?? []).map(listTask) }))
+      .map((row) => ({ ...runs.head(row), ...runs.standing(row), tasks: (open.get(row.id) ?? []).map(listTask) }))
   }
 
   #events(key: number, options: { from: number; limit?: number; previews?: boolean }): RunEvent[] {

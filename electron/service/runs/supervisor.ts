@@ -7,6 +7,7 @@ import type { Store } from '../../store/store.ts'
 import { isFolder } from '../../workspace/paths.ts'
 import { logError } from '../app/log.ts'
 import type { WorkspaceLocator } from '../workspaces/locator.ts'
+import { releaseAffordable } from './held-runs.ts'
 import type { History } from './history.ts'
 
 const BUSY_POLL_MS = 100
@@ -95,6 +96,7 @@ export class RunSupervisor extends EventEmitter<SupervisorEvents> {
       this.#foreignVersion = version
 
       const [running, due] = [runs.running(), runs.due(Date.now(), TAKEN_UP_AT_ONCE)]
+      due.push(...this.#heldInTurn())
       due.push(...this.#followWorkspaces(due))
       const refused = [...running, ...due].filter((row) => !this.#claim(row))
       const nextWake = (refused.length === 0 && runs.nextWake()) || Number.POSITIVE_INFINITY
@@ -102,6 +104,15 @@ export class RunSupervisor extends EventEmitter<SupervisorEvents> {
       delay = Math.min(running.length + due.length > 0 ? BUSY_POLL_MS : IDLE_POLL_MS, untilDue)
     })
     this.#poll = setTimeout(() => this.#look(), delay)
+  }
+
+  #heldInTurn(): RunRow[] {
+    try {
+      this.#store.database.withoutWaiting(() => releaseAffordable(this.#store))
+    } catch (error) {
+      if (!isLocked(error)) this.emit('fault', error)
+    }
+    return this.#store.held.inTurn()
   }
 
   /** Looks for the workspaces that are in use and were renamed, and gives runs that were held until theirs was back. */

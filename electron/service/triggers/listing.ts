@@ -1,4 +1,5 @@
-import type { TriggerListing } from '#shared/api/triggers.ts'
+import type { TriggerListing, TriggerRun } from '#shared/api/triggers.ts'
+import { present } from '#shared/errors.ts'
 import { timestamp } from '#shared/moment.ts'
 import { startsWithFile } from '#shared/triggers/registry.ts'
 import type { Store } from '../../store/store.ts'
@@ -9,9 +10,13 @@ import { triggerProblems } from './launching.ts'
 
 const MOST_LISTED = 5
 
-function inputOf({ runs }: Store, run: string): string | undefined {
-  const row = runs.find(run)
-  return row && runs.summary(row).input
+function standingOf(
+  { runs }: Store,
+  run: string,
+  hasFile: boolean,
+): Pick<TriggerRun, 'subject' | 'mark' | 'sequel' | 'file'> {
+  const { subject, mark, sequel, input } = runs.summary(present(runs.find(run)))
+  return { subject, mark, ...(sequel && { sequel }), ...(hasFile && { file: input }) }
 }
 
 export function triggerListing(store: Store, trigger: TriggerId): TriggerListing {
@@ -23,7 +28,7 @@ export function triggerListing(store: Store, trigger: TriggerId): TriggerListing
     ...run,
     started: timestamp(run.started),
     late: run.late === 1,
-    ...(startsWithFile(source?.kind) && { file: inputOf(store, run.run) }),
+    ...standingOf(store, run.run, startsWithFile(source?.kind)),
   }))
   // After the clock is set back, the times that have had their runs do not come again.
   const from = Math.max(Date.now(), row?.since ?? 0)

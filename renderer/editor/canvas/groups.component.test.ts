@@ -155,6 +155,7 @@ test('a run shows its progress and failures, and each item its own way, in a pas
 
   await app.reload()
   await app.button('Runs').click()
+  await page.locator('.opener').first().click()
   await app.button('What is in each').click()
   await expect(app.runPanel).toContainText('Oolong · 9')
   await app.button('What is in Item 3').click()
