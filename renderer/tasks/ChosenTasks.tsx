@@ -40,7 +40,7 @@ function BriefTable({ tasks, briefs, left, onOpen }: TableProps): ReactNode {
       <table>
         <thead>
           <tr>
-            {['Task', ...columns, ...(hasRest ? ['It shows'] : [])].map((label, index) => (
+            {['Task', ...columns, ...(hasRest ? ['Details'] : [])].map((label, index) => (
               <th key={`${index} ${label}`}>{label}</th>
             ))}
           </tr>
@@ -60,7 +60,7 @@ function BriefTable({ tasks, briefs, left, onOpen }: TableProps): ReactNode {
                 {columns.map((label) => (
                   <td key={label}>{brief.values.find((value) => value.label === label)?.text}</td>
                 ))}
-                {hasRest && <td className="muted">{restOf(brief)}</td>}
+                {hasRest && <td className="muted task-rest">{restOf(brief)}</td>}
               </tr>
             )
           })}

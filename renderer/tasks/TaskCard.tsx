@@ -3,7 +3,7 @@ import type { ShownTask } from '#shared/api/tasks.ts'
 import { messageOf } from '#shared/errors.ts'
 import { filesInText, isOnlyFiles, withFileNames } from '#shared/files/record.ts'
 import type { Answer, AnswerFault } from '#shared/forms/form.ts'
-import { unrepeated } from '#shared/run/details.ts'
+import { pairsIn, unrepeated } from '#shared/run/details.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { call, useCall } from '../core/api.ts'
 import { FileList } from '../files/FileList.tsx'
@@ -21,7 +21,21 @@ import './tasks.css'
 /** Secret fields are not stored with the rest of a draft, and last as long as the window. */
 const typedSecrets = new Map<string, JsonObject>()
 
-function DetailText({ text, run }: { text: string; run: string }): ReactNode {
+function DetailText({ text, task: { run, kind } }: { text: string; task: ShownTask }): ReactNode {
+  // What is about to be sent or saved is shown letter for letter.
+  const pairs = kind === 'form' && pairsIn(text)
+  if (pairs) {
+    return (
+      <dl className="task-record">
+        {pairs.map((pair) => (
+          <div key={pair.label}>
+            <dt>{pair.label}</dt>
+            <dd>{pair.text}</dd>
+          </div>
+        ))}
+      </dl>
+    )
+  }
   return (
     <>
       {!isOnlyFiles(text) && <Scrolling className="verbatim">{withFileNames(text)}</Scrolling>}
@@ -91,7 +105,7 @@ function OpenTaskCard({ task, holdMs = 0, showsKeys, onSending }: AnsweringProps
             {details.map(({ label, text, format }) => (
               <section key={label} className="field" aria-label={label}>
                 <h3 className="field-label">{label}</h3>
-                {format === 'diff' ? <Diff text={text} /> : <DetailText text={text} run={task.run} />}
+                {format === 'diff' ? <Diff text={text} /> : <DetailText text={text} task={task} />}
               </section>
             ))}
           </div>

@@ -28,7 +28,7 @@ const LEGEND = [
   ['1 2', 'Answer'],
   ['E', 'Fill in'],
   [formatKeys('Mod+Enter'), 'Send'],
-  ['X', 'Choose'],
+  ['X', 'Tick'],
 ]
 const FIELDS = '.task-form :is(input, textarea, select)'
 
@@ -118,7 +118,7 @@ function TaskInbox({ tasks, wasEmpty }: { tasks: TaskSummary[]; wasEmpty: boolea
           <span className="muted figures grow">{tasks.length.toLocaleString('en')}</span>
           {chosen.length > 0 && (
             <Button look="quiet" onClick={clear}>
-              Unchoose {chosen.length.toLocaleString('en')}
+              Untick {chosen.length.toLocaleString('en')}
             </Button>
           )}
         </header>
@@ -137,7 +137,7 @@ function TaskInbox({ tasks, wasEmpty }: { tasks: TaskSummary[]; wasEmpty: boolea
           </span>
           {canGather && (
             <Button icon={ListChecks} aria-keyshortcuts="A" onClick={gather}>
-              {chosen.length > 0 ? `Answer the ${chosen.length} chosen` : `Answer all ${together.length} like this`}
+              {chosen.length > 0 ? `Answer the ${chosen.length} ticked` : `Answer all ${together.length} like this`}
               <kbd aria-hidden>A</kbd>
             </Button>
           )}

@@ -70,3 +70,18 @@ test('what was typed is there after the app has ended, but for a secret', async 
   await app.button('Tasks').click()
   await expect(page.getByLabel('Field')).toHaveValue('half a thought')
 })
+
+test('ticked tasks are listed by their values, and those of a changed workflow need a choice', async ({ app }) => {
+  const list = '[{"order": "A", "total": 5}, {"order": "B", "total": 6}, {"order": "C", "total": 7}]'
+  app.workflow('f', asking(list))
+  const { run } = await app.json('run', 'f')
+  app.workflow('f', asking(list, { instructions: 'Changed?' }))
+  const page = await app.launch()
+  await app.button('Tasks').click()
+  await expect(page.getByRole('region', { name: 'Input' }).locator('dd')).toHaveText(['A', '5'])
+  for (const key of 'xjjxa') await page.keyboard.press(key)
+  await expect(page.locator('tbody td:last-child')).toHaveText(['5', '7'])
+  await app.button('Reject all 2').click()
+  await app.button('Go on as they started').click()
+  await expect.poll(() => actionsOf(app, run)).toEqual(['reject', undefined, 'reject'])
+})

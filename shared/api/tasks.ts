@@ -19,9 +19,9 @@ export type AnswerResult =
 /** A task as one line among others that are answered together. */
 export interface TaskBrief {
   id: string
-  /** What its answer would hold, by the labels of its fields. */
+  /** What its answer would hold, by the labels of its fields, and then the record that it shows. */
   values: { label: string; text: string }[]
-  /** The start of what it shows beside its form. */
+  /** The start of what else it shows beside its form. */
   about: string
   /** None if it has to be answered by itself. */
   actions: { name: string; label: string }[]

@@ -1,4 +1,4 @@
-import { type FileRecord, filesOnlyInData } from '../files/record.ts'
+import { type FileRecord, filesOnlyInData, isFile } from '../files/record.ts'
 import { fieldNameOf } from '../forms/form.ts'
 import { isObject, isSame, jsonOf, own, toText, type Value } from '../value.ts'
 import type { Detail, Task } from './events.ts'
@@ -25,4 +25,15 @@ export function unrepeated({ details, form }: Pick<Task, 'details' | 'form'>): D
     if (rest.length === all.length) return detail
     return rest.length > 0 ? { ...detail, text: toText(Object.fromEntries(rest)) } : []
   })
+}
+
+const MOST_PAIRS = 40
+
+/** The names and values of a text that is a record of plain values, which a person reads better than JSON. */
+export function pairsIn(text: string): { label: string; text: string }[] | undefined {
+  const record = jsonOf(text)
+  const entries = isObject(record) && !isFile(record) ? Object.entries(record) : []
+  const isPlain = entries.every(([, value]) => value === null || typeof value !== 'object')
+  if (entries.length === 0 || entries.length > MOST_PAIRS || !isPlain) return undefined
+  return entries.map(([label, value]) => ({ label, text: toText(value ?? '') }))
 }

@@ -1,8 +1,9 @@
 import type { TaskBrief } from '#shared/api/tasks.ts'
 import { withFileNames } from '#shared/files/record.ts'
+import { unusedName } from '#shared/flow/file/name.ts'
 import { chosenOf } from '#shared/forms/field-values.ts'
 import { type FieldPrompt, promptsOf } from '#shared/forms/fields.ts'
-import { unrepeated } from '#shared/run/details.ts'
+import { pairsIn, unrepeated } from '#shared/run/details.ts'
 import type { OpenTask } from '#shared/run/receipt.ts'
 import { type JsonObject, toText } from '#shared/value.ts'
 import { excerpt } from '#shared/wording.ts'
@@ -18,17 +19,30 @@ function inWords({ kind, options, value }: FieldPrompt): string {
     .join(', ')
 }
 
+/** Each has a column, so none may hide another of the same label. */
+function withOwnLabels(values: TaskBrief['values']): TaskBrief['values'] {
+  const taken = new Set<string>()
+  return values.map((value) => {
+    const label = unusedName(value.label, taken, ' ')
+    taken.add(label)
+    return { label, text: excerpt(value.text, LONGEST_VALUE) }
+  })
+}
+
 export function briefOf(task: OpenTask, draft: JsonObject): TaskBrief {
   const { texts, fields, actions } = promptsOf({ ...task.form, data: { ...task.form.data, ...draft } })
-  const shown = [...unrepeated(task).map(({ text }) => withFileNames(text.slice(0, 10 * LONGEST_ABOUT))), ...texts]
+  const details = unrepeated(task).map(({ text }) => ({
+    text,
+    pairs: task.kind === 'form' ? pairsIn(text) : undefined,
+  }))
+  const words = details.flatMap(({ text, pairs }) => (pairs ? [] : withFileNames(text.slice(0, 10 * LONGEST_ABOUT))))
+  const asked = fields.flatMap((field) => (field.kind === 'secret' ? [] : { label: field.label, text: inWords(field) }))
   // A secret that was typed is in no draft, so the answer would go without it.
   const hasSecret = fields.some(({ kind }) => kind === 'secret')
   return {
     id: task.id,
-    values: fields
-      .filter(({ kind }) => kind !== 'secret')
-      .map((field) => ({ label: field.label, text: excerpt(inWords(field), LONGEST_VALUE) })),
-    about: excerpt(shown.join(' · '), LONGEST_ABOUT),
+    values: withOwnLabels([...asked, ...details.flatMap(({ pairs = [] }) => pairs)]),
+    about: excerpt([...words, ...texts].join(' · '), LONGEST_ABOUT),
     actions: hasSecret ? [] : actions.filter(({ source }) => !source),
   }
 }

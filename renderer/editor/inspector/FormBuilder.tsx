@@ -22,11 +22,10 @@ export default function FormBuilder({ path, onShowJson }: { path: KeyPath; onSho
   const [open, setOpen] = useState<Place>()
   const [added, setAdded] = useState<Place>()
   const [dragged, setDragged] = useState<Place>()
-  const [focus, setFocus] = useState<Place & { on: string }>()
+  const [focus, setFocus] = useState<Place & { on: string }>({ list: 'entries', index: 0, on: 'input' })
   const element = useRef<HTMLDivElement>(null)
 
   useEffect(() => {
-    if (!focus) return
     const list = element.current?.querySelector(`[data-list=${focus.list}]`)
     const control = list?.querySelectorAll('.form-entry')[focus.index]?.querySelector<HTMLElement>(focus.on)
     const target = control ?? list?.querySelector<HTMLElement>(':scope > button, :scope > .row > button')

@@ -63,7 +63,8 @@ export function withOpening(form: Form, name: string, value: Json | undefined): 
 /** Puts a component after the last entry, which is above the buttons. */
 function withEntry(form: Form, { column, entries }: Outline, component: JsonObject): Form {
   const last = entries.at(-1)?.id
-  const place = form.components.findIndex(({ id }) => id === (last ?? column)) + 1
+  const shown = new Set([column, ...entries.map(({ id }) => id)])
+  const place = form.components.findLastIndex(({ id }) => shown.has(`${id}`)) + 1
   return withChildren({ ...form, components: form.components.toSpliced(place, 0, component) }, column, (children) =>
     children.toSpliced(last === undefined ? 0 : children.lastIndexOf(last) + 1, 0, `${component.id}`),
   )
