@@ -19,6 +19,12 @@ export function showSetup(file: OpenFile, isShown = true): void {
   }))
 }
 
+export function moveSetup(file: OpenFile, name: string): void {
+  usePreferences.setState(({ settingUp }) => ({
+    settingUp: settingUp.map((key) => (key === keyOf(file) ? keyOf({ ...file, name }) : key)),
+  }))
+}
+
 async function makeFolder(workspace: string, folder: string): Promise<void> {
   await call('workspaces.makeFolder', { workspace, folder })
   announce({ topic: 'workflows' })

@@ -6,6 +6,7 @@ import { announce, call } from '../core/api.ts'
 import { type OpenFile, useEditor } from '../core/editor-store.ts'
 import { useWorkspace } from '../core/location.ts'
 import { openWorkflow, showWorkflowList } from '../core/navigation.ts'
+import { moveSetup } from '../editor/SetupList.tsx'
 import { confirmLoss } from '../ui/confirm.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
@@ -19,6 +20,7 @@ function RenameDialog({ file, onClose }: { file: OpenFile; onClose(): void }): R
   const [words, setWords] = useState(file.name)
   async function rename(): Promise<void> {
     await call('workflows.rename', { ...file, to: toName(words) })
+    moveSetup(file, toName(words))
     if (isOpen(file)) await openWorkflow(toName(words))
     announce({ topic: 'workflows' })
   }
