@@ -7,6 +7,7 @@ import { useLocation, type View } from '../core/location.ts'
 import { showView, showWorkflowList } from '../core/navigation.ts'
 import { type StudioSection, showInStudio } from '../core/studio-section.ts'
 import { RunMenu, StepRunButtons } from '../debug/buttons.tsx'
+import { RunCanvas } from '../editor/canvas/RunCanvas.tsx'
 import { DropTarget } from '../imports/DropTarget.tsx'
 import { RunsView } from '../runs/RunsView.tsx'
 import { showRuns } from '../runs/run-filters.ts'
@@ -28,7 +29,7 @@ const VIEWS: Record<View, { label: string; icon: LucideIcon; Content(): ReactNod
   runs: {
     label: 'Runs',
     icon: ReceiptText,
-    Content: () => <RunsView RunActions={RunMenu} StepActions={StepRunButtons} />,
+    Content: () => <RunsView RunActions={RunMenu} StepActions={StepRunButtons} Canvas={RunCanvas} />,
   },
   settings: { label: 'Settings', icon: Settings, Content: SettingsView },
 }

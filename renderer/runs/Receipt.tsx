@@ -83,15 +83,12 @@ function UndoButton({ run }: { run: string }): ReactNode {
   )
 }
 
-/** The selected run: what happened, and then its steps. `nameNow` is its workflow's, which may have been renamed. */
-export function Receipt({
-  nameNow,
-  RunActions,
-  StepActions,
-  Canvas,
-}: ReceiptSlots & { nameNow: string | undefined }): ReactNode {
+/** The selected run: what happened, and then its steps. */
+export function Receipt({ shown, RunActions, StepActions, Canvas }: ReceiptSlots & { shown: string }): ReactNode {
+  // Its workflow may have been renamed since.
+  const nameNow = useCall('runs.summary', { run: shown }, 'workflows').data?.workflow
   const run = useRunLog()?.run
-  const picked = useSelectedRun((shown) => shown.picked)
+  const picked = useSelectedRun((selected) => selected.picked)
   if (!run) return null
   const { workspace, run: id, at, origin, worker, workflow: nameThen } = run.start
   const workflow = nameNow ?? nameThen
