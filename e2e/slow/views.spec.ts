@@ -148,6 +148,49 @@ test('the editor and a run', async ({ app, model }) => {
   expect(await app.runPanel.evaluate((panel) => panel.scrollWidth - panel.clientWidth), 'overflow').toBe(0)
 })
 
+test('conditions and records as rows, and problems that mend themselves', async ({ app }) => {
+  app.write('orders.csv', 'sku,city,total,due\n007,Paris,150,2027-01-31\n008,Rome,,2027-02-02\n')
+  app.writeFlow('orders', {
+    nodes: [
+      { id: 'rows', type: 'read_file', title: 'Read orders', path: 'orders.csv' },
+      {
+        id: 'keep',
+        type: 'list',
+        where: 'item.total > 100 && item.city.lower() == "Paris".lower() && day(item.due) < run.date',
+        sort_by: 'item.total',
+      },
+      {
+        id: 'shape',
+        type: 'list',
+        select: { sku: '{{ item.sku }}', qty: 7, ship: { to: '{{ item.cty }}', tags: ['007', true] } },
+        limt: 5,
+      },
+      { id: 'routes', type: 'exclusive' },
+      { id: 'stop', type: 'stop', status: 'failed' },
+      { id: 'go', type: 'accumulate' },
+    ],
+    edges: [
+      { from: 'rows', to: 'keep' },
+      { from: 'keep', to: 'shape' },
+      { from: 'shape', to: 'routes' },
+      { from: 'routes', to: 'stop', when: 'output.text.contains("ERROR")' },
+      { from: 'routes', to: 'go', default: true },
+    ],
+  })
+  const page = await app.open('orders')
+  for (const id of ['keep', 'shape', 'routes']) {
+    await command(app, 'Find a step')
+    await page.keyboard.type(id)
+    await page.keyboard.press('Enter')
+    await expect(
+      app.inspector.locator(id === 'shape' ? '.record-row .chip-field' : '.field-button').first(),
+    ).toBeVisible()
+    await inspect(app, `rows-${id}`, '.inspector')
+  }
+  await app.button('2 problems').click()
+  await inspectOverlay(app, 'problems', 'menu')
+})
+
 test('groups, before and after a run', async ({ app }) => {
   app.writeFlow('teas', {
     nodes: [

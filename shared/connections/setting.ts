@@ -1,4 +1,5 @@
 import { textsIn } from '../expr/template.ts'
+import { nearestValue } from '../flow/check/fixes.ts'
 import type { Effect } from '../permissions/effects.ts'
 import { plainText, type Setting, type Wording } from '../schema/setting.ts'
 import { mentionsIn, missingSecret, reservedSecret, secretVariable } from '../secrets.ts'
@@ -61,7 +62,12 @@ export function checkConnection<K extends ConnectionKind>(
 ): ConnectionOf[K] | undefined {
   if (name === undefined) return undefined
   const connection = chooseConnection(connections, name, kind)
-  if (typeof connection === 'string') return void complain(['connection'], connection)
+  if (typeof connection === 'string')
+    return void complain(
+      ['connection'],
+      connection,
+      own(connections, name) ? undefined : nearestValue(Object.keys(connections)),
+    )
   for (const key of secretsOf(connection)) {
     if (secrets.reserved.includes(secretVariable(key))) complain(['connection'], reservedSecret(key))
     else if (!secrets.set.includes(secretVariable(key)))

@@ -44,7 +44,7 @@ test.each<[JsonObject, KeyPath, string]>([
   [{ id: 'x', component: 'Card', child: 'butons' }, ['child'], 'Did you mean "buttons"?'],
   [{ id: 'x', component: 'Card', child: 'root' }, ['child'], 'inside itself'],
 ])('a problem has a place and says what to do: %j', (component, path, words) => {
-  expect(checkForm(formWith([component]))).toEqual([
+  expect(checkForm(formWith([component]))).toMatchObject([
     { path: ['components', 1, ...path], message: expect.stringContaining(words) },
   ])
 })

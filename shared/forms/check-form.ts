@@ -63,10 +63,10 @@ function checkTree(components: JsonObject[]): FormProblem[] {
 
 function checkEach({ components }: Form, check: (component: JsonObject) => FormProblem[]): FormProblem[] {
   return components.flatMap((written, index) =>
-    under([index], check(standardComponent(written))).map(({ path, message }) => ({
+    under([index], check(standardComponent(written))).map(({ path, ...rest }) => ({
       // The short spelling of a check has no "condition" to point at.
       path: path.filter((key, at) => key !== 'condition' || valueAt(components, path.slice(0, at + 1))),
-      message,
+      ...rest,
     })),
   )
 }

@@ -1,4 +1,3 @@
-import { conditionWords } from '#shared/conditions/words.ts'
 import { templateInWords } from '#shared/expr/labels.ts'
 import { type Box, bottomOf, type CanvasLink, COLUMN, middleOf, rightOf, textOf } from '#shared/flow/canvas/model.ts'
 import { expressionInWords } from '#shared/flow/canvas/summary.ts'
@@ -28,7 +27,6 @@ export const DIRECT: LinkPath = { way: 'direct', lane: 0, lift: 0, room: PILL.wi
 export function pillText({ label, when, if: question, default: otherwise, error, loop }: JsonObject): string {
   const condition =
     textOf(label) ||
-    conditionWords(textOf(when)) ||
     (when ? expressionInWords(textOf(when)) : '') ||
     templateInWords(textOf(question)) ||
     (otherwise ? 'Otherwise' : error ? 'On error' : '')

@@ -5,7 +5,11 @@ import { isObject, type Json, type JsonObject, mapValues, own } from '../../valu
 
 /** `stock < 5` for `item.stock < 5`. */
 export function expressionInWords(source: string, titleOf?: TitleOf): string {
-  return conditionWords(source) ?? expressionPart(source, titleOf).short
+  return conditionWords(source) ?? fieldInWords(source, titleOf)
+}
+
+function fieldInWords(source: string, titleOf?: TitleOf): string {
+  return expressionPart(source, titleOf).short
 }
 
 function withTexts(value: Json, change: (text: string) => string): Json {
@@ -17,8 +21,8 @@ function withTexts(value: Json, change: (text: string) => string): Json {
 /** A step's line, with its templates and expressions in plain words: `reports/‹Today›.md`. */
 export function summaryOf(definition: StepDefinition, settings: JsonObject, titleOf?: TitleOf): string | undefined {
   const inWords = mapValues(settings, (value, key) => {
-    const evaluation = own(definition.settings, key)?.evaluation
-    const say = evaluation === 'expression' ? expressionInWords : templateInWords
+    const { evaluation, control } = own(definition.settings, key) ?? {}
+    const say = control === 'condition' ? expressionInWords : control === 'field' ? fieldInWords : templateInWords
     return evaluation ? withTexts(value, (text) => say(text, titleOf)) : value
   })
   return definition.summary(inWords)
