@@ -37,7 +37,8 @@ export function startsOf(model: Model, { boxes }: Plan, workers: number): Starts
   const found = firstOf(model, outermost).map((key) => ({ key, ...present(boxes.get(key)) }))
   const firsts = found.sort((a, b) => a.x - b.x || a.y - b.y).slice(0, MOST_LINES)
   const [leftmost = boxes.get(outermost[0] ?? '') ?? BLANK] = firsts
-  const column = [leftmost, ...firsts.filter(({ x }) => x < leftmost.x + CARD.width)]
+  // The view opens on these cards, so they stay near the top of a long column.
+  const column = [leftmost, ...firsts.filter(({ x }) => x < leftmost.x + CARD.width).slice(0, 3)]
   const middle = middleOf(boundsOf(column.map((box) => ({ ...box, y: middleOf(box), height: 0 }))))
 
   const [card, count] = [workers > 0 ? WORKER : BY_HAND, Math.max(1, workers)]
