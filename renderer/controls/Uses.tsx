@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Use } from '#shared/api/versions.ts'
 import type { NamedKind } from '#shared/references.ts'
-import { listed } from '#shared/wording.ts'
+import { allOf, listed } from '#shared/wording.ts'
 import { useCall } from '../core/api.ts'
 import { useWorkspace } from '../core/location.ts'
 import { Notice } from '../ui/Notice.tsx'
@@ -11,12 +11,12 @@ const ONCE_DELETED: Partial<Record<Use['by'], string>> = {
   worker: 'A worker with nothing to run is switched off.',
 }
 
-function linesOf(uses: Use[]): string[] {
+function usersOf(uses: Use[]): string[] {
   return Array.from(
     Map.groupBy(uses, ({ by }) => by),
     ([by, all]) => {
       const names = all.map(({ name }) => (by === 'workflow' ? `/${name}` : name))
-      return by === 'settings' ? '• your settings' : `• the ${by}${all.length > 1 ? 's' : ''} ${listed(names)}`
+      return by === 'settings' ? 'your settings' : `the ${by}${all.length > 1 ? 's' : ''} ${listed(names)}`
     },
   )
 }
@@ -34,11 +34,8 @@ export function Uses({
   const { data: uses = [], error } = useCall('workspaces.uses', { workspace: useWorkspace(), kind, name })
   if (error) return <Notice tone="error">{error}</Notice>
   if (uses.length === 0) return null
-  if (change === 'rename') return <Notice>{['These will follow the new name:', ...linesOf(uses)].join('\n')}</Notice>
-  const outcomes = new Set(
-    uses.flatMap(({ by }) => (by === 'worker' && kind !== 'workflows' ? [] : (ONCE_DELETED[by] ?? []))),
-  )
-  return (
-    <Notice tone="warning">{['It is used by:', ...linesOf(uses), [...outcomes].join(' ')].join('\n').trim()}</Notice>
-  )
+  const usedBy = `It is used by ${allOf(usersOf(uses))}.`
+  if (change === 'rename') return <Notice>{usedBy} The name is changed there too.</Notice>
+  const outcomes = uses.flatMap(({ by }) => (by === 'worker' && kind !== 'workflows' ? [] : (ONCE_DELETED[by] ?? [])))
+  return <Notice tone="warning">{[usedBy, ...new Set(outcomes)].join(' ')}</Notice>
 }

@@ -78,7 +78,7 @@ test('a rule is renamed with what names it, and deleting it says what uses it', 
   await app.dialog.getByLabel('Name').fill('Very short')
   await app.button('Rename').click()
   await app.button('Delete very-short').click()
-  await expect(app.dialog).toContainText(/It is used by:.*the workflow \/f/s)
+  await expect(app.dialog).toContainText('It is used by the workflow /f.')
   expect(app.readFlow('f')).toContain('rules: [very-short]')
   expect(app.read('.agents/rules/very-short.md')).toBe('It is brief.')
 })
