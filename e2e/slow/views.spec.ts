@@ -185,6 +185,7 @@ test('conditions and records as rows, and problems that mend themselves', async 
     await expect(
       app.inspector.locator(id === 'shape' ? '.record-row .chip-field' : '.field-button').first(),
     ).toBeVisible()
+    if (id === 'shape') await app.inspector.locator('.record-rows').first().scrollIntoViewIfNeeded()
     await inspect(app, `rows-${id}`, '.inspector')
   }
   await app.button('2 problems').click()
