@@ -3,6 +3,7 @@ import path from 'node:path'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 import { BUILT_DATA, PACKAGE_DATA } from './electron/connectors/documents/package-data.ts'
+import { clusterWorkflows } from './scripts/cluster-workflows.js'
 
 // CommonJS: a sandboxed preload must be, and the commands start faster with it.
 // Strict, as the modules that it is made from are. Otherwise a text that is a function's `this` becomes an object.
@@ -32,7 +33,13 @@ const withoutAllFeatures = {
 
 export default defineConfig({
   main: {
-    plugins: [{ name: 'package-data', writeBundle: copyPackageData }],
+    plugins: [
+      { name: 'package-data', writeBundle: copyPackageData },
+      {
+        name: 'cluster-workflows',
+        writeBundle: async () => fs.writeFileSync('out/main/cluster-workflows.js', await clusterWorkflows()),
+      },
+    ],
     build: {
       rolldownOptions: {
         input: { main: 'electron/main.ts', cli: 'electron/cli.ts' },

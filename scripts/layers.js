@@ -27,13 +27,14 @@ export const SIDES = {
     only: {
       electron: ['main.ts', 'preload.ts', 'desktop'],
       desktop: ['main.ts'],
-      store: ['service', 'engine/local'],
+      store: ['service', 'engine/cluster', 'engine/local'],
     },
     layers: [
       ['main.ts', 'preload.ts', 'cli.ts'],
       ['desktop', 'cli'],
       ['server'],
       ['service'],
+      ['engine/cluster'],
       ['engine/local', 'engine/replay', 'triggers'],
       ['engine/execution'],
       ['steps'],

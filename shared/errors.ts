@@ -24,6 +24,8 @@ interface Details {
   server_unreachable: None
   /** There is none, or it is incomplete, or the server refused its password. */
   mail_account_unusable: None
+  /** Its Temporal server does not answer. */
+  cluster_unreachable: None
   /** By the settings under `web`. */
   web_refused: { host: string }
   /** By a rule or the mode. */

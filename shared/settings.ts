@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { clusterSettings } from './cluster.ts'
 import { PROVIDER_TYPES } from './providers.ts'
 import { choice, dollars, flag, group, listOf, mode, rule, text, whole } from './schema/schemas.ts'
 
@@ -36,7 +37,12 @@ const mailAccount = group({
 
 // Any other path would mean one folder to the app and another to a command, and its limit would silently not hold.
 const workspaces = named(
-  group({ mode: mode.optional(), agent: text.optional(), monthly_budget: dollars.optional() }),
+  group({
+    mode: mode.optional(),
+    agent: text.optional(),
+    monthly_budget: dollars.optional(),
+    cluster: clusterSettings.optional(),
+  }),
 ).superRefine((folders, context) => {
   for (const folder of Object.keys(folders)) {
     if (/^(~|[a-z]:)?[/\\]/i.test(folder)) continue
@@ -61,6 +67,7 @@ export const userSettings = group({
     deny_domains: listOf(text).default([]),
   }).prefault({}),
   permissions: ruleSets.prefault({}),
+  cluster: clusterSettings.optional(),
   api: group({ enabled: flag.default(false), port: whole(1, 65_535).default(7837) }).prefault({}),
   history: group({ keep_days: whole(1, 36_500).optional() }).prefault({}),
   appearance: group({

@@ -252,3 +252,18 @@ export async function startDovecot(settings = []) {
   const doveadm = (args, input) => execFileSync('doveadm', ['-c', file, ...args], { input, encoding: 'utf8' })
   return Object.assign(server, { tlsPort, certificate, doveadm })
 }
+
+/** The development server, which keeps its data across a restart. `run` is its own command. */
+export async function startTemporal() {
+  const { port, serve } = await newPlace()
+  const [program, address] = [process.env.STEPWELL_TEMPORAL, `${HOST}:${port}`]
+  const env = { ...process.env, TEMPORAL_VERSION_CHECK_DISABLED: '1' }
+  const run = (...args) =>
+    execFileSync(program, [...args, '--address', address], { env, encoding: 'utf8', stdio: 'pipe' })
+  const args = `server start-dev --headless --ip ${HOST} --port ${port} --db-filename data.db --log-level error`.split(
+    ' ',
+  )
+  const isReady = async () =>
+    (await isListening(port)) && succeeds(() => run('operator', 'namespace', 'describe', '-n', 'default'))
+  return Object.assign(await serve(program, args, { env, isReady, uid: undefined, gid: undefined }), { address, run })
+}

@@ -68,6 +68,7 @@ export function addDebugCommands(program: Command, session: Session): void {
     .action(async (run: string, { from, item, dryRun, yes, ...options }: RerunOptions) => {
       const { service, wantsJson: json } = session
       const rules = rulesFrom(options)
+      await session.findWithReruns(run)
       const { forecast, start } = await service.debugging.prepare({ run, origin: 'command', from, item, rules })
       if (dryRun) return json ? printJson(forecast) : print(forecastText(forecast))
       say(forecastText(forecast))

@@ -9,10 +9,12 @@ import { isQuiet } from '#shared/run/workflow-state.ts'
 import { excerpt } from '#shared/wording.ts'
 import type { Service } from '../service/service.ts'
 import { askAtTerminal } from './asking.ts'
-import { exitCodeOf, print, printJson, say, tasksTable } from './output.ts'
+import { EXIT, exitCodeOf, print, printJson, say, tasksTable } from './output.ts'
 
 const STAYS_FOR_MS = 60_000
 const PROGRESS_EVERY_MS = 200
+/** A runner may be starting, or the server starting again. */
+const [STUCK_TOLD_MS, STUCK_MS] = [2000, 15_000]
 
 export interface FollowOptions {
   json?: boolean
@@ -23,6 +25,24 @@ export interface FollowOptions {
 function isWorthSaying({ step, type }: LogEntry): boolean {
   if (step === null) return false
   return step.includes('[') ? ['step.failed', 'try.failed', 'warning'].includes(type) : type !== 'step.started'
+}
+
+/** Keeps a cluster's run up to date, and says why it is not moving. It gives true once that has lasted. */
+function clusterFollower({ clusters }: Service, id: string): () => Promise<boolean> {
+  let [since, told] = [Date.now(), '']
+  return async () => {
+    // A failure is noted on the run.
+    await clusters.sync(id).catch(() => undefined)
+    const { note, phase } = clusters.standing(id) ?? {}
+    if (note === undefined) since = Date.now()
+    else if (note !== told && Date.now() - since > STUCK_TOLD_MS) {
+      told = note
+      say(
+        `Run ${id} ${phase === 'unsent' ? 'has not been sent yet' : phase === 'queued' ? 'is queued' : 'may be out of date'}. ${note}`,
+      )
+    }
+    return Date.now() - since > STUCK_MS
+  }
 }
 
 /** Drives or watches a run until it has ended or is left waiting. `from` is how many entries of its log are old. */
@@ -40,7 +60,10 @@ export async function follow(service: Service, id: string, { wait }: FollowOptio
   let [old, toldAt] = [from, Date.now()]
   let reading: RunLog | undefined
   let mayAsk = process.stdin.isTTY && process.stderr.isTTY
+  const isStuck = service.clusters.standing(id) && clusterFollower(service, id)
   for (;;) {
+    if (isStuck && (await isStuck()) && !wait) return runs.skim(id).run
+    if (isLeaving) await new Promise(() => undefined)
     const status = runs.goOn(id)
     if (status !== 'running' || Date.now() - toldAt > PROGRESS_EVERY_MS) {
       reading = runs.skim(id, reading)
@@ -82,7 +105,11 @@ export async function report({ runs }: Service, run: Run, { json }: FollowOption
       say(tried.changes ? `${changesHeading(true)}:\n${changesText(tried.changes)}` : 'It would have changed nothing.')
     if (run.status !== 'done') say(`Run ${id} ended as ${run.status}. ${outcome?.error ?? ''}`.trim())
   } else {
-    const { tasks } = runs.receipt(id)
+    const { tasks, cluster } = runs.receipt(id)
+    if (cluster?.note) {
+      say(`To follow it again: stepwell resume ${id}`)
+      return EXIT.waiting
+    }
     const wakeAt = nextWake(run)
     say(`Run ${id} is waiting.`)
     if (tasks.length > 0) say(`${tasksTable(tasks)}\nAnswer in the app, or with: stepwell answer <task> <action>`)

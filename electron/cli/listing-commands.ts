@@ -104,13 +104,15 @@ export function addListingCommands(program: Command, session: Session): void {
     .description('list runs, newest first')
     .argument('[workflow]', 'only this workflow’s')
     .option('--csv', 'print them as CSV')
-    .action(async (named: string | undefined, { csv }: { csv?: true }) => {
+    .option('--cluster', 'those of the workspace’s cluster, as it has them now')
+    .action(async (named: string | undefined, { csv, cluster }: { csv?: true; cluster?: true }) => {
+      if (cluster) await session.service.clusters.syncAll(session.workspace)
       const workflow = named?.replace(/^\//, '')
       if (csv) {
         for await (const piece of runsAsCsv(session.service, session.workspace, { workflow })) print(piece)
         return
       }
-      const heads = session.service.runs.heads(session.workspace, workflow)
+      const heads = session.service.runs.heads(session.workspace, workflow).filter((head) => !cluster || head.cluster)
       show(heads, 'There are no runs yet.', () =>
         table([
           ['Run', 'Workflow', 'Subject', 'Status', 'Started', 'Took', 'Cost'],
@@ -132,6 +134,13 @@ export function addListingCommands(program: Command, session: Session): void {
     .description('print a run’s receipt')
     .argument('<run>')
     .action(async (id: string) => {
+      await session
+        .find(id)
+        .catch((error: unknown) =>
+          session.service.clusters.standing(id)
+            ? say(`This may be out of date. ${messageOf(error)}`)
+            : Promise.reject(error),
+        )
       const receipt = await session.service.runs.changes.receipt(id)
       if (session.wantsJson) printJson(receipt)
       else print(receiptText(receipt))
@@ -164,8 +173,14 @@ export function addListingCommands(program: Command, session: Session): void {
   program
     .command('tasks')
     .description('list the tasks that wait for an answer, oldest first')
-    .action(() => {
-      const tasks = session.service.tasks.inWorkspace(session.workspace).map(listTask)
+    .option('--cluster', 'those of the workspace’s cluster, as it has them now')
+    .action(async ({ cluster }: { cluster?: true }) => {
+      const { service, workspace } = session
+      if (cluster) await service.clusters.syncAll(workspace)
+      const tasks = service.tasks
+        .inWorkspace(workspace)
+        .filter(({ run }) => !cluster || service.clusters.standing(run))
+        .map(listTask)
       show(tasks, 'No task is waiting.', () => tasksTable(tasks))
     })
 

@@ -14,6 +14,7 @@ import { addMovedCommand } from './moved-command.ts'
 import { openApp } from './open-app.ts'
 import { EXIT, printJson, say } from './output.ts'
 import { addRunCommands } from './run-commands.ts'
+import { addRunnerCommand } from './runner-command.ts'
 import { addSecretCommands } from './secret-commands.ts'
 import { addServeCommand } from './serve-command.ts'
 import { addServerCommands } from './server-commands.ts'
@@ -64,6 +65,7 @@ export async function runCommand(args: string[]): Promise<number> {
   addTriggerCommands(program, session)
   addMovedCommand(program, session)
   addServeCommand(program, session)
+  addRunnerCommand(program, session)
   addServerCommands(program, session)
   // Last, or every command would inherit it.
   program.allowExcessArguments()

@@ -24,6 +24,7 @@ function jsonObject(text: string): JsonObject {
 interface RunOptions extends FollowOptions, RuleOptions {
   inputs?: JsonObject
   trial?: boolean
+  cluster?: boolean
 }
 
 export function addRunCommands(program: Command, session: Session): void {
@@ -38,13 +39,15 @@ export function addRunCommands(program: Command, session: Session): void {
     .argument('[input]', 'the text that its first steps get', '')
     .option('--inputs <json>', 'its typed inputs, as a JSON object, with a path for a file', jsonObject)
     .option('--trial', 'read and ask models, but save and send nothing, and say what it would have')
+    .option('--cluster', 'run it on the workspace’s cluster')
     .option('--wait', WAIT_HELP)
     .action(async (workflow: string, input: string, options: RunOptions) => {
       const { workspace } = session
-      const { inputs = {}, trial } = options
+      const { inputs = {}, trial, cluster } = options
       const rules = rulesFrom(options)
       const target = findTarget(workspace, workflow)
-      const request = { ...target, workspace, origin: 'command' as const, input, inputs, rules, trial }
+      const request = { ...target, workspace, origin: 'command' as const, input, inputs, rules, trial, cluster }
+      if (cluster) await session.service.clusters.connect(workspace)
       await goOn(await session.service.runs.startWithPaths(request), options)
     })
 
@@ -57,7 +60,8 @@ export function addRunCommands(program: Command, session: Session): void {
     .option('--as-started', 'if the workflow has changed, go on with it as it was')
     .option('--wait', WAIT_HELP)
     .action(async (id: string, action: string, options: FollowOptions & { data?: JsonObject; asStarted?: boolean }) => {
-      const { tasks, runs } = session.service
+      const { tasks, runs, clusters } = session.service
+      if (!tasks.get(id) && clusters.isSet(session.workspace)) await clusters.syncAll(session.workspace)
       const task = tasks.get(id)
       const told = task && runs.read(task.run).log.length
       const result = await tasks.answer(id, { action, data: options.data ?? {} }, options.asStarted ?? false)
@@ -73,17 +77,21 @@ export function addRunCommands(program: Command, session: Session): void {
     .description('go on with a run that was cut off, or whose timer is due')
     .argument('<run>')
     .option('--wait', WAIT_HELP)
-    .action((id: string, options: FollowOptions) => goOn(id, options, session.service.runs.read(id).log.length))
+    .action(async (id: string, options: FollowOptions) => {
+      await session.find(id)
+      await goOn(id, options, session.service.runs.read(id).log.length)
+    })
 
   program
     .command('stop')
     .description('stop a run, wherever it runs')
     .argument('<run>')
     .action(async (id: string) => {
-      const { runs } = session.service
+      const { runs, clusters } = session.service
+      await session.find(id)
       runs.stop(id)
       for (const giveUpAt = Date.now() + STOP_WAIT_MS; runs.goOn(id) === 'running' && Date.now() < giveUpAt; )
-        await runs.nextLook()
+        await Promise.all([runs.nextLook(), clusters.sync(id)])
       const { status } = runs.row(id)
       if (session.wantsJson) printJson(runs.receipt(id))
       say(

@@ -4,7 +4,7 @@ import { faultText, type Service } from '../service/service.ts'
 import { say } from './output.ts'
 import type { Session } from './session.ts'
 
-function portNumber(text: string): number {
+export function portNumber(text: string): number {
   if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text)
   throw new InvalidArgumentError('It needs a whole number up to 65,535, or 0 for any free port.')
 }
@@ -50,6 +50,7 @@ export function addServeCommand(program: Command, session: Session): void {
       const api = port === undefined ? undefined : await (await import('../server/listening.ts')).listen(host, port)
       reportEvents(service)
       service.supervisor.start()
+      service.clusterWatcher.start()
       service.triggers.scheduler.start(() => workspace)
       say(`Serving ${workspace}, with ${counted(triggers.filter(({ enabled }) => enabled).length, 'worker')} on.`)
       if (api) say(`The HTTP API is at ${api.address}/v1. Print its token with: stepwell token`)

@@ -47,6 +47,18 @@ export class Session {
       )
   }
 
+  /** Fetches a run from the workspace's cluster, if it is one of those. */
+  find(run: string): Promise<void> {
+    return this.service.clusters.find(this.workspace, run)
+  }
+
+  /** A colleague may have gone on from it already. */
+  async findWithReruns(run: string): Promise<void> {
+    const { clusters, runs } = this.service
+    await this.find(run)
+    if (clusters.standing(run)) await clusters.syncAll(runs.row(run).workspace)
+  }
+
   async close(): Promise<void> {
     await this.#service?.close()
   }

@@ -78,6 +78,7 @@ export function startDesktop(place: string | undefined): (asked: string | undefi
   showNotifications(service, windows)
   for (const topic of ['runs', 'streams', 'tasks'] as const) supervisor.on(topic, () => windows.tell({ topic }))
   supervisor.start()
+  service.clusterWatcher.start()
   service.triggers.scheduler.start()
 
   // With no listener Electron would quit here, and the engine has to stay.

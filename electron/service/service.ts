@@ -10,6 +10,8 @@ import { openStore } from '../store/store.ts'
 import { homeFolder } from '../workspace/home.ts'
 import { logError } from './app/log.ts'
 import { type Chats, openChats } from './chat/chats.ts'
+import { Clusters } from './cluster/clusters.ts'
+import { ClusterWatcher } from './cluster/watcher.ts'
 import { Connections } from './connections/connections.ts'
 import { SignIns } from './connections/sign-ins.ts'
 import { Debugging } from './debug/debugging.ts'
@@ -44,6 +46,8 @@ export interface Service {
   debugging: Debugging
   triggers: Triggers
   supervisor: RunSupervisor
+  clusters: Clusters
+  clusterWatcher: ClusterWatcher
   history: History
   approvals: Approvals
   appState: AppState
@@ -64,7 +68,9 @@ export function openService(): Service {
   const history = new History(store)
   const supervisor = new RunSupervisor(store, engine, history, locator)
   const triggers = new Triggers(store, engine)
-  const tasks = new Tasks(store, engine, runs, locator)
+  const clusters = new Clusters(store, engine)
+  const clusterWatcher = new ClusterWatcher(store, clusters)
+  const tasks = new Tasks(store, engine, runs, locator, clusters)
   const connections = new Connections(store)
   const signIns = new SignIns(connections, tasks)
   return {
@@ -83,6 +89,8 @@ export function openService(): Service {
     debugging: new Debugging(store, engine, runs),
     triggers,
     supervisor,
+    clusters,
+    clusterWatcher,
     history,
     approvals: store.approvals,
     appState: store.appState,
@@ -97,6 +105,8 @@ export function openService(): Service {
     },
     async close() {
       supervisor.stop()
+      clusterWatcher.stop()
+      void clusters.close()
       signIns.close()
       triggers.scheduler.stop()
       const unfinished = engine.close()

@@ -66,7 +66,9 @@ export const saveFile: Executor<'save_file'> = async (context, { path, sheet, ap
     return null
   }
   const action = append ? `Adding to the end of ${path}` : `Saving ${path}`
-  await context.recordSave('write', action, write, (id) => saving.outcomeOf(save, id))
+  const inTurn = (id: string): Promise<null> =>
+    log.inTurn?.({ target, file, isAppend: Boolean(append) }, signal, () => write(id)) ?? write(id)
+  await context.recordSave('write', action, inTurn, (id) => saving.outcomeOf(save, id))
   return input
 }
 

@@ -15,6 +15,8 @@ interface Remembered {
   preferences: string | null
   composer: string | null
   workerDialogs: string | null
+  /** When each cluster's list of runs was last read for each workspace. */
+  clusterLooks: Record<string, number>
   /** A damaged database that the person has not been told of yet. */
   setAside: string | null
 }

@@ -77,6 +77,25 @@ export class StoredFiles {
     this.#database.run('REPLACE INTO file_uses VALUES (?, ?, ?)', holder, hash, Date.now())
   }
 
+  hashesOf(holder: Holder): string[] {
+    return this.#database
+      .all<{ hash: string }>('SELECT hash FROM file_uses WHERE holder = ?', holder)
+      .map(({ hash }) => hash)
+  }
+
+  /** Undefined if its bytes are not here. */
+  pathOf(hash: string): string | undefined {
+    return this.#folder.sizeOf(hash) === undefined ? undefined : this.#folder.pathOf(hash)
+  }
+
+  /** Gives the holder a file from another machine, whose bytes are read only if they are not here yet. */
+  async bring(holder: Holder, hash: string, read: () => NewFile['bytes']): Promise<void> {
+    this.hold(holder, hash)
+    if (this.pathOf(hash)) return
+    const brought = await this.#folder.write({ name: 'A file of the cluster’s', bytes: read() }, () => undefined)
+    if (brought.hash !== hash) throw new Refusal(`The file ${hash} in the cluster’s store is damaged.`)
+  }
+
   /** The room that they all take. */
   bytes(): number {
     return this.#folder.hashes().reduce((sum, hash) => sum + (this.#folder.sizeOf(hash) ?? 0), 0)

@@ -72,8 +72,19 @@ export function pack(database: Database, record: object, hashes?: Hashes): strin
   return JSON.stringify({ ...rest, $large: large })
 }
 
-/** Makes a reader of rows. With `previews`, a large text is cut short, large data is null, and a large list of items or details is empty. */
-export function unpacker(database: Database, { previews = false } = {}): <T>(row: string) => T {
+/** The large values that a packed record refers to. */
+export function largeHashesIn(row: string): string[] {
+  return row.includes('"$large":[{') ? ((JSON.parse(row).$large ?? []) as Reference[]).map(({ hash }) => hash) : []
+}
+
+/**
+ * Makes a reader of rows. With `previews`, a large text is cut short, large data is null, and a large list of items or
+ * details is empty. `bodies` has large values that the database does not.
+ */
+export function unpacker(
+  database: Database,
+  { previews = false, bodies }: { previews?: boolean; bodies?: Map<string, string> } = {},
+): <T>(row: string) => T {
   // Equal values are one value in memory too.
   const values = new Map<string, Json>()
 
@@ -84,7 +95,7 @@ export function unpacker(database: Database, { previews = false } = {}): <T>(row
     const name = `${hash}:${isText}:${isCut}`
     if (!values.has(name)) {
       const sql = `SELECT ${isCut ? 'start' : 'body'} AS body FROM large_values WHERE hash = ?`
-      const { body } = present(database.get<{ body: string }>(sql, hash), 'A stored value')
+      const body = present(bodies?.get(hash) ?? database.get<{ body: string }>(sql, hash)?.body, 'A stored value')
       values.set(name, isText ? body : JSON.parse(body))
     }
     return values.get(name) ?? null

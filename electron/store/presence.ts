@@ -5,6 +5,9 @@ import Sqlite from 'better-sqlite3'
 
 const SWEEP_AFTER_MS = 60_000
 
+/** The owner of a cluster's runs, which no process here may take over. */
+export const CLUSTER = 'cluster'
+
 function lock(file: string, fileMustExist: boolean): Sqlite.Database {
   const database = new Sqlite(file, { timeout: 0, fileMustExist })
   try {
@@ -38,7 +41,7 @@ export class Presence {
   }
 
   isAlive(name: string): boolean {
-    if (name === this.#own?.name) return true
+    if (name === this.#own?.name || name === CLUSTER) return true
     const file = path.join(this.#folder, name)
     try {
       lock(file, true).close()

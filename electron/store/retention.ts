@@ -74,6 +74,17 @@ export class Retention {
     })
   }
 
+  /** Whether or not it has ended. For a runner's working copy. */
+  removeRun(id: string): void {
+    const database = this.#database
+    database.write(() => {
+      const row = database.get<{ key: number }>('SELECT key FROM runs WHERE id = ?', id)
+      if (!row) return
+      for (const table of ['tasks', 'signals', 'streams']) database.run(`DELETE FROM ${table} WHERE run = ?`, row.key)
+      this.#remove(row.key)
+    })
+  }
+
   #remove(run: number): void {
     const database = this.#database
     for (const { hash } of database.all<{ hash: string }>('DELETE FROM large_uses WHERE run = ? RETURNING hash', run)) {

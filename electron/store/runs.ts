@@ -10,7 +10,7 @@ import type { Database } from './database.ts'
 import { unpacker } from './packing.ts'
 import { type Aside, MARK, MENDS, SEQUELS } from './run-marks.ts'
 
-export type Progress = Pick<RunSummary, 'usage' | 'steps' | 'stepsOver'>
+export type Progress = Pick<RunSummary, 'usage' | 'steps' | 'stepsOver' | 'cluster'>
 
 export interface RunRow {
   key: number
@@ -153,13 +153,15 @@ export class Runs {
 
   head({ head, status, progress, workspace, workflow }: RunRow): ReceiptHead {
     const stored = unpacker(this.#database)<ReceiptHead>(head)
+    const { usage, cluster } = JSON.parse(progress) as Progress
     return {
       ...stored,
       subject: subjectOf(stored),
       workspace,
       workflow,
       status,
-      usage: (JSON.parse(progress) as Progress).usage,
+      usage,
+      ...(cluster && { cluster }),
     }
   }
 

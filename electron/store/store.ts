@@ -2,6 +2,7 @@ import path from 'node:path'
 import { RunActivity } from './activity.ts'
 import { AppState } from './app-state.ts'
 import { Approvals } from './approvals.ts'
+import { ClusterRuns } from './cluster-runs.ts'
 import { isSuspect, salvage, setAsideIfDamaged } from './damage.ts'
 import { Database } from './database.ts'
 import { Drafts } from './drafts.ts'
@@ -28,6 +29,7 @@ export interface Store {
   presence: Presence
   journals: Journals
   runs: Runs
+  clusterRuns: ClusterRuns
   activity: RunActivity
   held: HeldRuns
   saves: Saves
@@ -68,10 +70,12 @@ export function openStore(home: string): Store {
   keepPrivate(home)
   const { database, setAside } = openDatabase(path.join(home, 'stepwell.db'))
   const presence = new Presence(path.join(home, 'locks'))
+  const journals = new Journals(database, presence)
   return {
     database,
     presence,
-    journals: new Journals(database, presence),
+    journals,
+    clusterRuns: new ClusterRuns(database, presence, journals),
     runs: new Runs(database),
     activity: new RunActivity(database),
     held: new HeldRuns(database),

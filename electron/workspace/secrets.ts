@@ -174,14 +174,18 @@ export async function findSecret({ key, workspace }: SecretName): Promise<FoundS
 }
 
 /** The variables of provider keys and mail passwords. Under such a name a workspace gets only a secret of its own. */
-export function reservedSecrets({ providers, email, model, helper_model, embedding_model }: UserSettings): string[] {
+export function reservedSecrets(settings: UserSettings): string[] {
+  const { providers, email, model, helper_model, embedding_model, workspaces } = settings
   const keys = [
     ...HOSTED_PROVIDERS.flatMap(({ type, isAlwaysReserved }) => (isAlwaysReserved ? type : [])),
     ...Object.keys(providers),
     ...[model, helper_model, embedding_model].flatMap((reference = '') => splitModel(reference)?.provider ?? []),
   ].map(providerSecret)
   const passwords = Object.values(email).flatMap(({ password = '' }) => mentionsIn(password, []).map(({ key }) => key))
-  return [...keys, ...passwords].map(secretVariable)
+  const clusters = [settings, ...Object.values(workspaces)].flatMap(({ cluster }) =>
+    mentionsIn(`${cluster?.api_key} ${cluster?.encryption_key}`, []).map(({ key }) => key),
+  )
+  return [...keys, ...passwords, ...clusters].map(secretVariable)
 }
 
 /** The one that is set for this workspace, which is never a provider's key or a mail password. */

@@ -121,6 +121,10 @@ export function activeAgent(settings: UserSettings, workspace: string): string |
   return settings.workspaces[workspaceKey(settings, workspace)]?.agent ?? settings.agent
 }
 
+export function clusterOf(settings: UserSettings, workspace: string): UserSettings['cluster'] {
+  return settings.workspaces[workspaceKey(settings, workspace)]?.cluster ?? settings.cluster
+}
+
 /** The loosest mode that workflows may have in a workspace. */
 export function workspaceMode(settings: UserSettings, workspace: string): Mode {
   return settings.workspaces[workspaceKey(settings, workspace)]?.mode ?? settings.mode

@@ -30,5 +30,6 @@ export function ensureServers() {
     STEPWELL_OLLAMA: ensureServer('ollama', 'ollama', 'cpu*'),
     STEPWELL_GITEA: ensureServer('gitea'),
     STEPWELL_NTFY: ensureServer('ntfy'),
+    STEPWELL_TEMPORAL: ensureServer('temporal', 'temporalio-cli'),
   }
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { ClusterStanding } from '../cluster.ts'
 import type { Undone } from '../run/changes.ts'
 import type { Origin, RunEvent, RunStatus } from '../run/events.ts'
 import type { RunMark } from '../run/marks.ts'
@@ -21,6 +22,7 @@ export interface RunSummary extends Pick<ReceiptHead, 'worker' | 'failed_items' 
   /** It had pins or ran only in part, so it has not done its workflow's job. */
   isTest?: true
   trial?: true
+  cluster?: ClusterStanding
   undone?: Undone
   origin: Origin
   input: string

@@ -125,6 +125,8 @@ export type RunStart = {
   files?: Record<string, FileVersion>
   /** It saves, sends and remembers nothing. */
   trial?: true
+  /** The queue of the cluster that runs it. */
+  cluster?: string
   /** The step that it goes no further than. */
   until?: string
   /** That step, and the groups around it, run only the first item of their lists. */

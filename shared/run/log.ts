@@ -95,6 +95,7 @@ function describe(run: Run, event: RunEvent): string | undefined {
     case 'run.held':
       return event.task.kind === 'changed' ? 'The workflow has changed since this run started' : event.task.title
     case 'run.released':
+      if (event.begins && run.start.cluster) return 'A runner has begun it'
       return event.asStarted ? 'Going on with the workflow as it was' : 'No longer held'
     case 'run.ended':
     case 'call.ended':

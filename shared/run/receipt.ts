@@ -1,3 +1,4 @@
+import type { ClusterStanding } from '../cluster.ts'
 import { withSignInsOnce } from '../connections/sign-in.ts'
 import { titleOf } from '../flow/file/workflow.ts'
 import { formMessages } from '../forms/form.ts'
@@ -43,6 +44,8 @@ export interface ReceiptHead {
   one_item?: true
   /** It saved, sent and remembered nothing. */
   trial?: true
+  /** Set for a cluster's run. It is not in the journal. */
+  cluster?: ClusterStanding
   /** Set once an undo has put back its files, or some of them. */
   undone?: Undone
   input: string

@@ -44,6 +44,12 @@ export interface SaveLog {
   settle(ids: string[], outcome: SaveOutcome): void
   /** One that was never begun is `undone`, and one that is not settled `unknown`. */
   outcomeOf(id: string): SaveOutcome
+  /** Set where other machines may save too, whom a file's lock does not keep out. */
+  inTurn?<T>(
+    place: { target: string; file: string; isAppend: boolean },
+    signal: AbortSignal,
+    save: () => Promise<T>,
+  ): Promise<T>
 }
 
 /** The log as it is read afterwards. */

@@ -61,6 +61,22 @@ export interface StateStorage {
   claim(owner: StateOwner, request: ClaimRequest): Claim & { taken: number }
 }
 
+/** A part of a workflow's state that changes by itself: all its values, one conversation, or the items that it has seen. */
+export type StatePart = { kind: 'value' | 'items' } | { kind: 'conversation'; name: string }
+
+/** Set where several machines have to agree on the state. */
+export interface SharedStateStorage {
+  /** `work` calls `StateStorage`, which has that part meanwhile. A change of one name is made once, and then gives the same. */
+  change<T extends Json>(
+    owner: StateOwner,
+    part: StatePart,
+    name: string,
+    signal: AbortSignal,
+    work: () => T,
+  ): Promise<T>
+  alone<T>(name: string, signal: AbortSignal, work: () => Promise<T>): Promise<T>
+}
+
 /** It is a trial, has pins or does only some of the work, so it leaves its workflow's state as it was. */
 export function isPartial({ trial, pins, until }: RunStart): boolean {
   return trial === true || pins !== undefined || until !== undefined

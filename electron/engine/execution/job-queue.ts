@@ -30,6 +30,7 @@ export class JobQueue {
   #queued: Job[] = []
   #next = 0
   #isAwake = false
+  #isHeld = false
   #sliceEnds: number | undefined
   /** Whether the workspace was there as this slice began. */
   #hasWorkspace = true
@@ -64,6 +65,16 @@ export class JobQueue {
     void Promise.resolve().then(() => this.#work())
   }
 
+  /** Starts no job from now on. True once those that had started have ended. */
+  hold(): boolean {
+    this.#isHeld = true
+    return this.#waiting() === this.#current.size
+  }
+
+  #waiting(): number {
+    return this.#queued.slice(this.#next).filter(({ isCancelled }) => !isCancelled).length
+  }
+
   /** Lets the event loop have its turn before any further job starts. */
   endSlice(): void {
     if (this.#sliceEnds !== undefined) this.#sliceEnds = 0
@@ -71,13 +82,13 @@ export class JobQueue {
 
   #work(): void {
     for (let job = this.#queued[this.#next]; job; job = this.#queued[this.#next]) {
+      if (this.#isHeld) return
       if (this.#hasUsedItsSlice()) {
         setImmediate(() => this.#work())
         return
       }
       if (!job.isCancelled && !this.#hasWorkspace) {
-        const waiting = this.#queued.slice(this.#next).filter(({ isCancelled }) => !isCancelled)
-        if (waiting.length === this.#current.size) this.#listener.stranded()
+        if (this.#waiting() === this.#current.size) this.#listener.stranded()
         setTimeout(() => this.#work(), LOOK_AGAIN_MS)
         return
       }

@@ -33,7 +33,7 @@ import { claimAgain } from './workflow-state.ts'
 export async function executeOrder(job: Job): Promise<EventBody | undefined> {
   try {
     const event = await (hasStandIns(job.host.run.start) ? withStandIns(job, answer) : answer(job))
-    if (event.type === 'step.reused' && event.keys) claimAgain(job, job.order.runNode as StepRun, event.keys)
+    if (event.type === 'step.reused' && event.keys) await claimAgain(job, job.order.runNode as StepRun, event.keys)
     if (isPaced(job, event) && !isReusedStart(job)) await waitForTurn(job)
     return event
   } catch (error) {

@@ -10,6 +10,7 @@ import {
   type StateAccess,
   type StateKind,
   type StateOwner,
+  type StatePart,
 } from '#shared/run/workflow-state.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
 import type { Json } from '#shared/value.ts'
@@ -26,6 +27,32 @@ function ownerOf({ host }: Job, { frame }: StepRun): StateOwner {
   return { start: host.run.start, workflow: frame.name }
 }
 
+function partOf(kind: StateKind, name: string): StatePart {
+  return kind === 'conversation' ? { kind, name } : { kind }
+}
+
+/** Changes the state, and commits the events that follow from that. Only a cluster needs a wait between the two. */
+async function changeState<T extends Json>(
+  job: Job,
+  stepRun: StepRun,
+  part: StatePart,
+  name: string,
+  work: (owner: StateOwner) => T,
+  eventsOf: (value: T) => EventBody[],
+): Promise<T> {
+  const [{ shared }, owner] = [job.host.storage, ownerOf(job, stepRun)]
+  let value: T | undefined
+  if (shared) {
+    await job.committed()
+    value = await shared.change(owner, part, `${stepRun.path} ${name}`, job.signal, () => work(owner))
+  }
+  job.transact(() => {
+    if (!shared) value = work(owner)
+    return eventsOf(value as T)
+  })
+  return value as T
+}
+
 function requestOf(job: Job, stepRun: StepRun, keys: string[], mode: ClaimRequest['mode']): ClaimRequest {
   const { start } = job.host.run
   return {
@@ -38,7 +65,7 @@ function requestOf(job: Job, stepRun: StepRun, keys: string[], mode: ClaimReques
 }
 
 /** A step that is reused gives the items that it gave before, so the new run has to hold those that were let go. */
-export function claimAgain(job: Job, stepRun: StepRun, keys: Keys): void {
+export async function claimAgain(job: Job, stepRun: StepRun, keys: Keys): Promise<void> {
   const { storage, run } = job.host
   if (!stepDefinitions[stepRun.node.step.type].claimsItems || isPartial(run.start)) return
   const request = requestOf(
@@ -47,12 +74,15 @@ export function claimAgain(job: Job, stepRun: StepRun, keys: Keys): void {
     keys.filter((key) => key !== null),
     { needsAll: true },
   )
-  let taken = 0
   // If a crash comes before the step's event, the run finds them to be its own.
-  job.transact(() => {
-    taken = storage.state.claim(ownerOf(job, stepRun), request).taken
-    return []
-  })
+  const { taken } = await changeState(
+    job,
+    stepRun,
+    { kind: 'items' },
+    'again',
+    (owner) => storage.state.claim(owner, request),
+    () => [],
+  )
   if (taken > 0) {
     throw new Refusal(
       `Another run has taken ${counted(taken, 'item')} of its list since, so going on would do ${taken === 1 ? 'it' : 'them'} twice. Run the workflow afresh, which takes what is left.`,
@@ -77,26 +107,31 @@ export class JournalledState implements StateAccess {
     return `${reuses?.first ?? reuses?.run ?? run} ${this.#stepRun.path}`
   }
 
-  #once<T extends Json>(ownName: string, work: (owner: StateOwner) => T, traced?: (value: T) => EventBody): T {
+  async #once<T extends Json>(
+    part: StatePart,
+    ownName: string,
+    work: (owner: StateOwner) => T,
+    traced?: (value: T) => EventBody,
+  ): Promise<T> {
     const [name, { path }] = [this.#records.inThisTry(ownName), this.#records]
-    let value = this.#records.known(name) as T | undefined
-    if (value !== undefined) return value
-    this.#job.transact(() => {
-      value = work(ownerOf(this.#job, this.#stepRun))
+    const known = this.#records.known(name)
+    if (known !== undefined) return known as T
+    return changeState(this.#job, this.#stepRun, part, name, work, (value) => {
       const recorded = { type: 'recorded', path, name, value } as const
       return traced ? [recorded, traced(value)] : [recorded]
     })
-    return value as unknown as T
   }
 
   async read(kind: StateKind, name: string): Promise<Json> {
-    return this.#once(`state:read:${kind}:${name}`, (owner) => this.#job.host.storage.state.read(owner, kind, name))
+    return this.#once(partOf(kind, name), `state:read:${kind}:${name}`, (owner) =>
+      this.#job.host.storage.state.read(owner, kind, name),
+    )
   }
 
   async update(kind: StateKind, name: string, change: (before: Json) => Json): Promise<void> {
     const { storage, run } = this.#job.host
     if (isPartial(run.start)) return
-    this.#once(`state:update:${kind}:${name}`, (owner) => {
+    await this.#once(partOf(kind, name), `state:update:${kind}:${name}`, (owner) => {
       storage.state.write(owner, kind, name, change(storage.state.read(owner, kind, name)))
       return true
     })
@@ -104,6 +139,8 @@ export class JournalledState implements StateAccess {
 
   async alone<T>(kind: StateKind, name: string, work: () => Promise<T>): Promise<T> {
     const { signal, host } = this.#job
+    if (host.storage.shared)
+      return host.storage.shared.alone(JSON.stringify([this.#stepRun.frame.name, kind, name]), signal, work)
     const place = JSON.stringify([host.run.start.workspace, this.#stepRun.frame.name, kind, name])
     const [began, ended] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()]
     const hold = (): Promise<void> => {
@@ -123,6 +160,7 @@ export class JournalledState implements StateAccess {
   async claim(keys: string[], passesFirstRunOver: boolean): Promise<Claim> {
     const request = requestOf(this.#job, this.#stepRun, keys, { passesFirstRunOver })
     return this.#once<Claim>(
+      { kind: 'items' },
       'state:claim',
       (owner) => this.#job.host.storage.state.claim(owner, request),
       ({ places, held }) => ({

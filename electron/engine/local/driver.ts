@@ -36,6 +36,19 @@ export interface DriverListener {
   broke(error: unknown): void
 }
 
+/** For a cluster's run: what decides in place of this machine's database, which then has only a working copy. */
+export interface Backing {
+  crashes: number
+  /** A workflow whose files differ here. */
+  changed: string | undefined
+  /** Those of the run's own allow rules that count here. */
+  allow: string[]
+  storage: Partial<RunStorage>
+  /** Resolves once all that is stored so far is agreed, or the run has been released. */
+  agreed(): Promise<void>
+  broke(error: unknown): void
+}
+
 /** Drives one run that this process owns, until it ends or has to wait. */
 export class Driver implements JobHost {
   readonly run: Run
@@ -47,14 +60,19 @@ export class Driver implements JobHost {
   readonly #journal: Journal
   readonly #jobs: JobQueue
   readonly #relayed: RelayedQuestions
+  readonly #backing: Backing | undefined
+  readonly #ending = Promise.withResolvers<void>()
+  /** Resolves once this process no longer drives the run. */
+  readonly over = this.#ending.promise
   #lastSignal = 0
   #wakeAt: number | undefined
   #isOver = false
   isReleasing = false
 
-  constructor(store: Store, key: number, run: Run, length: number, listener: DriverListener) {
+  constructor(store: Store, key: number, run: Run, length: number, listener: DriverListener, backing?: Backing) {
     this.run = run
-    this.storage = storageIn(store)
+    this.storage = { ...storageIn(store), ...backing?.storage }
+    this.#backing = backing
     this.#store = store
     this.streams = new Streams((streams) =>
       store.database.withoutWaiting(() => store.journals.writeStreams(key, streams)),
@@ -87,14 +105,14 @@ export class Driver implements JobHost {
     this.#jobs.wake()
   }
 
-  /**
-   * Goes on with a run that waited or was cut off. It is held if its workspace is missing, a workflow of it has
-   * changed, or it keeps crashing.
-   */
   renames(): Rename[] {
     return this.#store.renames.since(this.run.start)
   }
 
+  /**
+   * Goes on with a run that waited or was cut off. It is held if its workspace is missing, a workflow of it has
+   * changed, or it keeps crashing.
+   */
   resume(changedWorkflow: string | undefined, crashes: number): void {
     this.emit({ type: 'run.resumed' })
     this.#guarded(() => this.readSignals())
@@ -137,7 +155,8 @@ export class Driver implements JobHost {
   }
 
   committed(): Promise<void> | undefined {
-    return this.#journal.committed()
+    const [stored, backing] = [this.#journal.committed(), this.#backing]
+    return backing ? Promise.resolve(stored).then(() => backing.agreed()) : stored
   }
 
   transact(work: () => EventBody[]): void {
@@ -184,8 +203,14 @@ export class Driver implements JobHost {
     })
   }
 
+  /** Starts no further work, and releases the run once none is under way. Call it until then. */
+  drain(): void {
+    if (this.#jobs.hold()) this.release()
+  }
+
   /** Leaves the run as it stands, for the next process to take up. */
   release(): void {
+    if (this.#isOver) return
     this.isReleasing = true
     this.#jobs.cancelAll()
     this.#journal.flush()
@@ -279,5 +304,6 @@ export class Driver implements JobHost {
     this.#jobs.cancelAll()
     this.#journal.discard()
     tell()
+    this.#ending.resolve()
   }
 }

@@ -12,7 +12,7 @@ import { withInputRedacted } from '../execution/redacting.ts'
 import { withSubject } from '../execution/subject.ts'
 import { changedWorkflow } from './changes.ts'
 import { CRASHES_TO_FAIL, crashText } from './crashes.ts'
-import { Driver } from './driver.ts'
+import { type Backing, Driver, type DriverListener } from './driver.ts'
 import { giveFiles } from './given-files.ts'
 import { emptyBatch } from './journal.ts'
 import { withBudget } from './monthly-budget.ts'
@@ -42,34 +42,44 @@ export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
   }
 
   isDriving(id: string): boolean {
-    return this.#drivers.values().some(({ run }) => run.start.run === id)
+    return this.driverOf(id) !== undefined
   }
 
-  /** `storing` may put the run's first commit in a transaction of its own, or leave it out, which starts nothing. */
+  driverOf(id: string): Driver | undefined {
+    return this.#drivers.values().find(({ run }) => run.start.run === id)
+  }
+
+  /**
+   * `storing` may put the run's first commit in a transaction of its own, or leave it out, which starts nothing.
+   * A cluster's run is only stored here, to be sent.
+   */
   start(start: RunStart, storing = (create: () => number): number | undefined => create()): boolean {
     const redacted = withBudget(this.#store, withInputRedacted(start))
     let run: Run | undefined
     const key = storing(() =>
       this.#store.database.write(() => {
         // Under the lock, or another process could replace a value before the run is given its file.
-        const state = start.state ?? this.#store.states.valuesFor(start)
+        const state = start.state ?? (start.cluster ? undefined : this.#store.states.valuesFor(start))
         run = startRun({ type: 'run.started', ...withSubject({ ...redacted, ...(state && { state }) }) })
         giveFiles(this.#store, start)
-        return this.#store.journals.create(run)
+        const created = this.#store.journals.create(run)
+        if (start.cluster) this.#store.clusterRuns.stand(created, { phase: 'unsent' })
+        return created
       }),
     )
-    if (key !== undefined && run) this.#drive(key, run, 1).start()
+    if (start.cluster) this.emit('progress')
+    else if (key !== undefined && run) this.#drive(key, run, 1).start()
     return key !== undefined
   }
 
   /** Makes sure that a run's signals and timers are seen to: here if it is free, or else by its owner. */
-  claim(row: RunRow): void {
+  claim(row: RunRow, backing?: Backing): void {
     const { key, owner, workflow } = row
     const { journals } = this.#store
     const driver = this.#drivers.get(key)
     if (driver) driver.readSignals()
     if (driver || this.#isClosed || !journals.isFree(owner) || !journals.claim(key)) return
-    const crashes = owner === null ? 0 : journals.crashes(key)
+    const crashes = backing?.crashes ?? (owner === null ? 0 : journals.crashes(key))
     if (crashes >= CRASHES_TO_FAIL) {
       this.#writeOff(row, crashText(crashes))
       return
@@ -86,7 +96,9 @@ export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
       this.#writeOff(row, `The run’s journal cannot be read: ${messageOf(cause)}`)
       return
     }
-    this.#drive(key, run, journals.length(key)).resume(changedWorkflow(this.#store, run, workflow), crashes)
+    if (backing) run.start.rules = { ...run.start.rules, allow: backing.allow }
+    const changed = backing ? backing.changed : changedWorkflow(this.#store, run, workflow)
+    this.#drive(key, run, journals.length(key), backing).resume(changed, crashes)
   }
 
   #writeOff(row: RunRow, error: string): void {
@@ -114,12 +126,12 @@ export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
     return this.#withdrawals.size > 0 ? Promise.all(this.#withdrawals) : undefined
   }
 
-  #drive(key: number, run: Run, length: number): Driver {
+  #drive(key: number, run: Run, length: number, backing?: Backing): Driver {
     const finished = (): void => {
       this.#drivers.delete(key)
       this.emit('progress')
     }
-    const driver = new Driver(this.#store, key, run, length, {
+    const listener: DriverListener = {
       progressed: () => this.emit('progress'),
       streamed: () => this.emit('stream'),
       withdrawing: (told) => {
@@ -128,15 +140,18 @@ export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
       },
       finished,
       broke: (error) => {
-        this.#unstored.set(key, {
-          type: 'run.ended',
-          at: Date.now(),
-          ...failedAs('failed', toFailure(databaseFault(error))),
-        })
+        if (backing) backing.broke(error)
+        else
+          this.#unstored.set(key, {
+            type: 'run.ended',
+            at: Date.now(),
+            ...failedAs('failed', toFailure(databaseFault(error))),
+          })
         this.#storeFailure(key)
         finished()
       },
-    })
+    }
+    const driver = new Driver(this.#store, key, run, length, listener, backing)
     this.#drivers.set(key, driver)
     this.#ticker ??= setInterval(() => this.#tick(), TICK_MS)
     this.emit('progress')

@@ -108,7 +108,21 @@ export async function prepareRerun(
   const start: RunStart = {
     ...withPins(
       store,
-      await prepareRun({ workspace, name, file, origin, input, inputs, rules, forWorker, trial }, store.runs),
+      await prepareRun(
+        {
+          workspace,
+          name,
+          file,
+          origin,
+          input,
+          inputs,
+          rules,
+          forWorker,
+          trial,
+          cluster: Boolean(traced.run.start.cluster),
+        },
+        store.runs,
+      ),
       until,
       oneItem,
     ),

@@ -10,6 +10,8 @@ import type { Value } from '#shared/value.ts'
 import { idFrom, newId } from '../../engine/execution/ids.ts'
 import { changedWorkflow } from '../../engine/local/changes.ts'
 import type { Engine } from '../../engine/local/engine.ts'
+import { standingOf } from '../../store/cluster-runs.ts'
+import { CLUSTER } from '../../store/presence.ts'
 import type { RunRow } from '../../store/runs.ts'
 import type { Store } from '../../store/store.ts'
 import { isFolder } from '../../workspace/paths.ts'
@@ -81,6 +83,7 @@ export class Runs {
   goOn(id: string): RunStatus {
     if (this.#engine.isDriving(id)) return 'running'
     const row = this.row(id)
+    if (row.owner === CLUSTER) return this.#store.journals.signals(row.key).length > 0 ? 'running' : row.status
     const isDue = (): boolean =>
       (row.wake_at ?? Number.POSITIVE_INFINITY) <= Date.now() || this.#store.journals.signals(row.key).length > 0
     if (row.status !== 'running' && !(row.status === 'waiting' && (isDue() || this.#isPutBack(row)))) return row.status
@@ -183,7 +186,8 @@ export class Runs {
   receipt(id: string): Receipt {
     const { run, log } = this.read(id)
     const undone = this.#store.runs.undone(id)
-    return { ...receiptOf(run, log), ...(undone && { undone }) }
+    const cluster = standingOf(this.row(id))
+    return { ...receiptOf(run, log), ...(undone && { undone }), ...(cluster && { cluster }) }
   }
 
   #work(id: string, path: string): StepRun | undefined {

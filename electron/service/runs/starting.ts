@@ -15,6 +15,7 @@ import type { Runs } from '../../store/runs.ts'
 import { refuseIfMissing } from '../../workspace/paths.ts'
 import { readSettings, workspaceMode } from '../../workspace/settings.ts'
 import { loadTrigger } from '../../workspace/trigger-files.ts'
+import { neededCluster } from '../cluster/settings.ts'
 import { type Target, WorkspaceCheck } from '../workflows/checking.ts'
 import { hashSources } from '../workflows/source-files.ts'
 import { mayCallWorkflows, runnableWorkflows } from './callable-workflows.ts'
@@ -27,6 +28,8 @@ export interface RunRequest extends Target {
   rules?: Rules
   /** It saves, sends and remembers nothing. */
   trial?: boolean
+  /** It runs on the workspace's cluster. */
+  cluster?: boolean
   /** The run's id, where it is not to be a random one. */
   id?: string
   /** The worker whose job it is, which has a time zone and a last success of its own. */
@@ -47,6 +50,9 @@ export async function prepareRun(
 ): Promise<RunStart> {
   const { workspace, name, file, origin, input, forWorker, rules = { allow: [], ask: [], deny: [] } } = request
   refuseIfMissing(workspace)
+  const cluster = request.cluster ? neededCluster(workspace).queue : undefined
+  if (cluster && file)
+    throw new Refusal(`Runners have only the workspace’s own workflows. Move ${file} into .agents/workflows.`)
   const check = new WorkspaceCheck(workspace)
   const { workflow, problems } = await check.one({ name, file })
   const errors = problems.filter(isError)
@@ -90,6 +96,7 @@ export async function prepareRun(
     origin,
     forWorker,
     ...(request.trial && { trial: true }),
+    ...(cluster && { cluster }),
     input,
     ...(jsonOf(input) !== null && { inputIsJson: true }),
     inputs,

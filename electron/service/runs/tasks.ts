@@ -9,6 +9,7 @@ import { changedWorkflow } from '../../engine/local/changes.ts'
 import type { Engine } from '../../engine/local/engine.ts'
 import type { Store } from '../../store/store.ts'
 import { refuseIfMissing } from '../../workspace/paths.ts'
+import type { Clusters } from '../cluster/clusters.ts'
 import type { WorkspaceLocator } from '../workspaces/locator.ts'
 import type { Runs } from './runs.ts'
 import { previewTask } from './value-previews.ts'
@@ -22,8 +23,10 @@ export class Tasks {
   readonly #engine: Engine
   readonly #locator: WorkspaceLocator
   readonly #runs: Runs
+  readonly #clusters: Clusters
 
-  constructor(store: Store, engine: Engine, runs: Runs, locator: WorkspaceLocator) {
+  constructor(store: Store, engine: Engine, runs: Runs, locator: WorkspaceLocator, clusters: Clusters) {
+    this.#clusters = clusters
     this.#store = store
     this.#engine = engine
     this.#locator = locator
@@ -92,7 +95,8 @@ export class Tasks {
     const byRun = Map.groupBy(tasks.askingFor(workspace, approval), ({ run }) => run)
     return Array.from(byRun).flatMap(([run, alike]) => {
       const row = this.#runs.row(run)
-      if (changedWorkflow(this.#store, this.#runs.read(run).run, row.workflow)) return []
+      if (this.#clusters.standing(run) || changedWorkflow(this.#store, this.#runs.read(run).run, row.workflow))
+        return []
       for (const { id, remembers } of alike) {
         if (remembers && tasks.close(id))
           journals.signal(row.key, { type: 'answer', task: id, values: { action: remembers.action }, asStarted: false })
@@ -127,6 +131,12 @@ export class Tasks {
 
     const checked = checkAnswer(task.form, answer)
     if ('faults' in checked) return { outcome: 'refused', faults: checked.faults }
+    if (this.#clusters.standing(task.run)) {
+      // Whether the workflow has changed is for the runner to see.
+      const signal = { type: 'answer', task: id, values: checked.values, asStarted } as const
+      if (!(await this.#clusters.answer(this.#runs.row(task.run), signal))) throw gone
+      return { outcome: 'accepted', run: task.run }
+    }
     const workspace = this.#locator.locate(task.workspace)
     const isHold = task.kind === 'changed' || task.kind === 'missing'
     if (!isHold) refuseIfMissing(workspace)

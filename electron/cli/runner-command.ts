@@ -1,0 +1,64 @@
+import { once } from 'node:events'
+import type { AddressInfo } from 'node:net'
+import { type Command, InvalidArgumentError } from 'commander'
+import { messageOf, Refusal } from '#shared/errors.ts'
+import { counted } from '#shared/wording.ts'
+import { closeConnectors } from '../connectors/closing.ts'
+import { say } from './output.ts'
+import { portNumber, untilAskedToEnd } from './serve-command.ts'
+import type { Session } from './session.ts'
+
+interface RunnerOptions {
+  runs: number
+  name?: string
+  grace: number
+  healthPort?: number
+}
+
+function wholeNumber(least: number): (text: string) => number {
+  return (text) => {
+    if (/^\d{1,4}$/.test(text) && Number(text) >= least) return Number(text)
+    throw new InvalidArgumentError(`It needs a whole number from ${least} to 9,999.`)
+  }
+}
+
+/** 503 until it serves, and while it cannot reach the cluster or is leaving. */
+async function offerHealth(port: number, health: () => { fault?: string; isLeaving?: boolean }): Promise<AddressInfo> {
+  const { createServer } = await import('node:http')
+  const server = createServer((_, response) => {
+    const now = health()
+    response
+      .writeHead(now.fault || now.isLeaving ? 503 : 200, { 'content-type': 'application/json' })
+      .end(JSON.stringify(now))
+  })
+  await once(server.listen(port, '127.0.0.1').unref(), 'listening').catch((error: unknown) => {
+    throw new Refusal(`The port ${port} cannot be used: ${messageOf(error)}.`)
+  })
+  return server.address() as AddressInfo
+}
+
+export function addRunnerCommand(program: Command, session: Session): void {
+  program
+    .command('runner')
+    .description('do the runs of this workspace’s queue on a cluster, with no window')
+    .option('--runs <number>', 'how many runs it takes at once', wholeNumber(1), 8)
+    .option('--name <name>', 'what receipts call it (default: its host and process)')
+    .option('--grace <seconds>', 'how long its steps may go on once it is asked to end', wholeNumber(0), 25)
+    .option('--health-port <number>', 'say how it is on this port of 127.0.0.1', portNumber)
+    .action(async ({ runs, name, grace, healthPort }: RunnerOptions) => {
+      const asked = untilAskedToEnd()
+      const { workspace } = session
+      let health = (): { fault?: string } => ({ fault: 'It is starting.' })
+      const address = healthPort === undefined ? undefined : await offerHealth(healthPort, () => health())
+      const { serveQueue } = await import('../service/cluster/runner.ts')
+      const runner = await serveQueue(workspace, { slots: runs, name, graceMs: grace * 1000, say })
+      health = runner.health
+      const { queue, address: server } = runner.parts.cluster.settings
+      say(`Serving the queue "${queue}" at ${server} from ${workspace}, ${counted(runs, 'run')} at a time.`)
+      if (address) say(`Its health is at http://127.0.0.1:${address.port}/`)
+      await Promise.race([asked, runner.ended])
+      say('Stopping. Its runs go to the other runners.')
+      await runner.leave()
+      await closeConnectors()
+    })
+}
