@@ -10,8 +10,11 @@ const held = new Map<string, string>()
 const lookups = new Map<string, { value: Promise<string | null>; until: number }>()
 const LOOKUP_LIFE_MS = 10_000
 
+let library: Promise<typeof import('@napi-rs/keyring')> | undefined
+
 async function entry(account: string): Promise<AsyncEntry> {
-  const { AsyncEntry } = await import('@napi-rs/keyring')
+  library ??= import('@napi-rs/keyring')
+  const { AsyncEntry } = await library
   // Without a Secret Service the library would use the kernel's store, which forgets everything at a reboot.
   return new AsyncEntry('Stepwell', account, { linux: { store: 'secret-service' } })
 }

@@ -203,7 +203,7 @@ export function ConnectionFields({
     )
   }
   const rest = Object.keys(settings).filter((key) => !first.includes(key))
-  const [isOpen, setOpen] = useState(false)
+  const [isOpen, setOpen] = useState(rest.some((key) => key !== 'database' && written[key] !== undefined))
   return (
     <>
       {first.map(field)}

@@ -133,6 +133,7 @@ test('a rotated token is kept though its run is stopped meanwhile, or the keycha
   expect((await space.run('flow')).status).toBe('done')
   keychain.writes = Number.POSITIVE_INFINITY
   await space.run('flow')
+  expect([...keychain.entries.values()].join('')).toContain([...access][0].slice('Bearer '.length))
   access.clear()
   expect([(await space.run('flow')).status, renewals(grants)]).toEqual(['done', 3])
 })
