@@ -410,3 +410,36 @@ test('versions, a past run, a rename and a curl command', async ({ app, model })
   await expect(page.getByRole('dialog')).toContainText('/order')
   await inspectOverlay(app, 'rename-agent')
 })
+
+test('connections', async ({ app }) => {
+  const site = 'http://127.0.0.1:1'
+  const auth = {
+    type: 'oauth2',
+    grant: 'code',
+    client_id: 'a',
+    authorization_url: `${site}/in`,
+    token_url: `${site}/token`,
+  }
+  const database = { database: 'postgres', host: '127.0.0.1', name: 'shop', user: 'me', password: '{secrets:db}' }
+  app.writeSettings({ mode: 'bypass', web: { allow_private: true } })
+  app.write('.agents/connections/crm.yaml', { base_url: `${site}/api`, auth })
+  app.write('.agents/connections/orders.yaml', database)
+  app.writeFlow('leads', { mode: 'bypass', nodes: [{ id: 'get', type: 'api_call', connection: 'crm', url: '/leads' }] })
+  const page = await app.open('leads')
+  await card(page, 'get').click()
+  await expect(app.button('Sign in')).toBeVisible()
+  await inspect(app, 'connection-step')
+  await app.run()
+  await app.button('Answer').click()
+  await inspectOverlay(app, 'connection-task')
+  await command(app, 'All workflows')
+  await app.button('Connections').click()
+  await expect(app.button('Change crm')).toBeVisible()
+  await inspect(app, 'connections')
+  await app.button('Add a connection').click()
+  await inspectOverlay(app, 'connection-add')
+  await app.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(880, 560))
+  await page.waitForFunction(() => innerWidth <= 880)
+  await app.button('Change crm').click()
+  await inspectOverlay(app, 'connection-change')
+})

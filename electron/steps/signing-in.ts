@@ -20,7 +20,8 @@ export async function withSignIn<T>(context: StepContext, work: () => Promise<T>
         title: `Sign in to ${signInSubject(signIn)}`,
         note: `${reason} Every run that waits for it goes on once you have signed in, here or with: stepwell connect ${signIn.name}`,
         details: [],
-        form: simpleForm({ retry: 'Try again', fail: 'Fail the waiting steps' }),
+        // The main button is the window's own Sign in.
+        form: simpleForm({ retry: 'Try again', fail: 'Fail the waiting steps' }, [], {}, false),
         signIn,
       }))
       if (answer?.action !== 'retry') throw new Refusal(failure.message, failure)

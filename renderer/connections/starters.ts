@@ -19,7 +19,7 @@ export interface Starter {
 
 const API: Starter = {
   label: 'An API',
-  help: 'Any address, with a key or a sign-in.',
+  help: 'By a key or a sign-in.',
   icon: Globe,
   kind: 'api',
   name: '',

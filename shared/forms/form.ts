@@ -61,14 +61,19 @@ export function buttonComponents(
   ]
 }
 
-/** A form of buttons under some fields. `buttons` has each action's label, and the first is the main one. */
-export function simpleForm(buttons: Record<string, string>, fields: JsonObject[] = [], data: JsonObject = {}): Form {
+/** A form of buttons under some fields. `buttons` has each action's label, and the first is the main one if it `hasMain`. */
+export function simpleForm(
+  buttons: Record<string, string>,
+  fields: JsonObject[] = [],
+  data: JsonObject = {},
+  hasMain = true,
+): Form {
   const actions = Object.entries(buttons)
   const components: JsonObject[] = [
     { id: 'root', component: 'Column', children: [...fields.map(({ id }) => String(id)), 'buttons'] },
     ...fields,
     { id: 'buttons', component: 'Row', children: actions.map(([name]) => name) },
-    ...actions.flatMap(([name, text], index) => buttonComponents(name, text, { isMain: index === 0 })),
+    ...actions.flatMap(([name, text], index) => buttonComponents(name, text, { isMain: hasMain && index === 0 })),
   ]
   return { components, data }
 }
