@@ -112,6 +112,7 @@ test('a run cut off by a kill goes on when the app starts', async ({ app, model 
 
   await app.launch()
   await app.button('Runs').click()
+  await app.page.locator('.run-table .opener').first().click()
   await expect(app.runStatus).toHaveText('Done')
   const { events } = await app.json('show', (await app.json('runs'))[0].run)
   expect(events.filter(({ step, type }) => step === 'first' && type === 'step.done')).toHaveLength(1)

@@ -190,6 +190,7 @@ test('markup and script in titles, forms, outputs, errors and receipts stay text
   await expect(page.getByRole('link', { name: /Not loaded/ })).toHaveAttribute('href', `${site.here}/image`)
   await app.button('Go on').click()
   await app.button('Runs').click()
+  await app.page.locator('.run-table .opener').first().click()
   await expect(app.runStatus).toHaveText('Failed')
   for (const tab of await app.runPanel.getByRole('tab').all()) {
     await tab.click()

@@ -63,7 +63,10 @@ function untilShown(button, selector) {
 }
 
 /** @param {Page} page */
-const runsButton = (page) => page.getByRole('navigation').getByRole('button', { name: 'Runs' })
+async function latestInRuns(page) {
+  await page.getByRole('navigation').getByRole('button', { name: 'Runs' }).click()
+  return page.locator('.run-table .opener').first()
+}
 
 async function comparing() {
   const place = placeFor('chain', STEPS)
@@ -73,7 +76,7 @@ async function comparing() {
   await succeed([...COMMAND, 'run', 'flow'], place)
   return typical(TIMES, () =>
     withApp(place, async ({ page }) => {
-      await runsButton(page).click()
+      await (await latestInRuns(page)).click()
       await page.getByRole('button', { name: 'More for this run' }).click()
       return { ms: await untilShown(page.getByRole('menuitem', { name: 'Compare' }), '.compare .diff') }
     }),
@@ -88,7 +91,7 @@ async function largeOutput() {
   await succeed([...COMMAND, 'run', 'flow'], place)
   return typical(TIMES, () =>
     withApp(place, async ({ page }) => {
-      await runsButton(page).click()
+      await (await latestInRuns(page)).click()
       return { ms: await untilShown(page.locator('button.step-row'), '.value-view .verbatim') }
     }),
   )
@@ -99,7 +102,7 @@ async function longRun() {
   writeItems(place, EVENTS / 2)
   await succeed([...COMMAND, 'run', 'flow'], place)
   return withApp(place, async ({ page }) => {
-    const openMs = await untilShown(runsButton(page), '.run-headline .glyph.done')
+    const openMs = await untilShown(await latestInRuns(page), '.run-headline .glyph.done')
     await page.getByRole('radio', { name: 'Timeline' }).click()
     await page.getByRole('button', { name: 'What is in each' }).click()
     const steps = await page.getByLabel('Steps of the run').evaluate(scrollFrames)

@@ -40,13 +40,11 @@ async function untilListed(button) {
 async function openLists({ page }) {
   const button = (name) => page.getByRole('button', { name, exact: true })
   await button('Studio').click()
-  await page.getByRole('listitem').getByRole('button').first().click()
+  await page.locator('.workflow-row .pick').first().click()
   await button('Past runs').waitFor()
   await sleep(1500)
   const pastRuns = await button('Past runs').evaluate(untilListed)
-  await page.keyboard.press('Escape')
-  await page.getByRole('dialog').waitFor({ state: 'hidden' })
-  return { pastRuns, runsView: await button('Runs').evaluate(untilListed) }
+  return { pastRuns }
 }
 
 /** @param {import('./app.js').Opened} opened */
@@ -91,14 +89,13 @@ export async function history() {
   await succeed(['-e', `(${multiply})(...${JSON.stringify([file, RECEIPTS, DAYS])})`], { folder: root })
   const { size } = fs.statSync(file)
 
-  const { pastRuns, runsView } = await typical(3, () => withApp(place, openLists))
+  const { pastRuns } = await typical(3, () => withApp(place, openLists))
   const idle = await withApp(place, idleClosed)
   const pruned = await withApp(place, ({ page }) => page.evaluate(keepAWeek))
   const megabytes = (bytes) => `${figure(bytes / MEGABYTE)} MB`
   return table([
     [`With ${figure(RECEIPTS)} receipts`, 'Measured', 'Target', ''],
     ['Opening Past runs', `${figure(pastRuns)} ms`, 'under 200 ms', verdict(pastRuns < 200)],
-    ['Opening the Runs view', `${figure(runsView)} ms`, '', ''],
     ['Window closed: idle CPU', `${figure(idle.cpu)}%`, 'under 1%', verdict(idle.cpu < 1)],
     [
       'Window closed: renderers',

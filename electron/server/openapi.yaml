@@ -339,6 +339,16 @@ components:
         trial: { const: true, description: "It saved, sent and remembered nothing." }
         undone: { enum: [wholly, partly], description: Its files have been put back. }
         status: { enum: [running, waiting, done, failed, stopped, rejected] }
+        failed_items: { type: integer, description: Set where it has got past some. }
+        warnings: { type: integer }
+        trouble:
+          type: object
+          description: Why it failed, or else the first failed item or warning.
+          properties:
+            code: { type: string }
+            step: { type: [string, "null"] }
+            title: { type: [string, "null"] }
+            reason: { type: string }
         origin: { type: string }
         input: { type: string }
         inputs: { type: object }
@@ -401,7 +411,7 @@ components:
           type: array
           items: { type: integer, minimum: 1 }
           description: Which item it is for in each list that it lies in, the outermost first.
-        kind: { enum: [form, approval, interrupted, changed, missing, sign_in] }
+        kind: { enum: [form, approval, interrupted, changed, missing, sign_in, budget] }
         title: { type: string }
         note: { type: [string, "null"] }
         details:
