@@ -1,6 +1,5 @@
 import type { RunMark } from '#shared/run/marks.ts'
 import type { Database } from './database.ts'
-import { IS_FOR_BUDGET } from './held-runs.ts'
 import { MARK, NEEDS_ATTENTION, SEQUELS } from './run-marks.ts'
 import type { RunRow } from './runs.ts'
 
@@ -26,14 +25,6 @@ export class RunActivity {
   countSince(workspace: string, moment: number): number {
     const sql = `SELECT count(*) AS count FROM runs INDEXED BY runs_by_quiet WHERE workspace = ? AND started >= ? AND aside IS NULL`
     return this.#database.get<{ count: number }>(sql, workspace, moment)?.count ?? 0
-  }
-
-  /** Open tasks by workflow, but for the budget's, which is no one workflow's. */
-  countTasks(workspace: string): Map<string, number> {
-    const sql = `SELECT workflow, count(*) AS count FROM tasks CROSS JOIN runs ON runs.key = tasks.run
-      WHERE workspace = ? AND NOT ${IS_FOR_BUDGET} GROUP BY workflow`
-    const rows = this.#database.all<{ workflow: string; count: number }>(sql, workspace)
-    return new Map(rows.map(({ workflow, count }) => [workflow, count]))
   }
 
   /** Failures before flaws, and then the newest first. */

@@ -3,7 +3,9 @@ import type { SignInName } from '#shared/connections/sign-in.ts'
 import type { OpenTask, ReceiptHead } from '#shared/run/receipt.ts'
 import { subjectOf, subjectOfTask } from '#shared/run/subject.ts'
 import type { JsonObject } from '#shared/value.ts'
+import { counted } from '#shared/wording.ts'
 import type { Database } from './database.ts'
+import { BUDGET_TASKS, IS_FOR_BUDGET } from './held-runs.ts'
 import { unpacker } from './packing.ts'
 
 type SummaryRow = { key: number; summary: string; workspace: string; workflow: string; head: string | null }
@@ -14,9 +16,10 @@ const WITH_RUNS = 'FROM tasks CROSS JOIN runs ON runs.key = tasks.run'
 const SUMMARY = `summary, workspace, workflow, iif(summary ->> 'subject' IS NULL, head, NULL) AS head`
 
 const IS_SIGN_IN = `instr(summary, '"kind":"sign_in"')`
-/** A workspace's tasks for one sign-in count as the first of them. */
+/** A workspace's tasks for one sign-in count as the first of them, and so do those for its budget. */
 const IS_LISTED = `(NOT ${IS_SIGN_IN} OR tasks.key IN
-  (SELECT min(tasks.key) ${WITH_RUNS} WHERE ${IS_SIGN_IN} GROUP BY workspace, summary ->> 'signIn'))`
+  (SELECT min(tasks.key) ${WITH_RUNS} WHERE ${IS_SIGN_IN} GROUP BY workspace, summary ->> 'signIn'))
+  AND (NOT ${IS_FOR_BUDGET} OR tasks.key IN (SELECT min(tasks.key) ${BUDGET_TASKS} GROUP BY workspace))`
 
 /** The tasks that are open, oldest first. The journal adds them. */
 export class Tasks {
@@ -28,9 +31,24 @@ export class Tasks {
 
   #summary({ summary, workspace, workflow, head }: SummaryRow): TaskSummary {
     const task: TaskSummary = { ...JSON.parse(summary), workspace, workflow }
+    if (task.kind === 'budget') return { ...task, subject: this.#heldText(workspace) ?? task.subject }
     if (head === null) return task
     const items = (task.items ?? []).map((number) => `Item ${number}`)
     return { ...task, subject: subjectOfTask(subjectOf(unpacker(this.#database)<ReceiptHead>(head)), items) }
+  }
+
+  #heldText(workspace: string): string | undefined {
+    const sql = `SELECT count(*) AS count ${BUDGET_TASKS} AND workspace = ? HAVING count > 1`
+    const held = this.#database.get<{ count: number }>(sql, workspace)
+    return held && counted(held.count, 'run')
+  }
+
+  /** But for the budget's, which is no one workflow's. */
+  countByWorkflow(workspace: string): Map<string, number> {
+    const sql = `SELECT workflow, count(*) AS count ${WITH_RUNS}
+      WHERE workspace = ? AND NOT ${IS_FOR_BUDGET} AND ${IS_LISTED} GROUP BY workflow`
+    const rows = this.#database.all<{ workflow: string; count: number }>(sql, workspace)
+    return new Map(rows.map(({ workflow, count }) => [workflow, count]))
   }
 
   /** `latest` grows with every task that is opened. */
@@ -49,7 +67,7 @@ export class Tasks {
   }
 
   inWorkspace(workspace: string): OpenTask[] {
-    return this.#whole('workspace = ?', workspace)
+    return this.#whole(`workspace = ? AND ${IS_LISTED}`, workspace)
   }
 
   #whole(where: string, ...values: string[]): OpenTask[] {

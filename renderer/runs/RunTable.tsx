@@ -65,7 +65,9 @@ function RunRow({ summary, takesFocus }: { summary: RunSummary; takesFocus: bool
           </span>
         </div>
       </td>
-      <td className="when-wide">{worker ?? ORIGINS[origin]}</td>
+      <td className="when-wide" title={worker}>
+        {ORIGINS[origin]}
+      </td>
       <td className="figures">{shortMoment(started)}</td>
       <td className="figures when-wide">{ended !== null && formatDuration(ended - started)}</td>
       <td className="figures">{usage.cost_usd !== 0 && costText(summary, 'unknown')}</td>

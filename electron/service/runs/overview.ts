@@ -66,8 +66,8 @@ export class Overview {
   }
 
   activity(workspace: string): Activity {
-    const { database, activity } = this.#store
-    const [spend, waiting] = [spendOfMonth(database, workspace, Date.now()), activity.countTasks(workspace)]
+    const { database, activity, tasks } = this.#store
+    const [spend, waiting] = [spendOfMonth(database, workspace, Date.now()), tasks.countByWorkflow(workspace)]
     const spentBy = new Map(spend.map(({ workflow, ...spent }) => [workflow, spent]))
     const workflows = this.workflows(workspace).map((name): [string, WorkflowActivity] => {
       const latest = activity.marks(workspace, name, MARKS_SHOWN)

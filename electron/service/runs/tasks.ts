@@ -11,6 +11,7 @@ import type { Store } from '../../store/store.ts'
 import { refuseIfMissing } from '../../workspace/paths.ts'
 import type { Clusters } from '../cluster/clusters.ts'
 import type { WorkspaceLocator } from '../workspaces/locator.ts'
+import { answerHeld, changedSinceHeld } from './held-runs.ts'
 import type { Runs } from './runs.ts'
 import { previewTask } from './value-previews.ts'
 
@@ -121,6 +122,21 @@ export class Tasks {
     return runs
   }
 
+  /** One answer is for all the runs that the budget holds, unless it is for just this one. */
+  #answerForHeld({ id, run }: OpenTask, workspace: string, action: string, asStarted: boolean): AnswerResult {
+    const held = this.#store.held.all(workspace).filter(({ task }) => action !== 'one' || task === id)
+    // A workflow's oldest run has seen the most edits.
+    const oldest = Array.from(Map.groupBy(held, ({ workflow }) => workflow).values()).flatMap((runs) =>
+      runs.slice(0, 1),
+    )
+    const changed = action !== 'reject' && oldest.map((one) => changedSinceHeld(this.#store, one)).find(Boolean)
+    if (changed && !asStarted) return { outcome: 'changed', message: `/${changed} has changed since its runs started.` }
+    this.#store.database.writeDurably(() => answerHeld(this.#store, held, action, Boolean(changed)))
+    this.#engine.claim(this.#runs.row(run))
+    const settled = held.flatMap((other) => (other.id === run ? [] : other.id))
+    return { outcome: 'accepted', run, ...(settled.length > 0 && { settled }) }
+  }
+
   /** The first valid answer wins. Any other changes nothing. */
   async answer(id: string, answer: Answer, asStarted: boolean): Promise<AnswerResult> {
     const { database, tasks, journals, approvals } = this.#store
@@ -138,6 +154,7 @@ export class Tasks {
       return { outcome: 'accepted', run: task.run }
     }
     const workspace = this.#locator.locate(task.workspace)
+    if (task.kind === 'budget') return this.#answerForHeld(task, workspace, answer.action, asStarted)
     const isHold = task.kind === 'changed' || task.kind === 'missing'
     if (!isHold) refuseIfMissing(workspace)
     const row = this.#runs.row(task.run)
