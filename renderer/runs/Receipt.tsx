@@ -123,7 +123,11 @@ export function Receipt({ shown, RunActions, StepActions, Canvas }: ReceiptSlots
         )}
       </div>
       <div className="receipt">
-        <RunPanel onPick={pickPath} Actions={RunActions} overview={<Overview key={id} run={run} Canvas={Canvas} />} />
+        <RunPanel
+          onPick={pickPath}
+          Actions={RunActions}
+          overview={<Overview key={`overview ${id}`} run={run} Canvas={Canvas} />}
+        />
         {work && (
           <aside aria-label="The picked step">
             <IconButton icon={X} label="Close the step" onClick={() => pickPath(undefined)} />
