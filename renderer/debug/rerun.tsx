@@ -117,7 +117,7 @@ export async function runPart(
   reach: 'step' | 'up-to',
   oneItem?: true,
 ): Promise<void> {
-  const file = await readyToRun()
+  const file = await readyToRun(id)
   if (!file) return
   const last = async (): Promise<string | undefined> =>
     (await call('runs.list', { ...file, limit: RUNS_LOOKED_AT })).find(

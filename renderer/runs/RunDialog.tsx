@@ -120,7 +120,7 @@ function RunDialog({ file, fields, until, trial, onClose }: RunDialogProps): Rea
 }
 
 export async function askToRun(until?: Until, { trial = false } = {}): Promise<void> {
-  const file = await readyToRun()
+  const file = await readyToRun(until?.id)
   const fields = fieldList.safeParse(useEditor.getState().document?.data.inputs).data ?? []
   if (file) openDialog((close) => <RunDialog file={file} fields={fields} until={until} trial={trial} onClose={close} />)
 }

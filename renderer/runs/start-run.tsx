@@ -1,4 +1,5 @@
-import { isError } from '#shared/flow/check/check.ts'
+import { workflowIn } from '#shared/assist/site.ts'
+import { blockingErrors } from '#shared/debug/blocking-errors.ts'
 import { counted } from '#shared/wording.ts'
 import { checkNow } from '../core/checking.ts'
 import { save } from '../core/editor-file.ts'
@@ -12,15 +13,15 @@ import { offerToSave } from './SaveOffer.tsx'
 
 // What comes before and after every start of a run from the window.
 
-/** The open workflow if it can run. Otherwise its first error is shown. */
-export async function readyToRun(): Promise<OpenFile | undefined> {
+/** The open workflow if it can run, or can as far as the step `until`. Otherwise its first error is shown. */
+export async function readyToRun(until?: string): Promise<OpenFile | undefined> {
   const asked = useEditor.getState().file
   // Before the check, since those edits may be what mends a call.
   if (!asked || (await offerToSave(asked)) === 'cancelled') return undefined
   await checkNow()
-  const { file, problems } = useEditor.getState()
+  const { file, problems, document } = useEditor.getState()
   if (file !== asked) return undefined
-  const errors = problems.filter(isError)
+  const errors = blockingErrors(problems, workflowIn(document?.data ?? {}), until)
   if (!errors[0]) return file
   showProblem(errors[0])
   toast({

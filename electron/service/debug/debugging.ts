@@ -61,7 +61,7 @@ export class Debugging {
 
   /** A run from the canvas, with its pins. With `until` it goes no further than that step, and with `oneItem` tries that on the first item alone. */
   async tryOut(request: Omit<RunRequest, 'origin'>, until?: string, oneItem?: boolean): Promise<string> {
-    const start = await prepareRun({ ...request, origin: 'canvas' }, this.#store.runs)
+    const start = await prepareRun({ ...request, origin: 'canvas', until }, this.#store.runs)
     const last = until && findStep(until, present(start.workflows[start.workflow]))
     this.#engine.start(withPins(this.#store, start, last, oneItem))
     return start.run

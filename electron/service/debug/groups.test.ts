@@ -173,3 +173,12 @@ test('a group that is pinned whole stands in for its members, in a test too', as
   expect([pinned.output, pinned.steps[0].steps, made()]).toEqual(['1', undefined, ''])
   expect((await debugging.saveTest(pinned.run)).problems).toEqual([])
 })
+
+test('a run up to a step is not stopped by the settings of steps that it leaves out, and any other run is', async () => {
+  const { write, look, tryOut, made } = await setUp()
+  write(each(), [look(), { id: 'unset', type: 'set', parent }])
+  expect((await tryOut('look', true)).status).toBe('done')
+  expect(made()).toBe('/look/a')
+  for (const until of [undefined, 'unset', 'each', 'after'])
+    await expect(tryOut(until)).rejects.toThrow('Fill in "value"')
+})

@@ -118,6 +118,7 @@ export async function prepareRerun(
           inputs,
           rules,
           forWorker,
+          until,
           trial,
           cluster: Boolean(traced.run.start.cluster),
         },

@@ -1,3 +1,4 @@
+import { blockingErrors } from '#shared/debug/blocking-errors.ts'
 import { present, Refusal } from '#shared/errors.ts'
 import { isError, type Problem } from '#shared/flow/check/check.ts'
 import type { Workflow } from '#shared/flow/file/workflow.ts'
@@ -34,6 +35,8 @@ export interface RunRequest extends Target {
   id?: string
   /** The worker whose job it is, which has a time zone and a last success of its own. */
   forWorker?: string
+  /** The step that it will go no further than. */
+  until?: string
 }
 
 const MOST_PROBLEMS_TOLD = 10
@@ -55,7 +58,7 @@ export async function prepareRun(
     throw new Refusal(`Runners have only the workspace’s own workflows. Move ${file} into .agents/workflows.`)
   const check = new WorkspaceCheck(workspace)
   const { workflow, problems } = await check.one({ name, file })
-  const errors = problems.filter(isError)
+  const errors = workflow ? blockingErrors(problems, workflow, request.until) : problems.filter(isError)
   if (!workflow || errors.length > 0) {
     const told = errors.slice(0, MOST_PROBLEMS_TOLD).map((problem) => `\n  ${problemText(problem)}`)
     throw new Refusal(`/${name} cannot run, since it has ${counted(errors.length, 'problem')}:${told.join('')}`)
