@@ -1,5 +1,14 @@
 import { Variable } from 'lucide-react'
-import { type ReactNode, useCallback, useEffect, useId, useLayoutEffect, useRef, useState } from 'react'
+import {
+  type ReactNode,
+  useCallback,
+  useDeferredValue,
+  useEffect,
+  useId,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react'
 import { flushSync } from 'react-dom'
 import { create } from 'zustand'
 import { chipLook } from '#shared/assist/chip-look.ts'
@@ -78,7 +87,8 @@ function ExpressionField({ evaluation, ...props }: ChipFieldProps & { evaluation
   const previewId = useId()
   const Editor = useLoaded((loaded) => loaded.Editor)
   const canEdit = useEditor(isEditable)
-  const site = useSite(path)
+  // A key is drawn before the chips of every field are looked up again.
+  const site = useDeferredValue(useSite(path))
   const frame = useRef<HTMLDivElement>(null)
   const editor = useRef<ChipEditor>(undefined)
   const [isHalfTyped, setHalfTyped] = useState(false)

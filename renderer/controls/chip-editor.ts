@@ -6,7 +6,7 @@ import { type Change, inserting, isUnfinished, type Range, replacing, type Span 
 import { readChip } from '#shared/expr/chips.ts'
 import { redo, undo } from '../core/editor-store.ts'
 import { type Completable, completion } from './chip-completion.ts'
-import { marks, type Reading, reading, showText } from './chip-marks.ts'
+import { marks, type Reading, reading, redraw, showText } from './chip-marks.ts'
 import { DRAGGED_FIELD } from './insert-target.ts'
 
 // The CodeMirror behind a ChipField. It is loaded on first use.
@@ -78,13 +78,14 @@ export class ChipEditor {
   }
 
   #settings(): Extension {
-    const { notation, lookOf, isEditable, attributes, placeholder: hint } = this.#props
+    const { notation, isEditable, attributes, placeholder: hint } = this.#props
     return [
-      reading.of({ notation, lookOf }),
+      reading.of({ notation, lookOf: (source) => this.#props.lookOf(source) }),
       EditorView.editable.of(isEditable),
       EditorState.readOnly.of(!isEditable),
       EditorView.contentAttributes.of(attributes),
-      hint ? placeholder(hint) : [],
+      // As text it would bring `aria-placeholder`, which a combobox cannot have.
+      hint ? placeholder(() => Object.assign(document.createElement('span'), { textContent: hint })) : [],
     ]
   }
 
@@ -129,6 +130,7 @@ export class ChipEditor {
         if (chip) this.#open(chip)
         else if (view.state.doc.length === 0 && this.#props.suggestions?.length) startCompletion(view)
       },
+      dragover: ({ dataTransfer }) => dataTransfer?.types.includes(DRAGGED_FIELD),
       drop: ({ dataTransfer, clientX: x, clientY: y }, view) => {
         const source = dataTransfer?.getData(DRAGGED_FIELD)
         if (!source) return false
@@ -147,10 +149,12 @@ export class ChipEditor {
   update(props: ChipEditorProps): void {
     const look = ({ notation, isEditable, attributes, placeholder }: ChipEditorProps): string =>
       JSON.stringify([notation, isEditable, attributes, placeholder])
-    const isAlike = props.lookOf === this.#props.lookOf && look(props) === look(this.#props)
+    const isAlike = look(props) === look(this.#props)
+    const isStale = props.lookOf !== this.#props.lookOf && this.#view.state.field(marks).chips.length > 0
     this.#props = props
     const text = this.#view.state.doc.toString()
     if (!isAlike) this.#view.dispatch({ effects: this.#changing.reconfigure(this.#settings()) })
+    else if (isStale) this.#view.dispatch({ effects: redraw.of(null) })
     if (text === props.value) return
     const changes = changeBetween(text, props.value)
     const selection = { anchor: changes.from + changes.insert.length }

@@ -17,6 +17,9 @@ export const reading = Facet.define<Reading, Reading>({
 /** Whether the expression at the caret shows as text. Typing turns that on. */
 export const showText = StateEffect.define<boolean>()
 
+/** What the chips read has changed. */
+export const redraw = StateEffect.define<null>()
+
 class ChipWidget extends WidgetType {
   readonly look: ChipLook
 
@@ -80,7 +83,7 @@ export const marks = StateField.define<Marks>({
     const asked = change.effects.findLast((effect) => effect.is(showText))?.value
     const isTyping = asked ?? (before.isTyping || change.isUserEvent('input') || change.isUserEvent('delete'))
     const isSame = isTyping === before.isTyping && !change.docChanged && !change.selection && !change.reconfigured
-    return isSame ? before : marksOf(change.state, isTyping)
+    return isSame && !change.effects.some((effect) => effect.is(redraw)) ? before : marksOf(change.state, isTyping)
   },
   provide: (field): Extension => [
     EditorView.decorations.from(field, ({ widgets }) => widgets),

@@ -51,7 +51,13 @@ const check = coalesced(async () => {
   if (!file) return
   const analysis = await analyseInWorker({ name: file.name, text, info, placed })
   const { path } = useHalfTyped.getState()
-  const problems = analysis.problems.filter((problem) => !path?.every((key, depth) => problem.path[depth] === key))
+  const before = new Set(useEditor.getState().problems.map(({ message }) => message))
+  // Nor against the other settings, where it only follows from that one.
+  const problems = path
+    ? analysis.problems.filter(
+        (problem) => before.has(problem.message) && path.some((key, depth) => problem.path[depth] !== key),
+      )
+    : analysis.problems
   takeAnalysis(file, text, { ...analysis, problems })
 })
 let timer: ReturnType<typeof setTimeout> | undefined
