@@ -176,7 +176,7 @@ test('a long workflow opens readably, has a minimap and a search, and the panes 
   await page.keyboard.press('ControlOrMeta+f')
   await pick(page, 'Find a step', '"37"')
   await expect(card(page, 's37')).toBeInViewport({ ratio: 1 })
-  await expect(app.field('Value')).toHaveValue('say "37"')
+  await expect(app.field('Value')).toHaveText('say "37"')
   await page.getByRole('img', { name: 'Minimap' }).click()
   await expect(card(page, 's50')).toBeInViewport()
   await (await paletteStep(page, 'Stop')).click()

@@ -5,6 +5,7 @@ import path from 'node:path'
 import { giveUp, root, say } from '../../scripts/setup/project.js'
 import { appends } from './appends.js'
 import { canvas, frames } from './canvas.js'
+import { chips } from './chips.js'
 import { code } from './code.js'
 import { connectors } from './connectors.js'
 import { databases } from './databases.js'
@@ -28,6 +29,7 @@ const SECTIONS = {
   speed,
   canvas,
   frames,
+  chips,
   scale,
   groups,
   stop,

@@ -30,8 +30,7 @@ test('completions, routes, the timeline, a comparison, and a run in a small wind
   await card(page, 'first').click()
   await app.inspector.getByRole('combobox', { name: 'Value', exact: true }).fill('{{ in')
   await expect(page.getByRole('listbox', { name: 'Completions' })).toBeVisible()
-  // ARIA has no combobox of several lines.
-  expect(await axeFindings(page, '.expression')).toEqual([expect.stringMatching(/^minor aria-allowed-role: <textarea/)])
+  expect(await axeFindings(page, '.expression')).toEqual([])
   await app.inspector.getByRole('combobox', { name: 'Value', exact: true }).fill('{{ input }}')
 
   await app.run('Tea')

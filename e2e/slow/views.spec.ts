@@ -97,6 +97,28 @@ test('the form builder and the inbox', async ({ app }) => {
   await inspect(app, 'inbox-together')
 })
 
+test('chips, Data to use and a step side by side', async ({ app }) => {
+  app.write('stock.csv', 'sku,price\nA-1,12.5\n')
+  const value = '{{ item.sku }} costs {{ item.price * 2 }}, {{ item.gone }}'
+  app.writeFlow('f', {
+    nodes: [
+      { id: 'rows', type: 'read_file', path: 'stock.csv' },
+      { id: 'note', type: 'set', for_each: 'incoming.data', value },
+    ],
+    edges: [{ from: 'rows', to: 'note' }],
+  })
+  const page = await app.open('f')
+  await card(page, 'note').click()
+  await expect(app.field('Value')).toContainText('not found')
+  await inspect(app, 'chips', '.inspector')
+  await app.field('Value').getByText('Row › sku').click()
+  await inspectOverlay(app, 'chip-options')
+  await app.button('Insert data').first().click()
+  await inspectOverlay(app, 'field-picker')
+  await app.button('Side by side').click()
+  await inspect(app, 'side-by-side', '.inspector')
+})
+
 test('the editor and a run', async ({ app, model }) => {
   furnish(app, model)
   const page = await app.open('refund')
