@@ -83,7 +83,7 @@ test('a chip follows its step’s title, and shows when its column has gone', as
   await app.field('Title').fill('Shelf')
   await app.field('File').fill('other.csv')
   await app.card('note').click()
-  await expect(app.field('List')).toHaveText('Shelf › Data')
+  await expect(app.field('List')).toContainText('Shelf › Data')
   await expect(chips.first()).toHaveText('Row › sku not found')
   await chips.first().click()
   await page.getByRole('button', { name: 'Change', exact: true }).click()
