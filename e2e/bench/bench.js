@@ -19,6 +19,7 @@ import { inbox } from './inbox.js'
 import { lists } from './lists.js'
 import { ELECTRON, succeed } from './measuring.js'
 import { models } from './models.js'
+import { overview } from './overview.js'
 import { retrieval, search } from './search.js'
 import { waiting } from './waiting.js'
 import { webhooks } from './webhooks.js'
@@ -37,6 +38,7 @@ const SECTIONS = {
   waiting,
   inbox,
   history,
+  overview,
   connectors,
   appends,
   databases,

@@ -11,6 +11,7 @@ import { ROOT } from '../support/app.ts'
 import { axeFindings } from '../support/axe.ts'
 import { card, frame } from '../support/canvas.ts'
 import { expect, test } from '../support/model.ts'
+import { openAfterAWeek } from '../support/week.ts'
 
 // Every view in both themes: axe goes over each, and its picture is left in test-results/ for a look.
 
@@ -162,6 +163,8 @@ test('the editor and a run', async ({ app, model }) => {
   await app.button('Runs').click()
   await expect(page.getByRole('main')).toContainText('brief')
   await inspect(app, 'runs')
+  await page.locator('.run-table tbody tr').filter({ hasText: 'brief' }).first().click()
+  await inspect(app, 'runs-receipt')
 
   await app.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(880, 560))
   await page.waitForFunction(() => innerWidth <= 880)
@@ -464,4 +467,16 @@ test('connections', async ({ app }) => {
   await page.waitForFunction(() => innerWidth <= 880)
   await app.button('Change crm').click()
   await inspectOverlay(app, 'connection-change')
+})
+
+test('the home and Runs, after a week away', async ({ app }) => {
+  const page = await openAfterAWeek(app)
+  await expect(app.button('Go on from all')).toBeVisible()
+  await inspect(app, 'home')
+  await app.button('Go on from all').click()
+  await inspectOverlay(app, 'go-on-from-all')
+  await app.button('Show all 4').click()
+  await app.button('Spend').click()
+  await expect(page.getByRole('table', { name: 'Runs' })).toBeVisible()
+  await inspect(app, 'runs-of-a-cause')
 })

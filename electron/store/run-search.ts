@@ -12,7 +12,7 @@ const SEARCHED = `concat_ws(' ', id, workflow, head ->> 'subject', head ->> 'inp
   (SELECT group_concat(start, ' ') FROM json_each(head, '$."$large"') JOIN large_values ON hash = value ->> 'hash'))`
 
 /** A rough test of the stored text spares parsing nearly every row. */
-const HAS_WORD = `(head LIKE ? OR workflow LIKE ? OR id LIKE ? OR head LIKE '%"$large":%') AND ${SEARCHED} GLOB ?`
+const HAS_WORD = `(head LIKE ? OR workflow LIKE ? OR id LIKE ? OR head LIKE '%$large%') AND ${SEARCHED} GLOB ?`
 
 /** By `key`, `after` and `until` leave out the runs that they name. */
 export type RowFilter = RunFilter & { quiet?: 0 | 1; after?: number; until?: number }

@@ -29,7 +29,7 @@ import './run-table.css'
 
 const PAGE = 100
 /** A search may read every run, so it waits for a pause in the typing. */
-const TYPING_PAUSE_MS = 120
+const TYPING_PAUSE_MS = 80
 
 function useAfterPause(text: string): string {
   const [settled, setSettled] = useState(text)
