@@ -1,4 +1,6 @@
+import type { RunFiles } from '#shared/files/access.ts'
 import type { Miss, Output, SeenFile } from '#shared/triggers/records.ts'
+import type { Json, JsonObject } from '#shared/value.ts'
 
 /** A value that is kept in the database. Any number of processes may poll at once, and only one moves it on. */
 export interface Stored<T, Next = T> {
@@ -28,16 +30,30 @@ export interface TriggerContext<Config = unknown, State = never> {
   /** The moment up to which times are dealt with. Switching the trigger on sets it to now. */
   since: Stored<number>
   files: SeenFiles
+  /** The value of a `secretKey`. A Refusal says that it is not set. */
+  secret(name: string): Promise<string>
   /** Runs that wait are not counted. */
   countRunning(): number
   addMiss(miss: Miss): void
   transaction<T>(work: () => T): T
 }
 
-/** Something that is to start one run. */
-export interface TriggerEvent {
+/** What an event gives its run. */
+export interface EventContent {
   /** In place of the file's body. */
   input?: string
+  /** What the first steps get as their data. Without it, they get the input if that is JSON. */
+  data?: Json
+  /** What expressions read as `trigger`. */
+  trigger?: JsonObject
+  /** Named inputs, over those of the file. */
+  inputs?: JsonObject
+}
+
+/** Something that is to start one run. */
+export interface TriggerEvent extends EventContent {
+  /** The rest of the content, for an event that has files. Those that it writes are the run's. */
+  load?(files: RunFiles): Promise<EventContent>
   /** Of the file that landed, whose path is the input. */
   digest?: string
   isLate?: boolean

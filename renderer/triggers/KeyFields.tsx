@@ -5,6 +5,7 @@ import { ChoiceControl, type ControlProps, ToggleControl, Typed } from '../contr
 import { AS_JSON, AS_LINES, AS_NUMBER } from '../controls/value-text.ts'
 import { Problems } from '../ui/Field.tsx'
 import type { FormProps, TriggerDraft } from './draft.ts'
+import { SecretField } from './SecretField.tsx'
 
 /** The inspector's other controls work on the open workflow. */
 const CONTROLS: Partial<Record<Control, (props: ControlProps) => ReactNode>> = {
@@ -19,7 +20,7 @@ const CONTROLS: Partial<Record<Control, (props: ControlProps) => ReactNode>> = {
 }
 
 function KeyControl(props: ControlProps): ReactNode {
-  const Draw = CONTROLS[props.setting.control]
+  const Draw = props.setting.takesSecrets ? SecretField : CONTROLS[props.setting.control]
   if (!Draw) throw new Error(`A worker’s dialog cannot draw the control "${props.setting.control}".`)
   return <Draw {...props} />
 }

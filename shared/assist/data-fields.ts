@@ -6,6 +6,7 @@ import { namesAt, shapeReaching } from '../flow/shapes/shapes.ts'
 import { isDate, parseMoment } from '../moment.ts'
 import { optionsOf, type Shape, shapeAt, UNKNOWN } from '../schema/shape.ts'
 import { stepDefinitions } from '../steps/registry.ts'
+import { TRIGGER_SAMPLE } from '../triggers/shape.ts'
 import type { KeyPath } from '../value.ts'
 import { stepsBefore } from './expressions.ts'
 
@@ -155,7 +156,7 @@ export function sourcesAt(site: Site): DataSource[] {
     ...named('inputs', [...inside('inputs'), ...at('input')]),
     ...named('state', inside('state')),
     ...named('run', [...['date', 'started', 'last_success', 'id'].flatMap((key) => at('run', key)), ...at('round')]),
-    ...named('trigger', inside('trigger')),
+    ...named('trigger', Object.hasOwn(info.samples ?? {}, TRIGGER_SAMPLE) ? inside('trigger') : []),
   ]
 }
 

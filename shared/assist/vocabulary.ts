@@ -11,7 +11,7 @@ export const NAMES: Record<string, string> = {
   inputs: 'The run’s named inputs',
   run: 'The run’s id and times',
   state: 'What Remember has kept',
-  trigger: 'The watched file that started the run',
+  trigger: 'What started the run, or null for one started by hand',
   round: 'How often the loop went back',
 }
 

@@ -78,6 +78,7 @@ export function testOf(traced: TracedRun): WorkflowTest {
   const { output, error } = root.outcome ?? {}
   return {
     input: start.input,
+    ...(start.data !== undefined && { data: start.data }),
     ...(Object.keys(start.inputs).length > 0 && { inputs: start.inputs }),
     run: start.facts,
     ...(state && { state }),

@@ -54,6 +54,8 @@ const recording = group({
 const testFile = group({
   description: text.optional(),
   input: text.default(''),
+  /** What the first steps get as their data, where that is not the input itself. */
+  data: anyValue.optional(),
   inputs: keysAndValues.optional(),
   /** What expressions read as `run`. */
   run: keysAndValues.optional(),

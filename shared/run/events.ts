@@ -94,6 +94,8 @@ export type RunStart = {
   input: string
   /** The input is JSON, which the first steps get as their data too. */
   inputIsJson?: true
+  /** What the first steps get as their data, where that is not the input itself. */
+  data?: Json
   inputs: JsonObject
   /** Set if a secret was taken out of either, for a guardrail. */
   redacted?: true

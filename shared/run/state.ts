@@ -111,7 +111,7 @@ export class Frame extends Branch {
     this.level = this.group?.node.members ?? this.graph.top
     const { input, inputs } = call ?? present(around)
     this.input = input
-    this.inputData = !parent && start.inputIsJson ? jsonOf(input) : null
+    this.inputData = parent ? null : (start.data ?? (start.inputIsJson ? jsonOf(input) : null))
     this.inputs = inputs
     this.started = opening.at
     this.mode = around?.mode ?? strictest(workflow.mode ?? 'auto', parent?.frame.mode ?? start.mode)

@@ -1,4 +1,5 @@
 import type { Settings, ValuesOf } from '../schema/setting.ts'
+import type { Shape } from '../schema/shape.ts'
 import type { JsonObject } from '../value.ts'
 import type { Schedule } from './schedule.ts'
 
@@ -21,6 +22,8 @@ export interface TriggerDefinition<Keys extends Settings = Settings, Config = un
   awaited?: string
   /** What a run gets as its input: the body of WORKER.md, the path of a file in the workspace, or other text. */
   input: 'body' | 'file' | 'event'
+  /** What its runs read as `trigger`, for the picker and the check. Left out where that is null. */
+  shape?: Shape
   /** Undefined if the file is not of this kind. It throws a Refusal for what the keys' schemas cannot tell. */
   read(values: Partial<ValuesOf<Keys>>): Config | undefined
   /** What starts it, in words. */

@@ -4,6 +4,7 @@ import type { WorkspaceInfo } from '../flow/check/workspace-info.ts'
 import type { Step, Workflow } from '../flow/file/workflow.ts'
 import { effectsOf } from '../flow/graph/outline.ts'
 import { formatEffect, parseRule } from '../permissions/effects.ts'
+import type { RunStart } from '../run/events.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import { asksAModel, asksAPerson, isGroup, keepsInput, usesInput } from '../steps/traits.ts'
 
@@ -49,6 +50,11 @@ function worksOnInput(step: Step): boolean {
   const hasInstructions = (asksAModel(step) || asksAPerson(step)) && step.settings.instructions !== undefined
   const handsOn = isGroup(step) || (keepsInput(step) && stepDefinitions[step.type].input === 'reads')
   return step.input === undefined && usesInput(step) && !hasInstructions && !handsOn
+}
+
+/** In doubt, they do. */
+export function mayReadTrigger({ workflows }: Pick<RunStart, 'workflows'>): boolean {
+  return /(\b|\\[nt])trigger\b/.test(JSON.stringify(workflows))
 }
 
 /** The first step that would work on the text which a run is started with. */

@@ -4,6 +4,7 @@ import type { Step } from '#shared/flow/file/workflow.ts'
 import { onlyModelsRead, onlyModelsReadInput } from '#shared/flow/graph/input-readers.ts'
 import type { RunStart } from '#shared/run/events.ts'
 import { asksAModel } from '#shared/steps/traits.ts'
+import { mayReadTrigger } from '#shared/triggers/needs.ts'
 import { isSame, type JsonObject, mapValues, toText, type Value } from '#shared/value.ts'
 import { guardsInput } from '../../agents/guardrails.ts'
 import { redactData, redactText, withoutSecrets } from '../../agents/redaction.ts'
@@ -19,7 +20,17 @@ export function withInputRedacted(start: RunStart): RunStart {
   const inputs = mapValues(start.inputs, (value, name) =>
     typeof value === 'string' && onlyModelsRead(workflow, name) ? redactData(value, name) : value,
   )
-  return input === start.input && isSame(inputs, start.inputs) ? start : { ...start, input, inputs, redacted: true }
+  if (input === start.input && isSame(inputs, start.inputs)) return start
+  // A trigger's event holds the same words again.
+  const { data, trigger } = start
+  return {
+    ...start,
+    input,
+    inputs,
+    ...(data !== undefined && input !== start.input && { data: redactData(data) }),
+    ...(trigger && !mayReadTrigger(start) && { trigger: mapValues(trigger, (value, key) => redactData(value, key)) }),
+    redacted: true,
+  }
 }
 
 /** For a run with the input of one that was redacted. */

@@ -56,7 +56,13 @@ async function runTest(store: Store, workspace: string, place: TestFile): Promis
     const start = await prepareRun({ workspace, name, origin: 'command', input, inputs }, store.runs)
     const state = { ...test.called_state, [name]: test.state ?? {} }
     const findings = await findingsOf(
-      { ...start, state, trigger: test.trigger, facts: { ...start.facts, last_success: null, ...test.run } },
+      {
+        ...start,
+        state,
+        data: test.data,
+        trigger: test.trigger,
+        facts: { ...start.facts, last_success: null, ...test.run },
+      },
       script,
     )
     const problems = mostOf(findings.map(({ at, ...finding }) => ({ line: placeOf(at).line, ...finding })))

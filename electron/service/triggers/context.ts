@@ -1,9 +1,16 @@
 import { present } from '#shared/errors.ts'
 import type { TriggerSource } from '#shared/triggers/file.ts'
+import { findSecrets } from '../../connectors/revealing.ts'
 import type { Store } from '../../store/store.ts'
 import type { TriggerId, TriggerRow } from '../../store/triggers.ts'
 import type { Stored, TriggerContext } from '../../triggers/context.ts'
 import { triggerRuntimes } from '../../triggers/registry.ts'
+import { settingsOrDefaults } from '../workflows/workspace-info.ts'
+
+export async function triggerSecret(workspace: string, key: string): Promise<string> {
+  const { value } = await findSecrets([{ key, path: [], at: 0 }], { workspace, settings: settingsOrDefaults() })
+  return present(value.get(key))
+}
 
 /** Compare-and-swap on a value as this process last knew it. */
 function stored<T>(initial: T, swap: (from: T, to: T) => boolean): Stored<T> {
@@ -55,6 +62,7 @@ export function triggerContext(
       outputs: () => (row ? watched.outputs(row.key) : []),
       forgetOutput: (key) => watched.forgetOutput(key),
     },
+    secret: (key) => triggerSecret(id.workspace, key),
     countRunning: () => triggers.countRunning(id),
     addMiss: (miss) => triggers.addMiss(existing().key, miss),
     transaction: (work) => database.write(work),

@@ -4,6 +4,7 @@ import { mediaType } from '#shared/files/media-types.ts'
 import { type FileRecord, LARGEST_FILE, safeName, UNREAD } from '#shared/files/record.ts'
 import type { RunStart } from '#shared/run/events.ts'
 import { landedField } from '#shared/triggers/inputs.ts'
+import { mayReadTrigger } from '#shared/triggers/needs.ts'
 import type { StoredFiles } from '../../store/files.ts'
 import { storeFromDisk } from '../files/files.ts'
 
@@ -18,9 +19,7 @@ export async function recordOf(workspace: string, place: string, digest = UNREAD
 
 /** Most workflows go by the file's path, and a copy of it would only fill the disk. */
 export function usesLanded({ workflow, workflows }: RunStart): boolean {
-  return (
-    landedField(workflows[workflow]?.inputs) !== undefined || /(\b|\\[nt])trigger\b/.test(JSON.stringify(workflows))
-  )
+  return landedField(workflows[workflow]?.inputs) !== undefined || mayReadTrigger({ workflows })
 }
 
 /** False if these are no longer the bytes that landed. One that cannot be kept fails the step that opens it. */

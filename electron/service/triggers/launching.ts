@@ -4,6 +4,7 @@ import { problemLine, type TriggerFile } from '#shared/triggers/file.ts'
 import { inputsToGive, landedField } from '#shared/triggers/inputs.ts'
 import { startsWithFile } from '#shared/triggers/registry.ts'
 import { suggestion } from '#shared/wording.ts'
+import { newId } from '../../engine/execution/ids.ts'
 import type { Engine } from '../../engine/local/engine.ts'
 import type { Store } from '../../store/store.ts'
 import type { TriggerRow } from '../../store/triggers.ts'
@@ -35,14 +36,21 @@ export class Launcher {
   }
 
   /** Gives the run's id, or undefined if the trigger is off by now or the event is taken. Refuses what cannot run. */
-  async launch(row: TriggerRow, event: TriggerEvent, id?: string): Promise<string | undefined> {
-    const { input, digest, isLate = false, isDurable } = event
+  async launch(row: TriggerRow, event: TriggerEvent, id = newId()): Promise<string | undefined> {
+    const { digest, isLate = false, isDurable } = event
     const { database, runs, triggers } = this.#store
     const { workspace, name } = row
     const file = loadTrigger(workspace, name)
-    const { workflow, source, inputs, permissions, limits, problems } = file
+    const { workflow, source, permissions, limits, problems } = file
     if (!workflow || !source || problems.length > 0) throw new Refusal(problems.map(problemLine).join(' '))
     const rules = { allow: permissions, ask: [], deny: [] }
+    const {
+      input,
+      data,
+      trigger,
+      inputs: given,
+    } = { ...event, ...(await event.load?.(this.#store.files.of(`run ${id}`))) }
+    const inputs = { ...file.inputs, ...given }
     const landed =
       startsWithFile(source.kind) && input !== undefined ? await recordOf(workspace, input, digest) : undefined
     const start = await prepareRun(
@@ -53,6 +61,8 @@ export class Launcher {
         return filled ? { ...inputs, [filled.name]: landed } : inputs
       },
     )
+    if (data !== undefined) start.data = data
+    if (trigger) start.trigger = trigger
     if (landed && usesLanded(start)) {
       // If it has changed already, what it holds now is an event of its own.
       if (!(await keepLanded(this.#store.files, start, landed))) return undefined

@@ -3,13 +3,18 @@ import { pairVersions, stepSignature } from '#shared/debug/pairing.ts'
 import { placePins } from '#shared/debug/pins.ts'
 import { withInner } from '#shared/debug/traces.ts'
 import { readWorkflow, type Step, type Workflow } from '#shared/flow/file/workflow.ts'
+import { filledFrom } from '#shared/flow/shapes/shapes.ts'
 import { advance, replay } from '#shared/run/advance.ts'
 import { type Amount, amountOf } from '#shared/run/amount.ts'
 import type { Frame, StepRun } from '#shared/run/state.ts'
 import { shapeOfSample } from '#shared/schema/sample.ts'
-import type { Shape } from '#shared/schema/shape.ts'
+import { anyOf, type Shape } from '#shared/schema/shape.ts'
+import { triggerDefinitions } from '#shared/triggers/registry.ts'
+import { TRIGGER_SAMPLE } from '#shared/triggers/shape.ts'
 import type { JsonObject } from '#shared/value.ts'
 import type { Store } from '../../store/store.ts'
+import type { TriggerId } from '../../store/triggers.ts'
+import { loadTrigger, triggerNames } from '../../workspace/trigger-files.ts'
 import { fileSamples } from './file-samples.ts'
 
 const MOST_RUNS = 3
@@ -51,7 +56,29 @@ export class Samples {
   async of(workspace: string, name: string, file: JsonObject): Promise<Record<string, Shape>> {
     const { workflow } = readWorkflow(file, () => undefined)
     const files = await fileSamples(workspace, workflow)
-    return { ...(await this.#ofRuns(workspace, name, workflow)), ...files, ...this.#ofPins(workspace, name, workflow) }
+    const ofRuns = await this.#ofRuns(workspace, name, workflow)
+    return { ...ofRuns, ...files, ...this.#ofPins(workspace, name, workflow), ...this.#ofTriggers(workspace, name) }
+  }
+
+  /** What the workflow's workers give as `trigger`, filled in from the last run of each. */
+  #ofTriggers(workspace: string, workflow: string): Record<string, Shape> {
+    const shapes = triggerNames(workspace).flatMap((name) => {
+      const file = loadTrigger(workspace, name)
+      const shape = file.workflow === workflow && file.source && triggerDefinitions[file.source.kind].shape
+      if (!shape) return []
+      const seen = this.#lastTrigger({ workspace, name })
+      return filledFrom(shape, seen && shapeOfSample(seen))
+    })
+    return shapes.length > 0 ? { [TRIGGER_SAMPLE]: anyOf(shapes) } : {}
+  }
+
+  #lastTrigger(id: TriggerId): JsonObject | undefined {
+    const { triggers, runs, journals } = this.#store
+    const row = triggers.find(id)
+    const [last] = row ? triggers.runs(row.key, 1) : []
+    const run = last && runs.find(last.run)
+    const [started] = run ? journals.read(run.key, { limit: 1 }) : []
+    return started?.type === 'run.started' ? started.trigger : undefined
   }
 
   #ofPins(workspace: string, name: string, workflow: Workflow): Record<string, Shape> {

@@ -1,4 +1,3 @@
-import { FILE } from '../../files/shape.ts'
 import { shapeOfFields } from '../../schema/fields.ts'
 import {
   type Absent,
@@ -20,6 +19,7 @@ import {
 import type { ShapeContext } from '../../steps/definition.ts'
 import { stepDefinitions } from '../../steps/registry.ts'
 import { isGroup } from '../../steps/traits.ts'
+import { ANY_TRIGGER, TRIGGER_SAMPLE } from '../../triggers/shape.ts'
 import { type KeyPath, own } from '../../value.ts'
 import type { WorkspaceInfo } from '../check/workspace-info.ts'
 import { taskBehind } from '../edit/carrying.ts'
@@ -40,7 +40,6 @@ export interface Place {
   inOwnList?: boolean
 }
 
-const TRIGGER = orNull(recordOf({ file: FILE }))
 const RUN = recordOf({ id: STRING, started: STRING, date: STRING, last_success: orNull(STRING) })
 const FAILURE = recordOf({ error: STRING })
 /** A step that lies further back is unknown, so that a long chain cannot overflow the stack. */
@@ -58,10 +57,12 @@ const MOST_STEPS_BACK = 100
 export function shapeReaching(place: Place, path: KeyPath): Shape | Absent {
   const [name, id] = path
   if (!namesAt(place).includes(`${name}`)) return { kind: 'absent', depth: 0, hint: '' }
+  // What no kind of trigger has is a mistake, whatever a sample says.
+  const isMistake = name === 'trigger' && shapeAt(ANY_TRIGGER, path.slice(1)).kind === 'absent'
   const isStep = name === 'steps' && id !== undefined
   const root = isStep ? valueOfStep(place, place.graph.byId.get(`${id}`)) : shapeOfName(place, `${name}`)
   const start = isStep ? 2 : 1
-  const found = shapeAt(root, path.slice(start))
+  const found = shapeAt(isMistake ? ANY_TRIGGER : root, path.slice(start))
   return found.kind === 'absent' ? { ...found, depth: found.depth + start } : found
 }
 
@@ -100,13 +101,19 @@ function shapeOfName(place: Place, name: string): Shape {
   if (name === 'item' || name === 'parent_item') return inferred(itemOf(listsAround(place)[lists[name]]?.() ?? UNKNOWN))
   if (name === 'inputs') return shapeOfFields(graph.workflow.inputs ?? [])
   if (name === 'state') return inferred(stateShape(place))
+  if (name === 'trigger') return triggerShape(place)
   if (name === 'incoming') return valueWith(node ? inferred(incomingData(place, node)) : UNKNOWN)
   if (name === 'output') return valueWith(node ? dataSentBy(place, node) : UNKNOWN)
   if (name === 'steps') {
     const readable = graph.steps.filter((other) => (node ? graph.mayRead(node, other) : !other.group))
     return recordOf(Object.fromEntries(readable.map((other) => [other.step.id, valueOfStep(place, other)])))
   }
-  return own({ input: STRING, run: RUN, trigger: TRIGGER, index: NUMBER, round: NUMBER }, name) ?? UNKNOWN
+  return own({ input: STRING, run: RUN, index: NUMBER, round: NUMBER }, name) ?? UNKNOWN
+}
+
+function triggerShape({ info }: Place): Shape {
+  const sample = own(info.samples ?? {}, TRIGGER_SAMPLE)
+  return sample ? orNull(inferred(sample)) : ANY_TRIGGER
 }
 
 /** What the workflow's steps remember. Each is null until it is set. */
@@ -283,7 +290,7 @@ function fieldsOf(shape: Shape): Record<string, Shape> {
 }
 
 /** A shape with what it leaves unknown taken from a sample. */
-function filledFrom(shape: Shape, sample: Shape | undefined): Shape {
+export function filledFrom(shape: Shape, sample: Shape | undefined): Shape {
   if (!sample) return shape
   if (shape.kind === 'unknown') return inferred(sample)
   const alike = optionsOf(sample).find(({ kind }) => kind === shape.kind)

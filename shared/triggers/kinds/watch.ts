@@ -1,5 +1,7 @@
+import { FILE } from '../../files/shape.ts'
 import { text } from '../../schema/schemas.ts'
 import { plainText } from '../../schema/setting.ts'
+import { recordOf } from '../../schema/shape.ts'
 import { defineTriggerKind } from '../definition.ts'
 
 const LEAVES_WORKSPACE = /^([/\\!]|~[/\\]|[a-z]:[/\\])|(^|[/\\{,])\.\.([/\\},]|$)/i
@@ -20,6 +22,7 @@ export const watch = defineTriggerKind({
   missing: 'Say which files start it.',
   awaited: 'When a file lands',
   input: 'file',
+  shape: recordOf({ file: FILE }),
   read: ({ watch }) => (watch === undefined ? undefined : { glob: watch }),
   describe: ({ glob }) => `When a file lands in ${glob}`,
   subject: ({ input }) => input,
