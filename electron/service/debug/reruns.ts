@@ -129,6 +129,7 @@ export async function prepareRerun(
     ),
     ...(withoutPins && { pins: undefined }),
     asWorker: asWorker(store, traced),
+    data: traced.run.start.data,
     trigger: traced.run.start.trigger,
     reuses: {
       run,
