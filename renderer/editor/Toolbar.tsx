@@ -2,6 +2,7 @@ import {
   ChevronLeft,
   ChevronsLeft,
   CircleAlert,
+  CircleDashed,
   FileClock,
   FlaskConical,
   Play,
@@ -16,6 +17,7 @@ import type { ReactNode } from 'react'
 import { Fragment } from 'react'
 import { useShallow } from 'zustand/shallow'
 import { isError, isMistake } from '#shared/flow/check/check.ts'
+import { TRIAL_TEXT } from '#shared/run/changes.ts'
 import { counted } from '#shared/wording.ts'
 import { commandProps } from '../core/commands.ts'
 import { canRevert } from '../core/editor-file.ts'
@@ -126,7 +128,11 @@ export function Toolbar({ file, menu }: { file: OpenFile; menu: ReactNode }): Re
       </span>
       <PastRuns file={file} />
       <CommandButton id="workflow.save" disabled={!isUnsaved} />
-      <CommandButton id="run.trial" />
+      <Tip text={`A trial run. ${TRIAL_TEXT}`}>
+        <Button icon={CircleDashed} aria-label="Trial run" onClick={commandProps('run.trial').onClick}>
+          <span className="when-wide">Trial run</span>
+        </Button>
+      </Tip>
       <CommandButton id="run.start" look="primary" icon={Play} />
       {!isInspectorOpen && <IconButton icon={ChevronsLeft} {...commandProps('editor.inspector')} />}
     </header>

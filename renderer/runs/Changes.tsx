@@ -1,4 +1,4 @@
-import { ChevronRight, FilePen, FilePlus, type LucideIcon, Send } from 'lucide-react'
+import { ChevronRight, CircleDashed, FilePen, FilePlus, type LucideIcon, Send } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { type Action, actionText, changesHeading, FILE_DID } from '#shared/run/changes.ts'
 import { hasEnded } from '#shared/run/events.ts'
@@ -90,7 +90,7 @@ export function Changes({ run: { start, status } }: { run: Run }): ReactNode {
           return (
             <Change
               key={place}
-              icon={Send}
+              icon={start.trial ? CircleDashed : Send}
               name={actionText(action)}
               note={isDoubtful ? `${doubt} · ${action.step}` : action.step}
               isDoubtful={isDoubtful}
