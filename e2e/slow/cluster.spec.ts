@@ -15,7 +15,7 @@ test('a run waits with no runner holding it, and of two colleagues’ answers on
   cluster.writeFlow('f', [
     set('a', '{{ input }}'),
     ASK,
-    { id: 'nap', type: 'timer', duration: '1s' },
+    { id: 'nap', type: 'timer', wait: '1s' },
     set('end', '{{ steps.a.text }} {{ steps.ask.data.action }}'),
   ])
   const [laptop, first, second] = [cluster.machine(), cluster.machine(), cluster.machine()]
@@ -122,15 +122,8 @@ test('files and answers travel encrypted, and a secret stays on its runner', asy
     ['GET /runners-own-token'],
   ])
 
-  const history = cluster.temporal.run(
-    'workflow',
-    'show',
-    '-w',
-    run,
-    '-o',
-    'json',
-    '--no-json-shorthand-payloads=false',
-  )
+  const shown = cluster.temporal.run('workflow', 'show', '-w', run, '-o', 'json')
+  const history = shown.replace(/"data": "([^"]*)"/g, (_, data) => atob(data))
   expect([history.includes('segment'), /Confidential|approve|runners-own/.test(history)]).toEqual([true, false])
   // Without a key, each frame is gzip.
   for (const file of everythingIn(cluster.store))
@@ -146,7 +139,7 @@ test('a runner refuses what differs in its copy, and another that has the same t
   const [laptop, stale] = [cluster.machine(), cluster.machine()]
   stale.write('.agents/skills/kit/scripts/job.sh', 'echo old')
   await cluster.runner(stale, '--name', 'attic')
-  const run = () => laptop.json('run', 'f', '--cluster', '--allow', 'script')
+  const run = () => laptop.json('run', 'f', '--cluster', '--approve', 'script')
   expect(await run()).toMatchObject({
     status: 'failed',
     error: expect.stringMatching(/attic refused.*the script kit\/job/),
@@ -167,7 +160,7 @@ test('a runner’s own settings bound what a run may do, and always holds on oth
   const { machine } = await cluster.runner()
   expect((await laptop.json('run', 'f', 'x', '--cluster')).status).toBe('done')
   machine.writeSettings({ cluster: cluster.settings, mode: 'dont-ask' })
-  expect((await laptop.json('run', 'f', 'x', '--cluster', '--allow', 'write')).error).toContain('dont-ask refuses')
+  expect((await laptop.json('run', 'f', 'x', '--cluster', '--approve', 'write')).error).toContain('dont-ask refuses')
 })
 
 test('rows are appended in turn on a shared folder, and never spread over two copies', async ({ cluster }) => {

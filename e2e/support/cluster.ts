@@ -63,7 +63,8 @@ export class TestCluster {
 
   async runner(machine = this.machine(), ...args) {
     const runner = this.spawn(machine, 'runner', ...args)
-    await expect.poll(() => runner.said, { timeout: 60_000 }).toContain('Serving the queue')
+    await expect.poll(() => runner.said, { timeout: 60_000 }).not.toBe('')
+    expect(runner.said).toContain('Serving the queue')
     return Object.assign(runner, { machine })
   }
 

@@ -6,7 +6,9 @@ import {
   ApplicationFailure,
   Client,
   Connection,
+  defaultGrpcRetryOptions,
   isGrpcServiceError,
+  makeGrpcRetryInterceptor,
   WorkflowExecutionAlreadyStartedError,
   type WorkflowExecutionDescription,
   WorkflowNotFoundError,
@@ -57,7 +59,8 @@ export class Cluster {
       address: whole,
       apiKey,
       tls,
-      connectTimeout: CONNECT_MS,
+      // Its own tries would end with the deadline as their error, and hide the cause.
+      interceptors: [makeGrpcRetryInterceptor(defaultGrpcRetryOptions({ maxAttempts: 4 }))],
       channelArgs: {
         'grpc.max_reconnect_backoff_ms': 2000,
         'grpc.enable_http_proxy': Number(!isThisMachine(whole.replace(/^\[|\]?:\d+$/g, ''))),
