@@ -12,9 +12,15 @@ async function wireTo(port: number) {
   let isCut = false
   const server = net.createServer((client) => {
     const onward = net.connect(port, '127.0.0.1')
-    for (const [from, to] of [[client, onward], [onward, client]]) {
+    for (const [from, to] of [
+      [client, onward],
+      [onward, client],
+    ]) {
       sockets.add(from)
-      from.on('data', (data) => isCut || to.write(data)).on('error', () => undefined).on('close', () => to.destroy())
+      from
+        .on('data', (data) => isCut || to.write(data))
+        .on('error', () => undefined)
+        .on('close', () => to.destroy())
     }
   })
   await once(server.listen(0, '127.0.0.1').unref(), 'listening')
@@ -30,16 +36,21 @@ async function wireTo(port: number) {
   }
 }
 
-test('of 500 runs that each POST once, none is lost or doubled by a kill, a freeze, a cut wire or a restart', async ({ cluster }) => {
+test('of 500 runs that each POST once, none is lost or doubled by a kill, a freeze, a cut wire or a restart', async ({
+  cluster,
+}) => {
   test.setTimeout(900_000)
   const site = await cluster.site(() => sleep(100, 'ok'))
   cluster.writeFlow('f', [{ id: 'post', type: 'api_call', method: 'POST', url: `${site.url}/{{ input }}` }])
   const laptop = cluster.machine()
-  const api = await cluster.api(laptop)
-  for (let n = 0; n < RUNS; n++) await api('POST', '/workflows/f/runs', { input: String(n), cluster: true })
+  const start = await cluster.starter(laptop)
+  for (let n = 0; n < RUNS; n++) await start('f', String(n))
 
   const wire = await wireTo(cluster.temporal.port)
-  const [first, second] = await Promise.all([cluster.runner(), cluster.runner(cluster.machine({ address: wire.address }))])
+  const [first, second] = await Promise.all([
+    cluster.runner(),
+    cluster.runner(cluster.machine({ address: wire.address })),
+  ])
   const after = (count) => expect.poll(() => site.requests.length, { ...LONG, intervals: [20] }).toBeGreaterThan(count)
   await after(40)
   first.child.kill('SIGKILL')
@@ -60,11 +71,16 @@ test('of 500 runs that each POST once, none is lost or doubled by a kill, a free
 
   // Where nobody can tell whether a POST arrived, a person is asked. Here that person looks at the site.
   const runs = () => laptop.json('runs')
-  await expect.poll(async () => (await runs()).filter(({ status }) => status === 'running').length, { ...LONG, intervals: [3000] }).toBe(0)
+  await expect
+    .poll(async () => (await runs()).filter(({ status }) => status === 'running').length, {
+      ...LONG,
+      intervals: [3000],
+    })
+    .toBe(0)
   const asked = (await runs()).filter(({ status }) => status === 'waiting')
   for (const { input, tasks } of asked) {
     expect(tasks).toMatchObject([{ kind: 'interrupted' }])
-    await api('POST', `/tasks/${tasks[0].id}/answer`, { action: site.requests.includes(`POST /${input}`) ? 'skip' : 'retry' })
+    await laptop.command('answer', tasks[0].id, site.requests.includes(`POST /${input}`) ? 'skip' : 'retry')
   }
   await expect.poll(async () => (await runs()).filter(({ status }) => status === 'done').length, LONG).toBe(RUNS)
   expect(site.requests.toSorted()).toEqual(Array.from({ length: RUNS }, (_, n) => `POST /${n}`).sort())
@@ -74,7 +90,16 @@ test('of 500 runs that each POST once, none is lost or doubled by a kill, a free
 
 test('on SIGTERM a runner finishes the POST under way, and another goes on with no question', async ({ cluster }) => {
   const site = await cluster.site(() => sleep(300, 'ok'))
-  cluster.writeFlow('f', [{ id: 'post', type: 'api_call', method: 'POST', url: `${site.url}/{{ item }}`, for_each: 'incoming.data', concurrency: 2 }])
+  cluster.writeFlow('f', [
+    {
+      id: 'post',
+      type: 'api_call',
+      method: 'POST',
+      url: `${site.url}/{{ item }}`,
+      for_each: 'incoming.data',
+      concurrency: 2,
+    },
+  ])
   const items = [...Array(30).keys()]
   const first = await cluster.runner()
   const run = cluster.spawn(cluster.machine(), 'run', 'f', JSON.stringify(items), '--cluster', '--wait')
@@ -91,9 +116,27 @@ test('100,000 items, a value of 40 MB and more commits than a history may have a
   cluster.write('items.json', JSON.stringify([...Array(100_000).keys()]))
   cluster.write('large.txt', 'x'.repeat(40_000_000))
   const size = (id) => ({ id, type: 'set', value: '{{ size(incoming.data.orValue(incoming.text)) }}' })
-  cluster.writeFlow('many', [{ id: 'read', type: 'read_file', path: 'items.json' }, { id: 'each', type: 'set', value: '{{ item + 1 }}', for_each: 'incoming.data' }, size('size')])
-  cluster.writeFlow('large', [{ id: 'read', type: 'read_file', path: 'large.txt' }, { id: 'ask', type: 'timer', wait: '1s' }, size('size')])
-  cluster.writeFlow('long', [{ id: 'post', type: 'api_call', method: 'POST', url: `${site.url}/{{ item }}`, for_each: 'incoming.data', concurrency: 1 }, size('size')])
+  cluster.writeFlow('many', [
+    { id: 'read', type: 'read_file', path: 'items.json' },
+    { id: 'each', type: 'set', value: '{{ item + 1 }}', for_each: 'incoming.data' },
+    size('size'),
+  ])
+  cluster.writeFlow('large', [
+    { id: 'read', type: 'read_file', path: 'large.txt' },
+    { id: 'ask', type: 'timer', wait: '1s' },
+    size('size'),
+  ])
+  cluster.writeFlow('long', [
+    {
+      id: 'post',
+      type: 'api_call',
+      method: 'POST',
+      url: `${site.url}/{{ item }}`,
+      for_each: 'incoming.data',
+      concurrency: 1,
+    },
+    size('size'),
+  ])
   const laptop = cluster.machine()
   await cluster.runner()
   const printed = async (...args) => (await laptop.command('run', ...args, '--cluster', '--wait')).stdout

@@ -68,6 +68,21 @@ export class TestCluster {
     return Object.assign(runner, { machine })
   }
 
+  /** Serves a machine's HTTP API, and gives a way to start a run on the cluster through it. */
+  async starter(machine: App) {
+    const serving = this.spawn(machine, 'serve', '--port', '0')
+    await expect.poll(() => serving.said, { timeout: 60_000 }).toContain('/v1')
+    const headers = {
+      authorization: `Bearer ${(await machine.command('token')).stdout.trim()}`,
+      'content-type': 'application/json',
+    }
+    return async (workflow: string, input: string) => {
+      const body = JSON.stringify({ workflow, input, cluster: true })
+      const reply = await fetch(`${/http:\S+\/v1/.exec(serving.said)[0]}/runs`, { method: 'POST', headers, body })
+      expect(reply.status, await reply.text()).toBe(202)
+    }
+  }
+
   /** A site that notes each request as `METHOD /path`, and answers once `answer` has resolved. */
   async site(answer = async (_seen: string): Promise<unknown> => 'ok') {
     const requests: string[] = []

@@ -13,7 +13,7 @@ test.each([
   [' Write <think>this</think>.', '', ' Write <think>this</think>.'],
   ['<thin', '', '<thin'],
   ['  <table>', '', '  <table>'],
-])('%j is split alike wherever its pieces end', (reply, reasoning, text) => {
+])('%j is split alike wherever its pieces end', async (reply, reasoning, text) => {
   const property = fc.property(fc.array(fc.nat(reply.length)), (cuts) => {
     const heard = { text: '', reasoning: '' }
     const splitter = new ThinkingSplitter(
@@ -25,7 +25,7 @@ test.each([
     splitter.end()
     expect(heard).toEqual({ reasoning, text })
   })
-  fc.assert(property, { seed: 1, numRuns: 100 })
+  await fc.assert(property, { seed: 1, numRuns: 100 })
 })
 
 const ASK = { id: 'a', type: 'agent', instructions: 'Go' }

@@ -9,7 +9,7 @@ import { unrulyServer } from './mcp/testing/servers.ts'
 
 const LONG = '9007199254740993'
 
-test('however a stream is cut, it reads as parseJson reads it', () => {
+test('however a stream is cut, it reads as parseJson reads it', async () => {
   const item = fc.oneof(
     fc.bigInt({ min: -(2n ** 64n), max: 2n ** 64n }).map(String),
     fc.json({ maxDepth: 2 }),
@@ -24,7 +24,7 @@ test('however a stream is cut, it reads as parseJson reads it', () => {
     )
     expect(JSON.parse(`${Buffer.concat(chunks)}`.replace(before, ''))).toEqual(parseJson(`[${items}]`))
   })
-  fc.assert(property, { seed: 1 })
+  await fc.assert(property, { seed: 1 })
 })
 
 test('an MCP tool gets and gives every digit, as a number where its schema says so', async () => {

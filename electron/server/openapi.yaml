@@ -73,6 +73,7 @@ paths:
                 workflow: { type: string, description: Its name. }
                 input: { type: string, default: "", description: The text that its first steps get. }
                 inputs: { type: object, description: Its typed inputs. }
+                cluster: { type: boolean, description: Runs it on the workspace's cluster. }
       responses:
         "200": { $ref: "#/components/responses/Receipt" }
         "202": { $ref: "#/components/responses/Going" }
@@ -349,6 +350,11 @@ components:
             step: { type: [string, "null"] }
             title: { type: [string, "null"] }
             reason: { type: string }
+        cluster:
+          {
+            type: object,
+            description: "For a cluster's run: its phase, its runner, and a note on why it is not moving.",
+          }
         origin: { type: string }
         input: { type: string }
         inputs: { type: object }

@@ -4,7 +4,7 @@ import { present, Refusal } from '#shared/errors.ts'
 import { timestamp } from '#shared/moment.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import { type RunLog, readOn } from '#shared/run/log.ts'
-import { group, keysAndValues, text } from '#shared/schema/schemas.ts'
+import { flag, group, keysAndValues, text } from '#shared/schema/schemas.ts'
 import { excerpt, suggestion } from '#shared/wording.ts'
 import { workflowNames } from '../workspace/workflow-files.ts'
 import { offeredWorkflows } from './offers.ts'
@@ -30,6 +30,7 @@ const runRequest = group({
   workflow: text,
   input: z.string('needs text.').default(''),
   inputs: keysAndValues.default({}),
+  cluster: flag.optional(),
 })
 
 function keyOf({ req }: Exchange): string | undefined {
@@ -99,10 +100,11 @@ export const runRoutes = new Hono<ApiEnv>()
 
   .post('/runs', async (exchange) => {
     const workspace = workspaceOf(exchange)
-    const { workflow, input, inputs } = await bodyOf(exchange, runRequest)
+    const { workflow, input, inputs, cluster } = await bodyOf(exchange, runRequest)
     const [name, names] = [workflow.replace(/^\//, ''), workflowNames(workspace)]
     if (!names.includes(name)) refuse(404, `There is no workflow "${excerpt(name)}".${suggestion(name, names)}`)
-    const request = { workspace, name, origin: 'api' as const, input, inputs }
+    const request = { workspace, name, origin: 'api' as const, input, inputs, cluster }
+    if (cluster) await exchange.env.service.clusters.connect(workspace)
     return setGoing(exchange, () => exchange.env.service.runs.start(request, keyOf(exchange)))
   })
 

@@ -47,7 +47,7 @@ function filled(value, item) {
   return fill(expressions.map((expression) => evaluate(expression, { item })))
 }
 
-test('a chip reads back as it was written, with any text in its keys and its fallback', () => {
+test('a chip reads back as it was written, with any text in its keys and its fallback', async () => {
   const format = fc.oneof(
     fc.record({ kind: fc.constant('date'), pattern: keys }),
     fc.record({ kind: fc.constant('decimals'), places: fc.nat(9) }),
@@ -55,7 +55,7 @@ test('a chip reads back as it was written, with any text in its keys and its fal
   )
   const path = fc.array(fc.oneof(keys, fc.nat(20)), { maxLength: 3 }).map((rest) => ['item', ...rest])
   const fallback = fc.oneof(keys, fc.integer(), fc.boolean(), fc.constant(-2.5))
-  fc.assert(
+  await fc.assert(
     fc.property(fc.record({ path, format, fallback }, { requiredKeys: ['path'] }), (chip) => {
       expect(readChip(writeChip(chip))).toEqual(chip)
     }),
@@ -63,9 +63,9 @@ test('a chip reads back as it was written, with any text in its keys and its fal
   )
 })
 
-test('a field that is put into any text, or any JSON, is one chip there and gives its value', () => {
+test('a field that is put into any text, or any JSON, is one chip there and gives its value', async () => {
   const plain = words.filter((text) => !text.includes('{{'))
-  fc.assert(
+  await fc.assert(
     fc.property(plain, plain, keys, keys, fc.boolean(), (before, after, key, value, isJson) => {
       const notation = isJson ? 'json' : 'template'
       const head = isJson ? `{"a": ${JSON.stringify(before).slice(0, -1)}` : before

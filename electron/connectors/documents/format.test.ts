@@ -63,9 +63,9 @@ test.each<[string, Value, string, boolean?]>([
   expect(() => formatDocument({ name, value, append })).toThrow(message)
 })
 
-test('any text survives being saved and read, and no cell is a formula', () => {
+test('any text survives being saved and read, and no cell is a formula', async () => {
   const cell = fc.string({ unit: fc.constantFrom(...'=+-@\'1.,; "a\n') })
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.record({ id: fc.constant('x'), a: cell, b: cell }), { minLength: 1 }), (rows) => {
       const text = formatDocument({ name: 'a.csv', value: toValue(rows) })
       expect(readCsv(text, 'a.csv', [])).toEqual(rows)

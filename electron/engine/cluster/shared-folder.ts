@@ -36,7 +36,8 @@ export class SharedFolder {
 
   /** Names come from other machines. */
   pathOf(name: string): string {
-    if (!/^[\w-][\w.-]*(\/[\w-][\w.-]*)*$/.test(name)) throw new Refusal(`"${name}" names nothing in the cluster’s store.`)
+    if (!/^[\w-][\w.-]*(\/[\w-][\w.-]*)*$/.test(name))
+      throw new Refusal(`"${name}" names nothing in the cluster’s store.`)
     return path.join(this.root, name)
   }
 

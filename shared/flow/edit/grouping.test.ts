@@ -275,7 +275,7 @@ function textOf({ nodes, edges }): string {
   return `# Kept\nnodes:\n${lines(nodes)}edges:\n${lines(edges)}`
 }
 
-test('after any edits of groups no link crosses a border or goes round, frames hold their members, and other lines stay', () => {
+test('after any edits of groups no link crosses a border or goes round, frames hold their members, and other lines stay', async () => {
   let made = 0
   const property = fc.property(workflows, operations, (links, steps) => {
     const named = links.map(([from, skip, kind]) => [`s${from}>s${from + skip + 1}`, kind])
@@ -327,6 +327,6 @@ test('after any edits of groups no link crosses a border or goes round, frames h
       document = after
     }
   })
-  fc.assert(property, { seed: 19, numRuns: 100 })
+  await fc.assert(property, { seed: 19, numRuns: 100 })
   expect(made).toBeGreaterThan(200)
 })

@@ -37,7 +37,7 @@ function throughFile(form) {
     .form
 }
 
-test('the builder reads back what it writes, with any text', () => {
+test('the builder reads back what it writes, with any text', async () => {
   const wanted = fc.record({
     fields: fc.array(wantedField, { minLength: 1, maxLength: 4 }),
     buttons: fc.array(fc.record({ name: text, label: text }), { maxLength: 2 }),
@@ -85,7 +85,7 @@ test('the builder reads back what it writes, with any text', () => {
     while (outlineOf(form).buttons.length > 0) form = change.removed(form, outlineOf(form), last(form, 'buttons'))
     expect(form).toEqual({ components: [{ id: 'root', component: 'Column', children: [] }], data: {} })
   })
-  fc.assert(property, { seed: 21, numRuns: 60 })
+  await fc.assert(property, { seed: 21, numRuns: 60 })
 })
 
 test('what it cannot show is kept, and goes only as a whole', () => {
