@@ -480,3 +480,48 @@ test('the home and Runs, after a week away', async ({ app }) => {
   await expect(page.getByRole('table', { name: 'Runs' })).toBeVisible()
   await inspect(app, 'runs-of-a-cause')
 })
+
+test('a receipt, its undo and a trial', async ({ app }) => {
+  app.write('report.md', '# Stock\nTea: 4\nCups: 12\n')
+  app.write('ledger.csv', 'item,count\nTea,4\n')
+  const nodes = [
+    { id: 'count', type: 'set', title: 'Count the stock', value: '# Stock\nTea: 9\nCups: 12\n' },
+    { id: 'save', type: 'save_file', title: 'Save the report', path: 'report.md' },
+    { id: 'keep', type: 'remember', name: 'last', value: 9 },
+    { id: 'add', type: 'save_file', title: 'Add a row', path: 'ledger.csv', append: true, input: 'Tea,9' },
+  ]
+  const edges = nodes.slice(1).map(({ id }, index) => ({ from: nodes[index].id, to: id }))
+  app.writeFlow('stock', { mode: 'accept-edits', nodes, edges })
+  app.writeFlow('invoice', { nodes: [{ id: 'read', type: 'read_file', path: '{{ input }}' }] })
+  await app.command('run', 'stock', 'Friday’s count')
+  await app.command('run', 'invoice', 'inbox/march.pdf')
+  const resize = (width, height) =>
+    app.inMain(({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setContentSize(...size), [width, height])
+  async function atBothSizes(name) {
+    await resize(1, 1)
+    await inspect(app, `${name}-small`)
+    await resize(1280, 800)
+    await inspect(app, name)
+  }
+  await app.open('stock')
+  await app.button('Trial run').click()
+  await inspect(app, 'trial-dialog', '[role=dialog]')
+  await app.button('Start the trial').click()
+  await expect(app.runStatus).toHaveText('Done')
+  await atBothSizes('trial')
+
+  await app.button('Runs').click()
+  await app.button('All runs').or(app.button('Export')).waitFor()
+  await app.button('Runs').click()
+  await app.button('inbox/march.pdf').click()
+  await inspect(app, 'receipt-failed')
+  await app.button('Older run').click()
+  await expect(app.page.getByRole('region', { name: 'What it changed' })).toContainText('+ Tea: 9')
+  await atBothSizes('receipt')
+  await app.button('Undo this run').click()
+  await inspect(app, 'undo', '[role=dialog]')
+  await app.button('Undo').click()
+  await expect(app.runPanel).toContainText('Undone')
+  await app.button('All runs').click()
+  await inspect(app, 'undone')
+})
