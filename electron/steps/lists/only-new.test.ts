@@ -220,7 +220,7 @@ test('with nothing new it takes no link, not even Otherwise, and needs no result
     output: '',
     links: [{}, { taken: false, why: 'Nothing is new.' }],
   })
-  expect([posted.length, space.service.runs.summaries(space.folder, 'f', 1)[0].quiet]).toEqual([3, true])
+  expect([posted.length, space.service.runs.summaries(space.folder, 'f', 1)[0].mark]).toEqual([3, 'quiet'])
 })
 
 test('first_run: none starts from what is there, an empty list too', async () => {
