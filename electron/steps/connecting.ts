@@ -5,6 +5,7 @@ import type { Json } from '#shared/value.ts'
 import { reveal, spelledOutIn } from '../connectors/revealing.ts'
 import { findConnection } from '../workspace/connection-files.ts'
 import { callWith, type Reach } from './reaching.ts'
+import { withSignIn } from './signing-in.ts'
 
 /**
  * A connection and a step's own settings, with the secrets of both filled in, once the connection's hosts are permitted.
@@ -39,4 +40,9 @@ export function namingConnection(name: string, error: unknown): unknown {
   const cure = code === 'server_unreachable' ? 'Try again later, or check its address' : 'Check its credentials'
   const said = `The connection "${name}" failed. ${message.replace(/\.?$/, '.')} ${cure} in Studio › Connections.`
   return withoutEffect(new StepwellError(said, error.failure), isWithoutEffect(error))
+}
+
+/** Does a step's work with a connection to an API, waiting for its sign-in where that is needed. */
+export function throughConnection<T>(context: StepContext, name: string, work: () => Promise<T>): Promise<T> {
+  return withSignIn(context, work).catch((error: unknown) => Promise.reject(namingConnection(name, error)))
 }

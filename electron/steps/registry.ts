@@ -3,6 +3,7 @@ import type { PreflightType, StepType } from '#shared/steps/registry.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { a2aCall, checkAgent } from './a2a-call.ts'
 import { accumulate } from './accumulate.ts'
+import { action } from './action.ts'
 import { agent, browser, refine, summarize } from './agent.ts'
 import { apiCall } from './api-call.ts'
 import { callWorkflow } from './call-workflow.ts'
@@ -59,6 +60,7 @@ const executors: { [T in Executed]: Executor<T> } = {
   data,
   code: runCode,
   function: callFunction,
+  action,
   api_call: apiCall,
   mcp_call: mcpCall,
   a2a_call: a2aCall,

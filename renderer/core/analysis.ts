@@ -1,6 +1,6 @@
 import { modelOf } from '#shared/flow/canvas/model.ts'
 import { type Checked, checkWorkflow, unreadable } from '#shared/flow/check/check.ts'
-import type { WorkspaceInfo } from '#shared/flow/check/workspace-info.ts'
+import type { Outline, WorkspaceInfo } from '#shared/flow/check/workspace-info.ts'
 import { documentOf, type FlowDocument } from '#shared/flow/edit/document.ts'
 import { WORKFLOW_FOLDER, WORKFLOW_SUFFIX } from '#shared/flow/file/name.ts'
 import { parseWorkflowFile } from '#shared/flow/file/parse.ts'
@@ -28,8 +28,8 @@ export interface Drawing {
 }
 
 export interface Findings extends Pick<Checked, 'problems' | 'effects'> {
-  /** The modules that it names, whose functions the check has to know. */
-  modules: string[]
+  /** The modules and operations that it names, which the check has to know. */
+  named: Pick<Outline, 'modules' | 'operations'>
 }
 
 export interface Analysis extends Drawing, Findings {}
@@ -58,11 +58,12 @@ export async function analyse(
   const drawing = advice ? NO_DRAWING : await drawingOf(text, parsed, placed)
   if (drawing.document) onDrawing?.(drawing)
   const { workflow, problems, effects } = advice ? unreadable(advice) : await checkWorkflow(name, parsed, info)
+  const { modules = [], operations = [] } = workflow ? outlineOf(workflow) : {}
   return {
     ...(workflow ? drawing : NO_DRAWING),
     problems,
     effects,
-    modules: workflow ? outlineOf(workflow).modules : [],
+    named: { modules, operations },
   }
 }
 

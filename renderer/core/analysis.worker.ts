@@ -9,6 +9,13 @@ addEventListener('message', async ({ data, ports: [port] }: MessageEvent<Analysi
     const { document, layout: _, ...findings } = await analyse(data, (drawing) => send({ drawing }))
     send({ findings, isDrawn: document !== undefined })
   } catch (error) {
-    send({ findings: { problems: unreadable(messageOf(error)).problems, effects: [], modules: [] }, isDrawn: false })
+    send({
+      findings: {
+        problems: unreadable(messageOf(error)).problems,
+        effects: [],
+        named: { modules: [], operations: [] },
+      },
+      isDrawn: false,
+    })
   }
 })

@@ -29,14 +29,14 @@ export async function checkNow(): Promise<void> {
 
 /** Unless the editor has moved on from that text. */
 export function takeAnalysis(file: OpenFile, text: string, analysis: Analysis): void {
-  const { document, layout, problems, effects, modules } = analysis
+  const { document, layout, problems, effects, named } = analysis
   const editor = useEditor.getState()
   if (editor.file !== file || editor.text !== text) return
   const isNew = document && editor.document?.text !== text
   useEditor.setState({
     problems: isSame(problems as never, editor.problems as never) ? editor.problems : problems,
     effects,
-    modules,
+    named,
     parses: document !== undefined,
     ...(isNew && { document: keepingIdentity(document, editor.document) }),
     ...(Object.keys(layout).some((key) => !Object.hasOwn(editor.layout, key)) && {

@@ -36,9 +36,9 @@ export function closeFile(): void {
   useEditor.setState(CLOSED)
 }
 
-function readWithInfo(file: OpenFile, modules?: string[]): Promise<[WorkflowFile, WorkspaceInfo]> {
+function readWithInfo(file: OpenFile, named?: EditorState['named']): Promise<[WorkflowFile, WorkspaceInfo]> {
   const { workspace, name: open } = file
-  return Promise.all([call('workflows.read', file), call('workflows.info', { workspace, open, modules })])
+  return Promise.all([call('workflows.read', file), call('workflows.info', { workspace, open, ...named })])
 }
 
 interface Read {
@@ -123,7 +123,7 @@ export async function save(): Promise<boolean> {
 
 export async function readDisk(): Promise<void> {
   await queueDiskTask(async (file) => {
-    const [{ text: onDisk }, read] = await readWithInfo(file, useEditor.getState().modules)
+    const [{ text: onDisk }, read] = await readWithInfo(file, useEditor.getState().named)
     const editor = useEditor.getState()
     if (editor.file !== file) return
     const info = { ...read, ...(editor.info.samples && { samples: editor.info.samples }) }
@@ -137,9 +137,10 @@ export async function readDisk(): Promise<void> {
 
 export const followDisk = coalesced(readDisk)
 
-// At first the window knows only the modules that other workflows name.
-useEditor.subscribe(({ modules, info }, before) => {
-  if (modules !== before.modules && modules.some((module) => !Object.hasOwn(info.modules, module))) followDisk()
+// At first the window knows only the modules and operations that other workflows name.
+useEditor.subscribe(({ named, info }, before) => {
+  const lacks = (kind: keyof typeof named): boolean => named[kind].some((name) => !Object.hasOwn(info[kind], name))
+  if (named !== before.named && (lacks('modules') || lacks('operations'))) followDisk()
 })
 
 /** Undo brings back the text that this replaces. */

@@ -41,7 +41,7 @@ export interface EditorState extends Version, History {
   problems: Problem[]
   effects: string[]
   info: WorkspaceInfo
-  modules: string[]
+  named: { modules: string[]; operations: string[] }
   /** Those that start it. */
   triggers: OutputOf<'triggers.list'>
   layout: Record<string, Point>
@@ -65,7 +65,7 @@ export const CLOSED: EditorState = {
   problems: [],
   effects: [],
   info: EMPTY_WORKSPACE,
-  modules: [],
+  named: { modules: [], operations: [] },
   triggers: [],
   layout: {},
   selection: NOTHING,

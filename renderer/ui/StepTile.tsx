@@ -33,6 +33,7 @@ import {
   UserRound,
   WandSparkles,
   Workflow,
+  Zap,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { STEP_GROUPS, type StepDefinition, type StepIcon } from '#shared/steps/definition.ts'
@@ -70,6 +71,7 @@ const ICONS: Record<StepIcon, LucideIcon> = {
   UserRound,
   WandSparkles,
   Workflow,
+  Zap,
 }
 
 /** A step type's icon, tinted by its group. With no definition, the type is not known. */

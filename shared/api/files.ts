@@ -38,7 +38,12 @@ export const FILE_CALLS = {
   'workspaces.list': gives<Workspaces>()({}),
   'workspaces.files': gives<string[]>()({ workspace }),
   'workflows.list': gives<WorkflowListing[]>()({ workspace }),
-  'workflows.info': gives<WorkspaceInfo>()({ workspace, open: text.optional(), modules: z.array(text).optional() }),
+  'workflows.info': gives<WorkspaceInfo>()({
+    workspace,
+    open: text.optional(),
+    modules: z.array(text).optional(),
+    operations: z.array(text).optional(),
+  }),
   'workflows.read': gives<WorkflowFile>()(workflow),
   /** Writes only if the file still holds `base`. Otherwise gives what it holds. */
   'workflows.save': gives<{ conflict: string } | null>()({ ...workflow, text, base: text }),

@@ -1,5 +1,6 @@
 import { hasTemplate, textsIn } from '../expr/template.ts'
 import { parseYaml } from '../flow/file/yaml.ts'
+import { isAddress } from '../openapi/operation.ts'
 import { type Complain, readSettings } from '../schema/setting.ts'
 import { mentionsIn } from '../secrets.ts'
 import { plainSecretsIn } from '../steps/web.ts'
@@ -47,6 +48,9 @@ function checkApi(connection: Partial<ApiConnection>, given: JsonObject, complai
   if (!given.app && !given.openapi && !given.base_url)
     complain(['base_url'], 'Fill in "base_url", or else "openapi", "app" or "database".')
   if (app && openapi) complain(['openapi'], 'Give "app" or "openapi", but not both.')
+  if (openapi && isAddress(openapi)) checkAddress(['openapi'], openapi, complain)
+  if (mentionsIn(openapi ?? '', []).length > 0)
+    complain(['openapi'], 'A secret is not filled in here. Download the description, and give its file.')
   checkAddress(['base_url'], base_url, complain)
   if (auth?.type === 'oauth2') checkOAuth(auth, (path, message) => complain(['auth', ...path], message))
   const query = Array.from(URL.parse(base_url ?? '')?.searchParams ?? [], ([name, value]) => ({ name, value }))

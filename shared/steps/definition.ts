@@ -45,6 +45,7 @@ export type StepIcon =
   | 'UserRound'
   | 'WandSparkles'
   | 'Workflow'
+  | 'Zap'
 
 export interface CheckContext {
   info: WorkspaceInfo
@@ -74,11 +75,11 @@ export interface ShapeContext {
   forEachItem(value: Json): Shape
 }
 
-/** Something of the workspace that decides what a step does. A script is named by its skill, and then by itself. */
+/** Something of the workspace that decides what a step does. `part` is a skill's script, or a connection's operation. */
 export type SourceFile = [
   kind: 'agents' | 'skills' | 'rules' | 'module' | 'script' | 'connection',
   name: string,
-  script?: string,
+  part?: string,
 ]
 
 /** The tools of a step that runs one of the workspace's agents. */

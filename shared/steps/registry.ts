@@ -1,6 +1,7 @@
 import type { ValuesOf } from '../schema/setting.ts'
 import { a2aCall } from './a2a-call.ts'
 import { accumulate } from './accumulate.ts'
+import { action } from './action.ts'
 import { agent } from './agent.ts'
 import { apiCall } from './api-call.ts'
 import { browser } from './browser.ts'
@@ -60,6 +61,7 @@ const definitions = {
   data,
   code,
   function: callFunction,
+  action,
   api_call: apiCall,
   mcp_call: mcpCall,
   a2a_call: a2aCall,

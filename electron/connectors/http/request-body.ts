@@ -10,6 +10,8 @@ export type Content = {
   body?: string
   json?: Json
   form?: JsonObject
+  /** The form is sent in parts even with no file in it. */
+  isMultipart?: boolean
   /** The step's input, which POST, PUT and PATCH send when they have no body. */
   input?: string
 }
@@ -35,14 +37,14 @@ function refuseInside(found: FileRecord[], files: RunFiles | undefined): void {
 }
 
 /** A list gives its field once for each item, and null leaves it out. */
-async function formBody(form: JsonObject, files: RunFiles | undefined): Promise<Body> {
+async function formBody(form: JsonObject, isMultipart: boolean, files: RunFiles | undefined): Promise<Body> {
   const fields = Object.entries(form).flatMap(([name, value]) =>
     (Array.isArray(value) ? value : [value])
       .filter((item) => item !== null)
       .map((item) => ({ name, text: toText(item), file: fileOf(toValue(item)) })),
   )
   refuseInside(filesInText(...fields.flatMap(({ text, file }) => (file ? [] : text))), files)
-  if (!fields.some(({ file }) => file)) {
+  if (!isMultipart && !fields.some(({ file }) => file)) {
     const pairs = fields.map(({ name, text }): [string, string] => [name, text])
     return typed('application/x-www-form-urlencoded', new URLSearchParams(pairs).toString())
   }
@@ -56,11 +58,11 @@ async function formBody(form: JsonObject, files: RunFiles | undefined): Promise<
 }
 
 export async function requestBody(
-  { body, json, form, input }: Content,
+  { body, json, form, isMultipart = false, input }: Content,
   method: string,
   files: RunFiles | undefined,
 ): Promise<Body> {
-  if (form !== undefined) return formBody(form, files)
+  if (form !== undefined) return formBody(form, isMultipart, files)
   if (json !== undefined) {
     const text = JSON.stringify(json)
     refuseInside(text.includes('$file') ? filesIn(json) : [], files)

@@ -18,8 +18,7 @@ import type { WorkspaceCheck } from '../workflows/checking.ts'
 /** The real check, of text that is in no file. */
 export async function checkText(check: WorkspaceCheck, name: string, text: string): Promise<Checked> {
   const parsed = parseWorkflowFile(text)
-  if (isObject(parsed.data))
-    await check.readModules(outlineOf(readWorkflow(parsed.data, () => undefined).workflow).modules)
+  if (isObject(parsed.data)) await check.readNamed(outlineOf(readWorkflow(parsed.data, () => undefined).workflow))
   return checkWorkflow(name, parsed, check.info)
 }
 

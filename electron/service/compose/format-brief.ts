@@ -20,6 +20,8 @@ const HOLDS: Partial<Record<Control, string>> = {
   entries: 'a map',
   arguments: 'a map',
   'tool-arguments': 'a map',
+  'operation-arguments': 'a map',
+  'all-pages': 'true or false',
   form: '{components, data}: see Forms',
 }
 

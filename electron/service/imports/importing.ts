@@ -87,7 +87,7 @@ export class PendingImport {
       const { workflow: read } = readWorkflow(data, () => undefined)
       // An import's problems are told by their steps, not their lines.
       const parsed = { data, faults: [], placeOf: () => ({ line: 1, column: 1 }) }
-      await check.readModules(outlineOf(read).modules)
+      await check.readNamed(outlineOf(read))
       const { problems, effects } = await checkWorkflow(workflow, parsed, check.info)
       // The same problem at many steps is one thing to mend.
       const alike = Array.from(Map.groupBy(problems, ({ message }) => message).values(), ([first, ...others]) => {

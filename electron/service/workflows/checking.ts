@@ -9,7 +9,7 @@ import { suggestion } from '#shared/wording.ts'
 import { realPath } from '../../workspace/paths.ts'
 import { loadWorkflow, workflowFile, workflowNames } from '../../workspace/workflow-files.ts'
 import { fileSamples } from './file-samples.ts'
-import { basicInfo, moduleInfo } from './workspace-info.ts'
+import { basicInfo, moduleInfo, operationInfo } from './workspace-info.ts'
 
 /** A workflow of the workspace, or with `file` one that lies elsewhere. */
 export interface Target {
@@ -19,7 +19,7 @@ export interface Target {
 
 export interface CheckedTarget extends Checked, Target {}
 
-const NOT_LOADED: Outline = { inputs: [], calls: [], modules: [], effects: [] }
+const NOT_LOADED: Outline = { inputs: [], calls: [], modules: [], operations: [], effects: [] }
 
 /** What someone means by a name, or by a path from the current folder. */
 export function findTarget(workspace: string, nameOrFile: string): Target {
@@ -51,7 +51,7 @@ export class WorkspaceCheck {
     this.#withSamples = withSamples
     this.#workspace = workspace
     const workflows = Object.fromEntries(workflowNames(workspace).map((name) => [name, NOT_LOADED]))
-    this.info = { ...basicInfo(workspace), workflows, modules: {} }
+    this.info = { ...basicInfo(workspace), workflows, modules: {}, operations: {} }
   }
 
   async readModules(modules: readonly string[]): Promise<void> {
@@ -59,6 +59,13 @@ export class WorkspaceCheck {
       if (!Object.hasOwn(this.info.modules, module))
         this.info.modules = { ...this.info.modules, [module]: await moduleInfo(this.#workspace, module) }
     }
+  }
+
+  /** The modules and the operations that a workflow names. */
+  async readNamed({ modules, operations }: Pick<Outline, 'modules' | 'operations'>): Promise<void> {
+    await this.readModules(modules)
+    for (const key of operations)
+      this.info.operations[key] ??= operationInfo(this.#workspace, this.info.connections, key)
   }
 
   async all(): Promise<CheckedTarget[]> {
@@ -86,7 +93,7 @@ export class WorkspaceCheck {
       this.info.workflows[name] = outline
       this.#checked.set(name, 'under way')
     }
-    await this.readModules(outline.modules)
+    await this.readNamed(outline)
     for (const called of outline.calls) {
       if (Object.hasOwn(this.info.workflows, called) && !this.#checked.has(called)) await this.one({ name: called })
     }

@@ -5,6 +5,7 @@ import { isCode } from '#shared/functions/module-names.ts'
 import type { RunStart } from '#shared/run/events.ts'
 import type { SourceFile } from '#shared/steps/definition.ts'
 import { sourceFilesOf } from '#shared/steps/traits.ts'
+import { routeOf } from '../../connectors/connections/descriptions.ts'
 import { resolveImport } from '../../connectors/functions/imports.ts'
 import { fromSource } from '../../connectors/functions/source.ts'
 import { findScript, hashOfScript } from '../../connectors/scripts/skills.ts'
@@ -42,10 +43,11 @@ function filesOf(step: Step, active: string | undefined): SourceFile[] {
   return sourceFilesOf(step, active).filter(([kind, name]) => kind !== 'module' || name !== MATH_MODULE)
 }
 
-function contentOf(workspace: string, [kind, name, script = '']: SourceFile): string {
+function contentOf(workspace: string, [kind, name, part = '']: SourceFile): string {
   try {
-    if (kind === 'script') return hashOfScript(findScript(workspace, name, script))
-    if (kind === 'connection') return JSON.stringify(loadConnection(workspace, name))
+    if (kind === 'script') return hashOfScript(findScript(workspace, name, part))
+    if (kind === 'connection')
+      return JSON.stringify(loadConnection(workspace, name)) + (part && routeOf(workspace, name, part))
     if (kind === 'module')
       return [name, ...importsOf(workspace, name)].map((file) => hashOfModule(fileInWorkspace(workspace, file))).join()
     const { values, body } = findAgentFile(workspace, kind, name)

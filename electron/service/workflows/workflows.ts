@@ -42,14 +42,14 @@ export async function listWorkflows(workspace: string): Promise<WorkflowListing[
   }))
 }
 
-/** The window checks the `open` workflow itself, so that is read only if another calls it. `modules` are those it names. */
+/** The window checks the `open` workflow itself, so that is read only if another calls it. The lists have what it names. */
 export async function workspaceInfo(
   workspace: string,
-  { open, modules = [] }: { open?: string; modules?: readonly string[] },
+  { open, modules = [], operations = [] }: { open?: string; modules?: string[]; operations?: string[] },
 ): Promise<WorkspaceInfo> {
   const check = new WorkspaceCheck(workspace)
   for (const name of Object.keys(check.info.workflows)) if (name !== open) await check.one({ name })
-  await check.readModules(modules)
+  await check.readNamed({ modules, operations })
   return check.info
 }
 

@@ -1,8 +1,12 @@
+import type { Connections } from '#shared/connections/connection.ts'
+import { chooseConnection } from '#shared/connections/setting.ts'
 import { toFailure } from '#shared/errors.ts'
 import type { WorkspaceInfo } from '#shared/flow/check/workspace-info.ts'
+import { type OperationEntry, splitOperationKey } from '#shared/openapi/operation.ts'
 import { secretVariable } from '#shared/secrets.ts'
 import { type UserSettings, userSettings } from '#shared/settings.ts'
 import { mapValues } from '#shared/value.ts'
+import { lookUpOperation } from '../../connectors/connections/descriptions.ts'
 import { problemText, readMcpConfig } from '../../connectors/mcp/config.ts'
 import { listSkills } from '../../connectors/scripts/skills.ts'
 import { faultyAgentFiles } from '../../workspace/agent-faults.ts'
@@ -20,8 +24,8 @@ export function settingsOrDefaults(): UserSettings {
   }
 }
 
-/** What the checker knows of a workspace, but for its workflows and modules. */
-export function basicInfo(workspace: string): Omit<WorkspaceInfo, 'workflows' | 'modules'> {
+/** What the checker knows of a workspace, but for its workflows, modules and operations. */
+export function basicInfo(workspace: string): Omit<WorkspaceInfo, 'workflows' | 'modules' | 'operations'> {
   const settings = settingsOrDefaults()
   const { servers, problems } = readMcpConfig(workspace)
   const secrets = listSecrets(workspace)
@@ -56,4 +60,11 @@ export async function moduleInfo(workspace: string, module: string): Promise<Wor
   } catch (error) {
     return toFailure(error)
   }
+}
+
+export function operationInfo(workspace: string, connections: Connections, key: string): OperationEntry {
+  const [name, id] = splitOperationKey(key)
+  const connection = chooseConnection(connections, name, 'api')
+  if (typeof connection === 'string') return { at: 'connection', fault: connection }
+  return lookUpOperation({ workspace, name, connection }, id)
 }

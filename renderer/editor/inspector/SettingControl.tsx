@@ -29,6 +29,7 @@ import { ModuleControl, TypeScriptControl } from './code-controls.tsx'
 import { FieldsControl } from './FieldsControl.tsx'
 import { FormControl } from './FormControl.tsx'
 import { PairsControl } from './lists.tsx'
+import { AllPagesControl, OperationArgumentsControl, OperationControl } from './operations.tsx'
 import { FileControl, ModelControl, PickControl, WorkflowControl } from './pickers.tsx'
 import { ToolArgumentsControl, ToolControl } from './tools.tsx'
 
@@ -96,6 +97,9 @@ const CONTROLS: Record<Control, (props: ControlProps) => ReactNode> = {
   typescript: TypeScriptControl,
   tool: ToolControl,
   'tool-arguments': ToolArgumentsControl,
+  operation: OperationControl,
+  'operation-arguments': OperationArgumentsControl,
+  'all-pages': AllPagesControl,
   toggle: ToggleControl,
   choice: ChoiceControl,
   rules: RulesControl,

@@ -1,6 +1,7 @@
 import type { Connections } from '../../connections/connection.ts'
 import type { Failure } from '../../errors.ts'
 import type { Signature } from '../../functions/signature.ts'
+import type { OperationEntry } from '../../openapi/operation.ts'
 import type { Effect } from '../../permissions/effects.ts'
 import type { Field } from '../../schema/fields.ts'
 import type { Shape } from '../../schema/shape.ts'
@@ -10,6 +11,8 @@ export interface Outline {
   inputs: Field[]
   calls: string[]
   modules: string[]
+  /** By `operationKey`. */
+  operations: string[]
   effects: Effect[]
   hasErrors?: boolean
 }
@@ -40,6 +43,8 @@ export interface WorkspaceInfo {
   serversFault?: string
   /** The functions of the modules that were asked for, or why one cannot be read. */
   modules: Record<string, Signature[] | Failure>
+  /** Those of the connections' operations that were asked for, by `operationKey`. */
+  operations: Record<string, OperationEntry>
   /** By their variables: those that are set, and those that a workspace may not name. */
   secrets: { set: string[]; reserved: string[] }
   mailAccounts: string[]
@@ -55,6 +60,7 @@ export const EMPTY_WORKSPACE: WorkspaceInfo = {
   connections: {},
   servers: {},
   modules: {},
+  operations: {},
   secrets: { set: [], reserved: [] },
   mailAccounts: [],
 }

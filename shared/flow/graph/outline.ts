@@ -1,5 +1,6 @@
 import type { Connections } from '../../connections/connection.ts'
 import { hasTemplate } from '../../expr/template.ts'
+import { operationKey } from '../../openapi/operation.ts'
 import { type Effect, formatEffect } from '../../permissions/effects.ts'
 import { stepDefinitions } from '../../steps/registry.ts'
 import { ownEffects, sourceFilesOf } from '../../steps/traits.ts'
@@ -15,12 +16,17 @@ function modulesOf(step: Step): string[] {
   return sourceFilesOf(step).flatMap(([kind, name]) => (kind === 'module' ? name : []))
 }
 
+function operationsOf(step: Step): string[] {
+  return sourceFilesOf(step).flatMap(([kind, name, id]) => (kind === 'connection' && id ? operationKey(name, id) : []))
+}
+
 /** What other workflows need to know of this one. */
 export function outlineOf({ inputs = [], nodes }: Workflow, connections?: Connections): Outline {
   return {
     inputs,
     calls: [...new Set(nodes.flatMap((step) => calledBy(step) ?? []))],
     modules: [...new Set(nodes.flatMap(modulesOf))],
+    operations: [...new Set(nodes.flatMap(operationsOf))],
     effects: nodes.flatMap((step) => ownEffects(step, connections)),
   }
 }
