@@ -15,6 +15,10 @@ interface Polling<Config, State, Memory> {
   pollEveryMs?: number
   /** What one process remembers between polls. It is made again when the kind's keys in the file change. */
   memory?(): Memory
+  /** In place of `pollEveryMs`, for a kind that is told of its events. It is asked twice a second. */
+  isDue?(memory: Memory): boolean
+  /** Ends what the memory holds open, once this process stops polling with it. A poll may still be under way. */
+  close?(memory: Memory): void
   /** The events that are due. A Refusal that it throws is shown to the person. */
   poll(context: TriggerContext<Config, State>, memory: Memory): TriggerEvents
   /** For a kind that holds events back until a run ends. It is asked then, without waiting for the next poll. */
@@ -34,6 +38,8 @@ interface Receiving<Config> {
 interface Lifecycle<Config, State> {
   /** The shape of `context.state`, which has to be JSON. */
   state?: z.ZodType<State>
+  /** The state is kept for as long as this stays the same. Without it, any change to the kind's keys drops it. */
+  stateKey?(config: Config): string
   /** The folder of the workspace that its events come from, with its last slash. */
   folder?(config: Config): string
   /** Called whenever someone switches it on, even if it is on already. */

@@ -31,7 +31,7 @@ function stored<T>(initial: T, swap: (from: T, to: T) => boolean): Stored<T> {
 export function triggerContext(
   { database, triggers, watched }: Store,
   id: TriggerId,
-  { kind, config, fingerprint }: TriggerSource,
+  { kind, config, ...source }: TriggerSource,
   known: TriggerRow | undefined = triggers.find(id),
 ): TriggerContext<unknown, unknown> {
   let row = known
@@ -40,6 +40,7 @@ export function triggerContext(
     return row
   }
   const schema = triggerRuntimes[kind].state
+  const fingerprint = triggerRuntimes[kind].stateKey?.(config) ?? source.fingerprint
   const text = stored(schema && row && triggers.state(row.key), (from, to) =>
     triggers.swapState(existing().key, from, present(to)),
   )

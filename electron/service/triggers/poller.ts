@@ -33,6 +33,7 @@ export class Poller {
   }
 
   get isDue(): boolean {
+    if (this.runtime.isDue) return this.runtime.isDue(this.#memory)
     return Math.abs(Date.now() - this.#polledAt) >= (this.runtime.pollEveryMs ?? 0)
   }
 
@@ -43,6 +44,10 @@ export class Poller {
   poll(row: TriggerRow): Promise<PollResult> {
     this.#polledAt = Date.now()
     return this.#launchAll(row, this.runtime.poll(triggerContext(this.#store, row, this.source, row), this.#memory))
+  }
+
+  close(): void {
+    this.runtime.close?.(this.#memory)
   }
 
   takeQueued(row: TriggerRow): Promise<PollResult> {

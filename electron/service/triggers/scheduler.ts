@@ -61,6 +61,12 @@ export class TriggerScheduler extends EventEmitter<{ notice: [notice: TriggerNot
     this.#isStopped = true
     clearInterval(this.#timer)
     clearImmediate(this.#refill)
+    for (const key of this.#tracked.keys()) this.#forget(key)
+  }
+
+  #forget(key: number): void {
+    this.#tracked.get(key)?.poller?.close()
+    this.#tracked.delete(key)
   }
 
   /** Sees to every trigger once. */
@@ -88,7 +94,7 @@ export class TriggerScheduler extends EventEmitter<{ notice: [notice: TriggerNot
   async #forEach(work: (row: TriggerRow, tracked: Tracked) => Promise<PollResult | undefined>): Promise<void> {
     this.#guarded(() => {
       const enabled = this.#store.triggers.all(this.#workspace()).filter((row) => row.enabled)
-      for (const key of this.#tracked.keys()) if (!enabled.some((row) => row.key === key)) this.#tracked.delete(key)
+      for (const key of this.#tracked.keys()) if (!enabled.some((row) => row.key === key)) this.#forget(key)
       for (const row of enabled) {
         const tracked = this.#tracked.get(row.key) ?? {}
         this.#tracked.set(row.key, tracked)
@@ -115,11 +121,14 @@ export class TriggerScheduler extends EventEmitter<{ notice: [notice: TriggerNot
     const { source } = loadTrigger(trigger.workspace, trigger.name)
     const runtime = source && triggerRuntimes[source.kind]
     if (!row || !runtime || !('poll' in runtime)) {
+      tracked.poller?.close()
       tracked.poller = undefined
       return undefined
     }
-    if (tracked.poller?.source.fingerprint !== source.fingerprint)
+    if (tracked.poller?.source.fingerprint !== source.fingerprint) {
+      tracked.poller?.close()
       tracked.poller = new Poller(this.#store, this.#launcher, source, runtime)
+    }
     return tracked.poller.isDue ? tracked.poller.poll(row) : undefined
   }
 
