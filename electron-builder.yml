@@ -7,6 +7,7 @@ icon: assets/icon.png
 files:
   - LICENSE
   - out/{main,preload,renderer}/**
+  - apps/*.yaml
   - assets/*.{png,ico}
   - workflows/*/**
   - "!node_modules/better-sqlite3/{deps,src}/**"

@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { readWithApp } from '#shared/connections/app.ts'
 import {
   CONNECTION_FOLDER,
   type ConnectionEntry,
@@ -13,6 +14,7 @@ import { chooseConnection } from '#shared/connections/setting.ts'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { isWorkflowName, NAME_HELP } from '#shared/flow/file/name.ts'
 import { readAgentText } from './agent-files.ts'
+import { APPS } from './apps.ts'
 import { fileCache } from './files.ts'
 import { isFolder } from './paths.ts'
 
@@ -34,7 +36,8 @@ export function loadConnectionFile(workspace: string, name: string): ConnectionF
   try {
     return cached(path.join(workspace, connectionPath(name)), () => {
       const text = readAgentText(workspace, connectionPath(name))
-      return text === null ? unusable(`Name its file ${name}.yaml.`) : readConnectionFile(text)
+      if (text === null) return unusable(`Name its file ${name}.yaml.`)
+      return readConnectionFile(text, (written) => readWithApp(written, APPS))
     })
   } catch (error) {
     return unusable(messageOf(error))

@@ -95,11 +95,11 @@ export interface ConnectionFile {
   problems: { line: number; message: string }[]
 }
 
-export function readConnectionFile(text: string): ConnectionFile {
+export function readConnectionFile(text: string, read = readConnection): ConnectionFile {
   // A client id such as Slack's looks like a number, and has to keep its digits.
   const { data, faults, placeOf } = parseYaml(text, ([key]) => key !== 'port')
   if (faults.length > 0) return { problems: faults }
   if (!isObject(data)) return { problems: [{ line: 1, message: 'It needs keys with values, such as "base_url".' }] }
-  const { connection, problems } = readConnection(data)
+  const { connection, problems } = read(data)
   return { written: data, connection, problems: problems.map(({ path, message }) => ({ ...placeOf(path), message })) }
 }

@@ -1,8 +1,8 @@
 import fs from 'node:fs'
 import type { ConnectionListing, ConnectionSaving, ConnectionTest } from '#shared/api/connections.ts'
+import { readWithApp } from '#shared/connections/app.ts'
 import { departedFrom, ownSecretApproval, sendingApproval } from '#shared/connections/approvals.ts'
 import { type Connection, connectionEffects, connectionPath } from '#shared/connections/connection.ts'
-import { readConnection } from '#shared/connections/file.ts'
 import { secretsOf } from '#shared/connections/setting.ts'
 import type { SignInState } from '#shared/connections/sign-in.ts'
 import { messageOf, Refusal, toFailure } from '#shared/errors.ts'
@@ -16,6 +16,7 @@ import { signInState } from '../../connectors/sign-in/access.ts'
 import { signOut } from '../../connectors/sign-in/kept.ts'
 import type { Store } from '../../store/store.ts'
 import { readAgentText, writeInWorkspace } from '../../workspace/agent-files.ts'
+import { APPS } from '../../workspace/apps.ts'
 import {
   connectionNames,
   findConnection,
@@ -146,8 +147,8 @@ export class Connections {
     if (isNew && connectionNames(workspace).includes(name))
       throw new Refusal(`There is already a connection called ${name}.`)
     const before = isNew ? undefined : loadConnectionFile(workspace, name).written
-    const { written, secrets } = withSecretsNamed(workspace, name, { typed, before }, readConnection(typed).problems)
-    const { connection, problems } = readConnection(written)
+    const { written, secrets } = withSecretsNamed(workspace, name, { typed, before }, readWithApp(typed, APPS).problems)
+    const { connection, problems } = readWithApp(written, APPS)
     if (!connection) return { outcome: 'refused', problems }
     for (const [key, value] of secrets)
       if (!(await setSecret({ key, workspace }, value, inMemory))) return { outcome: 'no_keychain' }
