@@ -2,6 +2,7 @@ import type { z } from 'zod'
 import type { Call } from './api/call.ts'
 import { CHANGE_CALLS } from './api/changes.ts'
 import { CHAT_CALLS } from './api/chat.ts'
+import { CLUSTER_CALLS } from './api/cluster.ts'
 import { COMPOSE_CALLS } from './api/compose.ts'
 import { CONNECTION_CALLS } from './api/connections.ts'
 import { DEBUGGING_CALLS } from './api/debugging.ts'
@@ -41,6 +42,7 @@ export const SERVICE_CALLS = {
   ...CONNECTION_CALLS,
   ...DEBUGGING_CALLS,
   ...HISTORY_CALLS,
+  ...CLUSTER_CALLS,
   ...IMPORT_CALLS,
   ...LANGUAGE_CALLS,
   ...TRIGGER_CALLS,

@@ -52,3 +52,10 @@ export type RunnerHealth = z.output<typeof runnerHealth>
 export function noRunnerText(queue: string): string {
   return `No runner serves the queue "${queue}". Start one, in a copy of the workspace, with: stepwell runner`
 }
+
+/** For lists, beside a run's status. */
+export function clusterTag({ phase, runner, note }: ClusterStanding): { label: string; meaning: string } {
+  if (phase === 'unsent') return { label: 'Not sent', meaning: note ?? 'It is on its way to the cluster' }
+  if (phase === 'queued') return { label: 'Queued', meaning: note ?? 'It waits for a runner that has room' }
+  return { label: 'Cluster', meaning: note ?? (runner ? `On the runner ${runner}` : 'No runner began it') }
+}

@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from '../support/cluster.ts'
 import { freePort } from '../support/programs.js'
 
@@ -194,4 +195,48 @@ test('no server, a store that is not mounted and no runner are each named', asyn
   expect(await faultWith({ store: laptop.home })).toContain('It may not be mounted')
   await cluster.runner()
   expect([await queued.ended, await queued.printed]).toEqual([0, '1\n'])
+})
+
+test('a long list of calls is spread over the runners, waits, and goes on with no POST twice', async ({ cluster }) => {
+  let isUp = false
+  const site = await cluster.site((seen) => sleep(200, seen === 'GET /29' && !isUp ? 404 : 'ok'))
+  cluster.writeFlow(
+    'one',
+    [
+      { id: 'post', type: 'api_call', method: 'POST', url: `${site.url}/{{ inputs.n }}/{secrets:name}` },
+      { ...ASK, skip_if: 'inputs.n != 3' },
+      { id: 'get', type: 'api_call', url: `${site.url}/{{ inputs.n }}` },
+      set('end', { twice: '{{ inputs.n * 2 }}' }),
+    ],
+    { inputs: [{ name: 'n', type: 'integer' }] },
+  )
+  cluster.writeFlow('all', [
+    {
+      id: 'each',
+      type: 'workflow',
+      workflow: 'one',
+      inputs: { n: '{{ item }}' },
+      for_each: 'incoming.data',
+      concurrency: 4,
+      keep_going: true,
+    },
+  ])
+  for (const name of ['attic', 'cellar']) {
+    const machine = cluster.machine()
+    machine.env.STEPWELL_SECRET_NAME = name
+    await cluster.runner(machine, '--runs', '1')
+  }
+  const [laptop, items] = [cluster.machine(), [...Array(30).keys()]]
+  const started = cluster.spawn(laptop, 'run', 'all', JSON.stringify(items), '--cluster', '--wait', '--json')
+  await expect.poll(() => laptop.json('tasks', '--cluster'), { timeout: 60_000 }).toMatchObject([{ workflow: 'one' }])
+  await laptop.json('answer', (await laptop.json('tasks'))[0].id, 'approve')
+  const { run, failed_items } = JSON.parse(await started.printed)
+  expect([failed_items, (await laptop.json('show', run)).changes.actions.length]).toEqual([1, 30])
+
+  isUp = true
+  expect((await laptop.json('rerun', run)).error).toContain('may happen a second time')
+  expect((await laptop.json('rerun', run, '--yes')).data).toEqual(items.map((n) => ({ twice: n * 2 })))
+  const posts = site.requests.filter((seen) => seen.startsWith('POST')).map((seen) => seen.split('/'))
+  expect(posts.map(([, n]) => Number(n)).sort((a, b) => a - b)).toEqual(items)
+  expect(new Set(posts.map(([, , runner]) => runner))).toEqual(new Set(['attic', 'cellar']))
 })

@@ -78,6 +78,13 @@ export class ClusterRuns {
     return this.#database.all<{ id: string }>('SELECT id FROM tasks WHERE run = ?', run).map(({ id }) => id)
   }
 
+  /** The values of the records called `asked` whose steps have none called `answered`. */
+  unansweredRecords(run: number, asked: string, answered: string): string[] {
+    const named = `FROM events WHERE run = @run AND instr(body, '"type":"recorded"') AND body ->> 'name' GLOB '*:' ||`
+    const sql = `SELECT body ->> 'value' AS value ${named} @asked AND body ->> 'path' NOT IN (SELECT body ->> 'path' ${named} @answered)`
+    return this.#database.all<{ value: string }>(sql, { run, asked, answered }).map(({ value }) => value)
+  }
+
   isSuccess(run: number): boolean {
     return Boolean(this.#database.get(`SELECT 1 FROM runs WHERE key = ? AND ${isSuccess('runs')}`, run))
   }

@@ -124,7 +124,8 @@ export class Journals {
     const database = this.#database
     database[batch.isDurable ? 'writeDurably' : 'write'](() => {
       const owner = this.#presence.name
-      addRunSpend(database, key, run.root.usage, run.now)
+      // The run that it is an item of has its cost too.
+      if (!run.start.itemOf) addRunSpend(database, key, run.root.usage, run.now)
       const isMine = database.run(
         'UPDATE runs SET status = ?, owner = ?, wake_at = ?, progress = ?, crashes = iif(?, 0, crashes) WHERE key = ? AND owner = ?',
         run.status,

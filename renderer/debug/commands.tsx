@@ -59,6 +59,15 @@ export const DEBUG_COMMANDS: Record<string, Command> = {
       return askToRun(undefined, { trial: true })
     },
   },
+  'run.cluster': {
+    menu: 'Run',
+    label: 'Run on the cluster',
+    when: inEditor,
+    run() {
+      commitField()
+      return askToRun(undefined, { cluster: true })
+    },
+  },
   'step.run': {
     menu: 'Run',
     label: 'Run this step',

@@ -8,6 +8,7 @@ import {
   Play,
   Redo2,
   RotateCcw,
+  Server,
   Sparkles,
   TriangleAlert,
   Undo2,
@@ -19,6 +20,7 @@ import { useShallow } from 'zustand/shallow'
 import { isError, isMistake } from '#shared/flow/check/check.ts'
 import { TRIAL_TEXT } from '#shared/run/changes.ts'
 import { counted } from '#shared/wording.ts'
+import { useCall } from '../core/api.ts'
 import { commandProps } from '../core/commands.ts'
 import { canRevert } from '../core/editor-file.ts'
 import { type OpenFile, useEditor } from '../core/editor-store.ts'
@@ -109,6 +111,7 @@ export function Toolbar({ file, menu }: { file: OpenFile; menu: ReactNode }): Re
     ),
   )
   const isInspectorOpen = usePreferences((preferences) => preferences.isInspectorOpen)
+  const queue = useCall('cluster.queue', { workspace: file.workspace }, 'settings').data
   return (
     <header className="bar toolbar">
       <IconButton icon={ChevronLeft} {...commandProps('view.workflows')} />
@@ -133,6 +136,7 @@ export function Toolbar({ file, menu }: { file: OpenFile; menu: ReactNode }): Re
           <span className="when-wide">Trial run</span>
         </Button>
       </Tip>
+      {queue && <IconButton icon={Server} {...commandProps('run.cluster')} />}
       <CommandButton id="run.start" look="primary" icon={Play} />
       {!isInspectorOpen && <IconButton icon={ChevronsLeft} {...commandProps('editor.inspector')} />}
     </header>

@@ -52,10 +52,11 @@ interface RunDialogProps {
   fields: InputField[]
   until: Until | undefined
   trial: boolean
+  cluster: boolean
   onClose(): void
 }
 
-function RunDialog({ file, fields, until, trial, onClose }: RunDialogProps): ReactNode {
+function RunDialog({ file, fields, until, trial, cluster, onClose }: RunDialogProps): ReactNode {
   const key = `${file.workspace}/${file.name}`
   const [typed, setTyped] = useState(lastTyped.get(key) ?? { input: '', entries: {} })
   const [faults, setFaults] = useState<ReadonlyMap<string, string>>(new Map())
@@ -72,6 +73,7 @@ function RunDialog({ file, fields, until, trial, onClose }: RunDialogProps): Rea
     setFaults(found)
     if (found.size > 0) return false
     await saveFirst(file.name)
+    if (cluster) await call('cluster.connect', { workspace: file.workspace })
     const started = await call('runs.start', {
       ...file,
       input: withAttached(input, attached),
@@ -79,6 +81,7 @@ function RunDialog({ file, fields, until, trial, onClose }: RunDialogProps): Rea
       until: until?.id,
       oneItem: until?.oneItem,
       trial,
+      cluster,
     })
     if (useEditor.getState().file === file) showNewRun(started)
     return true
@@ -86,7 +89,11 @@ function RunDialog({ file, fields, until, trial, onClose }: RunDialogProps): Rea
 
   return (
     <FormDialog
-      title={until ? partHeading(until) : `${trial ? 'Trial run of' : 'Run'} /${file.name}`}
+      title={
+        until
+          ? partHeading(until)
+          : `${trial ? 'Trial run of' : 'Run'} /${file.name}${cluster ? ' on the cluster' : ''}`
+      }
       action={trial ? 'Start the trial' : 'Run'}
       onSubmit={run}
       onClose={onClose}
@@ -119,8 +126,11 @@ function RunDialog({ file, fields, until, trial, onClose }: RunDialogProps): Rea
   )
 }
 
-export async function askToRun(until?: Until, { trial = false } = {}): Promise<void> {
+export async function askToRun(until?: Until, { trial = false, cluster = false } = {}): Promise<void> {
   const file = await readyToRun(until?.id)
   const fields = fieldList.safeParse(useEditor.getState().document?.data.inputs).data ?? []
-  if (file) openDialog((close) => <RunDialog file={file} fields={fields} until={until} trial={trial} onClose={close} />)
+  if (file)
+    openDialog((close) => (
+      <RunDialog file={file} fields={fields} until={until} trial={trial} cluster={cluster} onClose={close} />
+    ))
 }

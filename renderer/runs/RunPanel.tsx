@@ -28,6 +28,7 @@ import { StatusGlyph, statusName } from '../ui/StatusGlyph.tsx'
 import { dayAndTime, useNow } from '../ui/time.ts'
 import { toast } from '../ui/toasts.tsx'
 import { Changes } from './Changes.tsx'
+import { ClusterLabel, ClusterNote } from './ClusterMarks.tsx'
 import { Cost } from './Cost.tsx'
 import { EventsTab, placeOf } from './EventsTab.tsx'
 import { Failure } from './Failure.tsx'
@@ -86,6 +87,7 @@ function Headline({ run, saysOrigin }: { run: Run; saysOrigin: boolean }): React
         {!hasEnded(status) && ` ${root.steps.filter(isOver).length}/${root.steps.length}`}
       </strong>
       <Label run={run} />
+      {start.cluster && <ClusterLabel run={start.run} />}
       {failed > 0 && <span className="is-error one-line">{counted(failed, 'item')} failed</span>}
       <span className={failed > 0 ? 'muted one-line when-wide' : 'muted one-line'}>
         {figures.filter(Boolean).flatMap((figure, place) => (place > 0 ? [' · ', figure] : figure))}
@@ -210,6 +212,7 @@ export function RunPanel({ isFolded, onClose, onPick, Actions, overview }: RunPa
       </div>
       {!isFolded && (
         <>
+          {run.start.cluster && <ClusterNote run={run.start.run} />}
           <WaitingTasks run={run} />
           {error && (
             <Failure

@@ -6,6 +6,7 @@ import { Button } from '../ui/Button.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { Appearance } from './Appearance.tsx'
 import { Budget } from './Budget.tsx'
+import { Cluster } from './Cluster.tsx'
 import { History } from './History.tsx'
 import { HttpApi } from './HttpApi.tsx'
 import { Mail } from './Mail.tsx'
@@ -17,7 +18,19 @@ import { useWantedSection } from './sections.ts'
 import { Web } from './Web.tsx'
 import './settings.css'
 
-const SECTIONS = { Models, Prices, Budget, Permissions, Web, Mail, Scans, 'HTTP API': HttpApi, Appearance, History }
+const SECTIONS = {
+  Models,
+  Prices,
+  Budget,
+  Permissions,
+  Web,
+  Mail,
+  Scans,
+  'HTTP API': HttpApi,
+  Cluster,
+  Appearance,
+  History,
+}
 
 function scrollToIfWanted(element: HTMLElement | null): void {
   if (!element || element.ariaLabel !== useWantedSection.getState().section) return

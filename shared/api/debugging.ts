@@ -39,6 +39,7 @@ export const DEBUGGING_CALLS = {
     until: text.optional(),
     oneItem,
     trial: z.boolean().optional(),
+    cluster: z.boolean().optional(),
   }),
   /** The latest of its workflow that have ended, newest first, and the run itself. */
   'runs.comparable': gives<RunSummary[]>()({ run }),

@@ -93,6 +93,9 @@ function noteRecord(trace: Tracing, { name: inTry, value, model }: EventOf<'reco
     noteToolEffect(trace, place)
   } else if (name.startsWith('tools:')) {
     trace.exchanges.push({ server: name.slice('tools:'.length), offers: value as JsonObject[] })
+  } else if (name === 'effects' && Array.isArray(value)) {
+    // Of an item that was a run of its own.
+    trace.effects.push(...value.map((effect) => excerpt(toText(effect), 120)))
   } else if (name.includes(':begun:')) {
     trace.begun += 1
     // Stop or a time-out may cut a tool off before it has a result.

@@ -166,7 +166,7 @@ export interface StepContext {
   ask(name: string, request: () => Promise<Omit<Task, 'id'>>): Promise<JsonObject | null>
   waitUntil(name: string, moment: number): void
   /** Runs a workflow on this step's input, and fails unless it ends as done. */
-  call(name: string, workflow: string, inputs: JsonObject): Value
+  call(name: string, workflow: string, inputs: JsonObject): Value | Promise<Value>
   /** Shows text as it is written, and a model's reasoning apart from it. It is not kept. */
   stream(text: string, isReasoning?: boolean): void
   clearStream(): void

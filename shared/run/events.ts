@@ -129,6 +129,8 @@ export type RunStart = {
   trial?: true
   /** The queue of the cluster that runs it. */
   cluster?: string
+  /** The run, and the item in it, whose call it is. */
+  itemOf?: { run: string; path: string }
   /** The step that it goes no further than. */
   until?: string
   /** That step, and the groups around it, run only the first item of their lists. */

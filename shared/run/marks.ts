@@ -1,3 +1,4 @@
+import { type ClusterStanding, clusterTag } from '../cluster.ts'
 import { counted } from '../wording.ts'
 import type { Undone } from './changes.ts'
 import type { RunStatus } from './events.ts'
@@ -26,20 +27,28 @@ export function flawsText({ failed_items = 0, warnings = 0 }: { failed_items?: n
 
 /** For a terminal: `done, with 1 warning`, `failed, mended by a1b2`. */
 export function standingText(
-  run: Parameters<typeof flawsText>[0] & { status: RunStatus; mark: RunMark; sequel?: string },
+  run: Parameters<typeof flawsText>[0] & {
+    status: RunStatus
+    mark: RunMark
+    sequel?: string
+    cluster?: ClusterStanding
+  },
 ): string {
-  const { status, mark, sequel } = run
+  const { status, mark, sequel, cluster } = run
+  if (status === 'running' && cluster && cluster.phase !== 'running') return clusterTag(cluster).label.toLowerCase()
   const later = sequel && `${mark === 'mended' ? 'mended by' : 'gone on from in'} ${sequel}`
   return [status, status === 'done' && flawsText(run) && `with ${flawsText(run)}`, later].filter(Boolean).join(', ')
 }
 
-/** Says that a run's work is not there in the world, or not all of it. */
+/** Says that a run's work is not there in the world, or not all of it, or that it is done elsewhere. */
 export function tagOf(run: {
   trial?: true
   isTest?: true
   undone?: Undone
+  cluster?: ClusterStanding
 }): { label: string; meaning: string } | undefined {
   if (run.trial) return { label: 'Trial', meaning: 'It saved and sent nothing' }
   if (run.undone) return { label: 'Undone', meaning: 'What it saved was taken back, or some of it' }
-  return run.isTest && { label: 'Test', meaning: 'It had pins, or ran only in part' }
+  if (run.isTest) return { label: 'Test', meaning: 'It had pins, or ran only in part' }
+  return run.cluster && clusterTag(run.cluster)
 }

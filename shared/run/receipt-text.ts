@@ -1,3 +1,4 @@
+import { clusterTag } from '../cluster.ts'
 import { formatDuration } from '../duration.ts'
 import { escaped, fenced } from '../markdown.ts'
 import { counted } from '../wording.ts'
@@ -106,6 +107,7 @@ export function receiptFacts(receipt: Receipt): [string, string][] {
     ],
     ['Started', `${receipt.started}, from ${originText(receipt)}`],
     ...(receipt.quiet ? [['Quiet', 'Nothing was new.'] as [string, string]] : []),
+    ...(receipt.cluster ? [Object.values(clusterTag(receipt.cluster)) as [string, string]] : []),
     ...(receipt.trial ? [['Trial', TRIAL_TEXT] as [string, string]] : []),
     ...(receipt.undone ? [['Undone', UNDONE_TEXTS[receipt.undone]] as [string, string]] : []),
     ['Mode', `${receipt.mode}. ${receipt.mode_reason}`],

@@ -3,7 +3,7 @@ import { StepwellError } from '#shared/errors.ts'
 import type { EventOf } from '#shared/run/events.ts'
 import type { Cluster } from './cluster.ts'
 import type { Mirror } from './mirror.ts'
-import { RUN_WORKFLOW, type RunMemo } from './protocol.ts'
+import type { RunMemo } from './protocol.ts'
 import { runFolder } from './segments.ts'
 
 const SCHEDULED = 1
@@ -20,7 +20,7 @@ export async function lookUp(cluster: Cluster, id: string): Promise<Sighting | u
   if (!/^[\w-]+$/.test(id)) return undefined
   const { folder } = cluster
   const found = await cluster.describe(id)
-  if (found?.type === RUN_WORKFLOW && found.taskQueue === cluster.queue) {
+  if (found?.memo?.run && found.taskQueue === cluster.queue) {
     const sighting = sightingOf(found)
     // Its memo cannot know that its runner has died.
     const isOrphaned = sighting.phase === 'running' && found.raw.pendingActivities?.[0]?.state === SCHEDULED

@@ -11,6 +11,7 @@ import { type Cluster, rejectionOf } from './cluster.ts'
 import { Commits } from './commits.ts'
 import { copyRun } from './copying.ts'
 import { liveRunners } from './health.ts'
+import { Items } from './items.ts'
 import type { Holder, Locks } from './locks.ts'
 import type { Mirror } from './mirror.ts'
 import type { Claimed, DriveOrder, DriveResult, Epoch, Heard, Signal } from './protocol.ts'
@@ -18,6 +19,7 @@ import type { Registers } from './registers.ts'
 import { clusterSaveLog } from './saves.ts'
 import { runFolder } from './segments.ts'
 import type { SharedState } from './shared-state.ts'
+import type { Turns } from './turns.ts'
 
 const LOOK_EVERY_MS = 50
 const STREAMS_EVERY_MS = 250
@@ -46,6 +48,8 @@ export interface RunnerParts {
   registers: Registers
   locks: Locks
   state: SharedState
+  /** By run: who may have it in `store`. */
+  turns: Turns
   /** Fires when the runner should hand its runs over, and then when it can wait no longer. */
   leaving: AbortSignal
   gone: AbortSignal
@@ -102,10 +106,13 @@ export class Drive {
         const earlier = start.reuses?.run
         if (earlier && !isStopping && !(await copyRun(cluster, mirror, earlier, workspace.folder)))
           return await giveUp(`The cluster no longer has the run ${earlier}, which this one goes on from.`)
+        // An item that was told to stop may not have yet.
+        if (earlier && !isStopping && store.runs.find(earlier)?.ended === null) return { refused: true }
         head = await this.#drive(start, claimed, differences[0]?.workflow)
       }
       if (present(store.runs.find(id)).ended !== null) {
         await state.settle(id, this.#lost)
+        await new Items(this.#parts, id).stopUnfinished()
         // Temporal forgets a run after a while, and a machine that was away for longer still has to learn how it ended.
         await cluster.folder.write(`${runFolder(id)}/ended`, JSON.stringify({ head, phase: 'ended', runner: name }))
         await cluster.folder.remove(`${runFolder(id)}/streams`)
@@ -129,6 +136,7 @@ export class Drive {
       },
     })
     if (claimed.head.length === 1) {
+      if (start.reuses) store.files.share(`run ${start.reuses.run}`, `run ${id}`)
       const begins = await state.beginnings(start, lost)
       mirror.add(id, { type: 'run.released', at: Math.max(Date.now(), start.at), asStarted: false, begins })
     }
@@ -218,6 +226,7 @@ export class Drive {
       saveLog: clusterSaveLog(store.saves, workspace.folder, name, (lock, signal, work) =>
         locks.hold(lock, holder, signal, lost, work),
       ),
+      items: new Items(this.#parts, run),
       shared: {
         async change({ workflow }, part, change, signal, work) {
           if (part.kind === 'items') await state.freeAbandoned(workflow, signal)

@@ -20,10 +20,7 @@ export type RunMemo = {
   fault?: Parcel
 }
 
-export type Lane = 'runs' | 'items'
-
 export type RunState = RunMemo & {
-  lane?: Lane
   round?: number
   wakeAt?: number
   /** Those that no commit has read. One with no task is a stop. */
@@ -66,4 +63,6 @@ export type Rejection = 'stale' | 'behind' | 'gone' | 'late'
 export type RegisterState = { version: number; value?: Parcel }
 
 export const RUN_WORKFLOW = 'stepwellRun'
+/** The same, for an item of another run. */
+export const ITEM_WORKFLOW = 'stepwellItem'
 export const REGISTER_WORKFLOW = 'stepwellRegister'

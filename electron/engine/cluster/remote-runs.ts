@@ -10,7 +10,7 @@ import { type Cluster, rejectionOf } from './cluster.ts'
 import { copySighted, lookUp, type Sighting, sightingOf } from './copying.ts'
 import { liveRunners } from './health.ts'
 import { Mirror } from './mirror.ts'
-import { type Answer, type Lane, RUN_WORKFLOW, type RunState } from './protocol.ts'
+import { type Answer, ITEM_WORKFLOW, RUN_WORKFLOW, type RunState } from './protocol.ts'
 import { runFolder, SegmentWriter } from './segments.ts'
 
 const RUNNERS_KNOWN_MS = 1000
@@ -32,13 +32,13 @@ export class RemoteRuns {
   }
 
   /** Gives the cluster a run that is stored here. A second time changes nothing, and gives false. */
-  async submit({ id, key }: RunRow, lane: Lane = 'runs'): Promise<boolean> {
+  async submit({ id, key }: RunRow): Promise<boolean> {
     await using writer = new SegmentWriter(this.cluster.folder, this.#store, { id, key }, null)
     const run = {
       head: await writer.append(this.#store.clusterRuns.rows(key, 0).slice(0, 1)),
       phase: 'queued',
     } as const
-    const isNew = await this.cluster.start(RUN_WORKFLOW, id, { ...run, lane } satisfies RunState, { run })
+    const isNew = await this.cluster.start(RUN_WORKFLOW, id, run satisfies RunState, { run })
     if (isNew) this.#mirror.stand(id, { phase: 'queued' })
     else await this.refresh(id)
     return isNew
@@ -83,8 +83,9 @@ export class RemoteRuns {
     changed: () => void,
   ): Promise<void> {
     const { cluster } = this
-    const closed = `ExecutionStatus != 'ContinuedAsNew' AND CloseTime > '${new Date(since).toISOString()}'`
-    const query = `TaskQueue = '${cluster.queue}' AND WorkflowType = '${RUN_WORKFLOW}' AND (ExecutionStatus = 'Running' OR (${closed}))`
+    // An item matters here only while it may have a task.
+    const closed = `WorkflowType = '${RUN_WORKFLOW}' AND ExecutionStatus != 'ContinuedAsNew' AND CloseTime > '${new Date(since).toISOString()}'`
+    const query = `TaskQueue = '${cluster.queue}' AND WorkflowType IN ('${RUN_WORKFLOW}', '${ITEM_WORKFLOW}') AND (ExecutionStatus = 'Running' OR (${closed}))`
     const listed = await cluster.call(({ workflow }) => Array.fromAsync(workflow.list({ query })), 60_000)
     const unseen = new Set(this.#store.clusterRuns.open(this.#workspace).map(({ id }) => id))
     for (const found of listed.sort((a, b) => a.startTime.getTime() - b.startTime.getTime())) {
@@ -92,7 +93,7 @@ export class RemoteRuns {
       const row = this.#store.runs.find(sighting.id)
       unseen.delete(sighting.id)
       const standing = row && standingOf(row)
-      if (row && row.ended !== null) continue
+      if (row ? row.ended !== null : found.type === ITEM_WORKFLOW && sighting.phase !== 'waiting') continue
       // The list may be behind, so it is trusted only to say that nothing is new.
       const isKnown =
         row && standing?.phase === 'waiting' && !standing.note && sighting.phase === 'waiting' && !sighting.closed

@@ -61,6 +61,7 @@ export async function startRunner(cluster: Cluster, options: RunnerOptions): Pro
   const scratch = openScratchStore()
   const { store } = scratch
   const [leaving, gone, registers] = [new AbortController(), new AbortController(), new Registers(cluster)]
+  const turns = new Turns()
   const parts: RunnerParts = {
     name,
     workspace,
@@ -71,11 +72,12 @@ export async function startRunner(cluster: Cluster, options: RunnerOptions): Pro
     registers,
     locks: new Locks(cluster, registers),
     state: new SharedState(cluster, registers, store, workspace.folder),
+    turns,
     leaving: leaving.signal,
     gone: gone.signal,
   }
 
-  const [drives, turns] = [new Map<string, Drive>(), new Turns()]
+  const drives = new Map<string, Drive>()
   async function drive(order: DriveOrder): Promise<DriveResult> {
     const context = Context.current()
     const { attempt, activityId: activity, workflowExecution } = context.info

@@ -115,6 +115,7 @@ export class SharedState {
       }
       state[name] = await this.change(name, { kind: 'value' }, values, { signal })
     }
+    if (start.itemOf) return { state, facts: start.facts }
     const successes = await this.#registers.get<Successes>(`successes ${start.workflow}`, signal)
     const facts = { ...start.facts, last_success: successes?.[start.forWorker ?? ''] ?? null }
     return { state, facts }
@@ -130,7 +131,7 @@ export class SharedState {
       const settled = (): null => settleClaims(database, key, () => replay(journals.read(key))) ?? null
       await this.change(name, { kind: 'items' }, settled, { signal })
     }
-    if (!clusterRuns.isSuccess(key)) return
+    if (start.itemOf || !clusterRuns.isSuccess(key)) return
     const started = String(start.facts.started ?? timestamp(start.at))
     const note = (before: Successes = {}): Successes => {
       const later = ['', start.forWorker ?? ''].filter((name) => (before[name] ?? '') < started)

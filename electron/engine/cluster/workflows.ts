@@ -20,7 +20,6 @@ import type {
   Epoch,
   Fullness,
   Heard,
-  Lane,
   RegisterState,
   Rejection,
   RunMemo,
@@ -34,13 +33,14 @@ const LONG_EVENTS = 4000
 const AFTER_REFUSAL_MS = 300
 
 /** The items of a list have slots of their own, or the runs that wait for them could take them all. */
-function driveOn(lane: Lane): (order: DriveOrder) => Promise<DriveResult> {
+function drive(order: DriveOrder): Promise<DriveResult> {
+  const { taskQueue, workflowType } = workflowInfo()
   return proxyActivities<{ drive(order: DriveOrder): Promise<DriveResult> }>({
-    taskQueue: `${workflowInfo().taskQueue}/${lane}`,
+    taskQueue: `${taskQueue}/${workflowType === 'stepwellRun' ? 'runs' : 'items'}`,
     startToCloseTimeout: '3650 days',
     heartbeatTimeout: '6s',
     retry: { initialInterval: '200ms', maximumInterval: '2s' },
-  }).drive
+  }).drive(order)
 }
 
 function reject(type: Rejection): never {
@@ -142,7 +142,7 @@ export async function stepwellRun(given: RunState): Promise<void> {
       return makeContinueAsNewFunc<typeof stepwellRun>({ memo: { run: memo(state) } })(state)
 
     ;[owner, isDriving] = [0, true]
-    const { refused, fault } = await driveOn(state.lane ?? 'runs')({
+    const { refused, fault } = await drive({
       run: workflowInfo().workflowId,
       round: ++state.round,
       refusals,
@@ -154,6 +154,8 @@ export async function stepwellRun(given: RunState): Promise<void> {
     if (refused) await condition(() => false, AFTER_REFUSAL_MS)
   }
 }
+
+export const stepwellItem = (given: RunState): Promise<void> => stepwellRun(given)
 
 /** One value that the machines agree on. A swap succeeds only for whoever has seen the latest version. */
 export async function stepwellRegister(given: RegisterState): Promise<void> {

@@ -38,6 +38,7 @@ import { journalModelCall } from './model-calls.ts'
 import { type PermitRequester, permit, permitConnection, permitSecret, ruleBlockingHost, rulesOf } from './permits.ts'
 import { Records } from './records.ts'
 import { KEYED } from './retrying.ts'
+import { callElsewhere, spreads } from './spreading.ts'
 import { beforeEffect, refuseChangedFile, refuseOtherBytes } from './watched-file.ts'
 import { JournalledState } from './workflow-state.ts'
 
@@ -239,8 +240,12 @@ export class JournalledContext implements StepContext {
       if (isRepeatable(this.#stepRun)) return 'undone'
       return this.#askAfterCrash(name, earlier, await this.#changing.describe(action))
     })
-    if (time === undefined) await this.record(name, async () => null)
-    else await intents.begin(time, LOGGED, () => this.record(name, () => work(idOf(time))))
+    if (time === undefined) return void (await this.record(name, async () => null))
+    const save = (): Promise<null> => work(idOf(time))
+    // A runner's log of saves stays with it, so its receipt has them from the journal.
+    const noted = (): (() => Promise<null>) =>
+      this.#job.host.run.start.cluster ? this.#changing.begin(name, { action, details: [] }, save) : save
+    await intents.begin(time, LOGGED, () => this.record(name, noted()))
   }
 
   /** Returns if it is to be done again. */
@@ -312,7 +317,7 @@ export class JournalledContext implements StepContext {
       this.#records.pause({ type: 'timer.set', path: this.#records.path, name, wakeAt })
   }
 
-  call(ownName: string, workflow: string, given: JsonObject): Value {
+  call(ownName: string, workflow: string, given: JsonObject): Value | Promise<Value> {
     const name = this.#records.inThisTry(ownName)
     const outcome = this.#records.known(name) as Outcome | undefined
     if (outcome?.status === 'done') return outcome.output
@@ -327,6 +332,12 @@ export class JournalledContext implements StepContext {
     if (earlier) this.#records.pause({ type: 'call.resumed', path: this.#records.path, name })
     const { values: inputs, faults } = readInputs(workflowOf(this.#job.host.run.start, workflow).inputs ?? [], given)
     if (faults.size > 0) throw new Refusal(`/${workflow} cannot start. ${[...faults.values()].join(' ')}`)
+    if (!this.#tool && spreads(this.#job, this.#stepRun, workflow)) {
+      const call = { workflow, input: this.input.text, inputs }
+      return callElsewhere(this.#job, this.#stepRun, this.#records, name, call).then(() =>
+        this.call(ownName, workflow, given),
+      )
+    }
     return this.#records.pause({
       type: 'call.started',
       path: this.#records.path,

@@ -1,15 +1,27 @@
 import type { TracedRun } from '#shared/debug/traces.ts'
 import type { RunFiles } from '#shared/files/access.ts'
 import type { Effect } from '#shared/permissions/effects.ts'
-import type { RunStart } from '#shared/run/events.ts'
+import type { Action } from '#shared/run/changes.ts'
+import type { Outcome, RunStart } from '#shared/run/events.ts'
 import type { SaveLog } from '#shared/run/saves.ts'
+import type { Usage } from '#shared/run/usage.ts'
 import type { SharedStateStorage, StateStorage } from '#shared/run/workflow-state.ts'
+
+export type ItemResult = { outcome: Outcome; usage: Usage; actions: Action[] }
+
+/** Where an item's call can be a run of its own, on another machine. */
+export interface ItemRuns {
+  /** Starts it, unless that has been done. It gives nothing if the run has come to wait. */
+  run(start: RunStart, signal: AbortSignal): Promise<ItemResult | undefined>
+  stop(id: string): void
+}
 
 /** All that an order needs of what is kept outside its run's journal. Whoever drives the run decides where that is. */
 export interface RunStorage {
   readonly saveLog: SaveLog
   readonly state: StateStorage
   readonly shared?: SharedStateStorage
+  readonly items?: ItemRuns
   filesOf(run: string): RunFiles
   /** Whether someone has answered "Always allow" to this in the workspace. */
   isApproved(workspace: string, approval: string): boolean

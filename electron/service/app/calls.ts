@@ -4,6 +4,7 @@ import { writeMcpServer } from '../../connectors/mcp/config-writing.ts'
 import { suggestFiles } from '../../workspace/paths.ts'
 import { listSecrets, removeSecret, setSecret } from '../../workspace/secrets.ts'
 import { readSettings, settingsFile, workspaceKey, workspaceMode } from '../../workspace/settings.ts'
+import { clusterCalls } from '../cluster/calls.ts'
 import { composeCalls } from '../compose/calls.ts'
 import { connectionCalls } from '../connections/calls.ts'
 import { debuggingCalls } from '../debug/calls.ts'
@@ -71,6 +72,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     ...importCalls(workflows),
     ...languageCalls,
     ...historyCalls(service.history),
+    ...clusterCalls(service.clusters),
     ...triggerCalls(service.triggers),
     'runs.spend': ({ workspace, since }) => service.spend(workspace, since),
     'runs.stop': ({ run }) => runs.stop(run),

@@ -45,6 +45,11 @@ export class Clusters {
     return remote
   }
 
+  /** As `connect`, also where that was done a while ago. */
+  async check(workspace: string): Promise<void> {
+    await (await this.connect(workspace)).cluster.check()
+  }
+
   #disconnect(workspace: string): Promise<unknown> | undefined {
     const known = this.#remotes.get(workspace)
     this.#remotes.delete(workspace)

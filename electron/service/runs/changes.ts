@@ -11,6 +11,7 @@ import { NO_FILE } from '#shared/run/saves.ts'
 import { counted } from '#shared/wording.ts'
 import { redactText } from '../../agents/redaction.ts'
 import type { Undoing } from '../../connectors/saving/undo.ts'
+import { standingOf } from '../../store/cluster-runs.ts'
 import { otherReruns } from '../../store/rerun-family.ts'
 import type { RunRow } from '../../store/runs.ts'
 import type { SavedFile } from '../../store/saves.ts'
@@ -103,6 +104,8 @@ export class Changes {
   /** Gives the files that have yet to be put back. */
   #toUndo(row: RunRow): string[] {
     const { id, status, workspace } = row
+    if (standingOf(row))
+      throw new Refusal(`Run ${id} ran on a cluster, whose runners keep no earlier contents of files.`)
     if (!hasEnded(status)) throw new Refusal(`Run ${id} is still ${status}. Let it end, or stop it, first.`)
     const rerun = otherReruns(this.#store.database, id).find((other) => !hasEnded(other.status))
     if (rerun) throw new Refusal(`Run ${rerun.id} goes on from this one. Let it end, or stop it, first.`)

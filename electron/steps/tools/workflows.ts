@@ -23,7 +23,7 @@ export function workflowTools(context: StepContext): Tool[] {
     parameters: toolSchema(fields),
     async run(inner, given) {
       const { input, inputs } = fromToolArguments(fields, withoutNulls(given))
-      const { text, data } = inner.withInput(input).call('call', name, inputs)
+      const { text, data } = await inner.withInput(input).call('call', name, inputs)
       return { text: text || toText(data ?? '') }
     },
   }))
