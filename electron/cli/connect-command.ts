@@ -7,13 +7,21 @@ import { own } from '#shared/value.ts'
 import { counted } from '#shared/wording.ts'
 import { readMcpConfig } from '../connectors/mcp/config.ts'
 import { signOut } from '../connectors/sign-in/kept.ts'
+import { listActions, refreshDescription } from '../service/connections/actions.ts'
 import type { SignInTarget } from '../service/connections/sign-ins.ts'
 import { connectionNames, findConnection } from '../workspace/connection-files.ts'
 import { hasDisplay } from './open-app.ts'
 import { printJson, say } from './output.ts'
 import type { Session } from './session.ts'
 
-type Options = { device?: boolean; browser: boolean; signOut?: boolean; allow?: boolean; server?: boolean }
+type Options = {
+  device?: boolean
+  browser: boolean
+  signOut?: boolean
+  allow?: boolean
+  refresh?: boolean
+  server?: boolean
+}
 
 /** No shell reads the address. If this fails, the person still has it on the terminal. */
 function openBrowser(url: string): void {
@@ -53,6 +61,7 @@ export function addConnectCommand(program: Command, session: Session): void {
     .option('--no-browser', 'only print the address to sign in at')
     .option('--sign-out', 'forget its tokens')
     .option('--allow', 'let its secrets go where its file now says')
+    .option('--refresh', 'fetch its OpenAPI description again, and do nothing else')
     .option('--server', 'the MCP server, where a connection has that name too')
     .action(async (name: string, options: Options) => {
       const { workspace, service } = session
@@ -67,7 +76,14 @@ export function addConnectCommand(program: Command, session: Session): void {
         const connection = isServer ? undefined : findConnection(workspace, name)
         if (connection && options.allow)
           service.connections.approve(workspace, name, service.connections.unapproved(workspace, name))
-        if (!connection || signInSettingsOf(connection)) result = { runs: await signIn(session, target, options) }
+        if (options.refresh) {
+          await refreshDescription(service.connections, workspace, name)
+          const [{ operations = [], fault = undefined } = {}] = await listActions(workspace, name)
+          if (fault) throw new Refusal(fault)
+          say(`It has ${counted(operations.length, 'action')}.`)
+          result = { actions: operations }
+        } else if (!connection || signInSettingsOf(connection))
+          result = { runs: await signIn(session, target, options) }
         else {
           const { message } = await service.connections.test(workspace, name)
           say(message)

@@ -212,3 +212,10 @@ test('a description that is broken, cyclic or refers elsewhere names the connect
   ])
   expect(other.requests).toEqual([])
 })
+
+test('a null that the file spells out is sent, and one from a template is left out', async () => {
+  const shop = await answering()
+  const body = { text: 'x', count: null, urgent: '{{ null }}' }
+  await connected(shop.url, [act('addNote', { id: 1, notify: null, body })]).run('flow')
+  expect(shop.requests).toMatchObject([{ url: '/api/orders/1/notes', body: '{"text":"x","count":null}' }])
+})

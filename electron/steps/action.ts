@@ -1,8 +1,8 @@
 import { Refusal } from '#shared/errors.ts'
-import { fitArguments } from '#shared/openapi/arguments.ts'
+import { fitArguments, withWrittenNulls } from '#shared/openapi/arguments.ts'
 import type { Operation } from '#shared/openapi/operation.ts'
 import { isJsonType } from '#shared/openapi/parameters.ts'
-import { requestOf } from '#shared/openapi/request.ts'
+import { type OperationRequest, requestOf } from '#shared/openapi/request.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import { pagesOf } from '#shared/steps/action.ts'
 import type { SettingsOf } from '#shared/steps/registry.ts'
@@ -29,7 +29,7 @@ export async function findOperation(context: StepContext, name: string, id: stri
       return { site: siteThrough(workspace, name, revealed.connection, { url }), call }
     })
   }
-  const { operation, fault } = lookUpOperation(named, id)
+  const { operation, fault } = await lookUpOperation(named, id)
   if (!operation) throw new Refusal(fault)
   return operation
 }
@@ -62,17 +62,21 @@ async function act(context: StepContext, settings: SettingsOf<'action'>): Promis
     const told = faults.slice(0, 5).map(({ message }) => message)
     throw new Refusal(`The arguments do not fit ${operation.id} of the connection "${name}". ${told.join(' ')}`)
   }
-  const shown = { ...requestOf(operation, values), connection: name, pages: pagesOf(settings, operation) }
+  const written = isObject(context.rawSettings.arguments) ? context.rawSettings.arguments : {}
+  const requestFor = (fitted: JsonObject): OperationRequest =>
+    requestOf(operation, withWrittenNulls(fitted, { body: written.body ?? {} }))
+  const shown = { ...requestFor(values), connection: name, pages: pagesOf(settings, operation) }
 
   const { revealed, call } = await reachConnection(context, name, 'api', { arguments: given })
   const request = await withMaskedErrors(call, async () => {
     const filled = fitArguments(operation, fromFirstPage(operation, settings, revealed.settings.arguments))
-    const own = requestOf(operation, filled.values)
+    const own = requestFor(filled.values)
     if (operation.accepts) own.headers.push({ name: 'Accept', value: operation.accepts })
     return { ...own, ...siteThrough(context.workspace, name, revealed.connection, own), input: '' }
   })
-  const written = Object.entries(isObject(context.rawSettings.arguments) ? context.rawSettings.arguments : {})
-  const choosesPage = asksForPlace(written.map(([key, value]) => [key, value === null ? null : toText(value)]))
+  const choosesPage = asksForPlace(
+    Object.entries(written).map(([key, value]) => [key, value === null ? null : toText(value)]),
+  )
   const cure = 'Set "all_pages" to true to fetch them all, or to false if one is enough.'
   return bodyOf(await sendRequest(context, shown, request, call, choosesPage ? undefined : cure))
 }

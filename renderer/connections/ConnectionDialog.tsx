@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react'
 import type { ConnectionListing } from '#shared/api/connections.ts'
 import { type ConnectionKind, signInSettingsOf } from '#shared/connections/connection.ts'
 import type { ConnectionProblem } from '#shared/connections/file.ts'
+import { messageOf } from '#shared/errors.ts'
 import { isWorkflowName, NAME_HELP, toName } from '#shared/flow/file/name.ts'
 import { isObject, own } from '#shared/value.ts'
 import { announce, call } from '../core/api.ts'
@@ -14,6 +15,8 @@ import { openDialog } from '../ui/dialogs.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { TextFields } from '../ui/TextFields.tsx'
+import { toastError } from '../ui/toasts.tsx'
+import { refreshActions } from './ActionCount.tsx'
 import { ConnectionFields } from './ConnectionFields.tsx'
 import { keysOf, STARTER_GROUPS, type Starter, starterOf } from './starters.ts'
 import './connections.css'
@@ -34,14 +37,30 @@ function ConnectionForm({ starter, listed, onSaved, onClose }: ConnectionFormPro
   const [problems, setProblems] = useState<ConnectionProblem[]>([])
   const [nameProblem, setNameProblem] = useState<string>()
   const [inMemory, setInMemory] = useState(false)
+  const [suggested, setSuggested] = useState<string>()
   const settings = keysOf(starter)
   const auth = isObject(written.auth) ? written.auth : {}
   const willSignIn = !listed && auth.grant === 'code'
+
+  /** Where credentials go is for the person to say, so the address is only filled in, and saved by the next press. */
+  async function suggestAddress(name: string, openapi: string): Promise<false> {
+    try {
+      const address = await call('connections.suggestAddress', { workspace: currentWorkspace(), name, openapi })
+      setProblems(address ? [] : [{ path: ['base_url'], message: 'Fill this in. The description names no address.' }])
+      if (address) setWritten((now) => ({ base_url: address, ...now }))
+      setSuggested(address ?? undefined)
+    } catch (error) {
+      setProblems([{ path: ['openapi'], message: messageOf(error) }])
+    }
+    return false
+  }
 
   async function save(): Promise<boolean> {
     const [workspace, name] = [currentWorkspace(), listed?.name ?? toName(typed.name)]
     setNameProblem(isWorkflowName(name) ? undefined : `Give it a name. ${NAME_HELP}`)
     if (!isWorkflowName(name)) return false
+    if (typeof written.openapi === 'string' && written.base_url === undefined)
+      return suggestAddress(name, written.openapi)
     const saving = await call('connections.save', { workspace, name, written, isNew: !listed, inMemory })
     setProblems(saving.outcome === 'refused' ? saving.problems : [])
     if (saving.outcome === 'refused') return false
@@ -50,6 +69,7 @@ function ConnectionForm({ starter, listed, onSaved, onClose }: ConnectionFormPro
       throw new Error(NO_KEYCHAIN)
     }
     announce({ topic: 'workflows' })
+    if (written.openapi) refreshActions(name, true).catch(toastError)
     onSaved?.(name)
     if (!listed && signInSettingsOf(saving.connection)) void signIn({ workspace, kind: 'connection', name })
     return true
@@ -71,6 +91,7 @@ function ConnectionForm({ starter, listed, onSaved, onClose }: ConnectionFormPro
     >
       {!listed && <TextFields fields={NAME} typed={typed} problems={{ name: nameProblem }} onChange={setTyped} />}
       <ConnectionFields
+        key={suggested}
         settings={settings}
         first={starter.first}
         folded="More"
@@ -78,6 +99,9 @@ function ConnectionForm({ starter, listed, onSaved, onClose }: ConnectionFormPro
         problems={problems}
         onChange={setWritten}
       />
+      {suggested && suggested === written.base_url && (
+        <Notice>{`The description suggests the address \`${suggested}\`. Your credentials will go there. If that is right, save again.`}</Notice>
+      )}
       {auth.grant === 'code' && (
         <p className="field-help">
           Register a client with the service, as a desktop or native app, with the redirect address{' '}

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import type { ConnectionListing, ConnectionTest } from '#shared/api/connections.ts'
 import { CONNECTION_FOLDER, type Connection, isDatabase, originsOf } from '#shared/connections/connection.ts'
 import { type Failure as FailureData, toFailure } from '#shared/errors.ts'
+import { hasActions } from '#shared/steps/action.ts'
 import { counted } from '#shared/wording.ts'
 import { announce, call, useCall } from '../core/api.ts'
 import { useWorkspace } from '../core/location.ts'
@@ -14,6 +15,7 @@ import { Button, IconButton } from '../ui/Button.tsx'
 import { confirmLoss } from '../ui/confirm.tsx'
 import { Empty, Notice } from '../ui/Notice.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
+import { ActionCount } from './ActionCount.tsx'
 import { addConnection, changeConnection } from './ConnectionDialog.tsx'
 import { starterOf } from './starters.ts'
 
@@ -95,6 +97,9 @@ function ConnectionCard({ listed }: { listed: ConnectionListing }): ReactNode {
         </Notice>
       ))}
       {signIn && <SignIn target={{ workspace, kind: 'connection', name }} state={signIn} />}
+      {connection && !isDatabase(connection) && hasActions(connection) && (
+        <ActionCount name={name} openapi={connection.openapi} />
+      )}
       {trial?.failure && <Failure failure={trial.failure} />}
       {trial?.result &&
         (trial.result.isProven ? (

@@ -14,6 +14,8 @@ export interface Findable {
   group?: string
   /** Further words to find it by. */
   words?: string
+  /** One of very many. It is listed only once something is typed, and gives way to another's label or keyword. */
+  isMinor?: boolean
   choose(): void
 }
 
@@ -29,7 +31,8 @@ export function matching<Entry extends Findable>(entries: readonly Entry[], type
     const all = `${label} ${entry.detail?.toLowerCase() ?? ''} ${words}`
     const isKeyword = ` ${words} `.includes(` ${phrase} `)
     const ways = [label === phrase, label.startsWith(phrase), hasAll(label), isKeyword, hasAll(words), hasAll(all)]
-    return { entry, rank: ways.indexOf(true) }
+    const rank = entry.isMinor && phrase === '' ? -1 : ways.indexOf(true)
+    return { entry, rank: entry.isMinor && rank >= 0 ? rank + 2.5 : rank }
   })
   return ranked
     .filter(({ rank }) => rank >= 0)

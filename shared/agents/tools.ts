@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { operationKey, splitOperationKey } from '../openapi/operation.ts'
 import { listOf, text } from '../schema/schemas.ts'
 import type { Setting, Wording } from '../schema/setting.ts'
 import { own } from '../value.ts'
@@ -52,11 +53,20 @@ export function serverOf(tool: string): string | undefined {
   return /^mcp:(.+)$/.exec(tool)?.[1]
 }
 
+export function actionTool(connection: string, operation: string): string {
+  return `action:${operationKey(connection, operation)}`
+}
+
+export function actionOf(tool: string): [connection: string, operation: string] | undefined {
+  const key = /^action:([^:]+:.+)$/.exec(tool)?.[1]
+  return key === undefined ? undefined : splitOperationKey(key)
+}
+
 const toolName = text.superRefine((name, context) => {
-  if (!TOOLS.includes(name) && !serverOf(name))
+  if (!TOOLS.includes(name) && !serverOf(name) && !actionOf(name))
     context.addIssue({
       code: 'custom',
-      message: `names no tool: "${name}".${suggestion(name, [...TOOLS, 'mcp:<server>'])}`,
+      message: `names no tool: "${name}".${suggestion(name, [...TOOLS, 'mcp:<server>', 'action:<connection>:<operation>'])}`,
       params: { known: TOOLS },
     })
 })

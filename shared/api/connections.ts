@@ -2,6 +2,7 @@ import { z } from 'zod'
 import type { Connection } from '../connections/connection.ts'
 import type { ConnectionProblem } from '../connections/file.ts'
 import { SIGN_IN_KINDS, type SignInPrompt, type SignInState } from '../connections/sign-in.ts'
+import type { OperationSummary } from '../openapi/operation.ts'
 import { keysAndValues } from '../schema/schemas.ts'
 import type { JsonObject } from '../value.ts'
 import { gives, text, workspace } from './call.ts'
@@ -29,6 +30,9 @@ export type ConnectionSaving =
   | { outcome: 'no_keychain' }
   | { outcome: 'refused'; problems: ConnectionProblem[] }
 
+/** A connection's actions. With a `fault` it has none. */
+export type ConnectionActions = { name: string; operations: OperationSummary[]; fault?: string; isUnfetched?: true }
+
 const connection = { workspace, name: text }
 const signIn = { ...connection, kind: z.enum(SIGN_IN_KINDS) }
 
@@ -45,6 +49,12 @@ export const CONNECTION_CALLS = {
   /** Takes what the person was shown. */
   'connections.approve': gives<void>()({ ...connection, approvals: z.array(text) }),
   'connections.test': gives<ConnectionTest>()(connection),
+  /** Of every connection that has a description, or of the one that is named. It fetches nothing. */
+  'connections.actions': gives<ConnectionActions[]>()({ workspace, name: text.optional() }),
+  /** Fetches its description again, or with `ifMissing` only the first time. */
+  'connections.refresh': gives<void>()({ ...connection, ifMissing: z.boolean().optional() }),
+  /** The address that a description suggests, for a connection that is being made. */
+  'connections.suggestAddress': gives<string | null>()({ ...connection, openapi: text }),
   'signIns.start': gives<SignInPrompt>()(signIn),
   /** Answers once the person has signed in. */
   'signIns.finish': gives<void>()(signIn),

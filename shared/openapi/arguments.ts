@@ -1,3 +1,4 @@
+import { distance } from 'fastest-levenshtein'
 import { fileOf } from '../files/record.ts'
 import {
   isInexact,
@@ -57,10 +58,11 @@ function wanted({ anyOf, type, format, enum: values }: Schema): string {
 /** A whole number too long to hold keeps its digits, which only `JSON.stringify` can read. */
 function numberIn(value: Json, isWhole: boolean): Json | undefined {
   const text = typeof value === 'string' ? value.trim().replace(/^\+?(-?)0*(?=\d)/, '$1') : ''
-  const number = /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : value
+  const number = /^-?\d+(\.\d+)?(e[-+]?\d+)?$/i.test(text) ? Number(text) : value
   if (typeof number !== 'number') return undefined
-  if (isInexact(number, text)) return rawJSON(text)
-  return isWhole && !Number.isInteger(number) ? undefined : number
+  if (/^-?\d+$/.test(text) && isInexact(number, text)) return rawJSON(text)
+  // A spreadsheet writes a long id as 1.23457E+18, which is another id.
+  return !Number.isFinite(number) || (isWhole && !Number.isSafeInteger(number)) ? undefined : number
 }
 
 function asType(value: Json, { type, format }: Schema): Json | undefined {
@@ -106,6 +108,8 @@ function fitKey(record: Schema, key: string, given: Json | undefined, path: KeyP
   const { properties = {}, required = [], additionalProperties: others } = record
   const schema = own(properties, key) ?? (others || undefined)
   const only = (value: Json | undefined, ...misfits: Misfit[]): Fitted => ({ value, misfits, changes: 0 })
+  // In a map, a null mostly says to delete that entry.
+  if (given === null && others && !own(properties, key)) return only(null)
   if (isLeftOut(given, schema ?? {})) {
     if (!required.includes(key)) return only(undefined)
     const usual = given === undefined ? usualValue(schema ?? {}) : undefined
@@ -116,7 +120,8 @@ function fitKey(record: Schema, key: string, given: Json | undefined, path: KeyP
   const known = Object.keys(properties)
   if (schema || required.includes(key) || (others !== false && known.length === 0))
     return fit(schema ?? {}, given ?? null, path, pending)
-  const kind = others === false ? 'stray' : nearMiss(key, known) ? 'misspelt' : 'unlisted'
+  const meant = nearMiss(key, known)
+  const kind = others === false ? 'stray' : meant && distance(key, meant) * 2 < key.length ? 'misspelt' : 'unlisted'
   return only(given, { path, kind, known, message: `The description has no ${nameOf(path)}.${suggestion(key, known)}` })
 }
 
@@ -178,4 +183,18 @@ export function fitArguments(
     given.body === undefined && body?.isRequired && (body.schema.anyOf?.[0] ?? body.schema).type === 'object'
   const { value, misfits } = fit(argumentsSchema(operation), isLacking ? { ...given, body: {} } : given, [], pending)
   return { values: value as JsonObject, misfits }
+}
+
+/** A null that a template gives is left out where the schema has none. One that the file spells out is meant. */
+export function withWrittenNulls(values: JsonObject, written: Json | undefined): JsonObject {
+  const restored = (value: Json | undefined, part: Json): Json | undefined => {
+    if (Array.isArray(value) && Array.isArray(part))
+      return value.map((item, at) => restored(item, part[at] ?? '') ?? item)
+    return part === null ? null : isObject(value) ? withWrittenNulls(value, part) : value
+  }
+  const changed = Object.entries(isObject(written) ? written : {}).flatMap(([key, part]) => {
+    const value = restored(own(values, key), part)
+    return value === undefined ? [] : [[key, value]]
+  })
+  return changed.length > 0 ? { ...values, ...Object.fromEntries(changed) } : values
 }

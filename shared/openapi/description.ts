@@ -38,7 +38,7 @@ function summariesOf(document: JsonObject): OperationSummary[] {
       const [method, named] = [key.toUpperCase(), textIn(operationId)]
       const id = named === '' || taken.has(named) ? `${method} ${path}` : named
       taken.add(id)
-      const title = (plainWords(summary, 80) ?? plainWords(description, 80) ?? id).replace(/\.$/, '')
+      const title = (plainWords(summary, 80) ?? plainWords(description, 80) ?? id).replace(/\.( [A-Z].*)?$/, '')
       return {
         id,
         method,

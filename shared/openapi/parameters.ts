@@ -28,7 +28,7 @@ function styleOf(document: JsonObject, part: JsonObject): Style {
 /** In Swagger 2 a parameter is its own schema. */
 function schemaOf(document: JsonObject, part: JsonObject): Schema {
   const written = part.schema ?? objectIn(Object.values(objectIn(part.content))[0]).schema
-  const { title: _, ...schema } = readSchema(document, written ?? part, true)
+  const schema = readSchema(document, written ?? part, true)
   const description = plainWords(part.description, 300) ?? schema.description
   return { ...schema, ...(description && { description }) }
 }

@@ -9,6 +9,7 @@ export type Schema = {
   type?: (typeof TYPES)[number]
   anyOf?: Schema[]
   nullable?: true
+  /** A field's label. That of a schema which is referred to names a type, and is left out. */
   title?: string
   description?: string
   format?: string
@@ -122,7 +123,10 @@ export function readSchema(document: JsonObject, root: Json | undefined, isReque
       ...either(typesOf(part).map(ofType)),
       nullable: isNullable || undefined,
       default: part.default ?? undefined,
-      ...(isRequest && { title: plainWords(part.title, 60), description: plainWords(part.description, 300) }),
+      ...(isRequest && {
+        title: plainWords(objectIn(given).title, 60),
+        description: plainWords(part.description, 300),
+      }),
     })
     const alternatives = choices.map((options) => either(options.filter((one) => !isNull(one)).map(beside)))
     const others = [...listIn(part.allOf).map(beside), ...alternatives]

@@ -33,7 +33,7 @@ export function pagesOf({ all_pages, pages: told }: Paging, operation: Operation
 }
 
 /** A description that has not been fetched yet is fetched by the run. */
-export function actionEffects(name: string, connections: Connections): Effect[] {
+function actionEffects(name: string, connections: Connections): Effect[] {
   const effects = effectsThrough(name, connections)
   const connection = own(connections, name)?.connection
   const openapi = (connection && 'openapi' in connection && connection.openapi) || ''
@@ -58,11 +58,8 @@ function mendOf({ kind, known }: Misfit): Mend | undefined {
   return known && (kind === 'wrong' ? nearestValue(known) : nearestKey(known))
 }
 
-/** For a step's operation, or an agent's. Gives it if it can be used. */
-export function checkOperation(
-  key: string,
-  { info, complain, warn }: Pick<CheckContext, 'info' | 'complain' | 'warn'>,
-): Operation | undefined {
+/** Gives it if it can be used. */
+function checkOperation(key: string, { info, complain, warn }: CheckContext): Operation | undefined {
   const entry = own(info.operations, key)
   if (!entry || entry.operation) return entry?.operation
   const tell = entry.isUnfetched ? warn : complain

@@ -1,14 +1,16 @@
 import { z } from 'zod'
-import { checks, serverOf, toolChecks } from '../agents/tools.ts'
+import { actionOf, checks, serverOf, toolChecks } from '../agents/tools.ts'
 import { messageOf } from '../errors.ts'
 import { nearestValue } from '../flow/check/fixes.ts'
 import type { FaultyFile } from '../flow/check/workspace-info.ts'
+import { operationKey } from '../openapi/operation.ts'
 import { text, textOr } from '../schema/schemas.ts'
 import { naming, pick, plainText, type Setting, templatedText, type ValuesOf } from '../schema/setting.ts'
 import { NUMBER, recordOf, type Shape } from '../schema/shape.ts'
 import { parseTypeText } from '../schema/type-text.ts'
 import { MODEL_HELP, splitModel } from '../settings.ts'
 import type { KeyPath } from '../value.ts'
+import { own } from '../value.ts'
 import { suggestion } from '../wording.ts'
 import { type CheckContext, none, type SourceFile } from './definition.ts'
 
@@ -99,8 +101,12 @@ export function checkAgentSettings(
   for (const [at, name] of (settings.skills ?? []).entries())
     need(['skills', at], 'skill', name, Object.keys(info.skills))
   for (const [at, name] of (settings.rules ?? []).entries()) need(['rules', at], 'rule', name, info.rules)
-  for (const [at, name] of (settings.tools ?? []).entries())
+  for (const [at, name] of (settings.tools ?? []).entries()) {
     need(['tools', at], 'MCP server', serverOf(name), Object.keys(info.servers))
+    const action = actionOf(name)
+    const entry = action && own(info.operations, operationKey(...action))
+    if (entry?.fault) (entry.isUnfetched ? warn : complain)(['tools', at], entry.fault)
+  }
 
   // Only warnings, since nothing in the workflow is wrong, and a run may never reach this step.
   const agent = settings.agent ?? info.activeAgent
@@ -121,12 +127,16 @@ export function gatedShape(result: Shape | undefined, gate: number | boolean | u
   return result.kind === 'unknown' || result.kind === 'union' ? undefined : recordOf({ result, confidence: NUMBER })
 }
 
-function agentFiles({ agent, skills = [], rules = [] }: AgentSettings, active: string | undefined): SourceFile[] {
+function agentFiles(
+  { agent, skills = [], rules = [], tools = [] }: AgentSettings,
+  active: string | undefined,
+): SourceFile[] {
   const named = agent ?? active
   return [
     ...(named === undefined ? [] : [named]).map((name): SourceFile => ['agents', name]),
     ...skills.map((name): SourceFile => ['skills', name]),
     ...rules.map((name): SourceFile => ['rules', name]),
+    ...tools.map(actionOf).flatMap((action): SourceFile[] => (action ? [['connection', ...action]] : [])),
   ]
 }
 

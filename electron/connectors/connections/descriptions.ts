@@ -7,7 +7,7 @@ import { nearMiss, suggestion } from '#shared/wording.ts'
 import { findConnection } from '../../workspace/connection-files.ts'
 import { fileFault } from '../../workspace/files.ts'
 import { fileInWorkspace } from '../../workspace/paths.ts'
-import { descriptionInFile, keptFile } from './description-files.ts'
+import { descriptionInFile, keptFile, readAhead } from './description-files.ts'
 
 /** A connection as its file has it, with no secret filled in. */
 export type NamedConnection = { workspace: string; name: string; connection: ApiConnection }
@@ -38,7 +38,7 @@ export function descriptionOf(named: NamedConnection): Description {
     throw new Refusal(`The connection "${name}" has no actions. Give it an OpenAPI description, or use Call an API.`)
   if (isUnfetched(named))
     throw new Refusal(
-      `The description of the connection "${name}" has not been fetched yet. The first run does that, and so does \`stepwell connect ${name} --refresh\`.`,
+      `The description of the connection "${name}" has not been fetched yet. The first run does that. To do it now, use Studio › Connections, or \`stepwell connect ${name} --refresh\`.`,
     )
   try {
     return descriptionInFile(
@@ -47,6 +47,13 @@ export function descriptionOf(named: NamedConnection): Description {
   } catch (error) {
     throw unusable(named, error)
   }
+}
+
+/** Comes before `descriptionOf` where there is time to wait. That tells of whatever goes wrong here. */
+export async function prepareDescription({ workspace, connection: { openapi } }: NamedConnection): Promise<void> {
+  try {
+    if (openapi !== undefined && !isAddress(openapi)) await readAhead(fileInWorkspace(workspace, openapi).file)
+  } catch {}
 }
 
 /** Only a suggestion: a description never decides where credentials go. */
@@ -70,7 +77,8 @@ function withoutOwn(operation: Operation, { headers = [], auth, base_url = '' }:
 }
 
 /** `id` is an `operationId`, or a method with a path. */
-export function lookUpOperation(named: NamedConnection, id: string): OperationEntry {
+export async function lookUpOperation(named: NamedConnection, id: string): Promise<OperationEntry> {
+  await prepareDescription(named)
   const { name, connection } = named
   let description: Description
   try {

@@ -1,5 +1,4 @@
 import { present, Refusal, StepwellError, toFailure } from '#shared/errors.ts'
-import { readDescription } from '#shared/openapi/description.ts'
 import { writeWhole } from '../../workspace/writing.ts'
 import { replyTo } from '../http/api-call.ts'
 import type { Site } from '../http/auth.ts'
@@ -7,7 +6,7 @@ import { failureOf, readText } from '../http/body.ts'
 import { discard } from '../http/client.ts'
 import { parseAddress, type WebCall } from '../http/guard.ts'
 import { withMaskedErrors } from '../masking.ts'
-import { parseDescription } from './description-files.ts'
+import { asJsonAside, descriptionInJson } from './description-files.ts'
 import { fetchedFile, type NamedConnection, unusable } from './descriptions.ts'
 
 async function textAt(
@@ -48,10 +47,9 @@ export async function fetchDescription(
     throw new StepwellError(`${said} Try again later, or check its address in Studio › Connections.`)
   })
   try {
-    // YAML is slow to read, so it is kept as JSON.
-    const document = parseDescription(text)
-    readDescription(document)
-    writeWhole(fetchedFile(named.workspace, url), JSON.stringify(document))
+    const json = await asJsonAside(text, call.signal)
+    descriptionInJson(json)
+    writeWhole(fetchedFile(named.workspace, url), json)
   } catch (error) {
     throw unusable(named, error)
   }

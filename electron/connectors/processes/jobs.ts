@@ -13,6 +13,7 @@ export const JOBS = {
   draw: async () => (await import('../documents/pictures/draw.ts')).draw,
   isLanguage: async () => (await import('../documents/pictures/engine.ts')).isLanguage,
   totals: async () => (await import('../documents/csv-read.ts')).totalsRowOf,
+  yamlAsJson: async () => (await import('../connections/yaml-as-json.ts')).asJson,
   listDocuments: async () => (await import('../search/listing.ts')).listDocuments,
   index: async () => (await import('../search/indexing.ts')).indexDocument,
   unembedded: async () => (await import('../search/vectors.ts')).unembedded,

@@ -140,7 +140,8 @@ export async function composeWorkflow(workflows: Workflows, composing: Composing
   if (!turns.at(-1)?.text.trim()) throw new Refusal('Say what the workflow should do.')
   const model = composerModel()
   const check = new WorkspaceCheck(workspace)
-  const system = [TASK, formatBrief(), await workspaceBrief(workspace, check, existing?.name)].join('\n\n')
+  const wish = turns.map(({ text }) => text).join('\n')
+  const system = [TASK, formatBrief(), await workspaceBrief(workspace, check, wish, existing?.name)].join('\n\n')
 
   type Outcome = ({ outcome: 'question' } & Question) | ({ outcome: 'draft' } & ComposedDraft)
   return inRounds<Outcome>({ model, system, request: await requestText(composing, check) }, watcher, async (text) => {

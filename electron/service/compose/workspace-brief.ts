@@ -11,6 +11,7 @@ import { listAgentFiles } from '../../workspace/agent-files.ts'
 import { suggestFiles } from '../../workspace/paths.ts'
 import { listSecrets } from '../../workspace/secrets.ts'
 import type { CheckedTarget, WorkspaceCheck } from '../workflows/checking.ts'
+import { actionLines } from './action-brief.ts'
 
 // What a model is told of a workspace. Servers and mail accounts are only named, since their settings may hold keys.
 
@@ -85,8 +86,13 @@ function callable({ info }: WorkspaceCheck, workflows: CheckedTarget[]): string[
     )
 }
 
-/** `itself` is the workflow being changed, which cannot call itself. */
-export async function workspaceBrief(workspace: string, check: WorkspaceCheck, itself?: string): Promise<string> {
+/** `itself` is the workflow being changed, which cannot call itself. `wish` is what the user has said. */
+export async function workspaceBrief(
+  workspace: string,
+  check: WorkspaceCheck,
+  wish: string,
+  itself?: string,
+): Promise<string> {
   const [all, files] = await Promise.all([check.all(), suggestFiles(workspace)])
   const others = all.filter(({ name }) => name !== itself)
   const secrets = listSecrets(workspace)
@@ -98,6 +104,7 @@ export async function workspaceBrief(workspace: string, check: WorkspaceCheck, i
     section('Skills', agentFiles(workspace, 'skills', check)),
     section('Rules', agentFiles(workspace, 'rules', check)),
     section('Connections', connections(check)),
+    section('Actions that may suit, for action steps. Never guess another', await actionLines(workspace, check, wish)),
     section('MCP servers. Never guess a tool: ask, or give an agent step tools: ["mcp:<server>"]', servers(check, all)),
     section('Functions', await functions(check, files)),
     section('Workflows', callable(check, others)),

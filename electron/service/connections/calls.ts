@@ -2,6 +2,7 @@ import type { CONNECTION_CALLS } from '#shared/api/connections.ts'
 import type { Handlers } from '#shared/api.ts'
 import { signOut } from '../../connectors/sign-in/kept.ts'
 import type { Service } from '../service.ts'
+import { listActions, refreshDescription, suggestAddress } from './actions.ts'
 
 export function connectionCalls({ connections, signIns }: Service): Handlers<keyof typeof CONNECTION_CALLS> {
   return {
@@ -10,6 +11,10 @@ export function connectionCalls({ connections, signIns }: Service): Handlers<key
     'connections.remove': ({ workspace, name }) => connections.remove(workspace, name),
     'connections.approve': ({ workspace, name, approvals }) => connections.approve(workspace, name, approvals),
     'connections.test': ({ workspace, name }) => connections.test(workspace, name),
+    'connections.actions': ({ workspace, name }) => listActions(workspace, name),
+    'connections.refresh': ({ workspace, name, ifMissing }) =>
+      refreshDescription(connections, workspace, name, ifMissing),
+    'connections.suggestAddress': ({ workspace, name, openapi }) => suggestAddress(workspace, name, openapi),
     'signIns.start': (target) => signIns.start(target),
     'signIns.finish': async (target) => void (await signIns.finish(target)),
     'signIns.cancel': (target) => signIns.cancel(target),

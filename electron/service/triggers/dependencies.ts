@@ -1,16 +1,18 @@
 import { hash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
-import { runBy, serverOf } from '#shared/agents/tools.ts'
+import { actionOf, runBy, serverOf } from '#shared/agents/tools.ts'
 import { connectionPath } from '#shared/connections/connection.ts'
 import { hasTemplate } from '#shared/expr/template.ts'
 import { WORKFLOW_FOLDER, WORKFLOW_SUFFIX } from '#shared/flow/file/name.ts'
 import type { Step } from '#shared/flow/file/workflow.ts'
 import { behaviourOf, outlineOf } from '#shared/flow/graph/outline.ts'
 import { isCode } from '#shared/functions/module-names.ts'
+import { splitOperationKey } from '#shared/openapi/operation.ts'
 import { asksAModel, connectionsOf, runsAnAgent, sourceFilesOf } from '#shared/steps/traits.ts'
 import { triggerPath } from '#shared/triggers/file.ts'
 import { isObject, own } from '#shared/value.ts'
+import { routeOf } from '../../connectors/connections/descriptions.ts'
 import { readMcpConfig } from '../../connectors/mcp/config.ts'
 import { findScript, listSkills } from '../../connectors/scripts/skills.ts'
 import type { TriggerId } from '../../store/triggers.ts'
@@ -99,10 +101,11 @@ class Dependencies {
   #addWorkflow(name: string): void {
     const loaded = /[/\\\0]/.test(name) ? { fault: '' } : loadWorkflow(workflowFile(this.#workspace, name))
     if (!this.#addFile(workflowPath(name), () => workflowDigest(loaded)) || 'fault' in loaded) return
-    const { calls, modules, effects } = outlineOf(loaded.workflow)
+    const { calls, modules, operations, effects } = outlineOf(loaded.workflow)
     for (const called of calls) this.#addWorkflow(called)
     for (const module of modules) this.#addModule(module)
     for (const connection of loaded.workflow.nodes.flatMap(connectionsOf)) this.#addConnection(connection)
+    for (const key of operations) this.#addAction(...splitOperationKey(key))
     for (const { kind, target } of effects) {
       if (kind === 'script' && !hasTemplate(target)) this.#addScript(target)
       if (kind === 'mcp') this.#addServer(target.split(':')[0] ?? '')
@@ -125,6 +128,12 @@ class Dependencies {
       const { written } = loadConnectionFile(this.#workspace, name)
       return written ? dataDigest(written) : UNREADABLE
     })
+  }
+
+  /** An edit of a description's file could make it another request altogether. */
+  #addAction(connection: string, id: string): void {
+    this.#addConnection(connection)
+    this.#add(`The action ${id} of ${connection}`, () => textDigest(routeOf(this.#workspace, connection, id)))
   }
 
   #addScript(target: string): void {
@@ -170,6 +179,8 @@ class Dependencies {
   #addTool(tool: string): void {
     const server = serverOf(tool)
     if (server) this.#addServer(server)
+    const action = actionOf(tool)
+    if (action) this.#addAction(...action)
     if (runBy(tool) === 'workflows') for (const name of workflowNames(this.#workspace)) this.#addWorkflow(name)
     if (runBy(tool) === 'scripts')
       for (const { name, scripts } of listSkills(this.#workspace))

@@ -65,7 +65,7 @@ export class WorkspaceCheck {
   async readNamed({ modules, operations }: Pick<Outline, 'modules' | 'operations'>): Promise<void> {
     await this.readModules(modules)
     for (const key of operations)
-      this.info.operations[key] ??= operationInfo(this.#workspace, this.info.connections, key)
+      this.info.operations[key] ??= await operationInfo(this.#workspace, this.info.connections, key)
   }
 
   async all(): Promise<CheckedTarget[]> {

@@ -62,7 +62,7 @@ export async function moduleInfo(workspace: string, module: string): Promise<Wor
   }
 }
 
-export function operationInfo(workspace: string, connections: Connections, key: string): OperationEntry {
+export async function operationInfo(workspace: string, connections: Connections, key: string): Promise<OperationEntry> {
   const [name, id] = splitOperationKey(key)
   const connection = chooseConnection(connections, name, 'api')
   if (typeof connection === 'string') return { at: 'connection', fault: connection }

@@ -1,6 +1,7 @@
-import { serverOf, type ToolName } from '#shared/agents/tools.ts'
+import { actionOf, serverOf, type ToolName } from '#shared/agents/tools.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import type { Tool } from '../../agents/tool-loop.ts'
+import { operationTool } from './actions.ts'
 import { browserTools } from './browser.ts'
 import { listFilesTool, readFileTool, searchFilesTool, writeFileTool } from './files.ts'
 import { mcpTools } from './mcp.ts'
@@ -16,7 +17,10 @@ interface Toolbox {
 }
 
 /** In the order in which a model is offered them, which saved tests hold. `names` are all the tools of the step. */
-const openers: Record<ToolName | 'mcp', (context: StepContext, names: string[]) => Toolbox | Promise<Toolbox>> = {
+const openers: Record<
+  ToolName | 'mcp' | 'action',
+  (context: StepContext, names: string[]) => Toolbox | Promise<Toolbox>
+> = {
   read_file: () => ({ tools: [readFileTool] }),
   list_files: () => ({ tools: [listFilesTool] }),
   search_files: () => ({ tools: [searchFilesTool] }),
@@ -29,11 +33,16 @@ const openers: Record<ToolName | 'mcp', (context: StepContext, names: string[]) 
     for (const server of names.flatMap((name) => serverOf(name) ?? [])) tools.push(...(await mcpTools(context, server)))
     return { tools }
   },
+  async action(context, names) {
+    const tools: Tool[] = []
+    for (const action of names.map(actionOf)) if (action) tools.push(await operationTool(context, ...action))
+    return { tools }
+  },
   browser: browserTools,
 }
 
 export async function openToolbox(context: StepContext, names: string[]): Promise<Required<Toolbox>> {
-  const wanted = new Set(names.map((name) => (serverOf(name) ? 'mcp' : name)))
+  const wanted = new Set(names.map((name) => (serverOf(name) ? 'mcp' : actionOf(name) ? 'action' : name)))
   const opened: Toolbox[] = []
   for (const [name, open] of Object.entries(openers)) if (wanted.has(name)) opened.push(await open(context, names))
   return {

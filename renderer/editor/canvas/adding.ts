@@ -23,6 +23,7 @@ import { freePlace, nextTo } from '#shared/flow/edit/room.ts'
 import { unusedName } from '#shared/flow/file/name.ts'
 import type { Point } from '#shared/schema/schemas.ts'
 import { type StepType, stepDefinitions } from '#shared/steps/registry.ts'
+import type { JsonObject } from '#shared/value.ts'
 import { markStepAsNew } from '../../controls/new-step.ts'
 import { currentData, currentModel, currentScene, selectedIn } from '../../core/editor-model.ts'
 import { edit, select } from '../../core/editor-store.ts'
@@ -117,7 +118,7 @@ function placeIn({ from, to }: CanvasLink, size: Size, group: string | undefined
   }
 }
 
-export function addStep(type: StepType, slot: Slot = {}): void {
+export function addStep(type: StepType, slot: Slot = {}, given: JsonObject = {}): void {
   if (!canBeLinked(slot.from, slot.to)) return
   const { idPrefix, gateway, hasMembers } = stepDefinitions[type]
   const before = currentModel()
@@ -130,7 +131,7 @@ export function addStep(type: StepType, slot: Slot = {}): void {
     ? placeIn(link, size, parent)
     : { position: placeFor(slot, size, parent), moves: [] }
   const position = snapped(minus(corner, present(currentScene().origins.get(parent))))
-  const entry = { id, type, ...(parent && { parent }), ...(hasMembers && NEW_GROUP), position }
+  const entry = { id, type, ...(parent && { parent }), ...(hasMembers && NEW_GROUP), ...given, position }
   const edits: Edit[] = [...moves, { type: 'add', list: 'nodes', entry }]
   if (link) edits.push(...linkThrough(link, id, gateway !== undefined))
   if (slot.from) edits.push({ type: 'add', list: 'edges', entry: { from: slot.from, to: id } })

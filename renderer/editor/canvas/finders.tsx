@@ -6,6 +6,7 @@ import type { Point } from '#shared/schema/schemas.ts'
 import { STEP_GROUPS } from '#shared/steps/definition.ts'
 import { STEP_TYPES, stepDefinitions } from '#shared/steps/registry.ts'
 import { TRIGGER_KINDS, triggerDefinitions } from '#shared/triggers/registry.ts'
+import { ActionFinder, type ChosenAction } from '../../connections/ActionFinder.tsx'
 import { currentModel } from '../../core/editor-model.ts'
 import { addOwnTrigger } from '../../triggers/own-triggers.tsx'
 import { TriggerTile } from '../../triggers/TriggerTile.tsx'
@@ -25,9 +26,11 @@ interface Search {
   entries: Findable[]
   /** A point of the window. */
   near?: Point
+  /** Has the connections' actions found too. */
+  onAction?(action: ChosenAction): void
 }
 
-function CanvasFinder({ label, entries, near, onClose }: Search & { onClose(): void }): ReactNode {
+function CanvasFinder({ label, entries, near, onAction, onClose }: Search & { onClose(): void }): ReactNode {
   const { x, y } = near ?? topOfView()
   return (
     <Popover.Root open modal onOpenChange={onClose}>
@@ -40,7 +43,11 @@ function CanvasFinder({ label, entries, near, onClose }: Search & { onClose(): v
           collisionPadding={8}
           onCloseAutoFocus={(event) => event.preventDefault()}
         >
-          <Finder label={label} entries={entries} onClose={onClose} />
+          {onAction ? (
+            <ActionFinder label={label} before={entries} onChoose={onAction} onClose={onClose} />
+          ) : (
+            <Finder label={label} entries={entries} onClose={onClose} />
+          )}
         </Popover.Content>
       </Popover.Portal>
     </Popover.Root>
@@ -90,7 +97,12 @@ export function quickAdd(slot: Slot, near?: Point): void {
     }
   })
   const isLoose = !(slot.from || slot.to || slot.into || slot.group)
-  search({ label: labelFor(slot), entries: isLoose ? [...entries, ...triggerEntries()] : entries, near })
+  search({
+    label: labelFor(slot),
+    entries: isLoose ? [...entries, ...triggerEntries()] : entries,
+    near,
+    onAction: ({ connection, id, title }) => addStep('action', slot, { title, connection, operation: id }),
+  })
 }
 
 function stepEntries(steps: readonly CanvasStep[], choose: (key: string) => void): Findable[] {

@@ -1,8 +1,10 @@
-import { ArrowUpRight, Ban, RotateCcw } from 'lucide-react'
+import { ArrowUpRight, Ban, RotateCcw, Zap } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { AGENT_FILE_KINDS } from '#shared/agents/files.ts'
+import { actionTool } from '#shared/agents/tools.ts'
 import { textOf } from '#shared/flow/canvas/model.ts'
 import type { Json } from '#shared/value.ts'
+import { type ChosenAction, findAction } from '../../connections/ActionFinder.tsx'
 import { useEntry } from '../../controls/binding.ts'
 import { type ControlProps, Typed } from '../../controls/controls.tsx'
 import { AS_NUMBER } from '../../controls/value-text.ts'
@@ -39,6 +41,9 @@ export function Checks({
   // For tools alone, an empty list means something else than no list.
   const isTools = path.at(-1) === 'tools'
   const kind = path.length > 1 ? AGENT_FILE_KINDS.find((known) => known === path.at(-1)) : undefined
+  function addAction({ connection, id }: ChosenAction): void {
+    set([...new Set([...ticked, actionTool(connection, id)])])
+  }
   return (
     <Field label={setting.label} help={setting.help} problems={problems}>
       {(labelling) => (
@@ -51,6 +56,9 @@ export function Checks({
         >
           {isTools ? (
             <>
+              <MenuItem icon={Zap} onSelect={() => findAction(addAction)}>
+                Add a connection’s action…
+              </MenuItem>
               <MenuItem icon={Ban} onSelect={() => set([])}>
                 No tools
               </MenuItem>

@@ -1,7 +1,7 @@
 import type { ComponentProps, ReactNode } from 'react'
 import type { Parameter } from '#shared/schema/parameters.ts'
 import { couldFit, NUMBER, optionsOf, type Shape, STRING } from '#shared/schema/shape.ts'
-import { isObject, toText } from '#shared/value.ts'
+import { isObject, type KeyPath, toText } from '#shared/value.ts'
 import { ownProblems, useBinding, useEntry } from '../../controls/binding.ts'
 import { type ControlProps, TypedAt } from '../../controls/controls.tsx'
 import { ValueControl } from '../../controls/ValueControl.tsx'
@@ -16,8 +16,37 @@ function fixedValues(shape: Shape): string[] {
   return shape.kind === 'boolean' ? ['true', 'false'] : []
 }
 
-function ValueAt(props: Omit<ComponentProps<typeof ValueControl>, 'binding'>): ReactNode {
+export function ValueAt(props: Omit<ComponentProps<typeof ValueControl>, 'binding'>): ReactNode {
   return <ValueControl {...props} binding={useBinding(props.path, true)} />
+}
+
+/** `path` is the place of the record that holds it. */
+export function ParameterField({ parameter, path }: { parameter: Parameter; path: KeyPath }): ReactNode {
+  const { name, label = name, description, shape, typeText, optional } = parameter
+  const suggestions = fixedValues(shape)
+  const holder = optionsOf(shape).find(({ kind }) => kind === 'list' || kind === 'record')
+  if (holder && !couldFit(shape, STRING)) {
+    const help = [description, `Its type is ${typeText}${optional ? ', and it is optional' : ''}.`]
+      .filter(Boolean)
+      .join(' ')
+    return <ValueAt path={[...path, name]} setting={{ label, help, control: 'json' }} isList={holder.kind === 'list'} />
+  }
+  return (
+    <TypedAt
+      path={[...path, name]}
+      inGroup
+      look="mono"
+      lines={suggestions.length === 0}
+      wording={{
+        label,
+        help: description,
+        placeholder: suggestions.join(' | '),
+      }}
+      aside={<span className="field-help one-line type-note">{optional ? `${typeText}, optional` : typeText}</span>}
+      suggestions={suggestions.length > 0 ? suggestions : undefined}
+      codec={couldFit(shape, STRING) && !couldFit(shape, NUMBER) ? AS_TEXT : AS_ANY}
+    />
+  )
 }
 
 /** A field for each parameter, and for each argument in the file that is none. */
@@ -31,42 +60,9 @@ export function ParameterFields({
   )
   return (
     <>
-      {parameters.map(({ name, label = name, description, shape, typeText, optional }) => {
-        const suggestions = fixedValues(shape)
-        const holder = optionsOf(shape).find(({ kind }) => kind === 'list' || kind === 'record')
-        if (holder && !couldFit(shape, STRING)) {
-          const help = [description, `Its type is ${typeText}${optional ? ', and it is optional' : ''}.`]
-            .filter(Boolean)
-            .join(' ')
-          return (
-            <ValueAt
-              key={name}
-              path={[...path, name]}
-              setting={{ label, help, control: 'json' }}
-              isList={holder.kind === 'list'}
-            />
-          )
-        }
-        return (
-          <TypedAt
-            key={name}
-            path={[...path, name]}
-            inGroup
-            look="mono"
-            lines={suggestions.length === 0}
-            wording={{
-              label,
-              help: description,
-              placeholder: suggestions.join(' | '),
-            }}
-            aside={
-              <span className="field-help one-line type-note">{optional ? `${typeText}, optional` : typeText}</span>
-            }
-            suggestions={suggestions.length > 0 ? suggestions : undefined}
-            codec={couldFit(shape, STRING) && !couldFit(shape, NUMBER) ? AS_TEXT : AS_ANY}
-          />
-        )
-      })}
+      {parameters.map((parameter) => (
+        <ParameterField key={parameter.name} parameter={parameter} path={path} />
+      ))}
       {strays.map((name) => (
         <TypedAt key={name} path={[...path, name]} inGroup look="mono" wording={{ label: name }} codec={AS_ANY} />
       ))}

@@ -1,0 +1,59 @@
+import { type ReactNode, useMemo } from 'react'
+import type { OperationSummary } from '#shared/openapi/operation.ts'
+import { action } from '#shared/steps/action.ts'
+import { useCall } from '../core/api.ts'
+import { useWorkspace } from '../core/location.ts'
+import { Dialog } from '../ui/Dialog.tsx'
+import { openDialog } from '../ui/dialogs.tsx'
+import { type Findable, Finder } from '../ui/Finder.tsx'
+import { StepTile } from '../ui/StepTile.tsx'
+
+export type ChosenAction = OperationSummary & { connection: string }
+
+interface ActionFinderProps {
+  label: string
+  /** Left out, the actions of all are found. */
+  connection?: string
+  /** Other things to find. With these, an action is listed only once something is typed. */
+  before?: Findable[]
+  onChoose(action: ChosenAction): void
+  onClose(): void
+}
+
+/** Finds the connections' operations by their words. */
+export function ActionFinder({ label, connection, before, onChoose, onClose }: ActionFinderProps): ReactNode {
+  const { data, error } = useCall('connections.actions', { workspace: useWorkspace(), name: connection }, 'workflows')
+  const entries = useMemo(() => {
+    const all = (data ?? []).flatMap(({ name, operations }) => operations.map((one) => ({ ...one, connection: name })))
+    // Among very many, the one with the fewest other words is the likeliest.
+    if (all.length > 100) all.sort((a, b) => a.title.length - b.title.length)
+    const found = all.map(
+      (one): Findable => ({
+        key: `${one.connection} ${one.id}`,
+        label: one.title,
+        detail: `${connection ? '' : `${one.connection} · `}${one.method} ${one.path}`,
+        icon: <StepTile definition={action} />,
+        words: `${one.connection} ${one.title} ${one.id} ${one.tags}`,
+        isMinor: before !== undefined,
+        choose: () => onChoose(one),
+      }),
+    )
+    return [...(before ?? []), ...found]
+  }, [data, connection, before, onChoose])
+  const lack = data?.length === 0 ? 'No connection has actions yet. Add one in Studio › Connections.' : undefined
+  const note = error ?? (data ? (data.find(({ fault }) => fault)?.fault ?? lack) : 'Reading the actions…')
+  return (
+    <Finder label={label} entries={entries} onClose={onClose}>
+      {!before && note && <p className="muted">{note}</p>}
+    </Finder>
+  )
+}
+
+export function findAction(onChoose: (action: ChosenAction) => void, connection?: string): void {
+  const label = connection ? `Find an action of ${connection}` : 'Find an action'
+  openDialog((close) => (
+    <Dialog title={label} size="medium" onClose={close}>
+      <ActionFinder label={label} connection={connection} onChoose={onChoose} onClose={close} />
+    </Dialog>
+  ))
+}
