@@ -3,7 +3,7 @@ import { packAll, packFolder } from './packaging.js'
 import { ensurePackages, prepare } from './setup/prepare.js'
 import { giveUp, must, say } from './setup/project.js'
 import { ensureServers } from './setup/servers.js'
-import { ensureBrowser, ensureOffice, ensureProbes, ensureSystemServers, ensureTestDesktop } from './setup/system.js'
+import { ensureBrowser, ensureOffice, ensureProbes, ensureTestDesktop } from './setup/system.js'
 
 const electron = prepare()
 const env = { ...process.env, STEPWELL_ELECTRON: electron.executable }
@@ -69,7 +69,7 @@ const tasks = {
   dist: (...args) => packAll(electron, args),
   bench(...args) {
     ensurePackages('e2e/bench/peers')
-    ensureSystemServers()
+    Object.assign(env, ensureServers())
     nodeOnDesktop('e2e/bench/bench.js', ...args)
   },
 }

@@ -6,6 +6,7 @@ import { giveUp, root, say } from '../../scripts/setup/project.js'
 import { appends } from './appends.js'
 import { canvas, frames } from './canvas.js'
 import { chips } from './chips.js'
+import { cluster } from './cluster.js'
 import { code } from './code.js'
 import { connectors } from './connectors.js'
 import { databases } from './databases.js'
@@ -53,6 +54,7 @@ const SECTIONS = {
   webhooks,
   workers,
   debugging,
+  cluster,
 }
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS)

@@ -100,7 +100,7 @@ export async function ours(shape, size) {
 }
 
 /**
- * @param {'langgraph' | 'node-red' | 'floor' | 'appends'} name
+ * @param {'langgraph' | 'node-red' | 'floor' | 'appends' | 'temporal'} name
  * @param {string} shape
  * @param {number} size
  * @returns {Promise<{ ms: number, bytes?: number }>}

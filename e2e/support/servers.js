@@ -64,6 +64,7 @@ async function newPlace() {
           program.child.kill(signal)
           await program[Symbol.asyncDispose]()
         },
+        pid: () => program.child.pid,
         log: () => fs.readFileSync(path.join(folder, 'output'), 'utf8'),
         async [Symbol.asyncDispose]() {
           await server.stop()

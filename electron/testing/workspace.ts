@@ -10,6 +10,7 @@ import type { JsonObject } from '#shared/value.ts'
 import type { RunRequest } from '../service/runs/starting.ts'
 import { openService, type Service } from '../service/service.ts'
 import { APP_ROOT } from '../workspace/home.ts'
+import { clusterIn, startTestRunner, TEMPORAL } from './cluster.ts'
 import { type CommandResult, runInProcess } from './command.ts'
 import { type Script, type ScriptedModel, startModel } from './model.ts'
 
@@ -22,13 +23,16 @@ export class TestWorkspace {
   readonly #commands: { child: ChildProcess; ended: Promise<unknown> }[] = []
   #service: Service | undefined
   #settings: JsonObject = {}
+  #runner: ReturnType<typeof startTestRunner> | undefined
 
   /** Takes workflows by their names, as YAML text or as data. */
   constructor(workflows: Record<string, string | object> = {}) {
     for (const folder of [this.home, this.folder]) fs.mkdirSync(folder)
     vi.stubEnv('STEPWELL_HOME', this.home)
     for (const [name, workflow] of Object.entries(workflows)) this.workflow(name, workflow)
+    if (TEMPORAL) this.settings({ cluster: clusterIn(this.#root) })
     onTestFinished(async () => {
+      await (await this.#runner)?.leave()
       for (const { child } of this.#commands) child.kill('SIGKILL')
       await Promise.all(this.#commands.map(({ ended }) => ended))
       this.quit()
@@ -79,22 +83,32 @@ export class TestWorkspace {
     return model
   }
 
-  start(name: string, request: Partial<RunRequest> = {}): Promise<string> {
+  async start(name: string, request: Partial<RunRequest> = {}): Promise<string> {
     const usual = { workspace: this.folder, origin: 'command', input: '', inputs: {} } as const
-    return this.service.runs.start({ ...usual, name, ...request })
+    if (!TEMPORAL) return this.service.runs.start({ ...usual, name, ...request })
+    this.#runner ??= startTestRunner(this.folder)
+    await this.#runner
+    const run = await this.service.runs.start({ ...usual, name, ...request, cluster: true })
+    await this.service.clusters.sync(run)
+    return run
+  }
+
+  async #nextLook(run: string): Promise<void> {
+    await this.service.runs.nextLook()
+    if (TEMPORAL) await this.service.clusters.sync(run)
   }
 
   /** Goes on with a run until it has ended or is waiting. */
   async rest(run: string): Promise<Receipt> {
     const { runs } = this.service
-    while (runs.goOn(run) === 'running') await runs.nextLook()
+    while (runs.goOn(run) === 'running') await this.#nextLook(run)
     return runs.receipt(run)
   }
 
   /** As `rest`, but stays for timers and deadlines. */
   async end(run: string): Promise<Receipt> {
     const { runs } = this.service
-    while (['running', 'waiting'].includes(runs.goOn(run))) await runs.nextLook()
+    while (['running', 'waiting'].includes(runs.goOn(run))) await this.#nextLook(run)
     return runs.receipt(run)
   }
 
