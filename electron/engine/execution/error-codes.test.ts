@@ -21,7 +21,7 @@ test.each([
   const rules = { allow: ['web', 'email'], ask: [], deny: [] }
   const receipt = await space.run('flow', { rules })
   expect(rootOf(space, receipt.run).outcome.cause).toEqual({ code, details, step: 'a' })
-  expect(JSON.stringify(receipt)).not.toContain(code)
+  expect(receipt.trouble).toMatchObject({ code, step: 'a' })
 })
 
 test.each([
@@ -56,7 +56,8 @@ test('an error that was stored as bare text reads the same, and leads to its ste
   const receipt = await space.run('flow')
   space.quit()
   new Sqlite(space.databaseFile).exec(`UPDATE events SET body = json_remove(body, '$.cause')`).close()
-  expect(space.service.runs.receipt(receipt.run)).toEqual(receipt)
+  const trouble = { code: 'other', step: null, title: null, reason: receipt.error }
+  expect(space.service.runs.receipt(receipt.run)).toEqual({ ...receipt, trouble })
   const root = rootOf(space, receipt.run)
   expect([root.steps[0].failure.code, failedStepOf(root).path]).toEqual(['other', 'each'])
 })
