@@ -1,5 +1,6 @@
 import { app, Menu, Tray } from 'electron'
 import { runName, runProgress } from '#shared/chat.ts'
+import { withSubject } from '#shared/run/notices.ts'
 import { counted, excerpt } from '#shared/wording.ts'
 import type { Service } from '../service/service.ts'
 import { assetFile, type Windows } from './windows.ts'
@@ -49,14 +50,14 @@ function linesOf({ tasks, runs }: Service, windows: Windows): Line[] {
       : { label: 'No task is waiting' },
     ...padded(
       tasks.summaries(MOST_LISTED).map(({ id, workflow, subject, title }) => ({
-        label: label(`${runName(workflow)}: ${[excerpt(subject, LONGEST_SUBJECT), title].filter(Boolean).join(' · ')}`),
+        label: label(`${runName(workflow)}: ${withSubject(excerpt(subject, LONGEST_SUBJECT), title)}`),
         click: () => windows.showTask(id),
       })),
     ),
     { type: 'separator' },
     ...padded(
-      running.map(({ run, workspace, workflow, stepsOver, steps }) => ({
-        label: label(runProgress({ workflow, stepsOver, steps })),
+      running.map(({ run, workspace, workflow, subject, stepsOver, steps }) => ({
+        label: label([runProgress({ workflow, stepsOver, steps }), subject].filter(Boolean).join(': ')),
         click: () => windows.show({ view: 'run', workspace, workflow, run }),
       })),
     ),

@@ -1,6 +1,4 @@
 import type { ChangeEvent } from '#shared/api.ts'
-import { runName } from '#shared/chat.ts'
-import { withSubject } from '#shared/run/notices.ts'
 import { isInShownChat } from '../chat/store.ts'
 import { useSessions } from '../compose/sessions.ts'
 import { call, onChangeEvent } from '../core/api.ts'
@@ -12,13 +10,12 @@ import { usePreferences } from '../core/preferences.ts'
 import { useSelectedRun } from '../core/selected-run.ts'
 import { showInStudio } from '../core/studio-section.ts'
 import { reportDamage } from '../settings/damage.tsx'
-import { answerInDialog } from '../tasks/TaskDialog.tsx'
 import { showTriggerNotice } from '../triggers/notices.ts'
 import { useTriggerDrafts } from '../triggers/unsaved.ts'
-import { StatusGlyph } from '../ui/StatusGlyph.tsx'
-import { dismissStaleToasts, toast, toastError } from '../ui/toasts.tsx'
+import { dismissStaleToasts, toastError } from '../ui/toasts.tsx'
 import { COMMANDS } from './command-list.tsx'
 import { runFromMenu, syncMenu } from './menu.ts'
+import { tellOfFailure, tellOfTask } from './run-toasts.tsx'
 
 async function goToPendingDestination(): Promise<void> {
   const destination = await call('desktop.takeDestination', {})
@@ -38,22 +35,9 @@ function handleChange(event: ChangeEvent): void {
   else if (event.topic === 'workflows') followDisk()
   else if (event.topic === 'tasks') void dismissStaleToasts()
   else if (event.topic === 'triggers' && event.notice) showTriggerNotice(event.notice)
-  else if (event.topic === 'run-failed' && !isOnScreen(event.run.run)) {
-    const { run, workspace, workflow, subject, error } = event.run
-    const action = { label: 'Open', run: () => goTo({ view: 'run', workspace, workflow, run }) }
-    toast({
-      title: `${runName(workflow)} failed`,
-      message: withSubject(subject, error),
-      icon: <StatusGlyph status="failed" />,
-      action,
-    })
-  } else if (event.topic === 'task-opened' && !isOnScreen(event.task.run) && useLocation.getState().view !== 'tasks') {
-    const { id, workflow, subject, title } = event.task
-    const action = { label: 'Answer', run: () => answerInDialog(id) }
-    const isStale = async (): Promise<boolean> => !(await call('tasks.get', { id }))
-    const icon = <StatusGlyph status="waiting" />
-    toast({ title: `${runName(workflow)} needs you`, message: withSubject(subject, title), icon, action, isStale })
-  }
+  else if (event.topic === 'run-failed' && !isOnScreen(event.run.run)) tellOfFailure(event.run)
+  else if (event.topic === 'task-opened' && !isOnScreen(event.task.run) && useLocation.getState().view !== 'tasks')
+    tellOfTask(event.task)
 }
 
 export async function start({ reopens }: { reopens: boolean }): Promise<void> {

@@ -68,8 +68,8 @@ export class Menu {
 export class Tray extends EventEmitter {
   setImage = nothing
   setToolTip = nothing
-  setContextMenu = nothing
   destroy = nothing
+  setContextMenu(): void {}
 }
 
 export class Notification extends EventEmitter {

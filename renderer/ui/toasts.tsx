@@ -21,12 +21,29 @@ function dismiss(id: number): void {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => shown.id !== id) }))
 }
 
-export function toast(content: Toast): void {
+function show(content: Toast): number {
   const id = ++lastId
   useToasts.setState(({ toasts }) => ({
     toasts: [...toasts.filter(({ message }) => message !== content.message), { ...content, id }].slice(-MOST_SHOWN),
   }))
   setTimeout(() => dismiss(id), content.action || content.title ? 12_000 : 3000)
+  return id
+}
+
+export function toast(content: Toast): void {
+  show(content)
+}
+
+/** For what comes in bursts: each joins those that the toast on show tells of, and none stacks on it. */
+export function gatheringToast<Item>(tell: (latest: Item, all: Item[]) => Toast): (item: Item) => void {
+  let id = 0
+  let all: Item[] = []
+  return (item) => {
+    if (!useToasts.getState().toasts.some((shown) => shown.id === id)) all = []
+    all.push(item)
+    dismiss(id)
+    id = show(tell(item, all))
+  }
 }
 
 export async function dismissStaleToasts(): Promise<void> {

@@ -1,0 +1,35 @@
+import type { RunSummary, TaskSummary } from '#shared/api.ts'
+import { runName } from '#shared/chat.ts'
+import { failuresNotice, tasksNotice, withSubject } from '#shared/run/notices.ts'
+import { call } from '../core/api.ts'
+import { goTo, openWorkspace, showView } from '../core/navigation.ts'
+import { showRuns } from '../runs/run-filters.ts'
+import { answerInDialog } from '../tasks/TaskDialog.tsx'
+import { StatusGlyph } from '../ui/StatusGlyph.tsx'
+import { gatheringToast } from '../ui/toasts.tsx'
+
+export const tellOfFailure = gatheringToast<RunSummary>(({ run, workspace, workflow }, all) => {
+  const { title, body } = failuresNotice(all)
+  const action =
+    all.length > 1
+      ? { label: 'Show', run: () => openWorkspace(workspace).then(() => showRuns({ mark: 'failed' })) }
+      : { label: 'Open', run: () => goTo({ view: 'run', workspace, workflow, run }) }
+  return { title, message: body, icon: <StatusGlyph status="failed" />, action }
+})
+
+export const tellOfTask = gatheringToast<TaskSummary>(({ id, workflow, subject, title }, all) => ({
+  icon: <StatusGlyph status="waiting" />,
+  // Once one is answered, the count is wrong.
+  isStale: async () => (await Promise.all(all.map((task) => call('tasks.get', { id: task.id })))).some((task) => !task),
+  ...(all.length > 1
+    ? {
+        title: 'Stepwell needs you',
+        message: tasksNotice(all.length, all.toReversed()),
+        action: { label: 'Answer', run: () => showView('tasks') },
+      }
+    : {
+        title: `${runName(workflow)} needs you`,
+        message: withSubject(subject, title),
+        action: { label: 'Answer', run: () => answerInDialog(id) },
+      }),
+}))
