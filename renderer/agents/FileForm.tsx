@@ -19,14 +19,11 @@ import { FILE_KINDS } from './kinds.ts'
 
 function KeyControl({ names, ...props }: ControlProps & { names: string[] }): ReactNode {
   const { setting, path, binding } = props
-  const { control, placeholder, choices = [] } = setting
+  const { control } = setting
   if (control === 'checks') return <Checks {...props} names={names} usual={path[0] === 'tools' ? USUAL_TOOLS : []} />
   if (control === 'model') return <ModelControl {...props} />
-  if (control !== 'choice')
-    return <Typed wording={setting} binding={binding} codec={control === 'number' ? AS_NUMBER : undefined} />
-  // A placeholder names what leaving the key out means, where that is none of the choices.
-  const all = placeholder ? [{ value: '', label: placeholder }, ...choices] : choices
-  return <ChoiceControl {...props} setting={{ ...setting, choices: all }} />
+  if (control === 'choice') return <ChoiceControl {...props} />
+  return <Typed wording={setting} binding={binding} codec={control === 'number' ? AS_NUMBER : undefined} />
 }
 
 interface FileFormProps {

@@ -89,8 +89,10 @@ export function ToggleControl({
   )
 }
 
-/** The first choice is what holds when the key is left out. */
-export function ChoiceControl({ setting: { label, help, choices = [], schema }, binding }: ControlProps): ReactNode {
+/** A placeholder names what holds when the key is left out. With none, that is the first choice. */
+export function ChoiceControl({ setting, binding }: ControlProps): ReactNode {
+  const { label, help, placeholder, schema } = setting
+  const choices = [...(placeholder ? [{ value: '', label: placeholder, help }] : []), ...(setting.choices ?? [])]
   const usual = choices[0]?.value ?? ''
   const value = String(schema.safeParse(binding.value).data ?? (textOf(binding.value) || usual))
   return (

@@ -31,3 +31,17 @@ test('a step says that it used OCR', async ({ app }) => {
   await app.card('read').click()
   await expect(app.inspector).toContainText(/a\.jpg: Read by OCR.*Total 812\.40/)
 })
+
+test('a choice that is left out shows what holds then, and its first value can be set', async ({ app }) => {
+  const file = 'nodes:\n  - {id: read, type: read_file, path: a.csv}\n'
+  app.workflow('f', file)
+  await app.open('f')
+  await app.card('read').click()
+  expect(app.field('Read as').element().selectedOptions[0].label).toBe('By its kind')
+  await app.field('Read as').selectOption('The file itself')
+  await app.save()
+  expect(app.readFlow('f')).toContain('as: file')
+  await app.field('Read as').selectOption('By its kind')
+  await app.save()
+  expect(app.readFlow('f')).toBe(file)
+})
