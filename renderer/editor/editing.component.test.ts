@@ -175,7 +175,7 @@ edges:
   expect(app.readFlow('f')).toBe(file)
 })
 
-test('Steps closes when a step is added, and stays once it is pinned', async ({ app }) => {
+test('Steps links a step after the selected one and closes, unless it is pinned', async ({ app }) => {
   app.workflow('f', { nodes: [] })
   const page = await app.open('f')
   const steps = page.getByRole('group', { name: 'Steps to add' })
@@ -185,7 +185,11 @@ test('Steps closes when a step is added, and stays once it is pinned', async ({ 
   await expect(steps).toBeHidden()
   await app.button('Steps').click()
   await app.button('Pin the steps').click()
+  await app.page.keyboard.press('Delete')
+  await app.button('Read a file').click()
   await app.button('Gather').click()
+  await app.save()
+  expect(app.readFlow('f')).toMatch(/from"?: "?read"?,\s+"?to"?: /)
   await app.reload()
   await expect(steps).toBeVisible()
   await page.keyboard.press('Control+b')

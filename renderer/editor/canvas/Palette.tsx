@@ -18,6 +18,7 @@ import { StepTile } from '../../ui/StepTile.tsx'
 import { Tip } from '../../ui/Tip.tsx'
 import { addStep } from './adding.ts'
 import { useDropTarget } from './arranging.ts'
+import { slotAtSelection } from './commands.ts'
 import { canvasPointAt, focusCanvas } from './viewport.ts'
 import './palette.css'
 
@@ -170,7 +171,7 @@ function Steps({ isPinned }: { isPinned: boolean }): ReactNode {
                   description={stepDefinitions[type].description}
                   tile={<StepTile definition={stepDefinitions[type]} />}
                   entersGroups
-                  onAdd={(at) => addStep(type, { at })}
+                  onAdd={(at) => addStep(type, at ? { at } : slotAtSelection())}
                 />
               ))}
             </div>

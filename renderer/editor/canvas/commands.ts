@@ -1,5 +1,6 @@
 import { present } from '#shared/errors.ts'
 import { isFrame } from '#shared/flow/canvas/frames.ts'
+import type { Point } from '#shared/schema/schemas.ts'
 import { call } from '../../core/api.ts'
 import type { Command } from '../../core/commands.ts'
 import { currentModel, selectedIn, soleStep } from '../../core/editor-model.ts'
@@ -22,13 +23,13 @@ const canEdit = (): boolean => onCanvas() && isEditable(useEditor.getState())
 const hasSteps = (): boolean => onCanvas() && currentModel().steps.length > 0
 const hasCards = (): boolean => selectedIn().steps.length + selectedIn().notes.length > 0
 
-/** After the selected step, in the selected link or empty frame, or else where the pointer is. */
-function slotAtSelection(): Slot {
+/** After the selected step, in the selected link or empty frame, or else at a point if nothing is selected. */
+export function slotAtSelection(at?: Point): Slot {
   const { steps, links, count } = selectedIn()
   if (count === 1 && links[0]) return { into: links[0].key }
   if (count === 1 && steps[0] && isFrame(steps[0]) && !currentModel().members.has(steps[0].key))
     return { group: steps[0].key }
-  return count === 1 && steps[0] ? { from: steps[0].key } : { at: count === 0 ? pointerOnCanvas() : undefined }
+  return count === 1 && steps[0] ? { from: steps[0].key } : { at: count === 0 ? at : undefined }
 }
 
 function editSelection(): void {
@@ -53,7 +54,7 @@ function command(label: string, keys: string, when: () => boolean, run: () => un
 }
 
 export const CANVAS_COMMANDS: Record<string, Command> = {
-  'canvas.add': command('Add a step', 'A', canEdit, () => quickAdd(slotAtSelection())),
+  'canvas.add': command('Add a step', 'A', canEdit, () => quickAdd(slotAtSelection(pointerOnCanvas()))),
   'canvas.worker': command('Add a worker', 'W', canEdit, findTriggerKind),
   'canvas.note': command('Add a sticky note', 'N', canEdit, () => addNote(pointerOnCanvas())),
   'canvas.link': command(
