@@ -47,6 +47,17 @@ export function replaceText(source: string, text: string, other: string): string
   return source.replace(COMMENT_OR_STRING, (found) => (found.slice(1, -1) === text ? JSON.stringify(other) : found))
 }
 
+/** Replaces a text only where a path is compared with it, by `==`, `!=` or `in`. */
+export function replaceComparedText(source: string, path: KeyPath, text: string, other: string): string {
+  const subject = `${pathPattern(path)}(?:\\.(?:lower\\(\\)|orValue\\([^)]*\\)))*`
+  const before = new RegExp(`${subject}\\s*(?:[=!]==?\\s*|in\\s*\\[[^\\]]*)$`)
+  const after = new RegExp(`^\\s*[=!]==?\\s*${subject}`)
+  return source.replace(COMMENT_OR_STRING, (found, _raw, _quote, at: number) => {
+    const isCompared = (): boolean => before.test(source.slice(0, at)) || after.test(source.slice(at + found.length))
+    return found.slice(1, -1) === text && isCompared() ? JSON.stringify(other) : found
+  })
+}
+
 const SLIPS: Record<string, string> = { and: '&&', or: '||', '=': '==', '<>': '!=', '\u00A0': ' ', '{{': '', '}}': '' }
 
 /** With what other languages and word processors write spelt as CEL does. */

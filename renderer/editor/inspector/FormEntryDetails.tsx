@@ -43,7 +43,7 @@ export function NameField({ form, entry, write }: EntryProps<FieldEntry | Button
   function rename(name: string): boolean {
     const found = nameFault(name, namesIn(form, entry.kind))
     setFault(found)
-    if (!found) write(withName(form, entry, name))
+    if (!found) write(withName(form, entry, name), undefined, { kind: entry.kind, from: entry.name, to: name })
     return !found
   }
   const ofButton = `Links go by this name. The one named ${REJECT} ends the workflow, unless a link goes by a button.`

@@ -89,3 +89,22 @@ test('a value that stands beside the form is edited there', async ({ app }) => {
   await app.save()
   expect(app.readFlow('f')).toContain('data: {note: Dear Ann} # beside')
 })
+
+test('a new name for a field or a button follows into later steps, and is undone with them', async ({ app }) => {
+  const later = (field, button) => `  - {id: say, type: set, value: "{{ incoming.data.${field} }}"}
+edges:
+  - {from: ask, to: say, when: output.data.action == "${button}"}
+`
+  await edited(app, `nodes:\n  - id: ask\n    type: human_task\n${later('note', 'approve')}`)
+  for (const [label, name] of Object.entries({ Note: 'reason', Approve: 'pay' })) {
+    await app.button(`More for ${label}`).click()
+    await app.dialog.getByLabel('Name in the answer').fill(name)
+    await app.page.keyboard.press('Enter')
+  }
+  await app.button('Done').click()
+  await app.save()
+  expect(app.readFlow('f')).toContain(later('reason', 'pay'))
+  await app.page.keyboard.press('Control+z')
+  await app.save()
+  expect(app.readFlow('f')).toContain(later('reason', 'approve'))
+})

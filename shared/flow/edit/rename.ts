@@ -63,14 +63,10 @@ function inEachTemplate(text: string, change: (source: string) => string): strin
   )
 }
 
-function inTemplate(text: string, names: Names): string {
-  return inEachTemplate(text, (source) => renameInExpression(source, names))
-}
-
-function inUnfinishedJson(text: string, names: Names): string {
+function inUnfinishedJson(text: string, inTemplate: (text: string) => string): string {
   return text.replace(/"(?:[^"\\\n]|\\.)*"/g, (string) => {
     const inner = string.slice(1, -1).replaceAll('\\"', '"')
-    return `"${inTemplate(inner, names).replaceAll('"', '\\"')}"`
+    return `"${inTemplate(inner).replaceAll('"', '\\"')}"`
   })
 }
 
@@ -102,6 +98,41 @@ function ownersOf(file: JsonObject): Owner[] {
     ...entriesOf(file.nodes).map(([place, entry]): Owner => [entry, settingsOfStep(entry), ['nodes', place]]),
     ...entriesOf(file.edges).map(([place, entry]): Owner => [entry, LINK_KEYS, ['edges', place]]),
   ]
+}
+
+export interface Rewriting {
+  expression(source: string): string
+  code(code: string): string
+}
+
+/** The edits that change a file's expressions and code, each as it is asked for the setting that it stands in. */
+export function rewritingEdits(file: JsonObject, rewritingAt: (setting: KeyPath) => Rewriting): Edit[] {
+  const edits: Edit[] = []
+  for (const [entry, settings, owner] of ownersOf(file)) {
+    for (const [key, given] of Object.entries(entry)) {
+      const { evaluation, control } = own(settings, key) ?? {}
+      if (!evaluation && control !== 'typescript') continue
+      const path = [...owner, key]
+      const { expression, code } = rewritingAt(path)
+      const inTemplate = (text: string): string => inEachTemplate(text, expression)
+      let value = given
+      // In a map that stands for pairs, the names are templates too.
+      if (control === 'pairs' && isObject(given) && Object.keys(given).some((name) => inTemplate(name) !== name)) {
+        value = Object.fromEntries(Object.entries(given).map(([name, item]) => [inTemplate(name), item]))
+        edits.push({ type: 'set', path, value })
+      }
+      function inText(text: string): string {
+        if (control === 'typescript') return code(text)
+        if (evaluation === 'expression') return expression(text)
+        return unfinishedText(value) === undefined ? inTemplate(text) : inUnfinishedJson(text, inTemplate)
+      }
+      for (const [inner, text] of textsIn(value)) {
+        const changed = inText(text)
+        if (changed !== text) edits.push({ type: 'set', path: [...path, ...inner], value: changed })
+      }
+    }
+  }
+  return edits
 }
 
 function readsAnyStep(source: string): boolean {
@@ -143,36 +174,11 @@ export function renameSteps(file: JsonObject, ids: ReadonlyMap<number, string>):
     if (to !== undefined && id !== undefined && !kept.has(String(id))) names.set(String(id), to)
   }
 
-  function rewrite(entry: JsonObject, settings: Settings, path: KeyPath): void {
-    for (const [key, given] of Object.entries(entry)) {
-      const { evaluation, control } = own(settings, key) ?? {}
-      if (!evaluation && control !== 'typescript') continue
-      let value = given
-      // In a map that stands for pairs, the names are templates too.
-      if (
-        control === 'pairs' &&
-        isObject(given) &&
-        Object.keys(given).some((name) => inTemplate(name, names) !== name)
-      ) {
-        value = Object.fromEntries(Object.entries(given).map(([name, item]) => [inTemplate(name, names), item]))
-        edits.push({ type: 'set', path: [...path, key], value })
-      }
-      const inText =
-        control === 'typescript'
-          ? renameInCode
-          : evaluation === 'expression'
-            ? renameInExpression
-            : unfinishedText(value) === undefined
-              ? inTemplate
-              : inUnfinishedJson
-      for (const [inner, text] of textsIn(value)) {
-        const renamed = inText(text, names)
-        if (renamed !== text) edits.push({ type: 'set', path: [...path, key, ...inner], value: renamed })
-      }
-    }
+  const rewriting: Rewriting = {
+    expression: (source) => renameInExpression(source, names),
+    code: (code) => renameInCode(code, names),
   }
-
-  for (const owner of ownersOf(file)) rewrite(...owner)
+  for (const edit of rewritingEdits(file, () => rewriting)) edits.push(edit)
   for (const [place, { parent }] of steps) {
     const value = parent === undefined ? undefined : names.get(String(parent))
     if (value !== undefined) edits.push({ type: 'set', path: ['nodes', place, 'parent'], value })
