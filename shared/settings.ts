@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { clusterSettings } from './cluster.ts'
+import { phoneSettings } from './phone.ts'
 import { PROVIDER_TYPES } from './providers.ts'
 import { choice, dollars, flag, group, listOf, mode, rule, text, whole } from './schema/schemas.ts'
 
@@ -69,6 +70,7 @@ export const userSettings = group({
   permissions: ruleSets.prefault({}),
   cluster: clusterSettings.optional(),
   api: group({ enabled: flag.default(false), port: whole(1, 65_535).default(7837) }).prefault({}),
+  phone: phoneSettings.optional(),
   history: group({ keep_days: whole(1, 36_500).optional() }).prefault({}),
   appearance: group({
     theme: choice(['system', 'light', 'dark']).default('system'),

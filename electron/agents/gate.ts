@@ -16,6 +16,7 @@ export async function throughGate(
     const shortfall = `confidence of ${confidence} is below the threshold of ${threshold}`
     const answer = await context.ask('gate', async () => ({
       kind: 'approval',
+      takesPhone: true,
       title: `Accept the answer of "${context.title}"?`,
       note: `The model’s ${shortfall}.`,
       details: [

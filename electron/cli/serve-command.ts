@@ -16,7 +16,7 @@ export function untilAskedToEnd(): Promise<void> {
 }
 
 /** What the app would put in a notification. */
-function reportEvents({ supervisor, triggers }: Service): void {
+function reportEvents({ supervisor, triggers, phone }: Service): void {
   let lastFault = ''
   function sayFault(error: unknown): void {
     if (faultText(error) !== lastFault) say(faultText(error))
@@ -27,6 +27,9 @@ function reportEvents({ supervisor, triggers }: Service): void {
   supervisor.on('tasks-opened', (tasks) => {
     for (const { workflow, id, title } of tasks) say(`/${workflow} needs you, in task ${id}: ${title}`)
   })
+  phone.on('fault', (message) =>
+    say(message ? `The phone cannot be reached. ${message}` : 'The phone can be reached again.'),
+  )
   triggers.scheduler.on('fault', sayFault)
   triggers.scheduler.on('notice', ({ title, message }) => say(`${title}. ${message}`))
 }
@@ -51,6 +54,7 @@ export function addServeCommand(program: Command, session: Session): void {
       reportEvents(service)
       service.supervisor.start()
       service.clusterWatcher.start()
+      service.phone.start()
       service.triggers.scheduler.start(() => workspace)
       say(`Serving ${workspace}, with ${counted(triggers.filter(({ enabled }) => enabled).length, 'worker')} on.`)
       if (api) say(`The HTTP API is at ${api.address}/v1. Print its token with: stepwell token`)

@@ -80,6 +80,7 @@ export function startDesktop(place: string | undefined): (asked: string | undefi
   supervisor.start()
   service.clusterWatcher.start()
   service.triggers.scheduler.start()
+  service.phone.on('fault', () => windows.tell({ topic: 'settings' })).start()
 
   // With no listener Electron would quit here, and the engine has to stay.
   app.on('window-all-closed', () => undefined)

@@ -20,7 +20,7 @@ function asText(text: string): string {
 }
 
 /** Tells the person of new tasks, failed runs and halted workers, wherever they are. */
-export function showNotifications({ supervisor, tasks, triggers }: Service, windows: Windows): void {
+export function showNotifications({ supervisor, tasks, triggers, phone }: Service, windows: Windows): void {
   // A notification that nothing refers to is collected, and its click is then lost.
   const showing = new Map<string, { notification: Notification; task?: string }>()
   let gathered: TaskSummary[] = []
@@ -88,6 +88,10 @@ export function showNotifications({ supervisor, tasks, triggers }: Service, wind
     const { workspace, title, message } = notice
     if (windows.isInFront) windows.tellMain({ topic: 'triggers', notice })
     else notify(`${workspace}/${title}`, title, message, () => windows.show({ view: 'triggers', workspace }))
+  })
+  phone.on('fault', (message) => {
+    if (message) notify('phone', 'Stepwell cannot reach your phone', message, () => windows.show({ view: 'tasks' }))
+    else showing.get('phone')?.notification.close()
   })
   supervisor.on('tasks-opened', (opened) => {
     if (gathered.length === 0) setTimeout(() => supervisor.isOn && tellOfTasks(), GATHER_MS)

@@ -15,11 +15,13 @@ import { ClusterWatcher } from './cluster/watcher.ts'
 import { Connections } from './connections/connections.ts'
 import { SignIns } from './connections/sign-ins.ts'
 import { Debugging } from './debug/debugging.ts'
+import { Phone } from './phone/phone.ts'
 import { usesOf } from './renaming/renaming.ts'
 import { History } from './runs/history.ts'
 import { Runs } from './runs/runs.ts'
 import { RunSupervisor } from './runs/supervisor.ts'
 import { Tasks } from './runs/tasks.ts'
+import { inboxOf } from './triggers/inbox.ts'
 import { Triggers } from './triggers/triggers.ts'
 import { AgentFiles } from './workflows/agent-files.ts'
 import { Samples } from './workflows/samples.ts'
@@ -45,6 +47,7 @@ export interface Service {
   chats: Chats
   debugging: Debugging
   triggers: Triggers
+  phone: Phone
   supervisor: RunSupervisor
   clusters: Clusters
   clusterWatcher: ClusterWatcher
@@ -73,6 +76,7 @@ export function openService(): Service {
   const tasks = new Tasks(store, engine, runs, locator, clusters)
   const connections = new Connections(store)
   const signIns = new SignIns(connections, tasks)
+  const phone = new Phone(store, tasks, connections)
   return {
     workspaces: new Workspaces(store, locator),
     locator,
@@ -88,6 +92,7 @@ export function openService(): Service {
     chats: openChats(store, engine, runs),
     debugging: new Debugging(store, engine, runs),
     triggers,
+    phone,
     supervisor,
     clusters,
     clusterWatcher,
@@ -109,6 +114,8 @@ export function openService(): Service {
       void clusters.close()
       signIns.close()
       triggers.scheduler.stop()
+      phone.stop()
+      inboxOf(store).close()
       const unfinished = engine.close()
       // With nothing to wait for, the store is closed before this returns: a quitting app does not wait.
       if (unfinished) await unfinished

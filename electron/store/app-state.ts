@@ -1,3 +1,4 @@
+import type { FailurePlace } from '#shared/triggers/bursts.ts'
 import type { Database } from './database.ts'
 
 export interface WindowPlace {
@@ -8,7 +9,20 @@ export interface WindowPlace {
   isMaximized: boolean
 }
 
+/** How far the phone has been told and heard. */
+export interface PhonePlace {
+  messenger: string
+  /** Keys in those two tables. */
+  inbox: number
+  tasks: number
+  /** When it was last told how many more tasks wait, and when that a button is dead. */
+  counted: number
+  refused: number
+  failures: FailurePlace
+}
+
 interface Remembered {
+  phone: PhonePlace | null
   recentWorkspaces: string[]
   windowPlace: WindowPlace
   /** These three are stores of the window, as it writes them. */

@@ -9,6 +9,7 @@ import type { JsonObject } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
 import { dismissEarlierTries } from './activity.ts'
 import type { Database } from './database.ts'
+import { noteFailure } from './failures.ts'
 import { type Hashes, pack, unpacker } from './packing.ts'
 import type { Presence } from './presence.ts'
 import { noteLargeValues } from './retention.ts'
@@ -20,7 +21,8 @@ import { settleClaims, WorkflowStates } from './workflow-state.ts'
 
 /** What others leave for a run's owner. An answer `inTurn` is taken up once no other run of its workflow is running. */
 export type Signal =
-  { type: 'stop' } | { type: 'answer'; task: string; values: JsonObject; asStarted: boolean; inTurn?: true }
+  | { type: 'stop' }
+  | { type: 'answer'; task: string; values: JsonObject; asStarted: boolean; inTurn?: true; from?: string }
 
 /** What a run has done since its last commit. */
 export interface Batch {
@@ -168,6 +170,7 @@ export class Journals {
         this.#end(key, receiptHead(run), run.now)
         database.run('DELETE FROM signals WHERE run = ?', key)
         noteSuccess(database, key, run.start)
+        if (run.status === 'failed') noteFailure(database, key, run.start)
         // A run that is driven lets go of the members of its groups' finished items.
         settleClaims(database, key, (paths) =>
           paths.every((path) => run.nodes.has(path)) ? run : replay(this.read(key)),
@@ -192,6 +195,7 @@ export class Journals {
     database.write(() => {
       database.run(`UPDATE runs SET status = 'failed', owner = NULL WHERE key = ?`, run)
       this.#end(run, { ...head, trouble: { code: 'other', step: null, title: null, reason: head.error ?? '' } }, at)
+      noteFailure(database, run)
       settleClaims(database, run)
       for (const table of ['tasks', 'signals', 'streams']) database.run(`DELETE FROM ${table} WHERE run = ?`, run)
     })

@@ -322,6 +322,37 @@ export const MIGRATIONS = [
   FROM runs WHERE json_valid(progress) GROUP BY workspace, day, workflow HAVING dollars > 0 OR unpriced > 0
   UNION ALL SELECT workspace, day, 'Composer', dollars, unpriced FROM composer_spend;
   DROP TABLE composer_spend;
+
+  CREATE TABLE failures (
+    key INTEGER PRIMARY KEY AUTOINCREMENT,
+    workspace TEXT NOT NULL,
+    run TEXT,
+    worker TEXT,
+    notice TEXT,
+    about TEXT
+  ) STRICT;
+  CREATE INDEX failures_by_run ON failures (run);
+  CREATE TRIGGER failure_of_removed_run AFTER DELETE ON runs BEGIN
+    DELETE FROM failures WHERE run = OLD.id;
+  END;
+
+  CREATE TABLE inbox (
+    key INTEGER PRIMARY KEY AUTOINCREMENT,
+    feed TEXT NOT NULL,
+    id TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    body TEXT NOT NULL,
+    UNIQUE (feed, id)
+  ) STRICT;
+  CREATE INDEX inbox_by_time ON inbox (at);
+
+  CREATE TABLE phone_tasks (
+    task TEXT PRIMARY KEY,
+    code TEXT NOT NULL,
+    buttons TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    message TEXT
+  ) STRICT;
   `,
 ]
 

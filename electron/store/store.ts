@@ -6,10 +6,13 @@ import { ClusterRuns } from './cluster-runs.ts'
 import { isSuspect, salvage, setAsideIfDamaged } from './damage.ts'
 import { Database } from './database.ts'
 import { Drafts } from './drafts.ts'
+import { Failures } from './failures.ts'
 import { FileFolder } from './file-folder.ts'
 import { StoredFiles } from './files.ts'
 import { HeldRuns } from './held-runs.ts'
+import { InboxRows } from './inbox.ts'
 import { Journals } from './journals.ts'
+import { PhoneTasks } from './phone.ts'
 import { Pins } from './pins.ts'
 import { Presence } from './presence.ts'
 import { keepPrivate } from './privacy.ts'
@@ -45,6 +48,9 @@ export interface Store {
   workspaces: WorkspaceRows
   triggers: TriggerStates
   watched: WatchedFiles
+  failures: Failures
+  inbox: InboxRows
+  phoneTasks: PhoneTasks
   retention: Retention
   /** Where the database went that was found damaged as this one was opened. */
   setAside: string | undefined
@@ -58,6 +64,8 @@ function openDatabase(file: string, isLastTry = false): { database: Database; se
     if (setAside) {
       new AppState(database).set('setAside', setAside)
       salvage(setAside, (sql, row) => database.run(sql, row))
+      // It is a place in tables that begin anew.
+      new AppState(database).set('phone', null)
     }
     return { database, setAside }
   } catch (error) {
@@ -92,6 +100,9 @@ export function openStore(home: string): Store {
     workspaces: new WorkspaceRows(database),
     triggers: new TriggerStates(database),
     watched: new WatchedFiles(database),
+    failures: new Failures(database),
+    inbox: new InboxRows(database),
+    phoneTasks: new PhoneTasks(database),
     retention: new Retention(database),
     setAside,
     close() {

@@ -70,6 +70,8 @@ export class TriggerStates {
   }
 
   switchOff(key: number, notice: string | null = null): void {
+    const noting = `INSERT INTO failures (workspace, worker, notice) SELECT workspace, name, ? FROM workers WHERE key = ? AND enabled`
+    if (notice !== null) this.#database.run(noting, notice, key)
     const sql = 'UPDATE workers SET enabled = 0, notice = ?, noticed = iif(enabled, ?, noticed) WHERE key = ?'
     this.#database.run(sql, notice, Date.now(), key)
   }
@@ -112,6 +114,13 @@ export class TriggerStates {
     const sql = `SELECT count(*) AS count FROM runs INDEXED BY runs_by_status
       WHERE status = 'running' AND workspace = ? AND head ->> '$.worker' = ?`
     return this.#database.get<{ count: number }>(sql, workspace, name)?.count ?? 0
+  }
+
+  /** Whether one of its runs that is running has this value at that field of its `trigger`. */
+  isRunning({ workspace, name }: TriggerId, field: string, value: string | number): boolean {
+    const sql = `SELECT 1 FROM runs INDEXED BY runs_by_status JOIN events ON events.run = runs.key AND number = 0
+      WHERE status = 'running' AND workspace = ? AND head ->> '$.worker' = ? AND body ->> ? = ?`
+    return this.#database.get(sql, workspace, name, `$.trigger.${field}`, value) !== undefined
   }
 
   addRun(key: number, run: string, isLate: boolean): void {

@@ -24,6 +24,7 @@ const BY_WORKSPACE = [
   'state_lists',
   'versions',
   'renames',
+  'failures',
 ]
 /** The window's stores, whose keys are a workspace, or begin with one and a line break. */
 const WINDOW_STORES = ['preferences', 'composer', 'workerDialogs'] as const

@@ -1,6 +1,7 @@
 import type { RunFiles } from '#shared/files/access.ts'
-import type { Miss, Output, SeenFile } from '#shared/triggers/records.ts'
+import type { FailureLog, Inbox, Miss, Output, SeenFile } from '#shared/triggers/records.ts'
 import type { Json, JsonObject } from '#shared/value.ts'
+import type { Endpoint } from '../connectors/messengers/requests.ts'
 
 /** A value that is kept in the database. Any number of processes may poll at once, and only one moves it on. */
 export interface Stored<T, Next = T> {
@@ -32,6 +33,13 @@ export interface TriggerContext<Config = unknown, State = never> {
   files: SeenFiles
   /** The value of a `secretKey`. A Refusal says that it is not set. */
   secret(name: string): Promise<string>
+  /** Those of its workspace, but for its own and any that its own have led to. */
+  failures: FailureLog
+  inbox: Inbox
+  /** A connection's address, with its secrets filled in. */
+  endpoint(connection: string): Promise<Endpoint>
+  /** Whether one of its runs that is running has this value at that field of its `trigger`, such as `chat.id`. */
+  isRunning(field: string, value: string | number): boolean
   /** Runs that wait are not counted. */
   countRunning(): number
   addMiss(miss: Miss): void

@@ -1,6 +1,8 @@
 import type { ConfigOf, TriggerKind } from '#shared/triggers/registry.ts'
 import type { TriggerRuntime } from './define.ts'
+import { onFailureTrigger } from './on-failure.ts'
 import { scheduleTrigger } from './schedule.ts'
+import { telegramTrigger } from './telegram.ts'
 import { watchTrigger } from './watch/watch.ts'
 import { webhookTrigger } from './webhook.ts'
 
@@ -8,6 +10,8 @@ const runtimes: { [K in TriggerKind]: TriggerRuntime<ConfigOf<K>> } = {
   schedule: scheduleTrigger,
   watch: watchTrigger,
   webhook: webhookTrigger,
+  telegram: telegramTrigger,
+  on_failure: onFailureTrigger,
 }
 
 export const triggerRuntimes: Record<TriggerKind, TriggerRuntime> = runtimes

@@ -185,7 +185,9 @@ export function reservedSecrets(settings: UserSettings): string[] {
   const clusters = [settings, ...Object.values(workspaces)].flatMap(({ cluster }) =>
     mentionsIn(`${cluster?.api_key} ${cluster?.encryption_key}`, []).map(({ key }) => key),
   )
-  return [...keys, ...passwords, ...clusters].map(secretVariable)
+  const { ntfy, telegram } = settings.phone ?? {}
+  const phone = mentionsIn(`${ntfy?.token} ${telegram?.token}`, []).map(({ key }) => key)
+  return [...keys, ...passwords, ...clusters, ...phone].map(secretVariable)
 }
 
 /** The one that is set for this workspace, which is never a provider's key or a mail password. */

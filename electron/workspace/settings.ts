@@ -33,7 +33,7 @@ function readText(file: string): string {
 }
 
 function isText(path: KeyPath): boolean {
-  return path.at(-1) === 'agent' || (path[0] === 'email' && path.at(-1) !== 'port')
+  return path.at(-1) === 'agent' || path.at(-1) === 'topic' || (path[0] === 'email' && path.at(-1) !== 'port')
 }
 
 export function parseSettingsYaml(text: string): ParsedYaml {

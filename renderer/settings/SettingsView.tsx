@@ -12,6 +12,7 @@ import { HttpApi } from './HttpApi.tsx'
 import { Mail } from './Mail.tsx'
 import { Models } from './Models.tsx'
 import { Permissions } from './Permissions.tsx'
+import { Phone } from './Phone.tsx'
 import { Prices } from './Prices.tsx'
 import { Scans } from './Scans.tsx'
 import { useWantedSection } from './sections.ts'
@@ -25,6 +26,7 @@ const SECTIONS = {
   Permissions,
   Web,
   Mail,
+  Phone,
   Scans,
   'HTTP API': HttpApi,
   Cluster,

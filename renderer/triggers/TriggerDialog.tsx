@@ -20,8 +20,10 @@ import { Notice } from '../ui/Notice.tsx'
 import { TextFields } from '../ui/TextFields.tsx'
 import { toastError } from '../ui/toasts.tsx'
 import { type ListedTrigger, refreshTriggers, removeTrigger, switchTrigger } from './actions.ts'
+import { BotFields } from './BotFields.tsx'
 import { useSavedWorkflow, workflowIn } from './chosen-workflow.ts'
 import { type FormProps, triggerDraft } from './draft.ts'
+import { FailureFields } from './FailureFields.tsx'
 import { KeyFields } from './KeyFields.tsx'
 import { LackingInputs, lackingInputs } from './LackingInputs.tsx'
 import { PermissionFields } from './PermissionFields.tsx'
@@ -33,6 +35,8 @@ import { WebhookAddress } from './WebhookAddress.tsx'
 const KINDS = TRIGGER_KINDS.map((value) => ({ value, label: triggerDefinitions[value].label }))
 const FORMS: Record<TriggerForm, (props: FormProps) => ReactNode> = {
   keys: KeyFields,
+  workflows: FailureFields,
+  bot: BotFields,
   times: ScheduleFields,
   address: ({ name }) => <WebhookAddress name={name} />,
 }

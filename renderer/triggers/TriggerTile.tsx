@@ -1,4 +1,13 @@
-import { Bell, CalendarClock, CircleAlert, FolderInput, type LucideIcon, Webhook } from 'lucide-react'
+import {
+  Bell,
+  CalendarClock,
+  CircleAlert,
+  FolderInput,
+  type LucideIcon,
+  MessageCircle,
+  Siren,
+  Webhook,
+} from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { TriggerIcon } from '#shared/triggers/definition.ts'
 import { type TriggerKind, triggerDefinitions } from '#shared/triggers/registry.ts'
@@ -8,6 +17,8 @@ export const TRIGGER_ICONS: Record<TriggerIcon, LucideIcon> = {
   folder: FolderInput,
   webhook: Webhook,
   bell: Bell,
+  alarm: Siren,
+  message: MessageCircle,
 }
 
 /** With no kind, something is wrong with the trigger. */

@@ -44,6 +44,8 @@ export type Task = {
   deadline?: number
   /** What is approved in the workspace from then on, if the answer is this action. */
   remembers?: { action: string; approval: string }
+  /** Set on an approval whose yes lets no program run and no host be reached, so that it may come from the phone. */
+  takesPhone?: true
   /** A workspace's tasks for one sign-in are listed and answered as one. */
   signIn?: SignInName
 }
@@ -216,7 +218,8 @@ export type EventBody =
   | { type: 'change.ended'; path: string; name: string; hadEffect: boolean }
   | ({ type: 'file.noted'; path: string } & FileNote)
   | { type: 'task.opened'; path: string; name: string; task: Task }
-  | { type: 'task.answered'; path: string; values: JsonObject }
+  /** `from` is set for an answer that was not given at the computer. */
+  | { type: 'task.answered'; path: string; values: JsonObject; from?: string }
   | { type: 'timer.set'; path: string; name: string; wakeAt: number }
   /** A timer is due, or a task's deadline has passed. */
   | { type: 'timer.fired'; path: string }

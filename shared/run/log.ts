@@ -49,6 +49,12 @@ export function readOn(reading: RunLog | undefined, events: readonly RunEvent[])
     }
     const entry = logEntry(current.run, event)
     if (entry) add(current, entry)
+    if (entry && event.type === 'task.answered' && event.from)
+      add(current, {
+        ...entry,
+        type: 'notice',
+        message: `The answer "${event.values.action}" came from ${event.from}.`,
+      })
     const decided = event.type === 'link.decided' ? current.run.nodes.get(event.path) : undefined
     if (decided?.kind === 'step' && decided.warning)
       add(current, { at: event.at, step: decided.path, type: 'warning', message: decided.warning })

@@ -3,10 +3,15 @@ import type { Shape } from '../schema/shape.ts'
 import type { JsonObject } from '../value.ts'
 import type { Schedule } from './schedule.ts'
 
-export type TriggerIcon = 'calendar' | 'folder' | 'webhook' | 'bell'
+export type TriggerIcon = 'calendar' | 'folder' | 'webhook' | 'bell' | 'alarm' | 'message'
 
 /** What the dialog draws: a field for each key, a schedule that is read back, or the address to call. */
-export type TriggerForm = 'keys' | 'times' | 'address'
+export type TriggerForm = 'keys' | 'workflows' | 'bot' | 'times' | 'address'
+
+export interface TriggerNeeds {
+  workflows?: string[]
+  connections?: string[]
+}
 
 /** All that is known of a kind of trigger but how it finds its events. `Config` is what its keys come to. */
 export interface TriggerDefinition<Keys extends Settings = Settings, Config = unknown> {
@@ -26,6 +31,8 @@ export interface TriggerDefinition<Keys extends Settings = Settings, Config = un
   shape?: Shape
   /** Undefined if the file is not of this kind. It throws a Refusal for what the keys' schemas cannot tell. */
   read(values: Partial<ValuesOf<Keys>>): Config | undefined
+  /** What of the workspace it names, which has to be there. A connection is approved along with the worker. */
+  needs?(config: Config): TriggerNeeds
   /** What starts it, in words. */
   describe(config: Config): string
   /**

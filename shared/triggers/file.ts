@@ -6,6 +6,7 @@ import * as schemas from '../schema/schemas.ts'
 import { duration, group, naming, number, plainText, required, type Settings, unlisted } from '../schema/setting.ts'
 import type { JsonObject } from '../value.ts'
 import { allOf } from '../wording.ts'
+import type { TriggerNeeds } from './definition.ts'
 import { isChosenByTrue, TRIGGER_KINDS, type TriggerKind, triggerDefinitions } from './registry.ts'
 import type { Schedule } from './schedule.ts'
 import { TIME_ZONE } from './zones.ts'
@@ -41,7 +42,7 @@ export const TRIGGER_KEYS = {
 }
 
 const KIND_KEYS: Settings = Object.assign({}, ...TRIGGER_KINDS.map((kind) => triggerDefinitions[kind].keys))
-const ALL_KEYS = { ...KIND_KEYS, ...TRIGGER_KEYS }
+export const ALL_KEYS = { ...KIND_KEYS, ...TRIGGER_KEYS }
 
 /** What starts a trigger's runs. */
 export interface TriggerSource {
@@ -53,6 +54,7 @@ export interface TriggerSource {
   /** In words. */
   when: string
   schedule: Schedule | undefined
+  needs: TriggerNeeds
 }
 
 export interface TriggerFile {
@@ -86,7 +88,15 @@ function sourceOf(kind: TriggerKind, values: Record<string, unknown>): TriggerSo
     kind,
     Object.keys(definition.keys).flatMap((key) => (key in values ? [key, values[key]] : [])),
   ])
-  return { kind, config, fingerprint, when: definition.describe(config), schedule: definition.schedule?.(config) }
+  const needs = definition.needs?.(config) ?? {}
+  return {
+    kind,
+    config,
+    fingerprint,
+    needs,
+    when: definition.describe(config),
+    schedule: definition.schedule?.(config),
+  }
 }
 
 export function readTriggerFile(text: string): TriggerFile {

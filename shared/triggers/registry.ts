@@ -1,7 +1,9 @@
 import type { Setting } from '../schema/setting.ts'
 import { own } from '../value.ts'
 import type { TriggerDefinition } from './definition.ts'
+import { onFailure } from './kinds/on-failure.ts'
 import { schedule } from './kinds/schedule.ts'
+import { telegram } from './kinds/telegram.ts'
 import { watch } from './kinds/watch.ts'
 import { webhook } from './kinds/webhook.ts'
 
@@ -10,6 +12,8 @@ const definitions = {
   schedule,
   watch,
   webhook,
+  telegram,
+  on_failure: onFailure,
 }
 
 export type TriggerKind = keyof typeof definitions

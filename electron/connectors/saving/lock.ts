@@ -11,7 +11,7 @@ const LONGEST_NAP_MS = 8
 const lastTurns = new Map<string, Promise<unknown>>()
 
 /** SQLite's lock is the system's, so it is freed when its process dies. Locks are never removed, so names share them. */
-function tryLock(file: string, locks: string, digits: number): Sqlite.Database | undefined {
+export function tryLock(file: string, locks: string, digits: number): Sqlite.Database | undefined {
   const folder = path.join(homeFolder(), locks)
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
   const lock = new Sqlite(path.join(folder, hash('sha1', file.toLowerCase()).slice(0, digits)), { timeout: 0 })

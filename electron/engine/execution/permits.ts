@@ -20,6 +20,8 @@ import { readSettings, workspaceMode } from '../../workspace/settings.ts'
 import type { JobHost } from './job.ts'
 
 const VERBS = { read: 'Read', write: 'Write', web: 'Connect to', mcp: 'Call', script: 'Run', email: 'Send mail to' }
+/** An MCP server is a program or a host too. */
+const GIVEN_BY_PHONE = ['read', 'write', 'email']
 const VERSION_DIGITS = 32
 const LONGEST_PURPOSE = 4000
 
@@ -143,6 +145,7 @@ export async function permit(
       note: `${reason} The mode is ${mode}.${verdict ? ` ${verdict.sentence}` : ''}`,
       details,
       form: simpleForm({ approve: 'Approve', ...(canRemember && { always: 'Always allow' }), reject: 'Reject' }),
+      ...(GIVEN_BY_PHONE.includes(effect.kind) && { takesPhone: true }),
       ...(canRemember && { remembers: { action: 'always', approval } }),
     }))
   }

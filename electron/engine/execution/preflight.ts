@@ -34,6 +34,7 @@ function approvalTask({ name, input, inputs, graph }: Frame): Task {
   return {
     id: newId(),
     kind: 'approval',
+    takesPhone: true,
     title: `Run /${name}?`,
     note: graph.workflow.description ?? 'It asks for approval before its first step.',
     details: Object.entries(texts).flatMap(([label, text]) => (text ? { label, text } : [])),

@@ -263,7 +263,8 @@ export class Driver implements JobHost {
       if (wasHeld) this.start()
     }
     const runNode = this.run.waiting.values().find(({ wait }) => wait?.task?.id === signal.task)
-    if (runNode) this.emit({ type: 'task.answered', path: runNode.path, values: signal.values })
+    const { values, from } = signal
+    if (runNode) this.emit({ type: 'task.answered', path: runNode.path, values, ...(from && { from }) })
   }
 
   #fireTimers(): void {

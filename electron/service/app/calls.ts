@@ -11,6 +11,7 @@ import { debuggingCalls } from '../debug/calls.ts'
 import { fileValueCalls } from '../files/calls.ts'
 import { importCalls } from '../imports/calls.ts'
 import { providerCalls } from '../models/calls.ts'
+import { phoneCalls } from '../phone/calls.ts'
 import { changeCalls } from '../runs/changes.ts'
 import { historyCalls } from '../runs/history.ts'
 import { detailAt } from '../runs/step-values.ts'
@@ -73,6 +74,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     ...languageCalls,
     ...historyCalls(service.history),
     ...clusterCalls(service.clusters),
+    ...phoneCalls(service.phone),
     ...triggerCalls(service.triggers),
     'runs.spend': ({ workspace, since }) => service.spend(workspace, since),
     'runs.stop': ({ run }) => runs.stop(run),

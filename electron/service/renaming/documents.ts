@@ -12,7 +12,7 @@ import { type ParsedYaml, parseYaml } from '#shared/flow/file/yaml.ts'
 import { valueAt } from '#shared/forms/pointer.ts'
 import { type Rename, renamedValues } from '#shared/references.ts'
 import type { Settings } from '#shared/schema/setting.ts'
-import { TRIGGER_KEYS, triggerPath } from '#shared/triggers/file.ts'
+import { ALL_KEYS, triggerPath } from '#shared/triggers/file.ts'
 import { isObject, isSame, type Json, type JsonObject } from '#shared/value.ts'
 import { listAgentFiles } from '../../workspace/agent-files.ts'
 import { testedWorkflows, testFiles } from '../../workspace/test-files.ts'
@@ -77,7 +77,7 @@ export function textOf({ file }: Pick<Document, 'file'>): string | null {
 
 export function documentsOf(workspace: string): Document[] {
   const within = (place: string): string => path.join(workspace, place)
-  const [inWorker, inTest] = [inFrontMatter(TRIGGER_KEYS), inYaml(parseTest, renamedTest)]
+  const [inWorker, inTest] = [inFrontMatter(ALL_KEYS), inYaml(parseTest, renamedTest)]
   return [
     ...workflowNames(workspace).map(
       (name): Document => ({ by: 'workflow', name, file: workflowFile(workspace, name), rewrite: inWorkflow }),

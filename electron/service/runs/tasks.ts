@@ -137,8 +137,8 @@ export class Tasks {
     return { outcome: 'accepted', run, ...(settled.length > 0 && { settled }) }
   }
 
-  /** The first valid answer wins. Any other changes nothing. */
-  async answer(id: string, answer: Answer, asStarted: boolean): Promise<AnswerResult> {
+  /** The first valid answer wins. Any other changes nothing. `from` is for the receipt, where it was not given here. */
+  async answer(id: string, answer: Answer, asStarted: boolean, from?: string): Promise<AnswerResult> {
     const { database, tasks, journals, approvals } = this.#store
     const { checkAnswer } = await import('#shared/forms/answer.ts')
     const gone = new Refusal(`There is no open task "${id}". It may have been answered already, or its run has ended.`)
@@ -149,7 +149,7 @@ export class Tasks {
     if ('faults' in checked) return { outcome: 'refused', faults: checked.faults }
     if (this.#clusters.standing(task.run)) {
       // Whether the workflow has changed is for the runner to see.
-      const signal = { type: 'answer', task: id, values: checked.values, asStarted } as const
+      const signal = { type: 'answer', task: id, values: checked.values, asStarted, from } as const
       if (!(await this.#clusters.answer(this.#runs.row(task.run), signal))) throw gone
       return { outcome: 'accepted', run: task.run }
     }
@@ -165,7 +165,7 @@ export class Tasks {
       if (isLate(task)) throw new Refusal('The deadline for this answer has passed.')
       const isStopping = journals.signals(row.key).some(({ signal }) => signal.type === 'stop')
       if (isStopping || !tasks.close(id)) throw gone
-      journals.signal(row.key, { type: 'answer', task: id, values: checked.values, asStarted: Boolean(changed) })
+      journals.signal(row.key, { type: 'answer', task: id, values: checked.values, asStarted: Boolean(changed), from })
       if (task.signIn) return this.#answerSignIn({ ...task.signIn, workspace }, answer.action)
       if (answer.action !== task.remembers?.action) return []
       approvals.add(workspace, task.remembers.approval)

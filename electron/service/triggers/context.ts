@@ -5,7 +5,11 @@ import type { Store } from '../../store/store.ts'
 import type { TriggerId, TriggerRow } from '../../store/triggers.ts'
 import type { Stored, TriggerContext } from '../../triggers/context.ts'
 import { triggerRuntimes } from '../../triggers/registry.ts'
+import { Connections } from '../connections/connections.ts'
 import { settingsOrDefaults } from '../workflows/workspace-info.ts'
+import { endpointOf } from './endpoints.ts'
+import { failureLog } from './failure-log.ts'
+import { inboxOf } from './inbox.ts'
 
 export async function triggerSecret(workspace: string, key: string): Promise<string> {
   const { value } = await findSecrets([{ key, path: [], at: 0 }], { workspace, settings: settingsOrDefaults() })
@@ -29,11 +33,12 @@ function stored<T>(initial: T, swap: (from: T, to: T) => boolean): Stored<T> {
 
 /** A trigger has no row until it is first switched on. Till then it has stored nothing, and cannot. */
 export function triggerContext(
-  { database, triggers, watched }: Store,
+  store: Store,
   id: TriggerId,
   { kind, config, ...source }: TriggerSource,
-  known: TriggerRow | undefined = triggers.find(id),
+  known: TriggerRow | undefined = store.triggers.find(id),
 ): TriggerContext<unknown, unknown> {
+  const { database, triggers, watched } = store
   let row = known
   function existing(): TriggerRow {
     row ??= present(triggers.find(id), 'The trigger’s row')
@@ -64,6 +69,10 @@ export function triggerContext(
       forgetOutput: (key) => watched.forgetOutput(key),
     },
     secret: (key) => triggerSecret(id.workspace, key),
+    failures: failureLog(store, id),
+    inbox: inboxOf(store),
+    endpoint: (name) => endpointOf(new Connections(store), id.workspace, name),
+    isRunning: (field, value) => triggers.isRunning(id, field, value),
     countRunning: () => triggers.countRunning(id),
     addMiss: (miss) => triggers.addMiss(existing().key, miss),
     transaction: (work) => database.write(work),

@@ -1,4 +1,4 @@
-import { Refusal } from '#shared/errors.ts'
+import { messageOf, Refusal } from '#shared/errors.ts'
 import { readInputs } from '#shared/schema/fields.ts'
 import { problemLine, type TriggerFile } from '#shared/triggers/file.ts'
 import { inputsToGive, landedField } from '#shared/triggers/inputs.ts'
@@ -9,17 +9,33 @@ import type { Engine } from '../../engine/local/engine.ts'
 import type { Store } from '../../store/store.ts'
 import type { TriggerRow } from '../../store/triggers.ts'
 import type { TriggerEvent } from '../../triggers/context.ts'
+import { findConnection } from '../../workspace/connection-files.ts'
 import { loadTrigger } from '../../workspace/trigger-files.ts'
 import { loadWorkflow, workflowFile, workflowNames } from '../../workspace/workflow-files.ts'
 import { prepareRun } from '../runs/starting.ts'
 import { review } from './approval.ts'
 import { keepLanded, recordOf, usesLanded } from './landed-file.ts'
 
+function connectionFault(workspace: string, name: string): string | undefined {
+  try {
+    return void findConnection(workspace, name)
+  } catch (error) {
+    return messageOf(error)
+  }
+}
+
 /** What is wrong with a trigger's file, or with how it fits its workflow. */
 export function triggerProblems(workspace: string, { problems, workflow, inputs, source }: TriggerFile): string[] {
   if (problems.length > 0 || workflow === undefined) return problems.map(problemLine)
   const names = workflowNames(workspace)
-  if (!names.includes(workflow)) return [`There is no workflow "${workflow}".${suggestion(workflow, names)}`]
+  const { workflows = [], connections = [] } = source?.needs ?? {}
+  const lacking = [
+    ...[workflow, ...workflows].flatMap((name) =>
+      names.includes(name) ? [] : `There is no workflow "${name}".${suggestion(name, names)}`,
+    ),
+    ...connections.flatMap((name) => connectionFault(workspace, name) ?? []),
+  ]
+  if (lacking.length > 0) return lacking
   const loaded = loadWorkflow(workflowFile(workspace, workflow))
   if ('fault' in loaded) return [loaded.fault]
   return [...readInputs(inputsToGive(loaded.workflow.inputs ?? [], source?.kind), inputs).faults.values()]
