@@ -16,9 +16,10 @@ const [FIRST_LOOK_MS, LAST_LOOK_MS] = [2000, 60_000]
 export const ELSEWHERE = 'elsewhere'
 
 /** Not where something around the call has to see into it, nor where sending it would take longer than doing it. */
-export function spreads({ host: { run, storage } }: Job, stepRun: StepRun, workflow: string): boolean {
-  const { start } = run
-  if (!storage.items || start.itemOf || start.redacted || isPartial(start)) return false
+export function spreads({ host }: Job, stepRun: StepRun, workflow: string): boolean {
+  const { start } = host.run
+  // A saved test has no storage to ask.
+  if (!start.cluster || !host.storage.items || start.itemOf || start.redacted || isPartial(start)) return false
   if (stepRun.index === undefined || (stepOf(stepRun).list?.count ?? 0) < FEWEST_ITEMS) return false
   const isBound = withAncestors(stepRun).some(
     (above) =>
