@@ -53,12 +53,12 @@ export async function openAfterAWeek(app: App) {
     title: 'Refunds',
     description: 'A person approves each refund.',
     subject: 'Order {{ input }}',
-    nodes: [{ id: 'ask', type: 'human_task' }],
+    nodes: [{ id: 'ask', type: 'human_task', title: 'Approve the refund' }],
   })
   app.writeFlow('report', {
     title: 'Weekly report',
     mode: 'accept-edits',
-    nodes: [{ id: 'save', type: 'save_file', path: 'report.md', input: 'Sales are up.' }],
+    nodes: [{ id: 'save', type: 'save_file', title: 'Save the report', path: 'report.md', input: 'Sales are up.' }],
   })
   const workers = {
     invoices: 'watch: inbox/*.txt',

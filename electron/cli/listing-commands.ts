@@ -113,9 +113,9 @@ export function addListingCommands(program: Command, session: Session): void {
         return
       }
       const heads = session.service.runs.heads(session.workspace, workflow).filter((head) => !cluster || head.cluster)
-      show(heads, 'There are no runs yet.', () =>
+      show(heads, `There are no runs ${workflow ? `of /${workflow} ` : ''}yet.`, () =>
         table([
-          ['Run', 'Workflow', 'Subject', 'Status', 'Started', 'Took', 'Cost'],
+          ['Run', 'Workflow', 'Subject', 'Status', 'Started', 'Took', 'Cost', 'Reason'],
           ...heads.map((head) => [
             head.run,
             head.workflow,
@@ -124,6 +124,7 @@ export function addListingCommands(program: Command, session: Session): void {
             head.started,
             tookText(head),
             formatSpent(head.usage),
+            head.trouble?.reason ?? head.error ?? head.tasks[0]?.title ?? '',
           ]),
         ]),
       )

@@ -28,11 +28,12 @@ export class RunActivity {
   }
 
   /** Failures before flaws, and then the newest first. */
-  groups(workspace: string): (Omit<GroupId, 'workspace'> & { count: number })[] {
+  groups(workspace: string, mark?: RunMark): (Omit<GroupId, 'workspace'> & { count: number })[] {
     const sql = `SELECT workflow, cause, count(*) AS count FROM runs INDEXED BY runs_by_cause
-      WHERE workspace = ? AND ${NEEDS_ATTENTION} GROUP BY workflow, cause
+      WHERE workspace = @workspace AND ${NEEDS_ATTENTION} GROUP BY workflow, cause
+      HAVING @mark IS NULL OR @mark = iif(cause GLOB 'warning *' OR cause GLOB 'failed_items *', 'flawed', 'failed')
       ORDER BY cause GLOB 'warning *', cause GLOB 'failed_items *', max(key) DESC`
-    return this.#database.all(sql, workspace)
+    return this.#database.all(sql, { workspace, mark: mark ?? null })
   }
 
   /** Newest first. */

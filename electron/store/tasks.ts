@@ -51,6 +51,14 @@ export class Tasks {
     return new Map(rows.map(({ workflow, count }) => [workflow, count]))
   }
 
+  /** By run, the title of its first. */
+  titles(runs: string[]): Map<string, string> {
+    const sql = `SELECT runs.id, summary ->> 'title' AS title, min(tasks.key) ${WITH_RUNS}
+      WHERE runs.id IN (SELECT value FROM json_each(?)) GROUP BY runs.id`
+    const rows = this.#database.all<{ id: string; title: string }>(sql, JSON.stringify(runs))
+    return new Map(rows.map(({ id, title }) => [id, title]))
+  }
+
   /** `latest` grows with every task that is opened. */
   tally(): { count: number; latest: number } {
     const sql = `SELECT (SELECT count(*) FROM tasks WHERE ${IS_LISTED}) AS count, coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'tasks'), 0) AS latest`

@@ -5,8 +5,9 @@ import type { RunSummary } from '#shared/api.ts'
 import type { ComparedStep, Difference, Figures, Pair } from '#shared/debug/comparison.ts'
 import { formatDuration } from '#shared/duration.ts'
 import type { RunStart } from '#shared/run/events.ts'
+import { RUN_MARKS } from '#shared/run/marks.ts'
 import { addDollars, formatSpent } from '#shared/run/usage.ts'
-import { formatCost } from '#shared/wording.ts'
+import { excerpt, formatCost } from '#shared/wording.ts'
 import { useCall } from '../core/api.ts'
 import { Select, Switch } from '../ui/choices.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
@@ -149,9 +150,9 @@ function Chooser({ runs, start: { run: shown, reuses } }: { runs: RunSummary[]; 
   const older = (runs.find(({ run }) => run === reuses?.run) ?? runs[place + 1])?.run
   const [pair, setPair] = useState<Pair<string>>(older ? [older, shown] : [shown, runs[place - 1]?.run ?? shown])
   const { data, error } = useCall('runs.compare', { runs: pair })
-  const choices = runs.map(({ run, started, status, input }) => ({
+  const choices = runs.map(({ run, started, mark, subject }) => ({
     value: run,
-    label: [dayAndTime(started), status, input.slice(0, 30), run].filter(Boolean).join(' · '),
+    label: [dayAndTime(started), RUN_MARKS[mark], excerpt(subject, 40), run].filter(Boolean).join(' · '),
   }))
   return (
     <>

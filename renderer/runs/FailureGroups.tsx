@@ -7,6 +7,7 @@ import { useLive } from '../core/live.ts'
 import { currentWorkspace, useWorkspace } from '../core/location.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { MarkGlyph } from '../ui/MarkGlyph.tsx'
+import { Message } from '../ui/Message.tsx'
 import { shortMoment } from '../ui/time.ts'
 import { offerToGoOn } from './GoOnDialog.tsx'
 import { showReceipt, showRuns, useRunFilters } from './run-filters.ts'
@@ -64,8 +65,10 @@ function Group({ group, isBrief }: { group: FailureGroup; isBrief: boolean }): R
             title={reasonText(run)}
             onClick={() => showReceipt(run.run)}
           >
-            <span className="one-line">{run.subject || 'No input'}</span>
-            <span className="one-line muted">{reasonText(run)}</span>
+            <span className="one-line">{run.subject || <span className="muted">No input</span>}</span>
+            <span className="one-line muted">
+              <Message>{reasonText(run)}</Message>
+            </span>
             <small className="figures">{shortMoment(run.started)}</small>
           </button>
         ))}
@@ -76,15 +79,16 @@ function Group({ group, isBrief }: { group: FailureGroup; isBrief: boolean }): R
 interface FailureGroupsProps {
   workflow?: string
   cause?: string
+  mark?: 'failed' | 'flawed'
   /** Only the headings, above a table that has the runs. */
   isBrief?: boolean
 }
 
 /** The runs that went wrong and that nobody has seen to, by cause. */
-export function FailureGroups({ workflow, cause, isBrief = false }: FailureGroupsProps): ReactNode {
+export function FailureGroups({ isBrief = false, ...only }: FailureGroupsProps): ReactNode {
   const [showsAll, setShowsAll] = useState(false)
   const limit = showsAll ? MOST_SHOWN : FIRST_SHOWN
-  const { data } = useLive('failures.list', { workspace: useWorkspace(), workflow, cause, limit }, 'runs', 'workflows')
+  const { data } = useLive('failures.list', { workspace: useWorkspace(), ...only, limit }, 'runs', 'workflows')
   if (!data?.groups.length) return null
   const rest = data.groupCount - data.groups.length
   return (

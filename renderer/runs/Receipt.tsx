@@ -1,4 +1,4 @@
-import { MessageSquare, Undo2, Workflow, X } from 'lucide-react'
+import { MessageSquare, StepForward, Undo2, Workflow, X } from 'lucide-react'
 import type { ComponentType, ReactNode } from 'react'
 import { AGENT_TURN, runName } from '#shared/chat.ts'
 import { hasEnded } from '#shared/run/events.ts'
@@ -7,10 +7,12 @@ import type { Run, StepRun } from '#shared/run/state.ts'
 import { subjectOf } from '#shared/run/subject.ts'
 import { counted } from '#shared/wording.ts'
 import { useCall } from '../core/api.ts'
+import { commandProps } from '../core/commands.ts'
 import { goTo, showView } from '../core/navigation.ts'
 import { openChatOfRun } from '../core/open-chat.ts'
 import { keepingPick, pickPath, stepRunAt, useRunLog, useSelectedRun } from '../core/selected-run.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
+import { Message } from '../ui/Message.tsx'
 import { dayAndTime } from '../ui/time.ts'
 import { toast, toastError } from '../ui/toasts.tsx'
 import { Changes } from './Changes.tsx'
@@ -40,12 +42,21 @@ function FailedItems({ run }: { run: Run }): ReactNode {
   const rest = items.size - MOST_ITEMS_NAMED
   return (
     <section className="field failed-items" aria-label="Failed items">
-      <h3 className="field-label">Failed items</h3>
+      <div className="row">
+        <h3 className="field-label grow">Failed items</h3>
+        {run.status === 'done' && (
+          <Button icon={StepForward} onClick={commandProps('run.goOn').onClick}>
+            Go on from these
+          </Button>
+        )}
+      </div>
       <ul>
         {[...items.entries().take(MOST_ITEMS_NAMED)].map(([path, { title, reason }]) => (
           <li key={path}>
             <button type="button" onClick={() => pickPath(path)}>
-              <span className="is-error">{reason}</span>
+              <span className="is-error">
+                <Message>{reason}</Message>
+              </span>
               <small className="muted">{title}</small>
             </button>
           </li>

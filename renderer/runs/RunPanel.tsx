@@ -7,6 +7,7 @@ import { fromStored } from '#shared/errors.ts'
 import { runLabel, TRIAL_TEXT, UNDONE_TEXTS } from '#shared/run/changes.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import { failedStepOf } from '#shared/run/failures.ts'
+import { troubleOf } from '#shared/run/flaws.ts'
 import { runsOf } from '#shared/run/groups.ts'
 import type { LogEntry } from '#shared/run/log.ts'
 import { isOver, nextWake, openTasks } from '#shared/run/queries.ts'
@@ -22,6 +23,7 @@ import { failedItems } from '../core/run-marks.ts'
 import { ownStepOf, stepRunAt, stopSelectedRun, useRunLog } from '../core/selected-run.ts'
 import { answerInDialog } from '../tasks/TaskDialog.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
+import { MarkGlyph } from '../ui/MarkGlyph.tsx'
 import { Menu, MenuItem } from '../ui/Menu.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { StatusGlyph, statusName } from '../ui/StatusGlyph.tsx'
@@ -81,7 +83,7 @@ function Headline({ run, saysOrigin }: { run: Run; saysOrigin: boolean }): React
   ]
   return (
     <div className="row figures run-headline">
-      <StatusGlyph status={status} />
+      <MarkGlyph mark={status === 'done' && troubleOf(run) ? 'flawed' : status} />
       <strong role="status">
         {statusName(status)}
         {!hasEnded(status) && ` ${root.steps.filter(isOver).length}/${root.steps.length}`}

@@ -9,6 +9,7 @@ import { counted, listed } from '#shared/wording.ts'
 import { costText } from '../core/cost.ts'
 import { showRun } from '../core/selected-run.ts'
 import { MarkGlyph } from '../ui/MarkGlyph.tsx'
+import { Message } from '../ui/Message.tsx'
 import { shortMoment } from '../ui/time.ts'
 import { ORIGINS } from './RunFilters.tsx'
 import { RunTag, reasonText } from './Sequel.tsx'
@@ -61,7 +62,7 @@ function RunRow({ summary, takesFocus }: { summary: RunSummary; takesFocus: bool
           )}
           <span className="one-line reason">
             {mark === 'failed' && trouble?.title && <span className="when-wide">{trouble.title}: </span>}
-            {reason}
+            <Message>{reason}</Message>
           </span>
         </div>
       </td>

@@ -105,6 +105,7 @@ export function RunsPage({ receipt }: { receipt(run: string): ReactNode }): Reac
   const toggle = (fold: number): void =>
     setUnfolded(unfolded.includes(fold) ? unfolded.filter((other) => other !== fold) : [...unfolded, fold])
   const set = countFilters(filters)
+  const wentWrong = filter.mark === 'failed' || filter.mark === 'flawed' ? filter.mark : undefined
   return (
     <>
       <header className="bar">
@@ -126,10 +127,11 @@ export function RunsPage({ receipt }: { receipt(run: string): ReactNode }): Reac
       </header>
       {isFiltering && <RunFilters />}
       {showsSpend && <SpendChart />}
-      {(filter.cause || filter.mark === 'failed' || filter.mark === 'flawed') && (
+      {(filter.cause || wentWrong) && (
         <FailureGroups
           workflow={filter.workflow}
           cause={filter.cause === ANY_CAUSE ? undefined : filter.cause}
+          mark={wentWrong}
           isBrief
         />
       )}

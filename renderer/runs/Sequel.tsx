@@ -8,9 +8,10 @@ import { Notice } from '../ui/Notice.tsx'
 import { showReceipt } from './run-filters.ts'
 import './run-table.css'
 
-/** What went wrong, in a line. Empty if nothing did. */
+/** What went wrong, or what it waits for, in a line. Empty if there is nothing to say. */
 export function reasonText(run: RunSummary): string {
-  const { status, mark, trouble, error } = run
+  const { status, mark, trouble, error, asks } = run
+  if (asks) return `Waits for you: ${asks}`
   if (mark === 'quiet') return 'Nothing new'
   if (status === 'done') return [flawsText(run), trouble?.reason].filter(Boolean).join(' · ')
   return trouble ? trouble.reason : (error ?? '')

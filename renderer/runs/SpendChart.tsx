@@ -60,6 +60,7 @@ export function SpendChart(): ReactNode {
         <h2 className="eyebrow grow">Spend in {DAYS} days</h2>
         <strong className="figures">{costOf(spend)}</strong>
       </div>
+      {series.length === 0 && <p className="muted">No model was paid for in these days.</p>}
       {most > 0 && (
         <div className="spend-chart">
           <div className="spend-days">

@@ -10,6 +10,7 @@ import { costText } from '../core/cost.ts'
 import { failedItems, itemStatusOf, progressOf, reuseLabel } from '../core/run-marks.ts'
 import { useSelectedRun } from '../core/selected-run.ts'
 import { Segments } from '../ui/choices.tsx'
+import { Message } from '../ui/Message.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { clockTime, useNow } from '../ui/time.ts'
 import { VirtualList } from '../ui/VirtualList.tsx'
@@ -125,7 +126,9 @@ export function StepsTab({ runLog, onPick }: { runLog: RunLog; onPick(path: stri
             <StatusGlyph status={status} />
             <span className="one-line step-name">{label}</span>
             {stepRun.index !== undefined && <ItemWords run={run.start.run} item={stepRun} />}
-            <span className={failedItems(stepRun) > 0 ? 'one-line is-error' : 'one-line muted'}>{note}</span>
+            <span className={failedItems(stepRun) > 0 ? 'one-line is-error' : 'one-line muted'}>
+              <Message>{note}</Message>
+            </span>
             {status === 'running' && <Progress path={stepRun.path} />}
           </span>
           <Figures timed={timed} showsModels={showsModels} runNode={stepRun} isLive={status === 'running'} />

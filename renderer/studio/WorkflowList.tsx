@@ -32,6 +32,9 @@ export function WorkflowList(): ReactNode {
   const [typed, setTyped] = useState('')
   const groups = groupsOf(workflows ?? [], typed)
   const firstRows = new Set(groups.flatMap(({ listed }) => listed).slice(0, FIRST_ROWS))
+  // With no heading, the list would seem to be part of what needs attention.
+  const isBelowRuns = typed === '' && Object.keys(activity.data?.workflows ?? {}).length > 0
+  const otherwise = groups.length > 1 ? 'No category' : isBelowRuns && 'All workflows'
   const fault = error ?? activity.error
   const isEmpty = workflows?.length === 0
   const buttons = (
@@ -77,7 +80,7 @@ export function WorkflowList(): ReactNode {
         )}
         {(isReady ? groups : []).map(({ heading, listed }) => (
           <section key={heading} className="field">
-            {(heading || groups.length > 1) && <h2 className="eyebrow">{heading || 'No category'}</h2>}
+            {(heading || otherwise) && <h2 className="eyebrow">{heading || otherwise}</h2>}
             <ul className="sheet listing">
               {listed
                 .filter((listing) => drawsAll || firstRows.has(listing))

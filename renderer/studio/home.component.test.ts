@@ -34,6 +34,22 @@ test('the home and a search follow the runs, a group is gone on from, and the ta
   await expect(app.runStatus).toHaveText('Done')
 })
 
+test('a waiting run says what it asks, and failed items are gone on from at their receipt', async ({ app }) => {
+  app.workflow('asks', { nodes: [{ id: 'ask', type: 'human_task', instructions: 'Refund it?' }] })
+  app.workflow('f', { nodes: [{ ...READ.nodes[0], for_each: '["a.txt"]', path: '{{ item }}', keep_going: true }] })
+  await app.command('run', 'asks')
+  await app.command('run', 'f', 'Stock')
+  const page = await app.launch()
+  await app.button('Runs').click()
+  await expect(page.locator('tbody tr')).toHaveText([/1 failed item/, /Waits for you: Refund it\?/])
+  await app.button('Stock').click()
+  await expect(app.runPanel.getByRole('img', { name: 'Done, with problems' })).toBeVisible()
+  app.write('a.txt', 'A')
+  await app.button('Go on from these').click()
+  await app.dialog.getByRole('button', { name: 'Go on' }).click()
+  await expect.poll(async () => (await app.command('runs')).stdout, { timeout: 10_000 }).toContain('mended by')
+})
+
 test('a failure in the chat leads to the run that mended it', async ({ app }) => {
   app.workflow('f', READ)
   const page = await app.launch()

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { create } from 'zustand'
 import { messageOf } from '#shared/errors.ts'
 import { Button } from './Button.tsx'
+import { Message } from './Message.tsx'
 
 interface Toast {
   title?: string
@@ -62,7 +63,9 @@ export function Toasts(): ReactNode {
           {icon}
           <div className="grow">
             {title && <h3>{title}</h3>}
-            <p className={title && 'muted'}>{message}</p>
+            <p className={title && 'muted'}>
+              <Message>{message}</Message>
+            </p>
           </div>
           {action && (
             <Button

@@ -70,6 +70,7 @@ export const OVERVIEW_CALLS = {
     workspace,
     workflow: text.optional(),
     cause: text.optional(),
+    mark: z.enum(['failed', 'flawed']).optional(),
     limit: z.int().positive(),
   }),
   /** Up to the newest run that the person has seen. */

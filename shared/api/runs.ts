@@ -29,6 +29,8 @@ export interface RunSummary extends Pick<ReceiptHead, 'worker' | 'failed_items' 
   error: string | null
   started: number
   ended: number | null
+  /** The title of its first open task. Only the table of runs has it. */
+  asks?: string
   /** When a waiting run's next timer or deadline is due. */
   wakeAt: number | null
   usage: Usage

@@ -1,6 +1,6 @@
 import { type ClusterStanding, clusterTag } from '../cluster.ts'
 import { counted } from '../wording.ts'
-import type { Undone } from './changes.ts'
+import { runLabel, UNDONE_TEXTS, type Undone } from './changes.ts'
 import type { RunStatus } from './events.ts'
 
 /** How a list shows a run: its status, unless that would mislead. */
@@ -25,19 +25,24 @@ export function flawsText({ failed_items = 0, warnings = 0 }: { failed_items?: n
     .join(' and ')
 }
 
-/** For a terminal: `done, with 1 warning`, `failed, mended by a1b2`. */
+/** For a terminal: `done, with 1 warning`, `done, trial`, `failed, mended by a1b2`. */
 export function standingText(
   run: Parameters<typeof flawsText>[0] & {
     status: RunStatus
     mark: RunMark
     sequel?: string
+    trial?: true
+    undone?: Undone
     cluster?: ClusterStanding
   },
 ): string {
   const { status, mark, sequel, cluster } = run
   if (status === 'running' && cluster && cluster.phase !== 'running') return clusterTag(cluster).label.toLowerCase()
   const later = sequel && `${mark === 'mended' ? 'mended by' : 'gone on from in'} ${sequel}`
-  return [status, status === 'done' && flawsText(run) && `with ${flawsText(run)}`, later].filter(Boolean).join(', ')
+  const flaws = status === 'done' && flawsText(run) && `with ${flawsText(run)}`
+  return [status, mark === 'quiet' && 'nothing new', flaws, runLabel(run)?.toLowerCase(), later]
+    .filter(Boolean)
+    .join(', ')
 }
 
 /** Says that a run's work is not there in the world, or not all of it, or that it is done elsewhere. */
@@ -47,8 +52,8 @@ export function tagOf(run: {
   undone?: Undone
   cluster?: ClusterStanding
 }): { label: string; meaning: string } | undefined {
-  if (run.trial) return { label: 'Trial', meaning: 'It saved and sent nothing' }
-  if (run.undone) return { label: 'Undone', meaning: 'What it saved was taken back, or some of it' }
+  const label = runLabel(run)
+  if (label) return { label, meaning: run.undone ? UNDONE_TEXTS[run.undone] : 'It saved and sent nothing' }
   if (run.isTest) return { label: 'Test', meaning: 'It had pins, or ran only in part' }
   return run.cluster && clusterTag(run.cluster)
 }

@@ -76,6 +76,7 @@ test('an undo refuses where it would lose a later edit, and puts the rest back o
   expect((await space.command('undo', run, '--partly')).code).toBe(0)
   expect([space.read('a.md'), space.read('b.md')]).toEqual(['mine', undefined])
   expect(space.service.runs.receipt(run).undone).toBe('partly')
+  expect((await space.command('runs', '--csv')).stdout).toContain(',Partly undone,')
 })
 
 test('replacements are undone last first, and only once', async () => {

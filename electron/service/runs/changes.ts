@@ -104,6 +104,8 @@ export class Changes {
   /** Gives the files that have yet to be put back. */
   #toUndo(row: RunRow): string[] {
     const { id, status, workspace } = row
+    if (row.aside === 'trial')
+      throw new Refusal(`Run ${id} was a trial, which changed nothing, so there is nothing to undo.`)
     if (standingOf(row))
       throw new Refusal(`Run ${id} ran on a cluster, whose runners keep no earlier contents of files.`)
     if (!hasEnded(status)) throw new Refusal(`Run ${id} is still ${status}. Let it end, or stop it, first.`)

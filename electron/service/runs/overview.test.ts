@@ -55,7 +55,9 @@ test('done with failed items or warnings is a mark of its own, and going on mend
     [undefined, 1],
   ])
   expect(groups(space)[0].latest[0].trouble.reason).toMatch(/^b\.txt: /)
-  expect((await space.command('runs')).stdout).toContain('done, with 1 failed item')
+  expect((await space.command('runs')).stdout).toMatch(/done, with 1 failed item.* b\.txt: /)
+  const { overview } = space.service.debugging.lists
+  expect(['failed', 'flawed'].map((mark) => overview.failures(space.folder, 9, { mark }).groupCount)).toEqual([0, 2])
 
   await goOn(space, await chooseAll(space))
   expect(marks(space), 'it failed again').toEqual(['flawed', 'done', 'flawed', 'flawed'])

@@ -38,7 +38,10 @@ export class Overview {
       const [after = 0, until] = [rows[index]?.key, rows[index - 1]?.key]
       return folds ? this.#quiet(workspace, { ...filter, quiet: 1, after, until }, unfolded.includes(after)) : []
     }
-    const lines = rows.slice(0, limit).flatMap((row, index) => [...quietBefore(index), this.#runs.summary(row)])
+    const asked = this.#store.tasks.titles(rows.flatMap(({ id, status }) => (status === 'waiting' ? id : [])))
+    const lines = rows
+      .slice(0, limit)
+      .flatMap((row, index) => [...quietBefore(index), { ...this.#runs.summary(row), asks: asked.get(row.id) }])
     return { lines: hasMore ? lines : [...lines, ...quietBefore(rows.length)], hasMore }
   }
 
@@ -87,10 +90,10 @@ export class Overview {
     }
   }
 
-  failures(workspace: string, limit: number, only: Pick<RunFilter, 'workflow' | 'cause'> = {}): Failures {
+  failures(workspace: string, limit: number, only: Pick<RunFilter, 'workflow' | 'cause' | 'mark'> = {}): Failures {
     const { activity } = this.#store
     const all = activity
-      .groups(workspace)
+      .groups(workspace, only.mark)
       .filter(({ workflow, cause }) => workflow === (only.workflow ?? workflow) && cause === (only.cause ?? cause))
     const groups = all.slice(0, limit).map((group) => ({
       ...group,

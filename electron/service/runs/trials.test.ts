@@ -96,7 +96,8 @@ test('it stays a trial after a wait and in whatever goes on from it, and leaves 
   await expect(debugging.saveTest(run)).rejects.toThrow('A trial makes no test')
   const drawing = space.service.runs.read(run).run.start.workflows.flow
   expect(() => debugging.pin(run, 'post', likenessOf('post', drawing))).toThrow('no output of its own')
-  await expect(changes.undo(run, false)).rejects.toThrow('nothing to undo')
+  await expect(changes.undo(run, false)).rejects.toThrow(/a trial, .* nothing to undo\.$/)
+  expect((await space.command('runs')).stdout).toContain('with 1 warning, trial')
   expect((await space.answer((await space.run('flow', { input: 'new' })).tasks[0], 'approve')).data).toBe(true)
 })
 
