@@ -35,7 +35,10 @@ paths:
                 click: {type: string, description: The address that a tap opens.}
                 markdown: {type: boolean, description: Read the message as Markdown.}
                 actions: {items: {type: object}, description: 'Up to three buttons, as ntfy takes them.'}
-      responses: &message
+      x-stepwell:
+        send:
+          json: '{{ isEmpty(body.message) ? refuse("The message is empty, and ntfy would send the word triggered.") : body }}'
+      responses:
         '200':
           description: The notification.
           content:

@@ -13,6 +13,7 @@ import type { ApiResult } from '../connectors/http/api-call.ts'
 import { asksForPlace } from '../connectors/http/more.ts'
 import { withMaskedErrors } from '../connectors/masking.ts'
 import { findConnection } from '../workspace/connection-files.ts'
+import { appAction } from './app-action.ts'
 import { reachConnection, throughConnection } from './connecting.ts'
 import type { Executor } from './executor.ts'
 import { prepareCall } from './reaching.ts'
@@ -66,6 +67,7 @@ async function act(context: StepContext, settings: SettingsOf<'action'>): Promis
   const requestFor = (fitted: JsonObject): OperationRequest =>
     requestOf(operation, withWrittenNulls(fitted, { body: written.body ?? {} }))
   const shown = { ...requestFor(values), connection: name, pages: pagesOf(settings, operation) }
+  if (operation.recipe) return appAction(context, settings, operation, operation.recipe, values)
 
   const { revealed, call } = await reachConnection(context, name, 'api', { arguments: given })
   const request = await withMaskedErrors(call, async () => {

@@ -7,6 +7,17 @@ import { readConnection } from './file.ts'
 
 // A ready-made app is an OpenAPI description, whose `x-app` says how to connect to it.
 
+/** Where a reply with status 200 has the code of an error, and what the codes mean. */
+const REPLY_ERRORS = z.strictObject({
+  at: z.string(),
+  cures: z.record(z.string(), z.string()).default({}),
+  credentials: z.array(z.string()).default([]),
+  /** After these the request may have had its effect all the same. */
+  unsure: z.array(z.string()).default([]),
+})
+
+export type ReplyErrors = z.output<typeof REPLY_ERRORS>
+
 export const APP_FILE = z.object({
   info: z.object({ title: z.string(), summary: z.string() }),
   'x-app': z.strictObject({
@@ -15,6 +26,7 @@ export const APP_FILE = z.object({
     connection: keysAndValues,
     /** The token goes after this in the path, and in no header. */
     token_path: z.string().optional(),
+    errors: REPLY_ERRORS.optional(),
     /** How to get its credentials, step by step. */
     guide: z.array(z.string()).min(1),
     /** For the docs. */

@@ -5,6 +5,7 @@ import { isObject, type Json, type JsonObject } from '../value.ts'
 import type { Operation, OperationSummary } from './operation.ts'
 import { guessPages } from './paging.ts'
 import { bodyOf, isJsonType, parametersOf } from './parameters.ts'
+import { RECIPE } from './recipe.ts'
 import { listIn, objectIn, plainWords, resolved, textIn } from './references.ts'
 import { readSchema, shapeOfSchema } from './schema.ts'
 
@@ -94,6 +95,7 @@ function readOperation(document: JsonObject, summary: OperationSummary): Operati
     ...reply,
     pages: told?.type === 'first' ? undefined : (told ?? guessed),
     server: serverIn({ servers: written.servers ?? item.servers ?? [] }),
+    recipe: RECIPE.optional().parse(written['x-stepwell']),
   }
 }
 

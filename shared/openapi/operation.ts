@@ -1,5 +1,6 @@
 import type { Shape } from '../schema/shape.ts'
 import type { EveryPage } from '../steps/pages.ts'
+import type { Recipe } from './recipe.ts'
 import type { Schema } from './schema.ts'
 
 /** Enough to find an operation by. `id` is its `operationId`, or else such as `GET /orders`. */
@@ -41,6 +42,7 @@ export type Operation = OperationSummary & {
   pages?: EveryPage
   /** Set where it is served at another address than the rest. */
   server?: string
+  recipe?: Recipe
 }
 
 /** What the check knows of an operation. `known` has the ids that are near a wrong one. */

@@ -28,6 +28,8 @@ type Paging = { all_pages?: boolean; pages?: EveryPage | { type: 'first' } }
 
 /** Undefined where one request is all that is known to be wanted. */
 export function pagesOf({ all_pages, pages: told }: Paging, operation: Operation): Paging['pages'] {
+  // A ready-made app's list is whole unless the step says otherwise.
+  if (operation.recipe) return operation.pages && (told ?? (all_pages === false ? { type: 'first' } : operation.pages))
   if (told || all_pages === undefined) return told
   return all_pages ? (operation.pages ?? { type: 'link' }) : { type: 'first' }
 }
@@ -117,7 +119,7 @@ export const action = defineStep({
       const about = misfit.kind === 'missing' ? ({ code: 'value_missing', details: {} } as const) : mendOf(misfit)
       tell(['arguments', ...misfit.path], misfit.message, about)
     }
-    if (method !== 'GET' && (pagesOf(settings, operation)?.type ?? 'first') !== 'first')
+    if (method !== 'GET' && !operation.recipe?.reads && (pagesOf(settings, operation)?.type ?? 'first') !== 'first')
       complain(
         [settings.pages ? 'pages' : 'all_pages'],
         `Only a GET request can fetch pages, and ${id} is a ${method}.`,

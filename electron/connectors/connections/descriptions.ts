@@ -4,6 +4,7 @@ import { codeOf, messageOf, Refusal, toFailure } from '#shared/errors.ts'
 import type { Description } from '#shared/openapi/description.ts'
 import { isAddress, type Operation, type OperationEntry } from '#shared/openapi/operation.ts'
 import { nearMiss, suggestion } from '#shared/wording.ts'
+import { appFile } from '../../workspace/apps.ts'
 import { findConnection } from '../../workspace/connection-files.ts'
 import { fileFault } from '../../workspace/files.ts'
 import { fileInWorkspace } from '../../workspace/paths.ts'
@@ -33,7 +34,8 @@ export function unusable({ name, connection }: NamedConnection, error: unknown):
 /** Everything that uses a connection's description gets it from here. It never goes out to the web. */
 export function descriptionOf(named: NamedConnection): Description {
   const { workspace, name, connection } = named
-  const { openapi } = connection
+  const { app, openapi } = connection
+  if (app !== undefined) return descriptionInFile(appFile(app))
   if (openapi === undefined)
     throw new Refusal(`The connection "${name}" has no actions. Give it an OpenAPI description, or use Call an API.`)
   if (isUnfetched(named))
@@ -100,7 +102,11 @@ export async function lookUpOperation(named: NamedConnection, id: string): Promi
     return { at: 'operation', fault, known: [nearMiss(id, ids) ?? []].flat() }
   }
   try {
-    return { operation: withoutOwn(description.read(summary), connection) }
+    const operation = withoutOwn(description.read(summary), connection)
+    // A recipe's templates run with no clock on them, and make requests that its route does not show.
+    if (operation.recipe && connection.app === undefined)
+      throw new Refusal(`${id} has "x-stepwell", which only a ready-made app may have. Take that out, or use "app".`)
+    return { operation }
   } catch (error) {
     return { at: 'operation', fault: unusable(named, error).message }
   }

@@ -1,5 +1,6 @@
 import { type ApiConnection, type Connection, originsOf, signInSettingsOf } from '#shared/connections/connection.ts'
 import { present, Refusal } from '#shared/errors.ts'
+import { APPS } from '../../workspace/apps.ts'
 import type { Auth, Site } from '../http/auth.ts'
 import { parseAddress } from '../http/guard.ts'
 import { accessToken } from '../sign-in/access.ts'
@@ -53,5 +54,6 @@ export function siteThrough(
     url: addressAt(name, parseAddress(connection.base_url), url.trim()),
     headers: [...inherited, ...headers],
     auth: authOf(workspace, name, connection),
+    errors: connection.app ? APPS.get(connection.app)?.errors : undefined,
   }
 }

@@ -8,6 +8,7 @@ import { type HttpReply, type HttpRequest, send } from './client.ts'
 import { readContent } from './download.ts'
 import { askingOnce, parseAddress, type WebCall } from './guard.ts'
 import { type Pair, withQuery } from './headers.ts'
+import { refuseIfError } from './reply-errors.ts'
 import { type Content, requestBody } from './request-body.ts'
 
 export type ApiRequest = Site &
@@ -55,9 +56,7 @@ export function callApi(
   call: ApiCall,
   beforeRedirect?: (next: HttpRequest) => void,
 ): Promise<ApiResult> {
-  return withMaskedErrors(call, async () =>
-    resultOf(await replyTo(request, call, beforeRedirect), call, request.encoding),
-  )
+  return withMaskedErrors(call, async () => resultOf(await replyTo(request, call, beforeRedirect), call, request))
 }
 
 /** Whatever its status. Its errors are not masked. */
@@ -88,7 +87,11 @@ export async function replyTo(
   return send(first, guard, signal, beforeRedirect)
 }
 
-export async function resultOf(reply: HttpReply, { mask, files }: ApiCall, encoding?: string): Promise<ApiResult> {
+export async function resultOf(
+  reply: HttpReply,
+  { mask, files }: ApiCall,
+  { encoding, errors }: Pick<ApiRequest, 'encoding' | 'errors'>,
+): Promise<ApiResult> {
   if (reply.status >= 400) throw await failureOf(reply, mask)
   const unmasked = await (files ? readContent(reply, { files, mask, encoding }) : readText(reply, encoding))
   const head = { status: reply.status, headers: mask.json(reply.headers) }
@@ -96,6 +99,7 @@ export async function resultOf(reply: HttpReply, { mask, files }: ApiCall, encod
   const text = mask.text(unmasked)
   // Parsed before masking, which would break JSON where a secret stands as a number.
   const body = mask.json(jsonOf(unmasked)) ?? (text === '' ? null : text)
+  refuseIfError(reply.url.host, body, errors)
   return { text, data: { ...head, body } }
 }
 

@@ -1,4 +1,5 @@
 import querystring from 'node:querystring'
+import type { ReplyErrors } from '#shared/connections/app.ts'
 import { Refusal } from '#shared/errors.ts'
 import type { Credentials } from './client.ts'
 import { admit, parseAddress, type WebCall } from './guard.ts'
@@ -19,7 +20,7 @@ export type SignedIn = {
 }
 
 /** An address and what is sent to its origin alone, with secrets filled in. */
-export type Site = { url: string; headers?: Pair[]; auth?: Auth }
+export type Site = { url: string; headers?: Pair[]; auth?: Auth; errors?: ReplyErrors }
 
 const AUTH_HEADER = /authorization$|api-?key$|(auth|access|private)-token$/
 

@@ -97,6 +97,13 @@ function nextAddress(pages: EveryPage, current: URL, reply: ApiResult['data'], i
   return pages.type === 'link' ? followed(String(next), current) : withValue(current, pages.parameter.trim(), `${next}`)
 }
 
+/** A list that is asked for by a POST takes its place in the body. */
+function requestAt(request: ApiRequest, url: URL, parameter: string): ApiRequest {
+  const [place, { json }] = [url.searchParams.get(parameter), request]
+  if (!isObject(json) || place === null) return { ...request, url: url.href, query: [] }
+  return { ...request, url: withValue(url, parameter, null).href, query: [], json: { ...json, [parameter]: place } }
+}
+
 /** A rate limit is waited out here, since a retry from the first page would only meet it again. */
 async function replyWhenFree(request: ApiRequest, call: WebCall): Promise<HttpReply> {
   for (const usualMs of WAITS_MS) {
@@ -123,12 +130,12 @@ export function callEveryPage(request: ApiRequest, pages: EveryPage, call: WebCa
     /** The page before, where the next one is only our guess. */
     let mayBeLast: ApiResult['data'] | undefined
     for (let page = 1; ; page++) {
-      const reply = await replyWhenFree({ ...request, url: url.href, query: [] }, call)
+      const reply = await replyWhenFree(requestAt(request, url, parameter), call)
       if (mayBeLast && PAST_THE_END.has(reply.status)) {
         discard(reply)
         return whole(mayBeLast, lists)
       }
-      const { data } = await resultOf(reply, call, request.encoding)
+      const { data } = await resultOf(reply, call, request)
       const items = itemsOf(data.body, pages.items, page)
       if (page === 1 && 'next' in pages && pages.next) refuseWrongKey(data.body, pages.next)
       const written = JSON.stringify(items)

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { openAsBlob } from 'node:fs'
 import { FormData } from 'undici'
 import { present } from '#shared/errors.ts'
@@ -12,6 +13,8 @@ export type Content = {
   form?: JsonObject
   /** The form is sent in parts even with no file in it. */
   isMultipart?: boolean
+  /** The parts of a multipart/related body: files, texts and JSON. */
+  related?: Json[]
   /** The step's input, which POST, PUT and PATCH send when they have no body. */
   input?: string
 }
@@ -57,11 +60,25 @@ async function formBody(form: JsonObject, isMultipart: boolean, files: RunFiles 
   return { headers: {}, body }
 }
 
+async function relatedBody(parts: Json[], files: RunFiles | undefined): Promise<Body> {
+  const boundary = randomUUID()
+  const pieces: (string | Blob)[] = []
+  for (const part of parts) {
+    const file = fileOf(toValue(part))
+    if (!file) refuseInside(filesIn(part), files)
+    const usual = `${typeof part === 'string' ? 'text/plain' : 'application/json'}; charset=UTF-8`
+    const content = file ? (await blobOf(file, files)).blob : new Blob([toText(part)], { type: usual })
+    pieces.push(`--${boundary}\r\nContent-Type: ${content.type || 'application/octet-stream'}\r\n\r\n`, content, '\r\n')
+  }
+  return typed(`multipart/related; boundary=${boundary}`, new Blob([...pieces, `--${boundary}--`]))
+}
+
 export async function requestBody(
-  { body, json, form, isMultipart = false, input }: Content,
+  { body, json, form, isMultipart = false, related, input }: Content,
   method: string,
   files: RunFiles | undefined,
 ): Promise<Body> {
+  if (related) return relatedBody(related, files)
   if (form !== undefined) return formBody(form, isMultipart, files)
   if (json !== undefined) {
     const text = JSON.stringify(json)

@@ -8,7 +8,7 @@ import {
 import { Refusal, toFailure } from '#shared/errors.ts'
 import { siteThrough } from '../../connectors/connections/sites.ts'
 import { testDatabase } from '../../connectors/databases/opening.ts'
-import { replyTo } from '../../connectors/http/api-call.ts'
+import { replyTo, resultOf } from '../../connectors/http/api-call.ts'
 import { failureOf } from '../../connectors/http/body.ts'
 import { discard } from '../../connectors/http/client.ts'
 import { hostRefusal, type WebCall } from '../../connectors/http/guard.ts'
@@ -22,10 +22,12 @@ async function tryApi(
   call: WebCall,
 ): Promise<ConnectionTest> {
   const { test, auth } = connection
-  const reply = await replyTo(siteThrough(workspace, name, connection, { url: test ?? '' }), call)
+  const site = siteThrough(workspace, name, connection, { url: test ?? '' })
+  const reply = await replyTo(site, call)
   const { status, url } = reply
   if (status >= 500 || status === 401 || (test !== undefined && status >= 400)) throw await failureOf(reply, call.mask)
-  discard(reply)
+  if (site.errors && status < 400) await resultOf(reply, call, site)
+  else discard(reply)
   if (test !== undefined)
     return { isProven: true, message: `It works: ${url.host} answered ${test} with status ${status}.` }
   if (!auth && status < 400) return { isProven: true, message: `${url.host} answers.` }

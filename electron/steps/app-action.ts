@@ -1,0 +1,51 @@
+import { fitArguments } from '#shared/openapi/arguments.ts'
+import type { Operation } from '#shared/openapi/operation.ts'
+import type { Recipe } from '#shared/openapi/recipe.ts'
+import type { StepContext } from '#shared/run/context.ts'
+import { pagesOf } from '#shared/steps/action.ts'
+import type { SettingsOf } from '#shared/steps/registry.ts'
+import type { JsonObject, Value } from '#shared/value.ts'
+import { siteThrough } from '../connectors/connections/sites.ts'
+import type { Site } from '../connectors/http/auth.ts'
+import { withFileLock } from '../connectors/saving/lock.ts'
+import { reachConnection } from './connecting.ts'
+import { admitSite } from './reaching.ts'
+
+/**
+ * An action of a ready-made app. What it looks up is part of the one record, so a run that has waited never writes by
+ * what it read before. `shown` are its arguments with no secret in them.
+ */
+export async function appAction(
+  context: StepContext,
+  settings: SettingsOf<'action'>,
+  operation: Operation,
+  recipe: Recipe,
+  shown: JsonObject,
+): Promise<Value> {
+  const { connection: name, arguments: given = {} } = settings
+  const { revealed, call } = await reachConnection(context, name, 'api', given)
+  const siteOf = (request: Site): Site => siteThrough(context.workspace, name, revealed.connection, request)
+  await admitSite(siteOf({ url: '' }), call)
+  const { followRecipe } = await import('../connectors/connections/recipes.ts')
+  const pages = pagesOf(settings, operation)
+  const work = (): Promise<Value> =>
+    followRecipe({
+      operation,
+      recipe,
+      values: fitArguments(operation, revealed.settings).values,
+      pages: pages?.type === 'first' ? undefined : pages,
+      siteOf,
+      call: { ...call, files: context.files },
+    })
+  if (operation.method === 'GET' || recipe.reads) return context.record('request', work)
+
+  // Two items must not both find a sheet empty, and give it two headers.
+  const inTurn = (): Promise<Value> =>
+    withFileLock(`${context.workspace} ${name}`, () => context.signal.aborted, work, 'app-locks', 2)
+  const details = [{ label: 'Its arguments', text: JSON.stringify(shown, null, 2) }]
+  return context.recordOnce(
+    'request',
+    { action: `${name}: ${operation.title}`, details },
+    recipe.look_up ? inTurn : work,
+  )
+}
