@@ -49,6 +49,7 @@ function typeOfOption(shape: Shape): DataType {
   if (kind !== 'string') return 'unknown'
   const example = `${shape.example ?? ''}`
   if (shape.untyped) return 'number'
+  if (shape.untypedDate) return 'date'
   return /^\d{4}-/.test(example) && (isDate(example) || parseMoment(example) !== undefined) ? 'date' : 'text'
 }
 

@@ -10,6 +10,8 @@ export type Shape = Outline & {
   example?: string | number | boolean
   /** Set on a column that holds numbers, and is text until the `fields` of that step give it a type. `odd` is a cell that is no plain number. */
   untyped?: { step: string; column: string; odd?: string }
+  /** The same for a column of dates that are written as 31/01/2027 is. */
+  untypedDate?: { step: string; column: string }
 }
 
 type Outline =

@@ -4,8 +4,8 @@ import { hasTemplate, textsIn } from '../expr/template.ts'
 import { type Mend, REMOVE, setTo } from '../flow/check/fixes.ts'
 import { valueAt } from '../forms/pointer.ts'
 import { type Setting, templatedValue, toggle } from '../schema/setting.ts'
-import { itemOf, listOf } from '../schema/shape.ts'
-import { askToType, untypedIn } from '../schema/untyped.ts'
+import { itemOf, listOf, UNKNOWN } from '../schema/shape.ts'
+import { askToType, untypedDateIn, untypedIn } from '../schema/untyped.ts'
 import { defineStep, SELF_CONTAINED } from './definition.ts'
 import { from, namesReadBy, perItem } from './own-list.ts'
 
@@ -80,11 +80,12 @@ export const list = defineStep({
       )
     if (descending && sort_by === undefined)
       complain(['descending'], 'Fill in "sort_by" too, to say what is largest.', REMOVE)
-    const column = sort_by === undefined ? undefined : untypedIn(shapes.forEachItem(`{{ ${sort_by} }}`))
-    if (column?.odd) {
-      const { message, mend } = askToType(column, `"${column.odd}" in it does not sort as a number`)
-      warn(['sort_by'], message, mend)
-    }
+    const key = sort_by === undefined ? UNKNOWN : shapes.forEachItem(`{{ ${sort_by} }}`)
+    const [amounts, dates] = [untypedIn(key), untypedDateIn(key)]
+    const doubt = amounts?.odd
+      ? askToType(amounts, `"${amounts.odd}" in it does not sort as a number`)
+      : dates && askToType(dates, 'it does not sort by day', 'date')
+    if (doubt) warn(['sort_by'], doubt.message, doubt.mend)
     if (most !== undefined && followsClaim)
       warn(['limit'], 'The new items that this cuts off count as dealt with all the same, and will not come again.')
   },

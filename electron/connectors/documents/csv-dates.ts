@@ -16,6 +16,11 @@ export function dateReadings(cell: string): [Reading, Reading] {
   return [withTime(dayFirst), withTime(monthFirst)]
 }
 
+/** A date whose text does not sort as its day does, such as 31/01/2027. A version such as 1.2.10 is none. */
+export function isLocalDate(cell: string): boolean {
+  return !/^\d{4}/.test(cell) && /\d{4}|[/\p{L} ]\d\d\b|\p{L}-\d\d/u.test(cell) && dateReadings(cell).some(Boolean)
+}
+
 function daysOf(text: string): [Reading, Reading] {
   const only = (day: Reading): [Reading, Reading] => [day, day]
   const yearFirst = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)$/.exec(text) ?? /^(\d{4})(\d\d)(\d\d)$/.exec(text)

@@ -7,6 +7,7 @@ import { shapeOfSample } from '#shared/schema/sample.ts'
 import { listOf, recordOf, type Shape } from '#shared/schema/shape.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
 import { isObject, type Json, mapValues } from '#shared/value.ts'
+import { isLocalDate } from '../../connectors/documents/csv-dates.ts'
 import { numberReadings } from '../../connectors/documents/csv-numbers.ts'
 import { ruleAgainst } from '../../connectors/read-rules.ts'
 import { fileInWorkspace } from '../../workspace/paths.ts'
@@ -20,12 +21,13 @@ const MOST_KEPT = 200
 
 const kept = new Map<string, Promise<Shape | undefined>>()
 
-/** Marks the columns that hold numbers as text. Codes such as 007 are none. */
+/** Marks the columns that hold numbers or dates as text. Codes such as 007 are none. */
 function withUntypedColumns(shape: Shape, rows: Json, step: string, typed: string[]): Shape {
   if (!Array.isArray(rows) || shape.kind !== 'list' || shape.item.kind !== 'record') return shape
   const fields = mapValues(shape.item.fields, (field, column): Shape => {
     if (field.kind !== 'string' || typed.includes(column)) return field
     const cells = rows.map((row) => String((isObject(row) && row[column]) || '').trim()).filter(Boolean)
+    if (cells.length > 0 && cells.every(isLocalDate)) return { ...field, untypedDate: { step, column } }
     const odd = cells.filter((cell) => plainNumber(cell) === undefined)
     const isAmount = (cell: string): boolean =>
       !/^\+?\d+$/.test(cell) && numberReadings(cell).some((reading) => reading !== undefined)

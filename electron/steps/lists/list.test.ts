@@ -92,6 +92,12 @@ test.each([
     { sort_by: 'item' },
     'item 2. "1,200.50" would be sorted as text. Give its column the type number',
   ],
+  [
+    ['31/01/2027', '', '15/03/2027', 'unknown'],
+    { sort_by: 'item' },
+    'item 1. "31/01/2027" would be sorted as text. Give its column the type date',
+  ],
+  [['5 Mar 27', '1-Apr-27'], { sort_by: 'item' }, 'Give its column the type date'],
   [[{}], { sort_by: 'item' }, '"sort_by" failed at item 1. It gave a record'],
   [{ rows: [{}] }, {}, 'It needs a list, but got a record. Set "from" to incoming.data.rows.'],
   [[], { limit: '{{ -1 }}' }, '"limit" needs a whole number'],
@@ -99,6 +105,11 @@ test.each([
   const { status, error } = await listed(items, settings)
   expect([status, error]).toEqual(['failed', expect.stringContaining(message)])
   expect(error).toContain('"l"')
+})
+
+test('versions, and dates that begin with their year, sort as they are', async () => {
+  expect((await listed(['1.10.11', '1.2.10'], { sort_by: 'item' })).data).toEqual(['1.2.10', '1.10.11'])
+  expect((await listed(['2027/10/01', '2027/2/28'], { sort_by: 'item' })).data).toEqual(['2027/2/28', '2027/10/01'])
 })
 
 function merged(lists, settings = {}, link = {}) {

@@ -3,6 +3,7 @@ import { plainNumber } from '#shared/plain-number.ts'
 import type { Numbered } from '#shared/run/context.ts'
 import type { Json } from '#shared/value.ts'
 import { described, excerpt } from '#shared/wording.ts'
+import { isLocalDate } from '../../connectors/documents/csv-dates.ts'
 import { numberReadings } from '../../connectors/documents/csv-numbers.ts'
 import { isBlank } from './items.ts'
 
@@ -29,9 +30,13 @@ function ranksOf(keys: Json[], items: Numbered[]): Rank[] {
   const texts = ranks.filter((rank) => typeof rank === 'string')
   const isNumeric = texts.length < ranks.filter((rank) => rank !== null).length || texts.every(isAmount)
   const amount = isNumeric ? texts.find(isAmount) : undefined
-  if (amount !== undefined) {
-    const cure = 'Give its column the type number where the file is read.'
-    fail(ranks.indexOf(amount), `"${excerpt(amount)}" would be sorted as text. ${cure}`)
+  // A cell such as "unknown" does not make the dates around it words.
+  const dates = texts.filter(isLocalDate)
+  const [untyped, type] =
+    amount === undefined && dates.length > texts.length / 2 ? [dates[0], 'date'] : [amount, 'number']
+  if (untyped !== undefined) {
+    const cure = `Give its column the type ${type} where the file is read.`
+    fail(ranks.indexOf(untyped), `"${excerpt(untyped)}" would be sorted as text. ${cure}`)
   }
   // Beside 007, 12 is a code too.
   return texts.some((text) => /^\s*\d+\s*$/.test(text)) ? keys.map((key) => (isBlank(key) ? null : String(key))) : ranks
