@@ -1,6 +1,7 @@
 import { carryingEdits } from '#shared/flow/edit/carrying.ts'
 import { Draft } from '#shared/flow/edit/draft.ts'
 import type { Edit } from '#shared/flow/edit/edits.ts'
+import { eachForFirstEdits } from '#shared/flow/edit/first-item.ts'
 import { carryNotes } from '#shared/flow/edit/notes.ts'
 import { makeRoom } from '#shared/flow/edit/room.ts'
 import { currentData } from '../../core/editor-model.ts'
@@ -8,8 +9,9 @@ import { edit, useEditor } from '../../core/editor-store.ts'
 import { toast, toastError } from '../../ui/toasts.tsx'
 
 /**
- * Makes one change to the steps and links. What the links are to carry follows, and so do room for the frames that
- * have grown and the notes in those that have moved. All is undone as one. False if nothing could be changed.
+ * Makes one change to the steps and links. What the links are to carry follows, and so do what a newly repeated step
+ * reads, room for the frames that have grown and the notes in those that have moved. All is undone as one. False if
+ * nothing could be changed.
  */
 export function rearrange(change: (draft: Draft) => void, groupName?: string): boolean {
   const draft = new Draft(currentData(), useEditor.getState().layout)
@@ -17,6 +19,7 @@ export function rearrange(change: (draft: Draft) => void, groupName?: string): b
   try {
     change(draft)
     draft.apply(carryingEdits(data, draft.data))
+    draft.apply(eachForFirstEdits(data, draft.data))
     makeRoom(draft, scene)
     carryNotes(draft, model, scene)
   } catch (error) {

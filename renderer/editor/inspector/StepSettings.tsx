@@ -4,10 +4,10 @@ import { EACH_KEYS, INCOMING_LIST, NEW_GROUP } from '#shared/flow/edit/repeating
 import { isSwitchedOff } from '#shared/flow/edit/switching.ts'
 import { STEP_KEYS } from '#shared/flow/file/keys.ts'
 import type { KeyPath } from '#shared/value.ts'
-import { edit } from '../../core/editor-store.ts'
 import { Switch } from '../../ui/choices.tsx'
 import { WholeListNotice } from '../canvas/GroupOffer.tsx'
 import { switchSelection } from '../canvas/operations.ts'
+import { relink } from '../canvas/relink.ts'
 import { StepRoutes } from '../routes/StepRoutes.tsx'
 import { FirstList } from './FirstList.tsx'
 import { GroupActions } from './GroupActions.tsx'
@@ -39,7 +39,7 @@ function ForEach({ step: { entry, isGroup }, path }: { step: CanvasStep; path: K
           title: entry.title === NEW_GROUP.title ? undefined : entry.title,
         }
     const changes = { ...Object.fromEntries(EACH_KEYS.map((key) => [key, undefined])), ...values }
-    edit(Object.entries(changes).map(([key, value]) => ({ type: 'set', path: [...path, key], value })))
+    relink(Object.entries(changes).map(([key, value]) => ({ type: 'set', path: [...path, key], value })))
     setTyping(false)
   }
   return (

@@ -1,12 +1,14 @@
 import type { Expression } from '../../expr/expression.ts'
 import { plainRead, spell } from '../../expr/reads.ts'
+import { replacePath } from '../../expr/respelling.ts'
 import type { Syntax } from '../../expr/syntax.ts'
 import { itemOf, type Shape, shapeAt } from '../../schema/shape.ts'
-import { askToType, type Untyped, untypedIn } from '../../schema/untyped.ts'
+import { askToType, type Untyped, untypedDateIn, untypedIn } from '../../schema/untyped.ts'
 import type { KeyPath } from '../../value.ts'
+import { firstItemAt, readsOnlyFirst } from '../graph/repeated-list.ts'
 import { type ShapeOfPath, shapeOfSyntax, withVariable } from '../shapes/computed.ts'
 import { type Place, readerAt, shapeReaching } from '../shapes/shapes.ts'
-import { nearestField } from './expression-fixes.ts'
+import { nearestField, rewrite } from './expression-fixes.ts'
 import type { Mend } from './fixes.ts'
 
 // What looks wrong by the shapes that are only inferred. A run may prove it right, so these are warnings.
@@ -15,6 +17,7 @@ export type Doubt = { message: string; mend?: Mend }
 
 const NUMERIC = ['_+_', '_-_', '_*_', '_/_', '_%_', '_<_', '_<=_', '_>_', '_>=_', '_==_', '_!=_']
 const ORDERING = ['sum', 'min', 'max', 'sort']
+const DATING = ['day', 'formatTime']
 
 /** A plain number counts as one by itself, but for where text would do as well. */
 function untypedUses(name: string, target: Shape, [left, right]: Shape[]): Doubt[] {
@@ -59,6 +62,8 @@ export function doubtsAbout({ syntax: root, reads }: Expression, place: Place): 
     else if (kind?.case === 'structExpr') visitAll(kind.value.entries.map(({ value }) => value))
     else if (kind?.case === 'callExpr') {
       const { function: name, target, args } = kind.value
+      const dates = DATING.includes(name) && untypedDateIn(shapeOfSyntax(args[0], read))
+      if (dates) found.push(askToType(dates, 'its days are not known', 'date'))
       if ([...NUMERIC, ...ORDERING].includes(name))
         found.push(
           ...untypedUses(
@@ -77,5 +82,12 @@ export function doubtsAbout({ syntax: root, reads }: Expression, place: Place): 
   }
 
   visit(root, readerAt(place), new Map())
+  const paths = reads.map(({ path }) => path)
+  const first = paths.some((path) => path.includes(0)) && firstItemAt(place)
+  if (first && readsOnlyFirst(paths, first))
+    found.push({
+      message: 'This reads the first item of the list, for every item.',
+      mend: rewrite('Read each item’s own', (source) => replacePath(source, first, 'item')),
+    })
   return found.filter(({ key }) => key === undefined || !tested.has(key))
 }

@@ -1,5 +1,4 @@
 import { siteOf } from '../../assist/site.ts'
-import { compile } from '../../expr/expression.ts'
 import { replaceComparedText, replaceLastKey } from '../../expr/respelling.ts'
 import { readsOfCode } from '../../functions/code.ts'
 import { optionsOf, type Shape } from '../../schema/shape.ts'
@@ -8,7 +7,7 @@ import { EMPTY_WORKSPACE } from '../check/workspace-info.ts'
 import { spotAt } from '../file/settings-of.ts'
 import { readerAt } from '../shapes/shapes.ts'
 import type { Edit } from './edits.ts'
-import { rewritingEdits } from './rename.ts'
+import { pathsRead, rewritingEdits } from './rename.ts'
 
 export interface AnswerRename {
   kind: 'field' | 'button'
@@ -22,14 +21,6 @@ function hasName(shape: Shape, kind: AnswerRename['kind'], name: string): boolea
       ? option.kind === 'record' && Object.hasOwn(option.fields, name)
       : option.kind === 'literal' && option.value === name,
   )
-}
-
-function pathsRead(source: string): KeyPath[] {
-  try {
-    return compile(source).reads.map(({ path }) => path)
-  } catch {
-    return []
-  }
 }
 
 /**

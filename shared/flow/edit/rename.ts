@@ -135,12 +135,17 @@ export function rewritingEdits(file: JsonObject, rewritingAt: (setting: KeyPath)
   return edits
 }
 
-function readsAnyStep(source: string): boolean {
+/** None while it is half typed. */
+export function pathsRead(source: string): KeyPath[] {
   try {
-    return compile(source).reads.some(({ path }) => path.length === 1 && path[0] === 'steps')
+    return compile(source).reads.map(({ path }) => path)
   } catch {
-    return false
+    return []
   }
+}
+
+function readsAnyStep(source: string): boolean {
+  return pathsRead(source).some((path) => path.length === 1 && path[0] === 'steps')
 }
 
 /** Whether an expression works out which step it reads, as `steps[input]` does. A rename cannot follow that. */
