@@ -7,9 +7,15 @@ type Draw = (close: () => void) => ReactNode
 
 const useDialog = create<{ draw?: Draw; opener?: Element | null; number: number }>(() => ({ number: 0 }))
 
+/** A menu is gone by the time that its dialog closes, so its button stands for it. */
+function focusedControl(): Element | null {
+  const button = document.activeElement?.closest('[role=menu]')?.getAttribute('aria-labelledby')
+  return button ? document.getElementById(button) : document.activeElement
+}
+
 /** Shows one dialog, from a command or a menu. */
 export function openDialog(draw: Draw): void {
-  useDialog.setState(({ number }) => ({ draw, opener: document.activeElement, number: number + 1 }))
+  useDialog.setState(({ number }) => ({ draw, opener: focusedControl(), number: number + 1 }))
 }
 
 export function closeDialog(): void {

@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronsRight, ChevronUp, Columns3, Trash2 } from 'lucide-react'
-import { type KeyboardEvent, type ReactNode, useState } from 'react'
+import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react'
 import { useShallow } from 'zustand/shallow'
 import { withGroups } from '#shared/flow/graph/graph.ts'
 import { commandProps } from '../../core/commands.ts'
@@ -64,6 +64,11 @@ export function Inspector(): ReactNode {
   const id = selection.steps.length === 1 ? selection.steps[0] : undefined
   const isInRun = useSelectedRun(({ marks }) => id !== undefined && marks.steps.has(id))
   const side = useSelectedRun(({ inspects }) => (isInRun ? inspects : 'settings'))
+
+  // A run takes the place of the settings, and of the one that had the focus.
+  useEffect(() => {
+    if (side === 'run' && document.activeElement === document.body) focusCanvas()
+  }, [side])
 
   const [showsData, setShowsData] = useState(true)
   // It ends with the selection that it was opened on.

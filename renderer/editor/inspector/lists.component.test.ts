@@ -71,3 +71,38 @@ test('a run with nothing new says so, and the members of the group after it look
   await expect(app.runPanel).toContainText('Nothing new')
   await expect(app.card('say')).toHaveAttribute('data-status', 'skipped')
 })
+
+test('a column of local dates is tested as days, and gets its type by a button', async ({ app }) => {
+  app.write('rows.csv', 'sku;due\na;31/01/2027\nb;01/03/2027\nc;20/12/2026\nd;02/02/2027\n')
+  app.workflow('f', line(ROWS, { id: 'top', type: 'list', where: 'day(item.due) < "2027-02-15"', sort_by: 'item.due' }))
+  await app.open('f')
+  await app.card('top').click()
+  await expect(app.field('Operator')).toContainText('is after')
+  const mend = app.button('Read “due” as a date')
+  await expect(mend).toHaveCount(2)
+  await mend.first().click()
+  await expect(mend).toHaveCount(0)
+  await app.pressRun()
+  await expect(app.runStatus).toHaveText('Done')
+  expect((await app.json('runs'))[0].data.map(({ sku }) => sku)).toEqual(['c', 'a', 'd'])
+})
+
+test('a column that was picked before For each gives each row’s own, and the keys work on after a run', async ({
+  app,
+}) => {
+  app.write('rows.csv', 'sku\na\nb\n')
+  app.workflow('f', line(ROWS, { id: 'say', type: 'set', value: 'Low: {{ steps.rows.data[0].sku }}' }))
+  const page = await app.open('f')
+  await app.card('say').click()
+  await app.inspector.getByRole('switch', { name: 'For each item of a list' }).click()
+  await app.field('Title').press('Control+Enter')
+  await app.dialog.getByRole('button', { name: 'Run' }).click()
+  await expect(app.runStatus).toHaveText('Done')
+  expect((await app.json('runs'))[0].data).toEqual(['Low: a', 'Low: b'])
+  await expect(page.getByRole('region', { name: 'Canvas' })).toBeFocused()
+
+  await app.button('More for this workflow').click()
+  await page.getByRole('menuitem', { name: /Versions/ }).click()
+  await app.dialog.press('Escape')
+  await expect(app.button('More for this workflow')).toBeFocused()
+})
