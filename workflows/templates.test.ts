@@ -51,7 +51,7 @@ test('an invoice with no total is put to a person, and one that is rejected is l
   const space = await made('invoices')
   await space.model(() => '{"supplier": null, "total": null}')
   const { tasks } = await space.run('mine', { input: 'samples/invoices/paper.pdf' })
-  expect(tasks).toMatchObject([{ title: 'Enter an invoice with no total from samples/invoices/paper.pdf?' }])
+  expect(tasks).toMatchObject([{ title: 'Enter an invoice with no total from an unknown supplier?' }])
   expect(await space.answer(tasks[0], 'reject')).toMatchObject({ status: 'rejected' })
   expect(space.read('ledger.xlsx')).toBeUndefined()
 })

@@ -14,7 +14,7 @@ export const merge = defineStep({
   description: 'Puts the lists that its links bring end to end, or joins their records by a field.',
   composerHint:
     'Data: one list. With "by", the records of the first link’s list, each with the fields of its match in the others.',
-  keywords: 'join combine concatenate append union lookup match',
+  keywords: 'join combine concatenate append union lookup vlookup xlookup match',
   group: 'Files and data',
   icon: 'Merge',
   idPrefix: 'merge',

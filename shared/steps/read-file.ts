@@ -8,7 +8,7 @@ export const readFile = defineStep({
   label: 'Read a file',
   description:
     'Gives the text of a file in the workspace, such as a PDF, a scan or Word, and the rows of a CSV file or Excel.',
-  keywords: 'open load docx ocr zip unzip csv xlsx spreadsheet workbook json yaml',
+  keywords: 'open load docx ocr zip unzip csv xlsx excel spreadsheet workbook json yaml',
   composerHint:
     'A picture gives the file itself, unless "as" is text. Otherwise "as" is as for parse. A .xlsx file gives typed records, of "sheet" or else its first.',
   group: 'Files and data',

@@ -8,6 +8,7 @@ import { checkSheet, sheetSetting } from './sheet.ts'
 export const saveFile = defineStep({
   label: 'Save to a file',
   description: 'Writes its input, a file or records as rows too, to a file in the workspace, and passes it on.',
+  keywords: 'export append add row csv xlsx excel spreadsheet workbook ledger docx word',
   group: 'Files and data',
   icon: 'FileOutput',
   idPrefix: 'save',

@@ -5,6 +5,7 @@ import { defineStep, SELF_CONTAINED } from './definition.ts'
 export const set = defineStep({
   label: 'Set a value',
   description: 'Gives the text or data that you write, with its templates filled in.',
+  keywords: 'formula calculate record',
   group: 'Files and data',
   icon: 'Braces',
   idPrefix: 'value',

@@ -15,8 +15,8 @@ nodes:
     type: human_task
     title: Approve it
     instructions: >-
-      Enter {{ incoming.data.total == null ? "an invoice with no total" : incoming.data.total }}
-      from {{ incoming.data.supplier == null ? input : incoming.data.supplier }}?
+      Enter {{ incoming.?data.total.orValue("") == "" ? "an invoice with no total" : incoming.data.total }}
+      from {{ incoming.?data.supplier.orValue("") == "" ? "an unknown supplier" : incoming.data.supplier }}?
     form:
       components:
         - {id: root, component: Column, children: [supplier, number, date, total, buttons]}
