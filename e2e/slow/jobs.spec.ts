@@ -15,7 +15,7 @@ async function startFrom(app, template, script) {
   await app.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(1280, 800))
   await page.keyboard.press('ControlOrMeta+n')
   const dialog = page.getByRole('dialog')
-  await dialog.getByRole('radio', { name: new RegExp(`^${template}`) }).check()
+  await dialog.getByRole('radio', { name: template }).check()
   await dialog.getByLabel('Permission mode').selectOption('Accept edits')
   await expect(dialog).toBeInViewport({ ratio: 1 })
   await app.button('Create').click()
@@ -84,6 +84,9 @@ test('invoices: a link goes by a button, a new field takes its name, quick add k
   using job = await startFrom(app, 'Invoices', readInvoice)
   const { page } = job
   const taken = app.field('Take this link')
+  await app.button('Fit the workflow in view').click()
+  // Hovering waits until the view has stopped moving.
+  await card(page, 'ask').hover()
   await clickLink(page, 'ask', 'enter', 0.75)
   await expect(taken.locator(':checked')).toHaveText('When “Approve” is pressed')
   await taken.selectOption('Unless “Reject” is pressed')
