@@ -57,6 +57,10 @@ const COMMANDS: [string, Partial<Seen>][] = [
     '# Sign in\nexport PASS=s3cret\ncurl URL -u "ann:$PASS" -H "Content-Type: text/xml" --data-binary @- <<EOF\n<a><password>$PASS</password></a>\nEOF',
     { headers: { authorization: basic('ann:s3cret') }, body: '<a><password>s3cret</password></a>' },
   ],
+  [
+    'export RATES_KEY=s3cret\ncurl URL/v6/$RATES_KEY/latest -H "X-Odd: $RATES_KEY" -H "X-Shop: s3cr9f2c41d07be6a5"',
+    { url: '/v6/s3cret/latest', headers: { 'x-odd': 's3cret', 'x-shop': 's3cr9f2c41d07be6a5' } },
+  ],
   [`curl URL --data-binary 'one \\\ntwo $HOME' -H 'Content-Type: text/plain' | cat`, { body: 'one \\\ntwo $HOME' }],
 ]
 
@@ -104,10 +108,19 @@ test.each([
   'curl https://shop.example -F clientSecret=s3cret',
   'curl https://shop.example -d "name=%E9&password=s3cret"',
   `curl https://shop.example -H 'X-Other: ghp_s3cret${'a'.repeat(20)}'`,
+  'curl https://shop.example?code=s3cret9f2c41d07be6a5',
+  'curl https://shop.example -d hapi=s3cret9f2c41d07be6a5',
+  `curl https://shop.example --json '{"login": {"key": "s3cret9f2c41d07be6a5"}}'`,
 ])('the credential is taken out of %s', (command) => {
   const { settings, secrets } = stepOfCurl(command, [])
   expect(JSON.stringify(settings)).not.toContain('s3cr')
   expect(secrets.map(({ value }) => value).join()).toContain('s3cret')
+})
+
+test('ids, dates and names are no credentials', () => {
+  const body =
+    '{"orderId":"9f2c41d07be6a5c3d1","since":"2027-01-31T08:30:00Z","model":"a1-b2-c3-instruct","to":"quarterly-report-2027"}'
+  expect(stepOfCurl(`curl https://shop.example?page_token=9f2c41d07be6a5c3d1 --json '${body}'`, []).secrets).toEqual([])
 })
 
 test('a secret that there is already is never replaced', () => {

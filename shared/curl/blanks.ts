@@ -13,9 +13,12 @@ export interface PastedSecret {
 }
 
 const SECRET_WORD =
-  /(token|secret|passw(or)?d|passphrase|apikey|cookie|authorization|(^|_)(auth|pwd|pass|session(_?id)?|sid|sig|signature|jwt|otp|credentials?|[cx]srf|appid))$|(^x_.*|api|access|auth|secret|private|subscription|functions|app|application|licen[cs]e|client|consumer|master|admin)_key$/
+  /(token|secret|passw(or)?d|passphrase|apikey|cookie|authorization|(^|_)(auth|pwd|pass|session(_?id)?|sid|sig|signature|jwt|otp|credentials?|[cx]srf|appid))$|(^x(_.*)?|api|access|auth|secret|private|subscription|functions|app|application|licen[cs]e|client|consumer|master|admin)_key$/
 /** These mark a page or a request, and open nothing. */
 const MARKER_WORD = /(page|next|continuation|sync|idempotency|cursor)_?(token|key)$/
+/** These have long values that look made up, and open nothing. */
+const PLAIN_WORD =
+  /(^|_)([gu]?u?ids?|cursor|after|before|sha\d*|md5|hash|digest|checksum|etag|match|trace(parent)?|nonce|boundary|model|name|path|ref|version)$/
 const PLACEHOLDER = /^(<.*>|\{.*\}|\[.*\]|your[-_ ].*|x{4,}|\*{3,}|\.{3})$/is
 
 export function snakeCase(name: string): string {
@@ -24,8 +27,23 @@ export function snakeCase(name: string): string {
 }
 
 /** For a header, or a name in a query or a body. */
-export function isCredential(name: string): boolean {
+function isCredential(name: string): boolean {
   return SECRET_WORD.test(snakeCase(name)) && !MARKER_WORD.test(snakeCase(name))
+}
+
+/** One long word in which letters and digits take turns, as in no name, date or number. */
+function looksRandom(value: string): boolean {
+  return /^[\w.~+/:-]{16,512}=*$/.test(value) && !value.includes('://') && (value.match(/[a-z]\d/gi)?.length ?? 0) >= 3
+}
+
+/** By its name, or else by its look. */
+export function holdsCredential(name: string, value: string): boolean {
+  const words = snakeCase(name)
+  return isCredential(name) || (looksRandom(value) && !PLAIN_WORD.test(words) && !MARKER_WORD.test(words))
+}
+
+export function isSecretVariable(name: string): boolean {
+  return isCredential(name) || /key$/i.test(name)
 }
 
 export class Blanks {
@@ -33,9 +51,11 @@ export class Blanks {
   readonly inputs: Field[] = []
   readonly #site: string
   readonly #taken: Set<string>
+  readonly #variables: ReadonlyMap<string, string>
 
   /** `taken` are the names of the secrets that there are, none of which a pasted value may replace. */
-  constructor(site: string, taken: readonly string[]) {
+  constructor(site: string, taken: readonly string[], variables: ReadonlyMap<string, string>) {
+    this.#variables = variables
     this.#site = site
     this.#taken = new Set(taken)
   }
@@ -62,13 +82,15 @@ export class Blanks {
     if (!hasMark(value)) return value.trim() === '' ? value : this.#literal(value, label)
     const pieces = value.split(MARKED).map((piece, at) => {
       if (at % 2 === 0) return /[\p{L}\d]/u.test(piece) ? this.#literal(piece, label) : piece
+      const given = this.#variables.get(piece)
+      if (given) return this.#literal(given, piece)
       return piece.includes(' ') ? marked(piece) : this.#secret(snakeCase(piece), '')
     })
     return pieces.join('')
   }
 
   hideIfCredential(name: string, value: string): string {
-    return isCredential(name) ? this.hide(value, name) : value
+    return holdsCredential(name, value) ? this.hide(value, name) : value
   }
 
   /** A file that curl would read from the disk. */
@@ -81,8 +103,7 @@ export class Blanks {
   #template(mark: string): string {
     const [kind = '', name] = mark.split(' ')
     if (name) return kind === 'secret' ? `{secrets:${name}}` : `{{ inputs.${name} }}`
-    const isSecret =
-      isCredential(mark) || /key$/i.test(mark) || this.secrets.some((one) => one.name === snakeCase(mark))
+    const isSecret = isSecretVariable(mark) || this.secrets.some((one) => one.name === snakeCase(mark))
     if (isSecret) return this.written(this.hide(marked(mark), mark))
     if (!this.inputs.some((input) => input.name === inputName(mark))) this.inputs.push({ name: inputName(mark) })
     return `{{ inputs.${inputName(mark)} }}`

@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject, mapValues } from '../value.ts'
-import { type Blanks, isCredential } from './blanks.ts'
+import { type Blanks, holdsCredential } from './blanks.ts'
 import { hasMark, MARKED, marked } from './shell.ts'
 
 // The data of a curl command, as a step's query or body.
@@ -37,15 +37,15 @@ export function pairsIn(text: string): Pair[] | undefined {
 export function hideInQuery(text: string, blanks: Blanks, { isEncoded = true } = {}): string {
   return text.replace(/(?<=^|[?&#])([^=&?#\s]+)=([^&#\s]+)/g, (pair, written, value) => {
     const name = decoded(written) ?? written
-    if (!isCredential(name) && name !== 'key') return pair
+    if (!holdsCredential(name, decoded(value.replaceAll('+', '%2B')) ?? value) && name !== 'key') return pair
     return `${written}=${blanks.hide((isEncoded && decoded(value)) || value, name)}`
   })
 }
 
 function hideInText(text: string, blanks: Blanks): string {
   const inJson = (found: string, head: string, name: string, value: string): string => {
-    if (!isCredential(name)) return found
     const given = exactJson(value)
+    if (!holdsCredential(name, typeof given === 'string' ? given : '')) return found
     return `${head}"${blanks.hide(typeof given === 'string' ? given : value.replace(/^"|"$/g, ''), name)}"`
   }
   const plain = (_: string, head: string, name: string, value: string): string =>

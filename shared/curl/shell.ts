@@ -18,6 +18,8 @@ export interface Command {
   words: string[]
   /** What a here-document gives it. */
   stdin: string | undefined
+  /** The values that the text gives to variables which stay marked, since they hold credentials. */
+  hidden: Map<string, string>
   /** What of the pasted text is no part of the request, in sentences. */
   notes: string[]
 }
@@ -66,7 +68,7 @@ function cmdWords(text: string): string[] {
   )
 }
 
-function shellCommand(text: string): Command {
+function shellCommand(text: string, isSecret: (variable: string) => boolean): Command {
   const notes: string[] = []
   function expanded(piece: string): string {
     return piece.replace(EXPANSION, (found, braced, plain, inBrackets, inTicks) => {
@@ -98,14 +100,18 @@ function shellCommand(text: string): Command {
 
   const commands: string[][] = [[]]
   for (const word of all) word === '\0' ? commands.push([]) : commands.at(-1)?.push(word)
-  const values = new Map<string, string>()
+  const [values, hidden] = [new Map<string, string>(), new Map<string, string>()]
   const filled = (word: string): string => word.replace(MARKED, (found, name) => values.get(name) ?? found)
   let words: string[] | undefined
   for (const command of commands) {
     const start = command.findIndex((word) => word !== 'export' && !ASSIGNMENT.test(word))
     for (const word of words ? [] : start < 0 ? command : command.slice(0, start)) {
       const [, name, value = ''] = ASSIGNMENT.exec(word) ?? []
-      if (name) values.set(name, filled(value))
+      if (!name) continue
+      // Anything more than one word may be a whole header or login, which has to be read as that.
+      const isHidden = isSecret(name) && /^[\w.~+/-]+=*$/.test(value)
+      if (isHidden) hidden.set(name, value)
+      values.set(name, isHidden ? marked(name) : filled(value))
     }
     const [program, ...others] = start < 0 ? [] : command.slice(start)
     // Each option on a line of its own, copied without the backslashes.
@@ -114,13 +120,18 @@ function shellCommand(text: string): Command {
     else if (program) notes.push(`Only the first request is taken, and not the ${program} after it.`)
   }
   const stdin = given === undefined ? undefined : quote ? given : filled(expanded(given))
-  return { words: (words ?? []).map(filled), stdin, notes }
+  return { words: (words ?? []).map(filled), stdin, hidden, notes }
 }
 
-export function commandOf(pasted: string): Command {
+export function commandOf(pasted: string, isSecret: (variable: string) => boolean): Command {
   const text = bare(pasted)
   const isCmd = / \^[ \t]*\n| \^"/.test(text) || (!/['$]/.test(text) && text.search(CMD_VARIABLE) >= 0)
-  if (!isCmd) return shellCommand(text)
+  if (!isCmd) return shellCommand(text, isSecret)
   const words = cmdWords(text)
-  return { words: words.slice(words.findIndex((word) => CURL.test(word)) + 1), stdin: undefined, notes: [] }
+  return {
+    words: words.slice(words.findIndex((word) => CURL.test(word)) + 1),
+    stdin: undefined,
+    hidden: new Map(),
+    notes: [],
+  }
 }

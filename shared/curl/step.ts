@@ -2,7 +2,7 @@ import { Refusal } from '../errors.ts'
 import type { Field } from '../schema/fields.ts'
 import { apiCall } from '../steps/api-call.ts'
 import type { JsonObject } from '../value.ts'
-import { Blanks, isCredential, type PastedSecret } from './blanks.ts'
+import { Blanks, holdsCredential, isSecretVariable, type PastedSecret } from './blanks.ts'
 import { bodyOf, decoded, FORM_TYPE, formOf, hideInQuery, type Pair, pairsIn } from './body.ts'
 import { addressesOf, type Request, requestOf } from './request.ts'
 import { commandOf, hasMark } from './shell.ts'
@@ -46,7 +46,7 @@ function basicAuth(login: string, blanks: Blanks): JsonObject {
 }
 
 function hiddenHeader({ name, value }: Pair, blanks: Blanks): string {
-  if (!isCredential(name)) return hideInQuery(value, blanks, { isEncoded: false })
+  if (!holdsCredential(name, value)) return hideInQuery(value, blanks, { isEncoded: false })
   if (/^cookie$/i.test(name) && hasMark(value))
     return value.replace(/([^=;\s]+=)?([^;\s][^;]*)/g, (_, head = '', one) => head + blanks.hide(one, head || name))
   const [scheme = ''] = (/authorization$/i.test(name) && /^[a-z-]{3,16} +(?=\S)/i.exec(value)) || []
@@ -84,9 +84,9 @@ function contentOf(request: Request, blanks: Blanks): { settings: JsonObject; ty
 
 /** The API step that sends what a curl command sends. `taken` are the names of the secrets that there are. */
 export function stepOfCurl(pasted: string, taken: readonly string[]): CurlStep {
-  const command = commandOf(pasted)
+  const command = commandOf(pasted, isSecretVariable)
   const [address = '', ...others] = addressesOf(command)
-  const blanks = new Blanks(siteOf(address), taken)
+  const blanks = new Blanks(siteOf(address), taken, command.hidden)
   const request = requestOf(command, blanks)
   const { notes, data, dataInQuery, isJson, isUpload, timeout, retries } = request
   if (others.length > 0) notes.push('The command has more than one address, or a stray word. Only the first is taken.')
