@@ -14,7 +14,7 @@ import { Notice } from '../ui/Notice.tsx'
 import { type TextCodec, useTyping } from '../ui/typing.tsx'
 import type { Binding } from './binding.ts'
 import { ConditionRow } from './ConditionRow.tsx'
-import { BLANK_ROW, changeRow, type Draft, type DraftRow, draftOf, writeDraft } from './condition-drafts.ts'
+import { BLANK_ROW, changeRow, type Draft, type DraftRow, draftOf, lackOf, writeDraft } from './condition-drafts.ts'
 import { Typed } from './controls.tsx'
 import { useSite } from './site.ts'
 import { ValuePreview } from './ValuePreview.tsx'
@@ -29,7 +29,7 @@ const MATCHES = [
   { value: 'any', label: 'Any' },
 ] as const
 
-/** The rows are kept as a field's text is, so one that is half filled in stays, though the file lacks it. */
+/** The rows are kept as a field's text is, so what is typed in one stays, though the file cannot hold it. */
 const AS_DRAFT: TextCodec = {
   format: (value) => JSON.stringify(draftOf(readCondition(textOf(value)) ?? { match: 'all', rows: [] })),
   parse: (text) => writeDraft(JSON.parse(text)) || undefined,
@@ -41,7 +41,7 @@ interface ConditionProps {
   binding: Binding
   /** What is shown while there is no condition. */
   firstRow?: DraftRow
-  /** What the file says until a row is whole, where it has to say something. */
+  /** What the file says until a row is touched, where it has to say something. */
   blank?: string
 }
 
@@ -58,6 +58,8 @@ function ConditionRows({
   const { text, type } = useTyping(binding.value, AS_DRAFT, binding.set, useFieldDraft([...path, 'rows']))
   const draft: Draft = JSON.parse(text)
   const rows = draft.rows.length > 0 ? draft.rows : [firstRow]
+  // Such a row says so itself.
+  const isLacking = draft.rows.some(lackOf)
 
   function change(next: Partial<Draft>, isTyping = false): void {
     if (!isTyping) endUndoGroup()
@@ -98,7 +100,7 @@ function ConditionRows({
           </Button>
         </div>
       )}
-      {binding.value !== undefined && (
+      {binding.value !== undefined && !isLacking && (
         <ValuePreview
           id={`${id}-now`}
           path={path}
@@ -107,7 +109,7 @@ function ConditionRows({
           hidesFault={isInvalid(binding.problems)}
         />
       )}
-      <Notes id={`${id}-notes`} help={setting.help} problems={binding.problems} />
+      <Notes id={`${id}-notes`} help={setting.help} problems={isLacking ? [] : binding.problems} />
     </fieldset>
   )
 }

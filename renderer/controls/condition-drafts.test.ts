@@ -2,8 +2,10 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { fieldAt } from '#shared/assist/data-fields.ts'
 import { siteOf } from '#shared/assist/site.ts'
+import { OPERATORS } from '#shared/conditions/operators.ts'
 import { readCondition } from '#shared/conditions/read.ts'
 import { compile, evaluate } from '#shared/expr/expression.ts'
+import { resolve } from '#shared/flow/check/expressions.ts'
 import { EMPTY_WORKSPACE } from '#shared/flow/check/workspace-info.ts'
 import { spotAt } from '#shared/flow/file/settings-of.ts'
 import { shapeOfSample } from '#shared/schema/sample.ts'
@@ -160,10 +162,24 @@ test.each([
 
 test('what is no number is not compared as a text, and the row says so', () => {
   const row = filled(SITE, ['item', 'amount'], { operator: 'greater', text: '1,200' })
-  expect(writeDraft({ match: 'all', rows: [row] })).toBe('')
+  expect(writeDraft({ match: 'all', rows: [row] })).toBe('!isEmpty(item.amount) && item.amount > unfilled')
   expect(lackOf(row)).toContain('a number')
   expect(operatorsFor(fieldAt(SITE, ['item', 'amount']))).not.toContain('contains')
 })
+
+test.each(Object.keys(OPERATORS).filter((name) => OPERATORS[name].takes))(
+  'a row with %s and no value fails the check, and opens as the same row',
+  (operator) => {
+    const rows = [filled(SITE, ['item', 'paid'], {}), filled(SITE, ['item', 'note'], { operator })]
+    const source = writeDraft({ match: 'all', rows })
+    expect(compile(source).reads.map((read) => resolve(read, SITE))).toContainEqual(
+      expect.stringContaining('no value yet'),
+    )
+    const reopened = draftOf(readCondition(source)).rows
+    expect(reopened).toMatchObject([{ operator: 'yes' }, { field: { path: ['item', 'note'] }, operator, text: '' }])
+    expect(reopened.map(lackOf)).toEqual([undefined, 'Give it a value.'])
+  },
+)
 
 test('a column that has gone stops the run, and does not pass for empty', () => {
   const source = writeDraft({

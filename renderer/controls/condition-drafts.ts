@@ -3,8 +3,10 @@ import {
   type Condition,
   type Field,
   isField,
+  isUnfilled,
   type Literal,
   type Row,
+  UNFILLED,
   writeCondition,
 } from '#shared/conditions/condition.ts'
 import { OPERATORS, type OperatorName } from '#shared/conditions/operators.ts'
@@ -26,7 +28,7 @@ export interface DraftRow {
   /** The field that it is compared with instead. */
   other?: Field
   matchesCase?: boolean
-  /** What is written, once it is whole. A row that is not touched keeps what was read. */
+  /** What is written, once it has a field. A row that is not touched keeps what was read. */
   row?: Row
 }
 
@@ -95,6 +97,7 @@ export function draftOf({ match, rows }: Condition): Draft {
     match,
     rows: rows.map((row) => {
       const { field, operator, value = '' } = row
+      if (isUnfilled(value)) return { field, operator, text: '', row }
       const matchesCase = !row.ignoresCase && (isField(value) || [value].flat().some(hasLetters))
       const typed = isField(value)
         ? { text: '', other: value }
@@ -104,7 +107,7 @@ export function draftOf({ match, rows }: Condition): Draft {
   }
 }
 
-/** Rows that are not whole yet are left out. */
+/** A row with no field says nothing yet, and is left out. */
 export function writeDraft({ match, rows }: Draft): string {
   return writeCondition({ match, rows: rows.flatMap(({ row }) => row ?? []) })
 }
@@ -160,7 +163,8 @@ function rowOf(draft: DraftRow, site: Site): Row | undefined {
   if (!takes) return { field: guarded(site, field, operator, false), operator }
   const data = fieldAt(site, field.path)
   const value = other ?? typedValue(draft, data)
-  if (value === undefined) return undefined
+  if (value === undefined)
+    return { field: guarded(site, field, operator, false), operator, value: { path: [UNFILLED] } }
   const isText = isField(value) ? hasCase(fieldAt(site, value.path), operator) : [value].flat().some(hasLetters)
   const ignoresCase = !matchesCase && isText && hasCase(data, operator)
   const callsMethod = ignoresCase || takes === 'text' || takes === 'pattern'
@@ -181,11 +185,9 @@ export function changeRow(before: DraftRow, change: Partial<DraftRow>, site: Sit
   return { ...draft, row: rowOf(draft, site) }
 }
 
-/** Why a row that has its field is not written yet. */
+/** What a row that has its field still needs. */
 export function lackOf({ field, row, text, operator }: DraftRow): string | undefined {
-  if (!field || row) return undefined
-  if (text.trim() === '') return 'It counts once it has a value.'
-  return OPERATORS[operator].takes === 'day'
-    ? 'It counts once this is a date.'
-    : 'It counts once this is a number, such as 1200.5.'
+  if (!field || (row && !isUnfilled(row.value))) return undefined
+  if (text.trim() === '') return 'Give it a value.'
+  return OPERATORS[operator].takes === 'day' ? 'This has to be a date.' : 'This has to be a number, such as 1200.5.'
 }

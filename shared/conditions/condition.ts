@@ -28,6 +28,13 @@ export interface Condition {
   rows: Row[]
 }
 
+/** Stands for a value that a row still lacks. It fails the check, where leaving the row out would let more through. */
+export const UNFILLED = 'unfilled'
+
+export function isUnfilled(operand: Operand | undefined): boolean {
+  return isField(operand) && spell(operand.path) === UNFILLED
+}
+
 export function isField(operand: Operand | undefined): operand is Field {
   return typeof operand === 'object' && !Array.isArray(operand)
 }

@@ -3,7 +3,7 @@ import { literalKey, plainRead, spell } from '../expr/reads.ts'
 import { argumentsOf, COMMENT_OR_STRING, nameOf, OPTIONAL_INDEX, parseSyntax, type Syntax } from '../expr/syntax.ts'
 import { LIMITS } from '../limits.ts'
 import { isDate } from '../moment.ts'
-import { type Condition, type Field, isField, type Literal, type Operand, type Row } from './condition.ts'
+import { type Condition, type Field, isField, isUnfilled, type Literal, type Operand, type Row } from './condition.ts'
 import { OPERATORS, type Operator, type OperatorName } from './operators.ts'
 
 const [AND, OR] = ['_&&_', '_||_']
@@ -71,6 +71,7 @@ function literalOf(syntax: Syntax | undefined, ignoresCase: boolean): Literal | 
 }
 
 function operandOf(syntax: Syntax | undefined, { takes }: Operator, ignoresCase: boolean): Operand | undefined {
+  if (isUnfilled(fieldOf(syntax))) return fieldOf(syntax)
   if (takes === 'values') {
     if (syntax?.exprKind.case !== 'listExpr') return undefined
     const items = syntax.exprKind.value.elements.map((element) => literalOf(element, ignoresCase))
@@ -96,7 +97,7 @@ function plainRowOf(syntax: Syntax): Row | undefined {
     const definition = OPERATORS[operator]
     const lowered = definition.canIgnoreCase && inside(found._0, 'lower')
     const field = definition.testsEmpty ? testedFieldOf(found._0) : fieldOf(lowered ?? found._0)
-    if (!field) continue
+    if (!field || isUnfilled(field)) continue
     if (!definition.takes) return { field, operator }
     const value = operandOf(found._1, definition, Boolean(lowered))
     if (value !== undefined) return { field, operator, value, ...(lowered && { ignoresCase: true }) }

@@ -1,6 +1,6 @@
 import type { KeyPath } from '../value.ts'
 import { oneOf } from '../wording.ts'
-import { isField, type Operand, type Row } from './condition.ts'
+import { isField, isUnfilled, type Operand, type Row } from './condition.ts'
 import { OPERATORS } from './operators.ts'
 import { readCondition } from './read.ts'
 
@@ -12,6 +12,7 @@ export function fieldWord(path: KeyPath): string {
 
 function operandWords(operand: Operand, isQuoted: boolean): string {
   if (Array.isArray(operand)) return oneOf(operand.map((item) => operandWords(item, isQuoted)))
+  if (isUnfilled(operand)) return '…'
   if (isField(operand)) return fieldWord(operand.path)
   return typeof operand === 'string' && isQuoted ? `“${operand}”` : `${operand}`
 }

@@ -14,7 +14,7 @@ async function open(app, keys = '') {
   await app.card('keep').click()
 }
 
-const pick = (app, name) => app.page.getByRole('treeitem', { name, exact: true }).click()
+const pick = (app, name) => app.page.getByRole('dialog').getByRole('treeitem', { name, exact: true }).click()
 const view = (app, label, name) => app.field(`${label}: edit as`).getByRole('radio', { name }).click()
 
 test('a list is filtered, sorted and reshaped by pointing', async ({ app }) => {
@@ -27,7 +27,8 @@ test('a list is filtered, sorted and reshaped by pointing', async ({ app }) => {
   await where.getByRole('button', { name: 'Add a condition' }).click()
   await where.getByRole('button', { name: 'Field: pick one' }).click()
   await pick(app, 'Row › city')
-  // A row that is half filled in outlasts a look at another step.
+  // A row that is half filled in stops a run, and outlasts a look at another step.
+  await expect(app.button('1 problem')).toBeVisible()
   await app.card('rows').click()
   await app.card('keep').click()
   await where.getByLabel('Value').last().fill('Paris')

@@ -1,3 +1,4 @@
+import { UNFILLED } from '../../conditions/condition.ts'
 import { messageOf } from '../../errors.ts'
 import { environment } from '../../expr/environment.ts'
 import { compile, type Expression } from '../../expr/expression.ts'
@@ -112,6 +113,7 @@ function nameFault(name: string, names: string[], site: Site): Fault {
 
 function shapeOrFault({ path, tested }: Read, site: Site): Shape | Fault {
   const name = String(path[0])
+  if (name === UNFILLED) return faultWith('A row of the condition has no value yet. Fill it in, or remove the row.')
   const names = namesAt(site)
   if (!names.includes(name)) return nameFault(name, names, site)
   const isStep = name === 'steps' && path.length > 1
