@@ -1,17 +1,8 @@
 import { Variable } from 'lucide-react'
-import {
-  type ReactNode,
-  useCallback,
-  useDeferredValue,
-  useEffect,
-  useId,
-  useLayoutEffect,
-  useRef,
-  useState,
-} from 'react'
+import { type ReactNode, useCallback, useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
 import { create } from 'zustand'
-import { chipLook } from '#shared/assist/chip-look.ts'
+import { chipLooks } from '#shared/assist/chip-look.ts'
 import { type Notation, spansIn } from '#shared/assist/chip-text.ts'
 import { hasTemplate, textsIn } from '#shared/expr/template.ts'
 import { spotAt } from '#shared/flow/file/settings-of.ts'
@@ -25,7 +16,7 @@ import { ChipOptions } from './ChipOptions.tsx'
 import type { ChipEditor, ChipEditorProps } from './chip-editor.ts'
 import { FieldPicker } from './FieldPicker.tsx'
 import { addInsertTarget, useInsertTargets } from './insert-target.ts'
-import { useSite } from './site.ts'
+import { useDeferredSite } from './site.ts'
 import { ValuePreview } from './ValuePreview.tsx'
 import './chips.css'
 import './expressions.css'
@@ -87,8 +78,7 @@ function ExpressionField({ evaluation, ...props }: ChipFieldProps & { evaluation
   const previewId = useId()
   const Editor = useLoaded((loaded) => loaded.Editor)
   const canEdit = useEditor(isEditable)
-  // A key is drawn before the chips of every field are looked up again.
-  const site = useDeferredValue(useSite(path))
+  const site = useDeferredSite(path)
   const frame = useRef<HTMLDivElement>(null)
   const editor = useRef<ChipEditor>(undefined)
   const [isHalfTyped, setHalfTyped] = useState(false)
@@ -116,7 +106,7 @@ function ExpressionField({ evaluation, ...props }: ChipFieldProps & { evaluation
     notation,
     suggestions,
     placeholder,
-    lookOf: useCallback((source: string) => chipLook(source, site), [site]),
+    lookOf: useMemo(() => chipLooks(site), [site]),
     takesLines: Boolean(lines),
     isEditable: canEdit,
     attributes: Object.fromEntries(attributes),

@@ -11,15 +11,16 @@ import {
   ToggleLeft,
   Type,
 } from 'lucide-react'
-import { type KeyboardEvent, type ReactNode, useDeferredValue, useId, useMemo, useState } from 'react'
+import { type KeyboardEvent, memo, type ReactNode, useId, useMemo, useState } from 'react'
 import { type DataField, type DataType, fieldsAt, fieldsIn, sourcesAt } from '#shared/assist/data-fields.ts'
+import type { Site } from '#shared/flow/check/expressions.ts'
 import { titleOf } from '#shared/flow/file/workflow.ts'
 import type { GraphStep } from '#shared/flow/graph/graph.ts'
 import type { KeyPath } from '#shared/value.ts'
 import { matching, reveal } from '../ui/Finder.tsx'
 import { DRAGGED_FIELD } from './insert-target.ts'
 import { useRunValues } from './run-values.ts'
-import { useSite } from './site.ts'
+import { useDeferredSite } from './site.ts'
 import './data-tree.css'
 
 export const TYPE_ICONS: Record<DataType, LucideIcon> = {
@@ -52,11 +53,10 @@ interface DataTreeProps {
   onRunUpTo?(step: GraphStep): void
 }
 
-/** What can be read at a place of the open workflow, under a search field that works it by keyboard. */
-export function DataTree({ path, onPick, onRunUpTo }: DataTreeProps): ReactNode {
+type TreeProps = Omit<DataTreeProps, 'path'> & { place: string; site: Site }
+
+const Tree = memo(function Tree({ place: at, site, onPick, onRunUpTo }: TreeProps): ReactNode {
   const id = useId()
-  // A key in a setting is drawn before the tree is.
-  const site = useDeferredValue(useSite(path))
   const sources = useMemo(() => sourcesAt(site), [site])
   const [{ typed, active }, setSearch] = useState({ typed: '', active: 0 })
   const [toggled, setToggled] = useState<Record<string, boolean>>({})
@@ -98,7 +98,7 @@ export function DataTree({ path, onPick, onRunUpTo }: DataTreeProps): ReactNode 
   const choose = (line: Line): void =>
     line.field ? onPick(line.field) : line.awaits ? onRunUpTo?.(line.awaits) : toggle(line)
   const inRun = useRunValues(
-    path,
+    JSON.parse(at),
     lines.flatMap(({ field }) => (field && field.sample === undefined ? [field.path] : [])),
   )
 
@@ -164,4 +164,9 @@ export function DataTree({ path, onPick, onRunUpTo }: DataTreeProps): ReactNode 
       {all.length === 0 && <p className="muted">No field has those words.</p>}
     </div>
   )
+})
+
+/** What can be read at a place of the open workflow, under a search field that works it by keyboard. */
+export function DataTree({ path, ...rest }: DataTreeProps): ReactNode {
+  return <Tree place={JSON.stringify(path)} site={useDeferredSite(path)} {...rest} />
 }

@@ -1,5 +1,5 @@
 import { Popover } from 'radix-ui'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useCallback, useState } from 'react'
 import type { DataField } from '#shared/assist/data-fields.ts'
 import type { KeyPath } from '#shared/value.ts'
 import { DataTree } from './DataTree.tsx'
@@ -13,7 +13,7 @@ interface FieldPickerProps {
   /** For where a key opens it too. */
   isOpen?: boolean
   onOpenChange?(isOpen: boolean): void
-  /** Places the focus, which would else go back to the button. */
+  /** Places the focus, which would else go back to the button, unless a click has placed it. */
   onClosed?(): void
 }
 
@@ -21,13 +21,20 @@ interface FieldPickerProps {
 export function FieldPicker({ path, onPick, children, onClosed, ...outer }: FieldPickerProps): ReactNode {
   const [isOwnOpen, setOwnOpen] = useState(false)
   const { isOpen = isOwnOpen, onOpenChange: setOpen = setOwnOpen } = outer
+  // A modal one restyles the whole page as it opens. But a dialog lets no other kind be scrolled.
+  const [isInDialog, setInDialog] = useState(false)
+  const locate = useCallback((button: HTMLElement | null): void => {
+    if (button?.closest('[role=dialog]')) setInDialog(true)
+  }, [])
   function pick(field: DataField): void {
     setOpen(false)
     onPick(field)
   }
   return (
-    <Popover.Root open={isOpen} onOpenChange={setOpen} modal>
-      <Popover.Trigger asChild>{children}</Popover.Trigger>
+    <Popover.Root open={isOpen} onOpenChange={setOpen} modal={isInDialog}>
+      <Popover.Trigger ref={locate} asChild>
+        {children}
+      </Popover.Trigger>
       <Popover.Portal>
         <Popover.Content
           className="menu with-finder"
@@ -37,7 +44,7 @@ export function FieldPicker({ path, onPick, children, onClosed, ...outer }: Fiel
           collisionPadding={8}
           onCloseAutoFocus={(event) => {
             if (onClosed) event.preventDefault()
-            onClosed?.()
+            if (document.activeElement === document.body) onClosed?.()
           }}
         >
           <DataTree path={path} onPick={pick} />

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react'
+import { type ReactNode, useDeferredValue, useEffect, useMemo, useRef, useState } from 'react'
 import type { ExpressionPreview } from '#shared/api/editing.ts'
 import { sampleValue } from '#shared/assist/sample-value.ts'
 import { standpointOf } from '#shared/assist/site.ts'
@@ -11,7 +11,7 @@ import { useEditor } from '../core/editor-store.ts'
 import { useSelectedRun } from '../core/selected-run.ts'
 import { Message } from '../ui/Message.tsx'
 import { useLastRun } from './last-run.ts'
-import { useSite } from './site.ts'
+import { useDeferredSite } from './site.ts'
 
 const PAUSE_MS = 250
 
@@ -51,9 +51,13 @@ export function ValuePreview({ id, path, value, evaluation, hidesFault }: ValueP
     return () => clearTimeout(timer)
   }, [run, status, site, chosen, item, id, value, evaluation])
 
-  const here = useSite(path)
+  const [here, settled] = [useDeferredSite(path), useDeferredValue(value)]
   // A run from before the step was there has nothing to try it on.
-  const sample = !run || preview?.kind === 'fault' ? sampleValue(value, evaluation, here) : undefined
+  const needsSample = !run || preview?.kind === 'fault'
+  const sample = useMemo(
+    () => (needsSample ? sampleValue(settled, evaluation, here) : undefined),
+    [needsSample, settled, evaluation, here],
+  )
 
   function content(): ReactNode {
     if (sample !== undefined) return <samp className={`is-${typeof sample}`}>{toText(sample)}</samp>

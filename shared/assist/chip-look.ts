@@ -43,3 +43,12 @@ export function chipLook(source: string, site: Site): ChipLook | undefined {
     tip: isGone ? 'This is not there to be read.' : (field?.sample ?? source.trim()),
   }
 }
+
+/** Each look is worked out once, since every key draws all the chips of its field. */
+export function chipLooks(site: Site): (source: string) => ChipLook | undefined {
+  const known = new Map<string, ChipLook | undefined>()
+  return (source) => {
+    if (!known.has(source)) known.set(source, chipLook(source, site))
+    return known.get(source)
+  }
+}

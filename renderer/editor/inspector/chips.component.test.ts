@@ -64,6 +64,11 @@ test('the picker works by keyboard, and a formula opens as its own text', async 
   await page.keyboard.type('today\n')
   await expect(value).toHaveValue('On {{ run.date }}')
   await expect(value).toBeFocused()
+
+  await page.keyboard.press('Control+ ')
+  await expect(page.getByRole('dialog', { name: 'Pick a field' }).getByRole('combobox')).toBeFocused()
+  await page.keyboard.press('Escape')
+  await expect(value).toBeFocused()
 })
 
 test('no error shows while an expression is half typed, and it does once the field is left', async ({ app }) => {
