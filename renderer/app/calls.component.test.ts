@@ -7,7 +7,8 @@ test('the page shows markup as text, and can name no folder that was not opened'
   await app.pressRun()
   await app.runPanel.getByRole('tab', { name: 'Output' }).click()
   await expect(app.runPanel.getByRole('tabpanel')).toContainText(markup)
-  await expect(page.locator('img, b')).toHaveCount(0)
+  // CodeMirror has images with no address, which hold the caret's place.
+  await expect(page.locator('img[src], b')).toHaveCount(0)
 
   const ask = app.window.stepwell.call
   const redirect = { path: ['providers', 'anthropic', 'base_url'], value: 'http://127.0.0.1:9' }
