@@ -21,6 +21,12 @@ export interface PhonePlace {
   failures: FailurePlace
 }
 
+/** What a rename does to files. */
+export interface FileChanges {
+  rewrites: { file: string; before: string; after: string }[]
+  moves: [from: string, to: string][]
+}
+
 interface Remembered {
   phone: PhonePlace | null
   recentWorkspaces: string[]
@@ -33,6 +39,8 @@ interface Remembered {
   clusterLooks: Record<string, number>
   /** A damaged database that the person has not been told of yet. */
   setAside: string | null
+  /** Set from before a rename touches a file until its rows are committed. */
+  unfinishedRename: FileChanges | null
 }
 
 /** How the app was left. */

@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import type { AgentFileKind } from '#shared/agents/files.ts'
 import { TestWorkspace } from '../../testing/workspace.ts'
 import { readSettings } from '../../workspace/settings.ts'
@@ -166,6 +166,28 @@ test.each([
   expect(() => rename(space, 'skills', 'kit', 'tools')).toThrow(message)
   expect(contents(space)).toEqual(before)
   expect(approvals.list(space.folder)).toEqual(['script(kit/count) #abc'])
+  expect(triggers.list(space.folder)[0]).toMatchObject({ name: 'all', enabled: true })
+})
+
+test('a rename that is killed after its files have changed is taken back at the next start', async () => {
+  const space = await workspace()
+  await space.service.triggers.switchOn(space.folder, 'all')
+  const before = contents(space)
+  const [root, move] = [path.dirname(space.folder), fs.renameSync]
+  const left = fs.mkdtempSync(`${root}-killed-`)
+  const spy = vi.spyOn(fs, 'renameSync').mockImplementation((from, to) => {
+    move(from, to)
+    if (`${from}`.endsWith('inner.flow.yaml')) fs.cpSync(root, left, { recursive: true })
+  })
+  space.service.workflows.rename(space.folder, 'inner', 'keeper')
+  spy.mockRestore()
+  space.quit()
+  fs.cpSync(path.join(left, 'home'), space.home, { recursive: true })
+  fs.rmSync(left, { recursive: true })
+  expect(space.read('.agents/workflows/main.flow.yaml')).toContain('workflow: keeper')
+
+  const { triggers } = space.service
+  expect(contents(space)).toEqual(before)
   expect(triggers.list(space.folder)[0]).toMatchObject({ name: 'all', enabled: true })
 })
 

@@ -3,9 +3,11 @@ import path from 'node:path'
 import type { Use } from '#shared/api/versions.ts'
 import { Refusal } from '#shared/errors.ts'
 import { type NamedKind, type Rename, renamedRule } from '#shared/references.ts'
+import type { FileChanges } from '../../store/app-state.ts'
 import type { Store } from '../../store/store.ts'
 import { fileFault } from '../../workspace/files.ts'
 import { writeWhole } from '../../workspace/writing.ts'
+import { logError } from '../app/log.ts'
 import { approveWrite, followRewrite } from '../triggers/approval.ts'
 import { guardCoverage } from './coverage.ts'
 import { type Document, documentsOf, inWorkflow, type Rewrite, textOf } from './documents.ts'
@@ -16,7 +18,7 @@ export interface Renaming extends Rename {
   /** Its own file, and how to change a name that is written in that. */
   own: { file: string; rewrite?: Rewrite }
   /** Its files and folders, each with where it goes. Those that are not there are passed over. */
-  moves: [from: string, to: string][]
+  moves: FileChanges['moves']
   /** Set where another thing has the old name too, and so is what the others go on naming. */
   hasTwin?: boolean
   moveRows?(): void
@@ -44,25 +46,32 @@ export function usesOf(store: Store, workspace: string, kind: NamedKind, from: s
     .map(({ by, name }) => ({ by, name }))
 }
 
-/** Changes to files, each of which is taken back if a later one fails. */
-function allOrNothing(work: (change: (file: string, make: () => void, undo: () => void) => void) => void): void {
-  const undos: (() => void)[] = []
+function change(file: string, make: () => void): void {
   try {
-    work((file, make, undo) => {
-      try {
-        make()
-      } catch (error) {
-        throw new Refusal(`Nothing is renamed, since ${file} cannot be changed: ${fileFault(error)}.`)
-      }
-      undos.unshift(undo)
-    })
+    make()
   } catch (error) {
-    for (const undo of undos) undo()
-    throw error
+    throw new Refusal(`Nothing is renamed, since ${file} cannot be changed: ${fileFault(error)}.`)
   }
 }
 
-function rewritesOf(documents: Document[], renaming: Renaming): { file: string; before: string; after: string }[] {
+/** Takes back what a rename that failed or was killed has done to files. A file that was edited since is left alone. */
+export function undoUnfinishedRename({ appState, database }: Store): void {
+  try {
+    if (!appState.get('unfinishedRename')) return
+    // The lock waits for a rename that another process is still making.
+    database.write(() => {
+      const { moves = [], rewrites = [] } = appState.get('unfinishedRename') ?? {}
+      for (const [from, to] of moves.toReversed())
+        if (!fs.existsSync(from) && fs.existsSync(to)) fs.renameSync(to, from)
+      for (const { file, before, after } of rewrites) if (textOf({ file }) === after) writeWhole(file, before)
+      appState.set('unfinishedRename', null)
+    })
+  } catch (error) {
+    logError('Taking back a rename', error)
+  }
+}
+
+function rewritesOf(documents: Document[], renaming: Renaming): FileChanges['rewrites'] {
   return documents.flatMap(({ file, rewrite }) => {
     const before = textOf({ file })
     if (before === null) return []
@@ -101,36 +110,31 @@ function rewriteRows({ versions, approvals, renames }: Store, workspace: string,
 
 /** Renames a thing, and rewrites all that names it. Workers that are on stay on. If any part fails, nothing has changed. */
 export function renameEverywhere(store: Store, workspace: string, renaming: Renaming): void {
-  const { own, moves, hasTwin, moveRows } = renaming
+  const { own, hasTwin, moveRows } = renaming
   const documents = allDocuments(store, workspace).flatMap((document) => {
     if (document.file === own.file) return { ...document, rewrite: own.rewrite ?? document.rewrite }
     return hasTwin ? [] : document
   })
-  // The lock keeps other processes from judging a half-done change.
-  allOrNothing((change) =>
-    store.database.writeDurably(() =>
-      approveWrite(store, workspace, () => {
-        const checkCoverage = guardCoverage(workspace, renaming)
-        rewriteDrafts(store, documents, renaming)
-        if (!hasTwin) rewriteRows(store, workspace, renaming)
-        moveRows?.()
-        for (const { file, before, after } of rewritesOf(documents, renaming)) {
-          followRewrite(store, workspace, file, before, after)
-          change(
-            file,
-            () => writeWhole(file, after),
-            () => writeWhole(file, before),
-          )
-        }
-        for (const [from, to] of moves.filter(([from]) => fs.existsSync(from))) {
-          change(
-            from,
-            () => fs.renameSync(from, to),
-            () => fs.renameSync(to, from),
-          )
-        }
-        checkCoverage()
-      }),
-    ),
-  )
+  const rewrites = rewritesOf(documents, renaming)
+  const moves = renaming.moves.filter(([from]) => fs.existsSync(from))
+  function work(): void {
+    const checkCoverage = guardCoverage(workspace, renaming)
+    rewriteDrafts(store, documents, renaming)
+    if (!hasTwin) rewriteRows(store, workspace, renaming)
+    moveRows?.()
+    for (const { file, before, after } of rewrites) {
+      followRewrite(store, workspace, file, before, after)
+      change(file, () => writeWhole(file, after))
+    }
+    for (const [from, to] of moves) change(from, () => fs.renameSync(from, to))
+    checkCoverage()
+    store.appState.set('unfinishedRename', null)
+  }
+  store.database.writeDurably(() => store.appState.set('unfinishedRename', { rewrites, moves }))
+  try {
+    // The lock keeps other processes from judging a half-done change.
+    store.database.writeDurably(() => approveWrite(store, workspace, work))
+  } finally {
+    undoUnfinishedRename(store)
+  }
 }

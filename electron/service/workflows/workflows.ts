@@ -23,7 +23,7 @@ import { refuseIfMissing } from '../../workspace/paths.ts'
 import { testFolder } from '../../workspace/test-files.ts'
 import { readWorkflowText, workflowFile, workflowNames } from '../../workspace/workflow-files.ts'
 import { writeWhole } from '../../workspace/writing.ts'
-import { renameEverywhere } from '../renaming/renaming.ts'
+import { renameEverywhere, undoUnfinishedRename } from '../renaming/renaming.ts'
 import { approveWrite } from '../triggers/approval.ts'
 import { afterWorkflowRestore, beforeWorkflowSave, deleteWithTriggers } from '../triggers/workflow-edits.ts'
 import { WorkspaceCheck } from './checking.ts'
@@ -93,6 +93,7 @@ export class Workflows {
   constructor(store: Store, versions: Versions) {
     this.#versions = versions
     this.#store = store
+    undoUnfinishedRename(store)
   }
 
   #draftNames(workspace: string): string[] {
