@@ -2,11 +2,11 @@ import type { ReactNode } from 'react'
 import { takesFiles } from '#shared/files/inputs.ts'
 import { type FileRecord, filesIn } from '#shared/files/record.ts'
 import type { Field as InputField } from '#shared/schema/fields.ts'
+import { choicesOf, kindOf } from '#shared/schema/input-entries.ts'
 import { type Json, toText } from '#shared/value.ts'
 import { FileInput } from '../files/FileInput.tsx'
 import { Select, Switch } from '../ui/choices.tsx'
 import { Field, type Labelling } from '../ui/Field.tsx'
-import { choicesOf, kindOf } from './input-entries.ts'
 
 interface InputControlProps {
   field: InputField

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
 import { type Field, readInputs } from '#shared/schema/fields.ts'
+import { openingEntry, valueOfEntry } from '#shared/schema/input-entries.ts'
 import { isSame, type Json, type JsonObject, own } from '#shared/value.ts'
 import { InputControl } from '../runs/InputControl.tsx'
-import { openingEntry, valueOfEntry } from '../runs/input-entries.ts'
 import type { Unsaved } from './unsaved.ts'
 
 interface TypedInputs {

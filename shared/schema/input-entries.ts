@@ -1,6 +1,6 @@
-import { takesFiles } from '#shared/files/inputs.ts'
-import { declaredShape, type Field, optionsOf, readInputs } from '#shared/schema/fields.ts'
-import { type Json, type JsonObject, parseJson, toText } from '#shared/value.ts'
+import { takesFiles } from '../files/inputs.ts'
+import { type Json, type JsonObject, parseJson, toText } from '../value.ts'
+import { declaredShape, type Field, optionsOf, readInputs } from './fields.ts'
 
 // A typed input as its control holds it: true or false for a switch, a list for check boxes, and otherwise text.
 
