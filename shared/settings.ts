@@ -52,6 +52,12 @@ const workspaces = named(
 })
 
 /** The user's `settings.yaml`. */
+export const PUBLIC_ADDRESS_HELP = 'needs an address such as https://hooks.example.com, with no ? or #.'
+
+export function isPublicAddress(address: string): boolean {
+  return /^https?:\/\/[^\s?#]+$/i.test(address) && URL.canParse(address)
+}
+
 export const userSettings = group({
   agent: text.optional(),
   model: model.optional(),
@@ -71,6 +77,11 @@ export const userSettings = group({
   cluster: clusterSettings.optional(),
   api: group({ enabled: flag.default(false), port: whole(1, 65_535).default(7837) }).prefault({}),
   phone: phoneSettings.optional(),
+  hooks: group({
+    enabled: flag.default(false),
+    port: whole(1, 65_535).default(7838),
+    public_url: text.refine(isPublicAddress, PUBLIC_ADDRESS_HELP).optional(),
+  }).prefault({}),
   history: group({ keep_days: whole(1, 36_500).optional() }).prefault({}),
   appearance: group({
     theme: choice(['system', 'light', 'dark']).default('system'),

@@ -22,10 +22,13 @@ function triggersText(triggers: TriggerListing[]): string {
     local(next),
     run ? `${local(last)}, ${run.status}${run.late ? ', late' : ''}` : '',
   ])
-  const notes = triggers.flatMap(({ name, notice, problems, missed }) =>
-    [...(notice ? [notice] : []), ...problems, ...missed.slice(0, 1).map((miss) => `Missed ${missedText(miss)}`)].map(
-      (note) => `${name}: ${note}`,
-    ),
+  const notes = triggers.flatMap(({ name, notice, problems, missed, deliveries: [latest] }) =>
+    [
+      ...(notice ? [notice] : []),
+      ...problems,
+      ...missed.slice(0, 1).map((miss) => `Missed ${missedText(miss)}`),
+      ...(latest?.isRefused ? [`Refused a request on ${local(latest.time)}. ${latest.outcome}`] : []),
+    ].map((note) => `${name}: ${note}`),
   )
   return `${table([['Worker', 'Workflow', 'State', 'When', 'Next', 'Last'], ...rows])}\n\n${notes.join('\n')}`.trim()
 }

@@ -1,26 +1,10 @@
-import { once } from 'node:events'
 import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import { getRequestListener, type HttpBindings } from '@hono/node-server'
-import { codeOf, messageOf, Refusal } from '#shared/errors.ts'
 import { WorkspaceCheck } from '../service/workflows/checking.ts'
+import { type Listening, openPort } from './port.ts'
 import type { ApiHost } from './requests.ts'
 import { routes } from './routes.ts'
 import { apiToken } from './token.ts'
-
-const LOOPBACK = '127.0.0.1'
-
-export interface Listening {
-  address: string
-  /** Ends every request and stream at once. Runs go on. */
-  close(): Promise<void>
-}
-
-function portFault(port: number, error: unknown): string {
-  if (codeOf(error) === 'EADDRINUSE') return `Port ${port} is in use by another program.`
-  if (codeOf(error) === 'EACCES') return `The system does not let Stepwell use port ${port}.`
-  return `Port ${port} cannot be used: ${messageOf(error)}.`
-}
 
 /** The first check of a workflow loads and compiles much, which the first webhook should not have to wait for. */
 async function warmUp({ service, workspace }: ApiHost): Promise<void> {
@@ -44,16 +28,5 @@ export async function listen(host: ApiHost, port: number): Promise<Listening> {
       { overrideGlobalObjects: false },
     ),
   )
-  await once(server.listen(port, LOOPBACK), 'listening').catch((error) => {
-    throw new Refusal(`${portFault(port, error)} Change the port.`)
-  })
-  return {
-    address: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`,
-    close() {
-      closing.abort()
-      const closed = new Promise<void>((resolve) => server.close(() => resolve()))
-      server.closeAllConnections()
-      return closed
-    },
-  }
+  return openPort(server, port, closing)
 }

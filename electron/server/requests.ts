@@ -64,9 +64,8 @@ export function refuseTooLarge(): never {
 }
 
 /** The limit on a body holds after unpacking too. */
-async function bytesOf({ req }: Exchange): Promise<Uint8Array> {
-  const sent = new Uint8Array(await req.arrayBuffer())
-  const encoding = req.header('content-encoding')?.trim().toLowerCase() || 'identity'
+export async function unpacked(sent: Uint8Array, contentEncoding = ''): Promise<Uint8Array> {
+  const encoding = contentEncoding.trim().toLowerCase() || 'identity'
   if (encoding === 'identity' || sent.length === 0) return sent
   const unpacker =
     own(UNPACKERS, encoding) ??
@@ -87,7 +86,8 @@ async function bytesOf({ req }: Exchange): Promise<Uint8Array> {
 
 export async function textOf(exchange: Exchange): Promise<string> {
   const charset = mediaTypeOf(exchange).params.get('charset') ?? 'UTF-8'
-  const text = decode(await bytesOf(exchange), charset)
+  const sent = new Uint8Array(await exchange.req.arrayBuffer())
+  const text = decode(await unpacked(sent, exchange.req.header('content-encoding')), charset)
   return text ?? refuse(400, `The body is not ${excerpt(charset)} text.`)
 }
 

@@ -8,7 +8,7 @@ import { LIMITS } from '#shared/limits.ts'
 import { excerpt } from '#shared/wording.ts'
 import { logError } from '../service/app/log.ts'
 import { faultText } from '../service/service.ts'
-import { TriggerRefusal } from '../service/triggers/triggers.ts'
+import { TriggerRefusal } from '../service/triggers/intake.ts'
 import { admission } from './admission.ts'
 import { fileRoutes } from './file-routes.ts'
 import description from './openapi.yaml?raw'
@@ -19,7 +19,7 @@ import { taskRoutes } from './task-routes.ts'
 const withinLimit = bodyLimit({ maxSize: LIMITS.fileBytes, onError: refuseTooLarge })
 
 function statusOf(error: Error): ContentfulStatusCode {
-  if (error instanceof TriggerRefusal) return error.reason === 'off' ? 409 : 404
+  if (error instanceof TriggerRefusal && error.reason !== 'reused-key') return error.reason === 'off' ? 409 : 404
   return error instanceof Refusal ? 422 : 500
 }
 

@@ -1,17 +1,16 @@
 import type { ApiState } from '#shared/api/server.ts'
 import { messageOf } from '#shared/errors.ts'
 import type { UserSettings } from '#shared/settings.ts'
-import type { Listening } from './listening.ts'
-import type { ApiHost } from './requests.ts'
+import type { Listening } from './port.ts'
 
-/** Keeps the HTTP API as the settings want it. Its code loads only once it is switched on. */
-export class ApiSwitch {
-  readonly #host: ApiHost
+/** Keeps a port open or closed, as the settings want it. */
+export class PortSwitch {
+  readonly #listen: (port: number) => Promise<Listening>
   #open: (Listening & { port: number }) | undefined
   #turn: Promise<ApiState> = Promise.resolve({ address: null, problem: null })
 
-  constructor(host: ApiHost) {
-    this.#host = host
+  constructor(listen: (port: number) => Promise<Listening>) {
+    this.#listen = listen
   }
 
   /** Changes take turns. A port that was in use is tried again. */
@@ -34,7 +33,6 @@ export class ApiSwitch {
     await this.#open?.close()
     this.#open = undefined
     if (port === undefined) return
-    const { listen } = await import('./listening.ts')
-    this.#open = { ...(await listen(this.#host, port)), port }
+    this.#open = { ...(await this.#listen(port)), port }
   }
 }

@@ -114,6 +114,7 @@ export function openService(): Service {
       void clusters.close()
       signIns.close()
       triggers.scheduler.stop()
+      triggers.hooks.storeNotes()
       phone.stop()
       inboxOf(store).close()
       const unfinished = engine.close()

@@ -23,6 +23,7 @@ import { mcpCall } from './mcp-call.ts'
 import { parse } from './parse.ts'
 import { readFile } from './read-file.ts'
 import { remember } from './remember.ts'
+import { reply } from './reply.ts'
 import { saveFile } from './save-file.ts'
 import { script } from './script.ts'
 import { search } from './search.ts'
@@ -66,6 +67,7 @@ const executors: { [T in Executed]: Executor<T> } = {
   a2a_call: a2aCall,
   script,
   email,
+  reply,
 }
 
 export function execute(type: StepType, context: StepContext, settings: JsonObject): StepResult | Promise<StepResult> {

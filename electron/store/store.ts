@@ -5,6 +5,7 @@ import { Approvals } from './approvals.ts'
 import { ClusterRuns } from './cluster-runs.ts'
 import { isSuspect, salvage, setAsideIfDamaged } from './damage.ts'
 import { Database } from './database.ts'
+import { Deliveries } from './deliveries.ts'
 import { Drafts } from './drafts.ts'
 import { Failures } from './failures.ts'
 import { FileFolder } from './file-folder.ts'
@@ -47,6 +48,7 @@ export interface Store {
   states: WorkflowStates
   workspaces: WorkspaceRows
   triggers: TriggerStates
+  deliveries: Deliveries
   watched: WatchedFiles
   failures: Failures
   inbox: InboxRows
@@ -99,6 +101,7 @@ export function openStore(home: string): Store {
     states: new WorkflowStates(database),
     workspaces: new WorkspaceRows(database),
     triggers: new TriggerStates(database),
+    deliveries: new Deliveries(database),
     watched: new WatchedFiles(database),
     failures: new Failures(database),
     inbox: new InboxRows(database),

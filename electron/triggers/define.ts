@@ -31,8 +31,8 @@ interface Polling<Config, State, Memory> {
 }
 
 interface Receiving<Config> {
-  /** Makes the event for a request to the trigger's address. The service sees to it that it runs once. */
-  receive(body: string, config: Config): Pick<TriggerEvent, 'input'>
+  /** Makes the event for a request through the HTTP API. The hooks port makes its own, by the definition's `hook`. */
+  receive?(body: string, config: Config): Pick<TriggerEvent, 'input'>
 }
 
 interface Lifecycle<Config, State> {

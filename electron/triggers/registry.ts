@@ -1,5 +1,6 @@
 import type { ConfigOf, TriggerKind } from '#shared/triggers/registry.ts'
 import type { TriggerRuntime } from './define.ts'
+import { formTrigger } from './form.ts'
 import { onFailureTrigger } from './on-failure.ts'
 import { scheduleTrigger } from './schedule.ts'
 import { telegramTrigger } from './telegram.ts'
@@ -10,6 +11,7 @@ const runtimes: { [K in TriggerKind]: TriggerRuntime<ConfigOf<K>> } = {
   schedule: scheduleTrigger,
   watch: watchTrigger,
   webhook: webhookTrigger,
+  form: formTrigger,
   telegram: telegramTrigger,
   on_failure: onFailureTrigger,
 }

@@ -24,17 +24,17 @@ function CopyButton({ what }: InputOf<'server.copy'>): ReactNode {
   )
 }
 
-function Port({ port }: { port: number }): ReactNode {
+export function Port({ label, of, port }: { label: string; of: 'api' | 'hooks'; port: number }): ReactNode {
   const [isWrong, setWrong] = useState(false)
   function commit(text: string): Promise<void> | false {
     setWrong(!isPort(text))
-    return isPort(text) && changeSetting(['api', 'port'], Number(text))
+    return isPort(text) && changeSetting([of, 'port'], Number(text))
   }
   return (
     <div className="row">
       <CommitInput
         className="port"
-        aria-label="Port"
+        aria-label={label}
         aria-invalid={isWrong}
         inputMode="numeric"
         value={String(port)}
@@ -97,7 +97,7 @@ function Token(): ReactNode {
 
 export function HttpApi({ settings: { api } }: ReadSettings): ReactNode {
   const workspace = useWorkspace()
-  const rows = { Port: <Port port={api.port} />, Address: <Address />, Token: <Token /> }
+  const rows = { Port: <Port label="Port" of="api" port={api.port} />, Address: <Address />, Token: <Token /> }
   return (
     <>
       <Switch

@@ -8,6 +8,7 @@ import { Appearance } from './Appearance.tsx'
 import { Budget } from './Budget.tsx'
 import { Cluster } from './Cluster.tsx'
 import { History } from './History.tsx'
+import { Hooks } from './Hooks.tsx'
 import { HttpApi } from './HttpApi.tsx'
 import { Mail } from './Mail.tsx'
 import { Models } from './Models.tsx'
@@ -28,6 +29,7 @@ const SECTIONS = {
   Mail,
   Phone,
   Scans,
+  'Webhooks and forms': Hooks,
   'HTTP API': HttpApi,
   Cluster,
   Appearance,

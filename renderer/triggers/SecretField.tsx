@@ -4,9 +4,8 @@ import { secretNamedBy } from '#shared/triggers/secret-key.ts'
 import { type ControlProps, Typed } from '../controls/controls.tsx'
 import { useCall } from '../core/api.ts'
 import { useWorkspace } from '../core/location.ts'
-import { askForSecret } from '../secrets/SecretList.tsx'
-import { Button } from '../ui/Button.tsx'
-import { Notice } from '../ui/Notice.tsx'
+import { Field } from '../ui/Field.tsx'
+import { PasteSecret } from './PasteSecret.tsx'
 
 /** Undefined until that is known. */
 export function useIsSecretSet(name: string | undefined): boolean | undefined {
@@ -22,9 +21,9 @@ export function SecretField({ setting, binding }: ControlProps): ReactNode {
     <>
       <Typed wording={{ placeholder: '{secrets:name}', ...setting }} binding={binding} look="mono" />
       {name && isSet === false && (
-        <Notice tone="warning" action={<Button onClick={() => askForSecret(name)}>Set it</Button>}>
-          The secret {name} is not set.
-        </Notice>
+        <Field label={`The value of ${name}`} help="It goes to the system keychain.">
+          {(labelling) => <PasteSecret name={name} labelling={labelling} />}
+        </Field>
       )}
     </>
   )

@@ -16,6 +16,7 @@ import { Notice } from '../ui/Notice.tsx'
 import { shortMoment } from '../ui/time.ts'
 import { Chips } from '../ui/WordList.tsx'
 import { type ListedTrigger, removeTrigger, switchTrigger } from './actions.ts'
+import { HookAddress } from './HookAddress.tsx'
 import { TriggerTile } from './TriggerTile.tsx'
 import { WebhookAddress } from './WebhookAddress.tsx'
 
@@ -69,7 +70,7 @@ export function TriggerProblems({ trigger, onChange }: { trigger: ListedTrigger;
 
 export function TriggerCard({ trigger, onChange }: { trigger: ListedTrigger; onChange(): void }): ReactNode {
   const { name, workflow, enabled, trigger: kind, when, next, runs, missed, problems, text } = trigger
-  const { permissions, limits } = readTriggerFile(text ?? '')
+  const { permissions, limits, source } = readTriggerFile(text ?? '')
   const definition = kind && triggerDefinitions[kind]
   const bounds = [
     ...(limits.cost === undefined ? [] : [formatCost(limits.cost)]),
@@ -123,7 +124,13 @@ export function TriggerCard({ trigger, onChange }: { trigger: ListedTrigger; onC
           <dd>{permissions.length > 0 ? <Chips words={permissions} /> : 'What the workflow’s mode allows'}</dd>
         </dl>
       )}
-      {definition?.form === 'address' && <WebhookAddress name={name} linksToSettings />}
+      {source?.hook && <HookAddress name={name} {...source.hook} />}
+      {source?.hook && trigger.deliveries[0]?.isRefused && (
+        <Notice tone="warning" action={<Button onClick={onChange}>Deliveries</Button>}>
+          The last request was refused. {trigger.deliveries[0].outcome}
+        </Notice>
+      )}
+      {definition?.form === 'address' && !source?.hook && <WebhookAddress name={name} linksToSettings />}
     </section>
   )
 }

@@ -12,6 +12,7 @@ import { isChosenByTrue, TRIGGER_KINDS, type TriggerKind, triggerDefinitions } f
 import { isSame, own } from '#shared/value.ts'
 import { call, useCall } from '../core/api.ts'
 import { useWorkspace } from '../core/location.ts'
+import { reloadSamples } from '../core/samples.ts'
 import { Button } from '../ui/Button.tsx'
 import { Segments, Select, Switch } from '../ui/choices.tsx'
 import { Field, Problems } from '../ui/Field.tsx'
@@ -24,13 +25,13 @@ import { BotFields } from './BotFields.tsx'
 import { useSavedWorkflow, workflowIn } from './chosen-workflow.ts'
 import { type FormProps, triggerDraft } from './draft.ts'
 import { FailureFields } from './FailureFields.tsx'
+import { FormPageFields, WebhookFields } from './HookFields.tsx'
 import { KeyFields } from './KeyFields.tsx'
 import { LackingInputs, lackingInputs } from './LackingInputs.tsx'
 import { PermissionFields } from './PermissionFields.tsx'
 import { ScheduleFields } from './ScheduleFields.tsx'
 import { typedInputs } from './typed-inputs.tsx'
 import { useUnsavedTrigger } from './unsaved.ts'
-import { WebhookAddress } from './WebhookAddress.tsx'
 
 const KINDS = TRIGGER_KINDS.map((value) => ({ value, label: triggerDefinitions[value].label }))
 const FORMS: Record<TriggerForm, (props: FormProps) => ReactNode> = {
@@ -38,7 +39,8 @@ const FORMS: Record<TriggerForm, (props: FormProps) => ReactNode> = {
   workflows: FailureFields,
   bot: BotFields,
   times: ScheduleFields,
-  address: ({ name }) => <WebhookAddress name={name} />,
+  address: WebhookFields,
+  page: FormPageFields,
 }
 const PANES = [
   { value: 'form', label: 'Form' },
@@ -91,7 +93,7 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
   const { file, given, bind } = draft
   const [chosenKind, setKind] = useState(within?.kind ?? TRIGGER_KINDS[0])
   const kind = TRIGGER_KINDS.find((known) => given?.[known]) ?? chosenKind
-  const { form, input, missing = '' } = triggerDefinitions[kind]
+  const { form, input, asksForInputs, missing = '' } = triggerDefinitions[kind]
   const Form = FORMS[form]
   const [pane, setPane] = useState<'form' | 'text'>('form')
   // The form cannot change front matter that does not parse. Mending that must not take the field away.
@@ -103,7 +105,7 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
   const saved = useSavedWorkflow(within ? undefined : file.workflow)
   const started = within?.workflow ?? saved
   const wanted = useMemo(() => (started ? rulesWanted(started, within?.info ?? info) : []), [started, within, info])
-  const fields = started && (started.inputs ?? [])
+  const fields = asksForInputs ? undefined : started && (started.inputs ?? [])
   const inputs = typedInputs(
     (fields ?? []).filter((field) => !takesFiles(field)),
     file.inputs,
@@ -153,6 +155,7 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
     if (!trigger && switchesOn) await switchTrigger(name, true).catch(toastError)
     unsaved.discard()
     refreshTriggers()
+    reloadSamples()
     return true
   }
 
@@ -163,7 +166,7 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
     setResumed(false)
   }
 
-  const atFields = ['workflow', ...(form === 'address' ? [] : keysOf(kind)), 'permissions']
+  const atFields = ['workflow', ...keysOf(kind), 'permissions']
   const elsewhere = file.problems
     .filter(
       ({ key = '', part = '' }) =>

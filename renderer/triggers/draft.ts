@@ -9,6 +9,7 @@ import { toastError } from '../ui/toasts.tsx'
 
 /** A trigger's file while a dialog changes it. The fields edit its text, so comments and other keys stay. */
 export interface TriggerDraft {
+  text: string
   file: TriggerFile
   /** Undefined where the front matter does not parse. */
   given: JsonObject | undefined
@@ -43,5 +44,5 @@ export function triggerDraft(text: string, change: (text: string) => void, shows
     return { value: valueAt(given, path), set, problems }
   }
 
-  return { file, given, bind }
+  return { text, file, given, bind }
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { gives } from './call.ts'
+import type { UserSettings } from '../settings.ts'
+import { gives, text, workspace } from './call.ts'
 
 export interface ApiState {
   /** Null unless it is listening. */
@@ -15,4 +16,8 @@ export const SERVER_CALLS = {
   'server.tokenEnd': gives<string>()({}),
   'server.renewToken': gives<void>()({}),
   'server.copy': gives<void>()({ what: z.enum(['address', 'token']) }),
+  /** As `server.state`, for the hooks port. */
+  'hooks.state': gives<ApiState & { settings: UserSettings['hooks'] }>()({}),
+  /** Copies a hook's address, the value of its secret, or the address with that as its token. */
+  'hooks.copy': gives<void>()({ workspace, address: text.optional(), secret: text.optional() }),
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { RunStatus } from '../run/events.ts'
 import type { RunMark } from '../run/marks.ts'
+import type { Delivery } from '../triggers/hook.ts'
 import type { TriggerKind } from '../triggers/registry.ts'
 import { gives, text, workspace } from './call.ts'
 
@@ -41,6 +42,8 @@ export interface TriggerListing {
   /** Latest first, as are `missed`. */
   runs: TriggerRun[]
   missed: MissedRuns[]
+  /** What has come to its address on the hooks port. */
+  deliveries: (Omit<Delivery, 'time'> & { time: string })[]
   /** Why it was switched off, if nobody asked for that. */
   notice: string | null
   problems: string[]
@@ -63,6 +66,10 @@ export const TRIGGER_CALLS = {
   'triggers.switch': gives<void>()({ ...trigger, on: z.boolean(), skipsBacklog: z.boolean().optional() }),
   /** The files that a trigger which is off would run if it were switched on. */
   'triggers.backlog': gives<string[]>()(trigger),
+  /** Of a trigger that need not be saved yet. `heard` is when a request that was listened for last came. */
+  'triggers.deliveries': gives<{ deliveries: Delivery[]; heard: number | null }>()(trigger),
+  /** Takes its next request as the sample of `trigger`. `text` is its file as it is being written, or null to stop. */
+  'triggers.listen': gives<void>()({ ...trigger, text: text.nullable() }),
   'triggers.delete': gives<void>()(trigger),
   /** Brings back a trigger that was deleted since the app started. */
   'triggers.restore': gives<void>()(trigger),

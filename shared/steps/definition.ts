@@ -37,6 +37,7 @@ export type StepIcon =
   | 'Plug'
   | 'Plus'
   | 'RadioTower'
+  | 'Reply'
   | 'ScanText'
   | 'Sparkles'
   | 'Split'
@@ -159,6 +160,8 @@ export interface StepDefinition<S extends Settings = Settings, HasPreflight exte
   agent?: AgentTools
   /** Its forms are someone else's questions. If one is withdrawn, its executor is entered again with no answer. */
   forwardsQuestions?: true
+  /** It records a reply, for which the caller of a webhook waits. */
+  answersCaller?: true
   /** The workflow that it runs. */
   calls?(settings: Given<S>): string | undefined
   /** The shape of its data, where that is known before a run. */

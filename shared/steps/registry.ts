@@ -24,6 +24,7 @@ import { parse } from './parse.ts'
 import { readFile } from './read-file.ts'
 import { refine } from './refine.ts'
 import { remember } from './remember.ts'
+import { reply } from './reply.ts'
 import { saveFile } from './save-file.ts'
 import { script } from './script.ts'
 import { search } from './search.ts'
@@ -67,6 +68,7 @@ const definitions = {
   a2a_call: a2aCall,
   script,
   email,
+  reply,
 }
 
 export type StepType = keyof typeof definitions

@@ -1,12 +1,13 @@
 import type { Settings, ValuesOf } from '../schema/setting.ts'
 import type { Shape } from '../schema/shape.ts'
 import type { JsonObject } from '../value.ts'
+import type { HookAccess } from './hook.ts'
 import type { Schedule } from './schedule.ts'
 
-export type TriggerIcon = 'calendar' | 'folder' | 'webhook' | 'bell' | 'alarm' | 'message'
+export type TriggerIcon = 'calendar' | 'folder' | 'webhook' | 'form' | 'bell' | 'alarm' | 'message'
 
-/** What the dialog draws: a field for each key, a schedule that is read back, or the address to call. */
-export type TriggerForm = 'keys' | 'workflows' | 'bot' | 'times' | 'address'
+/** What the dialog draws: a field for each key, a schedule that is read back, an address to call, or a page's link. */
+export type TriggerForm = 'keys' | 'workflows' | 'bot' | 'times' | 'address' | 'page'
 
 export interface TriggerNeeds {
   workflows?: string[]
@@ -27,6 +28,8 @@ export interface TriggerDefinition<Keys extends Settings = Settings, Config = un
   awaited?: string
   /** What a run gets as its input: the body of WORKER.md, the path of a file in the workspace, or other text. */
   input: 'body' | 'file' | 'event'
+  /** Whoever starts a run fills in the workflow's inputs, but for those that the file gives. */
+  asksForInputs?: true
   /** What its runs read as `trigger`, for the picker and the check. Left out where that is null. */
   shape?: Shape
   /** Undefined if the file is not of this kind. It throws a Refusal for what the keys' schemas cannot tell. */
@@ -40,6 +43,8 @@ export interface TriggerDefinition<Keys extends Settings = Settings, Config = un
    * as `trigger` and `run`. Where it gives nothing, the run is told by its input.
    */
   subject?(start: { input: string; trigger?: JsonObject; facts: JsonObject }): string | undefined
+  /** For one that is reached on the hooks port. Where this gives nothing, its runs have no `trigger`. */
+  hook?(config: Config): HookAccess | undefined
   /** For a kind whose times are known beforehand. */
   schedule?(config: Config): Schedule
 }

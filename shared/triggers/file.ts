@@ -4,9 +4,11 @@ import { messageOf } from '../errors.ts'
 import type { TriggerLimits } from '../run/events.ts'
 import * as schemas from '../schema/schemas.ts'
 import { duration, group, naming, number, plainText, required, type Settings, unlisted } from '../schema/setting.ts'
+import type { Shape } from '../schema/shape.ts'
 import type { JsonObject } from '../value.ts'
 import { allOf } from '../wording.ts'
 import type { TriggerNeeds } from './definition.ts'
+import type { HookAccess } from './hook.ts'
 import { isChosenByTrue, TRIGGER_KINDS, type TriggerKind, triggerDefinitions } from './registry.ts'
 import type { Schedule } from './schedule.ts'
 import { TIME_ZONE } from './zones.ts'
@@ -54,6 +56,9 @@ export interface TriggerSource {
   /** In words. */
   when: string
   schedule: Schedule | undefined
+  hook: HookAccess | undefined
+  /** Of `trigger`, where its runs have one. */
+  shape: Shape | undefined
   needs: TriggerNeeds
 }
 
@@ -89,9 +94,13 @@ function sourceOf(kind: TriggerKind, values: Record<string, unknown>): TriggerSo
     Object.keys(definition.keys).flatMap((key) => (key in values ? [key, values[key]] : [])),
   ])
   const needs = definition.needs?.(config) ?? {}
+  const hook = definition.hook?.(config)
+  const shape = definition.hook && !hook ? undefined : definition.shape
   return {
     kind,
     config,
+    hook,
+    shape,
     fingerprint,
     needs,
     when: definition.describe(config),

@@ -1,6 +1,7 @@
 import type { Setting } from '../schema/setting.ts'
 import { own } from '../value.ts'
 import type { TriggerDefinition } from './definition.ts'
+import { form } from './kinds/form.ts'
 import { onFailure } from './kinds/on-failure.ts'
 import { schedule } from './kinds/schedule.ts'
 import { telegram } from './kinds/telegram.ts'
@@ -12,6 +13,7 @@ const definitions = {
   schedule,
   watch,
   webhook,
+  form,
   telegram,
   on_failure: onFailure,
 }

@@ -28,6 +28,8 @@ export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
   readonly #unstored = new Map<number, EventOf<'run.ended'>>()
   readonly #withdrawals = new Set<Promise<void>>()
   #ticker: NodeJS.Timeout | undefined
+  /** Within `startTogether`, what sets its runs going. */
+  #unbegun: (() => void)[] | undefined
   #foreignVersion = 0
   #isClosed = false
 
@@ -67,9 +69,27 @@ export class Engine extends EventEmitter<{ progress: []; stream: [] }> {
         return created
       }),
     )
-    if (start.cluster) this.emit('progress')
-    else if (key !== undefined && run) this.#drive(key, run, 1).start()
+    const begin = (): void => {
+      if (start.cluster) this.emit('progress')
+      else if (key !== undefined && run) this.#drive(key, run, 1).start()
+    }
+    if (this.#unbegun) this.#unbegun.push(begin)
+    else begin()
     return key !== undefined
+  }
+
+  /** The runs that `work` starts share one commit, which survives a power cut. They begin after it. */
+  startTogether<T>(work: () => T): T {
+    const unbegun: (() => void)[] = []
+    let result: T
+    this.#unbegun = unbegun
+    try {
+      result = this.#store.database.writeDurably(work)
+    } finally {
+      this.#unbegun = undefined
+    }
+    for (const begin of unbegun) begin()
+    return result
   }
 
   /** Makes sure that a run's signals and timers are seen to: here if it is free, or else by its owner. */

@@ -45,13 +45,28 @@ export function problemText({ line, column, step, message }: Problem): string {
   return `${line}:${column} ${step === null ? '' : `(${step}) `}${message}`
 }
 
+type OwnPart = Pick<RunRequest, 'input' | 'inputs' | 'id'>
+
+/** A workflow that can run, as its files are now. */
+export interface CheckedForRuns {
+  fields: readonly Field[]
+  /** It refuses inputs that do not fit. */
+  startOf(own: OwnPart): RunStart
+}
+
 /** All that a run needs to begin, or a Refusal that says why it cannot. `inputsFor` may add files to the inputs. */
 export async function prepareRun(
   request: RunRequest,
   runs: Runs,
   inputsFor = async (_fields: readonly Field[]): Promise<JsonObject> => request.inputs,
 ): Promise<RunStart> {
-  const { workspace, name, file, origin, input, forWorker, rules = { allow: [], ask: [], deny: [] } } = request
+  const { fields, startOf } = await checkForRuns(request, runs)
+  return startOf({ ...request, inputs: await inputsFor(fields) })
+}
+
+/** The costly part of starting a run, which runs that start together can share. */
+export async function checkForRuns(request: Omit<RunRequest, keyof OwnPart>, runs: Runs): Promise<CheckedForRuns> {
+  const { workspace, name, file, origin, forWorker, rules = { allow: [], ask: [], deny: [] } } = request
   refuseIfMissing(workspace)
   const cluster = request.cluster ? neededCluster(workspace).queue : undefined
   if (cluster && file)
@@ -64,8 +79,6 @@ export async function prepareRun(
     throw new Refusal(`/${name} cannot run, since it has ${counted(errors.length, 'problem')}:${told.join('')}`)
   }
   const fields = workflow.inputs ?? []
-  const { values: inputs, faults } = readInputs(fields, await inputsFor(fields))
-  if (faults.size > 0) throw new Refusal([...faults.values()].join(' '))
 
   const workflows: Record<string, Workflow> = { [name]: workflow }
   for (const called of withCalled(outlineOf(workflow).calls, check.info)) {
@@ -75,37 +88,44 @@ export async function prepareRun(
   const offered = mayCallWorkflows(workspace, Object.values(workflows)) ? await runnableWorkflows(check) : undefined
 
   const { mode, reason: modeReason } = limitMode(workflow.mode ?? 'auto', workspaceMode(readSettings(), workspace))
-  const [run, at] = [request.id ?? newId(), Date.now()]
   const lastSuccess =
     forWorker === undefined
       ? runs.lastSuccess(workspace, name, file)
       : runs.lastSuccessOfTrigger(workspace, name, forWorker)
   const zone = forWorker === undefined ? undefined : loadTrigger(workspace, forWorker).zone
-  const facts = {
-    id: run,
-    started: timestamp(at),
-    date: timestamp(at + offsetAt(at, zone)).slice(0, 10),
-    last_success: lastSuccess === undefined ? null : timestamp(lastSuccess),
+  const sources = hashSources(workspace, workflows)
+
+  function startOf({ input, inputs: given, id: run = newId() }: OwnPart): RunStart {
+    const { values: inputs, faults } = readInputs(fields, given)
+    if (faults.size > 0) throw new Refusal([...faults.values()].join(' '))
+    const at = Date.now()
+    const facts = {
+      id: run,
+      started: timestamp(at),
+      date: timestamp(at + offsetAt(at, zone)).slice(0, 10),
+      last_success: lastSuccess === undefined ? null : timestamp(lastSuccess),
+    }
+    return {
+      run,
+      at,
+      workspace,
+      workflow: name,
+      file,
+      workflows,
+      offered,
+      sources,
+      origin,
+      forWorker,
+      ...(request.trial && { trial: true }),
+      ...(cluster && { cluster }),
+      input,
+      ...(jsonOf(input) !== null && { inputIsJson: true }),
+      inputs,
+      mode,
+      modeReason,
+      rules,
+      facts,
+    }
   }
-  return {
-    run,
-    at,
-    workspace,
-    workflow: name,
-    file,
-    workflows,
-    offered,
-    sources: hashSources(workspace, workflows),
-    origin,
-    forWorker,
-    ...(request.trial && { trial: true }),
-    ...(cluster && { cluster }),
-    input,
-    ...(jsonOf(input) !== null && { inputIsJson: true }),
-    inputs,
-    mode,
-    modeReason,
-    rules,
-    facts,
-  }
+  return { fields, startOf }
 }

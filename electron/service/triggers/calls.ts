@@ -13,6 +13,8 @@ export function triggerCalls(triggers: Triggers): Handlers<keyof typeof TRIGGER_
     'triggers.switch': ({ workspace, name, on, skipsBacklog }) =>
       on ? triggers.switchOn(workspace, name, skipsBacklog) : triggers.switchOff(workspace, name),
     'triggers.backlog': ({ workspace, name }) => triggers.backlog(workspace, name),
+    'triggers.deliveries': (trigger) => triggers.hooks.recent(trigger),
+    'triggers.listen': ({ text, ...trigger }) => triggers.hooks.listen(trigger, text),
     'triggers.delete': ({ workspace, name }) => triggers.delete(workspace, name),
     'triggers.restore': ({ workspace, name }) => triggers.restore(workspace, name),
   }

@@ -42,6 +42,7 @@ export function triggerListing(store: Store, trigger: TriggerId): TriggerListing
     when: source?.when ?? '',
     runs,
     missed: (row ? triggers.misses(row.key, MOST_LISTED) : []).map((miss) => ({ ...miss, time: timestamp(miss.time) })),
+    deliveries: store.deliveries.recent(trigger).map((delivery) => ({ ...delivery, time: timestamp(delivery.time) })),
     notice: row?.notice ?? null,
     problems: triggerProblems(trigger.workspace, file),
   }

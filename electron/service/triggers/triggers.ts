@@ -5,7 +5,6 @@ import { isWorkflowName, NAME_HELP } from '#shared/flow/file/name.ts'
 import { LIMITS } from '#shared/limits.ts'
 import { problemLine, readTriggerFile, type TriggerSource, triggerPath } from '#shared/triggers/file.ts'
 import { excerpt, suggestion } from '#shared/wording.ts'
-import { idFrom } from '../../engine/execution/ids.ts'
 import type { Engine } from '../../engine/local/engine.ts'
 import type { Store } from '../../store/store.ts'
 import type { TriggerId, TriggerRow } from '../../store/triggers.ts'
@@ -15,19 +14,11 @@ import { refuseIfMissing } from '../../workspace/paths.ts'
 import { loadTrigger, removeTrigger, triggerNames, writeTrigger } from '../../workspace/trigger-files.ts'
 import { approvalOf, approveAgain, approveDigest, approveWrite, backlogPeriod, review } from './approval.ts'
 import { triggerContext } from './context.ts'
+import { earlierRun, Hooks, idsForKey } from './hooks.ts'
+import { TriggerRefusal } from './intake.ts'
 import { Launcher, triggerProblems } from './launching.ts'
 import { triggerListing } from './listing.ts'
 import { TriggerScheduler } from './scheduler.ts'
-
-/** Why a trigger did not take a request. A workflow that cannot run is a plain Refusal. */
-export class TriggerRefusal extends Refusal {
-  readonly reason: 'unknown' | 'off' | 'not-a-webhook'
-
-  constructor(reason: TriggerRefusal['reason'], message: string) {
-    super(message)
-    this.reason = reason
-  }
-}
 
 function existing(workspace: string, name: string): TriggerId {
   refuseIfMissing(workspace)
@@ -44,13 +35,19 @@ function timesOf(source: TriggerSource | undefined): string | undefined {
 function requestEvent(name: string, source: TriggerSource | undefined, body: string): Pick<TriggerEvent, 'input'> {
   if (!source) return {}
   const runtime = triggerRuntimes[source.kind]
-  if ('receive' in runtime) return runtime.receive(body, source.config)
+  if (source.hook)
+    throw new TriggerRefusal(
+      'not-a-webhook',
+      `The worker ${name} has a secret of its own, and is called on the hooks port.`,
+    )
+  if ('receive' in runtime && runtime.receive) return runtime.receive(body, source.config)
   throw new TriggerRefusal('not-a-webhook', `The worker ${name} takes no webhook: its file has "${source.kind}".`)
 }
 
 /** A workspace's triggers: their files, and whether each is on. */
 export class Triggers {
   readonly scheduler: TriggerScheduler
+  readonly hooks: Hooks
   readonly #store: Store
   readonly #launcher: Launcher
   /** `row` is set for one that was on. */
@@ -60,6 +57,7 @@ export class Triggers {
     this.#store = store
     this.#launcher = new Launcher(store, engine)
     this.scheduler = new TriggerScheduler(store, engine, this.#launcher)
+    this.hooks = new Hooks(store, engine, this.#launcher, this.scheduler)
   }
 
   list(workspace: string, workflow?: string): TriggerListing[] {
@@ -73,15 +71,9 @@ export class Triggers {
    * from the sender's `key`, if it gives one, so a retry finds its run for as long as that is kept.
    */
   async receiveWebhook(workspace: string, name: string, body: string, key?: string): Promise<string> {
-    const { workspaces, runs } = this.#store
-    const ids =
-      key === undefined ? [] : [workspace, ...workspaces.former(workspace)].map((place) => idFrom(place, name, key))
+    const ids = idsForKey(this.#store, { workspace, name }, key)
     const [id] = ids
-    const earlier = (): string | undefined => {
-      const run = ids.map((one) => runs.find(one)).find(Boolean)
-      if (run && runs.head(run).input !== body) throw new Refusal('This Idempotency-Key came before with another body.')
-      return run?.id
-    }
+    const earlier = (): string | undefined => earlierRun(this.#store, ids, body)?.id
     const known = earlier()
     if (known) return known
 
@@ -182,6 +174,7 @@ export class Triggers {
     database.write(() => {
       const row = review(this.#store, existing(workspace, name))
       if (row) triggers.switchOff(row.key)
+      this.#store.deliveries.forget({ workspace, name })
       this.#deleted.set(`${workspace}/${name}`, { bytes: removeTrigger(workspace, name), row })
     })
   }

@@ -9,7 +9,6 @@ import { type Amount, amountOf } from '#shared/run/amount.ts'
 import type { Frame, StepRun } from '#shared/run/state.ts'
 import { shapeOfSample } from '#shared/schema/sample.ts'
 import { anyOf, type Shape } from '#shared/schema/shape.ts'
-import { triggerDefinitions } from '#shared/triggers/registry.ts'
 import { TRIGGER_SAMPLE } from '#shared/triggers/shape.ts'
 import type { JsonObject } from '#shared/value.ts'
 import type { Store } from '../../store/store.ts'
@@ -60,25 +59,26 @@ export class Samples {
     return { ...ofRuns, ...files, ...this.#ofPins(workspace, name, workflow), ...this.#ofTriggers(workspace, name) }
   }
 
-  /** What the workflow's workers give as `trigger`, filled in from the last run of each. */
+  /** What the workflow's workers give as `trigger`, filled in from the last run of each, or a request that was listened for. */
   #ofTriggers(workspace: string, workflow: string): Record<string, Shape> {
     const shapes = triggerNames(workspace).flatMap((name) => {
       const file = loadTrigger(workspace, name)
-      const shape = file.workflow === workflow && file.source && triggerDefinitions[file.source.kind].shape
+      const shape = file.workflow === workflow && file.source?.shape
       if (!shape) return []
-      const seen = this.#lastTrigger({ workspace, name })
-      return filledFrom(shape, seen && shapeOfSample(seen))
+      return filledFrom(shape, this.#lastTrigger({ workspace, name }))
     })
     return shapes.length > 0 ? { [TRIGGER_SAMPLE]: anyOf(shapes) } : {}
   }
 
-  #lastTrigger(id: TriggerId): JsonObject | undefined {
-    const { triggers, runs, journals } = this.#store
+  #lastTrigger(id: TriggerId): Shape | undefined {
+    const { triggers, runs, journals, deliveries } = this.#store
     const row = triggers.find(id)
     const [last] = row ? triggers.runs(row.key, 1) : []
+    const heard = deliveries.heard(id)
+    if (heard && heard.time >= (last?.started ?? 0)) return heard.shape
     const run = last && runs.find(last.run)
     const [started] = run ? journals.read(run.key, { limit: 1 }) : []
-    return started?.type === 'run.started' ? started.trigger : undefined
+    return started?.type === 'run.started' && started.trigger ? shapeOfSample(started.trigger) : heard?.shape
   }
 
   #ofPins(workspace: string, name: string, workflow: Workflow): Record<string, Shape> {

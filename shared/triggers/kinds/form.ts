@@ -1,0 +1,19 @@
+import { group, required } from '../../schema/setting.ts'
+import { defineTriggerKind } from '../definition.ts'
+import { REQUEST } from '../hook.ts'
+import { secretKey } from '../secret-key.ts'
+
+export const form = defineTriggerKind({
+  label: 'A form',
+  icon: 'form',
+  keys: { form: group({ label: 'Form' }, { secret: required(secretKey({ label: 'Secret' })) }) },
+  form: 'page',
+  missing: 'Make the secret of its link.',
+  awaited: 'When it is sent',
+  input: 'event',
+  asksForInputs: true,
+  shape: REQUEST,
+  read: ({ form }) => form,
+  describe: () => 'When its form is sent',
+  hook: ({ secret }) => ({ route: 'forms', verify: 'token', secret }),
+})
