@@ -39,7 +39,9 @@ describe.each([
   const name = `(?:${names.join('|')})`
   // Some names are ordinary words, so this looks for the ways in which code tells one from another.
   const ways = [
-    `(?:[!=]==|case) '${name}'`,
+    // A task, a body and a pane may each be a `form` too.
+    `(?:[!=]==|case) '(?!form')${name}'`,
+    String.raw`(?<=(?:trigger|source\??\.kind) )[!=]== 'form'`,
     String.raw`'${name}'(?:,| \|)\s+'${name}'`,
     String.raw`\b(?:${tables})(?:\.${name}\b|\['${name}'\])`,
     String.raw`Record<${type},|in ${type}\]`,
