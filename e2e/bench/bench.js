@@ -3,6 +3,7 @@ import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
 import { giveUp, root, say } from '../../scripts/setup/project.js'
+import { actions } from './actions.js'
 import { appends } from './appends.js'
 import { canvas, frames } from './canvas.js'
 import { chips } from './chips.js'
@@ -41,6 +42,7 @@ const SECTIONS = {
   history,
   overview,
   connectors,
+  actions,
   appends,
   databases,
   files,

@@ -4,6 +4,7 @@ import http from 'node:http'
 import path from 'node:path'
 import { pdfOf } from '../../electron/connectors/documents/testing/pdf.ts'
 import { ledger } from '../../electron/connectors/documents/testing/workbook.ts'
+import { SHOP } from '../../electron/steps/testing/descriptions.ts'
 import { FutureProvider, RIGHT_KEY } from '../../electron/testing/provider.ts'
 import { HOSTED_PROVIDERS } from '../../shared/providers.ts'
 import { STEP_TYPES } from '../../shared/steps/registry.ts'
@@ -467,6 +468,26 @@ test('connections', async ({ app }) => {
   await page.waitForFunction(() => innerWidth <= 880)
   await app.button('Change crm').click()
   await inspectOverlay(app, 'connection-change')
+})
+
+test('actions', async ({ app }) => {
+  app.write('shop.json', SHOP)
+  app.write('.agents/connections/shop.yaml', { openapi: 'shop.json', base_url: 'http://127.0.0.1:1' })
+  const args = { id: '{{ input }}', body: { count: 'many' } }
+  app.writeFlow('notes', { nodes: [{ id: 'add', type: 'action', connection: 'shop', operation: 'addNote', arguments: args }] })
+  const page = await app.open('notes')
+  await card(page, 'add').click()
+  await expect(app.field('count')).toHaveAccessibleDescription(/whole number/)
+  await inspect(app, 'action-step')
+  await page.keyboard.press('a')
+  await page.getByRole('dialog').getByRole('combobox').fill('order')
+  await expect(page.getByRole('option', { name: 'List orders' })).toBeVisible()
+  await inspectOverlay(app, 'action-quick-add')
+  await app.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(880, 560))
+  await page.waitForFunction(() => innerWidth <= 880)
+  await app.field('Action').click()
+  await expect(page.getByRole('option', { name: 'List orders' })).toBeVisible()
+  await inspectOverlay(app, 'action-finder')
 })
 
 test('the home and Runs, after a week away', async ({ app }) => {

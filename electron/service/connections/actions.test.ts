@@ -46,7 +46,7 @@ test('an agent calls the operations that it was given, and a saved test replays 
       },
     },
   ])
-  expect(model.requests[2].prompt).toMatch(/body\.text.* is needed/)
+  expect(JSON.stringify(model.requests[2].body)).toMatch(/body\.text.* is needed/)
   expect(steps.map(({ status }) => status)).toEqual(['done', 'done'])
   expect(shop.requests.map(({ url, body }) => url + body)).toEqual([
     '/orders/A/notes{"text":"Hi"}',

@@ -10,6 +10,7 @@ import {
   prepareDescription,
   suggestedAddress,
 } from '../../connectors/connections/descriptions.ts'
+import { siteThrough } from '../../connectors/connections/sites.ts'
 import { Mask } from '../../connectors/masking.ts'
 import { findConnection, loadConnections } from '../../workspace/connection-files.ts'
 import { readSettings } from '../../workspace/settings.ts'
@@ -42,7 +43,6 @@ export function listActions(workspace: string, only?: string): Promise<Connectio
 async function fetchNow(named: NamedConnection, connections?: Connections): Promise<void> {
   const { workspace, name } = named
   const { fetchDescription } = await import('../../connectors/connections/fetch-description.ts')
-  const { siteThrough } = await import('../../connectors/connections/sites.ts')
   const guard = guardOf(readSettings())
   await patiently((signal) =>
     fetchDescription(named, { guard, mask: new Mask(), signal }, async (url) => {
