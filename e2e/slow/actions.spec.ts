@@ -48,7 +48,12 @@ test('a real Gitea: sign in, pick "create an issue", fill it from a CSV row, and
   await app.field('owner').fill(USER)
   await app.field('repo').fill('shop')
   await app.inspector.getByText('more fields').click()
-  for (const [name, column] of Object.entries({ title: 'fault', body: 'detail', milestone: 'milestone', closed: 'fixed' })) {
+  for (const [name, column] of Object.entries({
+    title: 'fault',
+    body: 'detail',
+    milestone: 'milestone',
+    closed: 'fixed',
+  })) {
     await app.field(name).click()
     await dataLine(app, `Row › ${column}`).click()
   }
@@ -68,7 +73,16 @@ test('a real Gitea: sign in, pick "create an issue", fill it from a CSV row, and
 
   const listing = { owner: USER, repo: 'shop', state: 'all', limit: 3 }
   app.writeFlow('all', {
-    nodes: [{ id: 'a', type: 'action', connection: 'gitea', operation: 'issueListIssues', arguments: listing, all_pages: true }],
+    nodes: [
+      {
+        id: 'a',
+        type: 'action',
+        connection: 'gitea',
+        operation: 'issueListIssues',
+        arguments: listing,
+        all_pages: true,
+      },
+    ],
   })
   expect((await app.json('run', 'all')).data.map(({ number }) => number).sort()).toEqual([1, 2, 3, 4])
 })

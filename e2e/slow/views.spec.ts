@@ -474,7 +474,9 @@ test('actions', async ({ app }) => {
   app.write('shop.json', SHOP)
   app.write('.agents/connections/shop.yaml', { openapi: 'shop.json', base_url: 'http://127.0.0.1:1' })
   const args = { id: '{{ input }}', body: { count: 'many' } }
-  app.writeFlow('notes', { nodes: [{ id: 'add', type: 'action', connection: 'shop', operation: 'addNote', arguments: args }] })
+  app.writeFlow('notes', {
+    nodes: [{ id: 'add', type: 'action', connection: 'shop', operation: 'addNote', arguments: args }],
+  })
   const page = await app.open('notes')
   await card(page, 'add').click()
   await expect(app.field('count')).toHaveAccessibleDescription(/whole number/)

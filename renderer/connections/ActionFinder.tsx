@@ -1,4 +1,5 @@
-import { type ReactNode, useMemo } from 'react'
+import { type ReactNode, useEffect, useMemo } from 'react'
+import type { ConnectionActions } from '#shared/api/connections.ts'
 import type { OperationSummary } from '#shared/openapi/operation.ts'
 import { action } from '#shared/steps/action.ts'
 import { useCall } from '../core/api.ts'
@@ -20,9 +21,16 @@ interface ActionFinderProps {
   onClose(): void
 }
 
+/** Searched until today's list has come. */
+const lastListed = new Map<string, ConnectionActions[]>()
+
 /** Finds the connections' operations by their words. */
 export function ActionFinder({ label, connection, before, onChoose, onClose }: ActionFinderProps): ReactNode {
-  const { data, error } = useCall('connections.actions', { workspace: useWorkspace(), name: connection }, 'workflows')
+  const workspace = useWorkspace()
+  const { data: fresh, error } = useCall('connections.actions', { workspace, name: connection }, 'workflows')
+  const key = `${workspace}\n${connection}`
+  const data = fresh ?? lastListed.get(key)
+  useEffect(() => void (fresh && lastListed.set(key, fresh)), [key, fresh])
   const entries = useMemo(() => {
     const all = (data ?? []).flatMap(({ name, operations }) => operations.map((one) => ({ ...one, connection: name })))
     // Among very many, the one with the fewest other words is the likeliest.

@@ -188,9 +188,9 @@ export function* withInner(stepRun: StepRun): Generator<StepRun> {
 }
 
 /** What a step or item itself changed in the world, or began to. Reading is no change. */
-export function effectsDone(stepRun: StepRun, { traces }: TracedRun): string[] {
+export function effectsDone(stepRun: StepRun, { run, traces }: TracedRun): string[] {
   const trace = traces.get(stepRun.path)
   const { settings, node, standIn } = stepRun
   if (!trace || !settings || standIn || !(trace.result || trace.begun > 0)) return trace?.effects ?? []
-  return [...trace.effects, ...changesOf({ type: node.step.type, settings })]
+  return [...trace.effects, ...changesOf({ type: node.step.type, settings }, run.start.reading)]
 }

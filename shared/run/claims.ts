@@ -126,10 +126,13 @@ export function keysBehind(items: Json[], reader: StepRun): Keys | undefined {
   return keys.some((key) => key !== null) ? keys : undefined
 }
 
-function mayChangeThings({ step, members }: GraphStep): boolean {
-  if (members) return members.steps.some(mayChangeThings)
+/** The run's operations that only read. */
+type Reading = readonly string[]
+
+function mayChangeThings({ step, members }: GraphStep, reading: Reading): boolean {
+  if (members) return members.steps.some((member) => mayChangeThings(member, reading))
   const usesTools = mayUseTools(stepDefinitions[step.type], step.settings.tools ?? [])
-  return calledBy(step) !== undefined || usesTools || changesOf(step).length > 0
+  return calledBy(step) !== undefined || usesTools || changesOf(step, reading).length > 0
 }
 
 function nextOf({ outgoing }: GraphStep): GraphStep[] {
@@ -143,13 +146,13 @@ function stepsFrom(first: GraphStep[], endsAt: (node: GraphStep) => boolean = ()
   return [...found]
 }
 
-function leadsToChange(node: GraphStep): boolean {
-  return stepsFrom(nextOf(node)).some(mayChangeThings)
+function leadsToChange(node: GraphStep, reading: Reading): boolean {
+  return stepsFrom(nextOf(node)).some((later) => mayChangeThings(later, reading))
 }
 
-function repeatsAChange(level: Level | undefined): boolean {
+function repeatsAChange(level: Level | undefined, reading: Reading): boolean {
   const repeats = (node: GraphStep): boolean =>
-    node.step.for_each === undefined ? repeatsAChange(node.members) : mayChangeThings(node)
+    node.step.for_each === undefined ? repeatsAChange(node.members, reading) : mayChangeThings(node, reading)
   return level?.steps.some(repeats) ?? false
 }
 
@@ -163,13 +166,13 @@ function roundAfter(giver: StepRun, latest: StepRun): StepRun {
  * The next repeated step on each branch, be it inside a group or a call that runs once. One that only prepares the
  * items for a step that acts is passed over.
  */
-function dealersFrom(first: GraphStep[], frame: Frame, giver: StepRun): StepRun[] {
+function dealersFrom(first: GraphStep[], frame: Frame, giver: StepRun, reading: Reading): StepRun[] {
   const runOf = ({ index }: GraphStep): StepRun => roundAfter(giver, present(frame.steps[index]))
   const deals = (node: GraphStep): boolean => {
     const { phase, calls } = runOf(node)
     if (phase === 'skipped') return false
-    if (node.step.for_each === undefined) return repeatsAChange(node.members ?? calls?.at(-1)?.level)
-    return mayChangeThings(node) || (frame === giver.frame && !leadsToChange(node))
+    if (node.step.for_each === undefined) return repeatsAChange(node.members ?? calls?.at(-1)?.level, reading)
+    return mayChangeThings(node, reading) || (frame === giver.frame && !leadsToChange(node, reading))
   }
   return stepsFrom(first, deals)
     .filter(deals)
@@ -177,24 +180,26 @@ function dealersFrom(first: GraphStep[], frame: Frame, giver: StepRun): StepRun[
     .flatMap((dealer) => {
       const inner = dealer.calls?.at(-1)
       const starts = inner?.level.steps.filter(({ incoming }) => incoming.length === 0) ?? []
-      return inner ? dealersFrom(starts, inner, giver) : dealer
+      return inner ? dealersFrom(starts, inner, giver, reading) : dealer
     })
 }
 
 /** Whether the steps after `giver` have dealt with an item, which may go by several keys. */
-function dealtAfter(giver: StepRun, tracer: Tracer): (keys: string[]) => boolean {
-  const tests = dealersFrom(nextOf(giver.node), giver.frame, giver).map((dealer): ((keys: string[]) => boolean) => {
-    const listed = tracer.keysOfList(dealer)
-    const isDone = (index: number): boolean => {
-      const phase = dealer.list?.items[index]?.phase
-      return phase === 'done' || phase === 'skipped'
-    }
-    const done = new Set(listed.filter((_, index) => isDone(index)))
-    const open = new Set(listed.filter((_, index) => !isDone(index)))
-    // Where the items cannot be told apart, all of them have to be done.
-    if (done.has(null) && done.size === 1 && open.size === 0) return () => true
-    return (keys) => keys.some((key) => done.has(key)) && !keys.some((key) => open.has(key))
-  })
+function dealtAfter(giver: StepRun, tracer: Tracer, reading: Reading): (keys: string[]) => boolean {
+  const tests = dealersFrom(nextOf(giver.node), giver.frame, giver, reading).map(
+    (dealer): ((keys: string[]) => boolean) => {
+      const listed = tracer.keysOfList(dealer)
+      const isDone = (index: number): boolean => {
+        const phase = dealer.list?.items[index]?.phase
+        return phase === 'done' || phase === 'skipped'
+      }
+      const done = new Set(listed.filter((_, index) => isDone(index)))
+      const open = new Set(listed.filter((_, index) => !isDone(index)))
+      // Where the items cannot be told apart, all of them have to be done.
+      if (done.has(null) && done.size === 1 && open.size === 0) return () => true
+      return (keys) => keys.some((key) => done.has(key)) && !keys.some((key) => open.has(key))
+    },
+  )
   return (keys) => tests.length > 0 && tests.every((isDealt) => isDealt(keys))
 }
 
@@ -206,11 +211,17 @@ function hasEndedWell({ frame: { phase, outcome } }: StepRun): boolean {
 export class Dealings {
   readonly #tests = new Map<string, (keys: string[]) => boolean>()
 
+  readonly #reading: Reading
+
+  constructor(reading: Reading = []) {
+    this.#reading = reading
+  }
+
   of(origin: StepRun): (key: string) => boolean {
     // The step, and then each group or call around it, as far as the one whose items are acted on.
     const around = [...withAncestors(origin)].flatMap((runNode) => (runNode.kind === 'frame' && runNode.parent) || [])
     const all = [origin, ...around]
-    const acted = all.findIndex(({ node }) => leadsToChange(node))
+    const acted = all.findIndex(({ node }) => leadsToChange(node, this.#reading))
     const way = acted < 0 ? all : all.slice(0, acted + 1)
     // A called workflow, or an item of a group, may have done all that there was to do before the run failed.
     if (way.every(hasEndedWell)) return () => true
@@ -218,7 +229,8 @@ export class Dealings {
     const giver = stepOf(present(way.find((part) => !hasEndedWell(part))))
     if (acted >= 0 && giver !== stepOf(present(way.at(-1)))) return () => false
     const name = [giver.path, ...way.map(({ node }) => node.step.id)].join(' ')
-    const test = this.#tests.get(name) ?? dealtAfter(giver, new Tracer(new Set(way.map(({ node }) => node))))
+    const test =
+      this.#tests.get(name) ?? dealtAfter(giver, new Tracer(new Set(way.map(({ node }) => node))), this.#reading)
     this.#tests.set(name, test)
     return (key) => test([key, ...around.map(keyOfAllIn)])
   }

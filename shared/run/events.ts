@@ -113,6 +113,8 @@ export type RunStart = {
   state?: Record<string, JsonObject>
   /** By `workflow/step`, a hash of the agent, skills, rules, script or module that the step names. */
   sources?: Record<string, string>
+  /** By `operationKey`, the operations of its steps that only read, as their descriptions said then. */
+  reading?: string[]
   /** The run that it goes on from, at which step and item. With `alone`, even what has changed before that is reused. */
   reuses?: {
     run: string

@@ -1,4 +1,5 @@
 import type { Connections } from '../connections/connection.ts'
+import { operationKey } from '../openapi/operation.ts'
 import type { Effect } from '../permissions/effects.ts'
 import type { Json, JsonObject } from '../value.ts'
 import type { SourceFile, StepDefinition } from './definition.ts'
@@ -61,7 +62,9 @@ export function ownEffects({ type, settings }: Configured, connections: Connecti
   return stepDefinitions[type].effects(settings, connections)
 }
 
-export function changesOf(step: Configured): string[] {
+/** `reading` has the operations that are known only to read. */
+export function changesOf(step: Configured, reading: readonly string[] = []): string[] {
+  if (reading.length > 0 && operationsOf(step).some((key) => reading.includes(key))) return []
   return stepDefinitions[step.type].changes(step.settings, ownEffects(step))
 }
 
@@ -71,4 +74,8 @@ export function sourceFilesOf({ type, settings }: Configured, activeAgent?: stri
 
 export function connectionsOf(step: Configured): string[] {
   return sourceFilesOf(step).flatMap(([kind, name]) => (kind === 'connection' ? name : []))
+}
+
+export function operationsOf(step: Configured): string[] {
+  return sourceFilesOf(step).flatMap(([kind, name, id]) => (kind === 'connection' && id ? operationKey(name, id) : []))
 }

@@ -2,6 +2,7 @@ import type { ComponentProps, ReactNode } from 'react'
 import type { Parameter } from '#shared/schema/parameters.ts'
 import { couldFit, NUMBER, optionsOf, type Shape, STRING } from '#shared/schema/shape.ts'
 import { isObject, type KeyPath, toText } from '#shared/value.ts'
+import { excerpt } from '#shared/wording.ts'
 import { ownProblems, useBinding, useEntry } from '../../controls/binding.ts'
 import { type ControlProps, TypedAt } from '../../controls/controls.tsx'
 import { ValueControl } from '../../controls/ValueControl.tsx'
@@ -40,7 +41,8 @@ export function ParameterField({ parameter, path }: { parameter: Parameter; path
       wording={{
         label,
         help: description,
-        placeholder: suggestions.join(' | '),
+        // While it is empty, a problem stands in the place of its help.
+        placeholder: suggestions.join(' | ') || (optional ? '' : excerpt(description ?? '', 32)),
       }}
       aside={<span className="field-help one-line type-note">{optional ? `${typeText}, optional` : typeText}</span>}
       suggestions={suggestions.length > 0 ? suggestions : undefined}

@@ -90,7 +90,15 @@ function parameterOf(name: string, schema: Schema, isRequired: boolean): Paramet
   return {
     name,
     label: schema.title,
-    description: [schema.description?.replace(/[^.!?…]$/, '$&.'), otherwise].filter(Boolean).join(' ') || undefined,
+    description:
+      [
+        schema.description
+          ?.replace(/[^.!?…]$/, '$&.')
+          .replace(/^[a-z]+ /, (word) => word.charAt(0).toUpperCase() + word.slice(1)),
+        otherwise,
+      ]
+        .filter(Boolean)
+        .join(' ') || undefined,
     shape: shapeToType(schema),
     optional: !isRequired || usual !== undefined,
     typeText: typeTextOf(schema),

@@ -1,9 +1,8 @@
 import type { Connections } from '../../connections/connection.ts'
 import { hasTemplate } from '../../expr/template.ts'
-import { operationKey } from '../../openapi/operation.ts'
 import { type Effect, formatEffect } from '../../permissions/effects.ts'
 import { stepDefinitions } from '../../steps/registry.ts'
-import { ownEffects, sourceFilesOf } from '../../steps/traits.ts'
+import { operationsOf, ownEffects, sourceFilesOf } from '../../steps/traits.ts'
 import { isSame, type Json, own } from '../../value.ts'
 import type { Outline, WorkspaceInfo } from '../check/workspace-info.ts'
 import type { Step, Workflow } from '../file/workflow.ts'
@@ -14,10 +13,6 @@ export function calledBy({ type, settings }: Step): string | undefined {
 
 function modulesOf(step: Step): string[] {
   return sourceFilesOf(step).flatMap(([kind, name]) => (kind === 'module' ? name : []))
-}
-
-function operationsOf(step: Step): string[] {
-  return sourceFilesOf(step).flatMap(([kind, name, id]) => (kind === 'connection' && id ? operationKey(name, id) : []))
 }
 
 /** What other workflows need to know of this one. */
