@@ -14,6 +14,7 @@ import { HISTORY_CALLS } from './api/history.ts'
 import { IMPORT_CALLS } from './api/imports.ts'
 import { LANGUAGE_CALLS } from './api/languages.ts'
 import { PHONE_CALLS } from './api/phone.ts'
+import { OVERVIEW_CALLS } from './api/overview.ts'
 import { RUN_CALLS, type RunSummary } from './api/runs.ts'
 import { SERVER_CALLS } from './api/server.ts'
 import { SETTINGS_CALLS } from './api/settings.ts'
@@ -46,6 +47,7 @@ export const SERVICE_CALLS = {
   ...CLUSTER_CALLS,
   ...IMPORT_CALLS,
   ...LANGUAGE_CALLS,
+  ...OVERVIEW_CALLS,
   ...PHONE_CALLS,
   ...TRIGGER_CALLS,
   ...VERSION_CALLS,

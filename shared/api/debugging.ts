@@ -5,7 +5,6 @@ import { likeness, type Pin } from '../debug/pins.ts'
 import type { TestResult } from '../debug/test-file.ts'
 import { keysAndValues } from '../schema/schemas.ts'
 import { gives, run, text, workflow, workspace } from './call.ts'
-import { OVERVIEW_CALLS } from './overview.ts'
 import type { RunSummary } from './runs.ts'
 
 export interface RunComparison extends StepComparison {
@@ -27,7 +26,6 @@ const twoRuns = z.tuple([run, run])
 const key = z.int()
 
 export const DEBUGGING_CALLS = {
-  ...OVERVIEW_CALLS,
   'reruns.forecast': gives<Forecast>()(rerun),
   /** `agreed` is the warnings that the person was shown. It refuses if there is another by now. */
   'reruns.start': gives<string>()({ ...rerun, agreed: z.array(z.string()) }),

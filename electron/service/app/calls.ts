@@ -14,6 +14,7 @@ import { providerCalls } from '../models/calls.ts'
 import { phoneCalls } from '../phone/calls.ts'
 import { changeCalls } from '../runs/changes.ts'
 import { historyCalls } from '../runs/history.ts'
+import { overviewCalls } from '../runs/overview.ts'
 import { detailAt } from '../runs/step-values.ts'
 import { previewItems } from '../runs/value-previews.ts'
 import type { Service } from '../service.ts'
@@ -73,6 +74,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     ...importCalls(workflows),
     ...languageCalls,
     ...historyCalls(service.history),
+    ...overviewCalls(service),
     ...clusterCalls(service.clusters),
     ...phoneCalls(service.phone),
     ...triggerCalls(service.triggers),

@@ -2,7 +2,6 @@ import type { DEBUGGING_CALLS } from '#shared/api/debugging.ts'
 import type { Handlers } from '#shared/api.ts'
 import { warningsOf } from '#shared/debug/forecast.ts'
 import { testFiles } from '../../workspace/test-files.ts'
-import { overviewCalls } from '../runs/overview.ts'
 import type { Debugging } from './debugging.ts'
 import { overtaken } from './reruns.ts'
 import { deleteTest } from './tests.ts'
@@ -17,7 +16,6 @@ export function debuggingCalls(debugging: Debugging): Handlers<keyof typeof DEBU
       return start()
     },
     'runs.start': ({ until, oneItem, ...request }) => debugging.tryOut(request, until, oneItem),
-    ...overviewCalls(debugging.lists),
     'runs.comparable': ({ run }) => debugging.comparable(run),
     'runs.compare': ({ runs }) => debugging.compare(runs),
     'runs.differences': ({ runs, paths }) => debugging.differences(runs, paths),

@@ -6,8 +6,8 @@ import { type RowFilter, searchRuns, tallyRuns, workflowsWithRuns } from '../../
 import { spendOfMonth } from '../../store/spend.ts'
 import type { Store } from '../../store/store.ts'
 import { workspaceBudget } from '../../workspace/settings.ts'
+import type { Service } from '../service.ts'
 import { settingsOrDefaults } from '../workflows/workspace-info.ts'
-import type { GroupReruns } from './group-reruns.ts'
 import type { Runs } from './runs.ts'
 
 const MARKS_SHOWN = 10
@@ -103,12 +103,8 @@ export class Overview {
   }
 }
 
-export function overviewCalls(service: {
-  runs: Runs
-  overview: Overview
-  groupReruns: GroupReruns
-}): Handlers<keyof typeof OVERVIEW_CALLS> {
-  const { runs, overview, groupReruns } = service
+export function overviewCalls(service: Service): Handlers<keyof typeof OVERVIEW_CALLS> {
+  const { runs, overview, groupReruns } = service.debugging.lists
   return {
     'runs.lines': ({ workspace, filter, limit, unfolded }) => overview.lines(workspace, filter, limit, unfolded),
     'runs.workflows': ({ workspace }) => overview.workflows(workspace),
