@@ -23,7 +23,7 @@ test('tasks are one message too, and the tray has each with its subject', async 
   app.workflow('refund', { subject: 'Order {{ input }}', nodes: [ASK] })
   const page = await app.launch()
   for (const input of ['A-7', 'Tea & tins']) await app.command('run', 'refund', input)
-  await expect(page.locator('.toast')).toHaveText([/2 workflow tasks waiting: Order Tea & tins, Order A-7/])
+  await expect(page.locator('.toast')).toHaveText([/^2 new tasks.*Order Tea & tins, Order A-7/])
   await vi.waitFor(
     () =>
       expect(labels().filter((label) => label.startsWith('/'))).toEqual([

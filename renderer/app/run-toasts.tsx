@@ -1,6 +1,6 @@
 import type { RunSummary, TaskSummary } from '#shared/api.ts'
 import { runName } from '#shared/chat.ts'
-import { failuresNotice, tasksNotice, withSubject } from '#shared/run/notices.ts'
+import { failuresNotice, named, withSubject } from '#shared/run/notices.ts'
 import { call } from '../core/api.ts'
 import { goTo, openWorkspace, showView } from '../core/navigation.ts'
 import { showRuns } from '../runs/run-filters.ts'
@@ -23,8 +23,8 @@ export const tellOfTask = gatheringToast<TaskSummary>(({ id, workflow, subject, 
   isStale: async () => (await Promise.all(all.map((task) => call('tasks.get', { id: task.id })))).some((task) => !task),
   ...(all.length > 1
     ? {
-        title: 'Stepwell needs you',
-        message: tasksNotice(all.length, all.toReversed()),
+        title: `${all.length} new tasks`,
+        message: named(all.toReversed().map((task) => task.subject)) || title,
         action: { label: 'Answer', run: () => showView('tasks') },
       }
     : {

@@ -10,7 +10,7 @@ import { useCall } from '../core/api.ts'
 import { commandProps } from '../core/commands.ts'
 import { goTo, showView } from '../core/navigation.ts'
 import { openChatOfRun } from '../core/open-chat.ts'
-import { keepingPick, pickPath, stepRunAt, useRunLog, useSelectedRun } from '../core/selected-run.ts'
+import { keepingPick, pickPath, showRun, stepRunAt, useRunLog, useSelectedRun } from '../core/selected-run.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Message } from '../ui/Message.tsx'
 import { dayAndTime } from '../ui/time.ts'
@@ -101,7 +101,7 @@ export function Receipt({ shown, RunActions, StepActions, Canvas }: ReceiptSlots
   const run = useRunLog()?.run
   const picked = useSelectedRun((selected) => selected.picked)
   if (!run) return null
-  const { workspace, run: id, at, origin, worker, workflow: nameThen } = run.start
+  const { workspace, run: id, at, origin, worker, reuses, workflow: nameThen } = run.start
   const workflow = nameNow ?? nameThen
   const subject = subjectOf(run.start)
   const work = stepRunAt(run, picked)
@@ -116,6 +116,14 @@ export function Receipt({ shown, RunActions, StepActions, Canvas }: ReceiptSlots
             {subject && `${runName(workflow)} · `}
             {dayAndTime(at)}, from {originText({ origin, worker: worker?.name, late: worker?.late })} ·{' '}
             <span className="mono">{id}</span>
+            {reuses && (
+              <>
+                {' · '}
+                <button type="button" className="link-button" onClick={() => showRun(reuses.run)}>
+                  Went on from an earlier run
+                </button>
+              </>
+            )}
           </p>
         </div>
         {hasEnded(run.status) && <UndoButton run={id} />}

@@ -13,7 +13,7 @@ export function withSubject(subject: string, text: string | null): string {
 }
 
 /** The first few, and how many others there are. */
-function named(names: string[], count = names.length): string {
+export function named(names: string[], count = names.length): string {
   const first = [...new Set(names.filter(Boolean))].slice(0, MOST_NAMED)
   const others = count - names.filter((name) => first.includes(name)).length
   const list = first.map((name) => excerpt(name, LONGEST_NAMED)).join(', ')
