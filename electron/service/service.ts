@@ -17,7 +17,9 @@ import { SignIns } from './connections/sign-ins.ts'
 import { Debugging } from './debug/debugging.ts'
 import { Phone } from './phone/phone.ts'
 import { usesOf } from './renaming/renaming.ts'
+import { GroupReruns } from './runs/group-reruns.ts'
 import { History } from './runs/history.ts'
+import { Overview } from './runs/overview.ts'
 import { Runs } from './runs/runs.ts'
 import { RunSupervisor } from './runs/supervisor.ts'
 import { Tasks } from './runs/tasks.ts'
@@ -41,6 +43,8 @@ export interface Service {
   states: States
   agentFiles: AgentFiles
   runs: Runs
+  overview: Overview
+  groupReruns: GroupReruns
   tasks: Tasks
   connections: Connections
   signIns: SignIns
@@ -67,6 +71,7 @@ export function openService(): Service {
   const engine = new Engine(store)
   const locator = new WorkspaceLocator(store)
   const runs = new Runs(store, engine, locator)
+  const debugging = new Debugging(store, engine, runs)
   const versions = new Versions(store)
   const history = new History(store)
   const supervisor = new RunSupervisor(store, engine, history, locator)
@@ -86,11 +91,13 @@ export function openService(): Service {
     samples: new Samples(store),
     agentFiles: new AgentFiles(store),
     runs,
+    overview: new Overview(store, runs),
+    groupReruns: new GroupReruns(store, engine, runs, debugging),
     tasks,
     connections,
     signIns,
     chats: openChats(store, engine, runs),
-    debugging: new Debugging(store, engine, runs),
+    debugging,
     triggers,
     phone,
     supervisor,

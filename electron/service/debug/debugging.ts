@@ -11,8 +11,6 @@ import type { Engine } from '../../engine/local/engine.ts'
 import type { Pins } from '../../store/pins.ts'
 import { searchRuns } from '../../store/run-search.ts'
 import type { Store } from '../../store/store.ts'
-import { GroupReruns } from '../runs/group-reruns.ts'
-import { Overview } from '../runs/overview.ts'
 import type { Runs } from '../runs/runs.ts'
 import { prepareRun, type RunRequest } from '../runs/starting.ts'
 import { EndedRuns } from './ended-runs.ts'
@@ -25,7 +23,6 @@ const MOST_RUNS_OFFERED = 200
 /** Going on from earlier runs, pins, comparing runs, and tests. */
 export class Debugging {
   readonly pins: Pins
-  readonly lists: { runs: Runs; overview: Overview; groupReruns: GroupReruns }
   readonly #store: Store
   readonly #engine: Engine
   readonly #runs: Runs
@@ -33,7 +30,6 @@ export class Debugging {
 
   constructor(store: Store, engine: Engine, runs: Runs) {
     this.pins = store.pins
-    this.lists = { runs, overview: new Overview(store, runs), groupReruns: new GroupReruns(store, engine, runs, this) }
     this.#store = store
     this.#engine = engine
     this.#runs = runs

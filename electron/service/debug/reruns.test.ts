@@ -285,7 +285,7 @@ test('runs are found by words in any letter case, in large texts too, and by wor
   const first = await space.run('f', { input: `needle ${'x'.repeat(5000)}`, origin: 'canvas' })
   const second = await space.run('g', { input: 'ÉCLAIR' })
   const found = (filter) =>
-    space.service.debugging.lists.overview
+    space.service.overview
       .search(space.folder, filter, 10)
       .map(({ workflow }) => workflow)
       .join('')
@@ -296,7 +296,7 @@ test('runs are found by words in any letter case, in large texts too, and by wor
   expect(
     [{ workflow: 'f' }, { mark: 'failed' }, { origin: 'canvas' }, { since: moment }, { before: moment }].map(found),
   ).toEqual(['f', 'g', 'f', 'g', 'f'])
-  expect(space.service.debugging.lists.overview.workflows(space.folder)).toEqual(['f', 'g'])
+  expect(space.service.overview.workflows(space.folder)).toEqual(['f', 'g'])
 })
 
 test('a step that reads an input runs again when the input has gained a default', async () => {

@@ -28,12 +28,7 @@ const COLUMNS: Record<string, (run: RunSummary) => Json | undefined> = {
 
 /** All the runs that pass a filter, newest first, as pieces of a CSV. No cell can be taken for a formula. */
 export async function* runsAsCsv(
-  {
-    debugging: {
-      lists: { overview },
-    },
-    runs,
-  }: Service,
+  { overview, runs }: Service,
   workspace: string,
   filter: RunFilter,
 ): AsyncGenerator<string> {

@@ -37,7 +37,7 @@ test('past the budget, only runs that nobody started by hand wait, and all under
   ])
   space.quit()
   const { tasks, supervisor } = space.service
-  const { overview } = space.service.debugging.lists
+  const { overview } = space.service
   expect([tasks.count(), tasks.summaries(), tasks.inWorkspace(space.folder)]).toMatchObject([
     1,
     [{ subject: '5 runs' }],
@@ -75,10 +75,10 @@ test('a higher budget lets them go until that is spent too, and a new month the 
   space.service.supervisor.start()
   budget(0.045)
   await become(held, ['done', 'done', 'waiting'])
-  expect(space.service.debugging.lists.overview.budget(space.folder)).toMatchObject({ dollars: 0.045, held: 1 })
+  expect(space.service.overview.budget(space.folder)).toMatchObject({ dollars: 0.045, held: 1 })
   space.clock.pass(25 * DAY)
   await become(held, ['done', 'done', 'done'])
-  expect(space.service.debugging.lists.overview.budget(space.folder), 'it counts when it is spent').toMatchObject({
+  expect(space.service.overview.budget(space.folder), 'it counts when it is spent').toMatchObject({
     dollars: 0.015,
     held: 0,
   })
@@ -100,8 +100,5 @@ test('deleting runs gives no money back', async () => {
   await space.run('paid')
   space.clock.pass(3 * DAY)
   space.settings({ history: { keep_days: 1 } })
-  expect([
-    await space.service.history.prune(),
-    space.service.debugging.lists.overview.budget(space.folder).dollars,
-  ]).toEqual([1, 0.03])
+  expect([await space.service.history.prune(), space.service.overview.budget(space.folder).dollars]).toEqual([1, 0.03])
 })

@@ -8,13 +8,13 @@ import { settle, watching } from '../triggers/testing/watching.ts'
 const READ = { id: 'read', type: 'read_file', title: 'Read it', path: '{{ input }}' }
 const LOG = { id: 'log', type: 'save_file', path: 'log.txt', append: true, input: '{{ input }}' }
 
-const marks = (space) => space.service.debugging.lists.overview.search(space.folder, {}, 100).map(({ mark }) => mark)
-const groups = (space) => space.service.debugging.lists.overview.failures(space.folder, 10).groups
+const marks = (space) => space.service.overview.search(space.folder, {}, 100).map(({ mark }) => mark)
+const groups = (space) => space.service.overview.failures(space.folder, 10).groups
 const subjects = (space, filter) =>
-  space.service.debugging.lists.overview.search(space.folder, filter, 100).map(({ subject }) => subject)
+  space.service.overview.search(space.folder, filter, 100).map(({ subject }) => subject)
 
 async function chooseAll(space, { workflow, cause } = groups(space)[0]) {
-  const forecast = await space.service.debugging.lists.groupReruns.forecast({
+  const forecast = await space.service.groupReruns.forecast({
     workspace: space.folder,
     workflow,
     cause,
@@ -23,7 +23,7 @@ async function chooseAll(space, { workflow, cause } = groups(space)[0]) {
 }
 
 async function goOn(space, chosen) {
-  const leftOut = await space.service.debugging.lists.groupReruns.goOn(chosen)
+  const leftOut = await space.service.groupReruns.goOn(chosen)
   for (const { run } of space.service.runs.running()) await space.rest(run)
   return leftOut
 }
@@ -56,7 +56,7 @@ test('done with failed items or warnings is a mark of its own, and going on mend
   ])
   expect(groups(space)[0].latest[0].trouble.reason).toMatch(/^b\.txt: /)
   expect((await space.command('runs')).stdout).toMatch(/done, with 1 failed item.* b\.txt: /)
-  const { overview } = space.service.debugging.lists
+  const { overview } = space.service
   expect(['failed', 'flawed'].map((mark) => overview.failures(space.folder, 9, { mark }).groupCount)).toEqual([0, 2])
 
   await goOn(space, await chooseAll(space))
@@ -91,7 +91,7 @@ test('failures are grouped by code and step, whatever their words, and each is g
   ).toEqual(['a.txt', 'b.txt'])
   expect(subjects(space, { mark: 'mended' })).toEqual(['b.txt', 'a.txt'])
   expect(subjects(space, { cause: '*' }), 'the one that failed again counts once').toEqual(['c.txt', 'odd.txt'])
-  const [mended] = space.service.debugging.lists.overview.search(space.folder, { mark: 'mended' }, 1)
+  const [mended] = space.service.overview.search(space.folder, { mark: 'mended' }, 1)
   expect(space.service.runs.receipt(mended.sequel)).toMatchObject({ status: 'done', rerun_of: mended.run })
 })
 
@@ -120,12 +120,12 @@ test('a rerun of one step, or one that is stopped, mends nothing', async () => {
   const rerun = async (more) =>
     space.rest((await space.service.debugging.prepare({ run, origin: 'canvas', ...more })).start())
   await rerun({ from: 'read', reach: 'step' })
-  expect(space.service.debugging.lists.overview.activity(space.folder)).toMatchObject({
+  expect(space.service.overview.activity(space.folder)).toMatchObject({
     wentWrong: 1,
     workflows: { f: { marks: ['failed'] } },
   })
   const waiting = await rerun()
-  expect(space.service.debugging.lists.overview.activity(space.folder)).toMatchObject({ wentWrong: 0, tasks: 1 })
+  expect(space.service.overview.activity(space.folder)).toMatchObject({ wentWrong: 0, tasks: 1 })
   space.service.runs.stop(waiting.run)
   await space.rest(waiting.run)
   expect(groups(space)).toMatchObject([{ latest: [{ run, mark: 'failed' }] }])
@@ -135,7 +135,7 @@ test('dismissing spares a failure that came since, and trying again from the can
   const space = new TestWorkspace({ f: { nodes: [READ] } })
   const { run } = await space.run('f', { input: 'seen' })
   await space.run('f', { input: 'unseen' })
-  space.service.debugging.lists.groupReruns.dismiss({ workspace: space.folder, ...groups(space)[0] }, run)
+  space.service.groupReruns.dismiss({ workspace: space.folder, ...groups(space)[0] }, run)
   for (const input of ['a', 'unseen', 'a']) await space.run('f', { input, origin: 'canvas' })
   expect(subjects(space, { cause: '*' })).toEqual(['a', 'unseen', 'unseen'])
 })
@@ -155,7 +155,7 @@ test('quiet runs between two others fold into a line, which no page cuts', async
     f: { nodes: [{ id: 'new', type: 'only_new', key: 'item', input: ['{{ input }}'] }] },
   })
   for (const input of 'aaaabbcccc') await space.run('f', { input })
-  const lines = (...rest) => space.service.debugging.lists.overview.lines(space.folder, ...rest)
+  const lines = (...rest) => space.service.overview.lines(space.folder, ...rest)
   const told = (...rest) => lines(...rest).lines.map((line) => line.count ?? `${line.subject} ${line.mark}`)
   expect(told({}, 10)).toEqual([3, 'c done', 'b quiet', 'b done', 3, 'a done'])
   expect([told({}, 1), lines({}, 1).hasMore, lines({}, 3).hasMore]).toEqual([[3, 'c done'], true, false])
@@ -183,7 +183,7 @@ test('in the CSV, users’ text cannot become a formula or another row', async (
 test('what version 7 stored has its marks and its spend', () => {
   const space = new TestWorkspace()
   restore(7, space)
-  const { overview, runs } = space.service.debugging.lists
+  const { overview, runs } = space.service
   const listed = overview.search(space.folder, {}, 1000)
   const receipts = listed.map(({ run }) => runs.receipt(run))
   expect(listed.map(({ failed_items, warnings }) => [failed_items, warnings])).toEqual(

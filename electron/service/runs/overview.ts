@@ -103,8 +103,7 @@ export class Overview {
   }
 }
 
-export function overviewCalls(service: Service): Handlers<keyof typeof OVERVIEW_CALLS> {
-  const { runs, overview, groupReruns } = service.debugging.lists
+export function overviewCalls({ runs, overview, groupReruns }: Service): Handlers<keyof typeof OVERVIEW_CALLS> {
   return {
     'runs.lines': ({ workspace, filter, limit, unfolded }) => overview.lines(workspace, filter, limit, unfolded),
     'runs.workflows': ({ workspace }) => overview.workflows(workspace),

@@ -36,9 +36,7 @@ test('a template gives the subject of the run and its task, in the lists and the
     expect(JSON.parse((await space.command(list, '--json')).stdout)[0].subject).toBe('Order A-7')
     expect((await space.command(list)).stdout).toContain('Order A-7')
   }
-  expect(space.service.debugging.lists.overview.search(space.folder, { text: 'order' }, 5)).toMatchObject([
-    { subject: 'Order A-7' },
-  ])
+  expect(space.service.overview.search(space.folder, { text: 'order' }, 5)).toMatchObject([{ subject: 'Order A-7' }])
 })
 
 test('a template that fails leaves the usual subject, and says why', async () => {
