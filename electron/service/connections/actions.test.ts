@@ -98,3 +98,23 @@ test('a refresh takes the new description, and keeps the old one where the new i
   expect(await refresh()).toMatch(/connection "shop".*neither OpenAPI/)
   expect(await listActions(space.folder)).toMatchObject([{ operations: [{ id: 'GET /one' }] }])
 })
+
+test('an item that an action has only looked up is not dealt with, and one that it has acted on is', async () => {
+  const each = { for_each: 'steps.b.data', keep_going: false }
+  const failing = { ...ADD, ...each, arguments: { id: '{{ input }}', body: { text: '{{ item }}' } } }
+  const lookUp = { ...ADD, ...each, operation: 'listOrders', arguments: { cursor: '{{ item }}' } }
+  const lastFails = { type: 'read_file', path: 'gone.txt' }
+  const { shop, space } = await connected([
+    { type: 'set', value: ['one'] },
+    { type: 'only_new' },
+    lookUp,
+    failing,
+    lastFails,
+  ])
+  for (const input of ['..', '7', '8']) await space.run('flow', { input })
+  expect(shop.requests.map(({ method, url }) => `${method} ${url}`)).toEqual([
+    'GET /orders?cursor=one',
+    'GET /orders?cursor=one',
+    'POST /orders/7/notes',
+  ])
+})
