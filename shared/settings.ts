@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { clusterSettings } from './cluster.ts'
+import { mailAccountSettings } from './mail/account.ts'
 import { phoneSettings } from './phone.ts'
 import { PROVIDER_TYPES } from './providers.ts'
 import { choice, dollars, flag, group, listOf, mode, rule, text, whole } from './schema/schemas.ts'
@@ -26,14 +27,6 @@ const provider = group({
   prices: named(
     group({ input: dollars, output: dollars, cached: dollars.optional(), cache_write: dollars.optional() }),
   ).optional(),
-})
-
-const mailAccount = group({
-  host: text,
-  port: whole(1, 65_535).optional(),
-  user: text.optional(),
-  password: text.optional(),
-  from: text.optional(),
 })
 
 // Any other path would mean one folder to the app and another to a command, and its limit would silently not hold.
@@ -64,7 +57,7 @@ export const userSettings = group({
   helper_model: model.optional(),
   embedding_model: model.optional(),
   providers: named(provider).default({}),
-  email: named(mailAccount).default({}),
+  email: named(mailAccountSettings).default({}),
   mode: mode.default('auto'),
   workspaces: workspaces.default({}),
   web: group({

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import type { Command } from 'commander'
 import { signInSettingsOf } from '#shared/connections/connection.ts'
-import { signInSubject } from '#shared/connections/sign-in.ts'
+import { type SignInKind, signInSubject } from '#shared/connections/sign-in.ts'
 import { Refusal } from '#shared/errors.ts'
 import { own } from '#shared/value.ts'
 import { counted } from '#shared/wording.ts'
@@ -10,6 +10,7 @@ import { signOut } from '../connectors/sign-in/kept.ts'
 import { listActions, refreshDescription } from '../service/connections/actions.ts'
 import type { SignInTarget } from '../service/connections/sign-ins.ts'
 import { connectionNames, findConnection } from '../workspace/connection-files.ts'
+import { readSettings } from '../workspace/settings.ts'
 import { hasDisplay } from './open-app.ts'
 import { printJson, say } from './output.ts'
 import type { Session } from './session.ts'
@@ -21,6 +22,7 @@ type Options = {
   allow?: boolean
   refresh?: boolean
   server?: boolean
+  mail?: boolean
 }
 
 /** No shell reads the address. If this fails, the person still has it on the terminal. */
@@ -52,10 +54,19 @@ async function signIn(
   return waiting
 }
 
+function kindOf(workspace: string, name: string, { server, mail }: Options): SignInKind {
+  if (server || mail) return server ? 'server' : 'mail'
+  if (connectionNames(workspace).includes(name)) return 'connection'
+  if (own(readMcpConfig(workspace).servers, name)) return 'server'
+  return own(readSettings().email, name) ? 'mail' : 'connection'
+}
+
 export function addConnectCommand(program: Command, session: Session): void {
   program
     .command('connect')
-    .description('sign in to a connection or a remote MCP server, or test a connection that takes no sign-in')
+    .description(
+      'sign in to a connection, a remote MCP server or a mail account, or test a connection that takes no sign-in',
+    )
     .argument('<name>')
     .option('--device', 'by a code that you type in on another device')
     .option('--no-browser', 'only print the address to sign in at')
@@ -63,17 +74,16 @@ export function addConnectCommand(program: Command, session: Session): void {
     .option('--allow', 'let its secrets go where its file now says')
     .option('--refresh', 'fetch its OpenAPI description again, and do nothing else')
     .option('--server', 'the MCP server, where a connection has that name too')
+    .option('--mail', 'the mail account, where something else has that name too')
     .action(async (name: string, options: Options) => {
       const { workspace, service } = session
-      const isServer =
-        options.server ?? (!connectionNames(workspace).includes(name) && own(readMcpConfig(workspace).servers, name))
-      const target: SignInTarget = { workspace, kind: isServer ? 'server' : 'connection', name }
+      const target: SignInTarget = { workspace, kind: kindOf(workspace, name, options), name }
       let result: object = {}
       if (options.signOut) {
         if (!(await signOut(target))) throw new Refusal(`Nobody is signed in to ${signInSubject(target)}.`)
         say(`Signed out of ${signInSubject(target)}.`)
       } else {
-        const connection = isServer ? undefined : findConnection(workspace, name)
+        const connection = target.kind === 'connection' ? findConnection(workspace, name) : undefined
         if (connection && options.allow)
           service.connections.approve(workspace, name, service.connections.unapproved(workspace, name))
         if (options.refresh) {

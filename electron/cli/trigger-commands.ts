@@ -2,9 +2,8 @@ import type { Command } from 'commander'
 import type { TriggerListing } from '#shared/api/triggers.ts'
 import { Refusal } from '#shared/errors.ts'
 import { TRIGGER_FOLDER } from '#shared/triggers/file.ts'
-import { missedText } from '#shared/triggers/missed.ts'
+import { backlogHeading, missedText } from '#shared/triggers/missed.ts'
 import { momentIn } from '#shared/triggers/zones.ts'
-import { counted } from '#shared/wording.ts'
 import { openTerminal } from './asking.ts'
 import { print, printJson, say, table } from './output.ts'
 import type { Session } from './session.ts'
@@ -36,7 +35,7 @@ function triggersText(triggers: TriggerListing[]): string {
 function backlogText(files: string[]): string {
   const named = files.slice(0, MOST_FILES_NAMED).map((file) => `\n  ${file}`)
   const more = files.length > named.length ? `\n  and ${files.length - named.length} more` : ''
-  return `${counted(files.length, 'file')} landed and ${files.length === 1 ? 'has' : 'have'} not been run:${named.join('')}${more}`
+  return `${backlogHeading(files.length)}${named.join('')}${more}`
 }
 
 async function agreesToRun(): Promise<boolean> {
@@ -74,7 +73,7 @@ export function addTriggerCommands(program: Command, session: Session): void {
     .command('on')
     .description('switch a worker on, as its file and its workflow are now')
     .argument('<name>')
-    .option('--skip-backlog', 'pass over the files that it has not run because it was switched off')
+    .option('--skip-backlog', 'pass over the files or mails that it has not run because it was switched off')
     .action(async (name: string, { skipBacklog = false }: { skipBacklog?: boolean }) => {
       const { workspace, service } = session
       const backlog = await service.triggers.backlog(workspace, name)

@@ -2,19 +2,26 @@ import path from 'node:path'
 import { Refusal } from '#shared/errors.ts'
 import { fileOf, filesIn, filesInText, filesOfValue, safeName, withFileNames } from '#shared/files/record.ts'
 import { LIMITS, megabytes } from '#shared/limits.ts'
+import { placeOfMail } from '#shared/mail/message.ts'
 import { filesDetail } from '#shared/run/details.ts'
 import { excerpt } from '#shared/wording.ts'
 import { mailAccount } from '../connectors/mail/account.ts'
 import { fileInWorkspace } from '../workspace/paths.ts'
 import type { Executor } from './executor.ts'
+import { permitMailbox, threadOf } from './mailbox.ts'
 import { readBytes } from './read-file.ts'
+import { withSignIn } from './signing-in.ts'
 
 export const email: Executor<'email'> = async (
   context,
-  { to, cc = [], subject, body: written, attachments = [], account },
+  { to, cc = [], bcc = [], subject, body: written, format, attachments = [], in_reply_to: answered, draft, account },
 ) => {
   const { signal } = context
-  const { value: sender, mask } = await mailAccount(context.settings(), account)
+  const { value: sender, mask } = await mailAccount(
+    context.settings(),
+    account ?? placeOfMail(answered ?? null)?.account,
+  )
+  const thread = answered ? await threadOf(context, answered) : undefined
   // A file that stands in the text is of use only as an attachment.
   const inText = written === undefined ? filesOfValue(context.input) : filesInText(written)
   const records = filesIn([filesInText(...attachments), inText.filter(context.files.has)])
@@ -37,17 +44,19 @@ export const email: Executor<'email'> = async (
 
   const { parseRecipients } = await import('../connectors/mail/recipients.ts')
   const recipients = parseRecipients([...to, ...cc])
+  const hidden = parseRecipients(bcc).filter((address) => !recipients.includes(address))
   const heading = [
-    `To: ${recipients.join(', ')}`,
+    `${draft ? 'Draft to' : 'To'}: ${recipients.join(', ')}`,
+    ...(hidden.length > 0 ? [`Blind copy: ${hidden.join(', ')}`] : []),
     `Subject: ${subject}`,
     ...files.map(({ target }) => `Attached: ${target}`),
     ...stored.map(({ name }) => `Attached: ${name}`),
   ].join('\n')
-  for (const target of recipients)
-    await context.permit({ kind: 'email', target }, async () => [
-      { label: 'The mail', text: `${heading}\n\n${body}` },
-      ...filesDetail('Attached', records),
-    ])
+  const details = [{ label: 'The mail', text: `${heading}\n\n${body}` }, ...filesDetail('Attached', records)]
+  if (draft) await permitMailbox(context, sender, 'draft', details)
+  else
+    for (const target of [...recipients, ...hidden])
+      await context.permit({ kind: 'email', target }, async () => details)
 
   // Read first, so that a missing file is a plain failure and never a mail that may have gone.
   const attached = await Promise.all(
@@ -62,9 +71,10 @@ export const email: Executor<'email'> = async (
     throw new Refusal(`The attachments are larger than the ${megabytes(LIMITS.outputBytes)} that one mail can have.`)
   }
   for (const { name, path: file } of stored) attached.push({ name, bytes: await readBytes(file, name, signal) })
-  const { sendMail } = await import('../connectors/mail/smtp.ts')
-  await context.recordOnce('send', heading, () =>
-    sendMail(sender, { to, cc, subject, body, attachments: attached }, { mask, signal }),
-  )
+  const send = draft
+    ? (await import('../connectors/mail/changing.ts')).saveDraft
+    : (await import('../connectors/mail/smtp.ts')).sendMail
+  const mail = { to, cc, bcc, subject, body, isMarkdown: format === 'markdown', thread, attachments: attached }
+  await withSignIn(context, () => context.recordOnce('send', heading, () => send(sender, mail, { mask, signal })))
   return context.input
 }

@@ -19,6 +19,7 @@ import { listFiles } from './list-files.ts'
 import { list } from './lists/list.ts'
 import { merge } from './lists/merge.ts'
 import { onlyNew } from './lists/only-new.ts'
+import { readMail, updateMail } from './mailbox.ts'
 import { mcpCall } from './mcp-call.ts'
 import { parse } from './parse.ts'
 import { readFile } from './read-file.ts'
@@ -68,6 +69,8 @@ const executors: { [T in Executed]: Executor<T> } = {
   script,
   email,
   reply,
+  read_mail: readMail,
+  update_mail: updateMail,
 }
 
 export function execute(type: StepType, context: StepContext, settings: JsonObject): StepResult | Promise<StepResult> {

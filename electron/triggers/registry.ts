@@ -1,6 +1,7 @@
 import type { ConfigOf, TriggerKind } from '#shared/triggers/registry.ts'
 import type { TriggerRuntime } from './define.ts'
 import { formTrigger } from './form.ts'
+import { mailTrigger } from './mail/mail.ts'
 import { onFailureTrigger } from './on-failure.ts'
 import { scheduleTrigger } from './schedule.ts'
 import { telegramTrigger } from './telegram.ts'
@@ -12,6 +13,7 @@ const runtimes: { [K in TriggerKind]: TriggerRuntime<ConfigOf<K>> } = {
   watch: watchTrigger,
   webhook: webhookTrigger,
   form: formTrigger,
+  mail: mailTrigger,
   telegram: telegramTrigger,
   on_failure: onFailureTrigger,
 }

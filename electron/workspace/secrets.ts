@@ -181,7 +181,9 @@ export function reservedSecrets(settings: UserSettings): string[] {
     ...Object.keys(providers),
     ...[model, helper_model, embedding_model].flatMap((reference = '') => splitModel(reference)?.provider ?? []),
   ].map(providerSecret)
-  const passwords = Object.values(email).flatMap(({ password = '' }) => mentionsIn(password, []).map(({ key }) => key))
+  const passwords = Object.values(email).flatMap(({ password, oauth }) =>
+    mentionsIn(`${password} ${oauth?.client_secret}`, []).map(({ key }) => key),
+  )
   const clusters = [settings, ...Object.values(workspaces)].flatMap(({ cluster }) =>
     mentionsIn(`${cluster?.api_key} ${cluster?.encryption_key}`, []).map(({ key }) => key),
   )

@@ -2,78 +2,28 @@ import { Pencil, Plus, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { MailAccountListing } from '#shared/api.ts'
 import { messageOf } from '#shared/errors.ts'
-import { toName } from '#shared/flow/file/name.ts'
-import { call } from '../core/api.ts'
-import { useSaveSecret } from '../secrets/useSaveSecret.ts'
+import { imapServerOf, MAIL_PRESETS, smtpServerOf } from '#shared/mail/account.ts'
+import { call, useCall } from '../core/api.ts'
+import { useWorkspace } from '../core/location.ts'
+import { SignIn } from '../secrets/SignIn.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
-import { FormDialog } from '../ui/FormDialog.tsx'
 import { Notice } from '../ui/Notice.tsx'
-import { TextFields } from '../ui/TextFields.tsx'
-import { changeSetting, isPort, type ReadSettings } from './change.ts'
+import { changeSetting, type ReadSettings } from './change.ts'
 import { askToRemove } from './confirm-removal.tsx'
+import { AccountDialog, accountSecrets } from './MailAccountDialog.tsx'
 
-const NAME = { name: { label: 'Name', placeholder: 'work', help: 'What steps call this account.' } }
-const SERVER = {
-  host: { label: 'SMTP server', placeholder: 'smtp.example.com' },
-  port: { label: 'Port', placeholder: '587' },
-}
-const SENDER = { from: { label: 'From', placeholder: 'me@example.com' } }
-
-function passwordSecret(account: string): string {
-  return `mail_${toName(account)}`
-}
-
-function AccountDialog({
-  account,
-  taken,
-  onClose,
-}: {
-  account?: MailAccountListing
-  taken: string[]
-  onClose(): void
-}): ReactNode {
-  const { name = '', host = '', port = '', user = '', from = '' } = account ?? {}
-  const [typed, setTyped] = useState({ name, host, port: String(port), user, from, password: '' })
-  const { action, saveSecret } = useSaveSecret('Save')
-  const login = {
-    user: { label: 'User' },
-    password: { label: 'Password', look: 'secret', placeholder: user && 'As it is' },
-  } as const
-
-  async function save(): Promise<void> {
-    const key = account?.name ?? (toName(typed.name) || NAME.name.placeholder)
-    if (taken.includes(key)) throw new Error(`There is already an account called ${key}.`)
-    if (typed.host.trim() === '') throw new Error('Fill in the SMTP server.')
-    if (typed.port.trim() && !isPort(typed.port.trim())) throw new Error('The port needs a number, such as 587.')
-    if (typed.password) await saveSecret({ key: passwordSecret(key), value: typed.password })
-
-    const set = (setting: string, value: string | number): Promise<void> =>
-      changeSetting(['email', key, setting], value || undefined)
-    for (const setting of ['host', 'user', 'from'] as const) await set(setting, typed[setting].trim())
-    await set('port', Number(typed.port))
-    if (typed.password || !typed.user.trim())
-      await set('password', typed.password && `{secrets:${passwordSecret(key)}}`)
-  }
-
-  return (
-    <FormDialog
-      title={account ? `The account ${name}` : 'Add a mail account'}
-      action={action}
-      onSubmit={save}
-      onClose={onClose}
-    >
-      {!account && <TextFields fields={NAME} typed={typed} onChange={setTyped} />}
-      <div className="pairs">
-        <TextFields fields={{ ...SERVER, ...login }} typed={typed} onChange={setTyped} />
-      </div>
-      <TextFields fields={SENDER} typed={typed} onChange={setTyped} />
-    </FormDialog>
-  )
+function AccountSignIn({ name }: { name: string }): ReactNode {
+  const workspace = useWorkspace()
+  const { data: state, error } = useCall('mail.signIn', { account: name }, 'workflows', 'tasks', 'settings')
+  if (error) return <Notice tone="error">{error}</Notice>
+  return state && <SignIn target={{ workspace, kind: 'mail', name }} state={state} />
 }
 
 function Account(account: MailAccountListing): ReactNode {
-  const { name, host, port, from, user } = account
+  const { name, preset, from, user, oauth } = account
+  const workspace = useWorkspace()
+  const hosts = new Set([imapServerOf(account), smtpServerOf(account)].flatMap((server) => server?.host ?? []))
   const [test, setTest] = useState<{ isBusy?: boolean; fault?: string }>()
   async function tryIt(): Promise<void> {
     setTest({ isBusy: true })
@@ -86,7 +36,8 @@ function Account(account: MailAccountListing): ReactNode {
   }
   async function remove(): Promise<void> {
     await changeSetting(['email', name])
-    await call('secrets.remove', { key: passwordSecret(name) })
+    for (const key of Object.values(accountSecrets(name))) await call('secrets.remove', { key })
+    if (oauth) await call('signIns.signOut', { workspace, kind: 'mail', name })
   }
   return (
     <div className="setting">
@@ -94,7 +45,7 @@ function Account(account: MailAccountListing): ReactNode {
       <div className="stack">
         <div className="row">
           <span className="grow one-line muted">
-            {from ?? user} through {[host, port].filter(Boolean).join(':')}
+            {from ?? user} through {preset ? MAIL_PRESETS[preset].label : [...hosts].join(' and ')}
           </span>
           <Button aria-label={`Test ${name}`} disabled={test?.isBusy} onClick={tryIt}>
             Test
@@ -106,6 +57,7 @@ function Account(account: MailAccountListing): ReactNode {
           />
           <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => askToRemove(name, 'password', remove)} />
         </div>
+        {oauth && <AccountSignIn name={name} />}
         {test && !test.isBusy && (
           <Notice tone={test.fault ? 'error' : 'info'}>
             {test.fault ?? 'The server accepts this account. Nothing was sent.'}

@@ -4,6 +4,7 @@ import { triggerDefinitions } from '#shared/triggers/registry.ts'
 import { ChoiceControl, type ControlProps, ToggleControl, Typed } from '../controls/controls.tsx'
 import { AS_JSON, AS_LINES, AS_NUMBER } from '../controls/value-text.ts'
 import { Problems } from '../ui/Field.tsx'
+import { AccountField } from './AccountField.tsx'
 import type { FormProps, TriggerDraft } from './draft.ts'
 import { SecretField } from './SecretField.tsx'
 
@@ -17,6 +18,7 @@ const CONTROLS: Partial<Record<Control, (props: ControlProps) => ReactNode>> = {
   json: ({ setting, binding }) => <Typed wording={setting} binding={binding} codec={AS_JSON} look="mono" lines />,
   toggle: ToggleControl,
   choice: ChoiceControl,
+  pick: AccountField,
 }
 
 function KeyControl(props: ControlProps): ReactNode {

@@ -5,6 +5,7 @@ import {
   ClipboardList,
   FolderInput,
   type LucideIcon,
+  Mail,
   MessageCircle,
   Siren,
   Webhook,
@@ -19,6 +20,7 @@ export const TRIGGER_ICONS: Record<TriggerIcon, LucideIcon> = {
   webhook: Webhook,
   form: ClipboardList,
   bell: Bell,
+  mail: Mail,
   alarm: Siren,
   message: MessageCircle,
 }

@@ -1,19 +1,17 @@
-import { counted } from '#shared/wording.ts'
+import { backlogHeading } from '#shared/triggers/missed.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 
 const MOST_NAMED = 8
 
-/** Asks what is to become of the files that a trigger has not run. It stays off unless one or the other is chosen. */
+/** Asks what is to become of the files or mails that a trigger has not run. It stays off unless one or the other is chosen. */
 export function offerBacklog(name: string, files: string[], switchOn: (skipsBacklog: boolean) => Promise<void>): void {
   const them = files.length === 1 ? 'it' : 'them'
   openDialog((close) => (
     <Dialog title={`Switch ${name} on`} onClose={close}>
       <div className="stack">
-        <p>
-          {counted(files.length, 'file')} landed and {files.length === 1 ? 'has' : 'have'} not been run.
-        </p>
+        <p>{backlogHeading(files.length)}</p>
         <ul>
           {files.slice(0, MOST_NAMED).map((file) => (
             <li key={file} className="mono one-line">

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { SignInState } from '../connections/sign-in.ts'
+import type { MailAccountSettings } from '../mail/account.ts'
 import type { Mode } from '../permissions/modes.ts'
 import type { UserSettings } from '../settings.ts'
 import type { FoundServer } from '../studio.ts'
@@ -25,8 +26,8 @@ export interface McpServers {
 
 export type McpTool = { name: string; title: string; description: string; inputSchema: Json; outputSchema: Json }
 
-/** A mail account of the settings. Its password stays in the main process. */
-export type MailAccountListing = Omit<UserSettings['email'][string], 'password'> & { name: string }
+/** A mail account of the settings. Its password and its client’s secret stay in the main process. */
+export type MailAccountListing = Omit<MailAccountSettings, 'password'> & { name: string }
 
 export type KeySource = 'keychain' | 'memory' | 'environment'
 
@@ -103,5 +104,6 @@ export const SETTINGS_CALLS = {
   'servers.set': gives<void>()({ workspace, name: text, server: mcpServer.optional() }),
   /** Starts the server, so it takes the command that the person was shown and agreed to. */
   'servers.tools': gives<McpTool[]>()({ workspace, name: text, command: text }),
+  'mail.signIn': gives<SignInState | null>()({ account: text }),
   'mail.test': gives<void>()({ account: text }),
 }

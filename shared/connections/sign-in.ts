@@ -1,9 +1,14 @@
 /** What a person can sign in to in the browser, by the words that messages use. */
-const KINDS = { connection: 'the connection', server: 'the MCP server' }
+const KINDS = { connection: 'the connection', server: 'the MCP server', mail: 'the mail account' }
 
 export const SIGN_IN_KINDS = Object.keys(KINDS) as [SignInKind, ...SignInKind[]]
 export type SignInKind = keyof typeof KINDS
 export type SignInName = { kind: SignInKind; name: string }
+
+/** It is set up in Settings, and holds for every workspace. */
+export function isUsersOwn(kind: SignInKind): boolean {
+  return kind === 'mail'
+}
 
 /** As in `the connection "shop"`. */
 export function signInSubject({ kind, name }: SignInName): string {

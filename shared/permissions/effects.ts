@@ -1,7 +1,7 @@
 import { oneOf } from '../wording.ts'
 import { matchesGlob } from './glob.ts'
 
-export const EFFECT_KINDS = ['read', 'write', 'web', 'mcp', 'script', 'email'] as const
+export const EFFECT_KINDS = ['read', 'write', 'web', 'mcp', 'script', 'email', 'mailbox'] as const
 export type EffectKind = (typeof EFFECT_KINDS)[number]
 
 /** Something that a step does to the world. A file's target is its path inside the workspace, with `/`. */
@@ -21,8 +21,9 @@ export function formatEffect({ kind, target }: Effect): string {
   return `${kind}(${target})`
 }
 
-/** All but reading a file, reaching a host, and listing a server's tools. */
+/** All but reading a file or mail, reaching a host, and listing a server's tools. */
 export function changesThings({ kind, target }: Effect): boolean {
+  if (kind === 'mailbox') return !target.startsWith('read:')
   return kind !== 'read' && kind !== 'web' && !(kind === 'mcp' && target.endsWith(':'))
 }
 
@@ -43,6 +44,12 @@ function scriptPattern(typed: string): string | undefined {
   return /\/|\*\*/.test(typed) ? bareScript(typed) : `${typed}/*`
 }
 
+function mailboxPattern(typed: string): string | undefined {
+  if (/^(read|move)$/.test(typed)) return `${typed}:**`
+  if (/^\*+$/.test(typed)) return '**'
+  return /^(mark|draft|(read|move):.+)$/.test(typed) ? typed.replace(/: */, ':').replace(/:\*$/, ':**') : undefined
+}
+
 function pathPattern(typed: string): string | undefined {
   const glob = tidyPath(typed.replace(/[/\\]$/, '/**')) || '**'
   return /^(\/|~\/|[a-z]:\/|\.\.(\/|$))/i.test(glob) ? undefined : glob
@@ -58,6 +65,7 @@ const GLOBS: Record<EffectKind, (typed: string) => string | undefined> = {
   web: hostPattern,
   mcp: (typed) => (/[:*]/.test(typed) ? typed : `${typed}:*`),
   script: scriptPattern,
+  mailbox: mailboxPattern,
   email: (typed) => (/.@|^[^@]*\*/.test(typed) ? typed : `*@${typed.replace('@', '')}`),
 }
 
@@ -77,6 +85,8 @@ export function ruleHelp(rule: string): string {
   if (host) return `has a port or path, but a rule covers a whole host. Write web(${host}).`
   if (/^\s*script *[(:].*\.\w+["' )]*$/i.test(rule))
     return 'cannot pick scripts by their extension. Name one, as in script(images/resize), or all, as in script(images).'
+  if (/^\s*mailbox *[(:]/i.test(rule))
+    return 'needs one of mailbox(read:INBOX), mailbox(mark), mailbox(move:Archive) and mailbox(draft).'
   return RULE_HELP
 }
 
@@ -99,7 +109,7 @@ export function findRule(rules: readonly string[], effect: Effect, holdsBack = f
     // `server:` is the listing of its tools, which leave to call any one of them covers.
     if (!holdsBack && rule.kind === 'mcp' && effect.target.endsWith(':') && rule.pattern.startsWith(effect.target))
       return true
-    const isCaseless = holdsBack || rule.kind === 'web' || rule.kind === 'email'
+    const isCaseless = holdsBack || ['web', 'email', 'mailbox'].includes(rule.kind)
     const plain = (words: string): string => (isCaseless ? words.toLowerCase() : words).normalize()
     return matchesGlob(plain(rule.pattern), plain(effect.target))
   })

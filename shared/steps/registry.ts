@@ -22,6 +22,7 @@ import { merge } from './merge.ts'
 import { onlyNew } from './only-new.ts'
 import { parse } from './parse.ts'
 import { readFile } from './read-file.ts'
+import { readMail } from './read-mail.ts'
 import { refine } from './refine.ts'
 import { remember } from './remember.ts'
 import { reply } from './reply.ts'
@@ -32,6 +33,7 @@ import { set } from './set.ts'
 import { stop } from './stop.ts'
 import { summarize } from './summarize.ts'
 import { timer } from './timer.ts'
+import { updateMail } from './update-mail.ts'
 
 // In the palette's order.
 const definitions = {
@@ -69,6 +71,8 @@ const definitions = {
   script,
   email,
   reply,
+  read_mail: readMail,
+  update_mail: updateMail,
 }
 
 export type StepType = keyof typeof definitions

@@ -4,7 +4,7 @@ import type { JsonObject } from '../value.ts'
 import type { HookAccess } from './hook.ts'
 import type { Schedule } from './schedule.ts'
 
-export type TriggerIcon = 'calendar' | 'folder' | 'webhook' | 'form' | 'bell' | 'alarm' | 'message'
+export type TriggerIcon = 'calendar' | 'folder' | 'webhook' | 'form' | 'bell' | 'mail' | 'alarm' | 'message'
 
 /** What the dialog draws: a field for each key, a schedule that is read back, an address to call, or a page's link. */
 export type TriggerForm = 'keys' | 'workflows' | 'bot' | 'times' | 'address' | 'page'

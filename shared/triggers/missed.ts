@@ -8,3 +8,8 @@ export function missedText({ time, count, reason }: MissedRuns): string {
   const many = `${counted(Math.min(count, MOST_COUNTED), 'run')}${count >= MOST_COUNTED ? ' or more' : ''}`
   return `${count === 1 ? first : `${many} from ${first}`}. ${reason}`
 }
+
+/** Above the names of what a trigger that is off has not run. */
+export function backlogHeading(count: number): string {
+  return count === 1 ? 'This came, and has not been run:' : `These ${count} came, and have not been run:`
+}

@@ -2,6 +2,7 @@ import type { Setting } from '../schema/setting.ts'
 import { own } from '../value.ts'
 import type { TriggerDefinition } from './definition.ts'
 import { form } from './kinds/form.ts'
+import { mail } from './kinds/mail.ts'
 import { onFailure } from './kinds/on-failure.ts'
 import { schedule } from './kinds/schedule.ts'
 import { telegram } from './kinds/telegram.ts'
@@ -14,6 +15,7 @@ const definitions = {
   watch,
   webhook,
   form,
+  mail,
   telegram,
   on_failure: onFailure,
 }

@@ -1,31 +1,16 @@
 import type { Socket } from 'node:net'
 import { createTransport, type Transporter } from 'nodemailer'
-import { type Cause, codeOf, isWithoutEffect, Refusal, StepwellError, withoutEffect } from '#shared/errors.ts'
-import type { UserSettings } from '#shared/settings.ts'
+import type SMTPTransport from 'nodemailer/lib/smtp-transport'
+import { codeOf, isWithoutEffect, Refusal, StepwellError, withoutEffect } from '#shared/errors.ts'
+import { type MailServer, smtpServerOf } from '#shared/mail/account.ts'
 import { trustSystemCertificates } from '../certificates.ts'
 import { isThisMachine } from '../http/addresses.ts'
 import { dial } from '../http/dial.ts'
 import { networkFault } from '../http/faults.ts'
-import { type Mask, withMaskedErrors } from '../masking.ts'
+import { withMaskedErrors } from '../masking.ts'
 import { untilAborted } from '../waiting.ts'
-import { type Mailbox, parseMailboxes, type Recipients } from './recipients.ts'
-
-/** With its password filled in. */
-export type MailAccount = UserSettings['email'][string]
-
-export type Mail = {
-  to: Recipients
-  cc?: Recipients
-  subject: string
-  body: string
-  attachments?: { name: string; bytes: Uint8Array }[]
-}
-
-export type MailCall = { mask: Mask; signal: AbortSignal }
-
-const UNUSABLE_ACCOUNT: Cause = { code: 'mail_account_unusable', details: {} }
-const SUBMISSION_PORT = 587
-const TLS_PORT = 465
+import { type Login, LoginRefused, type MailAccount, type MailCall, UNUSABLE_ACCOUNT, withLogin } from './account.ts'
+import { compose, MAILER, type Mail, senderOf } from './composing.ts'
 
 export function sendMail(account: MailAccount, mail: Mail, call: MailCall): Promise<{ messageId: string }> {
   let isHandedOver = false
@@ -39,24 +24,18 @@ export function sendMail(account: MailAccount, mail: Mail, call: MailCall): Prom
       )
       next()
     })
-    const [to, cc] = [parseMailboxes(mail.to), parseMailboxes(mail.cc ?? [])]
-    if (to.length === 0) throw new Refusal('The mail has nobody to go to: "to" is empty.')
+    // Out-of-office replies leave such a mail unanswered.
+    const headers = { 'X-Mailer': MAILER, ...(mail.thread && { 'Auto-Submitted': 'auto-replied' }) }
     const {
       messageId,
       accepted = [],
       rejected = [],
-    } = await transporter.sendMail({
-      from: senderOf(account),
-      to,
-      cc,
-      subject: mail.subject,
-      text: mail.body,
-      attachments: mail.attachments?.map(({ name, bytes }) => ({ filename: name, content: Buffer.from(bytes) })),
-      signal: call.signal,
-    })
+    } = await transporter.sendMail({ ...compose(account, mail), headers, signal: call.signal })
     // A refusal, since another try would send it to the others twice.
     if (rejected.length > 0) {
-      throw new Refusal(`The mail went to ${accepted.join(', ')}, but ${account.host} refused ${rejected.join(', ')}.`)
+      throw new Refusal(
+        `The mail went to ${accepted.join(', ')}, but ${smtpServerOf(account)?.host} refused ${rejected.join(', ')}.`,
+      )
     }
     return { messageId }
   }).catch((error: unknown) => Promise.reject(withoutEffect(error, isWithoutEffect(error) || !isHandedOver)))
@@ -70,60 +49,52 @@ export function testMailAccount(account: MailAccount, call: MailCall): Promise<v
   })
 }
 
-function senderOf({ from, user }: MailAccount): Mailbox {
-  const typed = from ?? user ?? ''
-  const [sender, another] = typed.includes('@') ? parseMailboxes(typed) : []
-  if (!sender || another)
-    throw new Refusal('The mail account needs one address as its "from". Set it in Settings.', UNUSABLE_ACCOUNT)
-  return sender
-}
-
 function withServer<T>(account: MailAccount, call: MailCall, work: (to: Transporter) => Promise<T>): Promise<T> {
   return withMaskedErrors(call, async () => {
-    const { user, password = '', port = SUBMISSION_PORT } = account
-    const host = account.host.trim()
-    call.mask.add(password)
-    if (!user !== !password) {
-      throw new Refusal(
-        `The mail account has ${user ? 'a user but no password' : 'a password but no user'}. Set it in Settings.`,
-        UNUSABLE_ACCOUNT,
-      )
-    }
-    // A password too short to hide alone is still hidden as it is sent.
-    if (user) call.mask.add(Buffer.from(`\0${user}\0${password}`).toString('base64'))
-
-    const isLocal = isThisMachine(host)
-    if (!isLocal) trustSystemCertificates()
-    let socket: Socket | undefined
-    const transporter = createTransport({
-      host,
-      port,
-      secure: port === TLS_PORT,
-      auth: user ? { user, pass: password } : undefined,
-      requireTLS: Boolean(user) && !isLocal,
-      // Bridges and relays on this machine sign their own certificates.
-      tls: { rejectUnauthorized: !isLocal },
-      disableFileAccess: true,
-      disableUrlAccess: true,
-      // The socket is ours, so that Stop can cut it at any stage.
-      getSocket: (_options, answer) => {
-        dial({ host, port }, call.signal).then((connection) => {
-          socket = connection
-          answer(null, { connection })
-        }, answer)
-      },
-    })
-    try {
-      return await untilAborted(work(transporter), call.signal)
-    } catch (error) {
-      throw explain(error, `The mail server ${host}:${port}`, Boolean(user))
-    } finally {
-      socket?.destroySoon()
-    }
+    const server = smtpServerOf(account)
+    if (!server)
+      throw new Refusal(`The mail account "${account.name}" has no SMTP server. Set it in Settings.`, UNUSABLE_ACCOUNT)
+    return withLogin(account, call, (login) => withTransporter(server, login, call.signal, work))
   })
 }
 
-function explain(error: unknown, subject: string, hasLogin: boolean): unknown {
+async function withTransporter<T>(
+  { host, port, tls }: MailServer,
+  login: Login | undefined,
+  signal: AbortSignal,
+  work: (to: Transporter) => Promise<T>,
+): Promise<T> {
+  const isLocal = isThisMachine(host)
+  if (!isLocal) trustSystemCertificates()
+  let socket: Socket | undefined
+  const options: SMTPTransport.Options = {
+    host,
+    port,
+    secure: tls === 'implicit',
+    auth: login && 'accessToken' in login ? { type: 'OAuth2' as const, ...login } : login,
+    requireTLS: login !== undefined && !isLocal,
+    // Bridges and relays on this machine sign their own certificates.
+    tls: { rejectUnauthorized: !isLocal },
+    disableFileAccess: true,
+    disableUrlAccess: true,
+    // The socket is ours, so that Stop can cut it at any stage.
+    getSocket: (_options, answer) => {
+      dial({ host, port }, signal).then((connection) => {
+        socket = connection
+        answer(null, { connection })
+      }, answer)
+    },
+  }
+  try {
+    return await untilAborted(work(createTransport(options)), signal)
+  } catch (error) {
+    throw explain(error, `The mail server ${host}:${port}`, login)
+  } finally {
+    socket?.destroySoon()
+  }
+}
+
+function explain(error: unknown, subject: string, login: Login | undefined): unknown {
   if (error instanceof Refusal || !(error instanceof Error)) return error
   if (!('responseCode' in error && 'response' in error)) return new Error(`${subject} failed: ${networkFault(error)}.`)
   // In SMTP a 4xx answer means "later", and a 5xx "never".
@@ -131,11 +102,13 @@ function explain(error: unknown, subject: string, hasLogin: boolean): unknown {
   const said = `It said: ${String(error.response)}`
   if (codeOf(error) === 'ETLS') {
     return new Failure(
-      `${subject} offers no encryption${hasLogin ? ', so the password was not sent' : ''}. Try port 465 or 587. ${said}`,
+      `${subject} offers no encryption${login ? ', so the password was not sent' : ''}. Try port 465 or 587. ${said}`,
     )
   }
   if (codeOf(error) === 'EAUTH')
-    return new Failure(`${subject} refused the user or password. Check them in Settings. ${said}`, UNUSABLE_ACCOUNT)
+    return Failure === Refusal
+      ? new LoginRefused(subject, login, said)
+      : new Failure(`${subject} cannot check the login just now. ${said}`, UNUSABLE_ACCOUNT)
   const refused = 'rejected' in error && Array.isArray(error.rejected) ? error.rejected.join(', ') : 'the mail'
   return withoutEffect(new Failure(`${subject} refused ${refused}. ${said}`))
 }

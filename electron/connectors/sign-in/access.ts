@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import { type SignInState, signInSubject } from '#shared/connections/sign-in.ts'
+import { isUsersOwn, type SignInState, signInSubject } from '#shared/connections/sign-in.ts'
 import { messageOf, Refusal, StepwellError, toFailure, withoutEffect } from '#shared/errors.ts'
 import { TryLater } from '#shared/run/context.ts'
 import { onClosing } from '../closing.ts'
@@ -20,7 +20,7 @@ onClosing(async () => void (await renewalsUnderWay()))
 
 /** A step that fails with this, inside `withSignIn`, waits for the person. `reason` is a sentence. */
 export function signedOut({ kind, name }: SignInId, reason: string): StepwellError {
-  const message = `Sign in to ${signInSubject({ kind, name })}, in Studio or with \`stepwell connect ${name}\`. ${reason}`
+  const message = `Sign in to ${signInSubject({ kind, name })}, in ${isUsersOwn(kind) ? 'Settings' : 'Studio'} or with \`stepwell connect ${name}\`. ${reason}`
   return withoutEffect(new StepwellError(message, { code: 'signed_out', details: { kind, name, reason } }))
 }
 

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import type { OAuthSettings } from '#shared/connections/connection.ts'
-import { type SignInName, signInSubject } from '#shared/connections/sign-in.ts'
+import { isUsersOwn, type SignInName, signInSubject } from '#shared/connections/sign-in.ts'
 import { Refusal } from '#shared/errors.ts'
 import { forget, keep, readKeychain } from '../../workspace/keychain.ts'
 import { reservedEntry } from '../../workspace/secrets.ts'
@@ -36,7 +36,10 @@ type Entry = ReturnType<typeof reservedEntry>
 const known = new Map<string, { stamp: string | undefined; kept: Kept; isUnsaved?: true }>()
 
 function entryOf({ kind, name, workspace }: SignInId): Entry {
-  return reservedEntry({ key: `${kind}:${hash('sha256', name).slice(0, 16)}`, workspace })
+  return reservedEntry({
+    key: `${kind}:${hash('sha256', name).slice(0, 16)}`,
+    workspace: isUsersOwn(kind) ? undefined : workspace,
+  })
 }
 
 export function withSignInLock<T>(id: SignInId, isCalledOff: () => boolean, work: () => Promise<T>): Promise<T> {

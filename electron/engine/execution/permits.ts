@@ -22,6 +22,12 @@ import type { JobHost } from './job.ts'
 const VERBS = { read: 'Read', write: 'Write', web: 'Connect to', mcp: 'Call', script: 'Run', email: 'Send mail to' }
 /** An MCP server is a program or a host too. */
 const GIVEN_BY_PHONE = ['read', 'write', 'email']
+const MAILBOX_VERBS: Record<string, string> = {
+  'read:': 'Read your mail in ',
+  'move:': 'Move mail to ',
+  mark: 'Mark mail',
+  draft: 'Save a draft in your mailbox',
+}
 const VERSION_DIGITS = 32
 const LONGEST_PURPOSE = 4000
 
@@ -40,7 +46,8 @@ export interface PermitRequester {
 
 function questionAbout({ kind, target }: Effect): string {
   if (kind === 'mcp' && target.endsWith(':')) return `Use the server ${target.slice(0, -1)}, to list its tools?`
-  return `${VERBS[kind]} ${target}?`
+  if (kind !== 'mailbox') return `${VERBS[kind]} ${target}?`
+  return `${target.replace(/^\w+:?/, (verb) => MAILBOX_VERBS[verb] ?? verb)}?`
 }
 
 /** With its templates unfilled, so that nothing in it came from a file or the web. */

@@ -23,14 +23,18 @@ import { editingCalls } from '../workflows/calls.ts'
 import { versionCalls } from '../workflows/versions.ts'
 import { workspaceInfo } from '../workflows/workflows.ts'
 import { languageCalls } from './languages.ts'
-import { listServers, listTools, testMail } from './probes.ts'
+import { listServers, listTools, mailSignInState, testMail } from './probes.ts'
 import { writeFromWindow } from './window-settings.ts'
 
 function settingsState({ approvals }: Service, workspace: string): SettingsState {
   const common = { file: settingsFile(), approvals: approvals.list(workspace) }
   try {
     const { email, ...settings } = readSettings()
-    const mail = Object.entries(email).map(([name, { password: _, ...account }]) => ({ name, ...account }))
+    const mail = Object.entries(email).map(([name, { password: _, oauth, ...account }]) => ({
+      name,
+      ...account,
+      oauth: oauth && { ...oauth, client_secret: undefined },
+    }))
     const here = { key: workspaceKey(readSettings(), workspace), mode: workspaceMode(readSettings(), workspace) }
     return { ...common, settings, mail, here, problem: null }
   } catch (error) {
@@ -112,6 +116,7 @@ export function serviceCalls(service: Service): Handlers<keyof typeof SERVICE_CA
     'servers.set': ({ workspace, name, server }) =>
       service.triggers.approveWrite(workspace, () => writeMcpServer(workspace, name, server)),
     'servers.tools': ({ workspace, name, command }) => listTools(workspace, name, command),
+    'mail.signIn': ({ account }) => mailSignInState(account),
     'mail.test': ({ account }) => testMail(account),
   }
 }

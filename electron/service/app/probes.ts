@@ -1,10 +1,13 @@
 import type { McpServers, McpTool } from '#shared/api.ts'
+import type { SignInState } from '#shared/connections/sign-in.ts'
 import { formatDuration } from '#shared/duration.ts'
 import { messageOf, Refusal, toFailure } from '#shared/errors.ts'
+import { imapServerOf, smtpServerOf } from '#shared/mail/account.ts'
+import { INBOX } from '#shared/mail/message.ts'
 import { findRule, formatEffect } from '#shared/permissions/effects.ts'
 import type { UserSettings } from '#shared/settings.ts'
 import type { Guard } from '../../connectors/http/guard.ts'
-import { mailAccount } from '../../connectors/mail/account.ts'
+import { mailAccount, mailSignIn } from '../../connectors/mail/account.ts'
 import { Mask } from '../../connectors/masking.ts'
 import { describeServer, findMcpServer, problemText, readMcpConfig } from '../../connectors/mcp/config.ts'
 import { serverSignIn } from '../../connectors/mcp/sign-in.ts'
@@ -77,7 +80,16 @@ export async function listTools(workspace: string, name: string, agreed: string)
 export async function testMail(name: string): Promise<void> {
   const { value: account, mask } = await mailAccount(readSettings(), name)
   const { testMailAccount } = await import('../../connectors/mail/smtp.ts')
-  await patiently((signal) => testMailAccount(account, { mask, signal }))
+  const { openFolder, withImap } = await import('../../connectors/mail/imap.ts')
+  await patiently(async (signal) => {
+    if (imapServerOf(account)) await withImap(account, { mask, signal }, (client) => openFolder(client, INBOX))
+    if (smtpServerOf(account) || !imapServerOf(account)) await testMailAccount(account, { mask, signal })
+  })
+}
+
+export async function mailSignInState(name: string): Promise<SignInState | null> {
+  const signIn = mailSignIn((await mailAccount(readSettings(), name)).value)
+  return signIn ? signInState(signIn) : null
 }
 
 export async function fetchAgentCard(url: string): Promise<string> {

@@ -64,7 +64,8 @@ async function setupOf({ triggers }: Service, workspace: string, name: string): 
   const items: SetupItem[] = []
   if (needsTheUsualModel(workflow) && !settingsOrDefaults().model) items.push({ kind: 'model' })
   for (const secret of new Set(secrets)) items.push({ kind: 'secret', name: secret })
-  if (effects.some(({ kind }) => kind === 'email') && check.info.mailAccounts.length === 0) items.push({ kind: 'mail' })
+  if (effects.some(({ kind }) => kind === 'email' || kind === 'mailbox') && check.info.mailAccounts.length === 0)
+    items.push({ kind: 'mail' })
   for (const folder of new Set(folders)) if (isMissing(workspace, folder)) items.push({ kind: 'folder', name: folder })
   for (const worker of workers) if (!worker.enabled) items.push({ kind: 'worker', name: worker.name })
   return items

@@ -3,9 +3,13 @@ import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
 import { SMTPServer, type SMTPServerOptions } from 'smtp-server'
 import { onTestFinished } from 'vitest'
-import type { MailAccount } from '../smtp.ts'
+import type { MailAccountSettings } from '#shared/mail/account.ts'
 
-export type TestMailServer = { account: MailAccount; logins: string[]; mails: { to: string[]; source: string }[] }
+export type TestMailServer = {
+  account: MailAccountSettings
+  logins: string[]
+  mails: { to: string[]; source: string }[]
+}
 
 /** It takes the password of `account`, and mail for anyone but `nobody@…`. */
 export async function startMailServer(options: SMTPServerOptions = {}): Promise<TestMailServer> {
