@@ -83,8 +83,8 @@ export class FolderWatch {
           Promise.reject(signal.aborted ? signal.reason : mask.error(error)),
         )
         const wake = (): void => {
- this.version += 1
- }
+          this.version += 1
+        }
         client.on('exists', wake).on('close', wake)
         this.#session = { account, written, client, mask }
       }
