@@ -55,10 +55,10 @@ async function signIn(
 }
 
 function kindOf(workspace: string, name: string, { server, mail }: Options): SignInKind {
-  if (server || mail) return server ? 'server' : 'mail'
+  if (server || mail) return server ? 'server' : 'mailbox'
   if (connectionNames(workspace).includes(name)) return 'connection'
   if (own(readMcpConfig(workspace).servers, name)) return 'server'
-  return own(readSettings().email, name) ? 'mail' : 'connection'
+  return own(readSettings().email, name) ? 'mailbox' : 'connection'
 }
 
 export function addConnectCommand(program: Command, session: Session): void {

@@ -17,7 +17,7 @@ function AccountSignIn({ name }: { name: string }): ReactNode {
   const workspace = useWorkspace()
   const { data: state, error } = useCall('mail.signIn', { account: name }, 'workflows', 'tasks', 'settings')
   if (error) return <Notice tone="error">{error}</Notice>
-  return state && <SignIn target={{ workspace, kind: 'mail', name }} state={state} />
+  return state && <SignIn target={{ workspace, kind: 'mailbox', name }} state={state} />
 }
 
 function Account(account: MailAccountListing): ReactNode {
@@ -37,7 +37,7 @@ function Account(account: MailAccountListing): ReactNode {
   async function remove(): Promise<void> {
     await changeSetting(['email', name])
     for (const key of Object.values(accountSecrets(name))) await call('secrets.remove', { key })
-    if (oauth) await call('signIns.signOut', { workspace, kind: 'mail', name })
+    if (oauth) await call('signIns.signOut', { workspace, kind: 'mailbox', name })
   }
   return (
     <div className="setting">

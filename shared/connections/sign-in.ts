@@ -1,5 +1,5 @@
 /** What a person can sign in to in the browser, by the words that messages use. */
-const KINDS = { connection: 'the connection', server: 'the MCP server', mail: 'the mail account' }
+const KINDS = { connection: 'the connection', server: 'the MCP server', mailbox: 'the mail account' }
 
 export const SIGN_IN_KINDS = Object.keys(KINDS) as [SignInKind, ...SignInKind[]]
 export type SignInKind = keyof typeof KINDS
@@ -7,7 +7,7 @@ export type SignInName = { kind: SignInKind; name: string }
 
 /** It is set up in Settings, and holds for every workspace. */
 export function isUsersOwn(kind: SignInKind): boolean {
-  return kind === 'mail'
+  return kind === 'mailbox'
 }
 
 /** As in `the connection "shop"`. */

@@ -58,7 +58,7 @@ export function mailSignIn(account: MailAccount): (SignIn & { client: Client }) 
   }
   const hosts = [imapServerOf(account), smtpServerOf(account)].flatMap((server) => server?.host ?? [])
   const recipient = `${account.user} at ${[...new Set(hosts)].join(' and ')}`
-  return { kind: 'mail', name, recipient, client: { ...client, token_url, grant: 'code' } }
+  return { kind: 'mailbox', name, recipient, client: { ...client, token_url, grant: 'code' } }
 }
 
 /** Gives `work` what to log in with, if anything. A token that is refused is renewed, once. */

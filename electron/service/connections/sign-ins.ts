@@ -43,7 +43,7 @@ export class SignIns {
       const { serverClient } = await import('../../connectors/mcp/discovery.ts')
       return { signIn, source: serverClient(workspace, name, server.url), mask: new Mask() }
     }
-    if (kind === 'mail') {
+    if (kind === 'mailbox') {
       const { value: account, mask } = await mailAccount(readSettings(), name)
       const signIn = mailSignIn(account)
       if (!signIn) throw new Refusal(`The mail account "${name}" takes no sign-in, since it has no "oauth".`)
