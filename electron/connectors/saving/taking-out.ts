@@ -59,12 +59,63 @@ function headerLength(bytes: Buffer): number {
   )
 }
 
-/** `history` has the file's saves since the first of the appends, and `others` those of other runs that still stand. */
+/** `history` has all of the file's saves. Of those of other runs that still stand, `later` are since the run's first. */
+type Around = { history: LoggedSave[]; earlier: LoggedSave[]; later: LoggedSave[] }
+
+const isAppend = (save: LoggedSave): save is Appended => save.kind === 'append'
+
+/** The zeros are those of UTF-16. */
+function linesOf({ bytes }: { bytes: Uint8Array }): string[] {
+  return (
+    Buffer.from(bytes)
+      .toString('latin1')
+      .replaceAll('\0', '')
+      .match(/[^\r\n]+/g) ?? []
+  )
+}
+
+/** Had a row of the run been deleted or edited, the same row of another run might be found in its place. */
+function mayBeOfOthers(
+  content: Buffer,
+  placed: (Span & { at: number })[],
+  { history, earlier, later }: Around,
+): boolean {
+  const own = new Set(placed.flatMap(linesOf))
+  const twins = later.filter(isAppend).filter((save) => linesOf(save).some((line) => own.has(line)))
+  const isInPlace = ({ start, bytes }: Span): boolean => {
+    const before = placed.findLast((span) => span.start <= start)
+    return holds(content, start + (before ? before.at - before.start : 0), bytes)
+  }
+  if (!spansOf(twins, history).every(isInPlace)) return true
+
+  // Only of the appends that led straight up to the run's is it known that they were still there.
+  const above = spansOf(earlier.filter(isAppend), history).at(-1)
+  if (!above || above.start + above.bytes.length !== placed[0]?.start) return false
+  if (
+    [{ ...above, at: above.start }, ...placed].every(
+      ({ at, start, bytes }) => at === start && holds(content, at, bytes),
+    )
+  )
+    return false
+  const timesAbove = tally(linesOf(above), own)
+  const [written, found] = [
+    tally(placed.flatMap(linesOf), own),
+    tally(timesAbove.size > 0 ? linesOf({ bytes: content }) : [], own),
+  ]
+  return timesAbove.entries().some(([line, times]) => (found.get(line) ?? 0) < times + (written.get(line) ?? 0))
+}
+
+function tally(lines: string[], wanted: Set<string>): Map<string, number> {
+  const times = new Map<string, number>()
+  for (const line of lines) if (wanted.has(line)) times.set(line, (times.get(line) ?? 0) + 1)
+  return times
+}
+
 export function takeOut(
   name: string,
   content: Buffer,
   appends: Appended[],
-  { history, others }: { history: LoggedSave[]; others: LoggedSave[] },
+  around: Around,
 ): { content: Buffer; cuts: Cut[]; keepsHeader: boolean } {
   const format = formatOf(name)
   const hasRows = format === 'csv' || format === 'jsonl'
@@ -72,14 +123,11 @@ export function takeOut(
   const unclear = (): Refusal =>
     new Refusal(`${name} has been edited since, and what the run added is no longer there as it was written.`)
 
-  // Had the run's row been deleted, the same row of a later run would be in its place.
-  const written = new Set(appends.map(({ bytes }) => Buffer.from(bytes).toString('latin1')))
-  const twins = others.filter(
-    (save): save is Appended => save.kind === 'append' && written.has(Buffer.from(save.bytes).toString('latin1')),
-  )
-  if (!spansOf(twins, history).every(({ start, bytes }) => holds(content, start, bytes))) throw unclear()
-
-  const placed = spansOf(appends, history).map((span) => ({ ...span, at: placeOf(content, span, hasRows, mark) }))
+  const placed = spansOf(appends, around.history).map((span) => ({
+    ...span,
+    at: placeOf(content, span, hasRows, mark),
+  }))
+  if (mayBeOfOthers(content, placed, around)) throw unclear()
   const [cuts, rest]: [Cut[], Buffer[]] = [[], []]
   let [end, isFollowed, keepsHeader] = [content.length, false, false]
   for (const { at, start, bytes } of placed.toSorted((a, b) => b.at - a.at)) {

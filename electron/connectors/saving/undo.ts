@@ -79,14 +79,17 @@ function keptBefore({ name, log }: Undoing, { run, before }: Rewritten): Content
 /** Goes back through the run's saves, the last first. */
 function reverseSaves(undoing: Undoing, own: LoggedSave[], history: LoggedSave[], now: string): Reversal {
   const { file, name, run } = undoing
-  const [others, rest] = [standing(history, run), [...own]]
+  const rest = [...own]
+  const { earlier = [], later = [] } = Object.groupBy(standing(history, run), ({ key }) =>
+    key < present(own[0]).key ? 'earlier' : 'later',
+  )
   const cuts: Cut[] = []
   let does: Reversal['does'] = 'takes out'
   let state: { hash: string; content(): Content } = { hash: now, content: () => readToCut(file, name) }
   for (let last = rest.at(-1); last; last = rest.at(-1)) {
     let content: Content
     if (isWhole(last)) {
-      if (others.length > 0 || state.hash !== last.after) throw changedSince(name, others.at(-1))
+      if (later.length > 0 || state.hash !== last.after) throw changedSince(name, later.at(-1))
       let first = rest.pop() as Rewritten
       for (let one = rest.at(-1); one && isWhole(one) && follows(one, first); one = rest.at(-1))
         first = rest.pop() as Rewritten
@@ -98,7 +101,8 @@ function reverseSaves(undoing: Undoing, own: LoggedSave[], history: LoggedSave[]
       if (!bytes) throw new Refusal(`${name} has been moved or deleted since.`)
       const left = takeOut(name, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), appends, {
         history,
-        others,
+        earlier,
+        later,
       })
       for (const cut of left.cuts) cuts.push(cut)
       content = left.content.length === 0 && appends[0]?.before === NO_FILE ? undefined : left.content
@@ -178,7 +182,7 @@ function reversalOf(undoing: Undoing, own: LoggedSave[], now: string): Reversal 
     )
   if (formatOf(name) === 'workbook') refuseIfOpen(file)
   if (own.every(({ kind }) => kind === 'rows')) return reverseRows(undoing, own, now)
-  return reverseSaves(undoing, own, log.ofFile(file, first.key), now)
+  return reverseSaves(undoing, own, log.ofFile(file, own.every(isWhole) ? first.key : 0), now)
 }
 
 /** Gives undefined if the file has been put back already. It throws a Refusal where something would be lost. */

@@ -143,6 +143,28 @@ test('a row that was deleted by hand is not taken for one like it, from before o
   await expect(undo(first)).rejects.toThrow('edited since')
 })
 
+test.each([
+  ['deleted, and a later run added it among others', [[2], [2, 3]], 0, 'n\n2\n3\n'],
+  ['edited, and a later run added it among others', [[5], [2], [3, 2]], 1, 'n\n5\n7\n3\n2\n'],
+  ['deleted, and the row of an earlier run has moved into its place', [[2], [2]], 1, 'n\n5\n2\n'],
+])('another run’s row stays where the run’s own was %s', async (_, batches, undone, edited) => {
+  const { space, add, undo } = saving('a.csv', 'n\n')
+  const runs: string[] = []
+  for (const batch of batches) runs.push(await add(batch.map((n) => ({ n }))))
+  space.write('a.csv', edited)
+  await expect(undo(runs[undone])).rejects.toThrow('edited since')
+  expect(space.read('a.csv')).toBe(edited)
+})
+
+test('rows that share a line with those of other runs are taken out after an edit above them all', async () => {
+  const { space, add, undo } = saving('a.txt', 'Log\n')
+  const runs: string[] = []
+  for (const day of ['Mon', 'Tue', 'Wed']) runs.push(await add(`${day}\n--\n`))
+  space.write('a.txt', space.read('a.txt').replace('Log', 'The log'))
+  await undo(runs[1])
+  expect(space.read('a.txt')).toBe('The log\nMon\n--\nWed\n--\n')
+})
+
 test('the header stays for later rows, and a file’s encoding for all', async () => {
   const { space, add, undo } = saving('a.csv')
   const first = await add({ 'a\nb': 1 })
@@ -296,4 +318,16 @@ test('a diff hides a key that the file held, which an undo puts back', async () 
   expect(await space.service.runs.changes.diff(run, 'a.md')).toMatch(/^-key: (?!.*a1B2).*\n\+new$/)
   await undo(run)
   expect(space.read('a.md')).toBe(held)
+})
+
+test('what was sent is shown without a key that was in it', async () => {
+  const { space, post, requests } = await withServer()
+  space.workflow('flow', inLine(post('send', { query: [{ name: 'k', value: '{{ input }}' }] }), save('a.md')))
+  const { run } = await space.run('flow', { input: `sk-ant-${'a1B2c3D4'.repeat(5)}` })
+  const { changes } = space.service.runs
+  const shown = [changes.list(run, 9).actions, (await changes.receipt(run)).changes.actions]
+  expect(shown.map(([{ details }]) => details.map(({ text }) => text))).toEqual(
+    Array(2).fill(['k=[redacted]', '[redacted]']),
+  )
+  expect(requests[0].url).toContain('a1B2')
 })

@@ -4,7 +4,14 @@ import type { CHANGE_CALLS, ShownChanges } from '#shared/api/changes.ts'
 import type { Handlers } from '#shared/api.ts'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { tidyPath } from '#shared/permissions/effects.ts'
-import { actionText, type FileChange, hasChanges, type Undone, type UndoReport } from '#shared/run/changes.ts'
+import {
+  type Action,
+  actionText,
+  type FileChange,
+  hasChanges,
+  type Undone,
+  type UndoReport,
+} from '#shared/run/changes.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import type { Receipt } from '#shared/run/receipt.ts'
 import { NO_FILE } from '#shared/run/saves.ts'
@@ -26,6 +33,12 @@ function didTo({ before, after, onlyAdds, isSure }: SavedFile): FileChange['did'
   if (before === NO_FILE) return 'created'
   if (onlyAdds) return 'added'
   return before !== null && before === after ? 'unchanged' : 'replaced'
+}
+
+/** A receipt gets passed on, and what was sent may have a key in it that an earlier step fetched. */
+function withoutKeys({ action, details, ...rest }: Action): Action {
+  const shown = details.map((detail) => ({ ...detail, text: redactText(detail.text) }))
+  return { ...rest, action: redactText(action), details: shown }
 }
 
 /** What runs have changed in the world, and putting their files back. */
@@ -56,7 +69,7 @@ export class Changes {
     const { all } = this.#runs.read(id).actions
     return {
       files: files.slice(0, limit),
-      actions: [...all.values().take(limit)],
+      actions: Array.from(all.values().take(limit), withoutKeys),
       count: files.length + all.size,
       canUndo: hasEnded(row.status) && files.some(({ undone }) => !undone),
     }
@@ -76,7 +89,10 @@ export class Changes {
   /** Only for the user's own eyes: other programs get no diffs, which show what files held before. */
   async receipt(id: string): Promise<Receipt> {
     const receipt = this.#runs.receipt(id)
-    const changes = { files: this.#files(this.#runs.row(id)), actions: [...this.#runs.read(id).actions.all] }
+    const changes = {
+      files: this.#files(this.#runs.row(id)),
+      actions: Array.from(this.#runs.read(id).actions.all, withoutKeys),
+    }
     for (const file of changes.files) {
       file.diff = await this.diff(id, file.path)
       await nextTurn()
@@ -92,7 +108,7 @@ export class Changes {
       ...actions.all
         .values()
         .take(MOST_ACTIONS_NAMED)
-        .map((action) => `${action.step}: ${actionText(action)}`),
+        .map((action) => `${action.step}: ${actionText(withoutKeys(action))}`),
       others > 0 && `And ${counted(others, 'other')}.`,
       steps.some(({ keys }) => keys?.length) &&
         'The items that it dealt with do not count as new again. To save them again, go on from this run.',
