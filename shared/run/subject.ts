@@ -25,9 +25,18 @@ export function isNamedAsSecret(key: string): boolean {
   )
 }
 
+/** A name and its value, as a form's body, an address or JSON within a text has them. */
+const PAIR = /(?<![\w.[\]-])([\w.[\]-]+=)[^\s&]+|("[\w.-]+"\s*:\s*)(?:"(?:[^"\\]|\\.)*"?|\d+)/g
+
+function withoutNamedSecrets(text: string): string {
+  return text.replace(PAIR, (pair, plain?: string, quoted = '') =>
+    isNamedAsSecret(plain ?? quoted) ? `${plain ?? quoted}[redacted]` : pair,
+  )
+}
+
 /** Any text as a subject: on one line, short, and with no secret. */
 export function asSubject(text: string, length = LONGEST_SUBJECT): string {
-  const plain = redactSecrets(withFileNames(text.trimStart().slice(0, LOOKED_AT)))
+  const plain = withoutNamedSecrets(redactSecrets(withFileNames(text.trimStart().slice(0, LOOKED_AT))))
   return excerpt(plain.replace(/[\p{Cc}\p{Bidi_Control}]/gu, ' '), length)
 }
 

@@ -14,6 +14,9 @@ test.each([
   ['{"id": 7, "Subject": "Hello"}', 'Hello · 7'],
   ['["a", "b", "c", "d", "e"]', 'a, b, c and 2 others'],
   [`${'x'.repeat(105)} ${KEY}`, `${'x'.repeat(105)} [redacted]`],
+  ['user=ann&password=correct-horse', 'user=ann&password=[redacted]'],
+  ['https://example.com/a.pdf?X-Amz-Signature=f00d', 'https://example.com/a.pdf?X-Amz-Signature=[redacted]'],
+  ['Got {"user": "ann", "token": "abc"}', 'Got {"user": "ann", "token": [redacted]}'],
   ['007', '007'],
   ['', ''],
 ])('the input %j gives the subject %j', async (input, subject) => {
