@@ -58,6 +58,7 @@ export function dismissEarlierTries(database: Database, run: number): void {
     WHERE later.key = ? AND later.aside IS NULL AND later.family IS NULL AND runs.key < later.key
       AND runs.workspace = later.workspace AND runs.workflow = later.workflow
       AND ${NEEDS_ATTENTION} AND runs.family IS NULL AND runs.head ->> 'origin' = 'canvas'
-      AND runs.head -> 'subject' = later.head -> 'subject'`
+      AND runs.head -> 'subject' = later.head -> 'subject'
+      AND runs.head -> 'input' = later.head -> 'input' AND runs.head -> 'inputs' = later.head -> 'inputs'`
   database.run(sql, run)
 }

@@ -140,6 +140,12 @@ test('dismissing spares a failure that came since, and trying again from the can
   expect(subjects(space, { cause: '*' })).toEqual(['a', 'unseen', 'unseen'])
 })
 
+test('trying another input with the same subject dismisses nothing', async () => {
+  const space = new TestWorkspace({ f: { subject: 'Invoice', nodes: [READ] } })
+  for (const input of ['a', 'b']) await space.run('f', { input, origin: 'canvas' })
+  expect(groups(space)).toMatchObject([{ count: 2 }])
+})
+
 test('a worker’s mended run says so', async () => {
   const space = watching({ nodes: [{ ...READ, path: 'rates.txt' }] })
   await space.enable('watch: inbox/*')
