@@ -46,6 +46,13 @@ function roughly(word: string): string {
   return `%${pieces.reduce((longest, piece) => (piece.length > longest.length ? piece : longest))}%`
 }
 
+function wayThrough({ quiet, workflow }: RowFilter, hasWords: boolean): string {
+  if (quiet !== undefined) return 'INDEXED BY runs_by_quiet'
+  if (workflow !== undefined) return 'INDEXED BY runs_by_workflow'
+  // Words are looked for in every row, and an index would only add a seek to each.
+  return hasWords ? 'NOT INDEXED' : 'INDEXED BY runs_by_workspace'
+}
+
 function whereOf(workspace: string, filter: RowFilter): [string, unknown[]] {
   const words = (filter.text?.match(/[^\s\0]+/g) ?? []).slice(0, MOST_WORDS)
   const tests = [
@@ -54,14 +61,8 @@ function whereOf(workspace: string, filter: RowFilter): [string, unknown[]] {
       .map((word) => word.slice(0, LONGEST_WORD).toWellFormed())
       .map((word) => ({ sql: HAS_WORD, values: [...Array<string>(3).fill(roughly(word)), anyCase(word)] })),
   ].filter(({ values }) => values[0] !== undefined)
-  const index =
-    filter.quiet !== undefined
-      ? 'runs_by_quiet'
-      : filter.workflow === undefined
-        ? 'runs_by_workspace'
-        : 'runs_by_workflow'
   return [
-    `FROM runs INDEXED BY ${index} WHERE ${['workspace = ?', ...tests.map(({ sql }) => sql)].join(' AND ')}`,
+    `FROM runs ${wayThrough(filter, words.length > 0)} WHERE ${['workspace = ?', ...tests.map(({ sql }) => sql)].join(' AND ')}`,
     [workspace, ...tests.flatMap(({ values }) => values)],
   ]
 }

@@ -68,6 +68,14 @@ export class WorkspaceCheck {
       this.info.operations[key] ??= await operationInfo(this.#workspace, this.info.connections, key)
   }
 
+  /** Reads all that `all` goes by, and checks nothing. While its parts stay the same, so does the result. */
+  async grounds(): Promise<unknown[]> {
+    const files = Object.keys(this.info.workflows).map((name) => loadWorkflow(workflowFile(this.#workspace, name)))
+    for (const loaded of files)
+      if (!('fault' in loaded)) await this.readNamed(outlineOf(loaded.workflow, this.info.connections))
+    return [JSON.stringify(this.info), ...files.map((loaded) => ('fault' in loaded ? loaded.fault : loaded.text))]
+  }
+
   async all(): Promise<CheckedTarget[]> {
     const results: CheckedTarget[] = []
     for (const name of Object.keys(this.info.workflows)) results.push(await this.one({ name }))

@@ -117,6 +117,20 @@ test('files that cannot be read or run hide no other', async () => {
   })
 })
 
+test('the list is checked again only when a workflow, or something that one names, has changed', async () => {
+  const { space, folder } = open()
+  const faulty = async () =>
+    (await listWorkflows(folder)).flatMap(({ workflow, problems }) => (problems.length > 0 ? workflow : []))
+  space.workflow('calls', { nodes: [{ id: 'a', type: 'workflow', workflow: 'sums' }] })
+  space.workflow('sums', { nodes: [{ id: 'a', type: 'function', module: 'sums.js', function: 'one' }] })
+  expect(await faulty()).toEqual(['calls', 'sums'])
+  expect(await listWorkflows(folder)).toBe(await listWorkflows(folder))
+  space.write('sums.js', 'export function one() { return 1 }')
+  expect(await faulty()).toEqual([])
+  space.workflow('one', 'nodes: []')
+  expect(await faulty()).toEqual(['one'])
+})
+
 test('the first workspace is the starter, and then the one last opened that is still there', () => {
   const { space, folder } = open()
   const { workspaces } = space.service

@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import type { WorkflowFile, WorkflowListing } from '#shared/api.ts'
 import { Refusal } from '#shared/errors.ts'
 import { FILE_TOO_LARGE } from '#shared/flow/check/check.ts'
@@ -30,8 +31,14 @@ import { WorkspaceCheck } from './checking.ts'
 import { addTemplateFiles, templateText } from './templates.ts'
 import type { Versions } from './versions.ts'
 
+/** The home asks each time that it opens, and hundreds of workflows take long to check. */
+const lastListed = new Map<string, { grounds: unknown[]; listed: WorkflowListing[] }>()
+
 export async function listWorkflows(workspace: string): Promise<WorkflowListing[]> {
-  return (await new WorkspaceCheck(workspace).all()).map(({ name, workflow, problems, effects }) => ({
+  const check = new WorkspaceCheck(workspace)
+  const [grounds, last] = [await check.grounds(), lastListed.get(workspace)]
+  if (last && isDeepStrictEqual(last.grounds, grounds)) return last.listed
+  const listed = (await check.all()).map(({ name, workflow, problems, effects }) => ({
     workflow: name,
     title: workflow?.title ?? null,
     description: workflow?.description ?? null,
@@ -40,6 +47,8 @@ export async function listWorkflows(workspace: string): Promise<WorkflowListing[
     problems,
     effects,
   }))
+  lastListed.set(workspace, { grounds, listed })
+  return listed
 }
 
 /** The window checks the `open` workflow itself, so that is read only if another calls it. The lists have what it names. */
