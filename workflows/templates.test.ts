@@ -39,7 +39,9 @@ test.each(TEMPLATES.filter(({ value }) => value in RESULTS))(
 
 test.each(JOBS)('$value has no problem, passes its own tests, and has no worker that is on', async ({ value }) => {
   const space = await made(value)
-  expect(await listWorkflows(space.folder)).toMatchObject([{ problems: [] }])
+  const [{ problems }] = await listWorkflows(space.folder)
+  // The list of what is left to set up asks for those.
+  expect(problems.filter(({ cause }) => cause?.code !== 'secret_not_set')).toEqual([])
   for (const trigger of space.service.triggers.list(space.folder))
     expect(trigger).toMatchObject({ workflow: 'mine', enabled: false, problems: [] })
   const { code, stdout } = await space.command('test', '--json')

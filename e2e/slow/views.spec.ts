@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import fs from 'node:fs'
 import http from 'node:http'
 import path from 'node:path'
+import { json } from 'node:stream/consumers'
 import { pdfOf } from '../../electron/connectors/documents/testing/pdf.ts'
 import { ledger } from '../../electron/connectors/documents/testing/workbook.ts'
 import { SHOP } from '../../electron/steps/testing/descriptions.ts'
@@ -60,6 +61,41 @@ function furnish(app, model) {
   app.write('.mcp.json', { mcpServers: { files: { command: 'files-server', args: ['--quiet'] } } })
   model.finishReplies()
 }
+
+test('a bot, an alert and the phone', async ({ app }) => {
+  const update = { update_id: 1, message: { chat: { id: 123_456_789, first_name: 'Ann' }, text: 'Hello' } }
+  const bot = http.createServer(async (request, response) => {
+    const updates = 'offset' in ((await json(request)) as object) ? [] : [update]
+    response.end(
+      JSON.stringify({ ok: true, result: /getUpdates/.test(request.url) ? updates : { username: 'shop_bot' } }),
+    )
+  })
+  await once(bot.listen(0, '127.0.0.1').unref(), 'listening')
+  const server = `http://127.0.0.1:${bot.address().port}`
+  app.env.STEPWELL_SECRET_BOT = app.env.STEPWELL_SECRET_PHONE = '1:a-token-for-tests'
+  const phone = { telegram: { server, token: '{secrets:phone}', chat: 1 } }
+  app.writeSettings({ web: { allow_private: true }, phone })
+  app.write('.agents/connections/bot.yaml', { app: 'telegram', base_url: server, auth: { token: '{secrets:bot}' } })
+  app.write('.agents/workers/a/WORKER.md', '---\nworkflow: f\ntelegram: {connection: bot, chats: [42]}\n---\n')
+  app.write('.agents/workers/b/WORKER.md', '---\nworkflow: f\non_failure: [nightly]\n---\n')
+  for (const name of ['f', 'nightly']) app.writeFlow(name, { nodes: [{ id: 'say', type: 'set', value: 1 }] })
+  const page = await app.open('f')
+  await inspect(app, 'cards')
+  await app.inspector.getByRole('button', { name: 'Change a', exact: true }).click()
+  await app.button('Find the chat').click()
+  await expect(app.button('Use Ann')).toBeVisible()
+  await inspectOverlay(app, 'bot')
+  await app.inspector.getByRole('button', { name: 'Change b', exact: true }).click()
+  await inspectOverlay(app, 'alert')
+  await app.button('Settings').click()
+  await app.button('Test the phone').click()
+  await expect(page.getByRole('region', { name: 'Phone' })).toContainText('on its way')
+  await inspect(app, 'phone')
+  await app.button('Change the phone').click()
+  await inspect(app, 'phone by Telegram', '[role=dialog]')
+  await page.getByRole('radio', { name: 'ntfy' }).click()
+  await inspectOverlay(app, 'phone by ntfy')
+})
 
 test('the form builder and the inbox', async ({ app }) => {
   const bill = { supplier: 'Example Paper Mill', date: '2026-03-02', total: 128.4, paid: false }

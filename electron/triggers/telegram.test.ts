@@ -94,6 +94,13 @@ test('a bot that something else reads is told of, and a wrong token keeps the wo
   await expect(space.enable(FRONT, '', 'second')).rejects.toThrow('does not know the bot’s token')
 })
 
+test('an edit to its connection from outside switches it off', async () => {
+  const { space, bot } = await withBot()
+  await space.enable(FRONT)
+  space.write('.agents/connections/bot.yaml', `base_url: ${bot.url}/other{secrets:bot}`)
+  expect(space.listed()).toMatchObject({ enabled: false, notice: expect.stringContaining('bot.yaml was changed') })
+})
+
 test.each([
   ['{connection: bot}', 'at least one chat'],
   ['{connection: bot, chats: ["@ann"]}', 'not its name'],

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { Refusal } from '#shared/errors.ts'
 import { TELEGRAM_MEDIA, telegram } from '#shared/triggers/kinds/telegram.ts'
 import type { Feed } from '#shared/triggers/records.ts'
 import type { ConfigOf } from '#shared/triggers/registry.ts'
@@ -34,6 +35,10 @@ export const telegramTrigger = defineTrigger(telegram, {
   stateKey: ({ connection }) => connection,
   waiting: 'Its messages are waiting.',
   memory: (): { feed?: Feed; at: number } => ({ at: 0 }),
+  prepare({ config }) {
+    if (config.chats.length === 0)
+      throw new Refusal('This worker listens to no chat yet. Click its card, and press Find the chat.')
+  },
   skipExisting: skipAll,
   async edited(context, before) {
     // A bot that cannot be reached does not keep the file from being saved. Its poll says what is wrong.

@@ -5,10 +5,10 @@ import { NTFY_SERVER } from '#shared/phone.ts'
 import { call, useCall } from '../core/api.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Switch } from '../ui/choices.tsx'
+import { confirmLoss } from '../ui/confirm.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { changeSetting, type ReadSettings } from './change.ts'
-import { askToRemove } from './confirm-removal.tsx'
 import { PHONE_SECRETS, PhoneDialog } from './PhoneDialog.tsx'
 import { Working } from './Proof.tsx'
 
@@ -28,6 +28,12 @@ export function Phone({ settings: { phone } }: ReadSettings): ReactNode {
   async function remove(): Promise<void> {
     await changeSetting(['phone'])
     for (const key of Object.values(PHONE_SECRETS)) await call('secrets.remove', { key })
+  }
+  function askToRemove(): void {
+    const warning = (
+      <p>Nothing more is sent there, and the buttons on it stop working. Its token leaves the keychain.</p>
+    )
+    confirmLoss({ title: 'Remove the phone?', action: 'Remove', warning, run: remove })
   }
   const change = (): void => openDialog((close) => <PhoneDialog phone={phone} onSaved={tryIt} onClose={close} />)
 
@@ -56,7 +62,7 @@ export function Phone({ settings: { phone } }: ReadSettings): ReactNode {
               Test
             </Button>
             <IconButton icon={Pencil} label="Change the phone" onClick={change} />
-            <IconButton icon={Trash2} label="Remove the phone" onClick={() => askToRemove(name, 'token', remove)} />
+            <IconButton icon={Trash2} label="Remove the phone" onClick={askToRemove} />
           </div>
           {test?.isBusy && <Working>Sending a message…</Working>}
           {fault && <Notice tone="error">{fault}</Notice>}

@@ -1,6 +1,6 @@
 import { confirmLoss } from '../ui/confirm.tsx'
 
-export function askToRemove(name: string, secret: 'key' | 'password' | 'token', run: () => Promise<void>): void {
+export function askToRemove(name: string, secret: 'key' | 'password', run: () => Promise<void>): void {
   const warning = (
     <p>Its {secret}, if it has one, leaves the keychain too. Steps that use it fail until it is added again.</p>
   )

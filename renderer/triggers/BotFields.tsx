@@ -33,12 +33,14 @@ export function BotFields({ kind, draft }: FormProps): ReactNode {
       >
         {(labelling) => (
           <div className="row">
-            <Select
-              {...labelling}
-              value={name}
-              choices={choices}
-              onChange={(next) => connection.set(next || undefined)}
-            />
+            <div className="field grow">
+              <Select
+                {...labelling}
+                value={name}
+                choices={choices}
+                onChange={(next) => connection.set(next || undefined)}
+              />
+            </div>
             <Button icon={Plus} aria-label="New connection" onClick={() => addConnection('api', connection.set)}>
               New
             </Button>

@@ -26,6 +26,7 @@ import {
 import { fileInWorkspace } from '../../workspace/paths.ts'
 import { listSecrets, setSecret } from '../../workspace/secrets.ts'
 import { readSettings } from '../../workspace/settings.ts'
+import { loadTrigger, triggerNames } from '../../workspace/trigger-files.ts'
 import { loadWorkflow, workflowFile, workflowNames } from '../../workspace/workflow-files.ts'
 import { guardOf, patiently } from '../app/probes.ts'
 import { approveWrite } from '../triggers/approval.ts'
@@ -36,9 +37,11 @@ const TEST_PATIENCE_MS = 30_000
 
 function usersOf(workspace: string): Map<string, string[]> {
   const users = new Map<string, string[]>()
+  const workers = triggerNames(workspace).map((name) => loadTrigger(workspace, name))
   for (const name of workflowNames(workspace)) {
+    const starting = workers.flatMap(({ workflow, source }) => (workflow === name && source?.needs.connections) || [])
     const loaded = loadWorkflow(workflowFile(workspace, name))
-    for (const used of new Set('fault' in loaded ? [] : loaded.workflow.nodes.flatMap(connectionsOf)))
+    for (const used of new Set(starting.concat('fault' in loaded ? [] : loaded.workflow.nodes.flatMap(connectionsOf))))
       users.set(used, [...(users.get(used) ?? []), name])
   }
   return users

@@ -103,6 +103,17 @@ test.each([
   expect(bot.sent.map((message) => Object.keys(buttonsOf(message)))).toEqual([labels])
 })
 
+test('wrong settings are the phone’s fault only where there is one', async () => {
+  const without = new TriggerWorkspace()
+  without.settings({ mode: 'nonsense' })
+  await without.service.phone.tick()
+  expect(without.service.phone.fault).toBeNull()
+  const { space } = await withPhone(asking())
+  space.settings({ mode: 'nonsense' })
+  await space.service.phone.tick()
+  expect(space.service.phone.fault).toContain('settings.yaml')
+})
+
 test('details go only when they are asked for', async () => {
   const { space, bot } = await withPhone(asking(), { details: true })
   await space.run('f')

@@ -13,6 +13,7 @@ import type { Connections } from '../connections/connections.ts'
 import type { Tasks } from '../runs/tasks.ts'
 import { endpointOf } from '../triggers/endpoints.ts'
 import { inboxOf } from '../triggers/inbox.ts'
+import { settingsOrDefaults } from '../workflows/workspace-info.ts'
 import { botEndpoint, openMessenger } from './messengers.ts'
 
 const TICK_MS = 1000
@@ -78,7 +79,8 @@ export class Phone extends EventEmitter<{ fault: [message: string | null] }> {
   async #look(): Promise<string | null> {
     const store = this.#store
     store.inbox.prune()
-    const settings = readSettings().phone
+    // Settings that are wrong are no news of a phone that was never set up.
+    const settings = (store.appState.get('phone') ? readSettings() : settingsOrDefaults()).phone
     if (!settings) {
       // Its buttons stop working, and what fails from now on is not told later.
       if (store.appState.get('phone')) store.appState.set('phone', null)

@@ -82,9 +82,10 @@ class Dependencies {
 
   constructor({ workspace, name }: TriggerId) {
     this.#workspace = workspace
-    const { text, workflow } = loadTrigger(workspace, name)
+    const { text, workflow, source } = loadTrigger(workspace, name)
     this.#addFile(triggerPath(name), () => (text === null ? UNREADABLE : textDigest(text)))
     if (workflow !== undefined) this.#addWorkflow(workflow)
+    for (const connection of source?.needs.connections ?? []) this.#addConnection(connection)
   }
 
   /** False if it was there already. */

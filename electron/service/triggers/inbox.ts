@@ -90,7 +90,8 @@ class SharedInbox implements Inbox {
         await (lock ? reader.feed.read(keep, signal, true) : keep([]))
       } catch (error) {
         failures += 1
-        if (error instanceof Refusal || failures > FAILURES_PASSED_OVER)
+        // Once is no proof even of a refusal: a step that asks for the bot's updates ends this request with one.
+        if (failures > (error instanceof Refusal ? 1 : FAILURES_PASSED_OVER))
           reader.fault = new Refusal(messageOf(error), toFailure(error))
       } finally {
         lock?.close()

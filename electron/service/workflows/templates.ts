@@ -3,6 +3,7 @@ import path from 'node:path'
 import { withFrontValue } from '#shared/agents/editing.ts'
 import { AGENT_FILE_KINDS } from '#shared/agents/files.ts'
 import type { TemplateFiles } from '#shared/api/gallery.ts'
+import { CONNECTION_FOLDER } from '#shared/connections/connection.ts'
 import { unusedName } from '#shared/flow/file/name.ts'
 import type { Template } from '#shared/studio.ts'
 import { readTriggerFile } from '#shared/triggers/file.ts'
@@ -41,13 +42,14 @@ function addTrigger(workspace: string, file: string, workflow: string): void {
 }
 
 /**
- * Adds the agents, rules, skills, sample files, tests and worker that a template has, for the workflow made from it.
+ * Adds the agents, rules, skills, connections, sample files, tests and worker that a template has, for the workflow made from it.
  * What the workspace has already is kept.
  */
 export function addTemplateFiles(workspace: string, template: Template, workflow: string): void {
   const root = folderOf(template)
   const places = {
     ...Object.fromEntries(AGENT_FILE_KINDS.map((kind) => [kind, `.agents/${kind}`])),
+    connections: CONNECTION_FOLDER,
     tests: testFolder(workflow),
     files: '.',
   }

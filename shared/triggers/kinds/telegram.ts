@@ -22,13 +22,14 @@ const MAYBE = orNull(STRING)
 const NAMES = { id: NUMBER, first_name: MAYBE, last_name: MAYBE, username: MAYBE }
 const withOthers = (fields: Record<string, Shape>): Shape => ({ kind: 'record', fields, others: UNKNOWN })
 
+/** An empty list is for a template, whose worker cannot be switched on as it is. */
 const chats = z.preprocess(
-  (value) => (Array.isArray(value) ? value : [value ?? []].flat()),
-  z.array(chatId).min(1, 'needs at least one chat, since anyone can write to a bot.'),
+  (value) => (value === undefined ? value : [value].flat()),
+  z.array(chatId, 'needs at least one chat, since anyone can write to a bot.'),
 )
 
 export const telegram = defineTriggerKind({
-  label: 'A Telegram message',
+  label: 'A Telegram bot',
   icon: 'message',
   keys: {
     telegram: group(

@@ -1,0 +1,2 @@
+app: telegram
+auth: {token: "{secrets:telegram_token}"}
