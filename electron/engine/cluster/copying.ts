@@ -46,10 +46,3 @@ export async function copySighted(
   else if (closed) mirror.end(id, new StepwellError(`Temporal has closed its workflow as ${closed.toLowerCase()}.`))
   return mirror.stand(id, { phase: closed ? 'ended' : phase, runner, note: closed ? undefined : note }) || hasGrown
 }
-
-/** False if the cluster has no such run. */
-export async function copyRun(cluster: Cluster, mirror: Mirror, id: string, workspace: string): Promise<boolean> {
-  const sighting = await lookUp(cluster, id)
-  if (sighting) await copySighted(cluster, mirror, sighting, workspace)
-  return sighting !== undefined
-}

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { present } from '#shared/errors.ts'
 import type { RunStart } from '#shared/run/events.ts'
@@ -9,7 +10,7 @@ import { CRASHES_TO_FAIL, crashText } from '../local/crashes.ts'
 import type { Engine } from '../local/engine.ts'
 import { type Cluster, rejectionOf } from './cluster.ts'
 import { Commits } from './commits.ts'
-import { copyRun } from './copying.ts'
+import { copySighted, lookUp } from './copying.ts'
 import { liveRunners } from './health.ts'
 import { Items } from './items.ts'
 import type { Holder, Locks } from './locks.ts'
@@ -73,6 +74,8 @@ export class Drive {
 
   /** Nothing more is done or committed here. */
   lose(cause: unknown): void {
+    // The run's driver may be a later try's by now.
+    if (this.#lost.aborted) return
     this.#losing.abort(cause)
     this.#parts.engine.driverOf(this.#id)?.release()
   }
@@ -84,6 +87,8 @@ export class Drive {
       fault: await cluster.folder.seal(reason, runFolder(id)),
     })
     try {
+      // Each further claim counts as a crash, so a runner whose store is away or full would use up the run's tries.
+      if (this.#epoch.attempt > 1) await cluster.folder.write(`${runFolder(id)}/streams`, '{}', { isDurable: false })
       const claimed = await cluster.call(({ workflow }) =>
         workflow.getHandle(id).executeUpdate<Claimed, [Epoch, string]>('claim', { args: [this.#epoch, name] }),
       )
@@ -103,11 +108,14 @@ export class Drive {
               `The runner ${name} refused it, since its copy of the workspace differs: ${what}. Nothing was run. Bring the two copies in line, and run it again.`,
             )
         }
-        const earlier = start.reuses?.run
-        if (earlier && !isStopping && !(await copyRun(cluster, mirror, earlier, workspace.folder)))
-          return await giveUp(`The cluster no longer has the run ${earlier}, which this one goes on from.`)
-        // An item that was told to stop may not have yet.
-        if (earlier && !isStopping && store.runs.find(earlier)?.ended === null) return { refused: true }
+        if (start.reuses && !isStopping) {
+          const earlier = await lookUp(cluster, start.reuses.run)
+          if (!earlier)
+            return await giveUp(`The cluster no longer has the run ${start.reuses.run}, which this one goes on from.`)
+          // An item that was told to stop may not have yet, and a run that has ended may still hold its items.
+          if (!earlier.closed) return { refused: true }
+          await copySighted(cluster, mirror, earlier, workspace.folder)
+        }
         head = await this.#drive(start, claimed, differences[0]?.workflow)
       }
       if (present(store.runs.find(id)).ended !== null) {
@@ -146,6 +154,8 @@ export class Drive {
     const remembering: Promise<void>[] = []
     const approve = (approval: string): void => {
       approvals.add(approval)
+      // It has not seen where a connection went before, so it must not vouch for it to the other runners.
+      if (isStrict) return
       remembering.push(
         registers
           .change<string[]>(APPROVALS, (all = []) => [...new Set([...all, approval])], lost)
@@ -204,15 +214,19 @@ export class Drive {
   async #listen(known: number, deliver: (signals: Signal[]) => Promise<void>): Promise<void> {
     // Most drives are over before anyone has anything to say, and a commit would have to wait for this.
     await sleep(LOOK_EVERY_MS, undefined, { signal: this.#lost })
-    for (let after = known; ; ) {
+    // A call that was cut off is taken up by its id. Ten that were left open would keep every commit out.
+    for (let after = known, updateId = randomUUID(); ; ) {
       const heard = await this.#parts.cluster
         .until(this.#lost, ({ workflow }) =>
-          workflow.getHandle(this.#id).executeUpdate<Heard, [Epoch, number]>('listen', { args: [this.#epoch, after] }),
+          workflow
+            .getHandle(this.#id)
+            .executeUpdate<Heard, [Epoch, number]>('listen', { args: [this.#epoch, after], updateId }),
         )
         .catch((error: unknown) => (rejectionOf(error) ? Promise.reject(error) : undefined))
       await deliver(heard?.signals ?? [])
       after = heard?.last ?? after
-      if (!heard) await sleep(TRY_AGAIN_MS, undefined, { signal: this.#lost })
+      if (heard) updateId = randomUUID()
+      else await sleep(TRY_AGAIN_MS, undefined, { signal: this.#lost })
     }
   }
 

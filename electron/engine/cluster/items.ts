@@ -6,6 +6,7 @@ import { readOn } from '#shared/run/log.ts'
 import { ELSEWHERE } from '../execution/spreading.ts'
 import type { ItemResult, ItemRuns } from '../execution/storage.ts'
 import { withSubject } from '../execution/subject.ts'
+import { rejectionOf } from './cluster.ts'
 import { copySighted, lookUp, type Sighting } from './copying.ts'
 import type { RunnerParts } from './drive.ts'
 import { ITEM_WORKFLOW, type RunState } from './protocol.ts'
@@ -94,13 +95,19 @@ export class Items implements ItemRuns {
   }
 
   stop(id: string): Promise<unknown> {
-    return this.#parts.cluster.call(({ workflow }) => workflow.getHandle(id).signal('stop')).catch(() => undefined)
+    return this.#signalStop(id).catch(() => undefined)
   }
 
-  /** Once the run has ended: those that were waiting had no job to stop them. */
+  #signalStop(id: string): Promise<unknown> {
+    return this.#parts.cluster
+      .call(({ workflow }) => workflow.getHandle(id).signal('stop'))
+      .catch((error: unknown) => rejectionOf(error) ?? Promise.reject(error))
+  }
+
+  /** Once the run has ended: those that were waiting had no job to stop them. If this fails, the next try does it. */
   async stopUnfinished(): Promise<void> {
     const { clusterRuns, runs } = this.#parts.store
     for (const id of clusterRuns.unansweredRecords(present(runs.find(this.#parent)).key, ELSEWHERE, 'call'))
-      await this.stop(id)
+      await this.#signalStop(id)
   }
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { codeOf, toFailure } from '#shared/errors.ts'
 import { type Cluster, rejectionOf } from './cluster.ts'
-import { REGISTER_WORKFLOW, type RegisterState } from './protocol.ts'
+import { type Parcel, REGISTER_WORKFLOW, type RegisterState } from './protocol.ts'
 import { Turns } from './turns.ts'
 
 const LONGEST_BACK_OFF_MS = 100
@@ -39,7 +39,7 @@ export class Registers {
   }
 
   /** While the server is away it waits, unless there is no signal to end that. */
-  async #patiently<T>(signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T> {
+  async patiently<T>(signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T> {
     for (;;) {
       try {
         return await work()
@@ -51,7 +51,7 @@ export class Registers {
   }
 
   async get<T>(name: string, signal?: AbortSignal): Promise<T | undefined> {
-    return (await this.#patiently(signal, () => this.#latest<T>(name))).value
+    return (await this.patiently(signal, () => this.#latest<T>(name))).value
   }
 
   /**
@@ -66,9 +66,11 @@ export class Registers {
     const cluster = this.#cluster
     const id = this.#idOf(name)
     const attempt = async (): Promise<void> => {
-      for (;;) {
+      for (let refused: Parcel | undefined; ; ) {
         signal?.throwIfAborted()
         const { state, value: before } = await this.#latest<T>(name)
+        // A swap whose reply was lost is refused when it is sent again, though it is the value now.
+        if (refused !== state?.value) await cluster.folder.discard(refused)
         const after = await change(before)
         if (after === undefined || JSON.stringify(after) === JSON.stringify(before)) return
         const next = { version: (state?.version ?? 0) + 1, value: await cluster.folder.seal(after, 'state') }
@@ -80,11 +82,11 @@ export class Registers {
                 (error: unknown) => (rejectionOf(error) === 'behind' ? false : Promise.reject(error)),
               )
           : await cluster.start(REGISTER_WORKFLOW, id, next, { register: next })
-        await cluster.folder.discard(isSwapped ? state?.value : next.value)
-        if (isSwapped) return
+        if (isSwapped) return cluster.folder.discard(state?.value)
+        refused = next.value
         await sleep(Math.random() * LONGEST_BACK_OFF_MS)
       }
     }
-    return this.#turns.take(name, () => this.#patiently(signal, attempt))
+    return this.#turns.take(name, () => this.patiently(signal, attempt))
   }
 }

@@ -89,7 +89,8 @@ export class SharedState {
     const kept = await this.#registers.get<Kept>(JSON.stringify(['state', workflow, part]), signal)
     const holders = new Set(kept?.copy.lists.flatMap(({ items }) => items.flatMap(([, , holder]) => holder ?? [])))
     for (const holder of holders) {
-      if ((await this.#cluster.describe(holder))?.status.name === 'RUNNING') continue
+      const found = await this.#registers.patiently(signal, () => this.#cluster.describe(holder))
+      if (found?.status.name === 'RUNNING') continue
       await this.change(
         workflow,
         part,

@@ -14,14 +14,22 @@ export const WORKFLOW_BUNDLE = path.join(APP_ROOT, 'out/main/cluster-workflows.j
 /** It has 160 MB of native code, so only a runner's machine installs it: in Stepwell's own folder, or beside Stepwell. */
 export function loadWorkerPackage(): typeof Worker & Pick<typeof Activity, 'Context'> {
   const own = path.join(homeFolder(), 'runner')
+  const version = manifest.devDependencies[NAME]
+  const refuse = (fault: string): Refusal =>
+    new Refusal(
+      `A runner needs Temporal’s worker, ${fault}. Install it with:\n\n  npm install --ignore-scripts --prefix "${own}" ${NAME}@${version}\n`,
+    )
   let file: string
   try {
-    file = createRequire(path.join(APP_ROOT, 'package.json')).resolve(NAME, { paths: [own, APP_ROOT] })
+    file = createRequire(path.join(APP_ROOT, 'package.json')).resolve(`${NAME}/package.json`, {
+      paths: [own, APP_ROOT],
+    })
   } catch (error) {
-    if (codeOf(error) !== 'MODULE_NOT_FOUND') throw error
-    const install = `npm install --ignore-scripts --prefix "${own}" ${NAME}@${manifest.devDependencies[NAME]}`
-    throw new Refusal(`A runner needs Temporal’s worker, which is not installed. Install it with:\n\n  ${install}\n`)
+    throw codeOf(error) === 'MODULE_NOT_FOUND' ? refuse('which is not installed') : error
   }
   const load = createRequire(file)
-  return { ...load(file), Context: load('@temporalio/activity').Context }
+  // The bundle of the workflows works only with the version that made it.
+  const installed: string = load(file).version
+  if (installed !== version) throw refuse(`and ${version} in place of the ${installed} that is installed`)
+  return { ...load(path.dirname(file)), Context: load('@temporalio/activity').Context }
 }
