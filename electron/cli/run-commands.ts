@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander'
 import { messageOf, Refusal } from '#shared/errors.ts'
+import { hasEnded } from '#shared/run/events.ts'
 import { isObject, type JsonObject, parseJson } from '#shared/value.ts'
 import { findTarget } from '../service/workflows/checking.ts'
 import { goOnWithSettled } from './asking.ts'
@@ -90,15 +91,17 @@ export function addRunCommands(program: Command, session: Session): void {
       const { runs, clusters } = session.service
       await session.find(id)
       runs.stop(id)
-      for (const giveUpAt = Date.now() + STOP_WAIT_MS; runs.goOn(id) === 'running' && Date.now() < giveUpAt; )
+      for (const giveUpAt = Date.now() + STOP_WAIT_MS; !hasEnded(runs.goOn(id)) && Date.now() < giveUpAt; )
         await Promise.all([runs.nextLook(), clusters.sync(id)])
       const { status } = runs.row(id)
       if (session.wantsJson) printJson(runs.receipt(id))
       say(
-        status === 'running'
-          ? `The process that has run ${id} does not answer. The run stops when it does.`
-          : `Run ${id} has ended as ${status}.`,
+        hasEnded(status)
+          ? `Run ${id} has ended as ${status}.`
+          : clusters.standing(id)
+            ? `No runner has taken run ${id} up yet. The run stops when one does.`
+            : `The process that has run ${id} does not answer. The run stops when it does.`,
       )
-      session.exitCode = status === 'running' ? EXIT.failed : EXIT.done
+      session.exitCode = hasEnded(status) ? EXIT.done : EXIT.failed
     })
 }

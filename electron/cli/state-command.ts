@@ -16,6 +16,8 @@ export function addStateCommand(program: Command, session: Session): void {
     .action((named: string, { forget, memory }: { forget?: string | true; memory?: string }) => {
       const { workspace, service } = session
       const target = findTarget(workspace, named)
+      if (service.clusters.isSet(workspace))
+        say('This is the state of runs on this machine. The cluster keeps its own.')
       if (forget !== undefined) {
         service.states.forget(workspace, target, forget === true ? undefined : { name: forget })
         say(`/${target.name} has forgotten ${forget === true ? 'its state' : `"${forget}"`}.`)

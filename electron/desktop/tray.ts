@@ -61,7 +61,10 @@ function linesOf({ tasks, runs }: Service, windows: Windows): Line[] {
         click: () => windows.show({ view: 'run', workspace, workflow, run }),
       })),
     ),
-    { label: quitLabel(running.length, runs.countWaiting()), click: () => app.quit() },
+    {
+      label: quitLabel(running.filter(({ cluster }) => !cluster).length, runs.countWaiting()),
+      click: () => app.quit(),
+    },
   ]
 }
 

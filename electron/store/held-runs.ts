@@ -1,12 +1,13 @@
 import type { Database } from './database.ts'
-import type { RunRow } from './runs.ts'
+import { isLocal, type RunRow } from './runs.ts'
 
 /** The condition of the index `tasks_budget`. */
 export const IS_FOR_BUDGET = `instr(summary, '"kind":"budget"')`
 export const BUDGET_TASKS = `FROM tasks INDEXED BY tasks_budget CROSS JOIN runs ON runs.key = tasks.run WHERE ${IS_FOR_BUDGET}`
 
 const SIGNALLED = `FROM signals CROSS JOIN runs ON runs.key = signals.run WHERE status = 'waiting'`
-const IS_ITS_TURN = `(workspace, workflow) NOT IN (SELECT workspace, workflow FROM runs INDEXED BY runs_by_status WHERE status = 'running')`
+const IS_ITS_TURN = `(workspace, workflow) NOT IN (SELECT workspace, workflow FROM runs INDEXED BY runs_by_status
+  WHERE status = 'running' AND ${isLocal('runs')})`
 
 export type HeldRun = Pick<RunRow, 'key' | 'id' | 'workspace' | 'workflow'> & { task: string }
 

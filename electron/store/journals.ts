@@ -91,7 +91,8 @@ export class Journals {
       if (start.origin === 'canvas') dismissEarlierTries(database, key)
       noteLargeValues(database, key, head)
       database.run('INSERT INTO events VALUES (?, 0, ?)', key, this.#pack(key, start))
-      new WorkflowStates(database).giveFiles(start)
+      // A cluster has a state of its own, and this machine's files would be sent there.
+      if (!start.cluster) new WorkflowStates(database).giveFiles(start)
       return key
     })
   }
@@ -169,7 +170,7 @@ export class Journals {
       if (hasEnded(run.status)) {
         this.#end(key, receiptHead(run), run.now)
         database.run('DELETE FROM signals WHERE run = ?', key)
-        noteSuccess(database, key, run.start)
+        if (!run.start.cluster) noteSuccess(database, key, run.start)
         if (run.status === 'failed') noteFailure(database, key, run.start)
         // A run that is driven lets go of the members of its groups' finished items.
         settleClaims(database, key, (paths) =>

@@ -1,5 +1,5 @@
 import type { Database } from './database.ts'
-import { fileOf, isFresh, isSuccess } from './runs.ts'
+import { fileOf, isFresh, isLocal, isSuccess } from './runs.ts'
 
 /** Notes which large values a packed record of a run refers to, so that each goes with the last run that needs it. */
 export function noteLargeValues(database: Database, run: number, packed: string): string {
@@ -25,7 +25,7 @@ const EXPIRED = `FROM runs INDEXED BY runs_by_status
     AND NOT EXISTS (SELECT 1 FROM chat_turns WHERE chat_turns.run = runs.id) AND EXISTS (
     SELECT 1 FROM runs AS later INDEXED BY runs_by_workflow
     WHERE later.workspace = runs.workspace AND later.workflow = runs.workflow AND later.key > runs.key
-      AND ((${isSuccess('later')} AND ${isFresh('later')}) OR NOT ${isSuccess('runs')})
+      AND ((${isSuccess('later')} AND ${isFresh('later')} AND ${isLocal('later')}) OR NOT (${isSuccess('runs')} AND ${isLocal('runs')}))
       AND ${fileOf('later')} IS ${fileOf('runs')})
     AND id NOT IN (${STILL_REUSED} UNION ALL ${TRIGGERS_LATEST})`
 

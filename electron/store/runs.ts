@@ -45,6 +45,11 @@ export function isSuccess(row: string): string {
   return `(${row}.status = 'done' AND ${row}.head ->> 'left_items' IS NULL AND (SELECT coalesce(body -> '$.trial', body -> '$.pins', body -> '$.until') IS NULL ${start}))`
 }
 
+/** It is no copy of a cluster's run. */
+export function isLocal(row: string): string {
+  return `(${row}.progress -> 'cluster' IS NULL)`
+}
+
 /** It is no rerun. */
 export function isFresh(row: string): string {
   return `${row}.head ->> 'rerun_of' IS NULL`
@@ -75,10 +80,10 @@ export class Runs {
     return this.#database.all(`SELECT * FROM runs WHERE status = 'running' ORDER BY key DESC`)
   }
 
+  /** Of this machine's own. */
   countWaiting(): number {
-    return (
-      this.#database.get<{ count: number }>(`SELECT count(*) AS count FROM runs WHERE status = 'waiting'`)?.count ?? 0
-    )
+    const sql = `SELECT count(*) AS count FROM runs WHERE status = 'waiting' AND owner IS NULL`
+    return this.#database.get<{ count: number }>(sql)?.count ?? 0
   }
 
   underWay(workspace: string, workflow: string): RunRow | undefined {
@@ -93,7 +98,7 @@ export class Runs {
    */
   lastSuccess(workspace: string, workflow: string, file?: string): number | undefined {
     const successes = `FROM runs INDEXED BY runs_by_workflow
-      WHERE workspace = @workspace AND workflow = @workflow AND ${isSuccess('runs')} AND ${FILE} IS @file`
+      WHERE workspace = @workspace AND workflow = @workflow AND ${isSuccess('runs')} AND ${isLocal('runs')} AND ${FILE} IS @file`
     // A rerun may be of a run from before the latest fresh one.
     const sql = `SELECT max((SELECT body ->> '$.facts.started' FROM events WHERE events.run = runs.key AND number = 0)) AS started
       ${successes} AND key >= coalesce((SELECT key ${successes} AND ${isFresh('runs')} ORDER BY key DESC LIMIT 1), 0)`

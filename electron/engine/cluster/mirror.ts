@@ -2,7 +2,7 @@ import type { ClusterStanding } from '#shared/cluster.ts'
 import { present, toFailure } from '#shared/errors.ts'
 import { advance, replay, startRun } from '#shared/run/advance.ts'
 import { failedAs } from '#shared/run/endings.ts'
-import { type EventOf, hasEnded, type RunEvent } from '#shared/run/events.ts'
+import { type EventOf, hasEnded, type RunEvent, type Task } from '#shared/run/events.ts'
 import { forgetMembers } from '#shared/run/groups.ts'
 import { placeTask } from '#shared/run/receipt.ts'
 import type { Run } from '#shared/run/state.ts'
@@ -15,6 +15,13 @@ import type { SharedFolder } from './shared-folder.ts'
 import { Turns } from './turns.ts'
 
 const ROWS_AT_ONCE = 2000
+
+/** Signing in on this machine does nothing for a runner, and so answers none of its tasks. */
+function asSeenFromAfar({ signIn, ...task }: Task): Task {
+  if (!signIn) return task
+  const note = `This run is on a cluster, whose runners have sign-ins of their own. Sign in on each, and then try again: stepwell connect ${signIn.name}`
+  return { ...task, note }
+}
 
 /** Keeps copies of a cluster's journals in SQLite, as runs that no process here may claim. */
 export class Mirror {
@@ -92,7 +99,7 @@ export class Mirror {
       for (const event of events) {
         const commands = advance(run, event)
         const runNode = 'path' in event ? run.nodes.get(event.path) : run.root
-        if (runNode && 'task' in event) batch.opened.push(placeTask(run, runNode, event.task))
+        if (runNode && 'task' in event) batch.opened.push(placeTask(run, runNode, asSeenFromAfar(event.task)))
         for (const command of commands) if (command.type === 'withdraw') batch.closed.push(command.task.id)
         forgetMembers(run, event)
       }

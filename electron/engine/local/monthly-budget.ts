@@ -1,3 +1,4 @@
+import { Refusal } from '#shared/errors.ts'
 import { simpleForm } from '#shared/forms/form.ts'
 import { timestamp } from '#shared/moment.ts'
 import type { EventBody, Origin, RunStart, Task } from '#shared/run/events.ts'
@@ -25,8 +26,12 @@ export function spentBudget({ database }: Store, workspace: string): number | un
   return spent >= limit ? limit : undefined
 }
 
+/** A runner knows only a part of what its queue has spent, and cannot hold a run until there is money again. */
 export function withBudget(store: Store, start: RunStart): RunStart {
-  const limit = IS_BY_HAND[start.origin] ? undefined : spentBudget(store, start.workspace)
+  const isExempt = IS_BY_HAND[start.origin] || (start.cluster && start.origin === 'worker')
+  const limit = isExempt ? undefined : spentBudget(store, start.workspace)
+  if (limit !== undefined && start.cluster)
+    throw new Refusal(`The month’s budget of ${formatCost(limit)} is spent, so nothing was sent to the cluster.`)
   return limit === undefined ? start : { ...start, overBudget: limit }
 }
 
