@@ -198,6 +198,7 @@ test('no server, a store that is not mounted and no runner are each named', asyn
 })
 
 test('a long list of calls is spread over the runners, waits, and goes on with no POST twice', async ({ cluster }) => {
+  test.setTimeout(300_000)
   let isUp = false
   const site = await cluster.site((seen) => sleep(200, seen === 'GET /29' && !isUp ? 404 : 'ok'))
   cluster.writeFlow(
@@ -208,7 +209,7 @@ test('a long list of calls is spread over the runners, waits, and goes on with n
       { id: 'get', type: 'api_call', url: `${site.url}/{{ inputs.n }}` },
       set('end', { twice: '{{ inputs.n * 2 }}' }),
     ],
-    { inputs: [{ name: 'n', type: 'integer' }] },
+    { inputs: [{ name: 'n', type: 'number' }] },
   )
   cluster.writeFlow('all', [
     {

@@ -98,6 +98,10 @@ export class TestCluster {
     return { url: `http://127.0.0.1:${server.address().port}`, requests }
   }
 
+  said() {
+    return this.#children.map(({ said }) => said).join('\n')
+  }
+
   async close() {
     for (const { child } of this.#children) child.kill('SIGKILL')
     await Promise.all(this.#children.map(({ ended }) => ended))
@@ -120,6 +124,7 @@ export const test = appTest.extend<{ cluster: TestCluster }, { temporal }>({
   async cluster({ temporal }, use) {
     const cluster = new TestCluster(temporal)
     await use(cluster)
+    if (test.info().status !== 'passed') console.log(cluster.said())
     await cluster.close()
   },
 })

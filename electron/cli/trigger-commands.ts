@@ -1,9 +1,10 @@
 import type { Command } from 'commander'
 import type { TriggerListing } from '#shared/api/triggers.ts'
-import { Refusal } from '#shared/errors.ts'
+import { messageOf, Refusal } from '#shared/errors.ts'
 import { TRIGGER_FOLDER } from '#shared/triggers/file.ts'
 import { backlogHeading, missedText } from '#shared/triggers/missed.ts'
 import { momentIn } from '#shared/triggers/zones.ts'
+import { loadTrigger } from '../workspace/trigger-files.ts'
 import { openTerminal } from './asking.ts'
 import { print, printJson, say, table } from './output.ts'
 import type { Session } from './session.ts'
@@ -67,7 +68,10 @@ export function addTriggerCommands(program: Command, session: Session): void {
   trigger
     .command('list', { isDefault: true })
     .description('list the workers, with their next, last and missed runs')
-    .action(() => show())
+    .action(async () => {
+      await session.service.clusters.syncWorkers(session.workspace).catch((error: unknown) => say(messageOf(error)))
+      show()
+    })
 
   trigger
     .command('on')
@@ -83,15 +87,20 @@ export function addTriggerCommands(program: Command, session: Session): void {
       await service.triggers.switchOn(workspace, name, skips)
       if (backlog.length > 0) say(`The worker ${skips ? 'skips' : 'runs'} ${backlog.length === 1 ? 'it' : 'them'}.`)
       show(name)
-      if (!session.wantsJson) say('It runs while the app or `stepwell serve` is up.')
+      if (!session.wantsJson)
+        say(
+          loadTrigger(workspace, name).isOnCluster
+            ? 'It runs while a runner is up.'
+            : 'It runs while the app or `stepwell serve` is up.',
+        )
     })
 
   trigger
     .command('off')
     .description('switch a worker off')
     .argument('<name>')
-    .action((name: string) => {
-      session.service.triggers.switchOff(session.workspace, name)
+    .action(async (name: string) => {
+      await session.service.triggers.switchOff(session.workspace, name)
       show(name)
     })
 }

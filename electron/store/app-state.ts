@@ -1,4 +1,5 @@
 import type { FailurePlace } from '#shared/triggers/bursts.ts'
+import type { Miss } from '#shared/triggers/records.ts'
 import type { Database } from './database.ts'
 
 export interface WindowPlace {
@@ -27,6 +28,9 @@ export interface FileChanges {
   moves: [from: string, to: string][]
 }
 
+/** A worker that is on for a cluster's queue. */
+export type ClusterWorker = { name: string; misses: Miss[]; notice: string | null }
+
 interface Remembered {
   phone: PhonePlace | null
   recentWorkspaces: string[]
@@ -37,6 +41,8 @@ interface Remembered {
   workerDialogs: string | null
   /** When each cluster's list of runs was last read for each workspace. */
   clusterLooks: Record<string, number>
+  /** By workspace. */
+  clusterWorkers: Record<string, ClusterWorker[]>
   /** A damaged database that the person has not been told of yet. */
   setAside: string | null
   /** Set from before a rename touches a file until its rows are committed. */

@@ -1,6 +1,6 @@
 import type { ClusterStanding } from '#shared/cluster.ts'
 import { present } from '#shared/errors.ts'
-import type { EventOf } from '#shared/run/events.ts'
+import type { EventOf, RunStatus } from '#shared/run/events.ts'
 import type { Run } from '#shared/run/state.ts'
 import type { Database } from './database.ts'
 import type { Batch, Journals } from './journals.ts'
@@ -83,6 +83,18 @@ export class ClusterRuns {
     const named = `FROM events WHERE run = @run AND instr(body, '"type":"recorded"') AND body ->> 'name' GLOB '*:' ||`
     const sql = `SELECT body ->> 'value' AS value ${named} @asked AND body ->> 'path' NOT IN (SELECT body ->> 'path' ${named} @answered)`
     return this.#database.all<{ value: string }>(sql, { run, asked, answered }).map(({ value }) => value)
+  }
+
+  /** A worker's latest. */
+  ofWorker(
+    workspace: string,
+    workflow: string,
+    worker: string,
+    limit: number,
+  ): { run: string; status: RunStatus; started: number; late: 0 | 1 }[] {
+    const sql = `SELECT id AS run, status, started, coalesce(head ->> 'late', 0) AS late FROM runs INDEXED BY runs_by_workflow
+      WHERE workspace = ? AND workflow = ? AND head ->> 'worker' = ? ORDER BY key DESC LIMIT ?`
+    return this.#database.all(sql, workspace, workflow, worker, limit)
   }
 
   isSuccess(run: number): boolean {

@@ -44,6 +44,8 @@ export function noteSuccess(
 
 /** Which triggers are on, and what they have started and missed. */
 export class TriggerStates {
+  /** Set in a runner's working copy, whose triggers are that queue's. */
+  queue: string | undefined
   readonly #database: Database
 
   constructor(database: Database) {

@@ -81,6 +81,7 @@ interface TriggerDialogProps {
 export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialogProps): ReactNode {
   const workspace = useWorkspace()
   const info = useCall('workflows.info', { workspace }).data ?? EMPTY_WORKSPACE
+  const queue = useCall('cluster.queue', { workspace }).data
   const base = useMemo(() => trigger?.text ?? newText(within), [trigger, within])
   const subject = trigger?.name ?? (within ? `/${within.name} ${within.kind}` : '/')
   const unsaved = useUnsavedTrigger(`${workspace}\n${subject}`, base)
@@ -274,6 +275,14 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
           )}
           <PermissionFields draft={draft} wanted={wanted} keptRule={keptRule} />
         </>
+      )}
+      {pane === 'form' && (queue || file.isOnCluster) && (
+        <Switch
+          label="On the cluster"
+          help="Its runners start and do its runs, whether or not this app is open."
+          checked={file.isOnCluster}
+          onChange={(isOn) => bind('on').set(isOn ? 'cluster' : undefined)}
+        />
       )}
       {!trigger && <Switch label="Switch it on now" checked={switchesOn} onChange={setSwitchesOn} />}
       {(showsProblems || pane === 'text') && elsewhere.length > 0 && (

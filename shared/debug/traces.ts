@@ -10,6 +10,9 @@ import { changesOf } from '../steps/traits.ts'
 import { isObject, type JsonObject, toText } from '../value.ts'
 import { excerpt } from '../wording.ts'
 
+/** The name of the record that has an item's own run. */
+export const ELSEWHERE = 'elsewhere'
+
 /** What the journal knows of a step, round or item, and the folded run has let go. */
 export interface Trace {
   /** Set even where a link's condition then failed the step. */
@@ -24,6 +27,8 @@ export interface Trace {
   unanswered: Asked & { model?: string }
   /** How many things it began that are not safe to do twice, less those that surely came to nothing. */
   begun: number
+  /** The run that an item's call was, on a cluster. */
+  itemRun?: string
 }
 
 export interface TracedRun {
@@ -93,6 +98,8 @@ function noteRecord(trace: Tracing, { name: inTry, value, model }: EventOf<'reco
     noteToolEffect(trace, place)
   } else if (name.startsWith('tools:')) {
     trace.exchanges.push({ server: name.slice('tools:'.length), offers: value as JsonObject[] })
+  } else if (name === ELSEWHERE && typeof value === 'string') {
+    trace.itemRun = value
   } else if (name === 'effects' && Array.isArray(value)) {
     // Of an item that was a run of its own.
     trace.effects.push(...value.map((effect) => excerpt(toText(effect), 120)))

@@ -30,6 +30,8 @@ export interface TriggerDefinition<Keys extends Settings = Settings, Config = un
   input: 'body' | 'file' | 'event'
   /** Whoever starts a run fills in the workflow's inputs, but for those that the file gives. */
   asksForInputs?: true
+  /** Set if it keeps its place in its state alone, which can go from runner to runner. One with a `hook` needs no place. */
+  worksOnCluster?: true
   /** What its runs read as `trigger`, for the picker and the check. Left out where that is null. */
   shape?: Shape
   /** Undefined if the file is not of this kind. It throws a Refusal for what the keys' schemas cannot tell. */

@@ -26,6 +26,7 @@ export const TRIGGER_KEYS = {
     schema: schemas.text.transform((name) => name.trim().replace(/^\//, '')),
   }),
   timezone: TIME_ZONE,
+  on: unlisted('Runs on', schemas.choice(['cluster'])),
   inputs: unlisted('Inputs', schemas.keysAndValues),
   permissions: naming(
     'permissions',
@@ -68,6 +69,7 @@ export interface TriggerFile {
   source: TriggerSource | undefined
   /** Undefined for the computer's. */
   zone: string | undefined
+  isOnCluster: boolean
   input: string
   inputs: JsonObject
   permissions: string[]
@@ -110,7 +112,7 @@ function sourceOf(kind: TriggerKind, values: Record<string, unknown>): TriggerSo
 
 export function readTriggerFile(text: string): TriggerFile {
   const { values, given, body, problems, complain } = readFrontMatter(ALL_KEYS, text)
-  const { workflow, timezone, inputs = {}, permissions = [], limits } = values
+  const { workflow, on, timezone, inputs = {}, permissions = [], limits } = values
   const starred = text
     .split(/\r\n?|\n/)
     .findIndex((line) => Object.hasOwn(KIND_KEYS, /^(\w+): +\*/.exec(line)?.[1] ?? ''))
@@ -143,8 +145,24 @@ export function readTriggerFile(text: string): TriggerFile {
     problems.push({ line: 1, message: `Say what starts it, with one of ${kinds}.` })
   }
 
+  if (on && source && !(source.hook || triggerDefinitions[source.kind].worksOnCluster))
+    complain(
+      ['on'],
+      `A worker with "${source.kind}" cannot be on a cluster as it is, since it depends on one machine. Those that can have a schedule, mail, a form, or a webhook with a secret.`,
+    )
+
   const ownLimits = { time: limits?.timeout, cost: limits?.max_cost_usd }
-  return { workflow, source, zone: timezone, input: body, inputs, permissions, limits: ownLimits, problems }
+  return {
+    workflow,
+    source,
+    zone: timezone,
+    isOnCluster: on !== undefined,
+    input: body,
+    inputs,
+    permissions,
+    limits: ownLimits,
+    problems,
+  }
 }
 
 export function problemLine({ line, message }: FileProblem): string {

@@ -19,7 +19,7 @@ import { messageOf, Refusal } from '#shared/errors.ts'
 import { trustSystemCertificates } from '../../connectors/certificates.ts'
 import { isThisMachine } from '../../connectors/http/addresses.ts'
 import { isFolder } from '../../workspace/paths.ts'
-import { REGISTER_WORKFLOW, type Rejection } from './protocol.ts'
+import { REGISTER_WORKFLOW, type Rejection, WORKER_WORKFLOW } from './protocol.ts'
 import { SharedFolder } from './shared-folder.ts'
 
 const CONNECT_MS = 4000
@@ -109,7 +109,7 @@ export class Cluster {
     )
   }
 
-  /** False if there is or was one with that id. */
+  /** False if one with that id is open, or for a run ever was. A worker takes the place of the one before. */
   start(type: string, id: string, state: object, memo: Record<string, unknown>): Promise<boolean> {
     const options = { workflowId: id, taskQueue: this.queue, memo, workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT } as const
     return this.call(({ workflow }) =>
@@ -117,7 +117,8 @@ export class Cluster {
         .start(type, {
           ...options,
           args: [state],
-          workflowIdReusePolicy: type === REGISTER_WORKFLOW ? 'ALLOW_DUPLICATE' : 'REJECT_DUPLICATE',
+          workflowIdReusePolicy: 'run' in memo ? 'REJECT_DUPLICATE' : 'ALLOW_DUPLICATE',
+          workflowIdConflictPolicy: type === WORKER_WORKFLOW ? 'TERMINATE_EXISTING' : 'FAIL',
         })
         .then(
           () => true,

@@ -60,9 +60,13 @@ export type DriveResult = { refused?: true; fault?: Parcel }
 /** The types of the failures that validators give. */
 export type Rejection = 'stale' | 'behind' | 'gone' | 'late'
 
+/** `worker` is for the memo alone. */
+export type WorkerState = { name: string; isWatched: boolean; worker: Parcel }
+
 export type RegisterState = { version: number; value?: Parcel }
 
 export const RUN_WORKFLOW = 'stepwellRun'
 /** The same, for an item of another run. */
 export const ITEM_WORKFLOW = 'stepwellItem'
+export const WORKER_WORKFLOW = 'stepwellWorker'
 export const REGISTER_WORKFLOW = 'stepwellRegister'

@@ -10,7 +10,7 @@ import { type Cluster, rejectionOf } from './cluster.ts'
 import { copySighted, lookUp, type Sighting, sightingOf } from './copying.ts'
 import { liveRunners } from './health.ts'
 import { Mirror } from './mirror.ts'
-import { type Answer, ITEM_WORKFLOW, RUN_WORKFLOW, type RunState } from './protocol.ts'
+import { type Answer, type Head, ITEM_WORKFLOW, RUN_WORKFLOW, type RunState } from './protocol.ts'
 import { runFolder, SegmentWriter } from './segments.ts'
 
 const RUNNERS_KNOWN_MS = 1000
@@ -32,12 +32,18 @@ export class RemoteRuns {
   }
 
   /** Gives the cluster a run that is stored here. A second time changes nothing, and gives false. */
-  async submit({ id, key }: RunRow): Promise<boolean> {
+  async submit(row: RunRow): Promise<boolean> {
+    return this.send(row.id, await this.write(row))
+  }
+
+  /** Puts a run's start in the store, where it does nothing yet. */
+  async write({ id, key }: RunRow): Promise<Head> {
     await using writer = new SegmentWriter(this.cluster.folder, this.#store, { id, key }, null)
-    const run = {
-      head: await writer.append(this.#store.clusterRuns.rows(key, 0).slice(0, 1)),
-      phase: 'queued',
-    } as const
+    return await writer.append(this.#store.clusterRuns.rows(key, 0).slice(0, 1))
+  }
+
+  async send(id: string, head: Head): Promise<boolean> {
+    const run = { head, phase: 'queued' } as const
     const isNew = await this.cluster.start(RUN_WORKFLOW, id, run satisfies RunState, { run })
     if (isNew) this.#mirror.stand(id, { phase: 'queued' })
     else await this.refresh(id)

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto'
 import fs from 'node:fs'
-import { hostname } from 'node:os'
 import tls from 'node:tls'
 import type { Worker } from '@temporalio/worker'
 import type { RunnerHealth } from '#shared/cluster.ts'
@@ -20,15 +19,18 @@ import { Turns } from './turns.ts'
 import { loadWorkerPackage, WORKFLOW_BUNDLE } from './worker-package.ts'
 
 const BEAT_MS = 1000
+const MOST_WORKERS = 1000
 
 export interface RunnerOptions {
   workspace: WorkspaceCopy
-  name?: string
+  name: string
   /** How many runs it takes at once. */
   slots: number
   /** How long it lets steps finish when it is asked to leave. */
   graceMs: number
   say(message: string): void
+  /** Takes a turn at a worker, until it is `lost` or the runner is `leaving`. */
+  watch(worker: string, lost: AbortSignal, leaving: AbortSignal): Promise<void>
 }
 
 export interface Runner {
@@ -43,7 +45,7 @@ export interface Runner {
 
 /** Serves a queue: its runs, and the workflows that keep their order. */
 export async function startRunner(cluster: Cluster, options: RunnerOptions): Promise<Runner> {
-  const { workspace, slots, graceMs, say, name = `${hostname()}:${process.pid}` } = options
+  const { workspace, slots, graceMs, say, name } = options
   const { Context, DefaultLogger, NativeConnection, Runtime, Worker } = loadWorkerPackage()
   const { address, namespace, queue, api_key: apiKey } = cluster.settings
   Runtime.install({
@@ -78,35 +80,44 @@ export async function startRunner(cluster: Cluster, options: RunnerOptions): Pro
   }
 
   const drives = new Map<string, Drive>()
-  async function drive(order: DriveOrder): Promise<DriveResult> {
+  /** Does an activity's work, with a heartbeat. */
+  async function held<T>(what: string, work: (context: ReturnType<typeof Context.current>) => Promise<T>): Promise<T> {
     const context = Context.current()
-    const { attempt, activityId: activity, workflowExecution } = context.info
-    const { run, round } = order
-    const mine = new Drive(parts, { run, round, attempt, activity, execution: present(workflowExecution).runId })
-    // After the server was away, the run may come back to a runner that has not noticed.
-    drives.get(run)?.lose(new Error('It was given out again.'))
-    drives.set(run, mine)
     const beat = setInterval(() => context.heartbeat(), BEAT_MS)
-    context.cancelled.catch((cause: unknown) => mine.lose(cause))
     try {
-      return await turns.take(run, () => mine.run(order))
+      return await work(context)
     } catch (error) {
-      say(`Run ${run} goes back to the queue: ${messageOf(error)}`)
+      if (!context.cancellationSignal.aborted) say(`${what} goes back to the queue: ${messageOf(error)}`)
       // Temporal would keep the message, which may quote the run's data.
-      throw new Error('The runner has lost the run.')
+      throw new Error('The runner has lost it.')
     } finally {
       clearInterval(beat)
-      if (drives.get(run) === mine) drives.delete(run)
     }
   }
+  const drive = (order: DriveOrder): Promise<DriveResult> =>
+    held(`Run ${order.run}`, ({ info: { attempt, activityId: activity, workflowExecution }, cancelled }) => {
+      const { run, round } = order
+      const mine = new Drive(parts, { run, round, attempt, activity, execution: present(workflowExecution).runId })
+      // After the server was away, the run may come back to a runner that has not noticed.
+      drives.get(run)?.lose(new Error('It was given out again.'))
+      drives.set(run, mine)
+      cancelled.catch((cause: unknown) => mine.lose(cause))
+      return turns.take(run, () => mine.run(order)).finally(() => drives.get(run) === mine && drives.delete(run))
+    })
+  const watch = (worker: string): Promise<void> =>
+    held(`The worker ${worker}`, ({ cancellationSignal }) =>
+      turns.take(`worker ${worker}`, () =>
+        options.watch(worker, AbortSignal.any([cancellationSignal, gone.signal]), leaving.signal),
+      ),
+    )
 
   const common = { connection, namespace, identity: name, shutdownGraceTime: graceMs + 30_000 }
-  const driving = (taskQueue: string): Promise<Worker> =>
+  const driving = (taskQueue: string, most = slots): Promise<Worker> =>
     Worker.create({
       ...common,
       taskQueue,
-      activities: { drive },
-      maxConcurrentActivityTaskExecutions: slots,
+      activities: { drive, watch },
+      maxConcurrentActivityTaskExecutions: most,
       maxHeartbeatThrottleInterval: BEAT_MS,
       maxConcurrentActivityTaskPolls: Math.min(slots, 4),
     })
@@ -119,7 +130,11 @@ export async function startRunner(cluster: Cluster, options: RunnerOptions): Pro
     stickyQueueScheduleToStartTimeout: '1s',
     maxCachedWorkflows: 500,
   })
-  const drivers = [await driving(`${queue}/runs`), await driving(`${queue}/items`)]
+  const drivers = [
+    await driving(`${queue}/runs`),
+    await driving(`${queue}/items`),
+    await driving(`${queue}/workers`, MOST_WORKERS),
+  ]
   const [ordered, driven] = [ordering.run(), Promise.all(drivers.map((worker) => worker.run()))]
 
   const [id, since] = [randomUUID(), Date.now()]

@@ -11,7 +11,7 @@ const ABANDONED_MS = 60_000
  * A database for one process, which the cluster's runs pass through. It may be ahead of what is agreed, so nothing else
  * reads it, and it goes with its process.
  */
-export function openScratchStore(): { store: Store; tidy(): void; remove(): void } {
+export function openScratchStore(): { store: Store; tidy(before?: number): void; remove(): void } {
   const all = path.join(homeFolder(), 'runner/scratch')
   for (const name of fs.existsSync(all) ? fs.readdirSync(all) : []) {
     const [folder, locks] = [path.join(all, name), path.join(all, name, 'locks')]
@@ -26,8 +26,13 @@ export function openScratchStore(): { store: Store; tidy(): void; remove(): void
   void store.presence.name
   return {
     store,
-    tidy() {
-      for (const { id } of store.database.all<{ id: string }>('SELECT id FROM runs')) store.retention.removeRun(id)
+    /** Removes the runs that were started before a moment, and the files that no other has. */
+    tidy(before = Number.MAX_SAFE_INTEGER) {
+      for (const { id } of store.database.all<{ id: string }>(
+        'SELECT id FROM runs WHERE started < ? AND id NOT IN (SELECT run FROM worker_runs WHERE key IN (SELECT max(key) FROM worker_runs GROUP BY worker))',
+        before,
+      ))
+        store.retention.removeRun(id)
       store.database.run(`DELETE FROM file_uses WHERE holder = 'upload'`)
       Array.from(store.files.sweep())
     },

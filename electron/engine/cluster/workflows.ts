@@ -25,6 +25,7 @@ import type {
   RunMemo,
   RunState,
   Signal,
+  WorkerState,
 } from './protocol.ts'
 
 /** Temporal allows a history 2,000 updates. */
@@ -32,14 +33,19 @@ const [LONG_UPDATES, FULL_UPDATES] = [1200, 1800]
 const LONG_EVENTS = 4000
 const AFTER_REFUSAL_MS = 300
 
+/** A runner has the activity for as long as its heart beats. Then another gets it. */
+const HELD = {
+  startToCloseTimeout: '3650 days',
+  heartbeatTimeout: '6s',
+  retry: { initialInterval: '200ms', maximumInterval: '2s' },
+} as const
+
 /** The items of a list have slots of their own, or the runs that wait for them could take them all. */
 function drive(order: DriveOrder): Promise<DriveResult> {
   const { taskQueue, workflowType } = workflowInfo()
   return proxyActivities<{ drive(order: DriveOrder): Promise<DriveResult> }>({
     taskQueue: `${taskQueue}/${workflowType === 'stepwellRun' ? 'runs' : 'items'}`,
-    startToCloseTimeout: '3650 days',
-    heartbeatTimeout: '6s',
-    retry: { initialInterval: '200ms', maximumInterval: '2s' },
+    ...HELD,
   }).drive(order)
 }
 
@@ -156,6 +162,17 @@ export async function stepwellRun(given: RunState): Promise<void> {
 }
 
 export const stepwellItem = (given: RunState): Promise<void> => stepwellRun(given)
+
+/** Is open for as long as a worker is on. One that polls is with one runner at a time. */
+export async function stepwellWorker(state: WorkerState): Promise<void> {
+  const { watch } = proxyActivities<{ watch(name: string): Promise<void> }>({
+    ...HELD,
+    taskQueue: `${workflowInfo().taskQueue}/workers`,
+  })
+  await condition(() => state.isWatched)
+  while (workflowInfo().historyLength < LONG_EVENTS / 4) await watch(state.name)
+  await makeContinueAsNewFunc<typeof stepwellWorker>({ memo: { worker: state.worker } })(state)
+}
 
 /** One value that the machines agree on. A swap succeeds only for whoever has seen the latest version. */
 export async function stepwellRegister(given: RegisterState): Promise<void> {

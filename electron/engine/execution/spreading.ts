@@ -1,3 +1,4 @@
+import { ELSEWHERE } from '#shared/debug/traces.ts'
 import type { RunStart } from '#shared/run/events.ts'
 import { limitsOf, stepOf, withAncestors } from '#shared/run/queries.ts'
 import { type StepRun, workflowOf } from '#shared/run/state.ts'
@@ -12,8 +13,6 @@ import type { Records } from './records.ts'
 
 const FEWEST_ITEMS = 20
 const [FIRST_LOOK_MS, LAST_LOOK_MS] = [2000, 60_000]
-/** The name of the record that has the item's run. */
-export const ELSEWHERE = 'elsewhere'
 
 /** Not where something around the call has to see into it, nor where sending it would take longer than doing it. */
 export function spreads({ host }: Job, stepRun: StepRun, workflow: string): boolean {
@@ -33,9 +32,8 @@ export function spreads({ host }: Job, stepRun: StepRun, workflow: string): bool
 function earlierItem({ host: { run, storage } }: Job, { path }: StepRun): RunStart['reuses'] {
   const { reuses, at } = run.start
   const earlier =
-    reuses && reuses.from === undefined ? storage.earlierRun(reuses.run, at)?.run.nodes.get(path) : undefined
-  const id = earlier?.records?.entries().find(([name]) => name.endsWith(`:${ELSEWHERE}`))?.[1]
-  return typeof id === 'string' ? { run: id } : undefined
+    reuses && reuses.from === undefined ? storage.earlierRun(reuses.run, at)?.traces.get(path)?.itemRun : undefined
+  return earlier === undefined ? undefined : { run: earlier }
 }
 
 /** Leaves the outcome in the record `name`, as a call in this run would. */

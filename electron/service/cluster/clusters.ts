@@ -1,14 +1,19 @@
 import type { ClusterSettings, ClusterStanding, RunnerHealth } from '#shared/cluster.ts'
 import { messageOf, present } from '#shared/errors.ts'
 import type { RemoteRuns } from '../../engine/cluster/remote-runs.ts'
+import type { ClusterWorkers } from '../../engine/cluster/workers.ts'
 import type { Engine } from '../../engine/local/engine.ts'
 import { standingOf } from '../../store/cluster-runs.ts'
 import type { Signal } from '../../store/journals.ts'
 import type { RunRow } from '../../store/runs.ts'
 import type { Store } from '../../store/store.ts'
+import type { TriggerId } from '../../store/triggers.ts'
 import { clusterOf, readSettings } from '../../workspace/settings.ts'
+import { loadTrigger } from '../../workspace/trigger-files.ts'
 import { workflowNames } from '../../workspace/workflow-files.ts'
+import { approvalOf } from '../triggers/approval.ts'
 import { neededCluster, openCluster } from './settings.ts'
+import { copyWorkers, workersForCluster } from './switches.ts'
 
 /** A machine that has never looked gets the runs of so long ago. */
 const FIRST_LOOK_MS = 30 * 86_400_000
@@ -112,6 +117,7 @@ export class Clusters {
     const { appState, clusterRuns } = this.#store
     await this.#noting(clusterRuns.open(workspace), async () => {
       const remote = await this.connect(workspace)
+      await this.syncWorkers(workspace)
       const { address, namespace, queue } = remote.cluster.settings
       const [name, now] = [`${address} ${namespace} ${queue} ${workspace}`, Date.now()]
       const looked = appState.get('clusterLooks')?.[name]
@@ -128,6 +134,25 @@ export class Clusters {
       if (now - (looked ?? 0) > OVERLAP_MS / 5)
         appState.set('clusterLooks', { ...appState.get('clusterLooks'), [name]: now })
     })
+  }
+
+  async #workers(workspace: string): Promise<ClusterWorkers> {
+    const { ClusterWorkers } = await import('../../engine/cluster/workers.ts')
+    return new ClusterWorkers((await this.connect(workspace)).cluster)
+  }
+
+  async syncWorkers(workspace: string): Promise<void> {
+    if (workersForCluster(workspace).length === 0) return
+    if (await copyWorkers(this.#store.appState, await this.#workers(workspace), workspace))
+      this.#engine.emit('progress')
+  }
+
+  /** For the whole queue. On approves the worker as this machine's copy has it. */
+  async switchWorker({ workspace, name }: TriggerId, isOn: boolean): Promise<void> {
+    const workers = await this.#workers(workspace)
+    const isWatched = !loadTrigger(workspace, name).source?.hook
+    await (isOn ? workers.switchOn(name, approvalOf({ workspace, name }), isWatched) : workers.switchOff(name))
+    await this.syncWorkers(workspace)
   }
 
   /** False if the task is no longer open. */

@@ -27,7 +27,13 @@ const LISTENS_FOR_MS = 3 * 60_000
 const NOTES_EVERY_MS = 250
 
 /** A run's id is made from its sender's key. The first is for where the workspace is now. */
-export function idsForKey({ workspaces }: Store, { workspace, name }: TriggerId, key: string | undefined): string[] {
+export function idsForKey(
+  { workspaces, triggers }: Store,
+  { workspace, name }: TriggerId,
+  key: string | undefined,
+): string[] {
+  // Each runner has the workspace at a path of its own.
+  if (key !== undefined && triggers.queue) return [idFrom(triggers.queue, name, key)]
   return key === undefined ? [] : [workspace, ...workspaces.former(workspace)].map((place) => idFrom(place, name, key))
 }
 

@@ -12,9 +12,11 @@ import type { Store } from '../../store/store.ts'
 import type { TriggerRow } from '../../store/triggers.ts'
 import type { TriggerEvent } from '../../triggers/context.ts'
 import { findConnection } from '../../workspace/connection-files.ts'
+import { clusterOf, workspaceBudget } from '../../workspace/settings.ts'
 import { loadTrigger } from '../../workspace/trigger-files.ts'
 import { loadWorkflow, workflowFile, workflowNames } from '../../workspace/workflow-files.ts'
 import { checkForRuns } from '../runs/starting.ts'
+import { settingsOrDefaults } from '../workflows/workspace-info.ts'
 import { review } from './approval.ts'
 import { keepLanded, recordOf, usesLanded } from './landed-file.ts'
 
@@ -26,8 +28,19 @@ function connectionFault(workspace: string, name: string): string | undefined {
   }
 }
 
+function clusterFaults(workspace: string, { isOnCluster, limits }: TriggerFile): string[] {
+  const settings = isOnCluster ? settingsOrDefaults() : undefined
+  if (!settings) return []
+  if (!clusterOf(settings, workspace)) return ['It is for a cluster, and none is set. Add one in Settings › Cluster.']
+  if (workspaceBudget(settings, workspace) === undefined || limits.cost !== undefined) return []
+  return [
+    'The monthly budget is this machine’s, and cannot hold a cluster’s worker back. Give the worker a cost limit of its own.',
+  ]
+}
+
 /** What is wrong with a trigger's file, or with how it fits its workflow. */
-export function triggerProblems(workspace: string, { problems, workflow, inputs, source }: TriggerFile): string[] {
+export function triggerProblems(workspace: string, file: TriggerFile): string[] {
+  const { problems, workflow, inputs, source } = file
   if (problems.length > 0 || workflow === undefined) return problems.map(problemLine)
   const names = workflowNames(workspace)
   const { workflows = [], connections = [] } = source?.needs ?? {}
@@ -35,6 +48,7 @@ export function triggerProblems(workspace: string, { problems, workflow, inputs,
     ...[workflow, ...workflows].flatMap((name) =>
       names.includes(name) ? [] : `There is no workflow "${name}".${suggestion(name, names)}`,
     ),
+    ...clusterFaults(workspace, file),
     ...connections.flatMap((name) => connectionFault(workspace, name) ?? []),
   ]
   if (lacking.length > 0) return lacking
@@ -111,7 +125,7 @@ export class Launcher {
     if (!workflow || !source || problems.length > 0) throw new Refusal(problems.map(problemLine).join(' '))
     const rules = { allow: permissions, ask: [], deny: [] }
     const { fields, startOf } = await checkForRuns(
-      { workspace, name: workflow, origin: 'worker', rules, forWorker: name },
+      { workspace, name: workflow, origin: 'worker', rules, forWorker: name, cluster: file.isOnCluster },
       runs,
     )
     return async ({ event, id }) => {

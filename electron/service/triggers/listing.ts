@@ -5,6 +5,7 @@ import { startsWithFile } from '#shared/triggers/registry.ts'
 import type { Store } from '../../store/store.ts'
 import type { TriggerId } from '../../store/triggers.ts'
 import { loadTrigger } from '../../workspace/trigger-files.ts'
+import { clusterWorker } from '../cluster/switches.ts'
 import { review } from './approval.ts'
 import { triggerProblems } from './launching.ts'
 
@@ -21,10 +22,15 @@ function standingOf(
 
 export function triggerListing(store: Store, trigger: TriggerId): TriggerListing {
   const { triggers } = store
-  const enabled = review(store, trigger) !== undefined
+  const isOnHere = review(store, trigger) !== undefined
   const [row, file] = [triggers.find(trigger), loadTrigger(trigger.workspace, trigger.name)]
   const { source, workflow = null } = file
-  const runs = (row ? triggers.runs(row.key, MOST_LISTED) : []).map((run) => ({
+  const remote = file.isOnCluster ? clusterWorker(store.appState, trigger) : undefined
+  const enabled = isOnHere || remote !== undefined
+  const latest = file.isOnCluster
+    ? store.clusterRuns.ofWorker(trigger.workspace, workflow ?? '', trigger.name, MOST_LISTED)
+    : row && triggers.runs(row.key, MOST_LISTED)
+  const runs = (latest ?? []).map((run) => ({
     ...run,
     started: timestamp(run.started),
     late: run.late === 1,
@@ -41,9 +47,12 @@ export function triggerListing(store: Store, trigger: TriggerId): TriggerListing
     trigger: source?.kind ?? null,
     when: source?.when ?? '',
     runs,
-    missed: (row ? triggers.misses(row.key, MOST_LISTED) : []).map((miss) => ({ ...miss, time: timestamp(miss.time) })),
+    missed: (remote?.misses ?? (row ? triggers.misses(row.key, MOST_LISTED) : [])).map((miss) => ({
+      ...miss,
+      time: timestamp(miss.time),
+    })),
     deliveries: store.deliveries.recent(trigger).map((delivery) => ({ ...delivery, time: timestamp(delivery.time) })),
-    notice: row?.notice ?? null,
-    problems: triggerProblems(trigger.workspace, file),
+    notice: remote ? null : (row?.notice ?? null),
+    problems: [...triggerProblems(trigger.workspace, file), ...(remote?.notice ? [remote.notice] : [])],
   }
 }

@@ -20,11 +20,11 @@ export class Poller {
   readonly source: TriggerSource
   readonly runtime: PollingRuntime
   readonly #store: Store
-  readonly #launcher: Launcher
+  readonly #launcher: Pick<Launcher, 'launch'>
   readonly #memory: unknown
   #polledAt = Number.NEGATIVE_INFINITY
 
-  constructor(store: Store, launcher: Launcher, source: TriggerSource, runtime: PollingRuntime) {
+  constructor(store: Store, launcher: Pick<Launcher, 'launch'>, source: TriggerSource, runtime: PollingRuntime) {
     this.source = source
     this.runtime = runtime
     this.#store = store

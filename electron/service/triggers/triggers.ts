@@ -12,6 +12,8 @@ import type { TriggerEvent } from '../../triggers/context.ts'
 import { triggerRuntimes } from '../../triggers/registry.ts'
 import { refuseIfMissing } from '../../workspace/paths.ts'
 import { loadTrigger, removeTrigger, triggerNames, writeTrigger } from '../../workspace/trigger-files.ts'
+import type { Clusters } from '../cluster/clusters.ts'
+import { clusterWorker } from '../cluster/switches.ts'
 import { approvalOf, approveAgain, approveDigest, approveWrite, backlogPeriod, review } from './approval.ts'
 import { triggerContext } from './context.ts'
 import { earlierRun, Hooks, idsForKey } from './hooks.ts'
@@ -50,10 +52,13 @@ export class Triggers {
   readonly hooks: Hooks
   readonly #store: Store
   readonly #launcher: Launcher
+  readonly #clusters: Clusters | undefined
   /** `row` is set for one that was on. */
   readonly #deleted = new Map<string, { bytes: Buffer; row: TriggerRow | undefined }>()
 
-  constructor(store: Store, engine: Engine) {
+  /** With no `clusters` it is a runner's own, and switches a cluster's triggers as any other. */
+  constructor(store: Store, engine: Engine, clusters?: Clusters) {
+    this.#clusters = clusters
     this.#store = store
     this.#launcher = new Launcher(store, engine)
     this.scheduler = new TriggerScheduler(store, engine, this.#launcher)
@@ -109,6 +114,7 @@ export class Triggers {
     const file = loadTrigger(workspace, name)
     const problems = triggerProblems(workspace, file)
     if (problems.length > 0) throw new Refusal(`${triggerPath(name)} cannot be switched on. ${problems.join(' ')}`)
+    if (file.isOnCluster && this.#clusters) return this.#clusters.switchWorker(trigger, true)
     const source = present(file.source)
     const [runtime, context] = [triggerRuntimes[source.kind], triggerContext(this.#store, trigger, source)]
     runtime.prepare?.(context)
@@ -130,10 +136,13 @@ export class Triggers {
   }
 
   /** Its runs that are under way go on. */
-  switchOff(workspace: string, name: string): void {
+  switchOff(workspace: string, name: string): Promise<void> | undefined {
     const { database, triggers } = this.#store
     const row = triggers.find(existing(workspace, name))
     if (row) database.writeDurably(() => triggers.switchOff(row.key))
+    return loadTrigger(workspace, name).isOnCluster
+      ? this.#clusters?.switchWorker({ workspace, name }, false)
+      : undefined
   }
 
   /** `base` is what the file held when the editing began, or null for a new trigger. One that is on stays on. */
@@ -142,8 +151,11 @@ export class Triggers {
     if (base !== null) existing(workspace, name)
     else if (!isWorkflowName(name)) throw new Refusal(NAME_HELP)
     if (Buffer.byteLength(text) > LIMITS.fileBytes) throw new Refusal(FILE_TOO_LARGE)
-    const { source, problems } = readTriggerFile(text)
+    const { source, problems, isOnCluster } = readTriggerFile(text)
     if (!source || problems.length > 0) throw new Refusal(problems.map(problemLine).join(' '))
+    const trigger = { workspace, name }
+    if (isOnCluster ? review(this.#store, trigger) : clusterWorker(this.#store.appState, trigger))
+      throw new Refusal(`Switch ${name} off before you move it ${isOnCluster ? 'to' : 'from'} the cluster.`)
     const before = loadTrigger(workspace, name).source
     const context = triggerContext(this.#store, { workspace, name }, source)
     const commit = await triggerRuntimes[source.kind].edited?.(
@@ -170,6 +182,8 @@ export class Triggers {
   }
 
   delete(workspace: string, name: string): void {
+    if (clusterWorker(this.#store.appState, { workspace, name }))
+      throw new Refusal(`Switch ${name} off first, or the cluster would go on running it.`)
     const { database, triggers } = this.#store
     database.write(() => {
       const row = review(this.#store, existing(workspace, name))

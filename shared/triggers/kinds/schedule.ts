@@ -23,6 +23,7 @@ export const schedule = defineTriggerKind({
   input: 'body',
   read: ({ schedule, timezone, catch_up }) =>
     schedule === undefined ? undefined : { schedule: new Schedule(schedule, timezone), catchesUp: catch_up !== 'none' },
+  worksOnCluster: true,
   describe: ({ schedule: { reading, zone } }) => (zone ? `${reading} (${zone})` : reading),
   subject: ({ input, facts }) => (input.trim() === '' ? `Scheduled run of ${facts.date}` : undefined),
   schedule: ({ schedule }) => schedule,
