@@ -1,7 +1,9 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import net from 'node:net'
 import path from 'node:path'
 import { createInterface } from 'node:readline'
+import { _electron } from '@playwright/test'
 import { expect, ROOT, test } from '../support/app.ts'
 import { axeFindings } from '../support/axe.ts'
 import { startGitea, USER } from '../support/servers.js'
@@ -21,11 +23,11 @@ async function serve(app, front: string) {
   throw new Error('serve ended.')
 }
 
-async function inspect(page, name: string) {
+async function inspect(page, name: string, within = 'body') {
   for (const colorScheme of ['light', 'dark']) {
-    await page.emulateMedia({ colorScheme })
-    await page.screenshot({ path: test.info().outputPath(`form-${name}-${colorScheme}.png`) })
-    expect.soft(await axeFindings(page)).toEqual([])
+    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' })
+    await page.screenshot({ path: test.info().outputPath(`${name}-${colorScheme}.png`) })
+    expect.soft(await axeFindings(page, within)).toEqual([])
   }
 }
 
@@ -62,13 +64,15 @@ test('a form is sent with a file from a browser the size of a phone, and a reloa
     nodes: [{ id: 'answer', type: 'reply', body: 'Thank you, {{ inputs.who }}. We have {{ inputs.receipt.name }}.' }],
   })
   await using hooks = await serve(app, 'form: {secret: "{secrets:hook}"}')
-  await app.launch()
-  const opened = app.electron.waitForEvent('window')
-  await app.inMain(({ BrowserWindow }, link) => {
-    globalThis.phone = new BrowserWindow({ width: 390, height: 900, webPreferences: { partition: 'phone' } })
-    return globalThis.phone.loadURL(link)
-  }, `${hooks.address}?token=${SECRET}`)
-  const page = await opened
+  // The app's own windows reach no address, so a bare Electron is the browser.
+  const window = 'new BrowserWindow({ width: 390, height: 900 }).loadURL(process.argv.at(-1))'
+  app.write('browser.cjs', `const { app, BrowserWindow } = require('electron'); app.on('ready', () => ${window})`)
+  const profile = `--user-data-dir=${path.join(app.workspace, 'profile')}`
+  await using browser = await _electron.launch({
+    executablePath: process.env.STEPWELL_ELECTRON,
+    args: [path.join(app.workspace, 'browser.cjs'), profile, `${hooks.address}?token=${SECRET}`],
+  })
+  const page = await browser.firstWindow()
   await page.getByLabel('Your name').fill('<b>Zoë</b>')
   for (const amount of ['ten', '10']) {
     await inspect(page, amount)
@@ -83,4 +87,38 @@ test('a form is sent with a file from a browser the size of a phone, and a reloa
   await expect(page.getByRole('main')).toContainText('Thank you, <b>Zoë</b>. We have taxi.txt.')
   await inspect(page, 'reply')
   expect(await app.json('runs')).toHaveLength(1)
+})
+
+test('the dialogs of a webhook and a form, and their settings', async ({ app }) => {
+  const { port } = await new Promise<net.AddressInfo>((resolve) => {
+    const server = net.createServer().listen(0, '127.0.0.1', () => {
+      const address = server.address()
+      server.close(() => resolve(address))
+    })
+  })
+  app.writeSettings({ hooks: { enabled: true, port, public_url: 'https://hooks.example.com' } })
+  app.writeFlow('triage', { nodes: [{ id: 'answer', type: 'reply', body: 'Thanks' }] })
+  const page = await app.open('triage')
+  async function add(kind) {
+    await app.button('Add a worker…').last().click()
+    await page
+      .getByRole('menuitem', { name: kind })
+      .or(page.getByRole('option', { name: kind }))
+      .click()
+  }
+  await add('A webhook')
+  await page.getByLabel('Sender').selectOption('github')
+  await app.button('Make one').click()
+  await app.button('Hold it until I quit').click()
+  await app.button('Listen for one').click()
+  await expect.poll(async () => (await fetch(`http://127.0.0.1:${port}/hooks/triage-webhook`)).status).toBe(401)
+  await expect(page.getByRole('dialog')).toContainText('X-Hub-Signature-256')
+  await inspect(page, 'webhook', '[role=dialog]')
+  await app.button('Add').click()
+  await add('A form')
+  await inspect(page, 'dialog', '[role=dialog]')
+  await page.keyboard.press('Escape')
+  await app.button('Settings').click()
+  await page.getByLabel('Public address').scrollIntoViewIfNeeded()
+  await inspect(page, 'settings', '[aria-label="Webhooks and forms"]')
 })

@@ -37,12 +37,10 @@ function HookSecret({ isOurs, isInLink, ...props }: FormProps & { isOurs: boolea
   const isSet = useIsSecretSet(named)
   const [isReplacing, setReplacing] = useState(false)
   const field = useRef<HTMLDivElement>(null)
-  if (!secrets || isSet === undefined) return null
-  const taken = new Set(secrets.map((secret) => secret.name))
+  if (named && isSet === undefined) return null
+  const taken = new Set(secrets?.map((secret) => secret.name))
   const key = named ?? unusedName(`${HOOK_SECRET_PREFIX}${name.replace(/\W/g, '_').toLowerCase()}`, taken, '_')
-  const problems = draft
-    .bind(kind)
-    .problems.map(({ message }) => ({ message: named ? message : 'Give it a secret first.' }))
+  const problems = draft.bind(kind).problems.map(({ message }) => ({ message: named ? message : 'Give it a secret.' }))
 
   /** The control that had the focus goes. */
   function show(replaces: boolean): void {

@@ -31,7 +31,7 @@ test('a webhook gets its secret in the dialog, which lists a refusal and listens
   const copy = await openDialogFor(app, 'A webhook', { nodes: [{ id: 'a', type: 'set', value: 1 }] })
   const { dialog } = app
   await app.button('Add').click()
-  await expect(dialog).toContainText('Give it a secret first.')
+  await expect(dialog).toContainText('Give it a secret.')
   await dialog.getByLabel('Sender').selectOption('github')
   await app.button('Make one').click()
   const [secret, address] = [await copy('secret'), await copy('address')]

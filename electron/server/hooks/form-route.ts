@@ -42,10 +42,10 @@ function formOf({ workspace, name }: Hook): Form {
   const { workflow = '', inputs } = loadTrigger(workspace, name)
   const loaded = loadWorkflow(workflowFile(workspace, workflow))
   if ('fault' in loaded) throw new Refusal(loaded.fault)
-  const { description, inputs: fields = [] } = loaded.workflow
+  const { title, description, inputs: fields = [] } = loaded.workflow
   const words = workflow.replace(/[-_]+/g, ' ')
   return {
-    title: words.charAt(0).toUpperCase() + words.slice(1),
+    title: title ?? words.charAt(0).toUpperCase() + words.slice(1),
     description,
     fields: fields.length > 0 ? fields.filter((field) => !Object.hasOwn(inputs, field.name)) : [MESSAGE],
   }
