@@ -276,11 +276,14 @@ export const MIGRATIONS = [
   WHERE events.run = runs.key AND number = 0
     AND iif(json_valid(body), coalesce(body -> '$.pins', body -> '$.until', body -> '$.file', body -> '$.history') IS NOT NULL, 0);
 
-  WITH RECURSIVE
-    reruns AS MATERIALIZED (SELECT id, iif(json_valid(head), head ->> 'rerun_of', NULL) AS earlier FROM runs WHERE earlier IS NOT NULL),
-    families (id, first) AS (
-      SELECT id, earlier FROM reruns WHERE earlier NOT IN (SELECT id FROM reruns)
-      UNION ALL SELECT reruns.id, first FROM families JOIN reruns ON earlier = families.id)
+  -- At first each has the run that it went on from, so that the index leads from a run to its reruns.
+  UPDATE runs SET family = head ->> 'rerun_of' WHERE iif(json_valid(head), head ->> 'rerun_of', NULL) IS NOT NULL;
+  CREATE INDEX runs_by_quiet ON runs (workspace, quiet, key, workflow, started, aside);
+  CREATE INDEX runs_by_family ON runs (family, key) WHERE family IS NOT NULL;
+  WITH RECURSIVE families (id, first) AS (
+    SELECT id, family FROM runs WHERE family IS NOT NULL
+      AND NOT EXISTS (SELECT 1 FROM runs AS earlier WHERE earlier.id = runs.family AND earlier.family IS NOT NULL)
+    UNION ALL SELECT runs.id, first FROM families CROSS JOIN runs ON runs.family = families.id)
   UPDATE runs SET family = first FROM families WHERE families.id = runs.id;
 
   -- Failures had no codes, so they are told apart by the step alone.
@@ -301,8 +304,6 @@ export const MIGRATIONS = [
   -- What went wrong more than two weeks before the last run is no news.
   UPDATE runs SET dismissed = 1 WHERE cause IS NOT NULL AND started < (SELECT max(started) - 14 * 86400000 FROM runs);
 
-  CREATE INDEX runs_by_quiet ON runs (workspace, quiet, key, workflow, started, aside);
-  CREATE INDEX runs_by_family ON runs (family, key) WHERE family IS NOT NULL;
   CREATE INDEX runs_by_cause ON runs (workspace, workflow, cause, key, family, id)
     WHERE cause IS NOT NULL AND dismissed = 0 AND aside IS NULL;
   CREATE INDEX tasks_budget ON tasks (run) WHERE instr(summary, '"kind":"budget"');
