@@ -16,7 +16,7 @@ x-app:
     - Airtable leaves empty fields out of a record. Read one that may be empty as `item.fields.?Notes`.
     - To find records by a value from elsewhere, use `field` and `equals`. A value that is put into `formula` is read as part of the formula.
     - Text for a field of another type fails the step. With `typecast`, Airtable converts it, and adds missing choices.
-  tested: A server on loopback, written from Airtable's own client library. Airtable publishes no description.
+  tested: A server on loopback, since Airtable publishes no description.
 
 paths:
   /{base}/{table}:

@@ -1,5 +1,5 @@
 openapi: 3.1.0
-info: {title: GitHub, summary: 'Issues, comments and pull requests.', version: '1'}
+info: {title: GitHub, summary: Issues and pull requests., version: '1'}
 
 x-app:
   icon: GitPullRequest

@@ -23,7 +23,7 @@ x-app:
     - A time with no zone is this computer's. A day alone makes an all-day event, whose `end` is its last day.
     - An event that repeats is listed once for each time.
     - Guests get a mail only with `notify`.
-  tested: A validating mock of Google's own description. Not Google's sign-in.
+  tested: A validating mock of APIs.guru's conversion of Google's own description. Not Google's sign-in.
 
 paths:
   /calendars/{calendar}/events:

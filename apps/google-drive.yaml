@@ -23,7 +23,7 @@ x-app:
     - A file or a folder is given by its address or its id. Files in the bin are not listed.
     - Docs, Sheets and Slides have no file of their own. Use `export_file` for those, up to Google's 10 MB.
     - An upload is one request, which Google advises for files of up to 5 MB. It makes a new file, even if one has that name.
-  tested: A validating mock of Google's own description, and a server on loopback for uploads. Not Google's sign-in.
+  tested: A validating mock of APIs.guru's conversion of Google's own description, and a server on loopback for uploads. Not Google's sign-in.
 
 paths:
   /drive/v3/files:

@@ -24,7 +24,7 @@ x-app:
     - '`update_rows` writes only the cells that a record has. With `skip_missing`, it gives the records that have no row as `missing`, which `append_rows` can add.'
     - An update finds its rows and then writes them. Sheets has no way to hold them in between, so do not sort the sheet while a run updates it.
     - Google allows about 60 writes a minute. Give a whole list to one step, and do not repeat the step for each row.
-  tested: A validating mock of Google's own description, and a sheet on loopback. Not Google's sign-in.
+  tested: A validating mock of APIs.guru's conversion of Google's own description, and a sheet on loopback. Not Google's sign-in.
 
 paths:
   /v4/spreadsheets/{spreadsheet}/values/{sheet}:

@@ -1,5 +1,5 @@
 openapi: 3.1.0
-info: {title: Notion, summary: Read and write databases and pages., version: '1'}
+info: {title: Notion, summary: Databases and pages., version: '1'}
 
 x-app:
   icon: NotebookText

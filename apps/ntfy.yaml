@@ -37,7 +37,10 @@ paths:
                 actions: {items: {type: object}, description: 'Up to three buttons, as ntfy takes them.'}
       x-stepwell:
         send:
-          json: '{{ isEmpty(body.message) ? refuse("The message is empty, and ntfy would send the word triggered.") : body }}'
+          json: >-
+            {{ isEmpty(body.message) ? refuse("The message is empty, and ntfy would send the word triggered.")
+            : size(bytes(body.message)) > 4095 ? refuse("The message has over 4,095 bytes, and ntfy would make a file of it. Shorten it.")
+            : body }}
       responses:
         '200':
           description: The notification.

@@ -25,7 +25,7 @@ x-app:
     - 'Text is posted as it is, and mentions nobody. With `format: styled`, Slack reads `*bold*` and the like. With `format: raw` it reads mentions and links too, such as `<@U123>` and `<!channel>`.'
     - Slack answers most failures with status 200. They fail the step all the same, in Call an API too.
     - Private channels need `groups:read` and `groups:history`.
-  tested: A validating mock of Slack's own description, and a server on loopback for its errors and pages.
+  tested: A validating mock of APIs.guru's copy of Slack's own description, and a server on loopback for its errors and pages.
 
 paths:
   /chat.postMessage:

@@ -15,7 +15,7 @@ x-app:
   notes:
     - Text is sent as it is. Markup is read only if you set `parse_mode`.
     - '`list_chats` gives the `chat_id` of those who wrote to the bot in the last day. It does not show messages that a worker has taken.'
-  tested: A server on loopback, written from the Bot API's reference. Telegram publishes no description.
+  tested: A server on loopback, since Telegram publishes no description.
 
 paths:
   /sendMessage:

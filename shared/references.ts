@@ -1,4 +1,5 @@
 import { AGENT_FILE_KINDS, AGENT_FOLDERS } from './agents/files.ts'
+import { connectionPath } from './connections/connection.ts'
 import { WORKFLOW_FOLDER, WORKFLOW_SUFFIX } from './flow/file/name.ts'
 import type { EffectKind } from './permissions/effects.ts'
 import type { Control, Names, Setting, Settings } from './schema/setting.ts'
@@ -7,7 +8,7 @@ import { isObject, isSame, type Json, type JsonObject, mapValues, own, toText } 
 // Where one thing of a workspace names another. A setting says what it names, and all else follows from that: a rename
 // rewrites those settings, and whatever a rename would change is what uses the thing.
 
-export const NAMED_KINDS = ['workflows', ...AGENT_FILE_KINDS] as const
+export const NAMED_KINDS = ['workflows', 'connections', ...AGENT_FILE_KINDS] as const
 export type NamedKind = (typeof NAMED_KINDS)[number]
 
 export interface Rename {
@@ -18,17 +19,24 @@ export interface Rename {
 
 const NAMED_BY_CONTROL: Partial<Record<Control, Names>> = {
   workflow: 'workflows',
+  connection: 'connections',
   rules: 'permissions',
   file: 'paths',
   module: 'paths',
 }
 
-/** What the target of each kind of effect begins with. */
-const NAMED_BY_EFFECT: Partial<Record<EffectKind, Names>> = { script: 'skills', read: 'paths', write: 'paths' }
+/** What the target of each kind of effect, or of a connection's approval, begins with. */
+const NAMED_BY_EFFECT: Partial<Record<EffectKind | 'connection', Names>> = {
+  connection: 'connections',
+  script: 'skills',
+  read: 'paths',
+  write: 'paths',
+}
 
 /** The file, or for a skill the folder, that a thing of that name usually has. */
 export function placeOf(kind: NamedKind, name: string): string {
   if (kind === 'workflows') return `${WORKFLOW_FOLDER}/${name}${WORKFLOW_SUFFIX}`
+  if (kind === 'connections') return connectionPath(name)
   return `${AGENT_FOLDERS[kind]}/${name}${kind === 'skills' ? '' : '.md'}`
 }
 
@@ -55,6 +63,8 @@ export function renamedRules(rules: readonly string[], renames: readonly Rename[
 function renamedText(names: Names, text: string, rename: Rename): string {
   if (names === 'permissions') return renamedRule(text, rename)
   if (names === 'paths') return renamedPath(text, rename)
+  if (names === 'tools' && rename.kind === 'connections')
+    return text.replace(/(?<=(?:^|,)\s*action:)[^:]+(?=:)/g, (name) => (name === rename.from ? rename.to : name))
   if (names !== rename.kind) return text
   // A list may be one line with commas, and a workflow may have its slash.
   const isIt = (part: string): boolean => part.trim().replace(/^\//, '') === rename.from

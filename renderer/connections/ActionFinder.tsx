@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useMemo } from 'react'
-import type { ConnectionActions } from '#shared/api/connections.ts'
+import type { AppListing, ConnectionActions } from '#shared/api/connections.ts'
 import type { OperationSummary } from '#shared/openapi/operation.ts'
 import { action } from '#shared/steps/action.ts'
 import { useCall } from '../core/api.ts'
@@ -8,8 +8,20 @@ import { Dialog } from '../ui/Dialog.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { type Findable, Finder } from '../ui/Finder.tsx'
 import { StepTile } from '../ui/StepTile.tsx'
+import { iconOf, useApps } from './apps.ts'
+import { addConnection } from './ConnectionDialog.tsx'
 
 export type ChosenAction = OperationSummary & { connection: string }
+
+function tileOf(app: AppListing | undefined): ReactNode {
+  if (!app) return <StepTile definition={action} />
+  const Icon = iconOf(app)
+  return (
+    <span className="tile" data-group={4}>
+      <Icon />
+    </span>
+  )
+}
 
 interface ActionFinderProps {
   label: string
@@ -31,25 +43,44 @@ export function ActionFinder({ label, connection, before, onChoose, onClose }: A
   const key = `${workspace}\n${connection}`
   const data = fresh ?? lastListed.get(key)
   useEffect(() => void (fresh && lastListed.set(key, fresh)), [key, fresh])
+  const apps = useApps()
   const entries = useMemo(() => {
     const all = (data ?? []).flatMap(({ name, operations }) => operations.map((one) => ({ ...one, connection: name })))
     // Among very many, the one with the fewest other words is the likeliest.
     if (all.length > 100) all.sort((a, b) => a.title.length - b.title.length)
-    const found = all.map(
-      (one): Findable => ({
+    const found = all.map((one): Findable => {
+      const app = apps?.find(({ connections }) => connections.includes(one.connection))
+      const about = [
+        !connection && one.connection !== app?.name && one.connection,
+        app?.title ?? `${one.method} ${one.path}`,
+      ]
+      return {
         key: `${one.connection} ${one.id}`,
         label: one.title,
-        detail: `${connection ? '' : `${one.connection} · `}${one.method} ${one.path}`,
-        icon: <StepTile definition={action} />,
+        detail: about.filter(Boolean).join(' · '),
+        icon: tileOf(app),
         words: `${one.connection} ${one.title} ${one.id} ${one.tags}`,
         isMinor: before !== undefined,
         choose: () => onChoose(one),
-      }),
+      }
+    })
+    const unconnected = connection ? [] : (apps ?? []).filter(({ connections }) => connections.length === 0)
+    const offered = unconnected.flatMap((app) =>
+      app.operations.map(
+        (one): Findable => ({
+          key: `app ${app.name} ${one.id}`,
+          label: one.title,
+          detail: `${app.title} · Not connected yet`,
+          icon: tileOf(app),
+          words: `${app.title} ${one.title} ${one.tags}`,
+          isMinor: before !== undefined,
+          choose: () => addConnection('api', (name) => onChoose({ ...one, connection: name }), { app: app.name }),
+        }),
+      ),
     )
-    return [...(before ?? []), ...found]
-  }, [data, connection, before, onChoose])
-  const lack = data?.length === 0 ? 'No connection has actions yet. Add one in Studio › Connections.' : undefined
-  const note = error ?? (data ? (data.find(({ fault }) => fault)?.fault ?? lack) : 'Reading the actions…')
+    return [...(before ?? []), ...found, ...offered]
+  }, [apps, data, connection, before, onChoose])
+  const note = error ?? (data ? data.find(({ fault }) => fault)?.fault : 'Reading the actions…')
   return (
     <Finder label={label} entries={entries} onClose={onClose}>
       {!before && note && <p className="muted">{note}</p>}

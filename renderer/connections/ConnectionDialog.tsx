@@ -4,6 +4,7 @@ import { type ConnectionKind, signInSettingsOf } from '#shared/connections/conne
 import type { ConnectionProblem } from '#shared/connections/file.ts'
 import { messageOf } from '#shared/errors.ts'
 import { isWorkflowName, NAME_HELP, toName } from '#shared/flow/file/name.ts'
+import { valueAt } from '#shared/forms/pointer.ts'
 import { isObject, own } from '#shared/value.ts'
 import { announce, call } from '../core/api.ts'
 import { currentWorkspace } from '../core/location.ts'
@@ -13,12 +14,14 @@ import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { FormDialog } from '../ui/FormDialog.tsx'
+import { Markdown } from '../ui/Markdown.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { TextFields } from '../ui/TextFields.tsx'
 import { toastError } from '../ui/toasts.tsx'
 import { refreshActions } from './ActionCount.tsx'
+import { useApps } from './apps.ts'
 import { ConnectionFields } from './ConnectionFields.tsx'
-import { keysOf, STARTER_GROUPS, type Starter, starterOf } from './starters.ts'
+import { keysOf, type Starter, starterGroups, starterOf } from './starters.ts'
 import './connections.css'
 
 const NAME = { name: { label: 'Name', placeholder: 'shop', help: 'What steps call it.' } }
@@ -38,9 +41,9 @@ function ConnectionForm({ starter, listed, onSaved, onClose }: ConnectionFormPro
   const [nameProblem, setNameProblem] = useState<string>()
   const [inMemory, setInMemory] = useState(false)
   const [suggested, setSuggested] = useState<string>()
-  const settings = keysOf(starter)
+  const settings = keysOf(starter, listed?.written ?? {})
   const auth = isObject(written.auth) ? written.auth : {}
-  const willSignIn = !listed && auth.grant === 'code'
+  const willSignIn = !listed && (auth.grant ?? valueAt(starter.app?.connection, ['auth', 'grant'])) === 'code'
 
   /** Where credentials go is for the person to say, so the address is only filled in, and saved by the next press. */
   async function suggestAddress(name: string, openapi: string): Promise<false> {
@@ -89,6 +92,12 @@ function ConnectionForm({ starter, listed, onSaved, onClose }: ConnectionFormPro
       onSubmit={save}
       onClose={onClose}
     >
+      {starter.app && (
+        <details className="disclosure connection-guide" open={!listed}>
+          <summary>How to connect</summary>
+          <Markdown text={starter.app.guide.map((step, at) => `${at + 1}. ${step}`).join('\n')} />
+        </details>
+      )}
       {!listed && <TextFields fields={NAME} typed={typed} problems={{ name: nameProblem }} onChange={setTyped} />}
       <ConnectionFields
         key={suggested}
@@ -123,12 +132,23 @@ function ConnectionForm({ starter, listed, onSaved, onClose }: ConnectionFormPro
   )
 }
 
-function AddDialog({ kind, ...form }: { kind?: ConnectionKind } & Omit<ConnectionFormProps, 'starter'>): ReactNode {
-  const [starter, setStarter] = useState<Starter>()
-  if (starter) return <ConnectionForm starter={starter} {...form} />
+/** What is known of a connection that is wanted. */
+type Wanted = { app?: string; name?: string }
+
+interface AddDialogProps extends Omit<ConnectionFormProps, 'starter'> {
+  kind?: ConnectionKind
+  wanted: Wanted
+}
+
+function AddDialog({ kind, wanted: { app, name }, ...form }: AddDialogProps): ReactNode {
+  const apps = useApps()
+  const [chosen, setStarter] = useState<Starter>()
+  if (!apps) return null
+  const starter = app ? starterOf(apps, { app }) : chosen
+  if (starter) return <ConnectionForm starter={{ ...starter, name: name ?? starter.name }} {...form} />
   return (
     <Dialog title="Add a connection" size="medium" onClose={form.onClose}>
-      {STARTER_GROUPS.map(({ title, starters }) => {
+      {starterGroups(apps).map(({ title, starters }) => {
         const offered = starters.filter((one) => one.kind === (kind ?? one.kind))
         return (
           offered.length > 0 && (
@@ -157,10 +177,15 @@ function AddDialog({ kind, ...form }: { kind?: ConnectionKind } & Omit<Connectio
 }
 
 /** `kind` narrows what is offered to what a step can use. */
-export function addConnection(kind?: ConnectionKind, onSaved?: (name: string) => void): void {
-  openDialog((close) => <AddDialog kind={kind} onSaved={onSaved} onClose={close} />)
+export function addConnection(kind?: ConnectionKind, onSaved?: (name: string) => void, wanted: Wanted = {}): void {
+  openDialog((close) => <AddDialog kind={kind} wanted={wanted} onSaved={onSaved} onClose={close} />)
+}
+
+function ChangeDialog({ listed, onClose }: { listed: ConnectionListing; onClose(): void }): ReactNode {
+  const apps = useApps()
+  return apps && <ConnectionForm starter={starterOf(apps, listed.written)} listed={listed} onClose={onClose} />
 }
 
 export function changeConnection(listed: ConnectionListing): void {
-  openDialog((close) => <ConnectionForm starter={starterOf(listed.written)} listed={listed} onClose={close} />)
+  openDialog((close) => <ChangeDialog listed={listed} onClose={close} />)
 }

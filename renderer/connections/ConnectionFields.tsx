@@ -154,6 +154,18 @@ function VariantKey({ setting: { label, variants = {} }, path, value, problems, 
   )
 }
 
+function PartsKey({ setting: { parts = {} }, value, ...others }: KeyProps): ReactNode {
+  const written = isObject(value) ? value : {}
+  return <ConnectionFields settings={parts} first={Object.keys(parts)} folded="" written={written} {...others} />
+}
+
+function controlOf(key: string, { variants, parts, choices }: Setting): (props: KeyProps) => ReactNode {
+  if (variants) return VariantKey
+  if (parts) return PartsKey
+  if (choices) return ChosenKey
+  return SECRET_PARTS.includes(key) ? SecretKey : TypedKey
+}
+
 interface ConnectionFieldsProps {
   settings: Settings
   /** The keys that are not folded away, in their order. */
@@ -180,13 +192,7 @@ export function ConnectionFields({
   function field(key: string): ReactNode {
     const setting = settings[key]
     if (!setting || (written[key] === undefined && setting.shownIf?.(written) === false)) return null
-    const Key = setting.variants
-      ? VariantKey
-      : setting.choices
-        ? ChosenKey
-        : SECRET_PARTS.includes(key)
-          ? SecretKey
-          : TypedKey
+    const Key = controlOf(key, setting)
     function set(value: Json | undefined): void {
       const { [key]: _, ...others } = written
       onChange(value === undefined ? others : { ...written, [key]: value })

@@ -1,10 +1,10 @@
-import { Cable, Pencil, Plus, Trash2 } from 'lucide-react'
+import { Cable, Pencil, Plus, TextCursorInput, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { ConnectionListing, ConnectionTest } from '#shared/api/connections.ts'
 import { CONNECTION_FOLDER, type Connection, isDatabase, originsOf } from '#shared/connections/connection.ts'
 import { type Failure as FailureData, toFailure } from '#shared/errors.ts'
 import { hasActions } from '#shared/steps/action.ts'
-import { counted } from '#shared/wording.ts'
+import { Uses, usersOf } from '../controls/Uses.tsx'
 import { announce, call, useCall } from '../core/api.ts'
 import { useWorkspace } from '../core/location.ts'
 import { openWorkflow } from '../core/navigation.ts'
@@ -16,7 +16,9 @@ import { confirmLoss } from '../ui/confirm.tsx'
 import { Empty, Notice } from '../ui/Notice.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { ActionCount } from './ActionCount.tsx'
+import { useApps } from './apps.ts'
 import { addConnection, changeConnection } from './ConnectionDialog.tsx'
+import { askToRename } from './RenameConnection.tsx'
 import { starterOf } from './starters.ts'
 
 function placeOf(connection: Connection): string | undefined {
@@ -25,30 +27,54 @@ function placeOf(connection: Connection): string | undefined {
     : (connection.base_url ?? connection.openapi)
 }
 
-function askToRemove(workspace: string, { name, signIn, usedBy }: ConnectionListing): void {
+function askToRemove(workspace: string, { name, signIn }: ConnectionListing): void {
   confirmLoss({
     title: `Remove ${name}?`,
     action: 'Remove',
     warning: (
-      <p>
-        Its file is deleted{signIn ? ', and you are signed out' : ''}.
-        {usedBy.length > 0 && ` ${counted(usedBy.length, 'workflow')} cannot run without it: ${usedBy.join(', ')}.`}
-      </p>
+      <>
+        <p>Its file is deleted{signIn ? ', and you are signed out' : ''}.</p>
+        <Uses kind="connections" name={name} change="delete" />
+      </>
     ),
     run: () => call('connections.remove', { workspace, name }).then(() => announce({ topic: 'workflows' })),
   })
+}
+
+function UsedBy({ name }: { name: string }): ReactNode {
+  const { data: uses } = useCall(
+    'workspaces.uses',
+    { workspace: useWorkspace(), kind: 'connections', name },
+    'workflows',
+  )
+  const { workflows = [], others = [] } = Object.groupBy(uses ?? [], ({ by }) =>
+    by === 'workflow' ? 'workflows' : 'others',
+  )
+  return (
+    <p className="connection-users muted">
+      {uses?.length === 0 ? 'Nothing uses it yet.' : 'Used by'}
+      {workflows.map(({ name }) => (
+        <button key={name} type="button" className="link-button" onClick={() => openWorkflow(name)}>
+          {name}
+        </button>
+      ))}
+      {usersOf(others).map((users) => (
+        <span key={users}>{users}</span>
+      ))}
+    </p>
+  )
 }
 
 /** `about` is the listing that was tested, so that a result goes when that changes. */
 type Trial = { about: string; isBusy?: true; result?: ConnectionTest; failure?: FailureData }
 
 function ConnectionCard({ listed }: { listed: ConnectionListing }): ReactNode {
-  const { name, written, connection, fault, signIn, unsetSecrets, unapproved, usedBy } = listed
+  const { name, written, connection, fault, signIn, unsetSecrets, unapproved } = listed
   const workspace = useWorkspace()
   const [last, setTrial] = useState<Trial>()
   const about = JSON.stringify([connection, signIn, unsetSecrets, unapproved])
   const trial = last?.about === about ? last : undefined
-  const { icon: Icon } = starterOf(written)
+  const { icon: Icon } = starterOf(useApps() ?? [], written)
   const changed = (): void => announce({ topic: 'workflows' })
 
   async function test(): Promise<void> {
@@ -74,6 +100,7 @@ function ConnectionCard({ listed }: { listed: ConnectionListing }): ReactNode {
         </div>
         {connection && <Button onClick={test}>{trial?.isBusy ? 'Testing…' : 'Test'}</Button>}
         {written && <IconButton icon={Pencil} label={`Change ${name}`} onClick={() => changeConnection(listed)} />}
+        <IconButton icon={TextCursorInput} label={`Rename ${name}`} onClick={() => askToRename(name)} />
         <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => askToRemove(workspace, listed)} />
       </div>
       {fault && <Notice tone="error">{fault}</Notice>}
@@ -110,14 +137,7 @@ function ConnectionCard({ listed }: { listed: ConnectionListing }): ReactNode {
         ) : (
           <Notice>{trial.result.message}</Notice>
         ))}
-      <p className="connection-users muted">
-        {usedBy.length > 0 ? 'Used by' : 'No workflow uses it yet.'}
-        {usedBy.map((workflow) => (
-          <button key={workflow} type="button" className="link-button" onClick={() => openWorkflow(workflow)}>
-            {workflow}
-          </button>
-        ))}
-      </p>
+      <UsedBy name={name} />
     </section>
   )
 }

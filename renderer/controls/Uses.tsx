@@ -11,7 +11,7 @@ const ONCE_DELETED: Partial<Record<Use['by'], string>> = {
   worker: 'A worker with nothing to run is switched off.',
 }
 
-function usersOf(uses: Use[]): string[] {
+export function usersOf(uses: Use[]): string[] {
   return Array.from(
     Map.groupBy(uses, ({ by }) => by),
     ([by, all]) => {

@@ -1,10 +1,12 @@
-import { CalendarClock, FolderPlus, KeyRound, type LucideIcon, Mail, Sparkles, X } from 'lucide-react'
+import { Cable, CalendarClock, FolderPlus, KeyRound, LogIn, type LucideIcon, Mail, Sparkles, X } from 'lucide-react'
 import { type ReactNode, useEffect } from 'react'
 import type { SetupItem } from '#shared/api/gallery.ts'
+import { addConnection } from '../connections/ConnectionDialog.tsx'
 import { announce, call, useCall } from '../core/api.ts'
 import type { OpenFile } from '../core/editor-store.ts'
 import { usePreferences } from '../core/preferences.ts'
 import { askForSecret } from '../secrets/SecretList.tsx'
+import { signIn } from '../secrets/SignIn.tsx'
 import { showSettings } from '../settings/sections.ts'
 import { switchTrigger } from '../triggers/actions.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
@@ -39,6 +41,15 @@ function lineOf(
       return [Sparkles, 'A model', 'Choose one', () => showSettings('Models')]
     case 'mail':
       return [Mail, 'A mail account', 'Add one', () => showSettings('Mail')]
+    case 'connection':
+      return [Cable, `The connection ${item.name}`, 'Add it', () => addConnection(undefined, undefined, item)]
+    case 'sign_in':
+      return [
+        LogIn,
+        `A sign-in to ${item.name}`,
+        'Sign in',
+        () => signIn({ workspace, kind: 'connection', name: item.name }),
+      ]
     case 'secret':
       return [KeyRound, `The secret ${item.name}`, 'Set it', () => askForSecret(item.name)]
     case 'folder':
@@ -54,7 +65,7 @@ function lineOf(
 }
 
 function Items({ file }: { file: OpenFile }): ReactNode {
-  const { data: items } = useCall('workflows.setup', file, 'workflows', 'settings', 'triggers')
+  const { data: items } = useCall('workflows.setup', file, 'workflows', 'settings', 'triggers', 'tasks')
   const isDone = items?.length === 0
   useEffect(() => {
     if (isDone) showSetup(file, false)

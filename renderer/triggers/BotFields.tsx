@@ -41,7 +41,11 @@ export function BotFields({ kind, draft }: FormProps): ReactNode {
                 onChange={(next) => connection.set(next || undefined)}
               />
             </div>
-            <Button icon={Plus} aria-label="New connection" onClick={() => addConnection('api', connection.set)}>
+            <Button
+              icon={Plus}
+              aria-label="New connection"
+              onClick={() => addConnection('api', connection.set, { app: 'telegram' })}
+            >
               New
             </Button>
           </div>

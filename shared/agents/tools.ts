@@ -85,5 +85,5 @@ export function checks(wording: Wording, options: NonNullable<Setting['options']
 
 export function toolChecks(wording: Wording): Setting<string[]> {
   const setting = checks(wording, (_, { servers }) => [...TOOLS, ...Object.keys(servers).map((name) => `mcp:${name}`)])
-  return { ...setting, schema: namesOf(toolName) }
+  return { ...setting, schema: namesOf(toolName), names: 'tools' }
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { App } from '../connections/app.ts'
 import type { Connection } from '../connections/connection.ts'
 import type { ConnectionProblem } from '../connections/file.ts'
 import { SIGN_IN_KINDS, type SignInPrompt, type SignInState } from '../connections/sign-in.ts'
@@ -18,9 +19,10 @@ export interface ConnectionListing {
   unsetSecrets: string[]
   /** What it would send that needs a yes first. */
   unapproved: string[]
-  /** The workflows that use it. */
-  usedBy: string[]
 }
+
+/** With the workspace's `connections` to it. */
+export type AppListing = App & { operations: OperationSummary[]; connections: string[] }
 
 /** Unless it `isProven`, the server was reached and said nothing about the credentials. */
 export type ConnectionTest = { isProven: boolean; message: string }
@@ -45,6 +47,8 @@ export const CONNECTION_CALLS = {
     isNew: z.boolean(),
     inMemory: z.boolean(),
   }),
+  'connections.apps': gives<AppListing[]>()({ workspace }),
+  'connections.rename': gives<void>()({ ...connection, to: text }),
   'connections.remove': gives<void>()(connection),
   /** Takes what the person was shown. */
   'connections.approve': gives<void>()({ ...connection, approvals: z.array(text) }),

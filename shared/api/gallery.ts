@@ -13,7 +13,10 @@ export interface TemplateFiles {
 }
 
 /** Something that a workflow needs and the workspace does not have yet. */
-export type SetupItem = { kind: 'model' | 'mail' } | { kind: 'secret' | 'folder' | 'worker'; name: string }
+export type SetupItem =
+  | { kind: 'model' | 'mail' }
+  | { kind: 'secret' | 'folder' | 'worker' | 'sign_in'; name: string }
+  | { kind: 'connection'; name: string; app?: string }
 
 export const GALLERY_CALLS = {
   'templates.list': gives<Record<Template, TemplateFiles>>()({}),

@@ -51,8 +51,8 @@ export type Control =
 /** How a setting is worked out in a run: `{{ }}` into text, percent-encoded or keeping types, or else bare CEL. */
 export type Evaluation = 'text' | 'address' | 'typed' | 'expression'
 
-/** What a setting's texts are: names of one kind, permission rules, or paths from the top of the workspace. */
-export type Names = 'workflows' | 'agents' | 'skills' | 'rules' | 'permissions' | 'paths'
+/** What a setting's texts are: names of one kind, an agent's tools, permission rules, or paths from the top of the workspace. */
+export type Names = 'workflows' | 'agents' | 'skills' | 'rules' | 'connections' | 'tools' | 'permissions' | 'paths'
 
 export interface Wording {
   label: string

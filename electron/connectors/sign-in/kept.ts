@@ -85,18 +85,38 @@ export async function refuseWithoutKeychain(id: SignInId): Promise<void> {
   await forget(trial)
 }
 
+async function forgetKept(id: SignInId): Promise<boolean> {
+  const entry = entryOf(id)
+  if (entry.stamp() === undefined) return false
+  await forget(entry.name())
+  entry.remove()
+  known.delete(entry.account)
+  return true
+}
+
 /** False if there was no sign-in. */
 export function signOut(id: SignInId): Promise<boolean> {
-  const entry = entryOf(id)
   return withSignInLock(
     id,
     () => false,
-    async () => {
-      if (entry.stamp() === undefined) return false
-      await forget(entry.name())
-      entry.remove()
-      known.delete(entry.account)
-      return true
-    },
+    () => forgetKept(id),
   )
+}
+
+/** The tokens are under both names while `rename` runs, so that neither a failure nor a kill loses them. */
+export function moveSignIn(id: SignInId, name: string, rename: () => void): Promise<void> {
+  const moved = { ...id, name }
+  async function move(): Promise<void> {
+    const kept = await readKept(id, true).catch(() => Promise.reject(noKeychain(id)))
+    await forgetKept(moved)
+    try {
+      if (kept && !(await writeKept(moved, kept))) throw noKeychain(id)
+      rename()
+    } catch (error) {
+      await forgetKept(moved)
+      throw error
+    }
+    await forgetKept(id)
+  }
+  return withSignInLock(id, () => false, move)
 }

@@ -8,12 +8,11 @@ import type { SignInState } from '#shared/connections/sign-in.ts'
 import { messageOf, Refusal, toFailure } from '#shared/errors.ts'
 import { isWorkflowName, NAME_HELP } from '#shared/flow/file/name.ts'
 import { secretVariable } from '#shared/secrets.ts'
-import { connectionsOf } from '#shared/steps/traits.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { connectionSignIn } from '../../connectors/connections/sites.ts'
 import { type Revealed, reveal, spelledOutIn } from '../../connectors/revealing.ts'
 import { signInState } from '../../connectors/sign-in/access.ts'
-import { signOut } from '../../connectors/sign-in/kept.ts'
+import { moveSignIn, signOut } from '../../connectors/sign-in/kept.ts'
 import type { Store } from '../../store/store.ts'
 import { readAgentText, writeInWorkspace } from '../../workspace/agent-files.ts'
 import { APPS } from '../../workspace/apps.ts'
@@ -26,26 +25,13 @@ import {
 import { fileInWorkspace } from '../../workspace/paths.ts'
 import { listSecrets, setSecret } from '../../workspace/secrets.ts'
 import { readSettings } from '../../workspace/settings.ts'
-import { loadTrigger, triggerNames } from '../../workspace/trigger-files.ts'
-import { loadWorkflow, workflowFile, workflowNames } from '../../workspace/workflow-files.ts'
 import { guardOf, patiently } from '../app/probes.ts'
+import { renameEverywhere } from '../renaming/renaming.ts'
 import { approveWrite } from '../triggers/approval.ts'
 import { settingsOrDefaults } from '../workflows/workspace-info.ts'
 import { connectionText, withSecretsNamed } from './writing.ts'
 
 const TEST_PATIENCE_MS = 30_000
-
-function usersOf(workspace: string): Map<string, string[]> {
-  const users = new Map<string, string[]>()
-  const workers = triggerNames(workspace).map((name) => loadTrigger(workspace, name))
-  for (const name of workflowNames(workspace)) {
-    const starting = workers.flatMap(({ workflow, source }) => (workflow === name && source?.needs.connections) || [])
-    const loaded = loadWorkflow(workflowFile(workspace, name))
-    for (const used of new Set(starting.concat('fault' in loaded ? [] : loaded.workflow.nodes.flatMap(connectionsOf))))
-      users.set(used, [...(users.get(used) ?? []), name])
-  }
-  return users
-}
 
 function scopeOf(workspace: string, key: string): string | undefined {
   return listSecrets(workspace).find(({ name }) => secretVariable(name) === secretVariable(key))?.scope
@@ -71,7 +57,6 @@ export class Connections {
   }
 
   list(workspace: string): Promise<ConnectionListing[]> {
-    const users = usersOf(workspace)
     return Promise.all(
       connectionNames(workspace).map(async (name) => {
         const { connection, fault } = loadConnection(workspace, name)
@@ -83,7 +68,6 @@ export class Connections {
           signIn: connection && (await stateOf(workspace, name, connection)),
           unsetSecrets: connection ? secretsOf(connection).filter((key) => !scopeOf(workspace, key)) : [],
           unapproved: connection ? this.unapproved(workspace, name, connection) : [],
-          usedBy: users.get(name) ?? [],
         }
       }),
     )
@@ -162,6 +146,27 @@ export class Connections {
     const saved = loadConnection(workspace, name).connection ?? connection
     this.#noteSending(workspace, name, saved)
     return { outcome: 'saved', connection: saved }
+  }
+
+  /** All that names it follows, and so do its sign-in and its approvals. Its secrets keep their names. */
+  async rename(workspace: string, name: string, to: string): Promise<void> {
+    if (to === name) return
+    if (!isWorkflowName(to)) throw new Refusal(NAME_HELP)
+    const [from, place] = [name, to].map((one) => fileInWorkspace(workspace, connectionPath(one)).file) as [
+      string,
+      string,
+    ]
+    if (!fs.existsSync(from)) throw new Refusal(`There is no file ${connectionPath(name)}.`)
+    if (connectionNames(workspace).includes(to)) throw new Refusal(`There is already a connection called ${to}.`)
+    await moveSignIn({ workspace, kind: 'connection', name }, to, () =>
+      renameEverywhere(this.#store, workspace, {
+        kind: 'connections',
+        from: name,
+        to,
+        own: { file: from },
+        moves: [[from, place]],
+      }),
+    )
   }
 
   /** Its sign-in goes with it. Its secrets stay, since others may name them. */

@@ -9,6 +9,7 @@ import { startProvider } from '../../connectors/sign-in/testing/provider.ts'
 import { addServer, chain, stored } from '../../steps/testing/spaces.ts'
 import { keep, readKeychain } from '../../workspace/keychain.ts'
 import { listSecrets } from '../../workspace/secrets.ts'
+import { connectionCalls } from './calls.ts'
 
 // As small as Windows' keychain. It takes `writes` more writes.
 const keychain = vi.hoisted(() => ({ entries: new Map(), writes: 0 }))
@@ -275,4 +276,38 @@ test('a remote MCP server signs in the same way', async () => {
   addServer(space, { url: await startMcpServer(provider, url) })
   expect((await space.run('flow')).tasks[0].note).toContain('it now leads to')
   await expect(space.service.signIns.start(target)).rejects.toThrow('asks for the sign-in of another')
+})
+
+test('a renamed connection stays signed in and approved, and all that names it follows', async () => {
+  const { space, signIn, taken } = await connected()
+  const [workspace, { service }] = [space.folder, space]
+  const rename = (name, to) => connectionCalls(service)['connections.rename']({ workspace, name, to })
+  const agent = (name) => `---\ntools: ["action:${name}:shop", "action:shop-2:list"]\n---\nHelp.\n`
+  const worker = (name) => `---\nworkflow: flow\ntelegram: {connection: ${name}, chats: [1]}\n---\n`
+  space.write('.agents/agents/helper.md', agent('shop'))
+  space.write('.agents/workers/bot/WORKER.md', worker('shop'))
+  space.write('.agents/connections/other.yaml', 'base_url: https://other.example')
+  expect(service.uses(workspace, 'connections', 'shop').map(({ by }) => by)).toEqual(['workflow', 'worker', 'agent'])
+  await signIn()
+  const entries = keychain.entries.size
+
+  await expect(rename('shop', 'other')).rejects.toThrow(/already/)
+  keychain.writes = 0
+  await expect(rename('shop', 'store')).rejects.toThrow(/keychain/)
+  keychain.writes = Number.POSITIVE_INFINITY
+  expect(space.read(FILE)).toBeDefined()
+  await rename('shop', 'store')
+  expect([space.read('.agents/agents/helper.md'), space.read('.agents/workers/bot/WORKER.md')]).toEqual([
+    agent('store'),
+    worker('store'),
+  ])
+  expect([(await space.run('flow')).status, taken.length, keychain.entries.size]).toEqual(['done', 1, entries])
+  expect(service.approvals.list(workspace)).toEqual([expect.stringMatching(/^connection\(store\) sends/)])
+
+  await space.command('connect', 'store', '--sign-out')
+  const { run } = await space.run('flow')
+  await rename('store', 'shop')
+  expect((await space.rest(run)).tasks).toMatchObject([{ title: 'Sign in to the connection "shop"' }])
+  await signIn()
+  expect((await space.rest(run)).status).toBe('done')
 })

@@ -1,4 +1,5 @@
 import { settingsOfStep } from '#shared/flow/file/settings-of.ts'
+import { valueAt } from '#shared/forms/pointer.ts'
 import { nameNow, type Rename, renamedNames, renamedValues } from '#shared/references.ts'
 import { isObject, type Json, type JsonObject, mapValues, own } from '#shared/value.ts'
 import { RUN_SCRIPT } from '../../steps/tools/scripts.ts'
@@ -14,14 +15,22 @@ function changing(value: Json, changes: Record<string, (part: Json) => Json>): J
 
 function renamedCalls(calls: Json, rename: Rename): Json {
   const { kind, from, to } = rename
-  const tool = (name: Json): Json =>
-    kind === 'workflows' && name === workflowToolName(from) ? workflowToolName(to) : name
+  // An action that an agent was offered is recorded as a server, whose one tool has the connection in its name.
+  const isAction = (server: Json | undefined): boolean => kind === 'connections' && `${server}`.startsWith(`${from}:`)
+  const actionTools = [calls]
+    .flat()
+    .flatMap((call) => (isAction(valueAt(call, ['server'])) && valueAt(call, ['offers', 0, 'name'])) || [])
+  function tool(name: Json): Json {
+    if (actionTools.includes(name)) return `${name}`.replace(from, () => to)
+    return kind === 'workflows' && name === workflowToolName(from) ? workflowToolName(to) : name
+  }
   const skill = (holder: Json): Json => changing(holder, { skill: (name) => renamedNames('skills', name, rename) })
   const toolCall = (call: Json): Json =>
     changing(call, isObject(call) && call.name === RUN_SCRIPT ? { arguments: skill } : { name: tool })
   // Workflows are offered in the order of their names.
   function tools(names: Json): Json {
     if (!Array.isArray(names) || names.every((name) => tool(name) === name)) return names
+    if (kind === 'connections') return names.map(tool)
     const isWorkflow = (name: Json): boolean => String(name).startsWith(WORKFLOW_TOOL)
     const inOrder = names.filter(isWorkflow).map(tool).sort()
     return names.map((name) => (isWorkflow(name) ? (inOrder.shift() ?? name) : name))
@@ -29,6 +38,8 @@ function renamedCalls(calls: Json, rename: Rename): Json {
   return changing(calls, {
     tool,
     tools,
+    server: (server) => (isAction(server) ? `${server}`.replace(from, () => to) : server),
+    offers: (offers) => (actionTools.length > 0 ? changing(offers, { name: tool }) : offers),
     script: skill,
     tool_calls: (list) => (Array.isArray(list) ? list.map(toolCall) : list),
   })

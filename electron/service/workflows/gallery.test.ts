@@ -44,3 +44,22 @@ test('what is left to set up follows from the steps and workers, and each item g
   expect(await left()).toEqual([])
   expect(() => calls['workspaces.makeFolder']({ workspace, folder: '../beside' })).toThrow(/workspace/)
 })
+
+test('a missing connection is left to set up, with its app where that can be told, and then its sign-in', async () => {
+  const space = new TestWorkspace()
+  const left = () => galleryCalls(space.service)['workflows.setup']({ workspace: space.folder, name: 'f' })
+  space.workflow('f', {
+    nodes: [
+      { id: 'rows', type: 'action', connection: 'leads', operation: 'read_rows' },
+      { id: 'api', type: 'api_call', connection: 'shop', url: '/orders' },
+    ],
+  })
+  space.write('.agents/workers/w/WORKER.md', '---\nworkflow: f\ntelegram: {connection: bot, chats: [1]}\n---\n')
+  expect((await left()).slice(0, 3)).toEqual([
+    { kind: 'connection', name: 'leads', app: 'google-sheets' },
+    { kind: 'connection', name: 'shop' },
+    { kind: 'connection', name: 'bot', app: 'telegram' },
+  ])
+  space.write('.agents/connections/leads.yaml', '{app: google-sheets, auth: {client_id: a}}')
+  expect((await left())[0]).toEqual({ kind: 'sign_in', name: 'leads' })
+})

@@ -4,14 +4,17 @@ import type { GALLERY_CALLS, SetupItem, TemplateFiles } from '#shared/api/galler
 import type { Handlers } from '#shared/api.ts'
 import { Refusal } from '#shared/errors.ts'
 import type { Workflow } from '#shared/flow/file/workflow.ts'
-import { effectsOf } from '#shared/flow/graph/outline.ts'
-import { asksAModel } from '#shared/steps/traits.ts'
+import { effectsOf, outlineOf } from '#shared/flow/graph/outline.ts'
+import { splitOperationKey } from '#shared/openapi/operation.ts'
+import { asksAModel, connectionsOf } from '#shared/steps/traits.ts'
 import { TEMPLATES, type Template } from '#shared/studio.ts'
+import { triggerDefinitions } from '#shared/triggers/registry.ts'
 import { triggerRuntimes } from '../../triggers/registry.ts'
 import { folderOf } from '../../triggers/watch/file-scan.ts'
 import { fileFault } from '../../workspace/files.ts'
 import { fileInWorkspace, isFolder, refuseIfMissing } from '../../workspace/paths.ts'
 import { loadTrigger } from '../../workspace/trigger-files.ts'
+import { likelyApp } from '../connections/apps.ts'
 import type { Service } from '../service.ts'
 import { WorkspaceCheck } from './checking.ts'
 import { templateFiles } from './templates.ts'
@@ -45,12 +48,38 @@ function isMissing(workspace: string, folder: string): boolean {
   }
 }
 
-async function setupOf({ triggers }: Service, workspace: string, name: string): Promise<SetupItem[]> {
+/** The connections that its steps and workers name, and that are missing or not signed in to. */
+async function connectionsLeft(
+  { connections }: Service,
+  workspace: string,
+  workflow: Workflow,
+  workers: string[],
+): Promise<SetupItem[]> {
+  const listings = await connections.list(workspace)
+  const actions = outlineOf(workflow).operations.map(splitOperationKey)
+  // A trigger that takes a connection has the name of its app.
+  const ofWorkers = new Map(
+    workers.flatMap((worker) => {
+      const { source } = loadTrigger(workspace, worker)
+      const named = (source && triggerDefinitions[source.kind].needs?.(source.config).connections) ?? []
+      return named.map((name) => [name, source?.kind])
+    }),
+  )
+  const names = new Set([...workflow.nodes.flatMap(connectionsOf), ...ofWorkers.keys()])
+  return [...names].flatMap((name): SetupItem[] => {
+    const listed = listings.find((one) => one.name === name)
+    if (listed) return listed.signIn && listed.signIn.status !== 'signed_in' ? [{ kind: 'sign_in', name }] : []
+    const asked = actions.flatMap(([connection, id]) => (connection === name ? id : []))
+    return [{ kind: 'connection', name, app: likelyApp(ofWorkers.get(name) ?? name, asked) }]
+  })
+}
+
+async function setupOf(service: Service, workspace: string, name: string): Promise<SetupItem[]> {
   const check = new WorkspaceCheck(workspace)
   const { workflow, problems } = await check.one({ name })
   if (!workflow) return []
   const effects = workflow.nodes.flatMap((step) => effectsOf(step, check.info))
-  const workers = triggers.list(workspace, name)
+  const workers = service.triggers.list(workspace, name)
   const secrets = problems.flatMap(({ cause }) => (cause?.code === 'secret_not_set' ? cause.details.name : []))
   const watched = workers.flatMap((worker) => {
     const { source } = loadTrigger(workspace, worker.name)
@@ -63,6 +92,14 @@ async function setupOf({ triggers }: Service, workspace: string, name: string): 
 
   const items: SetupItem[] = []
   if (needsTheUsualModel(workflow) && !settingsOrDefaults().model) items.push({ kind: 'model' })
+  items.push(
+    ...(await connectionsLeft(
+      service,
+      workspace,
+      workflow,
+      workers.map((worker) => worker.name),
+    )),
+  )
   for (const secret of new Set(secrets)) items.push({ kind: 'secret', name: secret })
   if (effects.some(({ kind }) => kind === 'email' || kind === 'mailbox') && check.info.mailAccounts.length === 0)
     items.push({ kind: 'mail' })

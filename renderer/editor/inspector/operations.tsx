@@ -65,7 +65,9 @@ export function OperationControl({ setting, path, binding }: ControlProps): Reac
               <span className={`one-line ${binding.value ? '' : 'muted'}`}>
                 {operation?.title ?? (textOf(binding.value) || 'Find one…')}
               </span>
-              {operation && <small className="one-line">{`${operation.method} ${operation.path}`}</small>}
+              {operation && !(connection && 'app' in connection) && (
+                <small className="one-line">{`${operation.method} ${operation.path}`}</small>
+              )}
             </span>
             <Search />
           </button>
@@ -213,15 +215,15 @@ const PAGES = [
 ]
 
 export function AllPagesControl({ setting, path, binding: { value, problems, set } }: ControlProps): ReactNode {
-  const method = useOperation(path)?.method
-  if (value === undefined && method !== 'GET') return null
+  const { method, recipe, pages } = useOperation(path) ?? {}
+  if (value === undefined && (recipe ? !pages : method !== 'GET')) return null
   return (
-    <Field label={setting.label} help={value === undefined && setting.help} problems={problems}>
+    <Field label={setting.label} help={value === undefined && !recipe && setting.help} problems={problems}>
       {(labelling) => (
         <Select
           {...labelling}
-          value={textOf(value)}
-          choices={PAGES}
+          value={recipe ? textOf(value ?? true) : textOf(value)}
+          choices={recipe ? PAGES.slice(1) : PAGES}
           onChange={(next) => set(next === '' ? undefined : next === 'true')}
         />
       )}
