@@ -17,11 +17,11 @@ const VIEWS = [
   { value: 'expression', label: 'Expression' },
 ] as const
 
-function suits({ path, type }: DataField, isPerItem: boolean): boolean {
+function suits({ path, type: fieldType }: DataField, isPerItem: boolean): boolean {
   if (path.some((key) => typeof key === 'number')) return false
   return isPerItem
-    ? path[0] === 'item' && !['list', 'record', 'file'].includes(type)
-    : type === 'list' || type === 'unknown'
+    ? path[0] === 'item' && !['list', 'record', 'file'].includes(fieldType)
+    : fieldType === 'list' || fieldType === 'unknown'
 }
 
 function FieldChoice({ setting, path, binding, aside }: ControlProps & { aside: ReactNode }): ReactNode {

@@ -48,12 +48,12 @@ export function holdsData(value: Json): boolean {
 }
 
 /** The same value as another type, as far as it can be. `typed` is the text that its field shows. */
-export function convertCell(value: Json, typed: string, type: CellType): Json {
-  if (type === typeOfCell(value)) return value
+export function convertCell(value: Json, typed: string, wanted: CellType): Json {
+  if (wanted === typeOfCell(value)) return value
   const lone = loneIn(value)
   const parsed = typeof value === 'string' ? (jsonOf(value) ?? value) : value
   const isBlank = value === '' || value === null
-  switch (type) {
+  switch (wanted) {
     case 'data':
       return lone ? `{{ ${lone.source} }}` : value
     case 'text':

@@ -115,7 +115,7 @@ export function writeDraft({ match, rows }: Draft): string {
 /** An empty cell matches no comparison, where CEL alone would fail on it. */
 function guarded(site: Site, { path, missingFrom: known }: Field, operator: OperatorName, callsMethod: boolean): Field {
   const { takes, testsEmpty } = OPERATORS[operator]
-  const { shape = UNKNOWN, type } = fieldAt(site, path) ?? {}
+  const { shape = UNKNOWN, type: fieldType } = fieldAt(site, path) ?? {}
   const isUnknown = shape.kind === 'unknown'
   // Only what has been seen missing may be, so that a column which was renamed stops the run.
   const seen = path.findIndex(
@@ -131,7 +131,7 @@ function guarded(site: Site, { path, missingFrom: known }: Field, operator: Oper
   const mayBeNull = isUnknown || isCell || optionsOf(shape).some(isNull)
   const isOrdered = takes === 'number' || takes === 'day'
   const mayBeBlank = optionsOf(shape).some(({ kind }) => kind === 'string') && path[0] !== 'run'
-  const fails = isOrdered ? mayBeNull || mayBeBlank : mayBeNull && (callsMethod || type === 'list')
+  const fails = isOrdered ? mayBeNull || mayBeBlank : mayBeNull && (callsMethod || fieldType === 'list')
   return fails ? { path, mayBeEmpty: true } : { path }
 }
 
