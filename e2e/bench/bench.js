@@ -19,6 +19,7 @@ import { history } from './history.js'
 import { imports } from './imports.js'
 import { inbox } from './inbox.js'
 import { lists } from './lists.js'
+import { mail } from './mail.js'
 import { ELECTRON, succeed } from './measuring.js'
 import { models } from './models.js'
 import { overview } from './overview.js'
@@ -55,6 +56,7 @@ const SECTIONS = {
   imports,
   webhooks,
   workers,
+  mail,
   debugging,
   cluster,
 }

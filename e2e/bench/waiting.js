@@ -37,7 +37,7 @@ async function atRest(opened) {
 }
 
 /** @param {Opened} opened */
-async function idlePercent(opened) {
+export async function idlePercent(opened) {
   // Past the work that the runtime puts off until after start-up.
   await sleep(IDLE_MS)
   const before = await usage(opened)
