@@ -21,6 +21,7 @@ export const TEMPLATES = [
   { value: 'ask-my-documents', label: 'Ask my documents', help: 'Answers, with the pages to check.' },
   { value: 'documents-bot', label: 'A bot that answers from my documents', help: 'On Telegram, with a memory.' },
   { value: 'watch-a-feed', label: 'Watch a feed or a page', help: 'Tells you what is new, once.' },
+  { value: 'triage', label: 'Triage my inbox', help: 'Labels mail, and drafts the replies.' },
   { value: 'tickets', label: 'Tickets', help: 'Labels 500 rows under a cost limit.' },
 ] as const
 export type Template = (typeof TEMPLATES)[number]['value']

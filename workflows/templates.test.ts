@@ -39,6 +39,7 @@ test.each(TEMPLATES.filter(({ value }) => value in RESULTS))(
 
 test.each(JOBS)('$value has no problem, passes its own tests, and has no worker that is on', async ({ value }) => {
   const space = await made(value)
+  space.settings({ email: { work: { preset: 'gmail' } } })
   const [{ problems }] = await listWorkflows(space.folder)
   // The list of what is left to set up asks for those.
   expect(problems.filter(({ cause }) => cause?.code !== 'secret_not_set')).toEqual([])

@@ -362,6 +362,32 @@ test('Studio, the chat and Settings', async ({ app, model }) => {
   await inspect(app, 'settings')
 })
 
+test('mail accounts, steps and workers', async ({ app }) => {
+  app.writeSettings({ email: { home: { preset: 'outlook', user: 'me@example.com', oauth: { client_id: 'id' } } } })
+  const reply = { to: '{{ trigger.reply_to }}', subject: 'Thanks', in_reply_to: '{{ trigger }}', draft: true }
+  const nodes = [
+    { id: 'file', type: 'update_mail', message: '{{ trigger }}', read: true, move_to: 'Done' },
+    { id: 'reply', type: 'email', ...reply },
+  ]
+  app.writeFlow('orders', { nodes, edges: [{ from: 'file', to: 'reply' }] })
+  app.write(
+    '.agents/workers/orders/WORKER.md',
+    '---\nworkflow: orders\nmail: {account: home, from: example.com}\n---\n',
+  )
+  const page = await app.open('orders')
+  await page.locator('.react-flow__node[data-id=file]').click()
+  await inspect(app, 'update-mail')
+  await page.getByText('When mail from example.com').first().click()
+  await inspectOverlay(app, 'mail-worker')
+  await app.button('Settings').click()
+  await app.button('Sign in').scrollIntoViewIfNeeded()
+  await inspect(app, 'mail-accounts')
+  await app.button('Change home').click()
+  await inspectOverlay(app, 'mail-preset')
+  await app.button('Add a mail account').click()
+  await inspectOverlay(app, 'mail-account')
+})
+
 test('keys, Ollama, prices and a kept conversation', async ({ app, keychain: _ }) => {
   using provider = await FutureProvider.start()
   const recommendations = [{ model: 'wren', description: 'Small and quick.', vram_bytes: 4e8 }]
