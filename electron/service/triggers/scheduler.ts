@@ -14,12 +14,14 @@ import type { Launcher } from './launching.ts'
 import { Poller, type PollResult } from './poller.ts'
 
 const TICK_MS = 500
+const QUIET_TICKS = 6
 const RETRY_AFTER_MS = 10_000
 
 /** What this process remembers of a trigger that is on. */
 interface Tracked {
   work?: Promise<void>
   poller?: Poller
+  quietTicks?: number
   /** Infinite once that has been told of. */
   missingSince?: number
   /** `isWaiting` if its events are still due, and are tried again after a while. */
@@ -112,6 +114,10 @@ export class TriggerScheduler extends EventEmitter<{ notice: [notice: TriggerNot
   }
 
   async #check(trigger: TriggerRow, tracked: Tracked): Promise<PollResult | undefined> {
+    // One that is told of its events has its files checked before each poll, and only now and then in between.
+    const isQuiet = tracked.poller?.runtime.isDue && !tracked.poller.isDue
+    tracked.quietTicks = isQuiet ? ((tracked.quietTicks ?? 0) + 1) % QUIET_TICKS : 0
+    if (tracked.quietTicks > 0) return undefined
     if (!hasAgentsFolder(trigger.workspace)) {
       this.#reportMissing(trigger, tracked)
       return undefined
