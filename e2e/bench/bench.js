@@ -24,6 +24,7 @@ import { ELECTRON, succeed } from './measuring.js'
 import { models } from './models.js'
 import { overview } from './overview.js'
 import { retrieval, search } from './search.js'
+import { signedWebhooks } from './signed-webhooks.js'
 import { waiting } from './waiting.js'
 import { webhooks } from './webhooks.js'
 import { workers } from './workers.js'
@@ -55,6 +56,7 @@ const SECTIONS = {
   models,
   imports,
   webhooks,
+  signed: signedWebhooks,
   workers,
   mail,
   debugging,
