@@ -39,7 +39,7 @@ function lineOf(
   switch (item.kind) {
     case 'model':
       return [Sparkles, 'A model', 'Choose one', () => showSettings('Models')]
-    case 'mail':
+    case 'mailbox':
       return [Mail, 'A mail account', 'Add one', () => showSettings('Mail')]
     case 'connection':
       return [Cable, `The connection ${item.name}`, 'Add it', () => addConnection(undefined, undefined, item)]

@@ -14,7 +14,7 @@ export interface TemplateFiles {
 
 /** Something that a workflow needs and the workspace does not have yet. */
 export type SetupItem =
-  | { kind: 'model' | 'mail' }
+  | { kind: 'model' | 'mailbox' }
   | { kind: 'secret' | 'folder' | 'worker' | 'sign_in'; name: string }
   | { kind: 'connection'; name: string; app?: string }
 

@@ -32,7 +32,7 @@ test('what is left to set up follows from the steps and workers, and each item g
   expect(await left()).toEqual([
     { kind: 'model' },
     { kind: 'secret', name: 'shop' },
-    { kind: 'mail' },
+    { kind: 'mailbox' },
     { kind: 'folder', name: 'inbox/' },
     { kind: 'folder', name: 'papers/2026/' },
     { kind: 'worker', name: 'drop' },

@@ -102,7 +102,7 @@ async function setupOf(service: Service, workspace: string, name: string): Promi
   )
   for (const secret of new Set(secrets)) items.push({ kind: 'secret', name: secret })
   if (effects.some(({ kind }) => kind === 'email' || kind === 'mailbox') && check.info.mailAccounts.length === 0)
-    items.push({ kind: 'mail' })
+    items.push({ kind: 'mailbox' })
   for (const folder of new Set(folders)) if (isMissing(workspace, folder)) items.push({ kind: 'folder', name: folder })
   for (const worker of workers) if (!worker.enabled) items.push({ kind: 'worker', name: worker.name })
   return items
