@@ -40,11 +40,14 @@ paths:
             {{ isEmpty(args.?field) == has(args.equals) ? refuse("Give field and equals together.")
             : isEmpty(args.?field) ? [] : ["{" + args.field.replace("}", "\\}") + "}&''='"
             + args.equals.replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n") + "'"] }}
-          terms: '{{ match + (isEmpty(args.?formula) ? [] : [args.formula]) }}'
+          terms: >-
+            {{ ["view", "formula"].exists(key, key in args && isEmpty(args[key]))
+            ? refuse("Something to find records by is empty, and would find them all.")
+            : match + [?args.?formula] }}
         send:
           url: /{{ args.base }}/{{ args.table }}
           query:
-            view: '{{ isEmpty(args.?view) ? null : args.view }}'
+            view: '{{ args.?view.orValue(null) }}'
             filterByFormula: '{{ isEmpty(terms) ? null : "AND(" + terms.join(",") + ")" }}'
       responses:
         '200':

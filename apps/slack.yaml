@@ -82,9 +82,11 @@ paths:
           query:
             channel: '{{ args.channel }}'
             oldest: '{{ isEmpty(args.?since) ? null : int(timestamp(instant(args.since))) }}'
-        give: &unescaped >-
-          {{ reply.map(one, merge(one, {"text":
-          one.?text.orValue("").replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")})) }}
+        let: &names
+          messages: >-
+            {{ reply.map(one, merge(one, {"text":
+            one.?text.orValue("").replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")})) }}
+        give: '{{ messages }}'
       responses: &messages
         '200':
           description: The messages.
@@ -107,7 +109,9 @@ paths:
         send:
           url: /conversations.replies?limit=200
           query: {channel: '{{ args.channel }}', ts: '{{ "%.6f".format([double(args.ts)]) }}'}
-        give: *unescaped
+        let: *names
+        # Every page begins with the thread's first message.
+        give: '{{ isEmpty(messages) ? [] : [messages[0]] + messages.filter(one, one.ts != messages[0].ts) }}'
       responses: *messages
   /conversations.list?exclude_archived=true&limit=200:
     get:

@@ -2,7 +2,7 @@ import { fitArguments } from '#shared/openapi/arguments.ts'
 import type { Operation } from '#shared/openapi/operation.ts'
 import type { Recipe } from '#shared/openapi/recipe.ts'
 import type { StepContext } from '#shared/run/context.ts'
-import { pagesOf } from '#shared/steps/action.ts'
+import { isReading, pagesOf } from '#shared/steps/action.ts'
 import type { SettingsOf } from '#shared/steps/registry.ts'
 import type { JsonObject, Value } from '#shared/value.ts'
 import { siteThrough } from '../connectors/connections/sites.ts'
@@ -23,7 +23,7 @@ export async function appAction(
   shown: JsonObject,
 ): Promise<Value> {
   const { connection: name, arguments: given = {} } = settings
-  const { revealed, call } = await reachConnection(context, name, 'api', given)
+  const { revealed, call } = await reachConnection(context, name, 'api', { arguments: given })
   const siteOf = (request: Site): Site => siteThrough(context.workspace, name, revealed.connection, request)
   await admitSite(siteOf({ url: '' }), call)
   const { followRecipe } = await import('../connectors/connections/recipes.ts')
@@ -32,12 +32,12 @@ export async function appAction(
     followRecipe({
       operation,
       recipe,
-      values: fitArguments(operation, revealed.settings).values,
+      values: fitArguments(operation, revealed.settings.arguments).values,
       pages: pages?.type === 'first' ? undefined : pages,
       siteOf,
       call: { ...call, files: context.files },
     })
-  if (operation.method === 'GET' || recipe.reads) return context.record('request', work)
+  if (isReading(operation)) return context.record('request', work)
 
   // Two items must not both find a sheet empty, and give it two headers.
   const inTurn = (): Promise<Value> =>

@@ -1,5 +1,5 @@
 import fs from 'node:fs'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { appFile } from '../workspace/apps.ts'
 import { fakeApp, Raw, TOKEN } from './testing/apps.ts'
 import { stored } from './testing/spaces.ts'
@@ -41,6 +41,30 @@ describe('Slack', () => {
       nodes: [{ id: 'a', type: 'api_call', connection: 'c', url: '/team.info' }],
     })
     expect((await slack.space.run('call')).status).toBe('failed')
+  })
+
+  test('a secret in an argument is sent, and is not kept', async () => {
+    const slack = await fakeApp('slack', (asked) => ({ ok: true, channel: posted(asked).channel, ts: '1.0' }))
+    vi.stubEnv('STEPWELL_SECRET_ROOM', 'room-90b1c2d3')
+    await slack.act('post_message', { body: { channel: '{secrets:room}', text: 'Hi' } })
+    expect(posted(slack.asked[0]).channel).toBe('room-90b1c2d3')
+    expect(stored(slack.space)).not.toContain('90b1c2d3')
+  })
+
+  test('a post cannot ask for pages, by which it would pass for a look-up', async () => {
+    const slack = await fakeApp('slack', () => ({ ok: true }))
+    const posting = slack.act('post_message', { body: { channel: 'C1', text: 'Hi' } }, { all_pages: true })
+    await expect(posting).rejects.toThrow('Only a GET request can fetch pages')
+  })
+
+  test('a thread’s first message comes once, though every page begins with it', async () => {
+    const slack = await fakeApp('slack', ({ query: { cursor } }) => ({
+      ok: true,
+      messages: [{ ts: '1.0' }, { ts: cursor ? '3.0' : '2.0' }],
+      response_metadata: { next_cursor: cursor ? '' : 'bmV4dA==' },
+    }))
+    const { data } = await slack.act('list_replies', { channel: 'C1', ts: '1.0' })
+    expect(data.map(({ ts }) => ts)).toEqual(['1.0', '2.0', '3.0'])
   })
 
   test('messages come from every page, as they were typed', async () => {
@@ -117,6 +141,7 @@ describe('Airtable', () => {
       offset: 'itr1/rec1',
     })
     expect((await airtable.act('list_records', { ...table, field: 'Mail' })).error).toMatch(/together/)
+    expect((await airtable.act('list_records', { ...table, formula: '' })).error).toMatch(/would find them all/)
   })
 
   test('a record is created or updated by its key, and a refusal fails with its reason', async () => {

@@ -11,6 +11,7 @@ import type { Effect } from '../permissions/effects.ts'
 import { namedValues, plainText, required, toggle } from '../schema/setting.ts'
 import { asData, describeShape, optionsOf } from '../schema/shape.ts'
 import { own } from '../value.ts'
+import { onlyReads } from './api-call.ts'
 import { type CheckContext, defineStep } from './definition.ts'
 import { type EveryPage, pages } from './pages.ts'
 import { webEffects } from './web.ts'
@@ -32,6 +33,18 @@ export function pagesOf({ all_pages, pages: told }: Paging, operation: Operation
   if (operation.recipe) return operation.pages && (told ?? (all_pages === false ? { type: 'first' } : operation.pages))
   if (told || all_pages === undefined) return told
   return all_pages ? (operation.pages ?? { type: 'link' }) : { type: 'first' }
+}
+
+export function isReading({ method, recipe }: Operation): boolean {
+  return onlyReads(method) || recipe?.reads === true
+}
+
+/** A step that asks for pages is taken to change nothing. */
+export function pagingFault(settings: Paging, operation: Operation): string | undefined {
+  const { id, method, recipe } = operation
+  const isPaged = settings.all_pages || (pagesOf(settings, operation)?.type ?? 'first') !== 'first'
+  if (!isPaged || method === 'GET' || recipe?.reads) return undefined
+  return `Only a GET request can fetch pages, and ${id} is a ${method}.`
 }
 
 /** A description that has not been fetched yet is fetched by the run. */
@@ -113,18 +126,14 @@ export const action = defineStep({
     const connection = checkConnection(settings.connection, 'api', context)
     const operation = connection && checkOperation(operationKey(settings.connection, settings.operation), context)
     if (!operation) return
-    const { id, method, server = '', replyFault } = operation
+    const { id, server = '', replyFault } = operation
     for (const misfit of fitArguments(operation, settings.arguments ?? {}, pendingIn(context)).misfits) {
       const tell = misfit.kind === 'unlisted' ? warn : complain
       const about = misfit.kind === 'missing' ? ({ code: 'value_missing', details: {} } as const) : mendOf(misfit)
       tell(['arguments', ...misfit.path], misfit.message, about)
     }
-    if (method !== 'GET' && !operation.recipe?.reads && (pagesOf(settings, operation)?.type ?? 'first') !== 'first')
-      complain(
-        [settings.pages ? 'pages' : 'all_pages'],
-        `Only a GET request can fetch pages, and ${id} is a ${method}.`,
-        REMOVE,
-      )
+    const unpaged = pagingFault(settings, operation)
+    if (unpaged) complain([settings.pages ? 'pages' : 'all_pages'], unpaged, REMOVE)
     else if (settings.pages && settings.all_pages === (settings.pages.type === 'first'))
       complain(['pages'], '"pages" and "all_pages" disagree. Take one of them out.', REMOVE)
     if (replyFault)
