@@ -1,6 +1,7 @@
 import { required, templatedText } from '../schema/setting.ts'
+import { own } from '../value.ts'
 import { defineStep } from './definition.ts'
-import { AGENT_SETTINGS, AGENT_STEP } from './model-settings.ts'
+import { AGENT_SETTINGS, AGENT_STEP, actionsOfAgent, checkAgentSettings } from './model-settings.ts'
 
 export const agent = defineStep({
   label: 'Agent',
@@ -19,4 +20,13 @@ export const agent = defineStep({
   summary: ({ instructions }) => instructions,
   ...AGENT_STEP,
   agent: { inheritsTools: true, ownTools: [] },
+  check(settings, context) {
+    checkAgentSettings(settings, context)
+    const { info, warn } = context
+    for (const key of actionsOfAgent(settings, info)) {
+      const fault = own(info.operations, key)?.fault
+      // Only a warning, as for any fault in an agent's file.
+      if (fault) warn([], `The agent "${settings.agent ?? info.activeAgent}" has the tool action:${key}. ${fault}`)
+    }
+  },
 })

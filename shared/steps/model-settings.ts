@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { actionOf, checks, serverOf, toolChecks } from '../agents/tools.ts'
 import { messageOf } from '../errors.ts'
 import { nearestValue } from '../flow/check/fixes.ts'
-import type { FaultyFile } from '../flow/check/workspace-info.ts'
+import type { FaultyFile, WorkspaceInfo } from '../flow/check/workspace-info.ts'
 import { operationKey } from '../openapi/operation.ts'
 import { text, textOr } from '../schema/schemas.ts'
 import { naming, pick, plainText, type Setting, templatedText, type ValuesOf } from '../schema/setting.ts'
@@ -81,6 +81,16 @@ export const AGENT_SETTINGS = {
 }
 
 export type AgentSettings = ValuesOf<typeof AGENT_SETTINGS>
+
+export type AgentsInfo = Pick<WorkspaceInfo, 'activeAgent' | 'agentActions'>
+
+/** The operations that a step with no `tools` of its own has from its agent's file. */
+export function actionsOfAgent(
+  { agent, tools }: AgentSettings,
+  { activeAgent, agentActions = {} }: AgentsInfo,
+): string[] {
+  return tools ? [] : (own(agentActions, agent ?? activeAgent ?? '') ?? [])
+}
 
 /** `kinds` are the files that the step uses without naming them. */
 export function checkAgentSettings(

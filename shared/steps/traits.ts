@@ -3,6 +3,7 @@ import { operationKey } from '../openapi/operation.ts'
 import type { Effect } from '../permissions/effects.ts'
 import type { Json, JsonObject } from '../value.ts'
 import type { SourceFile, StepDefinition } from './definition.ts'
+import { type AgentsInfo, actionsOfAgent } from './model-settings.ts'
 import { type StepType, stepDefinitions } from './registry.ts'
 
 // What follows from a step's definition, for its settings as they are written or as they were filled in.
@@ -78,4 +79,9 @@ export function connectionsOf(step: Configured): string[] {
 
 export function operationsOf(step: Configured): string[] {
   return sourceFilesOf(step).flatMap(([kind, name, id]) => (kind === 'connection' && id ? operationKey(name, id) : []))
+}
+
+/** Those that the step does not name, but has from its agent's file. */
+export function inheritedOperations({ type, settings }: Configured, info: AgentsInfo): string[] {
+  return stepDefinitions[type].agent?.inheritsTools ? actionsOfAgent(settings, info) : []
 }

@@ -4,7 +4,9 @@ import { messageOf, Refusal } from '#shared/errors.ts'
 import { type Checked, checkWorkflow, isError, unreadable } from '#shared/flow/check/check.ts'
 import type { Outline, WorkspaceInfo } from '#shared/flow/check/workspace-info.ts'
 import { isWorkflowName, NAME_HELP, WORKFLOW_SUFFIX } from '#shared/flow/file/name.ts'
+import type { Workflow } from '#shared/flow/file/workflow.ts'
 import { outlineOf } from '#shared/flow/graph/outline.ts'
+import { inheritedOperations } from '#shared/steps/traits.ts'
 import { suggestion } from '#shared/wording.ts'
 import { realPath } from '../../workspace/paths.ts'
 import { loadWorkflow, workflowFile, workflowNames } from '../../workspace/workflow-files.ts'
@@ -68,11 +70,16 @@ export class WorkspaceCheck {
       this.info.operations[key] ??= await operationInfo(this.#workspace, this.info.connections, key)
   }
 
+  #outlineOf(workflow: Workflow): Outline {
+    const outline = outlineOf(workflow, this.info.connections)
+    const inherited = workflow.nodes.flatMap((step) => inheritedOperations(step, this.info))
+    return { ...outline, operations: [...new Set([...outline.operations, ...inherited])] }
+  }
+
   /** Reads all that `all` goes by, and checks nothing. While its parts stay the same, so does the result. */
   async grounds(): Promise<unknown[]> {
     const files = Object.keys(this.info.workflows).map((name) => loadWorkflow(workflowFile(this.#workspace, name)))
-    for (const loaded of files)
-      if (!('fault' in loaded)) await this.readNamed(outlineOf(loaded.workflow, this.info.connections))
+    for (const loaded of files) if (!('fault' in loaded)) await this.readNamed(this.#outlineOf(loaded.workflow))
     return [JSON.stringify(this.info), ...files.map((loaded) => ('fault' in loaded ? loaded.fault : loaded.text))]
   }
 
@@ -96,7 +103,7 @@ export class WorkspaceCheck {
     const known = file ? undefined : this.#checked.get(name)
     if (typeof known === 'object') return known
     const loaded = loadWorkflow(file ?? workflowFile(this.#workspace, name))
-    const outline = 'fault' in loaded ? { ...NOT_LOADED } : outlineOf(loaded.workflow, this.info.connections)
+    const outline = 'fault' in loaded ? { ...NOT_LOADED } : this.#outlineOf(loaded.workflow)
     if (!file) {
       this.info.workflows[name] = outline
       this.#checked.set(name, 'under way')

@@ -58,7 +58,9 @@ export async function workspaceInfo(
 ): Promise<WorkspaceInfo> {
   const check = new WorkspaceCheck(workspace)
   for (const name of Object.keys(check.info.workflows)) if (name !== open) await check.one({ name })
-  await check.readNamed({ modules, operations })
+  // A step of the open one may be given any agent.
+  const ofAgents = Object.values(check.info.agentActions ?? {}).flat()
+  await check.readNamed({ modules, operations: [...operations, ...ofAgents] })
   return check.info
 }
 

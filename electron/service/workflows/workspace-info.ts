@@ -1,8 +1,9 @@
+import { actionOf } from '#shared/agents/tools.ts'
 import type { Connections } from '#shared/connections/connection.ts'
 import { chooseConnection } from '#shared/connections/setting.ts'
 import { toFailure } from '#shared/errors.ts'
 import type { WorkspaceInfo } from '#shared/flow/check/workspace-info.ts'
-import { type OperationEntry, splitOperationKey } from '#shared/openapi/operation.ts'
+import { type OperationEntry, operationKey, splitOperationKey } from '#shared/openapi/operation.ts'
 import { secretVariable } from '#shared/secrets.ts'
 import { type UserSettings, userSettings } from '#shared/settings.ts'
 import { mapValues } from '#shared/value.ts'
@@ -24,6 +25,17 @@ export function settingsOrDefaults(): UserSettings {
   }
 }
 
+export function agentsInfo(workspace: string): Pick<WorkspaceInfo, 'agents' | 'activeAgent' | 'agentActions'> {
+  const files = listAgentFiles(workspace, 'agents')
+  const actionsIn = (tools: string[] = []): string[] =>
+    tools.map(actionOf).flatMap((action) => (action ? operationKey(...action) : []))
+  return {
+    agents: [...new Set(files.map(({ name }) => name))],
+    activeAgent: activeAgent(settingsOrDefaults(), workspace),
+    agentActions: Object.fromEntries(files.map(({ name, values }) => [name, actionsIn(values.tools)])),
+  }
+}
+
 /** What the checker knows of a workspace, but for its workflows, modules and operations. */
 export function basicInfo(workspace: string): Omit<WorkspaceInfo, 'workflows' | 'modules' | 'operations'> {
   const settings = settingsOrDefaults()
@@ -32,9 +44,8 @@ export function basicInfo(workspace: string): Omit<WorkspaceInfo, 'workflows' | 
   const ownSecrets = secrets.flatMap(({ name, scope }) => (scope === 'workspace' ? secretVariable(name) : []))
   const wholeFile = problems.find(({ server }) => server === undefined)
   return {
-    agents: [...new Set(listAgentFiles(workspace, 'agents').map(({ name }) => name))],
+    ...agentsInfo(workspace),
     rules: listAgentFiles(workspace, 'rules').map(({ name }) => name),
-    activeAgent: activeAgent(settings, workspace),
     faultyFiles: faultyAgentFiles(workspace),
     skills: Object.fromEntries(listSkills(workspace).map(({ name, scripts }) => [name, scripts])),
     connections: loadConnections(workspace),

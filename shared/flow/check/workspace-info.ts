@@ -33,6 +33,8 @@ export interface WorkspaceInfo {
   rules: string[]
   /** The agent of a step that names none. */
   activeAgent?: string
+  /** By agent, the actions among the tools in its file, as `operationKey`s. */
+  agentActions?: Record<string, string[]>
   faultyFiles?: FaultyFile[]
   /** Each skill's scripts. */
   skills: Record<string, string[]>
