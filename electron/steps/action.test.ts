@@ -219,3 +219,11 @@ test('a null that the file spells out is sent, and one from a template is left o
   await connected(shop.url, [act('addNote', { id: 1, notify: null, body })]).run('flow')
   expect(shop.requests).toMatchObject([{ url: '/api/orders/1/notes', body: '{"text":"x","count":null}' }])
 })
+
+test('a trial that fetches the description does not send a POST as if it were a page', async () => {
+  const [shop, docs] = [await answering([]), await answering(SHOP)]
+  const step = act('addNote', { id: 1, body: { text: 'x' } }, { all_pages: true })
+  const space = connected(shop.url, [step], SHOP, { openapi: docs.url })
+  expect((await space.run('flow', { trial: true })).error).toMatch(/Only a GET request can fetch pages/)
+  expect(shop.requests).toEqual([])
+})

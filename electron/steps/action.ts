@@ -1,10 +1,10 @@
 import { Refusal } from '#shared/errors.ts'
 import { fitArguments, withWrittenNulls } from '#shared/openapi/arguments.ts'
-import type { Operation } from '#shared/openapi/operation.ts'
+import { type Operation, operationKey } from '#shared/openapi/operation.ts'
 import { isJsonType } from '#shared/openapi/parameters.ts'
 import { type OperationRequest, requestOf } from '#shared/openapi/request.ts'
 import type { StepContext } from '#shared/run/context.ts'
-import { pagesOf } from '#shared/steps/action.ts'
+import { isReading, pagesOf, pagingFault } from '#shared/steps/action.ts'
 import type { SettingsOf } from '#shared/steps/registry.ts'
 import { isObject, type JsonObject, parseJson, toText, toValue, type Value } from '#shared/value.ts'
 import { isUnfetched, lookUpOperation } from '../connectors/connections/descriptions.ts'
@@ -54,6 +54,10 @@ function bodyOf({ text, data: { body, headers } }: ApiResult): Value {
 async function act(context: StepContext, settings: SettingsOf<'action'>): Promise<Value> {
   const { connection: name, arguments: given = {} } = settings
   const operation = await findOperation(context, name, settings.operation)
+  // The check knew nothing of the operation if this run has fetched its description.
+  const unpaged = pagingFault(settings, operation)
+  if (unpaged) throw new Refusal(unpaged)
+  if (isReading(operation)) context.noteReading(operationKey(name, settings.operation))
   // Before anyone is asked for permission, and with no secret in what is said or recorded.
   const { values, misfits } = fitArguments(operation, fromFirstPage(operation, settings, given), (text) =>
     context.secrets.some(({ key }) => text.includes(`{secrets:${key}}`)) ? {} : undefined,

@@ -32,7 +32,7 @@ export function settleClaims(database: Database, key: number, runWith?: (paths: 
   if (rows.length === 0) return
   const byPath = Map.groupBy(rows, (row) => row.path)
   const run = runWith?.([...byPath.keys()])
-  const dealings = new Dealings(run?.start.reading)
+  const dealings = new Dealings(run?.reading)
   for (const [path, claimed] of byPath) {
     const origin = run?.nodes.get(path)
     const isDealt = origin?.kind === 'step' ? dealings.of(origin) : undefined

@@ -199,5 +199,5 @@ export function effectsDone(stepRun: StepRun, { run, traces }: TracedRun): strin
   const trace = traces.get(stepRun.path)
   const { settings, node, standIn } = stepRun
   if (!trace || !settings || standIn || !(trace.result || trace.begun > 0)) return trace?.effects ?? []
-  return [...trace.effects, ...changesOf({ type: node.step.type, settings }, run.start.reading)]
+  return [...trace.effects, ...changesOf({ type: node.step.type, settings }, run.reading)]
 }

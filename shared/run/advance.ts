@@ -42,6 +42,7 @@ export function startRun(start: EventOf<'run.started'>): Run {
     lastStarts: new Map(),
     remembered: new Map(),
     hasLeftItems: false,
+    reading: [...(start.reading ?? [])],
     commands: [],
   }
   beginFrame(run, root)
@@ -100,6 +101,9 @@ function apply(run: Run, event: RunEvent): RunNode {
       return runNode
     case 'file.noted':
       applyFileNote(run, runNode as StepRun, event)
+      return runNode
+    case 'reading.noted':
+      run.reading.push(event.operation)
       return runNode
     case 'change.held':
       if (runNode.kind === 'step') runNode.isHeldBack = true

@@ -133,6 +133,8 @@ export interface StepContext {
   mayKeep(bytes: Uint8Array): boolean
   fileView(target: string): FileView
   noteFile(note: FileNote): void
+  /** Tells the run that an operation, by its `operationKey`, changes nothing. */
+  noteReading(operation: string): void
   /** As `record`, and puts the call on the receipt. `ifCutOff` is what goes there if it never ends. */
   recordModelCall<T extends Json>(name: string, work: ModelWork<T>, prompt: ModelPrompt): Promise<T>
   /**

@@ -219,6 +219,8 @@ export type EventBody =
   /** Left out where nobody can tell what came of it. */
   | { type: 'change.ended'; path: string; name: string; hadEffect: boolean }
   | ({ type: 'file.noted'; path: string } & FileNote)
+  /** One more for the start's `reading`, whose description had not been fetched then. */
+  | { type: 'reading.noted'; path: string; operation: string }
   | { type: 'task.opened'; path: string; name: string; task: Task }
   /** `from` is set for an answer that was not given at the computer. */
   | { type: 'task.answered'; path: string; values: JsonObject; from?: string }

@@ -124,6 +124,7 @@ function describe(run: Run, event: RunEvent): string | undefined {
     case 'change.begun':
     case 'change.ended':
     case 'file.noted':
+    case 'reading.noted':
     case 'items.traced':
     case 'step.omitted':
     case 'model.called':

@@ -267,6 +267,8 @@ export interface Run {
   remembered: Map<string, JsonObject>
   /** It has passed over items that another run held, and may yet let go. */
   hasLeftItems: boolean
+  /** By `operationKey`, the operations that are known only to read. */
+  reading: string[]
   /** What the event in hand has led to. */
   commands: Command[]
 }

@@ -271,6 +271,11 @@ export class JournalledContext implements StepContext {
     this.#job.emit({ type: 'file.noted', path: this.#stepRun.path, ...note })
   }
 
+  noteReading(operation: string): void {
+    if (!this.#job.host.run.reading.includes(operation))
+      this.#job.emit({ type: 'reading.noted', path: this.#stepRun.path, operation })
+  }
+
   recordModelCall<T extends Json>(name: string, work: ModelWork<T>, _prompt: ModelPrompt): Promise<T> {
     return journalModelCall({ job: this.#job, stepRun: this.#stepRun, records: this.#records }, name, work)
   }

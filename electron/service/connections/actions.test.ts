@@ -5,6 +5,7 @@ import { SHOP } from '../../steps/testing/descriptions.ts'
 import { chain } from '../../steps/testing/spaces.ts'
 import { composeCalls } from '../compose/calls.ts'
 import { digestsOf } from '../triggers/dependencies.ts'
+import { WorkspaceCheck } from '../workflows/checking.ts'
 import { listActions } from './actions.ts'
 
 const ADD = { type: 'action', connection: 'shop', operation: 'addNote', arguments: { id: 1, body: { text: 'x' } } }
@@ -62,6 +63,17 @@ test('a step’s tool that names no operation keeps the workflow from running', 
   await expect(space.run('flow')).rejects.toThrow('Did you mean "addNote"?')
 })
 
+test('an action that only an agent’s file names is checked for the steps that get it', async () => {
+  const { space } = await connected([{ type: 'agent', agent: 'clerk', instructions: 'Help.' }])
+  space.write('.agents/agents/clerk.md', '---\ntools: ["action:shop:addNot"]\n---\nHelp.')
+  space.workflow('narrow', { nodes: [{ id: 'a', type: 'agent', agent: 'clerk', instructions: 'Help.', tools: [] }] })
+  const checked = await new WorkspaceCheck(space.folder).all()
+  expect(checked.map(({ problems }) => problems.map(({ message }) => message))).toEqual([
+    [expect.stringMatching(/"clerk".*Did you mean "addNote"/)],
+    [],
+  ])
+})
+
 test('the composer is told the operations that have the user’s words, and its draft is held to them', async () => {
   const { space } = await connected([{ type: 'set', value: 1 }], LARGE)
   const draft = (step) => `{"name": "note"}\n\`\`\`yaml\n${stringify({ nodes: [{ id: 'a', ...step }] })}\`\`\``
@@ -99,7 +111,7 @@ test('a refresh takes the new description, and keeps the old one where the new i
   expect(await listActions(space.folder)).toMatchObject([{ operations: [{ id: 'GET /one' }] }])
 })
 
-test('an item that an action has only looked up is not dealt with, and one that it has acted on is', async () => {
+test.each(['a file', 'an address'])('only acting on an item deals with it, with a description at %s', async (at) => {
   const each = { for_each: 'steps.b.data', keep_going: false }
   const failing = { ...ADD, ...each, arguments: { id: '{{ input }}', body: { text: '{{ item }}' } } }
   const lookUp = { ...ADD, ...each, operation: 'listOrders', arguments: { cursor: '{{ item }}' } }
@@ -111,6 +123,8 @@ test('an item that an action has only looked up is not dealt with, and one that 
     failing,
     lastFails,
   ])
+  const docs = await startServer((_, response) => response.end(stringify(SHOP)))
+  if (at === 'an address') space.write(FILE, JSON.stringify({ openapi: docs.url, base_url: shop.url }))
   for (const input of ['..', '7', '8']) await space.run('flow', { input })
   expect(shop.requests.map(({ method, url }) => `${method} ${url}`)).toEqual([
     'GET /orders?cursor=one',

@@ -8,7 +8,7 @@ import type { Rules } from '#shared/permissions/decide.ts'
 import { limitMode } from '#shared/permissions/modes.ts'
 import type { Origin, RunStart } from '#shared/run/events.ts'
 import { type Field, readInputs } from '#shared/schema/fields.ts'
-import { onlyReads } from '#shared/steps/api-call.ts'
+import { isReading } from '#shared/steps/action.ts'
 import { offsetAt } from '#shared/triggers/zones.ts'
 import { type JsonObject, jsonOf } from '#shared/value.ts'
 import { counted } from '#shared/wording.ts'
@@ -89,7 +89,7 @@ export async function checkForRuns(request: Omit<RunRequest, keyof OwnPart>, run
   const offered = mayCallWorkflows(workspace, Object.values(workflows)) ? await runnableWorkflows(check) : undefined
 
   const reading = Object.entries(check.info.operations).flatMap(([key, { operation }]) =>
-    operation && (onlyReads(operation.method) || operation.recipe?.reads) ? key : [],
+    operation && isReading(operation) ? key : [],
   )
 
   const { mode, reason: modeReason } = limitMode(workflow.mode ?? 'auto', workspaceMode(readSettings(), workspace))
