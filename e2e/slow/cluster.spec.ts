@@ -197,6 +197,25 @@ test('no server, a store that is not mounted and no runner are each named', asyn
   expect([await queued.ended, await queued.printed]).toEqual([0, '1\n'])
 })
 
+test('a run outlasts a runner’s lost store, and one whose folder was removed hides no other', async ({ cluster }) => {
+  cluster.writeFlow('f', [ASK])
+  const laptop = cluster.machine()
+  const mount = path.join(laptop.home, 'mount')
+  fs.symlinkSync(cluster.store, mount)
+  const runner = await cluster.runner(cluster.machine({ store: mount }))
+  const removed = await laptop.json('run', 'f', '--cluster')
+  expect((await laptop.json('stop', removed.run)).status).toBe('stopped')
+  fs.rmSync(path.join(cluster.store, `default.${cluster.queue}/runs/${removed.run}`), { recursive: true })
+
+  fs.unlinkSync(mount)
+  cluster.spawn(laptop, 'run', 'f', '--cluster', '--wait')
+  // More tries than a run may crash.
+  await expect.poll(() => runner.said.split('goes back').length, { timeout: 60_000 }).toBeGreaterThan(9)
+  fs.symlinkSync(cluster.store, mount)
+  const colleague = cluster.machine()
+  await expect.poll(() => colleague.json('tasks', '--cluster'), { timeout: 60_000 }).toMatchObject([{ kind: 'form' }])
+})
+
 test('a long list of calls is spread over the runners, waits, and goes on with no POST twice', async ({ cluster }) => {
   test.setTimeout(300_000)
   let isUp = false

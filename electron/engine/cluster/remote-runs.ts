@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { noRunnerText } from '#shared/cluster.ts'
-import { present, Refusal, toFailure } from '#shared/errors.ts'
+import { messageOf, present, Refusal, toFailure } from '#shared/errors.ts'
 import type { EventOf } from '#shared/run/events.ts'
 import { standingOf } from '../../store/cluster-runs.ts'
 import type { Signal } from '../../store/journals.ts'
@@ -104,9 +104,21 @@ export class RemoteRuns {
       const isKnown =
         row && standing?.phase === 'waiting' && !standing.note && sighting.phase === 'waiting' && !sighting.closed
       if (isKnown && this.#store.journals.length(row.key) === sighting.head.length) continue
-      if (await (row ? this.refresh(row.id) : this.#copy(sighting, accepts))) changed()
+      if (await this.#alone(sighting.id, row ? this.refresh(row.id) : this.#copy(sighting, accepts))) changed()
     }
-    for (const id of unseen) if (await this.refresh(id)) changed()
+    for (const id of unseen) if (await this.#alone(id, this.refresh(id))) changed()
+  }
+
+  /** A run that cannot be read, perhaps since its folder was removed, keeps no other from being copied. */
+  async #alone(id: string, copying: Promise<boolean>): Promise<boolean> {
+    try {
+      return await copying
+    } catch (error) {
+      await this.cluster.check()
+      const row = this.#store.runs.find(id)
+      const standing = row && standingOf(row)
+      return standing !== undefined && this.#mirror.stand(id, { ...standing, note: messageOf(error) })
+    }
   }
 
   /** False if the task is no longer open. */
@@ -145,7 +157,14 @@ export class RemoteRuns {
   }
 
   /** Temporal keeps a stop until a runner comes. A run that none has begun ends at once. */
-  async stop(id: string): Promise<void> {
+  async stop(row: RunRow): Promise<void> {
+    const { id } = row
+    // Another process may be sending it just now. Whichever start comes first, the run gets its stop.
+    if (standingOf(row)?.phase === 'unsent') {
+      const run = { head: await this.write(row), phase: 'queued' } as const
+      const stopped: RunState = { ...run, signals: [{ key: 1 }], lastSignal: 1 }
+      await this.cluster.start(RUN_WORKFLOW, id, stopped, { run })
+    }
     const sighting = await lookUp(this.cluster, id)
     if (!sighting) return this.#mirror.end(id)
     const handle = this.cluster.client.workflow.getHandle(id)

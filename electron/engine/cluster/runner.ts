@@ -158,6 +158,8 @@ export async function startRunner(cluster: Cluster, options: RunnerOptions): Pro
     }
     if (Boolean(fault) !== Boolean(before)) say(fault ?? 'The cluster can be reached again.')
     if (drives.size === 0) scratch.tidy()
+    // One that is never idle would fill its disk with the files of runs that have left.
+    else Array.from(store.files.sweep())
   }
   let looking: Promise<void> | undefined = look()
   await looking

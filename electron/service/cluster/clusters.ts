@@ -85,7 +85,7 @@ export class Clusters {
       const isStopped = journals.signals(row.key).length > 0
       if (standing.phase === 'unsent' && !isStopped) await remote.submit(row)
       if (isStopped) {
-        await remote.stop(id)
+        await remote.stop(row)
         clusterRuns.dropSignals(row.key)
       }
       if ((await remote.refresh(id)) || isStopped || standing.phase === 'unsent') this.#engine.emit('progress')

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { present, Refusal, toFailure } from '#shared/errors.ts'
+import { messageOf, present, Refusal, toFailure } from '#shared/errors.ts'
 import { lookUp } from '../../engine/cluster/copying.ts'
 import type { WorkerOrder, WorkerProgress } from '../../engine/cluster/workers.ts'
 import type { TriggerId, TriggerRow } from '../../store/triggers.ts'
@@ -111,12 +111,17 @@ export class Watch {
     const { store, remote } = this.#front
     const id = await launch()
     if (id === undefined) return undefined
-    this.#isSound = false
-    const head = await remote.write(present(store.runs.find(id)))
-    this.#isSound = true
-    await this.#save({ unsent: { id, head }, runs: [...this.#progress.runs.slice(-1), id] })
-    await this.#send()
-    await this.#followRuns()
+    try {
+      this.#isSound = false
+      const head = await remote.write(present(store.runs.find(id)))
+      this.#isSound = true
+      await this.#save({ unsent: { id, head }, runs: [...this.#progress.runs.slice(-1), id] })
+      await this.#send()
+      await this.#followRuns()
+    } catch (cause) {
+      // After a Refusal the poller may go on to the next event, whose run would take this one's place as the unsent.
+      throw new Error(messageOf(cause), { cause })
+    }
     return id
   }
 
