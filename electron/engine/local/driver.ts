@@ -86,7 +86,7 @@ export class Driver implements JobHost {
         listener.progressed()
         if (hasEnded(run.status)) this.#finish(listener.finished)
       },
-      failed: (error) => this.#finish(() => listener.broke(error)),
+      failed: (error) => this.#break(error),
     })
     this.#jobs = new JobQueue(this, {
       answered: (runNode, event) => {
@@ -295,8 +295,14 @@ export class Driver implements JobHost {
     try {
       work()
     } catch (error) {
-      this.#finish(() => this.#listener.broke(error))
+      this.#break(error)
     }
+  }
+
+  #break(error: unknown): void {
+    // Another runner goes on with a cluster's run, so its items and remote tasks must not be called off.
+    this.isReleasing ||= this.#backing !== undefined
+    this.#finish(() => this.#listener.broke(error))
   }
 
   #finish(tell: () => void): void {
