@@ -3,15 +3,36 @@ import type { ConnectionProblem } from '#shared/connections/file.ts'
 import { withValue } from '#shared/flow/edit/data.ts'
 import { unusedName } from '#shared/flow/file/name.ts'
 import { valueAt } from '#shared/forms/pointer.ts'
-import { mentionsIn } from '#shared/secrets.ts'
+import { mentionsIn, secretVariable } from '#shared/secrets.ts'
 import { isObject, isSame, type Json, type JsonObject, type KeyPath } from '#shared/value.ts'
+import { spelledOutIn } from '../../connectors/revealing.ts'
+import { connectionNames, loadConnectionFile } from '../../workspace/connection-files.ts'
 import { listSecrets } from '../../workspace/secrets.ts'
 
-/** The name under which a typed secret is kept: the one that stood there, or else a new one. */
-function secretName(name: string, path: KeyPath, before: Json | undefined, taken: Set<string>): string {
+/** Names that are spelled alike here are the same secret. */
+const spelled = (key: string): string => secretVariable(key).slice(secretVariable('').length).toLowerCase()
+
+function namedByOthers(workspace: string, name: string): string[] {
+  return connectionNames(workspace)
+    .filter((other) => other !== name)
+    .flatMap((other) => spelledOutIn(loadConnectionFile(workspace, other).written ?? null))
+    .map(({ key }) => spelled(key))
+}
+
+/**
+ * The name under which a typed secret is kept: the one that stood there, or else a new one. It is none that `others`
+ * name, since those connections would send it to their own servers.
+ */
+function secretName(
+  name: string,
+  path: KeyPath,
+  before: Json | undefined,
+  taken: Set<string>,
+  others: string[],
+): string {
   const earlier = valueAt(before, path)
   const [mention] = typeof earlier === 'string' ? mentionsIn(earlier, path) : []
-  if (mention && earlier === `{secrets:${mention.key}}`) return mention.key
+  if (mention && earlier === `{secrets:${mention.key}}` && !others.includes(spelled(mention.key))) return mention.key
   const part = path[0] === 'headers' || path.at(-1) === 'value' ? 'key' : path.at(-1)
   const made = unusedName(`${name}_${part}`.replaceAll('-', '_'), taken, '_')
   taken.add(made)
@@ -25,7 +46,8 @@ export function withSecretsNamed(
   { typed, before }: { typed: JsonObject; before: JsonObject | undefined },
   problems: ConnectionProblem[],
 ): { written: JsonObject; secrets: Map<string, string> } {
-  const taken = new Set(listSecrets(workspace).map((secret) => secret.name))
+  const others = namedByOthers(workspace, name)
+  const taken = new Set([...others, ...listSecrets(workspace).map((secret) => spelled(secret.name))])
   const secrets = new Map<string, string>()
   let written = typed
   for (const { path: found, isPlainSecret } of problems) {
@@ -34,7 +56,7 @@ export function withSecretsNamed(
     const path = header ? ['headers', header] : found
     const value = valueAt(typed, path)
     if (!isPlainSecret || typeof value !== 'string') continue
-    const key = secretName(name, path, before, taken)
+    const key = secretName(name, path, before, taken, others)
     secrets.set(key, value)
     written = withValue(written, path, `{secrets:${key}}`) as JsonObject
   }
