@@ -44,7 +44,9 @@ function inAnyCase(words: readonly string[]): Schema {
 function oneOfWords(words: readonly Word[], synonyms: readonly string[] = []): Schema {
   const values = words.map(({ value }) => value)
   const enumDescriptions = words.map(({ label, help }) => [label, help].filter(Boolean).join(': '))
-  return { anyOf: [{ enum: values, enumDescriptions }, inAnyCase([...values, ...synonyms])] }
+  // YAML reads these two words as booleans.
+  const flags = values.includes('true') && values.includes('false') ? [{ type: 'boolean' }] : []
+  return { anyOf: [{ enum: values, enumDescriptions }, inAnyCase([...values, ...synonyms]), ...flags] }
 }
 
 /** What zod cannot say, since a function of ours does the checking. */
