@@ -43,13 +43,16 @@ export class BodyReader {
     if (Number(request.headers['content-length']) > limit) throw tooLarge()
     if (request.destroyed) throw brokenOff()
     return new Promise((resolve, reject) => {
-      const chunks: Buffer[] = []
+      // One buffer, since a sender may cut a body into single bytes, and each piece that is kept costs hundreds.
+      let bytes = Buffer.alloc(0)
       let [size, held] = [0, 0]
       const stall = setTimeout(() => fail(brokenOff()), stallMs)
       const take = (chunk: Buffer): void => {
         stall.refresh()
-        chunks.push(chunk)
-        size += chunk.length
+        const needed = size + chunk.length
+        if (needed > bytes.length) bytes = Buffer.concat([bytes], Math.min(Math.max(needed, 2 * size), limit))
+        chunk.copy(bytes, size)
+        size = needed
         if (size > SMALL) [this.#held, held] = [this.#held + size - held, size]
         if (size > limit) fail(tooLarge())
         else if (held > 0 && this.#held > ROOM)
@@ -58,7 +61,7 @@ export class BodyReader {
       function fail(error: Error): void {
         clearTimeout(stall)
         request.off('data', take)
-        chunks.length = 0
+        bytes = Buffer.alloc(0)
         reject(error)
       }
       void done.then(() => {
@@ -68,7 +71,9 @@ export class BodyReader {
       request.once('error', () => fail(brokenOff()))
       request.once('end', () => {
         clearTimeout(stall)
-        resolve(Buffer.concat(chunks.splice(0)))
+        resolve(bytes.subarray(0, size))
+        // The request's listeners would keep it for as long as its caller waits.
+        bytes = Buffer.alloc(0)
       })
     })
   }

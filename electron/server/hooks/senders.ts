@@ -16,7 +16,7 @@ export interface Sender {
   /** Otherwise it is judged by its head, before its body is read. */
   signsBody: boolean
   /** What a repeat of the delivery has too. */
-  keyOf(head: RequestHead, body: Json): string | undefined
+  keyOf(head: RequestHead, body: Json, raw: Uint8Array): string | undefined
   /** The caller chose that key, and may have used it for something else. */
   isKeyChosen?: true
   /** The body without the sender's wrapping and credentials, where it has any. */
@@ -48,6 +48,15 @@ function signatureFault(header: string, given: string, expected: string, time?: 
 function textAt(body: Json, key: string): string | undefined {
   const value = isObject(body) ? body[key] : undefined
   return typeof value === 'string' && value !== '' ? value : undefined
+}
+
+/** For a delivery with no id. The signature's header will not do, since it still passes with something added. */
+function keyOfSigned(time: string, raw: Uint8Array): string {
+  return `${time} ${hash('sha256', raw)}`
+}
+
+function stripeTime(signature: string): string {
+  return /(?:^|, *)t=([^, ]*)/.exec(signature)?.[1] ?? ''
 }
 
 /** As a form, these senders put their JSON in one field. */
@@ -82,11 +91,11 @@ export const SENDERS: Record<Verification, Sender> = {
   stripe: {
     signsBody: true,
     fault({ header }, secret, raw) {
-      const parts = header('stripe-signature').split(/ *, */)
-      const time = parts.find((part) => part.startsWith('t='))?.slice(2) ?? ''
-      return signatureFault('Stripe-Signature', parts.join(' '), `v1=${mac(secret, `${time}.`, raw)}`, time)
+      const given = header('stripe-signature')
+      const time = stripeTime(given)
+      return signatureFault('Stripe-Signature', given.replaceAll(',', ' '), `v1=${mac(secret, `${time}.`, raw)}`, time)
     },
-    keyOf: ({ header }, body) => textAt(body, 'id') ?? header('stripe-signature'),
+    keyOf: ({ header }, body, raw) => textAt(body, 'id') ?? keyOfSigned(stripeTime(header('stripe-signature')), raw),
   },
 
   slack: {
@@ -96,7 +105,8 @@ export const SENDERS: Record<Verification, Sender> = {
       const expected = `v0=${mac(secret, `v0:${time}:`, raw)}`
       return signatureFault('X-Slack-Signature', header('x-slack-signature'), expected, time)
     },
-    keyOf: ({ header }, body) => textAt(body, 'event_id') ?? textAt(body, 'trigger_id') ?? header('x-slack-signature'),
+    keyOf: ({ header }, body, raw) =>
+      textAt(body, 'event_id') ?? textAt(body, 'trigger_id') ?? keyOfSigned(header('x-slack-request-timestamp'), raw),
     unwrap(body, isForm) {
       const payload = payloadOf(body, isForm)
       if (!isObject(payload)) return payload
@@ -121,6 +131,6 @@ export const SENDERS: Record<Verification, Sender> = {
       const expected = `v1,${mac(key, `${header('webhook-id')}.${time}.`, raw, 'base64')}`
       return signatureFault('webhook-signature', header('webhook-signature'), expected, time)
     },
-    keyOf: ({ header }) => header('webhook-id') || header('webhook-signature'),
+    keyOf: ({ header }, _, raw) => header('webhook-id') || keyOfSigned(header('webhook-timestamp'), raw),
   },
 }

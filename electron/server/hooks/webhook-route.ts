@@ -45,7 +45,7 @@ async function start(visit: Admitted): Promise<{ run: string; isForm: boolean } 
     return undefined
   }
   const run = await deliver(visit, {
-    key: sender.keyOf(visit, plain.data),
+    key: sender.keyOf(visit, plain.data, await visit.raw()),
     input: sender.isKeyChosen && !hasFiles ? plain.input : undefined,
     size: plain.input.length,
     async load(files) {
