@@ -13,6 +13,8 @@ import type { Runs } from './runs.ts'
 const MOST_AT_ONCE = 500
 const UNDER_WAY_AT_ONCE = 10
 
+const UNDONE = 'It was undone, and going on makes its saves again'
+
 type Prepared = Awaited<ReturnType<Debugging['prepare']>>
 
 /** Sees to a group of runs that went wrong for one cause. */
@@ -48,12 +50,12 @@ export class GroupReruns {
     for (const { run, agreed } of chosen) {
       while (started.filter((id) => this.#engine.isDriving(id)).length >= UNDER_WAY_AT_ONCE) await this.#runs.nextLook()
       if (!database.isOpen) break
-      const outcome = await this.#plan(run, ({ forecast, start }) => {
+      const outcome = await this.#plan(run, ({ start }, warnings) => {
         const refuseIfTakenUp = (): void => {
           if (activity.isTakenUp(run)) throw new Refusal('It has been gone on from already.')
         }
         refuseIfTakenUp()
-        if (warningsOf(forecast).some((warning) => !agreed.includes(warning))) throw overtaken()
+        if (warnings.some((warning) => !agreed.includes(warning))) throw overtaken()
         started.push(start(refuseIfTakenUp))
       })
       if (outcome.refusal) leftOut.push(outcome)
@@ -62,13 +64,14 @@ export class GroupReruns {
   }
 
   /** These are real jobs, so the pins of someone who is editing the workflow have no part in them. */
-  async #plan(run: string, act?: (prepared: Prepared) => void): Promise<GoingOn> {
+  async #plan(run: string, act?: (prepared: Prepared, warnings: string[]) => void): Promise<GoingOn> {
     await nextTurn()
     const { subject } = this.#runs.summary(this.#runs.row(run))
     try {
       const prepared = await this.#debugging.prepare({ run, origin: 'canvas', withoutPins: true })
-      act?.(prepared)
-      return { run, subject, warnings: warningsOf(prepared.forecast) }
+      const warnings = [...(this.#store.runs.undone(run) ? [UNDONE] : []), ...warningsOf(prepared.forecast)]
+      act?.(prepared, warnings)
+      return { run, subject, warnings }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error
       return { run, subject, warnings: [], refusal: error.message }

@@ -113,6 +113,20 @@ test('a group leaves out what may be sent twice unless that is agreed to, and us
   expect([await goOn(space, [{ run, agreed }]), requests.length]).toEqual([[], 3])
 })
 
+test('a group leaves out a run that was undone, even since it was listed, unless that is agreed to', async () => {
+  const space = new TestWorkspace({ f: inLine(LOG, { ...READ, path: 'a.txt' }) })
+  space.settings({ mode: 'bypass' })
+  space.write('log.txt', '')
+  const { run } = await space.run('f', { input: 'once' })
+  space.write('a.txt', 'A')
+  const earlier = await chooseAll(space)
+  await space.service.runs.changes.undo(run, false)
+  expect([(await goOn(space, earlier)).length, space.read('log.txt')]).toEqual([1, ''])
+  const chosen = await chooseAll(space)
+  expect(chosen).toEqual([{ run, agreed: ['It was undone, and going on makes its saves again'] }])
+  expect([await goOn(space, chosen), space.read('log.txt').trim()]).toEqual([[], 'once'])
+})
+
 test('a rerun of one step, or one that is stopped, mends nothing', async () => {
   const space = new TestWorkspace({ f: inLine(READ, { id: 'ask', type: 'human_task' }) })
   const { run } = await space.run('f', { input: 'a.txt' })
