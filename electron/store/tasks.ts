@@ -21,6 +21,9 @@ const IS_LISTED = `(NOT ${IS_SIGN_IN} OR tasks.key IN
   (SELECT min(tasks.key) ${WITH_RUNS} WHERE ${IS_SIGN_IN} GROUP BY workspace, summary ->> 'signIn'))
   AND (NOT ${IS_FOR_BUDGET} OR tasks.key IN (SELECT min(tasks.key) ${BUDGET_TASKS} GROUP BY workspace))`
 
+/** Real runs may wait behind a trial's task of those two kinds. */
+const IS_TRIALS = `(aside IS 'trial' AND NOT ${IS_SIGN_IN} AND NOT ${IS_FOR_BUDGET})`
+
 /** The tasks that are open, oldest first. The journal adds them. */
 export class Tasks {
   readonly #database: Database
@@ -65,9 +68,12 @@ export class Tasks {
     return this.#database.get(sql) ?? { count: 0, latest: 0 }
   }
 
-  summaries({ after = 0, limit = -1 } = {}): TaskSummary[] {
-    const sql = `SELECT ${SUMMARY} ${WITH_RUNS} WHERE tasks.key > ? AND ${IS_LISTED} ORDER BY tasks.key LIMIT ?`
-    return this.#database.all<SummaryRow>(sql, after, limit).map((row) => this.#summary(row))
+  summaries({ after = 0, limit = -1, withTrials = true } = {}): TaskSummary[] {
+    const sql = `SELECT ${SUMMARY}, ${IS_TRIALS} AS isTrials ${WITH_RUNS}
+      WHERE tasks.key > ? AND ${IS_LISTED} AND (? OR NOT ${IS_TRIALS}) ORDER BY tasks.key LIMIT ?`
+    return this.#database
+      .all<SummaryRow & { isTrials: 0 | 1 }>(sql, after, Number(withTrials), limit)
+      .map((row) => ({ ...this.#summary(row), ...(row.isTrials === 1 && { trial: true }) }))
   }
 
   get(id: string): OpenTask | undefined {

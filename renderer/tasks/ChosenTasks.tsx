@@ -47,14 +47,15 @@ function BriefTable({ tasks, briefs, left, onOpen }: TableProps): ReactNode {
         </thead>
         <tbody>
           {briefs.map((brief) => {
-            const { subject, title } = byId.get(brief.id) ?? {}
+            const { subject, title, trial } = byId.get(brief.id) ?? {}
+            const aside = [trial && 'Trial', hasTitles && subject && title].filter(Boolean).join(' · ')
             return (
               <tr key={brief.id}>
                 <td>
                   <button type="button" className="link-button" onClick={() => onOpen(brief.id)}>
                     {subject || title}
                   </button>
-                  {hasTitles && subject && <small>{title}</small>}
+                  {aside && <small>{aside}</small>}
                   {reasons.has(brief.id) && <p className="field-problem">{reasons.get(brief.id)}</p>}
                 </td>
                 {columns.map((label) => (

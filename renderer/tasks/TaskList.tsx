@@ -19,7 +19,7 @@ export function TaskList({ tasks, current, chosen, onPick, onToggle }: TaskListP
       {(index) => {
         const task = tasks[index]
         if (!task) return null
-        const { id, subject, title, workflow, opened } = task
+        const { id, subject, title, workflow, opened, trial } = task
         return (
           <div className="task-line" data-is-current={id === current || undefined}>
             <label>
@@ -39,7 +39,9 @@ export function TaskList({ tasks, current, chosen, onPick, onToggle }: TaskListP
             >
               <span className="grow">
                 <strong className="one-line">{subject || title}</strong>
-                <small className="one-line">{[runName(workflow), subject && title].filter(Boolean).join(' · ')}</small>
+                <small className="one-line">
+                  {[trial && 'Trial', runName(workflow), subject && title].filter(Boolean).join(' · ')}
+                </small>
               </span>
               <small className="figures">{shortMoment(opened)}</small>
             </button>

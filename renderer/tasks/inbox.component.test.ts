@@ -85,3 +85,17 @@ test('ticked tasks are listed by their values, and those of a changed workflow n
   await app.button('Go on as they started').click()
   await expect.poll(() => actionsOf(app, run)).toEqual(['reject', undefined, 'reject'])
 })
+
+test('the list and the table tell a trial’s task from a real one', async ({ app }) => {
+  app.workflow('f', asking(orders(1)))
+  await app.run('f')
+  await app.run('f', { trial: true })
+  const page = await app.launch()
+  await page.keyboard.press('Control+2')
+  await expect(page.getByRole('article')).toContainText('Check it')
+  await expect(page.locator('.task-line').nth(1)).toContainText('Trial')
+  await page.keyboard.press('a')
+  const rows = page.getByRole('region', { name: 'The chosen tasks' }).locator('tbody tr')
+  await expect(rows.nth(1)).toContainText('Trial')
+  await expect(rows.nth(0)).not.toContainText('Trial')
+})

@@ -5,7 +5,8 @@ import { keysAndValues } from '../schema/schemas.ts'
 import type { JsonObject } from '../value.ts'
 import { gives, text } from './call.ts'
 
-export type TaskSummary = Omit<OpenTask, 'form' | 'details'>
+/** `trial` is set where only a trial waits for the answer. */
+export type TaskSummary = Omit<OpenTask, 'form' | 'details'> & { trial?: true }
 
 /** `draft` has the values that were changed in its form, and not sent yet. */
 export type ShownTask = OpenTask & { draft: JsonObject }

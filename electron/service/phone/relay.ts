@@ -1,3 +1,4 @@
+import type { TaskSummary } from '#shared/api/tasks.ts'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { tasksNotice } from '#shared/run/notices.ts'
 import { alertTitle, nextAlert, placeAtEnd } from '#shared/triggers/bursts.ts'
@@ -104,6 +105,12 @@ export class Relay {
     return 'The note is kept. Now press a button.'
   }
 
+  /** Whoever tries a workflow is at the desk, and a trial's task must not pass for a real one. */
+  #unoffered(range: { after?: number; limit?: number }): TaskSummary[] {
+    const { phoneTasks, tasks } = this.#store
+    return tasks.summaries({ ...range, withTrials: false }).filter(({ id }) => !phoneTasks.has(id))
+  }
+
   #offer(id: string): void {
     const task = this.#tasks.get(id)
     if (task) this.#store.phoneTasks.add(offerOf(task, this.#messenger))
@@ -111,9 +118,7 @@ export class Relay {
 
   /** Each answer brings one of those that were only counted. */
   #offerNext(): void {
-    const { phoneTasks, tasks } = this.#store
-    const limit = phoneTasks.countOpenSince(0) + 1
-    const next = tasks.summaries({ limit }).find(({ id }) => !phoneTasks.has(id))
+    const [next] = this.#unoffered({ limit: this.#store.phoneTasks.countOpenSince(0) + 1 })
     if (next) this.#offer(next.id)
   }
 
@@ -124,7 +129,7 @@ export class Relay {
     const room = Math.max(MOST_AT_ONCE - phoneTasks.countOpenSince(Date.now() - HOUR_MS), 0)
     const mayCount = Math.abs(Date.now() - this.#place.counted) >= COUNTED_EVERY_MS
     const isDue = latest > this.#place.tasks && (room > 0 || mayCount)
-    const fresh = isDue ? tasks.summaries({ after: this.#place.tasks }).filter(({ id }) => !phoneTasks.has(id)) : []
+    const fresh = isDue ? this.#unoffered({ after: this.#place.tasks }) : []
     for (const { id } of fresh.slice(0, room)) this.#offer(id)
 
     for (const offer of phoneTasks.unsent()) {
