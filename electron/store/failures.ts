@@ -2,17 +2,22 @@ import { present } from '#shared/errors.ts'
 import type { RunStart } from '#shared/run/events.ts'
 import type { Database } from './database.ts'
 import { NEEDS_ATTENTION } from './run-marks.ts'
+import type { TriggerId } from './triggers.ts'
 
-/** A run that failed, or else a worker that Stepwell switched off with that `notice`. */
+const SAME_FOR_MS = 3_600_000
+
+/** A run that failed, or else a worker that Stepwell switched off or that could not start its run, as its `notice` says. */
 export interface FailureRow {
   key: number
   workspace: string
   run: string | null
-  /** The one that was switched off, or whose job the run did. */
+  /** The one that the notice is about, or whose job the run did. */
   worker: string | null
   notice: string | null
   /** The failed run that this one was started to tell of. */
   about: string | null
+  /** When the worker could not start its run. */
+  unstarted: number | null
 }
 
 /** Call this in the transaction that ends a run as failed. Only one that did its workflow's real job, on this machine, counts. */
@@ -30,6 +35,14 @@ export class Failures {
 
   constructor(database: Database) {
     this.#database = database
+  }
+
+  /** Every process that runs the worker meets the same fault, so a reason counts once in an hour. */
+  noteUnstarted({ workspace, name }: TriggerId, notice: string): void {
+    const sql = `INSERT INTO failures (workspace, worker, notice, unstarted) SELECT @workspace, @name, @notice, @now
+      WHERE NOT EXISTS (SELECT 1 FROM failures WHERE run IS NULL AND workspace = @workspace AND worker = @name
+        AND notice = @notice AND abs(@now - unstarted) < ${SAME_FOR_MS})`
+    this.#database.run(sql, { workspace, name, notice, now: Date.now() })
   }
 
   latest(): number {
@@ -55,6 +68,7 @@ export class Failures {
 
   /** Its run was dismissed or gone on from. A worker is switched off again only after someone has seen to it. */
   isSeenTo(key: number): boolean {
+    if (this.find(key)?.unstarted) return false
     const sql = `SELECT 1 FROM failures JOIN runs ON runs.id = run WHERE failures.key = ? AND ${NEEDS_ATTENTION}`
     return !this.#database.get(sql, key)
   }

@@ -330,7 +330,8 @@ export const MIGRATIONS = [
     run TEXT,
     worker TEXT,
     notice TEXT,
-    about TEXT
+    about TEXT,
+    unstarted INTEGER
   ) STRICT;
   CREATE INDEX failures_by_run ON failures (run);
   CREATE TRIGGER failure_of_removed_run AFTER DELETE ON runs BEGIN

@@ -129,3 +129,22 @@ test('a failure waits while the alert cannot start', async () => {
   space.clock.pass(10_000)
   expect(await told(space)).toHaveLength(1)
 })
+
+test('it hears once of a worker that cannot start its run, however many processes try it', async () => {
+  const space = await alerted('on_failure: fine')
+  space.write('.agents/workers/other/WORKER.md', '---\nworkflow: fine\nschedule: hourly\n---\n')
+  await space.service.triggers.switchOn(space.folder, 'other')
+  const other = { workspace: space.folder, name: 'other' }
+  const tell = (reason: string, { triggers } = space.service) => triggers.scheduler.tellUnstarted(other, reason)
+  tell('The key is not set.')
+  tell('The key is not set.', space.another())
+  expect(await told(space)).toMatchObject([
+    { run: null, worker: 'other', workflow: 'fine', error: 'The key is not set.', count: 1 },
+  ])
+  expect(space.runs.at(-1)?.subject).toBe('The worker other could not start its run')
+  tell('One mail is unreadable.')
+  tell('Another is too.')
+  expect(await told(space)).toHaveLength(1)
+  space.clock.pass(HOUR)
+  expect((await told(space)).slice(1)).toMatchObject([{ error: 'Another is too.', count: 2 }])
+})

@@ -60,8 +60,13 @@ export function nextAlert(
   return { alert, place: { after: last, bursts: [...bursts.values()] } }
 }
 
+export function unstartedTitle(worker: string | null): string {
+  return `The worker ${worker} could not start its run`
+}
+
 /** It has nothing of the run's data. */
-export function alertTitle({ run, worker, workflow, count }: Alert): string {
+export function alertTitle({ run, worker, workflow, count, isUnstarted }: Alert): string {
+  if (isUnstarted) return unstartedTitle(worker)
   if (run === null) return `The worker ${worker} is switched off`
   return count === 1 ? `${runName(workflow ?? '')} failed` : `${counted(count, 'run')} of /${workflow} failed`
 }

@@ -28,7 +28,7 @@ export interface SeenFile {
   digest: string | null
 }
 
-/** A run that failed, or with no `run` a worker that Stepwell switched off. */
+/** A run that failed, or with no `run` a worker that Stepwell switched off or that `isUnstarted`. */
 export interface LoggedFailure {
   key: number
   /** The same for those that Runs shows as one group. */
@@ -40,6 +40,8 @@ export interface LoggedFailure {
   error: string
   input: string
   subject: string
+  /** The worker is on, and could not start its run. */
+  isUnstarted?: boolean
   /** It was started on the canvas a moment before. */
   wasWatched?: boolean
 }

@@ -172,3 +172,27 @@ test('a worker shares the phone’s bot, and a note starts no run', async () => 
   )
   expect(bot.conflicts).toBe(0)
 })
+
+test('a worker that cannot start its run is told of once, without the reason', async () => {
+  const { space, bot } = await withPhone(asking())
+  vi.stubEnv('STEPWELL_SECRET_BOT', BOT_TOKEN)
+  space.settings({ web: { allow_private: true } })
+  space.write('.agents/connections/bot.yaml', `base_url: ${bot.url}/bot{secrets:bot}/`)
+  await space.enable(`telegram: {connection: bot, chats: ${CHAT}}`)
+  vi.stubEnv('STEPWELL_SECRET_BOT', undefined)
+  await Promise.all([space.tick(), space.tick(space.another())])
+  await space.service.phone.tick()
+  space.clock.pass(3_600_000)
+  await space.service.phone.tick()
+  expect(bot.sent.map(({ text }) => text)).toEqual(['The worker job could not start its run'])
+})
+
+test('a trial’s task stays at the desk, and takes no real task’s turn', async () => {
+  const { space, bot } = await withPhone(asking())
+  for (let number = 1; number <= 12; number += 1) await space.run('f', { input: 'tried', trial: true })
+  await space.run('f', { input: 'real' })
+  await space.service.phone.tick()
+  bot.press(CHAT, buttonsOf(bot.sent[0]).Approve)
+  await until(space, () => expect(bot.toasts).toEqual(['Answered: Approve']))
+  expect(bot.sent.map(({ text }) => text.split('\n')[1])).toEqual(['real'])
+})

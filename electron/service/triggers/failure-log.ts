@@ -7,11 +7,13 @@ import { loadTrigger } from '../../workspace/trigger-files.ts'
 const WHILE_WATCHING_MS = 60_000
 
 /** Undefined once its run is deleted. */
-function described({ runs }: Store, { key, workspace, run, worker, notice }: FailureRow): LoggedFailure | undefined {
+function described({ runs }: Store, failure: FailureRow): LoggedFailure | undefined {
+  const { key, workspace, run, worker, notice } = failure
   if (run === null) {
     const { workflow = null } = loadTrigger(workspace, worker ?? '')
-    const cause = JSON.stringify([workspace, worker])
-    return { key, cause, run, worker, workflow, step: null, error: notice ?? '', input: '', subject: '' }
+    const isUnstarted = failure.unstarted !== null
+    const cause = JSON.stringify([workspace, worker, { isUnstarted }])
+    return { key, cause, run, worker, workflow, step: null, error: notice ?? '', input: '', subject: '', isUnstarted }
   }
   const row = runs.find(run)
   if (!row) return undefined

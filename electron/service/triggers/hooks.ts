@@ -134,12 +134,10 @@ export class Hooks {
     try {
       return await work
     } catch (error) {
-      const { workspace, name, isOn } = hook
       const isTold = error instanceof TriggerRefusal ? error.reason === 'busy' : error instanceof Refusal
-      if (isOn && isTold && error instanceof Error && this.#lastFaults.get(keyOf(hook)) !== error.message) {
+      if (hook.isOn && isTold && error instanceof Error && this.#lastFaults.get(keyOf(hook)) !== error.message) {
+        this.#scheduler.tellUnstarted(hook, error.message)
         this.#lastFaults.set(keyOf(hook), error.message)
-        const title = `The worker ${name} could not start its run`
-        this.#scheduler.emit('notice', { workspace, title, message: error.message })
       }
       throw error
     }

@@ -1,10 +1,11 @@
 import { EventEmitter } from 'node:events'
 import type { TriggerNotice } from '#shared/api/triggers.ts'
 import { Refusal } from '#shared/errors.ts'
+import { unstartedTitle } from '#shared/triggers/bursts.ts'
 import type { Engine } from '../../engine/local/engine.ts'
 import { isLocked } from '../../store/database.ts'
 import type { Store } from '../../store/store.ts'
-import type { TriggerRow } from '../../store/triggers.ts'
+import type { TriggerId, TriggerRow } from '../../store/triggers.ts'
 import { triggerRuntimes } from '../../triggers/registry.ts'
 import { hasAgentsFolder, missingText } from '../../workspace/paths.ts'
 import { loadTrigger } from '../../workspace/trigger-files.ts'
@@ -84,6 +85,12 @@ export class TriggerScheduler extends EventEmitter<{ notice: [notice: TriggerNot
     })
   }
 
+  /** Says that a trigger cannot start its run: here, and through the log of failures to alerts and the phone. */
+  tellUnstarted({ workspace, name }: TriggerId, message: string, title = unstartedTitle(name)): void {
+    this.#store.failures.noteUnstarted({ workspace, name }, message)
+    this.emit('notice', { workspace, title, message })
+  }
+
   /** A place that a run leaves is filled at once, and not at the next tick. */
   #refillSoon(): void {
     if (this.#isStopped || !this.#tracked.values().some(({ poller }) => poller?.hasQueued)) return
@@ -147,8 +154,8 @@ export class TriggerScheduler extends EventEmitter<{ notice: [notice: TriggerNot
   #reportMissing({ workspace, name }: TriggerRow, tracked: Tracked): void {
     tracked.missingSince ??= Date.now()
     if (Date.now() - tracked.missingSince < RETRY_AFTER_MS) return
+    this.tellUnstarted({ workspace, name }, missingText(workspace), `The worker ${name} is waiting`)
     tracked.missingSince = Number.POSITIVE_INFINITY
-    this.emit('notice', { workspace, title: `The worker ${name} is waiting`, message: missingText(workspace) })
   }
 
   /** The same failure is told of once, however often it comes. */
@@ -156,11 +163,11 @@ export class TriggerScheduler extends EventEmitter<{ notice: [notice: TriggerNot
     if (!(error instanceof Refusal)) throw error
     const { message } = error
     const isNew = tracked.failure?.message !== message
-    tracked.failure = { message, at: Date.now(), isWaiting }
-    if (!isNew) return
     const reason = `${tracked.poller?.runtime.waiting ?? ''} ${message}`.trim()
-    if (isWaiting) this.#store.triggers.addMiss(key, { time: Date.now(), count: 1, reason })
-    this.emit('notice', { workspace, title: `The worker ${name} could not start its run`, message })
+    if (isNew && isWaiting) this.#store.triggers.addMiss(key, { time: Date.now(), count: 1, reason })
+    if (isNew) this.tellUnstarted({ workspace, name }, message)
+    // Last, so that what a locked database kept from being told is news at the next try.
+    tracked.failure = { message, at: Date.now(), isWaiting }
   }
 
   #guarded(work: () => void): void {
