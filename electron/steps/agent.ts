@@ -1,3 +1,4 @@
+import { actionOf } from '#shared/agents/tools.ts'
 import { present } from '#shared/errors.ts'
 import { textWithFiles } from '#shared/files/record.ts'
 import type { StepContext, StepResult } from '#shared/run/context.ts'
@@ -44,7 +45,10 @@ async function converse(
   )
 
   const named = [...(settings.tools ?? (inheritsTools ? brief.tools : [])), ...ownTools]
-  const allowed = named.filter((tool) => brief.tools.includes(tool) || ownTools.some((own) => own === tool))
+  // A workflow may use any action as a step, so it needs no agent’s leave to hand one to the model.
+  const allowed = named.filter(
+    (tool) => brief.tools.includes(tool) || actionOf(tool) || ownTools.some((own) => own === tool),
+  )
   for (const tool of named.filter((name) => !allowed.includes(name)))
     context.note(`lacks:${tool}`, 'warning', `The step names the tool ${tool}, but its agent’s "tools" do not.`)
   const { openToolbox } = await import('./tools/toolbox.ts')

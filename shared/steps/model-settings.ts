@@ -74,7 +74,7 @@ export const AGENT_SETTINGS = {
     'rules',
     checks({ label: 'Rules', placeholder: 'None' }, (_, { rules }) => rules),
   ),
-  tools: toolChecks({ label: 'Tools', help: 'Of the agent’s tools, those that this step may use.' }),
+  tools: toolChecks({ label: 'Tools', help: 'Those of the agent’s tools that this step may use, and any actions.' }),
   output,
   memory,
   confidence_gate: confidenceGate,

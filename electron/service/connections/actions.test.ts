@@ -58,6 +58,18 @@ test('an agent calls the operations that it was given, and a saved test replays 
   expect(shop.requests).toHaveLength(2)
 })
 
+test('a step gives the model an action that no agent’s file names, and its worker notices an edit of that', async () => {
+  const { shop, space } = await connected([{ type: 'agent', instructions: 'Help.', tools: ['action:shop:addNote'] }])
+  await space.model(({ results }) => results[0] ?? { calls: [['shop__addNote', ADD.arguments]] })
+  await space.run('flow', { input: 'Add a note' })
+  expect(shop.requests).toMatchObject([{ method: 'POST', url: '/orders/1/notes' }])
+
+  space.write('.agents/workers/w/WORKER.md', '---\nworkflow: flow\nschedule: every day at 9:00\n---\n')
+  const before = digestsOf({ workspace: space.folder, name: 'w' })
+  space.write('shop.yaml', stringify(SHOP).replace('post:', 'delete:'))
+  expect(digestsOf({ workspace: space.folder, name: 'w' })).not.toEqual(before)
+})
+
 test('a step’s tool that names no operation keeps the workflow from running', async () => {
   const { space } = await connected([{ type: 'agent', instructions: 'Help.', tools: ['action:shop:addNot'] }])
   await expect(space.run('flow')).rejects.toThrow('Did you mean "addNote"?')
