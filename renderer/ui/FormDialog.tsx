@@ -1,4 +1,12 @@
-import { type ComponentProps, type KeyboardEvent, type ReactNode, type SyntheticEvent, useState } from 'react'
+import {
+  type ComponentProps,
+  type KeyboardEvent,
+  type ReactNode,
+  type SyntheticEvent,
+  useEffect,
+  useRef,
+  useState,
+} from 'react'
 import { messageOf } from '#shared/errors.ts'
 import { Button } from './Button.tsx'
 import { Dialog } from './Dialog.tsx'
@@ -19,6 +27,14 @@ function submitOnControlEnter(event: KeyboardEvent<HTMLFormElement>): void {
   event.currentTarget.requestSubmit()
 }
 
+/** A form may be taller than the window, and the reason why it stayed open would go unseen. */
+function showWhyItStayed(form: HTMLFormElement | null): void {
+  const wrong = form?.querySelector<HTMLElement>('[aria-invalid=true]')
+  wrong?.focus()
+  const reason = wrong ?? [...(form?.querySelectorAll('.notice') ?? [])].at(-1)
+  reason?.scrollIntoView({ block: 'center' })
+}
+
 export function FormDialog({
   action,
   look = 'primary',
@@ -30,6 +46,11 @@ export function FormDialog({
   const [error, setError] = useState<string>()
   const [isBusy, setBusy] = useState(false)
   const [holdsText, setHoldsText] = useState(false)
+  const [stays, setStays] = useState(0)
+  const form = useRef<HTMLFormElement>(null)
+  useEffect(() => {
+    if (stays > 0) showWhyItStayed(form.current)
+  }, [stays])
 
   async function submit(event: SyntheticEvent): Promise<void> {
     event.preventDefault()
@@ -37,17 +58,19 @@ export function FormDialog({
     setBusy(true)
     setError(undefined)
     try {
-      if ((await onSubmit()) !== false) dialog.onClose()
+      if ((await onSubmit()) !== false) return dialog.onClose()
     } catch (cause) {
       setError(messageOf(cause))
     } finally {
       setBusy(false)
     }
+    setStays((count) => count + 1)
   }
 
   return (
     <Dialog {...dialog} holdsText={holdsText}>
       <form
+        ref={form}
         className="stack"
         noValidate
         onChange={() => setHoldsText(true)}
