@@ -5,7 +5,7 @@ import type { ConnectionProblem } from '#shared/connections/file.ts'
 import { messageOf } from '#shared/errors.ts'
 import { isWorkflowName, NAME_HELP, toName } from '#shared/flow/file/name.ts'
 import { valueAt } from '#shared/forms/pointer.ts'
-import { isObject, own } from '#shared/value.ts'
+import { isObject, type JsonObject, own } from '#shared/value.ts'
 import { announce, call } from '../core/api.ts'
 import { currentWorkspace } from '../core/location.ts'
 import { signIn } from '../secrets/SignIn.tsx'
@@ -21,6 +21,7 @@ import { toastError } from '../ui/toasts.tsx'
 import { refreshActions } from './ActionCount.tsx'
 import { useApps } from './apps.ts'
 import { ConnectionFields } from './ConnectionFields.tsx'
+import { withAddressSpread } from './database-address.ts'
 import { keysOf, type Starter, starterGroups, starterOf } from './starters.ts'
 import './connections.css'
 
@@ -41,16 +42,23 @@ function ConnectionForm({ starter, listed, onSaved, onClose }: ConnectionFormPro
   const [nameProblem, setNameProblem] = useState<string>()
   const [inMemory, setInMemory] = useState(false)
   const [suggested, setSuggested] = useState<string>()
+  const [fillings, setFillings] = useState(0)
   const settings = keysOf(starter, listed?.written ?? {})
   const auth = isObject(written.auth) ? written.auth : {}
   const willSignIn = !listed && (auth.grant ?? valueAt(starter.app?.connection, ['auth', 'grant'])) === 'code'
+
+  /** The fields hold their own text, so they start afresh. */
+  function fillIn(change: (now: JsonObject) => JsonObject): void {
+    setWritten(change)
+    setFillings((count) => count + 1)
+  }
 
   /** Where credentials go is for the person to say, so the address is only filled in, and saved by the next press. */
   async function suggestAddress(name: string, openapi: string): Promise<false> {
     try {
       const address = await call('connections.suggestAddress', { workspace: currentWorkspace(), name, openapi })
       setProblems(address ? [] : [{ path: ['base_url'], message: 'Fill this in. The description names no address.' }])
-      if (address) setWritten((now) => ({ base_url: address, ...now }))
+      if (address) fillIn((now) => ({ base_url: address, ...now }))
       setSuggested(address ?? undefined)
     } catch (error) {
       setProblems([{ path: ['openapi'], message: messageOf(error) }])
@@ -62,9 +70,15 @@ function ConnectionForm({ starter, listed, onSaved, onClose }: ConnectionFormPro
     const [workspace, name] = [currentWorkspace(), listed?.name ?? toName(typed.name)]
     setNameProblem(isWorkflowName(name) ? undefined : `Give it a name. ${NAME_HELP}`)
     if (!isWorkflowName(name)) return false
+    if (!listed && starter.first.includes('openapi') && written.openapi === undefined) {
+      setProblems([{ path: ['openapi'], message: 'Fill this in.' }])
+      return false
+    }
     if (typeof written.openapi === 'string' && written.base_url === undefined)
       return suggestAddress(name, written.openapi)
-    const saving = await call('connections.save', { workspace, name, written, isNew: !listed, inMemory })
+    const spread = withAddressSpread(written)
+    if (spread !== written) fillIn(() => spread)
+    const saving = await call('connections.save', { workspace, name, written: spread, isNew: !listed, inMemory })
     setProblems(saving.outcome === 'refused' ? saving.problems : [])
     if (saving.outcome === 'refused') return false
     if (saving.outcome === 'no_keychain') {
@@ -100,7 +114,7 @@ function ConnectionForm({ starter, listed, onSaved, onClose }: ConnectionFormPro
       )}
       {!listed && <TextFields fields={NAME} typed={typed} problems={{ name: nameProblem }} onChange={setTyped} />}
       <ConnectionFields
-        key={suggested}
+        key={fillings}
         settings={settings}
         first={starter.first}
         folded="More"
@@ -181,11 +195,11 @@ export function addConnection(kind?: ConnectionKind, onSaved?: (name: string) =>
   openDialog((close) => <AddDialog kind={kind} wanted={wanted} onSaved={onSaved} onClose={close} />)
 }
 
-function ChangeDialog({ listed, onClose }: { listed: ConnectionListing; onClose(): void }): ReactNode {
+function ChangeDialog(form: Omit<ConnectionFormProps, 'starter'>): ReactNode {
   const apps = useApps()
-  return apps && <ConnectionForm starter={starterOf(apps, listed.written)} listed={listed} onClose={onClose} />
+  return apps && <ConnectionForm starter={starterOf(apps, form.listed?.written)} {...form} />
 }
 
-export function changeConnection(listed: ConnectionListing): void {
-  openDialog((close) => <ChangeDialog listed={listed} onClose={close} />)
+export function changeConnection(listed: ConnectionListing, onSaved?: () => void): void {
+  openDialog((close) => <ChangeDialog listed={listed} onSaved={onSaved} onClose={close} />)
 }

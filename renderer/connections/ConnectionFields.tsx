@@ -38,7 +38,7 @@ const pairsCodec = (mark: string): Codec => ({
 const TEXT: Codec = { write: toText, read: (text) => text.trim() }
 const CODECS: Partial<Record<Setting['control'], Codec>> = {
   number: { write: toText, read: (text) => (/^\s*\d+\s*$/.test(text) ? Number(text) : text) },
-  lines: { write: (value) => [value].flat().join(' '), read: (text) => text.trim().split(/\s+/) },
+  lines: { write: (value) => [value].flat().join(' '), read: (text) => text.trim().split(/,?\s+/) },
   pairs: pairsCodec(': '),
   json: pairsCodec('='),
 }
@@ -188,7 +188,14 @@ export function ConnectionFields({
   onChange,
 }: ConnectionFieldsProps): ReactNode {
   const problemsOf = (key: string): ConnectionProblem[] =>
-    problems.filter((problem) => problem.path[path.length] === key)
+    problems
+      .filter((problem) => problem.path[path.length] === key)
+      // The file's key is not the field's label: a database's "name" is not the connection's.
+      .map((problem) =>
+        problem.isMissing && problem.path.length === path.length + 1
+          ? { ...problem, message: 'Fill this in.' }
+          : problem,
+      )
   function field(key: string): ReactNode {
     const setting = settings[key]
     if (!setting || (written[key] === undefined && setting.shownIf?.(written) === false)) return null
@@ -215,7 +222,7 @@ export function ConnectionFields({
       {first.map(field)}
       {rest.length > 0 && (
         <details
-          className="disclosure"
+          className="disclosure connection-more"
           open={isOpen || rest.some((key) => problemsOf(key).length > 0)}
           onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
         >

@@ -76,6 +76,8 @@ function ConnectionCard({ listed }: { listed: ConnectionListing }): ReactNode {
   const trial = last?.about === about ? last : undefined
   const { icon: Icon } = starterOf(useApps() ?? [], written)
   const changed = (): void => announce({ topic: 'workflows' })
+  // A new password leaves the listing as it was.
+  const change = (): void => changeConnection(listed, () => setTrial(undefined))
 
   async function test(): Promise<void> {
     if (trial?.isBusy) return
@@ -99,7 +101,7 @@ function ConnectionCard({ listed }: { listed: ConnectionListing }): ReactNode {
           <p className="muted one-line">{connection && placeOf(connection)}</p>
         </div>
         {connection && <Button onClick={test}>{trial?.isBusy ? 'Testing…' : 'Test'}</Button>}
-        {written && <IconButton icon={Pencil} label={`Change ${name}`} onClick={() => changeConnection(listed)} />}
+        {written && <IconButton icon={Pencil} label={`Change ${name}`} onClick={change} />}
         <IconButton icon={TextCursorInput} label={`Rename ${name}`} onClick={() => askToRename(name)} />
         <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => askToRemove(workspace, listed)} />
       </div>

@@ -16,7 +16,7 @@ test('an action is found before its app is connected, and the connection is rena
   await page.getByRole('option', { name: /Post a message.*Slack/ }).click()
   await expect(app.dialog).toContainText('Bot User OAuth Token')
   await press('Save')
-  await expect(field('Token')).toHaveAccessibleDescription(/token/i)
+  await expect(field('Token')).toHaveAccessibleDescription(/Fill this in/)
   await field('Token').fill('xoxb-1')
   await app.dialog.getByText('More', { exact: true }).click()
   await field('Address').fill(slack.url)

@@ -26,6 +26,7 @@ test('a step makes its connection, whose token goes to the keychain, and Studio 
   await field('Token').fill('a-wrong-token')
   await save()
   await expect(field('Address')).toHaveAccessibleDescription(/starts with https/)
+  await expect(field('Address')).toBeFocused()
   await field('Address').fill(shop.url)
   await save()
   await expect(app.field('Connection')).toHaveValue('shop')
@@ -41,11 +42,14 @@ test('a step makes its connection, whose token goes to the keychain, and Studio 
   await expect(card.getByRole('alert')).toContainText(/"shop" does not work.*401.*credentials/)
   await app.button('Change shop').click()
   await field('Token').fill('the-right-token')
-  await field('Path to test').fill('/user')
   await save()
   await expect(card.getByRole('alert')).toBeHidden()
   await app.button('Test').click()
   await expect(card).toContainText('It works')
+  await app.button('Change shop').click()
+  await field('Path to test').fill('/user')
+  await save()
+  await expect(card).not.toContainText('It works')
   expect(app.read(FILE)).toMatch(/^# Ask Sales.*shop_token}"\ntest: \/user\n$/s)
 
   app.write(FILE, app.read(FILE).replace(shop.url, 'http://127.0.0.1:1'))
@@ -56,6 +60,37 @@ test('a step makes its connection, whose token goes to the keychain, and Studio 
   await app.button('Remove shop').click()
   await app.dialog.getByRole('button', { name: 'Remove', exact: true }).click()
   await expect(page.getByText('No connections yet')).toBeVisible()
+})
+
+test('a database is added by its pasted address, and a script is offered its password', async ({ app }) => {
+  app.workflow('f', {
+    nodes: [
+      { id: 'q', type: 'data', sql: 'select 1' },
+      { id: 's', type: 'script' },
+    ],
+  })
+  const page = await app.open('f')
+  const field = (label) => app.dialog.getByLabel(label, { exact: true })
+  const save = () => app.dialog.getByRole('button', { name: 'Save' }).click()
+  await app.card('q').click()
+  await app.button('New connection').click()
+  await app.dialog.getByRole('button', { name: 'PostgreSQL' }).click()
+  await field('Name').fill('shop')
+  await field('Host').fill('postgres://ann:a-password@db.example.com:6543')
+  await save()
+  await expect(field('Database')).toHaveAccessibleDescription('Fill this in.')
+  await expect(field('Host')).toHaveValue('db.example.com')
+  await field('Database').fill('orders')
+  await save()
+  await expect(app.field('Database server')).toHaveValue('shop')
+  expect(app.read(FILE)).toBe(
+    'database: postgres\nhost: db.example.com\nport: 6543\nuser: ann\npassword: "{secrets:shop_password}"\nname: orders\n',
+  )
+
+  await app.card('s').click()
+  await app.button('Add to Environment').click()
+  await app.field('Environment 1: value').click()
+  await expect(page.getByRole('option', { name: '{secrets:shop_password}' })).toBeVisible()
 })
 
 test('a run’s task signs in, and Studio signs out', async ({ app }) => {

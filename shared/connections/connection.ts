@@ -70,7 +70,9 @@ export const DATABASE_KEYS = {
       { value: 'mysql', label: 'MySQL or MariaDB' },
     ]),
   ),
-  host: required(code('Host', 'db.example.com')),
+  host: required(
+    code('Host', 'db.example.com', 'Or paste the whole address that has the user and the database in it.'),
+  ),
   port: number({ label: 'Port', placeholder: 'The usual one' }, whole(1, 65_535)),
   name: required(code('Database')),
   user: required(code('User')),

@@ -1,7 +1,7 @@
 import { hasTemplate, textsIn } from '../expr/template.ts'
 import { parseYaml } from '../flow/file/yaml.ts'
 import { isAddress } from '../openapi/operation.ts'
-import { type Complain, readSettings } from '../schema/setting.ts'
+import { type Complain, MISSING, readSettings } from '../schema/setting.ts'
 import { mentionsIn } from '../secrets.ts'
 import { plainSecretsIn } from '../steps/web.ts'
 import { isObject, type JsonObject, type KeyPath } from '../value.ts'
@@ -14,7 +14,7 @@ import {
   type OAuthSettings,
 } from './connection.ts'
 
-export type ConnectionProblem = { path: KeyPath; message: string; isPlainSecret?: true }
+export type ConnectionProblem = { path: KeyPath; message: string; isPlainSecret?: true; isMissing?: true }
 
 const PLAIN_SECRET = 'A connection’s file holds no secret. Keep this one in Studio › Secrets, and write {secrets:name}.'
 const LOOPBACK = /^(127\.0\.0\.1|\[::1\]|localhost)$/
@@ -31,10 +31,11 @@ function checkAddress(path: KeyPath, text: string | undefined, complain: Complai
 export function checkOAuth(oauth: OAuthSettings, complain: Complain): void {
   for (const key of ['authorization_url', 'token_url', 'device_url'] as const) checkAddress([key], oauth[key], complain)
   if (oauth.grant === 'code') {
-    if (!oauth.authorization_url && !oauth.device_url) complain(['authorization_url'], 'Fill in "authorization_url".')
+    if (!oauth.authorization_url && !oauth.device_url)
+      complain(['authorization_url'], 'Fill in "authorization_url".', MISSING)
   } else if (oauth.authorization_url || oauth.device_url) {
     complain(['grant'], 'For a sign-in in the browser, add "grant: code".')
-  } else if (!oauth.client_secret) complain(['client_secret'], 'Fill in "client_secret".')
+  } else if (!oauth.client_secret) complain(['client_secret'], 'Fill in "client_secret".', MISSING)
   const redirect = URL.parse(oauth.redirect_uri ?? 'http://127.0.0.1')
   if (redirect?.protocol !== 'http:' || !LOOPBACK.test(redirect.hostname) || redirect.search || redirect.hash)
     complain(
@@ -46,13 +47,13 @@ export function checkOAuth(oauth: OAuthSettings, complain: Complain): void {
 function checkApi(connection: Partial<ApiConnection>, given: JsonObject, complain: Complain): void {
   const { app, openapi, base_url, auth } = connection
   if (!given.app && !given.openapi && !given.base_url)
-    complain(['base_url'], 'Fill in "base_url", or else "openapi", "app" or "database".')
+    complain(['base_url'], 'Fill in "base_url", or else "openapi", "app" or "database".', MISSING)
   if (app && openapi) complain(['openapi'], 'Give "app" or "openapi", but not both.')
   if (openapi && isAddress(openapi)) checkAddress(['openapi'], openapi, complain)
   if (mentionsIn(openapi ?? '', []).length > 0)
     complain(['openapi'], 'A secret is not filled in here. Download the description, and give its file.')
   checkAddress(['base_url'], base_url, complain)
-  if (auth?.type === 'oauth2') checkOAuth(auth, (path, message) => complain(['auth', ...path], message))
+  if (auth?.type === 'oauth2') checkOAuth(auth, (path, ...said) => complain(['auth', ...path], ...said))
   const query = Array.from(URL.parse(base_url ?? '')?.searchParams ?? [], ([name, value]) => ({ name, value }))
   for (const path of plainSecretsIn({ ...connection, query }))
     if (path[0] === 'query') complain(['base_url'], `Its query has a key in it. ${PLAIN_SECRET}`)
@@ -71,8 +72,13 @@ function checkDatabase({ host, password }: Partial<DatabaseConnection>, complain
 /** With any problem, there is no connection. */
 export function readConnection(given: JsonObject): { connection?: Connection; problems: ConnectionProblem[] } {
   const problems: ConnectionProblem[] = []
-  const complain: Complain = (path, message) =>
-    void problems.push({ path, message, ...(message === PLAIN_SECRET && { isPlainSecret: true }) })
+  const complain: Complain = (path, message, about) =>
+    void problems.push({
+      path,
+      message,
+      ...(message === PLAIN_SECRET && { isPlainSecret: true }),
+      ...(about === MISSING && { isMissing: true }),
+    })
   for (const [path, text] of textsIn(given))
     if (hasTemplate(text)) complain(path, 'A template is not filled in here. Put it in the step.')
   let connection: Partial<Connection>

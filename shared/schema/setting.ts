@@ -156,7 +156,7 @@ export function unlisted<T>(label: string, schema: z.ZodType<T>): Setting<T> {
   return { label, control: 'none', schema }
 }
 
-const MISSING: Cause = { code: 'value_missing', details: {} }
+export const MISSING: Cause = { code: 'value_missing', details: {} }
 
 /** `about` is a cause that the window treats in a way of its own, or how to mend the problem. */
 export type Complain = (path: KeyPath, message: string, about?: Cause | Mend) => void

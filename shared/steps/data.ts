@@ -49,8 +49,6 @@ export const data = defineStep({
         'code',
       ),
     ),
-    params,
-    tables: namedValues({ label: 'Tables', placeholder: '{{ steps.read.data }}' }),
     connection: {
       ...connectionSetting('database', { label: 'Database server', placeholder: 'None' }),
       shownIf: ({ database }) => database === undefined,
@@ -60,9 +58,11 @@ export const data = defineStep({
       shownIf: ({ connection }) => connection === undefined,
     },
     allow_writes: {
-      ...toggle({ label: 'Allow writes to it' }),
+      ...toggle({ label: 'Allow writes' }),
       shownIf: ({ database, connection }) => (database ?? connection) !== undefined,
     },
+    params,
+    tables: namedValues({ label: 'Tables', placeholder: '{{ steps.read.data }}' }),
   },
   summary: ({ sql }) => sql,
   input: 'reads',

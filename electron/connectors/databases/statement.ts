@@ -49,7 +49,9 @@ const READING = ['select', 'with', 'values', 'table', 'show', 'explain', 'descri
 const WRITING = 'insert replace update delete merge call do create alter drop truncate refresh comment'.split(' ')
 
 export function readOnlyRefusal(name: string): Refusal {
-  return new Refusal(`"${name}" is open for reading only. Set "allow_writes" to change it.`)
+  return new Refusal(
+    `"${name}" is open for reading only. To change it, switch on the step’s “Allow writes” (allow_writes).`,
+  )
 }
 
 /** The server's read-only transaction does the rest. */

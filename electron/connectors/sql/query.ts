@@ -94,7 +94,9 @@ function explained(error: unknown, database: Database, file = 'The database'): u
   if (error instanceof Refusal) return error
   const [message, code = ''] = [messageOf(error), codeOf(error)]
   if (code === 'SQLITE_READONLY' && database.readonly) {
-    return new Refusal(`${file} is open for reading only. Set "allow_writes" to change it.`)
+    return new Refusal(
+      `${file} is open for reading only. To change it, switch on the step’s “Allow writes” (allow_writes).`,
+    )
   }
   if (/^SQLITE_(BUSY|LOCKED)/.test(code)) return new Error(`${file} is locked by another program.`)
   if (/^SQLITE_(IOERR|FULL|CANTOPEN|READONLY)/.test(code))

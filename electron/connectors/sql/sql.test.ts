@@ -53,7 +53,7 @@ test('a file is read-only unless writes are allowed', async () => {
   const shop = { workspace: workspaceWith(), database: 'data/shop.db' }
   await expect(rows('select 1', shop)).rejects.toThrow('there is no such file')
   await rows('create table kept as select * from orders', { ...shop, allowWrites: true })
-  await expect(rows('delete from kept', shop)).rejects.toThrow('Set "allow_writes"')
+  await expect(rows('delete from kept', shop)).rejects.toThrow('“Allow writes” (allow_writes)')
   expect(await rows('delete from kept where total > 2', { ...shop, allowWrites: true })).toEqual([{ changes: 1 }])
   await expect(rows('delete from kept returning 1e999', { ...shop, allowWrites: true })).rejects.toThrow('not finite')
   expect(await rows('select * from kept join orders using (code, total)', shop)).toEqual(orders.slice(0, 2))

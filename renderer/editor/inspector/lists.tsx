@@ -4,6 +4,8 @@ import { textOf } from '#shared/flow/canvas/model.ts'
 import { isObject, type Json, type KeyPath } from '#shared/value.ts'
 import { ChipField } from '../../controls/ChipField.tsx'
 import type { ControlProps } from '../../controls/controls.tsx'
+import { useCall } from '../../core/api.ts'
+import { useWorkspace } from '../../core/location.ts'
 import { Button, IconButton } from '../../ui/Button.tsx'
 import { isInvalid, Notes } from '../../ui/Field.tsx'
 
@@ -27,6 +29,8 @@ interface RowProps {
   label: string
   placeholder: string | undefined
   row: Row
+  /** As a value names them. */
+  secrets: string[] | undefined
   isNew: boolean
   isWrong: boolean
   onChange(row: Row): void
@@ -38,6 +42,7 @@ function NameAndValue({
   label,
   placeholder,
   row: [name, value],
+  secrets,
   isNew,
   isWrong,
   onChange,
@@ -64,6 +69,8 @@ function NameAndValue({
           path={path}
           value={textOf(value)}
           preview={value}
+          // A plain word must not be completed to a secret that has it in its name.
+          suggestions={/^(\{|$)/.test(textOf(value)) ? secrets : undefined}
           onChange={(next) => onChange([name, next])}
         />
       </div>
@@ -73,7 +80,9 @@ function NameAndValue({
 }
 
 /** A list of `{name, value}`, or a map that stands for one. */
-export function PairsControl({ setting: { label, placeholder, help }, path, binding }: ControlProps): ReactNode {
+export function PairsControl({ setting, path, binding }: ControlProps): ReactNode {
+  const { label, placeholder, help, takesSecrets } = setting
+  const secrets = useCall('secrets.list', { workspace: useWorkspace() }, 'workflows').data
   const { value, problems, set } = binding
   const [added, setAdded] = useState<number>()
   const notes = useId()
@@ -97,6 +106,7 @@ export function PairsControl({ setting: { label, placeholder, help }, path, bind
           label={`${label} ${index + 1}`}
           placeholder={placeholder}
           row={row}
+          secrets={takesSecrets && secrets?.map(({ name }) => `{secrets:${name}}`)}
           isNew={index === added}
           isWrong={isInvalid(problems.filter((problem) => problem.path[path.length] === index))}
           onChange={(next) => change(rows.with(index, next))}
