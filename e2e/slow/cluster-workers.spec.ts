@@ -1,4 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from '../support/cluster.ts'
+import { newMailbox, withAttachment } from '../support/mailbox.js'
+import { startDovecot } from '../support/servers.js'
 
 const worker = (keys: string): string => `---\nworkflow: f\non: cluster\n${keys}\n---\n`
 const FILE = '.agents/workers/job/WORKER.md'
@@ -23,6 +26,47 @@ test('a schedule runs each time once, on one runner and then on another, until a
   await colleague.command('worker', 'off', 'job')
   expect(await laptop.json('runs', '--cluster')).toMatchObject([{ worker: 'job' }, { worker: 'job' }])
   expect(await laptop.json('worker', 'list')).toMatchObject([{ enabled: false, runs: [{}, {}] }])
+})
+
+test('each mail starts one run: before any runner is up, across a kill, and in another folder', async ({ cluster }) => {
+  test.setTimeout(240_000)
+  await using dovecot = await startDovecot()
+  const box = newMailbox(dovecot)
+  const site = await cluster.site()
+  const url = `${site.url}/{{ trigger.subject }}`
+  cluster.writeFlow('f', [
+    { id: 'get', type: 'api_call', url },
+    { id: 'end', type: 'set', value: '{{ trigger.attachments }}' },
+  ])
+  cluster.write(FILE, worker('mail: {}'))
+  const machine = () => cluster.machine({}, { email: { work: box.account } })
+  const seen = (subject) => expect.poll(() => site.requests, { timeout: 60_000 }).toContain(`GET /${subject}`)
+  const laptop = machine()
+  const switchOn = async () => {
+    // A mail's time is in whole seconds.
+    await sleep(1000)
+    expect(await laptop.json('worker', 'on', 'job')).toMatchObject([{ enabled: true }])
+    await sleep(1000)
+  }
+  box.deliver('old')
+  await switchOn()
+  expect((await laptop.json('worker', 'list'))[0].problems).toEqual([expect.stringContaining('No runner serves')])
+  box.deliver('early', withAttachment('rows.csv', 'a,b\n1,2\n'))
+  const first = await cluster.runner(machine())
+  await seen('early')
+  await cluster.runner(machine())
+  first.child.kill('SIGKILL')
+  box.deliver('between')
+  await seen('between')
+
+  box.deliver('filed', { folder: 'Sent' })
+  cluster.write(FILE, worker('mail: {folder: Sent}'))
+  await switchOn()
+  box.deliver('last', { folder: 'Sent' })
+  await seen('last')
+  const runs = await laptop.json('runs', '--cluster')
+  expect(runs.map(({ input }) => /^Subject: (.*)/m.exec(input)[1])).toEqual(['last', 'between', 'early'])
+  expect(runs.at(-1)).toMatchObject({ status: 'done', data: [{ name: 'rows.csv' }] })
 })
 
 test('a delivery to two runners starts one run, and each gives its reply', async ({ cluster }) => {

@@ -168,3 +168,7 @@ export function readTriggerFile(text: string): TriggerFile {
 export function problemLine({ line, message }: FileProblem): string {
   return `Line ${line}: ${message}`
 }
+
+export function timesOf(source: TriggerSource | undefined): string | undefined {
+  return source?.schedule && `${source.schedule.reading} ${source.schedule.zone}`
+}

@@ -1,11 +1,13 @@
+import { noRunnerText } from '#shared/cluster.ts'
 import type { Miss } from '#shared/triggers/records.ts'
 import type { Approved } from '../../store/triggers.ts'
 import { type Cluster, rejectionOf } from './cluster.ts'
+import { liveRunners } from './health.ts'
 import { type Head, type Parcel, WORKER_WORKFLOW } from './protocol.ts'
 import { Registers } from './registers.ts'
 
-/** A worker that is on. `since` stays when it is approved again, so that it goes on where it was. */
-export type WorkerOrder = { name: string; approved: Approved; since: number }
+/** A worker that is on. Approved again with the same `watched`, it keeps its `since`, and so goes on where it was. */
+export type WorkerOrder = { name: string; approved: Approved; watched?: string; since: number }
 
 /** How far a worker has got. Only the runner that is its `watcher` changes this. */
 export type WorkerProgress = {
@@ -42,11 +44,13 @@ export class ClusterWorkers {
     return found?.status.name === 'RUNNING' ? this.#cluster.folder.unseal(found.memo?.worker as Parcel) : undefined
   }
 
-  /** One that `isWatched` is given to one runner at a time. */
-  async switchOn(name: string, approved: Approved, isWatched: boolean): Promise<void> {
+  /** One with something `watched`, such as its times or its folder, is given to one runner at a time. */
+  async switchOn(name: string, approved: Approved, watched: string | undefined): Promise<void> {
     const before = await this.find(name)
     if (JSON.stringify(before?.approved) === JSON.stringify(approved)) return
-    const order: WorkerOrder = { name, approved, since: before?.since ?? Date.now() }
+    const since = before && before.watched === watched ? before.since : Date.now()
+    const order: WorkerOrder = { name, approved, watched, since }
+    const isWatched = watched !== undefined
     const worker = await this.#cluster.folder.seal(order, 'state')
     await this.#cluster.start(WORKER_WORKFLOW, this.#idOf(name), { name, isWatched, worker }, { worker })
   }
@@ -55,6 +59,12 @@ export class ClusterWorkers {
     await this.#cluster
       .call(({ workflow }) => workflow.getHandle(this.#idOf(name)).terminate('Switched off'))
       .catch((error: unknown) => rejectionOf(error) ?? Promise.reject(error))
+  }
+
+  /** Why none of them can start a run. */
+  async fault(): Promise<string | undefined> {
+    const { folder, queue } = this.#cluster
+    return (await liveRunners(folder)).length === 0 ? noRunnerText(queue) : undefined
   }
 
   async progress({ name, since }: WorkerOrder): Promise<WorkerProgress | undefined> {

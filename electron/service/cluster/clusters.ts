@@ -13,7 +13,7 @@ import { loadTrigger } from '../../workspace/trigger-files.ts'
 import { workflowNames } from '../../workspace/workflow-files.ts'
 import { approvalOf } from '../triggers/approval.ts'
 import { neededCluster, openCluster } from './settings.ts'
-import { copyWorkers, workersForCluster } from './switches.ts'
+import { copyWorkers, watchedBy, workersForCluster } from './switches.ts'
 
 /** A machine that has never looked gets the runs of so long ago. */
 const FIRST_LOOK_MS = 30 * 86_400_000
@@ -150,8 +150,8 @@ export class Clusters {
   /** For the whole queue. On approves the worker as this machine's copy has it. */
   async switchWorker({ workspace, name }: TriggerId, isOn: boolean): Promise<void> {
     const workers = await this.#workers(workspace)
-    const isWatched = !loadTrigger(workspace, name).source?.hook
-    await (isOn ? workers.switchOn(name, approvalOf({ workspace, name }), isWatched) : workers.switchOff(name))
+    const watched = watchedBy(loadTrigger(workspace, name).source)
+    await (isOn ? workers.switchOn(name, approvalOf({ workspace, name }), watched) : workers.switchOff(name))
     await this.syncWorkers(workspace)
   }
 

@@ -83,18 +83,13 @@ export class Watch {
   }
 
   async #load(): Promise<void> {
-    const { store, triggers } = this.#front
+    const { store } = this.#front
     const { approved } = this.#order
     const { since, state } = this.#progress
     store.triggers.switchOn(this.#trigger, approved, since)
     const { key } = this.#row()
+    // With no state it begins at `since`, so what came before any runner had it still starts a run.
     if (state !== undefined) store.triggers.swapState(key, undefined, state)
-    else {
-      // As when it is switched on here, what is there already starts nothing.
-      store.triggers.switchOff(key)
-      await triggers.switchOn(this.#trigger.workspace, this.#trigger.name, true)
-      store.triggers.switchOn(this.#trigger, approved, since)
-    }
     for (const miss of this.#progress.misses.toReversed()) store.triggers.addMiss(key, miss)
     this.#isSound = true
     await this.#save({})

@@ -3,7 +3,7 @@ import { present, Refusal } from '#shared/errors.ts'
 import { FILE_TOO_LARGE } from '#shared/flow/check/check.ts'
 import { isWorkflowName, NAME_HELP } from '#shared/flow/file/name.ts'
 import { LIMITS } from '#shared/limits.ts'
-import { problemLine, readTriggerFile, type TriggerSource, triggerPath } from '#shared/triggers/file.ts'
+import { problemLine, readTriggerFile, type TriggerSource, timesOf, triggerPath } from '#shared/triggers/file.ts'
 import { excerpt, suggestion } from '#shared/wording.ts'
 import type { Engine } from '../../engine/local/engine.ts'
 import type { Store } from '../../store/store.ts'
@@ -27,10 +27,6 @@ function existing(workspace: string, name: string): TriggerId {
   const names = triggerNames(workspace)
   if (names.includes(name)) return { workspace, name }
   throw new TriggerRefusal('unknown', `There is no worker "${excerpt(name)}".${suggestion(name, names)}`)
-}
-
-function timesOf(source: TriggerSource | undefined): string | undefined {
-  return source?.schedule && `${source.schedule.reading} ${source.schedule.zone}`
 }
 
 /** A file that cannot be read has no kind, and the launcher refuses it with its problems. */

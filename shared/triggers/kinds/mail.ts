@@ -24,6 +24,7 @@ export const mail = defineTriggerKind({
   missing: 'Choose the account.',
   awaited: 'When mail comes',
   input: 'event',
+  worksOnCluster: true,
   shape: MAIL_MESSAGE,
   read: ({ mail }) =>
     mail && {
