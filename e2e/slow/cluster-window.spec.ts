@@ -28,7 +28,8 @@ test('a run is started on the cluster, the app quits, and a colleague’s app an
   await app.button('Run on the cluster').click()
   await dialog.getByLabel('Input', { exact: true }).fill('Order 7')
   await dialog.getByRole('button', { name: 'Run' }).click()
-  await expect(app.runPanel).toContainText(/Queued.*No runner serves the queue/)
+  await expect(app.runStatus).toHaveText('Queued')
+  await expect(app.runPanel).toContainText('No runner serves the queue')
   await app.quit()
 
   await cluster.runner(undefined, '--name', 'attic')

@@ -30,7 +30,7 @@ import { StatusGlyph, statusName } from '../ui/StatusGlyph.tsx'
 import { dayAndTime, useNow } from '../ui/time.ts'
 import { toast } from '../ui/toasts.tsx'
 import { Changes } from './Changes.tsx'
-import { ClusterLabel, ClusterNote } from './ClusterMarks.tsx'
+import { ClusterNote, ClusterStatus } from './ClusterMarks.tsx'
 import { Cost } from './Cost.tsx'
 import { EventsTab, placeOf } from './EventsTab.tsx'
 import { Failure } from './Failure.tsx'
@@ -81,15 +81,25 @@ function Headline({ run, saysOrigin }: { run: Run; saysOrigin: boolean }): React
     start.until !== undefined && `${start.oneItem ? 'one item, ' : ''}up to ${start.until}`,
     saysOrigin && `from ${originText({ origin: start.origin, worker: start.worker?.name, late: start.worker?.late })}`,
   ]
-  return (
-    <div className="row figures run-headline">
+  const standing = (
+    <>
       <MarkGlyph mark={status === 'done' && troubleOf(run) ? 'flawed' : status} />
       <strong role="status">
         {statusName(status)}
         {!hasEnded(status) && ` ${root.steps.filter(isOver).length}/${root.steps.length}`}
       </strong>
+    </>
+  )
+  return (
+    <div className="row figures run-headline">
+      {start.cluster ? (
+        <ClusterStatus run={start.run} isRunning={status === 'running'}>
+          {standing}
+        </ClusterStatus>
+      ) : (
+        standing
+      )}
       <Label run={run} />
-      {start.cluster && <ClusterLabel run={start.run} />}
       {failed > 0 && <span className="is-error one-line">{counted(failed, 'item')} failed</span>}
       <span className={failed > 0 ? 'muted one-line when-wide' : 'muted one-line'}>
         {figures.filter(Boolean).flatMap((figure, place) => (place > 0 ? [' · ', figure] : figure))}

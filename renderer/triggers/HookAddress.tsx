@@ -16,20 +16,23 @@ export async function copyOfHook(what: string, parts: Omit<InputOf<'hooks.copy'>
 }
 
 /** With no `secret` it has none yet. */
-type HookAddressProps = Omit<HookAccess, 'secret'> & { name: string; secret?: string | undefined }
+type HookAddressProps = Omit<HookAccess, 'secret'> & { name: string; secret?: string | undefined; isOnCluster: boolean }
 
 /** Where a webhook or a form is reached, and what keeps it from being reached. */
-export function HookAddress({ name, route, verify, secret }: HookAddressProps): ReactNode {
+export function HookAddress({ name, route, verify, secret, isOnCluster }: HookAddressProps): ReactNode {
   const { data } = useCall('hooks.state', {}, 'settings')
   const isSet = useIsSecretSet(secret)
   if (!data) return null
   const { enabled, port, public_url } = data.settings
-  const address = hookAddress(public_url ?? `http://127.0.0.1:${port}`, route, name)
+  const address = hookAddress(isOnCluster ? '' : (public_url ?? `http://127.0.0.1:${port}`), route, name)
   const [label, hasToken] = [route === 'forms' ? 'Link' : 'Address', verify === 'token']
   const what = label.toLowerCase()
-  const help = public_url
+  const ownHelp = public_url
     ? hasToken && 'The copy has the secret in it. Whoever has that can start runs.'
     : 'Only this computer can reach it. For anyone else, put a tunnel’s address in Settings › Webhooks and forms.'
+  const help = isOnCluster
+    ? 'Put the address of a runner’s --hooks-port before it. The secret has to be the runner’s.'
+    : ownHelp
   return (
     <div className="field">
       <span className="field-label">{label}</span>
@@ -45,7 +48,7 @@ export function HookAddress({ name, route, verify, secret }: HookAddressProps): 
         </Button>
       </div>
       {help && <p className="field-help">{help}</p>}
-      {!enabled && (
+      {!isOnCluster && !enabled && (
         <Notice
           tone="warning"
           action={<Button onClick={() => changeSetting(['hooks', 'enabled'], true)}>Open it</Button>}
@@ -53,7 +56,7 @@ export function HookAddress({ name, route, verify, secret }: HookAddressProps): 
           The app’s port for webhooks and forms is closed.
         </Notice>
       )}
-      {data.problem && (
+      {!isOnCluster && data.problem && (
         <Notice tone="error" action={<Button onClick={() => announce({ topic: 'settings' })}>Try again</Button>}>
           {data.problem}
         </Notice>

@@ -105,7 +105,13 @@ export function WebhookFields(props: FormProps): ReactNode {
       {sender && (
         <>
           <HookSecret {...props} isOurs={!sender.makesSecret} />
-          <HookAddress name={name} route="hooks" verify={chosen as Verification} secret={secretIn(props)} />
+          <HookAddress
+            name={name}
+            route="hooks"
+            verify={chosen as Verification}
+            secret={secretIn(props)}
+            isOnCluster={draft.file.isOnCluster}
+          />
           <Deliveries name={name} text={draft.file.source ? draft.text : null} />
         </>
       )}
@@ -120,7 +126,13 @@ export function FormPageFields(props: FormProps): ReactNode {
         The page asks for the workflow’s inputs, files included, and shows what a Reply step answers.
       </p>
       <HookSecret {...props} isOurs isInLink />
-      <HookAddress name={props.name} route="forms" verify="token" secret={secretIn(props)} />
+      <HookAddress
+        name={props.name}
+        route="forms"
+        verify="token"
+        secret={secretIn(props)}
+        isOnCluster={props.draft.file.isOnCluster}
+      />
       <Deliveries name={props.name} />
     </>
   )

@@ -70,7 +70,7 @@ export function TriggerProblems({ trigger, onChange }: { trigger: ListedTrigger;
 
 export function TriggerCard({ trigger, onChange }: { trigger: ListedTrigger; onChange(): void }): ReactNode {
   const { name, workflow, enabled, trigger: kind, when, next, runs, missed, problems, text } = trigger
-  const { permissions, limits, source } = readTriggerFile(text ?? '')
+  const { permissions, limits, source, isOnCluster } = readTriggerFile(text ?? '')
   const definition = kind && triggerDefinitions[kind]
   const bounds = [
     ...(limits.cost === undefined ? [] : [formatCost(limits.cost)]),
@@ -98,6 +98,7 @@ export function TriggerCard({ trigger, onChange }: { trigger: ListedTrigger; onC
             <Button look="quiet" onClick={() => openWorkflow(workflow)}>
               <span className="mono">/{workflow}</span>
             </Button>
+            {isOnCluster && <span className="muted">on the cluster</span>}
             {bounds.length > 0 && <span className="muted">within {bounds.join(' and ')}</span>}
           </dd>
           <dt>Next</dt>
@@ -124,7 +125,7 @@ export function TriggerCard({ trigger, onChange }: { trigger: ListedTrigger; onC
           <dd>{permissions.length > 0 ? <Chips words={permissions} /> : 'What the workflow’s mode allows'}</dd>
         </dl>
       )}
-      {source?.hook && <HookAddress name={name} {...source.hook} />}
+      {source?.hook && <HookAddress name={name} {...source.hook} isOnCluster={isOnCluster} />}
       {source?.hook && trigger.deliveries[0]?.isRefused && (
         <Notice tone="warning" action={<Button onClick={onChange}>Deliveries</Button>}>
           The last request was refused. {trigger.deliveries[0].outcome}

@@ -1,6 +1,6 @@
 import { CalendarClock, Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { TRIGGER_FOLDER } from '#shared/triggers/file.ts'
+import { readTriggerFile, TRIGGER_FOLDER } from '#shared/triggers/file.ts'
 import { Button } from '../ui/Button.tsx'
 import { openDialog } from '../ui/dialogs.tsx'
 import { Empty, Notice } from '../ui/Notice.tsx'
@@ -39,6 +39,8 @@ export function TriggerList(): ReactNode {
           {triggers && (
             <p className="field-help">
               Workers run while Stepwell is open or in the tray, and under <code>stepwell serve</code>.
+              {triggers.some(({ text }) => readTriggerFile(text ?? '').isOnCluster) &&
+                ' Those on the cluster need only a runner.'}
             </p>
           )}
         </div>
