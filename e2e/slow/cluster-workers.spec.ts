@@ -109,9 +109,9 @@ test('what depends on one machine is refused, and a runner whose copy differs sa
   const laptop = cluster.machine()
   expect((await laptop.json('worker', 'on', 'job')).error).toContain('cannot be on a cluster')
 
-  cluster.write(FILE, worker('schedule: "0 3 * * *"'))
+  cluster.write(FILE, worker('schedule: "0 3 * * *"\ntimezone: UTC'))
   const attic = cluster.machine()
-  attic.write(FILE, worker('schedule: "0 4 * * *"'))
+  attic.write(FILE, worker('schedule: "0 4 * * *"\ntimezone: UTC'))
   await laptop.command('worker', 'on', 'job')
   await cluster.runner(attic, '--name', 'attic')
   const problems = async () => (await laptop.json('worker', 'list'))[0].problems

@@ -62,3 +62,11 @@ test('a file that does not begin with front matter is told so, and not that its 
   const { problems } = readTriggerFile(`# The digest\n${DIGEST}`)
   expect(problems.map(problemLine)).toEqual([expect.stringContaining('Line 1: Begin the file with a line of ---')])
 })
+
+test('a cluster’s schedule that names hours or days needs its time zone', () => {
+  const faults = (keys) =>
+    readTriggerFile(`---\nworkflow: f\non: cluster\n${keys}\n---\n`).problems.map(({ key }) => key)
+  for (const when of ['every day at 9:00', '0 * * * 1']) expect(faults(`schedule: "${when}"`)).toEqual(['timezone'])
+  for (const keys of ['schedule: every 15 minutes', 'schedule: every day at 9:00\ntimezone: UTC', 'mail: {}'])
+    expect(faults(keys)).toEqual([])
+})

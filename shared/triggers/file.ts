@@ -150,6 +150,8 @@ export function readTriggerFile(text: string): TriggerFile {
       ['on'],
       `A worker with "${source.kind}" cannot be on a cluster as it is, since it depends on one machine. Those that can have a schedule, mail, a form, or a webhook with a secret.`,
     )
+  if (on && source?.schedule?.dependsOnZone && !source.schedule.zone)
+    complain(['timezone'], 'On a cluster it needs a "timezone", such as Europe/Paris, since each runner has its own.')
 
   const ownLimits = { time: limits?.timeout, cost: limits?.max_cost_usd }
   return {

@@ -36,6 +36,8 @@ export class Schedule {
   /** In plain words, made from what was understood and not from what was typed. */
   readonly reading: string
   readonly zone: string | undefined
+  /** Whether it names hours or days, so that machines in two zones would disagree on it. */
+  readonly dependsOnZone: boolean
   readonly #calendars: Cron[]
   /** Such a schedule keeps its pace through a clock change. Any other keeps to its times of day. */
   readonly #isEveryHour: boolean
@@ -44,6 +46,7 @@ export class Schedule {
   constructor(typed: string, zone?: string) {
     const crons = cronsOf(typed)
     this.zone = zone
+    this.dependsOnZone = !crons.every((cron) => cron.endsWith(' * * * *'))
     this.#isEveryHour = crons.every((cron) => /^\S+ (\*|\*\/1|0-23) /.test(cron))
     try {
       this.#calendars = crons.map(wallCalendar)
