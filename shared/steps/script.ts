@@ -7,6 +7,7 @@ import { allButReads, defineStep } from './definition.ts'
 import { pairs, warnOfPlainSecrets } from './web.ts'
 
 export function variableFault(name: string): string | undefined {
+  if (name === '') return 'Give the variable a name, such as DB_PASSWORD.'
   return /^[a-z_]\w*$/i.test(name)
     ? undefined
     : `"${name}" cannot name a variable. Use letters, digits and _, as in DB_PASSWORD.`
