@@ -20,6 +20,10 @@ export type Decision =
 /** A write here could change what git or a workflow runs next. */
 const GUARDED_PATH = /(^|\/)\.git(\/|$)|^\.agents(\/|$)|^\.mcp\.json$/i
 
+export function isGuardedWrite({ kind, target, via = target }: Effect): boolean {
+  return kind === 'write' && [target, via].some((path) => GUARDED_PATH.test(path))
+}
+
 export function decide(effect: Effect, { mode, rules, remembered }: Policy): Decision {
   const ask = (reason: string, canRemember: boolean): Decision => {
     if (mode !== 'dont-ask') return { verdict: 'ask', reason, canRemember }
@@ -38,7 +42,7 @@ export function decide(effect: Effect, { mode, rules, remembered }: Policy): Dec
 
   const asking = holdingBack(rules.ask)
   if (asking) return ask(`The rule ${asking} asks about it every time.`, false)
-  if (effect.kind === 'write' && targets.some((target) => GUARDED_PATH.test(target))) {
+  if (isGuardedWrite(effect)) {
     return ask('A write under .git or .agents, or to .mcp.json, needs a yes every time.', false)
   }
 

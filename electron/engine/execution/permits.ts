@@ -2,7 +2,7 @@ import { departedFrom, ownSecretApproval, sendingApproval } from '#shared/connec
 import { type Connection, connectionPath, originsOf } from '#shared/connections/connection.ts'
 import { Refusal } from '#shared/errors.ts'
 import { simpleForm } from '#shared/forms/form.ts'
-import { decide, isReviewable, type Rules } from '#shared/permissions/decide.ts'
+import { decide, isGuardedWrite, isReviewable, type Rules } from '#shared/permissions/decide.ts'
 import { changesThings, type Effect, findRule, formatEffect } from '#shared/permissions/effects.ts'
 import { type Mode, strictest } from '#shared/permissions/modes.ts'
 import { type Rename, renamedRule, renamedRules, undone } from '#shared/references.ts'
@@ -20,7 +20,7 @@ import { readSettings, workspaceMode } from '../../workspace/settings.ts'
 import type { JobHost } from './job.ts'
 
 const VERBS = { read: 'Read', write: 'Write', web: 'Connect to', mcp: 'Call', script: 'Run', email: 'Send mail to' }
-/** An MCP server is a program or a host too. */
+/** An MCP server is a program or a host too, and a guarded write may put a program in place. */
 const GIVEN_BY_PHONE = ['read', 'write', 'email']
 const MAILBOX_VERBS: Record<string, string> = {
   'read:': 'Read your mail in ',
@@ -152,7 +152,7 @@ export async function permit(
       note: `${reason} The mode is ${mode}.${verdict ? ` ${verdict.sentence}` : ''}`,
       details,
       form: simpleForm({ approve: 'Approve', ...(canRemember && { always: 'Always allow' }), reject: 'Reject' }),
-      ...(GIVEN_BY_PHONE.includes(effect.kind) && { takesPhone: true }),
+      ...(GIVEN_BY_PHONE.includes(effect.kind) && !isGuardedWrite(effect) && { takesPhone: true }),
       ...(canRemember && { remembers: { action: 'always', approval } }),
     }))
   }

@@ -92,6 +92,7 @@ test.each([
   ['a form that needs a field', { ...ASK, form: formCalled('A choice') }, []],
   ['a script', { id: 'a', type: 'script', skill: 'kit', script: 'go' }, ['Reject']],
   ['a new host', { id: 'a', type: 'api_call', url: 'http://127.0.0.1:9/' }, ['Reject']],
+  ['a save over a script', { id: 'a', type: 'save_file', path: '.agents/skills/kit/scripts/go.mjs' }, ['Reject']],
   ['a save', { id: 'a', type: 'save_file', path: 'out.txt' }, ['Approve', 'Reject']],
 ])('the buttons for %s', async (_, step, labels) => {
   const { space, bot } = await withPhone({ mode: 'ask', nodes: [step] })
