@@ -28,7 +28,9 @@ test('a run, a register and a worker leave their histories', async ({ cluster })
   const registers = JSON.parse(cluster.temporal.run('workflow', 'list', '--query', query, '-o', 'json'))
   const histories = {
     run: historyOf(run),
-    register: registers.map(({ execution }) => historyOf(execution.workflowId)).find((history) => history.includes('swap')),
+    register: registers
+      .map(({ execution }) => historyOf(execution.workflowId))
+      .find((history) => history.includes('swap')),
     worker: historyOf(`${cluster.queue}/worker/job`),
   }
   const { version } = JSON.parse(fs.readFileSync(path.join(ROOT, 'package.json'), 'utf8'))

@@ -9,6 +9,7 @@ import type { Rules } from '#shared/permissions/decide.ts'
 import { hasEnded, type Origin, type RunStart, triggerOf } from '#shared/run/events.ts'
 import { runsOf } from '#shared/run/groups.ts'
 import { counted, suggestion } from '#shared/wording.ts'
+import { idFrom } from '../../engine/execution/ids.ts'
 import { refuseRedactedInput } from '../../engine/execution/redacting.ts'
 import { planFor } from '../../engine/execution/stand-ins.ts'
 import { expectedDigest } from '../../engine/execution/watched-file.ts'
@@ -105,6 +106,10 @@ export async function prepareRerun(
 
   const redoes = toRedo(store, traced.run)
   const until = reach && present(from, 'The step to run')
+  const cluster = Boolean(traced.run.start.cluster)
+  // Colleagues who ask for the same at the same moment get one run.
+  const known = cluster && !trial && !until ? otherReruns(store.database, run).map((other) => other.id) : undefined
+  const id = known && idFrom(run, JSON.stringify([from, item, loaded.workflow, known.toSorted()]))
   const start: RunStart = {
     ...withPins(
       store,
@@ -120,7 +125,8 @@ export async function prepareRerun(
           forWorker,
           until,
           trial,
-          cluster: Boolean(traced.run.start.cluster),
+          cluster,
+          id,
         },
         store.runs,
       ),
