@@ -39,8 +39,8 @@ test('always holds only for the variables that were shown', async () => {
   expect((await space.run('flow')).tasks).toMatchObject([{ title: 'Run kit/job?' }])
 })
 
-test('a script gets the proxy, and does not show its password', async () => {
-  vi.stubEnv('HTTPS_PROXY', 'http://me:proxy-password@127.0.0.1:1')
+test.each(['http://', ''])('a script gets the proxy, and does not show its password (%j)', async (scheme) => {
+  vi.stubEnv('HTTPS_PROXY', `${scheme}me:proxy-password@127.0.0.1:1`)
   const space = withScript('console.log(process.env.HTTPS_PROXY)')
-  expect((await space.run('flow')).output).toBe('http://me:[secret]@127.0.0.1:1\n')
+  expect((await space.run('flow')).output).toBe(`${scheme}me:[secret]@127.0.0.1:1\n`)
 })

@@ -57,7 +57,7 @@ export async function runScript(
   const cancelSignal = AbortSignal.any([signal, flood.signal])
   const inherited = smallEnvironment()
   // A proxy's address may hold one.
-  for (const value of Object.values(inherited)) mask.add(URL.parse(value ?? '')?.password ?? '')
+  for (const value of Object.values(inherited)) mask.add(/^(?:\w+:\/\/)?[^:/]*:([^/]*)@/.exec(value ?? '')?.[1] ?? '')
   const guard = startGuard()
   const running = execa(
     isNode ? process.execPath : script.interpreter,
