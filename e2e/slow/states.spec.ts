@@ -139,7 +139,7 @@ test('workers: their dialog, one that is broken, and the files that one missed',
 
   await app.button('Add a worker').click()
   await dialog.getByLabel('Workflow', { exact: true }).selectOption('digest')
-  await dialog.getByRole('radio', { name: 'A file' }).click()
+  await dialog.getByLabel('Started by').selectOption('watch')
   const file = dialog.getByText('.agents/workers/digest-watch/WORKER.md')
   expect(await file.evaluate((line) => line.scrollWidth - line.clientWidth), 'cut from its path').toBe(0)
 })

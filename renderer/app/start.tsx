@@ -32,7 +32,7 @@ function isOnScreen(run: string): boolean {
 function handleChange(event: ChangeEvent): void {
   if (event.topic === 'command') void runFromMenu(event.id)
   else if (event.topic === 'destination') void goToPendingDestination()
-  else if (event.topic === 'workflows') followDisk()
+  else if (event.topic === 'workflows' || event.topic === 'settings') followDisk()
   else if (event.topic === 'tasks') void dismissStaleToasts()
   else if (event.topic === 'triggers' && event.notice) showTriggerNotice(event.notice)
   else if (event.topic === 'run-failed' && !isOnScreen(event.run.run)) tellOfFailure(event.run)

@@ -85,10 +85,11 @@ async function writeAccount(name: string, typed: Typed, before: Typed): Promise<
 interface AccountDialogProps {
   account?: MailAccountListing
   taken: string[]
+  onSaved?(name: string): void
   onClose(): void
 }
 
-export function AccountDialog({ account, taken, onClose }: AccountDialogProps): ReactNode {
+export function AccountDialog({ account, taken, onSaved, onClose }: AccountDialogProps): ReactNode {
   const [typed, setTyped] = useState<Typed>(() => typedOf(account))
   const { action, saveSecret } = useSaveSecret('Save')
   const preset = (typed.preset || undefined) as MailPreset | undefined
@@ -104,6 +105,7 @@ export function AccountDialog({ account, taken, onClose }: AccountDialogProps): 
       tidy.login === 'oauth' ? [secrets.client, tidy.clientSecret] : [secrets.password, tidy.password]
     if (value) await saveSecret({ key, value })
     await writeAccount(name, tidy, typedOf(account))
+    onSaved?.(name)
   }
 
   function chooseService(service: string): void {

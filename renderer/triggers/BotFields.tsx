@@ -8,6 +8,7 @@ import { call, useCall } from '../core/api.ts'
 import { useWorkspace } from '../core/location.ts'
 import { Button } from '../ui/Button.tsx'
 import { Select } from '../ui/choices.tsx'
+import { overThisDialog } from '../ui/dialogs.tsx'
 import { Field, Problems } from '../ui/Field.tsx'
 import { WordList } from '../ui/WordList.tsx'
 import type { FormProps } from './draft.ts'
@@ -44,7 +45,7 @@ export function BotFields({ kind, draft }: FormProps): ReactNode {
             <Button
               icon={Plus}
               aria-label="New connection"
-              onClick={() => addConnection('api', connection.set, { app: 'telegram' })}
+              onClick={() => overThisDialog(() => addConnection('api', connection.set, { app: kind }))}
             >
               New
             </Button>

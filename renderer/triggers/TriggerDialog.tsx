@@ -105,7 +105,6 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
   const [switchesOn, setSwitchesOn] = useState(true)
   const saved = useSavedWorkflow(within ? undefined : file.workflow)
   const started = within?.workflow ?? saved
-  const wanted = useMemo(() => (started ? rulesWanted(started, within?.info ?? info) : []), [started, within, info])
   const fields = asksForInputs ? undefined : started && (started.inputs ?? [])
   const inputs = typedInputs(
     (fields ?? []).filter((field) => !takesFiles(field)),
@@ -115,6 +114,7 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
   )
 
   const values = { ...file.inputs, ...inputs.values }
+  const wanted = started ? rulesWanted(started, within?.info ?? info, values) : []
 
   function chooseKind(next: TriggerKind): void {
     const kept = { ...typing.setAside, ...given, ...(isChosenByTrue(next) && { [next]: true }) }
@@ -251,10 +251,9 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
                   />
                 )}
               </div>
-              <div className="row">
-                <span className="field-label">Started by</span>
-                <Segments label="Started by" value={kind} choices={KINDS} onChange={chooseKind} />
-              </div>
+              <Field label="Started by">
+                {(labelling) => <Select {...labelling} value={kind} choices={KINDS} onChange={chooseKind} />}
+              </Field>
             </>
           )}
           <Form kind={kind} name={name} draft={draft} />

@@ -39,6 +39,34 @@ test('a bot’s chat is found by writing to it, and an alert’s workflows are c
   expect(app.service.runs.heads(app.folder)).toEqual([])
 })
 
+test('a bot and a mail account are made from the worker’s dialog, which then has them chosen', async ({ app }) => {
+  app.workflow('f', { nodes: [{ id: 'mails', type: 'read_mail' }] })
+  await app.open('f')
+  const field = (label) => app.dialog.getByLabel(label, { exact: true })
+
+  await addWorker(app, 'A Telegram bot')
+  await app.button('New connection').click()
+  await field('Token').fill(BOT_TOKEN)
+  await app.dialog.getByRole('button', { name: 'Save' }).click()
+  await expect(field('Bot')).toHaveValue('telegram')
+  await app.button('New connection').click()
+  await expect(field('Name')).toBeFocused()
+  await app.button('Cancel').click()
+  await expect(app.button('New connection')).toBeVisible()
+  await app.button('Cancel').click()
+
+  await expect(app.button('1 problem')).toBeVisible()
+  await addWorker(app, 'New mail')
+  await app.button('New mail account').click()
+  await field('IMAP server').fill('127.0.0.1')
+  await field('User').fill('me@example.com')
+  await app.dialog.getByRole('button', { name: 'Save' }).click()
+  await expect(app.button('New mail account')).toBeVisible()
+  await expect(field('Account')).toHaveValue('work')
+  await app.button('Cancel').click()
+  await expect(app.button('1 problem')).toBeHidden()
+})
+
 test('the phone is set up with a topic that is hard to guess, tested, and removed', async ({ app }) => {
   const ntfy = await startServer((_, response) => response.end('{"id": "a", "event": "open", "topic": "t"}\n'))
   app.workflow('f', FLOW)

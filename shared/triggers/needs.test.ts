@@ -22,6 +22,17 @@ test('a new worker is proposed the rules that the run’s data cannot widen, thr
   expect(wide).toEqual(['write(**.md)', 'email(*)'])
 })
 
+test('an address that the worker gives as an input is offered as its host, and not as any host', () => {
+  const workflow = workflowOf([
+    { type: 'api_call', url: '{{ inputs.address }}' },
+    { type: 'email', to: '{{ inputs.to }}', subject: 'News' },
+  ])
+  expect(rulesWanted(workflow, EMPTY_WORKSPACE, { address: 'https://news.example/feed?a=1' })).toEqual([
+    { rule: 'web(news.example)', isNarrow: true },
+    { rule: 'email(*)', isNarrow: false },
+  ])
+})
+
 test.each([
   [{ type: 'read_file', path: '{{ input }}' }, true],
   [{ type: 'set', value: 1, for_each: 'input.split(",")' }, true],

@@ -7,6 +7,7 @@ import { formatEffect, parseRule } from '../permissions/effects.ts'
 import type { RunStart } from '../run/events.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import { asksAModel, asksAPerson, isGroup, keepsInput, usesInput } from '../steps/traits.ts'
+import { type JsonObject, own, toText } from '../value.ts'
 
 // What a workflow needs of a worker, since nobody is there to give it.
 
@@ -16,10 +17,20 @@ export interface WantedRule {
   isNarrow: boolean
 }
 
-/** A rule for each thing that the steps would ask about. A template becomes a wildcard. */
-export function rulesWanted({ nodes }: Workflow, info: WorkspaceInfo): WantedRule[] {
+function withInputs(step: Step, inputs: JsonObject): Step {
+  const fill = (text: string): string =>
+    text.replace(/\{\{\s*inputs\.(\w+)\s*\}\}/g, (template, name) => toText(own(inputs, name) ?? template))
+  const settings = Object.entries(step.settings).map(([key, value]) => [
+    key,
+    typeof value === 'string' ? fill(value) : value,
+  ])
+  return { ...step, settings: Object.fromEntries(settings) }
+}
+
+/** A rule for each thing that the steps would ask about. A template becomes a wildcard, unless it is one of the worker's own `inputs`. */
+export function rulesWanted({ nodes }: Workflow, info: WorkspaceInfo, inputs: JsonObject = {}): WantedRule[] {
   const wanted = new Map<string, boolean>()
-  for (const { kind, target: written } of nodes.flatMap((step) => effectsOf(step, info))) {
+  for (const { kind, target: written } of nodes.flatMap((step) => effectsOf(withInputs(step, inputs), info))) {
     const target = written.replace(/\{\{.*?\}\}/gs, kind === 'write' ? '**' : '*').replace(/\*{3,}/g, '**')
     const rule = formatEffect({ kind, target })
     const isNarrow = !target.includes('*') || (kind === 'write' && /^[^*]+\//.test(target))

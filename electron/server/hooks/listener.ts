@@ -98,7 +98,8 @@ async function serve(visit: Visit, path: string, isClosed: () => boolean): Promi
     if (isClosed()) return
     const status = statusOf(error)
     if (status === 500) logError('The hooks port', error)
-    if (hook) intake.note(hook, { outcome: faultText(error), isRefused: true })
+    const isSample = hook?.isListening && error instanceof TriggerRefusal && error.reason === 'off'
+    if (hook) intake.note(hook, { outcome: faultText(error), ...(!isSample && { isRefused: true }) })
     if (response.headersSent) return void response.destroy()
     if (status === 408) response.setHeader('connection', 'close')
     if (status === 429 || status === 503) response.setHeader('retry-after', RETRY_AFTER_SECONDS)

@@ -273,6 +273,8 @@ describe('the port', () => {
     await space.service.triggers.save(space.folder, 'new', text, null)
     const samples = await space.service.samples.of(space.folder, 'f', ECHO)
     expect(samples[TRIGGER_SAMPLE].fields.body.fields).toEqual({ total: { kind: 'number', example: 7 } })
+    const { deliveries } = space.service.triggers.hooks.recent({ workspace: space.folder, name: 'new' })
+    expect(deliveries.map(({ isRefused }) => isRefused)).toEqual([undefined, true])
     expect(space.runs).toEqual([])
   })
 })

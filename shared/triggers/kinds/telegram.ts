@@ -58,5 +58,8 @@ export const telegram = defineTriggerKind({
   }),
   read: ({ telegram }) => telegram,
   needs: ({ connection }) => ({ connections: [connection] }),
-  describe: ({ connection, chats }) => `When ${connection} gets a message, in ${counted(chats.length, 'chat')}`,
+  describe: ({ connection, chats }) =>
+    chats.length === 0
+      ? 'No chat is chosen yet'
+      : `When ${connection} gets a message, in ${counted(chats.length, 'chat')}`,
 })
