@@ -37,6 +37,8 @@ test('a bot’s chat is found by writing to it, and an alert’s workflows are c
   await app.button('Add').click()
   await expect(app.inspector.getByRole('switch', { name: 'When /nightly fails' })).toBeChecked()
   expect(app.service.runs.heads(app.folder)).toEqual([])
+  bot.say(7, 'Again')
+  await expect.poll(() => app.service.runs.heads(app.folder), { timeout: 20_000 }).toHaveLength(1)
 })
 
 test('a bot and a mail account are made from the worker’s dialog, which then has them chosen', async ({ app }) => {
@@ -46,18 +48,17 @@ test('a bot and a mail account are made from the worker’s dialog, which then h
 
   await addWorker(app, 'A Telegram bot')
   await app.button('New connection').click()
+  await expect(field('Name')).toBeFocused()
   await field('Token').fill(BOT_TOKEN)
   await app.dialog.getByRole('button', { name: 'Save' }).click()
   await expect(field('Bot')).toHaveValue('telegram')
-  await app.button('New connection').click()
-  await expect(field('Name')).toBeFocused()
-  await app.button('Cancel').click()
   await expect(app.button('New connection')).toBeVisible()
   await app.button('Cancel').click()
 
   await expect(app.button('1 problem')).toBeVisible()
   await addWorker(app, 'New mail')
   await app.button('New mail account').click()
+  await expect(field('Name')).toBeFocused()
   await field('IMAP server').fill('127.0.0.1')
   await field('User').fill('me@example.com')
   await app.dialog.getByRole('button', { name: 'Save' }).click()

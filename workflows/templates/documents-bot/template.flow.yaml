@@ -38,4 +38,4 @@ notes:
       2. Click the first card, press “Find the chat”, and switch it on.
       3. Put your own files in the folder documents. Everyone in those chats can ask about them.
     position: {x: 0, y: -208}
-    size: {width: 560, height: 160}
+    size: {width: 640, height: 176}
