@@ -29,7 +29,7 @@ export const reply = defineStep({
       shownIf: ({ json }) => json === undefined,
     },
     json: {
-      ...templatedValue({ label: 'Or JSON' }),
+      ...templatedValue({ label: 'JSON' }),
       control: 'json',
       refusesNull: true,
       shownIf: ({ body }) => body === undefined,
