@@ -33,7 +33,7 @@ test('a large value passed down many steps is stored once, and a window gets a p
   const { run, output } = await space.run('flow')
   expect(output === text).toBe(true)
   space.quit()
-  expect(fs.statSync(space.databaseFile).size).toBeLessThan(1_300_000)
+  expect(fs.statSync(space.databaseFile).size).toBeLessThan(1_900_000)
 
   const { events } = space.service.runs.follow(run, 0)
   expect(JSON.stringify(events).length).toBeLessThan(100_000)

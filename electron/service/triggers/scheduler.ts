@@ -3,7 +3,7 @@ import type { TriggerNotice } from '#shared/api/triggers.ts'
 import { Refusal } from '#shared/errors.ts'
 import { unstartedTitle } from '#shared/triggers/bursts.ts'
 import type { Engine } from '../../engine/local/engine.ts'
-import { isLocked } from '../../store/database.ts'
+import { databaseFault, isLocked } from '../../store/database.ts'
 import type { Store } from '../../store/store.ts'
 import type { TriggerId, TriggerRow } from '../../store/triggers.ts'
 import { triggerRuntimes } from '../../triggers/registry.ts'
@@ -160,14 +160,15 @@ export class TriggerScheduler extends EventEmitter<{ notice: [notice: TriggerNot
 
   /** The same failure is told of once, however often it comes. */
   #report({ key, workspace, name }: TriggerRow, tracked: Tracked, error: unknown, isWaiting: boolean): void {
-    if (!(error instanceof Refusal)) throw error
-    const { message } = error
+    if (isLocked(error)) throw error
+    const message = databaseFault(error)
     const isNew = tracked.failure?.message !== message
     const reason = `${tracked.poller?.runtime.waiting ?? ''} ${message}`.trim()
     if (isNew && isWaiting) this.#store.triggers.addMiss(key, { time: Date.now(), count: 1, reason })
     if (isNew) this.tellUnstarted({ workspace, name }, message)
     // Last, so that what a locked database kept from being told is news at the next try.
     tracked.failure = { message, at: Date.now(), isWaiting }
+    if (!(error instanceof Refusal)) throw error
   }
 
   #guarded(work: () => void): void {

@@ -43,7 +43,7 @@ test('an API call is set up in the inspector, with a secret that is sent and nev
   await app.pressRun('a/b')
   await expect(app.runPanel.getByRole('alert')).toContainText('“Private addresses too” in Settings')
   await app.runPanel.getByRole('button', { name: 'Open Settings' }).click()
-  await expect(page.getByRole('region', { name: 'Web' })).toBeVisible()
+  await expect(page.getByRole('region', { name: 'Web', exact: true })).toBeVisible()
   await page.getByRole('switch', { name: 'Private addresses too' }).click()
   await expect(page.getByRole('switch', { name: 'Private addresses too' })).toBeChecked()
   await app.button('Studio').click()
