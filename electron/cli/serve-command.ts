@@ -79,7 +79,9 @@ export function addServeCommand(program: Command, session: Session): void {
       service.clusterWatcher.start()
       service.phone.start()
       service.triggers.scheduler.start(() => workspace)
-      say(`Serving ${workspace}, with ${counted(triggers.filter(({ enabled, name }) => enabled && !loadTrigger(workspace, name).isOnCluster).length, 'worker')} on.`)
+      say(
+        `Serving ${workspace}, with ${counted(triggers.filter(({ enabled, name }) => enabled && !loadTrigger(workspace, name).isOnCluster).length, 'worker')} on.`,
+      )
       if (api) say(`The HTTP API is at ${api.address}/v1. Print its token with: stepwell token`)
       if (hooks) say(`Webhooks and forms are taken at ${hooks.address}.`)
       for (const { name, enabled, notice, problems } of triggers) {

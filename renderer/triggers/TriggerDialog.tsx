@@ -138,6 +138,13 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
     setText(isAsProposed ? withRules(chosen, workflow ? rulesProposed(workflow, info) : []) : chosen)
   }
 
+  /** Each runner has a time zone of its own, so a schedule takes this machine's along. */
+  function putOnCluster(isOn: boolean): void {
+    const moved = withFrontValue(text, ['on'], isOn ? 'cluster' : undefined)
+    const { timeZone } = Intl.DateTimeFormat().resolvedOptions()
+    setText(isOn && form === 'times' && !file.zone ? withFrontValue(moved, ['timezone'], timeZone) : moved)
+  }
+
   function withInputs(): string {
     if (pane === 'text' || !fields || isSame(inputs.values, file.inputs)) return text
     return withFrontValue(text, ['inputs'], Object.keys(inputs.values).length > 0 ? inputs.values : undefined)
@@ -280,7 +287,7 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
           label="On the cluster"
           help="Its runners start and do its runs, whether or not this app is open."
           checked={file.isOnCluster}
-          onChange={(isOn) => bind('on').set(isOn ? 'cluster' : undefined)}
+          onChange={putOnCluster}
         />
       )}
       {!trigger && <Switch label="Switch it on now" checked={switchesOn} onChange={setSwitchesOn} />}
