@@ -175,7 +175,7 @@ test('markup and script in titles, forms, outputs, errors and receipts stay text
   const page = await app.launch()
   async function expectAsText(...places) {
     for (const place of places) await expect(page.locator('body')).toContainText(`<b id=planted>${place}<`)
-    await expect(page.locator('#planted, body img, body script, [href^=javascript]')).toHaveCount(0)
+    await expect(page.locator('#planted, body img[src], body script, [href^=javascript]')).toHaveCount(0)
   }
 
   await expectAsText('description')

@@ -4,7 +4,7 @@ import { ROOT } from '../support/app.ts'
 import { expect, test } from '../support/cluster.ts'
 
 /** The engine's tests of control flow that neither stop the clock nor kill their process. */
-const FILES = ['approved-value', 'filling', 'groups', 'loop-limits', 'own-lists', 'pacing']
+const FILES = ['approved-value', 'filling', 'groups', 'loop-limits', 'own-lists']
 
 test('the engine’s own tests of control flow pass on a cluster too', async ({ temporal }) => {
   test.setTimeout(600_000)

@@ -53,7 +53,8 @@ export function addRunnerCommand(program: Command, session: Session): void {
       const { workspace } = session
       let health = (): { fault?: string } => ({ fault: 'It is starting.' })
       const address = healthPort === undefined ? undefined : await offerHealth(healthPort, () => health())
-      const { serveQueue } = await import('../service/cluster/runner.ts')
+      const { serveQueue, setUpWorkerPackage } = await import('../service/cluster/runner.ts')
+      setUpWorkerPackage(say)
       const runner = await serveQueue(workspace, { slots: runs, name, graceMs: grace * 1000, say })
       const { listenForHooks } = await import('../server/hooks/listener.ts')
       const listen = async (port: number): Promise<Listening> => listenForHooks(await runner.front.intake(), port)

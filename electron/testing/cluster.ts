@@ -11,6 +11,9 @@ export function clusterIn(root: string): JsonObject {
 }
 
 export async function startTestRunner(workspace: string): Promise<{ leave(): Promise<void> }> {
-  const { serveQueue } = await import('../service/cluster/runner.ts')
+  const { serveQueue, setUpWorkerPackage } = await import('../service/cluster/runner.ts')
+  // Modules are loaded afresh for each file, and the package is not.
+  if (!Reflect.has(globalThis, 'hasTemporalWorker')) setUpWorkerPackage(console.error)
+  Reflect.set(globalThis, 'hasTemporalWorker', true)
   return serveQueue(workspace, { slots: 8, graceMs: 0, say: console.error })
 }

@@ -1,4 +1,4 @@
-import { acceptCompletion, completionStatus, startCompletion } from '@codemirror/autocomplete'
+import { acceptCompletion, closeCompletion, completionStatus, startCompletion } from '@codemirror/autocomplete'
 import { insertNewline, standardKeymap } from '@codemirror/commands'
 import { Annotation, Compartment, EditorState, type Extension, Prec } from '@codemirror/state'
 import { dropCursor, EditorView, highlightSpecialChars, type KeyBinding, keymap, placeholder } from '@codemirror/view'
@@ -103,6 +103,8 @@ export class ChipEditor {
       return true
     }
     return [
+      // With no list in sight, Escape is the inspector's.
+      { key: 'Escape', run: (view) => completionStatus(view.state) === 'pending' && !closeCompletion(view) },
       { key: 'Ctrl-Space', run: offer },
       { key: 'Alt-ArrowDown', run: offer },
       { key: 'Alt-Enter', run: openNearest },

@@ -26,6 +26,7 @@ const CONNECT_MS = 4000
 const CALL_MS = 10_000
 const USUAL_PORT = 7233
 const GRPC = { NOT_FOUND: 5, PERMISSION_DENIED: 7, UNAUTHENTICATED: 16 }
+const GRPC_CAUSES: Record<number, string> = { 4: 'it took too long', 14: 'no connection could be made' }
 
 /** How long a runner that has died can hold up a workflow's next step. */
 export const WORKFLOW_TASK_TIMEOUT = '4s'
@@ -185,7 +186,9 @@ export class Cluster {
     const said = grpc?.details ?? messageOf(error)
     const cause =
       /certificate[\w -]*/i.exec(said)?.[0] ??
-      (/ECONNREFUSED/.test(said) ? 'nothing is listening there' : said.slice(0, 200).replace(/\.?\s*$/, ''))
+      (/ECONNREFUSED/.test(said)
+        ? 'nothing is listening there'
+        : (GRPC_CAUSES[grpc?.code ?? 0] ?? said.slice(0, 200).replace(/\.?\s*$/, '')))
     return new Refusal(
       `Temporal at ${address} does not answer: ${cause}. Check that it is running, and cluster.address${tls ? '' : ' and cluster.tls'}.`,
       { code: 'cluster_unreachable', details: {} },

@@ -46,13 +46,8 @@ export interface Runner {
 /** Serves a queue: its runs, and the workflows that keep their order. */
 export async function startRunner(cluster: Cluster, options: RunnerOptions): Promise<Runner> {
   const { workspace, slots, graceMs, say, name } = options
-  const { Context, DefaultLogger, NativeConnection, Runtime, Worker } = loadWorkerPackage()
+  const { Context, NativeConnection, Worker } = loadWorkerPackage()
   const { address, namespace, queue, api_key: apiKey } = cluster.settings
-  Runtime.install({
-    shutdownSignals: [],
-    logger: new DefaultLogger('ERROR', ({ message }) => say(`Temporal: ${message}`)),
-    telemetryOptions: { logging: { filter: 'ERROR', forward: {} } },
-  })
   const roots = (): Buffer => Buffer.from(tls.getCACertificates('default').join('\n'))
   const connection = await NativeConnection.connect({
     address,

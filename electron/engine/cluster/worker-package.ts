@@ -33,3 +33,13 @@ export function loadWorkerPackage(): typeof Worker & Pick<typeof Activity, 'Cont
   if (installed !== version) throw refuse(`and ${version} in place of the ${installed} that is installed`)
   return { ...load(path.dirname(file)), Context: load('@temporalio/activity').Context }
 }
+
+/** Once in a process, before any runner starts. Signals are ours to handle, and only Temporal's errors are said. */
+export function setUpWorkerPackage(say: (message: string) => void): void {
+  const { DefaultLogger, Runtime } = loadWorkerPackage()
+  Runtime.install({
+    shutdownSignals: [],
+    logger: new DefaultLogger('ERROR', ({ message }) => say(`Temporal: ${message}`)),
+    telemetryOptions: { logging: { filter: 'ERROR', forward: {} } },
+  })
+}

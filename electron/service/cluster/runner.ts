@@ -1,10 +1,11 @@
 import { hostname } from 'node:os'
 import { type Runner, type RunnerOptions, startRunner } from '../../engine/cluster/runner.ts'
-import { loadWorkerPackage } from '../../engine/cluster/worker-package.ts'
 import { refuseIfMissing } from '../../workspace/paths.ts'
 import { Front } from './front.ts'
 import { neededCluster, openCluster } from './settings.ts'
 import { workspaceCopy } from './workspace-copy.ts'
+
+export { setUpWorkerPackage } from '../../engine/cluster/worker-package.ts'
 
 /** Serves a workspace's queue. It does not open the user's own database. */
 export async function serveQueue(
@@ -16,7 +17,6 @@ export async function serveQueue(
 ): Promise<Runner & { front: Front }> {
   refuseIfMissing(workspace)
   const settings = neededCluster(workspace)
-  loadWorkerPackage()
   const cluster = await openCluster(settings)
   const front = new Front(cluster, workspace, name)
   const runner = await startRunner(cluster, {
