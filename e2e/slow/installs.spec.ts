@@ -28,9 +28,11 @@ async function expectInstalls(app, source) {
   const installed = fs.realpathSync(path.join(prefix, 'lib/node_modules/stepwell'))
   expect(installed.startsWith(prefix)).toBe(true)
   expect(fs.readdirSync(installed).sort().join(' ')).toBe(
-    'LICENSE README.md assets docs node_modules out package.json scripts workflows',
+    'LICENSE README.md apps assets docs node_modules out package.json scripts workflows',
   )
   await expectCommandWorks(app, path.join(prefix, 'bin/stepwell'))
+  const runner = spawnSync(path.join(prefix, 'bin/stepwell'), ['runner'], { cwd: app.workspace, env: app.env })
+  expect(String(runner.stderr)).toMatch(/which is not installed.*npm install .*@temporalio\/worker@/s)
 }
 
 test('installed from the tarball of npm pack, stepwell opens the app and runs a workflow', async ({ app }) => {

@@ -38,7 +38,7 @@ test('the fuses are hardened, but for runAsNode, and only the needed files are p
 
   const files = listPackage(archive, { isPack: false })
   const within = (folder) => files.filter((file) => path.dirname(file) === folder).map((file) => path.basename(file))
-  expect(within('/').sort().join(' ')).toBe('LICENSE assets node_modules out package.json workflows')
+  expect(within('/').sort().join(' ')).toBe('LICENSE apps assets node_modules out package.json workflows')
   expect(within('/node_modules').sort().join(' ')).toBe('@napi-rs better-sqlite3 playwright-core')
   expect(within('/node_modules/better-sqlite3/prebuilds')).toEqual([`linux-${process.arch}.node`])
   expect(files.filter((file) => /\.(map|test\.ts)$/.test(file))).toEqual([])
