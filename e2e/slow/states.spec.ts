@@ -152,7 +152,7 @@ test('Settings opens at the section that an error names, and shows the HTTP API 
   const page = await app.open('f')
   await app.run()
   await app.runPanel.getByRole('button', { name: 'Open Settings' }).click()
-  await expect(page.getByRole('region', { name: 'Web' })).toBeInViewport({ ratio: 1 })
+  await expect(page.getByRole('region', { name: 'Web', exact: true })).toBeInViewport({ ratio: 1 })
 
   await page.getByRole('region', { name: 'HTTP API' }).getByRole('switch').click()
   await app.button('Copy the address').click()
