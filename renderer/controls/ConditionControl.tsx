@@ -16,7 +16,7 @@ import type { Binding } from './binding.ts'
 import { ConditionRow } from './ConditionRow.tsx'
 import { BLANK_ROW, changeRow, type Draft, type DraftRow, draftOf, lackOf, writeDraft } from './condition-drafts.ts'
 import { Typed } from './controls.tsx'
-import { useSite } from './site.ts'
+import { useDeferredSite } from './site.ts'
 import { ValuePreview } from './ValuePreview.tsx'
 import { Views } from './Views.tsx'
 
@@ -52,7 +52,7 @@ function ConditionRows({
   firstRow = BLANK_ROW,
   aside,
 }: ConditionProps & { aside: ReactNode }): ReactNode {
-  const site = useSite(path)
+  const site = useDeferredSite(path)
   const id = useId()
   const frame = useRef<HTMLFieldSetElement>(null)
   const { text, type } = useTyping(binding.value, AS_DRAFT, binding.set, useFieldDraft([...path, 'rows']))

@@ -9,7 +9,7 @@ import { Select } from '../ui/choices.tsx'
 import { Field } from '../ui/Field.tsx'
 import type { Binding } from './binding.ts'
 import { type ControlProps, Typed } from './controls.tsx'
-import { useSite } from './site.ts'
+import { useDeferredSite } from './site.ts'
 import { Views } from './Views.tsx'
 
 const VIEWS = [
@@ -25,7 +25,7 @@ function suits({ path, type: fieldType }: DataField, isPerItem: boolean): boolea
 }
 
 function FieldChoice({ setting, path, binding, aside }: ControlProps & { aside: ReactNode }): ReactNode {
-  const site = useSite(path)
+  const site = useDeferredSite(path)
   const source = textOf(binding.value).trim()
   const choices = fieldsAt(site)
     .filter((field) => suits(field, setting.perItem === true))
