@@ -8,13 +8,14 @@ import {
   ReceiptText,
   SearchX,
 } from 'lucide-react'
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { ANY_CAUSE } from '#shared/api/run-search.ts'
 import { call } from '../core/api.ts'
 import { useLive } from '../core/live.ts'
 import { useWorkspace } from '../core/location.ts'
 import { showRun, useSelectedRun } from '../core/selected-run.ts'
 import { showInStudio } from '../core/studio-section.ts'
+import { useAfterPause } from '../ui/after-pause.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Empty, Notice } from '../ui/Notice.tsx'
 import { SearchField } from '../ui/SearchField.tsx'
@@ -31,12 +32,8 @@ const PAGE = 100
 /** A search may read every run, so it waits for a pause in the typing. */
 const TYPING_PAUSE_MS = 80
 
-function useAfterPause(text: string): string {
-  const [settled, setSettled] = useState(text)
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), TYPING_PAUSE_MS)
-    return () => clearTimeout(timer)
-  }, [text])
+function useSearched(text: string): string {
+  const settled = useAfterPause(text, TYPING_PAUSE_MS)
   return text === '' ? text : settled
 }
 
@@ -79,7 +76,7 @@ function NoRuns({ isFiltered }: { isFiltered: boolean }): ReactNode {
 /** The table of runs, which gives all its room to a run's receipt once one is chosen. */
 export function RunsPage({ receipt }: { receipt(run: string): ReactNode }): ReactNode {
   const [workspace, filters, shown] = [useWorkspace(), useRunFilters(), useSelectedRun(({ id }) => id)]
-  const filter = filterOf({ ...filters, text: useAfterPause(filters.text) })
+  const filter = filterOf({ ...filters, text: useSearched(filters.text) })
   const [limit, setLimit] = useState(PAGE)
   const [unfolded, setUnfolded] = useState<number[]>([])
   const [isFiltering, setFiltering] = useState(countFilters(filters) > 0)
