@@ -15,7 +15,7 @@ import type { Launcher } from './launching.ts'
 import { Poller, type PollResult } from './poller.ts'
 
 const TICK_MS = 500
-const QUIET_TICKS = 6
+const QUIET_TICKS = 10
 const RETRY_AFTER_MS = 10_000
 
 /** What this process remembers of a trigger that is on. */
