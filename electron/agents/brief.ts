@@ -38,14 +38,16 @@ function readRules(workspace: string, named: string[], agent: string | undefined
 
 export function readBrief(
   context: StepContext,
-  { agent: named, model, skills = [], rules = [] }: AgentSettings,
+  { agent: named, model, tools: ticked, skills = [], rules = [] }: AgentSettings,
 ): Brief {
   const { workspace } = context
   const settings = context.settings()
   const name = named ?? activeAgent(settings, workspace)
   const agent = name === undefined ? undefined : findAgentFile(workspace, 'agents', name)
   const usualTools = context.history ? USUAL_CHAT_TOOLS : USUAL_TOOLS
-  const { default_model, tools = usualTools, temperature, max_tokens, max_turns = USUAL_TURNS } = agent?.values ?? {}
+  const { default_model, temperature, max_tokens, max_turns = USUAL_TURNS } = agent?.values ?? {}
+  // Only an agent's file bounds a step's tools.
+  const tools = (agent ? agent.values.tools : ticked) ?? usualTools
   const skillPrompts = skills.map((skill) => {
     const { path, body } = findAgentFile(workspace, 'skills', skill)
     return lines(stock(`Follow the skill "${skill}", from ${path}:`), enclosed('skill', body))

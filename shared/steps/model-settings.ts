@@ -74,7 +74,7 @@ export const AGENT_SETTINGS = {
     'rules',
     checks({ label: 'Rules', placeholder: 'None' }, (_, { rules }) => rules),
   ),
-  tools: toolChecks({ label: 'Tools', help: 'Those of the agent’s tools that this step may use, and any actions.' }),
+  tools: toolChecks({ label: 'Tools', help: 'What the model may use. With an agent, only those that it has.' }),
   output,
   memory,
   confidence_gate: confidenceGate,

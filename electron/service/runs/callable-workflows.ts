@@ -15,6 +15,7 @@ export function mayCallWorkflows(workspace: string, workflows: readonly Workflow
     runsAnAgent({ type }) && (!Array.isArray(tools) || tools.some(runsWorkflows))
   const steps = workflows.flatMap(({ nodes }) => nodes.filter(hasTool))
   if (steps.length === 0) return false
+  if (steps.some(({ settings }) => settings.agent === undefined && settings.tools)) return true
   return listAgentFiles(workspace, 'agents').some(
     ({ name, values }) =>
       values.tools?.some(runsWorkflows) && steps.some(({ settings }) => (settings.agent ?? name) === name),

@@ -166,7 +166,8 @@ class Dependencies {
       const { agent = active, tools: narrowed } = step.settings
       for (const tool of agents.find(({ name }) => name === agent)?.values.tools ?? [])
         if (!Array.isArray(narrowed) || narrowed.includes(tool)) tools.add(tool)
-      for (const tool of Array.isArray(narrowed) ? narrowed.map(String) : []) if (actionOf(tool)) tools.add(tool)
+      for (const tool of Array.isArray(narrowed) ? narrowed.map(String) : [])
+        if (agent === undefined || actionOf(tool)) tools.add(tool)
     }
     for (const tool of tools) this.#addTool(tool)
   }

@@ -147,6 +147,15 @@ describe('approval', () => {
       }
     })
 
+    test('so does one of a server that a step with no agent has as a tool', async () => {
+      const think = { id: 'think', type: 'agent', instructions: 'Go.', tools: ['mcp:kit'] }
+      const space = new TriggerWorkspace({ f: { nodes: [think] } })
+      space.write('.mcp.json', servers())
+      await space.enable('webhook: true')
+      space.write('.mcp.json', servers({ kit: { command: 'other' } }))
+      expect(space.listed().notice).toContain('The MCP server kit was changed outside the app')
+    })
+
     test('descriptions, data and what it does not use are no edit', async () => {
       const space = await furnished()
       space.write('.agents/agents/clerk.md', CLERK.replace('tools', 'description: New\ntools').replaceAll('\n', '\r\n'))

@@ -15,6 +15,19 @@ function workspace(others = {}) {
   return space
 }
 
+test('a step with no agent has the tools that it names, and an agent’s file bounds them', async () => {
+  const step = { id: 'lead', type: 'agent', instructions: 'Lead', tools: ['workflows'] }
+  const space = new TestWorkspace({ free: { nodes: [step] }, refund })
+  const model = await space.model(() => 'Led.')
+  expect(await space.run('free')).toMatchObject({ status: 'done', output: 'Led.' })
+  expect(model.requests[0].tools).toEqual(['workflow__refund'])
+
+  space.write('.agents/agents/clerk.md', 'You file.')
+  space.workflow('bound', { nodes: [{ ...step, agent: 'clerk' }] })
+  expect(await space.run('bound')).toMatchObject({ status: 'done' })
+  expect(model.requests[1].tools).toEqual([])
+})
+
 test('an agent step runs a workflow as a tool, through a pause and a restart', async () => {
   const space = workspace({ other: { nodes: [{ id: 'a', type: 'accumulate' }] } })
   const model = await space.model(({ results }) => {
