@@ -22,6 +22,8 @@ interface Details {
   /** With status 401. */
   credentials_refused: None
   server_unreachable: None
+  /** It turned a request down for its rate limit. */
+  server_busy: None
   /** There is none, or it is incomplete, or the server refused its password. */
   mail_account_unusable: None
   /** Its Temporal server does not answer. */

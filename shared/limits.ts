@@ -20,3 +20,9 @@ export const TOO_LARGE = `The result is larger than the ${megabytes(LIMITS.outpu
 export function megabytes(bytes: number): string {
   return `${bytes / MEGABYTE} MB`
 }
+
+/**
+ * How a server's rate limit is waited out. The delay doubles, and so outlasts a limit that is counted by the minute.
+ * A server that asks for longer than `longestMs` is out of quota, and the run should say so rather than seem to hang.
+ */
+export const RATE_LIMIT = { attempts: 7, delay: 1000, longestMs: 15 * 60_000 }

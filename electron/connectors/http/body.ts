@@ -10,7 +10,7 @@ import { decode } from '../../workspace/files.ts'
 import type { Mask } from '../masking.ts'
 import type { HttpReply } from './client.ts'
 import { explained } from './faults.ts'
-import { retryAfterMs } from './headers.ts'
+import { isRateLimit, retryAfterMs } from './headers.ts'
 import { UNPACKERS } from './unpacking.ts'
 
 const FAILURE_BYTES = 64 * 1024
@@ -115,5 +115,7 @@ export async function failureOf(reply: HttpReply, mask: Mask, subject = reply.ur
   const afterMs = retryAfterMs(headers['retry-after'])
   if (status === 401)
     return withoutEffect(new StepwellError(message, { code: 'credentials_refused', details: {} }), reply.isTurnedDown)
+  if (isRateLimit(reply))
+    return withoutEffect(new TryLater(message, afterMs, { code: 'server_busy', details: {} }), reply.isTurnedDown)
   return withoutEffect(afterMs > 0 ? new TryLater(message, afterMs) : new Error(message), reply.isTurnedDown)
 }

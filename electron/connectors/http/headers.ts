@@ -48,6 +48,11 @@ export function withQuery(url: URL, pairs: readonly Pair[]): URL {
   return longer
 }
 
+/** GitHub says so with a 403, and others with a 503. */
+export function isRateLimit({ status, headers }: { status: number; headers: HeaderMap }): boolean {
+  return status === 429 || ((status === 403 || status === 503) && retryAfterMs(headers['retry-after']) > 0)
+}
+
 /** A Retry-After header gives seconds or a date. 0 if it gives neither. */
 export function retryAfterMs(header = ''): number {
   return (/^\d{1,9}(\.\d+)?$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now()) || 0

@@ -1,20 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Refusal } from '#shared/errors.ts'
-import { LIMITS, megabytes } from '#shared/limits.ts'
+import { LIMITS, megabytes, RATE_LIMIT } from '#shared/limits.ts'
+import { TryLater } from '#shared/run/context.ts'
 import { type EveryPage, USUAL_MOST_PAGES } from '#shared/steps/pages.ts'
 import { isObject, type Json, own, toValue } from '#shared/value.ts'
 import { counted, described, listed, suggestion } from '#shared/wording.ts'
 import { HIDDEN, withMaskedErrors } from '../masking.ts'
 import { type ApiRequest, type ApiResult, replyTo, resultOf } from './api-call.ts'
+import { failureOf } from './body.ts'
 import { discard, type HttpReply } from './client.ts'
 import { parseAddress, type WebCall } from './guard.ts'
-import { retryAfterMs, withQuery } from './headers.ts'
+import { isRateLimit, retryAfterMs, withQuery } from './headers.ts'
 import { asksForPlace, linkedAsNext, saysItIsLast, signOfMore } from './more.ts'
 
-/** With no Retry-After, these outlast a limit that is counted by the minute. */
-const WAITS_MS = [1000, 2000, 4000, 8000, 16_000, 32_000]
-/** A server that asks for longer is out of quota, and the run should say so rather than seem to hang. */
-const LONGEST_WAIT_MS = 15 * 60_000
 /** What servers answer when asked for a page past the last. */
 const PAST_THE_END = new Set([400, 404, 416])
 
@@ -106,15 +104,16 @@ function requestAt(request: ApiRequest, url: URL, parameter: string): ApiRequest
 
 /** A rate limit is waited out here, since a retry from the first page would only meet it again. */
 async function replyWhenFree(request: ApiRequest, call: WebCall): Promise<HttpReply> {
-  for (const usualMs of WAITS_MS) {
+  for (let tries = 1; ; tries++) {
     const reply = await replyTo(request, call)
+    if (!isRateLimit(reply)) return reply
     const askedMs = retryAfterMs(reply.headers['retry-after'])
-    const isLimited = reply.status === 429 || (askedMs > 0 && (reply.status === 403 || reply.status === 503))
-    if (!isLimited || askedMs > LONGEST_WAIT_MS) return reply
+    // Without the code `server_busy`, for which the step would begin again by itself.
+    if (tries === RATE_LIMIT.attempts || askedMs > RATE_LIMIT.longestMs)
+      throw new TryLater((await failureOf(reply, call.mask)).message, askedMs)
     discard(reply)
-    await sleep(askedMs > 0 ? askedMs : usualMs, undefined, { signal: call.signal })
+    await sleep(askedMs > 0 ? askedMs : RATE_LIMIT.delay * 2 ** (tries - 1), undefined, { signal: call.signal })
   }
-  return replyTo(request, call)
 }
 
 /** Gives the items of every page as the body, with the last page's status and headers. It never gives a part of them. */

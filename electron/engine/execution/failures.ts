@@ -1,5 +1,6 @@
 import { formatDuration } from '#shared/duration.ts'
 import { Refusal, StepwellError, toFailure, toStored } from '#shared/errors.ts'
+import { RATE_LIMIT } from '#shared/limits.ts'
 import { TryLater } from '#shared/run/context.ts'
 import { failedAs } from '#shared/run/endings.ts'
 import type { EventBody, Outcome } from '#shared/run/events.ts'
@@ -23,9 +24,18 @@ export function stepFailed({ path }: StepRun, thrown: unknown): Extract<EventBod
   return { type: 'step.failed', path, ...toStored({ ...failure, message: clipped(failure.message, LONGEST_ERROR) }) }
 }
 
+/** A rate limit is waited out with no `retry`, unless a group or a call around the step has one, which then decides. */
+function usualRetry(stepRun: StepRun, thrown: unknown): { attempts?: number; delay?: number } {
+  const isBrief =
+    thrown instanceof TryLater && thrown.failure.code === 'server_busy' && thrown.afterMs <= RATE_LIMIT.longestMs
+  return isBrief && !withAncestors(stepRun).some((above) => above.kind === 'step' && above.node.step.retry)
+    ? RATE_LIMIT
+    : {}
+}
+
 /** Another try if the step has one left, it could help, and it does nothing twice. Otherwise the step's failure. */
 export function tryFailed(stepRun: StepRun, thrown: unknown): EventBody {
-  const { attempts = 1, delay = FIRST_DELAY_MS } = stepRun.node.step.retry ?? {}
+  const { attempts = 1, delay = FIRST_DELAY_MS } = stepRun.node.step.retry ?? usualRetry(stepRun, thrown)
   const failed = stepFailed(stepRun, thrown)
   if (thrown instanceof Refusal) return failed
   const tries = stepRun.attempts - stepRun.earlierAttempts

@@ -61,6 +61,37 @@ test.each([409, 429, 503])('a POST that is turned down with %i is sent again', a
   expect(await post(site.url).run('flow')).toMatchObject({ status: 'done', ...TRIED_AGAIN })
 })
 
+test.each([
+  [429, {}],
+  [429, { 'retry-after': '1' }],
+  [403, { 'retry-after': '1' }],
+])('with no retry, a rate limit (%i, %j) is waited out six times, also across a restart', async (status, headers) => {
+  const clock = stopClock()
+  const site = await startServer((_, response) => response.writeHead(status, headers).end())
+  const space = post(site.url, { retry: undefined })
+  const run = await space.start('flow')
+  const waits = () => space.service.runs.follow(run, 0).events.filter(({ type }) => type === 'try.failed')
+  for (let count = 1; count <= 6; count++) {
+    await expect.poll(waits).toHaveLength(count)
+    space.quit()
+    clock.pass(1000 * 2 ** (count - 1))
+    space.service.runs.goOn(run)
+  }
+  expect(await space.rest(run)).toMatchObject({ status: 'failed', error: expect.stringContaining(`status ${status}`) })
+  expect(waits().map(({ retryAt, at }) => (retryAt - at) / 1000)).toEqual([1, 2, 4, 8, 16, 32])
+  expect(site.requests).toHaveLength(7)
+})
+
+test.each([
+  ['a wait of over 15 minutes', 429, { 'retry-after': '901' }, undefined],
+  ['a plain 403', 403, {}, undefined],
+  ['a plain 503', 503, {}, undefined],
+  ['a rate limit on a step that has one try', 429, {}, { attempts: 1 }],
+])('%s fails at once', async (_, status, headers, retry) => {
+  const site = await startServer((_, response) => response.writeHead(status, headers).end())
+  expect(await post(site.url, { retry }).run('flow')).toMatchObject({ status: 'failed', steps: [{ attempts: 1 }] })
+})
+
 test('what found nobody listening is tried again', async () => {
   const { url, port } = await closedPort()
   const [site, agent] = [await startServer((_, response) => response.end()), await startAgent({ endpoint: url })]
