@@ -133,7 +133,7 @@ export function Toolbar({ file, menu }: { file: OpenFile; menu: ReactNode }): Re
       <CommandButton id="workflow.save" disabled={!isUnsaved} />
       <Tip text={`A trial run. ${TRIAL_TEXT}`}>
         <Button icon={CircleDashed} aria-label="Trial run" onClick={commandProps('run.trial').onClick}>
-          <span className="when-wide">Trial run</span>
+          <span className="when-widest">Trial run</span>
         </Button>
       </Tip>
       {queue && <IconButton icon={Server} {...commandProps('run.cluster')} />}

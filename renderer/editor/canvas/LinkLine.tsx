@@ -111,6 +111,9 @@ function AddBetween({ link, spot: [x, y] }: { link: string; spot: Spot }): React
   )
 }
 
+/** As between a card and a new frame, where `40 rows` on one line would go under both. */
+const SHORT_LINK = 40
+
 export const LinkLine = memo(function LinkLine(props: EdgeProps<LinkEdge>): ReactNode {
   const { id, data, selected, target } = props
   const verdict = useMarks((marks) => marks.links.get(id))
@@ -124,6 +127,7 @@ export const LinkLine = memo(function LinkLine(props: EdgeProps<LinkEdge>): Reac
   const { lift, room } = data?.course ?? DIRECT
   const [x, y] = middle
   const text = pillText(entry)
+  const isShort = Math.abs(props.targetX - props.sourceX) < SHORT_LINK
   const addSpot = addSpotOf(route, Boolean(text) && lift === 0)
   // The way to the + is part of the link, so that the pointer leaves neither as it goes there.
   const wayToAdd = isHovered ? ` M${middle} L${addSpot}` : ''
@@ -146,7 +150,7 @@ export const LinkLine = memo(function LinkLine(props: EdgeProps<LinkEdge>): Reac
       {passed && (
         <EdgeLabelRenderer>
           <span
-            className="passed"
+            className={isShort ? 'passed stacked' : 'passed'}
             data-id={id}
             style={{
               transform: `translate(-50%, 0) translate(${x}px, ${y + (text && lift === 0 ? UNDER_PILL : UNDER_LINE)}px)`,
