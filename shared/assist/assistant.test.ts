@@ -70,7 +70,7 @@ test.each([
 })
 
 test('what can be read depends on the place', async () => {
-  expect(labels(await offered('i', ['nodes', 2, 'for_each']))).toBe('incoming input inputs int()')
+  expect(labels(await offered('i', ['nodes', 2, 'for_each']))).toBe('incoming input inputs isEmpty() int()')
   expect(labels(await offered('steps.', ['edges', 2, 'when']))).toBe('here look-up orders')
   expect(labels(await offered('output.data.', ['edges', 1, 'when']))).toBe('tags')
   expect(labels(await offered('{{ steps.', ['result']))).toBe('orders look-up here later')
