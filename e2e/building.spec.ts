@@ -22,7 +22,7 @@ test('the rows of a CSV over 100 are each looked up and saved as a sheet, all by
 
   await addAfter(app, 'read', 'Shape a list')
   await inspector.getByRole('button', { name: 'Field: pick one' }).click()
-  await pickField(app, 'Row › total')
+  await pickField(app, 'Item › total')
   await app.field('Operator').selectOption({ label: 'is more than' })
   await app.field('Value').fill('100')
 
@@ -32,7 +32,7 @@ test('the rows of a CSV over 100 are each looked up and saved as a sheet, all by
   const address = app.field('Address')
   await address.fill(`${site.here}/customers/`)
   const { width, height } = await address.boundingBox()
-  await dataLine(app, 'Row › customer no.').dragTo(address, { targetPosition: { x: width - 40, y: height - 10 } })
+  await dataLine(app, 'Item › customer no.').dragTo(address, { targetPosition: { x: width - 40, y: height - 10 } })
   await expect(address).toHaveAccessibleDescription(`Sample ${site.here}/customers/C%201`)
 
   // What the API gives is not known until it has been asked, and this step is not set up until then.
@@ -41,7 +41,7 @@ test('the rows of a CSV over 100 are each looked up and saved as a sheet, all by
   await dataLine(app, 'Run up to api to see its fields').click()
   await page.getByRole('dialog').getByRole('button', { name: 'Run' }).click()
   await expect(app.runStatus).toHaveText('Done')
-  for (const field of ['Row › order', 'api › body › city']) {
+  for (const field of ['Item › order', 'api › body › city']) {
     await app.button('From data, to Value').click()
     await pickField(app, field)
   }

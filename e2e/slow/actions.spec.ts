@@ -55,7 +55,7 @@ test('a real Gitea: sign in, pick "create an issue", fill it from a CSV row, and
     closed: 'fixed',
   })) {
     await app.field(name).click()
-    await dataLine(app, `Row › ${column}`).click()
+    await dataLine(app, `Item › ${column}`).click()
   }
 
   const issues = () => gitea.api('GET', `/repos/${USER}/shop/issues?state=all`)

@@ -40,15 +40,15 @@ test('a schedule mails each new entry of a feed, built by pointing', async ({ ap
   await addAfter(app, 'api', 'Parse')
   await app.field('Read as').selectOption('feed')
   await addAfter(app, 'parse', 'Only what is new')
-  await app.field('Known by').selectOption({ label: 'Row › id' })
+  await app.field('Known by').selectOption({ label: 'Item › id' })
 
   await addAfter(app, 'new', 'Send mail')
   await app.inspector.getByRole('switch', { name: 'For each item of a list' }).click()
   await app.field('To').fill('ann@shop.test')
   await app.field('Subject').fill('New: ')
-  await dataLine(app, 'Row › title').click()
+  await dataLine(app, 'Item › title').click()
   await app.field('Text').fill('Read it at ')
-  await dataLine(app, 'Row › link').click()
+  await dataLine(app, 'Item › link').click()
 
   await app.button('Fit the workflow in view').click()
   await page.getByRole('button', { name: /By hand/ }).click()

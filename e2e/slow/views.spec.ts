@@ -149,7 +149,7 @@ test('chips, Data to use and a step side by side', async ({ app }) => {
   await card(page, 'note').click()
   await expect(app.field('Value')).toContainText('not found')
   await inspect(app, 'chips', '.inspector')
-  await app.field('Value').getByText('Row › sku').click()
+  await app.field('Value').getByText('Item › sku').click()
   await inspectOverlay(app, 'chip-options')
   await app.button('Insert data').first().click()
   await inspectOverlay(app, 'field-picker')

@@ -17,7 +17,7 @@ interface FieldPickerProps {
   onClosed?(): void
 }
 
-/** A popover that picks one field. Each is a `treeitem` named by its label, such as `Row › sku`. */
+/** A popover that picks one field. Each is a `treeitem` named by its label, such as `Item › sku`. */
 export function FieldPicker({ path, onPick, children, onClosed, ...outer }: FieldPickerProps): ReactNode {
   const [isOwnOpen, setOwnOpen] = useState(false)
   const { isOpen = isOwnOpen, onOpenChange: setOpen = setOwnOpen } = outer

@@ -1,3 +1,4 @@
+import { STEP_GROUPS } from '#shared/steps/definition.ts'
 import { expect, test } from '../testing/app.ts'
 
 const WINDOWS_FILE = `\uFEFF${`# Kept by hand
@@ -173,6 +174,32 @@ edges:
   await page.keyboard.press('Control+z')
   await app.save()
   expect(app.readFlow('f')).toBe(file)
+})
+
+test('Steps finds a step by an everyday word, says what it does, and adds it on Enter', async ({ app }) => {
+  app.workflow('f', { nodes: [] })
+  const page = await app.open('f')
+  await app.button('Steps').click()
+  const steps = page.getByRole('group', { name: 'Steps to add' })
+  await expect(steps.getByRole('heading')).toHaveText([...STEP_GROUPS, 'Started by'])
+  const labels = {
+    if: 'One way',
+    loop: 'Group',
+    prompt: 'Agent',
+    http: 'Call an API',
+    approve: 'Ask a person',
+    daily: 'A schedule',
+    delay: 'Wait',
+  }
+  for (const [word, label] of Object.entries(labels)) {
+    await page.getByLabel('Search the steps').fill(word)
+    await expect(steps.getByRole('button').first()).toHaveText(label)
+  }
+  await expect(page.getByRole('region', { name: 'Steps', exact: true })).toContainText('Pauses the run')
+  await page.keyboard.press('Enter')
+  await expect(steps).toBeHidden()
+  await app.save()
+  expect(app.readFlow('f')).toContain('timer')
 })
 
 test('Steps links a step after the selected one and closes, unless it is pinned', async ({ app }) => {

@@ -56,7 +56,7 @@ export function Deliveries({ name, text }: DeliveriesProps): ReactNode {
       <p className="row hook-listening" role="status">
         {(isListening || isHeard) && <StatusGlyph status={isHeard ? 'done' : 'running'} />}
         {isListening && 'Listening. Have the sender send one now.'}
-        {isHeard && 'One came. Its fields are in the data picker, under Trigger, once this worker is saved.'}
+        {isHeard && 'One came. Its fields are in Data to use, under Worker, once this worker is saved.'}
       </p>
       {deliveries.length === 0 ? (
         !isListening && (

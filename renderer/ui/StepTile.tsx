@@ -39,7 +39,7 @@ import {
   Zap,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { STEP_GROUPS, type StepDefinition, type StepIcon } from '#shared/steps/definition.ts'
+import type { StepDefinition, StepGroup, StepIcon } from '#shared/steps/definition.ts'
 
 const ICONS: Record<StepIcon, LucideIcon> = {
   BadgePlus,
@@ -80,15 +80,21 @@ const ICONS: Record<StepIcon, LucideIcon> = {
   Zap,
 }
 
+/** As `marks.css` numbers them. */
+const TINTS: Record<StepGroup, number> = {
+  AI: 0,
+  Logic: 1,
+  'People and time': 2,
+  Files: 3,
+  'Lists and data': 3,
+  'Apps and services': 4,
+}
+
 /** A step type's icon, tinted by its group. With no definition, the type is not known. */
 export function StepTile({ definition }: { definition: StepDefinition | undefined }): ReactNode {
   const Icon = definition ? ICONS[definition.icon] : CircleHelp
   return (
-    <span
-      className="tile"
-      data-group={definition && STEP_GROUPS.indexOf(definition.group)}
-      data-gateway={definition?.gateway}
-    >
+    <span className="tile" data-group={definition && TINTS[definition.group]} data-gateway={definition?.gateway}>
       <Icon />
     </span>
   )

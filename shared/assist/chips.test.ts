@@ -111,9 +111,9 @@ test('expressions are said in plain words', () => {
       '{{item["unit price"]}}{{ steps["look-up"].data.body[0].name }}{{ item.?note.orValue("x") }}',
       titleOf,
     ).map(({ label }) => label),
-  ).toEqual(['Row › unit price', 'Look up › body › First › name', 'Row › note'])
+  ).toEqual(['Item › unit price', 'Look up › body › First › name', 'Item › note'])
   expect(expressionParts('item.name.trim() == "item.b"').map(({ label }) => label)).toEqual([
-    'Row › name',
+    'Item › name',
     '.trim() == "item.b"',
   ])
 })
@@ -145,10 +145,10 @@ test('the fields at a place come with their samples, and what is not known names
     sourcesAt(site)
       .map(({ label }) => label)
       .slice(0, 4),
-  ).toEqual(['Row', 'Stock', 'Inputs', 'Run'])
+  ).toEqual(['Item', 'Stock', 'Inputs', 'Run'])
   expect(fieldsAt(site).slice(0, 2)).toMatchObject([
-    { label: 'Row › sku', expression: 'item.sku', type: 'text', sample: 'A 1' },
-    { label: 'Row › due on', expression: 'item["due on"]', type: 'date' },
+    { label: 'Item › sku', expression: 'item.sku', type: 'text', sample: 'A 1' },
+    { label: 'Item › due on', expression: 'item["due on"]', type: 'date' },
   ])
   expect(sourcesAt(siteAt('nodes', 1, 'for_each'))[0].label).toBe('Stock')
   expect(sourcesAt(siteAt('nodes', 2, 'value')).flatMap(({ awaits }) => awaits?.step.id ?? [])).toEqual(['look'])

@@ -18,7 +18,7 @@ export interface DataField {
   path: KeyPath
   /** The bare CEL that reads it. */
   expression: string
-  /** `Row › sku`. */
+  /** `Item › sku`. */
   label: string
   /** `sku`. */
   name: string
@@ -145,10 +145,10 @@ export function sourcesAt(site: Site): DataSource[] {
   return [
     ...named(
       'item',
-      [...spread(['item'], 'The whole row'), ...at('index')],
+      [...spread(['item'], 'The whole item'), ...at('index')],
       item && isUntold(item.shape) ? unsampled(nearest) : undefined,
     ),
-    ...named('parent_item', spread(['parent_item'], 'The whole row')),
+    ...named('parent_item', spread(['parent_item'], 'The whole item')),
     ...(inLink ? [ofValue(['output'], node)] : []),
     ...(node && hasOwnIncoming(node) ? [ofValue(['incoming'], undefined)] : []),
     ...before

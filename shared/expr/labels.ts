@@ -10,7 +10,7 @@ export type TitleOf = (id: string) => string | undefined
 
 /** A piece of a text: words that stand as they are, or what an expression puts in. */
 export interface Part {
-  /** `Row › sku`, `Today`, or the words themselves. */
+  /** `Item › sku`, `Today`, or the words themselves. */
   label: string
   /** For where there is little room: `sku`. */
   short: string
@@ -21,8 +21,8 @@ export interface Part {
 }
 
 export const SOURCE_LABELS: Record<string, string> = {
-  item: 'Row',
-  parent_item: 'Outer row',
+  item: 'Item',
+  parent_item: 'Outer item',
   index: 'Place in the list',
   output: 'Output',
   incoming: 'Incoming',
@@ -30,14 +30,14 @@ export const SOURCE_LABELS: Record<string, string> = {
   inputs: 'Inputs',
   steps: 'Steps',
   state: 'Remembered',
-  trigger: 'Trigger',
+  trigger: 'Worker',
   run: 'Run',
   round: 'Round',
 }
 const RUN_LABELS = { date: 'Today', started: 'Start time', last_success: 'Last success', id: 'Run id' }
 const VALUE_LABELS = { text: 'Text', data: 'Data' }
 
-/** The words of a path, such as `['Row', 'sku']`. */
+/** The words of a path, such as `['Item', 'sku']`. */
 export function wordsOf([name, ...keys]: KeyPath, titleOf?: TitleOf): string[] {
   const ofRun = name === 'run' && keys.length === 1 && own(RUN_LABELS, `${keys[0]}`)
   if (ofRun) return [ofRun]
@@ -52,7 +52,7 @@ export function wordsOf([name, ...keys]: KeyPath, titleOf?: TitleOf): string[] {
   return [source, ...(side === undefined ? [] : [own(VALUE_LABELS, side) ?? side]), ...inner]
 }
 
-/** `Row › sku` for `item.sku`. */
+/** `Item › sku` for `item.sku`. */
 export function labelOf(path: KeyPath, titleOf?: TitleOf): string {
   return wordsOf(path, titleOf).join(' › ')
 }
@@ -72,7 +72,7 @@ function words(text: string): Part[] {
 const KEY = String.raw`\.\??[A-Za-z_]\w*\b(?!\s*\()|\[\??(?:\d+|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')\]`
 const PATHS = new RegExp(String.raw`${COMMENT_OR_STRING.source}|(?<![\w.?])(?<path>[a-z_]+\b(?:${KEY})*)`, 'g')
 
-/** A bare expression with its fields named: `item.stock < 5` gives `Row › stock` and ` < 5`. */
+/** A bare expression with its fields named: `item.stock < 5` gives `Item › stock` and ` < 5`. */
 export function expressionParts(source: string, titleOf?: TitleOf): Part[] {
   const whole = readChip(source)
   if (whole) return [fieldPart(source, whole, titleOf)]

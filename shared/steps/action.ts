@@ -85,7 +85,7 @@ function checkOperation(key: string, { info, complain, warn }: CheckContext): Op
 export const action = defineStep({
   label: 'Use an app',
   description: 'Does one of a connection’s actions, such as creating an issue, and gives the reply.',
-  keywords: 'openapi swagger operation integration connection',
+  keywords: 'openapi swagger operation integration connection slack discord github gitea sheets',
   composerHint:
     'Prefer it to api_call where a connection lists the operation. "arguments" has the parameters by name, and "body". Text becomes the number or boolean that is wanted. Data: the reply’s body itself, or with all_pages one list of the items. A list that has more pages fails unless all_pages is true or false.',
   group: 'Apps and services',

@@ -8,7 +8,8 @@ export const agent = defineStep({
   description: 'A model works on the step’s input, as your instructions say.',
   composerHint:
     'Text: the answer. Data: with "output", a value of that type. Refine, Summarize and Browse give the same.',
-  group: 'Agents',
+  keywords: 'llm gpt chatgpt claude prompt write draft translate',
+  group: 'AI',
   icon: 'Sparkles',
   idPrefix: 'agent',
   settings: {

@@ -15,7 +15,7 @@ export const apiCall = defineStep({
   description: 'Sends an HTTP request, and gives the reply’s status, headers and body.',
   composerHint:
     'Text: the body. Data: {status, headers, body}, where a download’s body is a file. "form" sends fields and files. Status 400 and up fails. In "pages", items and next are keys of the reply, and parameter is a name in the query.',
-  keywords: 'url rest fetch download look up lookup get post',
+  keywords: 'url rest fetch download look up lookup get post http web page website',
   group: 'Apps and services',
   icon: 'Globe',
   idPrefix: 'api',

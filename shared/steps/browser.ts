@@ -5,7 +5,8 @@ import { AGENT_SETTINGS, AGENT_STEP } from './model-settings.ts'
 export const browser = defineStep({
   label: 'Browse',
   description: 'An agent opens, reads and uses pages in a real browser.',
-  group: 'Agents',
+  keywords: 'website click',
+  group: 'AI',
   icon: 'Compass',
   idPrefix: 'browse',
   settings: {

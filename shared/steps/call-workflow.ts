@@ -31,6 +31,7 @@ function passOn(name: string): Mend {
 export const callWorkflow = defineStep({
   label: 'Call a workflow',
   description: 'Runs another workflow on its input, and gives that workflow’s output.',
+  keywords: 'subworkflow reuse',
   group: 'Logic',
   icon: 'Workflow',
   idPrefix: 'call',

@@ -36,7 +36,7 @@ export const code = defineStep({
   keywords: 'javascript js typescript script transform',
   composerHint:
     'The body of a TypeScript function with no network or files, which reads incoming, steps, item and the other names of expressions. Data: what it returns. A string is the text instead.',
-  group: 'Files and data',
+  group: 'Lists and data',
   icon: 'Code',
   idPrefix: 'code',
   settings: {

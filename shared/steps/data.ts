@@ -35,7 +35,7 @@ export const data = defineStep({
   description: 'Runs SQL over lists from earlier steps, a SQLite file, PostgreSQL or MySQL, and gives the rows.',
   composerHint: 'Text: a Markdown table. Data: the list of rows.',
   keywords: 'join merge filter count group table database postgres mysql mariadb insert',
-  group: 'Files and data',
+  group: 'Lists and data',
   icon: 'Database',
   idPrefix: 'query',
   settings: {

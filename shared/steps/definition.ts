@@ -8,7 +8,7 @@ import type { Complain, Settings, ValuesOf } from '../schema/setting.ts'
 import type { Shape } from '../schema/shape.ts'
 import type { Json, JsonObject } from '../value.ts'
 
-export const STEP_GROUPS = ['Agents', 'Logic', 'People and time', 'Files and data', 'Apps and services'] as const
+export const STEP_GROUPS = ['AI', 'Files', 'People and time', 'Lists and data', 'Logic', 'Apps and services'] as const
 export type StepGroup = (typeof STEP_GROUPS)[number]
 
 /** The names of Lucide's icons. The window imports each in `StepTile.tsx`. */
@@ -182,7 +182,7 @@ export interface StepDefinition<S extends Settings = Settings, HasPreflight exte
  * export const deleteFile = defineStep({
  *   label: 'Delete a file',
  *   description: 'Deletes a file of the workspace, and passes its input on.',
- *   group: 'Files and data',
+ *   group: 'Lists and data',
  *   icon: 'FileOutput',
  *   idPrefix: 'delete',
  *   settings: { path: required(templatedText({ label: 'File' }, 'file')) },

@@ -7,7 +7,7 @@ import { accountSetting, checkAccount } from './mail-account.ts'
 export const email = defineStep({
   label: 'Send mail',
   description: 'Sends its input as a mail, or saves it as a draft, and passes it on.',
-  keywords: 'email smtp reply answer',
+  keywords: 'email smtp reply answer notify',
   group: 'Apps and services',
   icon: 'Mail',
   idPrefix: 'mail',

@@ -11,10 +11,10 @@ export function extractedShape(fields: readonly Field[]): Shape {
 
 export const extract = defineStep({
   label: 'Extract',
-  description: 'A model picks named, typed values out of its input.',
+  description: 'A model picks the fields that you name out of its input, such as a date, a total or a category.',
   composerHint: 'Data: a record of the fields, null where not found.',
   keywords: 'classify label categorize sort parse',
-  group: 'Agents',
+  group: 'AI',
   icon: 'ScanText',
   idPrefix: 'extract',
   settings: {

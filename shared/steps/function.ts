@@ -21,9 +21,10 @@ function signatureOf(named: Named, info: WorkspaceInfo): Signature | undefined {
 
 export const callFunction = defineStep({
   label: 'Call a function',
-  description: 'Calls a function of std::math, or of your own TypeScript, in a sandbox.',
+  description: 'Calls a function of your own TypeScript, or of std::math, in a sandbox.',
   composerHint: 'Data: what it returns. A string is the text instead.',
-  group: 'Files and data',
+  keywords: 'math',
+  group: 'Lists and data',
   icon: 'SquareFunction',
   idPrefix: 'function',
   settings: {

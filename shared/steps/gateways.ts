@@ -2,9 +2,9 @@ import { defineStep, SELF_CONTAINED } from './definition.ts'
 
 export const exclusive = defineStep({
   label: 'One way',
-  description: 'An exclusive gateway: takes the first link whose condition holds, or else its Otherwise link.',
+  description: 'Chooses a branch: takes the first link whose condition holds, or else its Otherwise link.',
   composerHint: 'Only one of its links can be without a condition.',
-  keywords: 'if else switch case condition branch route decide',
+  keywords: 'if else switch case condition branch route decide gateway',
   group: 'Logic',
   icon: 'Split',
   idPrefix: 'choose',
@@ -18,7 +18,8 @@ export const exclusive = defineStep({
 
 export const inclusive = defineStep({
   label: 'Some ways',
-  description: 'An inclusive gateway: takes every link whose condition holds, or else its Otherwise link.',
+  description: 'Chooses branches: takes every link whose condition holds, or else its Otherwise link.',
+  keywords: 'gateway',
   group: 'Logic',
   icon: 'GitFork',
   idPrefix: 'branch',
@@ -32,7 +33,8 @@ export const inclusive = defineStep({
 
 export const parallel = defineStep({
   label: 'All ways',
-  description: 'A parallel gateway: takes every link, and the branches run side by side.',
+  description: 'Takes every link, and the branches run side by side.',
+  keywords: 'fork split gateway',
   group: 'Logic',
   icon: 'Plus',
   idPrefix: 'split',

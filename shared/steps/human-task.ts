@@ -24,7 +24,7 @@ export const humanTask = defineStep({
   description: 'Waits until someone fills in its form, and gives their answer.',
   composerHint:
     'Data: the form’s values and "action", the pressed button. With no form: note, and approve or reject. A reject ends the workflow as rejected, unless a later link or step reads "action" or a link from here has when: "true".',
-  keywords: 'approve approval review reject',
+  keywords: 'approve approval review reject human confirm task',
   group: 'People and time',
   icon: 'UserRound',
   idPrefix: 'ask',

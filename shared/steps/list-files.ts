@@ -5,8 +5,9 @@ import { defineStep, none } from './definition.ts'
 
 export const listFiles = defineStep({
   label: 'List files',
-  description: 'Gives the paths of the workspace’s files that match a glob, as a list for For each.',
-  group: 'Files and data',
+  description: 'Gives the paths of the workspace’s files that match a pattern, such as inbox/*.pdf.',
+  keywords: 'folder directory glob',
+  group: 'Files',
   icon: 'FolderSearch',
   idPrefix: 'files',
   settings: {

@@ -34,7 +34,7 @@ export const list = defineStep({
   description: 'Filters a list, drops repeats, sorts it, cuts it short and reshapes its items, in that order.',
   composerHint: 'Data: the list. Text that is a plain number, as in a CSV, sorts and compares as one.',
   keywords: 'filter where sort order unique distinct duplicates limit top first select map columns rows',
-  group: 'Files and data',
+  group: 'Lists and data',
   icon: 'ListFilter',
   idPrefix: 'list',
   settings: {

@@ -15,7 +15,7 @@ export const merge = defineStep({
   composerHint:
     'Data: one list. With "by", the records of the first link’s list, each with the fields of its match in the others.',
   keywords: 'join combine concatenate append union lookup vlookup xlookup match',
-  group: 'Files and data',
+  group: 'Lists and data',
   icon: 'Merge',
   idPrefix: 'merge',
   settings: {

@@ -9,7 +9,7 @@ export const onlyNew = defineStep({
   composerHint:
     'Data: the new items, or a single record if it got one. Use it, and never SQL or a file, so that no item is handled twice. With nothing new it takes no links, so it needs no condition.',
   keywords: 'dedupe deduplicate once seen unseen already feed poll changed duplicates',
-  group: 'Files and data',
+  group: 'Lists and data',
   icon: 'BadgePlus',
   idPrefix: 'new',
   settings: {

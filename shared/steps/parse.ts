@@ -7,7 +7,7 @@ export const parse = defineStep({
   description: 'Reads its input, a text or a file: a page, a feed, XML, a mail, a PDF, Word, Excel, or a scan by OCR.',
   keywords: 'scrape html markdown css selector rss atom article unzip attachments picture photo convert csv json',
   composerHint: READINGS_HINT,
-  group: 'Files and data',
+  group: 'Files',
   icon: 'FileScan',
   idPrefix: 'parse',
   settings: { as: choice({ label: 'Read as', placeholder: 'By its kind' }, READINGS), ...READ_SETTINGS },

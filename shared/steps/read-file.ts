@@ -11,7 +11,7 @@ export const readFile = defineStep({
   keywords: 'open load docx ocr zip unzip csv xlsx excel spreadsheet workbook json yaml',
   composerHint:
     'A picture gives the file itself, unless "as" is text. Otherwise "as" is as for parse. A .xlsx file gives typed records, of "sheet" or else its first.',
-  group: 'Files and data',
+  group: 'Files',
   icon: 'FileInput',
   idPrefix: 'read',
   settings: {

@@ -5,7 +5,8 @@ import { AGENT_SETTINGS, AGENT_STEP } from './model-settings.ts'
 export const refine = defineStep({
   label: 'Refine',
   description: 'A model improves its input, and gives the whole new version.',
-  group: 'Agents',
+  keywords: 'rewrite edit proofread',
+  group: 'AI',
   icon: 'WandSparkles',
   idPrefix: 'refine',
   settings: {

@@ -27,7 +27,7 @@ export const remember = defineStep({
   description: 'Keeps a value for later steps and runs, which read it as state.<name>, and passes its input on.',
   composerHint: 'state.<name> is null until it is set.',
   keywords: 'state store variable counter cursor last previous keep',
-  group: 'Files and data',
+  group: 'Lists and data',
   icon: 'Bookmark',
   idPrefix: 'remember',
   settings: {

@@ -7,9 +7,10 @@ import { checkSheet, sheetSetting } from './sheet.ts'
 
 export const saveFile = defineStep({
   label: 'Save to a file',
-  description: 'Writes its input, a file or records as rows too, to a file in the workspace, and passes it on.',
+  description:
+    'Writes its input to a file in the workspace, or adds it as rows to a CSV file or Excel, and passes it on.',
   keywords: 'export append add row csv xlsx excel spreadsheet workbook ledger docx word',
-  group: 'Files and data',
+  group: 'Files',
   icon: 'FileOutput',
   idPrefix: 'save',
   settings: {

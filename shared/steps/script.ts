@@ -16,6 +16,7 @@ export function variableFault(name: string): string | undefined {
 export const script = defineStep({
   label: 'Run a script',
   description: 'Runs one of a skill’s scripts on its input, and gives what it prints.',
+  keywords: 'python shell bash command',
   group: 'Apps and services',
   icon: 'SquareTerminal',
   idPrefix: 'script',

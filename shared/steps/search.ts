@@ -12,7 +12,7 @@ export const search = defineStep({
   keywords: 'find ask rag retrieve knowledge index embeddings semantic pdf',
   composerHint:
     'Its data is [{path, page, text, score}], best first. Its text has each passage under a Markdown link to its page, which a model step can be told to cite.',
-  group: 'Files and data',
+  group: 'Files',
   icon: 'FileSearch',
   idPrefix: 'search',
   settings: {

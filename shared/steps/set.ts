@@ -6,7 +6,7 @@ export const set = defineStep({
   label: 'Set a value',
   description: 'Gives the text or data that you write, with its templates filled in.',
   keywords: 'formula calculate record',
-  group: 'Files and data',
+  group: 'Lists and data',
   icon: 'Braces',
   idPrefix: 'value',
   settings: { value: required(templatedValue({ label: 'Value', placeholder: 'Hello, {{ input }}' })) },

@@ -4,6 +4,7 @@ import { defineStep, SELF_CONTAINED } from './definition.ts'
 export const stop = defineStep({
   label: 'Stop',
   description: 'Ends the run here, as done, failed or rejected.',
+  keywords: 'end exit fail error',
   group: 'Logic',
   icon: 'Octagon',
   idPrefix: 'stop',

@@ -5,7 +5,8 @@ import { AGENT_SETTINGS, AGENT_STEP } from './model-settings.ts'
 export const summarize = defineStep({
   label: 'Summarize',
   description: 'A model sums its input up.',
-  group: 'Agents',
+  keywords: 'summary summarise shorten digest',
+  group: 'AI',
   icon: 'ListCollapse',
   idPrefix: 'summarize',
   settings: {

@@ -7,7 +7,7 @@ import { defineStep, SELF_CONTAINED } from './definition.ts'
 export const timer = defineStep({
   label: 'Wait',
   description: 'Pauses the run for a time or until one, and then passes its input on.',
-  keywords: 'delay sleep',
+  keywords: 'delay sleep pause',
   group: 'People and time',
   icon: 'Clock',
   idPrefix: 'wait',

@@ -4,21 +4,18 @@ import { createPortal } from 'react-dom'
 import { create } from 'zustand'
 import { frameAt } from '#shared/flow/canvas/frames.ts'
 import type { Point } from '#shared/schema/schemas.ts'
-import { STEP_GROUPS } from '#shared/steps/definition.ts'
-import { STEP_TYPES, stepDefinitions } from '#shared/steps/registry.ts'
-import { TRIGGER_KINDS, type TriggerKind, triggerDefinitions } from '#shared/triggers/registry.ts'
 import { commandProps } from '../../core/commands.ts'
 import { currentModel, currentScene } from '../../core/editor-model.ts'
 import { isEditable, useEditor } from '../../core/editor-store.ts'
 import { usePreferences } from '../../core/preferences.ts'
-import { addOwnTrigger } from '../../triggers/own-triggers.tsx'
-import { TriggerTile } from '../../triggers/TriggerTile.tsx'
 import { Button, IconButton } from '../../ui/Button.tsx'
-import { StepTile } from '../../ui/StepTile.tsx'
+import { type Findable, matching } from '../../ui/Finder.tsx'
+import { SearchField } from '../../ui/SearchField.tsx'
 import { Tip } from '../../ui/Tip.tsx'
 import { addStep } from './adding.ts'
 import { useDropTarget } from './arranging.ts'
 import { slotAtSelection } from './commands.ts'
+import { triggerEntries, typeEntries } from './finders.tsx'
 import { canvasPointAt, focusCanvas } from './viewport.ts'
 import './palette.css'
 
@@ -38,16 +35,27 @@ export function togglePalette(): void {
   } else usePalette.setState({ isOpen: true })
 }
 
-interface DraggableProps {
-  label: string
-  description: string
-  tile: ReactNode
-  entersGroups?: boolean
-  /** With the point of the canvas where it was dropped, unless it was clicked. */
-  onAdd(at?: Point): unknown
+interface Offer extends Findable {
+  /** Adds a step at a point of the canvas. A worker has no place, and is chosen wherever it is dropped. */
+  dropAt?(at: Point): void
 }
 
-function Draggable({ label, description, tile, entersGroups, onAdd }: DraggableProps): ReactNode {
+function offers(): Offer[] {
+  const steps = typeEntries((type) => addStep(type, slotAtSelection()))
+  return [
+    ...steps.map((step) => ({ ...step, dropAt: (at: Point) => addStep(step.key, { at }) })),
+    ...triggerEntries().map((worker) => ({
+      ...worker,
+      choose(): void {
+        leave()
+        worker.choose()
+      },
+    })),
+  ]
+}
+
+function Draggable({ offer, onPoint }: { offer: Offer; onPoint(): void }): ReactNode {
+  const { label, detail, icon, choose, dropAt = choose } = offer
   const [ghost, setGhost] = useState<Point>()
   const press = useRef<Point & { hasMoved: boolean }>(undefined)
 
@@ -62,7 +70,7 @@ function Draggable({ label, description, tile, entersGroups, onAdd }: DraggableP
     press.current.hasMoved ||= Math.hypot(x - press.current.x, y - press.current.y) > DRAG_FROM_PIXELS
     if (!press.current.hasMoved) return
     setGhost({ x, y })
-    const at = entersGroups ? canvasPointAt({ x, y }) : undefined
+    const at = offer.dropAt ? canvasPointAt({ x, y }) : undefined
     useDropTarget.setState({ group: at && frameAt(currentModel(), currentScene(), at) })
   }
 
@@ -74,31 +82,32 @@ function Draggable({ label, description, tile, entersGroups, onAdd }: DraggableP
   function onPointerUp({ clientX: x, clientY: y }: PointerEvent): void {
     const dropped = press.current?.hasMoved && canvasPointAt({ x, y })
     endDrag()
-    if (dropped) onAdd(dropped)
+    if (dropped) dropAt(dropped)
   }
 
   return (
     <>
-      <Tip text={description} side="right">
-        <button
-          type="button"
-          className="palette-step"
-          data-dragged={ghost && true}
-          onPointerDown={onPointerDown}
-          onPointerMove={onPointerMove}
-          onPointerUp={onPointerUp}
-          onLostPointerCapture={endDrag}
-          // The end of a drag is a click too. One from the keyboard has no count.
-          onClick={({ detail }) => (detail === 0 || !press.current?.hasMoved) && onAdd()}
-        >
-          {tile}
-          <span className="one-line">{label}</span>
-        </button>
-      </Tip>
+      <button
+        type="button"
+        className="palette-step"
+        data-dragged={ghost && true}
+        aria-description={detail}
+        onFocus={onPoint}
+        onPointerEnter={onPoint}
+        onPointerDown={onPointerDown}
+        onPointerMove={onPointerMove}
+        onPointerUp={onPointerUp}
+        onLostPointerCapture={endDrag}
+        // The end of a drag is a click too. One from the keyboard has no count.
+        onClick={({ detail }) => (detail === 0 || !press.current?.hasMoved) && choose()}
+      >
+        {icon}
+        <span className="one-line">{label}</span>
+      </button>
       {ghost &&
         createPortal(
           <div className="palette-step ghost" style={{ left: ghost.x, top: ghost.y }}>
-            {tile}
+            {icon}
             {label}
           </div>,
           document.body,
@@ -107,26 +116,23 @@ function Draggable({ label, description, tile, entersGroups, onAdd }: DraggableP
   )
 }
 
-function PaletteTrigger({ kind }: { kind: TriggerKind }): ReactNode {
-  function add(): Promise<void> {
-    leave()
-    return addOwnTrigger(kind)
-  }
-  return (
-    <Draggable
-      label={triggerDefinitions[kind].label}
-      description="Adds a worker, which starts the workflow by itself."
-      tile={<TriggerTile kind={kind} />}
-      onAdd={add}
-    />
-  )
-}
-
-const takeFocus = (element: HTMLElement | null): void => element?.focus()
+const takeFocus = (element: HTMLElement | null): void => element?.querySelector('input')?.focus()
 
 function Steps({ isPinned }: { isPinned: boolean }): ReactNode {
-  const groups = Map.groupBy(STEP_TYPES, (type) => stepDefinitions[type].group)
+  const [typed, setTyped] = useState('')
+  const [pointedAt, setPointedAt] = useState<string>()
+  const canAdd = useEditor(isEditable)
+  const found = matching(offers(), typed)
+  const isSearch = typed.trim() !== ''
+  const groups = Map.groupBy(found, ({ group }) => (isSearch ? 'Found' : group))
+  const best = isSearch ? found[0] : undefined
+  const described = found.find(({ key }) => key === pointedAt) ?? best
   const pinLabel = isPinned ? 'Unpin the steps' : 'Pin the steps'
+
+  function search(words: string): void {
+    setTyped(words)
+    setPointedAt(undefined)
+  }
 
   function onBlur({ currentTarget, relatedTarget }: FocusEvent): void {
     // The window loses the focus too, when the person looks something up elsewhere.
@@ -143,7 +149,13 @@ function Steps({ isPinned }: { isPinned: boolean }): ReactNode {
       onKeyDown={({ key }) => key === 'Escape' && leave()}
     >
       <header className="row">
-        <h2 className="grow">Steps</h2>
+        <h2>Steps</h2>
+        <SearchField
+          label="Search the steps"
+          value={typed}
+          onChange={search}
+          onEnter={() => canAdd && best?.choose()}
+        />
         <IconButton
           icon={isPinned ? PinOff : Pin}
           label={pinLabel}
@@ -154,30 +166,21 @@ function Steps({ isPinned }: { isPinned: boolean }): ReactNode {
         />
       </header>
       <div className="palette-list">
-        <fieldset aria-label="Steps to add" disabled={!useEditor(isEditable)}>
-          <div>
-            <h3 className="eyebrow">Started by</h3>
-            {TRIGGER_KINDS.map((kind) => (
-              <PaletteTrigger key={kind} kind={kind} />
-            ))}
-          </div>
-          {STEP_GROUPS.filter((group) => groups.has(group)).map((group) => (
+        <fieldset aria-label="Steps to add" disabled={!canAdd}>
+          {[...groups].map(([group, members]) => (
             <div key={group}>
               <h3 className="eyebrow">{group}</h3>
-              {groups.get(group)?.map((type) => (
-                <Draggable
-                  key={type}
-                  label={stepDefinitions[type].label}
-                  description={stepDefinitions[type].description}
-                  tile={<StepTile definition={stepDefinitions[type]} />}
-                  entersGroups
-                  onAdd={(at) => addStep(type, at ? { at } : slotAtSelection())}
-                />
+              {members.map((offer) => (
+                <Draggable key={offer.key} offer={offer} onPoint={() => setPointedAt(offer.key)} />
               ))}
             </div>
           ))}
         </fieldset>
       </div>
+      <footer className="muted">
+        {described?.detail ??
+          (found.length > 0 ? 'Click a step to add it, or drag it onto the canvas.' : 'No step has those words.')}
+      </footer>
     </section>
   )
 }

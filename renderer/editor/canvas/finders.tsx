@@ -3,9 +3,8 @@ import type { ReactNode } from 'react'
 import { textsIn } from '#shared/expr/template.ts'
 import { type CanvasStep, membersOf, withMembers } from '#shared/flow/canvas/model.ts'
 import type { Point } from '#shared/schema/schemas.ts'
-import { STEP_GROUPS } from '#shared/steps/definition.ts'
-import { STEP_TYPES, stepDefinitions } from '#shared/steps/registry.ts'
-import { TRIGGER_KINDS, triggerDefinitions } from '#shared/triggers/registry.ts'
+import { STEP_TYPES, type StepType, stepDefinitions } from '#shared/steps/registry.ts'
+import { TRIGGER_KINDS, type TriggerKind, triggerDefinitions } from '#shared/triggers/registry.ts'
 import { ActionFinder, type ChosenAction } from '../../connections/ActionFinder.tsx'
 import { currentModel } from '../../core/editor-model.ts'
 import { addOwnTrigger } from '../../triggers/own-triggers.tsx'
@@ -65,10 +64,21 @@ function labelFor({ from, to, into, group }: Slot): string {
   return from ? `Add a step after ${titleOf(from)}` : to ? `Add a step before ${titleOf(to)}` : 'Add a step'
 }
 
-function triggerEntries(): Findable[] {
+const STARTS: Record<TriggerKind, string> = {
+  schedule: 'Starts it at set times, such as every hour or daily.',
+  watch: 'Starts it for each new file in a watched folder.',
+  mail: 'Starts it for each email that arrives.',
+  telegram: 'Starts it for each chat message to your bot.',
+  webhook: 'Starts it when another program sends an HTTP request.',
+  form: 'Starts it when someone fills in a web page.',
+  on_failure: 'Starts it when another workflow fails, to send an alert.',
+}
+
+export function triggerEntries(): Findable[] {
   return TRIGGER_KINDS.map((kind) => ({
     key: `started by ${kind}`,
     label: triggerDefinitions[kind].label,
+    detail: STARTS[kind],
     group: 'Started by',
     icon: <TriggerTile kind={kind} />,
     words: `${kind} worker trigger start`,
@@ -80,22 +90,18 @@ export function findTriggerKind(): void {
   search({ label: 'What should start it?', entries: triggerEntries() })
 }
 
-export function quickAdd(slot: Slot, near?: Point): void {
-  const types = STEP_GROUPS.flatMap((group) => STEP_TYPES.filter((type) => stepDefinitions[type].group === group))
-  const entries = types.map((type): Findable => {
+/** Each type of step, under its type as the key. */
+export function typeEntries(add: (type: StepType) => void): (Findable & { key: StepType })[] {
+  return STEP_TYPES.map((type) => {
     const definition = stepDefinitions[type]
     const { label, description: detail, group, keywords = '' } = definition
     const icon = <StepTile definition={definition} />
-    return {
-      key: type,
-      label,
-      detail,
-      group,
-      icon,
-      words: `${type} ${group} ${keywords}`,
-      choose: () => addStep(type, slot),
-    }
+    return { key: type, label, detail, group, icon, words: `${type} ${group} ${keywords}`, choose: () => add(type) }
   })
+}
+
+export function quickAdd(slot: Slot, near?: Point): void {
+  const entries = typeEntries((type) => addStep(type, slot))
   const isLoose = !(slot.from || slot.to || slot.into || slot.group)
   search({
     label: labelFor(slot),

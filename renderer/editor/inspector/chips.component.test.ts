@@ -26,10 +26,10 @@ async function openNote(app) {
 
 test('a field is clicked into a setting before any run, formatted, deleted whole and brought back', async ({ app }) => {
   const { page, value, chips, data } = await openNote(app)
-  await expect(chips).toHaveText(['Row › sku', 'Row › qty*2'])
+  await expect(chips).toHaveText(['Item › sku', 'Item › qty*2'])
   await value.click()
-  await expect(data.getByRole('treeitem', { name: 'Row › 单价' })).toContainText('12.5')
-  await data.getByRole('treeitem', { name: 'Row › 单价' }).click()
+  await expect(data.getByRole('treeitem', { name: 'Item › 单价' })).toContainText('12.5')
+  await data.getByRole('treeitem', { name: 'Item › 单价' }).click()
   const picked = '{{item.sku}} twice is {{  item.qty*2 }}: {{ item["单价 \\"net\\""] }}'
   await expect(value).toHaveValue(picked)
   await expect(value).toBeFocused()
@@ -40,13 +40,13 @@ test('a field is clicked into a setting before any run, formatted, deleted whole
   await expect(value).toHaveValue(picked)
 
   await page.keyboard.press('Alt+Enter')
-  const options = page.getByRole('dialog', { name: 'Row › 单价' })
+  const options = page.getByRole('dialog', { name: 'Item › 单价' })
   await expect(options).toContainText('Sample 12.5')
   await options.getByLabel('Format').selectOption('Number: 1234.57')
   await options.getByLabel('If it is empty').fill('no price')
   await expect(options).toContainText('Sample 12.50')
   await page.keyboard.press('Escape')
-  await expect(chips.last()).toHaveText('Row › 单价 "net" 0.00, or “no price”')
+  await expect(chips.last()).toHaveText('Item › 单价 "net" 0.00, or “no price”')
   await app.save()
   expect((await app.json('run', 'f')).data).toEqual(['A-1 twice is 6: 12.50', 'B-2 twice is 8: no price'])
 })
@@ -54,7 +54,7 @@ test('a field is clicked into a setting before any run, formatted, deleted whole
 test('the picker works by keyboard, and a formula opens as its own text', async ({ app }) => {
   const { page, value, chips } = await openNote(app)
   await chips.last().click()
-  await expect(value).toHaveText('Row › sku twice is {{ item.qty*2 }}:')
+  await expect(value).toHaveText('Item › sku twice is {{ item.qty*2 }}:')
   await page.keyboard.type('0')
   await expect(value).toHaveValue('{{item.sku}} twice is {{  item.qty*20 }}: ')
 
@@ -89,11 +89,11 @@ test('a chip follows its step’s title, and shows when its column has gone', as
   await app.field('File').fill('other.csv')
   await app.card('note').click()
   await expect(app.field('List')).toContainText('Shelf › Data')
-  await expect(chips.first()).toHaveText('Row › sku not found')
+  await expect(chips.first()).toHaveText('Item › sku not found')
   await chips.first().click()
   await page.getByRole('button', { name: 'Change', exact: true }).click()
-  await page.getByRole('dialog', { name: 'Pick a field' }).getByRole('treeitem', { name: 'Row › code' }).click()
-  await expect(chips.first()).toHaveText('Row › code')
+  await page.getByRole('dialog', { name: 'Pick a field' }).getByRole('treeitem', { name: 'Item › code' }).click()
+  await expect(chips.first()).toHaveText('Item › code')
 })
 
 test('fields that only a run can tell are one click away, and a step is seen between its input and its output', async ({

@@ -13,7 +13,7 @@ test('before any run, a file’s columns are completed, and one that needs a typ
   app.workflow('f', line(ROWS, { id: 'top', type: 'list' }))
   const page = await app.open('f')
   await app.card('top').click()
-  await app.field('Sort by').selectOption('Row › total')
+  await app.field('Sort by').selectOption('Item › total')
   await app.button('Read “total” as a number').click()
   await expect(app.inspector).not.toContainText('The column "total" is text')
   await app.field('Keep if: edit as').getByRole('radio', { name: 'Expression' }).click()

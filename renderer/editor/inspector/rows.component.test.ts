@@ -21,21 +21,21 @@ test('a list is filtered, sorted and reshaped by pointing', async ({ app }) => {
   await open(app)
   const where = app.field('Keep if')
   await where.getByRole('button', { name: 'Field: pick one' }).click()
-  await pick(app, 'Row › total')
+  await pick(app, 'Item › total')
   await where.getByLabel('Operator').selectOption('is more than')
   await where.getByLabel('Value').fill('100')
   await where.getByRole('button', { name: 'Add a condition' }).click()
   await where.getByRole('button', { name: 'Field: pick one' }).click()
-  await pick(app, 'Row › city')
+  await pick(app, 'Item › city')
   // A row that is half filled in stops a run, and outlasts a look at another step.
   await expect(app.button('1 problem')).toBeVisible()
   await app.card('rows').click()
   await app.card('keep').click()
   await where.getByLabel('Value').last().fill('Paris')
-  await app.field('Sort by').selectOption('Row › total')
+  await app.field('Sort by').selectOption('Item › total')
 
   await app.button('From data, to Make each item into').click()
-  await pick(app, 'Row › sku')
+  await pick(app, 'Item › sku')
   for (const [place, name, value] of [
     [2, 'qty', '7'],
     [3, 'code', '007'],
