@@ -19,4 +19,5 @@ function work({ source, scope, steps }: Assignment): Finding {
   }
 }
 
-parentPort?.postMessage(work(workerData))
+// It works once it is told to, so that its own loading is not counted against the expression.
+parentPort?.once('message', () => parentPort?.postMessage(work(workerData))).postMessage('loaded')

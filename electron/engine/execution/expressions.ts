@@ -51,13 +51,16 @@ async function inWorker({ source, reads }: Expression, { steps, ...scope }: Scop
     steps: new Map(ids.flatMap((id) => (steps.get(id) ? [[id, steps.get(id) ?? null]] : []))),
   }
   const worker = new Worker(workerFile, { workerData, resourceLimits: { maxOldGenerationSizeMb: WORKER_MEMORY_MB } })
-  const timeout = AbortSignal.timeout(LIMITS.expressionMs)
+  let timeout: AbortSignal | undefined
   let finding: Finding
   try {
+    await once(worker, 'message', { signal })
+    timeout = AbortSignal.timeout(LIMITS.expressionMs)
+    worker.postMessage('begin')
     ;[finding] = await once(worker, 'message', { signal: AbortSignal.any([signal, timeout]) })
   } catch (error) {
     const isTooLarge = codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY'
-    const limit = timeout.aborted
+    const limit = timeout?.aborted
       ? formatDuration(LIMITS.expressionMs)
       : isTooLarge && `${WORKER_MEMORY_MB} MB of memory`
     finding = {
