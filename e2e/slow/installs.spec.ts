@@ -28,8 +28,9 @@ async function expectInstalls(app, source) {
   const installed = fs.realpathSync(path.join(prefix, 'lib/node_modules/stepwell'))
   expect(installed.startsWith(prefix)).toBe(true)
   expect(fs.readdirSync(installed).sort().join(' ')).toBe(
-    'LICENSE README.md apps assets docs node_modules out package.json scripts workflows',
+    'CHANGELOG.md CONTRIBUTING.md LICENSE README.md SECURITY.md apps assets docs node_modules out package.json scripts workflows',
   )
+  expect(fs.readdirSync(path.join(installed, 'docs'))).toEqual(expect.arrayContaining(['guides', 'pictures']))
   await expectCommandWorks(app, path.join(prefix, 'bin/stepwell'))
   const runner = spawnSync(path.join(prefix, 'bin/stepwell'), ['runner'], { cwd: app.workspace, env: app.env })
   expect(String(runner.stderr)).toMatch(/which is not installed.*npm install .*@temporalio\/worker@/s)
