@@ -19,7 +19,7 @@ export const readFile: Executor<'read_file'> = async (context, { path, as: asked
   const { file, ...place } = fileInWorkspace(context.workspace, path)
   const [{ target }, { signal }, name] = [place, context, path.trim()]
   await context.permit({ kind: 'read', ...place })
-  const { usualReading } = await import('../connectors/documents/read-document.ts')
+  const { contentFor, usualReading } = await import('../connectors/documents/read-document.ts')
   return context.record('read', async () => {
     const size = await sizeOfFile(file, path).catch((error) => {
       // An error link may go on to make the file, and so may another run.
@@ -42,10 +42,12 @@ export const readFile: Executor<'read_file'> = async (context, { path, as: asked
     }
     const document = { ...options, name, as }
     if (fileFormats[formatOf(name)].isText) {
-      const bytes = await readBytes(file, path, signal)
-      context.checkRead(place, bytes)
-      const value = await readNoting(context, { ...document, bytes })
-      context.noteFile({ did: 'read', target, version: versionOf(bytes) })
+      const { version, content } = await readBytes(file, path, signal).then((bytes) => {
+        context.checkRead(place, bytes)
+        return { version: versionOf(bytes), content: contentFor(bytes, as, options.encoding) }
+      })
+      const value = await readNoting(context, { ...document, ...content })
+      context.noteFile({ did: 'read', target, version })
       return value
     }
     // Its bytes never pass through this process.

@@ -4,6 +4,7 @@ import type { EventOf, RunStatus } from '#shared/run/events.ts'
 import type { Run } from '#shared/run/state.ts'
 import type { Database } from './database.ts'
 import type { Batch, Journals } from './journals.ts'
+import { bodyOf } from './large-values.ts'
 import { CLUSTER, type Presence } from './presence.ts'
 import { isSuccess, type RunRow } from './runs.ts'
 
@@ -71,7 +72,7 @@ export class ClusterRuns {
   }
 
   largeValue(hash: string): string {
-    return present(this.#database.get<{ body: string }>('SELECT body FROM large_values WHERE hash = ?', hash)).body
+    return bodyOf(this.#database, hash)
   }
 
   openTasks(run: number): string[] {

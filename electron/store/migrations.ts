@@ -355,6 +355,17 @@ export const MIGRATIONS = [
     at INTEGER NOT NULL,
     message TEXT
   ) STRICT;
+
+  -- A large value with an empty body has it here, each part compressed with Brotli.
+  CREATE TABLE large_parts (
+    hash TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    bytes BLOB NOT NULL,
+    PRIMARY KEY (hash, number)
+  ) STRICT;
+  CREATE TRIGGER parts_of_removed_value AFTER DELETE ON large_values BEGIN
+    DELETE FROM large_parts WHERE hash = OLD.hash;
+  END;
   `,
 ]
 

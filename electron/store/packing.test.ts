@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import * as fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
 import { readOn } from '#shared/run/log.ts'
+import { CHARACTERS_AT_ONCE } from '#shared/slices.ts'
 import { TestWorkspace } from '../testing/workspace.ts'
 import { pack, unpacker } from './packing.ts'
 import { openStore } from './store.ts'
@@ -18,6 +19,23 @@ test('whatever is packed comes back the same', async () => {
     expect(JSON.stringify(unpacker(store.database)(pack(store.database, given, hashes)))).toBe(JSON.stringify(given))
   })
   await fc.assert(property, { seed: 1, numRuns: 120 })
+})
+
+test('values of several parts come back the same, compressed, and go with their run', async () => {
+  const rows = Array.from({ length: 6001 }, (_, n) => ({ n, mark: n % 2 ? '😀' : '\ud83d' }))
+  // Each cut falls in the middle of a surrogate pair, in one of the two.
+  const texts = ['', 'a'].map((lead) => lead + '😀'.repeat(CHARACTERS_AT_ONCE + 1))
+  const store = openStore(new TestWorkspace().home)
+  onTestFinished(() => store.close())
+  const { database } = store
+  for (const data of [rows, ...texts, texts, [...rows, ...texts], `${texts[0]}\ud83d`]) {
+    const row = pack(database, { output: { data } })
+    expect(JSON.stringify(unpacker(database)(row)) === JSON.stringify({ output: { data } })).toBe(true)
+  }
+  expect(unpacker(database, { previews: true })(pack(database, { text: texts[1] })).text).toMatch(/^a😀{999}…$/u)
+  expect(database.get('SELECT sum(length(bytes)) AS size FROM large_parts').size).toBeLessThan(1_000_000)
+  database.run('DELETE FROM large_values')
+  expect(database.all('SELECT hash FROM large_parts')).toEqual([])
 })
 
 test('a large value passed down many steps is stored once, and a window gets a preview', async () => {
@@ -38,5 +56,6 @@ test('a large value passed down many steps is stored once, and a window gets a p
   const { events } = space.service.runs.follow(run, 0)
   expect(JSON.stringify(events).length).toBeLessThan(100_000)
   expect(readOn(undefined, events).run.root.outcome.output.text).toMatch(/^\{"body":"x{1000}/)
+  expect(space.service.runs.skim(run).run.root.outcome.output.text === text).toBe(true)
   expect(space.service.runs.value(run, 's9', 'output').data.body).toHaveLength(1_000_000)
 })

@@ -1,17 +1,13 @@
-import { hash } from 'node:crypto'
-import { present } from '#shared/errors.ts'
 import { isObject, type Json, type JsonObject } from '#shared/value.ts'
-import { clipped } from '#shared/wording.ts'
 import type { Database } from './database.ts'
+import { bodyOf, isStored, LARGE, type Stored, startOf, storeIfLarge } from './large-values.ts'
 
 // Events as rows. A large value is stored once, by its hash, however many events carry it.
 
-const LARGE = 4096
-const PREVIEW = 2000
 const HASHES_KEPT = 4
 
 /** A value that was taken out of a record: under which key, and which key of that, and whether it is bare text. */
-type Reference = { key: string; inner?: string; hash: string; isText: boolean }
+type Reference = Stored & { key: string; inner?: string }
 
 /** Keys whose value is a text with its data, settings, a task or an answer. Their parts recur from one event to the next. */
 const SPLIT_KEYS = new Set(['input', 'output', 'settings', 'value', 'values', 'task'])
@@ -20,39 +16,33 @@ const SPLIT_KEYS = new Set(['input', 'output', 'settings', 'value', 'values', 't
 const ESSENTIAL_KEYS = new Set(['workflows', 'offered', 'rules', 'task', 'inputs'])
 
 /** The hashes of the latest large values, so that one which is passed from step to step is read only once. */
-export type Hashes = Map<Json, Pick<Reference, 'hash' | 'isText'>>
+export type Hashes = Map<Json, Stored>
 
 /** Spares turning a record into text only to learn that it is large. */
-function hasLargeText(record: JsonObject, depth = 2): boolean {
+function hasLargePart(record: JsonObject, depth = 2): boolean {
   for (const key in record) {
     const value = record[key]
-    if (typeof value === 'string' ? value.length >= LARGE : depth > 1 && isObject(value) && hasLargeText(value, 1))
-      return true
+    const isLong = (typeof value === 'string' || Array.isArray(value)) && value.length >= LARGE
+    if (isLong || (depth > 1 && isObject(value) && hasLargePart(value, 1))) return true
   }
   return false
 }
 
 /** Undefined for a value that is small enough to stay in its record. */
-function keep(database: Database, value: Json, hashes: Hashes): ReturnType<Hashes['get']> {
+function keep(database: Database, value: Json, hashes: Hashes): Stored | undefined {
   // A transaction may have been rolled back, so only the database knows what it has.
-  const isStored = (hash: string): boolean => Boolean(database.get('SELECT 1 FROM large_values WHERE hash = ?', hash))
   const known = hashes.get(value)
-  if (known && isStored(known.hash)) return known
+  if (known && isStored(database, known.hash)) return known
 
-  // SQLite would spoil half a surrogate pair, which JSON escapes.
-  const isText = typeof value === 'string' && value.isWellFormed()
-  const body = isText ? value : JSON.stringify(value)
-  if (body.length < LARGE) return undefined
-  const kept = { hash: hash('sha256', body, 'base64url'), isText }
-  if (!isStored(kept.hash))
-    database.run('INSERT INTO large_values VALUES (?, ?, ?)', kept.hash, clipped(body, PREVIEW), body)
+  const kept = storeIfLarge(database, value)
+  if (!kept) return undefined
   if (hashes.size >= HASHES_KEPT) hashes.clear()
   hashes.set(value, kept)
   return kept
 }
 
 export function pack(database: Database, record: object, hashes?: Hashes): string {
-  const whole = hasLargeText(record as JsonObject) ? undefined : JSON.stringify(record)
+  const whole = hasLargePart(record as JsonObject) ? undefined : JSON.stringify(record)
   if (whole && whole.length < LARGE) return whole
 
   const large: Reference[] = []
@@ -94,8 +84,7 @@ export function unpacker(
     if (isCut && !isText) return key === 'items' ? [] : null
     const name = `${hash}:${isText}:${isCut}`
     if (!values.has(name)) {
-      const sql = `SELECT ${isCut ? 'start' : 'body'} AS body FROM large_values WHERE hash = ?`
-      const body = present(bodies?.get(hash) ?? database.get<{ body: string }>(sql, hash)?.body, 'A stored value')
+      const body = bodies?.get(hash) ?? (isCut ? startOf : bodyOf)(database, hash)
       values.set(name, isText ? body : JSON.parse(body))
     }
     return values.get(name) ?? null

@@ -38,8 +38,9 @@ export function isBlank(row: readonly string[]): boolean {
 
 /** Finds the delimiter and the header. Columns that are expected, by `names`, settle any doubt. */
 export function layoutOf(text: string, names: readonly string[], usual: string): Layout {
-  const plain = text.replace(/\r*\n|\r/g, '\n')
-  const declared = SEP_LINE.exec(plain)?.[1]
+  const plain = text.replace(/\r+\n|\r/g, '\n')
+  // Neither of these can be a delimiter.
+  const declared = SEP_LINE.exec(plain)?.[1]?.replace(/["\ufeff]/, ',')
   const body = plain.replace(SEP_LINE, '').replace(CODE_FENCE, '$1$2')
   const sample = body.slice(0, SAMPLE_LENGTH)
   const wanted = new Set(names.map(looseName))

@@ -1,4 +1,3 @@
-import Papa from 'papaparse'
 import { Refusal } from '#shared/errors.ts'
 import { type Json, type JsonObject, own } from '#shared/value.ts'
 import { counted, excerpt, suggestion } from '#shared/wording.ts'
@@ -6,9 +5,11 @@ import { guardFormula, unguardFormula } from './csv-formulas.ts'
 import { isBlank, layoutOf, NO_DELIMITER, splitRows, withoutFence } from './csv-layout.ts'
 import { numberReadings } from './csv-numbers.ts'
 import { recordsOf, rowsOf, tableOf, usualDelimiter } from './csv-read.ts'
-import { columnsNamed, distinctNames } from './names.ts'
+import { columnsNamed, distinctNames, keysOf } from './names.ts'
 
 const STYLE_ROWS = 200
+/** Without quotes, another delimiter inside a cell could be taken for the file's own. */
+const NEEDS_QUOTES = /["\r\n\ufeff;\t|]|^ | $/
 
 /** The ways of a file that rows are added to. */
 export type CsvStyle = { header: string[]; delimiter: string; newline: string; hasDecimalComma: boolean }
@@ -45,16 +46,15 @@ export function writeRows(rows: (Json | undefined)[][], name: string, style?: Pa
     if (typeof value === 'string') return guardFormula(value)
     return value === null ? '' : JSON.stringify(value)
   }
-  // Without quotes, another delimiter inside a cell could be taken for the file's own.
-  const quotes = (cell: string): boolean => /[;\t|]/.test(cell)
-  const cells = rows.map((row) => row.map(cellOf))
-  return rows.length === 0 ? '' : `${Papa.unparse(cells, { delimiter, newline, quotes })}${newline}`
+  const quoted = (cell: string): string =>
+    NEEDS_QUOTES.test(cell) || cell.includes(delimiter) ? `"${cell.replaceAll('"', '""')}"` : cell
+  const lines = rows.map((row) => row.map((value) => quoted(cellOf(value))).join(delimiter))
+  return rows.length === 0 ? '' : `${lines.join(newline)}${newline}`
 }
 
 /** Records as rows in the order of a file's header, or else under one of their own. */
 export function rowsUnder(records: JsonObject[], name: string, header?: string[]): (Json | undefined)[][] {
-  const keys = new Set<string>()
-  for (const record of records) for (const key of Object.keys(record)) keys.add(key)
+  const keys = keysOf(records)
   if (keys.size === 0) return []
   const order = header ? keysUnder(header, keys, name, (key) => isOnlyOfFailures(key, records)) : [...keys]
   const rows = records.map((record) => order.map((key) => (key === undefined ? null : own(record, key))))

@@ -1,7 +1,9 @@
 import * as fc from 'fast-check'
+import Papa from 'papaparse'
 import { expect, test } from 'vitest'
 import { type Json, toValue, type Value } from '#shared/value.ts'
 import { readCsv } from './csv-read.ts'
+import { writeRows } from './csv-write.ts'
 import { formatDocument } from './format.ts'
 
 const TABLE = '| n |\n| --- |\n| 1 |'
@@ -73,4 +75,15 @@ test('any text survives being saved and read, and no cell is a formula', async (
     }),
     { seed: 1, numRuns: 300 },
   )
+})
+
+test('cells are quoted as Papa Parse quotes them, and where they have any delimiter', () => {
+  const marks = fc.constantFrom('a', ' ', '"', ',', ';', '|', ':', '\n', '\ufeff', 'b\t', 'b\r')
+  const rows = fc.array(fc.array(fc.string({ unit: marks, maxLength: 3 })), { minLength: 1 })
+  const quotes = (cell: string) => /[;\t|]/.test(cell)
+  const property = fc.property(rows, fc.constantFrom(',', ';', '\t', ':'), (cells, delimiter) => {
+    const expected = `${Papa.unparse(cells, { delimiter, newline: '\n', quotes })}\n`
+    expect(writeRows(cells, 'a.csv', { delimiter })).toBe(expected)
+  })
+  fc.assert(property, { seed: 1 })
 })

@@ -29,6 +29,21 @@ export function columnsNamed(header: readonly string[], name: string): number[] 
   return exact.length > 0 ? exact : where((title) => title !== '' && looseName(title) === looseName(name))
 }
 
+/** The keys of all the records, in the order in which they first come. */
+export function keysOf(records: readonly JsonObject[]): Set<string> {
+  const keys = new Set<string>()
+  const latest: string[] = []
+  for (const record of records) {
+    let place = 0
+    // Most records have the keys of the one before.
+    for (const key in record) {
+      if (latest[place] !== key) keys.add(key)
+      latest[place++] = key
+    }
+  }
+  return keys
+}
+
 /** Makes records that all have the same keys. Filling in a copy is much quicker than `Object.fromEntries`. */
 export function recordMaker(keys: readonly string[]): (valueAt: (place: number) => Json | undefined) => JsonObject {
   const blank: JsonObject = Object.fromEntries(keys.map((key) => [key, null]))

@@ -1,9 +1,11 @@
 import { type FormatName, fileFormats, formatOf, knownFormat } from '#shared/file-formats.ts'
 import type { RunFiles } from '#shared/files/access.ts'
+import { CHARACTERS_AT_ONCE } from '#shared/slices.ts'
 import { own } from '#shared/value.ts'
+import { decode } from '../../workspace/files.ts'
 import { inChild } from '../processes/pool.ts'
 import { capsFor } from './caps.ts'
-import type { Document, Drawing, Drawn, Read, Reader } from './define.ts'
+import type { Content, Document, Drawing, Drawn, Read, Reader } from './define.ts'
 import { formatFor, readWith, sizeOf } from './reading.ts'
 import { longestInPlace, TEXT_READERS } from './text-readers.ts'
 import { withUnpacked } from './unpacking.ts'
@@ -20,6 +22,16 @@ export async function readDocument(document: Document, signal: AbortSignal, file
   const read = (unpackTo?: string): Promise<Read> =>
     inChild('read', { ...document, unpackTo }, signal, capsFor(document.name, 'read'))
   return files && fileFormats[format].holdsFiles ? withUnpacked(files, signal, read) : read()
+}
+
+/**
+ * A long file of rows is decoded here, since its text is in the result. That text then crosses only one way, and
+ * neither process keeps the bytes. Those that are not text stay, to tell what the file is instead.
+ */
+export function contentFor(bytes: Uint8Array, format: FormatName, encoding?: string): Content {
+  const isLong = ['csv', 'json', 'jsonl'].includes(format) && bytes.length > CHARACTERS_AT_ONCE
+  const text = isLong ? decode(bytes, encoding || undefined) : undefined
+  return text === undefined || text.includes('\0') ? { bytes } : { text }
 }
 
 /** A page of a PDF as a picture, or a picture made no larger than that. */

@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads'
 import { Refusal, toFailure } from '#shared/errors.ts'
-import { type Chunk, gatherChunks, PROGRESS, sendInChunks } from './chunks.ts'
+import { Channel, type Chunk, PROGRESS } from './chunks.ts'
 import { JOBS, type Order, type Outcome } from './jobs.ts'
 
 // Standard input closes however the parent dies. It takes a thread to notice, as this one may be deep inside SQLite.
@@ -37,11 +37,9 @@ async function carryOut({ job, input, memory, home }: Sent): Promise<Outcome> {
   }
 }
 
-function send(chunk: Chunk): Promise<void> {
-  return new Promise((resolve) => process.send?.(chunk, () => resolve()))
-}
+const channel = new Channel((chunk) => new Promise((resolve) => process.send?.(chunk, () => resolve())))
 
-process.on(
-  'message',
-  gatherChunks(async (order: Sent) => sendInChunks(await carryOut(order), send)),
-)
+process.on('message', async (chunk: Chunk) => {
+  const order = channel.receive<Sent>(chunk)
+  if (order) await channel.send(await carryOut(order))
+})

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process'
 import type { Socket } from 'node:net'
 import { homeFolder } from '../../workspace/home.ts'
 import entryFile from './child-entry.ts?modulePath'
-import { type Chunk, gatherChunks, PROGRESS, sendInChunks } from './chunks.ts'
+import { Channel, type Chunk, PROGRESS } from './chunks.ts'
 import { smallEnvironment } from './environment.ts'
 import type { Order, Outcome } from './jobs.ts'
 
@@ -12,6 +12,7 @@ const STDERR_KEPT = 8000
 export class Child {
   isAlive = true
   readonly #process: ChildProcess
+  readonly #channel = new Channel((chunk) => this.#send(chunk))
   #waiting: PromiseWithResolvers<Outcome> | undefined
   #onProgress: (() => void) | undefined
   #stderr = ''
@@ -25,10 +26,9 @@ export class Child {
       detached: process.platform !== 'win32',
       windowsHide: true,
     })
-    const gather = gatherChunks((outcome: Outcome) => this.#waiting?.resolve(outcome))
     this.#process
       .on('message', (message: Chunk | typeof PROGRESS) =>
-        message === PROGRESS ? this.#onProgress?.() : gather(message),
+        message === PROGRESS ? this.#onProgress?.() : this.#receive(message),
       )
       .on('error', ({ message }) => this.end(new Error(`Stepwell could not start a process for this: ${message}.`)))
       .on('close', (code, signal) => this.end(this.#crash(signal ?? `exit code ${code}`)))
@@ -46,7 +46,7 @@ export class Child {
     this.#stderr = ''
     this.#waiting = Promise.withResolvers()
     this.#keepParentAlive(true)
-    sendInChunks({ ...order, home: homeFolder() }, (chunk) => this.#send(chunk)).catch((error) => this.end(error))
+    this.#channel.send({ ...order, home: homeFolder() }).catch((error) => this.end(error))
     try {
       return await this.#waiting.promise
     } finally {
@@ -59,7 +59,13 @@ export class Child {
   end(reason?: unknown): void {
     this.isAlive = false
     if (this.#process.pid !== undefined) this.#process.kill('SIGKILL')
+    this.#channel.forget()
     this.#waiting?.reject(reason)
+  }
+
+  #receive(chunk: Chunk): void {
+    const outcome = this.isAlive && this.#channel.receive<Outcome>(chunk)
+    if (outcome) this.#waiting?.resolve(outcome)
   }
 
   /** A chunk fails to go only when the process has ended, and `close` then says why. */

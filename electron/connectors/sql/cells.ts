@@ -8,10 +8,11 @@ const BOOLEAN = 'BOOLEAN'
 const NESTED = 'JSON TEXT'
 
 export function columnType(values: Json[]): string {
-  const kinds = new Set(values.filter((value) => value !== null).map((value) => typeof value))
-  if (kinds.size !== 1) return ''
-  if (kinds.has('number')) return values.every((value) => Number.isSafeInteger(value ?? 0)) ? 'INTEGER' : 'REAL'
-  return kinds.has('string') ? 'TEXT' : kinds.has('boolean') ? BOOLEAN : NESTED
+  const first = values.find((value) => value !== null)
+  const kind = typeof first
+  if (first === undefined || values.some((value) => value !== null && typeof value !== kind)) return ''
+  if (kind === 'number') return values.every((value) => Number.isSafeInteger(value ?? 0)) ? 'INTEGER' : 'REAL'
+  return kind === 'string' ? 'TEXT' : kind === 'boolean' ? BOOLEAN : NESTED
 }
 
 export function toCell(value: Json): Cell {

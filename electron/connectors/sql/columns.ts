@@ -10,9 +10,9 @@ export interface Column {
   type: string
   /** As they are in the list. */
   values: Json[]
-  cells: Cell[]
-  /** Set where texts were put in as numbers: the first value that each cell stands for. */
-  originals?: Map<Cell, Json>
+  cellOf(value: Json): Cell
+  /** Set where texts were put in as numbers: the first value that each cell stands for. Worked out when first asked for. */
+  originals?: () => Map<Cell, Json>
 }
 
 const isBlank = (value: Json): boolean => value === null || (typeof value === 'string' && value.trim() === '')
@@ -37,26 +37,34 @@ export function isText(values: Json[]): boolean {
   return values.some((value) => typeof value === 'string' && !isBlank(value)) && !holdsNumbers(values)
 }
 
-export function columnOf(table: string, name: string, values: Json[], staysText: boolean): Column {
+/** `staysText` is asked only of texts that could go in as numbers. */
+export function columnOf(table: string, name: string, values: Json[], staysText: () => boolean): Column {
   const column = { table, name, values }
-  if (staysText || !values.some((value) => typeof value === 'string') || !holdsNumbers(values))
-    return { ...column, type: columnType(values), cells: values.map(toCell) }
+  if (!values.some((value) => typeof value === 'string') || !holdsNumbers(values) || staysText())
+    return { ...column, type: columnType(values), cellOf: toCell }
 
   // 100.00 has to stay a decimal, or it would divide as a whole number does.
-  const isWhole = values.every((value) => numberIn(value) === undefined || !/[.e]/.test(String(value)))
-  const originals = new Map<Cell, Json>()
-  const cells = values.map((value) => {
+  const isWhole = values.every((value) => !/[.e]/.test(String(value)) || numberIn(value) === undefined)
+  function cellOf(value: Json): Cell {
     const number = numberIn(value)
-    const cell = number === undefined ? (isBlank(value) ? null : toCell(value)) : isWhole ? BigInt(number) : number
-    if (!originals.has(cell)) originals.set(cell, value)
-    return cell
-  })
-  return { ...column, type: isWhole ? 'INTEGER' : 'REAL', cells, originals }
+    return number === undefined ? (isBlank(value) ? null : toCell(value)) : isWhole ? BigInt(number) : number
+  }
+  const known = new Map<Cell, Json>()
+  function originals(): Map<Cell, Json> {
+    // From the end, so that the first value stays.
+    if (known.size === 0) for (const value of values.toReversed()) known.set(cellOf(value), value)
+    return known
+  }
+  return { ...column, type: isWhole ? 'INTEGER' : 'REAL', cellOf, originals }
 }
 
 /** What a cell was in its list, by the first of these columns that has it. */
 export function originalOf(cell: Cell, columns: Column[]): Json | undefined {
-  return columns.find(({ originals }) => originals?.has(cell))?.originals?.get(cell)
+  for (const { originals } of columns) {
+    const original = originals?.().get(cell)
+    if (original !== undefined) return original
+  }
+  return undefined
 }
 
 /** Whether a column is of amounts such as `1,200.50` or `€5`, which as text have no useful order. */

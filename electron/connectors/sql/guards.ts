@@ -51,8 +51,8 @@ function byName(columns: Column[], statement: string): Map<string, Column[]> {
   return named
 }
 
-function hasWords({ originals, cells }: Column): boolean {
-  return originals !== undefined && cells.some((cell) => typeof cell === 'string')
+function hasWords({ originals, values, cellOf }: Column): boolean {
+  return originals !== undefined && values.some((value) => typeof cellOf(value) === 'string')
 }
 
 /** The same statement, in which text that meets a number is read rightly or refused. Adds the functions that it calls. */
@@ -152,7 +152,7 @@ export function guarded(database: Database, statement: string, columns: Column[]
   function difference(left: Term, operator: string, right: Term): string | undefined {
     const compared = operator === 'NOT IN' ? undefined : equality(left, operator, right)
     const hasBlanks = (side: Term): boolean =>
-      columnsOf(side).some(({ originals }) => typeof originals?.get(null) === 'string')
+      columnsOf(side).some(({ originals }) => typeof originals?.().get(null) === 'string')
     if ([left, right].some(({ sql }) => /(^|[(,] ?)''($| ?[,)])/.test(sql)) || !(hasBlanks(left) || hasBlanks(right)))
       return compared
     const oneIsBlank = operator === 'NOT IN' ? `${left.sql} ISNULL` : `(${left.sql} ISNULL) <> (${right.sql} ISNULL)`

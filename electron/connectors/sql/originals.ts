@@ -18,16 +18,17 @@ export function originalsFinder(
   )
   const stackedWith = stackedNames(sql)
   const finders = origins.map((origin, place) => {
-    const originals = origin?.originals
+    const originals = origin?.originals?.()
     if (!origin || !originals) return undefined
-    const isAmbiguous = origin.cells.some((cell, index) => originals.get(cell) !== origin.values[index])
+    const { values, cellOf } = origin
+    const isAmbiguous = originals.size < values.length && values.some((value) => originals.get(cellOf(value)) !== value)
     const findRecord = isAmbiguous ? recordFinder(origins, origin.table) : undefined
     // SQLite names only one of the columns that a UNION takes a result from.
     const stacked = stackedWith(origin.name.toLowerCase())
     const sources = [origin, ...columns.filter(({ name }) => stacked.includes(name.toLowerCase()))]
     return (row: Cell[]) => {
       const index = findRecord?.(row)
-      return index === undefined ? originalOf(row[place] ?? null, sources) : origin.values[index]
+      return index === undefined ? originalOf(row[place] ?? null, sources) : values[index]
     }
   })
   return (row) => finders.map((find) => find?.(row))
@@ -35,7 +36,9 @@ export function originalsFinder(
 
 /** Where `1.1` and `1.10` share a column, the rest of a row tells which it had. Records that are alike take turns. */
 function recordFinder(origins: (Column | undefined)[], table: string): (row: Cell[]) => number | undefined {
-  const selected = origins.flatMap((column, place) => (column?.table === table ? { cells: column.cells, place } : []))
+  const selected = origins.flatMap((column, place) =>
+    column?.table === table ? { cells: column.values.map(column.cellOf), place } : [],
+  )
   const keyOf = (cells: (Cell | undefined)[]): string => JSON.stringify(cells.map(String))
   const alike = Map.groupBy(selected[0]?.cells.keys() ?? [], (index) =>
     keyOf(selected.map(({ cells }) => cells[index])),

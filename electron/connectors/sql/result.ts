@@ -58,10 +58,14 @@ export function resultOf(
 }
 
 function markdownRow(values: Json[]): string {
-  const cells = values.map((value) =>
-    typeof value === 'number' ? value : toText(value ?? '').replace(/[\\|<]|\r\n?|\n/g, escaped),
-  )
-  return `| ${cells.join(' | ')} |`
+  return `| ${values.map(markdownCell).join(' | ')} |`
+}
+
+function markdownCell(value: Json): string | number {
+  if (typeof value === 'number') return value
+  const text = toText(value ?? '')
+  // Few cells have anything to escape, and looking is quicker than replacing.
+  return /[\\|<\r\n]/.test(text) ? text.replace(/[\\|<]|\r\n?|\n/g, escaped) : text
 }
 
 function escaped(mark: string): string {

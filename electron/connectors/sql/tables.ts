@@ -2,6 +2,7 @@ import type { Database, Statement } from 'better-sqlite3'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { isObject, type Json, type JsonObject, own } from '#shared/value.ts'
 import { described } from '#shared/wording.ts'
+import { keysOf } from '../documents/names.ts'
 import type { Cell } from './cells.ts'
 import { type Column, columnOf, isText } from './columns.ts'
 import { stackedNames } from './compounds.ts'
@@ -10,13 +11,14 @@ import { needsSpelling } from './twins.ts'
 
 /** Every table must have a column. This one is left out of results. */
 export const FILLER = '(no columns)'
+/** A statement for each row would take much longer. */
+const CELLS_AT_ONCE = 500
 
 /** Makes a temporary table of each list, so that a file is left as it is. */
 export function loadTables(database: Database, tables: JsonObject, sql: string, params: Json[]): Column[] {
   const lists = Object.entries(tables).flatMap(([table, list]) => {
     const records = recordsOf(table, list)
-    const keys = new Set<string>()
-    for (const record of records) for (const key of Object.keys(record)) keys.add(key)
+    const keys = keysOf(records)
     const names = keys.size > 0 ? [...keys] : [FILLER]
     return names.map((name) => ({ table, name, values: records.map((record) => own(record, name) ?? null) }))
   })
@@ -28,7 +30,12 @@ export function loadTables(database: Database, tables: JsonObject, sql: string, 
     return others.length > 0 && isText(values) ? others : []
   })
   const columns = lists.map(({ table, name, values }) =>
-    columnOf(table, name, values, textKeys.includes(name.toLowerCase()) || needsSpelling(name, values, sql, params)),
+    columnOf(
+      table,
+      name,
+      values,
+      () => textKeys.includes(name.toLowerCase()) || needsSpelling(name, values, sql, params),
+    ),
   )
   database.transaction(() => {
     for (const [table, its] of Map.groupBy(columns, ({ table }) => table)) load(database, table, its)
@@ -61,13 +68,25 @@ function load(database: Database, table: string, columns: Column[]): void {
       : ''
     throw new Refusal(`The table "${table}" cannot be made: ${messageOf(error)}.${hint}`)
   }
-  const insert = database.prepare(`INSERT INTO temp.${quoted(table)} VALUES (${columns.map(() => '?').join()})`)
-  for (const index of columns[0]?.cells.keys() ?? []) insert.run(columns.map(({ cells }) => cells[index]))
+  const count = columns[0]?.values.length ?? 0
+  const rowsAtOnce = Math.ceil(CELLS_AT_ONCE / columns.length)
+  const marks = `(${columns.map(() => '?').join()})`
+  const insertOf = (rows: number): Statement =>
+    database.prepare(`INSERT INTO temp.${quoted(table)} VALUES ${Array(rows).fill(marks).join()}`)
+  let insert: Statement | undefined
+  for (let start = 0; start < count; start += rowsAtOnce) {
+    const rows = Math.min(rowsAtOnce, count - start)
+    if (!insert || rows < rowsAtOnce) insert = insertOf(rows)
+    const cells: Cell[] = []
+    for (let index = start; index < start + rows; index++)
+      for (const { values, cellOf } of columns) cells.push(cellOf(values[index] ?? null))
+    insert.run(cells)
+  }
 }
 
 /** An empty list does not say what its columns are, so it is given whichever ones the SQL asks for. */
 export function prepareOver(database: Database, sql: string, columns: Column[]): Statement<unknown[], Cell[]> {
-  const emptyTables = columns.filter(({ cells }) => cells.length === 0).map(({ table }) => table)
+  const emptyTables = columns.filter(({ values }) => values.length === 0).map(({ table }) => table)
   const faultOf = (work: () => unknown): string | undefined => {
     try {
       return void work()

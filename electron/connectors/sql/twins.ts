@@ -6,8 +6,13 @@ import { namesIn } from './syntax.ts'
 // As numbers, the versions `1.1` and `1.10` are the same, and a result could not say which of them a row had.
 
 const ITEMS_BEFORE = /^select( distinct)?( [^()]*,)?( \S+ \.)?$/
+/** With so few digits that no other of them is the same number. */
+const SHORTEST = /^(?=.{0,15}$)(?:0|-?[1-9]\d*|-?(?:0|[1-9]\d*)\.\d*[1-9])?$/
 
-function hasTwins(texts: Set<string>): boolean {
+function hasTwins(values: Json[]): boolean {
+  // Of two spellings of a number, one is not its shortest.
+  if (values.every((value) => typeof value !== 'string' || SHORTEST.test(value))) return false
+  const texts = new Set(values.filter((value) => typeof value === 'string'))
   const numbers = Array.from(texts, (text) => plainNumber(text.trim())).filter((number) => number !== undefined)
   return new Set(numbers).size < numbers.length
 }
@@ -20,11 +25,10 @@ export function needsSpelling(name: string, values: Json[], sql: string, params:
   // Any of these can use a column without naming it.
   if (words.lastIndexOf('select') !== 0 || words.includes('natural') || isByPlace) return false
 
-  const texts = new Set(values.filter((value) => typeof value === 'string'))
   const isCell = (word: string): boolean =>
     /^[?:@$]/.test(word)
-      ? params.some((param) => typeof param === 'string' && texts.has(param))
-      : word.startsWith("'") && texts.has(word.slice(1, -1))
+      ? params.some((param) => typeof param === 'string' && values.includes(param))
+      : word.startsWith("'") && values.includes(word.slice(1, -1))
   const isUsedAsText = (at: number): boolean => {
     const [next = '', then = ''] = words.slice(at + 1)
     const [func = '', before] = words.slice(0, words[at - 1] === '.' ? at - 2 : at).slice(-2)
@@ -34,7 +38,7 @@ export function needsSpelling(name: string, values: Json[], sql: string, params:
     const isGiven = next === 'as' ? words.indexOf(then) === words.lastIndexOf(then) : [',', 'from'].includes(next)
     return isGiven && at < words.indexOf('from') && ITEMS_BEFORE.test(outsideBrackets(words.slice(0, at)))
   }
-  return words.every((word, at) => word !== name.toLowerCase() || isUsedAsText(at)) && hasTwins(texts)
+  return words.every((word, at) => word !== name.toLowerCase() || isUsedAsText(at)) && hasTwins(values)
 }
 
 /** A bracket that is still open stays in. */

@@ -175,9 +175,15 @@ export class Runs {
     return reading
   }
 
-  /** As `read`, for one who only follows a run: its log has just what is new, and finished items have no members. */
+  /**
+   * As `read`, for one who only follows a run: its log has just what is new, finished items have no members, and large
+   * values are previews, but for the run's own outcome.
+   */
   skim(id: string, before?: RunLog): RunLog {
-    const events = this.#events(this.row(id).key, { from: before?.length ?? 0 })
+    const [{ key }, from] = [this.row(id), before?.length ?? 0]
+    const events = this.#events(key, { from, previews: true })
+    if (events.at(-1)?.type === 'run.ended')
+      events.splice(-1, 1, ...this.#events(key, { from: from + events.length - 1 }))
     const reading = present(readOn(before && { ...before, log: [] }, events))
     for (const event of events) forgetMembers(reading.run, event)
     return reading
