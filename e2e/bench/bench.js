@@ -23,6 +23,7 @@ import { mail } from './mail.js'
 import { ELECTRON, succeed } from './measuring.js'
 import { models } from './models.js'
 import { overview } from './overview.js'
+import { rows } from './rows.js'
 import { retrieval, search } from './search.js'
 import { signedWebhooks } from './signed-webhooks.js'
 import { waiting } from './waiting.js'
@@ -44,6 +45,7 @@ const SECTIONS = {
   history,
   overview,
   connectors,
+  rows,
   actions,
   appends,
   databases,

@@ -6,11 +6,11 @@ import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { withApp } from './app.js'
 import { COMMAND, latestRun, newPlace, succeed, typical } from './measuring.js'
+import { placeWithRows, ROWS } from './rows.js'
 import { figure, table, verdict } from './tables.js'
 
 const GETS = 1000
 const AT_A_TIME = 16
-const ROWS = 100_000
 const LONGEST_HOLD_MS = 500
 
 /** @param {string} address */
@@ -45,26 +45,6 @@ async function gets() {
   return typical(7, async () => ({ ours: await ourGets(address), bare: await bareGets(address) })).finally(() =>
     server.close(),
   )
-}
-
-function placeWithRows() {
-  const fields = Object.entries({ day: 'date', quantity: 'number', price: 'number' })
-  const place = newPlace({
-    mode: 'accept-edits',
-    nodes: [
-      { id: 'read', type: 'read_file', path: 'in.csv', fields: fields.map(([name, type]) => ({ name, type })) },
-      { id: 'query', type: 'data', sql: 'select *, quantity * price as total from input order by total desc' },
-      { id: 'save', type: 'save_file', path: 'out.csv' },
-    ],
-    edges: [
-      { from: 'read', to: 'query' },
-      { from: 'query', to: 'save' },
-    ],
-  })
-  const row = (id) => `${id},Customer ${id % 977},2026-03-${10 + (id % 19)},${1 + (id % 7)},${(id % 9973) / 100}\n`
-  const rows = Array.from({ length: ROWS }, (_, id) => row(id))
-  fs.writeFileSync(path.join(place.folder, 'in.csv'), `id,customer,day,quantity,price\n${rows.join('')}`)
-  return place
 }
 
 /** Runs in the main process or in the window, and keeps the longest time for which it could do nothing else. */
