@@ -80,8 +80,21 @@ export function renamedNames(names: Names, value: Json, rename: Rename): Json {
   return text === String(value) ? value : text
 }
 
+function namedBy({ names, control }: Setting): Names | undefined {
+  return names ?? NAMED_BY_CONTROL[control]
+}
+
+/** False for settings that no rename can change. */
+export function mayName(settings: Settings): boolean {
+  return Object.values(settings).some(
+    (setting) =>
+      namedBy(setting) ||
+      [setting, ...Object.values(setting.variants ?? {})].some(({ parts }) => parts && mayName(parts)),
+  )
+}
+
 function renamedValue(setting: Setting | undefined, value: Json, rename: Rename): Json {
-  const names = setting && (setting.names ?? NAMED_BY_CONTROL[setting.control])
+  const names = setting && namedBy(setting)
   if (names) return renamedNames(names, value, rename)
   if (!isObject(value)) return value
   const parts = setting?.parts ?? own(setting?.variants ?? {}, toText(value.type ?? '').toLowerCase())?.parts

@@ -25,6 +25,8 @@ test.each([
   ['[run.by_id[3], run.by_id[inputs.qty], 3 in run.by_id, inputs.qty in run.by_id]', ['c', 'c', true, true]],
   ['inputs.qty == 3 && inputs.qty > 2 && inputs.qty in [3]', true],
   ['incoming.data.tags[inputs.one]', 'b'],
+  ['incoming.data.total + size(incoming) + incoming.data.tags.size() + size(incoming.text)', 154],
+  ['incoming.data.note == null && has(incoming.data.total) && !has(incoming.other)', true],
   ['"abcd".substring(inputs.one, inputs.qty) + "abcd".charAt(inputs.one)', 'bcb'],
   ['["look-up" in steps, "other" in steps]', [true, false]],
   ['[has(incoming.data.note), has(incoming.data.other)]', [true, false]],

@@ -6,7 +6,7 @@ import { counted, described, excerpt, suggestion } from '../wording.ts'
 import { fromCel, type LazyRecord, lazyToCel, toCel } from './cel-values.ts'
 import { environment } from './environment.ts'
 import { expandMacros } from './macros.ts'
-import { plainRead, type Read, type Survey, spell, survey } from './reads.ts'
+import { plainRead, type Survey, spell, survey } from './reads.ts'
 import { parseSyntax, type Syntax, Unparsed } from './syntax.ts'
 
 /** What an expression can read. A name that does not apply is left out. */
@@ -31,11 +31,17 @@ export interface Expression extends Survey {
   syntax: Syntax
   /** Set when the expression is one plain path and nothing more. */
   path: KeyPath | undefined
-  /** Set when it reads nothing but fields of `item`: each one's name with a dot, and its key. */
-  itemFields: [name: string, field: string][] | undefined
+  bindings: Binding[]
   program: ReturnType<typeof plan>
 }
 
+/**
+ * What is bound for an expression: a variable, or one field of it. CEL takes `item.total` as one name where that is
+ * bound, which spares the conversion of the rest of the record.
+ */
+type Binding = { variable: keyof Scope; field: string | undefined; name: string }
+
+const READ_BY_FIELD: readonly unknown[] = ['item', 'incoming', 'output']
 const CACHE_SIZE = 20_000
 const compiled = new Map<string, Expression>()
 
@@ -66,7 +72,7 @@ function compileAfresh(source: string): Expression {
       path,
       program: plan(environment, path ? syntax : expandMacros(syntax)),
       ...found,
-      itemFields: itemFieldsOf(found, source),
+      bindings: bindingsOf(found, source),
     }
   } catch (error) {
     throw new Refusal(`\`${excerpt(source)}\` is not a valid expression: ${syntaxFault(source, error)}.`)
@@ -94,33 +100,31 @@ function withNullForMissing(record: JsonObject): CelInput {
   return map
 }
 
-function itemFieldsOf({ reads, loops }: Survey, source: string): Expression['itemFields'] {
-  const isField = ({ path, tested }: Read): boolean => path[0] === 'item' && path.length === 2 && !tested
-  if (loops || /[[?`]/.test(source) || !reads.every(isField)) return undefined
-  return reads.map(({ path }) => [path.join('.'), `${path[1]}`])
+function bindingsOf({ reads, loops }: Survey, source: string): Binding[] {
+  // A macro may give a variable's name to one of its own, and only dots make one name of a path.
+  const isDotted = !loops && !/[[?`]/.test(source)
+  return reads.map(({ path, tested }) => {
+    const variable = path[0] as keyof Scope
+    const isField = isDotted && !tested && path.length > 1 && READ_BY_FIELD.includes(variable)
+    return isField
+      ? { variable, field: `${path[1]}`, name: `${variable}.${path[1]}` }
+      : { variable, field: undefined, name: variable }
+  })
 }
 
-/** CEL takes `item.total` as one name where that is bound, which spares the conversion of each record of a long list. */
-function fieldBindings({ itemFields }: Expression, { item }: Scope): Record<string, CelInput> | undefined {
-  if (!itemFields || !isObject(item)) return undefined
-  const bound: Record<string, CelInput> = {}
-  for (const [name, field] of itemFields) {
-    const value = own(item, field)
-    if (value === undefined) return undefined
-    bound[name] = toCel(value)
-  }
-  return bound
+function wholeOf(variable: keyof Scope, scope: Scope): CelInput {
+  if (variable === 'steps') return lazyToCel(scope.steps)
+  if (variable === 'state') return withNullForMissing(scope.state ?? {})
+  return variable === 'index' || variable === 'round' ? BigInt(scope[variable] ?? 0) : toCel(scope[variable] ?? null)
 }
 
-function bindings({ reads }: Expression, scope: Scope): Record<string, CelInput> {
+function bind({ bindings }: Expression, scope: Scope): Record<string, CelInput> {
   const bound: Record<string, CelInput> = Object.create(null)
-  for (const { path } of reads) {
-    const name = path[0] as keyof Scope
-    if (name in bound || !Object.hasOwn(scope, name) || scope[name] === undefined) continue
-    if (name === 'steps') bound[name] = lazyToCel(scope.steps)
-    else if (name === 'state') bound[name] = withNullForMissing(scope.state ?? {})
-    else if (name === 'index' || name === 'round') bound[name] = BigInt(scope[name] ?? 0)
-    else bound[name] = toCel(scope[name] ?? null)
+  for (const { variable, field, name } of bindings) {
+    const whole = Object.hasOwn(scope, variable) ? scope[variable] : undefined
+    const part = field !== undefined && isObject(whole) ? own(whole, field) : undefined
+    if (part !== undefined) bound[name] = toCel(part)
+    else if (whole !== undefined) bound[variable] ??= wholeOf(variable, scope)
   }
   return bound
 }
@@ -128,7 +132,7 @@ function bindings({ reads }: Expression, scope: Scope): Record<string, CelInput>
 /** Runs for as long as it takes: the engine puts a clock on expressions that loop. */
 export function evaluate(expression: Expression, scope: Scope): Json {
   try {
-    const result = expression.program(fieldBindings(expression, scope) ?? bindings(expression, scope))
+    const result = expression.program(bind(expression, scope))
     if (isCelError(result)) throw new Error(missingPart(expression, scope, result.message) ?? reworded(result.message))
     return fromCel(result)
   } catch (error) {

@@ -49,8 +49,10 @@ export function hasTemplate(text: string): boolean {
 
 /** The expression of a text that is one template and nothing more, but for a line end such as closes a YAML block. */
 export function loneExpression(parts: readonly TemplatePart[]): Expression | undefined {
-  const [first, ...rest] = parts
-  return typeof first === 'object' && rest.every((part) => part === '\n') ? first : undefined
+  const first = parts[0]
+  return typeof first === 'object' && (parts.length === 1 || (parts.length === 2 && parts[1] === '\n'))
+    ? first
+    : undefined
 }
 
 /** What a typed setting gave, as a step's value. Data has no room for the line end after its template, but its text has. */

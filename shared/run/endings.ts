@@ -175,18 +175,21 @@ function settleItem(run: Run, item: StepRun, phase: 'done' | 'failed'): void {
 
 /** The items' results as their step's. */
 export function collected({ list }: StepRun): Value {
-  const values = present(list).items.flatMap(({ output, failure, leftOut, order }) => {
-    const error = failure?.message ?? ''
-    return leftOut ? [] : { heading: String(order + 1), ...(output ?? { text: error, data: { error } }) }
-  })
+  const values = present(list)
+    .items.filter(({ leftOut }) => !leftOut)
+    .map(({ output, failure, order }) => {
+      const error = failure?.message ?? ''
+      const { text, data } = output ?? { text: error, data: { error } }
+      return { heading: String(order + 1), text, data }
+    })
   return { text: underHeadings(values), data: values.map(({ text, data }) => data ?? text) }
 }
 
 /** The outputs of the steps that have finished and lead nowhere. */
 export function outputsAtEnds({ steps }: Frame): Value[] {
-  return steps.flatMap(({ node, phase, passed, output }) => {
-    return leadsNowhere(node) && output && (phase === 'done' || passed) ? [output] : []
-  })
+  return steps
+    .filter(({ node, phase, passed, output }) => output && (phase === 'done' || passed) && leadsNowhere(node))
+    .map(({ output }) => present(output))
 }
 
 /** What a workflow gives when it has no `result`: the output of the steps at its ends. */

@@ -75,7 +75,10 @@ export function forgetMembers({ nodes }: Run, event: RunEvent): void {
   const forget = (runNode: RunNode): void => {
     nodes.delete(runNode.path)
     if (runNode.kind === 'frame') for (const step of runNode.steps) forget(step)
-    else for (const inner of [runNode.previous ?? [], runNode.list?.items ?? runNode.calls ?? []].flat()) forget(inner)
+    else {
+      if (runNode.previous) forget(runNode.previous)
+      for (const inner of runNode.list?.items ?? runNode.calls ?? []) forget(inner)
+    }
   }
   for (const frame of item.calls ?? []) forget(frame)
   item.calls = undefined

@@ -2,17 +2,26 @@ import { present } from '../errors.ts'
 import { limitsOf } from './queries.ts'
 import { type Order, type Run, type RunNode, StepRun } from './state.ts'
 
-const ORDERS = { ready: 'begin', running: 'execute', retrying: 'retry', collecting: 'collect' } as const
-
 /** What a part itself has to do in its present phase, if anything. */
 export function orderFor(runNode: RunNode): Order | undefined {
   if (runNode.kind === 'frame') {
     if (runNode.phase === 'approving') return { type: 'approve', runNode }
     return runNode.phase === 'concluding' ? { type: 'conclude', runNode } : undefined
   }
-  if (runNode.phase === 'deciding')
-    return { type: 'decide', runNode, link: present(runNode.node.tests[runNode.tested]) }
-  return runNode.phase in ORDERS ? { type: ORDERS[runNode.phase as keyof typeof ORDERS], runNode } : undefined
+  switch (runNode.phase) {
+    case 'ready':
+      return { type: 'begin', runNode }
+    case 'running':
+      return { type: 'execute', runNode }
+    case 'retrying':
+      return { type: 'retry', runNode }
+    case 'collecting':
+      return { type: 'collect', runNode }
+    case 'deciding':
+      return { type: 'decide', runNode, link: present(runNode.node.tests[runNode.tested]) }
+    default:
+      return undefined
+  }
 }
 
 /** Moves a part to a phase in which it has something to do, now or as soon as it has a slot. */
@@ -29,13 +38,15 @@ export function want(runNode: RunNode): void {
     if (!current.parent) return
     current.parent.queue ??= { nodes: [], next: 0 }
     const { nodes, next } = current.parent.queue
-    let [low, high] = [next, nodes.length]
+    let low = next
+    let high = nodes.length
     while (low < high) {
       const middle = (low + high) >> 1
       if ((nodes[middle]?.order ?? 0) < current.order) low = middle + 1
       else high = middle
     }
-    nodes.splice(low, 0, current)
+    if (low === nodes.length) nodes.push(current)
+    else nodes.splice(low, 0, current)
   }
 }
 

@@ -2,7 +2,7 @@ import { Refusal } from '#shared/errors.ts'
 import { compile, type Scope } from '#shared/expr/expression.ts'
 import { type Template, template, valueOfTemplate } from '#shared/expr/template.ts'
 import type { Step } from '#shared/flow/file/workflow.ts'
-import { incomingOf, itemOf, withGroupRuns } from '#shared/run/queries.ts'
+import { incomingOf, itemOf } from '#shared/run/queries.ts'
 import type { Frame, Run, StepRun } from '#shared/run/state.ts'
 import { stateOf } from '#shared/run/workflow-state.ts'
 import { gaveNull, withoutNulls } from '#shared/schema/nulls.ts'
@@ -42,31 +42,37 @@ export function frameScope(run: Run, frame: Frame, reader?: StepRun): Scope {
 /** `round` is that of the nearest loop around a step, and `item` that of the nearest list. */
 export function stepScope(run: Run, stepRun: StepRun): Scope {
   const scope = frameScope(run, stepRun.frame, stepRun)
-  const around = withGroupRuns(stepRun)
-  const [item, outer] = around.filter(({ index }) => index !== undefined)
   scope.incoming = incomingOf(stepRun)
-  scope.round = around.find(({ node }) => node.loop)?.round ?? 0
-  if (item) {
-    scope.index = item.index
-    scope.item = itemOf(item)
+  let round: number | undefined
+  for (let around: StepRun | undefined = stepRun; around; around = around.frame.group) {
+    if (around.node.loop) round ??= around.round
+    if (around.index === undefined || scope.parent_item !== undefined) continue
+    if (scope.index !== undefined) scope.parent_item = itemOf(around)
+    else {
+      scope.index = around.index
+      scope.item = itemOf(around)
+    }
   }
-  if (outer) scope.parent_item = itemOf(outer)
+  scope.round = round ?? 0
   return scope
 }
 
-export async function fill(
-  { expressions, fill }: Template,
+/** It gives a promise only if an expression takes long. `results` has those that are worked out already. */
+export function fill(
+  prepared: Template,
   scope: Scope,
   job: Job,
   mentions?: SecretMention[],
-): Promise<Json> {
-  const results: Json[] = []
-  for (const expression of expressions) {
-    const result = evaluate(expression, scope, job)
-    results.push(result instanceof Promise ? await result : result)
+  results: Json[] = [],
+): Json | Promise<Json> {
+  for (let next = prepared.expressions[results.length]; next; next = prepared.expressions[results.length]) {
+    const result = evaluate(next, scope, job)
+    if (result instanceof Promise)
+      return result.then((late) => fill(prepared, scope, job, mentions, [...results, late]))
+    results.push(result)
   }
   refuseOversized(results)
-  return fill(results, mentions)
+  return prepared.fill(results, mentions)
 }
 
 export async function holds(key: string, source: string, scope: Scope, job: Job): Promise<boolean> {
@@ -75,34 +81,49 @@ export async function holds(key: string, source: string, scope: Scope, job: Job)
   throw new Refusal(`"${key}" needs true or false, but \`${excerpt(source)}\` gave ${described(result)}.`)
 }
 
-const templates = new WeakMap<Step, { settings: [string, Template][]; input: Template | undefined }>()
+interface StepTemplates {
+  written: JsonObject
+  settings: { key: string; prepared: Template }[]
+  input: Template | undefined
+}
+
+const templates = new WeakMap<Step, StepTemplates>()
+
+function prepareTemplates(step: Step): StepTemplates {
+  const found: StepTemplates = {
+    // A group's `result` is worked out after its members.
+    written: isGroup(step) ? {} : step.settings,
+    settings: [],
+    input: step.input === undefined ? undefined : template(step.input, 'typed'),
+  }
+  for (const key in found.written) {
+    const { evaluation, syntax, perItem } = stepDefinitions[step.type].settings[key] ?? {}
+    if (!evaluation || evaluation === 'expression' || perItem) continue
+    const kind = syntax?.(step.settings) ?? evaluation
+    found.settings.push({ key, prepared: template(found.written[key] ?? null, kind, [key]) })
+  }
+  templates.set(step, found)
+  return found
+}
+
+type Filled = { settings: JsonObject; input?: Value; secrets?: SecretMention[] }
 
 /** A step's settings and its own `input`, with their templates filled in. */
-export async function fillStep(
-  step: Step,
-  scope: Scope,
-  job: Job,
-): Promise<{ settings: JsonObject; input?: Value; secrets?: SecretMention[] }> {
-  // A group's `result` is worked out after its members.
-  const written = isGroup(step) ? {} : step.settings
-  const prepared = templates.get(step) ?? {
-    input: step.input === undefined ? undefined : template(step.input, 'typed'),
-    settings: Object.entries(written).flatMap(([key, value]): [string, Template][] => {
-      const { evaluation, syntax, perItem } = stepDefinitions[step.type].settings[key] ?? {}
-      if (!evaluation || evaluation === 'expression' || perItem) return []
-      return [[key, template(value, syntax?.(step.settings) ?? evaluation, [key])]]
-    }),
-  }
-  templates.set(step, prepared)
-
-  const filled = { ...written }
+export async function fillStep(step: Step, scope: Scope, job: Job): Promise<Filled> {
+  const { written, settings, input } = templates.get(step) ?? prepareTemplates(step)
+  const definition = stepDefinitions[step.type]
+  const values = { ...written }
   // The check allows a secret only in the settings that take one.
   const secrets: SecretMention[] = []
-  for (const [key, setting] of prepared.settings) filled[key] = await fill(setting, scope, job, secrets)
-  const settings = withoutNulls(stepDefinitions[step.type].settings, filled, secrets)
-  const given = prepared.input ? await fill(prepared.input, scope, job) : null
+  for (const { key, prepared } of settings) {
+    const value = fill(prepared, scope, job, secrets)
+    values[key] = value instanceof Promise ? await value : value
+  }
+  const filled: Filled = { settings: withoutNulls(definition.settings, values, secrets) }
+  const given = input ? await fill(input, scope, job) : null
+  if (given !== null) filled.input = withinLimit(valueOfTemplate(step.input, given))
   // All that the links brought would be saved or sent in its place.
-  if (prepared.input && given === null && deliversInput(stepDefinitions[step.type])) throw gaveNull(['input'])
-  const input = given !== null && withinLimit(valueOfTemplate(step.input, given))
-  return { settings, ...(input && { input }), ...(secrets.length > 0 && { secrets }) }
+  else if (input && deliversInput(definition)) throw gaveNull(['input'])
+  if (secrets.length > 0) filled.secrets = secrets
+  return filled
 }

@@ -49,8 +49,9 @@ export class JobQueue {
 
   cancel(runNode: RunNode): void {
     const job = this.#current.get(runNode)
-    if (job?.ifCutOff) this.cutOffCalls.push(job.ifCutOff)
-    job?.cancel()
+    if (!job) return
+    if (job.ifCutOff) this.cutOffCalls.push(job.ifCutOff)
+    job.cancel()
     this.#current.delete(runNode)
   }
 

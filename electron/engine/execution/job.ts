@@ -1,9 +1,10 @@
 import { renamedSettings } from '#shared/flow/file/renamed.ts'
-import type { Rename } from '#shared/references.ts'
+import { mayName, type Rename } from '#shared/references.ts'
 import { Paused, type StepContext } from '#shared/run/context.ts'
 import type { EventBody } from '#shared/run/events.ts'
 import type { Order, Run, StepRun } from '#shared/run/state.ts'
-import type { JsonObject } from '#shared/value.ts'
+import { stepDefinitions } from '#shared/steps/registry.ts'
+import { type JsonObject, mapValues } from '#shared/value.ts'
 import type { RunStorage } from './storage.ts'
 
 /** What a job needs of the driver of its run. */
@@ -25,8 +26,12 @@ export interface JobHost {
   contextFor?(job: Job, stepRun: StepRun): StepContext
 }
 
+/** By type of step. The others need not ask the database what has been renamed. */
+const MAY_NAME = mapValues(stepDefinitions, ({ settings }) => mayName(settings))
+
 /** With the names that things have today. A workflow keeps its old one, since the run has its own copy under that. */
 export function settingsToday({ host }: Job, { node }: StepRun, settings: JsonObject): JsonObject {
+  if (!MAY_NAME[node.step.type]) return settings
   const renames = host.renames().filter(({ kind }) => kind !== 'workflows')
   return renamedSettings(node.step.type, settings, renames)
 }

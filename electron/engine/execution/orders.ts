@@ -3,7 +3,7 @@ import { compile } from '#shared/expr/expression.ts'
 import { isPlainKey } from '#shared/expr/reads.ts'
 import { template, valueOfTemplate } from '#shared/expr/template.ts'
 import { LIMITS, TOO_LARGE } from '#shared/limits.ts'
-import { HeldBack, Paused } from '#shared/run/context.ts'
+import { HeldBack, Paused, type StepResult } from '#shared/run/context.ts'
 import { collected, failedAs, lastOutputs } from '#shared/run/endings.ts'
 import type { EventBody, Outcome } from '#shared/run/events.ts'
 import { inputOfItems } from '#shared/run/own-list.ts'
@@ -52,7 +52,8 @@ export function afterFault(job: Job, error: unknown): EventBody | undefined {
   return type === 'execute' ? tryFailed(runNode, error) : stepFailed(runNode, error)
 }
 
-export async function answer(job: Job): Promise<EventBody> {
+/** Most steps wait for nothing, and then their answer is no promise. */
+export function answer(job: Job): EventBody | Promise<EventBody> {
   const { order } = job
   const { path } = order.runNode
   switch (order.type) {
@@ -60,16 +61,12 @@ export async function answer(job: Job): Promise<EventBody> {
       return begin(job, order.runNode)
     case 'execute': {
       const stepRun = order.runNode
-      const { ends, text, data } = await execute(
-        stepRun.node.step.type,
-        contextOf(job, stepRun),
-        settingsToday(job, stepRun, present(stepRun.settings)),
-      )
-      return endingOnReject(stepRun, { type: 'step.done', path, output: withinLimit({ text, data }), ends })
+      const settings = settingsToday(job, stepRun, present(stepRun.settings))
+      const result = execute(stepRun.node.step.type, contextOf(job, stepRun), settings)
+      return result instanceof Promise ? result.then((late) => stepDone(stepRun, late)) : stepDone(stepRun, result)
     }
     case 'retry':
-      await sleepUntil(order.runNode.retryAt, job)
-      return { type: 'try.started', path }
+      return sleepUntil(order.runNode.retryAt, job).then(() => ({ type: 'try.started', path }))
     case 'collect':
       return { type: 'step.done', path, output: withinLimit(collected(order.runNode)) }
     case 'decide':
@@ -77,13 +74,21 @@ export async function answer(job: Job): Promise<EventBody> {
     case 'approve':
       return preflightWorkflow(job, order.runNode)
     case 'conclude': {
-      if (order.runNode.group) return concludeGroup(job, order.runNode, order.runNode.group)
-      const outcome = await conclude(job, order.runNode)
-      // A run's time includes the storing of its steps.
-      if (!order.runNode.parent) await job.committed()
-      return frameEnded(order.runNode, outcome)
+      const frame = order.runNode
+      return frame.group ? concludeGroup(job, frame, frame.group) : concludeWorkflow(job, frame)
     }
   }
+}
+
+function stepDone(stepRun: StepRun, { ends, text, data }: StepResult): EventBody {
+  return endingOnReject(stepRun, { type: 'step.done', path: stepRun.path, output: withinLimit({ text, data }), ends })
+}
+
+async function concludeWorkflow(job: Job, frame: Frame): Promise<EventBody> {
+  const outcome = await outcomeOf(job, frame)
+  // A run's time includes the storing of its steps.
+  if (!frame.parent) await job.committed()
+  return frameEnded(frame, outcome)
 }
 
 /** The way to the nearest list in a record, such as an API's reply. */
@@ -142,7 +147,7 @@ async function begin(job: Job, stepRun: StepRun): Promise<EventBody> {
   }
 }
 
-async function conclude(job: Job, frame: Frame): Promise<Outcome> {
+async function outcomeOf(job: Job, frame: Frame): Promise<Outcome> {
   if (frame.outcome) return frame.outcome
   const { result } = frame.graph.workflow
   const ending = frame.failure

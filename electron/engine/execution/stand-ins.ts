@@ -82,7 +82,10 @@ function isShownLater({ node, frame }: StepRun): boolean {
 }
 
 /** Answers an order with what stands in for it, or else as usual. */
-export async function withStandIns(job: Job, usually: (job: Job) => Promise<EventBody>): Promise<EventBody> {
+export async function withStandIns(
+  job: Job,
+  usually: (job: Job) => EventBody | Promise<EventBody>,
+): Promise<EventBody> {
   const { order, host } = job
   const { path } = order.runNode
   const standIns = standInsOf(host)

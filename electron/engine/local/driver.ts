@@ -137,8 +137,9 @@ export class Driver implements JobHost {
       this.#jobs.cancelAll()
       this.#recordCutOffCalls()
     }
+    const event = body as RunEvent
     // Times never go back, though the system's clock may.
-    const event = Object.assign(body, { at: Math.max(Date.now(), run.now) }) as RunEvent
+    event.at = Math.max(Date.now(), run.now)
     const commands = advance(run, event)
     this.#journal.append(event)
     // Large texts take no time to make and long to store, and Stop is not heard during a commit.

@@ -21,6 +21,7 @@ export class Streams {
   }
 
   end(path: string): void {
+    if (this.#texts.size === 0) return
     for (const key of [path, reasoningKey(path), progressKey(path)])
       if (this.#texts.delete(key)) this.#hasChanged = true
   }
