@@ -15,10 +15,11 @@ const named = (shape, size) => `${NAMES[shape]} ${size.toLocaleString('en')}`
 
 export async function speed() {
   const rows = [['ms a step', 'LangGraph + SQLite', 'Node-RED', 'Floor', 'Stepwell', 'Target', '', 'Whole command']]
-  for (const [shape, size, share] of [
-    ['chain', 1000, 10],
-    ['fan', 200, 5],
-    ['each', 10_000, 10],
+  // A target is at most so many times Node-RED's time, and for the fan-out so many times faster than LangGraph too.
+  for (const [shape, size, times, lead] of [
+    ['chain', 1000, 1.25],
+    ['fan', 200, 1, 8],
+    ['each', 10_000, 1],
   ]) {
     const each = (ms) => figure(ms / size)
     const time = async (name, form = shape) => (await peer(name, form, size)).ms
@@ -26,20 +27,21 @@ export async function speed() {
     const long = shape === 'fan' ? undefined : await time('langgraph')
     const loop = shape === 'each' ? await time('langgraph', 'loop') : undefined
     // By turns, so that a busy moment of the machine falls on all alike.
-    const { langgraph, nodeRed, floor, ...us } = await typical(long ? 3 : 9, async () => ({
+    const { langgraph, nodeRed, floor, ...us } = await typical(9, async () => ({
       langgraph: long ?? (await time('langgraph')),
       ...(await ours(shape, size)),
       nodeRed: await time('node-red'),
       floor: await time('floor'),
     }))
-    const target = (loop ?? langgraph) / share
+    const target = Math.min(nodeRed * times, lead ? langgraph / lead : Number.POSITIVE_INFINITY)
+    const reasons = [times === 1 ? 'level with Node-RED' : `${times} times Node-RED`, lead && `1/${lead} of LangGraph`]
     rows.push([
       named(shape, size),
       `${each(langgraph)}${loop ? ` (${each(loop)} as a loop)` : ''}`,
       each(nodeRed),
       each(floor),
       each(us.ms),
-      `${each(target)}, 1/${share} of ${loop ? 'the loop' : 'LangGraph'}`,
+      `${each(target)}: ${reasons.filter(Boolean).join(', and ')}`,
       verdict(us.ms <= target),
       `${figure(us.wholeMs / 1000)} s`,
     ])
