@@ -43,7 +43,13 @@ export default defineConfig({
     build: {
       rolldownOptions: {
         input: { main: 'electron/main.ts', cli: 'electron/cli.ts' },
-        output: { ...commonJs, intro: ({ name, isEntry }) => (isEntry && name === 'main' ? COMPILE_CACHE : '') },
+        output: {
+          ...commonJs,
+          intro: ({ name, isEntry }) => (isEntry && name === 'main' ? COMPILE_CACHE : ''),
+          // One character beyond ASCII doubles the memory of a file's source. Names and lines stay, for stack traces.
+          minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
+          comments: { legal: true, annotation: false, jsdoc: false },
+        },
         // The PDF reader looks for optional files with import.meta, and does without.
         checks: { emptyImportMeta: false },
       },

@@ -1,7 +1,4 @@
-import { once } from 'node:events'
-import type { AddressInfo } from 'node:net'
 import { type Command, InvalidArgumentError } from 'commander'
-import { messageOf, Refusal } from '#shared/errors.ts'
 import { counted } from '#shared/wording.ts'
 import { closeConnectors } from '../connectors/closing.ts'
 import type { Listening } from '../server/port.ts'
@@ -24,21 +21,6 @@ function wholeNumber(least: number): (text: string) => number {
   }
 }
 
-/** 503 until it serves, and while it cannot reach the cluster or is leaving. */
-async function offerHealth(port: number, health: () => { fault?: string; isLeaving?: boolean }): Promise<AddressInfo> {
-  const { createServer } = await import('node:http')
-  const server = createServer((_, response) => {
-    const now = health()
-    response
-      .writeHead(now.fault || now.isLeaving ? 503 : 200, { 'content-type': 'application/json' })
-      .end(JSON.stringify(now))
-  })
-  await once(server.listen(port, '127.0.0.1').unref(), 'listening').catch((error: unknown) => {
-    throw new Refusal(`The port ${port} cannot be used: ${messageOf(error)}.`)
-  })
-  return server.address() as AddressInfo
-}
-
 export function addRunnerCommand(program: Command, session: Session): void {
   program
     .command('runner')
@@ -52,6 +34,7 @@ export function addRunnerCommand(program: Command, session: Session): void {
       const asked = untilAskedToEnd()
       const { workspace } = session
       let health = (): { fault?: string } => ({ fault: 'It is starting.' })
+      const { offerHealth } = await import('./runner-health.ts')
       const address = healthPort === undefined ? undefined : await offerHealth(healthPort, () => health())
       const { serveQueue, setUpWorkerPackage } = await import('../service/cluster/runner.ts')
       setUpWorkerPackage(say)

@@ -10,10 +10,10 @@ const held = new Map<string, string>()
 const lookups = new Map<string, { value: Promise<string | null>; until: number }>()
 const LOOKUP_LIFE_MS = 10_000
 
-let library: Promise<typeof import('@napi-rs/keyring')> | undefined
+let library: Promise<typeof import('./keyring.ts')> | undefined
 
 async function entry(account: string): Promise<AsyncEntry> {
-  library ??= import('@napi-rs/keyring')
+  library ??= import('./keyring.ts')
   const { AsyncEntry } = await library
   // Without a Secret Service the library would use the kernel's store, which forgets everything at a reboot.
   return new AsyncEntry('Stepwell', account, { linux: { store: 'secret-service' } })
