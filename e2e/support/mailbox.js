@@ -28,13 +28,21 @@ export function newMailbox({ doveadm, host, tlsPort }) {
   }
 }
 
-/** What `deliver` takes for a mail with one attachment. */
-export function withAttachment(name, content) {
-  const file = [`Content-Disposition: attachment; filename="${name}"`, 'Content-Transfer-Encoding: base64']
+/** What `deliver` takes for a mail with attachments, each a name, a content type and its content. */
+export function withAttachments(...files) {
+  const parts = files.flatMap(([name, type, content]) => [
+    ...['--b', `Content-Type: ${type}`, `Content-Disposition: attachment; filename="${name}"`],
+    ...['Content-Transfer-Encoding: base64', ''],
+    ...Buffer.from(content)
+      .toString('base64')
+      .match(/.{1,76}/g),
+  ])
   return {
     headers: ['MIME-Version: 1.0', 'Content-Type: multipart/mixed; boundary=b'],
-    body: ['--b', '', 'See the file', '--b', 'Content-Type: text/csv', ...file, '', btoa(content), '--b--'].join(
-      '\r\n',
-    ),
+    body: ['--b', '', 'See the file', ...parts, '--b--'].join('\r\n'),
   }
+}
+
+export function withAttachment(name, content) {
+  return withAttachments([name, 'text/csv', content])
 }

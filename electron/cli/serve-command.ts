@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander'
+import { failureReason, failureTitle } from '#shared/run/notices.ts'
 import { hookAddress } from '#shared/triggers/hook.ts'
 import { counted } from '#shared/wording.ts'
 import type { Listening } from '../server/port.ts'
@@ -27,7 +28,9 @@ function reportEvents({ supervisor, triggers, phone }: Service): void {
     lastFault = faultText(error)
   }
   supervisor.on('fault', sayFault)
-  supervisor.on('run-failed', ({ workflow, run, error }) => say(`/${workflow} failed, in run ${run}. ${error ?? ''}`))
+  supervisor.on('run-failed', (failed) =>
+    say(`${failureTitle(failed)}, in run ${failed.run}. ${failureReason(failed)}`),
+  )
   supervisor.on('tasks-opened', (tasks) => {
     for (const { workflow, id, title } of tasks) say(`/${workflow} needs you, in task ${id}: ${title}`)
   })

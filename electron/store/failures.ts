@@ -6,7 +6,7 @@ import type { TriggerId } from './triggers.ts'
 
 const SAME_FOR_MS = 3_600_000
 
-/** A run that failed, or else a worker that Stepwell switched off or that could not start its run, as its `notice` says. */
+/** A run that failed or that a worker ended with failed items, or else a worker that Stepwell switched off or that could not start its run, as its `notice` says. */
 export interface FailureRow {
   key: number
   workspace: string
@@ -20,7 +20,7 @@ export interface FailureRow {
   unstarted: number | null
 }
 
-/** Call this in the transaction that ends a run as failed. Only one that did its workflow's real job, on this machine, counts. */
+/** Call this in the transaction that ends the run. Only one that did its workflow's real job, on this machine, counts. */
 export function noteFailure(database: Database, run: number, start?: RunStart): void {
   if (start?.cluster !== undefined) return
   const about = start?.trigger?.run

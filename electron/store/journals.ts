@@ -171,7 +171,9 @@ export class Journals {
         this.#end(key, receiptHead(run), run.now)
         database.run('DELETE FROM signals WHERE run = ?', key)
         if (!run.start.cluster) noteSuccess(database, key, run.start)
-        if (run.status === 'failed') noteFailure(database, key, run.start)
+        // Nobody watches a worker's run, so the items that it got past would be missed.
+        const hasLostItems = run.status === 'done' && run.start.origin === 'worker' && run.flaws.items.size > 0
+        if (run.status === 'failed' || hasLostItems) noteFailure(database, key, run.start)
         // A run that is driven lets go of the members of its groups' finished items.
         settleClaims(database, key, (paths) =>
           paths.every((path) => run.nodes.has(path)) ? run : replay(this.read(key)),

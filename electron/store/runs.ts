@@ -114,7 +114,12 @@ export class Runs {
   }
 
   failedSince(moment: number): RunRow[] {
-    return this.#database.all(`SELECT * FROM runs WHERE status = 'failed' AND ended >= ? ORDER BY ended`, moment)
+    // Those that are done with failed items are few among the done, so they are looked for in the log of failures.
+    const sql = `SELECT * FROM runs WHERE status = 'failed' AND ended >= @moment
+      UNION ALL SELECT runs.* FROM (SELECT run FROM failures ORDER BY key DESC LIMIT 100) AS latest
+        CROSS JOIN runs ON runs.id = latest.run WHERE status = 'done' AND ended >= @moment
+      ORDER BY ended`
+    return this.#database.all(sql, { moment })
   }
 
   /** Waiting runs that have a timer due, or a signal that its sender did not live to deliver. One may come twice. */

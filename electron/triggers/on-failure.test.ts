@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import { expect, test } from 'vitest'
 import { ECHO, TriggerWorkspace } from '../service/triggers/testing/trigger-workspace.ts'
 
@@ -147,4 +148,20 @@ test('it hears once of a worker that cannot start its run, however many processe
   expect(await told(space)).toHaveLength(1)
   space.clock.pass(HOUR)
   expect((await told(space)).slice(1)).toMatchObject([{ error: 'Another is too.', count: 2 }])
+})
+
+test('items that fail in a worker’s run are told of, and those of a run by hand are not', async () => {
+  const space = await alerted()
+  const load = { ...LOAD, path: '{{ item }}', for_each: '["there.md", "gone.md"]', keep_going: true }
+  space.write('there.md', 'Here')
+  space.workflow('some', { nodes: [load] })
+  const { supervisor } = space.service
+  supervisor.start()
+  const noticed = once(supervisor, 'run-failed')
+  await space.run('some')
+  const { run, status } = await space.run('some', { origin: 'worker' })
+  expect(status).toBe('done')
+  expect(await noticed).toMatchObject([{ run, failed_items: 1 }])
+  expect(await told(space)).toMatchObject([{ run, step: 'load', count: 1 }])
+  expect(space.runs.at(-1)?.input).toMatch(/^1 item of \/some failed\ngone.md: /)
 })

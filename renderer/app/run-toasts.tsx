@@ -10,9 +10,10 @@ import { gatheringToast } from '../ui/toasts.tsx'
 
 export const tellOfFailure = gatheringToast<RunSummary>(({ run, workspace, workflow }, all) => {
   const { title, body } = failuresNotice(all)
+  const mark = all.some(({ failed_items }) => failed_items) ? '' : 'failed'
   const action =
     all.length > 1
-      ? { label: 'Show', run: () => openWorkspace(workspace).then(() => showRuns({ mark: 'failed' })) }
+      ? { label: 'Show', run: () => openWorkspace(workspace).then(() => showRuns({ mark })) }
       : { label: 'Open', run: () => goTo({ view: 'run', workspace, workflow, run }) }
   return { title, message: body, icon: <StatusGlyph status="failed" />, action }
 })

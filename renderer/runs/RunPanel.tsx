@@ -10,9 +10,11 @@ import { failedStepOf } from '#shared/run/failures.ts'
 import { troubleOf } from '#shared/run/flaws.ts'
 import { runsOf } from '#shared/run/groups.ts'
 import type { LogEntry } from '#shared/run/log.ts'
+import { withSubject } from '#shared/run/notices.ts'
 import { isOver, nextWake, openTasks } from '#shared/run/queries.ts'
 import { originText } from '#shared/run/receipt-text.ts'
 import type { Run, StepRun } from '#shared/run/state.ts'
+import { itemsAround, subjectOfItem, subjectOfTask } from '#shared/run/subject.ts'
 import { isQuiet } from '#shared/run/workflow-state.ts'
 import { counted, excerpt } from '#shared/wording.ts'
 import { call, useCall } from '../core/api.ts'
@@ -130,10 +132,12 @@ function CopyMenu({ run }: { run: string }): ReactNode {
 function WaitingTasks({ run }: { run: Run }): ReactNode {
   const tasks = withSignInsOnce(openTasks(run), ({ task }) => task.signIn)
   const rest = tasks.length - MOST_TASKS_SHOWN
-  return tasks.slice(0, MOST_TASKS_SHOWN).map(({ task }, place) => (
+  return tasks.slice(0, MOST_TASKS_SHOWN).map(({ task, runNode }, place) => (
     <div key={task.id} className="notice warning">
       <StatusGlyph status="waiting" />
-      <div className="grow one-line">{task.title}</div>
+      <div className="grow one-line">
+        {withSubject(subjectOfTask('', itemsAround(runNode).map(subjectOfItem)), task.title)}
+      </div>
       {rest > 0 && place === MOST_TASKS_SHOWN - 1 && (
         <button type="button" className="link-button" onClick={() => showView('tasks')}>
           and {counted(rest, 'other task')}

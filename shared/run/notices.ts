@@ -1,5 +1,6 @@
 import { runName } from '../chat.ts'
 import { counted, excerpt } from '../wording.ts'
+import type { Trouble } from './flaws.ts'
 
 // What notifications and toasts say of tasks and failed runs.
 
@@ -28,17 +29,29 @@ export function tasksNotice(waiting: number, opened: Told[]): string {
   return `${counted(waiting, 'workflow task')} waiting${subjects && `: ${subjects}`}`
 }
 
+/** A run with `failed_items` is done but for those. */
+type Failed = { workflow: string; error: string | null; failed_items?: number; trouble?: Pick<Trouble, 'reason'> }
+
+export function failureTitle({ workflow, failed_items }: Omit<Failed, 'error'>): string {
+  return `${failed_items ? `${counted(failed_items, 'item')} of ` : ''}${runName(workflow)} failed`
+}
+
+export function failureReason({ error, trouble }: Failed): string {
+  return error ?? trouble?.reason ?? ''
+}
+
 /** The latest of several is named first. */
-export function failuresNotice(failures: (Told & { error: string | null })[]): { title: string; body: string } {
+export function failuresNotice(failures: (Told & Failed)[]): { title: string; body: string } {
   const [name = '', another] = new Set(failures.map(({ workflow }) => runName(workflow)))
   const [latest, ...earlier] = failures.toReversed()
   if (latest && earlier.length === 0)
-    return { title: `${name} failed`, body: withSubject(latest.subject, latest.error) }
+    return { title: failureTitle(latest), body: withSubject(latest.subject, failureReason(latest)) }
   const subjects = failures
     .toReversed()
     .map(({ workflow, subject }) => (another ? `${runName(workflow)} ${subject}`.trim() : subject))
+  const how = failures.some(({ failed_items }) => failed_items) ? 'went wrong' : 'failed'
   return {
-    title: `${counted(failures.length, 'run')} ${another ? '' : `of ${name} `}failed`,
-    body: named(subjects) || (latest?.error ?? ''),
+    title: `${counted(failures.length, 'run')} ${another ? '' : `of ${name} `}${how}`,
+    body: named(subjects) || (latest ? failureReason(latest) : ''),
   }
 }

@@ -55,7 +55,11 @@ function isListIn(list: string, scope: Scope): (value: Value) => boolean {
     if (name === 'item') return toText(scope.item ?? null)
     return name === 'steps' ? follow([name, `${id}`, 'text'], scope).value : undefined
   })
-  const values = origins.map((path) => follow(path, scope).value)
+  // A first step's data is the worker's event, or a part of it that holds the list.
+  const holders = origins.flatMap((path) =>
+    path[0] === 'trigger' ? path.map((_, at) => path.slice(0, at + 1)) : [path],
+  )
+  const values = holders.map((path) => follow(path, scope).value)
   return ({ text, data }) => texts.includes(text) || (data !== null && values.some((value) => isSame(value, data)))
 }
 

@@ -10,9 +10,9 @@ import type { RunChanges, Undone } from './changes.ts'
 import type { Detail, LeftOut, Origin, RunStatus, Task } from './events.ts'
 import { type Trouble, troubleOf } from './flaws.ts'
 import type { LogEntry } from './log.ts'
-import { failureOf, itemOf, membersOf, openTasks, shownInputOf, standInOf, statusOf, withAncestors } from './queries.ts'
+import { failureOf, itemOf, membersOf, openTasks, shownInputOf, standInOf, statusOf } from './queries.ts'
 import type { Frame, Run, RunNode, StepRun, StepStatus } from './state.ts'
-import { subjectOf, subjectOfItem, subjectOfTask } from './subject.ts'
+import { itemsAround, subjectOf, subjectOfItem, subjectOfTask } from './subject.ts'
 import type { Usage } from './usage.ts'
 import { isQuiet } from './workflow-state.ts'
 
@@ -148,9 +148,7 @@ function itemDetails(items: StepRun[], shown: Detail[]): Detail[] {
 export function placeTask({ start, now }: Run, runNode: RunNode, task: Task): OpenTask {
   const { run, workspace, workflow } = start
   const step = runNode.kind === 'step' ? runNode.node.step.id : null
-  const around = [...withAncestors(runNode)]
-    .filter((above): above is StepRun => above.kind === 'step' && above.index !== undefined)
-    .reverse()
+  const around = itemsAround(runNode)
   const details = [...itemDetails(around, task.details), ...task.details]
   const subject = subjectOfTask(subjectOf(start), around.map(subjectOfItem))
   return {

@@ -3,7 +3,8 @@ import { redactSecrets } from '../secret-looks.ts'
 import { isObject, type Json, type JsonObject, jsonOf } from '../value.ts'
 import { counted, excerpt } from '../wording.ts'
 import type { RunStart } from './events.ts'
-import type { ItemList, StepRun } from './state.ts'
+import { withAncestors } from './queries.ts'
+import type { ItemList, RunNode, StepRun } from './state.ts'
 
 // A subject is the few words that tell a run or a task from others like it. It goes to the tray, to notifications and
 // to phones, so it has nothing in it that looks like a secret or is named as one.
@@ -80,6 +81,13 @@ export function subjectOfInput({ input, inputs }: { input: string; inputs: JsonO
 /** A run that version 0.1 started has none stored. */
 export function subjectOf(start: Pick<RunStart, 'subject' | 'input' | 'inputs'>): string {
   return start.subject ?? subjectOfInput(start)
+}
+
+/** The items that something in a run is in, the outermost first. */
+export function itemsAround(runNode: RunNode): StepRun[] {
+  return [...withAncestors(runNode)]
+    .filter((above): above is StepRun => above.kind === 'step' && above.index !== undefined)
+    .reverse()
 }
 
 const itemWords = new WeakMap<ItemList, string[]>()

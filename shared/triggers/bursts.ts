@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { runName } from '../chat.ts'
+import { failureTitle } from '../run/notices.ts'
 import { counted } from '../wording.ts'
 import type { FailureLog, LoggedFailure } from './records.ts'
 
@@ -65,8 +65,9 @@ export function unstartedTitle(worker: string | null): string {
 }
 
 /** It has nothing of the run's data. */
-export function alertTitle({ run, worker, workflow, count, isUnstarted }: Alert): string {
+export function alertTitle({ run, worker, workflow, count, isUnstarted, failed_items }: Alert): string {
   if (isUnstarted) return unstartedTitle(worker)
   if (run === null) return `The worker ${worker} is switched off`
-  return count === 1 ? `${runName(workflow ?? '')} failed` : `${counted(count, 'run')} of /${workflow} failed`
+  if (count === 1) return failureTitle({ workflow: workflow ?? '', failed_items })
+  return `${counted(count, 'run')} of /${workflow} ${failed_items ? 'had failed items' : 'failed'}`
 }

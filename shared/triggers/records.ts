@@ -40,6 +40,8 @@ export interface LoggedFailure {
   error: string
   input: string
   subject: string
+  /** Set where the run is done, but for so many items. */
+  failed_items?: number
   /** The worker is on, and could not start its run. */
   isUnstarted?: boolean
   /** It was started on the canvas a moment before. */

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { simpleForm } from '#shared/forms/form.ts'
+import { startHooks, webhook } from '../../server/testing/hooks.ts'
 import { inLine, withServer } from '../../testing/flows.ts'
 import { TestWorkspace } from '../../testing/workspace.ts'
 
@@ -42,6 +43,18 @@ test.each([
 
 test('so it does of the run’s input, where that is the step’s', async () => {
   expect(await sent([], 'input.split(",")', { input: 'a,b' })).toMatchObject({ bodies: ['a', 'b'], warnings: [] })
+})
+
+test('and of a list in a worker’s event, where that event is the step’s input', async () => {
+  const note = { id: 'note', type: 'save_file', path: 'rows.txt', append: true, concurrency: 1 }
+  const { space, withToken, starts } = await startHooks(webhook('token'), {
+    mode: 'accept-edits',
+    nodes: [{ ...note, for_each: 'trigger.body.rows' }],
+  })
+  await withToken(JSON.stringify({ rows: ['Tea', 'Tins'] }), { 'content-type': 'application/json' })
+  await starts()
+  expect(space.read('rows.txt')).toBe('TeaTins')
+  expect(await space.service.workflows.list(space.folder)).toMatchObject([{ problems: [] }])
 })
 
 test('and where an earlier repeated step has handed the items on', async () => {

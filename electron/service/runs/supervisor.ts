@@ -53,7 +53,10 @@ export class RunSupervisor extends EventEmitter<SupervisorEvents> {
     this.#locator = locator
     this.#history = history
     this.on('fault', (error) => logError('Keeping watch', error))
-    this.on('run-failed', ({ run, workflow, error }) => logError(`Run ${run} of /${workflow} failed`, error))
+    this.on(
+      'run-failed',
+      ({ run, workflow, error, status }) => status === 'failed' && logError(`Run ${run} of /${workflow} failed`, error),
+    )
   }
 
   start(): void {

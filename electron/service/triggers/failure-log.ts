@@ -17,7 +17,7 @@ function described({ runs }: Store, failure: FailureRow): LoggedFailure | undefi
   }
   const row = runs.find(run)
   if (!row) return undefined
-  const { workflow, trouble, error, input, subject, origin } = runs.head(row)
+  const { workflow, trouble, error, input, subject, origin, failed_items } = runs.head(row)
   return {
     key,
     cause: JSON.stringify([workspace, workflow, row.cause]),
@@ -25,7 +25,8 @@ function described({ runs }: Store, failure: FailureRow): LoggedFailure | undefi
     worker,
     workflow,
     step: trouble?.step ?? null,
-    error: error ?? '',
+    error: error ?? trouble?.reason ?? '',
+    ...(row.status === 'done' && { failed_items }),
     input,
     subject,
     wasWatched: origin === 'canvas' && (row.ended ?? 0) - row.started < WHILE_WATCHING_MS,

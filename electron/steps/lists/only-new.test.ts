@@ -300,3 +300,16 @@ test.each([
   await space.run('f')
   expect(posted.join('')).toBe(action === 'skip' ? 'abc' : 'abcb')
 })
+
+test('a file is known by its bytes, whatever its name', async () => {
+  const { space } = await withServer()
+  const read = { id: 'read', type: 'read_file', path: '{{ input }}', as: 'file' }
+  space.workflow('f', inLine(read, { id: 'new', type: 'only_new' }))
+  async function arrives(name, content) {
+    space.write(name, content)
+    return statusOf(await space.run('f', { input: name }))
+  }
+  expect(await arrives('bill.txt', 'March')).toBe('done')
+  expect(await arrives('bill (1).txt', 'March')).toBe('quiet')
+  expect(await arrives('bill.txt', 'April')).toBe('done')
+})

@@ -1,4 +1,5 @@
 import { Refusal } from '#shared/errors.ts'
+import { isFile } from '#shared/files/record.ts'
 import { isSame, toValue } from '#shared/value.ts'
 import { counted, excerpt } from '#shared/wording.ts'
 import type { Executor } from '../executor.ts'
@@ -9,8 +10,9 @@ export const onlyNew: Executor<'only_new'> = async (context, { from, key, first_
   if (isBlank(content)) throw notAList(content, from, context)
   // A record or a text is one item, and stays as it is.
   const items = Array.isArray(content) ? content : [content]
+  // A file that is sent again often has another name, so it is known by its bytes.
   const keys = await (key === undefined
-    ? items.map(keyText)
+    ? items.map((item) => keyText(isFile(item) ? item.$file : item))
     : keysOf(context, 'key', key, numbered(items)).catch((error) => {
         throw error instanceof Refusal && innerList(content) ? notAList(content, from, context) : error
       }))

@@ -182,3 +182,36 @@ test('Try with one item runs the first alone, and nothing after the group', asyn
   await expect(app.card('save')).toHaveAttribute('data-status', 'done')
   expect(['a', 'b', 'after'].map((name) => app.read(`${name}.txt`) !== undefined)).toEqual([true, false, false])
 })
+
+test('what is set to repeat after a record goes through the one list of records in it', async ({ app }) => {
+  const value = { tags: ['a'], page: { orders: [{ id: 1 }] } }
+  app.workflow('f', {
+    nodes: [
+      { id: 'reply', type: 'set', value },
+      { id: 'last', type: 'set', value: 1 },
+    ],
+    edges: [{ from: 'reply', to: 'last' }],
+  })
+  await app.open('f')
+  await app.card('last').click()
+  await app.inspector.getByRole('switch', { name: 'For each item of a list' }).click()
+  await expect(app.field('List')).toHaveValue('incoming.data.page.orders')
+})
+
+test('a first step that is put in a group goes through the attachments of the mail that starts it', async ({ app }) => {
+  app.workflow('f', { nodes: [{ id: 'read', type: 'parse' }] })
+  app.write('.agents/workers/in/WORKER.md', '---\nworkflow: f\nmail: {account: work}\n---\n')
+  const page = await app.open('f')
+  await app.card('read').click()
+  await expect(app.inspector).toContainText('attachments')
+  await page.keyboard.press('Control+g')
+  await expect(app.field('List')).toHaveValue('trigger.attachments')
+})
+
+test('the run panel says which item each task is for', async ({ app }) => {
+  const ask = { id: 'ask', type: 'human_task', instructions: 'Right?', for_each: '["Tea", "Tins"]' }
+  app.workflow('f', { nodes: [ask] })
+  await app.open('f')
+  await app.pressRun()
+  for (const line of ['Tea · Right?', 'Tins · Right?']) await expect(app.runPanel).toContainText(line)
+})

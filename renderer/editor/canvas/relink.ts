@@ -1,3 +1,4 @@
+import { likelyListEdits } from '#shared/assist/likely-list.ts'
 import { carryingEdits } from '#shared/flow/edit/carrying.ts'
 import { Draft } from '#shared/flow/edit/draft.ts'
 import type { Edit } from '#shared/flow/edit/edits.ts'
@@ -9,9 +10,9 @@ import { edit, useEditor } from '../../core/editor-store.ts'
 import { toast, toastError } from '../../ui/toasts.tsx'
 
 /**
- * Makes one change to the steps and links. What the links are to carry follows, and so do what a newly repeated step
- * reads, room for the frames that have grown and the notes in those that have moved. All is undone as one. False if
- * nothing could be changed.
+ * Makes one change to the steps and links. What the links are to carry follows, and so do a newly repeated step's
+ * list and what it reads, room for the frames that have grown and the notes in those that have moved. All is undone as
+ * one. False if nothing could be changed.
  */
 export function rearrange(change: (draft: Draft) => void, groupName?: string): boolean {
   const draft = new Draft(currentData(), useEditor.getState().layout)
@@ -19,6 +20,7 @@ export function rearrange(change: (draft: Draft) => void, groupName?: string): b
   try {
     change(draft)
     draft.apply(carryingEdits(data, draft.data))
+    draft.apply(likelyListEdits(data, draft.data, useEditor.getState().info))
     draft.apply(eachForFirstEdits(data, draft.data))
     makeRoom(draft, scene)
     carryNotes(draft, model, scene)

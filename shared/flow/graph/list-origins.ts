@@ -65,6 +65,7 @@ export function mayListItsInput(node: GraphStep, list: string): boolean {
   return originsOf(list).some(
     ([name, id]) =>
       name === 'incoming' ||
+      (name === 'trigger' && beginsTheRun && !node.group) ||
       (name === (node.group ? 'item' : 'input') ? beginsTheRun : name === 'steps' && before.has(id)),
   )
 }
