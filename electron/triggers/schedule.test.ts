@@ -27,6 +27,19 @@ test('a digest runs at its time with its input, and knows when it last succeeded
   expect(space.listed()).toMatchObject({ last: '2027-01-06T08:30:20.000Z', missed: [] })
 })
 
+test('a run that is asked for now is the worker’s own, and leaves its times alone', async () => {
+  const space = await scheduled(WEEKDAYS, '2027-01-04T09:00Z')
+  const runNow = () => space.service.triggers.runNow(space.folder, 'job')
+  const asked = await Promise.allSettled([runNow(), runNow()])
+  const [run, ...others] = asked.flatMap((one) => (one.status === 'fulfilled' ? one.value : []))
+  expect(others, 'a double click').toEqual([])
+  expect(await space.rest(run)).toMatchObject({ origin: 'worker', worker: 'job', output: 'the news' })
+  await space.tickAt('2027-01-05T08:30Z')
+  expect(starts(space)).toEqual(['01-04T09:00', '01-05T08:30'])
+  await space.service.triggers.switchOff(space.folder, 'job')
+  await expect(runNow()).rejects.toThrow('is switched off')
+})
+
 test('after days of sleep or downtime there is one run, marked late, and the rest are shown as missed', async () => {
   const space = await scheduled(WEEKDAYS, '2027-01-04T09:00Z')
   await space.tickAt('2027-01-08T12:00Z')

@@ -1,4 +1,4 @@
-import { Pencil, Trash2 } from 'lucide-react'
+import { Pencil, Play, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { TriggerRun } from '#shared/api/triggers.ts'
 import { formatDuration } from '#shared/duration.ts'
@@ -15,7 +15,7 @@ import { MarkGlyph } from '../ui/MarkGlyph.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { shortMoment } from '../ui/time.ts'
 import { Chips } from '../ui/WordList.tsx'
-import { type ListedTrigger, removeTrigger, switchTrigger } from './actions.ts'
+import { canRunNow, type ListedTrigger, removeTrigger, runNow, switchTrigger } from './actions.ts'
 import { HookAddress } from './HookAddress.tsx'
 import { TriggerTile } from './TriggerTile.tsx'
 import { WebhookAddress } from './WebhookAddress.tsx'
@@ -87,6 +87,7 @@ export function TriggerCard({ trigger, onChange }: { trigger: ListedTrigger; onC
         {(enabled || problems.length === 0) && (
           <Switch label="Enabled" checked={enabled} onChange={(on) => switchTrigger(name, on)} />
         )}
+        {canRunNow(trigger) && <IconButton icon={Play} label="Run now" onClick={() => runNow(trigger)} />}
         <IconButton icon={Pencil} label={`Change ${name}`} disabled={text === null} onClick={onChange} />
         <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => removeTrigger(trigger)} />
       </div>

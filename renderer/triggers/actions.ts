@@ -1,5 +1,6 @@
 import { useEffect } from 'react'
 import type { OutputOf } from '#shared/api.ts'
+import { readTriggerFile } from '#shared/triggers/file.ts'
 import { announce, call, useCall } from '../core/api.ts'
 import { currentWorkspace, useWorkspace } from '../core/location.ts'
 import { toast } from '../ui/toasts.tsx'
@@ -32,6 +33,15 @@ export async function switchTrigger(name: string, on: boolean, workspace = curre
   const backlog = on ? await call('triggers.backlog', { workspace, name }) : []
   if (backlog.length > 0) offerBacklog(name, backlog, switchIt)
   else await switchIt()
+}
+
+/** Only a schedule needs nothing to come in. */
+export function canRunNow({ trigger, enabled, text }: ListedTrigger): boolean {
+  return trigger === 'schedule' && enabled && !readTriggerFile(text ?? '').isOnCluster
+}
+
+export function runNow({ name }: ListedTrigger): Promise<string> {
+  return call('triggers.run', { workspace: currentWorkspace(), name }).finally(refreshTriggers)
 }
 
 export async function removeTrigger({ name }: ListedTrigger): Promise<void> {

@@ -42,6 +42,9 @@ test('a schedule is added in a workflow’s settings, and a worker made in Studi
     '---\nworkflow: digest\npermissions: [write(out/**.txt)]\nschedule: every weekday at 8:30\ntimezone: Asia/Tokyo\ninputs: {team: sales}\n---\nThe news\n',
   )
 
+  await app.button('Run now').click()
+  await expect.poll(() => app.read('out/sales.txt')).toBe('The news')
+
   await app.button('Change digest-schedule').click()
   await field('When').fill('hourly')
   await app.button('Cancel').click()

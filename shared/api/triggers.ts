@@ -64,6 +64,8 @@ export const TRIGGER_CALLS = {
   /** Writes only if the file still holds `base`, which is null for a new trigger. */
   'triggers.save': gives<void>()({ ...trigger, text, base: text.nullable() }),
   'triggers.switch': gives<void>()({ ...trigger, on: z.boolean(), skipsBacklog: z.boolean().optional() }),
+  /** One more run of a schedule that is on. Gives its id. */
+  'triggers.run': gives<string>()(trigger),
   /** The files that a trigger which is off would run if it were switched on. */
   'triggers.backlog': gives<string[]>()(trigger),
   /** Of a trigger that need not be saved yet. `heard` is when a request that was listened for last came. */

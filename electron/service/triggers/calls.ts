@@ -12,6 +12,7 @@ export function triggerCalls(triggers: Triggers): Handlers<keyof typeof TRIGGER_
     'triggers.save': ({ workspace, name, text, base }) => triggers.save(workspace, name, text, base),
     'triggers.switch': ({ workspace, name, on, skipsBacklog }) =>
       on ? triggers.switchOn(workspace, name, skipsBacklog) : triggers.switchOff(workspace, name),
+    'triggers.run': ({ workspace, name }) => triggers.runNow(workspace, name),
     'triggers.backlog': ({ workspace, name }) => triggers.backlog(workspace, name),
     'triggers.deliveries': (trigger) => triggers.hooks.recent(trigger),
     'triggers.listen': ({ text, ...trigger }) => triggers.hooks.listen(trigger, text),

@@ -93,6 +93,20 @@ export class Triggers {
     throw new TriggerRefusal('off', `The worker ${name} is switched off. ${why}`)
   }
 
+  /** Starts a schedule's run as its time would, with its input, rules and limits. Its times stay as they are. */
+  async runNow(workspace: string, name: string): Promise<string> {
+    const trigger = existing(workspace, name)
+    const { source, isOnCluster } = loadTrigger(workspace, name)
+    if (source?.kind !== 'schedule' || isOnCluster)
+      throw new Refusal(`The worker ${name} has no schedule on this computer.`)
+    const row = review(this.#store, trigger)
+    const claim = (): boolean => this.#store.triggers.countRunning(trigger) === 0
+    const run = row && (await this.#launcher.launch(row, { claim }))
+    if (run) return run
+    const why = review(this.#store, trigger) ? 'has a run that is still running' : 'is switched off'
+    throw new Refusal(`The worker ${name} ${why}.`)
+  }
+
   /** What a trigger which is off would run if it were switched on. */
   async backlog(workspace: string, name: string): Promise<string[]> {
     const trigger = existing(workspace, name)

@@ -5,7 +5,8 @@ import { type FocusEvent, memo, type ReactNode } from 'react'
 import { triggerDefinitions } from '#shared/triggers/registry.ts'
 import { commandProps } from '../../core/commands.ts'
 import { useEditor } from '../../core/editor-store.ts'
-import { type ListedTrigger, switchTrigger } from '../../triggers/actions.ts'
+import { readyToRun, saveFirst, showNewRun } from '../../runs/start-run.tsx'
+import { canRunNow, type ListedTrigger, runNow, switchTrigger } from '../../triggers/actions.ts'
 import { changeOwnTrigger } from '../../triggers/own-triggers.tsx'
 import { TriggerTile } from '../../triggers/TriggerTile.tsx'
 import { shortMoment } from '../../ui/time.ts'
@@ -13,6 +14,13 @@ import { ProblemMark } from './StepCard.tsx'
 import { STARTS, type StartsNode } from './starts.ts'
 import { bringIntoView } from './viewport.ts'
 import './starts.css'
+
+async function runWorker(trigger: ListedTrigger): Promise<void> {
+  const file = await readyToRun()
+  if (!file) return
+  await saveFirst(file.name)
+  showNewRun(await runNow(trigger))
+}
 
 function WorkerCard({ trigger }: { trigger: ListedTrigger }): ReactNode {
   const { name, trigger: kind, when, enabled, next, problems, notice, text } = trigger
@@ -41,6 +49,17 @@ function WorkerCard({ trigger }: { trigger: ListedTrigger }): ReactNode {
         >
           <Switch.Thumb />
         </Switch.Root>
+      )}
+      {canRunNow(trigger) && (
+        <button
+          type="button"
+          className="start-now"
+          aria-label="Run now"
+          title="Run now"
+          onClick={() => runWorker(trigger)}
+        >
+          <Play />
+        </button>
       )}
       {severity && <ProblemMark severity={severity} />}
     </section>
