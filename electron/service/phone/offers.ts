@@ -5,7 +5,8 @@ import { checkAnswer } from '#shared/forms/answer.ts'
 import { promptsOf } from '#shared/forms/fields.ts'
 import { REJECT } from '#shared/forms/form.ts'
 import { keysOf } from '#shared/forms/pointer.ts'
-import { unrepeated } from '#shared/run/details.ts'
+import { pairsIn, unrepeated } from '#shared/run/details.ts'
+import type { Detail } from '#shared/run/events.ts'
 import type { OpenTask } from '#shared/run/receipt.ts'
 import { asSubject, isNamedAsSecret } from '#shared/run/subject.ts'
 import { toText } from '#shared/value.ts'
@@ -61,12 +62,27 @@ export function asDetails(text: string): string {
   return clipped(redactText(withFileNames(text.slice(0, 10 * LONGEST_DETAILS))), LONGEST_DETAILS)
 }
 
+function linesOf({ text }: Detail): string[] {
+  const pairs = pairsIn(text)?.filter((pair) => pair.text !== '' && !isNamedAsSecret(pair.label))
+  return pairs?.map((pair) => `${pair.label}: ${pair.text}`) ?? [text]
+}
+
+/** The item that a task is for comes last, so that a long one cannot push out what is to be approved. */
 function detailsOf(task: OpenTask): string {
   const { texts, fields } = promptsOf(task.form)
   const values = fields.flatMap(({ kind, label, value }) =>
     kind === 'secret' || isNamedAsSecret(label) || !toText(value ?? '') ? [] : `${label}: ${excerpt(toText(value))}`,
   )
-  return asDetails([task.note ?? [], texts, values, unrepeated(task).map(({ text }) => text)].flat().join('\n'))
+  const { own = [], item = [] } = Object.groupBy(unrepeated(task), ({ label }) =>
+    /^Item [\d.]+$/.test(label) ? 'item' : 'own',
+  )
+  const shown = [task.note ?? [], texts, values, own.flatMap(linesOf)].flat()
+  return asDetails(
+    [shown, item.flatMap(linesOf)]
+      .map((lines) => lines.join('\n'))
+      .join('\n\n')
+      .trim(),
+  )
 }
 
 function helpFor(task: OpenTask, { code, buttons }: PhoneTask, messenger: Messenger): string[] {

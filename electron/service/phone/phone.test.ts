@@ -122,6 +122,18 @@ test('details go only when they are asked for', async () => {
   expect(bot.sent[0]?.text).toContain('555-0199')
 })
 
+test('what is to be approved comes whole, before the long item that it was made from', async () => {
+  const entry = { title: 'Tea is up', date: null, text: 'A dry spring. '.repeat(100) }
+  const nodes = [
+    { id: 'each', type: 'group', for_each: JSON.stringify([entry]) },
+    { ...ASK, parent: 'each', input: 'Tea costs more.' },
+  ]
+  const { space, bot } = await withPhone({ nodes }, { details: true })
+  await space.run('f')
+  await space.service.phone.tick()
+  expect(bot.sent[0]?.text).toContain('Pay it?\nTea costs more.\n\ntitle: Tea is up\ntext: A dry spring.')
+})
+
 test('of many tasks ten go out and the rest are counted, and each answer brings the next', async () => {
   const { space, bot } = await withPhone(asking())
   for (let number = 1; number <= 13; number += 1) await space.run('f', { input: `n${number}` })
