@@ -28,8 +28,12 @@ type Member = Pick<Completion, 'kind' | 'detail' | 'goesOn'> & { key: string | n
 /** Those that it may read, the nearest first. */
 export function stepsBefore(site: Site): GraphStep[] {
   const { graph, node, inResult } = site
-  const near = new Set(node ? [...((inResult && node.members?.steps) || []), ...withGroups(node)] : [])
-  for (const { incoming } of near) for (const { from } of incoming) near.add(from)
+  const near = new Set((inResult && node?.members?.steps) || [])
+  // All that leads to it inside its group is nearer than what leads to the group.
+  for (const around of node ? withGroups(node) : []) {
+    near.add(around)
+    for (const { incoming } of near) for (const { from } of incoming) near.add(from)
+  }
   return [...near.union(new Set(graph.steps))].filter((other) => mayRead(site, other))
 }
 

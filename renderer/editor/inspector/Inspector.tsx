@@ -95,8 +95,9 @@ export function Inspector(): ReactNode {
     return count === 0 ? <WorkflowSettings /> : <SeveralSettings selected={selected} />
   }
 
+  // With a key, so that another step's settings open at their top.
   const body = (
-    <div className="inspector-body">
+    <div key={step?.index ?? link?.key} className="inspector-body">
       {id && side === 'run' && !isWide ? <StepInRun id={id} /> : <fieldset disabled={!canEdit}>{settings()}</fieldset>}
     </div>
   )
