@@ -1,3 +1,4 @@
+import { savingTo } from '../../shared/connections/tables.ts'
 import { test as appTest, expect } from '../support/app.ts'
 import { freePort } from '../support/programs.js'
 import { PASSWORD, startMariadb, startPostgres, USER } from '../support/servers.js'
@@ -92,6 +93,28 @@ for (const [database, kind] of Object.entries(KINDS)) {
       ])
     })
 
+    test('the SQL that is written for a table adds and updates rows by its key', async ({ app, db }) => {
+      const order = database === 'postgres' ? '"order"' : '`order`'
+      server.sql(
+        `create table parts (id serial primary key, ${order} int not null, sku varchar(8) not null, amount int,
+          twice int generated always as (amount * 2) stored, unique (${order}, sku))`,
+      )
+      const page = await app.launch()
+      const { dialect, tables } = await page.evaluate(
+        (workspace) => window.stepwell.call('connections.tables', { workspace, name: 'shop' }),
+        app.workspace,
+      )
+      const parts = tables.find(({ spelled }) => spelled.includes('parts'))
+      const { sql, ...plan } = savingTo(parts, ['order', 'SKU', 'amount', 'twice'], dialect)
+      expect(plan).toEqual({ filled: ['order', 'sku', 'amount'], key: ['order', 'sku'], isRepeatable: true })
+      for (const rows of ['1,007,1,0\n1,007,1,0\n1,b,2,0', '1,b,5,0\n2,b,,0']) {
+        app.write('a.csv', `order,SKU,amount,twice\n${rows}\n`)
+        expect((await db.run(sql, { allow_writes: true }, 'a.csv')).error).toBe(null)
+      }
+      const kept = server.sql(`select ${order}, sku, coalesce(twice, 0) from parts order by 1, 2`)
+      expect(kept).toBe('1|007|2\n1|b|10\n2|b|0')
+    })
+
     test('a list joins a table while it is read-only, and an empty one does too', async ({ app, db }) => {
       server.sql("insert into orders (id, code) values (1, '007'), (2, '7')")
       const sql = 'select o.id, i.at from orders o join input i on i.code = o.code'
@@ -156,6 +179,22 @@ for (const [database, kind] of Object.entries(KINDS)) {
     })
 
     if (database === 'postgres') {
+      test('a write that is refused names the first row that is to blame', async ({ app, db }) => {
+        const sql = 'insert into orders (id, code, total) select id, code, total from input'
+        for (const [place, wrong, cause] of [
+          [1, { code: 'far too long' }, 'too long'],
+          [7, { total: 'n/a' }, 'is of type numeric'],
+          [20, { id: 3 }, 'already exists'],
+        ]) {
+          const rows = Array.from({ length: 20 }, (_, at) => ({ id: at + 1, ...(at > 4 && { code: 'a', total: 1 }) }))
+          app.write('a.json', rows.with(place - 1, { ...rows[place - 1], ...wrong }))
+          const { error } = await db.run(sql, { allow_writes: true }, 'a.json')
+          const [[key, value]] = Object.entries(wrong)
+          expect(error).toMatch(new RegExp(`${cause}.*at row ${place} of 20 .*${key}: ${JSON.stringify(value)}`))
+        }
+        expect(server.sql('select count(*) from orders')).toBe('0')
+      })
+
       test('lists are arrays where it takes those, and its own types are read from text', async ({ app, db }) => {
         server.sql(
           "create type mood as enum ('good', 'bad'); create table notes (id uuid, mood mood, tags text[], n numeric[])",

@@ -31,7 +31,7 @@ async function prepare(
 
 async function send(context: StepContext, settings: SettingsOf<'api_call'>): Promise<ApiResult> {
   const { revealed, call } = await prepare(context, settings)
-  const cure = 'Say in "pages" how to fetch them all, or set it to {type: first} if one is enough.'
+  const cure = 'Under “Pages” (pages), say how to fetch them all, or that the first is enough.'
   const request = { ...revealed, input: context.input.text }
   return sendRequest(context, settings, request, call, choosesPage(context) ? undefined : cure)
 }

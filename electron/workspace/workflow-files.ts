@@ -79,8 +79,8 @@ export function withCodesAsNumbers({ text }: { text: string }): Workflow {
   return readWorkflow(isObject(data) ? data : {}, () => undefined).workflow
 }
 
-/** Whether a file does what a run's copy of it does. */
-export function stillDoes(then: Workflow, now: LoadedWorkflow): boolean {
-  if ('fault' in now || !now.isWhole) return false
+/** Whether a file does what a run's copy of it does. A run `until` a step may start while later ones are unfinished. */
+export function stillDoes(then: Workflow, now: LoadedWorkflow, until?: string): boolean {
+  if ('fault' in now || (!now.isWhole && until === undefined)) return false
   return doesTheSame(then, now.workflow) || doesTheSame(then, withCodesAsNumbers(now))
 }

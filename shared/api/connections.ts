@@ -3,6 +3,7 @@ import type { App } from '../connections/app.ts'
 import type { Connection } from '../connections/connection.ts'
 import type { ConnectionProblem } from '../connections/file.ts'
 import { SIGN_IN_KINDS, type SignInPrompt, type SignInState } from '../connections/sign-in.ts'
+import type { ServerTables } from '../connections/tables.ts'
 import type { OperationSummary } from '../openapi/operation.ts'
 import { keysAndValues } from '../schema/schemas.ts'
 import type { JsonObject } from '../value.ts'
@@ -53,6 +54,7 @@ export const CONNECTION_CALLS = {
   /** Takes what the person was shown. */
   'connections.approve': gives<void>()({ ...connection, approvals: z.array(text) }),
   'connections.test': gives<ConnectionTest>()(connection),
+  'connections.tables': gives<ServerTables>()(connection),
   /** Of every connection that has a description, or of the one that is named. It fetches nothing. */
   'connections.actions': gives<ConnectionActions[]>()({ workspace, name: text.optional() }),
   /** Fetches its description again, or with `ifMissing` only the first time. */

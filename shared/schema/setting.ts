@@ -83,6 +83,8 @@ export interface Setting<T = unknown> extends Wording {
   connectsTo?: 'api' | 'database'
   /** What of the workspace it names, where its control does not say. A rename there rewrites it. */
   names?: Names
+  /** What a variant's part is filled in with when the variant is chosen. */
+  initial?: string
   // For the inspector. Each takes the step as it stands in the file.
   /** A setting that is in the file is shown whatever this says. */
   shownIf?(step: JsonObject): boolean

@@ -4,8 +4,11 @@ import { number, plainText, required, type Setting, variants } from '../schema/s
 
 export const USUAL_MOST_PAGES = 100
 
-const parameter = (placeholder: string): Setting<string> & { required: true } =>
-  required(plainText({ label: 'Name in the query', placeholder }, 'code'))
+/** The usual name is right more often than not, and a wrong one fails the step. */
+const usually = (label: string, initial: string): Setting<string> & { required: true } =>
+  required({ ...plainText({ label, placeholder: initial }, 'code'), initial })
+
+const parameter = (usual: string): ReturnType<typeof usually> => usually('Name in the query', usual)
 
 const items = plainText(
   { label: 'Key of the items', placeholder: 'The reply’s only list', help: 'Such as items, or data.orders.' },
@@ -29,7 +32,7 @@ export const pages = variants(
     cursor: {
       label: 'All, by a cursor in the reply',
       parts: {
-        next: required(plainText({ label: 'Key of the next cursor', placeholder: 'next_cursor' }, 'code')),
+        next: usually('Key of the next cursor', 'next_cursor'),
         parameter: parameter('cursor'),
         items,
         limit,

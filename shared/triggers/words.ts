@@ -47,6 +47,13 @@ function timesOf(list: string): Said {
   }
 }
 
+/** "At 11" may be before midnight or before noon. */
+function nightsOf(list: string): Said {
+  const bare = list.split(AND).find((time) => /^([6-9]|1[0-2])([:.]\d\d)?$/.test(time))
+  if (bare) throw new Refusal(`Say whether ${bare} is am or pm.`)
+  return { ...timesOf(list), days: '* * *' }
+}
+
 function ascending(numbers: number[]): string {
   return [...new Set(numbers)].sort((a, b) => a - b).join(',')
 }
@@ -81,12 +88,15 @@ function datesOf(list: string): Said {
 
 const EVERY = '(?:every|each) '
 const ON = `(?:on )?(?:${EVERY})?`
+const NIGHTLY = `(?:nightly|${EVERY}night)`
 const PHRASES: [RegExp, (...parts: string[]) => Said][] = [
   [phrase(`hourly|${EVERY}hour`), () => intervalOf(1, 'h')],
   [phrase(`${EVERY}minute`), () => intervalOf(1, 'm')],
   [phrase(`${EVERY}half (?:an )?hour`), () => intervalOf(30, 'm')],
   [phrase(`${EVERY}(\\d{1,4}) ?(minutes?|mins?|hours?|hrs?|h)`), (amount, unit) => intervalOf(Number(amount), unit)],
   [phrase(`daily|everyday|${EVERY}day`), () => ({ days: '* * *' })],
+  [phrase(`${NIGHTLY} (?:at )?(${listOf(TIME)})`), nightsOf],
+  [phrase(`${NIGHTLY}$`), () => ({ days: '* * *' })],
   [phrase(`${ON}weekdays?`), () => ({ days: '* * 1-5' })],
   [phrase(`${ON}weekends?`), () => ({ days: '* * 0,6' })],
   [phrase(`(?:(?:weekly|${EVERY}week) )?${ON}(${listOf(`${DAY}(?:(?: ?[-–] ?| to | through )${DAY})?`)})`), weekdaysOf],
@@ -114,7 +124,7 @@ export function cronsOfWords(words: string): string[] {
   }
 
   const { times, days } = said
-  if (!times) throw new Refusal(`Say at what time, as in "${words} at 9:00".`)
+  if (!times) throw new Refusal(`Say at what time, as in "${words} at ${words.includes('night') ? 2 : 9}:00".`)
   if (!days && !times[0]?.includes('*')) throw new Refusal(`Say on which days, as in "every day ${words}".`)
   return times.map((time) => `${time} ${days ?? '* * *'}`)
 }

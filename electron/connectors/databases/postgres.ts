@@ -144,6 +144,7 @@ export const driver: Driver = {
     const { code = '', message, detail, hint } = error
     const said = [message, detail, hint].flatMap((part) => part?.replace(/[^.?]$/, '$&.') ?? []).join(' ')
     if (code === '25006') return { kind: 'read-only', said }
+    if (/^(2[123]|42804)/.test(code)) return { kind: 'statement', said, isOfValue: true }
     return { kind: /^(28|3D)/.test(code) ? 'login' : /^(08|40|53|55P03|57P)/.test(code) ? 'later' : 'statement', said }
   },
 }

@@ -1,5 +1,6 @@
 import { Refusal, withoutEffect } from '#shared/errors.ts'
 import { type Json, type JsonObject, mapValues, type Value } from '#shared/value.ts'
+import { excerpt, grouped } from '#shared/wording.ts'
 import { networkFault } from '../http/faults.ts'
 import { changesOf, ResultTable } from '../sql/result.ts'
 import { recordsOf } from '../sql/tables.ts'
@@ -10,6 +11,8 @@ import type { Driver, Session } from './session.ts'
 import { admitStatement, bind, insertsOnlyFrom, namesIn, readOnlyRefusal, type Token, tokensOf } from './statement.ts'
 
 const STOP_MS = 3000
+const BLAME_MS = 15_000
+const MOST_FIELDS_SHOWN = 6
 
 export type ServerQuery = { sql: string; params: Json[] | JsonObject; tables: JsonObject; allowWrites: boolean }
 type Lists = Record<string, JsonObject[]>
@@ -44,13 +47,49 @@ async function stop(database: Database, { stopping }: Session): Promise<void> {
   await untilAborted(other.session.run(stopping, []), signal)
 }
 
-function explained(error: unknown, driver: Driver, name: string, { allowWrites }: ServerQuery, lists: Lists): unknown {
+type Attempt = { sql: string; values: Json[]; tokens: Token[]; lists: Lists }
+
+/** A server seldom says which row it refused. Halving the list finds it, in transactions that are never committed. */
+async function blame(database: Database, attempt: Attempt, said: string, stopped: AbortSignal): Promise<string> {
+  const { sql, values, tokens, lists } = attempt
+  const [table, rows] = Object.entries(lists).find(([name]) => insertsOnlyFrom(tokens, name)) ?? []
+  if (table === undefined || !rows) return ''
+  const signal = AbortSignal.any([stopped, AbortSignal.timeout(BLAME_MS)])
+  // The first rows may lack a field that the SQL names.
+  const blank = Object.fromEntries(rows.flatMap((row) => Object.keys(row).map((key) => [key, null])))
+  let [passing, failing] = [0, rows.length]
+  while (failing - passing > 1) {
+    const count = (passing + failing) >> 1
+    using open = await openDatabase(database, signal)
+    const part = { ...lists, [table]: rows.slice(0, count).with(0, { ...blank, ...rows[0] }) }
+    const trying = loadLists(open.session, part, tokens).then(() => open.session.run(sql, values))
+    const fault = await untilAborted(trying, signal).then(() => undefined, open.driver.faultOf)
+    signal.throwIfAborted()
+    if (fault?.said === said) failing = count
+    else passing = count
+  }
+  const row = rows[passing] ?? {}
+  const shown = namesIn(tokens)
+    .flatMap((name) => Object.entries(row).filter(([key]) => key.toLowerCase() === name.toLowerCase()))
+    .slice(0, MOST_FIELDS_SHOWN)
+    .map(([key, value]) => `${key}: ${excerpt(JSON.stringify(value), 40)}`)
+  return ` Nothing was written. It fails at row ${grouped(failing)} of ${grouped(rows.length)} (${shown.join(', ')}).`
+}
+
+function explained(
+  error: unknown,
+  driver: Driver,
+  name: string,
+  { allowWrites }: ServerQuery,
+  lists: Lists,
+  blamed: string,
+): unknown {
   if (error instanceof Refusal) return error
   const fault = driver.faultOf(error)
   if (!fault) return new Error(`The connection "${name}" broke off: ${networkFault(error)}.`)
   if (fault.kind === 'read-only' && !allowWrites) return readOnlyRefusal(name)
   const empty = Object.keys(lists).find((table) => lists[table]?.length === 0)
-  const hint = empty ? ` The list "${empty}" is empty, so its columns had to be guessed.` : ''
+  const hint = empty ? ` The list "${empty}" is empty, so its columns had to be guessed.` : blamed
   return new (fault.kind === 'later' ? Error : Refusal)(`The SQL failed on "${name}": ${fault.said}${hint}`)
 }
 
@@ -89,6 +128,10 @@ export async function queryServer(database: Database, query: ServerQuery, signal
       stage === 'preparing' ||
       ((stage === 'running' || fault?.kind === 'statement') &&
         (await untilAborted(session.rollBack(), signal).catch(() => false)))
-    throw withoutEffect(explained(error, driver, name, query, lists), isUndone)
+    const blamed =
+      fault?.isOfValue && stage !== 'committing'
+        ? await blame(database, { sql, values, tokens, lists }, fault.said, signal).catch(() => '')
+        : ''
+    throw withoutEffect(explained(error, driver, name, query, lists, blamed), isUndone)
   }
 }

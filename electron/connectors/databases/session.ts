@@ -35,8 +35,8 @@ export interface Session {
   close(): Promise<void>
 }
 
-/** What a server said. `later` is what another try may mend. */
-export type ServerFault = { kind: 'login' | 'read-only' | 'later' | 'statement'; said: string }
+/** What a server said. `later` is what another try may mend. With `isOfValue`, one row's value may be to blame. */
+export type ServerFault = { kind: 'login' | 'read-only' | 'later' | 'statement'; said: string; isOfValue?: boolean }
 
 export interface Driver {
   open(

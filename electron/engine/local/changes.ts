@@ -29,7 +29,7 @@ export function changedWorkflow(store: Store, run: Run, ownName: string): string
     const isOwn = nameThen === start.workflow
     const name = isOwn ? ownName : nameNow('workflows', nameThen, renames)
     const now = loadWorkflow((isOwn && start.file) || workflowFile(start.workspace, name))
-    if (!stillDoes(renamedWorkflow(workflowOf(start, nameThen), renames), now)) return name
+    if (!stillDoes(renamedWorkflow(workflowOf(start, nameThen), renames), now, start.until)) return name
   }
   return undefined
 }

@@ -261,6 +261,17 @@ describe('the port', () => {
     expect(space.runs).toHaveLength(4)
   })
 
+  test('a request that fails its run does not take the fields of the one before from the editor', async () => {
+    const flow = inLine({ id: 'a', type: 'set', value: '{{ trigger.body.total }}' })
+    const { space, withToken } = await startHooks(webhook('token'), flow)
+    for (const body of ['{"total": 7}', '{"other": 1}']) {
+      await withToken(body)
+      await space.finish()
+    }
+    const samples = await space.service.samples.of(space.folder, 'f', flow)
+    expect(Object.keys(samples[TRIGGER_SAMPLE].fields.body.fields)).toEqual(['total'])
+  })
+
   test('listening takes one proven request as the sample, for a worker that is not saved yet', async () => {
     const { space, address } = await startHooks('webhook: true', ECHO)
     const text = `---\nworkflow: f\n${webhook('token')}\n---\n`

@@ -18,6 +18,7 @@ export function connectionCalls({ connections, signIns, tasks }: Service): Handl
     'connections.remove': ({ workspace, name }) => connections.remove(workspace, name),
     'connections.approve': ({ workspace, name, approvals }) => connections.approve(workspace, name, approvals),
     'connections.test': ({ workspace, name }) => connections.test(workspace, name),
+    'connections.tables': ({ workspace, name }) => connections.tables(workspace, name),
     'connections.actions': ({ workspace, name }) => listActions(workspace, name),
     'connections.refresh': ({ workspace, name, ifMissing }) =>
       refreshDescription(connections, workspace, name, ifMissing),

@@ -5,11 +5,13 @@ import { departedFrom, ownSecretApproval, sendingApproval } from '#shared/connec
 import { type Connection, connectionEffects, connectionPath } from '#shared/connections/connection.ts'
 import { secretsOf } from '#shared/connections/setting.ts'
 import type { SignInState } from '#shared/connections/sign-in.ts'
+import type { ServerTables } from '#shared/connections/tables.ts'
 import { messageOf, Refusal, toFailure } from '#shared/errors.ts'
 import { isWorkflowName, NAME_HELP } from '#shared/flow/file/name.ts'
 import { secretVariable } from '#shared/secrets.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { connectionSignIn } from '../../connectors/connections/sites.ts'
+import type { WebCall } from '../../connectors/http/guard.ts'
 import { type Revealed, reveal, spelledOutIn } from '../../connectors/revealing.ts'
 import { signInState } from '../../connectors/sign-in/access.ts'
 import { moveSignIn, signOut } from '../../connectors/sign-in/kept.ts'
@@ -112,15 +114,27 @@ export class Connections {
   }
 
   async test(workspace: string, name: string): Promise<ConnectionTest> {
+    const { tryConnection } = await import('./trying.ts')
+    return this.#reach(workspace, name, (connection, call) => tryConnection(workspace, name, connection, call))
+  }
+
+  async tables(workspace: string, name: string): Promise<ServerTables> {
+    const { tablesOf } = await import('./trying.ts')
+    return this.#reach(workspace, name, (connection, call) => tablesOf(name, connection, call))
+  }
+
+  async #reach<T>(
+    workspace: string,
+    name: string,
+    work: (connection: Connection, call: WebCall) => Promise<T>,
+  ): Promise<T> {
     const { value: connection, mask } = await this.reveal(workspace, name)
     const guard = guardOf(readSettings())
-    const { tryConnection } = await import('./trying.ts')
-    return patiently(
-      (signal) => tryConnection(workspace, name, connection, { guard, mask, signal }),
-      TEST_PATIENCE_MS,
-    ).catch((error: unknown) => {
-      throw new Refusal(messageOf(error), toFailure(error))
-    })
+    return patiently((signal) => work(connection, { guard, mask, signal }), TEST_PATIENCE_MS).catch(
+      (error: unknown) => {
+        throw new Refusal(messageOf(error), toFailure(error))
+      },
+    )
   }
 
   /** The person has the address before them, so saving approves it, for its secrets and for the workers that are on. */

@@ -5,9 +5,11 @@ import {
   type DatabaseConnection,
   isDatabase,
 } from '#shared/connections/connection.ts'
+import type { ServerTables } from '#shared/connections/tables.ts'
 import { Refusal, toFailure } from '#shared/errors.ts'
 import { siteThrough } from '../../connectors/connections/sites.ts'
 import { testDatabase } from '../../connectors/databases/opening.ts'
+import { listTables } from '../../connectors/databases/tables.ts'
 import { replyTo, resultOf } from '../../connectors/http/api-call.ts'
 import { failureOf } from '../../connectors/http/body.ts'
 import { discard } from '../../connectors/http/client.ts'
@@ -37,16 +39,22 @@ async function tryApi(
   }
 }
 
-async function tryDatabase(
-  name: string,
-  connection: DatabaseConnection,
-  { guard, signal }: WebCall,
-): Promise<ConnectionTest> {
+async function admitDatabase(connection: DatabaseConnection, { guard }: WebCall): Promise<void> {
   const host = connection.host.toLowerCase().replace(/\.+$/, '')
   const refusal = hostRefusal(host, { ...guard.web, allow_private: true })
   if (refusal) throw refusal
   await guard.permit(host)
-  await testDatabase({ name, connection }, signal)
+}
+
+export async function tablesOf(name: string, connection: Connection, call: WebCall): Promise<ServerTables> {
+  if (!isDatabase(connection)) throw new Refusal(`"${name}" is not a connection to a database.`)
+  await admitDatabase(connection, call)
+  return withMaskedErrors(call, () => listTables({ name, connection }, call.signal))
+}
+
+async function tryDatabase(name: string, connection: DatabaseConnection, call: WebCall): Promise<ConnectionTest> {
+  await admitDatabase(connection, call)
+  await testDatabase({ name, connection }, call.signal)
   return { isProven: true, message: `It works: ${connection.user} can log in to ${connection.name}.` }
 }
 

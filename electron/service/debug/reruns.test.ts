@@ -183,6 +183,22 @@ test('one step runs on the last data, up to a step runs what has changed, and ne
   expect(space.service.runs.read((await space.run('f')).run).run.start.facts.last_success).toBe(whole.started)
 })
 
+test('a run up to a step takes its answer while a later step is unfinished, until the workflow is changed', async () => {
+  const flow = (more = {}) =>
+    chain({ id: 'ask', type: 'human_task', title: 'Go?', ...more }, { id: 'later', type: 'data' })
+  const { space, tryOut } = await setUp({ f: flow() })
+  const { tasks, versions, runs } = space.service
+  const answer = async (receipt) =>
+    (await tasks.answer(receipt.tasks[0].id, { action: 'approve', data: {} }, false)).outcome
+  const first = await tryOut('ask')
+  expect(versions.ofRun(runs.row(first.run)).since).toBe('same')
+  expect(await answer(first)).toBe('accepted')
+  await space.rest(first.run)
+  const second = await tryOut('ask')
+  space.workflow('f', flow({ timeout: '1h' }))
+  expect(await answer(second)).toBe('changed')
+})
+
 test('a pin stands in on the canvas alone, follows its step and its workflow, and is marked', async () => {
   const flow = (id) => chain({ ...agent('a'), id }, set('b', '<{{ incoming.text }}>'))
   const { space, model, asked, rerun, tryOut } = await setUp({ f: flow('a') }, () => 'pinned')

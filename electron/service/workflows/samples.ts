@@ -17,6 +17,7 @@ import { loadTrigger, triggerNames } from '../../workspace/trigger-files.ts'
 import { fileSamples } from './file-samples.ts'
 
 const MOST_RUNS = 3
+const MOST_TRIGGER_RUNS = 20
 const MOST_EVENTS = 20_000
 /** The window can neither draw nor take a key while the main process reads these. */
 const EVENTS_AT_ONCE = 250
@@ -73,8 +74,10 @@ export class Samples {
   #lastTrigger(id: TriggerId): Shape | undefined {
     const { triggers, runs, journals, deliveries } = this.#store
     const row = triggers.find(id)
-    const [last] = row ? triggers.runs(row.key, 1) : []
+    const latest = row ? triggers.runs(row.key, MOST_TRIGGER_RUNS) : []
     const heard = deliveries.heard(id)
+    // A run may have failed because what it was sent lacks the very fields that the steps read.
+    const last = latest.find(({ run }) => runs.find(run)?.status !== 'failed') ?? (heard ? undefined : latest[0])
     if (heard && heard.time >= (last?.started ?? 0)) return heard.shape
     const run = last && runs.find(last.run)
     const [started] = run ? journals.read(run.key, { limit: 1 }) : []

@@ -60,9 +60,9 @@ export class Versions {
     // A turn in a chat never had a file.
     if (start.history) return { text: written(), since: 'same' }
     const now = loadWorkflow(start.file ?? workflowFile(workspace, workflow))
-    if ('text' in now && stillDoes(then, now)) return { text: now.text, since: 'same' }
+    if ('text' in now && stillDoes(then, now, start.until)) return { text: now.text, since: 'same' }
     const kept = versions.onDisk({ workspace, workflow }, start.at)
-    const text = kept !== undefined && stillDoes(then, workflowOfText(kept)) ? kept : written()
+    const text = kept !== undefined && stillDoes(then, workflowOfText(kept), start.until) ? kept : written()
     return { text, since: 'fault' in now ? 'gone' : 'changed' }
   }
 }

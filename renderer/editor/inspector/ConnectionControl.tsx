@@ -9,6 +9,7 @@ import { useWorkspace } from '../../core/location.ts'
 import { SignIn } from '../../secrets/SignIn.tsx'
 import { Button, IconButton } from '../../ui/Button.tsx'
 import { NameChoice } from './pickers.tsx'
+import { SaveToTable } from './SaveToTable.tsx'
 
 export function ConnectionControl({ setting, path, binding }: ControlProps): ReactNode {
   const workspace = useWorkspace()
@@ -31,6 +32,7 @@ export function ConnectionControl({ setting, path, binding }: ControlProps): Rea
           </Button>
         )}
       </NameChoice>
+      {chosen && setting.connectsTo === 'database' && <SaveToTable path={path} connection={chosen.name} />}
       {chosen?.signIn && chosen.signIn.status !== 'signed_in' && (
         <SignIn target={{ workspace, kind: 'connection', name: chosen.name }} state={chosen.signIn} />
       )}

@@ -60,7 +60,10 @@ function VariantControl({ setting, path, binding }: ControlProps): ReactNode {
   ]
   function choose(next: string): void {
     left.set(kind, value)
-    set(next ? (left.get(next) ?? { type: next }) : undefined)
+    const filled = Object.entries(own(variants, next)?.parts ?? {}).flatMap(([key, { initial }]) =>
+      initial ? [[key, initial]] : [],
+    )
+    set(next ? (left.get(next) ?? { type: next, ...Object.fromEntries(filled) }) : undefined)
   }
   return (
     <>

@@ -65,6 +65,16 @@ test('an API call is set up in the inspector, with a secret that is sent and nev
   await expect(page.getByRole('listitem')).toContainText('shop_tokenFor this workspace')
 })
 
+test('a way of paging begins with the usual names', async ({ app }) => {
+  app.workflow('f', { nodes: [{ id: 'api', type: 'api_call', url: 'https://shop.example/orders' }] })
+  await app.open('f')
+  await app.card('api').click()
+  await app.field('Pages').selectOption('All, by page number')
+  await expect(app.field('Name in the query')).toHaveValue('page')
+  await app.field('Pages').selectOption('All, by a cursor in the reply')
+  await expect(app.field('Key of the next cursor')).toHaveValue('next_cursor')
+})
+
 test('an MCP server is added and tested in Studio, and its tool gets a form from its schema', async ({ app }) => {
   app.workflow('f', 'nodes: []\n')
   const page = await app.open('f')
