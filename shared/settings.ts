@@ -44,13 +44,13 @@ const workspaces = named(
   }
 })
 
-/** The user's `settings.yaml`. */
 export const PUBLIC_ADDRESS_HELP = 'needs an address such as https://hooks.example.com, with no ? or #.'
 
 export function isPublicAddress(address: string): boolean {
   return /^https?:\/\/[^\s?#]+$/i.test(address) && URL.canParse(address)
 }
 
+/** The user's `settings.yaml`. */
 export const userSettings = group({
   agent: text.optional(),
   model: model.optional(),

@@ -76,6 +76,11 @@ export function jsonOf(text: string): Json {
   }
 }
 
+/** The lines that are not blank, trimmed. */
+export function linesOf(text: string): string[] {
+  return text.split('\n').flatMap((line) => line.trim() || [])
+}
+
 /** Several texts as one, each under its heading. */
 export function underHeadings(parts: readonly { heading: string; text: string }[]): string {
   return parts.map(({ heading, text }) => `## ${heading}\n\n${text}`).join('\n\n')

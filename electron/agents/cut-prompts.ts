@@ -1,6 +1,6 @@
 import type { Fault, Message } from '#shared/run/model-calls.ts'
 import { isObject } from '#shared/value.ts'
-import { counted } from '#shared/wording.ts'
+import { counted, grouped } from '#shared/wording.ts'
 
 // Some servers drop what does not fit their context, and answer as if they had read it. Their count is the only sign.
 
@@ -34,6 +34,6 @@ export function cutPromptFault(
   return {
     kind: 'refused',
     cause: { code: 'prompt_too_long', details: {} },
-    message: `The prompt was cut short: ${reference} read ${counted(read, 'token')} of at least ${fewest.toLocaleString('en')}, so its reply is not used. Raise the server’s context length, or give the step less. If the server is Ollama, give it "type: ollama" in settings.yaml.`,
+    message: `The prompt was cut short: ${reference} read ${counted(read, 'token')} of at least ${grouped(fewest)}, so its reply is not used. Raise the server’s context length, or give the step less. If the server is Ollama, give it "type: ollama" in settings.yaml.`,
   }
 }

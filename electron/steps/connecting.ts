@@ -33,7 +33,7 @@ export async function reachConnection<K extends ConnectionKind, T extends Json>(
 }
 
 /** A server that is down, or that refuses the credentials, is the connection's matter and not the step's. */
-export function namingConnection(name: string, error: unknown): unknown {
+function namingConnection(name: string, error: unknown): unknown {
   if (!(error instanceof StepwellError) || error instanceof Refusal) return error
   const { code, message } = error.failure
   if (code !== 'credentials_refused' && code !== 'server_unreachable') return error

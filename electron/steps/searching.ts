@@ -5,7 +5,7 @@ import { escapePath } from 'tinyglobby'
 import { messageOf, Refusal, StepwellError, toFailure } from '#shared/errors.ts'
 import { tidyPath } from '#shared/permissions/effects.ts'
 import type { StepContext } from '#shared/run/context.ts'
-import { counted, excerpt, listed } from '#shared/wording.ts'
+import { counted, excerpt, grouped, listed } from '#shared/wording.ts'
 import { Embedder, MOST_EMBEDDED } from '../agents/embeddings.ts'
 import { capsFor } from '../connectors/documents/caps.ts'
 import { inChild } from '../connectors/processes/pool.ts'
@@ -68,7 +68,7 @@ async function readAll(context: StepContext, stale: Listed[]): Promise<number> {
   }
   async function work(): Promise<void> {
     for (let next = waiting.pop(); next; next = waiting.pop()) {
-      context.showProgress(`Read ${done.toLocaleString('en')} of ${counted(stale.length, 'document')}`)
+      context.showProgress(`Read ${grouped(done)} of ${counted(stale.length, 'document')}`)
       const document = next
       if (await inTurn(context, document.file, () => index(document))) read += 1
       done += 1

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react'
 import type { ConnectionProblem } from '#shared/connections/file.ts'
 import type { Setting, Settings } from '#shared/schema/setting.ts'
 import { SECRET_PARTS } from '#shared/steps/web.ts'
-import { isObject, type Json, type JsonObject, type KeyPath, own, toText } from '#shared/value.ts'
+import { isObject, type Json, type JsonObject, type KeyPath, linesOf, own, toText } from '#shared/value.ts'
 import { Select } from '../ui/choices.tsx'
 import { Field } from '../ui/Field.tsx'
 
@@ -13,8 +13,6 @@ interface Codec {
   read(text: string): Json
   isLines?: true
 }
-
-const linesOf = (text: string): string[] => text.split('\n').flatMap((line) => line.trim() || [])
 
 /** A line that lacks the mark has no value, which the service then asks for. */
 const pairsCodec = (mark: string): Codec => ({

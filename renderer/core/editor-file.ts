@@ -23,7 +23,7 @@ import { reloadSamples } from './samples.ts'
 
 /** Undo still works after a visit to another workflow. */
 const histories = new Map<string, History & { text: string }>()
-const keyOf = ({ workspace, name }: OpenFile): string => `${workspace}/${name}`
+export const keyOf = ({ workspace, name }: OpenFile): string => `${workspace}/${name}`
 
 /** Counts the closings, each of which overtakes an opening that is under way. */
 let closings = 0

@@ -4,7 +4,7 @@ import { framesShown, tellingItem } from '#shared/run/groups.ts'
 import { standInOf, statusOf } from '#shared/run/queries.ts'
 import type { Run, RunNode, StepRun, StepStatus, Verdict } from '#shared/run/state.ts'
 import { isSame } from '#shared/value.ts'
-import { counted } from '#shared/wording.ts'
+import { counted, grouped } from '#shared/wording.ts'
 import { shortMoment } from '../ui/time.ts'
 import { costText } from './cost.ts'
 
@@ -74,9 +74,9 @@ export function progressOf(stepRun: StepRun): string[] {
   return [
     list && (phase === 'done' ? whole : `${list.settled}/${list.count}`),
     phase !== 'done' && failed > 0 && `${failed} failed`,
-    phase === 'done' && leftOut > 0 && `${leftOut.toLocaleString('en')} left out`,
+    phase === 'done' && leftOut > 0 && `${grouped(leftOut)} left out`,
     stepRun.leftOut && (stepRun.leftOut === 'rejected' ? 'Rejected' : 'Left out'),
-    reused > 0 && `${reused.toLocaleString('en')} reused`,
+    reused > 0 && `${grouped(reused)} reused`,
     visit > 0 && `round ${visit + 1}`,
   ].flatMap((part) => part || [])
 }

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect } from 'react'
 import type { SetupItem } from '#shared/api/gallery.ts'
 import { addConnection } from '../connections/ConnectionDialog.tsx'
 import { announce, call, useCall } from '../core/api.ts'
+import { keyOf } from '../core/editor-file.ts'
 import type { OpenFile } from '../core/editor-store.ts'
 import { usePreferences } from '../core/preferences.ts'
 import { askForSecret } from '../secrets/SecretList.tsx'
@@ -11,8 +12,6 @@ import { showSettings } from '../settings/sections.ts'
 import { switchTrigger } from '../triggers/actions.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import './setup.css'
-
-const keyOf = ({ workspace, name }: OpenFile): string => `${workspace}/${name}`
 
 /** Its list shows until all is done, or it is closed. */
 export function showSetup(file: OpenFile, isShown = true): void {

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import { type Action, actionText, changesHeading, FILE_DID } from '#shared/run/changes.ts'
 import { hasEnded } from '#shared/run/events.ts'
 import type { Run } from '#shared/run/state.ts'
+import { grouped } from '#shared/wording.ts'
 import { useCall } from '../core/api.ts'
 import { Diff } from '../ui/Diff.tsx'
 import { Notice } from '../ui/Notice.tsx'
@@ -103,7 +104,7 @@ export function Changes({ run: { start, status } }: { run: Run }): ReactNode {
       </ul>
       {rest > 0 && (
         <button type="button" className="link-button" onClick={() => setLimit(limit * 4)}>
-          Show more of the other {rest.toLocaleString('en')}
+          Show more of the other {grouped(rest)}
         </button>
       )}
     </section>

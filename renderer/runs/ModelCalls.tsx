@@ -2,6 +2,7 @@ import { Maximize2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { StepDetail } from '#shared/api.ts'
 import { formatSpent } from '#shared/run/usage.ts'
+import { grouped } from '#shared/wording.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Scrolling } from '../ui/Scrolling.tsx'
@@ -15,7 +16,6 @@ function ModelCall({ label, model, prompt, reply, usage }: Call): ReactNode {
   // A long turn's prompts come to megabytes, so each is drawn only once it is opened.
   const [isOpen, setOpen] = useState(false)
   const [isLarge, setLarge] = useState(false)
-  const count = (tokens: number): string => tokens.toLocaleString('en')
   const texts = (
     <>
       <h4 className="eyebrow">Prompt</h4>
@@ -37,7 +37,7 @@ function ModelCall({ label, model, prompt, reply, usage }: Call): ReactNode {
       {isOpen && (
         <div className="field">
           <p className="field-help">
-            {model} · {count(input)} in{cached > 0 && ` (${count(cached)} cached)`} · {count(output)} out
+            {model} · {grouped(input)} in{cached > 0 && ` (${grouped(cached)} cached)`} · {grouped(output)} out
             {estimated && ' · estimated, since the provider gave no count'}
             {usage.cost_usd === null && (
               <>

@@ -5,6 +5,7 @@ import { formatDuration } from '#shared/duration.ts'
 import type { RunLog } from '#shared/run/log.ts'
 import { progressKey } from '#shared/run/model-calls.ts'
 import type { RunNode, StepRun } from '#shared/run/state.ts'
+import { grouped } from '#shared/wording.ts'
 import { useCall } from '../core/api.ts'
 import { costText } from '../core/cost.ts'
 import { failedItems, itemStatusOf, progressOf, reuseLabel } from '../core/run-marks.ts'
@@ -76,8 +77,8 @@ function Figures({ runNode, isLive, timed, showsModels }: FiguresProps): ReactNo
           <span className="one-line" title={stepRun?.models?.join(', ')}>
             {stepRun?.models?.join(', ')}
           </span>
-          <span>{hasUsage && usage.input.toLocaleString('en')}</span>
-          <span>{hasUsage && usage.output.toLocaleString('en')}</span>
+          <span>{hasUsage && grouped(usage.input)}</span>
+          <span>{hasUsage && grouped(usage.output)}</span>
         </>
       )}
       {cost}

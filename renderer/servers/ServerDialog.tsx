@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import type { McpServer } from '#shared/api.ts'
+import { linesOf } from '#shared/value.ts'
 import { announce, call } from '../core/api.ts'
 import { currentWorkspace } from '../core/location.ts'
 import { Segments } from '../ui/choices.tsx'
@@ -36,13 +37,6 @@ const FIELDS = {
     },
   },
 } as const
-
-function linesOf(text: string): string[] {
-  return text
-    .split('\n')
-    .map((line) => line.trim())
-    .filter(Boolean)
-}
 
 function readPairs(text: string, mark: string): Record<string, string> {
   return Object.fromEntries(

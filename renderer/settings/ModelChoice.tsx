@@ -2,6 +2,7 @@ import { List } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { messageOf } from '#shared/errors.ts'
 import { splitModel } from '#shared/settings.ts'
+import { grouped } from '#shared/wording.ts'
 import { call } from '../core/api.ts'
 import { Button } from '../ui/Button.tsx'
 import { Field } from '../ui/Field.tsx'
@@ -49,7 +50,7 @@ export function ModelChoice({ setting, settings, label, help, placeholder }: Mod
   const answered = result?.ms !== undefined && (
     <span className="row" role="status">
       <StatusGlyph status="done" />
-      It answered in {result.ms.toLocaleString('en')} ms.
+      It answered in {grouped(result.ms)} ms.
     </span>
   )
   return (

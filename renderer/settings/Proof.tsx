@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { ProvenModel } from '#shared/api.ts'
+import { grouped } from '#shared/wording.ts'
 import { Button } from '../ui/Button.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { changeSetting } from './change.ts'
@@ -21,7 +22,7 @@ export function Proof(props: ProvenModel & { inUse: string | undefined; isEmbedd
     <div className="row" role="status">
       <StatusGlyph status="done" />
       <span className="grow">
-        <code>{model}</code> answered in {ms.toLocaleString('en')} ms{model === inUse && `, and is your ${role} now`}.
+        <code>{model}</code> answered in {grouped(ms)} ms{model === inUse && `, and is your ${role} now`}.
       </span>
       {model !== inUse && (
         <Button aria-label={`Use ${model}`} onClick={() => changeSetting([setting], model)}>

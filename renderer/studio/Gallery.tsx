@@ -1,4 +1,4 @@
-import { Plus, Search, Sparkles } from 'lucide-react'
+import { Plus, Sparkles } from 'lucide-react'
 import { type ReactNode, useEffect, useId, useState } from 'react'
 import { modelOf, textOf } from '#shared/flow/canvas/model.ts'
 import { EMPTY_WORKSPACE } from '#shared/flow/check/workspace-info.ts'
@@ -7,6 +7,7 @@ import { triggerDefinitions } from '#shared/triggers/registry.ts'
 import { analyseInWorker } from '../core/analysis-client.ts'
 import { call } from '../core/api.ts'
 import { matching, reveal } from '../ui/Finder.tsx'
+import { SearchField } from '../ui/SearchField.tsx'
 import { toastError } from '../ui/toasts.tsx'
 import { type Sketch, TemplatePicture } from './TemplatePicture.tsx'
 import './gallery.css'
@@ -68,19 +69,14 @@ export function Gallery({ value, onChange }: GalleryProps): ReactNode {
 
   return (
     <>
-      <div className="gallery-search">
-        <Search />
-        <input
-          className="input"
-          aria-label="Search the templates"
-          placeholder="Search the templates"
-          value={typed}
-          onChange={({ target }) => {
-            setTyped(target.value)
-            onChange(find(target.value)[0]?.key)
-          }}
-        />
-      </div>
+      <SearchField
+        label="Search the templates"
+        value={typed}
+        onChange={(words) => {
+          setTyped(words)
+          onChange(find(words)[0]?.key)
+        }}
+      />
       <div className="gallery" role="radiogroup" aria-label="Start from">
         {found.map(({ key, label, detail }) => {
           const sketch = sketches.get(key)

@@ -6,6 +6,7 @@ import {
   boundsOf,
   CARD,
   COLUMN,
+  centreOf,
   type Model,
   membersOf,
   middleOf,
@@ -28,8 +29,6 @@ export interface Sketch {
   layout: Layout
   trigger: TriggerKind | null
 }
-
-const centreOf = (box: Box): Point => ({ x: box.x + box.width / 2, y: middleOf(box) })
 
 function curve(from: Point, to: Point): string {
   const bend = Math.max(10, Math.abs(to.x - from.x) / (to.x < from.x ? 3 : 2))

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import type { TaskBrief, UnansweredTask } from '#shared/api/tasks.ts'
 import type { TaskSummary } from '#shared/api.ts'
-import { counted } from '#shared/wording.ts'
+import { counted, grouped } from '#shared/wording.ts'
 import { call, useCall } from '../core/api.ts'
 import { Button } from '../ui/Button.tsx'
 import { Notice } from '../ui/Notice.tsx'
@@ -92,7 +92,7 @@ function SharedButtons({ briefs, isBusy, onPress }: ButtonsProps): ReactNode {
           aria-keyshortcuts={`${index + 1}`}
           onClick={() => onPress(name)}
         >
-          {label} all {briefs.length.toLocaleString('en')}
+          {label} all {grouped(briefs.length)}
           <kbd aria-hidden>{index + 1}</kbd>
         </Button>
       ))}

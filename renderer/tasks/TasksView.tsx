@@ -1,6 +1,7 @@
 import { Inbox, ListChecks, Workflow } from 'lucide-react'
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
 import type { TaskSummary } from '#shared/api.ts'
+import { grouped } from '#shared/wording.ts'
 import { useCall } from '../core/api.ts'
 import { formatKeys, isCovered } from '../core/commands.ts'
 import { focusIsIn } from '../core/focused-field.ts'
@@ -115,10 +116,10 @@ function TaskInbox({ tasks, wasEmpty }: { tasks: TaskSummary[]; wasEmpty: boolea
       <div>
         <header className="bar">
           <h1>Tasks</h1>
-          <span className="muted figures grow">{tasks.length.toLocaleString('en')}</span>
+          <span className="muted figures grow">{grouped(tasks.length)}</span>
           {chosen.length > 0 && (
             <Button look="quiet" onClick={clear}>
-              Untick {chosen.length.toLocaleString('en')}
+              Untick {grouped(chosen.length)}
             </Button>
           )}
         </header>

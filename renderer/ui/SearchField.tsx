@@ -9,7 +9,7 @@ interface SearchFieldProps {
   onEnter?(): void
 }
 
-/** For a view's bar. Escape empties it. */
+/** Escape empties it. */
 export function SearchField({ label, value, onChange, onEnter }: SearchFieldProps): ReactNode {
   function onKeyDown({ key, nativeEvent }: KeyboardEvent): void {
     if (nativeEvent.isComposing) return

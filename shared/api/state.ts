@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Json } from '../value.ts'
-import { counted } from '../wording.ts'
+import { counted, grouped } from '../wording.ts'
 import { gives, text, workflow } from './call.ts'
 
 // What a workflow keeps from one run to the next.
@@ -40,7 +40,7 @@ export function stateLines(
 ): StateLine[] {
   return [
     ...items.map(({ name, updated, dealt, held }): StateLine => {
-      const others = held.map(({ run, count }) => `${count.toLocaleString('en')} held by run ${run}`)
+      const others = held.map(({ run, count }) => `${grouped(count)} held by run ${run}`)
       const text = [`${counted(dealt, 'item')} dealt with`, ...others].join(', ')
       return { part: 'items', kind: 'Items', name, text, updated }
     }),

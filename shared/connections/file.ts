@@ -28,7 +28,7 @@ function checkAddress(path: KeyPath, text: string | undefined, complain: Complai
     complain(path, 'Take the user and password out of the address, and use "auth".')
 }
 
-export function checkOAuth(oauth: OAuthSettings, complain: Complain): void {
+function checkOAuth(oauth: OAuthSettings, complain: Complain): void {
   for (const key of ['authorization_url', 'token_url', 'device_url'] as const) checkAddress([key], oauth[key], complain)
   if (oauth.grant === 'code') {
     if (!oauth.authorization_url && !oauth.device_url)

@@ -21,7 +21,7 @@ const PLAIN_WORD =
   /(^|_)([gu]?u?ids?|cursor|after|before|sha\d*|md5|hash|digest|checksum|etag|match|trace(parent)?|nonce|boundary|model|name|path|ref|version)$/
 const PLACEHOLDER = /^(<.*>|\{.*\}|\[.*\]|your[-_ ].*|x{4,}|\*{3,}|\.{3})$/is
 
-export function snakeCase(name: string): string {
+function snakeCase(name: string): string {
   const words = name.replace(/([a-z\d])([A-Z])/g, '$1_$2').match(/[a-z\d]+/gi) ?? []
   return words.join('_').toLowerCase().slice(0, 60)
 }

@@ -7,7 +7,7 @@ import { WHY_LEFT_OUT } from '../run/groups.ts'
 import { shownInputOf, standInOf, statusOf, workflowFrameOf } from '../run/queries.ts'
 import type { Frame, RunNode, StepRun, StepStatus } from '../run/state.ts'
 import { isSame, type Json, toValue, type Value } from '../value.ts'
-import { counted, excerpt } from '../wording.ts'
+import { counted, excerpt, grouped } from '../wording.ts'
 import { pairVersions } from './pairing.ts'
 import { inLines } from './test-file.ts'
 import { calledFrames, exchangesOf, roundsOf, stepRunsOf, type TracedRun } from './traces.ts'
@@ -156,7 +156,7 @@ function endedOtherwise(pairs: ItemPair[]): ItemPair[] {
 }
 
 function itemCount(changed: ItemPair[], all: ItemPair[]): string {
-  return `Output of ${changed.length.toLocaleString('en')} of ${counted(all.length, 'item')}`
+  return `Output of ${grouped(changed.length)} of ${counted(all.length, 'item')}`
 }
 
 /** Item by item, since a diff of two whole lists of labels pairs one item's with another's. */

@@ -1,6 +1,7 @@
 import { DataContext, SurfaceModel } from '@a2ui/web_core/v0_9'
 import { Refusal } from '../errors.ts'
 import { isObject, type Json, type JsonObject, type KeyPath, mapValues, toText } from '../value.ts'
+import { grouped } from '../wording.ts'
 import { catalog } from './catalog.ts'
 import { keysOf, pointerTo, valueAt } from './pointer.ts'
 import { standardComponent } from './standard.ts'
@@ -69,7 +70,7 @@ export function layOut(components: JsonObject[], data: JsonObject): Part {
 
   function partOf(id: string, context: DataContext): Part {
     if (++count > MOST_PARTS) {
-      throw new Refusal(`The form has more than ${MOST_PARTS.toLocaleString('en')} parts. Show fewer rows in it.`)
+      throw new Refusal(`The form has more than ${grouped(MOST_PARTS)} parts. Show fewer rows in it.`)
     }
     const component = byId.get(id) ?? {}
     const { children, ...written } = component

@@ -5,7 +5,7 @@ import { FILE_TOO_LARGE } from '../flow/check/check.ts'
 import { styleOf, writeBlockPair } from '../flow/edit/write.ts'
 import { LIMITS } from '../limits.ts'
 import { type JsonObject, own } from '../value.ts'
-import { counted, excerpt } from '../wording.ts'
+import { counted, excerpt, grouped } from '../wording.ts'
 import { type Draft, defined } from './draft.ts'
 
 const NOTE = { width: 360, lineHeight: 20, padding: 48, charactersInLine: 46, gap: 48, columns: 3 }
@@ -36,9 +36,7 @@ export interface WorkflowFile {
 /** A draft's `.flow.yaml`, laid out. */
 export function fileOf({ top, about, nodes, edges }: Draft, format: string, warnings: readonly string[]): WorkflowFile {
   if (nodes.length > LIMITS.steps)
-    throw new Refusal(
-      `It comes to ${counted(nodes.length, 'step')}, and the limit is ${LIMITS.steps.toLocaleString('en')}.`,
-    )
+    throw new Refusal(`It comes to ${counted(nodes.length, 'step')}, and the limit is ${grouped(LIMITS.steps)}.`)
   const places = layOut(modelOf({ nodes, edges }))
   const notes = notesFor(warnings, Math.min(...Object.values(places).map(({ y }) => y)))
   const data = defined({

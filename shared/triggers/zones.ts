@@ -9,7 +9,7 @@ function offsetFormat(timeZone: string): Intl.DateTimeFormat {
   return format
 }
 
-export const ZONE_HELP = 'needs a time zone such as Europe/Paris, America/New_York or UTC.'
+const ZONE_HELP = 'needs a time zone such as Europe/Paris, America/New_York or UTC.'
 
 /** The key `timezone`. */
 export const TIME_ZONE = {

@@ -16,7 +16,7 @@ export function formatFor({ name, type, as, each, select }: Document): FormatNam
   return as === undefined || (as === 'text' && !fileFormats[own].isText) ? own : as
 }
 
-export function unreadable(name: string, error: unknown): Error {
+function unreadable(name: string, error: unknown): Error {
   return new StepwellError(`${name} cannot be read: ${fileFault(error)}.`, fileCause(error))
 }
 

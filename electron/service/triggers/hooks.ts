@@ -6,6 +6,7 @@ import { megabytes } from '#shared/limits.ts'
 import { shapeOfSample } from '#shared/schema/sample.ts'
 import { readTriggerFile, triggerPath } from '#shared/triggers/file.ts'
 import type { Delivery } from '#shared/triggers/hook.ts'
+import { grouped } from '#shared/wording.ts'
 import { idFrom } from '../../engine/execution/ids.ts'
 import type { Engine } from '../../engine/local/engine.ts'
 import { withDelivery } from '../../store/deliveries.ts'
@@ -155,7 +156,7 @@ export class Hooks {
     const backlog = this.#backlogs.get(keyOf(hook)) ?? { runs: 0, bytes: 0 }
     this.#backlogs.set(keyOf(hook), backlog)
     if (backlog.runs >= BACKLOG.runs || backlog.bytes + size > BACKLOG.bytes) {
-      const most = `${BACKLOG.runs.toLocaleString('en')} runs or ${megabytes(BACKLOG.bytes)} of requests`
+      const most = `${grouped(BACKLOG.runs)} runs or ${megabytes(BACKLOG.bytes)} of requests`
       throw new TriggerRefusal('busy', `It has ${most} under way, so the sender was told to try again later.`)
     }
     backlog.runs += 1

@@ -25,7 +25,7 @@ export function settingsOrDefaults(): UserSettings {
   }
 }
 
-export function agentsInfo(workspace: string): Pick<WorkspaceInfo, 'agents' | 'activeAgent' | 'agentActions'> {
+function agentsInfo(workspace: string): Pick<WorkspaceInfo, 'agents' | 'activeAgent' | 'agentActions'> {
   const files = listAgentFiles(workspace, 'agents')
   const actionsIn = (tools: string[] = []): string[] =>
     tools.map(actionOf).flatMap((action) => (action ? operationKey(...action) : []))

@@ -1,5 +1,6 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react'
 import type { MouseEvent, ReactNode } from 'react'
+import { grouped } from '#shared/wording.ts'
 import { StatusGlyph } from '../../ui/StatusGlyph.tsx'
 import { toastError } from '../../ui/toasts.tsx'
 import { findItem, showNextFailure, stepThroughItems } from './items.tsx'
@@ -49,7 +50,7 @@ export function ItemPicker({ group, isOnFrame = false }: { group: string; isOnFr
       <button className="item-name figures" title="Find an item" {...button(find)}>
         <StatusGlyph status={status} />
         <span className="one-line">
-          Item {(index + 1).toLocaleString('en')} of {count.toLocaleString('en')}
+          Item {grouped(index + 1)} of {grouped(count)}
           {isLeftOut && <span className="muted"> · left out</span>}
         </span>
       </button>
@@ -59,7 +60,7 @@ export function ItemPicker({ group, isOnFrame = false }: { group: string; isOnFr
           title="Show the next that failed"
           {...button(() => showNextFailure(group))}
         >
-          {failed.toLocaleString('en')} failed
+          {grouped(failed)} failed
         </button>
       )}
     </div>

@@ -1,9 +1,7 @@
-import { type Box, middleOf } from '#shared/flow/canvas/model.ts'
+import { type Box, centreOf } from '#shared/flow/canvas/model.ts'
 import type { Point } from '#shared/schema/schemas.ts'
 
 const PULL = 8
-
-const centreOf = (box: Box): Point => ({ x: box.x + box.width / 2, y: middleOf(box) })
 
 export interface Alignment {
   by: Point

@@ -17,7 +17,7 @@ export function selectedGroups(): CanvasStep[] {
 }
 
 /** Gives the new group's id. */
-export function repeatSteps(keys: string[]): string | undefined {
+function repeatSteps(keys: string[]): string | undefined {
   let group: string | undefined
   const isDone =
     canBeLinked(...keys) &&

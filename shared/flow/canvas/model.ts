@@ -226,6 +226,7 @@ export const rightOf = ({ x, width }: Box): number => x + width
 export const bottomOf = ({ y, height }: Box): number => y + height
 /** The height of its links. */
 export const middleOf = ({ y, height, port = height / 2 }: Box): number => y + port
+export const centreOf = (box: Box): Point => ({ x: box.x + box.width / 2, y: middleOf(box) })
 
 export const plus = (a: Point, b: Point): Point => ({ x: a.x + b.x, y: a.y + b.y })
 export const minus = (a: Point, b: Point): Point => ({ x: a.x - b.x, y: a.y - b.y })

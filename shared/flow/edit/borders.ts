@@ -206,7 +206,7 @@ function leadFromGroup(draft: Draft, keys: Keys, group: string): void {
 }
 
 /** Takes members out of their group, to stand beside it. */
-export function leaveGroup(draft: Draft, chosen: readonly string[], group: string): void {
+function leaveGroup(draft: Draft, chosen: readonly string[], group: string): void {
   const keys = new Set(chosen)
   const crossing = draft.model.links.filter(({ from, to }) => keys.has(from) !== keys.has(to))
   const loop = crossing.find(({ entry }) => entry.loop)

@@ -1,5 +1,5 @@
 import { Refusal } from '#shared/errors.ts'
-import { excerpt } from '#shared/wording.ts'
+import { excerpt, grouped } from '#shared/wording.ts'
 import { hasTotalLabel, type Row, sumsOf } from '../csv-trimmings.ts'
 import type { Cell, Plain } from './cells.ts'
 import { followed, followedCell, type Growth, makeRoom } from './follow.ts'
@@ -38,7 +38,7 @@ function growthOf(book: Workbook, sheet: Sheet, layout: Layout, count: number): 
   const by = Math.max(0, last + 1 + count - at)
   if (Math.max(last + count, by > 0 ? all.length - 1 + by : 0) > LAST_ROW)
     throw new Refusal(
-      `${book.name} would have more than the ${LAST_ROW.toLocaleString('en')} rows that a sheet can. Use another sheet, or a .csv file.`,
+      `${book.name} would have more than the ${grouped(LAST_ROW)} rows that a sheet can. Use another sheet, or a .csv file.`,
     )
   return { sheet, left, right, headerRow, first: rows[0] ?? last + 1, last, end: last + count, at, by }
 }

@@ -9,7 +9,7 @@ export type Area = { top: number; left: number; bottom: number; right: number }
 type Corner = { row?: number | undefined; column?: number | undefined; isRowFixed: boolean; isColumnFixed: boolean }
 export type Reference = { sheet?: string | undefined; from: Corner; to?: Corner | undefined }
 
-export function columnName(column: number): string {
+function columnName(column: number): string {
   return (column >= 26 ? columnName(Math.floor(column / 26) - 1) : '') + String.fromCharCode(65 + (column % 26))
 }
 

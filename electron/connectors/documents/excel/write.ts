@@ -1,7 +1,7 @@
 import { contentOf } from '#shared/content.ts'
 import { messageOf, Refusal } from '#shared/errors.ts'
 import { isObject, isSame, type Json, type JsonObject, type Value } from '#shared/value.ts'
-import { counted, excerpt } from '#shared/wording.ts'
+import { counted, excerpt, grouped } from '#shared/wording.ts'
 import { unguardFormula } from '../csv-formulas.ts'
 import { layoutOf as csvLayoutOf, isBlank, withoutFence } from '../csv-layout.ts'
 import { rowsOf } from '../csv-read.ts'
@@ -56,7 +56,7 @@ function plain(value: Json | undefined, name: string): Plain {
   const cell = typeof value === 'object' && value !== null ? JSON.stringify(value) : (value ?? null)
   if (typeof cell === 'string' && cell.length > LONGEST_TEXT)
     throw new Refusal(
-      `A cell of ${name} holds up to ${LONGEST_TEXT.toLocaleString('en')} characters, and a value has ${cell.length.toLocaleString('en')}. Shorten it, or save to a .csv file.`,
+      `A cell of ${name} holds up to ${grouped(LONGEST_TEXT)} characters, and a value has ${grouped(cell.length)}. Shorten it, or save to a .csv file.`,
     )
   return cell
 }

@@ -10,7 +10,7 @@ const DEEPEST = 1000
 const UNSEEN = 'script, style, svg, iframe, noembed, noframes, template'
 
 /** Building the tree of a page that opens many tags and never closes them would take minutes. */
-export function refuseDeep(html: string, name: string): void {
+function refuseDeep(html: string, name: string): void {
   let depth = 0
   const parser = new Parser({
     onopentagname() {
@@ -34,7 +34,7 @@ export function loadPage(html: string, { name, url }: Pick<Source, 'name' | 'url
   return $
 }
 
-export function withoutUnseen($: CheerioAPI): CheerioAPI {
+function withoutUnseen($: CheerioAPI): CheerioAPI {
   $(UNSEEN).remove()
   return $
 }

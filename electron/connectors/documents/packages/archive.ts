@@ -3,7 +3,7 @@ import yauzl, { type Entry, type Options, type ZipFile } from 'yauzl'
 import { Refusal } from '#shared/errors.ts'
 import { LARGEST_FILE } from '#shared/files/record.ts'
 import { megabytes } from '#shared/limits.ts'
-import { excerpt } from '#shared/wording.ts'
+import { excerpt, grouped } from '#shared/wording.ts'
 import { decode } from '../../../workspace/files.ts'
 import type { Source } from '../define.ts'
 
@@ -25,7 +25,7 @@ export async function openArchive(source: Source): Promise<{ files: Packed[] } &
     : yauzl.fromBufferPromise(source.bytes(), options))
   try {
     if (zip.entryCount > MOST_ENTRIES)
-      throw new Refusal(`${name} has more than ${MOST_ENTRIES.toLocaleString('en')} files in it. Split it.`)
+      throw new Refusal(`${name} has more than ${grouped(MOST_ENTRIES)} files in it. Split it.`)
     const entries: Entry[] = await Array.fromAsync(zip.eachEntry())
     if (entries.reduce((sum, { uncompressedSize }) => sum + uncompressedSize, 0) > LARGEST_FILE)
       throw new Refusal(`${name} unpacks to more than the limit of ${megabytes(LARGEST_FILE)}. Split it.`)
