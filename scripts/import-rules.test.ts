@@ -11,7 +11,7 @@ const CHAIN = ['server', 'service', 'engine/local', 'engine/execution', 'steps',
 const FOLDERS = [...WAYS_IN, ...CHAIN, 'store', 'workspace']
 
 function mayImport(from, to) {
-  if (from === 'store' || from === 'workspace') return false
+  if (from === 'store' || from === 'workspace') return from === 'store' && to === 'workspace'
   if (to === 'store') return from === 'service' || from === 'engine/local'
   return to === 'workspace' || CHAIN.indexOf(to) > CHAIN.indexOf(from)
 }

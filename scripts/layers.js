@@ -40,7 +40,8 @@ export const SIDES = {
       ['steps'],
       ['agents'],
       ['connectors'],
-      ['store', 'workspace'],
+      ['store'],
+      ['workspace'],
     ],
   },
   renderer: {

@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { codeOf, Refusal } from '#shared/errors.ts'
+import { moveSync } from '../workspace/moving.ts'
 
 // A damaged database is moved to a folder of its own, and a new one takes its place.
 
@@ -56,7 +57,7 @@ function moveAway(file: string): string {
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
   // The database goes last, or a kill here would leave its log to be applied to the new one.
   for (const part of [`${file}-shm`, `${file}-wal`, file]) {
-    if (fs.existsSync(part)) fs.renameSync(part, path.join(folder, path.basename(part)))
+    if (fs.existsSync(part)) moveSync(part, path.join(folder, path.basename(part)))
   }
   return path.join(folder, path.basename(file))
 }

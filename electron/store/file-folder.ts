@@ -5,6 +5,7 @@ import { Readable } from 'node:stream'
 import { codeOf, Refusal, StepwellError } from '#shared/errors.ts'
 import type { NewFile } from '#shared/files/access.ts'
 import { fileTooLarge, isHash, LARGEST_FILE } from '#shared/files/record.ts'
+import { moveSync } from '../workspace/moving.ts'
 
 const UNFINISHED = '.part'
 /** Nothing is still being written to a file that has been left for so long. */
@@ -50,7 +51,7 @@ export class FileFolder {
       }
       const hash = digest.digest('hex')
       claim(hash)
-      if (this.sizeOf(hash) !== size) fs.renameSync(unfinished, this.pathOf(hash))
+      if (this.sizeOf(hash) !== size) moveSync(unfinished, this.pathOf(hash))
       return { hash, size }
     } catch (error) {
       if (codeOf(error) !== 'ENOSPC' && codeOf(error) !== 'EDQUOT') throw error

@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { WORKFLOW_FOLDER } from '#shared/flow/file/name.ts'
 import { APP_ROOT, starterFolder } from './home.ts'
+import { moveSync } from './moving.ts'
 import { isFolder, workspaceAt } from './paths.ts'
 
 // fs.cp cannot read from inside the packaged app's archive.
@@ -21,7 +22,7 @@ export function ensureStarter(): string {
     try {
       copyFolder(path.join(APP_ROOT, 'workflows/starter-files'), unfinished)
       copyFolder(path.join(APP_ROOT, 'workflows/starter'), path.join(unfinished, WORKFLOW_FOLDER))
-      fs.renameSync(unfinished, folder)
+      moveSync(unfinished, folder)
     } finally {
       fs.rmSync(unfinished, { recursive: true, force: true })
     }

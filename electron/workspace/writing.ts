@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
+import { moveSync } from './moving.ts'
 import { realPath } from './paths.ts'
 
 // Each write is whole or changes nothing. They are not async, so that they can be part of a transaction.
@@ -63,7 +64,7 @@ export function writeWhole(
     try {
       if (old && process.getuid?.() === 0) fs.chownSync(temporary, old.uid, old.gid)
       if (old) fs.chmodSync(temporary, mode ?? old.mode)
-      fs.renameSync(temporary, file)
+      moveSync(temporary, file)
     } finally {
       fs.rmSync(temporary, { force: true })
     }
@@ -89,7 +90,7 @@ export async function copyWhole(target: string, source: string, id: string, befo
     if (old && process.getuid?.() === 0) fs.chownSync(temporary, old.uid, old.gid)
     fs.chmodSync(temporary, mode)
     beforeRename?.()
-    fs.renameSync(temporary, file)
+    moveSync(temporary, file)
   } finally {
     fs.rmSync(temporary, { force: true })
   }

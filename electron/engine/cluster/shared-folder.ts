@@ -4,6 +4,7 @@ import path from 'node:path'
 import { promisify } from 'node:util'
 import zlib from 'node:zlib'
 import { Refusal } from '#shared/errors.ts'
+import { move } from '../../workspace/moving.ts'
 import type { Parcel } from './protocol.ts'
 
 const [IV, TAG, LENGTH] = [12, 16, 4]
@@ -104,7 +105,7 @@ export class SharedFolder {
         for await (const piece of pieces) await file.writeFile(await this.frame(piece))
         if (isDurable) await file.datasync()
       }
-      await fs.promises.rename(this.pathOf(unfinished), this.pathOf(name))
+      await move(this.pathOf(unfinished), this.pathOf(name))
     } catch (error) {
       await this.remove(unfinished)
       throw error

@@ -5,6 +5,7 @@ import { redactSecrets } from '#shared/secret-looks.ts'
 import { clipped } from '#shared/wording.ts'
 import { Mask } from '../../connectors/masking.ts'
 import { homeFolder } from '../../workspace/home.ts'
+import { moveSync } from '../../workspace/moving.ts'
 import { seenSecrets } from '../../workspace/seen-secrets.ts'
 import { appendWhole } from '../../workspace/writing.ts'
 
@@ -36,7 +37,7 @@ export function logError(source: string, error: unknown): string {
     const file = logFile()
     fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 })
     if ((fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0) > LARGEST_LOG)
-      fs.renameSync(file, file.replace(/log$/, 'old.log'))
+      moveSync(file, file.replace(/log$/, 'old.log'))
     appendWhole(file, `${new Date().toISOString()} ${entry}\n`, { mode: 0o600 })
   } catch {
     // The full disk may be the very error.

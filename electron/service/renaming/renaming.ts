@@ -6,6 +6,7 @@ import { type NamedKind, type Rename, renamedRule } from '#shared/references.ts'
 import type { FileChanges } from '../../store/app-state.ts'
 import type { Store } from '../../store/store.ts'
 import { fileFault } from '../../workspace/files.ts'
+import { moveSync } from '../../workspace/moving.ts'
 import { writeWhole } from '../../workspace/writing.ts'
 import { logError } from '../app/log.ts'
 import { approveWrite, followRewrite } from '../triggers/approval.ts'
@@ -61,8 +62,7 @@ export function undoUnfinishedRename({ appState, database }: Store): void {
     // The lock waits for a rename that another process is still making.
     database.write(() => {
       const { moves = [], rewrites = [] } = appState.get('unfinishedRename') ?? {}
-      for (const [from, to] of moves.toReversed())
-        if (!fs.existsSync(from) && fs.existsSync(to)) fs.renameSync(to, from)
+      for (const [from, to] of moves.toReversed()) if (!fs.existsSync(from) && fs.existsSync(to)) moveSync(to, from)
       for (const { file, before, after } of rewrites) if (textOf({ file }) === after) writeWhole(file, before)
       appState.set('unfinishedRename', null)
     })
@@ -126,7 +126,7 @@ export function renameEverywhere(store: Store, workspace: string, renaming: Rena
       followRewrite(store, workspace, file, before, after)
       change(file, () => writeWhole(file, after))
     }
-    for (const [from, to] of moves) change(from, () => fs.renameSync(from, to))
+    for (const [from, to] of moves) change(from, () => moveSync(from, to))
     checkCoverage()
     store.appState.set('unfinishedRename', null)
   }
