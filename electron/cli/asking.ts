@@ -1,4 +1,4 @@
-import { createInterface, type Interface } from 'node:readline/promises'
+import type { Interface } from 'node:readline/promises'
 import { Writable } from 'node:stream'
 import type { Answer } from '#shared/forms/form.ts'
 import type { OpenTask } from '#shared/run/receipt.ts'
@@ -6,6 +6,7 @@ import { taskStepText } from '#shared/run/receipt-text.ts'
 import { type Json, type JsonObject, toText } from '#shared/value.ts'
 import { clipped } from '#shared/wording.ts'
 import type { Service } from '../service/service.ts'
+import { readKeyboard } from './keyboard.ts'
 import { harmless, say } from './output.ts'
 
 type Prompts = ReturnType<typeof import('#shared/forms/fields.ts').promptsOf>
@@ -70,7 +71,7 @@ export function openTerminal(signal: AbortSignal): { terminal: Interface; questi
   })
   Object.defineProperty(output, 'columns', { get: () => process.stderr.columns })
   // With a history, the Up key would bring a secret back.
-  const terminal = createInterface({ input: process.stdin, output, terminal: true, historySize: 0 })
+  const terminal = readKeyboard({ output, terminal: true, historySize: 0 })
   const question: Question = (prompt, isSecret = false) => {
     const answer = terminal.question(harmless(process.stderr, prompt), { signal })
     isMuted = isSecret

@@ -17,6 +17,7 @@ import type { Composing } from '../service/compose/workflow.ts'
 import { findTarget } from '../service/workflows/checking.ts'
 import { workflowFile } from '../workspace/workflow-files.ts'
 import { openTerminal } from './asking.ts'
+import { canAsk } from './keyboard.ts'
 import { EXIT, print, printJson, say } from './output.ts'
 import type { Session } from './session.ts'
 
@@ -109,7 +110,7 @@ async function converse(session: Session, start: Composing, signal: AbortSignal,
 async function untilCancelled(session: Session, start: Composing): Promise<Ending & { wasAsked?: boolean }> {
   const over = new AbortController()
   const cancel = (): void => over.abort()
-  const opened = process.stdin.isTTY && process.stderr.isTTY ? openTerminal(over.signal) : undefined
+  const opened = canAsk() ? openTerminal(over.signal) : undefined
   opened?.terminal.on('SIGINT', cancel).on('close', cancel)
   process.once('SIGINT', cancel)
   try {

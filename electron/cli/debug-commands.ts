@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline/promises'
 import { type Command, InvalidArgumentError } from 'commander'
 import { type Forecast, reusedText, warningsOf } from '#shared/debug/forecast.ts'
 import type { TestResult } from '#shared/debug/test-file.ts'
@@ -7,6 +6,7 @@ import { counted, listed } from '#shared/wording.ts'
 import { findTarget } from '../service/workflows/checking.ts'
 import { testedWorkflows } from '../workspace/test-files.ts'
 import { type FollowOptions, follow, report } from './following.ts'
+import { canAsk, readKeyboard } from './keyboard.ts'
 import { EXIT, print, printJson, say } from './output.ts'
 import { type RuleOptions, rulesFrom, withRuleOptions } from './rule-options.ts'
 import { WAIT_HELP } from './run-commands.ts'
@@ -37,9 +37,9 @@ function forecastText(forecast: Forecast): string {
 }
 
 async function confirm(): Promise<void> {
-  if (!process.stdin.isTTY || !process.stderr.isTTY)
+  if (!canAsk())
     throw new Refusal('Nothing was run, since an effect may happen a second time. Add --yes to go on anyway.')
-  const terminal = createInterface({ input: process.stdin, output: process.stderr })
+  const terminal = readKeyboard({ output: process.stderr })
   const typed = await terminal.question('Go on? (yes or no) ').catch(() => '')
   terminal.close()
   if (!/^y(es)?$/i.test(typed.trim())) throw new Refusal('Nothing was run.')

@@ -9,6 +9,7 @@ import { isQuiet } from '#shared/run/workflow-state.ts'
 import { excerpt } from '#shared/wording.ts'
 import type { Service } from '../service/service.ts'
 import { askAtTerminal } from './asking.ts'
+import { canAsk } from './keyboard.ts'
 import { EXIT, exitCodeOf, print, printJson, say, tasksTable } from './output.ts'
 
 const STAYS_FOR_MS = 60_000
@@ -59,7 +60,7 @@ export async function follow(service: Service, id: string, { wait }: FollowOptio
 
   let [old, toldAt] = [from, Date.now()]
   let reading: RunLog | undefined
-  let mayAsk = process.stdin.isTTY && process.stderr.isTTY
+  let mayAsk = canAsk()
   const isStuck = service.clusters.standing(id) && clusterFollower(service, id)
   for (;;) {
     if (isStuck && (await isStuck()) && !wait) return runs.skim(id).run

@@ -1,10 +1,10 @@
-import { createInterface } from 'node:readline/promises'
 import { Writable } from 'node:stream'
 import { text } from 'node:stream/consumers'
 import type { Command } from 'commander'
 import { Refusal } from '#shared/errors.ts'
 import { isSecretName, SECRET_NAME_HELP, secretVariable } from '#shared/secrets.ts'
 import { listSecrets, removeSecret, type SecretName, setSecret } from '../workspace/secrets.ts'
+import { hasKeyboard, readKeyboard } from './keyboard.ts'
 import { print, printJson, say, table } from './output.ts'
 import type { Session } from './session.ts'
 
@@ -12,10 +12,10 @@ const USER_HELP = 'your own, which every workspace can ask for, in place of this
 
 /** Never from an argument, which the shell's history and other users' process lists would keep. */
 async function readValue(name: string): Promise<string> {
-  if (!process.stdin.isTTY) return (await text(process.stdin)).replace(/\r?\n$/, '')
+  if (!hasKeyboard()) return (await text(process.stdin)).replace(/\r?\n$/, '')
   process.stderr.write(`The value of ${name}: `)
   const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() })
-  const terminal = createInterface({ input: process.stdin, output: nowhere, terminal: true })
+  const terminal = readKeyboard({ output: nowhere, terminal: true })
   try {
     return await terminal.question('')
   } finally {

@@ -6,6 +6,7 @@ import { backlogHeading, missedText } from '#shared/triggers/missed.ts'
 import { momentIn } from '#shared/triggers/zones.ts'
 import { loadTrigger } from '../workspace/trigger-files.ts'
 import { openTerminal } from './asking.ts'
+import { canAsk } from './keyboard.ts'
 import { print, printJson, say, table } from './output.ts'
 import type { Session } from './session.ts'
 
@@ -82,7 +83,7 @@ export function addTriggerCommands(program: Command, session: Session): void {
       const { workspace, service } = session
       const backlog = await service.triggers.backlog(workspace, name)
       if (backlog.length > 0) say(backlogText(backlog))
-      const mayAsk = backlog.length > 0 && process.stdin.isTTY && process.stderr.isTTY
+      const mayAsk = backlog.length > 0 && canAsk()
       const skips = skipBacklog || (mayAsk && !(await agreesToRun()))
       await service.triggers.switchOn(workspace, name, skips)
       if (backlog.length > 0) say(`The worker ${skips ? 'skips' : 'runs'} ${backlog.length === 1 ? 'it' : 'them'}.`)
