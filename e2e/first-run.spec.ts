@@ -1,4 +1,5 @@
 import fs from 'node:fs'
+import { homedir } from 'node:os'
 import path from 'node:path'
 import { card, dragFromPalette, dragLink } from './support/canvas.ts'
 import { expect, test } from './support/model.ts'
@@ -99,11 +100,18 @@ test('another folder is opened, and both are remembered', async ({ app }) => {
   app.writeFlow('stock', { nodes: [{ id: 'a', type: 'set', value: 1 }] })
   await app.launch({ folder: null })
   await app.inMain(({ dialog }, folder) => {
-    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] })
+    globalThis.startedIn = []
+    dialog.showOpenDialog = async (_window, { defaultPath }) => {
+      globalThis.startedIn.push(defaultPath)
+      return { canceled: false, filePaths: [folder] }
+    }
   }, app.workspace)
   await app.button('Workspace: Starter').click()
   await app.page.getByRole('menuitem', { name: 'Open a folder' }).click()
   await expect(app.button('More for stock')).toBeVisible()
+  await app.button('Workspace: shop').click()
+  await app.page.getByRole('menuitem', { name: 'Open a folder' }).click()
+  await expect.poll(() => app.inMain(() => globalThis.startedIn)).toEqual([homedir(), app.root])
 
   await app.quit()
   await app.launch({ folder: null })

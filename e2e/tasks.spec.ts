@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process'
+import { axeFindings } from './support/axe.ts'
 import { card } from './support/canvas.ts'
 import { expect, test } from './support/model.ts'
 
@@ -12,6 +14,10 @@ const refund = (wording = 'paid', before = []) => {
 const closeWindows = (app) =>
   app.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows().map((window) => window.close()))
 const windowCount = (app) => app.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows().length)
+const focusedPage = (app) =>
+  app.inMain(({ BrowserWindow }) => BrowserWindow.getFocusedWindow()?.webContents.getURL() ?? '')
+const chooseFromMenu = (app, id) =>
+  app.inMain(({ Menu }, id) => Menu.getApplicationMenu().getMenuItemById(id).click(), id)
 const latestRun = async (app) => (await app.json('runs'))[0]
 
 /** The tray's menu is drawn by the system, so it is read as the app hands it over. */
@@ -157,6 +163,43 @@ test('a failed run and a halted worker are toasts in front, and notifications th
   await expect((await reopening).getByRole('region', { name: 'late' })).toContainText('changed outside the app')
 })
 
+test('where the system shows no notification, a small window of our own does', async ({ app }) => {
+  test.skip(process.platform !== 'linux', 'Its notifications fail because the tests’ desktop has no daemon for them.')
+  app.writeFlow('refund', refund())
+  app.writeFlow('f', { nodes: [{ id: 'load', type: 'read_file', path: '{{ input }}' }] })
+  await app.launch()
+  await closeWindows(app)
+  await expect.poll(() => windowCount(app)).toBe(0)
+  const [own] = await Promise.all([app.electron.waitForEvent('window'), app.command('run', 'refund')])
+  const notices = own.getByRole('article')
+  await expect(notices).toHaveText([/\/refund needs you.*Refund order 7\?/])
+  await expect.poll(() => app.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].isVisible())).toBe(true)
+  expect(await focusedPage(app)).toBe('')
+  expect(await own.evaluate(() => window.stepwell.call('workspaces.list', {}))).toHaveProperty('error')
+
+  await app.inMain(({ Notification }) => {
+    Notification.isSupported = () => false
+  })
+  await app.command('run', 'f', 'tea & <tins>.md')
+  await expect(notices).toHaveText([/\/f failed.*tea & <tins>\.md/, /\/refund needs you/])
+  for (const colorScheme of ['light', 'dark'] as const) {
+    await own.emulateMedia({ colorScheme })
+    expect(await axeFindings(own)).toEqual([])
+  }
+
+  await app.command('answer', (await app.json('tasks'))[0].id, 'approve')
+  await expect(notices).toHaveText([/\/f failed/])
+  const opening = app.electron.waitForEvent('window')
+  // With the real pointer, since a window that takes no focus might not take a click either.
+  await expect.poll(() => own.evaluate(() => innerHeight)).toBeLessThan(150)
+  const box = await own.getByRole('button', { name: 'Open' }).boundingBox()
+  const { x, y } = await app.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds())
+  const middle = [x + box.x + box.width / 2, y + box.y + box.height / 2].map((at) => at.toFixed())
+  execFileSync('xdotool', ['mousemove', ...middle, 'click', '1', 'mousemove', 'restore'])
+  await expect((await opening).getByRole('alert').first()).toContainText('<tins>.md')
+  await expect.poll(() => windowCount(app)).toBe(1)
+})
+
 test('a task is shown at once if the settings say so, in three small windows at most', async ({ app }) => {
   app.writeFlow('refund', refund())
   const page = await app.launch()
@@ -165,7 +208,16 @@ test('a task is shown at once if the settings say so, in three small windows at 
   await expect.poll(() => app.readSettings()).toContain('workflow_tasks: show')
   const opening = app.electron.waitForEvent('window')
   await app.command('run', 'refund')
-  await expect((await opening).getByRole('heading', { name: 'Refund order 7?' })).toBeVisible()
+  const small = await opening
+  await expect(small.getByRole('heading', { name: 'Refund order 7?' })).toBeVisible()
+
+  // On macOS the menu is the whole app's, and its keys reach it from any window.
+  await expect.poll(() => focusedPage(app)).toContain('?task=')
+  await small.getByLabel('Note').fill('fine')
+  await chooseFromMenu(app, 'edit.undo')
+  await expect(small.getByLabel('Note')).toHaveValue('')
+  await chooseFromMenu(app, 'edit.redo')
+  await expect(small.getByLabel('Note')).toHaveValue('fine')
 
   for (const windows of [3, 4]) {
     await app.command('run', 'refund')

@@ -3,6 +3,7 @@ import { app, dialog } from 'electron'
 import { isObject } from '#shared/value.ts'
 import { startDesktop } from './desktop/desktop.ts'
 import { logUncaught } from './desktop/faults.ts'
+import { hasLoginFlag } from './desktop/login.ts'
 import { registerAppScheme, stayOffline } from './desktop/pages.ts'
 import { logError } from './service/app/log.ts'
 import { faultText } from './service/service.ts'
@@ -24,7 +25,7 @@ if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? 'app.st
 
 if (app.requestSingleInstanceLock({ place })) {
   // With a terminal, the PATH is the shell's already.
-  if (process.platform !== 'win32' && !process.env.TERM && app.isPackaged) void adoptShellPath()
+  if (process.platform !== 'win32' && !process.env.TERM && (app.isPackaged || hasLoginFlag())) void adoptShellPath()
   const started = app
     .whenReady()
     .then(() => startDesktop(place))

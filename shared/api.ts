@@ -62,7 +62,7 @@ export type Handlers<C extends Channel> = { [K in C]: (input: InputOf<K>) => Out
 
 /** It says only that something has changed. The window then asks for what it shows. */
 export type ChangeEvent =
-  | { topic: 'runs' | 'streams' | 'tasks' | 'workflows' | 'settings' | 'destination' }
+  | { topic: 'runs' | 'streams' | 'tasks' | 'workflows' | 'settings' | 'destination' | 'notices' }
   | { topic: 'run-failed'; run: RunSummary }
   | { topic: 'task-opened'; task: TaskSummary }
   | { topic: 'triggers'; notice?: TriggerNotice }

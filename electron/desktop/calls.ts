@@ -1,4 +1,4 @@
-import { type BrowserWindow, clipboard, dialog } from 'electron'
+import { type BrowserWindow, clipboard } from 'electron'
 import type { DESKTOP_CALLS, Handlers, Workspaces } from '#shared/api.ts'
 import { receiptMarkdown } from '#shared/run/receipt-text.ts'
 import { logFile } from '../service/app/log.ts'
@@ -7,33 +7,29 @@ import { valuesAt } from '../service/runs/step-values.ts'
 import type { Service } from '../service/service.ts'
 import { homeFolder } from '../workspace/home.ts'
 import { settingsFile } from '../workspace/settings.ts'
-import { openFile, saveCsvAs, saveFileAs } from './files.ts'
+import { askForWorkspace, openFile, saveCsvAs, saveFileAs } from './files.ts'
 import { setStartsAtLogin, startsAtLogin } from './login.ts'
 import type { AppMenu } from './menu.ts'
+import type { NoticeWindow } from './notice-window.ts'
 import { openOwnFile, openWithSystem } from './opening.ts'
 import type { Windows } from './windows.ts'
 
 export interface Desktop {
   service: Service
   windows: Windows
+  notices: NoticeWindow
   menu: AppMenu
   openWorkspace(folder: string): Workspaces
 }
 
 export function desktopCalls(
-  { service, windows, menu, openWorkspace }: Desktop,
+  { service, windows, notices, menu, openWorkspace }: Desktop,
   caller: BrowserWindow | null,
 ): Handlers<keyof typeof DESKTOP_CALLS> {
   const { appState, runs, workspaces } = service
   return {
     async 'desktop.openWorkspace'({ workspace }) {
-      if (workspace) return openWorkspace(workspace)
-      const options: Electron.OpenDialogOptions = {
-        title: 'Open a folder as a workspace',
-        properties: ['openDirectory', 'createDirectory'],
-      }
-      const [folder] = (await (caller ? dialog.showOpenDialog(caller, options) : dialog.showOpenDialog(options)))
-        .filePaths
+      const folder = workspace || (await askForWorkspace(service, caller))
       return folder ? openWorkspace(folder) : workspaces.list()
     },
     'desktop.showWorkspace': ({ workspace }) => openWithSystem(workspace),
@@ -45,20 +41,23 @@ export function desktopCalls(
       return clipboard.writeText(format === 'json' ? JSON.stringify(receipt, null, 2) : receiptMarkdown(receipt))
     },
     'desktop.exportRuns': ({ workspace, filter }) =>
-      saveCsvAs('runs.csv', runsAsCsv(service, workspace, filter), caller),
+      saveCsvAs(service, 'runs.csv', runsAsCsv(service, workspace, filter), caller),
     'desktop.copyValue': ({ run, path, side }) =>
       clipboard.writeText(valuesAt(runs.read(run).run, path)[side]?.text ?? ''),
     'desktop.openFile': async ({ file, run }) => openFile(await runs.files.open(file, run)),
-    'desktop.saveFileAs': async ({ file, run }) => saveFileAs(await runs.files.open(file, run), caller),
+    'desktop.saveFileAs': async ({ file, run }) => saveFileAs(service, await runs.files.open(file, run), caller),
     'desktop.useClipboard': ({ action }) => caller?.webContents[action](),
     'desktop.setMenu': ({ entries }) => menu.setEntries(entries),
     'desktop.takeDestination': () => windows.takeDestination(),
-    async 'desktop.startsAtLogin'({ set }) {
-      if (set !== undefined) await setStartsAtLogin(set)
+    'desktop.startsAtLogin'({ set }) {
+      if (set !== undefined) setStartsAtLogin(set)
       return startsAtLogin()
     },
     'desktop.recall': ({ name }) => appState.get(name) ?? null,
     'desktop.remember': ({ name, text }) => appState.set(name, text),
     'desktop.closeWindow': () => caller?.close(),
+    'desktop.notices': () => notices.shown,
+    'desktop.openNotice': ({ key }) => notices.open(key),
+    'desktop.closeNotice': ({ key }) => notices.close(key),
   }
 }

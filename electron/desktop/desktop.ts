@@ -18,6 +18,7 @@ import { answerCalls } from './ipc.ts'
 import { wasStartedAtLogin } from './login.ts'
 import { AppMenu } from './menu.ts'
 import { offerTakeOver } from './moves.ts'
+import { NoticeWindow } from './notice-window.ts'
 import { showNotifications } from './notifications.ts'
 import { showOpened } from './opened-files.ts'
 import { servePages } from './pages.ts'
@@ -69,13 +70,14 @@ export function startDesktop(place: string | undefined): (asked: string | undefi
   servePages()
   offerTextMenu()
   const menu = new AppMenu(windows)
-  const desktop = { service, windows, menu, openWorkspace }
+  const notices = new NoticeWindow()
+  const desktop = { service, windows, notices, menu, openWorkspace }
   const calls = { ...serviceCalls(service), ...server.calls }
   answerCalls(service, (caller) => ({ ...calls, ...desktopCalls(desktop, caller) }))
   if (!wasStartedAtLogin()) windows.show()
 
   const removeTray = showTray(service, windows)
-  showNotifications(service, windows)
+  showNotifications(service, windows, notices)
   for (const topic of ['runs', 'streams', 'tasks'] as const) supervisor.on(topic, () => windows.tell({ topic }))
   supervisor.start()
   service.clusterWatcher.start()

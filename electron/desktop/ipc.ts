@@ -18,6 +18,8 @@ const TASK_WINDOW_CALLS: Channel[] = [
   'desktop.closeWindow',
 ]
 
+const NOTICE_WINDOW_CALLS: Channel[] = ['desktop.notices', 'desktop.openNotice', 'desktop.closeNotice']
+
 /** Answers the window's calls. The window is not trusted: what it sends is checked first. */
 export function answerCalls(
   { workspaces }: Service,
@@ -29,6 +31,8 @@ export function answerCalls(
         throw new Refusal('There is no such call.')
       if (event.senderFrame.url.includes('?task=') && !TASK_WINDOW_CALLS.includes(channel))
         throw new Refusal('A task’s window cannot make this call.')
+      if (event.senderFrame.url.includes('?notices') && !NOTICE_WINDOW_CALLS.includes(channel))
+        throw new Refusal('The window of notifications cannot make this call.')
       const input = CALLS[channel].input.parse(given)
       if ('workspace' in input && input.workspace !== undefined) {
         input.workspace = workspaces.now(input.workspace)

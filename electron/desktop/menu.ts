@@ -71,10 +71,9 @@ export class AppMenu {
   }
 
   #commands(name: MenuEntry['menu']): MenuItemConstructorOptions[] {
-    const windows = this.#windows
     return this.#entries
       .filter(({ menu }) => menu === name)
-      .map(({ id, label, keys, isEnabled }) => ({
+      .map(({ id, label, keys, fieldAction, isEnabled }) => ({
         id,
         label,
         enabled: isEnabled,
@@ -83,7 +82,7 @@ export class AppMenu {
         accelerator:
           process.platform === 'darwin' && !keys?.startsWith('Mod') ? undefined : keys?.replace('Mod', 'CmdOrCtrl'),
         registerAccelerator: false,
-        click: () => (windows.main ? windows.tellMain({ topic: 'command', id }) : windows.show()),
+        click: () => this.#windows.command(id, fieldAction),
       }))
   }
 }

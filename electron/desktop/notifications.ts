@@ -5,35 +5,59 @@ import { failuresNotice, tasksNotice, withSubject } from '#shared/run/notices.ts
 import { excerpt } from '#shared/wording.ts'
 import type { Service } from '../service/service.ts'
 import { settingsOrDefaults } from '../service/workflows/workspace-info.ts'
+import type { NoticeWindow } from './notice-window.ts'
 import { assetFile, type Windows } from './windows.ts'
 
 /** A list may open a task for each of a thousand items, and they are told of together. */
 const GATHER_MS = 250
 const MOST_TOLD_SINGLY = 3
+const LONGEST_BODY = 200
 
 /** Linux's notification servers read the body as markup. */
 function asText(text: string): string {
-  const short = excerpt(text, 200)
+  const short = excerpt(text, LONGEST_BODY)
   return process.platform === 'linux'
     ? short.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
     : short
 }
 
 /** Tells the person of new tasks, failed runs and halted workers, wherever they are. */
-export function showNotifications({ supervisor, tasks, triggers, phone }: Service, windows: Windows): void {
+export function showNotifications(
+  { supervisor, tasks, triggers, phone }: Service,
+  windows: Windows,
+  notices: NoticeWindow,
+): void {
   // A notification that nothing refers to is collected, and its click is then lost.
-  const showing = new Map<string, { notification: Notification; task?: string }>()
+  const showing = new Map<string, { notification?: Notification; task?: string }>()
   let gathered: TaskSummary[] = []
   /** Those that the person has not looked at. One notification tells of them all. */
   let failures: RunSummary[] = []
   let isFailureDue = false
 
   function notify(key: string, title: string, body: string, open: () => void, task?: string): void {
-    showing.get(key)?.notification.close()
-    const notification = new Notification({ title, body: asText(body), icon: assetFile('icon.png') })
-    notification.on('click', open)
-    showing.set(key, { notification, task })
-    notification.show()
+    const notification = Notification.isSupported()
+      ? new Notification({ title, body: asText(body), icon: assetFile('icon.png') })
+      : undefined
+    const shown = { notification, task }
+    // macOS refuses those of an unsigned app, and a Linux desktop may have nothing that shows them.
+    const showOwn = (): void => {
+      if (showing.get(key) === shown) notices.show({ key, title, body: excerpt(body, LONGEST_BODY), open })
+    }
+    showing.get(key)?.notification?.close()
+    showing.set(key, shown)
+    if (!notification) showOwn()
+    else
+      notification
+        .on('click', open)
+        .on('show', () => notices.close(key))
+        .on('failed', showOwn)
+        .show()
+  }
+
+  function withdraw(key: string): void {
+    showing.get(key)?.notification?.close()
+    showing.delete(key)
+    notices.close(key)
   }
 
   function tellOfTasks(): void {
@@ -91,17 +115,13 @@ export function showNotifications({ supervisor, tasks, triggers, phone }: Servic
   })
   phone.on('fault', (message) => {
     if (message) notify('phone', 'Stepwell cannot reach your phone', message, () => windows.show({ view: 'tasks' }))
-    else showing.get('phone')?.notification.close()
+    else withdraw('phone')
   })
   supervisor.on('tasks-opened', (opened) => {
     if (gathered.length === 0) setTimeout(() => supervisor.isOn && tellOfTasks(), GATHER_MS)
     gathered = gathered.concat(opened)
   })
   supervisor.on('tasks', () => {
-    for (const [key, { notification, task }] of showing) {
-      if (!task || tasks.get(task)) continue
-      notification.close()
-      showing.delete(key)
-    }
+    for (const [key, { task }] of showing) if (task && !tasks.get(task)) withdraw(key)
   })
 }

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { BrowserWindow, type BrowserWindowConstructorOptions, nativeTheme, screen } from 'electron'
-import type { ChangeEvent, Destination } from '#shared/api.ts'
+import type { ChangeEvent, Destination, FieldAction } from '#shared/api.ts'
 import type { Service } from '../service/service.ts'
 import { APP_ROOT } from '../workspace/home.ts'
 import { PAGE } from './pages.ts'
@@ -11,7 +11,7 @@ export function assetFile(name: string): string {
   return path.join(APP_ROOT, 'assets', name)
 }
 
-function openWindow(address: string, options: BrowserWindowConstructorOptions): BrowserWindow {
+export function openWindow(address: string, options: BrowserWindowConstructorOptions): BrowserWindow {
   const window = new BrowserWindow({
     title: 'Stepwell',
     icon: assetFile('icon.png'),
@@ -47,7 +47,7 @@ function hasPage(window: BrowserWindow): boolean {
   return !window.isDestroyed() && !window.webContents.isDestroyed()
 }
 
-function send(window: BrowserWindow, event: ChangeEvent): void {
+export function send(window: BrowserWindow, event: ChangeEvent): void {
   if (hasPage(window)) window.webContents.send('change', event)
 }
 
@@ -111,6 +111,14 @@ export class Windows {
       window.on('closed', () => this.#forTasks.delete(id))
       this.#forTasks.set(id, window)
     }
+  }
+
+  /** The menu's commands are the main window's, and must not act there unseen. A task's window has only fields. */
+  command(id: string, fieldAction: FieldAction | undefined): void {
+    const focused = BrowserWindow.getFocusedWindow() ?? this.#main
+    if (focused && focused !== this.#main && fieldAction) focused.webContents[fieldAction]()
+    else if (focused && focused === this.#main && !focused.isMinimized()) send(focused, { topic: 'command', id })
+    else this.show()
   }
 
   tell(event: ChangeEvent): void {

@@ -35,6 +35,8 @@ interface Remembered {
   phone: PhonePlace | null
   recentWorkspaces: string[]
   windowPlace: WindowPlace
+  /** Where the person last saved a file from the window. */
+  saveFolder: string
   /** These three are stores of the window, as it writes them. */
   preferences: string | null
   composer: string | null

@@ -1,9 +1,10 @@
+import type { FieldAction } from '#shared/api.ts'
 import { useChat } from '../chat/store.ts'
 import { call } from '../core/api.ts'
 import { fieldActionOf, isShutOut, menuEntries, runCommand } from '../core/commands.ts'
 import { useEditor } from '../core/editor-store.ts'
 import { useOpenFileText } from '../core/file-text.ts'
-import { type FieldAction, focusIsIn, hasOwnUndo, isInField } from '../core/focused-field.ts'
+import { focusIsIn, hasOwnUndo, isInField } from '../core/focused-field.ts'
 import { useLocation } from '../core/location.ts'
 import { useSelectedRun } from '../core/selected-run.ts'
 

@@ -1,6 +1,6 @@
-import type { MenuEntry } from '#shared/api.ts'
+import type { FieldAction, MenuEntry } from '#shared/api.ts'
 import { toastError } from '../ui/toasts.tsx'
-import { type FieldAction, hasOwnUndo, isInField } from './focused-field.ts'
+import { hasOwnUndo, isInField } from './focused-field.ts'
 
 /**
  * One definition gives a command its menu item, its keys and its line in the palette. List it in `app/command-list.tsx`.
@@ -13,8 +13,6 @@ export interface Command extends Omit<MenuEntry, 'id' | 'isEnabled'> {
   isNative?: boolean
   /** Its keys work while a field has the focus too. Keys with Mod do unless this is false. */
   inFields?: boolean
-  /** What it does to a field instead. */
-  fieldAction?: FieldAction
   /** A further condition for its keys, which a button or menu item that stands for it need not meet. */
   keysWhen?(): boolean
   when?(): boolean
@@ -32,7 +30,7 @@ export function menuEntries(): MenuEntry[] {
   return [...commands]
     .filter(([, { isNative }]) => !isNative)
     .map(([id, { menu, label, keys, fieldAction }]) => {
-      return { id, menu, label, keys, isEnabled: fieldAction !== undefined || isAvailable(id) }
+      return { id, menu, label, keys, fieldAction, isEnabled: fieldAction !== undefined || isAvailable(id) }
     })
 }
 

@@ -1,7 +1,5 @@
 // The field that has the focus, for commands that must respect it.
 
-export type FieldAction = 'undo' | 'redo' | 'selectAll'
-
 export function focusIsIn(selector: string): boolean {
   return Boolean(document.activeElement?.closest(selector))
 }

@@ -18,6 +18,7 @@ const windows = new Set<BrowserWindow>()
 
 export class BrowserWindow extends EventEmitter {
   static getAllWindows = (): BrowserWindow[] => [...windows]
+  static getFocusedWindow = (): BrowserWindow | null => [...windows].at(-1) ?? null
   static fromWebContents = (contents: unknown): BrowserWindow | undefined =>
     windows.values().find(({ webContents }) => webContents === contents)
 
@@ -73,6 +74,7 @@ export class Tray extends EventEmitter {
 }
 
 export class Notification extends EventEmitter {
+  static isSupported = (): boolean => true
   show = nothing
   close = nothing
 }

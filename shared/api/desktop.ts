@@ -13,11 +13,16 @@ export type Destination =
 
 const MENUS = ['File', 'Edit', 'Canvas', 'View', 'Run'] as const
 
+const FIELD_ACTIONS = ['undo', 'redo', 'selectAll'] as const
+export type FieldAction = (typeof FIELD_ACTIONS)[number]
+
 export interface MenuEntry {
   id: string
   menu: (typeof MENUS)[number]
   label: string
   keys?: string
+  /** What it does to a field instead. */
+  fieldAction?: FieldAction
   isEnabled: boolean
 }
 
@@ -26,8 +31,16 @@ const menuEntry = z.object({
   menu: z.enum(MENUS),
   label: text,
   keys: text.optional(),
+  fieldAction: z.enum(FIELD_ACTIONS).optional(),
   isEnabled: z.boolean(),
 })
+
+/** A notification in Stepwell's own small window. */
+export interface ShownNotice {
+  key: string
+  title: string
+  body: string
+}
 
 const windowStore = z.enum(['preferences', 'composer', 'workerDialogs'])
 
@@ -53,4 +66,7 @@ export const DESKTOP_CALLS = {
   'desktop.recall': gives<string | null>()({ name: windowStore }),
   'desktop.remember': gives<void>()({ name: windowStore, text: text.nullable() }),
   'desktop.closeWindow': gives<void>()({}),
+  'desktop.notices': gives<ShownNotice[]>()({}),
+  'desktop.openNotice': gives<void>()({ key: text }),
+  'desktop.closeNotice': gives<void>()({ key: text }),
 }
