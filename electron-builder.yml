@@ -13,6 +13,7 @@ files:
   - "!node_modules/better-sqlite3/{deps,src}/**"
   - "!node_modules/better-sqlite3/prebuilds/!(${platform}-${arch}.node)"
   - "!node_modules/node-addon-api/**"
+  - "!node_modules/**/sbom.cdx.json"
   - "!node_modules/playwright-core/{bin,types,lib/vite}/**"
 # Both native parts are Node-API builds, which suit any Electron.
 npmRebuild: false
@@ -39,6 +40,8 @@ linux:
   extraResources:
     - { from: assets/package/bin/stepwell, to: bin/stepwell }
     - { from: assets/icon.png, to: icon.png }
+    - { from: assets/package/stepwell.desktop, to: stepwell.desktop }
+    - { from: assets/package/stepwell.xml, to: stepwell.xml }
   fileAssociations:
     - { ext: flow.yaml, description: Stepwell workflow, mimeType: application/x-stepwell-flow }
 

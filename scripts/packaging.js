@@ -1,9 +1,11 @@
 import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
-import { must, root, say } from './setup/project.js'
+import { packDeb } from './deb.js'
+import { isInstalled, must, root, say } from './setup/project.js'
 
 const BUILDER = 'node_modules/electron-builder/cli.js'
+const LINUX_FOLDER = process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`
 
 /**
  * The Electron that the tests run on is the one that is packaged.
@@ -26,9 +28,9 @@ export function packFolder(electron, args) {
 /** electron-builder's own archives need a download too, and every Linux has tar. */
 function archiveForLinux() {
   const { version } = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'))
-  const folder = process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`
   const archive = `dist/stepwell-${version}-linux-${process.arch}.tar.gz`
-  must('tar', ['-czf', archive, '--owner=0', '--group=0', '-C', 'dist', `--transform=s/^${folder}/stepwell/`, folder])
+  const renaming = `--transform=s/^${LINUX_FOLDER}/stepwell/`
+  must('tar', ['-czf', archive, '--owner=0', '--group=0', '-C', 'dist', renaming, LINUX_FOLDER])
   say(`Built ${archive}.`)
 }
 
@@ -48,5 +50,8 @@ export function packAll(electron, args) {
       'The app is in dist/ as a folder. Its installer could not be built, for the reason above: its tools are downloaded.',
     )
   }
-  if (process.platform === 'linux') archiveForLinux()
+  if (process.platform !== 'linux') return
+  archiveForLinux()
+  if (isInstalled('dpkg-deb')) packDeb(path.join(root, 'dist', LINUX_FOLDER), path.join(root, 'dist'))
+  else say('No .deb was built, since dpkg-deb is not installed.')
 }

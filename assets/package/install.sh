@@ -17,27 +17,11 @@ else
   esac
   mkdir -p "${command%/*}" "${entry%/*}" "${type%/*}"
   ln -sf "$here/resources/bin/stepwell" "$command"
-  cat >"$entry" <<END
-[Desktop Entry]
-Type=Application
-Name=Stepwell
-Comment=Build AI workflows on a canvas
-Exec="$here/stepwell-app" %f
-Icon=$here/resources/icon.png
-Categories=Development;
-MimeType=application/x-stepwell-flow;
-StartupWMClass=stepwell
-END
-  cat >"$type" <<END
-<?xml version="1.0" encoding="UTF-8"?>
-<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
-  <mime-type type="application/x-stepwell-flow">
-    <comment>Stepwell workflow</comment>
-    <sub-class-of type="text/plain"/>
-    <glob pattern="*.flow.yaml"/>
-  </mime-type>
-</mime-info>
-END
+  {
+    grep -v '^Exec=\|^Icon=' "$here/resources/stepwell.desktop"
+    printf 'Exec="%s/stepwell-app" %%f\nIcon=%s/resources/icon.png\n' "$here" "$here"
+  } >"$entry"
+  cp "$here/resources/stepwell.xml" "$type"
   echo "Stepwell is in your menu, and its command is $command."
 fi
 

@@ -44,6 +44,13 @@ test('the fuses are hardened, but for runAsNode, and only the needed files are p
   expect(files.filter((file) => /\.(map|test\.ts)$/.test(file))).toEqual([])
 })
 
+test('the unpacked app takes 430 MB at most', () => {
+  const sizes = fs
+    .readdirSync(unpacked, { recursive: true })
+    .map((name) => fs.lstatSync(path.join(unpacked, name)).size)
+  expect(sizes.reduce((sum, size) => sum + size) / 1e6).toBeLessThanOrEqual(430)
+})
+
 test('the packaged app runs the starter, opens files, and has a workflow built and run with a model', async ({
   app,
   model,

@@ -3,7 +3,7 @@ import path from 'node:path'
 import { cacheFolder, giveUp, isInstalled, must, say } from './project.js'
 import { ensureSystemServers } from './system.js'
 
-// The real servers that the slow tests start and talk to.
+// The real servers and tools that the slow tests start.
 
 /**
  * @param {string} program
@@ -30,6 +30,7 @@ export function ensureServers() {
     STEPWELL_OLLAMA: ensureServer('ollama', 'ollama', 'cpu*'),
     STEPWELL_GITEA: ensureServer('gitea'),
     STEPWELL_NTFY: ensureServer('ntfy'),
+    STEPWELL_ACTIONLINT: ensureServer('actionlint'),
     STEPWELL_TEMPORAL: ensureServer('temporal', 'temporalio-cli'),
   }
 }

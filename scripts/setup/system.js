@@ -2,8 +2,14 @@ import { spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { giveUp, isInstalled, must, say } from './project.js'
 
-/** Debian's packages for what Electron links against. */
-const LIBRARIES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libnotify4']
+/** Debian's packages for what Electron links against. Two have new names since Debian 13 and Ubuntu 24.04. */
+export const LIBRARIES = [
+  'libgtk-3-0t64 | libgtk-3-0',
+  'libnss3',
+  'libasound2t64 | libasound2',
+  'libgbm1',
+  'libnotify4',
+]
 
 /** The programs that make a desktop for the tests, each with its Debian package. */
 const DESKTOP = {
@@ -21,12 +27,14 @@ const DESKTOP = {
 /** @param {string[]} packages */
 function install(packages) {
   if (process.getuid?.() !== 0 || !isInstalled('apt-get')) {
-    giveUp(`Some system packages are missing. On Debian or Ubuntu:\n\n  sudo apt-get install ${packages.join(' ')}\n`)
+    giveUp(
+      `Some system packages are missing. On Debian or Ubuntu:\n\n  sudo apt-get satisfy '${packages.join(', ')}'\n`,
+    )
   }
-  say(`Installing ${packages.join(' ')}…`)
+  say(`Installing ${packages.join(', ')}…`)
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }
   must('apt-get', ['update', '-qq'], { env })
-  must('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...packages], {
+  must('apt-get', ['satisfy', '-y', '-qq', '--no-install-recommends', ...packages], {
     env,
     stdio: ['ignore', 'ignore', 2],
   })
