@@ -58,5 +58,6 @@ test('nothing else renames a file by itself', () => {
     .globSync('**/*.ts', { cwd: folder })
     .filter((name) => !/\.test\.ts$|\btesting\b/.test(name))
     .filter((name) => /\brenameSync\b|\b(fs|promises)\.rename\b/.test(fs.readFileSync(path.join(folder, name), 'utf8')))
-  expect(renaming).toEqual([path.normalize('workspace/moving.ts')])
+  // A cache is not worth waiting for.
+  expect(renaming.sort()).toEqual(['cli/code-cache.ts', 'workspace/moving.ts'].map(path.normalize))
 })
