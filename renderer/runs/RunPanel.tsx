@@ -148,6 +148,27 @@ function WaitingTasks({ run }: { run: Run }): ReactNode {
   ))
 }
 
+/** A run that gets past failed items has no error to say which they were and why. */
+function FailedItems({ run, onPick }: { run: Run; onPick(path: string): void }): ReactNode {
+  const { items } = run.flaws
+  const [first] = items
+  if (!first) return null
+  const [path, { reason }] = first
+  const buttons = (
+    <>
+      <Button onClick={() => onPick(path)}>Show the item</Button>
+      {run.status === 'done' && !run.start.history && (
+        <Button onClick={commandProps('run.goOn').onClick}>Go on from the failure</Button>
+      )}
+    </>
+  )
+  return (
+    <Notice tone="warning" action={buttons}>
+      {items.size > 1 ? `The first of ${counted(items.size, 'failed item')}: ${reason}` : reason}
+    </Notice>
+  )
+}
+
 /** A run that only warns still ends as done, so its warnings would go unseen among the events. */
 function Warnings({ warnings, onShowAll }: { warnings: readonly LogEntry[]; onShowAll(): void }): ReactNode {
   const [first] = warnings
@@ -237,6 +258,7 @@ export function RunPanel({ isFolded, onClose, onPick, Actions, overview }: RunPa
               onGoOn={canGoOn ? commandProps('run.goOn').onClick : undefined}
             />
           )}
+          {!error && <FailedItems run={run} onPick={onPick} />}
           {!error && tab !== 'Events' && <Warnings warnings={warnings} onShowAll={() => setTab('Events')} />}
           {overview}
           {overview && tabs}

@@ -87,6 +87,7 @@ test('failed items are counted, a short timer stays in the status bar, and an ol
   await expect(app.runPanel.getByRole('button', { name: /Done load/ })).toContainText('1 of 2 failed')
   await app.card('load').click()
   await expect(app.inspector).toContainText('1 of 2 items failed')
+  await expect(app.runPanel).toContainText(/gone\.md: .+Show the item/)
 
   await app.pressRun()
   await expect(underWay).toHaveCount(2)

@@ -11,7 +11,7 @@ test('a member’s settings open at their top, and its data begins with the step
     ],
   })
   await app.open('f')
-  const body = () => document.querySelector('.inspector-body')
+  const body = () => app.inspector.locator('.inspector-body').element()
   await app.card('list').click()
   await expect(app.field('Id')).toHaveValue('list')
   body().scrollTop = 300
