@@ -26,7 +26,7 @@ auth: {token: "{secrets:slack_token}"}
   Google's apps take \`auth: {client_id, client_secret}\`: Stepwell has no OAuth client, so you make your own.
 - The steps are [actions](actions.md). One that lists things gives the items of all pages as one list, or with \`all_pages: false\` those of the first.
 - For anything else that an app's API does, use Call an API with the same connection.
-- Only ntfy is tested against the real service.
+- Only Gitea and ntfy are tested against the real service.
 
 Arguments in bold are needed. This page is made from the files in \`apps/\`, by \`npm run test:unit -- apps-page -u\`.`
 

@@ -29,6 +29,7 @@ test.each([
   ['app: telegarm', /line 1: There is no ready-made app "telegarm".*"telegram"/],
   ['app: ../package', /no ready-made app/],
   ['app: telegram', /token/],
+  ['app: gitea\nauth: {token: "{secrets:t}"}', /Give the address of your Gitea/],
   ['app: telegram\nauth:\n  token: 123:abc', /line 3: .*holds no secret/],
   ['app: telegram\nauth: {type: basic, username: me}', /takes only a token/],
 ])('%j is refused with the reason', (text, fault) => {

@@ -50,7 +50,7 @@ const database = (name: string, label: string): Starter => ({
 
 function ofApp(app: AppListing): Starter {
   const { name, title, summary, connection } = app
-  const first = connection.auth ? ['auth'] : ['base_url', 'auth']
+  const first = connection.auth && connection.base_url ? ['auth'] : ['base_url', 'auth']
   return { label: title, help: summary, icon: iconOf(app), kind: 'api', name, written: { app: name }, first, app }
 }
 
@@ -79,7 +79,7 @@ const CREDENTIALS = ['token', 'client_id', 'client_secret', 'username', 'passwor
 export function keysOf({ kind, app }: Starter, written: JsonObject): Settings {
   const { app: _, openapi, ...api } = API_KEYS
   if (!app) return kind === 'api' ? { openapi, ...api } : DATABASE_KEYS
-  const { base_url = '', test, auth } = app.connection
+  const { base_url = 'https://example.com', test, auth } = app.connection
   const keys = {
     ...api,
     base_url: { ...api.base_url, placeholder: toText(base_url) },

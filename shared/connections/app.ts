@@ -76,7 +76,12 @@ export function readWithApp(written: JsonObject, apps: Apps): ReturnType<typeof 
     const cure = suggestion(name, apps.names()) || ` There are ${listed(apps.names())}. For another, give "openapi".`
     return { problems: [{ path: ['app'], message: `There is no ready-made app "${name}".${cure}` }] }
   }
-  const read = readConnection(withDefaults({ ...written, app: name }, app.connection))
+  const whole = withDefaults({ ...written, app: name }, app.connection)
+  const read = readConnection(whole)
+  if (!whole.base_url) {
+    const message = `Give the address of your ${app.title} as "base_url".`
+    return { problems: [{ path: ['base_url'], message, isMissing: true }, ...read.problems] }
+  }
   if (!read.connection || isDatabase(read.connection) || app.token_path === undefined) return read
   const { auth, base_url = '', ...others } = read.connection
   if (auth?.type !== 'bearer')
