@@ -162,6 +162,10 @@ export class WorkflowStates implements StateStorage {
         updated: Date.now(),
       },
     )
+    if (mode.forgetsOthers) {
+      const sql = 'DELETE FROM state_items WHERE list = ? AND item NOT IN (SELECT value FROM json_each(?))'
+      database.run(sql, row?.key, JSON.stringify(keys))
+    }
     const holding = isPassedOver ? [null, null] : [run, path]
     for (const place of places)
       database.run('INSERT INTO state_items VALUES (?, ?, ?, ?, ?)', row?.key, keys[place], lineage, ...holding)

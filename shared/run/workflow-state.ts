@@ -19,6 +19,9 @@ export type Claim = {
   passedOver?: number
 }
 
+/** With `forgetsOthers`, a key that is not asked for is new the next time that it is. */
+export type ClaimMode = { passesFirstRunOver?: boolean; forgetsOthers?: boolean }
+
 /** A step's way to its workflow's state. A partial run or a test changes none of it. */
 export interface StateAccess {
   /** Names this piece of work. It is the same in every try, and in the runs that go on from this one. */
@@ -35,7 +38,7 @@ export interface StateAccess {
   /** Does the work while no other step, in any process, does its own with that name. A wait ends its turn. */
   alone<T>(kind: StateKind, name: string, work: () => Promise<T>): Promise<T>
   /** Takes those of the keys that no other run has dealt with or is dealing with. No key may come twice. */
-  claim(keys: string[], passesFirstRunOver: boolean): Promise<Claim>
+  claim(keys: string[], mode: ClaimMode): Promise<Claim>
   /** Says that the step's list is made of these items in turn, so that a claimed item is still known in its new form. */
   madeFrom(items: Json[]): void
 }
@@ -50,7 +53,7 @@ export interface ClaimRequest {
   path: string
   keys: string[]
   /** With `needsAll`, it takes none if one has been `taken`. */
-  mode: { onlyLooks?: boolean; passesFirstRunOver?: boolean; needsAll?: boolean }
+  mode: ClaimMode & { onlyLooks?: boolean; needsAll?: boolean }
 }
 
 /** Each of these is called inside `transact`. */

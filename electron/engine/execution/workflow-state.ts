@@ -5,6 +5,7 @@ import { stepOf } from '#shared/run/queries.ts'
 import { type StepRun, workflowOf } from '#shared/run/state.ts'
 import {
   type Claim,
+  type ClaimMode,
   type ClaimRequest,
   isPartial,
   type StateAccess,
@@ -157,8 +158,8 @@ export class JournalledState implements StateAccess {
     }
   }
 
-  async claim(keys: string[], passesFirstRunOver: boolean): Promise<Claim> {
-    const request = requestOf(this.#job, this.#stepRun, keys, { passesFirstRunOver })
+  async claim(keys: string[], mode: ClaimMode): Promise<Claim> {
+    const request = requestOf(this.#job, this.#stepRun, keys, mode)
     return this.#once<Claim>(
       { kind: 'items' },
       'state:claim',

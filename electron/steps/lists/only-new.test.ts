@@ -313,3 +313,20 @@ test('a file is known by its bytes, whatever its name', async () => {
   expect(await arrives('bill (1).txt', 'March')).toBe('quiet')
   expect(await arrives('bill.txt', 'April')).toBe('done')
 })
+
+test.each([
+  [{}, 'abc'],
+  [{ forget_gone: true }, 'abcba'],
+])('with %j, an item that has gone and come back is posted as in %s', async (settings, wanted) => {
+  const { space, posted, put } = await feed((post) => inLine(FEED, { ...NEW, ...settings }, post()))
+  for (const ids of ['abc', 'ac', 'abc', 'abc', '', 'a']) {
+    put(ids)
+    await space.run('f')
+  }
+  expect(posted.join('')).toBe(wanted)
+})
+
+test('what is gone cannot be told from one part of a list', async () => {
+  const { space } = await feed(() => nested(FEED, { ...GROUP, ...EACH }, { ...NEW, ...INSIDE, forget_gone: true }))
+  await expect(space.run('f')).rejects.toThrow('would forget the others')
+})

@@ -5,7 +5,7 @@ import { counted, excerpt } from '#shared/wording.ts'
 import type { Executor } from '../executor.ts'
 import { innerList, isBlank, keysOf, keyText, notAList, numbered, ownContent } from './items.ts'
 
-export const onlyNew: Executor<'only_new'> = async (context, { from, key, first_run }) => {
+export const onlyNew: Executor<'only_new'> = async (context, { from, key, first_run, forget_gone }) => {
   const content = await ownContent(context, from)
   if (isBlank(content)) throw notAList(content, from, context)
   // A record or a text is one item, and stays as it is.
@@ -30,7 +30,8 @@ export const onlyNew: Executor<'only_new'> = async (context, { from, key, first_
     context.note('repeats', 'warning', `${repeats[0]}${more} If they are different things, change "key".`)
   }
 
-  const { places, held, passedOver } = await context.state.claim([...firsts.keys()], first_run === 'none')
+  const mode = { passesFirstRunOver: first_run === 'none', forgetsOthers: forget_gone }
+  const { places, held, passedOver } = await context.state.claim([...firsts.keys()], mode)
   const told = [
     passedOver === undefined
       ? `${places.length.toLocaleString('en')} of ${counted(firsts.size, 'item')} ${places.length === 1 ? 'is' : 'are'} new.`
