@@ -12,28 +12,6 @@ export const WHY_LEFT_OUT: Record<LeftOut, string> = {
   rejected: 'it was rejected',
 }
 
-export interface Progress {
-  count: number
-  /** How many items have ended, in whatever way. */
-  over: number
-  failed: StepRun[]
-  leftOut: StepRun[]
-  waiting: StepRun[]
-}
-
-/** Undefined for a step or group that is not repeated, or has no list yet. */
-export function progressOf({ list }: StepRun): Progress | undefined {
-  return (
-    list && {
-      count: list.count,
-      over: list.settled,
-      failed: list.items.filter(({ phase }) => phase === 'failed'),
-      leftOut: list.items.filter(({ leftOut }) => leftOut),
-      waiting: list.items.filter((item) => statusOf(item) === 'waiting'),
-    }
-  )
-}
-
 /** The item that says most about its list: the first that failed, or else waits, or else the first. */
 export function tellingItem({ list }: StepRun): StepRun | undefined {
   const items = list?.items ?? []

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { replay } from '#shared/run/advance.ts'
-import { framesShown, progressOf } from '#shared/run/groups.ts'
+import { framesShown } from '#shared/run/groups.ts'
 import { receiptTable, receiptTexts } from '#shared/run/receipt-text.ts'
 import { withServer } from '../../testing/flows.ts'
 import { statuses, TestWorkspace } from '../../testing/workspace.ts'
@@ -38,7 +38,10 @@ test('each item takes its own way, and one with no result is left out', async ()
   ])
 
   const { root } = space.service.runs.read(receipt.run).run
-  expect(progressOf(root.steps[0])).toMatchObject({ count: 3, over: 3, failed: [], leftOut: [{ index: 1 }] })
+  const { list } = root.steps[0]
+  expect(list).toMatchObject({ count: 3, settled: 3 })
+  expect(list.items.filter(({ phase }) => phase === 'failed')).toEqual([])
+  expect(list.items.filter(({ leftOut }) => leftOut)).toMatchObject([{ index: 1 }])
   const shown = framesShown(root, new Map([['each', 1]])).flatMap(({ steps }) => steps)
   expect(shown.map(({ path, phase }) => `${path} ${phase}`)).toEqual([
     'each done',
