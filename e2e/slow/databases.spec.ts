@@ -100,10 +100,12 @@ for (const [database, kind] of Object.entries(KINDS)) {
           twice int generated always as (amount * 2) stored, unique (${order}, sku))`,
       )
       const page = await app.launch()
-      const { dialect, tables } = await page.evaluate(
+      const reply = await page.evaluate(
         (workspace) => window.stepwell.call('connections.tables', { workspace, name: 'shop' }),
         app.workspace,
       )
+      expect(reply.error).toBeUndefined()
+      const { dialect, tables } = reply.value
       const parts = tables.find(({ spelled }) => spelled.includes('parts'))
       const { sql, ...plan } = savingTo(parts, ['order', 'SKU', 'amount', 'twice'], dialect)
       expect(plan).toEqual({ filled: ['order', 'sku', 'amount'], key: ['order', 'sku'], isRepeatable: true })

@@ -163,6 +163,7 @@ test('a paged API behind a sign-in is synced to PostgreSQL each night, and a fai
     await app.button('Runs').click()
     await page.getByRole('row').filter({ hasText: 'too long' }).filter({ hasNotText: 'alert' }).click()
     await expect(page.getByRole('main')).toContainText('row 24 of 35')
+    await expect(page.getByRole('main')).not.toContainText('May or may not')
     await takePicture(app, 'sync-failure')
   })
 

@@ -80,6 +80,11 @@ export class Conversation {
     return this.#kept.calls
   }
 
+  /** All that the model has before it, what is remembered included. */
+  get messages(): Message[] {
+    return [...(this.#head.recalled ?? []), ...this.#messages]
+  }
+
   /** Gives the model's whole reply, or fails. `stock` has Stepwell's own lines in the message. */
   async send(message: Message, label: string, stock: readonly string[] = []): Promise<Reply> {
     for (const line of stock) this.#stock.add(line)

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { Refusal } from '#shared/errors.ts'
+import { isWithoutEffect, Refusal, withoutEffect } from '#shared/errors.ts'
 import { Paused, TryLater } from '#shared/run/context.ts'
 import { Mask } from './masking.ts'
 
@@ -55,6 +55,10 @@ test('an error keeps its kind and loses its cause', () => {
   expect(mask.error(paused)).toBe(paused)
   expect(mask.error(new TryLater(SECRET, 5))).toMatchObject({ message: '[secret]', afterMs: 5 })
   expect(mask.error(new Refusal(SECRET))).toBeInstanceOf(Refusal)
+  expect([true, false].map((holds) => isWithoutEffect(mask.error(withoutEffect(new Refusal('no'), holds))))).toEqual([
+    true,
+    false,
+  ])
   expect(mask.error(new Error('no', { cause: SECRET }))).not.toHaveProperty('cause')
 })
 

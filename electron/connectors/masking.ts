@@ -73,7 +73,7 @@ export class Mask {
     const failure = toFailure(error)
     const cause: Cause = Object.assign({}, failure, { details: mapValues<string, string>(failure.details, hide) })
     const message = hide(error.message)
-    if (error instanceof Refusal) return new Refusal(message, cause)
+    if (error instanceof Refusal) return withoutEffect(new Refusal(message, cause), isWithoutEffect(error))
     const masked =
       error instanceof TryLater ? new TryLater(message, error.afterMs, cause) : new StepwellError(message, cause)
     return withoutEffect(masked, isWithoutEffect(error))

@@ -7,6 +7,7 @@ import { type AgentSettings, isGated } from '#shared/steps/model-settings.ts'
 import { type StepType, stepDefinitions } from '#shared/steps/registry.ts'
 import { toText } from '#shared/value.ts'
 import { readBrief } from '../agents/brief.ts'
+import { withTrueCitations } from '../agents/citing.ts'
 import { Conversation } from '../agents/conversation.ts'
 import { withInput } from '../agents/enclosed.ts'
 import { throughGate } from '../agents/gate.ts'
@@ -81,9 +82,13 @@ async function converse(
       redacts: guardrails.holdsBack('output'),
     })
     const loop = { context, conversation, tools, guardrails, maxTurns }
-    const ask = async (prompt: Prompt, label: string): Promise<Answer> => {
+    const reply = (prompt: Prompt, label: string): Promise<Answer> => {
       context.clearStream()
-      const answer = await typedAnswer(loop, prompt, label, wanted)
+      return typedAnswer(loop, prompt, label, wanted)
+    }
+    const ask = async (prompt: Prompt, label: string): Promise<Answer> => {
+      const cite = (again: Prompt): Promise<Answer> => reply(again, `${label}, to mend its citations`)
+      const answer = await withTrueCitations(loop, cite, await reply(prompt, label))
       return guardrails.passAnswer(answer, label, conversation.wasRedacted)
     }
     const revise = (prompt: Prompt): Promise<Answer> => ask(prompt, 'Revision')

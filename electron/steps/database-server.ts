@@ -19,7 +19,8 @@ export async function onServer(context: StepContext, name: string, query: Server
   const { queryServer } = await import('../connectors/databases/query.ts')
   const work = (): Promise<Value> =>
     withMaskedErrors(call, () => queryServer({ name, connection: revealed.connection }, query, call.signal))
-  const details = [{ label: 'Its parameters', text: JSON.stringify(query.params) }]
+  const hasParams = Object.keys(query.params).length > 0
+  const details = hasParams ? [{ label: 'Its parameters', text: JSON.stringify(query.params) }] : []
   return query.allowWrites
     ? context.recordOnce('query', { action: `A write to ${name}: ${query.sql}`, details }, work)
     : context.record('query', work)

@@ -240,3 +240,29 @@ describe('with an embedding model', () => {
     expect([code, stdout]).toEqual([0, expect.stringContaining('passed  /flow')])
   })
 })
+
+describe('an answer from the passages', () => {
+  const [TRUE, WRONG_PAGE, WRONG_FILE] = [
+    'Three months. [docs/a.pdf, page 2](docs/a.pdf#page=2)',
+    'A year. [docs/a.pdf, page 9](docs/a.pdf#page=9)',
+    'A week. [docs/b.md](docs/b.md)',
+  ]
+  async function answer(replies, first = step) {
+    const space = new TestWorkspace({ flow: inLine(first, { id: 'a', type: 'agent', instructions: 'Answer.' }) })
+    space.write('docs/a.pdf', pdfOf(['Rent', 'Notice of three months']))
+    const model = await space.model(() => replies.shift())
+    const { output, error } = await space.run('flow', { input: 'notice' })
+    return [error ?? output, model.requests.length]
+  }
+
+  test('is asked for again if it cites what it was not given, and fails the second time', async () => {
+    expect(await answer([TRUE])).toEqual([TRUE, 1])
+    expect(await answer([WRONG_PAGE, TRUE])).toEqual([TRUE, 2])
+    expect(await answer([WRONG_PAGE, WRONG_FILE])).toEqual([expect.stringContaining('cites docs/b.md'), 2])
+  })
+
+  test('may cite what a tool showed, and a step that follows no search may write any link', async () => {
+    expect(await answer([{ calls: [['list_files', {}]] }, WRONG_FILE])).toEqual([WRONG_FILE, 2])
+    expect(await answer([WRONG_FILE], { id: 's', type: 'set', value: TRUE })).toEqual([WRONG_FILE, 1])
+  })
+})

@@ -1,7 +1,7 @@
 import { citationLink } from '#shared/citations.ts'
 import { Refusal } from '#shared/errors.ts'
 import { withFileNames } from '#shared/files/record.ts'
-import { USUAL_HITS } from '#shared/steps/search.ts'
+import { NO_MATCH, USUAL_HITS } from '#shared/steps/search.ts'
 import { listed } from '#shared/wording.ts'
 import type { Hit } from '../connectors/search/finding.ts'
 import type { Executor } from './executor.ts'
@@ -25,7 +25,7 @@ export const search: Executor<'search'> = async (context, { path, query: given, 
     if (searched === 0 && unread.length > 0)
       throw new Refusal(`No document of ${path} could be read: ${listed(unread)}.`)
     if (searched === 0) context.note('empty', 'warning', `There is no document to search in ${path}.`)
-    const none = searched === 0 ? `There is no document in ${path}.` : 'No passage matches.'
+    const none = searched === 0 ? `There is no document in ${path}.` : NO_MATCH
     return {
       text: `${passagesText(hits) || none}\n\n${unreadText(unread)}`.trim(),
       data: hits.map(({ target, page, text, score }) => ({ path: target, page, text, score })),

@@ -7,6 +7,7 @@ import { template } from '../expr/template.ts'
 import { EMPTY_WORKSPACE } from '../flow/check/workspace-info.ts'
 import { spotAt } from '../flow/file/settings-of.ts'
 import { shapeOfSample } from '../schema/sample.ts'
+import { TRIGGER_SAMPLE } from '../triggers/shape.ts'
 import { chipLook } from './chip-look.ts'
 import { inserting, isUnfinished, replacing, spansIn } from './chip-text.ts'
 import { fieldsAt, sourcesAt } from './data-fields.ts'
@@ -154,6 +155,12 @@ test('the fields at a place come with their samples, and what is not known names
   expect(sourcesAt(siteAt('nodes', 2, 'value')).flatMap(({ awaits }) => awaits?.step.id ?? [])).toEqual(['look'])
   expect(sampleValue('a/{{ item.sku }}', 'address', site)).toBe('a/A%201')
   expect(sampleValue('{{ inputs.limit }}', 'text', site)).toBeUndefined()
+})
+
+test('what a worker brought is listed ahead of what every run has', () => {
+  const samples = { ...INFO.samples, [TRIGGER_SAMPLE]: shapeOfSample({ body: { question: 'Why?' } }) }
+  const site = siteOf(FILE, spotAt(FILE, ['nodes', 1, 'url']), { ...INFO, samples })
+  expect(sourcesAt(site).map(({ label }) => label)).toEqual(['Item', 'Stock', 'Worker', 'Inputs', 'Run'])
 })
 
 test('a chip shows when what it reads has gone', () => {

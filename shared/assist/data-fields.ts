@@ -154,10 +154,10 @@ export function sourcesAt(site: Site): DataSource[] {
     ...before
       .filter((step) => !(inLink && step === node) && stepDefinitions[step.step.type].output !== 'ending')
       .map((step) => ({ ...ofValue(['steps', step.step.id], step), step })),
+    ...named('trigger', Object.hasOwn(info.samples ?? {}, TRIGGER_SAMPLE) ? inside('trigger') : []),
     ...named('inputs', [...inside('inputs'), ...at('input')]),
     ...named('state', inside('state')),
     ...named('run', [...['date', 'started', 'last_success', 'id'].flatMap((key) => at('run', key)), ...at('round')]),
-    ...named('trigger', Object.hasOwn(info.samples ?? {}, TRIGGER_SAMPLE) ? inside('trigger') : []),
   ]
 }
 

@@ -5,6 +5,7 @@ import { listOf, NUMBER, orNull, recordOf, STRING } from '../schema/shape.ts'
 import { defineStep, none } from './definition.ts'
 
 export const USUAL_HITS = 5
+export const NO_MATCH = 'No passage matches.'
 
 export const search = defineStep({
   label: 'Search documents',
