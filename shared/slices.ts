@@ -3,8 +3,8 @@
 export const ITEMS_AT_ONCE = 2000
 export const CHARACTERS_AT_ONCE = 1_000_000
 
-export function* slicesOf<Item>(items: readonly Item[]): Generator<Item[]> {
-  for (let start = 0; start < items.length; start += ITEMS_AT_ONCE) yield items.slice(start, start + ITEMS_AT_ONCE)
+export function* slicesOf<Item>(items: readonly Item[], size = ITEMS_AT_ONCE): Generator<Item[]> {
+  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size)
 }
 
 /** It never parts a surrogate pair. */

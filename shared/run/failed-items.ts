@@ -5,7 +5,7 @@ import type { StepRun } from './state.ts'
 // With `keep_going`, an item that fails gives only `{error}`. In a table that would not say which row it was.
 
 function errorOf(row: Json): string | undefined {
-  return isObject(row) && Object.keys(row).length === 1 && typeof row.error === 'string' ? row.error : undefined
+  return isObject(row) && typeof row.error === 'string' && Object.keys(row).length === 1 ? row.error : undefined
 }
 
 /** Failures with one message take their items in turn, and only if all of them are there. */

@@ -17,9 +17,10 @@ function headerOf(grid: Grid): string[] {
 }
 
 export function gridRecords(grid: Grid): JsonObject[] {
-  const make = recordMaker(headerOf(grid))
+  const header = headerOf(grid)
+  const make = recordMaker(header)
   const filled = grid.slice(1).filter((row) => row.some((cell) => cell !== ''))
-  return filled.map((row) => make((at) => row[at] ?? ''))
+  return filled.map((row) => make(header.map((_, at) => row[at] ?? '')))
 }
 
 /** A null cell is one that is left as it is, so a null in a record becomes an empty text. */

@@ -27,6 +27,11 @@ export function splitRows(body: string, delimiter: string, preview = 0): Papa.Pa
   return Papa.parse<string[]>(body, { delimiter, newline: '\n', preview })
 }
 
+/** As `splitRows`, but it keeps no row. `isMisquoted` is for one with a quote that is not closed where it should be. */
+export function forEachRow({ body, delimiter }: Layout, take: (cells: string[], isMisquoted: boolean) => void): void {
+  Papa.parse<string[]>(body, { delimiter, newline: '\n', step: ({ data, errors }) => take(data, errors.length > 0) })
+}
+
 /** Models put one around what they write. */
 export function withoutFence(text: string): string {
   return text.replace(CODE_FENCE, '$2')

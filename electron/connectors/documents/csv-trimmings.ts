@@ -10,6 +10,10 @@ const cellAt = ({ cells }: Row, place: number): string => cells[place]?.trim() ?
 const isEmpty = (cell: string): boolean => cell === '' || cell === '-'
 const isNumber = (cell: string): boolean => numberReadings(cell).some((reading) => reading !== undefined)
 
+export function hasOnlyUnits({ cells }: Row): boolean {
+  return cells.map((cell) => cell.trim()).every((cell) => isEmpty(cell) || (UNIT.test(cell) && !NO_VALUE.test(cell)))
+}
+
 /** Whether a row under the header is surely one of units, such as `[kg]` above a column of numbers. */
 export function isUnits(row: Row, below: Row[]): boolean {
   const places = [...row.cells.keys()].filter((place) => cellAt(row, place) !== '')
@@ -17,8 +21,7 @@ export function isUnits(row: Row, below: Row[]): boolean {
     const cells = below.map((other) => cellAt(other, place)).filter((cell) => !isEmpty(cell))
     return cells.length > 0 && cells.every(isNumber)
   }
-  const isUnit = (cell: string): boolean => cell === '-' || (UNIT.test(cell) && !NO_VALUE.test(cell))
-  return places.every((place) => isUnit(cellAt(row, place))) && places.some(holdsNumbers)
+  return hasOnlyUnits(row) && places.some(holdsNumbers)
 }
 
 export function hasTotalLabel(cells: readonly string[]): boolean {

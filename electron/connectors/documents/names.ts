@@ -44,14 +44,23 @@ export function keysOf(records: readonly JsonObject[]): Set<string> {
   return keys
 }
 
-/** Makes records that all have the same keys. Filling in a copy is much quicker than `Object.fromEntries`. */
-export function recordMaker(keys: readonly string[]): (valueAt: (place: number) => Json | undefined) => JsonObject {
-  const blank: JsonObject = Object.fromEntries(keys.map((key) => [key, null]))
-  return (valueAt) => {
+/** Filling in a copy of this is much quicker than `Object.fromEntries`. Parsed, it has room inside for every key. */
+function blankRecord(keys: readonly string[]): JsonObject {
+  return JSON.parse(JSON.stringify(Object.fromEntries(keys.map((key) => [key, null]))))
+}
+
+/** Makes records that all have the same keys. */
+export function recordMaker(keys: readonly string[]): (values: readonly Json[]) => JsonObject {
+  const blank = blankRecord(keys)
+  return (values) => {
     const record = { ...blank }
-    keys.forEach((key, place) => {
-      record[key] = valueAt(place) ?? null
-    })
+    for (let place = 0; place < keys.length; place++) record[keys[place] as string] = values[place] ?? null
     return record
   }
+}
+
+/** A record for each row of these columns. */
+export function recordsFrom(keys: readonly string[], columns: Json[][], count = columns[0]?.length ?? 0): JsonObject[] {
+  const makeRecord = recordMaker(keys)
+  return Array.from({ length: count }, (_, index) => makeRecord(columns.map((column) => column[index] ?? null)))
 }

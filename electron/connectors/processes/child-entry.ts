@@ -1,7 +1,10 @@
+import { enableCompileCache, flushCompileCache } from 'node:module'
 import { Worker } from 'node:worker_threads'
 import { Refusal, toFailure } from '#shared/errors.ts'
 import { Channel, type Chunk, PROGRESS } from './chunks.ts'
 import { JOBS, type Order, type Outcome } from './jobs.ts'
+
+enableCompileCache()
 
 // Standard input closes however the parent dies. It takes a thread to notice, as this one may be deep inside SQLite.
 // That thread watches memory too, since a limit on the heap counts neither buffers nor WebAssembly.
@@ -29,6 +32,8 @@ async function carryOut({ job, input, memory, home }: Sent): Promise<Outcome> {
   watchdog.postMessage(memory)
   try {
     const work: (input: never, progress: () => void) => unknown = await JOBS[job]()
+    // The cache is otherwise written at the exit, and this process is killed.
+    flushCompileCache()
     return { output: await work(input as never, () => process.send?.(PROGRESS)) }
   } catch (error) {
     return { failure: toFailure(error), isRefusal: error instanceof Refusal }

@@ -7,6 +7,8 @@ import { smallEnvironment } from './environment.ts'
 import type { Order, Outcome } from './jobs.ts'
 
 const STDERR_KEPT = 8000
+/** With less room for new values, the garbage of a large job is collected before it adds up. */
+const FLAGS = ['--no-warnings', '--max-semi-space-size=16']
 
 /** One child process, which does one job at a time. */
 export class Child {
@@ -18,7 +20,7 @@ export class Child {
   #stderr = ''
 
   constructor() {
-    this.#process = spawn(process.execPath, ['--no-warnings', entryFile], {
+    this.#process = spawn(process.execPath, [...FLAGS, entryFile], {
       env: { ...smallEnvironment(), ELECTRON_RUN_AS_NODE: '1' },
       stdio: ['pipe', 'ignore', 'pipe', 'ipc'],
       serialization: 'advanced',

@@ -22,6 +22,24 @@ test('long lists and texts arrive whole, under any key', async () => {
   expect([JSON.stringify(arrived) === JSON.stringify(message), count]).toEqual([true, 7])
 })
 
+test.each<[string, unknown]>([
+  ['one like the others', { a: 1.5, b: null }],
+  ['keys in another order', { b: 1, a: 2 }],
+  ['a key more', { a: 1, b: 2, c: 3 }],
+  ['a key less', { a: 1 }],
+  ['no keys', {}],
+  ['something nested', { a: [{ c: 1 }], b: 2 }],
+  ['a list', [1, 2]],
+])('a table arrives as it was, with a row that has %s', async (_, odd) => {
+  const table = Array.from({ length: 4500 }, (_, n) =>
+    n % 2000 === 0 || n === 4400 ? odd : { a: `${n}`, b: n % 2 === 0 },
+  )
+  for (const list of [table, table.slice(2001), table.map(() => odd)]) {
+    const { arrived } = await twoEnds()(0, { list })
+    expect(JSON.stringify(arrived.list) === JSON.stringify(list)).toBe(true)
+  }
+})
+
 test('what came in one message does not cross again in the next, and nothing older stands in for it', async () => {
   const send = twoEnds()
   const order = (await send(0, { text })).arrived

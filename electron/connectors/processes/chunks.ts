@@ -1,15 +1,20 @@
 import { setImmediate } from 'node:timers/promises'
 import { CHARACTERS_AT_ONCE, ITEMS_AT_ONCE, slicesOf, textSlicesOf } from '#shared/slices.ts'
-import { isObject } from '#shared/value.ts'
+import { isObject, type Json } from '#shared/value.ts'
+import { recordsFrom } from '../documents/names.ts'
 
 const DEEPEST_LONG = 4
+const MOST_SHARED = 10_000
 
 type Long = string | unknown[]
 /** Where a long value goes. `again` is its place among those of the message before. */
 type Place = { path: string[]; again?: number }
 
+/** Many small records cross several times quicker as JSON than as they are, and a table quicker still by its columns. */
+type Slice = { text: string } | { json: string } | { keys: string[]; columns: Json[][] }
+
 /** `of` is the number of the place that a slice belongs to. */
-export type Chunk = { of: number; json: string } | { of: number; text: string } | { rest: unknown; places: Place[] }
+export type Chunk = { of: number; slice: Slice } | { rest: unknown; places: Place[] }
 
 /** Sent between chunks, by a job that has got further. */
 export const PROGRESS = 'progress'
@@ -20,10 +25,35 @@ function isLong(value: unknown): value is Long {
     : typeof value === 'string' && value.length > CHARACTERS_AT_ONCE
 }
 
-function* chunksOf(long: Long, of: number): Generator<Chunk> {
-  if (typeof long === 'string') for (const text of textSlicesOf(long)) yield { of, text }
-  // For many small records, JSON is several times quicker than the channel's own copying.
-  else for (const items of slicesOf(long)) yield { of, json: JSON.stringify(items) }
+const isCell = (value: unknown): value is Json => value === null || (typeof value !== 'object' && value !== undefined)
+
+/** Undefined unless all are records with the same keys in the same order, and nothing nested. */
+function asTable(items: unknown[]): Slice | undefined {
+  const keys = isObject(items[0]) ? Object.keys(items[0]) : []
+  const columns = keys.map((): Json[] => [])
+  for (const item of items) {
+    if (!isObject(item)) return undefined
+    let place = 0
+    for (const key in item) {
+      const value = item[key]
+      if (key !== keys[place] || !isCell(value)) return undefined
+      columns[place++]?.push(value)
+    }
+    if (place === 0 || place < keys.length) return undefined
+  }
+  return { keys, columns }
+}
+
+function* sliced(long: Long): Generator<Slice> {
+  if (typeof long === 'string') for (const text of textSlicesOf(long)) yield { text }
+  else for (const items of slicesOf(long)) yield asTable(items) ?? { json: JSON.stringify(items) }
+}
+
+/** Dates and names repeat in a column, and one copy of each will do. It gives up once it has seen many that differ. */
+function shared(cell: Json, seen: Map<string, string>): Json {
+  if (typeof cell !== 'string' || seen.size >= MOST_SHARED) return cell
+  if (!seen.has(cell)) seen.set(cell, cell)
+  return seen.get(cell) ?? cell
 }
 
 /**
@@ -37,6 +67,8 @@ export class Channel {
   readonly #post: (chunk: Chunk) => Promise<void>
   #latest: Long[] = []
   #slices: Long[][] = []
+  /** By column, the texts of the message that is coming in. */
+  readonly #seen = new Map<string, Map<string, string>>()
 
   constructor(post: (chunk: Chunk) => Promise<void>) {
     this.#post = post
@@ -57,8 +89,8 @@ export class Channel {
     const rest = withoutLongs(message, [])
     this.#latest = longs
     for (const [of, long] of longs.entries()) {
-      for (const chunk of places[of]?.again === undefined ? chunksOf(long, of) : []) {
-        await this.#post(chunk)
+      for (const slice of places[of]?.again === undefined ? sliced(long) : []) {
+        await this.#post({ of, slice })
         await setImmediate()
       }
     }
@@ -69,10 +101,11 @@ export class Channel {
   receive<Message>(chunk: Chunk): Message | undefined {
     if ('of' in chunk) {
       this.#slices[chunk.of] ??= []
-      this.#slices[chunk.of]?.push('text' in chunk ? chunk.text : JSON.parse(chunk.json))
+      this.#slices[chunk.of]?.push(this.#partIn(chunk.slice))
       return undefined
     }
     const slices = this.#slices.splice(0)
+    this.#seen.clear()
     this.#latest = chunk.places.map(({ path, again }, of) => {
       const long = again === undefined ? joined(slices[of] ?? []) : (this.#latest[again] as Long)
       const holder = path.slice(0, -1).reduce((value, key) => (value as Record<string, unknown>)[key], chunk.rest)
@@ -82,10 +115,22 @@ export class Channel {
     return chunk.rest as Message
   }
 
+  #partIn(slice: Slice): Long {
+    if ('text' in slice) return slice.text
+    if ('json' in slice) return JSON.parse(slice.json)
+    const columns = slice.keys.map((key, place) => {
+      const seen = this.#seen.get(key) ?? new Map<string, string>()
+      this.#seen.set(key, seen)
+      return slice.columns[place]?.map((cell) => shared(cell, seen)) ?? []
+    })
+    return recordsFrom(slice.keys, columns)
+  }
+
   /** Once the other end has gone. */
   forget(): void {
     this.#latest = []
     this.#slices = []
+    this.#seen.clear()
   }
 }
 

@@ -29,7 +29,7 @@ export class ResultTable {
       )
     }
     this.#lines.push(line)
-    this.#rows.push(this.#makeRecord((place) => values[place]))
+    this.#rows.push(this.#makeRecord(values))
     return this
   }
 

@@ -113,9 +113,8 @@ function recordsIn(book: Workbook, sheet: Sheet, { fields = [], note }: Source):
       `${name}: columns whose formulas have not been calculated are left out: ${listed([...unknown].map((place) => `"${header[place]}"`))}. ${UNCALCULATED}`,
     )
   const isKnown = (_: unknown, place: number): boolean => !unknown.has(place)
-  const numbered = layout.rows.map((number) => ({ number, cells: [] }))
   return recordsOf(
-    { header: header.filter(isKnown), rows: numbered, delimiter: ',', values: values.filter(isKnown) },
+    { header: header.filter(isKnown), numbers: layout.rows, delimiter: ',', values: values.filter(isKnown) },
     name,
     fields,
   )
