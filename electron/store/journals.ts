@@ -37,6 +37,11 @@ export interface Batch {
 
 const LONGEST_TITLE = 2000
 
+/** A statement for each event would take twice as long. */
+const EVENTS_AT_ONCE = 16
+const INSERT_MANY = `INSERT INTO events SELECT ?, ? + column1, column2
+  FROM (VALUES ${Array.from({ length: EVENTS_AT_ONCE }, (_, place) => `(${place}, ?)`).join(', ')})`
+
 /** A run that only begins the same call again is at the same point. */
 function isProgress(event: RunEvent): boolean {
   return 'path' in event && !['model.called', 'model.queued', 'change.begun'].includes(event.type)
@@ -141,14 +146,7 @@ export class Journals {
       )
       if (!isMine) throw new Refusal('Another process has taken this run over.')
 
-      for (const [index, event] of batch.events.entries()) {
-        database.run(
-          'INSERT INTO events VALUES (?, ?, ?)',
-          key,
-          batch.from + index,
-          this.#pack(key, event, this.#hashes),
-        )
-      }
+      this.#insert(key, batch)
       for (const { form, details, ...task } of batch.opened) {
         const summary = JSON.stringify({ ...task, title: clipped(task.title, LONGEST_TITLE) })
         const content = this.#pack(key, { form, details, title: task.title })
@@ -180,6 +178,15 @@ export class Journals {
         )
       }
     })
+  }
+
+  #insert(run: number, { from, events }: Batch): void {
+    const bodies = events.map((event) => this.#pack(run, event, this.#hashes))
+    let done = 0
+    for (; done + EVENTS_AT_ONCE <= bodies.length; done += EVENTS_AT_ONCE)
+      this.#database.run(INSERT_MANY, run, from + done, bodies.slice(done, done + EVENTS_AT_ONCE))
+    for (; done < bodies.length; done += 1)
+      this.#database.run('INSERT INTO events VALUES (?, ?, ?)', run, from + done, bodies[done])
   }
 
   #end(run: number, head: ReceiptHead, at: number): void {

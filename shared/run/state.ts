@@ -31,8 +31,8 @@ abstract class Branch {
   queue: { nodes: RunNode[]; next: number } | undefined
   slot: 'none' | 'wanted' | 'held' = 'none'
   /** Milliseconds with a slot before the present spell, and when that spell began on the run's clock. */
-  worked = 0
-  workingSince = 0
+  worked: number
+  workingSince: number
   /** Its calls wait for room under a cost limit, which is not counted as work. */
   isQueued = false
   usage: Usage = NO_USAGE
@@ -46,6 +46,9 @@ abstract class Branch {
   constructor(path: string, order: number) {
     this.path = path
     this.order = order
+    // V8 takes a field that is declared as 0 for a small integer, and rebuilds every part when it first holds a time.
+    this.worked = 0
+    this.workingSince = 0
   }
 }
 
@@ -190,8 +193,8 @@ export class StepRun extends Branch {
   /** Those that it had before its workflow was taken up again, which its `retry` does not count. */
   earlierAttempts = 0
   /** What `worked` was when this try began. */
-  tryFrom = 0
-  retryAt = 0
+  tryFrom: number
+  retryAt: number
   list: ItemList | undefined
   /** The workflows that it has called. A group, or an item of one, has the one frame of its members. */
   calls: Frame[] | undefined
@@ -224,6 +227,8 @@ export class StepRun extends Branch {
     this.node = node
     this.index = index
     this.undecided = node.incoming.length
+    this.tryFrom = 0
+    this.retryAt = 0
   }
 }
 

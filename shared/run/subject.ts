@@ -37,6 +37,8 @@ function withoutNamedSecrets(text: string): string {
 
 /** Any text as a subject: on one line, short, and with no secret. */
 export function asSubject(text: string, length = LONGEST_SUBJECT): string {
+  // Many runs are given nothing, and the patterns take long to compile.
+  if (text === '') return ''
   const plain = withoutNamedSecrets(redactSecrets(withFileNames(text.trimStart().slice(0, LOOKED_AT))))
   return excerpt(plain.replace(/[\p{Cc}\p{Bidi_Control}]/gu, ' '), length)
 }
