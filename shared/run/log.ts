@@ -31,35 +31,43 @@ export interface RunLog {
   length: number
 }
 
+/** The reading of a run that has only its first event. */
+export function beginLog(run: Run): RunLog {
+  const reading: RunLog = { run, log: [], warnings: [], actions: { all: new Set(), open: new Map() }, length: 0 }
+  logEvent(reading, run.start)
+  return reading
+}
+
 /** Folds further events into a reading, in place. */
 export function readOn(reading: RunLog | undefined, events: readonly RunEvent[]): RunLog | undefined {
   let current = reading
   for (const event of events) {
-    if (event.type === 'run.started')
-      current = { run: startRun(event), log: [], warnings: [], actions: { all: new Set(), open: new Map() }, length: 0 }
-    else if (current) advance(current.run, event)
-    if (!current) continue
-    current.length += 1
-    noteAction(current.actions, current.run, event)
-    if (event.type === 'recorded' && event.usage) {
+    if (event.type === 'run.started') current = beginLog(startRun(event))
+    else if (current) {
+      advance(current.run, event)
+      logEvent(current, event)
+    }
+    if (current && event.type === 'recorded' && event.usage) {
       const { modelCalls } = current.run
       const calls = modelCalls.get(event.path) ?? []
       calls.push(event)
       modelCalls.set(event.path, calls)
     }
-    const entry = logEntry(current.run, event)
-    if (entry) add(current, entry)
-    if (entry && event.type === 'task.answered' && event.from)
-      add(current, {
-        ...entry,
-        type: 'notice',
-        message: `The answer "${event.values.action}" came from ${event.from}.`,
-      })
-    const decided = event.type === 'link.decided' ? current.run.nodes.get(event.path) : undefined
-    if (decided?.kind === 'step' && decided.warning)
-      add(current, { at: event.at, step: decided.path, type: 'warning', message: decided.warning })
   }
   return current
+}
+
+/** Adds the event that the reading's run has just been advanced by. */
+export function logEvent(reading: RunLog, event: RunEvent): void {
+  reading.length += 1
+  noteAction(reading.actions, reading.run, event)
+  const entry = logEntry(reading.run, event)
+  if (entry) add(reading, entry)
+  if (entry && event.type === 'task.answered' && event.from)
+    add(reading, { ...entry, type: 'notice', message: `The answer "${event.values.action}" came from ${event.from}.` })
+  const decided = event.type === 'link.decided' ? reading.run.nodes.get(event.path) : undefined
+  if (decided?.kind === 'step' && decided.warning)
+    add(reading, { at: event.at, step: decided.path, type: 'warning', message: decided.warning })
 }
 
 function add({ log, warnings }: RunLog, entry: LogEntry): void {

@@ -4,6 +4,7 @@ import { advance, outstanding } from '#shared/run/advance.ts'
 import { failedAs } from '#shared/run/endings.ts'
 import { type EventBody, hasEnded, type RunEvent, type Task } from '#shared/run/events.ts'
 import { forgetMembers } from '#shared/run/groups.ts'
+import { beginLog, logEvent, type RunLog } from '#shared/run/log.ts'
 import { nextWake } from '#shared/run/queries.ts'
 import { placeTask } from '#shared/run/receipt.ts'
 import type { Run, RunNode } from '#shared/run/state.ts'
@@ -64,6 +65,7 @@ export class Driver implements JobHost {
   readonly #ending = Promise.withResolvers<void>()
   /** Resolves once this process no longer drives the run. */
   readonly over = this.#ending.promise
+  #reading: RunLog | undefined
   #lastSignal = 0
   #wakeAt: number | undefined
   #isOver = false
@@ -142,6 +144,7 @@ export class Driver implements JobHost {
     event.at = Math.max(Date.now(), run.now)
     const commands = advance(run, event)
     this.#journal.append(event)
+    if (this.#reading) logEvent(this.#reading, event)
     // Large texts take no time to make and long to store, and Stop is not heard during a commit.
     if (event.type === 'step.done' && event.output.text.length > LARGE_TEXT) this.#jobs.endSlice()
     this.#noteWaits(event)
@@ -153,6 +156,17 @@ export class Driver implements JobHost {
     this.#recordCutOffCalls()
     forgetMembers(run, event)
     this.#jobs.wake()
+  }
+
+  /** For a run that has only just started: puts its events into words as they come, so that nobody need fold it again. */
+  keepLog(): void {
+    if (this.#journal.length === 1) this.#reading = beginLog(this.run)
+  }
+
+  /** Commits, and gives the run with what is new in its log. Undefined if none is kept, or the journal has broken. */
+  takeLog(): RunLog | undefined {
+    this.#journal.flush()
+    return this.#reading && { ...this.#reading, log: this.#reading.log.splice(0) }
   }
 
   committed(): Promise<void> | undefined {
@@ -301,6 +315,7 @@ export class Driver implements JobHost {
   }
 
   #break(error: unknown): void {
+    this.#reading = undefined
     // Another runner goes on with a cluster's run, so its items and remote tasks must not be called off.
     this.isReleasing ||= this.#backing !== undefined
     this.#finish(() => this.#listener.broke(error))

@@ -31,6 +31,11 @@ export class Journal {
     return this.#batch
   }
 
+  /** How many events it has, with those that are yet to be committed. */
+  get length(): number {
+    return this.#batch.from + this.#batch.events.length
+  }
+
   append(event: RunEvent): void {
     this.batch.events.push(event)
   }
@@ -56,7 +61,7 @@ export class Journal {
   commit(): void {
     const batch = this.#batch
     this.discard()
-    this.#batch = emptyBatch(batch.from + batch.events.length)
+    this.#batch = emptyBatch(this.length)
     this.#store.journals.append(this.#key, this.#run, batch)
   }
 

@@ -9,6 +9,7 @@ import type { StepRun } from '#shared/run/state.ts'
 import type { Value } from '#shared/value.ts'
 import { idFrom, newId } from '../../engine/execution/ids.ts'
 import { changedWorkflow } from '../../engine/local/changes.ts'
+import type { Driver } from '../../engine/local/driver.ts'
 import type { Engine } from '../../engine/local/engine.ts'
 import { standingOf } from '../../store/cluster-runs.ts'
 import { CLUSTER } from '../../store/presence.ts'
@@ -31,6 +32,8 @@ export class Runs {
   readonly #locator: WorkspaceLocator
   /** The run last read in full, since people look at one step after another. */
   #latest: { key: number; reading: RunLog } | undefined
+  /** The run that a command has started, until it has followed it as far as it was driven, and how much it has been told. */
+  #own: { id: string; driver: Driver; told: number } | undefined
 
   constructor(store: Store, engine: Engine, locator: WorkspaceLocator) {
     this.files = new Files(store.files)
@@ -63,6 +66,9 @@ export class Runs {
       this.files.fromPaths(id, fields, request.inputs, request.workspace),
     )
     this.#engine.start(start)
+    const driver = this.#engine.driverOf(id)
+    driver?.keepLog()
+    this.#own = driver && { id, driver, told: 0 }
     return id
   }
 
@@ -180,11 +186,25 @@ export class Runs {
    * values are previews, but for the run's own outcome.
    */
   skim(id: string, before?: RunLog): RunLog {
+    const own = this.#own
+    if (own?.id !== id) return this.#skimJournal(id, before && { ...before, log: [] })
+    const kept = own.driver.takeLog()
+    if (kept && this.#engine.driverOf(id) === own.driver) {
+      own.told += kept.log.length
+      return kept
+    }
+    this.#own = undefined
+    const reading = this.#skimJournal(id, kept)
+    // A driver that has broken is ahead of its journal, which was read from its start.
+    return kept ? reading : { ...reading, log: reading.log.slice(own.told) }
+  }
+
+  #skimJournal(id: string, before: RunLog | undefined): RunLog {
     const [{ key }, from] = [this.row(id), before?.length ?? 0]
     const events = this.#events(key, { from, previews: true })
     if (events.at(-1)?.type === 'run.ended')
       events.splice(-1, 1, ...this.#events(key, { from: from + events.length - 1 }))
-    const reading = present(readOn(before && { ...before, log: [] }, events))
+    const reading = present(readOn(before, events))
     for (const event of events) forgetMembers(reading.run, event)
     return reading
   }
