@@ -74,6 +74,21 @@ test('a gate asks below its threshold, and true only reports', async () => {
   expect(await reporting.run()).toMatchObject({ output: 'Tea', data: { result: 'Tea', confidence: 0.1 } })
 })
 
+test('a person corrects the fields at Extract’s gate, and the rest stay as they were found', async () => {
+  const fields = [...EXTRACT.fields, { name: 'paid', type: 'boolean' }, { name: 'action' }, { name: 'shop' }]
+  const reply = JSON.stringify({ result: { total: 300, kind: 'Food', action: 'pay', shop: 'Mill' }, confidence: 0.4 })
+  const { space, run } = await scripted([reply], { ...EXTRACT, fields, confidence_gate: 0.5 })
+  const { data } = await space.answer((await run()).tasks[0], 'approve', { total: '3.00', kind: 'Rent', shop: '' })
+  expect(data).toEqual({ total: 3, kind: 'Rent', due: null, paid: null, action: 'pay', shop: null, confidence: 0.4 })
+})
+
+test('Extract keeps a record with its fields, and refuses anything else before it asks', async () => {
+  const step = { type: 'extract', fields: [{ name: 'kind' }], keep: '{{ item }}', keep_going: true }
+  const { model, run } = await scripted(['{"kind": "Food"}'], { ...step, for_each: '[{"id": 7, "kind": ""}, "Tea"]' })
+  expect((await run()).data).toEqual([{ id: 7, kind: 'Food' }, { error: expect.stringContaining('needs a record') }])
+  expect(model.requests).toHaveLength(1)
+})
+
 test('with no retry, a busy provider is tried twice more, and every try can be seen', async () => {
   const { space, model, run } = await scripted([{ status: 429 }, { status: 503 }, { status: 500 }, 'Too late'])
   const receipt = await run()

@@ -6,6 +6,7 @@ import { extractedShape } from '#shared/steps/extract.ts'
 import { isGated } from '#shared/steps/model-settings.ts'
 import type { SettingsOf } from '#shared/steps/registry.ts'
 import { isObject, type Json, own } from '#shared/value.ts'
+import { described } from '#shared/wording.ts'
 import { Conversation } from '../agents/conversation.ts'
 import { withInput } from '../agents/enclosed.ts'
 import { throughGate } from '../agents/gate.ts'
@@ -32,13 +33,15 @@ function withDefaults(fields: readonly Field[], found: Json): Json {
 }
 
 async function findFields(context: StepContext, settings: SettingsOf<'extract'>): Promise<StepResult> {
-  const { fields, instructions, memory, model = helperModel(context), confidence_gate: gate } = settings
+  const { fields, keep, instructions, memory, model = helperModel(context), confidence_gate: gate } = settings
   const given = context.input.text.trim()
   // The model cannot open it, and would give empty fields or made-up ones.
   if (!instructions && namesFile(context.workspace, given))
     throw new Refusal(
       `The input is the path ${given}, and not what that file holds. Put Read a file before this step. If the fields are in the path itself, say so in "instructions".`,
     )
+  if (keep !== undefined && !isObject(keep))
+    throw new Refusal(`"keep" needs a record, such as a row, but it gave ${described(keep)}.`)
   const guardrails = new Guardrails(
     context,
     await context.record('guardrails', async () => readGuardrails(context.workspace)),
@@ -69,10 +72,11 @@ async function findFields(context: StepContext, settings: SettingsOf<'extract'>)
     'Answer',
     conversation.wasRedacted,
   )
-  const result = await throughGate(context, answer, gate, guardrails)
+  const result = await throughGate(context, answer, gate, guardrails, wanted.shape)
   if (result.ends) return result
   await memorize(context, memory, request.text, answer.text)
-  const data = withDefaults(fields, result.data)
+  const values = withDefaults(fields, result.data)
+  const data = keep && isObject(values) ? { ...keep, ...values } : values
   return { text: JSON.stringify(data, null, 2), data }
 }
 

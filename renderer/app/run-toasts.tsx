@@ -1,20 +1,26 @@
 import type { RunSummary, TaskSummary } from '#shared/api.ts'
 import { runName } from '#shared/chat.ts'
-import { failuresNotice, named, withSubject } from '#shared/run/notices.ts'
+import { failuresNotice, named, onlyItemsFailed, withSubject } from '#shared/run/notices.ts'
 import { call } from '../core/api.ts'
 import { goTo, openWorkspace, showView } from '../core/navigation.ts'
-import { showRuns } from '../runs/run-filters.ts'
+import { showReceipt, showRuns } from '../runs/run-filters.ts'
 import { answerInDialog } from '../tasks/TaskDialog.tsx'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { gatheringToast } from '../ui/toasts.tsx'
 
-export const tellOfFailure = gatheringToast<RunSummary>(({ run, workspace, workflow }, all) => {
+export const tellOfFailure = gatheringToast<RunSummary>((failed, all) => {
+  const { run, workspace, workflow } = failed
   const { title, body } = failuresNotice(all)
-  const mark = all.some(({ failed_items }) => failed_items) ? '' : 'failed'
+  const mark = all.some(onlyItemsFailed) ? '' : 'failed'
+  // The receipt lists the failed items with their causes, and offers to go on from them.
+  const open = (): Promise<void> =>
+    onlyItemsFailed(failed)
+      ? openWorkspace(workspace).then(() => showReceipt(run))
+      : goTo({ view: 'run', workspace, workflow, run })
   const action =
     all.length > 1
       ? { label: 'Show', run: () => openWorkspace(workspace).then(() => showRuns({ mark })) }
-      : { label: 'Open', run: () => goTo({ view: 'run', workspace, workflow, run }) }
+      : { label: 'Open', run: open }
   return { title, message: body, icon: <StatusGlyph status="failed" />, action }
 })
 

@@ -3,7 +3,7 @@ import type { ShownTask } from '#shared/api/tasks.ts'
 import { messageOf } from '#shared/errors.ts'
 import { filesInText, isOnlyFiles, withFileNames } from '#shared/files/record.ts'
 import type { Answer, AnswerFault } from '#shared/forms/form.ts'
-import { pairsIn, unrepeated } from '#shared/run/details.ts'
+import { pairsIn, showsPairs, unrepeated } from '#shared/run/details.ts'
 import type { JsonObject } from '#shared/value.ts'
 import { call, useCall } from '../core/api.ts'
 import { FileList } from '../files/FileList.tsx'
@@ -21,9 +21,8 @@ import './tasks.css'
 /** Secret fields are not stored with the rest of a draft, and last as long as the window. */
 const typedSecrets = new Map<string, JsonObject>()
 
-function DetailText({ text, task: { run, kind } }: { text: string; task: ShownTask }): ReactNode {
-  // What is about to be sent or saved is shown letter for letter.
-  const pairs = kind === 'form' && pairsIn(text)
+function DetailText({ text, task }: { text: string; task: ShownTask }): ReactNode {
+  const pairs = showsPairs(task) && pairsIn(text)
   if (pairs) {
     return (
       <dl className="task-record">
@@ -39,7 +38,7 @@ function DetailText({ text, task: { run, kind } }: { text: string; task: ShownTa
   return (
     <>
       {!isOnlyFiles(text) && <Scrolling className="verbatim">{withFileNames(text)}</Scrolling>}
-      <FileList files={filesInText(text)} run={run} />
+      <FileList files={filesInText(text)} run={task.run} />
     </>
   )
 }

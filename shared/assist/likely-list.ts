@@ -1,9 +1,13 @@
 import { spell } from '../expr/reads.ts'
+import { entriesOf } from '../flow/canvas/model.ts'
+import type { Site } from '../flow/check/expressions.ts'
 import type { WorkspaceInfo } from '../flow/check/workspace-info.ts'
 import type { Edit } from '../flow/edit/edits.ts'
-import { INCOMING_LIST } from '../flow/edit/repeating.ts'
+import { INCOMING_LIST, WHOLE_ITEM } from '../flow/edit/repeating.ts'
 import { spotAt } from '../flow/file/settings-of.ts'
+import { stepTypeOf } from '../flow/file/workflow.ts'
 import { optionsOf, type Shape } from '../schema/shape.ts'
+import { stepDefinitions } from '../steps/registry.ts'
 import { TRIGGER_SAMPLE } from '../triggers/shape.ts'
 import type { JsonObject, KeyPath } from '../value.ts'
 import { type DataField, fieldAt, fieldsIn } from './data-fields.ts'
@@ -18,25 +22,37 @@ function holdsRecords(shape: Shape): boolean {
 }
 
 /** The one list of records or files inside the record that a step gets. */
-function innerList(file: JsonObject, setting: KeyPath, info: WorkspaceInfo): KeyPath | undefined {
-  const site = siteOf(file, spotAt(file, setting), info)
+function innerList(site: Site): KeyPath | undefined {
   const inside = (field: DataField): DataField[] =>
     field.type === 'record' ? fieldsIn(site, field).flatMap((inner) => [inner, ...inside(inner)]) : []
   // One of several first steps may only be waiting for its link.
   const [first, another] = site.graph.steps.filter(({ incoming, group }) => incoming.length === 0 && !group)
-  const getsEvent = first === site.node && !another && Object.hasOwn(info.samples ?? {}, TRIGGER_SAMPLE)
+  const getsEvent = first === site.node && !another && Object.hasOwn(site.info.samples ?? {}, TRIGGER_SAMPLE)
   const given = fieldAt(site, getsEvent ? ['trigger'] : ['incoming', 'data'])
   const lists = (given ? inside(given) : []).filter(({ shape }) => holdsRecords(shape))
   return lists.length === 1 ? lists[0]?.path : undefined
 }
 
-/** Gives that list to each step that has just been set to repeat. */
-export function likelyListEdits(before: JsonObject, after: JsonObject, info: WorkspaceInfo): Edit[] {
+/** The steps that have just been set to go through their input. */
+function newlyRepeated(before: JsonObject, after: JsonObject): { entry: JsonObject; path: KeyPath }[] {
   const repeated = new Set(entriesIn(before.nodes).flatMap(({ id, for_each }) => (for_each === undefined ? [] : id)))
-  return entriesIn(after.nodes).flatMap((entry): Edit[] => {
-    if (entry.for_each !== INCOMING_LIST || repeated.has(entry.id) || !Array.isArray(after.nodes)) return []
-    const path = ['nodes', after.nodes.indexOf(entry), 'for_each']
-    const list = innerList(after, path, info)
-    return list ? [{ type: 'set', path, value: spell(list) }] : []
+  return entriesOf(after.nodes).flatMap(([index, entry]) =>
+    entry.for_each === INCOMING_LIST && !repeated.has(entry.id) ? { entry, path: ['nodes', index] } : [],
+  )
+}
+
+/** Gives each such step that list, and has one that can keep its rows' own columns do so. */
+export function likelyListEdits(before: JsonObject, after: JsonObject, info: WorkspaceInfo): Edit[] {
+  return newlyRepeated(before, after).flatMap(({ entry, path }): Edit[] => {
+    const [setting, type] = [[...path, 'for_each'], stepTypeOf(entry)]
+    const site = siteOf(after, spotAt(after, setting), info)
+    const list = innerList(site)
+    const edits: Edit[] = list ? [{ type: 'set', path: setting, value: spell(list) }] : []
+    const isOfRows = fieldAt(site, [...(list ?? ['incoming', 'data']), 0])?.type === 'record'
+    // One that is pasted stays as it was.
+    const wasThere = entriesIn(before.nodes).some(({ id }) => id === entry.id)
+    if (isOfRows && wasThere && type && 'keep' in stepDefinitions[type].settings && entry.keep === undefined)
+      edits.push({ type: 'set', path: [...path, 'keep'], value: WHOLE_ITEM })
+    return edits
   })
 }

@@ -74,6 +74,8 @@ export interface StepContext {
   readonly rowsWithFailures: Json[] | undefined
   /** Whether its input is the run's, since it has neither links nor an `input`. */
   readonly takesRunInput: boolean
+  /** Whether it is one item of a repeated step. A member of a repeated group is not. */
+  readonly isItem: boolean
   readonly workspace: string
   readonly saveLog: SaveLog
   /** What its workflow keeps from one run to the next. */

@@ -27,6 +27,11 @@ export function unrepeated({ details, form }: Pick<Task, 'details' | 'form'>): D
   })
 }
 
+/** An approval with no field to fill in shows what is about to be sent or saved, and does so letter for letter. */
+export function showsPairs({ kind, form }: Pick<Task, 'kind' | 'form'>): boolean {
+  return kind === 'form' || form.components.some(fieldNameOf)
+}
+
 const MOST_PAIRS = 40
 
 /** The names and values of a text that is a record of plain values, which a person reads better than JSON. */

@@ -9,6 +9,7 @@ test.each([
   [[...'abcde'].map((name) => failed(name)), '5 runs of /bills failed', 'e, d, c and 2 others'],
   [[failed('a.pdf'), failed('', 'news')], '2 runs failed', '/news, /bills a.pdf'],
   [[LOST], '2 items of /bills failed', 'March · a.pdf: It is corrupt.'],
+  [[{ ...failed('a.pdf'), failed_items: 1 }], '/bills failed', 'a.pdf · It is corrupt.'],
   [[LOST, failed('April')], '2 runs of /bills went wrong', 'April, March'],
   [[failed(''), failed('')], '2 runs of /bills failed', 'It is corrupt.'],
 ])('failures are told with their count and subjects: %#', (failures, title, body) => {

@@ -29,11 +29,16 @@ export function tasksNotice(waiting: number, opened: Told[]): string {
   return `${counted(waiting, 'workflow task')} waiting${subjects && `: ${subjects}`}`
 }
 
-/** A run with `failed_items` is done but for those. */
 type Failed = { workflow: string; error: string | null; failed_items?: number; trouble?: Pick<Trouble, 'reason'> }
 
-export function failureTitle({ workflow, failed_items }: Omit<Failed, 'error'>): string {
-  return `${failed_items ? `${counted(failed_items, 'item')} of ` : ''}${runName(workflow)} failed`
+/** How many items failed in a run that is done but for those. 0 for one that failed itself. */
+export function onlyItemsFailed({ error, failed_items = 0 }: Failed): number {
+  return error === null ? failed_items : 0
+}
+
+export function failureTitle(failed: Failed): string {
+  const items = onlyItemsFailed(failed)
+  return `${items ? `${counted(items, 'item')} of ` : ''}${runName(failed.workflow)} failed`
 }
 
 export function failureReason({ error, trouble }: Failed): string {
@@ -49,7 +54,7 @@ export function failuresNotice(failures: (Told & Failed)[]): { title: string; bo
   const subjects = failures
     .toReversed()
     .map(({ workflow, subject }) => (another ? `${runName(workflow)} ${subject}`.trim() : subject))
-  const how = failures.some(({ failed_items }) => failed_items) ? 'went wrong' : 'failed'
+  const how = failures.some(onlyItemsFailed) ? 'went wrong' : 'failed'
   return {
     title: `${counted(failures.length, 'run')} ${another ? '' : `of ${name} `}${how}`,
     body: named(subjects) || (latest ? failureReason(latest) : ''),

@@ -74,6 +74,8 @@ export interface ShapeContext {
   readonly sources: Shape[]
   /** What its setting `from` gives, or else its content. */
   readonly list: Shape
+  /** What a value with templates gives. */
+  filled(value: Json): Shape
   /** What a `perItem` value with templates gives. */
   forEachItem(value: Json): Shape
 }

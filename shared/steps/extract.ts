@@ -1,6 +1,6 @@
 import { type Field, readFieldList, shapeOfFields } from '../schema/fields.ts'
-import { required, templatedText } from '../schema/setting.ts'
-import type { Shape } from '../schema/shape.ts'
+import { required, templatedText, templatedValue } from '../schema/setting.ts'
+import { type Shape, UNKNOWN } from '../schema/shape.ts'
 import { defineStep, none } from './definition.ts'
 import { checkAgentSettings, confidenceGate, gatedShape, isGated, memory, model } from './model-settings.ts'
 
@@ -9,10 +9,15 @@ export function extractedShape(fields: readonly Field[]): Shape {
   return shapeOfFields(fields.map((field) => ({ ...field, optional: true })))
 }
 
+function foundShape(settings: { fields?: Field[]; confidence_gate?: number | boolean }): Shape | undefined {
+  return gatedShape(settings.fields && extractedShape(settings.fields), settings.confidence_gate)
+}
+
 export const extract = defineStep({
   label: 'Extract',
   description: 'A model picks the fields that you name out of its input, such as a date, a total or a category.',
-  composerHint: 'Data: a record of the fields, null where not found.',
+  composerHint:
+    'Data: a record of the fields, null where not found. Repeated for rows, keep: "{{ item }}" keeps their columns.',
   keywords: 'classify label categorize sort parse',
   group: 'AI',
   icon: 'ScanText',
@@ -20,6 +25,11 @@ export const extract = defineStep({
   settings: {
     fields: required({ label: 'Fields', control: 'fields', schema: readFieldList }),
     instructions: templatedText({ label: 'Instructions', placeholder: 'Amounts are without tax.' }, 'prose'),
+    keep: templatedValue({
+      label: 'Keep with the fields',
+      help: 'A record, such as the row, whose own fields come first in the result.',
+      placeholder: 'Nothing',
+    }),
     model,
     memory,
     confidence_gate: confidenceGate,
@@ -31,7 +41,14 @@ export const extract = defineStep({
   effects: none,
   changes: none,
   sourceFiles: none,
-  dataShape: ({ fields, confidence_gate }) => gatedShape(fields && extractedShape(fields), confidence_gate),
+  dataShape: (settings) => (settings.keep === undefined ? foundShape(settings) : undefined),
+  inferShape(settings, { filled }) {
+    const [kept, found] = [filled(settings.keep ?? null), foundShape(settings)]
+    if (found?.kind !== 'record') return UNKNOWN
+    return kept.kind === 'record'
+      ? { ...kept, fields: { ...kept.fields, ...found.fields } }
+      : { ...found, others: UNKNOWN }
+  },
   check(settings, context) {
     const { fields, confidence_gate } = settings
     checkAgentSettings(settings, context, ['guardrails'])

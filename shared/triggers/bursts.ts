@@ -68,6 +68,6 @@ export function unstartedTitle(worker: string | null): string {
 export function alertTitle({ run, worker, workflow, count, isUnstarted, failed_items }: Alert): string {
   if (isUnstarted) return unstartedTitle(worker)
   if (run === null) return `The worker ${worker} is switched off`
-  if (count === 1) return failureTitle({ workflow: workflow ?? '', failed_items })
+  if (count === 1) return failureTitle({ workflow: workflow ?? '', error: null, failed_items })
   return `${counted(count, 'run')} of /${workflow} ${failed_items ? 'had failed items' : 'failed'}`
 }

@@ -125,6 +125,10 @@ export class JournalledContext implements StepContext {
     return linked?.incoming.map(({ link }) => link.from) ?? []
   }
 
+  get isItem(): boolean {
+    return this.#stepRun.index !== undefined
+  }
+
   get rowsWithFailures(): Json[] | undefined {
     return withFailedItems(contentOf(this.input), this.#stepRun)
   }

@@ -3,7 +3,7 @@ import { withFileNames } from '#shared/files/record.ts'
 import { unusedName } from '#shared/flow/file/name.ts'
 import { chosenOf } from '#shared/forms/field-values.ts'
 import { type FieldPrompt, promptsOf } from '#shared/forms/fields.ts'
-import { pairsIn, unrepeated } from '#shared/run/details.ts'
+import { pairsIn, showsPairs, unrepeated } from '#shared/run/details.ts'
 import type { OpenTask } from '#shared/run/receipt.ts'
 import { type JsonObject, toText } from '#shared/value.ts'
 import { excerpt } from '#shared/wording.ts'
@@ -33,7 +33,7 @@ export function briefOf(task: OpenTask, draft: JsonObject): TaskBrief {
   const { texts, fields, actions } = promptsOf({ ...task.form, data: { ...task.form.data, ...draft } })
   const details = unrepeated(task).map(({ text }) => ({
     text,
-    pairs: task.kind === 'form' ? pairsIn(text) : undefined,
+    pairs: showsPairs(task) ? pairsIn(text) : undefined,
   }))
   const words = details.flatMap(({ text, pairs }) => (pairs ? [] : withFileNames(text.slice(0, 10 * LONGEST_ABOUT))))
   const asked = fields.flatMap((field) => (field.kind === 'secret' ? [] : { label: field.label, text: inWords(field) }))

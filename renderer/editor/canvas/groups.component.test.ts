@@ -215,3 +215,27 @@ test('the run panel says which item each task is for', async ({ app }) => {
   await app.pressRun()
   for (const line of ['Tea · Right?', 'Tins · Right?']) await expect(app.runPanel).toContainText(line)
 })
+
+test('an Extract that is set to repeat for rows keeps their columns, which later steps can use', async ({ app }) => {
+  app.workflow('f', {
+    nodes: [
+      { id: 'rows', type: 'set', value: [{ ticket: 1 }] },
+      { id: 'pick', type: 'extract', fields: [{ name: 'label' }] },
+      { id: 'last', type: 'list' },
+    ],
+    edges: [
+      { from: 'rows', to: 'pick' },
+      { from: 'pick', to: 'last' },
+    ],
+  })
+  await app.open('f')
+  const repeats = app.inspector.getByRole('switch', { name: 'For each item of a list' })
+  await app.card('pick').click()
+  await repeats.click()
+  expect((await saved(app)).nodes[1].keep).toBe('{{ item }}')
+  await app.card('last').click()
+  for (const name of ['ticket', 'label']) await expect(app.field('Sort by')).toContainText(name)
+  await app.card('pick').click()
+  await repeats.click()
+  expect((await saved(app)).nodes[1]).not.toHaveProperty('keep')
+})

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import type { CanvasStep } from '#shared/flow/canvas/model.ts'
-import { EACH_KEYS, INCOMING_LIST, NEW_GROUP } from '#shared/flow/edit/repeating.ts'
+import { EACH_KEYS, INCOMING_LIST, NEW_GROUP, WHOLE_ITEM } from '#shared/flow/edit/repeating.ts'
 import { isSwitchedOff } from '#shared/flow/edit/switching.ts'
 import { STEP_KEYS } from '#shared/flow/file/keys.ts'
 import type { KeyPath } from '#shared/value.ts'
@@ -16,8 +16,6 @@ import { KeptState } from './KeptState.tsx'
 import { IncomingPayloads } from './LinkPayload.tsx'
 import { Controls, Folded, OtherProblems, SettingControl } from './SettingControl.tsx'
 import { StepLinks } from './StepLinks.tsx'
-
-const ITEM = '{{ item }}'
 
 const GROUP_KEYS = {
   ...STEP_KEYS,
@@ -35,7 +33,8 @@ function ForEach({ step: { entry, isGroup }, path }: { step: CanvasStep; path: K
     const values = isOn
       ? { for_each: INCOMING_LIST }
       : {
-          input: entry.input === ITEM ? undefined : entry.input,
+          input: entry.input === WHOLE_ITEM ? undefined : entry.input,
+          ...(entry.keep === WHOLE_ITEM && entry.parent === undefined && { keep: undefined }),
           title: entry.title === NEW_GROUP.title ? undefined : entry.title,
         }
     const changes = { ...Object.fromEntries(EACH_KEYS.map((key) => [key, undefined])), ...values }

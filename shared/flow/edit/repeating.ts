@@ -9,6 +9,7 @@ import { itemFromIncoming, renameStep } from './rename.ts'
 
 export const EACH_KEYS = ['for_each', 'concurrency', 'rate', 'keep_going']
 export const INCOMING_LIST = 'incoming.data'
+export const WHOLE_ITEM = '{{ item }}'
 export const NEW_GROUP = { title: 'For each item', for_each: INCOMING_LIST }
 
 /** Limits are for all items together, so they go with the list. */

@@ -248,6 +248,7 @@ export function shapesAround(place: Place, node: GraphStep): ShapeContext {
     get list() {
       return typeof from === 'string' ? contentShape(shapeOfSource(from, readerAt(here))) : this.content
     },
+    filled: (value) => shapeOfFilled(value, readerAt(here)),
     forEachItem: (value) => shapeOfFilled(value, readerAt({ ...here, inOwnList: true })),
   }
 }

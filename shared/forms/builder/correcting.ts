@@ -34,24 +34,32 @@ function controlFor(shape: Shape): JsonObject | undefined {
   return type && FIELD_TYPES[type].keys
 }
 
+/** Each key of a record, with the name of its value in a form, and its field if the value is a plain one. */
+export function correctionsOf(shape: Shape): { key: string; name: string; field: JsonObject | undefined }[] {
+  const record = presentIn(shape).find((option) => option.kind === 'record')
+  if (!record || Object.hasOwn(record.fields, '$file')) return []
+  const names = new Set(Object.keys(record.fields))
+  const ids = new Set(simpleForm(BUTTONS).components.map(({ id }) => `${id}`))
+  return Object.entries(record.fields).map(([key, inner]) => {
+    const name = nameFault(key, new Set()) ? nameFrom(key, names, 'field') : key
+    const [id, control] = [unusedName(name, ids), controlFor(inner)]
+    names.add(name)
+    ids.add(id)
+    return {
+      key,
+      name,
+      field: control && { id, ...control, label: labelFrom(key), value: { path: pointerTo([name]) } },
+    }
+  })
+}
+
 /**
  * A form with a field for each plain value of the record at `source`, which opens with that value. Its lists and
  * records have none, and pass through. Undefined if no field is known.
  */
 export function correctingForm(shape: Shape, source: KeyPath): Form | undefined {
-  const record = presentIn(shape).find((option) => option.kind === 'record')
-  if (!record || Object.hasOwn(record.fields, '$file')) return undefined
-  const names = new Set(Object.keys(record.fields))
-  const ids = new Set(simpleForm(BUTTONS).components.map(({ id }) => `${id}`))
-  const fields: JsonObject[] = []
-  const data: JsonObject = {}
-  for (const [key, inner] of Object.entries(record.fields)) {
-    const name = nameFault(key, new Set()) ? nameFrom(key, names, 'field') : key
-    const [id, control] = [unusedName(name, ids), controlFor(inner)]
-    names.add(name)
-    ids.add(id)
-    data[name] = `{{ ${spell([...source, key])} }}`
-    if (control) fields.push({ id, ...control, label: labelFrom(key), value: { path: pointerTo([name]) } })
-  }
+  const corrections = correctionsOf(shape)
+  const fields = corrections.flatMap(({ field }) => (field ? [field] : []))
+  const data = Object.fromEntries(corrections.map(({ key, name }) => [name, `{{ ${spell([...source, key])} }}`]))
   return fields.length > 0 ? simpleForm(BUTTONS, fields, data) : undefined
 }
