@@ -57,7 +57,12 @@ async function sampleOf(workspace: string, { id, type, settings }: Step): Promis
   async function read(document: NonNullable<typeof reading>): Promise<Shape> {
     const { readDocument } = await import('../../connectors/documents/read-document.ts')
     const bytes = await (isCut ? headOf(place.file) : fs.readFile(place.file))
-    const { data } = await readDocument({ ...document, bytes }, AbortSignal.timeout(READING_MS))
+    const signal = AbortSignal.timeout(READING_MS)
+    const { data } = await readDocument({ ...document, bytes }, signal).catch((error) => {
+      // The computer may only have been busy, so the next look tries again.
+      if (signal.aborted) kept.delete(key)
+      throw error
+    })
     const typed = (document.fields ?? []).map(({ name }) => name)
     return format === 'csv' ? withUntypedColumns(shapeOfSample(data), data, id, typed) : shapeOfSample(data)
   }

@@ -1,6 +1,8 @@
-import { expect, test } from 'vitest'
+import fs from 'node:fs'
+import { expect, test, vi } from 'vitest'
 import { likenessOf } from '#shared/debug/pins.ts'
 import { readWorkflow } from '#shared/flow/file/workflow.ts'
+import { workbookOf } from '../../connectors/documents/testing/workbook.ts'
 import { inLine } from '../../testing/flows.ts'
 import { TestWorkspace } from '../../testing/workspace.ts'
 
@@ -54,4 +56,16 @@ test.each([
   )
   space.workflow('f', inLine({ ...READ, fields: columns.map((name) => ({ name, type: 'number' })) }, each))
   expect(await warnings()).toEqual([])
+})
+
+test('a file that took too long to read is tried again', async () => {
+  const space = new TestWorkspace()
+  fs.writeFileSync(`${space.folder}/rows.xlsx`, workbookOf({ Rows: [['sku'], ['a']] }))
+  const file = inLine({ ...READ, path: 'rows.xlsx' })
+  const sample = async () => (await space.service.samples.of(space.folder, 'f', file)).rows
+  const timeout = vi.spyOn(AbortSignal, 'timeout').mockReturnValue(AbortSignal.abort())
+  expect(await sample()).toBeUndefined()
+  timeout.mockReturnValue(new AbortController().signal)
+  expect(fieldsOf(await sample())).toEqual(['sku'])
+  timeout.mockRestore()
 })
