@@ -11,7 +11,7 @@ export function interruptedTask(title: string, { action, details }: Exclude<Chan
   return {
     kind: 'interrupted',
     title: `"${title}" was cut off`,
-    note: 'It may or may not have taken effect. Find out before you try it again.',
+    note: 'It may or may not have taken effect. Find out before you try it again. If it did, skip it.',
     // The file's own secrets stand there by name. An earlier step may have given others, such as a token.
     details: [{ label: 'What was under way', text: action }, ...details].map((detail) => ({
       ...detail,
