@@ -4,8 +4,9 @@ import { addAfter, dataLine } from '../support/building.ts'
 import { paletteStep } from '../support/canvas.ts'
 import { expect, test } from '../support/desktop.ts'
 import { startGate } from '../support/gate.ts'
+import { newNamedWorkflow } from '../support/new-workflow.ts'
 import { takePicture } from '../support/pictures.ts'
-import { addQuietSchedule, latestRun, PATIENCE, runNow, startNamed } from '../support/scheduled.ts'
+import { addQuietSchedule, latestRun, PATIENCE, runNow } from '../support/scheduled.ts'
 import { startNtfy } from '../support/servers.js'
 import { serveSite } from '../support/site.ts'
 
@@ -34,7 +35,8 @@ async function build(app: App, feed: string, posts: string, phone: string) {
   await dialog.getByLabel('Server').fill(phone)
   await app.button('Save and test').click()
   await page.getByRole('switch', { name: 'Send details too' }).click()
-  await startNamed(app, 'news')
+  await app.button('Studio').click()
+  await newNamedWorkflow(app, 'news')
 
   await (await paletteStep(page, 'Call an API')).click()
   await app.field('Title').fill('Fetch the feed')

@@ -3,8 +3,9 @@ import { addAfter, dataLine } from '../support/building.ts'
 import { paletteStep } from '../support/canvas.ts'
 import { expect, test } from '../support/desktop.ts'
 import { startGate } from '../support/gate.ts'
+import { newNamedWorkflow } from '../support/new-workflow.ts'
 import { takePicture } from '../support/pictures.ts'
-import { addQuietSchedule, runNow, startNamed } from '../support/scheduled.ts'
+import { addQuietSchedule, runNow } from '../support/scheduled.ts'
 import { startGitea, USER } from '../support/servers.js'
 import { serveSite } from '../support/site.ts'
 
@@ -23,7 +24,8 @@ async function build(app: App, address: string, gitea: string, token: string) {
   const dialog = page.getByRole('dialog')
   await app.button('Settings').click()
   await page.getByRole('switch', { name: 'Private addresses too' }).click()
-  await startNamed(app, 'terms')
+  await app.button('Studio').click()
+  await newNamedWorkflow(app, 'terms')
 
   await (await paletteStep(page, 'Call an API')).click()
   await app.field('Title').fill('Fetch the page')
@@ -107,13 +109,16 @@ test('each change of a page opens one issue in a real Gitea, through a kill, rat
   await runNow(app, 'quiet')
   await app.button('Tasks').click()
   await expect(page.getByRole('article', { name: 'Task' })).toContainText(terms(5))
+  const skip = page.getByRole('button', { name: /^Skip it/ })
+  await expect(skip).toBeEnabled()
   await takePicture(app, 'watch-page-cut-off')
-  await page.getByRole('button', { name: /^Skip it/ }).click()
+  await skip.click()
+  await expect(skip).toBeHidden()
   await app.button('Studio').click()
   await runNow(app, 'quiet')
 
   expect(await issues()).toEqual(issuesFor(6, 5))
   expect(gate.answered).toEqual([429, 429, 201, 201])
-  const statuses = (await app.json('runs')).map(({ status }) => status).reverse()
-  expect(statuses).toEqual(['done', 'done', 'done', 'failed', 'done', 'done', 'done', 'done'])
+  const statuses = async () => (await app.json('runs')).map(({ status }) => status).reverse()
+  await expect.poll(statuses).toEqual(['done', 'done', 'done', 'failed', 'done', 'done', 'done', 'done'])
 })

@@ -70,7 +70,11 @@ export class App {
       page.on('pageerror', (error) => this.faults.push(error.stack ?? error.message))
       page.on('console', (message) => message.type() === 'error' && this.faults.push(message.text()))
     }
-    this.page = await this.electron.firstWindow()
+    await this.electron.firstWindow()
+    // A run that goes on at the start may bring a small window up first.
+    const main = () => this.electron.windows().find((page) => /^\w+:\/\/(?!.*[?&](notices|task)\b)/.test(page.url()))
+    await expect.poll(main, { timeout: 30_000, intervals: [20] }).toBeDefined()
+    this.page = main()
     this.electron.context().setDefaultTimeout(20_000)
     watch(this.page)
     this.electron.on('window', watch)
