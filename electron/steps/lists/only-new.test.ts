@@ -330,3 +330,12 @@ test('what is gone cannot be told from one part of a list', async () => {
   const { space } = await feed(() => nested(FEED, { ...GROUP, ...EACH }, { ...NEW, ...INSIDE, forget_gone: true }))
   await expect(space.run('f')).rejects.toThrow('would forget the others')
 })
+
+test('going on from a group’s failed item does that item alone, though the run had dealt with it', async () => {
+  const each = { ...GROUP, ...EACH, keep_going: true }
+  const { space, posted } = await feed((post) => nested(FEED, each, { ...NEW, ...INSIDE }, post(INSIDE)), ['b'])
+  const { run, status } = await space.run('f')
+  expect([status, posted]).toEqual(['done', ['a', 'c']])
+  expect(await space.spawn('rerun', run, '--yes').ended).toMatchObject({ code: 0 })
+  expect(posted).toEqual(['a', 'c', 'b'])
+})
