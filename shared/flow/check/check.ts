@@ -10,6 +10,7 @@ import { effectsOf, listEffect } from '../graph/outline.ts'
 import { checkExpressions, type Site } from './expressions.ts'
 import { type Fix, type Mend, nearestValue, REMOVE } from './fixes.ts'
 import { checkLink } from './links.ts'
+import { checkToolsBeforeReply } from './replies.ts'
 import { refuseSecrets } from './secrets.ts'
 import { checkStep } from './steps.ts'
 import { checkListCondition, checkListUse } from './whole-lists.ts'
@@ -140,6 +141,7 @@ async function findProblems(
       reporter('error', path)([], 'This group has no steps yet. Put one in it, or remove it.')
     await checkStep({ ...site, node, name, complain: reporter('error', path), warn: reporter('warning', path) })
     checkListUse(node, graph, reporter('error', path))
+    checkToolsBeforeReply(node, graph, reporter('error', path))
   }
   for (const link of workflow.edges)
     checkLink(link, site, reporter('error', at('edges', link)), reporter('warning', at('edges', link)))

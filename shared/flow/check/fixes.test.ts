@@ -104,6 +104,7 @@ test.each([
   [`inputs: [{name: total}]\n${step('type: workflow, workflow: bill')}`, 'total: "{{ inputs.total }}"'],
   [step('type: agent, instructions: x, agent: writter'), 'agent: writer'],
   [step('type: agent, instructions: x, rules: [polit]'), 'rules: [polite]'],
+  [flow(['{id: a, type: agent, instructions: x}', '{id: r, type: reply}'], ['{from: a, to: r}']), 'tools: []'],
   [step('type: mcp_call, server: gitub, tool: x'), 'server: github'],
   [step('type: function, module: lib.ts, function: rond'), 'function: round'],
   [step('type: function, module: lib.ts, function: round, arguments: {valeu: 1}'), '{value: 1}'],
@@ -123,6 +124,13 @@ test.each([
   // A typed column is no longer text in the next sample of its file.
   const samples = written === 'type: number' ? {} : INFO.samples
   expect((await checkWorkflow('main', parseWorkflowFile(mended), { ...INFO, samples })).problems).toEqual([])
+})
+
+test('an agent after the reply, or with tools that were chosen, is no problem', async () => {
+  const [reply, agent] = ['{id: r, type: reply}', (more = '') => `{id: a, type: agent, instructions: x${more}}`]
+  expect(await problemsOf(flow([reply, agent()], ['{from: r, to: a}']))).toEqual([])
+  for (const chosen of [', tools: [search_files]', ', agent: writer'])
+    expect(await problemsOf(flow([agent(chosen), reply], ['{from: a, to: r}']))).toEqual([])
 })
 
 test.each([
