@@ -161,10 +161,6 @@ export class Journals {
       for (const id of batch.closed) database.run('DELETE FROM tasks WHERE id = ?', id)
       for (const signal of batch.signalsRead) database.run('DELETE FROM signals WHERE key = ?', signal)
 
-      if (run.status !== 'running') {
-        database.run('DELETE FROM streams WHERE run = ?', key)
-        this.#hashes.clear()
-      }
       if (hasEnded(run.status)) {
         this.#end(key, receiptHead(run), run.now)
         database.run('DELETE FROM signals WHERE run = ?', key)
@@ -176,6 +172,10 @@ export class Journals {
         settleClaims(database, key, (paths) =>
           paths.every((path) => run.nodes.has(path)) ? run : replay(this.read(key)),
         )
+      }
+      if (run.status !== 'running') {
+        database.run('DELETE FROM streams WHERE run = ?', key)
+        this.#hashes.clear()
       }
     })
   }
@@ -192,7 +192,7 @@ export class Journals {
   #end(run: number, head: ReceiptHead, at: number): void {
     const cause = head.trouble ? causeKey(head.trouble) : null
     const sql = 'UPDATE runs SET ended = ?, head = ?, cause = ?, quiet = ? WHERE key = ?'
-    this.#database.run(sql, at, this.#pack(run, head), cause, Number(head.quiet === true && !cause), run)
+    this.#database.run(sql, at, this.#pack(run, head, this.#hashes), cause, Number(head.quiet === true && !cause), run)
   }
 
   isMine(run: number): boolean {
