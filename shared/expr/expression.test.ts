@@ -27,6 +27,7 @@ test.each([
   ['incoming.data.tags[inputs.one]', 'b'],
   ['incoming.data.total + size(incoming) + incoming.data.tags.size() + size(incoming.text)', 154],
   ['incoming.data.note == null && has(incoming.data.total) && !has(incoming.other)', true],
+  ['optional.of({"data": 9}).optMap(incoming, incoming.data).value() + incoming.data.total', 159],
   ['"abcd".substring(inputs.one, inputs.qty) + "abcd".charAt(inputs.one)', 'bcb'],
   ['["look-up" in steps, "other" in steps]', [true, false]],
   ['[has(incoming.data.note), has(incoming.data.other)]', [true, false]],

@@ -5,7 +5,7 @@ import { isObject, type Json, type JsonObject, type KeyPath, own, type Value } f
 import { counted, described, excerpt, suggestion } from '../wording.ts'
 import { fromCel, type LazyRecord, lazyToCel, toCel } from './cel-values.ts'
 import { environment } from './environment.ts'
-import { expandMacros } from './macros.ts'
+import { BINDING_MACROS, expandMacros } from './macros.ts'
 import { plainRead, type Survey, spell, survey } from './reads.ts'
 import { parseSyntax, type Syntax, Unparsed } from './syntax.ts'
 
@@ -100,9 +100,9 @@ function withNullForMissing(record: JsonObject): CelInput {
   return map
 }
 
-function bindingsOf({ reads, loops }: Survey, source: string): Binding[] {
+function bindingsOf({ reads, loops, functions }: Survey, source: string): Binding[] {
   // A macro may give a variable's name to one of its own, and only dots make one name of a path.
-  const isDotted = !loops && !/[[?`]/.test(source)
+  const isDotted = !loops && !BINDING_MACROS.some((name) => functions.has(name)) && !/[[?`]/.test(source)
   return reads.map(({ path, tested }) => {
     const variable = path[0] as keyof Scope
     const isField = isDotted && !tested && path.length > 1 && READ_BY_FIELD.includes(variable)
