@@ -197,6 +197,16 @@ for (const [database, kind] of Object.entries(KINDS)) {
         expect(server.sql('select count(*) from orders')).toBe('0')
       })
 
+      test('rows with no record in a column of the type json can be told apart', async ({ app, db }) => {
+        server.sql('create table notes_as_json (id int primary key, more json)')
+        const sql = 'insert into notes_as_json select distinct id, more from input'
+        for (const [id, more] of [null, 5].entries()) {
+          app.write('a.json', [{ id, more }])
+          expect((await db.run(sql, { allow_writes: true }, 'a.json')).error).toBe(null)
+        }
+        expect(server.sql('select id, more from notes_as_json order by 1')).toBe('0|\n1|5')
+      })
+
       test('lists are arrays where it takes those, and its own types are read from text', async ({ app, db }) => {
         server.sql(
           "create type mood as enum ('good', 'bad'); create table notes (id uuid, mood mood, tags text[], n numeric[])",

@@ -1,5 +1,6 @@
 import { plainNumber } from '#shared/plain-number.ts'
 import { type Json, type JsonObject, own, toText } from '#shared/value.ts'
+import { keysOf } from '../documents/names.ts'
 import type { KnownColumn, ListColumn } from './session.ts'
 import { namesIn, type Token } from './statement.ts'
 
@@ -26,8 +27,7 @@ function kindOf(values: Json[], like: KnownColumn | undefined): ListColumn['kind
 
 /** An empty list does not say what its columns are, so it gets every name in the SQL. */
 export function columnsOf(records: JsonObject[], tokens: Token[], known: KnownColumn[]): ListColumn[] {
-  const keys = new Set<string>()
-  for (const record of records) for (const key of Object.keys(record)) keys.add(key)
+  const keys = keysOf(records)
   const named = namesIn(tokens)
   // The table that the SQL names first is the one that it writes to.
   const candidates = known.toSorted((a, b) => named.indexOf(a.table) - named.indexOf(b.table))

@@ -98,11 +98,14 @@ async function run(client: pg.Client, sql: string, values: Json[]): Promise<Valu
   })
 }
 
+/** Values of the type `json` cannot be compared, as `select distinct` needs. */
+function typeOf({ kind, like }: ListColumn): string | undefined {
+  if (kind !== 'like') return TYPES[kind]
+  return like?.type === 'json' ? TYPES.json : like?.type
+}
+
 function load(client: pg.Client, table: string, columns: ListColumn[]): Promise<unknown> {
-  const selected = columns.map(
-    ({ name, kind, like }, at) =>
-      `c${at}::${kind === 'like' ? like?.type : TYPES[kind]} as ${pg.escapeIdentifier(name)}`,
-  )
+  const selected = columns.map((column, at) => `c${at}::${typeOf(column)} as ${pg.escapeIdentifier(column.name)}`)
   const lists = `unnest(${columns.map((_, at) => `$${at + 1}::text[]`)}) as list(${columns.map((_, at) => `c${at}`)})`
   return client.query(
     `create temporary table ${pg.escapeIdentifier(table)} on commit drop as select ${selected} from ${lists}`,
