@@ -85,3 +85,8 @@ export function linesOf(text: string): string[] {
 export function underHeadings(parts: readonly { heading: string; text: string }[]): string {
   return parts.map(({ heading, text }) => `## ${heading}\n\n${text}`).join('\n\n')
 }
+
+/** Nothing, or only spaces, as in an empty cell. */
+export function isBlank(value: Json | undefined): boolean {
+  return value === undefined || value === null || (typeof value === 'string' && value.trim() === '')
+}

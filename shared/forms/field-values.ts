@@ -1,5 +1,5 @@
 import { isDate, parseMoment } from '../moment.ts'
-import { isSame, type Json, type JsonObject } from '../value.ts'
+import { isBlank, isSame, type Json, type JsonObject } from '../value.ts'
 import { described, excerpt, suggestion } from '../wording.ts'
 import { DATE_EXAMPLES, dateKindOf, dateRangeOf, shownDate } from './dates.ts'
 import type { Form } from './form.ts'
@@ -12,10 +12,6 @@ type Reading = { value: Json } | { misfit: string }
 
 function needs(what: string, value: Json): Reading {
   return { misfit: `Needs ${what}, not ${described(value)}.` }
-}
-
-function isBlank(value: Json): boolean {
-  return value === null || (typeof value === 'string' && value.trim() === '')
 }
 
 function readText(value: Json, opened: Json | undefined): Reading {

@@ -1,5 +1,5 @@
 import { plainNumber } from '#shared/plain-number.ts'
-import type { Json } from '#shared/value.ts'
+import { isBlank, type Json } from '#shared/value.ts'
 import { numberReadings } from '../documents/csv-numbers.ts'
 import { type Cell, columnType, toCell } from './cells.ts'
 
@@ -14,8 +14,6 @@ export interface Column {
   /** Set where texts were put in as numbers: the first value that each cell stands for. Worked out when first asked for. */
   originals?: () => Map<Cell, Json>
 }
-
-const isBlank = (value: Json): boolean => value === null || (typeof value === 'string' && value.trim() === '')
 
 function numberIn(value: Json): number | undefined {
   return typeof value === 'string' ? plainNumber(value.trim()) : typeof value === 'number' ? value : undefined

@@ -8,18 +8,15 @@ import { withGroups } from '#shared/flow/graph/graph.ts'
 import type { Rules } from '#shared/permissions/decide.ts'
 import { changesThings, type Effect, formatEffect } from '#shared/permissions/effects.ts'
 import type { Change, ModelPrompt, ModelWork, StepContext, StepExpressions } from '#shared/run/context.ts'
-import { type Detail, type Note, type Outcome, type Task, triggerOf } from '#shared/run/events.ts'
+import { type Detail, type Note, type Task, triggerOf } from '#shared/run/events.ts'
 import { withFailedItems } from '#shared/run/failed-items.ts'
-import { failureOfCall } from '#shared/run/failures.ts'
 import { type FileNote, type FileView, fileView } from '#shared/run/files.ts'
 import type { Message } from '#shared/run/model-calls.ts'
 import { progressKey, reasoningKey } from '#shared/run/model-calls.ts'
 import { inputOf, isRepeatable, limitsOf, sourcesOf, withAncestors } from '#shared/run/queries.ts'
-import { canGoOn } from '#shared/run/reopen.ts'
 import type { SaveLog, SaveOutcome } from '#shared/run/saves.ts'
-import { type Source, type StepRun, workflowOf } from '#shared/run/state.ts'
+import type { Source, StepRun } from '#shared/run/state.ts'
 import type { StateAccess } from '#shared/run/workflow-state.ts'
-import { readInputs } from '#shared/schema/fields.ts'
 import type { SecretMention } from '#shared/secrets.ts'
 import type { UserSettings } from '#shared/settings.ts'
 import { startsWithFile } from '#shared/triggers/registry.ts'
@@ -28,6 +25,7 @@ import { clipped } from '#shared/wording.ts'
 import { redactData, redactText } from '../../agents/redaction.ts'
 import { decode } from '../../workspace/files.ts'
 import { readSettings } from '../../workspace/settings.ts'
+import { callWorkflow } from './calling.ts'
 import { Changing } from './changing.ts'
 import { stepScope } from './filling.ts'
 import { Intents, LOGGED } from './intents.ts'
@@ -38,7 +36,6 @@ import { journalModelCall } from './model-calls.ts'
 import { type PermitRequester, permit, permitConnection, permitSecret, ruleBlockingHost, rulesOf } from './permits.ts'
 import { Records } from './records.ts'
 import { KEYED } from './retrying.ts'
-import { callElsewhere, spreads } from './spreading.ts'
 import { beforeEffect, refuseChangedFile, refuseOtherBytes } from './watched-file.ts'
 import { JournalledState } from './workflow-state.ts'
 
@@ -327,34 +324,8 @@ export class JournalledContext implements StepContext {
   }
 
   call(ownName: string, workflow: string, given: JsonObject): Value | Promise<Value> {
-    const name = this.#records.inThisTry(ownName)
-    const outcome = this.#records.known(name) as Outcome | undefined
-    if (outcome?.status === 'done') return outcome.output
-    // Each call of a tool is a run of its own. A step's tries are all the same one.
-    const last = this.#stepRun.calls?.at(-1)
-    const earlier = !this.#tool || last?.record === name ? last : undefined
-    if (outcome) {
-      const failure = failureOfCall(workflow, outcome)
-      const isFinal = outcome.status === 'rejected' || (!this.#tool && earlier && !canGoOn(earlier))
-      throw new (isFinal ? Refusal : StepwellError)(failure.message, failure)
-    }
-    if (earlier) this.#records.pause({ type: 'call.resumed', path: this.#records.path, name })
-    const { values: inputs, faults } = readInputs(workflowOf(this.#job.host.run.start, workflow).inputs ?? [], given)
-    if (faults.size > 0) throw new Refusal(`/${workflow} cannot start. ${[...faults.values()].join(' ')}`)
-    if (!this.#tool && spreads(this.#job, this.#stepRun, workflow)) {
-      const call = { workflow, input: this.input.text, inputs }
-      return callElsewhere(this.#job, this.#stepRun, this.#records, name, call).then(() =>
-        this.call(ownName, workflow, given),
-      )
-    }
-    return this.#records.pause({
-      type: 'call.started',
-      path: this.#records.path,
-      name,
-      workflow,
-      input: this.input.text,
-      inputs,
-    })
+    const caller = { job: this.#job, stepRun: this.#stepRun, records: this.#records, isTool: this.#tool !== undefined }
+    return callWorkflow(caller, this.#records.inThisTry(ownName), { workflow, input: this.input.text, given })
   }
 
   stream(text: string, isReasoning = false): void {

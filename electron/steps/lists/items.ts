@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { contentOf } from '#shared/content.ts'
 import { Refusal } from '#shared/errors.ts'
 import type { Numbered, StepContext } from '#shared/run/context.ts'
-import { isObject, type Json, jsonOf, toValue, type Value } from '#shared/value.ts'
+import { isBlank, isObject, type Json, jsonOf, toValue, type Value } from '#shared/value.ts'
 import { described, excerpt } from '#shared/wording.ts'
 
 const LONGEST_KEY = 200
@@ -43,10 +43,6 @@ export function notAList(content: Json, from: string | undefined, { input }: Ste
 
 export function numbered(items: readonly Json[]): Numbered[] {
   return items.map((item, index) => ({ item, index }))
-}
-
-export function isBlank(value: Json | undefined): boolean {
-  return value === undefined || value === null || (typeof value === 'string' && value.trim() === '')
 }
 
 /** The same for 7 and "7", which a CSV and an API give for one thing, and whatever the order of a record's fields. */

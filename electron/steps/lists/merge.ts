@@ -1,10 +1,10 @@
 import { Refusal } from '#shared/errors.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import type { Source } from '#shared/run/state.ts'
-import { isObject, isSame, type Json, type JsonObject, own, toValue } from '#shared/value.ts'
+import { isBlank, isObject, isSame, type Json, type JsonObject, own, toValue } from '#shared/value.ts'
 import { counted, described, excerpt, listed, suggestion } from '#shared/wording.ts'
 import type { Executor } from '../executor.ts'
-import { dataIn, innerList, isBlank, keyText } from './items.ts'
+import { dataIn, innerList, keyText } from './items.ts'
 
 /** A record that comes alone counts as a list of one. */
 function listFrom({ heading, value }: Pick<Source, 'heading' | 'value'>): Json[] {

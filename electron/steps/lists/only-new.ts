@@ -1,9 +1,9 @@
 import { Refusal } from '#shared/errors.ts'
 import { isFile } from '#shared/files/record.ts'
-import { isSame, toValue } from '#shared/value.ts'
+import { isBlank, isSame, toValue } from '#shared/value.ts'
 import { counted, excerpt } from '#shared/wording.ts'
 import type { Executor } from '../executor.ts'
-import { innerList, isBlank, keysOf, keyText, notAList, numbered, ownContent } from './items.ts'
+import { innerList, keysOf, keyText, notAList, numbered, ownContent } from './items.ts'
 
 export const onlyNew: Executor<'only_new'> = async (context, { from, key, first_run, forget_gone }) => {
   const content = await ownContent(context, from)

@@ -1,11 +1,10 @@
 import { Refusal } from '#shared/errors.ts'
 import { plainNumber } from '#shared/plain-number.ts'
 import type { Numbered } from '#shared/run/context.ts'
-import type { Json } from '#shared/value.ts'
+import { isBlank, type Json } from '#shared/value.ts'
 import { described, excerpt } from '#shared/wording.ts'
 import { isLocalDate } from '../../connectors/documents/csv-dates.ts'
 import { numberReadings } from '../../connectors/documents/csv-numbers.ts'
-import { isBlank } from './items.ts'
 
 /** Numbers come before texts. Null is an empty value. */
 type Rank = number | string | null
