@@ -7,7 +7,8 @@ const ANSWER = [
 
 test('a citation opens its file at that place, from the chat and from a run’s output', async ({ app }) => {
   await app.service.workflows.create(app.folder, 'ask', '', 'auto', 'ask-my-documents')
-  await app.model(() => ANSWER)
+  // After a search, a model's made-up links would fail its step. Any other text may hold them.
+  app.workflow('ask', { nodes: [{ id: 'answer', type: 'set', value: ANSWER }] })
   app.write('pay.txt', 'Private')
   app.settings({ permissions: { deny: ['read(pay.txt)'] } })
   const page = await app.launch()

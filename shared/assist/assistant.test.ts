@@ -109,7 +109,7 @@ test.each([
   ['nodes:\n  - ‸', /^id type title /],
   ['nodes:\n  - id: a\n    ‸\n    type: read_file\n  - id: b', /^path as .*fields title /],
   ['nodes:\r\n  - id: a\r\n    type: Read_File\r\n    pa‸\r\n', /^path /],
-  ['nodes:\n  - {id: a, type: ‸}', /^agent refine /],
+  ['nodes:\n  - {id: a, type: ‸}', /^agent extract /],
   ['nodes:\n  - {id: a, type: stop, ‸}', /^status message /],
   ['{"nodes": [{"type": "stop", "status": "‸"}]}', /^done failed rejected$/],
   ['nodes:\n  - type: agent\n    agent: ‸', /^writer$/],
