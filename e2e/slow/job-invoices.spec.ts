@@ -167,7 +167,9 @@ test('invoices by mail land once each, through a kill, a rate limit, a copy and 
 
   await expect(page.getByText('1 item of /invoices failed', { exact: true })).toBeVisible()
   await app.button('Open').click()
-  await expect(page.getByText('corrupt.pdf is damaged, or is not a PDF').first()).toBeVisible()
+  await expect(page.getByRole('region', { name: 'Failed items' })).toContainText(
+    'corrupt.pdf is damaged, or is not a PDF',
+  )
   await expect(app.button('Go on from these')).toBeVisible()
   await takePicture(app, 'invoices-failure')
   await expect

@@ -17,6 +17,20 @@ test('failures that come together are one message, which leads to them all', asy
   await expect(messages).toHaveText([/^\/f failed.*d\.txt/])
 })
 
+test('the message of a failure goes when its run is opened', async ({ app }) => {
+  app.workflow('f', { nodes: [{ id: 'read', type: 'read_file', path: '{{ input }}' }] })
+  const page = await app.launch()
+  // It would go by itself after a while.
+  const { setTimeout } = app.window
+  vi.spyOn(app.window, 'setTimeout').mockImplementation((work, ms) => (ms > 10_000 ? 0 : setTimeout(work, ms)))
+  await app.button('Runs').click()
+  await app.command('run', 'f', 'a.txt')
+  await expect(page.locator('.toast')).toHaveText([/^\/f failed/])
+  await app.button('a.txt').click()
+  await expect(app.runStatus).toHaveText('Failed')
+  await expect(page.locator('.toast')).toHaveCount(0)
+})
+
 test('tasks are one message too, and the tray has each with its subject', async ({ app }) => {
   const setMenu = vi.spyOn(Tray.prototype, 'setContextMenu')
   const labels = () => setMenu.mock.lastCall[0].items.filter(({ visible }) => visible).map(({ label }) => label)

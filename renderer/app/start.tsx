@@ -1,5 +1,4 @@
 import type { ChangeEvent } from '#shared/api.ts'
-import { isInShownChat } from '../chat/store.ts'
 import { useSessions } from '../compose/sessions.ts'
 import { call, onChangeEvent } from '../core/api.ts'
 import { defineCommands, handleKey } from '../core/commands.ts'
@@ -15,18 +14,12 @@ import { useTriggerDrafts } from '../triggers/unsaved.ts'
 import { dismissStaleToasts, toastError } from '../ui/toasts.tsx'
 import { COMMANDS } from './command-list.tsx'
 import { runFromMenu, syncMenu } from './menu.ts'
-import { tellOfFailure, tellOfTask } from './run-toasts.tsx'
+import { isOnScreen, tellOfFailure, tellOfTask } from './run-toasts.tsx'
 
 async function goToPendingDestination(): Promise<void> {
   const destination = await call('desktop.takeDestination', {})
   if (destination) await goTo(destination)
   if (destination?.view === 'triggers') showInStudio('triggers')
-}
-
-/** What the run panel or the chat is showing needs no toast as well. */
-function isOnScreen(run: string): boolean {
-  if (isInShownChat(run)) return true
-  return useSelectedRun.getState().id === run && ['studio', 'runs'].includes(useLocation.getState().view)
 }
 
 function handleChange(event: ChangeEvent): void {
@@ -42,6 +35,7 @@ function handleChange(event: ChangeEvent): void {
 
 export async function start({ reopens }: { reopens: boolean }): Promise<void> {
   defineCommands(COMMANDS)
+  useSelectedRun.subscribe(({ chosenAt }, before) => chosenAt !== before.chosenAt && void dismissStaleToasts())
   addEventListener('unhandledrejection', ({ reason }) => reason?.name !== 'Canceled' && toastError(reason))
   const restoring = [usePreferences, useSessions, useTriggerDrafts].map((store) => store.persist.rehydrate())
   const [workspaces] = await Promise.all([call('workspaces.list', {}), ...restoring])

@@ -44,7 +44,7 @@ function FailedItems({ run }: { run: Run }): ReactNode {
     <section className="field failed-items" aria-label="Failed items">
       <div className="row">
         <h3 className="field-label grow">Failed items</h3>
-        {run.status === 'done' && (
+        {run.status === 'done' && !run.start.history && (
           <Button icon={StepForward} onClick={commandProps('run.goOn').onClick}>
             Go on from these
           </Button>

@@ -148,7 +148,7 @@ function WaitingTasks({ run }: { run: Run }): ReactNode {
   ))
 }
 
-/** A run that gets past failed items has no error to say which they were and why. */
+/** A run that gets past failed items has no error to say which they were and why. An overview lists them itself. */
 function FailedItems({ run, onPick }: { run: Run; onPick(path: string): void }): ReactNode {
   const { items } = run.flaws
   const [first] = items
@@ -258,7 +258,7 @@ export function RunPanel({ isFolded, onClose, onPick, Actions, overview }: RunPa
               onGoOn={canGoOn ? commandProps('run.goOn').onClick : undefined}
             />
           )}
-          {!error && <FailedItems run={run} onPick={onPick} />}
+          {!error && !overview && <FailedItems run={run} onPick={onPick} />}
           {!error && tab !== 'Events' && <Warnings warnings={warnings} onShowAll={() => setTab('Events')} />}
           {overview}
           {overview && tabs}

@@ -49,6 +49,8 @@ test('a waiting run says what it asks, and failed items are gone on from at thei
   await expect(page.locator('tbody tr')).toHaveText([/1 failed item/, /Waits for you: Refund it\?/])
   await app.button('Stock').click()
   await expect(app.runPanel.getByRole('img', { name: 'Done, with problems' })).toBeVisible()
+  await expect(app.runPanel.getByRole('button', { name: /^Go on/ })).toHaveText(['Go on from these'])
+  await expect(app.runPanel.locator('.notice')).toHaveCount(0)
   app.write('a.txt', 'A')
   await app.button('Go on from these').click()
   await app.dialog.getByRole('button', { name: 'Go on' }).click()
