@@ -26,7 +26,7 @@ import { canRevert } from '../core/editor-file.ts'
 import { type OpenFile, useEditor } from '../core/editor-store.ts'
 import { fixOf } from '../core/fixing.ts'
 import { usePreferences } from '../core/preferences.ts'
-import { showProblem } from '../core/problems.ts'
+import { problemText, showProblem } from '../core/problems.ts'
 import { PastRuns } from '../runs/PastRuns.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Segments } from '../ui/choices.tsx'
@@ -58,7 +58,7 @@ function ProblemsMenu(): ReactNode {
       {[...problems.slice(0, MOST_PROBLEMS_LISTED).entries()].map(([place, problem]) => (
         <Fragment key={place}>
           <MenuItem icon={isError(problem) ? CircleAlert : TriangleAlert} onSelect={() => showProblem(problem)}>
-            <span className="grow">{problem.message}</span>
+            <span className="grow">{problemText(problem)}</span>
             <span className="muted figures">{[problem.step, `line ${problem.line}`].filter(Boolean).join(' · ')}</span>
           </MenuItem>
           {problem.fix && (

@@ -150,6 +150,9 @@ test('a file that cannot be read hides no other, whose problems lead to their fi
   await expect(page.getByRole('button', { name: /^\d problem/ })).toBeVisible()
   await app.button('Run').click()
   await expect(app.field('File')).toHaveAttribute('aria-invalid', 'true')
+  await expect(page.getByRole('log')).toContainText('Fill in “File”.')
+  await app.button('1 problem').click()
+  await expect(page.getByRole('menuitem')).toContainText('Fill in “File”.')
 })
 
 test('a new id follows into links and expressions, and leaves prose alone', async ({ app }) => {

@@ -5,7 +5,7 @@ import { checkNow } from '../core/checking.ts'
 import { save } from '../core/editor-file.ts'
 import { type OpenFile, useEditor } from '../core/editor-store.ts'
 import { usePreferences } from '../core/preferences.ts'
-import { showProblem } from '../core/problems.ts'
+import { problemText, showProblem } from '../core/problems.ts'
 import { showRun } from '../core/selected-run.ts'
 import { StatusGlyph } from '../ui/StatusGlyph.tsx'
 import { toast } from '../ui/toasts.tsx'
@@ -26,7 +26,7 @@ export async function readyToRun(until?: string): Promise<OpenFile | undefined> 
   showProblem(errors[0])
   toast({
     title: `Mend ${counted(errors.length, 'problem')} to run this`,
-    message: errors[0].message,
+    message: problemText(errors[0]),
     icon: <StatusGlyph status="failed" />,
   })
   return undefined
