@@ -4,7 +4,10 @@ import { choice, toggle } from '../schema/setting.ts'
 import { defineStep, none } from './definition.ts'
 import { from, namesReadBy, perItem } from './own-list.ts'
 
-function isRepeated({ step, loop, group }: GraphStep): boolean {
+export const FORGETS_OTHER_PARTS =
+  'Here the step gets one part at a time, and would forget the others as gone. Put it where it gets the whole list.'
+
+export function isRepeated({ step, loop, group }: GraphStep): boolean {
   return loop !== undefined || step.for_each !== undefined || (group !== undefined && isRepeated(group))
 }
 
@@ -43,11 +46,7 @@ export const onlyNew = defineStep({
   claimsItems: true,
   inferShape: (_, { list }) => list,
   check({ key, forget_gone }, { node, complain }) {
-    if (forget_gone && isRepeated(node))
-      complain(
-        ['forget_gone'],
-        'Here the step gets one part at a time, and would forget the others as gone. Put it where it gets the whole list.',
-      )
+    if (forget_gone && isRepeated(node)) complain(['forget_gone'], FORGETS_OTHER_PARTS)
     if (namesReadBy(key)?.every((name) => name === 'index'))
       complain(['key'], 'This says nothing of the item, so new ones would pass for old. Name a field, as in item.id.')
     if (node.step.for_each !== undefined)

@@ -1,7 +1,7 @@
 import { Refusal } from '#shared/errors.ts'
 import { type Keys, keysBehind } from '#shared/run/claims.ts'
 import type { EventBody } from '#shared/run/events.ts'
-import { stepOf } from '#shared/run/queries.ts'
+import { stepOf, withAncestors } from '#shared/run/queries.ts'
 import { type StepRun, workflowOf } from '#shared/run/state.ts'
 import {
   type Claim,
@@ -13,6 +13,7 @@ import {
   type StateOwner,
   type StatePart,
 } from '#shared/run/workflow-state.ts'
+import { FORGETS_OTHER_PARTS, isRepeated } from '#shared/steps/only-new.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
 import type { Json } from '#shared/value.ts'
 import { counted } from '#shared/wording.ts'
@@ -52,6 +53,12 @@ async function changeState<T extends Json>(
     return eventsOf(value as T)
   })
   return value as T
+}
+
+/** The check of a workflow cannot see what calls it. */
+function isCalledRepeatedly({ host }: Job, stepRun: StepRun): boolean {
+  const repeats = withAncestors(stepRun).some((above) => above.kind === 'step' && isRepeated(above.node))
+  return repeats || host.run.start.itemOf !== undefined
 }
 
 function requestOf(job: Job, stepRun: StepRun, keys: string[], mode: ClaimRequest['mode']): ClaimRequest {
@@ -159,6 +166,7 @@ export class JournalledState implements StateAccess {
   }
 
   async claim(keys: string[], mode: ClaimMode): Promise<Claim> {
+    if (mode.forgetsOthers && isCalledRepeatedly(this.#job, this.#stepRun)) throw new Refusal(FORGETS_OTHER_PARTS)
     const request = requestOf(this.#job, this.#stepRun, keys, mode)
     return this.#once<Claim>(
       { kind: 'items' },

@@ -62,7 +62,7 @@ export function asDetails(text: string): string {
   return clipped(redactText(withFileNames(text.slice(0, 10 * LONGEST_DETAILS))), LONGEST_DETAILS)
 }
 
-function linesOf({ text }: Detail): string[] {
+function detailLines({ text }: Detail): string[] {
   const pairs = pairsIn(text)?.filter((pair) => pair.text !== '' && !isNamedAsSecret(pair.label))
   return pairs?.map((pair) => `${pair.label}: ${pair.text}`) ?? [text]
 }
@@ -76,9 +76,9 @@ function detailsOf(task: OpenTask): string {
   const { own = [], item = [] } = Object.groupBy(unrepeated(task), ({ label }) =>
     /^Item [\d.]+$/.test(label) ? 'item' : 'own',
   )
-  const shown = [task.note ?? [], texts, values, own.flatMap(linesOf)].flat()
+  const shown = [task.note ?? [], texts, values, own.flatMap(detailLines)].flat()
   return asDetails(
-    [shown, item.flatMap(linesOf)]
+    [shown, item.flatMap(detailLines)]
       .map((lines) => lines.join('\n'))
       .join('\n\n')
       .trim(),

@@ -329,6 +329,10 @@ test.each([
 test('what is gone cannot be told from one part of a list', async () => {
   const { space } = await feed(() => nested(FEED, { ...GROUP, ...EACH }, { ...NEW, ...INSIDE, forget_gone: true }))
   await expect(space.run('f')).rejects.toThrow('would forget the others')
+
+  space.workflow('part', { nodes: [{ id: 'new', type: 'only_new', forget_gone: true }] })
+  space.workflow('f', inLine(FEED, { id: 'call', type: 'workflow', workflow: 'part', ...EACH }))
+  expect(await space.run('f')).toMatchObject({ status: 'failed', error: expect.stringContaining('forget the others') })
 })
 
 test('going on from a group’s failed item does that item alone, though the run had dealt with it', async () => {

@@ -1,7 +1,7 @@
 import { Refusal } from '#shared/errors.ts'
 import { isFile } from '#shared/files/record.ts'
 import { isBlank, isSame, toValue } from '#shared/value.ts'
-import { counted, excerpt } from '#shared/wording.ts'
+import { counted, excerpt, grouped } from '#shared/wording.ts'
 import type { Executor } from '../executor.ts'
 import { innerList, keysOf, keyText, notAList, numbered, ownContent } from './items.ts'
 
@@ -34,11 +34,9 @@ export const onlyNew: Executor<'only_new'> = async (context, { from, key, first_
   const { places, held, passedOver } = await context.state.claim([...firsts.keys()], mode)
   const told = [
     passedOver === undefined
-      ? `${places.length.toLocaleString('en')} of ${counted(firsts.size, 'item')} ${places.length === 1 ? 'is' : 'are'} new.`
+      ? `${grouped(places.length)} of ${counted(firsts.size, 'item')} ${places.length === 1 ? 'is' : 'are'} new.`
       : `This is its first run, so it passes over ${counted(passedOver, 'item')}.`,
-    ...Object.entries(held).map(
-      ([run, count]) => `Run ${run}, which has not ended, has ${count.toLocaleString('en')}.`,
-    ),
+    ...Object.entries(held).map(([run, count]) => `Run ${run}, which has not ended, has ${grouped(count)}.`),
   ]
   context.note('claimed', 'notice', told.join(' '))
 
