@@ -89,6 +89,12 @@ test('Extract keeps a record with its fields, and refuses anything else before i
   expect(model.requests).toHaveLength(1)
 })
 
+test.each(['kind', 'confidence'])('Extract does not write over a row’s own %s', async (name) => {
+  const step = { type: 'extract', fields: [{ name: 'kind' }], confidence_gate: 0.5, keep: { [name]: 'high' } }
+  const { model, run } = await scripted([], step)
+  expect([(await run()).error, model.requests]).toEqual([expect.stringContaining(`"${name}" already`), []])
+})
+
 test('with no retry, a busy provider is tried twice more, and every try can be seen', async () => {
   const { space, model, run } = await scripted([{ status: 429 }, { status: 503 }, { status: 500 }, 'Too late'])
   const receipt = await run()

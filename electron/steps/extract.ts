@@ -5,7 +5,7 @@ import { asMeant, type Field } from '#shared/schema/fields.ts'
 import { extractedShape } from '#shared/steps/extract.ts'
 import { isGated } from '#shared/steps/model-settings.ts'
 import type { SettingsOf } from '#shared/steps/registry.ts'
-import { isObject, type Json, own } from '#shared/value.ts'
+import { isBlank, isObject, type Json, own } from '#shared/value.ts'
 import { described } from '#shared/wording.ts'
 import { Conversation } from '../agents/conversation.ts'
 import { withInput } from '../agents/enclosed.ts'
@@ -42,6 +42,12 @@ async function findFields(context: StepContext, settings: SettingsOf<'extract'>)
     )
   if (keep !== undefined && !isObject(keep))
     throw new Refusal(`"keep" needs a record, such as a row, but it gave ${described(keep)}.`)
+  const names = [...fields.map(({ name }) => name), ...(isGated(gate) ? ['confidence'] : [])]
+  const taken = keep && names.find((name) => !isBlank(own(keep, name)))
+  if (taken)
+    throw new Refusal(
+      `What is to be kept has a value for "${taken}" already, which would be lost. Rename that column, or the field.`,
+    )
   const guardrails = new Guardrails(
     context,
     await context.record('guardrails', async () => readGuardrails(context.workspace)),

@@ -1,8 +1,10 @@
+import type { Mend } from '../flow/check/fixes.ts'
 import { type Field, readFieldList, shapeOfFields } from '../schema/fields.ts'
 import { required, templatedText, templatedValue } from '../schema/setting.ts'
 import { type Shape, UNKNOWN } from '../schema/shape.ts'
 import { defineStep, none } from './definition.ts'
 import { checkAgentSettings, confidenceGate, gatedShape, isGated, memory, model } from './model-settings.ts'
+import { PASSAGE } from './search.ts'
 
 /** Any field may be missing from a text, and is then null. */
 export function extractedShape(fields: readonly Field[]): Shape {
@@ -12,6 +14,21 @@ export function extractedShape(fields: readonly Field[]): Shape {
 function foundShape(settings: { fields?: Field[]; confidence_gate?: number | boolean }): Shape | undefined {
   return gatedShape(settings.fields && extractedShape(settings.fields), settings.confidence_gate)
 }
+
+/** A search's passages are records too, but are meant to be read together. */
+function isRows(shape: Shape): boolean {
+  const item = shape.kind === 'list' ? shape.item : undefined
+  return item?.kind === 'record' && !Object.keys(PASSAGE).every((name) => Object.hasOwn(item.fields, name))
+}
+
+const REPEAT: Mend = (_, path) => ({
+  label: 'Do it for each row',
+  edits: Object.entries({ for_each: 'incoming.data', keep: '{{ item }}' }).map(([key, value]) => ({
+    type: 'set',
+    path: [...path.slice(0, 2), key],
+    value,
+  })),
+})
 
 export const extract = defineStep({
   label: 'Extract',
@@ -53,6 +70,9 @@ export const extract = defineStep({
     const { fields, confidence_gate } = settings
     checkAgentSettings(settings, context, ['guardrails'])
     if (fields?.length === 0) context.complain(['fields'], 'Add a field to extract.')
+    const { for_each, input } = context.node.step
+    if (for_each === undefined && input === undefined && isRows(context.shapes.content))
+      context.warn([], 'All the rows together get one result. If that is meant, choose the step’s input.', REPEAT)
     if (isGated(confidence_gate) && fields?.some(({ name }) => name === 'confidence'))
       context.complain(['fields'], 'The gate adds "confidence" to the data. Give this field another name.')
   },

@@ -5,6 +5,7 @@ import { listOf, NUMBER, orNull, recordOf, STRING } from '../schema/shape.ts'
 import { defineStep, none } from './definition.ts'
 
 export const USUAL_HITS = 5
+export const PASSAGE = { path: STRING, page: orNull(NUMBER), text: STRING, score: NUMBER }
 export const NO_MATCH = 'No passage matches.'
 
 export const search = defineStep({
@@ -37,7 +38,7 @@ export const search = defineStep({
   changes: none,
   sourceFiles: none,
   effects: ({ path }) => (path ? [{ kind: 'read', target: searchedBy(path) }] : []),
-  dataShape: () => listOf(recordOf({ path: STRING, page: orNull(NUMBER), text: STRING, score: NUMBER })),
+  dataShape: () => listOf(recordOf(PASSAGE)),
 })
 
 /** A path with no wildcard and no extension is taken for a folder, which stands for all that is in it. */

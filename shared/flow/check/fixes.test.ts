@@ -105,6 +105,7 @@ test.each([
   [step('type: agent, instructions: x, agent: writter'), 'agent: writer'],
   [step('type: agent, instructions: x, rules: [polit]'), 'rules: [polite]'],
   [flow(['{id: a, type: agent, instructions: x}', '{id: r, type: reply}'], ['{from: a, to: r}']), 'tools: []'],
+  [step('type: extract, fields: [{name: kind}]'), 'for_each: incoming.data'],
   [step('type: mcp_call, server: gitub, tool: x'), 'server: github'],
   [step('type: function, module: lib.ts, function: rond'), 'function: round'],
   [step('type: function, module: lib.ts, function: round, arguments: {valeu: 1}'), '{value: 1}'],
