@@ -36,8 +36,9 @@ export async function switchTrigger(name: string, on: boolean, workspace = curre
 }
 
 /** Only a schedule needs nothing to come in. */
-export function canRunNow({ trigger, enabled, text }: ListedTrigger): boolean {
-  return trigger === 'schedule' && enabled && !readTriggerFile(text ?? '').isOnCluster
+export function canRunNow({ enabled, text }: ListedTrigger): boolean {
+  const { source, isOnCluster } = readTriggerFile(text ?? '')
+  return enabled && source?.schedule !== undefined && !isOnCluster
 }
 
 export function runNow({ name }: ListedTrigger): Promise<string> {

@@ -18,6 +18,8 @@ export interface TriggerNeeds {
 export interface TriggerDefinition<Keys extends Settings = Settings, Config = unknown> {
   /** Follows "Started by". */
   label: string
+  /** One line for Steps, which is searched too. */
+  description: string
   icon: TriggerIcon
   /** Its keys in WORKER.md. The one with the kind's own name chooses the kind. */
   keys: Keys
@@ -57,6 +59,7 @@ export interface TriggerDefinition<Keys extends Settings = Settings, Config = un
  * @example
  * export const feed = defineTriggerKind({
  *   label: 'A feed',
+ *   description: 'Starts it for each new entry.',
  *   icon: 'bell',
  *   keys: { feed: plainText({ label: 'Address' }) },
  *   form: 'keys',

@@ -97,8 +97,7 @@ export class Triggers {
   async runNow(workspace: string, name: string): Promise<string> {
     const trigger = existing(workspace, name)
     const { source, isOnCluster } = loadTrigger(workspace, name)
-    if (source?.kind !== 'schedule' || isOnCluster)
-      throw new Refusal(`The worker ${name} has no schedule on this computer.`)
+    if (!source?.schedule || isOnCluster) throw new Refusal(`The worker ${name} has no schedule on this computer.`)
     const row = review(this.#store, trigger)
     const claim = (): boolean => this.#store.triggers.countRunning(trigger) === 0
     const run = row && (await this.#launcher.launch(row, { claim }))

@@ -4,7 +4,7 @@ import { textsIn } from '#shared/expr/template.ts'
 import { type CanvasStep, membersOf, withMembers } from '#shared/flow/canvas/model.ts'
 import type { Point } from '#shared/schema/schemas.ts'
 import { STEP_TYPES, type StepType, stepDefinitions } from '#shared/steps/registry.ts'
-import { TRIGGER_KINDS, type TriggerKind, triggerDefinitions } from '#shared/triggers/registry.ts'
+import { TRIGGER_KINDS, triggerDefinitions } from '#shared/triggers/registry.ts'
 import { ActionFinder, type ChosenAction } from '../../connections/ActionFinder.tsx'
 import { currentModel } from '../../core/editor-model.ts'
 import { addOwnTrigger } from '../../triggers/own-triggers.tsx'
@@ -64,21 +64,11 @@ function labelFor({ from, to, into, group }: Slot): string {
   return from ? `Add a step after ${titleOf(from)}` : to ? `Add a step before ${titleOf(to)}` : 'Add a step'
 }
 
-const STARTS: Record<TriggerKind, string> = {
-  schedule: 'Starts it at set times, such as every hour or daily.',
-  watch: 'Starts it for each new file in a watched folder.',
-  mail: 'Starts it for each email that arrives.',
-  telegram: 'Starts it for each chat message to your bot.',
-  webhook: 'Starts it when another program sends an HTTP request.',
-  form: 'Starts it when someone fills in a web page.',
-  on_failure: 'Starts it when another workflow fails, to send an alert.',
-}
-
 export function triggerEntries(): Findable[] {
   return TRIGGER_KINDS.map((kind) => ({
     key: `started by ${kind}`,
     label: triggerDefinitions[kind].label,
-    detail: STARTS[kind],
+    detail: triggerDefinitions[kind].description,
     group: 'Started by',
     icon: <TriggerTile kind={kind} />,
     words: `${kind} worker trigger start`,

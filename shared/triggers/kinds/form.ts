@@ -5,6 +5,7 @@ import { secretKey } from '../secret-key.ts'
 
 export const form = defineTriggerKind({
   label: 'A form',
+  description: 'Starts it when someone fills in a web page.',
   icon: 'form',
   keys: { form: group({ label: 'Form' }, { secret: required(secretKey({ label: 'Secret' })) }) },
   form: 'page',

@@ -8,6 +8,7 @@ const from = textList({ label: 'From', placeholder: 'Anyone', help: 'An address 
 
 export const mail = defineTriggerKind({
   label: 'New mail',
+  description: 'Starts it for each email that arrives.',
   icon: 'mail',
   keys: {
     mail: group(

@@ -14,6 +14,7 @@ export function workflowsListed(written: readonly string[]): string[] {
 
 export const onFailure = defineTriggerKind({
   label: 'A failure',
+  description: 'Starts it when another workflow fails, to send an alert.',
   icon: 'alarm',
   keys: { on_failure: naming('workflows', textList({ label: 'When this fails' })) },
   form: 'workflows',

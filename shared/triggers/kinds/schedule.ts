@@ -5,6 +5,7 @@ import { TIME_ZONE } from '../zones.ts'
 
 export const schedule = defineTriggerKind({
   label: 'A schedule',
+  description: 'Starts it at set times, such as every hour or daily.',
   icon: 'calendar',
   keys: {
     schedule: plainText({

@@ -30,6 +30,7 @@ const chats = z.preprocess(
 
 export const telegram = defineTriggerKind({
   label: 'A Telegram bot',
+  description: 'Starts it for each chat message to your bot.',
   icon: 'message',
   keys: {
     telegram: group(

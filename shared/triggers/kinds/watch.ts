@@ -9,6 +9,7 @@ const HELP = 'Each file that lands or changes starts a run, once it is written. 
 
 export const watch = defineTriggerKind({
   label: 'A file',
+  description: 'Starts it for each new file in a watched folder.',
   icon: 'folder',
   keys: {
     watch: {

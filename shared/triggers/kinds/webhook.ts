@@ -20,6 +20,7 @@ const schema = anyValue.transform((given, context) => {
 
 export const webhook = defineTriggerKind({
   label: 'A webhook',
+  description: 'Starts it when another program sends an HTTP request.',
   icon: 'webhook',
   keys: { webhook: { ...verified, schema } },
   form: 'address',
