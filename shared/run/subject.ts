@@ -69,7 +69,7 @@ function partsOf(value: Json, depth: number): string[] {
 
 /** A text is told by its first words, a file by its name, and a record by its first few values. */
 export function subjectOfValue(value: Json, length = LONGEST_SUBJECT): string {
-  return excerpt(partsOf(value, 0).join(' · '), length)
+  return excerpt([...new Set(partsOf(value, 0))].join(' · '), length)
 }
 
 /** Empty for a run that was given nothing. */
