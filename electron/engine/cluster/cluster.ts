@@ -22,7 +22,6 @@ import { isFolder } from '../../workspace/paths.ts'
 import { REGISTER_WORKFLOW, type Rejection, WORKER_WORKFLOW } from './protocol.ts'
 import { SharedFolder } from './shared-folder.ts'
 
-const CONNECT_MS = 4000
 const CALL_MS = 10_000
 const USUAL_PORT = 7233
 const GRPC = { NOT_FOUND: 5, PERMISSION_DENIED: 7, UNAUTHENTICATED: 16 }
@@ -135,12 +134,10 @@ export class Cluster {
       throw new Refusal(
         `The cluster’s store, ${store}, is no folder on this machine. Mount it, or correct cluster.store.`,
       )
-    await this.call(() => this.#connection.workflowService.describeNamespace({ namespace }), CONNECT_MS).catch(
-      (error: unknown) => {
-        if (grpcErrorIn(error)?.code !== GRPC.NOT_FOUND) throw error
-        throw new Refusal(`Temporal at ${address} has no namespace "${namespace}".`)
-      },
-    )
+    await this.call(() => this.#connection.workflowService.describeNamespace({ namespace })).catch((error: unknown) => {
+      if (grpcErrorIn(error)?.code !== GRPC.NOT_FOUND) throw error
+      throw new Refusal(`Temporal at ${address} has no namespace "${namespace}".`)
+    })
 
     const id = `${this.queue}/identity`
     const mine = this.settings.encryption_key === undefined ? null : this.folder.digest('identity')
