@@ -276,7 +276,6 @@ test('groups, before and after a run', async ({ app }) => {
     ],
   })
   const page = await app.open('teas')
-  await page.keyboard.press('ControlOrMeta+b')
   await frame(page, 'each').getByText('For each tea').click()
   await page.keyboard.press('Shift+F')
   await inspect(app, 'group')
