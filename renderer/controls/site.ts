@@ -6,8 +6,6 @@ import type { Json, JsonObject, KeyPath } from '#shared/value.ts'
 import { useEditor } from '../core/editor-store.ts'
 import { useAfterPause } from '../ui/after-pause.ts'
 
-const TYPING_PAUSE_MS = 200
-
 const lengthOf = (list: Json | undefined): number => (Array.isArray(list) ? list.length : 0)
 
 function useSiteIn(file: JsonObject | undefined, path: KeyPath): Site {
@@ -26,7 +24,7 @@ export function useSite(path: KeyPath): Site {
 export function useDeferredSite(path: KeyPath): Site {
   const file = useEditor(({ document }) => document?.data)
   const { nodes, edges } = file ?? {}
-  const settled = useAfterPause(file, TYPING_PAUSE_MS)
+  const settled = useAfterPause(file)
   // After an entry has come or gone, the path would lead elsewhere in the earlier file.
   const isInStep = lengthOf(nodes) === lengthOf(settled?.nodes) && lengthOf(edges) === lengthOf(settled?.edges)
   return useSiteIn(useDeferredValue(isInStep ? settled : file), path)

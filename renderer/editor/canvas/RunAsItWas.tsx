@@ -1,10 +1,11 @@
 import { History } from 'lucide-react'
-import { type ReactNode, useDeferredValue, useEffect, useMemo, useState } from 'react'
+import { type ReactNode, useEffect, useMemo, useState } from 'react'
 import { compareVersions } from '#shared/flow/canvas/differences.ts'
 import { documentOf, type FlowDocument } from '#shared/flow/edit/document.ts'
 import { useCall } from '../../core/api.ts'
 import { useEditor } from '../../core/editor-store.ts'
 import { useSelectedRun } from '../../core/selected-run.ts'
+import { useAfterPause } from '../../ui/after-pause.ts'
 import { Button } from '../../ui/Button.tsx'
 import { selectStepOfRun } from './operations.ts'
 import { StillCanvas } from './StillCanvas.tsx'
@@ -40,7 +41,7 @@ function Past({ run, isPast, setPast }: { run: string; isPast: boolean; setPast(
     const { document } = useEditor.getState()
     return text === undefined ? undefined : text === document?.text ? document : documentOf(text)
   }, [text])
-  const now = useDeferredValue(useEditor(({ document }) => document))
+  const now = useAfterPause(useEditor(({ document }) => document))
   const isChanged = useMemo(() => differs(then, now), [then, now])
   const picked = useEditor(({ selection }) => selection.steps[0])
   const [chosenOver] = useState(() => useEditor.getState().text)

@@ -54,6 +54,8 @@ function linksIn(file: JsonObject): [GraphLink, number][] {
 
 /** The indexes of the links that can carry what a person saw. */
 export function linksAfterTasks(file: JsonObject): number[] {
+  // The inspector asks at every key, and the graph of a large workflow takes a while.
+  if (!modelOf(file).steps.some(({ definition }) => definition?.output === 'answer')) return []
   return linksIn(file).flatMap(([link, index]) => (taskBehind(link) ? index : []))
 }
 
