@@ -1,8 +1,8 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { createCanvas } from '@napi-rs/canvas'
-import { ledger, partsOf } from '../electron/connectors/documents/testing/workbook.ts'
-import { expect, test } from './support/app.ts'
+import { ledger, partsOf } from '../../electron/connectors/documents/testing/workbook.ts'
+import { expect, test } from '../support/app.ts'
 
 test('a scan that is dropped on Run has a preview, is filed, and becomes a row of a workbook that keeps its chart', async ({
   app,

@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { expect, test } from './support/model.ts'
+import { expect, test } from '../support/model.ts'
 
 /** Notes what the system is asked to open, in place of starting an editor. */
 async function watchOpened(app) {

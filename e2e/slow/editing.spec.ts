@@ -1,5 +1,5 @@
-import { expect, test } from './support/app.ts'
-import { card, centreOf, drag } from './support/canvas.ts'
+import { expect, test } from '../support/app.ts'
+import { card, centreOf, drag } from '../support/canvas.ts'
 
 const WINDOWS_FILE = `\uFEFF${`# Kept by hand
 nodes:

@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { expect, test } from './support/model.ts'
+import { expect, test } from '../support/model.ts'
 
 const KEY = 'key-that-stays-out-of-files'
 const draft = { nodes: [{ id: 'draft', type: 'agent', instructions: 'Write.' }] }

@@ -1,5 +1,5 @@
-import { expect, test } from './support/app.ts'
-import { card } from './support/canvas.ts'
+import { expect, test } from '../support/app.ts'
+import { card } from '../support/canvas.ts'
 
 const FLOW = `inputs:
   - {name: limit, type: number, default: 100}

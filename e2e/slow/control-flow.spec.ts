@@ -1,5 +1,5 @@
-import { card, clickLink, dragFromPalette, dragLink, link, pointOnLink } from './support/canvas.ts'
-import { expect, test } from './support/model.ts'
+import { card, clickLink, dragFromPalette, dragLink, link, pointOnLink } from '../support/canvas.ts'
+import { expect, test } from '../support/model.ts'
 
 const set = (id, value, x, rest = {}) => ({ id, type: 'set', value, position: { x, y: 0 }, ...rest })
 const slow = {

@@ -2,8 +2,8 @@ import { execFileSync, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import http from 'node:http'
 import path from 'node:path'
-import { ROOT } from './support/app.ts'
-import { expect, test } from './support/desktop.ts'
+import { ROOT } from '../support/app.ts'
+import { expect, test } from '../support/desktop.ts'
 
 test('secrets are set, listed, used and removed through the real keychain', async ({ app, keychain: _ }) => {
   const sent = []

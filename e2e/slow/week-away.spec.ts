@@ -1,5 +1,5 @@
-import { expect, test } from './support/app.ts'
-import { openAfterAWeek } from './support/week.ts'
+import { expect, test } from '../support/app.ts'
+import { openAfterAWeek } from '../support/week.ts'
 
 test('after a week away, the home leads to each failure, a group is gone on from, and a run is undone', async ({
   app,

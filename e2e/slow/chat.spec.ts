@@ -1,5 +1,5 @@
-import { axeFindings } from './support/axe.ts'
-import { expect, test } from './support/model.ts'
+import { axeFindings } from '../support/axe.ts'
+import { expect, test } from '../support/model.ts'
 
 const refund = {
   description: 'Pays a customer back.',
