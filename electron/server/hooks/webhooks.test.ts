@@ -251,9 +251,11 @@ describe('the port', () => {
     onTestFinished(() => void Object.assign(BACKLOG, { runs: usual }))
     const slow = inLine({ id: 'a', type: 'api_call', url: site.url })
     const { space, withToken } = await startHooks(`${webhook('token')}\npermissions: [web]`, slow)
+    space.settings({ web: { allow_private: true } })
     const send = async (key) => (await withToken('', { 'idempotency-key': key })).status
     const statuses = await Promise.all([...'abcde'].map(send))
     expect(statuses.toSorted()).toEqual([202, 202, 202, 429, 429])
+    await expect.poll(() => site.requests.length).toBe(3)
     expect(await send('abcde'[statuses.indexOf(202)])).toBe(202)
     gate.resolve()
     await space.finish()
