@@ -34,16 +34,14 @@ paths:
         - {name: formula, in: query, description: Only those for which this formula holds., schema: {type: string}}
       x-pages: {type: cursor, parameter: offset, next: offset, items: records}
       x-stepwell:
+        filters: [view, field, formula]
         let:
           # Joining the field to an empty text compares numbers as text too.
           match: >-
             {{ isEmpty(args.?field) == has(args.equals) ? refuse("Give field and equals together.")
             : isEmpty(args.?field) ? [] : ["{" + args.field.replace("}", "\\}") + "}&''='"
             + args.equals.replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n") + "'"] }}
-          terms: >-
-            {{ ["view", "formula"].exists(key, key in args && isEmpty(args[key]))
-            ? refuse("Something to find records by is empty, and would find them all.")
-            : match + [?args.?formula] }}
+          terms: '{{ match + [?args.?formula] }}'
         send:
           url: /{{ args.base }}/{{ args.table }}
           query:

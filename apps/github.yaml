@@ -66,6 +66,7 @@ paths:
         - {name: since, in: query, description: 'Only those changed since a time, such as 2027-01-31T09:00:00Z.', schema: {type: string, format: date-time}}
       x-pages: {type: link}
       x-stepwell:
+        filters: [labels, assignee]
         send: &many {query: {per_page: 100}}
         give: '{{ reply.filter(one, !has(one.pull_request)) }}'
       responses: &issues

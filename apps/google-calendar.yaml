@@ -43,6 +43,7 @@ paths:
         - {name: words, in: query, description: Only those with these words in them., schema: {type: string}}
       x-pages: {type: cursor, parameter: pageToken, next: nextPageToken, items: items}
       x-stepwell:
+        filters: [words]
         let: &names
           day: '^\d{4}-\d\d-\d\d$'
           events: >-
@@ -74,7 +75,7 @@ paths:
           query:
             timeMin: '{{ instant(args.from) }}'
             timeMax: '{{ instant(args.to.matches(day) ? args.to + "T23:59:59" : args.to) }}'
-            q: '{{ isEmpty(args.?words) ? null : args.words }}'
+            q: '{{ args.?words.orValue(null) }}'
         give: '{{ events }}'
       responses:
         '200':

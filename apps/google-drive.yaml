@@ -38,6 +38,7 @@ paths:
         - {name: changed_since, in: query, description: 'A day or a time, such as 2027-01-31T09:00.', schema: {type: string}}
       x-pages: {type: cursor, parameter: pageToken, next: nextPageToken, items: files}
       x-stepwell:
+        filters: [folder, name, words]
         let: &names
           pattern: '(?:/d/|/folders/|[?&]id=)([^/?#&]+)'
           id: '{{ regex.extract(args.file, pattern).orValue(args.file.trim()) }}'
@@ -54,9 +55,7 @@ paths:
         send:
           url: /drive/v3/files?pageSize=1000&supportsAllDrives=true&includeItemsFromAllDrives=true
           query:
-            q: >-
-              {{ args.exists(key, isEmpty(args[key])) ? refuse("Something to find files by is empty, and would find them all.")
-              : (["trashed = false"] + terms).join(" and ") }}
+            q: '{{ (["trashed = false"] + terms).join(" and ") }}'
             fields: nextPageToken,files({{ fields }})
       responses:
         '200':

@@ -42,6 +42,7 @@ paths:
       x-pages: &pages {type: cursor, parameter: start_cursor, next: next_cursor, items: results}
       x-stepwell:
         reads: true
+        filters: [body.filter]
         let: &names
           link: '{{ args.?database.or(args.?page).orValue("").trim() }}'
           id: >-
@@ -205,6 +206,7 @@ paths:
       x-pages: *pages
       x-stepwell:
         reads: true
+        filters: [body.words]
         let: *names
         send:
           json: {query: '{{ body.words }}', filter: {property: object, value: page}}

@@ -25,6 +25,7 @@ auth: {token: "{secrets:slack_token}"}
 - The app supplies the rest of the [connection](connections.md), and a key in your file takes the place of the app's.
   Google's apps take \`auth: {client_id, client_secret}\`: Stepwell has no OAuth client, so you make your own.
 - The steps are [actions](actions.md). One that lists things gives the items of all pages as one list, or with \`all_pages: false\` those of the first.
+- A step fails if what it is to find things by, such as a name, comes out empty or null, since it would find them all. A time such as \`since\` may be null.
 - For anything else that an app's API does, use Call an API with the same connection.
 - Only Gitea and ntfy are tested against the real service.
 

@@ -1,15 +1,27 @@
+import { Refusal } from '#shared/errors.ts'
+import { valueAt } from '#shared/forms/pointer.ts'
 import { fitArguments } from '#shared/openapi/arguments.ts'
 import type { Operation } from '#shared/openapi/operation.ts'
 import type { Recipe } from '#shared/openapi/recipe.ts'
 import type { StepContext } from '#shared/run/context.ts'
 import { isReading, pagesOf } from '#shared/steps/action.ts'
 import type { SettingsOf } from '#shared/steps/registry.ts'
-import type { JsonObject, Value } from '#shared/value.ts'
+import { isBlank, isSame, type Json, type JsonObject, type Value } from '#shared/value.ts'
 import { siteThrough } from '../connectors/connections/sites.ts'
 import type { Site } from '../connectors/http/auth.ts'
 import { withFileLock } from '../connectors/saving/lock.ts'
 import { reachConnection } from './connecting.ts'
 import { admitSite } from './reaching.ts'
+
+/** A model's null says that it leaves the argument out. A template's says that the value it stands for is missing. */
+function refuseEmptyFilters({ filters = [] }: Recipe, given: JsonObject, written: Json | undefined): void {
+  const empty = filters.find((name) => {
+    const [value, source] = [given, written ?? null].map((values) => valueAt(values, name.split('.')))
+    if (value === null) return typeof source === 'string'
+    return value !== undefined && (isBlank(value) || isSame(value, []) || isSame(value, {}))
+  })
+  if (empty) throw new Refusal(`"${empty}" is empty, and the search would find them all.`)
+}
 
 /**
  * An action of a ready-made app. What it looks up is part of the one record, so a run that has waited never writes by
@@ -23,6 +35,7 @@ export async function appAction(
   shown: JsonObject,
 ): Promise<Value> {
   const { connection: name, arguments: given = {} } = settings
+  refuseEmptyFilters(recipe, given, context.rawSettings.arguments)
   const { revealed, call } = await reachConnection(context, name, 'api', { arguments: given })
   const siteOf = (request: Site): Site => siteThrough(context.workspace, name, revealed.connection, request)
   await admitSite(siteOf({ url: '' }), call)

@@ -92,7 +92,9 @@ describe('Google Drive', () => {
       String.raw`trashed = false and 'F1' in parents and name = 'a\\\' or name != \''`,
     )
     expect((await drive.act('find_files', {}, { all_pages: false })).data).toEqual([{ id: 'a' }])
-    expect((await drive.act('find_files', { name: '{{ "" }}' })).error).toMatch(/would find them all/)
+    for (const name of ['{{ "" }}', '{{ " " }}', '{{ null }}'])
+      expect((await drive.act('find_files', { name })).error).toMatch(/"name" is empty, .* would find them all/)
+    expect((await drive.act('find_files', { changed_since: '{{ null }}' })).data).toHaveLength(2)
   })
 
   test('a download has its name, and an upload is its details and then its bytes', async () => {

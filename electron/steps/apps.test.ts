@@ -141,7 +141,8 @@ describe('Airtable', () => {
       offset: 'itr1/rec1',
     })
     expect((await airtable.act('list_records', { ...table, field: 'Mail' })).error).toMatch(/together/)
-    expect((await airtable.act('list_records', { ...table, formula: '' })).error).toMatch(/would find them all/)
+    for (const empty of [{ formula: '' }, { view: '{{ null }}' }, { field: '{{ null }}', equals: '{{ null }}' }])
+      expect((await airtable.act('list_records', { ...table, ...empty })).error).toMatch(/would find them all/)
   })
 
   test('a record is created or updated by its key, and a refusal fails with its reason', async () => {

@@ -8,6 +8,8 @@ import { anyValue, keysAndValues } from '../schema/schemas.ts'
 export const RECIPE = z.strictObject({
   /** A POST that changes nothing. */
   reads: z.boolean().optional(),
+  /** The arguments that narrow a list down, such as `name` or `body.filter`. None may be given as empty. */
+  filters: z.array(z.string()).optional(),
   /** Each is worked out when it is first read. */
   let: keysAndValues.optional(),
   /** Addresses to GET first, in this order. */
