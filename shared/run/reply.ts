@@ -1,5 +1,5 @@
 import type { FileRecord } from '../files/record.ts'
-import { stepDefinitions } from '../steps/registry.ts'
+import { answersCaller } from '../steps/traits.ts'
 import type { RunEvent, RunStart } from './events.ts'
 
 /** What a run answers its caller with. The headers' names are in lower case. */
@@ -13,5 +13,5 @@ export function replyIn(event: RunEvent): Reply | undefined {
 }
 
 export function mayReply({ workflows }: Pick<RunStart, 'workflows'>): boolean {
-  return Object.values(workflows).some(({ nodes }) => nodes.some(({ type }) => stepDefinitions[type].answersCaller))
+  return Object.values(workflows).some(({ nodes }) => nodes.some(answersCaller))
 }

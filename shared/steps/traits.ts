@@ -27,6 +27,15 @@ export function keepsInput({ type }: Typed): boolean {
   return output === 'input' || output === 'joined'
 }
 
+/** An agent whose tools nobody has chosen. */
+export function hasUsualTools({ type, settings }: Configured): boolean {
+  return stepDefinitions[type].agent?.inheritsTools === true && !settings.tools && !settings.agent
+}
+
+export function answersCaller({ type }: Typed): boolean {
+  return stepDefinitions[type].answersCaller === true
+}
+
 export function asksAPerson({ type }: Typed): boolean {
   return stepDefinitions[type].output === 'answer'
 }

@@ -141,7 +141,7 @@ async function findProblems(
       reporter('error', path)([], 'This group has no steps yet. Put one in it, or remove it.')
     await checkStep({ ...site, node, name, complain: reporter('error', path), warn: reporter('warning', path) })
     checkListUse(node, graph, reporter('error', path))
-    checkToolsBeforeReply(node, graph, reporter('error', path))
+    checkToolsBeforeReply(node, site, reporter('error', path))
   }
   for (const link of workflow.edges)
     checkLink(link, site, reporter('error', at('edges', link)), reporter('warning', at('edges', link)))

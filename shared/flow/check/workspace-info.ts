@@ -14,6 +14,8 @@ export interface Outline {
   /** By `operationKey`. */
   operations: string[]
   effects: Effect[]
+  hasUsualTools?: boolean
+  answersCaller?: boolean
   hasErrors?: boolean
 }
 

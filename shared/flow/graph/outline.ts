@@ -2,7 +2,7 @@ import type { Connections } from '../../connections/connection.ts'
 import { hasTemplate } from '../../expr/template.ts'
 import { type Effect, formatEffect } from '../../permissions/effects.ts'
 import { stepDefinitions } from '../../steps/registry.ts'
-import { operationsOf, ownEffects, sourceFilesOf } from '../../steps/traits.ts'
+import { answersCaller, hasUsualTools, operationsOf, ownEffects, sourceFilesOf } from '../../steps/traits.ts'
 import { isSame, type Json, own } from '../../value.ts'
 import type { Outline, WorkspaceInfo } from '../check/workspace-info.ts'
 import type { Step, Workflow } from '../file/workflow.ts'
@@ -23,6 +23,8 @@ export function outlineOf({ inputs = [], nodes }: Workflow, connections?: Connec
     modules: [...new Set(nodes.flatMap(modulesOf))],
     operations: [...new Set(nodes.flatMap(operationsOf))],
     effects: nodes.flatMap((step) => ownEffects(step, connections)),
+    hasUsualTools: nodes.some(hasUsualTools),
+    answersCaller: nodes.some(answersCaller),
   }
 }
 
