@@ -8,7 +8,7 @@ import { asksAPerson, runsAnAgent, touchedBy } from '../steps/traits.ts'
 import type { JsonObject } from '../value.ts'
 import { conditionSignature } from './pairing.ts'
 import { asItIs, type Changes, changedInputs, changesBetween } from './staleness.ts'
-import { calledFrames, effectsDone, roundsOf, stepRunsOf, type TracedRun, withInner } from './traces.ts'
+import { calledFrames, effectsDone, roundsOf, stepRunsOf, type Trace, type TracedRun, withInner } from './traces.ts'
 import { type Course, hasFailure, type Standing, type Treatment, Treatments } from './treatments.ts'
 
 /** What a new run takes from an earlier one. It is worked out before the run starts, and the same each time. */
@@ -17,6 +17,8 @@ export interface Plan {
   begins: Map<string, EventBody>
   /** Items of an edited step, and steps in a changed group, which are reused only if their templates and their input come out as they did. */
   ifSame: Map<string, StepRun>
+  /** By path, what a model had said to a step that was then cut short. It stands if the prompt is the same. */
+  replies: Map<string, Trace['replies']>
   /** By path and link. */
   verdicts: Map<string, EventBody>
   /** What was done then and is not reused, under the ids of the run's own steps. */
@@ -45,12 +47,23 @@ function isWorkedOutAfresh({ node }: StepRun, treatment: Treatment): boolean {
   return treatment === 'ifSame' && touchedBy(node.step) === 'nothing'
 }
 
+/** By Stop, a limit or another step's failure, and so through no fault of what the model said. */
+function wasCutShort({ phase, failure }: StepRun): boolean {
+  return phase === 'stopped' || failure?.code === 'cost_limit_passed'
+}
+
 function pathsAround(path: string): string[] {
   return Array.from(path.matchAll(/[[/#]|$/g), ({ index }) => path.slice(0, index))
 }
 
 class Planner {
-  readonly plan: Plan = { begins: new Map(), ifSame: new Map(), verdicts: new Map(), undone: new Map() }
+  readonly plan: Plan = {
+    begins: new Map(),
+    ifSame: new Map(),
+    replies: new Map(),
+    verdicts: new Map(),
+    undone: new Map(),
+  }
   readonly #earlier: TracedRun
   readonly #start: RunStart
   readonly #treatments: Treatments
@@ -112,7 +125,7 @@ class Planner {
     const { begins, ifSame } = this.plan
     const { list, phase, settings, input } = stepRun
     const [calls, members] = [calledFrames(stepRun), membersOf(stepRun)]
-    const result = this.#earlier.traces.get(stepRun.path)?.result
+    const { result, replies } = this.#earlier.traces.get(stepRun.path) ?? {}
     const isRedone = this.#redone.has(stepRun.path)
     const isKept = treatment === 'keep' && !isRedone && (phase === 'done' || stepRun.leftOut !== undefined)
     if (treatment === 'again') this.#forgo(stepRun)
@@ -155,7 +168,10 @@ class Planner {
       if (treatment !== 'ifSame') return
       ifSame.set(path, stepRun)
       if (reused.effects) this.#forgo(stepRun)
-    } else this.#forgo(stepRun)
+    } else {
+      if (treatment === 'finish' && replies?.size && wasCutShort(stepRun)) this.plan.replies.set(path, replies)
+      this.#forgo(stepRun)
+    }
   }
 
   #effectsIn(stepRun: StepRun): string[] {

@@ -27,9 +27,13 @@ export interface Trace {
   unanswered: Asked & { model?: string }
   /** How many things it began that are not safe to do twice, less those that surely came to nothing. */
   begun: number
+  /** By name, the calls of its last try that opened a conversation and got a reply with no call of a tool. */
+  replies: Map<string, PaidReply>
   /** The run that an item's call was, on a cluster. */
   itemRun?: string
 }
+
+export type PaidReply = { model: string; value: CallRecord }
 
 export interface TracedRun {
   run: Run
@@ -62,6 +66,7 @@ function noteModelCall(trace: Tracing, name: string, model: string, call: CallRe
   trace.unanswered = call.fault ? { ...asked, model } : {}
   if (call.fault) return
   const { text: reply, toolCalls, ending, redacted } = call
+  if (!toolCalls && call.follows === null) trace.replies.set(name, { model, value: call })
   trace.toolCalls = toolCalls ?? trace.toolCalls
   ;(name.startsWith('link:') ? trace.judging : trace.exchanges).push({
     ...asked,
@@ -127,6 +132,7 @@ function note(trace: Tracing, event: RunEvent): void {
     case 'try.started':
       trace.exchanges = trace.exchanges.slice(0, trace.kept)
       trace.unanswered = {}
+      trace.replies.clear()
       break
     case 'task.opened':
       trace.question = event.name.endsWith(':gate') ? event.task.title : undefined
@@ -156,6 +162,7 @@ export function traceRun(events: readonly RunEvent[]): TracedRun {
       exchanges: [],
       verdicts: [],
       effects: [],
+      replies: new Map(),
       begun: 0,
       judging: [],
       unanswered: {},

@@ -277,8 +277,8 @@ export class JournalledContext implements StepContext {
       this.#job.emit({ type: 'reading.noted', path: this.#stepRun.path, operation })
   }
 
-  recordModelCall<T extends Json>(name: string, work: ModelWork<T>, _prompt: ModelPrompt): Promise<T> {
-    return journalModelCall({ job: this.#job, stepRun: this.#stepRun, records: this.#records }, name, work)
+  recordModelCall<T extends Json>(name: string, work: ModelWork<T>, prompt: ModelPrompt): Promise<T> {
+    return journalModelCall({ job: this.#job, stepRun: this.#stepRun, records: this.#records }, name, work, prompt)
   }
 
   async permit(effect: Effect, describe?: () => Promise<Detail[]>): Promise<void> {

@@ -2,10 +2,11 @@ import { pinnedOutput } from '#shared/debug/pinned-outputs.ts'
 import { type Plan, planRun, verdictKey } from '#shared/debug/plan.ts'
 import { mayHaveEffect } from '#shared/debug/repeats.ts'
 import { leadingTo } from '#shared/debug/staleness.ts'
-import { roundsOf, type TracedRun, withInner } from '#shared/debug/traces.ts'
+import { type PaidReply, roundsOf, type TracedRun, withInner } from '#shared/debug/traces.ts'
 import { present, Refusal } from '#shared/errors.ts'
 import { taskBehind } from '#shared/flow/edit/carrying.ts'
 import { type GraphStep, withGroups } from '#shared/flow/graph/graph.ts'
+import type { ModelPrompt } from '#shared/run/context.ts'
 import type { EventBody, RunStart } from '#shared/run/events.ts'
 import { inputOf, isLastStep, stepOf, withGroupRuns, workflowFrameOf } from '#shared/run/queries.ts'
 import { endingOnReject } from '#shared/run/rejection.ts'
@@ -75,6 +76,17 @@ function insteadOfBeginning(run: Run, stepRun: StepRun, { plan, needed }: StandI
 /** Whether an item only begins so that its members' results can be reused. */
 export function isReusedStart({ order, host }: Job): boolean {
   return order.type === 'begin' && known.get(host.run)?.plan?.begins.get(order.runNode.path)?.type === 'step.started'
+}
+
+/** The reply that the earlier run paid for and did not get to use. */
+export function paidReply(
+  { host }: Job,
+  path: string,
+  name: string,
+  { head, added }: ModelPrompt,
+): PaidReply | undefined {
+  const paid = host.run.start.reuses && standInsOf(host).plan?.replies.get(path)?.get(name)
+  return paid && isSame([paid.value.head, paid.value.added], [head, added]) ? paid : undefined
 }
 
 function isShownLater({ node, frame }: StepRun): boolean {

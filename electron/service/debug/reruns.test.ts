@@ -134,6 +134,30 @@ test('an output is not paid for again because its link’s condition was wrong',
   expect([(await rerun(failed)).output, asked()]).toEqual(['1', []])
 })
 
+test('a reply that a limit left unused is not paid for again, unless the prompt has changed', async () => {
+  const rows = { id: 'rows', type: 'extract', fields: [{ name: 'label' }], confidence_gate: 0.5 }
+  const flow = (cost, more = {}) => ({
+    limits: { cost },
+    nodes: [{ ...rows, for_each: '["doubtful", "sure"]', input: '{{ item }}', concurrency: 2, ...more }],
+  })
+  const { space, model, rerun } = await setUp({ f: flow(0.02) }, (request) => {
+    const confidence = JSON.stringify(request).includes('doubtful') ? 0.1 : 0.9
+    return JSON.stringify({ result: { label: 'a' }, confidence })
+  })
+  const failed = await space.run('f')
+  expect([failed.error, model.requests.length]).toEqual([expect.stringContaining('cost limit'), 2])
+
+  const waiting = await rerun(failed)
+  expect([waiting.status, model.requests.length, waiting.usage.cost_usd]).toEqual(['waiting', 0, 0])
+  space.service.runs.stop(waiting.run)
+  await space.rest(waiting.run)
+  expect([(await rerun(waiting)).status, model.requests.length]).toEqual(['waiting', 0])
+
+  space.workflow('f', flow(1, { instructions: 'Look again' }))
+  await rerun(failed)
+  expect(model.requests).toHaveLength(2)
+})
+
 test('a failure that a link caught is tried again only if no other ended the run', async () => {
   const flow = (last) => ({ nodes: [agent('a'), last], edges: [{ from: 'a', to: 'b', error: true }] })
   const { space, asked, rerun } = await setUp({ f: flow(broken('b')) }, () => ({ status: 400 }))
