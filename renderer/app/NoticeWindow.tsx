@@ -2,7 +2,6 @@ import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { call, useCall } from '../core/api.ts'
 import { Button } from '../ui/Button.tsx'
-import { Message } from '../ui/Message.tsx'
 import './notice-window.css'
 
 /** The small window that stands in for the system's notifications. */
@@ -15,9 +14,7 @@ export function NoticeWindow(): ReactNode {
           <div className="grow">
             <small>Stepwell</small>
             <h1>{title}</h1>
-            <p className="muted">
-              <Message>{body}</Message>
-            </p>
+            <p className="muted">{body}</p>
           </div>
           <Button onClick={() => call('desktop.openNotice', { key })}>Open</Button>
           <Button

@@ -11,10 +11,13 @@ interface SearchFieldProps {
 
 /** Escape empties it. */
 export function SearchField({ label, value, onChange, onEnter }: SearchFieldProps): ReactNode {
-  function onKeyDown({ key, nativeEvent }: KeyboardEvent): void {
-    if (nativeEvent.isComposing) return
-    if (key === 'Escape') onChange('')
-    else if (key === 'Enter') onEnter?.()
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.nativeEvent.isComposing) return
+    if (event.key === 'Escape') onChange('')
+    if (event.key !== 'Enter' || !onEnter) return
+    // Or it would press the button of a dialog that it opens.
+    event.preventDefault()
+    onEnter()
   }
   return (
     <div className="search-field">
@@ -24,6 +27,7 @@ export function SearchField({ label, value, onChange, onEnter }: SearchFieldProp
         className="input"
         aria-label={label}
         placeholder="Search"
+        data-own-undo
         value={value}
         onChange={(event) => onChange(event.target.value)}
         onKeyDown={onKeyDown}

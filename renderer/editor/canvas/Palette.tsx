@@ -125,8 +125,7 @@ function Steps({ isPinned }: { isPinned: boolean }): ReactNode {
   const found = matching(offers(), typed)
   const isSearch = typed.trim() !== ''
   const groups = Map.groupBy(found, ({ group }) => (isSearch ? 'Found' : group))
-  const best = isSearch ? found[0] : undefined
-  const described = found.find(({ key }) => key === pointedAt) ?? best
+  const described = found.find(({ key }) => key === pointedAt) ?? (isSearch ? found[0] : undefined)
   const pinLabel = isPinned ? 'Unpin the steps' : 'Pin the steps'
 
   function search(words: string): void {
@@ -154,7 +153,7 @@ function Steps({ isPinned }: { isPinned: boolean }): ReactNode {
           label="Search the steps"
           value={typed}
           onChange={search}
-          onEnter={() => canAdd && best?.choose()}
+          onEnter={() => canAdd && isSearch && described?.choose()}
         />
         <IconButton
           icon={isPinned ? PinOff : Pin}

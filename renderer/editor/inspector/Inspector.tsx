@@ -89,15 +89,15 @@ export function Inspector(): ReactNode {
     : (ends ?? (note ? 'Sticky note' : count > 1 ? 'Selection' : side === 'run' ? id : 'Workflow'))
 
   function settings(): ReactNode {
-    if (step) return <StepSettings key={step.index} step={step} />
-    if (link) return <LinkSettings key={link.key} link={link} />
-    if (note) return <NoteSettings key={note.key} note={note} />
+    if (step) return <StepSettings step={step} />
+    if (link) return <LinkSettings link={link} />
+    if (note) return <NoteSettings note={note} />
     return count === 0 ? <WorkflowSettings /> : <SeveralSettings selected={selected} />
   }
 
   // With a key, so that another step's settings open at their top.
   const body = (
-    <div key={step?.index ?? link?.key} className="inspector-body">
+    <div key={step?.index ?? link?.key ?? note?.key} className="inspector-body">
       {id && side === 'run' && !isWide ? <StepInRun id={id} /> : <fieldset disabled={!canEdit}>{settings()}</fieldset>}
     </div>
   )
