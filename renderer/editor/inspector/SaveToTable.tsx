@@ -1,10 +1,10 @@
 import { Table } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { fieldAt, fieldsIn } from '#shared/assist/data-fields.ts'
 import { type Saving, type ServerTable, savingTo } from '#shared/connections/tables.ts'
-import { templateParts } from '#shared/expr/labels.ts'
 import type { Site } from '#shared/flow/check/expressions.ts'
-import type { JsonObject, KeyPath } from '#shared/value.ts'
+import { shapesAround } from '#shared/flow/shapes/shapes.ts'
+import { optionsOf } from '#shared/schema/shape.ts'
+import type { KeyPath } from '#shared/value.ts'
 import { allOf, oneOf } from '#shared/wording.ts'
 import { useEntry } from '../../controls/binding.ts'
 import { useSite } from '../../controls/site.ts'
@@ -20,16 +20,11 @@ import { Notice } from '../../ui/Notice.tsx'
 const NO_FIELDS =
   'The rows’ fields are not known yet. Link a step that gives a list to this one, and press “Run up to” under Data to use.'
 
-/** Those of the rows that the step gets. Of an API's reply, the rows are the body. */
-function rowFields({ input, for_each }: JsonObject, site: Site): string[] {
-  const [only, another] = typeof input === 'string' ? templateParts(input.trim()) : []
-  const usual = for_each === undefined ? ['incoming', 'data'] : ['item']
-  const source = input === undefined ? usual : another ? undefined : only?.chip?.path
-  if (!source) return []
-  const isReply = ['status', 'headers', 'body'].every((key) => fieldAt(site, [...source, key]))
-  const rows = fieldAt(site, isReply ? [...source, 'body'] : source)
-  const [row] = rows?.type === 'list' ? fieldsIn(site, rows) : [rows]
-  return row ? fieldsIn(site, row).map(({ path }) => `${path.at(-1)}`) : []
+/** Those of the rows that the step gets. */
+function rowFields(site: Site): string[] {
+  const given = site.node ? optionsOf(shapesAround(site, site.node).content) : []
+  const rows = given.flatMap((shape) => (shape.kind === 'list' ? optionsOf(shape.item) : shape))
+  return [...new Set(rows.flatMap((row) => (row.kind === 'record' ? Object.keys(row.fields) : [])))]
 }
 
 function Plan({ table, saving }: { table: ServerTable; saving?: Saving }): ReactNode {
@@ -65,7 +60,7 @@ function TableDialog({ path, connection, onClose }: SaveToTableProps & { onClose
   const { data, error } = useCall('connections.tables', { workspace: useWorkspace(), name: connection })
   const [chosen, choose] = useState<string>()
   const table = data?.tables.find(({ spelled }) => spelled === chosen) ?? data?.tables[0]
-  const fields = rowFields(step, site)
+  const fields = rowFields(site)
   const saving = data && table && savingTo(table, fields, data.dialect)
   const fault =
     error ??
@@ -98,6 +93,9 @@ function TableDialog({ path, connection, onClose }: SaveToTableProps & { onClose
         </Field>
       )}
       {fault ? <Notice tone="error">{fault}</Notice> : table && <Plan table={table} saving={saving} />}
+      {(step.tables !== undefined || step.params !== undefined) && (
+        <Notice tone="warning">The new SQL saves the step’s input, so its Tables and Parameters are removed.</Notice>
+      )}
     </FormDialog>
   )
 }
