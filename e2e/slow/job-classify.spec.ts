@@ -53,7 +53,7 @@ async function build(app: App) {
   await app.field('Confidence gate').selectOption('Ask a person below a threshold')
   // The sheet has been looked at, so its rows are known to be records.
   await expect(app.inspector).not.toContainText('Run up to')
-  await app.inspector.getByRole('switch', { name: 'For each item of a list' }).click()
+  await expect(app.inspector.getByRole('switch', { name: 'For each item of a list' })).toBeChecked()
   await app.field('Keep going when an item fails').click()
 
   await addAfter(app, 'extract', 'Save to a file')
@@ -131,8 +131,7 @@ test('500 rows are each labelled once, through a rate limit, a bad row, a kill a
         : [id, message, CORRECTED[id] ?? label, DOUBTFUL[id] ? 0.4 : 0.95, null],
     ),
   ])
-  // The one reply that passed the limit was not used.
-  expect(answered.toSpliced(300, 1).sort((a, b) => a - b)).toEqual(TICKETS.flatMap(({ id }) => (id === BAD ? [] : id)))
+  expect(answered.toSorted((a, b) => a - b)).toEqual(TICKETS.flatMap(({ id }) => (id === BAD ? [] : id)))
   expect(refused).toHaveLength(3)
   await expect.poll(() => app.json('runs')).toMatchObject([{ status: 'done', failed_items: 1 }, { status: 'failed' }])
 })

@@ -2,10 +2,11 @@ import { spell } from '../expr/reads.ts'
 import { entriesOf } from '../flow/canvas/model.ts'
 import type { Site } from '../flow/check/expressions.ts'
 import type { WorkspaceInfo } from '../flow/check/workspace-info.ts'
+import { eachRowEdits, INCOMING_LIST, WHOLE_ITEM } from '../flow/edit/each-row.ts'
 import type { Edit } from '../flow/edit/edits.ts'
-import { INCOMING_LIST, WHOLE_ITEM } from '../flow/edit/repeating.ts'
 import { spotAt } from '../flow/file/settings-of.ts'
 import { stepTypeOf } from '../flow/file/workflow.ts'
+import { shapesAround } from '../flow/shapes/shapes.ts'
 import { optionsOf, type Shape } from '../schema/shape.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import { TRIGGER_SAMPLE } from '../triggers/shape.ts'
@@ -49,10 +50,27 @@ export function likelyListEdits(before: JsonObject, after: JsonObject, info: Wor
     const list = innerList(site)
     const edits: Edit[] = list ? [{ type: 'set', path: setting, value: spell(list) }] : []
     const isOfRows = fieldAt(site, [...(list ?? ['incoming', 'data']), 0])?.type === 'record'
-    // One that is pasted stays as it was.
-    const wasThere = entriesIn(before.nodes).some(({ id }) => id === entry.id)
+    // One that is pasted, or has taken over its group's list, gives what it gave.
+    const wasThere = entriesIn(before.nodes).some(({ id, parent }) => id === entry.id && parent === entry.parent)
     if (isOfRows && wasThere && type && 'keep' in stepDefinitions[type].settings && entry.keep === undefined)
       edits.push({ type: 'set', path: [...path, 'keep'], value: WHOLE_ITEM })
     return edits
+  })
+}
+
+/** A step that is meant for one row at a time, and has just got its first link, is set to go through the rows. */
+export function forEachRowEdits(before: JsonObject, after: JsonObject, info: WorkspaceInfo): Edit[] {
+  const wasLinked = new Set(entriesIn(before.edges).map(({ to }) => to))
+  const known = new Set(entriesIn(before.nodes).map(({ id }) => id))
+  return entriesOf(after.nodes).flatMap(([index, entry]): Edit[] => {
+    const type = stepTypeOf(entry)
+    const { isForEach, settings = {} } = type ? stepDefinitions[type] : {}
+    // One that is pasted stays as it was.
+    const isPasted = !known.has(entry.id) && Object.keys(settings).some((key) => key in entry)
+    if (!isForEach || wasLinked.has(entry.id) || isPasted || (entry.for_each ?? entry.input) !== undefined) return []
+    const path = ['nodes', index]
+    const site = siteOf(after, spotAt(after, [...path, 'for_each']), info)
+    if (!site.node?.incoming.length || !isForEach(shapesAround(site, site.node).content)) return []
+    return eachRowEdits(path, entry.keep)
   })
 }

@@ -151,6 +151,8 @@ export interface StepDefinition<S extends Settings = Settings, HasPreflight exte
   readsDocuments?: true
   /** Its list is of paths, so a link from it counts files. */
   listsFiles?: true
+  /** Whether such an input is a list whose items it is meant for, one at a time. */
+  isForEach?(content: Shape): boolean
   /** A gateway takes the first link that holds, all that hold, or all. */
   gateway?: 'first' | 'holding' | 'all'
   /** It runs the steps whose `parent` it is. Its setting `result` is worked out after them, and can read them. */

@@ -1,4 +1,5 @@
 import type { Mend } from '../flow/check/fixes.ts'
+import { eachRowEdits } from '../flow/edit/each-row.ts'
 import { type Field, readFieldList, shapeOfFields } from '../schema/fields.ts'
 import { required, templatedText, templatedValue } from '../schema/setting.ts'
 import { type Shape, UNKNOWN } from '../schema/shape.ts'
@@ -21,14 +22,7 @@ function isRows(shape: Shape): boolean {
   return item?.kind === 'record' && !Object.keys(PASSAGE).every((name) => Object.hasOwn(item.fields, name))
 }
 
-const REPEAT: Mend = (_, path) => ({
-  label: 'Do it for each row',
-  edits: Object.entries({ for_each: 'incoming.data', keep: '{{ item }}' }).map(([key, value]) => ({
-    type: 'set',
-    path: [...path.slice(0, 2), key],
-    value,
-  })),
-})
+const REPEAT: Mend = (_, path) => ({ label: 'Do it for each row', edits: eachRowEdits(path.slice(0, 2)) })
 
 export const extract = defineStep({
   label: 'Extract',
@@ -51,6 +45,7 @@ export const extract = defineStep({
     memory,
     confidence_gate: confidenceGate,
   },
+  isForEach: isRows,
   summary: ({ fields }) => fields?.map(({ name }) => name).join(', '),
   input: 'reads',
   output: 'new',

@@ -239,3 +239,33 @@ test('an Extract that is set to repeat for rows keeps their columns, which later
   await repeats.click()
   expect((await saved(app)).nodes[1]).not.toHaveProperty('keep')
 })
+
+test('Extract that is added after rows goes through them, and after a text it does not', async ({ app }) => {
+  const nodes = [
+    { id: 'rows', type: 'set', value: [{ ticket: 1 }] },
+    { id: 'words', type: 'set', value: 'A bill' },
+  ]
+  app.workflow('f', { nodes })
+  await app.open('f')
+  await app.card('rows').click()
+  await app.addStep('Extract', 'extract')
+  await app.card('words').click()
+  await app.addStep('Extract', 'extract_2')
+  const [, , forRows, forWords] = (await saved(app)).nodes
+  expect(forRows).toMatchObject({ for_each: 'incoming.data', keep: '{{ item }}' })
+  expect(forWords).not.toHaveProperty('for_each')
+})
+
+test('Extract that takes over its group’s list gives what it gave', async ({ app }) => {
+  const nodes = [
+    { id: 'rows', type: 'set', value: [{ ticket: 1 }] },
+    { id: 'each', type: 'group', for_each: 'incoming.data' },
+    { id: 'pick', type: 'extract', parent: 'each', fields: [{ name: 'label' }] },
+  ]
+  app.workflow('f', { nodes, edges: [{ from: 'rows', to: 'each' }] })
+  const page = await app.open('f')
+  await frame(app, 'each').locator('.card-title').click()
+  await page.keyboard.press('Control+Shift+g')
+  const [, pick] = (await saved(app)).nodes
+  expect([pick.for_each, pick.keep]).toEqual(['incoming.data', undefined])
+})

@@ -1,4 +1,4 @@
-import { likelyListEdits } from '#shared/assist/likely-list.ts'
+import { forEachRowEdits, likelyListEdits } from '#shared/assist/likely-list.ts'
 import { carryingEdits } from '#shared/flow/edit/carrying.ts'
 import { Draft } from '#shared/flow/edit/draft.ts'
 import type { Edit } from '#shared/flow/edit/edits.ts'
@@ -10,8 +10,8 @@ import { edit, useEditor } from '../../core/editor-store.ts'
 import { toast, toastError } from '../../ui/toasts.tsx'
 
 /**
- * Makes one change to the steps and links. What the links are to carry follows, and so do a newly repeated step's
- * list and what it reads, room for the frames that have grown and the notes in those that have moved. All is undone as
+ * Makes one change to the steps and links. What the links are to carry follows, and so do the steps that repeat, their
+ * lists and what they read, room for the frames that have grown and the notes in those that have moved. All is undone as
  * one. False if nothing could be changed.
  */
 export function rearrange(change: (draft: Draft) => void, groupName?: string): boolean {
@@ -21,6 +21,7 @@ export function rearrange(change: (draft: Draft) => void, groupName?: string): b
     change(draft)
     draft.apply(carryingEdits(data, draft.data))
     draft.apply(likelyListEdits(data, draft.data, useEditor.getState().info))
+    draft.apply(forEachRowEdits(data, draft.data, useEditor.getState().info))
     draft.apply(eachForFirstEdits(data, draft.data))
     makeRoom(draft, scene)
     carryNotes(draft, model, scene)

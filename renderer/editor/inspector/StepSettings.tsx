@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import type { CanvasStep } from '#shared/flow/canvas/model.ts'
-import { EACH_KEYS, INCOMING_LIST, NEW_GROUP, WHOLE_ITEM } from '#shared/flow/edit/repeating.ts'
+import { INCOMING_LIST, WHOLE_ITEM } from '#shared/flow/edit/each-row.ts'
+import { EACH_KEYS, NEW_GROUP } from '#shared/flow/edit/repeating.ts'
 import { isSwitchedOff } from '#shared/flow/edit/switching.ts'
 import { STEP_KEYS } from '#shared/flow/file/keys.ts'
 import type { KeyPath } from '#shared/value.ts'

@@ -3,13 +3,12 @@ import { textsIn } from '../../expr/template.ts'
 import type { JsonObject } from '../../value.ts'
 import { type CanvasStep, entriesOf, textOf } from '../canvas/model.ts'
 import type { Draft } from './draft.ts'
+import { INCOMING_LIST } from './each-row.ts'
 import { itemFromIncoming, renameStep } from './rename.ts'
 
 // A group repeats its members, so a step that goes into one stops going through the same list by itself.
 
 export const EACH_KEYS = ['for_each', 'concurrency', 'rate', 'keep_going']
-export const INCOMING_LIST = 'incoming.data'
-export const WHOLE_ITEM = '{{ item }}'
 export const NEW_GROUP = { title: 'For each item', for_each: INCOMING_LIST }
 
 /** Limits are for all items together, so they go with the list. */
