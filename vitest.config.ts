@@ -17,6 +17,12 @@ export const workerPaths: Plugin = {
 
 const expect = { requireAssertions: true, poll: { timeout: 20_000, interval: 10 } }
 
+/** `shared` keeps nothing but caches. Node loads it once for each process, so it stays compiled from file to file. */
+const SHARED_SOURCE = new RegExp(
+  `^${RegExp.escape(`${import.meta.dirname.replaceAll(path.sep, '/')}/shared/`)}(?!.*\\.test\\.ts$)`,
+)
+const server = { deps: { external: [SHARED_SOURCE] } }
+
 /** A mocked module stays mocked for as long as its process lives. */
 const mockingTests = fs
   .globSync(UNIT_TESTS, { cwd: import.meta.dirname })
@@ -38,6 +44,7 @@ export default defineConfig({
           exclude: [COMPONENT_TESTS, ...mockingTests],
           // Loading the packages again for each file would take as long as the tests do.
           isolate: false,
+          server,
           setupFiles: 'electron/testing/fresh-start.ts',
           testTimeout: 60_000,
           expect,
@@ -56,6 +63,7 @@ export default defineConfig({
           alias: { electron: inHarness('electron.ts'), '@napi-rs/keyring': inHarness('keyring.ts') },
           // Each test has a page, a service and a home of its own, so the files can share what they import.
           isolate: false,
+          server,
           restoreMocks: true,
           unstubEnvs: true,
           testTimeout: 120_000,

@@ -4,11 +4,15 @@ import path from 'node:path'
 import { build, type Plugin } from 'vite'
 import type { TestProject } from 'vitest/node'
 
+const TAKES_STACK = '1e4 > ReactSharedInternals.recentlyCreatedOwnerStacks++'
+
 const standIns: Plugin = {
   name: 'stand-ins',
   enforce: 'pre',
   resolveId: (id) => (id.endsWith('/CodeEditor.tsx') ? path.join(import.meta.dirname, 'PlainEditor.tsx') : null),
   load: (id) => (id.endsWith('.css') || id.endsWith('/monaco.ts') ? '' : null),
+  // React's development build takes a stack trace for each element, which is a sixth of a test's work.
+  transform: { filter: { code: TAKES_STACK }, handler: (code) => code.replaceAll(TAKES_STACK, 'false') },
 }
 
 /**

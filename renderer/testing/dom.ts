@@ -38,6 +38,7 @@ function standInForLayout(window: DOMWindow): void {
   })
   // With no style sheets there is nothing to work out, and jsdom's trying is most of what a query by role costs.
   window.getComputedStyle = ({ style }) => style
+  window.scrollBy = () => {}
   Object.assign(window.document, { elementFromPoint: () => null, elementsFromPoint: () => [] })
   window.ResizeObserver = class {
     observe(): void {}
