@@ -6,6 +6,7 @@ import {
   type CallRecord,
   errorOf,
   type Fault,
+  isWholeEnding,
   type Message,
   type PromptHead,
   type Reply,
@@ -17,9 +18,6 @@ import { findModel } from './models.ts'
 import { paceOf } from './pace.ts'
 import { estimateCost, usageOfCutOff } from './prices.ts'
 import { redactReply } from './redaction.ts'
-
-/** What providers call a reply that the model itself ended. */
-const WHOLE_ENDING = /^(stop|(tool|function).?(call|use)|eos|end|complete)/i
 
 const CROWDED: Fault = {
   kind: 'refused',
@@ -183,6 +181,6 @@ function refuseUnfinished({ text, ending, toolCalls }: Reply, model: string | un
   if (ending === 'length') throw new Error(`${reply} was cut off at the model’s token limit.`)
   if (ending === 'content-filter') throw new Refusal(`${reply} was stopped by the provider’s content filter.`)
   if (ending === null || ending === 'error') throw new Error(`${reply} broke off before its end.`)
-  if (!WHOLE_ENDING.test(ending)) throw new Error(`${reply} ended early: the provider said "${ending}".`)
+  if (!isWholeEnding(ending)) throw new Error(`${reply} ended early: the provider said "${ending}".`)
   if (text.trim() === '' && !toolCalls) throw new Error(`${reply} was empty.`)
 }

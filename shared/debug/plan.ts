@@ -169,7 +169,8 @@ class Planner {
       ifSame.set(path, stepRun)
       if (reused.effects) this.#forgo(stepRun)
     } else {
-      if (treatment === 'finish' && replies?.size && wasCutShort(stepRun)) this.plan.replies.set(path, replies)
+      const mayStand = treatment !== 'ifSame' && !planned.asksAfresh && wasCutShort(stepRun)
+      if (mayStand && replies?.size) this.plan.replies.set(path, replies)
       this.#forgo(stepRun)
     }
   }

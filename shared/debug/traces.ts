@@ -3,7 +3,7 @@ import { calledBy } from '../flow/graph/outline.ts'
 import { replay } from '../run/advance.ts'
 import type { EventOf, RunEvent } from '../run/events.ts'
 import type { Exchange, ModelExchange, ScriptRun } from '../run/exchanges.ts'
-import { type CallRecord, EMBEDDING_CALL, type ToolCall } from '../run/model-calls.ts'
+import { type CallRecord, EMBEDDING_CALL, isWholeEnding, type ToolCall } from '../run/model-calls.ts'
 import { earlierRounds } from '../run/receipt.ts'
 import type { Frame, Run, StepRun } from '../run/state.ts'
 import { changesOf } from '../steps/traits.ts'
@@ -27,7 +27,7 @@ export interface Trace {
   unanswered: Asked & { model?: string }
   /** How many things it began that are not safe to do twice, less those that surely came to nothing. */
   begun: number
-  /** By name, the calls of its last try that opened a conversation and got a reply with no call of a tool. */
+  /** By the name of a conversation's first call in its last try, the whole reply, if that called no tool. */
   replies: Map<string, PaidReply>
   /** The run that an item's call was, on a cluster. */
   itemRun?: string
@@ -43,6 +43,8 @@ export interface TracedRun {
 /** What one record leaves for the next. */
 interface Tracing extends Trace {
   judging: Exchange[]
+  /** By the name of a call that the provider failed, the first call of its conversation. */
+  openings?: Map<string, [name: string, call: CallRecord]>
   toolCalls: ToolCall[]
   question: string | undefined
   /** How many of the exchanges another try would take over: those up to the last call of a tool. */
@@ -61,12 +63,23 @@ export function askedOf({ head, added = [], stock }: Partial<Pick<CallRecord, 'h
   }
 }
 
+/** A reply that came after the provider's failures is kept as if it had come at once. */
+function noteReply(trace: Tracing, name: string, model: string, call: CallRecord): void {
+  const [first, opening] = call.follows === null ? [name, call] : (trace.openings?.get(call.follows) ?? [])
+  if (!first || !opening) return
+  if (call.fault) trace.openings = (trace.openings ?? new Map()).set(name, [first, opening])
+  else if (!call.toolCalls && isWholeEnding(call.ending) && call.text.trim() !== '') {
+    const { label, follows, head, added, stock } = opening
+    trace.replies.set(first, { model, value: { ...call, label, follows, head, added, ...(stock && { stock }) } })
+  }
+}
+
 function noteModelCall(trace: Tracing, name: string, model: string, call: CallRecord): void {
+  noteReply(trace, name, model, call)
   const asked = { model, ...trace.unanswered, ...askedOf(call) }
   trace.unanswered = call.fault ? { ...asked, model } : {}
   if (call.fault) return
   const { text: reply, toolCalls, ending, redacted } = call
-  if (!toolCalls && call.follows === null) trace.replies.set(name, { model, value: call })
   trace.toolCalls = toolCalls ?? trace.toolCalls
   ;(name.startsWith('link:') ? trace.judging : trace.exchanges).push({
     ...asked,
@@ -133,6 +146,7 @@ function note(trace: Tracing, event: RunEvent): void {
       trace.exchanges = trace.exchanges.slice(0, trace.kept)
       trace.unanswered = {}
       trace.replies.clear()
+      trace.openings?.clear()
       break
     case 'task.opened':
       trace.question = event.name.endsWith(':gate') ? event.task.title : undefined

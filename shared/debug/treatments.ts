@@ -32,6 +32,8 @@ export interface Course {
   firstItem: number | undefined
   isChangedInside: boolean
   isRetried: boolean
+  /** Whether a model is asked again for what it had said to work that was cut short. */
+  asksAfresh: boolean
 }
 
 /** Every round of the members of a group, through all its items and inner groups. */
@@ -155,6 +157,7 @@ export class Treatments {
         firstItem: chosen.has(node) && stepRun.visit === 0 ? firstItem : undefined,
         isChangedInside: changedInside.has(node),
         isRetried: retried.has(node),
+        asksAfresh: hasOtherSource(node) || (chosen.has(node) && !stepRun.list),
       }
     }
   }

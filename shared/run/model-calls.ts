@@ -81,6 +81,11 @@ export interface ShownCall {
   usage: Usage
 }
 
+/** By what providers call a reply that the model itself ended. */
+export function isWholeEnding(ending: string | null): boolean {
+  return /^(stop|(tool|function).?(call|use)|eos|end|complete)/i.test(ending ?? '')
+}
+
 export function errorOf({ kind, message, retryAt = 0, cause }: Fault): Error {
   if (kind === 'busy') return new TryLater(message, retryAt - Date.now(), cause)
   return kind === 'failed' ? new StepwellError(message, cause) : new Refusal(message, cause)

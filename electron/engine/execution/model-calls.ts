@@ -1,7 +1,7 @@
 import type { ModelPrompt, ModelWork } from '#shared/run/context.ts'
 import type { Note } from '#shared/run/events.ts'
 import type { StepRun } from '#shared/run/state.ts'
-import type { Usage } from '#shared/run/usage.ts'
+import { NO_USAGE, type Usage } from '#shared/run/usage.ts'
 import type { Json } from '#shared/value.ts'
 import { takeTurn } from './budget.ts'
 import type { Job } from './job.ts'
@@ -23,9 +23,9 @@ export async function journalModelCall<T extends Json>(
   const { path } = records
   const known = records.known(records.inThisTry(name))
   if (known !== undefined) return known as T
-  const paid = paidReply(job, path, name, prompt)
+  const paid = stepRun.attempts <= 1 && paidReply(job, path, name, prompt)
   if (paid) {
-    job.emit({ type: 'recorded', path, name: records.inThisTry(name), ...paid, note: REUSED })
+    job.emit({ type: 'recorded', path, name: records.inThisTry(name), ...paid, usage: NO_USAGE, note: REUSED })
     return paid.value as Json as T
   }
   let giveBack: ((usage?: Usage) => void) | undefined

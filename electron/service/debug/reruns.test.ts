@@ -158,6 +158,33 @@ test('a reply that a limit left unused is not paid for again, unless the prompt 
   expect(model.requests).toHaveLength(2)
 })
 
+test('a reply that waited is reused after a rate limit too, but not by going on from its step', async () => {
+  const pick = { id: 'pick', type: 'extract', fields: [{ name: 'label' }], confidence_gate: 0.5 }
+  let calls = 0
+  const { space, model, rerun } = await setUp({ f: chain(pick) }, () =>
+    ++calls === 1
+      ? { status: 429, headers: { 'retry-after-ms': '1' } }
+      : JSON.stringify({ result: { label: 'a' }, confidence: 0.1 }),
+  )
+  const first = await space.run('f', { input: 'A bill' })
+  expect([first.status, calls]).toEqual(['waiting', 2])
+  space.service.runs.stop(first.run)
+  await space.rest(first.run)
+
+  expect([(await rerun(first)).status, model.requests.length]).toEqual(['waiting', 0])
+  expect([(await rerun(first, { from: 'pick' })).status, model.requests.length]).toEqual(['waiting', 1])
+})
+
+test('a reply that was of no use is asked for again, though it was the one that passed the limit', async () => {
+  const flow = (cost) => ({ ...chain(agent('a')), limits: { cost } })
+  let calls = 0
+  const { space, rerun } = await setUp({ f: flow(0.001) }, () => (++calls === 1 ? ' ' : 'Whole'))
+  const failed = await space.run('f')
+  expect(failed.error).toContain('cost limit')
+  space.workflow('f', flow(1))
+  expect((await rerun(failed)).output).toBe('Whole')
+})
+
 test('a failure that a link caught is tried again only if no other ended the run', async () => {
   const flow = (last) => ({ nodes: [agent('a'), last], edges: [{ from: 'a', to: 'b', error: true }] })
   const { space, asked, rerun } = await setUp({ f: flow(broken('b')) }, () => ({ status: 400 }))
