@@ -16,9 +16,13 @@ import { admitSite } from './reaching.ts'
 /** A model's null says that it leaves the argument out. A template's says that the value it stands for is missing. */
 function refuseEmptyFilters({ filters = [] }: Recipe, given: JsonObject, written: Json | undefined): void {
   const empty = filters.find((name) => {
-    const [value, source] = [given, written ?? null].map((values) => valueAt(values, name.split('.')))
-    if (value === null) return typeof source === 'string'
-    return value !== undefined && (isBlank(value) || isSame(value, []) || isSame(value, {}))
+    const path = name.split('.')
+    const value = valueAt(given, path)
+    if (value === null)
+      return [[], ...path.map((_, at) => path.slice(0, at + 1))].some(
+        (keys) => typeof valueAt(written, keys) === 'string',
+      )
+    return value !== undefined && (Array.isArray(value) ? value.every(isBlank) : isBlank(value) || isSame(value, {}))
   })
   if (empty) throw new Refusal(`"${empty}" is empty, and the search would find them all.`)
 }

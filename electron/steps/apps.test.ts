@@ -118,6 +118,8 @@ test('GitHub’s issues come from every page, without the pull requests', async 
           link: `<http://${headers.host}/repositories/1/issues?page=2>; rel="next"`,
         }),
   )
+  const blank = await github.act('list_issues', { owner: 'o', repo: 'r', labels: ['{{ "" }}'] })
+  expect(blank.error).toMatch(/"labels" is empty/)
   const { data } = await github.act('list_issues', { owner: 'o', repo: 'r', labels: ['a', 'b'] })
   expect(data).toEqual([{ number: 3 }, { number: 1 }])
   expect(github.asked[0]).toMatchObject({
