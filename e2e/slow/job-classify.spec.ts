@@ -40,8 +40,6 @@ async function build(app: App) {
 
   await (await paletteStep(page, 'Read a file')).click()
   await app.field('Title').fill('Read the tickets')
-  await app.field('File').click()
-  await page.getByRole('option', { name: 'tickets.xlsx' }).click()
 
   await addAfter(app, 'read', 'Extract')
   await app.field('Title').fill('Label each one')
@@ -51,8 +49,14 @@ async function build(app: App) {
   await app.inspector.locator('summary', { hasText: 'label' }).first().click()
   await app.field('Instructions').fill('Label this ticket by what the customer needs.')
   await app.field('Confidence gate').selectOption('Ask a person below a threshold')
-  // The sheet has been looked at, so its rows are known to be records.
-  await expect(app.inspector).not.toContainText('Run up to')
+
+  // The file is chosen after the link is made, so the check is what finds that Extract gets rows.
+  await app.button('Fit the workflow in view').click()
+  await card(page, 'read').click()
+  await app.field('File').click()
+  await page.getByRole('option', { name: 'tickets.xlsx' }).click()
+  await card(page, 'extract').click()
+  await app.inspector.getByRole('button', { name: 'Do it for each row' }).click()
   await expect(app.inspector.getByRole('switch', { name: 'For each item of a list' })).toBeChecked()
   await app.field('Keep going when an item fails').click()
 

@@ -61,16 +61,18 @@ export function likelyListEdits(before: JsonObject, after: JsonObject, info: Wor
 /** A step that is meant for one row at a time, and has just got its first link, is set to go through the rows. */
 export function forEachRowEdits(before: JsonObject, after: JsonObject, info: WorkspaceInfo): Edit[] {
   const wasLinked = new Set(entriesIn(before.edges).map(({ to }) => to))
-  const known = new Set(entriesIn(before.nodes).map(({ id }) => id))
+  const parents = new Map(entriesIn(before.nodes).map(({ id, parent }) => [id, parent]))
   return entriesOf(after.nodes).flatMap(([index, entry]): Edit[] => {
     const type = stepTypeOf(entry)
     const { isForEach, settings = {} } = type ? stepDefinitions[type] : {}
-    // One that is pasted stays as it was.
-    const isPasted = !known.has(entry.id) && Object.keys(settings).some((key) => key in entry)
-    if (!isForEach || wasLinked.has(entry.id) || isPasted || (entry.for_each ?? entry.input) !== undefined) return []
+    // One that is pasted, or gets its link by leaving a group, stays as it was.
+    const stays = parents.has(entry.id)
+      ? parents.get(entry.id) !== entry.parent
+      : Object.keys(settings).some((key) => key in entry)
+    if (!isForEach || wasLinked.has(entry.id) || stays || (entry.for_each ?? entry.input) !== undefined) return []
     const path = ['nodes', index]
     const site = siteOf(after, spotAt(after, [...path, 'for_each']), info)
-    if (!site.node?.incoming.length || !isForEach(shapesAround(site, site.node).content)) return []
-    return eachRowEdits(path, entry.keep)
+    const rows = site.node?.incoming.length && shapesAround(site, site.node).content
+    return rows && isForEach(rows) ? eachRowEdits(path, rows, entry.keep) : []
   })
 }

@@ -3,6 +3,7 @@ import { eachRowEdits } from '../flow/edit/each-row.ts'
 import { type Field, readFieldList, shapeOfFields } from '../schema/fields.ts'
 import { required, templatedText, templatedValue } from '../schema/setting.ts'
 import { type Shape, UNKNOWN } from '../schema/shape.ts'
+import type { Json } from '../value.ts'
 import { defineStep, none } from './definition.ts'
 import { checkAgentSettings, confidenceGate, gatedShape, isGated, memory, model } from './model-settings.ts'
 import { PASSAGE } from './search.ts'
@@ -22,7 +23,9 @@ function isRows(shape: Shape): boolean {
   return item?.kind === 'record' && !Object.keys(PASSAGE).every((name) => Object.hasOwn(item.fields, name))
 }
 
-const REPEAT: Mend = (_, path) => ({ label: 'Do it for each row', edits: eachRowEdits(path.slice(0, 2)) })
+function repeatFor(rows: Shape, keep: Json | undefined): Mend {
+  return (_, path) => ({ label: 'Do it for each row', edits: eachRowEdits(path.slice(0, 2), rows, keep) })
+}
 
 export const extract = defineStep({
   label: 'Extract',
@@ -67,7 +70,11 @@ export const extract = defineStep({
     if (fields?.length === 0) context.complain(['fields'], 'Add a field to extract.')
     const { for_each, input } = context.node.step
     if (for_each === undefined && input === undefined && isRows(context.shapes.content))
-      context.warn([], 'All the rows together get one result. If that is meant, choose the step’s input.', REPEAT)
+      context.warn(
+        [],
+        'All the rows together get one result. If that is meant, choose the step’s input.',
+        repeatFor(context.shapes.content, settings.keep),
+      )
     if (isGated(confidence_gate) && fields?.some(({ name }) => name === 'confidence'))
       context.complain(['fields'], 'The gate adds "confidence" to the data. Give this field another name.')
   },

@@ -66,6 +66,8 @@ function Draggable({ offer, onPoint }: { offer: Offer; onPoint(): void }): React
   }
 
   function onPointerMove({ currentTarget, pointerId, clientX: x, clientY: y }: PointerEvent): void {
+    // Not on entering, which a resting pointer does when a search moves the list under it.
+    onPoint()
     if (!press.current || !currentTarget.hasPointerCapture(pointerId)) return
     press.current.hasMoved ||= Math.hypot(x - press.current.x, y - press.current.y) > DRAG_FROM_PIXELS
     if (!press.current.hasMoved) return
@@ -93,7 +95,6 @@ function Draggable({ offer, onPoint }: { offer: Offer; onPoint(): void }): React
         data-dragged={ghost && true}
         aria-description={detail}
         onFocus={onPoint}
-        onPointerEnter={onPoint}
         onPointerDown={onPointerDown}
         onPointerMove={onPointerMove}
         onPointerUp={onPointerUp}

@@ -269,3 +269,27 @@ test('Extract that takes over its group’s list gives what it gave', async ({ a
   const [, pick] = (await saved(app)).nodes
   expect([pick.for_each, pick.keep]).toEqual(['incoming.data', undefined])
 })
+
+test('Extract that leaves a group which ran once still runs once', async ({ app }) => {
+  const nodes = [
+    { id: 'rows', type: 'set', value: [{ ticket: 1 }] },
+    { id: 'once', type: 'group' },
+    { id: 'pick', type: 'extract', parent: 'once', fields: [{ name: 'label' }] },
+  ]
+  app.workflow('f', { nodes, edges: [{ from: 'rows', to: 'once' }] })
+  const page = await app.open('f')
+  await frame(app, 'once').locator('.card-title').click()
+  await page.keyboard.press('Control+Shift+g')
+  const [, { parent, for_each }] = (await saved(app)).nodes
+  expect([parent, for_each]).toEqual([undefined, undefined])
+})
+
+test('Extract that is added after files goes through them, and keeps no columns', async ({ app }) => {
+  const file = { $file: 'a'.repeat(64), name: 'a.pdf', type: 'application/pdf', size: 1 }
+  app.workflow('f', { nodes: [{ id: 'files', type: 'set', value: [file] }] })
+  await app.open('f')
+  await app.card('files').click()
+  await app.addStep('Extract', 'extract')
+  const [, { for_each, keep }] = (await saved(app)).nodes
+  expect([for_each, keep]).toEqual(['incoming.data', undefined])
+})

@@ -2,7 +2,7 @@ import { Table } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { type Saving, type ServerTable, savingTo } from '#shared/connections/tables.ts'
 import type { Site } from '#shared/flow/check/expressions.ts'
-import { shapesAround } from '#shared/flow/shapes/shapes.ts'
+import { inputData, shapesAround } from '#shared/flow/shapes/shapes.ts'
 import { optionsOf } from '#shared/schema/shape.ts'
 import type { KeyPath } from '#shared/value.ts'
 import { allOf, oneOf } from '#shared/wording.ts'
@@ -20,9 +20,11 @@ import { Notice } from '../../ui/Notice.tsx'
 const NO_FIELDS =
   'The rows’ fields are not known yet. Link a step that gives a list to this one, and press “Run up to” under Data to use.'
 
-/** Those of the rows that the step gets. */
+/** Those of the rows that the step gets: a list as it is, and anything else by its content. */
 function rowFields(site: Site): string[] {
-  const given = site.node ? optionsOf(shapesAround(site, site.node).content) : []
+  if (!site.node) return []
+  const lists = optionsOf(inputData(site, site.node)).filter(({ kind }) => kind === 'list')
+  const given = lists.length > 0 ? lists : optionsOf(shapesAround(site, site.node).content)
   const rows = given.flatMap((shape) => (shape.kind === 'list' ? optionsOf(shape.item) : shape))
   return [...new Set(rows.flatMap((row) => (row.kind === 'record' ? Object.keys(row.fields) : [])))]
 }

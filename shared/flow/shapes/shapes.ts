@@ -213,7 +213,7 @@ function itemAt(place: Place, node: GraphStep): Shape {
 }
 
 /** What the step, or each of its items, works on. */
-function inputData(place: Place, node: GraphStep): Shape {
+export function inputData(place: Place, node: GraphStep): Shape {
   const { input, for_each } = node.step
   if (input !== undefined) return asData(shapeOfFilled(input, readerAt(inItemOf(place, node))))
   if (for_each === undefined) return incomingData(place, node)
