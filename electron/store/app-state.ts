@@ -43,6 +43,8 @@ interface Remembered {
   workerDialogs: string | null
   /** When each cluster's list of runs was last read for each workspace. */
   clusterLooks: Record<string, number>
+  /** By workspace, when the latest of the cluster's runs that were pruned here had ended. */
+  clusterPruned: Record<string, number>
   /** By workspace. */
   clusterWorkers: Record<string, ClusterWorker[]>
   /** A damaged database that the person has not been told of yet. */

@@ -1,3 +1,4 @@
+import { AppState } from './app-state.ts'
 import type { Database } from './database.ts'
 import { fileOf, isFresh, isLocal, isSuccess } from './runs.ts'
 
@@ -57,14 +58,18 @@ export class Retention {
   /** Gives how many it removed, which is 0 once none is left. */
   removeSome(endedBefore: number, forMs: number): number {
     const database = this.#database
-    const expired = (): { key: number }[] =>
-      database.all(`SELECT key ${EXPIRED} AND ${HAS_NO_EARLIER} LIMIT 500`, endedBefore)
+    const expired = (): { key: number; workspace: string; ended: number; isCopy: 0 | 1 }[] =>
+      database.all(
+        `SELECT key, workspace, ended, NOT ${isLocal('runs')} AS isCopy ${EXPIRED} AND ${HAS_NO_EARLIER} LIMIT 500`,
+        endedBefore,
+      )
     if (expired().length === 0) return 0
     return database.write(() => {
       database.checkVersion()
       const until = performance.now() + forMs
       let removed = 0
-      for (const { key } of expired()) {
+      for (const { key, workspace, ended, isCopy } of expired()) {
+        if (isCopy) this.#notePruned(workspace, ended)
         this.#remove(key)
         removed += 1
         if (performance.now() > until) break
@@ -83,6 +88,13 @@ export class Retention {
       for (const table of ['tasks', 'signals', 'streams']) database.run(`DELETE FROM ${table} WHERE run = ?`, row.key)
       this.#remove(row.key)
     })
+  }
+
+  /** The cluster still has the run, and a new copy of it must not add to the spend again. */
+  #notePruned(workspace: string, ended: number): void {
+    const appState = new AppState(this.#database)
+    const pruned = appState.get('clusterPruned') ?? {}
+    appState.set('clusterPruned', { ...pruned, [workspace]: Math.max(ended, pruned[workspace] ?? 0) })
   }
 
   #remove(run: number): void {

@@ -2,7 +2,9 @@ import { present } from '#shared/errors.ts'
 import { localDate } from '#shared/moment.ts'
 import { knownCost, type Usage } from '#shared/run/usage.ts'
 import { COMPOSER, type Spend } from '#shared/studio.ts'
+import { AppState } from './app-state.ts'
 import type { Database } from './database.ts'
+import { isLocal } from './runs.ts'
 
 // Each day's sums are kept apart from the runs: a budget has to count what deleted runs cost, on the day when it was spent.
 
@@ -32,8 +34,12 @@ function addSpend(database: Database, spend: Spend & { workspace: string }): voi
 /** Call this before the run's row is given its new usage. */
 export function addRunSpend(database: Database, run: number, usage: Usage, moment: number): void {
   if (usage.cost_usd === 0) return
-  const sql = `SELECT workspace, workflow, progress -> 'usage' AS before FROM runs WHERE key = ?`
-  const { before, ...place } = present(database.get<{ workspace: string; workflow: string; before: string }>(sql, run))
+  const sql = `SELECT workspace, workflow, progress -> 'usage' AS before, ${isLocal('runs')} AS isOwn
+    FROM runs WHERE key = ?`
+  type Row = { workspace: string; workflow: string; before: string; isOwn: 0 | 1 }
+  const { before, isOwn, ...place } = present(database.get<Row>(sql, run))
+  // What a cluster did up to then was counted by copies that have since been pruned.
+  if (!isOwn && moment <= (new AppState(database).get('clusterPruned')?.[place.workspace] ?? 0)) return
   const earlier: Usage = JSON.parse(before)
   addSpend(database, {
     ...place,

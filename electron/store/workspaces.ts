@@ -105,6 +105,8 @@ export class WorkspaceRows {
     if (recent) appState.set('recentWorkspaces', [...new Set(recent.map(moved))])
     const withMovedKeys = (_key: string, value: unknown): unknown =>
       isObject(value) ? Object.fromEntries(Object.entries(value).map(([key, inner]) => [moved(key), inner])) : value
+    const pruned = appState.get('clusterPruned')?.[from]
+    if (pruned) appState.set('clusterPruned', { ...appState.get('clusterPruned'), [to]: pruned })
     for (const name of WINDOW_STORES) {
       const text = appState.get(name)
       if (text) appState.set(name, JSON.stringify(JSON.parse(text, withMovedKeys)))

@@ -116,3 +116,22 @@ test('past the budget a program’s run is not sent, and a cluster’s run holds
   space.service.supervisor.start()
   await vi.waitFor(() => expect(space.service.runs.row(held.run).status).toBe('done'), 20_000)
 })
+
+test('a run that was pruned here and is fetched again is counted once, and a later one still counts', async () => {
+  const space = new ServerlessSpace({ f: inLine({ id: 'think', type: 'agent', instructions: 'Go' }) })
+  await space.model()
+  const { store, mirror } = space.app
+  const spent = () => space.service.spend(space.folder, 0).reduce((sum, { dollars }) => sum + dollars, 0)
+  const { run, head } = await space.submit('f')
+  const ended = await space.drive(run, head)
+  await mirror.catchUp(run, ended, space.folder)
+  const each = spent()
+  expect(each).toBeGreaterThan(0)
+  await space.mirrored('f')
+  expect(store.retention.removeSome(Date.now() + 1, 60_000)).toBe(1)
+
+  await mirror.catchUp(run, ended, space.folder)
+  expect([space.service.runs.row(run).status, spent()]).toEqual(['done', 2 * each])
+  await space.mirrored('f')
+  expect(spent()).toBeCloseTo(3 * each)
+})
