@@ -198,6 +198,12 @@ test('Steps finds a step by an everyday word, says what it does, and adds it on 
     await page.getByLabel('Search the steps').fill(word)
     await expect(steps.getByRole('button').first()).toHaveText(label)
   }
+  await page.getByLabel('Search the steps').fill('read')
+  const marked = steps.locator('[data-pointed]')
+  await expect(marked).toHaveText('Read a file')
+  await page.keyboard.press('ArrowDown')
+  await expect(marked).toHaveText('Read mail')
+  await page.getByLabel('Search the steps').fill('delay')
   await expect(page.getByRole('region', { name: 'Steps', exact: true })).toContainText('Pauses the run')
   await page.keyboard.press('Enter')
   await expect(steps).toBeHidden()

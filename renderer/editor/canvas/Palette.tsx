@@ -1,5 +1,13 @@
 import { Pin, PinOff, Plus } from 'lucide-react'
-import { type FocusEvent, type PointerEvent, type ReactNode, useEffect, useRef, useState } from 'react'
+import {
+  type FocusEvent,
+  type KeyboardEvent,
+  type PointerEvent,
+  type ReactNode,
+  useEffect,
+  useRef,
+  useState,
+} from 'react'
 import { createPortal } from 'react-dom'
 import { create } from 'zustand'
 import { frameAt } from '#shared/flow/canvas/frames.ts'
@@ -54,7 +62,15 @@ function offers(): Offer[] {
   ]
 }
 
-function Draggable({ offer, onPoint }: { offer: Offer; onPoint(): void }): ReactNode {
+function Draggable({
+  offer,
+  isPointedAt,
+  onPoint,
+}: {
+  offer: Offer
+  isPointedAt: boolean
+  onPoint(): void
+}): ReactNode {
   const { label, detail, icon, choose, dropAt = choose } = offer
   const [ghost, setGhost] = useState<Point>()
   const press = useRef<Point & { hasMoved: boolean }>(undefined)
@@ -92,6 +108,7 @@ function Draggable({ offer, onPoint }: { offer: Offer; onPoint(): void }): React
       <button
         type="button"
         className="palette-step"
+        data-pointed={isPointedAt || undefined}
         data-dragged={ghost && true}
         aria-description={detail}
         onFocus={onPoint}
@@ -134,6 +151,16 @@ function Steps({ isPinned }: { isPinned: boolean }): ReactNode {
     setPointedAt(undefined)
   }
 
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Escape') leave()
+    const move = { ArrowDown: 1, ArrowUp: -1 }[event.key]
+    if (!move || !described || !isSearch || !(event.target instanceof HTMLInputElement)) return
+    event.preventDefault()
+    const place = (found.indexOf(described) + move + found.length) % found.length
+    setPointedAt(found[place]?.key)
+    event.currentTarget.querySelectorAll('.palette-step')[place]?.scrollIntoView({ block: 'nearest' })
+  }
+
   function onBlur({ currentTarget, relatedTarget }: FocusEvent): void {
     // The window loses the focus too, when the person looks something up elsewhere.
     if (!currentTarget.contains(relatedTarget) && document.hasFocus()) usePalette.setState({ isOpen: false })
@@ -146,7 +173,7 @@ function Steps({ isPinned }: { isPinned: boolean }): ReactNode {
       aria-label="Steps"
       tabIndex={-1}
       onBlur={onBlur}
-      onKeyDown={({ key }) => key === 'Escape' && leave()}
+      onKeyDown={onKeyDown}
     >
       <header className="row">
         <h2>Steps</h2>
@@ -171,7 +198,12 @@ function Steps({ isPinned }: { isPinned: boolean }): ReactNode {
             <div key={group}>
               <h3 className="eyebrow">{group}</h3>
               {members.map((offer) => (
-                <Draggable key={offer.key} offer={offer} onPoint={() => setPointedAt(offer.key)} />
+                <Draggable
+                  key={offer.key}
+                  offer={offer}
+                  isPointedAt={offer === described}
+                  onPoint={() => setPointedAt(offer.key)}
+                />
               ))}
             </div>
           ))}
