@@ -72,7 +72,7 @@ export const extract = defineStep({
     if (for_each === undefined && input === undefined && isRows(context.shapes.content))
       context.warn(
         [],
-        'All the rows together get one result. If that is meant, choose the step’s input.',
+        'All the rows together get one result. If that is meant, put them in this step’s Input.',
         repeatFor(context.shapes.content, settings.keep),
       )
     if (isGated(confidence_gate) && fields?.some(({ name }) => name === 'confidence'))

@@ -108,7 +108,7 @@ function notAList(source: string, given: Json, item: Json | undefined): Refusal 
     ? ` Did you mean ${[source.trim(), ...path].join('.')}?`
     : isSame(given, item)
       ? ' Its group repeats it for each item already, so remove its own "for_each".'
-      : ''
+      : ' If the step is to run once, switch off “For each item of a list”.'
   return new Refusal(`"for_each" needs a list, but it gave ${described(given)}.${cure}`)
 }
 
