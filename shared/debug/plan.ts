@@ -17,8 +17,8 @@ export interface Plan {
   begins: Map<string, EventBody>
   /** Items of an edited step, and steps in a changed group, which are reused only if their templates and their input come out as they did. */
   ifSame: Map<string, StepRun>
-  /** By path, what a model had said to a step that was then cut short. It stands if the prompt is the same. */
-  replies: Map<string, Trace['replies']>
+  /** By path, what a model had said to work that may be done again. It stands if the prompt and the settings are the same. */
+  replies: Map<string, Pick<StepRun, 'settings'> & Pick<Trace, 'replies'>>
   /** By path and link. */
   verdicts: Map<string, EventBody>
   /** What was done then and is not reused, under the ids of the run's own steps. */
@@ -128,6 +128,9 @@ class Planner {
     const { result, replies } = this.#earlier.traces.get(stepRun.path) ?? {}
     const isRedone = this.#redone.has(stepRun.path)
     const isKept = treatment === 'keep' && !isRedone && (phase === 'done' || stepRun.leftOut !== undefined)
+    const wasOfUse = wasCutShort(stepRun) || (treatment === 'ifSame' && phase === 'done')
+    if (replies?.size && wasOfUse && treatment !== 'again' && !planned.asksAfresh)
+      this.plan.replies.set(path, { settings, replies })
     if (treatment === 'again') this.#forgo(stepRun)
     else if (treatment === 'outdated') begins.set(path, this.#reused(stepRun, path, 'outdated'))
     else if (stepRun.passed) {
@@ -168,11 +171,7 @@ class Planner {
       if (treatment !== 'ifSame') return
       ifSame.set(path, stepRun)
       if (reused.effects) this.#forgo(stepRun)
-    } else {
-      const mayStand = treatment !== 'ifSame' && !planned.asksAfresh && wasCutShort(stepRun)
-      if (mayStand && replies?.size) this.plan.replies.set(path, replies)
-      this.#forgo(stepRun)
-    }
+    } else this.#forgo(stepRun)
   }
 
   #effectsIn(stepRun: StepRun): string[] {

@@ -32,7 +32,7 @@ export interface Course {
   firstItem: number | undefined
   isChangedInside: boolean
   isRetried: boolean
-  /** Whether a model is asked again for what it had said to work that was cut short. */
+  /** Whether a model is asked again even for what it has said before. */
   asksAfresh: boolean
 }
 

@@ -150,7 +150,7 @@ function describe(run: Run, event: RunEvent): string | undefined {
       return `The link to ${to} is ${event.taken ? 'taken' : 'not taken'}: ${event.why}`
     }
     case 'recorded':
-      if (!event.usage) return event.note?.message
+      if (!event.usage || event.note) return event.note?.message
       if (isObject(event.value) && isObject(event.value.fault)) return `The call failed: ${event.value.fault.message}`
       return `${event.model}: ${counted(event.usage.input, 'token')} in, ${event.usage.output.toLocaleString('en')} out, cost ${formatSpent(event.usage)}`
     case 'task.opened':

@@ -23,7 +23,7 @@ export async function journalModelCall<T extends Json>(
   const { path } = records
   const known = records.known(records.inThisTry(name))
   if (known !== undefined) return known as T
-  const paid = stepRun.attempts <= 1 && paidReply(job, path, name, prompt)
+  const paid = paidReply(job, stepRun, name, prompt)
   if (paid) {
     job.emit({ type: 'recorded', path, name: records.inThisTry(name), ...paid, usage: NO_USAGE, note: REUSED })
     return paid.value as Json as T

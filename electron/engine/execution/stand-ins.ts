@@ -11,7 +11,7 @@ import type { EventBody, RunStart } from '#shared/run/events.ts'
 import { inputOf, isLastStep, stepOf, withGroupRuns, workflowFrameOf } from '#shared/run/queries.ts'
 import { endingOnReject } from '#shared/run/rejection.ts'
 import type { Run, StepRun } from '#shared/run/state.ts'
-import { isSame, own } from '#shared/value.ts'
+import { isSame, type JsonObject, own } from '#shared/value.ts'
 import type { Job, JobHost } from './job.ts'
 
 // What takes the place of a step's work: a pin, or the step's result in an earlier run.
@@ -78,15 +78,21 @@ export function isReusedStart({ order, host }: Job): boolean {
   return order.type === 'begin' && known.get(host.run)?.plan?.begins.get(order.runNode.path)?.type === 'step.started'
 }
 
-/** The reply that the earlier run paid for and did not get to use. */
+/** The reply that the earlier run got to the same question. A gate's threshold is applied only after it. */
 export function paidReply(
   { host }: Job,
-  path: string,
+  { path, settings, attempts }: StepRun,
   name: string,
   { head, added }: ModelPrompt,
 ): PaidReply | undefined {
-  const paid = host.run.start.reuses && standInsOf(host).plan?.replies.get(path)?.get(name)
-  return paid && isSame([paid.value.head, paid.value.added], [head, added]) ? paid : undefined
+  if (!host.run.start.reuses || attempts > 1) return undefined
+  const earlier = standInsOf(host).plan?.replies.get(path)
+  const paid = earlier?.replies.get(name)
+  if (!earlier || !paid) return undefined
+  const asked = (filled: StepRun['settings']): JsonObject => ({ ...filled, confidence_gate: null })
+  return isSame([paid.value.head, paid.value.added, asked(earlier.settings)], [head, added, asked(settings)])
+    ? paid
+    : undefined
 }
 
 function isShownLater({ node, frame }: StepRun): boolean {

@@ -153,9 +153,30 @@ test('a reply that a limit left unused is not paid for again, unless the prompt 
   await space.rest(waiting.run)
   expect([(await rerun(waiting)).status, model.requests.length]).toEqual(['waiting', 0])
 
-  space.workflow('f', flow(1, { instructions: 'Look again' }))
-  await rerun(failed)
-  expect(model.requests).toHaveLength(2)
+  for (const [edit, status, calls] of [
+    [{ keep_going: true }, 'waiting', 0],
+    [{ confidence_gate: 0.05 }, 'done', 0],
+    [{ instructions: 'Look again' }, 'waiting', 2],
+    [{ model: 'local/other' }, 'waiting', 2],
+  ]) {
+    space.workflow('f', flow(1, edit))
+    expect([(await rerun(failed)).status, model.requests.length], JSON.stringify(edit)).toEqual([status, calls])
+  }
+})
+
+test('a list whose threshold is lowered passes the gate afresh, with the replies that it has', async () => {
+  const rows = { id: 'rows', type: 'extract', fields: [{ name: 'label' }], for_each: '[0.3, 0.9]', input: '{{ item }}' }
+  const flow = (confidence_gate) => chain({ ...rows, confidence_gate })
+  const { space, model, rerun } = await setUp({ f: flow(0.5) }, (request) =>
+    JSON.stringify({ result: { label: 'a' }, confidence: JSON.stringify(request.body).includes('0.3') ? 0.3 : 0.9 }),
+  )
+  const waiting = await space.run('f')
+  space.service.runs.stop(waiting.run)
+  await space.rest(waiting.run)
+  space.workflow('f', flow(0.2))
+  const { status, data, usage } = await rerun(waiting)
+  expect([status, data.map(({ confidence }) => confidence), usage.cost_usd]).toEqual(['done', [0.3, 0.9], 0])
+  expect(model.requests).toEqual([])
 })
 
 test('a reply that waited is reused after a rate limit too, but not by going on from its step', async () => {
