@@ -7,7 +7,7 @@ import { usePins } from './pins.ts'
 
 const PAUSE_MS = 400
 
-const reload = coalesced(async () => {
+export async function loadSamples(): Promise<void> {
   const { file, document } = useEditor.getState()
   if (!file || !document) return
   const { nodes = [], edges = [] } = document.data
@@ -16,7 +16,9 @@ const reload = coalesced(async () => {
   const { file: open, info } = useEditor.getState()
   if (open === file && !isSame(samples as never, (info.samples ?? {}) as never))
     useEditor.setState({ info: { ...info, samples } })
-})
+}
+
+const reload = coalesced(loadSamples)
 
 let timer: ReturnType<typeof setTimeout> | undefined
 

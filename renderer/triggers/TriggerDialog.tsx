@@ -12,7 +12,7 @@ import { isChosenByTrue, TRIGGER_KINDS, type TriggerKind, triggerDefinitions } f
 import { isSame, own } from '#shared/value.ts'
 import { call, useCall } from '../core/api.ts'
 import { useWorkspace } from '../core/location.ts'
-import { reloadSamples } from '../core/samples.ts'
+import { loadSamples } from '../core/samples.ts'
 import { Button } from '../ui/Button.tsx'
 import { Segments, Select, Switch } from '../ui/choices.tsx'
 import { Field, Problems } from '../ui/Field.tsx'
@@ -163,7 +163,8 @@ export function TriggerDialog({ trigger, taken, within, onClose }: TriggerDialog
     if (!trigger && switchesOn) await switchTrigger(name, true).catch(toastError)
     unsaved.discard()
     refreshTriggers()
-    reloadSamples()
+    // The next step that is added goes by what the worker brings.
+    await loadSamples()
     return true
   }
 
