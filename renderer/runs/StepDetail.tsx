@@ -23,6 +23,8 @@ function Values({ run, stepRun }: { run: string; stepRun: StepRun }): ReactNode 
   const { path } = stepRun
   const { data } = useCall('runs.step', { run, path })
   const { settings } = stepDefinitions[stepRun.node.step.type]
+  // Declared fields have no templates, so nothing is filled in there.
+  const filled = Object.entries(data?.settings ?? {}).filter(([key]) => settings[key]?.control !== 'fields')
   return (
     <>
       {[...new Set(data?.notices)].map((notice) => (
@@ -31,7 +33,7 @@ function Values({ run, stepRun }: { run: string; stepRun: StepRun }): ReactNode 
       <Side run={run} path={path} side="output" value={data?.output} />
       <Side run={run} path={path} side="input" value={data?.input} />
       <ModelCalls calls={data?.calls} />
-      {Object.entries(data?.settings ?? {}).map(([key, value]) => (
+      {filled.map(([key, value]) => (
         <section key={key} className="field" aria-label={`${settings[key]?.label} as filled in`}>
           <h3 className="field-label">
             {settings[key]?.label} <span className="muted">as filled in</span>
