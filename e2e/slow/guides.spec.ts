@@ -209,6 +209,10 @@ test('watch: what is new in a feed is posted to Slack once, and a worker takes o
   await page.getByRole('region', { name: 'Canvas' }).getByText('A schedule').click()
   await dialog.getByLabel('Address to watch').fill(`${site.here}/feed`)
   await dialog.getByRole('button', { name: 'Allow web(127.0.0.1)' }).click()
+  await dialog
+    .getByRole('heading')
+    .first()
+    .evaluate((title) => title.scrollIntoView({ block: 'center' }))
   await takePicture(app, 'watch-worker')
   await dialog.getByRole('button', { name: 'Save', exact: true }).click()
   await switchOn(app)

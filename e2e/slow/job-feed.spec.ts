@@ -79,6 +79,7 @@ async function build(app: App, feed: string, posts: string, phone: string) {
 
   await addQuietSchedule(app)
   await page.keyboard.press('ControlOrMeta+i')
+  await expect(app.inspector).toBeHidden()
   await app.button('Fit the workflow in view').click()
   await takePicture(app, 'feed-canvas')
 }

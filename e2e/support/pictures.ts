@@ -7,6 +7,8 @@ export async function takePicture({ page }: App, name: string, scale = 1) {
   if (!process.env.UPDATE_PICTURES) return
   const file = path.join(ROOT, 'docs/pictures', `${name}.png`)
   await page.mouse.move(0, 0)
+  // The canvas glides by script, which a screenshot does not cut short.
+  await page.waitForTimeout(500)
   if (scale === 1) return void (await page.screenshot({ path: file, animations: 'disabled' }))
   // Playwright's own has no more pixels than the display.
   const size = await page.evaluate(() => ({ width: innerWidth, height: innerHeight }))

@@ -203,6 +203,8 @@ export async function startNtfy() {
     `base-url: http://${address}`,
     `listen-http: ${address}`,
     'cache-file: cache.db',
+    // The tests' own polling would use up the usual 60.
+    'visitor-request-limit-burst: 100000',
   ])
   const server = await place.serve(process.env.STEPWELL_NTFY, ['serve', '--config', settings], {
     uid: undefined,
