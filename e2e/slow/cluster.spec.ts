@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { Client, Connection } from '@temporalio/client'
 import { expect, test } from '../support/cluster.ts'
 import { freePort } from '../support/programs.js'
 
@@ -93,6 +94,28 @@ test('what a workflow keeps holds across runners, and no item goes to two runs',
   for (const _ of [1, 2]) expect((await laptop.json('run', 'f', '[3, 4, "bad"]', '--cluster')).status).toBe('failed')
   expect(site.requests.toSorted()).toEqual(['1', '2', '3', '4', 'bad', 'bad'].map((item) => `POST /${item}`))
   expect(second.said).not.toContain('goes back')
+})
+
+test('a run that is terminated in Temporal keeps the items that it had dealt with', async ({ cluster }) => {
+  let isHeld = true
+  const site = await cluster.site(async (seen) => (seen === 'POST /2' && isHeld ? new Promise(() => {}) : 'ok'))
+  const post = { type: 'api_call', method: 'POST', url: `${site.url}/{{ item }}`, for_each: 'incoming.data' }
+  cluster.writeFlow('f', [
+    { id: 'new', type: 'only_new', from: 'incoming.data' },
+    { id: 'post', ...post, concurrency: 1 },
+  ])
+  const laptop = cluster.machine()
+  await cluster.runner()
+  const first = cluster.spawn(laptop, 'run', 'f', '[1, 2]', '--cluster')
+  await expect.poll(() => site.requests, { timeout: 60_000 }).toEqual(['POST /1', 'POST /2'])
+  const [{ run }] = await laptop.json('runs')
+  const connection = await Connection.connect({ address: cluster.settings.address })
+  await new Client({ connection }).workflow.getHandle(run).terminate()
+  await Promise.all([connection.close(), first.ended])
+
+  isHeld = false
+  expect((await laptop.json('run', 'f', '[1, 2, 3]', '--cluster')).status).toBe('done')
+  expect(site.requests).toEqual(['POST /1', 'POST /2', 'POST /2', 'POST /3'])
 })
 
 test('files and answers travel encrypted, and a secret stays on its runner', async ({ cluster }) => {

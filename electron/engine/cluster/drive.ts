@@ -243,7 +243,7 @@ export class Drive {
       items: new Items(this.#parts, run),
       shared: {
         async change({ workflow }, part, change, signal, work) {
-          if (part.kind === 'items') await state.freeAbandoned(workflow, signal)
+          if (part.kind === 'items') await state.settleAbandoned(workflow, signal)
           return state.change(workflow, part, work, { signal, once: { run, name: change } })
         },
         alone: (lock, signal, work) => locks.hold(`alone ${lock}`, holder, signal, lost, work),

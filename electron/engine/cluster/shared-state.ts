@@ -10,7 +10,11 @@ import { type StateCopy, withStateCopy } from '../../store/state-copies.ts'
 import type { Store } from '../../store/store.ts'
 import { settleClaims } from '../../store/workflow-state.ts'
 import type { Cluster } from './cluster.ts'
+import { copySighted, lookUp, type Sighting } from './copying.ts'
+import { Mirror } from './mirror.ts'
 import type { Registers } from './registers.ts'
+import { openScratchStore } from './scratch-store.ts'
+import { runFolder } from './segments.ts'
 
 /** A change is remembered for so long, and among so many, that a run which is taken over finds that it has been made. */
 const [CHANGES_KEPT, CHANGES_KEPT_MS] = [1000, 3_600_000]
@@ -83,20 +87,34 @@ export class SharedState {
     return result as T
   }
 
-  /** Frees the items of runs that were ended from outside, and so could not do that themselves. */
-  async freeAbandoned(workflow: string, signal: AbortSignal): Promise<void> {
+  /** Settles the items of runs that were given up or ended from outside, and so could not do that themselves. */
+  async settleAbandoned(workflow: string, signal: AbortSignal): Promise<void> {
     const part = { kind: 'items' } as const
     const kept = await this.#registers.get<Kept>(JSON.stringify(['state', workflow, part]), signal)
     const holders = new Set(kept?.copy.lists.flatMap(({ items }) => items.flatMap(([, , holder]) => holder ?? [])))
     for (const holder of holders) {
-      const found = await this.#registers.patiently(signal, () => this.#cluster.describe(holder))
-      if (found?.status.name === 'RUNNING') continue
+      const found = await this.#registers.patiently(signal, () => lookUp(this.#cluster, holder))
+      if (found && !found.closed) continue
+      if (found && (await this.#cluster.folder.has(runFolder(holder)))) await this.#settleFromJournal(found, signal)
+      // Of a run whose journal has gone, nothing is known to be dealt with.
       await this.change(
         workflow,
         part,
         () => this.#store.database.run('DELETE FROM state_items WHERE holder = ?', holder),
         { signal },
       )
+    }
+  }
+
+  /** In a database of its own, since a drive here may have the same run in the runner's. */
+  async #settleFromJournal(sighting: Sighting, signal: AbortSignal): Promise<void> {
+    const [cluster, workspace] = [this.#cluster, this.#workspace]
+    const { store, remove } = openScratchStore()
+    try {
+      await copySighted(cluster, new Mirror(store, cluster.folder), sighting, workspace)
+      await new SharedState(cluster, this.#registers, store, workspace).settle(sighting.id, signal)
+    } finally {
+      remove()
     }
   }
 
