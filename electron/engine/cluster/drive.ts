@@ -11,11 +11,11 @@ import type { Engine } from '../local/engine.ts'
 import { type Cluster, rejectionOf } from './cluster.ts'
 import { Commits } from './commits.ts'
 import { copySighted, lookUp } from './copying.ts'
-import { liveRunners } from './health.ts'
 import { Items } from './items.ts'
 import type { Holder, Locks } from './locks.ts'
 import type { Mirror } from './mirror.ts'
 import type { Claimed, DriveOrder, DriveResult, Epoch, Heard, Signal } from './protocol.ts'
+import { forgetRefusals, mayFitAnother } from './refusals.ts'
 import type { Registers } from './registers.ts'
 import { clusterSaveLog } from './saves.ts'
 import { runFolder } from './segments.ts'
@@ -25,8 +25,6 @@ import type { Turns } from './turns.ts'
 const LOOK_EVERY_MS = 50
 const STREAMS_EVERY_MS = 250
 const TRY_AGAIN_MS = 500
-/** How often a run is offered to the runners before it counts as fitting none. */
-const MOST_REFUSALS = 12
 const APPROVALS = 'approvals'
 
 /** What the service knows of the runner's copy of the workspace. */
@@ -41,6 +39,8 @@ export interface WorkspaceCopy {
 /** What all the runs of one runner share. `store` is the runner's own, and holds only the runs that it is driving. */
 export interface RunnerParts {
   name: string
+  /** When it started. Two may have one name. */
+  since: number
   workspace: WorkspaceCopy
   cluster: Cluster
   store: Store
@@ -101,13 +101,14 @@ export class Drive {
         const isStopping = claimed.signals.some(({ task }) => task === undefined)
         const differences = isStopping ? [] : workspace.differences(start)
         if (differences.length > 0) {
-          if (refusals < MOST_REFUSALS && (await liveRunners(cluster.folder)).length > 1) return { refused: true }
+          if (await mayFitAnother(cluster.folder, id, this.#parts)) return { refused: true }
           const what = differences.map((difference) => difference.what).join('; ')
           if (head.length === 1)
             return await giveUp(
               `The runner ${name} refused it, since its copy of the workspace differs: ${what}. Nothing was run. Bring the two copies in line, and run it again.`,
             )
         }
+        if (refusals > 0 || differences.length > 0) await forgetRefusals(cluster.folder, id)
         if (start.reuses && !isStopping) {
           const earlier = await lookUp(cluster, start.reuses.run)
           if (!earlier)

@@ -2,7 +2,7 @@ import fs from 'node:fs/promises'
 import { type RunnerHealth, runnerHealth } from '#shared/cluster.ts'
 import type { SharedFolder } from './shared-folder.ts'
 
-// Each runner says in the store that it is there. This is only for people to read: Temporal decides who has a run.
+// Each runner says in the store that it is there. Temporal alone decides who has a run.
 
 export const REPORT_EVERY_MS = 2000
 const SILENT_MS = 15_000

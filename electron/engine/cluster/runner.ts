@@ -61,6 +61,7 @@ export async function startRunner(cluster: Cluster, options: RunnerOptions): Pro
   const turns = new Turns()
   const parts: RunnerParts = {
     name,
+    since: Date.now(),
     workspace,
     cluster,
     store,
@@ -132,12 +133,12 @@ export async function startRunner(cluster: Cluster, options: RunnerOptions): Pro
   ]
   const [ordered, driven] = [ordering.run(), Promise.all(drivers.map((worker) => worker.run()))]
 
-  const [id, since] = [randomUUID(), Date.now()]
+  const id = randomUUID()
   let fault: string | undefined
   const health = (): RunnerHealth => ({
     name,
     version: manifest.version,
-    since,
+    since: parts.since,
     running: drives.size,
     slots,
     isLeaving: leaving.signal.aborted,
