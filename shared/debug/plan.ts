@@ -17,7 +17,7 @@ export interface Plan {
   begins: Map<string, EventBody>
   /** Items of an edited step, and steps in a changed group, which are reused only if their templates and their input come out as they did. */
   ifSame: Map<string, StepRun>
-  /** By path, what a model had said to work that may be done again. It stands if the prompt and the settings are the same. */
+  /** By path, what a model had said to work that was then cut short. It stands if the prompt and the settings are the same. */
   replies: Map<string, Pick<StepRun, 'settings'> & Pick<Trace, 'replies'>>
   /** By path and link. */
   verdicts: Map<string, EventBody>
@@ -128,8 +128,7 @@ class Planner {
     const { result, replies } = this.#earlier.traces.get(stepRun.path) ?? {}
     const isRedone = this.#redone.has(stepRun.path)
     const isKept = treatment === 'keep' && !isRedone && (phase === 'done' || stepRun.leftOut !== undefined)
-    const wasOfUse = wasCutShort(stepRun) || (treatment === 'ifSame' && phase === 'done')
-    if (replies?.size && wasOfUse && treatment !== 'again' && !planned.asksAfresh)
+    if (replies?.size && wasCutShort(stepRun) && treatment !== 'again' && !planned.asksAfresh)
       this.plan.replies.set(path, { settings, replies })
     if (treatment === 'again') this.#forgo(stepRun)
     else if (treatment === 'outdated') begins.set(path, this.#reused(stepRun, path, 'outdated'))

@@ -2,6 +2,7 @@ import { pinnedOutput } from '#shared/debug/pinned-outputs.ts'
 import { type Plan, planRun, verdictKey } from '#shared/debug/plan.ts'
 import { mayHaveEffect } from '#shared/debug/repeats.ts'
 import { leadingTo } from '#shared/debug/staleness.ts'
+import { isSameButForThreshold, passesGate } from '#shared/debug/thresholds.ts'
 import { type PaidReply, roundsOf, type TracedRun, withInner } from '#shared/debug/traces.ts'
 import { present, Refusal } from '#shared/errors.ts'
 import { taskBehind } from '#shared/flow/edit/carrying.ts'
@@ -11,7 +12,7 @@ import type { EventBody, RunStart } from '#shared/run/events.ts'
 import { inputOf, isLastStep, stepOf, withGroupRuns, workflowFrameOf } from '#shared/run/queries.ts'
 import { endingOnReject } from '#shared/run/rejection.ts'
 import type { Run, StepRun } from '#shared/run/state.ts'
-import { isSame, type JsonObject, own } from '#shared/value.ts'
+import { isSame, own } from '#shared/value.ts'
 import type { Job, JobHost } from './job.ts'
 
 // What takes the place of a step's work: a pin, or the step's result in an earlier run.
@@ -78,7 +79,7 @@ export function isReusedStart({ order, host }: Job): boolean {
   return order.type === 'begin' && known.get(host.run)?.plan?.begins.get(order.runNode.path)?.type === 'step.started'
 }
 
-/** The reply that the earlier run got to the same question. A gate's threshold is applied only after it. */
+/** The reply that the earlier run got to the same question. */
 export function paidReply(
   { host }: Job,
   { path, settings, attempts }: StepRun,
@@ -89,10 +90,8 @@ export function paidReply(
   const earlier = standInsOf(host).plan?.replies.get(path)
   const paid = earlier?.replies.get(name)
   if (!earlier || !paid) return undefined
-  const asked = (filled: StepRun['settings']): JsonObject => ({ ...filled, confidence_gate: null })
-  return isSame([paid.value.head, paid.value.added, asked(earlier.settings)], [head, added, asked(settings)])
-    ? paid
-    : undefined
+  const isSamePrompt = isSame([paid.value.head, paid.value.added], [head, added])
+  return isSamePrompt && isSameButForThreshold(earlier.settings, settings) ? paid : undefined
 }
 
 function isShownLater({ node, frame }: StepRun): boolean {
@@ -128,10 +127,11 @@ export async function withStandIns(
   const isAsBefore =
     filled.type === 'step.started' &&
     event?.type === 'step.reused' &&
-    isSame(filled.settings, event.settings) &&
+    isSameButForThreshold(event.settings, filled.settings) &&
+    passesGate(event, filled.settings) &&
     isSame(filled.input ?? inputOf(order.runNode), inputOf(before)) &&
     !followsFreshWork(order.runNode)
-  return isAsBefore ? present(event) : filled
+  return isAsBefore ? { ...event, settings: filled.settings } : filled
 }
 
 /** A step before it in its item has run afresh, and may have changed a file or anything else that it works on. */

@@ -164,19 +164,30 @@ test('a reply that a limit left unused is not paid for again, unless the prompt 
   }
 })
 
-test('a list whose threshold is lowered passes the gate afresh, with the replies that it has', async () => {
-  const rows = { id: 'rows', type: 'extract', fields: [{ name: 'label' }], for_each: '[0.3, 0.9]', input: '{{ item }}' }
-  const flow = (confidence_gate) => chain({ ...rows, confidence_gate })
-  const { space, model, rerun } = await setUp({ f: flow(0.5) }, (request) =>
-    JSON.stringify({ result: { label: 'a' }, confidence: JSON.stringify(request.body).includes('0.3') ? 0.3 : 0.9 }),
-  )
-  const waiting = await space.run('f')
-  space.service.runs.stop(waiting.run)
-  await space.rest(waiting.run)
-  space.workflow('f', flow(0.2))
-  const { status, data, usage } = await rerun(waiting)
-  expect([status, data.map(({ confidence }) => confidence), usage.cost_usd]).toEqual(['done', [0.3, 0.9], 0])
-  expect(model.requests).toEqual([])
+test('with another threshold a list keeps what a person corrected and what passes, from run to run', async () => {
+  const rows = { id: 'rows', type: 'extract', fields: [{ name: 'label' }], input: 'Sure to {{ item }}' }
+  const flow = (confidence_gate) => chain({ ...rows, for_each: '[0.3, 0.4, 0.6, 0.9]', confidence_gate })
+  const { space, model, rerun } = await setUp({ f: flow(0.5) }, (request) => {
+    const [, confidence] = /Sure to ([\d.]+)/.exec(JSON.stringify(request.body))
+    return JSON.stringify({ result: { label: 'bug' }, confidence: Number(confidence) })
+  })
+  const first = await space.run('f')
+  const { tasks, runs } = space.service
+  const { id } = tasks.summaries().find(({ note }) => note.includes('0.3'))
+  await tasks.answer(id, { action: 'approve', data: { label: 'billing' } })
+  await space.rest(first.run)
+  runs.stop(first.run)
+  await space.rest(first.run)
+
+  let last = first
+  for (const threshold of [0.35, 0.2]) {
+    space.workflow('f', flow(threshold))
+    last = await rerun(last)
+    expect([last.data.map(({ label }) => label), model.requests]).toEqual([['billing', 'bug', 'bug', 'bug'], []])
+  }
+  space.workflow('f', flow(0.7))
+  const raised = await rerun(last)
+  expect([raised.status, model.requests.length, tasks.count()]).toEqual(['waiting', 2, 2])
 })
 
 test('a reply that waited is reused after a rate limit too, but not by going on from its step', async () => {
