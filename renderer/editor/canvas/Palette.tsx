@@ -192,7 +192,7 @@ function Steps({ isPinned }: { isPinned: boolean }): ReactNode {
           }}
         />
       </header>
-      <div className="palette-list">
+      <div className="palette-list" onPointerLeave={() => setPointedAt(undefined)}>
         <fieldset aria-label="Steps to add" disabled={!canAdd}>
           {[...groups].map(([group, members]) => (
             <div key={group}>
