@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import { present } from '#shared/errors.ts'
+import { messageOf, present, Refusal } from '#shared/errors.ts'
 import { timestamp } from '#shared/moment.ts'
 import { replay } from '#shared/run/advance.ts'
 import type { RunStart } from '#shared/run/events.ts'
@@ -95,6 +95,8 @@ export class SharedState {
     for (const holder of holders) {
       const found = await this.#registers.patiently(signal, () => lookUp(this.#cluster, holder))
       if (found && !found.closed) continue
+      // A store that is only away must not pass for one without the journal.
+      await this.#registers.patiently(signal, () => this.#cluster.check())
       if (found && (await this.#cluster.folder.has(runFolder(holder)))) await this.#settleFromJournal(found, signal)
       // Of a run whose journal has gone, nothing is known to be dealt with.
       await this.change(
@@ -111,7 +113,11 @@ export class SharedState {
     const [cluster, workspace] = [this.#cluster, this.#workspace]
     const { store, remove } = openScratchStore()
     try {
-      await copySighted(cluster, new Mirror(store, cluster.folder), sighting, workspace)
+      await copySighted(cluster, new Mirror(store, cluster.folder), sighting, workspace).catch((error: unknown) => {
+        throw new Refusal(
+          `The run ${sighting.id} still holds items, and its journal cannot be read: ${messageOf(error)}. To have them all done again, remove ${runFolder(sighting.id)} from the cluster’s store.`,
+        )
+      })
       await new SharedState(cluster, this.#registers, store, workspace).settle(sighting.id, signal)
     } finally {
       remove()

@@ -31,7 +31,8 @@ import type {
 /** Temporal allows a history 2,000 updates. */
 const [LONG_UPDATES, FULL_UPDATES] = [1200, 1800]
 const LONG_EVENTS = 4000
-const AFTER_REFUSAL_MS = 300
+/** After many refusals, the runner that could take it is most likely busy. */
+const [AFTER_REFUSAL_MS, MANY_REFUSALS, AFTER_MANY_MS] = [300, 20, 5000]
 
 /** A runner has the activity for as long as its heart beats. Then another gets it. */
 const HELD = {
@@ -157,7 +158,7 @@ export async function stepwellRun(given: RunState): Promise<void> {
     if (fault) publish({ phase: 'ended', fault })
     if (state.phase === 'ended') return condition(allHandlersFinished)
     refusals = refused ? refusals + 1 : 0
-    if (refused) await condition(() => false, AFTER_REFUSAL_MS)
+    if (refused) await condition(() => false, refusals < MANY_REFUSALS ? AFTER_REFUSAL_MS : AFTER_MANY_MS)
   }
 }
 
