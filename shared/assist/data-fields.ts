@@ -4,7 +4,7 @@ import type { Site } from '../flow/check/expressions.ts'
 import type { GraphStep } from '../flow/graph/graph.ts'
 import { namesAt, shapeReaching } from '../flow/shapes/shapes.ts'
 import { isDate, parseMoment } from '../moment.ts'
-import { optionsOf, type Shape, shapeAt, UNKNOWN } from '../schema/shape.ts'
+import { isFileShape, optionsOf, type Shape, shapeAt, UNKNOWN } from '../schema/shape.ts'
 import { stepDefinitions } from '../steps/registry.ts'
 import { TRIGGER_SAMPLE } from '../triggers/shape.ts'
 import type { KeyPath } from '../value.ts'
@@ -43,7 +43,7 @@ const isNull = (shape: Shape): boolean => shape.kind === 'literal' && shape.valu
 const presentIn = (shape: Shape): Shape[] => optionsOf(shape).filter((option) => !isNull(option))
 
 function typeOfOption(shape: Shape): DataType {
-  if (shape.kind === 'record') return Object.hasOwn(shape.fields, '$file') ? 'file' : 'record'
+  if (shape.kind === 'record') return isFileShape(shape) ? 'file' : 'record'
   const kind = shape.kind === 'literal' ? typeof shape.value : shape.kind
   if (kind === 'number' || kind === 'boolean' || kind === 'date' || kind === 'list') return kind
   if (kind !== 'string') return 'unknown'

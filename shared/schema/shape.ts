@@ -157,3 +157,7 @@ export function couldFit(given: Shape, wanted: Shape): boolean {
   const [a, b] = [kinds(given), kinds(wanted)]
   return [...a, ...b].includes('unknown') || a.some((kind) => b.includes(kind))
 }
+
+export function isFileShape(shape: Shape): boolean {
+  return shape.kind === 'record' && Object.hasOwn(shape.fields, '$file')
+}

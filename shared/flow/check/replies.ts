@@ -3,7 +3,7 @@ import { answersCaller, hasUsualTools } from '../../steps/traits.ts'
 import { own } from '../../value.ts'
 import type { Step } from '../file/workflow.ts'
 import { type GraphStep, withGroups } from '../graph/graph.ts'
-import { calledBy, withCalled } from '../graph/outline.ts'
+import { calledThrough } from '../graph/outline.ts'
 import type { Site } from './expressions.ts'
 import { setTo } from './fixes.ts'
 
@@ -12,8 +12,7 @@ const RISK = 'With the usual ones, whoever gets the reply could talk it into rea
 /** Whoever words the request can steer a model, so tools that nobody chose must not feed the reply to them. */
 export function checkToolsBeforeReply(node: GraphStep, { graph, info }: Site, complain: Complain): void {
   function calledWith(step: Step, trait: 'hasUsualTools' | 'answersCaller'): string | undefined {
-    const called = calledBy(step)
-    return withCalled(called ? [called] : [], info).find((name) => own(info.workflows, name)?.[trait])
+    return calledThrough(step, info).find((name) => own(info.workflows, name)?.[trait])
   }
   const inside = calledWith(node.step, 'hasUsualTools')
   if (!inside && !hasUsualTools(node.step)) return

@@ -35,10 +35,15 @@ export function withCalled(names: readonly string[], info: WorkspaceInfo): strin
   return [...found]
 }
 
+/** The workflow that a step calls, and all that this calls in turn. */
+export function calledThrough(step: Step, info: WorkspaceInfo): string[] {
+  const called = calledBy(step)
+  return withCalled(called ? [called] : [], info)
+}
+
 /** What a step can do, through the workflows that it calls too. */
 export function effectsOf(step: Step, info: WorkspaceInfo): Effect[] {
-  const called = calledBy(step)
-  const indirect = withCalled(called ? [called] : [], info).flatMap((name) => own(info.workflows, name)?.effects ?? [])
+  const indirect = calledThrough(step, info).flatMap((name) => own(info.workflows, name)?.effects ?? [])
   return [...ownEffects(step, info.connections), ...indirect]
 }
 

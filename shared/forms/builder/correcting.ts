@@ -1,6 +1,6 @@
 import { spell } from '../../expr/reads.ts'
 import { unusedName } from '../../flow/file/name.ts'
-import { optionsOf, type Shape } from '../../schema/shape.ts'
+import { isFileShape, optionsOf, type Shape } from '../../schema/shape.ts'
 import type { Json, JsonObject, KeyPath } from '../../value.ts'
 import { type Form, simpleForm } from '../form.ts'
 import { pointerTo } from '../pointer.ts'
@@ -37,7 +37,7 @@ function controlFor(shape: Shape): JsonObject | undefined {
 /** Each key of a record, with the name of its value in a form, and its field if the value is a plain one. */
 export function correctionsOf(shape: Shape): { key: string; name: string; field: JsonObject | undefined }[] {
   const record = presentIn(shape).find((option) => option.kind === 'record')
-  if (!record || Object.hasOwn(record.fields, '$file')) return []
+  if (!record || isFileShape(record)) return []
   const names = new Set(Object.keys(record.fields))
   const ids = new Set(simpleForm(BUTTONS).components.map(({ id }) => `${id}`))
   return Object.entries(record.fields).map(([key, inner]) => {
