@@ -118,6 +118,35 @@ test('a run that is terminated in Temporal keeps the items that it had dealt wit
   expect(site.requests).toEqual(['POST /1', 'POST /2', 'POST /2', 'POST /3'])
 })
 
+test('nor is an item done twice that such a run had sent to another runner', async ({ cluster }) => {
+  let release = (_: string) => {}
+  const held = new Promise((resolve) => {
+    release = resolve
+  })
+  const site = await cluster.site(async (seen) => (seen === 'POST /1' ? held : 'ok'))
+  cluster.writeFlow('one', [{ id: 'post', type: 'api_call', method: 'POST', url: `${site.url}/{{ input }}` }])
+  cluster.writeFlow('f', [
+    { id: 'new', type: 'only_new', from: 'incoming.data' },
+    { id: 'each', type: 'workflow', workflow: 'one', for_each: 'incoming.data', concurrency: 1 },
+  ])
+  const laptop = cluster.machine()
+  await cluster.runner()
+  const first = cluster.spawn(laptop, 'run', 'f', JSON.stringify([...Array(20).keys()]), '--cluster')
+  await expect.poll(() => site.requests, { timeout: 60_000 }).toEqual(['POST /0', 'POST /1'])
+  const { run } = (await laptop.json('runs')).find(({ workflow }) => workflow === 'f')
+  const connection = await Connection.connect({ address: cluster.settings.address })
+  await new Client({ connection }).workflow.getHandle(run).terminate()
+  await Promise.all([connection.close(), first.ended])
+
+  async function runAgain() {
+    expect((await laptop.json('run', 'f', '[0, 1, 2]', '--cluster')).status).toBe('done')
+    return site.requests
+  }
+  expect(await runAgain()).toEqual(['POST /0', 'POST /1'])
+  release('ok')
+  await expect.poll(runAgain, { timeout: 60_000 }).toEqual(['POST /0', 'POST /1', 'POST /2'])
+})
+
 test('files and answers travel encrypted, and a secret stays on its runner', async ({ cluster }) => {
   const site = await cluster.site()
   const picture = Buffer.from(`\0${'Confidential '.repeat(1000)}`)

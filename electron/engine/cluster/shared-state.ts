@@ -1,17 +1,18 @@
 import { hash } from 'node:crypto'
-import { messageOf, present, Refusal } from '#shared/errors.ts'
+import { present } from '#shared/errors.ts'
 import { timestamp } from '#shared/moment.ts'
 import { replay } from '#shared/run/advance.ts'
 import type { RunStart } from '#shared/run/events.ts'
+import type { Run } from '#shared/run/state.ts'
 import type { StatePart } from '#shared/run/workflow-state.ts'
 import { stepDefinitions } from '#shared/steps/registry.ts'
 import type { Json, JsonObject } from '#shared/value.ts'
 import { type StateCopy, withStateCopy } from '../../store/state-copies.ts'
 import type { Store } from '../../store/store.ts'
 import { settleClaims } from '../../store/workflow-state.ts'
+import { copyAbandoned } from './abandoned.ts'
 import type { Cluster } from './cluster.ts'
-import { copySighted, lookUp, type Sighting } from './copying.ts'
-import { Mirror } from './mirror.ts'
+import { lookUp, type Sighting } from './copying.ts'
 import type { Registers } from './registers.ts'
 import { openScratchStore } from './scratch-store.ts'
 import { runFolder } from './segments.ts'
@@ -97,7 +98,8 @@ export class SharedState {
       if (found && !found.closed) continue
       // A store that is only away must not pass for one without the journal.
       await this.#registers.patiently(signal, () => this.#cluster.check())
-      if (found && (await this.#cluster.folder.has(runFolder(holder)))) await this.#settleFromJournal(found, signal)
+      const hasJournal = await this.#cluster.folder.has(runFolder(holder))
+      if (hasJournal && !(await this.#settleFromJournal(holder, found, signal))) continue
       // Of a run whose journal has gone, nothing is known to be dealt with.
       await this.change(
         workflow,
@@ -108,17 +110,14 @@ export class SharedState {
     }
   }
 
-  /** In a database of its own, since a drive here may have the same run in the runner's. */
-  async #settleFromJournal(sighting: Sighting, signal: AbortSignal): Promise<void> {
+  /** In a database of its own, since a drive here may have the same run in the runner's. False if it is too early. */
+  async #settleFromJournal(id: string, found: Sighting | undefined, signal: AbortSignal): Promise<boolean> {
     const [cluster, workspace] = [this.#cluster, this.#workspace]
     const { store, remove } = openScratchStore()
     try {
-      await copySighted(cluster, new Mirror(store, cluster.folder), sighting, workspace).catch((error: unknown) => {
-        throw new Refusal(
-          `The run ${sighting.id} still holds items, and its journal cannot be read: ${messageOf(error)}. To have them all done again, remove ${runFolder(sighting.id)} from the cluster’s store.`,
-        )
-      })
-      await new SharedState(cluster, this.#registers, store, workspace).settle(sighting.id, signal)
+      const done = await this.#registers.patiently(signal, () => copyAbandoned(cluster, store, workspace, id, found))
+      if (done) await new SharedState(cluster, this.#registers, store, workspace).settle(id, signal, done)
+      return done !== undefined
     } finally {
       remove()
     }
@@ -146,14 +145,19 @@ export class SharedState {
     return { state, facts }
   }
 
-  /** For a run that has ended. It may be called again after a crash. */
-  async settle(id: string, signal: AbortSignal): Promise<void> {
+  /** For a run that has ended. It may be called again after a crash. `doneElsewhere` has items that its journal lacks. */
+  async settle(id: string, signal: AbortSignal, doneElsewhere: string[] = []): Promise<void> {
     const { database, journals, runs, clusterRuns } = this.#store
     const { key } = present(runs.find(id))
     const start = clusterRuns.startOf(key)
+    function asItEnded(): Run {
+      const run = replay(journals.read(key))
+      for (const path of doneElsewhere) Object.assign(run.nodes.get(path) ?? {}, { phase: 'done' })
+      return run
+    }
     for (const [name, { nodes }] of Object.entries({ ...start.offered, ...start.workflows })) {
       if (!nodes.some(({ type }) => stepDefinitions[type].claimsItems)) continue
-      const settled = (): null => settleClaims(database, key, () => replay(journals.read(key))) ?? null
+      const settled = (): null => settleClaims(database, key, asItEnded) ?? null
       await this.change(name, { kind: 'items' }, settled, { signal })
     }
     if (start.itemOf || !clusterRuns.isSuccess(key)) return
